@@ -1,0 +1,38 @@
+// The portable dialect in CUDA C++, as NVRTC takes it: without headers.
+
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long long int64_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned int uint32_t;
+typedef unsigned long long uint64_t;
+
+#define LW_FUNCTION static __device__ __forceinline__
+#define LW_CONSTANT static __device__
+#define LW_GLOBAL
+#define LW_LOCAL
+#define LW_LOCAL_DATA __shared__
+#define LW_UNROLL _Pragma("unroll")
+#define LW_MATH(name, x) name
+
+#define LW_PARAMETER(index, type, name) type name
+#define LW_COMMA() ,
+#define LW_KERNEL(name, group_size, PARAMETERS)                                                    \
+    extern "C" __global__ void __launch_bounds__(group_size)                                       \
+        name(PARAMETERS(LW_PARAMETER, LW_COMMA))
+
+#define lw_item_id() ((uint32_t)threadIdx.x)
+#define lw_group_id() ((uint32_t)blockIdx.x)
+#define lw_barrier() __syncthreads()
+
+#define lw_multiply_high(a, b) __umulhi(a, b)
+#define lw_atomic_increment(counter) atomicAdd(counter, 1U)
+#define lw_signal_load(signal) (*(volatile uint64_t *)(signal))
+#define lw_signal_store(signal, value) (*(volatile uint64_t *)(signal) = (value))
+#define lw_shuffle(word, lane) __shfl_sync(0xffffffffU, word, lane)
+
+LW_FUNCTION void lw_prefetch(const char *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}

@@ -1,0 +1,45 @@
+// The portable dialect in the host's C. It includes no header, which halves the compile time.
+
+typedef __INT8_TYPE__ int8_t;
+typedef __INT16_TYPE__ int16_t;
+typedef __INT32_TYPE__ int32_t;
+typedef __INT64_TYPE__ int64_t;
+typedef __UINT8_TYPE__ uint8_t;
+typedef __UINT16_TYPE__ uint16_t;
+typedef __UINT32_TYPE__ uint32_t;
+typedef __UINT64_TYPE__ uint64_t;
+
+#define bool _Bool
+#define true 1
+#define false 0
+
+#define LW_FUNCTION static inline __attribute__((always_inline, unused))
+#define LW_CONSTANT static
+#define LW_GLOBAL
+#define LW_LOCAL
+#define LW_LOCAL_DATA
+#define LW_UNROLL
+#define LW_MATH(name, x) _Generic((x), float : __builtin_##name##f, default : __builtin_##name)
+
+// A kernel is exported as a function that runs the groups from `first` up to `end`, which have
+// one item each. `arguments` points at each argument's value.
+#define LW_PARAMETER(index, type, name) type name
+#define LW_ARGUMENT(index, type, name) *(type *)arguments[index]
+#define LW_COMMA() ,
+#define LW_KERNEL(name, group_size, PARAMETERS)                                                    \
+    LW_FUNCTION void name##_group(uint32_t lw_group, PARAMETERS(LW_PARAMETER, LW_COMMA));          \
+    void name(void *const *arguments, uint64_t first, uint64_t end) {                              \
+        for (uint64_t group = first; group < end; group++)                                         \
+            name##_group((uint32_t)group, PARAMETERS(LW_ARGUMENT, LW_COMMA));                      \
+    }                                                                                              \
+    LW_FUNCTION void name##_group(uint32_t lw_group, PARAMETERS(LW_PARAMETER, LW_COMMA))
+
+#define lw_item_id() 0U
+#define lw_group_id() lw_group
+#define lw_barrier() ((void)0)
+
+#define lw_multiply_high(a, b) ((uint32_t)((uint64_t)(a) * (b) >> 32))
+#define lw_atomic_increment(counter) __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED)
+#define lw_signal_load(signal) __atomic_load_n(signal, __ATOMIC_RELAXED)
+#define lw_signal_store(signal, value) __atomic_store_n(signal, value, __ATOMIC_RELAXED)
+#define lw_prefetch(address) __builtin_prefetch(address)

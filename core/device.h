@@ -1,0 +1,22 @@
+// What the layers above the core may know of a device.
+#ifndef LANEWISE_CORE_DEVICE_H
+#define LANEWISE_CORE_DEVICE_H
+
+#include <lanewise/device.h>
+#include <lanewise/driver.h>
+
+// The driver's answers after LANEWISE_CAPABILITIES, with zero limits replaced by safe ones.
+const lw_capabilities *device_capabilities(const lw_device *device);
+
+const char *device_prelude(const lw_device *device);
+
+// The "allocated_bytes" counter.
+uint64_t device_allocated_bytes(const lw_device *device);
+
+// Fails in a process that was forked after a device was opened. Takes no lock.
+lw_status check_not_forked(void);
+
+// Whether check_not_forked would fail. Releases do nothing then.
+_Bool was_forked(void);
+
+#endif

@@ -1,0 +1,53 @@
+// The thread's last failure.
+#ifndef LANEWISE_CORE_ERROR_H
+#define LANEWISE_CORE_ERROR_H
+
+#include <lanewise/base.h>
+
+#include <stddef.h>
+
+// Opens every public function that can fail: messages start with the outermost call's name.
+#define ENTER()                                                                                    \
+    __attribute__((cleanup(call_leave), unused)) const char *outer_call = call_enter(__func__)
+
+const char *call_enter(const char *name);
+void call_leave(const char *const *outer_call);
+
+// Records a failure. The arguments may include the present lw_error_message().
+__attribute__((format(printf, 1, 2))) void error_format(const char *format, ...);
+void error_set_status(lw_status status);
+
+// Records a failure and is its status, or NULL: `return FAIL(LW_ERROR_SHAPE, "...", ...);`
+#define FAIL(status, ...) (error_format(__VA_ARGS__), error_set_status(status), (lw_status)(status))
+#define FAIL_NULL(status, ...) (error_format(__VA_ARGS__), error_set_status(status), NULL)
+
+// The failure for a NULL handle or a failed dtype: the earlier error, or a new one if none.
+lw_status fail_earlier(void);
+
+// calloc, which records its failure.
+void *allocate(size_t size);
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        lw_status tried = (call);                                                                  \
+        if (tried != LW_OK) return tried;                                                          \
+    } while (0)
+
+// TRY, in a function that returns a handle.
+#define TRY_NULL(call)                                                                             \
+    do {                                                                                           \
+        if ((call) != LW_OK) return NULL;                                                          \
+    } while (0)
+
+// A failure that is recovered from must leave no trace: error_save before the attempt, and then
+// error_restore if the call goes on, or error_discard if the new failure stands.
+typedef struct saved_error {
+    lw_status status;
+    char *message;
+} saved_error;
+
+saved_error error_save(void);
+void error_restore(saved_error saved);
+void error_discard(saved_error saved);
+
+#endif

@@ -1,0 +1,26 @@
+// From a small key to a loaded kernel: in memory, else on disk, else through the compiler.
+#ifndef LANEWISE_CORE_MODULE_CACHE_H
+#define LANEWISE_CORE_MODULE_CACHE_H
+
+#include "core/text.h"
+
+#include <lanewise/device.h>
+
+// Lives as long as its device.
+typedef struct kernel kernel;
+
+typedef struct kernel_request {
+    const void *key; // Equal keys mean equal source.
+    size_t key_size;
+    const char *name;
+    // Adds the whole program, prelude and all, to `source`. Called only if `key` is new.
+    void (*write_source)(const void *context, text *source);
+    const void *context;
+} kernel_request;
+
+lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **out);
+
+// The largest group with which the kernel can be launched.
+uint64_t kernel_max_group_size(const kernel *kernel);
+
+#endif

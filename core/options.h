@@ -1,0 +1,13 @@
+// Reading a caller's option struct, which may be of an older or a newer release.
+#ifndef LANEWISE_CORE_OPTIONS_H
+#define LANEWISE_CORE_OPTIONS_H
+
+#include <lanewise/base.h>
+
+#include <stddef.h>
+
+// Fills the `size` bytes of `own` from `given`, which is NULL or starts with its uint32_t size.
+// Fields that the caller lacks are zero. Fields that this release lacks must be zero.
+lw_status options_read(void *own, size_t size, const void *given);
+
+#endif

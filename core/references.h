@@ -1,0 +1,19 @@
+// The count behind every handle.
+#ifndef LANEWISE_CORE_REFERENCES_H
+#define LANEWISE_CORE_REFERENCES_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+typedef atomic_long references;
+
+static inline void reference_add(references *count) {
+    atomic_fetch_add_explicit(count, 1, memory_order_relaxed);
+}
+
+// True if that was the last one.
+static inline bool reference_drop(references *count) {
+    return atomic_fetch_sub_explicit(count, 1, memory_order_acq_rel) == 1;
+}
+
+#endif

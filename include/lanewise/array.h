@@ -1,0 +1,79 @@
+// Arrays: making them, reading and writing them, and running what is deferred.
+//
+// Operations on arrays are deferred, so that several can run as one kernel, but a program behaves
+// as if each had run at its call. Shape and dtype errors are reported at the call; compile errors
+// and a lack of memory, by the call that evaluates. Work runs on the stream of the first operand
+// that has a device (the destination, for a write). A new result is C-contiguous.
+#ifndef LANEWISE_ARRAY_H
+#define LANEWISE_ARRAY_H
+
+#include <lanewise/dtype.h>
+#include <lanewise/stream.h>
+
+enum { LW_MAX_DIMS = 32 };
+
+typedef struct lw_array lw_array;
+
+LW_API lw_array *lw_array_retain(lw_array *array);
+LW_API void lw_array_release(lw_array *array);
+LW_DEFINE_AUTO(lw_array)
+
+// Facts about an array, or -1 or NULL for a NULL one. The shape and the strides, which count
+// bytes, have `ndim` entries and live as long as the handle. The size counts items.
+LW_API lw_dtype lw_array_dtype(const lw_array *array);
+LW_API int32_t lw_array_ndim(const lw_array *array);
+LW_API const int64_t *lw_array_shape(const lw_array *array);
+LW_API const int64_t *lw_array_strides(const lw_array *array);
+LW_API int64_t lw_array_size(const lw_array *array);
+
+// The array's device, carrying the array's stream. Fails for a scalar.
+LW_API lw_device *lw_array_device(const lw_array *array);
+
+// A view of the same items whose work runs on `stream`, which must be of the array's device.
+LW_API lw_array *lw_array_with_stream(lw_array *array, lw_stream *stream);
+
+// Scalars are read-only 0-d arrays with no device, which mix with the arrays of any device. The
+// first four are weak, as Python's numbers are: they take the dtype of the other operand if it is
+// of their kind or a higher one. lw_scalar copies one item of `dtype`, which it keeps.
+LW_API lw_array *lw_bool(int32_t value);
+LW_API lw_array *lw_int(int64_t value);
+LW_API lw_array *lw_uint(uint64_t value);
+LW_API lw_array *lw_float(double value);
+LW_API lw_array *lw_scalar(lw_dtype dtype, const void *value);
+
+// A new array: with unspecified items; of zeros; or of `value`, a scalar or an array that
+// broadcasts to the shape. lw_full's `dtype` may be LW_INFER.
+LW_API lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape);
+LW_API lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape);
+LW_API lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
+                         lw_array *value);
+
+// A new array of the items at `source`, in C order, which have been read when this returns.
+LW_API lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
+                              const void *source);
+
+// A copy of `array`, or of a scalar, on `device`, which may be of another backend. Waits if the
+// array is on another device.
+LW_API lw_array *lw_to_device(lw_array *array, lw_device *device);
+
+// Evaluates `array`, waits, and copies its items to the host in C order.
+// `size` is the room at `destination` in bytes, and must be exactly what the items need.
+LW_API lw_status lw_array_read(lw_array *array, void *destination, uint64_t size);
+
+// Replaces the items of any writable view by the `size` bytes at `source`, in C order, which have
+// been read when this returns. May wait.
+LW_API lw_status lw_array_write(lw_array *array, const void *source, uint64_t size);
+
+// Writes `source`, broadcast and converted, into any writable view. The conversion must not lower
+// the kind (float to integer, say). If the two overlap, it is as if `source` were copied first.
+LW_API lw_status lw_assign(lw_array *destination, lw_array *source);
+
+// Hands the work that `arrays` need to the device, in shared passes where they can, and keeps the
+// results. Does not wait. After a failure the arrays still stand for the same values.
+LW_API lw_status lw_evaluate(int32_t count, lw_array *const *arrays);
+
+// What lw_evaluate would launch, with the generated source, as text in no fixed format. Runs
+// nothing. Free the text with lw_string_release.
+LW_API char *lw_explain(int32_t count, lw_array *const *arrays);
+
+#endif

@@ -1,0 +1,66 @@
+// The rules that every call follows, and errors.
+//
+// Handles are opaque and counted. The caller owns every handle returned and gives it up with
+// lw_TYPE_release, which ignores NULL. A handle keeps what it needs alive, so handles may be
+// released in any order and from any thread.
+//
+// A function that makes one handle returns it or NULL; any other that can fail returns an
+// lw_status. A NULL handle as an argument fails at once and keeps the earlier error, so a chain of
+// calls needs one check, at its end. The library never prints, exits or aborts.
+//
+// No pointer is kept after a call returns. No call waits for the device unless it says so.
+// Calls from several threads are safe unless one writes an array or buffer that another uses.
+#ifndef LANEWISE_BASE_H
+#define LANEWISE_BASE_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define LW_API extern "C" __attribute__((visibility("default")))
+#else
+#define LW_API __attribute__((visibility("default")))
+#endif
+
+typedef int32_t lw_status;
+enum {
+    LW_OK = 0,
+    LW_ERROR_ARGUMENT = 1,     // A value that the call cannot take.
+    LW_ERROR_SHAPE = 2,        // Shapes that do not fit together.
+    LW_ERROR_DTYPE = 3,        // A dtype that the operation does not take.
+    LW_ERROR_INDEX = 4,        // An axis, index or byte range that is out of bounds.
+    LW_ERROR_OVERFLOW = 5,     // A number that does not fit its type.
+    LW_ERROR_SYNTAX = 6,       // A formula or snippet that cannot be parsed.
+    LW_ERROR_COMPILE = 7,      // Source that the device's compiler refuses.
+    LW_ERROR_MEMORY = 8,       // The host or the device is out of memory.
+    LW_ERROR_FILE = 9,         // A file that cannot be read or written.
+    LW_ERROR_FORMAT = 10,      // A file whose contents are not what they should be.
+    LW_ERROR_UNAVAILABLE = 11, // A backend or device that is missing or unusable.
+    LW_ERROR_UNSUPPORTED = 12, // Something that this device cannot do.
+    LW_ERROR_DRIVER = 13,      // A failure inside the vendor's driver.
+};
+
+// The code and the message of this thread's last failure; LW_OK and "" before the first. Only a
+// failing call changes them. The message is valid until this thread's next failure.
+LW_API lw_status lw_error_status(void);
+LW_API const char *lw_error_message(void);
+
+// The library's version, as "MAJOR.MINOR.PATCH".
+LW_API const char *lw_version(void);
+
+// Frees a string that the library returned as `char *`. Ignores NULL.
+LW_API void lw_string_release(char *string);
+
+// Optional sugar: `LW_AUTO(lw_array) *x = ...;` releases x when it goes out of scope.
+#define LW_AUTO(type) __attribute__((cleanup(type##_cleanup))) type
+
+// Makes LW_AUTO work for a type that has a TYPE_release function.
+#define LW_DEFINE_AUTO(type)                                                                       \
+    __attribute__((unused)) static inline void type##_cleanup(struct type **handle) {              \
+        type##_release(*handle);                                                                   \
+    }
+
+// An option struct starts with its own size, and zero is every field's default, as is a NULL
+// pointer to the struct. Optional sugar: `LW_OPTIONS(lw_reduce_options, .keepdims = 1)`.
+#define LW_OPTIONS(type, ...) (&(const type){.size = sizeof(type), __VA_ARGS__})
+
+#endif

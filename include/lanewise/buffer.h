@@ -1,0 +1,39 @@
+// Untyped device memory. A range outside a buffer, or a stream of another device, is refused.
+#ifndef LANEWISE_BUFFER_H
+#define LANEWISE_BUFFER_H
+
+#include <lanewise/stream.h>
+
+typedef struct lw_buffer lw_buffer;
+
+// Releasing a buffer that queued work still uses is safe: its memory is reused only afterwards.
+LW_API lw_buffer *lw_buffer_retain(lw_buffer *buffer);
+LW_API void lw_buffer_release(lw_buffer *buffer);
+LW_DEFINE_AUTO(lw_buffer)
+
+// `size` bytes, possibly none, with unspecified contents, from the device's pool. When memory is
+// short this waits for the device and gives back what the pool holds before it fails.
+LW_API lw_buffer *lw_buffer_create(lw_device *device, uint64_t size);
+
+LW_API uint64_t lw_buffer_size(const lw_buffer *buffer);
+
+// Copies `size` bytes from the host into `buffer` at `offset`, in `stream`'s order.
+// `source` has been read when this returns, so the caller may reuse it at once. May wait.
+LW_API lw_status lw_buffer_write(lw_buffer *buffer, uint64_t offset, const void *source,
+                                 uint64_t size, lw_stream *stream);
+
+// Copies `size` bytes of `buffer` at `offset` to the host, in `stream`'s order, and waits.
+LW_API lw_status lw_buffer_read(lw_buffer *buffer, uint64_t offset, void *destination,
+                                uint64_t size, lw_stream *stream);
+
+// Copies `size` bytes between two buffers of one device. The two ranges must not overlap.
+LW_API lw_status lw_buffer_copy(lw_buffer *destination, uint64_t destination_offset,
+                                lw_buffer *source, uint64_t source_offset, uint64_t size,
+                                lw_stream *stream);
+
+// Sets `size` bytes at `offset` to repeats of `pattern`. `pattern_size` is 1, 2, 4 or 8 and
+// divides both `offset` and `size`.
+LW_API lw_status lw_buffer_fill(lw_buffer *buffer, uint64_t offset, const void *pattern,
+                                uint64_t pattern_size, uint64_t size, lw_stream *stream);
+
+#endif

@@ -1,0 +1,55 @@
+// Finding and opening devices, and what they report.
+#ifndef LANEWISE_DEVICE_H
+#define LANEWISE_DEVICE_H
+
+#include <lanewise/base.h>
+
+// A device, together with the stream on which work made through this handle runs.
+typedef struct lw_device lw_device;
+
+LW_API lw_device *lw_device_retain(lw_device *device);
+LW_API void lw_device_release(lw_device *device);
+LW_DEFINE_AUTO(lw_device)
+
+// Opens the device called "BACKEND" or "BACKEND:INDEX", in any letter case: "cuda", "opencl:1".
+// NULL or "" stands for LANEWISE_BACKEND or, where that is unset or empty, for the first of: a
+// CUDA device, an OpenCL GPU, the host, an OpenCL CPU. A named device that is unusable is an
+// error, never a fallback. Opening a device twice gives the same device and the same stream.
+LW_API lw_device *lw_device_open(const char *name);
+
+// 1 if the two handles stand for one device, whatever their streams; else 0.
+LW_API int32_t lw_device_equal(const lw_device *a, const lw_device *b);
+
+// The name that opens the device ("cuda:0") and its maker's name for it ("NVIDIA H100").
+// Both live as long as the handle.
+LW_API const char *lw_device_name(const lw_device *device);
+LW_API const char *lw_device_model(const lw_device *device);
+
+// A fixed fact about the device, by name:
+//   "gpu", "float64"       1 or 0
+//   "memory_bytes"         all of its memory
+//   "max_buffer_bytes"     the largest single allocation
+//   "compute_units"        multiprocessors or cores
+//   "max_group_size"       the most items in a group of a kernel
+//   "local_memory_bytes"   the memory that a group shares
+LW_API lw_status lw_device_property(const lw_device *device, const char *name, int64_t *value);
+
+// A count that the device keeps while it is open, by name:
+//   "launches"             kernels launched
+//   "compiles"             programs built from source
+//   "memory_cache_hits"    kernels that were loaded already
+//   "disk_cache_hits"      programs loaded from the disk cache
+//   "allocated_bytes"      the sizes of all buffers ever made, temporary ones too
+//   "live_bytes"           the sizes of the buffers that exist now
+//   "driver_allocations"   allocations that the pool could not serve by itself
+LW_API lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *value);
+
+// The number of backends known, usable or not, and the name of each, which lives as long as the
+// process. The standard ones are always listed, so that the next call can say why one is missing.
+LW_API int32_t lw_backend_count(void);
+LW_API const char *lw_backend_name(int32_t index);
+
+// Counts a backend's devices. One that is unusable, or has none, fails and gives the reason.
+LW_API lw_status lw_backend_device_count(const char *backend, int32_t *count);
+
+#endif

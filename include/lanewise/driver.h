@@ -1,0 +1,148 @@
+// The plugin ABI: what a backend gives the core.
+//
+// A backend only translates. The core owns counts, bounds checks, the pool, the kernel caches,
+// launch sizes and the order between streams. No slot is ever given a size or a grid of zero. Any
+// slot may be called from any thread, also at the same time as others on the same stream.
+//
+// A plugin is a file lanewise-NAME.so that exports lw_plugin_init, links nothing of the core and
+// is never unloaded. Both structs below start with their size and only ever grow at the end.
+#ifndef LANEWISE_DRIVER_H
+#define LANEWISE_DRIVER_H
+
+#include <lanewise/base.h>
+
+enum { LW_DRIVER_ABI = 1 };
+
+// The backend's own objects, which the core only hands back.
+typedef struct lw_driver_device lw_driver_device;
+typedef struct lw_driver_memory lw_driver_memory;
+typedef struct lw_driver_stream lw_driver_stream;
+typedef struct lw_driver_event lw_driver_event;
+typedef struct lw_driver_module lw_driver_module;
+typedef struct lw_driver_kernel lw_driver_kernel;
+
+// A slot that fails writes why: the vendor's call and its name for the code, where there are such.
+typedef struct lw_driver_error {
+    char message[512];
+} lw_driver_error;
+
+// What a device can do. The core zeroes this and sets `size`; zero is always the safe answer.
+typedef struct lw_capabilities {
+    uint64_t size;
+    char model[128];    // For people: "NVIDIA H100 80GB HBM3".
+    char identity[512]; // All that decides whether a binary fits: device, driver and compiler.
+    char family[32];    // Picks a row of the tuning table: "sm_90".
+
+    uint64_t gpu;                 // Groups of many items run at once, with barriers.
+    uint64_t float64;             // double works.
+    uint64_t shuffle_lanes;       // The items that lw_shuffle connects.
+    uint64_t groups_keep_running; // A started group may wait for one that started earlier.
+    uint64_t addresses;           // A lw_driver_memory pointer is the address that kernels see.
+
+    uint64_t compute_units;
+    uint64_t memory_bytes;
+    uint64_t max_buffer_bytes;
+    uint64_t max_group_size;
+    uint64_t max_groups[3];
+    uint64_t local_memory_bytes; // What a kernel may declare.
+    uint64_t max_argument_bytes; // Of one launch, counting 8 for each buffer.
+} lw_capabilities;
+
+// Bytes that a backend made with malloc and the core frees.
+typedef struct lw_driver_bytes {
+    void *data;
+    uint64_t size;
+} lw_driver_bytes;
+
+// One argument of a kernel: `size` bytes at `value` or, where that is NULL, `memory`.
+typedef struct lw_driver_argument {
+    const void *value;
+    uint64_t size;
+    lw_driver_memory *memory;
+    uint64_t offset; // Into `memory`. Zero on a device without `addresses`.
+} lw_driver_argument;
+
+typedef struct lw_driver_launch {
+    uint32_t groups[3];
+    uint32_t group_size[3];
+    uint32_t argument_count;
+    const lw_driver_argument *arguments; // Read before the slot returns.
+} lw_driver_launch;
+
+typedef struct lw_driver {
+    uint32_t size;
+    uint32_t abi;        // LW_DRIVER_ABI.
+    const char *name;    // Lower case.
+    const char *prelude; // The dialect that starts each portable program: docs/backends.md.
+
+    // GPUs are numbered first. With `gpus_only`, no other kind of driver is even started.
+    // A backend that lacks a library fails with LW_ERROR_UNAVAILABLE.
+    lw_status (*device_count)(int32_t gpus_only, int32_t *count, lw_driver_error *error);
+    lw_status (*device_open)(int32_t index, lw_driver_device **device,
+                             lw_capabilities *capabilities, lw_driver_error *error);
+    // Called last, when the device is idle and all of its objects have been destroyed.
+    void (*device_close)(lw_driver_device *device);
+
+    // Memory is aligned to 128 bytes. A lack of it is LW_ERROR_MEMORY, now and not at first use.
+    lw_status (*memory_allocate)(lw_driver_device *device, uint64_t size, lw_driver_memory **memory,
+                                 lw_driver_error *error);
+    // No work uses `memory` any more.
+    void (*memory_free)(lw_driver_device *device, lw_driver_memory *memory);
+
+    // These two have finished with the host's memory when they return.
+    lw_status (*memory_write)(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
+                              const void *source, uint64_t size, lw_driver_error *error);
+    lw_status (*memory_read)(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
+                             void *destination, uint64_t size, lw_driver_error *error);
+    // The ranges do not overlap.
+    lw_status (*memory_copy)(lw_driver_stream *stream, lw_driver_memory *destination,
+                             uint64_t destination_offset, lw_driver_memory *source,
+                             uint64_t source_offset, uint64_t size, lw_driver_error *error);
+    // `pattern_size` is 1, 2, 4 or 8, and divides `offset` and `size`.
+    lw_status (*memory_fill)(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
+                             const void *pattern, uint64_t pattern_size, uint64_t size,
+                             lw_driver_error *error);
+
+    // Work on a stream runs in order. It may also have run by the time its slot returns.
+    lw_status (*stream_create)(lw_driver_device *device, lw_driver_stream **stream,
+                               lw_driver_error *error);
+    // Work that is still queued runs to its end.
+    void (*stream_destroy)(lw_driver_stream *stream);
+    lw_status (*stream_synchronize)(lw_driver_stream *stream, lw_driver_error *error);
+    lw_status (*stream_wait)(lw_driver_stream *stream, lw_driver_event *event,
+                             lw_driver_error *error);
+
+    // An event outlives its stream, and may be destroyed while streams still wait for it.
+    lw_status (*event_record)(lw_driver_stream *stream, lw_driver_event **event,
+                              lw_driver_error *error);
+    void (*event_destroy)(lw_driver_event *event);
+    lw_status (*event_synchronize)(lw_driver_event *event, lw_driver_error *error);
+    // Both events have been waited for.
+    lw_status (*event_elapsed)(lw_driver_event *start, lw_driver_event *end, double *seconds,
+                               lw_driver_error *error);
+
+    // Builds `source` with exact arithmetic: no contraction, no fast math, no flush to zero.
+    // Faulty source is LW_ERROR_COMPILE. The compiler's messages, if any, go to `log` as text.
+    lw_status (*compile)(lw_driver_device *device, const char *source, lw_driver_bytes *binary,
+                         lw_driver_bytes *log, lw_driver_error *error);
+    // `binary` is what `compile` gave, maybe in another process, for the same identity.
+    lw_status (*module_load)(lw_driver_device *device, const void *binary, uint64_t size,
+                             lw_driver_module **module, lw_driver_error *error);
+    // No work uses the module any more. Its kernels go with it.
+    void (*module_unload)(lw_driver_module *module);
+    // `max_group_size` is this kernel's own limit.
+    lw_status (*kernel_find)(lw_driver_module *module, const char *name, lw_driver_kernel **kernel,
+                             uint64_t *max_group_size, lw_driver_error *error);
+    lw_status (*launch)(lw_driver_stream *stream, lw_driver_kernel *kernel,
+                        const lw_driver_launch *launch, lw_driver_error *error);
+} lw_driver;
+
+// A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin
+// fills no more than that, and sets `size` to what it filled. It starts no vendor library here.
+LW_API void lw_plugin_init(lw_driver *driver);
+
+// Adds a backend from memory, in place of any plugin of its name that has not been loaded yet.
+// The table is copied; its strings and functions must last as long as the process.
+LW_API lw_status lw_backend_register(const lw_driver *driver);
+
+#endif

@@ -1,0 +1,58 @@
+// The types of items: numbers, and structs made of them.
+#ifndef LANEWISE_DTYPE_H
+#define LANEWISE_DTYPE_H
+
+#include <lanewise/base.h>
+
+// A dtype is a small integer that needs no release. Equal types have equal numbers.
+typedef int32_t lw_dtype;
+enum {
+    LW_DTYPE_FAILED = -1, // What a failed call returns. As an argument, it acts as NULL does.
+    LW_INFER = 0,         // "The usual type", where a call says that it may be left open.
+    LW_BOOL = 1,          // One byte: 0 or 1.
+    LW_INT8 = 2,
+    LW_INT16 = 3,
+    LW_INT32 = 4,
+    LW_INT64 = 5,
+    LW_UINT8 = 6,
+    LW_UINT16 = 7,
+    LW_UINT32 = 8,
+    LW_UINT64 = 9,
+    LW_FLOAT32 = 10,
+    LW_FLOAT64 = 11,
+};
+
+typedef int32_t lw_kind;
+enum {
+    LW_KIND_BOOL = 1,
+    LW_KIND_SIGNED = 2,
+    LW_KIND_UNSIGNED = 3,
+    LW_KIND_FLOAT = 4,
+    LW_KIND_STRUCT = 5,
+};
+
+typedef struct lw_field {
+    const char *name; // A C identifier.
+    lw_dtype dtype;   // A number or another struct.
+    int32_t length;   // 0 for one item, n for an array of n.
+} lw_field;
+
+// Describes a struct, laid out as C lays it out: each field at a multiple of its alignment, the
+// size rounded up to the largest. Snippets know the type as `name`, a C identifier.
+LW_API lw_dtype lw_dtype_struct(const char *name, int32_t count, const lw_field *fields);
+
+// The number type called `name`: "bool", "int32", "float64" and so on.
+LW_API lw_dtype lw_dtype_find(const char *name);
+
+// Facts about a dtype, or NULL or -1 for one that does not exist. Names live as long as the
+// process. A number has no fields.
+LW_API const char *lw_dtype_name(lw_dtype dtype);
+LW_API lw_kind lw_dtype_kind(lw_dtype dtype);
+LW_API int64_t lw_dtype_size(lw_dtype dtype);
+LW_API int64_t lw_dtype_alignment(lw_dtype dtype);
+LW_API int32_t lw_dtype_field_count(lw_dtype dtype);
+
+// Field number `index` of a struct, and its offset in bytes. Either output may be NULL.
+LW_API lw_status lw_dtype_field(lw_dtype dtype, int32_t index, lw_field *field, int64_t *offset);
+
+#endif

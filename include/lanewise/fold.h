@@ -1,0 +1,73 @@
+// Reduce and scan, with any operator, along any axis of any view.
+//
+// Items are grouped as a tree whose shape never depends on timing, so a program gives the same
+// bits on every run on one device.
+#ifndef LANEWISE_FOLD_H
+#define LANEWISE_FOLD_H
+
+#include <lanewise/function.h>
+#include <lanewise/view.h>
+
+// An associative function of two items, with its identity. An operator belongs to no device.
+typedef struct lw_operator lw_operator;
+
+LW_API lw_operator *lw_operator_retain(lw_operator *op);
+LW_API void lw_operator_release(lw_operator *op);
+LW_DEFINE_AUTO(lw_operator)
+
+// A promise that combine(a, b) equals combine(b, a), which allows a faster reduce.
+enum { LW_COMMUTATIVE = 1 };
+
+// `combine` is a user's function `T combine(T a, T b)`, in which `a` is always the earlier item.
+// `identity` points at one T that leaves every item unchanged, from either side. `combine` sees
+// only items, the identity and its own results. `flags` is 0 or LW_COMMUTATIVE.
+LW_API lw_operator *lw_operator_create(lw_function *combine, const void *identity, uint32_t flags);
+
+// The predefined operator "sum", "prod", "min" or "max" over a number type.
+LW_API lw_operator *lw_operator_find(const char *name, lw_dtype dtype);
+
+typedef struct lw_reduce_options {
+    uint32_t size;
+    int32_t keepdims; // Nonzero: the reduced axes stay, with extent 1.
+    lw_dtype dtype;   // The items are cast to this first. For lw_reduce it is the operator's.
+} lw_reduce_options;
+
+// Combines the items along `axes`, in C order; `axis_count` may be LW_ALL_AXES. The items are
+// converted to the operator's type, which must not lower their kind. No items give the identity.
+LW_API lw_array *lw_reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,
+                           const lw_reduce_options *options);
+
+// Unless told a dtype, sum and prod widen bool and signed integers to int64, and unsigned ones to
+// uint64. A NaN wins min and max, which refuse to reduce no items.
+LW_API lw_array *lw_sum(lw_array *x, int32_t axis_count, const int32_t *axes,
+                        const lw_reduce_options *options);
+LW_API lw_array *lw_prod(lw_array *x, int32_t axis_count, const int32_t *axes,
+                         const lw_reduce_options *options);
+LW_API lw_array *lw_min(lw_array *x, int32_t axis_count, const int32_t *axes,
+                        const lw_reduce_options *options);
+LW_API lw_array *lw_max(lw_array *x, int32_t axis_count, const int32_t *axes,
+                        const lw_reduce_options *options);
+
+enum {
+    LW_SCAN_EXCLUSIVE = 1,       // Each result leaves out its own item.
+    LW_SCAN_REVERSE = 2,         // From the end of the axis: "earlier" means a higher index.
+    LW_SCAN_INCLUDE_INITIAL = 4, // One more result: an exclusive scan, and then its total.
+    LW_SCAN_CARRY = 8,           // Start from `carry`, not from the identity.
+};
+
+typedef struct lw_scan_options {
+    uint32_t size;
+    uint32_t flags;  // Any of LW_SCAN_*.
+    lw_array *carry; // Read with LW_SCAN_CARRY only. Broadcasts to x's shape without the axis.
+    lw_dtype dtype;  // The items are cast to this first. For lw_scan it is the operator's.
+} lw_scan_options;
+
+// The running totals along `axis`. The items are converted as by lw_reduce.
+LW_API lw_array *lw_scan(lw_operator *op, lw_array *x, int32_t axis,
+                         const lw_scan_options *options);
+
+// These widen as lw_sum does. A running sum of positive floats may step down in its last bit.
+LW_API lw_array *lw_cumulative_sum(lw_array *x, int32_t axis, const lw_scan_options *options);
+LW_API lw_array *lw_cumulative_prod(lw_array *x, int32_t axis, const lw_scan_options *options);
+
+#endif

@@ -1,0 +1,12 @@
+// Formulas: NumPy expressions as text. docs/formulas.md has the grammar.
+#ifndef LANEWISE_FORMULA_H
+#define LANEWISE_FORMULA_H
+
+#include <lanewise/array.h>
+
+// The value of `formula`, in which `names[i]` stands for `arrays[i]`: a scalar, or an array on
+// `device`. It is the same as making the calls one by one, and is deferred as they are.
+LW_API lw_array *lw_eval(lw_device *device, const char *formula, int32_t count,
+                         const char *const *names, lw_array *const *arrays);
+
+#endif

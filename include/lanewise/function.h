@@ -1,0 +1,39 @@
+// Functions of items, the user's own and the built-in ones, and mapping them over arrays.
+#ifndef LANEWISE_FUNCTION_H
+#define LANEWISE_FUNCTION_H
+
+#include <lanewise/array.h>
+
+enum { LW_MAX_ARITY = 16 };
+
+// A function belongs to no device.
+typedef struct lw_function lw_function;
+
+LW_API lw_function *lw_function_retain(lw_function *function);
+LW_API void lw_function_release(lw_function *function);
+LW_DEFINE_AUTO(lw_function)
+
+// The function `name` that `source` defines, in the snippet language (docs/snippets.md):
+//
+//     lw_function_create("gate", "float gate(float x) { return x > 0.5f ? x : 0; }", 0, NULL)
+//
+// Its dtypes are read from its signature. `structs` lists the struct dtypes that the source names.
+// All else that the source defines is private to it. It is compiled when an array needs it.
+LW_API lw_function *lw_function_create(const char *name, const char *source, int32_t struct_count,
+                                       const lw_dtype *structs);
+
+// The built-in function `name`: one of elementwise.h that takes only arrays, without its "lw_".
+LW_API lw_function *lw_function_find(const char *name);
+
+// The built-in functions, for a binding to list. The names live as long as the process.
+LW_API int32_t lw_builtin_count(void);
+LW_API const char *lw_builtin_name(int32_t index);
+
+// The number of arguments that `function` takes.
+LW_API int32_t lw_function_arity(const lw_function *function);
+
+// Applies `function` item by item to `arguments`, which are broadcast together. A user's function
+// has them converted to its parameters' types, which must not lower their kind.
+LW_API lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *arguments);
+
+#endif

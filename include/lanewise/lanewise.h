@@ -1,0 +1,19 @@
+// Lanewise: n-dimensional array work on any device. This header includes the whole API except
+// driver.h, which only backends need. base.h states the rules that every call follows.
+#ifndef LANEWISE_LANEWISE_H
+#define LANEWISE_LANEWISE_H
+
+#include <lanewise/array.h>
+#include <lanewise/base.h>
+#include <lanewise/buffer.h>
+#include <lanewise/device.h>
+#include <lanewise/dtype.h>
+#include <lanewise/elementwise.h>
+#include <lanewise/fold.h>
+#include <lanewise/formula.h>
+#include <lanewise/function.h>
+#include <lanewise/npy.h>
+#include <lanewise/stream.h>
+#include <lanewise/view.h>
+
+#endif

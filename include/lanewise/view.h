@@ -1,0 +1,40 @@
+// Views: arrays that share their items with another, so that a write through one shows in both.
+// A negative axis counts from the last.
+#ifndef LANEWISE_VIEW_H
+#define LANEWISE_VIEW_H
+
+#include <lanewise/array.h>
+
+// As a count of axes: all of them. The list is then not read.
+enum { LW_ALL_AXES = -1 };
+
+// Python's `x[start:stop:step]` along `axis`. Negative bounds count from the end, and bounds
+// beyond either end are clipped, so INT64_MIN and INT64_MAX stand for the two ends.
+LW_API lw_array *lw_slice(lw_array *x, int32_t axis, int64_t start, int64_t stop, int64_t step);
+
+// Python's `x[index]` along `axis`, which the result lacks.
+LW_API lw_array *lw_index(lw_array *x, int32_t axis, int64_t index);
+
+// The items in C order under a new shape, in which one extent may be -1 for "the rest".
+// A view where strides can express it, else a copy.
+LW_API lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape);
+
+// Axis i of the result is axis `axes[i]` of x. LW_ALL_AXES reverses them, as NumPy's `.T` does.
+LW_API lw_array *lw_permute_dims(lw_array *x, int32_t axis_count, const int32_t *axes);
+
+// Repeats x to `shape`. Where an item is repeated, the result and its views are read-only.
+LW_API lw_array *lw_broadcast_to(lw_array *x, int32_t ndim, const int64_t *shape);
+
+// Inserts axes of extent 1, which are numbered as in the result.
+LW_API lw_array *lw_expand_dims(lw_array *x, int32_t axis_count, const int32_t *axes);
+
+// Removes axes of extent 1; with LW_ALL_AXES, all that there are.
+LW_API lw_array *lw_squeeze(lw_array *x, int32_t axis_count, const int32_t *axes);
+
+// Reverses the order of the items along the given axes.
+LW_API lw_array *lw_flip(lw_array *x, int32_t axis_count, const int32_t *axes);
+
+// One field of an array of structs. A field that is an array adds a last axis.
+LW_API lw_array *lw_array_field(lw_array *x, const char *name);
+
+#endif

@@ -1,0 +1,45 @@
+#include "tests/support/harness.h"
+
+#include <string.h>
+
+lw_device *device;
+
+int open_device(__attribute__((unused)) void **state) {
+    device = lw_device_open(NULL);
+    if (!device) print_error("%s\n", lw_error_message());
+    return device ? 0 : -1;
+}
+
+int close_device(__attribute__((unused)) void **state) {
+    lw_device_release(device);
+    device = NULL;
+    return 0;
+}
+
+int64_t counter(const char *name) {
+    int64_t value = 0;
+    assert_ok(lw_device_counter(device, name, &value));
+    return value;
+}
+
+int64_t property(const char *name) {
+    int64_t value = 0;
+    assert_ok(lw_device_property(device, name, &value));
+    return value;
+}
+
+void check_succeeded(bool succeeded, const char *file, int line) {
+    if (succeeded) return;
+
+    print_error("%s\n", lw_error_message());
+    _fail(file, line);
+}
+
+void check_failed(bool failed, lw_status status, const char *fragment, const char *file, int line) {
+    if (failed && lw_error_status() == status && strstr(lw_error_message(), fragment)) return;
+
+    print_error("expected error %d with \"%s\", but %s %d: %s\n", status, fragment,
+                failed ? "got" : "the call succeeded; the last error is", lw_error_status(),
+                lw_error_message());
+    _fail(file, line);
+}
