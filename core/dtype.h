@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { MAX_ITEM_SIZE = 1024, FIRST_STRUCT_DTYPE = 64 };
+enum { MAX_ITEM_SIZE = 1024, FIRST_STRUCT_DTYPE = 64, MAX_STRUCT_DTYPES = 16000 };
 
 typedef struct dtype_info {
     const char *name;
@@ -27,5 +27,12 @@ lw_status dtype_check(lw_dtype dtype);
 
 // The row of a dtype that exists. Takes no lock; the row lives as long as the process.
 const dtype_info *dtype_of(lw_dtype dtype);
+
+// The number type called `name`, or LW_INFER. Records no failure.
+lw_dtype dtype_number_called(const char *name);
+
+// The struct dtype whose c_name is that of `row`. If there is none yet, `row` becomes it, and must
+// then live as long as the process.
+lw_dtype dtype_intern(const dtype_info *row);
 
 #endif

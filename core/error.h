@@ -4,6 +4,7 @@
 
 #include <lanewise/base.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // Opens every public function that can fail: messages start with the outermost call's name.
@@ -13,7 +14,11 @@
 const char *call_enter(const char *name);
 void call_leave(const char *const *outer_call);
 
-// Records a failure. The arguments may include the present lw_error_message().
+// The present lw_error_message() without the call's name at its start.
+const char *error_cause(void);
+
+// Records a failure. The arguments may include the present lw_error_message(), whose call is then
+// not named a second time.
 __attribute__((format(printf, 1, 2))) void error_format(const char *format, ...);
 void error_set_status(lw_status status);
 
@@ -23,6 +28,9 @@ void error_set_status(lw_status status);
 
 // The failure for a NULL handle or a failed dtype: the earlier error, or a new one if none.
 lw_status fail_earlier(void);
+
+// The failure for an allocation of `size` bytes on the host.
+lw_status fail_host_memory(size_t size);
 
 // calloc, which records its failure.
 void *allocate(size_t size);
@@ -44,6 +52,8 @@ void *allocate(size_t size);
 typedef struct saved_error {
     lw_status status;
     char *message;
+    size_t cause_start;
+    bool owns_message;
 } saved_error;
 
 saved_error error_save(void);

@@ -4,6 +4,7 @@
 
 #include <lanewise/base.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct setting {
@@ -13,5 +14,8 @@ typedef struct setting {
 
 // Overwrites the values that the environment's `variable` names. Refuses any other name or text.
 lw_status settings_read(const char *variable, size_t count, const setting *settings);
+
+// Reads `length` decimal digits. False for no digits, any other character, or an overflow.
+bool number_parse(const char *digits, size_t length, uint64_t *value);
 
 #endif

@@ -21,6 +21,9 @@ void text_add(text *out, const char *string);
 void text_add_bytes(text *out, const char *bytes, size_t length);
 __attribute__((format(printf, 2, 3))) void text_format(text *out, const char *format, ...);
 
+// Adds `item`, after a comma unless it is the first.
+void text_add_item(text *list, const char *item);
+
 // The string so far, never NULL.
 const char *text_string(const text *in);
 

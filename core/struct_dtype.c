@@ -1,0 +1,154 @@
+// From a caller's description of a struct to its row in the table of dtypes.
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/hash.h"
+#include "core/identifier.h"
+#include "core/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME_SIZE = MAX_IDENTIFIER_LENGTH + 1, HASH_SUFFIX_LENGTH = 17 };
+
+// A row and all that it points at.
+typedef struct struct_row {
+    dtype_info info;
+    char name[NAME_SIZE];
+    char c_name[NAME_SIZE + HASH_SUFFIX_LENGTH];
+    lw_field *fields;
+    int32_t *offsets;
+    char (*field_names)[NAME_SIZE];
+} struct_row;
+
+static lw_status check_field(const lw_field *fields, int32_t index) {
+    const lw_field *field = &fields[index];
+    TRY(dtype_check(field->dtype));
+    TRY(identifier_check("field", field->name));
+
+    if (field->length < 0) {
+        return FAIL(LW_ERROR_ARGUMENT, "field \"%s\" has the negative length %d", field->name,
+                    field->length);
+    }
+
+    for (int32_t earlier = 0; earlier < index; earlier++) {
+        if (strcmp(fields[earlier].name, field->name) != 0) continue;
+        return FAIL(LW_ERROR_ARGUMENT, "two fields are called \"%s\"", field->name);
+    }
+    return LW_OK;
+}
+
+static lw_status check_description(const char *name, int32_t count, const lw_field *fields) {
+    TRY(identifier_check("struct", name));
+    if (dtype_number_called(name) != LW_INFER) {
+        return FAIL(LW_ERROR_ARGUMENT, "the struct name \"%s\" is that of a number type", name);
+    }
+    if (count < 1 || count > MAX_ITEM_SIZE) {
+        return FAIL(LW_ERROR_ARGUMENT, "struct \"%s\" has %d fields, but must have 1 to %d", name,
+                    count, MAX_ITEM_SIZE);
+    }
+    if (!fields) return FAIL(LW_ERROR_ARGUMENT, "the fields of struct \"%s\" are NULL", name);
+
+    for (int32_t i = 0; i < count; i++) TRY(check_field(fields, i));
+    return LW_OK;
+}
+
+static void free_row(struct_row *row) {
+    free(row->fields);
+    free(row->offsets);
+    free(row->field_names);
+    free(row);
+}
+
+static struct_row *copy_description(const char *name, int32_t count, const lw_field *fields) {
+    struct_row *row = allocate(sizeof *row);
+    if (!row) return NULL;
+
+    row->fields = allocate(count * sizeof *row->fields);
+    row->offsets = allocate(count * sizeof *row->offsets);
+    row->field_names = allocate(count * sizeof *row->field_names);
+    if (!row->fields || !row->offsets || !row->field_names) {
+        free_row(row);
+        return NULL;
+    }
+
+    memcpy(row->name, name, strlen(name) + 1);
+    for (int32_t i = 0; i < count; i++) {
+        memcpy(row->field_names[i], fields[i].name, strlen(fields[i].name) + 1);
+        row->fields[i] = (lw_field){row->field_names[i], fields[i].dtype, fields[i].length};
+    }
+
+    row->info = (dtype_info){
+        .name = row->name,
+        .c_name = row->c_name,
+        .kind = LW_KIND_STRUCT,
+        .alignment = 1,
+        .field_count = count,
+        .fields = row->fields,
+        .offsets = row->offsets,
+    };
+    return row;
+}
+
+static int64_t round_up(int64_t size, int64_t alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+static lw_status lay_out(struct_row *row) {
+    dtype_info *info = &row->info;
+
+    // The limits on counts, lengths and item sizes keep this below 2^52.
+    int64_t size = 0;
+    for (int32_t i = 0; i < info->field_count; i++) {
+        const dtype_info *item = dtype_of(row->fields[i].dtype);
+        int64_t length = row->fields[i].length > 0 ? row->fields[i].length : 1;
+
+        size = round_up(size, item->alignment);
+        row->offsets[i] = (int32_t)size;
+        size += length * item->size;
+
+        if (item->alignment > info->alignment) info->alignment = item->alignment;
+        if (item->has_float64) info->has_float64 = true;
+    }
+
+    size = round_up(size, info->alignment);
+    if (size > MAX_ITEM_SIZE) {
+        return FAIL(LW_ERROR_DTYPE, "struct \"%s\" has %" PRId64 " bytes; an item may have %d",
+                    info->name, size, MAX_ITEM_SIZE);
+    }
+
+    info->size = (int32_t)size;
+    return LW_OK;
+}
+
+static lw_status choose_c_name(struct_row *row) {
+    // Dtype numbers depend on the order of calls, so inner structs go by their own c_name.
+    AUTO_TEXT(description);
+    for (int32_t i = 0; i < row->info.field_count; i++) {
+        const lw_field *field = &row->fields[i];
+        const dtype_info *item = dtype_of(field->dtype);
+        text_format(&description, "%s %s %s %d;", item->name, item->c_name, field->name,
+                    field->length);
+    }
+    TRY(text_check(&description));
+
+    uint64_t hash = hash_bytes(description.data, description.length);
+    (void)snprintf(row->c_name, sizeof row->c_name, "%s_%016" PRIx64, row->name, hash);
+    return LW_OK;
+}
+
+lw_dtype lw_dtype_struct(const char *name, int32_t count, const lw_field *fields) {
+    ENTER();
+    if (check_description(name, count, fields) != LW_OK) return LW_DTYPE_FAILED;
+
+    struct_row *row = copy_description(name, count, fields);
+    if (!row) return LW_DTYPE_FAILED;
+
+    bool complete = lay_out(row) == LW_OK && choose_c_name(row) == LW_OK;
+    lw_dtype dtype = complete ? dtype_intern(&row->info) : LW_DTYPE_FAILED;
+
+    bool kept = dtype != LW_DTYPE_FAILED && dtype_of(dtype) == &row->info;
+    if (!kept) free_row(row);
+    return dtype;
+}

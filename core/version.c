@@ -1,0 +1,5 @@
+#include <lanewise/base.h>
+
+const char *lw_version(void) {
+    return LANEWISE_VERSION;
+}
