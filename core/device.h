@@ -2,6 +2,8 @@
 #ifndef LANEWISE_CORE_DEVICE_H
 #define LANEWISE_CORE_DEVICE_H
 
+#include "core/fork.h"
+
 #include <lanewise/device.h>
 #include <lanewise/driver.h>
 
@@ -12,11 +14,5 @@ const char *device_prelude(const lw_device *device);
 
 // The "allocated_bytes" counter.
 uint64_t device_allocated_bytes(const lw_device *device);
-
-// Fails in a process that was forked after a device was opened. Takes no lock.
-lw_status check_not_forked(void);
-
-// Whether check_not_forked would fail. Releases do nothing then.
-_Bool was_forked(void);
 
 #endif

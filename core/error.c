@@ -133,3 +133,12 @@ void error_discard(saved_error saved) {
         free(saved.message);
     }
 }
+
+lw_status error_settle(saved_error saved, lw_status status) {
+    if (status == LW_OK) {
+        error_restore(saved);
+    } else {
+        error_discard(saved);
+    }
+    return status;
+}

@@ -28,6 +28,7 @@ void error_set_status(lw_status status);
 
 // The failure for a NULL handle or a failed dtype: the earlier error, or a new one if none.
 lw_status fail_earlier(void);
+#define FAIL_EARLIER_NULL() (fail_earlier(), NULL)
 
 // The failure for an allocation of `size` bytes on the host.
 lw_status fail_host_memory(size_t size);
@@ -59,5 +60,8 @@ typedef struct saved_error {
 saved_error error_save(void);
 void error_restore(saved_error saved);
 void error_discard(saved_error saved);
+
+// Ends a series of attempts whose outcome is `status`: restores on success, else discards.
+lw_status error_settle(saved_error saved, lw_status status);
 
 #endif

@@ -1,0 +1,63 @@
+#include "core/capabilities.h"
+
+#include "core/error.h"
+#include "core/settings.h"
+
+#include <inttypes.h>
+
+#define VARIABLE "LANEWISE_CAPABILITIES"
+
+// So that sizes can be rounded up and added without overflow.
+#define MAX_MEMORY_BYTES (UINT64_C(1) << 60)
+
+static lw_status read_overrides(lw_capabilities *capabilities, test_switches *switches) {
+    const setting settings[] = {
+        {"gpu", &capabilities->gpu},
+        {"float64", &capabilities->float64},
+        {"shuffle_lanes", &capabilities->shuffle_lanes},
+        {"groups_keep_running", &capabilities->groups_keep_running},
+        {"addresses", &capabilities->addresses},
+        {"compute_units", &capabilities->compute_units},
+        {"memory_bytes", &capabilities->memory_bytes},
+        {"max_buffer_bytes", &capabilities->max_buffer_bytes},
+        {"max_group_size", &capabilities->max_group_size},
+        {"max_groups", &capabilities->max_groups[0]},
+        {"local_memory_bytes", &capabilities->local_memory_bytes},
+        {"max_argument_bytes", &capabilities->max_argument_bytes},
+        {"allocation_offset", &switches->allocation_offset},
+        {"epoch_limit", &switches->epoch_limit},
+    };
+    TRY(settings_read(VARIABLE, sizeof settings / sizeof *settings, settings));
+
+    if (switches->allocation_offset % 8 != 0 || switches->allocation_offset > UINT32_MAX) {
+        return FAIL(LW_ERROR_ARGUMENT,
+                    VARIABLE ": allocation_offset is %" PRIu64 ", not a multiple of 8 below 2^32",
+                    switches->allocation_offset);
+    }
+    return LW_OK;
+}
+
+static void settle_limit(uint64_t *limit, uint64_t if_zero, uint64_t most) {
+    if (*limit == 0) *limit = if_zero;
+    if (*limit > most) *limit = most;
+}
+
+lw_status capabilities_settle(lw_capabilities *capabilities, test_switches *switches) {
+    *switches = (test_switches){0};
+    TRY(read_overrides(capabilities, switches));
+
+    capabilities->model[sizeof capabilities->model - 1] = '\0';
+    capabilities->identity[sizeof capabilities->identity - 1] = '\0';
+    capabilities->family[sizeof capabilities->family - 1] = '\0';
+    capabilities->gpu = capabilities->gpu != 0;
+    capabilities->float64 = capabilities->float64 != 0;
+
+    settle_limit(&capabilities->compute_units, 1, UINT32_MAX);
+    settle_limit(&capabilities->memory_bytes, UINT64_C(1) << 30, MAX_MEMORY_BYTES);
+    settle_limit(&capabilities->max_buffer_bytes, MAX_MEMORY_BYTES, capabilities->memory_bytes);
+    settle_limit(&capabilities->max_group_size, 1, UINT32_MAX);
+    for (int i = 0; i < 3; i++) settle_limit(&capabilities->max_groups[i], 65535, UINT32_MAX);
+    settle_limit(&capabilities->max_argument_bytes, 1024, UINT32_MAX);
+    settle_limit(&switches->epoch_limit, UINT32_MAX, UINT32_MAX);
+    return LW_OK;
+}

@@ -1,0 +1,51 @@
+// A driver's open device and the facts about it: what queues, the pool and modules all stand on.
+#ifndef LANEWISE_CORE_CONNECTION_H
+#define LANEWISE_CORE_CONNECTION_H
+
+#include "core/capabilities.h"
+#include "core/driver_table.h"
+
+#include <stdatomic.h>
+
+// See lw_device_counter.
+typedef enum device_counter {
+    COUNTER_LAUNCHES,
+    COUNTER_COMPILES,
+    COUNTER_MEMORY_CACHE_HITS,
+    COUNTER_DISK_CACHE_HITS,
+    COUNTER_ALLOCATED_BYTES,
+    COUNTER_LIVE_BYTES,
+    COUNTER_DRIVER_ALLOCATIONS,
+    COUNTER_COUNT,
+} device_counter;
+
+typedef struct connection {
+    const lw_driver *driver;
+    lw_driver_device *handle;
+    int32_t index;
+    char name[MAX_BACKEND_NAME_LENGTH + sizeof ":-2147483648"];
+
+    lw_capabilities capabilities;
+    test_switches switches;
+    _Atomic int64_t counters[COUNTER_COUNT];
+} connection;
+
+// Fills `out`, which is zeroed.
+lw_status connection_open(const lw_driver *driver, int32_t index, connection *out);
+void connection_close(connection *device);
+
+static inline void connection_count(connection *device, device_counter counter, int64_t amount) {
+    atomic_fetch_add_explicit(&device->counters[counter], amount, memory_order_relaxed);
+}
+
+// driver_result, for a slot that was called on `device` or on one of its objects.
+static inline lw_status connection_result(const connection *device, lw_status status,
+                                          const lw_driver_error *error) {
+    return status == LW_OK ? LW_OK : driver_result(device->name, status, error);
+}
+
+// Fails unless `owner`, to which `what` ("the buffer") belongs, is the device of a stream.
+lw_status connection_check_owner(const connection *device, const char *what,
+                                 const connection *owner);
+
+#endif

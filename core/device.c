@@ -1,0 +1,115 @@
+#include "core/device.h"
+
+#include "core/error.h"
+#include "core/selection.h"
+#include "core/text.h"
+
+#include <string.h>
+
+static const char *const counter_names[COUNTER_COUNT] = {
+    [COUNTER_LAUNCHES] = "launches",
+    [COUNTER_COMPILES] = "compiles",
+    [COUNTER_MEMORY_CACHE_HITS] = "memory_cache_hits",
+    [COUNTER_DISK_CACHE_HITS] = "disk_cache_hits",
+    [COUNTER_ALLOCATED_BYTES] = "allocated_bytes",
+    [COUNTER_LIVE_BYTES] = "live_bytes",
+    [COUNTER_DRIVER_ALLOCATIONS] = "driver_allocations",
+};
+
+typedef struct named_value {
+    const char *name;
+    int64_t value;
+} named_value;
+
+lw_device *lw_device_retain(lw_device *device) {
+    if (device) lw_stream_retain(device->stream);
+    return device;
+}
+
+void lw_device_release(lw_device *device) {
+    if (device) lw_stream_release(device->stream);
+}
+
+lw_device *lw_device_open(const char *name) {
+    ENTER();
+    TRY_NULL(check_not_forked());
+
+    shared_device *shared = NULL;
+    TRY_NULL(select_device(name, &shared));
+    return &shared->own_stream.device;
+}
+
+int32_t lw_device_equal(const lw_device *a, const lw_device *b) {
+    return a && b && a->stream->shared == b->stream->shared;
+}
+
+const char *lw_device_name(const lw_device *device) {
+    ENTER();
+    if (!device) return FAIL_EARLIER_NULL();
+    return connection_of(device)->name;
+}
+
+const char *lw_device_model(const lw_device *device) {
+    ENTER();
+    if (!device) return FAIL_EARLIER_NULL();
+    return device_capabilities(device)->model;
+}
+
+const lw_capabilities *device_capabilities(const lw_device *device) {
+    return &connection_of(device)->capabilities;
+}
+
+const char *device_prelude(const lw_device *device) {
+    return connection_of(device)->driver->prelude;
+}
+
+uint64_t device_allocated_bytes(const lw_device *device) {
+    return (uint64_t)connection_of(device)->counters[COUNTER_ALLOCATED_BYTES];
+}
+
+// `kind` is what a message calls the values.
+static lw_status pick(const char *kind, size_t count, const named_value *values, const char *name,
+                      int64_t *out) {
+    if (!name) return FAIL(LW_ERROR_ARGUMENT, "the name of the %s is NULL", kind);
+    if (!out) return FAIL(LW_ERROR_ARGUMENT, "the place for the value is NULL");
+
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(values[i].name, name) != 0) continue;
+
+        *out = values[i].value;
+        return LW_OK;
+    }
+
+    AUTO_TEXT(known);
+    for (size_t i = 0; i < count; i++) text_add_item(&known, values[i].name);
+    return FAIL(LW_ERROR_ARGUMENT, "there is no %s \"%s\". There are: %s", kind, name,
+                text_string(&known));
+}
+
+lw_status lw_device_property(const lw_device *device, const char *name, int64_t *value) {
+    ENTER();
+    if (!device) return fail_earlier();
+
+    const lw_capabilities *capabilities = device_capabilities(device);
+    const named_value properties[] = {
+        {"gpu", (int64_t)capabilities->gpu},
+        {"float64", (int64_t)capabilities->float64},
+        {"memory_bytes", (int64_t)capabilities->memory_bytes},
+        {"max_buffer_bytes", (int64_t)capabilities->max_buffer_bytes},
+        {"compute_units", (int64_t)capabilities->compute_units},
+        {"max_group_size", (int64_t)capabilities->max_group_size},
+        {"local_memory_bytes", (int64_t)capabilities->local_memory_bytes},
+    };
+    return pick("property", sizeof properties / sizeof *properties, properties, name, value);
+}
+
+lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *value) {
+    ENTER();
+    if (!device) return fail_earlier();
+
+    named_value counters[COUNTER_COUNT];
+    for (int i = 0; i < COUNTER_COUNT; i++) {
+        counters[i] = (named_value){counter_names[i], connection_of(device)->counters[i]};
+    }
+    return pick("counter", COUNTER_COUNT, counters, name, value);
+}

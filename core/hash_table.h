@@ -1,0 +1,24 @@
+// Lookup by key bytes. A zeroed table is empty. Its owner does any locking.
+#ifndef LANEWISE_CORE_HASH_TABLE_H
+#define LANEWISE_CORE_HASH_TABLE_H
+
+#include <lanewise/base.h>
+
+#include <stddef.h>
+
+typedef struct hash_table {
+    struct hash_entry **slots;
+    size_t capacity; // Zero or a power of two.
+    size_t count;
+} hash_table;
+
+// The value stored for `key`, or NULL.
+void *hash_table_find(const hash_table *table, const void *key, size_t key_size);
+
+// Stores `value` for a copy of `key`, which must be new.
+lw_status hash_table_add(hash_table *table, const void *key, size_t key_size, void *value);
+
+// Empties the table, calling `free_value` for each value.
+void hash_table_free(hash_table *table, void (*free_value)(void *value));
+
+#endif

@@ -1,0 +1,84 @@
+#include "core/history.h"
+
+#include "core/error.h"
+
+static lw_status follow_all(queue *target, const mark_list *marks) {
+    for (const mark *place = marks->first; place; place = place->next) {
+        TRY(queue_follow(target, place));
+    }
+    return LW_OK;
+}
+
+lw_status history_follow_writes(const history *past, queue *target) {
+    return follow_all(target, &past->writes);
+}
+
+static lw_status begin_use(queue *target, memory_use *use) {
+    history *past = use->history;
+    TRY(follow_all(target, &past->writes));
+    if (use->is_write) TRY(follow_all(target, &past->reads));
+
+    use->mark = marks_get(use->is_write ? &past->writes : &past->reads, target);
+    return use->mark ? LW_OK : LW_ERROR_MEMORY;
+}
+
+lw_status uses_begin(queue *target, size_t count, memory_use *uses) {
+    for (size_t i = 0; i < count; i++) TRY(begin_use(target, &uses[i]));
+    return LW_OK;
+}
+
+static void forget_other_queues(mark_list *marks, const queue *kept) {
+    for (mark *place = marks->first; place; place = place->next) {
+        if (place->queue != kept && place->ticket != 0) place->ticket = 0;
+    }
+}
+
+void uses_end(queue *target, size_t count, const memory_use *uses) {
+    uint64_t ticket = queue_take_ticket(target);
+
+    for (const memory_use *use = uses; use < uses + count; use++) {
+        ticket_advance(&use->mark->ticket, ticket);
+        if (!use->is_write) continue;
+
+        // Whatever follows this write follows all that came before it.
+        forget_other_queues(&use->history->writes, target);
+        forget_other_queues(&use->history->reads, target);
+    }
+}
+
+static bool all_before(const mark_list *marks, const queue *target) {
+    const mark *place = marks->first;
+    while (place && queue_is_after(target, place)) place = place->next;
+    return !place;
+}
+
+bool history_is_before(const history *past, const queue *target) {
+    return all_before(&past->writes, target) && all_before(&past->reads, target);
+}
+
+static bool all_finished(const mark_list *marks) {
+    const mark *place = marks->first;
+    while (place && mark_is_finished(place)) place = place->next;
+    return !place;
+}
+
+bool history_is_finished(const history *past) {
+    return all_finished(&past->writes) && all_finished(&past->reads);
+}
+
+static lw_status synchronize_all(const mark_list *marks) {
+    for (const mark *place = marks->first; place; place = place->next) {
+        if (!mark_is_finished(place)) TRY(queue_synchronize(place->queue));
+    }
+    return LW_OK;
+}
+
+lw_status history_synchronize(const history *past) {
+    TRY(synchronize_all(&past->writes));
+    return synchronize_all(&past->reads);
+}
+
+void history_free(history *past) {
+    marks_free(&past->writes);
+    marks_free(&past->reads);
+}
