@@ -1,0 +1,181 @@
+#include "backends/cuda/compile.h"
+
+#include "backends/plugin.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+enum { OLDEST_MAJOR = 12, MAX_ARCHITECTURES = 128 };
+
+static lw_status check(const compiler *tool, nvrtcResult code, const char *call,
+                       lw_driver_error *error) {
+    if (code == NVRTC_SUCCESS) return LW_OK;
+
+    lw_status status = LW_ERROR_DRIVER;
+    if (code == NVRTC_ERROR_COMPILATION) status = LW_ERROR_COMPILE;
+    if (code == NVRTC_ERROR_OUT_OF_MEMORY) status = LW_ERROR_MEMORY;
+    return FAIL(error, status, "%s failed with %s (%d)", call, tool->nvrtcGetErrorString(code),
+                (int)code);
+}
+
+#define CALL_NVRTC(tool, error, function, ...)                                                     \
+    check(tool, (tool)->function(__VA_ARGS__), #function, error)
+
+static void *open_library(const char *name) {
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+
+    const char *toolkits[] = {secure_getenv("CUDA_HOME"), secure_getenv("CUDA_PATH"),
+                              "/usr/local/cuda"};
+    static const char *const folders[] = {"lib64", "lib"};
+    for (size_t i = 0; i < COUNT_OF(toolkits); i++) {
+        if (!toolkits[i] || !*toolkits[i]) continue;
+
+        for (size_t j = 0; j < COUNT_OF(folders) && !library; j++) {
+            char path[PATH_MAX];
+            snprintf(path, sizeof path, "%s/%s/%s", toolkits[i], folders[j], name);
+            library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        }
+    }
+    return library;
+}
+
+static void *open_nvrtc(int major) {
+    char name[32];
+    snprintf(name, sizeof name, "libnvrtc.so.%d", major);
+    return open_library(name);
+}
+
+// NVRTC asks for its built-ins by bare name, which fails where the loader does not search its
+// folder, unless they are loaded already. Best effort: a compile will say if they are missing.
+static void open_builtins(const compiler *tool) {
+    Dl_info nvrtc;
+    if (!dladdr((void *)tool->nvrtcVersion, &nvrtc)) return;
+
+    const char *slash = strrchr(nvrtc.dli_fname, '/');
+    int folder_length = slash ? (int)(slash + 1 - nvrtc.dli_fname) : 0;
+
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d", folder_length, nvrtc.dli_fname,
+             tool->major, tool->minor);
+    dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+}
+
+static lw_status load_functions(void *library, compiler *tool, lw_driver_error *error) {
+#define SYMBOL(name) {#name, offsetof(compiler, name)},
+    static const struct {
+        const char *name;
+        size_t offset;
+    } symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
+
+    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+        void *address = dlsym(library, symbols[i].name);
+        if (!address)
+            return FAIL(error, LW_ERROR_UNAVAILABLE, "libnvrtc lacks %s", symbols[i].name);
+        memcpy((char *)tool + symbols[i].offset, &address, sizeof address);
+    }
+    return CALL_NVRTC(tool, error, nvrtcVersion, &tool->major, &tool->minor);
+}
+
+// A driver takes cubin from any NVRTC of its major version, but no PTX that is newer than itself.
+static lw_status choose_target(compiler *tool, int architecture, lw_driver_error *error) {
+    int count = 0;
+    TRY(CALL_NVRTC(tool, error, nvrtcGetNumSupportedArchs, &count));
+    if (count > MAX_ARCHITECTURES)
+        return FAIL(error, LW_ERROR_DRIVER, "nvrtcGetNumSupportedArchs gave %d", count);
+
+    int supported[MAX_ARCHITECTURES];
+    TRY(CALL_NVRTC(tool, error, nvrtcGetSupportedArchs, supported));
+
+    int nearest = 0;
+    for (int i = 0; i < count; i++)
+        if (supported[i] <= architecture && supported[i] > nearest) nearest = supported[i];
+    if (nearest == 0)
+        return FAIL(error, LW_ERROR_UNAVAILABLE,
+                    "NVRTC %d.%d cannot compile for sm_%d: install an older one", tool->major,
+                    tool->minor, architecture);
+
+    tool->gives_ptx = nearest != architecture;
+    snprintf(tool->target, sizeof tool->target, "-arch=%s_%d", tool->gives_ptx ? "compute" : "sm",
+             nearest);
+    return LW_OK;
+}
+
+lw_status compiler_find(int driver_version, int architecture, compiler *tool,
+                        lw_driver_error *error) {
+    int driver_major = driver_version / 1000;
+    lw_status status = FAIL(error, LW_ERROR_UNAVAILABLE,
+                            "libnvrtc.so.%d was not found, and a driver for CUDA %d.%d runs the "
+                            "code of no later NVRTC: install it, or set CUDA_HOME",
+                            driver_major, driver_major, driver_version % 1000 / 10);
+
+    for (int major = driver_major; major >= OLDEST_MAJOR && status != LW_OK; major--) {
+        void *library = open_nvrtc(major);
+        if (!library) continue;
+
+        status = load_functions(library, tool, error);
+        if (status == LW_OK) status = choose_target(tool, architecture, error);
+    }
+
+    if (status == LW_OK) open_builtins(tool);
+    return status;
+}
+
+// Best effort: the build's own status says what happened.
+static void take_log(const compiler *tool, nvrtcProgram program, lw_driver_bytes *log) {
+    size_t size = 0;
+    tool->nvrtcGetProgramLogSize(program, &size);
+
+    char *text = size > 1 ? calloc(size, 1) : NULL;
+    if (!text) return;
+
+    tool->nvrtcGetProgramLog(program, text);
+    *log = (lw_driver_bytes){text, strlen(text)};
+}
+
+static lw_status take_binary(const compiler *tool, nvrtcProgram program, lw_driver_bytes *binary,
+                             lw_driver_error *error) {
+    size_t size = 0;
+    TRY(tool->gives_ptx ? CALL_NVRTC(tool, error, nvrtcGetPTXSize, program, &size)
+                        : CALL_NVRTC(tool, error, nvrtcGetCUBINSize, program, &size));
+    if (size == 0) return FAIL(error, LW_ERROR_DRIVER, "NVRTC gave no code for %s", tool->target);
+
+    char *data = malloc(size);
+    if (!data) return OUT_OF_HOST_MEMORY(error);
+
+    lw_status status = tool->gives_ptx ? CALL_NVRTC(tool, error, nvrtcGetPTX, program, data)
+                                       : CALL_NVRTC(tool, error, nvrtcGetCUBIN, program, data);
+    if (status != LW_OK) {
+        free(data);
+        return status;
+    }
+
+    *binary = (lw_driver_bytes){data, size};
+    return LW_OK;
+}
+
+static lw_status build(const compiler *tool, nvrtcProgram program, lw_driver_error *error) {
+    // The stack limit belongs to the whole process.
+    const char *options[5] = {tool->target, "-fmad=false", "-default-device",
+                              "-modify-stack-limit=false"};
+    int count = 4;
+
+    // From 12.9 on NVRTC keeps a cache, which would only repeat the core's.
+    if (tool->major > 12 || tool->minor >= 9) options[count++] = "-no-cache";
+
+    return CALL_NVRTC(tool, error, nvrtcCompileProgram, program, count, options);
+}
+
+lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
+                       lw_driver_bytes *log, lw_driver_error *error) {
+    nvrtcProgram program = NULL;
+    TRY(CALL_NVRTC(tool, error, nvrtcCreateProgram, &program, source, "kernel", 0, NULL, NULL));
+
+    lw_status status = build(tool, program, error);
+    take_log(tool, program, log);
+    if (status == LW_OK) status = take_binary(tool, program, binary, error);
+
+    tool->nvrtcDestroyProgram(&program);
+    return status;
+}

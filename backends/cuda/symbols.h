@@ -1,0 +1,70 @@
+// The driver's functions, found at run time, and failures in its words.
+#ifndef LANEWISE_BACKENDS_CUDA_SYMBOLS_H
+#define LANEWISE_BACKENDS_CUDA_SYMBOLS_H
+
+#include <lanewise/driver.h>
+
+#include <cuda.h>
+#include <cudaTypedefs.h>
+
+// Each function with the version that fixes its signature. None is above 12000, so that one binary
+// serves every driver from 12.0 on, whichever toolkit built it.
+#define CUDA_FUNCTIONS(X)                                                                          \
+    X(cuCtxGetCurrent, 4000)                                                                       \
+    X(cuCtxPopCurrent, 4000)                                                                       \
+    X(cuCtxPushCurrent, 4000)                                                                      \
+    X(cuDeviceGet, 2000)                                                                           \
+    X(cuDeviceGetAttribute, 2000)                                                                  \
+    X(cuDeviceGetCount, 2000)                                                                      \
+    X(cuDeviceGetName, 2000)                                                                       \
+    X(cuDevicePrimaryCtxRelease, 11000)                                                            \
+    X(cuDevicePrimaryCtxRetain, 7000)                                                              \
+    X(cuDeviceTotalMem, 3020)                                                                      \
+    X(cuDriverGetVersion, 2020)                                                                    \
+    X(cuEventCreate, 2000)                                                                         \
+    X(cuEventDestroy, 4000)                                                                        \
+    X(cuEventElapsedTime, 2000)                                                                    \
+    X(cuEventRecord, 2000)                                                                         \
+    X(cuEventSynchronize, 2000)                                                                    \
+    X(cuFuncGetAttribute, 2020)                                                                    \
+    X(cuGetErrorName, 6000)                                                                        \
+    X(cuInit, 2000)                                                                                \
+    X(cuLaunchKernel, 4000)                                                                        \
+    X(cuMemAlloc, 3020)                                                                            \
+    X(cuMemFree, 3020)                                                                             \
+    X(cuMemcpyDtoDAsync, 3020)                                                                     \
+    X(cuMemcpyDtoHAsync, 3020)                                                                     \
+    X(cuMemcpyHtoDAsync, 3020)                                                                     \
+    X(cuMemsetD16Async, 3020)                                                                      \
+    X(cuMemsetD2D32Async, 3020)                                                                    \
+    X(cuMemsetD32Async, 3020)                                                                      \
+    X(cuMemsetD8Async, 3020)                                                                       \
+    X(cuModuleGetFunction, 2000)                                                                   \
+    X(cuModuleLoadData, 2000)                                                                      \
+    X(cuModuleUnload, 2000)                                                                        \
+    X(cuStreamCreate, 2000)                                                                        \
+    X(cuStreamDestroy, 4000)                                                                       \
+    X(cuStreamSynchronize, 2000)                                                                   \
+    X(cuStreamWaitEvent, 3020)
+
+// cuda.h renames some of these fields, and every use of them alike.
+#define CUDA_FIELD(name, version) PFN_##name##_v##version name;
+typedef struct cuda_functions {
+    CUDA_FUNCTIONS(CUDA_FIELD)
+} cuda_functions;
+
+extern cuda_functions cuda;
+
+// Fills `cuda` and starts the driver on the first call. Later calls give the same answer.
+lw_status cuda_start(lw_driver_error *error);
+
+// Names `call` and the code in `error`, and gives the status that stands for the code.
+lw_status cuda_failure(CUresult code, const char *call, lw_driver_error *error);
+
+static inline lw_status cuda_check(CUresult code, const char *call, lw_driver_error *error) {
+    return code == CUDA_SUCCESS ? LW_OK : cuda_failure(code, call, error);
+}
+
+#define CALL(error, function, ...) cuda_check(cuda.function(__VA_ARGS__), #function, error)
+
+#endif

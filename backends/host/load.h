@@ -1,0 +1,10 @@
+// From the bytes of a shared object to a loaded library, without a file on any disk.
+#ifndef LANEWISE_BACKENDS_HOST_LOAD_H
+#define LANEWISE_BACKENDS_HOST_LOAD_H
+
+#include <lanewise/driver.h>
+
+// `library` is a handle for dlsym and dlclose. It holds no file descriptor.
+lw_status load_library(const void *binary, uint64_t size, void **library, lw_driver_error *error);
+
+#endif

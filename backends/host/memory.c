@@ -1,0 +1,164 @@
+#include "backends/host/memory.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum {
+    ALIGNMENT = 128,
+    LINE_BYTES = 64,
+    PAGE_BYTES = 4096,
+    HUGE_PAGE_BYTES = 2 << 20,
+    PART_BYTES = 256 << 10, // Less is not worth waking a thread for.
+    STREAMING_BYTES = 16 << 20,
+};
+
+// Stands before each block.
+typedef struct block_header {
+    _Alignas(ALIGNMENT) size_t mapped_bytes; // Zero for a block from the heap.
+} block_header;
+
+uint64_t physical_memory_bytes(void) {
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+static block_header *allocate_from_heap(size_t size) {
+    void *start = NULL;
+    if (posix_memalign(&start, ALIGNMENT, size) != 0) return NULL;
+
+    block_header *header = start;
+    header->mapped_bytes = 0;
+    return header;
+}
+
+static block_header *allocate_by_mapping(size_t size) {
+    block_header *header =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (header == MAP_FAILED) return NULL;
+
+    madvise(header, size, MADV_HUGEPAGE); // Best effort: small pages are only slower.
+    header->mapped_bytes = size;
+    return header;
+}
+
+void *block_allocate(uint64_t size) {
+    // A system that overcommits would grant this, and kill the process at first use.
+    if (size >= HUGE_PAGE_BYTES && size > physical_memory_bytes()) return NULL;
+
+    size_t total = sizeof(block_header) + size;
+    block_header *header =
+        size < HUGE_PAGE_BYTES ? allocate_from_heap(total) : allocate_by_mapping(total);
+    return header ? header + 1 : NULL;
+}
+
+void block_free(void *block) {
+    block_header *header = (block_header *)block - 1;
+    if (header->mapped_bytes) {
+        munmap(header, header->mapped_bytes);
+    } else {
+        free(header);
+    }
+}
+
+#ifdef __SSE2__
+
+static void stream_line(char *destination, const char *source) {
+    for (size_t at = 0; at < LINE_BYTES; at += sizeof(__m128i))
+        _mm_stream_si128((void *)(destination + at), _mm_loadu_si128((const void *)(source + at)));
+}
+
+// Stores that bypass the cache save reading the destination first, which makes a large copy half
+// as fast again. memcpy has them too, but only for more bytes than one thread's share. Walking
+// four pages at once keeps more reads in flight.
+static void copy_past_cache(char *destination, const char *source, size_t size) {
+    enum { STEP = 4 * PAGE_BYTES };
+
+    size_t done = -(uintptr_t)destination % LINE_BYTES;
+    if (done > size) done = size;
+    memcpy(destination, source, done);
+
+    for (; size - done >= STEP; done += STEP)
+        for (size_t line = done; line < done + PAGE_BYTES; line += LINE_BYTES)
+            for (size_t at = line; at < done + STEP; at += PAGE_BYTES)
+                stream_line(destination + at, source + at);
+    _mm_sfence();
+
+    memcpy(destination + done, source + done, size - done);
+}
+
+#else
+
+static void copy_past_cache(char *destination, const char *source, size_t size) {
+    memcpy(destination, source, size);
+}
+
+#endif
+
+// A copy from `source`, or a fill with the LINE_BYTES at `source`.
+typedef struct transfer {
+    char *destination;
+    const char *source;
+    uint64_t size;
+} transfer;
+
+static uint64_t start_of_part(const transfer *whole, uint64_t part) {
+    return part * PART_BYTES < whole->size ? part * PART_BYTES : whole->size;
+}
+
+static void copy_parts(const void *context, uint64_t first, uint64_t end) {
+    const transfer *copy = context;
+    uint64_t start = start_of_part(copy, first);
+    uint64_t size = start_of_part(copy, end) - start;
+
+    if (copy->size >= STREAMING_BYTES) {
+        copy_past_cache(copy->destination + start, copy->source + start, size);
+    } else {
+        memcpy(copy->destination + start, copy->source + start, size);
+    }
+}
+
+static void fill_parts(const void *context, uint64_t first, uint64_t end) {
+    const transfer *fill = context;
+    char *next = fill->destination + start_of_part(fill, first);
+    char *stop = fill->destination + start_of_part(fill, end);
+
+    char line[LINE_BYTES];
+    memcpy(line, fill->source, sizeof line);
+    bool one_byte_repeats = memcmp(line, line + 1, sizeof line - 1) == 0;
+    if (one_byte_repeats) {
+        memset(next, line[0], (size_t)(stop - next));
+        return;
+    }
+
+    for (; stop - next >= LINE_BYTES; next += LINE_BYTES) memcpy(next, line, LINE_BYTES);
+    memcpy(next, line, (size_t)(stop - next));
+}
+
+static lw_status run_in_parts(workers *pool, work_function *work, const transfer *whole,
+                              lw_driver_error *error) {
+    uint64_t part_count = (whole->size + PART_BYTES - 1) / PART_BYTES;
+    if (part_count > 1) return workers_run(pool, part_count, work, whole, error);
+
+    work(whole, 0, 1);
+    return LW_OK;
+}
+
+lw_status copy_bytes(workers *pool, void *destination, const void *source, uint64_t size,
+                     lw_driver_error *error) {
+    return run_in_parts(pool, copy_parts, &(transfer){destination, source, size}, error);
+}
+
+lw_status fill_bytes(workers *pool, void *destination, const void *pattern, uint64_t pattern_size,
+                     uint64_t size, lw_driver_error *error) {
+    char line[LINE_BYTES];
+    for (size_t at = 0; at < sizeof line; at += pattern_size)
+        memcpy(line + at, pattern, pattern_size);
+
+    return run_in_parts(pool, fill_parts, &(transfer){destination, line, size}, error);
+}

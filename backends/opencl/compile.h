@@ -1,0 +1,23 @@
+// From source to a program's binary, and from that to a program.
+#ifndef LANEWISE_BACKENDS_OPENCL_COMPILE_H
+#define LANEWISE_BACKENDS_OPENCL_COMPILE_H
+
+#include "backends/opencl/devices.h"
+
+typedef struct compiler {
+    cl_context context; // Borrowed.
+    cl_device_id device;
+    char options[160];
+} compiler;
+
+compiler compiler_for(const listed_device *device, cl_context context);
+
+// The `compile` slot.
+lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
+                       lw_driver_bytes *log, lw_driver_error *error);
+
+// Gives a program that is built and ready for clCreateKernel.
+lw_status compiler_load(const compiler *tool, const void *binary, size_t size, cl_program *out,
+                        lw_driver_error *error);
+
+#endif

@@ -1,0 +1,48 @@
+// What the backends in this tree share: how a slot fails, and how a table is handed over.
+#ifndef LANEWISE_BACKENDS_PLUGIN_H
+#define LANEWISE_BACKENDS_PLUGIN_H
+
+#include <lanewise/driver.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define UNUSED __attribute__((unused))
+
+// Returns from the caller if `call` fails.
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        lw_status tried = (call);                                                                  \
+        if (tried != LW_OK) return tried;                                                          \
+    } while (0)
+
+// Writes the message and gives `status`. As a macro, it lets analysers see that this is a failure.
+#define FAIL(error, status, ...) (describe_failure(error, __VA_ARGS__), (lw_status)(status))
+#define OUT_OF_HOST_MEMORY(error) FAIL(error, LW_ERROR_MEMORY, "the host is out of memory")
+
+__attribute__((format(printf, 2, 3))) static inline void describe_failure(lw_driver_error *error,
+                                                                          const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vsnprintf(error->message, sizeof error->message, format, values);
+    va_end(values);
+}
+
+// Copies as much of `table` as the core has room for.
+static inline void publish_table(lw_driver *driver, const lw_driver *table) {
+    uint32_t size = driver->size < table->size ? driver->size : table->size;
+    memcpy(driver, table, size);
+    driver->size = size;
+}
+
+// The same for capabilities.
+static inline void publish_capabilities(lw_capabilities *capabilities,
+                                        const lw_capabilities *known) {
+    uint64_t size = capabilities->size < sizeof *known ? capabilities->size : sizeof *known;
+    memcpy(capabilities, known, size);
+    capabilities->size = size;
+}
+
+#endif
