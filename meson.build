@@ -39,10 +39,12 @@ subdir('core')
 subdir('kernels')
 subdir('array')
 
+# Never unloaded: plugins, their threads and thread-local errors outlive a dlclose.
 library = shared_library(
   'lanewise',
   link_whole: layers,
   dependencies: [threads, libdl, libm],
+  link_args: '-Wl,-z,nodelete',
   version: meson.project_version(),
   soversion: '0',
   install: true,
@@ -51,7 +53,34 @@ lanewise = declare_dependency(link_with: library, include_directories: public_in
 
 install_subdir('include/lanewise', install_dir: get_option('includedir'))
 
+# An install refers to its own parts by relative paths alone, so that it can be moved.
+up_from = {}
+foreach folder : ['bindir', 'libdir']
+  steps = []
+  foreach step : get_option(folder).split('/')
+    steps += '..'
+  endforeach
+  up_from += {folder: '/'.join(steps)}
+endforeach
+program_rpath = '$ORIGIN' / up_from['bindir'] / get_option('libdir')
+
+configure_file(
+  input: 'lanewise.pc.in',
+  output: 'lanewise.pc',
+  configuration: {
+    'up_from_libdir': up_from['libdir'],
+    'libdir': get_option('libdir'),
+    'includedir': get_option('includedir'),
+    'version': meson.project_version(),
+  },
+  install_dir: get_option('libdir') / 'pkgconfig',
+)
+
 subdir('backends')
 subdir('tools')
 subdir('docs/examples')
-subdir('tests')
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif

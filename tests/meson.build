@@ -1,13 +1,15 @@
-cmocka = dependency('cmocka')
 harness = declare_dependency(
   sources: files('support/harness.c'),
   include_directories: private_includes,
   dependencies: [lanewise, cmocka, threads, libm],
 )
 
-# Each folder adds its programs to one of these.
-device_tests = [] # Run on every backend, and with the GPU shapes on PoCL.
-plain_tests = []  # Run once.
+# Each folder adds its programs, named test_NAME, to these.
+device_tests = [] # Run on every device, and with the GPU shapes on PoCL.
+shape_tests = []  # Those of device_tests that also run with the shapes of a portable GPU.
+plain_tests = []  # Run once, on the host.
+pocl_tests = []   # Run once, with PoCL as the only OpenCL platform.
+nvrtc_tests = []  # Run once, on the CUDA backend with a mock driver: kernels compile but do nothing.
 
 subdir('core')
 subdir('backends')
@@ -15,6 +17,108 @@ subdir('kernels')
 subdir('array')
 subdir('tools')
 
-foreach program : plain_tests + device_tests
-  test(program.name(), program)
+pocl_vendors = meson.current_build_dir() / 'pocl-only'
+found = run_command('support/find_devices.py', pocl_vendors, check: true).stdout().split()
+
+on_pocl = {'LANEWISE_BACKEND': 'opencl:0', 'OCL_ICD_VENDORS': pocl_vendors + '/'}
+has_pocl = 'opencl' in plugins and 'pocl' in found
+without_pocl = has_pocl ? '' : 'PoCL or the OpenCL backend is missing'
+without_host = 'host' in plugins ? '' : 'the host backend is not built'
+
+# A suite with a reason to `skip` says so. Tiny tiles put every boundary within reach of small sizes.
+suites = {
+  'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
+  'host': {'programs': device_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
+  'pocl': {'programs': device_tests + pocl_tests, 'skip': without_pocl, 'env': on_pocl},
+  'pocl-gpu': {
+    'programs': device_tests,
+    'skip': without_pocl,
+    'env': on_pocl + {
+      'LANEWISE_CAPABILITIES': 'gpu=1,groups_keep_running=1',
+      'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2',
+    },
+  },
+  'pocl-portable': {
+    'programs': shape_tests,
+    'skip': without_pocl,
+    'env': on_pocl + {
+      'LANEWISE_CAPABILITIES': 'gpu=1,allocation_offset=8,max_argument_bytes=128',
+      'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,walk=2,wide_index=1',
+    },
+  },
+  'nvrtc': {
+    'programs': nvrtc_tests,
+    'skip': 'cuda' in plugins ? '' : 'the CUDA backend is not built',
+    'env': {'LANEWISE_BACKEND': 'cuda'},
+  },
+}
+foreach name, backend : {'cuda': 'cuda', 'opencl-gpu': 'opencl'}
+  if name in found
+    suites += {
+      name: {
+        'programs': device_tests,
+        'skip': backend in plugins ? '' : 'the backend for this GPU is not built',
+        'env': {'LANEWISE_BACKEND': backend},
+      },
+    }
+  endif
 endforeach
+
+needed = []
+foreach name, plugin : plugins
+  needed += plugin
+endforeach
+
+tool_paths = {}
+foreach variable, target : {'LANEWISE_CLI': 'cli', 'LANEWISE_WORD_COUNT': 'word_count'}
+  if is_variable(target)
+    needed += get_variable(target)
+    tool_paths += {variable: get_variable(target).full_path()}
+  endif
+endforeach
+
+foreach name, suite : suites
+  if suite['skip'] != ''
+    test(name, find_program('sh'), args: ['-c', 'echo "$0"; exit 77', suite['skip']], suite: name)
+    continue
+  endif
+
+  variables = environment(suite['env'] + tool_paths)
+  variables.set('LANEWISE_PLUGIN_PATH', plugin_folder)
+  variables.set('LANEWISE_CACHE_DIR', meson.current_build_dir() / 'kernel-cache' / name)
+  variables.set('POCL_CACHE_DIR', meson.current_build_dir() / 'pocl-cache')
+
+  depends = needed
+  if name == 'nvrtc'
+    variables.prepend('LD_LIBRARY_PATH', mock_cuda_folder)
+    depends += mock_cuda
+  endif
+
+  foreach program : suite['programs']
+    test(program.name(), program, suite: name, env: variables, depends: depends, timeout: 900)
+  endforeach
+endforeach
+
+test(
+  'test_install',
+  find_program('test_install.sh'),
+  args: [
+    meson.project_build_root(),
+    meson.project_source_root() / 'docs/examples/quickstart.c',
+    get_option('prefix'),
+    get_option('bindir'),
+    get_option('libdir'),
+  ],
+  suite: 'plain',
+  depends: needed + [library],
+  timeout: 900,
+)
+
+# What `./dev bundle` takes, as lines of "LIST PATH".
+bundled = []
+foreach list, programs : {'device': device_tests, 'shape': shape_tests}
+  foreach program : programs
+    bundled += list + ' ' + program.full_path()
+  endforeach
+endforeach
+configure_file(output: 'bundled.txt', command: ['printf', '%s\\n', bundled], capture: true)

@@ -1,0 +1,481 @@
+#include "tests/backends/mock/mock_cuda.h"
+
+#include <cuda.h>
+#include <cudaTypedefs.h>
+
+#include <elf.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define MEMORY_BYTES (80ULL << 30)
+
+#define REQUIRE(condition, code)                                                                   \
+    do {                                                                                           \
+        if (!(condition)) return code;                                                             \
+    } while (0)
+
+#define MAY_FAIL(call)                                                                             \
+    REQUIRE(!mock.failing_call || strcmp(mock.failing_call, call) != 0, (CUresult)mock.failing_code)
+
+#define IN_CONTEXT(call)                                                                           \
+    REQUIRE(mock_current_context() == &primary, CUDA_ERROR_INVALID_CONTEXT);                       \
+    MAY_FAIL(call)
+
+// The default stream would not be ordered with the others.
+#define ON_STREAM(call, stream)                                                                    \
+    IN_CONTEXT(call);                                                                              \
+    REQUIRE(stream, CUDA_ERROR_INVALID_HANDLE)
+
+enum { MAX_GROUP_SIZE = 1024, MAX_GROUPS_Y = 65535, OLDEST_DRIVER = 12000 };
+
+struct CUctx_st {
+    _Atomic int references;
+};
+
+struct CUstream_st {
+    unsigned flags;
+};
+
+struct CUevent_st {
+    struct timespec time;
+};
+
+struct CUmod_st {
+    size_t size;
+    char image[];
+};
+
+typedef struct allocation {
+    CUdeviceptr start;
+    size_t size;
+    struct allocation *next;
+} allocation;
+
+mock_state mock = {.driver_version = CUDA_VERSION, .architecture = 90};
+
+static _Atomic bool started;
+static struct CUctx_st primary;
+static _Thread_local CUcontext context_stack[8];
+static _Thread_local size_t context_depth;
+
+static pthread_mutex_t allocations_lock = PTHREAD_MUTEX_INITIALIZER;
+static allocation *allocations;
+
+void *mock_primary_context(void) {
+    return &primary;
+}
+
+void *mock_current_context(void) {
+    return context_depth > 0 ? context_stack[context_depth - 1] : NULL;
+}
+
+void mock_push_context(void *context) {
+    context_stack[context_depth++] = context;
+}
+
+static void *create_object(size_t size) {
+    void *object = calloc(1, size);
+    if (!object) abort();
+
+    mock.live_objects++;
+    return object;
+}
+
+static CUresult destroy_object(void *object) {
+    REQUIRE(object, CUDA_ERROR_INVALID_HANDLE);
+    mock.live_objects--;
+    free(object);
+    return CUDA_SUCCESS;
+}
+
+static CUresult init(unsigned flags) {
+    MAY_FAIL("cuInit");
+    REQUIRE(flags == 0, CUDA_ERROR_INVALID_VALUE);
+    started = true;
+    return CUDA_SUCCESS;
+}
+
+static CUresult driver_get_version(int *version) {
+    *version = mock.driver_version;
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_error_name(CUresult code, const char **name) {
+#define NAMED(known)                                                                               \
+    { known, #known }
+    static const struct {
+        CUresult code;
+        const char *name;
+    } names[] = {
+        NAMED(CUDA_ERROR_INVALID_VALUE),   NAMED(CUDA_ERROR_OUT_OF_MEMORY),
+        NAMED(CUDA_ERROR_NOT_INITIALIZED), NAMED(CUDA_ERROR_NO_DEVICE),
+        NAMED(CUDA_ERROR_INVALID_DEVICE),  NAMED(CUDA_ERROR_INVALID_IMAGE),
+        NAMED(CUDA_ERROR_INVALID_CONTEXT), NAMED(CUDA_ERROR_UNSUPPORTED_PTX_VERSION),
+        NAMED(CUDA_ERROR_INVALID_HANDLE),  NAMED(CUDA_ERROR_NOT_FOUND),
+        NAMED(CUDA_ERROR_ILLEGAL_ADDRESS),
+    };
+
+    *name = NULL;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i].code == code) *name = names[i].name;
+    return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+static CUresult device_get_count(int *count) {
+    REQUIRE(started, CUDA_ERROR_NOT_INITIALIZED);
+    *count = 1;
+    return CUDA_SUCCESS;
+}
+
+static CUresult device_get(CUdevice *device, int index) {
+    REQUIRE(started, CUDA_ERROR_NOT_INITIALIZED);
+    REQUIRE(index == 0, CUDA_ERROR_INVALID_DEVICE);
+    *device = 0;
+    return CUDA_SUCCESS;
+}
+
+static CUresult device_get_name(char *name, int size, CUdevice device) {
+    REQUIRE(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    snprintf(name, (size_t)size, "Mock H100");
+    return CUDA_SUCCESS;
+}
+
+static CUresult device_total_memory(size_t *bytes, CUdevice device) {
+    REQUIRE(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    *bytes = MEMORY_BYTES;
+    return CUDA_SUCCESS;
+}
+
+static CUresult device_get_attribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+    REQUIRE(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = mock.architecture / 10; break;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = mock.architecture % 10; break;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *value = 132; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: *value = MAX_GROUP_SIZE; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X: *value = INT32_MAX; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: *value = MAX_GROUPS_Y; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: *value = 48 << 10; break;
+    default: return CUDA_ERROR_INVALID_VALUE;
+    }
+    return CUDA_SUCCESS;
+}
+
+static CUresult primary_retain(CUcontext *context, CUdevice device) {
+    MAY_FAIL("cuDevicePrimaryCtxRetain");
+    REQUIRE(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    primary.references++;
+    mock.live_objects++;
+    *context = &primary;
+    return CUDA_SUCCESS;
+}
+
+static CUresult primary_release(CUdevice device) {
+    REQUIRE(device == 0 && primary.references > 0, CUDA_ERROR_INVALID_CONTEXT);
+    primary.references--;
+    mock.live_objects--;
+    return CUDA_SUCCESS;
+}
+
+static CUresult context_get_current(CUcontext *context) {
+    *context = mock_current_context();
+    return CUDA_SUCCESS;
+}
+
+static CUresult context_push(CUcontext context) {
+    REQUIRE(context == &primary && primary.references > 0, CUDA_ERROR_INVALID_CONTEXT);
+    REQUIRE(context_depth < COUNT_OF(context_stack), CUDA_ERROR_OUT_OF_MEMORY);
+    mock_push_context(context);
+    mock.contexts_pushed++;
+    return CUDA_SUCCESS;
+}
+
+static CUresult context_pop(CUcontext *context) {
+    REQUIRE(context_depth > 0, CUDA_ERROR_INVALID_CONTEXT);
+    *context = context_stack[--context_depth];
+    return CUDA_SUCCESS;
+}
+
+static char *pointer_to(CUdeviceptr address) {
+    return (char *)(uintptr_t)address;
+}
+
+static CUresult memory_allocate(CUdeviceptr *address, size_t size) {
+    IN_CONTEXT("cuMemAlloc");
+    REQUIRE(size > 0, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(size <= MEMORY_BYTES, CUDA_ERROR_OUT_OF_MEMORY);
+
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    REQUIRE(start != MAP_FAILED, CUDA_ERROR_OUT_OF_MEMORY);
+    *address = (uintptr_t)start;
+
+    allocation *block = create_object(sizeof *block);
+    pthread_mutex_lock(&allocations_lock);
+    *block = (allocation){*address, size, allocations};
+    allocations = block;
+    pthread_mutex_unlock(&allocations_lock);
+    return CUDA_SUCCESS;
+}
+
+static CUresult memory_free(CUdeviceptr address) {
+    IN_CONTEXT("cuMemFree");
+
+    pthread_mutex_lock(&allocations_lock);
+    allocation **link = &allocations;
+    while (*link && (*link)->start != address) link = &(*link)->next;
+    allocation *block = *link;
+    if (block) *link = block->next;
+    pthread_mutex_unlock(&allocations_lock);
+
+    REQUIRE(block, CUDA_ERROR_INVALID_VALUE);
+    munmap(pointer_to(address), block->size);
+    return destroy_object(block);
+}
+
+static bool is_allocated(CUdeviceptr start, size_t size) {
+    bool inside = false;
+    pthread_mutex_lock(&allocations_lock);
+    for (const allocation *block = allocations; block && !inside; block = block->next)
+        inside = start >= block->start && start + size <= block->start + block->size;
+    pthread_mutex_unlock(&allocations_lock);
+    return inside;
+}
+
+static CUresult copy_to_device(CUdeviceptr to, const void *from, size_t size, CUstream stream) {
+    ON_STREAM("cuMemcpyHtoDAsync", stream);
+    REQUIRE(is_allocated(to, size), CUDA_ERROR_INVALID_VALUE);
+    memcpy(pointer_to(to), from, size);
+    return CUDA_SUCCESS;
+}
+
+static CUresult copy_to_host(void *to, CUdeviceptr from, size_t size, CUstream stream) {
+    ON_STREAM("cuMemcpyDtoHAsync", stream);
+    REQUIRE(is_allocated(from, size), CUDA_ERROR_INVALID_VALUE);
+    memcpy(to, pointer_to(from), size);
+    return CUDA_SUCCESS;
+}
+
+static CUresult copy_on_device(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+    ON_STREAM("cuMemcpyDtoDAsync", stream);
+    REQUIRE(is_allocated(to, size) && is_allocated(from, size), CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(to + size <= from || from + size <= to, CUDA_ERROR_INVALID_VALUE);
+    memcpy(pointer_to(to), pointer_to(from), size);
+    return CUDA_SUCCESS;
+}
+
+static CUresult set_items(CUdeviceptr start, const void *item, size_t size, size_t count) {
+    REQUIRE(start % size == 0 && is_allocated(start, count * size), CUDA_ERROR_INVALID_VALUE);
+    for (size_t i = 0; i < count; i++) memcpy(pointer_to(start) + i * size, item, size);
+    return CUDA_SUCCESS;
+}
+
+static CUresult set_bytes(CUdeviceptr start, unsigned char item, size_t count, CUstream stream) {
+    ON_STREAM("cuMemsetD8Async", stream);
+    return set_items(start, &item, sizeof item, count);
+}
+
+static CUresult set_halves(CUdeviceptr start, unsigned short item, size_t count, CUstream stream) {
+    ON_STREAM("cuMemsetD16Async", stream);
+    return set_items(start, &item, sizeof item, count);
+}
+
+static CUresult set_words(CUdeviceptr start, unsigned item, size_t count, CUstream stream) {
+    ON_STREAM("cuMemsetD32Async", stream);
+    return set_items(start, &item, sizeof item, count);
+}
+
+static CUresult set_rows_of_words(CUdeviceptr start, size_t pitch, unsigned item, size_t width,
+                                  size_t height, CUstream stream) {
+    ON_STREAM("cuMemsetD2D32Async", stream);
+    CUresult code = CUDA_SUCCESS;
+    for (size_t row = 0; row < height && code == CUDA_SUCCESS; row++)
+        code = set_items(start + row * pitch, &item, sizeof item, width);
+    return code;
+}
+
+static CUresult stream_create(CUstream *stream, unsigned flags) {
+    IN_CONTEXT("cuStreamCreate");
+    REQUIRE(flags == CU_STREAM_NON_BLOCKING, CUDA_ERROR_INVALID_VALUE);
+    *stream = create_object(sizeof **stream);
+    return CUDA_SUCCESS;
+}
+
+static CUresult stream_destroy(CUstream stream) {
+    IN_CONTEXT("cuStreamDestroy");
+    return destroy_object(stream);
+}
+
+static CUresult stream_synchronize(CUstream stream) {
+    ON_STREAM("cuStreamSynchronize", stream);
+    return CUDA_SUCCESS;
+}
+
+static CUresult stream_wait_event(CUstream stream, CUevent event, unsigned flags) {
+    ON_STREAM("cuStreamWaitEvent", stream);
+    return event && flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+static CUresult event_create(CUevent *event, unsigned flags) {
+    IN_CONTEXT("cuEventCreate");
+    REQUIRE(!(flags & CU_EVENT_DISABLE_TIMING), CUDA_ERROR_INVALID_VALUE);
+    *event = create_object(sizeof **event);
+    return CUDA_SUCCESS;
+}
+
+static CUresult event_destroy(CUevent event) {
+    IN_CONTEXT("cuEventDestroy");
+    return destroy_object(event);
+}
+
+static CUresult event_record(CUevent event, CUstream stream) {
+    ON_STREAM("cuEventRecord", stream);
+    clock_gettime(CLOCK_MONOTONIC, &event->time);
+    return CUDA_SUCCESS;
+}
+
+static CUresult event_synchronize(CUevent event) {
+    IN_CONTEXT("cuEventSynchronize");
+    return event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+static CUresult event_elapsed(float *milliseconds, CUevent start, CUevent end) {
+    IN_CONTEXT("cuEventElapsedTime");
+    *milliseconds = (float)(end->time.tv_sec - start->time.tv_sec) * 1e3F +
+                    (float)(end->time.tv_nsec - start->time.tv_nsec) * 1e-6F;
+    return CUDA_SUCCESS;
+}
+
+static CUresult module_load(CUmodule *module, const void *image) {
+    IN_CONTEXT("cuModuleLoadData");
+
+    bool is_cubin = strncmp(image, ELFMAG, SELFMAG) == 0;
+    const Elf64_Ehdr *header = image;
+    REQUIRE(is_cubin ? header->e_machine == EM_CUDA : strstr(image, ".target") != NULL,
+            CUDA_ERROR_INVALID_IMAGE);
+    REQUIRE(is_cubin || !mock.refuses_ptx, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+    mock.cubins_loaded += is_cubin;
+    mock.ptx_loaded += !is_cubin;
+
+    // A cubin's names all come before its table of sections.
+    size_t size = is_cubin ? header->e_shoff : strlen(image);
+    *module = create_object(sizeof **module + size);
+    (*module)->size = size;
+    memcpy((*module)->image, image, size);
+    return CUDA_SUCCESS;
+}
+
+static CUresult module_unload(CUmodule module) {
+    IN_CONTEXT("cuModuleUnload");
+    return destroy_object(module);
+}
+
+static CUresult module_get_function(CUfunction *function, CUmodule module, const char *name) {
+    IN_CONTEXT("cuModuleGetFunction");
+
+    char section[256];
+    char entry[256];
+    snprintf(section, sizeof section, ".text.%s", name);
+    snprintf(entry, sizeof entry, ".entry %s(", name);
+    REQUIRE(memmem(module->image, module->size, section, strlen(section) + 1) ||
+                memmem(module->image, module->size, entry, strlen(entry)),
+            CUDA_ERROR_NOT_FOUND);
+
+    *function = (CUfunction)module;
+    return CUDA_SUCCESS;
+}
+
+static CUresult function_get_attribute(int *value, CUfunction_attribute attribute,
+                                       CUfunction function) {
+    IN_CONTEXT("cuFuncGetAttribute");
+    REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+            CUDA_ERROR_INVALID_VALUE);
+    *value = MAX_GROUP_SIZE;
+    return CUDA_SUCCESS;
+}
+
+static CUresult launch_kernel(CUfunction function, unsigned groups_x, unsigned groups_y,
+                              unsigned groups_z, unsigned size_x, unsigned size_y, unsigned size_z,
+                              unsigned local_bytes, CUstream stream, void **arguments,
+                              void **extra) {
+    ON_STREAM("cuLaunchKernel", stream);
+    REQUIRE(function && arguments && !extra && local_bytes == 0, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(groups_x - 1 < INT32_MAX && groups_y - 1 < MAX_GROUPS_Y && groups_z - 1 < MAX_GROUPS_Y,
+            CUDA_ERROR_INVALID_VALUE);
+    REQUIRE((uint64_t)size_x * size_y * size_z - 1 < MAX_GROUP_SIZE, CUDA_ERROR_INVALID_VALUE);
+
+    if (mock.on_launch)
+        mock.on_launch((unsigned[]){groups_x, groups_y, groups_z},
+                       (unsigned[]){size_x, size_y, size_z}, arguments);
+    return CUDA_SUCCESS;
+}
+
+// The conditional makes the compiler compare each function with the signature of its version.
+#define ENTRY(name, version, function)                                                             \
+    { #name, version, 1 ? (function) : (PFN_##name##_v##version)0 }
+
+static const struct {
+    const char *name;
+    int version;
+    void *function;
+} entries[] = {
+    ENTRY(cuCtxGetCurrent, 4000, context_get_current),
+    ENTRY(cuCtxPopCurrent, 4000, context_pop),
+    ENTRY(cuCtxPushCurrent, 4000, context_push),
+    ENTRY(cuDeviceGet, 2000, device_get),
+    ENTRY(cuDeviceGetAttribute, 2000, device_get_attribute),
+    ENTRY(cuDeviceGetCount, 2000, device_get_count),
+    ENTRY(cuDeviceGetName, 2000, device_get_name),
+    ENTRY(cuDevicePrimaryCtxRelease, 11000, primary_release),
+    ENTRY(cuDevicePrimaryCtxRetain, 7000, primary_retain),
+    ENTRY(cuDeviceTotalMem, 3020, device_total_memory),
+    ENTRY(cuDriverGetVersion, 2020, driver_get_version),
+    ENTRY(cuEventCreate, 2000, event_create),
+    ENTRY(cuEventDestroy, 4000, event_destroy),
+    ENTRY(cuEventElapsedTime, 2000, event_elapsed),
+    ENTRY(cuEventRecord, 2000, event_record),
+    ENTRY(cuEventSynchronize, 2000, event_synchronize),
+    ENTRY(cuFuncGetAttribute, 2020, function_get_attribute),
+    ENTRY(cuGetErrorName, 6000, get_error_name),
+    ENTRY(cuInit, 2000, init),
+    ENTRY(cuLaunchKernel, 4000, launch_kernel),
+    ENTRY(cuMemAlloc, 3020, memory_allocate),
+    ENTRY(cuMemFree, 3020, memory_free),
+    ENTRY(cuMemcpyDtoDAsync, 3020, copy_on_device),
+    ENTRY(cuMemcpyDtoHAsync, 3020, copy_to_host),
+    ENTRY(cuMemcpyHtoDAsync, 3020, copy_to_device),
+    ENTRY(cuMemsetD16Async, 3020, set_halves),
+    ENTRY(cuMemsetD2D32Async, 3020, set_rows_of_words),
+    ENTRY(cuMemsetD32Async, 3020, set_words),
+    ENTRY(cuMemsetD8Async, 3020, set_bytes),
+    ENTRY(cuModuleGetFunction, 2000, module_get_function),
+    ENTRY(cuModuleLoadData, 2000, module_load),
+    ENTRY(cuModuleUnload, 2000, module_unload),
+    ENTRY(cuStreamCreate, 2000, stream_create),
+    ENTRY(cuStreamDestroy, 4000, stream_destroy),
+    ENTRY(cuStreamSynchronize, 2000, stream_synchronize),
+    ENTRY(cuStreamWaitEvent, 3020, stream_wait_event),
+};
+
+// The only entry, as cuda.h names it: cuGetProcAddress_v2. It refuses what a 12.0 driver would.
+__attribute__((visibility("default"))) CUresult
+cuGetProcAddress(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags,
+                 CUdriverProcAddressQueryResult *symbolStatus) {
+    REQUIRE(cudaVersion <= OLDEST_DRIVER && flags == CU_GET_PROC_ADDRESS_DEFAULT,
+            CUDA_ERROR_INVALID_VALUE);
+
+    *pfn = NULL;
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        if (strcmp(entries[i].name, symbol) == 0 && cudaVersion >= entries[i].version)
+            *pfn = entries[i].function;
+
+    if (symbolStatus)
+        *symbolStatus = *pfn ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,84 @@
+// The OpenCL backend with PoCL as its only platform, and with none.
+#include "tests/backends/rig.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+static int signal_handler_count(void) {
+    int count = 0;
+    for (int number = 1; number < SIGRTMIN; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) != 0) continue;
+        count += action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+    }
+    return count;
+}
+
+ISOLATED_TEST(no_platform_is_a_reason_and_other_backends_work) {
+    setenv("OCL_ICD_VENDORS", "/nonexistent", 1);
+    unsetenv("OCL_ICD_FILENAMES");
+
+    assert_error(!lw_device_open("opencl"), LW_ERROR_UNAVAILABLE, "no OpenCL platform");
+    assert_made(lw_device_open("host"));
+}
+
+ISOLATED_TEST(counting_gpus_leaves_pocl_alone) {
+    int handlers = signal_handler_count();
+    int32_t count = -1;
+    rig_load("opencl");
+
+    assert_slot(device_count, true, &count);
+    assert_int_equal(count, 0);
+    assert_int_equal(signal_handler_count(), handlers);
+
+    assert_slot(device_count, false, &count);
+    assert_true(count > 0);
+}
+
+ISOLATED_TEST(the_default_search_installs_no_signal_handler) {
+    int handlers = signal_handler_count();
+    unsetenv("LANEWISE_BACKEND");
+    setenv("CUDA_VISIBLE_DEVICES", "", 1);
+
+    lw_device *found = lw_device_open(NULL);
+    assert_made(found);
+    assert_string_equal(lw_device_name(found), "host:0");
+    assert_int_equal(signal_handler_count(), handlers);
+}
+
+ISOLATED_TEST(pocl_is_a_cpu_that_tells_its_true_group_size) {
+    setenv("POCL_MAX_WORK_GROUP_SIZE", "128", 1);
+    rig_open("opencl:0");
+
+    assert_string_equal(capabilities.family, "cpu");
+    assert_false(capabilities.gpu || capabilities.shuffle_lanes || capabilities.addresses);
+    assert_int_equal(capabilities.max_group_size, 128);
+}
+
+ISOLATED_TEST(a_failure_names_the_call_and_the_code) {
+    rig_open("opencl:0");
+
+    lw_driver_memory *memory = NULL;
+    char bytes[16];
+    assert_slot(memory_allocate, rig_device, 8, &memory);
+    assert_slot_fails(LW_ERROR_DRIVER, "clEnqueueReadBuffer failed with CL_INVALID_VALUE (-30)",
+                      memory_read, rig_stream, memory, 0, bytes, sizeof bytes);
+}
+
+ISOLATED_TEST(an_index_past_the_last_device_is_refused) {
+    rig_load("opencl");
+    assert_slot_fails(LW_ERROR_UNAVAILABLE, "no OpenCL device 99", device_open, 99, &rig_device,
+                      &capabilities);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_platform_is_a_reason_and_other_backends_work),
+        cmocka_unit_test(counting_gpus_leaves_pocl_alone),
+        cmocka_unit_test(the_default_search_installs_no_signal_handler),
+        cmocka_unit_test(pocl_is_a_cpu_that_tells_its_true_group_size),
+        cmocka_unit_test(a_failure_names_the_call_and_the_code),
+        cmocka_unit_test(an_index_past_the_last_device_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
