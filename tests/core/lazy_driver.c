@@ -300,7 +300,7 @@ static lw_status launch_kernel(lw_driver_stream *stream, UNUSED lw_driver_kernel
         require(arguments[i].value || (arguments[i].memory && arguments[i].offset == 0));
     }
 
-    if (launch->argument_count < 2 || arguments[0].value || arguments[1].value) return LW_OK;
+    if (launch->argument_count < 2 || !arguments[0].memory || !arguments[1].memory) return LW_OK;
     return memory_copy(stream, arguments[0].memory, 0, arguments[1].memory, 0, sizeof(int32_t),
                        error);
 }

@@ -117,7 +117,7 @@ TEST(short_lived_streams_leave_a_bounded_amount_behind) {
 
 TEST(elapsed_time_waits_for_both_events) {
     LW_AUTO(lw_event) *start = lw_event_record(stream_of(device));
-    LW_AUTO(lw_buffer) *buffer = buffer_of_words(SIZE, 1, stream_of(device));
+    lw_buffer_release(buffer_of_words(SIZE, 1, stream_of(device)));
     LW_AUTO(lw_event) *end = lw_event_record(stream_of(device));
 
     double seconds = 0;

@@ -37,6 +37,7 @@ TEST(a_released_block_serves_a_similar_size) {
 
 TEST(the_counters_give_the_sizes_that_were_asked_for) {
     LW_AUTO(lw_buffer) *kept = lw_buffer_create(device, 10);
+    assert_made(kept);
     use_and_release(1001, stream_of(device));
 
     assert_int_equal(counter("allocated_bytes"), 1011);
@@ -151,6 +152,7 @@ TEST(a_block_of_an_exact_size_serves_no_larger_one) {
 
 TEST(a_buffer_beyond_the_largest_is_refused_with_the_figures) {
     LW_AUTO(lw_buffer) *largest = lw_buffer_create(device, 5000);
+    assert_made(largest);
     assert_int_equal(lazy.bytes, 5000);
 
     assert_error(!lw_buffer_create(device, 5001), LW_ERROR_MEMORY, "5001 bytes");
