@@ -12,9 +12,18 @@ static const char *const maker_options[] = {
     [MAKER_POCL] = " -DLW_QUIET=\t-fno-caret-diagnostics",
 };
 
+static bool pocl_keeps_kernels(void) {
+    const char *setting = getenv("POCL_KERNEL_CACHE");
+    return !setting || setting[0] == '1';
+}
+
 // Contraction has no option: the prelude turns it off.
 compiler compiler_for(const listed_device *device, cl_context context) {
-    compiler tool = {.context = context, .device = device->id};
+    compiler tool = {
+        .context = context,
+        .device = device->id,
+        .source_is_binary = device->maker == MAKER_POCL && pocl_keeps_kernels(),
+    };
     snprintf(tool.options, sizeof tool.options, "-cl-std=CL1.2 -w%s%s",
              device_rounds_correctly(device) ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
              maker_options[device->maker]);
@@ -56,15 +65,39 @@ static lw_status take_binary(cl_program program, lw_driver_bytes *binary, lw_dri
     return LW_OK;
 }
 
+static lw_status take_source(const char *source, lw_driver_bytes *binary, lw_driver_error *error) {
+    char *copy = strdup(source);
+    if (!copy) return OUT_OF_HOST_MEMORY(error);
+
+    *binary = (lw_driver_bytes){copy, strlen(copy)};
+    return LW_OK;
+}
+
+static lw_status create_from_source(const compiler *tool, const char *source, size_t size,
+                                    cl_program *program, lw_driver_error *error) {
+    cl_int code = CL_SUCCESS;
+    *program = opencl.clCreateProgramWithSource(tool->context, 1, &source, &size, &code);
+    return opencl_check(code, "clCreateProgramWithSource", error);
+}
+
+static lw_status create_from_binary(const compiler *tool, const unsigned char *binary, size_t size,
+                                    cl_program *program, lw_driver_error *error) {
+    cl_int code = CL_SUCCESS;
+    *program = opencl.clCreateProgramWithBinary(tool->context, 1, &tool->device, &size, &binary,
+                                                NULL, &code);
+    return opencl_check(code, "clCreateProgramWithBinary", error);
+}
+
 lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
                        lw_driver_bytes *log, lw_driver_error *error) {
-    cl_int code = CL_SUCCESS;
-    cl_program program = opencl.clCreateProgramWithSource(tool->context, 1, &source, NULL, &code);
-    TRY(opencl_check(code, "clCreateProgramWithSource", error));
+    cl_program program = NULL;
+    TRY(create_from_source(tool, source, strlen(source), &program, error));
 
     lw_status status = build(tool, program, error);
     take_log(tool, program, log);
-    if (status == LW_OK) status = take_binary(program, binary, error);
+    if (status == LW_OK)
+        status = tool->source_is_binary ? take_source(source, binary, error)
+                                        : take_binary(program, binary, error);
 
     opencl.clReleaseProgram(program);
     return status;
@@ -72,11 +105,9 @@ lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes
 
 lw_status compiler_load(const compiler *tool, const void *binary, size_t size, cl_program *out,
                         lw_driver_error *error) {
-    const unsigned char *bytes = binary;
-    cl_int code = CL_SUCCESS;
-    cl_program program = opencl.clCreateProgramWithBinary(tool->context, 1, &tool->device, &size,
-                                                          &bytes, NULL, &code);
-    TRY(opencl_check(code, "clCreateProgramWithBinary", error));
+    cl_program program = NULL;
+    TRY(tool->source_is_binary ? create_from_source(tool, binary, size, &program, error)
+                               : create_from_binary(tool, binary, size, &program, error));
 
     if (build(tool, program, error) != LW_OK) {
         opencl.clReleaseProgram(program);

@@ -8,6 +8,10 @@ typedef struct compiler {
     cl_context context; // Borrowed.
     cl_device_id device;
     char options[160];
+
+    // PoCL keeps its own cache, keyed by source. Asked for a binary, it also generates code for
+    // groups of any size, which no launch uses: a cold kernel then takes 0.85 s instead of 0.35 s.
+    bool source_is_binary;
 } compiler;
 
 compiler compiler_for(const listed_device *device, cl_context context);

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int signal_handler_count(void) {
     int count = 0;
@@ -55,6 +56,20 @@ ISOLATED_TEST(pocl_is_a_cpu_that_tells_its_true_group_size) {
     assert_int_equal(capabilities.max_group_size, 128);
 }
 
+// This is the way that every other platform takes.
+ISOLATED_TEST(without_its_own_cache_pocl_gives_binaries_that_load) {
+    setenv("POCL_KERNEL_CACHE", "0", 1);
+    rig_open("opencl:0");
+
+    const char *source = "__kernel void nothing(void) {}";
+    lw_driver_bytes binary = {0};
+    lw_driver_bytes log = {0};
+    assert_slot(compile, rig_device, source, &binary, &log);
+    assert_true(binary.size > strlen(source));
+
+    assert_int_equal(rig_result(rig_build(STORE_KERNEL("value + 1")), 1), 2);
+}
+
 ISOLATED_TEST(a_failure_names_the_call_and_the_code) {
     rig_open("opencl:0");
 
@@ -77,6 +92,7 @@ int main(void) {
         cmocka_unit_test(counting_gpus_leaves_pocl_alone),
         cmocka_unit_test(the_default_search_installs_no_signal_handler),
         cmocka_unit_test(pocl_is_a_cpu_that_tells_its_true_group_size),
+        cmocka_unit_test(without_its_own_cache_pocl_gives_binaries_that_load),
         cmocka_unit_test(a_failure_names_the_call_and_the_code),
         cmocka_unit_test(an_index_past_the_last_device_is_refused),
     };
