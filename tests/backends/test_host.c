@@ -140,15 +140,16 @@ ISOLATED_TEST(a_senseless_thread_count_is_refused) {
 }
 
 ISOLATED_TEST(threads_start_when_a_launch_needs_them) {
+    int threads_before = thread_count();
     setenv("LANEWISE_THREADS", "5", 1);
     rig_open("host");
     assert_int_equal(capabilities.compute_units, 5);
 
     rig_kernel built = rig_build(STORE_KERNEL("value"));
     launch_groups(built, 1);
-    assert_int_equal(thread_count(), 1);
+    assert_int_equal(thread_count(), threads_before);
     launch_groups(built, 1000);
-    assert_int_equal(thread_count(), 5);
+    assert_int_equal(thread_count(), threads_before + 4);
 }
 
 ISOLATED_TEST(workers_take_no_signals) {
