@@ -29,6 +29,7 @@ typedef unsigned long long uint64_t;
 
 #define lw_multiply_high(a, b) __umulhi(a, b)
 #define lw_atomic_increment(counter) atomicAdd(counter, 1U)
+#define lw_atomic_store(counter, value) atomicExch(counter, value)
 #define lw_signal_load(signal) (*(volatile uint64_t *)(signal))
 #define lw_signal_store(signal, value) (*(volatile uint64_t *)(signal) = (value))
 #define lw_shuffle(word, lane) __shfl_sync(0xffffffffU, word, lane)

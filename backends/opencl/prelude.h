@@ -34,6 +34,7 @@ typedef ulong uint64_t;
 
 #define lw_multiply_high(a, b) mul_hi((uint32_t)(a), (uint32_t)(b))
 #define lw_atomic_increment(counter) atomic_inc(counter)
+#define lw_atomic_store(counter, value) atomic_xchg(counter, value)
 
 #ifdef LW_PTX
 

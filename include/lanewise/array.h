@@ -35,18 +35,18 @@ LW_API lw_array *lw_array_with_stream(lw_array *array, lw_stream *stream);
 // Scalars are read-only 0-d arrays with no device, which mix with the arrays of any device. The
 // first four are weak, as Python's numbers are: they take the dtype of the other operand if it is
 // of their kind or a higher one. lw_scalar copies one item of `dtype`, which it keeps.
-LW_API lw_array *lw_bool(int32_t value);
-LW_API lw_array *lw_int(int64_t value);
-LW_API lw_array *lw_uint(uint64_t value);
-LW_API lw_array *lw_float(double value);
-LW_API lw_array *lw_scalar(lw_dtype dtype, const void *value);
+LW_API lw_array *lw_bool(int32_t number);
+LW_API lw_array *lw_int(int64_t number);
+LW_API lw_array *lw_uint(uint64_t number);
+LW_API lw_array *lw_float(double number);
+LW_API lw_array *lw_scalar(lw_dtype dtype, const void *item);
 
-// A new array: with unspecified items; of zeros; or of `value`, a scalar or an array that
+// A new array: with unspecified items; of zeros; or of `filling`, a scalar or an array that
 // broadcasts to the shape. lw_full's `dtype` may be LW_INFER.
 LW_API lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape);
 LW_API lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape);
 LW_API lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
-                         lw_array *value);
+                         lw_array *filling);
 
 // A new array of the items at `source`, in C order, which have been read when this returns.
 LW_API lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,

@@ -1,0 +1,48 @@
+// Array handles. An array is a layout over a storage, which its views share, and a storage points
+// at the node that holds its items now. Operations capture nodes, so later writes do not show.
+#ifndef LANEWISE_ARRAY_ARRAY_H
+#define LANEWISE_ARRAY_ARRAY_H
+
+#include "array/node.h"
+
+#include <lanewise/array.h>
+
+typedef struct storage {
+    references references;
+    node *node;
+} storage;
+
+struct lw_array {
+    references references;
+    storage *storage;
+    lw_device *device; // NULL for a scalar.
+    lw_dtype dtype;
+    bool is_weak;
+    bool is_read_only;
+    layout layout;
+};
+
+// The shape of a new array of `dtype` on `device`, with all three checked.
+lw_status check_new_array(const lw_device *device, lw_dtype dtype, int32_t ndim,
+                          const int64_t *shape, layout *out);
+
+// An array with a storage of its own. Takes over `n`, and passes on the failure if that is NULL.
+lw_array *array_of_node(node *n, const layout *where);
+
+// Another view of x's storage.
+lw_array *array_view(const lw_array *x, const layout *where);
+
+// The pending result, of the shape of `result`, of an operation on `inputs`, which are broadcast
+// to the shape of `domain`. If the expression outgrows one pass, its heaviest parts are evaluated.
+lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
+                      int32_t count, lw_array *const *inputs);
+
+// Checks a caller's list of arrays, and finds the device of the first that has one, or NULL.
+lw_status check_operands(int32_t count, lw_array *const *arrays, lw_device **device);
+
+// As check_operands, but the work needs a device to run on.
+lw_status require_device(int32_t count, lw_array *const *arrays, lw_device **device);
+
+int64_t array_bytes(const lw_array *x);
+
+#endif

@@ -1,0 +1,75 @@
+// Scalars, and arrays that come from no other.
+#include "array/evaluate.h"
+#include "array/map.h"
+#include "core/dtype.h"
+#include "core/error.h"
+
+lw_array *lw_scalar(lw_dtype dtype, const void *item) {
+    ENTER();
+    TRY_NULL(dtype_check(dtype));
+    if (!item) return FAIL_NULL(LW_ERROR_ARGUMENT, "the item is NULL");
+
+    return array_of_node(node_of_scalar(dtype, item), &(layout){0});
+}
+
+static lw_array *weak_scalar(lw_dtype dtype, const void *item) {
+    lw_array *made = lw_scalar(dtype, item);
+    if (made) made->is_weak = true;
+    return made;
+}
+
+lw_array *lw_bool(int32_t number) {
+    ENTER();
+    return weak_scalar(LW_BOOL, &(uint8_t){number != 0});
+}
+
+lw_array *lw_int(int64_t number) {
+    ENTER();
+    return weak_scalar(LW_INT64, &number);
+}
+
+lw_array *lw_uint(uint64_t number) {
+    ENTER();
+    return weak_scalar(number > INT64_MAX ? LW_UINT64 : LW_INT64, &number);
+}
+
+lw_array *lw_float(double number) {
+    ENTER();
+    return weak_scalar(LW_FLOAT64, &number);
+}
+
+lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
+    ENTER();
+    layout where;
+    TRY_NULL(check_new_array(device, dtype, ndim, shape, &where));
+
+    LW_AUTO(lw_buffer) *buffer =
+        allocate_items(device, layout_size(&where) * dtype_of(dtype)->size);
+    return buffer ? array_of_node(node_of_buffer(device, dtype, buffer), &where) : NULL;
+}
+
+lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
+                  lw_array *filling) {
+    ENTER();
+    if (!filling) return FAIL_EARLIER_NULL();
+    if (dtype == LW_INFER) dtype = filling->dtype;
+
+    layout like;
+    TRY_NULL(check_new_array(device, dtype, ndim, shape, &like));
+    if (filling->device && !lw_device_equal(filling->device, device))
+        return FAIL_NULL(LW_ERROR_ARGUMENT,
+                         "the filling is on %s, not on %s: move it with lw_to_device",
+                         lw_device_name(filling->device), lw_device_name(device));
+
+    return cast_like(device, filling, dtype, &like);
+}
+
+lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
+    static const char zeros[MAX_ITEM_SIZE] = {0};
+
+    ENTER();
+    if (!device) return FAIL_EARLIER_NULL();
+
+    LW_AUTO(lw_array) *zero = lw_scalar(dtype, zeros);
+    return lw_full(device, dtype, ndim, shape, zero);
+}

@@ -1,0 +1,20 @@
+// The public function of each row of the table of built-ins.
+#include "core/error.h"
+#include "kernels/function.h"
+
+#include <lanewise/elementwise.h>
+
+#define PARAMETERS_1 lw_array *x
+#define PARAMETERS_2 lw_array *a, lw_array *b
+#define PARAMETERS_3 lw_array *condition, lw_array *a, lw_array *b
+#define ARGUMENTS_1 x
+#define ARGUMENTS_2 a, b
+#define ARGUMENTS_3 condition, a, b
+
+#define DEFINE(name, arity, rule)                                                                  \
+    lw_array *lw_##name(PARAMETERS_##arity) {                                                      \
+        ENTER();                                                                                   \
+        return lw_map(builtin_function(BUILTIN_##name), arity, (lw_array *[]){ARGUMENTS_##arity}); \
+    }
+
+EACH_BUILTIN(DEFINE)

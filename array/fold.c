@@ -1,0 +1,31 @@
+#include "array/fold.h"
+
+#include "array/map.h"
+#include "core/dtype.h"
+#include "core/error.h"
+
+lw_operator *operator_for(predefined which, const lw_array *x, lw_dtype asked) {
+    if (asked != LW_INFER) return operator_predefined(which, asked);
+    if (which == MIN || which == MAX) return operator_predefined(which, x->dtype);
+
+    switch (dtype_of(x->dtype)->kind) {
+    case LW_KIND_BOOL:
+    case LW_KIND_SIGNED: return operator_predefined(which, LW_INT64);
+    case LW_KIND_UNSIGNED: return operator_predefined(which, LW_UINT64);
+    default: return operator_predefined(which, x->dtype);
+    }
+}
+
+lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
+    lw_device *device;
+    if (!op) return FAIL_EARLIER_NULL();
+    TRY_NULL(require_device(1, &x, &device));
+
+    TRY_NULL(asked == LW_INFER ? check_conversion(x, op->dtype, "the operator")
+                               : dtype_check(asked));
+    if (asked != LW_INFER && asked != op->dtype)
+        return FAIL_NULL(LW_ERROR_DTYPE, "the operator's type is %s, not %s",
+                         dtype_of(op->dtype)->name, dtype_of(asked)->name);
+
+    return cast_if_needed(device, x, op->dtype);
+}

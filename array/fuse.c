@@ -1,0 +1,340 @@
+#include "array/fuse.h"
+
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The totals of rows this long cost nothing to keep, and much to compute again.
+enum { SHORTEST_KEPT_ROW = 256 };
+
+// Layouts here are over the axes of the pass, which a reduce may add to. Their strides beyond their
+// own axes are zero. Those called `items` count a node's items; the others count bytes.
+
+fusion *fusion_create(void) {
+    fusion *f = malloc(sizeof *f); // Large, and mostly never touched.
+    if (!f) return fail_host_memory(sizeof *f), NULL;
+
+    memset(f, 0, offsetof(fusion, outputs));
+    f->serial = next_serial();
+    f->pass = pass_create();
+    if (f->pass) return f;
+
+    free(f);
+    return NULL;
+}
+
+void fusion_clear(fusion *f) {
+    for (int32_t i = 0; i < f->output_count; i++) node_release(f->outputs[i].node);
+    node_release(f->cut);
+    node_release(f->first_fold);
+    pass_clear(f->pass);
+
+    f->output_count = 0;
+    f->cut = f->first_fold = NULL;
+}
+
+void fusion_release(fusion *f) {
+    if (!f) return;
+
+    fusion_clear(f);
+    pass_release(f->pass);
+    free(f);
+}
+
+static bool cut(fusion *f, node *n) {
+    f->cut = node_retain_locked(n);
+    return false;
+}
+
+static bool is_stored(const fusion *f, const node *n) {
+    return n->buffer || n->explained_in == f->serial;
+}
+
+static void cover_pass(const fusion *f, layout *in) {
+    in->ndim = f->pass->ndim;
+    memcpy(in->shape, f->pass->shape, (size_t)in->ndim * sizeof *in->shape);
+}
+
+static bool look_through(const fusion *f, layout *items, const layout *base, layout *out) {
+    cover_pass(f, items);
+    *out = (layout){0};
+    return layout_compose(items, base, out);
+}
+
+static layout in_bytes(const layout *items, const node *n) {
+    layout out = *items;
+    int64_t size = dtype_of(n->is.dtype)->size;
+
+    out.offset *= size;
+    for (int32_t axis = 0; axis < out.ndim; axis++) out.strides[axis] *= size;
+    return out;
+}
+
+// Fails for a view that steps within an item, through a field that is an array.
+static bool in_items(const layout *bytes, const node *n, layout *out) {
+    int64_t size = dtype_of(n->is.dtype)->size;
+
+    *out = *bytes;
+    out->offset /= size;
+    for (int32_t axis = 0; axis < out->ndim; axis++) {
+        if (out->strides[axis] % size != 0) return false;
+        out->strides[axis] /= size;
+    }
+    return true;
+}
+
+static void add_output(fusion *f, node *n, const layout *items, value result) {
+    for (int32_t i = 0; i < f->output_count; i++)
+        if (f->outputs[i].node == n) return;
+
+    layout where = in_bytes(items, n);
+    operand to = operand_of(NULL, n->is.dtype, &where);
+    f->outputs[f->output_count++] =
+        (output){node_retain_locked(n), pass_store(f->pass, &to, result)};
+}
+
+static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, value *out);
+
+static bool visit_inputs(fusion *f, node *n, layout *items, value *out) {
+    for (int32_t i = 0; i < n->input_count; i++) {
+        const view *in = &n->inputs[i].view;
+        layout seen;
+        if (!look_through(f, items, &in->layout, &seen)) return cut(f, n);
+        if (!visit_view(f, in->node, in->dtype, &seen, &out[i])) return false;
+    }
+    return true;
+}
+
+static bool visit_map(fusion *f, node *n, layout *items, value *out) {
+    value inputs[LW_MAX_ARITY];
+    if (!visit_inputs(f, n, items, inputs)) return false;
+
+    *out = pass_call(f->pass, n->is.calls.function, n->is.dtype, n->input_count, inputs);
+    return true;
+}
+
+static void note_fold(fusion *f, node *n) {
+    if (!f->first_fold) f->first_fold = node_retain_locked(n);
+}
+
+static bool has_shape(const layout *in, int32_t ndim, const int64_t *shape) {
+    return in->ndim == ndim && memcmp(in->shape, shape, (size_t)ndim * sizeof *shape) == 0;
+}
+
+// Makes `row` the rows of the pass, for a reduce whose results are seen through `items`.
+static bool choose_rows(fusion *f, const node *n, const layout *items, const layout *row) {
+    pass *p = f->pass;
+    axis_set repeated = layout_repeats(items);
+
+    if (!p->folded && !repeated) {
+        if (p->ndim + row->ndim > LW_MAX_DIMS) return false;
+
+        for (int32_t axis = 0; axis < row->ndim; axis++) {
+            p->folded |= only_axis(p->ndim);
+            p->shape[p->ndim++] = row->shape[axis];
+        }
+        axis_set lowest = n->is.folded & -n->is.folded;
+        f->rows_are_last = n->is.folded + lowest == only_axis(n->inputs[0].view.layout.ndim);
+        return true;
+    }
+
+    layout repeats = layout_without(items, ~repeated);
+    if (!has_shape(&repeats, row->ndim, row->shape)) return false;
+    if (p->folded && (p->folded != repeated || (p->reversed && !n->is.calls.op->commutes)))
+        return false;
+
+    p->folded = repeated;
+    return true;
+}
+
+static bool visit_reduce(fusion *f, node *n, layout *items, value *out) {
+    const view *in = &n->inputs[0].view;
+    layout kept = layout_without(&in->layout, n->is.folded);
+    layout row = layout_without(&in->layout, ~n->is.folded | layout_single_axes(&in->layout));
+
+    layout seen;
+    if (!look_through(f, items, &kept, &seen) || !choose_rows(f, n, items, &row)) return cut(f, n);
+
+    cover_pass(f, &seen);
+    for (int32_t axis = 0, next = 0; axis < seen.ndim; axis++)
+        if (has_axis(f->pass->folded, axis)) seen.strides[axis] = row.strides[next++];
+
+    value folded;
+    if (!visit_view(f, in->node, in->dtype, &seen, &folded)) return false;
+
+    *out = pass_reduce(f->pass, n->is.calls.op, folded);
+    note_fold(f, n);
+
+    bool computes_all = layout_size(&seen) == layout_size(&in->layout);
+    if (computes_all && layout_size(&row) >= SHORTEST_KEPT_ROW && !f->is_unasked)
+        add_output(f, n, items, *out);
+    return true;
+}
+
+// The one axis of the pass that runs through the whole of the scan's axis, or -1.
+static int32_t find_scan_axis(const fusion *f, const node *n, layout *items, bool *backwards) {
+    layout index = n->inputs[0].view.layout;
+    int32_t own = __builtin_ctzll(n->is.folded);
+    index.offset = 0;
+    for (int32_t axis = 0; axis < index.ndim; axis++) index.strides[axis] = axis == own;
+
+    layout seen;
+    if (!look_through(f, items, &index, &seen) || layout_repeats(items)) return -1;
+
+    int32_t found = -1;
+    for (int32_t axis = 0; axis < seen.ndim; axis++) {
+        if (seen.strides[axis] == 0) continue;
+        if (seen.shape[axis] != index.shape[own]) return -1;
+
+        found = axis;
+        *backwards = seen.strides[axis] < 0;
+    }
+    if (found < 0) return -1;
+
+    // A diagonal also moves along the axis, but leaves the row as it does.
+    layout contiguous;
+    bool is_straight = layout_contiguous(index.ndim, index.shape, 1, &contiguous) == LW_OK &&
+                       llabs(items->strides[found]) == contiguous.strides[own];
+    return is_straight ? found : -1;
+}
+
+static bool visit_scan(fusion *f, node *n, layout *items, value *out) {
+    pass *p = f->pass;
+    bool backwards = false;
+    int32_t axis = find_scan_axis(f, n, items, &backwards);
+    bool reversed = backwards != n->is.reverse;
+    if (axis < 0 || (p->folded && (p->folded != only_axis(axis) || p->reversed != reversed)))
+        return cut(f, n);
+
+    p->folded = only_axis(axis);
+    p->reversed = reversed;
+
+    value inputs[2];
+    if (!visit_inputs(f, n, items, inputs)) return false;
+
+    *out = pass_scan(p, n->is.calls.op, n->is.exclusive, n->input_count, inputs);
+    note_fold(f, n);
+    return true;
+}
+
+static bool is_worth_storing(fusion *f, node *n) {
+    if (f->is_unasked || n == f->root) return false;
+    if (!n->fused_in && !f->explains) n->fused_in = f->serial;
+
+    return n->fused_in && n->fused_in != f->serial && n->bytes <= n->source_bytes;
+}
+
+static bool visit_unstored(fusion *f, node *n, const layout *seen, value *out) {
+    if (n->is.kind == NODE_SCALAR) {
+        *out = pass_scalar(f->pass, n->is.dtype, n->scalar);
+        return true;
+    }
+
+    layout items;
+    if (!in_items(seen, n, &items) || is_worth_storing(f, n)) return cut(f, n);
+
+    switch (n->is.kind) {
+    case NODE_REDUCE: return visit_reduce(f, n, &items, out);
+    case NODE_SCAN: return visit_scan(f, n, &items, out);
+    default: return visit_map(f, n, &items, out);
+    }
+}
+
+static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, value *out) {
+    for (const visit *met = f->visits; met < f->visits + f->visit_count; met++) {
+        if (met->node == n && met->dtype == dtype && met->offset == seen->offset &&
+            memcmp(met->strides, seen->strides, sizeof met->strides) == 0) {
+            *out = met->result;
+            return true;
+        }
+    }
+
+    if (is_stored(f, n)) {
+        operand from = operand_of(n->buffer, dtype, seen);
+        *out = pass_load(f->pass, &from);
+    } else {
+        if (!visit_unstored(f, n, seen, out)) return false;
+        if (dtype != n->is.dtype)
+            *out = pass_field(f->pass, *out, dtype, seen->offset % dtype_of(n->is.dtype)->size);
+    }
+
+    visit *met = &f->visits[f->visit_count++];
+    *met = (visit){n, dtype, *out, seen->offset};
+    memcpy(met->strides, seen->strides, sizeof met->strides);
+    return true;
+}
+
+// Counts the items of a result in C order, on its axes that have more than one.
+static layout count_items(layout shape) {
+    layout items = layout_without(&shape, layout_single_axes(&shape));
+    int64_t stride = 1;
+
+    items.offset = 0;
+    for (int32_t axis = items.ndim - 1; axis >= 0; axis--) {
+        items.strides[axis] = stride;
+        stride *= items.shape[axis];
+    }
+    return items;
+}
+
+static layout result_items(const node *n) {
+    return count_items(
+        layout_without(&n->inputs[0].view.layout, n->is.kind == NODE_REDUCE ? n->is.folded : 0));
+}
+
+static bool add_root(fusion *f, node *n, layout *items, const view *destination) {
+    layout seen = in_bytes(items, n);
+    value result;
+
+    f->root = n;
+    f->weight += n->weight;
+    if (!visit_view(f, n, n->is.dtype, &seen, &result)) return false;
+
+    if (destination) {
+        layout where =
+            layout_without(&destination->layout, layout_single_axes(&destination->layout));
+        operand to = operand_of(destination->node->buffer, destination->dtype, &where);
+        pass_store(f->pass, &to, result);
+    } else {
+        add_output(f, n, items, result);
+    }
+    return true;
+}
+
+// A companion has the root's shape, or that of the items which the root reduces.
+static bool add_companion(fusion *f, node *n, const node *root) {
+    if (is_stored(f, n) || n == root || stream_of(n->is.device) != stream_of(root->is.device) ||
+        f->weight + n->weight > MAX_PASS_WEIGHT)
+        return true;
+
+    const pass *p = f->pass;
+    layout items = result_items(n);
+    bool fits = has_shape(&items, f->root_ndim, p->shape) ||
+                (f->rows_are_last && has_shape(&items, p->ndim, p->shape));
+    return !fits || add_root(f, n, &items, NULL);
+}
+
+static void fuse_locked(fusion *f, const request *wanted) {
+    node *root = wanted->root;
+    if (is_stored(f, root) && !wanted->destination) return;
+
+    layout items =
+        wanted->destination ? count_items(wanted->destination->layout) : result_items(root);
+    f->pass->ndim = f->root_ndim = items.ndim;
+    memcpy(f->pass->shape, items.shape, sizeof items.shape);
+    f->weight = f->visit_count = 0;
+    f->rows_are_last = false;
+
+    bool goes_on = add_root(f, root, &items, wanted->destination);
+    for (int32_t i = 0; goes_on && i < wanted->companion_count; i++)
+        goes_on = add_companion(f, wanted->companions[i], root);
+}
+
+void fuse(fusion *f, const request *wanted) {
+    graph_lock();
+    fuse_locked(f, wanted);
+    graph_unlock();
+}

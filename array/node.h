@@ -1,0 +1,95 @@
+// The graph behind arrays. A node stands for one immutable, C-contiguous value: a buffer, a scalar,
+// or an operation on views of other nodes that has not run yet.
+//
+// One lock guards the counts, links and marks of all nodes, and a node's change from an operation
+// to a buffer. Functions here take it themselves unless their name ends in _locked.
+#ifndef LANEWISE_ARRAY_NODE_H
+#define LANEWISE_ARRAY_NODE_H
+
+#include "kernels/pass.h"
+
+#include <sys/queue.h>
+
+typedef struct node node;
+
+typedef enum node_kind { NODE_BUFFER, NODE_SCALAR, NODE_MAP, NODE_REDUCE, NODE_SCAN } node_kind;
+
+typedef struct operation {
+    node_kind kind;
+    lw_dtype dtype;
+    lw_device *device; // Carries the stream on which it runs. NULL for a scalar.
+    callee calls;
+    axis_set folded; // Of the inputs' shape.
+    bool exclusive, reverse;
+} operation;
+
+// Items of a node; a field of them, if `dtype` is not the node's.
+typedef struct view {
+    node *node;
+    lw_dtype dtype;
+    layout layout;
+} view;
+
+// All inputs of a node have one shape. A scan's second input, if any, is its carry.
+typedef struct input {
+    view view;
+    node *reader;
+    LIST_ENTRY(input) link;
+} input;
+
+struct node {
+    operation is;
+    int64_t bytes;
+    lw_buffer *buffer;
+    const void *scalar;
+
+    int64_t references;
+    LIST_HEAD(, input) readers;
+    node *next_dead;
+
+    int32_t weight;       // No less than the work of fusing it: see MAX_PASS_WEIGHT.
+    int64_t source_bytes; // The largest buffer that it is computed from.
+
+    // A reduce is listed while it is pending, with the bytes that its device had allocated then.
+    TAILQ_ENTRY(node) pending;
+    bool is_listed;
+    uint64_t allocated_before;
+
+    // Marks, each a serial number: the last search that met the node, the first evaluation that
+    // fused it, and the explanation that takes it for a buffer.
+    uint64_t met_in, fused_in, explained_in;
+
+    int32_t input_count;
+    input inputs[];
+};
+
+void graph_lock(void);
+void graph_unlock(void);
+
+// A number that no mark has had.
+uint64_t next_serial(void);
+
+node *node_of_buffer(lw_device *device, lw_dtype dtype, lw_buffer *buffer);
+node *node_of_scalar(lw_dtype dtype, const void *item);
+node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs);
+
+node *node_retain(node *n);
+node *node_retain_locked(node *n);
+void node_release(node *n);
+LW_DEFINE_AUTO(node)
+
+static inline bool is_pending_locked(const node *n) {
+    return n->is.kind != NODE_BUFFER && n->is.kind != NODE_SCALAR;
+}
+
+// The node's buffer, or NULL while it has none.
+lw_buffer *node_buffer(node *n);
+
+// Turns an operation into the buffer that holds its result, unless another thread has done so.
+void node_store(node *n, lw_buffer *buffer);
+
+// The reduce that has been pending longest on `device`, if at least `age` bytes have been allocated
+// there since its call. It is retained, and not offered again.
+node *take_pending_reduce(const lw_device *device, uint64_t age);
+
+#endif

@@ -1,0 +1,76 @@
+#include "array/search.h"
+
+#include "core/dtype.h"
+
+// Whether the reader meets the input's items just as it meets its own.
+static bool is_direct(const input *in) {
+    const view *seen = &in->view;
+    int64_t item_size = dtype_of(seen->dtype)->size;
+
+    return in->reader->is.kind == NODE_MAP && seen->dtype == seen->node->is.dtype &&
+           layout_is_contiguous(&seen->layout, item_size) &&
+           layout_size(&seen->layout) * item_size == seen->node->bytes;
+}
+
+// What direct inputs share is fused once. Through any other view, it may be fused anew.
+static int32_t shared_weight(node *n, uint64_t search) {
+    if (n->met_in == search) return 0;
+    n->met_in = search;
+    if (!is_pending_locked(n)) return n->weight;
+
+    int32_t weight = 1;
+    for (const input *each = n->inputs; each < n->inputs + n->input_count; each++)
+        weight +=
+            is_direct(each) ? shared_weight(each->view.node, search) : each->view.node->weight;
+    return weight;
+}
+
+bool weigh(node *n) {
+    graph_lock();
+    int32_t weight = 1;
+    for (int32_t i = 0; i < n->input_count; i++) weight += n->inputs[i].view.node->weight;
+    if (weight > MAX_PASS_WEIGHT) weight = shared_weight(n, next_serial());
+
+    n->weight = weight;
+    graph_unlock();
+    return weight <= MAX_PASS_WEIGHT;
+}
+
+node *heaviest_input(node *n) {
+    node *heaviest = NULL;
+
+    graph_lock();
+    for (int32_t i = 0; i < n->input_count; i++) {
+        node *each = n->inputs[i].view.node;
+        if (is_pending_locked(each) && (!heaviest || each->weight > heaviest->weight))
+            heaviest = each;
+    }
+    if (heaviest) node_retain_locked(heaviest);
+    graph_unlock();
+    return heaviest;
+}
+
+bool has_readers(node *n) {
+    graph_lock();
+    bool is_read = !LIST_EMPTY(&n->readers);
+    graph_unlock();
+    return is_read;
+}
+
+static node *reader_below(node *n, int64_t bytes, uint64_t search) {
+    if (n->met_in == search) return NULL;
+    n->met_in = search;
+    if (n->bytes < bytes) return node_retain_locked(n);
+
+    node *found = NULL;
+    for (input *each = LIST_FIRST(&n->readers); each && !found; each = LIST_NEXT(each, link))
+        found = reader_below(each->reader, bytes, search);
+    return found;
+}
+
+node *smaller_reader(node *n) {
+    graph_lock();
+    node *found = reader_below(n, n->bytes, next_serial());
+    graph_unlock();
+    return found;
+}

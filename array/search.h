@@ -1,0 +1,19 @@
+// Searches through the graph: down for the weight of an expression, and up for its readers.
+// The nodes that they give are retained.
+#ifndef LANEWISE_ARRAY_SEARCH_H
+#define LANEWISE_ARRAY_SEARCH_H
+
+#include "array/node.h"
+
+// Sets the weight of a new operation, and says whether one pass has room for it.
+bool weigh(node *n);
+
+// The heaviest input of `n` that is pending, or NULL.
+node *heaviest_input(node *n);
+
+bool has_readers(node *n);
+
+// A pending operation that depends on `n` and whose result is smaller, or NULL.
+node *smaller_reader(node *n);
+
+#endif

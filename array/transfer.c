@@ -1,0 +1,127 @@
+// Copies between arrays and the host, and between devices.
+#include "array/assign.h"
+#include "array/evaluate.h"
+#include "array/map.h"
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/stream.h"
+
+#include <lanewise/elementwise.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What goes from one device to another passes through this much of the host's memory.
+enum { STAGING_BYTES = 16 << 20 };
+
+static bool is_contiguous(const lw_array *x) {
+    return layout_is_contiguous(&x->layout, dtype_of(x->dtype)->size);
+}
+
+static lw_status check_host_memory(lw_array *x, const void *memory, uint64_t size) {
+    lw_device *device;
+    TRY(check_operands(1, &x, &device));
+
+    if (size != (uint64_t)array_bytes(x))
+        return FAIL(LW_ERROR_ARGUMENT, "%s items of shape %s take %" PRId64 " bytes, not %" PRIu64,
+                    dtype_of(x->dtype)->name, SHAPE_TEXT(&x->layout), array_bytes(x), size);
+    if (size > 0 && !memory) return FAIL(LW_ERROR_ARGUMENT, "the host's memory is NULL");
+    return LW_OK;
+}
+
+// x's items, side by side in a buffer. Of a pending array, only those that x views are computed.
+static lw_array *packed(lw_array *x) {
+    node *whole = x->storage->node;
+    bool is_usable = is_contiguous(x) && (array_bytes(x) == whole->bytes || node_buffer(whole));
+
+    LW_AUTO(lw_array) *items = is_usable ? lw_array_retain(x) : lw_copy(x);
+    return items && evaluate_nodes(1, (node *[]){items->storage->node}) == LW_OK
+               ? lw_array_retain(items)
+               : NULL;
+}
+
+static lw_status read_packed(const lw_array *x, uint64_t offset, void *destination, uint64_t size) {
+    return lw_buffer_read(x->storage->node->buffer, (uint64_t)x->layout.offset + offset,
+                          destination, size, stream_of(x->device));
+}
+
+// Every item of a view of a scalar is the same one.
+static void read_scalar(const lw_array *x, char *destination, uint64_t size) {
+    size_t item_size = (size_t)dtype_of(x->dtype)->size;
+    for (uint64_t done = 0; done < size; done += item_size)
+        memcpy(destination + done, (const char *)x->storage->node->scalar + x->layout.offset,
+               item_size);
+}
+
+lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
+    ENTER();
+    TRY(check_host_memory(array, destination, size));
+    if (size == 0 || !array->device) {
+        read_scalar(array, destination, size);
+        return LW_OK;
+    }
+
+    LW_AUTO(lw_array) *items = packed(array);
+    return items ? read_packed(items, 0, destination, size) : lw_error_status();
+}
+
+lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
+    ENTER();
+    TRY(check_host_memory(array, source, size));
+    TRY(check_writable(array));
+    if (size == 0) return LW_OK;
+
+    if (!is_contiguous(array)) {
+        LW_AUTO(lw_array) *items = lw_from_host(array->device, array->dtype, array->layout.ndim,
+                                                array->layout.shape, source);
+        return lw_assign(array, items);
+    }
+
+    LW_AUTO(node) *written = begin_write(array);
+    if (!written) return lw_error_status();
+
+    TRY(lw_buffer_write(written->buffer, (uint64_t)array->layout.offset, source, size,
+                        stream_of(array->device)));
+    end_write(array, written);
+    return LW_OK;
+}
+
+lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
+                       const void *source) {
+    ENTER();
+    LW_AUTO(lw_array) *made = lw_empty(device, dtype, ndim, shape);
+    return made && lw_array_write(made, source, (uint64_t)array_bytes(made)) == LW_OK
+               ? lw_array_retain(made)
+               : NULL;
+}
+
+static lw_status copy_through_host(const lw_array *from, lw_array *to) {
+    uint64_t size = (uint64_t)array_bytes(to);
+    char *staging = allocate(size < STAGING_BYTES ? size : STAGING_BYTES);
+    lw_status status = staging ? LW_OK : lw_error_status();
+
+    for (uint64_t done = 0; status == LW_OK && done < size; done += STAGING_BYTES) {
+        uint64_t piece = size - done < STAGING_BYTES ? size - done : STAGING_BYTES;
+        status = read_packed(from, done, staging, piece);
+        if (status == LW_OK)
+            status = lw_buffer_write(to->storage->node->buffer, done, staging, piece,
+                                     stream_of(to->device));
+    }
+    free(staging);
+    return status;
+}
+
+lw_array *lw_to_device(lw_array *array, lw_device *device) {
+    ENTER();
+    if (!array || !device) return FAIL_EARLIER_NULL();
+    if (!array->device || lw_device_equal(array->device, device))
+        return cast_like(device, array, array->dtype, &array->layout);
+
+    LW_AUTO(lw_array) *copy =
+        lw_empty(device, array->dtype, array->layout.ndim, array->layout.shape);
+    if (!copy || array_bytes(copy) == 0) return lw_array_retain(copy);
+
+    LW_AUTO(lw_array) *items = packed(array);
+    return items && copy_through_host(items, copy) == LW_OK ? lw_array_retain(copy) : NULL;
+}

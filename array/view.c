@@ -1,0 +1,211 @@
+#include "array/array.h"
+#include "array/axes.h"
+#include "core/dtype.h"
+#include "core/error.h"
+
+#include <lanewise/elementwise.h>
+#include <lanewise/view.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+// A slice's bound as Python reads it, between `lowest` and `lowest + extent`.
+static int64_t clip_bound(int64_t bound, int64_t extent, int64_t lowest) {
+    if (bound < 0) return bound < -extent ? lowest : bound + extent;
+
+    return bound > lowest + extent ? lowest + extent : bound;
+}
+
+lw_array *lw_slice(lw_array *x, int32_t axis, int64_t start, int64_t stop, int64_t step) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+    TRY_NULL(check_axis(&axis, x->layout.ndim));
+    if (step == 0) return FAIL_NULL(LW_ERROR_ARGUMENT, "a slice's step cannot be 0");
+
+    layout out = x->layout;
+    int64_t lowest = step < 0 ? -1 : 0;
+    start = clip_bound(start, out.shape[axis], lowest);
+    stop = clip_bound(stop, out.shape[axis], lowest);
+
+    bool is_empty = step < 0 ? stop >= start : stop <= start;
+    out.shape[axis] = is_empty ? 0 : (stop - start + (step < 0 ? 1 : -1)) / step + 1;
+    if (!is_empty) out.offset += start * out.strides[axis];
+    if (out.shape[axis] > 1) out.strides[axis] *= step;
+    return array_view(x, &out);
+}
+
+lw_array *lw_index(lw_array *x, int32_t axis, int64_t index) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+    TRY_NULL(check_axis(&axis, x->layout.ndim));
+
+    int64_t extent = x->layout.shape[axis];
+    if (index < -extent || index >= extent)
+        return FAIL_NULL(LW_ERROR_INDEX,
+                         "index %" PRId64 " is out of range for axis %d of shape %s", index, axis,
+                         SHAPE_TEXT(&x->layout));
+
+    layout out = layout_without(&x->layout, only_axis(axis));
+    out.offset += (index < 0 ? index + extent : index) * x->layout.strides[axis];
+    return array_view(x, &out);
+}
+
+// The new shape with its -1 filled in, and strides that count items.
+static lw_status check_reshape(const lw_array *x, int32_t ndim, const int64_t *shape, layout *out) {
+    if (ndim < 0 || ndim > LW_MAX_DIMS || !shape) return layout_contiguous(ndim, shape, 1, out);
+
+    int64_t filled[LW_MAX_DIMS];
+    int32_t open = -1;
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        if (shape[axis] == -1 && open >= 0)
+            return FAIL(LW_ERROR_SHAPE, "shape %s has more than one -1",
+                        shape_text_of(ndim, shape).string);
+        if (shape[axis] == -1) open = axis;
+        filled[axis] = axis == open ? 1 : shape[axis];
+    }
+    TRY(layout_contiguous(ndim, filled, 1, out));
+    if (open < 0) return LW_OK;
+
+    if (layout_size(out) == 0)
+        return FAIL(LW_ERROR_SHAPE, "the -1 in shape %s could be any extent",
+                    shape_text_of(ndim, shape).string);
+    filled[open] = layout_size(&x->layout) / layout_size(out);
+    return layout_contiguous(ndim, filled, 1, out);
+}
+
+lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+
+    layout items;
+    TRY_NULL(check_reshape(x, ndim, shape, &items));
+    if (layout_size(&items) != layout_size(&x->layout))
+        return FAIL_NULL(LW_ERROR_SHAPE, "the %" PRId64 " items of shape %s do not fill shape %s",
+                         layout_size(&x->layout), SHAPE_TEXT(&x->layout),
+                         shape_text_of(ndim, shape).string);
+
+    layout out;
+    int64_t item_size = dtype_of(x->dtype)->size;
+    TRY_NULL(layout_contiguous(items.ndim, items.shape, item_size, &out));
+    out.offset = x->layout.offset;
+    if (layout_is_contiguous(&x->layout, item_size) || layout_compose(&items, &x->layout, &out))
+        return array_view(x, &out);
+
+    LW_AUTO(lw_array) *copy = lw_copy(x);
+    return lw_reshape(copy, ndim, shape);
+}
+
+lw_array *lw_permute_dims(lw_array *x, int32_t axis_count, const int32_t *axes) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+
+    layout out = x->layout;
+    axis_set named;
+    TRY_NULL(check_axes(axis_count, axes, out.ndim, &named));
+    if (named != only_axis(out.ndim) - 1)
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "a %d-d array needs %d axes to permute, not %d",
+                         out.ndim, out.ndim, axis_count);
+
+    for (int32_t axis = 0; axis < out.ndim; axis++) {
+        int32_t from =
+            axis_count == LW_ALL_AXES ? out.ndim - 1 - axis : (axes[axis] + out.ndim) % out.ndim;
+        out.shape[axis] = x->layout.shape[from];
+        out.strides[axis] = x->layout.strides[from];
+    }
+    return array_view(x, &out);
+}
+
+lw_array *lw_broadcast_to(lw_array *x, int32_t ndim, const int64_t *shape) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+
+    layout like;
+    layout out;
+    TRY_NULL(layout_contiguous(ndim, shape, dtype_of(x->dtype)->size, &like));
+    TRY_NULL(layout_broadcast(&x->layout, &like, &out));
+    return array_view(x, &out);
+}
+
+static lw_status check_room_for_axes(const lw_array *x, int32_t count) {
+    if (count <= LW_MAX_DIMS - x->layout.ndim) return LW_OK;
+
+    return FAIL(LW_ERROR_SHAPE, "an array has at most %d dimensions, so a %d-d one cannot gain %d",
+                LW_MAX_DIMS, x->layout.ndim, count);
+}
+
+lw_array *lw_expand_dims(lw_array *x, int32_t axis_count, const int32_t *axes) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+    if (axis_count < 0) return FAIL_NULL(LW_ERROR_ARGUMENT, "the count of axes is %d", axis_count);
+
+    axis_set added;
+    TRY_NULL(check_room_for_axes(x, axis_count));
+    TRY_NULL(check_axes(axis_count, axes, x->layout.ndim + axis_count, &added));
+
+    layout out = layout_with(&x->layout, added);
+    return array_view(x, &out);
+}
+
+lw_array *lw_squeeze(lw_array *x, int32_t axis_count, const int32_t *axes) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+
+    axis_set named;
+    TRY_NULL(check_axes(axis_count, axes, x->layout.ndim, &named));
+
+    axis_set others = named & ~layout_single_axes(&x->layout);
+    if (others && axis_count != LW_ALL_AXES)
+        return FAIL_NULL(LW_ERROR_SHAPE, "axis %d of shape %s does not have extent 1",
+                         __builtin_ctzll(others), SHAPE_TEXT(&x->layout));
+
+    layout out = layout_without(&x->layout, named & ~others);
+    return array_view(x, &out);
+}
+
+lw_array *lw_flip(lw_array *x, int32_t axis_count, const int32_t *axes) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+
+    layout out = x->layout;
+    axis_set flipped;
+    TRY_NULL(check_axes(axis_count, axes, out.ndim, &flipped));
+
+    for (int32_t axis = 0; axis < out.ndim; axis++) {
+        if (!has_axis(flipped, axis) || out.shape[axis] == 0) continue;
+
+        out.offset += out.strides[axis] * (out.shape[axis] - 1);
+        out.strides[axis] = -out.strides[axis];
+    }
+    return array_view(x, &out);
+}
+
+static lw_status find_field(const dtype_info *type, const char *name, int32_t *out) {
+    if (!name) return FAIL(LW_ERROR_ARGUMENT, "the name is NULL");
+
+    for (*out = 0; *out < type->field_count; ++*out)
+        if (strcmp(type->fields[*out].name, name) == 0) return LW_OK;
+    return FAIL(LW_ERROR_DTYPE, "%s has no field \"%s\"", type->name, name);
+}
+
+lw_array *lw_array_field(lw_array *x, const char *name) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+
+    const dtype_info *type = dtype_of(x->dtype);
+    int32_t index;
+    TRY_NULL(find_field(type, name, &index));
+
+    const lw_field *field = &type->fields[index];
+    layout out = x->layout;
+    out.offset += type->offsets[index];
+    if (field->length) {
+        TRY_NULL(require_device(1, &x, &(lw_device *){NULL}));
+        TRY_NULL(check_room_for_axes(x, 1));
+        out.shape[out.ndim] = field->length;
+        out.strides[out.ndim++] = dtype_of(field->dtype)->size;
+    }
+
+    lw_array *made = array_view(x, &out);
+    if (made) made->dtype = field->dtype;
+    return made;
+}

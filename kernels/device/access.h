@@ -1,0 +1,135 @@
+// Moves one operand's items between memory and a lane's registers. Included once for each load
+// and store, with:
+//
+//     T, NAME(function), OPERAND
+//     PER_ROW     it has one item for each row (or each chunk of a row), not for each position
+//     MOVES       a bit for each axis along which its stride is not zero
+//     DIRECTION   1 or -1 if the items of a pack lie side by side, in that direction; else 0
+//     ALIGNMENT   the bytes to which each such pack is proved to be aligned; 0 if it is not
+//
+// `whole` is a constant that says that the tile has no edge. WHOLE_PACKS says that no edge cuts a
+// pack.
+
+#define COUNT (PER_ROW ? ROWS : SLOTS)
+#define WIDTH (PER_ROW ? PACK_INNER : PACK)
+
+LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
+    if (DIRECTION && axis == AXES - 1) return DIRECTION * (index_t)sizeof(T);
+
+    return (uint64_t)MOVES >> axis & 1 ? (index_t)t->arguments->strides[OPERAND][axis] : 0;
+}
+
+LW_FUNCTION LW_GLOBAL char *NAME(address)(const tile *t, position at) {
+    index_t indices[AXES];
+    unravel(t, at.outer, 0, OUTER_AXES, indices);
+    unravel(t, PER_ROW ? 0 : at.along, OUTER_AXES, ALONG_AXES, indices);
+    unravel(t, at.inner, OUTER_AXES + ALONG_AXES, INNER_AXES, indices);
+    if (PER_ROW) indices[LAST_ALONG_AXIS] = (index_t)t->chunk;
+
+    index_t offset = 0;
+    EACH (axis, AXES) offset += indices[axis] * NAME(stride)(t, axis);
+    return t->data[OPERAND] + t->arguments->offsets[OPERAND] + offset;
+}
+
+LW_FUNCTION position NAME(position)(const tile *t, int i) {
+    position at = slot_position(t, t->corner, PER_ROW ? first_slot_of(i) : i);
+    if (PER_ROW) at.along = 0;
+    return at;
+}
+
+#if ALIGNMENT
+
+// A pack moves as words, since compilers split a copy of small items into small accesses.
+typedef struct __attribute__((aligned(ALIGNMENT))) {
+    uint32_t word[WIDTH * sizeof(T) / 4];
+} NAME(words);
+
+typedef union {
+    NAME(words) words;
+    T at[WIDTH];
+} NAME(pack);
+
+LW_FUNCTION LW_GLOBAL NAME(words) * NAME(words_at)(LW_GLOBAL char *first) {
+    return (LW_GLOBAL NAME(words) *)(first - (DIRECTION < 0 ? (WIDTH - 1) * sizeof(T) : 0));
+}
+
+LW_FUNCTION void NAME(load_pack)(const tile *t, LW_GLOBAL char *first, T *items) {
+    NAME(pack) pack;
+    pack.words = *NAME(words_at)(first);
+    EACH (i, WIDTH) items[i] = pack.at[DIRECTION < 0 ? WIDTH - 1 - i : i];
+}
+
+LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T *items) {
+    NAME(pack) pack;
+    EACH (i, WIDTH) pack.at[DIRECTION < 0 ? WIDTH - 1 - i : i] = items[i];
+    *NAME(words_at)(first) = pack.words;
+}
+
+#else
+
+LW_FUNCTION void NAME(load_pack)(const tile *t, LW_GLOBAL char *first, T *items) {
+    EACH (i, WIDTH) items[i] = *(LW_GLOBAL T *)(first + i * NAME(stride)(t, AXES - 1));
+}
+
+LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T *items) {
+    EACH (i, WIDTH) *(LW_GLOBAL T *)(first + i * NAME(stride)(t, AXES - 1)) = items[i];
+}
+
+#endif
+
+LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
+    if (whole || WHOLE_PACKS) {
+        EACH (pack, COUNT / WIDTH) {
+            position at = NAME(position)(t, pack * WIDTH);
+            if (!whole) at = clamped(t, at, WIDTH);
+            NAME(load_pack)(t, NAME(address)(t, at), values + pack * WIDTH);
+        }
+    } else {
+        EACH (i, COUNT) {
+            values[i] = *(LW_GLOBAL T *)NAME(address)(t, clamped(t, NAME(position)(t, i), 1));
+        }
+    }
+}
+
+LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {
+    // All the lanes along a row know its value; the first one speaks for them.
+    if (PER_ROW && (lane_along(t) != 0 || warp_along(t) != 0)) return;
+
+    if (whole || WHOLE_PACKS) {
+        EACH (pack, COUNT / WIDTH) {
+            position at = NAME(position)(t, pack * WIDTH);
+            if (whole || is_inside(t, at))
+                NAME(store_pack)(t, NAME(address)(t, at), values + pack * WIDTH);
+        }
+    } else {
+        EACH (i, COUNT) {
+            position at = NAME(position)(t, i);
+            if (is_inside(t, at)) *(LW_GLOBAL T *)NAME(address)(t, at) = values[i];
+        }
+    }
+}
+
+// Asks the cache for the tile of a later group, so that memory stays busy while this one folds.
+LW_FUNCTION void NAME(prefetch)(const tile *t) {
+    enum { LINE_ITEMS = MAX(1, 128 / sizeof(T)) };
+
+    uint32_t later = t->group + t->arguments->grid.ahead;
+    if (later >= t->arguments->grid.groups) return;
+
+    uint32_t chunk;
+    position corner = corner_of(t, later, &chunk);
+    for (uint32_t i = t->item * LINE_ITEMS; i < TILE_ITEMS; i += GROUP_SIZE * LINE_ITEMS) {
+        position at = moved(corner, i);
+        if (is_inside(t, at)) lw_prefetch(NAME(address)(t, at));
+    }
+}
+
+#undef WIDTH
+#undef COUNT
+#undef ALIGNMENT
+#undef DIRECTION
+#undef MOVES
+#undef PER_ROW
+#undef OPERAND
+#undef T
+#undef NAME

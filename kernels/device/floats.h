@@ -1,0 +1,82 @@
+// The built-in functions of one float type.
+// Takes T, NAME(function), and U: the unsigned type of T's size.
+
+LW_FUNCTION T NAME(add)(T a, T b) { return a + b; }
+LW_FUNCTION T NAME(subtract)(T a, T b) { return a - b; }
+LW_FUNCTION T NAME(multiply)(T a, T b) { return a * b; }
+LW_FUNCTION T NAME(divide)(T a, T b) { return a / b; }
+LW_FUNCTION T NAME(positive)(T x) { return x; }
+LW_FUNCTION T NAME(negative)(T x) { return -x; }
+LW_FUNCTION T NAME(square)(T x) { return x * x; }
+LW_FUNCTION T NAME(sign)(T x) { return x != x ? x : (T)((x > 0) - (x < 0)); }
+
+typedef union {
+    T value;
+    U bits;
+} NAME(either);
+
+// A NaN wins, and -0 counts as below +0, so that the order of the operands never shows.
+LW_FUNCTION T NAME(maximum)(T a, T b) {
+    NAME(either) first = {a}, second = {b};
+    first.bits &= second.bits;
+    return a == b ? first.value : (a > b) | (a != a) ? a : b;
+}
+
+LW_FUNCTION T NAME(minimum)(T a, T b) {
+    NAME(either) first = {a}, second = {b};
+    first.bits |= second.bits;
+    return a == b ? first.value : (a < b) | (a != a) ? a : b;
+}
+
+LW_FUNCTION T NAME(remainder)(T a, T b) {
+    T rest = lw_fmod(a, b);
+    if (rest == 0) return lw_copysign((T)0, b);
+
+    return (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+// The quotient that goes with `remainder`, which floor(a / b) need not be: a / b is rounded.
+LW_FUNCTION T NAME(floor_divide)(T a, T b) {
+    if (b == 0) return a / b;
+
+    T rest = lw_fmod(a, b);
+    T nearly = (a - rest) / b - (T)(rest != 0 && (rest < 0) != (b < 0));
+    if (nearly == 0) return lw_copysign((T)0, a / b);
+
+    T below = lw_floor(nearly);
+    return nearly - below > (T)0.5f ? below + 1 : below;
+}
+
+LW_FUNCTION T NAME(abs)(T x) { return lw_abs(x); }
+LW_FUNCTION T NAME(floor)(T x) { return lw_floor(x); }
+LW_FUNCTION T NAME(ceil)(T x) { return lw_ceil(x); }
+LW_FUNCTION T NAME(trunc)(T x) { return lw_trunc(x); }
+LW_FUNCTION T NAME(round)(T x) { return lw_round(x); }
+LW_FUNCTION T NAME(sqrt)(T x) { return lw_sqrt(x); }
+LW_FUNCTION T NAME(exp)(T x) { return lw_exp(x); }
+LW_FUNCTION T NAME(expm1)(T x) { return lw_expm1(x); }
+LW_FUNCTION T NAME(log)(T x) { return lw_log(x); }
+LW_FUNCTION T NAME(log1p)(T x) { return lw_log1p(x); }
+LW_FUNCTION T NAME(log2)(T x) { return lw_log2(x); }
+LW_FUNCTION T NAME(log10)(T x) { return lw_log10(x); }
+LW_FUNCTION T NAME(sin)(T x) { return lw_sin(x); }
+LW_FUNCTION T NAME(cos)(T x) { return lw_cos(x); }
+LW_FUNCTION T NAME(tan)(T x) { return lw_tan(x); }
+LW_FUNCTION T NAME(asin)(T x) { return lw_asin(x); }
+LW_FUNCTION T NAME(acos)(T x) { return lw_acos(x); }
+LW_FUNCTION T NAME(atan)(T x) { return lw_atan(x); }
+LW_FUNCTION T NAME(sinh)(T x) { return lw_sinh(x); }
+LW_FUNCTION T NAME(cosh)(T x) { return lw_cosh(x); }
+LW_FUNCTION T NAME(tanh)(T x) { return lw_tanh(x); }
+LW_FUNCTION T NAME(asinh)(T x) { return lw_asinh(x); }
+LW_FUNCTION T NAME(acosh)(T x) { return lw_acosh(x); }
+LW_FUNCTION T NAME(atanh)(T x) { return lw_atanh(x); }
+
+LW_FUNCTION T NAME(atan2)(T a, T b) { return lw_atan2(a, b); }
+LW_FUNCTION T NAME(copysign)(T a, T b) { return lw_copysign(a, b); }
+LW_FUNCTION T NAME(hypot)(T a, T b) { return lw_hypot(a, b); }
+LW_FUNCTION T NAME(pow)(T a, T b) { return lw_pow(a, b); }
+
+#undef U
+#undef T
+#undef NAME

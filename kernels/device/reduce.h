@@ -1,0 +1,74 @@
+// Reduces the rows of the tiles that a group walks. Follows group.h, and also takes COMMUTES.
+//
+// In general each tile is folded level by level, in order, into the running totals. An operator
+// that commutes lets each lane fold its own items of all tiles first, and cross lanes once.
+
+// A CPU keeps a partial total for each item of a pack, so that its loops vectorise.
+#define KEEPS_PACKS (COMMUTES && !GPU)
+
+typedef struct {
+    T at[KEEPS_PACKS ? ROWS * PACK_ALONG : ROWS];
+} NAME(partials);
+
+// Folds the along part of each of `count` packs, which leaves PACK_INNER values for each.
+LW_FUNCTION void NAME(fold_within_packs)(T *values, const int count) {
+    if (PACK_ALONG == 1) return;
+
+    EACH (pack, count) {
+        T total = values[pack * PACK];
+        EACH (i, PACK - 1) total = COMBINE(total, values[pack * PACK + i + 1]);
+        values[pack] = total;
+    }
+}
+
+// Folds the lane's packs, of `width` values each, that follow one another along a row.
+LW_FUNCTION void NAME(fold_across_packs)(T *values, const int width) {
+    if (PACKS_ALONG == 1) return;
+
+    const int run = width * PACKS_INNER;
+    EACH (outer, PACKS / PACKS_ALONG / PACKS_INNER) {
+        T *first = values + outer * PACKS_ALONG * run;
+        EACH (pack, PACKS_ALONG - 1) {
+            EACH (i, run) first[i] = COMBINE(first[i], first[(pack + 1) * run + i]);
+        }
+        EACH (i, run) values[outer * run + i] = first[i];
+    }
+}
+
+LW_FUNCTION void NAME(fold_across_lanes)(const tile *t, T *values, const int count) {
+    EACH (i, count) values[i] = NAME(lane_total)(t, values[i], LANES_INNER, LANES_ALONG);
+}
+
+LW_FUNCTION void NAME(fold_across_warps)(const tile *t, T *totals) {
+    if (WARPS_ALONG == 1) return;
+
+    NAME(share_totals)(t, totals);
+    EACH (row, ROWS) totals[row] = NAME(warp_total)(t, tile_row(t, row), WARPS_ALONG);
+}
+
+LW_FUNCTION void NAME(start)(NAME(partials) * partials) {
+    EACH (i, (int)(sizeof partials->at / sizeof(T))) partials->at[i] = NAME(identity)();
+}
+
+// Takes in one tile, and uses `items` up. With COMMUTES, lanes do not meet here.
+LW_FUNCTION void NAME(add)(const tile *t, T *items, NAME(partials) * partials) {
+    if (!KEEPS_PACKS) NAME(fold_within_packs)(items, PACKS);
+    if (!COMMUTES) NAME(fold_across_lanes)(t, items, PACKS * PACK_INNER);
+    NAME(fold_across_packs)(items, KEEPS_PACKS ? PACK : PACK_INNER);
+    if (!COMMUTES) NAME(fold_across_warps)(t, items);
+
+    EACH (i, (int)(sizeof partials->at / sizeof(T))) {
+        partials->at[i] = COMBINE(partials->at[i], items[i]);
+    }
+}
+
+// Gives every lane the totals of its rows.
+LW_FUNCTION void NAME(finish)(const tile *t, NAME(partials) * partials, T *totals) {
+    if (KEEPS_PACKS) NAME(fold_within_packs)(partials->at, ROWS);
+    if (COMMUTES) NAME(fold_across_lanes)(t, partials->at, ROWS);
+    if (COMMUTES) NAME(fold_across_warps)(t, partials->at);
+
+    EACH (row, ROWS) totals[row] = partials->at[row];
+}
+
+#undef KEEPS_PACKS

@@ -1,0 +1,191 @@
+// Which items a lane holds.
+//
+// A pass runs over outer x along x inner, where `along` is the folded axes, in tiles that are
+// boxes of TILE_OUTER x TILE_ALONG x TILE_INNER items, all powers of two. The bits of a position
+// in the tile go, lowest first, to four levels:
+//
+//     PACK    items that lie side by side, and move with one access
+//     LANES   the work items of a warp
+//     PACKS   the further packs of one lane
+//     WARPS   the warps of the group
+//
+// Each bit also belongs to one of the three roles, so a level splits into an inner, an along and
+// an outer part. A fold visits only the along parts, which makes rows, columns and flat arrays one
+// code. A pack lies within one role and one axis. On a CPU there is one lane and one warp.
+//
+// A lane keeps a value in SLOTS registers, or in ROWS of them if it is the same all along a row.
+
+#if GPU
+#define EACH(i, count) LW_UNROLL for (int i = 0; i < (count); i++)
+#else
+#define EACH(i, count) for (int i = 0; i < (count); i++)
+#endif
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+// The parts of a level whose `count` members lie `step` positions apart.
+#define INNER_PART(step, count) MIN(count, MAX(1, TILE_INNER / (step)))
+#define ALONG_PART(step, count)                                                                    \
+    (MIN(count, MAX(1, TILE_INNER * TILE_ALONG / (step))) / INNER_PART(step, count))
+
+enum {
+    PACK_INNER = INNER_PART(1, PACK),
+    PACK_ALONG = ALONG_PART(1, PACK),
+    LANES_INNER = INNER_PART(PACK, LANES),
+    LANES_ALONG = ALONG_PART(PACK, LANES),
+    PACKS_INNER = INNER_PART(PACK * LANES, PACKS),
+    PACKS_ALONG = ALONG_PART(PACK * LANES, PACKS),
+    WARPS_INNER = INNER_PART(PACK * LANES * PACKS, WARPS),
+    WARPS_ALONG = ALONG_PART(PACK * LANES * PACKS, WARPS),
+
+    SLOTS = PACK * PACKS,
+    SLOTS_INNER = PACK_INNER * PACKS_INNER,
+    SLOTS_ALONG = PACK_ALONG * PACKS_ALONG,
+    ROWS = SLOTS / SLOTS_ALONG,
+
+    TILE_ROWS = TILE_OUTER * TILE_INNER,
+    TILE_ITEMS = TILE_ROWS * TILE_ALONG,
+
+    AXES = OUTER_AXES + ALONG_AXES + INNER_AXES,
+    LAST_ALONG_AXIS = OUTER_AXES + ALONG_AXES - 1,
+};
+
+#define GROUP_SIZE (LANES * WARPS)
+
+typedef struct {
+    pass_grid grid;
+    divisor extents[AXES];
+    int64_t offsets[OPERANDS]; // These two count bytes.
+    int64_t strides[OPERANDS][AXES];
+    SCALARS
+} pass_arguments;
+
+// What the lanes of a group tell each other for one fold. Parts that are not needed have one item.
+#define FOLD_MEMORY(T, name)                                                                       \
+    struct {                                                                                       \
+        T exchange[LANES > 1 && !SHUFFLES ? GROUP_SIZE : 1];                                       \
+        T warp_totals[WARPS_ALONG > 1 || CHAINED ? WARPS_ALONG *TILE_ROWS : 1];                    \
+        T level_totals[CHAINED ? MAX_LEVELS * TILE_ROWS : 1];                                      \
+    } name;
+
+typedef struct {
+    FOLDS
+    uint32_t ticket;
+} group_memory;
+
+typedef struct {
+    index_t outer, along, inner;
+} position;
+
+// One lane's view of the tile at hand.
+typedef struct {
+    const pass_arguments *arguments;
+    LW_GLOBAL char *data[OPERANDS];
+    LW_GLOBAL uint64_t *signals;
+    LW_LOCAL group_memory *shared;
+
+    uint32_t item, lane, warp; // `item` numbers the lanes of the whole group.
+    uint32_t group, chunk;
+    position corner; // Of the tile.
+} tile;
+
+LW_FUNCTION int row_of(int slot) {
+    return slot / (SLOTS_INNER * SLOTS_ALONG) * SLOTS_INNER + slot % SLOTS_INNER;
+}
+
+LW_FUNCTION int first_slot_of(int row) {
+    return row / SLOTS_INNER * (SLOTS_INNER * SLOTS_ALONG) + row % SLOTS_INNER;
+}
+
+// The lane's place among the lanes, and the warp's among the warps, that share its rows.
+LW_FUNCTION uint32_t lane_along(const tile *t) { return t->lane / LANES_INNER % LANES_ALONG; }
+LW_FUNCTION uint32_t warp_along(const tile *t) { return t->warp / WARPS_INNER % WARPS_ALONG; }
+
+LW_FUNCTION position moved(position from, uint32_t by) {
+    from.inner += (index_t)(by % TILE_INNER);
+    from.along += (index_t)(by / TILE_INNER % TILE_ALONG);
+    from.outer += (index_t)(by / (TILE_INNER * TILE_ALONG));
+    return from;
+}
+
+// The lane's bits and the slot's bits never meet, so the two can be added one after the other,
+// and the second is a constant.
+LW_FUNCTION position slot_position(const tile *t, position corner, int slot) {
+    position first = moved(corner, (t->warp * PACKS * LANES + t->lane) * PACK);
+    return moved(first, (uint32_t)slot / PACK * (PACK * LANES) + (uint32_t)slot % PACK);
+}
+
+// Which of the tile's TILE_ROWS rows the lane's `row` is.
+LW_FUNCTION uint32_t tile_row(const tile *t, int row) {
+    position origin = {0, 0, 0};
+    position at = slot_position(t, origin, first_slot_of(row));
+    return (uint32_t)(at.outer * TILE_INNER + at.inner);
+}
+
+LW_FUNCTION position extents_of(const tile *t) {
+    position extents = {OUTER_AXES ? (index_t)t->arguments->grid.outer : 1,
+                        (index_t)t->arguments->grid.along,
+                        INNER_AXES ? (index_t)t->arguments->grid.inner : 1};
+    return extents;
+}
+
+LW_FUNCTION bool is_inside(const tile *t, position at) {
+    position extents = extents_of(t);
+    return at.outer < extents.outer && at.along < extents.along && at.inner < extents.inner;
+}
+
+// Whether a slot lies before the end of its row. Folds take the identity for those that do not.
+LW_FUNCTION bool is_in_row(const tile *t, int slot) {
+    return slot_position(t, t->corner, slot).along < extents_of(t).along;
+}
+
+// The nearest place at which a run of `width` items fits. Slots beyond an edge load from there, so
+// functions meet real items only.
+LW_FUNCTION position clamped(const tile *t, position at, int width) {
+    position extents = extents_of(t);
+    at.outer = MIN(at.outer, extents.outer - 1);
+    at.along = MIN(at.along, extents.along - (INNER_AXES ? 1 : width));
+    at.inner = MIN(at.inner, extents.inner - (INNER_AXES ? width : 1));
+    return at;
+}
+
+// Whether all the tile's rows exist, and whether all its items do.
+LW_FUNCTION bool has_all_rows(const tile *t) {
+    return is_inside(t, moved(t->corner, TILE_ITEMS - 1 - (TILE_ALONG - 1) * TILE_INNER));
+}
+
+LW_FUNCTION bool has_all_items(const tile *t) {
+    return is_inside(t, moved(t->corner, TILE_ITEMS - 1));
+}
+
+LW_FUNCTION index_t quotient(index_t number, divisor by) {
+    if (sizeof(index_t) == 8) return number / (index_t)by.value;
+
+    return (index_t)((lw_multiply_high((uint32_t)number, by.multiplier) + (uint32_t)number) >>
+                     by.shift);
+}
+
+// Splits the index within a role into those of its `count` axes, from `first` on.
+LW_FUNCTION void unravel(const tile *t, index_t index, int first, int count, index_t *indices) {
+    EACH (i, count - 1) {
+        int axis = first + count - 1 - i;
+        index_t rest = quotient(index, t->arguments->extents[axis]);
+        indices[axis] = index - rest * (index_t)t->arguments->extents[axis].value;
+        index = rest;
+    }
+    if (count > 0) indices[first] = index;
+}
+
+// The corner of the first tile that `group` takes, and the number of its chunk.
+LW_FUNCTION position corner_of(const tile *t, uint32_t group, uint32_t *chunk) {
+    const pass_grid *sizes = &t->arguments->grid;
+    index_t band = INNER_AXES ? quotient(group, sizes->inner_tiles) : (index_t)group;
+    index_t outer = OUTER_AXES ? quotient(band, sizes->chunks) : 0;
+    index_t inner = INNER_AXES ? (index_t)group - band * (index_t)sizes->inner_tiles.value : 0;
+    *chunk = (uint32_t)(band - outer * (index_t)sizes->chunks.value);
+
+    index_t along = (index_t)*chunk * (WALKS ? (index_t)sizes->walk : 1);
+    position corner = {outer * TILE_OUTER, along * TILE_ALONG, inner * TILE_INNER};
+    return corner;
+}

@@ -1,0 +1,159 @@
+#include "kernels/dispatch.h"
+
+#include "core/buffer.h"
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/launch.h"
+#include "core/stream.h"
+#include "kernels/device/grid.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+_Static_assert(MAX_OPERANDS + 3 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pass's arguments");
+
+// Bytes that are put together for one call, in room for the longest key or pass_arguments.
+typedef struct packet {
+    size_t size;
+    _Alignas(8) char bytes[sizeof(pass_grid) + sizeof(divisor[LW_MAX_DIMS]) +
+                           sizeof(int64_t[MAX_OPERANDS][1 + LW_MAX_DIMS]) + MAX_SCALAR_BYTES];
+} packet;
+
+_Static_assert(sizeof(variant) + sizeof(instruction[MAX_INSTRUCTIONS]) < sizeof(packet) - 8,
+               "a key fits a packet");
+
+static void put(packet *out, const void *bytes, size_t size) {
+    memcpy(out->bytes + out->size, bytes, size);
+    out->size += size;
+}
+
+static void write_source(const void *what, text *source) {
+    generate_program(what, source);
+}
+
+static lw_status find_kernel(lw_device *device, const program *what, packet *key, kernel **out) {
+    const variant *is = what->variant;
+
+    key->size = 0;
+    put(key, is, offsetof(variant, accesses) + is->operand_count * sizeof(access_class));
+    put(key, what->pass->instructions, (size_t)what->pass->instruction_count * sizeof(instruction));
+    return kernel_get(device, &(kernel_request){key->bytes, key->size, "pass", write_source, what},
+                      out);
+}
+
+// Division by rounded-up reciprocal, as Granlund and Montgomery describe it.
+static divisor divisor_of(int64_t number) {
+    divisor out = {.value = number};
+    if (number > INT32_MAX) return out;
+
+    out.shift = number > 1 ? 64 - (uint32_t)__builtin_clzll((uint64_t)number - 1) : 0;
+    out.multiplier =
+        (uint32_t)(((((uint64_t)1 << out.shift) - (uint64_t)number) << 32) / (uint64_t)number + 1);
+    return out;
+}
+
+// The number of groups that read prefetch_bytes between them.
+static uint32_t groups_ahead(const program *what, const tuning *tuned) {
+    const variant *is = what->variant;
+    int64_t item_bytes = 0;
+    for (int32_t i = 0; i < is->operand_count; i++) {
+        const operand *each = &what->pass->operands[i];
+        if (!each->written && !is->per_row[i] && is->accesses[i].direction)
+            item_bytes += dtype_of(each->dtype)->size;
+    }
+
+    return item_bytes
+               ? (uint32_t)(tuned->prefetch_bytes / (uint64_t)(item_bytes * tile_items(&is->tile)))
+               : 0;
+}
+
+static lw_status size_grid(const program *what, const tiling *tiled, const tuning *tuned,
+                           pass_grid *out) {
+    int64_t groups = tiled->tiles[OUTER] * tiled->chunks * tiled->tiles[INNER];
+    if (groups > INT32_MAX)
+        return FAIL(LW_ERROR_UNSUPPORTED,
+                    "a pass over shape %s needs %" PRId64 " groups, which is too many",
+                    SHAPE_TEXT(what->pass), groups);
+
+    *out = (pass_grid){
+        .outer = tiled->space.extents[OUTER],
+        .along = tiled->space.extents[ALONG],
+        .inner = tiled->space.extents[INNER],
+        .chunks = divisor_of(tiled->chunks),
+        .inner_tiles = divisor_of(tiled->tiles[INNER]),
+        .groups = (uint32_t)groups,
+        .walk = (uint32_t)tiled->walk,
+        .ahead = what->variant->prefetches ? groups_ahead(what, tuned) : 0,
+        .levels = tiled->chained ? (uint32_t)chain_levels(tiled->chunks, tiled->tile.lanes) : 0,
+    };
+    return LW_OK;
+}
+
+// The counter, and the trees that kernels/device/chain.h lays out.
+static lw_status get_signals(lw_stream *stream, const pass *p, const tiling *tiled, pass_grid *grid,
+                             lw_buffer **out) {
+    const instruction *scan = p->instructions;
+    while (scan->opcode != OP_SCAN) scan++;
+
+    uint64_t words = ((uint64_t)dtype_of(scan->dtype)->size + 3) / 4;
+    uint64_t count = 1 + 2 * (uint64_t)grid->groups * (uint64_t)tiled->tile.extents[INNER] * words;
+    TRY(stream_signals(stream, count * sizeof(uint64_t), out, &grid->epoch));
+
+    grid->first_signal = (uint32_t)(buffer_start(*out) / sizeof(uint64_t));
+    return LW_OK;
+}
+
+// As pass_arguments in kernels/device/tile.h has them.
+static void pack_arguments(const pass *p, const pass_grid *grid, packet *out) {
+    out->size = 0;
+    put(out, grid, sizeof *grid);
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        put(out, (divisor[]){divisor_of(p->shape[axis])}, sizeof(divisor));
+    for (int32_t i = 0; i < p->operand_count; i++)
+        put(out, (int64_t[]){operand_start(&p->operands[i])}, sizeof(int64_t));
+    for (int32_t i = 0; i < p->operand_count; i++)
+        put(out, p->operands[i].strides, (size_t)p->ndim * sizeof(int64_t));
+    put(out, p->scalars, (size_t)p->scalar_bytes);
+}
+
+static lw_status upload(lw_device *device, const packet *arguments, lw_buffer **out) {
+    *out = lw_buffer_create(device, arguments->size);
+    return lw_buffer_write(*out, 0, arguments->bytes, arguments->size, stream_of(device));
+}
+
+lw_status dispatch(lw_device *device, const program *what, const tiling *tiled,
+                   const tuning *tuned) {
+    const pass *p = what->pass;
+    packet bytes;
+    kernel *found;
+    pass_grid grid;
+    TRY(size_grid(what, tiled, tuned, &grid));
+    TRY(find_kernel(device, what, &bytes, &found));
+
+    launch_argument arguments[MAX_OPERANDS + 3];
+    size_t count = 0;
+    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++)
+        arguments[count++] = (launch_argument){.buffer = each->buffer, .written = each->written};
+
+    LW_AUTO(lw_buffer) *signals = NULL;
+    if (tiled->chained) {
+        TRY(get_signals(stream_of(device), p, tiled, &grid, &signals));
+        arguments[count++] = (launch_argument){.buffer = signals, .written = true};
+    }
+
+    LW_AUTO(lw_buffer) *uploaded = NULL;
+    uint64_t start;
+    pack_arguments(p, &grid, &bytes);
+    if (what->variant->arguments_in_memory) {
+        TRY(upload(device, &bytes, &uploaded));
+        start = buffer_start(uploaded);
+        arguments[count++] = (launch_argument){.buffer = uploaded};
+        arguments[count++] = (launch_argument){&start, sizeof start};
+    } else {
+        arguments[count++] = (launch_argument){bytes.bytes, bytes.size};
+    }
+
+    launch_shape shape = {{grid.groups, 1, 1},
+                          {(uint64_t)tiled->tile.lanes * (uint64_t)tiled->tile.warps, 1, 1}};
+    return launch(stream_of(device), found, &shape, count, arguments);
+}

@@ -1,0 +1,21 @@
+// Functions of items: the built-in ones, and users' snippets.
+#ifndef LANEWISE_KERNELS_FUNCTION_H
+#define LANEWISE_KERNELS_FUNCTION_H
+
+#include "core/references.h"
+#include "kernels/builtins.h"
+#include "kernels/snippet.h"
+
+struct lw_function {
+    const char *name;
+    int32_t arity;
+    uint64_t fingerprint; // Stands for the function in a kernel's key.
+
+    type_rule rule;   // Of a built-in, which is never freed.
+    snippet *snippet; // Of a user's function; else NULL.
+    references references;
+};
+
+lw_function *builtin_function(builtin which);
+
+#endif

@@ -1,0 +1,28 @@
+// Writes the program of a pass. It depends on nothing but what `program` holds of the
+// instructions and the variant, and on the device's prelude.
+#ifndef LANEWISE_KERNELS_GENERATE_H
+#define LANEWISE_KERNELS_GENERATE_H
+
+#include "core/text.h"
+#include "kernels/variant.h"
+
+typedef struct program {
+    const char *prelude;
+    const pass *pass;
+    const schedule *when;
+    const variant *variant;
+} program;
+
+// The whole source, whose kernel is called "pass".
+void generate_program(const program *in, text *out);
+
+// Its first part: the types and functions that the instructions use.
+void generate_declarations(const pass *p, text *out);
+
+// Its middle: `values`, and `begin`, `run_tile` and `finish` for kernels/device/pass.kernel.
+void generate_stages(const program *in, text *out);
+
+// The name of the function that `function` is for items of `dtype`.
+void generate_function_name(const lw_function *function, lw_dtype dtype, text *out);
+
+#endif

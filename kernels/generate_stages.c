@@ -1,0 +1,262 @@
+// The instructions of a pass as code. Instruction 7 leaves its result in `v7`: a plain variable
+// within its own loop, an array if it is loaded or stored, and a member of `values` if it escapes.
+#include "kernels/generate.h"
+
+#include "core/dtype.h"
+
+// One level of one stage, which becomes a function with one loop.
+typedef struct part {
+    const pass *pass;
+    const schedule *when;
+    int32_t stage;
+    level level;
+} part;
+
+static const char *const level_names[] = {[PER_ROW] = "rows", [PER_ITEM] = "items"};
+static const char *const level_counts[] = {[PER_ROW] = "ROWS", [PER_ITEM] = "SLOTS"};
+
+static const char *type_of(const pass *p, int32_t i) {
+    return dtype_of(p->instructions[i].dtype)->c_name;
+}
+
+// Such a reduce takes in its items within their stage, so they need never be held all at once.
+static bool is_commuting_reduce(const pass *p, int32_t i) {
+    return p->instructions[i].opcode == OP_REDUCE && p->callees[i].op->commutes;
+}
+
+// A fold has work at both levels of its stage: it starts its rows, and gathers its items.
+static bool is_in(const part *here, int32_t i) {
+    return here->when->stages[i] == here->stage &&
+           (is_fold(&here->pass->instructions[i]) || here->when->levels[i] == here->level);
+}
+
+static bool is_empty(const part *here) {
+    for (int32_t i = 0; i < here->pass->instruction_count; i++)
+        if (is_in(here, i)) return false;
+    return true;
+}
+
+static void add_value(const part *here, value which, text *out) {
+    const instruction *in = &here->pass->instructions[which];
+    const char *index = here->when->levels[which] == here->level ? "i" : "row_of(i)";
+
+    if (in->opcode == OP_SCALAR)
+        text_format(out, "t->arguments->v%d", which);
+    else if (here->when->escapes[which])
+        text_format(out, "v->v%d[%s]", which, index);
+    else
+        text_format(out, in->opcode == OP_LOAD ? "v%d[i]" : "v%d", which);
+}
+
+static void add_cast(const part *here, const instruction *in, text *out) {
+    const dtype_info *from = dtype_of(here->pass->instructions[in->inputs[0]].dtype);
+    const dtype_info *to = dtype_of(in->dtype);
+
+    if (to->kind == LW_KIND_BOOL)
+        text_add(out, "(0 != ");
+    else if (from->kind == LW_KIND_FLOAT && to->kind != LW_KIND_FLOAT)
+        text_format(out, "lw_from_%s_%s(", from->name, to->name);
+    else
+        text_format(out, "(%s)(", to->c_name);
+    add_value(here, in->inputs[0], out);
+    text_add(out, ")");
+}
+
+static void add_choice(const part *here, const instruction *in, text *out) {
+    add_value(here, in->inputs[0], out);
+    text_add(out, " ? ");
+    add_value(here, in->inputs[1], out);
+    text_add(out, " : ");
+    add_value(here, in->inputs[2], out);
+}
+
+static void add_call(const part *here, int32_t i, text *out) {
+    const instruction *in = &here->pass->instructions[i];
+    const lw_function *function = here->pass->callees[i].function;
+
+    if (function)
+        generate_function_name(function, here->pass->instructions[in->inputs[0]].dtype, out);
+    else
+        text_format(out, "field_%d", i);
+
+    for (int k = 0; k < in->count; k++) {
+        text_add(out, k ? ", " : "(");
+        add_value(here, in->inputs[k], out);
+    }
+    text_add(out, ")");
+}
+
+static void add_computation(const part *here, int32_t i, text *out) {
+    const lw_function *function = here->pass->callees[i].function;
+
+    if (!here->when->escapes[i]) text_format(out, "%s ", type_of(here->pass, i));
+    add_value(here, (value)i, out);
+    text_add(out, " = ");
+
+    if (function == builtin_function(BUILTIN_copy))
+        add_cast(here, &here->pass->instructions[i], out);
+    else if (function == builtin_function(BUILTIN_where))
+        add_choice(here, &here->pass->instructions[i], out);
+    else
+        add_call(here, i, out);
+}
+
+static void add_gathering(const part *here, int32_t i, text *out) {
+    const instruction *in = &here->pass->instructions[i];
+
+    if (in->opcode == OP_SCAN)
+        text_format(out, "v->v%d[i]", i);
+    else
+        text_format(out, "%sitems%d[i]", is_commuting_reduce(here->pass, i) ? "" : "v->", i);
+    text_add(out, " = whole || is_in_row(t, i) ? ");
+    add_value(here, in->inputs[0], out);
+    text_format(out, " : identity_%d()", i);
+}
+
+static void add_carry(const part *here, int32_t i, text *out) {
+    const instruction *in = &here->pass->instructions[i];
+
+    text_format(out, "v->carries%d[i] = ", i);
+    if (in->count == 2)
+        add_value(here, in->inputs[1], out);
+    else
+        text_format(out, "identity_%d()", i);
+}
+
+static void add_before_loop(const program *in, const part *here, int32_t i, text *out) {
+    opcode code = in->pass->instructions[i].opcode;
+    const char *count = level_counts[here->level];
+
+    if (code == OP_STORE || (code == OP_LOAD && !in->when->escapes[i]))
+        text_format(out, "    %s v%d[%s];\n", type_of(in->pass, i), i, count);
+    if (code == OP_LOAD)
+        text_format(out, "    load_%d(t, %sv%d, whole);\n", i, in->when->escapes[i] ? "v->" : "",
+                    i);
+
+    if (code == OP_REDUCE && here->level == PER_ROW)
+        text_format(out, "    start_%d(&v->partials%d);\n", i, i);
+    else if (is_commuting_reduce(in->pass, i))
+        text_format(out, "    %s items%d[SLOTS];\n", type_of(in->pass, i), i);
+}
+
+static void add_prefetch(const program *in, const part *here, int32_t i, text *out) {
+    const instruction *load = &in->pass->instructions[i];
+
+    if (load->opcode == OP_LOAD && here->level == PER_ITEM && in->variant->prefetches &&
+        in->variant->accesses[load->subject].direction)
+        text_format(out, "    prefetch_%d(t);\n", i);
+}
+
+static void add_in_loop(const part *here, int32_t i, text *out) {
+    const instruction *in = &here->pass->instructions[i];
+    if (in->opcode == OP_LOAD || (in->opcode == OP_REDUCE && here->level == PER_ROW)) return;
+
+    text_add(out, "        ");
+    if (in->opcode == OP_STORE) {
+        text_format(out, "v%d[i] = ", i);
+        add_value(here, in->inputs[0], out);
+    } else if (!is_fold(in)) {
+        add_computation(here, i, out);
+    } else if (here->level == PER_ITEM) {
+        add_gathering(here, i, out);
+    } else {
+        add_carry(here, i, out);
+    }
+    text_add(out, ";\n");
+}
+
+static void add_after_loop(const part *here, int32_t i, text *out) {
+    if (here->pass->instructions[i].opcode == OP_STORE)
+        text_format(out, "    store_%d(t, v%d, whole);\n", i, i);
+    if (here->level == PER_ITEM && is_commuting_reduce(here->pass, i))
+        text_format(out, "    add_%d(t, items%d, &v->partials%d);\n", i, i, i);
+}
+
+static void define_part(const program *in, int32_t stage, level at, text *out) {
+    const part here = {in->pass, in->when, stage, at};
+    if (is_empty(&here)) return;
+
+    int32_t members[MAX_INSTRUCTIONS];
+    int32_t count = 0;
+    for (int32_t i = 0; i < in->pass->instruction_count; i++)
+        if (is_in(&here, i)) members[count++] = i;
+
+    text_format(out, "\nLW_FUNCTION void %s_%d(const tile *t, values *v, const bool whole) {\n",
+                level_names[at], stage);
+    for (int32_t k = 0; k < count; k++) add_before_loop(in, &here, members[k], out);
+    for (int32_t k = 0; k < count; k++) add_prefetch(in, &here, members[k], out);
+    text_format(out, "    EACH(i, %s) {\n", level_counts[at]);
+    for (int32_t k = 0; k < count; k++) add_in_loop(&here, members[k], out);
+    text_add(out, "    }\n");
+    for (int32_t k = 0; k < count; k++) add_after_loop(&here, members[k], out);
+    text_add(out, "}\n");
+}
+
+// A part is compiled twice: for whole tiles, and with guards for those at an edge.
+static void call_part(const program *in, int32_t stage, level at, text *out) {
+    if (is_empty(&(part){in->pass, in->when, stage, at})) return;
+
+    const char *name = level_names[at];
+    text_format(out, "    if (has_all_%s(t)) %s_%d(t, v, true);\n", name, name, stage);
+    text_format(out, "    else %s_%d(t, v, false);\n", name, stage);
+}
+
+static void call_folds(const program *in, int32_t stage, text *out) {
+    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
+        opcode code = in->pass->instructions[i].opcode;
+        if (in->when->stages[i] != stage) continue;
+
+        if (code == OP_SCAN) text_format(out, "    scan_%d(t, v->v%d, v->carries%d);\n", i, i, i);
+        if (code == OP_REDUCE && !is_commuting_reduce(in->pass, i))
+            text_format(out, "    add_%d(t, v->items%d, &v->partials%d);\n", i, i, i);
+    }
+}
+
+// Finishes the reduces of a stage, and goes on to the rows of the next.
+static void call_ending(const program *in, int32_t stage, text *out) {
+    for (int32_t i = 0; i < in->pass->instruction_count; i++)
+        if (in->pass->instructions[i].opcode == OP_REDUCE && in->when->stages[i] == stage)
+            text_format(out, "    finish_%d(t, &v->partials%d, v->v%d);\n", i, i, i);
+
+    call_part(in, stage + 1, PER_ROW, out);
+}
+
+static void define_values(const program *in, text *out) {
+    text_add(out, "\ntypedef struct {\n    char never_empty;\n");
+    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
+        opcode code = in->pass->instructions[i].opcode;
+        const char *type = type_of(in->pass, i);
+
+        if (code != OP_SCALAR && in->when->escapes[i])
+            text_format(out, "    %s v%d[%s];\n", type, i, level_counts[in->when->levels[i]]);
+        if (code == OP_SCAN) text_format(out, "    %s carries%d[ROWS];\n", type, i);
+        if (code == OP_REDUCE) text_format(out, "    partials_%d partials%d;\n", i, i);
+        if (code == OP_REDUCE && !is_commuting_reduce(in->pass, i))
+            text_format(out, "    %s items%d[SLOTS];\n", type, i);
+    }
+    text_add(out, "} values;\n");
+}
+
+void generate_stages(const program *in, text *out) {
+    int32_t last = in->when->last_item_stage;
+
+    define_values(in, out);
+    for (int32_t stage = 0; stage <= last + 1; stage++) {
+        define_part(in, stage, PER_ROW, out);
+        define_part(in, stage, PER_ITEM, out);
+    }
+
+    text_add(out, "\nLW_FUNCTION void begin(const tile *t, values *v) {\n");
+    call_part(in, 0, PER_ROW, out);
+
+    text_add(out, "}\n\nLW_FUNCTION void run_tile(const tile *t, values *v) {\n");
+    for (int32_t stage = 0; stage <= last; stage++) {
+        call_part(in, stage, PER_ITEM, out);
+        call_folds(in, stage, out);
+        if (stage < last) call_ending(in, stage, out);
+    }
+
+    text_add(out, "}\n\nLW_FUNCTION void finish(const tile *t, values *v) {\n");
+    call_ending(in, last, out);
+    text_add(out, "}\n");
+}

@@ -1,0 +1,66 @@
+// Where the items of an n-dimensional view lie.
+#ifndef LANEWISE_KERNELS_LAYOUT_H
+#define LANEWISE_KERNELS_LAYOUT_H
+
+#include <lanewise/array.h>
+
+#include <stdbool.h>
+
+// Every layout derives from one that layout_contiguous checked, so arithmetic on it cannot
+// overflow. The offset and strides count bytes unless a function says otherwise.
+typedef struct layout {
+    int32_t ndim;
+    int64_t offset;
+    int64_t shape[LW_MAX_DIMS];
+    int64_t strides[LW_MAX_DIMS];
+} layout;
+
+// A set of axes: bit i stands for axis i.
+typedef uint64_t axis_set;
+
+static inline bool has_axis(axis_set axes, int32_t axis) {
+    return axes >> axis & 1;
+}
+
+static inline axis_set only_axis(int32_t axis) {
+    return (axis_set)1 << axis;
+}
+
+// A shape as Python prints it, for messages: `SHAPE_TEXT(layout)`.
+typedef struct shape_text {
+    char string[LW_MAX_DIMS * 22 + 4];
+} shape_text;
+
+shape_text shape_text_of(int32_t ndim, const int64_t *shape);
+#define SHAPE_TEXT(in) (shape_text_of((in)->ndim, (in)->shape).string)
+
+// The C-order layout of a caller's shape, which this checks.
+lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t item_size, layout *out);
+
+int64_t layout_size(const layout *in);
+bool layout_is_contiguous(const layout *in, int64_t item_size);
+
+// The axes along which the layout repeats an item.
+axis_set layout_repeats(const layout *in);
+
+// The axes of extent 1.
+axis_set layout_single_axes(const layout *in);
+
+// `in` without `axes`, at index 0 of each.
+layout layout_without(const layout *in, axis_set axes);
+
+// `in` with new axes of extent 1, which `axes` numbers as in the result.
+layout layout_with(const layout *in, axis_set axes);
+
+// Widens the shape of `common` so that `other` broadcasts to it. Only shapes are used.
+lw_status layout_join_shape(layout *common, const layout *other);
+
+// `in`, repeated to the shape of `like`.
+lw_status layout_broadcast(const layout *in, const layout *like, layout *out);
+
+// Looks through `view` at `base`: the view's offset and strides count base's items in C order,
+// and the result has the view's shape and base's units. False if strides cannot express that,
+// which takes a view that merges axes that are not contiguous in `base`. Neither may be empty.
+bool layout_compose(const layout *view, const layout *base, layout *out);
+
+#endif

@@ -1,0 +1,27 @@
+// Operators: what reduce and scan combine items with.
+#ifndef LANEWISE_KERNELS_OPERATOR_H
+#define LANEWISE_KERNELS_OPERATOR_H
+
+#include "kernels/function.h"
+
+#include <lanewise/fold.h>
+
+typedef enum predefined { SUM, PROD, MIN, MAX, PREDEFINED_COUNT } predefined;
+
+struct lw_operator {
+    references references;
+    lw_function *combine;
+    lw_dtype dtype;
+    bool commutes;
+    uint64_t fingerprint; // Stands for the operator in a kernel's key.
+
+    // The total of no items. It equals the identity, but for a float sum: only -0 leaves every
+    // item unchanged, and nobody expects to see it.
+    const void *empty_total;
+    uint32_t identity[]; // Padding is zero, up to a whole word.
+};
+
+// Fails unless `dtype` is a number type.
+lw_operator *operator_predefined(predefined which, lw_dtype dtype);
+
+#endif

@@ -1,0 +1,134 @@
+#include "kernels/pass.h"
+
+#include "core/dtype.h"
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void make_empty(pass *p) {
+    p->ndim = 0;
+    p->folded = 0;
+    p->reversed = false;
+    p->instruction_count = 0;
+    p->operand_count = 0;
+    p->scalar_bytes = 0;
+}
+
+pass *pass_create(void) {
+    pass *p = malloc(sizeof *p); // Large, and mostly never touched.
+    if (!p) return fail_host_memory(sizeof *p), NULL;
+
+    make_empty(p);
+    return p;
+}
+
+void pass_clear(pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        lw_function_release(p->callees[i].function);
+        lw_operator_release(p->callees[i].op);
+    }
+    for (int32_t i = 0; i < p->operand_count; i++) lw_buffer_release(p->operands[i].buffer);
+
+    make_empty(p);
+}
+
+void pass_release(pass *p) {
+    if (p) pass_clear(p);
+    free(p);
+}
+
+operand operand_of(lw_buffer *buffer, lw_dtype dtype, const layout *where) {
+    operand made = {.buffer = buffer, .dtype = dtype, .offset = where->offset};
+    memcpy(made.strides, where->strides, (size_t)where->ndim * sizeof *made.strides);
+    return made;
+}
+
+static value append(pass *p, instruction in, const value *inputs, callee calls) {
+    for (int i = 0; i < in.count; i++) in.inputs[i] = inputs[i];
+
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (memcmp(&p->instructions[i], &in, sizeof in) == 0) return (value)i;
+
+    p->instructions[p->instruction_count] = in;
+    p->callees[p->instruction_count] =
+        (callee){lw_function_retain(calls.function), lw_operator_retain(calls.op)};
+    return (value)p->instruction_count++;
+}
+
+static int32_t add_operand(pass *p, const operand *added, bool written) {
+    operand *own = &p->operands[p->operand_count];
+    *own = *added;
+    own->written = written;
+    if (own->buffer) lw_buffer_retain(own->buffer);
+    return p->operand_count++;
+}
+
+static bool is_same_read(const operand *a, const operand *b) {
+    return a->buffer && a->buffer == b->buffer && !a->written && a->dtype == b->dtype &&
+           a->offset == b->offset && memcmp(a->strides, b->strides, sizeof a->strides) == 0;
+}
+
+value pass_scalar(pass *p, lw_dtype dtype, const void *bytes) {
+    int32_t size = dtype_of(dtype)->size;
+    int32_t place = p->scalar_bytes;
+
+    p->scalar_bytes += (size + 7) / 8 * 8;
+    memset(p->scalars + p->scalar_bytes - 8, 0, 8);
+    memcpy(p->scalars + place, bytes, (size_t)size);
+    return append(p, (instruction){OP_SCALAR, .dtype = dtype, .subject = (uint64_t)place}, NULL,
+                  (callee){0});
+}
+
+value pass_load(pass *p, const operand *from) {
+    int32_t number = 0;
+    while (number < p->operand_count && !is_same_read(&p->operands[number], from)) number++;
+    if (number == p->operand_count) add_operand(p, from, false);
+
+    return append(p, (instruction){OP_LOAD, .dtype = from->dtype, .subject = (uint64_t)number},
+                  NULL, (callee){0});
+}
+
+value pass_call(pass *p, lw_function *function, lw_dtype dtype, int32_t count,
+                const value *inputs) {
+    bool is_copy = function == builtin_function(BUILTIN_copy);
+    if (is_copy && p->instructions[inputs[0]].dtype == dtype) return inputs[0];
+
+    instruction in = {OP_CALL, .count = (uint16_t)count, .dtype = dtype,
+                      .subject = function->fingerprint};
+    return append(p, in, inputs, (callee){.function = function});
+}
+
+value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset) {
+    instruction in = {OP_FIELD, .count = 1, .dtype = dtype, .subject = (uint64_t)offset};
+    return append(p, in, &of, (callee){0});
+}
+
+value pass_reduce(pass *p, lw_operator *op, value items) {
+    instruction in = {OP_REDUCE, .count = 1, .dtype = op->dtype, .subject = op->fingerprint};
+    return append(p, in, &items, (callee){.op = op});
+}
+
+value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const value *inputs) {
+    instruction in = {OP_SCAN, exclusive, (uint16_t)count, op->dtype, op->fingerprint};
+    return append(p, in, inputs, (callee){.op = op});
+}
+
+int32_t pass_store(pass *p, const operand *to, value stored) {
+    int32_t number = add_operand(p, to, true);
+    instruction in = {OP_STORE, .count = 1, .dtype = to->dtype, .subject = (uint64_t)number};
+    append(p, in, &stored, (callee){0});
+    return number;
+}
+
+value pass_import(pass *p, const pass *from, value which, const value *inputs) {
+    const instruction *in = &from->instructions[which];
+    switch (in->opcode) {
+    case OP_SCALAR: return pass_scalar(p, in->dtype, from->scalars + in->subject);
+    case OP_LOAD: return pass_load(p, &from->operands[in->subject]);
+    case OP_STORE:
+        pass_store(p, &from->operands[in->subject], inputs[0]);
+        return (value)(p->instruction_count - 1);
+    default: return append(p, *in, inputs, from->callees[which]);
+    }
+}

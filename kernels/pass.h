@@ -1,0 +1,103 @@
+// A pass: one flat expression over one iteration space, which runs as one kernel where it can.
+#ifndef LANEWISE_KERNELS_PASS_H
+#define LANEWISE_KERNELS_PASS_H
+
+#include "kernels/layout.h"
+#include "kernels/operator.h"
+
+#include <lanewise/buffer.h>
+
+#include <stddef.h>
+
+// A pass has room for any expression of up to MAX_PASS_WEIGHT operations and leaves, with a store
+// of each operation, where a scalar counts once more for every SCALAR_BYTES_PER_WEIGHT.
+enum {
+    MAX_PASS_WEIGHT = 64,
+    SCALAR_BYTES_PER_WEIGHT = 64,
+    MAX_INSTRUCTIONS = 3 * MAX_PASS_WEIGHT + 8,
+    MAX_OPERANDS = MAX_PASS_WEIGHT + 8,
+    MAX_SCALAR_BYTES = MAX_PASS_WEIGHT * SCALAR_BYTES_PER_WEIGHT,
+};
+
+typedef enum opcode {
+    OP_SCALAR, // A launch argument. `subject` is its place among the scalars' bytes.
+    OP_LOAD,   // An item of operand `subject`.
+    OP_CALL,   // A function of the inputs.
+    OP_FIELD,  // The part of a struct that starts at byte `subject`.
+    OP_REDUCE, // The total of the input's row.
+    OP_SCAN,   // The input's running total here, starting from a second input if there is one.
+    OP_STORE,  // Writes the input to operand `subject`.
+} opcode;
+
+// The number of an instruction, which stands for its result.
+typedef uint8_t value;
+
+// Holds no pointer, size or padding: its bytes are part of the kernel's key.
+typedef struct instruction {
+    uint8_t opcode;
+    uint8_t exclusive; // Of a scan.
+    uint16_t count;
+    lw_dtype dtype;
+    uint64_t subject;           // For a call or a fold, the fingerprint of what it calls.
+    value inputs[LW_MAX_ARITY]; // Earlier instructions.
+} instruction;
+
+typedef struct callee {
+    lw_function *function;
+    lw_operator *op;
+} callee;
+
+typedef struct operand {
+    lw_buffer *buffer; // NULL in a pass that is only explained.
+    lw_dtype dtype;
+    bool written;
+    bool per_chunk; // Its last folded axis counts the chunks of a row, not its items.
+    int64_t offset;
+    int64_t strides[LW_MAX_DIMS]; // In bytes, for each axis of the pass; zero beyond them.
+} operand;
+
+// Keeps its buffers, functions and operators alive.
+typedef struct pass {
+    int32_t ndim;
+    int64_t shape[LW_MAX_DIMS];
+    axis_set folded; // The axes of a row. All folds of a pass share them.
+    bool reversed;   // Folds start at the end of the row.
+
+    int32_t instruction_count;
+    int32_t operand_count;
+    int32_t scalar_bytes;
+    instruction instructions[MAX_INSTRUCTIONS];
+    callee callees[MAX_INSTRUCTIONS];
+    operand operands[MAX_OPERANDS];
+    uint8_t scalars[MAX_SCALAR_BYTES]; // Each starts at a multiple of 8.
+} pass;
+
+// A pass with no axes and no instructions.
+pass *pass_create(void);
+void pass_clear(pass *p);
+void pass_release(pass *p);
+LW_DEFINE_AUTO(pass)
+
+// The operand of `buffer` that `where` describes; it may lack the last axes of the pass.
+operand operand_of(lw_buffer *buffer, lw_dtype dtype, const layout *where);
+
+// Each of these appends an instruction, or finds an equal one. Scalars are never merged, so that
+// new values need no new kernel.
+value pass_scalar(pass *p, lw_dtype dtype, const void *bytes);
+value pass_load(pass *p, const operand *from);
+value pass_call(pass *p, lw_function *function, lw_dtype dtype, int32_t count, const value *inputs);
+value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset);
+value pass_reduce(pass *p, lw_operator *op, value items);
+value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const value *inputs);
+
+// Appends a store, and gives the number of its operand, whose buffer may be set later.
+int32_t pass_store(pass *p, const operand *to, value stored);
+
+// Appends instruction `which` of another pass over the same axes, with new inputs.
+value pass_import(pass *p, const pass *from, value which, const value *inputs);
+
+static inline bool is_fold(const instruction *in) {
+    return in->opcode == OP_REDUCE || in->opcode == OP_SCAN;
+}
+
+#endif

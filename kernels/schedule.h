@@ -1,0 +1,28 @@
+// When, and how often, each instruction of a pass runs.
+//
+// Folds part a pass into stages. Each stage first computes what is the same all along a row, then
+// what differs from item to item, and then gathers the items of its folds.
+#ifndef LANEWISE_KERNELS_SCHEDULE_H
+#define LANEWISE_KERNELS_SCHEDULE_H
+
+#include "kernels/pass.h"
+
+typedef enum level { PER_LAUNCH, PER_ROW, PER_ITEM } level;
+
+typedef struct schedule {
+    uint8_t levels[MAX_INSTRUCTIONS]; // Of each result.
+    uint8_t stages[MAX_INSTRUCTIONS]; // A fold's result is there from the stage after its own.
+    bool escapes[MAX_INSTRUCTIONS];   // The result is used in another stage or at another level.
+
+    int32_t last_item_stage; // The stage after it has only rows.
+    int32_t reduce_count;
+    int32_t scan_count;
+    bool needs_whole_rows; // A row must fit one tile: items read a total, or a scan has company.
+} schedule;
+
+void schedule_pass(const pass *p, schedule *out);
+
+// The level at which an instruction reads input number `which`.
+level reading_level(const pass *p, const schedule *when, value reader, int which);
+
+#endif

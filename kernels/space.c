@@ -1,0 +1,178 @@
+#include "kernels/space.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The axes of a pass in a new order, each with its role.
+typedef struct ordering {
+    int32_t count;
+    int32_t axes[LW_MAX_DIMS];
+    role roles[LW_MAX_DIMS];
+} ordering;
+
+int64_t operand_span(const pass *p, const operand *of) {
+    int64_t span = 0;
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        span += llabs(of->strides[axis]) * (p->shape[axis] - 1);
+    return span;
+}
+
+static void undo_reversal(pass *p) {
+    for (int32_t axis = 0; axis < p->ndim; axis++) {
+        if (!has_axis(p->folded, axis)) continue;
+
+        for (operand *each = p->operands; each < p->operands + p->operand_count; each++) {
+            each->offset += each->strides[axis] * (p->shape[axis] - 1);
+            each->strides[axis] = -each->strides[axis];
+        }
+    }
+    p->reversed = false;
+}
+
+// The operand that spans the most memory. Among equals, a written one: scattered writes cost more.
+static const operand *leading_operand(const pass *p) {
+    const operand *leader = p->operands;
+    int64_t widest = -1;
+    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++) {
+        int64_t span = operand_span(p, each);
+        if (span > widest || (span == widest && each->written)) {
+            leader = each;
+            widest = span;
+        }
+    }
+    return leader;
+}
+
+// How far apart the items of an axis lie. Where an operand does not move at all counts as farthest.
+static int64_t distance(const operand *of, int32_t axis) {
+    return of->strides[axis] ? llabs(of->strides[axis]) : INT64_MAX;
+}
+
+// The one of `axes` along which the items of an operand lie closest, or -1 if there is none.
+static int32_t closest_axis(const pass *p, const operand *of, axis_set axes) {
+    int32_t closest = -1;
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (has_axis(axes, axis) && (closest < 0 || distance(of, axis) <= distance(of, closest)))
+            closest = axis;
+    return closest;
+}
+
+static bool folds_commute(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (p->callees[i].op && !p->callees[i].op->commutes) return false;
+    return true;
+}
+
+// Appends `axes`: farthest apart in `leader` first or, without one, in the order that they have.
+static void add_role(ordering *order, role given, axis_set axes, const operand *leader) {
+    int32_t first = order->count;
+    for (int32_t axis = 0; axes >> axis; axis++) {
+        if (!has_axis(axes, axis)) continue;
+
+        int32_t place = order->count++;
+        for (; leader && place > first &&
+               distance(leader, order->axes[place - 1]) < distance(leader, axis);
+             place--)
+            order->axes[place] = order->axes[place - 1];
+        order->axes[place] = axis;
+        order->roles[order->count - 1] = given;
+    }
+}
+
+static ordering order_axes(const pass *p) {
+    axis_set axes = 0;
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (p->shape[axis] > 1) axes |= only_axis(axis);
+
+    const operand *leader = leading_operand(p);
+    axis_set along = p->folded ? p->folded & axes : axes;
+    int32_t closest = closest_axis(p, leader, along);
+
+    axis_set inner = 0;
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (has_axis(axes & ~along, axis) && distance(leader, axis) < distance(leader, closest))
+            inner |= only_axis(axis);
+
+    ordering order = {0};
+    add_role(&order, OUTER, axes & ~along & ~inner, leader);
+    add_role(&order, ALONG, along, folds_commute(p) ? leader : NULL);
+    add_role(&order, INNER, inner, leader);
+    return order;
+}
+
+static bool can_merge(const pass *p, int32_t earlier, int32_t later) {
+    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++)
+        if (each->strides[earlier] != each->strides[later] * p->shape[later]) return false;
+    return true;
+}
+
+// Rewrites the pass in this order, with neighbours merged wherever all operands agree.
+static space apply(pass *p, const ordering *order) {
+    space out = {.extents = {1, 1, 1}};
+    int64_t shape[LW_MAX_DIMS] = {1};
+    int32_t sources[LW_MAX_DIMS];
+    int32_t ndim = 0;
+
+    for (int32_t i = 0; i < order->count; i++) {
+        int32_t axis = order->axes[i];
+        role own = order->roles[i];
+        if (i == 0 || own != order->roles[i - 1] || !can_merge(p, order->axes[i - 1], axis)) {
+            shape[ndim++] = 1;
+            out.axes[own]++;
+        }
+        shape[ndim - 1] *= p->shape[axis];
+        sources[ndim - 1] = axis;
+        out.extents[own] *= p->shape[axis];
+    }
+
+    for (operand *each = p->operands; each < p->operands + p->operand_count; each++) {
+        int64_t strides[LW_MAX_DIMS];
+        for (int32_t axis = 0; axis < ndim; axis++) strides[axis] = each->strides[sources[axis]];
+        for (int32_t axis = 0; axis < p->ndim; axis++)
+            each->strides[axis] = axis < ndim ? strides[axis] : 0;
+    }
+
+    if (ndim == 0) out.axes[ALONG] = ndim = 1;
+    p->ndim = ndim;
+    memcpy(p->shape, shape, (size_t)ndim * sizeof *shape);
+    if (p->folded)
+        p->folded = only_axis(out.axes[OUTER] + out.axes[ALONG]) - only_axis(out.axes[OUTER]);
+    return out;
+}
+
+// An axis along which some operand lies closer than along the last, though it moves there too.
+static int32_t crossing_axis(const pass *p) {
+    int32_t last = p->ndim - 1;
+    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++) {
+        int32_t closest = closest_axis(p, each, only_axis(p->ndim) - 1);
+        if (closest != last && each->strides[last] != 0) return closest;
+    }
+    return -1;
+}
+
+// Leaves a map only its last axis as `along`, and makes `next` the last axis of `outer`.
+static space split_off_rows(pass *p, int32_t next) {
+    int32_t last = p->ndim - 1;
+    ordering order = {0};
+    add_role(&order, OUTER, only_axis(last) - 1 - only_axis(next), NULL);
+    add_role(&order, OUTER, only_axis(next), NULL);
+    add_role(&order, ALONG, only_axis(last), NULL);
+    return apply(p, &order);
+}
+
+space space_arrange(pass *p, int64_t whole_rows) {
+    if (p->reversed) undo_reversal(p);
+
+    ordering order = order_axes(p);
+    space out = apply(p, &order);
+    if (p->folded || p->ndim == 1) return out;
+
+    int32_t crossing = crossing_axis(p);
+    if (crossing >= 0) {
+        out = split_off_rows(p, crossing);
+        out.is_crossed = true;
+    } else if (whole_rows && p->shape[p->ndim - 1] >= whole_rows) {
+        out = split_off_rows(p, p->ndim - 2);
+    }
+    return out;
+}

@@ -1,0 +1,206 @@
+#include "kernels/tiling.h"
+
+#include "core/dtype.h"
+
+// A GPU unrolls a lane's loops, and keeps its values in registers.
+enum { MAX_GPU_SLOTS = 64, MAX_GPU_PACKS = 16 };
+
+// A walk this short is cheaper than the second launch that splitting it would take.
+enum { SHORTEST_WALK = 4 };
+
+typedef struct problem {
+    const pass *pass;
+    const schedule *when;
+    const space *space;
+    const lw_capabilities *device;
+    const tuning *tuned;
+
+    int64_t widest_access; // The largest item that is loaded or stored at each position.
+    int64_t held_bytes;    // What a lane must hold for each item.
+    int64_t fold_bytes;    // The sizes of all folds' types.
+} problem;
+
+static int64_t least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static int64_t most(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static int64_t divide_up(int64_t a, int64_t b) {
+    return (a + b - 1) / b;
+}
+
+// The powers of two around a number; 1 for anything below that.
+static int64_t power_below(int64_t number) {
+    return number < 1 ? 1 : (int64_t)1 << (63 - __builtin_clzll((uint64_t)number));
+}
+
+static int64_t power_above(int64_t number) {
+    return power_below(2 * number - 1);
+}
+
+int32_t chain_levels(int64_t chunks, int32_t lanes) {
+    int32_t levels = 1;
+    for (int64_t leaves = lanes; leaves < chunks; leaves *= lanes) levels++;
+    return levels;
+}
+
+// Values that wait during a fold count in full. Those that only pass through count in part, since
+// the compiler need not hold them all at once.
+static void measure(problem *task) {
+    int64_t waiting = 0;
+    int64_t loaded = 0;
+    int64_t widest = 1;
+
+    for (int32_t i = 0; i < task->pass->instruction_count; i++) {
+        const instruction *in = &task->pass->instructions[i];
+        int64_t size = dtype_of(in->dtype)->size;
+        bool per_item = task->when->levels[i] == PER_ITEM;
+
+        widest = most(widest, size);
+        if (is_fold(in)) task->fold_bytes += size;
+        if (in->opcode == OP_REDUCE ? !task->pass->callees[i].op->commutes
+                                    : per_item && task->when->escapes[i])
+            waiting += size;
+        if (per_item && in->opcode == OP_LOAD) loaded += size;
+        if (per_item && (in->opcode == OP_LOAD || in->opcode == OP_STORE))
+            task->widest_access = most(task->widest_access, size);
+    }
+
+    if (task->widest_access == 0) task->widest_access = widest;
+    task->held_bytes = most(most(task->widest_access, waiting), most(loaded / 2, widest / 4));
+}
+
+// A pack stays within the last axis. Only where that is a whole role may its end cut a pack, and a
+// GPU allows even that only once, because the rows after a cut pack are misaligned.
+static int64_t fitting_pack(const problem *task, int64_t wanted) {
+    const pass *p = task->pass;
+    int64_t extent = p->shape[p->ndim - 1];
+    if (p->ndim == 1) return wanted;
+
+    role last = task->space->axes[INNER] ? INNER : ALONG;
+    if (!task->device->gpu && task->space->axes[last] == 1)
+        return least(wanted, power_above(extent));
+
+    return least(wanted, extent & -extent);
+}
+
+// Deals the tile's items out to the roles. What no role needs goes to the outermost that there is.
+static void shape_box(const problem *task, int64_t most_inner, tile_shape *tile) {
+    const space *in = task->space;
+    int64_t items = tile_items(tile);
+    int64_t inner = in->axes[INNER] ? least(power_above(in->extents[INNER]),
+                                            most(tile->pack, least(most_inner, items / 2)))
+                                    : 1;
+    int64_t along = least(power_above(in->extents[ALONG]), items / inner);
+
+    if (in->is_crossed) along = least(along, most(tile->pack, (int64_t)task->tuned->crossed_row));
+    inner = least(power_above(in->extents[INNER]), items / along);
+    if (!in->axes[OUTER]) along = items / inner;
+
+    tile->extents[OUTER] = (int32_t)(items / along / inner);
+    tile->extents[ALONG] = (int32_t)along;
+    tile->extents[INNER] = (int32_t)inner;
+}
+
+static tile_shape shape_tile(const problem *task, int64_t lanes, tile_tuning size) {
+    int64_t pack_bytes = (int64_t)task->tuned->pack_bytes;
+    int64_t slots = power_below((int64_t)size.packs * pack_bytes / task->held_bytes);
+    if (task->device->gpu) slots = least(slots, MAX_GPU_SLOTS);
+
+    int64_t pack = fitting_pack(task, least(slots, power_below(pack_bytes / task->widest_access)));
+    int64_t packs = task->device->gpu ? least(slots / pack, MAX_GPU_PACKS) : slots / pack;
+
+    tile_shape tile = {(int32_t)pack, (int32_t)lanes, (int32_t)packs, (int32_t)size.warps};
+    shape_box(task, (int64_t)size.inner, &tile);
+    return tile;
+}
+
+static bool can_chain(const problem *task, const tile_shape *tile) {
+    return task->device->gpu && task->device->groups_keep_running && tile->lanes > 1 &&
+           task->when->scan_count == 1 && !task->when->needs_whole_rows;
+}
+
+// No less than FOLD_MEMORY in kernels/device/tile.h takes.
+static int64_t local_bytes(const problem *task, const tile_shape *tile) {
+    int64_t rows = (int64_t)tile->extents[OUTER] * tile->extents[INNER];
+    int64_t warp_items = tile_items(tile) / tile->warps;
+    int64_t warps_along =
+        least(tile->extents[ALONG],
+              divide_up((int64_t)tile->extents[ALONG] * tile->extents[INNER], warp_items));
+    bool chained = can_chain(task, tile) && task->space->extents[ALONG] > tile->extents[ALONG];
+
+    int64_t items = 4;
+    if ((uint64_t)tile->lanes != task->device->shuffle_lanes)
+        items += (int64_t)tile->lanes * tile->warps;
+    if (warps_along > 1 || chained) items += warps_along * rows;
+    if (chained) items += chain_levels(INT32_MAX, tile->lanes) * rows;
+    return items * task->fold_bytes;
+}
+
+// The tuned tile, made smaller until the device can run it.
+static tile_shape choose_tile(const problem *task, tile_kind kind) {
+    int64_t group_size = power_below((int64_t)task->device->max_group_size);
+    int64_t lanes = least((int64_t)task->tuned->lanes, group_size);
+    tile_tuning size = task->tuned->tiles[kind];
+    size.warps = (uint64_t)least((int64_t)size.warps, group_size / lanes);
+
+    for (;;) {
+        tile_shape tile = shape_tile(task, lanes, size);
+        if (lanes * tile.warps == 1 ||
+            local_bytes(task, &tile) <= (int64_t)task->device->local_memory_bytes)
+            return tile;
+
+        if (size.inner > 1)
+            size.inner /= 2;
+        else if (size.warps > 1)
+            size.warps /= 2;
+        else
+            lanes /= 2;
+    }
+}
+
+static bool wants_large_tile(const problem *task, const tile_shape *usual) {
+    const int64_t *extents = task->space->extents;
+    if (extents[ALONG] <= usual->extents[ALONG]) return false;
+    if (task->when->needs_whole_rows) return true;
+    if (!can_chain(task, usual)) return false;
+
+    tile_shape large = choose_tile(task, LARGE_TILE);
+    int64_t tiles = extents[OUTER] * extents[ALONG] * extents[INNER] / tile_items(&large);
+    return tiles >= 2 * (int64_t)task->device->compute_units;
+}
+
+static int64_t choose_walk(const problem *task, const tiling *so_far) {
+    const int64_t *tiles = so_far->tiles;
+    int64_t longest = least((int64_t)task->tuned->walk, tiles[ALONG]);
+    int64_t groups = (int64_t)(task->tuned->groups_per_unit * task->device->compute_units);
+    if (groups == 0) return longest;
+
+    return least(longest, most(SHORTEST_WALK, tiles[OUTER] * tiles[ALONG] * tiles[INNER] / groups));
+}
+
+tiling tiling_choose(const pass *p, const schedule *when, const space *in,
+                     const lw_capabilities *device, const tuning *tuned) {
+    problem task = {p, when, in, device, tuned};
+    measure(&task);
+
+    tile_kind kind = when->scan_count ? SCAN_TILE : when->reduce_count ? REDUCE_TILE : MAP_TILE;
+    tiling out = {.space = *in, .tile = choose_tile(&task, kind)};
+    if (wants_large_tile(&task, &out.tile)) out.tile = choose_tile(&task, LARGE_TILE);
+
+    for (role each = 0; each < ROLE_COUNT; each++)
+        out.tiles[each] = divide_up(in->extents[each], out.tile.extents[each]);
+
+    // Rows that fit a tile still get the kernel that walks, so that fewer kernels serve all sizes.
+    bool chains = can_chain(&task, &out.tile);
+    out.walks = kind == MAP_TILE
+                    ? !device->gpu
+                    : !chains && !when->needs_whole_rows && out.tile.extents[OUTER] == 1;
+    out.walk = out.walks ? choose_walk(&task, &out) : 1;
+    out.chunks = divide_up(out.tiles[ALONG], out.walk);
+    out.chained = chains && out.chunks > 1;
+    return out;
+}

@@ -1,0 +1,40 @@
+// Chooses the tile of a pass, and its way with rows that are longer than a tile.
+//
+// The choice depends on the expression, the shape, the strides and the device, never on addresses
+// or threads, so a fold groups its items in the same way on every run.
+#ifndef LANEWISE_KERNELS_TILING_H
+#define LANEWISE_KERNELS_TILING_H
+
+#include "kernels/schedule.h"
+#include "kernels/space.h"
+#include "kernels/tuning.h"
+
+// See kernels/device/tile.h. All are powers of two.
+typedef struct tile_shape {
+    int32_t pack, lanes, packs, warps;
+    int32_t extents[ROLE_COUNT];
+} tile_shape;
+
+typedef struct tiling {
+    space space;
+    tile_shape tile;
+    int64_t tiles[ROLE_COUNT]; // How many cover each role.
+
+    bool walks;     // A group may take several tiles of a row in turn: a chunk.
+    int64_t walk;   // The tiles in a chunk.
+    int64_t chunks; // In a row. A fold of several is chained, or else must be split.
+    bool chained;
+} tiling;
+
+// `p` has been arranged into `in`. A pass that needs whole rows can run only if it gets one chunk.
+tiling tiling_choose(const pass *p, const schedule *when, const space *in,
+                     const lw_capabilities *device, const tuning *tuned);
+
+// The levels of the tree that chains `chunks` tiles, with a child for each lane.
+int32_t chain_levels(int64_t chunks, int32_t lanes);
+
+static inline int64_t tile_items(const tile_shape *tile) {
+    return (int64_t)tile->pack * tile->lanes * tile->packs * tile->warps;
+}
+
+#endif

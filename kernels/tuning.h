@@ -1,0 +1,40 @@
+// The numbers that make passes fast on a family of devices. None of them changes what is computed,
+// beyond the grouping of a float fold.
+#ifndef LANEWISE_KERNELS_TUNING_H
+#define LANEWISE_KERNELS_TUNING_H
+
+#include <lanewise/driver.h>
+
+typedef enum tile_kind {
+    MAP_TILE,
+    REDUCE_TILE,
+    SCAN_TILE,
+    LARGE_TILE, // For long chains, and for rows that must fit one tile.
+    TILE_KIND_COUNT,
+} tile_kind;
+
+// All are powers of two.
+typedef struct tile_tuning {
+    uint64_t warps;
+    uint64_t packs; // Full packs that a lane holds of one value.
+    uint64_t inner; // The most columns, while the row has more items to fill the tile with.
+} tile_tuning;
+
+typedef struct tuning {
+    const char *family;
+    uint64_t pack_bytes;
+    uint64_t lanes;
+    tile_tuning tiles[TILE_KIND_COUNT];
+    uint64_t crossed_row; // The items along a tile of a map that transposes.
+    uint64_t whole_rows;  // From this length on, a map's tiles follow its rows; 0 for never.
+
+    uint64_t walk;            // The most tiles that one group takes.
+    uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
+    uint64_t prefetch_bytes;  // How far a scan looks ahead, over all its inputs.
+    uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
+} tuning;
+
+// The device's row of the table, with the overrides of LANEWISE_TUNING.
+lw_status tuning_for(const lw_capabilities *device, tuning *out);
+
+#endif

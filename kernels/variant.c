@@ -1,0 +1,93 @@
+#include "kernels/variant.h"
+
+#include "core/buffer.h"
+#include "core/dtype.h"
+#include "kernels/device/grid.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDEST_ACCESS = 16, NARROWEST_ACCESS = 4 };
+
+size_t argument_bytes(const pass *p) {
+    size_t axes = (size_t)p->ndim;
+    return sizeof(pass_grid) + axes * sizeof(divisor) +
+           (size_t)p->operand_count * (1 + axes) * sizeof(int64_t) + (size_t)p->scalar_bytes;
+}
+
+int64_t operand_start(const operand *of) {
+    return of->offset + (of->buffer ? (int64_t)buffer_start(of->buffer) : 0);
+}
+
+// The size of the accesses in which packs of `width` neighbours can move, or 0 for item by item.
+static int64_t proved_alignment(const pass *p, const operand *of, int64_t width) {
+    int64_t size = dtype_of(of->dtype)->size;
+    int64_t bytes = width * size;
+    int64_t alignment = (bytes | WIDEST_ACCESS) & -(bytes | WIDEST_ACCESS);
+    if (alignment < NARROWEST_ACCESS || alignment <= dtype_of(of->dtype)->alignment) return 0;
+
+    int32_t last = p->ndim - 1;
+    int64_t all = operand_start(of) - (of->strides[last] < 0 ? bytes - size : 0);
+    for (int32_t axis = 0; axis < last; axis++) all |= of->strides[axis];
+    return all % alignment == 0 ? alignment : 0;
+}
+
+// A CPU's compiler needs only the direction to vectorise.
+static access_class classify(const pass *p, const operand *of, int64_t width, bool gpu) {
+    access_class out = {0};
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (of->strides[axis] != 0) out.moves |= (uint32_t)only_axis(axis);
+
+    int64_t stride = of->strides[p->ndim - 1];
+    if (llabs(stride) != dtype_of(of->dtype)->size) return out;
+
+    out.direction = stride > 0 ? 1 : -1;
+    if (gpu) out.alignment = (int16_t)proved_alignment(p, of, width);
+    return out;
+}
+
+// Whether a position in the last tile, or the offset of an item, can exceed 31 bits.
+static bool needs_wide_index(const pass *p, const tiling *tiled) {
+    for (role each = 0; each < ROLE_COUNT; each++)
+        if (tiled->space.extents[each] + tiled->tile.extents[each] > INT32_MAX) return true;
+
+    // Partial totals fill their buffer, and do not move with every item of a row.
+    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++) {
+        int64_t partials =
+            tiled->space.extents[OUTER] * tiled->chunks * tiled->space.extents[INNER];
+        int64_t span =
+            each->per_chunk ? partials * dtype_of(each->dtype)->size : operand_span(p, each);
+        if (span > INT32_MAX) return true;
+    }
+    return false;
+}
+
+void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
+                    const lw_capabilities *device, const tuning *tuned, variant *out) {
+    const tile_shape *tile = &tiled->tile;
+    size_t pointer_bytes = (size_t)(p->operand_count + tiled->chained) * sizeof(uint64_t);
+
+    memset(out, 0, offsetof(variant, accesses));
+    out->tile = *tile;
+    for (role each = 0; each < ROLE_COUNT; each++)
+        out->axes[each] = (uint8_t)tiled->space.axes[each];
+    out->operand_count = (uint8_t)p->operand_count;
+    out->gpu = device->gpu;
+    out->shuffles = (uint64_t)tile->lanes == device->shuffle_lanes;
+    out->walks = tiled->walks;
+    out->chained = tiled->chained;
+    out->prefetches = when->scan_count > 0 && !tiled->walks && tuned->prefetch_bytes > 0;
+    out->whole_packs = p->ndim > 1 && p->shape[p->ndim - 1] % tile->pack == 0;
+    out->wide_index = tuned->wide_index || needs_wide_index(p, tiled);
+    out->arguments_in_memory = pointer_bytes + argument_bytes(p) > device->max_argument_bytes;
+
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        if (in->opcode != OP_LOAD && in->opcode != OP_STORE) continue;
+
+        bool per_row = when->levels[i] == PER_ROW;
+        int64_t width = per_row && !tiled->space.axes[INNER] ? 1 : tile->pack;
+        out->per_row[in->subject] = per_row;
+        out->accesses[in->subject] = classify(p, &p->operands[in->subject], width, device->gpu);
+    }
+}

@@ -1,0 +1,34 @@
+// All that a pass's source depends on, beside its instructions.
+#ifndef LANEWISE_KERNELS_VARIANT_H
+#define LANEWISE_KERNELS_VARIANT_H
+
+#include "kernels/tiling.h"
+
+// How an operand's items arrive: see kernels/device/access.h. It never changes a result.
+typedef struct access_class {
+    uint32_t moves;
+    int16_t direction;
+    int16_t alignment;
+} access_class;
+
+// Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
+typedef struct variant {
+    tile_shape tile;
+    uint8_t axes[ROLE_COUNT];
+    uint8_t operand_count;
+    bool gpu, shuffles, walks, chained;
+    bool prefetches, whole_packs, wide_index, arguments_in_memory;
+    bool per_row[MAX_OPERANDS];
+    access_class accesses[MAX_OPERANDS];
+} variant;
+
+void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
+                    const lw_capabilities *device, const tuning *tuned, variant *out);
+
+// The size of pass_arguments in kernels/device/tile.h.
+size_t argument_bytes(const pass *p);
+
+// Where an operand's first item lies, from the pointer that the kernel gets.
+int64_t operand_start(const operand *of);
+
+#endif
