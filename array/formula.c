@@ -1,4 +1,5 @@
 // Runs a formula's steps on a stack of values. Each step is a call of the public API.
+#include "array/array.h"
 #include "array/formula_call.h"
 #include "array/formula_index.h"
 #include "array/parse.h"
@@ -65,7 +66,16 @@ static lw_status check_scope(const scope *in) {
 }
 
 static lw_status read_given(const scope *in, int32_t index, formula_value *out) {
-    return set_array(out, lw_array_retain(in->arrays[index]));
+    lw_array *array = in->arrays[index];
+    if (array->is_weak) {
+        *out = (formula_value){VALUE_NUMBER};
+        return number_from_scalar(array, &out->number);
+    }
+    if (!array->device) return set_array(out, lw_to_device(array, in->device));
+    if (lw_device_equal(array->device, in->device)) return set_array(out, lw_array_retain(array));
+
+    return FAIL(LW_ERROR_ARGUMENT, "\"%s\" is on %s, not on %s; copy it with lw_to_device",
+                in->names[index], lw_device_name(array->device), lw_device_name(in->device));
 }
 
 static lw_status fail_unknown_name(const scope *in, const char *name) {

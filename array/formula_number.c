@@ -44,6 +44,17 @@ lw_array *number_as_scalar(number in) {
                      "an integer does not fit in 64 bits; write it as a float, as in 1e30");
 }
 
+lw_status number_from_scalar(lw_array *scalar, number *out) {
+    lw_dtype dtype = lw_array_dtype(scalar);
+    *out = (number){dtype == LW_UINT64 ? LW_KIND_SIGNED : lw_dtype_kind(dtype)};
+    if (dtype == LW_FLOAT64) return lw_array_read(scalar, &out->real, sizeof out->real);
+
+    uint64_t bits = 0;
+    TRY(lw_array_read(scalar, &bits, lw_dtype_size(dtype)));
+    out->integer = dtype == LW_INT64 ? (wide_integer)(int64_t)bits : (wide_integer)bits;
+    return LW_OK;
+}
+
 // A long double holds every 64-bit integer, so one compares exactly with a float.
 static bool compare(formula_operator which, number a, number b) {
     long double left = a.kind == LW_KIND_FLOAT ? a.real : (long double)a.integer;

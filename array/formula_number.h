@@ -64,7 +64,8 @@ lw_status number_apply(formula_operator which, number a, number b, number *out);
 
 double number_as_real(number in);
 
-// A weak scalar.
+// To and from a weak scalar.
 lw_array *number_as_scalar(number in);
+lw_status number_from_scalar(lw_array *scalar, number *out);
 
 #endif

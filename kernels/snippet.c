@@ -80,14 +80,13 @@ static bool is_float_literal(const char *number) {
 // The dialects have different libraries, so a snippet calls only its own functions and lw_ ones.
 static lw_status check_call(const outline *in, const token *callee) {
     const char *name = callee->text;
-    if (is_keyword(name) || outline_defines(in, name) || strncmp(name, "lw_", 3) == 0) return LW_OK;
+    if (is_keyword(name) || outline_defines(in, name) || is_library_function(name)) return LW_OK;
 
-    if (math_name_length(name))
-        return REFUSE(&in->tokens, callee->line, "`%s` is not defined; write lw_%.*s", name,
-                      (int)math_name_length(name), name);
+    AUTO_TEXT(library);
+    list_library_functions(&library);
     return REFUSE(&in->tokens, callee->line,
-                  "`%s` is not defined; a snippet calls only its own functions and the lw_ ones",
-                  name);
+                  "`%s` is not defined; a snippet can call its own functions and%s", name,
+                  text_string(&library));
 }
 
 static lw_status check_word(const outline *in, const token *word) {

@@ -24,7 +24,7 @@ typedef struct scanner {
 } scanner;
 
 void record_refusal(const token_lists *tokens, int32_t line, const char *format, ...) {
-    char cause[512];
+    char cause[1024];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);

@@ -2,6 +2,8 @@
 
 #include "kernels/snippet_tokens.h"
 
+#include "functions.text.h"
+
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -29,9 +31,8 @@ static const char vector_stems[] =
 
 // A variable of one of these names would hide the function that an lw_ macro expands to.
 static const char math_names[] =
-    "abs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 "
-    "expm1 fabs floor fma fmax fmin fmod hypot isfinite isinf isnan log log10 log1p log2 pow rint "
-    "round sin sinh sqrt tan tanh trunc";
+    "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh exp expm1 fabs floor fmod hypot "
+    "log log10 log1p log2 pow rint sin sinh sqrt tan tanh trunc";
 
 static const struct {
     const char *words;
@@ -115,21 +116,22 @@ bool is_keyword(const char *word) {
     return is_one_of(word, keywords) || dtype_spelled(word) != LW_INFER;
 }
 
-// Whether the first `length` characters of `word` are in `list`.
-static bool stem_is_one_of(const char *word, size_t length, const char *list) {
-    char stem[16] = {0};
-    if (length >= sizeof stem) return false;
-
-    memcpy(stem, word, length);
-    return is_one_of(stem, list);
+// The next lw_ function that kernels/device/functions.h defines after `at`; NULL if there is none.
+static const char *next_library_function(const char *at) {
+    const char *definition = strstr(at, "#define lw_");
+    return definition ? definition + strlen("#define ") : NULL;
 }
 
-size_t math_name_length(const char *word) {
+bool is_library_function(const char *word) {
     size_t length = strlen(word);
-    if (is_one_of(word, math_names)) return length;
+    for (const char *at = next_library_function(functions_text); at; at = next_library_function(at))
+        if (strncmp(at, word, length) == 0 && at[length] == '(') return true;
+    return false;
+}
 
-    bool is_float_form = word[length - 1] == 'f' && stem_is_one_of(word, length - 1, math_names);
-    return is_float_form ? length - 1 : 0;
+void list_library_functions(text *out) {
+    for (const char *at = next_library_function(functions_text); at; at = next_library_function(at))
+        text_format(out, " %.*s", (int)strcspn(at, "("), at);
 }
 
 const char *word_objection(const char *word) {
@@ -152,12 +154,16 @@ const char *standard_constant(const char *word) {
 }
 
 static bool is_vector_type(const char *word) {
-    size_t stem = strcspn(word, "0123456789");
-    return is_one_of(word + stem, "1 2 3 4 8 16") && stem_is_one_of(word, stem, vector_stems);
+    char stem[16] = {0};
+    size_t length = strcspn(word, "0123456789");
+    if (length >= sizeof stem) return false;
+
+    memcpy(stem, word, length);
+    return is_one_of(stem, vector_stems) && is_one_of(word + length, "1 2 3 4 8 16");
 }
 
 void add_portable_name(text *out, const char *name) {
     text_add(out, name);
-    if (is_one_of(name, dialect_words) || is_vector_type(name) || math_name_length(name))
+    if (is_one_of(name, dialect_words) || is_vector_type(name) || is_one_of(name, math_names))
         text_add(out, "_lw");
 }

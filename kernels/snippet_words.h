@@ -9,8 +9,9 @@
 // A keyword or a number type of the snippet language.
 bool is_keyword(const char *word);
 
-// A function of C's <math.h>, in its double or its float form. Gives the length of the former.
-size_t math_name_length(const char *word);
+// The lw_ functions that a snippet may call. The list has a space before each.
+bool is_library_function(const char *word);
+void list_library_functions(text *out);
 
 // Why `word` cannot be used, and what can; NULL if it can.
 const char *word_objection(const char *word);

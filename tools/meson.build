@@ -1,0 +1,15 @@
+cli = executable(
+  'lanewise',
+  'main.c',
+  'report.c',
+  'devices.c',
+  'eval.c',
+  'print_array.c',
+  'bench.c',
+  'bench_cases.c',
+  'bench_inputs.c',
+  'bench_measure.c',
+  dependencies: [lanewise, libm],
+  install: true,
+  install_rpath: '$ORIGIN/../' + get_option('libdir'),
+)

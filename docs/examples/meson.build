@@ -1,0 +1,2 @@
+executable('quickstart', 'quickstart.c', dependencies: lanewise)
+word_count = executable('word_count', 'word_count.c', dependencies: lanewise)

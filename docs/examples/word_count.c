@@ -1,0 +1,98 @@
+// Counts the lines and words of a file and finds its longest line, as `wc -l -w -L` does.
+//
+// Any stretch of text has a small summary, and the summaries of two neighbours give the summary of
+// both. That join is associative, so the device may group it as it likes; it does not commute, and
+// need not. Map each byte to its summary, reduce with the join, and the two run as one pass.
+#include <lanewise/lanewise.h>
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct summary {
+    int64_t lines, words, longest;
+    int64_t head, tail; // The widths before the first line break and after the last.
+    bool has_break;
+    uint8_t first, last; // What the ends are: nothing (0), blank or ink.
+} summary;
+
+static const lw_field summary_fields[] = {
+    {"lines", LW_INT64}, {"words", LW_INT64},    {"longest", LW_INT64}, {"head", LW_INT64},
+    {"tail", LW_INT64},  {"has_break", LW_BOOL}, {"first", LW_UINT8},   {"last", LW_UINT8},
+};
+
+static const char source[] =
+    "enum { NOTHING, BLANK, INK };\n"
+    "\n"
+    "summary summarize(uint8_t c) {\n"
+    "    bool is_blank = c == ' ' || (c >= '\\t' && c <= '\\r');\n"
+    "    bool is_ink = c > ' ' && c != 127;\n"
+    "\n"
+    "    summary s;\n"
+    "    s.lines = c == '\\n';\n"
+    "    s.words = is_ink;\n"
+    "    s.longest = s.head = s.tail = is_ink || c == ' ';\n"
+    "    s.has_break = c == '\\n' || c == '\\r' || c == '\\f';\n"
+    "    s.first = s.last = is_ink ? INK : is_blank ? BLANK : NOTHING;\n"
+    "    return s;\n"
+    "}\n"
+    "\n"
+    "int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }\n"
+    "\n"
+    "summary join(summary a, summary b) {\n"
+    "    summary s;\n"
+    "    s.lines = a.lines + b.lines;\n"
+    "    s.words = a.words + b.words - (a.last == INK && b.first == INK);\n"
+    "    s.longest = larger(larger(a.longest, b.longest), a.tail + b.head);\n"
+    "    s.head = a.has_break ? a.head : a.head + b.head;\n"
+    "    s.tail = b.has_break ? b.tail : a.tail + b.tail;\n"
+    "    s.has_break = a.has_break || b.has_break;\n"
+    "    s.first = a.first == NOTHING ? b.first : a.first;\n"
+    "    s.last = b.last == NOTHING ? a.last : b.last;\n"
+    "    return s;\n"
+    "}\n";
+
+// A call that fails gives NULL, which every later call passes on, so few need a check.
+static lw_status summarize_file(FILE *file, summary *result) {
+    static uint8_t piece[1 << 24];
+
+    LW_AUTO(lw_device) *device = lw_device_open(NULL);
+    lw_dtype dtype = lw_dtype_struct("summary", 8, summary_fields);
+    LW_AUTO(lw_function) *summarize = lw_function_create("summarize", source, 1, &dtype);
+    LW_AUTO(lw_function) *join = lw_function_create("join", source, 1, &dtype);
+    LW_AUTO(lw_operator) *joining = lw_operator_create(join, &(summary){0}, 0);
+
+    // The file passes through in pieces, so it may be larger than the device's memory.
+    LW_AUTO(lw_array) *total = lw_zeros(device, dtype, 0, NULL);
+    for (int64_t size; (size = (int64_t)fread(piece, 1, sizeof piece, file)) > 0;) {
+        LW_AUTO(lw_array) *bytes = lw_from_host(device, LW_UINT8, 1, &size, piece);
+        LW_AUTO(lw_array) *summaries = lw_map(summarize, 1, &bytes); // Never stored.
+        LW_AUTO(lw_array) *part = lw_reduce(joining, summaries, LW_ALL_AXES, NULL, NULL);
+        LW_AUTO(lw_array) *so_far = lw_map(join, 2, (lw_array *[]){total, part});
+        if (lw_assign(total, so_far) != LW_OK) return lw_error_status();
+    }
+    return lw_array_read(total, result, sizeof *result);
+}
+
+int main(int count, char **arguments) {
+    if (count != 2) {
+        fprintf(stderr, "usage: word_count FILE\n");
+        return 2;
+    }
+
+    const char *path = arguments[1];
+    FILE *file = fopen(path, "rb");
+    summary total = {0};
+    if (file && summarize_file(file, &total) != LW_OK) {
+        fprintf(stderr, "%s\n", lw_error_message());
+        return 1;
+    }
+    if (!file || ferror(file)) {
+        perror(path);
+        return 1;
+    }
+
+    printf("%" PRId64 " %" PRId64 " %" PRId64 " %s\n", total.lines, total.words, total.longest,
+           path);
+    return fflush(stdout) != 0;
+}

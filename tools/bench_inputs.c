@@ -1,0 +1,65 @@
+#include "bench_inputs.h"
+
+#include <stddef.h>
+
+static lw_dtype affine_dtype(void) {
+    return lw_dtype_struct("affine", 2, (lw_field[]){{"a", LW_FLOAT32}, {"b", LW_FLOAT32}});
+}
+
+static void generate(input which, int64_t first, int64_t count, piece *out) {
+    for (int64_t i = 0; i < count; i++) {
+        if (which == INPUT_AFFINE) {
+            out->floats[2 * i] = (float)x_at(first + i);
+            out->floats[2 * i + 1] = (float)y_at(first + i);
+        } else if (which == INPUT_X_FLOAT64) {
+            out->doubles[i] = x_at(first + i);
+        } else {
+            out->floats[i] = (float)(which == INPUT_X ? x_at(first + i) : y_at(first + i));
+        }
+    }
+}
+
+static lw_dtype dtype_of_input(input which) {
+    if (which == INPUT_AFFINE) return affine_dtype();
+    return which == INPUT_X_FLOAT64 ? LW_FLOAT64 : LW_FLOAT32;
+}
+
+static lw_array *upload(const inputs *shared, input which) {
+    static piece items;
+    lw_dtype dtype = dtype_of_input(which);
+    LW_AUTO(lw_array) *array = lw_empty(shared->device, dtype, 1, &shared->length);
+
+    for (int64_t first = 0; first < shared->length; first += PIECE_LENGTH) {
+        LW_AUTO(lw_array) *part = lw_slice(array, 0, first, first + PIECE_LENGTH, 1);
+        if (!part) return NULL;
+
+        int64_t count = lw_array_size(part);
+        generate(which, first, count, &items);
+        if (lw_array_write(part, &items, count * lw_dtype_size(dtype)) != LW_OK) return NULL;
+    }
+    return lw_array_retain(array);
+}
+
+lw_array *inputs_array(inputs *shared, input which) {
+    if (!shared->arrays[which]) shared->arrays[which] = upload(shared, which);
+    return shared->arrays[which];
+}
+
+lw_operator *inputs_composition(inputs *shared) {
+    static const char source[] =
+        "affine compose(affine first, affine then) {\n"
+        "    affine both = {then.a * first.a, then.a * first.b + then.b};\n"
+        "    return both;\n"
+        "}\n";
+    if (shared->composition) return shared->composition;
+
+    lw_dtype affine = affine_dtype();
+    LW_AUTO(lw_function) *compose = lw_function_create("compose", source, 1, &affine);
+    shared->composition = lw_operator_create(compose, (float[]){1, 0}, 0);
+    return shared->composition;
+}
+
+void inputs_free(inputs *shared) {
+    for (int i = 0; i < INPUT_COUNT; i++) lw_array_release(shared->arrays[i]);
+    lw_operator_release(shared->composition);
+}

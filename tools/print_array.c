@@ -1,0 +1,206 @@
+#include "print_array.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_WHOLE_SIZE = 1000, EDGE_ITEMS = 3, LINE_WIDTH = 100, NUMBER_SIZE = 32 };
+
+// The items that will be shown, in C order.
+typedef struct excerpt {
+    lw_dtype dtype;
+    int32_t ndim;
+    const int64_t *shape;
+    bool is_abridged;
+    const char *next; // The item to print next.
+    int width;        // Of the widest number.
+} excerpt;
+
+// Numbers
+
+// The fewest digits that read back as the same number, laid out as Python does it.
+static void format_float(double value, bool is_float32, char *out) {
+    if (!isfinite(value)) {
+        (void)snprintf(out, NUMBER_SIZE, "%s%s", value < 0 ? "-" : "",
+                       isnan(value) ? "nan" : "inf");
+        return;
+    }
+
+    int decimals = 0;
+    for (;; decimals++) {
+        (void)snprintf(out, NUMBER_SIZE, "%.*e", decimals, value);
+        if ((is_float32 ? strtof(out, NULL) : strtod(out, NULL)) == value) break;
+    }
+
+    int exponent = (int)strtol(strchr(out, 'e') + 1, NULL, 10);
+    if (exponent >= -4 && exponent < 16)
+        (void)snprintf(out, NUMBER_SIZE, "%.*f", decimals > exponent ? decimals - exponent : 1,
+                       strtod(out, NULL));
+}
+
+static void format_number(lw_dtype dtype, const char *item, char *out) {
+    union {
+        uint64_t bits;
+        float float32;
+        double float64;
+    } number = {0};
+    memcpy(&number, item, lw_dtype_size(dtype));
+    int unused_bits = 64 - 8 * (int)lw_dtype_size(dtype);
+
+    switch (lw_dtype_kind(dtype)) {
+    case LW_KIND_BOOL: (void)snprintf(out, NUMBER_SIZE, number.bits ? "True" : "False"); break;
+    case LW_KIND_UNSIGNED: (void)snprintf(out, NUMBER_SIZE, "%" PRIu64, number.bits); break;
+    case LW_KIND_SIGNED:
+        (void)snprintf(out, NUMBER_SIZE, "%" PRId64,
+                       (int64_t)(number.bits << unused_bits) >> unused_bits);
+        break;
+    default:
+        format_float(dtype == LW_FLOAT32 ? number.float32 : number.float64, dtype == LW_FLOAT32,
+                     out);
+    }
+}
+
+// A struct is a tuple of its fields.
+static void print_item(lw_dtype dtype, const char *item, int width) {
+    if (lw_dtype_kind(dtype) != LW_KIND_STRUCT) {
+        char number[NUMBER_SIZE];
+        format_number(dtype, item, number);
+        printf("%*s", width, number);
+        return;
+    }
+
+    lw_field field;
+    int64_t offset = 0;
+    for (int32_t i = 0; i < lw_dtype_field_count(dtype); i++) {
+        (void)lw_dtype_field(dtype, i, &field, &offset);
+        printf("%s%s", i ? ", " : "(", field.length ? "[" : "");
+        for (int32_t k = 0; k == 0 || k < field.length; k++) {
+            if (k > 0) printf(", ");
+            print_item(field.dtype, item + offset + k * lw_dtype_size(field.dtype), 0);
+        }
+        if (field.length) printf("]");
+    }
+    printf(")");
+}
+
+// Fetching
+
+static int64_t shown_of(int64_t extent, bool is_abridged) {
+    int64_t both_edges = 2 * (int64_t)EDGE_ITEMS;
+    return is_abridged && extent > both_edges ? both_edges : extent;
+}
+
+static int64_t shown_size(const lw_array *array, bool is_abridged) {
+    if (lw_array_size(array) == 0) return 0;
+
+    int64_t size = 1;
+    for (int32_t axis = 0; axis < lw_array_ndim(array); axis++)
+        size *= shown_of(lw_array_shape(array)[axis], is_abridged);
+    return size;
+}
+
+// Reads the items that will be shown to `*cursor`, and moves it past them.
+static bool fetch(lw_array *array, bool is_abridged, char **cursor) {
+    if (!array) return false;
+
+    if (shown_size(array, is_abridged) == lw_array_size(array)) {
+        int64_t size = lw_array_size(array) * lw_dtype_size(lw_array_dtype(array));
+        *cursor += size;
+        return lw_array_read(array, *cursor - size, size) == LW_OK;
+    }
+
+    int64_t shown = shown_of(lw_array_shape(array)[0], is_abridged);
+    for (int64_t i = 0; i < shown; i++) {
+        LW_AUTO(lw_array) *part = lw_index(array, 0, i < EDGE_ITEMS ? i : i - shown);
+        if (!fetch(part, is_abridged, cursor)) return false;
+    }
+    return true;
+}
+
+// Layout
+
+static int widest(lw_dtype dtype, const char *items, int64_t count) {
+    if (lw_dtype_kind(dtype) == LW_KIND_STRUCT) return LINE_WIDTH;
+
+    size_t width = 0;
+    for (int64_t i = 0; i < count; i++) {
+        char number[NUMBER_SIZE];
+        format_number(dtype, items + i * lw_dtype_size(dtype), number);
+        if (strlen(number) > width) width = strlen(number);
+    }
+    return (int)width;
+}
+
+// Before entry number `position` of a list: rows get a line each, and blocks a blank line too.
+static void print_separator(const excerpt *shown, int32_t axis, int64_t position) {
+    if (position == 0) return;
+
+    int32_t inner_axes = shown->ndim - 1 - axis;
+    int per_line = (LINE_WIDTH - 2 * shown->ndim) / (shown->width + 2);
+    if (inner_axes == 0 && per_line > 0 && position % per_line != 0) {
+        printf(", ");
+    } else {
+        printf(",\n%s%*s", inner_axes > 1 ? "\n" : "", axis + 1, "");
+    }
+}
+
+static void print_axis(excerpt *shown, int32_t axis) {
+    if (axis == shown->ndim) {
+        print_item(shown->dtype, shown->next, shown->width);
+        shown->next += lw_dtype_size(shown->dtype);
+        return;
+    }
+
+    int64_t count = shown_of(shown->shape[axis], shown->is_abridged);
+    bool has_gap = count < shown->shape[axis];
+
+    printf("[");
+    for (int64_t position = 0; position < count + has_gap; position++) {
+        print_separator(shown, axis, position);
+        if (has_gap && position == EDGE_ITEMS) {
+            printf("...");
+        } else {
+            print_axis(shown, axis + 1);
+        }
+    }
+    printf("]");
+}
+
+static void print_description(const excerpt *shown) {
+    printf("shape (");
+    for (int32_t axis = 0; axis < shown->ndim; axis++)
+        printf("%s%" PRId64, axis ? ", " : "", shown->shape[axis]);
+    printf("%s), %s\n", shown->ndim == 1 ? "," : "", lw_dtype_name(shown->dtype));
+}
+
+exit_code print_array(lw_array *array) {
+    if (lw_evaluate(1, &array) != LW_OK) return report_library_failure();
+
+    excerpt shown = {.dtype = lw_array_dtype(array),
+                     .ndim = lw_array_ndim(array),
+                     .shape = lw_array_shape(array),
+                     .is_abridged = lw_array_size(array) > MAX_WHOLE_SIZE};
+    int64_t count = shown_size(array, shown.is_abridged);
+    if (count == 0) {
+        puts("[]");
+        print_description(&shown);
+        return EXIT_OK;
+    }
+
+    char *items = calloc(count, lw_dtype_size(shown.dtype));
+    if (!items) return report_failure("there is not enough memory to print the result; use -o");
+
+    bool fetched = fetch(array, shown.is_abridged, &(char *){items});
+    if (fetched) {
+        shown.next = items;
+        shown.width = widest(shown.dtype, items, count);
+        print_axis(&shown, 0);
+        puts("");
+        if (shown.is_abridged) print_description(&shown);
+    }
+
+    free(items);
+    return fetched ? EXIT_OK : report_library_failure();
+}

@@ -1,0 +1,11 @@
+// An array as text for people.
+#ifndef LANEWISE_TOOLS_PRINT_ARRAY_H
+#define LANEWISE_TOOLS_PRINT_ARRAY_H
+
+#include "cli.h"
+
+// Evaluates `array` and prints it as nested lists. Of a large one it prints the edges of each
+// axis, and then its shape and dtype.
+exit_code print_array(lw_array *array);
+
+#endif
