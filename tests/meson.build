@@ -3,6 +3,7 @@ harness = declare_dependency(
   include_directories: private_includes,
   dependencies: [lanewise, cmocka, threads, libm],
 )
+array_harness = declare_dependency(sources: files('support/arrays.c'), dependencies: harness)
 
 # Each folder adds its programs, named test_NAME, to these.
 device_tests = [] # Run on every device, and with the GPU shapes on PoCL.

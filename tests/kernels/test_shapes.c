@@ -1,0 +1,163 @@
+// Folds along the middle axis of outer x along x inner, against plain loops. The shapes put the
+// row's bits at each level of the tile, and end in the middle of a tile in each role.
+#include "tests/support/arrays.h"
+
+typedef struct box {
+    int64_t outer, along, inner;
+} box;
+
+static const box small_boxes[] = {
+    {131, 4, 1},  // Rows within a pack.
+    {37, 13, 1},  // Odd rows across lanes.
+    {5, 100, 1},  // Rows across a lane's packs.
+    {3, 9000, 1}, // Rows of several tiles.
+    {1, 2777, 3}, // Tall and odd.
+    {2, 300, 44}, // Columns.
+    {3, 2, 520},  // Wide.
+};
+
+// What only the tuned tiles of a GPU tell apart.
+static const box large_boxes[] = {
+    {1000, 2, 1},  {99, 500, 1},    {33, 1025, 1}, {7, 4096, 1},   {700, 16384, 1}, {90, 100001, 1},
+    {1, 70001, 2}, {1, 3000001, 4}, {9, 7, 5},     {2, 1031, 257}, {1, 3001, 4096}, {1, 40000, 260},
+};
+
+static void check_box(box size) {
+    int64_t count = size.outer * size.along * size.inner;
+    int64_t rows = size.outer * size.inner;
+    affine *maps = (affine *)random_words(2 * count);
+    uint32_t *sums = random_words(count);
+    lw_array *x =
+        keep(lw_from_host(device, affine_dtype(), SHAPE(size.outer, size.along, size.inner), maps));
+    lw_array *words =
+        keep(lw_from_host(device, LW_UINT32, SHAPE(size.outer, size.along, size.inner), sums));
+
+    affine *totals = scratch(rows, sizeof *totals);
+    uint32_t *total_sums = scratch(rows, sizeof *total_sums);
+    for (int64_t i = 0; i < count; i++) {
+        int64_t row = i / size.inner / size.along * size.inner + i % size.inner;
+        bool is_first = i / size.inner % size.along == 0;
+        totals[row] = maps[i] = is_first ? maps[i] : compose(totals[row], maps[i]);
+        total_sums[row] = sums[i] = total_sums[row] + sums[i];
+    }
+
+    print_message("%ld x %ld x %ld\n", (long)size.outer, (long)size.along, (long)size.inner);
+    lw_operator *op = affine_operator();
+    assert_items_at(keep(lw_reduce(op, x, AXES(1), NULL)), totals, (size_t)rows * sizeof *totals);
+    assert_items_at(keep(lw_scan(op, x, 1, NULL)), maps, (size_t)count * sizeof *maps);
+    assert_items_at(formula("sum(x, axis=1, dtype=uint32)", words, NULL), total_sums,
+                    (size_t)rows * sizeof *sums);
+    if (is_real_gpu())
+        assert_items_at(formula("cumsum(x, axis=1, dtype=uint32)", words, NULL), sums,
+                        (size_t)count * sizeof *sums);
+
+    release_kept(NULL);
+}
+
+TEST(rows_and_columns_fold_at_every_level_of_a_tile) {
+    for (size_t i = 0; i < COUNT_OF(small_boxes); i++) check_box(small_boxes[i]);
+}
+
+TEST(rows_and_columns_fold_in_the_tiles_of_a_gpu) {
+    if (!is_real_gpu()) skip();
+
+    for (size_t i = 0; i < COUNT_OF(large_boxes); i++) check_box(large_boxes[i]);
+}
+
+// Five axes, of which no two can merge.
+static lw_array *scattered_view(void) {
+    int64_t count = (int64_t)4 * 6 * 5 * 8 * 7;
+    lw_array *x = vector_of(affine_dtype(), count, random_words(2 * count));
+    return formula(
+        "permute_dims(reshape(x, (4, 6, 5, 8, 7))[1:, ::-1, 1:, ::2, :5], (2, 0, 4, 1, 3))", x,
+        NULL);
+}
+
+TEST(several_axes_of_any_view_reduce_in_c_order) {
+    lw_array *view = scattered_view();
+    assert_shape(view, 4, 3, 5, 6, 4);
+    affine(*items)[3][5][6][4] = items_of(view);
+
+    affine expected[4][5][4];
+    for (int a = 0; a < 4; a++)
+        for (int c = 0; c < 5; c++)
+            for (int e = 0; e < 4; e++) {
+                expected[a][c][e] = (affine){1, 0};
+                for (int i = 0; i < 3 * 6; i++)
+                    expected[a][c][e] = compose(expected[a][c][e], items[a][i / 6][c][i % 6][e]);
+            }
+
+    assert_items_at(keep(lw_reduce(affine_operator(), view, AXES(3, 1), NULL)), expected,
+                    sizeof expected);
+}
+
+TEST(any_view_scans_from_a_carry_for_each_row) {
+    lw_array *view = scattered_view();
+    affine(*items)[6][4] = items_of(view);
+
+    affine expected[4 * 3 * 5][6][4];
+    for (int outer = 0; outer < 4 * 3 * 5; outer++)
+        for (int inner = 0; inner < 4; inner++) {
+            affine total = items[outer][5][inner];
+            for (int i = 0; i < 6; i++)
+                expected[outer][i][inner] = total = compose(total, items[outer][i][inner]);
+        }
+
+    lw_scan_options options = {sizeof options, LW_SCAN_CARRY, keep(lw_index(view, 3, -1))};
+    assert_items_at(keep(lw_scan(affine_operator(), view, -2, &options)), expected,
+                    sizeof expected);
+}
+
+TEST(a_map_transposes_and_broadcasts) {
+    enum { ROWS = 71, COLUMNS = 132 };
+    lw_array *sums = formula("x.T + y", counting(SHAPE(COLUMNS, ROWS)), counting(SHAPE(COLUMNS)));
+
+    int32_t(*items)[COLUMNS] = items_of(sums);
+    for (int row = 0; row < ROWS; row++)
+        for (int column = 0; column < COLUMNS; column++)
+            assert_int_equal(items[row][column], column * ROWS + row + column);
+}
+
+TEST(totals_come_back_over_their_rows) {
+    static const box sizes[] = {{9, 12, 1}, {1, 6, 10}, {2, 70000, 1}};
+
+    for (const box *size = sizes; size < sizes + COUNT_OF(sizes); size++) {
+        lw_array *x = counting(SHAPE(size->outer, size->along, size->inner));
+        lw_array *below = formula("max(x, axis=1, keepdims=True) - x", x, NULL);
+        int32_t *items = items_of(formula("x - 3 * max(x, axis=1, keepdims=True)", below, NULL));
+
+        for (int64_t i = 0; i < lw_array_size(x); i++) {
+            int64_t steps_to_end = size->along - 1 - i / size->inner % size->along;
+            assert_int_equal(items[i], (steps_to_end - 3 * (size->along - 1)) * size->inner);
+        }
+    }
+}
+
+TEST(items_of_odd_sizes_scan) {
+    enum { COUNT = 5000, WIDTH = 3 };
+    const char *source = "bytes add(bytes a, bytes b) {\n"
+                         "    for (int i = 0; i < 3; i++) a.at[i] += b.at[i];\n"
+                         "    return a;\n"
+                         "}\n";
+    lw_dtype dtype = lw_dtype_struct("bytes", 1, &(lw_field){"at", LW_UINT8, WIDTH});
+    LW_AUTO(lw_function) *add = lw_function_create("add", source, 1, &dtype);
+    LW_AUTO(lw_operator) *op = lw_operator_create(add, (uint8_t[WIDTH]){0}, 0);
+
+    uint8_t *bytes = (uint8_t *)random_words(COUNT);
+    lw_array *x = vector_of(dtype, COUNT, bytes);
+    for (int i = WIDTH; i < COUNT * WIDTH; i++) bytes[i] += bytes[i - WIDTH];
+    assert_items_at(keep(lw_scan(op, x, 0, NULL)), bytes, sizeof(uint8_t[COUNT][WIDTH]));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(rows_and_columns_fold_at_every_level_of_a_tile),
+        ARRAY_TEST(rows_and_columns_fold_in_the_tiles_of_a_gpu),
+        ARRAY_TEST(several_axes_of_any_view_reduce_in_c_order),
+        ARRAY_TEST(any_view_scans_from_a_carry_for_each_row),
+        ARRAY_TEST(a_map_transposes_and_broadcasts),
+        ARRAY_TEST(totals_come_back_over_their_rows),
+        ARRAY_TEST(items_of_odd_sizes_scan),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}

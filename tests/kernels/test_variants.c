@@ -1,0 +1,107 @@
+// Every kind of kernel compiles, at the sizes that pick its tuned tiles. The mock CUDA driver runs
+// nothing and touches no memory, so results are other tests' business.
+#include "tests/support/arrays.h"
+
+#include <string.h>
+
+static lw_array *unset(lw_dtype dtype, int32_t ndim, const int64_t *shape) {
+    return keep(lw_empty(device, dtype, ndim, shape));
+}
+
+static void assert_launches(lw_array *result) {
+    int64_t before = counter("launches");
+    assert_ok(lw_evaluate(1, &result));
+    assert_true(counter("launches") > before);
+}
+
+static void assert_plan_has(lw_array *result, const char *words) {
+    char *plan = lw_explain(1, &result);
+    assert_made(plan);
+    bool has_them = strstr(plan, words);
+    lw_string_release(plan);
+    assert_true(has_them);
+}
+
+TEST(every_way_through_a_tile_compiles) {
+    static const char *const formulas[] = {
+        "2.5 * x + x",
+        "copy(x.T)",
+        "x[:, 1:] + x[0, 1:]",
+        "flip(x) * 2",
+        "sum(x)",
+        "sum(x, axis=0)",
+        "max(x, axis=1)",
+        "sum(x.reshape(-1, 4), axis=0)",
+        "sum(x.reshape(-1, 4), axis=1)",
+        "sum(x[:, :5], axis=1)",
+        "cumsum(where(x > 0.5, x * x, 0)) * 0.5",
+        "cumsum(x[0, :1000])",
+        "cumsum(x[0, 1:])",
+        "cumsum(x, axis=0)",
+        "cumsum(x, axis=1)",
+        "cumsum(x.reshape(-1, 4), axis=0)",
+        "exp(x - max(x, axis=1, keepdims=True)) / sum(x, axis=1, keepdims=True)",
+    };
+    lw_array *x = unset(LW_FLOAT32, SHAPE(16384, 8192));
+
+    for (size_t i = 0; i < COUNT_OF(formulas); i++) assert_launches(formula(formulas[i], x, NULL));
+}
+
+TEST(a_long_scan_is_one_chain_of_wide_accesses) {
+    lw_array *running = formula("cumsum(x)", unset(LW_FLOAT32, SHAPE(1 << 28)), NULL);
+    assert_plan_has(running, "chained chunks");
+    assert_plan_has(running, "16 bytes at a time");
+}
+
+TEST(wide_indices_compile) {
+    lw_array *x = unset(LW_UINT8, SHAPE(3, (int64_t)1 << 31));
+    assert_plan_has(formula("x + 1", x, NULL), "typedef int64_t index_t");
+
+    assert_launches(formula("x[::2, 1:] + 1", x, NULL));
+    assert_launches(formula("sum(x)", x, NULL));
+    assert_launches(formula("cumsum(x, dtype=uint8)", x, NULL));
+}
+
+TEST(user_operators_compile) {
+    lw_array *x = unset(affine_dtype(), SHAPE(1 << 26));
+    lw_scan_options options = {sizeof options, LW_SCAN_REVERSE | LW_SCAN_EXCLUSIVE};
+
+    assert_launches(keep(lw_reduce(affine_operator(), x, ALL_AXES, NULL)));
+    assert_launches(keep(lw_scan(affine_operator(), x, 0, &options)));
+}
+
+TEST(every_built_in_compiles_for_every_number_type) {
+    for (lw_dtype dtype = LW_BOOL; dtype <= LW_FLOAT64; dtype++) {
+        lw_array *x = unset(dtype, SHAPE(64));
+        lw_array **results = scratch(lw_builtin_count(), sizeof(lw_array *));
+        int32_t count = 0;
+
+        for (int32_t i = 0; i < lw_builtin_count(); i++) {
+            LW_AUTO(lw_function) *function = lw_function_find(lw_builtin_name(i));
+            lw_array *result =
+                lw_map(function, lw_function_arity(function), (lw_array *[]){x, x, x});
+            if (!result) {
+                assert_error(true, LW_ERROR_DTYPE, "is not defined for");
+                continue;
+            }
+
+            // What turns integers into floats is compiled with the floats.
+            bool is_float = lw_array_dtype(keep(result)) >= LW_FLOAT32;
+            if (!is_float || dtype >= LW_FLOAT32) results[count++] = result;
+        }
+
+        assert_true(count >= 30);
+        assert_ok(lw_evaluate(count, results));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(every_way_through_a_tile_compiles),
+        ARRAY_TEST(a_long_scan_is_one_chain_of_wide_accesses),
+        ARRAY_TEST(wide_indices_compile),
+        ARRAY_TEST(user_operators_compile),
+        ARRAY_TEST(every_built_in_compiles_for_every_number_type),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}

@@ -1,0 +1,63 @@
+// Arrays for tests: short ways to make, read and compare them. All that these calls give lives
+// until the end of the test, which must be listed with ARRAY_TEST.
+#ifndef LANEWISE_TESTS_ARRAYS_H
+#define LANEWISE_TESTS_ARRAYS_H
+
+#include "tests/support/harness.h"
+
+#define ARRAY_TEST(name) cmocka_unit_test_teardown(name, release_kept)
+int release_kept(void **state);
+
+// Checks that a call made its array, and takes it over.
+#define keep(call) keep_checked(call, __FILE__, __LINE__)
+lw_array *keep_checked(lw_array *array, const char *file, int line);
+
+// Zeroed memory for `count` items.
+void *scratch(int64_t count, size_t size);
+
+// A count and a list, as calls take them.
+#define LIST(type, ...) (int32_t) COUNT_OF(((type[]){__VA_ARGS__})), ((type[]){__VA_ARGS__})
+#define SHAPE(...) LIST(int64_t, __VA_ARGS__)
+#define AXES(...) LIST(int32_t, __VA_ARGS__)
+#define ARRAYS(...) LIST(lw_array *, __VA_ARGS__)
+#define ALL_AXES LW_ALL_AXES, NULL
+
+// A 1-d array of these items.
+#define VECTOR(dtype, type, ...) vector_of(dtype, LIST(type, __VA_ARGS__))
+#define INT32S(...) VECTOR(LW_INT32, int32_t, __VA_ARGS__)
+#define FLOAT32S(...) VECTOR(LW_FLOAT32, float, __VA_ARGS__)
+lw_array *vector_of(lw_dtype dtype, int64_t count, const void *items);
+
+// 0, 1, 2 and so on as int32; and odd random uint32 words, the same on every run.
+lw_array *counting(int32_t ndim, const int64_t *shape);
+uint32_t *random_words(int64_t count);
+
+// The value of a formula in x and y, of which y may be NULL.
+lw_array *formula(const char *text, lw_array *x, lw_array *y);
+
+// The array's items in C order.
+void *items_of(lw_array *array);
+
+// Items are compared bit for bit.
+#define assert_items(array, type, ...)                                                             \
+    check_items(array, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), __FILE__, __LINE__)
+#define assert_items_at(array, expected, bytes)                                                    \
+    check_items(array, expected, bytes, __FILE__, __LINE__)
+#define assert_shape(array, ...) check_shape(array, SHAPE(__VA_ARGS__), __FILE__, __LINE__)
+void check_items(lw_array *array, const void *expected, size_t bytes, const char *file, int line);
+void check_shape(lw_array *array, int32_t ndim, const int64_t *shape, const char *file, int line);
+
+// Whether the device has real lanes and tuned tiles, which only large sizes fill.
+bool is_real_gpu(void);
+
+// x -> a * x + b over wrapping integers. Composing such maps is exact and does not commute, so a
+// result shows any item that is lost, repeated or out of order.
+typedef struct affine {
+    uint32_t a, b;
+} affine;
+
+affine compose(affine first, affine then);
+lw_dtype affine_dtype(void);
+lw_operator *affine_operator(void);
+
+#endif
