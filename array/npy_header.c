@@ -59,7 +59,10 @@ static lw_status parse_string(parser *in, char out[STRING_SIZE]) {
     size_t length = end - (in->at + 1);
     if (length >= STRING_SIZE) return fail_expecting(in, "a shorter string");
 
+    // Only ASCII has a meaning here, and Latin-1 would spoil a message that quotes it.
     memcpy(out, in->at + 1, length);
+    for (size_t i = 0; i < length; i++)
+        if (out[i] < ' ' || out[i] > '~') out[i] = '*';
     out[length] = '\0';
     in->at = end + 1;
     return LW_OK;

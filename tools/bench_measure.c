@@ -70,9 +70,12 @@ static lw_status time_job(const job *timed, double *median) {
 
 // Checking
 
-static double relative_error(double got, double expected) {
+// The larger of `worst` and this number's relative error. It divides only for a new record.
+static double worse_error(double worst, double got, double expected) {
+    double difference = fabs(got - expected);
     double scale = fabs(expected) > smallest_scale ? fabs(expected) : smallest_scale;
-    return isnan(got) ? INFINITY : fabs(got - expected) / scale;
+    if (difference <= worst * scale) return worst;
+    return isnan(difference) ? INFINITY : difference / scale;
 }
 
 static int64_t bytes_of(const lw_array *array) {
@@ -94,8 +97,7 @@ static lw_status check(const bench_case *chosen, reference *state, lw_array *res
         int64_t count = bytes_of(part) / (is_float64 ? 8 : 4);
         for (int64_t i = 0; i < count; i++) {
             double got = is_float64 ? items.doubles[i] : items.floats[i];
-            double error = relative_error(got, chosen->expected(state, index++));
-            if (error > *worst) *worst = error;
+            *worst = worse_error(*worst, got, chosen->expected(state, index++));
         }
     }
     return LW_OK;

@@ -5,9 +5,11 @@
 // need not. Map each byte to its summary, reduce with the join, and the two run as one pass.
 #include <lanewise/lanewise.h>
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef struct summary {
     int64_t lines, words, longest;
@@ -52,8 +54,13 @@ static const char source[] =
     "    return s;\n"
     "}\n";
 
+static int fail(const char *what, const char *why) {
+    fprintf(stderr, "%s: %s\n", what, why);
+    return 1;
+}
+
 // A call that fails gives NULL, which every later call passes on, so few need a check.
-static lw_status summarize_file(FILE *file, summary *result) {
+static int print_counts(FILE *file, const char *path) {
     static uint8_t piece[1 << 24];
 
     LW_AUTO(lw_device) *device = lw_device_open(NULL);
@@ -69,30 +76,24 @@ static lw_status summarize_file(FILE *file, summary *result) {
         LW_AUTO(lw_array) *summaries = lw_map(summarize, 1, &bytes); // Never stored.
         LW_AUTO(lw_array) *part = lw_reduce(joining, summaries, LW_ALL_AXES, NULL, NULL);
         LW_AUTO(lw_array) *so_far = lw_map(join, 2, (lw_array *[]){total, part});
-        if (lw_assign(total, so_far) != LW_OK) return lw_error_status();
+        if (lw_assign(total, so_far) != LW_OK) return fail(path, lw_error_message());
     }
-    return lw_array_read(total, result, sizeof *result);
+    if (ferror(file)) return fail(path, strerror(errno));
+
+    summary s;
+    if (lw_array_read(total, &s, sizeof s) != LW_OK) return fail(path, lw_error_message());
+
+    printf("%" PRId64 " %" PRId64 " %" PRId64 " %s\n", s.lines, s.words, s.longest, path);
+    return fflush(stdout) == 0 ? 0 : fail("standard output", strerror(errno));
 }
 
 int main(int count, char **arguments) {
-    if (count != 2) {
-        fprintf(stderr, "usage: word_count FILE\n");
-        return 2;
-    }
+    if (count != 2) return fail("usage", "word_count FILE");
 
-    const char *path = arguments[1];
-    FILE *file = fopen(path, "rb");
-    summary total = {0};
-    if (file && summarize_file(file, &total) != LW_OK) {
-        fprintf(stderr, "%s\n", lw_error_message());
-        return 1;
-    }
-    if (!file || ferror(file)) {
-        perror(path);
-        return 1;
-    }
+    FILE *file = fopen(arguments[1], "rb");
+    if (!file) return fail(arguments[1], strerror(errno));
 
-    printf("%" PRId64 " %" PRId64 " %" PRId64 " %s\n", total.lines, total.words, total.longest,
-           path);
-    return fflush(stdout) != 0;
+    int code = print_counts(file, arguments[1]);
+    fclose(file);
+    return code;
 }

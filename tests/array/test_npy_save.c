@@ -1,0 +1,191 @@
+// Saving .npy files: the bytes that NumPy expects, and no harm to what was there.
+#include "tests/support/describe.h"
+#include "tests/support/files.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { SMALL_FILE_SIZE = 128 + 3 };
+
+static lw_status save_small(const char *path) {
+    LW_AUTO(lw_array) *array = lw_from_host(device, LW_UINT8, 1, (int64_t[]){3}, "\1\2\3");
+    return lw_save(array, path);
+}
+
+static void assert_holds_small(const char *path) {
+    LW_AUTO(lw_array) *array = lw_load(device, path);
+    assert_string_equal(describe(array), "uint8[3] 1 2 3");
+}
+
+static void assert_saved_as(lw_array *array, const char *dict, const void *data, size_t data_size) {
+    size_t size = 0;
+    assert_ok(lw_save(array, "a.npy"));
+    char *bytes = read_file("a.npy", &size);
+
+    size_t start = size - data_size;
+    size_t dict_end = 10 + strlen(dict);
+    assert_int_equal(start % 64, 0);
+    assert_memory_equal(bytes, "\x93NUMPY\1\0", 8);
+    assert_memory_equal(bytes + 8, &(uint16_t){start - 10}, 2);
+    assert_memory_equal(bytes + 10, dict, strlen(dict));
+    assert_int_equal(dict_end + strspn(bytes + dict_end, " "), start - 1);
+    assert_int_equal(bytes[start - 1], '\n');
+    assert_memory_equal(bytes + start, data, data_size);
+    free(bytes);
+}
+
+static mode_t mode_of(const char *path) {
+    struct stat facts;
+    assert_int_equal(lstat(path, &facts), 0);
+    return facts.st_mode;
+}
+
+TEST(a_view_is_saved_in_c_order) {
+    LW_AUTO(lw_array) *array =
+        lw_from_host(device, LW_INT16, 2, (int64_t[]){2, 3}, (int16_t[]){0, 1, 2, 3, 4, 5});
+    LW_AUTO(lw_array) *view = lw_permute_dims(array, LW_ALL_AXES, NULL);
+    assert_saved_as(view, "{'descr': '<i2', 'fortran_order': False, 'shape': (3, 2), }",
+                    (int16_t[]){0, 3, 1, 4, 2, 5}, 12);
+}
+
+TEST(scalars_and_empty_arrays_are_saved) {
+    LW_AUTO(lw_array) *scalar = lw_float(1.5);
+    LW_AUTO(lw_array) *empty = lw_empty(device, LW_BOOL, 1, (int64_t[]){0});
+
+    assert_saved_as(scalar, "{'descr': '<f8', 'fortran_order': False, 'shape': (), }",
+                    &(double){1.5}, 8);
+    assert_saved_as(empty, "{'descr': '|b1', 'fortran_order': False, 'shape': (0,), }", "", 0);
+}
+
+TEST(a_structs_padding_is_declared_and_zero) {
+    lw_dtype inner = lw_dtype_struct("inner", 2, (lw_field[]){{"b", LW_INT16}, {"c", LW_INT8}});
+    lw_dtype outer = lw_dtype_struct("outer", 2, (lw_field[]){{"a", LW_INT8}, {"in", inner, 2}});
+    LW_AUTO(lw_array) *array = lw_from_host(device, outer, 0, NULL, "a?bbc?BBC?");
+
+    assert_saved_as(array,
+                    "{'descr': [('a', '|i1'), ('', '|V1'), "
+                    "('in', [('b', '<i2'), ('c', '|i1'), ('', '|V1')], (2,))], "
+                    "'fortran_order': False, 'shape': (), }",
+                    "a\0bbc\0BBC\0", 10);
+}
+
+TEST(a_large_view_passes_through_in_pieces) {
+    enum { COLUMNS = 2500001, COUNT = 2 * COLUMNS };
+    static int32_t items[COUNT];
+    for (int32_t i = 0; i < COUNT; i++) items[i] = i;
+
+    LW_AUTO(lw_array) *array = lw_from_host(device, LW_INT32, 2, (int64_t[]){2, COLUMNS}, items);
+    LW_AUTO(lw_array) *flipped = lw_flip(array, LW_ALL_AXES, NULL);
+    assert_ok(lw_save(flipped, "a.npy"));
+
+    LW_AUTO(lw_array) *loaded = lw_load(device, "a.npy");
+    assert_ok(lw_array_read(loaded, items, sizeof items));
+    for (int32_t i = 0; i < COUNT; i++)
+        if (items[i] != COUNT - 1 - i) fail_msg("item %d is %d", i, items[i]);
+}
+
+TEST(a_new_file_obeys_the_umask_and_an_old_one_keeps_its_mode) {
+    mode_t earlier = umask(027);
+    assert_ok(save_small("a.npy"));
+    assert_int_equal(mode_of("a.npy"), S_IFREG | 0640);
+
+    assert_int_equal(chmod("a.npy", 0604), 0);
+    assert_ok(save_small("a.npy"));
+    assert_int_equal(mode_of("a.npy"), S_IFREG | 0604);
+    assert_int_equal(count_entries("."), 1);
+    umask(earlier);
+}
+
+TEST(links_are_followed_and_stay) {
+    assert_int_equal(mkdir("data", 0700), 0);
+    assert_int_equal(symlink("data/near", "far"), 0);
+    assert_int_equal(symlink("a.npy", "data/near"), 0);
+
+    assert_ok(save_small("far"));
+    assert_ok(save_small("far"));
+    assert_holds_small("data/a.npy");
+    assert_true(S_ISLNK(mode_of("far")) && S_ISLNK(mode_of("data/near")));
+
+    assert_int_equal(symlink("loop", "loop"), 0);
+    assert_error(save_small("loop"), LW_ERROR_FILE, "symbolic links");
+}
+
+TEST(a_fifo_is_written_and_not_replaced) {
+    assert_int_equal(mkfifo("fifo", 0600), 0);
+    int reader = open("fifo", O_RDONLY | O_NONBLOCK);
+    assert_ok(save_small("fifo"));
+
+    char bytes[2 * SMALL_FILE_SIZE];
+    assert_int_equal(read(reader, bytes, sizeof bytes), SMALL_FILE_SIZE);
+    assert_true(S_ISFIFO(mode_of("fifo")));
+    close(reader);
+}
+
+TEST(an_open_file_is_written_through_its_descriptor) {
+    int file = open("gone", O_RDWR | O_CREAT, 0600);
+    assert_int_equal(unlink("gone"), 0);
+
+    char path[32];
+    snprintf(path, sizeof path, "/dev/fd/%d", file);
+    assert_ok(save_small(path));
+    assert_holds_small(path);
+    assert_int_equal(count_entries("."), 0);
+    close(file);
+}
+
+TEST(a_read_only_file_is_refused) {
+    write_file("a.npy", "old", 3);
+    assert_int_equal(chmod("a.npy", 0444), 0);
+
+    assert_error(save_small("a.npy"), LW_ERROR_FILE, "read-only");
+    assert_file_holds("a.npy", "old");
+}
+
+TEST(a_failed_write_leaves_the_old_file_and_no_litter) {
+    write_file("a.npy", "old", 3);
+    struct rlimit earlier;
+    getrlimit(RLIMIT_FSIZE, &earlier);
+    signal(SIGXFSZ, SIG_IGN);
+
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){SMALL_FILE_SIZE - 1, earlier.rlim_max});
+    lw_status status = save_small("a.npy");
+    setrlimit(RLIMIT_FSIZE, &earlier);
+
+    assert_error(status, LW_ERROR_FILE, "cannot save \"a.npy\": File too large");
+    assert_file_holds("a.npy", "old");
+    assert_int_equal(count_entries("."), 1);
+}
+
+TEST(a_path_that_cannot_be_a_file_is_refused) {
+    assert_int_equal(mkdir("folder", 0700), 0);
+
+    assert_error(save_small("folder"), LW_ERROR_FILE, "Is a directory");
+    assert_error(save_small("folder/"), LW_ERROR_FILE, "Is a directory");
+    assert_error(save_small("missing/a.npy"), LW_ERROR_FILE, "its folder");
+    assert_error(save_small(""), LW_ERROR_FILE, "No such file");
+    assert_error(save_small(NULL), LW_ERROR_ARGUMENT, "NULL");
+    assert_int_equal(count_entries("."), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(a_view_is_saved_in_c_order),
+        FILE_TEST(scalars_and_empty_arrays_are_saved),
+        FILE_TEST(a_structs_padding_is_declared_and_zero),
+        FILE_TEST(a_large_view_passes_through_in_pieces),
+        FILE_TEST(a_new_file_obeys_the_umask_and_an_old_one_keeps_its_mode),
+        FILE_TEST(links_are_followed_and_stay),
+        FILE_TEST(a_fifo_is_written_and_not_replaced),
+        FILE_TEST(an_open_file_is_written_through_its_descriptor),
+        FILE_TEST(a_read_only_file_is_refused),
+        FILE_TEST(a_failed_write_leaves_the_old_file_and_no_litter),
+        FILE_TEST(a_path_that_cannot_be_a_file_is_refused),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
