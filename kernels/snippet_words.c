@@ -73,8 +73,8 @@ static const struct {
     {"DBL_MIN", "0x1p-1022"},
     {"DBL_MAX", "0x1.fffffffffffffp1023"},
     {"DBL_EPSILON", "0x1p-52"},
-    {"INFINITY", "__builtin_huge_valf()"},
-    {"NAN", "__builtin_nanf(\"\")"},
+    {"INFINITY", "LW_INFINITY"},
+    {"NAN", "LW_NAN"},
     {"M_E", "2.718281828459045"},
     {"M_PI", "3.141592653589793"},
 };

@@ -5,3 +5,10 @@ foreach name : ['lengths', 'shapes']
 endforeach
 
 nvrtc_tests += executable('test_variants', 'test_variants.c', dependencies: array_harness)
+
+device_tests += executable(
+  'test_snippet',
+  'test_snippet.c',
+  '../support/describe.c',
+  dependencies: harness,
+)
