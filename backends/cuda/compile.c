@@ -156,10 +156,10 @@ static lw_status take_binary(const compiler *tool, nvrtcProgram program, lw_driv
 }
 
 static lw_status build(const compiler *tool, nvrtcProgram program, lw_driver_error *error) {
-    // The stack limit belongs to the whole process.
-    const char *options[5] = {tool->target, "-fmad=false", "-default-device",
-                              "-modify-stack-limit=false"};
-    int count = 4;
+    // The stack limit belongs to the whole process. Warnings would only bury a snippet's errors.
+    const char *options[6] = {tool->target, "-fmad=false", "-default-device",
+                              "-modify-stack-limit=false", "-w"};
+    int count = 5;
 
     // From 12.9 on NVRTC keeps a cache, which would only repeat the core's.
     if (tool->major > 12 || tool->minor >= 9) options[count++] = "-no-cache";

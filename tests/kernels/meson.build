@@ -6,9 +6,11 @@ endforeach
 
 nvrtc_tests += executable('test_variants', 'test_variants.c', dependencies: array_harness)
 
-device_tests += executable(
-  'test_snippet',
-  'test_snippet.c',
-  '../support/describe.c',
+snippet_sources = ['test_snippet.c', '../support/describe.c']
+device_tests += executable('test_snippet', snippet_sources, dependencies: harness)
+nvrtc_tests += executable(
+  'test_snippet_compiles',
+  snippet_sources,
+  c_args: '-DCOMPILE_ONLY',
   dependencies: harness,
 )

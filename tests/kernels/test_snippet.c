@@ -21,10 +21,18 @@ static lw_array *one_two_three(void) {
     return lw_from_host(device, LW_INT32, 1, (int64_t[]){3}, (int32_t[]){1, 2, 3});
 }
 
+// Built with COMPILE_ONLY for the mock CUDA driver, under which kernels compile but do nothing.
+static void assert_gives(lw_array *y, __attribute__((unused)) const char *expected) {
+    assert_ok(lw_evaluate(1, &y));
+#ifndef COMPILE_ONLY
+    assert_string_equal(describe(y), expected);
+#endif
+}
+
 static void assert_maps_to(const char *source, const char *expected) {
     LW_AUTO(lw_array) *x = one_two_three();
     LW_AUTO(lw_array) *y = apply(source, x, 0, NULL);
-    assert_string_equal(describe(y), expected);
+    assert_gives(y, expected);
 }
 
 static void assert_refused(const refusal *cases, size_t count) {
@@ -89,7 +97,7 @@ TEST(two_snippets_in_one_kernel_keep_their_names_apart) {
     LW_AUTO(lw_array) *z = apply("enum { K = 5 };\nint g(int x) { return x + K; }\n"
                                  "int f(int x) { return g(x); }",
                                  y, 0, NULL);
-    assert_string_equal(describe(z), "int32[3] 15 25 35");
+    assert_gives(z, "int32[3] 15 25 35");
 }
 
 TEST(struct_dtypes_and_those_inside_them_go_by_their_names) {
@@ -104,7 +112,7 @@ TEST(struct_dtypes_and_those_inside_them_go_by_their_names) {
                                  x, 1, &outer);
     LW_AUTO(lw_array) *pairs = lw_array_field(y, "pair");
     LW_AUTO(lw_array) *exponents = lw_array_field(pairs, "exp");
-    assert_string_equal(describe(exponents), "int32[3,2] 0 -1 0 -2 0 -3");
+    assert_gives(exponents, "int32[3,2] 0 -1 0 -2 0 -3");
 }
 
 TEST(a_compile_error_gives_the_snippets_name_and_line) {
@@ -117,7 +125,18 @@ TEST(a_compile_error_gives_the_snippets_name_and_line) {
                                                       0, NULL);
     LW_AUTO(lw_array) *y = lw_map(broken, 1, &x);
     assert_error(lw_evaluate(1, &y) != LW_OK, LW_ERROR_COMPILE, "missing");
-    assert_true(strstr(lw_error_message(), "broken:5") || strstr(lw_error_message(), "broken(5)"));
+
+    const char *message = lw_error_message();
+    if (!strstr(message, "broken:5:") && !strstr(message, "broken(5)")) fail_msg("%s", message);
+}
+
+TEST(a_compile_error_comes_without_warnings) {
+    LW_AUTO(lw_array) *x = one_two_three();
+    LW_AUTO(lw_array) *y = apply("unsigned g(unsigned x) { return x < 0 ? 0 : x; }\n"
+                                 "unsigned f(int x) { return g(x) + missing; }",
+                                 x, 0, NULL);
+    assert_error(lw_evaluate(1, &y) != LW_OK, LW_ERROR_COMPILE, "missing");
+    if (strstr(lw_error_message(), "warning")) fail_msg("%s", lw_error_message());
 }
 
 TEST(the_signature_gives_the_dtypes) {
@@ -226,6 +245,7 @@ int main(void) {
         cmocka_unit_test(two_snippets_in_one_kernel_keep_their_names_apart),
         cmocka_unit_test(struct_dtypes_and_those_inside_them_go_by_their_names),
         cmocka_unit_test(a_compile_error_gives_the_snippets_name_and_line),
+        cmocka_unit_test(a_compile_error_comes_without_warnings),
         cmocka_unit_test(the_signature_gives_the_dtypes),
         cmocka_unit_test(what_differs_between_backends_is_refused_with_a_way_out),
         cmocka_unit_test(a_signature_that_cannot_be_mapped_is_refused),
