@@ -25,7 +25,7 @@ backends = {
   },
   'opencl': {
     'wanted': cc.has_header('CL/cl.h', required: get_option('opencl')),
-    'sources': ['symbols.c', 'devices.c', 'compile.c', 'driver.c'],
+    'sources': ['symbols.c', 'devices.c', 'log.c', 'compile.c', 'driver.c'],
     'dependencies': [],
   },
   'host': {

@@ -1,5 +1,6 @@
 #include "backends/opencl/compile.h"
 
+#include "backends/opencl/log.h"
 #include "backends/plugin.h"
 
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static lw_status build(const compiler *tool, cl_program program, lw_driver_error
 }
 
 // Best effort: the build's own status says what happened.
-static void take_log(const compiler *tool, cl_program program, lw_driver_bytes *log) {
+static void take_log(const compiler *tool, cl_program program, const char *source, lw_driver_bytes *log) {
     size_t size = 0;
     opencl.clGetProgramBuildInfo(program, tool->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
 
@@ -43,7 +44,9 @@ static void take_log(const compiler *tool, cl_program program, lw_driver_bytes *
     if (!text) return;
 
     opencl.clGetProgramBuildInfo(program, tool->device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
-    *log = (lw_driver_bytes){text, strlen(text)};
+    char *translated = log_translate(text, source);
+    if (translated) *log = (lw_driver_bytes){translated, strlen(translated)};
+    free(text);
 }
 
 static lw_status take_binary(cl_program program, lw_driver_bytes *binary, lw_driver_error *error) {
@@ -94,7 +97,7 @@ lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes
     TRY(create_from_source(tool, source, strlen(source), &program, error));
 
     lw_status status = build(tool, program, error);
-    take_log(tool, program, log);
+    take_log(tool, program, source, log);
     if (status == LW_OK)
         status = tool->source_is_binary ? take_source(source, binary, error)
                                         : take_binary(program, binary, error);

@@ -6,7 +6,12 @@ if 'host' in plugins
   plain_tests += executable('test_host', 'test_host.c', dependencies: rig)
 endif
 
-pocl_tests += executable('test_opencl', 'test_opencl.c', dependencies: rig)
+pocl_tests += executable(
+  'test_opencl',
+  'test_opencl.c',
+  '../../backends/opencl/log.c',
+  dependencies: rig,
+)
 
 if 'cuda' in plugins
   subdir('mock')

@@ -1,4 +1,5 @@
 // The OpenCL backend with PoCL as its only platform, and with none.
+#include "backends/opencl/log.h"
 #include "tests/backends/rig.h"
 
 #include <signal.h>
@@ -86,6 +87,34 @@ ISOLATED_TEST(an_index_past_the_last_device_is_refused) {
                       &capabilities);
 }
 
+TEST(physical_lines_in_a_log_become_those_of_the_directives) {
+    const char *source = "prelude\n"
+                         "#line 1 \"broken\"\n"
+                         "first\n"
+                         "second\n"
+                         "#line 40\n"
+                         "fortieth\n"
+                         "#line 1 \"lanewise\"\n"
+                         "last";
+    char *log = log_translate("<kernel>:1:2: note: before any directive\n"
+                              "<kernel>:4:16: error: use of undeclared identifier 'missing'\n"
+                              "    quoted <kernel>:4:\n"
+                              "<kernel>:6:1: error: under the same name\n"
+                              "other.h:4:1: note: in another file\n"
+                              "<kernel>: without a line\n"
+                              "<kernel>:8:3: error: at the end",
+                              source);
+
+    assert_string_equal(log, "<kernel>:1:2: note: before any directive\n"
+                             "broken:2:16: error: use of undeclared identifier 'missing'\n"
+                             "    quoted <kernel>:4:\n"
+                             "broken:40:1: error: under the same name\n"
+                             "other.h:4:1: note: in another file\n"
+                             "<kernel>: without a line\n"
+                             "lanewise:1:3: error: at the end");
+    free(log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_platform_is_a_reason_and_other_backends_work),
@@ -95,6 +124,7 @@ int main(void) {
         cmocka_unit_test(without_its_own_cache_pocl_gives_binaries_that_load),
         cmocka_unit_test(a_failure_names_the_call_and_the_code),
         cmocka_unit_test(an_index_past_the_last_device_is_refused),
+        cmocka_unit_test(physical_lines_in_a_log_become_those_of_the_directives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

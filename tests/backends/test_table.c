@@ -211,6 +211,17 @@ TEST(a_kernel_may_have_the_group_size_that_it_was_built_for) {
     driver.module_unload(built.module);
 }
 
+// NVIDIA's OpenCL compiler prints its count of errors, and has no option against that.
+static void assert_nothing_is_in(FILE *printed) {
+    char text[256] = "";
+    assert_true(pread(fileno(printed), text, sizeof text - 1, 0) >= 0);
+
+    bool is_nvidia_opencl =
+        strcmp(driver.name, "opencl") == 0 && strncmp(capabilities.family, "sm_", 3) == 0;
+    if (is_nvidia_opencl && strcmp(text, "1 error generated.\n") == 0) return;
+    assert_string_equal(text, "");
+}
+
 TEST(a_faulty_source_is_explained_in_the_log_and_nowhere_else) {
     char *source = rig_source("#warning beware\n" STORE_KERNEL("undeclared_thing"));
     FILE *printed = tmpfile();
@@ -225,7 +236,7 @@ TEST(a_faulty_source_is_explained_in_the_log_and_nowhere_else) {
 
     assert_int_equal(status, LW_ERROR_COMPILE);
     assert_non_null(memmem(log.data, log.size, "undeclared_thing", strlen("undeclared_thing")));
-    assert_int_equal(lseek(fileno(printed), 0, SEEK_END), 0);
+    assert_nothing_is_in(printed);
 
     fclose(printed);
     free(log.data);
