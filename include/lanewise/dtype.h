@@ -38,7 +38,8 @@ typedef struct lw_field {
 } lw_field;
 
 // Describes a struct, laid out as C lays it out: each field at a multiple of its alignment, the
-// size rounded up to the largest. Snippets know the type as `name`, a C identifier.
+// size rounded up to the largest. Snippets know the type as `name`, a C identifier. Structs that
+// differ only in their own names convert to each other, which evaluates the converted array.
 LW_API lw_dtype lw_dtype_struct(const char *name, int32_t count, const lw_field *fields);
 
 // The number type called `name`: "bool", "int32", "float64" and so on.

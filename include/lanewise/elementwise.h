@@ -6,7 +6,7 @@
 #include <lanewise/array.h>
 
 // A new array of x's items, converted to any number type. Floats that are out of an integer
-// type's range saturate, and NaN gives 0.
+// type's range saturate, and NaN gives 0. A struct converts to one with the same fields.
 LW_API lw_array *lw_astype(lw_array *x, lw_dtype dtype);
 
 // A new array of x's items.

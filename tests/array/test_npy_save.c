@@ -75,6 +75,59 @@ TEST(a_structs_padding_is_declared_and_zero) {
                     "a\0bbc\0BBC\0", 10);
 }
 
+typedef struct span {
+    struct {
+        int32_t x;
+    } ends[2];
+} span;
+
+static lw_dtype span_dtype(const char *name, lw_field coordinate) {
+    lw_dtype point = lw_dtype_struct("point", 1, &coordinate);
+    return lw_dtype_struct(name, 1, (lw_field[]){{"ends", point, 2}});
+}
+
+static lw_array *lengths_of(lw_array *spans, lw_array *less) {
+    lw_dtype dtype = span_dtype("span", (lw_field){"x", LW_INT32});
+    LW_AUTO(lw_function) *length = lw_function_create(
+        "length", "int length(span a, span b) { return a.ends[1].x - b.ends[0].x; }", 1, &dtype);
+    return lw_map(length, 2, (lw_array *[]){spans, less});
+}
+
+static void assert_lengths(lw_array *spans, lw_array *less, const char *expected) {
+    LW_AUTO(lw_array) *lengths = lengths_of(spans, less);
+    assert_string_equal(describe(lengths), expected);
+}
+
+TEST(a_loaded_struct_passes_for_the_one_that_was_saved) {
+    const span items[] = {{{{1}, {4}}}, {{{2}, {9}}}};
+    lw_dtype dtype = span_dtype("span", (lw_field){"x", LW_INT32});
+    LW_AUTO(lw_array) *saved = lw_from_host(device, dtype, 1, (int64_t[]){2}, items);
+    assert_ok(lw_save(saved, "a.npy"));
+    LW_AUTO(lw_array) *loaded = lw_load(device, "a.npy");
+
+    int64_t launches = counter("launches");
+    assert_lengths(loaded, loaded, "int32[2] 3 7");
+    assert_int_equal(counter("launches"), launches + 1);
+
+    LW_AUTO(lw_array) *pending = lw_copy(loaded);
+    LW_AUTO(lw_array) *scalar = lw_scalar(lw_array_dtype(loaded), &items[1]);
+    assert_lengths(pending, scalar, "int32[2] 2 7");
+
+    LW_AUTO(lw_array) *flipped = lw_flip(loaded, LW_ALL_AXES, NULL);
+    LW_AUTO(lw_array) *cast = lw_astype(loaded, dtype);
+    assert_int_equal(lw_array_dtype(cast), dtype);
+    assert_ok(lw_assign(saved, flipped));
+    assert_lengths(saved, cast, "int32[2] 8 2");
+}
+
+TEST(a_struct_with_other_fields_passes_for_no_other) {
+    const lw_field others[] = {{"y", LW_INT32}, {"x", LW_UINT32}, {"x", LW_INT32, 1}};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        LW_AUTO(lw_array) *x = lw_zeros(device, span_dtype("other", others[i]), 0, NULL);
+        assert_error(!lengths_of(x, x), LW_ERROR_DTYPE, "length takes span, not other");
+    }
+}
+
 TEST(a_large_view_passes_through_in_pieces) {
     enum { COLUMNS = 2500001, COUNT = 2 * COLUMNS };
     static int32_t items[COUNT];
@@ -178,6 +231,8 @@ int main(void) {
         FILE_TEST(a_view_is_saved_in_c_order),
         FILE_TEST(scalars_and_empty_arrays_are_saved),
         FILE_TEST(a_structs_padding_is_declared_and_zero),
+        FILE_TEST(a_loaded_struct_passes_for_the_one_that_was_saved),
+        FILE_TEST(a_struct_with_other_fields_passes_for_no_other),
         FILE_TEST(a_large_view_passes_through_in_pieces),
         FILE_TEST(a_new_file_obeys_the_umask_and_an_old_one_keeps_its_mode),
         FILE_TEST(links_are_followed_and_stay),
