@@ -12,3 +12,8 @@ foreach name : ['formula', 'npy_load', 'npy_save']
     plain_tests += program
   endif
 endforeach
+
+foreach name : ['elementwise', 'view', 'fusion', 'assign', 'limits']
+  device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: array_harness)
+endforeach
+plain_tests += executable('test_checks', 'test_checks.c', dependencies: array_harness)

@@ -1,0 +1,197 @@
+// What the counters show of deferred evaluation: launches, compiles and bytes allocated.
+#include "tests/support/arrays.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { COUNT = 1 << 17, BYTES = 4 * COUNT };
+
+typedef struct cost {
+    int64_t launches, compiles, bytes;
+} cost;
+
+static cost cost_so_far(void) {
+    return (cost){counter("launches"), counter("compiles") + counter("disk_cache_hits"),
+                  counter("allocated_bytes")};
+}
+
+static cost cost_since(cost before) {
+    cost now = cost_so_far();
+    return (cost){now.launches - before.launches, now.compiles - before.compiles,
+                  now.bytes - before.bytes};
+}
+
+static cost cost_of(int32_t count, lw_array *const *arrays) {
+    cost before = cost_so_far();
+    assert_ok(lw_evaluate(count, arrays));
+    return cost_since(before);
+}
+
+static lw_array *filled(float number) {
+    float *items = scratch(COUNT, sizeof *items);
+    for (int i = 0; i < COUNT; i++) items[i] = number;
+    return vector_of(LW_FLOAT32, COUNT, items);
+}
+
+// Scratch memory grows as tiles shrink, and the tiniest that tests force take an eighth.
+static int64_t scratch_limit(void) {
+    return getenv("LANEWISE_TUNING") ? BYTES / 4 : BYTES / 100;
+}
+
+TEST(nothing_runs_until_it_is_needed) {
+    lw_array *x = filled(3);
+    cost before = cost_so_far();
+    lw_array *result = formula("sum(cumsum(x * x) + 1)", x, NULL);
+    char *plan = lw_explain(1, &result);
+    assert_made(plan);
+    assert_non_null(strstr(plan, "call multiply"));
+    assert_non_null(strstr(plan, "LW_KERNEL(pass"));
+    lw_string_release(plan);
+
+    cost spent = cost_since(before);
+    assert_int_equal(spent.launches + spent.compiles + spent.bytes, 0);
+}
+
+TEST(distance_allocates_no_temporary) {
+    lw_array *x = filled(3);
+    lw_array *distance = formula("sum((x - y) * (x - y))", x, filled(1));
+
+    assert_in_range(cost_of(1, &distance).bytes, 4, scratch_limit());
+    assert_items(distance, float, 4 * COUNT);
+}
+
+TEST(gated_cumsum_allocates_only_its_result) {
+    lw_array *running = formula("cumsum(where(x > 0.5, x * y, 0)) * 0.5", filled(3), filled(2));
+
+    assert_in_range(cost_of(1, &running).bytes, BYTES, BYTES + scratch_limit());
+    assert_items(formula("x[-1]", running, NULL), float, 3 * COUNT);
+}
+
+TEST(views_of_pending_arrays_fold_into_one_launch) {
+    lw_array *x = counting(SHAPE(2, 3));
+    lw_array *result = formula("((x + 1).T[::-1] * y).reshape(3, 1, 2)[1:, 0]", x, INT32S(1, 10));
+    lw_array *copy = keep(lw_copy(result));
+
+    assert_int_equal(cost_of(1, &copy).launches, 1);
+    assert_items(copy, int32_t, 2, 50, 1, 40);
+}
+
+TEST(a_reshape_that_strides_cannot_follow_is_cut) {
+    lw_array *result =
+        formula("(x + y).reshape(-1) * 2", counting(SHAPE(2, 3)), INT32S(10, 20, 30));
+
+    assert_int_equal(cost_of(1, &result).launches, 2);
+    assert_items(result, int32_t, 20, 42, 64, 26, 48, 70);
+}
+
+TEST(short_rows_keep_their_totals_in_one_launch) {
+    lw_array *x = counting(SHAPE(2, 4));
+    lw_array *result =
+        formula("x * sum(x - min(x, axis=1, keepdims=True), axis=1, keepdims=True)", x, NULL);
+
+    assert_int_equal(cost_of(1, &result).launches, 1);
+    assert_items(result, int64_t, 0, 6, 12, 18, 24, 30, 36, 42);
+}
+
+TEST(folds_over_different_axes_take_a_launch_each) {
+    lw_array *x = counting(SHAPE(3, 3));
+    lw_array *result =
+        formula("cumsum(cumsum(x, axis=0, dtype=int32), axis=1, dtype=int32)", x, NULL);
+
+    assert_int_equal(cost_of(1, &result).launches, 2);
+    assert_items(result, int32_t, 0, 1, 3, 3, 8, 15, 9, 21, 36);
+}
+
+TEST(arrays_evaluated_together_share_a_pass) {
+    lw_array *x = INT32S(1, 2, 3);
+    lw_array *moved = formula("x + 10", x, NULL);
+    lw_array *rest = formula("x - 1", x, NULL);
+    lw_array *norm = formula("sum(x * x)", rest, NULL);
+
+    assert_int_equal(cost_of(ARRAYS(moved, rest, norm, moved)).launches, 1);
+    assert_items(moved, int32_t, 11, 12, 13);
+    assert_items(rest, int32_t, 0, 1, 2);
+    assert_items(norm, int64_t, 5);
+    assert_int_equal(cost_of(ARRAYS(moved, rest, norm)).launches, 0);
+}
+
+TEST(what_a_second_evaluation_reaches_is_stored) {
+    lw_array *shared = formula("x * x", filled(3), NULL);
+
+    assert_int_equal(cost_of(ARRAYS(formula("x + 1", shared, NULL))).launches, 1);
+    assert_int_equal(cost_of(ARRAYS(formula("x + 2", shared, NULL))).launches, 2);
+    assert_int_equal(cost_of(1, &shared).launches, 0);
+}
+
+TEST(new_scalars_and_lengths_compile_nothing) {
+    lw_array *x = filled(3);
+    cost_of(ARRAYS(formula("x * 2 + 2", x, NULL)));
+
+    lw_array *other = formula("x[:1001] * 0.25 + 7", x, NULL);
+    assert_int_equal(cost_of(1, &other).compiles, 0);
+    assert_items(formula("x[1000]", other, NULL), float, 7.75F);
+}
+
+TEST(a_steady_loop_stops_compiling) {
+    lw_array *step = INT32S(1, 2);
+    lw_array *total = lw_array_retain(step);
+    cost warm = {0};
+
+    for (int round = 1; round < 2000; round++) {
+        lw_array *next = lw_add(total, step);
+        lw_array_release(total);
+        total = next;
+        if (round == 300) warm = cost_so_far();
+    }
+
+    assert_int_equal(cost_since(warm).compiles, 0);
+    assert_in_range(cost_since(warm).launches, 1, 2000 / 16);
+    assert_items(keep(total), int32_t, 2000, 4000);
+}
+
+TEST(shared_parts_count_once_towards_the_size_of_a_pass) {
+    lw_array *power = VECTOR(LW_UINT32, uint32_t, 1, 3);
+    cost before = cost_so_far();
+    uint32_t expected = 3;
+    for (int i = 0; i < 20; i++) {
+        power = keep(lw_multiply(power, power));
+        expected *= expected;
+    }
+
+    assert_items(power, uint32_t, 1, expected);
+    assert_int_equal(cost_since(before).launches, 1);
+}
+
+TEST(fields_of_a_pending_struct_fuse) {
+    lw_dtype point =
+        lw_dtype_struct("point", 2, (lw_field[]){{"id", LW_INT16}, {"at", LW_INT32, 2}});
+    const char *source =
+        "point place(int32_t i) { point p = {(int16_t)-i, {i, i * i}}; return p; }";
+    LW_AUTO(lw_function) *place = lw_function_create("place", source, 1, &point);
+    lw_array *points = keep(lw_map(place, ARRAYS(INT32S(2, 3))));
+
+    lw_array *mixed = formula("x['at'][:, 1] + x['id']", points, NULL);
+    assert_int_equal(cost_of(1, &mixed).launches, 1);
+    assert_items(mixed, int32_t, 2, 6);
+    assert_items(formula("x['at'] + 1", keep(lw_map(place, ARRAYS(INT32S(4, 5)))), NULL), int32_t,
+                 5, 17, 6, 26);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(nothing_runs_until_it_is_needed),
+        ARRAY_TEST(distance_allocates_no_temporary),
+        ARRAY_TEST(gated_cumsum_allocates_only_its_result),
+        ARRAY_TEST(views_of_pending_arrays_fold_into_one_launch),
+        ARRAY_TEST(a_reshape_that_strides_cannot_follow_is_cut),
+        ARRAY_TEST(short_rows_keep_their_totals_in_one_launch),
+        ARRAY_TEST(folds_over_different_axes_take_a_launch_each),
+        ARRAY_TEST(arrays_evaluated_together_share_a_pass),
+        ARRAY_TEST(what_a_second_evaluation_reaches_is_stored),
+        ARRAY_TEST(new_scalars_and_lengths_compile_nothing),
+        ARRAY_TEST(a_steady_loop_stops_compiling),
+        ARRAY_TEST(shared_parts_count_once_towards_the_size_of_a_pass),
+        ARRAY_TEST(fields_of_a_pending_struct_fuse),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
