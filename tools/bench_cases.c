@@ -67,92 +67,111 @@ static lw_array *softmax(const operands *in) {
 
 // The references
 
-static int64_t column_of(const reference *state, int64_t index) {
-    return index & (state->columns - 1);
+static void expect_x(const slab *out) {
+    for (int64_t i = 0; i < out->count; i++) out->numbers[i] = x_at(out->first + i);
 }
 
-static double expect_axpy(__attribute__((unused)) reference *state, int64_t index) {
-    return 2.5 * x_at(index) + y_at(index);
+static void expect_fine_x(const slab *out) {
+    for (int64_t i = 0; i < out->count; i++) out->numbers[i] = fine_x_at(out->first + i);
 }
 
-static double expect_sum_across(reference *state, int64_t row) {
-    double total = 0;
-    for (int64_t i = 0; i < state->columns; i++) total += x_at(row * state->columns + i);
-    return total;
+static void expect_axpy(const slab *out) {
+    for (int64_t i = 0; i < out->count; i++)
+        out->numbers[i] = 2.5 * x_at(out->first + i) + y_at(out->first + i);
 }
 
-static double expect_sum_down(reference *state, int64_t column) {
-    double total = 0;
-    for (int64_t i = 0; i < state->rows; i++) total += x_at(i * state->columns + column);
-    return total;
-}
-
-static double expect_cumsum_across(reference *state, int64_t index) {
-    if (column_of(state, index) == 0) state->kept[0] = 0;
-    return state->kept[0] += x_at(index);
-}
-
-static double expect_cumsum_down(reference *state, int64_t index) {
-    return state->kept[column_of(state, index)] += x_at(index);
-}
-
-static double expect_distance(reference *state, __attribute__((unused)) int64_t index) {
-    double total = 0;
-    for (int64_t i = 0; i < state->columns; i++) {
-        double difference = x_at(i) - y_at(i);
-        total += difference * difference;
+static void expect_squares(const slab *out) {
+    for (int64_t i = 0; i < out->count; i++) {
+        double difference = x_at(out->first + i) - y_at(out->first + i);
+        out->numbers[i] = difference * difference;
     }
-    return total;
 }
 
-static double expect_gated_cumsum(reference *state, int64_t index) {
-    double x = x_at(index);
-    state->kept[0] += (x > 0.5) * x * y_at(index);
-    return state->kept[0] * 0.5;
+static void expect_gated(const slab *out) {
+    for (int64_t i = 0; i < out->count; i++) {
+        double x = x_at(out->first + i);
+        out->numbers[i] = (x > 0.5) * x * y_at(out->first + i) * 0.5;
+    }
 }
 
-static double expect_affine_scan(reference *state, int64_t index) {
-    double *a = &state->kept[0];
-    double *b = &state->kept[1];
-    if (index == 0) *a = 1;
-
-    if (index % 2 == 0) return *a *= x_at(index / 2);
-    return *b = x_at(index / 2) * *b + y_at(index / 2);
+// The maps up to n compose to t -> scale(n) * (t + the sum of y(i) / scale(i)).
+static void expect_unscaled(const slab *out) {
+    for (int64_t i = 0; i < out->count; i += 2) {
+        int64_t item = (out->first + i) / 2;
+        out->numbers[i] = item == 0;
+        out->numbers[i + 1] = y_at(item) / scale_at(item);
+    }
 }
 
-static double expect_transpose(reference *state, int64_t index) {
-    int64_t column = index >> __builtin_ctzll(state->rows);
-    int64_t row = index & (state->rows - 1);
-    return x_at(row * state->columns + column);
+static void scale_pairs(const slab *out) {
+    for (int64_t i = 0; i < out->count; i += 2) {
+        double scale = scale_at((out->first + i) / 2);
+        out->numbers[i] *= scale;
+        out->numbers[i + 1] *= scale;
+    }
 }
 
-static double expect_softmax(reference *state, int64_t index) {
-    if (column_of(state, index) == 0) {
+static void expect_transpose(const slab *out) {
+    int row_bits = __builtin_ctzll(out->input.rows);
+    for (int64_t i = 0; i < out->count; i++) {
+        int64_t column = (out->first + i) >> row_bits;
+        int64_t row = (out->first + i) & (out->input.rows - 1);
+        out->numbers[i] = x_at(row * out->input.columns + column);
+    }
+}
+
+static void expect_row_sums(const slab *out) {
+    int64_t columns = out->input.columns;
+    for (int64_t row = 0; row < out->count; row++) {
         double total = 0;
-        for (int64_t i = 0; i < state->columns; i++) total += state->kept[i] = exp(x_at(index + i));
-        for (int64_t i = 0; i < state->columns; i++) state->kept[i] /= total;
+        for (int64_t i = 0; i < columns; i++) total += x_at((out->first + row) * columns + i);
+        out->numbers[row] = total;
     }
-    return state->kept[column_of(state, index)];
+}
+
+static void expect_row_cumsums(const slab *out) {
+    for (int64_t start = 0; start < out->count; start += out->input.columns) {
+        double total = 0;
+        for (int64_t i = start; i < start + out->input.columns; i++) {
+            total += x_at(out->first + i);
+            out->numbers[i] = total;
+        }
+    }
+}
+
+static void expect_softmax(const slab *out) {
+    for (int64_t start = 0; start < out->count; start += out->input.columns) {
+        int64_t end = start + out->input.columns;
+        double total = 0;
+        for (int64_t i = start; i < end; i++) {
+            out->numbers[i] = exp(x_at(out->first + i));
+            total += out->numbers[i];
+        }
+        for (int64_t i = start; i < end; i++) out->numbers[i] /= total;
+    }
 }
 
 const bench_case bench_cases[] = {
-    {"axpy", INPUT_X, INPUT_Y, FORM_FLAT, axpy, expect_axpy, 2e-7},
-    {"sum", INPUT_X, INPUT_NONE, FORM_FLAT, sum_across, expect_sum_across, 1e-5},
-    {"cumsum", INPUT_X, INPUT_NONE, FORM_FLAT, cumsum_across, expect_cumsum_across, 1e-5},
-    {"distance", INPUT_X, INPUT_Y, FORM_FLAT, distance, expect_distance, 1e-5},
-    {"gated-cumsum", INPUT_X, INPUT_Y, FORM_FLAT, gated_cumsum, expect_gated_cumsum, 1e-5},
-    {"affine-scan", INPUT_AFFINE, INPUT_NONE, FORM_FLAT, affine_scan, expect_affine_scan, 1e-5},
-    {"cumsum-f64", INPUT_X_FLOAT64, INPUT_NONE, FORM_FLAT, cumsum_across, expect_cumsum_across,
+    {"axpy", INPUT_X, INPUT_Y, FORM_FLAT, axpy, expect_axpy, ROWS_APART, 2e-7},
+    {"sum", INPUT_X, INPUT_NONE, FORM_FLAT, sum_down, expect_x, ROWS_SUMMED, 1e-5},
+    {"cumsum", INPUT_X, INPUT_NONE, FORM_FLAT, cumsum_down, expect_x, ROWS_SCANNED, 1e-5},
+    {"distance", INPUT_X, INPUT_Y, FORM_FLAT, distance, expect_squares, ROWS_SUMMED, 1e-5},
+    {"gated-cumsum", INPUT_X, INPUT_Y, FORM_FLAT, gated_cumsum, expect_gated, ROWS_SCANNED, 1e-5},
+    {"affine-scan", INPUT_AFFINE, INPUT_NONE, FORM_FLAT, affine_scan, expect_unscaled, ROWS_SCANNED,
+     1e-5, scale_pairs},
+    {"cumsum-f64", INPUT_X_FLOAT64, INPUT_NONE, FORM_FLAT, cumsum_down, expect_fine_x, ROWS_SCANNED,
      1e-12},
-    {"transpose", INPUT_X, INPUT_NONE, FORM_SQUARE, transpose, expect_transpose, 0},
-    {"sum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, sum_down, expect_sum_down, 1e-5},
-    {"sum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, sum_across, expect_sum_across, 1e-5},
-    {"sum-tall", INPUT_X, INPUT_NONE, FORM_NARROW, sum_down, expect_sum_down, 1e-5},
-    {"sum-short", INPUT_X, INPUT_NONE, FORM_NARROW, sum_across, expect_sum_across, 1e-5},
-    {"cumsum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, cumsum_down, expect_cumsum_down, 1e-5},
-    {"cumsum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, cumsum_across, expect_cumsum_across, 1e-5},
-    {"cumsum-tall", INPUT_X, INPUT_NONE, FORM_SMALL_NARROW, cumsum_down, expect_cumsum_down, 1e-5},
-    {"softmax", INPUT_X, INPUT_NONE, FORM_ROWS_OF_4096, softmax, expect_softmax, 1e-5},
+    {"transpose", INPUT_X, INPUT_NONE, FORM_SQUARE, transpose, expect_transpose, ROWS_APART, 0},
+    {"sum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, sum_down, expect_x, ROWS_SUMMED, 1e-5},
+    {"sum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, sum_across, expect_row_sums, ROWS_APART, 1e-5},
+    {"sum-tall", INPUT_X, INPUT_NONE, FORM_NARROW, sum_down, expect_x, ROWS_SUMMED, 1e-5},
+    {"sum-short", INPUT_X, INPUT_NONE, FORM_NARROW, sum_across, expect_row_sums, ROWS_APART, 1e-5},
+    {"cumsum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, cumsum_down, expect_x, ROWS_SCANNED, 1e-5},
+    {"cumsum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, cumsum_across, expect_row_cumsums, ROWS_APART,
+     1e-5},
+    {"cumsum-tall", INPUT_X, INPUT_NONE, FORM_SMALL_NARROW, cumsum_down, expect_x, ROWS_SCANNED,
+     1e-5},
+    {"softmax", INPUT_X, INPUT_NONE, FORM_ROWS_OF_4096, softmax, expect_softmax, ROWS_APART, 1e-5},
 };
 
 const int bench_case_count = COUNT_OF(bench_cases);

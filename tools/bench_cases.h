@@ -21,12 +21,26 @@ typedef struct operands {
     inputs *shared;
 } operands;
 
-// The host's state as it goes through a result. A flat input is one row.
-typedef struct reference {
+// Of an input. A flat one is a single column.
+typedef struct extents {
     int64_t rows;
     int64_t columns;
-    double kept[MAX_COLUMNS]; // Zero at the start.
-} reference;
+} extents;
+
+// A stretch of a reference that stands for whole rows of the input. A struct counts as its fields.
+typedef struct slab {
+    extents input;
+    int64_t first;
+    int64_t count;
+    double *numbers;
+} slab;
+
+// What becomes of the rows of numbers that a case expects.
+typedef enum row_rule {
+    ROWS_APART,   // They are the result.
+    ROWS_SUMMED,  // The result is the total of each column.
+    ROWS_SCANNED, // The result is the running totals of each column.
+} row_rule;
 
 typedef struct bench_case {
     const char *name;
@@ -35,9 +49,10 @@ typedef struct bench_case {
     form form;
     lw_array *(*work)(const operands *in);
 
-    // The result's number at `index`. Called for each in turn, with a struct's fields in order.
-    double (*expected)(reference *state, int64_t index);
-    double tolerance; // Of the largest relative error.
+    void (*expect)(const slab *out);
+    row_rule rows;
+    double tolerance;                // Of the largest relative error.
+    void (*finish)(const slab *out); // Optional: turns running totals into the result.
 } bench_case;
 
 extern const bench_case bench_cases[];

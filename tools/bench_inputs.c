@@ -1,22 +1,44 @@
 #include "bench_inputs.h"
 
+#include "bench_threads.h"
+
 #include <stddef.h>
 
 static lw_dtype affine_dtype(void) {
     return lw_dtype_struct("affine", 2, (lw_field[]){{"a", LW_FLOAT32}, {"b", LW_FLOAT32}});
 }
 
-static void generate(input which, int64_t first, int64_t count, piece *out) {
-    for (int64_t i = 0; i < count; i++) {
-        if (which == INPUT_AFFINE) {
-            out->floats[2 * i] = (float)x_at(first + i);
-            out->floats[2 * i + 1] = (float)y_at(first + i);
-        } else if (which == INPUT_X_FLOAT64) {
-            out->doubles[i] = x_at(first + i);
+// The items from `start` up to `end` of a piece, whose own first item has the index `first`.
+typedef struct part {
+    input which;
+    piece *out;
+    int64_t first;
+    int64_t start;
+    int64_t end;
+} part;
+
+static void *generate_part(void *argument) {
+    const part own = *(const part *)argument;
+    for (int64_t i = own.start; i < own.end; i++) {
+        int64_t index = own.first + i;
+        if (own.which == INPUT_AFFINE) {
+            own.out->floats[2 * i] = (float)(scale_at(index) / scale_at(index - 1));
+            own.out->floats[2 * i + 1] = (float)y_at(index);
+        } else if (own.which == INPUT_X_FLOAT64) {
+            own.out->doubles[i] = fine_x_at(index);
         } else {
-            out->floats[i] = (float)(which == INPUT_X ? x_at(first + i) : y_at(first + i));
+            own.out->floats[i] = (float)(own.which == INPUT_X ? x_at(index) : y_at(index));
         }
     }
+    return NULL;
+}
+
+static void generate(input which, int64_t first, int64_t count, piece *out) {
+    part parts[MAX_PARTS];
+    for (int i = 0; i < MAX_PARTS; i++)
+        parts[i] = (part){which, out, first, count * i / MAX_PARTS, count * (i + 1) / MAX_PARTS};
+
+    in_parallel(generate_part, parts, MAX_PARTS, sizeof *parts);
 }
 
 static lw_dtype dtype_of_input(input which) {
@@ -30,12 +52,12 @@ static lw_array *upload(const inputs *shared, input which) {
     LW_AUTO(lw_array) *array = lw_empty(shared->device, dtype, 1, &shared->length);
 
     for (int64_t first = 0; first < shared->length; first += PIECE_LENGTH) {
-        LW_AUTO(lw_array) *part = lw_slice(array, 0, first, first + PIECE_LENGTH, 1);
-        if (!part) return NULL;
+        LW_AUTO(lw_array) *slice = lw_slice(array, 0, first, first + PIECE_LENGTH, 1);
+        if (!slice) return NULL;
 
-        int64_t count = lw_array_size(part);
+        int64_t count = lw_array_size(slice);
         generate(which, first, count, &items);
-        if (lw_array_write(part, &items, count * lw_dtype_size(dtype)) != LW_OK) return NULL;
+        if (lw_array_write(slice, &items, count * lw_dtype_size(dtype)) != LW_OK) return NULL;
     }
     return lw_array_retain(array);
 }

@@ -20,12 +20,23 @@ static inline double y_at(int64_t index) {
     return uniform(~(uint32_t)index);
 }
 
+// With all 53 bits in use, so that sums round.
+static inline double fine_x_at(int64_t index) {
+    return x_at(index) + y_at(index) * 0x1p-29;
+}
+
+// 1, 2, 4 or 8, and 1 at index -1. The factor of map i is scale(i) / scale(i - 1), so any run of
+// factors has an exact product that is far from subnormal, and no map is ever forgotten.
+static inline double scale_at(int64_t index) {
+    return 1 << (int)(4 * x_at(index));
+}
+
 typedef enum input {
     INPUT_NONE,
     INPUT_X,
     INPUT_Y,
     INPUT_X_FLOAT64,
-    INPUT_AFFINE, // The maps t -> x * t + y, as structs of two floats.
+    INPUT_AFFINE, // The maps t -> factor * t + y, as structs of two floats.
     INPUT_COUNT,
 } input;
 
@@ -44,7 +55,7 @@ lw_operator *inputs_composition(inputs *shared);
 void inputs_free(inputs *shared);
 
 // Items move between the host and the device in pieces of this many, each of at most 8 bytes.
-enum { PIECE_LENGTH = 1 << 20 };
+enum { PIECE_LENGTH = 1 << 23 };
 
 typedef union piece {
     float floats[2 * PIECE_LENGTH];

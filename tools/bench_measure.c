@@ -1,21 +1,15 @@
 #include "bench_measure.h"
 
+#include "bench_check.h"
+#include "cli.h"
+
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <time.h>
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        if ((call) != LW_OK) return lw_error_status();                                             \
-    } while (0)
 
 // A batch is long enough that the one wait at its end does not show in the time of a run.
 enum { BATCH_COUNT = 7, MIN_BATCH_RUNS = 3, MAX_BATCH_RUNS = 200 };
 static const double batch_seconds = 0.02;
-
-// Below this, float32 nears its subnormals and a relative error means nothing.
-static const double smallest_scale = 1e-30;
 
 // Hands one run to the device, without waiting.
 typedef struct job {
@@ -68,41 +62,6 @@ static lw_status time_job(const job *timed, double *median) {
     return LW_OK;
 }
 
-// Checking
-
-// The larger of `worst` and this number's relative error. It divides only for a new record.
-static double worse_error(double worst, double got, double expected) {
-    double difference = fabs(got - expected);
-    double scale = fabs(expected) > smallest_scale ? fabs(expected) : smallest_scale;
-    if (difference <= worst * scale) return worst;
-    return isnan(difference) ? INFINITY : difference / scale;
-}
-
-static int64_t bytes_of(const lw_array *array) {
-    return array ? lw_array_size(array) * lw_dtype_size(lw_array_dtype(array)) : 0;
-}
-
-static lw_status check(const bench_case *chosen, reference *state, lw_array *result,
-                       double *worst) {
-    static piece items;
-    LW_AUTO(lw_array) *flat = lw_reshape(result, 1, (int64_t[]){-1});
-    TRY(lw_evaluate(1, &flat));
-
-    bool is_float64 = lw_array_dtype(flat) == LW_FLOAT64;
-    int64_t index = 0;
-    for (int64_t first = 0; first < lw_array_size(flat); first += PIECE_LENGTH) {
-        LW_AUTO(lw_array) *part = lw_slice(flat, 0, first, first + PIECE_LENGTH, 1);
-        TRY(lw_array_read(part, &items, bytes_of(part)));
-
-        int64_t count = bytes_of(part) / (is_float64 ? 8 : 4);
-        for (int64_t i = 0; i < count; i++) {
-            double got = is_float64 ? items.doubles[i] : items.floats[i];
-            *worst = worse_error(*worst, got, chosen->expected(state, index++));
-        }
-    }
-    return LW_OK;
-}
-
 // The copy
 
 static lw_status start_copy(const job *self) {
@@ -132,33 +91,35 @@ static lw_status start_case(const job *self) {
     return lw_evaluate(1, &result);
 }
 
-static void set_extents(reference *state, form chosen, int64_t length) {
+static extents extents_of(form chosen, int64_t length) {
     int64_t side = (int64_t)1 << ((__builtin_ctzll(length) + 1) / 2);
-    int64_t columns[] = {[FORM_FLAT] = length,
+    int64_t columns[] = {[FORM_FLAT] = 1,
                          [FORM_SQUARE] = side,
                          [FORM_NARROW] = 4,
                          [FORM_SMALL_NARROW] = 4,
                          [FORM_ROWS_OF_4096] = 4096};
 
-    state->columns = columns[chosen];
-    state->rows = length / state->columns / (chosen == FORM_SMALL_NARROW ? 16 : 1);
+    int64_t used = chosen == FORM_SMALL_NARROW ? length / 16 : length;
+    return (extents){used / columns[chosen], columns[chosen]};
 }
 
-static lw_array *shape_input(lw_array *flat, const bench_case *chosen, const reference *state) {
-    if (chosen->form == FORM_FLAT) return lw_array_retain(flat);
+static lw_array *shape_input(lw_array *flat, form chosen, extents shape) {
+    if (chosen == FORM_FLAT) return lw_array_retain(flat);
 
-    LW_AUTO(lw_array) *used = lw_slice(flat, 0, 0, state->rows * state->columns, 1);
-    return lw_reshape(used, 2, (int64_t[]){state->rows, state->columns});
+    LW_AUTO(lw_array) *used = lw_slice(flat, 0, 0, shape.rows * shape.columns, 1);
+    return lw_reshape(used, 2, (int64_t[]){shape.rows, shape.columns});
+}
+
+static int64_t bytes_of(const lw_array *array) {
+    return array ? lw_array_size(array) * lw_dtype_size(lw_array_dtype(array)) : 0;
 }
 
 lw_status measure_case(inputs *shared, const bench_case *chosen, measurement *out) {
-    reference state = {0};
-    set_extents(&state, chosen->form, shared->length);
-
+    extents shape = extents_of(chosen->form, shared->length);
     LW_AUTO(lw_stream) *stream = lw_device_stream(shared->device);
-    LW_AUTO(lw_array) *x = shape_input(inputs_array(shared, chosen->x), chosen, &state);
+    LW_AUTO(lw_array) *x = shape_input(inputs_array(shared, chosen->x), chosen->form, shape);
     LW_AUTO(lw_array) *y =
-        chosen->y ? shape_input(inputs_array(shared, chosen->y), chosen, &state) : NULL;
+        chosen->y ? shape_input(inputs_array(shared, chosen->y), chosen->form, shape) : NULL;
 
     *out = (measurement){0};
     job work = {start_case, stream, .chosen = chosen, .operands = {x, y, shared}};
@@ -166,5 +127,5 @@ lw_status measure_case(inputs *shared, const bench_case *chosen, measurement *ou
 
     LW_AUTO(lw_array) *result = chosen->work(&work.operands);
     out->bytes = (double)(bytes_of(x) + bytes_of(y) + bytes_of(result));
-    return check(chosen, &state, result, &out->error);
+    return check_result(chosen, shape, result, &out->error);
 }

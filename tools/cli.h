@@ -9,6 +9,12 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+// Returns the library's last error from the caller if `call` fails.
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        if ((call) != LW_OK) return lw_error_status();                                             \
+    } while (0)
+
 typedef enum exit_code {
     EXIT_OK = 0,
     EXIT_FAILED = 1,

@@ -7,9 +7,11 @@ cli = executable(
   'print_array.c',
   'bench.c',
   'bench_cases.c',
+  'bench_check.c',
   'bench_inputs.c',
   'bench_measure.c',
-  dependencies: [lanewise, libm],
+  'bench_threads.c',
+  dependencies: [lanewise, threads, libm],
   install: true,
   install_rpath: '$ORIGIN/../' + get_option('libdir'),
 )
