@@ -17,6 +17,7 @@ subdir('backends')
 subdir('kernels')
 subdir('array')
 subdir('tools')
+subdir('peers')
 
 pocl_vendors = meson.current_build_dir() / 'pocl-only'
 found = run_command('support/find_devices.py', pocl_vendors, check: true).stdout().split()

@@ -1,0 +1,33 @@
+# Programs that time Lanewise beside another library. They are slow to compile and need a GPU to
+# run, so only `./dev peers` and `./dev bundle` build them.
+
+nvcc = find_program(cuda_home / 'bin/nvcc', 'nvcc', required: false)
+if not nvcc.found()
+  subdir_done()
+endif
+
+# Machine code for sm_90, and PTX for later GPUs.
+nvcc_flags = ['-O2', '-std=c++17', '-arch=sm_90']
+
+cub_scan_object = custom_target(
+  input: 'cub_scan.cu',
+  output: 'cub_scan.o',
+  depfile: 'cub_scan.d',
+  command: [
+    nvcc, nvcc_flags, '-I', meson.project_source_root() / 'include',
+    '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+  ],
+)
+
+# It finds the library both from here and from a bundle's bin.
+custom_target(
+  input: cub_scan_object,
+  output: 'cub_scan',
+  depends: library,
+  command: [
+    nvcc, nvcc_flags, '@INPUT@', '-o', '@OUTPUT@',
+    '-L', meson.project_build_root(), '-llanewise', '-L', cuda_home / 'lib',
+    '-Xlinker', '-rpath=$ORIGIN/../lib:$ORIGIN/../..',
+    '-Xcompiler', '-static-libstdc++,-static-libgcc',
+  ],
+)
