@@ -24,8 +24,10 @@
 #endif
 
 // The two -fno-*-math flags change no result; without them sqrt and selects do not vectorise.
+// Nor do loops over a pack once gcc has unrolled them, which the parameter keeps it from doing.
 static const char standard_flags[] =
     "-std=gnu11 -O3 " THIS_PROCESSOR " -ffp-contract=off -fno-math-errno -fno-trapping-math "
+    "--param=max-completely-peel-times=4 "
     "-fno-strict-aliasing -fPIC -shared -pipe -Werror=implicit-function-declaration";
 
 enum { MAX_FLAGS = 128 };
