@@ -47,19 +47,21 @@ lw_array *array_view(const lw_array *x, const layout *where) {
 }
 
 lw_array *array_of_node(node *n, const layout *where) {
-    storage *own = n ? allocate(sizeof *own) : NULL;
-    if (!own) {
-        node_release(n);
-        return NULL;
-    }
+    if (!n) return NULL;
 
-    *own = (storage){1, n};
+    storage *own = allocate(sizeof *own);
     lw_array whole = {.storage = own,
                       .device = n->is.device,
                       .dtype = n->is.dtype,
                       .is_read_only = !n->is.device};
-    lw_array *made = array_view(&whole, where);
-    storage_release(own);
+    lw_array *made = own ? array_view(&whole, where) : NULL;
+    if (!made) {
+        node_release(n);
+        free(own);
+        return NULL;
+    }
+
+    own->node = n;
     return made;
 }
 

@@ -142,12 +142,11 @@ static lw_array *map_converted(lw_device *device, lw_function *function, const s
                                lw_array *const *arguments) {
     lw_array *converted[LW_MAX_ARITY];
     int32_t count = 0;
-    for (; count < function->arity; count++) {
+    do {
         converted[count] = cast_if_needed(device, arguments[count], types->parameters[count]);
-        if (!converted[count]) break;
-    }
+    } while (converted[count++] && count < function->arity);
 
-    lw_array *result = count == function->arity
+    lw_array *result = converted[count - 1]
                            ? map_exactly(device, function, types->result, count, converted)
                            : NULL;
     while (count > 0) lw_array_release(converted[--count]);
@@ -197,7 +196,7 @@ lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *argument
                          function->arity, count);
 
     lw_device *device;
-    signature types;
+    signature types = {0};
     TRY_NULL(require_device(count, arguments, &device));
     TRY_NULL(function->snippet ? user_signature(function->snippet, arguments, &types)
                                : builtin_signature(function, arguments, &types));

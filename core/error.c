@@ -99,7 +99,7 @@ void error_set_status(lw_status status) {
     last.status = status;
 }
 
-lw_status fail_earlier(void) {
+lw_status earlier_failure(void) {
     if (last.status != LW_OK) return last.status;
     return FAIL(LW_ERROR_ARGUMENT, "an argument is NULL, or is the result of a call that failed");
 }

@@ -27,7 +27,14 @@ void error_set_status(lw_status status);
 #define FAIL_NULL(status, ...) (error_format(__VA_ARGS__), error_set_status(status), NULL)
 
 // The failure for a NULL handle or a failed dtype: the earlier error, or a new one if none.
-lw_status fail_earlier(void);
+lw_status earlier_failure(void);
+
+static inline lw_status fail_earlier(void) {
+    lw_status status = earlier_failure();
+    if (status == LW_OK) __builtin_unreachable(); // Lets compilers and linters follow TRY.
+    return status;
+}
+
 #define FAIL_EARLIER_NULL() (fail_earlier(), NULL)
 
 // The failure for an allocation of `size` bytes on the host.

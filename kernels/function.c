@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BUILTIN_ROW(name, arity, rule) {#name, arity, BUILTIN_##name, rule},
+#define BUILTIN_ROW(name, arity, rule) {#name, BUILTIN_##name, arity, rule},
 static lw_function builtins[] = {EACH_BUILTIN(BUILTIN_ROW)};
 
 lw_function *builtin_function(builtin which) {

@@ -8,8 +8,8 @@
 
 struct lw_function {
     const char *name;
-    int32_t arity;
     uint64_t fingerprint; // Stands for the function in a kernel's key.
+    int32_t arity;
 
     type_rule rule;   // Of a built-in, which is never freed.
     snippet *snippet; // Of a user's function; else NULL.

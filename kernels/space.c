@@ -165,7 +165,7 @@ space space_arrange(pass *p, int64_t whole_rows) {
 
     ordering order = order_axes(p);
     space out = apply(p, &order);
-    if (p->folded || p->ndim == 1) return out;
+    if (p->folded || p->ndim < 2) return out;
 
     int32_t crossing = crossing_axis(p);
     if (crossing >= 0) {

@@ -126,7 +126,7 @@ static bool can_chain(const problem *task, const tile_shape *tile) {
 // No less than FOLD_MEMORY in kernels/device/tile.h takes.
 static int64_t local_bytes(const problem *task, const tile_shape *tile) {
     int64_t rows = (int64_t)tile->extents[OUTER] * tile->extents[INNER];
-    int64_t warp_items = tile_items(tile) / tile->warps;
+    int64_t warp_items = (int64_t)tile->pack * tile->lanes * tile->packs;
     int64_t warps_along =
         least(tile->extents[ALONG],
               divide_up((int64_t)tile->extents[ALONG] * tile->extents[INNER], warp_items));
@@ -143,7 +143,7 @@ static int64_t local_bytes(const problem *task, const tile_shape *tile) {
 // The tuned tile, made smaller until the device can run it.
 static tile_shape choose_tile(const problem *task, tile_kind kind) {
     int64_t group_size = power_below((int64_t)task->device->max_group_size);
-    int64_t lanes = least((int64_t)task->tuned->lanes, group_size);
+    int64_t lanes = most(1, least((int64_t)task->tuned->lanes, group_size));
     tile_tuning size = task->tuned->tiles[kind];
     size.warps = (uint64_t)least((int64_t)size.warps, group_size / lanes);
 

@@ -2,7 +2,6 @@
 #include "tests/support/arrays.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { COUNT = 1 << 17, BYTES = 4 * COUNT };
 
@@ -42,11 +41,8 @@ TEST(nothing_runs_until_it_is_needed) {
     lw_array *x = filled(3);
     cost before = cost_so_far();
     lw_array *result = formula("sum(cumsum(x * x) + 1)", x, NULL);
-    char *plan = lw_explain(1, &result);
-    assert_made(plan);
-    assert_non_null(strstr(plan, "call multiply"));
-    assert_non_null(strstr(plan, "LW_KERNEL(pass"));
-    lw_string_release(plan);
+    assert_true(plan_has(result, "call multiply"));
+    assert_true(plan_has(result, "LW_KERNEL(pass"));
 
     cost spent = cost_since(before);
     assert_int_equal(spent.launches + spent.compiles + spent.bytes, 0);

@@ -4,7 +4,6 @@
 
 #include <spawn.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,9 +23,7 @@ TEST(a_device_without_float64_runs_float32_and_refuses_the_rest) {
     lw_array *x = FLOAT32S(1, 3);
     lw_array *halves = formula("astype(x * 0.5, int32) + astype(x, int32)", x, NULL);
 
-    char *plan = lw_explain(1, &halves);
-    assert_non_null(strstr(plan, "#define USES_FLOAT64 0"));
-    lw_string_release(plan);
+    assert_true(plan_has(halves, "#define USES_FLOAT64 0"));
     assert_items(halves, int32_t, 1, 4);
     assert_error(!lw_astype(x, LW_FLOAT64), LW_ERROR_UNSUPPORTED, "has no float64");
     assert_error(!lw_divide(halves, halves), LW_ERROR_UNSUPPORTED, "has no float64");

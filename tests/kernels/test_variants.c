@@ -2,8 +2,6 @@
 // nothing and touches no memory, so results are other tests' business.
 #include "tests/support/arrays.h"
 
-#include <string.h>
-
 static lw_array *unset(lw_dtype dtype, int32_t ndim, const int64_t *shape) {
     return keep(lw_empty(device, dtype, ndim, shape));
 }
@@ -12,14 +10,6 @@ static void assert_launches(lw_array *result) {
     int64_t before = counter("launches");
     assert_ok(lw_evaluate(1, &result));
     assert_true(counter("launches") > before);
-}
-
-static void assert_plan_has(lw_array *result, const char *words) {
-    char *plan = lw_explain(1, &result);
-    assert_made(plan);
-    bool has_them = strstr(plan, words);
-    lw_string_release(plan);
-    assert_true(has_them);
 }
 
 TEST(every_way_through_a_tile_compiles) {
@@ -49,13 +39,13 @@ TEST(every_way_through_a_tile_compiles) {
 
 TEST(a_long_scan_is_one_chain_of_wide_accesses) {
     lw_array *running = formula("cumsum(x)", unset(LW_FLOAT32, SHAPE(1 << 28)), NULL);
-    assert_plan_has(running, "chained chunks");
-    assert_plan_has(running, "16 bytes at a time");
+    assert_true(plan_has(running, "chained chunks"));
+    assert_true(plan_has(running, "16 bytes at a time"));
 }
 
 TEST(wide_indices_compile) {
     lw_array *x = unset(LW_UINT8, SHAPE(3, (int64_t)1 << 31));
-    assert_plan_has(formula("x + 1", x, NULL), "typedef int64_t index_t");
+    assert_true(plan_has(formula("x + 1", x, NULL), "typedef int64_t index_t"));
 
     assert_launches(formula("x[::2, 1:] + 1", x, NULL));
     assert_launches(formula("sum(x)", x, NULL));

@@ -65,6 +65,15 @@ uint32_t *random_words(int64_t count) {
     return words;
 }
 
+bool plan_has(lw_array *array, const char *words) {
+    char *plan = lw_explain(1, &array);
+    assert_made(plan);
+
+    bool has_them = plan && strstr(plan, words);
+    lw_string_release(plan);
+    return has_them;
+}
+
 lw_array *formula(const char *text, lw_array *x, lw_array *y) {
     return keep(lw_eval(device, text, y ? 2 : 1, (const char *[]){"x", "y"}, (lw_array *[]){x, y}));
 }
@@ -81,7 +90,8 @@ void *items_of(lw_array *array) {
 
 void check_items(lw_array *array, const void *expected, size_t bytes, const char *file, int line) {
     unsigned char *items = malloc(bytes + 1);
-    check_succeeded(items && lw_array_read(array, items, bytes) == LW_OK, file, line);
+    if (!items) abort();
+    check_succeeded(lw_array_read(array, items, bytes) == LW_OK, file, line);
 
     size_t at = memcmp(items, expected, bytes) == 0 ? bytes : 0;
     while (at < bytes && items[at] == ((const unsigned char *)expected)[at]) at++;

@@ -35,6 +35,9 @@ uint32_t *random_words(int64_t count);
 // The value of a formula in x and y, of which y may be NULL.
 lw_array *formula(const char *text, lw_array *x, lw_array *y);
 
+// Whether lw_explain says these words of the array.
+bool plan_has(lw_array *array, const char *words);
+
 // The array's items in C order.
 void *items_of(lw_array *array);
 
