@@ -88,9 +88,10 @@ static void expect_squares(const slab *out) {
 }
 
 static void expect_gated(const slab *out) {
+    static const double factors[] = {0, 0.5}; // A branch would be mispredicted half the time.
     for (int64_t i = 0; i < out->count; i++) {
         double x = x_at(out->first + i);
-        out->numbers[i] = (x > 0.5) * x * y_at(out->first + i) * 0.5;
+        out->numbers[i] = factors[x > 0.5] * x * y_at(out->first + i);
     }
 }
 
@@ -152,26 +153,26 @@ static void expect_softmax(const slab *out) {
 }
 
 const bench_case bench_cases[] = {
-    {"axpy", INPUT_X, INPUT_Y, FORM_FLAT, axpy, expect_axpy, ROWS_APART, 2e-7},
-    {"sum", INPUT_X, INPUT_NONE, FORM_FLAT, sum_down, expect_x, ROWS_SUMMED, 1e-5},
-    {"cumsum", INPUT_X, INPUT_NONE, FORM_FLAT, cumsum_down, expect_x, ROWS_SCANNED, 1e-5},
-    {"distance", INPUT_X, INPUT_Y, FORM_FLAT, distance, expect_squares, ROWS_SUMMED, 1e-5},
-    {"gated-cumsum", INPUT_X, INPUT_Y, FORM_FLAT, gated_cumsum, expect_gated, ROWS_SCANNED, 1e-5},
-    {"affine-scan", INPUT_AFFINE, INPUT_NONE, FORM_FLAT, affine_scan, expect_unscaled, ROWS_SCANNED,
+    {"axpy", INPUT_X, INPUT_Y, FORM_FLAT, ROWS_APART, axpy, expect_axpy, 2e-7},
+    {"sum", INPUT_X, INPUT_NONE, FORM_FLAT, ROWS_SUMMED, sum_down, expect_x, 1e-5},
+    {"cumsum", INPUT_X, INPUT_NONE, FORM_FLAT, ROWS_SCANNED, cumsum_down, expect_x, 1e-5},
+    {"distance", INPUT_X, INPUT_Y, FORM_FLAT, ROWS_SUMMED, distance, expect_squares, 1e-5},
+    {"gated-cumsum", INPUT_X, INPUT_Y, FORM_FLAT, ROWS_SCANNED, gated_cumsum, expect_gated, 1e-5},
+    {"affine-scan", INPUT_AFFINE, INPUT_NONE, FORM_FLAT, ROWS_SCANNED, affine_scan, expect_unscaled,
      1e-5, scale_pairs},
-    {"cumsum-f64", INPUT_X_FLOAT64, INPUT_NONE, FORM_FLAT, cumsum_down, expect_fine_x, ROWS_SCANNED,
+    {"cumsum-f64", INPUT_X_FLOAT64, INPUT_NONE, FORM_FLAT, ROWS_SCANNED, cumsum_down, expect_fine_x,
      1e-12},
-    {"transpose", INPUT_X, INPUT_NONE, FORM_SQUARE, transpose, expect_transpose, ROWS_APART, 0},
-    {"sum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, sum_down, expect_x, ROWS_SUMMED, 1e-5},
-    {"sum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, sum_across, expect_row_sums, ROWS_APART, 1e-5},
-    {"sum-tall", INPUT_X, INPUT_NONE, FORM_NARROW, sum_down, expect_x, ROWS_SUMMED, 1e-5},
-    {"sum-short", INPUT_X, INPUT_NONE, FORM_NARROW, sum_across, expect_row_sums, ROWS_APART, 1e-5},
-    {"cumsum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, cumsum_down, expect_x, ROWS_SCANNED, 1e-5},
-    {"cumsum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, cumsum_across, expect_row_cumsums, ROWS_APART,
+    {"transpose", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_APART, transpose, expect_transpose, 0},
+    {"sum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_SUMMED, sum_down, expect_x, 1e-5},
+    {"sum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_APART, sum_across, expect_row_sums, 1e-5},
+    {"sum-tall", INPUT_X, INPUT_NONE, FORM_NARROW, ROWS_SUMMED, sum_down, expect_x, 1e-5},
+    {"sum-short", INPUT_X, INPUT_NONE, FORM_NARROW, ROWS_APART, sum_across, expect_row_sums, 1e-5},
+    {"cumsum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_SCANNED, cumsum_down, expect_x, 1e-5},
+    {"cumsum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_APART, cumsum_across, expect_row_cumsums,
      1e-5},
-    {"cumsum-tall", INPUT_X, INPUT_NONE, FORM_SMALL_NARROW, cumsum_down, expect_x, ROWS_SCANNED,
+    {"cumsum-tall", INPUT_X, INPUT_NONE, FORM_SMALL_NARROW, ROWS_SCANNED, cumsum_down, expect_x,
      1e-5},
-    {"softmax", INPUT_X, INPUT_NONE, FORM_ROWS_OF_4096, softmax, expect_softmax, ROWS_APART, 1e-5},
+    {"softmax", INPUT_X, INPUT_NONE, FORM_ROWS_OF_4096, ROWS_APART, softmax, expect_softmax, 1e-5},
 };
 
 const int bench_case_count = COUNT_OF(bench_cases);

@@ -47,10 +47,9 @@ typedef struct bench_case {
     input x;
     input y;
     form form;
-    lw_array *(*work)(const operands *in);
-
-    void (*expect)(const slab *out);
     row_rule rows;
+    lw_array *(*work)(const operands *in);
+    void (*expect)(const slab *out);
     double tolerance;                // Of the largest relative error.
     void (*finish)(const slab *out); // Optional: turns running totals into the result.
 } bench_case;

@@ -42,7 +42,8 @@ static place place_of(const char *source, long physical_line) {
 
 static void translate_line(const char *line, const char *source, FILE *out) {
     char *rest = NULL;
-    place found = place_of(source, number_after(unnamed, line, &rest));
+    long physical_line = number_after(unnamed, line, &rest);
+    place found = physical_line > 0 ? place_of(source, physical_line) : (place){0};
     if (found.name) {
         fprintf(out, "%.*s:%ld", found.name_length, found.name, found.line);
         line = rest;
