@@ -11,8 +11,9 @@ LW_API lw_buffer *lw_buffer_retain(lw_buffer *buffer);
 LW_API void lw_buffer_release(lw_buffer *buffer);
 LW_DEFINE_AUTO(lw_buffer)
 
-// `size` bytes, possibly none, with unspecified contents, from the device's pool. When memory is
-// short this waits for the device and gives back what the pool holds before it fails.
+// `size` bytes, possibly none, with unspecified contents, from the device's pool. May wait for the
+// device, as may any call that allocates, when the pool gives memory back to the driver: because
+// it holds too much that is unused, or before it reports that there is none left.
 LW_API lw_buffer *lw_buffer_create(lw_device *device, uint64_t size);
 
 LW_API uint64_t lw_buffer_size(const lw_buffer *buffer);

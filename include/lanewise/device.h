@@ -7,6 +7,8 @@
 // A device, together with the stream on which work made through this handle runs.
 typedef struct lw_device lw_device;
 
+// Arrays, buffers, streams and events keep their device open too. The release of the last handle
+// that does so waits until the device's work has finished.
 LW_API lw_device *lw_device_retain(lw_device *device);
 LW_API void lw_device_release(lw_device *device);
 LW_DEFINE_AUTO(lw_device)
