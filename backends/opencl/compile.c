@@ -36,7 +36,8 @@ static lw_status build(const compiler *tool, cl_program program, lw_driver_error
 }
 
 // Best effort: the build's own status says what happened.
-static void take_log(const compiler *tool, cl_program program, const char *source, lw_driver_bytes *log) {
+static void take_log(const compiler *tool, cl_program program, const char *source,
+                     lw_driver_bytes *log) {
     size_t size = 0;
     opencl.clGetProgramBuildInfo(program, tool->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
 
