@@ -68,6 +68,7 @@ lw_array *array_of_node(node *n, const layout *where) {
 static lw_status lighten(node *n) {
     while (!weigh(n)) {
         LW_AUTO(node) *heaviest = heaviest_input(n);
+        if (!heaviest && weigh(n)) break; // Another thread has stored the inputs.
         if (!heaviest)
             return FAIL(
                 LW_ERROR_ARGUMENT,

@@ -28,11 +28,12 @@ fusion *fusion_create(void) {
 
 void fusion_clear(fusion *f) {
     for (int32_t i = 0; i < f->output_count; i++) node_release(f->outputs[i].node);
+    for (int32_t i = 0; i < f->loaded_count; i++) node_unpin(f->loaded[i]);
     node_release(f->cut);
     node_release(f->first_fold);
     pass_clear(f->pass);
 
-    f->output_count = 0;
+    f->output_count = f->loaded_count = 0;
     f->cut = f->first_fold = NULL;
 }
 
@@ -168,7 +169,8 @@ static bool visit_reduce(fusion *f, node *n, layout *items, value *out) {
     *out = pass_reduce(f->pass, n->is.calls.op, folded);
     note_fold(f, n);
 
-    bool computes_all = layout_size(&seen) == layout_size(&in->layout);
+    layout totals = layout_without(items, f->pass->folded);
+    bool computes_all = layout_size(&totals) == layout_size(&kept) && layout_is_dense(&totals, 1);
     if (computes_all && layout_size(&row) >= SHORTEST_KEPT_ROW && !f->is_unasked)
         add_output(f, n, items, *out);
     return true;
@@ -255,6 +257,7 @@ static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, v
     if (is_stored(f, n)) {
         operand from = operand_of(n->buffer, dtype, seen);
         *out = pass_load(f->pass, &from);
+        f->loaded[f->loaded_count++] = node_pin_locked(n);
     } else {
         if (!visit_unstored(f, n, seen, out)) return false;
         if (dtype != n->is.dtype)

@@ -45,8 +45,9 @@ typedef struct fusion {
     // What `fuse` found. These nodes are retained.
     node *cut;
     node *first_fold; // The one to cut if the rows prove too long.
-    int32_t output_count;
+    int32_t output_count, loaded_count;
     output outputs[MAX_PASS_WEIGHT];
+    node *loaded[MAX_PASS_WEIGHT]; // Pinned.
 
     const node *root;
     int32_t weight;

@@ -63,6 +63,7 @@ node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const
     node *n = node_create(is, bytes, (size_t)count * sizeof(input));
     if (!n) return NULL;
 
+    n->weight = MAX_PASS_WEIGHT + 1;
     n->input_count = count;
     for (int32_t i = 0; i < count; i++) n->inputs[i] = (input){inputs[i], n};
 
@@ -141,6 +142,21 @@ void node_release(node *n) {
     free_dead(dead);
 }
 
+node *node_pin_locked(node *n) {
+    n->pins++;
+    return node_retain_locked(n);
+}
+
+void node_unpin(node *n) {
+    node *dead = NULL;
+
+    graph_lock();
+    n->pins--;
+    drop_locked(n, &dead);
+    graph_unlock();
+    free_dead(dead);
+}
+
 lw_buffer *node_buffer(node *n) {
     graph_lock();
     lw_buffer *buffer = n->buffer;
@@ -166,7 +182,7 @@ void node_store(node *n, lw_buffer *buffer) {
 node *take_pending_reduce(const lw_device *device, uint64_t age) {
     graph_lock();
     node *oldest = TAILQ_FIRST(&pending_reduces);
-    while (oldest && !lw_device_equal(oldest->is.device, device))
+    while (oldest && !(lw_device_equal(oldest->is.device, device) && fits_a_pass_locked(oldest)))
         oldest = TAILQ_NEXT(oldest, pending);
 
     bool is_due = oldest && device_allocated_bytes(device) - oldest->allocated_before >= age;

@@ -45,6 +45,7 @@ struct node {
 
     int64_t references;
     LIST_HEAD(, input) readers;
+    int32_t pins;
     node *next_dead;
 
     int32_t weight;       // No less than the work of fusing it: see MAX_PASS_WEIGHT.
@@ -78,8 +79,18 @@ node *node_retain_locked(node *n);
 void node_release(node *n);
 LW_DEFINE_AUTO(node)
 
+// Retains a buffer for a pass that will read it, and keeps writes away until that is launched. The
+// list of readers does not do so, since another thread may store them meanwhile.
+node *node_pin_locked(node *n);
+void node_unpin(node *n);
+
 static inline bool is_pending_locked(const node *n) {
     return n->is.kind != NODE_BUFFER && n->is.kind != NODE_SCALAR;
+}
+
+// False for a new operation until it has been weighed and lightened, and no search may offer it.
+static inline bool fits_a_pass_locked(const node *n) {
+    return n->weight <= MAX_PASS_WEIGHT;
 }
 
 // The node's buffer, or NULL while it has none.

@@ -52,13 +52,13 @@ node *heaviest_input(node *n) {
 
 bool has_readers(node *n) {
     graph_lock();
-    bool is_read = !LIST_EMPTY(&n->readers);
+    bool is_read = !LIST_EMPTY(&n->readers) || n->pins > 0;
     graph_unlock();
     return is_read;
 }
 
 static node *reader_below(node *n, int64_t bytes, uint64_t search) {
-    if (n->met_in == search) return NULL;
+    if (n->met_in == search || !fits_a_pass_locked(n)) return NULL;
     n->met_in = search;
     if (n->bytes < bytes) return node_retain_locked(n);
 

@@ -11,6 +11,7 @@ bool weigh(node *n);
 // The heaviest input of `n` that is pending, or NULL.
 node *heaviest_input(node *n);
 
+// Whether a pending operation reads `n`, or a pass that has yet to be launched.
 bool has_readers(node *n);
 
 // A pending operation that depends on `n` and whose result is smaller, or NULL.

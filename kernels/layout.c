@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 shape_text shape_text_of(int32_t ndim, const int64_t *shape) {
     shape_text out;
@@ -53,6 +54,19 @@ bool layout_is_contiguous(const layout *in, int64_t item_size) {
     for (int32_t axis = in->ndim - 1; axis >= 0; axis--) {
         if (in->shape[axis] != 1 && in->strides[axis] != stride) return layout_size(in) == 0;
         stride *= in->shape[axis];
+    }
+    return true;
+}
+
+bool layout_is_dense(const layout *in, int64_t item_size) {
+    int64_t bytes = layout_size(in) * item_size;
+    for (int64_t covered = item_size; covered < bytes;) {
+        int32_t axis = 0;
+        while (axis < in->ndim && (in->shape[axis] == 1 || llabs(in->strides[axis]) != covered))
+            axis++;
+        if (axis == in->ndim) return false;
+
+        covered *= in->shape[axis];
     }
     return true;
 }

@@ -40,6 +40,9 @@ lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t item_siz
 int64_t layout_size(const layout *in);
 bool layout_is_contiguous(const layout *in, int64_t item_size);
 
+// Whether the items lie side by side, each once, with the axes in any order and direction.
+bool layout_is_dense(const layout *in, int64_t item_size);
+
 // The axes along which the layout repeats an item.
 axis_set layout_repeats(const layout *in);
 

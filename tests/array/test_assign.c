@@ -2,6 +2,8 @@
 #include "tests/support/arrays.h"
 
 #include <pthread.h>
+#include <stdio.h>
+#include <time.h>
 
 static lw_array *from_to(lw_array *x, int64_t start, int64_t stop) {
     return keep(lw_slice(x, 0, start, stop, 1));
@@ -125,6 +127,36 @@ TEST(threads_evaluate_a_shared_expression) {
     assert_int_equal(failures, 0);
 }
 
+static void *evaluate_in_thread(void *array) {
+    return lw_evaluate(ARRAYS(array)) == LW_OK ? NULL : array;
+}
+
+// No cache has the function, so the other thread is still compiling the pass that reads x when this
+// one cuts the last link between x and the result, and writes.
+TEST(a_write_spares_a_pass_that_another_thread_has_yet_to_launch) {
+    char source[100];
+    (void)snprintf(source, sizeof source, "int32_t same(int32_t x) { return x + 0 * %d; }",
+                   (int)(time(NULL) % INT32_MAX));
+    LW_AUTO(lw_function) *same = lw_function_create("same", source, 0, NULL);
+    lw_array *x = INT32S(1, 2, 3);
+    assert_items(formula("x + x", x, NULL), int32_t, 2, 4, 6);
+
+    lw_array *doubled = formula("x + x", x, NULL);
+    lw_array *result = keep(lw_map(same, 1, &doubled));
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, evaluate_in_thread, result), 0);
+    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+
+    lw_status evaluated = lw_evaluate(1, &doubled);
+    lw_status written = lw_array_write(x, (int32_t[]){7, 8, 9}, sizeof(int32_t[3]));
+    void *failed = NULL;
+    assert_int_equal(pthread_join(thread, &failed), 0);
+    assert_ok(evaluated);
+    assert_ok(written);
+    assert_null(failed);
+    assert_items(result, int32_t, 2, 4, 6);
+}
+
 TEST(arrays_move_between_backends) {
     LW_AUTO(lw_device) *host = lw_device_open("host");
     if (!host || lw_device_equal(host, device)) skip();
@@ -147,6 +179,7 @@ int main(void) {
         ARRAY_TEST(a_failed_write_changes_nothing),
         ARRAY_TEST(work_on_other_streams_is_ordered),
         ARRAY_TEST(threads_evaluate_a_shared_expression),
+        ARRAY_TEST(a_write_spares_a_pass_that_another_thread_has_yet_to_launch),
         ARRAY_TEST(arrays_move_between_backends),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

@@ -98,6 +98,17 @@ TEST(folds_over_different_axes_take_a_launch_each) {
     assert_items(result, int32_t, 0, 1, 3, 3, 8, 15, 9, 21, 36);
 }
 
+// The window has as many items as there are totals, but takes one twice and leaves the last out.
+TEST(totals_are_kept_only_if_the_pass_computes_each) {
+    enum { ROW = 256 };
+    lw_array *totals = formula("max(x, axis=1)", counting(SHAPE(4, ROW)), NULL);
+    lw_array *repeated = keep(lw_broadcast_to(totals, SHAPE(3, 4)));
+    lw_array *window = formula("x.reshape(-1)[:10].reshape(2, 5)[:, :2]", repeated, NULL);
+
+    assert_items(window, int32_t, ROW - 1, 2 * ROW - 1, 2 * ROW - 1, 3 * ROW - 1);
+    assert_items(totals, int32_t, ROW - 1, 2 * ROW - 1, 3 * ROW - 1, 4 * ROW - 1);
+}
+
 TEST(arrays_evaluated_together_share_a_pass) {
     lw_array *x = INT32S(1, 2, 3);
     lw_array *moved = formula("x + 10", x, NULL);
@@ -182,6 +193,7 @@ int main(void) {
         ARRAY_TEST(a_reshape_that_strides_cannot_follow_is_cut),
         ARRAY_TEST(short_rows_keep_their_totals_in_one_launch),
         ARRAY_TEST(folds_over_different_axes_take_a_launch_each),
+        ARRAY_TEST(totals_are_kept_only_if_the_pass_computes_each),
         ARRAY_TEST(arrays_evaluated_together_share_a_pass),
         ARRAY_TEST(what_a_second_evaluation_reaches_is_stored),
         ARRAY_TEST(new_scalars_and_lengths_compile_nothing),

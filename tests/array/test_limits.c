@@ -75,6 +75,18 @@ TEST(pending_reduces_run_before_memory_is_said_to_be_out) {
     assert_error(lw_evaluate(ARRAYS(formula("x + 1", next, NULL))), LW_ERROR_MEMORY, "lw_evaluate");
 }
 
+// The sum is the operation that outgrows a pass, and there is no room to store its items.
+TEST(a_reduce_that_outgrows_a_pass_is_not_run_to_make_room) {
+    enum { COUNT = 600000, LONGEST_CHAIN = 63 };
+    open_with("memory_bytes=4194304");
+    lw_array *x = vector_of(LW_INT32, COUNT, scratch(COUNT, sizeof(int32_t)));
+    for (int i = 0; i < LONGEST_CHAIN; i++) x = keep(lw_negative(x));
+
+    int64_t before = counter("launches");
+    assert_error(!lw_max(x, ALL_AXES, NULL), LW_ERROR_MEMORY, "lw_max");
+    assert_int_equal(counter("launches"), before);
+}
+
 // Runs this program again, for the value of one counter after a fused expression.
 static int count_in_child(const char *name) {
     char *arguments[] = {"/proc/self/exe", (char *)name, NULL};
@@ -121,6 +133,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test_teardown(a_loop_that_streams_into_a_total_holds_bounded_memory,
                                   close_after),
         cmocka_unit_test_teardown(pending_reduces_run_before_memory_is_said_to_be_out, close_after),
+        cmocka_unit_test_teardown(a_reduce_that_outgrows_a_pass_is_not_run_to_make_room,
+                                  close_after),
         cmocka_unit_test_teardown(a_second_process_compiles_nothing, close_after),
         cmocka_unit_test_teardown(fusion_can_be_turned_off, close_after),
     };
