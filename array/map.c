@@ -57,7 +57,7 @@ static lw_array *renamed(lw_array *x, lw_dtype dtype) {
 }
 
 static bool converts_on_host(const lw_array *x, lw_dtype dtype) {
-    return are_alike(x->dtype, dtype) || (x->is_weak && keeps_kind(x->dtype, dtype));
+    return are_alike(x->dtype, dtype) || (x->is_weak && dtype_of(dtype)->kind != LW_KIND_STRUCT);
 }
 
 static lw_array *convert_on_host(lw_array *x, lw_dtype dtype) {

@@ -6,6 +6,7 @@
 #include <lanewise/elementwise.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static int rank_of(lw_dtype number) {
@@ -104,11 +105,28 @@ bool weak_fits(const lw_array *weak, lw_dtype dtype) {
     return held >> (bits - 1) == 0 || held >> (bits - 1) == -1;
 }
 
+// As a cast on the device does.
+static uint64_t saturate(double x, const dtype_info *type) {
+    bool is_signed = type->kind == LW_KIND_SIGNED;
+    uint64_t highest = UINT64_MAX >> (64 - 8 * type->size + is_signed);
+
+    if (x >= (double)highest) return highest;
+    if (x > 0) return (uint64_t)x;
+    if (!is_signed || isnan(x)) return 0;
+    return x <= -(double)highest - 1 ? ~highest : (uint64_t)(int64_t)x;
+}
+
 // Hosts are little-endian, so a narrower integer is the first bytes of a wider one.
 lw_array *weak_as(const lw_array *weak, lw_dtype dtype) {
     number held = number_in(weak);
     bool is_negative = weak->dtype == LW_INT64 && held.as_signed < 0;
 
+    if (dtype == LW_BOOL) {
+        bool is_set = weak->dtype == LW_FLOAT64 ? held.as_float64 != 0 : held.as_unsigned != 0;
+        return lw_scalar(dtype, &is_set);
+    }
+    if (is_integer(dtype) && weak->dtype == LW_FLOAT64)
+        return lw_scalar(dtype, &(uint64_t){saturate(held.as_float64, dtype_of(dtype))});
     if (is_integer(dtype) && !weak_fits(weak, dtype))
         return FAIL_NULL(LW_ERROR_OVERFLOW, "the number %s%" PRIu64 " does not fit %s",
                          is_negative ? "-" : "", is_negative ? -held.as_unsigned : held.as_unsigned,

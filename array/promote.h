@@ -16,7 +16,7 @@ bool keeps_kind(lw_dtype from, lw_dtype to);
 // Whether a weak integer or bool lies in the range of the integer type `dtype`.
 bool weak_fits(const lw_array *weak, lw_dtype dtype);
 
-// A weak scalar's value as a scalar of `dtype`, which keeps its kind.
+// A weak scalar's value as a scalar of any number type. An integer that does not fit is an error.
 lw_array *weak_as(const lw_array *weak, lw_dtype dtype);
 
 static inline bool is_integer(lw_dtype dtype) {

@@ -25,6 +25,9 @@ TEST(a_device_without_float64_runs_float32_and_refuses_the_rest) {
 
     assert_true(plan_has(halves, "#define USES_FLOAT64 0"));
     assert_items(halves, int32_t, 1, 4);
+    assert_items(formula("logical_and(x - 1, 0.5)", x, NULL), uint8_t, 0, 1);
+    assert_items(keep(lw_full(device, LW_INT8, SHAPE(1), keep(lw_float(-2.9)))), int8_t, -2);
+    assert_items(keep(lw_full(device, LW_INT8, SHAPE(1), keep(lw_float(-1e30)))), int8_t, -128);
     assert_error(!lw_astype(x, LW_FLOAT64), LW_ERROR_UNSUPPORTED, "has no float64");
     assert_error(!lw_divide(halves, halves), LW_ERROR_UNSUPPORTED, "has no float64");
 }
