@@ -12,6 +12,8 @@
 
 _Static_assert(MAX_OPERANDS + 3 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pass's arguments");
 
+enum { NARROW_TILE_ROWS = 4 };
+
 // Bytes that are put together for one call, in room for the longest key or pass_arguments.
 typedef struct packet {
     size_t size;
@@ -58,8 +60,7 @@ static uint32_t groups_ahead(const program *what, const tuning *tuned) {
     int64_t item_bytes = 0;
     for (int32_t i = 0; i < is->operand_count; i++) {
         const operand *each = &what->pass->operands[i];
-        if (!each->written && !is->per_row[i] && is->accesses[i].direction)
-            item_bytes += dtype_of(each->dtype)->size;
+        if (!each->written && is_prefetched(is, i)) item_bytes += dtype_of(each->dtype)->size;
     }
 
     return item_bytes
@@ -83,23 +84,31 @@ static lw_status size_grid(const program *what, const tiling *tiled, const tunin
         .inner_tiles = divisor_of(tiled->tiles[INNER]),
         .groups = (uint32_t)groups,
         .walk = (uint32_t)tiled->walk,
-        .ahead = what->variant->prefetches ? groups_ahead(what, tuned) : 0,
-        .levels = tiled->chained ? (uint32_t)chain_levels(tiled->chunks, tiled->tile.lanes) : 0,
+        .ahead = groups_ahead(what, tuned),
     };
     return LW_OK;
 }
 
-// The counter, and the trees that kernels/device/chain.h lays out.
-static lw_status get_signals(lw_stream *stream, const pass *p, const tiling *tiled, pass_grid *grid,
-                             lw_buffer **out) {
+// Lays out the counter and the trees of kernels/device/chain.h. The window and the spacing, which
+// keeps waiting groups out of each other's way, would cost a tile of many rows more than they save.
+static lw_status prepare_chain(lw_stream *stream, const pass *p, const tiling *tiled,
+                               const tuning *tuned, pass_grid *grid, lw_buffer **signals) {
     const instruction *scan = p->instructions;
     while (scan->opcode != OP_SCAN) scan++;
 
-    uint64_t words = ((uint64_t)dtype_of(scan->dtype)->size + 3) / 4;
-    uint64_t count = 1 + 2 * (uint64_t)grid->groups * (uint64_t)tiled->tile.extents[INNER] * words;
-    TRY(stream_signals(stream, count * sizeof(uint64_t), out, &grid->epoch));
+    uint64_t rows = (uint64_t)tiled->tile.extents[INNER];
+    uint32_t levels = (uint32_t)chain_levels(tiled->chunks, tiled->tile.lanes);
+    uint32_t words = ((uint32_t)dtype_of(scan->dtype)->size + 3) / 4;
+    bool is_narrow = rows <= NARROW_TILE_ROWS;
 
-    grid->first_signal = (uint32_t)(buffer_start(*out) / sizeof(uint64_t));
+    grid->window = is_narrow && levels > 1 ? (uint32_t)tuned->window : 0;
+    grid->parts = levels + grid->window;
+    grid->signal_spacing =
+        is_narrow && tuned->signal_spacing > words ? (uint32_t)tuned->signal_spacing : words;
+
+    uint64_t count = (1 + 2 * (uint64_t)grid->groups * rows) * grid->signal_spacing;
+    TRY(stream_signals(stream, count * sizeof(uint64_t), signals, &grid->epoch));
+    grid->first_signal = (uint32_t)(buffer_start(*signals) / sizeof(uint64_t));
     return LW_OK;
 }
 
@@ -137,7 +146,7 @@ lw_status dispatch(lw_device *device, const program *what, const tiling *tiled,
 
     LW_AUTO(lw_buffer) *signals = NULL;
     if (tiled->chained) {
-        TRY(get_signals(stream_of(device), p, tiled, &grid, &signals));
+        TRY(prepare_chain(stream_of(device), p, tiled, tuned, &grid, &signals));
         arguments[count++] = (launch_argument){.buffer = signals, .written = true};
     }
 

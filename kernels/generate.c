@@ -51,7 +51,8 @@ static void define_constants(const program *in, text *out) {
     define("WALKS", is->walks, out);
     define("CHAINED", is->chained, out);
     define("RADIX_BITS", __builtin_ctz((unsigned)is->tile.lanes), out);
-    define("MAX_LEVELS", is->chained ? chain_levels(INT32_MAX, is->tile.lanes) : 0, out);
+    define("MAX_PARTS", is->chained ? most_chain_parts(is->tile.lanes) : 0, out);
+    define("EXPERIMENT", is->experiment, out);
     define("WHOLE_PACKS", is->whole_packs, out);
     define("TILES_SHARE_MEMORY", tiles_share_memory(in->pass), out);
     define("ARGUMENTS_IN_MEMORY", is->arguments_in_memory, out);
@@ -83,6 +84,17 @@ static void include_access(const program *in, int32_t i, text *out) {
     define("DIRECTION", access->direction, out);
     define("ALIGNMENT", access->alignment, out);
     text_add(out, access_text);
+}
+
+// What a scan calls while it has no loads of its own in flight.
+static void define_look_ahead(const program *in, text *out) {
+    text_add(out, "\nLW_FUNCTION void look_ahead(const tile *t) {\n");
+    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
+        const instruction *load = &in->pass->instructions[i];
+        if (load->opcode == OP_LOAD && is_prefetched(in->variant, (int32_t)load->subject))
+            text_format(out, "    prefetch_%d(t);\n", i);
+    }
+    text_add(out, "}\n");
 }
 
 static void include_fold(const program *in, int32_t i, text *out) {
@@ -138,8 +150,10 @@ void generate_program(const program *in, text *out) {
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
         const instruction *each = &in->pass->instructions[i];
         if (each->opcode == OP_LOAD || each->opcode == OP_STORE) include_access(in, i, out);
-        if (is_fold(each)) include_fold(in, i, out);
     }
+    define_look_ahead(in, out);
+    for (int32_t i = 0; i < in->pass->instruction_count; i++)
+        if (is_fold(&in->pass->instructions[i])) include_fold(in, i, out);
 
     generate_stages(in, out);
     define_parameters(in->variant, out);

@@ -101,14 +101,17 @@ static void add_computation(const part *here, int32_t i, text *out) {
         add_call(here, i, out);
 }
 
+// What a scan takes in beyond the end of a row changes no result before it, and so needs no guard.
 static void add_gathering(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
+    if (in->opcode == OP_SCAN) {
+        text_format(out, "v->v%d[i] = ", i);
+        add_value(here, in->inputs[0], out);
+        return;
+    }
 
-    if (in->opcode == OP_SCAN)
-        text_format(out, "v->v%d[i]", i);
-    else
-        text_format(out, "%sitems%d[i]", is_commuting_reduce(here->pass, i) ? "" : "v->", i);
-    text_add(out, " = whole || is_in_row(t, i) ? ");
+    text_format(out, "%sitems%d[i] = ", is_commuting_reduce(here->pass, i) ? "" : "v->", i);
+    text_add(out, "whole || is_in_row(t, i) ? ");
     add_value(here, in->inputs[0], out);
     text_format(out, " : identity_%d()", i);
 }
@@ -137,14 +140,6 @@ static void add_before_loop(const program *in, const part *here, int32_t i, text
         text_format(out, "    start_%d(&v->partials%d);\n", i, i);
     else if (is_commuting_reduce(in->pass, i))
         text_format(out, "    %s items%d[SLOTS];\n", type_of(in->pass, i), i);
-}
-
-static void add_prefetch(const program *in, const part *here, int32_t i, text *out) {
-    const instruction *load = &in->pass->instructions[i];
-
-    if (load->opcode == OP_LOAD && here->level == PER_ITEM && in->variant->prefetches &&
-        in->variant->accesses[load->subject].direction)
-        text_format(out, "    prefetch_%d(t);\n", i);
 }
 
 static void add_in_loop(const part *here, int32_t i, text *out) {
@@ -184,7 +179,6 @@ static void define_part(const program *in, int32_t stage, level at, text *out) {
     text_format(out, "\nLW_FUNCTION void %s_%d(const tile *t, values *v, const bool whole) {\n",
                 level_names[at], stage);
     for (int32_t k = 0; k < count; k++) add_before_loop(in, &here, members[k], out);
-    for (int32_t k = 0; k < count; k++) add_prefetch(in, &here, members[k], out);
     text_format(out, "    EACH(i, %s) {\n", level_counts[at]);
     for (int32_t k = 0; k < count; k++) add_in_loop(&here, members[k], out);
     text_add(out, "    }\n");

@@ -132,3 +132,9 @@ value pass_import(pass *p, const pass *from, value which, const value *inputs) {
     default: return append(p, *in, inputs, from->callees[which]);
     }
 }
+
+bool folds_commute(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (p->callees[i].op && !p->callees[i].op->commutes) return false;
+    return true;
+}

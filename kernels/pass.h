@@ -96,6 +96,9 @@ int32_t pass_store(pass *p, const operand *to, value stored);
 // Appends instruction `which` of another pass over the same axes, with new inputs.
 value pass_import(pass *p, const pass *from, value which, const value *inputs);
 
+// Whether all the operators of the pass commute.
+bool folds_commute(const pass *p);
+
 static inline bool is_fold(const instruction *in) {
     return in->opcode == OP_REDUCE || in->opcode == OP_SCAN;
 }

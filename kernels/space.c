@@ -57,12 +57,6 @@ static int32_t closest_axis(const pass *p, const operand *of, axis_set axes) {
     return closest;
 }
 
-static bool folds_commute(const pass *p) {
-    for (int32_t i = 0; i < p->instruction_count; i++)
-        if (p->callees[i].op && !p->callees[i].op->commutes) return false;
-    return true;
-}
-
 // Appends `axes`: farthest apart in `leader` first or, without one, in the order that they have.
 static void add_role(ordering *order, role given, axis_set axes, const operand *leader) {
     int32_t first = order->count;

@@ -2,8 +2,9 @@
 
 #include "core/dtype.h"
 
-// A GPU unrolls a lane's loops, and keeps its values in registers.
-enum { MAX_GPU_SLOTS = 64, MAX_GPU_PACKS = 16 };
+// A GPU unrolls a lane's loops and gives each item a register, however small. So small items and
+// short packs may multiply the tuned counts only this far.
+enum { MAX_GPU_PACKS = 16, REGISTER_BYTES = 4 };
 
 // A walk this short is cheaper than the second launch that splitting it would take.
 enum { SHORTEST_WALK = 4 };
@@ -105,16 +106,32 @@ static void shape_box(const problem *task, int64_t most_inner, tile_shape *tile)
     tile->extents[INNER] = (int32_t)inner;
 }
 
-static tile_shape shape_tile(const problem *task, int64_t lanes, tile_tuning size) {
-    int64_t pack_bytes = (int64_t)task->tuned->pack_bytes;
-    int64_t slots = power_below((int64_t)size.packs * pack_bytes / task->held_bytes);
-    if (task->device->gpu) slots = least(slots, MAX_GPU_SLOTS);
+// A band of whole columns, no wider than a warp's packs, along one long row.
+static void shape_band(const problem *task, int64_t most_inner, tile_shape *tile) {
+    int64_t widest = most(tile->pack, least(most_inner, (int64_t)tile->pack * tile->lanes));
+    int64_t inner = least(power_above(task->space->extents[INNER]), widest);
 
-    int64_t pack = fitting_pack(task, least(slots, power_below(pack_bytes / task->widest_access)));
-    int64_t packs = task->device->gpu ? least(slots / pack, MAX_GPU_PACKS) : slots / pack;
+    tile->extents[OUTER] = 1;
+    tile->extents[ALONG] = (int32_t)(tile_items(tile) / inner);
+    tile->extents[INNER] = (int32_t)inner;
+}
+
+static tile_shape shape_tile(const problem *task, tile_kind kind, int64_t lanes, tile_tuning size) {
+    int64_t pack_bytes = (int64_t)task->tuned->pack_bytes;
+    int64_t most_packs = most(MAX_GPU_PACKS, (int64_t)size.packs);
+    int64_t slots = (int64_t)size.packs * pack_bytes / task->held_bytes;
+    if (task->device->gpu) slots = least(slots, most_packs * pack_bytes / REGISTER_BYTES);
+
+    int64_t pack = fitting_pack(task, power_below(least(slots, pack_bytes / task->widest_access)));
+    int64_t packs = most(1, task->device->gpu ? least(slots / pack, most_packs) : slots / pack);
 
     tile_shape tile = {(int32_t)pack, (int32_t)lanes, (int32_t)packs, (int32_t)size.warps};
-    shape_box(task, (int64_t)size.inner, &tile);
+    if (is_chain_tile(kind)) {
+        shape_band(task, (int64_t)size.inner, &tile);
+    } else {
+        tile.packs = (int32_t)power_below(packs);
+        shape_box(task, (int64_t)size.inner, &tile);
+    }
     return tile;
 }
 
@@ -136,7 +153,7 @@ static int64_t local_bytes(const problem *task, const tile_shape *tile) {
     if ((uint64_t)tile->lanes != task->device->shuffle_lanes)
         items += (int64_t)tile->lanes * tile->warps;
     if (warps_along > 1 || chained) items += warps_along * rows;
-    if (chained) items += chain_levels(INT32_MAX, tile->lanes) * rows;
+    if (chained) items += most_chain_parts(tile->lanes) * rows;
     return items * task->fold_bytes;
 }
 
@@ -148,7 +165,7 @@ static tile_shape choose_tile(const problem *task, tile_kind kind) {
     size.warps = (uint64_t)least((int64_t)size.warps, group_size / lanes);
 
     for (;;) {
-        tile_shape tile = shape_tile(task, lanes, size);
+        tile_shape tile = shape_tile(task, kind, lanes, size);
         if (lanes * tile.warps == 1 ||
             local_bytes(task, &tile) <= (int64_t)task->device->local_memory_bytes)
             return tile;
@@ -162,15 +179,20 @@ static tile_shape choose_tile(const problem *task, tile_kind kind) {
     }
 }
 
-static bool wants_large_tile(const problem *task, const tile_shape *usual) {
+// A larger tile than `usual` for longer rows, if they must fit or if a scan can fill the device.
+static tile_shape enlarge(const problem *task, tile_shape usual) {
     const int64_t *extents = task->space->extents;
-    if (extents[ALONG] <= usual->extents[ALONG]) return false;
-    if (task->when->needs_whole_rows) return true;
-    if (!can_chain(task, usual)) return false;
+    if (extents[ALONG] <= usual.extents[ALONG]) return usual;
+    if (task->when->needs_whole_rows) return choose_tile(task, LARGE_TILE);
+    if (!can_chain(task, &usual)) return usual;
 
     tile_shape large = choose_tile(task, LARGE_TILE);
+    if (extents[ALONG] > large.extents[ALONG])
+        large = choose_tile(task, folds_commute(task->pass) ? CHAIN_TILE : ORDERED_CHAIN_TILE);
+
     int64_t tiles = extents[OUTER] * extents[ALONG] * extents[INNER] / tile_items(&large);
-    return tiles >= 2 * (int64_t)task->device->compute_units;
+    bool fills_device = tiles >= 2 * (int64_t)task->device->compute_units;
+    return fills_device && can_chain(task, &large) ? large : usual;
 }
 
 static int64_t choose_walk(const problem *task, const tiling *so_far) {
@@ -188,8 +210,7 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
     measure(&task);
 
     tile_kind kind = when->scan_count ? SCAN_TILE : when->reduce_count ? REDUCE_TILE : MAP_TILE;
-    tiling out = {.space = *in, .tile = choose_tile(&task, kind)};
-    if (wants_large_tile(&task, &out.tile)) out.tile = choose_tile(&task, LARGE_TILE);
+    tiling out = {.space = *in, .tile = enlarge(&task, choose_tile(&task, kind))};
 
     for (role each = 0; each < ROLE_COUNT; each++)
         out.tiles[each] = divide_up(in->extents[each], out.tile.extents[each]);

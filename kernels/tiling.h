@@ -9,7 +9,7 @@
 #include "kernels/space.h"
 #include "kernels/tuning.h"
 
-// See kernels/device/tile.h. All are powers of two.
+// See kernels/device/tile.h.
 typedef struct tile_shape {
     int32_t pack, lanes, packs, warps;
     int32_t extents[ROLE_COUNT];
@@ -32,6 +32,11 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
 
 // The levels of the tree that chains `chunks` tiles, with a child for each lane.
 int32_t chain_levels(int64_t chunks, int32_t lanes);
+
+// The most parts that the prefix of a chained tile can have.
+static inline int32_t most_chain_parts(int32_t lanes) {
+    return chain_levels(INT32_MAX, lanes) + MAX_WINDOW;
+}
 
 static inline int64_t tile_items(const tile_shape *tile) {
     return (int64_t)tile->pack * tile->lanes * tile->packs * tile->warps;

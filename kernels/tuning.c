@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +14,9 @@ static const tuning cpu = {
     .tiles = {[MAP_TILE] = {1, 16, 1},
               [REDUCE_TILE] = {1, 16, 128},
               [SCAN_TILE] = {1, 16, 128},
-              [LARGE_TILE] = {1, 256, 16}},
+              [LARGE_TILE] = {1, 256, 16},
+              [CHAIN_TILE] = {1, 16, 1},
+              [ORDERED_CHAIN_TILE] = {1, 16, 1}},
     .crossed_row = 16,
     .whole_rows = 16,
     .walk = 64,
@@ -30,11 +31,16 @@ static const tuning gpus[] = {
         .tiles = {[MAP_TILE] = {8, 2, 1},
                   [REDUCE_TILE] = {8, 4, 256},
                   [SCAN_TILE] = {8, 4, 32},
-                  [LARGE_TILE] = {16, 16, 32}},
+                  [LARGE_TILE] = {16, 16, 32},
+                  [CHAIN_TILE] = {16, 20, 32},
+                  [ORDERED_CHAIN_TILE] = {16, 20, 32}},
         .crossed_row = 32,
         .walk = 64,
         .groups_per_unit = 32,
-        .prefetch_bytes = 4 << 20,
+        .prefetch_bytes = 6 << 20,
+        .window = 2,
+        .signal_spacing = 4,
+        .experiment = 1,
     },
     {
         .pack_bytes = 16,
@@ -42,10 +48,13 @@ static const tuning gpus[] = {
         .tiles = {[MAP_TILE] = {8, 2, 1},
                   [REDUCE_TILE] = {8, 4, 256},
                   [SCAN_TILE] = {8, 4, 32},
-                  [LARGE_TILE] = {8, 16, 32}},
+                  [LARGE_TILE] = {8, 16, 32},
+                  [CHAIN_TILE] = {8, 16, 32},
+                  [ORDERED_CHAIN_TILE] = {8, 16, 32}},
         .crossed_row = 32,
         .walk = 64,
         .groups_per_unit = 32,
+        .window = 2,
     },
 };
 
@@ -57,36 +66,61 @@ static const tuning *row_for(const lw_capabilities *device) {
     return row;
 }
 
-static lw_status check_power_of_two(const char *name, uint64_t number, uint64_t least) {
-    if (number >= least && number <= 4096 && (number & (number - 1)) == 0) return LW_OK;
+// What LANEWISE_TUNING may set a number to.
+typedef struct limits {
+    uint64_t least, most;
+    bool is_power_of_two;
+} limits;
+
+static lw_status check_setting(const setting *given, limits allowed) {
+    uint64_t number = *given->value;
+    bool has_form = !allowed.is_power_of_two || (number & (number - 1)) == 0;
+    if (has_form && number >= allowed.least && number <= allowed.most) return LW_OK;
 
     return FAIL(LW_ERROR_ARGUMENT,
-                "LANEWISE_TUNING: %s must be a power of two from %" PRIu64 " to 4096, not %" PRIu64,
-                name, least, number);
+                "LANEWISE_TUNING: %s must be %sfrom %" PRIu64 " to %" PRIu64 ", not %" PRIu64,
+                given->name, allowed.is_power_of_two ? "a power of two " : "", allowed.least,
+                allowed.most, number);
 }
 
-// "warps", "packs" and "inner" stand for those of every kind of tile.
-static lw_status override(tuning *out) {
-    for (tile_tuning *tile = out->tiles; tile < out->tiles + TILE_KIND_COUNT; tile++) {
-        const setting settings[] = {
-            {"pack_bytes", &out->pack_bytes},
-            {"lanes", &out->lanes},
-            {"warps", &tile->warps},
-            {"packs", &tile->packs},
-            {"inner", &tile->inner},
-            {"crossed_row", &out->crossed_row},
-            {"walk", &out->walk},
-            {"groups_per_unit", &out->groups_per_unit},
-            {"prefetch_bytes", &out->prefetch_bytes},
-            {"wide_index", &out->wide_index},
-        };
-        enum { SIZE_COUNT = 6 };
+// "warps", "packs" and "inner" stand for those of every kind of tile, and then "chain_warps" and
+// "chain_packs" for those of both chain tiles.
+static lw_status override_tile(tuning *out, tile_kind kind) {
+    tile_tuning *tile = &out->tiles[kind];
+    tile_tuning *chain = is_chain_tile(kind) ? tile : &(tile_tuning){1, 1};
+    const limits size = {1, 4096, !is_chain_tile(kind)};
+    const struct {
+        setting setting;
+        limits limits;
+    } rows[] = {
+        {{"pack_bytes", &out->pack_bytes}, {1, 4096, true}},
+        {{"lanes", &out->lanes}, {1, 4096, true}},
+        {{"warps", &tile->warps}, size},
+        {{"packs", &tile->packs}, size},
+        {{"inner", &tile->inner}, {1, 4096, true}},
+        {{"chain_warps", &chain->warps}, {1, 4096}},
+        {{"chain_packs", &chain->packs}, {1, 4096}},
+        {{"crossed_row", &out->crossed_row}, {1, 4096, true}},
+        {{"walk", &out->walk}, {2, 4096}},
+        {{"groups_per_unit", &out->groups_per_unit}, {0, 4096}},
+        {{"prefetch_bytes", &out->prefetch_bytes}, {0, 1 << 30}},
+        {{"window", &out->window}, {0, MAX_WINDOW}},
+        {{"signal_spacing", &out->signal_spacing}, {0, 64}},
+        {{"experiment", &out->experiment}, {0, 64}},
+        {{"wide_index", &out->wide_index}, {0, 1}},
+    };
+    enum { COUNT = sizeof rows / sizeof *rows };
 
-        TRY(settings_read("LANEWISE_TUNING", sizeof settings / sizeof *settings, settings));
-        for (int i = 0; i < SIZE_COUNT; i++)
-            TRY(check_power_of_two(settings[i].name, *settings[i].value, 1));
-    }
-    return check_power_of_two("walk", out->walk, 2);
+    setting settings[COUNT];
+    for (int i = 0; i < COUNT; i++) settings[i] = rows[i].setting;
+    TRY(settings_read("LANEWISE_TUNING", COUNT, settings));
+    for (int i = 0; i < COUNT; i++) TRY(check_setting(&settings[i], rows[i].limits));
+    return LW_OK;
+}
+
+static lw_status override(tuning *out) {
+    for (tile_kind kind = 0; kind < TILE_KIND_COUNT; kind++) TRY(override_tile(out, kind));
+    return LW_OK;
 }
 
 // The variable is looked for once, since a search of the environment costs as much as a plan.

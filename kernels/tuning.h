@@ -5,15 +5,25 @@
 
 #include <lanewise/driver.h>
 
+#include <stdbool.h>
+
 typedef enum tile_kind {
     MAP_TILE,
     REDUCE_TILE,
     SCAN_TILE,
-    LARGE_TILE, // For long chains, and for rows that must fit one tile.
+    LARGE_TILE,         // For a row that must fit one tile, and for a large scan whose rows can.
+    CHAIN_TILE,         // For a large scan of longer rows.
+    ORDERED_CHAIN_TILE, // The same, for an operator that does not commute.
     TILE_KIND_COUNT,
 } tile_kind;
 
-// All are powers of two.
+static inline bool is_chain_tile(tile_kind kind) {
+    return kind == CHAIN_TILE || kind == ORDERED_CHAIN_TILE;
+}
+
+enum { MAX_WINDOW = 4 };
+
+// All are powers of two, but for the chain tiles' warps and packs.
 typedef struct tile_tuning {
     uint64_t warps;
     uint64_t packs; // Full packs that a lane holds of one value.
@@ -31,7 +41,10 @@ typedef struct tuning {
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
     uint64_t prefetch_bytes;  // How far a scan looks ahead, over all its inputs.
-    uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
+    uint64_t window;          // See kernels/device/chain.h.
+    uint64_t signal_spacing;  // The fewest signals from one node of a chain's tree to the next.
+    uint64_t experiment;
+    uint64_t wide_index; // Use 64-bit indices even where 32 bits are enough.
 } tuning;
 
 // The device's row of the table, with the overrides of LANEWISE_TUNING.

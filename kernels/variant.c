@@ -73,10 +73,11 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
         out->axes[each] = (uint8_t)tiled->space.axes[each];
     out->operand_count = (uint8_t)p->operand_count;
     out->gpu = device->gpu;
+    out->experiment = (int32_t)tuned->experiment;
     out->shuffles = (uint64_t)tile->lanes == device->shuffle_lanes;
     out->walks = tiled->walks;
     out->chained = tiled->chained;
-    out->prefetches = when->scan_count > 0 && !tiled->walks && tuned->prefetch_bytes > 0;
+    out->prefetches = when->scan_count == 1 && !tiled->walks && tuned->prefetch_bytes > 0;
     out->whole_packs = p->ndim > 1 && p->shape[p->ndim - 1] % tile->pack == 0;
     out->wide_index = tuned->wide_index || needs_wide_index(p, tiled);
     out->arguments_in_memory = pointer_bytes + argument_bytes(p) > device->max_argument_bytes;

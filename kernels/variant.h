@@ -18,12 +18,17 @@ typedef struct variant {
     uint8_t operand_count;
     bool gpu, shuffles, walks, chained;
     bool prefetches, whole_packs, wide_index, arguments_in_memory;
+    int32_t experiment;
     bool per_row[MAX_OPERANDS];
     access_class accesses[MAX_OPERANDS];
 } variant;
 
 void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
                     const lw_capabilities *device, const tuning *tuned, variant *out);
+
+static inline bool is_prefetched(const variant *is, int32_t read_operand) {
+    return is->prefetches && !is->per_row[read_operand] && is->accesses[read_operand].direction;
+}
 
 // The size of pass_arguments in kernels/device/tile.h.
 size_t argument_bytes(const pass *p);

@@ -77,16 +77,35 @@ LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T 
 
 #endif
 
+LW_FUNCTION void NAME(load_items)(const tile *t, position at, T *items) {
+    EACH (i, WIDTH) items[i] = *(LW_GLOBAL T *)NAME(address)(t, clamped(t, moved(at, i), 1));
+}
+
+LW_FUNCTION void NAME(store_items)(const tile *t, position at, const T *items) {
+    EACH (i, WIDTH) {
+        if (is_inside(t, moved(at, i))) *(LW_GLOBAL T *)NAME(address)(t, moved(at, i)) = items[i];
+    }
+}
+
+// A flat array has one pack that its end may cut. That pack moves by itself, outside the unrolled
+// loop, and stands in for all beyond it.
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
-    if (whole || WHOLE_PACKS) {
-        EACH (pack, COUNT / WIDTH) {
-            position at = NAME(position)(t, pack * WIDTH);
-            if (!whole) at = clamped(t, at, WIDTH);
-            NAME(load_pack)(t, NAME(address)(t, at), values + pack * WIDTH);
-        }
-    } else {
-        EACH (i, COUNT) {
-            values[i] = *(LW_GLOBAL T *)NAME(address)(t, clamped(t, NAME(position)(t, i), 1));
+    const bool is_flat = AXES == 1 && WIDTH > 1;
+    T last[WIDTH];
+    if (!whole && is_flat) NAME(load_items)(t, last_pack(t), last);
+
+    EACH (pack, COUNT / WIDTH) {
+        position at = NAME(position)(t, pack * WIDTH);
+        T *items = values + pack * WIDTH;
+
+        if (!whole && (WHOLE_PACKS || WIDTH == 1)) {
+            NAME(load_pack)(t, NAME(address)(t, clamped(t, at, WIDTH)), items);
+        } else if (whole || is_inside(t, moved(at, WIDTH - 1))) {
+            NAME(load_pack)(t, NAME(address)(t, at), items);
+        } else if (is_flat) {
+            EACH (i, WIDTH) items[i] = last[i];
+        } else {
+            NAME(load_items)(t, at, items);
         }
     }
 }
@@ -95,18 +114,24 @@ LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {
     // All the lanes along a row know its value; the first one speaks for them.
     if (PER_ROW && (lane_along(t) != 0 || warp_along(t) != 0)) return;
 
-    if (whole || WHOLE_PACKS) {
-        EACH (pack, COUNT / WIDTH) {
-            position at = NAME(position)(t, pack * WIDTH);
-            if (whole || is_inside(t, at))
-                NAME(store_pack)(t, NAME(address)(t, at), values + pack * WIDTH);
-        }
-    } else {
-        EACH (i, COUNT) {
-            position at = NAME(position)(t, i);
-            if (is_inside(t, at)) *(LW_GLOBAL T *)NAME(address)(t, at) = values[i];
+    const bool is_flat = AXES == 1 && WIDTH > 1;
+    bool has_last = false;
+    T last[WIDTH];
+
+    EACH (pack, COUNT / WIDTH) {
+        position at = NAME(position)(t, pack * WIDTH);
+        const T *items = values + pack * WIDTH;
+
+        if (whole || is_inside(t, moved(at, WIDTH - 1))) {
+            NAME(store_pack)(t, NAME(address)(t, at), items);
+        } else if (is_flat && is_inside(t, at)) {
+            has_last = true;
+            EACH (i, WIDTH) last[i] = items[i];
+        } else if (!is_flat && !WHOLE_PACKS) {
+            NAME(store_items)(t, at, items);
         }
     }
+    if (has_last) NAME(store_items)(t, last_pack(t), last);
 }
 
 // Asks the cache for the tile of a later group, so that memory stays busy while this one folds.

@@ -18,10 +18,14 @@ typedef struct {
     divisor inner_tiles;
     uint32_t groups;
     uint32_t walk;
-    uint32_t ahead;  // How many groups on lies the tile to prefetch.
-    uint32_t levels; // Of a chain's tree.
-    uint32_t epoch;  // Marks this launch's signals.
-    uint32_t first_signal;
+    uint32_t ahead; // How many groups on lies the tile to prefetch.
+
+    // For chain.h.
+    uint32_t window;
+    uint32_t parts; // The levels of the tree, and the window.
+    uint32_t epoch;
+    uint32_t first_signal; // These two count signals.
+    uint32_t signal_spacing;
 } pass_grid;
 
 #endif

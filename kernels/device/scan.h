@@ -45,19 +45,45 @@ LW_FUNCTION void NAME(scan_warp)(const tile *t, T *items, T *totals) {
     }
 }
 
+// The warp's totals by the shortest way, for an operator that commutes.
+LW_FUNCTION void NAME(total_warp)(const tile *t, const T *items, T *totals) {
+    EACH (row, ROWS) totals[row] = NAME(identity)();
+    EACH (pack, PACKS) {
+        T *row_totals = totals + row_of(pack * PACK);
+        EACH (i, PACK_INNER) {
+            const T *run = items + pack * PACK + i;
+            T total = run[0];
+            EACH (k, PACK_ALONG - 1) total = COMBINE(total, run[k + 1]);
+            row_totals[i] = COMBINE(row_totals[i], total);
+        }
+    }
+    EACH (row, ROWS) totals[row] = NAME(lane_total)(t, totals[row], LANES_INNER, LANES_ALONG);
+}
+
 // `carries` are what the rows start from. A group that WALKS gets them back with this tile added.
 LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
+    // Later tiles wait for this one's total, so where it can, the scan itself comes after that.
+    const bool totals_first = CHAINED && COMMUTES && (EXPERIMENT & 1);
     T totals[ROWS];
-    NAME(scan_warp)(t, items, totals);
+    if (EXPERIMENT & (COMMUTES ? 2 : 8)) look_ahead(t);
+    if (totals_first)
+        NAME(total_warp)(t, items, totals);
+    else
+        NAME(scan_warp)(t, items, totals);
+
+    if (WARPS_ALONG > 1 || CHAINED) NAME(share_totals)(t, totals);
+#if CHAINED
+    NAME(announce_tile)(t);
+#endif
+    if (!(EXPERIMENT & (COMMUTES ? 6 : 8))) look_ahead(t);
+    if (totals_first) NAME(scan_warp)(t, items, totals);
+    if (COMMUTES && EXPERIMENT & 4) look_ahead(t);
 
     T prefixes[ROWS];
-    EACH (row, ROWS) prefixes[row] = NAME(identity)();
-    if (WARPS_ALONG > 1 || CHAINED) {
-        NAME(share_totals)(t, totals);
-        EACH (row, ROWS) {
-            prefixes[row] = NAME(warp_total)(t, tile_row(t, row), warp_along(t));
-            if (WALKS) totals[row] = NAME(warp_total)(t, tile_row(t, row), WARPS_ALONG);
-        }
+    EACH (row, ROWS) {
+        prefixes[row] = NAME(warp_total)(t, tile_row(t, row), warp_along(t));
+        if (WALKS && WARPS_ALONG > 1)
+            totals[row] = NAME(warp_total)(t, tile_row(t, row), WARPS_ALONG);
     }
 #if CHAINED
     NAME(chain)(t, prefixes);

@@ -13,6 +13,9 @@
 // an outer part. A fold visits only the along parts, which makes rows, columns and flat arrays one
 // code. A pack lies within one role and one axis. On a CPU there is one lane and one warp.
 //
+// A tile that lies within one long row, or one band of at most a warp's width, is simply items in
+// order, so its PACKS and WARPS need not be powers of two.
+//
 // A lane keeps a value in SLOTS registers, or in ROWS of them if it is the same all along a row.
 
 #if GPU
@@ -66,7 +69,7 @@ typedef struct {
     struct {                                                                                       \
         T exchange[LANES > 1 && !SHUFFLES ? GROUP_SIZE : 1];                                       \
         T warp_totals[WARPS_ALONG > 1 || CHAINED ? WARPS_ALONG *TILE_ROWS : 1];                    \
-        T level_totals[CHAINED ? MAX_LEVELS * TILE_ROWS : 1];                                      \
+        T part_totals[CHAINED ? MAX_PARTS * TILE_ROWS : 1];                                        \
     } name;
 
 typedef struct {
@@ -135,7 +138,7 @@ LW_FUNCTION bool is_inside(const tile *t, position at) {
     return at.outer < extents.outer && at.along < extents.along && at.inner < extents.inner;
 }
 
-// Whether a slot lies before the end of its row. Folds take the identity for those that do not.
+// Whether a slot lies before the end of its row. A reduce takes the identity for those that do not.
 LW_FUNCTION bool is_in_row(const tile *t, int slot) {
     return slot_position(t, t->corner, slot).along < extents_of(t).along;
 }
@@ -147,6 +150,12 @@ LW_FUNCTION position clamped(const tile *t, position at, int width) {
     at.outer = MIN(at.outer, extents.outer - 1);
     at.along = MIN(at.along, extents.along - (INNER_AXES ? 1 : width));
     at.inner = MIN(at.inner, extents.inner - (INNER_AXES ? width : 1));
+    return at;
+}
+
+// Where the last pack of a flat array starts.
+LW_FUNCTION position last_pack(const tile *t) {
+    position at = {0, (extents_of(t).along - 1) / PACK * PACK, 0};
     return at;
 }
 
