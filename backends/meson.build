@@ -20,17 +20,38 @@ has_cuda = cc.has_header_symbol(
 backends = {
   'cuda': {
     'wanted': has_cuda,
-    'sources': ['symbols.c', 'compile.c', 'devices.c', 'driver.c'],
+    'sources': [
+      'symbols.c',
+      'compile.c',
+      'devices.c',
+      'programs.c',
+      'driver.c',
+    ],
     'dependencies': [cuda_headers],
   },
   'opencl': {
     'wanted': cc.has_header('CL/cl.h', required: get_option('opencl')),
-    'sources': ['symbols.c', 'devices.c', 'log.c', 'compile.c', 'driver.c'],
+    'sources': [
+      'symbols.c',
+      'devices.c',
+      'log.c',
+      'compile.c',
+      'programs.c',
+      'driver.c',
+    ],
     'dependencies': [],
   },
   'host': {
     'wanted': get_option('host').allowed(),
-    'sources': ['workers.c', 'memory.c', 'processor.c', 'compile.c', 'load.c', 'driver.c'],
+    'sources': [
+      'workers.c',
+      'memory.c',
+      'processor.c',
+      'compile.c',
+      'load.c',
+      'programs.c',
+      'driver.c',
+    ],
     'dependencies': [libm],
   },
 }

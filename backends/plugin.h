@@ -45,4 +45,11 @@ static inline void publish_capabilities(lw_capabilities *capabilities,
     capabilities->size = size;
 }
 
+// And for a kernel's limits.
+static inline void publish_limits(lw_driver_limits *limits, const lw_driver_limits *known) {
+    uint64_t size = limits->size < sizeof *known ? limits->size : sizeof *known;
+    memcpy(limits, known, size);
+    limits->size = size;
+}
+
 #endif

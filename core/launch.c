@@ -89,7 +89,8 @@ static lw_status submit(queue *target, const kernel *launched, const launch_shap
     bound.use_count = 0;
     for (size_t i = 0; i < count; i++) bound.arguments[i] = bind_argument(&arguments[i], &bound);
 
-    lw_driver_launch request = {.argument_count = (uint32_t)count, .arguments = bound.arguments};
+    lw_driver_launch request = {
+        .size = sizeof request, .argument_count = (uint32_t)count, .arguments = bound.arguments};
     for (int i = 0; i < 3; i++) {
         request.groups[i] = (uint32_t)shape->groups[i];
         request.group_size[i] = (uint32_t)shape->group_size[i];

@@ -56,7 +56,8 @@ static lw_status fail_with_log(lw_status status, const lw_driver_bytes *log) {
 static lw_status compile(connection *device, const char *source, lw_driver_bytes *binary) {
     lw_driver_bytes log = {0};
     lw_driver_error error = {0};
-    lw_status status = device->driver->compile(device->handle, source, binary, &log, &error);
+    lw_driver_source request = {.size = sizeof request, .text = source};
+    lw_status status = device->driver->compile(device->handle, &request, binary, &log, &error);
 
     if (status == LW_OK) {
         connection_count(device, COUNTER_COMPILES, 1);
@@ -114,11 +115,12 @@ void module_destroy(module *unused) {
 static lw_status look_up(const module *program, kernel *found) {
     const connection *device = program->device;
 
-    uint64_t own_limit = 0;
+    lw_driver_limits limits = {.size = sizeof limits};
     lw_driver_error error = {0};
-    lw_status status = device->driver->kernel_find(program->handle, found->name, &found->handle,
-                                                   &own_limit, &error);
+    lw_status status =
+        device->driver->kernel_find(program->handle, found->name, &found->handle, &limits, &error);
 
+    uint64_t own_limit = limits.max_group_size;
     uint64_t device_limit = device->capabilities.max_group_size;
     found->max_group_size = own_limit > 0 && own_limit < device_limit ? own_limit : device_limit;
     return connection_result(device, status, &error);

@@ -41,6 +41,8 @@ static lw_status describe_limits(CUdevice id, lw_capabilities *known, lw_driver_
     } limits[] = {
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &known->compute_units},
         {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &known->max_group_size},
+        {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, &known->max_group_extents[2]},
+        {CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, &known->constant_bytes},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, &known->max_groups[0]},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, &known->max_groups[1]},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &known->max_groups[2]},
@@ -67,6 +69,7 @@ lw_status device_describe(const listed_device *device, lw_capabilities *capabili
         .shuffle_lanes = 32,
         .groups_keep_running = 1,
         .addresses = 1,
+        .atomics64 = 1,
         .max_argument_bytes = MAX_ARGUMENT_BYTES,
     };
     TRY(describe_limits(device->id, &known, error));

@@ -1,55 +1,21 @@
 // The CUDA backend's table, on each GPU's primary context. A lw_driver_memory pointer is a device
-// address, and a lw_driver_kernel pointer a CUfunction.
+// address.
 //
 // Slots that destroy something ignore the driver's answer: it fails there only when it is shutting
 // down or the context is lost, and then the object is gone anyway.
 #include "backends/cuda/compile.h"
 #include "backends/cuda/devices.h"
+#include "backends/cuda/objects.h"
+#include "backends/cuda/programs.h"
 #include "backends/cuda/symbols.h"
 #include "backends/plugin.h"
 
-#include "prelude.text.h"
-
 #include <stdlib.h>
-
-enum { MAX_ARGUMENTS = 256 };
-
-struct lw_driver_device {
-    listed_device listed;
-    CUcontext context;
-};
-
-struct lw_driver_stream {
-    CUcontext context;
-    CUstream handle;
-};
 
 struct lw_driver_event {
     CUcontext context;
     CUevent handle;
 };
-
-struct lw_driver_module {
-    CUcontext context;
-    CUmodule handle;
-    _Alignas(16) char image[]; // The driver takes no size, and so needs it aligned and terminated.
-};
-
-// Whether the context had to be pushed. If that fails, the call that needs it says why.
-static bool enter_context(CUcontext context) {
-    CUcontext current = NULL;
-    if (cuda.cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == context) return false;
-    return cuda.cuCtxPushCurrent(context) == CUDA_SUCCESS;
-}
-
-static void leave_context(const bool *pushed) {
-    CUcontext popped = NULL;
-    if (*pushed) cuda.cuCtxPopCurrent(&popped);
-}
-
-// Makes `context` current until the end of the scope, and then the caller's again.
-#define IN_CONTEXT(context)                                                                        \
-    __attribute__((cleanup(leave_context), unused)) bool pushed = enter_context(context)
 
 static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilities *capabilities,
                              lw_driver_error *error) {
@@ -74,10 +40,6 @@ static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilit
 static void device_close(lw_driver_device *device) {
     cuda.cuDevicePrimaryCtxRelease(device->listed.id);
     free(device);
-}
-
-static CUdeviceptr address_of(const lw_driver_memory *memory, uint64_t offset) {
-    return (uintptr_t)memory + offset;
 }
 
 static lw_status memory_allocate(lw_driver_device *device, uint64_t size, lw_driver_memory **memory,
@@ -232,83 +194,11 @@ static lw_status event_elapsed(lw_driver_event *start, lw_driver_event *end, dou
     return LW_OK;
 }
 
-static lw_status compile(lw_driver_device *device, const char *source, lw_driver_bytes *binary,
-                         lw_driver_bytes *log, lw_driver_error *error) {
-    return compiler_run(&device->listed.tool, source, binary, log, error);
-}
-
-// A driver that refuses sound code is usually older than the compiler.
-static void append_versions(const listed_device *device, lw_driver_error *error) {
-    size_t length = strlen(error->message);
-    snprintf(error->message + length, sizeof error->message - length,
-             " on code from NVRTC %d.%d, with a driver for CUDA %d.%d", device->tool.major,
-             device->tool.minor, device->driver_version / 1000, device->driver_version % 1000 / 10);
-}
-
-static lw_status module_load(lw_driver_device *device, const void *binary, uint64_t size,
-                             lw_driver_module **out, lw_driver_error *error) {
-    lw_driver_module *module = calloc(1, sizeof *module + size + 1);
-    if (!module) return OUT_OF_HOST_MEMORY(error);
-    module->context = device->context;
-    memcpy(module->image, binary, size);
-
-    IN_CONTEXT(device->context);
-    lw_status status = CALL(error, cuModuleLoadData, &module->handle, module->image);
-    if (status != LW_OK) {
-        append_versions(&device->listed, error);
-        free(module);
-        return status;
-    }
-
-    *out = module;
-    return LW_OK;
-}
-
-static void module_unload(lw_driver_module *module) {
-    IN_CONTEXT(module->context);
-    cuda.cuModuleUnload(module->handle);
-    free(module);
-}
-
-static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driver_kernel **kernel,
-                             uint64_t *max_group_size, lw_driver_error *error) {
-    IN_CONTEXT(module->context);
-    CUfunction function = NULL;
-    int limit = 0;
-    TRY(CALL(error, cuModuleGetFunction, &function, module->handle, name));
-    TRY(CALL(error, cuFuncGetAttribute, &limit, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
-
-    *kernel = (lw_driver_kernel *)function;
-    *max_group_size = (uint64_t)limit;
-    return LW_OK;
-}
-
-static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
-                        const lw_driver_launch *request, lw_driver_error *error) {
-    if (request->argument_count > MAX_ARGUMENTS)
-        return FAIL(error, LW_ERROR_ARGUMENT, "a kernel takes at most %d arguments", MAX_ARGUMENTS);
-
-    CUdeviceptr addresses[MAX_ARGUMENTS];
-    void *values[MAX_ARGUMENTS];
-    for (uint32_t i = 0; i < request->argument_count; i++) {
-        const lw_driver_argument *argument = &request->arguments[i];
-        addresses[i] = address_of(argument->memory, argument->offset);
-        values[i] = argument->value ? (void *)argument->value : &addresses[i];
-    }
-
-    IN_CONTEXT(stream->context);
-    const uint32_t *groups = request->groups;
-    const uint32_t *size = request->group_size;
-    return CALL(error, cuLaunchKernel, (CUfunction)kernel, groups[0], groups[1], groups[2], size[0],
-                size[1], size[2], 0, stream->handle, values, NULL);
-}
-
 void lw_plugin_init(lw_driver *driver) {
-    static const lw_driver table = {
+    lw_driver table = {
         .size = sizeof table,
         .abi = LW_DRIVER_ABI,
         .name = "cuda",
-        .prelude = prelude_text,
         .device_count = devices_count,
         .device_open = device_open,
         .device_close = device_close,
@@ -326,11 +216,7 @@ void lw_plugin_init(lw_driver *driver) {
         .event_destroy = event_destroy,
         .event_synchronize = event_synchronize,
         .event_elapsed = event_elapsed,
-        .compile = compile,
-        .module_load = module_load,
-        .module_unload = module_unload,
-        .kernel_find = kernel_find,
-        .launch = launch,
     };
+    programs_add_slots(&table);
     publish_table(driver, &table);
 }

@@ -27,6 +27,7 @@
     X(cuEventRecord, 2000)                                                                         \
     X(cuEventSynchronize, 2000)                                                                    \
     X(cuFuncGetAttribute, 2020)                                                                    \
+    X(cuFuncSetAttribute, 9000)                                                                    \
     X(cuGetErrorName, 6000)                                                                        \
     X(cuInit, 2000)                                                                                \
     X(cuLaunchKernel, 4000)                                                                        \
@@ -40,8 +41,10 @@
     X(cuMemsetD32Async, 3020)                                                                      \
     X(cuMemsetD8Async, 3020)                                                                       \
     X(cuModuleGetFunction, 2000)                                                                   \
+    X(cuModuleGetGlobal, 3020)                                                                     \
     X(cuModuleLoadData, 2000)                                                                      \
     X(cuModuleUnload, 2000)                                                                        \
+    X(cuOccupancyMaxPotentialBlockSize, 6050)                                                      \
     X(cuStreamCreate, 2000)                                                                        \
     X(cuStreamDestroy, 4000)                                                                       \
     X(cuStreamSynchronize, 2000)                                                                   \

@@ -1,43 +1,20 @@
 // The host backend's table. All work has run by the time its slot returns.
 #include "backends/host/compile.h"
-#include "backends/host/load.h"
 #include "backends/host/memory.h"
+#include "backends/host/objects.h"
 #include "backends/host/processor.h"
+#include "backends/host/programs.h"
 #include "backends/host/workers.h"
 #include "backends/plugin.h"
 
-#include "prelude.text.h"
-
-#include <dlfcn.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum {
-    MAX_ARGUMENTS = 256,
-    MAX_ARGUMENT_BYTES = 4096,
-    MAX_ARGUMENT_ALIGNMENT = 64,
-    LOCAL_MEMORY_BYTES = 1 << 20,
-};
-
-struct lw_driver_device {
-    compiler *tool;
-    workers *pool;
-};
-
-struct lw_driver_stream {
-    workers *pool;
-    pthread_mutex_t turn; // Held while work runs, which keeps the work of several threads in order.
-};
-
 struct lw_driver_event {
     struct timespec time;
 };
-
-// What LW_KERNEL exports. A lw_driver_kernel pointer is one of these, a lw_driver_module pointer a
-// handle from dlopen, and a lw_driver_memory pointer an address.
-typedef void kernel_function(void *const *arguments, uint64_t first_group, uint64_t end_group);
 
 static lw_status device_count(int32_t gpus_only, int32_t *count, lw_driver_error *error) {
     *count = 0;
@@ -60,9 +37,12 @@ static void describe(const lw_driver_device *device, lw_capabilities *capabiliti
         .memory_bytes = physical_memory_bytes(),
         .max_buffer_bytes = physical_memory_bytes(),
         .max_group_size = 1,
-        .max_groups = {UINT32_MAX, 1, 1},
+        .max_groups = {UINT32_MAX, UINT16_MAX, UINT16_MAX},
         .local_memory_bytes = LOCAL_MEMORY_BYTES,
         .max_argument_bytes = MAX_ARGUMENT_BYTES,
+        .serial_group_size = 1024,
+        .constant_bytes = 64 << 10,
+        .atomics64 = 1,
     };
 
     processor facts = processor_describe();
@@ -98,10 +78,6 @@ static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilit
     describe(device, capabilities);
     *out = device;
     return LW_OK;
-}
-
-static char *address_of(lw_driver_memory *memory, uint64_t offset) {
-    return (char *)memory + offset;
 }
 
 static lw_status memory_allocate(UNUSED lw_driver_device *device, uint64_t size,
@@ -205,87 +181,11 @@ static lw_status event_elapsed(lw_driver_event *start, lw_driver_event *end, dou
     return LW_OK;
 }
 
-static lw_status compile(lw_driver_device *device, const char *source, lw_driver_bytes *binary,
-                         lw_driver_bytes *log, lw_driver_error *error) {
-    return compiler_run(device->tool, source, binary, log, error);
-}
-
-static lw_status module_load(UNUSED lw_driver_device *device, const void *binary, uint64_t size,
-                             lw_driver_module **module, lw_driver_error *error) {
-    void *library = NULL;
-    TRY(load_library(binary, size, &library, error));
-
-    *module = library;
-    return LW_OK;
-}
-
-static void module_unload(lw_driver_module *module) {
-    dlclose(module);
-}
-
-static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driver_kernel **kernel,
-                             uint64_t *max_group_size, lw_driver_error *error) {
-    *kernel = dlsym(module, name);
-    *max_group_size = 1;
-    return *kernel ? LW_OK : FAIL(error, LW_ERROR_ARGUMENT, "dlsym found no kernel \"%s\"", name);
-}
-
-// A kernel with its arguments, which it reads in place and so needs aligned.
-typedef struct kernel_call {
-    kernel_function *function;
-    void *arguments[MAX_ARGUMENTS];
-    _Alignas(MAX_ARGUMENT_ALIGNMENT) char values[2 * MAX_ARGUMENT_BYTES]; // Half may be padding.
-} kernel_call;
-
-// A type's alignment divides its size.
-static uint64_t safe_alignment(uint64_t size) {
-    uint64_t capped = size | MAX_ARGUMENT_ALIGNMENT;
-    return capped & -capped;
-}
-
-static lw_status bind_arguments(kernel_call *call, const lw_driver_launch *request,
-                                lw_driver_error *error) {
-    uint64_t used = 0;
-    for (uint32_t i = 0; i < request->argument_count; i++) {
-        const lw_driver_argument *argument = &request->arguments[i];
-        char *address = argument->memory ? address_of(argument->memory, argument->offset) : NULL;
-        const void *value = argument->value ? argument->value : &address;
-        uint64_t size = argument->value ? argument->size : sizeof address;
-
-        used += -used % safe_alignment(size);
-        if (i == MAX_ARGUMENTS || size > sizeof call->values - used)
-            return FAIL(error, LW_ERROR_ARGUMENT, "a kernel takes at most %d arguments of %d bytes",
-                        MAX_ARGUMENTS, MAX_ARGUMENT_BYTES);
-
-        call->arguments[i] = memcpy(call->values + used, value, size);
-        used += size;
-    }
-    return LW_OK;
-}
-
-static void run_groups(const void *context, uint64_t first, uint64_t end) {
-    const kernel_call *call = context;
-    call->function(call->arguments, first, end);
-}
-
-static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
-                        const lw_driver_launch *request, lw_driver_error *error) {
-    kernel_call call;
-    call.function = (kernel_function *)kernel;
-    TRY(bind_arguments(&call, request, error));
-
-    pthread_mutex_lock(&stream->turn);
-    lw_status status = workers_run(stream->pool, request->groups[0], run_groups, &call, error);
-    pthread_mutex_unlock(&stream->turn);
-    return status;
-}
-
 void lw_plugin_init(lw_driver *driver) {
-    static const lw_driver table = {
+    lw_driver table = {
         .size = sizeof table,
         .abi = LW_DRIVER_ABI,
         .name = "host",
-        .prelude = prelude_text,
         .device_count = device_count,
         .device_open = device_open,
         .device_close = device_close,
@@ -303,11 +203,7 @@ void lw_plugin_init(lw_driver *driver) {
         .event_destroy = event_destroy,
         .event_synchronize = event_synchronize,
         .event_elapsed = event_elapsed,
-        .compile = compile,
-        .module_load = module_load,
-        .module_unload = module_unload,
-        .kernel_find = kernel_find,
-        .launch = launch,
     };
+    programs_add_slots(&table);
     publish_table(driver, &table);
 }

@@ -114,12 +114,16 @@ static lw_status describe_names(const listed_device *device, lw_capabilities *kn
 static lw_status describe_memory(const listed_device *device, lw_capabilities *known,
                                  lw_driver_error *error) {
     size_t argument_bytes = 0;
+    cl_uint alignment_bits = 0;
     TRY(QUERY(device, CL_DEVICE_GLOBAL_MEM_SIZE, known->memory_bytes));
     TRY(QUERY(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, known->max_buffer_bytes));
     TRY(QUERY(device, CL_DEVICE_LOCAL_MEM_SIZE, known->local_memory_bytes));
     TRY(QUERY(device, CL_DEVICE_MAX_PARAMETER_SIZE, argument_bytes));
+    TRY(QUERY(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, known->constant_bytes));
+    TRY(QUERY(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, alignment_bits));
 
     known->max_argument_bytes = argument_bytes;
+    known->offset_alignment = alignment_bits / 8;
     return LW_OK;
 }
 
@@ -136,6 +140,7 @@ static lw_status describe_groups(const listed_device *device, lw_capabilities *k
 
     known->compute_units = compute_units;
     known->max_group_size = group_size < group_extents[0] ? group_size : group_extents[0];
+    for (int axis = 0; axis < 3; axis++) known->max_group_extents[axis] = group_extents[axis];
 
     // OpenCL limits only the items of a grid, to the device's size_t. These are NVIDIA's limits.
     bool narrow = address_bits < 64 && group_size > 1;
@@ -154,6 +159,11 @@ static lw_status describe_kind(const listed_device *device, lw_capabilities *kno
 
     cl_device_fp_config doubles = 0;
     known->float64 = QUERY(device, CL_DEVICE_DOUBLE_FP_CONFIG, doubles) == LW_OK && doubles != 0;
+
+    char extensions[16384];
+    known->atomics64 = QUERY(device, CL_DEVICE_EXTENSIONS, extensions) == LW_OK &&
+                       strstr(extensions, "cl_khr_int64_base_atomics") &&
+                       strstr(extensions, "cl_khr_int64_extended_atomics");
     return LW_OK;
 }
 

@@ -2,38 +2,12 @@
 // a cl_event. Every command is flushed, so that it starts without anyone waiting for it.
 #include "backends/opencl/compile.h"
 #include "backends/opencl/devices.h"
+#include "backends/opencl/objects.h"
+#include "backends/opencl/programs.h"
 #include "backends/opencl/symbols.h"
 #include "backends/plugin.h"
 
-#include "prelude.text.h"
-
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-
-struct lw_driver_device {
-    listed_device listed;
-    cl_context context;
-    cl_command_queue allocations; // Apart from the streams, so that allocating waits for no work.
-    compiler tool;
-};
-
-struct lw_driver_stream {
-    cl_command_queue queue;
-    cl_mem event_target; // See event_record.
-};
-
-struct lw_driver_module {
-    const lw_driver_device *device;
-    cl_program program;
-    lw_driver_kernel *_Atomic latest_kernel;
-};
-
-struct lw_driver_kernel {
-    cl_kernel handle;
-    pthread_mutex_t lock; // A cl_kernel holds its arguments from the first set to the enqueue.
-    lw_driver_kernel *earlier;
-};
 
 static lw_status create_context(lw_driver_device *device, lw_driver_error *error) {
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -222,111 +196,11 @@ static lw_status event_elapsed(lw_driver_event *start, lw_driver_event *end, dou
     return LW_OK;
 }
 
-static lw_status compile(lw_driver_device *device, const char *source, lw_driver_bytes *binary,
-                         lw_driver_bytes *log, lw_driver_error *error) {
-    return compiler_run(&device->tool, source, binary, log, error);
-}
-
-static lw_status module_load(lw_driver_device *device, const void *binary, uint64_t size,
-                             lw_driver_module **out, lw_driver_error *error) {
-    lw_driver_module *module = calloc(1, sizeof *module);
-    if (!module) return OUT_OF_HOST_MEMORY(error);
-
-    lw_status status = compiler_load(&device->tool, binary, size, &module->program, error);
-    if (status != LW_OK) {
-        free(module);
-        return status;
-    }
-
-    module->device = device;
-    *out = module;
-    return LW_OK;
-}
-
-static void module_unload(lw_driver_module *module) {
-    lw_driver_kernel *kernel = module->latest_kernel;
-    while (kernel) {
-        lw_driver_kernel *earlier = kernel->earlier;
-        opencl.clReleaseKernel(kernel->handle);
-        pthread_mutex_destroy(&kernel->lock);
-        free(kernel);
-        kernel = earlier;
-    }
-
-    opencl.clReleaseProgram(module->program);
-    free(module);
-}
-
-static lw_status group_limit(const listed_device *device, cl_kernel kernel, uint64_t *limit,
-                             lw_driver_error *error) {
-    size_t largest = 0;
-    size_t required[3] = {0};
-    TRY(CALL(error, clGetKernelWorkGroupInfo, kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-             sizeof largest, &largest, NULL));
-    TRY(CALL(error, clGetKernelWorkGroupInfo, kernel, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-             sizeof required, required, NULL));
-
-    // NVIDIA's driver may answer 256 for a kernel that it has built for a larger group.
-    size_t built_for = required[0] * required[1] * required[2];
-    *limit = device->maker == MAKER_NVIDIA && built_for > largest ? built_for : largest;
-    return LW_OK;
-}
-
-static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driver_kernel **out,
-                             uint64_t *max_group_size, lw_driver_error *error) {
-    cl_int code = CL_SUCCESS;
-    cl_kernel handle = opencl.clCreateKernel(module->program, name, &code);
-    TRY(opencl_check(code, "clCreateKernel", error));
-
-    lw_driver_kernel *kernel = malloc(sizeof *kernel);
-    if (!kernel) {
-        opencl.clReleaseKernel(handle);
-        return OUT_OF_HOST_MEMORY(error);
-    }
-
-    kernel->handle = handle;
-    pthread_mutex_init(&kernel->lock, NULL);
-    kernel->earlier = atomic_exchange(&module->latest_kernel, kernel);
-
-    *out = kernel;
-    return group_limit(&module->device->listed, handle, max_group_size, error);
-}
-
-static lw_status enqueue_kernel(cl_command_queue queue, cl_kernel kernel,
-                                const lw_driver_launch *request, lw_driver_error *error) {
-    for (uint32_t i = 0; i < request->argument_count; i++) {
-        const lw_driver_argument *argument = &request->arguments[i];
-        const void *value = argument->value ? argument->value : &argument->memory;
-        size_t size = argument->value ? argument->size : sizeof(cl_mem);
-        TRY(CALL(error, clSetKernelArg, kernel, i, size, value));
-    }
-
-    size_t group_size[3];
-    size_t items[3];
-    for (int axis = 0; axis < 3; axis++) {
-        group_size[axis] = request->group_size[axis];
-        items[axis] = group_size[axis] * request->groups[axis];
-    }
-    return CALL(error, clEnqueueNDRangeKernel, queue, kernel, 3, NULL, items, group_size, 0, NULL,
-                NULL);
-}
-
-static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
-                        const lw_driver_launch *request, lw_driver_error *error) {
-    pthread_mutex_lock(&kernel->lock);
-    lw_status status = enqueue_kernel(stream->queue, kernel->handle, request, error);
-    pthread_mutex_unlock(&kernel->lock);
-
-    TRY(status);
-    return CALL(error, clFlush, stream->queue);
-}
-
 void lw_plugin_init(lw_driver *driver) {
-    static const lw_driver table = {
+    lw_driver table = {
         .size = sizeof table,
         .abi = LW_DRIVER_ABI,
         .name = "opencl",
-        .prelude = prelude_text,
         .device_count = devices_count,
         .device_open = device_open,
         .device_close = device_close,
@@ -344,11 +218,7 @@ void lw_plugin_init(lw_driver *driver) {
         .event_destroy = event_destroy,
         .event_synchronize = event_synchronize,
         .event_elapsed = event_elapsed,
-        .compile = compile,
-        .module_load = module_load,
-        .module_unload = module_unload,
-        .kernel_find = kernel_find,
-        .launch = launch,
     };
+    programs_add_slots(&table);
     publish_table(driver, &table);
 }

@@ -5,7 +5,7 @@
 // slot may be called from any thread, also at the same time as others on the same stream.
 //
 // A plugin is a file lanewise-NAME.so that exports lw_plugin_init, links nothing of the core and
-// is never unloaded. Both structs below start with their size and only ever grow at the end.
+// is never unloaded. A struct below that starts with its size only ever grows at the end.
 #ifndef LANEWISE_DRIVER_H
 #define LANEWISE_DRIVER_H
 
@@ -46,6 +46,12 @@ typedef struct lw_capabilities {
     uint64_t max_groups[3];
     uint64_t local_memory_bytes; // What a kernel may declare.
     uint64_t max_argument_bytes; // Of one launch, counting 8 for each buffer.
+
+    uint64_t max_group_extents[3]; // A group's limits by axis, where they are tighter.
+    uint64_t serial_group_size;    // Up to this many items may run in turn, without barriers.
+    uint64_t constant_bytes;       // The constant memory that a program may declare.
+    uint64_t atomics64;            // The prelude has atomics on 64-bit integers.
+    uint64_t offset_alignment;     // Without `addresses`: see lw_driver_argument.
 } lw_capabilities;
 
 // Bytes that a backend made with malloc and the core frees.
@@ -54,19 +60,46 @@ typedef struct lw_driver_bytes {
     uint64_t size;
 } lw_driver_bytes;
 
-// One argument of a kernel: `size` bytes at `value` or, where that is NULL, `memory`.
+// A portable program starts with the prelude, and is built with exact arithmetic: no contraction,
+// no fast math, no flush to zero. A native one gets the vendor's defaults.
+typedef struct lw_driver_source {
+    uint64_t size;
+    const char *text;
+    uint32_t native;
+    uint32_t option_count;
+    const char *const *options; // The user's, for the vendor's compiler. They follow the backend's.
+} lw_driver_source;
+
+// What one kernel can take. The core zeroes this and sets `size`.
+typedef struct lw_driver_limits {
+    uint64_t size;
+    uint64_t max_group_size;       // Zero means the device's.
+    uint64_t preferred_group_size; // Zero leaves the choice to the core.
+    uint64_t static_local_bytes;
+    uint64_t max_dynamic_local_bytes;
+} lw_driver_limits;
+
+// One argument of a kernel, which is the first of these that applies:
+// - `size` bytes at `value`;
+// - the `size` bytes of `memory` from `offset` on. On a device without `addresses`, `offset` is
+//   zero or a multiple of `offset_alignment`;
+// - `size` bytes of local memory, aligned to 16. Where a group has one dynamic block, the kernel
+//   gets a uint32_t offset into that.
 typedef struct lw_driver_argument {
     const void *value;
     uint64_t size;
     lw_driver_memory *memory;
-    uint64_t offset; // Into `memory`. Zero on a device without `addresses`.
+    uint64_t offset;
 } lw_driver_argument;
 
+// Later facts about arguments will come as further arrays.
 typedef struct lw_driver_launch {
+    uint32_t size;
     uint32_t groups[3];
     uint32_t group_size[3];
     uint32_t argument_count;
     const lw_driver_argument *arguments; // Read before the slot returns.
+    uint64_t local_bytes; // The start of the dynamic block, before the arguments' parts.
 } lw_driver_launch;
 
 typedef struct lw_driver {
@@ -121,20 +154,33 @@ typedef struct lw_driver {
     lw_status (*event_elapsed)(lw_driver_event *start, lw_driver_event *end, double *seconds,
                                lw_driver_error *error);
 
-    // Builds `source` with exact arithmetic: no contraction, no fast math, no flush to zero.
     // Faulty source is LW_ERROR_COMPILE. The compiler's messages, if any, go to `log` as text.
-    lw_status (*compile)(lw_driver_device *device, const char *source, lw_driver_bytes *binary,
-                         lw_driver_bytes *log, lw_driver_error *error);
-    // `binary` is what `compile` gave, maybe in another process, for the same identity.
+    lw_status (*compile)(lw_driver_device *device, const lw_driver_source *source,
+                         lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error);
+    // `binary` is what `compile` gave, maybe in another process, for the same identity, or the
+    // user's own. Each load makes a new module, with globals of its own.
     lw_status (*module_load)(lw_driver_device *device, const void *binary, uint64_t size,
                              lw_driver_module **module, lw_driver_error *error);
     // No work uses the module any more. Its kernels go with it.
     void (*module_unload)(lw_driver_module *module);
-    // `max_group_size` is this kernel's own limit.
+    // A name that the module lacks is LW_ERROR_ARGUMENT.
     lw_status (*kernel_find)(lw_driver_module *module, const char *name, lw_driver_kernel **kernel,
-                             uint64_t *max_group_size, lw_driver_error *error);
+                             lw_driver_limits *limits, lw_driver_error *error);
     lw_status (*launch)(lw_driver_stream *stream, lw_driver_kernel *kernel,
                         const lw_driver_launch *launch, lw_driver_error *error);
+
+    // The slots from here on are optional.
+
+    // A variable at file scope, which lasts as long as its module and is never freed. Without this
+    // slot, portable programs get their constant memory as parameters.
+    lw_status (*module_global)(lw_driver_module *module, const char *name,
+                               lw_driver_memory **memory, uint64_t *size, lw_driver_error *error);
+    // The vendor's own handle, which stays the module's.
+    void *(*kernel_native)(lw_driver_kernel *kernel);
+    // Makes a module of one kernel around the vendor's handle, which stays the application's.
+    lw_status (*kernel_wrap)(lw_driver_device *device, void *native, lw_driver_module **module,
+                             lw_driver_kernel **kernel, lw_driver_limits *limits,
+                             lw_driver_error *error);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

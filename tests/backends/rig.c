@@ -68,7 +68,8 @@ rig_kernel rig_build(const char *body) {
     char *source = rig_source(body);
     lw_driver_bytes binary = {0};
     lw_driver_bytes log = {0};
-    lw_status status = driver.compile(rig_device, source, &binary, &log, &failure);
+    lw_driver_source request = {.size = sizeof request, .text = source};
+    lw_status status = driver.compile(rig_device, &request, &binary, &log, &failure);
     if (status != LW_OK && log.data) print_error("%.*s\n", (int)log.size, (char *)log.data);
     free(log.data);
     free(source);
@@ -78,14 +79,17 @@ rig_kernel rig_build(const char *body) {
     assert_slot(module_load, rig_device, binary.data, binary.size, &built.module);
     free(binary.data);
 
-    assert_slot(kernel_find, built.module, "probe", &built.kernel, &built.max_group_size);
+    lw_driver_limits limits = {.size = sizeof limits};
+    assert_slot(kernel_find, built.module, "probe", &built.kernel, &limits);
+    built.max_group_size = limits.max_group_size;
     return built;
 }
 
 lw_status rig_store(lw_driver_stream *stream, lw_driver_kernel *kernel, uint32_t groups,
                     lw_driver_memory *out, int32_t value) {
     lw_driver_argument arguments[] = {{.memory = out}, {.value = &value, .size = sizeof value}};
-    lw_driver_launch launch = {{groups, 1, 1}, {1, 1, 1}, COUNT_OF(arguments), arguments};
+    lw_driver_launch launch = {
+        sizeof launch, {groups, 1, 1}, {1, 1, 1}, COUNT_OF(arguments), arguments};
 
     lw_driver_error error;
     return driver.launch(stream, kernel, &launch, &error);

@@ -68,4 +68,7 @@ int32_t rig_result(rig_kernel built, int32_t value);
 
 void run_isolated(void (*body)(void));
 
+// What the `compile` slot takes for a portable program.
+#define PORTABLE(source) (&(lw_driver_source){.size = sizeof(lw_driver_source), .text = (source)})
+
 #endif

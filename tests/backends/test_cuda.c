@@ -84,7 +84,7 @@ ISOLATED_TEST(a_gpu_newer_than_nvrtc_gets_ptx_without_contraction) {
     char *source = rig_source(STORE_KERNEL("(float)value * (float)out[1] + (float)out[2]"));
     lw_driver_bytes ptx = {0};
     lw_driver_bytes log = {0};
-    assert_slot(compile, rig_device, source, &ptx, &log);
+    assert_slot(compile, rig_device, PORTABLE(source), &ptx, &log);
     assert_non_null(strstr(ptx.data, "mul.rn.f32"));
     assert_null(strstr(ptx.data, "fma."));
     free(source);
@@ -184,7 +184,7 @@ ISOLATED_TEST(a_launch_reaches_the_driver_as_it_was_asked_for) {
     assert_slot(memory_allocate, rig_device, 64, &memory);
 
     lw_driver_argument arguments[] = {{.memory = memory, .offset = 12}, {&(int32_t){-3}, 4}};
-    lw_driver_launch launch = {{7, 5, 3}, {8, 4, 2}, COUNT_OF(arguments), arguments};
+    lw_driver_launch launch = {sizeof launch, {7, 5, 3}, {8, 4, 2}, COUNT_OF(arguments), arguments};
     assert_slot(launch, rig_stream, built.kernel, &launch);
 
     assert_memory_equal(launched.groups, launch.groups, sizeof launch.groups);
@@ -198,7 +198,7 @@ ISOLATED_TEST(a_faulty_source_is_explained_in_the_log) {
     lw_driver_bytes binary = {0};
     lw_driver_bytes log = {0};
     assert_slot_fails(LW_ERROR_COMPILE, "nvrtcCompileProgram failed with NVRTC_ERROR_COMPILATION",
-                      compile, rig_device, "int f() { return absent; }", &binary, &log);
+                      compile, rig_device, PORTABLE("int f() { return absent; }"), &binary, &log);
     assert_non_null(memmem(log.data, log.size, "\"absent\"", strlen("\"absent\"")));
 }
 

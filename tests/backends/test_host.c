@@ -50,7 +50,8 @@ ISOLATED_TEST(an_odd_temporary_folder_works_and_is_left_empty) {
 
     lw_driver_bytes binary = {0};
     lw_driver_bytes log = {0};
-    assert_slot_fails(LW_ERROR_COMPILE, "could not build", compile, rig_device, "?", &binary, &log);
+    assert_slot_fails(LW_ERROR_COMPILE, "could not build", compile, rig_device, PORTABLE("?"),
+                      &binary, &log);
     assert_int_equal(rmdir(folder), 0);
 }
 
@@ -67,7 +68,8 @@ ISOLATED_TEST(compiling_works_with_sigchld_ignored) {
 
     lw_driver_bytes binary = {0};
     lw_driver_bytes log = {0};
-    assert_slot_fails(LW_ERROR_COMPILE, "could not build", compile, rig_device, "?", &binary, &log);
+    assert_slot_fails(LW_ERROR_COMPILE, "could not build", compile, rig_device, PORTABLE("?"),
+                      &binary, &log);
     assert_true(log.size > 0);
 }
 
@@ -99,7 +101,7 @@ ISOLATED_TEST(loaded_modules_hold_no_file_descriptors) {
     rig_open("host");
     lw_driver_bytes binary = {0};
     lw_driver_bytes log = {0};
-    assert_slot(compile, rig_device, "int probe;", &binary, &log);
+    assert_slot(compile, rig_device, PORTABLE("int probe;"), &binary, &log);
 
     struct rlimit few = {64, 64};
     assert_int_equal(setrlimit(RLIMIT_NOFILE, &few), 0);

@@ -65,7 +65,7 @@ ISOLATED_TEST(without_its_own_cache_pocl_gives_binaries_that_load) {
     const char *source = "__kernel void nothing(void) {}";
     lw_driver_bytes binary = {0};
     lw_driver_bytes log = {0};
-    assert_slot(compile, rig_device, source, &binary, &log);
+    assert_slot(compile, rig_device, PORTABLE(source), &binary, &log);
     assert_true(binary.size > strlen(source));
 
     assert_int_equal(rig_result(rig_build(STORE_KERNEL("value + 1")), 1), 2);

@@ -32,7 +32,7 @@ static void run_once(const char *source, lw_driver_argument *arguments, uint32_t
     rig_kernel built = rig_build(source);
     arguments[0].memory = allocate(size);
 
-    lw_driver_launch launch = {{1, 1, 1}, {1, 1, 1}, count, arguments};
+    lw_driver_launch launch = {sizeof launch, {1, 1, 1}, {1, 1, 1}, count, arguments};
     assert_slot(launch, rig_stream, built.kernel, &launch);
     assert_slot(memory_read, rig_stream, arguments[0].memory, 0, out, size);
 
@@ -183,8 +183,8 @@ TEST(modules_with_the_same_kernel_name_stay_apart) {
     assert_int_equal(rig_result(second, 10), 12);
 
     lw_driver_kernel *absent = NULL;
-    uint64_t limit = 0;
-    assert_slot_fails(LW_ERROR_ARGUMENT, "", kernel_find, first.module, "absent", &absent, &limit);
+    lw_driver_limits limits = {.size = sizeof limits};
+    assert_slot_fails(LW_ERROR_ARGUMENT, "", kernel_find, first.module, "absent", &absent, &limits);
 
     driver.module_unload(first.module);
     driver.module_unload(second.module);
@@ -202,7 +202,7 @@ TEST(a_kernel_may_have_the_group_size_that_it_was_built_for) {
 
     uint32_t last = 0;
     lw_driver_argument out = {.memory = allocate(size * sizeof last)};
-    lw_driver_launch launch = {{1, 1, 1}, {size, 1, 1}, 1, &out};
+    lw_driver_launch launch = {sizeof launch, {1, 1, 1}, {size, 1, 1}, 1, &out};
     assert_slot(launch, rig_stream, built.kernel, &launch);
     assert_slot(memory_read, rig_stream, out.memory, (size - 1) * sizeof last, &last, sizeof last);
     assert_int_equal(last, size);
@@ -230,7 +230,8 @@ TEST(a_faulty_source_is_explained_in_the_log_and_nowhere_else) {
 
     lw_driver_bytes binary = {0};
     lw_driver_bytes log = {0};
-    lw_status status = driver.compile(rig_device, source, &binary, &log, &failure);
+    lw_driver_source request = {.size = sizeof request, .text = source};
+    lw_status status = driver.compile(rig_device, &request, &binary, &log, &failure);
     dup2(standard_error, STDERR_FILENO);
     close(standard_error);
 

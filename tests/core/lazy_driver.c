@@ -252,10 +252,11 @@ static lw_status event_elapsed(lw_driver_event *start, lw_driver_event *end, dou
     return LW_OK;
 }
 
-static lw_status compile(UNUSED lw_driver_device *owner, const char *source,
+static lw_status compile(UNUSED lw_driver_device *owner, const lw_driver_source *request,
                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
     if (lazy.during_compile) lazy.during_compile();
 
+    const char *source = request->text;
     bool is_faulty = strncmp(source, "error", strlen("error")) == 0;
     lw_driver_bytes *copy = is_faulty ? log : binary;
     copy->size = strlen(source);
@@ -282,11 +283,11 @@ static void module_unload(lw_driver_module *module) {
 }
 
 static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driver_kernel **out,
-                             uint64_t *max_group_size, lw_driver_error *error) {
+                             lw_driver_limits *limits, lw_driver_error *error) {
     if (strcmp(name, "missing") == 0) return refuse(LW_ERROR_ARGUMENT, "no such kernel", error);
 
     *out = (lw_driver_kernel *)module;
-    *max_group_size = LAZY_KERNEL_GROUP_SIZE;
+    limits->max_group_size = LAZY_KERNEL_GROUP_SIZE;
     return LW_OK;
 }
 

@@ -1,9 +1,5 @@
-#include "tests/backends/mock/mock_cuda.h"
+#include "tests/backends/mock/mock_parts.h"
 
-#include <cuda.h>
-#include <cudaTypedefs.h>
-
-#include <elf.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,27 +7,9 @@
 #include <sys/mman.h>
 #include <time.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MEMORY_BYTES (80ULL << 30)
 
-#define REQUIRE(condition, code)                                                                   \
-    do {                                                                                           \
-        if (!(condition)) return code;                                                             \
-    } while (0)
-
-#define MAY_FAIL(call)                                                                             \
-    REQUIRE(!mock.failing_call || strcmp(mock.failing_call, call) != 0, (CUresult)mock.failing_code)
-
-#define IN_CONTEXT(call)                                                                           \
-    REQUIRE(mock_current_context() == &primary, CUDA_ERROR_INVALID_CONTEXT);                       \
-    MAY_FAIL(call)
-
-// The default stream would not be ordered with the others.
-#define ON_STREAM(call, stream)                                                                    \
-    IN_CONTEXT(call);                                                                              \
-    REQUIRE(stream, CUDA_ERROR_INVALID_HANDLE)
-
-enum { MAX_GROUP_SIZE = 1024, MAX_GROUPS_Y = 65535, OLDEST_DRIVER = 12000 };
+enum { OLDEST_DRIVER = 12000 };
 
 struct CUctx_st {
     _Atomic int references;
@@ -43,11 +21,6 @@ struct CUstream_st {
 
 struct CUevent_st {
     struct timespec time;
-};
-
-struct CUmod_st {
-    size_t size;
-    char image[];
 };
 
 typedef struct allocation {
@@ -78,7 +51,7 @@ void mock_push_context(void *context) {
     context_stack[context_depth++] = context;
 }
 
-static void *create_object(size_t size) {
+void *create_object(size_t size) {
     void *object = calloc(1, size);
     if (!object) abort();
 
@@ -86,7 +59,7 @@ static void *create_object(size_t size) {
     return object;
 }
 
-static CUresult destroy_object(void *object) {
+CUresult destroy_object(void *object) {
     REQUIRE(object, CUDA_ERROR_INVALID_HANDLE);
     mock.live_objects--;
     free(object);
@@ -162,6 +135,9 @@ static CUresult device_get_attribute(int *value, CUdevice_attribute attribute, C
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: *value = MAX_GROUPS_Y; break;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: *value = 48 << 10; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: *value = MAX_LOCAL_BYTES; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: *value = 64; break;
+    case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: *value = 64 << 10; break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
     return CUDA_SUCCESS;
@@ -206,7 +182,7 @@ static char *pointer_to(CUdeviceptr address) {
     return (char *)(uintptr_t)address;
 }
 
-static CUresult memory_allocate(CUdeviceptr *address, size_t size) {
+CUresult memory_allocate(CUdeviceptr *address, size_t size) {
     IN_CONTEXT("cuMemAlloc");
     REQUIRE(size > 0, CUDA_ERROR_INVALID_VALUE);
     REQUIRE(size <= MEMORY_BYTES, CUDA_ERROR_OUT_OF_MEMORY);
@@ -224,7 +200,7 @@ static CUresult memory_allocate(CUdeviceptr *address, size_t size) {
     return CUDA_SUCCESS;
 }
 
-static CUresult memory_free(CUdeviceptr address) {
+CUresult memory_free(CUdeviceptr address) {
     IN_CONTEXT("cuMemFree");
 
     pthread_mutex_lock(&allocations_lock);
@@ -352,79 +328,7 @@ static CUresult event_elapsed(float *milliseconds, CUevent start, CUevent end) {
     return CUDA_SUCCESS;
 }
 
-static CUresult module_load(CUmodule *module, const void *image) {
-    IN_CONTEXT("cuModuleLoadData");
-
-    bool is_cubin = strncmp(image, ELFMAG, SELFMAG) == 0;
-    const Elf64_Ehdr *header = image;
-    REQUIRE(is_cubin ? header->e_machine == EM_CUDA : strstr(image, ".target") != NULL,
-            CUDA_ERROR_INVALID_IMAGE);
-    REQUIRE(is_cubin || !mock.refuses_ptx, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
-    mock.cubins_loaded += is_cubin;
-    mock.ptx_loaded += !is_cubin;
-
-    // A cubin's names all come before its table of sections.
-    size_t size = is_cubin ? header->e_shoff : strlen(image);
-    *module = create_object(sizeof **module + size);
-    (*module)->size = size;
-    memcpy((*module)->image, image, size);
-    return CUDA_SUCCESS;
-}
-
-static CUresult module_unload(CUmodule module) {
-    IN_CONTEXT("cuModuleUnload");
-    return destroy_object(module);
-}
-
-static CUresult module_get_function(CUfunction *function, CUmodule module, const char *name) {
-    IN_CONTEXT("cuModuleGetFunction");
-
-    char section[256];
-    char entry[256];
-    snprintf(section, sizeof section, ".text.%s", name);
-    snprintf(entry, sizeof entry, ".entry %s(", name);
-    REQUIRE(memmem(module->image, module->size, section, strlen(section) + 1) ||
-                memmem(module->image, module->size, entry, strlen(entry)),
-            CUDA_ERROR_NOT_FOUND);
-
-    *function = (CUfunction)module;
-    return CUDA_SUCCESS;
-}
-
-static CUresult function_get_attribute(int *value, CUfunction_attribute attribute,
-                                       CUfunction function) {
-    IN_CONTEXT("cuFuncGetAttribute");
-    REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-            CUDA_ERROR_INVALID_VALUE);
-    *value = MAX_GROUP_SIZE;
-    return CUDA_SUCCESS;
-}
-
-static CUresult launch_kernel(CUfunction function, unsigned groups_x, unsigned groups_y,
-                              unsigned groups_z, unsigned size_x, unsigned size_y, unsigned size_z,
-                              unsigned local_bytes, CUstream stream, void **arguments,
-                              void **extra) {
-    ON_STREAM("cuLaunchKernel", stream);
-    REQUIRE(function && arguments && !extra && local_bytes == 0, CUDA_ERROR_INVALID_VALUE);
-    REQUIRE(groups_x - 1 < INT32_MAX && groups_y - 1 < MAX_GROUPS_Y && groups_z - 1 < MAX_GROUPS_Y,
-            CUDA_ERROR_INVALID_VALUE);
-    REQUIRE((uint64_t)size_x * size_y * size_z - 1 < MAX_GROUP_SIZE, CUDA_ERROR_INVALID_VALUE);
-
-    if (mock.on_launch)
-        mock.on_launch((unsigned[]){groups_x, groups_y, groups_z},
-                       (unsigned[]){size_x, size_y, size_z}, arguments);
-    return CUDA_SUCCESS;
-}
-
-// The conditional makes the compiler compare each function with the signature of its version.
-#define ENTRY(name, version, function)                                                             \
-    { #name, version, 1 ? (function) : (PFN_##name##_v##version)0 }
-
-static const struct {
-    const char *name;
-    int version;
-    void *function;
-} entries[] = {
+static const entry entries[] = {
     ENTRY(cuCtxGetCurrent, 4000, context_get_current),
     ENTRY(cuCtxPopCurrent, 4000, context_pop),
     ENTRY(cuCtxPushCurrent, 4000, context_push),
@@ -441,10 +345,8 @@ static const struct {
     ENTRY(cuEventElapsedTime, 2000, event_elapsed),
     ENTRY(cuEventRecord, 2000, event_record),
     ENTRY(cuEventSynchronize, 2000, event_synchronize),
-    ENTRY(cuFuncGetAttribute, 2020, function_get_attribute),
     ENTRY(cuGetErrorName, 6000, get_error_name),
     ENTRY(cuInit, 2000, init),
-    ENTRY(cuLaunchKernel, 4000, launch_kernel),
     ENTRY(cuMemAlloc, 3020, memory_allocate),
     ENTRY(cuMemFree, 3020, memory_free),
     ENTRY(cuMemcpyDtoDAsync, 3020, copy_on_device),
@@ -454,9 +356,6 @@ static const struct {
     ENTRY(cuMemsetD2D32Async, 3020, set_rows_of_words),
     ENTRY(cuMemsetD32Async, 3020, set_words),
     ENTRY(cuMemsetD8Async, 3020, set_bytes),
-    ENTRY(cuModuleGetFunction, 2000, module_get_function),
-    ENTRY(cuModuleLoadData, 2000, module_load),
-    ENTRY(cuModuleUnload, 2000, module_unload),
     ENTRY(cuStreamCreate, 2000, stream_create),
     ENTRY(cuStreamDestroy, 4000, stream_destroy),
     ENTRY(cuStreamSynchronize, 2000, stream_synchronize),
@@ -474,6 +373,8 @@ cuGetProcAddress(const char *symbol, void **pfn, int cudaVersion, cuuint64_t fla
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         if (strcmp(entries[i].name, symbol) == 0 && cudaVersion >= entries[i].version)
             *pfn = entries[i].function;
+    for (const entry *each = program_entries; each->name; each++)
+        if (strcmp(each->name, symbol) == 0 && cudaVersion >= each->version) *pfn = each->function;
 
     if (symbolStatus)
         *symbolStatus = *pfn ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;

@@ -1,0 +1,111 @@
+// The mock driver's modules, kernels and launches.
+#include "tests/backends/mock/mock_parts.h"
+
+#include <elf.h>
+#include <stdio.h>
+
+struct CUmod_st {
+    size_t size;
+    char image[];
+};
+
+static CUresult module_load(CUmodule *module, const void *image) {
+    IN_CONTEXT("cuModuleLoadData");
+
+    bool is_cubin = strncmp(image, ELFMAG, SELFMAG) == 0;
+    const Elf64_Ehdr *header = image;
+    REQUIRE(is_cubin ? header->e_machine == EM_CUDA : strstr(image, ".target") != NULL,
+            CUDA_ERROR_INVALID_IMAGE);
+    REQUIRE(is_cubin || !mock.refuses_ptx, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+    mock.cubins_loaded += is_cubin;
+    mock.ptx_loaded += !is_cubin;
+
+    // A cubin's names all come before its table of sections.
+    size_t size = is_cubin ? header->e_shoff : strlen(image);
+    *module = create_object(sizeof **module + size);
+    (*module)->size = size;
+    memcpy((*module)->image, image, size);
+    return CUDA_SUCCESS;
+}
+
+static CUresult module_unload(CUmodule module) {
+    IN_CONTEXT("cuModuleUnload");
+    return destroy_object(module);
+}
+
+static CUresult module_get_function(CUfunction *function, CUmodule module, const char *name) {
+    IN_CONTEXT("cuModuleGetFunction");
+
+    char section[256];
+    char heading[256];
+    snprintf(section, sizeof section, ".text.%s", name);
+    snprintf(heading, sizeof heading, ".entry %s(", name);
+    REQUIRE(memmem(module->image, module->size, section, strlen(section) + 1) ||
+                memmem(module->image, module->size, heading, strlen(heading)),
+            CUDA_ERROR_NOT_FOUND);
+
+    *function = (CUfunction)module;
+    return CUDA_SUCCESS;
+}
+
+static CUresult function_get_attribute(int *value, CUfunction_attribute attribute,
+                                       CUfunction function) {
+    IN_CONTEXT("cuFuncGetAttribute");
+    REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+            CUDA_ERROR_INVALID_VALUE);
+    *value = MAX_GROUP_SIZE;
+    return CUDA_SUCCESS;
+}
+
+static CUresult launch_kernel(CUfunction function, unsigned groups_x, unsigned groups_y,
+                              unsigned groups_z, unsigned size_x, unsigned size_y, unsigned size_z,
+                              unsigned local_bytes, CUstream stream, void **arguments,
+                              void **extra) {
+    ON_STREAM("cuLaunchKernel", stream);
+    REQUIRE(function && arguments && !extra && local_bytes == 0, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(groups_x - 1 < INT32_MAX && groups_y - 1 < MAX_GROUPS_Y && groups_z - 1 < MAX_GROUPS_Y,
+            CUDA_ERROR_INVALID_VALUE);
+    REQUIRE((uint64_t)size_x * size_y * size_z - 1 < MAX_GROUP_SIZE, CUDA_ERROR_INVALID_VALUE);
+
+    if (mock.on_launch)
+        mock.on_launch((unsigned[]){groups_x, groups_y, groups_z},
+                       (unsigned[]){size_x, size_y, size_z}, arguments);
+    return CUDA_SUCCESS;
+}
+
+static CUresult function_set_attribute(CUfunction function, CUfunction_attribute attribute,
+                                       int value) {
+    IN_CONTEXT("cuFuncSetAttribute");
+    REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES &&
+                value <= MAX_LOCAL_BYTES,
+            CUDA_ERROR_INVALID_VALUE);
+    return CUDA_SUCCESS;
+}
+
+static CUresult module_get_global(CUdeviceptr *address, size_t *size, CUmodule module,
+                                  const char *name) {
+    IN_CONTEXT("cuModuleGetGlobal");
+    REQUIRE(address && size && module && name, CUDA_ERROR_INVALID_VALUE);
+    return CUDA_ERROR_NOT_FOUND;
+}
+
+static CUresult best_group_size(int *groups, int *group_size, CUfunction function,
+                                CUoccupancyB2DSize local_bytes_of, size_t local_bytes, int limit) {
+    IN_CONTEXT("cuOccupancyMaxPotentialBlockSize");
+    REQUIRE(function && !local_bytes_of && local_bytes == 0, CUDA_ERROR_INVALID_VALUE);
+    *groups = 132;
+    *group_size = limit > 0 ? limit : MAX_GROUP_SIZE;
+    return CUDA_SUCCESS;
+}
+
+const entry program_entries[] = {
+    ENTRY(cuFuncGetAttribute, 2020, function_get_attribute),
+    ENTRY(cuFuncSetAttribute, 9000, function_set_attribute),
+    ENTRY(cuLaunchKernel, 4000, launch_kernel),
+    ENTRY(cuModuleGetFunction, 2000, module_get_function),
+    ENTRY(cuModuleGetGlobal, 3020, module_get_global),
+    ENTRY(cuModuleLoadData, 2000, module_load),
+    ENTRY(cuModuleUnload, 2000, module_unload),
+    ENTRY(cuOccupancyMaxPotentialBlockSize, 6050, best_group_size),
+    {0},
+};
