@@ -56,4 +56,9 @@ LW_API int32_t lw_dtype_field_count(lw_dtype dtype);
 // Field number `index` of a struct, and its offset in bytes. Either output may be NULL.
 LW_API lw_status lw_dtype_field(lw_dtype dtype, int32_t index, lw_field *field, int64_t *offset);
 
+// A struct's declaration, after those of the structs inside it, as text that C, CUDA C++ and
+// OpenCL C all take. It does not compile where the size, alignment or an offset would differ from
+// the dtype's. Free the text with lw_string_release.
+LW_API char *lw_dtype_declaration(lw_dtype dtype);
+
 #endif

@@ -13,6 +13,7 @@
 #include <lanewise/formula.h>
 #include <lanewise/function.h>
 #include <lanewise/npy.h>
+#include <lanewise/program.h>
 #include <lanewise/stream.h>
 #include <lanewise/view.h>
 
