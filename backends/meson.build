@@ -63,7 +63,7 @@ foreach name, backend : backends
     continue
   endif
 
-  sources = [embed.process(name / 'prelude.h')]
+  sources = [embed.process(name / 'prelude.h', name / 'raw_prelude.h')]
   foreach source : backend['sources']
     sources += name / source
   endforeach

@@ -30,6 +30,13 @@ __attribute__((format(printf, 2, 3))) static inline void describe_failure(lw_dri
     va_end(values);
 }
 
+// Gives `size` bytes a place in a group's dynamic block, of which `*used` bytes are taken.
+static inline uint32_t reserve_local_memory(uint32_t *used, uint64_t size) {
+    uint32_t offset = (*used + 15) / 16 * 16;
+    *used = offset + (uint32_t)size;
+    return offset;
+}
+
 // Copies as much of `table` as the core has room for.
 static inline void publish_table(lw_driver *driver, const lw_driver *table) {
     uint32_t size = driver->size < table->size ? driver->size : table->size;

@@ -14,7 +14,8 @@ static lw_status check(const compiler *tool, nvrtcResult code, const char *call,
     if (code == NVRTC_SUCCESS) return LW_OK;
 
     lw_status status = LW_ERROR_DRIVER;
-    if (code == NVRTC_ERROR_COMPILATION) status = LW_ERROR_COMPILE;
+    if (code == NVRTC_ERROR_COMPILATION || code == NVRTC_ERROR_INVALID_OPTION)
+        status = LW_ERROR_COMPILE;
     if (code == NVRTC_ERROR_OUT_OF_MEMORY) status = LW_ERROR_MEMORY;
     return FAIL(error, status, "%s failed with %s (%d)", call, tool->nvrtcGetErrorString(code),
                 (int)code);
@@ -96,9 +97,9 @@ static lw_status choose_target(compiler *tool, int architecture, lw_driver_error
                     "NVRTC %d.%d cannot compile for sm_%d: install an older one", tool->major,
                     tool->minor, architecture);
 
-    tool->gives_ptx = nearest != architecture;
-    snprintf(tool->target, sizeof tool->target, "-arch=%s_%d", tool->gives_ptx ? "compute" : "sm",
-             nearest);
+    // PTX is only for a GPU that this NVRTC does not know.
+    snprintf(tool->target, sizeof tool->target, "-arch=%s_%d",
+             nearest == architecture ? "sm" : "compute", nearest);
     return LW_OK;
 }
 
@@ -134,18 +135,21 @@ static void take_log(const compiler *tool, nvrtcProgram program, lw_driver_bytes
     *log = (lw_driver_bytes){text, strlen(text)};
 }
 
+// A virtual target, such as compute_90, has no cubin.
 static lw_status take_binary(const compiler *tool, nvrtcProgram program, lw_driver_bytes *binary,
                              lw_driver_error *error) {
     size_t size = 0;
-    TRY(tool->gives_ptx ? CALL_NVRTC(tool, error, nvrtcGetPTXSize, program, &size)
-                        : CALL_NVRTC(tool, error, nvrtcGetCUBINSize, program, &size));
+    TRY(CALL_NVRTC(tool, error, nvrtcGetCUBINSize, program, &size));
+
+    bool is_ptx = size == 0;
+    if (is_ptx) TRY(CALL_NVRTC(tool, error, nvrtcGetPTXSize, program, &size));
     if (size == 0) return FAIL(error, LW_ERROR_DRIVER, "NVRTC gave no code for %s", tool->target);
 
     char *data = malloc(size);
     if (!data) return OUT_OF_HOST_MEMORY(error);
 
-    lw_status status = tool->gives_ptx ? CALL_NVRTC(tool, error, nvrtcGetPTX, program, data)
-                                       : CALL_NVRTC(tool, error, nvrtcGetCUBIN, program, data);
+    lw_status status = is_ptx ? CALL_NVRTC(tool, error, nvrtcGetPTX, program, data)
+                              : CALL_NVRTC(tool, error, nvrtcGetCUBIN, program, data);
     if (status != LW_OK) {
         free(data);
         return status;
@@ -155,24 +159,47 @@ static lw_status take_binary(const compiler *tool, nvrtcProgram program, lw_driv
     return LW_OK;
 }
 
-static lw_status build(const compiler *tool, nvrtcProgram program, lw_driver_error *error) {
-    // The stack limit belongs to the whole process. Warnings would only bury a snippet's errors.
-    const char *options[6] = {tool->target, "-fmad=false", "-default-device",
-                              "-modify-stack-limit=false", "-w"};
-    int count = 5;
+static bool names_target(const lw_driver_source *source) {
+    for (uint32_t i = 0; i < source->option_count; i++) {
+        const char *option = source->options[i] + strspn(source->options[i], "-");
+        if (strncmp(option, "arch=", 5) == 0 || strncmp(option, "gpu-architecture=", 17) == 0)
+            return true;
+    }
+    return false;
+}
+
+static lw_status build(const compiler *tool, nvrtcProgram program, const lw_driver_source *source,
+                       lw_driver_error *error) {
+    enum { MAX_OWN_OPTIONS = 6 };
+    const char **options = calloc(MAX_OWN_OPTIONS + source->option_count, sizeof *options);
+    if (!options) return OUT_OF_HOST_MEMORY(error);
+
+    int count = 0;
+    if (!names_target(source)) options[count++] = tool->target;
+    options[count++] = "-modify-stack-limit=false"; // The limit belongs to the whole process.
 
     // From 12.9 on NVRTC keeps a cache, which would only repeat the core's.
     if (tool->major > 12 || tool->minor >= 9) options[count++] = "-no-cache";
 
-    return CALL_NVRTC(tool, error, nvrtcCompileProgram, program, count, options);
+    if (!source->native) {
+        options[count++] = "-fmad=false";
+        options[count++] = "-default-device";
+        options[count++] = "-w"; // Warnings would only bury a snippet's errors.
+    }
+    for (uint32_t i = 0; i < source->option_count; i++) options[count++] = source->options[i];
+
+    lw_status status = CALL_NVRTC(tool, error, nvrtcCompileProgram, program, count, options);
+    free(options);
+    return status;
 }
 
-lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
-                       lw_driver_bytes *log, lw_driver_error *error) {
+lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
+                       lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
     nvrtcProgram program = NULL;
-    TRY(CALL_NVRTC(tool, error, nvrtcCreateProgram, &program, source, "kernel", 0, NULL, NULL));
+    TRY(CALL_NVRTC(tool, error, nvrtcCreateProgram, &program, source->text, "kernel", 0, NULL,
+                   NULL));
 
-    lw_status status = build(tool, program, error);
+    lw_status status = build(tool, program, source, error);
     take_log(tool, program, log);
     if (status == LW_OK) status = take_binary(tool, program, binary, error);
 

@@ -29,7 +29,6 @@ typedef struct compiler {
     NVRTC_FUNCTIONS(NVRTC_FIELD)
     int major;
     int minor;
-    bool gives_ptx;  // Only for a GPU that this NVRTC does not know.
     char target[32]; // "-arch=sm_90".
 } compiler;
 
@@ -39,7 +38,7 @@ lw_status compiler_find(int driver_version, int architecture, compiler *tool,
                         lw_driver_error *error);
 
 // The `compile` slot.
-lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
-                       lw_driver_bytes *log, lw_driver_error *error);
+lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
+                       lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error);
 
 #endif

@@ -240,15 +240,22 @@ static int wait_for(pid_t child) {
     return outcome;
 }
 
-static lw_status compile_in(const workspace *space, const compiler *tool, const char *source,
-                            lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
-    if (!write_file(space->source, source))
+static lw_status compile_in(const workspace *space, const compiler *tool,
+                            const lw_driver_source *source, lw_driver_bytes *binary,
+                            lw_driver_bytes *log, lw_driver_error *error) {
+    if (!write_file(space->source, source->text))
         return FAIL(error, LW_ERROR_FILE, "cannot write %s: %s", space->source, strerror(errno));
 
-    const char *files[] = {"-x", "c", "-", "-o", space->binary, "-lm", NULL};
-    const char *command[1 + MAX_FLAGS + COUNT_OF(files)] = {tool->path};
-    memcpy(command + 1, tool->flags, tool->flag_count * sizeof *tool->flags);
-    memcpy(command + 1 + tool->flag_count, files, sizeof files);
+    if (source->option_count > MAX_FLAGS)
+        return FAIL(error, LW_ERROR_ARGUMENT, "the compiler takes at most %d options", MAX_FLAGS);
+
+    // The user's options come last, where they can name libraries too.
+    const char *files[] = {"-x", "c", "-", "-x", "none", "-o", space->binary, "-lm"};
+    const char *command[3 + 2 * MAX_FLAGS + COUNT_OF(files)] = {tool->path};
+    const char **next = mempcpy(command + 1, tool->flags, tool->flag_count * sizeof *tool->flags);
+    if (source->native) *next++ = "-ffp-contract=fast";
+    next = mempcpy(next, files, sizeof files);
+    for (uint32_t i = 0; i < source->option_count; i++) *next++ = source->options[i];
 
     pid_t child = 0;
     int failure = spawn(command, space, &child);
@@ -266,8 +273,8 @@ static lw_status compile_in(const workspace *space, const compiler *tool, const 
     return LW_OK;
 }
 
-lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
-                       lw_driver_bytes *log, lw_driver_error *error) {
+lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
+                       lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
     workspace space;
     TRY(workspace_create(&space, error));
 

@@ -17,7 +17,7 @@ void compiler_destroy(compiler *tool);
 void compiler_identify(const compiler *tool, char *identity, size_t size);
 
 // The `compile` slot. Leaves no file behind.
-lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
-                       lw_driver_bytes *log, lw_driver_error *error);
+lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
+                       lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error);
 
 #endif

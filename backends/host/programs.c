@@ -5,18 +5,20 @@
 #include "backends/plugin.h"
 
 #include "prelude.text.h"
+#include "raw_prelude.text.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
-enum { MAX_ARGUMENTS = 256, MAX_ARGUMENT_ALIGNMENT = 64 };
+enum { MAX_ARGUMENTS = 256, MAX_ARGUMENT_ALIGNMENT = 64, MAX_DYNAMIC_BYTES = 256 << 10 };
 
-// What LW_KERNEL exports. A lw_driver_kernel pointer is one of these, a lw_driver_module pointer a
-// handle from dlopen, and a lw_driver_memory pointer an address.
+// What LW_KERNEL exports, which counts groups along axis 0 first. A lw_driver_kernel pointer is one
+// of these, and a lw_driver_module pointer a handle from dlopen.
 typedef void kernel_function(void *const *arguments, uint64_t first_group, uint64_t end_group);
 
 static lw_status compile(lw_driver_device *device, const lw_driver_source *source,
                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
-    return compiler_run(device->tool, source->text, binary, log, error);
+    return compiler_run(device->tool, source, binary, log, error);
 }
 
 static lw_status module_load(UNUSED lw_driver_device *device, const void *binary, uint64_t size,
@@ -32,17 +34,52 @@ static void module_unload(lw_driver_module *module) {
     dlclose(module);
 }
 
+// The address and size of the module's own symbol of this ELF type, or NULL. By itself, dlsym
+// would also search the libraries that the module uses.
+static void *find_symbol(lw_driver_module *module, const char *name, int type, uint64_t *size) {
+    void *address = dlsym(module, name);
+    void *own = NULL;
+    void *holder = NULL;
+    const ElfW(Sym) *symbol = NULL;
+    Dl_info found;
+    if (!address || dlinfo(module, RTLD_DI_LINKMAP, &own) != 0 ||
+        !dladdr1(address, &found, &holder, RTLD_DL_LINKMAP) || holder != own ||
+        !dladdr1(address, &found, (void **)&symbol, RTLD_DL_SYMENT) || !symbol)
+        return NULL;
+
+    *size = symbol->st_size;
+    return ELF64_ST_TYPE(symbol->st_info) == type ? address : NULL;
+}
+
+static lw_status module_global(lw_driver_module *module, const char *name,
+                               lw_driver_memory **memory, uint64_t *size, lw_driver_error *error) {
+    *memory = find_symbol(module, name, STT_OBJECT, size);
+    return *memory ? LW_OK : FAIL(error, LW_ERROR_ARGUMENT, "dlsym found no variable \"%s\"", name);
+}
+
 static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driver_kernel **kernel,
                              lw_driver_limits *limits, lw_driver_error *error) {
-    *kernel = dlsym(module, name);
-    limits->max_group_size = 1;
-    return *kernel ? LW_OK : FAIL(error, LW_ERROR_ARGUMENT, "dlsym found no kernel \"%s\"", name);
+    uint64_t size = 0;
+    *kernel = find_symbol(module, name, STT_FUNC, &size);
+    if (!*kernel) return FAIL(error, LW_ERROR_ARGUMENT, "dlsym found no kernel \"%s\"", name);
+
+    publish_limits(limits, &(lw_driver_limits){.max_group_size = 1,
+                                               .max_dynamic_local_bytes = MAX_DYNAMIC_BYTES});
+    return LW_OK;
 }
+
+// lw_shape of the prelude.
+typedef struct kernel_shape {
+    uint32_t groups[3];
+    uint32_t group_size[3];
+    uint32_t local_bytes;
+} kernel_shape;
 
 // A kernel with its arguments, which it reads in place and so needs aligned.
 typedef struct kernel_call {
     kernel_function *function;
-    void *arguments[MAX_ARGUMENTS];
+    kernel_shape shape;
+    void *pointers[1 + MAX_ARGUMENTS]; // To the shape, then to each argument.
     _Alignas(MAX_ARGUMENT_ALIGNMENT) char values[2 * MAX_ARGUMENT_BYTES]; // Half may be padding.
 } kernel_call;
 
@@ -61,12 +98,19 @@ static lw_status bind_arguments(kernel_call *call, const lw_driver_launch *reque
         const void *value = argument->value ? argument->value : &address;
         uint64_t size = argument->value ? argument->size : sizeof address;
 
+        uint32_t local_offset = 0;
+        if (!argument->value && !argument->memory) {
+            local_offset = reserve_local_memory(&call->shape.local_bytes, argument->size);
+            value = &local_offset;
+            size = sizeof local_offset;
+        }
+
         used += -used % safe_alignment(size);
         if (i == MAX_ARGUMENTS || size > sizeof call->values - used)
             return FAIL(error, LW_ERROR_ARGUMENT, "a kernel takes at most %d arguments of %d bytes",
                         MAX_ARGUMENTS, MAX_ARGUMENT_BYTES);
 
-        call->arguments[i] = memcpy(call->values + used, value, size);
+        call->pointers[1 + i] = memcpy(call->values + used, value, size);
         used += size;
     }
     return LW_OK;
@@ -74,26 +118,35 @@ static lw_status bind_arguments(kernel_call *call, const lw_driver_launch *reque
 
 static void run_groups(const void *context, uint64_t first, uint64_t end) {
     const kernel_call *call = context;
-    call->function(call->arguments, first, end);
+    call->function(call->pointers + 1, first, end);
 }
 
 static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
                         const lw_driver_launch *request, lw_driver_error *error) {
     kernel_call call;
     call.function = (kernel_function *)kernel;
+    call.pointers[0] = &call.shape;
+    memcpy(call.shape.groups, request->groups, sizeof request->groups);
+    memcpy(call.shape.group_size, request->group_size, sizeof request->group_size);
+    call.shape.local_bytes = (uint32_t)request->local_bytes;
     TRY(bind_arguments(&call, request, error));
 
+    uint64_t groups = (uint64_t)request->groups[0] * request->groups[1] * request->groups[2];
     pthread_mutex_lock(&stream->turn);
-    lw_status status = workers_run(stream->pool, request->groups[0], run_groups, &call, error);
+    lw_status status = workers_run(stream->pool, groups, run_groups, &call, error);
     pthread_mutex_unlock(&stream->turn);
     return status;
 }
 
 void programs_add_slots(lw_driver *table) {
-    table->prelude = prelude_text;
+    static char prelude[sizeof prelude_text + sizeof raw_prelude_text];
+    if (!prelude[0]) stpcpy(stpcpy(prelude, prelude_text), raw_prelude_text);
+
+    table->prelude = prelude;
     table->compile = compile;
     table->module_load = module_load;
     table->module_unload = module_unload;
     table->kernel_find = kernel_find;
     table->launch = launch;
+    table->module_global = module_global;
 }

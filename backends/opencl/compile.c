@@ -4,6 +4,7 @@
 #include "backends/plugin.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 static const char *const maker_options[] = {
     [MAKER_OTHER] = "",
@@ -23,6 +24,7 @@ compiler compiler_for(const listed_device *device, cl_context context) {
     compiler tool = {
         .context = context,
         .device = device->id,
+        .maker = device->maker,
         .source_is_binary = device->maker == MAKER_POCL && pocl_keeps_kernels(),
     };
     snprintf(tool.options, sizeof tool.options, "-cl-std=CL1.2 -w%s%s",
@@ -31,8 +33,36 @@ compiler compiler_for(const listed_device *device, cl_context context) {
     return tool;
 }
 
-static lw_status build(const compiler *tool, cl_program program, lw_driver_error *error) {
-    return CALL(error, clBuildProgram, program, 1, &tool->device, tool->options, NULL, NULL);
+static bool may_include_files(const lw_driver_source *source) {
+    return source->native && strstr(source->text, "include");
+}
+
+// All the options in one string, which the caller frees; NULL without memory.
+static char *join_options(const compiler *tool, const lw_driver_source *source) {
+    char *options = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&options, &size);
+    if (!out) return NULL;
+
+    fputs(source->native ? maker_options[tool->maker] : tool->options, out);
+    for (uint32_t i = 0; i < source->option_count; i++) fprintf(out, " %s", source->options[i]);
+
+    // NVIDIA's own cache does not look into included files.
+    if (tool->maker == MAKER_NVIDIA && may_include_files(source)) {
+        struct timespec now;
+        clock_gettime(CLOCK_REALTIME, &now);
+        fprintf(out, " -DLW_BUILT_AT=%lld%09ld", (long long)now.tv_sec, now.tv_nsec);
+    }
+
+    fclose(out);
+    return options;
+}
+
+static lw_status build(const compiler *tool, cl_program program, const char *options,
+                       lw_driver_error *error) {
+    cl_int code = opencl.clBuildProgram(program, 1, &tool->device, options, NULL, NULL);
+    lw_status status = opencl_check(code, "clBuildProgram", error);
+    return code == CL_INVALID_BUILD_OPTIONS ? LW_ERROR_COMPILE : status;
 }
 
 // Best effort: the build's own status says what happened.
@@ -69,11 +99,13 @@ static lw_status take_binary(cl_program program, lw_driver_bytes *binary, lw_dri
     return LW_OK;
 }
 
-static lw_status take_source(const char *source, lw_driver_bytes *binary, lw_driver_error *error) {
-    char *copy = strdup(source);
-    if (!copy) return OUT_OF_HOST_MEMORY(error);
+static lw_status take_source(const char *options, const char *source, lw_driver_bytes *binary,
+                             lw_driver_error *error) {
+    char *both = NULL;
+    int size = asprintf(&both, "%s%c%s", options, '\0', source);
+    if (size < 0) return OUT_OF_HOST_MEMORY(error);
 
-    *binary = (lw_driver_bytes){copy, strlen(copy)};
+    *binary = (lw_driver_bytes){both, (uint64_t)size};
     return LW_OK;
 }
 
@@ -92,28 +124,50 @@ static lw_status create_from_binary(const compiler *tool, const unsigned char *b
     return opencl_check(code, "clCreateProgramWithBinary", error);
 }
 
-lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
-                       lw_driver_bytes *log, lw_driver_error *error) {
+static lw_status compile_with(const compiler *tool, const char *options, const char *source,
+                              lw_driver_bytes *binary, lw_driver_bytes *log,
+                              lw_driver_error *error) {
     cl_program program = NULL;
     TRY(create_from_source(tool, source, strlen(source), &program, error));
 
-    lw_status status = build(tool, program, error);
+    lw_status status = build(tool, program, options, error);
     take_log(tool, program, source, log);
     if (status == LW_OK)
-        status = tool->source_is_binary ? take_source(source, binary, error)
+        status = tool->source_is_binary ? take_source(options, source, binary, error)
                                         : take_binary(program, binary, error);
 
     opencl.clReleaseProgram(program);
     return status;
 }
 
+lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
+                       lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
+    char *options = join_options(tool, source);
+    if (!options) return OUT_OF_HOST_MEMORY(error);
+
+    lw_status status = compile_with(tool, options, source->text, binary, log, error);
+    free(options);
+    return status;
+}
+
+// What take_source gave starts with an option or a blank, and no vendor's binary does.
+static bool holds_source(const char *binary, size_t size) {
+    return (binary[0] == '-' || binary[0] == ' ') && strnlen(binary, size) + 1 < size;
+}
+
 lw_status compiler_load(const compiler *tool, const void *binary, size_t size, cl_program *out,
                         lw_driver_error *error) {
+    const char *options = tool->options;
     cl_program program = NULL;
-    TRY(tool->source_is_binary ? create_from_source(tool, binary, size, &program, error)
-                               : create_from_binary(tool, binary, size, &program, error));
+    if (tool->maker == MAKER_POCL && holds_source(binary, size)) {
+        options = binary;
+        size_t start = strlen(options) + 1;
+        TRY(create_from_source(tool, options + start, size - start, &program, error));
+    } else {
+        TRY(create_from_binary(tool, binary, size, &program, error));
+    }
 
-    if (build(tool, program, error) != LW_OK) {
+    if (build(tool, program, options, error) != LW_OK) {
         opencl.clReleaseProgram(program);
         return LW_ERROR_DRIVER; // Not LW_ERROR_COMPILE: the source was sound.
     }

@@ -3,11 +3,52 @@
 
 #include <elf.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_SYMBOLS = 32, PLAIN_LOCAL_BYTES = 48 << 10 };
+
+// A kernel or a variable that has been looked up.
+struct CUfunc_st {
+    char name[256];
+    int allowed_local_bytes;
+    CUdeviceptr address;
+};
 
 struct CUmod_st {
+    struct CUfunc_st symbols[MAX_SYMBOLS];
     size_t size;
-    char image[];
+    _Alignas(Elf64_Ehdr) char image[];
 };
+
+static CUfunction symbol_called(CUmodule module, const char *name) {
+    CUfunction symbol = module->symbols;
+    while (symbol->name[0] && strcmp(symbol->name, name) != 0)
+        if (++symbol == module->symbols + MAX_SYMBOLS) abort();
+    if (symbol->name[0]) return symbol;
+
+    snprintf(symbol->name, sizeof symbol->name, "%s", name);
+    symbol->allowed_local_bytes = PLAIN_LOCAL_BYTES;
+    return symbol;
+}
+
+// The size of a cubin's variable, or zero.
+static size_t variable_size(const char *image, const char *name) {
+    if (strncmp(image, ELFMAG, SELFMAG) != 0) return 0;
+
+    const Elf64_Ehdr *header = (const void *)image;
+    const Elf64_Shdr *sections = (const void *)(image + header->e_shoff);
+    for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++) {
+        if (table->sh_type != SHT_SYMTAB) continue;
+
+        const Elf64_Sym *symbols = (const void *)(image + table->sh_offset);
+        const char *names = image + sections[table->sh_link].sh_offset;
+        for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
+            if (ELF64_ST_TYPE(symbols[i].st_info) != STT_FUNC &&
+                strcmp(names + symbols[i].st_name, name) == 0)
+                return symbols[i].st_size;
+    }
+    return 0;
+}
 
 static CUresult module_load(CUmodule *module, const void *image) {
     IN_CONTEXT("cuModuleLoadData");
@@ -20,8 +61,7 @@ static CUresult module_load(CUmodule *module, const void *image) {
     mock.cubins_loaded += is_cubin;
     mock.ptx_loaded += !is_cubin;
 
-    // A cubin's names all come before its table of sections.
-    size_t size = is_cubin ? header->e_shoff : strlen(image);
+    size_t size = is_cubin ? header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) : strlen(image);
     *module = create_object(sizeof **module + size);
     (*module)->size = size;
     memcpy((*module)->image, image, size);
@@ -30,6 +70,8 @@ static CUresult module_load(CUmodule *module, const void *image) {
 
 static CUresult module_unload(CUmodule module) {
     IN_CONTEXT("cuModuleUnload");
+    for (int i = 0; module && i < MAX_SYMBOLS; i++)
+        if (module->symbols[i].address) memory_free(module->symbols[i].address);
     return destroy_object(module);
 }
 
@@ -44,16 +86,22 @@ static CUresult module_get_function(CUfunction *function, CUmodule module, const
                 memmem(module->image, module->size, heading, strlen(heading)),
             CUDA_ERROR_NOT_FOUND);
 
-    *function = (CUfunction)module;
+    *function = symbol_called(module, name);
     return CUDA_SUCCESS;
 }
 
 static CUresult function_get_attribute(int *value, CUfunction_attribute attribute,
                                        CUfunction function) {
     IN_CONTEXT("cuFuncGetAttribute");
-    REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-            CUDA_ERROR_INVALID_VALUE);
-    *value = MAX_GROUP_SIZE;
+    REQUIRE(function, CUDA_ERROR_INVALID_HANDLE);
+    switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: *value = MAX_GROUP_SIZE; break;
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: *value = 0; break;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+        *value = function->allowed_local_bytes;
+        break;
+    default: return CUDA_ERROR_INVALID_VALUE;
+    }
     return CUDA_SUCCESS;
 }
 
@@ -62,7 +110,8 @@ static CUresult launch_kernel(CUfunction function, unsigned groups_x, unsigned g
                               unsigned local_bytes, CUstream stream, void **arguments,
                               void **extra) {
     ON_STREAM("cuLaunchKernel", stream);
-    REQUIRE(function && arguments && !extra && local_bytes == 0, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(function && arguments && !extra, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(local_bytes <= (unsigned)function->allowed_local_bytes, CUDA_ERROR_INVALID_VALUE);
     REQUIRE(groups_x - 1 < INT32_MAX && groups_y - 1 < MAX_GROUPS_Y && groups_z - 1 < MAX_GROUPS_Y,
             CUDA_ERROR_INVALID_VALUE);
     REQUIRE((uint64_t)size_x * size_y * size_z - 1 < MAX_GROUP_SIZE, CUDA_ERROR_INVALID_VALUE);
@@ -79,6 +128,7 @@ static CUresult function_set_attribute(CUfunction function, CUfunction_attribute
     REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES &&
                 value <= MAX_LOCAL_BYTES,
             CUDA_ERROR_INVALID_VALUE);
+    function->allowed_local_bytes = value;
     return CUDA_SUCCESS;
 }
 
@@ -86,7 +136,13 @@ static CUresult module_get_global(CUdeviceptr *address, size_t *size, CUmodule m
                                   const char *name) {
     IN_CONTEXT("cuModuleGetGlobal");
     REQUIRE(address && size && module && name, CUDA_ERROR_INVALID_VALUE);
-    return CUDA_ERROR_NOT_FOUND;
+    *size = variable_size(module->image, name);
+    REQUIRE(*size > 0, CUDA_ERROR_NOT_FOUND);
+
+    CUfunction symbol = symbol_called(module, name);
+    CUresult code = symbol->address ? CUDA_SUCCESS : memory_allocate(&symbol->address, *size);
+    *address = symbol->address;
+    return code;
 }
 
 static CUresult best_group_size(int *groups, int *group_size, CUfunction function,

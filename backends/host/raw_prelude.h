@@ -1,0 +1,79 @@
+
+// What raw kernels add to the dialect.
+#ifdef LW_RAW
+
+// What arguments[-1] points at.
+typedef struct lw_shape {
+    uint32_t groups[3];
+    uint32_t group_size[3];
+    uint32_t local_bytes;
+} lw_shape;
+
+typedef struct lw_place {
+    lw_shape shape;
+    uint32_t group[3];
+    uint32_t item[3];
+    char *dynamic_block;
+} lw_place;
+
+LW_FUNCTION void lw_enter_group(lw_place *at, uint64_t group) {
+    uint64_t row = group / at->shape.groups[0];
+    at->group[0] = (uint32_t)(group % at->shape.groups[0]);
+    at->group[1] = (uint32_t)(row % at->shape.groups[1]);
+    at->group[2] = (uint32_t)(row / at->shape.groups[1]);
+}
+
+// A group's items run one after another, each to its end.
+#define LW_FETCH(index, type, name) type name = LW_ARGUMENT(index, type, name);
+#define LW_NAME(index, type, name) name
+#define LW_NOTHING()
+#define LW_EACH_ITEM(at, axis)                                                                     \
+    for (at.item[axis] = 0; at.item[axis] < at.shape.group_size[axis]; at.item[axis]++)
+#define LW_RAW_KERNEL(name, PARAMETERS)                                                            \
+    LW_FUNCTION void name##_item(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA));            \
+    void name(void *const *arguments, uint64_t first, uint64_t end) {                              \
+        PARAMETERS(LW_FETCH, LW_NOTHING)                                                           \
+        lw_place at = {*(const lw_shape *)arguments[-1]};                                          \
+        at.dynamic_block = __builtin_alloca_with_align(at.shape.local_bytes + 1, 128);             \
+        for (uint64_t group = first; group < end; group++) {                                       \
+            lw_enter_group(&at, group);                                                            \
+            LW_EACH_ITEM(at, 2)                                                                    \
+            LW_EACH_ITEM(at, 1)                                                                    \
+            LW_EACH_ITEM(at, 0) name##_item(at, PARAMETERS(LW_NAME, LW_COMMA));                    \
+        }                                                                                          \
+    }                                                                                              \
+    LW_FUNCTION void name##_item(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA))
+#define LW_HOST_FILLED
+
+#define LW_LOCAL_ARGUMENT uint32_t
+#define LW_LOCAL_ADDRESS(argument) (lw_here.dynamic_block + (argument))
+
+#define LW_ITEM_ID(axis) lw_here.item[axis]
+#define LW_GROUP_ID(axis) lw_here.group[axis]
+#define LW_GROUP_SIZE(axis) lw_here.shape.group_size[axis]
+#define LW_GROUP_COUNT(axis) lw_here.shape.groups[axis]
+#define LW_FULL_BARRIER() ((void)0)
+
+// Replaces `lw_old` by `result`, a formula in that and `lw_value`, and gives what was there.
+#define LW_UPDATE(at, value, result)                                                               \
+    ({                                                                                             \
+        __auto_type lw_at = (at);                                                                  \
+        __typeof__(*lw_at) lw_value = (value), lw_old, lw_new;                                     \
+        __atomic_load(lw_at, &lw_old, __ATOMIC_RELAXED);                                           \
+        do lw_new = (result);                                                                      \
+        while (!__atomic_compare_exchange(lw_at, &lw_old, &lw_new, true, __ATOMIC_RELAXED,         \
+                                          __ATOMIC_RELAXED));                                      \
+        lw_old;                                                                                    \
+    })
+
+#define lw_atomic_add(at, value) LW_UPDATE(at, value, lw_old + lw_value)
+#define lw_atomic_min(at, value) LW_UPDATE(at, value, lw_value < lw_old ? lw_value : lw_old)
+#define lw_atomic_max(at, value) LW_UPDATE(at, value, lw_value > lw_old ? lw_value : lw_old)
+#define lw_atomic_and(at, value) __atomic_fetch_and(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_or(at, value) __atomic_fetch_or(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_xor(at, value) __atomic_fetch_xor(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_exchange(at, value) __atomic_exchange_n(at, value, __ATOMIC_RELAXED)
+#define lw_atomic_compare_exchange(at, expected, value)                                            \
+    __sync_val_compare_and_swap(at, expected, value)
+
+#endif
