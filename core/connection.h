@@ -24,14 +24,17 @@ typedef struct connection {
     lw_driver_device *handle;
     int32_t index;
     char name[MAX_BACKEND_NAME_LENGTH + sizeof ":-2147483648"];
+    void *native_context, *native_id; // NULL where the driver has none.
+    bool is_adopted;
 
     lw_capabilities capabilities;
     test_switches switches;
     _Atomic int64_t counters[COUNTER_COUNT];
 } connection;
 
-// Fills `out`, which is zeroed.
+// These two fill `out`, which is zeroed.
 lw_status connection_open(const lw_driver *driver, int32_t index, connection *out);
+lw_status connection_adopt(const lw_driver *driver, void *context, void *id, connection *out);
 void connection_close(connection *device);
 
 static inline void connection_count(connection *device, device_counter counter, int64_t amount) {

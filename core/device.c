@@ -106,10 +106,17 @@ lw_status lw_device_property(const lw_device *device, const char *name, int64_t 
 lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *value) {
     ENTER();
     if (!device) return fail_earlier();
+    TRY(check_not_forked());
 
-    named_value counters[COUNTER_COUNT];
+    pool_statistics blocks = pool_measure(&device->stream->shared->pool);
+    named_value counters[] = {
+        [COUNTER_COUNT] = {"pool_bytes", (int64_t)blocks.held_bytes},
+        {"pool_cached_bytes", (int64_t)blocks.cached_bytes},
+        {"pool_peak_bytes", (int64_t)blocks.peak_used_bytes},
+        {"pool_limit_bytes", (int64_t)blocks.limit_bytes},
+    };
     for (int i = 0; i < COUNTER_COUNT; i++) {
         counters[i] = (named_value){counter_names[i], connection_of(device)->counters[i]};
     }
-    return pick("counter", COUNTER_COUNT, counters, name, value);
+    return pick("counter", sizeof counters / sizeof *counters, counters, name, value);
 }

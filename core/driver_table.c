@@ -68,6 +68,11 @@ lw_status driver_table_read(const lw_driver *given, lw_driver *out) {
     return LW_OK;
 }
 
+lw_status driver_check_slot(const lw_driver *driver, bool has_slot, const char *what) {
+    if (has_slot) return LW_OK;
+    return FAIL(LW_ERROR_UNSUPPORTED, "backend \"%s\" does not support %s", driver->name, what);
+}
+
 lw_status driver_result(const char *source, lw_status status, const lw_driver_error *error) {
     if (status == LW_OK) return LW_OK;
 

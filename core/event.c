@@ -2,6 +2,8 @@
 #include "core/fork.h"
 #include "core/shared_device.h"
 
+#include <lanewise/native.h>
+
 #include <stdlib.h>
 
 struct lw_event {
@@ -56,6 +58,27 @@ lw_status lw_event_synchronize(lw_event *event) {
     TRY(check_not_forked());
 
     return queue_event_synchronize(&event->recorded);
+}
+
+lw_status lw_event_query(lw_event *event, int32_t *reached) {
+    ENTER();
+    if (!event) return fail_earlier();
+    if (!reached) return FAIL(LW_ERROR_ARGUMENT, "the place for the answer is NULL");
+    TRY(check_not_forked());
+
+    *reached = 0;
+    return queue_event_query(&event->recorded, reached);
+}
+
+lw_status lw_event_native(lw_event *event, void **native) {
+    ENTER();
+    if (!event) return fail_earlier();
+    if (!native) return FAIL(LW_ERROR_ARGUMENT, "the place for the handle is NULL");
+
+    const lw_driver *driver = event->shared->connection.driver;
+    TRY(driver_check_slot(driver, driver->event_native, "native events"));
+    *native = driver->event_native(event->recorded.handle);
+    return LW_OK;
 }
 
 lw_status lw_event_elapsed(lw_event *start, lw_event *end, double *seconds) {

@@ -15,6 +15,8 @@ lw_status history_follow_writes(const history *past, queue *target) {
 
 static lw_status begin_use(queue *target, memory_use *use) {
     history *past = use->history;
+    if (past->mapping) TRY(mapping_begin_use(past->mapping, target, use->is_copy));
+
     TRY(follow_all(target, &past->writes));
     if (use->is_write) TRY(follow_all(target, &past->reads));
 
@@ -33,17 +35,28 @@ static void forget_other_queues(mark_list *marks, const queue *kept) {
     }
 }
 
-void uses_end(queue *target, size_t count, const memory_use *uses) {
+static lw_status end_mapped_uses(queue *target, size_t count, const memory_use *uses) {
+    for (const memory_use *use = uses; use < uses + count; use++) {
+        mapping *host = use->history->mapping;
+        if (host) TRY(mapping_end_use(host, target, use->is_write));
+    }
+    return LW_OK;
+}
+
+lw_status uses_end(queue *target, size_t count, const memory_use *uses) {
     uint64_t ticket = queue_take_ticket(target);
+    bool has_mapping = false;
 
     for (const memory_use *use = uses; use < uses + count; use++) {
         ticket_advance(&use->mark->ticket, ticket);
+        has_mapping |= use->history->mapping != NULL;
         if (!use->is_write) continue;
 
         // Whatever follows this write follows all that came before it.
         forget_other_queues(&use->history->writes, target);
         forget_other_queues(&use->history->reads, target);
     }
+    return has_mapping ? end_mapped_uses(target, count, uses) : LW_OK;
 }
 
 static bool all_before(const mark_list *marks, const queue *target) {
@@ -74,8 +87,15 @@ static lw_status synchronize_all(const mark_list *marks) {
 }
 
 lw_status history_synchronize(const history *past) {
+    if (past->mapping) TRY(mapping_await_copy(past->mapping));
     TRY(synchronize_all(&past->writes));
     return synchronize_all(&past->reads);
+}
+
+void history_drain(const history *past) {
+    saved_error saved = error_save();
+    history_synchronize(past);
+    error_restore(saved);
 }
 
 void history_free(history *past) {

@@ -13,6 +13,7 @@ enum { MAX_BUSY_BLOCKS_OF_A_CLASS = 4 };
 void pool_init(connection *device, queue_list *queues, pool *out) {
     out->device = device;
     out->queues = queues;
+    out->limit_bytes = device->capabilities.memory_bytes;
 
     pthread_mutex_init(&out->lock, NULL);
     TAILQ_INIT(&out->cache);
@@ -78,6 +79,8 @@ static block *choose_cached(pool *blocks, uint64_t size, const queue *target) {
 
 static block *take_cached(pool *blocks, uint64_t size, const queue *target) {
     LOCK(&blocks->lock);
+    if (blocks->held_bytes > blocks->limit_bytes) return NULL; // The limit has been lowered.
+
     block *chosen = choose_cached(blocks, size, target);
     if (!chosen) return NULL;
 
@@ -106,7 +109,11 @@ static block *next_to_evict(pool *blocks, eviction kind) {
 }
 
 static void free_block(const connection *device, block *unused) {
-    device->driver->memory_free(device->handle, unused->memory);
+    if (unused->source.release) {
+        unused->source.release(unused->source.context, unused->memory, unused->size);
+    } else {
+        device->driver->memory_free(device->handle, unused->memory);
+    }
     history_free(&unused->history);
     free(unused);
 }
@@ -128,16 +135,18 @@ void pool_destroy(pool *blocks) {
     pthread_mutex_destroy(&blocks->lock);
 }
 
-// Counts `size` more bytes as held, if the device has that many.
-static lw_status reserve(pool *blocks, uint64_t size) {
+// Counts `size` more bytes as held, if the limit allows, and says where to get them.
+static lw_status reserve(pool *blocks, uint64_t size, lw_allocator *source) {
     LOCK(&blocks->lock);
-    uint64_t memory_bytes = blocks->device->capabilities.memory_bytes;
-    if (size > memory_bytes - blocks->held_bytes) {
-        return FAIL(LW_ERROR_MEMORY, "%" PRIu64 " of its %" PRIu64 " bytes are in use",
-                    blocks->held_bytes, memory_bytes);
+    if (blocks->held_bytes + size > blocks->limit_bytes) {
+        bool is_limited = blocks->limit_bytes < blocks->device->capabilities.memory_bytes;
+        return FAIL(LW_ERROR_MEMORY, "%" PRIu64 " of %s %" PRIu64 " bytes are in use",
+                    blocks->held_bytes, is_limited ? "the pool's limit of" : "its",
+                    blocks->limit_bytes);
     }
 
     blocks->held_bytes += size;
+    *source = blocks->source;
     return LW_OK;
 }
 
@@ -150,17 +159,46 @@ static void end_reservation(pool *blocks, uint64_t size, bool was_allocated) {
     }
 }
 
-static lw_status create_block(connection *device, uint64_t size, block **out) {
-    block *created = allocate(sizeof *created);
-    if (!created) return LW_ERROR_MEMORY;
-    created->size = size;
+static lw_status ask_driver(const connection *device, block *empty) {
+    lw_driver_error error = {0};
+    lw_status status =
+        device->driver->memory_allocate(device->handle, empty->size, &empty->memory, &error);
+    return driver_result(NULL, status, &error);
+}
+
+static lw_status check_given_memory(const connection *device, const block *given) {
+    if (device->capabilities.addresses && (uintptr_t)given->memory % BLOCK_ALIGNMENT != 0) {
+        return FAIL(LW_ERROR_ARGUMENT, "the allocator's memory is not aligned to %d bytes",
+                    BLOCK_ALIGNMENT);
+    }
 
     lw_driver_error error = {0};
     lw_status status =
-        device->driver->memory_allocate(device->handle, size, &created->memory, &error);
+        device->driver->memory_check(device->handle, given->memory, 0, given->size, &error);
+    return driver_result("the allocator's memory", status, &error);
+}
+
+static lw_status ask_source(const connection *device, block *empty) {
+    const lw_allocator *source = &empty->source;
+    empty->memory = source->allocate(source->context, empty->size);
+    if (!empty->memory) return FAIL(LW_ERROR_MEMORY, "the allocator has no memory left");
+
+    lw_status status = check_given_memory(device, empty);
+    if (status != LW_OK) source->release(source->context, empty->memory, empty->size);
+    return status;
+}
+
+static lw_status create_block(connection *device, const lw_allocator *source, uint64_t size,
+                              block **out) {
+    block *created = allocate(sizeof *created);
+    if (!created) return LW_ERROR_MEMORY;
+    created->size = size;
+    created->source = *source;
+
+    lw_status status = source->allocate ? ask_source(device, created) : ask_driver(device, created);
     if (status != LW_OK) {
         free(created);
-        return driver_result(NULL, status, &error);
+        return status;
     }
 
     connection_count(device, COUNTER_DRIVER_ALLOCATIONS, 1);
@@ -169,9 +207,10 @@ static lw_status create_block(connection *device, uint64_t size, block **out) {
 }
 
 static lw_status add_block(pool *blocks, uint64_t size, block **out) {
-    TRY(reserve(blocks, size));
+    lw_allocator source;
+    TRY(reserve(blocks, size, &source));
 
-    lw_status status = create_block(blocks->device, size, out);
+    lw_status status = create_block(blocks->device, &source, size, out);
     end_reservation(blocks, size, status == LW_OK);
     return status;
 }
@@ -208,9 +247,31 @@ lw_status pool_take(pool *blocks, uint64_t size, const queue *target, block **ou
     return LW_OK;
 }
 
-void pool_release(pool *blocks, block *released) {
-    if (!released || !reference_drop(&released->references)) return;
-
-    bool has_excess = add_to_cache(blocks, released);
+void pool_put(pool *blocks, block *unused) {
+    bool has_excess = add_to_cache(blocks, unused);
     if (has_excess) evict(blocks, EVICT_FINISHED_EXCESS);
+}
+
+void pool_release(pool *blocks, block *released) {
+    if (released && reference_drop(&released->references)) pool_put(blocks, released);
+}
+
+lw_status pool_trim(pool *blocks) {
+    return evict(blocks, EVICT_ALL);
+}
+
+void pool_set_limit(pool *blocks, uint64_t limit_bytes) {
+    LOCK(&blocks->lock);
+    blocks->limit_bytes = limit_bytes;
+}
+
+void pool_set_source(pool *blocks, const lw_allocator *source) {
+    LOCK(&blocks->lock);
+    blocks->source = *source;
+}
+
+pool_statistics pool_measure(pool *blocks) {
+    LOCK(&blocks->lock);
+    return (pool_statistics){blocks->held_bytes, blocks->cached_bytes, blocks->peak_used_bytes,
+                             blocks->limit_bytes};
 }

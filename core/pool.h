@@ -9,15 +9,23 @@
 #include "core/references.h"
 #include "core/size_class.h"
 
+#include <lanewise/pool.h>
+
 #include <pthread.h>
 #include <sys/queue.h>
+
+enum { BLOCK_ALIGNMENT = 128 };
 
 typedef struct block {
     references references;
     lw_driver_memory *memory;
     uint64_t size;
+    uint64_t first; // Borrowed memory may start this far into its block.
     history history;
+    lw_allocator source; // Zeroed for the driver.
 
+    bool is_listed;
+    TAILQ_ENTRY(block) in_registry;
     TAILQ_ENTRY(block) in_class;
     TAILQ_ENTRY(block) in_cache;
 } block;
@@ -29,6 +37,8 @@ typedef struct pool {
     queue_list *queues;
 
     pthread_mutex_t lock;
+    lw_allocator source;
+    uint64_t limit_bytes;
     uint64_t held_bytes; // All blocks, in use or cached.
     uint64_t cached_bytes;
     uint64_t peak_used_bytes;
@@ -46,7 +56,23 @@ void pool_destroy(pool *blocks);
 // device only when it must give cached blocks back to the driver.
 lw_status pool_take(pool *blocks, uint64_t size, const queue *target, block **out);
 
-// Drops a reference to a block. Ignores NULL.
+// Takes back a block whose last reference has been dropped.
+void pool_put(pool *blocks, block *unused);
+
+// Drops a reference to a block that is in no registry. Ignores NULL.
 void pool_release(pool *blocks, block *released);
+
+// Gives all cached blocks back, after the work on them.
+lw_status pool_trim(pool *blocks);
+
+// For later allocations. `limit_bytes` is within the device's memory.
+void pool_set_limit(pool *blocks, uint64_t limit_bytes);
+void pool_set_source(pool *blocks, const lw_allocator *source);
+
+typedef struct pool_statistics {
+    uint64_t held_bytes, cached_bytes, peak_used_bytes, limit_bytes;
+} pool_statistics;
+
+pool_statistics pool_measure(pool *blocks);
 
 #endif

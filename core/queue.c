@@ -2,16 +2,17 @@
 
 #include "core/error.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 // A parked queue that may still be working would hold up its new owner, so a new one is made
 // instead, unless this many are parked.
 enum { MAX_BUSY_PARKED_QUEUES = 8 };
 
-static queue *take_parked(queue_list *queues) {
+static queue *take_parked(queue_list *queues, bool is_borrowed) {
     int busy_count = 0;
     for (queue *candidate = queues->first; candidate; candidate = candidate->next) {
-        if (!candidate->is_parked) continue;
+        if (!candidate->is_parked || candidate->is_borrowed != is_borrowed) continue;
 
         bool is_idle = candidate->finished == candidate->submitted;
         if (!is_idle && ++busy_count < MAX_BUSY_PARKED_QUEUES) continue;
@@ -20,29 +21,82 @@ static queue *take_parked(queue_list *queues) {
     return NULL;
 }
 
-static lw_status create_queue(queue_list *queues, connection *device, queue **out) {
-    queue *created = allocate(sizeof *created);
-    if (!created) return LW_ERROR_MEMORY;
-    created->device = device;
-
-    lw_driver_error error = {0};
-    lw_status status = device->driver->stream_create(device->handle, &created->handle, &error);
-    if (status != LW_OK) {
-        free(created);
-        return connection_result(device, status, &error);
+// Takes over `handle`, also on failure.
+static lw_status add_queue(queue_list *queues, connection *device, lw_driver_stream *handle,
+                           bool is_borrowed, queue **out) {
+    queue *added = allocate(sizeof *added);
+    if (!added) {
+        device->driver->stream_destroy(handle);
+        return LW_ERROR_MEMORY;
     }
 
-    while (!atomic_compare_exchange_weak(&queues->first, &created->next, created)) continue;
-    *out = created;
+    added->device = device;
+    added->handle = handle;
+    added->is_borrowed = is_borrowed;
+    added->has_stream = true;
+    while (!atomic_compare_exchange_weak(&queues->first, &added->next, added)) continue;
+    *out = added;
     return LW_OK;
 }
 
 lw_status queues_take(queue_list *queues, connection *device, queue **out) {
-    *out = take_parked(queues);
-    return *out ? LW_OK : create_queue(queues, device, out);
+    *out = take_parked(queues, false);
+    if (*out) return LW_OK;
+
+    lw_driver_stream *handle = NULL;
+    lw_driver_error error = {0};
+    lw_status status = device->driver->stream_create(device->handle, &handle, &error);
+    TRY(connection_result(device, status, &error));
+    return add_queue(queues, device, handle, false, out);
+}
+
+lw_status queues_borrow(queue_list *queues, connection *device, void *native, queue **out) {
+    const lw_driver *driver = device->driver;
+    TRY(driver_check_slot(driver, driver->stream_adopt, "native streams"));
+
+    lw_driver_stream *handle = NULL;
+    lw_driver_error error = {0};
+    lw_status status = driver->stream_adopt(device->handle, native, &handle, &error);
+    TRY(connection_result(device, status, &error));
+
+    *out = take_parked(queues, true);
+    if (!*out) return add_queue(queues, device, handle, true, out);
+
+    (*out)->handle = handle;
+    (*out)->has_stream = true;
+    return LW_OK;
+}
+
+// Keeps the queue's stream until end_visit. False if it has none, and so no work either.
+static bool begin_visit(queue *visited) {
+    if (!visited->is_borrowed) return true;
+
+    visited->visitors++;
+    if (visited->has_stream) return true;
+
+    visited->visitors--;
+    return false;
+}
+
+static void end_visit(queue *visited) {
+    if (visited->is_borrowed) visited->visitors--;
+}
+
+static void give_back_stream(queue *borrowed) {
+    // A release has nobody to tell of a failure, after which nothing runs any more.
+    saved_error saved = error_save();
+    queue_synchronize(borrowed);
+    error_restore(saved);
+    ticket_advance(&borrowed->finished, borrowed->submitted);
+
+    // The stream is idle, so no visit lasts long.
+    borrowed->has_stream = false;
+    while (borrowed->visitors > 0) sched_yield();
+    borrowed->device->driver->stream_destroy(borrowed->handle);
 }
 
 void queue_park(queue *unused) {
+    if (unused->is_borrowed) give_back_stream(unused);
     unused->is_parked = true;
 }
 
@@ -59,7 +113,7 @@ void queues_destroy(queue_list *queues) {
     queue *each = queues->first;
     while (each) {
         queue *next = each->next;
-        each->device->driver->stream_destroy(each->handle);
+        if (each->has_stream) each->device->driver->stream_destroy(each->handle);
         marks_free(&each->awaited);
         free(each);
         each = next;
@@ -73,10 +127,12 @@ uint64_t queue_take_ticket(queue *target) {
 lw_status queue_synchronize(queue *target) {
     const connection *device = target->device;
     uint64_t ticket = target->submitted;
+    if (!begin_visit(target)) return LW_OK;
 
     lw_driver_error error = {0};
-    TRY(connection_result(device, device->driver->stream_synchronize(target->handle, &error),
-                          &error));
+    lw_status status = device->driver->stream_synchronize(target->handle, &error);
+    end_visit(target);
+    TRY(connection_result(device, status, &error));
 
     ticket_advance(&target->finished, ticket);
     return LW_OK;
@@ -103,6 +159,18 @@ lw_status queue_event_synchronize(const queue_event *event) {
                           &error));
 
     ticket_advance(&event->source->finished, event->ticket);
+    return LW_OK;
+}
+
+lw_status queue_event_query(const queue_event *event, int32_t *reached) {
+    const connection *device = event->source->device;
+    TRY(driver_check_slot(device->driver, device->driver->event_query, "polling events"));
+
+    lw_driver_error error = {0};
+    lw_status status = device->driver->event_query(event->handle, reached, &error);
+    TRY(connection_result(device, status, &error));
+
+    if (*reached) ticket_advance(&event->source->finished, event->ticket);
     return LW_OK;
 }
 
@@ -135,12 +203,14 @@ bool queue_is_after(const queue *follower, const mark *place) {
 }
 
 lw_status queue_follow(queue *follower, const mark *place) {
-    if (queue_is_after(follower, place)) return LW_OK;
+    if (queue_is_after(follower, place) || !begin_visit(place->queue)) return LW_OK;
 
     queue_event event;
-    TRY(queue_record(place->queue, &event));
+    lw_status status = queue_record(place->queue, &event);
+    end_visit(place->queue);
+    TRY(status);
 
-    lw_status status = queue_wait(follower, &event);
+    status = queue_wait(follower, &event);
     queue_event_destroy(&event);
     return status;
 }

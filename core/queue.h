@@ -5,7 +5,8 @@
 // whatever other threads do.
 //
 // A queue lives as long as its device. That of a released stream is parked and serves a later
-// one, so memory can name the queues that used it without keeping anything alive.
+// one, so memory can name the queues that used it without keeping anything alive. A borrowed
+// queue gives its stream back instead, once that is idle, and serves a later borrowed stream.
 #ifndef LANEWISE_CORE_QUEUE_H
 #define LANEWISE_CORE_QUEUE_H
 
@@ -19,6 +20,10 @@ struct queue {
     _Atomic uint64_t submitted; // The latest ticket.
     _Atomic uint64_t finished;  // The host has seen the work up to this ticket end.
     mark_list awaited;          // Work of other queues that later work on this one starts after.
+
+    bool is_borrowed;
+    atomic_bool has_stream;
+    atomic_int visitors; // Threads that use a borrowed stream without holding a handle to it.
 
     atomic_bool is_parked;
     queue *next;
@@ -36,8 +41,11 @@ typedef struct queue_event {
     uint64_t ticket;
 } queue_event;
 
-// A queue that is the caller's alone until queue_park.
+// Each gives a queue that is the caller's alone until queue_park.
 lw_status queues_take(queue_list *queues, connection *device, queue **out);
+lw_status queues_borrow(queue_list *queues, connection *device, void *native, queue **out);
+
+// Waits for a borrowed queue.
 void queue_park(queue *unused);
 
 // Waits for all of them, also after one has failed.
@@ -55,6 +63,7 @@ lw_status queue_synchronize(queue *target);
 lw_status queue_record(queue *source, queue_event *out);
 void queue_event_destroy(const queue_event *event);
 lw_status queue_event_synchronize(const queue_event *event);
+lw_status queue_event_query(const queue_event *event, int32_t *reached);
 
 // Makes later work on `follower` start after `event`.
 lw_status queue_wait(queue *follower, const queue_event *event);

@@ -9,14 +9,12 @@
 static shared_device *open_devices;
 static pthread_mutex_t open_devices_lock = PTHREAD_MUTEX_INITIALIZER;
 
-lw_status stream_init(shared_device *shared, lw_stream *out) {
-    TRY(queues_take(&shared->queues, &shared->connection, &out->queue));
-
+void stream_init(shared_device *shared, queue *own, lw_stream *out) {
     atomic_init(&out->references, 1);
     out->device.stream = out;
     out->shared = shared;
+    out->queue = own;
     pthread_mutex_init(&out->signals_lock, NULL);
-    return LW_OK;
 }
 
 void stream_destroy(lw_stream *stream) {
@@ -25,16 +23,18 @@ void stream_destroy(lw_stream *stream) {
     queue_park(stream->queue);
 }
 
-static lw_status device_init(const lw_driver *driver, int32_t index, shared_device *out) {
-    TRY(connection_open(driver, index, &out->connection));
-
-    lw_status status = stream_init(out, &out->own_stream);
+// The connection is open, and is closed if this fails.
+static lw_status device_init(shared_device *out) {
+    queue *own = NULL;
+    lw_status status = queues_take(&out->queues, &out->connection, &own);
     if (status != LW_OK) {
         connection_close(&out->connection);
         return status;
     }
 
+    stream_init(out, own, &out->own_stream);
     pool_init(&out->connection, &out->queues, &out->pool);
+    registry_init(&out->connection, &out->registry);
     pthread_mutex_init(&out->modules_lock, NULL);
     return LW_OK;
 }
@@ -52,6 +52,7 @@ static void device_close(shared_device *shared) {
     stream_destroy(&shared->own_stream);
     hash_table_free(&shared->modules, destroy_module);
     pthread_mutex_destroy(&shared->modules_lock);
+    registry_destroy(&shared->registry);
     pool_destroy(&shared->pool);
     queues_destroy(&shared->queues);
 
@@ -59,12 +60,18 @@ static void device_close(shared_device *shared) {
     free(shared);
 }
 
+// A device that was opened by its name is also the one in its context, but not the other way.
+static bool answers(const connection *listed, const connection *wanted) {
+    if (listed->driver != wanted->driver || listed->index != wanted->index) return false;
+    return wanted->is_adopted ? listed->native_context == wanted->native_context
+                              : !listed->is_adopted;
+}
+
 // A new reference to the device if it is open. If not, `candidate`, which may be NULL, becomes it.
-static shared_device *find_or_list(const lw_driver *driver, int32_t index,
-                                   shared_device *candidate) {
+static shared_device *find_or_list(const connection *wanted, shared_device *candidate) {
     LOCK(&open_devices_lock);
     for (shared_device *listed = open_devices; listed; listed = listed->next_open) {
-        bool is_same = listed->connection.driver == driver && listed->connection.index == index;
+        bool is_same = answers(&listed->connection, wanted);
         if (is_same && reference_add_if_alive(&listed->own_stream.references)) return listed;
     }
 
@@ -82,23 +89,34 @@ static void unlist(const shared_device *shared) {
     *link = shared->next_open;
 }
 
-lw_status shared_device_open(const lw_driver *driver, int32_t index, shared_device **out) {
-    *out = find_or_list(driver, index, NULL);
-    if (*out) return LW_OK;
-
-    shared_device *opened = allocate(sizeof *opened);
-    if (!opened) return LW_ERROR_MEMORY;
-
-    lw_status status = device_init(driver, index, opened);
+// Takes over `opened`, whose connection has been opened with this `status`.
+static lw_status finish_opening(shared_device *opened, lw_status status, shared_device **out) {
+    if (status == LW_OK) status = device_init(opened);
     if (status != LW_OK) {
         free(opened);
         return status;
     }
 
     // Opening takes long and holds no lock, so another thread may have been first.
-    *out = find_or_list(driver, index, opened);
+    *out = find_or_list(&opened->connection, opened);
     if (*out != opened) device_close(opened);
     return LW_OK;
+}
+
+lw_status shared_device_open(const lw_driver *driver, int32_t index, shared_device **out) {
+    *out = find_or_list(&(connection){.driver = driver, .index = index}, NULL);
+    if (*out) return LW_OK;
+
+    shared_device *opened = allocate(sizeof *opened);
+    if (!opened) return LW_ERROR_MEMORY;
+    return finish_opening(opened, connection_open(driver, index, &opened->connection), out);
+}
+
+lw_status shared_device_adopt(const lw_driver *driver, void *context, void *id,
+                              shared_device **out) {
+    shared_device *opened = allocate(sizeof *opened);
+    if (!opened) return LW_ERROR_MEMORY;
+    return finish_opening(opened, connection_adopt(driver, context, id, &opened->connection), out);
 }
 
 shared_device *shared_device_retain(shared_device *shared) {

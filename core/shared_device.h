@@ -7,7 +7,7 @@
 #define LANEWISE_CORE_SHARED_DEVICE_H
 
 #include "core/hash_table.h"
-#include "core/pool.h"
+#include "core/registry.h"
 
 #include <lanewise/stream.h>
 
@@ -34,6 +34,7 @@ struct shared_device {
     connection connection;
     queue_list queues;
     pool pool;
+    registry registry;
 
     pthread_mutex_t modules_lock;
     hash_table modules; // By the key of a kernel_request.
@@ -49,13 +50,17 @@ static inline connection *connection_of(const lw_device *device) {
 // A new reference to the device, which is opened unless it is open already.
 lw_status shared_device_open(const lw_driver *driver, int32_t index, shared_device **out);
 
+// The same for a device in the application's own context.
+lw_status shared_device_adopt(const lw_driver *driver, void *context, void *id,
+                              shared_device **out);
+
 shared_device *shared_device_retain(shared_device *shared);
 
 // The last release waits for the device and closes it.
 void shared_device_release(shared_device *shared);
 
-// Fills `out`, which is zeroed, with a stream that has one reference and a queue of its own.
-lw_status stream_init(shared_device *shared, lw_stream *out);
+// Fills `out`, which is zeroed, with a stream that has one reference and takes over `own`.
+void stream_init(shared_device *shared, queue *own, lw_stream *out);
 void stream_destroy(lw_stream *stream);
 
 #endif

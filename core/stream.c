@@ -4,6 +4,8 @@
 #include "core/fork.h"
 #include "core/shared_device.h"
 
+#include <lanewise/native.h>
+
 #include <stdlib.h>
 
 lw_stream *lw_stream_retain(lw_stream *stream) {
@@ -28,21 +30,38 @@ lw_stream *stream_of(const lw_device *device) {
     return device->stream;
 }
 
+// Takes over the queue, also on failure.
+static lw_stream *stream_around(shared_device *shared, queue *own) {
+    lw_stream *stream = allocate(sizeof *stream);
+    if (!stream) {
+        queue_park(own);
+        return NULL;
+    }
+
+    stream_init(shared_device_retain(shared), own, stream);
+    return stream;
+}
+
 lw_stream *lw_stream_create(lw_device *device) {
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();
     TRY_NULL(check_not_forked());
 
-    lw_stream *stream = allocate(sizeof *stream);
-    if (!stream) return NULL;
+    shared_device *shared = device->stream->shared;
+    queue *own = NULL;
+    TRY_NULL(queues_take(&shared->queues, &shared->connection, &own));
+    return stream_around(shared, own);
+}
 
-    if (stream_init(device->stream->shared, stream) != LW_OK) {
-        free(stream);
-        return NULL;
-    }
+lw_stream *lw_stream_from_native(lw_device *device, void *native) {
+    ENTER();
+    if (!device) return FAIL_EARLIER_NULL();
+    TRY_NULL(check_not_forked());
 
-    shared_device_retain(stream->shared);
-    return stream;
+    shared_device *shared = device->stream->shared;
+    queue *borrowed = NULL;
+    TRY_NULL(queues_borrow(&shared->queues, &shared->connection, native, &borrowed));
+    return stream_around(shared, borrowed);
 }
 
 lw_stream *lw_device_stream(lw_device *device) {

@@ -1,22 +1,31 @@
-// Writing, reading, copying and filling buffers.
-#include "core/buffer_block.h"
+// Writing, reading, copying and filling buffers. The pool's memory on one device goes straight to
+// the driver, and all else by way of box.h.
+#include "core/transfer.h"
+
+#include "core/box.h"
 #include "core/error.h"
 #include "core/fork.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-// `what` is how a message calls the buffer.
-static lw_status check_range(const char *what, const lw_buffer *buffer, uint64_t offset,
-                             uint64_t size, const lw_stream *stream) {
+lw_status check_stream(const char *what, const lw_buffer *buffer, const lw_stream *stream) {
     TRY(check_not_forked());
-    TRY(connection_check_owner(stream->queue->device, what, &buffer->shared->connection));
+    return connection_check_owner(stream->queue->device, what, &buffer->shared->connection);
+}
 
-    if (offset > buffer->size || size > buffer->size - offset) {
-        return FAIL(LW_ERROR_INDEX,
-                    "%" PRIu64 " bytes at offset %" PRIu64 " are outside %s, which has %" PRIu64,
-                    size, offset, what, buffer->size);
-    }
-    return LW_OK;
+lw_status check_copy_stream(const lw_buffer *destination, const lw_buffer *source,
+                            const lw_stream *stream) {
+    return check_stream("the destination", source->shared == stream->shared ? source : destination,
+                        stream);
+}
+
+lw_status check_range(const char *what, const lw_buffer *buffer, uint64_t offset, uint64_t size) {
+    if (offset <= buffer->size && size <= buffer->size - offset) return LW_OK;
+
+    return FAIL(LW_ERROR_INDEX,
+                "%" PRIu64 " bytes at offset %" PRIu64 " are outside %s, which has %" PRIu64, size,
+                offset, what, buffer->size);
 }
 
 static memory_use reading(const lw_buffer *buffer) {
@@ -31,9 +40,14 @@ lw_status lw_buffer_write(lw_buffer *buffer, uint64_t offset, const void *source
                           lw_stream *stream) {
     ENTER();
     if (!buffer || !stream) return fail_earlier();
-    TRY(check_range("the buffer", buffer, offset, size, stream));
+    TRY(check_stream("the buffer", buffer, stream));
+    TRY(check_range("the buffer", buffer, offset, size));
     if (size == 0) return LW_OK;
     if (!source) return FAIL(LW_ERROR_ARGUMENT, "the source is NULL");
+    if (mapping_of(buffer)) {
+        return copy_row((box_side){buffer, offset}, (box_side){.address = (char *)source}, size,
+                        stream);
+    }
 
     queue *target = stream->queue;
     memory_use use = writing(buffer);
@@ -43,7 +57,7 @@ lw_status lw_buffer_write(lw_buffer *buffer, uint64_t offset, const void *source
     lw_status status = target->device->driver->memory_write(
         target->handle, buffer->block->memory, buffer->start + offset, source, size, &error);
 
-    uses_end(target, 1, &use);
+    TRY(uses_end(target, 1, &use));
     return connection_result(target->device, status, &error);
 }
 
@@ -51,9 +65,14 @@ lw_status lw_buffer_read(lw_buffer *buffer, uint64_t offset, void *destination, 
                          lw_stream *stream) {
     ENTER();
     if (!buffer || !stream) return fail_earlier();
-    TRY(check_range("the buffer", buffer, offset, size, stream));
+    TRY(check_stream("the buffer", buffer, stream));
+    TRY(check_range("the buffer", buffer, offset, size));
     if (size == 0) return LW_OK;
     if (!destination) return FAIL(LW_ERROR_ARGUMENT, "the destination is NULL");
+    if (mapping_of(buffer)) {
+        return copy_row((box_side){.address = destination}, (box_side){buffer, offset}, size,
+                        stream);
+    }
 
     queue *target = stream->queue;
     TRY(history_follow_writes(&buffer->block->history, target));
@@ -69,13 +88,17 @@ lw_status lw_buffer_read(lw_buffer *buffer, uint64_t offset, void *destination, 
     return LW_OK;
 }
 
-static lw_status check_apart(uint64_t destination_offset, uint64_t source_offset, uint64_t size) {
-    if (destination_offset + size <= source_offset) return LW_OK;
-    if (source_offset + size <= destination_offset) return LW_OK;
+static lw_status check_apart(const lw_buffer *destination, uint64_t destination_offset,
+                             const lw_buffer *source, uint64_t source_offset, uint64_t size) {
+    int64_t lead = 0;
+    if (!buffers_meet(destination, source, &lead)) return LW_OK;
+
+    int64_t gap = lead + (int64_t)destination_offset - (int64_t)source_offset;
+    if (gap <= -(int64_t)size || gap >= (int64_t)size) return LW_OK;
 
     return FAIL(LW_ERROR_ARGUMENT,
                 "the %" PRIu64 " bytes at offsets %" PRIu64 " and %" PRIu64
-                " of one buffer overlap",
+                " of the same memory overlap",
                 size, destination_offset, source_offset);
 }
 
@@ -83,10 +106,15 @@ lw_status lw_buffer_copy(lw_buffer *destination, uint64_t destination_offset, lw
                          uint64_t source_offset, uint64_t size, lw_stream *stream) {
     ENTER();
     if (!destination || !source || !stream) return fail_earlier();
-    TRY(check_range("the destination", destination, destination_offset, size, stream));
-    TRY(check_range("the source", source, source_offset, size, stream));
+    TRY(check_copy_stream(destination, source, stream));
+    TRY(check_range("the destination", destination, destination_offset, size));
+    TRY(check_range("the source", source, source_offset, size));
     if (size == 0) return LW_OK;
-    if (destination == source) TRY(check_apart(destination_offset, source_offset, size));
+    TRY(check_apart(destination, destination_offset, source, source_offset, size));
+    if (mapping_of(destination) || mapping_of(source) || destination->shared != source->shared) {
+        return copy_row((box_side){destination, destination_offset},
+                        (box_side){source, source_offset}, size, stream);
+    }
 
     queue *target = stream->queue;
     memory_use uses[] = {writing(destination), reading(source)};
@@ -97,7 +125,7 @@ lw_status lw_buffer_copy(lw_buffer *destination, uint64_t destination_offset, lw
         target->handle, destination->block->memory, destination->start + destination_offset,
         source->block->memory, source->start + source_offset, size, &error);
 
-    uses_end(target, 2, uses);
+    TRY(uses_end(target, 2, uses));
     return connection_result(target->device, status, &error);
 }
 
@@ -117,13 +145,33 @@ static lw_status check_pattern(const void *pattern, uint64_t pattern_size, uint6
     return LW_OK;
 }
 
+static lw_status fill_on_host(const lw_buffer *buffer, uint64_t offset, const void *pattern,
+                              uint64_t pattern_size, uint64_t size) {
+    TRY(history_synchronize(&buffer->block->history));
+
+    char *first = mapping_of(buffer)->address + buffer->start + offset;
+    memcpy(first, pattern, pattern_size);
+    for (uint64_t filled = pattern_size; filled < size; filled *= 2)
+        memcpy(first + filled, first, filled < size - filled ? filled : size - filled);
+    return LW_OK;
+}
+
 lw_status lw_buffer_fill(lw_buffer *buffer, uint64_t offset, const void *pattern,
                          uint64_t pattern_size, uint64_t size, lw_stream *stream) {
     ENTER();
     if (!buffer || !stream) return fail_earlier();
-    TRY(check_range("the buffer", buffer, offset, size, stream));
+    TRY(check_stream("the buffer", buffer, stream));
+    TRY(check_range("the buffer", buffer, offset, size));
     TRY(check_pattern(pattern, pattern_size, offset, size));
     if (size == 0) return LW_OK;
+    if (buffer->start % pattern_size != 0) {
+        return FAIL(LW_ERROR_ARGUMENT,
+                    "the buffer's memory is not aligned to the pattern's %" PRIu64 " bytes",
+                    pattern_size);
+    }
+    if (mapping_is_on_host(mapping_of(buffer))) {
+        return fill_on_host(buffer, offset, pattern, pattern_size, size);
+    }
 
     queue *target = stream->queue;
     memory_use use = writing(buffer);
@@ -134,6 +182,6 @@ lw_status lw_buffer_fill(lw_buffer *buffer, uint64_t offset, const void *pattern
                                                            buffer->start + offset, pattern,
                                                            pattern_size, size, &error);
 
-    uses_end(target, 1, &use);
+    TRY(uses_end(target, 1, &use));
     return connection_result(target->device, status, &error);
 }

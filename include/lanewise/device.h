@@ -44,6 +44,10 @@ LW_API lw_status lw_device_property(const lw_device *device, const char *name, i
 //   "allocated_bytes"      the sizes of all buffers ever made, temporary ones too
 //   "live_bytes"           the sizes of the buffers that exist now
 //   "driver_allocations"   allocations that the pool could not serve by itself
+//   "pool_bytes"           the memory that the pool holds now, in use or not
+//   "pool_cached_bytes"    the part of that which no buffer uses
+//   "pool_peak_bytes"      the most of it that has been in use at once
+//   "pool_limit_bytes"     the most that the pool may hold
 LW_API lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *value);
 
 // The number of backends known, usable or not, and the name of each, which lives as long as the

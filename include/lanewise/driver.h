@@ -102,6 +102,16 @@ typedef struct lw_driver_launch {
     uint64_t local_bytes; // The start of the dynamic block, before the arguments' parts.
 } lw_driver_launch;
 
+// One side of a box: at `offset` of `memory` or, where that is NULL, at `address` on the host. The
+// pitches are the bytes from one row to the next, and from one slice to the next.
+typedef struct lw_driver_place {
+    lw_driver_memory *memory;
+    uint64_t offset;
+    void *address;
+    uint64_t row_pitch;
+    uint64_t slice_pitch;
+} lw_driver_place;
+
 typedef struct lw_driver {
     uint32_t size;
     uint32_t abi;        // LW_DRIVER_ABI.
@@ -181,6 +191,51 @@ typedef struct lw_driver {
     lw_status (*kernel_wrap)(lw_driver_device *device, void *native, lw_driver_module **module,
                              lw_driver_kernel **kernel, lw_driver_limits *limits,
                              lw_driver_error *error);
+
+    // Copies `extent[2]` slices of `extent[1]` rows of `extent[0]` bytes, and need not wait: the
+    // host's memory, which at most one side is, stays valid until the stream is past the copy. No
+    // rows overlap. The core splits a box that is LW_ERROR_UNSUPPORTED, or that has no slot.
+    lw_status (*memory_copy_box)(lw_driver_stream *stream, const lw_driver_place *destination,
+                                 const lw_driver_place *source, const uint64_t *extent,
+                                 lw_driver_error *error);
+    // Host memory that copies reach at full speed. `memory` serves only to free it, and is not
+    // NULL.
+    lw_status (*pinned_allocate)(lw_driver_device *device, uint64_t size, lw_driver_memory **memory,
+                                 void **address, lw_driver_error *error);
+    void (*pinned_free)(lw_driver_device *device, lw_driver_memory *memory, void *address);
+
+    // Where these two are missing or LW_ERROR_UNSUPPORTED, the core keeps a copy on the device.
+    // Memory that the host uses at the address `memory`, whenever no work does. For memory_free.
+    lw_status (*shared_allocate)(lw_driver_device *device, uint64_t size, lw_driver_memory **memory,
+                                 lw_driver_error *error);
+    // Memory that stands on the host's. If it is `address` itself, nothing more is done. Any other
+    // is for memory_free, and is written from and read to `address` when it changes sides.
+    lw_status (*memory_share)(lw_driver_device *device, void *address, uint64_t size,
+                              lw_driver_memory **memory, lw_driver_error *error);
+    // A hint for memory that the host uses at the same address.
+    lw_status (*memory_prefetch)(lw_driver_stream *stream, lw_driver_memory *memory,
+                                 uint64_t offset, uint64_t size, int32_t to_host,
+                                 lw_driver_error *error);
+    // What is free now, with all users of the device counted.
+    lw_status (*memory_available)(lw_driver_device *device, uint64_t *bytes,
+                                  lw_driver_error *error);
+
+    // Once this has set `reached`, the event counts as waited for.
+    lw_status (*event_query)(lw_driver_event *event, int32_t *reached, lw_driver_error *error);
+
+    // The handles of native.h. A backend with memory_check takes the vendor's own handle as a
+    // lw_driver_memory pointer. The slot fails where it can tell that the device cannot use a
+    // range.
+    lw_status (*memory_check)(lw_driver_device *device, lw_driver_memory *memory, uint64_t offset,
+                              uint64_t size, lw_driver_error *error);
+    void (*device_native)(lw_driver_device *device, void **context, void **id);
+    void *(*stream_native)(lw_driver_stream *stream);
+    void *(*event_native)(lw_driver_event *event);
+    // As device_open and stream_create, around handles that stay the application's.
+    lw_status (*device_adopt)(void *context, void *id, int32_t *index, lw_driver_device **device,
+                              lw_capabilities *capabilities, lw_driver_error *error);
+    lw_status (*stream_adopt)(lw_driver_device *device, void *native, lw_driver_stream **stream,
+                              lw_driver_error *error);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

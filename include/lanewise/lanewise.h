@@ -10,9 +10,13 @@
 #include <lanewise/dtype.h>
 #include <lanewise/elementwise.h>
 #include <lanewise/fold.h>
+#include <lanewise/foreign.h>
 #include <lanewise/formula.h>
 #include <lanewise/function.h>
+#include <lanewise/mapping.h>
+#include <lanewise/native.h>
 #include <lanewise/npy.h>
+#include <lanewise/pool.h>
 #include <lanewise/program.h>
 #include <lanewise/stream.h>
 #include <lanewise/view.h>

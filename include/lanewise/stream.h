@@ -39,6 +39,9 @@ LW_API lw_event *lw_event_record(lw_stream *stream);
 // Waits until `event` has been reached.
 LW_API lw_status lw_event_synchronize(lw_event *event);
 
+// Sets `reached` to 1 if `event` has been reached, and else to 0. Never waits.
+LW_API lw_status lw_event_query(lw_event *event, int32_t *reached);
+
 // Waits for both events, then gives the device's time from `start` to `end`.
 LW_API lw_status lw_event_elapsed(lw_event *start, lw_event *end, double *seconds);
 

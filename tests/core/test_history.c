@@ -127,14 +127,13 @@ TEST(elapsed_time_waits_for_both_events) {
 
 TEST(streams_events_and_buffers_of_two_devices_do_not_mix) {
     LW_AUTO(lw_device) *second = lw_device_open("lazy:1");
-    LW_AUTO(lw_buffer) *ours = lw_buffer_create(device, SIZE);
     LW_AUTO(lw_buffer) *theirs = lw_buffer_create(second, SIZE);
     LW_AUTO(lw_event) *our_event = lw_event_record(stream_of(device));
     LW_AUTO(lw_event) *their_event = lw_event_record(stream_of(second));
     double seconds = 0;
 
-    assert_error(lw_buffer_copy(ours, 0, theirs, 0, SIZE, stream_of(device)), LW_ERROR_ARGUMENT,
-                 "the source belongs to device lazy:1");
+    assert_error(lw_buffer_copy(theirs, 0, theirs, 4, 4, stream_of(device)), LW_ERROR_ARGUMENT,
+                 "the destination belongs to device lazy:1");
     assert_error(lw_stream_wait(stream_of(device), their_event), LW_ERROR_ARGUMENT, "the event");
     assert_error(lw_event_elapsed(our_event, their_event, &seconds), LW_ERROR_ARGUMENT,
                  "different devices");
