@@ -5,6 +5,7 @@
 #include <lanewise/driver.h>
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -35,6 +36,15 @@ static inline uint32_t reserve_local_memory(uint32_t *used, uint64_t size) {
     uint32_t offset = (*used + 15) / 16 * 16;
     *used = offset + (uint32_t)size;
     return offset;
+}
+
+static inline bool is_one_row(const uint64_t *extent) {
+    return extent[1] == 1 && extent[2] == 1;
+}
+
+// Whether the slices of a box lie a whole number of rows apart, as the vendors' copies need.
+static inline bool has_whole_rows(const lw_driver_place *place, const uint64_t *extent) {
+    return extent[2] == 1 || place->slice_pitch % place->row_pitch == 0;
 }
 
 // Copies as much of `table` as the core has room for.

@@ -7,11 +7,14 @@
 struct lw_driver_device {
     listed_device listed;
     CUcontext context;
+    bool is_adopted;
 };
 
 struct lw_driver_stream {
     CUcontext context;
     CUstream handle;
+    CUdevice id;
+    bool is_adopted;
 };
 
 // Whether the context had to be pushed. If that fails, the call that needs it says why.

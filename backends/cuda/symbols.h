@@ -11,6 +11,7 @@
 // serves every driver from 12.0 on, whichever toolkit built it.
 #define CUDA_FUNCTIONS(X)                                                                          \
     X(cuCtxGetCurrent, 4000)                                                                       \
+    X(cuCtxGetDevice, 2000)                                                                        \
     X(cuCtxPopCurrent, 4000)                                                                       \
     X(cuCtxPushCurrent, 4000)                                                                      \
     X(cuDeviceGet, 2000)                                                                           \
@@ -24,6 +25,7 @@
     X(cuEventCreate, 2000)                                                                         \
     X(cuEventDestroy, 4000)                                                                        \
     X(cuEventElapsedTime, 2000)                                                                    \
+    X(cuEventQuery, 2000)                                                                          \
     X(cuEventRecord, 2000)                                                                         \
     X(cuEventSynchronize, 2000)                                                                    \
     X(cuFuncGetAttribute, 2020)                                                                    \
@@ -32,7 +34,13 @@
     X(cuInit, 2000)                                                                                \
     X(cuLaunchKernel, 4000)                                                                        \
     X(cuMemAlloc, 3020)                                                                            \
+    X(cuMemAllocManaged, 6000)                                                                     \
     X(cuMemFree, 3020)                                                                             \
+    X(cuMemFreeHost, 2000)                                                                         \
+    X(cuMemGetInfo, 3020)                                                                          \
+    X(cuMemHostAlloc, 2020)                                                                        \
+    X(cuMemPrefetchAsync, 8000)                                                                    \
+    X(cuMemcpy3DAsync, 3020)                                                                       \
     X(cuMemcpyDtoDAsync, 3020)                                                                     \
     X(cuMemcpyDtoHAsync, 3020)                                                                     \
     X(cuMemcpyHtoDAsync, 3020)                                                                     \
@@ -45,8 +53,10 @@
     X(cuModuleLoadData, 2000)                                                                      \
     X(cuModuleUnload, 2000)                                                                        \
     X(cuOccupancyMaxPotentialBlockSize, 6050)                                                      \
+    X(cuPointerGetAttribute, 4000)                                                                 \
     X(cuStreamCreate, 2000)                                                                        \
     X(cuStreamDestroy, 4000)                                                                       \
+    X(cuStreamGetCtx, 9020)                                                                        \
     X(cuStreamSynchronize, 2000)                                                                   \
     X(cuStreamWaitEvent, 3020)
 

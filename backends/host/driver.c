@@ -90,6 +90,25 @@ static void memory_free(UNUSED lw_driver_device *device, lw_driver_memory *memor
     block_free(memory);
 }
 
+static lw_status memory_share(UNUSED lw_driver_device *device, void *address, UNUSED uint64_t size,
+                              lw_driver_memory **memory, UNUSED lw_driver_error *error) {
+    *memory = address;
+    return LW_OK;
+}
+
+// Nothing tells whether an address is the caller's to give.
+static lw_status memory_check(UNUSED lw_driver_device *device, UNUSED lw_driver_memory *memory,
+                              UNUSED uint64_t offset, UNUSED uint64_t size,
+                              UNUSED lw_driver_error *error) {
+    return LW_OK;
+}
+
+static lw_status memory_available(UNUSED lw_driver_device *device, uint64_t *bytes,
+                                  UNUSED lw_driver_error *error) {
+    *bytes = available_memory_bytes();
+    return LW_OK;
+}
+
 static lw_status copy_in_turn(lw_driver_stream *stream, void *destination, const void *source,
                               uint64_t size, lw_driver_error *error) {
     pthread_mutex_lock(&stream->turn);
@@ -170,6 +189,12 @@ static lw_status event_synchronize(UNUSED lw_driver_event *event, UNUSED lw_driv
     return LW_OK;
 }
 
+static lw_status event_query(UNUSED lw_driver_event *event, int32_t *reached,
+                             UNUSED lw_driver_error *error) {
+    *reached = 1;
+    return LW_OK;
+}
+
 static void event_destroy(lw_driver_event *event) {
     free(event);
 }
@@ -203,6 +228,11 @@ void lw_plugin_init(lw_driver *driver) {
         .event_destroy = event_destroy,
         .event_synchronize = event_synchronize,
         .event_elapsed = event_elapsed,
+        .shared_allocate = memory_allocate,
+        .memory_share = memory_share,
+        .memory_available = memory_available,
+        .event_query = event_query,
+        .memory_check = memory_check,
     };
     programs_add_slots(&table);
     publish_table(driver, &table);

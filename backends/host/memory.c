@@ -1,6 +1,7 @@
 #include "backends/host/memory.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -26,6 +27,21 @@ typedef struct block_header {
 
 uint64_t physical_memory_bytes(void) {
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+// sysconf leaves out the files that the system has cached, and would drop.
+uint64_t available_memory_bytes(void) {
+    static const char label[] = "MemAvailable:";
+    char report[512] = "";
+    FILE *file = fopen("/proc/meminfo", "re");
+    if (file) {
+        report[fread(report, 1, sizeof report - 1, file)] = '\0';
+        fclose(file);
+    }
+
+    const char *line = strstr(report, label);
+    if (line) return strtoull(line + strlen(label), NULL, 10) << 10;
+    return (uint64_t)sysconf(_SC_AVPHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
 static block_header *allocate_from_heap(size_t size) {

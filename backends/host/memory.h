@@ -6,6 +6,9 @@
 
 uint64_t physical_memory_bytes(void);
 
+// What the system could give without swapping.
+uint64_t available_memory_bytes(void);
+
 // Aligned to 128 bytes. NULL when the system has no room.
 void *block_allocate(uint64_t size);
 void block_free(void *block);

@@ -1,13 +1,16 @@
-// The OpenCL backend's table. A lw_driver_memory pointer is a cl_mem, and a lw_driver_event pointer
-// a cl_event. Every command is flushed, so that it starts without anyone waiting for it.
+// The OpenCL backend's table. A lw_driver_event pointer is a cl_event. Every command is flushed,
+// so that it starts without anyone waiting for it.
 #include "backends/opencl/compile.h"
 #include "backends/opencl/devices.h"
+#include "backends/opencl/memory.h"
 #include "backends/opencl/objects.h"
 #include "backends/opencl/programs.h"
 #include "backends/opencl/symbols.h"
 #include "backends/plugin.h"
 
 #include <stdlib.h>
+
+enum { MAX_CONTEXT_DEVICES = 128 };
 
 static lw_status create_context(lw_driver_device *device, lw_driver_error *error) {
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -31,8 +34,9 @@ static void device_close(lw_driver_device *device) {
     free(device);
 }
 
-static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilities *capabilities,
-                             lw_driver_error *error) {
+// In `given`, or else in a context of its own.
+static lw_status open_in(cl_context given, int32_t index, lw_driver_device **out,
+                         lw_capabilities *capabilities, lw_driver_error *error) {
     listed_device listed;
     TRY(devices_get(index, &listed, error));
     TRY(device_describe(&listed, capabilities, error));
@@ -40,8 +44,9 @@ static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilit
     lw_driver_device *device = calloc(1, sizeof *device);
     if (!device) return OUT_OF_HOST_MEMORY(error);
     device->listed = listed;
+    device->context = given;
 
-    lw_status status = create_context(device, error);
+    lw_status status = given ? CALL(error, clRetainContext, given) : create_context(device, error);
     if (status == LW_OK) status = create_queue(device, &device->allocations, error);
     if (status != LW_OK) {
         device_close(device);
@@ -53,87 +58,57 @@ static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilit
     return LW_OK;
 }
 
-static lw_status create_buffer(const lw_driver_device *device, uint64_t size, cl_mem *buffer,
-                               lw_driver_error *error) {
-    cl_int code = CL_SUCCESS;
-    *buffer = opencl.clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &code);
-    return opencl_check(code, "clCreateBuffer", error);
-}
-
-// Drivers allocate at first use. A migration is a use that moves no data.
-static lw_status force_allocation(const lw_driver_device *device, cl_mem buffer,
-                                  lw_driver_error *error) {
-    const char *call = "clEnqueueMigrateMemObjects";
-    cl_int code = opencl.clEnqueueMigrateMemObjects(
-        device->allocations, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
-    if (code == CL_SUCCESS) code = opencl.clFinish(device->allocations);
-
-    lw_status status = opencl_check(code, call, error);
-    return code == CL_OUT_OF_RESOURCES ? LW_ERROR_MEMORY : status;
-}
-
-static lw_status memory_allocate(lw_driver_device *device, uint64_t size, lw_driver_memory **memory,
-                                 lw_driver_error *error) {
-    cl_mem buffer = NULL;
-    TRY(create_buffer(device, size, &buffer, error));
-
-    lw_status status = force_allocation(device, buffer, error);
-    if (status != LW_OK) {
-        opencl.clReleaseMemObject(buffer);
-        return status;
-    }
-
-    *memory = (lw_driver_memory *)buffer;
-    return LW_OK;
-}
-
-static void memory_free(UNUSED lw_driver_device *device, lw_driver_memory *memory) {
-    opencl.clReleaseMemObject((cl_mem)memory);
-}
-
-static lw_status memory_write(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
-                              const void *source, uint64_t size, lw_driver_error *error) {
-    return CALL(error, clEnqueueWriteBuffer, stream->queue, (cl_mem)memory, CL_TRUE, offset, size,
-                source, 0, NULL, NULL);
-}
-
-static lw_status memory_read(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
-                             void *destination, uint64_t size, lw_driver_error *error) {
-    return CALL(error, clEnqueueReadBuffer, stream->queue, (cl_mem)memory, CL_TRUE, offset, size,
-                destination, 0, NULL, NULL);
-}
-
-static lw_status memory_copy(lw_driver_stream *stream, lw_driver_memory *destination,
-                             uint64_t destination_offset, lw_driver_memory *source,
-                             uint64_t source_offset, uint64_t size, lw_driver_error *error) {
-    TRY(CALL(error, clEnqueueCopyBuffer, stream->queue, (cl_mem)source, (cl_mem)destination,
-             source_offset, destination_offset, size, 0, NULL, NULL));
-    return CALL(error, clFlush, stream->queue);
-}
-
-static lw_status memory_fill(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
-                             const void *pattern, uint64_t pattern_size, uint64_t size,
+static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilities *capabilities,
                              lw_driver_error *error) {
-    TRY(CALL(error, clEnqueueFillBuffer, stream->queue, (cl_mem)memory, pattern, pattern_size,
-             offset, size, 0, NULL, NULL));
-    return CALL(error, clFlush, stream->queue);
+    return open_in(NULL, index, out, capabilities, error);
+}
+
+static lw_status find_index(cl_device_id id, int32_t *index, lw_driver_error *error) {
+    listed_device listed;
+    for (*index = 0; devices_get(*index, &listed, error) == LW_OK; ++*index)
+        if (listed.id == id) return LW_OK;
+
+    return FAIL(error, LW_ERROR_UNSUPPORTED, "no platform lists the device: is it a sub-device?");
+}
+
+static lw_status device_adopt(void *context, void *id, int32_t *index, lw_driver_device **out,
+                              lw_capabilities *capabilities, lw_driver_error *error) {
+    cl_device_id members[MAX_CONTEXT_DEVICES];
+    size_t bytes = 0;
+    TRY(CALL(error, clGetContextInfo, context, CL_CONTEXT_DEVICES, sizeof members, members,
+             &bytes));
+
+    for (size_t i = 0; i < bytes / sizeof *members; i++) {
+        if (id && members[i] != id) continue;
+
+        TRY(find_index(members[i], index, error));
+        return open_in(context, *index, out, capabilities, error);
+    }
+    return FAIL(error, LW_ERROR_ARGUMENT, "the device is not one of the context's");
+}
+
+static void device_native(lw_driver_device *device, void **context, void **id) {
+    *context = device->context;
+    *id = device->listed.id;
 }
 
 static void stream_destroy(lw_driver_stream *stream) {
-    if (stream->queue) opencl.clReleaseCommandQueue(stream->queue);
+    opencl.clReleaseCommandQueue(stream->queue);
     if (stream->event_target) opencl.clReleaseMemObject(stream->event_target);
     free(stream);
 }
 
-static lw_status stream_create(lw_driver_device *device, lw_driver_stream **out,
-                               lw_driver_error *error) {
+// Takes over a reference to the queue, also on failure.
+static lw_status stream_around(const lw_driver_device *device, cl_command_queue queue,
+                               lw_driver_stream **out, lw_driver_error *error) {
     lw_driver_stream *stream = calloc(1, sizeof *stream);
-    if (!stream) return OUT_OF_HOST_MEMORY(error);
+    if (!stream) {
+        opencl.clReleaseCommandQueue(queue);
+        return OUT_OF_HOST_MEMORY(error);
+    }
 
-    lw_status status = create_queue(device, &stream->queue, error);
-    if (status == LW_OK)
-        status = create_buffer(device, sizeof(cl_uint), &stream->event_target, error);
-    if (status == LW_OK) status = force_allocation(device, stream->event_target, error);
+    stream->queue = queue;
+    lw_status status = buffer_allocate(device, sizeof(cl_uint), &stream->event_target, error);
     if (status != LW_OK) {
         stream_destroy(stream);
         return status;
@@ -141,6 +116,37 @@ static lw_status stream_create(lw_driver_device *device, lw_driver_stream **out,
 
     *out = stream;
     return LW_OK;
+}
+
+static lw_status stream_create(lw_driver_device *device, lw_driver_stream **out,
+                               lw_driver_error *error) {
+    cl_command_queue queue = NULL;
+    TRY(create_queue(device, &queue, error));
+    return stream_around(device, queue, out, error);
+}
+
+static lw_status stream_adopt(lw_driver_device *device, void *native, lw_driver_stream **out,
+                              lw_driver_error *error) {
+    if (!native) return FAIL(error, LW_ERROR_ARGUMENT, "the queue is NULL");
+
+    cl_context context = NULL;
+    cl_device_id id = NULL;
+    cl_command_queue_properties kind = 0;
+    TRY(CALL(error, clGetCommandQueueInfo, native, CL_QUEUE_CONTEXT, sizeof context, &context,
+             NULL));
+    TRY(CALL(error, clGetCommandQueueInfo, native, CL_QUEUE_DEVICE, sizeof id, &id, NULL));
+    TRY(CALL(error, clGetCommandQueueInfo, native, CL_QUEUE_PROPERTIES, sizeof kind, &kind, NULL));
+    if (context != device->context || id != device->listed.id)
+        return FAIL(error, LW_ERROR_ARGUMENT, "the queue is of another context or device");
+    if (kind & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return FAIL(error, LW_ERROR_ARGUMENT, "the queue runs its work out of order");
+
+    TRY(CALL(error, clRetainCommandQueue, native));
+    return stream_around(device, native, out, error);
+}
+
+static void *stream_native(lw_driver_stream *stream) {
+    return stream->queue;
 }
 
 static lw_status stream_synchronize(lw_driver_stream *stream, lw_driver_error *error) {
@@ -180,6 +186,21 @@ static lw_status event_synchronize(lw_driver_event *event, lw_driver_error *erro
     return CALL(error, clWaitForEvents, 1, &(cl_event){(cl_event)event});
 }
 
+// Seeing that an event is complete does not make its writes visible, as a wait does. A status below
+// CL_COMPLETE is a failure, which the wait reports.
+static lw_status event_query(lw_driver_event *event, int32_t *reached, lw_driver_error *error) {
+    cl_int progress = CL_QUEUED;
+    TRY(CALL(error, clGetEventInfo, (cl_event)event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+             sizeof progress, &progress, NULL));
+
+    *reached = progress == CL_COMPLETE;
+    return progress <= CL_COMPLETE ? event_synchronize(event, error) : LW_OK;
+}
+
+static void *event_native(lw_driver_event *event) {
+    return event;
+}
+
 static lw_status time_of(lw_driver_event *event, cl_ulong *nanoseconds, lw_driver_error *error) {
     return CALL(error, clGetEventProfilingInfo, (cl_event)event, CL_PROFILING_COMMAND_END,
                 sizeof *nanoseconds, nanoseconds, NULL);
@@ -204,12 +225,6 @@ void lw_plugin_init(lw_driver *driver) {
         .device_count = devices_count,
         .device_open = device_open,
         .device_close = device_close,
-        .memory_allocate = memory_allocate,
-        .memory_free = memory_free,
-        .memory_write = memory_write,
-        .memory_read = memory_read,
-        .memory_copy = memory_copy,
-        .memory_fill = memory_fill,
         .stream_create = stream_create,
         .stream_destroy = stream_destroy,
         .stream_synchronize = stream_synchronize,
@@ -218,7 +233,14 @@ void lw_plugin_init(lw_driver *driver) {
         .event_destroy = event_destroy,
         .event_synchronize = event_synchronize,
         .event_elapsed = event_elapsed,
+        .event_query = event_query,
+        .device_native = device_native,
+        .stream_native = stream_native,
+        .event_native = event_native,
+        .device_adopt = device_adopt,
+        .stream_adopt = stream_adopt,
     };
+    memory_add_slots(&table);
     programs_add_slots(&table);
     publish_table(driver, &table);
 }

@@ -19,18 +19,27 @@
     X(clCreateSubBuffer)                                                                           \
     X(clEnqueueBarrierWithWaitList)                                                                \
     X(clEnqueueCopyBuffer)                                                                         \
+    X(clEnqueueCopyBufferRect)                                                                     \
     X(clEnqueueFillBuffer)                                                                         \
+    X(clEnqueueMapBuffer)                                                                          \
     X(clEnqueueMigrateMemObjects)                                                                  \
     X(clEnqueueNDRangeKernel)                                                                      \
     X(clEnqueueReadBuffer)                                                                         \
+    X(clEnqueueReadBufferRect)                                                                     \
+    X(clEnqueueUnmapMemObject)                                                                     \
     X(clEnqueueWriteBuffer)                                                                        \
+    X(clEnqueueWriteBufferRect)                                                                    \
     X(clFinish)                                                                                    \
     X(clFlush)                                                                                     \
+    X(clGetCommandQueueInfo)                                                                       \
+    X(clGetContextInfo)                                                                            \
     X(clGetDeviceIDs)                                                                              \
     X(clGetDeviceInfo)                                                                             \
+    X(clGetEventInfo)                                                                              \
     X(clGetEventProfilingInfo)                                                                     \
     X(clGetKernelInfo)                                                                             \
     X(clGetKernelWorkGroupInfo)                                                                    \
+    X(clGetMemObjectInfo)                                                                          \
     X(clGetPlatformIDs)                                                                            \
     X(clGetPlatformInfo)                                                                           \
     X(clGetProgramBuildInfo)                                                                       \
@@ -41,6 +50,8 @@
     X(clReleaseKernel)                                                                             \
     X(clReleaseMemObject)                                                                          \
     X(clReleaseProgram)                                                                            \
+    X(clRetainCommandQueue)                                                                        \
+    X(clRetainContext)                                                                             \
     X(clRetainKernel)                                                                              \
     X(clSetKernelArg)                                                                              \
     X(clWaitForEvents)

@@ -27,6 +27,7 @@ typedef struct allocation {
     CUdeviceptr start;
     size_t size;
     struct allocation *next;
+    bool is_managed;
 } allocation;
 
 mock_state mock = {.driver_version = CUDA_VERSION, .architecture = 90};
@@ -138,6 +139,7 @@ static CUresult device_get_attribute(int *value, CUdevice_attribute attribute, C
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: *value = MAX_LOCAL_BYTES; break;
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: *value = 64; break;
     case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: *value = 64 << 10; break;
+    case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: *value = !mock.lacks_managed_access; break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
     return CUDA_SUCCESS;
@@ -161,6 +163,12 @@ static CUresult primary_release(CUdevice device) {
 
 static CUresult context_get_current(CUcontext *context) {
     *context = mock_current_context();
+    return CUDA_SUCCESS;
+}
+
+static CUresult context_get_device(CUdevice *device) {
+    IN_CONTEXT("cuCtxGetDevice");
+    *device = 0;
     return CUDA_SUCCESS;
 }
 
@@ -215,13 +223,86 @@ CUresult memory_free(CUdeviceptr address) {
     return destroy_object(block);
 }
 
-static bool is_allocated(CUdeviceptr start, size_t size) {
-    bool inside = false;
+static allocation *allocation_around(CUdeviceptr start, size_t size) {
     pthread_mutex_lock(&allocations_lock);
-    for (const allocation *block = allocations; block && !inside; block = block->next)
-        inside = start >= block->start && start + size <= block->start + block->size;
+    allocation *block = allocations;
+    while (block && (start < block->start || start + size > block->start + block->size))
+        block = block->next;
     pthread_mutex_unlock(&allocations_lock);
-    return inside;
+    return block;
+}
+
+static bool is_allocated(CUdeviceptr start, size_t size) {
+    return allocation_around(start, size) != NULL;
+}
+
+static CUresult managed_allocate(CUdeviceptr *address, size_t size, unsigned flags) {
+    MAY_FAIL("cuMemAllocManaged");
+    REQUIRE(flags == CU_MEM_ATTACH_GLOBAL, CUDA_ERROR_INVALID_VALUE);
+
+    CUresult code = memory_allocate(address, size);
+    if (code == CUDA_SUCCESS) allocation_around(*address, size)->is_managed = true;
+    return code;
+}
+
+static CUresult pinned_allocate(void **address, size_t size, unsigned flags) {
+    MAY_FAIL("cuMemHostAlloc");
+    REQUIRE(flags == CU_MEMHOSTALLOC_PORTABLE, CUDA_ERROR_INVALID_VALUE);
+
+    CUdeviceptr start = 0;
+    CUresult code = memory_allocate(&start, size);
+    *address = pointer_to(start);
+    return code;
+}
+
+static CUresult pinned_free(void *address) {
+    return memory_free((uintptr_t)address);
+}
+
+static CUresult memory_get_info(size_t *free_bytes, size_t *total_bytes) {
+    IN_CONTEXT("cuMemGetInfo");
+    *free_bytes = MEMORY_BYTES / 2;
+    *total_bytes = MEMORY_BYTES;
+    return CUDA_SUCCESS;
+}
+
+static CUresult pointer_get_attribute(void *value, CUpointer_attribute attribute,
+                                      CUdeviceptr address) {
+    IN_CONTEXT("cuPointerGetAttribute");
+    const allocation *block = allocation_around(address, 1);
+    REQUIRE(block, CUDA_ERROR_INVALID_VALUE);
+
+    switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(CUdeviceptr *)value = address; break;
+    case CU_POINTER_ATTRIBUTE_IS_MANAGED: *(unsigned *)value = block->is_managed; break;
+    default: return CUDA_ERROR_INVALID_VALUE;
+    }
+    return CUDA_SUCCESS;
+}
+
+static CUresult prefetch(CUdeviceptr start, size_t size, CUdevice device, CUstream stream) {
+    ON_STREAM("cuMemPrefetchAsync", stream);
+    const allocation *block = allocation_around(start, size);
+    REQUIRE(block && block->is_managed, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(device == 0 || device == CU_DEVICE_CPU, CUDA_ERROR_INVALID_DEVICE);
+    return CUDA_SUCCESS;
+}
+
+static CUresult copy_box(const CUDA_MEMCPY3D *copy, CUstream stream) {
+    ON_STREAM("cuMemcpy3DAsync", stream);
+    REQUIRE(copy->srcPitch >= copy->WidthInBytes && copy->srcHeight >= copy->Height &&
+                copy->dstPitch >= copy->WidthInBytes && copy->dstHeight >= copy->Height,
+            CUDA_ERROR_ILLEGAL_ADDRESS);
+
+    bool from_host = copy->srcMemoryType == CU_MEMORYTYPE_HOST;
+    bool to_host = copy->dstMemoryType == CU_MEMORYTYPE_HOST;
+    const char *from = from_host ? copy->srcHost : pointer_to(copy->srcDevice);
+    char *to = to_host ? copy->dstHost : pointer_to(copy->dstDevice);
+    for (size_t slice = 0; slice < copy->Depth; slice++)
+        for (size_t row = 0; row < copy->Height; row++)
+            memcpy(to + (slice * copy->dstHeight + row) * copy->dstPitch,
+                   from + (slice * copy->srcHeight + row) * copy->srcPitch, copy->WidthInBytes);
+    return CUDA_SUCCESS;
 }
 
 static CUresult copy_to_device(CUdeviceptr to, const void *from, size_t size, CUstream stream) {
@@ -293,6 +374,12 @@ static CUresult stream_synchronize(CUstream stream) {
     return CUDA_SUCCESS;
 }
 
+static CUresult stream_get_context(CUstream stream, CUcontext *context) {
+    ON_STREAM("cuStreamGetCtx", stream);
+    *context = &primary;
+    return CUDA_SUCCESS;
+}
+
 static CUresult stream_wait_event(CUstream stream, CUevent event, unsigned flags) {
     ON_STREAM("cuStreamWaitEvent", stream);
     return event && flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
@@ -321,6 +408,11 @@ static CUresult event_synchronize(CUevent event) {
     return event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
+static CUresult event_query(CUevent event) {
+    IN_CONTEXT("cuEventQuery");
+    return event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
 static CUresult event_elapsed(float *milliseconds, CUevent start, CUevent end) {
     IN_CONTEXT("cuEventElapsedTime");
     *milliseconds = (float)(end->time.tv_sec - start->time.tv_sec) * 1e3F +
@@ -330,6 +422,7 @@ static CUresult event_elapsed(float *milliseconds, CUevent start, CUevent end) {
 
 static const entry entries[] = {
     ENTRY(cuCtxGetCurrent, 4000, context_get_current),
+    ENTRY(cuCtxGetDevice, 2000, context_get_device),
     ENTRY(cuCtxPopCurrent, 4000, context_pop),
     ENTRY(cuCtxPushCurrent, 4000, context_push),
     ENTRY(cuDeviceGet, 2000, device_get),
@@ -343,12 +436,19 @@ static const entry entries[] = {
     ENTRY(cuEventCreate, 2000, event_create),
     ENTRY(cuEventDestroy, 4000, event_destroy),
     ENTRY(cuEventElapsedTime, 2000, event_elapsed),
+    ENTRY(cuEventQuery, 2000, event_query),
     ENTRY(cuEventRecord, 2000, event_record),
     ENTRY(cuEventSynchronize, 2000, event_synchronize),
     ENTRY(cuGetErrorName, 6000, get_error_name),
     ENTRY(cuInit, 2000, init),
     ENTRY(cuMemAlloc, 3020, memory_allocate),
+    ENTRY(cuMemAllocManaged, 6000, managed_allocate),
     ENTRY(cuMemFree, 3020, memory_free),
+    ENTRY(cuMemFreeHost, 2000, pinned_free),
+    ENTRY(cuMemGetInfo, 3020, memory_get_info),
+    ENTRY(cuMemHostAlloc, 2020, pinned_allocate),
+    ENTRY(cuMemPrefetchAsync, 8000, prefetch),
+    ENTRY(cuMemcpy3DAsync, 3020, copy_box),
     ENTRY(cuMemcpyDtoDAsync, 3020, copy_on_device),
     ENTRY(cuMemcpyDtoHAsync, 3020, copy_to_host),
     ENTRY(cuMemcpyHtoDAsync, 3020, copy_to_device),
@@ -356,8 +456,10 @@ static const entry entries[] = {
     ENTRY(cuMemsetD2D32Async, 3020, set_rows_of_words),
     ENTRY(cuMemsetD32Async, 3020, set_words),
     ENTRY(cuMemsetD8Async, 3020, set_bytes),
+    ENTRY(cuPointerGetAttribute, 4000, pointer_get_attribute),
     ENTRY(cuStreamCreate, 2000, stream_create),
     ENTRY(cuStreamDestroy, 4000, stream_destroy),
+    ENTRY(cuStreamGetCtx, 9020, stream_get_context),
     ENTRY(cuStreamSynchronize, 2000, stream_synchronize),
     ENTRY(cuStreamWaitEvent, 3020, stream_wait_event),
 };

@@ -8,10 +8,11 @@
 
 // A test may change the first group at any time.
 typedef struct mock_state {
-    int driver_version;       // 13000 for CUDA 13.0.
-    int architecture;         // 90 for sm_90.
-    bool refuses_ptx;         // As a driver does that is older than NVRTC.
-    const char *failing_call; // This function fails with `failing_code`.
+    int driver_version;        // 13000 for CUDA 13.0.
+    int architecture;          // 90 for sm_90.
+    bool refuses_ptx;          // As a driver does that is older than NVRTC.
+    bool lacks_managed_access; // As on Windows: the host cannot use it while kernels run.
+    const char *failing_call;  // This function fails with `failing_code`.
     int failing_code;
     void (*on_launch)(const unsigned groups[3], const unsigned group_size[3], void **arguments);
 
