@@ -98,6 +98,28 @@ static bool needs_float64(const operation *is, int32_t count, lw_array *const *i
     return function->snippet && function->snippet->has_float64;
 }
 
+static _Thread_local int open_calls;
+
+void defer_foreign_reads(void) {
+    open_calls++;
+}
+
+void resume_foreign_reads(void) {
+    open_calls--;
+}
+
+static bool must_run_now(const lw_array *made) {
+    return made->storage->node->reads_foreign && open_calls == 0;
+}
+
+lw_array *end_one_call(lw_array *result) {
+    resume_foreign_reads();
+    if (!result || !must_run_now(result) || lw_evaluate(1, &result) == LW_OK) return result;
+
+    lw_array_release(result);
+    return NULL;
+}
+
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
                       int32_t count, lw_array *const *inputs) {
     layout where;
@@ -118,7 +140,7 @@ lw_array *array_defer(const operation *is, const layout *domain, const layout *r
     if (!made) return NULL;
 
     TRY_NULL(lighten(made->storage->node));
-    if (!is_fusing()) TRY_NULL(lw_evaluate(1, &made));
+    if (!is_fusing() || must_run_now(made)) TRY_NULL(lw_evaluate(1, &made));
     return lw_array_retain(made);
 }
 

@@ -37,6 +37,13 @@ lw_array *array_view(const lw_array *x, const layout *where);
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
                       int32_t count, lw_array *const *inputs);
 
+// An operation that reads foreign memory runs at once. A call that is made of several operations
+// lets them fuse by making them between the first two of these, and evaluates what comes out.
+void defer_foreign_reads(void);
+void resume_foreign_reads(void);
+lw_array *end_one_call(lw_array *result);
+#define AS_ONE_CALL(result) (defer_foreign_reads(), end_one_call(result))
+
 // Checks a caller's list of arrays, and finds the device of the first that has one, or NULL.
 lw_status check_operands(int32_t count, lw_array *const *arrays, lw_device **device);
 

@@ -1,6 +1,7 @@
 #include "array/assign.h"
 
 #include "array/evaluate.h"
+#include "array/fixed.h"
 #include "array/map.h"
 #include "array/search.h"
 #include "core/error.h"
@@ -13,18 +14,12 @@ lw_status check_writable(const lw_array *destination) {
                 destination->device ? "a broadcast view" : "a scalar");
 }
 
-// Running these now is cheaper than keeping the old items for them.
-static void run_smaller_readers(node *old) {
-    for (bool goes_on = true; goes_on;) {
-        LW_AUTO(node) *reader = smaller_reader(old);
-        goes_on = reader && evaluate_unasked(reader);
-    }
-}
-
 // The source of a write is itself a pending reader if it overlaps the destination, so this also
 // settles every overlap.
 node *begin_write(lw_array *destination) {
     node *old = destination->storage->node;
+    if (is_fixed(old)) return make_way(old) == LW_OK ? node_retain(old) : NULL;
+
     bool replaces_all = array_bytes(destination) == old->bytes;
     if (!replaces_all) TRY_NULL(evaluate_nodes(1, &old));
 
@@ -55,7 +50,9 @@ lw_status lw_assign(lw_array *destination, lw_array *source) {
     TRY(check_writable(destination));
     TRY(check_conversion(source, destination->dtype, "the destination"));
 
+    defer_foreign_reads();
     LW_AUTO(lw_array) *items = cast_like(device, source, destination->dtype, &destination->layout);
+    resume_foreign_reads();
     if (!items) return lw_error_status();
     if (array_bytes(items) == 0) return LW_OK;
 

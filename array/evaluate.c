@@ -1,6 +1,7 @@
 #include "array/evaluate.h"
 
 #include "array/fuse.h"
+#include "array/search.h"
 #include "core/device.h"
 #include "core/error.h"
 #include "kernels/run.h"
@@ -62,6 +63,13 @@ bool evaluate_unasked(node *n) {
     bool is_done = f && satisfy(f, &(request){n}, NULL) == LW_OK;
     error_restore(before);
     return is_done;
+}
+
+void run_smaller_readers(node *old) {
+    for (bool goes_on = true; goes_on;) {
+        LW_AUTO(node) *reader = smaller_reader(old);
+        goes_on = reader && evaluate_unasked(reader);
+    }
 }
 
 // True if any ran.

@@ -167,7 +167,7 @@ lw_array *lw_eval(lw_device *device, const char *formula, int32_t count, const c
     value_stack stack = {.values = allocate(parsed.step_count * sizeof *stack.values)};
     if (!stack.values) return NULL;
 
-    lw_array *result = run_steps(&given, &parsed, &stack);
+    lw_array *result = AS_ONE_CALL(run_steps(&given, &parsed, &stack));
     pop(&stack, stack.height);
     free(stack.values);
     return result;

@@ -200,14 +200,14 @@ lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *argument
     TRY_NULL(require_device(count, arguments, &device));
     TRY_NULL(function->snippet ? user_signature(function->snippet, arguments, &types)
                                : builtin_signature(function, arguments, &types));
-    if (function->snippet) return map_converted(device, function, &types, arguments);
+    if (function->snippet) return AS_ONE_CALL(map_converted(device, function, &types, arguments));
 
     if (function->rule == ROUNDING && dtype_of(types.result)->kind != LW_KIND_FLOAT)
         function = builtin_function(BUILTIN_copy);
     if (function->rule == TEST && count == 2 && is_integer(arguments[0]->dtype) &&
         is_integer(arguments[1]->dtype))
-        return compare_integers(device, function, &types, arguments);
-    return map_converted(device, function, &types, arguments);
+        return AS_ONE_CALL(compare_integers(device, function, &types, arguments));
+    return AS_ONE_CALL(map_converted(device, function, &types, arguments));
 }
 
 lw_array *lw_astype(lw_array *x, lw_dtype dtype) {

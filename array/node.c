@@ -1,5 +1,6 @@
 #include "array/node.h"
 
+#include "core/buffer.h"
 #include "core/device.h"
 #include "core/dtype.h"
 #include "core/error.h"
@@ -59,6 +60,12 @@ node *node_of_scalar(lw_dtype dtype, const void *item) {
     return n;
 }
 
+static bool may_change_locked(const node *n) {
+    if (is_pending_locked(n)) return n->reads_foreign;
+    if (!n->outside.is_listed || n->outside.is_frozen) return false;
+    return n->outside.holds > 0 || buffer_is_mapped(n->buffer);
+}
+
 node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs) {
     node *n = node_create(is, bytes, (size_t)count * sizeof(input));
     if (!n) return NULL;
@@ -71,6 +78,7 @@ node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const
     for (input *each = n->inputs; each < n->inputs + count; each++) {
         node *source = node_retain_locked(each->view.node);
         LIST_INSERT_HEAD(&source->readers, each, link);
+        n->reads_foreign |= may_change_locked(source);
         if (source->source_bytes > n->source_bytes) n->source_bytes = source->source_bytes;
     }
     if (is->kind == NODE_REDUCE) {
@@ -113,6 +121,7 @@ static void detach_locked(node *n, node **dead) {
 static void drop_locked(node *n, node **dead) {
     if (--n->references > 0) return;
 
+    if (n->outside.is_listed) LIST_REMOVE(n, outside.link);
     detach_locked(n, dead);
     n->next_dead = *dead;
     *dead = n;

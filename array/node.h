@@ -37,11 +37,21 @@ typedef struct input {
     LIST_ENTRY(input) link;
 } input;
 
+// What other code has to do with a node's buffer: see fixed.h.
+typedef struct outside_use {
+    int64_t holds; // Imports, exports and mappings.
+    bool is_frozen, is_shared, is_listed;
+    LIST_ENTRY(node) link;
+} outside_use;
+
 struct node {
     operation is;
     int64_t bytes;
     lw_buffer *buffer;
     const void *scalar;
+
+    outside_use outside;
+    bool reads_foreign; // It must run before the call that made it returns.
 
     int64_t references;
     LIST_HEAD(, input) readers;

@@ -44,7 +44,7 @@ lw_array *lw_reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int3
     if (!op || !x) return FAIL_EARLIER_NULL();
     TRY_NULL(options_read(&own, sizeof own, options));
 
-    return reduce(op, x, axis_count, axes, &own, false);
+    return AS_ONE_CALL(reduce(op, x, axis_count, axes, &own, false));
 }
 
 static lw_array *reduce_predefined(predefined which, lw_array *x, int32_t axis_count,
@@ -54,7 +54,7 @@ static lw_array *reduce_predefined(predefined which, lw_array *x, int32_t axis_c
     TRY_NULL(options_read(&own, sizeof own, options));
 
     LW_AUTO(lw_operator) *op = operator_for(which, x, own.dtype);
-    return reduce(op, x, axis_count, axes, &own, which == MIN || which == MAX);
+    return AS_ONE_CALL(reduce(op, x, axis_count, axes, &own, which == MIN || which == MAX));
 }
 
 lw_array *lw_sum(lw_array *x, int32_t axis_count, const int32_t *axes,

@@ -82,7 +82,7 @@ lw_array *lw_scan(lw_operator *op, lw_array *x, int32_t axis, const lw_scan_opti
     if (!op || !x) return FAIL_EARLIER_NULL();
     TRY_NULL(options_read(&own, sizeof own, options));
 
-    return scan(op, x, axis, &own);
+    return AS_ONE_CALL(scan(op, x, axis, &own));
 }
 
 static lw_array *scan_predefined(predefined which, lw_array *x, int32_t axis,
@@ -92,7 +92,7 @@ static lw_array *scan_predefined(predefined which, lw_array *x, int32_t axis,
     TRY_NULL(options_read(&own, sizeof own, options));
 
     LW_AUTO(lw_operator) *op = operator_for(which, x, own.dtype);
-    return scan(op, x, axis, &own);
+    return AS_ONE_CALL(scan(op, x, axis, &own));
 }
 
 lw_array *lw_cumulative_sum(lw_array *x, int32_t axis, const lw_scan_options *options) {

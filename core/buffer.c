@@ -145,6 +145,10 @@ bool buffers_overlap(const lw_buffer *a, const lw_buffer *b) {
     return buffers_meet(a, b, &(int64_t){0});
 }
 
+bool buffer_is_mapped(const lw_buffer *buffer) {
+    return mapping_of(buffer) && mapping_of(buffer)->holds > 0;
+}
+
 lw_status buffer_check_usable(const lw_buffer *buffer, const lw_device *device) {
     TRY(connection_check_owner(connection_of(device), "the buffer", &buffer->shared->connection));
     return mapping_of(buffer) ? mapping_check_kernel(mapping_of(buffer)) : LW_OK;

@@ -24,6 +24,9 @@ lw_buffer *buffer_alias(const lw_buffer *buffer, uint64_t offset, uint64_t size,
 // Whether the two have a byte in common, however each came by its memory.
 bool buffers_overlap(const lw_buffer *a, const lw_buffer *b);
 
+// Whether the host may be writing the memory, through this buffer or another.
+bool buffer_is_mapped(const lw_buffer *buffer);
+
 // Fails unless kernels of `device` can use `buffer`.
 lw_status buffer_check_usable(const lw_buffer *buffer, const lw_device *device);
 

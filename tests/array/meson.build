@@ -13,7 +13,9 @@ foreach name : ['formula', 'npy_load', 'npy_save']
   endif
 endforeach
 
-foreach name : ['elementwise', 'view', 'fusion', 'assign', 'limits']
+foreach name : ['elementwise', 'view', 'fusion', 'assign', 'limits', 'foreign']
   device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: array_harness)
 endforeach
 plain_tests += executable('test_checks', 'test_checks.c', dependencies: array_harness)
+
+device_tests += executable('test_apply', 'test_apply.c', dependencies: raw_harness)

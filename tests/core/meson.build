@@ -37,3 +37,10 @@ foreach name : ['buffer', 'module', 'process']
   device_tests += program
   shape_tests += program
 endforeach
+
+# These launch no kernel on the device, so the mock CUDA driver runs them too.
+foreach name : ['box', 'mapping', 'native', 'concurrency']
+  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: core_harness)
+  device_tests += program
+  nvrtc_tests += program
+endforeach

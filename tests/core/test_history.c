@@ -115,6 +115,24 @@ TEST(short_lived_streams_leave_a_bounded_amount_behind) {
     assert_int_equal(first_word(buffer, stream_of(device)), 1000);
 }
 
+TEST(a_touch_orders_other_streams_after_work_that_the_core_has_not_seen) {
+    LW_AUTO(lw_stream) *other = lw_stream_create(device);
+    LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, SIZE);
+    assert_ok(lw_buffer_touch(buffer, other));
+    assert_int_equal(lazy.stream_waits, 0);
+
+    fill_words(buffer, 1, stream_of(device));
+    assert_int_equal(lazy.stream_waits, 1);
+}
+
+TEST(a_driver_without_the_optional_slots_says_what_it_lacks) {
+    LW_AUTO(lw_event) *event = lw_event_record(stream_of(device));
+    int32_t reached = 0;
+    assert_error(lw_event_query(event, &reached), LW_ERROR_UNSUPPORTED, "polling");
+    assert_error(!lw_buffer_from_native(device, &reached, 0, 4, NULL, NULL), LW_ERROR_UNSUPPORTED,
+                 "backend \"lazy\" does not support native memory");
+}
+
 TEST(elapsed_time_waits_for_both_events) {
     LW_AUTO(lw_event) *start = lw_event_record(stream_of(device));
     lw_buffer_release(buffer_of_words(SIZE, 1, stream_of(device)));
@@ -225,6 +243,8 @@ int main(void) {
         LAZY_TEST(an_event_does_not_cover_work_that_came_after_it),
         LAZY_TEST(work_of_a_released_stream_is_still_followed),
         LAZY_TEST(short_lived_streams_leave_a_bounded_amount_behind),
+        LAZY_TEST(a_touch_orders_other_streams_after_work_that_the_core_has_not_seen),
+        LAZY_TEST(a_driver_without_the_optional_slots_says_what_it_lacks),
         LAZY_TEST(elapsed_time_waits_for_both_events),
         LAZY_TEST(streams_events_and_buffers_of_two_devices_do_not_mix),
         LAZY_TEST(any_mix_of_streams_behaves_as_if_it_ran_in_the_order_of_the_calls),

@@ -169,8 +169,41 @@ TEST(an_allocation_offset_moves_every_transfer) {
     assert_int_equal(first_word(copy, stream_of(device)), 3);
 }
 
+TEST(the_counters_follow_the_pool_and_a_trim_empties_its_cache) {
+    LW_AUTO(lw_buffer) *kept = lw_buffer_create(device, 1024);
+    lw_buffer_release(buffer_of_words(4096, 1, stream_of(device)));
+    assert_int_equal(counter("pool_bytes"), 5120);
+    assert_int_equal(counter("pool_cached_bytes"), 4096);
+
+    assert_ok(lw_pool_trim(device));
+    assert_int_equal(lazy.bytes, 1024);
+    assert_int_equal(counter("pool_bytes"), 1024);
+    assert_int_equal(counter("pool_cached_bytes"), 0);
+    assert_int_equal(counter("pool_peak_bytes"), 5120);
+}
+
+TEST(a_limit_trims_the_pool_and_bounds_it_until_it_is_lifted) {
+    LW_AUTO(lw_buffer) *kept = lw_buffer_create(device, 1024);
+    lw_buffer_release(lw_buffer_create(device, 8192));
+    assert_ok(lw_pool_set_limit(device, 4096));
+    assert_int_equal(lazy.bytes, 1024);
+
+    uint64_t available = 0;
+    lw_buffer_release(lw_buffer_create(device, 2048));
+    assert_ok(lw_pool_available(device, &available));
+    assert_int_equal(available, 3072);
+    assert_error(!lw_buffer_create(device, 3073), LW_ERROR_MEMORY, "limit of 4096");
+    LW_AUTO(lw_buffer) *rest = lw_buffer_create(device, 3072);
+    assert_made(rest);
+
+    assert_ok(lw_pool_set_limit(device, 0));
+    assert_int_equal(counter("pool_limit_bytes"), LAZY_MEMORY_BYTES);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        LAZY_TEST(the_counters_follow_the_pool_and_a_trim_empties_its_cache),
+        LAZY_TEST(a_limit_trims_the_pool_and_bounds_it_until_it_is_lifted),
         cmocka_unit_test(size_classes_follow_one_another_and_waste_at_most_a_ninth),
         LAZY_TEST(a_released_block_serves_a_similar_size),
         LAZY_TEST(the_counters_give_the_sizes_that_were_asked_for),
