@@ -13,6 +13,7 @@ array = static_library(
   'create.c',
   'view.c',
   'assign.c',
+  'launch.c',
   'transfer.c',
   'import.c',
   'export.c',

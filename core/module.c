@@ -3,7 +3,7 @@
 #include "core/disk_cache.h"
 #include "core/error.h"
 
-#include <limits.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,93 +11,131 @@ static digest digest_string(const char *string) {
     return digest_bytes(string, strlen(string));
 }
 
-// A device that does not say what its binaries depend on can share none.
-static bool uses_disk_cache(const connection *device) {
-    return device->capabilities.identity[0] != '\0';
+static digest digest_pair(digest first, digest second) {
+    const digest parts[] = {first, second};
+    return digest_bytes(parts, sizeof parts);
 }
 
-static digest cache_key_of(const connection *device, const char *source) {
+// Only the compiler knows which files it would read. Options name them with @, too.
+static bool may_read_files(const lw_driver_source *source) {
+    for (uint32_t i = 0; i < source->option_count; i++)
+        if (strstr(source->options[i], "include") || source->options[i][0] == '@') return true;
+    return source->native && strstr(source->text, "include");
+}
+
+bool build_key(const connection *device, const lw_driver_source *source, digest *key) {
     const digest parts[] = {
         digest_string(lw_version()),
         digest_string(device->driver->name),
         digest_string(device->capabilities.identity),
-        digest_string(source),
+        digest_string(source->native ? "native" : "portable"),
+        digest_string(source->text),
     };
-    return digest_bytes(parts, sizeof parts);
+    *key = digest_bytes(parts, sizeof parts);
+    for (uint32_t i = 0; i < source->option_count; i++)
+        *key = digest_pair(*key, digest_string(source->options[i]));
+
+    // A device that does not say what its binaries depend on can share none.
+    return device->capabilities.identity[0] != '\0' && !may_read_files(source);
 }
 
-static lw_status load(module *program, const lw_driver_bytes *binary, lw_driver_error *error) {
-    const connection *device = program->device;
-    return device->driver->module_load(device->handle, binary->data, binary->size, &program->handle,
-                                       error);
+static digest log_key(digest code_key) {
+    return digest_pair(code_key, digest_string("log"));
 }
 
-static bool load_cached(module *program, digest key) {
-    lw_driver_bytes binary;
-    if (!uses_disk_cache(program->device) || !disk_cache_load(key, &binary)) return false;
+// Frees `bytes`, and gives their text without the blanks at its end, or NULL for none.
+static char *take_log(lw_driver_bytes bytes) {
+    const char *lines = bytes.data;
+    size_t length = lines ? strnlen(lines, bytes.size) : 0;
+    while (length > 0 && isspace((unsigned char)lines[length - 1])) length--;
 
-    lw_driver_error ignored = {0};
-    bool is_loaded = load(program, &binary, &ignored) == LW_OK;
-    free(binary.data);
-
-    if (is_loaded) connection_count(program->device, COUNTER_DISK_CACHE_HITS, 1);
-    return is_loaded;
+    char *log = length > 0 ? strndup(lines, length) : NULL;
+    free(bytes.data);
+    return log;
 }
 
-static lw_status fail_with_log(lw_status status, const lw_driver_bytes *log) {
-    const char *lines = log->data;
-    size_t length = lines ? strnlen(lines, log->size < INT_MAX ? log->size : INT_MAX) : 0;
-    while (length > 0 && lines[length - 1] == '\n') length--;
-
-    if (length == 0) return status;
-    return FAIL(status, "%s\n%.*s", error_cause(), (int)length, lines);
-}
-
-static lw_status compile(connection *device, const char *source, lw_driver_bytes *binary) {
-    lw_driver_bytes log = {0};
-    lw_driver_error error = {0};
-    lw_driver_source request = {.size = sizeof request, .text = source};
-    lw_status status = device->driver->compile(device->handle, &request, binary, &log, &error);
-
-    if (status == LW_OK) {
-        connection_count(device, COUNTER_COMPILES, 1);
-    } else {
-        status = fail_with_log(connection_result(device, status, &error), &log);
-    }
-
-    free(log.data);
-    return status;
-}
-
-static lw_status load_or_compile(module *program, const char *source) {
-    connection *device = program->device;
-    digest key = cache_key_of(device, source);
-    if (load_cached(program, key)) return LW_OK;
-
-    lw_driver_bytes binary = {0};
-    TRY(compile(device, source, &binary));
-
-    lw_driver_error error = {0};
-    lw_status status = connection_result(device, load(program, &binary, &error), &error);
-    if (status == LW_OK && uses_disk_cache(device)) disk_cache_store(key, &binary);
-
-    free(binary.data);
-    return status;
-}
-
-lw_status module_create(connection *device, const char *source, module **out) {
+lw_status module_load(connection *device, const lw_driver_bytes *code, module **out) {
     module *program = allocate(sizeof *program);
     if (!program) return LW_ERROR_MEMORY;
     program->device = device;
 
-    lw_status status = load_or_compile(program, source);
+    lw_driver_error error = {0};
+    lw_status status = device->driver->module_load(device->handle, code->data, code->size,
+                                                   &program->handle, &error);
     if (status != LW_OK) {
         free(program);
-        return status;
+        return connection_result(device, status, &error);
     }
 
     *out = program;
     return LW_OK;
+}
+
+static bool load_cached(connection *device, digest key, lw_driver_bytes *code, module **out) {
+    lw_driver_bytes stored;
+    if (!disk_cache_load(key, &stored)) return false;
+
+    saved_error before = error_save();
+    bool is_loaded = module_load(device, &stored, out) == LW_OK;
+    error_restore(before);
+    if (!is_loaded) {
+        free(stored.data);
+        return false;
+    }
+
+    connection_count(device, COUNTER_DISK_CACHE_HITS, 1);
+    *code = stored;
+    return true;
+}
+
+static lw_status compile(connection *device, const lw_driver_source *source, build *out) {
+    lw_driver_bytes log = {0};
+    lw_driver_error error = {0};
+    lw_status status = device->driver->compile(device->handle, source, &out->code, &log, &error);
+    out->log = take_log(log);
+
+    if (status == LW_OK) {
+        connection_count(device, COUNTER_COMPILES, 1);
+        return LW_OK;
+    }
+
+    status = connection_result(device, status, &error);
+    return out->log ? FAIL(status, "%s\n%s", error_cause(), out->log) : status;
+}
+
+static lw_status load_or_compile(connection *device, const lw_driver_source *source,
+                                 bool caches_log, build *kept, module **out) {
+    digest key;
+    bool is_cacheable = build_key(device, source, &key);
+    if (is_cacheable && load_cached(device, key, &kept->code, out)) {
+        lw_driver_bytes log;
+        if (caches_log && disk_cache_load(log_key(key), &log)) kept->log = take_log(log);
+        return LW_OK;
+    }
+
+    TRY(compile(device, source, kept));
+    TRY(module_load(device, &kept->code, out));
+    if (!is_cacheable) return LW_OK;
+
+    if (caches_log && kept->log)
+        disk_cache_store(log_key(key), &(lw_driver_bytes){kept->log, strlen(kept->log)});
+    disk_cache_store(key, &kept->code);
+    return LW_OK;
+}
+
+lw_status module_build(connection *device, const lw_driver_source *source, build *kept,
+                       module **out) {
+    return load_or_compile(device, source, true, kept, out);
+}
+
+lw_status module_create(connection *device, const char *source, module **out) {
+    lw_driver_source request = {.size = sizeof request, .text = source};
+    build unwanted = {0};
+    lw_status status = load_or_compile(device, &request, false, &unwanted, out);
+
+    free(unwanted.code.data);
+    free(unwanted.log);
+    return status;
 }
 
 void module_destroy(module *unused) {
@@ -112,36 +150,66 @@ void module_destroy(module *unused) {
     free(unused);
 }
 
-static lw_status look_up(const module *program, kernel *found) {
-    const connection *device = program->device;
+static kernel *kernel_create(connection *device, const char *name) {
+    size_t name_size = strlen(name) + 1;
+    kernel *created = allocate(sizeof *created + name_size);
+    if (!created) return NULL;
 
-    lw_driver_limits limits = {.size = sizeof limits};
-    lw_driver_error error = {0};
-    lw_status status =
-        device->driver->kernel_find(program->handle, found->name, &found->handle, &limits, &error);
-
-    uint64_t own_limit = limits.max_group_size;
-    uint64_t device_limit = device->capabilities.max_group_size;
-    found->max_group_size = own_limit > 0 && own_limit < device_limit ? own_limit : device_limit;
-    return connection_result(device, status, &error);
+    created->device = device;
+    created->limits.size = sizeof created->limits;
+    memcpy(created->name, name, name_size);
+    return created;
 }
 
 // Two threads may each add the same kernel. Both then work, and go with the module.
-static lw_status add_kernel(module *program, const char *name, kernel **out) {
-    size_t name_size = strlen(name) + 1;
-    kernel *added = allocate(sizeof *added + name_size);
-    if (!added) return LW_ERROR_MEMORY;
-    added->device = program->device;
-    memcpy(added->name, name, name_size);
+static void adopt_kernel(module *program, kernel *added) {
+    uint64_t *limit = &added->limits.max_group_size;
+    uint64_t device_limit = program->device->capabilities.max_group_size;
+    if (*limit == 0 || *limit > device_limit) *limit = device_limit;
 
-    lw_status status = look_up(program, added);
+    while (!atomic_compare_exchange_weak(&program->kernels, &added->next, added)) continue;
+}
+
+static lw_status add_kernel(module *program, const char *name, kernel **out) {
+    connection *device = program->device;
+    kernel *added = kernel_create(device, name);
+    if (!added) return LW_ERROR_MEMORY;
+
+    lw_driver_error error = {0};
+    lw_status status =
+        device->driver->kernel_find(program->handle, name, &added->handle, &added->limits, &error);
     if (status != LW_OK) {
         free(added);
+        return connection_result(device, status, &error);
+    }
+
+    adopt_kernel(program, added);
+    *out = added;
+    return LW_OK;
+}
+
+lw_status module_wrap(connection *device, void *native, const char *name, module **out) {
+    if (!device->driver->kernel_wrap)
+        return FAIL(LW_ERROR_UNSUPPORTED, "%s has no native kernel handles", device->name);
+
+    module *program = allocate(sizeof *program);
+    kernel *only = kernel_create(device, name);
+    lw_status status = LW_ERROR_MEMORY;
+    if (program && only) {
+        lw_driver_error error = {0};
+        status = device->driver->kernel_wrap(device->handle, native, &program->handle,
+                                             &only->handle, &only->limits, &error);
+        status = connection_result(device, status, &error);
+    }
+    if (status != LW_OK) {
+        free(only);
+        free(program);
         return status;
     }
 
-    while (!atomic_compare_exchange_weak(&program->kernels, &added->next, added)) continue;
-    *out = added;
+    program->device = device;
+    adopt_kernel(program, only);
+    *out = program;
     return LW_OK;
 }
 

@@ -3,11 +3,12 @@
 #define LANEWISE_CORE_MODULE_H
 
 #include "core/connection.h"
+#include "core/hash.h"
 
 typedef struct kernel {
     connection *device;
     lw_driver_kernel *handle;
-    uint64_t max_group_size;
+    lw_driver_limits limits; // The group's is within the device's, and not zero.
     struct kernel *next;
     char name[];
 } kernel;
@@ -18,8 +19,26 @@ typedef struct module {
     _Atomic(kernel *) kernels; // Those asked for so far.
 } module;
 
+// What the compiler gave. Its owner frees both.
+typedef struct build {
+    lw_driver_bytes code;
+    char *log; // NULL if it said nothing.
+} build;
+
+// Stands for all that decides a build. False if that is not known, and no cache may serve it.
+bool build_key(const connection *device, const lw_driver_source *source, digest *key);
+
 // Source that does not compile is LW_ERROR_COMPILE, with the compiler's log in the message.
 lw_status module_create(connection *device, const char *source, module **out);
+
+// The same for a user's source. `kept` is zeroed, and is to be freed after a failure too.
+lw_status module_build(connection *device, const lw_driver_source *source, build *kept,
+                       module **out);
+
+lw_status module_load(connection *device, const lw_driver_bytes *code, module **out);
+
+// A module whose one kernel is the vendor's handle `native`, and is called `name`.
+lw_status module_wrap(connection *device, void *native, const char *name, module **out);
 
 // No work uses the module any more.
 void module_destroy(module *unused);

@@ -49,5 +49,5 @@ lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **
 }
 
 uint64_t kernel_max_group_size(const kernel *loaded) {
-    return loaded->max_group_size;
+    return loaded->limits.max_group_size;
 }

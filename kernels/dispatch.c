@@ -4,6 +4,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/launch.h"
+#include "core/module_cache.h"
 #include "core/stream.h"
 #include "kernels/device/grid.h"
 

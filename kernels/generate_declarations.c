@@ -35,13 +35,8 @@ static void declare_struct(lw_dtype dtype, text *out) {
 
     for (int32_t i = 0; i < type->field_count; i++) declare_struct(type->fields[i].dtype, out);
 
-    text_format(out, "\ntypedef struct %s {\n", type->c_name);
-    for (const lw_field *field = type->fields; field < type->fields + type->field_count; field++) {
-        text_format(out, "    %s %s", dtype_of(field->dtype)->c_name, field->name);
-        if (field->length) text_format(out, "[%d]", field->length);
-        text_add(out, ";\n");
-    }
-    text_format(out, "} %s;\n", type->c_name);
+    text_add(out, "\n");
+    declare_portable_struct(dtype, out);
 }
 
 static void declare_snippet(const pass *p, int32_t i, text *out) {
@@ -53,7 +48,7 @@ static void declare_snippet(const pass *p, int32_t i, text *out) {
         if (other && other->fingerprint == code->fingerprint) return;
     }
 
-    for (int32_t k = 0; k < code->struct_count; k++) declare_struct(code->structs[k], out);
+    for (int32_t k = 0; k < code->structs.count; k++) declare_struct(code->structs.dtypes[k], out);
     text_format(out, "\n%s\n", code->source);
 }
 

@@ -2,6 +2,8 @@
 #ifndef LANEWISE_KERNELS_SNIPPET_H
 #define LANEWISE_KERNELS_SNIPPET_H
 
+#include "core/declaration.h"
+
 #include <lanewise/function.h>
 
 #include <stdbool.h>
@@ -20,9 +22,8 @@ typedef struct snippet {
     int32_t arity;
     lw_dtype parameters[LW_MAX_ARITY];
 
-    int32_t struct_count; // The structs that must be declared before `source`.
-    lw_dtype *structs;
-    bool has_float64; // It names double, or a struct that holds one.
+    struct_list structs; // These must be declared before `source`.
+    bool has_float64;    // It names double, or a struct that holds one.
 } snippet;
 
 // Reads the arguments of lw_function_create, and checks them all. On failure `out` is empty.

@@ -31,8 +31,9 @@ bool outline_defines_macro(const outline *in, const char *word) {
 }
 
 lw_dtype outline_struct(const outline *in, const char *word) {
-    for (int32_t i = 0; i < in->struct_count; i++)
-        if (strcmp(dtype_of(in->structs[i])->name, word) == 0) return in->structs[i];
+    for (int32_t i = 0; i < in->structs->count; i++)
+        if (strcmp(dtype_of(in->structs->dtypes[i])->name, word) == 0)
+            return in->structs->dtypes[i];
     return LW_INFER;
 }
 
@@ -112,12 +113,6 @@ static token *mark_members(token *at) {
 
 // Declarations
 
-// The first token with this spelling in [at, end) that is outside all brackets; else `end`.
-static token *find_token(token *at, token *end, const char *spelling) {
-    while (at < end && !token_is(at, spelling)) at = token_skip(at);
-    return at < end ? at : end;
-}
-
 // The `;` that ends a declaration, or the `{` of a function's body, or the end token.
 static token *declaration_end(token *at) {
     bool has_initializer = false;
@@ -130,7 +125,7 @@ static token *declaration_end(token *at) {
 
 static lw_status define_enumerators(outline *in, token *body) {
     token *end = body + body->span;
-    for (token *at = body + 1; at < end; at = find_token(at, end, ",") + 1)
+    for (token *at = body + 1; at < end; at = token_find(at, end, ",") + 1)
         TRY(define(in, DEFINED_OTHER, body, at));
     return LW_OK;
 }
@@ -180,7 +175,7 @@ static lw_status read_function(outline *in, token *first, token *name, token *en
 }
 
 static lw_status read_data(outline *in, token *first, token *name, token *end) {
-    if (find_token(first, name, "const") == name)
+    if (token_find(first, name, "const") == name)
         return REFUSE(&in->tokens, name->line,
                       "`%s` is at file scope, which all items share, so it must be const",
                       name->text);
@@ -189,7 +184,7 @@ static lw_status read_data(outline *in, token *first, token *name, token *end) {
                       name->text);
 
     qualify(first, name, "LW_CONSTANT");
-    for (; name < end; name = declared_name(find_token(name, end, ","), end))
+    for (; name < end; name = declared_name(token_find(name, end, ","), end))
         TRY(define(in, DEFINED_OTHER, first, name));
     return LW_OK;
 }
@@ -201,26 +196,25 @@ static lw_status read_declaration(outline *in, token *first, token *end) {
     token *name = declared_name(first, end);
     if (name == end) return LW_OK;
     if (token_is(name + 1, "(")) return read_function(in, first, name, end);
-    if (find_token(first, name, "typedef") == name) return read_data(in, first, name, end);
+    if (token_is(first, "lw_constant")) return define(in, DEFINED_HOST_FILLED, first, name);
+    if (token_find(first, name, "typedef") == name) return read_data(in, first, name, end);
 
-    for (; name < end; name = declared_name(find_token(name, end, ","), end))
+    for (; name < end; name = declared_name(token_find(name, end, ","), end))
         TRY(define(in, DEFINED_TYPEDEF, first, name));
     return LW_OK;
 }
 
-lw_status outline_read(const char *name, const char *source, outline *out) {
-    TRY(tokens_read(name, source, &out->tokens));
+lw_status outline_read(outline *in) {
+    in->definitions = allocate(MAX_DEFINITIONS * sizeof *in->definitions);
+    if (!in->definitions) return LW_ERROR_MEMORY;
 
-    out->definitions = allocate(MAX_DEFINITIONS * sizeof *out->definitions);
-    if (!out->definitions) return LW_ERROR_MEMORY;
+    for (token *at = in->tokens.directives; at->kind != TOKEN_END; at = mark_members(at) + 1)
+        TRY(read_directive(in, at));
 
-    for (token *at = out->tokens.directives; at->kind != TOKEN_END; at = mark_members(at) + 1)
-        TRY(read_directive(out, at));
-
-    mark_members(out->tokens.code);
-    for (token *at = out->tokens.code; at->kind != TOKEN_END;) {
+    mark_members(in->tokens.code);
+    for (token *at = in->tokens.code; at->kind != TOKEN_END;) {
         token *end = declaration_end(at);
-        TRY(read_declaration(out, at, end));
+        TRY(read_declaration(in, at, end));
         at = token_skip(end);
     }
     return LW_OK;
@@ -236,7 +230,8 @@ void outline_free(outline *in) {
 // Spells the type in [at, end), without the words that do not change its dtype.
 static void spell_type(text *out, const token *at, const token *end) {
     for (; at != end && at->kind != TOKEN_END; at++) {
-        if (is_one_of(at->text, "const inline register static struct typedef")) continue;
+        if (is_one_of(at->text, "const inline register static struct typedef lw_global lw_local"))
+            continue;
 
         if (out->length > 0) text_add(out, " ");
         text_add(out, at->text);
@@ -258,15 +253,30 @@ static bool expand_alias(const outline *in, text *spelling, int32_t line) {
     return true;
 }
 
-static lw_status read_type(const outline *in, const token *first, const token *end, lw_dtype *out) {
-    AUTO_TEXT(written);
-    AUTO_TEXT(meant);
-    spell_type(&written, first, end);
-    spell_type(&meant, first, end);
+lw_status outline_spell_type(const outline *in, const token *first, const token *end, text *out) {
+    spell_type(out, first, end);
 
     int depth = 0;
-    while (depth < MAX_ALIAS_DEPTH && expand_alias(in, &meant, first->line)) depth++;
-    TRY(text_check(&meant));
+    while (depth < MAX_ALIAS_DEPTH && expand_alias(in, out, first->line)) depth++;
+    return text_check(out);
+}
+
+lw_status outline_dtype(const outline *in, const token *first, const token *end,
+                        const char *spelling, lw_dtype *out) {
+    *out = dtype_spelled(spelling) ? dtype_spelled(spelling) : outline_struct(in, spelling);
+    if (*out) return LW_OK;
+
+    AUTO_TEXT(written);
+    spell_type(&written, first, end);
+    return REFUSE(&in->tokens, first->line,
+                  "`%s` in the signature is no dtype. Use bool, float, double, a stdint name, or "
+                  "a struct that is made by lw_dtype_struct and listed in `structs`",
+                  text_string(&written));
+}
+
+static lw_status read_type(const outline *in, const token *first, const token *end, lw_dtype *out) {
+    AUTO_TEXT(meant);
+    TRY(outline_spell_type(in, first, end, &meant));
 
     const char *spelling = text_string(&meant);
     if (strcmp(spelling, "void") == 0)
@@ -275,13 +285,7 @@ static lw_status read_type(const outline *in, const token *first, const token *e
         return REFUSE(&in->tokens, first->line,
                       "the function takes and returns items by value, not through a pointer");
 
-    *out = dtype_spelled(spelling) ? dtype_spelled(spelling) : outline_struct(in, spelling);
-    if (*out) return LW_OK;
-
-    return REFUSE(&in->tokens, first->line,
-                  "`%s` in the signature is no dtype. Use bool, float, double, a stdint name, or "
-                  "a struct that is made by lw_dtype_struct and listed in `structs`",
-                  text_string(&written));
+    return outline_dtype(in, first, end, spelling, out);
 }
 
 static lw_status read_parameter(const outline *in, token *first, token *end, lw_dtype *out) {
@@ -317,12 +321,12 @@ lw_status outline_signature(const outline *in, snippet *out) {
     if (open->span == 1 || (open->span == 2 && token_is(open + 1, "void")))
         return REFUSE(&in->tokens, open->line, "the function needs at least one parameter");
 
-    for (token *first = open + 1; first <= close; first = find_token(first, close, ",") + 1) {
+    for (token *first = open + 1; first <= close; first = token_find(first, close, ",") + 1) {
         if (out->arity == LW_MAX_ARITY)
             return REFUSE(&in->tokens, first->line,
                           "the function has more than %d parameters; put some in a struct",
                           LW_MAX_ARITY);
-        TRY(read_parameter(in, first, find_token(first, close, ","),
+        TRY(read_parameter(in, first, token_find(first, close, ","),
                            &out->parameters[out->arity++]));
     }
     return LW_OK;

@@ -8,8 +8,9 @@
 typedef enum definition_kind {
     DEFINED_MACRO,
     DEFINED_TYPEDEF,
-    DEFINED_FUNCTION, // With its body.
-    DEFINED_OTHER,    // A prototype, a constant, an enumerator or a tag.
+    DEFINED_FUNCTION,    // With its body.
+    DEFINED_HOST_FILLED, // A raw program's lw_constant.
+    DEFINED_OTHER,       // A prototype, a constant, an enumerator or a tag.
 } definition_kind;
 
 typedef struct definition {
@@ -23,13 +24,15 @@ typedef struct outline {
     definition *definitions;
     int32_t definition_count;
 
-    int32_t struct_count;
-    const lw_dtype *structs;
+    const struct_list *structs;
 } outline;
 
-// Reads `source`, lists its definitions, and gives its tokens their roles and qualifiers.
-// `out` comes with its structs set, and must be freed after a failure too.
-lw_status outline_read(const char *name, const char *source, outline *out);
+// Declares an empty outline that is freed at the end of its scope.
+#define AUTO_OUTLINE(name, list)                                                                   \
+    __attribute__((cleanup(outline_free))) outline name = {.structs = (list)}
+
+// Lists the definitions in the outline's tokens, and gives those their roles and qualifiers.
+lw_status outline_read(outline *in);
 void outline_free(outline *in);
 
 bool outline_defines(const outline *in, const char *word);
@@ -37,6 +40,13 @@ bool outline_defines_macro(const outline *in, const char *word);
 
 // The struct dtype called `word`; else LW_INFER.
 lw_dtype outline_struct(const outline *in, const char *word);
+
+// Spells the type in [first, end) without its qualifiers, and through typedefs and macros.
+lw_status outline_spell_type(const outline *in, const token *first, const token *end, text *out);
+
+// The dtype that such a spelling of the tokens from `first` stands for.
+lw_status outline_dtype(const outline *in, const token *first, const token *end,
+                        const char *spelling, lw_dtype *out);
 
 // Sets the result, the arity and the parameters of `out` from the function with the snippet's name.
 lw_status outline_signature(const outline *in, snippet *out);

@@ -23,6 +23,11 @@ typedef struct scanner {
     char *next_text;
 } scanner;
 
+typedef struct kept_text {
+    struct kept_text *earlier;
+    char text[];
+} kept_text;
+
 void record_refusal(const token_lists *tokens, int32_t line, const char *format, ...) {
     char cause[1024];
     va_list arguments;
@@ -51,6 +56,36 @@ bool is_one_of(const char *word, const char *list) {
 
 token *token_skip(token *at) {
     return at + at->span + 1;
+}
+
+token *token_find(token *at, token *end, const char *spelling) {
+    while (at < end && !token_is(at, spelling)) at = token_skip(at);
+    return at < end ? at : end;
+}
+
+token *token_next(const token_lists *tokens, token *at) {
+    token *next = at ? at + 1 : tokens->code;
+    if (next->kind == TOKEN_END) next = at && at->is_in_directive ? next + 1 : tokens->directives;
+    return next->kind == TOKEN_END ? NULL : next;
+}
+
+lw_status token_replace(token_lists *tokens, token *at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    kept_text *kept = allocate(sizeof *kept + size);
+    if (!kept) return LW_ERROR_MEMORY;
+    kept->earlier = tokens->kept;
+    tokens->kept = kept;
+
+    va_start(arguments, format);
+    (void)vsnprintf(kept->text, size, format, arguments);
+    va_end(arguments);
+
+    at->replacement = kept->text;
+    return LW_OK;
 }
 
 static size_t newline_length(const char *at) {
@@ -118,6 +153,7 @@ static void add_token(scanner *in, token_kind kind, size_t length) {
     token *added = in->directive_line ? in->next_directive++ : in->next_code++;
     *added = (token){.text = in->next_text,
                      .kind = kind,
+                     .is_in_directive = in->directive_line != 0,
                      .line = in->directive_line ? in->directive_line : in->line,
                      .spaces = in->spaces};
     memcpy(in->next_text, in->at, length);
@@ -259,6 +295,12 @@ lw_status tokens_read(const char *name, const char *source, token_lists *out) {
 }
 
 void tokens_free(token_lists *in) {
+    while (in->kept) {
+        kept_text *earlier = in->kept->earlier;
+        free(in->kept);
+        in->kept = earlier;
+    }
+
     if (in->code) free(in->code - 1);
     if (in->directives) free(in->directives - 1);
     free(in->texts);

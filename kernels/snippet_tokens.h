@@ -25,12 +25,14 @@ typedef enum token_role {
 typedef struct token {
     const char *text;
     token_kind kind;
+    bool is_in_directive;
     int32_t line;   // In a directive, the line of its `#`.
     int32_t spaces; // The blanks before it.
     int32_t span;   // For an opening bracket, the distance to the one that closes it.
 
     token_role role;
-    const char *qualifier; // Written before it, if not NULL.
+    const char *qualifier;   // Written before it, if not NULL.
+    const char *replacement; // Written in its place, if not NULL.
 } token;
 
 // Each list has an end token on either side, so any token's neighbours can be read.
@@ -39,11 +41,23 @@ typedef struct token_lists {
     token *code;       // All that is outside directives.
     token *directives; // Each from its `#` to an end token of its own.
     char *texts;
+    struct kept_text *kept; // What token_replace has made.
 } token_lists;
 
 // Also checks that brackets match. The lists must be freed after a failure too.
 lw_status tokens_read(const char *name, const char *source, token_lists *out);
 void tokens_free(token_lists *in);
+
+// Has `at` written out as other text, which lives as long as the lists.
+__attribute__((format(printf, 3, 4))) lw_status token_replace(token_lists *tokens, token *at,
+                                                              const char *format, ...);
+
+// The token after `at` in the code and then in the directives, end tokens left out: the first for
+// NULL, and NULL after the last.
+token *token_next(const token_lists *tokens, token *at);
+
+// The first token with this spelling in [at, end) that is outside all brackets; else `end`.
+token *token_find(token *at, token *end, const char *spelling);
 
 bool token_is(const token *at, const char *spelling);
 

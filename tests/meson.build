@@ -72,7 +72,8 @@ foreach name, plugin : plugins
 endforeach
 
 tool_paths = {}
-foreach variable, target : {'LANEWISE_CLI': 'cli', 'LANEWISE_WORD_COUNT': 'word_count'}
+tools = {'LANEWISE_CLI': 'cli', 'LANEWISE_BLUR': 'blur', 'LANEWISE_WORD_COUNT': 'word_count'}
+foreach variable, target : tools
   if is_variable(target)
     needed += get_variable(target)
     tool_paths += {variable: get_variable(target).full_path()}

@@ -30,6 +30,9 @@ static const char standard_flags[] =
     "--param=max-completely-peel-times=4 "
     "-fno-strict-aliasing -fPIC -shared -pipe -Werror=implicit-function-declaration";
 
+// Without the second, a variable such as `step` would be bound to the C library's symbol.
+static const char *const native_flags[] = {"-ffp-contract=fast", "-Wl,-Bsymbolic"};
+
 enum { MAX_FLAGS = 128 };
 
 struct compiler {
@@ -251,9 +254,10 @@ static lw_status compile_in(const workspace *space, const compiler *tool,
 
     // The user's options come last, where they can name libraries too.
     const char *files[] = {"-x", "c", "-", "-x", "none", "-o", space->binary, "-lm"};
-    const char *command[3 + 2 * MAX_FLAGS + COUNT_OF(files)] = {tool->path};
+    const char *command[2 + 2 * MAX_FLAGS + COUNT_OF(native_flags) + COUNT_OF(files)] = {
+        tool->path};
     const char **next = mempcpy(command + 1, tool->flags, tool->flag_count * sizeof *tool->flags);
-    if (source->native) *next++ = "-ffp-contract=fast";
+    if (source->native) next = mempcpy(next, native_flags, sizeof native_flags);
     next = mempcpy(next, files, sizeof files);
     for (uint32_t i = 0; i < source->option_count; i++) *next++ = source->options[i];
 

@@ -3,6 +3,7 @@
 #ifdef LW_RAW
 
 #define LW_RAW_KERNEL(name, PARAMETERS) __kernel void name(PARAMETERS(LW_PARAMETER, LW_COMMA))
+#define LW_FILLED __constant const
 
 // The type that is pointed at decides the alignment.
 #define LW_LOCAL_ARGUMENT __local uint4 *

@@ -151,7 +151,7 @@ LW_API lw_status lw_launch_run(lw_launch *launch, lw_stream *stream);
 // Launches the kernel on arrays, in order with all other operations on them, on the stream of the
 // first that it writes. A pointer takes an array of its dtype, which is evaluated, and which the
 // kernel sees in C order; one that is written must be C-contiguous. A value takes a scalar, weak
-// or of its dtype, and local memory an integer scalar that counts its bytes.
+// or of its dtype, and local memory a weak integer that counts its bytes.
 LW_API lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
                                  lw_array *const *arguments);
 

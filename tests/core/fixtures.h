@@ -3,6 +3,7 @@
 #define LANEWISE_TESTS_CORE_FIXTURES_H
 
 #include "core/launch.h"
+#include "core/module_cache.h"
 #include "core/stream.h"
 #include "tests/support/harness.h"
 

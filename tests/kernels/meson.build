@@ -14,3 +14,19 @@ nvrtc_tests += executable(
   c_args: '-DCOMPILE_ONLY',
   dependencies: harness,
 )
+
+raw_harness = declare_dependency(sources: files('raw_fixtures.c'), dependencies: array_harness)
+foreach name : ['raw', 'arguments', 'native_programs']
+  source = 'test_@0@.c'.format(name)
+  program = executable('test_' + name, source, dependencies: raw_harness)
+  device_tests += program
+  if name != 'native_programs'
+    shape_tests += program
+  endif
+  nvrtc_tests += executable(
+    'test_@0@_compiles'.format(name),
+    source,
+    c_args: '-DCOMPILE_ONLY',
+    dependencies: raw_harness,
+  )
+endforeach

@@ -1,4 +1,4 @@
-foreach name : ['cli', 'word_count']
+foreach name : ['cli', 'blur', 'word_count']
   program = executable(
     'test_' + name,
     'test_@0@.c'.format(name),

@@ -1,0 +1,168 @@
+// Launches a raw kernel on arrays.
+#include "array/assign.h"
+#include "array/evaluate.h"
+#include "array/map.h"
+#include "array/promote.h"
+#include "core/dtype.h"
+#include "core/stream.h"
+#include "kernels/raw_launch.h"
+
+#include <string.h>
+
+// One argument on its way: the array that the kernel gets, and the node that it writes.
+typedef struct operand_slot {
+    lw_array *array;
+    node *written;
+} operand_slot;
+
+typedef struct operand_slots {
+    operand_slot at[MAX_PARAMETERS];
+} operand_slots;
+
+static void slots_release(operand_slots *slots) {
+    for (int32_t i = 0; i < MAX_PARAMETERS; i++) {
+        node_release(slots->at[i].written);
+        lw_array_release(slots->at[i].array);
+    }
+}
+
+static lw_status check_dtype(const lw_array *x, lw_dtype dtype) {
+    if (dtype == LW_INFER || x->dtype == dtype) return LW_OK;
+    return FAIL(LW_ERROR_DTYPE, "it takes %s, not %s", dtype_of(dtype)->name,
+                dtype_of(x->dtype)->name);
+}
+
+static lw_array *scalar_for(lw_array *x, lw_dtype dtype) {
+    if (x->device)
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "it takes a scalar, not an array on a device");
+    if (x->is_weak && keeps_kind(x->dtype, dtype)) return weak_as(x, dtype);
+
+    TRY_NULL(check_dtype(x, dtype));
+    return lw_array_retain(x);
+}
+
+static lw_array *items_for(const lw_kernel *launched, const raw_parameter *parameter, lw_array *x) {
+    lw_device *device = launched->program->device;
+    if (!x->device)
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "it takes an array on a device, not a scalar");
+    if (!lw_device_equal(x->device, device))
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "the array is on %s, and the kernel on %s",
+                         lw_device_name(x->device), lw_device_name(device));
+    TRY_NULL(check_dtype(x, parameter->dtype));
+
+    bool is_written = parameter->kind == LW_PARAMETER_WRITTEN;
+    if (is_written) TRY_NULL(check_writable(x));
+    if (layout_is_contiguous(&x->layout, dtype_of(x->dtype)->size)) return lw_array_retain(x);
+
+    if (!is_written) return cast_like(x->device, x, x->dtype, &x->layout);
+    return FAIL_NULL(
+        LW_ERROR_ARGUMENT,
+        "an array that is written must be C-contiguous: launch on a copy, and assign that");
+}
+
+static lw_array *operand_for(const lw_kernel *launched, const raw_parameter *parameter,
+                             lw_array *x) {
+    if (takes_buffer(parameter)) return items_for(launched, parameter, x);
+    return scalar_for(x, parameter->kind == LW_PARAMETER_VALUE ? parameter->dtype : LW_UINT64);
+}
+
+static bool has_items(const lw_array *x) {
+    return x->device && array_bytes(x) > 0;
+}
+
+static lw_status evaluate_operands(int32_t count, const operand_slots *slots) {
+    node *nodes[MAX_PARAMETERS];
+    int32_t node_count = 0;
+    for (int32_t i = 0; i < count; i++)
+        if (has_items(slots->at[i].array)) nodes[node_count++] = slots->at[i].array->storage->node;
+    return evaluate_nodes(node_count, nodes);
+}
+
+// The node that the launch writes for x's storage, or NULL. All views of one storage get the same
+// memory, as pointers into one allocation would.
+static node *written_for(int32_t count, const operand_slots *slots, const lw_array *x) {
+    for (const operand_slot *slot = slots->at; slot < slots->at + count; slot++)
+        if (slot->written && slot->array->storage == x->storage) return slot->written;
+    return NULL;
+}
+
+// A kernel may read what it writes, or leave some of it, so a new buffer needs all the old items.
+static lw_status begin_update(operand_slot *slot) {
+    lw_array *x = slot->array;
+    slot->written = begin_write(x);
+    if (!slot->written) return fail_earlier();
+
+    node *old = x->storage->node;
+    if (slot->written == old || array_bytes(x) < old->bytes) return LW_OK;
+    return lw_buffer_copy(slot->written->buffer, 0, old->buffer, 0, (uint64_t)old->bytes,
+                          stream_of(x->device));
+}
+
+static lw_argument argument_for(const raw_parameter *parameter, const lw_array *x,
+                                const node *items, lw_buffer *empty) {
+    if (takes_buffer(parameter))
+        return has_items(x) ? LW_BUFFER(items->buffer, (uint64_t)x->layout.offset)
+                            : LW_BUFFER(empty, 0);
+
+    const char *item = (const char *)items->scalar + x->layout.offset;
+    if (parameter->kind == LW_PARAMETER_VALUE) return LW_VALUE(x->dtype, item);
+
+    uint64_t bytes = 0;
+    memcpy(&bytes, item, sizeof bytes);
+    return LW_LOCAL_BYTES(bytes);
+}
+
+// Carries the stream of the first array that is written, else of the first that is read.
+static lw_device *device_for(const lw_kernel *launched, const operand_slots *slots) {
+    lw_device *first_read = NULL;
+    for (int32_t i = 0; i < launched->signature.count; i++) {
+        lw_device *device = slots->at[i].array->device;
+        if (launched->signature.parameters[i].kind == LW_PARAMETER_WRITTEN) return device;
+        if (!first_read) first_read = device;
+    }
+    return first_read ? first_read : launched->program->device;
+}
+
+static lw_status launch_on(lw_kernel *launched, const lw_grid *grid, const operand_slots *slots) {
+    const raw_signature *signature = &launched->signature;
+    lw_device *device = device_for(launched, slots);
+    LW_AUTO(lw_buffer) *empty = lw_buffer_create(device, 0);
+
+    lw_argument arguments[MAX_PARAMETERS];
+    for (int32_t i = 0; i < signature->count; i++) {
+        const lw_array *x = slots->at[i].array;
+        const node *written = written_for(signature->count, slots, x);
+        arguments[i] =
+            argument_for(&signature->parameters[i], x, written ? written : x->storage->node, empty);
+    }
+    return lw_kernel_launch(launched, stream_of(device), grid, signature->count, arguments);
+}
+
+lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
+                          lw_array *const *arguments) {
+    ENTER();
+    if (!kernel) return fail_earlier();
+    TRY(check_argument_count(kernel, count, arguments));
+    for (int32_t i = 0; i < count; i++)
+        if (!arguments[i]) return fail_earlier();
+
+    const raw_parameter *parameters = kernel->signature.parameters;
+    __attribute__((cleanup(slots_release))) operand_slots slots = {0};
+    for (int32_t i = 0; i < count; i++) {
+        slots.at[i].array = operand_for(kernel, &parameters[i], arguments[i]);
+        if (!slots.at[i].array) return blame_argument(kernel, i);
+    }
+    TRY(evaluate_operands(count, &slots));
+
+    for (int32_t i = 0; i < count; i++) {
+        const lw_array *x = slots.at[i].array;
+        if (parameters[i].kind == LW_PARAMETER_WRITTEN && has_items(x) &&
+            !written_for(count, &slots, x))
+            TRY(begin_update(&slots.at[i]));
+    }
+
+    TRY(launch_on(kernel, grid, &slots));
+    for (int32_t i = 0; i < count; i++)
+        if (slots.at[i].written) end_write(slots.at[i].array, slots.at[i].written);
+    return LW_OK;
+}
