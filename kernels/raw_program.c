@@ -116,7 +116,8 @@ lw_program *lw_program_create_native(lw_device *device, const char *name, const 
     // The blank line ends a last line that is continued.
     AUTO_TEXT(whole);
     templates_define(&chosen, &whole);
-    text_format(&whole, "#line 1 \"%s\"\n%s\n\n#line 1 \"lanewise\"\n", name, source);
+    text_format(&whole, "#line 1 \"%s\"\n%s\n\n", name, source);
+    if (program->structs.count > 0) text_add(&whole, "#line 1 \"lanewise\"\n");
     for (int32_t i = 0; i < program->structs.count; i++)
         check_native_struct(program->structs.dtypes[i], &whole);
 

@@ -282,7 +282,16 @@ static void add_measuring_kernel(int32_t constant_count, text *out) {
     text_add(out, "}\n");
 }
 
+// Their overloads are most of a prelude, and are left out of programs that call none.
+static bool uses_atomics(const token_lists *tokens) {
+    token *at = token_next(tokens, NULL);
+    while (at && strncmp(at->text, "lw_atomic_", strlen("lw_atomic_")) != 0)
+        at = token_next(tokens, at);
+    return at != NULL;
+}
+
 static lw_status write_program(const rewriter *r, text *out) {
+    if (uses_atomics(r->tokens)) text_add(out, "#define LW_ATOMICS\n");
     text_format(out, "#define LW_RAW\n%s%s%s", r->target->prelude, functions_text, raw_text);
     for (int32_t i = 0; i < r->in->structs->count; i++) {
         lw_dtype dtype = r->in->structs->dtypes[i];

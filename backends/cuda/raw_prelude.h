@@ -20,6 +20,8 @@ enum { lw_here };
 #define LW_GROUP_COUNT(axis) LW_ALONG(axis, gridDim)
 #define LW_FULL_BARRIER() __syncthreads()
 
+#ifdef LW_ATOMICS
+
 // CUDA has some operations only for the type `As`, whose bits give the same result.
 #define LW_ATOMIC(name, function, T, As)                                                           \
     LW_FUNCTION T lw_atomic_##name(T *at, T value) {                                               \
@@ -46,4 +48,5 @@ LW_ATOMIC(add, atomicAdd, float, float)
 LW_ATOMIC(add, atomicAdd, double, double)
 #endif
 
+#endif
 #endif

@@ -106,8 +106,8 @@ TEST(a_missing_kernel_or_a_bad_signature_is_refused) {
 }
 
 TEST(the_log_has_the_users_lines_and_survives_the_caches) {
-    assert_error(!native_with("\n\nint broken(", "-DA"), LW_ERROR_COMPILE,
-                 by_backend("native(", "native:", "native:"));
+    assert_error(!native_with("\n\nint broken = absent;", "-DA"), LW_ERROR_COMPILE,
+                 by_backend("native(3)", "native:3", "native:3"));
 
     char source[512];
     snprintf(source, sizeof source, "#warning mind_the_gap\n%s", two_kernels());
