@@ -9,11 +9,7 @@
 #include <lanewise/elementwise.h>
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-
-// What goes from one device to another passes through this much of the host's memory.
-enum { STAGING_BYTES = 16 << 20 };
 
 static bool is_contiguous(const lw_array *x) {
     return layout_is_contiguous(&x->layout, dtype_of(x->dtype)->size);
@@ -41,11 +37,6 @@ static lw_array *packed(lw_array *x) {
                : NULL;
 }
 
-static lw_status read_packed(const lw_array *x, uint64_t offset, void *destination, uint64_t size) {
-    return lw_buffer_read(x->storage->node->buffer, (uint64_t)x->layout.offset + offset,
-                          destination, size, stream_of(x->device));
-}
-
 // Every item of a view of a scalar is the same one.
 static void read_scalar(const lw_array *x, char *destination, uint64_t size) {
     size_t item_size = (size_t)dtype_of(x->dtype)->size;
@@ -63,7 +54,10 @@ lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
     }
 
     LW_AUTO(lw_array) *items = packed(array);
-    return items ? read_packed(items, 0, destination, size) : lw_error_status();
+    if (!items) return lw_error_status();
+
+    return lw_buffer_read(items->storage->node->buffer, (uint64_t)items->layout.offset, destination,
+                          size, stream_of(items->device));
 }
 
 lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
@@ -96,22 +90,6 @@ lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const in
                : NULL;
 }
 
-static lw_status copy_through_host(const lw_array *from, lw_array *to) {
-    uint64_t size = (uint64_t)array_bytes(to);
-    char *staging = allocate(size < STAGING_BYTES ? size : STAGING_BYTES);
-    lw_status status = staging ? LW_OK : lw_error_status();
-
-    for (uint64_t done = 0; status == LW_OK && done < size; done += STAGING_BYTES) {
-        uint64_t piece = size - done < STAGING_BYTES ? size - done : STAGING_BYTES;
-        status = read_packed(from, done, staging, piece);
-        if (status == LW_OK)
-            status = lw_buffer_write(to->storage->node->buffer, done, staging, piece,
-                                     stream_of(to->device));
-    }
-    free(staging);
-    return status;
-}
-
 lw_array *lw_to_device(lw_array *array, lw_device *device) {
     ENTER();
     if (!array || !device) return FAIL_EARLIER_NULL();
@@ -123,5 +101,10 @@ lw_array *lw_to_device(lw_array *array, lw_device *device) {
     if (!copy || array_bytes(copy) == 0) return lw_array_retain(copy);
 
     LW_AUTO(lw_array) *items = packed(array);
-    return items && copy_through_host(items, copy) == LW_OK ? lw_array_retain(copy) : NULL;
+    if (!items) return NULL;
+
+    TRY_NULL(lw_buffer_copy(copy->storage->node->buffer, 0, items->storage->node->buffer,
+                            (uint64_t)items->layout.offset, (uint64_t)array_bytes(copy),
+                            stream_of(items->device)));
+    return lw_array_retain(copy);
 }

@@ -60,6 +60,14 @@ lw_status lw_stream_native(lw_stream *stream, void **native) {
     return LW_OK;
 }
 
+static lw_status check_device_side(const mapping *host) {
+    TRY(mapping_check_kernel(host));
+    if (!host->mirror || host->holds == 0) return LW_OK;
+
+    return FAIL(LW_ERROR_UNSUPPORTED,
+                "the device has only a copy of this memory while it is mapped: unmap or copy it");
+}
+
 lw_status lw_buffer_native(lw_buffer *buffer, void **memory, uint64_t *offset) {
     ENTER();
     if (!buffer) return fail_earlier();
@@ -69,7 +77,7 @@ lw_status lw_buffer_native(lw_buffer *buffer, void **memory, uint64_t *offset) {
 
     const lw_driver *driver = buffer->shared->connection.driver;
     TRY(driver_check_slot(driver, driver->memory_check, "native memory"));
-    if (mapping_of(buffer)) TRY(mapping_check_kernel(mapping_of(buffer)));
+    if (mapping_of(buffer)) TRY(check_device_side(mapping_of(buffer)));
     if (buffer->block) registry_add(&buffer->shared->registry, buffer->block);
 
     *memory = buffer->block ? buffer->block->memory : NULL;

@@ -8,7 +8,7 @@
 // lw_status. A NULL handle as an argument fails at once and keeps the earlier error, so a chain of
 // calls needs one check, at its end. The library never prints, exits or aborts.
 //
-// No pointer is kept after a call returns. No call waits for the device unless it says so.
+// No pointer is kept after a call returns, and no call waits for the device, unless it says so.
 // Calls from several threads are safe unless one writes an array or buffer that another uses.
 #ifndef LANEWISE_BASE_H
 #define LANEWISE_BASE_H

@@ -1,4 +1,5 @@
 // Untyped device memory. A range outside a buffer, or a stream of another device, is refused.
+// Calls on the buffers of mapping.h may wait where those on others do not.
 #ifndef LANEWISE_BUFFER_H
 #define LANEWISE_BUFFER_H
 
@@ -39,7 +40,7 @@ LW_API lw_status lw_buffer_copy(lw_buffer *destination, uint64_t destination_off
                                 lw_stream *stream);
 
 // Sets `size` bytes at `offset` to repeats of `pattern`. `pattern_size` is 1, 2, 4 or 8 and
-// divides both `offset` and `size`.
+// divides both `offset` and `size`, and the address of wrapped memory.
 LW_API lw_status lw_buffer_fill(lw_buffer *buffer, uint64_t offset, const void *pattern,
                                 uint64_t pattern_size, uint64_t size, lw_stream *stream);
 

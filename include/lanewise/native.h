@@ -19,6 +19,7 @@ LW_API lw_status lw_stream_native(lw_stream *stream, void **native);
 LW_API lw_status lw_event_native(lw_event *event, void **native);
 
 // The buffer's first byte is `offset` bytes into `memory`, which is NULL if it has no bytes.
+// Fails for a pinned buffer, and for a mapped one of which the device has only a copy.
 LW_API lw_status lw_buffer_native(lw_buffer *buffer, void **memory, uint64_t *offset);
 
 // A device of `backend` ("opencl") that works in the application's `context`. `id` chooses among

@@ -16,6 +16,7 @@ endforeach
 foreach name : ['elementwise', 'view', 'fusion', 'assign', 'limits', 'foreign']
   device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: array_harness)
 endforeach
+device_tests += executable('test_lifetime', 'test_lifetime.c', dependencies: harness)
 plain_tests += executable('test_checks', 'test_checks.c', dependencies: array_harness)
 
 device_tests += executable('test_apply', 'test_apply.c', dependencies: raw_harness)

@@ -1,6 +1,7 @@
 // Arrays whose memory other code uses: imports, exports, and shared arrays.
 #include "tests/support/arrays.h"
 
+#include <pthread.h>
 #include <string.h>
 
 static lw_array *plus_one(lw_array *x) {
@@ -107,19 +108,21 @@ TEST(two_wraps_of_the_same_memory_overlap) {
     }
 }
 
-TEST(an_import_at_any_aligned_address_is_read_and_written_right) {
-    enum { COUNT = 64 };
-    static _Alignas(128) int32_t items[COUNT + 4];
+TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written) {
+    enum { COUNT = 4096 };
+    lw_array *whole = counting(SHAPE(COUNT + 2));
+    void *memory = NULL;
+    uint64_t offset = 0;
+    LW_AUTO(lw_buffer) *exported = lw_array_buffer(whole, &offset);
+    assert_ok(lw_buffer_native(exported, &memory, &offset));
 
-    for (int shift = 0; shift < 2; shift++) {
-        for (int32_t i = 0; i < COUNT + 4; i++) items[i] = i;
-        lw_array *x = over_host(items + shift, COUNT);
-        assert_ok(lw_assign(x, plus_one(x)));
+    LW_AUTO(lw_buffer) *inner =
+        lw_buffer_from_native(device, memory, offset + 4, COUNT * sizeof(int32_t), NULL, NULL);
+    lw_array *x = keep(lw_array_from_buffer(device, LW_INT32, SHAPE(COUNT), NULL, inner, 0));
+    assert_ok(lw_assign(x, plus_one(x)));
 
-        for (int32_t i = 0; i < COUNT + 4; i++)
-            assert_int_equal(items[i], i + (i >= shift && i < shift + COUNT));
-        release_kept(NULL);
-    }
+    const int32_t *items = items_of(whole);
+    for (int32_t i = 0; i < COUNT + 2; i++) assert_int_equal(items[i], i + (i >= 1 && i <= COUNT));
 }
 
 static lw_array *import(lw_buffer *buffer, uint64_t offset, int64_t row_step, int64_t step) {
@@ -196,6 +199,27 @@ TEST(a_shared_array_is_foreign_while_a_wrap_maps_it) {
     assert_items(wrap, int32_t, 10, 2, 3, 4);
 }
 
+static void *evaluate(void *array) {
+    return lw_evaluate(1, (lw_array *[]){array}) == LW_OK ? array : NULL;
+}
+
+TEST(a_result_keeps_its_values_while_another_thread_writes_its_shared_input) {
+    lw_array *x = keep(lw_zeros_shared(device, LW_INT32, SHAPE(4)));
+
+    for (int32_t round = 0; round < 50; round++) {
+        lw_array *result = plus_one(x);
+        pthread_t reader;
+        void *evaluated = NULL;
+        assert_int_equal(pthread_create(&reader, NULL, evaluate, result), 0);
+
+        map(x)[0]++;
+        assert_ok(lw_array_unmap(x));
+        pthread_join(reader, &evaluated);
+        assert_non_null(evaluated);
+        assert_items(result, int32_t, round + 1, 1, 1, 1);
+    }
+}
+
 TEST(only_shared_arrays_are_mapped) {
     void *address = NULL;
     lw_array *x = INT32S(1, 2, 3, 4);
@@ -212,11 +236,12 @@ int main(void) {
         ARRAY_TEST(a_frozen_array_defers_and_thawing_keeps_what_is_pending),
         ARRAY_TEST(an_export_settles_pending_readers_and_never_moves),
         ARRAY_TEST(two_wraps_of_the_same_memory_overlap),
-        ARRAY_TEST(an_import_at_any_aligned_address_is_read_and_written_right),
+        ARRAY_TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written),
         ARRAY_TEST(an_import_takes_any_strides_that_stay_within_the_buffer),
         ARRAY_TEST(the_deleter_runs_once_nothing_reads_the_memory),
         ARRAY_TEST(a_shared_array_stays_where_the_host_sees_it),
         ARRAY_TEST(a_shared_array_is_foreign_while_a_wrap_maps_it),
+        ARRAY_TEST(a_result_keeps_its_values_while_another_thread_writes_its_shared_input),
         ARRAY_TEST(only_shared_arrays_are_mapped),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

@@ -16,6 +16,12 @@ pocl_tests += executable(
 if 'cuda' in plugins
   subdir('mock')
   nvrtc_tests += executable(
+    'test_cuda_memory',
+    'test_cuda_memory.c',
+    dependencies: [harness, cuda_headers],
+    link_with: mock_cuda,
+  )
+  nvrtc_tests += executable(
     'test_cuda',
     'test_cuda.c',
     dependencies: [rig, cuda_headers],

@@ -99,17 +99,17 @@ static lw_status copy_within(lw_buffer *grid, uint64_t to, uint64_t from) {
 }
 
 TEST(boxes_in_one_buffer_may_interleave_but_not_meet) {
-    char text[] = "ab..cd..ef......";
-    LW_AUTO(lw_buffer) *grid = lw_buffer_create(device, sizeof text);
-    assert_ok(lw_buffer_write(grid, 0, text, sizeof text, stream_of(device)));
+    char cells[] = "ab..cd..ef......";
+    LW_AUTO(lw_buffer) *grid = lw_buffer_create(device, sizeof cells);
+    assert_ok(lw_buffer_write(grid, 0, cells, sizeof cells, stream_of(device)));
 
     assert_error(copy_within(grid, 1, 0), LW_ERROR_ARGUMENT, "overlap");
     assert_error(copy_within(grid, 3, 0), LW_ERROR_ARGUMENT, "row 1 of the source");
     assert_ok(copy_within(grid, 2, 0));
 
     assert_ok(
-        lw_buffer_read_box(grid, 0, NULL, text, NULL, (uint64_t[]){4, 2, 2}, stream_of(device)));
-    assert_string_equal(text, "ababcdcdefef....");
+        lw_buffer_read_box(grid, 0, NULL, cells, NULL, (uint64_t[]){4, 2, 2}, stream_of(device)));
+    assert_string_equal(cells, "ababcdcdefef....");
 }
 
 static lw_status write_box(lw_buffer *buffer, uint64_t offset, shape box) {

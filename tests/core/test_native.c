@@ -1,4 +1,5 @@
 // The vendor's handles in both directions, and a caller's allocator, on a real backend.
+#include "core/buffer.h"
 #include "tests/core/fixtures.h"
 
 #include <dlfcn.h>
@@ -40,6 +41,29 @@ TEST(a_wrap_of_a_buffers_memory_keeps_it_from_the_pool_and_shares_its_order) {
     assert_int_equal(releases, 0);
     lw_buffer_release(last);
     assert_int_equal(releases, 1);
+}
+
+TEST(kernels_are_told_the_true_alignment_of_a_foreign_address) {
+    if (!is_on("host")) skip_because("a static array is not the device's memory");
+
+    static _Alignas(128) char bytes[256];
+    LW_AUTO(lw_buffer) *odd = lw_buffer_from_native(device, bytes + 130, 3, 16, NULL, NULL);
+    assert_int_equal(buffer_start(odd), 5);
+    assert_error(lw_buffer_fill(odd, 0, "ab", 2, 4, stream_of(device)), LW_ERROR_ARGUMENT,
+                 "aligned");
+
+    assert_ok(lw_buffer_fill(odd, 0, "a", 1, 2, stream_of(device)));
+    assert_memory_equal(bytes + 132, "\0aa", 4);
+}
+
+TEST(the_copy_of_mapped_memory_is_not_given_out) {
+    if (is_on("host")) skip_because("all memory is used in place");
+
+    static _Alignas(128) char bytes[16];
+    LW_AUTO(lw_buffer) *wrap = lw_buffer_wrap_host(device, bytes + 8, 8, NULL, NULL);
+    void *memory = NULL;
+    uint64_t offset = 0;
+    assert_error(lw_buffer_native(wrap, &memory, &offset), LW_ERROR_UNSUPPORTED, "only a copy");
 }
 
 TEST(memory_that_the_device_cannot_use_is_refused) {
@@ -244,6 +268,7 @@ TEST(the_pool_takes_its_memory_from_a_callers_allocator_and_gives_it_back) {
 
     assert_ok(lw_pool_set_allocator(device, NULL));
     LW_AUTO(lw_buffer) *ordinary = buffer_of_words(SMALL, 3, stream_of(device));
+    assert_int_equal(first_word(ordinary, stream_of(device)), 3);
     assert_true(own.lent_bytes >= LARGE / 2);
 
     lw_buffer_release(lent);
@@ -260,6 +285,8 @@ TEST(some_of_the_devices_memory_is_available) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrap_of_a_buffers_memory_keeps_it_from_the_pool_and_shares_its_order),
+        cmocka_unit_test(kernels_are_told_the_true_alignment_of_a_foreign_address),
+        cmocka_unit_test(the_copy_of_mapped_memory_is_not_given_out),
         cmocka_unit_test(memory_that_the_device_cannot_use_is_refused),
         cmocka_unit_test(a_borrowed_stream_carries_work_and_is_left_to_its_owner),
         cmocka_unit_test(threads_follow_borrowed_streams_while_others_release_them),

@@ -171,6 +171,7 @@ TEST(an_allocation_offset_moves_every_transfer) {
 
 TEST(the_counters_follow_the_pool_and_a_trim_empties_its_cache) {
     LW_AUTO(lw_buffer) *kept = lw_buffer_create(device, 1024);
+    assert_made(kept);
     lw_buffer_release(buffer_of_words(4096, 1, stream_of(device)));
     assert_int_equal(counter("pool_bytes"), 5120);
     assert_int_equal(counter("pool_cached_bytes"), 4096);
@@ -184,6 +185,7 @@ TEST(the_counters_follow_the_pool_and_a_trim_empties_its_cache) {
 
 TEST(a_limit_trims_the_pool_and_bounds_it_until_it_is_lifted) {
     LW_AUTO(lw_buffer) *kept = lw_buffer_create(device, 1024);
+    assert_made(kept);
     lw_buffer_release(lw_buffer_create(device, 8192));
     assert_ok(lw_pool_set_limit(device, 4096));
     assert_int_equal(lazy.bytes, 1024);

@@ -1,0 +1,126 @@
+// Which of the driver's calls the CUDA backend makes for memory, as the mock driver sees them.
+#include "tests/backends/mock/mock_cuda.h"
+#include "tests/support/harness.h"
+
+#include <cuda.h>
+
+enum { SIZE = 4096 };
+
+static lw_stream *stream;
+
+static void fail_in(const char *call, CUresult code) {
+    mock.failing_call = call;
+    mock.failing_code = (int)code;
+}
+
+static int set_up(void **state) {
+    int status = open_device(state);
+    stream = lw_device_stream(device);
+    return status;
+}
+
+static int tear_down(void **state) {
+    mock.failing_call = NULL;
+    mock.lacks_managed_access = false;
+    lw_stream_release(stream);
+    close_device(state);
+    return mock.live_objects == 0 && !mock_current_context() ? 0 : -1;
+}
+
+TEST(copies_of_pinned_memory_wait_only_while_it_is_mapped) {
+    LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, SIZE);
+    LW_AUTO(lw_buffer) *inside = lw_buffer_create(device, SIZE);
+    fail_in("cuStreamSynchronize", CUDA_ERROR_ILLEGAL_ADDRESS);
+
+    assert_ok(lw_buffer_copy(inside, 0, pinned, 0, SIZE, stream));
+    assert_ok(lw_buffer_copy_box(pinned, 0, (uint64_t[]){16, 0}, inside, 0, NULL,
+                                 (uint64_t[]){8, 8, 1}, stream));
+
+    // A mapping waits for the copy's event, and not for the rest of its stream.
+    void *address = NULL;
+    assert_ok(lw_buffer_map(pinned, &address));
+    assert_error(lw_buffer_copy(inside, 0, pinned, 0, SIZE, stream), LW_ERROR_DRIVER,
+                 "cuStreamSynchronize");
+}
+
+TEST(many_copies_of_pinned_memory_keep_one_event) {
+    LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, SIZE);
+    LW_AUTO(lw_buffer) *inside = lw_buffer_create(device, SIZE);
+    int objects = mock.live_objects;
+
+    for (int i = 0; i < 100000; i++) {
+        assert_ok(lw_buffer_copy(inside, 0, pinned, 0, 4, stream));
+        assert_ok(lw_buffer_fill(inside, 0, &i, 4, 4, stream));
+    }
+    assert_int_equal(mock.live_objects, objects + 1);
+}
+
+TEST(a_box_that_the_driver_refuses_goes_row_by_row) {
+    LW_AUTO(lw_buffer) *inside = lw_buffer_create(device, 4);
+    const uint64_t pitches[] = {3, 0};
+    const uint64_t extent[] = {2, 2, 1};
+    char text[5] = "";
+
+    fail_in("cuMemcpy3DAsync", CUDA_ERROR_INVALID_VALUE);
+    assert_ok(lw_buffer_write_box(inside, 0, NULL, "ab.cd", pitches, extent, stream));
+    assert_ok(lw_buffer_read(inside, 0, text, 4, stream));
+    assert_string_equal(text, "abcd");
+
+    fail_in("cuMemcpy3DAsync", CUDA_ERROR_ILLEGAL_ADDRESS);
+    assert_error(lw_buffer_write_box(inside, 0, NULL, "ab.cd", pitches, extent, stream),
+                 LW_ERROR_DRIVER, "cuMemcpy3DAsync failed with CUDA_ERROR_ILLEGAL_ADDRESS");
+}
+
+TEST(shared_memory_is_managed_only_where_the_host_can_use_it_beside_kernels) {
+    LW_AUTO(lw_buffer) *managed = lw_buffer_create_shared(device, SIZE);
+    fail_in("cuMemPrefetchAsync", CUDA_ERROR_ILLEGAL_ADDRESS);
+    assert_error(lw_buffer_prefetch(managed, 0, stream), LW_ERROR_DRIVER, "cuMemPrefetchAsync");
+
+    fail_in("cuMemAllocManaged", CUDA_ERROR_OUT_OF_MEMORY);
+    assert_error(!lw_buffer_create_shared(device, SIZE), LW_ERROR_MEMORY, "cuMemAllocManaged");
+
+    mock.lacks_managed_access = true;
+    LW_AUTO(lw_buffer) *mirrored = lw_buffer_create_shared(device, SIZE);
+    assert_ok(lw_buffer_prefetch(mirrored, 0, stream));
+}
+
+TEST(an_event_that_is_not_ready_is_no_failure) {
+    LW_AUTO(lw_event) *event = lw_event_record(stream);
+    int32_t reached = 1;
+
+    fail_in("cuEventQuery", CUDA_ERROR_NOT_READY);
+    assert_ok(lw_event_query(event, &reached));
+    assert_int_equal(reached, 0);
+}
+
+TEST(null_stands_for_the_legacy_stream) {
+    LW_AUTO(lw_stream) *legacy = lw_stream_from_native(device, NULL);
+    void *native = NULL;
+    assert_ok(lw_stream_native(legacy, &native));
+    assert_ptr_equal(native, CU_STREAM_LEGACY);
+}
+
+TEST(a_released_stream_of_the_applications_is_never_used_again) {
+    LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, SIZE);
+    lw_stream *borrowed = lw_stream_from_native(device, NULL);
+    assert_ok(lw_buffer_fill(buffer, 0, "a", 1, SIZE, borrowed));
+    lw_stream_release(borrowed);
+
+    fail_in("cuEventRecord", CUDA_ERROR_INVALID_HANDLE);
+    assert_ok(lw_buffer_fill(buffer, 0, "b", 1, SIZE, stream));
+}
+
+#define MOCK_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        MOCK_TEST(copies_of_pinned_memory_wait_only_while_it_is_mapped),
+        MOCK_TEST(many_copies_of_pinned_memory_keep_one_event),
+        MOCK_TEST(a_box_that_the_driver_refuses_goes_row_by_row),
+        MOCK_TEST(shared_memory_is_managed_only_where_the_host_can_use_it_beside_kernels),
+        MOCK_TEST(an_event_that_is_not_ready_is_no_failure),
+        MOCK_TEST(null_stands_for_the_legacy_stream),
+        MOCK_TEST(a_released_stream_of_the_applications_is_never_used_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
