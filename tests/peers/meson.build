@@ -1,6 +1,18 @@
-# Programs that time Lanewise beside another library. They are slow to compile and need a GPU to
-# run, so only `./dev peers` and `./dev bundle` build them.
+# Programs that time Lanewise beside another library. They need a GPU to run, and find the library
+# both from here and from a bundle's bin.
 
+if 'cuda' in plugins
+  executable(
+    'bare_driver',
+    'bare_driver.c',
+    '../../backends/cuda/symbols.c',
+    include_directories: private_includes,
+    dependencies: [lanewise, cuda_headers, threads, libdl, libm],
+    build_rpath: '$ORIGIN/../lib',
+  )
+endif
+
+# This one is slow to compile, so only `./dev peers` and `./dev bundle` build it.
 nvcc = find_program(cuda_home / 'bin/nvcc', 'nvcc', required: false)
 if not nvcc.found()
   subdir_done()
@@ -19,7 +31,6 @@ cub_scan_object = custom_target(
   ],
 )
 
-# It finds the library both from here and from a bundle's bin.
 custom_target(
   input: cub_scan_object,
   output: 'cub_scan',
