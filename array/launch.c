@@ -16,11 +16,12 @@ typedef struct operand_slot {
 } operand_slot;
 
 typedef struct operand_slots {
+    int32_t count;
     operand_slot at[MAX_PARAMETERS];
 } operand_slots;
 
 static void slots_release(operand_slots *slots) {
-    for (int32_t i = 0; i < MAX_PARAMETERS; i++) {
+    for (int32_t i = 0; i < slots->count; i++) {
         node_release(slots->at[i].written);
         lw_array_release(slots->at[i].array);
     }
@@ -66,22 +67,32 @@ static lw_array *operand_for(const lw_kernel *launched, const raw_parameter *par
     return scalar_for(x, parameter->kind == LW_PARAMETER_VALUE ? parameter->dtype : LW_UINT64);
 }
 
+static lw_status fill_slots(const lw_kernel *launched, int32_t count, lw_array *const *arguments,
+                            operand_slots *out) {
+    for (int32_t i = 0; i < count; i++) {
+        lw_array *array = operand_for(launched, &launched->signature.parameters[i], arguments[i]);
+        if (!array) return blame_argument(launched, i);
+        out->at[out->count++].array = array;
+    }
+    return LW_OK;
+}
+
 static bool has_items(const lw_array *x) {
     return x->device && array_bytes(x) > 0;
 }
 
-static lw_status evaluate_operands(int32_t count, const operand_slots *slots) {
+static lw_status evaluate_operands(const operand_slots *slots) {
     node *nodes[MAX_PARAMETERS];
     int32_t node_count = 0;
-    for (int32_t i = 0; i < count; i++)
+    for (int32_t i = 0; i < slots->count; i++)
         if (has_items(slots->at[i].array)) nodes[node_count++] = slots->at[i].array->storage->node;
     return evaluate_nodes(node_count, nodes);
 }
 
 // The node that the launch writes for x's storage, or NULL. All views of one storage get the same
 // memory, as pointers into one allocation would.
-static node *written_for(int32_t count, const operand_slots *slots, const lw_array *x) {
-    for (const operand_slot *slot = slots->at; slot < slots->at + count; slot++)
+static node *written_for(const operand_slots *slots, const lw_array *x) {
+    for (const operand_slot *slot = slots->at; slot < slots->at + slots->count; slot++)
         if (slot->written && slot->array->storage == x->storage) return slot->written;
     return NULL;
 }
@@ -96,6 +107,15 @@ static lw_status begin_update(operand_slot *slot) {
     if (slot->written == old || array_bytes(x) < old->bytes) return LW_OK;
     return lw_buffer_copy(slot->written->buffer, 0, old->buffer, 0, (uint64_t)old->bytes,
                           stream_of(x->device));
+}
+
+static lw_status begin_updates(const raw_signature *signature, operand_slots *slots) {
+    for (int32_t i = 0; i < slots->count; i++) {
+        const lw_array *x = slots->at[i].array;
+        bool is_written = signature->parameters[i].kind == LW_PARAMETER_WRITTEN && has_items(x);
+        if (is_written && !written_for(slots, x)) TRY(begin_update(&slots->at[i]));
+    }
+    return LW_OK;
 }
 
 static lw_argument argument_for(const raw_parameter *parameter, const lw_array *x,
@@ -115,7 +135,7 @@ static lw_argument argument_for(const raw_parameter *parameter, const lw_array *
 // Carries the stream of the first array that is written, else of the first that is read.
 static lw_device *device_for(const lw_kernel *launched, const operand_slots *slots) {
     lw_device *first_read = NULL;
-    for (int32_t i = 0; i < launched->signature.count; i++) {
+    for (int32_t i = 0; i < slots->count; i++) {
         lw_device *device = slots->at[i].array->device;
         if (launched->signature.parameters[i].kind == LW_PARAMETER_WRITTEN) return device;
         if (!first_read) first_read = device;
@@ -129,13 +149,13 @@ static lw_status launch_on(lw_kernel *launched, const lw_grid *grid, const opera
     LW_AUTO(lw_buffer) *empty = lw_buffer_create(device, 0);
 
     lw_argument arguments[MAX_PARAMETERS];
-    for (int32_t i = 0; i < signature->count; i++) {
+    for (int32_t i = 0; i < slots->count; i++) {
         const lw_array *x = slots->at[i].array;
-        const node *written = written_for(signature->count, slots, x);
+        const node *written = written_for(slots, x);
         arguments[i] =
             argument_for(&signature->parameters[i], x, written ? written : x->storage->node, empty);
     }
-    return lw_kernel_launch(launched, stream_of(device), grid, signature->count, arguments);
+    return lw_kernel_launch(launched, stream_of(device), grid, slots->count, arguments);
 }
 
 lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
@@ -146,23 +166,13 @@ lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
     for (int32_t i = 0; i < count; i++)
         if (!arguments[i]) return fail_earlier();
 
-    const raw_parameter *parameters = kernel->signature.parameters;
     __attribute__((cleanup(slots_release))) operand_slots slots = {0};
-    for (int32_t i = 0; i < count; i++) {
-        slots.at[i].array = operand_for(kernel, &parameters[i], arguments[i]);
-        if (!slots.at[i].array) return blame_argument(kernel, i);
-    }
-    TRY(evaluate_operands(count, &slots));
-
-    for (int32_t i = 0; i < count; i++) {
-        const lw_array *x = slots.at[i].array;
-        if (parameters[i].kind == LW_PARAMETER_WRITTEN && has_items(x) &&
-            !written_for(count, &slots, x))
-            TRY(begin_update(&slots.at[i]));
-    }
-
+    TRY(fill_slots(kernel, count, arguments, &slots));
+    TRY(evaluate_operands(&slots));
+    TRY(begin_updates(&kernel->signature, &slots));
     TRY(launch_on(kernel, grid, &slots));
-    for (int32_t i = 0; i < count; i++)
-        if (slots.at[i].written) end_write(slots.at[i].array, slots.at[i].written);
+
+    for (operand_slot *slot = slots.at; slot < slots.at + slots.count; slot++)
+        if (slot->written) end_write(slot->array, slot->written);
     return LW_OK;
 }

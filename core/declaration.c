@@ -78,11 +78,11 @@ static void add_typedef(lw_dtype dtype, type_namer *name_of, text *out) {
 // neither a static assertion nor an offsetof.
 static void add_checks(lw_dtype dtype, const char *name, text *out) {
     static const char offset_macro[] =
-        "#ifndef LW_OFFSET\n"
+        "#ifndef LW_OFFSET_OF\n"
         "#ifdef __CUDACC_RTC__\n"
-        "#define LW_OFFSET(type, field) ((unsigned long)__INTADDR__(&((type *)0)->field))\n"
+        "#define LW_OFFSET_OF(type, field) ((unsigned long)__INTADDR__(&((type *)0)->field))\n"
         "#else\n"
-        "#define LW_OFFSET(type, field) __builtin_offsetof(type, field)\n"
+        "#define LW_OFFSET_OF(type, field) __builtin_offsetof(type, field)\n"
         "#endif\n"
         "#endif\n";
     if (!strstr(text_string(out), offset_macro)) text_add(out, offset_macro);
@@ -97,7 +97,7 @@ static void add_checks(lw_dtype dtype, const char *name, text *out) {
         const lw_field *field = &type->fields[i];
         int32_t size = dtype_of(field->dtype)->size * (field->length ? field->length : 1);
         text_format(out,
-                    "typedef char %s_must_have_%s_at_%d[LW_OFFSET(%s, %s) == %d && "
+                    "typedef char %s_must_have_%s_at_%d[LW_OFFSET_OF(%s, %s) == %d && "
                     "sizeof(((%s *)0)->%s) == %d ? 1 : -1];\n",
                     name, field->name, type->offsets[i], name, field->name, type->offsets[i], name,
                     field->name, size);

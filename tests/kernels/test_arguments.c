@@ -172,6 +172,7 @@ TEST(a_prepared_launch_keeps_its_kernel_buffers_and_values) {
 
     assert_ok(lw_launch_run(copy, stream));
     assert_holds(to, int32_t, 1, 2, 3);
+    assert_holds(successor, int32_t, 9, 9, 9);
 }
 
 typedef struct counting_thread {

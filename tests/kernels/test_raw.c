@@ -210,6 +210,7 @@ TEST(a_program_is_compiled_once) {
 
     LW_AUTO(lw_program) *first = lw_program_create(device, "test", weighing, NULL);
     LW_AUTO(lw_program) *second = lw_program_create(device, "test", weighing, NULL);
+    assert_true(first && second);
     assert_int_equal(counter("compiles"), compiles);
     assert_int_equal(counter("disk_cache_hits"), on_disk + 1);
     assert_int_equal(counter("memory_cache_hits"), in_memory + 1);
