@@ -5,6 +5,7 @@
 #include <lanewise/driver.h>
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,6 +31,22 @@ __attribute__((format(printf, 2, 3))) static inline void describe_failure(lw_dri
     va_end(values);
 }
 
+// Gives `size` bytes a place in a group's dynamic block, of which `*used` bytes are taken.
+static inline uint32_t reserve_local_memory(uint32_t *used, uint64_t size) {
+    uint32_t offset = (*used + 15) / 16 * 16;
+    *used = offset + (uint32_t)size;
+    return offset;
+}
+
+static inline bool is_one_row(const uint64_t *extent) {
+    return extent[1] == 1 && extent[2] == 1;
+}
+
+// Whether the slices of a box lie a whole number of rows apart, as the vendors' copies need.
+static inline bool has_whole_rows(const lw_driver_place *place, const uint64_t *extent) {
+    return extent[2] == 1 || place->slice_pitch % place->row_pitch == 0;
+}
+
 // Copies as much of `table` as the core has room for.
 static inline void publish_table(lw_driver *driver, const lw_driver *table) {
     uint32_t size = driver->size < table->size ? driver->size : table->size;
@@ -43,6 +60,13 @@ static inline void publish_capabilities(lw_capabilities *capabilities,
     uint64_t size = capabilities->size < sizeof *known ? capabilities->size : sizeof *known;
     memcpy(capabilities, known, size);
     capabilities->size = size;
+}
+
+// And for a kernel's limits.
+static inline void publish_limits(lw_driver_limits *limits, const lw_driver_limits *known) {
+    uint64_t size = limits->size < sizeof *known ? limits->size : sizeof *known;
+    memcpy(limits, known, size);
+    limits->size = size;
 }
 
 #endif

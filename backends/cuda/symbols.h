@@ -11,6 +11,7 @@
 // serves every driver from 12.0 on, whichever toolkit built it.
 #define CUDA_FUNCTIONS(X)                                                                          \
     X(cuCtxGetCurrent, 4000)                                                                       \
+    X(cuCtxGetDevice, 2000)                                                                        \
     X(cuCtxPopCurrent, 4000)                                                                       \
     X(cuCtxPushCurrent, 4000)                                                                      \
     X(cuDeviceGet, 2000)                                                                           \
@@ -24,14 +25,22 @@
     X(cuEventCreate, 2000)                                                                         \
     X(cuEventDestroy, 4000)                                                                        \
     X(cuEventElapsedTime, 2000)                                                                    \
+    X(cuEventQuery, 2000)                                                                          \
     X(cuEventRecord, 2000)                                                                         \
     X(cuEventSynchronize, 2000)                                                                    \
     X(cuFuncGetAttribute, 2020)                                                                    \
+    X(cuFuncSetAttribute, 9000)                                                                    \
     X(cuGetErrorName, 6000)                                                                        \
     X(cuInit, 2000)                                                                                \
     X(cuLaunchKernel, 4000)                                                                        \
     X(cuMemAlloc, 3020)                                                                            \
+    X(cuMemAllocManaged, 6000)                                                                     \
     X(cuMemFree, 3020)                                                                             \
+    X(cuMemFreeHost, 2000)                                                                         \
+    X(cuMemGetInfo, 3020)                                                                          \
+    X(cuMemHostAlloc, 2020)                                                                        \
+    X(cuMemPrefetchAsync, 8000)                                                                    \
+    X(cuMemcpy3DAsync, 3020)                                                                       \
     X(cuMemcpyDtoDAsync, 3020)                                                                     \
     X(cuMemcpyDtoHAsync, 3020)                                                                     \
     X(cuMemcpyHtoDAsync, 3020)                                                                     \
@@ -40,10 +49,14 @@
     X(cuMemsetD32Async, 3020)                                                                      \
     X(cuMemsetD8Async, 3020)                                                                       \
     X(cuModuleGetFunction, 2000)                                                                   \
+    X(cuModuleGetGlobal, 3020)                                                                     \
     X(cuModuleLoadData, 2000)                                                                      \
     X(cuModuleUnload, 2000)                                                                        \
+    X(cuOccupancyMaxPotentialBlockSize, 6050)                                                      \
+    X(cuPointerGetAttribute, 4000)                                                                 \
     X(cuStreamCreate, 2000)                                                                        \
     X(cuStreamDestroy, 4000)                                                                       \
+    X(cuStreamGetCtx, 9020)                                                                        \
     X(cuStreamSynchronize, 2000)                                                                   \
     X(cuStreamWaitEvent, 3020)
 

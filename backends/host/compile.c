@@ -30,6 +30,9 @@ static const char standard_flags[] =
     "--param=max-completely-peel-times=4 "
     "-fno-strict-aliasing -fPIC -shared -pipe -Werror=implicit-function-declaration";
 
+// Without the second, a variable such as `step` would be bound to the C library's symbol.
+static const char *const native_flags[] = {"-ffp-contract=fast", "-Wl,-Bsymbolic"};
+
 enum { MAX_FLAGS = 128 };
 
 struct compiler {
@@ -240,15 +243,23 @@ static int wait_for(pid_t child) {
     return outcome;
 }
 
-static lw_status compile_in(const workspace *space, const compiler *tool, const char *source,
-                            lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
-    if (!write_file(space->source, source))
+static lw_status compile_in(const workspace *space, const compiler *tool,
+                            const lw_driver_source *source, lw_driver_bytes *binary,
+                            lw_driver_bytes *log, lw_driver_error *error) {
+    if (!write_file(space->source, source->text))
         return FAIL(error, LW_ERROR_FILE, "cannot write %s: %s", space->source, strerror(errno));
 
-    const char *files[] = {"-x", "c", "-", "-o", space->binary, "-lm", NULL};
-    const char *command[1 + MAX_FLAGS + COUNT_OF(files)] = {tool->path};
-    memcpy(command + 1, tool->flags, tool->flag_count * sizeof *tool->flags);
-    memcpy(command + 1 + tool->flag_count, files, sizeof files);
+    if (source->option_count > MAX_FLAGS)
+        return FAIL(error, LW_ERROR_ARGUMENT, "the compiler takes at most %d options", MAX_FLAGS);
+
+    // The user's options come last, where they can name libraries too.
+    const char *files[] = {"-x", "c", "-", "-x", "none", "-o", space->binary, "-lm"};
+    const char *command[2 + 2 * MAX_FLAGS + COUNT_OF(native_flags) + COUNT_OF(files)] = {
+        tool->path};
+    const char **next = mempcpy(command + 1, tool->flags, tool->flag_count * sizeof *tool->flags);
+    if (source->native) next = mempcpy(next, native_flags, sizeof native_flags);
+    next = mempcpy(next, files, sizeof files);
+    for (uint32_t i = 0; i < source->option_count; i++) *next++ = source->options[i];
 
     pid_t child = 0;
     int failure = spawn(command, space, &child);
@@ -266,8 +277,8 @@ static lw_status compile_in(const workspace *space, const compiler *tool, const 
     return LW_OK;
 }
 
-lw_status compiler_run(const compiler *tool, const char *source, lw_driver_bytes *binary,
-                       lw_driver_bytes *log, lw_driver_error *error) {
+lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
+                       lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
     workspace space;
     TRY(workspace_create(&space, error));
 

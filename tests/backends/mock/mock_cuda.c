@@ -1,9 +1,5 @@
-#include "tests/backends/mock/mock_cuda.h"
+#include "tests/backends/mock/mock_parts.h"
 
-#include <cuda.h>
-#include <cudaTypedefs.h>
-
-#include <elf.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,27 +7,9 @@
 #include <sys/mman.h>
 #include <time.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MEMORY_BYTES (80ULL << 30)
 
-#define REQUIRE(condition, code)                                                                   \
-    do {                                                                                           \
-        if (!(condition)) return code;                                                             \
-    } while (0)
-
-#define MAY_FAIL(call)                                                                             \
-    REQUIRE(!mock.failing_call || strcmp(mock.failing_call, call) != 0, (CUresult)mock.failing_code)
-
-#define IN_CONTEXT(call)                                                                           \
-    REQUIRE(mock_current_context() == &primary, CUDA_ERROR_INVALID_CONTEXT);                       \
-    MAY_FAIL(call)
-
-// The default stream would not be ordered with the others.
-#define ON_STREAM(call, stream)                                                                    \
-    IN_CONTEXT(call);                                                                              \
-    REQUIRE(stream, CUDA_ERROR_INVALID_HANDLE)
-
-enum { MAX_GROUP_SIZE = 1024, MAX_GROUPS_Y = 65535, OLDEST_DRIVER = 12000 };
+enum { OLDEST_DRIVER = 12000 };
 
 struct CUctx_st {
     _Atomic int references;
@@ -45,15 +23,11 @@ struct CUevent_st {
     struct timespec time;
 };
 
-struct CUmod_st {
-    size_t size;
-    char image[];
-};
-
 typedef struct allocation {
     CUdeviceptr start;
     size_t size;
     struct allocation *next;
+    bool is_managed;
 } allocation;
 
 mock_state mock = {.driver_version = CUDA_VERSION, .architecture = 90};
@@ -78,7 +52,7 @@ void mock_push_context(void *context) {
     context_stack[context_depth++] = context;
 }
 
-static void *create_object(size_t size) {
+void *create_object(size_t size) {
     void *object = calloc(1, size);
     if (!object) abort();
 
@@ -86,7 +60,7 @@ static void *create_object(size_t size) {
     return object;
 }
 
-static CUresult destroy_object(void *object) {
+CUresult destroy_object(void *object) {
     REQUIRE(object, CUDA_ERROR_INVALID_HANDLE);
     mock.live_objects--;
     free(object);
@@ -162,6 +136,10 @@ static CUresult device_get_attribute(int *value, CUdevice_attribute attribute, C
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: *value = MAX_GROUPS_Y; break;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: *value = 48 << 10; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: *value = MAX_LOCAL_BYTES; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: *value = 64; break;
+    case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: *value = 64 << 10; break;
+    case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: *value = !mock.lacks_managed_access; break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
     return CUDA_SUCCESS;
@@ -188,6 +166,12 @@ static CUresult context_get_current(CUcontext *context) {
     return CUDA_SUCCESS;
 }
 
+static CUresult context_get_device(CUdevice *device) {
+    IN_CONTEXT("cuCtxGetDevice");
+    *device = 0;
+    return CUDA_SUCCESS;
+}
+
 static CUresult context_push(CUcontext context) {
     REQUIRE(context == &primary && primary.references > 0, CUDA_ERROR_INVALID_CONTEXT);
     REQUIRE(context_depth < COUNT_OF(context_stack), CUDA_ERROR_OUT_OF_MEMORY);
@@ -206,7 +190,7 @@ static char *pointer_to(CUdeviceptr address) {
     return (char *)(uintptr_t)address;
 }
 
-static CUresult memory_allocate(CUdeviceptr *address, size_t size) {
+CUresult memory_allocate(CUdeviceptr *address, size_t size) {
     IN_CONTEXT("cuMemAlloc");
     REQUIRE(size > 0, CUDA_ERROR_INVALID_VALUE);
     REQUIRE(size <= MEMORY_BYTES, CUDA_ERROR_OUT_OF_MEMORY);
@@ -224,7 +208,7 @@ static CUresult memory_allocate(CUdeviceptr *address, size_t size) {
     return CUDA_SUCCESS;
 }
 
-static CUresult memory_free(CUdeviceptr address) {
+CUresult memory_free(CUdeviceptr address) {
     IN_CONTEXT("cuMemFree");
 
     pthread_mutex_lock(&allocations_lock);
@@ -239,13 +223,86 @@ static CUresult memory_free(CUdeviceptr address) {
     return destroy_object(block);
 }
 
-static bool is_allocated(CUdeviceptr start, size_t size) {
-    bool inside = false;
+static allocation *allocation_around(CUdeviceptr start, size_t size) {
     pthread_mutex_lock(&allocations_lock);
-    for (const allocation *block = allocations; block && !inside; block = block->next)
-        inside = start >= block->start && start + size <= block->start + block->size;
+    allocation *block = allocations;
+    while (block && (start < block->start || start + size > block->start + block->size))
+        block = block->next;
     pthread_mutex_unlock(&allocations_lock);
-    return inside;
+    return block;
+}
+
+static bool is_allocated(CUdeviceptr start, size_t size) {
+    return allocation_around(start, size) != NULL;
+}
+
+static CUresult managed_allocate(CUdeviceptr *address, size_t size, unsigned flags) {
+    MAY_FAIL("cuMemAllocManaged");
+    REQUIRE(flags == CU_MEM_ATTACH_GLOBAL, CUDA_ERROR_INVALID_VALUE);
+
+    CUresult code = memory_allocate(address, size);
+    if (code == CUDA_SUCCESS) allocation_around(*address, size)->is_managed = true;
+    return code;
+}
+
+static CUresult pinned_allocate(void **address, size_t size, unsigned flags) {
+    MAY_FAIL("cuMemHostAlloc");
+    REQUIRE(flags == CU_MEMHOSTALLOC_PORTABLE, CUDA_ERROR_INVALID_VALUE);
+
+    CUdeviceptr start = 0;
+    CUresult code = memory_allocate(&start, size);
+    *address = pointer_to(start);
+    return code;
+}
+
+static CUresult pinned_free(void *address) {
+    return memory_free((uintptr_t)address);
+}
+
+static CUresult memory_get_info(size_t *free_bytes, size_t *total_bytes) {
+    IN_CONTEXT("cuMemGetInfo");
+    *free_bytes = MEMORY_BYTES / 2;
+    *total_bytes = MEMORY_BYTES;
+    return CUDA_SUCCESS;
+}
+
+static CUresult pointer_get_attribute(void *value, CUpointer_attribute attribute,
+                                      CUdeviceptr address) {
+    IN_CONTEXT("cuPointerGetAttribute");
+    const allocation *block = allocation_around(address, 1);
+    REQUIRE(block, CUDA_ERROR_INVALID_VALUE);
+
+    switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(CUdeviceptr *)value = address; break;
+    case CU_POINTER_ATTRIBUTE_IS_MANAGED: *(unsigned *)value = block->is_managed; break;
+    default: return CUDA_ERROR_INVALID_VALUE;
+    }
+    return CUDA_SUCCESS;
+}
+
+static CUresult prefetch(CUdeviceptr start, size_t size, CUdevice device, CUstream stream) {
+    ON_STREAM("cuMemPrefetchAsync", stream);
+    const allocation *block = allocation_around(start, size);
+    REQUIRE(block && block->is_managed, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(device == 0 || device == CU_DEVICE_CPU, CUDA_ERROR_INVALID_DEVICE);
+    return CUDA_SUCCESS;
+}
+
+static CUresult copy_box(const CUDA_MEMCPY3D *copy, CUstream stream) {
+    ON_STREAM("cuMemcpy3DAsync", stream);
+    REQUIRE(copy->srcPitch >= copy->WidthInBytes && copy->srcHeight >= copy->Height &&
+                copy->dstPitch >= copy->WidthInBytes && copy->dstHeight >= copy->Height,
+            CUDA_ERROR_ILLEGAL_ADDRESS);
+
+    bool from_host = copy->srcMemoryType == CU_MEMORYTYPE_HOST;
+    bool to_host = copy->dstMemoryType == CU_MEMORYTYPE_HOST;
+    const char *from = from_host ? copy->srcHost : pointer_to(copy->srcDevice);
+    char *to = to_host ? copy->dstHost : pointer_to(copy->dstDevice);
+    for (size_t slice = 0; slice < copy->Depth; slice++)
+        for (size_t row = 0; row < copy->Height; row++)
+            memcpy(to + (slice * copy->dstHeight + row) * copy->dstPitch,
+                   from + (slice * copy->srcHeight + row) * copy->srcPitch, copy->WidthInBytes);
+    return CUDA_SUCCESS;
 }
 
 static CUresult copy_to_device(CUdeviceptr to, const void *from, size_t size, CUstream stream) {
@@ -317,6 +374,12 @@ static CUresult stream_synchronize(CUstream stream) {
     return CUDA_SUCCESS;
 }
 
+static CUresult stream_get_context(CUstream stream, CUcontext *context) {
+    ON_STREAM("cuStreamGetCtx", stream);
+    *context = &primary;
+    return CUDA_SUCCESS;
+}
+
 static CUresult stream_wait_event(CUstream stream, CUevent event, unsigned flags) {
     ON_STREAM("cuStreamWaitEvent", stream);
     return event && flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
@@ -345,6 +408,11 @@ static CUresult event_synchronize(CUevent event) {
     return event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
+static CUresult event_query(CUevent event) {
+    IN_CONTEXT("cuEventQuery");
+    return event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
 static CUresult event_elapsed(float *milliseconds, CUevent start, CUevent end) {
     IN_CONTEXT("cuEventElapsedTime");
     *milliseconds = (float)(end->time.tv_sec - start->time.tv_sec) * 1e3F +
@@ -352,80 +420,9 @@ static CUresult event_elapsed(float *milliseconds, CUevent start, CUevent end) {
     return CUDA_SUCCESS;
 }
 
-static CUresult module_load(CUmodule *module, const void *image) {
-    IN_CONTEXT("cuModuleLoadData");
-
-    bool is_cubin = strncmp(image, ELFMAG, SELFMAG) == 0;
-    const Elf64_Ehdr *header = image;
-    REQUIRE(is_cubin ? header->e_machine == EM_CUDA : strstr(image, ".target") != NULL,
-            CUDA_ERROR_INVALID_IMAGE);
-    REQUIRE(is_cubin || !mock.refuses_ptx, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
-    mock.cubins_loaded += is_cubin;
-    mock.ptx_loaded += !is_cubin;
-
-    // A cubin's names all come before its table of sections.
-    size_t size = is_cubin ? header->e_shoff : strlen(image);
-    *module = create_object(sizeof **module + size);
-    (*module)->size = size;
-    memcpy((*module)->image, image, size);
-    return CUDA_SUCCESS;
-}
-
-static CUresult module_unload(CUmodule module) {
-    IN_CONTEXT("cuModuleUnload");
-    return destroy_object(module);
-}
-
-static CUresult module_get_function(CUfunction *function, CUmodule module, const char *name) {
-    IN_CONTEXT("cuModuleGetFunction");
-
-    char section[256];
-    char entry[256];
-    snprintf(section, sizeof section, ".text.%s", name);
-    snprintf(entry, sizeof entry, ".entry %s(", name);
-    REQUIRE(memmem(module->image, module->size, section, strlen(section) + 1) ||
-                memmem(module->image, module->size, entry, strlen(entry)),
-            CUDA_ERROR_NOT_FOUND);
-
-    *function = (CUfunction)module;
-    return CUDA_SUCCESS;
-}
-
-static CUresult function_get_attribute(int *value, CUfunction_attribute attribute,
-                                       CUfunction function) {
-    IN_CONTEXT("cuFuncGetAttribute");
-    REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-            CUDA_ERROR_INVALID_VALUE);
-    *value = MAX_GROUP_SIZE;
-    return CUDA_SUCCESS;
-}
-
-static CUresult launch_kernel(CUfunction function, unsigned groups_x, unsigned groups_y,
-                              unsigned groups_z, unsigned size_x, unsigned size_y, unsigned size_z,
-                              unsigned local_bytes, CUstream stream, void **arguments,
-                              void **extra) {
-    ON_STREAM("cuLaunchKernel", stream);
-    REQUIRE(function && arguments && !extra && local_bytes == 0, CUDA_ERROR_INVALID_VALUE);
-    REQUIRE(groups_x - 1 < INT32_MAX && groups_y - 1 < MAX_GROUPS_Y && groups_z - 1 < MAX_GROUPS_Y,
-            CUDA_ERROR_INVALID_VALUE);
-    REQUIRE((uint64_t)size_x * size_y * size_z - 1 < MAX_GROUP_SIZE, CUDA_ERROR_INVALID_VALUE);
-
-    if (mock.on_launch)
-        mock.on_launch((unsigned[]){groups_x, groups_y, groups_z},
-                       (unsigned[]){size_x, size_y, size_z}, arguments);
-    return CUDA_SUCCESS;
-}
-
-// The conditional makes the compiler compare each function with the signature of its version.
-#define ENTRY(name, version, function)                                                             \
-    { #name, version, 1 ? (function) : (PFN_##name##_v##version)0 }
-
-static const struct {
-    const char *name;
-    int version;
-    void *function;
-} entries[] = {
+static const entry entries[] = {
     ENTRY(cuCtxGetCurrent, 4000, context_get_current),
+    ENTRY(cuCtxGetDevice, 2000, context_get_device),
     ENTRY(cuCtxPopCurrent, 4000, context_pop),
     ENTRY(cuCtxPushCurrent, 4000, context_push),
     ENTRY(cuDeviceGet, 2000, device_get),
@@ -439,14 +436,19 @@ static const struct {
     ENTRY(cuEventCreate, 2000, event_create),
     ENTRY(cuEventDestroy, 4000, event_destroy),
     ENTRY(cuEventElapsedTime, 2000, event_elapsed),
+    ENTRY(cuEventQuery, 2000, event_query),
     ENTRY(cuEventRecord, 2000, event_record),
     ENTRY(cuEventSynchronize, 2000, event_synchronize),
-    ENTRY(cuFuncGetAttribute, 2020, function_get_attribute),
     ENTRY(cuGetErrorName, 6000, get_error_name),
     ENTRY(cuInit, 2000, init),
-    ENTRY(cuLaunchKernel, 4000, launch_kernel),
     ENTRY(cuMemAlloc, 3020, memory_allocate),
+    ENTRY(cuMemAllocManaged, 6000, managed_allocate),
     ENTRY(cuMemFree, 3020, memory_free),
+    ENTRY(cuMemFreeHost, 2000, pinned_free),
+    ENTRY(cuMemGetInfo, 3020, memory_get_info),
+    ENTRY(cuMemHostAlloc, 2020, pinned_allocate),
+    ENTRY(cuMemPrefetchAsync, 8000, prefetch),
+    ENTRY(cuMemcpy3DAsync, 3020, copy_box),
     ENTRY(cuMemcpyDtoDAsync, 3020, copy_on_device),
     ENTRY(cuMemcpyDtoHAsync, 3020, copy_to_host),
     ENTRY(cuMemcpyHtoDAsync, 3020, copy_to_device),
@@ -454,11 +456,10 @@ static const struct {
     ENTRY(cuMemsetD2D32Async, 3020, set_rows_of_words),
     ENTRY(cuMemsetD32Async, 3020, set_words),
     ENTRY(cuMemsetD8Async, 3020, set_bytes),
-    ENTRY(cuModuleGetFunction, 2000, module_get_function),
-    ENTRY(cuModuleLoadData, 2000, module_load),
-    ENTRY(cuModuleUnload, 2000, module_unload),
+    ENTRY(cuPointerGetAttribute, 4000, pointer_get_attribute),
     ENTRY(cuStreamCreate, 2000, stream_create),
     ENTRY(cuStreamDestroy, 4000, stream_destroy),
+    ENTRY(cuStreamGetCtx, 9020, stream_get_context),
     ENTRY(cuStreamSynchronize, 2000, stream_synchronize),
     ENTRY(cuStreamWaitEvent, 3020, stream_wait_event),
 };
@@ -474,6 +475,8 @@ cuGetProcAddress(const char *symbol, void **pfn, int cudaVersion, cuuint64_t fla
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         if (strcmp(entries[i].name, symbol) == 0 && cudaVersion >= entries[i].version)
             *pfn = entries[i].function;
+    for (const entry *each = program_entries; each->name; each++)
+        if (strcmp(each->name, symbol) == 0 && cudaVersion >= each->version) *pfn = each->function;
 
     if (symbolStatus)
         *symbolStatus = *pfn ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
