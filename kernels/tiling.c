@@ -70,6 +70,7 @@ static void measure(problem *task) {
             task->widest_access = most(task->widest_access, size);
     }
 
+    if (waiting > 0 && loaded > waiting) waiting += (loaded - waiting) / 4;
     if (task->widest_access == 0) task->widest_access = widest;
     task->held_bytes = most(most(task->widest_access, waiting), most(loaded / 2, widest / 4));
 }

@@ -87,29 +87,24 @@ LW_FUNCTION void NAME(store_items)(const tile *t, position at, const T *items) {
     }
 }
 
-// A flat array has one pack that its end may cut. That pack moves by itself, outside the unrolled
-// loop, and stands in for all beyond it.
+// On a GPU only a flat array has a cut pack, in its last tile. That tile is loaded item by item,
+// since a choice for each pack would cost registers in all the others.
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
-    const bool is_flat = AXES == 1 && WIDTH > 1;
-    T last[WIDTH];
-    if (!whole && is_flat) NAME(load_items)(t, last_pack(t), last);
-
     EACH (pack, COUNT / WIDTH) {
         position at = NAME(position)(t, pack * WIDTH);
         T *items = values + pack * WIDTH;
 
-        if (!whole && (WHOLE_PACKS || WIDTH == 1)) {
+        if (!whole && WHOLE_PACKS) {
             NAME(load_pack)(t, NAME(address)(t, clamped(t, at, WIDTH)), items);
-        } else if (whole || is_inside(t, moved(at, WIDTH - 1))) {
+        } else if (whole || (!GPU && is_inside(t, moved(at, WIDTH - 1)))) {
             NAME(load_pack)(t, NAME(address)(t, at), items);
-        } else if (is_flat) {
-            EACH (i, WIDTH) items[i] = last[i];
         } else {
             NAME(load_items)(t, at, items);
         }
     }
 }
 
+// A flat array's one cut pack is put aside, and stored after the unrolled loop.
 LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {
     // All the lanes along a row know its value; the first one speaks for them.
     if (PER_ROW && (lane_along(t) != 0 || warp_along(t) != 0)) return;
