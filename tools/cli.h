@@ -31,6 +31,7 @@ typedef struct command {
 extern const command devices_command;
 extern const command eval_command;
 extern const command bench_command;
+extern const command check_command;
 
 // Each of these writes a message to stderr and returns the code to exit with.
 __attribute__((format(printf, 1, 2))) exit_code report_failure(const char *format, ...);

@@ -34,6 +34,8 @@ LW_API const char *lw_device_model(const lw_device *device);
 //   "compute_units"        multiprocessors or cores
 //   "max_group_size"       the most items in a group of a kernel
 //   "local_memory_bytes"   the memory that a group shares
+//   "constant_bytes"       the constant memory that a program may declare
+//   "atomics64"            1 if raw kernels have atomics on 64-bit integers, else 0
 LW_API lw_status lw_device_property(const lw_device *device, const char *name, int64_t *value);
 
 // A count that the device keeps while it is open, by name:
