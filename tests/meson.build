@@ -117,6 +117,8 @@ test(
   timeout: 900,
 )
 
+subdir('plugins')
+
 # What `./dev bundle` takes, as lines of "LIST PATH".
 bundled = []
 foreach list, programs : {'device': device_tests, 'shape': shape_tests}

@@ -1,4 +1,4 @@
-foreach name : ['cli', 'blur', 'word_count']
+foreach name : ['cli', 'check', 'blur', 'word_count']
   program = executable(
     'test_' + name,
     'test_@0@.c'.format(name),
@@ -12,3 +12,12 @@ foreach name : ['cli', 'blur', 'word_count']
     device_tests += program
   endif
 endforeach
+
+nvrtc_tests += executable(
+  'test_check_compiles',
+  'test_check.c',
+  'spawn.c',
+  '../support/files.c',
+  c_args: '-DCOMPILE_ONLY',
+  dependencies: harness,
+)

@@ -1,0 +1,48 @@
+// `lanewise check` on the device under test. tests/plugins shows that it can fail.
+#include "tests/tools/spawn.h"
+
+#include <string.h>
+
+static outcome run_check(void) {
+    return spawn((launcher){"LANEWISE_CLI"}, ARGUMENTS("check"));
+}
+
+#ifdef COMPILE_ONLY
+
+// The mock's kernels do nothing, so wrong values are due. An error of the library is not.
+TEST(every_kernel_compiles_and_is_launched) {
+    outcome ran = run_check();
+    assert_contains(ran.output, " failed, 0 skipped\n");
+
+    for (char *line = strtok(ran.output, "\n"); line; line = strtok(NULL, "\n"))
+        if (strstr(line, "FAILED")) assert_contains(line, "FAILED: expected ");
+}
+
+#else
+
+TEST(the_backend_conforms) {
+    outcome ran = run_check();
+    assert_contains(ran.output, " ok, 0 failed, ");
+    assert_null(strstr(ran.output, "no raw kernels"));
+    assert_int_equal(ran.code, 0);
+}
+
+#endif
+
+TEST(arguments_and_unknown_backends_are_refused) {
+    launcher how = {"LANEWISE_CLI", .environment = "LANEWISE_BACKEND=abacus"};
+    assert_complains(spawn(how, ARGUMENTS("check", "all")), 2, "unknown argument \"all\"");
+    assert_complains(spawn(how, ARGUMENTS("check")), 1, "abacus");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+#ifdef COMPILE_ONLY
+        cmocka_unit_test(every_kernel_compiles_and_is_launched),
+#else
+        cmocka_unit_test(the_backend_conforms),
+#endif
+        cmocka_unit_test(arguments_and_unknown_backends_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
