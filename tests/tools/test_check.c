@@ -38,11 +38,11 @@ TEST(arguments_and_unknown_backends_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
 #ifdef COMPILE_ONLY
-        cmocka_unit_test(every_kernel_compiles_and_is_launched),
+        FILE_TEST(every_kernel_compiles_and_is_launched),
 #else
-        cmocka_unit_test(the_backend_conforms),
+        FILE_TEST(the_backend_conforms),
 #endif
-        cmocka_unit_test(arguments_and_unknown_backends_are_refused),
+        FILE_TEST(arguments_and_unknown_backends_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
