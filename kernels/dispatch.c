@@ -13,7 +13,8 @@
 
 _Static_assert(MAX_OPERANDS + 3 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pass's arguments");
 
-enum { NARROW_TILE_ROWS = 4 };
+// The second keeps the spacing of signals within half a percent of the result.
+enum { NARROW_TILE_ROWS = 4, ITEMS_PER_SIGNAL = 1024 };
 
 // Bytes that are put together for one call, in room for the longest key or pass_arguments.
 typedef struct packet {
@@ -90,8 +91,8 @@ static lw_status size_grid(const program *what, const tiling *tiled, const tunin
     return LW_OK;
 }
 
-// Lays out the counter and the trees of kernels/device/chain.h. The window and the spacing, which
-// keeps waiting groups out of each other's way, would cost a tile of many rows more than they save.
+// Lays out the counter and the trees of kernels/device/chain.h. Spacing keeps waiting groups off
+// each other's cache lines. A window would cost a tile of many rows more than it saves.
 static lw_status prepare_chain(lw_stream *stream, const pass *p, const tiling *tiled,
                                const tuning *tuned, pass_grid *grid, lw_buffer **signals) {
     const instruction *scan = p->instructions;
@@ -104,8 +105,9 @@ static lw_status prepare_chain(lw_stream *stream, const pass *p, const tiling *t
 
     grid->window = is_narrow && levels > 1 ? (uint32_t)tuned->window : 0;
     grid->parts = levels + grid->window;
-    grid->signal_spacing =
-        is_narrow && tuned->signal_spacing > words ? (uint32_t)tuned->signal_spacing : words;
+    uint64_t affordable = (uint64_t)tile_items(&tiled->tile) / rows * words / ITEMS_PER_SIGNAL;
+    uint64_t spacing = affordable < tuned->signal_spacing ? affordable : tuned->signal_spacing;
+    grid->signal_spacing = spacing > words ? (uint32_t)spacing : words;
 
     uint64_t count = (1 + 2 * (uint64_t)grid->groups * rows) * grid->signal_spacing;
     TRY(stream_signals(stream, count * sizeof(uint64_t), signals, &grid->epoch));

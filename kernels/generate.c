@@ -52,7 +52,6 @@ static void define_constants(const program *in, text *out) {
     define("CHAINED", is->chained, out);
     define("RADIX_BITS", __builtin_ctz((unsigned)is->tile.lanes), out);
     define("MAX_PARTS", is->chained ? most_chain_parts(is->tile.lanes) : 0, out);
-    define("EXPERIMENT", is->experiment, out);
     define("WHOLE_PACKS", is->whole_packs, out);
     define("TILES_SHARE_MEMORY", tiles_share_memory(in->pass), out);
     define("ARGUMENTS_IN_MEMORY", is->arguments_in_memory, out);

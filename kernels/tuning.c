@@ -22,26 +22,24 @@ static const tuning cpu = {
     .walk = 64,
 };
 
+// Chosen on an H200, by the shares that docs/performance.md gives. A chain is fastest with as many
+// items in registers as two groups on a multiprocessor can hold; one pack more, and only one group
+// fits. NVIDIA's OpenCL compiler reaches that point earlier than NVRTC.
+#define HOPPER(chain_warps, chain_packs, ordered_warps, ordered_packs)                             \
+    .pack_bytes = 16, .lanes = 32,                                                                 \
+    .tiles = {[MAP_TILE] = {8, 2, 1},                                                              \
+              [REDUCE_TILE] = {8, 4, 256},                                                         \
+              [SCAN_TILE] = {8, 4, 32},                                                            \
+              [LARGE_TILE] = {16, 16, 32},                                                         \
+              [CHAIN_TILE] = {chain_warps, chain_packs, 32},                                       \
+              [ORDERED_CHAIN_TILE] = {ordered_warps, ordered_packs, 32}},                          \
+    .crossed_row = 32, .walk = 64, .groups_per_unit = 32
+
 // The last row serves every GPU that has none of its own.
 static const tuning gpus[] = {
-    {
-        .family = "sm_90",
-        .pack_bytes = 16,
-        .lanes = 32,
-        .tiles = {[MAP_TILE] = {8, 2, 1},
-                  [REDUCE_TILE] = {8, 4, 256},
-                  [SCAN_TILE] = {8, 4, 32},
-                  [LARGE_TILE] = {16, 16, 32},
-                  [CHAIN_TILE] = {16, 20, 32},
-                  [ORDERED_CHAIN_TILE] = {16, 20, 32}},
-        .crossed_row = 32,
-        .walk = 64,
-        .groups_per_unit = 32,
-        .prefetch_bytes = 6 << 20,
-        .window = 2,
-        .signal_spacing = 4,
-        .experiment = 1,
-    },
+    {"sm_90", HOPPER(8, 20, 8, 16), .prefetch_bytes = 8 << 20, .window = 2, .signal_spacing = 16},
+    {"sm_90-opencl", HOPPER(16, 16, 8, 16), .prefetch_bytes = 8 << 20, .window = 2,
+     .signal_spacing = 16},
     {
         .pack_bytes = 16,
         .lanes = 32,
@@ -106,7 +104,6 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"prefetch_bytes", &out->prefetch_bytes}, {0, 1 << 30}},
         {{"window", &out->window}, {0, MAX_WINDOW}},
         {{"signal_spacing", &out->signal_spacing}, {0, 64}},
-        {{"experiment", &out->experiment}, {0, 64}},
         {{"wide_index", &out->wide_index}, {0, 1}},
     };
     enum { COUNT = sizeof rows / sizeof *rows };

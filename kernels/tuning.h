@@ -43,8 +43,7 @@ typedef struct tuning {
     uint64_t prefetch_bytes;  // How far a scan looks ahead, over all its inputs.
     uint64_t window;          // See kernels/device/chain.h.
     uint64_t signal_spacing;  // The fewest signals from one node of a chain's tree to the next.
-    uint64_t experiment;
-    uint64_t wide_index; // Use 64-bit indices even where 32 bits are enough.
+    uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
 } tuning;
 
 // The device's row of the table, with the overrides of LANEWISE_TUNING.

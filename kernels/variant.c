@@ -73,7 +73,6 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
         out->axes[each] = (uint8_t)tiled->space.axes[each];
     out->operand_count = (uint8_t)p->operand_count;
     out->gpu = device->gpu;
-    out->experiment = (int32_t)tuned->experiment;
     out->shuffles = (uint64_t)tile->lanes == device->shuffle_lanes;
     out->walks = tiled->walks;
     out->chained = tiled->chained;

@@ -18,7 +18,6 @@ typedef struct variant {
     uint8_t operand_count;
     bool gpu, shuffles, walks, chained;
     bool prefetches, whole_packs, wide_index, arguments_in_memory;
-    int32_t experiment;
     bool per_row[MAX_OPERANDS];
     access_class accesses[MAX_OPERANDS];
 } variant;

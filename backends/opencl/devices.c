@@ -175,7 +175,7 @@ static lw_status describe_nvidia(const listed_device *device, lw_capabilities *k
     TRY(QUERY(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, major));
     TRY(QUERY(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, minor));
 
-    snprintf(known->family, sizeof known->family, "sm_%u%u", major, minor);
+    snprintf(known->family, sizeof known->family, "sm_%u%u-opencl", major, minor);
     known->shuffle_lanes = 32;
     known->groups_keep_running = 1;
     return LW_OK;

@@ -1,5 +1,5 @@
 // Scans the rows of one tile in the registers that hold them. Follows group.h, and chain.h if the
-// tiles are CHAINED; also takes EXCLUSIVE.
+// tiles are CHAINED; also takes COMMUTES and EXCLUSIVE.
 //
 // Each warp scans its own part. Then all that lies before the warp, in this tile and in earlier
 // ones, is folded into one prefix for each row, and put in front of every item.
@@ -63,9 +63,8 @@ LW_FUNCTION void NAME(total_warp)(const tile *t, const T *items, T *totals) {
 // `carries` are what the rows start from. A group that WALKS gets them back with this tile added.
 LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
     // Later tiles wait for this one's total, so where it can, the scan itself comes after that.
-    const bool totals_first = CHAINED && COMMUTES && (EXPERIMENT & 1);
+    const bool totals_first = CHAINED && COMMUTES;
     T totals[ROWS];
-    if (EXPERIMENT & (COMMUTES ? 2 : 8)) look_ahead(t);
     if (totals_first)
         NAME(total_warp)(t, items, totals);
     else
@@ -75,9 +74,8 @@ LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
 #if CHAINED
     NAME(announce_tile)(t);
 #endif
-    if (!(EXPERIMENT & (COMMUTES ? 6 : 8))) look_ahead(t);
+    look_ahead(t);
     if (totals_first) NAME(scan_warp)(t, items, totals);
-    if (COMMUTES && EXPERIMENT & 4) look_ahead(t);
 
     T prefixes[ROWS];
     EACH (row, ROWS) {
