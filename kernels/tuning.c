@@ -22,9 +22,10 @@ static const tuning cpu = {
     .walk = 64,
 };
 
-// Chosen on an H200, by the shares that docs/performance.md gives. A chain is fastest with as many
-// items in registers as two groups on a multiprocessor can hold; one pack more, and only one group
-// fits. NVIDIA's OpenCL compiler reaches that point earlier than NVRTC.
+// A chain is fastest with as many items in registers as two groups on a multiprocessor can hold.
+// On an H200, the CUDA row's values give a float32 sum 0.94 of the copy's speed, and an ordered
+// pair 0.88. That sum falls to 0.7 through OpenCL, so its row takes one large group, whose
+// registers the compiler must bound. That choice has not been measured.
 #define HOPPER(chain_warps, chain_packs, ordered_warps, ordered_packs)                             \
     .pack_bytes = 16, .lanes = 32,                                                                 \
     .tiles = {[MAP_TILE] = {8, 2, 1},                                                              \
