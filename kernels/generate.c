@@ -23,12 +23,8 @@ static void define_instance(const pass *p, int32_t i, text *out) {
 }
 
 // Whether lanes meet in local memory for each tile, and not only when the rows are finished.
-static bool tiles_share_memory(const pass *p) {
-    for (int32_t i = 0; i < p->instruction_count; i++)
-        if (p->instructions[i].opcode == OP_SCAN ||
-            (p->callees[i].op && !p->callees[i].op->commutes))
-            return true;
-    return false;
+static bool tiles_share_memory(const program *in) {
+    return in->when->scan_count > 0 || !folds_commute(in->pass);
 }
 
 static void define_constants(const program *in, text *out) {
@@ -53,7 +49,7 @@ static void define_constants(const program *in, text *out) {
     define("RADIX_BITS", __builtin_ctz((unsigned)is->tile.lanes), out);
     define("MAX_PARTS", is->chained ? most_chain_parts(is->tile.lanes) : 0, out);
     define("WHOLE_PACKS", is->whole_packs, out);
-    define("TILES_SHARE_MEMORY", tiles_share_memory(in->pass), out);
+    define("TILES_SHARE_MEMORY", tiles_share_memory(in), out);
     define("ARGUMENTS_IN_MEMORY", is->arguments_in_memory, out);
 }
 
