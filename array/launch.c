@@ -2,10 +2,10 @@
 #include "array/assign.h"
 #include "array/evaluate.h"
 #include "array/map.h"
-#include "array/promote.h"
+#include "array/types/promote.h"
 #include "core/dtype.h"
 #include "core/stream.h"
-#include "kernels/raw_launch.h"
+#include "kernels/raw/raw_launch.h"
 
 #include <string.h>
 

@@ -1,20 +1,21 @@
-// The map primitive, and conversions, which are maps.
+// The map primitive.
 #ifndef LANEWISE_ARRAY_MAP_H
 #define LANEWISE_ARRAY_MAP_H
 
-#include "array/array.h"
+#include "array/types/cast.h"
 
 // `function` of `arguments`, which have the types that it takes, as an array of `dtype`.
 lw_array *map_exactly(lw_device *device, lw_function *function, lw_dtype dtype, int32_t count,
                       lw_array *const *arguments);
 
-// A new array on `device` of x's items, cast to `dtype` and repeated to the shape of `like`.
-lw_array *cast_like(lw_device *device, lw_array *x, lw_dtype dtype, const layout *like);
+// The types that a call takes and gives.
+typedef struct call_types {
+    lw_dtype result;
+    lw_dtype parameters[LW_MAX_ARITY];
+} call_types;
 
-// x itself if it has `dtype`, and else its items cast to that. The caller releases the result.
-lw_array *cast_if_needed(lw_device *device, lw_array *x, lw_dtype dtype);
-
-// Refuses a conversion that nobody asked for if it would lower the kind. `role` names the taker.
-lw_status check_conversion(const lw_array *x, lw_dtype dtype, const char *role);
+// The same for arguments that have yet to be converted.
+lw_array *map_converted(lw_device *device, lw_function *function, const call_types *types,
+                        lw_array *const *arguments);
 
 #endif

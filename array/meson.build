@@ -1,5 +1,6 @@
-array = static_library(
-  'array',
+array_sources = []
+
+array_sources += files(
   'node.c',
   'search.c',
   'fuse.c',
@@ -7,33 +8,35 @@ array = static_library(
   'fixed.c',
   'array.c',
   'axes.c',
-  'promote.c',
+  'recipe.c',
   'map.c',
-  'elementwise.c',
   'create.c',
   'view.c',
   'assign.c',
   'launch.c',
   'transfer.c',
+  'direct.c',
   'import.c',
   'export.c',
   'shared.c',
   'fold.c',
   'reduce.c',
   'scan.c',
-  'npy_header.c',
-  'npy_item.c',
-  'npy_load.c',
-  'output_file.c',
-  'npy_save.c',
-  'lex.c',
-  'parse.c',
-  'formula_number.c',
-  'formula_value.c',
-  'formula_index.c',
-  'formula_functions.c',
-  'formula_call.c',
-  'formula.c',
+)
+
+subdir('types')
+subdir('random')
+subdir('routines')
+subdir('indexing')
+subdir('sort')
+subdir('sets')
+subdir('linalg')
+subdir('npy')
+subdir('formula')
+
+array = static_library(
+  'array',
+  array_sources,
   include_directories: private_includes,
   dependencies: threads,
   pic: true,

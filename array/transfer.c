@@ -1,6 +1,6 @@
 // Copies between arrays and the host, and between devices.
 #include "array/assign.h"
-#include "array/evaluate.h"
+#include "array/direct.h"
 #include "array/map.h"
 #include "core/dtype.h"
 #include "core/error.h"
@@ -26,17 +26,6 @@ static lw_status check_host_memory(lw_array *x, const void *memory, uint64_t siz
     return LW_OK;
 }
 
-// x's items, side by side in a buffer. Of a pending array, only those that x views are computed.
-static lw_array *packed(lw_array *x) {
-    node *whole = x->storage->node;
-    bool is_usable = is_contiguous(x) && (array_bytes(x) == whole->bytes || node_buffer(whole));
-
-    LW_AUTO(lw_array) *items = is_usable ? lw_array_retain(x) : lw_copy(x);
-    return items && evaluate_nodes(1, (node *[]){items->storage->node}) == LW_OK
-               ? lw_array_retain(items)
-               : NULL;
-}
-
 // Every item of a view of a scalar is the same one.
 static void read_scalar(const lw_array *x, char *destination, uint64_t size) {
     size_t item_size = (size_t)dtype_of(x->dtype)->size;
@@ -53,7 +42,7 @@ lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
         return LW_OK;
     }
 
-    LW_AUTO(lw_array) *items = packed(array);
+    LW_AUTO(lw_array) *items = array_packed(array);
     if (!items) return lw_error_status();
 
     return lw_buffer_read(items->storage->node->buffer, (uint64_t)items->layout.offset, destination,
@@ -100,7 +89,7 @@ lw_array *lw_to_device(lw_array *array, lw_device *device) {
         lw_empty(device, array->dtype, array->layout.ndim, array->layout.shape);
     if (!copy || array_bytes(copy) == 0) return lw_array_retain(copy);
 
-    LW_AUTO(lw_array) *items = packed(array);
+    LW_AUTO(lw_array) *items = array_packed(array);
     if (!items) return NULL;
 
     TRY_NULL(lw_buffer_copy(copy->storage->node->buffer, 0, items->storage->node->buffer,

@@ -8,17 +8,21 @@
 
 // clang-format off
 static const dtype_info numbers[] = {
-    [LW_BOOL]    = {"bool",    "uint8_t",  LW_KIND_BOOL,     1, 1},
-    [LW_INT8]    = {"int8",    "int8_t",   LW_KIND_SIGNED,   1, 1},
-    [LW_INT16]   = {"int16",   "int16_t",  LW_KIND_SIGNED,   2, 2},
-    [LW_INT32]   = {"int32",   "int32_t",  LW_KIND_SIGNED,   4, 4},
-    [LW_INT64]   = {"int64",   "int64_t",  LW_KIND_SIGNED,   8, 8},
-    [LW_UINT8]   = {"uint8",   "uint8_t",  LW_KIND_UNSIGNED, 1, 1},
-    [LW_UINT16]  = {"uint16",  "uint16_t", LW_KIND_UNSIGNED, 2, 2},
-    [LW_UINT32]  = {"uint32",  "uint32_t", LW_KIND_UNSIGNED, 4, 4},
-    [LW_UINT64]  = {"uint64",  "uint64_t", LW_KIND_UNSIGNED, 8, 8},
-    [LW_FLOAT32] = {"float32", "float",    LW_KIND_FLOAT,    4, 4},
-    [LW_FLOAT64] = {"float64", "double",   LW_KIND_FLOAT,    8, 8, .has_float64 = true},
+    [LW_BOOL]       = {"bool",       "uint8_t",       LW_KIND_BOOL,     1,  1},
+    [LW_INT8]       = {"int8",       "int8_t",        LW_KIND_SIGNED,   1,  1},
+    [LW_INT16]      = {"int16",      "int16_t",       LW_KIND_SIGNED,   2,  2},
+    [LW_INT32]      = {"int32",      "int32_t",       LW_KIND_SIGNED,   4,  4},
+    [LW_INT64]      = {"int64",      "int64_t",       LW_KIND_SIGNED,   8,  8},
+    [LW_UINT8]      = {"uint8",      "uint8_t",       LW_KIND_UNSIGNED, 1,  1},
+    [LW_UINT16]     = {"uint16",     "uint16_t",      LW_KIND_UNSIGNED, 2,  2},
+    [LW_UINT32]     = {"uint32",     "uint32_t",      LW_KIND_UNSIGNED, 4,  4},
+    [LW_UINT64]     = {"uint64",     "uint64_t",      LW_KIND_UNSIGNED, 8,  8},
+    [LW_FLOAT16]    = {"float16",    "lw_float16",    LW_KIND_FLOAT,    2,  2},
+    [LW_BFLOAT16]   = {"bfloat16",   "lw_bfloat16",   LW_KIND_FLOAT,    2,  2},
+    [LW_FLOAT32]    = {"float32",    "float",         LW_KIND_FLOAT,    4,  4},
+    [LW_FLOAT64]    = {"float64",    "double",        LW_KIND_FLOAT,    8,  8, .has_float64 = true},
+    [LW_COMPLEX64]  = {"complex64",  "lw_complex64",  LW_KIND_COMPLEX,  8,  4},
+    [LW_COMPLEX128] = {"complex128", "lw_complex128", LW_KIND_COMPLEX,  16, 8, .has_float64 = true},
 };
 // clang-format on
 

@@ -28,6 +28,11 @@ lw_status dtype_check(lw_dtype dtype);
 // The row of a dtype that exists. Takes no lock; the row lives as long as the process.
 const dtype_info *dtype_of(lw_dtype dtype);
 
+// What a number is computed and accumulated in: float32 for the 16-bit floats, and else itself.
+static inline lw_dtype computed_dtype(lw_dtype dtype) {
+    return dtype == LW_FLOAT16 || dtype == LW_BFLOAT16 ? LW_FLOAT32 : dtype;
+}
+
 // The number type called `name`, or LW_INFER. Records no failure.
 lw_dtype dtype_number_called(const char *name);
 

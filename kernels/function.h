@@ -3,8 +3,8 @@
 #define LANEWISE_KERNELS_FUNCTION_H
 
 #include "core/references.h"
-#include "kernels/builtins.h"
-#include "kernels/snippet.h"
+#include "kernels/numbers/builtins.h"
+#include "kernels/snippet/snippet.h"
 
 struct lw_function {
     const char *name;

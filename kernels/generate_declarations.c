@@ -2,12 +2,8 @@
 #include "kernels/generate.h"
 
 #include "core/dtype.h"
-
-#include "booleans.text.h"
-#include "comparisons.text.h"
-#include "floats.text.h"
-#include "functions.text.h"
-#include "integers.text.h"
+#include "kernels/numbers/generate_numbers.h"
+#include "kernels/snippet/snippet_words.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -79,31 +75,8 @@ static void declare_field(const pass *p, int32_t i, text *out) {
     text_add(out, "; }\n");
 }
 
-static void declare_number(lw_dtype dtype, text *out) {
-    const dtype_info *type = dtype_of(dtype);
-
-    text_format(out, "\n#define T %s\n#define NAME(function) lw_##function##_%s\n", type->c_name,
-                type->name);
-    if (type->kind != LW_KIND_BOOL)
-        text_format(out, "#define U uint%d_t\n", type->size == 8 ? 64 : 32);
-    text_add(out, comparisons_text);
-    text_add(out, type->kind == LW_KIND_BOOL    ? booleans_text
-                  : type->kind == LW_KIND_FLOAT ? floats_text
-                                                : integers_text);
-}
-
-static void declare_numbers(const pass *p, text *out) {
-    bool is_used[FIRST_STRUCT_DTYPE] = {false};
-    for (const instruction *in = p->instructions; in < p->instructions + p->instruction_count; in++)
-        if (in->dtype < FIRST_STRUCT_DTYPE) is_used[in->dtype] = true;
-
-    text_format(out, "\n#define USES_FLOAT64 %d\n", is_used[LW_FLOAT64]);
-    for (lw_dtype dtype = 0; dtype < FIRST_STRUCT_DTYPE; dtype++)
-        if (is_used[dtype]) declare_number(dtype, out);
-}
-
 void generate_declarations(const pass *p, text *out) {
-    text_add(out, functions_text);
+    generate_snippet_library(out);
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
         declare_struct(p->instructions[i].dtype, out);
@@ -111,5 +84,5 @@ void generate_declarations(const pass *p, text *out) {
         if (p->instructions[i].opcode == OP_FIELD) declare_field(p, i, out);
     }
 
-    declare_numbers(p, out);
+    generate_builtins(p, out);
 }

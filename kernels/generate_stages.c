@@ -3,6 +3,7 @@
 #include "kernels/generate.h"
 
 #include "core/dtype.h"
+#include "kernels/numbers/generate_numbers.h"
 
 // One level of one stage, which becomes a function with one loop.
 typedef struct part {
@@ -49,15 +50,8 @@ static void add_value(const part *here, value which, text *out) {
 }
 
 static void add_cast(const part *here, const instruction *in, text *out) {
-    const dtype_info *from = dtype_of(here->pass->instructions[in->inputs[0]].dtype);
-    const dtype_info *to = dtype_of(in->dtype);
-
-    if (to->kind == LW_KIND_BOOL)
-        text_add(out, "(0 != ");
-    else if (from->kind == LW_KIND_FLOAT && to->kind != LW_KIND_FLOAT)
-        text_format(out, "lw_from_%s_%s(", from->name, to->name);
-    else
-        text_format(out, "(%s)(", to->c_name);
+    generate_cast(here->pass->instructions[in->inputs[0]].dtype, in->dtype, out);
+    text_add(out, "(");
     add_value(here, in->inputs[0], out);
     text_add(out, ")");
 }

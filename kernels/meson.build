@@ -1,39 +1,17 @@
-device_code = embed.process(
+kernel_sources = []
+
+kernel_sources += embed.process(
   'device/access.h',
-  'device/booleans.h',
   'device/chain.h',
-  'device/comparisons.h',
-  'device/floats.h',
-  'device/functions.h',
   'device/grid.h',
   'device/group.h',
-  'device/integers.h',
   'device/pass.kernel',
-  'device/raw.h',
   'device/reduce.h',
   'device/scan.h',
   'device/tile.h',
 )
-
-# Each file uses only those before it.
-kernels = static_library(
-  'kernels',
-  device_code,
+kernel_sources += files(
   'layout.c',
-  'snippet_tokens.c',
-  'snippet_words.c',
-  'snippet_outline.c',
-  'snippet_check.c',
-  'snippet_write.c',
-  'snippet.c',
-  'template.c',
-  'raw_signature.c',
-  'raw_traits.c',
-  'raw_source.c',
-  'raw_globals.c',
-  'raw_program.c',
-  'raw_kernel.c',
-  'raw_launch.c',
   'function.c',
   'operator.c',
   'pass.c',
@@ -49,7 +27,12 @@ kernels = static_library(
   'dispatch.c',
   'explain.c',
   'run.c',
-  include_directories: private_includes,
-  pic: true,
 )
+
+subdir('snippet')
+subdir('numbers')
+subdir('raw')
+subdir('sort')
+
+kernels = static_library('kernels', kernel_sources, include_directories: private_includes, pic: true)
 layers += kernels

@@ -21,6 +21,9 @@ struct lw_operator {
     uint32_t identity[]; // Padding is zero, up to a whole word.
 };
 
+lw_operator *operator_create(lw_function *combine, lw_dtype dtype, const void *identity,
+                             bool commutes);
+
 // Fails unless `dtype` is a number type.
 lw_operator *operator_predefined(predefined which, lw_dtype dtype);
 

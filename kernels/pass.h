@@ -2,6 +2,7 @@
 #ifndef LANEWISE_KERNELS_PASS_H
 #define LANEWISE_KERNELS_PASS_H
 
+#include "kernels/fault.h"
 #include "kernels/layout.h"
 #include "kernels/operator.h"
 

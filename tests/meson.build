@@ -1,13 +1,20 @@
+support = static_library(
+  'support',
+  'support/harness.c',
+  'support/arrays.c',
+  include_directories: private_includes,
+  dependencies: [lanewise, cmocka],
+)
 harness = declare_dependency(
-  sources: files('support/harness.c'),
+  link_with: support,
   include_directories: private_includes,
   dependencies: [lanewise, cmocka, threads, libm],
 )
-array_harness = declare_dependency(sources: files('support/arrays.c'), dependencies: harness)
 
 # Each folder adds its programs, named test_NAME, to these.
 device_tests = [] # Run on every device, and with the GPU shapes on PoCL.
 shape_tests = []  # Those of device_tests that also run with the shapes of a portable GPU.
+broad_tests = []  # Compile many kernels, so they run on the host and on real GPUs, not on PoCL.
 plain_tests = []  # Run once, on the host.
 pocl_tests = []   # Run once, with PoCL as the only OpenCL platform.
 nvrtc_tests = []  # Run once, on the CUDA backend with a mock driver: kernels compile but do nothing.
@@ -30,7 +37,11 @@ without_host = 'host' in plugins ? '' : 'the host backend is not built'
 # A suite with a reason to `skip` says so. Tiny tiles put every boundary within reach of small sizes.
 suites = {
   'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
-  'host': {'programs': device_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
+  'host': {
+    'programs': device_tests + broad_tests,
+    'skip': without_host,
+    'env': {'LANEWISE_BACKEND': 'host'},
+  },
   'pocl': {'programs': device_tests + pocl_tests, 'skip': without_pocl, 'env': on_pocl},
   'pocl-gpu': {
     'programs': device_tests,
@@ -58,7 +69,7 @@ foreach name, backend : {'cuda': 'cuda', 'opencl-gpu': 'opencl'}
   if name in found
     suites += {
       name: {
-        'programs': device_tests,
+        'programs': device_tests + broad_tests,
         'skip': backend in plugins ? '' : 'the backend for this GPU is not built',
         'env': {'LANEWISE_BACKEND': backend},
       },
@@ -121,7 +132,7 @@ subdir('plugins')
 
 # What `./dev bundle` takes, as lines of "LIST PATH".
 bundled = []
-foreach list, programs : {'device': device_tests, 'shape': shape_tests}
+foreach list, programs : {'device': device_tests + broad_tests, 'shape': shape_tests}
   foreach program : programs
     bundled += list + ' ' + program.full_path()
   endforeach

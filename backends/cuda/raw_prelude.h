@@ -20,6 +20,9 @@ enum { lw_here };
 #define LW_GROUP_COUNT(axis) LW_ALONG(axis, gridDim)
 #define LW_FULL_BARRIER() __syncthreads()
 
+#endif
+
+// What raw kernels and scatters that combine add to it.
 #ifdef LW_ATOMICS
 
 // CUDA has some operations only for the type `As`, whose bits give the same result.
@@ -48,5 +51,4 @@ LW_ATOMIC(add, atomicAdd, float, float)
 LW_ATOMIC(add, atomicAdd, double, double)
 #endif
 
-#endif
 #endif

@@ -54,6 +54,11 @@ LW_FUNCTION void lw_enter_group(lw_place *at, uint64_t group) {
 #define LW_GROUP_COUNT(axis) lw_here.shape.groups[axis]
 #define LW_FULL_BARRIER() ((void)0)
 
+#endif
+
+// What raw kernels and scatters that combine add to it.
+#ifdef LW_ATOMICS
+
 // Replaces `lw_old` by `result`, a formula in that and `lw_value`, and gives what was there.
 #define LW_UPDATE(at, value, result)                                                               \
     ({                                                                                             \

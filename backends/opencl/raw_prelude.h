@@ -18,6 +18,9 @@ enum { lw_here };
 #define LW_GROUP_COUNT(axis) get_num_groups(axis)
 #define LW_FULL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
+#endif
+
+// What raw kernels and scatters that combine add to it.
 #ifdef LW_ATOMICS
 
 // OpenCL C has no float atomics. A loop swaps the sum in, and its first guess is zero.
@@ -81,5 +84,4 @@ LW_FLOAT_ATOMIC(double, ulong, atom_cmpxchg, __local)
 #define lw_atomic_compare_exchange(at, expected, value)                                            \
     lw_swap_if(at, LW_LIKE(at, expected), LW_LIKE(at, value))
 
-#endif
 #endif

@@ -48,6 +48,9 @@ LW_API lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const
 LW_API lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
                          lw_array *filling);
 
+// 0, 1, 2 and so on up to `count` - 1, of any number type; int64 for LW_INFER. It reads no memory.
+LW_API lw_array *lw_iota(lw_device *device, lw_dtype dtype, int64_t count);
+
 // A new array of the items at `source`, in C order, which have been read when this returns.
 LW_API lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
                               const void *source);

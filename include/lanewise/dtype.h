@@ -18,8 +18,12 @@ enum {
     LW_UINT16 = 7,
     LW_UINT32 = 8,
     LW_UINT64 = 9,
-    LW_FLOAT32 = 10,
-    LW_FLOAT64 = 11,
+    LW_FLOAT16 = 10,
+    LW_BFLOAT16 = 11,
+    LW_FLOAT32 = 12,
+    LW_FLOAT64 = 13,
+    LW_COMPLEX64 = 14,  // Two float32: the real part, then the imaginary one.
+    LW_COMPLEX128 = 15, // Two float64.
 };
 
 typedef int32_t lw_kind;
@@ -28,7 +32,8 @@ enum {
     LW_KIND_SIGNED = 2,
     LW_KIND_UNSIGNED = 3,
     LW_KIND_FLOAT = 4,
-    LW_KIND_STRUCT = 5,
+    LW_KIND_COMPLEX = 5,
+    LW_KIND_STRUCT = 6,
 };
 
 typedef struct lw_field {

@@ -53,6 +53,11 @@ enum {
     LW_SCAN_REVERSE = 2,         // From the end of the axis: "earlier" means a higher index.
     LW_SCAN_INCLUDE_INITIAL = 4, // One more result: an exclusive scan, and then its total.
     LW_SCAN_CARRY = 8,           // Start from `carry`, not from the identity.
+
+    // One of these has the scan start afresh at each segment. A carry enters the first one.
+    LW_SCAN_BY_FLAGS = 16,   // `segments` are bools, true at each segment's lowest index.
+    LW_SCAN_BY_KEYS = 32,    // `segments` are numbers, and a segment is a run of equal ones.
+    LW_SCAN_BY_OFFSETS = 64, // `segments` are the lowest indices, 1-d and in order.
 };
 
 typedef struct lw_scan_options {
@@ -60,6 +65,13 @@ typedef struct lw_scan_options {
     uint32_t flags;  // Any of LW_SCAN_*.
     lw_array *carry; // Read with LW_SCAN_CARRY only. Broadcasts to x's shape without the axis.
     lw_dtype dtype;  // The items are cast to this first. For lw_scan it is the operator's.
+
+    // Read with LW_SCAN_BY_* only. Flags and keys have x's dimensions and broadcast to its shape,
+    // or are 1-d along the axis.
+    lw_array *segments;
+
+    // Unless NULL, receives what each row ends with: the carry for a scan that continues this one.
+    lw_array **total;
 } lw_scan_options;
 
 // The running totals along `axis`. The items are converted as by lw_reduce.
@@ -69,5 +81,34 @@ LW_API lw_array *lw_scan(lw_operator *op, lw_array *x, int32_t axis,
 // These widen as lw_sum does. A running sum of positive floats may step down in its last bit.
 LW_API lw_array *lw_cumulative_sum(lw_array *x, int32_t axis, const lw_scan_options *options);
 LW_API lw_array *lw_cumulative_prod(lw_array *x, int32_t axis, const lw_scan_options *options);
+
+// The running least and greatest item. A NaN wins from there on.
+LW_API lw_array *lw_cumulative_min(lw_array *x, int32_t axis, const lw_scan_options *options);
+LW_API lw_array *lw_cumulative_max(lw_array *x, int32_t axis, const lw_scan_options *options);
+
+// A call whose results have a length that depends on the data takes a `capacity`. With LW_FIT it
+// waits, and the results have just that length. With 0 or more it never waits: the results have
+// room for so many items, those that do not fit are dropped, and room that is left holds zeros.
+// Unless NULL, `count` receives the true length either way, as a 0-d int64 array.
+//
+// Outputs that are given through pointers may each be NULL, and are NULL after a failure.
+enum { LW_FIT = -1 };
+
+// One total for each segment along `axis`: segment i has the items from offsets[i] up to
+// offsets[i + 1], and the identity if those are none. `offsets` is 1-d. If they decrease or leave
+// the axis, each read of what is computed from the result fails with LW_ERROR_INDEX.
+LW_API lw_array *lw_reduce_by_offsets(lw_operator *op, lw_array *x, int32_t axis,
+                                      lw_array *offsets);
+
+// One total for each segment along `axis`, of which a new one starts at the first item and at each
+// for which `flags`, a 1-d bool array as long as the axis, is true.
+LW_API lw_array *lw_reduce_by_flags(lw_operator *op, lw_array *x, int32_t axis, lw_array *flags,
+                                    int64_t capacity, lw_array **count);
+
+// One key and one total for each run of equal `keys`, which are 1-d and as long as the axis. All
+// NaNs count as equal.
+LW_API lw_status lw_reduce_by_key(lw_operator *op, lw_array *x, int32_t axis, lw_array *keys,
+                                  int64_t capacity, lw_array **run_keys, lw_array **totals,
+                                  lw_array **count);
 
 #endif

@@ -33,7 +33,12 @@ LW_API const char *lw_builtin_name(int32_t index);
 LW_API int32_t lw_function_arity(const lw_function *function);
 
 // Applies `function` item by item to `arguments`, which are broadcast together. A user's function
-// has them converted to its parameters' types, which must not lower their kind.
+// has them converted to its parameters' types, which must not lower their kind. An argument for a
+// parameter `lw_items(T) name` is not broadcast: the function may read any of its items.
 LW_API lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *arguments);
+
+// An array of structs, from an array for each field. These are converted as lw_map's arguments are,
+// and broadcast together. The struct has at most LW_MAX_ARITY fields, none of them an array.
+LW_API lw_array *lw_zip(lw_dtype dtype, int32_t count, lw_array *const *fields);
 
 #endif

@@ -6,6 +6,7 @@
 #include <lanewise/array.h>
 #include <lanewise/base.h>
 #include <lanewise/buffer.h>
+#include <lanewise/create.h>
 #include <lanewise/device.h>
 #include <lanewise/dtype.h>
 #include <lanewise/elementwise.h>
@@ -13,11 +14,20 @@
 #include <lanewise/foreign.h>
 #include <lanewise/formula.h>
 #include <lanewise/function.h>
+#include <lanewise/histogram.h>
+#include <lanewise/indexing.h>
+#include <lanewise/linalg.h>
 #include <lanewise/mapping.h>
 #include <lanewise/native.h>
 #include <lanewise/npy.h>
 #include <lanewise/pool.h>
 #include <lanewise/program.h>
+#include <lanewise/random.h>
+#include <lanewise/select.h>
+#include <lanewise/sets.h>
+#include <lanewise/shape.h>
+#include <lanewise/sort.h>
+#include <lanewise/statistics.h>
 #include <lanewise/stream.h>
 #include <lanewise/view.h>
 

@@ -1,4 +1,4 @@
-foreach name : ['formula', 'npy_load', 'npy_save']
+foreach name : ['npy_load', 'npy_save']
   program = executable(
     'test_' + name,
     'test_@0@.c'.format(name),
@@ -13,10 +13,19 @@ foreach name : ['formula', 'npy_load', 'npy_save']
   endif
 endforeach
 
-foreach name : ['elementwise', 'view', 'fusion', 'assign', 'limits', 'foreign']
-  device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: array_harness)
+foreach name : ['view', 'fusion', 'assign', 'limits', 'foreign']
+  device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: harness)
 endforeach
 device_tests += executable('test_lifetime', 'test_lifetime.c', dependencies: harness)
-plain_tests += executable('test_checks', 'test_checks.c', dependencies: array_harness)
+plain_tests += executable('test_checks', 'test_checks.c', dependencies: harness)
 
 device_tests += executable('test_apply', 'test_apply.c', dependencies: raw_harness)
+
+subdir('types')
+subdir('random')
+subdir('routines')
+subdir('indexing')
+subdir('sort')
+subdir('sets')
+subdir('linalg')
+subdir('formula')

@@ -1,10 +1,10 @@
 foreach name : ['lengths', 'shapes']
-  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: array_harness)
+  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: harness)
   device_tests += program
   shape_tests += program
 endforeach
 
-nvrtc_tests += executable('test_variants', 'test_variants.c', dependencies: array_harness)
+nvrtc_tests += executable('test_variants', 'test_variants.c', dependencies: harness)
 
 snippet_sources = ['test_snippet.c', '../support/describe.c']
 device_tests += executable('test_snippet', snippet_sources, dependencies: harness)
@@ -15,7 +15,7 @@ nvrtc_tests += executable(
   dependencies: harness,
 )
 
-raw_harness = declare_dependency(sources: files('raw_fixtures.c'), dependencies: array_harness)
+raw_harness = declare_dependency(sources: files('raw_fixtures.c'), dependencies: harness)
 foreach name : ['raw', 'arguments', 'native_programs']
   source = 'test_@0@.c'.format(name)
   program = executable('test_' + name, source, dependencies: raw_harness)

@@ -1,0 +1,29 @@
+#include "array/direct.h"
+
+#include "core/dtype.h"
+
+#include <lanewise/elementwise.h>
+
+static lw_array *stored_if(bool is_usable, lw_array *x) {
+    node *whole = x->storage->node;
+    is_usable = is_usable && (array_bytes(x) >= whole->bytes || node_buffer(whole));
+
+    LW_AUTO(lw_array) *items = is_usable ? lw_array_retain(x) : lw_copy(x);
+    return lw_evaluate(1, &items) == LW_OK ? lw_array_retain(items) : NULL;
+}
+
+lw_array *array_stored(lw_array *x) {
+    return x ? stored_if(x->device, x) : NULL;
+}
+
+lw_array *array_packed(lw_array *x) {
+    if (!x) return NULL;
+
+    return stored_if(x->device && layout_is_contiguous(&x->layout, dtype_of(x->dtype)->size), x);
+}
+
+lw_array *array_computed_from(lw_device *device, lw_dtype dtype, const layout *like, int32_t count,
+                              lw_array *const *sources) {
+    (void)count, (void)sources;
+    return lw_empty(device, dtype, like->ndim, like->shape);
+}

@@ -1,0 +1,25 @@
+// For the calls that work on buffers themselves, and not through a pass: copies, sorts and the
+// vendors' matrix products. They run at their call.
+#ifndef LANEWISE_ARRAY_DIRECT_H
+#define LANEWISE_ARRAY_DIRECT_H
+
+#include "array/array.h"
+
+// x, evaluated. Of a pending array, only the items that x views are computed, so the result may be
+// a copy with a layout of its own.
+lw_array *array_stored(lw_array *x);
+
+// The same, with the items side by side in C order.
+lw_array *array_packed(lw_array *x);
+
+// The buffer that the layout of a stored array refers to.
+static inline lw_buffer *buffer_of(const lw_array *stored) {
+    return stored->storage->node->buffer;
+}
+
+// A new array of the shape of `like`, whose buffer the caller fills from the stored `sources`.
+// Reading it reports the indices that were out of range in the work behind those.
+lw_array *array_computed_from(lw_device *device, lw_dtype dtype, const layout *like, int32_t count,
+                              lw_array *const *sources);
+
+#endif

@@ -1,0 +1,23 @@
+// The header of a .npy file: a Python dict of 'descr', 'fortran_order' and 'shape'.
+#ifndef LANEWISE_ARRAY_NPY_NPY_HEADER_H
+#define LANEWISE_ARRAY_NPY_NPY_HEADER_H
+
+#include "array/npy/npy_item.h"
+
+#include <lanewise/array.h>
+
+// A file starts with these, two bytes of version, and the length of the header's text.
+#define NPY_MAGIC "\x93NUMPY"
+enum { NPY_MAGIC_SIZE = sizeof NPY_MAGIC - 1 };
+
+typedef struct npy_header {
+    npy_item item;
+    bool fortran_order;
+    int32_t ndim;
+    int64_t shape[LW_MAX_DIMS];
+} npy_header;
+
+// A struct dtype is called "record", and one in its field F is called "record_F".
+lw_status npy_header_parse(const char *source, npy_header *out);
+
+#endif

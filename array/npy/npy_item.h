@@ -1,0 +1,42 @@
+// How an item lies in a .npy file, and converting it to and from the form that arrays hold.
+#ifndef LANEWISE_ARRAY_NPY_NPY_ITEM_H
+#define LANEWISE_ARRAY_NPY_NPY_ITEM_H
+
+#include "core/dtype.h"
+
+// The most bytes of an array that are on the host at a time, and the most that a file may spend
+// on one item, padding included.
+enum { NPY_PIECE_BYTES = 1 << 23, NPY_MAX_STORED_SIZE = 1 << 20 };
+
+typedef struct npy_number {
+    int32_t stored_offset;
+    int16_t offset;
+    uint8_t size;
+    bool is_bool : 1;
+    bool is_swapped : 1;
+} npy_number;
+
+// An item as the list of its numbers, through all fields and their arrays, in order.
+typedef struct npy_item {
+    lw_dtype dtype;
+    int32_t stored_size;
+    int32_t number_count;
+    npy_number numbers[MAX_ITEM_SIZE];
+} npy_item;
+
+// Completes an item whose numbers have their stored offsets and byte orders.
+void npy_item_set_dtype(npy_item *item, lw_dtype dtype);
+
+// The item of a file that stores `dtype` just as arrays do.
+void npy_item_native(lw_dtype dtype, npy_item *out);
+
+// Whether stored items can be used as they are: no swapping, padding or bool to see to.
+bool npy_item_is_plain(const npy_item *item);
+
+// Writes the numbers of `count` stored items to `out`, and leaves the padding there alone.
+void npy_item_convert(const npy_item *item, const char *stored, int64_t count, char *out);
+
+// The letter for a kind of number in NumPy's type strings, such as "<f4".
+char npy_kind_letter(lw_kind kind);
+
+#endif

@@ -1,0 +1,23 @@
+// The library's own snippets: functions that it would otherwise ask its users to write.
+#ifndef LANEWISE_ARRAY_RECIPE_H
+#define LANEWISE_ARRAY_RECIPE_H
+
+#include <lanewise/function.h>
+
+// Has a snippet know `dtype` as `name`.
+typedef struct alias {
+    const char *name;
+    lw_dtype dtype;
+} alias;
+
+enum { MAX_ALIASES = 6 };
+
+// The function `name` of `source`, an embedded file, after a typedef for each of `aliases`, whose
+// list ends with a zeroed one. It is read once, and needs no release. `source` and `name` are told
+// apart by their addresses.
+lw_function *recipe_function(const char *source, const char *name, const alias *aliases);
+
+// `RECIPE(welford_text, "merge", {"T", LW_FLOAT32}, {"state", moments})`
+#define RECIPE(source, name, ...) recipe_function(source, name, (const alias[]){__VA_ARGS__, {0}})
+
+#endif

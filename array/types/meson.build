@@ -1,0 +1,6 @@
+array_sources += files(
+  'promote.c',
+  'cast.c',
+  'builtin.c',
+  'elementwise.c',
+)

@@ -1,0 +1,30 @@
+// Stable sorts, along any axis, of bools, integers and real floats. They run at their call, and do
+// not wait. The two zeros are equal, and so are all NaNs, which count as the greatest numbers.
+#ifndef LANEWISE_SORT_H
+#define LANEWISE_SORT_H
+
+#include <lanewise/array.h>
+
+typedef struct lw_sort_options {
+    uint32_t size;
+    int32_t descending; // Nonzero: the greatest first. Equal keys still keep their order.
+
+    // For unsigned keys: only `bit_count` bits from `first_bit` on decide, which saves passes.
+    // A count of 0 stands for all the bits from there.
+    int32_t first_bit;
+    int32_t bit_count;
+} lw_sort_options;
+
+// x's items in order along `axis`, each with the very bits that it had.
+LW_API lw_array *lw_sort(lw_array *x, int32_t axis, const lw_sort_options *options);
+
+// The int64 indices along `axis` that would sort x.
+LW_API lw_array *lw_argsort(lw_array *x, int32_t axis, const lw_sort_options *options);
+
+// Sorts `keys`, and moves `values` with them. These have any dtype, and broadcast to the shape of
+// the keys. Either output may be NULL.
+LW_API lw_status lw_sort_by_key(lw_array *keys, lw_array *values, int32_t axis,
+                                const lw_sort_options *options, lw_array **sorted_keys,
+                                lw_array **sorted_values);
+
+#endif

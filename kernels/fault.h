@@ -1,0 +1,13 @@
+// Faults: bad indices that a kernel has met, which only a later read can report.
+#ifndef LANEWISE_KERNELS_FAULT_H
+#define LANEWISE_KERNELS_FAULT_H
+
+typedef enum fault_reason {
+    FAULT_INDEX,    // An index is out of range.
+    FAULT_OFFSETS,  // Offsets are not in order, or lie beyond the axis.
+    FAULT_NEGATIVE, // A count or a bin is negative.
+    FAULT_EDGES,    // The edges of bins are not in order.
+    FAULT_REASON_COUNT,
+} fault_reason;
+
+#endif

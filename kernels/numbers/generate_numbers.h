@@ -1,0 +1,14 @@
+// The device code of the number types: the built-in functions, and casts.
+#ifndef LANEWISE_KERNELS_NUMBERS_GENERATE_NUMBERS_H
+#define LANEWISE_KERNELS_NUMBERS_GENERATE_NUMBERS_H
+
+#include "core/text.h"
+#include "kernels/pass.h"
+
+// `lw_NAME_DTYPE`, for the functions that the pass calls and the types that it calls them with.
+void generate_builtins(const pass *p, text *out);
+
+// What converts the value in parentheses that follows it.
+void generate_cast(lw_dtype from, lw_dtype to, text *out);
+
+#endif

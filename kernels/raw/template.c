@@ -1,0 +1,126 @@
+#include "kernels/raw/template.h"
+
+#include "core/dtype.h"
+#include "core/identifier.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static lw_status check_argument(const lw_template_argument *all, int32_t index,
+                                struct_list *structs) {
+    const lw_template_argument *argument = &all[index];
+    TRY(dtype_check(argument->dtype));
+    TRY(identifier_check("template argument", argument->name));
+
+    for (int32_t earlier = 0; earlier < index; earlier++)
+        if (strcmp(all[earlier].name, argument->name) == 0)
+            return FAIL(LW_ERROR_ARGUMENT, "two template arguments are called %s", argument->name);
+
+    if (dtype_of(argument->dtype)->kind != LW_KIND_STRUCT) return LW_OK;
+    if (argument->value)
+        return FAIL(LW_ERROR_DTYPE, "the constant %s is a struct: pass it to the kernel instead",
+                    argument->name);
+    return struct_list_add(structs, 1, &argument->dtype);
+}
+
+lw_status templates_check(const lw_program_options *options, struct_list *structs) {
+    int32_t count = options->template_count;
+    if (count < 0 || (count > 0 && !options->templates))
+        return FAIL(LW_ERROR_ARGUMENT, "there is no list of %d template arguments", count);
+
+    for (int32_t i = 0; i < count; i++) TRY(check_argument(options->templates, i, structs));
+    return LW_OK;
+}
+
+// The type's name in the snippet language.
+static const char *snippet_type_name(lw_dtype dtype) {
+    const dtype_info *type = dtype_of(dtype);
+    return type->kind == LW_KIND_STRUCT || type->kind == LW_KIND_BOOL ? type->name : type->c_name;
+}
+
+// In hexadecimal, which is exact, and without printf's %a, which follows the locale.
+static void add_float(double number, const char *suffix, text *out) {
+    enum { MANTISSA_BITS = 53 };
+    const char *sign = signbit(number) ? "-" : "";
+    if (!isfinite(number)) {
+        text_format(out, "(%s%d.0f / 0.0f)", sign, !isnan(number));
+        return;
+    }
+
+    int exponent = 0;
+    uint64_t mantissa = (uint64_t)ldexp(fabs(frexp(number, &exponent)), MANTISSA_BITS);
+    text_format(out, "%s0x%" PRIx64 "p%d%s", sign, mantissa, exponent - MANTISSA_BITS, suffix);
+}
+
+// Hosts are little-endian, so a narrower integer is the first bytes of a wider one.
+static void add_constant(const lw_template_argument *constant, const char *type_name, text *out) {
+    union {
+        uint64_t bits;
+        float float32;
+        double float64;
+    } number = {0};
+    memcpy(&number, constant->value, (size_t)dtype_of(constant->dtype)->size);
+
+    text_format(out, "((%s)", type_name);
+    if (constant->dtype == LW_FLOAT32) {
+        add_float(number.float32, "f", out);
+    } else if (constant->dtype == LW_FLOAT64) {
+        add_float(number.float64, "", out);
+    } else {
+        text_format(out, "%" PRIu64 "UL", number.bits);
+    }
+    text_add(out, ")");
+}
+
+static lw_status substitute(const lw_template_argument *argument, token_lists *tokens, token *at) {
+    const char *type_name = snippet_type_name(argument->dtype);
+    if (!argument->value) {
+        at->text = type_name;
+        return LW_OK;
+    }
+
+    AUTO_TEXT(constant);
+    add_constant(argument, type_name, &constant);
+    TRY(text_check(&constant));
+    return token_replace(tokens, at, "%s", text_string(&constant));
+}
+
+lw_status templates_substitute(const lw_program_options *options, token_lists *tokens,
+                               bool *has_float64) {
+    for (token *at = token_next(tokens, NULL); at; at = token_next(tokens, at)) {
+        for (int32_t i = 0; i < options->template_count; i++) {
+            const lw_template_argument *argument = &options->templates[i];
+            if (!token_is(at, argument->name)) continue;
+
+            *has_float64 |= argument->dtype == LW_FLOAT64;
+            TRY(substitute(argument, tokens, at));
+            break;
+        }
+    }
+    return LW_OK;
+}
+
+void templates_define(const lw_program_options *options, text *out) {
+    for (int32_t i = 0; i < options->template_count; i++) {
+        const lw_template_argument *argument = &options->templates[i];
+        const char *type_name = native_type_name(argument->dtype);
+
+        text_format(out, "#define %s ", argument->name);
+        if (argument->value) {
+            add_constant(argument, type_name, out);
+        } else {
+            text_add(out, type_name);
+        }
+        text_add(out, "\n");
+    }
+}
+
+void templates_declare(const lw_program_options *options, text *out) {
+    for (int32_t i = 0; i < options->template_count; i++) {
+        const lw_template_argument *argument = &options->templates[i];
+        const char *type_name = snippet_type_name(argument->dtype);
+        if (!argument->value && strcmp(type_name, argument->name) != 0)
+            text_format(out, "typedef %s %s; ", type_name, argument->name);
+    }
+}

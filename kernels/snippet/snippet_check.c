@@ -1,0 +1,87 @@
+#include "kernels/snippet/snippet_check.h"
+
+#include "core/dtype.h"
+#include "kernels/snippet/snippet_words.h"
+
+#include <string.h>
+
+static bool is_float_literal(const char *number) {
+    bool is_hexadecimal = number[0] == '0' && (number[1] == 'x' || number[1] == 'X');
+    return strpbrk(number, is_hexadecimal ? "pP" : ".eE") != NULL;
+}
+
+// The dialects have different libraries, so a snippet calls only its own functions and lw_ ones.
+static lw_status check_call(const outline *in, const char *more_functions, const token *callee) {
+    const char *name = callee->text;
+    if (is_keyword(name) || outline_defines(in, name) || is_library_function(name)) return LW_OK;
+    if (is_one_of(name, more_functions)) return LW_OK;
+
+    AUTO_TEXT(library);
+    list_library_functions(&library);
+    text_add(&library, more_functions);
+    return REFUSE(&in->tokens, callee->line,
+                  "`%s` is not defined; a snippet can call its own functions and%s", name,
+                  text_string(&library));
+}
+
+static lw_status check_word(const outline *in, const char *more_functions, const token *word) {
+    const char *objection = word_objection(word->text);
+    if (objection)
+        return REFUSE(&in->tokens, word->line, "`%s` cannot be used: %s", word->text, objection);
+    if (word->role != ROLE_PLAIN || word->replacement) return LW_OK;
+
+    if (token_is(word, "char") && !is_one_of(word[-1].text, "signed unsigned"))
+        return REFUSE(&in->tokens, word->line,
+                      "plain `char` cannot be used: its sign differs between backends; "
+                      "use uint8_t or int8_t");
+    if (token_is(word, "static") && !token_is(word + 1, "const") && !token_is(word - 1, "const"))
+        return REFUSE(&in->tokens, word->line,
+                      "all items would share a static variable, so it must be const");
+    if (token_is(word + 1, "(")) return check_call(in, more_functions, word);
+
+    if (strncmp(word->text, "lw_", 3) == 0)
+        return REFUSE(&in->tokens, word->line,
+                      "`%s`: names that start with lw_ are reserved, and can only be called",
+                      word->text);
+    return LW_OK;
+}
+
+static lw_status check_token(const outline *in, const char *more_functions, const token *at) {
+    if (at->kind == TOKEN_WORD) return check_word(in, more_functions, at);
+
+    if (at->kind == TOKEN_NUMBER && is_float_literal(at->text) && strpbrk(at->text, "lL"))
+        return REFUSE(&in->tokens, at->line, "%s is a long double; leave out the L", at->text);
+
+    bool starts_directive = token_is(at, "#") && at[-1].kind == TOKEN_END && at != in->tokens.code;
+    if (is_one_of(at->text, "# ##") && !starts_directive)
+        return REFUSE(&in->tokens, at->line,
+                      "'%s' cannot be used: names are made private before macros are expanded",
+                      at->text);
+    return LW_OK;
+}
+
+static bool names_float64(const outline *in, const token *at) {
+    if (at->kind != TOKEN_WORD || at->role != ROLE_PLAIN) return false;
+
+    lw_dtype named = outline_struct(in, at->text);
+    return named ? dtype_of(named)->has_float64 : token_is(at, "double");
+}
+
+// Checks the tokens from `*cursor` to the next end token, and moves the cursor past that.
+static lw_status check_run(const outline *in, const char *more_functions, const token **cursor,
+                           bool *has_float64) {
+    for (; (*cursor)->kind != TOKEN_END; ++*cursor) {
+        TRY(check_token(in, more_functions, *cursor));
+        *has_float64 |= names_float64(in, *cursor);
+    }
+    ++*cursor;
+    return LW_OK;
+}
+
+lw_status snippet_check(const outline *in, const char *more_functions, bool *has_float64) {
+    const token *cursor = in->tokens.directives;
+    while (cursor->kind != TOKEN_END) TRY(check_run(in, more_functions, &cursor, has_float64));
+
+    cursor = in->tokens.code;
+    return check_run(in, more_functions, &cursor, has_float64);
+}

@@ -1,0 +1,11 @@
+// Checks that a source means the same in every dialect.
+#ifndef LANEWISE_KERNELS_SNIPPET_SNIPPET_CHECK_H
+#define LANEWISE_KERNELS_SNIPPET_SNIPPET_CHECK_H
+
+#include "kernels/snippet/snippet_outline.h"
+
+// `more_functions` lists what the source may call beside the math, each after a space.
+// Sets `has_float64` if the source names double, or a struct that holds one.
+lw_status snippet_check(const outline *in, const char *more_functions, bool *has_float64);
+
+#endif

@@ -1,0 +1,173 @@
+#include "kernels/snippet/snippet_words.h"
+
+#include "kernels/snippet/snippet_tokens.h"
+
+#include "functions.text.h"
+
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+static const char keywords[] =
+    "break case char const continue default do else enum false for goto if inline register "
+    "restrict return signed sizeof static struct switch true typedef union void while";
+
+// Free in C, but keywords, types or macros in C++, CUDA, OpenCL C or GNU C.
+static const char dialect_words[] =
+    "alignas alignof and and_eq bitand bitor catch char16_t char32_t char8_t class compl concept "
+    "const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export friend "
+    "mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
+    "reinterpret_cast requires static_assert static_cast template this thread_local throw try "
+    "typeid typename using virtual wchar_t xor xor_eq "
+    "assert blockDim blockIdx dim3 gridDim threadIdx warpSize "
+    "complex constant event_t generic global half image1d_t image2d_t image3d_t imaginary kernel "
+    "local pipe quad read_only read_write sampler_t uchar uint ulong uniform ushort vec_step "
+    "write_only CHAR_BIT HUGE_VAL HUGE_VALF LONG_MAX LONG_MIN MAXFLOAT NULL ULONG_MAX "
+    "linux typeof unix";
+
+// With a width after them, these are the vector types of OpenCL C and CUDA.
+static const char vector_stems[] =
+    "char uchar short ushort int uint long ulong longlong ulonglong half float double";
+
+// A variable of one of these names would hide the function that an lw_ macro expands to.
+static const char math_names[] =
+    "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh exp expm1 fabs floor fmod hypot "
+    "log log10 log1p log2 pow rint sin sinh sqrt tan tanh trunc";
+
+static const struct {
+    const char *words;
+    const char *objection;
+} objections[] = {
+    {"long", "its width differs between backends; use int64_t or uint64_t"},
+    {"size_t uintptr_t uintmax_t", "its width differs between backends; use uint64_t"},
+    {"ssize_t ptrdiff_t intptr_t intmax_t", "its width differs between backends; use int64_t"},
+    {"_Bool", "use bool"},
+    {"auto", "it means something else in C++; name the type"},
+    {"extern", "a snippet is linked with nothing; define all that it uses"},
+    {"volatile", "a snippet shares no memory; leave it out"},
+    {"asm", "a snippet must run on every backend"},
+};
+
+static const struct {
+    const char *name;
+    const char *value;
+} constants[] = {
+    {"INT8_MIN", "(-128)"},
+    {"INT8_MAX", "127"},
+    {"UINT8_MAX", "255"},
+    {"INT16_MIN", "(-32768)"},
+    {"INT16_MAX", "32767"},
+    {"UINT16_MAX", "65535"},
+    {"INT32_MIN", "(-2147483647 - 1)"},
+    {"INT32_MAX", "2147483647"},
+    {"UINT32_MAX", "4294967295U"},
+    {"INT64_MIN", "((int64_t)-9223372036854775807L - 1)"},
+    {"INT64_MAX", "((int64_t)9223372036854775807L)"},
+    {"UINT64_MAX", "((uint64_t)18446744073709551615UL)"},
+    {"INT_MIN", "(-2147483647 - 1)"},
+    {"INT_MAX", "2147483647"},
+    {"UINT_MAX", "4294967295U"},
+    {"FLT_MIN", "0x1p-126f"},
+    {"FLT_MAX", "0x1.fffffep127f"},
+    {"FLT_EPSILON", "0x1p-23f"},
+    {"DBL_MIN", "0x1p-1022"},
+    {"DBL_MAX", "0x1.fffffffffffffp1023"},
+    {"DBL_EPSILON", "0x1p-52"},
+    {"INFINITY", "LW_INFINITY"},
+    {"NAN", "LW_NAN"},
+    {"M_E", "2.718281828459045"},
+    {"M_PI", "3.141592653589793"},
+};
+
+static const struct {
+    const char *spelling;
+    lw_dtype dtype;
+} number_types[] = {
+    {"bool", LW_BOOL},
+    {"int8_t", LW_INT8},
+    {"int16_t", LW_INT16},
+    {"int32_t", LW_INT32},
+    {"int64_t", LW_INT64},
+    {"uint8_t", LW_UINT8},
+    {"uint16_t", LW_UINT16},
+    {"uint32_t", LW_UINT32},
+    {"uint64_t", LW_UINT64},
+    {"float", LW_FLOAT32},
+    {"double", LW_FLOAT64},
+    {"signed char", LW_INT8},
+    {"short", LW_INT16},
+    {"short int", LW_INT16},
+    {"int", LW_INT32},
+    {"signed int", LW_INT32},
+    {"unsigned char", LW_UINT8},
+    {"unsigned short", LW_UINT16},
+    {"unsigned short int", LW_UINT16},
+    {"unsigned", LW_UINT32},
+    {"unsigned int", LW_UINT32},
+};
+
+lw_dtype dtype_spelled(const char *spelling) {
+    for (size_t i = 0; i < COUNT_OF(number_types); i++)
+        if (strcmp(number_types[i].spelling, spelling) == 0) return number_types[i].dtype;
+    return LW_INFER;
+}
+
+bool is_keyword(const char *word) {
+    return is_one_of(word, keywords) || dtype_spelled(word) != LW_INFER;
+}
+
+// The next lw_ function that kernels/device/functions.h defines after `at`; NULL if there is none.
+static const char *next_library_function(const char *at) {
+    const char *definition = strstr(at, "#define lw_");
+    return definition ? definition + strlen("#define ") : NULL;
+}
+
+bool is_library_function(const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = next_library_function(functions_text); at; at = next_library_function(at))
+        if (strncmp(at, word, length) == 0 && at[length] == '(') return true;
+    return false;
+}
+
+void list_library_functions(text *out) {
+    for (const char *at = next_library_function(functions_text); at; at = next_library_function(at))
+        text_format(out, " %.*s", (int)strcspn(at, "("), at);
+}
+
+const char *word_objection(const char *word) {
+    for (size_t i = 0; i < COUNT_OF(objections); i++)
+        if (is_one_of(word, objections[i].words)) return objections[i].objection;
+
+    if (strncmp(word, "LW_", 3) == 0) return "names that start with LW_ are reserved";
+
+    bool is_the_compilers =
+        word[0] == '_' && (word[1] == '_' || (word[1] >= 'A' && word[1] <= 'Z'));
+    if (is_the_compilers && strcmp(word, "__VA_ARGS__") != 0)
+        return "such names belong to the compiler, which differs between backends";
+    return NULL;
+}
+
+const char *standard_constant(const char *word) {
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        if (strcmp(constants[i].name, word) == 0) return constants[i].value;
+    return NULL;
+}
+
+static bool is_vector_type(const char *word) {
+    char stem[16] = {0};
+    size_t length = strcspn(word, "0123456789");
+    if (length >= sizeof stem) return false;
+
+    memcpy(stem, word, length);
+    return is_one_of(stem, vector_stems) && is_one_of(word + length, "1 2 3 4 8 16");
+}
+
+void add_portable_name(text *out, const char *name) {
+    text_add(out, name);
+    if (is_one_of(name, dialect_words) || is_vector_type(name) || is_one_of(name, math_names))
+        text_add(out, "_lw");
+}
+
+void generate_snippet_library(text *out) {
+    text_add(out, functions_text);
+}

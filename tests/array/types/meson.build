@@ -1,0 +1,1 @@
+device_tests += executable('test_elementwise', 'test_elementwise.c', dependencies: harness)
