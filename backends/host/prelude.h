@@ -39,6 +39,7 @@ typedef __UINT64_TYPE__ uint64_t;
 #define lw_barrier() ((void)0)
 
 #define lw_multiply_high(a, b) ((uint32_t)((uint64_t)(a) * (b) >> 32))
+#define lw_popcount(word) ((uint32_t)__builtin_popcount(word))
 #define lw_atomic_increment(counter) __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED)
 #define lw_atomic_store(counter, value) __atomic_store_n(counter, value, __ATOMIC_RELAXED)
 #define lw_signal_load(signal) __atomic_load_n(signal, __ATOMIC_RELAXED)
