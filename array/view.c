@@ -73,26 +73,51 @@ static lw_status check_reshape(const lw_array *x, int32_t ndim, const int64_t *s
     return layout_contiguous(ndim, filled, 1, out);
 }
 
+// The layout of x under a new shape, if `is_view` says that there is one.
+static lw_status plan_reshape(const lw_array *x, int32_t ndim, const int64_t *shape, layout *out,
+                              bool *is_view) {
+    layout items;
+    TRY(check_reshape(x, ndim, shape, &items));
+    if (layout_size(&items) != layout_size(&x->layout))
+        return FAIL(LW_ERROR_SHAPE, "the %" PRId64 " items of shape %s do not fill shape %s",
+                    layout_size(&x->layout), SHAPE_TEXT(&x->layout),
+                    shape_text_of(ndim, shape).string);
+
+    int64_t item_size = dtype_of(x->dtype)->size;
+    TRY(layout_contiguous(items.ndim, items.shape, item_size, out));
+    out->offset = x->layout.offset;
+    *is_view =
+        layout_is_contiguous(&x->layout, item_size) || layout_compose(&items, &x->layout, out);
+    return LW_OK;
+}
+
 lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape) {
     ENTER();
     if (!x) return FAIL_EARLIER_NULL();
 
-    layout items;
-    TRY_NULL(check_reshape(x, ndim, shape, &items));
-    if (layout_size(&items) != layout_size(&x->layout))
-        return FAIL_NULL(LW_ERROR_SHAPE, "the %" PRId64 " items of shape %s do not fill shape %s",
-                         layout_size(&x->layout), SHAPE_TEXT(&x->layout),
-                         shape_text_of(ndim, shape).string);
-
     layout out;
-    int64_t item_size = dtype_of(x->dtype)->size;
-    TRY_NULL(layout_contiguous(items.ndim, items.shape, item_size, &out));
-    out.offset = x->layout.offset;
-    if (layout_is_contiguous(&x->layout, item_size) || layout_compose(&items, &x->layout, &out))
-        return array_view(x, &out);
+    bool is_view;
+    TRY_NULL(plan_reshape(x, ndim, shape, &out, &is_view));
+    if (is_view) return array_view(x, &out);
 
     LW_AUTO(lw_array) *copy = lw_copy(x);
     return lw_reshape(copy, ndim, shape);
+}
+
+lw_array *lw_reshape_view(lw_array *x, int32_t ndim, const int64_t *shape) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+
+    layout out;
+    bool is_view;
+    TRY_NULL(plan_reshape(x, ndim, shape, &out, &is_view));
+    if (is_view) return array_view(x, &out);
+
+    return FAIL_NULL(LW_ERROR_ARGUMENT,
+                     "shape %s with strides %s has no view of shape %s: lw_reshape makes a copy",
+                     SHAPE_TEXT(&x->layout),
+                     shape_text_of(x->layout.ndim, x->layout.strides).string,
+                     shape_text_of(ndim, shape).string);
 }
 
 lw_array *lw_permute_dims(lw_array *x, int32_t axis_count, const int32_t *axes) {
@@ -112,6 +137,62 @@ lw_array *lw_permute_dims(lw_array *x, int32_t axis_count, const int32_t *axes) 
         out.shape[axis] = x->layout.shape[from];
         out.strides[axis] = x->layout.strides[from];
     }
+    return array_view(x, &out);
+}
+
+lw_array *lw_moveaxis(lw_array *x, int32_t axis_count, const int32_t *sources,
+                      const int32_t *destinations) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+    if (axis_count < 0) return FAIL_NULL(LW_ERROR_ARGUMENT, "the count of axes is %d", axis_count);
+
+    int32_t ndim = x->layout.ndim;
+    axis_set moved;
+    axis_set taken;
+    TRY_NULL(check_axes(axis_count, sources, ndim, &moved));
+    TRY_NULL(check_axes(axis_count, destinations, ndim, &taken));
+
+    layout others = layout_without(&x->layout, moved);
+    layout out = layout_with(&others, taken);
+    for (int32_t i = 0; i < axis_count; i++) {
+        int32_t from = (sources[i] + ndim) % ndim;
+        int32_t to = (destinations[i] + ndim) % ndim;
+        out.shape[to] = x->layout.shape[from];
+        out.strides[to] = x->layout.strides[from];
+    }
+    return array_view(x, &out);
+}
+
+static lw_status check_matrices(const lw_array *x) {
+    if (!x) return fail_earlier();
+    if (x->layout.ndim >= 2) return LW_OK;
+
+    return FAIL(LW_ERROR_SHAPE, "matrices have at least 2 dimensions, unlike shape %s",
+                SHAPE_TEXT(&x->layout));
+}
+
+lw_array *lw_matrix_transpose(lw_array *x) {
+    ENTER();
+    TRY_NULL(check_matrices(x));
+    return lw_moveaxis(x, 1, &(int32_t){-1}, &(int32_t){-2});
+}
+
+lw_array *lw_diagonal(lw_array *x, int64_t offset) {
+    ENTER();
+    TRY_NULL(check_matrices(x));
+
+    // The diagonal starts some way along one of the two axes, and at index 0 of the other.
+    const layout *in = &x->layout;
+    int32_t along = in->ndim - (offset < 0 ? 2 : 1);
+    int32_t other = in->ndim - (offset < 0 ? 1 : 2);
+    int64_t left = offset < 0 ? in->shape[along] + offset : in->shape[along] - offset;
+    int64_t length = left < in->shape[other] ? left : in->shape[other];
+
+    layout out = *in;
+    out.ndim--;
+    out.shape[out.ndim - 1] = length > 0 ? length : 0;
+    if (length > 0) out.offset += (in->shape[along] - left) * in->strides[along];
+    if (length > 1) out.strides[out.ndim - 1] = in->strides[along] + in->strides[other];
     return array_view(x, &out);
 }
 

@@ -19,8 +19,22 @@ LW_API lw_array *lw_index(lw_array *x, int32_t axis, int64_t index);
 // A view where strides can express it, else a copy.
 LW_API lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape);
 
+// The same, but where only a copy would do it fails with LW_ERROR_ARGUMENT.
+LW_API lw_array *lw_reshape_view(lw_array *x, int32_t ndim, const int64_t *shape);
+
 // Axis i of the result is axis `axes[i]` of x. LW_ALL_AXES reverses them, as NumPy's `.T` does.
 LW_API lw_array *lw_permute_dims(lw_array *x, int32_t axis_count, const int32_t *axes);
+
+// Axis `sources[i]` of x is axis `destinations[i]` of the result. The others keep their order.
+LW_API lw_array *lw_moveaxis(lw_array *x, int32_t axis_count, const int32_t *sources,
+                             const int32_t *destinations);
+
+// Swaps the last two axes.
+LW_API lw_array *lw_matrix_transpose(lw_array *x);
+
+// Of each matrix in the last two axes, the items at which column - row is `offset`, along one last
+// axis.
+LW_API lw_array *lw_diagonal(lw_array *x, int64_t offset);
 
 // Repeats x to `shape`. Where an item is repeated, the result and its views are read-only.
 LW_API lw_array *lw_broadcast_to(lw_array *x, int32_t ndim, const int64_t *shape);
