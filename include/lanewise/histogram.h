@@ -1,6 +1,56 @@
+// Counting the items of an array of any shape into bins, or summing their weights there.
 #ifndef LANEWISE_HISTOGRAM_H
 #define LANEWISE_HISTOGRAM_H
 
-#include <lanewise/array.h>
+#include <lanewise/fold.h>
+
+enum {
+    LW_HISTOGRAM_WEIGHTS = 1,   // Each item adds its weight, not 1.
+    LW_HISTOGRAM_UNORDERED = 2, // Faster for float weights, whose sums may then vary between runs.
+};
+
+typedef struct lw_histogram_options {
+    uint32_t size;
+    uint32_t flags;    // Any of LW_HISTOGRAM_*.
+    lw_array *weights; // Read with LW_HISTOGRAM_WEIGHTS only. Broadcasts to the items' shape.
+    lw_dtype dtype;    // Of the result. Counts are int64, and weights widen as in lw_sum.
+
+    // For lw_bincount with LW_FIT: the least number of bins.
+    int64_t minimum_bins;
+} lw_histogram_options;
+
+// How often each of 0 to `bin_count` - 1 occurs among the integers or bools of x. Greater ones are
+// dropped. With LW_FIT for `bin_count` it waits, and the bins reach to the greatest. If an item is
+// negative, each read of what is computed from the result fails with LW_ERROR_INDEX.
+LW_API lw_array *lw_bincount(lw_array *x, int64_t bin_count, const lw_histogram_options *options);
+
+// Counts real numbers into `bin_count` even bins from `low` to `high`. A bin holds its lower edge,
+// and the last one its upper edge too. Items outside of them, and NaNs, are dropped.
+LW_API lw_array *lw_histogram(lw_array *x, int64_t bin_count, double low, double high,
+                              const lw_histogram_options *options);
+
+// The `bin_count` + 1 edges by which lw_histogram sorts x, which are NumPy's. They are float32 for
+// floats of up to 32 bits, and else float64. An empty range is widened by 0.5 either way.
+LW_API lw_array *lw_histogram_edges(lw_array *x, int64_t bin_count, double low, double high);
+
+// lw_histogram for the bins between `edges`, which are 1-d. If these decrease, each read of what is
+// computed from the result fails.
+LW_API lw_array *lw_histogram_by_edges(lw_array *x, lw_array *edges,
+                                       const lw_histogram_options *options);
+
+// As a count of bins: those between `edges`.
+enum { LW_BY_EDGES = -2 };
+
+// The bins along one axis, as the calls above take them.
+typedef struct lw_bins {
+    int64_t count;
+    double low, high; // Not read with LW_BY_EDGES.
+    lw_array *edges;  // Read with LW_BY_EDGES only.
+} lw_bins;
+
+// Counts points into a grid of `ndim` axes. For each of these, `coordinates` has an array and
+// `bins` an entry. The arrays are broadcast together.
+LW_API lw_array *lw_histogramdd(int32_t ndim, lw_array *const *coordinates, const lw_bins *bins,
+                                const lw_histogram_options *options);
 
 #endif

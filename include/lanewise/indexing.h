@@ -1,4 +1,9 @@
 // Reading and writing the items that indices name.
+//
+// Indices are arrays of any integer type, and a negative one counts from the end. One that is out
+// of range touches no memory: each read of the result, or of what is computed from it, then fails
+// with LW_ERROR_INDEX. After a write, that holds for the destination. Any index into an empty axis
+// fails at the call.
 #ifndef LANEWISE_INDEXING_H
 #define LANEWISE_INDEXING_H
 
@@ -18,16 +23,49 @@ enum {
 
 typedef struct lw_scatter_options {
     uint32_t size;
-    uint32_t flags;  // Any of LW_SCATTER_*.
-    lw_array *mask;  // Read with LW_SCATTER_MASK only. Broadcasts as the values do.
-    lw_operator *op; // Read with LW_SCATTER_COMBINE only.
+    uint32_t flags; // Any of LW_SCATTER_*.
+
+    // Read with LW_SCATTER_MASK only. Bools that broadcast as the values do. The index of a value
+    // that is masked out may be out of range.
+    lw_array *mask;
+
+    // Read with LW_SCATTER_COMBINE only. It has the destination's dtype.
+    lw_operator *op;
 } lw_scatter_options;
 
-// Write `values` where the two calls above would read, in place. Of several values for one item the
-// last wins or, with an operator, all are combined in their order.
+// Write `values` where the two calls above would read, in place. They are converted as by
+// lw_assign, and broadcast to the shape that those calls would give. Of several values for one item
+// the last in C order wins or, with an operator, all are combined in that order.
 LW_API lw_status lw_scatter(lw_array *destination, int32_t axis, lw_array *indices,
                             lw_array *values, const lw_scatter_options *options);
 LW_API lw_status lw_scatter_along_axis(lw_array *destination, int32_t axis, lw_array *indices,
                                        lw_array *values, const lw_scatter_options *options);
+
+// What can stand between the commas of NumPy's `x[...]`, and the fields that each kind reads.
+enum {
+    LW_SUBSCRIPT_ALL = 0,      // `:`
+    LW_SUBSCRIPT_INTEGER = 1,  // `index`
+    LW_SUBSCRIPT_SLICE = 2,    // `start:stop:step`, as lw_slice takes them.
+    LW_SUBSCRIPT_NEW_AXIS = 3, // `None`
+    LW_SUBSCRIPT_ELLIPSIS = 4, // `...`
+    LW_SUBSCRIPT_ARRAY = 5,    // `array`: indices, or a bool mask over as many axes as it has.
+};
+
+typedef struct lw_subscript {
+    int32_t kind;
+    int64_t index;
+    int64_t start, stop, step;
+    lw_array *array;
+} lw_subscript;
+
+// NumPy's `x[subscripts]`. Without arrays among them it is a view. Arrays are broadcast together,
+// and their axes stand where the arrays do if these and the integers are all neighbours, and else
+// first. A mask stands for the indices at which it is true, and the call waits to count them.
+LW_API lw_array *lw_get(lw_array *x, int32_t count, const lw_subscript *subscripts);
+
+// NumPy's `destination[subscripts] = values`, by the rules of lw_scatter. It waits as lw_get does,
+// unless its only array is a mask and the values are the same for all the items that this chooses.
+LW_API lw_status lw_set(lw_array *destination, int32_t count, const lw_subscript *subscripts,
+                        lw_array *values, const lw_scatter_options *options);
 
 #endif
