@@ -3,6 +3,7 @@
 #include "core/dtype.h"
 #include "core/hash.h"
 #include "kernels/snippet/snippet_check.h"
+#include "kernels/snippet/snippet_items.h"
 #include "kernels/snippet/snippet_write.h"
 
 #include <inttypes.h>
@@ -32,14 +33,16 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
     AUTO_OUTLINE(read, &out->structs);
     TRY(tokens_read(name, source, &read.tokens));
     TRY(outline_read(&read));
-    TRY(snippet_check(&read, "", &out->has_float64));
-    TRY(outline_signature(&read, out));
+    TRY(snippet_check(&read, ITEMS_FUNCTIONS, &out->has_float64));
 
     char suffix[sizeof "_0123456789abcdef"];
     out->fingerprint = fingerprint_of(name, source, out);
     (void)snprintf(suffix, sizeof suffix, "_%016" PRIx64, out->fingerprint);
 
     AUTO_TEXT(spelling);
+    TRY(items_rewrite(&read, suffix, &spelling));
+    TRY(outline_signature(&read, out));
+
     snippet_write(&read, suffix, &spelling);
     out->source = text_take(&spelling);
     text_add(&spelling, name);
@@ -67,5 +70,6 @@ void snippet_free(snippet *in) {
     free(in->source);
     free(in->name);
     free(in->symbol);
+    for (int32_t i = 0; i < in->arity; i++) free(in->whole_types[i]);
     *in = (snippet){0};
 }

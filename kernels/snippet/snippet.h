@@ -22,6 +22,11 @@ typedef struct snippet {
     int32_t arity;
     lw_dtype parameters[LW_MAX_ARITY];
 
+    // A parameter `lw_items(T)` has the dtype T. It takes a struct that `source` declares, of
+    // `LW_GLOBAL const T *`, an int64_t count, and an lw_fault_flag (kernels/device/items.h).
+    bool is_whole[LW_MAX_ARITY];
+    char *whole_types[LW_MAX_ARITY]; // That struct's name.
+
     struct_list structs; // These must be declared before `source`.
     bool has_float64;    // It names double, or a struct that holds one.
 } snippet;

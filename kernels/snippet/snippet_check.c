@@ -28,7 +28,14 @@ static lw_status check_word(const outline *in, const char *more_functions, const
     const char *objection = word_objection(word->text);
     if (objection)
         return REFUSE(&in->tokens, word->line, "`%s` cannot be used: %s", word->text, objection);
-    if (word->role != ROLE_PLAIN || word->replacement) return LW_OK;
+    if (word->replacement) return LW_OK;
+
+    bool is_call = word->role == ROLE_PLAIN && token_is(word + 1, "(");
+    if (strncmp(word->text, "lw_", 3) == 0 && !is_call)
+        return REFUSE(&in->tokens, word->line,
+                      "`%s`: names that start with lw_ are reserved, and can only be called",
+                      word->text);
+    if (word->role != ROLE_PLAIN) return LW_OK;
 
     if (token_is(word, "char") && !is_one_of(word[-1].text, "signed unsigned"))
         return REFUSE(&in->tokens, word->line,
@@ -37,13 +44,7 @@ static lw_status check_word(const outline *in, const char *more_functions, const
     if (token_is(word, "static") && !token_is(word + 1, "const") && !token_is(word - 1, "const"))
         return REFUSE(&in->tokens, word->line,
                       "all items would share a static variable, so it must be const");
-    if (token_is(word + 1, "(")) return check_call(in, more_functions, word);
-
-    if (strncmp(word->text, "lw_", 3) == 0)
-        return REFUSE(&in->tokens, word->line,
-                      "`%s`: names that start with lw_ are reserved, and can only be called",
-                      word->text);
-    return LW_OK;
+    return is_call ? check_call(in, more_functions, word) : LW_OK;
 }
 
 static lw_status check_token(const outline *in, const char *more_functions, const token *at) {

@@ -146,6 +146,7 @@ static lw_status define_tags(outline *in, token *first, const token *end) {
 static token *declared_name(token *at, token *end) {
     for (; at < end; at = token_skip(at))
         if (at->kind == TOKEN_WORD && is_one_of(at[1].text, "; , [ = (") &&
+            !token_is(at, "lw_items") &&
             !is_one_of(at[-1].text, "struct union enum"))
             return at;
     return end;
@@ -230,6 +231,7 @@ void outline_free(outline *in) {
 // Spells the type in [at, end), without the words that do not change its dtype.
 static void spell_type(text *out, const token *at, const token *end) {
     for (; at != end && at->kind != TOKEN_END; at++) {
+        if (at->role == ROLE_DROPPED) continue;
         if (is_one_of(at->text, "const inline register static struct typedef lw_global lw_local"))
             continue;
 
@@ -274,11 +276,25 @@ lw_status outline_dtype(const outline *in, const token *first, const token *end,
                   text_string(&written));
 }
 
-static lw_status read_type(const outline *in, const token *first, const token *end, lw_dtype *out) {
+// T, if `spelling` stands for `lw_items(T)`; else LW_INFER.
+static lw_dtype item_dtype_of(const outline *in, const char *spelling) {
+    token *at = token_next(&in->tokens, NULL);
+    while (at && !token_is(at, spelling)) at = token_next(&in->tokens, at);
+    return at ? at->item_dtype : LW_INFER;
+}
+
+// `whole_type` is NULL for a result, which cannot be a whole array.
+static lw_status read_type(const outline *in, const token *first, const token *end, lw_dtype *out,
+                           char **whole_type) {
     AUTO_TEXT(meant);
     TRY(outline_spell_type(in, first, end, &meant));
 
     const char *spelling = text_string(&meant);
+    *out = item_dtype_of(in, spelling);
+    if (*out && !whole_type)
+        return REFUSE(&in->tokens, first->line, "the function must return one item, not lw_items");
+    if (*out) return (*whole_type = text_take(&meant)) ? LW_OK : LW_ERROR_MEMORY;
+
     if (strcmp(spelling, "void") == 0)
         return REFUSE(&in->tokens, first->line, "the function must return a value, not void");
     if (strchr(spelling, '*'))
@@ -288,15 +304,19 @@ static lw_status read_type(const outline *in, const token *first, const token *e
     return outline_dtype(in, first, end, spelling, out);
 }
 
-static lw_status read_parameter(const outline *in, token *first, token *end, lw_dtype *out) {
+static lw_status read_parameter(const outline *in, token *first, token *end, snippet *out) {
     const token *name = end - 1;
     if (token_is(name, "]"))
         return REFUSE(&in->tokens, name->line,
-                      "the function takes items by value, not an array; put it in a struct");
+                      "the function takes items by value, not an array; put it in a struct, "
+                      "or take `lw_items(T)`");
     if (name <= first || name->kind != TOKEN_WORD || is_keyword(name->text))
         return REFUSE(&in->tokens, name->line, "each parameter needs a type and a name");
 
-    return read_type(in, first, name, out);
+    int32_t i = out->arity++;
+    TRY(read_type(in, first, name, &out->parameters[i], &out->whole_types[i]));
+    out->is_whole[i] = out->whole_types[i] != NULL;
+    return LW_OK;
 }
 
 static lw_status refuse_missing_function(const outline *in) {
@@ -314,7 +334,7 @@ lw_status outline_signature(const outline *in, snippet *out) {
     const definition *function = find(in, DEFINED_FUNCTION, in->tokens.name, INT32_MAX);
     if (!function) return refuse_missing_function(in);
 
-    TRY(read_type(in, function->first, function->name, &out->result));
+    TRY(read_type(in, function->first, function->name, &out->result, NULL));
 
     token *open = function->name + 1;
     token *close = open + open->span;
@@ -326,8 +346,7 @@ lw_status outline_signature(const outline *in, snippet *out) {
             return REFUSE(&in->tokens, first->line,
                           "the function has more than %d parameters; put some in a struct",
                           LW_MAX_ARITY);
-        TRY(read_parameter(in, first, token_find(first, close, ","),
-                           &out->parameters[out->arity++]));
+        TRY(read_parameter(in, first, token_find(first, close, ","), out));
     }
     return LW_OK;
 }

@@ -4,6 +4,8 @@
 
 #include "core/error.h"
 
+#include <lanewise/dtype.h>
+
 #include <stdbool.h>
 
 typedef enum token_kind {
@@ -33,6 +35,7 @@ typedef struct token {
     token_role role;
     const char *qualifier;   // Written before it, if not NULL.
     const char *replacement; // Written in its place, if not NULL.
+    lw_dtype item_dtype;     // T, if it stands for `lw_items(T)`.
 } token;
 
 // Each list has an end token on either side, so any token's neighbours can be read.

@@ -208,6 +208,22 @@ TEST(a_signature_that_cannot_be_mapped_is_refused) {
     assert_refused(cases, COUNT_OF(cases));
 }
 
+TEST(a_whole_array_is_only_read_through_its_accessors) {
+    static const refusal cases[] = {
+        {"int f(lw_items(int) x) { return x.lw_first[0]; }", "`lw_first`: names that start"},
+        {"#define N(x) (x).lw_count\nint f(lw_items(int) x) { return N(x); }", "`lw_count`"},
+        {"int f(lw_items(int) x) { const int *p = &(lw_at(x, 0)); return *p; }", "no address"},
+        {"lw_items(int) f(lw_items(int) x) { return x; }", "must return one item"},
+        {"int f(lw_items() x) { return 1; }", "give the items' type"},
+        {"int f(lw_items x) { return 1; }", "`lw_items`"},
+        {"int f(lw_items(int)) { return 1; }", "a type and a name"},
+        {"int f(lw_items(int) *x) { return 1; }", "not through a pointer"},
+        {"int f(lw_items(triple) x) { return 1; }", "`triple` in the signature is no dtype"},
+        {"int f(lw_items(lw_items(int)) x) { return 1; }", "is no dtype"},
+    };
+    assert_refused(cases, COUNT_OF(cases));
+}
+
 TEST(broken_text_is_refused_at_its_line) {
     static const refusal cases[] = {
         {"\nint f(int x) {\n return x;", "line 2: '{' is never closed"},
@@ -249,6 +265,7 @@ int main(void) {
         cmocka_unit_test(the_signature_gives_the_dtypes),
         cmocka_unit_test(what_differs_between_backends_is_refused_with_a_way_out),
         cmocka_unit_test(a_signature_that_cannot_be_mapped_is_refused),
+        cmocka_unit_test(a_whole_array_is_only_read_through_its_accessors),
         cmocka_unit_test(broken_text_is_refused_at_its_line),
         cmocka_unit_test(bad_arguments_are_refused),
     };
