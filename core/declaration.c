@@ -56,7 +56,18 @@ const char *native_type_name(lw_dtype dtype) {
         [LW_FLOAT32] = "float",
         [LW_FLOAT64] = "double",
     };
-    return dtype < FIRST_STRUCT_DTYPE && names[dtype] ? names[dtype] : dtype_of(dtype)->name;
+    if (dtype >= FIRST_STRUCT_DTYPE) return dtype_of(dtype)->name;
+    return names[dtype] ? names[dtype] : dtype_of(dtype)->c_name;
+}
+
+void declare_native_number(lw_dtype dtype, text *out) {
+    if (!is_short_float(dtype) && !is_complex(dtype)) return;
+
+    const char *name = native_type_name(dtype);
+    text_format(out, "#ifndef LW_DECLARED_%s\n#define LW_DECLARED_%s\n", name, name);
+    text_format(out, "typedef struct { %s %s; } %s;\n#endif\n",
+                native_type_name(is_complex(dtype) ? part_dtype(dtype) : LW_UINT16),
+                is_complex(dtype) ? "real, imag" : "bits", name);
 }
 
 static const char *portable_type_name(lw_dtype dtype) {
@@ -129,6 +140,8 @@ char *lw_dtype_declaration(lw_dtype dtype) {
     for (const lw_dtype *each = needed.dtypes; each < needed.dtypes + needed.count; each++) {
         const char *unique = dtype_of(*each)->c_name;
         text_format(&out, "#ifndef LW_DECLARED_%s\n#define LW_DECLARED_%s\n", unique, unique);
+        for (int32_t i = 0; i < dtype_of(*each)->field_count; i++)
+            declare_native_number(dtype_of(*each)->fields[i].dtype, &out);
         add_typedef(*each, native_type_name, &out);
         add_checks(*each, native_type_name(*each), &out);
         text_add(&out, "#endif\n");

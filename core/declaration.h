@@ -20,6 +20,9 @@ lw_status struct_list_add(struct_list *list, int32_t count, const lw_dtype *stru
 // The name of a dtype in source that has no prelude: "unsigned short", or a struct's own name.
 const char *native_type_name(lw_dtype dtype);
 
+// Declares that name, unless it has been, if `dtype` is a number type that C lacks.
+void declare_native_number(lw_dtype dtype, text *out);
+
 // Declares a struct under its c_name, for a portable program, with checks of its layout.
 void declare_portable_struct(lw_dtype dtype, text *out);
 

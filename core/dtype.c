@@ -7,7 +7,7 @@
 #include <string.h>
 
 // clang-format off
-static const dtype_info numbers[] = {
+static const dtype_info numbers[END_OF_NUMBERS] = {
     [LW_BOOL]       = {"bool",       "uint8_t",       LW_KIND_BOOL,     1,  1},
     [LW_INT8]       = {"int8",       "int8_t",        LW_KIND_SIGNED,   1,  1},
     [LW_INT16]      = {"int16",      "int16_t",       LW_KIND_SIGNED,   2,  2},
@@ -17,16 +17,14 @@ static const dtype_info numbers[] = {
     [LW_UINT16]     = {"uint16",     "uint16_t",      LW_KIND_UNSIGNED, 2,  2},
     [LW_UINT32]     = {"uint32",     "uint32_t",      LW_KIND_UNSIGNED, 4,  4},
     [LW_UINT64]     = {"uint64",     "uint64_t",      LW_KIND_UNSIGNED, 8,  8},
-    [LW_FLOAT16]    = {"float16",    "lw_float16",    LW_KIND_FLOAT,    2,  2},
-    [LW_BFLOAT16]   = {"bfloat16",   "lw_bfloat16",   LW_KIND_FLOAT,    2,  2},
-    [LW_FLOAT32]    = {"float32",    "float",         LW_KIND_FLOAT,    4,  4},
-    [LW_FLOAT64]    = {"float64",    "double",        LW_KIND_FLOAT,    8,  8, .has_float64 = true},
+    [LW_FLOAT16]    = {"float16",    "lw_float16",    LW_KIND_FLOAT,    2,  2, 10},
+    [LW_BFLOAT16]   = {"bfloat16",   "lw_bfloat16",   LW_KIND_FLOAT,    2,  2, 7},
+    [LW_FLOAT32]    = {"float32",    "float",         LW_KIND_FLOAT,    4,  4, 23},
+    [LW_FLOAT64]    = {"float64",    "double",        LW_KIND_FLOAT,    8,  8, 52, true},
     [LW_COMPLEX64]  = {"complex64",  "lw_complex64",  LW_KIND_COMPLEX,  8,  4},
-    [LW_COMPLEX128] = {"complex128", "lw_complex128", LW_KIND_COMPLEX,  16, 8, .has_float64 = true},
+    [LW_COMPLEX128] = {"complex128", "lw_complex128", LW_KIND_COMPLEX,  16, 8, 0,  true},
 };
 // clang-format on
-
-enum { END_OF_NUMBERS = sizeof numbers / sizeof *numbers };
 
 // Filled from the start. A slot is written once, so neither readers nor writers need a lock.
 static _Atomic(const dtype_info *) structs[MAX_STRUCT_DTYPES];

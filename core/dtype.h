@@ -8,6 +8,9 @@
 
 enum { MAX_ITEM_SIZE = 1024, FIRST_STRUCT_DTYPE = 64, MAX_STRUCT_DTYPES = 16000 };
 
+// The number types are those from LW_BOOL up to this.
+enum { END_OF_NUMBERS = LW_COMPLEX128 + 1 };
+
 typedef struct dtype_info {
     const char *name;
     // The type in generated source: "int32_t", and "uint8_t" for bool. A struct's is its name and
@@ -16,7 +19,8 @@ typedef struct dtype_info {
     lw_kind kind;
     int32_t size;
     int32_t alignment;
-    bool has_float64; // It is float64, or holds one at any depth.
+    int32_t fraction_bits; // Of a float: those after the binary point.
+    bool has_float64;      // It is float64, or holds one at any depth.
     int32_t field_count;
     const lw_field *fields;
     const int32_t *offsets;
@@ -28,9 +32,31 @@ lw_status dtype_check(lw_dtype dtype);
 // The row of a dtype that exists. Takes no lock; the row lives as long as the process.
 const dtype_info *dtype_of(lw_dtype dtype);
 
+static inline bool is_integer(lw_dtype dtype) {
+    return dtype_of(dtype)->kind == LW_KIND_SIGNED || dtype_of(dtype)->kind == LW_KIND_UNSIGNED;
+}
+
+static inline bool is_short_float(lw_dtype dtype) {
+    return dtype == LW_FLOAT16 || dtype == LW_BFLOAT16;
+}
+
+static inline bool is_complex(lw_dtype dtype) {
+    return dtype == LW_COMPLEX64 || dtype == LW_COMPLEX128;
+}
+
 // What a number is computed and accumulated in: float32 for the 16-bit floats, and else itself.
 static inline lw_dtype computed_dtype(lw_dtype dtype) {
-    return dtype == LW_FLOAT16 || dtype == LW_BFLOAT16 ? LW_FLOAT32 : dtype;
+    return is_short_float(dtype) ? LW_FLOAT32 : dtype;
+}
+
+// The type of each part of a complex number. Any other type is its own.
+static inline lw_dtype part_dtype(lw_dtype dtype) {
+    return dtype == LW_COMPLEX64 ? LW_FLOAT32 : dtype == LW_COMPLEX128 ? LW_FLOAT64 : dtype;
+}
+
+// Of the largest power of two in a float type. That of the smallest normal one is 1 minus this.
+static inline int highest_exponent(const dtype_info *type) {
+    return (1 << (8 * type->size - type->fraction_bits - 2)) - 1;
 }
 
 // The number type called `name`, or LW_INFER. Records no failure.

@@ -120,7 +120,8 @@ static lw_status refuse_type(const char *type, char letter) {
     } refusals[] = {
         {"O", "Python objects, which only pickle can read; save numbers instead"},
         {"f", "floats of a width that is not supported; convert them with astype(np.float32)"},
-        {"c", "complex numbers, which are not supported; save .real and .imag instead"},
+        {"c", "complex numbers that are too wide; convert them with astype(np.complex128)"},
+        {"V", "raw bytes; if they are bfloat16, save their view(np.uint16) or astype(np.float32)"},
         {"SUa", "strings, which are not supported"},
         {"Mm", "dates or times, which are not supported; save their view(np.int64) instead"},
     };
@@ -135,10 +136,11 @@ static lw_status refuse_type(const char *type, char letter) {
 static lw_dtype number_dtype(const char *code) {
     if (strcmp(code, "?") == 0) return LW_BOOL;
 
-    for (lw_dtype dtype = LW_BOOL; dtype <= LW_FLOAT64; dtype++) {
+    for (lw_dtype dtype = LW_BOOL; dtype < END_OF_NUMBERS; dtype++) {
         const dtype_info *info = dtype_of(dtype);
-        char spelling[] = {npy_kind_letter(info->kind), (char)('0' + info->size), '\0'};
-        if (strcmp(code, spelling) == 0) return dtype;
+        char spelling[16];
+        (void)snprintf(spelling, sizeof spelling, "%c%d", npy_kind_letter(info->kind), info->size);
+        if (dtype != LW_BFLOAT16 && strcmp(code, spelling) == 0) return dtype;
     }
     return LW_INFER;
 }
@@ -155,8 +157,11 @@ static lw_status parse_type_string(parser *in, bool may_be_padding, lw_dtype *ou
         return add_stored_bytes(item, strtoll(code + 1, NULL, 10));
     if (*out == LW_INFER) return refuse_type(type, code[0]);
 
-    TRY(add_number(item, (npy_number){item->stored_size, .is_swapped = type[0] == '>'}));
-    return add_stored_bytes(item, dtype_of(*out)->size);
+    for (int part = 0; part < (is_complex(*out) ? 2 : 1); part++) {
+        TRY(add_number(item, (npy_number){item->stored_size, .is_swapped = type[0] == '>'}));
+        TRY(add_stored_bytes(item, dtype_of(part_dtype(*out))->size));
+    }
+    return LW_OK;
 }
 
 // Makes what was added since `first` and `start` the first of an array of `length`.

@@ -5,17 +5,19 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are taken to be little-endian");
 
 char npy_kind_letter(lw_kind kind) {
-    static const char letters[] = {[LW_KIND_BOOL] = 'b',
-                                   [LW_KIND_SIGNED] = 'i',
-                                   [LW_KIND_UNSIGNED] = 'u',
-                                   [LW_KIND_FLOAT] = 'f',
-                                   [LW_KIND_STRUCT] = 'V'};
+    static const char letters[] = {
+        [LW_KIND_BOOL] = 'b',  [LW_KIND_SIGNED] = 'i',  [LW_KIND_UNSIGNED] = 'u',
+        [LW_KIND_FLOAT] = 'f', [LW_KIND_COMPLEX] = 'c', [LW_KIND_STRUCT] = 'V'};
     return letters[kind];
 }
 
 // Describes the numbers of a `dtype` at `offset`, from `next` on. Returns the one after them.
 static npy_number *place_numbers(lw_dtype dtype, int32_t offset, npy_number *next) {
     const dtype_info *info = dtype_of(dtype);
+    if (is_complex(dtype)) {
+        next = place_numbers(part_dtype(dtype), offset, next);
+        return place_numbers(part_dtype(dtype), offset + info->size / 2, next);
+    }
     if (info->kind != LW_KIND_STRUCT) {
         next->offset = (int16_t)offset;
         next->size = (uint8_t)info->size;

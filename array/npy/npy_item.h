@@ -16,7 +16,8 @@ typedef struct npy_number {
     bool is_swapped : 1;
 } npy_number;
 
-// An item as the list of its numbers, through all fields and their arrays, in order.
+// An item as the list of its numbers, through all fields and their arrays, in order. A complex
+// number counts as its two parts.
 typedef struct npy_item {
     lw_dtype dtype;
     int32_t stored_size;

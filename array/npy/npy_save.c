@@ -21,6 +21,16 @@ typedef struct writer {
 
 // The header
 
+static lw_status check_describable(lw_dtype dtype) {
+    if (dtype == LW_BFLOAT16)
+        return FAIL(LW_ERROR_DTYPE, "the .npy format has no bfloat16: cast it to float32, which "
+                                    "holds it exactly");
+
+    const dtype_info *info = dtype_of(dtype);
+    for (int32_t i = 0; i < info->field_count; i++) TRY(check_describable(info->fields[i].dtype));
+    return LW_OK;
+}
+
 static void add_padding_field(text *out, int32_t size) {
     if (size > 0) text_format(out, ", ('', '|V%d')", size);
 }
@@ -123,6 +133,7 @@ lw_status lw_save(lw_array *array, const char *path) {
     ENTER();
     if (!array) return fail_earlier();
     if (!path) return FAIL(LW_ERROR_ARGUMENT, "the path is NULL");
+    TRY(check_describable(lw_array_dtype(array)));
     TRY(lw_evaluate(1, &array));
 
     int64_t room = bytes_of(array) < NPY_PIECE_BYTES ? bytes_of(array) : NPY_PIECE_BYTES;

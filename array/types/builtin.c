@@ -4,39 +4,88 @@
 #include "array/types/promote.h"
 #include "core/dtype.h"
 #include "core/error.h"
+#include "kernels/numbers/host_numbers.h"
 
 #include <lanewise/elementwise.h>
 
-// The type that a built-in computes in, or LW_DTYPE_FAILED if it does not take `common`.
-static lw_dtype computing_type(type_rule rule, lw_dtype common) {
-    lw_kind kind = dtype_of(common)->kind;
-    if (rule == COPY || rule == CHOICE) return common;
-    if (kind == LW_KIND_STRUCT || (kind == LW_KIND_FLOAT && (rule == BITS || rule == SHIFT)))
-        return LW_DTYPE_FAILED;
+#include <math.h>
 
-    switch (rule) {
-    case NOT_BOOL: return kind == LW_KIND_BOOL ? LW_DTYPE_FAILED : common;
-    case BOOL_AS_INT8:
-    case SHIFT: return kind == LW_KIND_BOOL ? LW_INT8 : common;
-    case FLOATING: return float_for(common);
-    case DIVISION: return kind == LW_KIND_FLOAT ? common : LW_FLOAT64;
-    case LOGICAL: return LW_BOOL;
-    default: return common;
-    }
+enum {
+    BOOLS = 1 << LW_KIND_BOOL,
+    INTEGERS = 1 << LW_KIND_SIGNED | 1 << LW_KIND_UNSIGNED,
+    REALS = BOOLS | INTEGERS | 1 << LW_KIND_FLOAT,
+    NUMBERS = REALS | 1 << LW_KIND_COMPLEX,
+    ANYTHING = NUMBERS | 1 << LW_KIND_STRUCT,
+};
+
+static lw_dtype same(lw_dtype dtype) {
+    return dtype;
+}
+
+static lw_dtype always_bool(__attribute__((unused)) lw_dtype dtype) {
+    return LW_BOOL;
+}
+
+static lw_dtype bool_as_int8(lw_dtype dtype) {
+    return dtype == LW_BOOL ? LW_INT8 : dtype;
+}
+
+static lw_dtype whole_as_float64(lw_dtype dtype) {
+    return keeps_kind(dtype, LW_INT64) ? LW_FLOAT64 : dtype;
+}
+
+static lw_dtype part_for(lw_dtype dtype) {
+    return part_dtype(complex_for(dtype));
+}
+
+static const struct {
+    int kinds;                      // That the promoted type may have.
+    lw_dtype (*computed)(lw_dtype); // From the promoted type.
+    lw_dtype (*result)(lw_dtype);   // From the computed one.
+} rules[] = {
+    [ANY_NUMBER] = {NUMBERS, same, same},
+    [ORDERED] = {REALS, same, same},
+    [NOT_BOOL] = {NUMBERS & ~BOOLS, same, same},
+    [BOOL_AS_INT8] = {NUMBERS, bool_as_int8, same},
+    [MODULAR] = {REALS, bool_as_int8, same},
+    [BITS] = {BOOLS | INTEGERS, same, same},
+    [SHIFT] = {BOOLS | INTEGERS, bool_as_int8, same},
+    [ROUNDING] = {NUMBERS, same, same},
+    [REAL_ROUNDING] = {REALS, same, same},
+    [FLOATING] = {NUMBERS, float_for, same},
+    [REAL_FLOATING] = {REALS, float_for, same},
+    [DIVISION] = {NUMBERS, whole_as_float64, same},
+    [TEST] = {NUMBERS, same, always_bool},
+    [ORDER_TEST] = {REALS, same, always_bool},
+    [FLOAT_TEST] = {REALS, float_for, always_bool},
+    [PART] = {NUMBERS, same, part_dtype},
+    [PAIR] = {REALS, part_for, complex_for},
+    [CLAMP] = {REALS, same, same},
+    [LOGICAL] = {NUMBERS, always_bool, same},
+    [CHOICE] = {ANYTHING, same, same},
+    [COPY] = {ANYTHING, same, same},
+};
+
+static lw_status refuse(const lw_function *function, lw_dtype dtype) {
+    type_rule rule = function->rule;
+    bool needs_order = rule == ORDERED || rule == ORDER_TEST || rule == CLAMP;
+    return FAIL(LW_ERROR_DTYPE, "%s is not defined for %s%s", function->name, dtype_of(dtype)->name,
+                is_complex(dtype) && needs_order
+                    ? ", which has no order: take real, imag or abs first"
+                    : "");
 }
 
 static lw_status builtin_signature(const lw_function *function, lw_array *const *arguments,
                                    call_types *out) {
     int32_t first = function->rule == CHOICE;
+    int32_t promoted_count = function->rule == CLAMP ? 1 : function->arity - first;
     lw_dtype common;
-    TRY(promote(function->arity - first, arguments + first, &common));
+    TRY(promote(promoted_count, arguments + first, &common));
+    if (!(rules[function->rule].kinds & 1 << dtype_of(common)->kind))
+        return refuse(function, common);
 
-    lw_dtype computed = computing_type(function->rule, common);
-    if (computed == LW_DTYPE_FAILED)
-        return FAIL(LW_ERROR_DTYPE, "%s is not defined for %s", function->name,
-                    dtype_of(common)->name);
-
-    out->result = function->rule == TEST ? LW_BOOL : computed;
+    lw_dtype computed = rules[function->rule].computed(common);
+    out->result = rules[function->rule].result(computed);
     for (int32_t i = 0; i < function->arity; i++)
         out->parameters[i] = i < first ? LW_BOOL : computed;
     return LW_OK;
@@ -77,14 +126,45 @@ static lw_array *compare_integers(lw_device *device, lw_function *test, call_typ
     return map_converted(device, test, types, sides);
 }
 
+// An integer bound of another type, moved into the range of `dtype`, where a cast would wrap it.
+static lw_array *bound_within(lw_device *device, lw_array *bound, lw_dtype dtype) {
+    if (!is_integer(dtype) || !is_integer(bound->dtype)) return lw_array_retain(bound);
+    if (bound->is_weak ? weak_fits(bound, dtype) : promote_pair(bound->dtype, dtype) == dtype)
+        return lw_array_retain(bound);
+    if (bound->is_weak) {
+        double end = weak_fits(bound, LW_UINT64) ? INFINITY : -INFINITY;
+        return lw_scalar(dtype, &(uint64_t){saturated_integer(dtype, end)});
+    }
+
+    LW_AUTO(lw_array) *lowest = lw_int((int64_t)saturated_integer(dtype, -INFINITY));
+    LW_AUTO(lw_array) *highest = lw_uint(saturated_integer(dtype, INFINITY));
+    if (!lowest || !highest) return NULL;
+    return map_builtin(device, builtin_function(BUILTIN_clip),
+                       (lw_array *[]){bound, lowest, highest});
+}
+
+static lw_array *clamp(lw_device *device, lw_function *clip, const call_types *types,
+                       lw_array *const *arguments) {
+    for (int i = 1; i <= 2; i++)
+        TRY_NULL(check_conversion(arguments[i], types->result, "a bound of this array"));
+
+    LW_AUTO(lw_array) *low = bound_within(device, arguments[1], types->result);
+    LW_AUTO(lw_array) *high = bound_within(device, arguments[2], types->result);
+    if (!low || !high) return NULL;
+    return map_converted(device, clip, types, (lw_array *[]){arguments[0], low, high});
+}
+
 lw_array *map_builtin(lw_device *device, lw_function *function, lw_array *const *arguments) {
     call_types types = {0};
     TRY_NULL(builtin_signature(function, arguments, &types));
 
-    if (function->rule == ROUNDING && dtype_of(types.result)->kind != LW_KIND_FLOAT)
-        function = builtin_function(BUILTIN_copy);
-    if (function->rule == TEST && function->arity == 2 && is_integer(arguments[0]->dtype) &&
-        is_integer(arguments[1]->dtype))
+    type_rule rule = function->rule;
+    if (rule == CLAMP) return clamp(device, function, &types, arguments);
+    if ((rule == TEST || rule == ORDER_TEST) && function->arity == 2 &&
+        is_integer(arguments[0]->dtype) && is_integer(arguments[1]->dtype))
         return compare_integers(device, function, &types, arguments);
+
+    if ((rule == ROUNDING || rule == REAL_ROUNDING) && keeps_kind(types.result, LW_INT64))
+        function = builtin_function(BUILTIN_copy);
     return map_converted(device, function, &types, arguments);
 }

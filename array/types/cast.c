@@ -9,8 +9,7 @@
 
 #include <string.h>
 
-// Whether the two are one type, or structs that differ only in their names, at any depth.
-static bool are_alike(lw_dtype a, lw_dtype b) {
+bool are_alike(lw_dtype a, lw_dtype b) {
     if (a == b) return true;
 
     int32_t count = dtype_of(a)->field_count;
@@ -41,6 +40,20 @@ static lw_array *renamed(lw_array *x, lw_dtype dtype) {
     return made;
 }
 
+static bool drops_imaginary_part(lw_dtype from, lw_dtype to) {
+    return is_complex(from) && to != LW_BOOL && keeps_kind(to, LW_FLOAT64);
+}
+
+static lw_status check_cast(lw_dtype from, lw_dtype to) {
+    if (drops_imaginary_part(from, to))
+        return FAIL(LW_ERROR_DTYPE, "%s cannot be cast to %s: take real, imag or abs first",
+                    dtype_of(from)->name, dtype_of(to)->name);
+    if (are_alike(from, to) || keeps_kind(from, to) || keeps_kind(to, from)) return LW_OK;
+
+    return FAIL(LW_ERROR_DTYPE, "%s cannot be cast to %s", dtype_of(from)->name,
+                dtype_of(to)->name);
+}
+
 static bool converts_on_host(const lw_array *x, lw_dtype dtype) {
     return are_alike(x->dtype, dtype) || (x->is_weak && dtype_of(dtype)->kind != LW_KIND_STRUCT);
 }
@@ -53,9 +66,7 @@ static lw_array *convert_on_host(lw_array *x, lw_dtype dtype) {
 
 lw_array *cast_like(lw_device *device, lw_array *x, lw_dtype dtype, const layout *like) {
     TRY_NULL(dtype_check(dtype));
-    if (!are_alike(x->dtype, dtype) && !keeps_kind(x->dtype, dtype) && !keeps_kind(dtype, x->dtype))
-        return FAIL_NULL(LW_ERROR_DTYPE, "%s cannot be cast to %s", dtype_of(x->dtype)->name,
-                         dtype_of(dtype)->name);
+    TRY_NULL(check_cast(x->dtype, dtype));
 
     LW_AUTO(lw_array) *source =
         converts_on_host(x, dtype) ? convert_on_host(x, dtype) : lw_array_retain(x);
@@ -66,6 +77,7 @@ lw_array *cast_like(lw_device *device, lw_array *x, lw_dtype dtype, const layout
 }
 
 lw_array *cast_if_needed(lw_device *device, lw_array *x, lw_dtype dtype) {
+    TRY_NULL(check_cast(x->dtype, dtype));
     return converts_on_host(x, dtype) ? convert_on_host(x, dtype)
                                       : cast_like(device, x, dtype, &x->layout);
 }
@@ -73,8 +85,9 @@ lw_array *cast_if_needed(lw_device *device, lw_array *x, lw_dtype dtype) {
 lw_status check_conversion(const lw_array *x, lw_dtype dtype, const char *role) {
     if (are_alike(x->dtype, dtype) || keeps_kind(x->dtype, dtype)) return LW_OK;
 
-    const char *way_out =
-        keeps_kind(dtype, x->dtype) ? ": cast it with astype if that is meant" : "";
+    const char *way_out = drops_imaginary_part(x->dtype, dtype) ? ": take real, imag or abs first"
+                          : keeps_kind(dtype, x->dtype) ? ": cast it with astype if that is meant"
+                                                        : "";
     return FAIL(LW_ERROR_DTYPE, "%s takes %s, not %s%s", role, dtype_of(dtype)->name,
                 dtype_of(x->dtype)->name, way_out);
 }

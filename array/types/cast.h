@@ -4,6 +4,9 @@
 
 #include "array/array.h"
 
+// Whether the two are one type, or structs that differ only in their names, at any depth.
+bool are_alike(lw_dtype a, lw_dtype b);
+
 // A new array on `device` of x's items, cast to `dtype` and repeated to the shape of `like`.
 lw_array *cast_like(lw_device *device, lw_array *x, lw_dtype dtype, const layout *like);
 

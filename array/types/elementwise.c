@@ -6,10 +6,10 @@
 
 #define PARAMETERS_1 lw_array *x
 #define PARAMETERS_2 lw_array *a, lw_array *b
-#define PARAMETERS_3 lw_array *condition, lw_array *a, lw_array *b
+#define PARAMETERS_3 lw_array *a, lw_array *b, lw_array *c
 #define ARGUMENTS_1 x
 #define ARGUMENTS_2 a, b
-#define ARGUMENTS_3 condition, a, b
+#define ARGUMENTS_3 a, b, c
 
 #define DEFINE(name, arity, rule)                                                                  \
     lw_array *lw_##name(PARAMETERS_##arity) {                                                      \
@@ -17,4 +17,4 @@
         return lw_map(builtin_function(BUILTIN_##name), arity, (lw_array *[]){ARGUMENTS_##arity}); \
     }
 
-EACH_BUILTIN(DEFINE)
+EACH_PUBLIC_BUILTIN(DEFINE)

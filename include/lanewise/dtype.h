@@ -18,8 +18,8 @@ enum {
     LW_UINT16 = 7,
     LW_UINT32 = 8,
     LW_UINT64 = 9,
-    LW_FLOAT16 = 10,
-    LW_BFLOAT16 = 11,
+    LW_FLOAT16 = 10,  // IEEE 754 binary16.
+    LW_BFLOAT16 = 11, // The upper half of a float32.
     LW_FLOAT32 = 12,
     LW_FLOAT64 = 13,
     LW_COMPLEX64 = 14,  // Two float32: the real part, then the imaginary one.
@@ -61,9 +61,44 @@ LW_API int32_t lw_dtype_field_count(lw_dtype dtype);
 // Field number `index` of a struct, and its offset in bytes. Either output may be NULL.
 LW_API lw_status lw_dtype_field(lw_dtype dtype, int32_t index, lw_field *field, int64_t *offset);
 
+// The caller sets `size` to the struct's own size, here and in lw_integer_info.
+typedef struct lw_float_info {
+    uint32_t size;
+    lw_dtype dtype; // The type that these facts are of: for a complex one, that of its parts.
+    int32_t bits;
+    int32_t fraction_bits; // Those after the binary point.
+    double eps;            // From 1 to the next number.
+    double min;            // The lowest finite number.
+    double max;
+    double smallest_normal;
+} lw_float_info;
+
+typedef struct lw_integer_info {
+    uint32_t size;
+    int32_t bits;
+    int64_t min;
+    uint64_t max;
+} lw_integer_info;
+
+// The limits of a float or complex type, and of an integer type.
+LW_API lw_status lw_finfo(lw_dtype dtype, lw_float_info *out);
+LW_API lw_status lw_iinfo(lw_dtype dtype, lw_integer_info *out);
+
+// 1 if `dtype` is of this kind, 0 if not, and -1 on failure. The kinds are "bool",
+// "signed integer", "unsigned integer", "integral", "real floating", "complex floating", and
+// "numeric", which is every number type but bool.
+LW_API int32_t lw_isdtype(lw_dtype dtype, const char *kind);
+
+// The dtype in which arrays of these two meet. Of more than two, ask lw_result_type.
+LW_API lw_dtype lw_promote_types(lw_dtype a, lw_dtype b);
+
+// 1 if `from` promotes to `to`, or is a struct that converts to it; 0 if not; -1 on failure.
+LW_API int32_t lw_can_cast(lw_dtype from, lw_dtype to);
+
 // A struct's declaration, after those of the structs inside it, as text that C, CUDA C++ and
 // OpenCL C all take. It does not compile where the size, alignment or an offset would differ from
-// the dtype's. Free the text with lw_string_release.
+// the dtype's. Fields of 16-bit floats are structs of `bits`, and complex ones of `real` and
+// `imag`. Free the text with lw_string_release.
 LW_API char *lw_dtype_declaration(lw_dtype dtype);
 
 #endif

@@ -7,7 +7,8 @@
 // Loads a file of version 1, 2 or 3, in either byte order. Fortran order becomes strides.
 LW_API lw_array *lw_load(lw_device *device, const char *path);
 
-// Evaluates and saves `array`. A file at `path` is replaced whole or not at all.
+// Evaluates and saves `array`. A file at `path` is replaced whole or not at all. The format has no
+// bfloat16.
 LW_API lw_status lw_save(lw_array *array, const char *path);
 
 #endif

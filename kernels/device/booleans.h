@@ -15,7 +15,5 @@ LW_FUNCTION T NAME(add)(T a, T b) { return NAME(logical_or)(a, b); }
 LW_FUNCTION T NAME(multiply)(T a, T b) { return NAME(logical_and)(a, b); }
 LW_FUNCTION T NAME(maximum)(T a, T b) { return NAME(logical_or)(a, b); }
 LW_FUNCTION T NAME(minimum)(T a, T b) { return NAME(logical_and)(a, b); }
+LW_FUNCTION T NAME(clip)(T x, T low, T high) { return NAME(minimum)(NAME(maximum)(x, low), high); }
 LW_FUNCTION T NAME(abs)(T x) { return x; }
-
-#undef T
-#undef NAME

@@ -1,4 +1,4 @@
-// The built-in functions of one float type.
+// The built-in functions of float32 or float64.
 // Takes T, NAME(function), and U: the unsigned type of T's size.
 
 LW_FUNCTION T NAME(add)(T a, T b) { return a + b; }
@@ -8,6 +8,7 @@ LW_FUNCTION T NAME(divide)(T a, T b) { return a / b; }
 LW_FUNCTION T NAME(positive)(T x) { return x; }
 LW_FUNCTION T NAME(negative)(T x) { return -x; }
 LW_FUNCTION T NAME(square)(T x) { return x * x; }
+LW_FUNCTION T NAME(reciprocal)(T x) { return 1 / x; }
 LW_FUNCTION T NAME(sign)(T x) { return x != x ? x : (T)((x > 0) - (x < 0)); }
 
 typedef union {
@@ -26,6 +27,28 @@ LW_FUNCTION T NAME(minimum)(T a, T b) {
     NAME(either) first = {a}, second = {b};
     first.bits |= second.bits;
     return a == b ? first.value : (a < b) | (a != a) ? a : b;
+}
+
+LW_FUNCTION T NAME(clip)(T x, T low, T high) { return NAME(minimum)(NAME(maximum)(x, low), high); }
+
+LW_FUNCTION uint8_t NAME(signbit)(T x) {
+    NAME(either) number = {x};
+    return number.bits >> (8 * sizeof(T) - 1);
+}
+
+// The float32 towards zero from x, made odd if it is not x. Rounding that again to 16 bits gives
+// what rounding x itself would, which the nearest float32 does not.
+LW_FUNCTION float NAME(to_odd_float)(T x) {
+    LW_FLOAT_BITS nearest = {(float)x};
+    T back = nearest.value;
+    nearest.bits = (nearest.bits - (lw_abs(back) > lw_abs(x))) | (back != x);
+    return nearest.value;
+}
+
+// Equal operands may be infinite, and then have no difference.
+LW_FUNCTION T NAME(logaddexp)(T a, T b) {
+    T gap = a == b ? (T)0 : lw_abs(a - b);
+    return (a > b ? a : b) + lw_log1p(lw_exp(-gap));
 }
 
 LW_FUNCTION T NAME(remainder)(T a, T b) {
@@ -71,12 +94,11 @@ LW_FUNCTION T NAME(tanh)(T x) { return lw_tanh(x); }
 LW_FUNCTION T NAME(asinh)(T x) { return lw_asinh(x); }
 LW_FUNCTION T NAME(acosh)(T x) { return lw_acosh(x); }
 LW_FUNCTION T NAME(atanh)(T x) { return lw_atanh(x); }
+LW_FUNCTION T NAME(erf)(T x) { return lw_erf(x); }
 
 LW_FUNCTION T NAME(atan2)(T a, T b) { return lw_atan2(a, b); }
 LW_FUNCTION T NAME(copysign)(T a, T b) { return lw_copysign(a, b); }
 LW_FUNCTION T NAME(hypot)(T a, T b) { return lw_hypot(a, b); }
+LW_FUNCTION T NAME(nextafter)(T a, T b) { return lw_nextafter(a, b); }
 LW_FUNCTION T NAME(pow)(T a, T b) { return lw_pow(a, b); }
-
-#undef U
-#undef T
-#undef NAME
+LW_FUNCTION T NAME(fma)(T a, T b, T c) { return lw_fma(a, b, c); }

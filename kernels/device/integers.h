@@ -17,6 +17,7 @@ LW_FUNCTION T NAME(abs)(T x) { return x < 0 ? NAME(negative)(x) : x; }
 LW_FUNCTION T NAME(sign)(T x) { return (T)((x > 0) - (x < 0)); }
 LW_FUNCTION T NAME(maximum)(T a, T b) { return a > b ? a : b; }
 LW_FUNCTION T NAME(minimum)(T a, T b) { return a < b ? a : b; }
+LW_FUNCTION T NAME(clip)(T x, T low, T high) { return NAME(minimum)(NAME(maximum)(x, low), high); }
 
 LW_FUNCTION T NAME(floor_divide)(T a, T b) {
     if (b == 0) return 0;
@@ -66,11 +67,16 @@ LW_FUNCTION T NAME(from_float32)(float x) { return SATURATE(x); }
 LW_FUNCTION T NAME(from_float64)(double x) { return SATURATE(x); }
 #endif
 
+// As in floats.h.
+LW_FUNCTION float NAME(to_odd_float)(T x) {
+    LW_FLOAT_BITS nearest = {(float)x};
+    T back = NAME(from_float32)(nearest.value);
+    nearest.bits = (nearest.bits - (x < 0 ? back < x : back > x)) | (back != x);
+    return nearest.value;
+}
+
 #undef SATURATE
 #undef LOWEST
 #undef HIGHEST
 #undef IS_SIGNED
 #undef BITS
-#undef U
-#undef T
-#undef NAME

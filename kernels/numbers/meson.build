@@ -1,11 +1,16 @@
 kernel_sources += embed.process(files(
   '../device/booleans.h',
   '../device/comparisons.h',
+  '../device/complex_numbers.h',
   '../device/floats.h',
   '../device/functions.h',
   '../device/integers.h',
+  '../device/short_floats.h',
 ))
 kernel_sources += files(
-  'predefined.c',
+  'generate_casts.c',
   'generate_numbers.c',
+  'host_numbers.c',
+  'predefined.c',
+  'prune.c',
 )

@@ -1,6 +1,7 @@
 // The predefined operators.
 #include "core/dtype.h"
 #include "core/error.h"
+#include "kernels/numbers/host_numbers.h"
 #include "kernels/operator.h"
 
 #include <math.h>
@@ -10,30 +11,28 @@ static const struct {
     const char *name;
     builtin combine;
     double identity; // Infinity also stands for the end of an integer type's range.
+    double imaginary_identity;
+    bool needs_order;
 } predefined_rows[] = {
-    [SUM] = {"sum", BUILTIN_add, -0.0},
-    [PROD] = {"prod", BUILTIN_multiply, 1},
-    [MIN] = {"min", BUILTIN_minimum, INFINITY},
-    [MAX] = {"max", BUILTIN_maximum, -INFINITY},
+    [SUM] = {"sum", BUILTIN_add, -0.0, -0.0},
+    [PROD] = {"prod", BUILTIN_multiply, 1, 0},
+    [MIN] = {"min", BUILTIN_minimum, INFINITY, .needs_order = true},
+    [MAX] = {"max", BUILTIN_maximum, -INFINITY, .needs_order = true},
 };
 
-// The bits of `value` as a number of `type`, in the low bytes.
-static uint64_t identity_bits(double value, const dtype_info *type) {
-    if (type->kind == LW_KIND_BOOL) return value > 0;
-    if (type->kind == LW_KIND_FLOAT) {
-        float narrow = (float)value;
-        uint64_t bits = 0;
-        memcpy(&bits, type->size == sizeof narrow ? (void *)&narrow : &value, (size_t)type->size);
-        return bits;
-    }
-    if (!isinf(value)) return (uint64_t)value;
+static void write_identity(predefined which, lw_dtype dtype, uint64_t out[2]) {
+    double identity = predefined_rows[which].identity;
 
-    uint64_t highest = UINT64_MAX >> (64 - 8 * type->size + (type->kind == LW_KIND_SIGNED));
-    return value > 0 ? highest : ~highest;
+    if (is_integer(dtype))
+        out[0] = saturated_integer(dtype, identity);
+    else if (dtype == LW_BOOL)
+        out[0] = identity > 0;
+    else
+        write_floating(dtype, identity, predefined_rows[which].imaginary_identity, out);
 }
 
 lw_operator *operator_predefined(predefined which, lw_dtype dtype) {
-    static const uint64_t zero = 0;
+    static const uint64_t zero[2] = {0};
 
     TRY_NULL(dtype_check(dtype));
     const dtype_info *type = dtype_of(dtype);
@@ -41,11 +40,17 @@ lw_operator *operator_predefined(predefined which, lw_dtype dtype) {
         return FAIL_NULL(LW_ERROR_DTYPE,
                          "%s is not defined for the struct %s: take a field, or make an operator",
                          predefined_rows[which].name, type->name);
+    if (is_complex(dtype) && predefined_rows[which].needs_order)
+        return FAIL_NULL(
+            LW_ERROR_DTYPE,
+            "%s is not defined for %s, which has no order: take real, imag or abs first",
+            predefined_rows[which].name, type->name);
 
-    uint64_t identity = identity_bits(predefined_rows[which].identity, type);
+    uint64_t identity[2] = {0};
+    write_identity(which, dtype, identity);
     lw_operator *op =
-        operator_create(builtin_function(predefined_rows[which].combine), dtype, &identity, true);
-    if (op && which == SUM) op->empty_total = &zero;
+        operator_create(builtin_function(predefined_rows[which].combine), dtype, identity, true);
+    if (op && which == SUM) op->empty_total = zero;
     return op;
 }
 

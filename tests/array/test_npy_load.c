@@ -62,6 +62,25 @@ TEST(big_endian_numbers_are_swapped) {
     assert_loads_as(DICT("'>f8'", "(1,)"), "\x3f\xf8\0\0\0\0\0\0", 8, "float64[1] 1.5");
 }
 
+static void assert_holds(lw_array *array, lw_dtype dtype, const void *expected, size_t size) {
+    char items[32];
+    assert_int_equal(lw_array_dtype(array), dtype);
+    assert_ok(lw_array_read(array, items, size));
+    assert_memory_equal(items, expected, size);
+}
+
+TEST(float16_and_each_part_of_a_complex_number_are_swapped) {
+    LW_AUTO(lw_array) *half = load(DICT("'>f2'", "(1,)"), "\x3c\x01", 2);
+    LW_AUTO(lw_array) *wide = load(DICT("'<c16'", "()"), (double[]){1.5, -2}, 16);
+    LW_AUTO(lw_array) *records = load(DICT("[('h', '<f2'), ('z', '>c8', (2,))]", "()"),
+                                      "\0\x3c\x3f\xc0\0\0\xc0\0\0\0\x40\x40\0\0\x40\x80\0\0", 18);
+    LW_AUTO(lw_array) *z = lw_array_field(records, "z");
+
+    assert_holds(half, LW_FLOAT16, &(uint16_t){0x3c01}, 2);
+    assert_holds(wide, LW_COMPLEX128, (double[]){1.5, -2}, 16);
+    assert_holds(z, LW_COMPLEX64, (float[]){1.5F, -2, 3, 4}, 16);
+}
+
 TEST(any_nonzero_byte_is_true) {
     assert_loads_as(DICT("'|b1'", "(3,)"), "\x00\x02\xff", 3, "bool[3] 0 1 1");
 }
@@ -125,11 +144,12 @@ TEST(bad_headers_are_refused_before_anything_is_allocated) {
         const char *fragment;
     } cases[] = {
         {DICT("'|O'", "(1,)"), LW_ERROR_DTYPE, "Python objects"},
-        {DICT("'<f2'", "(1,)"), LW_ERROR_DTYPE, "astype(np.float32)"},
-        {DICT("'<c8'", "(1,)"), LW_ERROR_DTYPE, "complex"},
+        {DICT("'<f16'", "(1,)"), LW_ERROR_DTYPE, "astype(np.float32)"},
+        {DICT("'<c32'", "(1,)"), LW_ERROR_DTYPE, "astype(np.complex128)"},
         {DICT("'<U3'", "(1,)"), LW_ERROR_DTYPE, "strings"},
         {DICT("'<M8[ns]'", "(1,)"), LW_ERROR_DTYPE, "dates"},
-        {DICT("'|V4'", "(1,)"), LW_ERROR_DTYPE, "not supported"},
+        {DICT("'<V2'", "(1,)"), LW_ERROR_DTYPE, "if they are bfloat16"},
+        {DICT("'<i3'", "(1,)"), LW_ERROR_DTYPE, "not supported"},
         {DICT("[]", "(1,)"), LW_ERROR_DTYPE, "0 fields"},
         {DICT("[('my field', '<i2')]", "(1,)"), LW_ERROR_DTYPE, "my field"},
         {DICT("[('a', '<i2', (2, 3))]", "(1,)"), LW_ERROR_DTYPE, "several axes"},
@@ -173,6 +193,7 @@ int main(void) {
         FILE_TEST(a_shape_may_have_no_axes_or_no_items),
         FILE_TEST(fortran_order_becomes_strides),
         FILE_TEST(big_endian_numbers_are_swapped),
+        FILE_TEST(float16_and_each_part_of_a_complex_number_are_swapped),
         FILE_TEST(any_nonzero_byte_is_true),
         FILE_TEST(packed_records_get_the_layout_of_c),
         FILE_TEST(records_may_have_padding_arrays_and_records),
