@@ -292,12 +292,10 @@ static bool uses_atomics(const token_lists *tokens) {
 
 static lw_status write_program(const rewriter *r, text *out) {
     if (uses_atomics(r->tokens)) text_add(out, "#define LW_ATOMICS\n");
+    if (!r->out->has_float64) text_add(out, "#define LW_NO_FLOAT64\n");
     text_format(out, "#define LW_RAW\n%s%s%s", r->target->prelude, functions_text, raw_text);
-    for (int32_t i = 0; i < r->in->structs->count; i++) {
-        lw_dtype dtype = r->in->structs->dtypes[i];
-        r->out->has_float64 |= dtype_of(dtype)->has_float64;
-        declare_portable_struct(dtype, out);
-    }
+    for (int32_t i = 0; i < r->in->structs->count; i++)
+        declare_portable_struct(r->in->structs->dtypes[i], out);
 
     define_context(r, out);
     for (int32_t i = 0; i < r->out->entry_count; i++) define_parameters(r, i, out);
@@ -313,6 +311,8 @@ lw_status raw_source_write(const char *name, const char *source, const lw_progra
     TRY(tokens_read(name, source, &read.tokens));
     TRY(templates_substitute(options, &read.tokens, &out->has_float64));
     TRY(outline_read(&read));
+    for (int32_t i = 0; i < structs->count; i++)
+        out->has_float64 |= dtype_of(structs->dtypes[i])->has_float64;
 
     traits *found = traits_find(&read);
     if (!found) return LW_ERROR_MEMORY;

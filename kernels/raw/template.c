@@ -17,11 +17,13 @@ static lw_status check_argument(const lw_template_argument *all, int32_t index,
         if (strcmp(all[earlier].name, argument->name) == 0)
             return FAIL(LW_ERROR_ARGUMENT, "two template arguments are called %s", argument->name);
 
-    if (dtype_of(argument->dtype)->kind != LW_KIND_STRUCT) return LW_OK;
-    if (argument->value)
-        return FAIL(LW_ERROR_DTYPE, "the constant %s is a struct: pass it to the kernel instead",
-                    argument->name);
-    return struct_list_add(structs, 1, &argument->dtype);
+    const dtype_info *type = dtype_of(argument->dtype);
+    bool is_struct = type->kind == LW_KIND_STRUCT;
+    if (argument->value && (is_struct || is_short_float(argument->dtype) || is_complex(argument->dtype)))
+        return FAIL(LW_ERROR_DTYPE,
+                    "the constant %s is %s, which is a struct in source: pass it to the kernel instead",
+                    argument->name, type->name);
+    return is_struct ? struct_list_add(structs, 1, &argument->dtype) : LW_OK;
 }
 
 lw_status templates_check(const lw_program_options *options, struct_list *structs) {
@@ -93,7 +95,7 @@ lw_status templates_substitute(const lw_program_options *options, token_lists *t
             const lw_template_argument *argument = &options->templates[i];
             if (!token_is(at, argument->name)) continue;
 
-            *has_float64 |= argument->dtype == LW_FLOAT64;
+            *has_float64 |= dtype_of(argument->dtype)->has_float64;
             TRY(substitute(argument, tokens, at));
             break;
         }
@@ -106,6 +108,7 @@ void templates_define(const lw_program_options *options, text *out) {
         const lw_template_argument *argument = &options->templates[i];
         const char *type_name = native_type_name(argument->dtype);
 
+        declare_native_number(argument->dtype, out);
         text_format(out, "#define %s ", argument->name);
         if (argument->value) {
             add_constant(argument, type_name, out);

@@ -28,7 +28,7 @@ typedef struct snippet {
     char *whole_types[LW_MAX_ARITY]; // That struct's name.
 
     struct_list structs; // These must be declared before `source`.
-    bool has_float64;    // It names double, or a struct that holds one.
+    bool has_float64;    // It names a type that holds a double, or a function that gives one.
 } snippet;
 
 // Reads the arguments of lw_function_create, and checks them all. On failure `out` is empty.

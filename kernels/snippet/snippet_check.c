@@ -1,6 +1,7 @@
 #include "kernels/snippet/snippet_check.h"
 
 #include "core/dtype.h"
+#include "kernels/snippet/snippet_extras.h"
 #include "kernels/snippet/snippet_words.h"
 
 #include <string.h>
@@ -14,10 +15,11 @@ static bool is_float_literal(const char *number) {
 static lw_status check_call(const outline *in, const char *more_functions, const token *callee) {
     const char *name = callee->text;
     if (is_keyword(name) || outline_defines(in, name) || is_library_function(name)) return LW_OK;
-    if (is_one_of(name, more_functions)) return LW_OK;
+    if (is_extra_function(name) || is_one_of(name, more_functions)) return LW_OK;
 
     AUTO_TEXT(library);
     list_library_functions(&library);
+    list_extra_functions(&library);
     text_add(&library, more_functions);
     return REFUSE(&in->tokens, callee->line,
                   "`%s` is not defined; a snippet can call its own functions and%s", name,
@@ -31,7 +33,7 @@ static lw_status check_word(const outline *in, const char *more_functions, const
     if (word->replacement) return LW_OK;
 
     bool is_call = word->role == ROLE_PLAIN && token_is(word + 1, "(");
-    if (strncmp(word->text, "lw_", 3) == 0 && !is_call)
+    if (strncmp(word->text, "lw_", 3) == 0 && !is_call && !is_keyword(word->text))
         return REFUSE(&in->tokens, word->line,
                       "`%s`: names that start with lw_ are reserved, and can only be called",
                       word->text);
@@ -64,8 +66,8 @@ static lw_status check_token(const outline *in, const char *more_functions, cons
 static bool names_float64(const outline *in, const token *at) {
     if (at->kind != TOKEN_WORD || at->role != ROLE_PLAIN) return false;
 
-    lw_dtype named = outline_struct(in, at->text);
-    return named ? dtype_of(named)->has_float64 : token_is(at, "double");
+    lw_dtype named = dtype_spelled(at->text) ? dtype_spelled(at->text) : outline_struct(in, at->text);
+    return named ? dtype_of(named)->has_float64 : is_float64_extra(at->text);
 }
 
 // Checks the tokens from `*cursor` to the next end token, and moves the cursor past that.

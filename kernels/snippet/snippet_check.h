@@ -5,7 +5,7 @@
 #include "kernels/snippet/snippet_outline.h"
 
 // `more_functions` lists what the source may call beside the math, each after a space.
-// Sets `has_float64` if the source names double, or a struct that holds one.
+// Sets `has_float64` if the source names a type that holds a double, or a function that gives one.
 lw_status snippet_check(const outline *in, const char *more_functions, bool *has_float64);
 
 #endif

@@ -29,7 +29,7 @@ typedef struct kept_text {
 } kept_text;
 
 void record_refusal(const token_lists *tokens, int32_t line, const char *format, ...) {
-    char cause[1024];
+    char cause[2048];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);

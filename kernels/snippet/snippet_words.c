@@ -31,8 +31,8 @@ static const char vector_stems[] =
 
 // A variable of one of these names would hide the function that an lw_ macro expands to.
 static const char math_names[] =
-    "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh exp expm1 fabs floor fmod hypot "
-    "log log10 log1p log2 pow rint sin sinh sqrt tan tanh trunc";
+    "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh erf exp expm1 fabs floor fma fmod "
+    "hypot log log10 log1p log2 nextafter pow rint sin sinh sqrt tan tanh trunc";
 
 static const struct {
     const char *words;
@@ -94,6 +94,10 @@ static const struct {
     {"uint64_t", LW_UINT64},
     {"float", LW_FLOAT32},
     {"double", LW_FLOAT64},
+    {"lw_float16", LW_FLOAT16},
+    {"lw_bfloat16", LW_BFLOAT16},
+    {"lw_complex64", LW_COMPLEX64},
+    {"lw_complex128", LW_COMPLEX128},
     {"signed char", LW_INT8},
     {"short", LW_INT16},
     {"short int", LW_INT16},
@@ -116,10 +120,23 @@ bool is_keyword(const char *word) {
     return is_one_of(word, keywords) || dtype_spelled(word) != LW_INFER;
 }
 
-// The next lw_ function that kernels/device/functions.h defines after `at`; NULL if there is none.
+static bool starts_with(const char *string, const char *start) {
+    return strncmp(string, start, strlen(start)) == 0;
+}
+
+// The next lw_ function or macro that kernels/device/functions.h defines on a line after `at`;
+// NULL if there is none.
 static const char *next_library_function(const char *at) {
-    const char *definition = strstr(at, "#define lw_");
-    return definition ? definition + strlen("#define ") : NULL;
+    while ((at = strchr(at, '\n'))) {
+        at++;
+        if (starts_with(at, "#define lw_")) return strchr(at, ' ') + 1;
+        if (!starts_with(at, "LW_FUNCTION ")) continue;
+
+        const char *name = strchr(at, '(');
+        while (name[-1] != ' ') name--;
+        if (starts_with(name, "lw_")) return name;
+    }
+    return NULL;
 }
 
 bool is_library_function(const char *word) {

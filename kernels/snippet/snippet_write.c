@@ -1,6 +1,7 @@
 #include "kernels/snippet/snippet_write.h"
 
 #include "core/dtype.h"
+#include "kernels/snippet/snippet_extras.h"
 #include "kernels/snippet/snippet_words.h"
 
 #include <string.h>
@@ -89,6 +90,7 @@ static void write_lines(writer *to) {
 }
 
 void snippet_write(const outline *in, const char *suffix, text *out) {
+    add_called_extras(&in->tokens, out);
     text_format(out, "#line 1 \"%s\"\n", in->tokens.name);
     write_lines(&(writer){.outline = in, .suffix = suffix, .out = out, .line = 1});
 

@@ -202,6 +202,38 @@ TEST(a_constants_buffer_outlives_its_program) {
     assert_holds(bias, int32_t, 7);
 }
 
+TEST(kernels_take_short_floats_and_complex_numbers) {
+    const lw_template_argument types[] = {{"T", LW_FLOAT16}};
+    LW_AUTO(lw_kernel) *f =
+        kernel_of("lw_kernel void f(T *out, lw_complex64 z, lw_bfloat16 scale) {\n"
+                  "    out[0] = lw_float16_from_float(z.real * lw_bfloat16_to_float(scale));\n"
+                  "    out[1] = lw_float16_from_float(z.imag);\n"
+                  "}",
+                  LW_OPTIONS(lw_program_options, .template_count = 1, .templates = types));
+
+    float z[] = {0.5f, -2};
+    uint16_t three = 0x4040;
+    LW_AUTO(lw_buffer) *out = zeroed(4);
+    assert_ok(lw_kernel_launch(
+        f, stream, GRID(1, 1),
+        WITH(LW_BUFFER(out, 0), LW_VALUE(LW_COMPLEX64, z), LW_VALUE(LW_BFLOAT16, &three))));
+    assert_holds(out, uint16_t, 0x3e00, 0xc000);
+}
+
+TEST(kernels_draw_random_numbers) {
+    LW_AUTO(lw_kernel) *f = kernel_of(
+        "lw_kernel void f(uint32_t *out) {\n"
+        "    float normals[4];\n"
+        "    lw_random_normal_block_float32(5, 6, 0, normals);\n"
+        "    out[0] = lw_random_uint32(0, 0, 1);\n"
+        "    out[1] = normals[3] == lw_random_normal_float32(5, 6, 3);\n"
+        "}",
+        NULL);
+    LW_AUTO(lw_buffer) *out = zeroed(8);
+    assert_ok(lw_kernel_launch(f, stream, GRID(1, 1), WITH(LW_BUFFER(out, 0))));
+    assert_holds(out, uint32_t, 0xe169c58d, 1);
+}
+
 TEST(a_program_is_compiled_once) {
     lw_program_release(lw_program_create(device, "test", weighing, NULL));
     int64_t compiles = counter("compiles");
@@ -240,6 +272,7 @@ TEST(what_would_not_work_everywhere_is_refused) {
         {"lw_constant int y = 1; lw_kernel void f(int *x) {}", "which the host then fills"},
         {"lw_kernel void g(int *x) {} lw_kernel void f(int *x) { g(x); }", "`g` is a kernel"},
         {"lw_kernel void f(int *x) { atomicAdd(x, 1); }", "lw_atomic_add"},
+        {"lw_kernel void f(lw_items(int) x) {}", "is no dtype"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_error(!lw_program_create(device, "test", cases[i][0], NULL), LW_ERROR_SYNTAX,
@@ -256,6 +289,8 @@ int main(void) {
         ARRAY_TEST(template_constants_keep_their_type_and_every_bit),
         ARRAY_TEST(each_program_has_constant_memory_of_its_own),
         ARRAY_TEST(a_constants_buffer_outlives_its_program),
+        ARRAY_TEST(kernels_take_short_floats_and_complex_numbers),
+        ARRAY_TEST(kernels_draw_random_numbers),
         ARRAY_TEST(a_program_is_compiled_once),
         ARRAY_TEST(a_compile_error_shows_the_users_own_line),
         ARRAY_TEST(what_would_not_work_everywhere_is_refused),

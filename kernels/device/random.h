@@ -1,0 +1,57 @@
+// Philox4x32-10, of Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3".
+// A stream is the words of its blocks in order. docs/random.md fixes every bit of this for ever.
+#ifndef LW_RANDOM
+#define LW_RANDOM
+
+LW_FUNCTION void lw_philox_round(uint32_t *words, uint64_t key, uint32_t number) {
+    const uint32_t first = words[0], first_factor = 0xD2511F53U;
+    const uint32_t second = words[2], second_factor = 0xCD9E8D57U;
+    const uint32_t low_key = (uint32_t)key + number * 0x9E3779B9U;
+    const uint32_t high_key = (uint32_t)(key >> 32) + number * 0xBB67AE85U;
+
+    words[0] = lw_multiply_high(second, second_factor) ^ words[1] ^ low_key;
+    words[1] = second * second_factor;
+    words[2] = lw_multiply_high(first, first_factor) ^ words[3] ^ high_key;
+    words[3] = first * first_factor;
+}
+
+// The key is `seed`, and the counter's high and low halves are `stream` and `block`.
+LW_FUNCTION void lw_random_block(uint64_t seed, uint64_t stream, uint64_t block, uint32_t *words) {
+    words[0] = (uint32_t)block;
+    words[1] = (uint32_t)(block >> 32);
+    words[2] = (uint32_t)stream;
+    words[3] = (uint32_t)(stream >> 32);
+
+    // Written out, since a loop around this vectorises only if it has none inside.
+    lw_philox_round(words, seed, 0);
+    lw_philox_round(words, seed, 1);
+    lw_philox_round(words, seed, 2);
+    lw_philox_round(words, seed, 3);
+    lw_philox_round(words, seed, 4);
+    lw_philox_round(words, seed, 5);
+    lw_philox_round(words, seed, 6);
+    lw_philox_round(words, seed, 7);
+    lw_philox_round(words, seed, 8);
+    lw_philox_round(words, seed, 9);
+}
+
+// Words are picked with selects: an index would move them out of registers.
+LW_FUNCTION uint64_t lw_random_uint64(uint64_t seed, uint64_t stream, uint64_t item) {
+    uint32_t words[4];
+    lw_random_block(seed, stream, item >> 1, words);
+
+    uint32_t is_odd = (uint32_t)item & 1;
+    return (uint64_t)(is_odd ? words[3] : words[1]) << 32 | (is_odd ? words[2] : words[0]);
+}
+
+LW_FUNCTION uint32_t lw_random_uint32(uint64_t seed, uint64_t stream, uint64_t item) {
+    uint32_t words[4];
+    lw_random_block(seed, stream, item >> 2, words);
+
+    uint32_t place = (uint32_t)item;
+    uint32_t even = place & 2 ? words[2] : words[0];
+    uint32_t odd = place & 2 ? words[3] : words[1];
+    return place & 1 ? odd : even;
+}
+
+#endif
