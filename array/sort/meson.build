@@ -1,0 +1,1 @@
+array_sources += files('sort.c')

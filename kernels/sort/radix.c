@@ -1,0 +1,150 @@
+// The launches of a sort.
+#include "kernels/sort/radix.h"
+
+#include "core/buffer.h"
+#include "core/device.h"
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/launch.h"
+#include "core/stream.h"
+#include "kernels/device/sort_arguments.h"
+#include "kernels/sort/radix_program.h"
+
+// What the next launch gets.
+typedef struct sorter {
+    lw_device *device;
+    const radix_task *task;
+    radix_plan plan;
+    radix_items items[SORT_BUFFERS];
+    sort_arguments arguments;
+} sorter;
+
+static uint64_t bits_to_flip(const radix_task *task) {
+    const dtype_info *key = dtype_of(task->key_dtype);
+    uint64_t sign = key->kind == LW_KIND_SIGNED ? (uint64_t)1 << (8 * key->size - 1) : 0;
+    return task->is_descending ? ~sign : sign;
+}
+
+// The task's keys stand in for the buffers that a launch does not use.
+static lw_status run(sorter *s, const char *name, int64_t groups) {
+    const radix_variant *is = &s->plan.variant;
+    kernel *found;
+    TRY(radix_kernel(s->device, is, name, &found));
+
+    launch_argument arguments[SORT_BUFFERS + 1];
+    for (int i = 0; i < SORT_BUFFERS; i++) {
+        bool is_used = s->items[i].buffer;
+        radix_items items = is_used ? s->items[i] : s->task->keys;
+        s->arguments.starts[i] = buffer_start(items.buffer) + (uint64_t)items.offset;
+        arguments[i] = (launch_argument){.buffer = items.buffer,
+                                         .written = is_used && i != KEYS_IN && i != VALUES_IN};
+    }
+    s->arguments.writes_keys = s->items[KEYS_OUT].buffer != NULL;
+    arguments[SORT_BUFFERS] = (launch_argument){&s->arguments, sizeof s->arguments};
+
+    launch_shape shape = {{(uint64_t)groups, 1, 1}, {(uint64_t)is->lanes * is->warps, 1, 1}};
+    return launch(stream_of(s->device), found, &shape, SORT_BUFFERS + 1, arguments);
+}
+
+// With a group for each `share` tiles of each row.
+static lw_status run_blocks(sorter *s, const char *name, int64_t share) {
+    int64_t blocks = divide_up(s->plan.tiles, share);
+    s->arguments.share = (uint32_t)share;
+    s->arguments.blocks = (uint32_t)blocks;
+    return run(s, name, s->task->rows * blocks);
+}
+
+// Chained passes have a line of counts for each digit of a row, and one of signals for each tile.
+static lw_status create_tables(sorter *s, lw_buffer **out) {
+    const radix_plan *plan = &s->plan;
+    bool is_chained = plan->variant.method == CHAINED_PASSES;
+    int64_t lines = is_chained
+                        ? TICKET_LINES + s->task->rows * (plan->variant.key_bytes + plan->tiles)
+                        : s->task->rows * divide_up(plan->tiles, plan->share);
+    uint64_t bytes = (uint64_t)lines * DIGITS * plan->variant.place_bytes;
+
+    s->items[TABLES].buffer = *out = lw_buffer_create(s->device, bytes);
+    if (!*out) return fail_earlier();
+    if (!is_chained) return LW_OK;
+    return lw_buffer_fill(*out, 0, &(uint32_t){0}, sizeof(uint32_t), bytes, stream_of(s->device));
+}
+
+static lw_status count_all_digits(sorter *s) {
+    TRY(run_blocks(s, "sort_count", s->plan.share));
+    s->arguments.blocks = 1;
+    return run(s, "sort_offsets", s->task->rows * s->plan.variant.key_bytes);
+}
+
+static lw_status run_pass(sorter *s, int32_t pass) {
+    int32_t bits_left = s->task->bit_count - pass * DIGIT_BITS;
+    s->arguments.pass = (uint8_t)pass;
+    s->arguments.is_last_pass = bits_left <= DIGIT_BITS;
+    s->arguments.first_bit = (uint8_t)(s->task->first_bit + pass * DIGIT_BITS);
+    s->arguments.bit_count = (uint8_t)(bits_left < DIGIT_BITS ? bits_left : DIGIT_BITS);
+    if (s->plan.variant.method == CHAINED_PASSES) return run_blocks(s, "sort_scatter", 1);
+
+    TRY(run_blocks(s, "sort_count", s->plan.share));
+    TRY(run(s, "sort_offsets", s->task->rows));
+    return run_blocks(s, "sort_scatter", s->plan.share);
+}
+
+static lw_status create_spare(const sorter *s, bool is_needed, uint32_t item_bytes,
+                              lw_buffer **out) {
+    if (!is_needed || item_bytes == 0) return LW_OK;
+
+    *out = lw_buffer_create(s->device, (uint64_t)(s->task->rows * s->task->length) * item_bytes);
+    return *out ? LW_OK : fail_earlier();
+}
+
+// Items go to and fro between the outputs and spare buffers, and end in the outputs.
+static lw_status sort_long_rows(sorter *s) {
+    const radix_task *task = s->task;
+    const radix_variant *is = &s->plan.variant;
+    int32_t passes = (int32_t)divide_up(task->bit_count, DIGIT_BITS);
+
+    LW_AUTO(lw_buffer) *spare_keys = NULL;
+    LW_AUTO(lw_buffer) *spare_values = NULL;
+    LW_AUTO(lw_buffer) *unwanted_keys = NULL;
+    LW_AUTO(lw_buffer) *tables = NULL;
+    TRY(create_spare(s, passes > 1, is->key_bytes, &spare_keys));
+    TRY(create_spare(s, passes > 1, is->value_bytes, &spare_values));
+    TRY(create_spare(s, passes > 2 && !task->sorted_keys.buffer, is->key_bytes, &unwanted_keys));
+    TRY(create_tables(s, &tables));
+    if (is->method == CHAINED_PASSES) TRY(count_all_digits(s));
+
+    for (int32_t pass = 0; pass < passes; pass++) {
+        int32_t later_passes = passes - 1 - pass;
+        s->items[KEYS_OUT] = later_passes % 2 ? (radix_items){spare_keys} : task->sorted_keys;
+        s->items[VALUES_OUT] = later_passes % 2 ? (radix_items){spare_values} : task->sorted_values;
+        if (later_passes && !s->items[KEYS_OUT].buffer) s->items[KEYS_OUT].buffer = unwanted_keys;
+        TRY(run_pass(s, pass));
+
+        s->items[KEYS_IN] = s->items[KEYS_OUT];
+        s->items[VALUES_IN] = s->items[VALUES_OUT];
+    }
+    return LW_OK;
+}
+
+lw_status radix_sort(lw_device *device, const radix_task *task) {
+    sorter s = {
+        .device = device,
+        .task = task,
+        .items = {[KEYS_IN] = task->keys,
+                  [KEYS_OUT] = task->sorted_keys,
+                  [VALUES_IN] = task->values,
+                  [VALUES_OUT] = task->sorted_values},
+    };
+    TRY(radix_plan_for(device_capabilities(device), task, &s.plan));
+
+    s.arguments = (sort_arguments){
+        .rows = (uint64_t)task->rows,
+        .length = (uint64_t)task->length,
+        .flip = bits_to_flip(task),
+        .share = (uint32_t)s.plan.share,
+        .ahead = (uint32_t)s.plan.ahead,
+        .first_bit = (uint8_t)task->first_bit,
+        .bit_count = (uint8_t)task->bit_count,
+    };
+    if (!takes_one_launch(&s.plan.variant)) return sort_long_rows(&s);
+    return run(&s, "sort_rows", divide_up(task->rows, s.plan.share));
+}
