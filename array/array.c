@@ -90,12 +90,13 @@ static bool is_fusing(void) {
     return known;
 }
 
-static bool needs_float64(const operation *is, int32_t count, lw_array *const *inputs) {
+static bool needs_float64(const operation *is, int32_t count, const view *inputs) {
     for (int32_t i = 0; i < count; i++)
-        if (dtype_of(inputs[i]->storage->node->is.dtype)->has_float64) return true;
+        if (dtype_of(inputs[i].node->is.dtype)->has_float64) return true;
 
     const lw_function *function = is->calls.op ? is->calls.op->combine : is->calls.function;
-    return function->snippet && function->snippet->has_float64;
+    if (function && function->lifted) function = function->lifted;
+    return function && function->snippet && function->snippet->has_float64;
 }
 
 static _Thread_local int open_calls;
@@ -120,28 +121,33 @@ lw_array *end_one_call(lw_array *result) {
     return NULL;
 }
 
-lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
-                      int32_t count, lw_array *const *inputs) {
+lw_array *defer_on_views(const operation *is, const layout *domain, const layout *result,
+                         int32_t count, view *inputs) {
     layout where;
     TRY_NULL(check_new_array(is->device, is->dtype, result->ndim, result->shape, &where));
     TRY_NULL(check_float64(is->device, needs_float64(is, count, inputs)));
 
-    view views[LW_MAX_ARITY];
     for (int32_t i = 0; i < count; i++) {
-        views[i].node = inputs[i]->storage->node;
-        views[i].dtype = inputs[i]->dtype;
-        TRY_NULL(layout_broadcast(&inputs[i]->layout, domain, &views[i].layout));
+        layout own = inputs[i].layout;
+        TRY_NULL(layout_broadcast(&own, domain, &inputs[i].layout));
     }
 
     int64_t bytes = layout_size(&where) * dtype_of(is->dtype)->size;
     if (bytes == 0) return lw_empty(is->device, is->dtype, where.ndim, where.shape);
 
-    LW_AUTO(lw_array) *made = array_of_node(node_of_operation(is, bytes, count, views), &where);
+    LW_AUTO(lw_array) *made = array_of_node(node_of_operation(is, bytes, count, inputs), &where);
     if (!made) return NULL;
 
     TRY_NULL(lighten(made->storage->node));
     if (!is_fusing() || must_run_now(made)) TRY_NULL(lw_evaluate(1, &made));
     return lw_array_retain(made);
+}
+
+lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
+                      int32_t count, lw_array *const *inputs) {
+    view views[LW_MAX_ARITY];
+    for (int32_t i = 0; i < count; i++) views[i] = view_of(inputs[i]);
+    return defer_on_views(is, domain, result, count, views);
 }
 
 static lw_status check_list(int32_t count, lw_array *const *arrays) {
@@ -174,6 +180,10 @@ lw_status require_device(int32_t count, lw_array *const *arrays, lw_device **dev
 
     return FAIL(LW_ERROR_ARGUMENT,
                 "scalars alone have no device to run on: give one a device with lw_to_device");
+}
+
+lw_status report_faults(const lw_array *x) {
+    return faults_report(&x->storage->node->faults, x->device);
 }
 
 int64_t array_bytes(const lw_array *x) {

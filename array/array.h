@@ -37,6 +37,15 @@ lw_array *array_view(const lw_array *x, const layout *where);
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
                       int32_t count, lw_array *const *inputs);
 
+// The same for views, whose layouts this broadcasts in place.
+lw_array *defer_on_views(const operation *is, const layout *domain, const layout *result,
+                         int32_t count, view *inputs);
+
+// x's items as they are now. Holds no reference.
+static inline view view_of(const lw_array *x) {
+    return (view){x->storage->node, x->dtype, x->layout};
+}
+
 // An operation that reads foreign memory runs at once. A call that is made of several operations
 // lets them fuse by making them between the first two of these, and evaluates what comes out.
 void defer_foreign_reads(void);
@@ -49,6 +58,9 @@ lw_status check_operands(int32_t count, lw_array *const *arrays, lw_device **dev
 
 // As check_operands, but the work needs a device to run on.
 lw_status require_device(int32_t count, lw_array *const *arrays, lw_device **device);
+
+// Fails if a stored array has been computed from a bad index. May wait.
+lw_status report_faults(const lw_array *x);
 
 int64_t array_bytes(const lw_array *x);
 

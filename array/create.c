@@ -1,5 +1,6 @@
 // Scalars, and arrays that come from no other.
 #include "array/evaluate.h"
+#include "array/gather.h"
 #include "array/map.h"
 #include "core/dtype.h"
 #include "core/error.h"
@@ -38,6 +39,11 @@ lw_array *lw_float(double number) {
     return weak_scalar(LW_FLOAT64, &number);
 }
 
+lw_array *lw_complex(double real, double imaginary) {
+    ENTER();
+    return weak_scalar(LW_COMPLEX128, (double[]){real, imaginary});
+}
+
 lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
     ENTER();
     layout where;
@@ -72,4 +78,17 @@ lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_
 
     LW_AUTO(lw_array) *zero = lw_scalar(dtype, zeros);
     return lw_full(device, dtype, ndim, shape, zero);
+}
+
+lw_array *lw_iota(lw_device *device, lw_dtype dtype, int64_t count) {
+    ENTER();
+    if (dtype == LW_INFER) dtype = LW_INT64;
+
+    layout flat;
+    TRY_NULL(check_new_array(device, dtype, 1, &count, &flat));
+
+    lw_dtype counted = dtype == LW_INT64 ? dtype : place_dtype(count);
+    LW_AUTO(lw_array) *numbers =
+        array_defer(&(operation){NODE_INDEX, counted, device}, &flat, &flat, 0, NULL);
+    return numbers ? cast_if_needed(device, numbers, dtype) : NULL;
 }

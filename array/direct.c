@@ -1,6 +1,7 @@
 #include "array/direct.h"
 
 #include "core/dtype.h"
+#include "core/error.h"
 
 #include <lanewise/elementwise.h>
 
@@ -24,6 +25,11 @@ lw_array *array_packed(lw_array *x) {
 
 lw_array *array_computed_from(lw_device *device, lw_dtype dtype, const layout *like, int32_t count,
                               lw_array *const *sources) {
-    (void)count, (void)sources;
-    return lw_empty(device, dtype, like->ndim, like->shape);
+    LW_AUTO(lw_array) *made = lw_empty(device, dtype, like->ndim, like->shape);
+    if (!made) return NULL;
+
+    for (int32_t i = 0; i < count; i++)
+        TRY_NULL(
+            faults_add(&made->storage->node->faults, device, &sources[i]->storage->node->faults));
+    return lw_array_retain(made);
 }

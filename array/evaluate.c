@@ -1,26 +1,55 @@
 #include "array/evaluate.h"
 
-#include "array/fuse.h"
 #include "array/search.h"
 #include "core/device.h"
 #include "core/error.h"
 #include "kernels/run.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // A pending reduce runs once this part of the device's memory has been allocated since its call.
 enum { PATIENCE_DIVISOR = 16 };
 
-static lw_status run_and_store(fusion *f, lw_device *device, const plan *planned) {
-    operand *operands = f->pass->operands;
-    for (const output *each = f->outputs; each < f->outputs + f->output_count; each++) {
-        operands[each->operand].buffer = lw_buffer_create(device, (uint64_t)each->node->bytes);
-        if (!operands[each->operand].buffer) return lw_error_status();
+// Adds the faults of the buffers and the checks from which an output has been computed.
+static lw_status find_faults(const fusion *f, lw_device *device, const output *of, faults *found) {
+    const pass *p = f->pass;
+    bool is_source[MAX_INSTRUCTIONS];
+    find_sources(p, of->operand, is_source);
+
+    for (const loaded_node *each = f->loaded; each < f->loaded + f->loaded_count; each++)
+        if (is_source[each->items]) TRY(faults_add(found, device, &each->node->faults));
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (is_source[i] && can_fault(&p->instructions[i]))
+            TRY(faults_add_word(found, device, &p->flag, p->instructions[i].word));
+    return LW_OK;
+}
+
+static lw_status store_output(const fusion *f, lw_device *device, const output *done) {
+    if (done->written) {
+        done->written->is_done = true;
+        return find_faults(f, device, done, &done->node->faults);
     }
 
-    TRY(run_pass(device, f->pass, planned, NULL));
-    for (const output *each = f->outputs; each < f->outputs + f->output_count; each++)
-        node_store(each->node, operands[each->operand].buffer);
+    AUTO_FAULTS(found);
+    TRY(find_faults(f, device, done, &found));
+    node_store(done->node, f->pass->operands[done->operand].buffer, &found);
+    return LW_OK;
+}
+
+static lw_status run_and_store(fusion *f, lw_device *device, const plan *planned) {
+    pass *p = f->pass;
+    for (const output *each = f->outputs; each < f->outputs + f->output_count; each++) {
+        lw_buffer **buffer = &p->operands[each->operand].buffer;
+        if (!*buffer) *buffer = lw_buffer_create(device, (uint64_t)each->node->bytes);
+        if (!*buffer) return lw_error_status();
+    }
+
+    if (p->flag_words) TRY(fault_flag_create(device, p->flag_words, &p->flag));
+    LW_AUTO(lw_buffer) *flag = p->flag_words ? p->flag.buffer : NULL;
+    TRY(run_pass(device, p, planned, NULL));
+
+    for (int32_t i = 0; i < f->output_count; i++) TRY(store_output(f, device, &f->outputs[i]));
     return LW_OK;
 }
 
@@ -34,7 +63,7 @@ static lw_status explain_and_mark(fusion *f, lw_device *device, const plan *plan
 }
 
 static lw_status satisfy(fusion *f, const request *wanted, explanation *explained) {
-    lw_device *device = wanted->root->is.device;
+    lw_device *device = wanted->targets->source->is.device;
 
     for (;;) {
         fusion_clear(f);
@@ -51,7 +80,7 @@ static lw_status satisfy(fusion *f, const request *wanted, explanation *explaine
         }
 
         LW_AUTO(node) *cut = node_retain(f->cut ? f->cut : f->first_fold);
-        TRY(satisfy(f, &(request){cut}, explained));
+        TRY(satisfy(f, &(request){1, &(target){cut}}, explained));
     }
 }
 
@@ -60,7 +89,7 @@ bool evaluate_unasked(node *n) {
     LW_AUTO(fusion) *f = fusion_create();
     if (f) f->is_unasked = true;
 
-    bool is_done = f && satisfy(f, &(request){n}, NULL) == LW_OK;
+    bool is_done = f && satisfy(f, &(request){1, &(target){n}}, NULL) == LW_OK;
     error_restore(before);
     return is_done;
 }
@@ -117,12 +146,8 @@ static lw_status satisfy_all(request wanted, explanation *explained) {
     if (!f) return lw_error_status();
 
     f->explains = explained;
-    for (;; wanted.companion_count--) {
-        TRY(satisfy(f, &wanted, explained));
-        if (wanted.companion_count == 0) return LW_OK;
-
-        wanted.root = *wanted.companions++;
-    }
+    for (; wanted.count > 0; wanted.count--, wanted.targets++) TRY(satisfy(f, &wanted, explained));
+    return LW_OK;
 }
 
 static lw_status attempt_request(void *wanted) {
@@ -130,32 +155,50 @@ static lw_status attempt_request(void *wanted) {
 }
 
 // The smallest goes first, since a reduce must shape the pass that its inputs' companions share.
-static request request_for(int32_t count, node **nodes) {
-    for (int32_t i = 1; i < count; i++) {
-        if (nodes[i]->bytes >= nodes[0]->bytes) continue;
-
-        node *smaller = nodes[i];
-        nodes[i] = nodes[0];
-        nodes[0] = smaller;
+// Scatters, and writes to one node, keep their order.
+static void choose_root(int32_t count, target *targets) {
+    target *smallest = targets;
+    for (target *each = targets; each < targets + count; each++) {
+        if (each->places) return;
+        if (each->source->bytes < smallest->source->bytes) smallest = each;
     }
-    return (request){nodes[0], NULL, count - 1, nodes + 1};
+    if (must_wait(targets, smallest)) return;
+
+    target root = *smallest;
+    memmove(targets + 1, targets, (size_t)(smallest - targets) * sizeof *targets);
+    targets[0] = root;
 }
 
-lw_status evaluate_nodes(int32_t count, node **nodes) {
+lw_status evaluate_targets(int32_t count, target *targets) {
     if (count == 0) return LW_OK;
 
-    request wanted = request_for(count, nodes);
-    return with_room(wanted.root->is.device, attempt_request, &wanted);
+    choose_root(count, targets);
+    return with_room(targets->source->is.device, attempt_request, &(request){count, targets});
 }
 
-lw_status evaluate_into(node *source, const view *destination) {
-    return with_room(source->is.device, attempt_request, &(request){source, destination});
+static target *targets_for(int32_t count, node *const *nodes) {
+    target *targets = allocate(((size_t)count + 1) * sizeof *targets);
+    for (int32_t i = 0; targets && i < count; i++) targets[i].source = nodes[i];
+    return targets;
 }
 
-char *explain_nodes(int32_t count, node **nodes) {
+lw_status evaluate_nodes(int32_t count, node *const *nodes) {
+    if (count == 1) return evaluate_targets(1, &(target){nodes[0]});
+
+    target *targets = targets_for(count, nodes);
+    lw_status status = targets ? evaluate_targets(count, targets) : lw_error_status();
+    free(targets);
+    return status;
+}
+
+char *explain_nodes(int32_t count, node *const *nodes) {
     __attribute__((cleanup(explanation_free))) explanation explained = {0};
     TRY_NULL(check_not_forked());
-    if (count > 0) TRY_NULL(satisfy_all(request_for(count, nodes), &explained));
+    target *targets = targets_for(count, nodes);
+    if (!targets) return NULL;
 
-    return explanation_finish(&explained);
+    if (count > 0) choose_root(count, targets);
+    lw_status status = satisfy_all((request){count, targets}, &explained);
+    free(targets);
+    return status == LW_OK ? explanation_finish(&explained) : NULL;
 }

@@ -2,17 +2,17 @@
 #ifndef LANEWISE_ARRAY_EVALUATE_H
 #define LANEWISE_ARRAY_EVALUATE_H
 
-#include "array/node.h"
+#include "array/fuse.h"
 
-// Gives each node, none of them a scalar, its buffer. Reorders the list.
-lw_status evaluate_nodes(int32_t count, node **nodes);
+// Gives each node, none of them a scalar, its buffer.
+lw_status evaluate_nodes(int32_t count, node *const *nodes);
 
 // What evaluate_nodes would launch, as text that the caller frees.
-char *explain_nodes(int32_t count, node **nodes);
+char *explain_nodes(int32_t count, node *const *nodes);
 
-// Writes the items of `source`, which has the shape and dtype of `destination`, straight there.
-// The destination's node has a buffer, on which `source` does not depend.
-lw_status evaluate_into(node *source, const view *destination);
+// Writes the items of each source straight to its destination, which has its shape and dtype. The
+// destinations' nodes have buffers, on which no source depends.
+lw_status evaluate_targets(int32_t count, target *targets);
 
 // Evaluates a node that the program has not asked for. A failure only leaves it pending.
 bool evaluate_unasked(node *n);

@@ -19,6 +19,7 @@ static lw_status hold(lw_array *array, const void *place_for_result) {
     if (!place_for_result) return FAIL(LW_ERROR_ARGUMENT, "the place for the result is NULL");
 
     TRY(lw_evaluate(1, &array));
+    TRY(report_faults(array));
     return foreign_hold(array->storage->node);
 }
 

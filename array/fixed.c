@@ -68,6 +68,7 @@ static lw_status settle_readers(node *n) {
 
     LW_AUTO(node) *snapshot = node_of_buffer(device, n->is.dtype, copy);
     if (!snapshot) return lw_error_status();
+    faults_copy(&snapshot->faults, &n->faults);
     move_readers(n, snapshot);
 
     // Another thread may have put the buffer into a pass, which it is about to launch.

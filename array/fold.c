@@ -16,7 +16,7 @@ lw_operator *operator_for(predefined which, const lw_array *x, lw_dtype asked) {
     }
 }
 
-lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
+static lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
     lw_device *device;
     if (!op) return FAIL_EARLIER_NULL();
     TRY_NULL(require_device(1, &x, &device));
@@ -28,4 +28,36 @@ lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
                          dtype_of(op->dtype)->name, dtype_of(asked)->name);
 
     return cast_if_needed(device, x, op->dtype);
+}
+
+static lw_operator *accumulator_of(lw_operator *op) {
+    if (!is_builtin(op->combine) || computed_dtype(op->dtype) == op->dtype)
+        return lw_operator_retain(op);
+
+    for (predefined which = 0;; which++) {
+        lw_operator *wider = operator_predefined(which, computed_dtype(op->dtype));
+        if (!wider || wider->combine == op->combine) return wider;
+
+        lw_operator_release(wider);
+    }
+}
+
+lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, fold *out) {
+    LW_AUTO(lw_array) *items = items_for(op, x, asked);
+    out->op = items ? accumulator_of(op) : NULL;
+    out->items = out->op ? cast_if_needed(x->device, items, out->op->dtype) : NULL;
+    if (!out->items) return fail_earlier();
+
+    out->result = op->dtype;
+    return LW_OK;
+}
+
+lw_array *fold_end(const fold *work, lw_array *totals) {
+    LW_AUTO(lw_array) *taken = totals;
+    return taken ? cast_if_needed(work->items->device, taken, work->result) : NULL;
+}
+
+void fold_free(fold *work) {
+    lw_operator_release(work->op);
+    lw_array_release(work->items);
 }

@@ -7,7 +7,25 @@
 // The predefined operator for x's items: of the `asked` type or, for LW_INFER, of the usual one.
 lw_operator *operator_for(predefined which, const lw_array *x, lw_dtype asked);
 
-// x's items as the type of `op`, by any cast if that type was `asked` for.
-lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked);
+// A fold on its way. It owns its operator and its items.
+typedef struct fold {
+    lw_operator *op; // That of float32 in place of a predefined one of a 16-bit float.
+    lw_array *items; // Of that operator's type.
+    lw_dtype result;
+} fold;
+
+void fold_free(fold *work);
+#define AUTO_FOLD(name) __attribute__((cleanup(fold_free))) fold name = {0}
+
+// Converts x to the type of `op`, by any cast if that type was `asked` for.
+lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, fold *out);
+
+// Takes over the totals, which may be NULL after a failure, and gives them their final type.
+lw_array *fold_end(const fold *work, lw_array *totals);
+
+// The total of no items, as a scalar.
+static inline lw_array *empty_total(const fold *work) {
+    return lw_scalar(work->op->dtype, work->op->empty_total);
+}
 
 #endif

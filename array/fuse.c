@@ -28,7 +28,7 @@ fusion *fusion_create(void) {
 
 void fusion_clear(fusion *f) {
     for (int32_t i = 0; i < f->output_count; i++) node_release(f->outputs[i].node);
-    for (int32_t i = 0; i < f->loaded_count; i++) node_unpin(f->loaded[i]);
+    for (int32_t i = 0; i < f->loaded_count; i++) node_unpin(f->loaded[i].node);
     node_release(f->cut);
     node_release(f->first_fold);
     pass_clear(f->pass);
@@ -99,21 +99,73 @@ static void add_output(fusion *f, node *n, const layout *items, value result) {
 
 static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, value *out);
 
+static value note_source(fusion *f, node *n, value items) {
+    f->loaded[f->loaded_count++] = (loaded_node){node_pin_locked(n), items};
+    return items;
+}
+
+static operand rows_of(const view *of, const layout *starts) {
+    operand made = operand_of(of->node->buffer, of->dtype, starts);
+    made.row = of->row;
+    return made;
+}
+
+// `place` is NULL for a row that a function gets whole.
+static bool visit_rows(fusion *f, const view *in, const layout *seen, const value *place,
+                       value *out) {
+    if (!is_stored(f, in->node)) return cut(f, in->node);
+
+    operand from = rows_of(in, seen);
+    f->weight++;
+    *out = note_source(f, in->node,
+                       place ? pass_gather(f->pass, &from, *place) : pass_whole(f->pass, &from));
+    return true;
+}
+
 static bool visit_inputs(fusion *f, node *n, layout *items, value *out) {
     for (int32_t i = 0; i < n->input_count; i++) {
         const view *in = &n->inputs[i].view;
+        const value *place = n->is.kind == NODE_GATHER ? out : NULL;
         layout seen;
         if (!look_through(f, items, &in->layout, &seen)) return cut(f, n);
-        if (!visit_view(f, in->node, in->dtype, &seen, &out[i])) return false;
+        if (!(in->has_rows ? visit_rows(f, in, &seen, place, &out[i])
+                           : visit_view(f, in->node, in->dtype, &seen, &out[i])))
+            return false;
     }
     return true;
 }
 
+static bool makes_checks(const node *n) {
+    bool reads_whole = false;
+    for (int32_t i = 0; i < n->input_count; i++) reads_whole |= n->inputs[i].view.has_rows;
+    return n->is.kind == NODE_CHECK || (n->is.kind == NODE_MAP && reads_whole);
+}
+
+static bool takes_all(const fusion *f, const node *n, layout *items) {
+    cover_pass(f, items);
+    layout distinct = layout_without(items, layout_repeats(items));
+    return layout_size(&distinct) * dtype_of(n->is.dtype)->size == n->bytes &&
+           layout_is_dense(&distinct, 1);
+}
+
+// Any operation that gives one item from one of each input.
 static bool visit_map(fusion *f, node *n, layout *items, value *out) {
-    value inputs[LW_MAX_ARITY];
+    value inputs[LW_MAX_ARITY] = {0};
+    if (makes_checks(n) && !takes_all(f, n, items)) return cut(f, n);
     if (!visit_inputs(f, n, items, inputs)) return false;
 
-    *out = pass_call(f->pass, n->is.calls.function, n->is.dtype, n->input_count, inputs);
+    switch (n->is.kind) {
+    case NODE_ZIP: *out = pass_zip(f->pass, n->is.dtype, n->input_count, inputs); break;
+    case NODE_CHECK: *out = pass_check(f->pass, inputs[0], inputs[1], n->is.reason); break;
+    case NODE_GATHER: *out = inputs[1]; break;
+    default: *out = pass_call(f->pass, n->is.calls.function, n->is.dtype, n->input_count, inputs);
+    }
+    return true;
+}
+
+static bool visit_index(fusion *f, const node *n, const layout *items, value *out) {
+    operand counted = operand_of(NULL, n->is.dtype, items);
+    *out = pass_index(f->pass, &counted);
     return true;
 }
 
@@ -131,7 +183,7 @@ static bool choose_rows(fusion *f, const node *n, const layout *items, const lay
     axis_set repeated = layout_repeats(items);
 
     if (!p->folded && !repeated) {
-        if (p->ndim + row->ndim > LW_MAX_DIMS) return false;
+        if (f->scatters || p->ndim + row->ndim > LW_MAX_DIMS) return false;
 
         for (int32_t axis = 0; axis < row->ndim; axis++) {
             p->folded |= only_axis(p->ndim);
@@ -239,6 +291,7 @@ static bool visit_unstored(fusion *f, node *n, const layout *seen, value *out) {
     if (!in_items(seen, n, &items) || is_worth_storing(f, n)) return cut(f, n);
 
     switch (n->is.kind) {
+    case NODE_INDEX: return visit_index(f, n, &items, out);
     case NODE_REDUCE: return visit_reduce(f, n, &items, out);
     case NODE_SCAN: return visit_scan(f, n, &items, out);
     default: return visit_map(f, n, &items, out);
@@ -254,10 +307,10 @@ static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, v
         }
     }
 
+    f->weight += is_pending_locked(n) ? 1 : n->weight;
     if (is_stored(f, n)) {
         operand from = operand_of(n->buffer, dtype, seen);
-        *out = pass_load(f->pass, &from);
-        f->loaded[f->loaded_count++] = node_pin_locked(n);
+        *out = note_source(f, n, pass_load(f->pass, &from));
     } else {
         if (!visit_unstored(f, n, seen, out)) return false;
         if (dtype != n->is.dtype)
@@ -283,57 +336,94 @@ static layout count_items(layout shape) {
     return items;
 }
 
-static layout result_items(const node *n) {
+static layout result_items(const target *wanted) {
+    const node *n = wanted->source;
+    if (wanted->destination) return count_items(wanted->destination->layout);
+    if (n->is.kind == NODE_INDEX)
+        return count_items((layout){1, .shape = {n->bytes / dtype_of(n->is.dtype)->size}});
+
     return count_items(
         layout_without(&n->inputs[0].view.layout, n->is.kind == NODE_REDUCE ? n->is.folded : 0));
 }
 
-static bool add_root(fusion *f, node *n, layout *items, const view *destination) {
+static bool visit_root(fusion *f, node *n, const layout *items, value *out) {
     layout seen = in_bytes(items, n);
-    value result;
-
     f->root = n;
-    f->weight += n->weight;
-    if (!visit_view(f, n, n->is.dtype, &seen, &result)) return false;
+    return visit_view(f, n, n->is.dtype, &seen, out);
+}
 
-    if (destination) {
-        layout where =
-            layout_without(&destination->layout, layout_single_axes(&destination->layout));
-        operand to = operand_of(destination->node->buffer, destination->dtype, &where);
-        pass_store(f->pass, &to, result);
-    } else {
-        add_output(f, n, items, result);
-    }
+static bool add_write(fusion *f, target *wanted, const layout *items, value result) {
+    const view *destination = wanted->destination;
+    value place = 0;
+    if (wanted->places && !visit_root(f, wanted->places, items, &place)) return false;
+
+    layout where = layout_without(&destination->layout, layout_single_axes(&destination->layout));
+    operand to = rows_of(destination, &where);
+    int32_t number = wanted->places ? pass_scatter(f->pass, &to, wanted->op, result, place)
+                                    : pass_store(f->pass, &to, result);
+    f->outputs[f->output_count++] = (output){node_retain_locked(destination->node), number, wanted};
     return true;
 }
 
+static bool add_target(fusion *f, target *wanted, const layout *items) {
+    value result;
+    f->scatters |= wanted->places != NULL;
+    if (!visit_root(f, wanted->source, items, &result)) return false;
+    if (wanted->destination) return add_write(f, wanted, items, result);
+
+    add_output(f, wanted->source, items, result);
+    return true;
+}
+
+static bool is_left(const fusion *f, const target *wanted) {
+    return wanted->destination ? !wanted->is_done : !is_stored(f, wanted->source);
+}
+
+static bool has_room(const fusion *f, const target *wanted) {
+    int32_t weight = wanted->source->weight + (wanted->places ? wanted->places->weight : 0);
+    return f->weight + weight <= MAX_PASS_WEIGHT;
+}
+
+bool must_wait(const target *first, const target *wanted) {
+    for (const target *each = first; each < wanted && wanted->destination; each++)
+        if (!each->is_done && each->destination &&
+            each->destination->node == wanted->destination->node)
+            return true;
+    return false;
+}
+
 // A companion has the root's shape, or that of the items which the root reduces.
-static bool add_companion(fusion *f, node *n, const node *root) {
-    if (is_stored(f, n) || n == root || stream_of(n->is.device) != stream_of(root->is.device) ||
-        f->weight + n->weight > MAX_PASS_WEIGHT)
+static bool add_companion(fusion *f, target *wanted, const target *root) {
+    if (!is_left(f, wanted) || must_wait(root, wanted) || !has_room(f, wanted) ||
+        stream_of(wanted->source->is.device) != stream_of(root->source->is.device))
         return true;
 
     const pass *p = f->pass;
-    layout items = result_items(n);
-    bool fits = has_shape(&items, f->root_ndim, p->shape) ||
-                (f->rows_are_last && has_shape(&items, p->ndim, p->shape));
-    return !fits || add_root(f, n, &items, NULL);
+    layout items = result_items(wanted);
+    bool is_like_root = has_shape(&items, f->root_ndim, p->shape);
+    bool covers_pass = has_shape(&items, p->ndim, p->shape) && (is_like_root || f->rows_are_last);
+    bool fits = covers_pass || (is_like_root && !wanted->places);
+    return !fits || add_target(f, wanted, &items);
 }
 
 static void fuse_locked(fusion *f, const request *wanted) {
-    node *root = wanted->root;
-    if (is_stored(f, root) && !wanted->destination) return;
+    target *root = wanted->targets;
+    if (!is_left(f, root)) return;
 
-    layout items =
-        wanted->destination ? count_items(wanted->destination->layout) : result_items(root);
+    layout items = result_items(root);
     f->pass->ndim = f->root_ndim = items.ndim;
     memcpy(f->pass->shape, items.shape, sizeof items.shape);
     f->weight = f->visit_count = 0;
-    f->rows_are_last = false;
+    f->rows_are_last = f->scatters = false;
 
-    bool goes_on = add_root(f, root, &items, wanted->destination);
-    for (int32_t i = 0; goes_on && i < wanted->companion_count; i++)
-        goes_on = add_companion(f, wanted->companions[i], root);
+    if (root->places && !has_room(f, root)) {
+        cut(f, root->source->weight > root->places->weight ? root->source : root->places);
+        return;
+    }
+
+    bool goes_on = add_target(f, root, &items);
+    for (int32_t i = 1; goes_on && i < wanted->count && i <= MAX_PASS_WEIGHT; i++)
+        goes_on = add_companion(f, root + i, root);
 }
 
 void fuse(fusion *f, const request *wanted) {

@@ -10,22 +10,42 @@
 //   3. The first fold chooses the rows, if the view takes none of its results twice, or repeats
 //      them just along rows of the fold's own shape.
 //   4. A fold over the same rows joins. The plan says whether such rows are short enough.
+//   5. What is read at computed places is cut. So is a check of which the view takes only a part,
+//      since a bad index in the rest must be reported too.
 #ifndef LANEWISE_ARRAY_FUSE_H
 #define LANEWISE_ARRAY_FUSE_H
 
 #include "array/node.h"
 
+typedef struct target {
+    node *source;
+    const view *destination; // Where its items go; NULL for a buffer of its own.
+    node *places;            // For a destination that has rows. It has the shape of the source.
+    lw_operator *op;         // What combines the items into such a destination, or NULL.
+    bool is_done;
+} target;
+
+// The first is the root of a pass. The others are its companions, which join if they fit in.
 typedef struct request {
-    node *root;
-    const view *destination; // Where the root's items go; NULL for a buffer of its own.
-    int32_t companion_count; // Further nodes, each of which is stored too if it fits in.
-    node *const *companions;
+    int32_t count;
+    target *targets;
 } request;
 
+// Whether a target from `first` on has yet to write to the node that a later one writes.
+bool must_wait(const target *first, const target *wanted);
+
+// A node whose items a pass writes.
 typedef struct output {
     node *node;
-    int32_t operand; // Still without a buffer.
+    int32_t operand; // Still without a buffer, unless the node is a destination.
+    target *written; // What has that destination, or NULL.
 } output;
+
+// A stored node that a pass reads.
+typedef struct loaded_node {
+    node *node; // Pinned.
+    value items;
+} loaded_node;
 
 // A view that the walk has met, and its value.
 typedef struct visit {
@@ -47,11 +67,12 @@ typedef struct fusion {
     node *first_fold; // The one to cut if the rows prove too long.
     int32_t output_count, loaded_count;
     output outputs[MAX_PASS_WEIGHT];
-    node *loaded[MAX_PASS_WEIGHT]; // Pinned.
+    loaded_node loaded[MAX_PASS_WEIGHT];
 
     const node *root;
-    int32_t weight;
+    int32_t weight; // Of all that has been visited.
     int32_t root_ndim;
+    bool scatters;      // So no reduce may add axes, along which the scatter would be repeated.
     bool rows_are_last; // The axes that a reduce added to the pass were the last of its input.
     int32_t visit_count;
     visit visits[MAX_PASS_WEIGHT];

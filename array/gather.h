@@ -22,6 +22,9 @@ rows rows_along(lw_array *x, int32_t axis);
 // int32 if that can count to `length`, and else int64.
 lw_dtype place_dtype(int64_t length);
 
+// A 1-d array as a view of `ndim` dimensions, in which it lies along `axis`.
+lw_array *laid_along(lw_array *line, int32_t ndim, int32_t axis);
+
 // 0, 1, 2 and so on along `axis` of the shape of `like`, with extent 1 on the other axes. It has
 // the place_dtype of that extent, and reads no memory.
 lw_array *places_along(lw_device *device, const layout *like, int32_t axis);
@@ -31,6 +34,9 @@ lw_array *places_along(lw_device *device, const layout *like, int32_t axis);
 // which may be NULL, is false, the result is -1 and no failure. Bools and floats are refused.
 lw_array *locate(lw_device *device, lw_array *indices, int64_t length, lw_array *mask,
                  fault_reason reason);
+
+// A function of array/places.kernel, for places of `dtype`.
+lw_function *place_function(const char *name, lw_dtype dtype);
 
 // x, unchanged. But if any of `is_right`, bools that broadcast to x, is false, each read of what is
 // computed from the result fails with `reason`.

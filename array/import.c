@@ -11,12 +11,12 @@
 #include <stdlib.h>
 
 // The bytes that a layout reaches before its first item, and from there on.
-typedef struct reach {
+typedef struct byte_range {
     int64_t before, after;
-} reach;
+} byte_range;
 
-static bool measure(const layout *items, int64_t item_size, reach *out) {
-    *out = (reach){0, item_size};
+static bool measure(const layout *items, int64_t item_size, byte_range *out) {
+    *out = (byte_range){0, item_size};
 
     for (int32_t axis = 0; axis < items->ndim; axis++) {
         int64_t distance = 0;
@@ -30,7 +30,7 @@ static bool measure(const layout *items, int64_t item_size, reach *out) {
 }
 
 static lw_status check_within(const layout *items, int64_t item_size, const lw_buffer *buffer,
-                              uint64_t offset, reach *out) {
+                              uint64_t offset, byte_range *out) {
     uint64_t size = lw_buffer_size(buffer);
     bool is_measured = layout_size(items) == 0 || measure(items, item_size, out);
     if (is_measured && offset <= size && (uint64_t)out->before <= offset &&
@@ -74,7 +74,7 @@ static void release_buffer(void *buffer) {
 
 // Only the part that the items reach, which is what pending readers may need a copy of.
 static node *node_of_part(lw_device *device, lw_dtype dtype, lw_buffer *buffer, uint64_t offset,
-                          reach extent) {
+                          byte_range extent) {
     LW_AUTO(lw_buffer) *part =
         buffer_alias(buffer, offset - (uint64_t)extent.before,
                      (uint64_t)(extent.before + extent.after), release_buffer, buffer);
@@ -101,7 +101,7 @@ lw_array *lw_array_from_buffer(lw_device *device, lw_dtype dtype, int32_t ndim,
     for (int32_t axis = 0; strides && has_items && axis < ndim; axis++)
         if (items.shape[axis] > 1) items.strides[axis] = strides[axis];
 
-    reach extent = {0};
+    byte_range extent = {0};
     int64_t item_size = dtype_of(dtype)->size;
     TRY_NULL(check_within(&items, item_size, buffer, offset, &extent));
     TRY_NULL(check_aligned(&items, dtype, buffer_start(buffer) + offset));

@@ -97,24 +97,25 @@ static node *written_for(const operand_slots *slots, const lw_array *x) {
     return NULL;
 }
 
-// A kernel may read what it writes, or leave some of it, so a new buffer needs all the old items.
-static lw_status begin_update(operand_slot *slot) {
-    lw_array *x = slot->array;
-    slot->written = begin_write(x);
-    if (!slot->written) return fail_earlier();
-
-    node *old = x->storage->node;
-    if (slot->written == old || array_bytes(x) < old->bytes) return LW_OK;
-    return lw_buffer_copy(slot->written->buffer, 0, old->buffer, 0, (uint64_t)old->bytes,
-                          stream_of(x->device));
-}
-
+// A kernel may read what it writes, or leave some of it, so it only ever writes a part.
 static lw_status begin_updates(const raw_signature *signature, operand_slots *slots) {
     for (int32_t i = 0; i < slots->count; i++) {
-        const lw_array *x = slots->at[i].array;
+        lw_array *x = slots->at[i].array;
         bool is_written = signature->parameters[i].kind == LW_PARAMETER_WRITTEN && has_items(x);
-        if (is_written && !written_for(slots, x)) TRY(begin_update(&slots->at[i]));
+        if (!is_written || written_for(slots, x)) continue;
+
+        slots->at[i].written = begin_write(x, WRITE_PART);
+        if (!slots->at[i].written) return fail_earlier();
     }
+    return LW_OK;
+}
+
+static lw_status end_update(const operand_slots *slots, const operand_slot *updated) {
+    for (const operand_slot *slot = slots->at; slot < slots->at + slots->count; slot++)
+        TRY(faults_add(&updated->written->faults, updated->array->device,
+                       &slot->array->storage->node->faults));
+
+    end_write(updated->array, updated->written);
     return LW_OK;
 }
 
@@ -173,6 +174,6 @@ lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
     TRY(launch_on(kernel, grid, &slots));
 
     for (operand_slot *slot = slots.at; slot < slots.at + slots.count; slot++)
-        if (slot->written) end_write(slot->array, slot->written);
+        if (slot->written) TRY(end_update(&slots, slot));
     return LW_OK;
 }

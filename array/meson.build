@@ -1,6 +1,7 @@
-array_sources = []
+array_sources = [embed.process('places.kernel')]
 
 array_sources += files(
+  'faults.c',
   'node.c',
   'search.c',
   'fuse.c',
@@ -12,7 +13,9 @@ array_sources += files(
   'map.c',
   'create.c',
   'view.c',
+  'gather.c',
   'assign.c',
+  'write.c',
   'launch.c',
   'transfer.c',
   'direct.c',
@@ -21,7 +24,10 @@ array_sources += files(
   'shared.c',
   'fold.c',
   'reduce.c',
+  'capacity.c',
+  'segment.c',
   'scan.c',
+  'reduce_segments.c',
 )
 
 subdir('types')

@@ -134,6 +134,7 @@ static void free_dead(node *dead) {
         dead = n->next_dead;
 
         lw_buffer_release(n->buffer);
+        faults_clear(&n->faults);
         lw_function_release(n->is.calls.function);
         lw_operator_release(n->is.calls.op);
         lw_device_release(n->is.device);
@@ -173,13 +174,14 @@ lw_buffer *node_buffer(node *n) {
     return buffer;
 }
 
-void node_store(node *n, lw_buffer *buffer) {
+void node_store(node *n, lw_buffer *buffer, const faults *raised) {
     node *dead = NULL;
 
     graph_lock();
     if (!n->buffer) {
         n->is.kind = NODE_BUFFER;
         n->buffer = lw_buffer_retain(buffer);
+        faults_copy(&n->faults, raised);
         n->weight = 1;
         n->source_bytes = n->bytes;
         detach_locked(n, &dead);

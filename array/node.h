@@ -6,13 +6,24 @@
 #ifndef LANEWISE_ARRAY_NODE_H
 #define LANEWISE_ARRAY_NODE_H
 
+#include "array/faults.h"
 #include "kernels/pass.h"
 
 #include <sys/queue.h>
 
 typedef struct node node;
 
-typedef enum node_kind { NODE_BUFFER, NODE_SCALAR, NODE_MAP, NODE_REDUCE, NODE_SCAN } node_kind;
+typedef enum node_kind {
+    NODE_BUFFER,
+    NODE_SCALAR,
+    NODE_INDEX, // Each item is its own number.
+    NODE_MAP,
+    NODE_ZIP,
+    NODE_CHECK,  // Of the items, and whether each is right.
+    NODE_GATHER, // Of the places, and the rows.
+    NODE_REDUCE,
+    NODE_SCAN,
+} node_kind;
 
 typedef struct operation {
     node_kind kind;
@@ -21,6 +32,7 @@ typedef struct operation {
     callee calls;
     axis_set folded; // Of the inputs' shape.
     bool exclusive, reverse;
+    fault_reason reason; // Of a check.
 } operation;
 
 // Items of a node; a field of them, if `dtype` is not the node's.
@@ -28,6 +40,8 @@ typedef struct view {
     node *node;
     lw_dtype dtype;
     layout layout;
+    bool has_rows; // Each item starts a `row`, which is read or written at computed places.
+    reach row;
 } view;
 
 // All inputs of a node have one shape. A scan's second input, if any, is its carry.
@@ -48,6 +62,7 @@ struct node {
     operation is;
     int64_t bytes;
     lw_buffer *buffer;
+    faults faults; // Of the buffer. They change only as its items do.
     const void *scalar;
 
     outside_use outside;
@@ -107,7 +122,7 @@ static inline bool fits_a_pass_locked(const node *n) {
 lw_buffer *node_buffer(node *n);
 
 // Turns an operation into the buffer that holds its result, unless another thread has done so.
-void node_store(node *n, lw_buffer *buffer);
+void node_store(node *n, lw_buffer *buffer, const faults *raised);
 
 // The reduce that has been pending longest on `device`, if at least `age` bytes have been allocated
 // there since its call. It is retained, and not offered again.

@@ -7,11 +7,9 @@
 #include <lanewise/elementwise.h>
 
 // `needs_items` refuses rows of none.
-static lw_array *reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,
-                        const lw_reduce_options *options, bool needs_items) {
-    LW_AUTO(lw_array) *items = items_for(op, x, options->dtype);
-    if (!items) return NULL;
-
+static lw_array *reduce_items(const fold *work, int32_t axis_count, const int32_t *axes,
+                              const lw_reduce_options *options, bool needs_items) {
+    lw_array *x = work->items;
     axis_set folded;
     TRY_NULL(check_axes(axis_count, axes, x->layout.ndim, &folded));
     layout row = layout_without(&x->layout, ~folded);
@@ -25,16 +23,23 @@ static lw_array *reduce(lw_operator *op, lw_array *x, int32_t axis_count, const 
                 "shape %s has no items along the reduced axes, so there is no least or greatest",
                 SHAPE_TEXT(&x->layout));
 
-        LW_AUTO(lw_array) *total = lw_scalar(op->dtype, op->empty_total);
-        return lw_full(x->device, op->dtype, result.ndim, result.shape, total);
+        LW_AUTO(lw_array) *total = empty_total(work);
+        return lw_full(x->device, x->dtype, result.ndim, result.shape, total);
     }
     if (layout_size(&row) == 1) {
-        LW_AUTO(lw_array) *only = lw_copy(items);
+        LW_AUTO(lw_array) *only = lw_copy(x);
         return lw_reshape(only, result.ndim, result.shape);
     }
 
-    operation is = {NODE_REDUCE, op->dtype, x->device, {.op = op}, folded};
-    return array_defer(&is, &x->layout, &result, 1, &items);
+    operation is = {NODE_REDUCE, x->dtype, x->device, {.op = work->op}, folded};
+    return array_defer(&is, &x->layout, &result, 1, &x);
+}
+
+static lw_array *reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,
+                        const lw_reduce_options *options, bool needs_items) {
+    AUTO_FOLD(work);
+    TRY_NULL(fold_begin(op, x, options->dtype, &work));
+    return fold_end(&work, reduce_items(&work, axis_count, axes, options, needs_items));
 }
 
 lw_array *lw_reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,

@@ -7,7 +7,8 @@ static bool is_direct(const input *in) {
     const view *seen = &in->view;
     int64_t item_size = dtype_of(seen->dtype)->size;
 
-    return in->reader->is.kind == NODE_MAP && seen->dtype == seen->node->is.dtype &&
+    bool is_fold = in->reader->is.kind == NODE_REDUCE || in->reader->is.kind == NODE_SCAN;
+    return !is_fold && !seen->has_rows && seen->dtype == seen->node->is.dtype &&
            layout_is_contiguous(&seen->layout, item_size) &&
            layout_size(&seen->layout) * item_size == seen->node->bytes;
 }

@@ -2,10 +2,31 @@
 #ifndef LANEWISE_ARRAY_SEGMENT_H
 #define LANEWISE_ARRAY_SEGMENT_H
 
-#include "array/array.h"
+#include "array/fold.h"
+
+// The item before each along `axis` or, with `looks_ahead`, the one after it; zero at that end.
+lw_array *neighbours(lw_array *x, int32_t axis, bool looks_ahead);
+
+// Takes over `marks`, bools that may be NULL after a failure, and gives them with those at the
+// start of `axis` or, with `at_end`, at its end, set to `to`.
+lw_array *with_edge(lw_array *marks, int32_t axis, bool at_end, bool to);
 
 // Whether each number along `axis` differs from the one before it or, with `looks_ahead`, the one
 // after it. The item at that end does. All NaNs count as equal. Evaluates the keys when it runs.
 lw_array *key_changes(lw_array *keys, int32_t axis, bool looks_ahead);
+
+// A caller's offsets into `length` items, as int64. Reads report those that are not in order.
+lw_array *checked_offsets(lw_array *offsets, int64_t length);
+
+// `length` bools, which are true at such offsets.
+lw_array *flags_at(lw_array *offsets, int64_t length);
+
+// Fails unless flags are bools, and keys numbers.
+lw_status check_flags(const lw_array *flags);
+lw_status check_keys(const lw_array *keys);
+
+// The fold of pairs of `plain`'s items and `heads`, which are converted to the type `counted`: see
+// operator_lift.
+lw_status fold_lift(const fold *plain, lw_array *heads, lw_dtype counted, fold *out);
 
 #endif

@@ -45,6 +45,7 @@ lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
     LW_AUTO(lw_array) *items = array_packed(array);
     if (!items) return lw_error_status();
 
+    TRY(report_faults(items));
     return lw_buffer_read(items->storage->node->buffer, (uint64_t)items->layout.offset, destination,
                           size, stream_of(items->device));
 }
@@ -61,11 +62,12 @@ lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
         return lw_assign(array, items);
     }
 
-    LW_AUTO(node) *written = begin_write(array);
+    LW_AUTO(node) *written = begin_write(array, covers_storage(array) ? WRITE_ALL : WRITE_PART);
     if (!written) return lw_error_status();
 
     TRY(lw_buffer_write(written->buffer, (uint64_t)array->layout.offset, source, size,
                         stream_of(array->device)));
+    if (covers_storage(array)) faults_clear(&written->faults);
     end_write(array, written);
     return LW_OK;
 }
@@ -92,6 +94,7 @@ lw_array *lw_to_device(lw_array *array, lw_device *device) {
     LW_AUTO(lw_array) *items = array_packed(array);
     if (!items) return NULL;
 
+    TRY_NULL(report_faults(items));
     TRY_NULL(lw_buffer_copy(copy->storage->node->buffer, 0, items->storage->node->buffer,
                             (uint64_t)items->layout.offset, (uint64_t)array_bytes(copy),
                             stream_of(items->device)));

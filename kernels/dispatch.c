@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-_Static_assert(MAX_OPERANDS + 3 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pass's arguments");
+_Static_assert(MAX_OPERANDS + 4 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pass's arguments");
 
 // The second keeps the spacing of signals within half a percent of the result.
 enum { NARROW_TILE_ROWS = 4, ITEMS_PER_SIGNAL = 1024 };
@@ -20,7 +20,7 @@ enum { NARROW_TILE_ROWS = 4, ITEMS_PER_SIGNAL = 1024 };
 typedef struct packet {
     size_t size;
     _Alignas(8) char bytes[sizeof(pass_grid) + sizeof(divisor[LW_MAX_DIMS]) +
-                           sizeof(int64_t[MAX_OPERANDS][1 + LW_MAX_DIMS]) + MAX_SCALAR_BYTES];
+                           sizeof(int64_t[MAX_OPERANDS][3 + LW_MAX_DIMS]) + MAX_SCALAR_BYTES];
 } packet;
 
 _Static_assert(sizeof(variant) + sizeof(instruction[MAX_INSTRUCTIONS]) < sizeof(packet) - 8,
@@ -60,9 +60,9 @@ static divisor divisor_of(int64_t number) {
 static uint32_t groups_ahead(const program *what, const tuning *tuned) {
     const variant *is = what->variant;
     int64_t item_bytes = 0;
-    for (int32_t i = 0; i < is->operand_count; i++) {
-        const operand *each = &what->pass->operands[i];
-        if (!each->written && is_prefetched(is, i)) item_bytes += dtype_of(each->dtype)->size;
+    for (int32_t i = 0; i < what->pass->instruction_count; i++) {
+        const instruction *in = &what->pass->instructions[i];
+        if (is_prefetched(is, in)) item_bytes += dtype_of(in->dtype)->size;
     }
 
     return item_bytes
@@ -95,9 +95,7 @@ static lw_status size_grid(const program *what, const tiling *tiled, const tunin
 // each other's cache lines. A window would cost a tile of many rows more than it saves.
 static lw_status prepare_chain(lw_stream *stream, const pass *p, const tiling *tiled,
                                const tuning *tuned, pass_grid *grid, lw_buffer **signals) {
-    const instruction *scan = p->instructions;
-    while (scan->opcode != OP_SCAN) scan++;
-
+    const instruction *scan = &p->instructions[find_opcode(p, OP_SCAN)];
     uint64_t rows = (uint64_t)tiled->tile.extents[INNER];
     uint32_t levels = (uint32_t)chain_levels(tiled->chunks, tiled->tile.lanes);
     uint32_t words = ((uint32_t)dtype_of(scan->dtype)->size + 3) / 4;
@@ -116,7 +114,9 @@ static lw_status prepare_chain(lw_stream *stream, const pass *p, const tiling *t
 }
 
 // As pass_arguments in kernels/device/tile.h has them.
-static void pack_arguments(const pass *p, const pass_grid *grid, packet *out) {
+static void pack_arguments(const program *what, const pass_grid *grid, packet *out) {
+    const pass *p = what->pass;
+
     out->size = 0;
     put(out, grid, sizeof *grid);
     for (int32_t axis = 0; axis < p->ndim; axis++)
@@ -125,6 +125,8 @@ static void pack_arguments(const pass *p, const pass_grid *grid, packet *out) {
         put(out, (int64_t[]){operand_start(&p->operands[i])}, sizeof(int64_t));
     for (int32_t i = 0; i < p->operand_count; i++)
         put(out, p->operands[i].strides, (size_t)p->ndim * sizeof(int64_t));
+    for (int32_t i = 0; i < p->operand_count && what->variant->has_places; i++)
+        put(out, &p->operands[i].row, sizeof(reach));
     put(out, p->scalars, (size_t)p->scalar_bytes);
 }
 
@@ -142,10 +144,18 @@ lw_status dispatch(lw_device *device, const program *what, const tiling *tiled,
     TRY(size_grid(what, tiled, tuned, &grid));
     TRY(find_kernel(device, what, &bytes, &found));
 
-    launch_argument arguments[MAX_OPERANDS + 3];
+    launch_argument arguments[MAX_OPERANDS + 4];
     size_t count = 0;
     for (const operand *each = p->operands; each < p->operands + p->operand_count; each++)
-        arguments[count++] = (launch_argument){.buffer = each->buffer, .written = each->written};
+        if (!each->is_index)
+            arguments[count++] =
+                (launch_argument){.buffer = each->buffer, .written = each->written};
+
+    if (what->variant->can_fault) {
+        grid.stamp = p->flag.stamp;
+        grid.flag_start = buffer_start(p->flag.buffer);
+        arguments[count++] = (launch_argument){.buffer = p->flag.buffer, .written = true};
+    }
 
     LW_AUTO(lw_buffer) *signals = NULL;
     if (tiled->chained) {
@@ -155,7 +165,7 @@ lw_status dispatch(lw_device *device, const program *what, const tiling *tiled,
 
     LW_AUTO(lw_buffer) *uploaded = NULL;
     uint64_t start;
-    pack_arguments(p, &grid, &bytes);
+    pack_arguments(what, &grid, &bytes);
     if (what->variant->arguments_in_memory) {
         TRY(upload(device, &bytes, &uploaded));
         start = buffer_start(uploaded);

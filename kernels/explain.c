@@ -6,8 +6,10 @@
 #include <inttypes.h>
 
 static const char *const opcode_names[] = {
-    [OP_SCALAR] = "scalar", [OP_LOAD] = "load", [OP_CALL] = "call",   [OP_FIELD] = "field",
-    [OP_REDUCE] = "reduce", [OP_SCAN] = "scan", [OP_STORE] = "store",
+    [OP_SCALAR] = "scalar",   [OP_INDEX] = "index",   [OP_LOAD] = "load", [OP_GATHER] = "gather",
+    [OP_WHOLE] = "whole",     [OP_CALL] = "call",     [OP_ZIP] = "zip",   [OP_FIELD] = "field",
+    [OP_CHECK] = "check",     [OP_REDUCE] = "reduce", [OP_SCAN] = "scan", [OP_STORE] = "store",
+    [OP_SCATTER] = "scatter",
 };
 
 static void explain_operand(const program *what, uint64_t number, text *out) {
@@ -29,7 +31,7 @@ static void explain_instruction(const program *what, int32_t i, text *out) {
     if (calls->function) text_format(out, " %s", calls->function->name);
     if (calls->op) text_format(out, " by %s", calls->op->combine->name);
     for (int k = 0; k < in->count; k++) text_format(out, " v%d", in->inputs[k]);
-    if (in->opcode == OP_LOAD || in->opcode == OP_STORE) explain_operand(what, in->subject, out);
+    if (has_operand(in)) explain_operand(what, in->subject, out);
     text_add(out, "\n");
 }
 

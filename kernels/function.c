@@ -59,14 +59,15 @@ lw_function *lw_function_create(const char *name, const char *source, int32_t st
 }
 
 lw_function *lw_function_retain(lw_function *function) {
-    if (function && function->snippet) reference_add(&function->references);
+    if (function && !is_builtin(function)) reference_add(&function->references);
     return function;
 }
 
 void lw_function_release(lw_function *function) {
-    if (!function || !function->snippet || !reference_drop(&function->references)) return;
+    if (!function || is_builtin(function) || !reference_drop(&function->references)) return;
 
-    snippet_free(function->snippet);
+    if (function->snippet) snippet_free(function->snippet);
+    lw_function_release(function->lifted);
     free(function);
 }
 

@@ -11,10 +11,15 @@ struct lw_function {
     uint64_t fingerprint; // Stands for the function in a kernel's key.
     int32_t arity;
 
-    type_rule rule;   // Of a built-in, which is never freed.
-    snippet *snippet; // Of a user's function; else NULL.
+    type_rule rule;      // Of a built-in, which is never freed.
+    snippet *snippet;    // Of a user's function; else NULL.
+    lw_function *lifted; // Of the function of an operator over segments: that over their items.
     references references;
 };
+
+static inline bool is_builtin(const lw_function *function) {
+    return !function->snippet && !function->lifted;
+}
 
 lw_function *builtin_function(builtin which);
 

@@ -19,8 +19,17 @@ void generate_program(const program *in, text *out);
 // Its first part: the types and functions that the instructions use.
 void generate_declarations(const pass *p, text *out);
 
-// Its middle: `values`, and `begin`, `run_tile` and `finish` for kernels/device/pass.kernel.
+// Its second: a copy of some files of kernels/device/ for each instruction with an operand or a
+// fold.
+void generate_instances(const program *in, text *out);
+
+// Its third: `values`, and `begin`, `run_tile` and `finish` for kernels/device/pass.kernel.
 void generate_stages(const program *in, text *out);
+
+// The files of kernels/device/ take their parameters as macros.
+static inline void define(const char *name, long long number, text *out) {
+    text_format(out, "#define %s %lld\n", name, number);
+}
 
 // The name of the function that `function` is for items of `dtype`.
 void generate_function_name(const lw_function *function, lw_dtype dtype, text *out);

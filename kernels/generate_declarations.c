@@ -14,12 +14,15 @@ static const lw_function *function_called(const pass *p, int32_t i) {
 
 static const snippet *snippet_called(const pass *p, int32_t i) {
     const lw_function *function = function_called(p, i);
+    if (function && function->lifted) function = function->lifted;
     return function ? function->snippet : NULL;
 }
 
 void generate_function_name(const lw_function *function, lw_dtype dtype, text *out) {
     if (function->snippet)
         text_add(out, function->snippet->symbol);
+    else if (function->lifted)
+        text_format(out, "lw_segmented_%016" PRIx64, function->fingerprint);
     else
         text_format(out, "lw_%s_%s", function->name, dtype_of(dtype)->name);
 }
@@ -75,6 +78,54 @@ static void declare_field(const pass *p, int32_t i, text *out) {
     text_add(out, "; }\n");
 }
 
+static void declare_zip(const pass *p, int32_t i, text *out) {
+    const dtype_info *type = dtype_of(p->instructions[i].dtype);
+
+    text_format(out, "\nLW_FUNCTION %s zip_%d", type->c_name, i);
+    for (int32_t k = 0; k < type->field_count; k++)
+        text_format(out, "%s%s lw_%d", k ? ", " : "(", dtype_of(type->fields[k].dtype)->c_name, k);
+    text_format(out, ") {\n    %s lw_zipped;\n", type->c_name);
+    for (int32_t k = 0; k < type->field_count; k++)
+        text_format(out, "    lw_zipped.%s = lw_%d;\n", type->fields[k].name, k);
+    text_add(out, "    return lw_zipped;\n}\n");
+}
+
+// See operator_lift.
+static void declare_lifted(const pass *p, int32_t i, text *out) {
+    const lw_function *function = function_called(p, i);
+    if (!function || !function->lifted) return;
+
+    for (int32_t earlier = 0; earlier < i; earlier++) {
+        const lw_function *other = function_called(p, earlier);
+        if (other && other->fingerprint == function->fingerprint) return;
+    }
+
+    const dtype_info *pair = dtype_of(p->instructions[i].dtype);
+    text_format(out, "\nLW_FUNCTION %s ", pair->c_name);
+    generate_function_name(function, LW_INFER, out);
+    text_format(out, "(%s a, %s b) {\n    b.value = b.heads ? b.value : ", pair->c_name,
+                pair->c_name);
+    generate_function_name(function->lifted, pair->fields[0].dtype, out);
+    text_format(out, "(a.value, b.value);\n    b.heads %s= a.heads;\n    return b;\n}\n",
+                pair->fields[1].dtype == LW_BOOL ? "|" : "+");
+}
+
+// The built-ins of the pass, in which each lifted function stands as the one that it calls.
+static void declare_builtins(const pass *p, text *out) {
+    pass plain = *p;
+    lw_operator calls[MAX_INSTRUCTIONS];
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const lw_function *function = function_called(p, i);
+        if (!function || !function->lifted) continue;
+
+        plain.instructions[i].dtype = calls[i].dtype =
+            dtype_of(p->instructions[i].dtype)->fields[0].dtype;
+        calls[i].combine = function->lifted;
+        plain.callees[i] = (callee){.op = &calls[i]};
+    }
+    generate_builtins(&plain, out);
+}
+
 void generate_declarations(const pass *p, text *out) {
     generate_snippet_library(out);
 
@@ -82,7 +133,9 @@ void generate_declarations(const pass *p, text *out) {
         declare_struct(p->instructions[i].dtype, out);
         declare_snippet(p, i, out);
         if (p->instructions[i].opcode == OP_FIELD) declare_field(p, i, out);
+        if (p->instructions[i].opcode == OP_ZIP) declare_zip(p, i, out);
     }
 
-    generate_builtins(p, out);
+    declare_builtins(p, out);
+    for (int32_t i = 0; i < p->instruction_count; i++) declare_lifted(p, i, out);
 }

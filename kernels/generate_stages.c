@@ -20,6 +20,11 @@ static const char *type_of(const pass *p, int32_t i) {
     return dtype_of(p->instructions[i].dtype)->c_name;
 }
 
+// These fill an array before the loop.
+static bool is_loaded(const instruction *in) {
+    return in->opcode == OP_LOAD || in->opcode == OP_INDEX;
+}
+
 // Such a reduce takes in its items within their stage, so they need never be held all at once.
 static bool is_commuting_reduce(const pass *p, int32_t i) {
     return p->instructions[i].opcode == OP_REDUCE && p->callees[i].op->commutes;
@@ -46,7 +51,7 @@ static void add_value(const part *here, value which, text *out) {
     else if (here->when->escapes[which])
         text_format(out, "v->v%d[%s]", which, index);
     else
-        text_format(out, in->opcode == OP_LOAD ? "v%d[i]" : "v%d", which);
+        text_format(out, is_loaded(in) ? "v%d[i]" : "v%d", which);
 }
 
 static void add_cast(const part *here, const instruction *in, text *out) {
@@ -64,6 +69,23 @@ static void add_choice(const part *here, const instruction *in, text *out) {
     add_value(here, in->inputs[2], out);
 }
 
+// The condition that slot or row `i` is no filler beyond an edge.
+static void add_is_real(const part *here, text *out) {
+    text_format(out, "(whole || is_one_of_%s(t, i))", level_names[here->level]);
+}
+
+static void add_argument(const part *here, int32_t call, int k, text *out) {
+    value given = here->pass->instructions[call].inputs[k];
+    if (here->pass->instructions[given].opcode != OP_WHOLE) {
+        add_value(here, given, out);
+        return;
+    }
+
+    text_format(out, "whole_%d_%d(t, ", call, k);
+    add_is_real(here, out);
+    text_add(out, ")");
+}
+
 static void add_call(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
     const lw_function *function = here->pass->callees[i].function;
@@ -71,28 +93,60 @@ static void add_call(const part *here, int32_t i, text *out) {
     if (function)
         generate_function_name(function, here->pass->instructions[in->inputs[0]].dtype, out);
     else
-        text_format(out, "field_%d", i);
+        text_format(out, in->opcode == OP_ZIP ? "zip_%d" : "field_%d", i);
 
     for (int k = 0; k < in->count; k++) {
         text_add(out, k ? ", " : "(");
-        add_value(here, in->inputs[k], out);
+        add_argument(here, i, k, out);
     }
     text_add(out, ")");
 }
 
+static void add_gather(const part *here, int32_t i, text *out) {
+    text_format(out, "gather_%d(t, i, ", i);
+    add_value(here, here->pass->instructions[i].inputs[0], out);
+    text_add(out, ", whole)");
+}
+
+static void add_check(const part *here, int32_t i, text *out) {
+    const instruction *in = &here->pass->instructions[i];
+
+    add_value(here, in->inputs[0], out);
+    text_format(out, ";\n        has_failed%d |= ", i);
+    add_is_real(here, out);
+    text_add(out, " & !");
+    add_value(here, in->inputs[1], out);
+}
+
 static void add_computation(const part *here, int32_t i, text *out) {
+    const instruction *in = &here->pass->instructions[i];
     const lw_function *function = here->pass->callees[i].function;
 
     if (!here->when->escapes[i]) text_format(out, "%s ", type_of(here->pass, i));
     add_value(here, (value)i, out);
     text_add(out, " = ");
 
-    if (function == builtin_function(BUILTIN_copy))
-        add_cast(here, &here->pass->instructions[i], out);
+    if (in->opcode == OP_GATHER)
+        add_gather(here, i, out);
+    else if (in->opcode == OP_CHECK)
+        add_check(here, i, out);
+    else if (function == builtin_function(BUILTIN_copy))
+        add_cast(here, in, out);
     else if (function == builtin_function(BUILTIN_where))
-        add_choice(here, &here->pass->instructions[i], out);
+        add_choice(here, in, out);
     else
         add_call(here, i, out);
+}
+
+static void add_write(const part *here, int32_t i, text *out) {
+    const instruction *in = &here->pass->instructions[i];
+
+    text_format(out, "v%d[i] = ", i);
+    add_value(here, in->inputs[0], out);
+    if (in->opcode != OP_SCATTER) return;
+
+    text_format(out, ";\n        places%d[i] = ", i);
+    add_value(here, in->inputs[1], out);
 }
 
 // What a scan takes in beyond the end of a row changes no result before it, and so needs no guard.
@@ -121,14 +175,18 @@ static void add_carry(const part *here, int32_t i, text *out) {
 }
 
 static void add_before_loop(const program *in, const part *here, int32_t i, text *out) {
-    opcode code = in->pass->instructions[i].opcode;
+    const instruction *own = &in->pass->instructions[i];
+    opcode code = own->opcode;
     const char *count = level_counts[here->level];
 
-    if (code == OP_STORE || (code == OP_LOAD && !in->when->escapes[i]))
+    if (is_write(own) || (is_loaded(own) && !in->when->escapes[i]))
         text_format(out, "    %s v%d[%s];\n", type_of(in->pass, i), i, count);
-    if (code == OP_LOAD)
+    if (is_loaded(own))
         text_format(out, "    load_%d(t, %sv%d, whole);\n", i, in->when->escapes[i] ? "v->" : "",
                     i);
+    if (code == OP_SCATTER)
+        text_format(out, "    %s places%d[SLOTS];\n", type_of(in->pass, own->inputs[1]), i);
+    if (code == OP_CHECK) text_format(out, "    uint8_t has_failed%d = 0;\n", i);
 
     if (code == OP_REDUCE && here->level == PER_ROW)
         text_format(out, "    start_%d(&v->partials%d);\n", i, i);
@@ -138,12 +196,11 @@ static void add_before_loop(const program *in, const part *here, int32_t i, text
 
 static void add_in_loop(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
-    if (in->opcode == OP_LOAD || (in->opcode == OP_REDUCE && here->level == PER_ROW)) return;
+    if (is_loaded(in) || (in->opcode == OP_REDUCE && here->level == PER_ROW)) return;
 
     text_add(out, "        ");
-    if (in->opcode == OP_STORE) {
-        text_format(out, "v%d[i] = ", i);
-        add_value(here, in->inputs[0], out);
+    if (is_write(in)) {
+        add_write(here, i, out);
     } else if (!is_fold(in)) {
         add_computation(here, i, out);
     } else if (here->level == PER_ITEM) {
@@ -155,8 +212,14 @@ static void add_in_loop(const part *here, int32_t i, text *out) {
 }
 
 static void add_after_loop(const part *here, int32_t i, text *out) {
-    if (here->pass->instructions[i].opcode == OP_STORE)
-        text_format(out, "    store_%d(t, v%d, whole);\n", i, i);
+    const instruction *in = &here->pass->instructions[i];
+
+    if (in->opcode == OP_STORE) text_format(out, "    store_%d(t, v%d, whole);\n", i, i);
+    if (in->opcode == OP_SCATTER)
+        text_format(out, "    scatter_%d(t, v%d, places%d, whole);\n", i, i, i);
+    if (in->opcode == OP_CHECK)
+        text_format(out, "    if (has_failed%d) t->flag[%d] = t->arguments->grid.stamp + %d;\n", i,
+                    in->word, (int)in->subject);
     if (here->level == PER_ITEM && is_commuting_reduce(here->pass, i))
         text_format(out, "    add_%d(t, items%d, &v->partials%d);\n", i, i, i);
 }
@@ -215,7 +278,7 @@ static void define_values(const program *in, text *out) {
         opcode code = in->pass->instructions[i].opcode;
         const char *type = type_of(in->pass, i);
 
-        if (code != OP_SCALAR && in->when->escapes[i])
+        if (in->when->levels[i] != PER_LAUNCH && in->when->escapes[i])
             text_format(out, "    %s v%d[%s];\n", type, i, level_counts[in->when->levels[i]]);
         if (code == OP_SCAN) text_format(out, "    %s carries%d[ROWS];\n", type, i);
         if (code == OP_REDUCE) text_format(out, "    partials_%d partials%d;\n", i, i);

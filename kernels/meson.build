@@ -5,9 +5,14 @@ kernel_sources += embed.process(
   'device/chain.h',
   'device/grid.h',
   'device/group.h',
+  'device/index.h',
+  'device/operand.h',
+  'device/operator.h',
   'device/pass.kernel',
+  'device/places.h',
   'device/reduce.h',
   'device/scan.h',
+  'device/scatter.h',
   'device/tile.h',
 )
 kernel_sources += files(
@@ -22,6 +27,7 @@ kernel_sources += files(
   'variant.c',
   'split.c',
   'generate_declarations.c',
+  'generate_instances.c',
   'generate_stages.c',
   'generate.c',
   'dispatch.c',

@@ -59,7 +59,31 @@ lw_operator *lw_operator_create(lw_function *combine, const void *identity, uint
                          "\"%s\" must take two items of the type that it returns, %s",
                          combine->name, dtype_of(code->result)->name);
 
+    if (code->is_whole[0] || code->is_whole[1])
+        return FAIL_NULL(LW_ERROR_DTYPE, "\"%s\" must take two items, not lw_items", combine->name);
+
     return operator_create(combine, code->result, identity, flags & LW_COMMUTATIVE);
+}
+
+lw_operator *operator_lift(const lw_operator *op, lw_dtype heads) {
+    lw_dtype pair =
+        lw_dtype_struct("segment", 2, (lw_field[]){{"value", op->dtype}, {"heads", heads}});
+    TRY_NULL(dtype_check(pair));
+
+    LW_AUTO(lw_function) *combine = allocate(sizeof *combine);
+    if (!combine) return NULL;
+
+    const char *type = dtype_of(pair)->c_name;
+    uint64_t parts[] = {op->combine->fingerprint, hash_bytes(type, strlen(type))};
+    *combine = (lw_function){.name = op->combine->name,
+                             .fingerprint = hash_bytes(parts, sizeof parts),
+                             .arity = 2,
+                             .lifted = lw_function_retain(op->combine),
+                             .references = 1};
+
+    char identity[MAX_ITEM_SIZE] = {0};
+    memcpy(identity, op->identity, (size_t)dtype_of(op->dtype)->size);
+    return operator_create(combine, pair, identity, false);
 }
 
 lw_operator *lw_operator_retain(lw_operator *op) {

@@ -10,6 +10,7 @@ static void make_empty(pass *p) {
     p->ndim = 0;
     p->folded = 0;
     p->reversed = false;
+    p->flag_words = 0;
     p->instruction_count = 0;
     p->operand_count = 0;
     p->scalar_bytes = 0;
@@ -46,6 +47,8 @@ operand operand_of(lw_buffer *buffer, lw_dtype dtype, const layout *where) {
 
 static value append(pass *p, instruction in, const value *inputs, callee calls) {
     for (int i = 0; i < in.count; i++) in.inputs[i] = inputs[i];
+    if (calls.function) in.fingerprint = calls.function->fingerprint;
+    if (calls.op) in.fingerprint = calls.op->fingerprint;
 
     for (int32_t i = 0; i < p->instruction_count; i++)
         if (memcmp(&p->instructions[i], &in, sizeof in) == 0) return (value)i;
@@ -65,8 +68,9 @@ static int32_t add_operand(pass *p, const operand *added, bool written) {
 }
 
 static bool is_same_read(const operand *a, const operand *b) {
-    return a->buffer && a->buffer == b->buffer && !a->written && a->dtype == b->dtype &&
-           a->offset == b->offset && memcmp(a->strides, b->strides, sizeof a->strides) == 0;
+    return a->buffer && a->buffer == b->buffer && a->dtype == b->dtype && a->offset == b->offset &&
+           a->row.step == b->row.step && a->row.length == b->row.length &&
+           memcmp(a->strides, b->strides, sizeof a->strides) == 0;
 }
 
 value pass_scalar(pass *p, lw_dtype dtype, const void *bytes) {
@@ -80,13 +84,37 @@ value pass_scalar(pass *p, lw_dtype dtype, const void *bytes) {
                   (callee){0});
 }
 
-value pass_load(pass *p, const operand *from) {
-    int32_t number = 0;
-    while (number < p->operand_count && !is_same_read(&p->operands[number], from)) number++;
-    if (number == p->operand_count) add_operand(p, from, false);
+// Each operand belongs to one instruction, since the kind of access follows from that.
+static value append_read(pass *p, instruction in, const operand *from, const value *inputs) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *other = &p->instructions[i];
+        if (other->opcode == in.opcode && other->word == in.word &&
+            (in.count == 0 || other->inputs[0] == inputs[0]) &&
+            is_same_read(&p->operands[other->subject], from))
+            return (value)i;
+    }
 
-    return append(p, (instruction){OP_LOAD, .dtype = from->dtype, .subject = (uint64_t)number},
-                  NULL, (callee){0});
+    in.dtype = from->dtype;
+    in.subject = (uint64_t)add_operand(p, from, false);
+    return append(p, in, inputs, (callee){0});
+}
+
+value pass_index(pass *p, const operand *counted) {
+    value index = append_read(p, (instruction){OP_INDEX}, counted, NULL);
+    p->operands[p->instructions[index].subject].is_index = true;
+    return index;
+}
+
+value pass_load(pass *p, const operand *from) {
+    return append_read(p, (instruction){OP_LOAD}, from, NULL);
+}
+
+value pass_gather(pass *p, const operand *from, value place) {
+    return append_read(p, (instruction){OP_GATHER, .count = 1}, from, &place);
+}
+
+value pass_whole(pass *p, const operand *from) {
+    return append_read(p, (instruction){OP_WHOLE, .word = (uint8_t)p->flag_words++}, from, NULL);
 }
 
 value pass_call(pass *p, lw_function *function, lw_dtype dtype, int32_t count,
@@ -94,9 +122,19 @@ value pass_call(pass *p, lw_function *function, lw_dtype dtype, int32_t count,
     bool is_copy = function == builtin_function(BUILTIN_copy);
     if (is_copy && p->instructions[inputs[0]].dtype == dtype) return inputs[0];
 
-    instruction in = {OP_CALL, .count = (uint16_t)count, .dtype = dtype,
-                      .subject = function->fingerprint};
+    instruction in = {OP_CALL, .count = (uint8_t)count, .dtype = dtype};
     return append(p, in, inputs, (callee){.function = function});
+}
+
+value pass_zip(pass *p, lw_dtype dtype, int32_t count, const value *fields) {
+    instruction in = {OP_ZIP, .count = (uint8_t)count, .dtype = dtype};
+    return append(p, in, fields, (callee){0});
+}
+
+value pass_check(pass *p, value checked, value is_right, fault_reason reason) {
+    instruction in = {OP_CHECK, .count = 2, .word = (uint8_t)p->flag_words++,
+                      .dtype = p->instructions[checked].dtype, .subject = reason};
+    return append(p, in, (value[]){checked, is_right}, (callee){0});
 }
 
 value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset) {
@@ -105,12 +143,12 @@ value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset) {
 }
 
 value pass_reduce(pass *p, lw_operator *op, value items) {
-    instruction in = {OP_REDUCE, .count = 1, .dtype = op->dtype, .subject = op->fingerprint};
+    instruction in = {OP_REDUCE, .count = 1, .dtype = op->dtype};
     return append(p, in, &items, (callee){.op = op});
 }
 
 value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const value *inputs) {
-    instruction in = {OP_SCAN, exclusive, (uint16_t)count, op->dtype, op->fingerprint};
+    instruction in = {OP_SCAN, exclusive, (uint8_t)count, .dtype = op->dtype};
     return append(p, in, inputs, (callee){.op = op});
 }
 
@@ -121,20 +159,40 @@ int32_t pass_store(pass *p, const operand *to, value stored) {
     return number;
 }
 
+int32_t pass_scatter(pass *p, const operand *to, lw_operator *op, value stored, value place) {
+    instruction in = {OP_SCATTER, .count = 2, .dtype = to->dtype,
+                      .subject = (uint64_t)add_operand(p, to, true)};
+    append(p, in, (value[]){stored, place}, (callee){.op = op});
+    return (int32_t)in.subject;
+}
+
 value pass_import(pass *p, const pass *from, value which, const value *inputs) {
-    const instruction *in = &from->instructions[which];
-    switch (in->opcode) {
-    case OP_SCALAR: return pass_scalar(p, in->dtype, from->scalars + in->subject);
-    case OP_LOAD: return pass_load(p, &from->operands[in->subject]);
-    case OP_STORE:
-        pass_store(p, &from->operands[in->subject], inputs[0]);
-        return (value)(p->instruction_count - 1);
-    default: return append(p, *in, inputs, from->callees[which]);
-    }
+    instruction in = from->instructions[which];
+    if (in.opcode == OP_SCALAR) return pass_scalar(p, in.dtype, from->scalars + in.subject);
+
+    if (has_operand(&in))
+        in.subject = (uint64_t)add_operand(p, &from->operands[in.subject], is_write(&in));
+    return append(p, in, inputs, from->callees[which]);
 }
 
 bool folds_commute(const pass *p) {
     for (int32_t i = 0; i < p->instruction_count; i++)
         if (p->callees[i].op && !p->callees[i].op->commutes) return false;
     return true;
+}
+
+int32_t find_opcode(const pass *p, opcode wanted) {
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (p->instructions[i].opcode == wanted) return i;
+    return -1;
+}
+
+void find_sources(const pass *p, int32_t written, bool *is_source) {
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        is_source[i] =
+            is_write(&p->instructions[i]) && p->instructions[i].subject == (uint64_t)written;
+
+    for (int32_t i = p->instruction_count - 1; i >= 0; i--)
+        for (int k = 0; k < p->instructions[i].count; k++)
+            is_source[p->instructions[i].inputs[k]] |= is_source[i];
 }

@@ -10,14 +10,16 @@ static level operand_level(const pass *p, const operand *of) {
 
 static level level_of(const pass *p, const schedule *when, const instruction *in) {
     switch (in->opcode) {
-    case OP_SCALAR: return PER_LAUNCH;
-    case OP_LOAD:
+    case OP_SCALAR:
+    case OP_WHOLE: return PER_LAUNCH;
     case OP_STORE: return operand_level(p, &p->operands[in->subject]);
     case OP_REDUCE: return PER_ROW;
-    case OP_SCAN: return PER_ITEM;
+    case OP_SCAN:
+    case OP_SCATTER: return PER_ITEM;
     default: break;
     }
 
+    if (has_operand(in) && operand_level(p, &p->operands[in->subject]) == PER_ITEM) return PER_ITEM;
     for (int i = 0; i < in->count; i++)
         if (when->levels[in->inputs[i]] == PER_ITEM) return PER_ITEM;
     return p->folded ? PER_ROW : PER_ITEM;
@@ -52,7 +54,7 @@ static void schedule_late(const pass *p, schedule *out) {
     uint8_t end = (uint8_t)(out->last_item_stage + 1);
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
-        bool stays = is_fold(in) || (in->opcode == OP_STORE && out->levels[i] == PER_ITEM);
+        bool stays = is_fold(in) || (is_write(in) && out->levels[i] == PER_ITEM);
         if (!stays) out->stages[i] = end;
         out->escapes[i] = is_fold(in);
     }

@@ -10,11 +10,15 @@ typedef struct ordering {
     role roles[LW_MAX_DIMS];
 } ordering;
 
-int64_t operand_span(const pass *p, const operand *of) {
+static int64_t starts_span(const pass *p, const operand *of) {
     int64_t span = 0;
     for (int32_t axis = 0; axis < p->ndim; axis++)
         span += llabs(of->strides[axis]) * (p->shape[axis] - 1);
     return span;
+}
+
+int64_t operand_span(const pass *p, const operand *of) {
+    return starts_span(p, of) + (of->row.length ? llabs(of->row.step) * (of->row.length - 1) : 0);
 }
 
 static void undo_reversal(pass *p) {
@@ -34,7 +38,7 @@ static const operand *leading_operand(const pass *p) {
     const operand *leader = p->operands;
     int64_t widest = -1;
     for (const operand *each = p->operands; each < p->operands + p->operand_count; each++) {
-        int64_t span = operand_span(p, each);
+        int64_t span = each->is_index ? 0 : starts_span(p, each);
         if (span > widest || (span == widest && each->written)) {
             leader = each;
             widest = span;
@@ -139,7 +143,7 @@ static int32_t crossing_axis(const pass *p) {
     int32_t last = p->ndim - 1;
     for (const operand *each = p->operands; each < p->operands + p->operand_count; each++) {
         int32_t closest = closest_axis(p, each, only_axis(p->ndim) - 1);
-        if (closest != last && each->strides[last] != 0) return closest;
+        if (!each->is_index && closest != last && each->strides[last] != 0) return closest;
     }
     return -1;
 }

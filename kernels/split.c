@@ -29,7 +29,7 @@ static value import(importer *copy, value which) {
 
 static void import_stores(importer *copy, const schedule *when, level stored) {
     for (int32_t i = 0; i < copy->from->instruction_count; i++)
-        if (copy->from->instructions[i].opcode == OP_STORE && when->levels[i] == stored)
+        if (is_write(&copy->from->instructions[i]) && when->levels[i] == stored)
             import(copy, (value)i);
 }
 
@@ -39,6 +39,7 @@ static pass *pass_like(const pass *whole) {
 
     p->ndim = whole->ndim;
     p->folded = whole->folded;
+    p->flag = whole->flag;
     memcpy(p->shape, whole->shape, sizeof p->shape);
     return p;
 }
@@ -110,8 +111,7 @@ static lw_status split_reduces(const pass *whole, const schedule *when, lw_devic
 
 static lw_status split_scan(const pass *whole, const schedule *when, lw_device *device,
                             split *out) {
-    value scan = 0;
-    while (whole->instructions[scan].opcode != OP_SCAN) scan++;
+    value scan = (value)find_opcode(whole, OP_SCAN);
     const instruction *in = &whole->instructions[scan];
     lw_operator *op = whole->callees[scan].op;
 

@@ -9,6 +9,9 @@ enum { MAX_GPU_PACKS = 16, REGISTER_BYTES = 4 };
 // A walk this short is cheaper than the second launch that splitting it would take.
 enum { SHORTEST_WALK = 4 };
 
+// Bins come in a few sizes, so that few kernels serve all.
+enum { FEWEST_BINS = 256, MOST_BINS = 4096, BIN_GROWTH = 4 };
+
 typedef struct problem {
     const pass *pass;
     const schedule *when;
@@ -65,7 +68,7 @@ static void measure(problem *task) {
         if (in->opcode == OP_REDUCE ? !task->pass->callees[i].op->commutes
                                     : per_item && task->when->escapes[i])
             waiting += size;
-        if (per_item && in->opcode == OP_LOAD) loaded += size;
+        if (per_item && (in->opcode == OP_LOAD || in->opcode == OP_GATHER)) loaded += size;
         if (per_item && (in->opcode == OP_LOAD || in->opcode == OP_STORE))
             task->widest_access = most(task->widest_access, size);
     }
@@ -205,22 +208,52 @@ static int64_t choose_walk(const problem *task, const tiling *so_far) {
     return least(longest, most(SHORTEST_WALK, tiles[OUTER] * tiles[ALONG] * tiles[INNER] / groups));
 }
 
+// The items from an operand's first to its last, if they lie in that order and a whole number
+// apart.
+static int64_t items_spanned(const pass *p, const operand *of) {
+    int64_t size = dtype_of(of->dtype)->size;
+    int64_t all_steps = of->row.step;
+    for (int32_t axis = 0; axis < p->ndim; axis++) all_steps |= of->strides[axis];
+    if (all_steps < 0 || all_steps % size != 0) return INT64_MAX;
+
+    return operand_span(p, of) / size + 1;
+}
+
+// Bins serve a map with one scatter, which combines many items into few.
+static int32_t choose_bins(const problem *task) {
+    const pass *p = task->pass;
+    int32_t last = p->instruction_count - 1;
+    if (p->folded || !p->callees[last].op || find_opcode(p, OP_SCATTER) != last) return 0;
+
+    const operand *to = &p->operands[p->instructions[last].subject];
+    int64_t needed = items_spanned(p, to);
+    if (needed > MOST_BINS) return 0;
+
+    int64_t bins = FEWEST_BINS;
+    while (bins < needed) bins *= BIN_GROWTH;
+    bool fits = bins * dtype_of(to->dtype)->size < (int64_t)task->device->local_memory_bytes;
+    bool pays = task->space->extents[ALONG] >= bins * BIN_GROWTH;
+    return fits && pays ? (int32_t)bins : 0;
+}
+
 tiling tiling_choose(const pass *p, const schedule *when, const space *in,
                      const lw_capabilities *device, const tuning *tuned) {
     problem task = {p, when, in, device, tuned};
     measure(&task);
 
-    tile_kind kind = when->scan_count ? SCAN_TILE : when->reduce_count ? REDUCE_TILE : MAP_TILE;
-    tiling out = {.space = *in, .tile = enlarge(&task, choose_tile(&task, kind))};
+    tiling out = {.space = *in, .bins = choose_bins(&task)};
+    tile_kind kind = when->scan_count                 ? SCAN_TILE
+                     : when->reduce_count || out.bins ? REDUCE_TILE
+                                                      : MAP_TILE;
+    out.tile = enlarge(&task, choose_tile(&task, kind));
 
     for (role each = 0; each < ROLE_COUNT; each++)
         out.tiles[each] = divide_up(in->extents[each], out.tile.extents[each]);
 
     // Rows that fit a tile still get the kernel that walks, so that fewer kernels serve all sizes.
     bool chains = can_chain(&task, &out.tile);
-    out.walks = kind == MAP_TILE
-                    ? !device->gpu
-                    : !chains && !when->needs_whole_rows && out.tile.extents[OUTER] == 1;
+    out.walks = !p->folded ? !device->gpu || out.bins
+                           : !chains && !when->needs_whole_rows && out.tile.extents[OUTER] == 1;
     out.walk = out.walks ? choose_walk(&task, &out) : 1;
     out.chunks = divide_up(out.tiles[ALONG], out.walk);
     out.chained = chains && out.chunks > 1;

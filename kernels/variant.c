@@ -9,10 +9,12 @@
 
 enum { WIDEST_ACCESS = 16, NARROWEST_ACCESS = 4 };
 
-size_t argument_bytes(const pass *p) {
+// No less than pass_arguments in kernels/device/tile.h and the pointers beside it take.
+static size_t argument_bytes(const pass *p, const variant *is) {
     size_t axes = (size_t)p->ndim;
-    return sizeof(pass_grid) + axes * sizeof(divisor) +
-           (size_t)p->operand_count * (1 + axes) * sizeof(int64_t) + (size_t)p->scalar_bytes;
+    size_t operand_bytes = (2 + axes) * sizeof(int64_t) + (is->has_places ? sizeof(reach) : 0);
+    return sizeof(pass_grid) + axes * sizeof(divisor) + (size_t)p->operand_count * operand_bytes +
+           (size_t)p->scalar_bytes + (size_t)(is->chained + is->can_fault) * sizeof(uint64_t);
 }
 
 int64_t operand_start(const operand *of) {
@@ -33,16 +35,16 @@ static int64_t proved_alignment(const pass *p, const operand *of, int64_t width)
 }
 
 // A CPU's compiler needs only the direction to vectorise.
-static access_class classify(const pass *p, const operand *of, int64_t width, bool gpu) {
+static access_class classify(const pass *p, const operand *of, int64_t width, bool in_words) {
     access_class out = {0};
     for (int32_t axis = 0; axis < p->ndim; axis++)
         if (of->strides[axis] != 0) out.moves |= (uint32_t)only_axis(axis);
 
     int64_t stride = of->strides[p->ndim - 1];
-    if (llabs(stride) != dtype_of(of->dtype)->size) return out;
+    if (llabs(stride) != (of->is_index ? 1 : dtype_of(of->dtype)->size)) return out;
 
     out.direction = stride > 0 ? 1 : -1;
-    if (gpu) out.alignment = (int16_t)proved_alignment(p, of, width);
+    if (in_words) out.alignment = (int16_t)proved_alignment(p, of, width);
     return out;
 }
 
@@ -57,7 +59,7 @@ static bool needs_wide_index(const pass *p, const tiling *tiled) {
             tiled->space.extents[OUTER] * tiled->chunks * tiled->space.extents[INNER];
         int64_t span =
             each->per_chunk ? partials * dtype_of(each->dtype)->size : operand_span(p, each);
-        if (span > INT32_MAX) return true;
+        if (span > INT32_MAX || each->row.length > INT32_MAX) return true;
     }
     return false;
 }
@@ -65,10 +67,10 @@ static bool needs_wide_index(const pass *p, const tiling *tiled) {
 void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
                     const lw_capabilities *device, const tuning *tuned, variant *out) {
     const tile_shape *tile = &tiled->tile;
-    size_t pointer_bytes = (size_t)(p->operand_count + tiled->chained) * sizeof(uint64_t);
 
     memset(out, 0, offsetof(variant, accesses));
     out->tile = *tile;
+    out->bins = tiled->bins;
     for (role each = 0; each < ROLE_COUNT; each++)
         out->axes[each] = (uint8_t)tiled->space.axes[each];
     out->operand_count = (uint8_t)p->operand_count;
@@ -79,15 +81,18 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
     out->prefetches = when->scan_count == 1 && !tiled->walks && tuned->prefetch_bytes > 0;
     out->whole_packs = p->ndim > 1 && p->shape[p->ndim - 1] % tile->pack == 0;
     out->wide_index = tuned->wide_index || needs_wide_index(p, tiled);
-    out->arguments_in_memory = pointer_bytes + argument_bytes(p) > device->max_argument_bytes;
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
-        if (in->opcode != OP_LOAD && in->opcode != OP_STORE) continue;
+        out->can_fault |= can_fault(in);
+        if (!has_operand(in)) continue;
 
         bool per_row = when->levels[i] == PER_ROW;
         int64_t width = per_row && !tiled->space.axes[INNER] ? 1 : tile->pack;
+        bool in_words = device->gpu && (in->opcode == OP_LOAD || in->opcode == OP_STORE);
+        out->has_places |= has_places(in);
         out->per_row[in->subject] = per_row;
-        out->accesses[in->subject] = classify(p, &p->operands[in->subject], width, device->gpu);
+        out->accesses[in->subject] = classify(p, &p->operands[in->subject], width, in_words);
     }
+    out->arguments_in_memory = argument_bytes(p, out) > device->max_argument_bytes;
 }

@@ -14,10 +14,12 @@ typedef struct access_class {
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
 typedef struct variant {
     tile_shape tile;
+    int32_t bins;
     uint8_t axes[ROLE_COUNT];
     uint8_t operand_count;
     bool gpu, shuffles, walks, chained;
     bool prefetches, whole_packs, wide_index, arguments_in_memory;
+    bool has_places, can_fault, unused[2];
     bool per_row[MAX_OPERANDS];
     access_class accesses[MAX_OPERANDS];
 } variant;
@@ -25,12 +27,10 @@ typedef struct variant {
 void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
                     const lw_capabilities *device, const tuning *tuned, variant *out);
 
-static inline bool is_prefetched(const variant *is, int32_t read_operand) {
-    return is->prefetches && !is->per_row[read_operand] && is->accesses[read_operand].direction;
+static inline bool is_prefetched(const variant *is, const instruction *in) {
+    return is->prefetches && in->opcode == OP_LOAD && !is->per_row[in->subject] &&
+           is->accesses[in->subject].direction;
 }
-
-// The size of pass_arguments in kernels/device/tile.h.
-size_t argument_bytes(const pass *p);
 
 // Where an operand's first item lies, from the pointer that the kernel gets.
 int64_t operand_start(const operand *of);

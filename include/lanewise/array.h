@@ -4,6 +4,11 @@
 // as if each had run at its call. Shape and dtype errors are reported at the call; compile errors
 // and a lack of memory, by the call that evaluates. Work runs on the stream of the first operand
 // that has a device (the destination, for a write). A new result is C-contiguous.
+//
+// An index that is out of range on the device touches no memory. Each call that lets the host or
+// other code see the result, or anything computed from it, then fails with LW_ERROR_INDEX: a read,
+// a save, an export, a mapping, a copy to another device. An array that has been written with such
+// items fails likewise, until all of it has been overwritten.
 #ifndef LANEWISE_ARRAY_H
 #define LANEWISE_ARRAY_H
 
@@ -33,12 +38,13 @@ LW_API lw_device *lw_array_device(const lw_array *array);
 LW_API lw_array *lw_array_with_stream(lw_array *array, lw_stream *stream);
 
 // Scalars are read-only 0-d arrays with no device, which mix with the arrays of any device. The
-// first four are weak, as Python's numbers are: they take the dtype of the other operand if it is
+// first five are weak, as Python's numbers are: they take the dtype of the other operand if it is
 // of their kind or a higher one. lw_scalar copies one item of `dtype`, which it keeps.
 LW_API lw_array *lw_bool(int32_t number);
 LW_API lw_array *lw_int(int64_t number);
 LW_API lw_array *lw_uint(uint64_t number);
 LW_API lw_array *lw_float(double number);
+LW_API lw_array *lw_complex(double real, double imaginary);
 LW_API lw_array *lw_scalar(lw_dtype dtype, const void *item);
 
 // A new array: with unspecified items; of zeros; or of `filling`, a scalar or an array that
@@ -70,6 +76,12 @@ LW_API lw_status lw_array_write(lw_array *array, const void *source, uint64_t si
 // Writes `source`, broadcast and converted, into any writable view. The conversion must not lower
 // the kind (float to integer, say). If the two overlap, it is as if `source` were copied first.
 LW_API lw_status lw_assign(lw_array *destination, lw_array *source);
+
+// lw_assign for several pairs on one device. All sources are read before anything is written, in
+// one pass where they can share it. Destinations that overlap are written in their order. After a
+// failure of the device or the compiler, some may have been written.
+LW_API lw_status lw_assign_all(int32_t count, lw_array *const *destinations,
+                               lw_array *const *sources);
 
 // Hands the work that `arrays` need to the device, in shared passes where they can, and keeps the
 // results. Does not wait. After a failure the arrays still stand for the same values.

@@ -54,7 +54,8 @@ enum {
     LW_SCAN_INCLUDE_INITIAL = 4, // One more result: an exclusive scan, and then its total.
     LW_SCAN_CARRY = 8,           // Start from `carry`, not from the identity.
 
-    // One of these has the scan start afresh at each segment. A carry enters the first one.
+    // One of these has the scan start afresh at each segment. A carry enters the one that the scan
+    // meets first, unless a flag or an offset says that it starts right there.
     LW_SCAN_BY_FLAGS = 16,   // `segments` are bools, true at each segment's lowest index.
     LW_SCAN_BY_KEYS = 32,    // `segments` are numbers, and a segment is a run of equal ones.
     LW_SCAN_BY_OFFSETS = 64, // `segments` are the lowest indices, 1-d and in order.
@@ -71,6 +72,7 @@ typedef struct lw_scan_options {
     lw_array *segments;
 
     // Unless NULL, receives what each row ends with: the carry for a scan that continues this one.
+    // It is a deferred reduce, whose last bits may differ from those of the last running total.
     lw_array **total;
 } lw_scan_options;
 

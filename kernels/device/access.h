@@ -1,41 +1,7 @@
-// Moves one operand's items between memory and a lane's registers. Included once for each load
-// and store, with:
+// Moves an operand's items between memory and a lane's registers, for a load or a store. Follows
+// operand.h, and also takes ALIGNMENT: the bytes to which each pack is proved to be aligned, or 0.
 //
-//     T, NAME(function), OPERAND
-//     PER_ROW     it has one item for each row (or each chunk of a row), not for each position
-//     MOVES       a bit for each axis along which its stride is not zero
-//     DIRECTION   1 or -1 if the items of a pack lie side by side, in that direction; else 0
-//     ALIGNMENT   the bytes to which each such pack is proved to be aligned; 0 if it is not
-//
-// `whole` is a constant that says that the tile has no edge. WHOLE_PACKS says that no edge cuts a
-// pack.
-
-#define COUNT (PER_ROW ? ROWS : SLOTS)
-#define WIDTH (PER_ROW ? PACK_INNER : PACK)
-
-LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
-    if (DIRECTION && axis == AXES - 1) return DIRECTION * (index_t)sizeof(T);
-
-    return (uint64_t)MOVES >> axis & 1 ? (index_t)t->arguments->strides[OPERAND][axis] : 0;
-}
-
-LW_FUNCTION LW_GLOBAL char *NAME(address)(const tile *t, position at) {
-    index_t indices[AXES];
-    unravel(t, at.outer, 0, OUTER_AXES, indices);
-    unravel(t, PER_ROW ? 0 : at.along, OUTER_AXES, ALONG_AXES, indices);
-    unravel(t, at.inner, OUTER_AXES + ALONG_AXES, INNER_AXES, indices);
-    if (PER_ROW) indices[LAST_ALONG_AXIS] = (index_t)t->chunk;
-
-    index_t offset = 0;
-    EACH (axis, AXES) offset += indices[axis] * NAME(stride)(t, axis);
-    return t->data[OPERAND] + t->arguments->offsets[OPERAND] + offset;
-}
-
-LW_FUNCTION position NAME(position)(const tile *t, int i) {
-    position at = slot_position(t, t->corner, PER_ROW ? first_slot_of(i) : i);
-    if (PER_ROW) at.along = 0;
-    return at;
-}
+// WHOLE_PACKS says that no edge cuts a pack.
 
 #if ALIGNMENT
 
@@ -50,18 +16,18 @@ typedef union {
 } NAME(pack);
 
 LW_FUNCTION LW_GLOBAL NAME(words) * NAME(words_at)(LW_GLOBAL char *first) {
-    return (LW_GLOBAL NAME(words) *)(first - (DIRECTION < 0 ? (WIDTH - 1) * sizeof(T) : 0));
+    return (LW_GLOBAL NAME(words) *)(first - (NEXT < 0 ? (WIDTH - 1) * sizeof(T) : 0));
 }
 
 LW_FUNCTION void NAME(load_pack)(const tile *t, LW_GLOBAL char *first, T *items) {
     NAME(pack) pack;
     pack.words = *NAME(words_at)(first);
-    EACH (i, WIDTH) items[i] = pack.at[DIRECTION < 0 ? WIDTH - 1 - i : i];
+    EACH (i, WIDTH) items[i] = pack.at[NEXT < 0 ? WIDTH - 1 - i : i];
 }
 
 LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T *items) {
     NAME(pack) pack;
-    EACH (i, WIDTH) pack.at[DIRECTION < 0 ? WIDTH - 1 - i : i] = items[i];
+    EACH (i, WIDTH) pack.at[NEXT < 0 ? WIDTH - 1 - i : i] = items[i];
     *NAME(words_at)(first) = pack.words;
 }
 
@@ -143,13 +109,3 @@ LW_FUNCTION void NAME(prefetch)(const tile *t) {
         if (is_inside(t, at)) lw_prefetch(NAME(address)(t, at));
     }
 }
-
-#undef WIDTH
-#undef COUNT
-#undef ALIGNMENT
-#undef DIRECTION
-#undef MOVES
-#undef PER_ROW
-#undef OPERAND
-#undef T
-#undef NAME

@@ -16,6 +16,7 @@ typedef struct {
     int64_t outer, along, inner; // The extents of the three roles.
     divisor chunks;
     divisor inner_tiles;
+    uint64_t stamp, flag_start; // Of the flag for faults.
     uint32_t groups;
     uint32_t walk;
     uint32_t ahead; // How many groups on lies the tile to prefetch.

@@ -1,31 +1,10 @@
-// Combines values across the lanes of a warp and the warps of a group. Included once for each
-// fold, before reduce.h or scan.h, with:
-//
-//     T, NAME(function)
-//     COMBINE(a, b)    the operator, in which `a` is the earlier item
-//     IDENTITY_WORDS   the bits of its identity
+// Combines values across the lanes of a warp and the warps of a group. Follows operator.h, for a
+// fold, and comes before reduce.h or scan.h.
 //
 // Every lane of the group must make the same calls. Lanes talk by shuffles where the device has
 // them, else through local memory; with one lane all this comes to nothing.
 
-#define WORDS ((int)(sizeof(T) + 3) / 4)
 #define MEMORY (t->shared->NAME(memory))
-
-typedef union {
-    uint32_t word[WORDS];
-    T value;
-} NAME(words);
-
-LW_FUNCTION T NAME(identity)(void) {
-    NAME(words) identity = {{IDENTITY_WORDS}};
-    return identity.value;
-}
-
-LW_FUNCTION NAME(words) NAME(words_of)(T value) {
-    NAME(words) words = {{0}};
-    words.value = value;
-    return words;
-}
 
 // The `value` of another lane of this warp. Lane numbers wrap.
 LW_FUNCTION T NAME(from_lane)(const tile *t, T value, uint32_t lane) {

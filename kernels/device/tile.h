@@ -61,6 +61,11 @@ typedef struct {
     divisor extents[AXES];
     int64_t offsets[OPERANDS]; // These two count bytes.
     int64_t strides[OPERANDS][AXES];
+#if HAS_PLACES
+    struct {
+        int64_t step, length;
+    } rows[OPERANDS];
+#endif
     SCALARS
 } pass_arguments;
 
@@ -73,7 +78,7 @@ typedef struct {
     } name;
 
 typedef struct {
-    FOLDS
+    GROUP_MEMORY
     uint32_t ticket;
 } group_memory;
 
@@ -85,7 +90,7 @@ typedef struct {
 typedef struct {
     const pass_arguments *arguments;
     LW_GLOBAL char *data[OPERANDS];
-    LW_GLOBAL uint64_t *signals;
+    LW_GLOBAL uint64_t *signals, *flag;
     LW_LOCAL group_memory *shared;
 
     uint32_t item, lane, warp; // `item` numbers the lanes of the whole group.
@@ -141,6 +146,17 @@ LW_FUNCTION bool is_inside(const tile *t, position at) {
 // Whether a slot lies before the end of its row. A reduce takes the identity for those that do not.
 LW_FUNCTION bool is_in_row(const tile *t, int slot) {
     return slot_position(t, t->corner, slot).along < extents_of(t).along;
+}
+
+// Whether a slot stands for an item of the pass, and whether a row of the lane does for a row.
+LW_FUNCTION bool is_one_of_items(const tile *t, int slot) {
+    return is_inside(t, slot_position(t, t->corner, slot));
+}
+
+LW_FUNCTION bool is_one_of_rows(const tile *t, int row) {
+    position at = slot_position(t, t->corner, first_slot_of(row));
+    at.along = 0;
+    return is_inside(t, at);
 }
 
 // The nearest place at which a run of `width` items fits. Slots beyond an edge load from there, so

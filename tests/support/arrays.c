@@ -36,6 +36,12 @@ lw_array *keep_checked(lw_array *array, const char *file, int line) {
     return add_kept(0)->array = array;
 }
 
+lw_operator *keep_operator(const char *name, lw_dtype dtype) {
+    lw_operator *op = lw_operator_find(name, dtype);
+    assert_made(op);
+    return add_kept(0)->op = op;
+}
+
 void *scratch(int64_t count, size_t size) {
     return add_kept((size_t)count * size)->memory;
 }

@@ -12,6 +12,9 @@ int release_kept(void **state);
 #define keep(call) keep_checked(call, __FILE__, __LINE__)
 lw_array *keep_checked(lw_array *array, const char *file, int line);
 
+// A predefined operator.
+lw_operator *keep_operator(const char *name, lw_dtype dtype);
+
 // Zeroed memory for `count` items.
 void *scratch(int64_t count, size_t size);
 

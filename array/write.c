@@ -1,0 +1,171 @@
+#include "array/write.h"
+
+#include "array/assign.h"
+#include "array/evaluate.h"
+#include "array/map.h"
+#include "core/device.h"
+#include "core/dtype.h"
+#include "core/error.h"
+
+#include <stdlib.h>
+
+// One write on its way. It owns the arrays and the destination's node.
+typedef struct job {
+    const array_write *asked;
+    lw_array *values, *places;
+    view destination;
+    faults replaced; // Those of the old items, while all of them are overwritten in place.
+} job;
+
+typedef struct jobs {
+    int32_t count;
+    job *at;
+    target *targets;
+} jobs;
+
+static void jobs_free(jobs *all) {
+    for (int32_t i = 0; i < all->count; i++) {
+        lw_array_release(all->at[i].values);
+        lw_array_release(all->at[i].places);
+        node_release(all->at[i].destination.node);
+        faults_clear(&all->at[i].replaced);
+    }
+    free(all->at);
+    free(all->targets);
+}
+
+bool can_combine_atomically(const lw_device *device, const lw_operator *op) {
+    const dtype_info *type = dtype_of(op->dtype);
+    bool is_word = type->size == 4 || (type->size == 8 && device_capabilities(device)->atomics64);
+    return op->commutes && is_word && type->alignment == type->size;
+}
+
+// Captures the values and the places as they are now, in the shape of the whole write.
+static lw_status read_operands(job *own) {
+    const array_write *asked = own->asked;
+    lw_array *destination = asked->to.array;
+    lw_device *device;
+    TRY(check_operands(asked->places ? 3 : 2,
+                       (lw_array *[]){destination, asked->values, asked->places}, &device));
+    TRY(check_writable(destination));
+
+    layout shape = asked->to.starts;
+    if (asked->places) {
+        TRY(layout_join_shape(&shape, &asked->places->layout));
+        TRY(layout_join_shape(&shape, &asked->values->layout));
+        own->places = cast_like(device, asked->places, asked->places->dtype, &shape);
+        if (!own->places) return lw_error_status();
+    }
+
+    own->values = cast_like(device, asked->values, destination->dtype, &shape);
+    own->destination = (view){NULL, destination->dtype, .has_rows = asked->places,
+                              .row = {asked->to.step, asked->to.length}};
+    return own->values ? layout_broadcast(&asked->to.starts, &shape, &own->destination.layout)
+                       : lw_error_status();
+}
+
+static lw_status read_all(jobs *all, const array_write *writes) {
+    lw_status status = LW_OK;
+
+    defer_foreign_reads();
+    for (int32_t i = 0; i < all->count && status == LW_OK; i++) {
+        all->at[i].asked = &writes[i];
+        status = read_operands(&all->at[i]);
+    }
+    resume_foreign_reads();
+    return status;
+}
+
+static bool has_work(const job *own) {
+    return array_bytes(own->values) > 0 && array_bytes(own->asked->to.array) > 0;
+}
+
+// Writes to one storage share one node.
+static lw_status begin_job(const jobs *all, job *own) {
+    lw_array *destination = own->asked->to.array;
+    for (int32_t i = (int32_t)(own - all->at) - 1; i >= 0; i--) {
+        const job *earlier = &all->at[i];
+        if (earlier->destination.node &&
+            earlier->asked->to.array->storage == destination->storage) {
+            own->destination.node = node_retain(earlier->destination.node);
+            return LW_OK;
+        }
+    }
+
+    bool is_all = !own->places && array_bytes(own->values) == destination->storage->node->bytes;
+    node *written = begin_write(destination, !is_all          ? WRITE_PART
+                                             : all->count > 1 ? WRITE_ALL_JOINTLY
+                                                              : WRITE_ALL);
+    if (!written) return lw_error_status();
+
+    own->destination.node = written;
+    if (is_all) {
+        own->replaced = written->faults;
+        written->faults.count = 0;
+    }
+    return LW_OK;
+}
+
+static lw_status run_jobs(jobs *all) {
+    int32_t count = 0;
+    for (job *each = all->at; each < all->at + all->count; each++) {
+        if (!has_work(each)) continue;
+
+        TRY(begin_job(all, each));
+        all->targets[count++] =
+            (target){each->values->storage->node, &each->destination,
+                     each->places ? each->places->storage->node : NULL, each->asked->op};
+    }
+    return evaluate_targets(count, all->targets);
+}
+
+static void end_job(job *own, bool has_run) {
+    node *written = own->destination.node;
+    if (written && has_run) end_write(own->asked->to.array, written);
+    if (written && !has_run && written->faults.count == 0)
+        faults_copy(&written->faults, &own->replaced);
+}
+
+lw_status write_all(int32_t count, const array_write *writes) {
+    __attribute__((cleanup(jobs_free))) jobs all = {0};
+    all.at = allocate(((size_t)count + 1) * sizeof *all.at);
+    all.targets = allocate(((size_t)count + 1) * sizeof *all.targets);
+    if (!all.at || !all.targets) return lw_error_status();
+
+    all.count = count;
+    TRY(read_all(&all, writes));
+
+    lw_status status = run_jobs(&all);
+    for (int32_t i = 0; i < count; i++) end_job(&all.at[i], status == LW_OK);
+    return status;
+}
+
+static lw_status describe_assignment(lw_array *destination, lw_array *source, array_write *out) {
+    if (!destination || !source) return fail_earlier();
+
+    *out = (array_write){{destination, destination->layout}, source};
+    return check_conversion(source, destination->dtype, "the destination");
+}
+
+lw_status lw_assign(lw_array *destination, lw_array *source) {
+    ENTER();
+    array_write only;
+    TRY(describe_assignment(destination, source, &only));
+    return write_all(1, &only);
+}
+
+lw_status lw_assign_all(int32_t count, lw_array *const *destinations, lw_array *const *sources) {
+    ENTER();
+    lw_device *device;
+    TRY(check_operands(count, destinations, &device));
+    TRY(check_operands(count, sources, &device));
+
+    array_write *writes = allocate(((size_t)count + 1) * sizeof *writes);
+    lw_status status = writes ? LW_OK : lw_error_status();
+    for (int32_t i = 0; i < count && status == LW_OK; i++)
+        status = describe_assignment(destinations[i], sources[i], &writes[i]);
+
+    if (status == LW_OK) status = write_all(count, writes);
+    free(writes);
+    return status;
+}
