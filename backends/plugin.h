@@ -4,6 +4,7 @@
 
 #include <lanewise/driver.h>
 
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -31,6 +32,22 @@ __attribute__((format(printf, 2, 3))) static inline void describe_failure(lw_dri
     va_end(values);
 }
 
+// A function of a vendor's library, and the pointer that is to hold its address.
+typedef struct wanted_symbol {
+    const char *name;
+    void *field;
+} wanted_symbol;
+
+// False if `library` is NULL or lacks one of them.
+static inline bool find_symbols(void *library, size_t count, const wanted_symbol *symbols) {
+    for (size_t i = 0; i < count; i++) {
+        void *address = library ? dlsym(library, symbols[i].name) : NULL;
+        if (!address) return false;
+        memcpy(symbols[i].field, &address, sizeof address);
+    }
+    return true;
+}
+
 // Gives `size` bytes a place in a group's dynamic block, of which `*used` bytes are taken.
 static inline uint32_t reserve_local_memory(uint32_t *used, uint64_t size) {
     uint32_t offset = (*used + 15) / 16 * 16;
@@ -45,6 +62,31 @@ static inline bool is_one_row(const uint64_t *extent) {
 // Whether the slices of a box lie a whole number of rows apart, as the vendors' copies need.
 static inline bool has_whole_rows(const lw_driver_place *place, const uint64_t *extent) {
     return extent[2] == 1 || place->slice_pitch % place->row_pitch == 0;
+}
+
+// The bytes of an item of a product, or zero for a dtype that no product has.
+static inline uint64_t product_item_size(lw_dtype dtype) {
+    switch (dtype) {
+    case LW_FLOAT16:
+    case LW_BFLOAT16: return 2;
+    case LW_FLOAT32: return 4;
+    case LW_FLOAT64:
+    case LW_COMPLEX64: return 8;
+    case LW_COMPLEX128: return 16;
+    default: return 0;
+    }
+}
+
+// The products of a batch from number `first` on, and no more than `most`, as a batch of their own.
+static inline lw_driver_product part_of_batch(const lw_driver_product *batch, uint64_t first,
+                                              uint64_t most) {
+    uint64_t step = first * product_item_size(batch->dtype);
+    lw_driver_product part = *batch;
+    part.count = batch->count - first < most ? batch->count - first : most;
+    part.left.offset += step * part.left.stride;
+    part.right.offset += step * part.right.stride;
+    part.result.offset += step * part.result.stride;
+    return part;
 }
 
 // Copies as much of `table` as the core has room for.

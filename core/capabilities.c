@@ -24,6 +24,7 @@ static lw_status read_overrides(lw_capabilities *capabilities, test_switches *sw
         {"max_groups", &capabilities->max_groups[0]},
         {"local_memory_bytes", &capabilities->local_memory_bytes},
         {"max_argument_bytes", &capabilities->max_argument_bytes},
+        {"max_product_extent", &capabilities->max_product_extent},
         {"allocation_offset", &switches->allocation_offset},
         {"epoch_limit", &switches->epoch_limit},
     };
@@ -58,6 +59,7 @@ lw_status capabilities_settle(lw_capabilities *capabilities, test_switches *swit
     settle_limit(&capabilities->max_group_size, 1, UINT32_MAX);
     for (int i = 0; i < 3; i++) settle_limit(&capabilities->max_groups[i], 65535, UINT32_MAX);
     settle_limit(&capabilities->max_argument_bytes, 1024, UINT32_MAX);
+    settle_limit(&capabilities->max_product_extent, 0, INT64_MAX);
     settle_limit(&switches->epoch_limit, UINT32_MAX, UINT32_MAX);
     return LW_OK;
 }

@@ -10,6 +10,7 @@
 // See lw_device_counter.
 typedef enum device_counter {
     COUNTER_LAUNCHES,
+    COUNTER_LIBRARY_PRODUCTS,
     COUNTER_COMPILES,
     COUNTER_MEMORY_CACHE_HITS,
     COUNTER_DISK_CACHE_HITS,

@@ -8,6 +8,7 @@
 
 static const char *const counter_names[COUNTER_COUNT] = {
     [COUNTER_LAUNCHES] = "launches",
+    [COUNTER_LIBRARY_PRODUCTS] = "library_products",
     [COUNTER_COMPILES] = "compiles",
     [COUNTER_MEMORY_CACHE_HITS] = "memory_cache_hits",
     [COUNTER_DISK_CACHE_HITS] = "disk_cache_hits",

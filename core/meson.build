@@ -43,6 +43,7 @@ core = static_library(
   'signals.c',
   'module_cache.c',
   'launch.c',
+  'product.c',
   'instance.c',
   include_directories: private_includes,
   dependencies: [threads, libdl],

@@ -1,5 +1,6 @@
 #include "backends/cuda/compile.h"
 
+#include "backends/cuda/toolkit.h"
 #include "backends/plugin.h"
 
 #include <dlfcn.h>
@@ -7,7 +8,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-enum { OLDEST_MAJOR = 12, MAX_ARCHITECTURES = 128 };
+enum { MAX_ARCHITECTURES = 128 };
 
 static lw_status check(const compiler *tool, nvrtcResult code, const char *call,
                        lw_driver_error *error) {
@@ -23,30 +24,6 @@ static lw_status check(const compiler *tool, nvrtcResult code, const char *call,
 
 #define CALL_NVRTC(tool, error, function, ...)                                                     \
     check(tool, (tool)->function(__VA_ARGS__), #function, error)
-
-static void *open_library(const char *name) {
-    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-
-    const char *toolkits[] = {secure_getenv("CUDA_HOME"), secure_getenv("CUDA_PATH"),
-                              "/usr/local/cuda"};
-    static const char *const folders[] = {"lib64", "lib"};
-    for (size_t i = 0; i < COUNT_OF(toolkits); i++) {
-        if (!toolkits[i] || !*toolkits[i]) continue;
-
-        for (size_t j = 0; j < COUNT_OF(folders) && !library; j++) {
-            char path[PATH_MAX];
-            snprintf(path, sizeof path, "%s/%s/%s", toolkits[i], folders[j], name);
-            library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-        }
-    }
-    return library;
-}
-
-static void *open_nvrtc(int major) {
-    char name[32];
-    snprintf(name, sizeof name, "libnvrtc.so.%d", major);
-    return open_library(name);
-}
 
 // NVRTC asks for its built-ins by bare name, which fails where the loader does not search its
 // folder, unless they are loaded already. Best effort: a compile will say if they are missing.
@@ -112,7 +89,7 @@ lw_status compiler_find(int driver_version, int architecture, compiler *tool,
                             driver_major, driver_major, driver_version % 1000 / 10);
 
     for (int major = driver_major; major >= OLDEST_MAJOR && status != LW_OK; major--) {
-        void *library = open_nvrtc(major);
+        void *library = toolkit_open("nvrtc", major);
         if (!library) continue;
 
         status = load_functions(library, tool, error);

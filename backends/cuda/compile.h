@@ -32,7 +32,6 @@ typedef struct compiler {
     char target[32]; // "-arch=sm_90".
 } compiler;
 
-// Looks where the system's loader does, then in CUDA_HOME, CUDA_PATH and /usr/local/cuda.
 // `driver_version` is 12040 for 12.4, and `architecture` 90 for sm_90.
 lw_status compiler_find(int driver_version, int architecture, compiler *tool,
                         lw_driver_error *error);

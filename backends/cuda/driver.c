@@ -6,6 +6,7 @@
 #include "backends/cuda/devices.h"
 #include "backends/cuda/memory.h"
 #include "backends/cuda/objects.h"
+#include "backends/cuda/products.h"
 #include "backends/cuda/programs.h"
 #include "backends/cuda/symbols.h"
 #include "backends/plugin.h"
@@ -63,6 +64,7 @@ static lw_status device_adopt(void *context, UNUSED void *id, int32_t *index,
 }
 
 static void device_close(lw_driver_device *device) {
+    products_close_device(device);
     if (!device->is_adopted) cuda.cuDevicePrimaryCtxRelease(device->listed.id);
     free(device);
 }
@@ -76,7 +78,8 @@ static lw_status stream_create(lw_driver_device *device, lw_driver_stream **out,
                                lw_driver_error *error) {
     lw_driver_stream *stream = malloc(sizeof *stream);
     if (!stream) return OUT_OF_HOST_MEMORY(error);
-    *stream = (lw_driver_stream){.context = device->context, .id = device->listed.id};
+    *stream =
+        (lw_driver_stream){.context = device->context, .id = device->listed.id, .device = device};
 
     IN_CONTEXT(device->context);
     lw_status status = CALL(error, cuStreamCreate, &stream->handle, CU_STREAM_NON_BLOCKING);
@@ -101,11 +104,14 @@ static lw_status stream_adopt(lw_driver_device *device, void *native, lw_driver_
     *out = malloc(sizeof **out);
     if (!*out) return OUT_OF_HOST_MEMORY(error);
 
-    **out = (lw_driver_stream){context, handle, device->listed.id, .is_adopted = true};
+    **out = (lw_driver_stream){context, handle, device->listed.id, .is_adopted = true,
+                               .device = device};
     return LW_OK;
 }
 
 static void stream_destroy(lw_driver_stream *stream) {
+    products_leave_stream(stream);
+
     IN_CONTEXT(stream->context);
     if (!stream->is_adopted) cuda.cuStreamDestroy(stream->handle);
     free(stream);
@@ -202,5 +208,6 @@ void lw_plugin_init(lw_driver *driver) {
     };
     memory_add_slots(&table);
     programs_add_slots(&table);
+    products_add_slots(&table);
     publish_table(driver, &table);
 }

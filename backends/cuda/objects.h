@@ -4,10 +4,13 @@
 
 #include "backends/cuda/devices.h"
 
+typedef struct multiplier multiplier;
+
 struct lw_driver_device {
     listed_device listed;
     CUcontext context;
     bool is_adopted;
+    _Atomic(multiplier *) multipliers; // See products.c.
 };
 
 struct lw_driver_stream {
@@ -15,6 +18,8 @@ struct lw_driver_stream {
     CUstream handle;
     CUdevice id;
     bool is_adopted;
+    lw_driver_device *device;
+    _Atomic(multiplier *) multiplier; // NULL until its first product.
 };
 
 // Whether the context had to be pushed. If that fails, the call that needs it says why.

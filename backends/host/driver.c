@@ -3,6 +3,7 @@
 #include "backends/host/memory.h"
 #include "backends/host/objects.h"
 #include "backends/host/processor.h"
+#include "backends/host/products.h"
 #include "backends/host/programs.h"
 #include "backends/host/workers.h"
 #include "backends/plugin.h"
@@ -43,6 +44,7 @@ static void describe(const lw_driver_device *device, lw_capabilities *capabiliti
         .serial_group_size = 1024,
         .constant_bytes = 64 << 10,
         .atomics64 = 1,
+        .max_product_extent = INT32_MAX,
     };
 
     processor facts = processor_describe();
@@ -235,5 +237,6 @@ void lw_plugin_init(lw_driver *driver) {
         .memory_check = memory_check,
     };
     programs_add_slots(&table);
+    products_add_slots(&table);
     publish_table(driver, &table);
 }

@@ -4,6 +4,7 @@
 #include "backends/opencl/devices.h"
 #include "backends/opencl/memory.h"
 #include "backends/opencl/objects.h"
+#include "backends/opencl/products.h"
 #include "backends/opencl/programs.h"
 #include "backends/opencl/symbols.h"
 #include "backends/plugin.h"
@@ -242,5 +243,6 @@ void lw_plugin_init(lw_driver *driver) {
     };
     memory_add_slots(&table);
     programs_add_slots(&table);
+    products_add_slots(&table);
     publish_table(driver, &table);
 }

@@ -40,6 +40,7 @@ LW_API lw_status lw_device_property(const lw_device *device, const char *name, i
 
 // A count that the device keeps while it is open, by name:
 //   "launches"             kernels launched
+//   "library_products"     batches of matrix products given to the backend's library
 //   "compiles"             programs built from source
 //   "memory_cache_hits"    kernels that were loaded already
 //   "disk_cache_hits"      programs loaded from the disk cache

@@ -9,7 +9,7 @@
 #ifndef LANEWISE_DRIVER_H
 #define LANEWISE_DRIVER_H
 
-#include <lanewise/base.h>
+#include <lanewise/dtype.h>
 
 enum { LW_DRIVER_ABI = 1 };
 
@@ -52,6 +52,7 @@ typedef struct lw_capabilities {
     uint64_t constant_bytes;       // The constant memory that a program may declare.
     uint64_t atomics64;            // The prelude has atomics on 64-bit integers.
     uint64_t offset_alignment;     // Without `addresses`: see lw_driver_argument.
+    uint64_t max_product_extent;   // The largest extent, pitch or count of a lw_driver_product.
 } lw_capabilities;
 
 // Bytes that a backend made with malloc and the core frees.
@@ -111,6 +112,31 @@ typedef struct lw_driver_place {
     uint64_t row_pitch;
     uint64_t slice_pitch;
 } lw_driver_place;
+
+// One side of a product: matrices that lie row by row or, if `transposed`, column by column. The
+// first starts `offset` bytes into `memory`, which is a multiple of the item's size.
+typedef struct lw_driver_matrices {
+    lw_driver_memory *memory;
+    uint64_t offset;
+    uint64_t transposed;
+    uint64_t pitch;  // Items from one row, or column, to the next. No less than its length.
+    uint64_t stride; // Items from one matrix to the next. An operand's may be zero.
+} lw_driver_matrices;
+
+// `count` products of a `rows` x `depth` and a `depth` x `columns` matrix. The results are not
+// transposed, overlap nothing, and hold any bits before. 16-bit floats are summed in float32.
+typedef struct lw_driver_product {
+    uint64_t size;
+    lw_dtype dtype;      // A float or complex type.
+    uint32_t allow_tf32; // As in linalg.h.
+    uint64_t count;
+    uint64_t rows;
+    uint64_t columns;
+    uint64_t depth;
+    lw_driver_matrices left;
+    lw_driver_matrices right;
+    lw_driver_matrices result;
+} lw_driver_product;
 
 typedef struct lw_driver {
     uint32_t size;
@@ -236,6 +262,13 @@ typedef struct lw_driver {
                               lw_capabilities *capabilities, lw_driver_error *error);
     lw_status (*stream_adopt)(lw_driver_device *device, void *native, lw_driver_stream **stream,
                               lw_driver_error *error);
+
+    // Matrix products, with the same bits on every run. The first slot is called before each, and
+    // may load a library. If either is LW_ERROR_UNSUPPORTED, as for a library that is missing,
+    // generated kernels serve.
+    lw_status (*product_prepare)(lw_driver_device *device, lw_dtype dtype, lw_driver_error *error);
+    lw_status (*product)(lw_driver_stream *stream, const lw_driver_product *product,
+                         lw_driver_error *error);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

@@ -2,14 +2,21 @@
 # both from here and from a bundle's bin.
 
 if 'cuda' in plugins
-  executable(
-    'bare_driver',
-    'bare_driver.c',
+  loaders = files(
     '../../backends/cuda/symbols.c',
-    include_directories: private_includes,
-    dependencies: [lanewise, cuda_headers, threads, libdl, libm],
-    build_rpath: '$ORIGIN/../lib',
+    '../../backends/cuda/toolkit.c',
+    '../../backends/cuda/cublas.c',
   )
+  foreach name : ['bare_driver', 'bare_product']
+    executable(
+      name,
+      name + '.c',
+      loaders,
+      include_directories: private_includes,
+      dependencies: [lanewise, cuda_headers, threads, libdl, libm],
+      build_rpath: '$ORIGIN/../lib',
+    )
+  endforeach
 endif
 
 # This one is slow to compile, so only `./dev peers` and `./dev bundle` build it.

@@ -1,0 +1,16 @@
+reference = declare_dependency(sources: files('reference.c'), dependencies: [harness, libdl])
+
+device_tests += executable('test_products', 'test_products.c', dependencies: reference)
+broad_tests += executable('test_matmul', 'test_matmul.c', dependencies: reference)
+plain_tests += executable('test_product_checks', 'test_product_checks.c', dependencies: reference)
+plain_tests += executable('test_product_bounds', 'test_product_bounds.c', dependencies: core_harness)
+pocl_tests += executable('test_clblast', 'test_clblast.c', dependencies: reference)
+
+if is_variable('mock_cublas')
+  nvrtc_tests += executable(
+    'test_cublas',
+    'test_cublas.c',
+    dependencies: [reference, cuda_headers],
+    link_with: [mock_cuda, mock_cublas],
+  )
+endif

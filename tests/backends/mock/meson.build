@@ -1,4 +1,4 @@
-# Alone in its folder, which tests put on LD_LIBRARY_PATH.
+# These are alone in their folder, which tests put on LD_LIBRARY_PATH.
 mock_cuda = shared_library(
   'cuda',
   'mock_cuda.c',
@@ -8,3 +8,16 @@ mock_cuda = shared_library(
   soversion: '1',
 )
 mock_cuda_folder = meson.current_build_dir()
+
+# It takes the library's own declarations, which the backend's copies of them must agree with.
+if cc.has_header('cublas_api.h', dependencies: cuda_headers)
+  cuda_version = cc.get_define('CUDA_VERSION', prefix: '#include <cuda.h>', dependencies: cuda_headers)
+  mock_cublas = shared_library(
+    'cublas',
+    'mock_cublas.c',
+    include_directories: private_includes,
+    dependencies: cuda_headers,
+    link_with: mock_cuda,
+    soversion: (cuda_version.to_int() / 1000).to_string(),
+  )
+endif

@@ -1,0 +1,13 @@
+// The slots for matrix products, through cuBLAS, which is loaded at the first of them.
+#ifndef LANEWISE_BACKENDS_CUDA_PRODUCTS_H
+#define LANEWISE_BACKENDS_CUDA_PRODUCTS_H
+
+#include <lanewise/driver.h>
+
+void products_add_slots(lw_driver *table);
+
+// Each is called before its object is destroyed.
+void products_leave_stream(lw_driver_stream *stream);
+void products_close_device(lw_driver_device *device);
+
+#endif
