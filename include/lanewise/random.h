@@ -1,6 +1,46 @@
+// Arrays of random numbers, from Philox4x32-10. They are not for cryptography.
+//
+// There is no state: an item depends only on the seed, the stream and its own number, which counts
+// in C order. It is the same on every backend and in every release (docs/random.md). The arrays
+// read no memory and fuse with what uses them, and a new seed compiles nothing.
+//
+// Calls with the same seed and stream draw on the same bits, so give independent arrays a stream
+// each.
 #ifndef LANEWISE_RANDOM_H
 #define LANEWISE_RANDOM_H
 
 #include <lanewise/array.h>
+
+typedef struct lw_random_options {
+    uint32_t size;
+    uint64_t stream_number; // Which of the seed's independent sequences to draw on.
+    uint64_t first_item;    // The number of the array's first item, to continue a sequence.
+} lw_random_options;
+
+// Unsigned integers with every bit random; uint64 for LW_INFER.
+LW_API lw_array *lw_random_bits(lw_device *device, lw_dtype dtype, int32_t ndim,
+                                const int64_t *shape, uint64_t seed,
+                                const lw_random_options *options);
+
+// Floats from 0 up to but never 1; float64 for LW_INFER. With p bits of precision, they are the
+// multiples of 2^-p, all equally likely.
+LW_API lw_array *lw_random_uniform(lw_device *device, lw_dtype dtype, int32_t ndim,
+                                   const int64_t *shape, uint64_t seed,
+                                   const lw_random_options *options);
+
+// Normal floats with mean 0 and variance 1; float64 for LW_INFER. None is beyond 9.5 in float64
+// or 6.77 in float32. On an OpenCL device that cannot round float32 quotients and square roots
+// correctly, the last bits of the narrower types may differ.
+LW_API lw_array *lw_random_normal(lw_device *device, lw_dtype dtype, int32_t ndim,
+                                  const int64_t *shape, uint64_t seed,
+                                  const lw_random_options *options);
+
+// Integers from `low` up to `high`, which is among them only if `endpoint` is nonzero; int64 for
+// LW_INFER. The two are integer scalars, and a range that leaves the dtype is LW_ERROR_OVERFLOW.
+// Each value's probability is within a factor of 1 + 2^-64 of any other's.
+LW_API lw_array *lw_random_integers(lw_device *device, lw_dtype dtype, int32_t ndim,
+                                    const int64_t *shape, uint64_t seed, lw_array *low,
+                                    lw_array *high, int32_t endpoint,
+                                    const lw_random_options *options);
 
 #endif
