@@ -19,10 +19,12 @@ static lw_status check_argument(const lw_template_argument *all, int32_t index,
 
     const dtype_info *type = dtype_of(argument->dtype);
     bool is_struct = type->kind == LW_KIND_STRUCT;
-    if (argument->value && (is_struct || is_short_float(argument->dtype) || is_complex(argument->dtype)))
-        return FAIL(LW_ERROR_DTYPE,
-                    "the constant %s is %s, which is a struct in source: pass it to the kernel instead",
-                    argument->name, type->name);
+    if (argument->value &&
+        (is_struct || is_short_float(argument->dtype) || is_complex(argument->dtype)))
+        return FAIL(
+            LW_ERROR_DTYPE,
+            "the constant %s is %s, which is a struct in source: pass it to the kernel instead",
+            argument->name, type->name);
     return is_struct ? struct_list_add(structs, 1, &argument->dtype) : LW_OK;
 }
 

@@ -1,5 +1,6 @@
 kernel_sources += embed.process(files(
   '../device/box_muller.h',
+  '../device/count_ones.h',
   '../device/items.h',
   '../device/random.h',
   '../device/random_float32.h',

@@ -66,7 +66,8 @@ static lw_status check_token(const outline *in, const char *more_functions, cons
 static bool names_float64(const outline *in, const token *at) {
     if (at->kind != TOKEN_WORD || at->role != ROLE_PLAIN) return false;
 
-    lw_dtype named = dtype_spelled(at->text) ? dtype_spelled(at->text) : outline_struct(in, at->text);
+    lw_dtype named =
+        dtype_spelled(at->text) ? dtype_spelled(at->text) : outline_struct(in, at->text);
     return named ? dtype_of(named)->has_float64 : is_float64_extra(at->text);
 }
 

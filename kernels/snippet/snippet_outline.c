@@ -146,8 +146,7 @@ static lw_status define_tags(outline *in, token *first, const token *end) {
 static token *declared_name(token *at, token *end) {
     for (; at < end; at = token_skip(at))
         if (at->kind == TOKEN_WORD && is_one_of(at[1].text, "; , [ = (") &&
-            !token_is(at, "lw_items") &&
-            !is_one_of(at[-1].text, "struct union enum"))
+            !token_is(at, "lw_items") && !is_one_of(at[-1].text, "struct union enum"))
             return at;
     return end;
 }

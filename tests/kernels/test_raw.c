@@ -221,14 +221,14 @@ TEST(kernels_take_short_floats_and_complex_numbers) {
 }
 
 TEST(kernels_draw_random_numbers) {
-    LW_AUTO(lw_kernel) *f = kernel_of(
-        "lw_kernel void f(uint32_t *out) {\n"
-        "    float normals[4];\n"
-        "    lw_random_normal_block_float32(5, 6, 0, normals);\n"
-        "    out[0] = lw_random_uint32(0, 0, 1);\n"
-        "    out[1] = normals[3] == lw_random_normal_float32(5, 6, 3);\n"
-        "}",
-        NULL);
+    LW_AUTO(lw_kernel) *f =
+        kernel_of("lw_kernel void f(uint32_t *out) {\n"
+                  "    float normals[4];\n"
+                  "    lw_random_normal_block_float32(5, 6, 0, normals);\n"
+                  "    out[0] = lw_random_uint32(0, 0, 1);\n"
+                  "    out[1] = normals[3] == lw_random_normal_float32(5, 6, 3);\n"
+                  "}",
+                  NULL);
     LW_AUTO(lw_buffer) *out = zeroed(8);
     assert_ok(lw_kernel_launch(f, stream, GRID(1, 1), WITH(LW_BUFFER(out, 0))));
     assert_holds(out, uint32_t, 0xe169c58d, 1);

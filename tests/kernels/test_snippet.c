@@ -89,6 +89,14 @@ TEST(standard_limits_and_wide_literals_are_the_same_everywhere) {
                    "uint64[3] 15 9223372036854775808 1");
 }
 
+TEST(ones_are_counted_at_the_width_of_the_type) {
+    assert_maps_to("int f(int x) {\n"
+                   "    if (x == 1) return lw_count_ones((int8_t)-x);\n"
+                   "    return x == 2 ? lw_count_ones(-x) : lw_count_ones(-(int64_t)x);\n"
+                   "}\n",
+                   "int32[3] 8 31 63");
+}
+
 TEST(two_snippets_in_one_kernel_keep_their_names_apart) {
     LW_AUTO(lw_array) *x = one_two_three();
     LW_AUTO(lw_array) *y = apply("#define K 10\nint g(int x) { return x * K; }\n"
@@ -113,6 +121,112 @@ TEST(struct_dtypes_and_those_inside_them_go_by_their_names) {
     LW_AUTO(lw_array) *pairs = lw_array_field(y, "pair");
     LW_AUTO(lw_array) *exponents = lw_array_field(pairs, "exp");
     assert_gives(exponents, "int32[3,2] 0 -1 0 -2 0 -3");
+}
+
+static lw_array *apply_to_whole(const char *source, lw_array *whole) {
+    lw_dtype pair = pair_dtype();
+    LW_AUTO(lw_function) *function = lw_function_create("f", source, 1, &pair);
+    LW_AUTO(lw_array) *x = one_two_three();
+    return lw_map(function, 2, (lw_array *[]){x, whole});
+}
+
+TEST(helpers_parse_a_whole_array_of_bytes) {
+    LW_AUTO(lw_array) *bytes = lw_from_host(device, LW_UINT8, 1, (int64_t[]){10}, "7,120,,905");
+    LW_AUTO(lw_array) *numbers =
+        apply_to_whole("typedef uint8_t byte;\n"
+                       "typedef lw_items(byte) text;\n"
+                       "int number_at(lw_items(unsigned char) in, int i) {\n"
+                       "    int number = 0;\n"
+                       "    while (i < lw_length(in) && lw_at(in, i) != ',')\n"
+                       "        number = 10 * number + lw_at(in, i++) - '0';\n"
+                       "    return number;\n"
+                       "}\n"
+                       "int f(int field, const text in) {\n"
+                       "    int i = 0;\n"
+                       "    while (field > 0) field -= lw_at(in, i++) == ',';\n"
+                       "    return number_at(in, i);\n"
+                       "}\n",
+                       bytes);
+    assert_gives(numbers, "int32[3] 120 0 905");
+}
+
+TEST(a_binary_search_takes_any_length_and_an_empty_array) {
+    static const char search[] = "int64_t f(float x, lw_items(float) sorted) {\n"
+                                 "    int64_t low = 0, high = lw_length(sorted);\n"
+                                 "    while (low < high) {\n"
+                                 "        int64_t middle = (low + high) / 2;\n"
+                                 "        if (lw_at(sorted, middle) < x) low = middle + 1;\n"
+                                 "        else high = middle;\n"
+                                 "    }\n"
+                                 "    return low;\n"
+                                 "}\n";
+    static const float sorted[] = {0, 1, 1.5f, 2.5f, 2.75f};
+    static const char *const expected[] = {
+        [0] = "int64[3] 0 0 0", [1] = "int64[3] 1 1 1", [5] = "int64[3] 1 3 5"};
+
+    for (int64_t length = 0; length < (int64_t)COUNT_OF(expected); length++) {
+        if (!expected[length]) continue;
+
+        LW_AUTO(lw_array) *table = lw_from_host(device, LW_FLOAT32, 1, &length, sorted);
+        LW_AUTO(lw_array) *places = apply_to_whole(search, table);
+        assert_gives(places, expected[length]);
+    }
+}
+
+static const char read_pairs[] =
+    "int f(int i, lw_items(pair) table) {\n"
+    "    pair from_end = lw_at(table, -i);\n"
+    "    return 100 * from_end.low + lw_at(table, (uint8_t)(i - 1)).exp;\n"
+    "}\n";
+
+static lw_array *first_pairs(int64_t count) {
+    return lw_from_host(device, pair_dtype(), 1, &count, (int32_t[]){1, 2, 3, 4, 5, 6});
+}
+
+TEST(a_table_of_structs_is_indexed_from_either_end) {
+    LW_AUTO(lw_array) *table = first_pairs(3);
+    LW_AUTO(lw_array) *y = apply_to_whole(read_pairs, table);
+    assert_gives(y, "int32[3] 502 304 106");
+}
+
+static void assert_out_of_range(const char *source, int64_t pair_count) {
+    LW_AUTO(lw_array) *table = first_pairs(pair_count);
+    LW_AUTO(lw_array) *y = apply_to_whole(source, table);
+    assert_ok(lw_evaluate(1, &y));
+#ifndef COMPILE_ONLY
+    int32_t items[3];
+    for (int round = 0; round < 2; round++)
+        assert_error(lw_array_read(y, items, sizeof items) != LW_OK, LW_ERROR_INDEX, "range");
+#endif
+}
+
+TEST(an_index_out_of_range_fails_each_read_of_the_result) {
+    assert_out_of_range(read_pairs, 2);
+    assert_out_of_range(read_pairs, 0);
+    assert_out_of_range("int f(int i, lw_items(pair) t) { return lw_at(t, UINT64_MAX).low; }", 3);
+}
+
+TEST(an_item_of_a_whole_array_cannot_be_assigned) {
+    LW_AUTO(lw_array) *x = one_two_three();
+    LW_AUTO(lw_array) *y =
+        apply_to_whole("int f(int i, lw_items(int) all) { return lw_at(all, 0) = i; }", x);
+    assert_error(lw_evaluate(1, &y) != LW_OK, LW_ERROR_COMPILE, "error");
+}
+
+TEST(short_floats_and_complex_numbers_can_be_named) {
+    LW_AUTO(lw_array) *x = one_two_three();
+    LW_AUTO(lw_array) *y = apply("typedef lw_float16 T;\n"
+                                 "lw_complex64 f(T x) {\n"
+                                 "    float fma = lw_float16_to_float(x);\n"
+                                 "    lw_bfloat16 rounded = lw_bfloat16_from_float(256 + fma);\n"
+                                 "    lw_complex64 z = {lw_fma(fma, fma, 1.0f), 0};\n"
+                                 "    z.imag = lw_bfloat16_to_float(rounded);\n"
+                                 "    return z;\n"
+                                 "}\n",
+                                 x, 0, NULL);
+    LW_AUTO(lw_array) *z =
+        apply("int f(lw_complex64 z) { return 1000 * (int)z.real + (int)z.imag; }", y, 0, NULL);
+    assert_gives(z, "int32[3] 2256 5258 10260");
 }
 
 TEST(a_compile_error_gives_the_snippets_name_and_line) {
@@ -148,6 +262,7 @@ TEST(the_signature_gives_the_dtypes) {
         {"static inline unsigned f(const int x) { return x; }", LW_UINT32},
         {"unsigned char f(int x) { return x; }", LW_UINT8},
         {"short f(int64_t x) { return x; }", LW_INT16},
+        {"lw_bfloat16 f(lw_float16 x) { return lw_bfloat16_from_float(1); }", LW_BFLOAT16},
         {"typedef float real; typedef real same; same f(real x) { return x; }", LW_FLOAT32},
         {"#define T int64_t\nT f(T x) { return x; }", LW_INT64},
     };
@@ -258,8 +373,15 @@ int main(void) {
         cmocka_unit_test(words_that_only_a_dialect_has_taken_stay_free),
         cmocka_unit_test(text_may_come_from_any_editor),
         cmocka_unit_test(standard_limits_and_wide_literals_are_the_same_everywhere),
+        cmocka_unit_test(ones_are_counted_at_the_width_of_the_type),
         cmocka_unit_test(two_snippets_in_one_kernel_keep_their_names_apart),
         cmocka_unit_test(struct_dtypes_and_those_inside_them_go_by_their_names),
+        cmocka_unit_test(short_floats_and_complex_numbers_can_be_named),
+        cmocka_unit_test(helpers_parse_a_whole_array_of_bytes),
+        cmocka_unit_test(a_binary_search_takes_any_length_and_an_empty_array),
+        cmocka_unit_test(a_table_of_structs_is_indexed_from_either_end),
+        cmocka_unit_test(an_index_out_of_range_fails_each_read_of_the_result),
+        cmocka_unit_test(an_item_of_a_whole_array_cannot_be_assigned),
         cmocka_unit_test(a_compile_error_gives_the_snippets_name_and_line),
         cmocka_unit_test(a_compile_error_comes_without_warnings),
         cmocka_unit_test(the_signature_gives_the_dtypes),
