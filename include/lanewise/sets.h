@@ -1,5 +1,5 @@
 // Distinct numbers, and looking numbers up. Their order is that of sort.h, and for complex numbers
-// that of the real and then the imaginary parts. Two operands are promoted as for lw_less.
+// that of the real and then the imaginary parts. Two operands meet in their lw_result_type.
 #ifndef LANEWISE_SETS_H
 #define LANEWISE_SETS_H
 
