@@ -1,4 +1,5 @@
-#include "array/array.h"
+#include "array/view.h"
+
 #include "array/axes.h"
 #include "core/dtype.h"
 #include "core/error.h"
@@ -54,7 +55,7 @@ lw_array *lw_index(lw_array *x, int32_t axis, int64_t index) {
 static lw_status check_reshape(const lw_array *x, int32_t ndim, const int64_t *shape, layout *out) {
     if (ndim < 0 || ndim > LW_MAX_DIMS || !shape) return layout_contiguous(ndim, shape, 1, out);
 
-    int64_t filled[LW_MAX_DIMS];
+    int64_t filled[LW_MAX_DIMS] = {0};
     int32_t open = -1;
     for (int32_t axis = 0; axis < ndim; axis++) {
         if (shape[axis] == -1 && open >= 0)
@@ -163,7 +164,7 @@ lw_array *lw_moveaxis(lw_array *x, int32_t axis_count, const int32_t *sources,
     return array_view(x, &out);
 }
 
-static lw_status check_matrices(const lw_array *x) {
+lw_status check_matrices(const lw_array *x) {
     if (!x) return fail_earlier();
     if (x->layout.ndim >= 2) return LW_OK;
 

@@ -24,8 +24,7 @@ LW_API lw_array *lw_var(lw_array *x, int32_t axis_count, const int32_t *axes, do
 LW_API lw_array *lw_std(lw_array *x, int32_t axis_count, const int32_t *axes, double correction,
                         const lw_reduce_options *options);
 
-// Both from one pass, whichever is read first. This mean may differ from lw_mean's in its last
-// bits, and may be NaN where that is infinite.
+// Both, from one pass if they are evaluated together or if there are hundreds of items in a row.
 LW_API lw_status lw_mean_and_var(lw_array *x, int32_t axis_count, const int32_t *axes,
                                  double correction, const lw_reduce_options *options,
                                  lw_array **mean, lw_array **var);
@@ -38,7 +37,7 @@ LW_API lw_array *lw_argmin(lw_array *x, int32_t axis_count, const int32_t *axes,
 LW_API lw_array *lw_argmax(lw_array *x, int32_t axis_count, const int32_t *axes,
                            const lw_reduce_options *options);
 
-// That item and its index from one pass, whichever is read first.
+// lw_min and lw_argmin, or lw_max and lw_argmax, which share a pass as in lw_mean_and_var.
 LW_API lw_status lw_min_and_index(lw_array *x, int32_t axis_count, const int32_t *axes,
                                   const lw_reduce_options *options, lw_array **item,
                                   lw_array **index);

@@ -41,6 +41,38 @@ TEST(a_reshape_is_a_view_where_strides_allow) {
     assert_items(merged, int32_t, 0, 1, 2, 3, 6, 7, 8, 9);
 }
 
+TEST(a_reshape_that_may_not_copy_is_a_view_or_fails) {
+    lw_array *x = counting(SHAPE(2, 3));
+    lw_array *flat = keep(lw_reshape_view(x, SHAPE(-1)));
+    assert_ok(lw_array_write(x, (int32_t[]){5, 4, 3, 2, 1, 0}, sizeof(int32_t[6])));
+
+    assert_items(flat, int32_t, 5, 4, 3, 2, 1, 0);
+    assert_error(!lw_reshape_view(keep(lw_matrix_transpose(x)), SHAPE(6)), LW_ERROR_ARGUMENT,
+                 "shape (3, 2) with strides (4, 12) has no view of shape (6,)");
+}
+
+TEST(axes_move_and_the_others_keep_their_order) {
+    lw_array *x = counting(SHAPE(2, 3, 4, 5));
+    lw_array *moved = keep(lw_moveaxis(x, AXES(0, -1), (int32_t[]){-2, 1}));
+
+    assert_shape(moved, 3, 5, 2, 4);
+    assert_memory_equal(lw_array_strides(moved), ((int64_t[]){80, 4, 240, 20}), sizeof(int64_t[4]));
+    assert_shape(keep(lw_matrix_transpose(x)), 2, 3, 5, 4);
+    assert_error(!lw_moveaxis(x, AXES(0, 1), (int32_t[]){2, -2}), LW_ERROR_ARGUMENT, "twice");
+    assert_error(!lw_matrix_transpose(INT32S(1)), LW_ERROR_SHAPE, "at least 2 dimensions");
+}
+
+TEST(diagonals_run_through_each_matrix) {
+    lw_array *x = counting(SHAPE(2, 2, 3));
+    assert_items(keep(lw_diagonal(x, 0)), int32_t, 0, 4, 6, 10);
+    assert_items(keep(lw_diagonal(x, 1)), int32_t, 1, 5, 7, 11);
+    assert_items(keep(lw_diagonal(x, 2)), int32_t, 2, 8);
+    assert_items(keep(lw_diagonal(x, -1)), int32_t, 3, 9);
+    assert_shape(keep(lw_diagonal(x, -2)), 2, 0);
+    assert_shape(keep(lw_diagonal(x, INT64_MIN)), 2, 0);
+    assert_shape(keep(lw_diagonal(x, INT64_MAX)), 2, 0);
+}
+
 TEST(pending_folds_are_seen_rightly_through_any_view) {
     lw_array *x = counting(SHAPE(3, 3));
     assert_items(formula("cumsum(x, axis=1)[:, ::-1] + 0", x, NULL), int64_t, 3, 1, 0, 12, 7, 3, 21,
@@ -118,6 +150,9 @@ int main(void) {
         ARRAY_TEST(strides_are_signed_bytes),
         ARRAY_TEST(axes_are_permuted_added_and_removed),
         ARRAY_TEST(a_reshape_is_a_view_where_strides_allow),
+        ARRAY_TEST(a_reshape_that_may_not_copy_is_a_view_or_fails),
+        ARRAY_TEST(axes_move_and_the_others_keep_their_order),
+        ARRAY_TEST(diagonals_run_through_each_matrix),
         ARRAY_TEST(pending_folds_are_seen_rightly_through_any_view),
         ARRAY_TEST(empty_arrays_launch_nothing),
         ARRAY_TEST(no_items_reduce_to_the_identity),
