@@ -189,6 +189,19 @@ TEST(a_table_of_structs_is_indexed_from_either_end) {
     assert_gives(y, "int32[3] 502 304 106");
 }
 
+TEST(a_whole_argument_is_converted_and_read_in_c_order_by_fused_snippets) {
+    LW_AUTO(lw_array) *x = one_two_three();
+    LW_AUTO(lw_array) *table =
+        lw_eval(device, "(x[:, None] * 10 + x)[::-1].T", 1, (const char *[]){"x"}, &x);
+    LW_AUTO(lw_array) *y =
+        apply_to_whole("int f(int i, lw_items(float) t) { return lw_at(t, i); }", table);
+
+    LW_AUTO(lw_function) *add_last = lw_function_create(
+        "g", "int g(lw_items(int) t, int y) { return y + lw_at(t, -1); }", 0, NULL);
+    LW_AUTO(lw_array) *z = lw_map(add_last, 2, (lw_array *[]){table, y});
+    assert_gives(z, "int32[3] 34 24 45");
+}
+
 static void assert_out_of_range(const char *source, int64_t pair_count) {
     LW_AUTO(lw_array) *table = first_pairs(pair_count);
     LW_AUTO(lw_array) *y = apply_to_whole(source, table);
@@ -197,6 +210,11 @@ static void assert_out_of_range(const char *source, int64_t pair_count) {
     int32_t items[3];
     for (int round = 0; round < 2; round++)
         assert_error(lw_array_read(y, items, sizeof items) != LW_OK, LW_ERROR_INDEX, "range");
+
+    int64_t total;
+    LW_AUTO(lw_array) *fused = apply_to_whole(source, table);
+    LW_AUTO(lw_array) *sum = lw_sum(fused, LW_ALL_AXES, NULL, NULL);
+    assert_error(lw_array_read(sum, &total, sizeof total) != LW_OK, LW_ERROR_INDEX, "range");
 #endif
 }
 
@@ -380,6 +398,7 @@ int main(void) {
         cmocka_unit_test(helpers_parse_a_whole_array_of_bytes),
         cmocka_unit_test(a_binary_search_takes_any_length_and_an_empty_array),
         cmocka_unit_test(a_table_of_structs_is_indexed_from_either_end),
+        cmocka_unit_test(a_whole_argument_is_converted_and_read_in_c_order_by_fused_snippets),
         cmocka_unit_test(an_index_out_of_range_fails_each_read_of_the_result),
         cmocka_unit_test(an_item_of_a_whole_array_cannot_be_assigned),
         cmocka_unit_test(a_compile_error_gives_the_snippets_name_and_line),
