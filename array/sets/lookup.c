@@ -37,10 +37,12 @@ lw_status compared_dtype(lw_array *a, lw_array *b, lw_dtype *out) {
     return LW_OK;
 }
 
+// The items of a 1-d array, in the shape of `places`.
 static lw_array *take_places(lw_array *x, lw_array *places) {
-    if (!x) return NULL;
+    if (!places) return NULL;
 
     rows row = rows_along(x, 0);
+    row.starts.ndim = 0;
     return gather(&row, places);
 }
 
@@ -166,7 +168,7 @@ static lw_array *isin(lw_array *x, lw_array *members, bool inverts) {
 
     // The search leaves out the last member, so that it always ends at one.
     LW_AUTO(lw_array) *places = find_places(sorted, member_count - 1, sought, false);
-    LW_AUTO(lw_array) *nearest = places ? take_places(sorted, places) : NULL;
+    LW_AUTO(lw_array) *nearest = take_places(sorted, places);
     return inverts ? lw_not_equal(sought, nearest) : lw_equal(sought, nearest);
 }
 

@@ -54,6 +54,19 @@ TEST(a_mask_merges_the_axes_that_it_covers) {
     assert_items(keep(lw_get(x, AT(BY(formula("x % 7 == 0", x, NULL))))), int32_t, 0, 7, 14, 21);
 }
 
+TEST(a_mask_of_the_whole_shape_needs_no_temporary) {
+    enum { SIDE = 512 };
+    lw_array *x = counting(SHAPE(SIDE, SIDE));
+    lw_array *mask = formula("x % 100000 == 0", x, NULL);
+    lw_array *doubled = keep(lw_add(x, x));
+    int64_t before = counter("allocated_bytes");
+    lw_array *got = keep(lw_get(doubled, AT(BY(mask))));
+
+    // There is room for all the items, but neither for the mask nor for its running sum.
+    assert_true(counter("allocated_bytes") - before < 5 * SIDE * SIDE);
+    assert_items(got, int32_t, 0, 200000, 400000);
+}
+
 TEST(a_mask_of_no_dimensions_adds_an_axis) {
     assert_shape(keep(lw_get(INT32S(1, 2), AT(BY(keep(lw_bool(1)))))), 1, 2);
     assert_shape(keep(lw_get(INT32S(1, 2), AT(ALL, BY(keep(lw_bool(0)))))), 2, 0);
@@ -113,6 +126,7 @@ int main(void) {
         ARRAY_TEST(several_arrays_read_a_reversed_view_in_one_pass),
         ARRAY_TEST(each_array_is_checked_against_its_own_axis),
         ARRAY_TEST(a_mask_merges_the_axes_that_it_covers),
+        ARRAY_TEST(a_mask_of_the_whole_shape_needs_no_temporary),
         ARRAY_TEST(a_mask_of_no_dimensions_adds_an_axis),
         ARRAY_TEST(a_mask_beside_indices_stands_for_its_true_places),
         ARRAY_TEST(one_value_is_written_through_a_mask_in_one_pass),

@@ -72,6 +72,12 @@ TEST(a_number_beyond_the_type_of_the_items_is_placed_all_the_same) {
     assert_items(keep(lw_searchsorted(INT32S(1, 2), keep(lw_int(INT64_MAX)), NULL)), int64_t, 2);
 }
 
+TEST(the_results_for_a_scalar_have_no_dimensions) {
+    lw_array *two = keep(lw_float(2));
+    assert_int_equal(lw_array_ndim(keep(lw_isin(two, FLOAT32S(1, 2), NULL))), 0);
+    assert_int_equal(lw_array_ndim(keep(lw_searchsorted(FLOAT32S(1, 2), two, NULL))), 0);
+}
+
 TEST(isin_finds_members_in_any_order_but_never_nan) {
     const lw_isin_options *inverted = LW_OPTIONS(lw_isin_options, .invert = 1);
     lw_array *x = FLOAT32S(3, NAN, -0.0f, 9, 4);
@@ -92,6 +98,7 @@ int main(void) {
         ARRAY_TEST(a_search_ends_on_either_side_of_equal_items_with_nan_last),
         ARRAY_TEST(a_search_follows_a_sorter),
         ARRAY_TEST(a_number_beyond_the_type_of_the_items_is_placed_all_the_same),
+        ARRAY_TEST(the_results_for_a_scalar_have_no_dimensions),
         ARRAY_TEST(isin_finds_members_in_any_order_but_never_nan),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
