@@ -64,16 +64,14 @@ static inline bool has_whole_rows(const lw_driver_place *place, const uint64_t *
     return extent[2] == 1 || place->slice_pitch % place->row_pitch == 0;
 }
 
-// The bytes of an item of a product, or zero for a dtype that no product has.
+// The bytes of an item of a product, whose dtype is a float or complex one.
 static inline uint64_t product_item_size(lw_dtype dtype) {
     switch (dtype) {
     case LW_FLOAT16:
     case LW_BFLOAT16: return 2;
     case LW_FLOAT32: return 4;
-    case LW_FLOAT64:
-    case LW_COMPLEX64: return 8;
     case LW_COMPLEX128: return 16;
-    default: return 0;
+    default: return 8;
     }
 }
 

@@ -19,7 +19,7 @@ typedef struct matrix_product {
 
 // All axes of an operand but its last two.
 static inline axis_set batch_axes(const layout *x) {
-    return only_axis(x->ndim - 2) - 1;
+    return (only_axis(x->ndim) - 1) >> 2;
 }
 
 // An operand's stride along an axis of the batch, which is zero where it is repeated.

@@ -199,8 +199,8 @@ lw_array *lw_tensordot(lw_array *x1, lw_array *x2, int32_t axis_count, const int
     if (axis_count > 0 && !axes1 != !axes2)
         return FAIL_NULL(LW_ERROR_ARGUMENT, "one list of axes is NULL: give both, or neither");
 
-    summed_axes summed1;
-    summed_axes summed2;
+    summed_axes summed1 = {0};
+    summed_axes summed2 = {0};
     TRY_NULL(read_summed_axes(x1, axis_count, axes1, true, &summed1));
     TRY_NULL(read_summed_axes(x2, axis_count, axes2, false, &summed2));
     for (int32_t i = 0; i < axis_count; i++)
@@ -224,8 +224,8 @@ lw_array *lw_vecdot(lw_array *x1, lw_array *x2, int32_t axis) {
     lw_dtype dtype;
     TRY_NULL(check_factors(x1, x2, &device, &dtype));
 
-    summed_axes summed1;
-    summed_axes summed2;
+    summed_axes summed1 = {0};
+    summed_axes summed2 = {0};
     TRY_NULL(read_summed_axes(x1, 1, &axis, true, &summed1));
     TRY_NULL(read_summed_axes(x2, 1, &axis, true, &summed2));
     TRY_NULL(check_summed_axes(x1, summed1.list[0], x2, summed2.list[0]));

@@ -7,6 +7,11 @@
 
 #include <lanewise/fold.h>
 
+#include <stdlib.h>
+
+// With so many rows and columns, the products take far longer than a copy of an operand.
+enum { WORTH_A_COPY = 32 };
+
 static bool is_repeated_in(const lw_array *x, const layout *all) {
     layout spread;
     return layout_broadcast(&x->layout, all, &spread) == LW_OK && layout_repeats(&spread);
@@ -66,9 +71,33 @@ static lw_array *spread_out(const lw_array *x, const layout *batch, bool is_left
     return array_view(x, &out);
 }
 
+// A pass walks memory in the order of its largest array: along the depth if that is the left
+// operand, and along the columns if it is the result. It is several times slower where the right
+// operand lies across that order, so this then gives a copy.
+static lw_array *right_in_walking_order(const matrix_product *product) {
+    lw_array *right = product->right;
+    const layout *own = &right->layout;
+    bool is_largest = product->depth > product->rows && product->columns > product->rows;
+    bool is_small = product->rows < WORTH_A_COPY || product->columns < WORTH_A_COPY;
+    bool walks_depth = product->depth > product->columns;
+    bool lies_along_depth = llabs(own->strides[own->ndim - 2]) < llabs(own->strides[own->ndim - 1]);
+    if (is_largest || is_small || layout_repeats(own) || product->depth == 1 ||
+        walks_depth == lies_along_depth)
+        return lw_array_retain(right);
+
+    LW_AUTO(lw_array) *turned = walks_depth ? lw_matrix_transpose(right) : lw_array_retain(right);
+    if (!turned) return NULL;
+
+    LW_AUTO(lw_array) *copy = cast_like(product->device, turned, turned->dtype, &turned->layout);
+    return walks_depth ? lw_matrix_transpose(copy) : lw_array_retain(copy);
+}
+
 lw_array *generated_product(const matrix_product *product) {
+    LW_AUTO(lw_array) *ordered = right_in_walking_order(product);
+    if (!ordered) return NULL;
+
     LW_AUTO(lw_array) *left = spread_out(product->left, &product->batch, true);
-    LW_AUTO(lw_array) *right = spread_out(product->right, &product->batch, false);
+    LW_AUTO(lw_array) *right = spread_out(ordered, &product->batch, false);
     LW_AUTO(lw_array) *sums = summed_products(product->device, product->dtype, left, right, -2);
     return lw_reshape(sums, product->result.ndim, product->result.shape);
 }

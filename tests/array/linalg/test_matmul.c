@@ -183,6 +183,14 @@ TEST(a_heavy_pending_operand_does_not_make_all_the_products_be_stored) {
     }
 }
 
+TEST(large_integer_products_are_right_in_either_order_of_the_right_operand) {
+    for (int64_t depth = 20; depth <= 60; depth += 40) {
+        lw_array *x = numbers(LW_INT32, SHAPE(45, depth));
+        check_matmul(x, numbers(LW_INT32, SHAPE(2, depth, 37)));
+        check_matmul(x, transposed(numbers(LW_INT32, SHAPE(2, 37, depth))));
+    }
+}
+
 TEST(sizes_beyond_the_librarys_limit_are_split_or_packed_or_generated) {
     need_library();
     assert_direct(floats(SHAPE(20, 2, 3)), floats(SHAPE(20, 3, 2)), 3);
@@ -248,6 +256,7 @@ int main(void) {
         TEST_WITH(what_the_results_memory_held_before_does_not_matter, ""),
         BOTH_WAYS(a_product_gives_the_same_bits_on_each_of_several_busy_streams),
         TEST_WITH(a_heavy_pending_operand_does_not_make_all_the_products_be_stored, ""),
+        TEST_WITH(large_integer_products_are_right_in_either_order_of_the_right_operand, ""),
         TEST_WITH(sizes_beyond_the_librarys_limit_are_split_or_packed_or_generated,
                   "max_product_extent=8"),
         TEST_WITH(memory_that_is_not_aligned_to_its_items_is_not_given_to_the_library,
