@@ -128,6 +128,16 @@ static bool is_one_word(lw_dtype dtype) {
     return type->size == type->alignment && type->size <= (int32_t)sizeof(uint64_t);
 }
 
+static lw_status sort_and_gather(const sorting *call, lw_array *values, lw_array **sorted_keys,
+                                 lw_array **sorted_values) {
+    LW_AUTO(lw_array) *places = NULL;
+    TRY(sort(call, NULL, sorted_keys, &places));
+
+    rows from = rows_along(values, call->axis);
+    *sorted_values = gather(&from, places);
+    return lw_evaluate(1, sorted_values);
+}
+
 lw_array *lw_sort(lw_array *x, int32_t axis, const lw_sort_options *options) {
     ENTER();
     sorting call;
@@ -173,7 +183,7 @@ lw_status lw_sort_by_key(lw_array *keys, lw_array *values, int32_t axis,
     if (sorted_values && is_one_word(all_values->dtype)) {
         TRY(sort(&call, all_values, wanted_keys, &new_values));
     } else if (sorted_values) {
-        return FAIL(LW_ERROR_UNSUPPORTED, "values must be single words");
+        TRY(sort_and_gather(&call, all_values, wanted_keys, &new_values));
     } else if (sorted_keys) {
         TRY(sort(&call, NULL, wanted_keys, NULL));
     }

@@ -23,21 +23,18 @@
 #define LANE (ITEM % LANES)
 #define WARP (ITEM / LANES)
 
-// Deals the numbers below `count` out to the items of the group.
+// Deals the numbers below `count` out to the items of the group, in the same way each time.
 #define SHARE_OUT(i, count) for (uint32_t i = ITEM; i < (count); i += GROUP_SIZE)
-
-// The same for a constant count. An item gets the same numbers in each such loop.
-#define DEAL(i, count)                                                                             \
-    EACH (round, ((count) + GROUP_SIZE - 1) / GROUP_SIZE)                                          \
-        for (uint32_t i = round * GROUP_SIZE + ITEM, is_due = i < (count); is_due; is_due = 0)
 
 #define PARAMETERS(ONE, AND)                                                                       \
     ONE(0, LW_GLOBAL char *, KEYS_IN_data) AND() ONE(1, LW_GLOBAL char *, KEYS_OUT_data) AND()     \
     ONE(2, LW_GLOBAL char *, VALUES_IN_data) AND() ONE(3, LW_GLOBAL char *, VALUES_OUT_data) AND() \
     ONE(4, LW_GLOBAL char *, TABLES_data) AND() ONE(5, const sort_arguments, given)
 
-// Within a kernel: the items of one of its buffers.
-#define BUFFER(type, which) ((LW_GLOBAL type *)(which##_data + given.starts[which]))
+// Within a kernel: one of its buffers, from item `first` on. Adding that in bytes keeps compilers
+// from adding it again to every index.
+#define BUFFER(type, which, first)                                                                 \
+    ((LW_GLOBAL type *)(which##_data + (given.starts[which] + (first) * sizeof(type))))
 
 #define SIGN_BIT ((key_word)1 << (8 * sizeof(key_bits) - 1))
 

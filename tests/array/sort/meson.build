@@ -3,3 +3,12 @@ sort_reference = files('sort_reference.c')
 program = executable('test_sort', 'test_sort.c', sort_reference, dependencies: harness)
 device_tests += program
 shape_tests += program
+
+broad_tests += executable(
+  'test_sort_types',
+  'test_sort_types.c',
+  sort_reference,
+  dependencies: harness,
+)
+plain_tests += executable('test_sort_checks', 'test_sort_checks.c', dependencies: harness)
+nvrtc_tests += executable('test_sort_variants', 'test_sort_variants.c', dependencies: harness)
