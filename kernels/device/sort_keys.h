@@ -9,10 +9,14 @@
 //
 // Keys are only ever moved. Their order is worked out from their bits whenever it is needed.
 
+// IN_REGISTERS is for a few turns, which a CPU unrolls too. It gains much from loading several keys
+// before it stores to places that depend on them.
 #if GPU
 #define EACH(i, count) LW_UNROLL for (uint32_t i = 0; i < (count); i++)
+#define IN_REGISTERS EACH
 #else
 #define EACH(i, count) for (uint32_t i = 0; i < (count); i++)
+#define IN_REGISTERS(i, count) _Pragma("GCC unroll 8") EACH (i, count)
 #endif
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -26,10 +30,15 @@
 // Deals the numbers below `count` out to the items of the group, in the same way each time.
 #define SHARE_OUT(i, count) for (uint32_t i = ITEM; i < (count); i += GROUP_SIZE)
 
+// clang-format off
 #define PARAMETERS(ONE, AND)                                                                       \
-    ONE(0, LW_GLOBAL char *, KEYS_IN_data) AND() ONE(1, LW_GLOBAL char *, KEYS_OUT_data) AND()     \
-    ONE(2, LW_GLOBAL char *, VALUES_IN_data) AND() ONE(3, LW_GLOBAL char *, VALUES_OUT_data) AND() \
-    ONE(4, LW_GLOBAL char *, TABLES_data) AND() ONE(5, const sort_arguments, given)
+    ONE(0, LW_GLOBAL char *, KEYS_IN_data) AND()                                                   \
+    ONE(1, LW_GLOBAL char *, KEYS_OUT_data) AND()                                                  \
+    ONE(2, LW_GLOBAL char *, VALUES_IN_data) AND()                                                 \
+    ONE(3, LW_GLOBAL char *, VALUES_OUT_data) AND()                                                \
+    ONE(4, LW_GLOBAL char *, TABLES_data) AND()                                                    \
+    ONE(5, const sort_arguments, given)
+// clang-format on
 
 // Within a kernel: one of its buffers, from item `first` on. Adding that in bytes keeps compilers
 // from adding it again to every index.

@@ -6,8 +6,8 @@
 #include "kernels/sort/radix_tuning.h"
 
 typedef enum radix_method {
-    COMPARED_ROWS, // Rows that fit a tile take one launch, which compares all pairs
-    RANKED_ROWS,   // or goes through the digits.
+    COMPARED_ROWS,  // Rows that fit a tile take one launch, which compares all pairs
+    RANKED_ROWS,    // or goes through the digits.
     CHAINED_PASSES, // Longer ones have all digits counted at once, and then a launch for each,
     COUNTED_PASSES, // or three launches for each, in which no group waits for another.
 } radix_method;

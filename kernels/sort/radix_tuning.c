@@ -14,15 +14,15 @@
 enum { FULL_WARP = 32 };
 
 // A row serves the devices whose family starts with its name, and whose warps have at least its
-// lanes. The first such row counts. The GPUs' values come from counting registers and local memory,
-// not from measurements.
+// lanes. The first such row counts. The GPUs' values have not been measured: on sm_90 they are the
+// largest tiles of 4-byte keys with which the registers hold four groups on a multiprocessor.
 static const struct {
     const char *family;
     bool is_gpu;
     radix_tuning values;
 } table[] = {
     // lanes, warps, keys, pair_keys, row_keys, compared_length, groups_per_unit, window, prefetch
-    {"sm_90", true, {FULL_WARP, 8, 32, 24, 24, 64, 12, 8, 4 << 20}},
+    {"sm_90", true, {FULL_WARP, 8, 28, 24, 16, 64, 12, 8, 4 << 20}},
     {"", true, {FULL_WARP, 8, 16, 16, 16, 64, 8, 4, 0}},
     {"", true, {1, 2, 5, 5, 5, 6, 2, 2, 256}}, // Narrow warps are for tests, so tiles are tiny.
     {"", false, {1, 1, 1 << 15, 1 << 15, 1 << 14, 64, 4, 1, 0}},

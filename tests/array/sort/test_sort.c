@@ -25,7 +25,7 @@ TEST(every_short_length_sorts) {
 }
 
 TEST(lengths_around_whole_tiles_sort) {
-    const int64_t tiles[] = {256, 4096, 6144, 8192, 12288, 16384, 32768};
+    const int64_t tiles[] = {256, 4096, 6144, 7168, 12288, 14336, 16384, 32768};
     for (size_t i = 0; i < (has_tiny_tiles() ? 1 : COUNT_OF(tiles)); i++)
         for (int64_t length = tiles[i] - 1; length <= tiles[i] + 1; length++)
             check_all_forms(1, length);
@@ -84,6 +84,24 @@ TEST(keys_and_values_of_unequal_sizes_sort) {
                       &descending);
 }
 
+// The bytes 255 down to 0, over and over.
+TEST(a_row_may_have_more_items_than_32_bits_count) {
+    if (!is_real_gpu() || property("max_buffer_bytes") < (int64_t)8 << 30) {
+        print_message("This takes a GPU with much memory.\n");
+        skip();
+    }
+
+    uint8_t bytes[256];
+    for (int i = 0; i < 256; i++) bytes[i] = (uint8_t)(255 - i);
+    int64_t repeats = (1 << 24) + 70000;
+    lw_array *table = keep(lw_broadcast_to(vector_of(LW_UINT8, 256, bytes), SHAPE(repeats, 256)));
+    lw_array *sorted = keep(lw_sort(keep(lw_reshape(table, SHAPE(-1))), 0, &descending));
+
+    lw_array *runs = keep(lw_reshape(sorted, SHAPE(256, repeats)));
+    assert_items_at(keep(lw_min(runs, AXES(1), NULL)), bytes, sizeof bytes);
+    assert_items_at(keep(lw_max(runs, AXES(1), NULL)), bytes, sizeof bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(every_short_length_sorts),
@@ -94,6 +112,7 @@ int main(void) {
         ARRAY_TEST(equal_and_ordered_keys_sort),
         ARRAY_TEST(only_the_given_bits_decide),
         ARRAY_TEST(keys_and_values_of_unequal_sizes_sort),
+        ARRAY_TEST(a_row_may_have_more_items_than_32_bits_count),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }
