@@ -27,6 +27,13 @@
 #define LANE (ITEM % LANES)
 #define WARP (ITEM / LANES)
 
+// A group of one needs none, and PoCL's compiler aborts on some of them there.
+#if GROUP_SIZE > 1
+#define group_barrier() lw_barrier()
+#else
+#define group_barrier() ((void)0)
+#endif
+
 // Deals the numbers below `count` out to the items of the group, in the same way each time.
 #define SHARE_OUT(i, count) for (uint32_t i = ITEM; i < (count); i += GROUP_SIZE)
 

@@ -30,11 +30,11 @@ typedef struct {
 #define peers_of(ranks, digit) lw_match_byte(digit)
 #else
 #define EACH_STEP(i, steps) for (uint32_t i = 0; i < (steps); i++)
-#define warp_barrier() lw_barrier()
+#define warp_barrier() group_barrier()
 
 LW_FUNCTION uint32_t peers_of(LW_LOCAL ranking *ranks, uint32_t digit) {
     ranks->shown[ITEM] = (uint8_t)digit;
-    lw_barrier();
+    group_barrier();
 
     uint32_t peers = 0;
     EACH (lane, LANES) peers |= (uint32_t)(ranks->shown[WARP * LANES + lane] == digit) << lane;
@@ -54,7 +54,7 @@ LW_FUNCTION void count_digit(LW_LOCAL ranking *ranks, uint32_t digit) {
 
 // An item may then read the totals of the digits that it is dealt.
 LW_FUNCTION void total_digits(LW_LOCAL ranking *ranks) {
-    lw_barrier();
+    group_barrier();
     SHARE_OUT(digit, DIGITS) {
         uint32_t total = 0;
         EACH (warp, WARPS) total += ranks->counters[warp][digit];
@@ -63,7 +63,7 @@ LW_FUNCTION void total_digits(LW_LOCAL ranking *ranks) {
 }
 
 LW_FUNCTION void find_starts(LW_LOCAL ranking *ranks) {
-    lw_barrier();
+    group_barrier();
     SHARE_OUT(band, BANDS) {
         uint32_t start = 0;
         EACH (i, BAND) {
@@ -73,7 +73,7 @@ LW_FUNCTION void find_starts(LW_LOCAL ranking *ranks) {
         ranks->band_totals[band] = start;
     }
 
-    lw_barrier();
+    group_barrier();
     SHARE_OUT(digit, DIGITS) {
         uint32_t start = ranks->starts[digit];
         EACH (band, BANDS - 1) start += band < digit / BAND ? ranks->band_totals[band] : 0;
@@ -85,7 +85,7 @@ LW_FUNCTION void find_starts(LW_LOCAL ranking *ranks) {
             start += count;
         }
     }
-    lw_barrier();
+    group_barrier();
 }
 
 // Lanes with one digit take neighbouring places, and the last of them moves the counter on.
