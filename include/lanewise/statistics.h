@@ -24,7 +24,7 @@ LW_API lw_array *lw_var(lw_array *x, int32_t axis_count, const int32_t *axes, do
 LW_API lw_array *lw_std(lw_array *x, int32_t axis_count, const int32_t *axes, double correction,
                         const lw_reduce_options *options);
 
-// Both, from one pass if they are evaluated together or if there are hundreds of items in a row.
+// Both from one pass. Only short rows are read twice, if the two are evaluated apart.
 LW_API lw_status lw_mean_and_var(lw_array *x, int32_t axis_count, const int32_t *axes,
                                  double correction, const lw_reduce_options *options,
                                  lw_array **mean, lw_array **var);
