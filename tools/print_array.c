@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_WHOLE_SIZE = 1000, EDGE_ITEMS = 3, LINE_WIDTH = 100, NUMBER_SIZE = 32 };
+enum { MAX_WHOLE_SIZE = 1000, EDGE_ITEMS = 3, LINE_WIDTH = 100, PART_SIZE = 32, NUMBER_SIZE = 72 };
 
 // The items that will be shown, in C order.
 typedef struct excerpt {
@@ -20,46 +20,82 @@ typedef struct excerpt {
 
 // Numbers
 
+static double read_float(const lw_float_info *type, const char *item) {
+    union {
+        uint16_t bits;
+        float float32;
+        double float64;
+    } number;
+    memcpy(&number, item, type->bits / 8);
+    if (type->bits > 16) return type->bits == 32 ? number.float32 : number.float64;
+
+    int one = 1 << type->fraction_bits;
+    int exponent = (number.bits & 0x7fff) / one;
+    double fraction = number.bits % one * type->eps;
+    double magnitude =
+        type->smallest_normal * (exponent ? ldexp(1 + fraction, exponent - 1) : fraction);
+    if (magnitude > type->max) magnitude = fraction > 0 ? NAN : INFINITY;
+    return number.bits >> 15 ? -magnitude : magnitude;
+}
+
+static double parse_float(const lw_float_info *type, const char *digits) {
+    if (type->bits > 16) return type->bits == 32 ? strtof(digits, NULL) : strtod(digits, NULL);
+
+    double wide = strtod(digits, NULL);
+    double step = ldexp(type->eps, ilogb(fmax(fabs(wide), type->smallest_normal)));
+    return rint(wide / step) * step;
+}
+
 // The fewest digits that read back as the same number, laid out as Python does it.
-static void format_float(double value, bool is_float32, char *out) {
+static void format_float(const lw_float_info *type, const char *item, char out[PART_SIZE]) {
+    double value = read_float(type, item);
     if (!isfinite(value)) {
-        (void)snprintf(out, NUMBER_SIZE, "%s%s", value < 0 ? "-" : "",
-                       isnan(value) ? "nan" : "inf");
+        (void)snprintf(out, PART_SIZE, "%s%s", value < 0 ? "-" : "", isnan(value) ? "nan" : "inf");
         return;
     }
 
     int decimals = 0;
     for (;; decimals++) {
-        (void)snprintf(out, NUMBER_SIZE, "%.*e", decimals, value);
-        if ((is_float32 ? strtof(out, NULL) : strtod(out, NULL)) == value) break;
+        (void)snprintf(out, PART_SIZE, "%.*e", decimals, value);
+        if (parse_float(type, out) == value) break;
     }
 
     int exponent = (int)strtol(strchr(out, 'e') + 1, NULL, 10);
     if (exponent >= -4 && exponent < 16)
-        (void)snprintf(out, NUMBER_SIZE, "%.*f", decimals > exponent ? decimals - exponent : 1,
+        (void)snprintf(out, PART_SIZE, "%.*f", decimals > exponent ? decimals - exponent : 1,
                        strtod(out, NULL));
 }
 
-static void format_number(lw_dtype dtype, const char *item, char *out) {
-    union {
-        uint64_t bits;
-        float float32;
-        double float64;
-    } number = {0};
-    memcpy(&number, item, lw_dtype_size(dtype));
+// A float, or a complex number as "1.0-2.5j".
+static void format_floating(lw_dtype dtype, const char *item, char out[NUMBER_SIZE]) {
+    lw_float_info part = {sizeof part};
+    (void)lw_finfo(dtype, &part);
+    format_float(&part, item, out);
+    if (part.dtype == dtype) return;
+
+    char imag[PART_SIZE];
+    size_t length = strlen(out);
+    format_float(&part, item + part.bits / 8, imag);
+    (void)snprintf(out + length, NUMBER_SIZE - length, "%s%sj", imag[0] == '-' ? "" : "+", imag);
+}
+
+static void format_number(lw_dtype dtype, const char *item, char out[NUMBER_SIZE]) {
+    lw_kind kind = lw_dtype_kind(dtype);
+    if (kind == LW_KIND_FLOAT || kind == LW_KIND_COMPLEX) {
+        format_floating(dtype, item, out);
+        return;
+    }
+
+    uint64_t bits = 0;
+    memcpy(&bits, item, lw_dtype_size(dtype));
     int unused_bits = 64 - 8 * (int)lw_dtype_size(dtype);
 
-    switch (lw_dtype_kind(dtype)) {
-    case LW_KIND_BOOL: (void)snprintf(out, NUMBER_SIZE, number.bits ? "True" : "False"); break;
-    case LW_KIND_UNSIGNED: (void)snprintf(out, NUMBER_SIZE, "%" PRIu64, number.bits); break;
-    case LW_KIND_SIGNED:
-        (void)snprintf(out, NUMBER_SIZE, "%" PRId64,
-                       (int64_t)(number.bits << unused_bits) >> unused_bits);
-        break;
-    default:
-        format_float(dtype == LW_FLOAT32 ? number.float32 : number.float64, dtype == LW_FLOAT32,
-                     out);
-    }
+    if (kind == LW_KIND_BOOL)
+        (void)snprintf(out, NUMBER_SIZE, bits ? "True" : "False");
+    else if (kind == LW_KIND_UNSIGNED)
+        (void)snprintf(out, NUMBER_SIZE, "%" PRIu64, bits);
+    else
+        (void)snprintf(out, NUMBER_SIZE, "%" PRId64, (int64_t)(bits << unused_bits) >> unused_bits);
 }
 
 // A struct is a tuple of its fields.

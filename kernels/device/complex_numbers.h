@@ -23,6 +23,9 @@
 #define TANH_LIMIT 20
 #endif
 
+// A copy of a long function for each item of a tile would take seconds to compile.
+#define OUTLINED static __attribute__((noinline))
+
 #define HALF_PI LITERAL(1.5707963267948966)
 #define LN_2 LITERAL(0.6931471805599453)
 
@@ -105,7 +108,7 @@ LW_FUNCTION T NAME(sign)(T z) {
     return NAME(of)(safe.real / length, safe.imag / length);
 }
 
-LW_FUNCTION T NAME(sqrt)(T z) {
+OUTLINED T NAME(sqrt)(T z) {
     if (lw_isinf(z.imag)) return NAME(of)(LW_INFINITY, z.imag);
     if (NAME(is_zero)(z)) return NAME(of)(0, z.imag);
 
@@ -128,7 +131,7 @@ LW_FUNCTION T NAME(times_exp)(T z, R power) {
     return z;
 }
 
-LW_FUNCTION T NAME(exp)(T z) {
+OUTLINED T NAME(exp)(T z) {
     if (z.imag == 0) return NAME(of)(lw_exp(z.real), z.imag);
     if (lw_isinf(z.real) && !lw_isfinite(z.imag))
         return z.real < 0 ? NAME(of)(0, 0) : NAME(of)(z.real, LW_NAN);
@@ -136,7 +139,7 @@ LW_FUNCTION T NAME(exp)(T z) {
     return NAME(times_exp)(NAME(cis)(z.imag), z.real);
 }
 
-LW_FUNCTION T NAME(expm1)(T z) {
+OUTLINED T NAME(expm1)(T z) {
     T power = NAME(exp)(z);
     if (!(lw_abs(z.real) < 1)) return NAME(of)(power.real - 1, power.imag);
 
@@ -158,11 +161,11 @@ LW_FUNCTION R NAME(log_abs)(T z) {
     return lw_log(NAME(abs)(NAME(scaled)(z, scale))) - lw_log(scale);
 }
 
-LW_FUNCTION T NAME(log)(T z) { return NAME(of)(NAME(log_abs)(z), lw_atan2(z.imag, z.real)); }
+OUTLINED T NAME(log)(T z) { return NAME(of)(NAME(log_abs)(z), lw_atan2(z.imag, z.real)); }
 LW_FUNCTION T NAME(log2)(T z) { return NAME(scaled)(NAME(log)(z), LITERAL(1.4426950408889634)); }
 LW_FUNCTION T NAME(log10)(T z) { return NAME(scaled)(NAME(log)(z), LITERAL(0.4342944819032518)); }
 
-LW_FUNCTION T NAME(log1p)(T z) {
+OUTLINED T NAME(log1p)(T z) {
     T result = NAME(log)(NAME(of)(1 + z.real, z.imag));
     if (!NAME(has_part_above)(z, 0.5f))
         result.real = lw_log1p(lw_fma(z.imag, z.imag, z.real * (2 + z.real))) / 2;
@@ -184,7 +187,7 @@ LW_FUNCTION T NAME(whole_power)(T base, int exponent) {
 }
 
 // A small whole power is a product, as in NumPy, unless that leaves the range.
-LW_FUNCTION T NAME(pow)(T base, T exponent) {
+OUTLINED T NAME(pow)(T base, T exponent) {
     if (NAME(is_zero)(exponent)) return NAME(of)(1, 0);
     if (NAME(is_zero)(base)) return exponent.real > 0 ? NAME(of)(0, 0) : NAME(of)(LW_NAN, LW_NAN);
 
@@ -201,7 +204,7 @@ LW_FUNCTION T NAME(pow)(T base, T exponent) {
 // Hyperbolic and trigonometric functions
 
 // cosh(x) cos(y) + i sinh(x) sin(y), with the two functions of x exchanged if `is_sinh`.
-LW_FUNCTION T NAME(hyperbolic)(T z, bool is_sinh) {
+OUTLINED T NAME(hyperbolic)(T z, bool is_sinh) {
     if (lw_isinf(z.real) && !lw_isfinite(z.imag)) return NAME(of)(LW_INFINITY, LW_NAN);
 
     bool is_large = lw_abs(z.real) > EXP_LIMIT;
@@ -226,7 +229,7 @@ LW_FUNCTION T NAME(cosh)(T z) {
     return result;
 }
 
-LW_FUNCTION T NAME(tanh)(T z) {
+OUTLINED T NAME(tanh)(T z) {
     R one = lw_copysign((R)1, z.real);
     if (lw_isinf(z.real)) return NAME(of)(one, lw_copysign((R)0, z.imag));
     if (z.imag == 0) return NAME(of)(lw_tanh(z.real), z.imag);
@@ -248,7 +251,7 @@ LW_FUNCTION T NAME(tan)(T z) { return NAME(swapped)(NAME(tanh)(NAME(swapped)(z))
 
 // Their inverses. Far from the origin, 1 is nothing beside z.
 
-LW_FUNCTION T NAME(asin)(T z) {
+OUTLINED T NAME(asin)(T z) {
     if (z.real == 0) return NAME(of)(z.real, lw_asinh(z.imag));
     if (NAME(has_part_above)(z, 1 / EPSILON))
         return NAME(of)(lw_atan2(z.real, lw_abs(z.imag)),
@@ -260,7 +263,7 @@ LW_FUNCTION T NAME(asin)(T z) {
                     lw_asinh(minus.real * plus.imag - minus.imag * plus.real));
 }
 
-LW_FUNCTION T NAME(acos)(T z) {
+OUTLINED T NAME(acos)(T z) {
     if (z.real == 0) return NAME(of)(HALF_PI, -lw_asinh(z.imag));
     if (NAME(has_part_above)(z, 1 / EPSILON))
         return NAME(of)(lw_atan2(lw_abs(z.imag), z.real),
@@ -277,7 +280,7 @@ LW_FUNCTION T NAME(acosh)(T z) {
     return NAME(of)(lw_abs(angle.imag), lw_copysign(angle.real, z.imag));
 }
 
-LW_FUNCTION T NAME(atanh)(T z) {
+OUTLINED T NAME(atanh)(T z) {
     R quarter_turn = lw_isnan(z.imag) ? z.imag : lw_copysign(HALF_PI, z.imag);
     if (NAME(isinf)(z)) return NAME(of)(lw_copysign((R)0, z.real), quarter_turn);
     if (z.real == 0) return NAME(of)(z.real, lw_atan(z.imag));
@@ -296,6 +299,7 @@ LW_FUNCTION T NAME(atan)(T z) { return NAME(swapped)(NAME(atanh)(NAME(swapped)(z
 
 #undef LN_2
 #undef HALF_PI
+#undef OUTLINED
 #undef TANH_LIMIT
 #undef EXP_LIMIT
 #undef VAST

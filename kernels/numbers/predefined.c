@@ -12,12 +12,11 @@ static const struct {
     builtin combine;
     double identity; // Infinity also stands for the end of an integer type's range.
     double imaginary_identity;
-    bool needs_order;
 } predefined_rows[] = {
     [SUM] = {"sum", BUILTIN_add, -0.0, -0.0},
     [PROD] = {"prod", BUILTIN_multiply, 1, 0},
-    [MIN] = {"min", BUILTIN_minimum, INFINITY, .needs_order = true},
-    [MAX] = {"max", BUILTIN_maximum, -INFINITY, .needs_order = true},
+    [MIN] = {"min", BUILTIN_minimum, INFINITY},
+    [MAX] = {"max", BUILTIN_maximum, -INFINITY},
 };
 
 static void write_identity(predefined which, lw_dtype dtype, uint64_t out[2]) {
@@ -40,7 +39,7 @@ lw_operator *operator_predefined(predefined which, lw_dtype dtype) {
         return FAIL_NULL(LW_ERROR_DTYPE,
                          "%s is not defined for the struct %s: take a field, or make an operator",
                          predefined_rows[which].name, type->name);
-    if (is_complex(dtype) && predefined_rows[which].needs_order)
+    if (is_complex(dtype) && (which == MIN || which == MAX))
         return FAIL_NULL(
             LW_ERROR_DTYPE,
             "%s is not defined for %s, which has no order: take real, imag or abs first",

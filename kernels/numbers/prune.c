@@ -9,25 +9,26 @@ typedef struct definition {
     char name[64]; // As "NAME(sqrt)".
 } definition;
 
+static const char *start_of_line(const char *source, const char *at) {
+    while (at > source && at[-1] != '\n') at--;
+    return at;
+}
+
 static const char *start_of_comment(const char *source, const char *line) {
-    while (line > source) {
-        const char *above = line - 1;
-        while (above > source && above[-1] != '\n') above--;
-        if (above[0] != '/') break;
-        line = above;
-    }
+    while (line > source && *start_of_line(source, line - 1) == '/')
+        line = start_of_line(source, line - 1);
     return line;
 }
 
 static definition first_definition(const char *source) {
-    const char *line = strstr(source, "LW_FUNCTION");
-    if (!line) return (definition){0};
+    const char *name = strstr(source, "NAME(");
+    while (name && *start_of_line(source, name) == '/') name = strstr(name + 1, "NAME(");
+    if (!name) return (definition){0};
 
-    const char *line_end = line + strcspn(line, "\n");
-    const char *last_brace = line_end[-1] == '}' ? line_end - 1 : strstr(line, "\n}") + 1;
-    definition found = {start_of_comment(source, line), last_brace + strlen("}\n")};
-
-    const char *name = strstr(line, "NAME(");
+    const char *line_end = name + strcspn(name, "\n");
+    const char *last_brace = line_end[-1] == '}' ? line_end - 1 : strstr(name, "\n}") + 1;
+    definition found = {start_of_comment(source, start_of_line(source, name)),
+                        last_brace + strlen("}\n")};
     (void)snprintf(found.name, sizeof found.name, "%.*s", (int)strcspn(name, ")") + 1, name);
     return found;
 }

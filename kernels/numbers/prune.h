@@ -5,8 +5,8 @@
 #include "core/text.h"
 
 // Adds `source` without the definitions that `callers` does not lead to. Both spell a function as
-// `NAME(function)`, and `callers` gains the text of those that are kept. A definition starts a line
-// with LW_FUNCTION, ends on that line or at the next line that is "}", and calls only earlier ones.
+// `NAME(function)`, and `callers` gains the text of those that are kept. A definition has its name
+// on its first line, ends there or at the next line that is "}", and calls only earlier ones.
 void add_pruned(const char *source, text *callers, text *out);
 
 #endif

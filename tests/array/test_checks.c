@@ -116,7 +116,7 @@ TEST(wrong_operators_and_options_are_refused) {
     assert_error(!lw_operator_find("mean", LW_INT8), LW_ERROR_ARGUMENT,
                  "there are sum, prod, min and max");
     assert_error(!lw_map(less, 1, &x), LW_ERROR_ARGUMENT, "less takes 2 arguments, not 1");
-    assert_error(!lw_cumulative_sum(x, 0, LW_OPTIONS(lw_scan_options, .flags = 64)),
+    assert_error(!lw_cumulative_sum(x, 0, LW_OPTIONS(lw_scan_options, .flags = 1U << 30)),
                  LW_ERROR_ARGUMENT, "flags");
 }
 

@@ -63,6 +63,20 @@ TEST(scalars_and_empty_arrays_are_saved) {
     assert_saved_as(empty, "{'descr': '|b1', 'fortran_order': False, 'shape': (0,), }", "", 0);
 }
 
+TEST(float16_and_complex_are_saved_and_bfloat16_is_refused) {
+    lw_dtype holder = lw_dtype_struct("holder", 1, &(lw_field){"weight", LW_BFLOAT16});
+    LW_AUTO(lw_array) *half = lw_scalar(LW_FLOAT16, &(uint16_t){0x3c01});
+    LW_AUTO(lw_array) *wide = lw_scalar(LW_COMPLEX128, (double[]){1.5, -2});
+    LW_AUTO(lw_array) *brain = lw_scalar(LW_BFLOAT16, &(uint16_t){0});
+    LW_AUTO(lw_array) *held = lw_scalar(holder, &(uint16_t){0});
+
+    assert_saved_as(half, "{'descr': '<f2', 'fortran_order': False, 'shape': (), }", "\x01\x3c", 2);
+    assert_saved_as(wide, "{'descr': '<c16', 'fortran_order': False, 'shape': (), }",
+                    (double[]){1.5, -2}, 16);
+    assert_error(lw_save(brain, "b.npy"), LW_ERROR_DTYPE, "no bfloat16: cast it to float32");
+    assert_error(lw_save(held, "b.npy"), LW_ERROR_DTYPE, "no bfloat16");
+}
+
 TEST(a_structs_padding_is_declared_and_zero) {
     lw_dtype inner = lw_dtype_struct("inner", 2, (lw_field[]){{"b", LW_INT16}, {"c", LW_INT8}});
     lw_dtype outer = lw_dtype_struct("outer", 2, (lw_field[]){{"a", LW_INT8}, {"in", inner, 2}});
@@ -230,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_view_is_saved_in_c_order),
         FILE_TEST(scalars_and_empty_arrays_are_saved),
+        FILE_TEST(float16_and_complex_are_saved_and_bfloat16_is_refused),
         FILE_TEST(a_structs_padding_is_declared_and_zero),
         FILE_TEST(a_loaded_struct_passes_for_the_one_that_was_saved),
         FILE_TEST(a_struct_with_other_fields_passes_for_no_other),

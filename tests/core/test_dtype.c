@@ -11,9 +11,9 @@ static lw_dtype struct_of_one(const char *name, lw_field field) {
     assert_error((dtype) == LW_DTYPE_FAILED, status, fragment)
 
 TEST(numbers_are_found_by_name) {
-    for (lw_dtype dtype = LW_BOOL; dtype <= LW_FLOAT64; dtype++) {
+    for (lw_dtype dtype = LW_BOOL; dtype < END_OF_NUMBERS; dtype++) {
         assert_int_equal(lw_dtype_find(lw_dtype_name(dtype)), dtype);
-        assert_int_equal(lw_dtype_alignment(dtype), lw_dtype_size(dtype));
+        assert_int_equal(lw_dtype_alignment(dtype), lw_dtype_size(part_dtype(dtype)));
         assert_int_equal(lw_dtype_field_count(dtype), 0);
     }
 

@@ -1,19 +1,8 @@
 // The built-in functions and casts, with the values that NumPy or docs/numbers.md gives.
-#include "tests/support/arrays.h"
+#include "tests/array/types/exact.h"
 
 #include <float.h>
 #include <math.h>
-
-// Several formulas in x and y, evaluated together so that they share a kernel.
-static lw_array **formulas(lw_array *x, lw_array *y, int32_t count, const char *const *texts) {
-    lw_array **results = scratch(count, sizeof(lw_array *));
-    for (int32_t i = 0; i < count; i++) results[i] = formula(texts[i], x, y);
-
-    assert_ok(lw_evaluate(count, results));
-    return results;
-}
-
-#define FORMULAS(x, y, ...) formulas(x, y, LIST(const char *, __VA_ARGS__))
 
 // As assert_items, but any NaN stands for every NaN.
 #define assert_floats(array, ...) check_floats(array, LIST(float, __VA_ARGS__))
@@ -87,6 +76,32 @@ TEST(floats_keep_their_special_cases) {
     assert_items(results[7], uint8_t, 0, 0, 0, 0, 0, 0, 0, 1);
     assert_items(results[8], uint8_t, 1, 1, 1, 1, 1, 1, 0, 0);
     assert_items(results[9], uint8_t, 1, 1, 0, 0, 1, 1, 1, 1);
+}
+
+TEST(the_further_functions_keep_their_special_cases) {
+    lw_array *x = FLOAT32S(-0.0F, 0.0F, 1, NAN, INFINITY, -INFINITY, 4, -NAN);
+    lw_array *y = FLOAT32S(0.0F, -1, NAN, 1, INFINITY, -INFINITY, -INFINITY, 0);
+    lw_array **results = FORMULAS(x, y, "nextafter(x, y)", "reciprocal(x)", "clip(x, y, 2)",
+                                  "logaddexp(x, y)", "signbit(x)", "imag(x) + real(conj(y))");
+
+    assert_floats(results[0], 0.0F, -0x1p-149F, NAN, NAN, INFINITY, -INFINITY, 4 - 0x1p-22F, NAN);
+    assert_floats(results[1], -INFINITY, INFINITY, 1, NAN, 0.0F, -0.0F, 0.25F, NAN);
+    assert_floats(results[2], 0.0F, 0.0F, NAN, NAN, 2, -INFINITY, 2, NAN);
+    assert_floats(keep(lw_slice(results[3], 0, 2, 7, 1)), NAN, NAN, INFINITY, -INFINITY, 4);
+    assert_items(results[4], uint8_t, 1, 0, 0, 0, 0, 1, 0, 1);
+    assert_floats(results[5], 0, -1, NAN, 1, INFINITY, -INFINITY, -INFINITY, 0);
+}
+
+TEST(bounds_beyond_an_integer_type_do_not_wrap) {
+    lw_array *x = VECTOR(LW_UINT8, uint8_t, 0, 7, 200, 255);
+    lw_array *y = VECTOR(LW_INT64, int64_t, -1, 9, 256, 100);
+    lw_array **results = FORMULAS(x, y, "clip(x, -1, 300)", "clip(x, y, 255)", "clip(x, 5, y)",
+                                  "clip(y, 0, uint64(y))");
+
+    assert_items(results[0], uint8_t, 0, 7, 200, 255);
+    assert_items(results[1], uint8_t, 0, 9, 255, 255);
+    assert_items(results[2], uint8_t, 0, 7, 200, 100);
+    assert_items(results[3], int64_t, 0, 9, 256, 100);
 }
 
 TEST(fused_arithmetic_matches_the_host_bit_for_bit) {
@@ -241,6 +256,8 @@ int main(void) {
         ARRAY_TEST(integers_wrap_and_shift_all_the_way_out),
         ARRAY_TEST(floats_saturate_as_integers),
         ARRAY_TEST(floats_keep_their_special_cases),
+        ARRAY_TEST(the_further_functions_keep_their_special_cases),
+        ARRAY_TEST(bounds_beyond_an_integer_type_do_not_wrap),
         ARRAY_TEST(fused_arithmetic_matches_the_host_bit_for_bit),
         ARRAY_TEST(math_functions_are_accurate_in_float32),
         ARRAY_TEST(math_functions_are_accurate_in_float64),

@@ -1,0 +1,68 @@
+// The device code of the types that C lacks compiles. Results are other tests' business.
+#include "tests/support/arrays.h"
+
+static const lw_dtype lacking[] = {LW_FLOAT16, LW_BFLOAT16, LW_COMPLEX64, LW_COMPLEX128};
+
+static lw_array *one_of(lw_dtype dtype) {
+    return keep(lw_empty(device, dtype, SHAPE(1)));
+}
+
+TEST(every_built_in_compiles) {
+    for (size_t k = 0; k < COUNT_OF(lacking); k++) {
+        lw_array *x = one_of(lacking[k]);
+        lw_array **results = scratch(lw_builtin_count(), sizeof(lw_array *));
+        int32_t count = 0;
+
+        for (int32_t i = 0; i < lw_builtin_count(); i++) {
+            LW_AUTO(lw_function) *function = lw_function_find(lw_builtin_name(i));
+            lw_array *result =
+                lw_map(function, lw_function_arity(function), (lw_array *[]){x, x, x});
+            if (result)
+                results[count++] = keep(result);
+            else
+                assert_error(true, LW_ERROR_DTYPE, "is not defined for");
+        }
+
+        assert_true(count >= 45);
+        assert_ok(lw_evaluate(count, results));
+    }
+}
+
+TEST(every_cast_compiles) {
+    for (size_t k = 0; k < COUNT_OF(lacking); k++) {
+        lw_array *x = one_of(lacking[k]);
+        lw_array *results[2 * LW_COMPLEX128];
+        int32_t count = 0;
+
+        for (lw_dtype other = LW_BOOL; other <= LW_COMPLEX128; other++) {
+            lw_array *both[] = {lw_astype(x, other), lw_astype(one_of(other), lacking[k])};
+            for (int i = 0; i < 2; i++)
+                if (both[i]) results[count++] = keep(both[i]);
+        }
+
+        assert_int_equal(count, lw_dtype_kind(lacking[k]) == LW_KIND_COMPLEX ? 15 + 3 : 15 + 13);
+        assert_ok(lw_evaluate(count, results));
+    }
+}
+
+TEST(the_declaration_of_a_struct_that_holds_them_compiles) {
+    lw_dtype inner =
+        lw_dtype_struct("inner", LIST(lw_field, {"a", LW_INT8}, {"z", LW_COMPLEX64, 2}));
+    lw_dtype outer = lw_dtype_struct("outer", LIST(lw_field, {"h", LW_FLOAT16}, {"in", inner},
+                                                   {"b", LW_BFLOAT16, 3}, {"z", LW_COMPLEX64}));
+    char *declaration = lw_dtype_declaration(outer);
+    LW_AUTO(lw_program) *program = lw_program_create_native(device, "native", declaration, NULL);
+    lw_string_release(declaration);
+
+    assert_made(program);
+    assert_int_equal(lw_dtype_size(outer), 40);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(every_built_in_compiles),
+        ARRAY_TEST(every_cast_compiles),
+        ARRAY_TEST(the_declaration_of_a_struct_that_holds_them_compiles),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
