@@ -10,16 +10,11 @@
 
 enum { GPU_LOG2_SIZE = 28, CPU_LOG2_SIZE = 25, MAX_ROWS = 128 };
 
-typedef struct row {
-    const bench_case *chosen;
-    measurement measured;
-} row;
-
 typedef struct bench {
     bool as_json;
     long log2_size; // Zero for the device's usual one.
     int row_count;
-    row rows[MAX_ROWS];
+    trial rows[MAX_ROWS];
     measurement copy;
 } bench;
 
@@ -82,21 +77,13 @@ static void fill_in_defaults(bench *run, const lw_device *device) {
     if (run->row_count > 0) return;
 
     for (int i = 0; i < bench_case_count; i++)
-        if (bench_cases[i].x != INPUT_X_FLOAT64 || has_property(device, "float64"))
+        if (bench_cases[i].x.input != INPUT_X_FLOAT64 || has_property(device, "float64"))
             run->rows[run->row_count++].chosen = &bench_cases[i];
 }
 
 // Output
 
-static double gigabytes_per_second(const measurement *measured) {
-    return measured->bytes / measured->seconds * 1e-9;
-}
-
-static double share_of(const bench *run, const row *line) {
-    return gigabytes_per_second(&line->measured) / gigabytes_per_second(&run->copy);
-}
-
-static bool passed(const row *line) {
+static bool passed(const trial *line) {
     return line->measured.error <= line->chosen->tolerance;
 }
 
@@ -108,10 +95,10 @@ static void print_heading(const bench *run, const lw_device *device) {
            gigabytes_per_second(&run->copy), 1.0);
 }
 
-static void print_row(const bench *run, const row *line) {
+static void print_row(const bench *run, const trial *line) {
     printf("%-16s %10.3f %9.1f %6.2f %9.1e%s\n", line->chosen->name, line->measured.seconds * 1e3,
-           gigabytes_per_second(&line->measured), share_of(run, line), line->measured.error,
-           passed(line) ? "" : "  WRONG");
+           gigabytes_per_second(&line->measured), share_of(&line->measured, &run->copy),
+           line->measured.error, passed(line) ? "" : "  WRONG");
     (void)fflush(stdout);
 }
 
@@ -120,10 +107,10 @@ static void print_json_speed(const measurement *measured) {
            measured->bytes, gigabytes_per_second(measured));
 }
 
-static void print_json_row(const bench *run, const row *line) {
+static void print_json_row(const bench *run, const trial *line) {
     printf("    {\"name\": \"%s\", ", line->chosen->name);
     print_json_speed(&line->measured);
-    printf(", \"share\": %.4g, \"error\": ", share_of(run, line));
+    printf(", \"share\": %.4g, \"error\": ", share_of(&line->measured, &run->copy));
     if (isfinite(line->measured.error)) {
         printf("%.3g", line->measured.error);
     } else {
@@ -151,13 +138,16 @@ static void print_json(const bench *run, const inputs *shared) {
 // The run
 
 static exit_code measure_all(bench *run, inputs *shared) {
-    if (measure_copy(shared, &run->copy) != LW_OK)
+    for (int i = 0; i < run->row_count; i++) run->rows[i].shared = shared;
+    if (prepare_trials(run->rows, run->row_count) != LW_OK)
+        return report_failure("inputs: %s", library_failure());
+    if (measure_copy(shared->device, shared->length * sizeof(float), &run->copy) != LW_OK)
         return report_failure("copy: %s", library_failure());
     if (!run->as_json) print_heading(run, shared->device);
 
     exit_code code = EXIT_OK;
-    for (row *line = run->rows; line < run->rows + run->row_count; line++) {
-        if (measure_case(shared, line->chosen, &line->measured) != LW_OK)
+    for (trial *line = run->rows; line < run->rows + run->row_count; line++) {
+        if (measure_trial(line) != LW_OK)
             return report_failure("%s: %s", line->chosen->name, library_failure());
 
         if (!run->as_json) print_row(run, line);

@@ -1,5 +1,6 @@
 #include "bench_cases.h"
 
+#include "bench_judges.h"
 #include "cli.h"
 
 #include <math.h>
@@ -48,7 +49,20 @@ static lw_array *gated_cumsum(const operands *in) {
 }
 
 static lw_array *affine_scan(const operands *in) {
-    return lw_scan(inputs_composition(in->shared), in->x, 0, NULL);
+    return lw_scan(in->composition, in->x, 0, NULL);
+}
+
+static lw_array *keyed_scan(const operands *in) {
+    return lw_cumulative_sum(
+        in->x, 0, LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_BY_KEYS, .segments = in->y));
+}
+
+static lw_array *argmax(const operands *in) {
+    return lw_argmax(in->x, LW_ALL_AXES, NULL, NULL);
+}
+
+static lw_array *variance(const operands *in) {
+    return lw_var(in->x, LW_ALL_AXES, NULL, 0, NULL);
 }
 
 static lw_array *transpose(const operands *in) {
@@ -63,6 +77,41 @@ static lw_array *softmax(const operands *in) {
     LW_AUTO(lw_array) *weights = lw_exp(shifted);
     LW_AUTO(lw_array) *total = lw_sum(weights, 1, &across, keepdims);
     return lw_divide(weights, total);
+}
+
+static lw_array *select_half(const operands *in) {
+    LW_AUTO(lw_array) *half = lw_float(0.5);
+    LW_AUTO(lw_array) *mask = lw_greater(in->x, half);
+    return lw_filter(in->x, 0, mask, LW_FIT, NULL);
+}
+
+static lw_array *filter(const operands *in) {
+    LW_AUTO(lw_array) *threshold = lw_float(MEDIAN_PRODUCT);
+    LW_AUTO(lw_array) *product = lw_multiply(in->x, in->y);
+    LW_AUTO(lw_array) *mask = lw_greater(product, threshold);
+    return lw_filter(in->x, 0, mask, LW_FIT, NULL);
+}
+
+static lw_array *histogram(const operands *in) {
+    return lw_histogram(in->x, BIN_COUNT, 0, 1, NULL);
+}
+
+static lw_array *nearest(const operands *in) {
+    LW_AUTO(lw_array) *points = lw_expand_dims(in->x, 1, (int32_t[]){1});
+    LW_AUTO(lw_array) *centres = lw_expand_dims(in->y, 1, (int32_t[]){0});
+    LW_AUTO(lw_array) *difference = lw_subtract(points, centres);
+    LW_AUTO(lw_array) *squared = lw_square(difference);
+    LW_AUTO(lw_array) *distances = lw_sum(squared, 1, &across, NULL);
+    return lw_argmin(distances, 1, &across, NULL);
+}
+
+static lw_array *sort(const operands *in) {
+    return lw_sort(in->x, 0, NULL);
+}
+
+static lw_array *sort_pairs(const operands *in) {
+    lw_array *keys = NULL;
+    return lw_sort_by_key(in->x, in->y, 0, NULL, &keys, in->second) == LW_OK ? keys : NULL;
 }
 
 // The references
@@ -112,6 +161,19 @@ static void scale_pairs(const slab *out) {
     }
 }
 
+static void expect_run_cumsums(const slab *out) {
+    int64_t start = out->first;
+    uint32_t run = run_at(start);
+    while (start > 0 && run_at(start - 1) == run) start--;
+
+    double total = 0;
+    for (int64_t i = start; i < out->first + out->count; i++) {
+        total = (run_at(i) == run ? total : 0) + x_at(i);
+        run = run_at(i);
+        if (i >= out->first) out->numbers[i - out->first] = total;
+    }
+}
+
 static void expect_transpose(const slab *out) {
     int row_bits = __builtin_ctzll(out->input.rows);
     for (int64_t i = 0; i < out->count; i++) {
@@ -152,27 +214,39 @@ static void expect_softmax(const slab *out) {
     }
 }
 
+// clang-format off
+#define X(form) {INPUT_X, FORM_##form}
+#define Y(form) {INPUT_Y, FORM_##form}
+#define NONE {INPUT_NONE}
+
 const bench_case bench_cases[] = {
-    {"axpy", INPUT_X, INPUT_Y, FORM_FLAT, ROWS_APART, axpy, expect_axpy, 2e-7},
-    {"sum", INPUT_X, INPUT_NONE, FORM_FLAT, ROWS_SUMMED, sum_down, expect_x, 1e-5},
-    {"cumsum", INPUT_X, INPUT_NONE, FORM_FLAT, ROWS_SCANNED, cumsum_down, expect_x, 1e-5},
-    {"distance", INPUT_X, INPUT_Y, FORM_FLAT, ROWS_SUMMED, distance, expect_squares, 1e-5},
-    {"gated-cumsum", INPUT_X, INPUT_Y, FORM_FLAT, ROWS_SCANNED, gated_cumsum, expect_gated, 1e-5},
-    {"affine-scan", INPUT_AFFINE, INPUT_NONE, FORM_FLAT, ROWS_SCANNED, affine_scan, expect_unscaled,
-     1e-5, scale_pairs},
-    {"cumsum-f64", INPUT_X_FLOAT64, INPUT_NONE, FORM_FLAT, ROWS_SCANNED, cumsum_down, expect_fine_x,
-     1e-12},
-    {"transpose", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_APART, transpose, expect_transpose, 0},
-    {"sum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_SUMMED, sum_down, expect_x, 1e-5},
-    {"sum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_APART, sum_across, expect_row_sums, 1e-5},
-    {"sum-tall", INPUT_X, INPUT_NONE, FORM_NARROW, ROWS_SUMMED, sum_down, expect_x, 1e-5},
-    {"sum-short", INPUT_X, INPUT_NONE, FORM_NARROW, ROWS_APART, sum_across, expect_row_sums, 1e-5},
-    {"cumsum-columns", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_SCANNED, cumsum_down, expect_x, 1e-5},
-    {"cumsum-rows", INPUT_X, INPUT_NONE, FORM_SQUARE, ROWS_APART, cumsum_across, expect_row_cumsums,
-     1e-5},
-    {"cumsum-tall", INPUT_X, INPUT_NONE, FORM_SMALL_NARROW, ROWS_SCANNED, cumsum_down, expect_x,
-     1e-5},
-    {"softmax", INPUT_X, INPUT_NONE, FORM_ROWS_OF_4096, ROWS_APART, softmax, expect_softmax, 1e-5},
+    {"axpy", axpy, X(FLAT), Y(FLAT), 2e-7, expect_axpy},
+    {"sum", sum_down, X(FLAT), NONE, 1e-5, expect_x, ROWS_SUMMED},
+    {"cumsum", cumsum_down, X(FLAT), NONE, 1e-5, expect_x, ROWS_SCANNED},
+    {"distance", distance, X(FLAT), Y(FLAT), 1e-5, expect_squares, ROWS_SUMMED},
+    {"gated-cumsum", gated_cumsum, X(FLAT), Y(FLAT), 1e-5, expect_gated, ROWS_SCANNED},
+    {"affine-scan", affine_scan, {INPUT_AFFINE}, NONE, 1e-5, expect_unscaled, ROWS_SCANNED,
+     scale_pairs},
+    {"cumsum-f64", cumsum_down, {INPUT_X_FLOAT64}, NONE, 1e-12, expect_fine_x, ROWS_SCANNED},
+    {"keyed-scan", keyed_scan, X(FLAT), {INPUT_RUNS}, 1e-5, expect_run_cumsums},
+    {"argmax", argmax, X(FLAT), .judge = judge_argmax},
+    {"variance", variance, X(FLAT), NONE, 1e-5, .judge = judge_variance},
+    {"transpose", transpose, X(SQUARE), .expect = expect_transpose},
+    {"sum-columns", sum_down, X(SQUARE), NONE, 1e-5, expect_x, ROWS_SUMMED},
+    {"sum-rows", sum_across, X(SQUARE), NONE, 1e-5, expect_row_sums},
+    {"sum-tall", sum_down, X(NARROW), NONE, 1e-5, expect_x, ROWS_SUMMED},
+    {"sum-short", sum_across, X(NARROW), NONE, 1e-5, expect_row_sums},
+    {"cumsum-columns", cumsum_down, X(SQUARE), NONE, 1e-5, expect_x, ROWS_SCANNED},
+    {"cumsum-rows", cumsum_across, X(SQUARE), NONE, 1e-5, expect_row_cumsums},
+    {"cumsum-tall", cumsum_down, X(SMALL_NARROW), NONE, 1e-5, expect_x, ROWS_SCANNED},
+    {"softmax", softmax, X(ROWS_OF_4096), NONE, 1e-5, expect_softmax},
+    {"select", select_half, X(FLAT), .judge = judge_select},
+    {"filter", filter, X(FLAT), Y(FLAT), .judge = judge_filter},
+    {"histogram", histogram, X(FLAT), .judge = judge_histogram},
+    {"nearest", nearest, X(SMALL_NARROW), Y(CENTRES), 1e-6, .judge = judge_nearest},
+    {"sort", sort, {INPUT_BITS}, .judge = judge_sort},
+    {"sort-pairs", sort_pairs, {INPUT_BITS}, {INPUT_RUNS}, .judge = judge_sort},
 };
+// clang-format on
 
 const int bench_case_count = COUNT_OF(bench_cases);

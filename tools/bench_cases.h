@@ -6,6 +6,11 @@
 
 enum { MIN_LOG2_SIZE = 12, MAX_LOG2_SIZE = 30, MAX_COLUMNS = 1 << (MAX_LOG2_SIZE / 2) };
 
+enum { BIN_COUNT = 256, CENTRE_COUNT = 64 };
+
+// Half of all products of two uniform numbers are greater.
+#define MEDIAN_PRODUCT 0.1867
+
 // How a case sees its inputs of N items. All extents are powers of two.
 typedef enum form {
     FORM_FLAT,
@@ -13,12 +18,19 @@ typedef enum form {
     FORM_NARROW,       // (N / 4, 4)
     FORM_SMALL_NARROW, // (N / 64, 4)
     FORM_ROWS_OF_4096,
+    FORM_CENTRES, // (CENTRE_COUNT, 4)
 } form;
+
+typedef struct operand {
+    input input;
+    form form;
+} operand;
 
 typedef struct operands {
     lw_array *x;
     lw_array *y;
-    inputs *shared;
+    lw_operator *composition;
+    lw_array **second; // Receives the second result of a case that has two.
 } operands;
 
 // Of an input. A flat one is a single column.
@@ -42,16 +54,27 @@ typedef enum row_rule {
     ROWS_SCANNED, // The result is the running totals of each column.
 } row_rule;
 
+typedef struct answer {
+    int64_t rows; // Of x.
+    lw_array *result;
+    lw_array *second;
+} answer;
+
+// Gives the relative error of an answer; for an exact one, 0 or infinity.
+typedef lw_status judgement(const answer *given, double *error);
+
 typedef struct bench_case {
     const char *name;
-    input x;
-    input y;
-    form form;
-    row_rule rows;
     lw_array *(*work)(const operands *in);
+    operand x;
+    operand y;
+    double tolerance; // Of the largest relative error.
+
+    // A case either expects rows of numbers or has a judge.
     void (*expect)(const slab *out);
-    double tolerance;                // Of the largest relative error.
+    row_rule rows;
     void (*finish)(const slab *out); // Optional: turns running totals into the result.
+    judgement *judge;
 } bench_case;
 
 extern const bench_case bench_cases[];

@@ -35,16 +35,15 @@ struct checker {
 
 // The reference
 
-static void *expect_part(void *argument) {
+static void expect_part(void *argument) {
     const part *self = argument;
     const slab *own = &self->expected;
     int64_t width = self->of->width;
 
     self->of->chosen->expect(own);
-    if (self->of->chosen->rows == ROWS_APART) return NULL;
+    if (self->of->chosen->rows == ROWS_APART) return;
 
     for (int64_t i = width; i < own->count; i++) own->numbers[i] += own->numbers[i - width];
-    return NULL;
 }
 
 static void pass_totals_on(checker *self) {
@@ -93,7 +92,7 @@ static double worst_error(const checker *self, int64_t start, const double *expe
     return worst;
 }
 
-static void *compare_part(void *argument) {
+static void compare_part(void *argument) {
     part *self = argument;
     const slab *own = &self->expected;
     const checker *whole = self->of;
@@ -105,7 +104,6 @@ static void *compare_part(void *argument) {
     if (whole->chosen->finish) whole->chosen->finish(own);
 
     self->error = worst_error(whole, own->numbers - whole->expected, own->numbers, own->count);
-    return NULL;
 }
 
 // An item of a result is a float64, or one or more float32.

@@ -17,7 +17,7 @@ typedef struct part {
     int64_t end;
 } part;
 
-static void *generate_part(void *argument) {
+static void generate_part(void *argument) {
     const part own = *(const part *)argument;
     for (int64_t i = own.start; i < own.end; i++) {
         int64_t index = own.first + i;
@@ -26,11 +26,12 @@ static void *generate_part(void *argument) {
             own.out->floats[2 * i + 1] = (float)y_at(index);
         } else if (own.which == INPUT_X_FLOAT64) {
             own.out->doubles[i] = fine_x_at(index);
+        } else if (own.which == INPUT_BITS || own.which == INPUT_RUNS) {
+            own.out->words[i] = own.which == INPUT_BITS ? bits_at(index) : run_at(index);
         } else {
             own.out->floats[i] = (float)(own.which == INPUT_X ? x_at(index) : y_at(index));
         }
     }
-    return NULL;
 }
 
 static void generate(input which, int64_t first, int64_t count, piece *out) {
@@ -43,6 +44,7 @@ static void generate(input which, int64_t first, int64_t count, piece *out) {
 
 static lw_dtype dtype_of_input(input which) {
     if (which == INPUT_AFFINE) return affine_dtype();
+    if (which == INPUT_BITS || which == INPUT_RUNS) return LW_UINT32;
     return which == INPUT_X_FLOAT64 ? LW_FLOAT64 : LW_FLOAT32;
 }
 
@@ -62,23 +64,24 @@ static lw_array *upload(const inputs *shared, input which) {
     return lw_array_retain(array);
 }
 
-lw_array *inputs_array(inputs *shared, input which) {
-    if (!shared->arrays[which]) shared->arrays[which] = upload(shared, which);
-    return shared->arrays[which];
-}
-
-lw_operator *inputs_composition(inputs *shared) {
+static lw_operator *create_composition(void) {
     static const char source[] =
         "affine compose(affine first, affine then) {\n"
         "    affine both = {then.a * first.a, then.a * first.b + then.b};\n"
         "    return both;\n"
         "}\n";
-    if (shared->composition) return shared->composition;
 
     lw_dtype affine = affine_dtype();
     LW_AUTO(lw_function) *compose = lw_function_create("compose", source, 1, &affine);
-    shared->composition = lw_operator_create(compose, (float[]){1, 0}, 0);
-    return shared->composition;
+    return lw_operator_create(compose, (float[]){1, 0}, 0);
+}
+
+lw_status inputs_make(inputs *shared, input which) {
+    if (which == INPUT_NONE || shared->arrays[which]) return LW_OK;
+
+    if (which == INPUT_AFFINE) shared->composition = create_composition();
+    shared->arrays[which] = upload(shared, which);
+    return shared->arrays[which] ? LW_OK : lw_error_status();
 }
 
 void inputs_free(inputs *shared) {

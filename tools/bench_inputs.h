@@ -5,11 +5,16 @@
 
 #include <lanewise/lanewise.h>
 
-// Uniform in [0, 1), through Chris Wellons's integer hash "lowbias32".
-static inline float uniform(uint32_t counter) {
+// Chris Wellons's integer hash "lowbias32".
+static inline uint32_t scramble(uint32_t counter) {
     counter = (counter ^ (counter >> 16)) * 0x7feb352dU;
     counter = (counter ^ (counter >> 15)) * 0x846ca68bU;
-    return (float)((counter ^ (counter >> 16)) >> 8) * 0x1p-24F;
+    return counter ^ (counter >> 16);
+}
+
+// In [0, 1).
+static inline float uniform(uint32_t counter) {
+    return (float)(scramble(counter) >> 8) * 0x1p-24F;
 }
 
 static inline double x_at(int64_t index) {
@@ -31,26 +36,37 @@ static inline double scale_at(int64_t index) {
     return 1 << (int)(4 * x_at(index));
 }
 
+static inline uint32_t bits_at(int64_t index) {
+    return scramble((uint32_t)index + 1);
+}
+
+// The number of the item's run. A new one starts at a random place in every 100 items.
+static inline uint32_t run_at(int64_t index) {
+    uint32_t hundred = (uint32_t)index / 100;
+    return hundred + ((uint32_t)index % 100 >= scramble(hundred) % 100);
+}
+
 typedef enum input {
     INPUT_NONE,
     INPUT_X,
     INPUT_Y,
     INPUT_X_FLOAT64,
     INPUT_AFFINE, // The maps t -> factor * t + y, as structs of two floats.
+    INPUT_BITS,
+    INPUT_RUNS,
     INPUT_COUNT,
 } input;
 
-// What the cases share. Each part is made when a case first needs it.
+// What the cases share.
 typedef struct inputs {
     lw_device *device;
     int64_t length;
     lw_array *arrays[INPUT_COUNT];
-    lw_operator *composition;
+    lw_operator *composition; // Of affine maps. It is made with them.
 } inputs;
 
-// These two lend what they return, or give NULL with the library's error set.
-lw_array *inputs_array(inputs *shared, input which);
-lw_operator *inputs_composition(inputs *shared);
+// Does nothing for INPUT_NONE, or for an input that has been made.
+lw_status inputs_make(inputs *shared, input which);
 
 void inputs_free(inputs *shared);
 
@@ -59,6 +75,7 @@ enum { PIECE_LENGTH = 1 << 23 };
 
 typedef union piece {
     float floats[2 * PIECE_LENGTH];
+    uint32_t words[2 * PIECE_LENGTH];
     double doubles[PIECE_LENGTH];
 } piece;
 

@@ -1,131 +1,83 @@
 #include "bench_measure.h"
 
 #include "bench_check.h"
+#include "bench_threads.h"
 #include "cli.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <time.h>
-
-// A batch is long enough that the one wait at its end does not show in the time of a run.
-enum { BATCH_COUNT = 7, MIN_BATCH_RUNS = 3, MAX_BATCH_RUNS = 200 };
-static const double batch_seconds = 0.02;
-
-// Hands one run to the device, without waiting.
-typedef struct job {
-    lw_status (*start)(const struct job *self);
-    lw_stream *stream;
-
-    lw_buffer *source;
-    lw_buffer *destination;
-
-    const bench_case *chosen;
-    operands operands;
-} job;
-
-// Timing
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-static lw_status time_batch(const job *timed, int runs, double *seconds_per_run) {
-    TRY(lw_stream_synchronize(timed->stream));
-
-    double start = now();
-    for (int i = 0; i < runs; i++) TRY(timed->start(timed));
-    TRY(lw_stream_synchronize(timed->stream));
-
-    *seconds_per_run = (now() - start) / runs;
-    return LW_OK;
-}
-
-static int compare_doubles(const void *a, const void *b) {
-    double difference = *(const double *)a - *(const double *)b;
-    return (difference > 0) - (difference < 0);
-}
-
-static lw_status time_job(const job *timed, double *median) {
-    // The first run compiles and fills the pool. The second tells how many make a batch.
-    double estimate = 0;
-    TRY(timed->start(timed));
-    TRY(time_batch(timed, 1, &estimate));
-    int runs = (int)fmin(fmax(batch_seconds / estimate, MIN_BATCH_RUNS), MAX_BATCH_RUNS);
-
-    double times[BATCH_COUNT];
-    for (int i = 0; i < BATCH_COUNT; i++) TRY(time_batch(timed, runs, &times[i]));
-
-    qsort(times, BATCH_COUNT, sizeof *times, compare_doubles);
-    *median = times[BATCH_COUNT / 2];
-    return LW_OK;
-}
-
-// The copy
-
-static lw_status start_copy(const job *self) {
-    uint64_t size = lw_buffer_size(self->source);
-    return lw_buffer_copy(self->destination, 0, self->source, 0, size, self->stream);
-}
-
-lw_status measure_copy(inputs *shared, measurement *out) {
-    uint64_t size = shared->length * sizeof(float);
-    LW_AUTO(lw_stream) *stream = lw_device_stream(shared->device);
-    LW_AUTO(lw_buffer) *source = lw_buffer_create(shared->device, size);
-    LW_AUTO(lw_buffer) *destination = lw_buffer_create(shared->device, size);
-    if (!destination) return lw_error_status();
-
-    // Pages that were never written may all be one page of zeros, which is read from the cache.
-    TRY(lw_buffer_fill(source, 0, &(float){0.3F}, sizeof(float), size, stream));
-
-    *out = (measurement){.bytes = 2 * (double)size};
-    job copy = {start_copy, stream, .source = source, .destination = destination};
-    return time_job(&copy, &out->seconds);
-}
-
-// The cases
-
-static lw_status start_case(const job *self) {
-    LW_AUTO(lw_array) *result = self->chosen->work(&self->operands);
-    return lw_evaluate(1, &result);
-}
 
 static extents extents_of(form chosen, int64_t length) {
     int64_t side = (int64_t)1 << ((__builtin_ctzll(length) + 1) / 2);
-    int64_t columns[] = {[FORM_FLAT] = 1,
-                         [FORM_SQUARE] = side,
-                         [FORM_NARROW] = 4,
-                         [FORM_SMALL_NARROW] = 4,
-                         [FORM_ROWS_OF_4096] = 4096};
-
-    int64_t used = chosen == FORM_SMALL_NARROW ? length / 16 : length;
-    return (extents){used / columns[chosen], columns[chosen]};
+    extents all[] = {
+        [FORM_FLAT] = {length, 1},
+        [FORM_SQUARE] = {length / side, side},
+        [FORM_NARROW] = {length / 4, 4},
+        [FORM_SMALL_NARROW] = {length / 64, 4},
+        [FORM_ROWS_OF_4096] = {length / 4096, 4096},
+        [FORM_CENTRES] = {CENTRE_COUNT, 4},
+    };
+    return all[chosen];
 }
 
-static lw_array *shape_input(lw_array *flat, form chosen, extents shape) {
-    if (chosen == FORM_FLAT) return lw_array_retain(flat);
+static lw_array *view_of(const inputs *shared, operand wanted) {
+    if (wanted.input == INPUT_NONE) return NULL;
 
+    lw_array *flat = shared->arrays[wanted.input];
+    if (wanted.form == FORM_FLAT) return lw_array_retain(flat);
+
+    extents shape = extents_of(wanted.form, shared->length);
     LW_AUTO(lw_array) *used = lw_slice(flat, 0, 0, shape.rows * shape.columns, 1);
     return lw_reshape(used, 2, (int64_t[]){shape.rows, shape.columns});
 }
 
-static int64_t bytes_of(const lw_array *array) {
-    return array ? lw_array_size(array) * lw_dtype_size(lw_array_dtype(array)) : 0;
+// A case, with the views of its inputs.
+typedef struct call {
+    const bench_case *chosen;
+    lw_array *x;
+    lw_array *y;
+    const inputs *shared;
+} call;
+
+static lw_array *make_call(const call *self, lw_array **second) {
+    return self->chosen->work(&(operands){self->x, self->y, self->shared->composition, second});
 }
 
-lw_status measure_case(inputs *shared, const bench_case *chosen, measurement *out) {
-    extents shape = extents_of(chosen->form, shared->length);
-    LW_AUTO(lw_stream) *stream = lw_device_stream(shared->device);
-    LW_AUTO(lw_array) *x = shape_input(inputs_array(shared, chosen->x), chosen->form, shape);
-    LW_AUTO(lw_array) *y =
-        chosen->y ? shape_input(inputs_array(shared, chosen->y), chosen->form, shape) : NULL;
+static lw_status start_call(const void *context) {
+    LW_AUTO(lw_array) *second = NULL;
+    LW_AUTO(lw_array) *result = make_call(context, &second);
+    return lw_evaluate(second ? 2 : 1, (lw_array *[]){result, second});
+}
 
-    *out = (measurement){0};
-    job work = {start_case, stream, .chosen = chosen, .operands = {x, y, shared}};
-    TRY(time_job(&work, &out->seconds));
+// So many results at once may not fit the device. Any other failure comes again when it is timed.
+static void warm_up(void *part) {
+    const trial *self = part;
+    LW_AUTO(lw_array) *x = view_of(self->shared, self->chosen->x);
+    LW_AUTO(lw_array) *y = view_of(self->shared, self->chosen->y);
+    (void)start_call(&(call){self->chosen, x, y, self->shared});
+}
 
-    LW_AUTO(lw_array) *result = chosen->work(&work.operands);
-    out->bytes = (double)(bytes_of(x) + bytes_of(y) + bytes_of(result));
+lw_status prepare_trials(trial *trials, int count) {
+    for (trial *each = trials; each < trials + count; each++) {
+        TRY(inputs_make(each->shared, each->chosen->x.input));
+        TRY(inputs_make(each->shared, each->chosen->y.input));
+    }
+
+    in_parallel(warm_up, trials, count, sizeof *trials);
+    return LW_OK;
+}
+
+lw_status measure_trial(trial *self) {
+    const bench_case *chosen = self->chosen;
+    measurement *out = &self->measured;
+    LW_AUTO(lw_array) *x = view_of(self->shared, chosen->x);
+    LW_AUTO(lw_array) *y = view_of(self->shared, chosen->y);
+
+    call work = {chosen, x, y, self->shared};
+    TRY(time_job(&(job){self->shared->device, start_call, &work}, TIME_CAREFULLY, &out->seconds));
+
+    LW_AUTO(lw_array) *second = NULL;
+    LW_AUTO(lw_array) *result = make_call(&work, &second);
+    out->bytes = (double)(bytes_of(x) + bytes_of(y) + bytes_of(result) + bytes_of(second));
+
+    extents shape = extents_of(chosen->x.form, self->shared->length);
+    if (chosen->judge) return chosen->judge(&(answer){shape.rows, result, second}, &out->error);
     return check_result(chosen, shape, result, &out->error);
 }
