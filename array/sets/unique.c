@@ -18,11 +18,12 @@ static lw_array *first_of_runs(lw_array *sorted) {
 
 // Each sorted item's run, written to where `order` says that the item came from.
 static lw_array *runs_of_items(lw_array *is_first, lw_array *order, const layout *like) {
+    lw_dtype dtype = place_dtype(layout_size(like));
     LW_AUTO(lw_array) *one = lw_int(1);
     LW_AUTO(lw_array) *ranks =
-        lw_cumulative_sum(is_first, 0, LW_OPTIONS(lw_scan_options, .dtype = order->dtype));
+        lw_cumulative_sum(is_first, 0, LW_OPTIONS(lw_scan_options, .dtype = dtype));
     LW_AUTO(lw_array) *runs = lw_subtract(ranks, one);
-    LW_AUTO(lw_array) *flat = lw_empty(order->device, LW_INT64, 1, order->layout.shape);
+    LW_AUTO(lw_array) *flat = lw_empty(is_first->device, LW_INT64, 1, is_first->layout.shape);
     if (!runs || !flat) return NULL;
 
     TRY_NULL(write_all(1, &(array_write){rows_along(flat, 0), runs, order}));
