@@ -19,6 +19,7 @@ static void define_constants(const program *in, text *out) {
     define("PACK", is->tile.pack, out);
     define("LANES", is->tile.lanes, out);
     define("PACKS", is->tile.packs, out);
+    define("ROUNDS", is->tile.rounds, out);
     define("WARPS", is->tile.warps, out);
     define("TILE_OUTER", is->tile.extents[OUTER], out);
     define("TILE_ALONG", is->tile.extents[ALONG], out);
@@ -55,6 +56,8 @@ static void define_members(const program *in, text *out) {
         const instruction *each = &p->instructions[i];
         const char *type = dtype_of(each->dtype)->c_name;
         if (is_fold(each)) text_format(out, " FOLD_MEMORY(%s, memory_%d)", type, i);
+        if (in->variant->tile.rounds > 1 && is_held(in->when, i))
+            text_format(out, " PARKING(%s, parked%d)", type, i);
         if (each->opcode == OP_SCATTER && in->variant->bins)
             text_format(out, " %s bins[BINS];", type);
     }

@@ -5,6 +5,8 @@
 #include "core/dtype.h"
 #include "kernels/numbers/generate_numbers.h"
 
+#include "rounds.text.h"
+
 // One level of one stage, which becomes a function with one loop.
 typedef struct part {
     const pass *pass;
@@ -288,6 +290,47 @@ static void define_values(const program *in, text *out) {
     text_add(out, "} values;\n");
 }
 
+static void define_run_tile(const program *in, text *out) {
+    int32_t last = in->when->last_item_stage;
+
+    text_add(out, "\nLW_FUNCTION void run_tile(const tile *t, values *v) {\n");
+    for (int32_t stage = 0; stage <= last; stage++) {
+        call_part(in, stage, PER_ITEM, out);
+        call_folds(in, stage, out);
+        if (stage < last) call_ending(in, stage, out);
+    }
+    text_add(out, "}\n");
+}
+
+static void define_parking(const program *in, const char *name, bool is_parking, text *out) {
+    text_format(out, "\nLW_FUNCTION void %s(const tile *t, values *v, int step) {\n", name);
+    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
+        if (!is_held(in->when, i)) continue;
+
+        text_format(out, is_parking ? "    EACH(i, SLOTS) t->shared->parked%d[parked_at(t, step, i)] = v->v%d[i];\n"
+                                    : "    EACH(i, SLOTS) v->v%d[i] = t->shared->parked%d[parked_at(t, step, i)];\n", i, i);
+    }
+    text_add(out, "}\n");
+}
+
+// A chained pass has a stage before its one scan, and a stage after it.
+static void define_rounds(const program *in, text *out) {
+    int32_t scan = find_opcode(in->pass, OP_SCAN);
+
+    define_parking(in, "park", true, out);
+    define_parking(in, "unpark", false, out);
+    text_add(out, "\nLW_FUNCTION void before_scan(const tile *t, values *v) {\n");
+    call_part(in, 0, PER_ITEM, out);
+    text_add(out, "}\n\nLW_FUNCTION void between_stages(const tile *t, values *v) {\n");
+    call_ending(in, 0, out);
+    text_add(out, "}\n\nLW_FUNCTION void after_scan(const tile *t, values *v) {\n");
+    call_part(in, 1, PER_ITEM, out);
+
+    text_format(out, "}\n\n#define SCAN(function) function##_%d\n", scan);
+    text_format(out, "#define ITEMS v%d\n#define CARRIES carries%d\n", scan, scan);
+    text_add(out, rounds_text);
+}
+
 void generate_stages(const program *in, text *out) {
     int32_t last = in->when->last_item_stage;
 
@@ -299,15 +342,9 @@ void generate_stages(const program *in, text *out) {
 
     text_add(out, "\nLW_FUNCTION void begin(const tile *t, values *v) {\n");
     call_part(in, 0, PER_ROW, out);
-
-    text_add(out, "}\n\nLW_FUNCTION void run_tile(const tile *t, values *v) {\n");
-    for (int32_t stage = 0; stage <= last; stage++) {
-        call_part(in, stage, PER_ITEM, out);
-        call_folds(in, stage, out);
-        if (stage < last) call_ending(in, stage, out);
-    }
-
     text_add(out, "}\n\nLW_FUNCTION void finish(const tile *t, values *v) {\n");
     call_ending(in, last, out);
     text_add(out, "}\n");
+
+    (in->variant->tile.rounds > 1 ? define_rounds : define_run_tile)(in, out);
 }

@@ -11,6 +11,7 @@ kernel_sources += embed.process(
   'device/pass.kernel',
   'device/places.h',
   'device/reduce.h',
+  'device/rounds.h',
   'device/scan.h',
   'device/scatter.h',
   'device/tile.h',

@@ -22,6 +22,11 @@ typedef struct schedule {
 
 void schedule_pass(const pass *p, schedule *out);
 
+// Whether a lane holds a result for each of its items from one stage to a later one.
+static inline bool is_held(const schedule *when, int32_t i) {
+    return when->levels[i] == PER_ITEM && when->escapes[i];
+}
+
 // The level at which an instruction reads input number `which`.
 level reading_level(const pass *p, const schedule *when, value reader, int which);
 

@@ -9,6 +9,9 @@ enum { MAX_GPU_PACKS = 16, REGISTER_BYTES = 4 };
 // A walk this short is cheaper than the second launch that splitting it would take.
 enum { SHORTEST_WALK = 4 };
 
+// What the members of a group's memory may lose to their alignment.
+enum { LOCAL_PADDING = 64 };
+
 // Bins come in a few sizes, so that few kernels serve all.
 enum { FEWEST_BINS = 256, MOST_BINS = 4096, BIN_GROWTH = 4 };
 
@@ -21,6 +24,7 @@ typedef struct problem {
 
     int64_t widest_access; // The largest item that is loaded or stored at each position.
     int64_t held_bytes;    // What a lane must hold for each item.
+    int64_t parked_bytes; // The part of that which waits during a scan.
     int64_t fold_bytes;    // The sizes of all folds' types.
 } problem;
 
@@ -73,6 +77,7 @@ static void measure(problem *task) {
             task->widest_access = most(task->widest_access, size);
     }
 
+    task->parked_bytes = waiting;
     if (waiting > 0 && loaded > waiting) waiting += (loaded - waiting) / 4;
     if (task->widest_access == 0) task->widest_access = widest;
     task->held_bytes = most(most(task->widest_access, waiting), most(loaded / 2, widest / 4));
@@ -129,8 +134,9 @@ static tile_shape shape_tile(const problem *task, tile_kind kind, int64_t lanes,
     int64_t pack = fitting_pack(task, power_below(least(slots, pack_bytes / task->widest_access)));
     int64_t packs = most(1, task->device->gpu ? least(slots / pack, most_packs) : slots / pack);
 
-    tile_shape tile = {(int32_t)pack, (int32_t)lanes, (int32_t)packs, (int32_t)size.warps};
+    tile_shape tile = {(int32_t)pack, (int32_t)lanes, (int32_t)packs, 1, (int32_t)size.warps};
     if (is_chain_tile(kind)) {
+        tile.rounds = (int32_t)size.rounds;
         shape_band(task, (int64_t)size.inner, &tile);
     } else {
         tile.packs = (int32_t)power_below(packs);
@@ -144,10 +150,10 @@ static bool can_chain(const problem *task, const tile_shape *tile) {
            task->when->scan_count == 1 && !task->when->needs_whole_rows;
 }
 
-// No less than FOLD_MEMORY in kernels/device/tile.h takes.
+// No less than group_memory in kernels/device/tile.h takes.
 static int64_t local_bytes(const problem *task, const tile_shape *tile) {
     int64_t rows = (int64_t)tile->extents[OUTER] * tile->extents[INNER];
-    int64_t warp_items = (int64_t)tile->pack * tile->lanes * tile->packs;
+    int64_t warp_items = (int64_t)tile->pack * tile->lanes * tile->packs * tile->rounds;
     int64_t warps_along =
         least(tile->extents[ALONG],
               divide_up((int64_t)tile->extents[ALONG] * tile->extents[INNER], warp_items));
@@ -158,7 +164,9 @@ static int64_t local_bytes(const problem *task, const tile_shape *tile) {
         items += (int64_t)tile->lanes * tile->warps;
     if (warps_along > 1 || chained) items += warps_along * rows;
     if (chained) items += most_chain_parts(tile->lanes) * rows;
-    return items * task->fold_bytes;
+
+    int64_t parked = tile_items(tile) / tile->rounds * (tile->rounds - 1);
+    return items * task->fold_bytes + parked * task->parked_bytes + LOCAL_PADDING;
 }
 
 // The tuned tile, made smaller until the device can run it.
@@ -174,7 +182,9 @@ static tile_shape choose_tile(const problem *task, tile_kind kind) {
             local_bytes(task, &tile) <= (int64_t)task->device->local_memory_bytes)
             return tile;
 
-        if (size.inner > 1)
+        if (tile.rounds > 1)
+            size.rounds--;
+        else if (size.inner > 1)
             size.inner /= 2;
         else if (size.warps > 1)
             size.warps /= 2;

@@ -11,7 +11,7 @@
 
 // See kernels/device/tile.h.
 typedef struct tile_shape {
-    int32_t pack, lanes, packs, warps;
+    int32_t pack, lanes, packs, rounds, warps;
     int32_t extents[ROLE_COUNT];
 } tile_shape;
 
@@ -40,7 +40,7 @@ static inline int32_t most_chain_parts(int32_t lanes) {
 }
 
 static inline int64_t tile_items(const tile_shape *tile) {
-    return (int64_t)tile->pack * tile->lanes * tile->packs * tile->warps;
+    return (int64_t)tile->pack * tile->lanes * tile->packs * tile->rounds * tile->warps;
 }
 
 #endif

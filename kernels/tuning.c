@@ -15,8 +15,8 @@ static const tuning cpu = {
               [REDUCE_TILE] = {1, 16, 128},
               [SCAN_TILE] = {1, 16, 128},
               [LARGE_TILE] = {1, 256, 16},
-              [CHAIN_TILE] = {1, 16, 1},
-              [ORDERED_CHAIN_TILE] = {1, 16, 1}},
+              [CHAIN_TILE] = {1, 16, 1, 1},
+              [ORDERED_CHAIN_TILE] = {1, 16, 1, 1}},
     .crossed_row = 16,
     .whole_rows = 16,
     .walk = 64,
@@ -32,14 +32,14 @@ static const tuning cpu = {
               [REDUCE_TILE] = {8, 4, 256},                                                         \
               [SCAN_TILE] = {8, 4, 32},                                                            \
               [LARGE_TILE] = {16, 16, 32},                                                         \
-              [CHAIN_TILE] = {chain_warps, chain_packs, 32},                                       \
-              [ORDERED_CHAIN_TILE] = {ordered_warps, ordered_packs, 32}},                          \
+              [CHAIN_TILE] = {chain_warps, chain_packs, 32, 3},                                       \
+              [ORDERED_CHAIN_TILE] = {ordered_warps, ordered_packs, 32, 3}},                          \
     .crossed_row = 32, .walk = 64, .groups_per_unit = 32
 
 // The last row serves every GPU that has none of its own.
 static const tuning gpus[] = {
-    {"sm_90", HOPPER(8, 20, 8, 16), .prefetch_bytes = 8 << 20, .window = 2, .signal_spacing = 16},
-    {"sm_90-opencl", HOPPER(16, 16, 8, 16), .prefetch_bytes = 8 << 20, .window = 2,
+    {"sm_90", HOPPER(4, 11, 4, 11), .prefetch_bytes = 8 << 20, .window = 2, .signal_spacing = 16},
+    {"sm_90-opencl", HOPPER(4, 11, 4, 11), .prefetch_bytes = 8 << 20, .window = 2,
      .signal_spacing = 16},
     {
         .pack_bytes = 16,
@@ -48,8 +48,8 @@ static const tuning gpus[] = {
                   [REDUCE_TILE] = {8, 4, 256},
                   [SCAN_TILE] = {8, 4, 32},
                   [LARGE_TILE] = {8, 16, 32},
-                  [CHAIN_TILE] = {8, 16, 32},
-                  [ORDERED_CHAIN_TILE] = {8, 16, 32}},
+                  [CHAIN_TILE] = {4, 11, 32, 3},
+                  [ORDERED_CHAIN_TILE] = {4, 11, 32, 3}},
         .crossed_row = 32,
         .walk = 64,
         .groups_per_unit = 32,
@@ -86,7 +86,7 @@ static lw_status check_setting(const setting *given, limits allowed) {
 // "chain_packs" for those of both chain tiles.
 static lw_status override_tile(tuning *out, tile_kind kind) {
     tile_tuning *tile = &out->tiles[kind];
-    tile_tuning *chain = is_chain_tile(kind) ? tile : &(tile_tuning){1, 1};
+    tile_tuning *chain = is_chain_tile(kind) ? tile : &(tile_tuning){1, 1, 1, 1};
     const limits size = {1, 4096, !is_chain_tile(kind)};
     const struct {
         setting setting;
@@ -99,6 +99,7 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"inner", &tile->inner}, {1, 4096, true}},
         {{"chain_warps", &chain->warps}, {1, 4096}},
         {{"chain_packs", &chain->packs}, {1, 4096}},
+        {{"chain_rounds", &chain->rounds}, {1, 64}},
         {{"crossed_row", &out->crossed_row}, {1, 4096, true}},
         {{"walk", &out->walk}, {2, 4096}},
         {{"groups_per_unit", &out->groups_per_unit}, {0, 4096}},

@@ -28,6 +28,7 @@ typedef struct tile_tuning {
     uint64_t warps;
     uint64_t packs; // Full packs that a lane holds of one value.
     uint64_t inner; // The most columns, while the row has more items to fill the tile with.
+    uint64_t rounds; // Of a chain tile, as far as local memory allows.
 } tile_tuning;
 
 typedef struct tuning {

@@ -6,8 +6,13 @@
 #if ALIGNMENT
 
 // A pack moves as words, since compilers split a copy of small items into small accesses.
+// Where the dialect has vectors, they keep it from merging such a load with those of an edge tile.
 typedef struct __attribute__((aligned(ALIGNMENT))) {
+#if defined(LW_FOUR_WORDS) && ALIGNMENT == 16
+    LW_FOUR_WORDS words[WIDTH * sizeof(T) / 16];
+#else
     uint32_t word[WIDTH * sizeof(T) / 4];
+#endif
 } NAME(words);
 
 typedef union {

@@ -32,22 +32,21 @@ LW_FUNCTION void NAME(continue_row)(const tile *t, T *run, T *total) {
     }
 }
 
+// Scans the warp's items from its `totals` so far, which then include them.
 LW_FUNCTION void NAME(scan_warp)(const tile *t, T *items, T *totals) {
     EACH (pack, PACKS) {
         T *run = items + pack * PACK;
         EACH (i, PACK_ALONG - 1) run[i + 1] = COMBINE(run[i], run[i + 1]);
     }
 
-    EACH (row, ROWS) totals[row] = NAME(identity)();
     EACH (pack, PACKS) {
         T *row_totals = totals + row_of(pack * PACK);
         EACH (i, PACK_INNER) NAME(continue_row)(t, items + pack * PACK + i, row_totals + i);
     }
 }
 
-// The warp's totals by the shortest way, for an operator that commutes.
-LW_FUNCTION void NAME(total_warp)(const tile *t, const T *items, T *totals) {
-    EACH (row, ROWS) totals[row] = NAME(identity)();
+// Adds the lane's items to its own totals, for an operator that commutes.
+LW_FUNCTION void NAME(total_lane)(const T *items, T *totals) {
     EACH (pack, PACKS) {
         T *row_totals = totals + row_of(pack * PACK);
         EACH (i, PACK_INNER) {
@@ -57,27 +56,42 @@ LW_FUNCTION void NAME(total_warp)(const tile *t, const T *items, T *totals) {
             row_totals[i] = COMBINE(row_totals[i], total);
         }
     }
-    EACH (row, ROWS) totals[row] = NAME(lane_total)(t, totals[row], LANES_INNER, LANES_ALONG);
+}
+
+// Later tiles wait for this one's total, so where it can, the scan itself comes after that.
+#define TOTALS_FIRST (CHAINED && COMMUTES)
+
+typedef struct {
+    T totals[ROWS], prefixes[ROWS];
+} NAME(progress);
+
+LW_FUNCTION void NAME(start)(NAME(progress) * so_far) {
+    EACH (row, ROWS) so_far->totals[row] = NAME(identity)();
+}
+
+// Rounds are taken in by rising steps and given out by falling ones, and are scanned in order.
+LW_FUNCTION uint32_t NAME(round)(int step) { return TOTALS_FIRST ? ROUNDS - 1 - step : step; }
+
+LW_FUNCTION void NAME(take)(const tile *t, T *items, NAME(progress) * so_far) {
+    if (TOTALS_FIRST)
+        NAME(total_lane)(items, so_far->totals);
+    else
+        NAME(scan_warp)(t, items, so_far->totals);
 }
 
 // `carries` are what the rows start from. A group that WALKS gets them back with this tile added.
-LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
-    // Later tiles wait for this one's total, so where it can, the scan itself comes after that.
-    const bool totals_first = CHAINED && COMMUTES;
-    T totals[ROWS];
-    if (totals_first)
-        NAME(total_warp)(t, items, totals);
-    else
-        NAME(scan_warp)(t, items, totals);
+LW_FUNCTION void NAME(meet)(const tile *t, T *carries, NAME(progress) * so_far) {
+    T *totals = so_far->totals, *prefixes = so_far->prefixes;
+    if (TOTALS_FIRST) {
+        EACH (row, ROWS) totals[row] = NAME(lane_total)(t, totals[row], LANES_INNER, LANES_ALONG);
+    }
 
     if (WARPS_ALONG > 1 || CHAINED) NAME(share_totals)(t, totals);
 #if CHAINED
     NAME(announce_tile)(t);
 #endif
     look_ahead(t);
-    if (totals_first) NAME(scan_warp)(t, items, totals);
 
-    T prefixes[ROWS];
     EACH (row, ROWS) {
         prefixes[row] = NAME(warp_total)(t, tile_row(t, row), warp_along(t));
         if (WALKS && WARPS_ALONG > 1)
@@ -91,9 +105,26 @@ LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
         prefixes[row] = COMBINE(carries[row], prefixes[row]);
         if (WALKS) carries[row] = COMBINE(carries[row], totals[row]);
     }
+    NAME(start)(so_far);
+}
+
+LW_FUNCTION void NAME(give)(const tile *t, T *items, NAME(progress) * so_far) {
+    if (TOTALS_FIRST) NAME(scan_warp)(t, items, so_far->totals);
+
     EACH (pack, PACKS) {
-        const T *row_prefixes = prefixes + row_of(pack * PACK);
+        const T *row_prefixes = so_far->prefixes + row_of(pack * PACK);
         T *run = items + pack * PACK;
         EACH (i, PACK) run[i] = COMBINE(row_prefixes[i % PACK_INNER], run[i]);
     }
 }
+
+// A tile of one round.
+LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
+    NAME(progress) so_far;
+    NAME(start)(&so_far);
+    NAME(take)(t, items, &so_far);
+    NAME(meet)(t, carries, &so_far);
+    NAME(give)(t, items, &so_far);
+}
+
+#undef TOTALS_FIRST

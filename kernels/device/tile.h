@@ -14,7 +14,8 @@
 // code. A pack lies within one role and one axis. On a CPU there is one lane and one warp.
 //
 // A tile that lies within one long row, or one band of at most a warp's width, is simply items in
-// order, so its PACKS and WARPS need not be powers of two.
+// order, so its PACKS and WARPS need not be powers of two. A chained tile is such, and each of its
+// warps may take ROUNDS parts in turn: all but one of those wait in local memory.
 //
 // A lane keeps a value in SLOTS registers, or in ROWS of them if it is the same all along a row.
 
@@ -39,8 +40,8 @@ enum {
     LANES_ALONG = ALONG_PART(PACK, LANES),
     PACKS_INNER = INNER_PART(PACK * LANES, PACKS),
     PACKS_ALONG = ALONG_PART(PACK * LANES, PACKS),
-    WARPS_INNER = INNER_PART(PACK * LANES * PACKS, WARPS),
-    WARPS_ALONG = ALONG_PART(PACK * LANES * PACKS, WARPS),
+    WARPS_INNER = INNER_PART(PACK * LANES * PACKS * ROUNDS, WARPS),
+    WARPS_ALONG = ALONG_PART(PACK * LANES * PACKS * ROUNDS, WARPS),
 
     SLOTS = PACK * PACKS,
     SLOTS_INNER = PACK_INNER * PACKS_INNER,
@@ -77,6 +78,9 @@ typedef struct {
         T part_totals[CHAINED ? MAX_PARTS * TILE_ROWS : 1];                                        \
     } name;
 
+// Where a value's slots wait for their round.
+#define PARKING(T, name) T name[(ROUNDS - 1) * SLOTS * GROUP_SIZE] __attribute__((aligned(16)));
+
 typedef struct {
     GROUP_MEMORY
     uint32_t ticket;
@@ -94,7 +98,7 @@ typedef struct {
     LW_LOCAL group_memory *shared;
 
     uint32_t item, lane, warp; // `item` numbers the lanes of the whole group.
-    uint32_t group, chunk;
+    uint32_t group, chunk, round;
     position corner; // Of the tile.
 } tile;
 
@@ -120,8 +124,14 @@ LW_FUNCTION position moved(position from, uint32_t by) {
 // The lane's bits and the slot's bits never meet, so the two can be added one after the other,
 // and the second is a constant.
 LW_FUNCTION position slot_position(const tile *t, position corner, int slot) {
-    position first = moved(corner, (t->warp * PACKS * LANES + t->lane) * PACK);
+    uint32_t part = ROUNDS > 1 ? t->warp * ROUNDS + t->round : t->warp;
+    position first = moved(corner, (part * PACKS * LANES + t->lane) * PACK);
     return moved(first, (uint32_t)slot / PACK * (PACK * LANES) + (uint32_t)slot % PACK);
+}
+
+// Packs of neighbouring lanes lie side by side in PARKING.
+LW_FUNCTION uint32_t parked_at(const tile *t, int step, int slot) {
+    return ((step * PACKS + slot / PACK) * GROUP_SIZE + t->item) * PACK + slot % PACK;
 }
 
 // Which of the tile's TILE_ROWS rows the lane's `row` is.
