@@ -126,7 +126,17 @@ static void declare_builtins(const pass *p, text *out) {
     generate_builtins(&plain, out);
 }
 
+static bool has_float64(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const snippet *code = snippet_called(p, i);
+        if (dtype_of(p->instructions[i].dtype)->has_float64 || (code && code->has_float64))
+            return true;
+    }
+    return false;
+}
+
 void generate_declarations(const pass *p, text *out) {
+    if (!has_float64(p)) text_add(out, "#define LW_NO_FLOAT64\n");
     generate_snippet_library(out);
 
     for (int32_t i = 0; i < p->instruction_count; i++) {

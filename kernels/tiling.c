@@ -24,7 +24,7 @@ typedef struct problem {
 
     int64_t widest_access; // The largest item that is loaded or stored at each position.
     int64_t held_bytes;    // What a lane must hold for each item.
-    int64_t parked_bytes; // The part of that which waits during a scan.
+    int64_t parked_bytes;  // The part of that which waits during a scan.
     int64_t fold_bytes;    // The sizes of all folds' types.
 } problem;
 
@@ -78,7 +78,7 @@ static void measure(problem *task) {
     }
 
     task->parked_bytes = waiting;
-    if (waiting > 0 && loaded > waiting) waiting += (loaded - waiting) / 4;
+    if (waiting > 0 && loaded > waiting) waiting += (loaded - waiting) * 3 / 4;
     if (task->widest_access == 0) task->widest_access = widest;
     task->held_bytes = most(most(task->widest_access, waiting), most(loaded / 2, widest / 4));
 }
@@ -135,7 +135,7 @@ static tile_shape shape_tile(const problem *task, tile_kind kind, int64_t lanes,
     int64_t packs = most(1, task->device->gpu ? least(slots / pack, most_packs) : slots / pack);
 
     tile_shape tile = {(int32_t)pack, (int32_t)lanes, (int32_t)packs, 1, (int32_t)size.warps};
-    if (is_chain_tile(kind)) {
+    if (kind == CHAIN_TILE) {
         tile.rounds = (int32_t)size.rounds;
         shape_band(task, (int64_t)size.inner, &tile);
     } else {
@@ -201,8 +201,7 @@ static tile_shape enlarge(const problem *task, tile_shape usual) {
     if (!can_chain(task, &usual)) return usual;
 
     tile_shape large = choose_tile(task, LARGE_TILE);
-    if (extents[ALONG] > large.extents[ALONG])
-        large = choose_tile(task, folds_commute(task->pass) ? CHAIN_TILE : ORDERED_CHAIN_TILE);
+    if (extents[ALONG] > large.extents[ALONG]) large = choose_tile(task, CHAIN_TILE);
 
     int64_t tiles = extents[OUTER] * extents[ALONG] * extents[INNER] / tile_items(&large);
     bool fills_device = tiles >= 2 * (int64_t)task->device->compute_units;

@@ -15,53 +15,36 @@ static const tuning cpu = {
               [REDUCE_TILE] = {1, 16, 128},
               [SCAN_TILE] = {1, 16, 128},
               [LARGE_TILE] = {1, 256, 16},
-              [CHAIN_TILE] = {1, 16, 1, 1},
-              [ORDERED_CHAIN_TILE] = {1, 16, 1, 1}},
+              [CHAIN_TILE] = {1, 16, 1, 1}},
     .crossed_row = 16,
     .whole_rows = 16,
     .walk = 64,
 };
 
-// A chain is fastest with as many items in registers as two groups on a multiprocessor can hold.
-// On an H200, the CUDA row's values give a float32 sum 0.94 of the copy's speed, and an ordered
-// pair 0.88. That sum falls to 0.7 through OpenCL, so its row takes one large group, whose
-// registers the compiler must bound. That choice has not been measured.
-#define HOPPER(chain_warps, chain_packs, ordered_warps, ordered_packs)                             \
+// A row serves the GPUs whose family starts with its name, so the last serves all others.
+//
+// A chain is fastest with as many items as two groups on a multiprocessor can hold, in registers
+// and local memory. On an H200 a float32 sum then has 0.94 of the copy's speed, against 0.88 with
+// registers alone and 0.89 with smaller groups. Prefetching 8 MiB ahead beats 4 and 12.
+#define GPU_TILES                                                                                  \
     .pack_bytes = 16, .lanes = 32,                                                                 \
     .tiles = {[MAP_TILE] = {8, 2, 1},                                                              \
               [REDUCE_TILE] = {8, 4, 256},                                                         \
               [SCAN_TILE] = {8, 4, 32},                                                            \
               [LARGE_TILE] = {16, 16, 32},                                                         \
-              [CHAIN_TILE] = {chain_warps, chain_packs, 32, 3},                                       \
-              [ORDERED_CHAIN_TILE] = {ordered_warps, ordered_packs, 32, 3}},                          \
-    .crossed_row = 32, .walk = 64, .groups_per_unit = 32
+              [CHAIN_TILE] = {8, 11, 32, 2}},                                                      \
+    .crossed_row = 32, .walk = 64, .groups_per_unit = 32, .window = 2
 
-// The last row serves every GPU that has none of its own.
 static const tuning gpus[] = {
-    {"sm_90", HOPPER(4, 11, 4, 11), .prefetch_bytes = 8 << 20, .window = 2, .signal_spacing = 16},
-    {"sm_90-opencl", HOPPER(4, 11, 4, 11), .prefetch_bytes = 8 << 20, .window = 2,
-     .signal_spacing = 16},
-    {
-        .pack_bytes = 16,
-        .lanes = 32,
-        .tiles = {[MAP_TILE] = {8, 2, 1},
-                  [REDUCE_TILE] = {8, 4, 256},
-                  [SCAN_TILE] = {8, 4, 32},
-                  [LARGE_TILE] = {8, 16, 32},
-                  [CHAIN_TILE] = {4, 11, 32, 3},
-                  [ORDERED_CHAIN_TILE] = {4, 11, 32, 3}},
-        .crossed_row = 32,
-        .walk = 64,
-        .groups_per_unit = 32,
-        .window = 2,
-    },
+    {"sm_90", GPU_TILES, .prefetch_bytes = 8 << 20, .signal_spacing = 16},
+    {"", GPU_TILES},
 };
 
 static const tuning *row_for(const lw_capabilities *device) {
     if (!device->gpu) return &cpu;
 
     const tuning *row = gpus;
-    while (row->family && strcmp(row->family, device->family) != 0) row++;
+    while (strncmp(row->family, device->family, strlen(row->family)) != 0) row++;
     return row;
 }
 
@@ -82,12 +65,12 @@ static lw_status check_setting(const setting *given, limits allowed) {
                 allowed.most, number);
 }
 
-// "warps", "packs" and "inner" stand for those of every kind of tile, and then "chain_warps" and
-// "chain_packs" for those of both chain tiles.
+// "warps", "packs" and "inner" stand for those of every kind of tile, and then the names that
+// start with "chain_" for the chain tile's.
 static lw_status override_tile(tuning *out, tile_kind kind) {
     tile_tuning *tile = &out->tiles[kind];
-    tile_tuning *chain = is_chain_tile(kind) ? tile : &(tile_tuning){1, 1, 1, 1};
-    const limits size = {1, 4096, !is_chain_tile(kind)};
+    tile_tuning *chain = kind == CHAIN_TILE ? tile : &(tile_tuning){1, 1, 1, 1};
+    const limits size = {1, 4096, kind != CHAIN_TILE};
     const struct {
         setting setting;
         limits limits;

@@ -11,23 +11,18 @@ typedef enum tile_kind {
     MAP_TILE,
     REDUCE_TILE,
     SCAN_TILE,
-    LARGE_TILE,         // For a row that must fit one tile, and for a large scan whose rows can.
-    CHAIN_TILE,         // For a large scan of longer rows.
-    ORDERED_CHAIN_TILE, // The same, for an operator that does not commute.
+    LARGE_TILE, // For a row that must fit one tile, and for a large scan whose rows can.
+    CHAIN_TILE, // For a large scan of longer rows.
     TILE_KIND_COUNT,
 } tile_kind;
 
-static inline bool is_chain_tile(tile_kind kind) {
-    return kind == CHAIN_TILE || kind == ORDERED_CHAIN_TILE;
-}
-
 enum { MAX_WINDOW = 4 };
 
-// All are powers of two, but for the chain tiles' warps and packs.
+// All are powers of two, but for the chain tile's warps, packs and rounds.
 typedef struct tile_tuning {
     uint64_t warps;
-    uint64_t packs; // Full packs that a lane holds of one value.
-    uint64_t inner; // The most columns, while the row has more items to fill the tile with.
+    uint64_t packs;  // Full packs that a lane holds of one value.
+    uint64_t inner;  // The most columns, while the row has more items to fill the tile with.
     uint64_t rounds; // Of a chain tile, as far as local memory allows.
 } tile_tuning;
 

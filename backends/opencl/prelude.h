@@ -21,7 +21,6 @@ typedef ulong uint64_t;
 #define LW_LOCAL_DATA __local
 #define LW_UNROLL _Pragma("unroll")
 #define LW_MATH(name, x) name
-#define LW_FOUR_WORDS uint4
 
 #define LW_PARAMETER(index, type, name) type name
 #define LW_COMMA() ,

@@ -6,13 +6,8 @@
 #if ALIGNMENT
 
 // A pack moves as words, since compilers split a copy of small items into small accesses.
-// Where the dialect has vectors, they keep it from merging such a load with those of an edge tile.
 typedef struct __attribute__((aligned(ALIGNMENT))) {
-#if defined(LW_FOUR_WORDS) && ALIGNMENT == 16
-    LW_FOUR_WORDS words[WIDTH * sizeof(T) / 16];
-#else
     uint32_t word[WIDTH * sizeof(T) / 4];
-#endif
 } NAME(words);
 
 typedef union {
@@ -58,17 +53,22 @@ LW_FUNCTION void NAME(store_items)(const tile *t, position at, const T *items) {
     }
 }
 
-// On a GPU only a flat array has a cut pack, in its last tile. That tile is loaded item by item,
-// since a choice for each pack would cost registers in all the others.
+// On a GPU only a flat array has a cut pack, which then also fills the packs beyond it.
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
+    const bool has_last = !whole && !WHOLE_PACKS && GPU && AXES == 1;
+    T last[WIDTH];
+    if (has_last) NAME(load_items)(t, last_pack(t), last);
+
     EACH (pack, COUNT / WIDTH) {
         position at = NAME(position)(t, pack * WIDTH);
         T *items = values + pack * WIDTH;
 
         if (!whole && WHOLE_PACKS) {
             NAME(load_pack)(t, NAME(address)(t, clamped(t, at, WIDTH)), items);
-        } else if (whole || (!GPU && is_inside(t, moved(at, WIDTH - 1)))) {
+        } else if (whole || is_inside(t, moved(at, WIDTH - 1))) {
             NAME(load_pack)(t, NAME(address)(t, at), items);
+        } else if (has_last) {
+            EACH (i, WIDTH) items[i] = last[i];
         } else {
             NAME(load_items)(t, at, items);
         }

@@ -168,6 +168,35 @@ TEST(arrays_move_between_backends) {
     assert_items(keep(lw_add(x, keep(lw_to_device(moved, device)))), int32_t, 4, 4, 4);
 }
 
+TEST(several_pairs_are_all_read_before_any_is_written) {
+    lw_array *a = INT32S(1, 2, 3);
+    lw_array *b = INT32S(4, 5, 6);
+    assert_ok(lw_assign_all(2, (lw_array *[]){a, b}, (lw_array *[]){b, a}));
+    assert_items(a, int32_t, 4, 5, 6);
+    assert_items(b, int32_t, 1, 2, 3);
+
+    lw_array *front = keep(lw_slice(a, 0, 0, 2, 1));
+    lw_array *back = keep(lw_slice(a, 0, 1, 3, 1));
+    assert_ok(lw_assign_all(2, (lw_array *[]){front, back}, (lw_array *[]){back, front}));
+    assert_items(a, int32_t, 5, 4, 5);
+}
+
+TEST(updates_and_a_reduce_of_them_share_one_pass) {
+    lw_array *x = counting(SHAPE(256));
+    lw_array *r = formula("x + 3", counting(SHAPE(256)), NULL);
+    lw_array *norm = keep(lw_empty(device, LW_INT64, 0, NULL));
+    assert_ok(lw_evaluate(ARRAYS(r)));
+    lw_array *next = keep(lw_subtract(r, x));
+    lw_array *sources[] = {keep(lw_add(x, r)), next, formula("sum(x * x)", next, NULL)};
+
+    int64_t launches = counter("launches");
+    assert_ok(lw_assign_all(3, (lw_array *[]){x, r, norm}, sources));
+    if (is_real_gpu() || !property("gpu")) assert_int_equal(counter("launches"), launches + 1);
+    assert_items(keep(lw_index(x, 0, 255)), int32_t, 513);
+    assert_items(keep(lw_index(r, 0, 255)), int32_t, 3);
+    assert_items(norm, int64_t, 256 * 9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(a_write_shows_in_every_view_and_in_no_earlier_result),
@@ -181,6 +210,8 @@ int main(void) {
         ARRAY_TEST(threads_evaluate_a_shared_expression),
         ARRAY_TEST(a_write_spares_a_pass_that_another_thread_has_yet_to_launch),
         ARRAY_TEST(arrays_move_between_backends),
+        ARRAY_TEST(several_pairs_are_all_read_before_any_is_written),
+        ARRAY_TEST(updates_and_a_reduce_of_them_share_one_pass),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -184,6 +184,17 @@ TEST(fields_of_a_pending_struct_fuse) {
                  5, 17, 6, 26);
 }
 
+TEST(a_range_and_a_zip_read_no_memory) {
+    lw_array *numbers = keep(lw_iota(device, LW_UINT32, 6));
+    lw_array *crossed = formula("x.T[::-1]", keep(lw_reshape(numbers, SHAPE(2, 3))), NULL);
+    lw_array *pairs = keep(lw_zip(affine_dtype(), ARRAYS(crossed, keep(lw_int(9)))));
+
+    assert_false(plan_has(pairs, "uint32 load"));
+    assert_items(pairs, affine, {2, 9}, {5, 9}, {1, 9}, {4, 9}, {0, 9}, {3, 9});
+    assert_error(!lw_zip(affine_dtype(), ARRAYS(numbers)), LW_ERROR_ARGUMENT, "2 fields, not 1");
+    assert_error(!lw_zip(LW_INT8, ARRAYS(numbers)), LW_ERROR_DTYPE, "no struct");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(nothing_runs_until_it_is_needed),
@@ -200,6 +211,7 @@ int main(void) {
         ARRAY_TEST(a_steady_loop_stops_compiling),
         ARRAY_TEST(shared_parts_count_once_towards_the_size_of_a_pass),
         ARRAY_TEST(fields_of_a_pending_struct_fuse),
+        ARRAY_TEST(a_range_and_a_zip_read_no_memory),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -1,0 +1,94 @@
+// How an index that is out of range on the device reaches the reads of what comes from it.
+#include "tests/support/arrays.h"
+
+static lw_array *taken(int32_t index) {
+    return keep(lw_take(INT32S(10, 20, 30), 0, INT32S(0, index, -1)));
+}
+
+#define assert_faulty(array)                                                                       \
+    assert_error(read_status(array) != LW_OK, LW_ERROR_INDEX, "an index was out of range")
+
+static lw_status read_status(lw_array *array) {
+    int64_t bytes = lw_array_size(array) * lw_dtype_size(lw_array_dtype(array));
+    return lw_array_read(array, scratch(bytes, 1), (uint64_t)bytes);
+}
+
+TEST(each_read_of_the_result_reports_it) {
+    assert_items(taken(-3), int32_t, 10, 10, 30);
+    assert_faulty(taken(-4));
+
+    lw_array *bad = taken(3);
+    assert_faulty(bad);
+    assert_faulty(bad);
+}
+
+TEST(what_is_computed_from_it_reports_it_fused_or_not) {
+    lw_array *stored = taken(3);
+    assert_ok(lw_evaluate(ARRAYS(stored)));
+
+    assert_faulty(formula("sum(x + 1)", taken(3), NULL));
+    assert_faulty(formula("sum(x + 1)", stored, NULL));
+    assert_faulty(keep(lw_sort(stored, 0, NULL)));
+    assert_faulty(keep(lw_index(taken(3), 0, 0)));
+}
+
+TEST(an_array_that_shares_its_pass_does_not) {
+    lw_array *bad = taken(3);
+    lw_array *good = taken(1);
+    int64_t launches = counter("launches");
+    assert_ok(lw_evaluate(ARRAYS(bad, good)));
+
+    assert_int_equal(counter("launches"), launches + 1);
+    assert_items(good, int32_t, 10, 20, 30);
+    assert_faulty(bad);
+}
+
+TEST(a_destination_reports_it_until_it_is_all_overwritten) {
+    lw_array *x = INT32S(1, 2, 3);
+    assert_ok(lw_assign(x, taken(3)));
+    assert_faulty(x);
+
+    assert_ok(lw_array_write(keep(lw_index(x, 0, 1)), &(int32_t){7}, sizeof(int32_t)));
+    assert_faulty(x);
+
+    assert_ok(lw_assign(x, taken(1)));
+    assert_items(x, int32_t, 10, 20, 30);
+}
+
+TEST(an_export_reports_it) {
+    uint64_t offset;
+    assert_error(!lw_array_buffer(taken(3), &offset), LW_ERROR_INDEX, "out of range");
+}
+
+static lw_array *sum_of_many(int32_t bad_round) {
+    lw_array *total = INT32S(0, 0, 0);
+    for (int32_t round = 0; round < 100; round++) {
+        assert_ok(lw_assign(total, keep(lw_add(total, taken(round == bad_round ? 3 : 1)))));
+    }
+    return total;
+}
+
+TEST(one_of_many_checks_is_not_lost_when_they_are_merged) {
+    assert_items(sum_of_many(-1), int32_t, 1000, 2000, 3000);
+    assert_faulty(sum_of_many(0));
+    assert_faulty(sum_of_many(99));
+}
+
+// Slots beyond the end of the row hold running totals that lie out of range.
+TEST(the_filling_of_an_edge_tile_raises_nothing) {
+    lw_array *places = keep(lw_cumulative_sum(INT32S(0, 1, 1), 0, NULL));
+    assert_items(keep(lw_take(INT32S(10, 20, 30), 0, places)), int32_t, 10, 20, 30);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(each_read_of_the_result_reports_it),
+        ARRAY_TEST(what_is_computed_from_it_reports_it_fused_or_not),
+        ARRAY_TEST(an_array_that_shares_its_pass_does_not),
+        ARRAY_TEST(a_destination_reports_it_until_it_is_all_overwritten),
+        ARRAY_TEST(an_export_reports_it),
+        ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged),
+        ARRAY_TEST(the_filling_of_an_edge_tile_raises_nothing),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
