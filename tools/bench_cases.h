@@ -6,11 +6,6 @@
 
 enum { MIN_LOG2_SIZE = 12, MAX_LOG2_SIZE = 30, MAX_COLUMNS = 1 << (MAX_LOG2_SIZE / 2) };
 
-enum { BIN_COUNT = 256, CENTRE_COUNT = 64 };
-
-// Half of all products of two uniform numbers are greater.
-#define MEDIAN_PRODUCT 0.1867
-
 // How a case sees its inputs of N items. All extents are powers of two.
 typedef enum form {
     FORM_FLAT,

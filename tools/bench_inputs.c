@@ -22,7 +22,7 @@ static void generate_part(void *argument) {
     for (int64_t i = own.start; i < own.end; i++) {
         int64_t index = own.first + i;
         if (own.which == INPUT_AFFINE) {
-            own.out->floats[2 * i] = (float)(scale_at(index) / scale_at(index - 1));
+            own.out->floats[2 * i] = factor_at(index);
             own.out->floats[2 * i + 1] = (float)y_at(index);
         } else if (own.which == INPUT_X_FLOAT64) {
             own.out->doubles[i] = fine_x_at(index);

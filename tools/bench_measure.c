@@ -64,6 +64,26 @@ lw_status prepare_trials(trial *trials, int count) {
     return LW_OK;
 }
 
+static lw_status read_sample(lw_array *result, double *sample) {
+    union {
+        uint32_t word;
+        int64_t index;
+        double fine;
+        float floats[2];
+    } got;
+    LW_AUTO(lw_array) *flat = lw_reshape(result, 1, (int64_t[]){-1});
+    LW_AUTO(lw_array) *item = lw_index(flat, 0, lw_array_size(flat) * 2 / 3);
+    TRY(lw_array_read(item, &got, bytes_of(item)));
+
+    switch (lw_array_dtype(item)) {
+    case LW_UINT32: *sample = got.word; break;
+    case LW_INT64: *sample = (double)got.index; break;
+    case LW_FLOAT64: *sample = got.fine; break;
+    default: *sample = got.floats[bytes_of(item) / sizeof(float) - 1];
+    }
+    return LW_OK;
+}
+
 lw_status measure_trial(trial *self) {
     const bench_case *chosen = self->chosen;
     measurement *out = &self->measured;
@@ -76,8 +96,10 @@ lw_status measure_trial(trial *self) {
     LW_AUTO(lw_array) *second = NULL;
     LW_AUTO(lw_array) *result = make_call(&work, &second);
     out->bytes = (double)(bytes_of(x) + bytes_of(y) + bytes_of(result) + bytes_of(second));
+    TRY(lw_evaluate(1, &result));
+    TRY(read_sample(second ? second : result, &self->sample));
 
     extents shape = extents_of(chosen->x.form, self->shared->length);
-    if (chosen->judge) return chosen->judge(&(answer){shape.rows, result, second}, &out->error);
-    return check_result(chosen, shape, result, &out->error);
+    if (chosen->judge) return chosen->judge(&(answer){shape.rows, result, second}, &self->error);
+    return check_result(chosen, shape, result, &self->error);
 }

@@ -9,6 +9,11 @@ typedef struct trial {
     const bench_case *chosen;
     inputs *shared;
     measurement measured;
+    double error; // The largest relative one, or infinity for a NaN or a wrong exact result.
+
+    // The item two thirds into the last result, or its last field. By this, another library's
+    // result can be told to be of the same work.
+    double sample;
 } trial;
 
 // Makes the inputs that the trials need, and compiles their kernels on several threads.

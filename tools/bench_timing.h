@@ -7,7 +7,6 @@
 typedef struct measurement {
     double seconds; // Of one run.
     double bytes;   // The fewest that a run must move: its inputs and its result.
-    double error;   // The largest relative one, or infinity for a NaN or a wrong exact result.
 } measurement;
 
 typedef struct job {

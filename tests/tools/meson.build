@@ -1,4 +1,4 @@
-foreach name : ['cli', 'check', 'blur', 'word_count']
+foreach name : ['cli', 'bench', 'check', 'blur', 'word_count']
   program = executable(
     'test_' + name,
     'test_@0@.c'.format(name),
@@ -6,7 +6,7 @@ foreach name : ['cli', 'check', 'blur', 'word_count']
     '../support/files.c',
     dependencies: harness,
   )
-  if name == 'cli'
+  if name in ['cli', 'bench']
     plain_tests += program
   else
     device_tests += program
