@@ -51,9 +51,8 @@ static lw_status add_write(packing *task, lw_array *destination, lw_array *value
 static lw_status add_count(packing *task, lw_array *ranks) {
     int64_t length = ranks->layout.shape[0];
     LW_AUTO(lw_array) *numbers = places_along(task->device, &ranks->layout, 0);
-    LW_AUTO(lw_array) *last = lw_int(length - 1);
     lw_array *count = (length ? lw_empty : lw_zeros)(task->device, LW_INT64, 1, (int64_t[]){1});
-    return add_write(task, count, ranks, lw_subtract(numbers, last), NULL);
+    return add_write(task, count, ranks, lw_flip(numbers, LW_ALL_AXES, NULL), NULL);
 }
 
 static lw_status add_result(packing *task, lw_array *source, lw_array **output) {

@@ -1,5 +1,6 @@
 #include "array/fuse.h"
 
+#include "array/search.h"
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/stream.h"
@@ -9,6 +10,8 @@
 
 // The totals of rows this long cost nothing to keep, and much to compute again.
 enum { SHORTEST_KEPT_ROW = 256 };
+
+enum { LONGEST_UNROLLED_ROW = 16 };
 
 // Layouts here are over the axes of the pass, which a reduce may add to. Their strides beyond their
 // own axes are zero. Those called `items` count a node's items; the others count bytes.
@@ -116,7 +119,7 @@ static bool visit_rows(fusion *f, const view *in, const layout *seen, const valu
     if (!is_stored(f, in->node)) return cut(f, in->node);
 
     operand from = rows_of(in, seen);
-    f->weight++;
+    f->used_weight++;
     *out = note_source(f, in->node,
                        place ? pass_gather(f->pass, &from, *place) : pass_whole(f->pass, &from));
     return true;
@@ -203,13 +206,41 @@ static bool choose_rows(fusion *f, const node *n, const layout *items, const lay
     return true;
 }
 
+// Sets weight aside for all but the first of the items that a reduce would be unrolled over.
+static bool can_unroll(fusion *f, node *n, const layout *items, const layout *row) {
+    int64_t length = layout_size(row);
+    if (length > LONGEST_UNROLLED_ROW || layout_repeats(items)) return false;
+
+    int32_t more = (int32_t)(length - 1) * (1 + exact_weight_locked(n->inputs[0].view.node));
+    if (f->weight + more > MAX_PASS_WEIGHT) return false;
+
+    f->weight += more;
+    return true;
+}
+
+// The operator is called on one slice of the row after another, which makes the reduce a map.
+static bool visit_unrolled(fusion *f, node *n, const layout *first, const layout *row, value *out) {
+    const view *in = &n->inputs[0].view;
+    for (int64_t i = 0; i < layout_size(row); i++) {
+        layout slice = *first;
+        slice.offset += layout_offset_of(row, i) - row->offset;
+
+        value both[2] = {i ? *out : 0};
+        if (!visit_view(f, in->node, in->dtype, &slice, &both[1])) return false;
+        *out = i ? pass_call(f->pass, n->is.calls.op->combine, n->is.dtype, 2, both) : both[1];
+    }
+    return true;
+}
+
 static bool visit_reduce(fusion *f, node *n, layout *items, value *out) {
     const view *in = &n->inputs[0].view;
     layout kept = layout_without(&in->layout, n->is.folded);
     layout row = layout_without(&in->layout, ~n->is.folded | layout_single_axes(&in->layout));
 
     layout seen;
-    if (!look_through(f, items, &kept, &seen) || !choose_rows(f, n, items, &row)) return cut(f, n);
+    if (!look_through(f, items, &kept, &seen)) return cut(f, n);
+    if (!choose_rows(f, n, items, &row))
+        return can_unroll(f, n, items, &row) ? visit_unrolled(f, n, &seen, &row, out) : cut(f, n);
 
     cover_pass(f, &seen);
     for (int32_t axis = 0, next = 0; axis < seen.ndim; axis++)
@@ -307,7 +338,7 @@ static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, v
         }
     }
 
-    f->weight += is_pending_locked(n) ? 1 : n->weight;
+    f->used_weight += is_pending_locked(n) ? 1 : n->weight;
     if (is_stored(f, n)) {
         operand from = operand_of(n->buffer, dtype, seen);
         *out = note_source(f, n, pass_load(f->pass, &from));
@@ -365,8 +396,13 @@ static bool add_write(fusion *f, target *wanted, const layout *items, value resu
     return true;
 }
 
+static int32_t weight_with(const fusion *f, const target *wanted) {
+    return f->used_weight + wanted->source->weight + (wanted->places ? wanted->places->weight : 0);
+}
+
 static bool add_target(fusion *f, target *wanted, const layout *items) {
     value result;
+    f->weight = weight_with(f, wanted);
     f->scatters |= wanted->places != NULL;
     if (!visit_root(f, wanted->source, items, &result)) return false;
     if (wanted->destination) return add_write(f, wanted, items, result);
@@ -379,11 +415,6 @@ static bool is_left(const fusion *f, const target *wanted) {
     return wanted->destination ? !wanted->is_done : !is_stored(f, wanted->source);
 }
 
-static bool has_room(const fusion *f, const target *wanted) {
-    int32_t weight = wanted->source->weight + (wanted->places ? wanted->places->weight : 0);
-    return f->weight + weight <= MAX_PASS_WEIGHT;
-}
-
 bool must_wait(const target *first, const target *wanted) {
     for (const target *each = first; each < wanted && wanted->destination; each++)
         if (!each->is_done && each->destination &&
@@ -394,7 +425,8 @@ bool must_wait(const target *first, const target *wanted) {
 
 // A companion has the root's shape, or that of the items which the root reduces.
 static bool add_companion(fusion *f, target *wanted, const target *root) {
-    if (!is_left(f, wanted) || must_wait(root, wanted) || !has_room(f, wanted) ||
+    if (!is_left(f, wanted) || must_wait(root, wanted) ||
+        weight_with(f, wanted) > MAX_PASS_WEIGHT ||
         stream_of(wanted->source->is.device) != stream_of(root->source->is.device))
         return true;
 
@@ -413,10 +445,10 @@ static void fuse_locked(fusion *f, const request *wanted) {
     layout items = result_items(root);
     f->pass->ndim = f->root_ndim = items.ndim;
     memcpy(f->pass->shape, items.shape, sizeof items.shape);
-    f->weight = f->visit_count = 0;
+    f->used_weight = f->visit_count = 0;
     f->rows_are_last = f->scatters = false;
 
-    if (root->places && !has_room(f, root)) {
+    if (root->places && weight_with(f, root) > MAX_PASS_WEIGHT) {
         cut(f, root->source->weight > root->places->weight ? root->source : root->places);
         return;
     }

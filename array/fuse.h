@@ -10,7 +10,8 @@
 //   3. The first fold chooses the rows, if the view takes none of its results twice, or repeats
 //      them just along rows of the fold's own shape.
 //   4. A fold over the same rows joins. The plan says whether such rows are short enough.
-//   5. What is read at computed places is cut. So is a check of which the view takes only a part,
+//   5. Any other reduce of a few items, each of whose results is taken once, is unrolled.
+//   6. What is read at computed places is cut. So is a check of which the view takes only a part,
 //      since a bad index in the rest must be reported too.
 #ifndef LANEWISE_ARRAY_FUSE_H
 #define LANEWISE_ARRAY_FUSE_H
@@ -70,7 +71,8 @@ typedef struct fusion {
     loaded_node loaded[MAX_PASS_WEIGHT];
 
     const node *root;
-    int32_t weight; // Of all that has been visited.
+    int32_t used_weight; // Of all that has been visited.
+    int32_t weight;      // The most that this can come to with the target at hand.
     int32_t root_ndim;
     bool scatters;      // So no reduce may add axes, along which the scatter would be repeated.
     bool rows_are_last; // The axes that a reduce added to the pass were the last of its input.

@@ -80,12 +80,9 @@ lw_array *gather(const rows *from, lw_array *places) {
     layout shape = from->starts;
     TRY_NULL(layout_join_shape(&shape, &places->layout));
 
-    view inputs[] = {view_of(places),
-                     {from->array->storage->node,
-                      from->array->dtype,
-                      from->starts,
-                      true,
-                      {from->step, from->length}}};
+    if (from->length == 0) return lw_zeros(device, from->array->dtype, shape.ndim, shape.shape);
+
+    view inputs[] = {view_of(places), view_of_rows(from)};
     return defer_on_views(&(operation){NODE_GATHER, from->array->dtype, device}, &shape, &shape, 2,
                           inputs);
 }

@@ -19,6 +19,11 @@ typedef struct rows {
 // The rows along a checked axis of x. In `starts` that axis has extent 1.
 rows rows_along(lw_array *x, int32_t axis);
 
+static inline view view_of_rows(const rows *in) {
+    return (view){
+        in->array->storage->node, in->array->dtype, in->starts, true, {in->step, in->length}};
+}
+
 // int32 if that can count to `length`, and else int64.
 lw_dtype place_dtype(int64_t length);
 

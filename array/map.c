@@ -1,5 +1,6 @@
 #include "array/map.h"
 
+#include "array/gather.h"
 #include "array/types/builtin.h"
 #include "core/dtype.h"
 #include "core/error.h"
@@ -9,12 +10,9 @@ static bool is_whole(const lw_function *function, int32_t i) {
 }
 
 // All the items of a C-contiguous array, as one row.
-static view whole_view(const lw_array *x, int64_t length) {
-    return (view){x->storage->node,
-                  x->dtype,
-                  {.offset = x->layout.offset},
-                  true,
-                  {dtype_of(x->dtype)->size, length}};
+static view whole_view(lw_array *x) {
+    return view_of_rows(&(rows){
+        x, {.offset = x->layout.offset}, dtype_of(x->dtype)->size, layout_size(&x->layout)});
 }
 
 lw_array *map_exactly(lw_device *device, lw_function *function, lw_dtype dtype, int32_t count,
@@ -22,8 +20,7 @@ lw_array *map_exactly(lw_device *device, lw_function *function, lw_dtype dtype, 
     view inputs[LW_MAX_ARITY];
     layout common = {0};
     for (int32_t i = 0; i < count; i++) {
-        const lw_array *x = arguments[i];
-        inputs[i] = is_whole(function, i) ? whole_view(x, layout_size(&x->layout)) : view_of(x);
+        inputs[i] = is_whole(function, i) ? whole_view(arguments[i]) : view_of(arguments[i]);
         TRY_NULL(layout_join_shape(&common, &inputs[i].layout));
     }
 

@@ -59,7 +59,7 @@ static lw_status keep_ends(const segments *in, lw_array *keys, int64_t capacity,
     bool is_flat = in->work.items->layout.ndim == 1;
     LW_AUTO(lw_array) *heads = laid_along(in->heads, in->work.items->layout.ndim, in->axis);
     AUTO_FOLD(lifted);
-    TRY(fold_lift(&in->work, heads, is_flat ? place_dtype(length_of(in)) : LW_BOOL, &lifted));
+    TRY(fold_lift(&in->work, in->axis, heads, &lifted));
 
     LW_AUTO(lw_array) *pairs = lw_scan(lifted.op, lifted.items, in->axis, NULL);
     LW_AUTO(lw_array) *totals = fold_end(&in->work, lw_array_field(pairs, "value"));

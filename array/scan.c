@@ -139,7 +139,7 @@ static lw_array *heads_of(const scan_task *task, lw_array *segments) {
     bool reverse = task->flags & LW_SCAN_REVERSE;
     TRY_NULL(check_keys(segments));
     LW_AUTO(lw_array) *keys = marks_along(task, segments);
-    lw_array *changes = key_changes(keys, task->axis, reverse);
+    lw_array *changes = differs_from_neighbour(keys, task->axis, reverse);
     return task->flags & LW_SCAN_CARRY ? with_edge(changes, task->axis, reverse, false) : changes;
 }
 
@@ -151,7 +151,7 @@ static lw_array *values_of(lw_array *pairs) {
 static lw_array *scan_segments(const scan_task *task, lw_array *segments) {
     LW_AUTO(lw_array) *heads = heads_of(task, segments);
     AUTO_FOLD(lifted);
-    TRY_NULL(fold_lift(task->work, heads, LW_BOOL, &lifted));
+    TRY_NULL(fold_lift(task->work, task->axis, heads, &lifted));
 
     LW_AUTO(lw_array) *no = lw_zeros(heads->device, LW_BOOL, 0, NULL);
     LW_AUTO(lw_array) *starts =

@@ -26,11 +26,15 @@ static int32_t shared_weight(node *n, uint64_t search) {
     return weight;
 }
 
+int32_t exact_weight_locked(node *n) {
+    return shared_weight(n, next_serial());
+}
+
 bool weigh(node *n) {
     graph_lock();
     int32_t weight = 1;
     for (int32_t i = 0; i < n->input_count; i++) weight += n->inputs[i].view.node->weight;
-    if (weight > MAX_PASS_WEIGHT) weight = shared_weight(n, next_serial());
+    if (weight > MAX_PASS_WEIGHT) weight = exact_weight_locked(n);
 
     n->weight = weight;
     graph_unlock();

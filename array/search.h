@@ -8,6 +8,9 @@
 // Sets the weight of a new operation, and says whether one pass has room for it.
 bool weigh(node *n);
 
+// The weight of what a node needs now, with each shared part counted once.
+int32_t exact_weight_locked(node *n);
+
 // The heaviest input of `n` that is pending, or NULL.
 node *heaviest_input(node *n);
 

@@ -26,10 +26,13 @@ lw_array *with_edge(lw_array *marks, int32_t axis, bool at_end, bool to) {
     return (to ? lw_logical_or : lw_logical_and)(taken, changes);
 }
 
-lw_array *key_changes(lw_array *keys, int32_t axis, bool looks_ahead) {
+lw_array *differs_from_neighbour(lw_array *keys, int32_t axis, bool looks_ahead) {
     LW_AUTO(lw_array) *others = neighbours(keys, axis, looks_ahead);
-    lw_array *differs = lw_map(builtin_function(BUILTIN_differs), 2, (lw_array *[]){keys, others});
-    return with_edge(differs, axis, looks_ahead, true);
+    return lw_map(builtin_function(BUILTIN_differs), 2, (lw_array *[]){keys, others});
+}
+
+lw_array *key_changes(lw_array *keys, int32_t axis, bool looks_ahead) {
+    return with_edge(differs_from_neighbour(keys, axis, looks_ahead), axis, looks_ahead, true);
 }
 
 lw_array *checked_offsets(lw_array *offsets, int64_t length) {
@@ -75,7 +78,8 @@ lw_status check_keys(const lw_array *keys) {
                 dtype_of(keys->dtype)->name);
 }
 
-lw_status fold_lift(const fold *plain, lw_array *heads, lw_dtype counted, fold *out) {
+lw_status fold_lift(const fold *plain, int32_t axis, lw_array *heads, fold *out) {
+    lw_dtype counted = place_dtype(plain->items->layout.shape[axis]);
     out->op = heads ? operator_lift(plain->op, counted) : NULL;
     out->items = out->op ? lw_zip(out->op->dtype, 2, (lw_array *[]){plain->items, heads}) : NULL;
     if (!out->items) return fail_earlier();

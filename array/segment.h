@@ -11,8 +11,10 @@ lw_array *neighbours(lw_array *x, int32_t axis, bool looks_ahead);
 // start of `axis` or, with `at_end`, at its end, set to `to`.
 lw_array *with_edge(lw_array *marks, int32_t axis, bool at_end, bool to);
 
-// Whether each number along `axis` differs from the one before it or, with `looks_ahead`, the one
-// after it. The item at that end does. All NaNs count as equal. Evaluates the keys when it runs.
+// Whether each number differs from such a neighbour. All NaNs count as equal.
+lw_array *differs_from_neighbour(lw_array *keys, int32_t axis, bool looks_ahead);
+
+// The same, but true at the end that has no neighbour.
 lw_array *key_changes(lw_array *keys, int32_t axis, bool looks_ahead);
 
 // A caller's offsets into `length` items, as int64. Reads report those that are not in order.
@@ -25,8 +27,7 @@ lw_array *flags_at(lw_array *offsets, int64_t length);
 lw_status check_flags(const lw_array *flags);
 lw_status check_keys(const lw_array *keys);
 
-// The fold of pairs of `plain`'s items and `heads`, which are converted to the type `counted`: see
-// operator_lift.
-lw_status fold_lift(const fold *plain, lw_array *heads, lw_dtype counted, fold *out);
+// The fold along `axis` of pairs of `plain`'s items and the bools `heads`: see operator_lift.
+lw_status fold_lift(const fold *plain, int32_t axis, lw_array *heads, fold *out);
 
 #endif

@@ -58,8 +58,8 @@ static lw_status read_operands(job *own) {
     }
 
     own->values = cast_like(device, asked->values, destination->dtype, &shape);
-    own->destination = (view){NULL, destination->dtype, .has_rows = asked->places,
-                              .row = {asked->to.step, asked->to.length}};
+    own->destination = view_of_rows(&asked->to);
+    own->destination.node = NULL;
     return own->values ? layout_broadcast(&asked->to.starts, &shape, &own->destination.layout)
                        : lw_error_status();
 }

@@ -70,7 +70,7 @@ foreach name, backend : backends
     continue
   endif
 
-  sources = [embed.process(name / 'prelude.h', name / 'raw_prelude.h')]
+  sources = [embed.process(name / 'prelude.h', name / 'raw_prelude.h', 'ptx_prelude.h')]
   foreach source : backend['sources']
     sources += name / source
   endforeach

@@ -35,6 +35,7 @@ static void define_constants(const program *in, text *out) {
     define("RADIX_BITS", __builtin_ctz((unsigned)is->tile.lanes), out);
     define("MAX_PARTS", is->chained ? most_chain_parts(is->tile.lanes) : 0, out);
     define("BINS", is->bins, out);
+    define("BIN_COPIES", is->bin_copies, out);
     define("HAS_PLACES", is->has_places, out);
     define("CAN_FAULT", is->can_fault, out);
     define("WHOLE_PACKS", is->whole_packs, out);
@@ -56,10 +57,10 @@ static void define_members(const program *in, text *out) {
         const instruction *each = &p->instructions[i];
         const char *type = dtype_of(each->dtype)->c_name;
         if (is_fold(each)) text_format(out, " FOLD_MEMORY(%s, memory_%d)", type, i);
-        if (in->variant->tile.rounds > 1 && is_held(in->when, i))
+        if (in->variant->tile.rounds > 1 && is_parked(in->when, i))
             text_format(out, " PARKING(%s, parked%d)", type, i);
         if (each->opcode == OP_SCATTER && in->variant->bins)
-            text_format(out, " %s bins[BINS];", type);
+            text_format(out, " %s bins[(BINS + 1) * BIN_COPIES];", type);
     }
     text_add(out, "\n\n");
 }

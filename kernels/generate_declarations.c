@@ -106,24 +106,7 @@ static void declare_lifted(const pass *p, int32_t i, text *out) {
     text_format(out, "(%s a, %s b) {\n    b.value = b.heads ? b.value : ", pair->c_name,
                 pair->c_name);
     generate_function_name(function->lifted, pair->fields[0].dtype, out);
-    text_format(out, "(a.value, b.value);\n    b.heads %s= a.heads;\n    return b;\n}\n",
-                pair->fields[1].dtype == LW_BOOL ? "|" : "+");
-}
-
-// The built-ins of the pass, in which each lifted function stands as the one that it calls.
-static void declare_builtins(const pass *p, text *out) {
-    pass plain = *p;
-    lw_operator calls[MAX_INSTRUCTIONS];
-    for (int32_t i = 0; i < p->instruction_count; i++) {
-        const lw_function *function = function_called(p, i);
-        if (!function || !function->lifted) continue;
-
-        plain.instructions[i].dtype = calls[i].dtype =
-            dtype_of(p->instructions[i].dtype)->fields[0].dtype;
-        calls[i].combine = function->lifted;
-        plain.callees[i] = (callee){.op = &calls[i]};
-    }
-    generate_builtins(&plain, out);
+    text_add(out, "(a.value, b.value);\n    b.heads += a.heads;\n    return b;\n}\n");
 }
 
 static bool has_float64(const pass *p) {
@@ -146,6 +129,6 @@ void generate_declarations(const pass *p, text *out) {
         if (p->instructions[i].opcode == OP_ZIP) declare_zip(p, i, out);
     }
 
-    declare_builtins(p, out);
+    generate_builtins(p, out);
     for (int32_t i = 0; i < p->instruction_count; i++) declare_lifted(p, i, out);
 }

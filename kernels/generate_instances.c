@@ -20,10 +20,10 @@ static void begin_instance(const pass *p, int32_t i, text *out) {
 }
 
 static void end_instance(text *out) {
-    static const char *const parameters[] = {"T",        "NAME",           "OPERAND",   "PER_ROW",
-                                             "MOVES",    "NEXT",           "ALIGNMENT", "PLACE",
-                                             "COMBINE",  "IDENTITY_WORDS", "COMMUTES",  "EXCLUSIVE",
-                                             "COMBINES", "BITS",           "ATOMIC"};
+    static const char *const parameters[] = {
+        "T",         "NAME",  "OPERAND", "PER_ROW",        "MOVES",     "NEXT",
+        "ALIGNMENT", "PLACE", "COMBINE", "IDENTITY_WORDS", "COMMUTES",  "EXCLUSIVE",
+        "COMBINES",  "BITS",  "ATOMIC",  "COUNTS",         "DENSE_ROWS"};
 
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++)
         text_format(out, "#undef %s\n", parameters[i]);
@@ -76,6 +76,7 @@ static void include_operand(const program *in, int32_t i, text *out) {
     define("PER_ROW", in->variant->per_row[use->subject], out);
     define("MOVES", access->moves, out);
     define("NEXT", access->direction * unit, out);
+    define("DENSE_ROWS", access->has_dense_rows, out);
     define("ALIGNMENT", access->alignment, out);
     text_add(out, operand_text);
 
@@ -117,6 +118,7 @@ static void include_fold(const program *in, int32_t i, text *out) {
     begin_instance(in->pass, i, out);
     include_operator(op, out);
     define("COMMUTES", op->commutes, out);
+    define("COUNTS", counts_bools(in->pass, i), out);
     define("EXCLUSIVE", fold->exclusive, out);
 
     text_add(out, group_text);

@@ -305,12 +305,25 @@ static void define_run_tile(const program *in, text *out) {
 static void define_parking(const program *in, const char *name, bool is_parking, text *out) {
     text_format(out, "\nLW_FUNCTION void %s(const tile *t, values *v, int step) {\n", name);
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
-        if (!is_held(in->when, i)) continue;
+        if (!is_parked(in->when, i)) continue;
 
-        text_format(out, is_parking ? "    EACH(i, SLOTS) t->shared->parked%d[parked_at(t, step, i)] = v->v%d[i];\n"
-                                    : "    EACH(i, SLOTS) v->v%d[i] = t->shared->parked%d[parked_at(t, step, i)];\n", i, i);
+        text_format(
+            out,
+            is_parking
+                ? "    EACH(i, SLOTS) t->shared->parked%d[parked_at(t, step, i)] = v->v%d[i];\n"
+                : "    EACH(i, SLOTS) v->v%d[i] = t->shared->parked%d[parked_at(t, step, i)];\n",
+            i, i);
     }
     text_add(out, "}\n");
+}
+
+static void define_replay(const program *in, text *out) {
+    const part here = {in->pass, in->when, 0, PER_ITEM};
+
+    text_add(out, "\nLW_FUNCTION void replay(const tile *t, values *v) {\n    EACH(i, SLOTS) {\n");
+    for (int32_t i = 0; i < in->pass->instruction_count; i++)
+        if (in->when->is_replayed[i]) add_in_loop(&here, i, out);
+    text_add(out, "    }\n}\n");
 }
 
 // A chained pass has a stage before its one scan, and a stage after it.
@@ -319,6 +332,7 @@ static void define_rounds(const program *in, text *out) {
 
     define_parking(in, "park", true, out);
     define_parking(in, "unpark", false, out);
+    define_replay(in, out);
     text_add(out, "\nLW_FUNCTION void before_scan(const tile *t, values *v) {\n");
     call_part(in, 0, PER_ITEM, out);
     text_add(out, "}\n\nLW_FUNCTION void between_stages(const tile *t, values *v) {\n");

@@ -49,6 +49,15 @@ int64_t layout_size(const layout *in) {
     return size;
 }
 
+int64_t layout_offset_of(const layout *in, int64_t number) {
+    int64_t offset = in->offset;
+    for (int32_t axis = in->ndim - 1; axis >= 0; axis--) {
+        offset += number % in->shape[axis] * in->strides[axis];
+        number /= in->shape[axis];
+    }
+    return offset;
+}
+
 bool layout_is_contiguous(const layout *in, int64_t item_size) {
     int64_t stride = item_size;
     for (int32_t axis = in->ndim - 1; axis >= 0; axis--) {

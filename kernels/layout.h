@@ -38,6 +38,10 @@ shape_text shape_text_of(int32_t ndim, const int64_t *shape);
 lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t item_size, layout *out);
 
 int64_t layout_size(const layout *in);
+
+// The offset of the item that has `number` in C order.
+int64_t layout_offset_of(const layout *in, int64_t number);
+
 bool layout_is_contiguous(const layout *in, int64_t item_size);
 
 // Whether the items lie side by side, each once, with the axes in any order and direction.

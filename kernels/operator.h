@@ -24,7 +24,7 @@ struct lw_operator {
 lw_operator *operator_create(lw_function *combine, lw_dtype dtype, const void *identity,
                              bool commutes);
 
-// The operator over structs of `value`, an item of `op`, and `heads`, a bool or an integer that
+// The operator over structs of `value`, an item of `op`, and `heads`, an integer that
 // counts the segments which have begun. It combines the values from the latest head on.
 lw_operator *operator_lift(const lw_operator *op, lw_dtype heads);
 

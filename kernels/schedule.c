@@ -1,5 +1,7 @@
 #include "kernels/schedule.h"
 
+#include "core/dtype.h"
+
 static level operand_level(const pass *p, const operand *of) {
     if (!p->folded) return PER_ITEM;
 
@@ -77,11 +79,50 @@ static void find_escapes(const pass *p, schedule *out) {
     }
 }
 
+// A scan whose operator commutes takes its items for the second time when it scans them.
+static bool is_cheap(const pass *p, int32_t i) {
+    const lw_function *function = p->callees[i].function;
+    switch (p->instructions[i].opcode) {
+    case OP_SCAN: return p->callees[i].op->commutes;
+    case OP_CALL:
+        return is_builtin(function) &&
+               (function->rule == COPY || function->rule == TEST || function->rule == ORDER_TEST ||
+                function->rule == LOGICAL || function->rule == CHOICE);
+    default: return false;
+    }
+}
+
+static void find_replays(const pass *p, schedule *out) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        bool can_replay = out->scan_count == 1 && out->stages[i] == 0 &&
+                          out->levels[i] == PER_ITEM && is_cheap(p, i);
+        for (int k = 0; k < in->count && can_replay; k++) {
+            value input = in->inputs[k];
+            can_replay =
+                out->levels[input] != PER_ITEM || out->escapes[input] || out->is_replayed[input];
+        }
+        out->is_replayed[i] = can_replay;
+    }
+}
+
+bool counts_bools(const pass *p, int32_t i) {
+    const instruction *in = &p->instructions[i];
+    if (in->opcode != OP_SCAN || !is_integer(in->dtype) ||
+        p->callees[i].op->combine != builtin_function(BUILTIN_add))
+        return false;
+
+    value cast = in->inputs[0];
+    return p->callees[cast].function == builtin_function(BUILTIN_copy) &&
+           p->instructions[p->instructions[cast].inputs[0]].dtype == LW_BOOL;
+}
+
 void schedule_pass(const pass *p, schedule *out) {
     out->last_item_stage = out->reduce_count = out->scan_count = 0;
     schedule_early(p, out);
     schedule_late(p, out);
     find_escapes(p, out);
+    find_replays(p, out);
 
     out->needs_whole_rows =
         out->scan_count > 1 || (out->reduce_count > 0 && out->last_item_stage > 0);

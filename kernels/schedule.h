@@ -14,6 +14,10 @@ typedef struct schedule {
     uint8_t stages[MAX_INSTRUCTIONS]; // A fold's result is there from the stage after its own.
     bool escapes[MAX_INSTRUCTIONS];   // The result is used in another stage or at another level.
 
+    // Of what a scan's own stage computes: it follows cheaply from what is held beyond the scan
+    // anyway, so it need not wait in local memory too.
+    bool is_replayed[MAX_INSTRUCTIONS];
+
     int32_t last_item_stage; // The stage after it has only rows.
     int32_t reduce_count;
     int32_t scan_count;
@@ -26,6 +30,13 @@ void schedule_pass(const pass *p, schedule *out);
 static inline bool is_held(const schedule *when, int32_t i) {
     return when->levels[i] == PER_ITEM && when->escapes[i];
 }
+
+static inline bool is_parked(const schedule *when, int32_t i) {
+    return is_held(when, i) && when->stages[i] == 0 && !when->is_replayed[i];
+}
+
+// Whether an instruction is a running count of the items that are true, which lanes can vote on.
+bool counts_bools(const pass *p, int32_t i);
 
 // The level at which an instruction reads input number `which`.
 level reading_level(const pass *p, const schedule *when, value reader, int which);

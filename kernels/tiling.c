@@ -22,6 +22,7 @@ typedef struct problem {
     const lw_capabilities *device;
     const tuning *tuned;
 
+    bool spreads;          // Neighbouring items go to neighbouring lanes, not into packs.
     int64_t widest_access; // The largest item that is loaded or stored at each position.
     int64_t held_bytes;    // What a lane must hold for each item.
     int64_t parked_bytes;  // The part of that which waits during a scan.
@@ -70,17 +71,27 @@ static void measure(problem *task) {
         widest = most(widest, size);
         if (is_fold(in)) task->fold_bytes += size;
         if (in->opcode == OP_REDUCE ? !task->pass->callees[i].op->commutes
-                                    : per_item && task->when->escapes[i])
+                                    : is_held(task->when, i) && !task->when->is_replayed[i])
             waiting += size;
+        if (is_parked(task->when, i)) task->parked_bytes += size;
         if (per_item && (in->opcode == OP_LOAD || in->opcode == OP_GATHER)) loaded += size;
         if (per_item && (in->opcode == OP_LOAD || in->opcode == OP_STORE))
             task->widest_access = most(task->widest_access, size);
     }
 
-    task->parked_bytes = waiting;
     if (waiting > 0 && loaded > waiting) waiting += (loaded - waiting) * 3 / 4;
     if (task->widest_access == 0) task->widest_access = widest;
     task->held_bytes = most(most(task->widest_access, waiting), most(loaded / 2, widest / 4));
+}
+
+// The stores of a scatter fall on fewer cache lines when each takes the lanes' items in order. But
+// a scan then crosses lanes for every item, which only votes are quick enough for.
+static bool should_spread(const problem *task, int32_t bins) {
+    const pass *p = task->pass;
+    int32_t scan = find_opcode(p, OP_SCAN);
+    if (!task->device->gpu || bins || find_opcode(p, OP_SCATTER) < 0) return false;
+
+    return scan < 0 || (counts_bools(p, scan) && task->device->shuffle_lanes);
 }
 
 // A pack stays within the last axis. Only where that is a whole role may its end cut a pack, and a
@@ -133,6 +144,10 @@ static tile_shape shape_tile(const problem *task, tile_kind kind, int64_t lanes,
 
     int64_t pack = fitting_pack(task, power_below(least(slots, pack_bytes / task->widest_access)));
     int64_t packs = most(1, task->device->gpu ? least(slots / pack, most_packs) : slots / pack);
+    if (task->spreads) {
+        packs = most(1, packs / 2) * least(pack, pack_bytes / REGISTER_BYTES); // Places take room.
+        pack = 1;
+    }
 
     tile_shape tile = {(int32_t)pack, (int32_t)lanes, (int32_t)packs, 1, (int32_t)size.warps};
     if (kind == CHAIN_TILE) {
@@ -240,9 +255,20 @@ static int32_t choose_bins(const problem *task) {
 
     int64_t bins = FEWEST_BINS;
     while (bins < needed) bins *= BIN_GROWTH;
-    bool fits = bins * dtype_of(to->dtype)->size < (int64_t)task->device->local_memory_bytes;
+    bool fits = (bins + 2) * dtype_of(to->dtype)->size < (int64_t)task->device->local_memory_bytes;
     bool pays = task->space->extents[ALONG] >= bins * BIN_GROWTH;
     return fits && pays ? (int32_t)bins : 0;
+}
+
+// Lanes that have copies of their own do not wait for each other's banks.
+static int32_t choose_bin_copies(const problem *task, int32_t bins) {
+    if (bins == 0) return 0;
+
+    const instruction *scatter = &task->pass->instructions[task->pass->instruction_count - 1];
+    int64_t room =
+        least((int64_t)task->tuned->bin_bytes, (int64_t)task->device->local_memory_bytes / 4 * 3);
+    return (int32_t)least(power_below(room / bins / dtype_of(scatter->dtype)->size),
+                          (int64_t)task->tuned->lanes);
 }
 
 tiling tiling_choose(const pass *p, const schedule *when, const space *in,
@@ -251,6 +277,9 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
     measure(&task);
 
     tiling out = {.space = *in, .bins = choose_bins(&task)};
+    out.bin_copies = choose_bin_copies(&task, out.bins);
+    task.spreads = should_spread(&task, out.bins);
+
     tile_kind kind = when->scan_count                 ? SCAN_TILE
                      : when->reduce_count || out.bins ? REDUCE_TILE
                                                       : MAP_TILE;

@@ -25,6 +25,7 @@ typedef struct tiling {
     int64_t chunks; // In a row. A fold of several is chained, or else must be split.
     bool chained;
     int32_t bins; // The items of local memory in which a group gathers its scatter; 0 for none.
+    int32_t bin_copies;
 } tiling;
 
 // `p` has been arranged into `in`. A pass that needs whole rows can run only if it gets one chunk.

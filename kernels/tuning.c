@@ -33,7 +33,7 @@ static const tuning cpu = {
               [SCAN_TILE] = {8, 4, 32},                                                            \
               [LARGE_TILE] = {16, 16, 32},                                                         \
               [CHAIN_TILE] = {8, 11, 32, 2}},                                                      \
-    .crossed_row = 32, .walk = 64, .groups_per_unit = 32, .window = 2
+    .crossed_row = 32, .walk = 64, .groups_per_unit = 32, .bin_bytes = 8 << 10, .window = 2
 
 static const tuning gpus[] = {
     {"sm_90", GPU_TILES, .prefetch_bytes = 8 << 20, .signal_spacing = 16},
@@ -87,6 +87,7 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"walk", &out->walk}, {2, 4096}},
         {{"groups_per_unit", &out->groups_per_unit}, {0, 4096}},
         {{"prefetch_bytes", &out->prefetch_bytes}, {0, 1 << 30}},
+        {{"bin_bytes", &out->bin_bytes}, {0, 1 << 20}},
         {{"window", &out->window}, {0, MAX_WINDOW}},
         {{"signal_spacing", &out->signal_spacing}, {0, 64}},
         {{"wide_index", &out->wide_index}, {0, 1}},

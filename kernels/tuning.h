@@ -37,6 +37,7 @@ typedef struct tuning {
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
     uint64_t prefetch_bytes;  // How far a scan looks ahead, over all its inputs.
+    uint64_t bin_bytes;       // The local memory that copies of a scatter's bins may fill.
     uint64_t window;          // See kernels/device/chain.h.
     uint64_t signal_spacing;  // The fewest signals from one node of a chain's tree to the next.
     uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.

@@ -36,7 +36,7 @@ static int64_t proved_alignment(const pass *p, const operand *of, int64_t width)
 
 // A CPU's compiler needs only the direction to vectorise.
 static access_class classify(const pass *p, const operand *of, int64_t width, bool in_words) {
-    access_class out = {0};
+    access_class out = {.has_dense_rows = of->row.step == dtype_of(of->dtype)->size};
     for (int32_t axis = 0; axis < p->ndim; axis++)
         if (of->strides[axis] != 0) out.moves |= (uint32_t)only_axis(axis);
 
@@ -70,6 +70,7 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
 
     memset(out, 0, offsetof(variant, accesses));
     out->tile = *tile;
+    out->bin_copies = tiled->bin_copies;
     out->bins = tiled->bins;
     for (role each = 0; each < ROLE_COUNT; each++)
         out->axes[each] = (uint8_t)tiled->space.axes[each];

@@ -7,14 +7,15 @@
 // How an operand's items arrive: see kernels/device/access.h. It never changes a result.
 typedef struct access_class {
     uint32_t moves;
-    int16_t direction;
+    int8_t direction;
+    bool has_dense_rows;
     int16_t alignment;
 } access_class;
 
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
 typedef struct variant {
     tile_shape tile;
-    int32_t bins;
+    int32_t bins, bin_copies;
     uint8_t axes[ROLE_COUNT];
     uint8_t operand_count;
     bool gpu, shuffles, walks, chained;

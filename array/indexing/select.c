@@ -67,7 +67,7 @@ static lw_array *partition(lw_array *x, int32_t axis, lw_array *mask, lw_array *
     return lw_array_retain(result);
 }
 
-lw_array *lw_partition(lw_array *x, int32_t axis, lw_array *mask, lw_array **count) {
+lw_array *lw_partition_by_mask(lw_array *x, int32_t axis, lw_array *mask, lw_array **count) {
     ENTER();
     LW_AUTO(lw_array) *total = NULL;
     lw_array *parted = AS_ONE_CALL(partition(x, axis, mask, &total));

@@ -4,6 +4,7 @@
 #include "backends/plugin.h"
 
 #include "prelude.text.h"
+#include "ptx_prelude.text.h"
 #include "raw_prelude.text.h"
 
 #include <stdatomic.h>
@@ -231,8 +232,9 @@ static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
 }
 
 void programs_add_slots(lw_driver *table) {
-    static char prelude[sizeof prelude_text + sizeof raw_prelude_text];
-    if (!prelude[0]) stpcpy(stpcpy(prelude, prelude_text), raw_prelude_text);
+    static char prelude[sizeof prelude_text + sizeof ptx_prelude_text + sizeof raw_prelude_text];
+    if (!prelude[0])
+        stpcpy(stpcpy(stpcpy(prelude, prelude_text), ptx_prelude_text), raw_prelude_text);
 
     table->prelude = prelude;
     table->compile = compile;

@@ -37,61 +37,7 @@ typedef ulong uint64_t;
 #define lw_atomic_increment(counter) atomic_inc(counter)
 #define lw_atomic_store(counter, value) atomic_xchg(counter, value)
 
-#ifdef LW_PTX
-
-#define lw_signal_load(signal) (*(volatile __global uint64_t *)(signal))
-#define lw_signal_store(signal, value) (*(volatile __global uint64_t *)(signal) = (value))
-
-LW_FUNCTION uint32_t lw_shuffle(uint32_t word, uint32_t lane) {
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(lane));
-    return word;
-}
-
-LW_FUNCTION void lw_prefetch(__global const char *address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
-LW_FUNCTION uint32_t lw_ballot(uint32_t condition) {
-    asm volatile("{ .reg .pred holds; setp.ne.u32 holds, %0, 0;"
-                 "  vote.sync.ballot.b32 %0, holds, -1; }"
-                 : "+r"(condition));
-    return condition;
-}
-
-LW_FUNCTION void lw_warp_barrier(void) {
-    asm volatile("bar.warp.sync -1;" ::: "memory");
-}
-
-// The lanes whose lowest byte equals this lane's. A vote for each bit is quicker than `match`.
-LW_FUNCTION uint32_t lw_match_byte(uint32_t byte) {
-    uint32_t peers = ~0U;
-    LW_UNROLL for (uint32_t bit = 1; bit < 256; bit *= 2) {
-        uint32_t alike;
-        asm volatile("{ .reg .pred is_set; setp.ne.u32 is_set, %1, 0;"
-                     "  vote.sync.ballot.b32 %0, is_set, -1; @!is_set not.b32 %0, %0; }"
-                     : "=r"(alike)
-                     : "r"(byte & bit));
-        peers &= alike;
-    }
-    return peers;
-}
-
-LW_FUNCTION float lw_widen_half(uint16_t bits) {
-    float wide;
-    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(bits));
-    return wide;
-}
-
-LW_FUNCTION uint16_t lw_narrow_to_half(float wide) {
-    uint16_t bits;
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(wide));
-    return bits;
-}
-
-#define LW_HALF_TO_FLOAT lw_widen_half
-#define LW_FLOAT_TO_HALF lw_narrow_to_half
-
-#else
+#ifndef LW_PTX
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable

@@ -10,7 +10,7 @@ LW_API lw_array *lw_filter(lw_array *x, int32_t axis, lw_array *mask, int64_t ca
 
 // The same items and then the others, both in their order. `count` is that of the first kind.
 // It never waits.
-LW_API lw_array *lw_partition(lw_array *x, int32_t axis, lw_array *mask, lw_array **count);
+LW_API lw_array *lw_partition_by_mask(lw_array *x, int32_t axis, lw_array *mask, lw_array **count);
 
 // Where the numbers of x, which is not 0-d, are not zero, in C order. The result is int64, and has
 // a row for each axis of x with the indices along it.

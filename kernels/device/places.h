@@ -1,5 +1,6 @@
 // An operand whose items each start a row, in which a gather or a scatter names a place. Follows
-// operand.h, and also takes PLACE, the type of the places. Only those within the row are touched.
+// operand.h, and also takes PLACE, the type of the places, and DENSE_ROWS: the items of a row lie
+// side by side. Only places within the row are touched.
 
 LW_FUNCTION bool NAME(is_in_reach)(const tile *t, PLACE place) {
     uint64_t length = (uint64_t)t->arguments->rows[OPERAND].length;
@@ -8,17 +9,24 @@ LW_FUNCTION bool NAME(is_in_reach)(const tile *t, PLACE place) {
     return (uint64_t)(int64_t)place < length;
 }
 
-LW_FUNCTION index_t NAME(distance_to)(const tile *t, int slot, PLACE place, const bool whole) {
-    return NAME(distance_in_pack)(t, slot / WIDTH, slot % WIDTH, whole) +
-           (index_t)place * (index_t)t->arguments->rows[OPERAND].step;
+// From the operand's first item. For a place that is out of reach it wraps, and is not used.
+LW_FUNCTION int64_t NAME(distance_to)(const tile *t, int slot, PLACE place, const bool whole) {
+    int64_t start = NAME(distance_in_pack)(t, slot / WIDTH, slot % WIDTH, whole);
+    int64_t step = DENSE_ROWS ? (index_t)sizeof(T) : (index_t)t->arguments->rows[OPERAND].step;
+    if (sizeof(PLACE) == 4 && sizeof(index_t) == 4) return start + place * step;
+
+    return (int64_t)((uint64_t)start + (uint64_t)place * (uint64_t)step);
 }
 
+// Reads the row's first item rather than branch. A gather's rows are not empty.
 LW_FUNCTION T NAME(gather)(const tile *t, int slot, PLACE place, const bool whole) {
     union {
         uint32_t word[(sizeof(T) + 3) / 4];
         T item;
     } zero = {{0}};
-    if (!NAME(is_in_reach)(t, place)) return zero.item;
+    bool is_there = NAME(is_in_reach)(t, place);
 
-    return *(LW_GLOBAL T *)(NAME(first)(t) + NAME(distance_to)(t, slot, place, whole));
+    T item =
+        *(LW_GLOBAL T *)(NAME(first)(t) + NAME(distance_to)(t, slot, is_there ? place : 0, whole));
+    return is_there ? item : zero.item;
 }

@@ -1,5 +1,5 @@
 // Scans the rows of one tile in the registers that hold them. Follows group.h, and chain.h if the
-// tiles are CHAINED; also takes COMMUTES and EXCLUSIVE.
+// tiles are CHAINED; also takes COMMUTES, EXCLUSIVE and COUNTS: it sums items that are 0 or 1.
 //
 // Each warp scans its own part. Then all that lies before the warp, in this tile and in earlier
 // ones, is folded into one prefix for each row, and put in front of every item.
@@ -15,6 +15,15 @@ LW_FUNCTION T NAME(lane_scan)(const tile *t, T value) {
 
 // Continues the warp's `total` of a row through one run of PACK_ALONG scanned items in each lane.
 LW_FUNCTION void NAME(continue_row)(const tile *t, T *run, T *total) {
+#if COUNTS && SHUFFLES
+    if (PACK_ALONG == 1 && LANES_ALONG == LANES) {
+        uint32_t ones = lw_ballot(*run != 0);
+        *run = COMBINE(*total, (T)lw_popcount(ones & ((EXCLUSIVE ? 1U : 2U) << t->lane) - 1));
+        *total = COMBINE(*total, (T)lw_popcount(ones));
+        return;
+    }
+#endif
+
     T before = *total;
     T through = NAME(lane_scan)(t, run[PACK_ALONG - 1]);
     if (LANES_ALONG > 1) {

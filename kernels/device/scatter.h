@@ -3,6 +3,7 @@
 //
 // With BINS, a group combines its items in local memory, and adds each bin that it has changed to
 // the destination at its end. The bins stand for the items from the destination's first one on.
+// Each has BIN_COPIES, which the lanes share out. One more takes the items that have no place.
 
 #if COMBINES
 
@@ -35,44 +36,60 @@ DEFINE_COMBINE_INTO(combine_into_bin, LW_LOCAL)
 
 #endif
 
-LW_FUNCTION void NAME(put)(const tile *t, index_t distance, T item) {
+LW_FUNCTION void NAME(put)(const tile *t, bool is_kept, int64_t distance, T item) {
 #if BINS
-    LW_LOCAL T *bin = t->shared->bins + (uint32_t)distance / sizeof(T);
+    LW_LOCAL char *own = (LW_LOCAL char *)(t->shared->bins + t->lane % BIN_COPIES);
+    uint32_t offset = is_kept ? (uint32_t)distance : BINS * (uint32_t)sizeof(T);
+    LW_LOCAL T *bin = (LW_LOCAL T *)(own + offset * BIN_COPIES);
     if (GROUP_SIZE == 1)
         *bin = COMBINE(*bin, item);
     else
         NAME(combine_into_bin)(bin, item);
 #elif COMBINES
-    NAME(combine_into_memory)((LW_GLOBAL T *)(NAME(first)(t) + distance), item);
+    if (is_kept) NAME(combine_into_memory)((LW_GLOBAL T *)(NAME(first)(t) + distance), item);
 #else
-    *(LW_GLOBAL T *)(NAME(first)(t) + distance) = item;
+    if (is_kept) *(LW_GLOBAL T *)(NAME(first)(t) + distance) = item;
 #endif
+}
+
+// Few items reach a row of one, such as a count, so it pays to ask first whether any does.
+LW_FUNCTION bool NAME(may_reach)(const tile *t, const PLACE *places) {
+    if (BINS || t->arguments->rows[OPERAND].length > 1) return true;
+
+    bool is_reached = false;
+    EACH (i, SLOTS) is_reached |= places[i] == 0;
+    return is_reached;
 }
 
 LW_FUNCTION void NAME(scatter)(const tile *t, const T *items, const PLACE *places,
                                const bool whole) {
+    if (!NAME(may_reach)(t, places)) return;
+
     EACH (i, SLOTS) {
-        if (NAME(is_in_reach)(t, places[i]) && (whole || is_one_of_items(t, i)))
-            NAME(put)(t, NAME(distance_to)(t, i, places[i], whole), items[i]);
+        bool is_kept = NAME(is_in_reach)(t, places[i]) & (whole || is_one_of_items(t, i));
+        NAME(put)(t, is_kept, NAME(distance_to)(t, i, places[i], whole), items[i]);
     }
 }
 
 #if BINS
 
 LW_FUNCTION void clear_bins(const tile *t) {
-    for (uint32_t i = t->item; i < BINS; i += GROUP_SIZE) t->shared->bins[i] = NAME(identity)();
+    for (uint32_t i = t->item; i < (BINS + 1) * BIN_COPIES; i += GROUP_SIZE)
+        t->shared->bins[i] = NAME(identity)();
     lw_barrier();
 }
 
 LW_FUNCTION void empty_bins(const tile *t) {
-    NAME(either) bin, identity;
+    NAME(either) total, identity;
     identity.value = NAME(identity)();
 
     lw_barrier();
     for (uint32_t i = t->item; i < BINS; i += GROUP_SIZE) {
-        bin.value = t->shared->bins[i];
-        if (bin.bits != identity.bits)
-            NAME(combine_into_memory)((LW_GLOBAL T *)NAME(first)(t) + i, bin.value);
+        LW_LOCAL const T *copies = t->shared->bins + i * BIN_COPIES;
+        total = identity;
+        EACH (k, BIN_COPIES) total.value = COMBINE(total.value, copies[(i + k) % BIN_COPIES]);
+        if (total.bits != identity.bits)
+            NAME(combine_into_memory)((LW_GLOBAL T *)NAME(first)(t) + i, total.value);
     }
 }
 

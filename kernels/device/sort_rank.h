@@ -43,7 +43,7 @@ LW_FUNCTION uint32_t peers_of(LW_LOCAL ranking *ranks, uint32_t digit) {
 #endif
 
 LW_FUNCTION void clear_counters(LW_LOCAL ranking *ranks) {
-    SHARE_OUT(digit, DIGITS) {
+    SHARE_OUT (digit, DIGITS) {
         EACH (warp, WARPS) ranks->counters[warp][digit] = 0;
     }
 }
@@ -55,7 +55,7 @@ LW_FUNCTION void count_digit(LW_LOCAL ranking *ranks, uint32_t digit) {
 // An item may then read the totals of the digits that it is dealt.
 LW_FUNCTION void total_digits(LW_LOCAL ranking *ranks) {
     group_barrier();
-    SHARE_OUT(digit, DIGITS) {
+    SHARE_OUT (digit, DIGITS) {
         uint32_t total = 0;
         EACH (warp, WARPS) total += ranks->counters[warp][digit];
         ranks->totals[digit] = (uint16_t)total;
@@ -64,7 +64,7 @@ LW_FUNCTION void total_digits(LW_LOCAL ranking *ranks) {
 
 LW_FUNCTION void find_starts(LW_LOCAL ranking *ranks) {
     group_barrier();
-    SHARE_OUT(band, BANDS) {
+    SHARE_OUT (band, BANDS) {
         uint32_t start = 0;
         EACH (i, BAND) {
             ranks->starts[band * BAND + i] = (uint16_t)start;
@@ -74,7 +74,7 @@ LW_FUNCTION void find_starts(LW_LOCAL ranking *ranks) {
     }
 
     group_barrier();
-    SHARE_OUT(digit, DIGITS) {
+    SHARE_OUT (digit, DIGITS) {
         uint32_t start = ranks->starts[digit];
         EACH (band, BANDS - 1) start += band < digit / BAND ? ranks->band_totals[band] : 0;
         ranks->starts[digit] = (uint16_t)start;

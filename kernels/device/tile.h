@@ -129,9 +129,10 @@ LW_FUNCTION position slot_position(const tile *t, position corner, int slot) {
     return moved(first, (uint32_t)slot / PACK * (PACK * LANES) + (uint32_t)slot % PACK);
 }
 
-// Packs of neighbouring lanes lie side by side in PARKING.
+// Runs of neighbouring lanes lie side by side in PARKING, and move with one access each.
 LW_FUNCTION uint32_t parked_at(const tile *t, int step, int slot) {
-    return ((step * PACKS + slot / PACK) * GROUP_SIZE + t->item) * PACK + slot % PACK;
+    const int run = PACK == 1 && SLOTS % 4 == 0 ? 4 : PACK;
+    return ((step * SLOTS + slot) / run * GROUP_SIZE + t->item) * run + slot % run;
 }
 
 // Which of the tile's TILE_ROWS rows the lane's `row` is.

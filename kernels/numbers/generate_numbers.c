@@ -24,15 +24,21 @@ static void note_call(const pass *p, int32_t i, needs *all) {
     const instruction *in = &p->instructions[i];
     const callee *calls = &p->callees[i];
     const lw_function *function = calls->op ? calls->op->combine : calls->function;
-    if (!function || function->snippet || function->rule == CHOICE) return;
+    if (!function) return;
 
     lw_dtype taken = calls->op ? calls->op->dtype : p->instructions[in->inputs[0]].dtype;
-    if (taken >= END_OF_NUMBERS) return;
+    lw_dtype result = in->dtype;
+    if (function->lifted) {
+        function = function->lifted;
+        taken = result = dtype_of(taken)->fields[0].dtype;
+    }
+    if (function->snippet || function->rule == CHOICE || taken >= END_OF_NUMBERS) return;
 
+    all[taken].is_used = true;
     if (function->rule == COPY)
-        all[taken].is_cast_to[in->dtype] = true;
+        all[taken].is_cast_to[result] = true;
     else
-        all[taken].results[function->fingerprint] = calls->op ? taken : in->dtype;
+        all[taken].results[function->fingerprint] = result;
 }
 
 static void note_needs(const pass *p, needs *all) {

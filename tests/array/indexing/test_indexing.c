@@ -49,8 +49,8 @@ TEST(a_partition_keeps_the_order_of_both_parts) {
         if (!mask[i]) expected[next++] = (int32_t)i;
 
     lw_array *count;
-    lw_array *parted =
-        keep(lw_partition(counting(SHAPE(COUNT)), 0, vector_of(LW_BOOL, COUNT, mask), &count));
+    lw_array *parted = keep(
+        lw_partition_by_mask(counting(SHAPE(COUNT)), 0, vector_of(LW_BOOL, COUNT, mask), &count));
     assert_items(keep(count), int64_t, kept);
     assert_items_at(parted, expected, COUNT * sizeof *expected);
 }

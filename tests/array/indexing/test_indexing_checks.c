@@ -60,7 +60,8 @@ TEST(a_selection_checks_its_mask_and_then_gives_no_count) {
     lw_array *count = matrix();
     assert_error(!lw_filter(matrix(), 0, BOOLS(1, 0, 1), LW_FIT, &count), LW_ERROR_SHAPE, "(3,)");
     assert_null(count);
-    assert_error(!lw_partition(matrix(), 0, INT32S(1, 0), NULL), LW_ERROR_DTYPE, "must be bool");
+    assert_error(!lw_partition_by_mask(matrix(), 0, INT32S(1, 0), NULL), LW_ERROR_DTYPE,
+                 "must be bool");
     assert_error(!lw_nonzero(keep(lw_index(INT32S(1), 0, 0)), 1, NULL), LW_ERROR_SHAPE, "0-d");
 }
 
@@ -70,7 +71,7 @@ TEST(a_null_handle_keeps_the_earlier_error) {
     assert_error(!lw_take(x, 0, NULL), LW_ERROR_INDEX, "77");
     assert_error(!lw_get(x, AT(BY(NULL))), LW_ERROR_INDEX, "77");
     assert_error(lw_set(x, 0, NULL, x, COMBINING(NULL)), LW_ERROR_INDEX, "77");
-    assert_error(!lw_partition(x, 0, NULL, NULL), LW_ERROR_INDEX, "77");
+    assert_error(!lw_partition_by_mask(x, 0, NULL, NULL), LW_ERROR_INDEX, "77");
     assert_error(!lw_nonzero(NULL, LW_FIT, NULL), LW_ERROR_INDEX, "77");
 }
 

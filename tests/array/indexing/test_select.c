@@ -18,14 +18,14 @@ TEST(a_capacity_drops_or_pads_and_the_count_stays_true) {
 
 TEST(a_partition_moves_whole_rows) {
     lw_array *count;
-    lw_array *parted = keep(lw_partition(counting(SHAPE(3, 2)), 0, BOOLS(0, 1, 0), &count));
+    lw_array *parted = keep(lw_partition_by_mask(counting(SHAPE(3, 2)), 0, BOOLS(0, 1, 0), &count));
     assert_items(parted, int32_t, 2, 3, 0, 1, 4, 5);
     assert_items(keep(count), int64_t, 1);
 }
 
 TEST(nothing_is_selected_from_no_items) {
     lw_array *count;
-    assert_shape(keep(lw_partition(ZEROS(LW_INT32, 0), 0, ZEROS(LW_BOOL, 0), &count)), 0);
+    assert_shape(keep(lw_partition_by_mask(ZEROS(LW_INT32, 0), 0, ZEROS(LW_BOOL, 0), &count)), 0);
     assert_items(keep(count), int64_t, 0);
     assert_shape(keep(lw_nonzero(ZEROS(LW_INT32, 3, 0), LW_FIT, NULL)), 2, 0);
 }
