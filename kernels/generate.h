@@ -26,6 +26,18 @@ void generate_instances(const program *in, text *out);
 // Its third: `values`, and `begin`, `run_tile` and `finish` for kernels/device/pass.kernel.
 void generate_stages(const program *in, text *out);
 
+// The `run_tile` of a tile of several rounds.
+void generate_rounds(const program *in, text *out);
+
+// Calls one level of one stage. It is compiled twice: for whole tiles, and with guards for an edge.
+void call_part(const program *in, int32_t stage, level at, text *out);
+
+// Finishes the reduces of a stage, and goes on to the rows of the next.
+void call_ending(const program *in, int32_t stage, text *out);
+
+// What an instruction does for one slot, between its loads and its stores.
+void generate_item_statement(const program *in, int32_t i, text *out);
+
 // The files of kernels/device/ take their parameters as macros.
 static inline void define(const char *name, long long number, text *out) {
     text_format(out, "#define %s %lld\n", name, number);

@@ -5,8 +5,6 @@
 #include "core/dtype.h"
 #include "kernels/numbers/generate_numbers.h"
 
-#include "rounds.text.h"
-
 // One level of one stage, which becomes a function with one loop.
 typedef struct part {
     const pass *pass;
@@ -213,6 +211,10 @@ static void add_in_loop(const part *here, int32_t i, text *out) {
     text_add(out, ";\n");
 }
 
+void generate_item_statement(const program *in, int32_t i, text *out) {
+    add_in_loop(&(part){in->pass, in->when, in->when->stages[i], PER_ITEM}, i, out);
+}
+
 static void add_after_loop(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
 
@@ -245,8 +247,7 @@ static void define_part(const program *in, int32_t stage, level at, text *out) {
     text_add(out, "}\n");
 }
 
-// A part is compiled twice: for whole tiles, and with guards for those at an edge.
-static void call_part(const program *in, int32_t stage, level at, text *out) {
+void call_part(const program *in, int32_t stage, level at, text *out) {
     if (is_empty(&(part){in->pass, in->when, stage, at})) return;
 
     const char *name = level_names[at];
@@ -265,8 +266,7 @@ static void call_folds(const program *in, int32_t stage, text *out) {
     }
 }
 
-// Finishes the reduces of a stage, and goes on to the rows of the next.
-static void call_ending(const program *in, int32_t stage, text *out) {
+void call_ending(const program *in, int32_t stage, text *out) {
     for (int32_t i = 0; i < in->pass->instruction_count; i++)
         if (in->pass->instructions[i].opcode == OP_REDUCE && in->when->stages[i] == stage)
             text_format(out, "    finish_%d(t, &v->partials%d, v->v%d);\n", i, i, i);
@@ -302,49 +302,6 @@ static void define_run_tile(const program *in, text *out) {
     text_add(out, "}\n");
 }
 
-static void define_parking(const program *in, const char *name, bool is_parking, text *out) {
-    text_format(out, "\nLW_FUNCTION void %s(const tile *t, values *v, int step) {\n", name);
-    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
-        if (!is_parked(in->when, i)) continue;
-
-        text_format(
-            out,
-            is_parking
-                ? "    EACH(i, SLOTS) t->shared->parked%d[parked_at(t, step, i)] = v->v%d[i];\n"
-                : "    EACH(i, SLOTS) v->v%d[i] = t->shared->parked%d[parked_at(t, step, i)];\n",
-            i, i);
-    }
-    text_add(out, "}\n");
-}
-
-static void define_replay(const program *in, text *out) {
-    const part here = {in->pass, in->when, 0, PER_ITEM};
-
-    text_add(out, "\nLW_FUNCTION void replay(const tile *t, values *v) {\n    EACH(i, SLOTS) {\n");
-    for (int32_t i = 0; i < in->pass->instruction_count; i++)
-        if (in->when->is_replayed[i]) add_in_loop(&here, i, out);
-    text_add(out, "    }\n}\n");
-}
-
-// A chained pass has a stage before its one scan, and a stage after it.
-static void define_rounds(const program *in, text *out) {
-    int32_t scan = find_opcode(in->pass, OP_SCAN);
-
-    define_parking(in, "park", true, out);
-    define_parking(in, "unpark", false, out);
-    define_replay(in, out);
-    text_add(out, "\nLW_FUNCTION void before_scan(const tile *t, values *v) {\n");
-    call_part(in, 0, PER_ITEM, out);
-    text_add(out, "}\n\nLW_FUNCTION void between_stages(const tile *t, values *v) {\n");
-    call_ending(in, 0, out);
-    text_add(out, "}\n\nLW_FUNCTION void after_scan(const tile *t, values *v) {\n");
-    call_part(in, 1, PER_ITEM, out);
-
-    text_format(out, "}\n\n#define SCAN(function) function##_%d\n", scan);
-    text_format(out, "#define ITEMS v%d\n#define CARRIES carries%d\n", scan, scan);
-    text_add(out, rounds_text);
-}
-
 void generate_stages(const program *in, text *out) {
     int32_t last = in->when->last_item_stage;
 
@@ -360,5 +317,5 @@ void generate_stages(const program *in, text *out) {
     call_ending(in, last, out);
     text_add(out, "}\n");
 
-    (in->variant->tile.rounds > 1 ? define_rounds : define_run_tile)(in, out);
+    (in->variant->tile.rounds > 1 ? generate_rounds : define_run_tile)(in, out);
 }

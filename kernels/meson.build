@@ -30,6 +30,7 @@ kernel_sources += files(
   'generate_declarations.c',
   'generate_instances.c',
   'generate_stages.c',
+  'generate_rounds.c',
   'generate.c',
   'dispatch.c',
   'explain.c',
@@ -39,6 +40,7 @@ kernel_sources += files(
 subdir('snippet')
 subdir('numbers')
 subdir('raw')
+subdir('serial')
 subdir('sort')
 
 kernels = static_library('kernels', kernel_sources, include_directories: private_includes, pic: true)

@@ -8,19 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const tuning cpu = {
-    .pack_bytes = 64,
-    .lanes = 1,
-    .tiles = {[MAP_TILE] = {1, 16, 1},
-              [REDUCE_TILE] = {1, 16, 128},
-              [SCAN_TILE] = {1, 16, 128},
-              [LARGE_TILE] = {1, 256, 16},
-              [CHAIN_TILE] = {1, 16, 1, 1}},
-    .crossed_row = 16,
-    .whole_rows = 16,
-    .walk = 64,
-};
-
 // A row serves the GPUs whose family starts with its name, so the last serves all others.
 //
 // A chain is fastest with as many items as two groups on a multiprocessor can hold, in registers
@@ -41,7 +28,7 @@ static const tuning gpus[] = {
 };
 
 static const tuning *row_for(const lw_capabilities *device) {
-    if (!device->gpu) return &cpu;
+    if (!device->gpu) return &cpu_tuning;
 
     const tuning *row = gpus;
     while (strncmp(row->family, device->family, strlen(row->family)) != 0) row++;

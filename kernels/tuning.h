@@ -43,6 +43,8 @@ typedef struct tuning {
     uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
 } tuning;
 
+extern const tuning cpu_tuning;
+
 // The device's row of the table, with the overrides of LANEWISE_TUNING.
 lw_status tuning_for(const lw_capabilities *device, tuning *out);
 

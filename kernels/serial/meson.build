@@ -1,0 +1,1 @@
+kernel_sources += files('cpu_tuning.c')
