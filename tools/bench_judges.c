@@ -58,8 +58,6 @@ static void close_reader(reader *self) {
     free(self->window);
 }
 
-#define READER __attribute__((cleanup(close_reader))) reader
-
 static bool refill(reader *self) {
     self->item_size = lw_dtype_size(lw_array_dtype(self->array));
     if (!self->window) self->window = malloc(WINDOW_LENGTH * self->item_size);
@@ -194,11 +192,12 @@ static void compare_distances(void *part) {
     double centres[4][CENTRE_COUNT];
     for (int i = 0; i < 4 * CENTRE_COUNT; i++) centres[i % 4][i / 4] = y_at(i);
 
-    READER choices = {self->given->result, self->start};
+    reader choices = {self->given->result, self->start};
     for (int64_t i = self->start; i < self->end && isfinite(self->error); i++) {
         const int64_t *got = next_item(&choices);
         self->error = fmax(self->error, got ? excess_distance(i, centres, *got) : INFINITY);
     }
+    close_reader(&choices);
 }
 
 lw_status judge_nearest(const answer *given, double *error) {
@@ -223,7 +222,7 @@ static void count_kept(void *part) {
 static void compare_kept(void *part) {
     enum { BLOCK_LENGTH = (1 << MIN_LOG2_SIZE) / MAX_PARTS };
     span *self = part;
-    READER items = {self->given->result, self->kept_before};
+    reader items = {self->given->result, self->kept_before};
 
     for (int64_t start = self->start; start < self->end && !self->error; start += BLOCK_LENGTH) {
         double expected[BLOCK_LENGTH];
@@ -238,6 +237,7 @@ static void compare_kept(void *part) {
             if (!got || *got != expected[i]) self->error = INFINITY;
         }
     }
+    close_reader(&items);
 }
 
 static lw_status judge_kept(const answer *given, bool (*keeps)(int64_t index), double *error) {
@@ -291,8 +291,8 @@ static uint32_t next_word(reader *self, double *error) {
 static void compare_sorted(void *part) {
     span *self = part;
     lw_array *carried = self->given->second;
-    READER keys = {self->given->result, self->start > 0 ? self->start - 1 : 0};
-    READER values = {carried, self->start};
+    reader keys = {self->given->result, self->start > 0 ? self->start - 1 : 0};
+    reader values = {carried, self->start};
 
     uint64_t fingerprint = 0;
     uint32_t previous = self->start > 0 ? next_word(&keys, &self->error) : 0;
@@ -304,7 +304,10 @@ static void compare_sorted(void *part) {
         fingerprint += fingerprint_of(key, carried ? next_word(&values, &self->error) : 0);
         fingerprint -= fingerprint_of(bits_at(i), carried ? run_at(i) : 0);
     }
+
     self->fingerprint = fingerprint;
+    close_reader(&keys);
+    close_reader(&values);
 }
 
 lw_status judge_sort(const answer *given, double *error) {

@@ -1,5 +1,6 @@
-// Times launches and pinned copies through Lanewise and through the bare CUDA driver, in one run,
-// and a copy beside a kernel on two streams. Each figure is the best of several alternating rounds.
+// Times launches, a small operation and pinned copies through Lanewise and through the bare CUDA
+// driver, in one run, and a copy beside a kernel on two streams. Each figure is the best of several
+// alternating rounds.
 #include "backends/cuda/symbols.h"
 
 #include <lanewise/lanewise.h>
@@ -27,6 +28,7 @@ static struct {
     lw_stream *stream, *second_stream;
     lw_kernel *spin;
     lw_buffer *done, *inside, *pinned;
+    lw_array *small;
 } ours;
 
 static struct {
@@ -69,6 +71,7 @@ static void set_up(lw_device *device) {
     ours.done = lw_buffer_create(device, sizeof(int32_t));
     ours.inside = lw_buffer_create(device, COPY_BYTES);
     ours.pinned = lw_buffer_create_pinned(device, COPY_BYTES);
+    ours.small = lw_from_host(device, LW_FLOAT32, 1, (int64_t[]){1024}, (float[1024]){0});
 
     void *context = NULL;
     void *id = NULL;
@@ -92,6 +95,7 @@ static void tear_down(void) {
     BARE(cuMemFreeHost, bare.pinned);
     BARE(cuCtxPopCurrent, &bare.context);
 
+    lw_array_release(ours.small);
     lw_buffer_release(ours.pinned);
     lw_buffer_release(ours.inside);
     lw_buffer_release(ours.done);
@@ -116,6 +120,13 @@ static void launch_ours_without_context(void) {
     BARE(cuCtxPopCurrent, &bare.context);
     launch_ours();
     BARE(cuCtxPushCurrent, bare.context);
+}
+
+static void add_small_arrays(void) {
+    for (int i = 0; i < LAUNCHES; i++) {
+        LW_AUTO(lw_array) *sum = lw_add(ours.small, ours.small);
+        check(lw_evaluate(1, &sum));
+    }
 }
 
 static void launch_bare(void) {
@@ -227,6 +238,7 @@ int main(void) {
 
     report_launch("launch, context current", launch_ours);
     report_launch("launch, no context current", launch_ours_without_context);
+    report_launch("add of 1024 items", add_small_arrays);
     double upload_seconds = report_copy("pinned upload", upload_ours, upload_bare);
     report_copy("pinned download", download_ours, download_bare);
     report_overlap(upload_seconds);

@@ -28,18 +28,22 @@ endif
 # Machine code for sm_90, and PTX for later GPUs.
 nvcc_flags = ['-O2', '-std=c++17', '-arch=sm_90']
 
-cub_scan_object = custom_target(
-  input: 'cub_scan.cu',
-  output: 'cub_scan.o',
-  depfile: 'cub_scan.d',
-  command: [
-    nvcc, nvcc_flags, '-I', meson.project_source_root() / 'include',
-    '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
-  ],
-)
+cub_objects = []
+foreach name : ['cub_scan', 'cub_rows']
+  cub_objects += custom_target(
+    input: name + '.cu',
+    output: name + '.o',
+    depfile: name + '.d',
+    command: [
+      nvcc, nvcc_flags, '--extended-lambda',
+      '-I', meson.project_source_root(), '-I', meson.project_source_root() / 'include',
+      '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+    ],
+  )
+endforeach
 
 custom_target(
-  input: cub_scan_object,
+  input: cub_objects,
   output: 'cub_scan',
   depends: library,
   command: [
