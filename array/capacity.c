@@ -17,7 +17,7 @@ typedef struct packing {
     int64_t room;
     lw_array *places;
 
-    // The count, and then the results that are wanted. These arrays are owned.
+    // The results that are wanted, and then the count. These arrays are owned.
     int32_t write_count;
     array_write writes[1 + MAX_KEPT];
     lw_array **outputs[1 + MAX_KEPT];
@@ -86,12 +86,12 @@ static lw_array *cut_to(const packing *task, lw_array *result, int64_t length) {
 }
 
 static lw_status hand_over(packing *task, int64_t capacity, lw_array **count) {
-    LW_AUTO(lw_array) *total = lw_index(task->writes[0].to.array, 0, 0);
+    LW_AUTO(lw_array) *total = lw_index(task->writes[task->write_count - 1].to.array, 0, 0);
     int64_t length = 0;
     if (!total) return lw_error_status();
     if (capacity == LW_FIT) TRY(lw_array_read(total, &length, sizeof length));
 
-    for (int32_t i = 1; i < task->write_count; i++) {
+    for (int32_t i = 0; i < task->write_count - 1; i++) {
         lw_array *result = task->writes[i].to.array;
         *task->outputs[i] = capacity == LW_FIT ? cut_to(task, result, length)
                                                : with_zeros_beyond(task, result, total);
@@ -121,10 +121,10 @@ static lw_status pack(lw_array *mask, lw_array *given_ranks, int32_t axis, int64
     task.room = capacity == LW_FIT ? mask->layout.shape[0] : capacity;
     task.places =
         lw_map(place_function("place_of_rank", ranks->dtype), 2, (lw_array *[]){ranks, mask});
-    TRY(add_count(&task, ranks));
     for (int32_t i = 0; i < source_count; i++)
         if (results[i])
             TRY(sources[i] ? add_result(&task, sources[i], results[i]) : fail_earlier());
+    TRY(add_count(&task, ranks));
 
     TRY(write_all(task.write_count, task.writes));
     return hand_over(&task, capacity, count);

@@ -20,7 +20,7 @@
               [SCAN_TILE] = {8, 4, 32},                                                            \
               [LARGE_TILE] = {16, 16, 32},                                                         \
               [CHAIN_TILE] = {8, 11, 32, 2}},                                                      \
-    .crossed_row = 32, .walk = 64, .groups_per_unit = 32, .bin_bytes = 8 << 10, .window = 2
+    .crossed_row = 32, .walk = 64, .groups_per_unit = 32, .bin_bytes = 32 << 10, .window = 2
 
 static const tuning gpus[] = {
     {"sm_90", GPU_TILES, .prefetch_bytes = 8 << 20, .signal_spacing = 16},

@@ -36,7 +36,9 @@ static int64_t proved_alignment(const pass *p, const operand *of, int64_t width)
 
 // A CPU's compiler needs only the direction to vectorise.
 static access_class classify(const pass *p, const operand *of, int64_t width, bool in_words) {
-    access_class out = {.has_dense_rows = of->row.step == dtype_of(of->dtype)->size};
+    access_class out = {
+        .has_dense_rows =
+            (int8_t)(of->row.length == 1 ? 2 : of->row.step == dtype_of(of->dtype)->size)};
     for (int32_t axis = 0; axis < p->ndim; axis++)
         if (of->strides[axis] != 0) out.moves |= (uint32_t)only_axis(axis);
 

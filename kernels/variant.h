@@ -8,7 +8,7 @@
 typedef struct access_class {
     uint32_t moves;
     int8_t direction;
-    bool has_dense_rows;
+    int8_t has_dense_rows; // 2 for rows of one item.
     int16_t alignment;
 } access_class;
 

@@ -4,6 +4,7 @@
 #include "array/recipe.h"
 #include "array/sets/lookup.h"
 #include "array/types/cast.h"
+#include "core/device.h"
 #include "core/dtype.h"
 #include "core/error.h"
 
@@ -15,6 +16,7 @@
 #include <stdlib.h>
 
 #include "even_bin.text.h"
+#include "even_edge.text.h"
 
 static lw_status check_real(const lw_array *x) {
     const dtype_info *type = dtype_of(x->dtype);
@@ -59,37 +61,53 @@ static lw_bins widened(lw_bins bins) {
     return bins;
 }
 
-// NumPy's edges: computed in float64, and then rounded. `items` has room for all of them.
-static lw_status fill_edges(const lw_bins *bins, lw_dtype dtype, void *items) {
-    double step = (bins->high - bins->low) / (double)bins->count;
-    double previous = -INFINITY;
+static double step_of(const lw_bins *bins) {
+    return (bins->high - bins->low) / (double)bins->count;
+}
 
-    for (int64_t i = 0; i <= bins->count; i++) {
-        double edge = i == bins->count ? bins->high : (double)i * step + bins->low;
-        if (dtype == LW_FLOAT32)
-            edge = ((float *)items)[i] = (float)edge;
-        else
-            ((double *)items)[i] = edge;
+// As even_edge.kernel does.
+static double edge_at(const lw_bins *bins, lw_dtype dtype, int64_t i) {
+    double edge = i == bins->count ? bins->high : (double)i * step_of(bins) + bins->low;
+    return dtype == LW_FLOAT32 ? (float)edge : edge;
+}
 
-        if (!(previous < edge && edge < INFINITY))
+static lw_status check_distinct(const lw_bins *bins, lw_dtype dtype) {
+    for (int64_t i = 0; i < bins->count; i++) {
+        double lower = edge_at(bins, dtype, i);
+        double upper = edge_at(bins, dtype, i + 1);
+        if (!(lower < upper && isfinite(lower) && isfinite(upper)))
             return FAIL(LW_ERROR_ARGUMENT,
                         "%s cannot hold distinct edges for %" PRId64 " bins from %.17g to %.17g",
                         dtype_of(dtype)->name, bins->count, bins->low, bins->high);
-        previous = edge;
     }
     return LW_OK;
 }
 
-static lw_array *even_edges(const lw_array *x, const lw_bins *bins) {
-    lw_dtype dtype = computed_dtype(x->dtype) == LW_FLOAT32 ? LW_FLOAT32 : LW_FLOAT64;
+static lw_array *uploaded_edges(lw_device *device, const lw_bins *bins) {
     int64_t length = bins->count + 1;
-    void *items = allocate((size_t)length * (size_t)dtype_of(dtype)->size);
+    float *items = allocate((size_t)length * sizeof *items);
+    if (!items) return NULL;
 
-    lw_array *edges = items && fill_edges(bins, dtype, items) == LW_OK
-                          ? lw_from_host(x->device, dtype, 1, &length, items)
-                          : NULL;
+    for (int64_t i = 0; i < length; i++) items[i] = (float)edge_at(bins, LW_FLOAT32, i);
+    lw_array *edges = lw_from_host(device, LW_FLOAT32, 1, &length, items);
     free(items);
     return edges;
+}
+
+// An upload may wait, so a device that has float64 computes them itself.
+static lw_array *even_edges(const lw_array *x, const lw_bins *bins) {
+    lw_dtype dtype = computed_dtype(x->dtype) == LW_FLOAT32 ? LW_FLOAT32 : LW_FLOAT64;
+    TRY_NULL(check_distinct(bins, dtype));
+    if (dtype == LW_FLOAT32 && !device_capabilities(x->device)->float64)
+        return uploaded_edges(x->device, bins);
+
+    LW_AUTO(lw_array) *numbers = lw_iota(x->device, LW_INT64, bins->count + 1);
+    LW_AUTO(lw_array) *count = lw_int(bins->count);
+    LW_AUTO(lw_array) *step = lw_float(step_of(bins));
+    LW_AUTO(lw_array) *low = lw_float(bins->low);
+    LW_AUTO(lw_array) *high = lw_float(bins->high);
+    return lw_map(RECIPE(even_edge_text, "even_edge", {"T", dtype}), 5,
+                  (lw_array *[]){numbers, count, step, low, high});
 }
 
 lw_array *lw_histogram_edges(lw_array *x, int64_t bin_count, double low, double high) {

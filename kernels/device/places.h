@@ -2,6 +2,9 @@
 // operand.h, and also takes PLACE, the type of the places, and DENSE_ROWS: the items of a row lie
 // side by side. Only places within the row are touched.
 
+// DENSE_ROWS is 2 for rows of one item.
+#define SINGLE_ITEMS (DENSE_ROWS == 2)
+
 LW_FUNCTION bool NAME(is_in_reach)(const tile *t, PLACE place) {
     uint64_t length = (uint64_t)t->arguments->rows[OPERAND].length;
     if (sizeof(PLACE) == 4 && sizeof(index_t) == 4) return (uint32_t)place < (uint32_t)length;
@@ -18,6 +21,13 @@ LW_FUNCTION int64_t NAME(distance_to)(const tile *t, int slot, PLACE place, cons
     return (int64_t)((uint64_t)start + (uint64_t)place * (uint64_t)step);
 }
 
+LW_FUNCTION LW_GLOBAL T *NAME(item_at)(const tile *t, int slot, PLACE place, const bool whole) {
+    if (!DENSE_ROWS)
+        return (LW_GLOBAL T *)(NAME(first)(t) + NAME(distance_to)(t, slot, place, whole));
+
+    return (LW_GLOBAL T *)(NAME(first)(t) + NAME(distance_to)(t, slot, 0, whole)) + place;
+}
+
 // Reads the row's first item rather than branch. A gather's rows are not empty.
 LW_FUNCTION T NAME(gather)(const tile *t, int slot, PLACE place, const bool whole) {
     union {
@@ -26,7 +36,6 @@ LW_FUNCTION T NAME(gather)(const tile *t, int slot, PLACE place, const bool whol
     } zero = {{0}};
     bool is_there = NAME(is_in_reach)(t, place);
 
-    T item =
-        *(LW_GLOBAL T *)(NAME(first)(t) + NAME(distance_to)(t, slot, is_there ? place : 0, whole));
+    T item = *NAME(item_at)(t, slot, is_there ? place : 0, whole);
     return is_there ? item : zero.item;
 }

@@ -70,6 +70,9 @@ LW_FUNCTION void NAME(total_lane)(const T *items, T *totals) {
 // Later tiles wait for this one's total, so where it can, the scan itself comes after that.
 #define TOTALS_FIRST (CHAINED && COMMUTES)
 
+// A count loses no digits to a large prefix, so that need not be added last.
+#define STARTS_FROM_PREFIX (TOTALS_FIRST && COUNTS)
+
 typedef struct {
     T totals[ROWS], prefixes[ROWS];
 } NAME(progress);
@@ -114,11 +117,12 @@ LW_FUNCTION void NAME(meet)(const tile *t, T *carries, NAME(progress) * so_far) 
         prefixes[row] = COMBINE(carries[row], prefixes[row]);
         if (WALKS) carries[row] = COMBINE(carries[row], totals[row]);
     }
-    NAME(start)(so_far);
+    EACH (row, ROWS) totals[row] = STARTS_FROM_PREFIX ? prefixes[row] : NAME(identity)();
 }
 
 LW_FUNCTION void NAME(give)(const tile *t, T *items, NAME(progress) * so_far) {
     if (TOTALS_FIRST) NAME(scan_warp)(t, items, so_far->totals);
+    if (STARTS_FROM_PREFIX) return;
 
     EACH (pack, PACKS) {
         const T *row_prefixes = so_far->prefixes + row_of(pack * PACK);
@@ -136,4 +140,5 @@ LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
     NAME(give)(t, items, &so_far);
 }
 
+#undef STARTS_FROM_PREFIX
 #undef TOTALS_FIRST

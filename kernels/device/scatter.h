@@ -36,39 +36,36 @@ DEFINE_COMBINE_INTO(combine_into_bin, LW_LOCAL)
 
 #endif
 
-LW_FUNCTION void NAME(put)(const tile *t, bool is_kept, int64_t distance, T item) {
+LW_FUNCTION void NAME(put)(const tile *t, int slot, PLACE place, T item, const bool whole) {
+    bool is_kept = NAME(is_in_reach)(t, place) & (whole || is_one_of_items(t, slot));
 #if BINS
     LW_LOCAL char *own = (LW_LOCAL char *)(t->shared->bins + t->lane % BIN_COPIES);
-    uint32_t offset = is_kept ? (uint32_t)distance : BINS * (uint32_t)sizeof(T);
+    uint32_t offset =
+        is_kept ? (uint32_t)NAME(distance_to)(t, slot, place, whole) : BINS * (uint32_t)sizeof(T);
     LW_LOCAL T *bin = (LW_LOCAL T *)(own + offset * BIN_COPIES);
     if (GROUP_SIZE == 1)
         *bin = COMBINE(*bin, item);
     else
         NAME(combine_into_bin)(bin, item);
 #elif COMBINES
-    if (is_kept) NAME(combine_into_memory)((LW_GLOBAL T *)(NAME(first)(t) + distance), item);
+    if (is_kept) NAME(combine_into_memory)(NAME(item_at)(t, slot, place, whole), item);
 #else
-    if (is_kept) *(LW_GLOBAL T *)(NAME(first)(t) + distance) = item;
+    if (is_kept) *NAME(item_at)(t, slot, place, whole) = item;
 #endif
 }
 
-// Few items reach a row of one, such as a count, so it pays to ask first whether any does.
-LW_FUNCTION bool NAME(may_reach)(const tile *t, const PLACE *places) {
-    if (BINS || t->arguments->rows[OPERAND].length > 1) return true;
-
-    bool is_reached = false;
-    EACH (i, SLOTS) is_reached |= places[i] == 0;
-    return is_reached;
+// Few items reach a row of one, such as a count, so it pays to ask first whether any may.
+LW_FUNCTION bool NAME(may_reach)(const PLACE *places) {
+    PLACE lowest = places[0];
+    EACH (i, SLOTS) lowest = MIN(lowest, places[i]);
+    return !SINGLE_ITEMS || lowest < 1;
 }
 
 LW_FUNCTION void NAME(scatter)(const tile *t, const T *items, const PLACE *places,
                                const bool whole) {
-    if (!NAME(may_reach)(t, places)) return;
+    if (!NAME(may_reach)(places)) return;
 
-    EACH (i, SLOTS) {
-        bool is_kept = NAME(is_in_reach)(t, places[i]) & (whole || is_one_of_items(t, i));
-        NAME(put)(t, is_kept, NAME(distance_to)(t, i, places[i], whole), items[i]);
-    }
+    EACH (i, SLOTS) NAME(put)(t, i, places[i], items[i], whole);
 }
 
 #if BINS

@@ -132,7 +132,7 @@ LW_FUNCTION position slot_position(const tile *t, position corner, int slot) {
 // Runs of neighbouring lanes lie side by side in PARKING, and move with one access each.
 LW_FUNCTION uint32_t parked_at(const tile *t, int step, int slot) {
     const int run = PACK == 1 && SLOTS % 4 == 0 ? 4 : PACK;
-    return ((step * SLOTS + slot) / run * GROUP_SIZE + t->item) * run + slot % run;
+    return ((step * (SLOTS / run) + slot / run) * GROUP_SIZE + t->item) * run + slot % run;
 }
 
 // Which of the tile's TILE_ROWS rows the lane's `row` is.
