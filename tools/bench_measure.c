@@ -4,6 +4,8 @@
 #include "bench_threads.h"
 #include "cli.h"
 
+#include <math.h>
+
 static extents extents_of(form chosen, int64_t length) {
     int64_t side = (int64_t)1 << ((__builtin_ctzll(length) + 1) / 2);
     extents all[] = {
@@ -65,6 +67,9 @@ lw_status prepare_trials(trial *trials, int count) {
 }
 
 static lw_status read_sample(lw_array *result, double *sample) {
+    *sample = NAN;
+    if (lw_array_size(result) == 0) return LW_OK;
+
     union {
         uint32_t word;
         int64_t index;
