@@ -18,12 +18,14 @@ broad_tests = []  # Compile many kernels, so they run on the host and on real GP
 plain_tests = []  # Run once, on the host.
 pocl_tests = []   # Run once, with PoCL as the only OpenCL platform.
 nvrtc_tests = []  # Run once, on the CUDA backend with a mock driver: kernels compile but do nothing.
+broad_scripts = {} # By name. They run where broad_tests do.
 
 subdir('core')
 subdir('backends')
 subdir('kernels')
 subdir('array')
 subdir('tools')
+subdir('examples')
 subdir('peers')
 
 pocl_vendors = meson.current_build_dir() / 'pocl-only'
@@ -39,6 +41,7 @@ suites = {
   'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
   'host': {
     'programs': device_tests + broad_tests,
+    'scripts': broad_scripts,
     'skip': without_host,
     'env': {'LANEWISE_BACKEND': 'host'},
   },
@@ -70,6 +73,7 @@ foreach name, backend : {'cuda': 'cuda', 'opencl-gpu': 'opencl'}
     suites += {
       name: {
         'programs': device_tests + broad_tests,
+        'scripts': broad_scripts,
         'skip': backend in plugins ? '' : 'the backend for this GPU is not built',
         'env': {'LANEWISE_BACKEND': backend},
       },
@@ -91,6 +95,15 @@ foreach variable, target : tools
   endif
 endforeach
 
+needed += counting_plugin
+foreach name, application : applications
+  needed += application
+endforeach
+tool_paths += {
+  'LANEWISE_EXAMPLES': meson.project_build_root() / 'docs/examples',
+  'LANEWISE_COUNTING_PLUGIN': counting_plugin.full_path(),
+}
+
 foreach name, suite : suites
   if suite['skip'] != ''
     test(name, find_program('sh'), args: ['-c', 'echo "$0"; exit 77', suite['skip']], suite: name)
@@ -101,6 +114,7 @@ foreach name, suite : suites
   variables.set('LANEWISE_PLUGIN_PATH', plugin_folder)
   variables.set('LANEWISE_CACHE_DIR', meson.current_build_dir() / 'kernel-cache' / name)
   variables.set('POCL_CACHE_DIR', meson.current_build_dir() / 'pocl-cache')
+  variables.set('PYTHONDONTWRITEBYTECODE', '1')
 
   depends = needed
   if name == 'nvrtc'
@@ -110,6 +124,9 @@ foreach name, suite : suites
 
   foreach program : suite['programs']
     test(program.name(), program, suite: name, env: variables, depends: depends, timeout: 900)
+  endforeach
+  foreach title, script : suite.get('scripts', {})
+    test(title, script, suite: name, env: variables, depends: depends, timeout: 900)
   endforeach
 endforeach
 
@@ -136,5 +153,8 @@ foreach list, programs : {'device': device_tests + broad_tests, 'shape': shape_t
   foreach program : programs
     bundled += list + ' ' + program.full_path()
   endforeach
+endforeach
+foreach title, script : broad_scripts
+  bundled += 'device ' + script.full_path()
 endforeach
 configure_file(output: 'bundled.txt', command: ['printf', '%s\\n', bundled], capture: true)

@@ -1,3 +1,8 @@
 executable('quickstart', 'quickstart.c', dependencies: lanewise)
 word_count = executable('word_count', 'word_count.c', dependencies: lanewise)
 blur = executable('blur', 'blur.c', dependencies: lanewise)
+
+applications = {}
+foreach name : ['particles', 'csv_totals', 'kmeans', 'conjugate_gradient', 'monte_carlo']
+  applications += {name: executable(name, name + '.c', dependencies: [lanewise, threads, libm])}
+endforeach

@@ -1,0 +1,333 @@
+// Moves particles that repel their neighbours, in a unit cube from which they may escape.
+//
+// Each step sorts the particles by the cell that they are in, so that a raw kernel finds all their
+// neighbours in 27 stretches of one array. The time step and the number of particles that are left
+// stay on the device: no step waits.
+#include "example.h"
+
+typedef struct particle {
+    float position[3], velocity[3];
+    uint32_t id;
+} particle;
+
+typedef struct world {
+    int32_t side; // The cells along an edge. A particle's reach is the width of one.
+    float stiffness;
+} world;
+
+typedef struct bulk {
+    float mass, momentum[3];
+} bulk;
+
+static const char functions[] =
+    "int32_t cell_along(float x, world w) {\n"
+    "    int32_t cell = (int32_t)(x * (float)w.side);\n"
+    "    return cell < w.side ? cell : w.side - 1;\n"
+    "}\n"
+    "\n"
+    "// The slots that are not in use get a key beyond every cell.\n"
+    "uint32_t key_of(particle p, bool is_alive, world w) {\n"
+    "    if (!is_alive) return w.side * w.side * w.side;\n"
+    "\n"
+    "    int32_t key = 0;\n"
+    "    for (int i = 0; i < 3; i++) key = key * w.side + cell_along(p.position[i], w);\n"
+    "    return key;\n"
+    "}\n"
+    "\n"
+    "particle advance(particle p, vector force, float dt) {\n"
+    "    for (int i = 0; i < 3; i++) {\n"
+    "        p.velocity[i] += force.along[i] * dt;\n"
+    "        p.position[i] += p.velocity[i] * dt;\n"
+    "    }\n"
+    "    return p;\n"
+    "}\n"
+    "\n"
+    "bulk bulk_of(particle p) {\n"
+    "    bulk b = {1, {p.velocity[0], p.velocity[1], p.velocity[2]}};\n"
+    "    return b;\n"
+    "}\n"
+    "\n"
+    "bulk add_bulks(bulk a, bulk b) {\n"
+    "    a.mass += b.mass;\n"
+    "    for (int i = 0; i < 3; i++) a.momentum[i] += b.momentum[i];\n"
+    "    return a;\n"
+    "}\n";
+
+// A group takes one cell, and brings the particles of each neighbouring one into local memory.
+static const char force_kernel[] =
+    "enum { TILE = 32 };\n"
+    "\n"
+    "int32_t neighbour(int32_t cell, int32_t n, int32_t side) {\n"
+    "    int32_t x = cell / side / side + n / 9 - 1;\n"
+    "    int32_t y = cell / side % side + n / 3 % 3 - 1;\n"
+    "    int32_t z = cell % side + n % 3 - 1;\n"
+    "    bool exists = x >= 0 && x < side && y >= 0 && y < side && z >= 0 && z < side;\n"
+    "    return exists ? (x * side + y) * side + z : -1;\n"
+    "}\n"
+    "\n"
+    "vector add_push(vector force, particle on, particle from, world w) {\n"
+    "    float d[3];\n"
+    "    for (int i = 0; i < 3; i++) d[i] = (on.position[i] - from.position[i]) * (float)w.side;\n"
+    "\n"
+    "    float overlap = 1 - (d[0] * d[0] + d[1] * d[1] + d[2] * d[2]);\n"
+    "    if (overlap > 0)\n"
+    "        for (int i = 0; i < 3; i++) force.along[i] += w.stiffness * overlap * d[i];\n"
+    "    return force;\n"
+    "}\n"
+    "\n"
+    "lw_kernel void repel(vector *forces, const particle *all, const int64_t *starts, world w) {\n"
+    "    lw_local particle tile[TILE];\n"
+    "    int32_t cell = (int32_t)lw_group_id(0), item = lw_item_id(0), items = lw_group_size(0);\n"
+    "\n"
+    "    for (int64_t first = starts[cell]; first < starts[cell + 1]; first += items) {\n"
+    "        bool has_particle = first + item < starts[cell + 1];\n"
+    "        particle own = all[has_particle ? first + item : first];\n"
+    "        vector force = {{0, 0, 0}};\n"
+    "\n"
+    "        for (int32_t n = 0; n < 27; n++) {\n"
+    "            int32_t other = neighbour(cell, n, w.side);\n"
+    "            if (other < 0) continue;\n"
+    "\n"
+    "            for (int64_t at = starts[other], end = starts[other + 1]; at < end; at += TILE) "
+    "{\n"
+    "                int32_t count = end - at < TILE ? (int32_t)(end - at) : TILE;\n"
+    "                for (int32_t j = item; j < count; j += items) tile[j] = all[at + j];\n"
+    "                lw_barrier();\n"
+    "                for (int32_t j = 0; j < count; j++) force = add_push(force, own, tile[j], "
+    "w);\n"
+    "                lw_barrier();\n"
+    "            }\n"
+    "        }\n"
+    "        if (has_particle) forces[first + item] = force;\n"
+    "    }\n"
+    "}\n";
+
+enum { PARTICLE, WORLD, BULK, VECTOR, STRUCT_COUNT };
+
+typedef struct simulation {
+    lw_device *device;
+    int64_t slot_count, cell_count;
+    lw_dtype structs[STRUCT_COUNT];
+    lw_function *key_of, *advance, *bulk_of;
+    lw_operator *add_bulks, *add_floats;
+    lw_kernel *repel;
+
+    lw_array *world;
+    lw_array *particles, *count; // The first `count` slots are in use.
+    lw_array *density;           // Of each cell, summed over time.
+
+    lw_array *keys, *order, *starts, *bulks; // What the last step found.
+} simulation;
+
+static void describe_structs(lw_dtype *structs) {
+    structs[PARTICLE] = lw_dtype_struct(
+        "particle", 3,
+        (lw_field[]){{"position", LW_FLOAT32, 3}, {"velocity", LW_FLOAT32, 3}, {"id", LW_UINT32}});
+    structs[WORLD] =
+        lw_dtype_struct("world", 2, (lw_field[]){{"side", LW_INT32}, {"stiffness", LW_FLOAT32}});
+    structs[BULK] =
+        lw_dtype_struct("bulk", 2, (lw_field[]){{"mass", LW_FLOAT32}, {"momentum", LW_FLOAT32, 3}});
+    structs[VECTOR] = lw_dtype_struct("vector", 1, (lw_field[]){{"along", LW_FLOAT32, 3}});
+}
+
+// The device's compiler checks its own layout against the dtype.
+static bool host_layout_agrees(lw_dtype dtype) {
+    int64_t id_offset = 0;
+    return lw_dtype_field(dtype, 2, NULL, &id_offset) == LW_OK &&
+           id_offset == offsetof(particle, id) && lw_dtype_size(dtype) == sizeof(particle);
+}
+
+static void create_functions(simulation *s) {
+    s->key_of = lw_function_create("key_of", functions, STRUCT_COUNT, s->structs);
+    s->advance = lw_function_create("advance", functions, STRUCT_COUNT, s->structs);
+    s->bulk_of = lw_function_create("bulk_of", functions, STRUCT_COUNT, s->structs);
+
+    LW_AUTO(lw_function) *add =
+        lw_function_create("add_bulks", functions, STRUCT_COUNT, s->structs);
+    s->add_bulks = lw_operator_create(add, &(bulk){0}, LW_COMMUTATIVE);
+    s->add_floats = lw_operator_find("sum", LW_FLOAT32);
+
+    LW_AUTO(lw_program) *program = lw_program_create(
+        s->device, "forces", force_kernel,
+        LW_OPTIONS(lw_program_options, .struct_count = STRUCT_COUNT, .structs = s->structs));
+    s->repel = lw_program_kernel(program, "repel", NULL);
+}
+
+static void place_at_random(particle *particles, int64_t count) {
+    uint64_t state = 1;
+    for (int64_t i = 0; i < count; i++) {
+        float u[6];
+        for (int j = 0; j < 6; j++) {
+            state = state * 6364136223846793005u + 1;
+            u[j] = (float)(state >> 40) * 0x1p-24f;
+        }
+        particles[i] = (particle){{u[0], u[1], u[2]}, {u[3] - 0.5f, u[4] - 0.5f, u[5] - 0.5f}, i};
+    }
+}
+
+// The host writes into pinned memory, from which the copy runs at full speed.
+static lw_array *upload_particles(lw_device *device, lw_dtype dtype, int64_t count) {
+    uint64_t size = count * sizeof(particle);
+    LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, size);
+    void *address;
+    if (lw_buffer_map(pinned, &address) != LW_OK) return NULL;
+    place_at_random(address, count);
+    if (lw_buffer_unmap(pinned) != LW_OK) return NULL;
+
+    LW_AUTO(lw_stream) *stream = lw_device_stream(device);
+    LW_AUTO(lw_array) *particles = lw_empty(device, dtype, 1, &count);
+    uint64_t offset = 0;
+    LW_AUTO(lw_buffer) *memory = lw_array_buffer(particles, &offset);
+    if (lw_buffer_copy(memory, offset, pinned, 0, size, stream) != LW_OK) return NULL;
+    return lw_array_retain(particles);
+}
+
+static void create_state(simulation *s, int64_t count, int64_t side) {
+    s->slot_count = count;
+    s->cell_count = side * side * side;
+    s->world = lw_scalar(s->structs[WORLD], &(world){(int32_t)side, 0.5f});
+    s->particles = upload_particles(s->device, s->structs[PARTICLE], count);
+    s->count = lw_from_host(s->device, LW_INT64, 0, NULL, &count);
+    s->density = lw_zeros(s->device, LW_FLOAT32, 1, &s->cell_count);
+}
+
+// Afterwards the particles of cell c are those from starts[c] up to starts[c + 1].
+static void sort_into_cells(simulation *s, lw_array *is_alive) {
+    int32_t key_bits = 1;
+    while (s->cell_count >> key_bits) key_bits++;
+
+    replace(&s->keys, lw_map(s->key_of, ARRAYS(s->particles, is_alive, s->world)));
+    replace(&s->order, lw_argsort(s->keys, 0, LW_OPTIONS(lw_sort_options, .bit_count = key_bits)));
+    replace(&s->particles, lw_take(s->particles, 0, s->order));
+
+    LW_AUTO(lw_array) *counts = lw_bincount(s->keys, s->cell_count, NULL);
+    replace(&s->starts, EVAL(s->device, "cumulative_sum(counts, include_initial=True)", counts));
+}
+
+static lw_array *neighbour_forces(simulation *s) {
+    int64_t largest = 0;
+    if (lw_kernel_property(s->repel, "max_group_size", &largest) != LW_OK) return NULL;
+    lw_grid grid = {sizeof grid, 1, {s->cell_count}, {largest < 32 ? largest : 32}};
+
+    LW_AUTO(lw_array) *forces = lw_zeros_like(s->particles, s->structs[VECTOR]);
+    if (lw_kernel_apply(s->repel, &grid, ARRAYS(forces, s->particles, s->starts, s->world)) !=
+        LW_OK)
+        return NULL;
+    return lw_array_retain(forces);
+}
+
+// The fastest particle moves a tenth of a cell along an axis.
+static lw_array *time_step(simulation *s) {
+    LW_AUTO(lw_array) *velocity = lw_array_field(s->particles, "velocity");
+    return EVAL(s->device, "0.1 / float32(world['side']) / maximum(max(abs(velocity)), 0.01)",
+                s->world, velocity);
+}
+
+static lw_status measure_cells(simulation *s, lw_array *is_alive, lw_array *dt) {
+    LW_AUTO(lw_array) *bulks = lw_map(s->bulk_of, ARRAYS(s->particles));
+    replace(&s->bulks, lw_reduce_by_offsets(s->add_bulks, bulks, 0, s->starts));
+    if (lw_evaluate(1, &s->bulks) != LW_OK) return lw_error_status();
+
+    uint32_t flags = LW_SCATTER_MASK | LW_SCATTER_COMBINE | LW_SCATTER_UNORDERED;
+    return lw_scatter(
+        s->density, 0, s->keys, dt,
+        LW_OPTIONS(lw_scatter_options, .flags = flags, .mask = is_alive, .op = s->add_floats));
+}
+
+// Given a capacity, the filter leaves its count on the device.
+static void drop_escaped(simulation *s, lw_array *is_alive) {
+    LW_AUTO(lw_array) *position = lw_array_field(s->particles, "position");
+    LW_AUTO(lw_array) *stays = EVAL(
+        s->device, "is_alive & min((position >= 0) & (position < 1), axis=1)", is_alive, position);
+
+    lw_array *count = NULL;
+    replace(&s->particles, lw_filter(s->particles, 0, stays, s->slot_count, &count));
+    replace(&s->count, count);
+}
+
+// Their memory then serves the next step.
+static void forget_findings(simulation *s) {
+    lw_array **findings[] = {&s->keys, &s->order, &s->starts, &s->bulks};
+    for (int i = 0; i < LENGTH(findings); i++) replace(findings[i], NULL);
+}
+
+static lw_status step(simulation *s) {
+    forget_findings(s);
+    LW_AUTO(lw_array) *slots = lw_iota(s->device, LW_INT64, s->slot_count);
+    LW_AUTO(lw_array) *is_alive = lw_less(slots, s->count);
+    sort_into_cells(s, is_alive);
+
+    LW_AUTO(lw_array) *forces = neighbour_forces(s);
+    LW_AUTO(lw_array) *dt = time_step(s);
+    if (measure_cells(s, is_alive, dt) != LW_OK) return lw_error_status();
+
+    replace(&s->particles, lw_map(s->advance, ARRAYS(s->particles, forces, dt)));
+    drop_escaped(s, is_alive);
+    return lw_evaluate(ARRAYS(s->particles, s->count));
+}
+
+static void print_counters(lw_device *device, const char *when) {
+    printf("%s: %" PRId64 " launches, %" PRId64 " programs, %" PRId64 " driver allocations\n", when,
+           counter(device, "launches"),
+           counter(device, "compiles") + counter(device, "disk_cache_hits"),
+           counter(device, "driver_allocations"));
+}
+
+static int run(simulation *s, int64_t steps, const char *output) {
+    if (lw_evaluate(ARRAYS(s->particles, s->density)) != LW_OK) return fail();
+    for (int64_t i = 0; i < steps; i++) {
+        if (step(s) != LW_OK) return fail();
+        if (i == 0) print_counters(s->device, "first step");
+    }
+    print_counters(s->device, "last step");
+
+    int64_t count;
+    if (lw_array_read(s->count, &count, sizeof count) != LW_OK) return fail();
+    printf("particles left: %" PRId64 "\n", count);
+
+    if (save_in(output, "particles", s->particles) || save_in(output, "keys", s->keys) ||
+        save_in(output, "order", s->order) || save_in(output, "starts", s->starts) ||
+        save_in(output, "bulks", s->bulks) || save_in(output, "density", s->density))
+        return fail();
+    return 0;
+}
+
+static void release_simulation(simulation *s) {
+    forget_findings(s);
+    lw_array *arrays[] = {s->world, s->particles, s->count, s->density};
+    for (int i = 0; i < LENGTH(arrays); i++) lw_array_release(arrays[i]);
+
+    lw_function_release(s->key_of);
+    lw_function_release(s->advance);
+    lw_function_release(s->bulk_of);
+    lw_operator_release(s->add_bulks);
+    lw_operator_release(s->add_floats);
+    lw_kernel_release(s->repel);
+}
+
+int main(int argument_count, char **arguments) {
+    int64_t count = 10000000, side = 100, steps = 1000;
+    const char *output = NULL;
+    const option options[] = {
+        {"particles", &count, 1},
+        {"side", &side, 1},
+        {"steps", &steps, 1},
+        {"output", .text = &output},
+        {0},
+    };
+    if (!read_options(argument_count, arguments, options)) return 2;
+
+    LW_AUTO(lw_device) *device = lw_device_open(NULL);
+    simulation s = {device};
+    describe_structs(s.structs);
+    if (!host_layout_agrees(s.structs[PARTICLE])) {
+        fprintf(stderr, "the fields do not describe struct particle\n");
+        return 1;
+    }
+
+    create_functions(&s);
+    create_state(&s, count, side);
+    int code = run(&s, steps, output);
+    release_simulation(&s);
+    return code;
+}
