@@ -19,6 +19,17 @@ add_project_arguments(
   language: 'c',
 )
 
+# A small operation is short enough for these to show. The first two make calls direct. The last
+# keeps gcc from copying layouts with x86's string instructions, which are slow to start.
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-fno-semantic-interposition',
+    '-fno-plt',
+    '-mstringop-strategy=libcall',
+  ),
+  language: 'c',
+)
+
 public_includes = include_directories('include')
 private_includes = include_directories('include', '.')
 threads = dependency('threads')
@@ -44,7 +55,7 @@ library = shared_library(
   'lanewise',
   link_whole: layers,
   dependencies: [threads, libdl, libm],
-  link_args: '-Wl,-z,nodelete',
+  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   version: meson.project_version(),
   soversion: '0',
   install: true,

@@ -32,36 +32,47 @@ static void storage_release(storage *shared) {
     free(shared);
 }
 
-lw_array *array_view(const lw_array *x, const layout *where) {
-    lw_array *made = allocate(sizeof *made);
+// Takes over a reference to `shared`, unless it fails.
+static lw_array *array_create(storage *shared, lw_device *device, lw_dtype dtype,
+                              const layout *where) {
+    lw_array *made = allocate_uncleared(sizeof *made);
     if (!made) return NULL;
 
-    made->references = 1;
-    made->storage = x->storage;
-    made->device = x->device ? lw_device_retain(x->device) : NULL;
-    made->dtype = x->dtype;
-    made->is_read_only = x->is_read_only || (layout_repeats(where) && layout_size(where) > 0);
+    atomic_init(&made->references, 1);
+    made->storage = shared;
+    made->device = lw_device_retain(device);
+    made->dtype = dtype;
+    made->is_weak = false;
+    made->is_read_only = !device || (layout_repeats(where) && layout_size(where) > 0);
     made->layout = *where;
+    return made;
+}
+
+static lw_array *view_on(lw_device *device, const lw_array *x, const layout *where) {
+    lw_array *made = array_create(x->storage, device, x->dtype, where);
+    if (!made) return NULL;
+
+    made->is_read_only |= x->is_read_only;
     reference_add(&x->storage->references);
     return made;
+}
+
+lw_array *array_view(const lw_array *x, const layout *where) {
+    return view_on(x->device, x, where);
 }
 
 lw_array *array_of_node(node *n, const layout *where) {
     if (!n) return NULL;
 
-    storage *own = allocate(sizeof *own);
-    lw_array whole = {.storage = own,
-                      .device = n->is.device,
-                      .dtype = n->is.dtype,
-                      .is_read_only = !n->is.device};
-    lw_array *made = own ? array_view(&whole, where) : NULL;
+    storage *own = allocate_uncleared(sizeof *own);
+    lw_array *made = own ? array_create(own, n->is.device, n->is.dtype, where) : NULL;
     if (!made) {
         node_release(n);
         free(own);
         return NULL;
     }
 
-    own->node = n;
+    *own = (storage){1, n};
     return made;
 }
 
@@ -113,12 +124,16 @@ static bool must_run_now(const lw_array *made) {
     return made->storage->node->reads_foreign && open_calls == 0;
 }
 
+static lw_array *unless_failed(lw_array *made, lw_status status) {
+    if (status == LW_OK) return made;
+
+    lw_array_release(made);
+    return NULL;
+}
+
 lw_array *end_one_call(lw_array *result) {
     resume_foreign_reads();
-    if (!result || !must_run_now(result) || lw_evaluate(1, &result) == LW_OK) return result;
-
-    lw_array_release(result);
-    return NULL;
+    return result && must_run_now(result) ? unless_failed(result, lw_evaluate(1, &result)) : result;
 }
 
 lw_array *defer_on_views(const operation *is, const layout *domain, const layout *result,
@@ -127,26 +142,26 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
     TRY_NULL(check_new_array(is->device, is->dtype, result->ndim, result->shape, &where));
     TRY_NULL(check_float64(is->device, needs_float64(is, count, inputs)));
 
-    for (int32_t i = 0; i < count; i++) {
-        layout own = inputs[i].layout;
-        TRY_NULL(layout_broadcast(&own, domain, &inputs[i].layout));
-    }
+    for (int32_t i = 0; i < count; i++)
+        TRY_NULL(layout_broadcast(&inputs[i].layout, domain, &inputs[i].layout));
 
     int64_t bytes = layout_size(&where) * dtype_of(is->dtype)->size;
     if (bytes == 0) return lw_empty(is->device, is->dtype, where.ndim, where.shape);
 
-    LW_AUTO(lw_array) *made = array_of_node(node_of_operation(is, bytes, count, inputs), &where);
+    bool fits_a_pass;
+    lw_array *made =
+        array_of_node(node_of_operation(is, bytes, count, inputs, &fits_a_pass), &where);
     if (!made) return NULL;
 
-    TRY_NULL(lighten(made->storage->node));
-    if (!is_fusing() || must_run_now(made)) TRY_NULL(lw_evaluate(1, &made));
-    return lw_array_retain(made);
+    lw_status status = fits_a_pass ? LW_OK : lighten(made->storage->node);
+    if (status == LW_OK && (!is_fusing() || must_run_now(made))) status = lw_evaluate(1, &made);
+    return unless_failed(made, status);
 }
 
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
                       int32_t count, lw_array *const *inputs) {
     view views[LW_MAX_ARITY];
-    for (int32_t i = 0; i < count; i++) views[i] = view_of(inputs[i]);
+    for (int32_t i = 0; i < count; i++) capture_view(inputs[i], &views[i]);
     return defer_on_views(is, domain, result, count, views);
 }
 
@@ -242,19 +257,13 @@ lw_array *lw_array_with_stream(lw_array *array, lw_stream *stream) {
 
     LW_AUTO(lw_device) *device = lw_array_device(array);
     LW_AUTO(lw_device) *rebound = lw_device_with_stream(device, stream);
-    if (!rebound) return NULL;
-
-    lw_array moved = {.storage = array->storage,
-                      .device = rebound,
-                      .dtype = array->dtype,
-                      .is_read_only = array->is_read_only};
-    return array_view(&moved, &array->layout);
+    return rebound ? view_on(rebound, array, &array->layout) : NULL;
 }
 
 // The nodes of the arrays that are not scalars, which the caller frees. Updates `count`.
 static node **list_nodes(int32_t *count, lw_array *const *arrays) {
     TRY_NULL(check_list(*count, arrays));
-    node **nodes = allocate(((size_t)*count + 1) * sizeof(node *));
+    node **nodes = allocate_uncleared(((size_t)*count + 1) * sizeof(node *));
     if (!nodes) return NULL;
 
     int32_t listed = 0;

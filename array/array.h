@@ -42,8 +42,18 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
                          int32_t count, view *inputs);
 
 // x's items as they are now. Holds no reference.
+static inline void capture_view(const lw_array *x, view *out) {
+    out->node = x->storage->node;
+    out->dtype = x->dtype;
+    out->has_rows = false;
+    out->row = (reach){0};
+    layout_copy(&x->layout, &out->layout);
+}
+
 static inline view view_of(const lw_array *x) {
-    return (view){x->storage->node, x->dtype, x->layout};
+    view made;
+    capture_view(x, &made);
+    return made;
 }
 
 // An operation that reads foreign memory runs at once. A call that is made of several operations

@@ -11,8 +11,16 @@
 // A pending reduce runs once this part of the device's memory has been allocated since its call.
 enum { PATIENCE_DIVISOR = 16 };
 
+static bool may_have_faults(const fusion *f) {
+    for (int32_t i = 0; i < f->loaded_count; i++)
+        if (f->loaded[i].node->faults.count > 0) return true;
+    return f->pass->flag_words > 0;
+}
+
 // Adds the faults of the buffers and the checks from which an output has been computed.
 static lw_status find_faults(const fusion *f, lw_device *device, const output *of, faults *found) {
+    if (!may_have_faults(f)) return LW_OK;
+
     const pass *p = f->pass;
     bool is_source[MAX_INSTRUCTIONS];
     find_sources(p, of->operand, is_source);
@@ -162,7 +170,7 @@ static void choose_root(int32_t count, target *targets) {
         if (each->places) return;
         if (each->source->bytes < smallest->source->bytes) smallest = each;
     }
-    if (must_wait(targets, smallest)) return;
+    if (smallest == targets || must_wait(targets, smallest)) return;
 
     target root = *smallest;
     memmove(targets + 1, targets, (size_t)(smallest - targets) * sizeof *targets);

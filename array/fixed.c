@@ -45,7 +45,7 @@ static void move_readers(node *from, node *to) {
     for (input *each; (each = LIST_FIRST(&from->readers));) {
         LIST_REMOVE(each, link);
         LIST_INSERT_HEAD(&to->readers, each, link);
-        each->view.node = node_retain_locked(to);
+        each->node = node_retain_locked(to);
         from->references--;
     }
     graph_unlock();

@@ -2,7 +2,7 @@
 
 #include "array/search.h"
 #include "core/dtype.h"
-#include "core/error.h"
+#include "core/spares.h"
 #include "core/stream.h"
 
 #include <stdlib.h>
@@ -13,27 +13,38 @@ enum { SHORTEST_KEPT_ROW = 256 };
 
 enum { LONGEST_UNROLLED_ROW = 16 };
 
-// Layouts here are over the axes of the pass, which a reduce may add to. Their strides beyond their
-// own axes are zero. Those called `items` count a node's items; the others count bytes.
+// Layouts here are over the axes of the pass, which a reduce may add to. They do not move along
+// axes that they lack. Those called `items` count a node's items; the others count bytes.
+
+static spares spare_fusions = {sizeof(fusion)};
 
 fusion *fusion_create(void) {
-    fusion *f = malloc(sizeof *f); // Large, and mostly never touched.
-    if (!f) return fail_host_memory(sizeof *f), NULL;
+    fusion *f = spares_take(&spare_fusions);
+    if (!f) return NULL;
 
     memset(f, 0, offsetof(fusion, outputs));
     f->serial = next_serial();
     f->pass = pass_create();
     if (f->pass) return f;
 
-    free(f);
+    spares_put(&spare_fusions, f);
     return NULL;
 }
 
+static void release_nodes(const fusion *f) {
+    node *dead = NULL;
+
+    graph_lock();
+    for (int32_t i = 0; i < f->output_count; i++) node_release_locked(f->outputs[i].node, &dead);
+    for (int32_t i = 0; i < f->loaded_count; i++) node_unpin_locked(f->loaded[i].node, &dead);
+    node_release_locked(f->cut, &dead);
+    node_release_locked(f->first_fold, &dead);
+    graph_unlock();
+    free_dead_nodes(dead);
+}
+
 void fusion_clear(fusion *f) {
-    for (int32_t i = 0; i < f->output_count; i++) node_release(f->outputs[i].node);
-    for (int32_t i = 0; i < f->loaded_count; i++) node_unpin(f->loaded[i].node);
-    node_release(f->cut);
-    node_release(f->first_fold);
+    if (f->cut || f->output_count > 0) release_nodes(f);
     pass_clear(f->pass);
 
     f->output_count = f->loaded_count = 0;
@@ -45,7 +56,7 @@ void fusion_release(fusion *f) {
 
     fusion_clear(f);
     pass_release(f->pass);
-    free(f);
+    spares_put(&spare_fusions, f);
 }
 
 static bool cut(fusion *f, node *n) {
@@ -57,31 +68,36 @@ static bool is_stored(const fusion *f, const node *n) {
     return n->buffer || n->explained_in == f->serial;
 }
 
+static int64_t stride_along(const layout *in, int32_t axis) {
+    return axis < in->ndim ? in->strides[axis] : 0;
+}
+
 static void cover_pass(const fusion *f, layout *in) {
+    for (int32_t axis = 0; axis < f->pass->ndim; axis++) {
+        in->shape[axis] = f->pass->shape[axis];
+        in->strides[axis] = stride_along(in, axis);
+    }
     in->ndim = f->pass->ndim;
-    memcpy(in->shape, f->pass->shape, (size_t)in->ndim * sizeof *in->shape);
 }
 
 static bool look_through(const fusion *f, layout *items, const layout *base, layout *out) {
     cover_pass(f, items);
-    *out = (layout){0};
     return layout_compose(items, base, out);
 }
 
-static layout in_bytes(const layout *items, const node *n) {
-    layout out = *items;
+static void in_bytes(const layout *items, const node *n, layout *out) {
     int64_t size = dtype_of(n->is.dtype)->size;
 
-    out.offset *= size;
-    for (int32_t axis = 0; axis < out.ndim; axis++) out.strides[axis] *= size;
-    return out;
+    layout_copy(items, out);
+    out->offset *= size;
+    for (int32_t axis = 0; axis < out->ndim; axis++) out->strides[axis] *= size;
 }
 
 // Fails for a view that steps within an item, through a field that is an array.
 static bool in_items(const layout *bytes, const node *n, layout *out) {
     int64_t size = dtype_of(n->is.dtype)->size;
 
-    *out = *bytes;
+    layout_copy(bytes, out);
     out->offset /= size;
     for (int32_t axis = 0; axis < out->ndim; axis++) {
         if (out->strides[axis] % size != 0) return false;
@@ -94,7 +110,8 @@ static void add_output(fusion *f, node *n, const layout *items, value result) {
     for (int32_t i = 0; i < f->output_count; i++)
         if (f->outputs[i].node == n) return;
 
-    layout where = in_bytes(items, n);
+    layout where;
+    in_bytes(items, n, &where);
     operand to = operand_of(NULL, n->is.dtype, &where);
     f->outputs[f->output_count++] =
         (output){node_retain_locked(n), pass_store(f->pass, &to, result)};
@@ -107,18 +124,18 @@ static value note_source(fusion *f, node *n, value items) {
     return items;
 }
 
-static operand rows_of(const view *of, const layout *starts) {
-    operand made = operand_of(of->node->buffer, of->dtype, starts);
-    made.row = of->row;
+static operand rows_of(const node *n, lw_dtype dtype, const layout *starts, reach row) {
+    operand made = operand_of(n->buffer, dtype, starts);
+    made.row = row;
     return made;
 }
 
 // `place` is NULL for a row that a function gets whole.
-static bool visit_rows(fusion *f, const view *in, const layout *seen, const value *place,
+static bool visit_rows(fusion *f, const input *in, const layout *seen, const value *place,
                        value *out) {
     if (!is_stored(f, in->node)) return cut(f, in->node);
 
-    operand from = rows_of(in, seen);
+    operand from = rows_of(in->node, in->dtype, seen, in->row);
     f->used_weight++;
     *out = note_source(f, in->node,
                        place ? pass_gather(f->pass, &from, *place) : pass_whole(f->pass, &from));
@@ -127,10 +144,12 @@ static bool visit_rows(fusion *f, const view *in, const layout *seen, const valu
 
 static bool visit_inputs(fusion *f, node *n, layout *items, value *out) {
     for (int32_t i = 0; i < n->input_count; i++) {
-        const view *in = &n->inputs[i].view;
+        const input *in = &n->inputs[i];
         const value *place = n->is.kind == NODE_GATHER ? out : NULL;
+        layout base;
         layout seen;
-        if (!look_through(f, items, &in->layout, &seen)) return cut(f, n);
+        layout_of_input(in, &base);
+        if (!look_through(f, items, &base, &seen)) return cut(f, n);
         if (!(in->has_rows ? visit_rows(f, in, &seen, place, &out[i])
                            : visit_view(f, in->node, in->dtype, &seen, &out[i])))
             return false;
@@ -140,7 +159,7 @@ static bool visit_inputs(fusion *f, node *n, layout *items, value *out) {
 
 static bool makes_checks(const node *n) {
     bool reads_whole = false;
-    for (int32_t i = 0; i < n->input_count; i++) reads_whole |= n->inputs[i].view.has_rows;
+    for (int32_t i = 0; i < n->input_count; i++) reads_whole |= n->inputs[i].has_rows;
     return n->is.kind == NODE_CHECK || (n->is.kind == NODE_MAP && reads_whole);
 }
 
@@ -193,7 +212,7 @@ static bool choose_rows(fusion *f, const node *n, const layout *items, const lay
             p->shape[p->ndim++] = row->shape[axis];
         }
         axis_set lowest = n->is.folded & -n->is.folded;
-        f->rows_are_last = n->is.folded + lowest == only_axis(n->inputs[0].view.layout.ndim);
+        f->rows_are_last = n->is.folded + lowest == only_axis(n->ndim);
         return true;
     }
 
@@ -211,7 +230,7 @@ static bool can_unroll(fusion *f, node *n, const layout *items, const layout *ro
     int64_t length = layout_size(row);
     if (length > LONGEST_UNROLLED_ROW || layout_repeats(items)) return false;
 
-    int32_t more = (int32_t)(length - 1) * (1 + exact_weight_locked(n->inputs[0].view.node));
+    int32_t more = (int32_t)(length - 1) * (1 + exact_weight_locked(n->inputs->node));
     if (f->weight + more > MAX_PASS_WEIGHT) return false;
 
     f->weight += more;
@@ -220,7 +239,7 @@ static bool can_unroll(fusion *f, node *n, const layout *items, const layout *ro
 
 // The operator is called on one slice of the row after another, which makes the reduce a map.
 static bool visit_unrolled(fusion *f, node *n, const layout *first, const layout *row, value *out) {
-    const view *in = &n->inputs[0].view;
+    const input *in = n->inputs;
     for (int64_t i = 0; i < layout_size(row); i++) {
         layout slice = *first;
         slice.offset += layout_offset_of(row, i) - row->offset;
@@ -233,9 +252,11 @@ static bool visit_unrolled(fusion *f, node *n, const layout *first, const layout
 }
 
 static bool visit_reduce(fusion *f, node *n, layout *items, value *out) {
-    const view *in = &n->inputs[0].view;
-    layout kept = layout_without(&in->layout, n->is.folded);
-    layout row = layout_without(&in->layout, ~n->is.folded | layout_single_axes(&in->layout));
+    const input *in = n->inputs;
+    layout base;
+    layout_of_input(in, &base);
+    layout kept = layout_without(&base, n->is.folded);
+    layout row = layout_without(&base, ~n->is.folded | layout_single_axes(&base));
 
     layout seen;
     if (!look_through(f, items, &kept, &seen)) return cut(f, n);
@@ -261,8 +282,9 @@ static bool visit_reduce(fusion *f, node *n, layout *items, value *out) {
 
 // The one axis of the pass that runs through the whole of the scan's axis, or -1.
 static int32_t find_scan_axis(const fusion *f, const node *n, layout *items, bool *backwards) {
-    layout index = n->inputs[0].view.layout;
     int32_t own = __builtin_ctzll(n->is.folded);
+    layout index;
+    layout_of_input(n->inputs, &index);
     index.offset = 0;
     for (int32_t axis = 0; axis < index.ndim; axis++) index.strides[axis] = axis == own;
 
@@ -329,10 +351,15 @@ static bool visit_unstored(fusion *f, node *n, const layout *seen, value *out) {
     }
 }
 
+static bool is_same_view(const fusion *f, const layout *a, const layout *b) {
+    for (int32_t axis = 0; axis < f->pass->ndim; axis++)
+        if (stride_along(a, axis) != stride_along(b, axis)) return false;
+    return a->offset == b->offset;
+}
+
 static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, value *out) {
     for (const visit *met = f->visits; met < f->visits + f->visit_count; met++) {
-        if (met->node == n && met->dtype == dtype && met->offset == seen->offset &&
-            memcmp(met->strides, seen->strides, sizeof met->strides) == 0) {
+        if (met->node == n && met->dtype == dtype && is_same_view(f, &met->seen, seen)) {
             *out = met->result;
             return true;
         }
@@ -349,36 +376,42 @@ static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, v
     }
 
     visit *met = &f->visits[f->visit_count++];
-    *met = (visit){n, dtype, *out, seen->offset};
-    memcpy(met->strides, seen->strides, sizeof met->strides);
+    met->node = n;
+    met->dtype = dtype;
+    met->result = *out;
+    layout_copy(seen, &met->seen);
     return true;
 }
 
-// Counts the items of a result in C order, on its axes that have more than one.
-static layout count_items(layout shape) {
-    layout items = layout_without(&shape, layout_single_axes(&shape));
-    int64_t stride = 1;
+// Counts the items of a shape in C order, on its axes that have more than one and are not `folded`.
+static void count_items(int32_t ndim, const int64_t *shape, axis_set folded, layout *items) {
+    items->ndim = 0;
+    items->offset = 0;
+    for (int32_t axis = 0; axis < ndim; axis++)
+        if (shape[axis] != 1 && !has_axis(folded, axis)) items->shape[items->ndim++] = shape[axis];
 
-    items.offset = 0;
-    for (int32_t axis = items.ndim - 1; axis >= 0; axis--) {
-        items.strides[axis] = stride;
-        stride *= items.shape[axis];
+    int64_t stride = 1;
+    for (int32_t axis = items->ndim - 1; axis >= 0; axis--) {
+        items->strides[axis] = stride;
+        stride *= items->shape[axis];
     }
-    return items;
 }
 
-static layout result_items(const target *wanted) {
+static void result_items(const target *wanted, layout *items) {
     const node *n = wanted->source;
-    if (wanted->destination) return count_items(wanted->destination->layout);
-    if (n->is.kind == NODE_INDEX)
-        return count_items((layout){1, .shape = {n->bytes / dtype_of(n->is.dtype)->size}});
+    const view *destination = wanted->destination;
 
-    return count_items(
-        layout_without(&n->inputs[0].view.layout, n->is.kind == NODE_REDUCE ? n->is.folded : 0));
+    if (destination)
+        count_items(destination->layout.ndim, destination->layout.shape, 0, items);
+    else if (n->is.kind == NODE_INDEX)
+        count_items(1, &(int64_t){n->bytes / dtype_of(n->is.dtype)->size}, 0, items);
+    else
+        count_items(n->ndim, n->shape, n->is.kind == NODE_REDUCE ? n->is.folded : 0, items);
 }
 
 static bool visit_root(fusion *f, node *n, const layout *items, value *out) {
-    layout seen = in_bytes(items, n);
+    layout seen;
+    in_bytes(items, n, &seen);
     f->root = n;
     return visit_view(f, n, n->is.dtype, &seen, out);
 }
@@ -389,7 +422,7 @@ static bool add_write(fusion *f, target *wanted, const layout *items, value resu
     if (wanted->places && !visit_root(f, wanted->places, items, &place)) return false;
 
     layout where = layout_without(&destination->layout, layout_single_axes(&destination->layout));
-    operand to = rows_of(destination, &where);
+    operand to = rows_of(destination->node, destination->dtype, &where, destination->row);
     int32_t number = wanted->places ? pass_scatter(f->pass, &to, wanted->op, result, place)
                                     : pass_store(f->pass, &to, result);
     f->outputs[f->output_count++] = (output){node_retain_locked(destination->node), number, wanted};
@@ -431,7 +464,8 @@ static bool add_companion(fusion *f, target *wanted, const target *root) {
         return true;
 
     const pass *p = f->pass;
-    layout items = result_items(wanted);
+    layout items;
+    result_items(wanted, &items);
     bool is_like_root = has_shape(&items, f->root_ndim, p->shape);
     bool covers_pass = has_shape(&items, p->ndim, p->shape) && (is_like_root || f->rows_are_last);
     bool fits = covers_pass || (is_like_root && !wanted->places);
@@ -442,9 +476,10 @@ static void fuse_locked(fusion *f, const request *wanted) {
     target *root = wanted->targets;
     if (!is_left(f, root)) return;
 
-    layout items = result_items(root);
+    layout items;
+    result_items(root, &items);
     f->pass->ndim = f->root_ndim = items.ndim;
-    memcpy(f->pass->shape, items.shape, sizeof items.shape);
+    memcpy(f->pass->shape, items.shape, (size_t)items.ndim * sizeof *items.shape);
     f->used_weight = f->visit_count = 0;
     f->rows_are_last = f->scatters = false;
 

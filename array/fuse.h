@@ -53,8 +53,7 @@ typedef struct visit {
     const node *node;
     lw_dtype dtype;
     value result;
-    int64_t offset;
-    int64_t strides[LW_MAX_DIMS];
+    layout seen;
 } visit;
 
 typedef struct fusion {

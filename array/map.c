@@ -20,7 +20,10 @@ lw_array *map_exactly(lw_device *device, lw_function *function, lw_dtype dtype, 
     view inputs[LW_MAX_ARITY];
     layout common = {0};
     for (int32_t i = 0; i < count; i++) {
-        inputs[i] = is_whole(function, i) ? whole_view(arguments[i]) : view_of(arguments[i]);
+        if (is_whole(function, i))
+            inputs[i] = whole_view(arguments[i]);
+        else
+            capture_view(arguments[i], &inputs[i]);
         TRY_NULL(layout_join_shape(&common, &inputs[i].layout));
     }
 

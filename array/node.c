@@ -11,6 +11,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static TAILQ_HEAD(, node) pending_reduces = TAILQ_HEAD_INITIALIZER(pending_reduces);
+static atomic_bool has_pending_reduces; // Can be read without the lock.
 
 void graph_lock(void) {
     pthread_mutex_lock(&lock);
@@ -27,16 +28,12 @@ uint64_t next_serial(void) {
 
 static node *node_create(const operation *is, int64_t bytes, size_t tail_size) {
     TRY_NULL(check_not_forked());
-    node *n = allocate(sizeof *n + tail_size);
+    node *n = allocate_uncleared(sizeof *n + tail_size);
     if (!n) return NULL;
 
-    n->is = *is;
-    n->bytes = bytes;
-    n->references = 1;
-    n->weight = 1;
-    if (is->device) lw_device_retain(is->device);
-    lw_function_retain(is->calls.function);
-    lw_operator_retain(is->calls.op);
+    *n = (node){.is = *is, .bytes = bytes, .references = 1, .weight = 1};
+    lw_device_retain(is->device);
+    callee_retain(is->calls);
     return n;
 }
 
@@ -66,26 +63,51 @@ static bool may_change_locked(const node *n) {
     return n->outside.holds > 0 || buffer_is_mapped(n->buffer);
 }
 
-node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs) {
-    node *n = node_create(is, bytes, (size_t)count * sizeof(input));
-    if (!n) return NULL;
-
-    n->weight = MAX_PASS_WEIGHT + 1;
+static void capture(node *n, int32_t count, const view *inputs) {
     n->input_count = count;
-    for (int32_t i = 0; i < count; i++) n->inputs[i] = (input){inputs[i], n};
+    n->shape = (int64_t *)(n->inputs + count);
 
-    graph_lock();
-    for (input *each = n->inputs; each < n->inputs + count; each++) {
-        node *source = node_retain_locked(each->view.node);
+    for (int32_t i = 0; i < count; i++) {
+        const view *seen = &inputs[i];
+        int64_t *strides = n->shape + (ptrdiff_t)(i + 1) * n->ndim;
+        n->inputs[i] = (input){
+            seen->node, seen->dtype, seen->has_rows, seen->row, seen->layout.offset, strides, n};
+        for (int32_t axis = 0; axis < n->ndim; axis++) {
+            n->shape[axis] = seen->layout.shape[axis];
+            strides[axis] = seen->layout.strides[axis];
+        }
+    }
+}
+
+static void attach_locked(node *n) {
+    for (input *each = n->inputs; each < n->inputs + n->input_count; each++) {
+        node *source = node_retain_locked(each->node);
         LIST_INSERT_HEAD(&source->readers, each, link);
         n->reads_foreign |= may_change_locked(source);
+        n->weight += source->weight;
         if (source->source_bytes > n->source_bytes) n->source_bytes = source->source_bytes;
     }
-    if (is->kind == NODE_REDUCE) {
-        TAILQ_INSERT_TAIL(&pending_reduces, n, pending);
-        n->is_listed = true;
-        n->allocated_before = device_allocated_bytes(is->device);
-    }
+    if (n->is.kind != NODE_REDUCE) return;
+
+    TAILQ_INSERT_TAIL(&pending_reduces, n, pending);
+    atomic_store_explicit(&has_pending_reduces, true, memory_order_relaxed);
+    n->is_listed = true;
+    n->allocated_before = device_allocated_bytes(n->is.device);
+}
+
+node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs,
+                        bool *fits_a_pass) {
+    int32_t ndim = count ? inputs->layout.ndim : 0;
+    size_t axes_size = (size_t)ndim * sizeof(int64_t);
+    node *n = node_create(is, bytes, axes_size + (size_t)count * (sizeof(input) + axes_size));
+    if (!n) return NULL;
+
+    n->ndim = ndim;
+    capture(n, count, inputs);
+
+    graph_lock();
+    attach_locked(n);
+    *fits_a_pass = fits_a_pass_locked(n);
     graph_unlock();
     return n;
 }
@@ -103,23 +125,25 @@ node *node_retain(node *n) {
 }
 
 static void unlist_locked(node *n) {
-    if (n->is_listed) TAILQ_REMOVE(&pending_reduces, n, pending);
+    if (!n->is_listed) return;
+
+    TAILQ_REMOVE(&pending_reduces, n, pending);
+    atomic_store_explicit(&has_pending_reduces, !TAILQ_EMPTY(&pending_reduces),
+                          memory_order_relaxed);
     n->is_listed = false;
 }
-
-static void drop_locked(node *n, node **dead);
 
 static void detach_locked(node *n, node **dead) {
     unlist_locked(n);
     for (input *each = n->inputs; each < n->inputs + n->input_count; each++) {
         LIST_REMOVE(each, link);
-        drop_locked(each->view.node, dead);
+        node_release_locked(each->node, dead);
     }
     n->input_count = 0;
 }
 
-static void drop_locked(node *n, node **dead) {
-    if (--n->references > 0) return;
+void node_release_locked(node *n, node **dead) {
+    if (!n || --n->references > 0) return;
 
     if (n->outside.is_listed) LIST_REMOVE(n, outside.link);
     detach_locked(n, dead);
@@ -127,16 +151,14 @@ static void drop_locked(node *n, node **dead) {
     *dead = n;
 }
 
-// Runs without the lock, since releasing a buffer or a device may wait.
-static void free_dead(node *dead) {
+void free_dead_nodes(node *dead) {
     while (dead) {
         node *n = dead;
         dead = n->next_dead;
 
         lw_buffer_release(n->buffer);
         faults_clear(&n->faults);
-        lw_function_release(n->is.calls.function);
-        lw_operator_release(n->is.calls.op);
+        callee_release(n->is.calls);
         lw_device_release(n->is.device);
         free(n);
     }
@@ -147,9 +169,9 @@ void node_release(node *n) {
 
     node *dead = NULL;
     graph_lock();
-    drop_locked(n, &dead);
+    node_release_locked(n, &dead);
     graph_unlock();
-    free_dead(dead);
+    free_dead_nodes(dead);
 }
 
 node *node_pin_locked(node *n) {
@@ -157,14 +179,9 @@ node *node_pin_locked(node *n) {
     return node_retain_locked(n);
 }
 
-void node_unpin(node *n) {
-    node *dead = NULL;
-
-    graph_lock();
+void node_unpin_locked(node *n, node **dead) {
     n->pins--;
-    drop_locked(n, &dead);
-    graph_unlock();
-    free_dead(dead);
+    node_release_locked(n, dead);
 }
 
 lw_buffer *node_buffer(node *n) {
@@ -187,10 +204,12 @@ void node_store(node *n, lw_buffer *buffer, const faults *raised) {
         detach_locked(n, &dead);
     }
     graph_unlock();
-    free_dead(dead);
+    free_dead_nodes(dead);
 }
 
 node *take_pending_reduce(const lw_device *device, uint64_t age) {
+    if (!has_pending_reduces) return NULL;
+
     graph_lock();
     node *oldest = TAILQ_FIRST(&pending_reduces);
     while (oldest && !(lw_device_equal(oldest->is.device, device) && fits_a_pass_locked(oldest)))

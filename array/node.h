@@ -44,9 +44,16 @@ typedef struct view {
     reach row;
 } view;
 
-// All inputs of a node have one shape. A scan's second input, if any, is its carry.
+// A view that an operation has captured, in no more room than its axes take: see layout_of_input.
+// A scan's second input, if any, is its carry.
 typedef struct input {
-    view view;
+    node *node;
+    lw_dtype dtype;
+    bool has_rows;
+    reach row;
+    int64_t offset;
+    int64_t *strides;
+
     node *reader;
     LIST_ENTRY(input) link;
 } input;
@@ -85,9 +92,20 @@ struct node {
     // fused it, and the explanation that takes it for a buffer.
     uint64_t met_in, fused_in, explained_in;
 
+    int32_t ndim; // All inputs have one shape.
+    int64_t *shape;
     int32_t input_count;
-    input inputs[];
+    input inputs[]; // The shape and the strides follow.
 };
+
+static inline void layout_of_input(const input *in, layout *out) {
+    out->ndim = in->reader->ndim;
+    out->offset = in->offset;
+    for (int32_t axis = 0; axis < out->ndim; axis++) {
+        out->shape[axis] = in->reader->shape[axis];
+        out->strides[axis] = in->strides[axis];
+    }
+}
 
 void graph_lock(void);
 void graph_unlock(void);
@@ -97,23 +115,31 @@ uint64_t next_serial(void);
 
 node *node_of_buffer(lw_device *device, lw_dtype dtype, lw_buffer *buffer);
 node *node_of_scalar(lw_dtype dtype, const void *item);
-node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs);
+
+// Its weight is that of its inputs together, in which a part that they share counts twice.
+node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs,
+                        bool *fits_a_pass);
 
 node *node_retain(node *n);
 node *node_retain_locked(node *n);
 void node_release(node *n);
 LW_DEFINE_AUTO(node)
 
+// Releases under the lock only gather the nodes that have died, in a list that starts as NULL.
+// Those are freed after it, since releasing a buffer or a device may wait.
+void node_release_locked(node *n, node **dead);
+void free_dead_nodes(node *dead);
+
 // Retains a buffer for a pass that will read it, and keeps writes away until that is launched. The
 // list of readers does not do so, since another thread may store them meanwhile.
 node *node_pin_locked(node *n);
-void node_unpin(node *n);
+void node_unpin_locked(node *n, node **dead);
 
 static inline bool is_pending_locked(const node *n) {
     return n->is.kind != NODE_BUFFER && n->is.kind != NODE_SCALAR;
 }
 
-// False for a new operation until it has been weighed and lightened, and no search may offer it.
+// False for a new operation that has yet to be lightened, and no search may offer it.
 static inline bool fits_a_pass_locked(const node *n) {
     return n->weight <= MAX_PASS_WEIGHT;
 }

@@ -4,13 +4,14 @@
 
 // Whether the reader meets the input's items just as it meets its own.
 static bool is_direct(const input *in) {
-    const view *seen = &in->view;
-    int64_t item_size = dtype_of(seen->dtype)->size;
+    int64_t item_size = dtype_of(in->dtype)->size;
+    layout seen;
+    layout_of_input(in, &seen);
 
     bool is_fold = in->reader->is.kind == NODE_REDUCE || in->reader->is.kind == NODE_SCAN;
-    return !is_fold && !seen->has_rows && seen->dtype == seen->node->is.dtype &&
-           layout_is_contiguous(&seen->layout, item_size) &&
-           layout_size(&seen->layout) * item_size == seen->node->bytes;
+    return !is_fold && !in->has_rows && in->dtype == in->node->is.dtype &&
+           layout_is_contiguous(&seen, item_size) &&
+           layout_size(&seen) * item_size == in->node->bytes;
 }
 
 // What direct inputs share is fused once. Through any other view, it may be fused anew.
@@ -21,8 +22,7 @@ static int32_t shared_weight(node *n, uint64_t search) {
 
     int32_t weight = 1;
     for (const input *each = n->inputs; each < n->inputs + n->input_count; each++)
-        weight +=
-            is_direct(each) ? shared_weight(each->view.node, search) : each->view.node->weight;
+        weight += is_direct(each) ? shared_weight(each->node, search) : each->node->weight;
     return weight;
 }
 
@@ -33,7 +33,7 @@ int32_t exact_weight_locked(node *n) {
 bool weigh(node *n) {
     graph_lock();
     int32_t weight = 1;
-    for (int32_t i = 0; i < n->input_count; i++) weight += n->inputs[i].view.node->weight;
+    for (int32_t i = 0; i < n->input_count; i++) weight += n->inputs[i].node->weight;
     if (weight > MAX_PASS_WEIGHT) weight = exact_weight_locked(n);
 
     n->weight = weight;
@@ -46,7 +46,7 @@ node *heaviest_input(node *n) {
 
     graph_lock();
     for (int32_t i = 0; i < n->input_count; i++) {
-        node *each = n->inputs[i].view.node;
+        node *each = n->inputs[i].node;
         if (is_pending_locked(each) && (!heaviest || each->weight > heaviest->weight))
             heaviest = each;
     }

@@ -5,7 +5,7 @@
 
 #include "array/node.h"
 
-// Sets the weight of a new operation, and says whether one pass has room for it.
+// Weighs a new operation again, and says whether one pass has room for it.
 bool weigh(node *n);
 
 // The weight of what a node needs now, with each shared part counted once.

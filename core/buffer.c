@@ -41,11 +41,9 @@ void lw_buffer_release(lw_buffer *buffer) {
 }
 
 lw_buffer *buffer_over(shared_device *shared, block *memory, uint64_t start, uint64_t size) {
-    // Not calloc, which in glibc bypasses the thread's cache.
-    lw_buffer *buffer = malloc(sizeof *buffer);
+    lw_buffer *buffer = allocate_uncleared(sizeof *buffer);
     if (!buffer) {
         block_release(shared, memory);
-        fail_host_memory(sizeof *buffer);
         return NULL;
     }
 

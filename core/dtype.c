@@ -7,7 +7,7 @@
 #include <string.h>
 
 // clang-format off
-static const dtype_info numbers[END_OF_NUMBERS] = {
+const dtype_info number_dtypes[END_OF_NUMBERS] = {
     [LW_BOOL]       = {"bool",       "uint8_t",       LW_KIND_BOOL,     1,  1},
     [LW_INT8]       = {"int8",       "int8_t",        LW_KIND_SIGNED,   1,  1},
     [LW_INT16]      = {"int16",      "int16_t",       LW_KIND_SIGNED,   2,  2},
@@ -29,8 +29,7 @@ static const dtype_info numbers[END_OF_NUMBERS] = {
 // Filled from the start. A slot is written once, so neither readers nor writers need a lock.
 static _Atomic(const dtype_info *) structs[MAX_STRUCT_DTYPES];
 
-const dtype_info *dtype_of(lw_dtype dtype) {
-    if (dtype < FIRST_STRUCT_DTYPE) return &numbers[dtype];
+const dtype_info *struct_dtype_of(lw_dtype dtype) {
     return atomic_load_explicit(&structs[dtype - FIRST_STRUCT_DTYPE], memory_order_acquire);
 }
 
@@ -59,7 +58,7 @@ lw_dtype dtype_intern(const dtype_info *row) {
 
 lw_dtype dtype_number_called(const char *name) {
     for (lw_dtype dtype = LW_BOOL; dtype < END_OF_NUMBERS; dtype++) {
-        if (strcmp(numbers[dtype].name, name) == 0) return dtype;
+        if (strcmp(number_dtypes[dtype].name, name) == 0) return dtype;
     }
     return LW_INFER;
 }
@@ -72,7 +71,7 @@ static lw_status find_number(const char *name, lw_dtype *out) {
 
     AUTO_TEXT(known);
     for (lw_dtype dtype = LW_BOOL; dtype < END_OF_NUMBERS; dtype++) {
-        text_add_item(&known, numbers[dtype].name);
+        text_add_item(&known, number_dtypes[dtype].name);
     }
     return FAIL(LW_ERROR_DTYPE, "there is no dtype \"%s\". There are: %s", name,
                 text_string(&known));

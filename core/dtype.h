@@ -29,8 +29,13 @@ typedef struct dtype_info {
 // Fails unless `dtype` exists. LW_INFER does not.
 lw_status dtype_check(lw_dtype dtype);
 
+extern const dtype_info number_dtypes[END_OF_NUMBERS];
+const dtype_info *struct_dtype_of(lw_dtype dtype);
+
 // The row of a dtype that exists. Takes no lock; the row lives as long as the process.
-const dtype_info *dtype_of(lw_dtype dtype);
+static inline const dtype_info *dtype_of(lw_dtype dtype) {
+    return dtype < FIRST_STRUCT_DTYPE ? &number_dtypes[dtype] : struct_dtype_of(dtype);
+}
 
 static inline bool is_integer(lw_dtype dtype) {
     return dtype_of(dtype)->kind == LW_KIND_SIGNED || dtype_of(dtype)->kind == LW_KIND_UNSIGNED;

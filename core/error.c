@@ -34,14 +34,11 @@ static void forget_last_at_thread_exit(void) {
     if (has_exit_key) pthread_setspecific(exit_key, &last);
 }
 
-const char *call_enter(const char *name) {
-    const char *outer_call = outermost_call;
-    if (!outer_call) outermost_call = name;
-    return outer_call;
-}
+const char **call_enter(const char *name) {
+    if (outermost_call) return NULL;
 
-void call_leave(const char *const *outer_call) {
-    outermost_call = *outer_call;
+    outermost_call = name;
+    return &outermost_call;
 }
 
 lw_status lw_error_status(void) {
@@ -110,6 +107,12 @@ lw_status fail_host_memory(size_t size) {
 
 void *allocate(size_t size) {
     void *memory = calloc(1, size ? size : 1);
+    if (!memory) fail_host_memory(size);
+    return memory;
+}
+
+void *allocate_uncleared(size_t size) {
+    void *memory = malloc(size ? size : 1);
     if (!memory) fail_host_memory(size);
     return memory;
 }

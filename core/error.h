@@ -9,10 +9,14 @@
 
 // Opens every public function that can fail: messages start with the outermost call's name.
 #define ENTER()                                                                                    \
-    __attribute__((cleanup(call_leave), unused)) const char *outer_call = call_enter(__func__)
+    __attribute__((cleanup(call_leave), unused)) const char **entered = call_enter(__func__)
 
-const char *call_enter(const char *name);
-void call_leave(const char *const *outer_call);
+// Where the name has been put, or NULL within another call.
+const char **call_enter(const char *name);
+
+static inline void call_leave(const char **const *entered) {
+    if (*entered) **entered = NULL;
+}
 
 // The present lw_error_message() without the call's name at its start.
 const char *error_cause(void);
@@ -42,6 +46,9 @@ lw_status fail_host_memory(size_t size);
 
 // calloc, which records its failure.
 void *allocate(size_t size);
+
+// The same for malloc. It is what each operation uses, as glibc's calloc takes a lock.
+void *allocate_uncleared(size_t size);
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \

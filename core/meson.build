@@ -3,6 +3,7 @@ core = static_library(
   'core',
   'error.c',
   'version.c',
+  'spares.c',
   'text.c',
   'hash.c',
   'hash_table.c',

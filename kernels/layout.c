@@ -43,12 +43,6 @@ lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t item_siz
     return LW_OK;
 }
 
-int64_t layout_size(const layout *in) {
-    int64_t size = 1;
-    for (int32_t axis = 0; axis < in->ndim; axis++) size *= in->shape[axis];
-    return size;
-}
-
 int64_t layout_offset_of(const layout *in, int64_t number) {
     int64_t offset = in->offset;
     for (int32_t axis = in->ndim - 1; axis >= 0; axis--) {
@@ -125,8 +119,8 @@ static int64_t extent_from_end(const layout *in, int32_t back) {
 }
 
 lw_status layout_join_shape(layout *common, const layout *other) {
-    layout joined = {.ndim = common->ndim > other->ndim ? common->ndim : other->ndim};
-    for (int32_t back = 1; back <= joined.ndim; back++) {
+    int32_t ndim = common->ndim > other->ndim ? common->ndim : other->ndim;
+    for (int32_t back = 1; back <= ndim; back++) {
         int64_t a = extent_from_end(common, back);
         int64_t b = extent_from_end(other, back);
         if (a != b && a != 1 && b != 1)
@@ -134,46 +128,54 @@ lw_status layout_join_shape(layout *common, const layout *other) {
                         "shapes %s and %s do not broadcast: axis -%d has %" PRId64
                         " against %" PRId64,
                         SHAPE_TEXT(common), SHAPE_TEXT(other), back, a, b);
-
-        joined.shape[joined.ndim - back] = a == 1 ? b : a;
     }
 
-    *common = joined;
+    for (int32_t back = 1; back <= ndim; back++) {
+        int64_t own = extent_from_end(common, back);
+        common->shape[ndim - back] = own == 1 ? extent_from_end(other, back) : own;
+        common->strides[ndim - back] = 0;
+    }
+    common->ndim = ndim;
+    common->offset = 0;
     return LW_OK;
 }
 
-lw_status layout_broadcast(const layout *in, const layout *like, layout *out) {
+static bool can_broadcast(const layout *in, const layout *like) {
     bool fits = in->ndim <= like->ndim;
-    for (int32_t back = 1; fits && back <= like->ndim; back++) {
-        int32_t axis = like->ndim - back;
-        int64_t extent = extent_from_end(in, back);
-        bool is_kept = back <= in->ndim && extent == like->shape[axis];
+    for (int32_t back = 1; fits && back <= in->ndim; back++)
+        fits = extent_from_end(in, back) == extent_from_end(like, back) ||
+               extent_from_end(in, back) == 1;
+    return fits;
+}
 
-        fits = is_kept || extent == 1;
-        out->shape[axis] = like->shape[axis];
-        out->strides[axis] = is_kept ? in->strides[in->ndim - back] : 0;
-    }
-    if (!fits)
+lw_status layout_broadcast(const layout *in, const layout *like, layout *out) {
+    if (!can_broadcast(in, like))
         return FAIL(LW_ERROR_SHAPE, "shape %s does not broadcast to %s", SHAPE_TEXT(in),
                     SHAPE_TEXT(like));
 
+    for (int32_t back = 1; back <= like->ndim; back++) {
+        int32_t axis = like->ndim - back;
+        bool is_kept = back <= in->ndim && extent_from_end(in, back) == like->shape[axis];
+        out->shape[axis] = like->shape[axis];
+        out->strides[axis] = is_kept ? in->strides[in->ndim - back] : 0;
+    }
     out->ndim = like->ndim;
     out->offset = in->offset;
     return LW_OK;
 }
 
 // The same items in the same order, on the fewest axes.
-static layout merged(const layout *in) {
-    layout out = {.offset = in->offset};
+static void merge_axes(const layout *in, layout *out) {
+    out->ndim = 0;
+    out->offset = in->offset;
     for (int32_t axis = 0; axis < in->ndim; axis++) {
         int64_t extent = in->shape[axis];
         if (extent == 1) continue;
 
-        if (out.ndim > 0 && out.strides[out.ndim - 1] == in->strides[axis] * extent)
-            extent *= out.shape[--out.ndim];
-        add_axis(&out, extent, in->strides[axis]);
+        if (out->ndim > 0 && out->strides[out->ndim - 1] == in->strides[axis] * extent)
+            extent *= out->shape[--out->ndim];
+        add_axis(out, extent, in->strides[axis]);
     }
-    return out;
 }
 
 static void unravel(int64_t index, const layout *in, int64_t *digits) {
@@ -187,11 +189,12 @@ static void unravel(int64_t index, const layout *in, int64_t *digits) {
 // The view's offset and steps are written as digits in base's extents. They translate into strides
 // exactly when no digit can leave its range.
 bool layout_compose(const layout *view, const layout *base, layout *out) {
-    layout places = merged(base);
+    layout places;
     int64_t first[LW_MAX_DIMS];
     int64_t lowest[LW_MAX_DIMS];
     int64_t highest[LW_MAX_DIMS];
 
+    merge_axes(base, &places);
     unravel(view->offset, &places, first);
     out->ndim = view->ndim;
     out->offset = places.offset;

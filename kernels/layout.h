@@ -37,7 +37,21 @@ shape_text shape_text_of(int32_t ndim, const int64_t *shape);
 // The C-order layout of a caller's shape, which this checks.
 lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t item_size, layout *out);
 
-int64_t layout_size(const layout *in);
+// As an assignment, but this leaves the room for further axes alone.
+static inline void layout_copy(const layout *in, layout *out) {
+    out->ndim = in->ndim;
+    out->offset = in->offset;
+    for (int32_t axis = 0; axis < in->ndim; axis++) {
+        out->shape[axis] = in->shape[axis];
+        out->strides[axis] = in->strides[axis];
+    }
+}
+
+static inline int64_t layout_size(const layout *in) {
+    int64_t size = 1;
+    for (int32_t axis = 0; axis < in->ndim; axis++) size *= in->shape[axis];
+    return size;
+}
 
 // The offset of the item that has `number` in C order.
 int64_t layout_offset_of(const layout *in, int64_t number);
@@ -62,7 +76,7 @@ layout layout_with(const layout *in, axis_set axes);
 // Widens the shape of `common` so that `other` broadcasts to it. Only shapes are used.
 lw_status layout_join_shape(layout *common, const layout *other);
 
-// `in`, repeated to the shape of `like`.
+// `in`, repeated to the shape of `like`. `out` may be `in`.
 lw_status layout_broadcast(const layout *in, const layout *like, layout *out);
 
 // Looks through `view` at `base`: the view's offset and strides count base's items in C order,

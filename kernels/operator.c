@@ -87,12 +87,12 @@ lw_operator *operator_lift(const lw_operator *op, lw_dtype heads) {
 }
 
 lw_operator *lw_operator_retain(lw_operator *op) {
-    if (op) reference_add(&op->references);
+    if (op && !op->is_predefined) reference_add(&op->references);
     return op;
 }
 
 void lw_operator_release(lw_operator *op) {
-    if (!op || !reference_drop(&op->references)) return;
+    if (!op || op->is_predefined || !reference_drop(&op->references)) return;
 
     lw_function_release(op->combine);
     free(op);

@@ -1,10 +1,11 @@
 #include "kernels/pass.h"
 
 #include "core/dtype.h"
-#include "core/error.h"
+#include "core/spares.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+static spares spare_passes = {sizeof(pass)};
 
 static void make_empty(pass *p) {
     p->ndim = 0;
@@ -17,26 +18,23 @@ static void make_empty(pass *p) {
 }
 
 pass *pass_create(void) {
-    pass *p = malloc(sizeof *p); // Large, and mostly never touched.
-    if (!p) return fail_host_memory(sizeof *p), NULL;
-
-    make_empty(p);
+    pass *p = spares_take(&spare_passes);
+    if (p) make_empty(p);
     return p;
 }
 
 void pass_clear(pass *p) {
-    for (int32_t i = 0; i < p->instruction_count; i++) {
-        lw_function_release(p->callees[i].function);
-        lw_operator_release(p->callees[i].op);
-    }
+    for (int32_t i = 0; i < p->instruction_count; i++) callee_release(p->callees[i]);
     for (int32_t i = 0; i < p->operand_count; i++) lw_buffer_release(p->operands[i].buffer);
 
     make_empty(p);
 }
 
 void pass_release(pass *p) {
-    if (p) pass_clear(p);
-    free(p);
+    if (!p) return;
+
+    pass_clear(p);
+    spares_put(&spare_passes, p);
 }
 
 operand operand_of(lw_buffer *buffer, lw_dtype dtype, const layout *where) {
@@ -51,11 +49,13 @@ static value append(pass *p, instruction in, const value *inputs, callee calls) 
     if (calls.op) in.fingerprint = calls.op->fingerprint;
 
     for (int32_t i = 0; i < p->instruction_count; i++)
-        if (memcmp(&p->instructions[i], &in, sizeof in) == 0) return (value)i;
+        if (p->instructions[i].opcode == in.opcode &&
+            memcmp(&p->instructions[i], &in, sizeof in) == 0)
+            return (value)i;
 
     p->instructions[p->instruction_count] = in;
-    p->callees[p->instruction_count] =
-        (callee){lw_function_retain(calls.function), lw_operator_retain(calls.op)};
+    p->callees[p->instruction_count] = calls;
+    callee_retain(calls);
     return (value)p->instruction_count++;
 }
 

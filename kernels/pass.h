@@ -56,6 +56,16 @@ typedef struct callee {
     lw_operator *op;
 } callee;
 
+static inline void callee_retain(callee calls) {
+    if (calls.function) lw_function_retain(calls.function);
+    if (calls.op) lw_operator_retain(calls.op);
+}
+
+static inline void callee_release(callee calls) {
+    if (calls.function) lw_function_release(calls.function);
+    if (calls.op) lw_operator_release(calls.op);
+}
+
 // What lies beyond each item of an operand that is used at computed places: a row that starts
 // there.
 typedef struct reach {

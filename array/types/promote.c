@@ -79,8 +79,12 @@ lw_status check_common_type(lw_dtype a, lw_dtype b) {
 
 lw_status promote(int32_t count, lw_array *const *arrays, lw_dtype *out) {
     *out = arrays[0]->dtype;
-    for (int32_t i = 1; i < count; i++) TRY(check_common_type(*out, arrays[i]->dtype));
-    if (is_struct(*out)) return LW_OK;
+    bool are_all_equal = true;
+    for (int32_t i = 1; i < count; i++) {
+        TRY(check_common_type(*out, arrays[i]->dtype));
+        are_all_equal &= arrays[i]->dtype == *out;
+    }
+    if (are_all_equal) return LW_OK;
 
     lw_dtype strong = promote_numbers(count, arrays, false);
     lw_dtype weak = promote_numbers(count, arrays, true);

@@ -5,6 +5,7 @@
 #include "kernels/operator.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -30,12 +31,37 @@ static void write_identity(predefined which, lw_dtype dtype, uint64_t out[2]) {
         write_floating(dtype, identity, predefined_rows[which].imaginary_identity, out);
 }
 
-lw_operator *operator_predefined(predefined which, lw_dtype dtype) {
+static lw_operator *create_predefined(predefined which, lw_dtype dtype) {
     static const uint64_t zero[2] = {0};
 
+    uint64_t identity[2] = {0};
+    write_identity(which, dtype, identity);
+    lw_operator *op =
+        operator_create(builtin_function(predefined_rows[which].combine), dtype, identity, true);
+    if (!op) return NULL;
+
+    op->is_predefined = true;
+    if (which == SUM) op->empty_total = zero;
+    return op;
+}
+
+static lw_operator *find_predefined(predefined which, lw_dtype dtype) {
+    static _Atomic(lw_operator *) known[PREDEFINED_COUNT][END_OF_NUMBERS];
+
+    lw_operator *first = known[which][dtype];
+    if (first) return first;
+
+    lw_operator *made = create_predefined(which, dtype);
+    if (!made || atomic_compare_exchange_strong(&known[which][dtype], &first, made)) return made;
+
+    free(made); // Another thread has been first.
+    return first;
+}
+
+lw_operator *operator_predefined(predefined which, lw_dtype dtype) {
     TRY_NULL(dtype_check(dtype));
     const dtype_info *type = dtype_of(dtype);
-    if (type->kind == LW_KIND_STRUCT)
+    if (dtype >= END_OF_NUMBERS)
         return FAIL_NULL(LW_ERROR_DTYPE,
                          "%s is not defined for the struct %s: take a field, or make an operator",
                          predefined_rows[which].name, type->name);
@@ -45,12 +71,7 @@ lw_operator *operator_predefined(predefined which, lw_dtype dtype) {
             "%s is not defined for %s, which has no order: take real, imag or abs first",
             predefined_rows[which].name, type->name);
 
-    uint64_t identity[2] = {0};
-    write_identity(which, dtype, identity);
-    lw_operator *op =
-        operator_create(builtin_function(predefined_rows[which].combine), dtype, identity, true);
-    if (op && which == SUM) op->empty_total = zero;
-    return op;
+    return find_predefined(which, dtype);
 }
 
 lw_operator *lw_operator_find(const char *name, lw_dtype dtype) {
