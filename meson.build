@@ -19,16 +19,8 @@ add_project_arguments(
   language: 'c',
 )
 
-# A small operation is short enough for these to show. The first two make calls direct. The last
-# keeps gcc from copying layouts with x86's string instructions, which are slow to start.
-add_project_arguments(
-  cc.get_supported_arguments(
-    '-fno-semantic-interposition',
-    '-fno-plt',
-    '-mstringop-strategy=libcall',
-  ),
-  language: 'c',
-)
+# Direct calls, which show in the time of a small operation.
+add_project_arguments('-fno-semantic-interposition', '-fno-plt', language: 'c')
 
 public_includes = include_directories('include')
 private_includes = include_directories('include', '.')
