@@ -44,7 +44,7 @@ static lw_array *array_create(storage *shared, lw_device *device, lw_dtype dtype
     made->dtype = dtype;
     made->is_weak = false;
     made->is_read_only = !device || (layout_repeats(where) && layout_size(where) > 0);
-    made->layout = *where;
+    layout_copy(where, &made->layout);
     return made;
 }
 
@@ -262,7 +262,6 @@ lw_array *lw_array_with_stream(lw_array *array, lw_stream *stream) {
 
 // The nodes of the arrays that are not scalars, which the caller frees. Updates `count`.
 static node **list_nodes(int32_t *count, lw_array *const *arrays) {
-    TRY_NULL(check_list(*count, arrays));
     node **nodes = allocate_uncleared(((size_t)*count + 1) * sizeof(node *));
     if (!nodes) return NULL;
 
@@ -275,6 +274,9 @@ static node **list_nodes(int32_t *count, lw_array *const *arrays) {
 
 lw_status lw_evaluate(int32_t count, lw_array *const *arrays) {
     ENTER();
+    TRY(check_list(count, arrays));
+    if (count == 1 && arrays[0]->device) return evaluate_nodes(1, &arrays[0]->storage->node);
+
     node **nodes = list_nodes(&count, arrays);
     lw_status status = nodes ? evaluate_nodes(count, nodes) : lw_error_status();
     free(nodes);
@@ -283,6 +285,8 @@ lw_status lw_evaluate(int32_t count, lw_array *const *arrays) {
 
 char *lw_explain(int32_t count, lw_array *const *arrays) {
     ENTER();
+    TRY_NULL(check_list(count, arrays));
+
     node **nodes = list_nodes(&count, arrays);
     char *explained = nodes ? explain_nodes(count, nodes) : NULL;
     free(nodes);

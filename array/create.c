@@ -10,7 +10,8 @@ lw_array *lw_scalar(lw_dtype dtype, const void *item) {
     TRY_NULL(dtype_check(dtype));
     if (!item) return FAIL_NULL(LW_ERROR_ARGUMENT, "the item is NULL");
 
-    return array_of_node(node_of_scalar(dtype, item), &(layout){0});
+    static const layout no_axes = {0};
+    return array_of_node(node_of_scalar(dtype, item), &no_axes);
 }
 
 static lw_array *weak_scalar(lw_dtype dtype, const void *item) {

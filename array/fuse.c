@@ -112,7 +112,8 @@ static void add_output(fusion *f, node *n, const layout *items, value result) {
 
     layout where;
     in_bytes(items, n, &where);
-    operand to = operand_of(NULL, n->is.dtype, &where);
+    operand to;
+    describe_operand(NULL, n->is.dtype, &where, &to);
     f->outputs[f->output_count++] =
         (output){node_retain_locked(n), pass_store(f->pass, &to, result)};
 }
@@ -367,7 +368,8 @@ static bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, v
 
     f->used_weight += is_pending_locked(n) ? 1 : n->weight;
     if (is_stored(f, n)) {
-        operand from = operand_of(n->buffer, dtype, seen);
+        operand from;
+        describe_operand(n->buffer, dtype, seen, &from);
         *out = note_source(f, n, pass_load(f->pass, &from));
     } else {
         if (!visit_unstored(f, n, seen, out)) return false;

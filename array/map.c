@@ -18,7 +18,8 @@ static view whole_view(lw_array *x) {
 lw_array *map_exactly(lw_device *device, lw_function *function, lw_dtype dtype, int32_t count,
                       lw_array *const *arguments) {
     view inputs[LW_MAX_ARITY];
-    layout common = {0};
+    layout common;
+    common.ndim = 0;
     for (int32_t i = 0; i < count; i++) {
         if (is_whole(function, i))
             inputs[i] = whole_view(arguments[i]);
@@ -56,8 +57,18 @@ static void release_all(int32_t count, lw_array *const *arrays) {
     for (int32_t i = 0; i < count; i++) lw_array_release(arrays[i]);
 }
 
+static bool need_no_conversion(const lw_function *function, const call_types *types,
+                               lw_array *const *arguments) {
+    for (int32_t i = 0; i < function->arity; i++)
+        if (is_whole(function, i) || arguments[i]->dtype != types->parameters[i]) return false;
+    return true;
+}
+
 lw_array *map_converted(lw_device *device, lw_function *function, const call_types *types,
                         lw_array *const *arguments) {
+    if (need_no_conversion(function, types, arguments))
+        return map_exactly(device, function, types->result, function->arity, arguments);
+
     lw_array *converted[LW_MAX_ARITY];
     int32_t count = 0;
     do {

@@ -25,22 +25,39 @@ typedef struct packet {
 
 _Static_assert(sizeof(variant) + sizeof(instruction[MAX_INSTRUCTIONS]) < sizeof(packet) - 8,
                "a key fits a packet");
+_Static_assert(offsetof(variant, per_row) + MAX_OPERANDS == offsetof(variant, accesses) &&
+                   offsetof(instruction, inputs) + LW_MAX_ARITY == sizeof(instruction),
+               "a key leaves out only the ends of lists");
 
 static void put(packet *out, const void *bytes, size_t size) {
     memcpy(out->bytes + out->size, bytes, size);
     out->size += size;
 }
 
+static void put_word(packet *out, int64_t word) {
+    put(out, &word, sizeof word);
+}
+
 static void write_source(const void *what, text *source) {
     generate_program(what, source);
 }
 
-static lw_status find_kernel(lw_device *device, const program *what, packet *key, kernel **out) {
+// Only what is in use, as a short key is much quicker to hash.
+static void write_key(const program *what, packet *key) {
     const variant *is = what->variant;
+    const pass *p = what->pass;
 
     key->size = 0;
-    put(key, is, offsetof(variant, accesses) + is->operand_count * sizeof(access_class));
-    put(key, what->pass->instructions, (size_t)what->pass->instruction_count * sizeof(instruction));
+    put(key, is, offsetof(variant, per_row) + is->operand_count);
+    put(key, is->accesses, is->operand_count * sizeof(access_class));
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        put(key, &p->instructions[i], sizeof(instruction));
+        key->size -= LW_MAX_ARITY - p->instructions[i].count;
+    }
+}
+
+static lw_status find_kernel(lw_device *device, const program *what, packet *key, kernel **out) {
+    write_key(what, key);
     return kernel_get(device, &(kernel_request){key->bytes, key->size, "pass", write_source, what},
                       out);
 }
@@ -121,10 +138,9 @@ static void pack_arguments(const program *what, const pass_grid *grid, packet *o
     put(out, grid, sizeof *grid);
     for (int32_t axis = 0; axis < p->ndim; axis++)
         put(out, (divisor[]){divisor_of(p->shape[axis])}, sizeof(divisor));
+    for (int32_t i = 0; i < p->operand_count; i++) put_word(out, operand_start(&p->operands[i]));
     for (int32_t i = 0; i < p->operand_count; i++)
-        put(out, (int64_t[]){operand_start(&p->operands[i])}, sizeof(int64_t));
-    for (int32_t i = 0; i < p->operand_count; i++)
-        put(out, p->operands[i].strides, (size_t)p->ndim * sizeof(int64_t));
+        for (int32_t axis = 0; axis < p->ndim; axis++) put_word(out, p->operands[i].strides[axis]);
     for (int32_t i = 0; i < p->operand_count && what->variant->has_places; i++)
         put(out, &p->operands[i].row, sizeof(reach));
     put(out, p->scalars, (size_t)p->scalar_bytes);

@@ -95,8 +95,12 @@ static void add_axis(layout *out, int64_t extent, int64_t stride) {
 
 layout layout_without(const layout *in, axis_set axes) {
     layout out = {.offset = in->offset};
-    for (int32_t axis = 0; axis < in->ndim; axis++)
-        if (!has_axis(axes, axis)) add_axis(&out, in->shape[axis], in->strides[axis]);
+    for (int32_t axis = 0; axis < in->ndim; axis++) {
+        if (has_axis(axes, axis)) continue;
+
+        out.shape[out.ndim] = in->shape[axis];
+        out.strides[out.ndim++] = in->strides[axis];
+    }
     return out;
 }
 
@@ -213,9 +217,12 @@ bool layout_compose(const layout *view, const layout *base, layout *out) {
         for (int32_t place = 0; place < places.ndim; place++) {
             int64_t step = second[place] - first[place];
             int64_t room = step < 0 ? lowest[place] : places.shape[place] - 1 - highest[place];
-            if ((step < 0 ? -step : step) > room / (view->shape[axis] - 1)) return false;
+            int64_t travel;
+            if (__builtin_mul_overflow(step, view->shape[axis] - 1, &travel) || travel > room ||
+                travel < -room)
+                return false;
 
-            *(step < 0 ? &lowest[place] : &highest[place]) += step * (view->shape[axis] - 1);
+            *(step < 0 ? &lowest[place] : &highest[place]) += travel;
             out->strides[axis] += step * places.strides[place];
         }
     }

@@ -37,9 +37,14 @@ void pass_release(pass *p) {
     spares_put(&spare_passes, p);
 }
 
+void describe_operand(lw_buffer *buffer, lw_dtype dtype, const layout *where, operand *out) {
+    *out = (operand){.buffer = buffer, .dtype = dtype, .offset = where->offset};
+    for (int32_t axis = 0; axis < where->ndim; axis++) out->strides[axis] = where->strides[axis];
+}
+
 operand operand_of(lw_buffer *buffer, lw_dtype dtype, const layout *where) {
-    operand made = {.buffer = buffer, .dtype = dtype, .offset = where->offset};
-    memcpy(made.strides, where->strides, (size_t)where->ndim * sizeof *made.strides);
+    operand made;
+    describe_operand(buffer, dtype, where, &made);
     return made;
 }
 

@@ -77,6 +77,8 @@ lw_array *cast_like(lw_device *device, lw_array *x, lw_dtype dtype, const layout
 }
 
 lw_array *cast_if_needed(lw_device *device, lw_array *x, lw_dtype dtype) {
+    if (x->dtype == dtype) return lw_array_retain(x);
+
     TRY_NULL(check_cast(x->dtype, dtype));
     return converts_on_host(x, dtype) ? convert_on_host(x, dtype)
                                       : cast_like(device, x, dtype, &x->layout);
