@@ -2,6 +2,7 @@
 #include "kernels/generate.h"
 
 #include "core/dtype.h"
+#include "kernels/part.h"
 
 #include "access.text.h"
 #include "chain.text.h"
@@ -13,6 +14,10 @@
 #include "reduce.text.h"
 #include "scan.text.h"
 #include "scatter.text.h"
+#include "serial_access.text.h"
+#include "serial_runs.text.h"
+#include "serial_scan.text.h"
+#include "serial_scatter.text.h"
 
 static void begin_instance(const pass *p, int32_t i, text *out) {
     text_format(out, "\n#define T %s\n", dtype_of(p->instructions[i].dtype)->c_name);
@@ -23,7 +28,7 @@ static void end_instance(text *out) {
     static const char *const parameters[] = {
         "T",         "NAME",  "OPERAND", "PER_ROW",        "MOVES",     "NEXT",
         "ALIGNMENT", "PLACE", "COMBINE", "IDENTITY_WORDS", "COMMUTES",  "EXCLUSIVE",
-        "COMBINES",  "BITS",  "ATOMIC",  "COUNTS",         "DENSE_ROWS"};
+        "COMBINES",  "BITS",  "ATOMIC",  "COUNTS",         "DENSE_ROWS", "IS_EXACT"};
 
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++)
         text_format(out, "#undef %s\n", parameters[i]);
@@ -83,6 +88,10 @@ static void include_operand(const program *in, int32_t i, text *out) {
     if (use->opcode == OP_INDEX) text_add(out, index_text);
     if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, access_text);
     if (use->opcode == OP_GATHER || use->opcode == OP_SCATTER) include_places(in->pass, i, out);
+    if (takes_runs(in->variant) && in->when->levels[i] == PER_ITEM) {
+        if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, serial_access_text);
+        if (use->opcode == OP_SCATTER) text_add(out, serial_scatter_text);
+    }
     end_instance(out);
 }
 
@@ -119,15 +128,21 @@ static void include_fold(const program *in, int32_t i, text *out) {
     include_operator(op, out);
     define("COMMUTES", op->commutes, out);
     define("COUNTS", counts_bools(in->pass, i), out);
+    define("IS_EXACT", is_integer(op->dtype), out);
     define("EXCLUSIVE", fold->exclusive, out);
 
     text_add(out, group_text);
     if (in->variant->chained) text_add(out, chain_text);
-    text_add(out, fold->opcode == OP_SCAN ? scan_text : reduce_text);
+    if (fold->opcode == OP_REDUCE)
+        text_add(out, reduce_text);
+    else
+        text_add(out, is_serial(in->variant) ? serial_scan_text : scan_text);
     end_instance(out);
 }
 
 void generate_instances(const program *in, text *out) {
+    if (is_serial(in->variant)) text_add(out, serial_runs_text);
+
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
         const instruction *each = &in->pass->instructions[i];
         if (has_operand(each)) include_operand(in, i, out);

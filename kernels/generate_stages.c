@@ -4,14 +4,7 @@
 
 #include "core/dtype.h"
 #include "kernels/numbers/generate_numbers.h"
-
-// One level of one stage, which becomes a function with one loop.
-typedef struct part {
-    const pass *pass;
-    const schedule *when;
-    int32_t stage;
-    level level;
-} part;
+#include "kernels/part.h"
 
 static const char *const level_names[] = {[PER_ROW] = "rows", [PER_ITEM] = "items"};
 static const char *const level_counts[] = {[PER_ROW] = "ROWS", [PER_ITEM] = "SLOTS"};
@@ -25,24 +18,20 @@ static bool is_loaded(const instruction *in) {
     return in->opcode == OP_LOAD || in->opcode == OP_INDEX;
 }
 
-// Such a reduce takes in its items within their stage, so they need never be held all at once.
-static bool is_commuting_reduce(const pass *p, int32_t i) {
-    return p->instructions[i].opcode == OP_REDUCE && p->callees[i].op->commutes;
-}
-
 // A fold has work at both levels of its stage: it starts its rows, and gathers its items.
 static bool is_in(const part *here, int32_t i) {
     return here->when->stages[i] == here->stage &&
            (is_fold(&here->pass->instructions[i]) || here->when->levels[i] == here->level);
 }
 
-static bool is_empty(const part *here) {
+int32_t part_members(const part *here, int32_t *members) {
+    int32_t count = 0;
     for (int32_t i = 0; i < here->pass->instruction_count; i++)
-        if (is_in(here, i)) return false;
-    return true;
+        if (is_in(here, i)) members[count++] = i;
+    return count;
 }
 
-static void add_value(const part *here, value which, text *out) {
+void add_value(const part *here, value which, text *out) {
     const instruction *in = &here->pass->instructions[which];
     const char *index = here->when->levels[which] == here->level ? "i" : "row_of(i)";
 
@@ -51,7 +40,7 @@ static void add_value(const part *here, value which, text *out) {
     else if (here->when->escapes[which])
         text_format(out, "v->v%d[%s]", which, index);
     else
-        text_format(out, is_loaded(in) ? "v%d[i]" : "v%d", which);
+        text_format(out, is_loaded(in) && !is_read_in_loop(here, which) ? "v%d[i]" : "v%d", which);
 }
 
 static void add_cast(const part *here, const instruction *in, text *out) {
@@ -174,27 +163,27 @@ static void add_carry(const part *here, int32_t i, text *out) {
         text_format(out, "identity_%d()", i);
 }
 
-static void add_before_loop(const program *in, const part *here, int32_t i, text *out) {
-    const instruction *own = &in->pass->instructions[i];
+void add_before_loop(const part *here, int32_t i, text *out) {
+    const instruction *own = &here->pass->instructions[i];
     opcode code = own->opcode;
     const char *count = level_counts[here->level];
 
-    if (is_write(own) || (is_loaded(own) && !in->when->escapes[i]))
-        text_format(out, "    %s v%d[%s];\n", type_of(in->pass, i), i, count);
+    if (is_write(own) || (is_loaded(own) && !here->when->escapes[i]))
+        text_format(out, "    %s v%d[%s];\n", type_of(here->pass, i), i, count);
     if (is_loaded(own))
-        text_format(out, "    load_%d(t, %sv%d, whole);\n", i, in->when->escapes[i] ? "v->" : "",
+        text_format(out, "    load_%d(t, %sv%d, whole);\n", i, here->when->escapes[i] ? "v->" : "",
                     i);
     if (code == OP_SCATTER)
-        text_format(out, "    %s places%d[SLOTS];\n", type_of(in->pass, own->inputs[1]), i);
+        text_format(out, "    %s places%d[SLOTS];\n", type_of(here->pass, own->inputs[1]), i);
     if (code == OP_CHECK) text_format(out, "    uint8_t has_failed%d = 0;\n", i);
 
     if (code == OP_REDUCE && here->level == PER_ROW)
         text_format(out, "    start_%d(&v->partials%d);\n", i, i);
-    else if (is_commuting_reduce(in->pass, i))
-        text_format(out, "    %s items%d[SLOTS];\n", type_of(in->pass, i), i);
+    else if (is_commuting_reduce(here->pass, i))
+        text_format(out, "    %s items%d[SLOTS];\n", type_of(here->pass, i), i);
 }
 
-static void add_in_loop(const part *here, int32_t i, text *out) {
+void add_in_loop(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
     if (is_loaded(in) || (in->opcode == OP_REDUCE && here->level == PER_ROW)) return;
 
@@ -212,10 +201,10 @@ static void add_in_loop(const part *here, int32_t i, text *out) {
 }
 
 void generate_item_statement(const program *in, int32_t i, text *out) {
-    add_in_loop(&(part){in->pass, in->when, in->when->stages[i], PER_ITEM}, i, out);
+    add_in_loop(&(part){in, in->pass, in->when, in->when->stages[i], PER_ITEM}, i, out);
 }
 
-static void add_after_loop(const part *here, int32_t i, text *out) {
+void add_after_loop(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
 
     if (in->opcode == OP_STORE) text_format(out, "    store_%d(t, v%d, whole);\n", i, i);
@@ -229,17 +218,15 @@ static void add_after_loop(const part *here, int32_t i, text *out) {
 }
 
 static void define_part(const program *in, int32_t stage, level at, text *out) {
-    const part here = {in->pass, in->when, stage, at};
-    if (is_empty(&here)) return;
-
+    const part here = {in, in->pass, in->when, stage, at};
     int32_t members[MAX_INSTRUCTIONS];
-    int32_t count = 0;
-    for (int32_t i = 0; i < in->pass->instruction_count; i++)
-        if (is_in(&here, i)) members[count++] = i;
+    int32_t count = part_members(&here, members);
+    if (count == 0) return;
+    if (at == PER_ITEM && takes_runs(in->variant)) define_runs(&here, out);
 
     text_format(out, "\nLW_FUNCTION void %s_%d(const tile *t, values *v, const bool whole) {\n",
                 level_names[at], stage);
-    for (int32_t k = 0; k < count; k++) add_before_loop(in, &here, members[k], out);
+    for (int32_t k = 0; k < count; k++) add_before_loop(&here, members[k], out);
     text_format(out, "    EACH(i, %s) {\n", level_counts[at]);
     for (int32_t k = 0; k < count; k++) add_in_loop(&here, members[k], out);
     text_add(out, "    }\n");
@@ -248,10 +235,14 @@ static void define_part(const program *in, int32_t stage, level at, text *out) {
 }
 
 void call_part(const program *in, int32_t stage, level at, text *out) {
-    if (is_empty(&(part){in->pass, in->when, stage, at})) return;
+    int32_t members[MAX_INSTRUCTIONS];
+    if (part_members(&(part){in, in->pass, in->when, stage, at}, members) == 0) return;
 
     const char *name = level_names[at];
-    text_format(out, "    if (has_all_%s(t)) %s_%d(t, v, true);\n", name, name, stage);
+    if (at == PER_ITEM && takes_runs(in->variant))
+        text_format(out, "    if (has_all_items(t)) runs_%d(t, v);\n", stage);
+    else
+        text_format(out, "    if (has_all_%s(t)) %s_%d(t, v, true);\n", name, name, stage);
     text_format(out, "    else %s_%d(t, v, false);\n", name, stage);
 }
 

@@ -30,6 +30,9 @@ static const char standard_flags[] =
     "--param=max-completely-peel-times=4 "
     "-fno-strict-aliasing -fPIC -shared -pipe -Werror=implicit-function-declaration";
 
+// Partial redundancy elimination turns a chain of selects into branches, which do not vectorise.
+static const char gcc_flags[] = "-fno-tree-pre";
+
 // Without the second, a variable such as `step` would be bound to the C library's symbol.
 static const char *const native_flags[] = {"-ffp-contract=fast", "-Wl,-Bsymbolic"};
 
@@ -88,10 +91,16 @@ static lw_status choose_program(compiler *tool, lw_driver_error *error) {
                 "no C compiler was found: put cc, gcc or clang on PATH, or set LANEWISE_CC");
 }
 
+// Going by the name saves a process. A gcc that is not recognised only makes slower code.
+static bool is_gcc(const compiler *tool) {
+    char target[PATH_MAX];
+    return realpath(tool->path, target) && strstr(strrchr(target, '/'), "gcc");
+}
+
 static lw_status choose_flags(compiler *tool, lw_driver_error *error) {
     const char *extra_flags = secure_getenv("LANEWISE_CFLAGS");
     char *words = NULL;
-    if (asprintf(&words, "%s %s", standard_flags, extra_flags ? extra_flags : "") < 0)
+    if (asprintf(&words, "%s %s %s", standard_flags, is_gcc(tool) ? gcc_flags : "", extra_flags ? extra_flags : "") < 0)
         return OUT_OF_HOST_MEMORY(error);
     tool->words = words;
     tool->flags_hash = XXH64(words, strlen(words), 0);

@@ -45,3 +45,16 @@ typedef __UINT64_TYPE__ uint64_t;
 #define lw_signal_load(signal) __atomic_load_n(signal, __ATOMIC_RELAXED)
 #define lw_signal_store(signal, value) __atomic_store_n(signal, value, __ATOMIC_RELAXED)
 #define lw_prefetch(address) __builtin_prefetch(address)
+
+#ifdef __SSE2__
+typedef long long lw_sixteen __attribute__((vector_size(16)));
+typedef lw_sixteen lw_loose_sixteen __attribute__((aligned(1)));
+#ifdef __clang__
+#define lw_stream_store(to, from)                                                                  \
+    __builtin_nontemporal_store(*(const lw_loose_sixteen *)(from), (lw_sixteen *)(to))
+#else
+#define lw_stream_store(to, from)                                                                  \
+    __builtin_ia32_movntdq((lw_sixteen *)(to), *(const lw_loose_sixteen *)(from))
+#endif
+#define lw_stream_fence() __builtin_ia32_sfence()
+#endif

@@ -11,7 +11,7 @@ static const char *const maker_options[] = {
     [MAKER_NVIDIA] = " -DLW_PTX",
     // With carets on, PoCL's clang prints "1 error generated." on the process's stderr. PoCL has no
     // option for that, but hands a definition on to clang, whose words also end at a tab.
-    [MAKER_POCL] = " -DLW_QUIET=\t-fno-caret-diagnostics",
+    [MAKER_POCL] = " -DLW_POCL=\t-fno-caret-diagnostics",
 };
 
 static bool pocl_keeps_kernels(void) {

@@ -1,4 +1,5 @@
-// The portable dialect in OpenCL C 1.2. The driver defines LW_PTX where inline PTX is taken.
+// The portable dialect in OpenCL C 1.2. The driver defines LW_PTX where inline PTX is taken, and
+// LW_POCL for PoCL.
 
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -45,6 +46,15 @@ typedef ulong uint64_t;
 #define lw_signal_store(signal, value) atom_xchg(signal, value)
 #endif
 
+// PoCL's own prefetch does nothing.
+#if defined(LW_POCL) && defined(__x86_64__)
+typedef uint4 lw_loose_sixteen __attribute__((aligned(1)));
+#define lw_prefetch(address) __builtin_prefetch((const char *)(ulong)(address))
+#define lw_stream_store(to, from)                                                                  \
+    __builtin_nontemporal_store(*(const lw_loose_sixteen *)(from), (__global uint4 *)(to))
+#define lw_stream_fence() __builtin_ia32_sfence()
+#else
 #define lw_prefetch(address) prefetch(address, 1)
+#endif
 
 #endif

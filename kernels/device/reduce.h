@@ -21,14 +21,14 @@ LW_FUNCTION void NAME(fold_within_packs)(T *values, const int count) {
     }
 }
 
-// Folds the lane's packs, of `width` values each, that follow one another along a row.
-LW_FUNCTION void NAME(fold_across_packs)(T *values, const int width) {
-    if (PACKS_ALONG == 1) return;
+// Folds the `count` packs, of `width` values each, that follow one another along each row.
+LW_FUNCTION void NAME(fold_across_packs)(T *values, const int width, const int count) {
+    if (count == 1) return;
 
     const int run = width * PACKS_INNER;
     EACH (outer, PACKS / PACKS_ALONG / PACKS_INNER) {
-        T *first = values + outer * PACKS_ALONG * run;
-        EACH (pack, PACKS_ALONG - 1) {
+        T *first = values + outer * count * run;
+        EACH (pack, count - 1) {
             EACH (i, run) first[i] = COMBINE(first[i], first[(pack + 1) * run + i]);
         }
         EACH (i, run) values[outer * run + i] = first[i];
@@ -50,17 +50,34 @@ LW_FUNCTION void NAME(start)(NAME(partials) * partials) {
     EACH (i, (int)(sizeof partials->at / sizeof(T))) partials->at[i] = NAME(identity)();
 }
 
+LW_FUNCTION void NAME(extend)(NAME(partials) * partials, const T *totals) {
+    EACH (i, (int)(sizeof partials->at / sizeof(T))) {
+        partials->at[i] = COMBINE(partials->at[i], totals[i]);
+    }
+}
+
 // Takes in one tile, and uses `items` up. With COMMUTES, lanes do not meet here.
 LW_FUNCTION void NAME(add)(const tile *t, T *items, NAME(partials) * partials) {
     if (!KEEPS_PACKS) NAME(fold_within_packs)(items, PACKS);
     if (!COMMUTES) NAME(fold_across_lanes)(t, items, PACKS * PACK_INNER);
-    NAME(fold_across_packs)(items, KEEPS_PACKS ? PACK : PACK_INNER);
+    NAME(fold_across_packs)(items, KEEPS_PACKS ? PACK : PACK_INNER, PACKS_ALONG);
     if (!COMMUTES) NAME(fold_across_warps)(t, items);
-
-    EACH (i, (int)(sizeof partials->at / sizeof(T))) {
-        partials->at[i] = COMBINE(partials->at[i], items[i]);
-    }
+    NAME(extend)(partials, items);
 }
+
+#if KEEPS_PACKS
+
+// For serial_runs.h, which leaves one pack of totals for each run of `depth` packs.
+LW_FUNCTION void NAME(continue_run)(T *total, const int step, T item) {
+    *total = step ? COMBINE(*total, item) : item;
+}
+
+LW_FUNCTION void NAME(add_runs)(T *totals, const int depth, NAME(partials) * partials) {
+    NAME(fold_across_packs)(totals, PACK, PACKS_ALONG / depth);
+    NAME(extend)(partials, totals);
+}
+
+#endif
 
 // Gives every lane the totals of its rows.
 LW_FUNCTION void NAME(finish)(const tile *t, NAME(partials) * partials, T *totals) {

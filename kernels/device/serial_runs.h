@@ -1,0 +1,30 @@
+// How a group of one item takes a tile that has no edge: one loop loads, computes and stores, so
+// values stay in vector registers. Follows tile.h.
+//
+// The loop that vectorises goes over the items of a pack. Unrolled within it is a run of `depth`
+// packs that follow one another along a row, which a reduce folds before anything goes to memory.
+
+enum {
+    DEEPEST_RUN = MIN(PACKS_ALONG, 8),
+    TILES_AHEAD = 2,
+    LINE_BYTES = 64,
+    CACHED_BYTES = 16 << 20,
+};
+
+#define UNROLLED(i, count) _Pragma("GCC unroll 16") EACH (i, count)
+
+// Clang would unroll such a loop first, and then often fail to vectorise it.
+#ifdef __clang__
+#define IN_VECTORS(i, count) _Pragma("nounroll") EACH (i, count)
+#else
+#define IN_VECTORS EACH
+#endif
+
+LW_FUNCTION bool is_large(const tile *t, int64_t item_bytes) {
+    const pass_grid *grid = &t->arguments->grid;
+    return grid->outer * grid->along * grid->inner >= CACHED_BYTES / item_bytes;
+}
+
+LW_FUNCTION int pack_in_run(int run, int step, const int depth) {
+    return (run / PACKS_INNER * depth + step) * PACKS_INNER + run % PACKS_INNER;
+}
