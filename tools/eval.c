@@ -119,6 +119,8 @@ const command eval_command = {
             "  -o OUT.npy   save the result; an existing file is replaced whole or not at all\n"
             "  --explain    print the plan and the generated source in place of the result\n\n"
             "As a file, - is standard input or output. For example:\n\n"
-            "  lanewise eval 'sum((x - y) ** 2, axis=0)' x=a.npy y=b.npy -o distances.npy",
+            "  lanewise eval 'sum((x - y) ** 2, axis=0)' x=a.npy y=b.npy -o distances.npy\n"
+            "  lanewise eval 'histogram(x[x > 0], bins=8, range=(0, 1))[0]' x=a.npy\n"
+            "  lanewise eval 'random_normal((100, 3), seed=1, dtype=float32)' -o noise.npy",
     .run = run_eval,
 };

@@ -1,7 +1,9 @@
 // Runs a formula's steps on a stack of values. Each step is a call of the public API.
 #include "array/array.h"
 #include "array/formula/formula_call.h"
+#include "array/formula/formula_functions.h"
 #include "array/formula/formula_index.h"
+#include "array/formula/formula_literal.h"
 #include "array/formula/parse.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -79,6 +81,8 @@ static lw_status read_given(const scope *in, int32_t index, formula_value *out) 
 }
 
 static lw_status fail_unknown_name(const scope *in, const char *name) {
+    TRY(check_not_foreign(name));
+
     AUTO_TEXT(known);
     for (int32_t i = 0; i < in->count; i++) text_format(&known, "%s, ", in->names[i]);
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++)
@@ -105,7 +109,7 @@ static lw_status look_up(const scope *in, const char *name, formula_value *out) 
 
 // Steps
 
-static lw_status run_step(const scope *in, const formula_step *step, const formula_value *operands,
+static lw_status run_step(const scope *in, const formula_step *step, formula_value *operands,
                           formula_value *out) {
     const char *word = step->source->text;
     int32_t count = step->operand_count;
@@ -115,9 +119,11 @@ static lw_status run_step(const scope *in, const formula_step *step, const formu
     case STEP_NUMPY_NAME: return look_up(&(scope){in->device}, word, out);
     case STEP_OPERATOR: return call_operator(in->device, step->which, operands, count, out);
     case STEP_CALL: return call_function(in->device, word, operands, count, out);
-    case STEP_TUPLE: return make_tuple(operands, count, out);
+    case STEP_METHOD: return call_method(in->device, word, operands, count, out);
+    case STEP_TUPLE: return make_sequence(VALUE_TUPLE, operands, count, out);
+    case STEP_LIST: return make_sequence(VALUE_LIST, operands, count, out);
     case STEP_SLICE: return make_slice(operands, out);
-    case STEP_INDEX: return index_value(operands, operands + 1, count - 1, out);
+    case STEP_INDEX: return index_value(in->device, operands, operands + 1, out);
     case STEP_ATTRIBUTE: return read_attribute(operands, word, out);
 
     case STEP_NUMBER: *out = (formula_value){VALUE_NUMBER, .number = step->source->number}; break;
@@ -125,33 +131,44 @@ static lw_status run_step(const scope *in, const formula_step *step, const formu
     case STEP_NONE: *out = (formula_value){VALUE_NONE}; break;
     case STEP_ELLIPSIS: *out = (formula_value){VALUE_ELLIPSIS}; break;
     case STEP_KEYWORD:
-        *out = *operands;
+        *out = value_retain(operands);
         out->keyword = word;
-        lw_array_retain(out->array);
         break;
     }
     return LW_OK;
 }
 
 static void pop(value_stack *stack, int32_t count) {
-    for (; count > 0; count--) lw_array_release(stack->values[--stack->height].array);
+    for (; count > 0; count--) value_release(&stack->values[--stack->height]);
+}
+
+static lw_array *as_result(const formula_value *last, lw_device *device) {
+    if (last->kind != VALUE_TUPLE) return value_as_array(last, "the result", device);
+
+    return FAIL_NULL(LW_ERROR_ARGUMENT,
+                     "the result is a tuple of %d, not one array; pick an entry, as with [0], or "
+                     "join them with stack()",
+                     last->sequence->count);
 }
 
 static lw_array *run_steps(const scope *in, const parsed_formula *parsed, value_stack *stack) {
     for (int32_t i = 0; i < parsed->step_count; i++) {
         const formula_step *step = &parsed->steps[i];
-        const formula_value *operands = stack->values + stack->height - step->operand_count;
+        formula_value *operands = stack->values + stack->height - step->operand_count;
 
-        formula_value result = {0};
+        AUTO_VALUE(result);
         if (run_step(in, step, operands, &result) != LW_OK) {
             fail_at_column(step->source->column);
             return NULL;
         }
 
         pop(stack, step->operand_count);
-        stack->values[stack->height++] = result;
+        stack->values[stack->height++] = value_retain(&result);
     }
-    return value_as_array(stack->values, "the result", in->device);
+
+    lw_array *result = as_result(stack->values, in->device);
+    if (!result) fail_at_column(parsed->steps[parsed->step_count - 1].source->column);
+    return result;
 }
 
 lw_array *lw_eval(lw_device *device, const char *formula, int32_t count, const char *const *names,

@@ -7,6 +7,10 @@
 lw_status call_function(lw_device *device, const char *name, const formula_value *arguments,
                         int32_t count, formula_value *out);
 
+// The same, with the method's object first. The arguments may be reordered.
+lw_status call_method(lw_device *device, const char *name, formula_value *arguments, int32_t count,
+                      formula_value *out);
+
 lw_status call_operator(lw_device *device, formula_operator which, const formula_value *operands,
                         int32_t count, formula_value *out);
 

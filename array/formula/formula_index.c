@@ -1,8 +1,10 @@
 #include "array/formula/formula_index.h"
 
+#include "array/formula/formula_literal.h"
 #include "core/error.h"
+#include "core/text.h"
 
-#include <lanewise/view.h>
+#include <lanewise/elementwise.h>
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,123 +17,155 @@ static lw_status read_slice_part(const formula_value *part, int64_t if_none, int
 }
 
 lw_status make_slice(const formula_value parts[3], formula_value *out) {
-    *out = (formula_value){VALUE_SLICE};
-    TRY(read_slice_part(&parts[2], 1, &out->integers[2]));
+    *out = (formula_value){VALUE_SLICE, .slice.kind = LW_SUBSCRIPT_SLICE};
+    TRY(read_slice_part(&parts[2], 1, &out->slice.step));
 
-    bool is_forward = out->integers[2] > 0;
-    TRY(read_slice_part(&parts[0], is_forward ? INT64_MIN : INT64_MAX, &out->integers[0]));
-    return read_slice_part(&parts[1], is_forward ? INT64_MAX : INT64_MIN, &out->integers[1]);
+    bool is_forward = out->slice.step > 0;
+    TRY(read_slice_part(&parts[0], is_forward ? INT64_MIN : INT64_MAX, &out->slice.start));
+    return read_slice_part(&parts[1], is_forward ? INT64_MAX : INT64_MIN, &out->slice.stop);
 }
 
 // Indexing
 
-static lw_status index_tuple(const formula_value *tuple, const formula_value *subscript,
-                             formula_value *out) {
-    int64_t index = 0;
-    TRY(value_as_integer(subscript, "an index into a tuple", &index));
-    if (index < -tuple->count || index >= tuple->count)
-        return FAIL(LW_ERROR_INDEX, "index %" PRId64 " is outside a tuple of %d", index,
-                    tuple->count);
+static lw_status read_subscript(lw_device *device, const formula_value *in, lw_subscript *out) {
+    *out = (lw_subscript){LW_SUBSCRIPT_INTEGER};
+    switch (in->kind) {
+    case VALUE_NONE: out->kind = LW_SUBSCRIPT_NEW_AXIS; return LW_OK;
+    case VALUE_ELLIPSIS: out->kind = LW_SUBSCRIPT_ELLIPSIS; return LW_OK;
+    case VALUE_SLICE: *out = in->slice; return LW_OK;
+    case VALUE_NUMBER: return value_as_integer(in, "an index", &out->index);
+    case VALUE_STRING:
+    case VALUE_DTYPE: return fail_value(in, "an index", "an integer, a slice, an array or None");
+    default:
+        *out =
+            (lw_subscript){LW_SUBSCRIPT_ARRAY, .array = value_as_indices(in, "an index", device)};
+        return out->array ? LW_OK : fail_earlier();
+    }
+}
 
-    *out = integer_value(tuple->integers[index < 0 ? index + tuple->count : index]);
+lw_status add_subscripts(lw_device *device, const formula_value *index, subscript_list *out) {
+    bool is_tuple = index->kind == VALUE_TUPLE;
+    int32_t count = is_tuple ? index->sequence->count : 1;
+    if (out->count + count > MAX_SUBSCRIPTS)
+        return FAIL(LW_ERROR_INDEX, "too many indexes: an array has at most %d axes", LW_MAX_DIMS);
+
+    for (int32_t i = 0; i < count; i++)
+        TRY(read_subscript(device, is_tuple ? &index->sequence->entries[i] : index,
+                           &out->items[out->count++]));
     return LW_OK;
 }
 
-// Applies one subscript, which stands just before `*axis`, and moves that to its other side.
-static lw_array *apply_subscript(lw_array *array, const formula_value *subscript,
-                                 int32_t unnamed_axes, int32_t *axis) {
-    const int64_t *slice = subscript->integers;
-    int64_t index = 0;
-
-    switch (subscript->kind) {
-    case VALUE_NONE: return lw_expand_dims(array, 1, axis);
-    case VALUE_SLICE: return lw_slice(array, --*axis, slice[0], slice[1], slice[2]);
-    case VALUE_ELLIPSIS: *axis -= unnamed_axes; return lw_array_retain(array);
-    case VALUE_NUMBER:
-        TRY_NULL(value_as_integer(subscript, "an index", &index));
-        return lw_index(array, --*axis, index);
-    default: fail_value(subscript, "an index", "an integer, a slice, None or ..."); return NULL;
-    }
+void subscript_list_free(subscript_list *in) {
+    for (int32_t i = 0; i < in->count; i++) lw_array_release(in->items[i].array);
 }
 
-static lw_status index_array(lw_array *array, const formula_value *subscripts, int32_t count,
-                             formula_value *out) {
-    int32_t named_axes = 0;
-    int32_t ellipses = 0;
-    for (int32_t i = 0; i < count; i++) {
-        ellipses += subscripts[i].kind == VALUE_ELLIPSIS;
-        named_axes += subscripts[i].kind != VALUE_ELLIPSIS && subscripts[i].kind != VALUE_NONE;
-    }
+// Python's rule for a bound, which lies from 0 to `count`, or one lower when going backwards.
+static int64_t clip_bound(int64_t bound, int64_t count, bool is_backward) {
+    if (bound < 0) bound += count;
+    if (bound < 0) return is_backward ? -1 : 0;
+    return bound >= count ? count - is_backward : bound;
+}
 
-    int32_t ndim = lw_array_ndim(array);
-    if (ellipses > 1) return FAIL(LW_ERROR_INDEX, "an index can have only one ...");
-    if (named_axes > ndim)
-        return FAIL(LW_ERROR_INDEX, "too many indexes: %d for a %d-d array", named_axes, ndim);
+static lw_status slice_sequence(const formula_value *whole, lw_subscript slice,
+                                formula_value *out) {
+    if (slice.step == 0) return FAIL(LW_ERROR_ARGUMENT, "the step of a slice cannot be 0");
 
-    // From the right, so that a message numbers an axis as the formula does.
-    int32_t axis = ellipses ? ndim : named_axes;
-    TRY(set_array(out, lw_array_retain(array)));
-    for (int32_t i = count - 1; i >= 0; i--) {
-        LW_AUTO(lw_array) *so_far = out->array;
-        TRY(set_array(out, apply_subscript(so_far, &subscripts[i], ndim - named_axes, &axis)));
-    }
+    bool is_backward = slice.step < 0;
+    int64_t start = clip_bound(slice.start, whole->sequence->count, is_backward);
+    int64_t span = clip_bound(slice.stop, whole->sequence->count, is_backward) - start;
+    bool is_empty = is_backward ? span >= 0 : span <= 0;
+
+    TRY(new_sequence(whole->kind, is_empty ? 0 : (span + (is_backward ? 1 : -1)) / slice.step + 1,
+                     out));
+    for (int32_t i = 0; i < out->sequence->count; i++)
+        out->sequence->entries[i] = value_retain(&whole->sequence->entries[start + i * slice.step]);
     return LW_OK;
 }
 
-lw_status index_value(const formula_value *object, const formula_value *subscripts, int32_t count,
+static lw_status index_sequence(const formula_value *whole, const formula_value *index,
+                                formula_value *out) {
+    if (index->kind == VALUE_SLICE) return slice_sequence(whole, index->slice, out);
+
+    int32_t count = whole->sequence->count;
+    int64_t place = 0;
+    TRY(value_as_integer(index, "an index into a tuple or a list", &place));
+    if (place < -count || place >= count)
+        return FAIL(LW_ERROR_INDEX, "index %" PRId64 " is outside a tuple or a list of %d", place,
+                    count);
+
+    *out = value_retain(&whole->sequence->entries[place < 0 ? place + count : place]);
+    return LW_OK;
+}
+
+lw_status index_value(lw_device *device, const formula_value *object, const formula_value *index,
                       formula_value *out) {
-    if (object->kind == VALUE_TUPLE && count == 1) return index_tuple(object, subscripts, out);
+    if (object->sequence) return index_sequence(object, index, out);
     if (object->kind != VALUE_ARRAY) return fail_value(object, "what is indexed", "an array");
+    if (index->kind == VALUE_STRING)
+        return set_array(out, lw_array_field(object->array, index->string));
 
-    if (subscripts->kind == VALUE_STRING && count == 1)
-        return set_array(out, lw_array_field(object->array, subscripts->string));
-    return index_array(object->array, subscripts, count, out);
+    AUTO_SUBSCRIPTS(subscripts);
+    TRY(add_subscripts(device, index, &subscripts));
+    return set_array(out, lw_get(object->array, subscripts.count, subscripts.items));
 }
 
 // Attributes
 
-static lw_status read_transpose(lw_array *array, formula_value *out) {
-    return set_array(out, lw_permute_dims(array, LW_ALL_AXES, NULL));
-}
+static lw_status read_array_attribute(lw_array *array, const char *name, formula_value *out) {
+    if (strcmp(name, "T") == 0) return set_array(out, lw_permute_dims(array, LW_ALL_AXES, NULL));
+    if (strcmp(name, "mT") == 0) return set_array(out, lw_matrix_transpose(array));
+    if (strcmp(name, "real") == 0) return set_array(out, lw_real(array));
+    if (strcmp(name, "imag") == 0) return set_array(out, lw_imag(array));
+    if (strcmp(name, "shape") == 0)
+        return make_shape(lw_array_ndim(array), lw_array_shape(array), out);
 
-static lw_status read_shape(lw_array *array, formula_value *out) {
-    *out = (formula_value){VALUE_TUPLE, .count = lw_array_ndim(array)};
-    memcpy(out->integers, lw_array_shape(array), out->count * sizeof *out->integers);
+    if (strcmp(name, "size") == 0) {
+        *out = integer_value(lw_array_size(array));
+    } else if (strcmp(name, "ndim") == 0) {
+        *out = integer_value(lw_array_ndim(array));
+    } else if (strcmp(name, "dtype") == 0) {
+        *out = (formula_value){VALUE_DTYPE, .dtype = lw_array_dtype(array)};
+    } else {
+        return FAIL(LW_ERROR_SYNTAX,
+                    "there is no attribute .%s, only .T, .mT, .real, .imag, .shape, .size, .ndim "
+                    "and .dtype. A method is written x.%s(), and a field x[\"%s\"]",
+                    name, name, name);
+    }
     return LW_OK;
 }
 
-static lw_status read_size(lw_array *array, formula_value *out) {
-    *out = integer_value(lw_array_size(array));
-    return LW_OK;
+// unique_counts(x).counts
+static lw_status read_named_entry(const sequence *results, const char *name, formula_value *out) {
+    AUTO_TEXT(known);
+    for (int32_t i = 0; i < results->count && results->entries[i].label; i++) {
+        text_format(&known, ".%s, ", results->entries[i].label);
+        if (strcmp(results->entries[i].label, name) != 0) continue;
+
+        *out = value_retain(&results->entries[i]);
+        return LW_OK;
+    }
+    return FAIL(LW_ERROR_SYNTAX,
+                "this tuple or list has no .%s; pick an entry with %s[0] and so on", name,
+                text_string(&known));
 }
 
-static lw_status read_ndim(lw_array *array, formula_value *out) {
-    *out = integer_value(lw_array_ndim(array));
-    return LW_OK;
-}
-
-static lw_status read_dtype(lw_array *array, formula_value *out) {
-    *out = (formula_value){VALUE_DTYPE, .dtype = lw_array_dtype(array)};
-    return LW_OK;
+static formula_value part_of_number(number whole, bool is_imaginary) {
+    if (whole.kind < LW_KIND_FLOAT)
+        return (formula_value){VALUE_NUMBER,
+                               .number = {LW_KIND_SIGNED, is_imaginary ? 0 : whole.integer}};
+    return (formula_value){
+        VALUE_NUMBER,
+        .number = {LW_KIND_FLOAT, .real = is_imaginary ? whole.imaginary : whole.real}};
 }
 
 lw_status read_attribute(const formula_value *object, const char *name, formula_value *out) {
-    static const struct {
-        const char *name;
-        lw_status (*read)(lw_array *array, formula_value *out);
-    } attributes[] = {{"T", read_transpose},
-                      {"shape", read_shape},
-                      {"size", read_size},
-                      {"ndim", read_ndim},
-                      {"dtype", read_dtype}};
+    if (object->kind == VALUE_ARRAY) return read_array_attribute(object->array, name, out);
+    if (object->sequence) return read_named_entry(object->sequence, name, out);
 
-    if (object->kind != VALUE_ARRAY) return fail_value(object, "what is before a dot", "an array");
+    bool is_imaginary = strcmp(name, "imag") == 0;
+    if (object->kind != VALUE_NUMBER || (!is_imaginary && strcmp(name, "real") != 0))
+        return fail_value(object, "what is before a dot", "an array");
 
-    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
-        if (strcmp(attributes[i].name, name) == 0) return attributes[i].read(object->array, out);
-
-    return FAIL(LW_ERROR_SYNTAX,
-                "there is no attribute .%s, only .T, .shape, .size, .ndim and .dtype. A method is "
-                "written x.%s(), and a field x[\"%s\"]",
-                name, name, name);
+    *out = part_of_number(object->number, is_imaginary);
+    return LW_OK;
 }

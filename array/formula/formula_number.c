@@ -1,7 +1,9 @@
 #include "array/formula/formula_number.h"
 
+#include "array/routines/host_number.h"
 #include "core/error.h"
 
+#include <complex.h>
 #include <math.h>
 
 const operator_info formula_operators[OPERATOR_COUNT] = {
@@ -19,6 +21,7 @@ const operator_info formula_operators[OPERATOR_COUNT] = {
     [OPERATOR_ADD] = {"+", BINDS_AS_SUM, "add"},
     [OPERATOR_SUBTRACT] = {"-", BINDS_AS_SUM, "subtract"},
     [OPERATOR_MULTIPLY] = {"*", BINDS_AS_PRODUCT, "multiply"},
+    [OPERATOR_MATMUL] = {"@", BINDS_AS_PRODUCT, "matmul"},
     [OPERATOR_DIVIDE] = {"/", BINDS_AS_PRODUCT, "divide"},
     [OPERATOR_FLOOR_DIVIDE] = {"//", BINDS_AS_PRODUCT, "floor_divide"},
     [OPERATOR_REMAINDER] = {"%", BINDS_AS_PRODUCT, "remainder"},
@@ -28,13 +31,14 @@ const operator_info formula_operators[OPERATOR_COUNT] = {
     [OPERATOR_POWER] = {"**", BINDS_AS_POWER, "pow"},
 };
 
-enum { WIDE_BITS = 128 };
+enum { WIDE_BITS = 128, MAX_MULTIPLIED_POWER = 100 };
 
 double number_as_real(number in) {
-    return in.kind == LW_KIND_FLOAT ? in.real : (double)in.integer;
+    return in.kind >= LW_KIND_FLOAT ? in.real : (double)in.integer;
 }
 
 lw_array *number_as_scalar(number in) {
+    if (in.kind == LW_KIND_COMPLEX) return lw_complex(in.real, in.imaginary);
     if (in.kind == LW_KIND_FLOAT) return lw_float(in.real);
     if (in.kind == LW_KIND_BOOL) return lw_bool(in.integer != 0);
     if (in.integer >= INT64_MIN && in.integer <= INT64_MAX) return lw_int((int64_t)in.integer);
@@ -46,12 +50,16 @@ lw_array *number_as_scalar(number in) {
 
 lw_status number_from_scalar(lw_array *scalar, number *out) {
     lw_dtype dtype = lw_array_dtype(scalar);
-    *out = (number){dtype == LW_UINT64 ? LW_KIND_SIGNED : lw_dtype_kind(dtype)};
-    if (dtype == LW_FLOAT64) return lw_array_read(scalar, &out->real, sizeof out->real);
+    double item[2];
+    TRY(lw_array_read(scalar, item, lw_dtype_size(dtype)));
 
-    uint64_t bits = 0;
-    TRY(lw_array_read(scalar, &bits, lw_dtype_size(dtype)));
-    out->integer = dtype == LW_INT64 ? (wide_integer)(int64_t)bits : (wide_integer)bits;
+    LW_AUTO(lw_array) *on_host = lw_scalar(dtype, item);
+    host_number read;
+    TRY(read_scalar(on_host, "a number", &read));
+
+    lw_kind kind = lw_dtype_kind(dtype);
+    *out = (number){kind == LW_KIND_UNSIGNED ? LW_KIND_SIGNED : kind, read.whole, read.real,
+                    read.imag};
     return LW_OK;
 }
 
@@ -131,8 +139,6 @@ static lw_status raise_real(double base, double exponent, double *out) {
     if (isfinite(*out) || !isfinite(base) || !isfinite(exponent)) return LW_OK;
 
     if (base == 0) return FAIL(LW_ERROR_ARGUMENT, "zero has no negative power");
-    if (isnan(*out))
-        return FAIL(LW_ERROR_ARGUMENT, "a fractional power of a negative number is complex");
     return FAIL(LW_ERROR_OVERFLOW, "the power is too large for a float");
 }
 
@@ -153,9 +159,65 @@ static lw_status apply_to_reals(formula_operator which, double a, double b, doub
     }
 }
 
+// Complex numbers
+
+// Small whole powers are products, so that 1j ** 2 is exactly -1.
+static double complex raise_complex(double complex base, double complex exponent) {
+    double times = fabs(creal(exponent));
+    if (cimag(exponent) != 0 || times != floor(times) || times > MAX_MULTIPLIED_POWER)
+        return cpow(base, exponent);
+
+    double complex product = 1;
+    for (int i = 0; i < (int)times; i++) product *= base;
+    return creal(exponent) < 0 ? 1 / product : product;
+}
+
+static double complex number_as_complex(number in) {
+    union {
+        double parts[2];
+        double complex whole;
+    } both = {{number_as_real(in), in.imaginary}};
+    return both.whole;
+}
+
+static lw_status apply_to_complex(formula_operator which, double complex a, double complex b,
+                                  number *out) {
+    if ((which == OPERATOR_DIVIDE && b == 0) || (which == OPERATOR_POWER && a == 0 && creal(b) < 0))
+        return FAIL(LW_ERROR_ARGUMENT, "division by zero");
+
+    switch (which) {
+    case OPERATOR_EQUAL: *out = (number){LW_KIND_BOOL, a == b}; return LW_OK;
+    case OPERATOR_NOT_EQUAL: *out = (number){LW_KIND_BOOL, a != b}; return LW_OK;
+    case OPERATOR_ADD: a += b; break;
+    case OPERATOR_SUBTRACT: a -= b; break;
+    case OPERATOR_MULTIPLY: a *= b; break;
+    case OPERATOR_DIVIDE: a /= b; break;
+    case OPERATOR_POWER: a = raise_complex(a, b); break;
+    case OPERATOR_NEGATIVE: a = -a; break;
+    case OPERATOR_POSITIVE: break;
+    default:
+        return FAIL(LW_ERROR_DTYPE, "%s takes no complex numbers; use .real, .imag or abs()",
+                    formula_operators[which].symbol);
+    }
+
+    *out = (number){LW_KIND_COMPLEX, .real = creal(a), .imaginary = cimag(a)};
+    return LW_OK;
+}
+
+static bool needs_complex(formula_operator which, number a, number b) {
+    if (a.kind == LW_KIND_COMPLEX || b.kind == LW_KIND_COMPLEX) return true;
+
+    double base = number_as_real(a);
+    double exponent = number_as_real(b);
+    return which == OPERATOR_POWER && base < 0 && isfinite(base) && exponent > floor(exponent);
+}
+
 lw_status number_apply(formula_operator which, number a, number b, number *out) {
     precedence group = formula_operators[which].precedence;
     if (group == BINDS_AS_UNARY) b = a;
+    if (needs_complex(which, a, b))
+        return apply_to_complex(which, number_as_complex(a), number_as_complex(b), out);
+
     if (group == BINDS_AS_COMPARISON) {
         *out = (number){LW_KIND_BOOL, .integer = compare(which, a, b)};
         return LW_OK;

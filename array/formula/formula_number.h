@@ -8,9 +8,10 @@
 __extension__ typedef __int128 wide_integer;
 
 typedef struct number {
-    lw_kind kind;         // Bool, signed or float.
+    lw_kind kind;         // Bool, signed, float or complex.
     wide_integer integer; // For the first two.
     double real;
+    double imaginary;
 } number;
 
 typedef enum formula_operator {
@@ -28,6 +29,7 @@ typedef enum formula_operator {
     OPERATOR_ADD,
     OPERATOR_SUBTRACT,
     OPERATOR_MULTIPLY,
+    OPERATOR_MATMUL,
     OPERATOR_DIVIDE,
     OPERATOR_FLOOR_DIVIDE,
     OPERATOR_REMAINDER,
@@ -54,18 +56,21 @@ typedef enum precedence {
 typedef struct operator_info {
     const char *symbol;
     precedence precedence;
-    const char *function; // The built-in that it is for arrays.
+    const char *function; // What it is for arrays.
 } operator_info;
 
 extern const operator_info formula_operators[OPERATOR_COUNT];
 
-// A unary operator ignores `b`.
+// A unary operator ignores `b`. `@` is not for numbers.
 lw_status number_apply(formula_operator which, number a, number b, number *out);
 
+// Of a complex number, the real part.
 double number_as_real(number in);
 
-// To and from a weak scalar.
+// A weak scalar.
 lw_array *number_as_scalar(number in);
+
+// The item of a 0-d array of numbers. Waits if that is on a device.
 lw_status number_from_scalar(lw_array *scalar, number *out);
 
 #endif

@@ -156,14 +156,19 @@ static lw_status lex_number(const char **at, char *digits, number *out) {
     copy_digits(at, base, &next);
     bool is_real = base == 10 && copy_fraction_and_exponent(at, &next);
 
+    bool is_imaginary = base == 10 && starts_with_any(*at, "jJ");
+    *at += is_imaginary;
+
     size_t rest = word_length(*at);
-    if (rest == 1 && starts_with_any(*at, "jJ"))
-        return FAIL(LW_ERROR_SYNTAX, "complex numbers are not supported");
     if (rest > 0 || next == digits)
         return FAIL(LW_ERROR_SYNTAX, "%.*s is not a number; a product is written as in 2 * x",
                     (int)(*at - start + rest), start);
 
-    return is_real ? read_real(digits, out) : read_integer(digits, base, out);
+    if (!is_real && !is_imaginary) return read_integer(digits, base, out);
+
+    TRY(read_real(digits, out));
+    if (is_imaginary) *out = (number){LW_KIND_COMPLEX, .imaginary = out->real};
+    return LW_OK;
 }
 
 // The rest

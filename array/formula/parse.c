@@ -2,7 +2,8 @@
 //
 //     expression := (unary-operator expression | primary) (binary-operator expression)*
 //     primary    := atom ('[' subscripts ']' | '.' name ['(' arguments ')'])*
-//     atom       := number | string | '...' | ['np.'] name ['(' arguments ')'] | '(' list ')'
+//     atom       := number | string | '...' | ['np.'] name ['(' arguments ')']
+//                 | '(' list ')' | '[' list ']'
 #include "array/formula/parse.h"
 
 #include "core/error.h"
@@ -31,7 +32,7 @@ static const struct {
     {"!", "write ~(a) for arrays"},
     {"if", "write where(condition, a, b) for arrays"},
     {"=", "a formula is one expression, and equality is written =="},
-    {"@", "there is no matrix product; write sum(a[:, :, None] * b, axis=1)"},
+    {"for", "there are no loops; compute with whole arrays, such as arange(n)"},
 };
 
 static bool is(const lexeme *at, const char *spelling) {
@@ -137,21 +138,30 @@ static lw_status parse_name(parser *in, step_kind uncalled, int32_t count) {
     if (in->at->kind != LEXEME_NAME) return fail_expecting(in, "a name");
 
     const lexeme *name = in->at++;
+    step_kind called = count ? STEP_METHOD : STEP_CALL;
     bool is_called = take(in, "(");
     if (is_called) TRY(parse_list(in, parse_argument, ")", &count));
 
-    add_step(in, is_called ? STEP_CALL : uncalled, count, name);
+    add_step(in, is_called ? called : uncalled, count, name);
     return LW_OK;
 }
 
-// Brackets around one value and no comma only group it.
+// After the closing bracket of `count` values, of which one without a comma is no tuple.
+static void end_tuple(parser *in, int32_t count, const lexeme *opener) {
+    if (count != 1 || is(in->at - 2, ",")) add_step(in, STEP_TUPLE, count, opener);
+}
+
 static lw_status parse_brackets(parser *in) {
     const lexeme *opener = in->at++;
     bool is_round = is(opener, "(");
 
     int32_t count = 0;
     TRY(parse_list(in, parse_expression, is_round ? ")" : "]", &count));
-    if (!is_round || count != 1 || is(in->at - 2, ",")) add_step(in, STEP_TUPLE, count, opener);
+    if (is_round) {
+        end_tuple(in, count, opener);
+    } else {
+        add_step(in, STEP_LIST, count, opener);
+    }
     return LW_OK;
 }
 
@@ -181,9 +191,10 @@ static lw_status parse_index(parser *in) {
     const lexeme *opener = in->at++;
     if (is(in->at, "]")) return fail_expecting(in, "an index");
 
-    int32_t count = 1;
+    int32_t count = 0;
     TRY(parse_list(in, parse_subscript, "]", &count));
-    add_step(in, STEP_INDEX, count, opener);
+    end_tuple(in, count, opener);
+    add_step(in, STEP_INDEX, 2, opener);
     return LW_OK;
 }
 

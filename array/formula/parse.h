@@ -14,11 +14,13 @@ typedef enum step_kind {
     STEP_ELLIPSIS,
     STEP_OPERATOR,
     STEP_TUPLE,
+    STEP_LIST,
     STEP_SLICE,     // Of a start, a stop and a step.
-    STEP_INDEX,     // Of a value, and what stands in its brackets.
+    STEP_INDEX,     // Of a value, and what stands in its brackets: one value, or a tuple.
     STEP_ATTRIBUTE, // Of one value.
     STEP_KEYWORD,   // Names one value as an argument.
-    STEP_CALL,      // A method's object is its first operand.
+    STEP_CALL,
+    STEP_METHOD, // Of an object, and then the arguments.
 } step_kind;
 
 typedef struct formula_step {

@@ -58,6 +58,12 @@ TEST(eval_prints_nested_lists) {
     assert_prints(lanewise("eval", "--", "-o[1]", "o=x.npy"), "-2.0\n");
 }
 
+TEST(eval_needs_no_input_and_picks_one_of_several_results) {
+    assert_prints(lanewise("eval", "arange(4)[[3, 0]]"), "[3, 0]\n");
+    assert_prints(lanewise("eval", "unique_counts([5, 2, 5]).counts"), "[1, 2]\n");
+    assert_complains(lanewise("eval", "unique_counts([5, 2, 5])"), 1, "pick an entry");
+}
+
 TEST(eval_prints_records_as_tuples) {
     write_npy(
         "r.npy", 1,
@@ -156,6 +162,7 @@ int main(void) {
         FILE_TEST(devices_marks_the_selected_one),
         FILE_TEST(an_unknown_backend_is_an_error_and_devices_still_lists_the_rest),
         FILE_TEST(eval_prints_nested_lists),
+        FILE_TEST(eval_needs_no_input_and_picks_one_of_several_results),
         FILE_TEST(eval_prints_records_as_tuples),
         FILE_TEST(floats_are_printed_with_the_fewest_digits_that_read_back),
         FILE_TEST(a_large_result_is_abridged),

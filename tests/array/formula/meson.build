@@ -1,7 +1,10 @@
-plain_tests += executable(
-  'test_formula',
-  'test_formula.c',
-  '../../support/describe.c',
-  '../../support/files.c',
-  dependencies: harness,
-)
+foreach name : ['test_formula', 'test_formula_functions']
+  plain_tests += executable(
+    name,
+    name + '.c',
+    'examples.c',
+    '../../support/describe.c',
+    '../../support/files.c',
+    dependencies: harness,
+  )
+endforeach

@@ -1,50 +1,9 @@
 // Formulas. The expected values are NumPy's for the same text.
-#include "tests/support/describe.h"
+#include "tests/array/formula/examples.h"
 
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct example {
-    const char *formula;
-    const char *value;
-} example;
-
-typedef struct mistake {
-    const char *formula;
-    lw_status status;
-    const char *fragment;
-} mistake;
-
-#define assert_examples(table) check_examples(table, COUNT_OF(table))
-#define assert_mistakes(table) check_mistakes(table, COUNT_OF(table))
-
-static lw_array *evaluate(const char *formula) {
-    lw_dtype point = lw_dtype_struct("point", 2, (lw_field[]){{"u", LW_INT8}, {"v", LW_INT8}});
-    LW_AUTO(lw_array) *x = lw_from_host(device, LW_FLOAT32, 1, (int64_t[]){3}, (float[]){1, 4, 9});
-    LW_AUTO(lw_array) *m =
-        lw_from_host(device, LW_INT32, 2, (int64_t[]){2, 3}, (int32_t[]){1, 2, 3, 4, 5, 6});
-    LW_AUTO(lw_array) *p = lw_from_host(device, point, 1, (int64_t[]){2}, (int8_t[]){1, 2, 3, 4});
-    LW_AUTO(lw_array) *weak = lw_float(0.5);
-    LW_AUTO(lw_array) *typed = lw_scalar(LW_INT8, &(int8_t){3});
-
-    return lw_eval(device, formula, 5, (const char *[]){"x", "m", "p", "weak", "typed"},
-                   (lw_array *[]){x, m, p, weak, typed});
-}
-
-static void check_examples(const example *examples, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        LW_AUTO(lw_array) *result = evaluate(examples[i].formula);
-        const char *found = describe(result);
-        if (strcmp(found, examples[i].value) != 0)
-            fail_msg("%s gives %s, not %s", examples[i].formula, found, examples[i].value);
-    }
-}
-
-static void check_mistakes(const mistake *mistakes, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        assert_error(!evaluate(mistakes[i].formula), mistakes[i].status, mistakes[i].fragment);
-}
 
 static char *repeat(const char *start, const char *part, int times) {
     char *formula = malloc(strlen(start) + strlen(part) * times + 1);
@@ -111,7 +70,6 @@ TEST(arithmetic_among_numbers_is_pythons) {
         {"x + 1 / 0", LW_ERROR_ARGUMENT, "column 7: division by zero"},
         {"2 ** 64", LW_ERROR_OVERFLOW, "64 bits"},
         {"9 ** 9 ** 9", LW_ERROR_OVERFLOW, "too large"},
-        {"(-8) ** 0.5", LW_ERROR_ARGUMENT, "complex"},
         {"1 << -1", LW_ERROR_ARGUMENT, "negative"},
         {"2.0 ^ 3", LW_ERROR_DTYPE, "a power is written **"},
     };
@@ -166,12 +124,76 @@ TEST(brackets_slice_and_index) {
 
     const mistake mistakes[] = {
         {"m[0, 3]", LW_ERROR_INDEX, "column 2"},
-        {"x[0, 0]", LW_ERROR_INDEX, "too many indexes"},
+        {"x[0, 0]", LW_ERROR_INDEX, "subscripts for 2 axes"},
         {"m[..., ...]", LW_ERROR_INDEX, "only one"},
         {"x[1.0]", LW_ERROR_ARGUMENT, "must be an integer, not a float"},
-        {"x[x > 1]", LW_ERROR_ARGUMENT, "not an array"},
-        {"x[[0, 1]]", LW_ERROR_ARGUMENT, "not a tuple or a list"},
         {"x[]", LW_ERROR_SYNTAX, "expected an index"},
+    };
+    assert_mistakes(mistakes);
+}
+
+TEST(complex_numbers_are_pythons) {
+    const example examples[] = {
+        {"((1 + 2j) * (3 - 1J) / 2).imag", "float64[] 2.5"},
+        {"1j ** 2 == -1", "bool[] 1"},
+        {"((-4) ** 0.5).imag", "float64[] 2"},
+        {"(x * 2j).imag", "float32[3] 2 8 18"},
+        {"conjugate(x + 1e1j).real", "float32[3] 1 4 9"},
+    };
+    assert_examples(examples);
+
+    const mistake mistakes[] = {
+        {"1j < 2", LW_ERROR_DTYPE, "column 4: < takes no complex numbers"},
+        {"1j / 0", LW_ERROR_ARGUMENT, "division by zero"},
+        {"2jx", LW_ERROR_SYNTAX, "2jx is not a number"},
+    };
+    assert_mistakes(mistakes);
+}
+
+TEST(lists_become_arrays) {
+    const example examples[] = {
+        {"array([1, 2])", "int64[2] 1 2"},
+        {"[[1, 2.5], [True, 3]]", "float64[2,2] 1 2.5 1 3"},
+        {"[True, False]", "bool[2] 1 0"},
+        {"array([[], []])", "float64[2,0]"},
+        {"array([1.7, -2.2], int8)", "int8[2] 1 -2"},
+        {"array([1, 2j]).imag", "float64[2] 0 2"},
+        {"[x[0], 1]", "float64[2] 1 1"},
+        {"m - [1, 2, 3]", "int64[2,3] 0 0 0 3 3 3"},
+        {"zeros(m.shape[::-1] + (1,))", "float64[3,2,1] 0 0 0 0 0 0"},
+        {"len(m.shape[1:]) + len(x)", "int64[] 4"},
+    };
+    assert_examples(examples);
+
+    const mistake mistakes[] = {
+        {"[[1], [2, 3]]", LW_ERROR_SHAPE, "column 1: the lists in a list must be equally long"},
+        {"[1, [2]]", LW_ERROR_SHAPE, "equally long and deep"},
+        {"array([300], int8)", LW_ERROR_OVERFLOW, "300 does not fit int8"},
+        {"array([1j], float32)", LW_ERROR_DTYPE, "take .real"},
+        {"[1, 2] * 2", LW_ERROR_ARGUMENT, "write array([...])"},
+        {"[1, None]", LW_ERROR_ARGUMENT, "not None"},
+        {"m.shape[2]", LW_ERROR_INDEX, "index 2 is outside"},
+    };
+    assert_mistakes(mistakes);
+}
+
+TEST(arrays_and_lists_index_as_in_numpy) {
+    const example examples[] = {
+        {"x[[2, 0]]", "float32[2] 9 1"},
+        {"x[x > 1]", "float32[2] 4 9"},
+        {"x[[]]", "float32[0]"},
+        {"m[(0, 1)]", "int32[] 2"},
+        {"m[[0, 1]]", "int32[2,3] 1 2 3 4 5 6"},
+        {"m[:, [0, -1]]", "int32[2,2] 1 3 4 6"},
+        {"m[nonzero(m > 4)]", "int32[2] 5 6"},
+        {"x[argmax(x)]", "float32[] 9"},
+        {"x[:argmax(x)]", "float32[2] 1 4"},
+        {"m.mT[0]", "int32[2] 1 4"},
+    };
+    assert_examples(examples);
+
+    const mistake mistakes[] = {
+        {"x[[1.0]]", LW_ERROR_DTYPE, "column 2: indices must be integers"},
     };
     assert_mistakes(mistakes);
 }
@@ -251,7 +273,7 @@ TEST(syntax_errors_give_the_column_and_a_way_out) {
         {"1__0", LW_ERROR_SYNTAX, "not a number"},
         {"0x", LW_ERROR_SYNTAX, "not a number"},
         {"010", LW_ERROR_SYNTAX, "leading zero"},
-        {"1j", LW_ERROR_SYNTAX, "complex"},
+        {"[i for i in x]", LW_ERROR_SYNTAX, "there are no loops"},
         {"p['u]", LW_ERROR_SYNTAX, "never closed"},
         {"x; x", LW_ERROR_SYNTAX, "';' has no meaning"},
     };
@@ -262,18 +284,21 @@ TEST(wrong_names_and_calls_say_what_there_is) {
     const mistake mistakes[] = {
         {"y", LW_ERROR_SYNTAX, "The names are x, m, p, "},
         {"np.x", LW_ERROR_SYNTAX, "no name \"x\""},
-        {"frob(x)", LW_ERROR_SYNTAX, "The functions are sum, "},
+        {"frob(x)", LW_ERROR_SYNTAX, "docs/formulas.md lists them"},
+        {"cummsum(x)", LW_ERROR_SYNTAX, "cumsum, cumprod"},
+        {"np.random.rand(3)", LW_ERROR_SYNTAX, "give a seed to random_uniform"},
+        {"partition(x, 1)", LW_ERROR_SYNTAX, "partition_by_mask(x, mask)"},
         {"x.sum", LW_ERROR_SYNTAX, "x.sum()"},
         {"sqrt(x, x)", LW_ERROR_SYNTAX, "sqrt: it takes 1 argument, not 2"},
-        {"sum()", LW_ERROR_SYNTAX, "the array is missing"},
-        {"sum(m, dim=0)", LW_ERROR_SYNTAX, "sum(x, axis=..., dtype=..., keepdims=...)"},
+        {"sum()", LW_ERROR_SYNTAX, "x is missing"},
+        {"sum(m, dim=0)", LW_ERROR_SYNTAX, "sum(x, axis=None, dtype=None, *, keepdims=False)"},
         {"sum(m, 0, axis=0)", LW_ERROR_SYNTAX, "axis is given twice"},
         {"sum(m, keepdims=True, 0)", LW_ERROR_SYNTAX, "follows one with a name"},
         {"max(m, 0, True)", LW_ERROR_SYNTAX, "too many arguments"},
         {"astype(x)", LW_ERROR_SYNTAX, "dtype is missing"},
         {"max(x, x)", LW_ERROR_ARGUMENT, "an axis must be an integer, not an array"},
         {"x + None", LW_ERROR_ARGUMENT, "not None"},
-        {"(1, 2)", LW_ERROR_ARGUMENT, "the result must be an array or a number"},
+        {"(1, 2)", LW_ERROR_ARGUMENT, "the result is a tuple of 2"},
         {"x + m.T", LW_ERROR_SHAPE, "column 3: "},
     };
     assert_mistakes(mistakes);
@@ -340,6 +365,9 @@ int main(void) {
         cmocka_unit_test(numbers_stay_weak_until_a_function_takes_them),
         cmocka_unit_test(operators_on_arrays_are_the_built_in_functions),
         cmocka_unit_test(brackets_slice_and_index),
+        cmocka_unit_test(complex_numbers_are_pythons),
+        cmocka_unit_test(lists_become_arrays),
+        cmocka_unit_test(arrays_and_lists_index_as_in_numpy),
         cmocka_unit_test(folds_take_numpys_arguments),
         cmocka_unit_test(shapes_and_dtypes_can_be_changed),
         cmocka_unit_test(functions_have_numpys_names_too),
