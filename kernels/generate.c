@@ -43,6 +43,13 @@ static void define_constants(const program *in, text *out) {
     define("ARGUMENTS_IN_MEMORY", is->arguments_in_memory, out);
 }
 
+static void define_flat_operands(const variant *is, text *out) {
+    text_add(out, "#define IS_FLAT(operand) (0");
+    for (int i = 0; i < is->operand_count; i++)
+        if (is->accesses[i].is_flat) text_format(out, " || operand == %d", i);
+    text_add(out, ")\n");
+}
+
 static void define_members(const program *in, text *out) {
     const pass *p = in->pass;
 
@@ -102,6 +109,7 @@ void generate_program(const program *in, text *out) {
     generate_declarations(in->pass, out);
 
     define_constants(in, out);
+    define_flat_operands(in->variant, out);
     define_members(in, out);
     text_add(out, grid_text);
     text_add(out, tile_text);

@@ -174,3 +174,19 @@ space space_arrange(pass *p, int64_t whole_rows) {
     }
     return out;
 }
+
+space space_give_rows_to_lanes(pass *p) {
+    ordering order = {0};
+    add_role(&order, ALONG, p->folded, NULL);
+    add_role(&order, INNER, only_axis(p->ndim) - 1 - p->folded, NULL);
+
+    space out = apply(p, &order);
+    out.has_lane_rows = true;
+    return out;
+}
+
+bool is_flat(const pass *p, const operand *of) {
+    for (int32_t axis = 1; axis < p->ndim; axis++)
+        if (of->strides[axis - 1] != of->strides[axis] * p->shape[axis]) return false;
+    return true;
+}

@@ -12,6 +12,12 @@ enum { SHORTEST_WALK = 4 };
 // What the members of a group's memory may lose to their alignment.
 enum { LOCAL_PADDING = 64 };
 
+// A pack that crosses from row to row is short, since some operands move its items one by one.
+enum { LONGEST_CROSSING_PACK = 4 };
+
+// A scatter holds a place beside each item.
+enum { SPREAD_SLOTS = 8 };
+
 // Bins come in a few sizes, so that few kernels serve all.
 enum { FEWEST_BINS = 256, MOST_BINS = 4096, BIN_GROWTH = 4 };
 
@@ -94,8 +100,15 @@ static bool should_spread(const problem *task, int32_t bins) {
     return scan < 0 || (counts_bools(p, scan) && task->device->shuffle_lanes);
 }
 
+static bool has_flat_operand(const pass *p) {
+    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++)
+        if (!each->is_index && each->strides[p->ndim - 1] != 0 && is_flat(p, each)) return true;
+    return false;
+}
+
 // A pack stays within the last axis. Only where that is a whole role may its end cut a pack, and a
-// GPU allows even that only once, because the rows after a cut pack are misaligned.
+// GPU allows even that only once, because the rows after a cut pack are misaligned. But where all
+// axes make one row, packs may run across them, for the sake of the operands that are flat.
 static int64_t fitting_pack(const problem *task, int64_t wanted) {
     const pass *p = task->pass;
     int64_t extent = p->shape[p->ndim - 1];
@@ -105,7 +118,10 @@ static int64_t fitting_pack(const problem *task, int64_t wanted) {
     if (!task->device->gpu && task->space->axes[last] == 1)
         return least(wanted, power_above(extent));
 
-    return least(wanted, extent & -extent);
+    int64_t within = least(wanted, extent & -extent);
+    bool may_cross =
+        task->device->gpu && task->space->axes[ALONG] == p->ndim && has_flat_operand(p);
+    return may_cross ? most(within, least(wanted, LONGEST_CROSSING_PACK)) : within;
 }
 
 // Deals the tile's items out to the roles. What no role needs goes to the outermost that there is.
@@ -117,9 +133,14 @@ static void shape_box(const problem *task, int64_t most_inner, tile_shape *tile)
                                     : 1;
     int64_t along = least(power_above(in->extents[ALONG]), items / inner);
 
-    if (in->is_crossed) along = least(along, most(tile->pack, (int64_t)task->tuned->crossed_row));
+    if (in->is_crossed) {
+        int64_t row =
+            most((int64_t)task->tuned->crossed_row, items / power_above(in->extents[OUTER]));
+        along = least(along, most(tile->pack, row));
+    }
     inner = least(power_above(in->extents[INNER]), items / along);
     if (!in->axes[OUTER]) along = items / inner;
+    if (in->has_lane_rows) along = 1, inner = items;
 
     tile->extents[OUTER] = (int32_t)(items / along / inner);
     tile->extents[ALONG] = (int32_t)along;
@@ -128,7 +149,9 @@ static void shape_box(const problem *task, int64_t most_inner, tile_shape *tile)
 
 // A band of whole columns, no wider than a warp's packs, along one long row.
 static void shape_band(const problem *task, int64_t most_inner, tile_shape *tile) {
-    int64_t widest = most(tile->pack, least(most_inner, (int64_t)tile->pack * tile->lanes));
+    int64_t columns =
+        least(most_inner, power_below((int64_t)task->tuned->band_bytes / task->widest_access));
+    int64_t widest = most(tile->pack, least(columns, (int64_t)tile->pack * tile->lanes));
     int64_t inner = least(power_above(task->space->extents[INNER]), widest);
 
     tile->extents[OUTER] = 1;
@@ -145,7 +168,7 @@ static tile_shape shape_tile(const problem *task, tile_kind kind, int64_t lanes,
     int64_t pack = fitting_pack(task, power_below(least(slots, pack_bytes / task->widest_access)));
     int64_t packs = most(1, task->device->gpu ? least(slots / pack, most_packs) : slots / pack);
     if (task->spreads) {
-        packs = most(1, packs / 2) * least(pack, pack_bytes / REGISTER_BYTES); // Places take room.
+        packs = least(SPREAD_SLOTS, packs * pack);
         pack = 1;
     }
 
@@ -162,7 +185,8 @@ static tile_shape shape_tile(const problem *task, tile_kind kind, int64_t lanes,
 
 static bool can_chain(const problem *task, const tile_shape *tile) {
     return task->device->gpu && task->device->groups_keep_running && tile->lanes > 1 &&
-           task->when->scan_count == 1 && !task->when->needs_whole_rows;
+           !task->space->has_lane_rows && task->when->scan_count == 1 &&
+           !task->when->needs_whole_rows;
 }
 
 // No less than group_memory in kernels/device/tile.h takes.
@@ -227,7 +251,7 @@ static int64_t choose_walk(const problem *task, const tiling *so_far) {
     const int64_t *tiles = so_far->tiles;
     int64_t longest = least((int64_t)task->tuned->walk, tiles[ALONG]);
     int64_t groups = (int64_t)(task->tuned->groups_per_unit * task->device->compute_units);
-    if (groups == 0) return longest;
+    if (groups == 0 || task->space->has_lane_rows) return longest;
 
     return least(longest, most(SHORTEST_WALK, tiles[OUTER] * tiles[ALONG] * tiles[INNER] / groups));
 }
@@ -271,6 +295,21 @@ static int32_t choose_bin_copies(const problem *task, int32_t bins) {
                           (int64_t)task->tuned->lanes);
 }
 
+bool suits_lane_rows(const schedule *when, const space *in, const lw_capabilities *device,
+                     const tuning *tuned) {
+    int64_t rows = in->extents[OUTER] * in->extents[INNER];
+    return tuned->rows_per_unit && !when->needs_whole_rows &&
+           in->extents[INNER] >= (int64_t)tuned->lanes / 4 && in->axes[INNER] &&
+           in->extents[ALONG] <= (int64_t)tuned->walk &&
+           rows >= (int64_t)(tuned->rows_per_unit * device->compute_units);
+}
+
+static tile_kind kind_of(const schedule *when, const tiling *so_far) {
+    if (so_far->space.has_lane_rows) return MAP_TILE;
+    if (when->scan_count) return SCAN_TILE;
+    return when->reduce_count || so_far->bins ? REDUCE_TILE : MAP_TILE;
+}
+
 tiling tiling_choose(const pass *p, const schedule *when, const space *in,
                      const lw_capabilities *device, const tuning *tuned) {
     problem task = {p, when, in, device, tuned};
@@ -280,10 +319,7 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
     out.bin_copies = choose_bin_copies(&task, out.bins);
     task.spreads = should_spread(&task, out.bins);
 
-    tile_kind kind = when->scan_count                 ? SCAN_TILE
-                     : when->reduce_count || out.bins ? REDUCE_TILE
-                                                      : MAP_TILE;
-    out.tile = enlarge(&task, choose_tile(&task, kind));
+    out.tile = enlarge(&task, choose_tile(&task, kind_of(when, &out)));
 
     for (role each = 0; each < ROLE_COUNT; each++)
         out.tiles[each] = divide_up(in->extents[each], out.tile.extents[each]);

@@ -32,10 +32,12 @@ typedef struct tuning {
     uint64_t lanes;
     tile_tuning tiles[TILE_KIND_COUNT];
     uint64_t crossed_row; // The items along a tile of a map that transposes.
+    uint64_t band_bytes;  // The width of a chain tile, within its `inner`.
     uint64_t whole_rows;  // From this length on, a map's tiles follow its rows; 0 for never.
 
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
+    uint64_t rows_per_unit;   // With so many short rows, each lane takes its own; 0 for never.
     uint64_t prefetch_bytes;  // How far a scan looks ahead, over all its inputs.
     uint64_t bin_bytes;       // The local memory that copies of a scatter's bins may fill.
     uint64_t window;          // See kernels/device/chain.h.

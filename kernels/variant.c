@@ -22,7 +22,7 @@ int64_t operand_start(const operand *of) {
 }
 
 // The size of the accesses in which packs of `width` neighbours can move, or 0 for item by item.
-static int64_t proved_alignment(const pass *p, const operand *of, int64_t width) {
+static int64_t proved_alignment(const pass *p, const operand *of, int64_t width, bool as_flat) {
     int64_t size = dtype_of(of->dtype)->size;
     int64_t bytes = width * size;
     int64_t alignment = (bytes | WIDEST_ACCESS) & -(bytes | WIDEST_ACCESS);
@@ -30,15 +30,18 @@ static int64_t proved_alignment(const pass *p, const operand *of, int64_t width)
 
     int32_t last = p->ndim - 1;
     int64_t all = operand_start(of) - (of->strides[last] < 0 ? bytes - size : 0);
-    for (int32_t axis = 0; axis < last; axis++) all |= of->strides[axis];
+    for (int32_t axis = 0; axis < last && !as_flat; axis++) all |= of->strides[axis];
     return all % alignment == 0 ? alignment : 0;
 }
 
 // A CPU's compiler needs only the direction to vectorise.
-static access_class classify(const pass *p, const operand *of, int64_t width, bool in_words) {
+static access_class classify(const pass *p, const variant *is, const operand *of, int64_t width,
+                             bool in_words) {
     access_class out = {
         .has_dense_rows =
-            (int8_t)(of->row.length == 1 ? 2 : of->row.step == dtype_of(of->dtype)->size)};
+            (int8_t)(of->row.length == 1 ? 2 : of->row.step == dtype_of(of->dtype)->size),
+        .is_flat = is->axes[ALONG] == p->ndim && !of->per_chunk && is_flat(p, of),
+    };
     for (int32_t axis = 0; axis < p->ndim; axis++)
         if (of->strides[axis] != 0) out.moves |= (uint32_t)only_axis(axis);
 
@@ -46,7 +49,9 @@ static access_class classify(const pass *p, const operand *of, int64_t width, bo
     if (llabs(stride) != (of->is_index ? 1 : dtype_of(of->dtype)->size)) return out;
 
     out.direction = stride > 0 ? 1 : -1;
-    if (in_words) out.alignment = (int16_t)proved_alignment(p, of, width);
+    bool has_whole_packs = out.is_flat || p->shape[p->ndim - 1] % width == 0;
+    if (in_words && has_whole_packs)
+        out.alignment = (int8_t)proved_alignment(p, of, width, out.is_flat);
     return out;
 }
 
@@ -95,7 +100,7 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
         bool in_words = device->gpu && (in->opcode == OP_LOAD || in->opcode == OP_STORE);
         out->has_places |= has_places(in);
         out->per_row[in->subject] = per_row;
-        out->accesses[in->subject] = classify(p, &p->operands[in->subject], width, in_words);
+        out->accesses[in->subject] = classify(p, out, &p->operands[in->subject], width, in_words);
     }
     out->arguments_in_memory = argument_bytes(p, out) > device->max_argument_bytes;
 }

@@ -9,7 +9,8 @@ typedef struct access_class {
     uint32_t moves;
     int8_t direction;
     int8_t has_dense_rows; // 2 for rows of one item.
-    int16_t alignment;
+    int8_t alignment;
+    bool is_flat;
 } access_class;
 
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.

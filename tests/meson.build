@@ -51,7 +51,7 @@ suites = {
     'skip': without_pocl,
     'env': on_pocl + {
       'LANEWISE_CAPABILITIES': 'gpu=1,groups_keep_running=1',
-      'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,chain_packs=3,chain_rounds=3,prefetch_bytes=1024',
+      'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,chain_packs=3,chain_rounds=3,rows_per_unit=64,prefetch_bytes=1024',
     },
   },
   'pocl-portable': {

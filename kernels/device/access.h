@@ -55,7 +55,7 @@ LW_FUNCTION void NAME(store_items)(const tile *t, position at, const T *items) {
 
 // On a GPU only a flat array has a cut pack, which then also fills the packs beyond it.
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
-    const bool has_last = !whole && !WHOLE_PACKS && GPU && AXES == 1;
+    const bool has_last = !whole && !WHOLE_PACKS && GPU && IS_ONE_ROW && IS_EVEN;
     T last[WIDTH];
     if (has_last) NAME(load_items)(t, last_pack(t), last);
 
@@ -63,9 +63,11 @@ LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
         position at = NAME(position)(t, pack * WIDTH);
         T *items = values + pack * WIDTH;
 
-        if (!whole && WHOLE_PACKS) {
+        if (!IS_EVEN && whole) {
+            EACH (i, WIDTH) items[i] = *(LW_GLOBAL T *)NAME(address)(t, moved(at, i));
+        } else if (!whole && WHOLE_PACKS) {
             NAME(load_pack)(t, NAME(address)(t, clamped(t, at, WIDTH)), items);
-        } else if (whole || is_inside(t, moved(at, WIDTH - 1))) {
+        } else if (IS_EVEN && (whole || is_inside(t, moved(at, WIDTH - 1)))) {
             NAME(load_pack)(t, NAME(address)(t, at), items);
         } else if (has_last) {
             EACH (i, WIDTH) items[i] = last[i];
@@ -80,7 +82,7 @@ LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {
     // All the lanes along a row know its value; the first one speaks for them.
     if (PER_ROW && (lane_along(t) != 0 || warp_along(t) != 0)) return;
 
-    const bool is_flat = AXES == 1 && WIDTH > 1;
+    const bool is_flat = IS_ONE_ROW && !WHOLE_PACKS && WIDTH > 1;
     bool has_last = false;
     T last[WIDTH];
 
@@ -88,7 +90,9 @@ LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {
         position at = NAME(position)(t, pack * WIDTH);
         const T *items = values + pack * WIDTH;
 
-        if (whole || is_inside(t, moved(at, WIDTH - 1))) {
+        if (!IS_EVEN) {
+            NAME(store_items)(t, at, items);
+        } else if (whole || is_inside(t, moved(at, WIDTH - 1))) {
             NAME(store_pack)(t, NAME(address)(t, at), items);
         } else if (is_flat && is_inside(t, at)) {
             has_last = true;

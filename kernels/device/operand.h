@@ -10,6 +10,9 @@
 #define COUNT (PER_ROW ? ROWS : SLOTS)
 #define WIDTH (PER_ROW ? PACK_INNER : PACK)
 
+// Whether the items of a pack lie one stride apart. IS_FLAT says that all the operand's items do.
+#define IS_EVEN (!PACKS_CROSS || PER_ROW || IS_FLAT(OPERAND))
+
 LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
     if (NEXT && axis == AXES - 1) return NEXT;
 
@@ -18,6 +21,8 @@ LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
 
 // From the operand's first item.
 LW_FUNCTION index_t NAME(distance)(const tile *t, position at) {
+    if (!PER_ROW && IS_FLAT(OPERAND)) return at.along * NAME(stride)(t, AXES - 1);
+
     index_t indices[AXES];
     unravel(t, at.outer, 0, OUTER_AXES, indices);
     unravel(t, PER_ROW ? 0 : at.along, OUTER_AXES, ALONG_AXES, indices);
@@ -47,6 +52,7 @@ LW_FUNCTION position NAME(position)(const tile *t, int i) {
 LW_FUNCTION index_t NAME(distance_in_pack)(const tile *t, int pack, int i, const bool whole) {
     position at = NAME(position)(t, pack * WIDTH);
     if (!whole) return NAME(distance)(t, clamped(t, moved(at, i), 1));
+    if (!IS_EVEN) return NAME(distance)(t, moved(at, i));
 
     return NAME(distance)(t, at) + i * NAME(stride)(t, AXES - 1);
 }

@@ -11,7 +11,8 @@
 //
 // Each bit also belongs to one of the three roles, so a level splits into an inner, an along and
 // an outer part. A fold visits only the along parts, which makes rows, columns and flat arrays one
-// code. A pack lies within one role and one axis. On a CPU there is one lane and one warp.
+// code. A pack lies within one role and, unless PACKS_CROSS, one axis. On a CPU there is one lane
+// and one warp.
 //
 // A tile that lies within one long row, or one band of at most a warp's width, is simply items in
 // order, so its PACKS and WARPS need not be powers of two. A chained tile is such, and each of its
@@ -53,6 +54,8 @@ enum {
 
     AXES = OUTER_AXES + ALONG_AXES + INNER_AXES,
     LAST_ALONG_AXIS = OUTER_AXES + ALONG_AXES - 1,
+    IS_ONE_ROW = AXES == ALONG_AXES,
+    PACKS_CROSS = IS_ONE_ROW && AXES > 1 && !WHOLE_PACKS,
 };
 
 #define GROUP_SIZE (LANES * WARPS)
