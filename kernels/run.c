@@ -11,7 +11,7 @@ lw_status plan_pass(const lw_device *device, pass *p, plan *out) {
 
     space arranged = space_arrange(p, (int64_t)out->tuned.whole_rows);
     schedule_pass(p, &out->when);
-    if (suits_lane_rows(&out->when, &arranged, capabilities, &out->tuned))
+    if (suits_lane_rows(p, &out->when, &arranged, capabilities, &out->tuned))
         arranged = space_give_rows_to_lanes(p);
     out->tiled = tiling_choose(p, &out->when, &arranged, capabilities, &out->tuned);
     return LW_OK;

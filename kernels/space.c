@@ -185,6 +185,11 @@ space space_give_rows_to_lanes(pass *p) {
     return out;
 }
 
+bool has_crossed_rows(const pass *p) {
+    int32_t crossing = crossing_axis(p);
+    return crossing >= 0 && has_axis(p->folded, crossing);
+}
+
 bool is_flat(const pass *p, const operand *of) {
     for (int32_t axis = 1; axis < p->ndim; axis++)
         if (of->strides[axis - 1] != of->strides[axis] * p->shape[axis]) return false;

@@ -22,6 +22,9 @@ space space_arrange(pass *p, int64_t whole_rows);
 // Makes all kept axes `inner`, for a fold in which each lane walks rows of its own.
 space space_give_rows_to_lanes(pass *p);
 
+// Whether some operand that moves along the last axis lies closer along a folded one.
+bool has_crossed_rows(const pass *p);
+
 // Whether an operand's items lie evenly apart across all the axes, as if these were one.
 bool is_flat(const pass *p, const operand *of);
 

@@ -295,13 +295,14 @@ static int32_t choose_bin_copies(const problem *task, int32_t bins) {
                           (int64_t)task->tuned->lanes);
 }
 
-bool suits_lane_rows(const schedule *when, const space *in, const lw_capabilities *device,
-                     const tuning *tuned) {
+bool suits_lane_rows(const pass *p, const schedule *when, const space *in,
+                     const lw_capabilities *device, const tuning *tuned) {
+    if (!tuned->rows_per_unit || when->needs_whole_rows || !in->axes[INNER]) return false;
+
     int64_t rows = in->extents[OUTER] * in->extents[INNER];
-    return tuned->rows_per_unit && !when->needs_whole_rows &&
-           in->extents[INNER] >= (int64_t)tuned->lanes / 4 && in->axes[INNER] &&
-           in->extents[ALONG] <= (int64_t)tuned->walk &&
-           rows >= (int64_t)(tuned->rows_per_unit * device->compute_units);
+    return in->extents[ALONG] <= (int64_t)tuned->walk &&
+           in->extents[INNER] >= (int64_t)tuned->lanes / 4 &&
+           rows >= (int64_t)(tuned->rows_per_unit * device->compute_units) && !has_crossed_rows(p);
 }
 
 static tile_kind kind_of(const schedule *when, const tiling *so_far) {

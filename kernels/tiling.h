@@ -29,8 +29,8 @@ typedef struct tiling {
 } tiling;
 
 // Whether the rows are so short, and so many side by side, that lanes need not share them.
-bool suits_lane_rows(const schedule *when, const space *in, const lw_capabilities *device,
-                     const tuning *tuned);
+bool suits_lane_rows(const pass *p, const schedule *when, const space *in,
+                     const lw_capabilities *device, const tuning *tuned);
 
 // `p` has been arranged into `in`. A pass that needs whole rows can run only if it gets one chunk.
 tiling tiling_choose(const pass *p, const schedule *when, const space *in,

@@ -21,7 +21,7 @@
               [LARGE_TILE] = {16, 16, 32},                                                         \
               [CHAIN_TILE] = {8, 11, 64, 6}},                                                      \
     .crossed_row = 32, .band_bytes = 128, .rows_per_unit = 2048, .walk = 64,                       \
-    .groups_per_unit = 32, .bin_bytes = 32 << 10, .window = 2
+    .groups_per_unit = 32, .bin_bytes = 32 << 10, .window = 3
 
 static const tuning gpus[] = {
     {"sm_90", GPU_TILES, .prefetch_bytes = 8 << 20, .signal_spacing = 16},
