@@ -149,8 +149,8 @@ static void shape_box(const problem *task, int64_t most_inner, tile_shape *tile)
 
 // A band of whole columns, no wider than a warp's packs, along one long row.
 static void shape_band(const problem *task, int64_t most_inner, tile_shape *tile) {
-    int64_t columns =
-        least(most_inner, power_below((int64_t)task->tuned->band_bytes / task->widest_access));
+    int64_t band = (int64_t)task->tuned->bands[least(task->widest_access / 4, BAND_SIZES - 1)];
+    int64_t columns = least(most_inner, band);
     int64_t widest = most(tile->pack, least(columns, (int64_t)tile->pack * tile->lanes));
     int64_t inner = least(power_above(task->space->extents[INNER]), widest);
 
@@ -250,7 +250,9 @@ static tile_shape enlarge(const problem *task, tile_shape usual) {
 static int64_t choose_walk(const problem *task, const tiling *so_far) {
     const int64_t *tiles = so_far->tiles;
     int64_t longest = least((int64_t)task->tuned->walk, tiles[ALONG]);
-    int64_t groups = (int64_t)(task->tuned->groups_per_unit * task->device->compute_units);
+    uint64_t per_unit =
+        so_far->bins ? task->tuned->bin_groups_per_unit : task->tuned->groups_per_unit;
+    int64_t groups = (int64_t)(per_unit * task->device->compute_units);
     if (groups == 0 || task->space->has_lane_rows) return longest;
 
     return least(longest, most(SHORTEST_WALK, tiles[OUTER] * tiles[ALONG] * tiles[INNER] / groups));

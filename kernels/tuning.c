@@ -20,8 +20,8 @@
               [SCAN_TILE] = {8, 4, 32},                                                            \
               [LARGE_TILE] = {16, 16, 32},                                                         \
               [CHAIN_TILE] = {8, 11, 64, 6}},                                                      \
-    .crossed_row = 32, .band_bytes = 128, .rows_per_unit = 2048, .walk = 64,                       \
-    .groups_per_unit = 32, .bin_bytes = 32 << 10, .window = 3
+    .crossed_row = 32, .bands = {64, 32, 32, 16, 8}, .rows_per_unit = 2048, .walk = 64,            \
+    .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3
 
 static const tuning gpus[] = {
     {"sm_90", GPU_TILES, .prefetch_bytes = 8 << 20, .signal_spacing = 16},
@@ -72,7 +72,7 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"chain_packs", &chain->packs}, {1, 4096}},
         {{"chain_rounds", &chain->rounds}, {1, 64}},
         {{"crossed_row", &out->crossed_row}, {1, 4096, true}},
-        {{"band_bytes", &out->band_bytes}, {0, 4096}},
+        {{"resident_groups", &out->resident_groups}, {0, 64}},
         {{"rows_per_unit", &out->rows_per_unit}, {0, 1 << 20}},
         {{"walk", &out->walk}, {2, 4096}},
         {{"groups_per_unit", &out->groups_per_unit}, {0, 4096}},

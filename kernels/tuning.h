@@ -16,7 +16,7 @@ typedef enum tile_kind {
     TILE_KIND_COUNT,
 } tile_kind;
 
-enum { MAX_WINDOW = 4 };
+enum { MAX_WINDOW = 4, BAND_SIZES = 5 };
 
 // All are powers of two, but for the chain tile's warps, packs and rounds.
 typedef struct tile_tuning {
@@ -31,18 +31,20 @@ typedef struct tuning {
     uint64_t pack_bytes;
     uint64_t lanes;
     tile_tuning tiles[TILE_KIND_COUNT];
-    uint64_t crossed_row; // The items along a tile of a map that transposes.
-    uint64_t band_bytes;  // The width of a chain tile, within its `inner`.
-    uint64_t whole_rows;  // From this length on, a map's tiles follow its rows; 0 for never.
+    uint64_t crossed_row;       // The items along a tile of a map that transposes.
+    uint64_t bands[BAND_SIZES]; // The most columns of a chain tile, for items of 0, 4, 8... bytes.
+    uint64_t resident_groups;
+    uint64_t whole_rows; // From this length on, a map's tiles follow its rows; 0 for never.
 
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
     uint64_t rows_per_unit;   // With so many short rows, each lane takes its own; 0 for never.
     uint64_t prefetch_bytes;  // How far a scan looks ahead, over all its inputs.
-    uint64_t bin_bytes;       // The local memory that copies of a scatter's bins may fill.
-    uint64_t window;          // See kernels/device/chain.h.
-    uint64_t signal_spacing;  // The fewest signals from one node of a chain's tree to the next.
-    uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
+    uint64_t bin_groups_per_unit; // The same for groups that have bins to clear and to empty.
+    uint64_t bin_bytes;           // The local memory that copies of a scatter's bins may fill.
+    uint64_t window;              // See kernels/device/chain.h.
+    uint64_t signal_spacing;      // The fewest signals from one node of a chain's tree to the next.
+    uint64_t wide_index;          // Use 64-bit indices even where 32 bits are enough.
 } tuning;
 
 extern const tuning cpu_tuning;

@@ -21,7 +21,8 @@ typedef struct variant {
     uint8_t operand_count;
     bool gpu, shuffles, walks, chained;
     bool prefetches, whole_packs, wide_index, arguments_in_memory;
-    bool has_places, can_fault, unused[2];
+    bool has_places, can_fault;
+    uint16_t resident_groups;
     bool per_row[MAX_OPERANDS];
     access_class accesses[MAX_OPERANDS];
 } variant;

@@ -19,9 +19,13 @@ typedef unsigned long long uint64_t;
 
 #define LW_PARAMETER(index, type, name) type name
 #define LW_COMMA() ,
+#ifdef LW_RESIDENT_GROUPS
+#define LW_BOUNDS(group_size) __launch_bounds__(group_size, LW_RESIDENT_GROUPS)
+#else
+#define LW_BOUNDS(group_size) __launch_bounds__(group_size)
+#endif
 #define LW_KERNEL(name, group_size, PARAMETERS)                                                    \
-    extern "C" __global__ void __launch_bounds__(group_size)                                       \
-        name(PARAMETERS(LW_PARAMETER, LW_COMMA))
+    extern "C" __global__ void LW_BOUNDS(group_size) name(PARAMETERS(LW_PARAMETER, LW_COMMA))
 
 #define lw_item_id() ((uint32_t)threadIdx.x)
 #define lw_group_id() ((uint32_t)blockIdx.x)

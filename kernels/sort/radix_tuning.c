@@ -22,7 +22,7 @@ static const struct {
     radix_tuning values;
 } table[] = {
     // lanes, warps, keys, pair_keys, row_keys, compared_length, groups_per_unit, window, prefetch
-    {"sm_90", true, {FULL_WARP, 12, 24, 22, 12, 64, 12, 4, 4 << 20}},
+    {"sm_90", true, {FULL_WARP, 10, 28, 28, 14, 64, 12, 4, 4 << 20}},
     {"", true, {FULL_WARP, 8, 16, 16, 16, 64, 8, 4, 0}},
     {"", true, {1, 2, 5, 5, 5, 6, 2, 2, 256}}, // Narrow warps are for tests, so tiles are tiny.
     {"", false, {1, 1, 1 << 15, 1 << 15, 1 << 14, 64, 4, 1, 0}},
