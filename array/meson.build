@@ -19,6 +19,7 @@ array_sources += files(
   'launch.c',
   'transfer.c',
   'direct.c',
+  'buffer_copy.c',
   'import.c',
   'export.c',
   'shared.c',

@@ -73,7 +73,7 @@ static lw_status start(solver *s, const settings *given) {
     s->x = lw_zeros_like(s->r, LW_INFER);
     s->q = lw_zeros_like(s->r, LW_INFER);
     s->rr = EVAL(s->device, "sum(r * r)", s->r);
-    return lw_evaluate(ARRAYS(s->p, s->x, s->q, s->rr));
+    return lw_evaluate(LW_ARRAYS(s->p, s->x, s->q, s->rr));
 }
 
 // Once the residual is exactly zero, nothing changes any more.
@@ -88,17 +88,11 @@ static lw_status iterate(solver *s) {
     replace(&s->r, EVAL(device, "r - alpha * q", s->r, alpha, s->q));
     LW_AUTO(lw_array) *before = s->rr;
     s->rr = EVAL(device, "sum(r * r)", s->r);
-    if (lw_evaluate(ARRAYS(s->rr, s->x, s->r)) != LW_OK) return lw_error_status();
+    if (lw_evaluate(LW_ARRAYS(s->rr, s->x, s->r)) != LW_OK) return lw_error_status();
 
     LW_AUTO(lw_array) *direction =
         EVAL(device, "r + where(before > 0, rr / before, 0) * p", s->r, s->rr, before, s->p);
     return lw_assign(s->p, direction);
-}
-
-static lw_status request_residual(solver *s, lw_buffer *pinned, lw_stream *stream) {
-    uint64_t offset = 0;
-    LW_AUTO(lw_buffer) *memory = lw_array_buffer(s->rr, &offset);
-    return lw_buffer_copy(pinned, 0, memory, offset, sizeof(double), stream);
 }
 
 // Waits for the copy alone, not for the iterations that were queued after it.
@@ -109,12 +103,12 @@ static lw_status collect_residual(lw_buffer *pinned, double *residual) {
     return lw_buffer_unmap(pinned);
 }
 
-static lw_status solve(solver *s, lw_stream *stream, const settings *given) {
+static lw_status solve(solver *s, const settings *given) {
     LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(s->device, sizeof(double));
     double residual = INFINITY, goal = 0;
 
     for (int64_t done = 0; done < given->iterations && residual > goal; done += given->period) {
-        if (request_residual(s, pinned, stream) != LW_OK) return lw_error_status();
+        if (lw_array_copy_to(s->rr, pinned, 0) != LW_OK) return lw_error_status();
         for (int64_t i = 0; i < given->period; i++)
             if (iterate(s) != LW_OK) return lw_error_status();
 
@@ -150,7 +144,7 @@ static int run(solver *s, const settings *given) {
     }
 
     LW_AUTO(lw_stream) *stream = lw_device_stream(s->device);
-    if (start(s, given) || solve(s, stream, given) || save_in(given->output, "x", s->x) ||
+    if (start(s, given) || solve(s, given) || save_in(given->output, "x", s->x) ||
         print_time(s, stream))
         return fail();
     return 0;

@@ -101,7 +101,7 @@ static lw_array *find_delimiters(table *t, lw_array *bytes) {
     LW_AUTO(lw_operator) *in_turn = lw_operator_create(compose, &(uint8_t){NO_CHANGE}, 0);
 
     lw_array *last = NULL;
-    LW_AUTO(lw_array) *transitions = lw_map(transition_of, ARRAYS(bytes));
+    LW_AUTO(lw_array) *transitions = lw_map(transition_of, LW_ARRAYS(bytes));
     LW_AUTO(lw_array) *so_far = lw_scan(
         in_turn, transitions, 0,
         LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_CARRY, .carry = t->state, .total = &last));
@@ -138,12 +138,7 @@ static lw_array *upload_chunk(lw_device *device, lw_buffer *pinned, FILE *file, 
     memset((char *)address + got, '\n', size - got);
     if (lw_buffer_unmap(pinned) != LW_OK) return NULL;
 
-    LW_AUTO(lw_stream) *stream = lw_device_stream(device);
-    LW_AUTO(lw_array) *bytes = lw_empty(device, LW_UINT8, 1, &size);
-    uint64_t offset = 0;
-    LW_AUTO(lw_buffer) *memory = lw_array_buffer(bytes, &offset);
-    if (lw_buffer_copy(memory, offset, pinned, 0, size, stream) != LW_OK) return NULL;
-    return lw_array_retain(bytes);
+    return lw_array_copy_from(device, LW_UINT8, 1, &size, pinned, 0);
 }
 
 static lw_status index_chunk(table *t, lw_stream *stream, lw_buffer *pinned, FILE *file,
@@ -152,7 +147,7 @@ static lw_status index_chunk(table *t, lw_stream *stream, lw_buffer *pinned, FIL
     LW_AUTO(lw_array) *bytes = upload_chunk(device, pinned, file, size);
     LW_AUTO(lw_array) *is_end = find_delimiters(t, bytes);
     if (!is_end || append_ends(t, device, is_end, offset) != LW_OK ||
-        lw_evaluate(ARRAYS(t->state, t->count)) != LW_OK)
+        lw_evaluate(LW_ARRAYS(t->state, t->count)) != LW_OK)
         return lw_error_status();
 
     LW_AUTO(lw_array) *text = lw_array_with_stream(t->text, stream);
@@ -213,7 +208,7 @@ static lw_array *parse_fields(table *t, lw_array *starts, lw_array *lengths) {
     LW_AUTO(lw_function) *parse = function_named("parse");
     LW_AUTO(lw_array) *start = lw_int(t->start);
     LW_AUTO(lw_array) *places = lw_subtract(starts, start);
-    return lw_map(parse, ARRAYS(places, lengths, t->text));
+    return lw_map(parse, LW_ARRAYS(places, lengths, t->text));
 }
 
 // Keys are told apart by their hashes alone.
@@ -223,7 +218,7 @@ static lw_status total_by_key(table *t, lw_array *fields, lw_array *starts, lw_a
     LW_AUTO(lw_array) *amounts = EVAL(t->device, "fields['value'][1::3]", fields);
     LW_AUTO(lw_array) *firsts = EVAL(t->device, "starts[0::3]", starts);
     LW_AUTO(lw_array) *one = lw_int(1);
-    LW_AUTO(lw_array) *tallies = lw_zip(tally_dtype(), ARRAYS(amounts, one, firsts));
+    LW_AUTO(lw_array) *tallies = lw_zip(tally_dtype(), LW_ARRAYS(amounts, one, firsts));
 
     LW_AUTO(lw_array) *sorted_keys = NULL, *sorted = NULL;
     if (lw_sort_by_key(keys, tallies, 0, NULL, &sorted_keys, &sorted)) return lw_error_status();

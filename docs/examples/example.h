@@ -14,12 +14,9 @@
 
 #define LENGTH(list) ((int32_t)(sizeof(list) / sizeof *(list)))
 
-// A count and a list, as many calls take them: `lw_map(f, ARRAYS(x, y))`.
-#define ARRAYS(...) LENGTH(((lw_array *[]){__VA_ARGS__})), ((lw_array *[]){__VA_ARGS__})
-
 // lw_eval with the variables' own names: `EVAL(device, "x + y", x, state->y)`.
 #define EVAL(device, formula, ...)                                                                 \
-    eval_by_name(device, formula, (char[]){#__VA_ARGS__}, ARRAYS(__VA_ARGS__))
+    eval_by_name(device, formula, (char[]){#__VA_ARGS__}, LW_ARRAYS(__VA_ARGS__))
 
 static inline lw_array *eval_by_name(lw_device *device, const char *formula, char *list,
                                      int32_t count, lw_array *const *arrays) {

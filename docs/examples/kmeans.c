@@ -98,7 +98,7 @@ static lw_status improve(lw_device *device, lw_array *x, lw_array *centres, lw_a
     lw_array *after = *labels;
     LW_AUTO(lw_array) *changes = EVAL(device, "sum(before != after)", before, after);
     LW_AUTO(lw_array) *total = lw_sum(distances, LW_ALL_AXES, NULL, NULL);
-    if (lw_evaluate(ARRAYS(distances, after)) || move_centres(device, x, after, centres) ||
+    if (lw_evaluate(LW_ARRAYS(distances, after)) || move_centres(device, x, after, centres) ||
         lw_array_read(total, spread, sizeof *spread))
         return lw_error_status();
     return lw_array_read(changes, changed, sizeof *changed);

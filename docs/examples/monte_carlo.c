@@ -110,7 +110,7 @@ static lw_array *generate_steps(const job *j, lw_device *device, int64_t first, 
     LW_AUTO(lw_array) *offset = lw_int(first), *rows = lw_iota(device, LW_UINT64, count);
     LW_AUTO(lw_array) *paths = EVAL(device, "(rows + offset)[:, None]", rows, offset);
     LW_AUTO(lw_array) *steps = lw_iota(device, LW_UINT64, j->settings.steps);
-    return lw_map(j->one_step, ARRAYS(paths, steps, j->model));
+    return lw_map(j->one_step, LW_ARRAYS(paths, steps, j->model));
 }
 
 // The fees that each path loses, from the first day on which it is below the barrier.
@@ -129,7 +129,7 @@ static lw_array *lost_fees(const job *j, lw_device *device, lw_array *prices, lw
 static lw_array *tabulate(lw_array *finals, lw_array *falls, lw_array *losses) {
     const lw_bins bins[] = {{BINS, 0, 4 * spot}, {BINS, 0, 1}};
     return lw_histogramdd(
-        ARRAYS(finals, falls), bins,
+        LW_ARRAYS(finals, falls), bins,
         LW_OPTIONS(lw_histogram_options, .flags = LW_HISTOGRAM_WEIGHTS, .weights = losses));
 }
 
@@ -141,7 +141,7 @@ static lw_array *simulate(const job *j, lw_device *device, int64_t first, int64_
     LW_AUTO(lw_array) *prices = EVAL(device, "spot * exp(walk['move'])", j->spot, walk);
     LW_AUTO(lw_array) *falls =
         EVAL(device, "1 - exp(min(walk['move'] - walk['peak'], axis=1))", walk);
-    if (lw_evaluate(ARRAYS(prices, falls)) != LW_OK) return NULL;
+    if (lw_evaluate(LW_ARRAYS(prices, falls)) != LW_OK) return NULL;
 
     LW_AUTO(lw_array) *is_below = lw_less(prices, j->barrier);
     LW_AUTO(lw_array) *is_hit = lw_any(is_below, 1, (int32_t[]){1}, NULL);
@@ -149,7 +149,7 @@ static lw_array *simulate(const job *j, lw_device *device, int64_t first, int64_
 
     LW_AUTO(lw_array) *finals = lw_index(prices, 1, -1);
     LW_AUTO(lw_array) *payoffs = EVAL(device, "maximum(finals - strike, 0)", finals, j->strike);
-    LW_AUTO(lw_array) *each = lw_map(j->moments_of, ARRAYS(payoffs));
+    LW_AUTO(lw_array) *each = lw_map(j->moments_of, LW_ARRAYS(payoffs));
 
     totals[PAYOFFS] = lw_reduce(j->pooling, each, LW_ALL_AXES, NULL, NULL);
     totals[HITS] = lw_count_nonzero(is_hit, LW_ALL_AXES, NULL, NULL);
@@ -163,7 +163,7 @@ static lw_status accumulate(worker *w, lw_array *const *totals) {
     lw_array *sums[TOTAL_COUNT];
     for (int i = 0; i < TOTAL_COUNT; i++) {
         LW_AUTO(lw_array) *part = lw_to_device(totals[i], w->device);
-        sums[i] = i == PAYOFFS ? lw_map(w->job->pool, ARRAYS(w->totals[i], part))
+        sums[i] = i == PAYOFFS ? lw_map(w->job->pool, LW_ARRAYS(w->totals[i], part))
                                : lw_add(w->totals[i], part);
     }
 
@@ -273,7 +273,7 @@ static bool run_workers(const job *j, worker *workers, int count) {
 
 static lw_status merge(worker *into, const worker *from) {
     LW_AUTO(lw_array) *finals = lw_to_device(from->finals, into->device);
-    replace(&into->finals, lw_concat(ARRAYS(into->finals, finals), 0));
+    replace(&into->finals, lw_concat(LW_ARRAYS(into->finals, finals), 0));
     return accumulate(into, from->totals);
 }
 

@@ -174,12 +174,7 @@ static lw_array *upload_particles(lw_device *device, lw_dtype dtype, int64_t cou
     place_at_random(address, count);
     if (lw_buffer_unmap(pinned) != LW_OK) return NULL;
 
-    LW_AUTO(lw_stream) *stream = lw_device_stream(device);
-    LW_AUTO(lw_array) *particles = lw_empty(device, dtype, 1, &count);
-    uint64_t offset = 0;
-    LW_AUTO(lw_buffer) *memory = lw_array_buffer(particles, &offset);
-    if (lw_buffer_copy(memory, offset, pinned, 0, size, stream) != LW_OK) return NULL;
-    return lw_array_retain(particles);
+    return lw_array_copy_from(device, dtype, 1, &count, pinned, 0);
 }
 
 static void create_state(simulation *s, int64_t count, int64_t side) {
@@ -196,7 +191,7 @@ static void sort_into_cells(simulation *s, lw_array *is_alive) {
     int32_t key_bits = 1;
     while (s->cell_count >> key_bits) key_bits++;
 
-    replace(&s->keys, lw_map(s->key_of, ARRAYS(s->particles, is_alive, s->world)));
+    replace(&s->keys, lw_map(s->key_of, LW_ARRAYS(s->particles, is_alive, s->world)));
     replace(&s->order, lw_argsort(s->keys, 0, LW_OPTIONS(lw_sort_options, .bit_count = key_bits)));
     replace(&s->particles, lw_take(s->particles, 0, s->order));
 
@@ -210,7 +205,7 @@ static lw_array *neighbour_forces(simulation *s) {
     lw_grid grid = {sizeof grid, 1, {s->cell_count}, {largest < 32 ? largest : 32}};
 
     LW_AUTO(lw_array) *forces = lw_zeros_like(s->particles, s->structs[VECTOR]);
-    if (lw_kernel_apply(s->repel, &grid, ARRAYS(forces, s->particles, s->starts, s->world)) !=
+    if (lw_kernel_apply(s->repel, &grid, LW_ARRAYS(forces, s->particles, s->starts, s->world)) !=
         LW_OK)
         return NULL;
     return lw_array_retain(forces);
@@ -224,7 +219,7 @@ static lw_array *time_step(simulation *s) {
 }
 
 static lw_status measure_cells(simulation *s, lw_array *is_alive, lw_array *dt) {
-    LW_AUTO(lw_array) *bulks = lw_map(s->bulk_of, ARRAYS(s->particles));
+    LW_AUTO(lw_array) *bulks = lw_map(s->bulk_of, LW_ARRAYS(s->particles));
     replace(&s->bulks, lw_reduce_by_offsets(s->add_bulks, bulks, 0, s->starts));
     if (lw_evaluate(1, &s->bulks) != LW_OK) return lw_error_status();
 
@@ -261,9 +256,9 @@ static lw_status step(simulation *s) {
     LW_AUTO(lw_array) *dt = time_step(s);
     if (measure_cells(s, is_alive, dt) != LW_OK) return lw_error_status();
 
-    replace(&s->particles, lw_map(s->advance, ARRAYS(s->particles, forces, dt)));
+    replace(&s->particles, lw_map(s->advance, LW_ARRAYS(s->particles, forces, dt)));
     drop_escaped(s, is_alive);
-    return lw_evaluate(ARRAYS(s->particles, s->count));
+    return lw_evaluate(LW_ARRAYS(s->particles, s->count));
 }
 
 static void print_counters(lw_device *device, const char *when) {
@@ -274,7 +269,7 @@ static void print_counters(lw_device *device, const char *when) {
 }
 
 static int run(simulation *s, int64_t steps, const char *output) {
-    if (lw_evaluate(ARRAYS(s->particles, s->density)) != LW_OK) return fail();
+    if (lw_evaluate(LW_ARRAYS(s->particles, s->density)) != LW_OK) return fail();
     for (int64_t i = 0; i < steps; i++) {
         if (step(s) != LW_OK) return fail();
         if (i == 0) print_counters(s->device, "first step");

@@ -23,6 +23,11 @@ LW_API lw_array *lw_array_retain(lw_array *array);
 LW_API void lw_array_release(lw_array *array);
 LW_DEFINE_AUTO(lw_array)
 
+// Optional sugar for a count and a list: `lw_evaluate(LW_ARRAYS(x, y))`.
+#define LW_ARRAYS(...)                                                                             \
+    (int32_t)(sizeof((lw_array *[]){__VA_ARGS__}) / sizeof(lw_array *)),                           \
+        ((lw_array *[]){__VA_ARGS__})
+
 // Facts about an array, or -1 or NULL for a NULL one. The shape and the strides, which count
 // bytes, have `ndim` entries and live as long as the handle. The size counts items.
 LW_API lw_dtype lw_array_dtype(const lw_array *array);
@@ -86,6 +91,10 @@ LW_API lw_status lw_assign_all(int32_t count, lw_array *const *destinations,
 // Hands the work that `arrays` need to the device, in shared passes where they can, and keeps the
 // results. Does not wait. After a failure the arrays still stand for the same values.
 LW_API lw_status lw_evaluate(int32_t count, lw_array *const *arrays);
+
+// Evaluates `array`, and fails as a read would if it comes from an index that was out of range.
+// Waits only if it comes from indices that no earlier call has seen to be right.
+LW_API lw_status lw_array_check(lw_array *array);
 
 // What lw_evaluate would launch, with the generated source, as text in no fixed format. Runs
 // nothing. Free the text with lw_string_release.

@@ -19,7 +19,16 @@ LW_API lw_array *lw_array_from_buffer(lw_device *device, lw_dtype dtype, int32_t
 
 // Exports: evaluates `array`, and gives the buffer that holds it and the offset of its first item.
 // Results that were pending keep their values. The export lasts until that buffer is released.
+// Waits if lw_array_check would.
 LW_API lw_buffer *lw_array_buffer(lw_array *array, uint64_t *offset);
+
+// Copies between an array's items, in C order, and `buffer` at `offset`, on the array's stream. The
+// array is not foreign. They wait only where lw_buffer_copy does, so with a pinned buffer they are
+// the upload and the download that overlap other work. The download therefore cannot report an
+// index that was out of range: lw_array_check does.
+LW_API lw_array *lw_array_copy_from(lw_device *device, lw_dtype dtype, int32_t ndim,
+                                    const int64_t *shape, lw_buffer *buffer, uint64_t offset);
+LW_API lw_status lw_array_copy_to(lw_array *array, lw_buffer *buffer, uint64_t offset);
 
 // A new array in shared memory (mapping.h), where it stays: with unspecified items; of zeros; or
 // a copy of `array`, which is a scalar or on any device.

@@ -60,6 +60,18 @@ TEST(an_export_reports_it) {
     assert_error(!lw_array_buffer(taken(3), &offset), LW_ERROR_INDEX, "out of range");
 }
 
+TEST(a_copy_to_a_buffer_leaves_it_to_a_check) {
+    LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, 16);
+    lw_array *bad = taken(3);
+    assert_ok(lw_array_copy_to(keep(lw_flip(bad, ALL_AXES)), pinned, 4));
+    assert_items(keep(lw_array_copy_from(device, LW_INT32, SHAPE(3), pinned, 4)), int32_t, 30, 0,
+                 10);
+
+    assert_error(lw_array_check(bad) != LW_OK, LW_ERROR_INDEX, "an index was out of range");
+    assert_ok(lw_array_check(taken(1)));
+    assert_error(lw_array_copy_to(bad, pinned, 8) != LW_OK, LW_ERROR_INDEX, "16");
+}
+
 static lw_array *sum_of_many(int32_t bad_round) {
     lw_array *total = INT32S(0, 0, 0);
     for (int32_t round = 0; round < 100; round++) {
@@ -87,6 +99,7 @@ int main(void) {
         ARRAY_TEST(an_array_that_shares_its_pass_does_not),
         ARRAY_TEST(a_destination_reports_it_until_it_is_all_overwritten),
         ARRAY_TEST(an_export_reports_it),
+        ARRAY_TEST(a_copy_to_a_buffer_leaves_it_to_a_check),
         ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged),
         ARRAY_TEST(the_filling_of_an_edge_tile_raises_nothing),
     };

@@ -1,0 +1,43 @@
+// Copies between arrays and buffers, which do not wait.
+#include "array/direct.h"
+#include "core/error.h"
+#include "core/stream.h"
+
+#include <lanewise/foreign.h>
+
+static lw_status check_pair(lw_array *array, const lw_buffer *buffer) {
+    lw_device *device;
+    return buffer ? require_device(1, &array, &device) : fail_earlier();
+}
+
+lw_status lw_array_copy_to(lw_array *array, lw_buffer *buffer, uint64_t offset) {
+    ENTER();
+    TRY(check_pair(array, buffer));
+
+    LW_AUTO(lw_array) *items = array_packed(array);
+    if (!items) return lw_error_status();
+
+    uint64_t size = (uint64_t)array_bytes(items);
+    return lw_buffer_copy(buffer, offset, buffer_of(items),
+                          size ? (uint64_t)items->layout.offset : 0, size,
+                          stream_of(items->device));
+}
+
+lw_array *lw_array_copy_from(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
+                             lw_buffer *buffer, uint64_t offset) {
+    ENTER();
+    if (!buffer) return FAIL_EARLIER_NULL();
+
+    LW_AUTO(lw_array) *made = lw_empty(device, dtype, ndim, shape);
+    if (!made) return NULL;
+
+    TRY_NULL(lw_buffer_copy(buffer_of(made), 0, buffer, offset, (uint64_t)array_bytes(made),
+                            stream_of(device)));
+    return lw_array_retain(made);
+}
+
+lw_status lw_array_check(lw_array *array) {
+    ENTER();
+    TRY(lw_evaluate(1, &array));
+    return array->device ? report_faults(array) : LW_OK;
+}
