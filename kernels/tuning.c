@@ -10,9 +10,10 @@
 
 // A row serves the GPUs whose family starts with its name, so the last serves all others.
 //
-// A chain is fastest with as many items as two groups on a multiprocessor can hold, in registers
-// and local memory. On an H200 a float32 sum then has 0.94 of the copy's speed, against 0.88 with
-// registers alone and 0.89 with smaller groups. Prefetching 8 MiB ahead beats 4 and 12.
+// Measured on an H200, as shares of the copy's speed. A float32 running sum has 0.94 with two
+// rounds of 11 packs, which fill the local memory, and 0.88 with registers alone. Prefetching 7 to
+// 9 MiB ahead beats 4 and 12. An ordered pair has 0.89 with the registers of two groups, and 0.88
+// of three.
 #define GPU_TILES                                                                                  \
     .pack_bytes = 16, .lanes = 32,                                                                 \
     .tiles = {[MAP_TILE] = {8, 2, 1},                                                              \
@@ -24,7 +25,7 @@
     .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3
 
 static const tuning gpus[] = {
-    {"sm_90", GPU_TILES, .prefetch_bytes = 8 << 20, .signal_spacing = 16},
+    {"sm_90", GPU_TILES, .prefetch_bytes = 7 << 20, .resident_groups = 2, .signal_spacing = 16},
     {"", GPU_TILES},
 };
 
@@ -77,6 +78,7 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"walk", &out->walk}, {2, 4096}},
         {{"groups_per_unit", &out->groups_per_unit}, {0, 4096}},
         {{"prefetch_bytes", &out->prefetch_bytes}, {0, 1 << 30}},
+        {{"bin_groups_per_unit", &out->bin_groups_per_unit}, {0, 4096}},
         {{"bin_bytes", &out->bin_bytes}, {0, 1 << 20}},
         {{"window", &out->window}, {0, MAX_WINDOW}},
         {{"signal_spacing", &out->signal_spacing}, {0, 64}},

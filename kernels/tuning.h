@@ -33,8 +33,7 @@ typedef struct tuning {
     tile_tuning tiles[TILE_KIND_COUNT];
     uint64_t crossed_row;       // The items along a tile of a map that transposes.
     uint64_t bands[BAND_SIZES]; // The most columns of a chain tile, for items of 0, 4, 8... bytes.
-    uint64_t resident_groups;
-    uint64_t whole_rows; // From this length on, a map's tiles follow its rows; 0 for never.
+    uint64_t whole_rows;        // From this length on, a map's tiles follow its rows; 0 for never.
 
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
@@ -42,9 +41,10 @@ typedef struct tuning {
     uint64_t prefetch_bytes;  // How far a scan looks ahead, over all its inputs.
     uint64_t bin_groups_per_unit; // The same for groups that have bins to clear and to empty.
     uint64_t bin_bytes;           // The local memory that copies of a scatter's bins may fill.
-    uint64_t window;              // See kernels/device/chain.h.
-    uint64_t signal_spacing;      // The fewest signals from one node of a chain's tree to the next.
-    uint64_t wide_index;          // Use 64-bit indices even where 32 bits are enough.
+    uint64_t resident_groups; // Those of an ordered chain that share a unit's registers; 0 for any.
+    uint64_t window;          // See kernels/device/chain.h.
+    uint64_t signal_spacing;  // The fewest signals from one node of a chain's tree to the next.
+    uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
 } tuning;
 
 extern const tuning cpu_tuning;

@@ -82,7 +82,8 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
     for (role each = 0; each < ROLE_COUNT; each++)
         out->axes[each] = (uint8_t)tiled->space.axes[each];
     out->operand_count = (uint8_t)p->operand_count;
-    out->resident_groups = tile->rounds > 1 ? (uint16_t)tuned->resident_groups : 0;
+    out->resident_groups =
+        tile->rounds > 1 && !folds_commute(p) ? (uint16_t)tuned->resident_groups : 0;
     out->gpu = device->gpu;
     out->shuffles = (uint64_t)tile->lanes == device->shuffle_lanes;
     out->walks = tiled->walks;
