@@ -19,6 +19,13 @@ endforeach
 device_tests += executable('test_lifetime', 'test_lifetime.c', dependencies: harness)
 plain_tests += executable('test_checks', 'test_checks.c', dependencies: harness)
 
+device_tests += executable(
+  'test_pitfalls',
+  'test_pitfalls.c',
+  '../support/describe.c',
+  '../support/files.c',
+  dependencies: harness,
+)
 device_tests += executable('test_apply', 'test_apply.c', dependencies: raw_harness)
 
 subdir('types')

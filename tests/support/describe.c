@@ -5,22 +5,49 @@
 #include <stdio.h>
 #include <string.h>
 
-static void print_number(FILE *out, lw_dtype dtype, const char *item) {
+static double from_float16(uint16_t bits) {
+    int exponent = bits >> 10 & 31;
+    int fraction = bits & 1023;
+    double size = exponent == 31  ? (fraction ? NAN : INFINITY)
+                  : exponent == 0 ? ldexp(fraction, -24)
+                                  : ldexp(1024 + fraction, exponent - 25);
+    return bits >> 15 ? -size : size;
+}
+
+// All NaNs come out alike.
+static double float_at(lw_dtype dtype, const char *item) {
     union {
-        uint64_t bits;
-        float float32;
+        uint16_t float16;
+        float float32; // A bfloat16 is its upper half.
         double float64;
-    } number = {0};
-    memcpy(&number, item, lw_dtype_size(dtype));
+    } number = {.float64 = 0};
+    memcpy((char *)&number + (dtype == LW_BFLOAT16 ? 2 : 0), item, lw_dtype_size(dtype));
+
+    double real = dtype == LW_FLOAT16   ? from_float16(number.float16)
+                  : dtype == LW_FLOAT64 ? number.float64
+                                        : number.float32;
+    return isnan(real) ? NAN : real;
+}
+
+static void print_integer(FILE *out, lw_dtype dtype, const char *item) {
+    uint64_t bits = 0;
+    memcpy(&bits, item, lw_dtype_size(dtype));
     int unused_bits = 64 - 8 * (int)lw_dtype_size(dtype);
 
-    if (lw_dtype_kind(dtype) == LW_KIND_FLOAT) {
-        double real = dtype == LW_FLOAT32 ? number.float32 : number.float64;
-        fprintf(out, " %g", isnan(real) ? NAN : real);
-    } else if (lw_dtype_kind(dtype) == LW_KIND_SIGNED) {
-        fprintf(out, " %" PRId64, (int64_t)(number.bits << unused_bits) >> unused_bits);
+    if (lw_dtype_kind(dtype) == LW_KIND_SIGNED)
+        fprintf(out, " %" PRId64, (int64_t)(bits << unused_bits) >> unused_bits);
+    else
+        fprintf(out, " %" PRIu64, bits);
+}
+
+static void print_number(FILE *out, lw_dtype dtype, const char *item) {
+    if (lw_dtype_kind(dtype) == LW_KIND_COMPLEX) {
+        lw_dtype part = dtype == LW_COMPLEX64 ? LW_FLOAT32 : LW_FLOAT64;
+        fprintf(out, " %g%+gj", float_at(part, item), float_at(part, item + lw_dtype_size(part)));
+    } else if (lw_dtype_kind(dtype) == LW_KIND_FLOAT) {
+        fprintf(out, " %g", float_at(dtype, item));
     } else {
-        fprintf(out, " %" PRIu64, number.bits);
+        print_integer(out, dtype, item);
     }
 }
 
