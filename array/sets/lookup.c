@@ -155,6 +155,12 @@ static lw_array *isin(lw_array *x, lw_array *members, bool inverts) {
     TRY_NULL(require_device(2, (lw_array *[]){x, members}, &device));
     TRY_NULL(compared_dtype(x, members, &dtype));
 
+    // An integer that the members' type cannot hold wraps, and differs from whichever it then
+    // finds.
+    bool wraps =
+        !x->is_weak && !members->is_weak && is_integer(x->dtype) && is_integer(members->dtype);
+    if (wraps) dtype = members->dtype;
+
     int64_t member_count = layout_size(&members->layout);
     if (member_count == 0) {
         LW_AUTO(lw_array) *answer = lw_bool(inverts);
@@ -169,7 +175,7 @@ static lw_array *isin(lw_array *x, lw_array *members, bool inverts) {
     // The search leaves out the last member, so that it always ends at one.
     LW_AUTO(lw_array) *places = find_places(sorted, member_count - 1, sought, false);
     LW_AUTO(lw_array) *nearest = take_places(sorted, places);
-    return inverts ? lw_not_equal(sought, nearest) : lw_equal(sought, nearest);
+    return (inverts ? lw_not_equal : lw_equal)(wraps ? x : sought, nearest);
 }
 
 lw_array *lw_isin(lw_array *x, lw_array *members, const lw_isin_options *options) {

@@ -34,6 +34,7 @@ typedef struct lw_isin_options {
 } lw_isin_options;
 
 // For each item of x, whether it equals any of `members`, which have any shape and order.
+// Arrays of integers compare exactly, whatever their signs.
 LW_API lw_array *lw_isin(lw_array *x, lw_array *members, const lw_isin_options *options);
 
 #endif

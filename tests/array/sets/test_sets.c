@@ -88,6 +88,14 @@ TEST(isin_finds_members_in_any_order_but_never_nan) {
     assert_items(keep(lw_isin(x, ZEROS(LW_FLOAT32, 0), inverted)), uint8_t, 1, 1, 1, 1, 1);
 }
 
+TEST(isin_compares_integers_of_any_two_types_exactly) {
+    lw_array *x = VECTOR(LW_INT64, int64_t, INT64_MAX, -1, 5, 261);
+    lw_array *wide = VECTOR(LW_UINT64, uint64_t, (uint64_t)1 << 63, UINT64_MAX, 5);
+    assert_items(keep(lw_isin(x, wide, NULL)), uint8_t, 0, 0, 1, 0);
+    assert_items(keep(lw_isin(wide, x, NULL)), uint8_t, 0, 0, 1);
+    assert_items(keep(lw_isin(x, VECTOR(LW_INT8, int8_t, 5, -1), NULL)), uint8_t, 0, 1, 1, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(unique_gives_values_first_indices_inverse_and_counts),
@@ -100,6 +108,7 @@ int main(void) {
         ARRAY_TEST(a_number_beyond_the_type_of_the_items_is_placed_all_the_same),
         ARRAY_TEST(the_results_for_a_scalar_have_no_dimensions),
         ARRAY_TEST(isin_finds_members_in_any_order_but_never_nan),
+        ARRAY_TEST(isin_compares_integers_of_any_two_types_exactly),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }
