@@ -54,11 +54,12 @@ static lw_status run_and_store(fusion *f, lw_device *device, const plan *planned
     }
 
     if (p->flag_words) TRY(fault_flag_create(device, p->flag_words, &p->flag));
-    LW_AUTO(lw_buffer) *flag = p->flag_words ? p->flag.buffer : NULL;
-    TRY(run_pass(device, p, planned, NULL));
+    lw_status status = run_pass(device, p, planned, NULL);
+    for (int32_t i = 0; i < f->output_count && status == LW_OK; i++)
+        status = store_output(f, device, &f->outputs[i]);
 
-    for (int32_t i = 0; i < f->output_count; i++) TRY(store_output(f, device, &f->outputs[i]));
-    return LW_OK;
+    if (p->flag_words) lw_buffer_release(p->flag.buffer);
+    return status;
 }
 
 static lw_status explain_and_mark(fusion *f, lw_device *device, const plan *planned,

@@ -131,27 +131,28 @@ static operand rows_of(const node *n, lw_dtype dtype, const layout *starts, reac
     return made;
 }
 
-// `place` is NULL for a row that a function gets whole.
+// A gather reads the row at `place`; a function gets it whole.
 static bool visit_rows(fusion *f, const input *in, const layout *seen, const value *place,
                        value *out) {
     if (!is_stored(f, in->node)) return cut(f, in->node);
 
     operand from = rows_of(in->node, in->dtype, seen, in->row);
     f->used_weight++;
-    *out = note_source(f, in->node,
-                       place ? pass_gather(f->pass, &from, *place) : pass_whole(f->pass, &from));
+    bool is_gathered = in->reader->is.kind == NODE_GATHER;
+    *out =
+        note_source(f, in->node,
+                    is_gathered ? pass_gather(f->pass, &from, *place) : pass_whole(f->pass, &from));
     return true;
 }
 
 static bool visit_inputs(fusion *f, node *n, layout *items, value *out) {
     for (int32_t i = 0; i < n->input_count; i++) {
         const input *in = &n->inputs[i];
-        const value *place = n->is.kind == NODE_GATHER ? out : NULL;
         layout base;
         layout seen;
         layout_of_input(in, &base);
         if (!look_through(f, items, &base, &seen)) return cut(f, n);
-        if (!(in->has_rows ? visit_rows(f, in, &seen, place, &out[i])
+        if (!(in->has_rows ? visit_rows(f, in, &seen, &out[0], &out[i])
                            : visit_view(f, in->node, in->dtype, &seen, &out[i])))
             return false;
     }
