@@ -14,7 +14,6 @@
 enum {
     ALIGNMENT = 128,
     LINE_BYTES = 64,
-    PAGE_BYTES = 4096,
     HUGE_PAGE_BYTES = 2 << 20,
     PART_BYTES = 256 << 10, // Less is not worth waking a thread for.
     STREAMING_BYTES = 16 << 20,
@@ -84,25 +83,27 @@ void block_free(void *block) {
 
 #ifdef __SSE2__
 
-static void stream_line(char *destination, const char *source) {
-    for (size_t at = 0; at < LINE_BYTES; at += sizeof(__m128i))
-        _mm_stream_si128((void *)(destination + at), _mm_loadu_si128((const void *)(source + at)));
+enum { STEP_VECTORS = 8, STEP_BYTES = STEP_VECTORS * sizeof(__m128i) };
+
+// With all loads before the first store, each line is filled at once.
+static void stream_step(__m128i *destination, const char *source) {
+    __m128i step[STEP_VECTORS];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < STEP_VECTORS; i++)
+        step[i] = _mm_loadu_si128((const void *)(source + i * sizeof *step));
+#pragma GCC unroll 8
+    for (size_t i = 0; i < STEP_VECTORS; i++) _mm_stream_si128(destination + i, step[i]);
 }
 
 // Stores that bypass the cache save reading the destination first, which makes a large copy half
-// as fast again. memcpy has them too, but only for more bytes than one thread's share. Walking
-// four pages at once keeps more reads in flight.
+// as fast again. memcpy has them too, but only for more bytes than one thread's share.
 static void copy_past_cache(char *destination, const char *source, size_t size) {
-    enum { STEP = 4 * PAGE_BYTES };
-
     size_t done = -(uintptr_t)destination % LINE_BYTES;
     if (done > size) done = size;
     memcpy(destination, source, done);
 
-    for (; size - done >= STEP; done += STEP)
-        for (size_t line = done; line < done + PAGE_BYTES; line += LINE_BYTES)
-            for (size_t at = line; at < done + STEP; at += PAGE_BYTES)
-                stream_line(destination + at, source + at);
+    for (; size - done >= STEP_BYTES; done += STEP_BYTES)
+        stream_step((void *)(destination + done), source + done);
     _mm_sfence();
 
     memcpy(destination + done, source + done, size - done);
