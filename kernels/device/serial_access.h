@@ -34,7 +34,7 @@ LW_FUNCTION void NAME(put_pack)(const tile *t, int pack, const T *items) {
     bool fills_lines = NEXT > 0 && PACK * sizeof(T) % LINE_BYTES == 0;
     if (fills_lines && is_large(t, sizeof(T)) && (uint64_t)first % LINE_BYTES == 0) {
         UNROLLED(i, (int)(PACK * sizeof(T)) / 16)
-            lw_stream_store(first + 16 * i, (const char *)items + 16 * i);
+        lw_stream_store(first + 16 * i, (const char *)items + 16 * i);
         return;
     }
 #endif

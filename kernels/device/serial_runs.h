@@ -13,11 +13,19 @@ enum {
 
 #define UNROLLED(i, count) _Pragma("GCC unroll 16") EACH (i, count)
 
-// Clang would unroll such a loop first, and then often fail to vectorise it.
+// Each compiler has loops that it would unroll first, and then vectorise badly.
 #ifdef __clang__
 #define IN_VECTORS(i, count) _Pragma("nounroll") EACH (i, count)
+#define IN_ONE_VECTOR EACH
 #else
 #define IN_VECTORS EACH
+#define IN_ONE_VECTOR(i, count) _Pragma("GCC unroll 1") EACH (i, count)
+#endif
+
+#ifdef __has_builtin
+#define HAS_SHUFFLES __has_builtin(__builtin_shufflevector)
+#else
+#define HAS_SHUFFLES 0
 #endif
 
 LW_FUNCTION bool is_large(const tile *t, int64_t item_bytes) {
