@@ -50,12 +50,6 @@ static inline void capture_view(const lw_array *x, view *out) {
     layout_copy(&x->layout, &out->layout);
 }
 
-static inline view view_of(const lw_array *x) {
-    view made;
-    capture_view(x, &made);
-    return made;
-}
-
 // An operation that reads foreign memory runs at once. A call that is made of several operations
 // lets them fuse by making them between the first two of these, and evaluates what comes out.
 void defer_foreign_reads(void);

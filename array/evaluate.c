@@ -1,5 +1,6 @@
 #include "array/evaluate.h"
 
+#include "array/flags.h"
 #include "array/search.h"
 #include "core/device.h"
 #include "core/error.h"
@@ -53,7 +54,7 @@ static lw_status run_and_store(fusion *f, lw_device *device, const plan *planned
         if (!*buffer) return lw_error_status();
     }
 
-    if (p->flag_words) TRY(fault_flag_create(device, p->flag_words, &p->flag));
+    if (p->flag_words) TRY(fault_flag_create(device, &p->flag));
     lw_status status = run_pass(device, p, planned, NULL);
     for (int32_t i = 0; i < f->output_count && status == LW_OK; i++)
         status = store_output(f, device, &f->outputs[i]);

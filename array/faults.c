@@ -1,12 +1,12 @@
 #include "array/faults.h"
 
+#include "array/flags.h"
+#include "core/buffer.h"
 #include "core/error.h"
-#include "core/hash.h"
 #include "core/stream.h"
 #include "kernels/run.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 typedef struct check {
     references references;
@@ -44,21 +44,6 @@ void faults_copy(faults *into, const faults *from) {
     for (int32_t i = 0; i < from->count; i++) append(into, from->checks[i]);
 }
 
-// The time keeps these apart from the stamps that other processes have left in the same memory.
-static uint64_t next_stamp(void) {
-    static atomic_uint_fast64_t last;
-
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t parts[] = {atomic_fetch_add(&last, 1), (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec};
-    return hash_bytes(parts, sizeof parts);
-}
-
-lw_status fault_flag_create(lw_device *device, int32_t words, fault_flag *out) {
-    *out = (fault_flag){lw_buffer_create(device, (uint64_t)words * sizeof(uint64_t)), next_stamp()};
-    return out->buffer ? LW_OK : lw_error_status();
-}
-
 static check *check_create(const fault_flag *flag, int32_t word) {
     check *made = allocate(sizeof *made);
     if (!made) return NULL;
@@ -73,15 +58,19 @@ static value call(pass *p, builtin which, value a, value b) {
 }
 
 // A word less its stamp is a reason or a far greater number, so the least of those says it all.
+// A short set is gone through again, so that one kernel serves all.
 static lw_status launch_merge(const faults *set, lw_device *device, const fault_flag *merged) {
     LW_AUTO(pass) *p = pass_create();
     if (!p) return lw_error_status();
 
     value least = pass_scalar(p, LW_UINT64, &(uint64_t){FAULT_REASON_COUNT});
-    for (int32_t i = 0; i < set->count; i++) {
-        const check *each = set->checks[i];
-        value word =
-            pass_load(p, &(operand){each->flag.buffer, LW_UINT64, .offset = (int64_t)each->offset});
+    for (int32_t i = 0; i < MAX_FAULTS; i++) {
+        const check *each = set->checks[i % set->count];
+        LW_AUTO(lw_buffer) *own =
+            buffer_alias(each->flag.buffer, each->offset, sizeof(uint64_t), NULL, NULL);
+        if (!own) return lw_error_status();
+
+        value word = pass_load(p, &(operand){own, LW_UINT64});
         value stamp = pass_scalar(p, LW_UINT64, &each->flag.stamp);
         least = call(p, BUILTIN_minimum, least, call(p, BUILTIN_subtract, word, stamp));
     }
@@ -95,7 +84,7 @@ static lw_status launch_merge(const faults *set, lw_device *device, const fault_
 
 static lw_status merge(faults *set, lw_device *device) {
     fault_flag flag;
-    TRY(fault_flag_create(device, 1, &flag));
+    TRY(fault_flag_create(device, &flag));
     LW_AUTO(check) *merged = check_create(&flag, 0);
     lw_buffer_release(flag.buffer);
     if (!merged) return lw_error_status();
@@ -111,7 +100,9 @@ static lw_status add_check(faults *into, lw_device *device, check *added) {
     for (int32_t i = 0; i < into->count; i++)
         if (into->checks[i] == added) return LW_OK;
 
-    if (into->count == MAX_FAULTS) TRY(merge(into, device));
+    // The first merge comes early, so that a loop does not compile in its thirteenth round.
+    if (into->count == MAX_FAULTS || (into->count >= 2 && is_first_merge(device)))
+        TRY(merge(into, device));
     append(into, added);
     return LW_OK;
 }

@@ -21,9 +21,6 @@ void faults_clear(faults *set);
 // `into` is empty.
 void faults_copy(faults *into, const faults *from);
 
-// The caller releases the flag's buffer.
-lw_status fault_flag_create(lw_device *device, int32_t words, fault_flag *out);
-
 // These add a word of a flag whose kernel has been launched, and all of a set. A set that is full
 // is first merged into one word, by a launch.
 lw_status faults_add_word(faults *into, lw_device *device, const fault_flag *flag, int32_t word);

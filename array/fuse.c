@@ -126,7 +126,8 @@ static value note_source(fusion *f, node *n, value items) {
 }
 
 static operand rows_of(const node *n, lw_dtype dtype, const layout *starts, reach row) {
-    operand made = operand_of(n->buffer, dtype, starts);
+    operand made;
+    describe_operand(n->buffer, dtype, starts, &made);
     made.row = row;
     return made;
 }
@@ -188,7 +189,8 @@ static bool visit_map(fusion *f, node *n, layout *items, value *out) {
 }
 
 static bool visit_index(fusion *f, const node *n, const layout *items, value *out) {
-    operand counted = operand_of(NULL, n->is.dtype, items);
+    operand counted;
+    describe_operand(NULL, n->is.dtype, items, &counted);
     *out = pass_index(f->pass, &counted);
     return true;
 }

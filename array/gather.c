@@ -82,7 +82,8 @@ lw_array *gather(const rows *from, lw_array *places) {
 
     if (from->length == 0) return lw_zeros(device, from->array->dtype, shape.ndim, shape.shape);
 
-    view inputs[] = {view_of(places), view_of_rows(from)};
+    view inputs[2] = {[1] = view_of_rows(from)};
+    capture_view(places, &inputs[0]);
     return defer_on_views(&(operation){NODE_GATHER, from->array->dtype, device}, &shape, &shape, 2,
                           inputs);
 }

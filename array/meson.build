@@ -1,6 +1,7 @@
 array_sources = [embed.process('places.kernel')]
 
 array_sources += files(
+  'flags.c',
   'faults.c',
   'node.c',
   'search.c',

@@ -39,9 +39,9 @@ typedef struct operation {
 typedef struct view {
     node *node;
     lw_dtype dtype;
-    layout layout;
     bool has_rows; // Each item starts a `row`, which is read or written at computed places.
     reach row;
+    layout layout;
 } view;
 
 // A view that an operation has captured, in no more room than its axes take: see layout_of_input.

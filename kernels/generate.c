@@ -34,6 +34,7 @@ static void define_constants(const program *in, text *out) {
     define("CHAINED", is->chained, out);
     define("RADIX_BITS", __builtin_ctz((unsigned)is->tile.lanes), out);
     define("MAX_PARTS", is->chained ? most_chain_parts(is->tile.lanes) : 0, out);
+    define("EXCHANGED", is->exchanged, out);
     define("BINS", is->bins, out);
     define("BIN_COPIES", is->bin_copies, out);
     define("HAS_PLACES", is->has_places, out);
@@ -66,6 +67,8 @@ static void define_members(const program *in, text *out) {
         if (is_fold(each)) text_format(out, " FOLD_MEMORY(%s, memory_%d)", type, i);
         if (in->variant->tile.rounds > 1 && is_parked(in->when, i))
             text_format(out, " PARKING(%s, parked%d)", type, i);
+        if (each->opcode == OP_LOAD && (int64_t)each->subject == in->variant->exchanged)
+            text_format(out, " %s crossed[TILE_OUTER * (TILE_ALONG + 1)];", type);
         if (each->opcode == OP_SCATTER && in->variant->bins)
             text_format(out, " %s bins[(BINS + 1) * BIN_COPIES];", type);
     }

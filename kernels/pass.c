@@ -42,12 +42,6 @@ void describe_operand(lw_buffer *buffer, lw_dtype dtype, const layout *where, op
     for (int32_t axis = 0; axis < where->ndim; axis++) out->strides[axis] = where->strides[axis];
 }
 
-operand operand_of(lw_buffer *buffer, lw_dtype dtype, const layout *where) {
-    operand made;
-    describe_operand(buffer, dtype, where, &made);
-    return made;
-}
-
 static value append(pass *p, instruction in, const value *inputs, callee calls) {
     for (int i = 0; i < in.count; i++) in.inputs[i] = inputs[i];
     if (calls.function) in.fingerprint = calls.function->fingerprint;

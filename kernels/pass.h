@@ -109,9 +109,6 @@ void pass_release(pass *p);
 LW_DEFINE_AUTO(pass)
 
 // The operand of `buffer` that `where` describes; it may lack the last axes of the pass.
-operand operand_of(lw_buffer *buffer, lw_dtype dtype, const layout *where);
-
-// The same in place, which spares a copy.
 void describe_operand(lw_buffer *buffer, lw_dtype dtype, const layout *where, operand *out);
 
 // Each of these appends an instruction, or finds an equal one. Scalars are never merged, so that

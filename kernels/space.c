@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A shorter row would leave much of its last tile empty.
+enum { SHORTEST_CROSSED_ROW = 256 };
+
 // The axes of a pass in a new order, each with its role.
 typedef struct ordering {
     int32_t count;
@@ -138,23 +141,36 @@ static space apply(pass *p, const ordering *order) {
     return out;
 }
 
-// An axis along which some operand lies closer than along the last, though it moves there too.
-static int32_t crossing_axis(const pass *p) {
+// The axis along which an operand lies closer than along the last, though it moves there too; or
+// -1.
+static int32_t crossing_axis_of(const pass *p, const operand *of) {
     int32_t last = p->ndim - 1;
-    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++) {
-        int32_t closest = closest_axis(p, each, only_axis(p->ndim) - 1);
-        if (!each->is_index && closest != last && each->strides[last] != 0) return closest;
-    }
-    return -1;
+    int32_t closest = closest_axis(p, of, only_axis(p->ndim) - 1);
+    return !of->is_index && closest != last && of->strides[last] != 0 ? closest : -1;
 }
 
-// Leaves a map only its last axis as `along`, and makes `next` the last axis of `outer`.
-static space split_off_rows(pass *p, int32_t next) {
-    int32_t last = p->ndim - 1;
+static int32_t crossing_axis(const pass *p) {
+    int32_t found = -1;
+    for (int32_t i = 0; i < p->operand_count && found < 0; i++)
+        found = crossing_axis_of(p, &p->operands[i]);
+    return found;
+}
+
+bool is_crossed(const pass *p, const space *in, const operand *of) {
+    return in->is_crossed && crossing_axis_of(p, of) == in->axes[OUTER] - 1;
+}
+
+// Leaves a map as `along` only the last axes that it takes to make `wanted` items, and makes `next`
+// the last axis of `outer`.
+static space split_off_rows(pass *p, int32_t next, int64_t wanted) {
+    int32_t first = p->ndim - 1;
+    for (int64_t items = p->shape[first]; items < wanted && first - 1 > next;)
+        items *= p->shape[--first];
+
     ordering order = {0};
-    add_role(&order, OUTER, only_axis(last) - 1 - only_axis(next), NULL);
+    add_role(&order, OUTER, only_axis(first) - 1 - only_axis(next), NULL);
     add_role(&order, OUTER, only_axis(next), NULL);
-    add_role(&order, ALONG, only_axis(last), NULL);
+    add_role(&order, ALONG, only_axis(p->ndim) - only_axis(first), NULL);
     return apply(p, &order);
 }
 
@@ -167,10 +183,10 @@ space space_arrange(pass *p, int64_t whole_rows) {
 
     int32_t crossing = crossing_axis(p);
     if (crossing >= 0) {
-        out = split_off_rows(p, crossing);
+        out = split_off_rows(p, crossing, whole_rows ? 1 : SHORTEST_CROSSED_ROW);
         out.is_crossed = true;
     } else if (whole_rows && p->shape[p->ndim - 1] >= whole_rows) {
-        out = split_off_rows(p, p->ndim - 2);
+        out = split_off_rows(p, p->ndim - 2, 1);
     }
     return out;
 }

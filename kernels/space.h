@@ -22,6 +22,9 @@ space space_arrange(pass *p, int64_t whole_rows);
 // Makes all kept axes `inner`, for a fold in which each lane walks rows of its own.
 space space_give_rows_to_lanes(pass *p);
 
+// Whether an operand is one for which the space is_crossed.
+bool is_crossed(const pass *p, const space *in, const operand *of);
+
 // Whether some operand that moves along the last axis lies closer along a folded one.
 bool has_crossed_rows(const pass *p);
 

@@ -63,7 +63,7 @@ static lw_status make_partials(const pass *over_chunks, lw_dtype dtype, lw_devic
     for (int32_t axis = 0; axis < where.ndim; axis++)
         if (where.shape[axis] == 1) where.strides[axis] = 0;
 
-    *out = operand_of(NULL, dtype, &where);
+    describe_operand(NULL, dtype, &where, out);
     if (!device) return LW_OK;
 
     out->buffer = lw_buffer_create(device, (uint64_t)(layout_size(&where) * dtype_of(dtype)->size));

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_ACCESS = 16, NARROWEST_ACCESS = 4 };
+enum { WIDEST_ACCESS = 16, NARROWEST_ACCESS = 4, SHORTEST_UNEXCHANGED_PACK = 4 };
 
 // No less than pass_arguments in kernels/device/tile.h and the pointers beside it take.
 static size_t argument_bytes(const pass *p, const variant *is) {
@@ -71,6 +71,24 @@ static bool needs_wide_index(const pass *p, const tiling *tiled) {
     return false;
 }
 
+// With long packs, a warp spans several rows of the tile, and the cache does the exchange.
+static int32_t choose_exchanged(const pass *p, const tiling *tiled, const lw_capabilities *device) {
+    const tile_shape *tile = &tiled->tile;
+    if (!tiled->space.is_crossed || !device->gpu || tiled->walks ||
+        tile->pack >= SHORTEST_UNEXCHANGED_PACK)
+        return -1;
+
+    for (const instruction *in = p->instructions; in < p->instructions + p->instruction_count;
+         in++) {
+        if (in->opcode != OP_LOAD || !is_crossed(p, &tiled->space, &p->operands[in->subject]))
+            continue;
+
+        int64_t bytes = (tile_items(tile) + tile->extents[OUTER]) * dtype_of(in->dtype)->size;
+        if (2 * bytes <= (int64_t)device->local_memory_bytes) return (int32_t)in->subject;
+    }
+    return -1;
+}
+
 void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
                     const lw_capabilities *device, const tuning *tuned, variant *out) {
     const tile_shape *tile = &tiled->tile;
@@ -83,7 +101,8 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
         out->axes[each] = (uint8_t)tiled->space.axes[each];
     out->operand_count = (uint8_t)p->operand_count;
     out->resident_groups =
-        tile->rounds > 1 && !folds_commute(p) ? (uint16_t)tuned->resident_groups : 0;
+        tile->rounds > 1 && !folds_commute(p) ? (uint8_t)tuned->resident_groups : 0;
+    out->exchanged = (int8_t)choose_exchanged(p, tiled, device);
     out->gpu = device->gpu;
     out->shuffles = (uint64_t)tile->lanes == device->shuffle_lanes;
     out->walks = tiled->walks;

@@ -22,7 +22,8 @@ typedef struct variant {
     bool gpu, shuffles, walks, chained;
     bool prefetches, whole_packs, wide_index, arguments_in_memory;
     bool has_places, can_fault;
-    uint16_t resident_groups;
+    uint8_t resident_groups;
+    int8_t exchanged; // The load that goes through local memory, or -1.
     bool per_row[MAX_OPERANDS];
     access_class accesses[MAX_OPERANDS];
 } variant;

@@ -53,6 +53,32 @@ LW_FUNCTION void NAME(store_items)(const tile *t, position at, const T *items) {
     }
 }
 
+#if OPERAND == EXCHANGED
+
+// The items lie side by side along outer, so the group loads them in that order and hands them
+// round in local memory. A row there has one item more, to keep the lanes off each other's banks.
+LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
+    const uint32_t row = TILE_ALONG + 1;
+
+    EACH (i, SLOTS) {
+        uint32_t number = i * GROUP_SIZE + t->item;
+        position at = moved(t->corner, number % TILE_OUTER * TILE_ALONG + number / TILE_OUTER);
+        values[i] = *(LW_GLOBAL T *)NAME(address)(t, whole ? at : clamped(t, at, 1));
+    }
+    EACH (i, SLOTS) {
+        uint32_t number = i * GROUP_SIZE + t->item;
+        t->shared->crossed[number % TILE_OUTER * row + number / TILE_OUTER] = values[i];
+    }
+    lw_barrier();
+
+    EACH (i, SLOTS) {
+        position origin = {0, 0, 0}, at = slot_position(t, origin, i);
+        values[i] = t->shared->crossed[at.outer * row + at.along];
+    }
+}
+
+#else
+
 // On a GPU only a flat array has a cut pack, which then also fills the packs beyond it.
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
     const bool has_last = !whole && !WHOLE_PACKS && GPU && IS_ONE_ROW && IS_EVEN;
@@ -76,6 +102,8 @@ LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
         }
     }
 }
+
+#endif
 
 // A flat array's one cut pack is put aside, and stored after the unrolled loop.
 LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {

@@ -82,12 +82,12 @@ def main(cases: type[ExampleTest]) -> None:
         result = unittest.TestResult()
         cases(method).run(result)
 
-        for _, text in result.errors + result.failures + result.skipped + result.expectedFailures:
+        for _, text in result.errors + result.failures + result.skipped:
             print(text)
         if not result.wasSuccessful():
             has_failed = True
             print(f"[  FAILED  ] {name}")
-        elif result.skipped or result.expectedFailures:
+        elif result.skipped:
             print(f"[  SKIPPED ] {name}")
         else:
             print(f"[       OK ] {name}")

@@ -116,8 +116,6 @@ class Particles(ExampleTest):
     def test_a_long_run_stops_compiling_and_allocating(self) -> None:
         self.assertEqual(self.counters(200), self.counters(400))
 
-    # The flags of index checks that nobody has read take a buffer each, until a kernel merges them.
-    @unittest.expectedFailure
     def test_only_the_first_step_compiles_or_allocates(self) -> None:
         counters = self.counters(200)
         self.assertEqual(counters[2:], counters[:2])

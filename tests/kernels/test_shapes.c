@@ -110,13 +110,35 @@ TEST(any_view_scans_from_a_carry_for_each_row) {
 }
 
 TEST(a_map_transposes_and_broadcasts) {
-    enum { ROWS = 71, COLUMNS = 132 };
-    lw_array *sums = formula("x.T + y", counting(SHAPE(COLUMNS, ROWS)), counting(SHAPE(COLUMNS)));
+    enum { ROWS = 71 };
 
-    int32_t(*items)[COLUMNS] = items_of(sums);
-    for (int row = 0; row < ROWS; row++)
-        for (int column = 0; column < COLUMNS; column++)
-            assert_int_equal(items[row][column], column * ROWS + row + column);
+    for (int columns = 131; columns <= 132; columns++) {
+        int32_t *items =
+            items_of(formula("x.T + y", counting(SHAPE(columns, ROWS)), counting(SHAPE(columns))));
+        for (int i = 0; i < ROWS * columns; i++)
+            assert_int_equal(items[i], i % columns * ROWS + i / columns + i % columns);
+    }
+}
+
+TEST(a_map_runs_across_odd_rows) {
+    enum { ROWS = 1001, COLUMNS = 7 };
+    lw_array *x = counting(SHAPE(ROWS, COLUMNS));
+
+    int32_t *items = items_of(formula("x[:, ::-1] - y[:, 0:1]", x, x));
+    for (int i = 0; i < ROWS * COLUMNS; i++) assert_int_equal(items[i], COLUMNS - 1 - i % COLUMNS);
+}
+
+TEST(a_short_reduce_joins_the_fold_that_reads_it) {
+    enum { POINTS = 3001, CENTRES = 5 };
+    lw_array *points = formula("x // 3 % 5 * 3 + x % 3", counting(SHAPE(POINTS, 1, 3)), NULL);
+    assert_ok(lw_evaluate(ARRAYS(points)));
+    lw_array *differences = keep(lw_subtract(points, counting(SHAPE(CENTRES, 3))));
+    lw_array *nearest =
+        formula("argmin(sum(x * x, axis=2, dtype=int32), axis=1)", differences, NULL);
+
+    assert_false(plan_has(nearest, "launch 2"));
+    int64_t *found = items_of(nearest);
+    for (int i = 0; i < POINTS; i++) assert_int_equal(found[i], i % CENTRES);
 }
 
 TEST(totals_come_back_over_their_rows) {
@@ -157,6 +179,8 @@ int main(void) {
         ARRAY_TEST(several_axes_of_any_view_reduce_in_c_order),
         ARRAY_TEST(any_view_scans_from_a_carry_for_each_row),
         ARRAY_TEST(a_map_transposes_and_broadcasts),
+        ARRAY_TEST(a_map_runs_across_odd_rows),
+        ARRAY_TEST(a_short_reduce_joins_the_fold_that_reads_it),
         ARRAY_TEST(totals_come_back_over_their_rows),
         ARRAY_TEST(items_of_odd_sizes_scan),
     };

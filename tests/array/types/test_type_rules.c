@@ -103,7 +103,6 @@ TEST(functions_give_the_documented_types) {
         {"x / 2.5", LW_COMPLEX64, LW_COMPLEX64},
         {"make_complex(x, 1.5)", LW_FLOAT16, LW_COMPLEX64},
         {"make_complex(x, x)", LW_INT32, LW_COMPLEX128},
-        {"clip(x, int64(x), 1000)", LW_UINT8, LW_UINT8},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         lw_dtype got = lw_array_dtype(formula(rows[i].formula, one_of(rows[i].x), NULL));
@@ -141,6 +140,8 @@ TEST(complex_numbers_have_no_order_and_keep_their_imaginary_part) {
 }
 
 TEST(bounds_never_change_the_kind) {
+    lw_array *clipped = keep(lw_clip(one_of(LW_UINT8), one_of(LW_INT64), keep(lw_int(1000))));
+    assert_int_equal(lw_array_dtype(clipped), LW_UINT8);
     assert_error(!lw_clip(one_of(LW_INT32), keep(lw_float(0.5)), keep(lw_int(2))), LW_ERROR_DTYPE,
                  "takes int32, not float64");
 }
