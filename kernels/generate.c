@@ -35,8 +35,8 @@ static void define_constants(const program *in, text *out) {
     define("RADIX_BITS", __builtin_ctz((unsigned)is->tile.lanes), out);
     define("MAX_PARTS", is->chained ? most_chain_parts(is->tile.lanes) : 0, out);
     define("EXCHANGED", is->exchanged, out);
-    define("BINS", is->bins, out);
-    define("BIN_COPIES", is->bin_copies, out);
+    define("BINS", is->bins.count, out);
+    define("BIN_COPIES", is->bins.copies, out);
     define("HAS_PLACES", is->has_places, out);
     define("CAN_FAULT", is->can_fault, out);
     define("WHOLE_PACKS", is->whole_packs, out);
@@ -69,7 +69,7 @@ static void define_members(const program *in, text *out) {
             text_format(out, " PARKING(%s, parked%d)", type, i);
         if (each->opcode == OP_LOAD && (int64_t)each->subject == in->variant->exchanged)
             text_format(out, " %s crossed[TILE_OUTER * (TILE_ALONG + 1)];", type);
-        if (each->opcode == OP_SCATTER && in->variant->bins)
+        if (each->opcode == OP_SCATTER && in->variant->bins.count)
             text_format(out, " %s bins[(BINS + 1) * BIN_COPIES];", type);
     }
     text_add(out, "\n\n");

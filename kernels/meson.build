@@ -24,6 +24,7 @@ kernel_sources += files(
   'space.c',
   'schedule.c',
   'tuning.c',
+  'bins.c',
   'tiling.c',
   'variant.c',
   'split.c',

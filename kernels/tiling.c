@@ -1,6 +1,7 @@
 #include "kernels/tiling.h"
 
 #include "core/dtype.h"
+#include "kernels/sizes.h"
 
 // A GPU unrolls a lane's loops and gives each item a register, however small. So small items and
 // short packs may multiply the tuned counts only this far.
@@ -18,9 +19,6 @@ enum { LONGEST_CROSSING_PACK = 4 };
 // A scatter holds a place beside each item.
 enum { SPREAD_SLOTS = 8 };
 
-// Bins come in a few sizes, so that few kernels serve all.
-enum { FEWEST_BINS = 256, MOST_BINS = 4096, BIN_GROWTH = 4 };
-
 typedef struct problem {
     const pass *pass;
     const schedule *when;
@@ -34,27 +32,6 @@ typedef struct problem {
     int64_t parked_bytes;  // The part of that which waits during a scan.
     int64_t fold_bytes;    // The sizes of all folds' types.
 } problem;
-
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static int64_t most(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
-static int64_t divide_up(int64_t a, int64_t b) {
-    return (a + b - 1) / b;
-}
-
-// The powers of two around a number; 1 for anything below that.
-static int64_t power_below(int64_t number) {
-    return number < 1 ? 1 : (int64_t)1 << (63 - __builtin_clzll((uint64_t)number));
-}
-
-static int64_t power_above(int64_t number) {
-    return power_below(2 * number - 1);
-}
 
 int32_t chain_levels(int64_t chunks, int32_t lanes) {
     int32_t levels = 1;
@@ -140,11 +117,16 @@ static void shape_box(const problem *task, int64_t most_inner, tile_shape *tile)
     }
     inner = least(power_above(in->extents[INNER]), items / along);
     if (!in->axes[OUTER]) along = items / inner;
-    if (in->has_lane_rows) along = 1, inner = items;
 
     tile->extents[OUTER] = (int32_t)(items / along / inner);
     tile->extents[ALONG] = (int32_t)along;
     tile->extents[INNER] = (int32_t)inner;
+}
+
+// One item of as many rows as there is room for.
+static void shape_line(tile_shape *tile) {
+    tile->extents[OUTER] = tile->extents[ALONG] = 1;
+    tile->extents[INNER] = (int32_t)tile_items(tile);
 }
 
 // A band of whole columns, no wider than a warp's packs, along one long row.
@@ -176,10 +158,14 @@ static tile_shape shape_tile(const problem *task, tile_kind kind, int64_t lanes,
     if (kind == CHAIN_TILE) {
         tile.rounds = (int32_t)size.rounds;
         shape_band(task, (int64_t)size.inner, &tile);
-    } else {
-        tile.packs = (int32_t)power_below(packs);
-        shape_box(task, (int64_t)size.inner, &tile);
+        return tile;
     }
+
+    tile.packs = (int32_t)power_below(packs);
+    if (task->space->has_lane_rows)
+        shape_line(&tile);
+    else
+        shape_box(task, (int64_t)size.inner, &tile);
     return tile;
 }
 
@@ -251,50 +237,11 @@ static int64_t choose_walk(const problem *task, const tiling *so_far) {
     const int64_t *tiles = so_far->tiles;
     int64_t longest = least((int64_t)task->tuned->walk, tiles[ALONG]);
     uint64_t per_unit =
-        so_far->bins ? task->tuned->bin_groups_per_unit : task->tuned->groups_per_unit;
+        so_far->bins.count ? task->tuned->bin_groups_per_unit : task->tuned->groups_per_unit;
     int64_t groups = (int64_t)(per_unit * task->device->compute_units);
     if (groups == 0 || task->space->has_lane_rows) return longest;
 
     return least(longest, most(SHORTEST_WALK, tiles[OUTER] * tiles[ALONG] * tiles[INNER] / groups));
-}
-
-// The items from an operand's first to its last, if they lie in that order and a whole number
-// apart.
-static int64_t items_spanned(const pass *p, const operand *of) {
-    int64_t size = dtype_of(of->dtype)->size;
-    int64_t all_steps = of->row.step;
-    for (int32_t axis = 0; axis < p->ndim; axis++) all_steps |= of->strides[axis];
-    if (all_steps < 0 || all_steps % size != 0) return INT64_MAX;
-
-    return operand_span(p, of) / size + 1;
-}
-
-// Bins serve a map with one scatter, which combines many items into few.
-static int32_t choose_bins(const problem *task) {
-    const pass *p = task->pass;
-    int32_t last = p->instruction_count - 1;
-    if (p->folded || !p->callees[last].op || find_opcode(p, OP_SCATTER) != last) return 0;
-
-    const operand *to = &p->operands[p->instructions[last].subject];
-    int64_t needed = items_spanned(p, to);
-    if (needed > MOST_BINS) return 0;
-
-    int64_t bins = FEWEST_BINS;
-    while (bins < needed) bins *= BIN_GROWTH;
-    bool fits = (bins + 2) * dtype_of(to->dtype)->size < (int64_t)task->device->local_memory_bytes;
-    bool pays = task->space->extents[ALONG] >= bins * BIN_GROWTH;
-    return fits && pays ? (int32_t)bins : 0;
-}
-
-// Lanes that have copies of their own do not wait for each other's banks.
-static int32_t choose_bin_copies(const problem *task, int32_t bins) {
-    if (bins == 0) return 0;
-
-    const instruction *scatter = &task->pass->instructions[task->pass->instruction_count - 1];
-    int64_t room =
-        least((int64_t)task->tuned->bin_bytes, (int64_t)task->device->local_memory_bytes / 4 * 3);
-    return (int32_t)least(power_below(room / bins / dtype_of(scatter->dtype)->size),
-                          (int64_t)task->tuned->lanes);
 }
 
 bool suits_lane_rows(const pass *p, const schedule *when, const space *in,
@@ -310,7 +257,7 @@ bool suits_lane_rows(const pass *p, const schedule *when, const space *in,
 static tile_kind kind_of(const schedule *when, const tiling *so_far) {
     if (so_far->space.has_lane_rows) return MAP_TILE;
     if (when->scan_count) return SCAN_TILE;
-    return when->reduce_count || so_far->bins ? REDUCE_TILE : MAP_TILE;
+    return when->reduce_count || so_far->bins.count ? REDUCE_TILE : MAP_TILE;
 }
 
 tiling tiling_choose(const pass *p, const schedule *when, const space *in,
@@ -318,10 +265,8 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
     problem task = {p, when, in, device, tuned};
     measure(&task);
 
-    tiling out = {.space = *in, .bins = choose_bins(&task)};
-    out.bin_copies = choose_bin_copies(&task, out.bins);
-    task.spreads = should_spread(&task, out.bins);
-
+    tiling out = {.space = *in, .bins = bins_choose(p, in, device, tuned)};
+    task.spreads = should_spread(&task, out.bins.count);
     out.tile = enlarge(&task, choose_tile(&task, kind_of(when, &out)));
 
     for (role each = 0; each < ROLE_COUNT; each++)
@@ -329,7 +274,7 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
 
     // Rows that fit a tile still get the kernel that walks, so that fewer kernels serve all sizes.
     bool chains = can_chain(&task, &out.tile);
-    out.walks = !p->folded ? !device->gpu || out.bins
+    out.walks = !p->folded ? !device->gpu || out.bins.count
                            : !chains && !when->needs_whole_rows && out.tile.extents[OUTER] == 1;
     out.walk = out.walks ? choose_walk(&task, &out) : 1;
     out.chunks = divide_up(out.tiles[ALONG], out.walk);

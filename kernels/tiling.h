@@ -5,9 +5,8 @@
 #ifndef LANEWISE_KERNELS_TILING_H
 #define LANEWISE_KERNELS_TILING_H
 
+#include "kernels/bins.h"
 #include "kernels/schedule.h"
-#include "kernels/space.h"
-#include "kernels/tuning.h"
 
 // See kernels/device/tile.h.
 typedef struct tile_shape {
@@ -24,8 +23,7 @@ typedef struct tiling {
     int64_t walk;   // The tiles in a chunk.
     int64_t chunks; // In a row. A fold of several is chained, or else must be split.
     bool chained;
-    int32_t bins; // The items of local memory in which a group gathers its scatter; 0 for none.
-    int32_t bin_copies;
+    local_bins bins;
 } tiling;
 
 // Whether the rows are so short, and so many side by side, that lanes need not share them.

@@ -95,7 +95,6 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
 
     memset(out, 0, offsetof(variant, accesses));
     out->tile = *tile;
-    out->bin_copies = tiled->bin_copies;
     out->bins = tiled->bins;
     for (role each = 0; each < ROLE_COUNT; each++)
         out->axes[each] = (uint8_t)tiled->space.axes[each];

@@ -16,7 +16,7 @@ typedef struct access_class {
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
 typedef struct variant {
     tile_shape tile;
-    int32_t bins, bin_copies;
+    local_bins bins;
     uint8_t axes[ROLE_COUNT];
     uint8_t operand_count;
     bool gpu, shuffles, walks, chained;

@@ -68,7 +68,8 @@ LW_FUNCTION void NAME(total_lane)(const T *items, T *totals) {
 }
 
 // Later tiles wait for this one's total, so where it can, the scan itself comes after that.
-#define TOTALS_FIRST (CHAINED && COMMUTES)
+// A tile of rounds does the same, since it may replay its items.
+#define TOTALS_FIRST (COMMUTES && (CHAINED || ROUNDS > 1))
 
 // A count loses no digits to a large prefix, so that need not be added last.
 #define STARTS_FROM_PREFIX (TOTALS_FIRST && COUNTS)

@@ -141,6 +141,20 @@ TEST(a_short_reduce_joins_the_fold_that_reads_it) {
     for (int i = 0; i < POINTS; i++) assert_int_equal(found[i], i % CENTRES);
 }
 
+// With tiny tiles, such a row is one tile of several rounds, which is not chained.
+TEST(items_meet_their_running_totals) {
+    enum { ROWS = 9, LENGTH = 192 };
+    uint32_t *words = random_words((int64_t)ROWS * LENGTH);
+    lw_array *x = keep(lw_from_host(device, LW_UINT32, SHAPE(ROWS, LENGTH), words));
+    uint32_t *items = items_of(formula("x ^ cumsum(x > 2**31, axis=1, dtype=uint32)", x, NULL));
+
+    uint32_t count = 0;
+    for (int i = 0; i < ROWS * LENGTH; i++) {
+        count = (i % LENGTH ? count : 0) + (words[i] > 1U << 31);
+        assert_int_equal(items[i], words[i] ^ count);
+    }
+}
+
 TEST(totals_come_back_over_their_rows) {
     static const box sizes[] = {{9, 12, 1}, {1, 6, 10}, {2, 70000, 1}};
 
@@ -181,6 +195,7 @@ int main(void) {
         ARRAY_TEST(a_map_transposes_and_broadcasts),
         ARRAY_TEST(a_map_runs_across_odd_rows),
         ARRAY_TEST(a_short_reduce_joins_the_fold_that_reads_it),
+        ARRAY_TEST(items_meet_their_running_totals),
         ARRAY_TEST(totals_come_back_over_their_rows),
         ARRAY_TEST(items_of_odd_sizes_scan),
     };
