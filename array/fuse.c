@@ -1,6 +1,7 @@
 #include "array/fuse.h"
 
 #include "array/search.h"
+#include "core/buffer.h"
 #include "core/dtype.h"
 #include "core/spares.h"
 #include "core/stream.h"
@@ -104,6 +105,12 @@ static bool in_items(const layout *bytes, const node *n, layout *out) {
         out->strides[axis] /= size;
     }
     return true;
+}
+
+// An operand is for a visit or for an output, in the parts of a split pass too. This leaves room
+// for two more outputs: a kept total, and that of the target at hand.
+static bool has_room(const fusion *f, int32_t weight) {
+    return weight <= MAX_PASS_WEIGHT && weight + f->output_count + 2 <= MAX_OPERANDS;
 }
 
 static void add_output(fusion *f, node *n, const layout *items, value result) {
@@ -235,7 +242,7 @@ static bool can_unroll(fusion *f, node *n, const layout *items, const layout *ro
     if (length > LONGEST_UNROLLED_ROW || layout_repeats(items)) return false;
 
     int32_t more = (int32_t)(length - 1) * (1 + exact_weight_locked(n->inputs->node));
-    if (f->weight + more > MAX_PASS_WEIGHT) return false;
+    if (!has_room(f, f->weight + more)) return false;
 
     f->weight += more;
     return true;
@@ -252,6 +259,7 @@ static bool visit_unrolled(fusion *f, node *n, const layout *first, const layout
         if (!visit_view(f, in->node, in->dtype, &slice, &both[1])) return false;
         *out = i ? pass_call(f->pass, n->is.calls.op->combine, n->is.dtype, 2, both) : both[1];
     }
+    f->used_weight += (int32_t)layout_size(row) - 1;
     return true;
 }
 
@@ -279,7 +287,8 @@ static bool visit_reduce(fusion *f, node *n, layout *items, value *out) {
 
     layout totals = layout_without(items, f->pass->folded);
     bool computes_all = layout_size(&totals) == layout_size(&kept) && layout_is_dense(&totals, 1);
-    if (computes_all && layout_size(&row) >= SHORTEST_KEPT_ROW && !f->is_unasked)
+    if (computes_all && layout_size(&row) >= SHORTEST_KEPT_ROW && !f->is_unasked &&
+        has_room(f, f->weight))
         add_output(f, n, items, *out);
     return true;
 }
@@ -456,15 +465,14 @@ static bool is_left(const fusion *f, const target *wanted) {
 bool must_wait(const target *first, const target *wanted) {
     for (const target *each = first; each < wanted && wanted->destination; each++)
         if (!each->is_done && each->destination &&
-            each->destination->node == wanted->destination->node)
+            buffers_overlap(each->destination->node->buffer, wanted->destination->node->buffer))
             return true;
     return false;
 }
 
 // A companion has the root's shape, or that of the items which the root reduces.
 static bool add_companion(fusion *f, target *wanted, const target *root) {
-    if (!is_left(f, wanted) || must_wait(root, wanted) ||
-        weight_with(f, wanted) > MAX_PASS_WEIGHT ||
+    if (!is_left(f, wanted) || must_wait(root, wanted) || !has_room(f, weight_with(f, wanted)) ||
         stream_of(wanted->source->is.device) != stream_of(root->source->is.device))
         return true;
 

@@ -32,7 +32,7 @@ typedef struct request {
     target *targets;
 } request;
 
-// Whether a target from `first` on has yet to write to the node that a later one writes.
+// Whether a target from `first` on has yet to write to memory that a later one writes.
 bool must_wait(const target *first, const target *wanted);
 
 // A node whose items a pass writes.

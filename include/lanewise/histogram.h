@@ -26,6 +26,7 @@ LW_API lw_array *lw_bincount(lw_array *x, int64_t bin_count, const lw_histogram_
 
 // Counts real numbers into `bin_count` even bins from `low` to `high`. A bin holds its lower edge,
 // and the last one its upper edge too. Items outside of them, and NaNs, are dropped.
+// On a device without float64 the edges are uploaded, which may wait.
 LW_API lw_array *lw_histogram(lw_array *x, int64_t bin_count, double low, double high,
                               const lw_histogram_options *options);
 

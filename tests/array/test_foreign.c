@@ -108,6 +108,13 @@ TEST(two_wraps_of_the_same_memory_overlap) {
     }
 }
 
+TEST(two_wraps_of_the_same_memory_are_written_in_their_order) {
+    static int32_t items[4];
+    assert_ok(lw_assign_all(ARRAYS(over_host(items, 4), over_host(items, 2)),
+                            (lw_array *[]){keep(lw_int(1)), keep(lw_int(2))}));
+    assert_memory_equal(items, ((int32_t[]){2, 2, 1, 1}), sizeof items);
+}
+
 TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written) {
     enum { COUNT = 4096 };
     lw_array *whole = counting(SHAPE(COUNT + 2));
@@ -236,6 +243,7 @@ int main(void) {
         ARRAY_TEST(a_frozen_array_defers_and_thawing_keeps_what_is_pending),
         ARRAY_TEST(an_export_settles_pending_readers_and_never_moves),
         ARRAY_TEST(two_wraps_of_the_same_memory_overlap),
+        ARRAY_TEST(two_wraps_of_the_same_memory_are_written_in_their_order),
         ARRAY_TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written),
         ARRAY_TEST(an_import_takes_any_strides_that_stay_within_the_buffer),
         ARRAY_TEST(the_deleter_runs_once_nothing_reads_the_memory),

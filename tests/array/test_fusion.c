@@ -195,6 +195,30 @@ TEST(a_range_and_a_zip_read_no_memory) {
     assert_error(!lw_zip(LW_INT8, ARRAYS(numbers)), LW_ERROR_DTYPE, "no struct");
 }
 
+// Each way takes more operands or instructions than its weight suggests.
+TEST(many_light_arrays_together_do_not_overfill_a_pass) {
+    enum { COUNT = 60, LONG_ROW = 1 << 22 };
+    lw_array *ranges[COUNT], *totals[COUNT], *unrolled[COUNT];
+    const char *const folds[] = {"sum(x)", "min(x)", "max(x)"};
+    lw_array *row = keep(lw_empty(device, LW_FLOAT32, SHAPE(LONG_ROW + COUNT)));
+
+    for (int i = 0; i < COUNT; i++) {
+        lw_array *repeated = keep(lw_broadcast_to(counting(SHAPE(5)), SHAPE(16, 5)));
+        ranges[i] = keep(lw_iota(device, LW_INT64, 5));
+        totals[i] = formula(folds[i % 3], keep(lw_slice(row, 0, i / 3, i / 3 + LONG_ROW, 1)), NULL);
+        unrolled[i] = formula(i ? "max(x, axis=0)" : "cumsum(x[0])", repeated, NULL);
+    }
+
+    lw_array **lists[] = {ranges, totals, unrolled};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        char *plan = lw_explain(COUNT, lists[i]);
+        assert_made(plan);
+        lw_string_release(plan);
+    }
+    assert_ok(lw_evaluate(COUNT, ranges));
+    for (int i = 0; i < COUNT; i++) assert_items(ranges[i], int64_t, 0, 1, 2, 3, 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(nothing_runs_until_it_is_needed),
@@ -212,6 +236,7 @@ int main(void) {
         ARRAY_TEST(shared_parts_count_once_towards_the_size_of_a_pass),
         ARRAY_TEST(fields_of_a_pending_struct_fuse),
         ARRAY_TEST(a_range_and_a_zip_read_no_memory),
+        ARRAY_TEST(many_light_arrays_together_do_not_overfill_a_pass),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }
