@@ -5,6 +5,8 @@ array_sources += files(
   'faults.c',
   'node.c',
   'search.c',
+  'visit.c',
+  'visit_folds.c',
   'fuse.c',
   'evaluate.c',
   'fixed.c',
