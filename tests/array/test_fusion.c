@@ -197,12 +197,12 @@ TEST(a_range_and_a_zip_read_no_memory) {
 
 // Each way takes more operands or instructions than its weight suggests.
 TEST(many_light_arrays_together_do_not_overfill_a_pass) {
-    enum { COUNT = 60, LONG_ROW = 1 << 22 };
-    lw_array *ranges[COUNT], *totals[COUNT], *unrolled[COUNT];
+    enum { ARRAY_COUNT = 60, LONG_ROW = 1 << 22 };
+    lw_array *ranges[ARRAY_COUNT], *totals[ARRAY_COUNT], *unrolled[ARRAY_COUNT];
     const char *const folds[] = {"sum(x)", "min(x)", "max(x)"};
-    lw_array *row = keep(lw_empty(device, LW_FLOAT32, SHAPE(LONG_ROW + COUNT)));
+    lw_array *row = keep(lw_empty(device, LW_FLOAT32, SHAPE(LONG_ROW + ARRAY_COUNT)));
 
-    for (int i = 0; i < COUNT; i++) {
+    for (int i = 0; i < ARRAY_COUNT; i++) {
         lw_array *repeated = keep(lw_broadcast_to(counting(SHAPE(5)), SHAPE(16, 5)));
         ranges[i] = keep(lw_iota(device, LW_INT64, 5));
         totals[i] = formula(folds[i % 3], keep(lw_slice(row, 0, i / 3, i / 3 + LONG_ROW, 1)), NULL);
@@ -211,12 +211,12 @@ TEST(many_light_arrays_together_do_not_overfill_a_pass) {
 
     lw_array **lists[] = {ranges, totals, unrolled};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        char *plan = lw_explain(COUNT, lists[i]);
+        char *plan = lw_explain(ARRAY_COUNT, lists[i]);
         assert_made(plan);
         lw_string_release(plan);
     }
-    assert_ok(lw_evaluate(COUNT, ranges));
-    for (int i = 0; i < COUNT; i++) assert_items(ranges[i], int64_t, 0, 1, 2, 3, 4);
+    assert_ok(lw_evaluate(ARRAY_COUNT, ranges));
+    for (int i = 0; i < ARRAY_COUNT; i++) assert_items(ranges[i], int64_t, 0, 1, 2, 3, 4);
 }
 
 int main(void) {
