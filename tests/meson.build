@@ -36,6 +36,14 @@ has_pocl = 'opencl' in plugins and 'pocl' in found
 without_pocl = has_pocl ? '' : 'PoCL or the OpenCL backend is missing'
 without_host = 'host' in plugins ? '' : 'the host backend is not built'
 
+# PoCL compiles slowly. All its programs but these are also in the suite `long`, which a bare
+# `./dev test` leaves out.
+first_on_pocl = {
+  'pocl': ['test_opencl', 'test_table', 'test_pitfalls', 'test_check'],
+  'pocl-gpu': ['test_lengths', 'test_pitfalls', 'test_faults'],
+  'pocl-portable': [],
+}
+
 # A suite with a reason to `skip` says so. Tiny tiles put every boundary within reach of small sizes.
 suites = {
   'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
@@ -123,7 +131,9 @@ foreach name, suite : suites
   endif
 
   foreach program : suite['programs']
-    test(program.name(), program, suite: name, env: variables, depends: depends, timeout: 900)
+    is_long = name in first_on_pocl and program.name() not in first_on_pocl[name]
+    names = is_long ? [name, 'long'] : [name]
+    test(program.name(), program, suite: names, env: variables, depends: depends, timeout: 900)
   endforeach
   foreach title, script : suite.get('scripts', {})
     test(title, script, suite: name, env: variables, depends: depends, timeout: 900)

@@ -95,8 +95,13 @@ TEST(the_further_functions_keep_their_special_cases) {
 TEST(bounds_beyond_an_integer_type_do_not_wrap) {
     lw_array *x = VECTOR(LW_UINT8, uint8_t, 0, 7, 200, 255);
     lw_array *y = VECTOR(LW_INT64, int64_t, -1, 9, 256, 100);
-    lw_array **results = FORMULAS(x, y, "clip(x, -1, 300)", "clip(x, y, 255)", "clip(x, 5, y)",
-                                  "clip(y, 0, uint64(y))");
+    lw_array *results[] = {
+        keep(lw_clip(x, keep(lw_int(-1)), keep(lw_int(300)))),
+        keep(lw_clip(x, y, keep(lw_int(255)))),
+        keep(lw_clip(x, keep(lw_int(5)), y)),
+        keep(lw_clip(y, keep(lw_int(0)), keep(lw_astype(y, LW_UINT64)))),
+    };
+    assert_ok(lw_evaluate(COUNT_OF(results), results));
 
     assert_items(results[0], uint8_t, 0, 7, 200, 255);
     assert_items(results[1], uint8_t, 0, 9, 255, 255);
