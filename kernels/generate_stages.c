@@ -272,7 +272,8 @@ static void define_values(const program *in, text *out) {
         const char *type = type_of(in->pass, i);
 
         if (in->when->levels[i] != PER_LAUNCH && in->when->escapes[i])
-            text_format(out, "    %s v%d[%s];\n", type, i, level_counts[in->when->levels[i]]);
+            text_format(out, "    %s v%d[%s]%s;\n", type, i, level_counts[in->when->levels[i]],
+                        is_serial(in->variant) ? " __attribute__((aligned(LINE_BYTES)))" : "");
         if (code == OP_SCAN) text_format(out, "    %s carries%d[ROWS];\n", type, i);
         if (code == OP_REDUCE) text_format(out, "    partials_%d partials%d;\n", i, i);
         if (code == OP_REDUCE && !is_commuting_reduce(in->pass, i))
