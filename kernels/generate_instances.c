@@ -26,8 +26,8 @@ static void begin_instance(const pass *p, int32_t i, text *out) {
 
 static void end_instance(text *out) {
     static const char *const parameters[] = {
-        "T",         "NAME",  "OPERAND", "PER_ROW",        "MOVES",     "NEXT",
-        "ALIGNMENT", "PLACE", "COMBINE", "IDENTITY_WORDS", "COMMUTES",  "EXCLUSIVE",
+        "T",         "NAME",  "OPERAND", "PER_ROW",        "MOVES",      "NEXT",
+        "ALIGNMENT", "PLACE", "COMBINE", "IDENTITY_WORDS", "COMMUTES",   "EXCLUSIVE",
         "COMBINES",  "BITS",  "ATOMIC",  "COUNTS",         "DENSE_ROWS", "IS_WORD"};
 
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++)
@@ -128,7 +128,8 @@ static void include_fold(const program *in, int32_t i, text *out) {
     include_operator(op, out);
     define("COMMUTES", op->commutes, out);
     define("COUNTS", counts_bools(in->pass, i), out);
-    define("IS_WORD", op->dtype == LW_FLOAT32 || op->dtype == LW_INT32 || op->dtype == LW_UINT32, out);
+    define("IS_WORD", op->dtype == LW_FLOAT32 || op->dtype == LW_INT32 || op->dtype == LW_UINT32,
+           out);
     define("EXCLUSIVE", fold->exclusive, out);
 
     text_add(out, group_text);

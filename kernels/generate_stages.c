@@ -235,12 +235,13 @@ static void define_part(const program *in, int32_t stage, level at, text *out) {
 }
 
 void call_part(const program *in, int32_t stage, level at, text *out) {
+    const part here = {in, in->pass, in->when, stage, at};
     int32_t members[MAX_INSTRUCTIONS];
-    if (part_members(&(part){in, in->pass, in->when, stage, at}, members) == 0) return;
+    if (part_members(&here, members) == 0) return;
 
     const char *name = level_names[at];
     if (at == PER_ITEM && takes_runs(in->variant))
-        text_format(out, "    if (has_all_items(t)) runs_%d(t, v);\n", stage);
+        call_runs(&here, out);
     else
         text_format(out, "    if (has_all_%s(t)) %s_%d(t, v, true);\n", name, name, stage);
     text_format(out, "    else %s_%d(t, v, false);\n", name, stage);

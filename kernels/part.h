@@ -41,6 +41,9 @@ void add_after_loop(const part *here, int32_t i, text *out);
 // Defines `runs_N`, which does the work of `items_N` for a tile that has no edge.
 void define_runs(const part *items, text *out);
 
+// An `if` that calls it where it serves, and that the caller follows with an `else`.
+void call_runs(const part *items, text *out);
+
 // Whether a part in runs reads an operand within its loop, and not into an array before it.
 bool is_read_in_loop(const part *here, int32_t i);
 

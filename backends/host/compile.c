@@ -100,7 +100,8 @@ static bool is_gcc(const compiler *tool) {
 static lw_status choose_flags(compiler *tool, lw_driver_error *error) {
     const char *extra_flags = secure_getenv("LANEWISE_CFLAGS");
     char *words = NULL;
-    if (asprintf(&words, "%s %s %s", standard_flags, is_gcc(tool) ? gcc_flags : "", extra_flags ? extra_flags : "") < 0)
+    if (asprintf(&words, "%s %s %s", standard_flags, is_gcc(tool) ? gcc_flags : "",
+                 extra_flags ? extra_flags : "") < 0)
         return OUT_OF_HOST_MEMORY(error);
     tool->words = words;
     tool->flags_hash = XXH64(words, strlen(words), 0);

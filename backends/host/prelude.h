@@ -75,7 +75,7 @@ typedef long long lw_sixteen __attribute__((vector_size(16)));
 typedef lw_sixteen lw_loose_sixteen __attribute__((aligned(1)));
 #ifdef __clang__
 #define lw_stream_store(to, from)                                                                  \
-    __builtin_nontemporal_store((lw_sixteen)*(const lw_loose_sixteen *)(from), (lw_sixteen *)(to))
+    __builtin_nontemporal_store((lw_sixteen) * (const lw_loose_sixteen *)(from), (lw_sixteen *)(to))
 #else
 #define lw_stream_store(to, from)                                                                  \
     __builtin_ia32_movntdq((lw_sixteen *)(to), *(const lw_loose_sixteen *)(from))

@@ -51,7 +51,7 @@ typedef ulong uint64_t;
 typedef uint4 lw_loose_sixteen __attribute__((aligned(1)));
 #define lw_prefetch(address) __builtin_prefetch((const char *)(ulong)(address))
 #define lw_stream_store(to, from)                                                                  \
-    __builtin_nontemporal_store((uint4)*(const lw_loose_sixteen *)(from), (__global uint4 *)(to))
+    __builtin_nontemporal_store((uint4) * (const lw_loose_sixteen *)(from), (__global uint4 *)(to))
 #define lw_stream_fence() __builtin_ia32_sfence()
 #else
 #define lw_prefetch(address) prefetch(address, 1)

@@ -16,7 +16,7 @@ LW_FUNCTION void NAME(load_across)(const tile *t, T *values) {
 
     EACH (i, PACK) {
         LW_GLOBAL char *first = NAME(first)(t) + i * NAME(stride)(t, AXES - 1);
-        UNROLLED(pack, PACKS) values[pack * PACK + i] = *(LW_GLOBAL T *)(first + distances[pack]);
+        UNROLLED (pack, PACKS) values[pack * PACK + i] = *(LW_GLOBAL T *)(first + distances[pack]);
     }
 }
 
@@ -33,8 +33,8 @@ LW_FUNCTION void NAME(put_pack)(const tile *t, int pack, const T *items) {
 #ifdef lw_stream_store
     bool fills_lines = NEXT > 0 && PACK * sizeof(T) % LINE_BYTES == 0;
     if (fills_lines && is_large(t, sizeof(T)) && (uint64_t)first % LINE_BYTES == 0) {
-        UNROLLED(i, (int)(PACK * sizeof(T)) / 16)
-        lw_stream_store(first + 16 * i, (const char *)items + 16 * i);
+        UNROLLED (i, (int)(PACK * sizeof(T)) / 16)
+            lw_stream_store(first + 16 * i, (const char *)items + 16 * i);
         return;
     }
 #endif

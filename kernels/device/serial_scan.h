@@ -16,7 +16,7 @@ LW_FUNCTION NAME(quad) NAME(combine)(NAME(quad) a, NAME(quad) b) {
         NAME(quad) all;
         T at[4];
     } first = {a}, second = {b};
-    IN_ONE_VECTOR(i, 4) first.at[i] = COMBINE(first.at[i], second.at[i]);
+    IN_ONE_VECTOR (i, 4) first.at[i] = COMBINE(first.at[i], second.at[i]);
     return first.all;
 }
 
@@ -24,7 +24,7 @@ LW_FUNCTION void NAME(scan_run)(T *run, T carry, T *total) {
     NAME(quad) none = NAME(spread)(NAME(identity)()), before = none;
     NAME(quad) prefix = NAME(spread)(COMBINE(carry, *total));
 
-    UNROLLED(i, PACK / 4) {
+    UNROLLED (i, PACK / 4) {
         NAME(quad) *at = (NAME(quad) *)run + i, through = *at;
         through = NAME(combine)(__builtin_shufflevector(none, through, 3, 4, 5, 6), through);
         through = NAME(combine)(__builtin_shufflevector(none, through, 2, 3, 4, 5), through);
@@ -44,7 +44,7 @@ LW_FUNCTION void NAME(scan_run)(T *run, T carry, T *total) {
     T through = run[0];
     run[0] = EXCLUSIVE ? prefix : COMBINE(prefix, through);
 
-    UNROLLED(i, PACK_ALONG - 1) {
+    UNROLLED (i, PACK_ALONG - 1) {
         T before = through;
         through = COMBINE(before, run[i + 1]);
         run[i + 1] = COMBINE(prefix, EXCLUSIVE ? before : through);

@@ -15,7 +15,9 @@ static const char *type_of(const part *here, int32_t i) {
 static bool is_crossing(const part *here, int32_t i) {
     const variant *is = here->program->variant;
     const instruction *in = instruction_of(here, i);
-    if (in->opcode != OP_LOAD || here->when->scan_count + here->when->reduce_count > 0 || is->tile.extents[OUTER] == 1) return false;
+    if (in->opcode != OP_LOAD || here->when->scan_count + here->when->reduce_count > 0 ||
+        is->tile.extents[OUTER] == 1)
+        return false;
 
     const access_class *access = &is->accesses[in->subject];
     return !access->direction && has_axis(access->moves, here->pass->ndim - 1);
@@ -26,11 +28,28 @@ bool is_read_in_loop(const part *here, int32_t i) {
     return here->in_runs && (code == OP_LOAD || code == OP_INDEX) && !is_crossing(here, i);
 }
 
+// Whether a scatter into one item, such as a count, takes its places from a flat index. The ends
+// of a tile then show whether it can reach that item, and the few tiles that may are not run here.
+static bool is_rare_scatter(const part *here, int32_t i) {
+    const instruction *in = instruction_of(here, i);
+    return in->opcode == OP_SCATTER &&
+           here->program->variant->accesses[in->subject].has_dense_rows == 2 &&
+           here->pass->ndim == 1 && instruction_of(here, in->inputs[1])->opcode == OP_INDEX &&
+           here->when->levels[in->inputs[1]] == PER_ITEM;
+}
+
+static void add_index(const part *here, int32_t i, const char *pack, const char *item, text *out) {
+    const char *type = type_of(here, i);
+    text_format(out, "(%s)t->arguments->offsets[%d] + (%s)distance_in_pack_%d(t, %s, %s, true)",
+                type, (int)instruction_of(here, i)->subject, type, i, pack, item);
+}
+
 static void add_before_runs(const part *here, int32_t i, text *out) {
     if (is_commuting_reduce(here->pass, i))
         text_format(out, "    %s totals%d[SLOTS / DEPTH];\n", type_of(here, i), i);
     else if (is_crossing(here, i))
-        text_format(out, "    %s v%d[SLOTS];\n    load_across_%d(t, v%d);\n", type_of(here, i), i, i, i);
+        text_format(out, "    %s v%d[SLOTS];\n    load_across_%d(t, v%d);\n", type_of(here, i), i,
+                    i, i);
     else if (instruction_of(here, i)->opcode != OP_STORE && !is_read_in_loop(here, i))
         add_before_loop(here, i, out);
 }
@@ -47,7 +66,8 @@ static void add_before_run(const part *here, int32_t i, text *out) {
 
     if (code == OP_STORE) text_format(out, "    %s v%d[DEPTH][PACK];\n", type_of(here, i), i);
     if (code == OP_LOAD && should_ask_ahead(here))
-        text_format(out, "    UNROLLED(step, DEPTH) ask_ahead_%d(t, pack_in_run(run, step, DEPTH));\n", i);
+        text_format(
+            out, "    UNROLLED(step, DEPTH) ask_ahead_%d(t, pack_in_run(run, step, DEPTH));\n", i);
 }
 
 static void add_before_steps(const part *here, int32_t i, text *out) {
@@ -56,15 +76,14 @@ static void add_before_steps(const part *here, int32_t i, text *out) {
 }
 
 static void add_read(const part *here, int32_t i, text *out) {
-    const instruction *in = instruction_of(here, i);
-
     text_format(out, "        %s ", here->when->escapes[i] ? "" : type_of(here, i));
     add_value(here, (value)i, out);
-    if (in->opcode == OP_LOAD)
-        text_format(out, " = item_%d(t, pack, k);\n", i);
+    text_add(out, " = ");
+    if (instruction_of(here, i)->opcode == OP_LOAD)
+        text_format(out, "item_%d(t, pack, k)", i);
     else
-        text_format(out, " = (%s)t->arguments->offsets[%d] + (%s)distance_in_pack_%d(t, pack, k, true);\n",
-                    type_of(here, i), (int)in->subject, type_of(here, i), i);
+        add_index(here, i, "pack", "k", out);
+    text_add(out, ";\n");
 }
 
 static void add_step(const part *here, int32_t i, text *out) {
@@ -92,7 +111,10 @@ static void add_after_steps(const part *here, int32_t i, text *out) {
 
 static void add_after_run(const part *here, int32_t i, text *out) {
     if (instruction_of(here, i)->opcode == OP_STORE)
-        text_format(out, "    EACH(step, DEPTH) put_pack_%d(t, pack_in_run(run, step, DEPTH), v%d[step]);\n", i, i);
+        text_format(
+            out,
+            "    EACH(step, DEPTH) put_pack_%d(t, pack_in_run(run, step, DEPTH), v%d[step]);\n", i,
+            i);
 }
 
 static void add_after_runs(const part *here, int32_t i, text *out) {
@@ -134,7 +156,25 @@ void define_runs(const part *items, text *out) {
     text_format(out, "\nLW_FUNCTION void runs_%d(const tile *t, values *v) {\n", here.stage);
     text_format(out, "    enum { whole = true, DEPTH = %s };\n", reduces ? "DEEPEST_RUN" : "1");
     for (size_t line = 0; line < sizeof outline / sizeof *outline; line++) {
-        for (int32_t k = 0; k < count; k++) outline[line].add(&here, members[k], out);
+        for (int32_t k = 0; k < count; k++)
+            if (!is_rare_scatter(&here, members[k])) outline[line].add(&here, members[k], out);
         text_add(out, outline[line].then);
     }
+}
+
+void call_runs(const part *items, text *out) {
+    int32_t members[MAX_INSTRUCTIONS];
+    int32_t count = part_members(items, members);
+
+    text_add(out, "    if (has_all_items(t)");
+    for (int32_t k = 0; k < count; k++) {
+        if (!is_rare_scatter(items, members[k])) continue;
+
+        value places = instruction_of(items, members[k])->inputs[1];
+        text_add(out, " && 0 < ");
+        add_index(items, places, "0", "0", out);
+        text_add(out, " && 0 < ");
+        add_index(items, places, "PACKS - 1", "PACK - 1", out);
+    }
+    text_format(out, ") runs_%d(t, v);\n", items->stage);
 }

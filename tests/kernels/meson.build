@@ -4,6 +4,7 @@ foreach name : ['lengths', 'shapes']
   shape_tests += program
 endforeach
 
+device_tests += executable('test_past_cache', 'test_past_cache.c', dependencies: harness)
 nvrtc_tests += executable('test_variants', 'test_variants.c', dependencies: harness)
 
 snippet_sources = ['test_snippet.c', '../support/describe.c']
