@@ -15,6 +15,7 @@
 #include "scan.text.h"
 #include "scatter.text.h"
 #include "serial_access.text.h"
+#include "serial_index.text.h"
 #include "serial_runs.text.h"
 #include "serial_scan.text.h"
 #include "serial_scatter.text.h"
@@ -90,6 +91,7 @@ static void include_operand(const program *in, int32_t i, text *out) {
     if (use->opcode == OP_GATHER || use->opcode == OP_SCATTER) include_places(in->pass, i, out);
     if (takes_runs(in->variant) && in->when->levels[i] == PER_ITEM) {
         if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, serial_access_text);
+        if (use->opcode == OP_INDEX) text_add(out, serial_index_text);
         if (use->opcode == OP_SCATTER) text_add(out, serial_scatter_text);
     }
     end_instance(out);

@@ -1,11 +1,8 @@
 // The loads and stores of serial_runs.h. Follows access.h.
 
-LW_FUNCTION LW_GLOBAL char *NAME(pack_address)(const tile *t, int pack) {
-    return NAME(address)(t, NAME(position)(t, pack * PACK));
-}
-
-LW_FUNCTION T NAME(item)(const tile *t, int pack, int i) {
-    return *(LW_GLOBAL T *)(NAME(pack_address)(t, pack) + i * NAME(stride)(t, AXES - 1));
+// Item `i` of the pack that lies at the distance `start`.
+LW_FUNCTION T NAME(item)(const tile *t, index_t start, int i) {
+    return *(LW_GLOBAL T *)(NAME(first)(t) + start + (int64_t)i * NAME(stride)(t, AXES - 1));
 }
 
 // For an operand whose neighbours lie in neighbouring packs, and whose cache lines would be evicted
@@ -21,15 +18,15 @@ LW_FUNCTION void NAME(load_across)(const tile *t, T *values) {
 }
 
 // Asks the cache for the same pack of a later tile.
-LW_FUNCTION void NAME(ask_ahead)(const tile *t, int pack) {
+LW_FUNCTION void NAME(ask_ahead)(const tile *t, index_t start) {
     int64_t tile_step = (int64_t)TILE_ALONG * NAME(stride)(t, LAST_ALONG_AXIS);
-    if (NEXT) lw_prefetch(NAME(pack_address)(t, pack) + TILES_AHEAD * tile_step);
+    if (NEXT) lw_prefetch(NAME(first)(t) + start + TILES_AHEAD * tile_step);
 }
 
 // A result that no cache can hold goes past them, which saves reading each line before it is
 // written. That pays only for whole lines.
 LW_FUNCTION void NAME(put_pack)(const tile *t, int pack, const T *items) {
-    LW_GLOBAL char *first = NAME(pack_address)(t, pack);
+    LW_GLOBAL char *first = NAME(address)(t, NAME(position)(t, pack * PACK));
 #ifdef lw_stream_store
     bool fills_lines = NEXT > 0 && PACK * sizeof(T) % LINE_BYTES == 0;
     if (fills_lines && is_large(t, sizeof(T)) && (uint64_t)first % LINE_BYTES == 0) {

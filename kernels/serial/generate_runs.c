@@ -38,12 +38,6 @@ static bool is_rare_scatter(const part *here, int32_t i) {
            here->when->levels[in->inputs[1]] == PER_ITEM;
 }
 
-static void add_index(const part *here, int32_t i, const char *pack, const char *item, text *out) {
-    const char *type = type_of(here, i);
-    text_format(out, "(%s)t->arguments->offsets[%d] + (%s)distance_in_pack_%d(t, %s, %s, true)",
-                type, (int)instruction_of(here, i)->subject, type, i, pack, item);
-}
-
 static void add_before_runs(const part *here, int32_t i, text *out) {
     if (is_commuting_reduce(here->pass, i))
         text_format(out, "    %s totals%d[SLOTS / DEPTH];\n", type_of(here, i), i);
@@ -65,9 +59,16 @@ static void add_before_run(const part *here, int32_t i, text *out) {
     opcode code = instruction_of(here, i)->opcode;
 
     if (code == OP_STORE) text_format(out, "    %s v%d[DEPTH][PACK];\n", type_of(here, i), i);
+    if (!is_read_in_loop(here, i)) return;
+
+    text_format(out, "    index_t starts%d[DEPTH];\n    UNROLLED(step, DEPTH) {\n", i);
+    text_format(out,
+                "        starts%d[step] = distance_in_pack_%d(t, pack_in_run(run, step, DEPTH), 0, "
+                "true);\n",
+                i, i);
     if (code == OP_LOAD && should_ask_ahead(here))
-        text_format(
-            out, "    UNROLLED(step, DEPTH) ask_ahead_%d(t, pack_in_run(run, step, DEPTH));\n", i);
+        text_format(out, "        ask_ahead_%d(t, starts%d[step]);\n", i, i);
+    text_add(out, "    }\n");
 }
 
 static void add_before_steps(const part *here, int32_t i, text *out) {
@@ -78,12 +79,10 @@ static void add_before_steps(const part *here, int32_t i, text *out) {
 static void add_read(const part *here, int32_t i, text *out) {
     text_format(out, "        %s ", here->when->escapes[i] ? "" : type_of(here, i));
     add_value(here, (value)i, out);
-    text_add(out, " = ");
     if (instruction_of(here, i)->opcode == OP_LOAD)
-        text_format(out, "item_%d(t, pack, k)", i);
+        text_format(out, " = item_%d(t, starts%d[step], k);\n", i, i);
     else
-        add_index(here, i, "pack", "k", out);
-    text_add(out, ";\n");
+        text_format(out, " = index_%d(t, starts%d[step] + k * stride_%d(t, AXES - 1));\n", i, i, i);
 }
 
 static void add_step(const part *here, int32_t i, text *out) {
@@ -136,8 +135,7 @@ static const struct {
     {add_before_runs, "    EACH(run, PACKS / DEPTH) {\n"},
     {add_before_run, "    IN_VECTORS(k, PACK) {\n"},
     {add_before_steps, "    UNROLLED(step, DEPTH) {\n"
-                       "        const int pack = pack_in_run(run, step, DEPTH);\n"
-                       "        const int i = pack * PACK + k;\n"},
+                       "        const int i = pack_in_run(run, step, DEPTH) * PACK + k;\n"},
     {add_step, "    }\n"},
     {add_after_steps, "    }\n"},
     {add_after_run, "    }\n"},
@@ -171,10 +169,7 @@ void call_runs(const part *items, text *out) {
         if (!is_rare_scatter(items, members[k])) continue;
 
         value places = instruction_of(items, members[k])->inputs[1];
-        text_add(out, " && 0 < ");
-        add_index(items, places, "0", "0", out);
-        text_add(out, " && 0 < ");
-        add_index(items, places, "PACKS - 1", "PACK - 1", out);
+        text_format(out, " && is_positive_throughout_%d(t)", places);
     }
     text_format(out, ") runs_%d(t, v);\n", items->stage);
 }

@@ -1,5 +1,6 @@
 kernel_sources += embed.process(
   '../device/serial_access.h',
+  '../device/serial_index.h',
   '../device/serial_runs.h',
   '../device/serial_scan.h',
   '../device/serial_scatter.h',
