@@ -16,7 +16,11 @@
 #define IN_REGISTERS EACH
 #else
 #define EACH(i, count) for (uint32_t i = 0; i < (count); i++)
+#ifdef __clang__
+#define IN_REGISTERS(i, count) _Pragma("unroll") EACH (i, count)
+#else
 #define IN_REGISTERS(i, count) _Pragma("GCC unroll 8") EACH (i, count)
+#endif
 #endif
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
