@@ -82,7 +82,8 @@ static void include_operand(const program *in, int32_t i, text *out) {
     define("PER_ROW", in->variant->per_row[use->subject], out);
     define("MOVES", access->moves, out);
     define("NEXT", access->direction * unit, out);
-    define("DENSE_ROWS", access->has_dense_rows, out);
+    define("DENSE_ROWS", access->rows != STRIDED_ROWS, out);
+    define("SINGLE_ITEMS", access->rows == SINGLE_ITEMS, out);
     define("ALIGNMENT", access->alignment, out);
     text_add(out, operand_text);
 

@@ -16,6 +16,9 @@ enum { LOCAL_PADDING = 64 };
 // A pack that crosses from row to row is short, since some operands move its items one by one.
 enum { LONGEST_CROSSING_PACK = 4 };
 
+// A CPU reads a transposed operand much faster in runs of this many items.
+enum { LONG_CROSSED_COLUMN = 256 };
+
 // A scatter holds a place beside each item.
 enum { SPREAD_SLOTS = 8 };
 
@@ -254,8 +257,12 @@ bool suits_lane_rows(const pass *p, const schedule *when, const space *in,
            rows >= (int64_t)(tuned->rows_per_unit * device->compute_units) && !has_crossed_rows(p);
 }
 
-static tile_kind kind_of(const schedule *when, const tiling *so_far) {
-    if (so_far->space.has_lane_rows) return MAP_TILE;
+static tile_kind kind_of(const problem *task, const tiling *so_far) {
+    const schedule *when = task->when;
+    const space *in = task->space;
+    if (!task->device->gpu && in->is_crossed && in->extents[OUTER] >= LONG_CROSSED_COLUMN)
+        return LARGE_TILE;
+    if (in->has_lane_rows) return MAP_TILE;
     if (when->scan_count) return SCAN_TILE;
     return when->reduce_count || so_far->bins.count ? REDUCE_TILE : MAP_TILE;
 }
@@ -267,7 +274,7 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
 
     tiling out = {.space = *in, .bins = bins_choose(p, in, device, tuned)};
     task.spreads = should_spread(&task, out.bins.count);
-    out.tile = enlarge(&task, choose_tile(&task, kind_of(when, &out)));
+    out.tile = enlarge(&task, choose_tile(&task, kind_of(&task, &out)));
 
     for (role each = 0; each < ROLE_COUNT; each++)
         out.tiles[each] = divide_up(in->extents[each], out.tile.extents[each]);

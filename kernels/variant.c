@@ -34,12 +34,17 @@ static int64_t proved_alignment(const pass *p, const operand *of, int64_t width,
     return all % alignment == 0 ? alignment : 0;
 }
 
+static row_kind kind_of_rows(const operand *of) {
+    if (of->row.length == 1) return SINGLE_ITEMS;
+
+    return of->row.step == dtype_of(of->dtype)->size ? DENSE_ROWS : STRIDED_ROWS;
+}
+
 // A CPU's compiler needs only the direction to vectorise.
 static access_class classify(const pass *p, const variant *is, const operand *of, int64_t width,
                              bool in_words) {
     access_class out = {
-        .has_dense_rows =
-            (int8_t)(of->row.length == 1 ? 2 : of->row.step == dtype_of(of->dtype)->size),
+        .rows = (uint8_t)kind_of_rows(of),
         .is_flat = is->axes[ALONG] == p->ndim && !of->per_chunk && is_flat(p, of),
     };
     for (int32_t axis = 0; axis < p->ndim; axis++)

@@ -4,13 +4,16 @@
 
 #include "kernels/tiling.h"
 
+// Of an operand that is used at computed places.
+typedef enum row_kind { STRIDED_ROWS, DENSE_ROWS, SINGLE_ITEMS } row_kind;
+
 // How an operand's items arrive: see kernels/device/access.h. It never changes a result.
 typedef struct access_class {
     uint32_t moves;
     int8_t direction;
-    int8_t has_dense_rows; // 2 for rows of one item.
     int8_t alignment;
     bool is_flat;
+    uint8_t rows; // A row_kind.
 } access_class;
 
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
