@@ -27,9 +27,9 @@ static void begin_instance(const pass *p, int32_t i, text *out) {
 
 static void end_instance(text *out) {
     static const char *const parameters[] = {
-        "T",         "NAME",  "OPERAND", "PER_ROW",        "MOVES",      "NEXT",
-        "ALIGNMENT", "PLACE", "COMBINE", "IDENTITY_WORDS", "COMMUTES",   "EXCLUSIVE",
-        "COMBINES",  "BITS",  "ATOMIC",  "COUNTS",         "DENSE_ROWS", "IS_WORD"};
+        "T",      "NAME",    "OPERAND",        "PER_ROW",      "MOVES",     "NEXT",     "ALIGNMENT",
+        "PLACE",  "COMBINE", "IDENTITY_WORDS", "COMMUTES",     "EXCLUSIVE", "COMBINES", "BITS",
+        "ATOMIC", "COUNTS",  "DENSE_ROWS",     "SINGLE_ITEMS", "IS_WORD"};
 
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++)
         text_format(out, "#undef %s\n", parameters[i]);

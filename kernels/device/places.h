@@ -1,9 +1,9 @@
-// An operand whose items each start a row, in which a gather or a scatter names a place. Follows
-// operand.h, and also takes PLACE, the type of the places, and DENSE_ROWS: the items of a row lie
-// side by side. Only places within the row are touched.
-
-// DENSE_ROWS is 2 for rows of one item.
-#define SINGLE_ITEMS (DENSE_ROWS == 2)
+// An operand whose items each start a row, in which a gather or a scatter names a place. Only
+// places within the row are touched. Follows operand.h, and also takes:
+//
+//     PLACE          the type of the places
+//     DENSE_ROWS     the items of a row lie side by side
+//     SINGLE_ITEMS   a row has one item
 
 LW_FUNCTION bool NAME(is_in_reach)(const tile *t, PLACE place) {
     uint64_t length = (uint64_t)t->arguments->rows[OPERAND].length;

@@ -33,7 +33,7 @@ bool is_read_in_loop(const part *here, int32_t i) {
 static bool is_rare_scatter(const part *here, int32_t i) {
     const instruction *in = instruction_of(here, i);
     return in->opcode == OP_SCATTER &&
-           here->program->variant->accesses[in->subject].has_dense_rows == 2 &&
+           here->program->variant->accesses[in->subject].rows == SINGLE_ITEMS &&
            here->pass->ndim == 1 && instruction_of(here, in->inputs[1])->opcode == OP_INDEX &&
            here->when->levels[in->inputs[1]] == PER_ITEM;
 }
