@@ -161,7 +161,7 @@ lw_status lw_assign_all(int32_t count, lw_array *const *destinations, lw_array *
     TRY(check_operands(count, sources, &device));
 
     array_write *writes = allocate(((size_t)count + 1) * sizeof *writes);
-    lw_status status = writes ? LW_OK : lw_error_status();
+    lw_status status = writes ? LW_OK : fail_earlier();
     for (int32_t i = 0; i < count && status == LW_OK; i++)
         status = describe_assignment(destinations[i], sources[i], &writes[i]);
 

@@ -17,7 +17,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-WIDTH, LEFT, TOP, BOTTOM = 760, 130, 92, 16
+WIDTH, LEFT, TOP, BOTTOM = 830, 130, 92, 16
 PLOT_WIDTH = 470
 BAR, GAP = 11, 8
 OURS, THEIRS, INK, FAINT = "#1f6feb", "#aab2bd", "#24292f", "#656d76"

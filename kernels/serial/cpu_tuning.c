@@ -11,5 +11,5 @@ const tuning cpu_tuning = {
               [CHAIN_TILE] = {1, 16, 1, 1}},
     .crossed_row = 16,
     .whole_rows = 16,
-    .walk = 64,
+    .walk = 128,
 };

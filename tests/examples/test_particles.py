@@ -3,7 +3,6 @@
 
 import itertools
 import struct
-import unittest
 from dataclasses import dataclass
 
 from example import ExampleTest, main, numbers

@@ -136,7 +136,7 @@ TEST(a_short_reduce_joins_the_fold_that_reads_it) {
     lw_array *nearest =
         formula("argmin(sum(x * x, axis=2, dtype=int32), axis=1)", differences, NULL);
 
-    assert_false(plan_has(nearest, "launch 2"));
+    assert_false(plan_has(nearest, "int32 reduce"));
     int64_t *found = items_of(nearest);
     for (int i = 0; i < POINTS; i++) assert_int_equal(found[i], i % CENTRES);
 }
