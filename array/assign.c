@@ -10,7 +10,9 @@ lw_status check_writable(const lw_array *destination) {
     if (!destination->is_read_only) return LW_OK;
 
     return FAIL(LW_ERROR_ARGUMENT, "%s is read-only: write to a copy",
-                destination->device ? "a broadcast view" : "a scalar");
+                !destination->device                   ? "a scalar"
+                : layout_repeats(&destination->layout) ? "a broadcast view"
+                                                       : "the array");
 }
 
 bool covers_storage(const lw_array *destination) {

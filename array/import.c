@@ -10,29 +10,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// The bytes that a layout reaches before its first item, and from there on.
-typedef struct byte_range {
-    int64_t before, after;
-} byte_range;
-
-static bool measure(const layout *items, int64_t item_size, byte_range *out) {
-    *out = (byte_range){0, item_size};
-
-    for (int32_t axis = 0; axis < items->ndim; axis++) {
-        int64_t distance = 0;
-        if (__builtin_mul_overflow(items->shape[axis] - 1, items->strides[axis], &distance))
-            return false;
-        if (distance < 0 ? __builtin_sub_overflow(out->before, distance, &out->before)
-                         : __builtin_add_overflow(out->after, distance, &out->after))
-            return false;
-    }
-    return true;
-}
-
 static lw_status check_within(const layout *items, int64_t item_size, const lw_buffer *buffer,
                               uint64_t offset, byte_range *out) {
     uint64_t size = lw_buffer_size(buffer);
-    bool is_measured = layout_size(items) == 0 || measure(items, item_size, out);
+    bool is_measured = layout_size(items) == 0 || layout_measure(items, item_size, out);
     if (is_measured && offset <= size && (uint64_t)out->before <= offset &&
         (uint64_t)out->after <= size - offset)
         return LW_OK;

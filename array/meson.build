@@ -41,6 +41,7 @@ subdir('indexing')
 subdir('sort')
 subdir('sets')
 subdir('linalg')
+subdir('dlpack')
 subdir('npy')
 subdir('formula')
 

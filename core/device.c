@@ -123,3 +123,7 @@ lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *
     }
     return pick("counter", sizeof counters / sizeof *counters, counters, name, value);
 }
+
+int32_t device_index(const lw_device *device) {
+    return connection_of(device)->index;
+}

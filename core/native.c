@@ -3,6 +3,7 @@
 #include "core/buffer.h"
 #include "core/error.h"
 #include "core/fork.h"
+#include "core/stream.h"
 #include "core/transfer.h"
 #include "core/wrap.h"
 
@@ -113,4 +114,24 @@ lw_status lw_buffer_touch(lw_buffer *buffer, lw_stream *stream) {
     TRY(check_stream("the buffer", buffer, stream));
 
     return buffer_touch(buffer, stream->queue);
+}
+
+lw_status stream_lead_native(lw_stream *stream, void *native) {
+    connection *device = &stream->shared->connection;
+    const lw_driver *driver = device->driver;
+    TRY(driver_check_slot(driver, driver->stream_adopt, "native streams"));
+
+    queue_event end;
+    TRY(queue_record(stream->queue, &end));
+
+    lw_driver_stream *follower = NULL;
+    lw_driver_error error = {0};
+    lw_status status = driver->stream_adopt(device->handle, native, &follower, &error);
+    if (status == LW_OK) {
+        status = driver->stream_wait(follower, end.handle, &error);
+        driver->stream_destroy(follower);
+    }
+
+    queue_event_destroy(&end);
+    return connection_result(device, status, &error);
 }

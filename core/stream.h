@@ -7,6 +7,9 @@
 // The stream that `device` carries, without a new reference.
 lw_stream *stream_of(const lw_device *device);
 
+// Makes later work on a stream of the vendor's start after the work on `stream`. Does not wait.
+lw_status stream_lead_native(lw_stream *stream, void *native);
+
 // At least `size` bytes through which the groups of one launch on `stream` signal each other, and
 // an epoch for that launch. The buffer starts as zeros and is otherwise as earlier launches on
 // this stream left it; the epoch is not zero, and no earlier launch on this buffer has had it.

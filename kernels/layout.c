@@ -74,6 +74,20 @@ bool layout_is_dense(const layout *in, int64_t item_size) {
     return true;
 }
 
+bool layout_measure(const layout *items, int64_t item_size, byte_range *out) {
+    *out = (byte_range){0, item_size};
+
+    for (int32_t axis = 0; axis < items->ndim; axis++) {
+        int64_t distance = 0;
+        if (__builtin_mul_overflow(items->shape[axis] - 1, items->strides[axis], &distance))
+            return false;
+        if (distance < 0 ? __builtin_sub_overflow(out->before, distance, &out->before)
+                         : __builtin_add_overflow(out->after, distance, &out->after))
+            return false;
+    }
+    return true;
+}
+
 axis_set layout_repeats(const layout *in) {
     axis_set axes = 0;
     for (int32_t axis = 0; axis < in->ndim; axis++)

@@ -61,6 +61,14 @@ bool layout_is_contiguous(const layout *in, int64_t item_size);
 // Whether the items lie side by side, each once, with the axes in any order and direction.
 bool layout_is_dense(const layout *in, int64_t item_size);
 
+// The bytes that a layout reaches before its first item, and from there on.
+typedef struct byte_range {
+    int64_t before, after;
+} byte_range;
+
+// For a layout that has items, and a caller's strides. False if those overflow.
+bool layout_measure(const layout *items, int64_t item_size, byte_range *out);
+
 // The axes along which the layout repeats an item.
 axis_set layout_repeats(const layout *in);
 

@@ -45,6 +45,7 @@ static void describe(const lw_driver_device *device, lw_capabilities *capabiliti
         .constant_bytes = 64 << 10,
         .atomics64 = 1,
         .max_product_extent = INT32_MAX,
+        .dlpack_type = 1,
     };
 
     processor facts = processor_describe();

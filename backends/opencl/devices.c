@@ -183,7 +183,7 @@ static lw_status describe_nvidia(const listed_device *device, lw_capabilities *k
 
 lw_status device_describe(const listed_device *device, lw_capabilities *capabilities,
                           lw_driver_error *error) {
-    lw_capabilities known = {.max_product_extent = INT32_MAX};
+    lw_capabilities known = {.max_product_extent = INT32_MAX, .dlpack_type = 4};
     TRY(describe_names(device, &known, error));
     TRY(describe_memory(device, &known, error));
     TRY(describe_groups(device, &known, error));

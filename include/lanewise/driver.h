@@ -53,6 +53,7 @@ typedef struct lw_capabilities {
     uint64_t atomics64;            // The prelude has atomics on 64-bit integers.
     uint64_t offset_alignment;     // Without `addresses`: see lw_driver_argument.
     uint64_t max_product_extent;   // The largest extent, pitch or count of a lw_driver_product.
+    uint64_t dlpack_type;          // DLPack's number for this kind of device.
 } lw_capabilities;
 
 // Bytes that a backend made with malloc and the core frees.

@@ -8,6 +8,7 @@
 #include <lanewise/buffer.h>
 #include <lanewise/create.h>
 #include <lanewise/device.h>
+#include <lanewise/dlpack.h>
 #include <lanewise/dtype.h>
 #include <lanewise/elementwise.h>
 #include <lanewise/fold.h>

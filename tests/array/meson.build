@@ -13,7 +13,7 @@ foreach name : ['npy_load', 'npy_save']
   endif
 endforeach
 
-foreach name : ['view', 'fusion', 'assign', 'limits', 'foreign', 'segments', 'faults', 'huge']
+foreach name : ['view', 'fusion', 'assign', 'limits', 'foreign', 'segments', 'faults', 'huge', 'dlpack']
   device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: harness)
 endforeach
 device_tests += executable('test_lifetime', 'test_lifetime.c', dependencies: harness)

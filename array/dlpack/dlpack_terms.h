@@ -1,0 +1,12 @@
+// Dtypes in DLPack's terms. Each of these fails for one that the other side lacks.
+#ifndef LANEWISE_ARRAY_DLPACK_DLPACK_TERMS_H
+#define LANEWISE_ARRAY_DLPACK_DLPACK_TERMS_H
+
+#include "array/dlpack/dlpack_structs.h"
+
+#include <lanewise/dlpack.h>
+
+lw_status dtype_to_dlpack(lw_dtype dtype, dlpack_dtype *out);
+lw_status dtype_from_dlpack(dlpack_dtype given, lw_dtype *out);
+
+#endif

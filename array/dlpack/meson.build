@@ -1,0 +1,1 @@
+array_sources += files('dlpack_terms.c', 'dlpack_export.c', 'dlpack_import.c')
