@@ -155,6 +155,19 @@ test(
   timeout: 900,
 )
 
+test(
+  'test_balance',
+  find_program('examples/test_balance.sh'),
+  args: [files('../docs/examples/balance.lua'), library],
+  env: {
+    'LANEWISE_BACKEND': 'host',
+    'LANEWISE_PLUGIN_PATH': plugin_folder,
+    'LANEWISE_CACHE_DIR': meson.current_build_dir() / 'kernel-cache/plain',
+  },
+  suite: 'plain',
+  depends: needed,
+)
+
 subdir('plugins')
 
 # What `./dev bundle` takes, as lines of "LIST PATH".

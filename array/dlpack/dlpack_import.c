@@ -47,14 +47,12 @@ static lw_status check_device(lw_device *device, const dlpack_tensor *given) {
                 given->device_type, given->device_id, lw_device_name(device), type, id);
 }
 
+// Strides wrap, since CuPy divides a negative one by the item's size as if it were unsigned.
 static lw_status read_layout(const dlpack_tensor *given, int64_t item_size, layout *out) {
     TRY(layout_contiguous(given->ndim, given->shape, item_size, out));
 
-    for (int32_t axis = 0; given->strides && layout_size(out) > 0 && axis < out->ndim; axis++)
-        if (out->shape[axis] > 1 &&
-            __builtin_mul_overflow(given->strides[axis], item_size, &out->strides[axis]))
-            return FAIL(LW_ERROR_OVERFLOW, "the strides %s are too large",
-                        shape_text_of(given->ndim, given->strides).string);
+    for (int32_t axis = 0; given->strides && axis < out->ndim; axis++)
+        out->strides[axis] = (int64_t)((uint64_t)given->strides[axis] * (uint64_t)item_size);
     return LW_OK;
 }
 

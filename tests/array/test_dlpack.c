@@ -14,6 +14,12 @@ static dlpack_versioned *exported(lw_array *x) {
     return tensor;
 }
 
+static dlpack_legacy *exported_legacy(lw_array *x) {
+    dlpack_legacy *tensor = lw_to_dlpack_legacy(x, LW_DLPACK_NO_STREAM);
+    assert_made(tensor);
+    return tensor;
+}
+
 // Another producer's tensor over the same memory.
 static dlpack_versioned lent(const dlpack_versioned *real) {
     deletions = 0;
@@ -48,12 +54,15 @@ TEST(an_import_honours_the_byte_offset_and_strides_that_are_left_out) {
     part.tensor.strides = (int64_t[]){4, -2};
     assert_items(keep(lw_from_dlpack(device, &part)), int32_t, 7, 5, 11, 9);
 
+    part.tensor.strides = (int64_t[]){4, (int64_t)((uint64_t)-8 / 4)}; // As CuPy writes -2.
+    assert_items(keep(lw_from_dlpack(device, &part)), int32_t, 7, 5, 11, 9);
+
     part.tensor.strides = NULL;
     assert_items(keep(lw_from_dlpack(device, &part)), int32_t, 7, 8, 9, 10);
 
     assert_int_equal(deletions, 0);
     release_kept(NULL);
-    assert_int_equal(deletions, 2);
+    assert_int_equal(deletions, 3);
     whole->deleter(whole);
 }
 
@@ -64,8 +73,7 @@ TEST(every_number_type_and_an_empty_array_go_round_in_the_legacy_struct) {
         if (!property("float64") && (dtype == LW_FLOAT64 || dtype == LW_COMPLEX128)) continue;
 
         lw_array *x = keep(lw_empty(device, dtype, SHAPE(dtype % 2, 3)));
-        dlpack_legacy *tensor = lw_to_dlpack_legacy(x, LW_DLPACK_NO_STREAM);
-        assert_made(tensor);
+        dlpack_legacy *tensor = exported_legacy(x);
         assert_int_equal(tensor->tensor.dtype.code, codes[dtype - LW_BOOL]);
         assert_int_equal(tensor->tensor.dtype.bits, 8 * lw_dtype_size(dtype));
         assert_int_equal(tensor->tensor.data != NULL, dtype % 2);
@@ -113,7 +121,7 @@ TEST(a_tensor_that_is_refused_stays_the_callers) {
     assert_error(!lw_from_dlpack(device, &bad), LW_ERROR_UNSUPPORTED, "device (7, ");
 
     bad = lent(real);
-    bad.tensor.strides = (int64_t[]){INT64_MAX};
+    bad.tensor.strides = (int64_t[]){(int64_t)1 << 60};
     assert_error(!lw_from_dlpack(device, &bad), LW_ERROR_OVERFLOW, "strides");
 
     bad = lent(real);
