@@ -20,7 +20,7 @@ PATH=$installed/$bindir:$PATH
 
 # A plugin sees driver.h and what that includes, and may leave no symbol for the library to supply.
 mkdir -p plugins headers/lanewise
-cp "$installed/$includedir"/lanewise/{driver,base}.h headers/lanewise
+cp "$installed/$includedir"/lanewise/{driver,base,dtype}.h headers/lanewise
 compile() {
     cc -std=c11 -O2 -D_GNU_SOURCE -Wall -Wextra -Werror -pthread -fPIC -I headers "$@"
 }
