@@ -43,7 +43,8 @@ static lw_array *array_create(storage *shared, lw_device *device, lw_dtype dtype
     made->device = lw_device_retain(device);
     made->dtype = dtype;
     made->is_weak = false;
-    made->is_read_only = !device || (layout_repeats(where) && layout_size(where) > 0);
+    bool repeats = layout_repeats(where) && layout_size(where) > 0;
+    made->read_only_as = !device ? "a scalar" : repeats ? "a broadcast view" : NULL;
     layout_copy(where, &made->layout);
     return made;
 }
@@ -52,7 +53,7 @@ static lw_array *view_on(lw_device *device, const lw_array *x, const layout *whe
     lw_array *made = array_create(x->storage, device, x->dtype, where);
     if (!made) return NULL;
 
-    made->is_read_only |= x->is_read_only;
+    if (x->read_only_as) made->read_only_as = x->read_only_as;
     reference_add(&x->storage->references);
     return made;
 }

@@ -18,7 +18,7 @@ struct lw_array {
     lw_device *device; // NULL for a scalar.
     lw_dtype dtype;
     bool is_weak;
-    bool is_read_only;
+    const char *read_only_as; // What it is that forbids writing, in words; NULL if nothing does.
     layout layout;
 };
 

@@ -7,12 +7,9 @@
 #include "core/stream.h"
 
 lw_status check_writable(const lw_array *destination) {
-    if (!destination->is_read_only) return LW_OK;
+    if (!destination->read_only_as) return LW_OK;
 
-    return FAIL(LW_ERROR_ARGUMENT, "%s is read-only: write to a copy",
-                !destination->device                   ? "a scalar"
-                : layout_repeats(&destination->layout) ? "a broadcast view"
-                                                       : "the array");
+    return FAIL(LW_ERROR_ARGUMENT, "%s is read-only: write to a copy", destination->read_only_as);
 }
 
 bool covers_storage(const lw_array *destination) {

@@ -89,6 +89,7 @@ lw_array *lw_array_from_buffer(lw_device *device, lw_dtype dtype, int32_t ndim,
 
     items.offset = extent.before;
     lw_array *made = array_of_node(node_of_part(device, dtype, buffer, offset, extent), &items);
-    if (made) made->is_read_only = has_items && may_overlap_itself(&items, item_size);
+    if (made && has_items && may_overlap_itself(&items, item_size))
+        made->read_only_as = "an import whose items may overlap";
     return made;
 }

@@ -114,14 +114,14 @@ dlpack_versioned *lw_to_dlpack(lw_array *array, int64_t stream) {
     exported *own = export_array(array, stream, &tensor);
     if (!own) return NULL;
 
-    uint64_t flags = array->is_read_only ? DLPACK_READ_ONLY : 0;
+    uint64_t flags = array->read_only_as ? DLPACK_READ_ONLY : 0;
     own->versioned = (dlpack_versioned){DLPACK_MAJOR, 0, own, delete_versioned, flags, tensor};
     return &own->versioned;
 }
 
 dlpack_legacy *lw_to_dlpack_legacy(lw_array *array, int64_t stream) {
     ENTER();
-    if (array && array->device && array->is_read_only)
+    if (array && array->device && array->read_only_as)
         return FAIL_NULL(LW_ERROR_UNSUPPORTED,
                          "the legacy struct cannot be read-only: export a copy");
 

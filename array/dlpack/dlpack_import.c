@@ -107,7 +107,7 @@ lw_array *lw_from_dlpack(lw_device *device, dlpack_versioned *tensor) {
                          tensor->major, DLPACK_MAJOR);
 
     lw_array *made = import_tensor(device, &tensor->tensor, (loan){end_versioned, tensor});
-    if (made) made->is_read_only |= tensor->flags & DLPACK_READ_ONLY;
+    if (made && tensor->flags & DLPACK_READ_ONLY) made->read_only_as = "the imported tensor";
     return made;
 }
 

@@ -92,7 +92,7 @@ TEST(read_only_travels_both_ways) {
 
     tensor->tensor.shape[0] = 1;
     lw_array *row = keep(lw_from_dlpack(device, tensor));
-    assert_error(lw_assign(row, row), LW_ERROR_ARGUMENT, "the array is read-only");
+    assert_error(lw_assign(row, row), LW_ERROR_ARGUMENT, "the imported tensor is read-only");
 }
 
 TEST(the_deleter_ends_an_export_and_frees_its_memory) {
