@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
 # Installs under an awkward name and moves the install. Then the quickstart program must build with
-# pkg-config alone, and both it and the CLI must run with no variable to show them the way.
+# pkg-config, alone and from Meson and CMake, and both it and the CLI must run with no variable to
+# show them the way.
 #
 # Usage: test_install.sh BUILD_FOLDER QUICKSTART_C PREFIX BINDIR LIBDIR
 set -euo pipefail
 
 build=$1 quickstart=$2 prefix=$3 bindir=$4 libdir=$5
+project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/install")
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -29,15 +31,38 @@ assert_items_are_expected() {
     cmp <(tail -c 16 "$1") <(tail -c 16 expected.npy)
 }
 
+assert_quickstart_runs() {
+    rm -f y.npy
+    "$1"
+    assert_items_are_expected y.npy
+}
+
 meson install -C "$build" --no-rebuild --quiet --destdir "$scratch/first ü"
 moved="$scratch/moved ü"
 mv "$scratch/first ü$prefix" "$moved"
+export PKG_CONFIG_PATH="$moved/$libdir/pkgconfig"
+
+# The Python package is for pip to install.
+[[ -z $(find "$scratch" -name '*.py' -o -name '*.abi3.so') ]]
 
 # pkg-config escapes with backslashes, byte by byte, and xargs undoes that.
-PKG_CONFIG_PATH="$moved/$libdir/pkgconfig" pkg-config --cflags --libs lanewise |
+pkg-config --cflags --libs lanewise |
     LC_ALL=C xargs cc -std=c11 -Wall -Werror "$quickstart" -o quickstart
-./quickstart
-assert_items_are_expected y.npy
+assert_quickstart_runs ./quickstart
 
 "$moved/$bindir/lanewise" eval 'cumsum(where(x * x > 0.25, x * x, 0))' x=x.npy -o z.npy
 assert_items_are_expected z.npy
+
+# Meson cannot read such escapes of characters beyond ASCII.
+mv "$moved" "moved again"
+export PKG_CONFIG_PATH="$scratch/moved again/$libdir/pkgconfig"
+cp -R "$project" project
+cp "$quickstart" project
+
+meson setup with-meson project
+ninja -C with-meson
+assert_quickstart_runs with-meson/quickstart
+
+cmake -G Ninja -B with-cmake -S project
+ninja -C with-cmake
+assert_quickstart_runs with-cmake/quickstart
