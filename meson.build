@@ -27,7 +27,41 @@ private_includes = include_directories('include', '.')
 threads = dependency('threads')
 libdl = cc.find_library('dl', required: false)
 libm = cc.find_library('m')
-cc.has_header('xxhash.h', required: true)
+if not cc.has_header('xxhash.h')
+  error('xxhash.h was not found: install libxxhash-dev (Debian, Ubuntu) or xxhash-devel (Fedora)')
+endif
+
+is_wheel = get_option('wheel')
+wants_python = is_wheel ? true : get_option('python')
+python = import('python').find_installation('python3', required: wants_python)
+has_python = python.found() and import('fs').exists('bindings/python/lanewise/meson.build')
+if has_python
+  python_headers = declare_dependency(compile_args: ['-isystem', python.get_variable('INCLUDEPY')])
+
+  # The stable ABI has this from Python 3.11 on.
+  has_python = cc.has_header_symbol(
+    'Python.h',
+    'PyType_GetName',
+    dependencies: python_headers,
+    required: wants_python,
+  )
+endif
+
+# A wheel holds the whole install inside its package. It cannot hold links, so there the library's
+# one file is named by its soname.
+if is_wheel
+  package_folder = python.get_install_dir(pure: false) / 'lanewise'
+  bindir = package_folder / 'bin'
+  libdir = package_folder / 'lib'
+  includedir = package_folder / 'include'
+  library_version = '0'
+else
+  package_folder = ''
+  bindir = get_option('bindir')
+  libdir = get_option('libdir')
+  includedir = get_option('includedir')
+  library_version = meson.project_version()
+endif
 
 # Turns a source file into `static const char NAME_text[]`, in NAME.text.h.
 embed = generator(
@@ -48,13 +82,14 @@ library = shared_library(
   link_whole: layers,
   dependencies: [threads, libdl, libm],
   link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
-  version: meson.project_version(),
+  version: library_version,
   soversion: '0',
   install: true,
+  install_dir: libdir,
 )
 lanewise = declare_dependency(link_with: library, include_directories: public_includes)
 
-install_subdir('include/lanewise', install_dir: get_option('includedir'))
+install_subdir('include/lanewise', install_dir: includedir)
 
 # An install refers to its own parts by relative paths alone, so that it can be moved.
 up_from = {}
@@ -65,22 +100,32 @@ foreach folder : ['bindir', 'libdir']
   endforeach
   up_from += {folder: '/'.join(steps)}
 endforeach
-program_rpath = '$ORIGIN' / up_from['bindir'] / get_option('libdir')
+program_rpath = is_wheel ? '$ORIGIN/../lib' : '$ORIGIN' / up_from['bindir'] / libdir
+
+subdir('backends')
+subdir('tools')
+
+summary('python', has_python, section: 'Bindings', bool_yn: true)
+if has_python
+  subdir('bindings/python')
+endif
+
+if is_wheel
+  subdir_done()
+endif
 
 configure_file(
   input: 'lanewise.pc.in',
   output: 'lanewise.pc',
   configuration: {
     'up_from_libdir': up_from['libdir'],
-    'libdir': get_option('libdir'),
-    'includedir': get_option('includedir'),
+    'libdir': libdir,
+    'includedir': includedir,
     'version': meson.project_version(),
   },
-  install_dir: get_option('libdir') / 'pkgconfig',
+  install_dir: libdir / 'pkgconfig',
 )
 
-subdir('backends')
-subdir('tools')
 subdir('docs/examples')
 
 cmocka = dependency('cmocka', required: get_option('tests'))

@@ -17,6 +17,13 @@ has_cuda = cc.has_header_symbol(
   required: get_option('cuda'),
 ) and cc.has_header('nvrtc.h', dependencies: cuda_headers, required: get_option('cuda'))
 
+# From the plugin in a wheel, the loader also searches NVIDIA's wheels in the same site-packages.
+# Those of CUDA 13 share a folder, and those of CUDA 12 have one each.
+nvidia_wheels = []
+foreach folder : is_wheel ? ['cu13', 'cuda_nvrtc', 'cublas'] : []
+  nvidia_wheels += '$ORIGIN/../../../nvidia' / folder / 'lib'
+endforeach
+
 backends = {
   'cuda': {
     'wanted': has_cuda,
@@ -32,6 +39,7 @@ backends = {
       'driver.c',
     ],
     'dependencies': [cuda_headers],
+    'rpath': ':'.join(nvidia_wheels),
   },
   'opencl': {
     'wanted': cc.has_header('CL/cl.h', required: get_option('opencl')),
@@ -84,7 +92,8 @@ foreach name, backend : backends
       dependencies: [threads, libdl] + backend['dependencies'],
       link_args: '-Wl,-z,nodelete',
       install: true,
-      install_dir: get_option('libdir') / 'lanewise',
+      install_dir: libdir / 'lanewise',
+      install_rpath: backend.get('rpath', ''),
     ),
   }
 endforeach

@@ -28,6 +28,10 @@ subdir('tools')
 subdir('examples')
 subdir('peers')
 
+if has_python
+  broad_scripts += {'test_python': find_program('test_python.py')}
+endif
+
 pocl_vendors = meson.current_build_dir() / 'pocl-only'
 found = run_command('support/find_devices.py', pocl_vendors, check: true).stdout().split()
 
@@ -112,6 +116,13 @@ tool_paths += {
   'LANEWISE_COUNTING_PLUGIN': counting_plugin.full_path(),
 }
 
+if has_python
+  needed += python_package
+  tool_paths += {'PYTHONPATH': python_path}
+else
+  suites += {'python': {'skip': 'the Python package is not built'}}
+endif
+
 foreach name, suite : suites
   if suite['skip'] != ''
     test(name, find_program('sh'), args: ['-c', 'echo "$0"; exit 77', suite['skip']], suite: name)
@@ -154,6 +165,18 @@ test(
   depends: needed + [library],
   timeout: 900,
 )
+
+if has_python
+  test(
+    'test_wheel',
+    find_program('test_wheel.sh'),
+    args: [meson.project_source_root(), get_variable('mock_cuda_folder', ''), plugins.keys()],
+    suite: ['wheel', 'long'],
+    depends: get_variable('mock_cuda', []),
+    priority: 1,
+    timeout: 1800,
+  )
+endif
 
 test(
   'test_balance',

@@ -34,5 +34,6 @@ cli = executable(
   ),
   dependencies: [lanewise, threads, libm],
   install: true,
-  install_rpath: '$ORIGIN/../' + get_option('libdir'),
+  install_dir: bindir,
+  install_rpath: program_rpath,
 )

@@ -85,7 +85,8 @@ lw_status compiler_find(int driver_version, int architecture, compiler *tool,
     int driver_major = driver_version / 1000;
     lw_status status = FAIL(error, LW_ERROR_UNAVAILABLE,
                             "libnvrtc.so.%d was not found, and a driver for CUDA %d.%d runs the "
-                            "code of no later NVRTC: install it, or set CUDA_HOME",
+                            "code of no later NVRTC: install it (for Python, as lanewise[cuda]), "
+                            "or set CUDA_HOME",
                             driver_major, driver_major, driver_version % 1000 / 10);
 
     for (int major = driver_major; major >= OLDEST_MAJOR && status != LW_OK; major--) {

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Lays the package out as a wheel does, in links, so that an edited module needs no build.
+#
+# Usage: link_package.sh FOLDER LIBRARY PROGRAM FILE...
+set -euo pipefail
+
+folder=$1 library=$2 program=$3
+shift 3
+
+link() {
+    ln --symbolic --relative --verbose "$@"
+}
+
+rm -rf "$folder"
+mkdir -p "$folder/lib" "$folder/bin"
+link "$library" "$folder/lib/liblanewise.so.0"
+link "$program" "$folder/bin"
+link "$@" "$folder"

@@ -1,0 +1,30 @@
+subdir('extension')
+subdir('lanewise')
+
+# Not python.extension_module, which knows the stable ABI only from Meson 1.3 on.
+extension = shared_module(
+  '_core',
+  extension_sources,
+  name_prefix: '',
+  name_suffix: 'abi3.so',
+  dependencies: [lanewise, python_headers, threads, libm],
+  build_rpath: '$ORIGIN/lib',
+  install: is_wheel,
+  install_dir: package_folder,
+  install_rpath: '$ORIGIN/lib',
+)
+
+if is_wheel
+  python.install_sources(package_sources, subdir: 'lanewise', pure: false)
+  subdir_done()
+endif
+
+# With this folder on PYTHONPATH, the package is imported from the build tree.
+python_path = meson.current_build_dir()
+python_package = custom_target(
+  input: [library, cli, extension, package_sources],
+  output: 'links.txt',
+  command: [find_program('link_package.sh'), '@OUTDIR@/lanewise', '@INPUT@'],
+  capture: true,
+  build_by_default: true,
+)
