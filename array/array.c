@@ -244,6 +244,11 @@ int64_t lw_array_size(const lw_array *array) {
     return array ? layout_size(&array->layout) : (fail_earlier(), -1);
 }
 
+int32_t lw_array_writable(const lw_array *array) {
+    ENTER();
+    return array ? !array->read_only_as : (fail_earlier(), -1);
+}
+
 lw_device *lw_array_device(const lw_array *array) {
     ENTER();
     if (!array) return FAIL_EARLIER_NULL();
@@ -257,8 +262,13 @@ lw_array *lw_array_with_stream(lw_array *array, lw_stream *stream) {
     if (!stream) return FAIL_EARLIER_NULL();
 
     LW_AUTO(lw_device) *device = lw_array_device(array);
-    LW_AUTO(lw_device) *rebound = lw_device_with_stream(device, stream);
-    return rebound ? view_on(rebound, array, &array->layout) : NULL;
+    LW_AUTO(lw_device) *rebound = lw_stream_device(stream);
+    if (!device) return NULL;
+    if (!lw_device_equal(device, rebound))
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "the array is on %s, but the stream is of %s",
+                         lw_device_name(device), lw_device_name(rebound));
+
+    return view_on(rebound, array, &array->layout);
 }
 
 // The nodes of the arrays that are not scalars, which the caller frees. Updates `count`.

@@ -13,14 +13,12 @@ static lw_status check_array(lw_array *array) {
     return require_device(1, &array, &device);
 }
 
-// Makes the array foreign until foreign_drop.
-static lw_status hold(lw_array *array, const void *place_for_result) {
+static lw_status prepare(lw_array *array, const void *place_for_result) {
     TRY(check_array(array));
     if (!place_for_result) return FAIL(LW_ERROR_ARGUMENT, "the place for the result is NULL");
 
     TRY(lw_evaluate(1, &array));
-    TRY(report_faults(array));
-    return foreign_hold(array->storage->node);
+    return report_faults(array);
 }
 
 static void end_export(void *exported) {
@@ -30,7 +28,8 @@ static void end_export(void *exported) {
 
 lw_buffer *lw_array_buffer(lw_array *array, uint64_t *offset) {
     ENTER();
-    TRY_NULL(hold(array, offset));
+    TRY_NULL(prepare(array, offset));
+    TRY_NULL(foreign_hold(array->storage->node));
 
     node *exported = node_retain(array->storage->node);
     lw_buffer *buffer =
@@ -43,9 +42,12 @@ lw_buffer *lw_array_buffer(lw_array *array, uint64_t *offset) {
 
 lw_status lw_array_map(lw_array *array, void **address) {
     ENTER();
-    TRY(hold(array, address));
+    TRY(prepare(array, address));
 
     node *mapped = array->storage->node;
+    TRY(buffer_check_mappable(mapped->buffer));
+    TRY(foreign_hold(mapped));
+
     lw_status status = lw_buffer_map(mapped->buffer, address);
     if (status != LW_OK) {
         foreign_drop(mapped);

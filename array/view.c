@@ -261,6 +261,15 @@ lw_array *lw_flip(lw_array *x, int32_t axis_count, const int32_t *axes) {
     return array_view(x, &out);
 }
 
+lw_array *lw_read_only(lw_array *x) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+
+    lw_array *made = array_view(x, &x->layout);
+    if (made && !made->read_only_as) made->read_only_as = "a view that was made so";
+    return made;
+}
+
 static lw_status find_field(const dtype_info *type, const char *name, int32_t *out) {
     if (!name) return FAIL(LW_ERROR_ARGUMENT, "the name is NULL");
 

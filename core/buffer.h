@@ -27,6 +27,9 @@ bool buffers_overlap(const lw_buffer *a, const lw_buffer *b);
 // Whether the host may be writing the memory, through this buffer or another.
 bool buffer_is_mapped(const lw_buffer *buffer);
 
+// Fails unless the host can address `buffer`.
+lw_status buffer_check_mappable(const lw_buffer *buffer);
+
 // Fails unless kernels of `device` can use `buffer`.
 lw_status buffer_check_usable(const lw_buffer *buffer, const lw_device *device);
 

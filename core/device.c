@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-static const char *const counter_names[COUNTER_COUNT] = {
+// After those that a connection keeps come those of the pool.
+enum { POOL_BYTES = COUNTER_COUNT, POOL_CACHED, POOL_PEAK, POOL_LIMIT, ALL_COUNTERS };
+
+static const char *const counter_names[ALL_COUNTERS] = {
     [COUNTER_LAUNCHES] = "launches",
     [COUNTER_LIBRARY_PRODUCTS] = "library_products",
     [COUNTER_COMPILES] = "compiles",
@@ -15,6 +18,10 @@ static const char *const counter_names[COUNTER_COUNT] = {
     [COUNTER_ALLOCATED_BYTES] = "allocated_bytes",
     [COUNTER_LIVE_BYTES] = "live_bytes",
     [COUNTER_DRIVER_ALLOCATIONS] = "driver_allocations",
+    [POOL_BYTES] = "pool_bytes",
+    [POOL_CACHED] = "pool_cached_bytes",
+    [POOL_PEAK] = "pool_peak_bytes",
+    [POOL_LIMIT] = "pool_limit_bytes",
 };
 
 typedef struct named_value {
@@ -112,16 +119,28 @@ lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *
     TRY(check_not_forked());
 
     pool_statistics blocks = pool_measure(&device->stream->shared->pool);
-    named_value counters[] = {
-        [COUNTER_COUNT] = {"pool_bytes", (int64_t)blocks.held_bytes},
-        {"pool_cached_bytes", (int64_t)blocks.cached_bytes},
-        {"pool_peak_bytes", (int64_t)blocks.peak_used_bytes},
-        {"pool_limit_bytes", (int64_t)blocks.limit_bytes},
+    named_value counters[ALL_COUNTERS] = {
+        [POOL_BYTES].value = (int64_t)blocks.held_bytes,
+        [POOL_CACHED].value = (int64_t)blocks.cached_bytes,
+        [POOL_PEAK].value = (int64_t)blocks.peak_used_bytes,
+        [POOL_LIMIT].value = (int64_t)blocks.limit_bytes,
     };
-    for (int i = 0; i < COUNTER_COUNT; i++) {
-        counters[i] = (named_value){counter_names[i], connection_of(device)->counters[i]};
-    }
-    return pick("counter", sizeof counters / sizeof *counters, counters, name, value);
+    for (int i = 0; i < COUNTER_COUNT; i++) counters[i].value = connection_of(device)->counters[i];
+    for (int i = 0; i < ALL_COUNTERS; i++) counters[i].name = counter_names[i];
+    return pick("counter", ALL_COUNTERS, counters, name, value);
+}
+
+int32_t lw_counter_count(void) {
+    return ALL_COUNTERS;
+}
+
+const char *lw_counter_name(int32_t index) {
+    ENTER();
+    if (index < 0 || index >= ALL_COUNTERS)
+        return FAIL_NULL(LW_ERROR_INDEX, "there are %d counters, so none has number %d",
+                         ALL_COUNTERS, index);
+
+    return counter_names[index];
 }
 
 int32_t device_index(const lw_device *device) {

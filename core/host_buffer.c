@@ -1,4 +1,5 @@
 // Pinned and shared buffers: making and mapping them.
+#include "core/buffer.h"
 #include "core/error.h"
 #include "core/fork.h"
 #include "core/transfer.h"
@@ -147,6 +148,13 @@ static bool has_address(const lw_buffer *buffer) {
     return mapping_of(buffer) && mapping_of(buffer)->address;
 }
 
+lw_status buffer_check_mappable(const lw_buffer *buffer) {
+    if (!buffer->block || has_address(buffer)) return LW_OK;
+
+    return FAIL(LW_ERROR_ARGUMENT,
+                "the memory is the device's alone: only pinned and shared memory is mapped");
+}
+
 lw_status lw_buffer_map(lw_buffer *buffer, void **address) {
     ENTER();
     if (!buffer) return fail_earlier();
@@ -155,11 +163,7 @@ lw_status lw_buffer_map(lw_buffer *buffer, void **address) {
 
     *address = NULL;
     if (buffer->block) {
-        if (!has_address(buffer)) {
-            return FAIL(
-                LW_ERROR_ARGUMENT,
-                "the memory is the device's alone: only pinned and shared memory is mapped");
-        }
+        TRY(buffer_check_mappable(buffer));
         TRY(buffer_hold(buffer));
         *address = mapping_of(buffer)->address + buffer->start;
     }

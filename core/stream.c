@@ -70,11 +70,9 @@ lw_stream *lw_device_stream(lw_device *device) {
     return lw_stream_retain(device->stream);
 }
 
-lw_device *lw_device_with_stream(lw_device *device, lw_stream *stream) {
+lw_device *lw_stream_device(lw_stream *stream) {
     ENTER();
-    if (!device || !stream) return FAIL_EARLIER_NULL();
-    TRY_NULL(connection_check_owner(stream->queue->device, "the handle", connection_of(device)));
-
+    if (!stream) return FAIL_EARLIER_NULL();
     return &lw_stream_retain(stream)->device;
 }
 
@@ -84,4 +82,12 @@ lw_status lw_stream_synchronize(lw_stream *stream) {
     TRY(check_not_forked());
 
     return queue_synchronize(stream->queue);
+}
+
+lw_status lw_device_synchronize(lw_device *device) {
+    ENTER();
+    if (!device) return fail_earlier();
+    TRY(check_not_forked());
+
+    return queues_synchronize(&device->stream->shared->queues);
 }

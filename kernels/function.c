@@ -78,3 +78,10 @@ int32_t lw_function_arity(const lw_function *function) {
     fail_earlier();
     return -1;
 }
+
+lw_dtype lw_function_dtype(const lw_function *function) {
+    ENTER();
+    if (!function) return fail_earlier(), LW_DTYPE_FAILED;
+
+    return function->snippet ? function->snippet->result : LW_INFER;
+}

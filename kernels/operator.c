@@ -65,6 +65,11 @@ lw_operator *lw_operator_create(lw_function *combine, const void *identity, uint
     return operator_create(combine, code->result, identity, flags & LW_COMMUTATIVE);
 }
 
+lw_dtype lw_operator_dtype(const lw_operator *op) {
+    ENTER();
+    return op ? op->dtype : (fail_earlier(), LW_DTYPE_FAILED);
+}
+
 lw_operator *operator_lift(const lw_operator *op, lw_dtype heads) {
     lw_dtype pair =
         lw_dtype_struct("segment", 2, (lw_field[]){{"value", op->dtype}, {"heads", heads}});

@@ -97,7 +97,7 @@ typedef struct worker {
 static verdict copy_and_scan(const worker *self) {
     LW_AUTO(lw_stream) *stream =
         self->has_own_stream ? lw_stream_create(self->device) : lw_device_stream(self->device);
-    LW_AUTO(lw_device) *device = lw_device_with_stream(self->device, stream);
+    LW_AUTO(lw_device) *device = lw_stream_device(stream);
     MUST(made(device));
 
     for (int round = 0; round < ROUNDS; round++) STEP(check_copies(device, stream));

@@ -143,7 +143,7 @@ static lw_array *upload_chunk(lw_device *device, lw_buffer *pinned, FILE *file, 
 
 static lw_status index_chunk(table *t, lw_stream *stream, lw_buffer *pinned, FILE *file,
                              int64_t offset, int64_t size) {
-    LW_AUTO(lw_device) *device = lw_device_with_stream(t->device, stream);
+    LW_AUTO(lw_device) *device = lw_stream_device(stream);
     LW_AUTO(lw_array) *bytes = upload_chunk(device, pinned, file, size);
     LW_AUTO(lw_array) *is_end = find_delimiters(t, bytes);
     if (!is_end || append_ends(t, device, is_end, offset) != LW_OK ||

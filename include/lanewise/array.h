@@ -35,6 +35,7 @@ LW_API int32_t lw_array_ndim(const lw_array *array);
 LW_API const int64_t *lw_array_shape(const lw_array *array);
 LW_API const int64_t *lw_array_strides(const lw_array *array);
 LW_API int64_t lw_array_size(const lw_array *array);
+LW_API int32_t lw_array_writable(const lw_array *array);
 
 // The array's device, carrying the array's stream. Fails for a scalar.
 LW_API lw_device *lw_array_device(const lw_array *array);

@@ -53,6 +53,10 @@ LW_API lw_status lw_device_property(const lw_device *device, const char *name, i
 //   "pool_limit_bytes"     the most that the pool may hold
 LW_API lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *value);
 
+// The counters, for a binding to list. The names live as long as the process.
+LW_API int32_t lw_counter_count(void);
+LW_API const char *lw_counter_name(int32_t index);
+
 // The number of backends known, usable or not, and the name of each, which lives as long as the
 // process. The standard ones are always listed, so that the next call can say why one is missing.
 LW_API int32_t lw_backend_count(void);

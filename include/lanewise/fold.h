@@ -26,6 +26,9 @@ LW_API lw_operator *lw_operator_create(lw_function *combine, const void *identit
 // The predefined operator "sum", "prod", "min" or "max" over a number type.
 LW_API lw_operator *lw_operator_find(const char *name, lw_dtype dtype);
 
+// The dtype of the items that `op` combines.
+LW_API lw_dtype lw_operator_dtype(const lw_operator *op);
+
 typedef struct lw_reduce_options {
     uint32_t size;
     int32_t keepdims; // Nonzero: the reduced axes stay, with extent 1.

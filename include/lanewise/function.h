@@ -32,6 +32,9 @@ LW_API const char *lw_builtin_name(int32_t index);
 // The number of arguments that `function` takes.
 LW_API int32_t lw_function_arity(const lw_function *function);
 
+// The dtype that a user's function returns; LW_INFER for a built-in one, which has no one type.
+LW_API lw_dtype lw_function_dtype(const lw_function *function);
+
 // Applies `function` item by item to `arguments`, which are broadcast together. A user's function
 // has them converted to its parameters' types, which must not lower their kind. An argument for a
 // parameter `lw_items(T) name` is not broadcast: the function may read any of its items.

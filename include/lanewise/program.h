@@ -59,6 +59,9 @@ LW_API lw_program *lw_program_create_native(lw_device *device, const char *name,
 LW_API lw_program *lw_program_load(lw_device *device, const void *binary, uint64_t size,
                                    const lw_program_options *options);
 
+// The device that the program was made for.
+LW_API lw_device *lw_program_device(const lw_program *program);
+
 // What the compiler said, possibly "", and the code that it gave. Both live as long as the handle.
 LW_API const char *lw_program_log(const lw_program *program);
 LW_API lw_status lw_program_binary(const lw_program *program, const void **binary, uint64_t *size);

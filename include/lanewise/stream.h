@@ -24,11 +24,12 @@ LW_API lw_stream *lw_stream_create(lw_device *device);
 // The stream that `device` carries.
 LW_API lw_stream *lw_device_stream(lw_device *device);
 
-// A handle to the same device that carries `stream`, which must be one of that device's.
-LW_API lw_device *lw_device_with_stream(lw_device *device, lw_stream *stream);
+// A handle to the stream's device that carries `stream`.
+LW_API lw_device *lw_stream_device(lw_stream *stream);
 
-// Waits until the work on `stream` has finished.
+// Waits until the work on `stream`, or on all the streams of `device`, has finished.
 LW_API lw_status lw_stream_synchronize(lw_stream *stream);
+LW_API lw_status lw_device_synchronize(lw_device *device);
 
 // Makes later work on `stream` start after `event`, which must be of the same device.
 LW_API lw_status lw_stream_wait(lw_stream *stream, lw_event *event);

@@ -48,6 +48,9 @@ LW_API lw_array *lw_squeeze(lw_array *x, int32_t axis_count, const int32_t *axes
 // Reverses the order of the items along the given axes.
 LW_API lw_array *lw_flip(lw_array *x, int32_t axis_count, const int32_t *axes);
 
+// The same items, which neither the result nor its views can write.
+LW_API lw_array *lw_read_only(lw_array *x);
+
 // One field of an array of structs. A field that is an array adds a last axis.
 LW_API lw_array *lw_array_field(lw_array *x, const char *name);
 

@@ -137,6 +137,11 @@ lw_program *lw_program_load(lw_device *device, const void *binary, uint64_t size
     return lw_program_retain(program);
 }
 
+lw_device *lw_program_device(const lw_program *program) {
+    ENTER();
+    return program ? lw_device_retain(program->device) : FAIL_EARLIER_NULL();
+}
+
 const char *lw_program_log(const lw_program *program) {
     ENTER();
     return program ? instance_log(program->loaded) : FAIL_EARLIER_NULL();

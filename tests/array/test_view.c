@@ -144,6 +144,17 @@ TEST(all_thirty_two_dimensions_work) {
     }
 }
 
+TEST(a_read_only_view_sees_writes_and_makes_none) {
+    lw_array *x = counting(SHAPE(3));
+    lw_array *view = keep(lw_flip(keep(lw_read_only(x)), ALL_AXES));
+    assert_int_equal(lw_array_writable(x), 1);
+    assert_int_equal(lw_array_writable(view), 0);
+    assert_error(lw_assign(view, x) != LW_OK, LW_ERROR_ARGUMENT, "read-only");
+
+    assert_ok(lw_array_write(x, (int32_t[]){4, 5, 6}, sizeof(int32_t[3])));
+    assert_items(view, int32_t, 6, 5, 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(slices_follow_python),
@@ -154,6 +165,7 @@ int main(void) {
         ARRAY_TEST(axes_move_and_the_others_keep_their_order),
         ARRAY_TEST(diagonals_run_through_each_matrix),
         ARRAY_TEST(pending_folds_are_seen_rightly_through_any_view),
+        ARRAY_TEST(a_read_only_view_sees_writes_and_makes_none),
         ARRAY_TEST(empty_arrays_launch_nothing),
         ARRAY_TEST(no_items_reduce_to_the_identity),
         ARRAY_TEST(rows_of_one_item_fold),

@@ -24,7 +24,7 @@ int32_t first_word(lw_buffer *buffer, lw_stream *stream) {
 }
 
 lw_buffer *buffer_of_words(uint64_t size, int32_t word, lw_stream *stream) {
-    LW_AUTO(lw_device) *on_stream = lw_device_with_stream(device, stream);
+    LW_AUTO(lw_device) *on_stream = lw_stream_device(stream);
     lw_buffer *buffer = lw_buffer_create(on_stream, size);
     fill_words(buffer, word, stream);
     return buffer;

@@ -102,7 +102,7 @@ TEST(released_memory_is_reused_only_after_its_work) {
     for (int i = 0; i < 20; i++) fill_words(first, 1, slow);
     lw_buffer_release(first);
 
-    LW_AUTO(lw_device) *on_slow = lw_device_with_stream(device, slow);
+    LW_AUTO(lw_device) *on_slow = lw_stream_device(slow);
     lw_stream_release(slow);
     LW_AUTO(lw_buffer) *second = lw_buffer_create(on_slow, LARGE);
     fill_words(second, 2, stream_of(device));

@@ -18,14 +18,30 @@ TEST(opening_a_device_twice_gives_the_same_device_and_stream) {
 
 TEST(a_handle_can_carry_another_stream_of_its_device) {
     LW_AUTO(lw_stream) *stream = lw_stream_create(device);
-    LW_AUTO(lw_device) *rebound = lw_device_with_stream(device, stream);
+    LW_AUTO(lw_device) *rebound = lw_stream_device(stream);
     LW_AUTO(lw_stream) *carried = lw_device_stream(rebound);
     assert_ptr_equal(carried, stream);
     assert_true(lw_device_equal(device, rebound));
+}
 
-    LW_AUTO(lw_device) *second = lw_device_open("lazy:1");
-    assert_error(!lw_device_with_stream(second, stream), LW_ERROR_ARGUMENT,
-                 "belongs to device lazy:1, but the stream to lazy:0");
+TEST(a_wait_for_the_device_covers_all_of_its_streams) {
+    LW_AUTO(lw_stream) *stream = lw_stream_create(device);
+    LW_AUTO(lw_buffer) *buffer = buffer_of_words(64, 1, stream);
+    LW_AUTO(lw_event) *event = lw_event_record(stream);
+    int32_t reached;
+    assert_ok(lw_event_query(event, &reached));
+    assert_false(reached);
+
+    assert_ok(lw_device_synchronize(device));
+    assert_ok(lw_event_query(event, &reached));
+    assert_true(reached);
+}
+
+TEST(each_listed_counter_can_be_read) {
+    assert_string_equal(lw_counter_name(0), "launches");
+    for (int32_t i = 0; i < lw_counter_count(); i++)
+        assert_ok(lw_device_counter(device, lw_counter_name(i), &(int64_t){0}));
+    assert_error(!lw_counter_name(lw_counter_count()), LW_ERROR_INDEX, "none has number");
 }
 
 enum { HANDLE_KINDS = 4, ORDERS = 24 };
@@ -108,6 +124,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         LAZY_TEST(opening_a_device_twice_gives_the_same_device_and_stream),
         LAZY_TEST(a_handle_can_carry_another_stream_of_its_device),
+        LAZY_TEST(a_wait_for_the_device_covers_all_of_its_streams),
+        LAZY_TEST(each_listed_counter_can_be_read),
         LAZY_TEST(the_last_handle_closes_the_device_in_any_order),
         LAZY_TEST(threads_can_open_and_close_one_device_at_once),
         LAZY_TEST(limits_that_a_driver_leaves_at_zero_become_safe_ones),

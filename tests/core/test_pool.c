@@ -9,7 +9,7 @@ enum { KIB = 1 << 10, MIB = 1 << 20 };
 
 // Leaves a block of this size in the pool, with a write still queued.
 static void use_and_release(uint64_t size, lw_stream *stream) {
-    LW_AUTO(lw_device) *on_stream = lw_device_with_stream(device, stream);
+    LW_AUTO(lw_device) *on_stream = lw_stream_device(stream);
     LW_AUTO(lw_buffer) *buffer = lw_buffer_create(on_stream, size);
     assert_ok(lw_buffer_write(buffer, 0, &(int32_t){1}, sizeof(int32_t), stream));
 }
@@ -59,7 +59,7 @@ TEST(a_reused_block_is_written_after_the_work_of_its_last_owner) {
     LW_AUTO(lw_stream) *slow = lw_stream_create(device);
     use_and_release(KIB, slow);
 
-    LW_AUTO(lw_device) *on_slow = lw_device_with_stream(device, slow);
+    LW_AUTO(lw_device) *on_slow = lw_stream_device(slow);
     LW_AUTO(lw_buffer) *reused = lw_buffer_create(on_slow, KIB);
     assert_int_equal(counter("driver_allocations"), 1);
 
