@@ -1,0 +1,123 @@
+// The kinds of arguments that READ converts, each with the type of its variable.
+#ifndef LANEWISE_PYTHON_ARGUMENTS_H
+#define LANEWISE_PYTHON_ARGUMENTS_H
+
+#include "signature.h"
+
+#define PARAMETER(convert, type, variable)                                                         \
+    {                                                                                              \
+        convert, (type *) {                                                                        \
+            &(variable)                                                                            \
+        }                                                                                          \
+    }
+
+// Raises a TypeError, and gives false.
+bool expected(const char *what, PyObject *given);
+
+// Numbers and text
+
+// An integer or a sequence of them.
+typedef struct extents {
+    int32_t count;
+    int64_t items[LW_MAX_DIMS];
+} extents;
+
+typedef struct axis_list {
+    int32_t count;
+    int32_t items[LW_MAX_DIMS];
+} axis_list;
+
+converter as_object, as_flag, as_integer, as_unsigned, as_real, as_text, as_path, as_axis,
+    as_flat_axis, as_extents, as_axes, as_capacity;
+
+#define OBJECT(variable) PARAMETER(as_object, PyObject *, variable) // Borrowed.
+#define FLAG(variable) PARAMETER(as_flag, int32_t, variable)
+#define INTEGER(variable) PARAMETER(as_integer, int64_t, variable)
+#define UNSIGNED(variable) PARAMETER(as_unsigned, uint64_t, variable)
+#define REAL(variable) PARAMETER(as_real, double, variable)
+#define TEXT(variable) PARAMETER(as_text, const char *, variable)
+#define PATH(variable) PARAMETER(as_path, PyObject *, variable) // OWNED bytes.
+#define AXIS(variable) PARAMETER(as_axis, int32_t, variable)
+#define FLAT_AXIS(variable) PARAMETER(as_flat_axis, int32_t, variable) // None is LW_FLATTENED.
+#define EXTENTS(variable) PARAMETER(as_extents, extents, variable)
+#define AXES(variable) PARAMETER(as_axes, axis_list, variable)
+#define CAPACITY(variable) PARAMETER(as_capacity, int64_t, variable) // Never negative.
+
+// 0 if `given` is the first word, 1 if it is the second, and else -1 with a ValueError.
+int choose(const char *name, const char *given, const char *first, const char *second);
+
+// An axis that may be left out, as LW_FLATTENED, for a 1-d array only.
+bool settle_axis(const lw_array *x, int32_t *axis);
+
+// Dtypes and devices
+
+typedef struct dtype_list {
+    int32_t count;
+    lw_dtype *items;
+} dtype_list;
+
+#define DTYPE_LIST __attribute__((cleanup(dtype_list_cleanup))) dtype_list
+void dtype_list_cleanup(dtype_list *list);
+
+converter as_dtype, as_dtypes, as_device, as_stream;
+
+#define DTYPE(variable) PARAMETER(as_dtype, lw_dtype, variable)
+#define DTYPES(variable) PARAMETER(as_dtypes, dtype_list, variable)
+#define STREAM(variable) PARAMETER(as_stream, lw_stream *, variable) // Borrowed.
+
+// A borrowed device. None is the default device for the first, and leaves the second as it is.
+#define DEVICE(variable)                                                                           \
+    { as_device, (lw_device **){&(variable)}, .converts_default = true }
+#define OTHER_DEVICE(variable) PARAMETER(as_device, lw_device *, variable)
+
+// A new reference to `chosen` or, if that is NULL, to x's device.
+lw_device *device_like(lw_array *x, lw_device *chosen);
+
+// `dtype` or, if that is LW_INFER, `usual`: in single precision where the device has no other.
+lw_dtype dtype_or_usual(lw_device *device, lw_dtype dtype, lw_dtype usual);
+
+// Arrays
+
+typedef struct array_list {
+    int32_t count;
+    lw_array **items;
+} array_list;
+
+#define ARRAY_LIST __attribute__((cleanup(array_list_cleanup))) array_list
+void array_list_cleanup(array_list *list);
+
+// Gives an empty list room for `count` arrays, which are NULL.
+bool array_list_reserve(array_list *list, Py_ssize_t count);
+
+// A tuple of the list's arrays, which it takes over, or the failure raised.
+PyObject *array_list_finish(array_list *list, lw_status status);
+
+converter as_array, as_arrays, as_operand, as_operands;
+
+#define ARRAY(variable) PARAMETER(as_array, lw_array *, variable) // Borrowed.
+#define ARRAYS(variable) PARAMETER(as_arrays, array_list, variable)
+
+// An operand is an array or a scalar, and is owned.
+#define OPERAND(variable) PARAMETER(as_operand, lw_array *, variable)
+#define OPERANDS(variable) PARAMETER(as_operands, array_list, variable)
+
+// NULL, with no exception, for an object that is no operand. An integer that no integer type holds
+// becomes a float if `is_among_floats`.
+lw_array *operand_of(PyObject *given, bool is_among_floats);
+
+// as_operand for an item of `dtype`, which may be LW_INFER. For a struct it takes a tuple too.
+bool as_item(PyObject *given, lw_dtype dtype, lw_array **out);
+
+bool is_floating(lw_dtype dtype);
+
+static inline bool is_array(PyObject *object) {
+    return PyObject_TypeCheck(object, array_type);
+}
+
+// The operator that `given` is or, for `dtype`, names. It is owned.
+bool as_operator(PyObject *given, lw_dtype dtype, lw_operator **out);
+
+// The items of a call that was given LW_FIT as its capacity, or else (items, count).
+PyObject *bounded_result(int64_t capacity, lw_array *items, lw_array *count);
+
+#endif

@@ -1,0 +1,123 @@
+// Converting arrays, scalars and lists of them.
+#include "arguments.h"
+
+bool as_array(PyObject *given, void *out) {
+    if (!is_array(given)) return expected("an Array (asarray makes one)", given);
+
+    *(lw_array **)out = handle_of(given);
+    return true;
+}
+
+static lw_array *checked(lw_array *scalar) {
+    if (!scalar) raise_failure();
+    return scalar;
+}
+
+static lw_array *integer_operand(PyObject *given, bool is_among_floats) {
+    int overflow;
+    int64_t number = PyLong_AsLongLongAndOverflow(given, &overflow);
+    if (!overflow) return checked(lw_int(number));
+
+    uint64_t large;
+    if (as_unsigned(given, &large)) return checked(lw_uint(large));
+    PyErr_Clear();
+
+    double real;
+    if (is_among_floats) return as_real(given, &real) ? checked(lw_float(real)) : NULL;
+
+    PyErr_SetString(PyExc_OverflowError, "the integer does not fit in 64 bits");
+    return NULL;
+}
+
+lw_array *operand_of(PyObject *given, bool is_among_floats) {
+    if (is_array(given)) return lw_array_retain(handle_of(given));
+    if (PyBool_Check(given)) return checked(lw_bool(given == Py_True));
+    if (PyLong_Check(given)) return integer_operand(given, is_among_floats);
+    if (PyFloat_CheckExact(given)) return checked(lw_float(PyFloat_AsDouble(given)));
+    if (PyComplex_CheckExact(given))
+        return checked(lw_complex(PyComplex_RealAsDouble(given), PyComplex_ImagAsDouble(given)));
+
+    OWNED *converted = CONVERT("operand", "(O)", given);
+    return converted && converted != Py_None ? operand_of(converted, is_among_floats) : NULL;
+}
+
+static bool require_operand(PyObject *given, bool is_among_floats, lw_array **out) {
+    *out = operand_of(given, is_among_floats);
+    return *out || (!PyErr_Occurred() && expected("an Array or a number", given));
+}
+
+bool as_operand(PyObject *given, void *out) {
+    return require_operand(given, true, out);
+}
+
+bool is_floating(lw_dtype dtype) {
+    return lw_dtype_kind(dtype) == LW_KIND_FLOAT || lw_dtype_kind(dtype) == LW_KIND_COMPLEX;
+}
+
+bool as_item(PyObject *given, lw_dtype dtype, lw_array **out) {
+    if (dtype == LW_INFER) return require_operand(given, false, out);
+    if (lw_dtype_kind(dtype) != LW_KIND_STRUCT || !PyTuple_Check(given))
+        return require_operand(given, is_floating(dtype), out);
+
+    OWNED *scalar = CONVERT("scalar", "ON", given, dtype_object(dtype));
+    return scalar && as_operand(scalar, out);
+}
+
+void array_list_cleanup(array_list *list) {
+    for (int32_t i = 0; i < list->count; i++) lw_array_release(list->items[i]);
+    PyMem_Free(list->items);
+}
+
+bool array_list_reserve(array_list *list, Py_ssize_t count) {
+    list->items = count <= INT32_MAX ? PyMem_Calloc((size_t)count, sizeof(lw_array *)) : NULL;
+    if (!list->items) {
+        PyErr_NoMemory();
+        return false;
+    }
+
+    list->count = (int32_t)count;
+    return true;
+}
+
+PyObject *array_list_finish(array_list *list, lw_status status) {
+    if (!succeeded(status)) return NULL;
+
+    int32_t count = list->count;
+    list->count = 0;
+    return array_tuple(count, list->items);
+}
+
+bool as_arrays(PyObject *given, void *out) {
+    array_list *list = out;
+    OWNED *tuple = PySequence_Tuple(given);
+    if (!tuple || !array_list_reserve(list, PyTuple_Size(tuple))) return false;
+
+    for (int32_t i = 0; i < list->count; i++) {
+        if (!as_array(PyTuple_GetItem(tuple, i), &list->items[i])) return false;
+        lw_array_retain(list->items[i]);
+    }
+    return true;
+}
+
+bool as_operands(PyObject *given, void *out) {
+    array_list *list = out;
+    OWNED *tuple = PySequence_Tuple(given);
+    if (!tuple || !array_list_reserve(list, PyTuple_Size(tuple))) return false;
+
+    bool has_floats = false;
+    for (int32_t i = 0; i < list->count; i++) {
+        PyObject *item = PyTuple_GetItem(tuple, i);
+        has_floats |= is_array(item) && is_floating(lw_array_dtype(handle_of(item)));
+    }
+
+    for (int32_t i = 0; i < list->count; i++)
+        if (!require_operand(PyTuple_GetItem(tuple, i), has_floats, &list->items[i])) return false;
+    return true;
+}
+
+PyObject *bounded_result(int64_t capacity, lw_array *items, lw_array *count) {
+    if (items && capacity != LW_FIT) return array_tuple(LW_ARRAYS(items, count));
+
+    lw_array_release(count);
+    return array_object(items);
+}

@@ -1,0 +1,113 @@
+// What every file of the extension uses: calling the library, and giving its results to Python.
+#ifndef LANEWISE_PYTHON_BINDING_H
+#define LANEWISE_PYTHON_BINDING_H
+
+#define Py_LIMITED_API 0x030B0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <lanewise/lanewise.h>
+
+#include <stdbool.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define UNUSED __attribute__((unused))
+
+// `OWNED *x = ...;` gives up a reference, or none for NULL, when x goes out of scope.
+#define OWNED __attribute__((cleanup(object_cleanup))) PyObject
+
+static inline void object_cleanup(PyObject **object) {
+    Py_XDECREF(*object);
+}
+
+// Calls
+
+// The library lets no thread write an array that another uses, and Python has no such rule. So
+// calls that write run alone, and all others on arrays together.
+typedef enum array_use { NO_ARRAYS, READS_ARRAYS, WRITES_ARRAYS } array_use;
+
+typedef struct paused {
+    PyThreadState *thread;
+    bool has_lock;
+} paused;
+
+paused python_pause(array_use use);
+void python_resume(paused state);
+
+// The value of `call`, which runs without the GIL.
+#define WITHOUT_GIL(use, call)                                                                     \
+    ({                                                                                             \
+        paused paused_state = python_pause(use);                                                   \
+        __auto_type call_result = (call);                                                          \
+        python_resume(paused_state);                                                               \
+        call_result;                                                                               \
+    })
+
+#define WAITING(call) WITHOUT_GIL(NO_ARRAYS, call)
+#define READING(call) WITHOUT_GIL(READS_ARRAYS, call)
+#define WRITING(call) WITHOUT_GIL(WRITES_ARRAYS, call)
+
+// Raises the library's last failure, and gives NULL.
+PyObject *raise_failure(void);
+
+// False, with the failure raised, unless `status` is LW_OK.
+bool succeeded(lw_status status);
+
+// None, or NULL with the failure raised.
+PyObject *none_unless_failed(lw_status status);
+
+// A str of the library's text, which need not be UTF-8. Raises the last failure for NULL.
+PyObject *text_object(const char *text);
+
+// Calls a function of lanewise._conversions, as PyObject_CallFunction would.
+#define CONVERT(name, ...)                                                                         \
+    ({                                                                                             \
+        OWNED *conversions = PyImport_ImportModule("lanewise._conversions");                       \
+        conversions ? PyObject_CallMethod(conversions, name, __VA_ARGS__) : NULL;                  \
+    })
+
+// Objects
+
+// An object that owns one of the library's handles, and never changes.
+typedef struct handle_object {
+    PyObject ob_base;
+    void *handle;
+    void (*release)(void *handle);
+} handle_object;
+
+static inline void *handle_of(PyObject *object) {
+    return ((handle_object *)object)->handle;
+}
+
+// Takes over `handle`. For NULL it raises the last failure.
+PyObject *handle_object_create(PyTypeObject *type, void *handle, void (*release)(void *));
+#define WRAP(type, c_type, handle)                                                                 \
+    handle_object_create(type, (c_type *){handle}, (void (*)(void *))c_type##_release)
+
+// The tp_dealloc of them all.
+void handle_object_destroy(PyObject *self);
+
+extern PyTypeObject *array_type, *dtype_type, *device_type, *stream_type, *event_type;
+extern PyTypeObject *function_type, *operator_type;
+
+// These take over their handles, as WRAP does.
+PyObject *array_object(lw_array *array);
+PyObject *array_tuple(Py_ssize_t count, lw_array *const *arrays);
+PyObject *device_object(lw_device *device);
+
+PyObject *dtype_object(lw_dtype dtype);
+PyObject *integer_tuple(int32_t count, const int64_t *integers);
+
+// The module
+
+// Makes a type of handle objects, and adds it to the module. `name` is "lanewise.NAME".
+bool add_type(PyObject *module, const char *name, unsigned flags, PyType_Slot *slots,
+              PyTypeObject **out);
+
+// Each file adds its own types and functions, and gives false after an exception.
+typedef bool module_part(PyObject *module);
+module_part add_calls, add_dtypes, add_devices, add_streams, add_arrays, add_functions, add_folds,
+    add_creation, add_shapes, add_statistics, add_indexing, add_searching, add_linalg, add_random,
+    add_host_memory, add_foreign, add_dlpack, add_programs;
+
+#endif

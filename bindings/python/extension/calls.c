@@ -1,0 +1,83 @@
+// Leaving Python for a call of the library, and raising its failures.
+#include "binding.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static pthread_rwlock_t arrays_lock = PTHREAD_RWLOCK_INITIALIZER;
+
+// A deleter may run Python code, and so further calls, from within a call.
+static _Thread_local bool has_arrays_lock;
+
+static PyObject *compile_error;
+
+// The lock is never awaited with the GIL, so a deleter may await the GIL with the lock.
+paused python_pause(array_use use) {
+    paused state = {PyEval_SaveThread(), use != NO_ARRAYS && !has_arrays_lock};
+    if (!state.has_lock) return state;
+
+    (use == WRITES_ARRAYS ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&arrays_lock);
+    has_arrays_lock = true;
+    return state;
+}
+
+void python_resume(paused state) {
+    if (state.has_lock) {
+        has_arrays_lock = false;
+        pthread_rwlock_unlock(&arrays_lock);
+    }
+    PyEval_RestoreThread(state.thread);
+}
+
+// The threads that held it are not in the child.
+static void renew_lock_after_fork(void) {
+    pthread_rwlock_init(&arrays_lock, NULL);
+}
+
+static PyObject *exception_for(lw_status status) {
+    switch (status) {
+    case LW_ERROR_ARGUMENT:
+    case LW_ERROR_SHAPE:
+    case LW_ERROR_FORMAT: return PyExc_ValueError;
+    case LW_ERROR_DTYPE: return PyExc_TypeError;
+    case LW_ERROR_INDEX: return PyExc_IndexError;
+    case LW_ERROR_OVERFLOW: return PyExc_OverflowError;
+    case LW_ERROR_SYNTAX: return PyExc_SyntaxError;
+    case LW_ERROR_COMPILE: return compile_error;
+    case LW_ERROR_MEMORY: return PyExc_MemoryError;
+    case LW_ERROR_FILE: return PyExc_OSError;
+    case LW_ERROR_UNSUPPORTED: return PyExc_NotImplementedError;
+    default: return PyExc_RuntimeError;
+    }
+}
+
+PyObject *raise_failure(void) {
+    PyObject *exception = exception_for(lw_error_status());
+    OWNED *message = text_object(lw_error_message());
+    if (message) PyErr_SetObject(exception, message);
+    return NULL;
+}
+
+bool succeeded(lw_status status) {
+    if (status != LW_OK) raise_failure();
+    return status == LW_OK;
+}
+
+PyObject *none_unless_failed(lw_status status) {
+    return succeeded(status) ? Py_NewRef(Py_None) : NULL;
+}
+
+PyObject *text_object(const char *text) {
+    if (!text) return raise_failure();
+
+    return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "backslashreplace");
+}
+
+bool add_calls(PyObject *module) {
+    pthread_atfork(NULL, NULL, renew_lock_after_fork);
+
+    compile_error = PyErr_NewExceptionWithDoc(
+        "lanewise.CompileError", "The device's compiler refused a snippet or a program.",
+        PyExc_RuntimeError, NULL);
+    return compile_error && PyModule_AddObjectRef(module, "CompileError", compile_error) == 0;
+}

@@ -1,0 +1,108 @@
+// DLPack's tensors in Python's capsules. A consumer renames the capsule whose tensor it takes.
+#include "arguments.h"
+
+// As much of the two structs as it takes to delete them, and to mark a copy.
+typedef struct DLManagedTensorVersioned {
+    uint32_t major, minor;
+    void *context;
+    void (*deleter)(struct DLManagedTensorVersioned *self);
+    uint64_t flags;
+} versioned_tensor;
+
+typedef struct DLManagedTensor {
+    uint64_t tensor[6];
+    void *context;
+    void (*deleter)(struct DLManagedTensor *self);
+} legacy_tensor;
+
+enum { IS_COPY = 2 };
+
+static const char versioned_name[] = "dltensor_versioned", legacy_name[] = "dltensor";
+static const char used_versioned_name[] = "used_dltensor_versioned";
+static const char used_legacy_name[] = "used_dltensor";
+
+static void delete_unless_taken(PyObject *capsule) {
+    if (PyCapsule_IsValid(capsule, versioned_name)) {
+        versioned_tensor *tensor = PyCapsule_GetPointer(capsule, versioned_name);
+        tensor->deleter(tensor);
+    } else if (PyCapsule_IsValid(capsule, legacy_name)) {
+        legacy_tensor *tensor = PyCapsule_GetPointer(capsule, legacy_name);
+        tensor->deleter(tensor);
+    }
+}
+
+// The protocol names BufferError for what cannot be exchanged.
+static PyObject *raise_exchange_failure(void) {
+    if (lw_error_status() != LW_ERROR_UNSUPPORTED) return raise_failure();
+
+    return PyErr_Format(PyExc_BufferError, "%s", lw_error_message());
+}
+
+static PyObject *export_versioned(lw_array *x, int64_t stream, bool is_copy) {
+    versioned_tensor *tensor = WRITING(lw_to_dlpack(x, stream));
+    if (!tensor) return raise_exchange_failure();
+    if (is_copy) tensor->flags |= IS_COPY;
+
+    PyObject *capsule = PyCapsule_New(tensor, versioned_name, delete_unless_taken);
+    if (!capsule) tensor->deleter(tensor);
+    return capsule;
+}
+
+static PyObject *export_legacy(lw_array *x, int64_t stream) {
+    legacy_tensor *tensor = WRITING(lw_to_dlpack_legacy(x, stream));
+    if (!tensor) return raise_exchange_failure();
+
+    PyObject *capsule = PyCapsule_New(tensor, legacy_name, delete_unless_taken);
+    if (!capsule) tensor->deleter(tensor);
+    return capsule;
+}
+
+FUNCTION(_to_capsule, "x, stream, /, *, versioned, is_copy",
+         "Exports x, ordered before `stream`.") {
+    lw_array *x;
+    int64_t stream;
+    int32_t versioned, is_copy;
+    READ(ARRAY(x), INTEGER(stream), FLAG(versioned), FLAG(is_copy));
+    return versioned ? export_versioned(x, stream, is_copy) : export_legacy(x, stream);
+}
+
+FUNCTION(_from_capsule, "capsule, device, /", "Imports a tensor that is on `device`.") {
+    PyObject *capsule;
+    lw_device *device;
+    READ(OBJECT(capsule), DEVICE(device));
+
+    bool versioned = PyCapsule_IsValid(capsule, versioned_name);
+    const char *name = versioned ? versioned_name : legacy_name;
+    if (!PyCapsule_IsValid(capsule, name))
+        return PyErr_Format(PyExc_BufferError, "%R is no unused capsule of DLPack's", capsule);
+
+    // It is taken while the GIL is held, so that no other thread takes it too.
+    void *tensor = PyCapsule_GetPointer(capsule, name);
+    PyCapsule_SetName(capsule, versioned ? used_versioned_name : used_legacy_name);
+    lw_array *made =
+        READING(versioned ? lw_from_dlpack(device, tensor) : lw_from_dlpack_legacy(device, tensor));
+    if (made) return array_object(made);
+
+    PyCapsule_SetName(capsule, name);
+    return raise_exchange_failure();
+}
+
+FUNCTION(_dlpack_device, "device, /", "DLPack's (type, id, stream) for a device.") {
+    lw_device *device;
+    READ(DEVICE(device));
+
+    int32_t type, id;
+    int64_t stream;
+    if (lw_dlpack_device(device, &type, &id, &stream) != LW_OK) return raise_exchange_failure();
+    return Py_BuildValue("iiL", type, id, (long long)stream);
+}
+
+bool add_dlpack(PyObject *module) {
+    static PyMethodDef functions[] = {
+        ROW(_to_capsule),
+        ROW(_from_capsule),
+        ROW(_dlpack_device),
+        {0},
+    };
+    return PyModule_AddFunctions(module, functions) == 0;
+}

@@ -1,0 +1,142 @@
+// Functions of items: the user's, the built-in ones, and formulas of them.
+#include "arguments.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+PyTypeObject *function_type;
+
+CONSTRUCTOR(Function, "name, source, /, *, structs=None",
+            "The function `name` that `source` defines, in the snippet language, a subset of C:\n\n"
+            "    gate = Function('gate', 'float gate(float x) { return x > 0.5f ? x : 0; }')\n\n"
+            "Calling it maps it over arrays and scalars, and fuses as a built-in function does.\n"
+            "`structs` are the struct dtypes that the source names.") {
+    const char *name, *source;
+    DTYPE_LIST structs = {0};
+    READ(TEXT(name), TEXT(source), DTYPES(structs));
+
+    return WRAP(function_type, lw_function,
+                lw_function_create(name, source, structs.count, structs.items));
+}
+
+static PyObject *map(PyObject *function, PyObject *arguments) {
+    ARRAY_LIST operands = {0};
+    if (!as_operands(arguments, &operands)) return NULL;
+
+    int32_t arity = lw_function_arity(handle_of(function));
+    if (operands.count != arity)
+        return PyErr_Format(PyExc_TypeError, "the function takes %d arguments, not %d", arity,
+                            operands.count);
+    return array_object(READING(lw_map(handle_of(function), operands.count, operands.items)));
+}
+
+static PyObject *function_call(PyObject *self, PyObject *positional, PyObject *keywords) {
+    if (keywords && PyDict_Size(keywords) > 0)
+        return PyErr_Format(PyExc_TypeError, "a Function takes no keyword arguments");
+
+    return map(self, positional);
+}
+
+static PyObject *get_dtype(PyObject *self, UNUSED void *closure) {
+    return dtype_object(lw_function_dtype(handle_of(self)));
+}
+
+// The definition of a Python function lives as long as the process.
+typedef struct builtin_definition {
+    PyMethodDef definition;
+    char doc[256];
+} builtin_definition;
+
+static bool add_builtin(PyObject *module, const char *name) {
+    static const char *const signatures[] = {"", "x", "x1, x2", "x1, x2, x3"};
+
+    builtin_definition *own = PyMem_Malloc(sizeof *own);
+    if (!own) return PyErr_NoMemory();
+
+    lw_function *function = lw_function_find(name);
+    const char *signature = signatures[lw_function_arity(function)];
+    if (strcmp(name, "where") == 0) signature = "condition, x1, x2";
+    snprintf(own->doc, sizeof own->doc,
+             "%s(%s, /)\n--\n\n`%s`, item by item. Operands are broadcast and promoted together, "
+             "and all but\none may be scalars.",
+             name, signature, name);
+    own->definition = (PyMethodDef){name, map, METH_VARARGS, own->doc};
+
+    OWNED *self = WRAP(function_type, lw_function, function);
+    OWNED *module_name = self ? PyModule_GetNameObject(module) : NULL;
+    OWNED *made = module_name ? PyCFunction_NewEx(&own->definition, self, module_name) : NULL;
+    return made && PyModule_AddObjectRef(module, name, made) == 0;
+}
+
+static lw_array *highest_of(lw_dtype dtype) {
+    if (dtype == LW_BOOL) return lw_bool(true);
+    return is_floating(dtype) ? lw_float(INFINITY) : lw_uint(UINT64_MAX);
+}
+
+static lw_array *clip(lw_array *x, lw_array *low, lw_array *high) {
+    if (!low && !high) return lw_copy(x);
+    if (high) return lw_clip(x, low ? low : x, high);
+
+    LW_AUTO(lw_array) *highest = highest_of(lw_array_dtype(x));
+    return lw_clip(x, low, highest);
+}
+
+FUNCTION(clip, "x, /, min=None, max=None", "x's items, held between the bounds, in x's dtype.") {
+    lw_array *x;
+    LW_AUTO(lw_array) *low = NULL, *high = NULL;
+    READ(ARRAY(x), OPERAND(low), OPERAND(high));
+    return array_object(READING(clip(x, low, high)));
+}
+
+FUNCTION(_astype, "x, dtype, /", "A new array of x's items, converted.") {
+    lw_array *x;
+    lw_dtype dtype;
+    READ(ARRAY(x), DTYPE(dtype));
+    return array_object(READING(lw_astype(x, dtype)));
+}
+
+FUNCTION(zip, "dtype, /, *fields", "An array of structs, from an operand for each field.") {
+    lw_dtype dtype;
+    ARRAY_LIST fields = {0};
+    READ(DTYPE(dtype), OPERANDS(fields));
+    return array_object(READING(lw_zip(dtype, fields.count, fields.items)));
+}
+
+FUNCTION(_formula, "text, device, names, operands, /", "formula, with a tuple of names.") {
+    const char *text;
+    lw_device *device;
+    PyObject *given;
+    ARRAY_LIST operands = {0};
+    READ(TEXT(text), DEVICE(device), OBJECT(given), OPERANDS(operands));
+
+    const char **names = PyMem_Calloc((size_t)operands.count, sizeof *names);
+    if (!names) return PyErr_NoMemory();
+
+    bool is_read = true;
+    for (int32_t i = 0; is_read && i < operands.count; i++)
+        is_read = as_text(PyTuple_GetItem(given, i), &names[i]);
+
+    lw_array *value =
+        is_read ? READING(lw_eval(device, text, operands.count, names, operands.items)) : NULL;
+    PyMem_Free(names);
+    return is_read ? array_object(value) : NULL;
+}
+
+bool add_functions(PyObject *module) {
+    static PyGetSetDef attributes[] = {{"dtype", get_dtype, NULL, "What it returns."}, {0}};
+    static PyType_Slot slots[] = {
+        CONSTRUCTOR_SLOTS(Function),
+        {Py_tp_call, function_call},
+        {Py_tp_getset, attributes},
+        {0},
+    };
+    static PyMethodDef functions[] = {ROW(clip), ROW(_astype), ROW(zip), ROW(_formula), {0}};
+
+    if (!add_type(module, "lanewise.Function", 0, slots, &function_type)) return false;
+    for (int32_t i = 0; i < lw_builtin_count(); i++)
+        if (!add_builtin(module, lw_builtin_name(i))) return false;
+
+    // This clip, whose bounds are optional, replaces the table's.
+    return PyModule_AddFunctions(module, functions) == 0;
+}

@@ -1,0 +1,126 @@
+// Converting Python's numbers, text and sequences of integers.
+#include "arguments.h"
+
+#include <string.h>
+
+bool expected(const char *what, PyObject *given) {
+    OWNED *name = PyType_GetName(Py_TYPE(given));
+    if (name) PyErr_Format(PyExc_TypeError, "expected %s, not %U", what, name);
+    return false;
+}
+
+bool as_object(PyObject *given, void *out) {
+    *(PyObject **)out = given;
+    return true;
+}
+
+bool as_flag(PyObject *given, void *out) {
+    return (*(int32_t *)out = PyObject_IsTrue(given)) >= 0;
+}
+
+bool as_integer(PyObject *given, void *out) {
+    return (*(int64_t *)out = PyLong_AsLongLong(given)) != -1 || !PyErr_Occurred();
+}
+
+bool as_unsigned(PyObject *given, void *out) {
+    OWNED *integer = PyNumber_Index(given);
+    if (integer) *(uint64_t *)out = PyLong_AsUnsignedLongLong(integer);
+    return !PyErr_Occurred();
+}
+
+bool as_capacity(PyObject *given, void *out) {
+    if (!as_integer(given, out)) return false;
+    if (*(int64_t *)out >= 0) return true;
+
+    PyErr_Format(PyExc_ValueError, "there cannot be room for %R items", given);
+    return false;
+}
+
+bool as_real(PyObject *given, void *out) {
+    return (*(double *)out = PyFloat_AsDouble(given)) != -1 || !PyErr_Occurred();
+}
+
+bool as_text(PyObject *given, void *out) {
+    if (!PyUnicode_Check(given)) return expected("a str", given);
+
+    Py_ssize_t length;
+    const char *text = *(const char **)out = PyUnicode_AsUTF8AndSize(given, &length);
+    if (!text) return false;
+    if (strlen(text) == (size_t)length) return true;
+
+    PyErr_SetString(PyExc_ValueError, "the text has a null character in it");
+    return false;
+}
+
+bool as_path(PyObject *given, void *out) {
+    return PyUnicode_FSConverter(given, out) != 0;
+}
+
+static bool narrow_axis(int64_t axis, int32_t *out) {
+    *out = (int32_t)axis;
+    if (axis == *out && axis != LW_FLATTENED) return true;
+
+    PyErr_Format(PyExc_IndexError, "no array has an axis %lld", (long long)axis);
+    return false;
+}
+
+bool as_axis(PyObject *given, void *out) {
+    int64_t axis;
+    return as_integer(given, &axis) && narrow_axis(axis, out);
+}
+
+bool as_flat_axis(PyObject *given, void *out) {
+    *(int32_t *)out = LW_FLATTENED;
+    return given == Py_None || as_axis(given, out);
+}
+
+bool settle_axis(const lw_array *x, int32_t *axis) {
+    if (*axis != LW_FLATTENED) return true;
+
+    *axis = 0;
+    if (lw_array_ndim(x) == 1) return true;
+
+    PyErr_Format(PyExc_ValueError, "a %d-d array needs an axis", lw_array_ndim(x));
+    return false;
+}
+
+bool as_extents(PyObject *given, void *out) {
+    extents *list = out;
+    if (!PyTuple_Check(given) && !PyList_Check(given)) {
+        list->count = 1;
+        return PyIndex_Check(given) ? as_integer(given, list->items)
+                                    : expected("an int or a tuple of them", given);
+    }
+
+    OWNED *tuple = PySequence_Tuple(given);
+    if (!tuple) return false;
+    if (PyTuple_Size(tuple) > LW_MAX_DIMS) {
+        PyErr_Format(PyExc_ValueError, "an array has at most %d dimensions, not %zd", LW_MAX_DIMS,
+                     PyTuple_Size(tuple));
+        return false;
+    }
+
+    list->count = (int32_t)PyTuple_Size(tuple);
+    for (int32_t i = 0; i < list->count; i++)
+        if (!as_integer(PyTuple_GetItem(tuple, i), &list->items[i])) return false;
+    return true;
+}
+
+bool as_axes(PyObject *given, void *out) {
+    extents wide;
+    if (!as_extents(given, &wide)) return false;
+
+    axis_list *axes = out;
+    axes->count = wide.count;
+    for (int32_t i = 0; i < wide.count; i++)
+        if (!narrow_axis(wide.items[i], &axes->items[i])) return false;
+    return true;
+}
+
+int choose(const char *name, const char *given, const char *first, const char *second) {
+    if (strcmp(given, first) == 0) return 0;
+    if (strcmp(given, second) == 0) return 1;
+
+    PyErr_Format(PyExc_ValueError, "%s is '%s' or '%s', not '%s'", name, first, second, given);
+    return -1;
+}

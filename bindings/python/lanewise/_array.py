@@ -1,0 +1,138 @@
+"""Array: what the C base lacks, which is its exchange with Python's values and other libraries."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from . import _core, _dlpack, _interfaces, _items, _pickling, _printing
+from ._placing import place
+
+if TYPE_CHECKING:
+    from ._core import _DeviceLike
+
+API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
+
+
+class Array(_core._ArrayBase):
+    """An n-dimensional array on a device. asarray, zeros and their kin make one.
+
+    Operations are deferred, so that several run as one kernel, but a program behaves as if each
+    had run at its call. Reading the items runs what they need, and waits for it.
+    """
+
+    __module__ = "lanewise"
+    __slots__ = ("__weakref__", "_loan")
+
+    # NumPy's scalars then leave `scalar * array` to the array.
+    __array_priority__ = 100.0
+
+    def to_device(self, device: _DeviceLike, /, *, stream: _core.Stream | None = None) -> Array:
+        """A copy on `device`, of any backend, or the same items if they are there already."""
+        target = _core.Device(device)
+        if stream is not None and stream.device != target:
+            raise ValueError(f"the stream is of {stream.device}, not of {target}")
+        return place(self, None, target if stream is None else stream.device, None)
+
+    # Python's values
+
+    def tolist(self) -> Any:
+        """The items as Python's numbers, in nested lists. A struct is a tuple."""
+        return _items.nest(_items.unpack(_items.download(self), self.dtype), self.shape)
+
+    def item(self) -> Any:
+        """The only item, as tolist gives it."""
+        if self.size != 1:
+            raise ValueError(f"an array of shape {self.shape} has {self.size} items, not one")
+        return _items.unpack(_items.download(self), self.dtype)[0]
+
+    def _number(self) -> Any:
+        if self.ndim != 0 or self.dtype.fields:
+            raise TypeError(f"a {self.dtype} array of shape {self.shape} is not one number")
+        return self.item()
+
+    def __bool__(self) -> bool:
+        if self.size != 1:
+            raise ValueError(f"an array of {self.size} items is not true or false: use any or all")
+        return bool(self.item())
+
+    def __int__(self) -> int:
+        return int(self._number())
+
+    def __float__(self) -> float:
+        return float(self._number())
+
+    def __complex__(self) -> complex:
+        return complex(self._number())
+
+    def __index__(self) -> int:
+        if not _core._is_kind(self.dtype, "integral"):
+            raise TypeError(f"a {self.dtype} array is not an index")
+        return int(self)
+
+    def __len__(self) -> int:
+        if self.ndim == 0:
+            raise TypeError("a 0-d array has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Array]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __contains__(self, value: Any) -> bool:
+        return bool(_core.any(_core.equal(self, value)))
+
+    def __repr__(self) -> str:
+        return _printing.describe(self)
+
+    def __str__(self) -> str:
+        return _printing.lay_out(self)
+
+    def __format__(self, spec: str) -> str:
+        return format(self._number(), spec) if spec else str(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickling.array_recipe(self)
+
+    def __copy__(self) -> Array:
+        return _core.copy(self)
+
+    def __deepcopy__(self, memo: Any) -> Array:
+        return _core.copy(self)
+
+    # Other libraries
+
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
+        if api_version not in (None, *API_VERSIONS):
+            raise ValueError(f"the versions are {', '.join(API_VERSIONS)}, not {api_version!r}")
+        return sys.modules["lanewise"]
+
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        return _dlpack.export(self, stream, max_version, dl_device, copy)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _core._dlpack_device(self.device)[:2]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return _interfaces.to_numpy(self, dtype, copy)
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        return _interfaces.host_interface(self)
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        interface, self._loan = _interfaces.cuda_interface(self)
+        return interface
+
+
+_core._set_array_type(Array)

@@ -1,0 +1,185 @@
+"""Arrays from Python's numbers and lists, from buffers, and from other libraries' arrays."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from . import _core, _dlpack, _dtypes, _interfaces, _items
+from ._core import Device, DType
+from ._placing import chosen, forbid_copy, place
+
+if TYPE_CHECKING:
+    from ._array import Array
+    from ._core import _DeviceLike, _DTypeLike
+
+_MAX_DIMS = 32
+
+# From the lowest kind up.
+_NUMBER_TYPES = (bool, int, float, complex)
+
+
+def asarray(
+    obj: Any,
+    /,
+    *,
+    dtype: _DTypeLike | None = None,
+    device: _DeviceLike | None = None,
+    copy: bool | None = None,
+) -> Array:
+    """An array of a number, of nested lists, of a buffer, or of another library's array.
+
+    An array on a GPU stays there and is not copied, unless the arguments call for that. What is in
+    the host's memory is copied to the device. With `copy=False` it is shared instead, and each
+    operation on it then finishes before it returns.
+    """
+    wanted = None if dtype is None else _dtypes.dtype(dtype)
+    target = chosen(device)
+    if isinstance(obj, _core._ArrayBase):
+        return place(obj, wanted, target, copy)  # type: ignore[arg-type]
+    if isinstance(obj, (*_NUMBER_TYPES, list, tuple, range)):
+        forbid_copy(copy, f"a {type(obj).__name__} holds no memory to share")
+        return _from_values(obj, wanted, target or Device())
+
+    borrowed = _borrow_from_device(obj, target)
+    if borrowed is not None:
+        return place(borrowed, wanted, target, copy)
+    return _from_host(obj, wanted, target or Device(), copy)
+
+
+def astype(
+    x: Array, dtype: _DTypeLike, /, *, copy: bool = True, device: _DeviceLike | None = None
+) -> Array:
+    """x's items, converted. Floats beyond an integer type's range saturate, and NaN gives 0.
+
+    With `copy=False` it is x itself, if that has the dtype and is on the device.
+    """
+    if not isinstance(x, _core._ArrayBase):
+        raise TypeError(f"astype() takes an Array, not {type(x).__name__}")
+    return place(x, _dtypes.dtype(dtype), chosen(device), copy or None)
+
+
+def _borrow_from_device(obj: Any, target: Device | None) -> Array | None:
+    """None for what is in the host's memory."""
+    if hasattr(obj, "__dlpack_device__"):
+        is_on_host = obj.__dlpack_device__()[0] in (_dlpack.CPU, _dlpack.PINNED)
+        return None if is_on_host else _dlpack.borrow(obj, target)
+
+    interface = getattr(obj, "__cuda_array_interface__", None)
+    return None if interface is None else _interfaces.from_cuda_interface(obj, interface, target)
+
+
+# The host's memory
+
+
+def _from_host(obj: Any, dtype: DType | None, device: Device, copy: bool | None) -> Array:
+    shares = copy is not None and not copy
+    if hasattr(obj, "__array_interface__"):
+        made = _from_numpy(obj, dtype, device, shares)
+    elif hasattr(obj, "__dlpack__"):
+        return place(_dlpack.borrow(obj, device), dtype, device, not shares)
+    elif hasattr(obj, "__array__"):
+        made = _from_numpy(obj, dtype, device, shares)
+    else:
+        made = _from_buffer(obj, device, shares)
+    return place(made, dtype, None, False if shares else None)
+
+
+def _from_numpy(obj: Any, wanted: DType | None, device: Device, shares: bool) -> Array:
+    import numpy
+
+    if isinstance(obj, numpy.ndarray) and hasattr(obj, "mask"):
+        raise NotImplementedError("an array with a mask cannot be imported: fill it first")
+
+    items = numpy.asarray(obj)
+    dtype = _dtypes.dtype(items.dtype)
+    if wanted and not shares and not device.fact("float64"):
+        dtype = wanted  # The device might not hold the items to convert them.
+
+    layout = _dtypes.to_numpy(dtype)
+    if not shares:
+        packed = numpy.asarray(items, layout, order="C")
+        return _core._upload(packed.reshape(-1).view("u1"), dtype, items.shape, device)
+
+    if items.dtype != layout:
+        forbid_copy(False, f"items of {items.dtype} have another byte order or padding than C's")
+    address, read_only = items.__array_interface__["data"]
+    return _core._borrow(
+        items, address, dtype, items.shape, items.strides, device, on_host=True, read_only=read_only
+    )
+
+
+def _from_buffer(obj: Any, device: Device, shares: bool) -> Array:
+    try:
+        view = memoryview(obj)
+    except TypeError:
+        raise TypeError(f"no array can be made of a {type(obj).__name__}") from None
+
+    dtype, shape = _dtype_of_buffer(view), view.shape or ()
+    if not shares:
+        return _core._upload(view if view.c_contiguous else view.tobytes(), dtype, shape, device)
+
+    address, strides = _core._address(view), view.strides or ()
+    return _core._borrow(
+        view, address, dtype, shape, strides, device, on_host=True, read_only=view.readonly
+    )
+
+
+def _dtype_of_buffer(view: memoryview) -> DType:
+    letters = view.format.lstrip("@=<")
+    kinds = {"b": "?", "i": "bhilqn", "u": "BHILQN", "f": "efd", "c": ("Zf", "Zd")}
+    for kind, known in kinds.items():
+        if letters in tuple(known):
+            return _dtypes.from_typestr(f"<{kind}{view.itemsize}")
+    raise TypeError(f"there is no dtype for a buffer of the format {view.format!r}")
+
+
+# Python's values
+
+
+def _from_values(obj: Any, dtype: DType | None, device: Device) -> Array:
+    shape, values = _flatten(obj, tuples_are_items=bool(dtype and dtype.fields))
+    types = set(map(type, values))
+    if dtype and dtype.fields and types <= {tuple}:
+        return _core._upload(_items.pack(values, dtype), dtype, shape, device)
+    if not all(issubclass(kind, _NUMBER_TYPES) for kind in types):
+        return _from_arrays(values, shape, dtype, device)
+
+    dtype = dtype or _infer(values, types, device)
+    return _core._upload(_items.pack(values, dtype), dtype, shape, device)
+
+
+def _flatten(obj: Any, tuples_are_items: bool) -> tuple[tuple[int, ...], list[Any]]:
+    nesting = (list, range) if tuples_are_items else (list, range, tuple)
+    shape: list[int] = []
+    level = [obj]
+    while any(issubclass(kind, nesting) for kind in set(map(type, level))):
+        lengths = {len(row) if isinstance(row, nesting) else None for row in level}
+        if len(lengths) > 1:
+            raise ValueError(f"the lists along axis {len(shape)} are not all equally long")
+        if len(shape) == _MAX_DIMS:
+            raise ValueError(f"an array has at most {_MAX_DIMS} dimensions")
+
+        shape.append(len(level[0]))
+        level = [item for row in level for item in row]
+    return tuple(shape), level
+
+
+def _infer(values: list[Any], types: set[type], device: Device) -> DType:
+    present = [next(base for base in _NUMBER_TYPES if issubclass(kind, base)) for kind in types]
+    highest = max(present, key=_NUMBER_TYPES.index, default=float)
+    if highest is int and max(values) >= 2**63 and min(values) >= 0:
+        return _dtypes.dtype("uint64")
+    return _dtypes.usual(_dtypes.dtype(highest).name, device)
+
+
+def _from_arrays(
+    values: list[Any], shape: tuple[int, ...], dtype: DType | None, device: Device
+) -> Array:
+    """Lists with arrays in them, or with NumPy's scalars."""
+    if {type(value).__module__ for value in values} - {"builtins"} == {"numpy"}:
+        import numpy
+
+        parts = asarray(numpy.asarray(values), dtype=dtype, device=device)
+    else:
+        parts = _core.stack([asarray(value, dtype=dtype, device=device) for value in values])
+    return _core.reshape(parts, (*shape, *parts.shape[1:]))

@@ -1,0 +1,63 @@
+"""What the extension calls for an argument that is not one of its own objects or a plain number."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+from . import _core, _items
+from ._array import Array
+from ._asarray import asarray
+from ._core import DType
+from ._dtypes import dtype, to_numpy
+from ._items import scalar
+from ._pickling import dtype_recipe
+from ._printing import dtype_repr
+
+__all__ = [
+    "dtype",
+    "dtype_recipe",
+    "dtype_repr",
+    "item_bytes",
+    "operand",
+    "scalar",
+    "subscript",
+    "values",
+]
+
+
+def operand(given: Any) -> Array | complex | None:
+    """NumPy's scalars keep their dtype. None for what is no operand."""
+    if hasattr(given, "__array_interface__") and not isinstance(given, type):
+        if given.shape != ():
+            raise TypeError("a NumPy array is not on the device: pass it through asarray")
+
+        own = dtype(given.dtype)
+        return _core._scalar(own, given.astype(to_numpy(own)).tobytes())
+    if isinstance(given, float):
+        return float(given)
+    return complex(given) if isinstance(given, complex) else None
+
+
+def item_bytes(given: Any, dtype: DType) -> bytes:
+    return _items.pack([given.item() if isinstance(given, Array) else given], dtype)
+
+
+def subscript(given: Any, x: Array) -> Array | int:
+    is_bool = isinstance(given, bool)
+    if not is_bool and hasattr(given, "__index__") and getattr(given, "shape", ()) == ():
+        return operator.index(given)
+    if not is_bool and not isinstance(given, list | tuple | range) and not hasattr(given, "shape"):
+        raise IndexError(
+            f"a subscript is an int, a slice, None, ... or an array, not {type(given).__name__}"
+        )
+
+    made = asarray(given, device=x.device)
+    is_untyped = made.size == 0 and not hasattr(given, "dtype")
+    return _core._astype(made, "int64") if is_untyped else made
+
+
+def values(given: Any, x: Array) -> Array:
+    """What is written into x. Lists of numbers take its dtype."""
+    is_untyped = not hasattr(given, "dtype")
+    return asarray(given, dtype=x.dtype if is_untyped else None, device=x.device)

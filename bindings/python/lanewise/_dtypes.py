@@ -1,0 +1,180 @@
+"""Making dtypes, and asking about them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import _core
+from ._core import DType
+
+if TYPE_CHECKING:
+    from ._array import Array
+    from ._core import _DTypeLike
+
+_OF_PYTHON_TYPES = {bool: "bool", int: "int64", float: "float64", complex: "complex128"}
+
+# What a struct without a name of its own is called, as when it is loaded from a file.
+_UNNAMED = "record"
+
+
+def dtype(like: _DTypeLike, /) -> DType:
+    """The DType for a name such as "float32", one of Python's number types, or a NumPy dtype."""
+    if isinstance(like, DType):
+        return like
+    if isinstance(like, str):
+        return _core._find_dtype(like)
+    if isinstance(like, type) and like in _OF_PYTHON_TYPES:
+        return _core._find_dtype(_OF_PYTHON_TYPES[like])
+    if isinstance(like, type) and hasattr(like, "dtype"):
+        import numpy
+
+        return _from_numpy(numpy.dtype(like), _UNNAMED)
+    if _is_numpy_dtype(like):
+        return _from_numpy(like, _UNNAMED)
+    raise TypeError(f"{like!r} is not a dtype")
+
+
+def struct_dtype(name: str, fields: Mapping[str, Any] | Any, /) -> DType:
+    """A struct that snippets know as `name`, laid out as C lays it out.
+
+    `fields` is a structured NumPy dtype, or maps each name to a dtype or to (dtype, length):
+
+    >>> particle = struct_dtype("particle", {"mass": float32, "place": (float32, 3)})
+    """
+    if _is_numpy_dtype(fields) and not isinstance(fields, Mapping) and fields.names:
+        return _from_numpy(fields, name)
+    if not isinstance(fields, Mapping):
+        raise TypeError(f"the fields are a dict or a structured NumPy dtype, not {fields!r}")
+
+    return _core._struct_dtype(name, tuple(_field(*each) for each in fields.items()))
+
+
+def _field(name: str, like: Any) -> tuple[str, DType, int]:
+    if not isinstance(like, tuple):
+        return name, dtype(like), 0
+
+    item, length = like
+    if length < 1:
+        raise ValueError(f"the field {name!r} needs at least one item, not {length}")
+    return name, dtype(item), length
+
+
+def _is_numpy_dtype(like: object) -> bool:
+    return hasattr(like, "subdtype")
+
+
+def _from_numpy(given: Any, name: str) -> DType:
+    if given.names is None:
+        if given.name not in NUMBER_NAMES:
+            raise TypeError(f"there is no dtype for NumPy's {given}")
+        return _core._find_dtype(given.name)
+
+    fields: dict[str, Any] = {}
+    for field in given.names:
+        item, shape = given[field].subdtype or (given[field], ())
+        if len(shape) > 1:
+            raise TypeError(f"the field {field!r} has the shape {shape}, and may have one axis")
+
+        own = _from_numpy(item, _UNNAMED if name == _UNNAMED else f"{name}_{field}")
+        fields[field] = (own, *shape) if shape else own
+    return struct_dtype(name, fields)
+
+
+def to_numpy(given: DType) -> Any:
+    """NumPy's dtype of the same layout."""
+    import numpy
+
+    if given.name == "bfloat16" and not given.fields:
+        try:
+            import ml_dtypes
+        except ImportError:
+            raise TypeError("NumPy has no bfloat16: install ml_dtypes, or use astype") from None
+        return numpy.dtype(ml_dtypes.bfloat16)
+    if not given.fields:
+        return numpy.dtype(given.name)
+
+    fields = [
+        (name, to_numpy(item), (length,) if length else ())
+        for name, item, length, _ in given.fields
+    ]
+    return numpy.dtype(fields, align=True)
+
+
+# The array interfaces' names for the numbers, without the byte order.
+TYPE_CODES = {
+    "bool": "b1",
+    **{f"int{8 * size}": f"i{size}" for size in (1, 2, 4, 8)},
+    **{f"uint{8 * size}": f"u{size}" for size in (1, 2, 4, 8)},
+    **{f"float{8 * size}": f"f{size}" for size in (2, 4, 8)},
+    **{f"complex{8 * size}": f"c{size}" for size in (8, 16)},
+}
+NUMBER_NAMES = (*TYPE_CODES, "bfloat16")
+
+
+def typestr(given: DType) -> str | None:
+    """The array interfaces' name for a dtype, if they have one."""
+    if given.fields or given.name not in TYPE_CODES:
+        return None
+    return ("|" if given.itemsize == 1 else "<") + TYPE_CODES[given.name]
+
+
+def from_typestr(text: str) -> DType:
+    for name, code in TYPE_CODES.items():
+        if text[1:] == code and (text[0] != ">" or code[1:] == "1"):
+            return dtype(name)
+    raise TypeError(f"there is no dtype for items of the type {text!r}")
+
+
+def usual(name: str, device: _core.Device) -> DType:
+    """The number type `name`, in single precision where the device has no other."""
+    narrower = {"float64": "float32", "complex128": "complex64"}
+    return dtype(name if device.fact("float64") else narrower.get(name, name))
+
+
+class FloatInfo(NamedTuple):
+    bits: int
+    eps: float
+    max: float
+    min: float
+    smallest_normal: float
+    dtype: DType
+
+
+class IntegerInfo(NamedTuple):
+    bits: int
+    max: int
+    min: int
+    dtype: DType
+
+
+def finfo(type: _DTypeLike | Array, /) -> FloatInfo:
+    """The limits of a float type, or of the parts of a complex one."""
+    return FloatInfo(*_core._finfo(type))
+
+
+def iinfo(type: _DTypeLike | Array, /) -> IntegerInfo:
+    """The limits of an integer type."""
+    return IntegerInfo(*_core._iinfo(type))
+
+
+def isdtype(dtype: DType, kind: DType | str | tuple[DType | str, ...]) -> bool:
+    """Whether a dtype is the given one, or is of the given kind, or of any in a tuple.
+
+    The kinds are "bool", "signed integer", "unsigned integer", "integral", "real floating",
+    "complex floating" and "numeric".
+    """
+    kinds = kind if isinstance(kind, tuple) else (kind,)
+    answers = [
+        dtype is each if isinstance(each, DType) else _core._is_kind(dtype, each) for each in kinds
+    ]
+    return any(answers)
+
+
+def result_type(*arrays_and_dtypes: Array | DType | complex) -> DType:
+    """The dtype in which an operation on such arrays and scalars is computed."""
+    operands = [
+        _core._scalar(each, bytes(each.itemsize)) if isinstance(each, DType) else each
+        for each in arrays_and_dtypes
+    ]
+    return _core._result_type(operands)

@@ -1,0 +1,113 @@
+"""NumPy's array interface, and CUDA's, which is modelled on it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from . import _core, _dlpack, _dtypes
+from ._core import Device, Stream, _Loan
+
+if TYPE_CHECKING:
+    from ._array import Array
+
+
+def lend_to_host(x: Array) -> _Loan | None:
+    """x's memory, if the host can see it."""
+    try:
+        return _Loan(x, mapped=not _dlpack.is_on(x.device, _dlpack.CPU))
+    except ValueError:
+        return None
+
+
+def _describe(x: Array) -> dict[str, Any]:
+    typestr = _dtypes.typestr(x.dtype)
+    if not typestr:
+        raise AttributeError(f"the array interfaces have no name for {x.dtype}")
+
+    is_packed = x.strides == packed_strides(x.shape, x.dtype.itemsize)
+    return {
+        "version": 3,
+        "shape": x.shape,
+        "typestr": typestr,
+        "descr": [("", typestr)],
+        "strides": None if is_packed else x.strides,
+    }
+
+
+def packed_strides(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
+    return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def host_interface(x: Array) -> dict[str, Any]:
+    """Its data is a buffer, not an address, so that x is foreign only while the consumer lives."""
+    description = _describe(x)
+    loan = lend_to_host(x)
+    if loan is None:
+        raise AttributeError("the host cannot see this array's memory")
+    return {**description, "data": loan, "offset": loan.offset}
+
+
+def to_numpy(x: Array, dtype: Any, copy: bool | None) -> Any:
+    import numpy
+
+    own = _dtypes.to_numpy(x.dtype)
+    loan: Any = None if copy else lend_to_host(x)
+    if loan is not None:
+        shared = numpy.ndarray(x.shape, own, loan, loan.offset, x.strides)
+        return numpy.asarray(shared, dtype, copy=copy) if copy is not None else shared
+    if copy is False:
+        raise ValueError("the host cannot see this array's memory: copy it, or use to_shared")
+
+    items = numpy.empty(x.shape, own)
+    _core._download(x, items.reshape(-1).view("u1"))
+    return numpy.asarray(items, dtype)
+
+
+def cuda_interface(x: Array) -> tuple[dict[str, Any], _Loan]:
+    """The protocol has no end to an export, so the loan must last as long as x."""
+    if not _dlpack.is_on(x.device, _dlpack.CUDA):
+        raise AttributeError(f"the array is on {x.device}, which is no CUDA device")
+
+    description = _describe(x)
+    loan = _Loan(x)
+    stream = _core._dlpack_device(x.device)[2]
+    return {**description, "data": (loan.address, not x.writable), "stream": stream}, loan
+
+
+def from_cuda_interface(owner: Any, interface: dict[str, Any], wanted: Device | None) -> Array:
+    if interface.get("mask") is not None:
+        raise NotImplementedError("an array with a mask cannot be imported")
+    if interface.get("stream") == 0:
+        raise ValueError("the CUDA array interface has no stream 0: the default one is 1")
+
+    dtype = _dtypes.from_typestr(interface["typestr"])
+    shape = tuple(interface["shape"])
+    strides = interface.get("strides") or packed_strides(shape, dtype.itemsize)
+    address, read_only = interface["data"]
+
+    # The interface names no device, so this takes the first that reaches the memory.
+    failure: Exception = RuntimeError()
+    for device in _cuda_devices(wanted):
+        try:
+            made = _core._borrow(
+                owner, address, dtype, shape, strides, device, on_host=False, read_only=read_only
+            )
+        except ValueError as error:
+            failure = error
+            continue
+
+        if interface.get("stream") is not None:
+            Stream.from_native(interface["stream"], device=device).synchronize()
+        return made
+    raise failure
+
+
+def _cuda_devices(wanted: Device | None) -> Iterator[Device]:
+    if wanted and _dlpack.is_on(wanted, _dlpack.CUDA):
+        yield wanted
+
+    # Where there is none, opening the first says why.
+    for index in range(max(_core._device_count("cuda"), 1)):
+        yield Device(f"cuda:{index}")

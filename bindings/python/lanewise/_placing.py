@@ -1,0 +1,41 @@
+"""Bringing an array to a dtype and a device, with a copy only where that is needed or asked for."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from . import _core
+from ._core import Device, DType
+
+if TYPE_CHECKING:
+    from ._array import Array
+    from ._core import _DeviceLike
+
+
+class CopyNeededError(ValueError, BufferError):
+    """A copy was needed, and forbidden. The standard names both bases for that."""
+
+
+def forbid_copy(copy: bool | None, reason: str) -> None:
+    if copy is not None and not copy:
+        raise CopyNeededError(f"copy is False, but {reason}")
+
+
+def chosen(device: _DeviceLike | None) -> Device | None:
+    return None if device is None else Device(device)
+
+
+def place(x: Array, dtype: DType | None, device: Device | None, copy: bool | None) -> Array:
+    """x itself, if that will do."""
+    if device and device != x.device:
+        forbid_copy(copy, f"the items are on {x.device}, not on {device}")
+        moves_first = device.fact("float64")
+        converted = x if moves_first else place(x, dtype, None, None)
+        return place(_core._to_device(converted, device), dtype, None, None)
+
+    if device and device.stream != x.device.stream:
+        x = x.with_stream(device.stream)
+    if dtype and dtype is not x.dtype:
+        forbid_copy(copy, f"the items are {x.dtype}, not {dtype}")
+        return _core._astype(x, dtype)
+    return _core.copy(x) if copy else x

@@ -1,0 +1,90 @@
+"""Arrays and dtypes as text."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from . import _core, _items
+from ._core import DType
+from ._pickling import device_name
+
+if TYPE_CHECKING:
+    from ._array import Array
+
+# Of an array with more items than this, only so many are shown at each end of a long axis.
+_MOST_ITEMS, _EDGE = 1000, 3
+_WIDTH = 80
+_MOST_DIGITS = 8
+
+
+def dtype_repr(dtype: DType) -> str:
+    if not dtype.fields:
+        return f"lanewise.{dtype.name}"
+
+    fields = {name: (item, length) if length else item for name, item, length, _ in dtype.fields}
+    return f"lanewise.struct_dtype({dtype.name!r}, {fields!r})"
+
+
+def describe(x: Array) -> str:
+    facts = [f"dtype={x.dtype}"]
+    if x.size == 0 or x.size > _MOST_ITEMS:
+        facts.insert(0, f"shape={x.shape}")
+    if name := device_name(x):
+        facts.append(f"device={name!r}")
+
+    indent = " " * len("Array(")
+    items, ending = f"Array({lay_out(x, indent)},", f"{', '.join(facts)})"
+    fits = len(items.rpartition("\n")[2]) + len(ending) < _WIDTH
+    return f"{items} {ending}" if fits else f"{items}\n{indent}{ending}"
+
+
+def lay_out(x: Array, indent: str = "") -> str:
+    if x.size == 0:
+        return "[]"
+
+    is_cut = [x.size > _MOST_ITEMS and extent > 2 * _EDGE for extent in x.shape]
+    for axis in (axis for axis, cut in enumerate(is_cut) if cut):
+        x = _core.take(x, _core.arange(-_EDGE, _EDGE, device=x.device), axis=axis)
+        x = _core.roll(x, _EDGE, axis=axis)
+
+    words = [_word(value, x.dtype) for value in _items.unpack(_items.download(x), x.dtype)]
+    width = max(map(len, words))
+    return _rows(_items.nest([word.rjust(width) for word in words], x.shape), is_cut, indent)
+
+
+def _rows(rows: Any, is_cut: list[bool], indent: str) -> str:
+    if not is_cut:
+        return str(rows)
+
+    inner = indent + " "
+    parts = [_rows(row, is_cut[1:], inner) for row in rows]
+    if is_cut[0]:
+        parts.insert(_EDGE, "...")
+    if len(is_cut) > 1:
+        return "[" + ("," + "\n" * (len(is_cut) - 1) + inner).join(parts) + "]"
+
+    in_line = max(1, (_WIDTH - len(inner)) // (len(parts[0]) + len(", ")))
+    lines = [", ".join(parts[start : start + in_line]) for start in range(0, len(parts), in_line)]
+    return "[" + f",\n{inner}".join(lines) + "]"
+
+
+def _word(value: Any, dtype: DType) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(_word(each, dtype) for each in value)}]"
+    if isinstance(value, tuple):
+        words = (_word(each, field[1]) for each, field in zip(value, dtype.fields, strict=True))
+        return f"({', '.join(words)})"
+    if isinstance(value, complex):
+        part = _core._finfo(dtype)[-1]
+        imaginary = _word(value.imag, part)
+        return f"{_word(value.real, part)}{'' if imaginary[0] == '-' else '+'}{imaginary}j"
+    return _shortest(value, dtype) if isinstance(value, float) else str(value)
+
+
+def _shortest(number: float, dtype: DType) -> str:
+    """The fewest digits that give the number back, within a limit."""
+    for digits in range(1, _MOST_DIGITS + 1):
+        rounded = float(f"{number:.{digits}g}")
+        if _items.pack([rounded], dtype) == _items.pack([number], dtype):
+            break
+    return repr(rounded)

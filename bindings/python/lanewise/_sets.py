@@ -1,0 +1,45 @@
+"""The distinct items of an array. They are in order, and each NaN is distinct. These calls wait."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from . import _core
+from ._array import Array
+
+
+class UniqueAll(NamedTuple):
+    values: Array
+    indices: Array
+    inverse_indices: Array
+    counts: Array
+
+
+class UniqueCounts(NamedTuple):
+    values: Array
+    counts: Array
+
+
+class UniqueInverse(NamedTuple):
+    values: Array
+    inverse_indices: Array
+
+
+def unique_all(x: Array, /) -> UniqueAll:
+    """The distinct items, where each first occurs, which of them each item is, and their counts."""
+    return UniqueAll(*_core._unique(x, indices=True, inverse=True, counts=True))
+
+
+def unique_counts(x: Array, /) -> UniqueCounts:
+    """The distinct items, and how often each occurs."""
+    return UniqueCounts(*_core._unique(x, counts=True))
+
+
+def unique_inverse(x: Array, /) -> UniqueInverse:
+    """The distinct items, and which of them each item is."""
+    return UniqueInverse(*_core._unique(x, inverse=True))
+
+
+def unique_values(x: Array, /) -> Array:
+    """The distinct items, in order. Each NaN is distinct."""
+    return _core._unique(x)[0]

@@ -1,0 +1,18 @@
+package_sources = files(
+  '__init__.py',
+  '_array.py',
+  '_asarray.py',
+  '_conversions.py',
+  '_core.pyi',
+  '_dlpack.py',
+  '_dtypes.py',
+  '_formula.py',
+  '_info.py',
+  '_interfaces.py',
+  '_items.py',
+  '_pickling.py',
+  '_placing.py',
+  '_printing.py',
+  '_sets.py',
+  'py.typed',
+)
