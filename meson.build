@@ -34,7 +34,7 @@ endif
 is_wheel = get_option('wheel')
 wants_python = is_wheel ? true : get_option('python')
 python = import('python').find_installation('python3', required: wants_python)
-has_python = python.found() and import('fs').exists('bindings/python/lanewise/meson.build')
+has_python = python.found()
 if has_python
   python_headers = declare_dependency(compile_args: ['-isystem', python.get_variable('INCLUDEPY')])
 

@@ -48,9 +48,8 @@ assert_backends_are() {
 }
 
 assert_package_runs() {
-    local printed
-    printed=$("${hidden[@]}" "$1/bin/python" quickstart.py)
-    [[ -n $printed ]]
+    "${hidden[@]}" "$1/bin/python" quickstart.py | grep .
+    "$1/bin/python" -c 'import lanewise as lw; assert int(lw.sum(lw.arange(1000))) == 499500'
 
     "$1/bin/lanewise" eval 'sum(arange(1000))' | grep -w 499500
     "$1/bin/python" -m lanewise devices | grep host:0

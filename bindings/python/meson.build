@@ -1,5 +1,6 @@
 subdir('extension')
 subdir('lanewise')
+package_sources += files('lanewise/__main__.py')
 
 # Not python.extension_module, which knows the stable ABI only from Meson 1.3 on.
 extension = shared_module(
