@@ -129,6 +129,8 @@ static double floored_remainder(double a, double b) {
 }
 
 static double floored_quotient(double a, double b) {
+    if (isinf(a) || isinf(b)) return a / b;
+
     double rest = fmod(a, b);
     double quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0));
     return quotient == 0 ? copysign(0, a / b) : round(quotient);

@@ -60,7 +60,7 @@ LW_FUNCTION T NAME(remainder)(T a, T b) {
 
 // The quotient that goes with `remainder`, which floor(a / b) need not be: a / b is rounded.
 LW_FUNCTION T NAME(floor_divide)(T a, T b) {
-    if (b == 0) return a / b;
+    if (b == 0 || lw_isinf(a) || lw_isinf(b)) return a / b;
 
     T rest = lw_fmod(a, b);
     T nearly = (a - rest) / b - (T)(rest != 0 && (rest < 0) != (b < 0));

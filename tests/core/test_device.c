@@ -27,14 +27,10 @@ TEST(a_handle_can_carry_another_stream_of_its_device) {
 TEST(a_wait_for_the_device_covers_all_of_its_streams) {
     LW_AUTO(lw_stream) *stream = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(64, 1, stream);
-    LW_AUTO(lw_event) *event = lw_event_record(stream);
-    int32_t reached;
-    assert_ok(lw_event_query(event, &reached));
-    assert_false(reached);
+    int waits = lazy.host_waits;
 
     assert_ok(lw_device_synchronize(device));
-    assert_ok(lw_event_query(event, &reached));
-    assert_true(reached);
+    assert_int_equal(lazy.host_waits - waits, 2);
 }
 
 TEST(each_listed_counter_can_be_read) {

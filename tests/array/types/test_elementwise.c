@@ -66,7 +66,7 @@ TEST(floats_keep_their_special_cases) {
         FORMULAS(x, y, "x // y", "x % y", "maximum(x, y)", "minimum(x, y)", "round(x)", "sign(x)",
                  "isnan(x)", "isinf(x)", "isfinite(y)", "x != y");
 
-    assert_floats(results[0], -4, -1, NAN, NAN, NAN, 9, -1, NAN);
+    assert_floats(results[0], -4, -1, NAN, NAN, NAN, 9, -0.0F, NAN);
     assert_floats(results[1], 1, -0.0F, NAN, NAN, NAN, fmodf(1, 0.1F), -INFINITY, NAN);
     assert_floats(results[2], 2, 2.5F, 0.0F, 0.0F, NAN, 1, 3, NAN);
     assert_floats(results[3], -7, -2.5F, -0.0F, -0.0F, NAN, 0.1F, -INFINITY, NAN);
@@ -76,6 +76,12 @@ TEST(floats_keep_their_special_cases) {
     assert_items(results[7], uint8_t, 0, 0, 0, 0, 0, 0, 0, 1);
     assert_items(results[8], uint8_t, 1, 1, 1, 1, 1, 1, 0, 0);
     assert_items(results[9], uint8_t, 1, 1, 0, 0, 1, 1, 1, 1);
+}
+
+TEST(a_floor_division_with_an_infinity_is_the_quotient) {
+    lw_array *x = FLOAT32S(INFINITY, INFINITY, 1, -1, 1, INFINITY);
+    lw_array *y = FLOAT32S(2, -2, -INFINITY, INFINITY, INFINITY, INFINITY);
+    assert_floats(keep(lw_floor_divide(x, y)), INFINITY, -INFINITY, -0.0F, -0.0F, 0, NAN);
 }
 
 TEST(the_further_functions_keep_their_special_cases) {
@@ -261,6 +267,7 @@ int main(void) {
         ARRAY_TEST(integers_wrap_and_shift_all_the_way_out),
         ARRAY_TEST(floats_saturate_as_integers),
         ARRAY_TEST(floats_keep_their_special_cases),
+        ARRAY_TEST(a_floor_division_with_an_infinity_is_the_quotient),
         ARRAY_TEST(the_further_functions_keep_their_special_cases),
         ARRAY_TEST(bounds_beyond_an_integer_type_do_not_wrap),
         ARRAY_TEST(fused_arithmetic_matches_the_host_bit_for_bit),
