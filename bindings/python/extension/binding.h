@@ -84,6 +84,9 @@ PyObject *handle_object_create(PyTypeObject *type, void *handle, void (*release)
 #define WRAP(type, c_type, handle)                                                                 \
     handle_object_create(type, (c_type *){handle}, (void (*)(void *))c_type##_release)
 
+// Calls `release`, and keeps the exception that is being raised, if there is one.
+void release_without_gil(void (*release)(void *), void *handle);
+
 // The tp_dealloc of them all.
 void handle_object_destroy(PyObject *self);
 

@@ -1,6 +1,7 @@
 // Leaving Python for a call of the library, and raising its failures.
 #include "binding.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -51,10 +52,23 @@ static PyObject *exception_for(lw_status status) {
     }
 }
 
+// The errno whose text ends the message, or 0. OSError picks its subclass by it.
+static int cause_in(const char *message) {
+    static const int causes[] = {ENOENT, EACCES, EPERM, EISDIR, ENOTDIR, ENOSPC, EROFS};
+
+    const char *ending = strrchr(message, ':');
+    for (size_t i = 0; ending && ending[1] && i < COUNT_OF(causes); i++)
+        if (strcmp(ending + strlen(": "), strerror(causes[i])) == 0) return causes[i];
+    return 0;
+}
+
 PyObject *raise_failure(void) {
     PyObject *exception = exception_for(lw_error_status());
-    OWNED *message = text_object(lw_error_message());
-    if (message) PyErr_SetObject(exception, message);
+    int cause = exception == PyExc_OSError ? cause_in(lw_error_message()) : 0;
+
+    PyObject *message = text_object(lw_error_message());
+    OWNED *arguments = cause ? Py_BuildValue("iN", cause, message) : message;
+    if (arguments) PyErr_SetObject(exception, arguments);
     return NULL;
 }
 

@@ -21,14 +21,19 @@ static const char versioned_name[] = "dltensor_versioned", legacy_name[] = "dlte
 static const char used_versioned_name[] = "used_dltensor_versioned";
 static const char used_legacy_name[] = "used_dltensor";
 
+static void delete_versioned(void *tensor) {
+    ((versioned_tensor *)tensor)->deleter(tensor);
+}
+
+static void delete_legacy(void *tensor) {
+    ((legacy_tensor *)tensor)->deleter(tensor);
+}
+
 static void delete_unless_taken(PyObject *capsule) {
-    if (PyCapsule_IsValid(capsule, versioned_name)) {
-        versioned_tensor *tensor = PyCapsule_GetPointer(capsule, versioned_name);
-        tensor->deleter(tensor);
-    } else if (PyCapsule_IsValid(capsule, legacy_name)) {
-        legacy_tensor *tensor = PyCapsule_GetPointer(capsule, legacy_name);
-        tensor->deleter(tensor);
-    }
+    if (PyCapsule_IsValid(capsule, versioned_name))
+        release_without_gil(delete_versioned, PyCapsule_GetPointer(capsule, versioned_name));
+    else if (PyCapsule_IsValid(capsule, legacy_name))
+        release_without_gil(delete_legacy, PyCapsule_GetPointer(capsule, legacy_name));
 }
 
 // The protocol names BufferError for what cannot be exchanged.

@@ -85,6 +85,10 @@ static PyObject *get_declaration(PyObject *self, UNUSED void *closure) {
     return made;
 }
 
+static PyObject *get_numpy_dtype(PyObject *self, UNUSED void *closure) {
+    return CONVERT("to_numpy", "(O)", self);
+}
+
 static PyObject *dtype_repr(PyObject *self) {
     return CONVERT("dtype_repr", "(O)", self);
 }
@@ -103,22 +107,28 @@ FUNCTION(_find_dtype, "name, /", "The number type of this name.") {
     return dtype_object(lw_dtype_find(name));
 }
 
+// The field's name lasts as long as `given`.
+static bool read_field(PyObject *given, lw_field *out) {
+    if (!PyTuple_Check(given)) return expected("a tuple", given);
+
+    PyObject *name, *dtype;
+    return PyArg_ParseTuple(given, "OOi", &name, &dtype, &out->length) &&
+           as_text(name, &out->name) && as_dtype(dtype, &out->dtype);
+}
+
 FUNCTION(_struct_dtype, "name, fields, /", "A struct, from a tuple of (name, dtype, length).") {
     const char *name;
     PyObject *given;
     READ(TEXT(name), OBJECT(given));
+    if (!PyTuple_Check(given)) return expected("a tuple", given), NULL;
 
     Py_ssize_t count = PyTuple_Size(given);
     lw_field *fields = PyMem_Calloc((size_t)count, sizeof *fields);
     if (!fields) return PyErr_NoMemory();
 
     bool is_read = true;
-    for (Py_ssize_t i = 0; is_read && i < count; i++) {
-        PyObject *dtype;
-        is_read = PyArg_ParseTuple(PyTuple_GetItem(given, i), "sOi", &fields[i].name, &dtype,
-                                   &fields[i].length) &&
-                  as_dtype(dtype, &fields[i].dtype);
-    }
+    for (Py_ssize_t i = 0; is_read && i < count; i++)
+        is_read = read_field(PyTuple_GetItem(given, i), &fields[i]);
 
     PyObject *made = is_read ? dtype_object(lw_dtype_struct(name, (int32_t)count, fields)) : NULL;
     PyMem_Free(fields);
@@ -176,6 +186,7 @@ bool add_dtypes(PyObject *module) {
          "A struct's (name, dtype, length, offset) for each field. The length of one that is no\n"
          "array is 0. A number has no fields."},
         {"declaration", get_declaration, NULL, "A struct's declaration, for native source."},
+        {"__numpy_dtype__", get_numpy_dtype, NULL, "What numpy.dtype gives, from NumPy 2.4 on."},
         {0},
     };
     static PyMethodDef methods[] = {ROW(__reduce__), {0}};

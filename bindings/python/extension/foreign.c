@@ -34,7 +34,7 @@ static PyTypeObject *loan_type;
 typedef struct loan {
     lw_array *array;
     lw_buffer *exported;
-    bool is_mapped;
+    bool is_mapped, is_to_host;
     char *first_item;
     span bytes;
 } loan;
@@ -72,17 +72,27 @@ static lw_status map_address(loan *own) {
     return status;
 }
 
-CONSTRUCTOR(_Loan, "x, /, *, mapped=False",
-            "Keeps x's memory in place, for the device or, if `mapped`, for the host. Where the\n"
-            "host can address that, it is a buffer of all the bytes that x's items span.") {
+static bool is_on_host(lw_array *x) {
+    enum { DLPACK_CPU = 1 };
+
+    int32_t type;
+    LW_AUTO(lw_device) *device = lw_array_device(x);
+    return lw_dlpack_device(device, &type, NULL, NULL) == LW_OK && type == DLPACK_CPU;
+}
+
+CONSTRUCTOR(_Loan, "x, /, *, to_host",
+            "Keeps x's memory in place, for its device or for the host. A loan to the host is a\n"
+            "buffer of all the bytes that x's items span.") {
     lw_array *x;
-    int32_t mapped = false;
-    READ(ARRAY(x), FLAG(mapped));
+    int32_t to_host;
+    READ(ARRAY(x), FLAG(to_host));
+    bool mapped = to_host && !is_on_host(x);
 
     loan *own = calloc(1, sizeof *own);
     if (!own) return PyErr_NoMemory();
 
     own->array = lw_array_retain(x);
+    own->is_to_host = to_host;
     measure(lw_array_ndim(x), lw_array_shape(x), lw_array_strides(x),
             lw_dtype_size(lw_array_dtype(x)), &own->bytes);
 
@@ -102,6 +112,12 @@ static PyObject *get_offset(PyObject *self, UNUSED void *closure) {
 static int loan_buffer(PyObject *self, Py_buffer *out, int flags) {
     static char no_items;
     loan *own = handle_of(self);
+    if (!own->is_to_host) {
+        out->obj = NULL;
+        PyErr_SetString(PyExc_BufferError, "the memory is not lent to the host");
+        return -1;
+    }
+
     char *start = own->first_item ? own->first_item - own->bytes.before : &no_items;
     return PyBuffer_FillInfo(out, self, start, own->bytes.before + own->bytes.after,
                              !lw_array_writable(own->array), flags);

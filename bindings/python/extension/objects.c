@@ -16,16 +16,18 @@ PyObject *handle_object_create(PyTypeObject *type, void *handle, void (*release)
 }
 
 // A last release may wait, and may call a deleter, which must not see an exception on its way up.
+void release_without_gil(void (*release)(void *), void *handle) {
+    PyObject *kind, *value, *traceback;
+    PyErr_Fetch(&kind, &value, &traceback);
+    PyThreadState *thread = PyEval_SaveThread();
+    release(handle);
+    PyEval_RestoreThread(thread);
+    PyErr_Restore(kind, value, traceback);
+}
+
 void handle_object_destroy(PyObject *self) {
     handle_object *own = (handle_object *)self;
-    if (own->release) {
-        PyObject *kind, *value, *traceback;
-        PyErr_Fetch(&kind, &value, &traceback);
-        PyThreadState *thread = PyEval_SaveThread();
-        own->release(own->handle);
-        PyEval_RestoreThread(thread);
-        PyErr_Restore(kind, value, traceback);
-    }
+    if (own->release) release_without_gil(own->release, own->handle);
 
     PyTypeObject *type = Py_TYPE(self);
     ((freefunc)PyType_GetSlot(type, Py_tp_free))(self);

@@ -48,6 +48,11 @@ static PyObject *get_native(PyObject *self, UNUSED void *closure) {
     return PyLong_FromVoidPtr(native);
 }
 
+static PyObject *stream_repr(PyObject *self) {
+    OWNED *device = get_device(self, NULL);
+    return device ? PyUnicode_FromFormat("<Stream %p of %S>", handle_of(self), device) : NULL;
+}
+
 static Py_hash_t stream_hash(PyObject *self) {
     return (Py_hash_t)((uintptr_t)handle_of(self) / sizeof(void *));
 }
@@ -105,9 +110,13 @@ bool add_streams(PyObject *module) {
         ROW_WITH(from_native, METH_STATIC), ROW(synchronize), ROW(record), ROW(wait), {0},
     };
     static PyType_Slot stream_slots[] = {
-        CONSTRUCTOR_SLOTS(Stream),           {Py_tp_getset, attributes},
-        {Py_tp_methods, stream_methods},     {Py_tp_hash, stream_hash},
-        {Py_tp_richcompare, stream_compare}, {0},
+        CONSTRUCTOR_SLOTS(Stream),
+        {Py_tp_getset, attributes},
+        {Py_tp_methods, stream_methods},
+        {Py_tp_hash, stream_hash},
+        {Py_tp_richcompare, stream_compare},
+        {Py_tp_repr, stream_repr},
+        {0},
     };
     static PyMethodDef event_methods[] = {
         {"synchronize", event_synchronize, METH_NOARGS,

@@ -32,6 +32,8 @@ class Array(_core._ArrayBase):
     def to_device(self, device: _DeviceLike, /, *, stream: _core.Stream | None = None) -> Array:
         """A copy on `device`, of any backend, or the same items if they are there already."""
         target = _core.Device(device)
+        if not isinstance(stream, _core.Stream | None):
+            raise TypeError(f"expected a Stream (Stream.from_native makes one), not {stream!r}")
         if stream is not None and stream.device != target:
             raise ValueError(f"the stream is of {stream.device}, not of {target}")
         return place(self, None, target if stream is None else stream.device, None)
@@ -79,6 +81,9 @@ class Array(_core._ArrayBase):
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))
+
+    def __reversed__(self) -> Iterator[Array]:
+        return map(self.__getitem__, reversed(range(len(self))))
 
     def __contains__(self, value: Any) -> bool:
         return bool(_core.any(_core.equal(self, value)))

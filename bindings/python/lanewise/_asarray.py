@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+import sys
+from typing import TYPE_CHECKING, Any, cast
 
 from . import _core, _dlpack, _dtypes, _interfaces, _items
 from ._core import Device, DType
-from ._placing import chosen, forbid_copy, place
+from ._placing import chosen, device_of, forbid_copy, place
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -35,7 +36,8 @@ def asarray(
     wanted = None if dtype is None else _dtypes.dtype(dtype)
     target = chosen(device)
     if isinstance(obj, _core._ArrayBase):
-        return place(obj, wanted, target, copy)  # type: ignore[arg-type]
+        x = cast("Array", obj)
+        return place(x, wanted, target or device_of(x) or Device(), copy)
     if isinstance(obj, (*_NUMBER_TYPES, list, tuple, range)):
         forbid_copy(copy, f"a {type(obj).__name__} holds no memory to share")
         return _from_values(obj, wanted, target or Device())
@@ -87,13 +89,15 @@ def _from_host(obj: Any, dtype: DType | None, device: Device, copy: bool | None)
 def _from_numpy(obj: Any, wanted: DType | None, device: Device, shares: bool) -> Array:
     import numpy
 
-    if isinstance(obj, numpy.ndarray) and hasattr(obj, "mask"):
+    if _has_mask(obj):
         raise NotImplementedError("an array with a mask cannot be imported: fill it first")
 
-    items = numpy.asarray(obj)
+    items = numpy.array(obj, copy=False) if shares else numpy.asarray(obj)
     dtype = _dtypes.dtype(items.dtype)
-    if wanted and not shares and not device.fact("float64"):
-        dtype = wanted  # The device might not hold the items to convert them.
+    if wanted and wanted.fields and _dtypes.to_numpy(wanted) == _dtypes.to_numpy(dtype):
+        dtype = wanted  # NumPy's structs have no names.
+    elif wanted and not shares and not dtype.fields and _dtypes.usual(dtype.name, device) != dtype:
+        dtype = wanted  # The device cannot hold the items to convert them.
 
     layout = _dtypes.to_numpy(dtype)
     if not shares:
@@ -106,6 +110,12 @@ def _from_numpy(obj: Any, wanted: DType | None, device: Device, shares: bool) ->
     return _core._borrow(
         items, address, dtype, items.shape, items.strides, device, on_host=True, read_only=read_only
     )
+
+
+def _has_mask(obj: Any) -> bool:
+    if "numpy.ma" in sys.modules and isinstance(obj, sys.modules["numpy.ma"].MaskedArray):
+        return True
+    return getattr(obj, "__array_interface__", {}).get("mask") is not None
 
 
 def _from_buffer(obj: Any, device: Device, shares: bool) -> Array:

@@ -22,13 +22,14 @@ __all__ = [
     "operand",
     "scalar",
     "subscript",
+    "to_numpy",
     "values",
 ]
 
 
 def operand(given: Any) -> Array | complex | None:
     """NumPy's scalars keep their dtype. None for what is no operand."""
-    if hasattr(given, "__array_interface__") and not isinstance(given, type):
+    if hasattr(type(given), "__array_interface__") and hasattr(given, "astype"):
         if given.shape != ():
             raise TypeError("a NumPy array is not on the device: pass it through asarray")
 

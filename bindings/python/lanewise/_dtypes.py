@@ -158,23 +158,29 @@ def iinfo(type: _DTypeLike | Array, /) -> IntegerInfo:
     return IntegerInfo(*_core._iinfo(type))
 
 
-def isdtype(dtype: DType, kind: DType | str | tuple[DType | str, ...]) -> bool:
+def isdtype(dtype: _DTypeLike, kind: DType | str | tuple[DType | str, ...]) -> bool:
     """Whether a dtype is the given one, or is of the given kind, or of any in a tuple.
 
     The kinds are "bool", "signed integer", "unsigned integer", "integral", "real floating",
     "complex floating" and "numeric".
     """
     kinds = kind if isinstance(kind, tuple) else (kind,)
-    answers = [
-        dtype is each if isinstance(each, DType) else _core._is_kind(dtype, each) for each in kinds
-    ]
+    answers = [_is_of(dtype, each) for each in kinds]  # A wrong kind fails wherever it stands.
     return any(answers)
 
 
-def result_type(*arrays_and_dtypes: Array | DType | complex) -> DType:
+def _is_of(like: _DTypeLike, kind: DType | str) -> bool:
+    return _core._is_kind(like, kind) if isinstance(kind, str) else dtype(like) is dtype(kind)
+
+
+def result_type(*arrays_and_dtypes: Array | _DTypeLike | complex) -> DType:
     """The dtype in which an operation on such arrays and scalars is computed."""
-    operands = [
-        _core._scalar(each, bytes(each.itemsize)) if isinstance(each, DType) else each
-        for each in arrays_and_dtypes
-    ]
-    return _core._result_type(operands)
+    return _core._result_type([_as_operand(each) for each in arrays_and_dtypes])
+
+
+def _as_operand(given: Any) -> Any:
+    if not isinstance(given, DType | str | type) and not _is_numpy_dtype(given):
+        return given
+
+    own = dtype(given)
+    return _core._scalar(own, bytes(own.itemsize))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import _core
 from ._array import Array
-from ._pickling import device_name
+from ._placing import device_of
 
 
 def formula(text: str, /, **operands: Array | complex) -> Array:
@@ -14,6 +14,6 @@ def formula(text: str, /, **operands: Array | complex) -> Array:
 
     >>> formula("sum((x - y) ** 2, axis=-1)", x=points, y=centre)
     """
-    arrays = (each for each in operands.values() if isinstance(each, Array) and device_name(each))
-    device = next((each.device for each in arrays), None)
+    devices = (device_of(each) for each in operands.values() if isinstance(each, Array))
+    device = next(filter(None, devices), None)
     return _core._formula(text, device, tuple(operands), tuple(operands.values()))

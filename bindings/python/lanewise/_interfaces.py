@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core, _dlpack, _dtypes
 from ._core import Device, Stream, _Loan
+from ._placing import device_of
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 def lend_to_host(x: Array) -> _Loan | None:
     """x's memory, if the host can see it."""
     try:
-        return _Loan(x, mapped=not _dlpack.is_on(x.device, _dlpack.CPU))
+        return _Loan(x, to_host=True)
     except ValueError:
         return None
 
@@ -56,7 +57,9 @@ def to_numpy(x: Array, dtype: Any, copy: bool | None) -> Any:
     loan: Any = None if copy else lend_to_host(x)
     if loan is not None:
         shared = numpy.ndarray(x.shape, own, loan, loan.offset, x.strides)
-        return numpy.asarray(shared, dtype, copy=copy) if copy is not None else shared
+        return (
+            numpy.asarray(shared, dtype) if copy is None else numpy.array(shared, dtype, copy=False)
+        )
     if copy is False:
         raise ValueError("the host cannot see this array's memory: copy it, or use to_shared")
 
@@ -67,12 +70,13 @@ def to_numpy(x: Array, dtype: Any, copy: bool | None) -> Any:
 
 def cuda_interface(x: Array) -> tuple[dict[str, Any], _Loan]:
     """The protocol has no end to an export, so the loan must last as long as x."""
-    if not _dlpack.is_on(x.device, _dlpack.CUDA):
-        raise AttributeError(f"the array is on {x.device}, which is no CUDA device")
+    device = device_of(x)
+    if not device or not _dlpack.is_on(device, _dlpack.CUDA):
+        raise AttributeError("the array is not on a CUDA device")
 
     description = _describe(x)
-    loan = _Loan(x)
-    stream = _core._dlpack_device(x.device)[2]
+    loan = _Loan(x, to_host=False)
+    stream = _core._dlpack_device(device)[2]
     return {**description, "data": (loan.address, not x.writable), "stream": stream}, loan
 
 

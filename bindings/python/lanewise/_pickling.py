@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core, _items
 from ._core import Device, DType
+from ._placing import device_of
 
 if TYPE_CHECKING:
     from ._array import Array
 
 
 def array_recipe(x: Array) -> tuple[Any, ...]:
-    return load_array, (_items.download(x), x.dtype, x.shape, device_name(x))
+    device = device_of(x)
+    return load_array, (_items.download(x), x.dtype, x.shape, device and device.name)
 
 
 def load_array(items: bytearray, dtype: DType, shape: tuple[int, ...], name: str | None) -> Array:
@@ -25,14 +27,6 @@ def load_array(items: bytearray, dtype: DType, shape: tuple[int, ...], name: str
     except (RuntimeError, ValueError):
         device = Device()
     return _core._upload(items, dtype, shape, device)
-
-
-def device_name(x: Array) -> str | None:
-    """None for a scalar."""
-    try:
-        return x.device.name
-    except ValueError:
-        return None
 
 
 def dtype_recipe(dtype: DType) -> tuple[Any, ...]:

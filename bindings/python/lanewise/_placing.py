@@ -25,10 +25,18 @@ def chosen(device: _DeviceLike | None) -> Device | None:
     return None if device is None else Device(device)
 
 
+def device_of(x: Array) -> Device | None:
+    """None for a scalar."""
+    try:
+        return x.device
+    except ValueError:
+        return None
+
+
 def place(x: Array, dtype: DType | None, device: Device | None, copy: bool | None) -> Array:
     """x itself, if that will do."""
-    if device and device != x.device:
-        forbid_copy(copy, f"the items are on {x.device}, not on {device}")
+    if device and device != device_of(x):
+        forbid_copy(copy, f"the items are on {device_of(x) or 'no device'}, not on {device}")
         moves_first = device.fact("float64")
         converted = x if moves_first else place(x, dtype, None, None)
         return place(_core._to_device(converted, device), dtype, None, None)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core, _items
 from ._core import DType
-from ._pickling import device_name
+from ._placing import device_of
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -29,8 +29,8 @@ def describe(x: Array) -> str:
     facts = [f"dtype={x.dtype}"]
     if x.size == 0 or x.size > _MOST_ITEMS:
         facts.insert(0, f"shape={x.shape}")
-    if name := device_name(x):
-        facts.append(f"device={name!r}")
+    if device := device_of(x):
+        facts.append(f"device={device.name!r}")
 
     indent = " " * len("Array(")
     items, ending = f"Array({lay_out(x, indent)},", f"{', '.join(facts)})"
@@ -44,8 +44,8 @@ def lay_out(x: Array, indent: str = "") -> str:
 
     is_cut = [x.size > _MOST_ITEMS and extent > 2 * _EDGE for extent in x.shape]
     for axis in (axis for axis, cut in enumerate(is_cut) if cut):
-        x = _core.take(x, _core.arange(-_EDGE, _EDGE, device=x.device), axis=axis)
-        x = _core.roll(x, _EDGE, axis=axis)
+        earlier = (slice(None),) * axis
+        x = _core.concat([x[*earlier, :_EDGE], x[*earlier, -_EDGE:]], axis=axis)
 
     words = [_word(value, x.dtype) for value in _items.unpack(_items.download(x), x.dtype)]
     width = max(map(len, words))
