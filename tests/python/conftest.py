@@ -46,7 +46,7 @@ def beside_host(backend):
 
 @pytest.fixture
 def live_bytes():
-    """A function that gives the bytes of the buffers that were made in this test and still exist."""
+    """A function that gives the growth of that counter since the test began."""
 
     def count():
         gc.collect()

@@ -19,8 +19,8 @@ from ._array import API_VERSIONS as _API_VERSIONS
 from ._array import Array as Array
 from ._asarray import asarray as asarray
 from ._asarray import astype as astype
+from ._asarray import from_dlpack as from_dlpack
 from ._core import *  # noqa: F403
-from ._dlpack import from_dlpack as from_dlpack
 from ._dtypes import FloatInfo as FloatInfo
 from ._dtypes import IntegerInfo as IntegerInfo
 from ._dtypes import dtype as dtype

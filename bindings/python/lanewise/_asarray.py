@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from . import _core, _dlpack, _dtypes, _interfaces, _items
 from ._core import Device, DType
-from ._placing import chosen, device_of, forbid_copy, place
+from ._placing import chosen, device_of, forbid_copy, place, share
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -29,9 +29,10 @@ def asarray(
 ) -> Array:
     """An array of a number, of nested lists, of a buffer, or of another library's array.
 
-    An array on a GPU stays there and is not copied, unless the arguments call for that. What is in
-    the host's memory is copied to the device. With `copy=False` it is shared instead, and each
-    operation on it then finishes before it returns.
+    An array on a GPU stays there and is not copied, unless the arguments call for that; its
+    owner's work is ordered as from_dlpack says. What is in the host's memory is copied to the
+    device. With `copy=False` it is shared instead, and each operation on it then finishes before it
+    returns.
     """
     wanted = None if dtype is None else _dtypes.dtype(dtype)
     target = chosen(device)
@@ -46,6 +47,19 @@ def asarray(
     if borrowed is not None:
         return place(borrowed, wanted, target, copy)
     return _from_host(obj, wanted, target or Device(), copy)
+
+
+def from_dlpack(
+    x: object, /, *, device: _DeviceLike | None = None, copy: bool | None = None
+) -> Array:
+    """An array over the memory of another library's, unless `device` or `copy` calls for a copy.
+
+    Work that the owner has queued comes before the array's. Its later work is not ordered: wait
+    with synchronize, or pass the device of a Stream over the owner's.
+    """
+    if _dlpack.is_in_host_memory(x) and not _dlpack.has_host_backend():
+        return asarray(x, device=device, copy=copy)
+    return place(_dlpack.borrow(x, chosen(device)), None, chosen(device), copy)
 
 
 def astype(
@@ -63,8 +77,7 @@ def astype(
 def _borrow_from_device(obj: Any, target: Device | None) -> Array | None:
     """None for what is in the host's memory."""
     if hasattr(obj, "__dlpack_device__"):
-        is_on_host = obj.__dlpack_device__()[0] in (_dlpack.CPU, _dlpack.PINNED)
-        return None if is_on_host else _dlpack.borrow(obj, target)
+        return None if _dlpack.is_in_host_memory(obj) else _dlpack.borrow(obj, target)
 
     interface = getattr(obj, "__cuda_array_interface__", None)
     return None if interface is None else _interfaces.from_cuda_interface(obj, interface, target)
@@ -78,12 +91,22 @@ def _from_host(obj: Any, dtype: DType | None, device: Device, copy: bool | None)
     if hasattr(obj, "__array_interface__"):
         made = _from_numpy(obj, dtype, device, shares)
     elif hasattr(obj, "__dlpack__"):
-        return place(_dlpack.borrow(obj, device), dtype, device, not shares)
+        made = _from_tensor(obj, dtype, device, shares)
     elif hasattr(obj, "__array__"):
         made = _from_numpy(obj, dtype, device, shares)
     else:
         made = _from_buffer(obj, device, shares)
     return place(made, dtype, None, False if shares else None)
+
+
+def _from_tensor(obj: Any, wanted: DType | None, device: Device, shares: bool) -> Array:
+    if not _dlpack.has_host_backend():
+        import numpy
+
+        return _from_numpy(numpy.from_dlpack(obj), wanted, device, shares)
+
+    borrowed = _dlpack.borrow(obj, device)
+    return share(borrowed, device) if shares else place(borrowed, wanted, device, True)
 
 
 def _from_numpy(obj: Any, wanted: DType | None, device: Device, shares: bool) -> Array:

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._core import Device
-from ._placing import chosen, forbid_copy, place
+from ._placing import device_of, forbid_copy, lend_to_host, place, share
 
 if TYPE_CHECKING:
     from ._array import Array
-    from ._core import _DeviceLike
 
 CPU, CUDA, PINNED, OPENCL, MANAGED = 1, 2, 3, 4, 13
 _BACKENDS = {CPU: "host", CUDA: "cuda", PINNED: "host", OPENCL: "opencl", MANAGED: "cuda"}
@@ -23,6 +22,15 @@ def is_on(device: Device, kind: int) -> bool:
     return device.name.partition(":")[0] == _BACKENDS[kind]
 
 
+def is_in_host_memory(owner: Any) -> bool:
+    return owner.__dlpack_device__()[0] in (CPU, PINNED)
+
+
+def has_host_backend() -> bool:
+    """Without it, which is so where there is no C compiler, NumPy stands in for the exchange."""
+    return _core._device_count("host") > 0
+
+
 def export(
     x: Array,
     stream: int | None,
@@ -30,15 +38,20 @@ def export(
     dl_device: tuple[int, int] | None,
     copy: bool | None,
 ) -> Any:
-    target = x.device
-    if dl_device is not None and tuple(dl_device) != x.__dlpack_device__():
-        forbid_copy(copy, f"the items are on {x.device}, not on DLPack's device {dl_device}")
-        if dl_device[0] == CPU and not _core._device_count("host"):
-            return x.__array__().__dlpack__(stream=stream, max_version=max_version)
-        target = _open(*dl_device)
+    target = device_of(x)
+    if target is None:
+        raise BufferError("a scalar has no memory to export: pass it through asarray")
 
-    if stream not in (None, _NO_STREAM) and not is_on(target, CUDA):
-        raise ValueError(f"{target} has no numbers for streams: pass None, not {stream!r}")
+    kind, index = dl_device or x.__dlpack_device__()
+    if stream not in (None, _NO_STREAM) and kind != CUDA:
+        raise ValueError(f"only CUDA has numbers for streams: pass None, not {stream!r}")
+
+    if (kind, index) != x.__dlpack_device__():
+        if kind == CPU and not has_host_backend():
+            return _export_through_numpy(x, max_version, copy)
+
+        target = _open(kind, index)
+        x = share(x, target) if kind == CPU else x
 
     placed = place(x, None, target, copy)
     return _core._to_capsule(
@@ -49,6 +62,13 @@ def export(
     )
 
 
+def _export_through_numpy(x: Array, max_version: tuple[int, int] | None, copy: bool | None) -> Any:
+    if lend_to_host(x) is None:
+        forbid_copy(copy, f"the items are on {x.device}, where the host cannot see them")
+        copy = True
+    return x.__array__().__dlpack__(max_version=max_version, copy=copy)
+
+
 def _open(kind: int, index: int) -> Device:
     if kind not in (CPU, CUDA, OPENCL):
         raise BufferError(f"there is no backend for DLPack's device ({kind}, {index})")
@@ -56,17 +76,6 @@ def _open(kind: int, index: int) -> Device:
         return Device(f"{_BACKENDS[kind]}:{index}")
     except (RuntimeError, ValueError) as error:
         raise BufferError(str(error)) from None
-
-
-def from_dlpack(
-    x: object, /, *, device: _DeviceLike | None = None, copy: bool | None = None
-) -> Array:
-    """An array over the memory of another library's, unless `device` or `copy` calls for a copy.
-
-    Work that the owner has queued comes before the array's. Its later work is not ordered: wait
-    with synchronize, or pass the device of a Stream over the owner's.
-    """
-    return place(borrow(x, chosen(device)), None, chosen(device), copy)
 
 
 def borrow(owner: Any, wanted: Device | None) -> Array:

@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _dlpack, _dtypes
 from ._core import Device, Stream, _Loan
-from ._placing import device_of
+from ._placing import device_of, lend_to_host
 
 if TYPE_CHECKING:
     from ._array import Array
-
-
-def lend_to_host(x: Array) -> _Loan | None:
-    """x's memory, if the host can see it."""
-    try:
-        return _Loan(x, to_host=True)
-    except ValueError:
-        return None
 
 
 def _describe(x: Array) -> dict[str, Any]:
@@ -91,27 +84,26 @@ def from_cuda_interface(owner: Any, interface: dict[str, Any], wanted: Device | 
     strides = interface.get("strides") or packed_strides(shape, dtype.itemsize)
     address, read_only = interface["data"]
 
-    # The interface names no device, so this takes the first that reaches the memory.
-    failure: Exception = RuntimeError()
-    for device in _cuda_devices(wanted):
-        try:
-            made = _core._borrow(
-                owner, address, dtype, shape, strides, device, on_host=False, read_only=read_only
-            )
-        except ValueError as error:
-            failure = error
-            continue
+    def borrow(device: Device) -> Array:
+        return _core._borrow(
+            owner, address, dtype, shape, strides, device, on_host=False, read_only=read_only
+        )
 
-        if interface.get("stream") is not None:
-            Stream.from_native(interface["stream"], device=device).synchronize()
-        return made
-    raise failure
+    made = _on_first_device(borrow, wanted)
+    if interface.get("stream") is not None:
+        Stream.from_native(interface["stream"], device=made.device).synchronize()
+    return made
 
 
-def _cuda_devices(wanted: Device | None) -> Iterator[Device]:
+def _on_first_device(borrow: Callable[[Device], Array], wanted: Device | None) -> Array:
+    """The interface names no device, so this takes the first that reaches the memory."""
+    candidates: list[Device | str] = [f"cuda:{i}" for i in range(_core._device_count("cuda"))]
     if wanted and _dlpack.is_on(wanted, _dlpack.CUDA):
-        yield wanted
+        candidates.insert(0, wanted)
 
-    # Where there is none, opening the first says why.
-    for index in range(max(_core._device_count("cuda"), 1)):
-        yield Device(f"cuda:{index}")
+    # Where there is none, opening one says why.
+    *others, last = candidates or ["cuda"]
+    for candidate in others:
+        with contextlib.suppress(ValueError):
+            return borrow(Device(candidate))
+    return borrow(Device(last))

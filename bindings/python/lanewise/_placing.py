@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _core
-from ._core import Device, DType
+from ._core import Device, DType, _Loan
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -31,6 +31,26 @@ def device_of(x: Array) -> Device | None:
         return x.device
     except ValueError:
         return None
+
+
+def lend_to_host(x: Array) -> _Loan | None:
+    """x's memory, if the host can see it."""
+    try:
+        return _Loan(x, to_host=True)
+    except ValueError:
+        return None
+
+
+def share(x: Array, device: Device) -> Array:
+    """x's items as an array of `device` if the host can see them, and else x."""
+    loan = None if device == x.device else lend_to_host(x)
+    if loan is None:
+        return x
+
+    layout = x.dtype, x.shape, x.strides
+    return _core._borrow(
+        loan, loan.address, *layout, device, on_host=True, read_only=not x.writable
+    )
 
 
 def place(x: Array, dtype: DType | None, device: Device | None, copy: bool | None) -> Array:
