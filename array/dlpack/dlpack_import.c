@@ -47,12 +47,17 @@ static lw_status check_device(lw_device *device, const dlpack_tensor *given) {
                 given->device_type, given->device_id, lw_device_name(device), type, id);
 }
 
-// Strides wrap, since CuPy divides a negative one by the item's size as if it were unsigned.
+// CuPy divides a negative stride by the item's size as if it were unsigned, so a stride in bytes
+// may fit either 64-bit type.
 static lw_status read_layout(const dlpack_tensor *given, int64_t item_size, layout *out) {
     TRY(layout_contiguous(given->ndim, given->shape, item_size, out));
 
-    for (int32_t axis = 0; given->strides && axis < out->ndim; axis++)
-        out->strides[axis] = (int64_t)((uint64_t)given->strides[axis] * (uint64_t)item_size);
+    for (int32_t axis = 0; given->strides && axis < out->ndim; axis++) {
+        int64_t stride = given->strides[axis];
+        if (__builtin_mul_overflow(stride, item_size, &out->strides[axis]) &&
+            __builtin_mul_overflow(stride, item_size, &(uint64_t){0}) && out->shape[axis] > 1)
+            return FAIL(LW_ERROR_OVERFLOW, "the stride of axis %d is beyond any address", axis);
+    }
     return LW_OK;
 }
 

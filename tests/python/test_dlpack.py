@@ -276,7 +276,7 @@ BAD_TENSORS = {
     "negative_axes": ({"ndim": -1}, ValueError),
     "no_shape": ({"shape": None}, ValueError),
     "negative_extent": ({"shape": integers(-1)}, ValueError),
-    "huge_stride": ({"strides": integers(2**60)}, OverflowError),
+    "huge_stride": ({"strides": integers(2**62)}, OverflowError),
     "no_data": ({"data": None}, ValueError),
     "unaligned": ({"byte_offset": 1}, ValueError),
 }

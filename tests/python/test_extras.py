@@ -1,6 +1,7 @@
 """Each function on arrays that the standard lacks. The library's own tests cover their numbers."""
 
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -88,3 +89,12 @@ def test_a_random_item_depends_on_its_seed_stream_and_place(draw):
 @pytest.mark.parametrize(("endpoint", "expected"), [(False, {-1, 0}), (True, {-1, 0, 1})])
 def test_random_integers_fill_their_range(endpoint, expected):
     assert set(lw.random_integers(-1, 1, 200, seed=1, endpoint=endpoint).tolist()) == expected
+
+
+def test_a_histogram_without_a_range_spans_the_items():
+    counts, edges = lw.histogram(lw.asarray([1, 1.5, 2, 5], dtype=lw.float32), 2)
+    assert (counts.tolist(), edges.tolist()) == ([3, 1], [1, 3, 5])
+
+
+def test_built_in_functions_are_pickled_by_name():
+    assert pickle.loads(pickle.dumps(lw.sin)) is lw.sin

@@ -94,9 +94,9 @@ def call(function, parameters, changed, wrong):
         return
 
 
-def main(is_chosen):
+def main():
     for label, function in dict(callables()).items():
-        if label in LEFT_OUT or not is_chosen(label):
+        if label in LEFT_OUT:
             continue
 
         parameters = parameters_of(function)

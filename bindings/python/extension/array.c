@@ -14,6 +14,8 @@ PyObject *array_object(lw_array *array) {
 FUNCTION(_set_array_type, "type, /", "Makes every array an instance of this subclass.") {
     PyObject *type;
     READ(OBJECT(type));
+    if (!PyType_Check(type) || !PyType_IsSubtype((PyTypeObject *)type, array_type))
+        return expected("a subclass of _ArrayBase", type), NULL;
 
     derived_type = (PyTypeObject *)Py_NewRef(type);
     Py_RETURN_NONE;

@@ -20,52 +20,61 @@ CONSTRUCTOR(Function, "name, source, /, *, structs=None",
                 lw_function_create(name, source, structs.count, structs.items));
 }
 
-static PyObject *map(PyObject *function, PyObject *arguments) {
+static PyObject *map(lw_function *function, PyObject *arguments) {
     ARRAY_LIST operands = {0};
     if (!as_operands(arguments, &operands)) return NULL;
 
-    int32_t arity = lw_function_arity(handle_of(function));
+    int32_t arity = lw_function_arity(function);
     if (operands.count != arity)
         return PyErr_Format(PyExc_TypeError, "the function takes %d arguments, not %d", arity,
                             operands.count);
-    return array_object(READING(lw_map(handle_of(function), operands.count, operands.items)));
+    return array_object(READING(lw_map(function, operands.count, operands.items)));
 }
 
 static PyObject *function_call(PyObject *self, PyObject *positional, PyObject *keywords) {
     if (keywords && PyDict_Size(keywords) > 0)
         return PyErr_Format(PyExc_TypeError, "a Function takes no keyword arguments");
 
-    return map(self, positional);
+    return map(handle_of(self), positional);
 }
 
 static PyObject *get_dtype(PyObject *self, UNUSED void *closure) {
     return dtype_object(lw_function_dtype(handle_of(self)));
 }
 
-// The definition of a Python function lives as long as the process.
-typedef struct builtin_definition {
+// Each built-in function is the state of a module of its own. Python shows and pickles a C function
+// as a plain one, and not as a method, only if its `self` is a module.
+typedef struct builtin {
+    lw_function *function;
     PyMethodDef definition;
     char doc[256];
-} builtin_definition;
+} builtin;
+
+static PyObject *call_builtin(PyObject *holder, PyObject *arguments) {
+    return map(((builtin *)PyModule_GetState(holder))->function, arguments);
+}
 
 static bool add_builtin(PyObject *module, const char *name) {
+    static PyModuleDef holders = {PyModuleDef_HEAD_INIT, "builtin", .m_size = sizeof(builtin)};
     static const char *const signatures[] = {"", "x", "x1, x2", "x1, x2, x3"};
 
-    builtin_definition *own = PyMem_Malloc(sizeof *own);
-    if (!own) return PyErr_NoMemory();
+    OWNED *module_name = PyModule_GetNameObject(module);
+    OWNED *holder = module_name ? PyModule_Create(&holders) : NULL;
+    if (!holder) return false;
 
-    lw_function *function = lw_function_find(name);
-    const char *signature = signatures[lw_function_arity(function)];
+    builtin *own = PyModule_GetState(holder);
+    own->function = lw_function_find(name);
+    own->definition = (PyMethodDef){name, call_builtin, METH_VARARGS, own->doc};
+
+    const char *signature = signatures[lw_function_arity(own->function)];
     if (strcmp(name, "where") == 0) signature = "condition, x1, x2";
     snprintf(own->doc, sizeof own->doc,
              "%s(%s, /)\n--\n\n`%s`, item by item. Operands are broadcast and promoted together, "
              "and all but\none may be scalars.",
              name, signature, name);
-    own->definition = (PyMethodDef){name, map, METH_VARARGS, own->doc};
 
-    OWNED *self = WRAP(function_type, lw_function, function);
-    OWNED *module_name = self ? PyModule_GetNameObject(module) : NULL;
-    OWNED *made = module_name ? PyCFunction_NewEx(&own->definition, self, module_name) : NULL;
+    // The function reads its definition as it is freed, so the holder must outlive it.
+    OWNED *made = PyCFunction_NewEx(&own->definition, Py_NewRef(holder), module_name);
     return made && PyModule_AddObjectRef(module, name, made) == 0;
 }
 
@@ -109,6 +118,8 @@ FUNCTION(_formula, "text, device, names, operands, /", "formula, with a tuple of
     PyObject *given;
     ARRAY_LIST operands = {0};
     READ(TEXT(text), DEVICE(device), OBJECT(given), OPERANDS(operands));
+    if (!PyTuple_Check(given) || PyTuple_Size(given) != operands.count)
+        return expected("a tuple with a name for each operand", given), NULL;
 
     const char **names = PyMem_Calloc((size_t)operands.count, sizeof *names);
     if (!names) return PyErr_NoMemory();

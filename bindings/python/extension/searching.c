@@ -94,21 +94,34 @@ static PyObject *histogram_by_edges(lw_array *x, PyObject *edges,
     return counts ? Py_BuildValue("NO", counts, edges) : NULL;
 }
 
-FUNCTION(histogram, "x, bins, /, *, range=None, weights=None",
-         "(counts, edges), for an array of edges or for a number of even bins over `range`, which\n"
-         "is (low, high). A bin holds its lower edge, and the last one its upper edge too.") {
+// From the least item to the greatest, or from 0 to 1 if there are none.
+static PyObject *range_of(lw_array *x) {
+    if (lw_array_size(x) == 0) return Py_BuildValue("ii", 0, 1);
+
+    OWNED *low = array_object(READING(lw_min(x, LW_ALL_AXES, NULL, NULL)));
+    OWNED *high = low ? array_object(READING(lw_max(x, LW_ALL_AXES, NULL, NULL))) : NULL;
+    return high ? PyTuple_Pack(2, low, high) : NULL;
+}
+
+FUNCTION(
+    histogram, "x, bins, /, *, range=None, weights=None",
+    "(counts, edges), for an array of edges or for a number of even bins over `range`, which\n"
+    "is (low, high); without one it waits to find the items' own. A bin holds its lower edge,\n"
+    "and the last one its upper edge too.") {
     lw_array *x, *weights = NULL;
-    PyObject *bins, *range = NULL;
-    READ(ARRAY(x), OBJECT(bins), OBJECT(range), ARRAY(weights));
-    if (is_array(bins) == (range != NULL))
-        return PyErr_Format(PyExc_TypeError, "histogram() takes edges, or a number and a range");
+    PyObject *bins, *given_range = NULL;
+    READ(ARRAY(x), OBJECT(bins), OBJECT(given_range), ARRAY(weights));
+    if (is_array(bins) && given_range)
+        return PyErr_Format(PyExc_TypeError, "histogram() takes edges or a range, not both");
 
     lw_histogram_options options = weighted_by(weights);
-    if (!range) return histogram_by_edges(x, bins, &options);
+    if (is_array(bins)) return histogram_by_edges(x, bins, &options);
 
     int64_t count;
     double low, high;
-    if (!as_capacity(bins, &count) || !PyArg_Parse(range, "(dd)", &low, &high)) return NULL;
+    OWNED *range = given_range ? Py_NewRef(given_range) : range_of(x);
+    if (!range || !as_capacity(bins, &count) || !PyArg_Parse(range, "(dd)", &low, &high))
+        return NULL;
 
     OWNED *counts = array_object(READING(lw_histogram(x, count, low, high, &options)));
     OWNED *edges = counts ? array_object(READING(lw_histogram_edges(x, count, low, high))) : NULL;

@@ -67,7 +67,10 @@ static PyObject *raise_subscript_failure(void) {
 
 static PyObject *get_field(PyObject *self, PyObject *key) {
     const char *name;
-    return as_text(key, &name) ? array_object(lw_array_field(handle_of(self), name)) : NULL;
+    if (!as_text(key, &name)) return NULL;
+
+    lw_array *field = lw_array_field(handle_of(self), name);
+    return field ? array_object(field) : PyErr_Format(PyExc_ValueError, "%s", lw_error_message());
 }
 
 PyObject *array_get(PyObject *self, PyObject *key) {
