@@ -294,6 +294,16 @@ lw_status lw_evaluate(int32_t count, lw_array *const *arrays) {
     return status;
 }
 
+lw_status lw_peek(int32_t count, lw_array *const *arrays) {
+    ENTER();
+    TRY(check_list(count, arrays));
+
+    node **nodes = list_nodes(&count, arrays);
+    lw_status status = nodes ? peek_at_nodes(count, nodes) : lw_error_status();
+    free(nodes);
+    return status;
+}
+
 char *lw_explain(int32_t count, lw_array *const *arrays) {
     ENTER();
     TRY_NULL(check_list(count, arrays));

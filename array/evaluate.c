@@ -97,7 +97,7 @@ static lw_status satisfy(fusion *f, const request *wanted, explanation *explaine
 bool evaluate_unasked(node *n) {
     saved_error before = error_save();
     LW_AUTO(fusion) *f = fusion_create();
-    if (f) f->is_unasked = true;
+    if (f) f->leaves_no_mark = true;
 
     bool is_done = f && satisfy(f, &(request){1, &(target){n}}, NULL) == LW_OK;
     error_restore(before);
@@ -156,6 +156,7 @@ static lw_status satisfy_all(request wanted, explanation *explained) {
     if (!f) return lw_error_status();
 
     f->explains = explained;
+    f->leaves_no_mark = wanted.leaves_no_mark;
     for (; wanted.count > 0; wanted.count--, wanted.targets++) TRY(satisfy(f, &wanted, explained));
     return LW_OK;
 }
@@ -179,11 +180,15 @@ static void choose_root(int32_t count, target *targets) {
     targets[0] = root;
 }
 
-lw_status evaluate_targets(int32_t count, target *targets) {
-    if (count == 0) return LW_OK;
+static lw_status evaluate_request(request wanted) {
+    if (wanted.count == 0) return LW_OK;
 
-    choose_root(count, targets);
-    return with_room(targets->source->is.device, attempt_request, &(request){count, targets});
+    choose_root(wanted.count, wanted.targets);
+    return with_room(wanted.targets->source->is.device, attempt_request, &wanted);
+}
+
+lw_status evaluate_targets(int32_t count, target *targets) {
+    return evaluate_request((request){count, targets});
 }
 
 static target *targets_for(int32_t count, node *const *nodes) {
@@ -192,13 +197,23 @@ static target *targets_for(int32_t count, node *const *nodes) {
     return targets;
 }
 
+static lw_status evaluate_list(int32_t count, node *const *nodes, bool leaves_no_mark) {
+    target *targets = targets_for(count, nodes);
+    if (!targets) return lw_error_status();
+
+    lw_status status = evaluate_request((request){count, targets, leaves_no_mark});
+    free(targets);
+    return status;
+}
+
 lw_status evaluate_nodes(int32_t count, node *const *nodes) {
     if (count == 1) return evaluate_targets(1, &(target){nodes[0]});
 
-    target *targets = targets_for(count, nodes);
-    lw_status status = targets ? evaluate_targets(count, targets) : lw_error_status();
-    free(targets);
-    return status;
+    return evaluate_list(count, nodes, false);
+}
+
+lw_status peek_at_nodes(int32_t count, node *const *nodes) {
+    return evaluate_list(count, nodes, true);
 }
 
 char *explain_nodes(int32_t count, node *const *nodes) {

@@ -7,6 +7,9 @@
 // Gives each node, none of them a scalar, its buffer.
 lw_status evaluate_nodes(int32_t count, node *const *nodes);
 
+// The same, but it neither stores nor marks the nodes that it fuses.
+lw_status peek_at_nodes(int32_t count, node *const *nodes);
+
 // What evaluate_nodes would launch, as text that the caller frees.
 char *explain_nodes(int32_t count, node *const *nodes);
 

@@ -30,6 +30,7 @@ typedef struct target {
 typedef struct request {
     int32_t count;
     target *targets;
+    bool leaves_no_mark;
 } request;
 
 // Whether a target from `first` on has yet to write to memory that a later one writes.
@@ -59,7 +60,7 @@ typedef struct visit {
 typedef struct fusion {
     uint64_t serial; // Of the evaluation.
     bool explains;
-    bool is_unasked; // The program has not asked for it, so it must leave no mark on other nodes.
+    bool leaves_no_mark; // It changes nothing in how later evaluations treat other nodes.
     pass *pass;
 
     // What `fuse` found. These nodes are retained.

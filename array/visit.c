@@ -95,7 +95,7 @@ static bool visit_index(fusion *f, const node *n, const layout *items, value *ou
 }
 
 static bool is_worth_storing(fusion *f, node *n) {
-    if (f->is_unasked || n == f->root) return false;
+    if (f->leaves_no_mark || n == f->root) return false;
     if (!n->fused_in && !f->explains) n->fused_in = f->serial;
 
     return n->fused_in && n->fused_in != f->serial && n->bytes <= n->source_bytes;

@@ -91,7 +91,7 @@ bool visit_reduce(fusion *f, node *n, layout *items, value *out) {
 
     layout totals = layout_without(items, f->pass->folded);
     bool computes_all = layout_size(&totals) == layout_size(&kept) && layout_is_dense(&totals, 1);
-    if (computes_all && layout_size(&row) >= SHORTEST_KEPT_ROW && !f->is_unasked &&
+    if (computes_all && layout_size(&row) >= SHORTEST_KEPT_ROW && !f->leaves_no_mark &&
         has_room(f, f->weight))
         add_output(f, n, items, *out);
     return true;

@@ -108,6 +108,7 @@ lw_status lw_device_property(const lw_device *device, const char *name, int64_t 
         {"max_group_size", (int64_t)capabilities->max_group_size},
         {"local_memory_bytes", (int64_t)capabilities->local_memory_bytes},
         {"constant_bytes", (int64_t)capabilities->constant_bytes},
+        {"dlpack_type", (int64_t)capabilities->dlpack_type},
         {"atomics64", capabilities->atomics64 != 0},
     };
     return pick("property", sizeof properties / sizeof *properties, properties, name, value);

@@ -96,6 +96,16 @@ void error_set_status(lw_status status) {
     last.status = status;
 }
 
+lw_status lw_error_set(lw_status status, const char *message) {
+    if (status == LW_OK) {
+        forget_last(NULL);
+        return LW_OK;
+    }
+
+    last.cause_start = 0; // A quotation of the last message keeps its call's name.
+    return FAIL(status, "%s", message ? message : "");
+}
+
 lw_status earlier_failure(void) {
     if (last.status != LW_OK) return last.status;
     return FAIL(LW_ERROR_ARGUMENT, "an argument is NULL, or is the result of a call that failed");

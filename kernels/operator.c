@@ -70,6 +70,14 @@ lw_dtype lw_operator_dtype(const lw_operator *op) {
     return op ? op->dtype : (fail_earlier(), LW_DTYPE_FAILED);
 }
 
+uint64_t lw_operator_fingerprint(const lw_operator *op) {
+    ENTER();
+    if (!op) return fail_earlier(), 0;
+
+    const char *type = dtype_of(op->dtype)->c_name;
+    return op->fingerprint ^ hash_bytes(type, strlen(type));
+}
+
 lw_operator *operator_lift(const lw_operator *op, lw_dtype heads) {
     lw_dtype pair =
         lw_dtype_struct("segment", 2, (lw_field[]){{"value", op->dtype}, {"heads", heads}});

@@ -47,6 +47,12 @@ void npy_item_native(lw_dtype dtype, npy_item *out) {
         out->numbers[i].stored_offset = out->numbers[i].offset;
 }
 
+bool npy_item_is_native(const npy_item *item) {
+    for (const npy_number *each = item->numbers; each < item->numbers + item->number_count; each++)
+        if (each->is_swapped || each->stored_offset != each->offset) return false;
+    return item->stored_size == dtype_of(item->dtype)->size;
+}
+
 bool npy_item_is_plain(const npy_item *item) {
     int32_t used = 0;
     for (int32_t i = 0; i < item->number_count; i++) {

@@ -31,6 +31,9 @@ void npy_item_set_dtype(npy_item *item, lw_dtype dtype);
 // The item of a file that stores `dtype` just as arrays do.
 void npy_item_native(lw_dtype dtype, npy_item *out);
 
+// Whether `item` is that one.
+bool npy_item_is_native(const npy_item *item);
+
 // Whether stored items can be used as they are: no swapping, padding or bool to see to.
 bool npy_item_is_plain(const npy_item *item);
 

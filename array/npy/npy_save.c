@@ -1,19 +1,22 @@
 // Writes C order, little-endian, in the lowest version whose header can be long enough.
-#include "array/npy/npy_header.h"
+#include "array/npy/npy_input.h"
 #include "array/npy/output_file.h"
+#include "array/types/cast.h"
 #include "core/error.h"
 #include "core/text.h"
 
 #include <lanewise/npy.h>
 #include <lanewise/view.h>
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DATA_ALIGNMENT = 64 };
 
 typedef struct writer {
-    output_file file;
+    output_file *file;
     npy_item item;
     char *piece;
     char *cleaned; // Its padding stays zero, so equal arrays give equal files.
@@ -101,10 +104,10 @@ static int64_t bytes_of(const lw_array *array) {
 static lw_status write_piece(writer *to, lw_array *piece) {
     TRY(lw_array_read(piece, to->piece, bytes_of(piece)));
     if (npy_item_is_plain(&to->item))
-        return output_file_write(&to->file, to->piece, bytes_of(piece));
+        return output_file_write(to->file, to->piece, bytes_of(piece));
 
     npy_item_convert(&to->item, to->piece, lw_array_size(piece), to->cleaned);
-    return output_file_write(&to->file, to->cleaned, bytes_of(piece));
+    return output_file_write(to->file, to->cleaned, bytes_of(piece));
 }
 
 // Cuts `part` along its first axis: into runs of rows that fit a piece, or else into single rows.
@@ -122,31 +125,94 @@ static lw_status write_items(writer *to, lw_array *part) {
     return LW_OK;
 }
 
-static lw_status write_file(writer *to, lw_array *array, const char *path) {
-    TRY(output_file_open(path, &to->file));
-    TRY(write_header(&to->file, array));
-    TRY(write_items(to, array));
-    return output_file_commit(&to->file);
-}
-
-lw_status lw_save(lw_array *array, const char *path) {
-    ENTER();
-    if (!array) return fail_earlier();
-    if (!path) return FAIL(LW_ERROR_ARGUMENT, "the path is NULL");
-    TRY(check_describable(lw_array_dtype(array)));
-    TRY(lw_evaluate(1, &array));
-
+static lw_status write_array(output_file *file, lw_array *array) {
     int64_t room = bytes_of(array) < NPY_PIECE_BYTES ? bytes_of(array) : NPY_PIECE_BYTES;
-    writer to = {.piece = allocate(2 * room)};
+    writer to = {.file = file, .piece = allocate(2 * room)};
     if (!to.piece) return LW_ERROR_MEMORY;
 
     to.cleaned = to.piece + room;
     npy_item_native(lw_array_dtype(array), &to.item);
-    lw_status status = write_file(&to, array, path);
-
-    output_file_close(&to.file);
+    lw_status status = write_items(&to, array);
     free(to.piece);
+    return status;
+}
 
+// Whole files
+
+static lw_status check_saveable(const lw_array *array, const char *path) {
+    if (!array) return fail_earlier();
+    if (!path) return FAIL(LW_ERROR_ARGUMENT, "the path is NULL");
+    return check_describable(lw_array_dtype(array));
+}
+
+static lw_status blame_path(lw_status status, const char *path) {
     if (status != LW_OK) error_format("cannot save \"%s\": %s", path, error_cause());
     return status;
+}
+
+static lw_status write_zeros(output_file *file, lw_array *array) {
+    return output_file_extend(file, bytes_of(array));
+}
+
+static lw_status write_file(lw_array *array, const char *path,
+                            lw_status write_data(output_file *file, lw_array *array)) {
+    __attribute__((cleanup(output_file_close))) output_file file;
+    TRY(output_file_open(path, &file));
+    TRY(write_header(&file, array));
+    TRY(write_data(&file, array));
+    return output_file_commit(&file);
+}
+
+lw_status lw_save(lw_array *array, const char *path) {
+    ENTER();
+    TRY(check_saveable(array, path));
+    TRY(lw_evaluate(1, &array));
+    return blame_path(write_file(array, path, write_array), path);
+}
+
+lw_status lw_npy_create(const char *path, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
+    static const char zero[MAX_ITEM_SIZE] = {0};
+
+    ENTER();
+    LW_AUTO(lw_array) *item = lw_scalar(dtype, zero);
+    LW_AUTO(lw_array) *zeros = lw_broadcast_to(item, ndim, shape);
+    TRY(check_saveable(zeros, path));
+    return blame_path(write_file(zeros, path, write_zeros), path);
+}
+
+// Rows of a file
+
+static lw_status check_fit(const npy_header *header, const lw_array *rows, int64_t first) {
+    lw_dtype dtype = lw_array_dtype(rows);
+    if (!are_alike(header->item.dtype, dtype))
+        return FAIL(LW_ERROR_DTYPE, "it holds %s, not %s", dtype_of(header->item.dtype)->name,
+                    dtype_of(dtype)->name);
+    if (header->fortran_order || !npy_item_is_native(&header->item))
+        return FAIL(LW_ERROR_FORMAT, "its items are not in the order and the form that lw_save "
+                                     "gives them: load and save it first");
+
+    const int64_t *shape = lw_array_shape(rows);
+    int32_t ndim = lw_array_ndim(rows);
+    if (ndim == 0 || ndim != header->ndim ||
+        memcmp(shape + 1, header->shape + 1, (ndim - 1) * sizeof *shape) != 0)
+        return FAIL(LW_ERROR_SHAPE, "its rows have another shape than the array's");
+    return npy_check_rows(header, first, shape[0]);
+}
+
+static lw_status write_rows(lw_array *rows, const char *path, int64_t first) {
+    AUTO_NPY_INPUT(existing);
+    TRY(npy_open(path, O_RDWR, &existing));
+    TRY(check_fit(&existing.header, rows, first));
+    TRY(npy_skip(&existing, first * npy_row_step(&existing.header)));
+
+    output_file file = {.descriptor = existing.file, .folder = -1};
+    TRY(write_array(&file, rows));
+    return output_file_flush(&file);
+}
+
+lw_status lw_save_rows(lw_array *rows, const char *path, int64_t first) {
+    ENTER();
+    TRY(check_saveable(rows, path));
+    TRY(lw_evaluate(1, &rows));
+    return blame_path(write_rows(rows, path, first), path);
 }

@@ -144,10 +144,19 @@ lw_status output_file_write(output_file *file, const char *bytes, size_t size) {
     return LW_OK;
 }
 
+lw_status output_file_extend(output_file *file, int64_t size) {
+    off_t end = lseek(file->descriptor, size, SEEK_CUR);
+    return end >= 0 && ftruncate(file->descriptor, end) == 0 ? LW_OK : fail_with(errno);
+}
+
+lw_status output_file_flush(output_file *file) {
+    return fsync(file->descriptor) == 0 || errno == EINVAL ? LW_OK : fail_with(errno);
+}
+
 lw_status output_file_commit(output_file *file) {
     if (file->folder < 0) return LW_OK;
 
-    if (fsync(file->descriptor) != 0 && errno != EINVAL) return fail_with(errno);
+    TRY(output_file_flush(file));
     if (!file->draft[0]) TRY(name_draft(file, 0));
     if (renameat(file->folder, file->draft, file->folder, file->name) != 0) return fail_with(errno);
 

@@ -21,6 +21,12 @@ lw_status output_file_open(const char *path, output_file *out);
 
 lw_status output_file_write(output_file *file, const char *bytes, size_t size);
 
+// Appends zeros, which take no room where the file system allows that.
+lw_status output_file_extend(output_file *file, int64_t size);
+
+// Puts what was written on the disk.
+lw_status output_file_flush(output_file *file);
+
 // Puts what was written on the disk, and then in the old file's place, with the old file's mode.
 lw_status output_file_commit(output_file *file);
 

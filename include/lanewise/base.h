@@ -44,6 +44,10 @@ enum {
 LW_API lw_status lw_error_status(void);
 LW_API const char *lw_error_message(void);
 
+// For a library that is built on this one: records a failure of its own, so that its NULL results
+// chain in the same way, and gives `status` back. The message is copied. LW_OK clears the failure.
+LW_API lw_status lw_error_set(lw_status status, const char *message);
+
 // The library's version, as "MAJOR.MINOR.PATCH".
 LW_API const char *lw_version(void);
 

@@ -36,6 +36,7 @@ LW_API const char *lw_device_model(const lw_device *device);
 //   "local_memory_bytes"   the memory that a group shares
 //   "constant_bytes"       the constant memory that a program may declare
 //   "atomics64"            1 if raw kernels have atomics on 64-bit integers, else 0
+//   "dlpack_type"          DLPack's number for its kind of memory, or 0 if there is none
 LW_API lw_status lw_device_property(const lw_device *device, const char *name, int64_t *value);
 
 // A count that the device keeps while it is open, by name:

@@ -240,6 +240,38 @@ TEST(a_path_that_cannot_be_a_file_is_refused) {
     assert_int_equal(count_entries("."), 1);
 }
 
+TEST(rows_are_saved_into_a_file_and_loaded_from_it) {
+    LW_AUTO(lw_array) *rows = lw_from_host(device, LW_UINT8, 2, (int64_t[]){2, 2}, "\1\2\3\4");
+    assert_ok(lw_npy_create("a.npy", LW_UINT8, 2, (int64_t[]){4, 2}));
+    assert_ok(lw_save_rows(rows, "a.npy", 1));
+
+    LW_AUTO(lw_array) *whole = lw_load(device, "a.npy");
+    LW_AUTO(lw_array) *last = lw_load_rows(device, "a.npy", 2, 2);
+    assert_string_equal(describe(whole), "uint8[4,2] 0 0 1 2 3 4 0 0");
+    assert_string_equal(describe(last), "uint8[2,2] 3 4 0 0");
+}
+
+TEST(rows_are_loaded_from_fortran_order_and_not_saved_to_it) {
+    write_npy("a.npy", 1, "{'descr': '|u1', 'fortran_order': True, 'shape': (4, 2)}",
+              "\0\1\2\3\4\5\6\7", 8);
+    LW_AUTO(lw_array) *rows = lw_load_rows(device, "a.npy", 1, 2);
+    assert_string_equal(describe(rows), "uint8[2,2] 1 5 2 6");
+    assert_error(lw_save_rows(rows, "a.npy", 0) != LW_OK, LW_ERROR_FORMAT, "load and save it");
+}
+
+TEST(rows_that_do_not_fit_a_file_are_refused) {
+    LW_AUTO(lw_array) *pair = lw_from_host(device, LW_UINT8, 1, (int64_t[]){2}, "\7\7");
+    LW_AUTO(lw_array) *matrix = lw_reshape(pair, 2, (int64_t[]){2, 1});
+    LW_AUTO(lw_array) *signed_pair = lw_from_host(device, LW_INT8, 1, (int64_t[]){2}, "\7\7");
+    assert_ok(save_small("a.npy"));
+
+    assert_error(lw_save_rows(pair, "a.npy", 2) != LW_OK, LW_ERROR_INDEX, "it has 3 rows");
+    assert_error(lw_save_rows(matrix, "a.npy", 0) != LW_OK, LW_ERROR_SHAPE, "another shape");
+    assert_error(lw_save_rows(signed_pair, "a.npy", 0) != LW_OK, LW_ERROR_DTYPE, "not int8");
+    assert_error(!lw_load_rows(device, "a.npy", -1, 1), LW_ERROR_INDEX, "it has 3 rows");
+    assert_holds_small("a.npy");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_view_is_saved_in_c_order),
@@ -256,6 +288,9 @@ int main(void) {
         FILE_TEST(a_read_only_file_is_refused),
         FILE_TEST(a_failed_write_leaves_the_old_file_and_no_litter),
         FILE_TEST(a_path_that_cannot_be_a_file_is_refused),
+        FILE_TEST(rows_are_saved_into_a_file_and_loaded_from_it),
+        FILE_TEST(rows_are_loaded_from_fortran_order_and_not_saved_to_it),
+        FILE_TEST(rows_that_do_not_fit_a_file_are_refused),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -74,6 +74,16 @@ TEST(a_saved_error_stays_readable_until_a_new_one_replaces_it) {
     assert_int_equal(lw_error_status(), LW_ERROR_FILE);
 }
 
+TEST(another_library_can_set_and_clear_the_error) {
+    assert_int_equal(lw_error_set(LW_ERROR_FILE, "theirs: 100%s"), LW_ERROR_FILE);
+    assert_int_equal(lw_stream_synchronize(NULL), LW_ERROR_FILE);
+    assert_string_equal(lw_error_message(), "theirs: 100%s");
+
+    assert_ok(lw_error_set(LW_OK, NULL));
+    assert_int_equal(lw_error_status(), LW_OK);
+    assert_string_equal(lw_error_message(), "");
+}
+
 static bool start_clean_and_fail(__attribute__((unused)) int number) {
     bool is_clean = lw_error_status() == LW_OK && lw_error_message()[0] == '\0';
     return is_clean && lw_stream_synchronize(NULL) == LW_ERROR_ARGUMENT &&
@@ -94,6 +104,7 @@ int main(void) {
         cmocka_unit_test(a_null_handle_keeps_the_earlier_error),
         cmocka_unit_test(a_restored_error_is_the_very_same_string),
         cmocka_unit_test(a_saved_error_stays_readable_until_a_new_one_replaces_it),
+        cmocka_unit_test(another_library_can_set_and_clear_the_error),
         cmocka_unit_test(each_thread_has_its_own_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
