@@ -105,7 +105,7 @@ program_rpath = is_wheel ? '$ORIGIN/../lib' : '$ORIGIN' / up_from['bindir'] / li
 subdir('backends')
 subdir('tools')
 
-summary('python', has_python, section: 'Bindings', bool_yn: true)
+summary('python', has_python, section: 'Other parts', bool_yn: true)
 if has_python
   subdir('bindings/python')
 endif
@@ -114,17 +114,24 @@ if is_wheel
   subdir_done()
 endif
 
+pkg_config_values = {
+  'up_from_libdir': up_from['libdir'],
+  'libdir': libdir,
+  'includedir': includedir,
+  'version': meson.project_version(),
+}
 configure_file(
   input: 'lanewise.pc.in',
   output: 'lanewise.pc',
-  configuration: {
-    'up_from_libdir': up_from['libdir'],
-    'libdir': libdir,
-    'includedir': includedir,
-    'version': meson.project_version(),
-  },
+  configuration: pkg_config_values,
   install_dir: libdir / 'pkgconfig',
 )
+
+mpi = dependency('mpi', language: 'c', include_type: 'system', required: get_option('mpi'))
+summary('mpi', mpi.found(), section: 'Other parts', bool_yn: true)
+if mpi.found()
+  subdir('distributed')
+endif
 
 subdir('docs/examples')
 

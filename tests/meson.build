@@ -193,12 +193,21 @@ test(
 
 subdir('plugins')
 
+if mpi.found() and without_host == ''
+  subdir('distributed')
+else
+  test('mpi', find_program('sh'), args: ['-c', 'echo "MPI is missing"; exit 77'], suite: 'mpi')
+endif
+
 # What `./dev bundle` takes, as lines of "LIST PATH".
 bundled = []
 foreach list, programs : {'device': device_tests + broad_tests, 'shape': shape_tests}
   foreach program : programs
     bundled += list + ' ' + program.full_path()
   endforeach
+endforeach
+foreach subject, program : get_variable('mpi_tests', {})
+  bundled += 'ranks ' + program.full_path()
 endforeach
 foreach title, script : broad_scripts
   bundled += 'device ' + script.full_path()

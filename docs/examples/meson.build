@@ -6,3 +6,7 @@ applications = {}
 foreach name : ['particles', 'csv_totals', 'kmeans', 'conjugate_gradient', 'monte_carlo']
   applications += {name: executable(name, name + '.c', dependencies: [lanewise, threads, libm])}
 endforeach
+
+if mpi.found()
+  executable('running_energy', 'running_energy.c', dependencies: lanewise_mpi)
+endif

@@ -53,3 +53,7 @@ custom_target(
     '-Xcompiler', '-static-libstdc++,-static-libgcc',
   ],
 )
+
+if mpi.found()
+  executable('scan_on_ranks', 'scan_on_ranks.c', dependencies: lanewise_mpi)
+endif

@@ -1,0 +1,19 @@
+#include "options.h"
+
+#include "failure.h"
+
+#include <string.h>
+
+lw_status options_copy(const void *given, void *out, size_t size) {
+    uint32_t own_size = (uint32_t)size, given_size = given ? *(const uint32_t *)given : own_size;
+    memset(out, 0, size);
+    if (given) memcpy(out, given, given_size < size ? given_size : size);
+    memcpy(out, &own_size, sizeof own_size);
+
+    if (given_size < sizeof given_size)
+        return fail(LW_ERROR_ARGUMENT, "the options' `size` is not set");
+    for (size_t i = size; i < given_size; i++)
+        if (((const char *)given)[i] != 0)
+            return fail(LW_ERROR_UNSUPPORTED, "the options use a field of a later release");
+    return LW_OK;
+}

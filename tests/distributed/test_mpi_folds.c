@@ -1,0 +1,106 @@
+// Reduces and scans of split arrays, beside those of the whole on one device.
+#include "tests/distributed/ranks.h"
+
+#include <math.h>
+
+enum { LENGTH = 50021 };
+
+TEST(an_operator_that_does_not_commute_keeps_the_order_of_the_ranks) {
+    lw_operator *op = affine_operator();
+    lw_array *whole = random_of(affine_dtype(), SHAPE(LENGTH));
+    lw_array *total = keep(lw_reduce(op, whole, ALL_AXES, NULL));
+    lw_array *running = keep(lw_scan(op, whole, 0, NULL));
+
+    for (split how = 0; how < SPLIT_COUNT; how++) {
+        lw_array *part = part_of(whole, how);
+        assert_same(keep(lw_mpi_reduce(comm, op, part, ALL_AXES, NULL)), total);
+        assert_same(keep(lw_mpi_scan(comm, op, part, -1, NULL)), own_rows(running, how));
+    }
+}
+
+TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total) {
+    lw_operator *op = affine_operator();
+    lw_array *whole = random_of(affine_dtype(), SHAPE(LENGTH));
+    lw_array *carry = keep(lw_scalar(affine_dtype(), &(affine){3, 7}));
+
+    for (split how = 0; how < SPLIT_COUNT; how++) {
+        uint32_t flags =
+            LW_SCAN_CARRY | (how & 1 ? LW_SCAN_EXCLUSIVE : 0) | (how & 2 ? LW_SCAN_REVERSE : 0);
+        lw_array *total;
+        lw_scan_options options = {sizeof options, flags, carry, .total = &total};
+
+        lw_array *expected = keep(lw_scan(op, whole, 0, &options)), *expected_total = keep(total);
+        lw_array *running = keep(lw_mpi_scan(comm, op, part_of(whole, how), 0, &options));
+        assert_same(running, own_rows(expected, how));
+        assert_same(keep(total), expected_total);
+    }
+}
+
+TEST(integers_fold_exactly_along_any_axes) {
+    lw_operator *sum = keep_operator("sum", LW_INT64);
+    lw_array *whole = random_of(LW_INT32, SHAPE(1500, 3, 5)), *part = part_of(whole, UNEVEN);
+    const lw_reduce_options *keeping = LW_OPTIONS(lw_reduce_options, .keepdims = 1);
+
+    assert_same(keep(lw_mpi_reduce(comm, sum, part, AXES(-1, 0), keeping)),
+                keep(lw_sum(whole, AXES(0, 2), keeping)));
+    assert_same(keep(lw_mpi_reduce(comm, sum, part, AXES(1), NULL)),
+                own_rows(keep(lw_sum(whole, AXES(1), NULL)), UNEVEN));
+    for (int32_t axis = 0; axis < 2; axis++)
+        assert_same(keep(lw_mpi_scan(comm, sum, part, axis, NULL)),
+                    own_rows(keep(lw_cumulative_sum(whole, axis, NULL)), UNEVEN));
+}
+
+TEST(no_rows_on_any_rank_give_the_identity) {
+    lw_operator *op = affine_operator();
+    lw_array *nothing = keep(lw_empty(own_device, affine_dtype(), SHAPE(0)));
+    assert_items(keep(lw_mpi_reduce(comm, op, nothing, ALL_AXES, NULL)), affine, {1, 0});
+    assert_shape(keep(lw_mpi_scan(comm, op, nothing, 0, NULL)), 0);
+
+    lw_array *no_columns = keep(lw_empty(own_device, affine_dtype(), SHAPE(200, 0)));
+    assert_shape(keep(lw_mpi_scan(comm, op, no_columns, 0, NULL)), 200, 0);
+}
+
+static void assert_near(lw_array *floats, lw_array *expected) {
+    const float *items = items_of(floats), *wanted = items_of(expected);
+    assert_int_equal(lw_array_size(floats), lw_array_size(expected));
+    for (int64_t i = 0; i < lw_array_size(expected); i++)
+        assert_true(fabsf(items[i] - wanted[i]) <= 1e-5F * wanted[i]);
+}
+
+TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_rank) {
+    lw_operator *sum = keep_operator("sum", LW_FLOAT32);
+    lw_array *whole = random_of(LW_FLOAT32, SHAPE(LENGTH)), *part = part_of(whole, UNEVEN);
+
+    lw_array *running = keep(lw_mpi_scan(comm, sum, part, 0, NULL));
+    assert_near(running, own_rows(keep(lw_cumulative_sum(whole, 0, NULL)), UNEVEN));
+    assert_same(keep(lw_mpi_scan(comm, sum, part, 0, NULL)), running);
+
+    lw_array *total = keep(lw_mpi_reduce(comm, sum, part, ALL_AXES, NULL));
+    assert_near(total, keep(lw_sum(whole, ALL_AXES, NULL)));
+    assert_same(keep(lw_mpi_broadcast(comm, total, size - 1)), total);
+}
+
+// In float16, 2048 + 1 is 2048, and the first two rows add up to infinity.
+TEST(sums_of_float16_stay_in_float32_between_the_ranks) {
+    lw_operator *sum = keep_operator("sum", LW_FLOAT16);
+    lw_array *whole =
+        keep(lw_astype(FLOAT32S(60000, 60000, -60000, -60000, 2048, 1, 1, 0), LW_FLOAT16));
+    lw_array *part = part_of(whole, EVEN);
+
+    assert_same(keep(lw_mpi_reduce(comm, sum, part, ALL_AXES, NULL)),
+                keep(lw_sum(whole, ALL_AXES, NULL)));
+    assert_same(keep(lw_mpi_scan(comm, sum, part, 0, NULL)),
+                own_rows(keep(lw_cumulative_sum(whole, 0, NULL)), EVEN));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(an_operator_that_does_not_commute_keeps_the_order_of_the_ranks),
+        ARRAY_TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total),
+        ARRAY_TEST(integers_fold_exactly_along_any_axes),
+        ARRAY_TEST(no_rows_on_any_rank_give_the_identity),
+        ARRAY_TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_rank),
+        ARRAY_TEST(sums_of_float16_stay_in_float32_between_the_ranks),
+    };
+    return run_on_ranks(tests, COUNT_OF(tests));
+}
