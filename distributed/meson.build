@@ -16,7 +16,7 @@ mpi_library = shared_library(
   'scan.c',
   'files.c',
   include_directories: mpi_includes,
-  dependencies: [lanewise, mpi, libdl],
+  dependencies: [lanewise, mpi, threads, libdl],
   version: meson.project_version(),
   soversion: '0',
   install: true,

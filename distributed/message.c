@@ -3,13 +3,41 @@
 #include <lanewise/lanewise.h>
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 enum { DLPACK_CPU = 1, DLPACK_CUDA = 2 };
 
-// Open MPI and MPICH say so through this extension, which is looked up since others lack it.
-static bool mpi_takes_cuda_memory(void) {
+static bool takes_cuda_memory;
+
+// A switch of MPI's tools interface. One that does not exist is not off.
+static bool is_switched_off(const char *name) {
+    if (MPI_T_init_thread(MPI_THREAD_SINGLE, &(int){0}) != MPI_SUCCESS) return false;
+
+    int index;
+    int64_t value = 0;
+    bool is_read = false;
+    MPI_T_cvar_handle handle;
+    if (MPI_T_cvar_get_index(name, &index) == MPI_SUCCESS &&
+        MPI_T_cvar_handle_alloc(index, NULL, &handle, &(int){0}) == MPI_SUCCESS) {
+        is_read = MPI_T_cvar_read(handle, &value) == MPI_SUCCESS;
+        MPI_T_cvar_handle_free(&handle);
+    }
+
+    MPI_T_finalize();
+    return is_read && value == 0;
+}
+
+// Open MPI and MPICH have this extension. Open MPI 4 answers for how it was built, and not for how
+// it is run.
+static void ask_about_cuda(void) {
     int (*query)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
-    return query && query() == 1;
+    takes_cuda_memory = query && query() == 1 && !is_switched_off("opal_cuda_support");
+}
+
+static bool mpi_takes_cuda_memory(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, ask_about_cuda);
+    return takes_cuda_memory;
 }
 
 static bool can_mpi_reach(const lw_mpi_comm *comm, lw_device *device) {
