@@ -294,12 +294,12 @@ lw_status lw_evaluate(int32_t count, lw_array *const *arrays) {
     return status;
 }
 
-lw_status lw_peek(int32_t count, lw_array *const *arrays) {
+lw_status lw_evaluate_first_pass(int32_t count, lw_array *const *arrays) {
     ENTER();
     TRY(check_list(count, arrays));
 
     node **nodes = list_nodes(&count, arrays);
-    lw_status status = nodes ? peek_at_nodes(count, nodes) : lw_error_status();
+    lw_status status = nodes ? evaluate_first_pass(count, nodes) : lw_error_status();
     free(nodes);
     return status;
 }

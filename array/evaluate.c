@@ -212,7 +212,7 @@ lw_status evaluate_nodes(int32_t count, node *const *nodes) {
     return evaluate_list(count, nodes, false);
 }
 
-lw_status peek_at_nodes(int32_t count, node *const *nodes) {
+lw_status evaluate_first_pass(int32_t count, node *const *nodes) {
     return evaluate_list(count, nodes, true);
 }
 

@@ -8,7 +8,7 @@
 lw_status evaluate_nodes(int32_t count, node *const *nodes);
 
 // The same, but it neither stores nor marks the nodes that it fuses.
-lw_status peek_at_nodes(int32_t count, node *const *nodes);
+lw_status evaluate_first_pass(int32_t count, node *const *nodes);
 
 // What evaluate_nodes would launch, as text that the caller frees.
 char *explain_nodes(int32_t count, node *const *nodes);

@@ -53,7 +53,7 @@ static lw_array *chunk_totals(const scan *plan, const chunks *items, lw_array *c
     AUTO_CHUNKS totals = {0};
     for (int i = 0; i < KINDS; i++)
         totals.of[i] = lw_reduce(plan->work->op, items->of[i], 1, (int32_t[]){1}, NULL);
-    if (lw_peek(KINDS, totals.of) != LW_OK) return NULL;
+    if (lw_evaluate_first_pass(KINDS, totals.of) != LW_OK) return NULL;
     if (!carry) return lw_concat(KINDS, totals.of, 0);
 
     LW_AUTO(lw_array) *start = lw_empty_like(totals.of[1], LW_INFER);

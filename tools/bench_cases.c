@@ -111,7 +111,7 @@ static lw_array *sort(const operands *in) {
 
 static lw_array *sort_pairs(const operands *in) {
     lw_array *keys = NULL;
-    return lw_sort_by_key(in->x, in->y, 0, NULL, &keys, in->second) == LW_OK ? keys : NULL;
+    return lw_sort_by_key(in->x, 0, in->y, NULL, &keys, in->second) == LW_OK ? keys : NULL;
 }
 
 // The references

@@ -123,7 +123,7 @@ verdict check_native_kernels(lw_device *device, lw_stream *stream) {
     void *native = NULL;
     MAY(lw_kernel_native(store, &native));
 
-    LW_AUTO(lw_kernel) *wrapped = lw_kernel_wrap(device, native, "int32_t *x", NULL);
+    LW_AUTO(lw_kernel) *wrapped = lw_kernel_from_native(device, native, "int32_t *x", NULL);
     MAY(made(wrapped));
     return expect_store(wrapped, device, stream);
 }

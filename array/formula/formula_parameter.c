@@ -164,7 +164,7 @@ static const struct parameter {
     {"axis1", read_integer, FIELD(axis1)},
     {"axis2", read_integer, FIELD(axis2)},
     {"seed", read_unsigned, FIELD(seed)},
-    {"stream", read_unsigned, FIELD(stream)},
+    {"sequence", read_unsigned, FIELD(sequence)},
     {"first_item", read_unsigned, FIELD(first_item)},
     {"ddof", read_real, FIELD(correction)},
 

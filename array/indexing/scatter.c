@@ -208,12 +208,12 @@ static lw_status sort_by_places(const lined_up *line, lw_array **keys, lw_array 
     LW_AUTO(lw_array) *unsorted = keys_of(line);
     if (is_one_word(line->values->dtype) &&
         layout_size(&line->places->layout) == layout_size(&line->values->layout))
-        return lw_sort_by_key(unsorted, line->values, line->axis, bits, keys, values);
+        return lw_sort_by_key(unsorted, line->axis, line->values, bits, keys, values);
 
     LW_AUTO(lw_array) *order = NULL;
     LW_AUTO(lw_array) *numbers =
         places_along(line->to.array->device, &line->places->layout, line->axis);
-    TRY(lw_sort_by_key(unsorted, numbers, line->axis, bits, keys, &order));
+    TRY(lw_sort_by_key(unsorted, line->axis, numbers, bits, keys, &order));
 
     rows value_rows = rows_along(line->values, line->axis);
     *values = gather(&value_rows, order);

@@ -32,8 +32,8 @@ static lw_status check_kind(lw_dtype dtype, lw_kind kind, lw_kind other_kind, co
     return FAIL(LW_ERROR_DTYPE, "the dtype is %s, but must be %s", type->name, wanted);
 }
 
-// `recipe` takes an index, the first item, the seed, the stream, and as many of `a` and `b` as its
-// arity has room for.
+// `recipe` takes an index, the first item, the seed, the sequence, and as many of `a` and `b` as
+// its arity has room for.
 static lw_array *draw(const request *r, lw_function *recipe, lw_array *a, lw_array *b) {
     layout where;
     lw_random_options own;
@@ -45,9 +45,9 @@ static lw_array *draw(const request *r, lw_function *recipe, lw_array *a, lw_arr
     LW_AUTO(lw_array) *indices = lw_reshape(flat, r->ndim, r->shape);
     LW_AUTO(lw_array) *first = lw_scalar(LW_UINT64, &own.first_item);
     LW_AUTO(lw_array) *seed = lw_scalar(LW_UINT64, &r->seed);
-    LW_AUTO(lw_array) *stream = lw_scalar(LW_UINT64, &own.stream_number);
+    LW_AUTO(lw_array) *sequence = lw_scalar(LW_UINT64, &own.sequence);
 
-    lw_array *arguments[] = {indices, first, seed, stream, a, b};
+    lw_array *arguments[] = {indices, first, seed, sequence, a, b};
     LW_AUTO(lw_array) *drawn = lw_map(recipe, lw_function_arity(recipe), arguments);
     return drawn ? cast_if_needed(r->device, drawn, r->dtype) : NULL;
 }

@@ -50,12 +50,12 @@ static lw_array *take_places(lw_array *x, lw_array *places) {
 static lw_array *complex_order(lw_array *x, lw_array *positions) {
     LW_AUTO(lw_array) *imaginary = lw_imag(x);
     LW_AUTO(lw_array) *by_imaginary = NULL;
-    TRY_NULL(lw_sort_by_key(imaginary, positions, 0, NULL, NULL, &by_imaginary));
+    TRY_NULL(lw_sort_by_key(imaginary, 0, positions, NULL, NULL, &by_imaginary));
 
     LW_AUTO(lw_array) *moved = take_places(x, by_imaginary);
     LW_AUTO(lw_array) *real = lw_real(moved);
     lw_array *order;
-    TRY_NULL(lw_sort_by_key(real, by_imaginary, 0, NULL, NULL, &order));
+    TRY_NULL(lw_sort_by_key(real, 0, by_imaginary, NULL, NULL, &order));
     return order;
 }
 
@@ -64,7 +64,7 @@ lw_status sort_flat(lw_array *x, lw_array **sorted, lw_array **order) {
     if (!flat) return fail_earlier();
 
     LW_AUTO(lw_array) *positions = places_along(flat->device, &flat->layout, 0);
-    if (!is_complex_array(flat)) return lw_sort_by_key(flat, positions, 0, NULL, sorted, order);
+    if (!is_complex_array(flat)) return lw_sort_by_key(flat, 0, positions, NULL, sorted, order);
 
     LW_AUTO(lw_array) *found = complex_order(flat, positions);
     if (!found) return fail_earlier();

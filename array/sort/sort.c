@@ -165,7 +165,7 @@ static lw_array *values_like_keys(const sorting *call, lw_array *values) {
                           : lw_full(call->device, LW_INFER, like->ndim, like->shape, values);
 }
 
-lw_status lw_sort_by_key(lw_array *keys, lw_array *values, int32_t axis,
+lw_status lw_sort_by_key(lw_array *keys, int32_t axis, lw_array *values,
                          const lw_sort_options *options, lw_array **sorted_keys,
                          lw_array **sorted_values) {
     ENTER();

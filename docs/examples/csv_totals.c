@@ -221,7 +221,7 @@ static lw_status total_by_key(table *t, lw_array *fields, lw_array *starts, lw_a
     LW_AUTO(lw_array) *tallies = lw_zip(tally_dtype(), LW_ARRAYS(amounts, one, firsts));
 
     LW_AUTO(lw_array) *sorted_keys = NULL, *sorted = NULL;
-    if (lw_sort_by_key(keys, tallies, 0, NULL, &sorted_keys, &sorted)) return lw_error_status();
+    if (lw_sort_by_key(keys, 0, tallies, NULL, &sorted_keys, &sorted)) return lw_error_status();
 
     LW_AUTO(lw_function) *add_tallies = function_named("add_tallies");
     LW_AUTO(lw_operator) *add = lw_operator_create(add_tallies, &(tally){0}, 0);

@@ -19,7 +19,7 @@ static lw_buffer *produce(lw_device *device, const settings *s, uint64_t *offset
     LW_AUTO(lw_array) *items =
         s->input ? lw_load(device, s->input)
                  : lw_random_normal(device, LW_FLOAT16, 1, (int64_t[]){s->points * s->width},
-                                    s->seed, LW_OPTIONS(lw_random_options, .stream_number = 1));
+                                    s->seed, LW_OPTIONS(lw_random_options, .sequence = 1));
     return lw_array_buffer(items, offset);
 }
 

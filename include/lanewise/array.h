@@ -95,7 +95,7 @@ LW_API lw_status lw_evaluate(int32_t count, lw_array *const *arrays);
 
 // A pending operand that two evaluations need is stored by the second, in case there are more. This
 // is an lw_evaluate that does not count, for the first of just two passes over pending items.
-LW_API lw_status lw_peek(int32_t count, lw_array *const *arrays);
+LW_API lw_status lw_evaluate_first_pass(int32_t count, lw_array *const *arrays);
 
 // Evaluates `array`, and fails as a read would if it comes from an index that was out of range.
 // Waits only if it comes from indices that no earlier call has seen to be right.

@@ -42,6 +42,7 @@ LW_API lw_status lw_scatter_along_axis(lw_array *destination, int32_t axis, lw_a
                                        lw_array *values, const lw_scatter_options *options);
 
 // What can stand between the commas of NumPy's `x[...]`, and the fields that each kind reads.
+typedef int32_t lw_subscript_kind;
 enum {
     LW_SUBSCRIPT_ALL = 0,      // `:`
     LW_SUBSCRIPT_INTEGER = 1,  // `index`
@@ -52,7 +53,7 @@ enum {
 };
 
 typedef struct lw_subscript {
-    int32_t kind;
+    lw_subscript_kind kind;
     int64_t index;
     int64_t start, stop, step;
     lw_array *array;

@@ -82,8 +82,8 @@ LW_API lw_status lw_kernel_native(const lw_kernel *kernel, void **native);
 
 // A kernel around the application's own CUfunction or cl_kernel, of the device's context. The
 // application keeps a CUfunction's module loaded. The options serve the signature only.
-LW_API lw_kernel *lw_kernel_wrap(lw_device *device, void *native, const char *signature,
-                                 const lw_program_options *options);
+LW_API lw_kernel *lw_kernel_from_native(lw_device *device, void *native, const char *signature,
+                                        const lw_program_options *options);
 
 // A fixed fact about the kernel on its device, by name:
 //   "max_group_size"            the most items in a group

@@ -1,11 +1,11 @@
 // Arrays of random numbers, from Philox4x32-10. They are not for cryptography.
 //
-// There is no state: an item depends only on the seed, the stream and its own number, which counts
-// in C order. It is the same on every backend and in every release (docs/random.md). The arrays
-// read no memory and fuse with what uses them, and a new seed compiles nothing.
+// There is no state: an item depends only on the seed, the sequence and its own number, which
+// counts in C order. It is the same on every backend and in every release (docs/random.md). The
+// arrays read no memory and fuse with what uses them, and a new seed compiles nothing.
 //
-// Calls with the same seed and stream draw on the same bits, so give independent arrays a stream
-// each.
+// Calls with the same seed and sequence draw on the same bits, so give independent arrays a
+// sequence each.
 #ifndef LANEWISE_RANDOM_H
 #define LANEWISE_RANDOM_H
 
@@ -13,8 +13,8 @@
 
 typedef struct lw_random_options {
     uint32_t size;
-    uint64_t stream_number; // Which of the seed's independent sequences to draw on.
-    uint64_t first_item;    // The number of the array's first item, to continue a sequence.
+    uint64_t sequence;   // Which of the seed's independent sequences to draw on.
+    uint64_t first_item; // The number of the array's first item, to continue a sequence.
 } lw_random_options;
 
 // Unsigned integers with every bit random; uint64 for LW_INFER.

@@ -1,5 +1,5 @@
 // Philox4x32-10, of Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3".
-// A stream is the words of its blocks in order. docs/random.md fixes every bit of this for ever.
+// A sequence is the words of its blocks in order. docs/random.md fixes every bit of this for ever.
 #ifndef LW_RANDOM
 #define LW_RANDOM
 
@@ -15,12 +15,13 @@ LW_FUNCTION void lw_philox_round(uint32_t *words, uint64_t key, uint32_t number)
     words[3] = first * first_factor;
 }
 
-// The key is `seed`, and the counter's high and low halves are `stream` and `block`.
-LW_FUNCTION void lw_random_block(uint64_t seed, uint64_t stream, uint64_t block, uint32_t *words) {
+// The key is `seed`, and the counter's high and low halves are `sequence` and `block`.
+LW_FUNCTION void lw_random_block(uint64_t seed, uint64_t sequence, uint64_t block,
+                                 uint32_t *words) {
     words[0] = (uint32_t)block;
     words[1] = (uint32_t)(block >> 32);
-    words[2] = (uint32_t)stream;
-    words[3] = (uint32_t)(stream >> 32);
+    words[2] = (uint32_t)sequence;
+    words[3] = (uint32_t)(sequence >> 32);
 
     // Written out, since a loop around this vectorises only if it has none inside.
     lw_philox_round(words, seed, 0);
@@ -36,17 +37,17 @@ LW_FUNCTION void lw_random_block(uint64_t seed, uint64_t stream, uint64_t block,
 }
 
 // Words are picked with selects: an index would move them out of registers.
-LW_FUNCTION uint64_t lw_random_uint64(uint64_t seed, uint64_t stream, uint64_t item) {
+LW_FUNCTION uint64_t lw_random_uint64(uint64_t seed, uint64_t sequence, uint64_t item) {
     uint32_t words[4];
-    lw_random_block(seed, stream, item >> 1, words);
+    lw_random_block(seed, sequence, item >> 1, words);
 
     uint32_t is_odd = (uint32_t)item & 1;
     return (uint64_t)(is_odd ? words[3] : words[1]) << 32 | (is_odd ? words[2] : words[0]);
 }
 
-LW_FUNCTION uint32_t lw_random_uint32(uint64_t seed, uint64_t stream, uint64_t item) {
+LW_FUNCTION uint32_t lw_random_uint32(uint64_t seed, uint64_t sequence, uint64_t item) {
     uint32_t words[4];
-    lw_random_block(seed, stream, item >> 2, words);
+    lw_random_block(seed, sequence, item >> 2, words);
 
     uint32_t place = (uint32_t)item;
     uint32_t even = place & 2 ? words[2] : words[0];

@@ -1,12 +1,12 @@
-// Random float32 numbers. Each takes one word of a stream, and normals come in pairs.
+// Random float32 numbers. Each takes one word of a sequence, and normals come in pairs.
 
-LW_FUNCTION float lw_random_uniform_float32(uint64_t seed, uint64_t stream, uint64_t item) {
-    return (float)(int32_t)(lw_random_uint32(seed, stream, item) >> 8) * 0x1p-24f;
+LW_FUNCTION float lw_random_uniform_float32(uint64_t seed, uint64_t sequence, uint64_t item) {
+    return (float)(int32_t)(lw_random_uint32(seed, sequence, item) >> 8) * 0x1p-24f;
 }
 
-LW_FUNCTION float lw_random_normal_float32(uint64_t seed, uint64_t stream, uint64_t item) {
+LW_FUNCTION float lw_random_normal_float32(uint64_t seed, uint64_t sequence, uint64_t item) {
     uint32_t words[4];
-    lw_random_block(seed, stream, item >> 2, words);
+    lw_random_block(seed, sequence, item >> 2, words);
 
     uint32_t place = (uint32_t)item;
     float pair[2];
@@ -14,10 +14,10 @@ LW_FUNCTION float lw_random_normal_float32(uint64_t seed, uint64_t stream, uint6
     return place & 1 ? pair[1] : pair[0];
 }
 
-LW_FUNCTION void lw_random_normal_block_float32(uint64_t seed, uint64_t stream, uint64_t block,
+LW_FUNCTION void lw_random_normal_block_float32(uint64_t seed, uint64_t sequence, uint64_t block,
                                                 float *normals) {
     uint32_t words[4];
-    lw_random_block(seed, stream, block, words);
+    lw_random_block(seed, sequence, block, words);
     lw_box_muller_float32(words[0], words[1], normals);
     lw_box_muller_float32(words[2], words[3], normals + 2);
 }

@@ -1,19 +1,19 @@
-// Random float64 numbers. Each takes two words of a stream, and normals come in pairs.
+// Random float64 numbers. Each takes two words of a sequence, and normals come in pairs.
 
-LW_FUNCTION double lw_random_uniform_float64(uint64_t seed, uint64_t stream, uint64_t item) {
-    return (double)(int64_t)(lw_random_uint64(seed, stream, item) >> 11) * 0x1p-53;
+LW_FUNCTION double lw_random_uniform_float64(uint64_t seed, uint64_t sequence, uint64_t item) {
+    return (double)(int64_t)(lw_random_uint64(seed, sequence, item) >> 11) * 0x1p-53;
 }
 
-LW_FUNCTION void lw_random_normal_block_float64(uint64_t seed, uint64_t stream, uint64_t block,
+LW_FUNCTION void lw_random_normal_block_float64(uint64_t seed, uint64_t sequence, uint64_t block,
                                                 double *normals) {
     uint32_t words[4];
-    lw_random_block(seed, stream, block, words);
+    lw_random_block(seed, sequence, block, words);
     lw_box_muller_float64((uint64_t)words[1] << 32 | words[0], (uint64_t)words[3] << 32 | words[2],
                           normals);
 }
 
-LW_FUNCTION double lw_random_normal_float64(uint64_t seed, uint64_t stream, uint64_t item) {
+LW_FUNCTION double lw_random_normal_float64(uint64_t seed, uint64_t sequence, uint64_t item) {
     double pair[2];
-    lw_random_normal_block_float64(seed, stream, item >> 1, pair);
+    lw_random_normal_block_float64(seed, sequence, item >> 1, pair);
     return item & 1 ? pair[1] : pair[0];
 }

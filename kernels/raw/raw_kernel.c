@@ -80,8 +80,8 @@ lw_kernel *lw_program_kernel(lw_program *program, const char *name, const char *
     return lw_kernel_retain(found);
 }
 
-lw_kernel *lw_kernel_wrap(lw_device *device, void *native, const char *signature,
-                          const lw_program_options *options) {
+lw_kernel *lw_kernel_from_native(lw_device *device, void *native, const char *signature,
+                                 const lw_program_options *options) {
     ENTER();
     lw_program_options chosen;
     LW_AUTO(lw_program) *program = program_start(device, options, &chosen);

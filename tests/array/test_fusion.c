@@ -219,9 +219,9 @@ TEST(many_light_arrays_together_do_not_overfill_a_pass) {
     for (int i = 0; i < ARRAY_COUNT; i++) assert_items(ranges[i], int64_t, 0, 1, 2, 3, 4);
 }
 
-TEST(a_peek_lets_the_next_evaluation_fuse_the_same_operand) {
+TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand) {
     lw_array *squares = keep(lw_square(counting(SHAPE(1000))));
-    assert_ok(lw_peek(ARRAYS(keep(lw_max(squares, ALL_AXES, NULL)))));
+    assert_ok(lw_evaluate_first_pass(ARRAYS(keep(lw_max(squares, ALL_AXES, NULL)))));
 
     int64_t launches = counter("launches");
     assert_items(keep(lw_min(squares, ALL_AXES, NULL)), int32_t, 0);
@@ -249,7 +249,7 @@ int main(void) {
         ARRAY_TEST(fields_of_a_pending_struct_fuse),
         ARRAY_TEST(a_range_and_a_zip_read_no_memory),
         ARRAY_TEST(many_light_arrays_together_do_not_overfill_a_pass),
-        ARRAY_TEST(a_peek_lets_the_next_evaluation_fuse_the_same_operand),
+        ARRAY_TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -251,7 +251,7 @@ TEST(a_kernels_handle_goes_out_and_comes_back) {
     }
 
     LW_AUTO(lw_buffer) *x = zeroed(4);
-    lw_kernel *wrapped = lw_kernel_wrap(device, native, "int32_t *x", NULL);
+    lw_kernel *wrapped = lw_kernel_from_native(device, native, "int32_t *x", NULL);
     assert_ok(lw_kernel_launch(wrapped, stream, GRID(1, 1), WITH(LW_BUFFER(x, 0))));
     lw_kernel_release(wrapped);
     assert_holds(x, int32_t, 1);

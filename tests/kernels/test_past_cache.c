@@ -39,7 +39,7 @@ TEST(large_rows_sort_stably) {
     lw_array *y = keep(lw_reshape(vector_of(LW_UINT32, ALL, places), SHAPE(2, LENGTH)));
     lw_array *sorted_x = NULL;
     lw_array *sorted_y = NULL;
-    assert_ok(lw_sort_by_key(x, y, 1, NULL, &sorted_x, &sorted_y));
+    assert_ok(lw_sort_by_key(x, 1, y, NULL, &sorted_x, &sorted_y));
 
     const uint32_t *sorted = items_of(keep(sorted_x));
     const uint32_t *from = items_of(keep(sorted_y));

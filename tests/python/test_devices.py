@@ -31,9 +31,9 @@ def test_devices_are_equal_whatever_their_streams():
 
 
 def test_a_device_has_facts():
-    assert lw.Device().model and lw.Device().fact("memory_bytes") > 0
+    assert lw.Device().model and lw.Device().get_property("memory_bytes") > 0
     with pytest.raises(ValueError, match="colour"):
-        lw.Device().fact("colour")
+        lw.Device().get_property("colour")
 
 
 def test_trimming_gives_back_cached_memory():

@@ -41,6 +41,8 @@ def test_a_struct_is_laid_out_as_in_c():
     assert isinstance(POINT, lw.DType)
     assert (POINT.name, POINT.itemsize) == ("point", 12)
     assert POINT.fields == (("id", lw.int8, 0, 0), ("place", lw.float32, 2, 4))
+    assert POINT.fields[1] == lw.Field(name="place", dtype=lw.float32, length=2, offset=4)
+    assert POINT.fields[1].offset == 4 and lw.zeros((2, 3), dtype=POINT).nbytes == 72
     assert "float place[2];" in POINT.declaration
     assert lw.struct_dtype("point", {"id": "int8", "place": (lw.float32, 2)}) is POINT
 

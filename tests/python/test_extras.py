@@ -83,7 +83,7 @@ def test_a_random_item_depends_on_its_seed_stream_and_place(draw):
     items = draw(8, seed=1).tolist()
     assert len(set(items)) == 8
     assert draw(4, seed=1, first_item=4).tolist() == items[4:]
-    assert draw(8, seed=2).tolist() != items != draw(8, seed=1, stream_number=1).tolist()
+    assert draw(8, seed=2).tolist() != items != draw(8, seed=1, sequence=1).tolist()
 
 
 @pytest.mark.parametrize(("endpoint", "expected"), [(False, {-1, 0}), (True, {-1, 0, 1})])

@@ -36,7 +36,7 @@ def test_a_kernel_runs_in_order_with_other_operations(saxpy):
 
 def test_a_kernel_has_facts(saxpy):
     assert isinstance(saxpy, lw.Kernel)
-    assert 1 <= saxpy.fact("preferred_group_size") <= saxpy.fact("max_group_size")
+    assert 1 <= saxpy.get_property("preferred_group_size") <= saxpy.get_property("max_group_size")
 
 
 def test_a_launch_is_checked(saxpy):

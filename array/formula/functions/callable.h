@@ -33,7 +33,7 @@ typedef struct call {
 
     int64_t capacity; // LW_FIT for None.
     int64_t count, k, axis1, axis2, first_bit;
-    uint64_t seed, stream, first_item;
+    uint64_t seed, sequence, first_item;
     double correction;
     bool keepdims, include_initial, exclusive, reverse, endpoint, descending, invert, density;
     bool return_index, return_inverse, return_counts, allow_tf32, ignored;

@@ -3,8 +3,7 @@
 #include "core/dtype.h"
 
 #define RANDOM_OPTIONS(given)                                                                      \
-    LW_OPTIONS(lw_random_options, .stream_number = (given)->stream,                                \
-               .first_item = (given)->first_item)
+    LW_OPTIONS(lw_random_options, .sequence = (given)->sequence, .first_item = (given)->first_item)
 
 static lw_dtype dtype_or_float64(const call *given) {
     return given->dtype == LW_INFER ? LW_FLOAT64 : given->dtype;
@@ -82,7 +81,7 @@ static lw_array *make_random_integers(const call *given) {
                               RANDOM_OPTIONS(given));
 }
 
-#define DRAWING "seed, dtype=None, stream=0, first_item=0)"
+#define DRAWING "seed, dtype=None, sequence=0, first_item=0)"
 
 const callable create_functions[] = {
     {"empty(shape, dtype=None)", make_constant, .create = lw_empty},

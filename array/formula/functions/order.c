@@ -22,7 +22,7 @@ static lw_status give_sort_by_key(const call *given, formula_value *out) {
     lw_sort_options options = sort_options(given);
     LW_AUTO(lw_array) *keys = NULL;
     LW_AUTO(lw_array) *values = NULL;
-    TRY(lw_sort_by_key(given->keys, given->values, given->axis, &options, &keys, &values));
+    TRY(lw_sort_by_key(given->keys, given->axis, given->values, &options, &keys, &values));
     return make_results(2, (lw_array *[]){keys, values}, out);
 }
 

@@ -90,7 +90,7 @@ METHOD(__reduce__, "/", "How to pickle it: by name, without its stream.") {
     return Py_BuildValue("O(N)", device_type, device_str(call->self));
 }
 
-METHOD(fact, "name, /", "A fixed fact, such as 'gpu', 'float64' or 'memory_bytes'.") {
+METHOD(get_property, "name, /", "A fixed fact, such as 'gpu', 'float64' or 'memory_bytes'.") {
     const char *name;
     READ(TEXT(name));
 
@@ -159,7 +159,7 @@ bool add_devices(PyObject *module) {
         {0},
     };
     static PyMethodDef methods[] = {
-        ROW(fact), ROW(trim), ROW(set_memory_limit), ROW(__reduce__), {0},
+        ROW(get_property), ROW(trim), ROW(set_memory_limit), ROW(__reduce__), {0},
     };
     static PyType_Slot slots[] = {
         CONSTRUCTOR_SLOTS(Device), {Py_tp_getset, attributes},

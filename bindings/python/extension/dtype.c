@@ -71,8 +71,8 @@ static PyObject *get_fields(PyObject *self, UNUSED void *closure) {
         int64_t offset;
         lw_dtype_field(number_of(self), i, &field, &offset);
 
-        PyObject *item = Py_BuildValue("sNiL", field.name, dtype_object(field.dtype), field.length,
-                                       (long long)offset);
+        PyObject *item = CONVERT("Field", "sNiL", field.name, dtype_object(field.dtype),
+                                 field.length, (long long)offset);
         if (!item || PyTuple_SetItem(fields, i, item) < 0) Py_CLEAR(fields);
     }
     return fields;
@@ -182,9 +182,7 @@ bool add_dtypes(PyObject *module) {
     static PyGetSetDef attributes[] = {
         {"name", get_name, NULL, "Such as 'float32', or the name of a struct."},
         {"itemsize", get_itemsize, NULL, "The bytes of one item."},
-        {"fields", get_fields, NULL,
-         "A struct's (name, dtype, length, offset) for each field. The length of one that is no\n"
-         "array is 0. A number has no fields."},
+        {"fields", get_fields, NULL, "A Field for each field of a struct. A number has none."},
         {"declaration", get_declaration, NULL, "A struct's declaration, for native source."},
         {"__numpy_dtype__", get_numpy_dtype, NULL, "What numpy.dtype gives, from NumPy 2.4 on."},
         {0},

@@ -176,7 +176,8 @@ DEFINE_CALLABLE(py_Kernel, "Kernel(*arguments, groups, group_size, local_bytes=0
         WRITING(lw_kernel_apply(kernel, &grid, arguments.count, arguments.items)));
 }
 
-METHOD(fact, "name, /", "A fixed fact, such as 'max_group_size' or 'preferred_group_size'.") {
+METHOD(get_property, "name, /",
+       "A fixed fact, such as 'max_group_size' or 'preferred_group_size'.") {
     const char *name;
     READ(TEXT(name));
 
@@ -203,7 +204,7 @@ bool add_programs(PyObject *module) {
         {Py_tp_methods, program_methods},
         {0},
     };
-    static PyMethodDef kernel_methods[] = {ROW(fact), {0}};
+    static PyMethodDef kernel_methods[] = {ROW(get_property), {0}};
     static PyType_Slot kernel_slots[] = {
         {Py_tp_doc, "A kernel of a Program, which is launched by calling it:\n\n"
                     "    kernel(*arguments, groups, group_size, local_bytes=0)\n\n"

@@ -1,10 +1,10 @@
 // Arrays of random numbers.
 #include "arguments.h"
 
-#define DRAW "*, seed, stream_number=0, first_item=0, dtype=None, device=None"
+#define DRAW "*, seed, sequence=0, first_item=0, dtype=None, device=None"
 #define ABOUT_SEEDS                                                                                \
-    "\n\nAn item depends only on the seed, the stream's number and its own place, which counts\n"  \
-    "from `first_item`. Give independent arrays of one seed a stream number each."
+    "\n\nAn item depends only on the seed, the sequence and its own place, which counts\n"         \
+    "from `first_item`. Give independent arrays of one seed a sequence each."
 
 typedef struct draw {
     extents shape;
@@ -15,7 +15,7 @@ typedef struct draw {
 } draw;
 
 #define DRAW_PARAMETERS(a)                                                                         \
-    EXTENTS((a).shape), UNSIGNED((a).seed), UNSIGNED((a).options.stream_number),                   \
+    EXTENTS((a).shape), UNSIGNED((a).seed), UNSIGNED((a).options.sequence),                        \
         UNSIGNED((a).options.first_item), DTYPE((a).dtype), DEVICE((a).device)
 
 typedef lw_array *random_function(lw_device *device, lw_dtype dtype, int32_t ndim,

@@ -28,7 +28,7 @@ FUNCTION(sort_by_key, "keys, values, /, *, axis=-1, descending=False",
     lw_sort_options options = {.size = sizeof options};
     READ(ARRAY(keys), ARRAY(values), AXIS(axis), FLAG(options.descending));
 
-    lw_status status = READING(lw_sort_by_key(keys, values, axis, &options, sorted, sorted + 1));
+    lw_status status = READING(lw_sort_by_key(keys, axis, values, &options, sorted, sorted + 1));
     return succeeded(status) ? array_tuple(2, sorted) : NULL;
 }
 

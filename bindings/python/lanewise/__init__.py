@@ -21,6 +21,7 @@ from ._asarray import asarray as asarray
 from ._asarray import astype as astype
 from ._asarray import from_dlpack as from_dlpack
 from ._core import *  # noqa: F403
+from ._dtypes import Field as Field
 from ._dtypes import FloatInfo as FloatInfo
 from ._dtypes import IntegerInfo as IntegerInfo
 from ._dtypes import dtype as dtype

@@ -29,6 +29,11 @@ class Array(_core._ArrayBase):
     # NumPy's scalars then leave `scalar * array` to the array.
     __array_priority__ = 100.0
 
+    @property
+    def nbytes(self) -> int:
+        """The bytes that its items take in C order. A view or a deferred array may hold fewer."""
+        return self.size * self.dtype.itemsize
+
     def to_device(self, device: _DeviceLike, /, *, stream: _core.Stream | None = None) -> Array:
         """A copy on `device`, of any backend, or the same items if they are there already."""
         target = _core.Device(device)

@@ -9,12 +9,13 @@ from . import _core, _items
 from ._array import Array
 from ._asarray import asarray
 from ._core import DType
-from ._dtypes import dtype, to_numpy
+from ._dtypes import Field, dtype, to_numpy
 from ._items import scalar
 from ._pickling import dtype_recipe
 from ._printing import dtype_repr
 
 __all__ = [
+    "Field",
     "dtype",
     "dtype_recipe",
     "dtype_repr",

@@ -7,6 +7,7 @@ from _typeshed import ReadableBuffer, WriteableBuffer
 from typing_extensions import disjoint_base
 
 from ._array import Array
+from ._dtypes import Field
 
 _DTypeLike: TypeAlias = DType | str | type | Any  # Any is for NumPy's dtypes.
 _DeviceLike: TypeAlias = Device | str
@@ -30,7 +31,7 @@ class DType:
     @property
     def itemsize(self) -> int: ...
     @property
-    def fields(self) -> tuple[tuple[str, DType, int, int], ...]: ...
+    def fields(self) -> tuple[Field, ...]: ...
     @property
     def declaration(self) -> str: ...
     @property
@@ -55,7 +56,7 @@ class Device:
     def model(self) -> str: ...
     @property
     def stream(self) -> Stream: ...
-    def fact(self, name: str, /) -> int: ...
+    def get_property(self, name: str, /) -> int: ...
     def trim(self) -> None: ...
     def set_memory_limit(self, limit: int, /) -> None: ...
     def __eq__(self, other: object, /) -> bool: ...
@@ -458,7 +459,7 @@ def random_bits(
     shape: _Ints,
     *,
     seed: int,
-    stream_number: int = 0,
+    sequence: int = 0,
     first_item: int = 0,
     dtype: _DTypeLike | None = None,
     device: _DeviceLike | None = None,
@@ -467,7 +468,7 @@ def random_uniform(
     shape: _Ints,
     *,
     seed: int,
-    stream_number: int = 0,
+    sequence: int = 0,
     first_item: int = 0,
     dtype: _DTypeLike | None = None,
     device: _DeviceLike | None = None,
@@ -476,7 +477,7 @@ def random_normal(
     shape: _Ints,
     *,
     seed: int,
-    stream_number: int = 0,
+    sequence: int = 0,
     first_item: int = 0,
     dtype: _DTypeLike | None = None,
     device: _DeviceLike | None = None,
@@ -487,7 +488,7 @@ def random_integers(
     shape: _Ints,
     *,
     seed: int,
-    stream_number: int = 0,
+    sequence: int = 0,
     first_item: int = 0,
     dtype: _DTypeLike | None = None,
     device: _DeviceLike | None = None,
@@ -672,7 +673,7 @@ class Program:
 
 @final
 class Kernel:
-    def fact(self, name: str, /) -> int: ...
+    def get_property(self, name: str, /) -> int: ...
     def __call__(
         self, *arguments: _Operand, groups: _Ints, group_size: _Ints, local_bytes: int = 0
     ) -> None: ...

@@ -18,6 +18,15 @@ _OF_PYTHON_TYPES = {bool: "bool", int: "int64", float: "float64", complex: "comp
 _UNNAMED = "record"
 
 
+class Field(NamedTuple):
+    """A field of a struct. Its offset counts bytes, and its length is 0 unless it is an array."""
+
+    name: str
+    dtype: DType
+    length: int
+    offset: int
+
+
 def dtype(like: _DTypeLike, /) -> DType:
     """The DType for a name such as "float32", one of Python's number types, or a NumPy dtype."""
     if isinstance(like, DType):
@@ -129,7 +138,7 @@ def from_typestr(text: str) -> DType:
 def usual(name: str, device: _core.Device) -> DType:
     """The number type `name`, in single precision where the device has no other."""
     narrower = {"float64": "float32", "complex128": "complex64"}
-    return dtype(name if device.fact("float64") else narrower.get(name, name))
+    return dtype(name if device.get_property("float64") else narrower.get(name, name))
 
 
 class FloatInfo(NamedTuple):

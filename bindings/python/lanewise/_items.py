@@ -13,6 +13,7 @@ from ._core import DType
 if TYPE_CHECKING:
     from ._array import Array
     from ._core import _DTypeLike
+    from ._dtypes import Field
 
 # The struct module's letter for each number, or for its parts or its bits.
 LETTERS = {
@@ -33,19 +34,19 @@ def scalar(value: Any, dtype: _DTypeLike, /) -> Array:
 
 
 def pack(values: Sequence[Any], dtype: DType) -> bytes:
-    if dtype.fields:
-        return b"".join(_pack_struct(value, dtype) for value in values)
+    if fields := dtype.fields:
+        return b"".join(_pack_struct(value, dtype, fields) for value in values)
 
     numbers = _as_numbers(values, dtype)
     return struct.pack(f"{len(numbers)}{LETTERS[dtype.name]}", *numbers)
 
 
-def _pack_struct(value: Any, dtype: DType) -> bytearray:
-    if len(value) != len(dtype.fields):
-        raise ValueError(f"{dtype} has {len(dtype.fields)} fields, and {value!r} has {len(value)}")
+def _pack_struct(value: Any, dtype: DType, fields: Sequence[Field]) -> bytearray:
+    if len(value) != len(fields):
+        raise ValueError(f"{dtype} has {len(fields)} fields, and {value!r} has {len(value)}")
 
     packed = bytearray(dtype.itemsize)
-    for (name, item, length, offset), given in zip(dtype.fields, value, strict=True):
+    for (name, item, length, offset), given in zip(fields, value, strict=True):
         if length and len(given) != length:
             raise ValueError(f"the field {name!r} has {length} items, not {len(given)}")
 
@@ -91,9 +92,9 @@ def _bfloat16_bits(number: float) -> int:
 
 
 def unpack(packed: bytes | bytearray, dtype: DType) -> list[Any]:
-    if dtype.fields:
+    if fields := dtype.fields:
         starts = range(0, len(packed), dtype.itemsize)
-        return [_unpack_struct(packed[start : start + dtype.itemsize], dtype) for start in starts]
+        return [_unpack_struct(packed[start : start + dtype.itemsize], fields) for start in starts]
 
     letter = LETTERS[dtype.name]
     numbers = struct.unpack(f"{len(packed) // struct.calcsize(letter)}{letter}", packed)
@@ -104,16 +105,16 @@ def unpack(packed: bytes | bytearray, dtype: DType) -> list[Any]:
     return list(numbers)
 
 
-def _unpack_struct(packed: bytes | bytearray, dtype: DType) -> tuple[Any, ...]:
+def _unpack_struct(packed: bytes | bytearray, fields: Sequence[Field]) -> tuple[Any, ...]:
     values = []
-    for _, item, length, offset in dtype.fields:
+    for _, item, length, offset in fields:
         items = unpack(packed[offset : offset + item.itemsize * max(length, 1)], item)
         values.append(items if length else items[0])
     return tuple(values)
 
 
 def download(x: Array) -> bytearray:
-    packed = bytearray(x.size * x.dtype.itemsize)
+    packed = bytearray(x.nbytes)
     _core._download(x, packed)
     return packed
 

@@ -57,7 +57,7 @@ def place(x: Array, dtype: DType | None, device: Device | None, copy: bool | Non
     """x itself, if that will do."""
     if device and device != device_of(x):
         forbid_copy(copy, f"the items are on {device_of(x) or 'no device'}, not on {device}")
-        moves_first = device.fact("float64")
+        moves_first = device.get_property("float64")
         converted = x if moves_first else place(x, dtype, None, None)
         return place(_core._to_device(converted, device), dtype, None, None)
 

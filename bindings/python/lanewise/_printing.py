@@ -72,7 +72,7 @@ def _word(value: Any, dtype: DType) -> str:
     if isinstance(value, list):
         return f"[{', '.join(_word(each, dtype) for each in value)}]"
     if isinstance(value, tuple):
-        words = (_word(each, field[1]) for each, field in zip(value, dtype.fields, strict=True))
+        words = (_word(each, field.dtype) for each, field in zip(value, dtype.fields, strict=True))
         return f"({', '.join(words)})"
     if isinstance(value, complex):
         part = _core._finfo(dtype)[-1]

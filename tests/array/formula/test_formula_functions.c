@@ -70,7 +70,7 @@ TEST(arrays_are_created_on_the_device) {
 
 TEST(random_numbers_are_the_librarys_for_the_seed) {
     const lw_random_options *options =
-        LW_OPTIONS(lw_random_options, .stream_number = 2, .first_item = 5);
+        LW_OPTIONS(lw_random_options, .sequence = 2, .first_item = 5);
     const int64_t shape[] = {3};
     LW_AUTO(lw_array) *low = lw_int(1);
     LW_AUTO(lw_array) *high = lw_int(1000);
@@ -81,7 +81,7 @@ TEST(random_numbers_are_the_librarys_for_the_seed) {
     } draws[] = {
         {"random_bits(3, seed=2 ** 64 - 1)",
          lw_random_bits(device, LW_INFER, 1, shape, UINT64_MAX, NULL)},
-        {"random_uniform(3, seed=7, stream=2, first_item=5)",
+        {"random_uniform(3, seed=7, sequence=2, first_item=5)",
          lw_random_uniform(device, LW_INFER, 1, shape, 7, options)},
         {"random_normal(size=3, seed=7, dtype=float32)",
          lw_random_normal(device, LW_FLOAT32, 1, shape, 7, NULL)},

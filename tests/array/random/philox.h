@@ -1,11 +1,11 @@
-// What docs/random.md says of the words of a stream, in plain loops on the host.
+// What docs/random.md says of the words of a sequence, in plain loops on the host.
 #ifndef LANEWISE_TESTS_PHILOX_H
 #define LANEWISE_TESTS_PHILOX_H
 
 #include <stdint.h>
 
-static inline uint32_t word_of(uint64_t seed, uint64_t stream, uint64_t block, uint64_t place) {
-    uint32_t x[4] = {(uint32_t)block, block >> 32, (uint32_t)stream, stream >> 32};
+static inline uint32_t word_of(uint64_t seed, uint64_t sequence, uint64_t block, uint64_t place) {
+    uint32_t x[4] = {(uint32_t)block, block >> 32, (uint32_t)sequence, sequence >> 32};
     uint32_t key[2] = {(uint32_t)seed, seed >> 32};
 
     for (int round = 0; round < 10; round++) {
@@ -21,22 +21,23 @@ static inline uint32_t word_of(uint64_t seed, uint64_t stream, uint64_t block, u
     return x[place];
 }
 
-static inline uint32_t bits32(uint64_t seed, uint64_t stream, uint64_t item) {
-    return word_of(seed, stream, item / 4, item % 4);
+static inline uint32_t bits32(uint64_t seed, uint64_t sequence, uint64_t item) {
+    return word_of(seed, sequence, item / 4, item % 4);
 }
 
-static inline uint64_t bits64(uint64_t seed, uint64_t stream, uint64_t item) {
-    uint64_t high = word_of(seed, stream, item / 2, item % 2 * 2 + 1);
-    return high << 32 | word_of(seed, stream, item / 2, item % 2 * 2);
+static inline uint64_t bits64(uint64_t seed, uint64_t sequence, uint64_t item) {
+    uint64_t high = word_of(seed, sequence, item / 2, item % 2 * 2 + 1);
+    return high << 32 | word_of(seed, sequence, item / 2, item % 2 * 2);
 }
 
 __extension__ typedef unsigned __int128 uint128;
 
 // floor(block * span / 2^128), where the span is at most 2^64.
-static inline uint64_t scaled_block(uint64_t seed, uint64_t stream, uint64_t block, uint128 span) {
+static inline uint64_t scaled_block(uint64_t seed, uint64_t sequence, uint64_t block,
+                                    uint128 span) {
     uint128 sum = 0;
     for (int place = 0; place < 4; place++)
-        sum = (sum + word_of(seed, stream, block, place) * span) >> 32;
+        sum = (sum + word_of(seed, sequence, block, place) * span) >> 32;
     return (uint64_t)sum;
 }
 

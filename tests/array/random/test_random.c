@@ -8,10 +8,10 @@ enum { COUNT = 20001 };
 
 // Each half of each of these matters, and the items' blocks cross a multiple of 2^32.
 static const uint64_t seed = 0x0123456789abcdef;
-static const uint64_t stream = 0xfedcba9876543210;
+static const uint64_t sequence = 0xfedcba9876543210;
 static const uint64_t first = (UINT64_C(7) << 34) - 1001;
 
-#define PLACED LW_OPTIONS(lw_random_options, .stream_number = stream, .first_item = first)
+#define PLACED LW_OPTIONS(lw_random_options, .sequence = sequence, .first_item = first)
 
 static lw_array *map_of(const char *source, lw_array *x) {
     LW_AUTO(lw_function) *function = lw_function_create("f", source, 0, NULL);
@@ -40,10 +40,10 @@ TEST(blocks_are_the_known_answers_of_random123) {
                  0x24126ea1);
 }
 
-TEST(uniforms_are_the_high_bits_of_the_streams_words) {
+TEST(uniforms_are_the_high_bits_of_the_sequences_words) {
     float *expected = scratch(COUNT, sizeof *expected);
     for (int i = 0; i < COUNT; i++)
-        expected[i] = ldexpf((float)(bits32(seed, stream, first + i) >> 8), -24);
+        expected[i] = ldexpf((float)(bits32(seed, sequence, first + i) >> 8), -24);
 
     lw_array *drawn = keep(lw_random_uniform(device, LW_FLOAT32, SHAPE(COUNT), seed, PLACED));
     assert_items_at(drawn, expected, COUNT * sizeof *expected);
@@ -54,7 +54,7 @@ TEST(integers_scale_a_whole_block) {
     int64_t high = INT64_MAX / 3;
     uint64_t *expected = scratch(COUNT, sizeof *expected);
     for (int i = 0; i < COUNT; i++)
-        expected[i] = low + scaled_block(seed, stream, first + i, (uint64_t)high - (uint64_t)low);
+        expected[i] = low + scaled_block(seed, sequence, first + i, (uint64_t)high - (uint64_t)low);
 
     lw_array *drawn = keep(lw_random_integers(device, LW_INFER, SHAPE(COUNT), seed,
                                               keep(lw_int(low)), keep(lw_int(high)), 0, PLACED));
@@ -74,8 +74,8 @@ static void assert_near_box_muller(long double got, long double above_zero, long
 TEST(float32_normals_are_box_mullers_to_the_bit) {
     float *got = items_of(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(COUNT), seed, PLACED)));
     for (uint64_t i = 0, item = first; i < COUNT; i++, item++) {
-        float above_zero = fmaf((float)bits32(seed, stream, item & ~1ULL), 0x1p-32f, 0x1p-33f);
-        long double turns = ldexpl(bits32(seed, stream, item | 1), -32);
+        float above_zero = fmaf((float)bits32(seed, sequence, item & ~1ULL), 0x1p-32f, 0x1p-33f);
+        long double turns = ldexpl(bits32(seed, sequence, item | 1), -32);
         assert_near_box_muller(got[i], above_zero, turns, item, 0x1p-23);
     }
     assert_int_equal(hash_of(got, COUNT * sizeof *got), 0x095f4723258b4129);
@@ -86,8 +86,8 @@ TEST(float64_normals_are_box_mullers_to_the_bit) {
 
     double *got = items_of(keep(lw_random_normal(device, LW_INFER, SHAPE(COUNT), seed, PLACED)));
     for (uint64_t i = 0, item = first; i < COUNT; i++, item++) {
-        double above_zero = fma((double)bits64(seed, stream, item & ~1ULL), 0x1p-64, 0x1p-65);
-        long double turns = ldexpl(bits64(seed, stream, item | 1), -64);
+        double above_zero = fma((double)bits64(seed, sequence, item & ~1ULL), 0x1p-64, 0x1p-65);
+        long double turns = ldexpl(bits64(seed, sequence, item | 1), -64);
         assert_near_box_muller(got[i], above_zero, turns, item, 0x1p-52);
     }
     assert_int_equal(hash_of(got, COUNT * sizeof *got), 0xb3e58c86ce298f77);
@@ -116,7 +116,7 @@ TEST(a_sum_of_ten_million_needs_no_temporary_and_a_new_seed_no_kernel) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(blocks_are_the_known_answers_of_random123),
-        ARRAY_TEST(uniforms_are_the_high_bits_of_the_streams_words),
+        ARRAY_TEST(uniforms_are_the_high_bits_of_the_sequences_words),
         ARRAY_TEST(integers_scale_a_whole_block),
         ARRAY_TEST(float32_normals_are_box_mullers_to_the_bit),
         ARRAY_TEST(float64_normals_are_box_mullers_to_the_bit),

@@ -142,10 +142,10 @@ static void assert_moment(const double *x, int power, const double *y, double me
     if (!(fabs(sum) < 4 * sqrt(squares))) fail_msg("%g is not %g", mean + sum / SAMPLE, mean);
 }
 
-TEST(moments_are_right_and_neighbours_streams_and_seeds_uncorrelated) {
+TEST(moments_are_right_and_neighbours_sequences_and_seeds_uncorrelated) {
     static const lw_dtype dtypes[] = {LW_FLOAT32, LW_FLOAT64};
     static const double normal_moments[] = {0, 1, 0, 3, 0, 15};
-    const lw_random_options *next_stream = LW_OPTIONS(lw_random_options, .stream_number = 1);
+    const lw_random_options *next_sequence = LW_OPTIONS(lw_random_options, .sequence = 1);
 
     for (size_t k = 0; k < COUNT_OF(dtypes); k++) {
         lw_dtype dtype = dtypes[k];
@@ -158,7 +158,7 @@ TEST(moments_are_right_and_neighbours_streams_and_seeds_uncorrelated) {
 
         lw_array *others[] = {
             keep(lw_random_normal(device, dtype, SHAPE(SAMPLE), SEED, FROM(1))),
-            keep(lw_random_normal(device, dtype, SHAPE(SAMPLE), SEED, next_stream)),
+            keep(lw_random_normal(device, dtype, SHAPE(SAMPLE), SEED, next_sequence)),
             keep(lw_random_normal(device, dtype, SHAPE(SAMPLE), SEED + 1, NULL)),
         };
         for (size_t i = 0; i < COUNT_OF(others); i++) assert_moment(z, 1, doubles_of(others[i]), 0);
@@ -174,7 +174,7 @@ int main(void) {
         ARRAY_TEST(an_item_does_not_depend_on_the_shape_or_the_batch),
         ARRAY_TEST(a_view_far_into_a_huge_array_computes_only_itself),
         ARRAY_TEST(snippets_draw_the_arrays_numbers_singly_and_by_blocks),
-        ARRAY_TEST(moments_are_right_and_neighbours_streams_and_seeds_uncorrelated),
+        ARRAY_TEST(moments_are_right_and_neighbours_sequences_and_seeds_uncorrelated),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -132,7 +132,7 @@ void check_argsort(lw_array *keys, const lw_sort_options *options) {
 
 void check_sort_by_key(lw_array *keys, lw_array *values, const lw_sort_options *options) {
     lw_array *sorted_keys, *sorted_values;
-    assert_ok(lw_sort_by_key(keys, values, 1, options, &sorted_keys, &sorted_values));
+    assert_ok(lw_sort_by_key(keys, 1, values, options, &sorted_keys, &sorted_values));
 
     const int64_t *indices = expected_indices(keys, options);
     check_moved(keep(sorted_keys), keys, indices);

@@ -13,7 +13,7 @@ TEST(empty_arrays_keep_their_shape) {
         assert_int_equal(lw_array_dtype(keep(lw_argsort(x, axis, NULL))), LW_INT64);
 
         lw_array *values;
-        assert_ok(lw_sort_by_key(x, structs, axis, NULL, NULL, &values));
+        assert_ok(lw_sort_by_key(x, axis, structs, NULL, NULL, &values));
         assert_shape(keep(values), 3, 0);
     }
     assert_int_equal(counter("launches"), launches);
@@ -45,14 +45,14 @@ TEST(bits_must_lie_within_unsigned_keys) {
 
 TEST(values_must_broadcast_to_the_keys) {
     lw_array *keys = INT32S(1, 2), *sorted = keys;
-    assert_error(lw_sort_by_key(keys, INT32S(1, 2, 3), 0, NULL, &sorted, NULL), LW_ERROR_SHAPE,
+    assert_error(lw_sort_by_key(keys, 0, INT32S(1, 2, 3), NULL, &sorted, NULL), LW_ERROR_SHAPE,
                  "(3,)");
     assert_null(sorted);
 }
 
 TEST(a_null_array_keeps_the_earlier_error) {
     assert_error(!lw_sort(lw_index(INT32S(1), 5, 0), 0, NULL), LW_ERROR_INDEX, "lw_index");
-    assert_error(lw_sort_by_key(INT32S(1), NULL, 0, NULL, NULL, NULL), LW_ERROR_INDEX, "lw_index");
+    assert_error(lw_sort_by_key(INT32S(1), 0, NULL, NULL, NULL, NULL), LW_ERROR_INDEX, "lw_index");
 }
 
 TEST(a_tuning_beyond_its_limits_is_refused) {

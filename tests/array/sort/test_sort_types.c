@@ -62,11 +62,11 @@ TEST(values_of_any_dtype_follow_their_keys) {
 TEST(values_broadcast_and_either_output_may_be_left_out) {
     lw_array *keys = keep(lw_reshape(INT32S(3, 1, 2, 5, 6, 4), SHAPE(2, 3)));
     lw_array *sorted;
-    assert_ok(lw_sort_by_key(keys, INT32S(10, 20, 30), 1, NULL, NULL, &sorted));
+    assert_ok(lw_sort_by_key(keys, 1, INT32S(10, 20, 30), NULL, NULL, &sorted));
     assert_items(keep(sorted), int32_t, 20, 30, 10, 30, 10, 20);
-    assert_ok(lw_sort_by_key(keys, keep(lw_int(7)), 1, NULL, NULL, &sorted));
+    assert_ok(lw_sort_by_key(keys, 1, keep(lw_int(7)), NULL, NULL, &sorted));
     assert_items(keep(sorted), int64_t, 7, 7, 7, 7, 7, 7);
-    assert_ok(lw_sort_by_key(keys, keys, 1, NULL, &sorted, NULL));
+    assert_ok(lw_sort_by_key(keys, 1, keys, NULL, &sorted, NULL));
     assert_items(keep(sorted), int32_t, 1, 2, 3, 4, 5, 6);
 }
 
@@ -79,7 +79,7 @@ TEST(any_axis_sorts_into_a_contiguous_result) {
 
     lw_array *keys = keep(lw_reshape(INT32S(3, 1, 2, 5, 1, 4), SHAPE(3, 2)));
     lw_array *values = VECTOR(affine_dtype(), affine, {0, 1}, {2, 3}, {4, 5});
-    assert_ok(lw_sort_by_key(keys, keep(lw_reshape(values, SHAPE(3, 1))), 0, NULL, NULL, &sorted));
+    assert_ok(lw_sort_by_key(keys, 0, keep(lw_reshape(values, SHAPE(3, 1))), NULL, NULL, &sorted));
     assert_shape(keep(sorted), 3, 2);
     assert_items(sorted, affine, {4, 5}, {0, 1}, {2, 3}, {4, 5}, {0, 1}, {2, 3});
 }

@@ -10,7 +10,7 @@ static void assert_compiles(lw_dtype key, lw_dtype value, int64_t length) {
         sorted = lw_argsort(keys, 0, NULL);
     } else {
         lw_array *values = keep(lw_empty(device, value, SHAPE(length)));
-        assert_ok(lw_sort_by_key(keys, values, 0, NULL, NULL, &sorted));
+        assert_ok(lw_sort_by_key(keys, 0, values, NULL, NULL, &sorted));
     }
     keep(sorted);
     assert_true(counter("launches") > launches);
