@@ -26,6 +26,7 @@ subdir('kernels')
 subdir('array')
 subdir('tools')
 subdir('examples')
+subdir('manual')
 subdir('peers')
 
 if has_python
