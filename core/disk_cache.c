@@ -1,17 +1,15 @@
 #include "core/disk_cache.h"
 
+#include "core/cache_files.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
-
-enum { NAME_SIZE = 80 };
 
 // A file is this, then the binary.
 typedef struct entry_header {
@@ -75,17 +73,6 @@ static int open_folder(bool create) {
     return -1;
 }
 
-static void name_entry(digest key, char name[NAME_SIZE]) {
-    (void)snprintf(name, NAME_SIZE, "%016" PRIx64 "%016" PRIx64, key.high, key.low);
-}
-
-// The time sets apart processes of different containers, whose thread ids may be equal.
-static void name_temporary(char name[NAME_SIZE]) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    (void)snprintf(name, NAME_SIZE, "%d-%jd-%ld.tmp", gettid(), (intmax_t)now.tv_sec, now.tv_nsec);
-}
-
 static bool read_exactly(int file, void *destination, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = read(file, (char *)destination + done, size - done);
@@ -128,13 +115,15 @@ bool disk_cache_load(digest key, lw_driver_bytes *binary) {
     int folder = open_folder(false);
     if (folder < 0) return false;
 
-    char name[NAME_SIZE];
-    name_entry(key, name);
+    char name[CACHE_NAME_SIZE];
+    cache_name_entry(key, name);
     int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     close(folder);
     if (file < 0) return false;
 
+    // The time of a file's last change stands for that of its last use.
     bool is_hit = read_entry(file, key, binary);
+    if (is_hit) futimens(file, NULL);
     close(file);
     return is_hit;
 }
@@ -147,25 +136,25 @@ static bool write_entry(int file, digest key, const lw_driver_bytes *binary) {
 }
 
 static void store_in(int folder, digest key, const lw_driver_bytes *binary) {
-    char temporary[NAME_SIZE];
-    name_temporary(temporary);
-    int file =
-        openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    char draft[CACHE_NAME_SIZE];
+    cache_name_draft(draft);
+    int file = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0) return;
 
     bool is_written = write_entry(file, key, binary);
     bool is_closed = close(file) == 0;
 
-    char name[NAME_SIZE];
-    name_entry(key, name);
-    if (is_written && is_closed && renameat(folder, temporary, folder, name) == 0) return;
-    unlinkat(folder, temporary, 0);
+    char name[CACHE_NAME_SIZE];
+    cache_name_entry(key, name);
+    if (is_written && is_closed && renameat(folder, draft, folder, name) == 0) return;
+    unlinkat(folder, draft, 0);
 }
 
 void disk_cache_store(digest key, const lw_driver_bytes *binary) {
     int folder = open_folder(true);
     if (folder < 0) return;
 
-    store_in(folder, key, binary);
+    if (cache_make_room(folder, key, sizeof(entry_header) + binary->size))
+        store_in(folder, key, binary);
     close(folder);
 }

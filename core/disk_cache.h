@@ -2,7 +2,8 @@
 //
 // The folder is LANEWISE_CACHE_DIR, else XDG_CACHE_HOME/lanewise, else HOME/.cache/lanewise. An
 // empty LANEWISE_CACHE_DIR turns the cache off. What it holds is run, so a folder is used only if
-// it belongs to this user and no other can write it.
+// it belongs to this user and no other can write it. The entries that were used longest ago make
+// room for new ones.
 #ifndef LANEWISE_CORE_DISK_CACHE_H
 #define LANEWISE_CORE_DISK_CACHE_H
 

@@ -26,6 +26,7 @@ core = static_library(
   'pool.c',
   'registry.c',
   'outside_block.c',
+  'cache_files.c',
   'disk_cache.c',
   'module.c',
   'shared_device.c',

@@ -25,6 +25,7 @@ foreach name : [
   'history',
   'pool',
   'signals',
+  'cache_files',
   'disk_cache',
   'module_cache',
   'launch',

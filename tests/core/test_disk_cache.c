@@ -77,7 +77,7 @@ TEST(an_entry_is_private_and_has_a_hex_name) {
     assert_int_equal(facts_of(only_entry()).st_mode & ACCESSPERMS, S_IRUSR | S_IWUSR);
 
     const char *name = strrchr(only_entry(), '/') + 1;
-    assert_int_equal(strspn(name, "0123456789abcdef"), strlen(name));
+    assert_string_equal(name + strspn(name, "0123456789abcdef"), ".lanewise");
 }
 
 TEST(another_source_or_device_misses) {
