@@ -27,6 +27,7 @@ static lw_status read_overrides(lw_capabilities *capabilities, test_switches *sw
         {"max_product_extent", &capabilities->max_product_extent},
         {"allocation_offset", &switches->allocation_offset},
         {"epoch_limit", &switches->epoch_limit},
+        {"exact_blocks", &switches->exact_blocks},
     };
     TRY(settings_read(VARIABLE, sizeof settings / sizeof *settings, settings));
 

@@ -69,6 +69,7 @@ static block *choose_cached(pool *blocks, uint64_t size, const queue *target) {
     block *candidate = NULL;
     TAILQ_FOREACH(candidate, class_list(blocks, size), in_class) {
         if (candidate->size < size) continue; // It was made when memory was short.
+        if (candidate->size > size && blocks->device->switches.exact_blocks) continue;
         if (history_is_before(&candidate->history, target)) return candidate;
 
         oldest_busy = candidate;
@@ -216,6 +217,8 @@ static lw_status add_block(pool *blocks, uint64_t size, block **out) {
 }
 
 static uint64_t rounded_size(const pool *blocks, uint64_t size) {
+    if (blocks->device->switches.exact_blocks) return size;
+
     uint64_t rounded = size_class_of(size).size;
     return rounded <= blocks->device->capabilities.max_buffer_bytes ? rounded : size;
 }

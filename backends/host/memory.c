@@ -19,11 +19,6 @@ enum {
     STREAMING_BYTES = 16 << 20,
 };
 
-// Stands before each block.
-typedef struct block_header {
-    _Alignas(ALIGNMENT) size_t mapped_bytes; // Zero for a block from the heap.
-} block_header;
-
 uint64_t physical_memory_bytes(void) {
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
@@ -42,6 +37,26 @@ uint64_t available_memory_bytes(void) {
     if (line) return strtoull(line + strlen(label), NULL, 10) << 10;
     return (uint64_t)sysconf(_SC_AVPHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
+
+#ifdef __SANITIZE_ADDRESS__
+
+// AddressSanitizer guards only the heap, and would take a header for a part of its block.
+void *block_allocate(uint64_t size) {
+    void *block = NULL;
+    if (size > physical_memory_bytes()) return NULL;
+    return posix_memalign(&block, ALIGNMENT, size) == 0 ? block : NULL;
+}
+
+void block_free(void *block) {
+    free(block);
+}
+
+#else
+
+// Stands before each block.
+typedef struct block_header {
+    _Alignas(ALIGNMENT) size_t mapped_bytes; // Zero for a block from the heap.
+} block_header;
 
 static block_header *allocate_from_heap(size_t size) {
     void *start = NULL;
@@ -80,6 +95,8 @@ void block_free(void *block) {
         free(header);
     }
 }
+
+#endif
 
 #ifdef __SSE2__
 

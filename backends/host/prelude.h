@@ -13,7 +13,13 @@ typedef __UINT64_TYPE__ uint64_t;
 #define true 1
 #define false 0
 
+// With -O0, as for a debugger or a sanitizer, inlining would only double the time to compile.
+#ifdef __OPTIMIZE__
 #define LW_FUNCTION static inline __attribute__((always_inline, unused))
+#else
+#define LW_FUNCTION static inline __attribute__((unused))
+#endif
+
 #define LW_CONSTANT static
 #define LW_GLOBAL
 #define LW_LOCAL
