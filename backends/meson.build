@@ -61,6 +61,7 @@ backends = {
       'workers.c',
       'memory.c',
       'processor.c',
+      'workspace.c',
       'compile.c',
       'load.c',
       'programs.c',

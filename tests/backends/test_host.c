@@ -22,6 +22,15 @@ static int thread_count(void) {
     return count - 2;
 }
 
+static void assert_faulty_source_fails_with_a_log(void) {
+    lw_driver_bytes binary = {0};
+    lw_driver_bytes log = {0};
+    assert_slot_fails(LW_ERROR_COMPILE, "could not build", compile, rig_device, PORTABLE("?"),
+                      &binary, &log);
+    assert_true(log.size > 0);
+    free(log.data);
+}
+
 static void launch_groups(rig_kernel built, uint32_t groups) {
     lw_driver_memory *out = NULL;
     assert_slot(memory_allocate, rig_device, groups * sizeof(int32_t), &out);
@@ -41,17 +50,26 @@ ISOLATED_TEST(a_missing_compiler_is_a_reason) {
     assert_slot_fails(LW_ERROR_UNAVAILABLE, "\"absent-cc\"", device_count, false, &count);
 }
 
+ISOLATED_TEST(a_compiler_found_by_a_relative_path_outlasts_a_change_of_folder) {
+    char *path = NULL;
+    assert_true(asprintf(&path, "usr/bin:%s", getenv("PATH")) > 0);
+    setenv("PATH", path, 1);
+    unsetenv("LANEWISE_CC");
+
+    assert_int_equal(chdir("/"), 0);
+    rig_open("host");
+    assert_int_equal(chdir("/proc"), 0);
+    assert_kernels_work();
+}
+
 ISOLATED_TEST(an_odd_temporary_folder_works_and_is_left_empty) {
     char folder[] = "/tmp/lanewise ü 数 'a\" $b;-XXXXXX";
     assert_non_null(mkdtemp(folder));
     setenv("TMPDIR", folder, 1);
+    setenv("LANEWISE_CFLAGS", "-MD", 1); // The compiler then writes a file of its own.
     rig_open("host");
     assert_kernels_work();
-
-    lw_driver_bytes binary = {0};
-    lw_driver_bytes log = {0};
-    assert_slot_fails(LW_ERROR_COMPILE, "could not build", compile, rig_device, PORTABLE("?"),
-                      &binary, &log);
+    assert_faulty_source_fails_with_a_log();
     assert_int_equal(rmdir(folder), 0);
 }
 
@@ -65,12 +83,7 @@ ISOLATED_TEST(compiling_works_with_sigchld_ignored) {
     signal(SIGCHLD, SIG_IGN);
     rig_open("host");
     assert_kernels_work();
-
-    lw_driver_bytes binary = {0};
-    lw_driver_bytes log = {0};
-    assert_slot_fails(LW_ERROR_COMPILE, "could not build", compile, rig_device, PORTABLE("?"),
-                      &binary, &log);
-    assert_true(log.size > 0);
+    assert_faulty_source_fails_with_a_log();
 }
 
 ISOLATED_TEST(compiling_works_without_standard_input_and_output) {
@@ -202,6 +215,7 @@ ISOLATED_TEST(the_callers_rounding_mode_neither_reaches_a_kernel_nor_is_lost) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_missing_compiler_is_a_reason),
+        cmocka_unit_test(a_compiler_found_by_a_relative_path_outlasts_a_change_of_folder),
         cmocka_unit_test(an_odd_temporary_folder_works_and_is_left_empty),
         cmocka_unit_test(a_missing_temporary_folder_is_passed_over),
         cmocka_unit_test(compiling_works_with_sigchld_ignored),

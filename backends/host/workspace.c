@@ -1,0 +1,155 @@
+#include "backends/host/workspace.h"
+
+#include "backends/plugin.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool create_folder_in(const char *parent, workspace *space) {
+    char absolute[PATH_MAX];
+    if (!parent || !realpath(parent, absolute)) return false;
+
+    int length = snprintf(space->folder, sizeof space->folder, "%s/lanewise-XXXXXX", absolute);
+    return length < (int)sizeof space->folder && mkdtemp(space->folder);
+}
+
+lw_status workspace_create(workspace *space, lw_driver_error *error) {
+    if (!create_folder_in(secure_getenv("TMPDIR"), space) && !create_folder_in("/tmp", space))
+        return FAIL(error, LW_ERROR_FILE, "the compiler needs a folder in TMPDIR or /tmp: %s",
+                    strerror(errno));
+
+    snprintf(space->source, sizeof space->source, "%s/kernel.c", space->folder);
+    snprintf(space->binary, sizeof space->binary, "%s/kernel.so", space->folder);
+    snprintf(space->log, sizeof space->log, "%s/log", space->folder);
+    return LW_OK;
+}
+
+// The known files go first, as that needs neither memory nor a descriptor.
+void workspace_remove(const workspace *space) {
+    unlink(space->source);
+    unlink(space->binary);
+    unlink(space->log);
+    if (rmdir(space->folder) == 0) return;
+
+    DIR *folder = opendir(space->folder);
+    if (!folder) return;
+
+    for (const struct dirent *file; (file = readdir(folder));)
+        unlinkat(dirfd(folder), file->d_name, 0);
+    closedir(folder);
+    rmdir(space->folder);
+}
+
+static bool write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "we");
+    if (!file) return false;
+
+    bool written = fputs(text, file) >= 0;
+    return fclose(file) == 0 && written;
+}
+
+// Leaves `bytes` alone if the file is missing or empty. A zero follows the last byte.
+static bool read_file(const char *path, lw_driver_bytes *bytes) {
+    FILE *file = fopen(path, "re");
+    if (!file) return false;
+
+    struct stat facts;
+    size_t size = fstat(fileno(file), &facts) == 0 ? (size_t)facts.st_size : 0;
+    char *data = size > 0 ? calloc(size + 1, 1) : NULL;
+    bool whole = data && fread(data, 1, size, file) == size;
+    fclose(file);
+
+    if (whole) {
+        *bytes = (lw_driver_bytes){data, size};
+    } else {
+        free(data);
+    }
+    return whole;
+}
+
+// This process's environment, but with `temporary` for TMPDIR and with messages in plain ASCII.
+static const char **compiler_environment(const char *temporary) {
+    size_t count = 0;
+    while (environ && environ[count]) count++;
+
+    const char **variables = calloc(count + 3, sizeof *variables);
+    if (!variables) return NULL;
+
+    const char **next = variables;
+    *next++ = temporary;
+    *next++ = "LC_ALL=C";
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(environ[i], "TMPDIR=", 7) != 0 && strncmp(environ[i], "LC_ALL=", 7) != 0)
+            *next++ = environ[i];
+    return variables;
+}
+
+// Returns 0, or an errno.
+static int spawn(const char *const *command, const workspace *space, pid_t *child) {
+    char temporary[PATH_MAX];
+    snprintf(temporary, sizeof temporary, "TMPDIR=%s", space->folder);
+    const char **environment = compiler_environment(temporary);
+    if (!environment) return ENOMEM;
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, space->source, O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, space->log, O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+
+    // A compiler that inherited an ignored SIGCHLD could not wait for its own children.
+    sigset_t signals;
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGCHLD);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+    int failure = posix_spawn(child, command[0], &files, &attributes, (char *const *)command,
+                              (char *const *)environment);
+
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    free(environment);
+    return failure;
+}
+
+// The child's wait status. Where the application ignores SIGCHLD or reaps children itself, this
+// still waits but learns nothing and gives 0: the binary's presence then tells what happened.
+static int wait_for(pid_t child) {
+    int outcome = 0;
+    while (waitpid(child, &outcome, 0) < 0)
+        if (errno != EINTR) return 0;
+    return outcome;
+}
+
+lw_status workspace_build(const workspace *space, const char *const *command, const char *text,
+                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
+    if (!write_file(space->source, text))
+        return FAIL(error, LW_ERROR_FILE, "cannot write %s: %s", space->source, strerror(errno));
+
+    pid_t child = 0;
+    int failure = spawn(command, space, &child);
+    if (failure)
+        return FAIL(error, LW_ERROR_DRIVER, "posix_spawn of %s failed: %s", command[0],
+                    strerror(failure));
+
+    int outcome = wait_for(child);
+    read_file(space->log, log);
+    if (WIFSIGNALED(outcome))
+        return FAIL(error, LW_ERROR_DRIVER, "%s was ended by signal %d", command[0],
+                    WTERMSIG(outcome));
+    if (outcome != 0 || !read_file(space->binary, binary))
+        return FAIL(error, LW_ERROR_COMPILE, "%s could not build the kernel", command[0]);
+    return LW_OK;
+}

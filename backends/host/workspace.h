@@ -1,0 +1,26 @@
+// A private folder for one compile, and the compiler's process in it.
+#ifndef LANEWISE_BACKENDS_HOST_WORKSPACE_H
+#define LANEWISE_BACKENDS_HOST_WORKSPACE_H
+
+#include <lanewise/driver.h>
+
+#include <limits.h>
+
+typedef struct workspace {
+    char folder[PATH_MAX - 16];
+    char source[PATH_MAX];
+    char binary[PATH_MAX];
+    char log[PATH_MAX];
+} workspace;
+
+lw_status workspace_create(workspace *space, lw_driver_error *error);
+
+// With whatever files the compiler has left in it.
+void workspace_remove(const workspace *space);
+
+// Runs `command`, a list that ends in NULL, and gives what it has written to `space->binary`. The
+// text goes in on standard input, so that no path shows in the log or in the binary.
+lw_status workspace_build(const workspace *space, const char *const *command, const char *text,
+                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error);
+
+#endif
