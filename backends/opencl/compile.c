@@ -80,22 +80,31 @@ static void take_log(const compiler *tool, cl_program program, const char *sourc
     free(text);
 }
 
+// A program may list a binary for each device of its context. Only ours has been built.
 static lw_status take_binary(cl_program program, lw_driver_bytes *binary, lw_driver_error *error) {
-    size_t size = 0;
-    TRY(CALL(error, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
-    if (size == 0) return FAIL(error, LW_ERROR_DRIVER, "clGetProgramInfo gave an empty binary");
+    size_t sizes[MAX_CONTEXT_DEVICES] = {0};
+    size_t bytes = 0;
+    TRY(CALL(error, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes,
+             &bytes));
 
-    void *data = malloc(size);
+    size_t count = bytes / sizeof *sizes;
+    size_t own = 0;
+    while (own < count && sizes[own] == 0) own++;
+    if (own == count) return FAIL(error, LW_ERROR_DRIVER, "clGetProgramInfo gave an empty binary");
+
+    void *data = malloc(sizes[own]);
     if (!data) return OUT_OF_HOST_MEMORY(error);
 
-    lw_status status =
-        CALL(error, clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof data, &data, NULL);
+    void *places[MAX_CONTEXT_DEVICES] = {0};
+    places[own] = data;
+    lw_status status = CALL(error, clGetProgramInfo, program, CL_PROGRAM_BINARIES,
+                            count * sizeof *places, places, NULL);
     if (status != LW_OK) {
         free(data);
         return status;
     }
 
-    *binary = (lw_driver_bytes){data, size};
+    *binary = (lw_driver_bytes){data, sizes[own]};
     return LW_OK;
 }
 

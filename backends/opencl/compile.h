@@ -4,6 +4,8 @@
 
 #include "backends/opencl/devices.h"
 
+enum { MAX_CONTEXT_DEVICES = 128 };
+
 typedef struct compiler {
     cl_context context; // Borrowed.
     cl_device_id device;

@@ -11,14 +11,19 @@
 
 #include <stdlib.h>
 
-enum { MAX_CONTEXT_DEVICES = 128 };
-
 static lw_status create_context(lw_driver_device *device, lw_driver_error *error) {
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                           (cl_context_properties)device->listed.platform, 0};
     cl_int code = CL_SUCCESS;
     device->context = opencl.clCreateContext(properties, 1, &device->listed.id, NULL, NULL, &code);
     return opencl_check(code, "clCreateContext", error);
+}
+
+static lw_status retain_context(lw_driver_device *device, cl_context given,
+                                lw_driver_error *error) {
+    TRY(CALL(error, clRetainContext, given));
+    device->context = given;
+    return LW_OK;
 }
 
 static lw_status create_queue(const lw_driver_device *device, cl_command_queue *queue,
@@ -45,9 +50,8 @@ static lw_status open_in(cl_context given, int32_t index, lw_driver_device **out
     lw_driver_device *device = calloc(1, sizeof *device);
     if (!device) return OUT_OF_HOST_MEMORY(error);
     device->listed = listed;
-    device->context = given;
 
-    lw_status status = given ? CALL(error, clRetainContext, given) : create_context(device, error);
+    lw_status status = given ? retain_context(device, given, error) : create_context(device, error);
     if (status == LW_OK) status = create_queue(device, &device->allocations, error);
     if (status != LW_OK) {
         device_close(device);
