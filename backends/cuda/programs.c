@@ -231,11 +231,14 @@ static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
                 size[1], size[2], dynamic_bytes, stream->handle, values, NULL);
 }
 
-void programs_add_slots(lw_driver *table) {
-    static char prelude[sizeof prelude_text + sizeof ptx_prelude_text + sizeof raw_prelude_text];
-    if (!prelude[0])
-        stpcpy(stpcpy(stpcpy(prelude, prelude_text), ptx_prelude_text), raw_prelude_text);
+static char prelude[sizeof prelude_text + sizeof ptx_prelude_text + sizeof raw_prelude_text];
 
+// As the plugin loads, since several threads may ask for its table at once.
+__attribute__((constructor)) static void join_prelude(void) {
+    stpcpy(stpcpy(stpcpy(prelude, prelude_text), ptx_prelude_text), raw_prelude_text);
+}
+
+void programs_add_slots(lw_driver *table) {
     table->prelude = prelude;
     table->compile = compile;
     table->module_load = module_load;
