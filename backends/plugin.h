@@ -38,14 +38,14 @@ typedef struct wanted_symbol {
     void *field;
 } wanted_symbol;
 
-// False if `library` is NULL or lacks one of them.
-static inline bool find_symbols(void *library, size_t count, const wanted_symbol *symbols) {
+// Fills the fields, and gives NULL or else the first name that `library`, which may be NULL, lacks.
+static inline const char *find_symbols(void *library, size_t count, const wanted_symbol *symbols) {
     for (size_t i = 0; i < count; i++) {
         void *address = library ? dlsym(library, symbols[i].name) : NULL;
-        if (!address) return false;
+        if (!address) return symbols[i].name;
         memcpy(symbols[i].field, &address, sizeof address);
     }
-    return true;
+    return NULL;
 }
 
 // Gives `size` bytes a place in a group's dynamic block, of which `*used` bytes are taken.

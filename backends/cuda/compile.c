@@ -5,7 +5,6 @@
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <stddef.h>
 #include <stdlib.h>
 
 enum { MAX_ARCHITECTURES = 128 };
@@ -41,18 +40,11 @@ static void open_builtins(const compiler *tool) {
 }
 
 static lw_status load_functions(void *library, compiler *tool, lw_driver_error *error) {
-#define SYMBOL(name) {#name, offsetof(compiler, name)},
-    static const struct {
-        const char *name;
-        size_t offset;
-    } symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
+#define SYMBOL(name) {#name, &tool->name},
+    const wanted_symbol symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
 
-    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        void *address = dlsym(library, symbols[i].name);
-        if (!address)
-            return FAIL(error, LW_ERROR_UNAVAILABLE, "libnvrtc lacks %s", symbols[i].name);
-        memcpy((char *)tool + symbols[i].offset, &address, sizeof address);
-    }
+    const char *missing = find_symbols(library, COUNT_OF(symbols), symbols);
+    if (missing) return FAIL(error, LW_ERROR_UNAVAILABLE, "libnvrtc lacks %s", missing);
     return CALL_NVRTC(tool, error, nvrtcVersion, &tool->major, &tool->minor);
 }
 

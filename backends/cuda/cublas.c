@@ -25,7 +25,7 @@ static void load_once(void) {
     cuda.cuDriverGetVersion(&driver_version);
 
     for (int major = driver_version / 1000; major >= OLDEST_MAJOR && !is_loaded; major--)
-        is_loaded = find_symbols(toolkit_open("cublas", major), COUNT_OF(symbols), symbols);
+        is_loaded = find_symbols(toolkit_open("cublas", major), COUNT_OF(symbols), symbols) == NULL;
 
     // Handlers run in reverse: this one, then the library's, then the application's earlier ones.
     if (is_loaded) atexit(note_end);

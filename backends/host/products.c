@@ -63,7 +63,7 @@ static bool load_from(const char *name) {
 #define SYMBOLS(dtype, letter, ...)                                                                \
     {"cblas_" #letter "gemm", &cblas.letter##gemm}, {"cblas_" #letter "gemv", &cblas.letter##gemv},
     static const wanted_symbol symbols[] = {EACH_TYPE(SYMBOLS)};
-    return find_symbols(open_library(name), COUNT_OF(symbols), symbols);
+    return find_symbols(open_library(name), COUNT_OF(symbols), symbols) == NULL;
 }
 
 static lw_status load(lw_driver_error *error) {

@@ -45,7 +45,7 @@ static void load_once(void) {
     static const wanted_symbol symbols[] = {EACH_TYPE(SYMBOLS)};
 
     void *library = dlopen("libclblast.so.1", RTLD_NOW | RTLD_LOCAL);
-    is_loaded = find_symbols(library, COUNT_OF(symbols), symbols);
+    is_loaded = find_symbols(library, COUNT_OF(symbols), symbols) == NULL;
 }
 
 static lw_status product_prepare(UNUSED lw_driver_device *device, lw_dtype dtype,

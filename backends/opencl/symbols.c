@@ -8,23 +8,16 @@ opencl_functions opencl;
 
 lw_status opencl_load(lw_driver_error *error) {
 #define SYMBOL(name) {#name, &opencl.name},
-    static const struct {
-        const char *name;
-        void *field;
-    } symbols[] = {OPENCL_FUNCTIONS(SYMBOL)};
+    static const wanted_symbol symbols[] = {OPENCL_FUNCTIONS(SYMBOL)};
 
     void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!loader)
         return FAIL(error, LW_ERROR_UNAVAILABLE, "the OpenCL ICD loader is missing: %s", dlerror());
 
-    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        void *address = dlsym(loader, symbols[i].name);
-        if (!address)
-            return FAIL(error, LW_ERROR_UNAVAILABLE,
-                        "libOpenCL.so.1 lacks %s, which OpenCL 1.2 has", symbols[i].name);
-        memcpy(symbols[i].field, &address, sizeof address);
-    }
-    return LW_OK;
+    const char *missing = find_symbols(loader, COUNT_OF(symbols), symbols);
+    if (!missing) return LW_OK;
+    return FAIL(error, LW_ERROR_UNAVAILABLE, "libOpenCL.so.1 lacks %s, which OpenCL 1.2 has",
+                missing);
 }
 
 static const char *code_name(cl_int code) {
