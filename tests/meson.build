@@ -44,12 +44,31 @@ without_host = 'host' in plugins ? '' : 'the host backend is not built'
 # PoCL compiles slowly. All its programs but these are also in the suite `long`, which a bare
 # `./dev test` leaves out.
 first_on_pocl = {
-  'pocl': ['test_opencl', 'test_table', 'test_pitfalls', 'test_check'],
-  'pocl-gpu': ['test_lengths', 'test_pitfalls', 'test_faults'],
+  'pocl': ['test_opencl', 'test_table', 'test_check'],
+  'pocl-gpu': ['test_pitfalls', 'test_faults'],
   'pocl-portable': [],
 }
+always_long = ['test_variants', 'test_number_code']
 
-# A suite with a reason to `skip` says so. Tiny tiles put every boundary within reach of small sizes.
+# These compile hundreds of kernels for a few items each, and are not about the kernels.
+unoptimised = ['test_formula', 'test_formula_functions', 'test_manual']
+
+# These start first, so that no processor idles while the last of them ends.
+slowest = always_long + ['test_shapes', 'test_lengths', 'test_segments', 'test_clblast']
+
+# A GPU's kernels, for a CPU to run. Tiny tiles put every boundary within reach of small sizes.
+gpu_shapes = {
+  'chained': {
+    'LANEWISE_CAPABILITIES': 'gpu=1,groups_keep_running=1',
+    'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,chain_packs=3,chain_rounds=3,rows_per_unit=64,prefetch_bytes=1024',
+  },
+  'portable': {
+    'LANEWISE_CAPABILITIES': 'gpu=1,allocation_offset=8,max_argument_bytes=128',
+    'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,walk=2,wide_index=1',
+  },
+}
+
+# A suite with a reason to `skip` says so.
 suites = {
   'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
   'host': {
@@ -62,18 +81,12 @@ suites = {
   'pocl-gpu': {
     'programs': device_tests,
     'skip': without_pocl,
-    'env': on_pocl + {
-      'LANEWISE_CAPABILITIES': 'gpu=1,groups_keep_running=1',
-      'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,chain_packs=3,chain_rounds=3,rows_per_unit=64,prefetch_bytes=1024',
-    },
+    'env': on_pocl + gpu_shapes['chained'],
   },
   'pocl-portable': {
     'programs': shape_tests,
     'skip': without_pocl,
-    'env': on_pocl + {
-      'LANEWISE_CAPABILITIES': 'gpu=1,allocation_offset=8,max_argument_bytes=128',
-      'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,walk=2,wide_index=1',
-    },
+    'env': on_pocl + gpu_shapes['portable'],
   },
   'nvrtc': {
     'programs': nvrtc_tests,
@@ -143,9 +156,23 @@ foreach name, suite : suites
   endif
 
   foreach program : suite['programs']
-    is_long = name in first_on_pocl and program.name() not in first_on_pocl[name]
-    names = is_long ? [name, 'long'] : [name]
-    test(program.name(), program, suite: names, env: variables, depends: depends, timeout: 900)
+    title = program.name()
+    is_long = title in always_long or title not in first_on_pocl.get(name, [title])
+
+    own_variables = variables
+    if title in unoptimised
+      own_variables.append('LANEWISE_CFLAGS', '-O0', separator: ' ')
+    endif
+
+    test(
+      title,
+      program,
+      suite: is_long ? [name, 'long'] : [name],
+      env: own_variables,
+      depends: depends,
+      priority: title in slowest ? 1 : 0,
+      timeout: 900,
+    )
   endforeach
   foreach title, script : suite.get('scripts', {})
     test(title, script, suite: name, env: variables, depends: depends, timeout: 900)
@@ -174,7 +201,7 @@ if has_python
     args: [meson.project_source_root(), get_variable('mock_cuda_folder', ''), plugins.keys()],
     suite: ['wheel', 'long'],
     depends: get_variable('mock_cuda', []),
-    priority: 1,
+    priority: 2,
     timeout: 1800,
   )
 endif
@@ -193,6 +220,7 @@ test(
 )
 
 subdir('plugins')
+subdir('oclgrind')
 
 if mpi.found() and without_host == ''
   subdir('distributed')

@@ -14,22 +14,24 @@ mpi_variables = {
   'OCL_ICD_VENDORS': pocl_vendors + '/',
 }
 
-# Ranks take their backends from a list in turn. PoCL compiles slowly, so most of its runs are long.
+# Ranks take their backends from a list in turn. PoCL compiles slowly, so its runs are long.
 mixed = has_pocl ? 'opencl,host' : 'host'
-runs = [['huge', 2, 'host', []]]
+runs = [['huge', 2, 'host', ['long']]]
 foreach subject : ['folds', 'exchange', 'failures', 'costs']
   runs += [[subject, 3, 'host', []]]
   foreach count : [1, 2, 3, 4]
-    runs += [[subject, count, mixed, subject == 'exchange' ? [] : ['long']]]
+    runs += [[subject, count, mixed, ['long']]]
   endforeach
 endforeach
 
 foreach run : runs
+  # Each rank compiles for itself, and only one subject has items enough to repay an optimiser.
+  flags = run[0] == 'huge' ? '' : '-O0'
   test(
     'test_mpi_@0@ on @1@ of @2@'.format(run[0], run[1], run[2]),
     on_ranks,
     args: [run[1].to_string(), mpi_tests[run[0]]],
-    env: mpi_variables + {'RANK_BACKENDS': run[2]},
+    env: mpi_variables + {'RANK_BACKENDS': run[2], 'LANEWISE_CFLAGS': flags},
     suite: ['mpi'] + run[3],
     depends: needed,
     timeout: 900,

@@ -60,38 +60,12 @@ TEST(user_operators_compile) {
     assert_launches(keep(lw_scan(affine_operator(), x, 0, &options)));
 }
 
-TEST(every_built_in_compiles_for_every_number_type) {
-    for (lw_dtype dtype = LW_BOOL; dtype <= LW_FLOAT64; dtype++) {
-        lw_array *x = unset(dtype, SHAPE(64));
-        lw_array **results = scratch(lw_builtin_count(), sizeof(lw_array *));
-        int32_t count = 0;
-
-        for (int32_t i = 0; i < lw_builtin_count(); i++) {
-            LW_AUTO(lw_function) *function = lw_function_find(lw_builtin_name(i));
-            lw_array *result =
-                lw_map(function, lw_function_arity(function), (lw_array *[]){x, x, x});
-            if (!result) {
-                assert_error(true, LW_ERROR_DTYPE, "is not defined for");
-                continue;
-            }
-
-            // What turns integers into floats is compiled with the floats.
-            bool is_float = lw_array_dtype(keep(result)) >= LW_FLOAT32;
-            if (!is_float || dtype >= LW_FLOAT32) results[count++] = result;
-        }
-
-        assert_true(count >= 30);
-        assert_ok(lw_evaluate(count, results));
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(every_way_through_a_tile_compiles),
         ARRAY_TEST(a_long_scan_is_one_chain_of_wide_accesses),
         ARRAY_TEST(wide_indices_compile),
         ARRAY_TEST(user_operators_compile),
-        ARRAY_TEST(every_built_in_compiles_for_every_number_type),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

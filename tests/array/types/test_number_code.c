@@ -1,5 +1,7 @@
-// The device code of the types that C lacks compiles. Results are other tests' business.
+// The device code of every number type compiles. Results are other tests' business.
 #include "tests/support/arrays.h"
+
+#include <stdlib.h>
 
 static const lw_dtype lacking[] = {LW_FLOAT16, LW_BFLOAT16, LW_COMPLEX64, LW_COMPLEX128};
 
@@ -7,9 +9,9 @@ static lw_array *one_of(lw_dtype dtype) {
     return keep(lw_empty(device, dtype, SHAPE(1)));
 }
 
-TEST(every_built_in_compiles) {
-    for (size_t k = 0; k < COUNT_OF(lacking); k++) {
-        lw_array *x = one_of(lacking[k]);
+TEST(every_built_in_compiles_for_every_number_type) {
+    for (lw_dtype dtype = LW_BOOL; dtype <= LW_COMPLEX128; dtype++) {
+        lw_array *x = one_of(dtype);
         lw_array **results = scratch(lw_builtin_count(), sizeof(lw_array *));
         int32_t count = 0;
 
@@ -17,18 +19,22 @@ TEST(every_built_in_compiles) {
             LW_AUTO(lw_function) *function = lw_function_find(lw_builtin_name(i));
             lw_array *result =
                 lw_map(function, lw_function_arity(function), (lw_array *[]){x, x, x});
-            if (result)
-                results[count++] = keep(result);
-            else
+            if (!result) {
                 assert_error(true, LW_ERROR_DTYPE, "is not defined for");
+                continue;
+            }
+
+            // What turns integers into floats is compiled with the floats.
+            bool is_float = lw_array_dtype(keep(result)) >= LW_FLOAT16;
+            if (!is_float || dtype >= LW_FLOAT16) results[count++] = result;
         }
 
-        assert_true(count >= 45);
+        assert_true(count >= (dtype >= LW_FLOAT16 ? 45 : 30));
         assert_ok(lw_evaluate(count, results));
     }
 }
 
-TEST(every_cast_compiles) {
+TEST(every_cast_of_a_type_that_c_lacks_compiles) {
     for (size_t k = 0; k < COUNT_OF(lacking); k++) {
         lw_array *x = one_of(lacking[k]);
         lw_array *results[2 * LW_COMPLEX128];
@@ -45,7 +51,7 @@ TEST(every_cast_compiles) {
     }
 }
 
-TEST(the_declaration_of_a_struct_that_holds_them_compiles) {
+TEST(the_declaration_of_a_struct_that_holds_such_types_compiles) {
     lw_dtype inner =
         lw_dtype_struct("inner", LIST(lw_field, {"a", LW_INT8}, {"z", LW_COMPLEX64, 2}));
     lw_dtype outer = lw_dtype_struct("outer", LIST(lw_field, {"h", LW_FLOAT16}, {"in", inner},
@@ -59,10 +65,13 @@ TEST(the_declaration_of_a_struct_that_holds_them_compiles) {
 }
 
 int main(void) {
+    // One item for each lane: more would only repeat the same code, at ten times the cost.
+    setenv("LANEWISE_TUNING", "pack_bytes=1,packs=1", 1);
+
     const struct CMUnitTest tests[] = {
-        ARRAY_TEST(every_built_in_compiles),
-        ARRAY_TEST(every_cast_compiles),
-        ARRAY_TEST(the_declaration_of_a_struct_that_holds_them_compiles),
+        ARRAY_TEST(every_built_in_compiles_for_every_number_type),
+        ARRAY_TEST(every_cast_of_a_type_that_c_lacks_compiles),
+        ARRAY_TEST(the_declaration_of_a_struct_that_holds_such_types_compiles),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

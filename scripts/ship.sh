@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Makes what leaves the build folder: an install, a wheel or the bundle of tests.
+
+install_into() {
+    rm -rf "$build/stage"
+    meson install -C "$build" --no-rebuild --quiet --destdir "$build/stage"
+    mkdir -p "$1"
+    cp -RP --remove-destination "$build/stage$prefix/." "$1"
+}
+
+copy_system_library() {
+    local path
+    path=$("${compiler[@]}" -print-file-name="$1")
+    mkdir -p "$2"
+    cp -L "$path" "$2/$1"
+}
+
+# pytest comes along. NumPy cannot, since it is built for one version of Python.
+bundle_python() {
+    local package=$1/python/lanewise
+    mkdir -p "$package"
+    cp -L "$build/bindings/python/lanewise/"*.* "$package"
+    ln -s ../../bin ../../lib "$package"
+
+    cp -R "$root/tests/python" "$1/tests"
+    cp "$root/pyproject.toml" "$1"
+    enter_venv
+    pip install --quiet --no-compile --target "$1/python" "$pytest"
+}
+
+command_bundle() {
+    local bundle=$root/bundle list program
+    build_with_tests ocl-icd-libopencl1
+
+    rm -rf "$bundle"
+    install_into "$bundle"
+    find "$build/docs/examples" -maxdepth 1 -type f -executable -exec cp {} "$bundle/bin" \;
+    cp "$root/tests/run-tests" "$root/tests/distributed/on-ranks" "$bundle"
+    copy_system_library libcmocka.so.0 "$bundle/lib"
+    copy_system_library libOpenCL.so.1 "$bundle/lib/fallback"
+
+    for program in "$build/tests/peers/"{bare_driver,bare_product,scan_on_ranks}; do
+        if [[ -x $program ]]; then cp "$program" "$bundle/bin"; fi
+    done
+    if has_nvcc; then
+        build_peer
+        cp "$build/$peer" "$bundle/bin"
+    fi
+
+    mkdir "$bundle/tests"
+    touch "$bundle/tests/"{device,shape,ranks}.txt
+    while read -r list program; do
+        cp "$program" "$bundle/tests"
+        basename "$program" >>"$bundle/tests/$list.txt"
+    done <"$build/tests/bundled.txt"
+    find "$bundle/tests" -name 'test_*' ! -name '*.py' -exec strip --strip-debug {} +
+    cp "$root/tests/examples/example.py" "$bundle/tests"
+    if has_python_package; then bundle_python "$bundle"; fi
+
+    echo "Made $bundle ($(du -sh "$bundle" | cut -f1)). Copy it anywhere and run its run-tests."
+}
+
+command_wheel() {
+    local folder=${1:-$root/dist} made=$build/wheel wheel options
+    need "${build_packages[@]}" python3-dev
+    enter_venv
+    pip install --quiet 'pip>=23.1' # Earlier ones keep only the last of several options.
+
+    rm -rf "$made"
+    read -ra options <<<"${LANEWISE_MESON_OPTIONS:-}"
+    pip wheel --quiet --no-deps --wheel-dir "$made" \
+        "${options[@]/#/--config-settings=setup-args=}" "$root"
+    wheel=$(basename "$made"/*.whl)
+    mkdir -p "$folder"
+    cp "$made/$wheel" "$folder"
+
+    echo "Made $folder/$wheel, with the backends:"
+    python3 -m zipfile --list "$made/$wheel" | sed -nE 's|.*/lanewise-(\w+)\.so .*|  \1|p'
+    [[ $wheel == *-cp311-* ]] || echo "Build with Python 3.11 for a wheel that installs there too."
+}
+
+command_install() {
+    (($# == 1)) || fail "install takes one argument, the prefix"
+    build_product
+    install_into "$1"
+    echo "Installed. Build against it with PKG_CONFIG_PATH=$(realpath "$1")/lib/pkgconfig"
+}
