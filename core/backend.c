@@ -36,6 +36,11 @@ bool backend_name_parse(const char *given, size_t length, backend_name *out) {
     return is_backend_name(out->text, length);
 }
 
+lw_status backend_name_read(const char *given, backend_name *out) {
+    if (backend_name_parse(given, strlen(given), out)) return LW_OK;
+    return FAIL(LW_ERROR_ARGUMENT, "\"%s\" is not the name of a backend", given);
+}
+
 // The lock is held.
 static known_backend *find(const char *name) {
     known_backend *entry = backends;
@@ -166,9 +171,7 @@ lw_status lw_backend_device_count(const char *backend, int32_t *count) {
     TRY(check_not_forked());
 
     backend_name name;
-    if (!backend_name_parse(backend, strlen(backend), &name)) {
-        return FAIL(LW_ERROR_ARGUMENT, "\"%s\" is not the name of a backend", backend);
-    }
+    TRY(backend_name_read(backend, &name));
 
     const lw_driver *driver = NULL;
     TRY(backend_start(name.text, false, &driver, count));

@@ -76,10 +76,7 @@ void instance_release(instance *loaded) {
     if (loaded->is_listed) unlist(loaded);
 
     if (loaded->module) {
-        // A release has nobody to tell of a failure.
-        saved_error saved = error_save();
-        instance_synchronize(loaded);
-        error_restore(saved);
+        queues_drain(&loaded->shared->queues);
         module_destroy(loaded->module);
     }
 

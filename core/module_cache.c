@@ -47,7 +47,3 @@ lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **
 
     return module_kernel(program, request->name, out);
 }
-
-uint64_t kernel_max_group_size(const kernel *loaded) {
-    return loaded->limits.max_group_size;
-}

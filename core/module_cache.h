@@ -20,7 +20,4 @@ typedef struct kernel_request {
 
 lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **out);
 
-// The largest group with which the kernel can be launched.
-uint64_t kernel_max_group_size(const kernel *loaded);
-
 #endif

@@ -9,8 +9,6 @@
 
 #include <lanewise/native.h>
 
-#include <string.h>
-
 static lw_status check_place(const void *place) {
     return place ? LW_OK : FAIL(LW_ERROR_ARGUMENT, "a place for a result is NULL");
 }
@@ -34,9 +32,7 @@ lw_device *lw_device_from_native(const char *backend, void *context, void *id) {
     TRY_NULL(check_not_forked());
 
     backend_name name;
-    if (!backend_name_parse(backend, strlen(backend), &name)) {
-        return FAIL_NULL(LW_ERROR_ARGUMENT, "\"%s\" is not the name of a backend", backend);
-    }
+    TRY_NULL(backend_name_read(backend, &name));
 
     const lw_driver *driver = NULL;
     int32_t count = 0;

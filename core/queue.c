@@ -109,6 +109,12 @@ lw_status queues_synchronize(queue_list *queues) {
     return last_failure;
 }
 
+void queues_drain(queue_list *queues) {
+    saved_error saved = error_save();
+    queues_synchronize(queues);
+    error_restore(saved);
+}
+
 void queues_destroy(queue_list *queues) {
     queue *each = queues->first;
     while (each) {

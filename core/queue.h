@@ -51,6 +51,9 @@ void queue_park(queue *unused);
 // Waits for all of them, also after one has failed.
 lw_status queues_synchronize(queue_list *queues);
 
+// The same for a release, which has nobody to tell of a failure.
+void queues_drain(queue_list *queues);
+
 // The queues are idle.
 void queues_destroy(queue_list *queues);
 

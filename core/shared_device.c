@@ -44,10 +44,7 @@ static void destroy_module(void *unused) {
 }
 
 static void device_close(shared_device *shared) {
-    // A release has nobody to tell of a failure.
-    saved_error saved = error_save();
-    queues_synchronize(&shared->queues);
-    error_restore(saved);
+    queues_drain(&shared->queues);
 
     stream_destroy(&shared->own_stream);
     hash_table_free(&shared->modules, destroy_module);

@@ -61,7 +61,7 @@ TEST(a_group_beyond_the_kernels_limit_is_refused) {
 }
 
 TEST(the_devices_limits_bind_the_group_and_the_grid) {
-    assert_int_equal(kernel_max_group_size(copy_kernel(device)), 12);
+    assert_int_equal(group_limit(copy_kernel(device), false), 12);
     assert_ok(launch_in((launch_shape){{10, 1, 1}, {12, 1, 1}}));
     assert_error(launch_in((launch_shape){{11, 1, 1}, {1, 1, 1}}), LW_ERROR_ARGUMENT, "11 groups");
 }
