@@ -68,17 +68,12 @@ static exit_code read_arguments(request *asked, int count, char **arguments) {
     return code;
 }
 
-static bool has_property(const lw_device *device, const char *name) {
-    int64_t value = 0;
-    return lw_device_property(device, name, &value) == LW_OK && value;
-}
-
 static void fill_in_defaults(request *asked, lw_device *device) {
     asked->device = device;
-    asked->has_float64 = has_property(device, "float64");
+    asked->has_float64 = property_of(device, "float64");
 
     if (!asked->log2_size)
-        asked->log2_size = has_property(device, "gpu") ? GPU_LOG2_SIZE : CPU_LOG2_SIZE;
+        asked->log2_size = property_of(device, "gpu") ? GPU_LOG2_SIZE : CPU_LOG2_SIZE;
     if (!asked->seed) asked->seed = 1;
     if (!asked->sweep_count) asked->sweep_count = USUAL_SWEEP_COUNT;
 }

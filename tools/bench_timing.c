@@ -1,10 +1,10 @@
 #include "bench_timing.h"
 
 #include "cli.h"
+#include "clock.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { MAX_BATCHES = 7, MAX_BATCH_RUNS = 200 };
 
@@ -16,12 +16,6 @@ static const struct {
     [TIME_CAREFULLY] = {MAX_BATCHES, 0.02},
     [TIME_BRIEFLY] = {3, 0.003},
 };
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static lw_status time_batch(const job *timed, int runs, double *seconds_per_run) {
     LW_AUTO(lw_stream) *stream = lw_device_stream(timed->device);

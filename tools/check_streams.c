@@ -1,9 +1,9 @@
 // Checks of streams, events and threads.
 #include "check.h"
+#include "clock.h"
 
 #include <pthread.h>
 #include <stdio.h>
-#include <time.h>
 
 enum { BUSY_BYTES = 16 << 20, ROUNDS = 16, THREADS = 4 };
 
@@ -40,12 +40,6 @@ verdict check_stream_order(lw_device *device, lw_stream *stream) {
     lw_stream_release(brief);
     MUST(queued);
     return expect_last_item("a read after the writing stream's release", 300, buffer, stream);
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 verdict check_event_times(lw_device *device, lw_stream *stream) {

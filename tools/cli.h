@@ -44,4 +44,10 @@ const char *library_failure(void);
 
 void print_json_string(const char *string);
 
+// 0 if the device has no such property.
+static inline int64_t property_of(const lw_device *device, const char *name) {
+    int64_t value = 0;
+    return lw_device_property(device, name, &value) == LW_OK ? value : 0;
+}
+
 #endif

@@ -14,16 +14,12 @@ typedef struct listing {
     void (*missing)(const char *name, const char *reason);
 } listing;
 
-static int64_t property(const lw_device *device, const char *name) {
-    int64_t value = 0;
-    return lw_device_property(device, name, &value) == LW_OK ? value : 0;
-}
-
 static void print_usable(const lw_device *device, bool is_selected) {
     printf("%c %-10s %s (%s, %" PRId64 " compute units, %.1f GiB%s)", is_selected ? '*' : ' ',
-           lw_device_name(device), lw_device_model(device), property(device, "gpu") ? "GPU" : "CPU",
-           property(device, "compute_units"), (double)property(device, "memory_bytes") / 0x1p30,
-           property(device, "float64") ? "" : ", no float64");
+           lw_device_name(device), lw_device_model(device),
+           property_of(device, "gpu") ? "GPU" : "CPU", property_of(device, "compute_units"),
+           (double)property_of(device, "memory_bytes") / 0x1p30,
+           property_of(device, "float64") ? "" : ", no float64");
 }
 
 static void print_missing(const char *name, const char *reason) {
@@ -45,9 +41,9 @@ static void print_usable_json(const lw_device *device, bool is_selected) {
     print_json_string(lw_device_model(device));
 
     for (size_t i = 0; i < COUNT_OF(flags); i++)
-        printf(", \"%s\": %s", flags[i], json_bool(property(device, flags[i])));
+        printf(", \"%s\": %s", flags[i], json_bool(property_of(device, flags[i])));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        printf(", \"%s\": %" PRId64, numbers[i], property(device, numbers[i]));
+        printf(", \"%s\": %" PRId64, numbers[i], property_of(device, numbers[i]));
     printf("}");
 }
 
