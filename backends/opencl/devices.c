@@ -27,6 +27,13 @@ static platform_maker maker_of(cl_platform_id platform) {
     return strstr(name, "NVIDIA CUDA") ? MAKER_NVIDIA : MAKER_OTHER;
 }
 
+// A simulator may answer to every type.
+static bool is_listed(cl_device_id id) {
+    for (int32_t i = 0; i < listed_count; i++)
+        if (devices[i].id == id) return true;
+    return false;
+}
+
 // A platform that fails has no devices, and must not hide those of the others.
 static void list_devices(cl_platform_id platform, cl_device_type type) {
     cl_device_id ids[MAX_DEVICES];
@@ -34,7 +41,8 @@ static void list_devices(cl_platform_id platform, cl_device_type type) {
     if (opencl.clGetDeviceIDs(platform, type, MAX_DEVICES, ids, &count) != CL_SUCCESS) return;
 
     for (cl_uint i = 0; i < count && listed_count < MAX_DEVICES; i++)
-        devices[listed_count++] = (listed_device){platform, ids[i], maker_of(platform)};
+        if (!is_listed(ids[i]))
+            devices[listed_count++] = (listed_device){platform, ids[i], maker_of(platform)};
 }
 
 static lw_status list_platforms(lw_driver_error *error) {
