@@ -120,32 +120,34 @@ static bool read_segmented(const python_call *call, segmented *out) {
 
 FUNCTION(reduce_by_offsets, "op, x, offsets, /, *, axis=None",
          "A total for each segment, from offsets[i] up to offsets[i + 1].") {
-    SEGMENTED a;
-    if (!read_segmented(call, &a)) return NULL;
-    return array_object(READING(lw_reduce_by_offsets(a.op, a.x, a.axis, a.by)));
+    SEGMENTED asked;
+    if (!read_segmented(call, &asked)) return NULL;
+    return array_object(READING(lw_reduce_by_offsets(asked.op, asked.x, asked.axis, asked.by)));
 }
 
 FUNCTION(reduce_by_flags, "op, x, flags, /, *, axis=None, capacity=None",
          "A total for each segment, of which one starts wherever `flags` is true.\n\n"
          "It waits to count them. With a `capacity` it does not, and gives (totals, count).") {
-    SEGMENTED a;
-    if (!read_segmented(call, &a)) return NULL;
+    SEGMENTED asked;
+    if (!read_segmented(call, &asked)) return NULL;
 
     lw_array *count = NULL;
-    lw_array *totals = READING(lw_reduce_by_flags(a.op, a.x, a.axis, a.by, a.capacity, &count));
-    return bounded_result(a.capacity, totals, count);
+    lw_array *totals = READING(
+        lw_reduce_by_flags(asked.op, asked.x, asked.axis, asked.by, asked.capacity, &count));
+    return bounded_result(asked.capacity, totals, count);
 }
 
 FUNCTION(reduce_by_key, "op, x, keys, /, *, axis=None, capacity=None",
          "(keys, totals), with one of each for each run of equal keys.\n\n"
          "It waits to count them. With a `capacity` it does not, and also gives the count.") {
-    SEGMENTED a;
-    if (!read_segmented(call, &a)) return NULL;
+    SEGMENTED asked;
+    if (!read_segmented(call, &asked)) return NULL;
 
     lw_array *results[3] = {0};
-    bool fits = a.capacity == LW_FIT;
-    lw_status status = READING(lw_reduce_by_key(a.op, a.x, a.axis, a.by, a.capacity, &results[0],
-                                                &results[1], fits ? NULL : &results[2]));
+    bool fits = asked.capacity == LW_FIT;
+    lw_status status =
+        READING(lw_reduce_by_key(asked.op, asked.x, asked.axis, asked.by, asked.capacity,
+                                 &results[0], &results[1], fits ? NULL : &results[2]));
     return succeeded(status) ? array_tuple(fits ? 2 : 3, results) : NULL;
 }
 

@@ -164,19 +164,21 @@ static lw_array *array_over(lw_buffer *given, const borrowed *memory, span bytes
 
 FUNCTION(_borrow, "owner, address, dtype, shape, strides, device, /, *, on_host, read_only",
          "An array over memory that lasts as long as `owner`, with its first item at `address`.") {
-    borrowed a;
-    READ(OBJECT(a.owner), UNSIGNED(a.address), DTYPE(a.dtype), EXTENTS(a.shape), EXTENTS(a.strides),
-         DEVICE(a.device), FLAG(a.on_host), FLAG(a.read_only));
+    borrowed memory;
+    READ(OBJECT(memory.owner), UNSIGNED(memory.address), DTYPE(memory.dtype), EXTENTS(memory.shape),
+         EXTENTS(memory.strides), DEVICE(memory.device), FLAG(memory.on_host),
+         FLAG(memory.read_only));
 
     span bytes;
-    if (a.strides.count != a.shape.count ||
-        !measure(a.shape.count, a.shape.items, a.strides.items, lw_dtype_size(a.dtype), &bytes))
+    if (memory.strides.count != memory.shape.count ||
+        !measure(memory.shape.count, memory.shape.items, memory.strides.items,
+                 lw_dtype_size(memory.dtype), &bytes))
         return PyErr_Format(PyExc_ValueError, "the strides do not fit the shape");
 
-    Py_INCREF(a.owner);
-    lw_buffer *buffer = READING(wrap(&a, bytes));
-    if (!buffer) Py_DECREF(a.owner);
-    return array_object(READING(array_over(buffer, &a, bytes)));
+    Py_INCREF(memory.owner);
+    lw_buffer *buffer = READING(wrap(&memory, bytes));
+    if (!buffer) Py_DECREF(memory.owner);
+    return array_object(READING(array_over(buffer, &memory, bytes)));
 }
 
 FUNCTION(_address, "memory, /", "Where the first item of a memoryview is.") {

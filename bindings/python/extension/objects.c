@@ -6,7 +6,7 @@ PyObject *handle_object_create(PyTypeObject *type, void *handle, void (*release)
 
     handle_object *made = (handle_object *)PyType_GenericAlloc(type, 0);
     if (!made) {
-        release(handle);
+        if (release) release(handle);
         return NULL;
     }
 

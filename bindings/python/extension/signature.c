@@ -4,11 +4,11 @@
 
 enum { NAME_ROOM = 32 };
 
-// One entry of a signature, such as "axis=None".
+// One entry of a signature, such as "axis=None" or "*arrays". These are no parameters: "/", a bare
+// "*" and "$self".
 typedef struct entry {
     char name[NAME_ROOM];
-    int stars;
-    bool has_default, defaults_to_none;
+    bool has_star, has_default, defaults_to_none;
 } entry;
 
 typedef struct matching {
@@ -27,8 +27,8 @@ static const char *read_name(const char *text, char name[NAME_ROOM]) {
 }
 
 static const char *read_entry(const char *text, entry *out) {
-    out->stars = (int)strspn(text, "*");
-    text = read_name(text + out->stars, out->name);
+    out->has_star = *text == '*';
+    text = read_name(text + out->has_star, out->name);
     out->has_default = *text == '=';
     out->defaults_to_none = strncmp(text, "=None", strlen("=None")) == 0;
 
@@ -50,14 +50,9 @@ static void blame(const matching *state, const entry *wanted) {
 // A new reference, or NULL if there is no such argument or after an exception.
 static PyObject *take_argument(matching *state, const entry *wanted) {
     Py_ssize_t position = state->next_position, count = PyTuple_Size(state->positional);
-    if (wanted->stars == 1) {
+    if (wanted->has_star) {
         state->next_position = count;
         return PyTuple_GetSlice(state->positional, position, count);
-    }
-    if (wanted->stars == 2) {
-        PyObject *rest = state->keywords;
-        state->keywords = NULL;
-        return rest;
     }
 
     if (state->takes_positions && position < count)
@@ -72,7 +67,7 @@ static PyObject *take_argument(matching *state, const entry *wanted) {
 static bool read_argument(matching *state, const entry *wanted, const parameter *to) {
     OWNED *given = take_argument(state, wanted);
     if (!given && PyErr_Occurred()) return false;
-    if (!given && !wanted->has_default && !wanted->stars) {
+    if (!given && !wanted->has_default && !wanted->has_star) {
         PyErr_Format(PyExc_TypeError, "%s() lacks its %s argument '%s'", state->function,
                      state->takes_keywords ? "required" : "positional", wanted->name);
         return false;
@@ -106,9 +101,9 @@ static bool match(matching *state, const char *text, const parameter *parameters
         state->takes_keywords = !slash || text > slash;
         text = read_entry(text, &wanted);
 
-        bool is_parameter = !strchr("/$", wanted.name[0]);
+        bool is_parameter = wanted.name[0] && wanted.name[0] != '/' && wanted.name[0] != '$';
         if (is_parameter && !read_argument(state, &wanted, parameters++)) return false;
-        if (wanted.stars) state->takes_positions = false;
+        if (wanted.has_star) state->takes_positions = false;
     }
     return check_none_left(state);
 }

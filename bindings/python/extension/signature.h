@@ -26,8 +26,7 @@ typedef struct python_call {
     PyObject *self, *positional, *keywords;
 } python_call;
 
-// There is one of `parameters` for each in the signature. `*name` is given a tuple, and `**name` a
-// dict or nothing.
+// There is one of `parameters` for each in the signature. `*name` is given a tuple.
 bool read_arguments(const python_call *call, const parameter *parameters);
 
 #define READ(...)                                                                                  \
