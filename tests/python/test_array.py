@@ -79,6 +79,23 @@ def test_lists_and_numpy_arrays_serve_as_subscripts_and_values():
     assert x.tolist() == [1, 2, 3]
 
 
+def test_a_0d_array_is_an_integer_subscript_only_if_it_holds_an_integer():
+    x = lw.asarray([10, 20, 30])
+    assert (x[np.array(1)].shape, x[np.array(True)].shape) == ((), (1, 3))
+    with pytest.raises(IndexError, match="integers"):
+        x[np.array(1.0)]
+
+
+def test_a_masked_number_is_no_operand():
+    with pytest.raises(NotImplementedError, match="mask"):
+        lw.asarray([1.0]) + np.ma.masked
+
+
+def test_a_struct_is_neither_true_nor_false():
+    with pytest.raises(TypeError, match="true or false"):
+        bool(lw.scalar((0,), lw.struct_dtype("boxed", {"number": lw.int32})))
+
+
 def test_to_device_moves_between_backends(beside_host, host):
     there = lw.asarray([1, 2]).to_device("host")
     back = there.to_device(beside_host)

@@ -63,6 +63,8 @@ class Array(_core._ArrayBase):
     def __bool__(self) -> bool:
         if self.size != 1:
             raise ValueError(f"an array of {self.size} items is not true or false: use any or all")
+        if self.dtype.fields:
+            raise TypeError(f"a {self.dtype} is not true or false: test one of its fields")
         return bool(self.item())
 
     def __int__(self) -> int:

@@ -112,9 +112,7 @@ def _from_tensor(obj: Any, wanted: DType | None, device: Device, shares: bool) -
 def _from_numpy(obj: Any, wanted: DType | None, device: Device, shares: bool) -> Array:
     import numpy
 
-    if _has_mask(obj):
-        raise NotImplementedError("an array with a mask cannot be imported: fill it first")
-
+    refuse_mask(obj)
     items = numpy.array(obj, copy=False) if shares else numpy.asarray(obj)
     dtype = _dtypes.dtype(items.dtype)
     if wanted and wanted.fields and _dtypes.to_numpy(wanted) == _dtypes.to_numpy(dtype):
@@ -135,10 +133,10 @@ def _from_numpy(obj: Any, wanted: DType | None, device: Device, shares: bool) ->
     )
 
 
-def _has_mask(obj: Any) -> bool:
-    if "numpy.ma" in sys.modules and isinstance(obj, sys.modules["numpy.ma"].MaskedArray):
-        return True
-    return getattr(obj, "__array_interface__", {}).get("mask") is not None
+def refuse_mask(obj: Any) -> None:
+    is_masked = "numpy.ma" in sys.modules and isinstance(obj, sys.modules["numpy.ma"].MaskedArray)
+    if is_masked or getattr(obj, "__array_interface__", {}).get("mask") is not None:
+        raise NotImplementedError("an array with a mask cannot be imported: fill it first")
 
 
 def _from_buffer(obj: Any, device: Device, shares: bool) -> Array:

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import _core, _items
 from ._array import Array
-from ._asarray import asarray
+from ._asarray import asarray, refuse_mask
 from ._core import DType
 from ._dtypes import Field, dtype, to_numpy
 from ._items import scalar
@@ -33,6 +33,7 @@ def operand(given: Any) -> Array | complex | None:
     if hasattr(type(given), "__array_interface__") and hasattr(given, "astype"):
         if given.shape != ():
             raise TypeError("a NumPy array is not on the device: pass it through asarray")
+        refuse_mask(given)
 
         own = dtype(given.dtype)
         return _core._scalar(own, given.astype(to_numpy(own)).tobytes())
@@ -45,11 +46,17 @@ def item_bytes(given: Any, dtype: DType) -> bytes:
     return _items.pack([given.item() if isinstance(given, Array) else given], dtype)
 
 
+def _is_one_integer(given: Any) -> bool:
+    """Bools, and other libraries' arrays of any dtype, have __index__ too."""
+    if isinstance(given, bool) or not hasattr(given, "__index__"):
+        return False
+    return getattr(given, "shape", ()) == () and "int" in str(getattr(given, "dtype", "int"))
+
+
 def subscript(given: Any, x: Array) -> Array | int:
-    is_bool = isinstance(given, bool)
-    if not is_bool and hasattr(given, "__index__") and getattr(given, "shape", ()) == ():
+    if _is_one_integer(given):
         return operator.index(given)
-    if not is_bool and not isinstance(given, list | tuple | range) and not hasattr(given, "shape"):
+    if not isinstance(given, bool | list | tuple | range) and not hasattr(given, "shape"):
         raise IndexError(
             f"a subscript is an int, a slice, None, ... or an array, not {type(given).__name__}"
         )
