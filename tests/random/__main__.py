@@ -1,0 +1,106 @@
+"""Runs random programs on the device that LANEWISE_BACKEND names, fused and with LANEWISE_FUSE=0.
+
+Every result must have the very bits that NumPy gives. Each seed makes one program and variations
+of it, which have other extents and items but need few new kernels. A program that fails is shrunk
+and printed, and --replay runs a file with that text.
+"""
+
+import argparse
+import itertools
+import os
+import sys
+import time
+from collections import Counter
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from pathlib import Path
+from random import Random
+
+import compare
+import numpy as np
+import programs
+from generate import generate
+
+MODES = {1: "fused", 0: "unfused"}
+
+np.seterr(all="ignore")
+
+
+def read_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--seed", type=int, default=1, help="the first seed; the others count up from it")
+    add("--operations", type=int, default=1000, help="the least to run in each mode")
+    add("--jobs", type=int, default=1, help="processes at once")
+    add("--variations", type=int, default=5, help="of each seed's program")
+    add("--seconds", type=float, default=float("inf"), help="start no seed after so long")
+    add("--replay", type=Path, metavar="FILE", help="run this program instead")
+    return parser.parse_args()
+
+
+def programs_of(device, seed, variations):
+    random = Random(seed)
+    program = generate(device, random, random.choice([20, 40, 60]))
+    return [program] + [programs.varied(device, program, random) for _ in range(variations)]
+
+
+def test(device, title, family):
+    """Gives the counts of each mode."""
+    counts = {}
+    for fuse, mode in MODES.items():
+        counts[mode], failure = compare.run(device, family, fuse)
+        if failure:
+            counts[mode]["failures"] += 1
+            small = programs.shrunk(
+                device, failure, lambda each, fuse=fuse: compare.run(device, [each], fuse)[1]
+            )
+            reason = small.reason.replace("\n", "\n# ")
+            print("\n".join([f"# {title}, {mode}: {reason}", *small.program, ""]), flush=True)
+            break
+    return counts
+
+
+def families(device, options):
+    """Yields a title and programs, until there are enough or the time is up."""
+    if options.replay:
+        lines = options.replay.read_text().splitlines()
+        yield options.replay, [[line for line in lines if line and not line.startswith("#")]]
+        return
+
+    deadline, operations = time.monotonic() + options.seconds, 0
+    for seed in itertools.count(options.seed):
+        if operations >= options.operations or time.monotonic() > deadline:
+            return
+        family = programs_of(device, seed, options.variations)
+        operations += sum(map(compare.count_operations, family))
+        yield f"Seed {seed}", family
+
+
+def main():
+    options = read_options()
+    device = compare.find_device()
+    switches = [f"{name}={text}" for name, text in os.environ.items() if name.endswith(SWITCHES)]
+    print("Random programs on", device.title, *switches, flush=True)
+
+    started = []
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for title, family in families(device, options):
+            started.append(pool.submit(test, device, title, family))
+            running = [each for each in started if not each.done()]
+            if len(running) > options.jobs:
+                wait(running, return_when=FIRST_COMPLETED)
+
+    failures = 0
+    for mode in MODES.values():
+        counts = sum((each.result().get(mode, Counter()) for each in started), Counter())
+        print(
+            f"{mode}: {len(started)} seeds,", ", ".join(f"{counts[name]} {name}" for name in COUNTS)
+        )
+        failures += counts["failures"]
+    return 1 if failures else 0
+
+
+SWITCHES = ("_CAPABILITIES", "_TUNING")
+COUNTS = ("programs", "operations", "reads", "items", "launches", "compiles", "failures")
+
+if __name__ == "__main__":
+    sys.exit(main())

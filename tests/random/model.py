@@ -1,0 +1,267 @@
+"""The names that a program uses, made of NumPy, with each operation run at its call.
+
+A statement that is wrong or has no exact result raises one of REFUSALS, and changes nothing.
+"""
+
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+
+import model_folds
+import model_items
+import model_moves
+import numpy as np
+import samples
+from samples import Refused, bounded, require
+
+REFUSALS = (Refused, NameError, IndexError, OverflowError, TypeError, ValueError)
+
+
+@dataclass
+class Memory:
+    """What an array has in common with its views, exports and imports."""
+
+    size: int
+    is_faulty: bool = False  # It comes from an index that was out of range.
+    is_on_host: bool = False
+    was_lent: bool = False
+    frozen: list = field(default_factory=list)
+
+
+class Array:
+    def __init__(self, items, memory=None, **facts):
+        self.items = items if memory else np.array(items, order="C")
+        self.memory = memory or Memory(self.items.nbytes, **facts)
+        self.shape, self.dtype = bounded(self.items.shape), self.items.dtype
+        self.ndim, self.size = self.items.ndim, self.items.size
+        require(self.ndim <= 5 and (self.size or not self.memory.is_faulty))
+
+    def with_stream(self, stream):
+        return Array(self.items, self.memory)
+
+    def __getitem__(self, key):
+        if isinstance(key, str):
+            return Array(self.items[key], self.memory)
+        if not arrays_in(key):
+            key = key if isinstance(key, tuple) else (key,)
+            return Array(self.items[key if ... in key else (*key, ...)], self.memory)
+        return computed(pick, waits=True)(self, key)
+
+    def __setitem__(self, key, values):
+        if not arrays_in(key):
+            return assign([self[key]], [values])
+
+        require(not is_faulty(key))
+        return scatter_to(lambda numbers: pick(numbers, plain(key)), self, values, [key])
+
+    def update(self, name, other):
+        result = computed(model_items.BINARY[name])(self, other)
+        require(result.dtype == self.dtype and result.shape == self.shape)
+        assign([self], [result])
+        return self
+
+    def __iadd__(self, other):
+        return self.update("add", other)
+
+    def __imul__(self, other):
+        return self.update("multiply", other)
+
+    def __ixor__(self, other):
+        return self.update("bitwise_xor", other)
+
+
+def arrays_in(value):
+    if isinstance(value, list | tuple):
+        return [array for each in value for array in arrays_in(each)]
+    return [value] if isinstance(value, Array) else []
+
+
+def plain(value):
+    if type(value) in (list, tuple):
+        return type(value)(map(plain, value))
+    return value.items if isinstance(value, Array) else value
+
+
+def is_faulty(*values):
+    return any(each.memory.is_faulty for each in arrays_in(values))
+
+
+def pick(items, key):
+    require(items.size)
+    bounded([items.size // max(items.shape), *(np.size(each) for each in key[-1:])])
+    return items[key]
+
+
+# Results
+
+
+def computed(function, waits=False):
+    def call(*arguments, **options):
+        operands = arrays_in([arguments, list(options.values())])
+        faulty = is_faulty(operands)
+        require(not faulty or (not waits and all(each.size for each in operands)))
+
+        made = function(*plain(arguments), **{name: plain(each) for name, each in options.items()})
+        if isinstance(made, tuple):
+            require(not faulty)
+            return tuple(map(Array, made))
+        return Array(made, is_faulty=faulty)
+
+    return call
+
+
+def viewed(function):
+    return lambda x, *arguments, **options: Array(
+        function(x.items, *arguments, **options), x.memory
+    )
+
+
+def reshape(x, shape):
+    try:
+        return Array(x.items.reshape(shape, copy=False), x.memory)
+    except ValueError:
+        return computed(np.reshape)(x, shape)
+
+
+def diagonal(items, offset):
+    view = np.diagonal(items, offset, -2, -1)
+    view.flags.writeable = items.flags.writeable
+    return view
+
+
+def take_astray(x, axis):
+    require(x.size)
+    return Array(x.items, is_faulty=True)
+
+
+# Writes
+
+
+def require_writable(destination, operands):
+    require(destination.items.flags.writeable)
+    if is_faulty(operands, destination):
+        require(destination.size and not destination.memory.was_lent)
+
+
+def assign(destinations, sources):
+    writes = []
+    for destination, source in zip(destinations, sources, strict=True):
+        require_writable(destination, source)
+        require(np.can_cast(np.result_type(plain(source)), destination.dtype, "same_kind"))
+        values = np.broadcast_to(np.array(plain(source), destination.dtype), destination.shape)
+        writes.append((destination, values, is_faulty(source)))
+
+    for destination, values, faulty in writes:
+        destination.items[...] = values
+        is_partial = destination.items.nbytes < destination.memory.size
+        destination.memory.is_faulty = faulty or (is_partial and destination.memory.is_faulty)
+
+
+def scatter_to(choose, x, values, operands, op=None, mask=None):
+    """`choose` reads from an array what the scatter writes."""
+    require_writable(x, [values, operands, mask])
+    places = np.asarray(choose(np.arange(x.size).reshape(x.shape)))
+    faulty = is_faulty(values, operands, mask)
+    require(places.size or not faulty)
+
+    items = values.items if isinstance(values, Array) else np.array(values, x.dtype)
+    x.items[...] = model_folds.scattered(x.items, places, items, op, plain(mask))
+    x.memory.is_faulty |= faulty
+
+
+def scatter_like(take):
+    def scatter(x, indices, values, axis, **options):
+        scatter_to(
+            lambda numbers: take(numbers, indices.items, axis), x, values, indices, **options
+        )
+
+    return scatter
+
+
+# Other code's memory
+
+
+def lend(x):
+    require(not is_faulty(x))
+    x.memory.was_lent = True
+    return Array(x.items, x.memory)
+
+
+def alias(x):
+    require(x.items.flags.writeable and x.dtype != samples.STEP and not x.memory.is_on_host)
+    return lend(x)
+
+
+def on_host(items):
+    return Array(items, is_on_host=True, was_lent=True)
+
+
+def to_shared(x):
+    require(not is_faulty(x))
+    return on_host(x.items)
+
+
+def scribble(host, seed):
+    require(not host.memory.frozen)
+    assign([host], [samples.items(seed, host.dtype, host.shape)])
+
+
+def thaw(x):
+    x.memory.frozen = [each for each in x.memory.frozen if each is not x]
+
+
+def without_float64(function):
+    def call(*arguments, **options):
+        made = function(*arguments, **options)
+        numbers = [each for each in arguments if isinstance(each, Array | float)]
+        for dtype in (made.dtype, np.result_type(*plain(numbers))):
+            require(dtype not in ("float64", "complex128"))
+        return made
+
+    return call
+
+
+WAITING = {"filter", "nonzero", "bincount", "unique_counts", "reduce_by_flags"}
+VIEWS = {
+    "flip": lambda items, axis: np.flip(items, axis),
+    "permute_dims": np.transpose,
+    "broadcast_to": np.broadcast_to,
+    "diagonal": diagonal,
+}
+
+
+def namespace(device):
+    functions = model_items.FUNCTIONS | model_folds.FUNCTIONS | model_moves.FUNCTIONS
+    calls = {name: computed(each, name in WAITING) for name, each in functions.items()}
+    if not device.has_float64:
+        calls |= {name: without_float64(calls[name]) for name in model_items.FUNCTIONS}
+
+    def export(x):
+        require(device.is_host or x.memory.is_on_host)
+        return lend(x)
+
+    lw = SimpleNamespace(
+        **calls,
+        **{name: viewed(each) for name, each in VIEWS.items()},
+        reshape=reshape,
+        assign=assign,
+        scatter=scatter_like(model_moves.take),
+        scatter_along_axis=scatter_like(model_moves.take_along_axis),
+        to_shared=to_shared,
+        freeze=lambda x: x.memory.frozen.append(x),
+        thaw=thaw,
+        evaluate=lambda *arrays: None,
+        explain=lambda *arrays: None,
+    )
+    return {
+        "lw": lw,
+        "step": samples.STEP,
+        "streams": range(3),
+        **model_folds.USER_OPERATORS,
+        **{
+            each.__name__: computed(each)
+            for each in (samples.items, samples.indices, samples.offsets)
+        },
+        **{each.__name__: each for each in (take_astray, export, alias, scribble)},
+        "host_items": lambda *arguments: on_host(samples.items(*arguments)),
+        "borrow": lend,
+    }
