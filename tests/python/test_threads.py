@@ -36,6 +36,24 @@ def test_threads_update_one_array_and_lose_nothing():
     assert x.tolist() == [200, 201]
 
 
+def test_readers_that_overlap_do_not_keep_a_writer_out(host):
+    large, small = lw.zeros(1 << 22, dtype=lw.int64, device=host), lw.asarray([0, 1])
+    lw.evaluate(large)
+    reading, written = threading.Barrier(4), threading.Event()
+
+    def read():
+        lw.evaluate(large + 1)
+        reading.wait(60)
+        return any(lw.evaluate(large + 1) or written.is_set() for _ in range(2000))
+
+    with ThreadPoolExecutor(3) as pool:
+        readers = [pool.submit(read) for _ in range(3)]
+        reading.wait(60)
+        small += 1
+        written.set()
+    assert all(reader.result() for reader in readers)
+
+
 def test_threads_read_one_pending_result_on_their_own_streams():
     pending = lw.asarray([1, 2]) + 1
     found = in_threads(lambda i: (pending.with_stream(lw.Stream()) + i).tolist(), 16)

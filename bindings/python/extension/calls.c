@@ -7,6 +7,9 @@
 
 static pthread_rwlock_t arrays_lock = PTHREAD_RWLOCK_INITIALIZER;
 
+// Held while that is awaited, or readers that overlap would keep a writer out for ever.
+static pthread_mutex_t turnstile = PTHREAD_MUTEX_INITIALIZER;
+
 // A deleter may run Python code, and so further calls, from within a call.
 static _Thread_local bool has_arrays_lock;
 
@@ -17,7 +20,10 @@ paused python_pause(array_use use) {
     paused state = {PyEval_SaveThread(), use != NO_ARRAYS && !has_arrays_lock};
     if (!state.has_lock) return state;
 
+    pthread_mutex_lock(&turnstile);
     (use == WRITES_ARRAYS ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&arrays_lock);
+    pthread_mutex_unlock(&turnstile);
+
     has_arrays_lock = true;
     return state;
 }
@@ -30,9 +36,10 @@ void python_resume(paused state) {
     PyEval_RestoreThread(state.thread);
 }
 
-// The threads that held it are not in the child.
-static void renew_lock_after_fork(void) {
+// The threads that held them are not in the child.
+static void renew_locks_after_fork(void) {
     pthread_rwlock_init(&arrays_lock, NULL);
+    pthread_mutex_init(&turnstile, NULL);
 }
 
 static PyObject *exception_for(lw_status status) {
@@ -88,7 +95,7 @@ PyObject *text_object(const char *text) {
 }
 
 bool add_calls(PyObject *module) {
-    pthread_atfork(NULL, NULL, renew_lock_after_fork);
+    pthread_atfork(NULL, NULL, renew_locks_after_fork);
 
     compile_error = PyErr_NewExceptionWithDoc(
         "lanewise.CompileError", "The device's compiler refused a snippet or a program.",
