@@ -98,3 +98,16 @@ def test_a_histogram_without_a_range_spans_the_items():
 
 def test_built_in_functions_are_pickled_by_name():
     assert pickle.loads(pickle.dumps(lw.sin)) is lw.sin
+
+
+def test_an_integer_beyond_64_bits_is_not_rounded_to_one_within():
+    largest = lw.asarray([2**64 - 1])
+    for call in lw.isin, lw.searchsorted:
+        with pytest.raises(OverflowError):
+            call(largest, 2**64 + 1)
+
+
+def test_an_identity_is_not_truncated():
+    add = lw.Function("add", "int add(int a, int b) { return a + b; }")
+    with pytest.raises(TypeError, match="0.5 is no int32"):
+        lw.Operator(add, 0.5)

@@ -92,7 +92,7 @@ bool array_list_reserve(array_list *list, Py_ssize_t count);
 // A tuple of the list's arrays, which it takes over, or the failure raised.
 PyObject *array_list_finish(array_list *list, lw_status status);
 
-converter as_array, as_arrays, as_operand, as_operands;
+converter as_array, as_arrays, as_operand, as_operands, as_bound;
 
 #define ARRAY(variable) PARAMETER(as_array, lw_array *, variable) // Borrowed.
 #define ARRAYS(variable) PARAMETER(as_arrays, array_list, variable)
@@ -100,6 +100,9 @@ converter as_array, as_arrays, as_operand, as_operands;
 // An operand is an array or a scalar, and is owned.
 #define OPERAND(variable) PARAMETER(as_operand, lw_array *, variable)
 #define OPERANDS(variable) PARAMETER(as_operands, array_list, variable)
+
+// An operand that need not be exact: an integer that no integer type holds becomes a float.
+#define BOUND(variable) PARAMETER(as_bound, lw_array *, variable)
 
 // NULL, with no exception, for an object that is no operand. An integer that no integer type holds
 // becomes a float if `is_among_floats`.

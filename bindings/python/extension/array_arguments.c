@@ -47,6 +47,10 @@ static bool require_operand(PyObject *given, bool is_among_floats, lw_array **ou
 }
 
 bool as_operand(PyObject *given, void *out) {
+    return require_operand(given, false, out);
+}
+
+bool as_bound(PyObject *given, void *out) {
     return require_operand(given, true, out);
 }
 

@@ -115,7 +115,7 @@ FUNCTION(linspace, "start, stop, /, num, *, dtype=None, device=None, endpoint=Tr
     lw_dtype dtype = LW_INFER;
     lw_device *device;
     int32_t endpoint = true;
-    READ(OPERAND(start), OPERAND(stop), INTEGER(count), DTYPE(dtype), DEVICE(device),
+    READ(BOUND(start), BOUND(stop), INTEGER(count), DTYPE(dtype), DEVICE(device),
          FLAG(endpoint));
 
     bool is_complex = lw_dtype_kind(lw_result_type(LW_ARRAYS(start, stop))) == LW_KIND_COMPLEX;

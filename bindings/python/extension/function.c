@@ -94,7 +94,7 @@ static lw_array *clip(lw_array *x, lw_array *low, lw_array *high) {
 FUNCTION(clip, "x, /, min=None, max=None", "x's items, held between the bounds, in x's dtype.") {
     lw_array *x;
     LW_AUTO(lw_array) *low = NULL, *high = NULL;
-    READ(ARRAY(x), OPERAND(low), OPERAND(high));
+    READ(ARRAY(x), BOUND(low), BOUND(high));
     return array_object(READING(clip(x, low, high)));
 }
 

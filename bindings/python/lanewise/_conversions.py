@@ -43,7 +43,11 @@ def operand(given: Any) -> Array | complex | None:
 
 
 def item_bytes(given: Any, dtype: DType) -> bytes:
-    return _items.pack([given.item() if isinstance(given, Array) else given], dtype)
+    """An operator's identity, which must not be truncated."""
+    value = given.item() if isinstance(given, Array) else given
+    if isinstance(value, float) and _core._is_kind(dtype, "integral") and not value.is_integer():
+        raise TypeError(f"{value} is no {dtype}")
+    return _items.pack([value], dtype)
 
 
 def _is_one_integer(given: Any) -> bool:
