@@ -28,9 +28,13 @@ static lw_status find_faults(const fusion *f, lw_device *device, const output *o
 
     for (const loaded_node *each = f->loaded; each < f->loaded + f->loaded_count; each++)
         if (is_source[each->items]) TRY(faults_add(found, device, &each->node->faults));
-    for (int32_t i = 0; i < p->instruction_count; i++)
-        if (is_source[i] && can_fault(&p->instructions[i]))
-            TRY(faults_add_word(found, device, &p->flag, p->instructions[i].word));
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        if (!is_source[i] || !can_fault(in)) continue;
+
+        const char *call = in->opcode == OP_CHECK ? f->checking_calls[i] : "a snippet";
+        TRY(faults_add_word(found, device, &p->flag, in->word, call));
+    }
     return LW_OK;
 }
 

@@ -12,6 +12,7 @@ typedef struct check {
     references references;
     fault_flag flag;
     uint64_t offset;
+    const char *origin;
     atomic_bool has_passed;
 } check;
 
@@ -44,12 +45,14 @@ void faults_copy(faults *into, const faults *from) {
     for (int32_t i = 0; i < from->count; i++) append(into, from->checks[i]);
 }
 
-static check *check_create(const fault_flag *flag, int32_t word) {
+static check *check_create(const fault_flag *flag, int32_t word, const char *origin) {
     check *made = allocate(sizeof *made);
     if (!made) return NULL;
 
-    *made = (check){
-        1, {lw_buffer_retain(flag->buffer), flag->stamp}, (uint64_t)word * sizeof(uint64_t)};
+    *made = (check){1,
+                    {lw_buffer_retain(flag->buffer), flag->stamp},
+                    (uint64_t)word * sizeof(uint64_t),
+                    origin};
     return made;
 }
 
@@ -82,10 +85,16 @@ static lw_status launch_merge(const faults *set, lw_device *device, const fault_
     return run_pass(device, p, &planned, NULL);
 }
 
+static const char *common_origin(const faults *set) {
+    for (int32_t i = 1; i < set->count; i++)
+        if (set->checks[i]->origin != set->checks[0]->origin) return NULL;
+    return set->checks[0]->origin;
+}
+
 static lw_status merge(faults *set, lw_device *device) {
     fault_flag flag;
     TRY(fault_flag_create(device, &flag));
-    LW_AUTO(check) *merged = check_create(&flag, 0);
+    LW_AUTO(check) *merged = check_create(&flag, 0, common_origin(set));
     lw_buffer_release(flag.buffer);
     if (!merged) return lw_error_status();
 
@@ -107,8 +116,9 @@ static lw_status add_check(faults *into, lw_device *device, check *added) {
     return LW_OK;
 }
 
-lw_status faults_add_word(faults *into, lw_device *device, const fault_flag *flag, int32_t word) {
-    LW_AUTO(check) *made = check_create(flag, word);
+lw_status faults_add_word(faults *into, lw_device *device, const fault_flag *flag, int32_t word,
+                          const char *origin) {
+    LW_AUTO(check) *made = check_create(flag, word, origin);
     return made ? add_check(into, device, made) : lw_error_status();
 }
 
@@ -125,8 +135,9 @@ lw_status faults_report(const faults *set, lw_device *device) {
         uint64_t word;
         TRY(lw_buffer_read(each->flag.buffer, each->offset, &word, sizeof word, stream_of(device)));
         if (word - each->flag.stamp < FAULT_REASON_COUNT)
-            return FAIL(LW_ERROR_INDEX, "%s in the work that this array comes from",
-                        causes[word - each->flag.stamp]);
+            return FAIL(LW_ERROR_INDEX, "%s in %s, which this array comes from",
+                        causes[word - each->flag.stamp],
+                        each->origin ? each->origin : "earlier work");
 
         each->has_passed = true;
     }

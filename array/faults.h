@@ -22,8 +22,9 @@ void faults_clear(faults *set);
 void faults_copy(faults *into, const faults *from);
 
 // These add a word of a flag whose kernel has been launched, and all of a set. A set that is full
-// is first merged into one word, by a launch.
-lw_status faults_add_word(faults *into, lw_device *device, const fault_flag *flag, int32_t word);
+// is first merged into one word, by a launch. A report names `origin`, static text or NULL.
+lw_status faults_add_word(faults *into, lw_device *device, const fault_flag *flag, int32_t word,
+                          const char *origin);
 lw_status faults_add(faults *into, lw_device *device, const faults *from);
 
 // Fails if a flag has been raised. Waits, unless all have been seen before.

@@ -78,6 +78,7 @@ typedef struct fusion {
     bool rows_are_last; // The axes that a reduce added to the pass were the last of its input.
     int32_t visit_count;
     visit visits[MAX_PASS_WEIGHT];
+    const char *checking_calls[MAX_INSTRUCTIONS]; // Of each instruction that is a check.
 } fusion;
 
 fusion *fusion_create(void);

@@ -32,7 +32,8 @@ typedef struct operation {
     callee calls;
     axis_set folded; // Of the inputs' shape.
     bool exclusive, reverse;
-    fault_reason reason; // Of a check.
+    fault_reason reason; // Of a check,
+    const char *call;    // and the public call that asked for it.
 } operation;
 
 // Items of a node; a field of them, if `dtype` is not the node's.

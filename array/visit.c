@@ -80,7 +80,10 @@ static bool visit_map(fusion *f, node *n, layout *items, value *out) {
 
     switch (n->is.kind) {
     case NODE_ZIP: *out = pass_zip(f->pass, n->is.dtype, n->input_count, inputs); break;
-    case NODE_CHECK: *out = pass_check(f->pass, inputs[0], inputs[1], n->is.reason); break;
+    case NODE_CHECK:
+        *out = pass_check(f->pass, inputs[0], inputs[1], n->is.reason);
+        f->checking_calls[*out] = n->is.call;
+        break;
     case NODE_GATHER: *out = inputs[1]; break;
     default: *out = pass_call(f->pass, n->is.calls.function, n->is.dtype, n->input_count, inputs);
     }

@@ -41,6 +41,10 @@ const char **call_enter(const char *name) {
     return &outermost_call;
 }
 
+const char *present_call(void) {
+    return outermost_call;
+}
+
 lw_status lw_error_status(void) {
     return last.status;
 }

@@ -18,6 +18,9 @@ static inline void call_leave(const char **const *entered) {
     if (*entered) **entered = NULL;
 }
 
+// The name of the public call that this thread is in, which lives as long as the process.
+const char *present_call(void);
+
 // The present lw_error_message() without the call's name at its start.
 const char *error_cause(void);
 

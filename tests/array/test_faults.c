@@ -22,6 +22,12 @@ TEST(each_read_of_the_result_reports_it) {
     assert_faulty(bad);
 }
 
+TEST(the_report_names_the_call_that_had_the_index) {
+    lw_array *good = keep(lw_take_along_axis(INT32S(10, 20, 30), 0, INT32S(0, 1, 2)));
+    assert_error(read_status(keep(lw_add(good, taken(3)))) != LW_OK, LW_ERROR_INDEX,
+                 "lw_array_read: an index was out of range in lw_take, which");
+}
+
 TEST(what_is_computed_from_it_reports_it_fused_or_not) {
     lw_array *stored = taken(3);
     assert_ok(lw_evaluate(ARRAYS(stored)));
@@ -95,6 +101,7 @@ TEST(the_filling_of_an_edge_tile_raises_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(each_read_of_the_result_reports_it),
+        ARRAY_TEST(the_report_names_the_call_that_had_the_index),
         ARRAY_TEST(what_is_computed_from_it_reports_it_fused_or_not),
         ARRAY_TEST(an_array_that_shares_its_pass_does_not),
         ARRAY_TEST(a_destination_reports_it_until_it_is_all_overwritten),
