@@ -8,7 +8,8 @@
 // An index that is out of range on the device touches no memory. Each call that lets the host or
 // other code see the result, or anything computed from it, then fails with LW_ERROR_INDEX: a read,
 // a save, an export, a mapping, a copy to another device. An array that has been written with such
-// items fails likewise, until all of it has been overwritten.
+// items fails likewise, until all of it has been overwritten. The message names the call that was
+// given the index, where that is still known.
 #ifndef LANEWISE_ARRAY_H
 #define LANEWISE_ARRAY_H
 
@@ -23,7 +24,7 @@ LW_API lw_array *lw_array_retain(lw_array *array);
 LW_API void lw_array_release(lw_array *array);
 LW_DEFINE_AUTO(lw_array)
 
-// Optional sugar for a count and a list: `lw_evaluate(LW_ARRAYS(x, y))`.
+// Optional sugar, in C, for a count and a list: `lw_evaluate(LW_ARRAYS(x, y))`.
 #define LW_ARRAYS(...)                                                                             \
     (int32_t)(sizeof((lw_array *[]){__VA_ARGS__}) / sizeof(lw_array *)),                           \
         ((lw_array *[]){__VA_ARGS__})
@@ -54,7 +55,7 @@ LW_API lw_array *lw_complex(double real, double imaginary);
 LW_API lw_array *lw_scalar(lw_dtype dtype, const void *item);
 
 // A new array: with unspecified items; of zeros; or of `filling`, a scalar or an array that
-// broadcasts to the shape. lw_full's `dtype` may be LW_INFER.
+// broadcasts to the shape. lw_full's `dtype` may be LW_INFER, for that of `filling`.
 LW_API lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape);
 LW_API lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape);
 LW_API lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
@@ -94,7 +95,8 @@ LW_API lw_status lw_assign_all(int32_t count, lw_array *const *destinations,
 LW_API lw_status lw_evaluate(int32_t count, lw_array *const *arrays);
 
 // A pending operand that two evaluations need is stored by the second, in case there are more. This
-// is an lw_evaluate that does not count, for the first of just two passes over pending items.
+// is an lw_evaluate that does not count as one, for the first of just two passes over such an
+// operand: the second then fuses it again, and it never takes memory. The results are the same.
 LW_API lw_status lw_evaluate_first_pass(int32_t count, lw_array *const *arrays);
 
 // Evaluates `array`, and fails as a read would if it comes from an index that was out of range.

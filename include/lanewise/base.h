@@ -1,15 +1,28 @@
 // The rules that every call follows, and errors.
 //
 // Handles are opaque and counted. The caller owns every handle returned and gives it up with
-// lw_TYPE_release, which ignores NULL. A handle keeps what it needs alive, so handles may be
-// released in any order and from any thread.
+// lw_TYPE_release. lw_TYPE_retain takes one more count and gives its argument. Both ignore NULL.
+// Arguments are only borrowed. A handle keeps what it needs alive, so handles may be released in
+// any order and from any thread.
 //
-// A function that makes one handle returns it or NULL; any other that can fail returns an
-// lw_status. A NULL handle as an argument fails at once and keeps the earlier error, so a chain of
-// calls needs one check, at its end. The library never prints, exits or aborts.
+// A function that makes one handle returns it or NULL. One that gives a count or a like fact gives
+// -1 on failure, unless it says otherwise, and any other that can fail returns an lw_status. A NULL
+// handle as an argument fails at once and keeps the earlier error, so a chain of calls needs one
+// check, at its end. Any other NULL is LW_ERROR_ARGUMENT, except where the call allows it, and for
+// a list of no entries. The library never prints, exits or aborts.
+//
+// Arguments come in this order: the operator or the device; the arrays that the axes are of; the
+// axes; other operands; the options; the outputs. A list follows its count. A negative axis counts
+// from the last. Text ends with a zero byte.
 //
 // No pointer is kept after a call returns, and no call waits for the device, unless it says so.
-// Calls from several threads are safe unless one writes an array or buffer that another uses.
+// Calls from several threads are safe unless one writes an array or buffer that another uses. An
+// export or a mapping counts as a write. A process that was forked after a device had been opened
+// cannot use any.
+//
+// Later releases only add: functions, constants, statuses, and fields at the end of a struct that
+// starts with its size. Any other struct keeps its layout for ever. The wording of messages is not
+// kept, nor are the last bits of a float reduce or scan.
 #ifndef LANEWISE_BASE_H
 #define LANEWISE_BASE_H
 
@@ -45,10 +58,12 @@ LW_API lw_status lw_error_status(void);
 LW_API const char *lw_error_message(void);
 
 // For a library that is built on this one: records a failure of its own, so that its NULL results
-// chain in the same way, and gives `status` back. The message is copied. LW_OK clears the failure.
+// chain in the same way, and gives `status` back. The message is copied; it may be NULL, for "", or
+// the present one. LW_OK clears the failure.
 LW_API lw_status lw_error_set(lw_status status, const char *message);
 
-// The library's version, as "MAJOR.MINOR.PATCH".
+// The version of the library that is loaded, as "MAJOR.MINOR.PATCH". It lives as long as the
+// process.
 LW_API const char *lw_version(void);
 
 // Frees a string that the library returned as `char *`. Ignores NULL.
@@ -64,7 +79,9 @@ LW_API void lw_string_release(char *string);
     }
 
 // An option struct starts with its own size, and zero is every field's default, as is a NULL
-// pointer to the struct. Optional sugar: `LW_OPTIONS(lw_reduce_options, .keepdims = 1)`.
+// pointer to the struct. A field or a flag that the loaded library lacks is refused unless it is
+// zero. A handle in it is read only with its flag, so that the NULL of a failure is never taken for
+// a default. Optional sugar, for C but not C++: `LW_OPTIONS(lw_reduce_options, .keepdims = 1)`.
 #define LW_OPTIONS(type, ...) (&(const type){.size = sizeof(type), __VA_ARGS__})
 
 #endif

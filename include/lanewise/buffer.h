@@ -22,6 +22,7 @@ LW_DEFINE_AUTO(lw_buffer)
 // it holds too much that is unused, or before it reports that there is none left.
 LW_API lw_buffer *lw_buffer_create(lw_device *device, uint64_t size);
 
+// In bytes, or 0 for NULL.
 LW_API uint64_t lw_buffer_size(const lw_buffer *buffer);
 
 // Copies `size` bytes from the host into `buffer` at `offset`, in `stream`'s order.

@@ -19,7 +19,7 @@ LW_DEFINE_AUTO(lw_device)
 // error, never a fallback. Opening a device twice gives the same device and the same stream.
 LW_API lw_device *lw_device_open(const char *name);
 
-// 1 if the two handles stand for one device, whatever their streams; else 0.
+// 1 if the two handles stand for one device, whatever their streams; else 0, also for NULL.
 LW_API int32_t lw_device_equal(const lw_device *a, const lw_device *b);
 
 // The name that opens the device ("cuda:0") and its maker's name for it ("NVIDIA H100").
@@ -27,7 +27,7 @@ LW_API int32_t lw_device_equal(const lw_device *a, const lw_device *b);
 LW_API const char *lw_device_name(const lw_device *device);
 LW_API const char *lw_device_model(const lw_device *device);
 
-// A fixed fact about the device, by name:
+// A fixed fact about the device, by name. An unknown one is LW_ERROR_ARGUMENT, here and below.
 //   "gpu", "float64"       1 or 0
 //   "memory_bytes"         all of its memory
 //   "max_buffer_bytes"     the largest single allocation
@@ -60,10 +60,12 @@ LW_API const char *lw_counter_name(int32_t index);
 
 // The number of backends known, usable or not, and the name of each, which lives as long as the
 // process. The standard ones are always listed, so that the next call can say why one is missing.
+// The count is 0 after a failure.
 LW_API int32_t lw_backend_count(void);
 LW_API const char *lw_backend_name(int32_t index);
 
-// Counts a backend's devices. One that is unusable, or has none, fails and gives the reason.
+// Counts a backend's devices. One that is unusable, or has none, fails and gives the reason. A NULL
+// name acts as a NULL handle does.
 LW_API lw_status lw_backend_device_count(const char *backend, int32_t *count);
 
 #endif

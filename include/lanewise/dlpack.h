@@ -35,7 +35,7 @@ LW_API struct DLManagedTensor *lw_to_dlpack_legacy(lw_array *array, int64_t stre
 // ordered before the device's stream. Pinned memory counts as the host's, and managed memory as any
 // CUDA device's. The last release waits for the work on the array, and then calls the deleter.
 // After a failure the tensor is still the caller's. A dtype, device or version that does not fit is
-// LW_ERROR_UNSUPPORTED.
+// LW_ERROR_UNSUPPORTED. A NULL tensor acts as a NULL handle does.
 LW_API lw_array *lw_from_dlpack(lw_device *device, struct DLManagedTensorVersioned *tensor);
 LW_API lw_array *lw_from_dlpack_legacy(lw_device *device, struct DLManagedTensor *tensor);
 

@@ -5,7 +5,8 @@
 // slot may be called from any thread, also at the same time as others on the same stream.
 //
 // A plugin is a file lanewise-NAME.so that exports lw_plugin_init, links nothing of the core and
-// is never unloaded. A struct below that starts with its size only ever grows at the end.
+// is never unloaded. A struct below that starts with its size only ever grows at the end, and any
+// other never changes. A core of any later release loads a plugin that was built with this header.
 #ifndef LANEWISE_DRIVER_H
 #define LANEWISE_DRIVER_H
 

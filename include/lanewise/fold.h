@@ -29,7 +29,8 @@ LW_API lw_operator *lw_operator_find(const char *name, lw_dtype dtype);
 // The dtype of the items that `op` combines.
 LW_API lw_dtype lw_operator_dtype(const lw_operator *op);
 
-// A hash of what `op` is made of, which all processes of one release agree on. 0 for NULL.
+// A hash of what `op` is made of: its source, dtype, identity and flags. All processes of one
+// release agree on it, so they can tell whether they have the same operator. 0 for NULL.
 LW_API uint64_t lw_operator_fingerprint(const lw_operator *op);
 
 typedef struct lw_reduce_options {

@@ -25,6 +25,7 @@ LW_API lw_status lw_buffer_native(lw_buffer *buffer, void **memory, uint64_t *of
 // A device of `backend` ("opencl") that works in the application's `context`. `id` chooses among
 // the devices of an OpenCL context, and NULL takes the first. A context in which a device is open
 // already gives that device; in any other, the device is not the one that lw_device_open gives.
+// A NULL `backend` acts as a NULL handle does.
 LW_API lw_device *lw_device_from_native(const char *backend, void *context, void *id);
 
 // A stream whose work goes to `native`, which is of the device's context and runs its work in

@@ -16,16 +16,16 @@ LW_API lw_status lw_save(lw_array *array, const char *path);
 // What a file holds. `shape` has room for LW_MAX_DIMS extents. Any output may be NULL.
 LW_API lw_status lw_npy_describe(const char *path, lw_dtype *dtype, int32_t *ndim, int64_t *shape);
 
-// lw_load for `count` rows from `first` on. It reads no others.
+// lw_load for `count` rows from `first` on, all of which the file must have. It reads no others.
 LW_API lw_array *lw_load_rows(lw_device *device, const char *path, int64_t first, int64_t count);
 
 // Saves a file of zeros as lw_save would, but without writing each of them.
 LW_API lw_status lw_npy_create(const char *path, lw_dtype dtype, int32_t ndim,
                                const int64_t *shape);
 
-// Writes over the rows from `first` on of a file that lw_save or lw_npy_create has made. Several
-// processes may write other rows meanwhile. After a failure, some of the items may have been
-// written.
+// Writes over the rows from `first` on of a file that lw_save or lw_npy_create has made. The file
+// must have those rows already, with the dtype and the other extents of `rows`. Several processes
+// may write other rows meanwhile. After a failure, some of the items may have been written.
 LW_API lw_status lw_save_rows(lw_array *rows, const char *path, int64_t first);
 
 #endif

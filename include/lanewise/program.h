@@ -108,8 +108,8 @@ LW_API lw_status lw_kernel_parameter(const lw_kernel *kernel, int32_t index, con
 
 // Launches
 
-// Starts with its size, as an option struct does. Axis 0 is the one along which items are
-// neighbours. A grid with no groups launches nothing.
+// Starts with its size, as an option struct does, but is never NULL. Axis 0 is the one along which
+// items are neighbours. A grid with no groups launches nothing.
 typedef struct lw_grid {
     uint32_t size;
     int32_t ndim; // 1 to 3, and 0 stands for 1. The entries of further axes are 0 or 1.
@@ -134,7 +134,7 @@ typedef struct lw_argument {
     uint64_t size;
 } lw_argument;
 
-// Optional sugar: `(lw_argument[]){LW_BUFFER(x, 0), LW_VALUE(LW_INT32, &n)}`.
+// Optional sugar, in C: `(lw_argument[]){LW_BUFFER(x, 0), LW_VALUE(LW_INT32, &n)}`.
 #define LW_VALUE(type, item) ((lw_argument){LW_ARGUMENT_VALUE, type, item, 0, 0, 0})
 #define LW_BUFFER(memory, at) ((lw_argument){LW_ARGUMENT_BUFFER, LW_INFER, 0, memory, at, 0})
 #define LW_LOCAL_BYTES(bytes) ((lw_argument){LW_ARGUMENT_LOCAL, LW_INFER, 0, 0, 0, bytes})

@@ -22,7 +22,7 @@ LW_API lw_array *lw_sort(lw_array *x, int32_t axis, const lw_sort_options *optio
 LW_API lw_array *lw_argsort(lw_array *x, int32_t axis, const lw_sort_options *options);
 
 // Sorts `keys`, and moves `values` with them. These have any dtype, and broadcast to the shape of
-// the keys. Either output may be NULL.
+// the keys. Either output may be NULL, and is NULL after a failure.
 LW_API lw_status lw_sort_by_key(lw_array *keys, int32_t axis, lw_array *values,
                                 const lw_sort_options *options, lw_array **sorted_keys,
                                 lw_array **sorted_values);

@@ -6,8 +6,9 @@
 // A call that takes a `comm` is collective unless it says otherwise: every rank makes it, in the
 // same order and from one thread at a time, and it waits. It succeeds on every rank or on none. If
 // the ranks disagree on the call, a dtype, a shape, the operator or an option, or if one fails or
-// passes the NULL of an earlier failure, all get the same error, which names the rank. The rules
-// of base.h hold too.
+// passes the NULL of an earlier failure, all get the same error, which names the rank. Two failures
+// cannot be shared, and may leave the others waiting: a NULL `comm`, and one of MPI's own. The
+// rules of base.h hold too.
 #ifndef LANEWISE_MPI_H
 #define LANEWISE_MPI_H
 
@@ -17,7 +18,8 @@
 
 typedef struct lw_mpi_comm lw_mpi_comm;
 
-// These are not collective. A release may come after MPI_Finalize.
+// These are not collective. The last release calls MPI, so it must be on a thread that may, unless
+// it comes after MPI_Finalize.
 LW_API lw_mpi_comm *lw_mpi_comm_retain(lw_mpi_comm *comm);
 LW_API void lw_mpi_comm_release(lw_mpi_comm *comm);
 LW_DEFINE_AUTO(lw_mpi_comm)
@@ -62,7 +64,7 @@ LW_API lw_array *lw_mpi_reduce(lw_mpi_comm *comm, lw_operator *op, lw_array *par
 
 // This rank's part of lw_scan of the whole. Along the first axis it takes neither segments nor
 // LW_SCAN_INCLUDE_INITIAL; only the carry of the rank that comes first is read, and every rank
-// gets the whole total.
+// gets the whole total. The part then has fewer than LW_MAX_DIMS dimensions.
 LW_API lw_array *lw_mpi_scan(lw_mpi_comm *comm, lw_operator *op, lw_array *part, int32_t axis,
                              const lw_scan_options *options);
 
