@@ -219,7 +219,10 @@ test(
   depends: needed,
 )
 
+test('test_layers', find_program('test_layers.py'), suite: 'plain')
+
 subdir('plugins')
+subdir('released')
 subdir('oclgrind')
 
 if mpi.found() and without_host == ''

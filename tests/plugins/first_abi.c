@@ -1,5 +1,6 @@
 // The layout of the first ABI, on a 64-bit machine. It is built into the plugin of tiny.c, so a
-// driver.h that moves anything which a plugin of that time uses does not compile.
+// driver.h that moves anything which that plugin uses does not compile. tests/released/api.txt
+// holds the optional slots and their structs too.
 #include <lanewise/driver.h>
 
 #include <stddef.h>
@@ -11,7 +12,7 @@
 
 _Static_assert(LW_DRIVER_ABI == 1, "the ABI has changed");
 
-GROWING(lw_driver, 200);
+GROWING(lw_driver, 352);
 PIN(lw_driver, size, 0);
 PIN(lw_driver, abi, 4);
 PIN(lw_driver, name, 8);
@@ -39,7 +40,7 @@ PIN(lw_driver, module_unload, 176);
 PIN(lw_driver, kernel_find, 184);
 PIN(lw_driver, launch, 192);
 
-GROWING(lw_capabilities, 848);
+GROWING(lw_capabilities, 864);
 PIN(lw_capabilities, size, 0);
 PIN(lw_capabilities, model, 8);
 PIN(lw_capabilities, identity, 136);
