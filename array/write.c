@@ -6,6 +6,7 @@
 #include "core/device.h"
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/hash_table.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,7 @@ typedef struct jobs {
     int32_t count;
     job *at;
     target *targets;
+    hash_table begun; // The node that is written, by its storage.
 } jobs;
 
 static void jobs_free(jobs *all) {
@@ -32,6 +34,7 @@ static void jobs_free(jobs *all) {
     }
     free(all->at);
     free(all->targets);
+    hash_table_free(&all->begun, NULL);
 }
 
 bool can_combine_atomically(const lw_device *device, const lw_operator *op) {
@@ -81,15 +84,13 @@ static bool has_work(const job *own) {
 }
 
 // Writes to one storage share one node.
-static lw_status begin_job(const jobs *all, job *own) {
+static lw_status begin_job(jobs *all, job *own) {
     lw_array *destination = own->asked->to.array;
-    for (int32_t i = (int32_t)(own - all->at) - 1; i >= 0; i--) {
-        const job *earlier = &all->at[i];
-        if (earlier->destination.node &&
-            earlier->asked->to.array->storage == destination->storage) {
-            own->destination.node = node_retain(earlier->destination.node);
-            return LW_OK;
-        }
+    storage *const *key = &destination->storage;
+    node *begun = hash_table_find(&all->begun, key, sizeof *key);
+    if (begun) {
+        own->destination.node = node_retain(begun);
+        return LW_OK;
     }
 
     bool is_all = !own->places && array_bytes(own->values) == destination->storage->node->bytes;
@@ -103,7 +104,9 @@ static lw_status begin_job(const jobs *all, job *own) {
         own->replaced = written->faults;
         written->faults.count = 0;
     }
-    return LW_OK;
+
+    bool is_last = own == all->at + all->count - 1;
+    return is_last ? LW_OK : hash_table_add(&all->begun, key, sizeof *key, written);
 }
 
 static lw_status run_jobs(jobs *all) {

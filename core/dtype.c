@@ -1,6 +1,7 @@
 #include "core/dtype.h"
 
 #include "core/error.h"
+#include "core/hash.h"
 #include "core/text.h"
 
 #include <stdatomic.h>
@@ -26,8 +27,14 @@ const dtype_info number_dtypes[END_OF_NUMBERS] = {
 };
 // clang-format on
 
-// Filled from the start. A slot is written once, so neither readers nor writers need a lock.
+// Filled from the start. A slot that is in use never changes, so neither readers nor writers need a
+// lock.
 static _Atomic(const dtype_info *) structs[MAX_STRUCT_DTYPES];
+static _Atomic int32_t slots_taken;
+
+// The same dtypes by a hash of their c_name, with linear probing. Zero marks a free place.
+enum { PLACE_COUNT = 2 * MAX_STRUCT_DTYPES };
+static _Atomic lw_dtype places[PLACE_COUNT];
 
 const dtype_info *struct_dtype_of(lw_dtype dtype) {
     return atomic_load_explicit(&structs[dtype - FIRST_STRUCT_DTYPE], memory_order_acquire);
@@ -45,15 +52,33 @@ lw_status dtype_check(lw_dtype dtype) {
     return FAIL(LW_ERROR_DTYPE, "there is no dtype %d", dtype);
 }
 
-lw_dtype dtype_intern(const dtype_info *row) {
-    for (lw_dtype slot = 0; slot < MAX_STRUCT_DTYPES; slot++) {
-        const dtype_info *present = atomic_load(&structs[slot]);
-        bool added = !present && atomic_compare_exchange_strong(&structs[slot], &present, row);
-        if (added || strcmp(present->c_name, row->c_name) == 0) return FIRST_STRUCT_DTYPE + slot;
+static lw_dtype take_slot(const dtype_info *row) {
+    for (int32_t slot = slots_taken; slot < MAX_STRUCT_DTYPES;) {
+        if (!atomic_compare_exchange_weak(&slots_taken, &slot, slot + 1)) continue;
+
+        structs[slot] = row;
+        return FIRST_STRUCT_DTYPE + slot;
     }
 
     (void)FAIL(LW_ERROR_MEMORY, "a process can have only %d struct dtypes", MAX_STRUCT_DTYPES);
     return LW_DTYPE_FAILED;
+}
+
+lw_dtype dtype_intern(const dtype_info *row) {
+    lw_dtype own = LW_INFER;
+    for (uint64_t i = hash_bytes(row->c_name, strlen(row->c_name));; i++) {
+        lw_dtype present = places[i % PLACE_COUNT];
+        if (!present) {
+            if (!own) own = take_slot(row);
+            if (own == LW_DTYPE_FAILED) return own;
+            if (atomic_compare_exchange_strong(&places[i % PLACE_COUNT], &present, own)) return own;
+        }
+        if (strcmp(dtype_of(present)->c_name, row->c_name) != 0) continue;
+
+        // If another thread has been first, nobody has seen this one's number, and it stays unused.
+        if (own) structs[own - FIRST_STRUCT_DTYPE] = NULL;
+        return present;
+    }
 }
 
 lw_dtype dtype_number_called(const char *name) {

@@ -71,10 +71,23 @@ lw_status hash_table_add(hash_table *table, const void *key, size_t key_size, vo
 
 void hash_table_free(hash_table *table, void (*free_value)(void *value)) {
     for (size_t slot = 0; slot < table->capacity; slot++) {
-        if (table->slots[slot]) free_value(table->slots[slot]->value);
+        if (table->slots[slot] && free_value) free_value(table->slots[slot]->value);
         free(table->slots[slot]);
     }
 
     free(table->slots);
     *table = (hash_table){0};
+}
+
+void *name_table_find(const name_table *table, const char *name) {
+    return hash_table_find(table, name, strlen(name));
+}
+
+lw_status name_table_add(name_table *table, const char *name, const void *value) {
+    if (name_table_find(table, name)) return LW_OK;
+    return hash_table_add(table, name, strlen(name), (void *)value);
+}
+
+void name_table_free(name_table *table) {
+    hash_table_free(table, NULL);
 }

@@ -18,7 +18,16 @@ void *hash_table_find(const hash_table *table, const void *key, size_t key_size)
 // Stores `value` for a copy of `key`, which must be new.
 lw_status hash_table_add(hash_table *table, const void *key, size_t key_size, void *value);
 
-// Empties the table, calling `free_value` for each value.
+// Empties the table, calling `free_value`, unless that is NULL, for each value.
 void hash_table_free(hash_table *table, void (*free_value)(void *value));
+
+// A table by names, which owns none of its values. Adding a name again keeps its first value.
+typedef hash_table name_table;
+void *name_table_find(const name_table *table, const char *name);
+lw_status name_table_add(name_table *table, const char *name, const void *value);
+void name_table_free(name_table *table);
+
+// Declares an empty one that is freed at the end of its scope.
+#define AUTO_NAME_TABLE(name) __attribute__((cleanup(name_table_free))) name_table name = {0}
 
 #endif

@@ -7,6 +7,7 @@ core = static_library(
   'text.c',
   'hash.c',
   'hash_table.c',
+  'span_tree.c',
   'options.c',
   'settings.c',
   'identifier.c',

@@ -8,6 +8,7 @@
 #include "core/history.h"
 #include "core/references.h"
 #include "core/size_class.h"
+#include "core/span_tree.h"
 
 #include <lanewise/pool.h>
 
@@ -25,7 +26,7 @@ typedef struct block {
     lw_allocator source; // Zeroed for the driver.
 
     bool is_listed;
-    TAILQ_ENTRY(block) in_registry;
+    span_node on_device, on_host; // In the registry, while it is listed.
     TAILQ_ENTRY(block) in_class;
     TAILQ_ENTRY(block) in_cache;
 } block;

@@ -19,16 +19,9 @@ span host_span(const block *memory, uint64_t offset, uint64_t size) {
     return (span){NULL, first, first + size};
 }
 
-static span span_of(const registry *known, const block *listed, bool on_host) {
-    uint64_t size = listed->size - listed->first;
-    return on_host ? host_span(listed, listed->first, size)
-                   : device_span(known->device, listed->memory, listed->first, size);
-}
-
 void registry_init(const connection *device, registry *out) {
-    out->device = device;
+    *out = (registry){.device = device};
     pthread_mutex_init(&out->lock, NULL);
-    TAILQ_INIT(&out->blocks);
 }
 
 void registry_destroy(registry *known) {
@@ -38,12 +31,11 @@ void registry_destroy(registry *known) {
 // The lock is held.
 static bool hold_overlapping(registry *known, block *added) {
     bool overlaps = false;
-    span wanted = span_of(known, added, false);
+    span wanted = added->on_device.covers;
 
-    block *listed = NULL;
-    TAILQ_FOREACH(listed, &known->blocks, in_registry) {
+    for (const span_node *each = NULL; (each = span_tree_next(known->on_device, wanted, each));) {
+        block *listed = each->owner;
         if (!listed->history.mapping) continue;
-        if (!spans_overlap(span_of(known, listed, false), wanted)) continue;
 
         listed->history.mapping->holds++;
         added->history.mapping->holds++;
@@ -56,28 +48,35 @@ bool registry_add(registry *known, block *added) {
     LOCK(&known->lock);
     if (added->is_listed) return false;
 
+    uint64_t size = added->size - added->first;
+    added->on_host = (span_node){host_span(added, added->first, size), added};
+    added->on_device =
+        (span_node){device_span(known->device, added->memory, added->first, size), added};
+
     bool overlaps = added->history.mapping && hold_overlapping(known, added);
-    TAILQ_INSERT_HEAD(&known->blocks, added, in_registry);
+    known->on_host = span_tree_add(known->on_host, &added->on_host);
+    known->on_device = span_tree_add(known->on_device, &added->on_device);
     added->is_listed = true;
     return overlaps;
 }
 
 void registry_remove(registry *known, block *dead) {
     LOCK(&known->lock);
-    TAILQ_REMOVE(&known->blocks, dead, in_registry);
+    known->on_host = span_tree_remove(known->on_host, &dead->on_host);
+    known->on_device = span_tree_remove(known->on_device, &dead->on_device);
     dead->is_listed = false;
 }
 
 block *registry_find(registry *known, span wanted, bool on_host, uint64_t *start) {
     LOCK(&known->lock);
-    block *listed = NULL;
-    TAILQ_FOREACH(listed, &known->blocks, in_registry) {
-        span whole = span_of(known, listed, on_host);
-        bool contains =
-            whole.handle == wanted.handle && whole.first <= wanted.first && wanted.end <= whole.end;
+    const span_node *tree = on_host ? known->on_host : known->on_device;
+
+    for (const span_node *each = NULL; (each = span_tree_next(tree, wanted, each));) {
+        block *listed = each->owner;
+        bool contains = each->covers.first <= wanted.first && wanted.end <= each->covers.end;
         if (!contains || !reference_add_if_alive(&listed->references)) continue;
 
-        *start = listed->first + (wanted.first - whole.first);
+        *start = listed->first + (wanted.first - each->covers.first);
         return listed;
     }
     return NULL;

@@ -5,17 +5,6 @@
 
 #include "core/pool.h"
 
-// The bytes from `first` up to `end` of one handle or, where that is NULL, of the address space.
-typedef struct span {
-    const void *handle;
-    uint64_t first, end;
-} span;
-
-static inline bool spans_overlap(span a, span b) {
-    return a.handle == b.handle && a.first < b.end && b.first < a.end && a.first < a.end &&
-           b.first < b.end;
-}
-
 // Where `size` bytes at `offset` of a block lie for the device, and for the host. The second is
 // empty if the host cannot address them.
 span device_span(const connection *device, const lw_driver_memory *memory, uint64_t offset,
@@ -25,7 +14,7 @@ span host_span(const block *memory, uint64_t offset, uint64_t size);
 typedef struct registry {
     const connection *device;
     pthread_mutex_t lock;
-    block_list blocks;
+    span_node *on_device, *on_host;
 } registry;
 
 void registry_init(const connection *device, registry *out);

@@ -2,6 +2,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/hash.h"
+#include "core/hash_table.h"
 #include "core/identifier.h"
 #include "core/text.h"
 
@@ -22,8 +23,7 @@ typedef struct struct_row {
     char (*field_names)[NAME_SIZE];
 } struct_row;
 
-static lw_status check_field(const lw_field *fields, int32_t index) {
-    const lw_field *field = &fields[index];
+static lw_status check_field(const lw_field *field, name_table *earlier) {
     TRY(dtype_check(field->dtype));
     TRY(identifier_check("field", field->name));
 
@@ -32,11 +32,9 @@ static lw_status check_field(const lw_field *fields, int32_t index) {
                     field->length);
     }
 
-    for (int32_t earlier = 0; earlier < index; earlier++) {
-        if (strcmp(fields[earlier].name, field->name) != 0) continue;
+    if (name_table_find(earlier, field->name))
         return FAIL(LW_ERROR_ARGUMENT, "two fields are called \"%s\"", field->name);
-    }
-    return LW_OK;
+    return name_table_add(earlier, field->name, field);
 }
 
 static lw_status check_description(const char *name, int32_t count, const lw_field *fields) {
@@ -50,7 +48,8 @@ static lw_status check_description(const char *name, int32_t count, const lw_fie
     }
     if (!fields) return FAIL(LW_ERROR_ARGUMENT, "the fields of struct \"%s\" are NULL", name);
 
-    for (int32_t i = 0; i < count; i++) TRY(check_field(fields, i));
+    AUTO_NAME_TABLE(earlier);
+    for (int32_t i = 0; i < count; i++) TRY(check_field(&fields[i], &earlier));
     return LW_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "array/formula/formula_literal.h"
 #include "array/formula/parse.h"
 #include "core/error.h"
+#include "core/hash_table.h"
 #include "core/text.h"
 
 #include <lanewise/formula.h>
@@ -20,6 +21,7 @@ typedef struct scope {
     int32_t count;
     const char *const *names;
     lw_array *const *arrays;
+    name_table places; // Of each name in `names`.
 } scope;
 
 typedef struct value_stack {
@@ -44,7 +46,7 @@ static const struct {
 
 // Names
 
-static lw_status check_scope(const scope *in) {
+static lw_status read_scope(scope *in) {
     if (!in->device) return fail_earlier();
     if (in->count < 0) return FAIL(LW_ERROR_ARGUMENT, "the count of arrays is %d", in->count);
     if (in->count > 0 && (!in->names || !in->arrays))
@@ -60,11 +62,15 @@ static lw_status check_scope(const scope *in) {
             return FAIL(LW_ERROR_ARGUMENT,
                         "\"%s\" cannot be a name: use a letter, then letters, digits and _", name);
 
-        for (int32_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(in->names[earlier], name) == 0)
-                return FAIL(LW_ERROR_ARGUMENT, "the name \"%s\" is given twice", name);
+        if (name_table_find(&in->places, name))
+            return FAIL(LW_ERROR_ARGUMENT, "the name \"%s\" is given twice", name);
+        TRY(name_table_add(&in->places, name, &in->names[i]));
     }
     return LW_OK;
+}
+
+static void scope_free(scope *in) {
+    name_table_free(&in->places);
 }
 
 static lw_status read_given(const scope *in, int32_t index, formula_value *out) {
@@ -93,8 +99,8 @@ static lw_status fail_unknown_name(const scope *in, const char *name) {
 }
 
 static lw_status look_up(const scope *in, const char *name, formula_value *out) {
-    for (int32_t i = 0; i < in->count; i++)
-        if (strcmp(in->names[i], name) == 0) return read_given(in, i, out);
+    const char *const *place = name_table_find(&in->places, name);
+    if (place) return read_given(in, (int32_t)(place - in->names), out);
 
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++) {
         if (strcmp(constants[i].name, name) != 0) continue;
@@ -174,8 +180,8 @@ static lw_array *run_steps(const scope *in, const parsed_formula *parsed, value_
 lw_array *lw_eval(lw_device *device, const char *formula, int32_t count, const char *const *names,
                   lw_array *const *arrays) {
     ENTER();
-    scope given = {device, count, names, arrays};
-    TRY_NULL(check_scope(&given));
+    __attribute__((cleanup(scope_free))) scope given = {device, count, names, arrays};
+    TRY_NULL(read_scope(&given));
     if (!formula) return FAIL_NULL(LW_ERROR_ARGUMENT, "the formula is NULL");
 
     __attribute__((cleanup(parsed_formula_free))) parsed_formula parsed = {0};

@@ -161,7 +161,7 @@ static lw_status rewrite_kernel(const rewriter *r, const definition *kernel) {
     TRY(raw_signature_read(r->in, name + 1, &entry->signature));
     if (entry->signature.count == 0)
         return REFUSE(r->tokens, name->line, "a kernel needs at least one parameter");
-    entry->has_barriers = r->traits[kernel - r->in->definitions] & USES_BARRIER;
+    entry->has_barriers = traits_of(r->in, r->traits, name) & USES_BARRIER;
 
     token *body = token_skip(name + 1);
     for (token *at = body + 1; at < body + body->span; at = token_skip(at))
@@ -187,11 +187,12 @@ static lw_status rewrite_qualifier(const rewriter *r, token *at) {
 
 // Adds the hidden parameters to a helper's head, or the hidden arguments to a call of it.
 static lw_status rewrite_call(const rewriter *r, token *name) {
+    const definition *first = outline_find(r->in, name->text);
+    if (!first) return LW_OK;
+
     bool is_function = false;
     bool is_head = false;
-    for (const definition *each = r->in->definitions;
-         each < r->in->definitions + r->in->definition_count; each++) {
-        if (!token_is(each->name, name->text)) continue;
+    for (const definition *each = first->latest; each; each = each->earlier) {
         if (is_kernel(each))
             return REFUSE(r->tokens, name->line,
                           "`%s` is a kernel, which only the host can launch; call a helper",

@@ -14,10 +14,10 @@ enum {
 #define RAW_ID_FUNCTIONS                                                                           \
     " lw_item_id lw_group_id lw_global_id lw_group_size lw_group_count lw_global_size"
 
-// The traits of each of the outline's definitions, which the caller frees.
+// The traits of each name that the outline defines, which the caller frees.
 traits *traits_find(const outline *in);
 
-// The traits of whatever `word` names.
+// The traits of whatever the program defines as `word`.
 traits traits_of(const outline *in, const traits *found, const token *word);
 
 #endif

@@ -1,21 +1,21 @@
 #include "kernels/raw/template.h"
 
 #include "core/dtype.h"
+#include "core/hash_table.h"
 #include "core/identifier.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static lw_status check_argument(const lw_template_argument *all, int32_t index,
+static lw_status check_argument(const lw_template_argument *argument, name_table *earlier,
                                 struct_list *structs) {
-    const lw_template_argument *argument = &all[index];
     TRY(dtype_check(argument->dtype));
     TRY(identifier_check("template argument", argument->name));
 
-    for (int32_t earlier = 0; earlier < index; earlier++)
-        if (strcmp(all[earlier].name, argument->name) == 0)
-            return FAIL(LW_ERROR_ARGUMENT, "two template arguments are called %s", argument->name);
+    if (name_table_find(earlier, argument->name))
+        return FAIL(LW_ERROR_ARGUMENT, "two template arguments are called %s", argument->name);
+    TRY(name_table_add(earlier, argument->name, argument));
 
     const dtype_info *type = dtype_of(argument->dtype);
     bool is_struct = type->kind == LW_KIND_STRUCT;
@@ -33,7 +33,9 @@ lw_status templates_check(const lw_program_options *options, struct_list *struct
     if (count < 0 || (count > 0 && !options->templates))
         return FAIL(LW_ERROR_ARGUMENT, "there is no list of %d template arguments", count);
 
-    for (int32_t i = 0; i < count; i++) TRY(check_argument(options->templates, i, structs));
+    AUTO_NAME_TABLE(earlier);
+    for (int32_t i = 0; i < count; i++)
+        TRY(check_argument(&options->templates[i], &earlier, structs));
     return LW_OK;
 }
 
@@ -92,15 +94,16 @@ static lw_status substitute(const lw_template_argument *argument, token_lists *t
 
 lw_status templates_substitute(const lw_program_options *options, token_lists *tokens,
                                bool *has_float64) {
-    for (token *at = token_next(tokens, NULL); at; at = token_next(tokens, at)) {
-        for (int32_t i = 0; i < options->template_count; i++) {
-            const lw_template_argument *argument = &options->templates[i];
-            if (!token_is(at, argument->name)) continue;
+    AUTO_NAME_TABLE(arguments);
+    for (int32_t i = 0; i < options->template_count; i++)
+        TRY(name_table_add(&arguments, options->templates[i].name, &options->templates[i]));
 
-            *has_float64 |= dtype_of(argument->dtype)->has_float64;
-            TRY(substitute(argument, tokens, at));
-            break;
-        }
+    for (token *at = token_next(tokens, NULL); at; at = token_next(tokens, at)) {
+        const lw_template_argument *argument = name_table_find(&arguments, at->text);
+        if (!argument) continue;
+
+        *has_float64 |= dtype_of(argument->dtype)->has_float64;
+        TRY(substitute(argument, tokens, at));
     }
     return LW_OK;
 }

@@ -14,7 +14,7 @@ static bool is_float_literal(const char *number) {
 // The dialects have different libraries, so a snippet calls only its own functions and lw_ ones.
 static lw_status check_call(const outline *in, const char *more_functions, const token *callee) {
     const char *name = callee->text;
-    if (is_keyword(name) || outline_defines(in, name) || is_library_function(name)) return LW_OK;
+    if (is_keyword(name) || outline_find(in, name) || is_library_function(name)) return LW_OK;
     if (is_extra_function(name) || is_one_of(name, more_functions)) return LW_OK;
 
     AUTO_TEXT(library);

@@ -9,21 +9,17 @@
 
 enum { MAX_DEFINITIONS = 4096, MAX_ALIAS_DEPTH = 16 };
 
-bool outline_defines(const outline *in, const char *word) {
-    for (int32_t i = 0; i < in->definition_count; i++)
-        if (token_is(in->definitions[i].name, word)) return true;
-    return false;
+const definition *outline_find(const outline *in, const char *word) {
+    return name_table_find(&in->first_definitions, word);
 }
 
 // The last definition of `word` of this kind that is no later than `line`.
 static const definition *find(const outline *in, definition_kind kind, const char *word,
                               int32_t line) {
-    for (int32_t i = in->definition_count - 1; i >= 0; i--) {
-        const definition *found = &in->definitions[i];
-        if (found->kind == kind && found->name->line <= line && token_is(found->name, word))
-            return found;
-    }
-    return NULL;
+    const definition *first = outline_find(in, word);
+    const definition *found = first ? first->latest : NULL;
+    while (found && (found->kind != kind || found->name->line > line)) found = found->earlier;
+    return found;
 }
 
 bool outline_defines_macro(const outline *in, const char *word) {
@@ -31,10 +27,29 @@ bool outline_defines_macro(const outline *in, const char *word) {
 }
 
 lw_dtype outline_struct(const outline *in, const char *word) {
-    for (int32_t i = 0; i < in->structs->count; i++)
-        if (strcmp(dtype_of(in->structs->dtypes[i])->name, word) == 0)
-            return in->structs->dtypes[i];
-    return LW_INFER;
+    const lw_dtype *listed = name_table_find(&in->struct_names, word);
+    return listed ? *listed : LW_INFER;
+}
+
+bool outline_has_field(const outline *in, const char *word) {
+    return name_table_find(&in->field_names, word) != NULL;
+}
+
+static lw_status list_struct(outline *in, const lw_dtype *listed) {
+    const dtype_info *info = dtype_of(*listed);
+    for (int32_t i = 0; i < info->field_count; i++)
+        TRY(name_table_add(&in->field_names, info->fields[i].name, listed));
+    return name_table_add(&in->struct_names, info->name, listed);
+}
+
+static lw_status add_definition(outline *in, definition_kind kind, token *first, token *name) {
+    definition *added = &in->definitions[in->definition_count++];
+    TRY(name_table_add(&in->first_definitions, name->text, added));
+
+    definition *namesake = name_table_find(&in->first_definitions, name->text);
+    *added = (definition){kind, first, name, .earlier = namesake->latest};
+    namesake->latest = added;
+    return LW_OK;
 }
 
 static lw_status define(outline *in, definition_kind kind, token *first, token *name) {
@@ -53,19 +68,20 @@ static lw_status define(outline *in, definition_kind kind, token *first, token *
     if (in->definition_count == MAX_DEFINITIONS)
         return REFUSE(tokens, name->line, "there are more than %d definitions", MAX_DEFINITIONS);
 
-    in->definitions[in->definition_count++] = (definition){kind, first, name};
-    return LW_OK;
+    return add_definition(in, kind, first, name);
 }
 
 // Directives
 
-static void mark_macro_parameters(token *open) {
-    for (token *parameter = open + 1; parameter < open + open->span; parameter++) {
-        if (parameter->kind != TOKEN_WORD) continue;
+static lw_status mark_macro_parameters(token *open) {
+    AUTO_NAME_TABLE(parameters);
+    for (token *at = open + 1; at->kind != TOKEN_END; at++) {
+        if (at->kind != TOKEN_WORD) continue;
 
-        for (token *use = parameter; use->kind != TOKEN_END; use++)
-            if (token_is(use, parameter->text)) use->role = ROLE_LITERAL;
+        if (at < open + open->span) TRY(name_table_add(&parameters, at->text, at));
+        if (name_table_find(&parameters, at->text)) at->role = ROLE_LITERAL;
     }
+    return LW_OK;
 }
 
 static lw_status read_directive(outline *in, token *hash) {
@@ -84,7 +100,7 @@ static lw_status read_directive(outline *in, token *hash) {
     token *name = verb + 1;
     TRY(define(in, token_is(verb, "define") ? DEFINED_MACRO : DEFINED_OTHER, hash, name));
 
-    if (token_is(name + 1, "(") && name[1].spaces == 0) mark_macro_parameters(name + 1);
+    if (token_is(name + 1, "(") && name[1].spaces == 0) TRY(mark_macro_parameters(name + 1));
     return LW_OK;
 }
 
@@ -207,6 +223,7 @@ static lw_status read_declaration(outline *in, token *first, token *end) {
 lw_status outline_read(outline *in) {
     in->definitions = allocate(MAX_DEFINITIONS * sizeof *in->definitions);
     if (!in->definitions) return LW_ERROR_MEMORY;
+    for (int32_t i = 0; i < in->structs->count; i++) TRY(list_struct(in, &in->structs->dtypes[i]));
 
     for (token *at = in->tokens.directives; at->kind != TOKEN_END; at = mark_members(at) + 1)
         TRY(read_directive(in, at));
@@ -223,6 +240,9 @@ lw_status outline_read(outline *in) {
 void outline_free(outline *in) {
     tokens_free(&in->tokens);
     free(in->definitions);
+    name_table_free(&in->first_definitions);
+    name_table_free(&in->struct_names);
+    name_table_free(&in->field_names);
 }
 
 // Signatures

@@ -2,6 +2,7 @@
 #ifndef LANEWISE_KERNELS_SNIPPET_SNIPPET_OUTLINE_H
 #define LANEWISE_KERNELS_SNIPPET_SNIPPET_OUTLINE_H
 
+#include "core/hash_table.h"
 #include "kernels/snippet/snippet.h"
 #include "kernels/snippet/snippet_tokens.h"
 
@@ -17,14 +18,19 @@ typedef struct definition {
     definition_kind kind;
     token *first; // Of its declaration.
     token *name;
+
+    // Those of one name are a list from the latest back, whose start the first of them holds.
+    const struct definition *earlier, *latest;
 } definition;
 
 typedef struct outline {
     token_lists tokens;
     definition *definitions;
     int32_t definition_count;
+    name_table first_definitions;
 
     const struct_list *structs;
+    name_table struct_names, field_names;
 } outline;
 
 // Declares an empty outline that is freed at the end of its scope.
@@ -35,11 +41,15 @@ typedef struct outline {
 lw_status outline_read(outline *in);
 void outline_free(outline *in);
 
-bool outline_defines(const outline *in, const char *word);
+// The first definition of `word`, or NULL.
+const definition *outline_find(const outline *in, const char *word);
 bool outline_defines_macro(const outline *in, const char *word);
 
 // The struct dtype called `word`; else LW_INFER.
 lw_dtype outline_struct(const outline *in, const char *word);
+
+// Whether any of the struct dtypes has a field called `word`.
+bool outline_has_field(const outline *in, const char *word);
 
 // Spells the type in [first, end) without its qualifiers, and through typedefs and macros.
 lw_status outline_spell_type(const outline *in, const token *first, const token *end, text *out);

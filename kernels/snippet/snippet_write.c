@@ -21,16 +21,6 @@ static bool is_left_out(const outline *in, const token *word) {
     return is_one_of(word->text, "register restrict static");
 }
 
-// The program declares these, under the names that lw_dtype_struct was given.
-static bool is_dtype_field(const outline *in, const char *name) {
-    for (int32_t i = 0; i < in->structs->count; i++) {
-        const dtype_info *info = dtype_of(in->structs->dtypes[i]);
-        for (int32_t field = 0; field < info->field_count; field++)
-            if (strcmp(info->fields[field].name, name) == 0) return true;
-    }
-    return false;
-}
-
 static void write_word(const writer *to, const token *word) {
     const outline *in = to->outline;
     const char *name = word->text;
@@ -38,7 +28,7 @@ static void write_word(const writer *to, const token *word) {
 
     // A macro is expanded in a member's place too.
     bool is_plain = word->role == ROLE_PLAIN;
-    bool is_private = is_plain ? outline_defines(in, name)
+    bool is_private = is_plain ? outline_find(in, name) != NULL
                                : word->role == ROLE_MEMBER && outline_defines_macro(in, name);
 
     if (is_private) {
@@ -47,8 +37,8 @@ static void write_word(const writer *to, const token *word) {
         text_add(to->out, dtype_of(outline_struct(in, name))->c_name);
     } else if (is_plain && standard_constant(name)) {
         text_add(to->out, standard_constant(name));
-    } else if (word->role == ROLE_MEMBER && is_dtype_field(in, name)) {
-        text_add(to->out, name);
+    } else if (word->role == ROLE_MEMBER && outline_has_field(in, name)) {
+        text_add(to->out, name); // The program declares it under this name.
     } else {
         add_portable_name(to->out, name);
     }

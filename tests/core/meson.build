@@ -16,6 +16,7 @@ core_harness = declare_dependency(
 foreach name : [
   'error',
   'text',
+  'span_tree',
   'options',
   'settings',
   'dtype',
