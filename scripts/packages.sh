@@ -29,6 +29,7 @@ has_package() {
     libxxhash-dev) has_header xxhash.h ;;
     opencl-c-headers) has_header CL/cl.h ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
+    libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*.a" ;;
     ocl-icd-libopencl1) has_library libOpenCL.so.1 ;;
     libclblast1) has_library libclblast.so.1 ;;
     libopenblas0-pthread) has_library libopenblas.so.0 ;;

@@ -6,6 +6,7 @@
 threaded_programs=(error dtype device history pool module module_cache buffer native concurrency
     host table raw arguments assign foreign indexing)
 address_programs=("${threaded_programs[@]}" text options settings plugin selection signals
+    cache_files span_tree surroundings fork_and_exit
     disk_cache launch process box mapping checks npy_load npy_save type_rules random_checks
     routine_checks indexing_checks sort_checks sets_checks product_checks product_bounds formula
     native_programs snippet shapes view limits faults dlpack lifetime apply sort)
@@ -62,4 +63,9 @@ command_sanitize() {
         [[ $kind =~ ^(address|thread)$ ]] || fail "the sanitizers are address and thread, not $kind"
         "sanitize_$kind" "${@:2}"
     done
+}
+
+command_fuzz() {
+    need "${build_packages[@]}" libcmocka-dev clang libclang-rt-dev
+    "$root/tests/fuzz/run.sh" "$build/fuzz" "$@"
 }

@@ -27,6 +27,7 @@ subdir('array')
 subdir('tools')
 subdir('examples')
 subdir('manual')
+subdir('fuzz')
 subdir('peers')
 
 if has_python

@@ -1,3 +1,13 @@
+# The library's own cost at two sizes of its input.
+executable(
+  'scaling',
+  'scaling.c',
+  'scaling_cases.c',
+  include_directories: private_includes,
+  link_with: idle_driver,
+  dependencies: [lanewise, libm],
+)
+
 # Programs that time Lanewise beside another library. They need a GPU to run, and find the library
 # both from here and from a bundle's bin.
 

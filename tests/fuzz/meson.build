@@ -1,0 +1,16 @@
+idle_driver = static_library('idle_driver', 'idle_driver.c', include_directories: private_includes)
+
+# Only the build that `run` makes has libFuzzer. The others compile the targets too, and link none.
+has_fuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+foreach name : ['cache', 'formula', 'npy', 'signature', 'snippet']
+  build_target(
+    'fuzz_' + name,
+    'fuzz_@0@.c'.format(name),
+    'target.c',
+    target_type: has_fuzzer ? 'executable' : 'static_library',
+    include_directories: private_includes,
+    link_with: [idle_driver, layers],
+    link_args: has_fuzzer ? '-fsanitize=fuzzer' : [],
+    dependencies: [threads, libdl, libm],
+  )
+endforeach
