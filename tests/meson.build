@@ -27,6 +27,7 @@ subdir('array')
 subdir('tools')
 subdir('examples')
 subdir('manual')
+subdir('process')
 subdir('fuzz')
 subdir('peers')
 

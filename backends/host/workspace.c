@@ -10,8 +10,12 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+// About what the files of a small kernel take together.
+enum { BUILD_BYTES = 1 << 18 };
 
 static bool create_folder_in(const char *parent, workspace *space) {
     char absolute[PATH_MAX];
@@ -133,10 +137,24 @@ static int wait_for(pid_t child) {
     return outcome;
 }
 
+// The compiler says so in its log, unless there is no room for that either.
+static bool has_run_out_of_room(const workspace *space, const lw_driver_bytes *log) {
+    const char *said = log->data ? log->data : "";
+    if (strstr(said, "No space left") || strstr(said, "quota exceeded")) return true;
+
+    struct statvfs disk;
+    return statvfs(space->folder, &disk) == 0 && disk.f_bavail * disk.f_frsize < BUILD_BYTES;
+}
+
+static lw_status fail_writing(const workspace *space, int code, lw_driver_error *error) {
+    return FAIL(error, LW_ERROR_FILE,
+                "%s in %s, where the compiler works; set TMPDIR to another folder", strerror(code),
+                space->folder);
+}
+
 lw_status workspace_build(const workspace *space, const char *const *command, const char *text,
                           lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
-    if (!write_file(space->source, text))
-        return FAIL(error, LW_ERROR_FILE, "cannot write %s: %s", space->source, strerror(errno));
+    if (!write_file(space->source, text)) return fail_writing(space, errno, error);
 
     pid_t child = 0;
     int failure = spawn(command, space, &child);
@@ -149,7 +167,8 @@ lw_status workspace_build(const workspace *space, const char *const *command, co
     if (WIFSIGNALED(outcome))
         return FAIL(error, LW_ERROR_DRIVER, "%s was ended by signal %d", command[0],
                     WTERMSIG(outcome));
-    if (outcome != 0 || !read_file(space->binary, binary))
-        return FAIL(error, LW_ERROR_COMPILE, "%s could not build the kernel", command[0]);
-    return LW_OK;
+    if (outcome == 0 && read_file(space->binary, binary)) return LW_OK;
+
+    if (has_run_out_of_room(space, log)) return fail_writing(space, ENOSPC, error);
+    return FAIL(error, LW_ERROR_COMPILE, "%s could not build the kernel", command[0]);
 }

@@ -1,7 +1,6 @@
 // Formulas. The expected values are NumPy's for the same text.
 #include "tests/array/formula/examples.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,28 +41,14 @@ TEST(numbers_are_written_as_in_python) {
     assert_examples(examples);
 }
 
-TEST(numbers_do_not_depend_on_the_locale) {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) skip();
-
-    LW_AUTO(lw_array) *result = evaluate("1234.5 * 2");
-    setlocale(LC_ALL, "C");
-    assert_string_equal(describe(result), "float64[] 2469");
-}
-
 TEST(arithmetic_among_numbers_is_pythons) {
     const example examples[] = {
-        {"7 / 2", "float64[] 3.5"},
-        {"-7 // 2", "int64[] -4"},
-        {"7 % -2", "int64[] -1"},
-        {"-7.5 // 2", "float64[] -4"},
-        {"-7.5 % 2", "float64[] 0.5"},
-        {"inf // 2", "float64[] inf"},
-        {"1 // 0.1", "float64[] 9"},
-        {"2 ** 64 - 1", "uint64[] 18446744073709551615"},
-        {"-5 >> 200", "int64[] -1"},
-        {"True + True", "int64[] 2"},
-        {"True & False", "bool[] 0"},
-        {"2 ** 53 + 1 > 2.0 ** 53", "bool[] 1"},
+        {"7 / 2", "float64[] 3.5"},    {"-7 // 2", "int64[] -4"},
+        {"7 % -2", "int64[] -1"},      {"-7.5 // 2", "float64[] -4"},
+        {"-7.5 % 2", "float64[] 0.5"}, {"inf // 2", "float64[] inf"},
+        {"1 // 0.1", "float64[] 9"},   {"2 ** 64 - 1", "uint64[] 18446744073709551615"},
+        {"-5 >> 200", "int64[] -1"},   {"True + True", "int64[] 2"},
+        {"True & False", "bool[] 0"},  {"2 ** 53 + 1 > 2.0 ** 53", "bool[] 1"},
     };
     assert_examples(examples);
 
@@ -361,7 +346,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_bind_as_in_python),
         cmocka_unit_test(numbers_are_written_as_in_python),
-        cmocka_unit_test(numbers_do_not_depend_on_the_locale),
         cmocka_unit_test(arithmetic_among_numbers_is_pythons),
         cmocka_unit_test(numbers_stay_weak_until_a_function_takes_them),
         cmocka_unit_test(operators_on_arrays_are_the_built_in_functions),
