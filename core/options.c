@@ -5,9 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Beyond any release's struct, so a larger size was never set.
-enum { MAX_OPTIONS_SIZE = 4096 };
-
 lw_status options_read(void *own, size_t size, const void *given) {
     memset(own, 0, size);
     if (!given) return LW_OK;

@@ -2,6 +2,7 @@
 #include "array/types/cast.h"
 #include "array/types/promote.h"
 #include "core/error.h"
+#include "core/options.h"
 #include "core/text.h"
 #include "kernels/numbers/host_numbers.h"
 
@@ -14,7 +15,7 @@ static lw_status give(const void *own, size_t own_size, void *out) {
 
     uint32_t size;
     memcpy(&size, out, sizeof size);
-    if (size < own_size)
+    if (size < own_size || size > MAX_OPTIONS_SIZE)
         return FAIL(LW_ERROR_ARGUMENT, "the result's size is %u: set it to sizeof, at least %zu",
                     size, own_size);
 

@@ -34,6 +34,7 @@ TEST(limits_are_those_of_c_and_numpy) {
     assert_error(lw_iinfo(LW_BOOL, &whole), LW_ERROR_DTYPE, "bool is not an integer type");
     assert_error(lw_finfo(LW_INT8, &(lw_float_info){0}), LW_ERROR_DTYPE, "int8 is not a float");
     assert_error(lw_finfo(LW_FLOAT32, &(lw_float_info){0}), LW_ERROR_ARGUMENT, "sizeof");
+    assert_error(lw_iinfo(LW_INT8, &(lw_integer_info){UINT32_MAX}), LW_ERROR_ARGUMENT, "sizeof");
     assert_error(lw_iinfo(LW_INT8, NULL), LW_ERROR_ARGUMENT, "NULL");
 }
 
