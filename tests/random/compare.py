@@ -121,7 +121,7 @@ def find_device():
 
         device = lanewise.Device()
         title = f"{device.name} ({device.model})"
-        report(Device(title, device.name.startswith("host"), bool(device.fact("float64"))))
+        report(Device(title, device.name.startswith("host"), bool(device.get_property("float64"))))
 
     *_, found = in_new_process(describe)
     if isinstance(found, str):
