@@ -2,7 +2,7 @@
 # Runs the tests, as they are or counting the lines that they reach.
 
 test_packages=(ocl-icd-libopencl1 pocl-opencl-icd oclgrind libclblast1 libopenblas0-pthread luajit
-    cmake git openmpi-bin)
+    cmake git openmpi-bin g++)
 least_coverage=90
 
 # The arguments are for `meson test`, which first builds what the chosen tests need. Each run
