@@ -71,6 +71,15 @@ static double edge_at(const lw_bins *bins, lw_dtype dtype, int64_t i) {
     return dtype == LW_FLOAT32 ? (float)edge : edge;
 }
 
+// This also bounds the time that check_distinct takes.
+static lw_status check_room(const lw_device *device, const lw_bins *bins, lw_dtype dtype) {
+    uint64_t most = device_capabilities(device)->max_buffer_bytes / (uint64_t)dtype_of(dtype)->size;
+    if ((uint64_t)bins->count < most) return LW_OK;
+    return FAIL(LW_ERROR_MEMORY,
+                "the edges of %" PRId64 " bins do not fit in the memory of %s: take fewer",
+                bins->count, lw_device_name(device));
+}
+
 static lw_status check_distinct(const lw_bins *bins, lw_dtype dtype) {
     for (int64_t i = 0; i < bins->count; i++) {
         double lower = edge_at(bins, dtype, i);
@@ -97,6 +106,7 @@ static lw_array *uploaded_edges(lw_device *device, const lw_bins *bins) {
 // An upload may wait, so a device that has float64 computes them itself.
 static lw_array *even_edges(const lw_array *x, const lw_bins *bins) {
     lw_dtype dtype = computed_dtype(x->dtype) == LW_FLOAT32 ? LW_FLOAT32 : LW_FLOAT64;
+    TRY_NULL(check_room(x->device, bins, dtype));
     TRY_NULL(check_distinct(bins, dtype));
     if (dtype == LW_FLOAT32 && !device_capabilities(x->device)->float64)
         return uploaded_edges(x->device, bins);

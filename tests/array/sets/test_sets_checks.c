@@ -27,6 +27,8 @@ TEST(bins_must_be_possible) {
     assert_error(!lw_histogram(x, 2, 1, 0, NULL), LW_ERROR_ARGUMENT, "from 1 to 0");
     assert_error(!lw_histogram(x, 2, 0, NAN, NULL), LW_ERROR_ARGUMENT, "finite");
     assert_error(!lw_histogram(x, 99, 1e7, 1e7 + 1, NULL), LW_ERROR_ARGUMENT, "distinct edges");
+    assert_error(!lw_histogram(INT32S(0), (int64_t)1 << 45, 0, 1, NULL), LW_ERROR_MEMORY,
+                 "take fewer");
     assert_error(!lw_histogram_by_edges(x, FLOAT32S(1), NULL), LW_ERROR_SHAPE, "at least 2");
     assert_error(!lw_histogramdd(0, &x, NULL, NULL), LW_ERROR_ARGUMENT, "not 0");
     assert_error(!lw_bincount(x, 2, NULL), LW_ERROR_DTYPE, "lw_histogram");
