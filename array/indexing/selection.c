@@ -145,13 +145,13 @@ lw_status select_at(lw_array *x, int32_t axis, int32_t count, lw_array *const *i
     layout asked;
     TRY(require_device(1, &x, &(lw_device *){NULL}));
     TRY(join_indices(x, count, indices, &asked));
-    TRY(check_any_can_fit(x, axis, count, &asked));
 
     layout others = layout_without(&x->layout, run_of_axes(axis, count));
     out->rows = (rows){x, layout_with(&others, run_of_axes(axis, asked.ndim))};
     layout shape = out->rows.starts;
     for (int32_t i = 0; i < asked.ndim; i++) shape.shape[axis + i] = asked.shape[i];
     TRY(check_new_array(x->device, x->dtype, shape.ndim, shape.shape, &out->shape));
+    TRY(check_any_can_fit(x, axis, count, &asked));
     TRY(check_mask_fits(x, mask, &out->shape));
 
     out->places = locate_all(&out->rows, axis, count, indices, mask);
