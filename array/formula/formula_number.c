@@ -104,7 +104,7 @@ static bool apply_to_integers(formula_operator which, wide_integer a, wide_integ
     case OPERATOR_NEGATIVE: return __builtin_sub_overflow(0, a, out);
     case OPERATOR_POWER: return raise_integer(a, b, out);
     case OPERATOR_LEFT_SHIFT:
-        return raise_integer(2, b, out) || __builtin_mul_overflow(a, *out, out);
+        return raise_integer(2, a ? b : 0, out) || __builtin_mul_overflow(a, *out, out);
     case OPERATOR_FLOOR_DIVIDE:
         if (b == -1) return __builtin_sub_overflow(0, a, out);
         *out = a / b - needs_flooring(a, b);
