@@ -4,7 +4,7 @@
 
 #include "array/array.h"
 
-enum { MAX_KEPT = LW_MAX_DIMS };
+enum { MAX_KEPT = 2 }; // The most sources of one call.
 
 // Packs together the items along `axis` of each of `sources` for which `mask` is true, in one pass
 // for those that are 1-d. `ranks` gives each such item its place, counting from 1, and its last

@@ -30,21 +30,9 @@ static lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
     return cast_if_needed(device, x, op->dtype);
 }
 
-static lw_operator *accumulator_of(lw_operator *op) {
-    if (!is_builtin(op->combine) || computed_dtype(op->dtype) == op->dtype)
-        return lw_operator_retain(op);
-
-    for (predefined which = 0;; which++) {
-        lw_operator *wider = operator_predefined(which, computed_dtype(op->dtype));
-        if (!wider || wider->combine == op->combine) return wider;
-
-        lw_operator_release(wider);
-    }
-}
-
 lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, fold *out) {
     LW_AUTO(lw_array) *items = items_for(op, x, asked);
-    out->op = items ? accumulator_of(op) : NULL;
+    out->op = items ? operator_accumulating(op) : NULL;
     out->items = out->op ? cast_if_needed(x->device, items, out->op->dtype) : NULL;
     if (!out->items) return fail_earlier();
 
@@ -55,6 +43,12 @@ lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, fold *out) {
 lw_array *fold_end(const fold *work, lw_array *totals) {
     LW_AUTO(lw_array) *taken = totals;
     return taken ? cast_if_needed(work->items->device, taken, work->result) : NULL;
+}
+
+lw_status fail_without_items(const lw_array *x) {
+    return FAIL(LW_ERROR_SHAPE,
+                "shape %s has no items along the reduced axes, so there is no least or greatest",
+                SHAPE_TEXT(&x->layout));
 }
 
 void fold_free(fold *work) {

@@ -23,6 +23,9 @@ lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, fold *out);
 // Takes over the totals, which may be NULL after a failure, and gives them their final type.
 lw_array *fold_end(const fold *work, lw_array *totals);
 
+// The failure of a search for the least or greatest in rows of x that have no items.
+lw_status fail_without_items(const lw_array *x);
+
 // The total of no items, as a scalar.
 static inline lw_array *empty_total(const fold *work) {
     return lw_scalar(work->op->dtype, work->op->empty_total);

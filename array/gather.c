@@ -45,8 +45,7 @@ lw_array *locate(lw_device *device, lw_array *indices, int64_t length, lw_array 
                  fault_reason reason) {
     if (!indices) return FAIL_EARLIER_NULL();
 
-    lw_kind kind = dtype_of(indices->dtype)->kind;
-    if (kind != LW_KIND_SIGNED && kind != LW_KIND_UNSIGNED)
+    if (!is_integer(indices->dtype))
         return FAIL_NULL(LW_ERROR_DTYPE, "indices are integers, not %s",
                          dtype_of(indices->dtype)->name);
 

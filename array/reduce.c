@@ -17,11 +17,7 @@ static lw_array *reduce_items(const fold *work, int32_t axis_count, const int32_
     if (options->keepdims) result = layout_with(&result, folded);
 
     if (layout_size(&row) == 0) {
-        if (needs_items)
-            return FAIL_NULL(
-                LW_ERROR_SHAPE,
-                "shape %s has no items along the reduced axes, so there is no least or greatest",
-                SHAPE_TEXT(&x->layout));
+        if (needs_items) return fail_without_items(x), NULL;
 
         LW_AUTO(lw_array) *total = empty_total(work);
         return lw_full(x->device, x->dtype, result.ndim, result.shape, total);

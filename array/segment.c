@@ -36,8 +36,7 @@ lw_array *key_changes(lw_array *keys, int32_t axis, bool looks_ahead) {
 }
 
 lw_array *checked_offsets(lw_array *offsets, int64_t length) {
-    lw_kind kind = dtype_of(offsets->dtype)->kind;
-    if (kind != LW_KIND_SIGNED && kind != LW_KIND_UNSIGNED)
+    if (!is_integer(offsets->dtype))
         return FAIL_NULL(LW_ERROR_DTYPE, "offsets are integers, not %s",
                          dtype_of(offsets->dtype)->name);
     if (offsets->layout.ndim != 1)

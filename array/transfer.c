@@ -27,7 +27,7 @@ static lw_status check_host_memory(lw_array *x, const void *memory, uint64_t siz
 }
 
 // Every item of a view of a scalar is the same one.
-static void read_scalar(const lw_array *x, char *destination, uint64_t size) {
+static void repeat_scalar(const lw_array *x, char *destination, uint64_t size) {
     size_t item_size = (size_t)dtype_of(x->dtype)->size;
     for (uint64_t done = 0; done < size; done += item_size)
         memcpy(destination + done, (const char *)x->storage->node->scalar + x->layout.offset,
@@ -38,7 +38,7 @@ lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
     ENTER();
     TRY(check_host_memory(array, destination, size));
     if (size == 0 || !array->device) {
-        read_scalar(array, destination, size);
+        repeat_scalar(array, destination, size);
         return LW_OK;
     }
 

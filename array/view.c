@@ -17,6 +17,15 @@ static int64_t clip_bound(int64_t bound, int64_t extent, int64_t lowest) {
     return bound > lowest + extent ? lowest + extent : bound;
 }
 
+int64_t clip_slice(int64_t extent, int64_t *start, int64_t stop, int64_t step) {
+    int64_t lowest = step < 0 ? -1 : 0;
+    *start = clip_bound(*start, extent, lowest);
+    stop = clip_bound(stop, extent, lowest);
+
+    bool is_empty = step < 0 ? stop >= *start : stop <= *start;
+    return is_empty ? 0 : (stop - *start + (step < 0 ? 1 : -1)) / step + 1;
+}
+
 lw_array *lw_slice(lw_array *x, int32_t axis, int64_t start, int64_t stop, int64_t step) {
     ENTER();
     if (!x) return FAIL_EARLIER_NULL();
@@ -24,13 +33,8 @@ lw_array *lw_slice(lw_array *x, int32_t axis, int64_t start, int64_t stop, int64
     if (step == 0) return FAIL_NULL(LW_ERROR_ARGUMENT, "a slice's step cannot be 0");
 
     layout out = x->layout;
-    int64_t lowest = step < 0 ? -1 : 0;
-    start = clip_bound(start, out.shape[axis], lowest);
-    stop = clip_bound(stop, out.shape[axis], lowest);
-
-    bool is_empty = step < 0 ? stop >= start : stop <= start;
-    out.shape[axis] = is_empty ? 0 : (stop - start + (step < 0 ? 1 : -1)) / step + 1;
-    if (!is_empty) out.offset += start * out.strides[axis];
+    out.shape[axis] = clip_slice(out.shape[axis], &start, stop, step);
+    if (out.shape[axis] > 0) out.offset += start * out.strides[axis];
     if (out.shape[axis] > 1) out.strides[axis] *= step;
     return array_view(x, &out);
 }

@@ -8,12 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const lw_function *function_called(const pass *p, int32_t i) {
-    return p->callees[i].op ? p->callees[i].op->combine : p->callees[i].function;
-}
-
 static const snippet *snippet_called(const pass *p, int32_t i) {
-    const lw_function *function = function_called(p, i);
+    const lw_function *function = callee_function(p->callees[i]);
     if (function && function->lifted) function = function->lifted;
     return function ? function->snippet : NULL;
 }
@@ -92,11 +88,11 @@ static void declare_zip(const pass *p, int32_t i, text *out) {
 
 // See operator_lift.
 static void declare_lifted(const pass *p, int32_t i, text *out) {
-    const lw_function *function = function_called(p, i);
+    const lw_function *function = callee_function(p->callees[i]);
     if (!function || !function->lifted) return;
 
     for (int32_t earlier = 0; earlier < i; earlier++) {
-        const lw_function *other = function_called(p, earlier);
+        const lw_function *other = callee_function(p->callees[earlier]);
         if (other && other->fingerprint == function->fingerprint) return;
     }
 

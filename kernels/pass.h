@@ -56,6 +56,11 @@ typedef struct callee {
     lw_operator *op;
 } callee;
 
+// The function, or that of the operator; NULL if there is neither.
+static inline const lw_function *callee_function(callee calls) {
+    return calls.op ? calls.op->combine : calls.function;
+}
+
 static inline void callee_retain(callee calls) {
     if (calls.function) lw_function_retain(calls.function);
     if (calls.op) lw_operator_retain(calls.op);

@@ -27,7 +27,8 @@ static level level_of(const pass *p, const schedule *when, const instruction *in
     return p->folded ? PER_ROW : PER_ITEM;
 }
 
-level reading_level(const pass *p, const schedule *when, value reader, int which) {
+// The level at which an instruction reads input number `which`.
+static level reading_level(const pass *p, const schedule *when, value reader, int which) {
     if (is_fold(&p->instructions[reader])) return which == 0 ? PER_ITEM : PER_ROW;
 
     return when->levels[reader];

@@ -38,7 +38,4 @@ static inline bool is_parked(const schedule *when, int32_t i) {
 // Whether an instruction is a running count of the items that are true, which lanes can vote on.
 bool counts_bools(const pass *p, int32_t i);
 
-// The level at which an instruction reads input number `which`.
-level reading_level(const pass *p, const schedule *when, value reader, int which);
-
 #endif

@@ -39,7 +39,7 @@ typedef struct tuning {
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
     uint64_t rows_per_unit;   // With so many short rows, each lane takes its own; 0 for never.
     uint64_t prefetch_bytes;  // How far a scan looks ahead, over all its inputs.
-    uint64_t bin_groups_per_unit; // The same for groups that have bins to clear and to empty.
+    uint64_t bin_groups_per_unit; // As groups_per_unit, where groups clear and empty bins.
     uint64_t bin_bytes;           // The local memory that copies of a scatter's bins may fill.
     uint64_t resident_groups; // Those of an ordered chain that share a unit's registers; 0 for any.
     uint64_t window;          // See kernels/device/chain.h.

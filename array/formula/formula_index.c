@@ -1,6 +1,7 @@
 #include "array/formula/formula_index.h"
 
 #include "array/formula/formula_literal.h"
+#include "array/view.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -59,24 +60,13 @@ void subscript_list_free(subscript_list *in) {
     for (int32_t i = 0; i < in->count; i++) lw_array_release(in->items[i].array);
 }
 
-// Python's rule for a bound, which lies from 0 to `count`, or one lower when going backwards.
-static int64_t clip_bound(int64_t bound, int64_t count, bool is_backward) {
-    if (bound < 0) bound += count;
-    if (bound < 0) return is_backward ? -1 : 0;
-    return bound >= count ? count - is_backward : bound;
-}
-
 static lw_status slice_sequence(const formula_value *whole, lw_subscript slice,
                                 formula_value *out) {
     if (slice.step == 0) return FAIL(LW_ERROR_ARGUMENT, "the step of a slice cannot be 0");
 
-    bool is_backward = slice.step < 0;
-    int64_t start = clip_bound(slice.start, whole->sequence->count, is_backward);
-    int64_t span = clip_bound(slice.stop, whole->sequence->count, is_backward) - start;
-    bool is_empty = is_backward ? span >= 0 : span <= 0;
-
-    TRY(new_sequence(whole->kind, is_empty ? 0 : (span + (is_backward ? 1 : -1)) / slice.step + 1,
-                     out));
+    int64_t start = slice.start;
+    int64_t length = clip_slice(whole->sequence->count, &start, slice.stop, slice.step);
+    TRY(new_sequence(whole->kind, length, out));
     for (int32_t i = 0; i < out->sequence->count; i++)
         out->sequence->entries[i] = value_retain(&whole->sequence->entries[start + i * slice.step]);
     return LW_OK;

@@ -52,33 +52,14 @@ static lw_status write_one(const rows *to, lw_array *places, lw_array *values, l
     return write_all(1, &(array_write){*to, values, places, op});
 }
 
-// Which predefined operator `op` is, or PREDEFINED_COUNT for a user's.
-static predefined predefined_of(const lw_operator *op) {
-    static const builtin combines[PREDEFINED_COUNT] = {[SUM] = BUILTIN_add,
-                                                       [PROD] = BUILTIN_multiply,
-                                                       [MIN] = BUILTIN_minimum,
-                                                       [MAX] = BUILTIN_maximum};
-
-    predefined which = 0;
-    while (which < PREDEFINED_COUNT && op->combine != builtin_function(combines[which])) which++;
-    return which;
-}
-
 static bool order_cannot_show(const lw_operator *op) {
     predefined which = predefined_of(op);
     return which == MIN || which == MAX || (which != PREDEFINED_COUNT && is_integer(op->dtype));
 }
 
 // A device may store any other item in several parts, which could then be of different values.
-static bool is_one_word(lw_dtype dtype) {
+static bool is_stored_at_once(lw_dtype dtype) {
     return dtype_of(dtype)->kind != LW_KIND_STRUCT && dtype_of(dtype)->kind != LW_KIND_COMPLEX;
-}
-
-// `op`, but over float32 if it is a predefined one over 16-bit floats.
-static lw_operator *accumulating(lw_operator *op) {
-    predefined which = predefined_of(op);
-    return which == PREDEFINED_COUNT ? lw_operator_retain(op)
-                                     : operator_predefined(which, computed_dtype(op->dtype));
 }
 
 // The items at `places`. Where there is none it gives the identity, which `op` is sure to take.
@@ -206,7 +187,7 @@ static lw_status sort_by_places(const lined_up *line, lw_array **keys, lw_array 
     const lw_sort_options *bits =
         LW_OPTIONS(lw_sort_options, .bit_count = 64 - __builtin_clzll((uint64_t)line->to.length));
     LW_AUTO(lw_array) *unsorted = keys_of(line);
-    if (is_one_word(line->values->dtype) &&
+    if (is_stored_at_once(line->values->dtype) &&
         layout_size(&line->places->layout) == layout_size(&line->values->layout))
         return lw_sort_by_key(unsorted, line->axis, line->values, bits, keys, values);
 
@@ -231,7 +212,7 @@ static lw_status write_sorted(const lined_up *line, lw_operator *op) {
     LW_AUTO(lw_array) *places = places_where(is_last, sorted);
     if (!op) return write_distinct(&line->to, places, values, NULL);
 
-    LW_AUTO(lw_operator) *wide = accumulating(op);
+    LW_AUTO(lw_operator) *wide = operator_accumulating(op);
     LW_AUTO(lw_array) *totals =
         lw_scan(wide, values, line->axis,
                 LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_BY_KEYS, .segments = keys));
@@ -268,7 +249,7 @@ lw_status scatter(const selection *to, lw_array *values, const lw_scatter_option
     bool any_order_serves =
         op ? (is_unordered || order_cannot_show(op)) &&
                  can_combine_atomically(destination->device, op)
-           : !values_differ || (is_unordered && is_one_word(destination->dtype));
+           : !values_differ || (is_unordered && is_stored_at_once(destination->dtype));
     if (any_order_serves) return write_one(&to->rows, to->places, whole, op);
 
     __attribute__((cleanup(lined_up_cleanup))) lined_up line = {0};

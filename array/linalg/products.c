@@ -213,8 +213,7 @@ lw_array *lw_tensordot(lw_array *x1, lw_array *x2, int32_t axis_count, const int
 // Vectors
 
 static lw_array *multiply_vectors(lw_device *device, lw_dtype dtype, lw_array *x1, lw_array *x2) {
-    bool is_complex = dtype_of(x1->dtype)->kind == LW_KIND_COMPLEX;
-    LW_AUTO(lw_array) *conjugate = is_complex ? lw_conj(x1) : lw_array_retain(x1);
+    LW_AUTO(lw_array) *conjugate = is_complex(x1->dtype) ? lw_conj(x1) : lw_array_retain(x1);
     return summed_products(device, dtype, conjugate, x2, -1);
 }
 

@@ -1,5 +1,6 @@
 // Random arrays, which are maps of their items' numbers.
 #include "array/recipe.h"
+#include "array/routines/host_number.h"
 #include "array/types/cast.h"
 #include "core/dtype.h"
 #include "core/error.h"
@@ -97,18 +98,15 @@ lw_array *lw_random_normal(lw_device *device, lw_dtype dtype, int32_t ndim, cons
 
 // Integers
 
-// Holds a value of any integer dtype.
-__extension__ typedef __int128 wide;
-
-static wide value_count(const dtype_info *type) {
-    return (wide)1 << 8 * type->size;
+static exact_integer value_count(const dtype_info *type) {
+    return (exact_integer)1 << 8 * type->size;
 }
 
-static wide least_of(const dtype_info *type) {
+static exact_integer least_of(const dtype_info *type) {
     return type->kind == LW_KIND_SIGNED ? -value_count(type) / 2 : 0;
 }
 
-static wide greatest_of(const dtype_info *type) {
+static exact_integer greatest_of(const dtype_info *type) {
     return least_of(type) + value_count(type) - 1;
 }
 
@@ -116,22 +114,18 @@ static wide greatest_of(const dtype_info *type) {
 #define WIDE_FORMAT "%s%" PRIu64
 #define WIDE_PARTS(x) (x) < 0 ? "-" : "", (uint64_t)((x) < 0 ? -(x) : (x))
 
-static lw_status read_bound(lw_array *bound, const char *name, wide *out) {
-    const dtype_info *type = dtype_of(bound->dtype);
-    if (bound->device || bound->layout.ndim > 0)
-        return FAIL(LW_ERROR_ARGUMENT, "`%s` must be a scalar, such as lw_int gives", name);
-    if (!is_integer(bound->dtype))
-        return FAIL(LW_ERROR_DTYPE, "`%s` is %s, but must be an integer", name, type->name);
-
-    // Hosts are little-endian, so a narrower integer is the first bytes of a wider one.
-    uint64_t bits = 0;
-    TRY(lw_array_read(bound, &bits, (uint64_t)type->size));
-    *out = bits > greatest_of(type) ? bits - value_count(type) : bits;
-    return LW_OK;
+static lw_status read_bound(const lw_array *bound, const char *role, exact_integer *out) {
+    host_number number;
+    TRY(read_scalar(bound, role, &number));
+    *out = number.whole;
+    if (is_integer(bound->dtype)) return LW_OK;
+    return FAIL(LW_ERROR_DTYPE, "%s is %s, but must be an integer", role,
+                dtype_of(bound->dtype)->name);
 }
 
-static lw_status check_range(const dtype_info *type, wide low, wide high, bool endpoint) {
-    wide last = endpoint ? high : high - 1;
+static lw_status check_range(const dtype_info *type, exact_integer low, exact_integer high,
+                             bool endpoint) {
+    exact_integer last = endpoint ? high : high - 1;
     char close = endpoint ? ']' : ')';
     if (last < low)
         return FAIL(LW_ERROR_ARGUMENT, "the range [" WIDE_FORMAT ", " WIDE_FORMAT "%c is empty",
@@ -151,9 +145,9 @@ lw_array *lw_random_integers(lw_device *device, lw_dtype dtype, int32_t ndim, co
     if (!device || !low || !high) return FAIL_EARLIER_NULL();
     TRY_NULL(check_kind(r.dtype, LW_KIND_SIGNED, LW_KIND_UNSIGNED, "an integer type"));
 
-    wide from, to;
-    TRY_NULL(read_bound(low, "low", &from));
-    TRY_NULL(read_bound(high, "high", &to));
+    exact_integer from, to;
+    TRY_NULL(read_bound(low, "`low`", &from));
+    TRY_NULL(read_bound(high, "`high`", &to));
     TRY_NULL(check_range(dtype_of(r.dtype), from, to, endpoint != 0));
 
     LW_AUTO(lw_array) *start = lw_scalar(LW_UINT64, &(uint64_t){(uint64_t)from});

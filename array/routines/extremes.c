@@ -1,5 +1,6 @@
 // Where the least and the greatest items are. Items become ranks, signed integers of which the
 // highest wins, so one operator for each width serves all dtypes and both directions.
+#include "array/fold.h"
 #include "array/gather.h"
 #include "array/recipe.h"
 #include "array/routines/reduction.h"
@@ -55,12 +56,7 @@ static lw_status check_has_extremes(const reduction *asked) {
     if (is_complex(x->dtype))
         return FAIL(LW_ERROR_DTYPE, "%s has no order: take the real part or the absolute value",
                     dtype_of(x->dtype)->name);
-    if (layout_size(&asked->row) == 0)
-        return FAIL(
-            LW_ERROR_SHAPE,
-            "shape %s has no items along the reduced axes, so there is no least or greatest",
-            SHAPE_TEXT(&x->layout));
-    return LW_OK;
+    return layout_size(&asked->row) > 0 ? LW_OK : fail_without_items(x);
 }
 
 // `which` is MIN or MAX.

@@ -15,10 +15,6 @@
 
 #include "bisect.text.h"
 
-static bool is_complex_array(const lw_array *x) {
-    return dtype_of(x->dtype)->kind == LW_KIND_COMPLEX;
-}
-
 static bool overflows(const lw_array *x, lw_dtype dtype) {
     return x->is_weak && is_integer(dtype) && !weak_fits(x, dtype);
 }
@@ -64,7 +60,7 @@ lw_status sort_flat(lw_array *x, lw_array **sorted, lw_array **order) {
     if (!flat) return fail_earlier();
 
     LW_AUTO(lw_array) *positions = places_along(flat->device, &flat->layout, 0);
-    if (!is_complex_array(flat)) return lw_sort_by_key(flat, 0, positions, NULL, sorted, order);
+    if (!is_complex(flat->dtype)) return lw_sort_by_key(flat, 0, positions, NULL, sorted, order);
 
     LW_AUTO(lw_array) *found = complex_order(flat, positions);
     if (!found) return fail_earlier();
@@ -89,7 +85,7 @@ lw_array *find_places(lw_array *sorted, int64_t length, lw_array *values, bool s
 
     LW_AUTO(lw_array) *low = lw_int(0);
     LW_AUTO(lw_array) *high = lw_int(length);
-    if (!is_complex_array(sorted)) return bisect(sorted, values, low, high, skips_equal);
+    if (!is_complex(sorted->dtype)) return bisect(sorted, values, low, high, skips_equal);
 
     // The imaginary parts are in order within the run whose real parts equal the value's.
     LW_AUTO(lw_array) *real_items = lw_real(sorted);

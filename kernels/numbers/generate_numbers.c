@@ -23,7 +23,7 @@ typedef struct needs {
 static void note_call(const pass *p, int32_t i, needs *all) {
     const instruction *in = &p->instructions[i];
     const callee *calls = &p->callees[i];
-    const lw_function *function = calls->op ? calls->op->combine : calls->function;
+    const lw_function *function = callee_function(*calls);
     if (!function) return;
 
     lw_dtype taken = calls->op ? calls->op->dtype : p->instructions[in->inputs[0]].dtype;

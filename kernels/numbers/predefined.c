@@ -74,6 +74,19 @@ lw_operator *operator_predefined(predefined which, lw_dtype dtype) {
     return find_predefined(which, dtype);
 }
 
+predefined predefined_of(const lw_operator *op) {
+    predefined which = 0;
+    while (which < PREDEFINED_COUNT &&
+           op->combine != builtin_function(predefined_rows[which].combine))
+        which++;
+    return which;
+}
+
+lw_operator *operator_accumulating(lw_operator *op) {
+    if (!op->is_predefined || !is_short_float(op->dtype)) return lw_operator_retain(op);
+    return find_predefined(predefined_of(op), LW_FLOAT32);
+}
+
 lw_operator *lw_operator_find(const char *name, lw_dtype dtype) {
     ENTER();
     if (!name) return FAIL_NULL(LW_ERROR_ARGUMENT, "the name is NULL");

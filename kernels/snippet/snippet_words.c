@@ -32,8 +32,7 @@ static const char vector_stems[] =
 // A variable of one of these names would hide the function that an lw_ macro expands to.
 static const char math_names[] =
     "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh erf exp expm1 fabs floor fma "
-    "fmod "
-    "hypot log log10 log1p log2 nextafter pow rint sin sinh sqrt tan tanh trunc";
+    "fmod hypot log log10 log1p log2 nextafter pow rint sin sinh sqrt tan tanh trunc";
 
 static const struct {
     const char *words;

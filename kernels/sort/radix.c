@@ -8,6 +8,7 @@
 #include "core/launch.h"
 #include "core/stream.h"
 #include "kernels/device/sort_arguments.h"
+#include "kernels/sizes.h"
 #include "kernels/sort/radix_program.h"
 
 // What the next launch gets.

@@ -3,19 +3,12 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "kernels/device/sort_arguments.h"
+#include "kernels/sizes.h"
 
 enum {
     MAX_TILE = 1 << 15,   // Places in a tile have 16 bits.
     MAX_NARROW = 1 << 30, // A signal has two bits of state beside its count.
 };
-
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static int64_t most(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
 
 static uint64_t infinity_bits(lw_dtype dtype) {
     switch (dtype) {

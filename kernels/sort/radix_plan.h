@@ -35,10 +35,6 @@ static inline bool takes_one_launch(const radix_variant *is) {
     return is->method == COMPARED_ROWS || is->method == RANKED_ROWS;
 }
 
-static inline int64_t divide_up(int64_t number, int64_t divisor) {
-    return (number + divisor - 1) / divisor;
-}
-
 lw_status radix_plan_for(const lw_capabilities *device, const radix_task *task, radix_plan *out);
 
 #endif
