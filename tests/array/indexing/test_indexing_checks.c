@@ -14,6 +14,15 @@ TEST(indices_must_be_integers_that_can_fit) {
                  "do not broadcast");
 }
 
+TEST(indices_that_broadcast_beyond_any_size_are_refused) {
+    const int64_t vast = ((int64_t)1 << 40) + 1;
+    lw_subscript both[] = {
+        {LW_SUBSCRIPT_ARRAY, .array = keep(lw_broadcast_to(INT32S(0), SHAPE(vast, 1)))},
+        {LW_SUBSCRIPT_ARRAY, .array = keep(lw_broadcast_to(INT32S(0), SHAPE(1, vast)))},
+    };
+    assert_error(!lw_get(ZEROS(LW_INT32, 0, 0), 2, both), LW_ERROR_OVERFLOW, "too large");
+}
+
 TEST(a_scatter_checks_its_operands_and_options) {
     lw_array *index = INT32S(0);
     lw_array *one = keep(lw_int(1));
@@ -78,6 +87,7 @@ TEST(a_null_handle_keeps_the_earlier_error) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(indices_must_be_integers_that_can_fit),
+        ARRAY_TEST(indices_that_broadcast_beyond_any_size_are_refused),
         ARRAY_TEST(a_scatter_checks_its_operands_and_options),
         ARRAY_TEST(subscripts_must_fit_the_array),
         ARRAY_TEST(subscripts_cannot_make_too_many_dimensions),
