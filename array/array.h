@@ -22,6 +22,9 @@ struct lw_array {
     layout layout;
 };
 
+// Fails if float64 is needed and the device has none.
+lw_status check_float64(const lw_device *device, bool is_needed);
+
 // The shape of a new array of `dtype` on `device`, with all three checked.
 lw_status check_new_array(const lw_device *device, lw_dtype dtype, int32_t ndim,
                           const int64_t *shape, layout *out);
@@ -67,5 +70,6 @@ lw_status require_device(int32_t count, lw_array *const *arrays, lw_device **dev
 lw_status report_faults(const lw_array *x);
 
 int64_t array_bytes(const lw_array *x);
+bool array_is_contiguous(const lw_array *x);
 
 #endif

@@ -1,6 +1,5 @@
 #include "array/direct.h"
 
-#include "core/dtype.h"
 #include "core/error.h"
 
 #include <lanewise/elementwise.h>
@@ -20,7 +19,7 @@ lw_array *array_stored(lw_array *x) {
 lw_array *array_packed(lw_array *x) {
     if (!x) return NULL;
 
-    return stored_if(x->device && layout_is_contiguous(&x->layout, dtype_of(x->dtype)->size), x);
+    return stored_if(x->device && array_is_contiguous(x), x);
 }
 
 lw_array *array_computed_from(lw_device *device, lw_dtype dtype, const layout *like, int32_t count,

@@ -49,7 +49,7 @@ static lw_array *whole_argument(lw_device *device, lw_array *x, lw_dtype dtype) 
         return room ? array_view(room, &(layout){.ndim = 1}) : NULL;
     }
 
-    bool is_ready = x->device && layout_is_contiguous(&x->layout, dtype_of(x->dtype)->size);
+    bool is_ready = x->device && array_is_contiguous(x);
     return is_ready ? cast_if_needed(device, x, dtype) : cast_like(device, x, dtype, &x->layout);
 }
 

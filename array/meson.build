@@ -11,6 +11,7 @@ array_sources += files(
   'evaluate.c',
   'fixed.c',
   'array.c',
+  'defer.c',
   'axes.c',
   'recipe.c',
   'map.c',

@@ -6,6 +6,7 @@
 #include "core/hash_table.h"
 #include "core/lock.h"
 #include "core/text.h"
+#include "kernels/snippet/snippet_words.h"
 
 // Has no padding.
 typedef struct recipe_key {
@@ -16,18 +17,13 @@ typedef struct recipe_key {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static hash_table known;
 
-static const char *spelling_of(lw_dtype dtype) {
-    const dtype_info *type = dtype_of(dtype);
-    return type->kind == LW_KIND_STRUCT || dtype == LW_BOOL ? type->name : type->c_name;
-}
-
 static lw_function *read_recipe(const char *source, const char *name, const alias *aliases) {
     AUTO_TEXT(whole);
     lw_dtype structs[MAX_ALIASES];
     int32_t struct_count = 0;
 
     for (const alias *each = aliases; each->name; each++) {
-        text_format(&whole, "typedef %s %s; ", spelling_of(each->dtype), each->name);
+        text_format(&whole, "typedef %s %s; ", snippet_type_name(each->dtype), each->name);
         if (dtype_of(each->dtype)->kind == LW_KIND_STRUCT) structs[struct_count++] = each->dtype;
     }
     text_add(&whole, source);

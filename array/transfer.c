@@ -11,10 +11,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool is_contiguous(const lw_array *x) {
-    return layout_is_contiguous(&x->layout, dtype_of(x->dtype)->size);
-}
-
 static lw_status check_host_memory(lw_array *x, const void *memory, uint64_t size) {
     lw_device *device;
     TRY(check_operands(1, &x, &device));
@@ -56,7 +52,7 @@ lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
     TRY(check_writable(array));
     if (size == 0) return LW_OK;
 
-    if (!is_contiguous(array)) {
+    if (!array_is_contiguous(array)) {
         LW_AUTO(lw_array) *items = lw_from_host(array->device, array->dtype, array->layout.ndim,
                                                 array->layout.shape, source);
         return lw_assign(array, items);

@@ -1,6 +1,7 @@
 #include "kernels/raw/raw_signature.h"
 
 #include "core/dtype.h"
+#include "kernels/snippet/snippet_signature.h"
 #include "kernels/snippet/snippet_words.h"
 
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #include "core/dtype.h"
 #include "core/hash_table.h"
 #include "core/identifier.h"
+#include "kernels/snippet/snippet_words.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -37,12 +38,6 @@ lw_status templates_check(const lw_program_options *options, struct_list *struct
     for (int32_t i = 0; i < count; i++)
         TRY(check_argument(&options->templates[i], &earlier, structs));
     return LW_OK;
-}
-
-// The type's name in the snippet language.
-static const char *snippet_type_name(lw_dtype dtype) {
-    const dtype_info *type = dtype_of(dtype);
-    return type->kind == LW_KIND_STRUCT || type->kind == LW_KIND_BOOL ? type->name : type->c_name;
 }
 
 // In hexadecimal, which is exact, and without printf's %a, which follows the locale.

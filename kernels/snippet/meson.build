@@ -10,6 +10,7 @@ kernel_sources += files(
   'snippet_tokens.c',
   'snippet_words.c',
   'snippet_outline.c',
+  'snippet_signature.c',
   'snippet_extras.c',
   'snippet_check.c',
   'snippet_items.c',

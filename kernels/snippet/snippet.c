@@ -4,6 +4,7 @@
 #include "core/hash.h"
 #include "kernels/snippet/snippet_check.h"
 #include "kernels/snippet/snippet_items.h"
+#include "kernels/snippet/snippet_signature.h"
 #include "kernels/snippet/snippet_write.h"
 
 #include <inttypes.h>

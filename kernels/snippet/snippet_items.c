@@ -1,6 +1,7 @@
 #include "kernels/snippet/snippet_items.h"
 
 #include "core/dtype.h"
+#include "kernels/snippet/snippet_signature.h"
 
 #include "items.text.h"
 

@@ -1,4 +1,4 @@
-// What a snippet defines at file scope, and the types in a function's signature.
+// What a snippet defines at file scope.
 #ifndef LANEWISE_KERNELS_SNIPPET_SNIPPET_OUTLINE_H
 #define LANEWISE_KERNELS_SNIPPET_SNIPPET_OUTLINE_H
 
@@ -43,6 +43,11 @@ void outline_free(outline *in);
 
 // The first definition of `word`, or NULL.
 const definition *outline_find(const outline *in, const char *word);
+
+// The last definition of `word` of this kind that is no later than `line`, or NULL.
+const definition *outline_find_last(const outline *in, definition_kind kind, const char *word,
+                                    int32_t line);
+
 bool outline_defines_macro(const outline *in, const char *word);
 
 // The struct dtype called `word`; else LW_INFER.
@@ -50,15 +55,5 @@ lw_dtype outline_struct(const outline *in, const char *word);
 
 // Whether any of the struct dtypes has a field called `word`.
 bool outline_has_field(const outline *in, const char *word);
-
-// Spells the type in [first, end) without its qualifiers, and through typedefs and macros.
-lw_status outline_spell_type(const outline *in, const token *first, const token *end, text *out);
-
-// The dtype that such a spelling of the tokens from `first` stands for.
-lw_status outline_dtype(const outline *in, const token *first, const token *end,
-                        const char *spelling, lw_dtype *out);
-
-// Sets the result, the arity and the parameters of `out` from the function with the snippet's name.
-lw_status outline_signature(const outline *in, snippet *out);
 
 #endif

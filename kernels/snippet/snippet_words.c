@@ -1,5 +1,6 @@
 #include "kernels/snippet/snippet_words.h"
 
+#include "core/dtype.h"
 #include "kernels/snippet/snippet_tokens.h"
 
 #include "functions.text.h"
@@ -114,6 +115,11 @@ lw_dtype dtype_spelled(const char *spelling) {
     for (size_t i = 0; i < COUNT_OF(number_types); i++)
         if (strcmp(number_types[i].spelling, spelling) == 0) return number_types[i].dtype;
     return LW_INFER;
+}
+
+const char *snippet_type_name(lw_dtype dtype) {
+    const dtype_info *type = dtype_of(dtype);
+    return type->kind == LW_KIND_STRUCT || type->kind == LW_KIND_BOOL ? type->name : type->c_name;
 }
 
 bool is_keyword(const char *word) {

@@ -25,6 +25,9 @@ const char *standard_constant(const char *word);
 // The dtype of a number type as C spells it ("float", "unsigned short"); else LW_INFER.
 lw_dtype dtype_spelled(const char *spelling);
 
+// What a snippet calls a dtype.
+const char *snippet_type_name(lw_dtype dtype);
+
 // Adds a user's name for a variable or a field, changed if a dialect has taken it.
 void add_portable_name(text *out, const char *name);
 
