@@ -109,10 +109,14 @@ bool evaluate_unasked(node *n) {
 }
 
 void run_smaller_readers(node *old) {
-    for (bool goes_on = true; goes_on;) {
-        LW_AUTO(node) *reader = smaller_reader(old);
-        goes_on = reader && evaluate_unasked(reader);
+    node_list readers = smaller_readers(old);
+
+    bool goes_on = true;
+    for (size_t i = 0; i < readers.count; i++) {
+        LW_AUTO(node) *reader = readers.at[i];
+        if (goes_on && is_awaited(reader)) goes_on = evaluate_unasked(reader);
     }
+    free(readers.at);
 }
 
 // True if any ran.

@@ -2,6 +2,8 @@
 
 #include "core/dtype.h"
 
+#include <stdlib.h>
+
 // Whether the reader meets the input's items just as it meets its own.
 static bool is_direct(const input *in) {
     int64_t item_size = dtype_of(in->dtype)->size;
@@ -62,20 +64,41 @@ bool has_readers(node *n) {
     return is_read;
 }
 
-static node *reader_below(node *n, int64_t bytes, uint64_t search) {
-    if (n->met_in == search || !fits_a_pass_locked(n)) return NULL;
-    n->met_in = search;
-    if (n->bytes < bytes) return node_retain_locked(n);
+static void list_locked(node_list *list, node *n) {
+    if (list->count == list->capacity) {
+        size_t capacity = 2 * list->capacity + 1;
+        node **grown = realloc(list->at, capacity * sizeof *grown);
+        if (!grown) return;
 
-    node *found = NULL;
-    for (input *each = LIST_FIRST(&n->readers); each && !found; each = LIST_NEXT(each, link))
-        found = reader_below(each->reader, bytes, search);
+        list->at = grown;
+        list->capacity = capacity;
+    }
+    list->at[list->count++] = node_retain_locked(n);
+}
+
+static void list_readers_below(node *n, int64_t bytes, uint64_t search, node_list *found) {
+    if (n->met_in == search || !fits_a_pass_locked(n)) return;
+    n->met_in = search;
+
+    if (n->bytes < bytes) {
+        list_locked(found, n);
+        return;
+    }
+    for (input *each = LIST_FIRST(&n->readers); each; each = LIST_NEXT(each, link))
+        list_readers_below(each->reader, bytes, search, found);
+}
+
+node_list smaller_readers(node *n) {
+    node_list found = {0};
+    graph_lock();
+    list_readers_below(n, n->bytes, next_serial(), &found);
+    graph_unlock();
     return found;
 }
 
-node *smaller_reader(node *n) {
+bool is_awaited(node *n) {
     graph_lock();
-    node *found = reader_below(n, n->bytes, next_serial());
+    bool is_wanted = is_pending_locked(n) && n->references > 1;
     graph_unlock();
-    return found;
+    return is_wanted;
 }

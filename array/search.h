@@ -17,7 +17,16 @@ node *heaviest_input(node *n);
 // Whether a pending operation reads `n`, or a pass that has yet to be launched.
 bool has_readers(node *n);
 
-// A pending operation that depends on `n` and whose result is smaller, or NULL.
-node *smaller_reader(node *n);
+typedef struct node_list {
+    node **at; // The caller frees it.
+    size_t count, capacity;
+} node_list;
+
+// The nearest pending operations that depend on `n` and whose results are smaller, as far as there
+// is memory to list them.
+node_list smaller_readers(node *n);
+
+// Whether `n` is pending, and has a reference besides the caller's.
+bool is_awaited(node *n);
 
 #endif

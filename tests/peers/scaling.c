@@ -44,30 +44,33 @@ static int run_and_measure(const scaling_case *tried, int size, cost *out) {
     return lw_error_status();
 }
 
-// Each try has a process of its own, since a peak and a struct dtype last as long as that does.
-static cost least_cost(const scaling_case *tried, int size) {
-    cost *last =
-        mmap(NULL, sizeof *last, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (last == MAP_FAILED) exit(EXIT_FAILURE);
+static double middle_of(double a, double b, double c) {
+    return fmax(fmin(a, b), fmin(fmax(a, b), c));
+}
 
-    cost least = {INFINITY, INFINITY};
+// Each try has a process of its own, since a peak and a struct dtype last as long as that does.
+static cost median_cost(const scaling_case *tried, int size) {
+    size_t bytes = TRIES * sizeof(cost);
+    cost *each = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (each == MAP_FAILED) exit(EXIT_FAILURE);
+
     for (int i = 0; i < TRIES; i++) {
         pid_t child = fork();
-        if (child == 0) _exit(run_and_measure(tried, size, last));
+        if (child == 0) _exit(run_and_measure(tried, size, &each[i]));
 
         int status = 0;
         if (waitpid(child, &status, 0) != child || status != 0) exit(EXIT_FAILURE);
-        least.milliseconds = fmin(least.milliseconds, last->milliseconds);
-        least.kibibytes = fmin(least.kibibytes, last->kibibytes);
     }
 
-    munmap(last, sizeof *last);
-    return least;
+    cost median = {middle_of(each[0].milliseconds, each[1].milliseconds, each[2].milliseconds),
+                   middle_of(each[0].kibibytes, each[1].kibibytes, each[2].kibibytes)};
+    munmap(each, bytes);
+    return median;
 }
 
 static void report(const scaling_case *tried) {
-    cost small = least_cost(tried, tried->size / FACTOR);
-    cost large = least_cost(tried, tried->size);
+    cost small = median_cost(tried, tried->size / FACTOR);
+    cost large = median_cost(tried, tried->size);
     printf("%-20s %8d %9.2f %9.2f %6.1f %9.0f %9.0f\n", tried->name, tried->size,
            small.milliseconds, large.milliseconds, large.milliseconds / small.milliseconds,
            small.kibibytes, large.kibibytes);

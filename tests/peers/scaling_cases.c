@@ -241,16 +241,29 @@ static void live_imports(lw_device *device, int size) {
 #define CASE(run, size)                                                                            \
     { #run, run, size }
 
+// clang-format off
 const scaling_case scaling_cases[] = {
-    CASE(formula_length, 10000),     CASE(formula_depth, 190),
-    CASE(formula_list, 16000),       CASE(formula_names, 5000),
-    CASE(struct_fields, 1000),       CASE(struct_dtypes, 15000),
-    CASE(npy_header, 80000),         CASE(snippet_length, 17000),
-    CASE(snippet_definitions, 4000), CASE(snippet_macro, 50000),
-    CASE(snippet_structs, 250),      CASE(program_helpers, 2000),
-    CASE(program_kernels, 4000),     CASE(pending_chain, 100000),
-    CASE(pending_readers, 20000),    CASE(evaluated_together, 20000),
-    CASE(assigned_together, 20000),  CASE(concat, 20000),
-    CASE(live_arrays, 40000),        CASE(live_exports, 20000),
-    CASE(live_imports, 20000),       {0},
+    CASE(formula_length, 10000),
+    CASE(formula_depth, 190),
+    CASE(formula_list, 16000),
+    CASE(formula_names, 5000),
+    CASE(struct_fields, 1000),
+    CASE(struct_dtypes, 15000),
+    CASE(npy_header, 80000),
+    CASE(snippet_length, 17000),
+    CASE(snippet_definitions, 4000),
+    CASE(snippet_macro, 50000),
+    CASE(snippet_structs, 250),
+    CASE(program_helpers, 2000),
+    CASE(program_kernels, 4000),
+    CASE(pending_chain, 100000),
+    CASE(pending_readers, 20000),
+    CASE(evaluated_together, 20000),
+    CASE(assigned_together, 20000),
+    CASE(concat, 20000),
+    CASE(live_arrays, 40000),
+    CASE(live_exports, 20000),
+    CASE(live_imports, 20000),
+    {0},
 };
+// clang-format on
