@@ -4,13 +4,15 @@
 #include "array/npy/npy_header.h"
 
 #include "core/error.h"
+#include "core/hash.h"
 #include "core/identifier.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { STRING_SIZE = MAX_IDENTIFIER_LENGTH + 1, MAX_STRUCT_DEPTH = 16 };
+enum { STRING_SIZE = MAX_IDENTIFIER_LENGTH + 1 };
 
 typedef struct parser {
     const char *start;
@@ -220,7 +222,10 @@ static lw_status parse_field(parser *in, const char *struct_name, char name[STRI
     TRY(expect(in, ","));
 
     char type_name[2 * STRING_SIZE];
-    (void)snprintf(type_name, sizeof type_name, "%s_%s", struct_name, name);
+    size_t length = snprintf(type_name, sizeof type_name, "%s_%s", struct_name, name);
+    if (length > MAX_IDENTIFIER_LENGTH)
+        (void)snprintf(type_name, sizeof type_name, "record_%016" PRIx64,
+                       hash_bytes(type_name, length));
     TRY(parse_type(in, type_name, name[0] == '\0', &out->dtype));
 
     if (take(in, ",") && peek(in) != ')') TRY(parse_field_length(in, out));
@@ -248,8 +253,8 @@ static lw_status parse_struct(parser *in, const char *name, field_list *list, lw
 
 static lw_status parse_type(parser *in, const char *name, bool may_be_padding, lw_dtype *out) {
     if (!take(in, "[")) return parse_type_string(in, may_be_padding, out);
-    if (in->depth == MAX_STRUCT_DEPTH)
-        return FAIL(LW_ERROR_DTYPE, "structs nest more than %d deep", MAX_STRUCT_DEPTH);
+    if (in->depth == NPY_MAX_STRUCT_DEPTH)
+        return FAIL(LW_ERROR_DTYPE, "structs nest more than %d deep", NPY_MAX_STRUCT_DEPTH);
 
     field_list *list = allocate(sizeof *list);
     if (!list) return LW_ERROR_MEMORY;

@@ -24,13 +24,17 @@ typedef struct writer {
 
 // The header
 
-static lw_status check_describable(lw_dtype dtype) {
+static lw_status check_describable(lw_dtype dtype, int depth) {
     if (dtype == LW_BFLOAT16)
         return FAIL(LW_ERROR_DTYPE, "the .npy format has no bfloat16: cast it to float32, which "
                                     "holds it exactly");
 
     const dtype_info *info = dtype_of(dtype);
-    for (int32_t i = 0; i < info->field_count; i++) TRY(check_describable(info->fields[i].dtype));
+    if (info->field_count > 0 && depth == NPY_MAX_STRUCT_DEPTH)
+        return FAIL(LW_ERROR_DTYPE, "structs nest more than %d deep; save their fields", depth);
+
+    for (int32_t i = 0; i < info->field_count; i++)
+        TRY(check_describable(info->fields[i].dtype, depth + 1));
     return LW_OK;
 }
 
@@ -142,7 +146,7 @@ static lw_status write_array(output_file *file, lw_array *array) {
 static lw_status check_saveable(const lw_array *array, const char *path) {
     if (!array) return fail_earlier();
     if (!path) return FAIL(LW_ERROR_ARGUMENT, "the path is NULL");
-    return check_describable(lw_array_dtype(array));
+    return check_describable(lw_array_dtype(array), 0);
 }
 
 static lw_status blame_path(lw_status status, const char *path) {
