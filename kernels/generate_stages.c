@@ -211,8 +211,10 @@ void add_after_loop(const part *here, int32_t i, text *out) {
     if (in->opcode == OP_SCATTER)
         text_format(out, "    scatter_%d(t, v%d, places%d, whole);\n", i, i, i);
     if (in->opcode == OP_CHECK)
-        text_format(out, "    if (has_failed%d) t->flag[%d] = t->arguments->grid.stamp + %d;\n", i,
-                    in->word, (int)in->subject);
+        text_format(
+            out,
+            "    if (has_failed%d) LW_RACING_STORE(t->flag + %d, t->arguments->grid.stamp + %d);\n",
+            i, in->word, (int)in->subject);
     if (here->level == PER_ITEM && is_commuting_reduce(here->pass, i))
         text_format(out, "    add_%d(t, items%d, &v->partials%d);\n", i, i, i);
 }

@@ -76,6 +76,21 @@ LW_FUNCTION float lw_exp_in_line(float x) {
 #define lw_signal_store(signal, value) __atomic_store_n(signal, value, __ATOMIC_RELAXED)
 #define lw_prefetch(address) __builtin_prefetch(address)
 
+// A processor stores a number at once anyway, but ThreadSanitizer must be told that this is meant.
+// An item of several numbers races only with its equals, so it may go a byte at a time.
+#ifdef __SANITIZE_THREAD__
+#define LW_RACING_STORE(at, value)                                                                 \
+    ({                                                                                             \
+        __typeof__(*(at)) *lw_to = (at), lw_item = (value);                                        \
+        if (sizeof lw_item == __alignof__(lw_item) && sizeof lw_item <= 8)                         \
+            __atomic_store(lw_to, &lw_item, __ATOMIC_RELAXED);                                     \
+        else                                                                                       \
+            for (unsigned lw_i = 0; lw_i < sizeof lw_item; lw_i++)                                 \
+                __atomic_store_n((char *)lw_to + lw_i, ((char *)&lw_item)[lw_i],                   \
+                                 __ATOMIC_RELAXED);                                                \
+    })
+#endif
+
 #ifdef __SSE2__
 typedef long long lw_sixteen __attribute__((vector_size(16)));
 typedef lw_sixteen lw_loose_sixteen __attribute__((aligned(1)));

@@ -1,5 +1,10 @@
 // What every program and snippet may use: the number types that C lacks, and the math.
 
+// A store to a place that other groups may also store to, where it does not matter who is last.
+#ifndef LW_RACING_STORE
+#define LW_RACING_STORE(at, value) (*(at) = (value))
+#endif
+
 // Structs, so that no arithmetic on their bits compiles by mistake.
 typedef struct {
     uint16_t bits;

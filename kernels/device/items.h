@@ -14,7 +14,7 @@ LW_FUNCTION int64_t lw_checked_index(int64_t index, bool is_unsigned, int64_t co
     if (index < 0 && !is_unsigned) index += count;
     if ((uint64_t)index < (uint64_t)count) return index;
 
-    if (flag.at) *flag.at = flag.stamp;
+    if (flag.at) LW_RACING_STORE(flag.at, flag.stamp);
     return 0;
 }
 

@@ -50,7 +50,7 @@ LW_FUNCTION void NAME(put)(const tile *t, int slot, PLACE place, T item, const b
 #elif COMBINES
     if (is_kept) NAME(combine_into_memory)(NAME(item_at)(t, slot, place, whole), item);
 #else
-    if (is_kept) *NAME(item_at)(t, slot, place, whole) = item;
+    if (is_kept) LW_RACING_STORE(NAME(item_at)(t, slot, place, whole), item);
 #endif
 }
 

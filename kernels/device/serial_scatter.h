@@ -14,5 +14,5 @@ LW_FUNCTION void NAME(scatter_whole)(const tile *t, const T *items, PLACE *place
 
     PLACE spare = places[last];
     EACH (i, SLOTS) places[i] = NAME(is_in_reach)(t, places[i]) ? places[i] : spare;
-    UNROLLED (i, last + 1) *NAME(item_at)(t, 0, places[i], true) = items[i];
+    UNROLLED (i, last + 1) LW_RACING_STORE(NAME(item_at)(t, 0, places[i], true), items[i]);
 }

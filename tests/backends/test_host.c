@@ -164,6 +164,9 @@ ISOLATED_TEST(threads_start_when_a_launch_needs_them) {
     launch_groups(built, 1);
     assert_int_equal(thread_count(), threads_before);
     launch_groups(built, 1000);
+#ifdef __SANITIZE_THREAD__
+    threads_before++; // The sanitizer starts one of its own with the program's first.
+#endif
     assert_int_equal(thread_count(), threads_before + 4);
 }
 
