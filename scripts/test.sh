@@ -34,7 +34,6 @@ enter_instrumented_build() {
 }
 
 command_coverage() {
-    need gcovr
     enter_instrumented_build coverage -Ddebug=false -Db_coverage=true \
         -Dc_args=-fprofile-update=atomic
     ninja -C "$build"
@@ -43,10 +42,5 @@ command_coverage() {
     # The kernels' own lines are not counted, so they may as well compile quickly.
     (($# > 0)) || set -- --suite plain --suite host --suite oclgrind
     LANEWISE_CFLAGS=-O1 run_tests --no-rebuild "$@"
-
-    local layers=(core kernels array)
-    gcovr --root "$root" -j "$(nproc)" "${layers[@]/#/--filter=$root/}" "${layers[@]/#/$build/}" \
-        --txt "$build/coverage.txt" --csv "$build/coverage.csv"
-    echo "The lines that no test has reached are listed in $build/coverage.txt."
-    "$root/tests/support/summarize_coverage.py" "$build/coverage.csv" $least_coverage
+    "$root/tests/support/summarize_coverage.py" "$build" $least_coverage core kernels array
 }

@@ -1,29 +1,53 @@
 #!/usr/bin/env python3
-"""Reads gcovr's CSV, and prints the line coverage of each top folder and of all together.
+"""Prints how many of each folder's lines have run, by gcov's counts, and lists the rest in a file.
+Fails if a folder is under the least share.
 
-Usage: summarize_coverage.py FILE.csv LEAST_PERCENT
+Usage: summarize_coverage.py BUILD_FOLDER LEAST_PERCENT FOLDER...
 """
 
-import csv
+import json
+import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[2]
 
-def summarize(table: Path, least_percent: float) -> bool:
-    lines: Counter[str] = Counter()
-    reached: Counter[str] = Counter()
-    for row in csv.DictReader(table.read_text().splitlines()):
-        for part in Path(row["filename"]).parts[0], "together":
-            lines[part] += int(row["line_total"])
-            reached[part] += int(row["line_covered"])
+Line = tuple[Path, int]
 
-    percents = {part: 100 * reached[part] / lines[part] for part in sorted(lines)}
-    for part, percent in percents.items():
-        verdict = "" if percent >= least_percent else f", under {least_percent:g}%"
-        print(f"{part:<9}{percent:5.1f}%  {reached[part]:5} of {lines[part]:5} lines{verdict}")
-    return min(percents.values(), default=0) >= least_percent
+
+def count_runs(build: Path, folders: list[str]) -> Counter[Line]:
+    """A header's line has run if it has in any object that holds it."""
+    notes = [str(file) for folder in folders for file in (build / folder).rglob("*.gcno")]
+    command = ["gcov", "--json-format", "--stdout", *notes]
+
+    runs: Counter[Line] = Counter()
+    for report in subprocess.check_output(command).splitlines():
+        for file in json.loads(report)["files"]:
+            path = (build / file["file"]).resolve()
+            if any(path.is_relative_to(ROOT / folder) for folder in folders):
+                for line in file["lines"]:
+                    runs[path.relative_to(ROOT), line["line_number"]] += line["count"]
+    return runs
+
+
+def summarize(build: Path, least_percent: float, folders: list[str]) -> bool:
+    runs = count_runs(build, folders)
+    unreached = build / "unreached.txt"
+    unreached.write_text("".join(f"{a}:{b}\n" for a, b in sorted(runs) if not runs[a, b]))
+    print(f"The lines that no test has reached are in {unreached}.")
+
+    parts = {name: [runs[line] for line in runs if line[0].parts[0] == name] for name in folders}
+    parts["together"] = list(runs.values())
+
+    percents = []
+    for name, counts in parts.items():
+        reached = len(counts) - counts.count(0)
+        percents.append(100 * reached / len(counts))
+        verdict = "" if percents[-1] >= least_percent else f", under {least_percent:g}%"
+        print(f"{name:<9}{percents[-1]:5.1f}%  {reached:5} of {len(counts):5} lines{verdict}")
+    return min(percents) >= least_percent
 
 
 if __name__ == "__main__":
-    sys.exit(0 if summarize(Path(sys.argv[1]), float(sys.argv[2])) else 1)
+    sys.exit(0 if summarize(Path(sys.argv[1]), float(sys.argv[2]), sys.argv[3:]) else 1)
