@@ -43,10 +43,11 @@ static lw_status list_struct(outline *in, const lw_dtype *listed) {
 
 static lw_status add_definition(outline *in, definition_kind kind, token *first, token *name) {
     definition *added = &in->definitions[in->definition_count++];
+    *added = (definition){kind, first, name};
     TRY(name_table_add(&in->first_definitions, name->text, added));
 
     definition *namesake = name_table_find(&in->first_definitions, name->text);
-    *added = (definition){kind, first, name, .earlier = namesake->latest};
+    added->earlier = namesake->latest;
     namesake->latest = added;
     return LW_OK;
 }
@@ -220,7 +221,7 @@ static lw_status read_declaration(outline *in, token *first, token *end) {
 }
 
 lw_status outline_read(outline *in) {
-    in->definitions = allocate(MAX_DEFINITIONS * sizeof *in->definitions);
+    in->definitions = allocate_uncleared(MAX_DEFINITIONS * sizeof *in->definitions);
     if (!in->definitions) return LW_ERROR_MEMORY;
     for (int32_t i = 0; i < in->structs->count; i++) TRY(list_struct(in, &in->structs->dtypes[i]));
 

@@ -30,6 +30,7 @@ static const char *only_entry(void) {
 static bool stops_in_a_store;
 
 // Takes the C library's place, in the last step of a store.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): its names are reserved.
 LW_API int renameat(int from_folder, const char *from, int to_folder, const char *to) {
     if (stops_in_a_store) raise(SIGSTOP);
     return renameat2(from_folder, from, to_folder, to, 0);
