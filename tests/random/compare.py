@@ -14,7 +14,7 @@ import numpy as np
 Device = namedtuple("Device", "title is_host has_float64")
 Failure = namedtuple("Failure", "program reason")
 
-SECONDS_FOR_A_STATEMENT = 300
+SECONDS_FOR_A_STATEMENT = 120
 
 
 def differing(found, expected):
@@ -100,7 +100,7 @@ def in_new_process(function, *arguments):
         yield f"Crash: the process ended with status {process.exitcode}"
 
 
-def run(device, programs, fuse):
+def run(device, fuse, programs):
     """Gives the counts, and the first failure or None. Its program ends where it failed."""
     os.environ["LANEWISE_FUSE"] = str(fuse)
     counts, number = Counter(), 0

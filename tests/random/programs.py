@@ -67,7 +67,7 @@ def shrunk(device, failure, run):
         while end > 1 and time.monotonic() < deadline:
             start = max(end - 2**level, 1)
             shorter = pruned(device, failure.program[:start] + failure.program[end:])
-            again = run(shorter) if shorter[-1] == failure.program[-1] else None
+            again = run([shorter])[1] if shorter[-1] == failure.program[-1] else None
             if again and again.reason.startswith(kind):
                 failure = again
             end = min(start, len(failure.program) - 1)

@@ -8,19 +8,23 @@ and printed, and --replay runs a file with that text.
 import argparse
 import itertools
 import os
-import sys
 import time
 from collections import Counter
 from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
+from textwrap import indent
 
 import compare
 import numpy as np
 import programs
 from generate import generate
 
-MODES = {1: "fused", 0: "unfused"}
+MODES = {"fused": 1, "unfused": 0}  # The values of LANEWISE_FUSE.
+SWITCHES = ("_CAPABILITIES", "_TUNING")
+COUNTS = ("programs", "operations", "reads", "items", "launches", "compiles", "failures")
 
 np.seterr(all="ignore")
 
@@ -32,6 +36,7 @@ def read_options():
     add("--operations", type=int, default=1000, help="the least to run in each mode")
     add("--jobs", type=int, default=1, help="processes at once")
     add("--variations", type=int, default=5, help="of each seed's program")
+    add("--modes", nargs="+", choices=MODES, default=list(MODES), help="by default both")
     add("--seconds", type=float, default=float("inf"), help="start no seed after so long")
     add("--replay", type=Path, metavar="FILE", help="run this program instead")
     return parser.parse_args()
@@ -43,18 +48,16 @@ def programs_of(device, seed, variations):
     return [program] + [programs.varied(device, program, random) for _ in range(variations)]
 
 
-def test(device, title, family):
-    """Gives the counts of each mode."""
+def test(device, modes, title, family):
+    """Gives the counts of each mode, up to the first that fails."""
     counts = {}
-    for fuse, mode in MODES.items():
-        counts[mode], failure = compare.run(device, family, fuse)
+    for mode in modes:
+        run = partial(compare.run, device, MODES[mode])
+        counts[mode], failure = run(family)
         if failure:
             counts[mode]["failures"] += 1
-            small = programs.shrunk(
-                device, failure, lambda each, fuse=fuse: compare.run(device, [each], fuse)[1]
-            )
-            reason = small.reason.replace("\n", "\n# ")
-            print("\n".join([f"# {title}, {mode}: {reason}", *small.program, ""]), flush=True)
+            program, reason = programs.shrunk(device, failure, run)
+            print(indent(f"{title}, {mode}: {reason}", "# "), *program, "", sep="\n", flush=True)
             break
     return counts
 
@@ -82,25 +85,18 @@ def main():
     print("Random programs on", device.title, *switches, flush=True)
 
     started = []
-    with ProcessPoolExecutor(options.jobs) as pool:
+    with ProcessPoolExecutor(options.jobs, get_context("fork")) as pool:
         for title, family in families(device, options):
-            started.append(pool.submit(test, device, title, family))
+            started.append(pool.submit(test, device, options.modes, title, family))
             running = [each for each in started if not each.done()]
             if len(running) > options.jobs:
                 wait(running, return_when=FIRST_COMPLETED)
 
     failures = 0
-    for mode in MODES.values():
+    for mode in options.modes:
         counts = sum((each.result().get(mode, Counter()) for each in started), Counter())
         print(
             f"{mode}: {len(started)} seeds,", ", ".join(f"{counts[name]} {name}" for name in COUNTS)
         )
         failures += counts["failures"]
     return 1 if failures else 0
-
-
-SWITCHES = ("_CAPABILITIES", "_TUNING")
-COUNTS = ("programs", "operations", "reads", "items", "launches", "compiles", "failures")
-
-if __name__ == "__main__":
-    sys.exit(main())
