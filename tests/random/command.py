@@ -20,7 +20,8 @@ from textwrap import indent
 import compare
 import numpy as np
 import programs
-from generate import generate
+from generate import Generator
+from narrow import NarrowGenerator
 
 MODES = {"fused": 1, "unfused": 0}  # The values of LANEWISE_FUSE.
 SWITCHES = ("_CAPABILITIES", "_TUNING")
@@ -35,17 +36,21 @@ def read_options():
     add("--seed", type=int, default=1, help="the first seed; the others count up from it")
     add("--operations", type=int, default=1000, help="the least to run in each mode")
     add("--jobs", type=int, default=1, help="processes at once")
-    add("--variations", type=int, default=5, help="of each seed's program")
+    add("--programs", type=int, default=4, help="for each seed")
+    add("--narrow", action="store_true", help="unrelated programs of few functions and one dtype")
     add("--modes", nargs="+", choices=MODES, default=list(MODES), help="by default both")
     add("--seconds", type=float, default=float("inf"), help="start no seed after so long")
     add("--replay", type=Path, metavar="FILE", help="run this program instead")
     return parser.parse_args()
 
 
-def programs_of(device, seed, variations):
+def programs_of(device, seed, options):
     random = Random(seed)
-    program = generate(device, random, random.choice([20, 40, 60]))
-    return [program] + [programs.varied(device, program, random) for _ in range(variations)]
+    if options.narrow:
+        return [NarrowGenerator(device, random).generate(60) for _ in range(options.programs)]
+
+    first = Generator(device, random).generate(random.choice([20, 40, 60]))
+    return [first] + [programs.varied(device, first, random) for _ in range(options.programs - 1)]
 
 
 def test(device, modes, title, family):
@@ -73,7 +78,7 @@ def families(device, options):
     for seed in itertools.count(options.seed):
         if operations >= options.operations or time.monotonic() > deadline:
             return
-        family = programs_of(device, seed, options.variations)
+        family = programs_of(device, seed, options)
         operations += sum(map(compare.count_operations, family))
         yield f"Seed {seed}", family
 

@@ -14,11 +14,12 @@ SLICES = ["1:", ":-1", "::-1", "::2", "1::2", "::-3", "2:-1", ":3", "-2:", ":1",
 COMMON_DTYPES = ["int32", "int64", "float32", "uint32"]
 RARE_DTYPES = ["bool", "int8", "uint8", "int16", "uint16", "uint64", "float16", "complex64"]
 WIDE_DTYPES = ["float64", "complex128"]
+USER_DTYPES = {"then": "step", "packed_then": "uint32", "latest": "int16", "toggle": "int64"}
 
 
 class Expressions:
     def __init__(self, device, random):
-        self.random = random
+        self.device, self.random = device, random
         self.names = model.namespace(device) | {"check": lambda array: None}
         self.arrays = []  # The names of those that are alive, the newest last.
 
@@ -139,6 +140,3 @@ class Expressions:
         if name == "packed_then":  # Small numbers would commute.
             return name, f"lw.multiply({self.converted(x, 'uint32')}, 2654435761)"
         return name, self.converted(x, USER_DTYPES.get(name, self.dtype_of(x)))
-
-
-USER_DTYPES = {"then": "step", "packed_then": "uint32", "latest": "int16", "toggle": "int64"}

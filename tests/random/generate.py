@@ -14,27 +14,29 @@ from samples import require
 EXTENTS = (23, 7, 5)
 MOST_ARRAYS = 8
 
-KINDS = {}
+WEIGHTS = {}
 
 
 def kind(weight):
     """A kind of statement: a method that emits it, or returns an expression for a new array."""
 
     def register(method):
-        KINDS[method] = weight
+        WEIGHTS[method.__name__] = weight
         return method
 
     return register
 
 
 class Generator(Expressions):
+    weights = WEIGHTS
+
     def __init__(self, device, random):
         super().__init__(device, random)
-        self.program, self.hosts, self.frozen, self.unused = [], [], [], set()
+        self.program, self.hosts, self.unused = [], [], set()
         self.numbers = itertools.count()
 
         # Each program leaves some kinds out, and so has more of the others.
-        self.weights = [weight * self.one_of(0, 1, 1, 3) + 0.01 for weight in KINDS.values()]
+        self.odds = [each * self.one_of(0, 1, 1, 3) + 0.01 for each in self.weights.values()]
         self.emit(first_statement(EXTENTS, 0))
 
     def emit(self, statement):
@@ -50,23 +52,27 @@ class Generator(Expressions):
         return names[0]
 
     def add_statement(self):
-        method = self.random.choices(list(KINDS), self.weights)[0]
+        name = self.random.choices(list(self.weights), self.odds)[0]
         if len(self.arrays) < 2:
-            method = Generator.upload
+            name = "upload"
         elif len(self.arrays + self.hosts) > MOST_ARRAYS:
-            method = Generator.release
+            name = "release"
 
         for _ in range(4):
             try:
-                expression = method(self)
+                expression = getattr(self, name)()
                 return expression and self.define(expression)
             except model.REFUSALS:
                 continue
 
-    def finish(self):
+    def generate(self, length):
+        while len(self.program) < length:
+            self.add_statement()
+
         alive = self.arrays + self.hosts
         for name in self.random.sample(alive, len(alive)):
             self.emit(f"check({name})")
+        return self.program
 
     # New arrays and maps
 
@@ -136,6 +142,11 @@ class Generator(Expressions):
         x = self.operand()
         return f"lw.{self.one_of(*model_items.ARITHMETIC)}({x}, {self.reduced(x)})"
 
+    @kind(4)
+    def fold_of_fold(self):
+        x = self.define(self.one_of(self.scan, self.cumulative, self.reduce)())
+        return self.one_of(self.reduced, self.scan)(self.view(x) if self.chance(0.6) else x)
+
     @kind(3)
     def cumulative(self):
         x = self.operand()
@@ -150,11 +161,11 @@ class Generator(Expressions):
         )
 
     @kind(6)
-    def scan(self):
-        x = self.operand()
+    def scan(self, x=None):
+        x = x or self.operand()
         axis = self.axis(x)
         op, items = self.operator(x)
-        options = [f"axis={axis}"] + [f"{each}=True" for each in ("reverse",) if self.chance(0.4)]
+        options = [f"axis={axis}", f"reverse={self.chance(0.4)}"]
         if self.chance(0.25):
             shape = f"{x}.shape[:{axis}] + {x}.shape[{axis + 1}:]"
             options.append(f"carry={self.fitting(shape, self.dtype_of(items))}")
@@ -287,7 +298,8 @@ class Generator(Expressions):
 
     @kind(3)
     def joint_write(self):
-        destinations = [self.destination() for _ in range(self.one_of(2, 2, 3))]
+        destinations = [self.destination() for _ in range(self.one_of(1, 2, 2))]
+        destinations.append(self.one_of(self.destination(), self.view(destinations[0])))
         sources = [str(self.source(each)) for each in destinations]
         self.emit(f"lw.assign([{', '.join(destinations)}], [{', '.join(sources)}])")
 
@@ -295,11 +307,8 @@ class Generator(Expressions):
     def scatter(self):
         x = self.destination()
         variant, indices, axis = self.places(x)
-        shape, dtype = f"lw.take{variant}({x}, {indices}, axis={axis}).shape", self.dtype_of(x)
-        if not variant:
-            shape = f"{x}.shape[:{axis}] + {indices}.shape + {x}.shape[{axis + 1}:]"
-        else:
-            shape = f"{x}.shape"
+        taken = f"{x}.shape[:{axis}] + {indices}.shape + {x}.shape[{axis + 1}:]"
+        shape, dtype = f"{x}.shape" if variant else taken, self.dtype_of(x)
 
         own = [name for name, items in USER_DTYPES.items() if items == dtype]
         op = self.one_of(None, None, "'sum'", "'max'", *own * 3)
@@ -324,34 +333,51 @@ class Generator(Expressions):
     def share(self):
         return f"lw.to_shared({self.operand()})"
 
-    @kind(2)
-    def export(self):
-        self.define(f"export({self.destination()})", on_host=True)
-
     @kind(1)
     def export_and_import(self):
         return f"alias({self.destination()})"
 
-    @kind(2)
-    def borrow(self):
-        if not self.hosts or self.chance(0.2):
+    def exported(self):
+        """An array and the host's view of its memory, which is made after a pending reader."""
+        x = self.one_of(*self.arrays)
+        if not (self.device.is_host or self.value(x).memory.is_on_host):
+            x = self.define(f"lw.to_shared({x})")
+        self.leave_pending(x)
+        return x, self.define(f"export({self.view(x) if self.chance(0.3) else x})", on_host=True)
+
+    def borrowed(self):
+        """An array over a part of the host's memory, and all of that."""
+        if not self.hosts or self.chance(0.3):
             self.define(f"host_{self.fresh(self.one_of(*self.shapes))}", on_host=True)
         host = self.one_of(*self.hosts)
-        return f"borrow({self.along(host, 0, self.one_of(':', ':', '1:', ':-1', '::-1', '::2'))})"
+        part = self.along(host, 0, self.one_of(":", ":", "1:", ":-1", "::-1", "::2"))
+        return self.define(f"borrow({part})"), host
+
+    def leave_pending(self, x):
+        self.define(self.one_of(f"lw.copy({x})", self.reduced(x)))
 
     @kind(4)
-    def write_from_outside(self):
-        self.emit(f"scribble({self.one_of(*self.hosts)}, {self.seed()})")
+    def lend(self):
+        x, host = self.one_of(self.exported, self.borrowed)()
+        if self.chance(0.6):
+            self.freeze(x)
+        if self.chance(0.6):
+            self.leave_pending(x)
+        if self.chance(0.6):
+            self.write_from_outside(host)
 
     @kind(2)
-    def freeze(self):
-        x = self.one_of(*(each for each in self.arrays if self.value(each).memory.was_lent))
-        self.emit(f"lw.freeze({x})")
-        self.frozen.append(x)
+    def write_from_outside(self, host=None):
+        host = host or self.one_of(*self.hosts)
+        for x in self.arrays:
+            if self.value(x) in self.value(host).memory.frozen:
+                self.emit(f"lw.thaw({x})")
+        self.emit(f"scribble({host}, {self.seed()})")
 
-    @kind(1.5)
-    def thaw(self):
-        self.emit(f"lw.thaw({self.frozen.pop()})")
+    @kind(1)
+    def freeze(self, x=None):
+        lent = [each for each in self.arrays if self.value(each).memory.was_lent]
+        self.emit(f"lw.freeze({x or self.one_of(*lent)})")
 
     # Evaluating and releasing
 
@@ -371,11 +397,3 @@ class Generator(Expressions):
             self.emit(f"check({name})")
         self.emit(f"del {name}")
         (self.hosts if name in self.hosts else self.arrays).remove(name)
-
-
-def generate(device, random, length):
-    generator = Generator(device, random)
-    while len(generator.program) < length:
-        generator.add_statement()
-    generator.finish()
-    return generator.program

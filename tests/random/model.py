@@ -129,7 +129,7 @@ def diagonal(items, offset):
 
 
 def take_astray(x, axis):
-    require(x.size)
+    require(x.size and axis < x.ndim)
     return Array(x.items, is_faulty=True)
 
 
