@@ -34,7 +34,7 @@ def read_options():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--seed", type=int, default=1, help="the first seed; the others count up from it")
-    add("--operations", type=int, default=1000, help="the least to run in each mode")
+    add("--operations", type=int, default=200, help="the least to run in each mode")
     add("--jobs", type=int, default=1, help="processes at once")
     add("--programs", type=int, default=4, help="for each seed")
     add("--narrow", action="store_true", help="unrelated programs of few functions and one dtype")

@@ -1,0 +1,43 @@
+random_programs = find_program('../test_random_programs.py')
+broad_scripts += {'test_random_programs': random_programs}
+
+# Nearly all of the time goes into compiling, so these are as long as their kernels allow.
+one_seed = ['--operations', '1', '--seed']
+on_a_gpu = {'test_random_programs': [], 'test_narrow_programs': ['--narrow', '--programs', '30']}
+random_runs = {
+  'host': {
+    'test_random_programs': one_seed + ['1', '--programs', '2'],
+    'test_narrow_programs': one_seed + ['1', '--programs', '15', '--narrow'],
+  },
+  'pocl': {'test_narrow_programs': one_seed + ['2', '--programs', '2', '--narrow']},
+  'pocl-gpu': {'test_random_programs': one_seed + ['2', '--programs', '1', '--modes', 'fused']},
+  'pocl-portable': {'test_random_programs': one_seed + ['3', '--programs', '1', '--modes', 'fused']},
+  'cuda': on_a_gpu,
+  'opencl-gpu': on_a_gpu,
+}
+
+foreach name, runs : random_runs
+  if name not in suites or suites[name]['skip'] != ''
+    continue
+  endif
+
+  variables = suites[name]['env'] + {
+    'PYTHONPATH': python_path,
+    'PYTHONDONTWRITEBYTECODE': '1',
+    'LANEWISE_PLUGIN_PATH': plugin_folder,
+    'LANEWISE_CACHE_DIR': meson.project_build_root() / 'tests/kernel-cache' / name,
+    'LANEWISE_CFLAGS': '-O0',
+    'POCL_CACHE_DIR': meson.project_build_root() / 'tests/pocl-cache',
+  }
+  foreach title, arguments : runs
+    test(
+      title,
+      random_programs,
+      args: arguments,
+      suite: name.startswith('pocl') ? [name, 'long'] : [name],
+      env: variables,
+      depends: needed,
+      timeout: 900,
+    )
+  endforeach
+endforeach
