@@ -25,7 +25,7 @@ from narrow import NarrowGenerator
 
 MODES = {"fused": 1, "unfused": 0}  # The values of LANEWISE_FUSE.
 SWITCHES = ("_CAPABILITIES", "_TUNING")
-COUNTS = ("programs", "operations", "reads", "items", "launches", "compiles", "failures")
+COUNTS = ("seeds", "programs", "operations", "reads", "items", "launches", "compiles", "failures")
 
 np.seterr(all="ignore")
 
@@ -59,8 +59,8 @@ def test(device, modes, title, family):
     for mode in modes:
         run = partial(compare.run, device, MODES[mode])
         counts[mode], failure = run(family)
+        counts[mode].update(seeds=1, failures=bool(failure))
         if failure:
-            counts[mode]["failures"] += 1
             program, reason = programs.shrunk(device, failure, run)
             print(indent(f"{title}, {mode}: {reason}", "# "), *program, "", sep="\n", flush=True)
             break
@@ -100,8 +100,6 @@ def main():
     failures = 0
     for mode in options.modes:
         counts = sum((each.result().get(mode, Counter()) for each in started), Counter())
-        print(
-            f"{mode}: {len(started)} seeds,", ", ".join(f"{counts[name]} {name}" for name in COUNTS)
-        )
+        print(f"{mode}:", ", ".join(f"{counts[name]} {name}" for name in COUNTS))
         failures += counts["failures"]
     return 1 if failures else 0

@@ -112,7 +112,8 @@ class Generator(Expressions):
         x = self.define(f"lw.copy({self.operand()})")
         terms = [self.partner(x), f"lw.flip({x}, axis=0)", f"lw.max({x}, axis=-1, keepdims=True)"]
         body = f"lw.subtract(lw.multiply({x}, 3), {self.one_of(*terms)})"
-        self.emit(f"for _ in range({self.one_of(2, 5, 20, 40)}): {x} = {body}")
+        for _ in range(self.one_of(2, 5, 20, 40)):
+            self.emit(f"{x} = {body}")
 
     @kind(8)
     def named_view(self):
@@ -128,9 +129,8 @@ class Generator(Expressions):
 
     def reduced(self, x):
         if self.chance(0.6):
-            return (
-                f"lw.{self.one_of('sum', 'sum', *model_folds.REDUCES)}({x}, {self.reduced_axes(x)})"
-            )
+            name = self.one_of("sum", "sum", *model_folds.REDUCES)
+            return f"lw.{name}({x}, {self.reduced_axes(x)})"
         return "lw.reduce({}, {}, {})".format(*self.operator(x), self.reduced_axes(x))
 
     @kind(8)
@@ -174,9 +174,8 @@ class Generator(Expressions):
         if is_segmented:
             options.append(self.segments(x, axis))
         if self.chance(0.4):
-            options.append(
-                "exclusive=True" if is_segmented or self.chance(0.6) else "include_initial=True"
-            )
+            name = "exclusive" if is_segmented or self.chance(0.6) else "include_initial"
+            options.append(f"{name}=True")
         return f"lw.scan({op}, {items}, {', '.join(options)})"
 
     @kind(1)
@@ -320,12 +319,8 @@ class Generator(Expressions):
     def subscripted_write(self):
         x = self.destination()
         chosen = self.subscripted(x)
-        values = (
-            self.number(x)
-            if self.chance(0.5)
-            else self.fitting(f"{chosen}.shape", self.dtype_of(x))
-        )
-        self.emit(f"{chosen} = {values}")
+        values = self.fitting(f"{chosen}.shape", self.dtype_of(x))
+        self.emit(f"{chosen} = {self.number(x) if self.chance(0.5) else values}")
 
     # Other code's memory
 
