@@ -62,7 +62,7 @@ enum {
     LW_SCAN_CARRY = 8,           // Start from `carry`, not from the identity.
 
     // One of these has the scan start afresh at each segment. A carry enters the one that the scan
-    // meets first, unless a flag or an offset says that it starts right there.
+    // meets first, unless the scan runs forward and a flag or an offset marks index 0.
     LW_SCAN_BY_FLAGS = 16,   // `segments` are bools, true at each segment's lowest index.
     LW_SCAN_BY_KEYS = 32,    // `segments` are numbers, and a segment is a run of equal ones.
     LW_SCAN_BY_OFFSETS = 64, // `segments` are the lowest indices, 1-d and in order.

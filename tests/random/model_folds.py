@@ -111,10 +111,10 @@ def reduce(op, x, axis=None, keepdims=False):
 
 
 def starts_of(x, axis, flags, keys, offsets):
-    """Along a last axis with one more index than x's, which is for its end."""
+    """Along a last axis with one more index than x's, which is never true."""
     starts = np.zeros(x.shape[axis] + 1, bool)
     if offsets is not None:
-        starts[offsets] = True
+        starts[offsets[offsets < x.shape[axis]]] = True
     if flags is None and keys is None:
         return starts
 
