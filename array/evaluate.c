@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A pending reduce runs once this part of the device's memory has been allocated since its call.
+// A small result runs once this part of the pool's limit has been allocated since its call.
 enum { PATIENCE_DIVISOR = 16 };
 
 static bool may_have_faults(const fusion *f) {
@@ -18,35 +18,56 @@ static bool may_have_faults(const fusion *f) {
     return f->pass->flag_words > 0;
 }
 
-// Adds the faults of the buffers and the checks from which an output has been computed.
-static lw_status find_faults(const fusion *f, lw_device *device, const output *of, faults *found) {
-    if (!may_have_faults(f)) return LW_OK;
+// Which instructions the node's new items are computed from. A pass may write it more than once.
+static void find_sources_of_node(const fusion *f, const node *stored, bool *is_source) {
+    memset(is_source, false, MAX_INSTRUCTIONS);
+    for (const output *each = f->outputs; each < f->outputs + f->output_count; each++) {
+        if (each->node != stored) continue;
 
+        bool reaches[MAX_INSTRUCTIONS];
+        find_sources(f->pass, each->operand, reaches);
+        for (int32_t i = 0; i < f->pass->instruction_count; i++) is_source[i] |= reaches[i];
+    }
+}
+
+// The faults that an output will have once the pass has been launched.
+static lw_status foresee_faults(const fusion *f, lw_device *device, output *of) {
     const pass *p = f->pass;
     bool is_source[MAX_INSTRUCTIONS];
-    find_sources(p, of->operand, is_source);
+    find_sources_of_node(f, of->node, is_source);
 
+    if (of->written) faults_copy(&of->faults, &of->node->faults);
     for (const loaded_node *each = f->loaded; each < f->loaded + f->loaded_count; each++)
-        if (is_source[each->items]) TRY(faults_add(found, device, &each->node->faults));
+        if (is_source[each->items]) TRY(faults_add(&of->faults, device, &each->node->faults));
+
+    fault_word words[MAX_PASS_WEIGHT];
+    int32_t count = 0;
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
         if (!is_source[i] || !can_fault(in)) continue;
 
         const char *call = in->opcode == OP_CHECK ? f->checking_calls[i] : "a snippet";
-        TRY(faults_add_word(found, device, &p->flag, in->word, call));
+        words[count++] = (fault_word){in->word, call};
     }
-    return LW_OK;
+    return faults_add_words(&of->faults, device, &p->flag, count, words);
 }
 
-static lw_status store_output(const fusion *f, lw_device *device, const output *done) {
-    if (done->written) {
-        done->written->is_done = true;
-        return find_faults(f, device, done, &done->node->faults);
-    }
+// All that can fail comes before the launch, which may overwrite the items of an array.
+static lw_status launch_and_store(fusion *f, lw_device *device, const plan *planned) {
+    output *end = f->outputs + f->output_count;
+    bool has_faults = may_have_faults(f);
+    for (output *each = f->outputs; each < end && has_faults; each++)
+        TRY(foresee_faults(f, device, each));
 
-    AUTO_FAULTS(found);
-    TRY(find_faults(f, device, done, &found));
-    node_store(done->node, f->pass->operands[done->operand].buffer, &found);
+    TRY(run_pass(device, f->pass, planned, NULL));
+    for (output *each = f->outputs; each < end; each++) {
+        if (each->written) {
+            each->written->is_done = true;
+            if (has_faults) faults_copy(&each->node->faults, &each->faults);
+        } else {
+            node_store(each->node, f->pass->operands[each->operand].buffer, &each->faults);
+        }
+    }
     return LW_OK;
 }
 
@@ -59,10 +80,9 @@ static lw_status run_and_store(fusion *f, lw_device *device, const plan *planned
     }
 
     if (p->flag_words) TRY(fault_flag_create(device, &p->flag));
-    lw_status status = run_pass(device, p, planned, NULL);
-    for (int32_t i = 0; i < f->output_count && status == LW_OK; i++)
-        status = store_output(f, device, &f->outputs[i]);
+    lw_status status = launch_and_store(f, device, planned);
 
+    for (int32_t i = 0; i < f->output_count; i++) faults_clear(&f->outputs[i].faults);
     if (p->flag_words) lw_buffer_release(p->flag.buffer);
     return status;
 }
@@ -120,9 +140,9 @@ void run_smaller_readers(node *old) {
 }
 
 // True if any ran.
-static bool run_pending_reduces(const lw_device *device, uint64_t age) {
+static bool run_small_results(const lw_device *device, uint64_t age) {
     bool has_run = false;
-    for (node *n = take_pending_reduce(device, age); n; n = take_pending_reduce(device, age)) {
+    for (node *n = take_small_result(device, age); n; n = take_small_result(device, age)) {
         has_run |= evaluate_unasked(n);
         node_release(n);
     }
@@ -132,11 +152,11 @@ static bool run_pending_reduces(const lw_device *device, uint64_t age) {
 // Makes an attempt that allocates on `device`, and a second one if making room helps.
 static lw_status with_room(lw_device *device, lw_status (*attempt)(void *), void *context) {
     TRY(check_not_forked());
-    run_pending_reduces(device, device_capabilities(device)->memory_bytes / PATIENCE_DIVISOR);
+    run_small_results(device, device_pool_limit(device) / PATIENCE_DIVISOR);
 
     saved_error before = error_save();
     lw_status status = attempt(context);
-    if (status == LW_ERROR_MEMORY && run_pending_reduces(device, 0)) status = attempt(context);
+    if (status == LW_ERROR_MEMORY && run_small_results(device, 0)) status = attempt(context);
     return error_settle(before, status);
 }
 

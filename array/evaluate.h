@@ -23,8 +23,8 @@ bool evaluate_unasked(node *n);
 // Before a write to `old`: running these is cheaper than keeping the old items for them.
 void run_smaller_readers(node *old);
 
-// A buffer for the items of a new array. Pending reduces keep their inputs alive, so this first
-// runs those that have waited long, and all of them before it gives up.
+// A buffer for the items of a new array. Small results keep their inputs alive while they are
+// pending, so this first runs those that have waited long, and all of them before it gives up.
 lw_buffer *allocate_items(lw_device *device, int64_t bytes);
 
 #endif

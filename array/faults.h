@@ -18,13 +18,18 @@ typedef struct faults {
 void faults_clear(faults *set);
 #define AUTO_FAULTS(name) __attribute__((cleanup(faults_clear))) faults name = {0}
 
-// `into` is empty.
+// Replaces the checks of `into`, which is another set.
 void faults_copy(faults *into, const faults *from);
 
-// These add a word of a flag whose kernel has been launched, and all of a set. A set that is full
-// is first merged into one word, by a launch. A report names `origin`, static text or NULL.
-lw_status faults_add_word(faults *into, lw_device *device, const fault_flag *flag, int32_t word,
-                          const char *origin);
+typedef struct fault_word {
+    int32_t number;     // Within its flag.
+    const char *origin; // What a report names: static text, or NULL.
+} fault_word;
+
+// These add words of a flag, and all of a set. A set that is full is first merged into one check,
+// by launches. So a flag whose kernel has yet to be launched must be the last that is added.
+lw_status faults_add_words(faults *into, lw_device *device, const fault_flag *flag, int32_t count,
+                           const fault_word *words);
 lw_status faults_add(faults *into, lw_device *device, const faults *from);
 
 // Fails if a flag has been raised. Waits, unless all have been seen before.

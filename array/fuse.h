@@ -41,6 +41,7 @@ typedef struct output {
     node *node;
     int32_t operand; // Still without a buffer, unless the node is a destination.
     target *written; // What has that destination, or NULL.
+    faults faults;   // Those of its new items, while the pass is being launched.
 } output;
 
 // A stored node that a pass reads.

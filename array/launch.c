@@ -110,13 +110,16 @@ static lw_status begin_updates(const raw_signature *signature, operand_slots *sl
     return LW_OK;
 }
 
-static lw_status end_update(const operand_slots *slots, const operand_slot *updated) {
+// What the kernel writes may come from any of its operands.
+static lw_status find_faults(const operand_slots *slots, lw_device *device, faults *found) {
     for (const operand_slot *slot = slots->at; slot < slots->at + slots->count; slot++)
-        TRY(faults_add(&updated->written->faults, updated->array->device,
-                       &slot->array->storage->node->faults));
-
-    end_write(updated->array, updated->written);
+        TRY(faults_add(found, device, &slot->array->storage->node->faults));
     return LW_OK;
+}
+
+static void end_update(const operand_slot *updated, const faults *found) {
+    faults_copy(&updated->written->faults, found);
+    end_write(updated->array, updated->written);
 }
 
 static lw_argument argument_for(const raw_parameter *parameter, const lw_array *x,
@@ -148,6 +151,7 @@ static lw_status launch_on(lw_kernel *launched, const lw_grid *grid, const opera
     const raw_signature *signature = &launched->signature;
     lw_device *device = device_for(launched, slots);
     LW_AUTO(lw_buffer) *empty = lw_buffer_create(device, 0);
+    if (!empty) return fail_earlier();
 
     lw_argument arguments[MAX_PARAMETERS];
     for (int32_t i = 0; i < slots->count; i++) {
@@ -171,9 +175,13 @@ lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
     TRY(fill_slots(kernel, count, arguments, &slots));
     TRY(evaluate_operands(&slots));
     TRY(begin_updates(&kernel->signature, &slots));
+
+    // Nothing may fail once the arrays have been written.
+    AUTO_FAULTS(found);
+    TRY(find_faults(&slots, device_for(kernel, &slots), &found));
     TRY(launch_on(kernel, grid, &slots));
 
     for (operand_slot *slot = slots.at; slot < slots.at + slots.count; slot++)
-        if (slot->written) TRY(end_update(&slots, slot));
+        if (slot->written) end_update(slot, &found);
     return LW_OK;
 }

@@ -9,9 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SMALL_RESULT_DIVISOR = 16 };
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static TAILQ_HEAD(, node) pending_reduces = TAILQ_HEAD_INITIALIZER(pending_reduces);
-static atomic_bool has_pending_reduces; // Can be read without the lock.
+static TAILQ_HEAD(, node) small_results = TAILQ_HEAD_INITIALIZER(small_results);
+static atomic_bool has_small_results; // Can be read without the lock.
 
 void graph_lock(void) {
     pthread_mutex_lock(&lock);
@@ -79,6 +81,11 @@ static void capture(node *n, int32_t count, const view *inputs) {
     }
 }
 
+static bool is_small_result(const node *n) {
+    if (n->is.kind == NODE_REDUCE) return true;
+    return n->bytes > 0 && n->bytes < n->source_bytes / SMALL_RESULT_DIVISOR;
+}
+
 static void attach_locked(node *n) {
     for (input *each = n->inputs; each < n->inputs + n->input_count; each++) {
         node *source = node_retain_locked(each->node);
@@ -87,10 +94,10 @@ static void attach_locked(node *n) {
         n->weight += source->weight;
         if (source->source_bytes > n->source_bytes) n->source_bytes = source->source_bytes;
     }
-    if (n->is.kind != NODE_REDUCE) return;
+    if (!is_small_result(n)) return;
 
-    TAILQ_INSERT_TAIL(&pending_reduces, n, pending);
-    atomic_store_explicit(&has_pending_reduces, true, memory_order_relaxed);
+    TAILQ_INSERT_TAIL(&small_results, n, pending);
+    atomic_store_explicit(&has_small_results, true, memory_order_relaxed);
     n->is_listed = true;
     n->allocated_before = device_allocated_bytes(n->is.device);
 }
@@ -127,9 +134,8 @@ node *node_retain(node *n) {
 static void unlist_locked(node *n) {
     if (!n->is_listed) return;
 
-    TAILQ_REMOVE(&pending_reduces, n, pending);
-    atomic_store_explicit(&has_pending_reduces, !TAILQ_EMPTY(&pending_reduces),
-                          memory_order_relaxed);
+    TAILQ_REMOVE(&small_results, n, pending);
+    atomic_store_explicit(&has_small_results, !TAILQ_EMPTY(&small_results), memory_order_relaxed);
     n->is_listed = false;
 }
 
@@ -207,11 +213,11 @@ void node_store(node *n, lw_buffer *buffer, const faults *raised) {
     free_dead_nodes(dead);
 }
 
-node *take_pending_reduce(const lw_device *device, uint64_t age) {
-    if (!has_pending_reduces) return NULL;
+node *take_small_result(const lw_device *device, uint64_t age) {
+    if (!has_small_results) return NULL;
 
     graph_lock();
-    node *oldest = TAILQ_FIRST(&pending_reduces);
+    node *oldest = TAILQ_FIRST(&small_results);
     while (oldest && !(lw_device_equal(oldest->is.device, device) && fits_a_pass_locked(oldest)))
         oldest = TAILQ_NEXT(oldest, pending);
 

@@ -84,7 +84,8 @@ struct node {
     int32_t weight;       // No less than the work of fusing it: see MAX_PASS_WEIGHT.
     int64_t source_bytes; // The largest buffer that it is computed from.
 
-    // A reduce is listed while it is pending, with the bytes that its device had allocated then.
+    // A small result is a reduce, or is far smaller than a buffer that it keeps alive. It is listed
+    // while it is pending, with the bytes that its device had allocated at its call.
     TAILQ_ENTRY(node) pending;
     bool is_listed;
     uint64_t allocated_before;
@@ -151,8 +152,8 @@ lw_buffer *node_buffer(node *n);
 // Turns an operation into the buffer that holds its result, unless another thread has done so.
 void node_store(node *n, lw_buffer *buffer, const faults *raised);
 
-// The reduce that has been pending longest on `device`, if at least `age` bytes have been allocated
-// there since its call. It is retained, and not offered again.
-node *take_pending_reduce(const lw_device *device, uint64_t age);
+// The small result that has been pending longest on `device`, if at least `age` bytes have been
+// allocated there since its call. It is retained, and not offered again.
+node *take_small_result(const lw_device *device, uint64_t age);
 
 #endif

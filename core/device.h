@@ -15,6 +15,9 @@ const char *device_prelude(const lw_device *device);
 // The "allocated_bytes" counter.
 uint64_t device_allocated_bytes(const lw_device *device);
 
+// The "pool_limit_bytes" counter.
+uint64_t device_pool_limit(const lw_device *device);
+
 // Its number among its backend's devices.
 int32_t device_index(const lw_device *device);
 

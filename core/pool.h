@@ -39,8 +39,8 @@ typedef struct pool {
 
     pthread_mutex_t lock;
     lw_allocator source;
-    uint64_t limit_bytes;
-    uint64_t held_bytes; // All blocks, in use or cached.
+    _Atomic uint64_t limit_bytes; // May be read without the lock.
+    uint64_t held_bytes;          // All blocks, in use or cached.
     uint64_t cached_bytes;
     uint64_t peak_used_bytes;
     block_list cache;                     // The oldest first.

@@ -68,6 +68,8 @@ static lw_status from_rows(const sorting *call, lw_array *sorted, lw_array **out
     if (!out) return LW_OK;
 
     LW_AUTO(lw_array) *swapped = swap_with_last(sorted, call->axis);
+    if (!swapped) return fail_earlier();
+
     *out = call->axis == sorted->layout.ndim - 1 ? lw_array_retain(sorted) : lw_copy(swapped);
     return *out ? LW_OK : fail_earlier();
 }

@@ -29,7 +29,8 @@ static lw_status device_count(int32_t gpus_only, int32_t *count, lw_driver_error
     return LW_OK;
 }
 
-static void describe(const lw_driver_device *device, lw_capabilities *capabilities) {
+static lw_status describe(const lw_driver_device *device, lw_capabilities *capabilities,
+                          lw_driver_error *error) {
     lw_capabilities known = {
         .family = "cpu",
         .float64 = 1,
@@ -48,7 +49,9 @@ static void describe(const lw_driver_device *device, lw_capabilities *capabiliti
         .dlpack_type = 1,
     };
 
-    processor facts = processor_describe();
+    processor facts;
+    TRY(processor_describe(&facts, error));
+
     char tool[320];
     compiler_identify(device->tool, tool, sizeof tool);
     snprintf(known.model, sizeof known.model, "%s", facts.model);
@@ -56,6 +59,7 @@ static void describe(const lw_driver_device *device, lw_capabilities *capabiliti
              facts.features_hash, tool);
 
     publish_capabilities(capabilities, &known);
+    return LW_OK;
 }
 
 static void device_close(lw_driver_device *device) {
@@ -73,12 +77,12 @@ static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilit
 
     lw_status status = compiler_find(&device->tool, error);
     if (status == LW_OK) status = workers_create(&device->pool, error);
+    if (status == LW_OK) status = describe(device, capabilities, error);
     if (status != LW_OK) {
         device_close(device);
         return status;
     }
 
-    describe(device, capabilities);
     *out = device;
     return LW_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "backends/plugin.h"
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -30,22 +31,26 @@ static void take_line(processor *facts, char *line) {
             facts->features_hash = XXH64(line, strlen(line), facts->features_hash);
 }
 
-processor processor_describe(void) {
-    processor facts = {0};
-
-    struct utsname system = {0};
-    uname(&system);
-    snprintf(facts.model, sizeof facts.model, "%s processor", system.machine);
-
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    if (!file) return facts;
-
-    // An empty line ends the first processor's entry, and the others are slow to read.
+// An empty line ends the first processor's entry, and the others are slow to read.
+static void take_first_entry(processor *facts, FILE *file) {
     char *line = NULL;
     size_t capacity = 0;
-    while (getline(&line, &capacity, file) > 1) take_line(&facts, line);
-
+    while (getline(&line, &capacity, file) > 1) take_line(facts, line);
     free(line);
-    fclose(file);
-    return facts;
+}
+
+lw_status processor_describe(processor *out, lw_driver_error *error) {
+    struct utsname system = {0};
+    uname(&system);
+    *out = (processor){0};
+    snprintf(out->model, sizeof out->model, "%s processor", system.machine);
+
+    errno = 0;
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (file) take_first_entry(out, file);
+
+    // A part of the features could be that of another processor, whose code would not run here.
+    bool is_cut_short = errno == ENOMEM;
+    if (file) fclose(file);
+    return is_cut_short ? OUT_OF_HOST_MEMORY(error) : LW_OK;
 }

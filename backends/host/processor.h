@@ -2,13 +2,13 @@
 #ifndef LANEWISE_BACKENDS_HOST_PROCESSOR_H
 #define LANEWISE_BACKENDS_HOST_PROCESSOR_H
 
-#include <stdint.h>
+#include <lanewise/driver.h>
 
 typedef struct processor {
     char model[128];
     uint64_t features_hash; // Equal where code built for one processor runs on the other.
 } processor;
 
-processor processor_describe(void);
+lw_status processor_describe(processor *out, lw_driver_error *error);
 
 #endif

@@ -61,22 +61,23 @@ static bool write_file(const char *path, const char *text) {
 }
 
 // Leaves `bytes` alone if the file is missing or empty. A zero follows the last byte.
-static bool read_file(const char *path, lw_driver_bytes *bytes) {
+static lw_status read_file(const char *path, lw_driver_bytes *bytes, lw_driver_error *error) {
     FILE *file = fopen(path, "re");
-    if (!file) return false;
+    if (!file) return errno == ENOMEM ? OUT_OF_HOST_MEMORY(error) : LW_OK;
 
     struct stat facts;
     size_t size = fstat(fileno(file), &facts) == 0 ? (size_t)facts.st_size : 0;
-    char *data = size > 0 ? calloc(size + 1, 1) : NULL;
-    bool whole = data && fread(data, 1, size, file) == size;
+    char *data = calloc(size + 1, 1);
+    bool whole = data && size > 0 && fread(data, 1, size, file) == size;
     fclose(file);
+    if (!data) return OUT_OF_HOST_MEMORY(error);
 
     if (whole) {
         *bytes = (lw_driver_bytes){data, size};
     } else {
         free(data);
     }
-    return whole;
+    return LW_OK;
 }
 
 // This process's environment, but with `temporary` for TMPDIR and with messages in plain ASCII.
@@ -147,6 +148,7 @@ static bool has_run_out_of_room(const workspace *space, const lw_driver_bytes *l
 }
 
 static lw_status fail_writing(const workspace *space, int code, lw_driver_error *error) {
+    if (code == ENOMEM) return OUT_OF_HOST_MEMORY(error);
     return FAIL(error, LW_ERROR_FILE,
                 "%s in %s, where the compiler works; set TMPDIR to another folder", strerror(code),
                 space->folder);
@@ -158,16 +160,20 @@ lw_status workspace_build(const workspace *space, const char *const *command, co
 
     pid_t child = 0;
     int failure = spawn(command, space, &child);
+    if (failure == ENOMEM) return OUT_OF_HOST_MEMORY(error);
     if (failure)
         return FAIL(error, LW_ERROR_DRIVER, "posix_spawn of %s failed: %s", command[0],
                     strerror(failure));
 
     int outcome = wait_for(child);
-    read_file(space->log, log);
+    TRY(read_file(space->log, log, error));
     if (WIFSIGNALED(outcome))
         return FAIL(error, LW_ERROR_DRIVER, "%s was ended by signal %d", command[0],
                     WTERMSIG(outcome));
-    if (outcome == 0 && read_file(space->binary, binary)) return LW_OK;
+
+    *binary = (lw_driver_bytes){0};
+    if (outcome == 0) TRY(read_file(space->binary, binary, error));
+    if (binary->data) return LW_OK;
 
     if (has_run_out_of_room(space, log)) return fail_writing(space, ENOSPC, error);
     return FAIL(error, LW_ERROR_COMPILE, "%s could not build the kernel", command[0]);

@@ -5,6 +5,9 @@
 // and a lack of memory, by the call that evaluates. Work runs on the stream of the first operand
 // that has a device (the destination, for a write). A new result is C-contiguous.
 //
+// A call that fails leaves all arrays with the values that they had, unless it says otherwise. Only
+// if the device itself fails while it writes an array are that array's items unspecified.
+//
 // An index that is out of range on the device touches no memory. Each call that lets the host or
 // other code see the result, or anything computed from it, then fails with LW_ERROR_INDEX: a read,
 // a save, an export, a mapping, a copy to another device. An array that has been written with such
@@ -86,7 +89,7 @@ LW_API lw_status lw_assign(lw_array *destination, lw_array *source);
 
 // lw_assign for several pairs on one device. All sources are read before anything is written, in
 // one pass where they can share it. Destinations that overlap are written in their order. After a
-// failure of the device or the compiler, some may have been written.
+// failure, some may have been written.
 LW_API lw_status lw_assign_all(int32_t count, lw_array *const *destinations,
                                lw_array *const *sources);
 

@@ -179,6 +179,8 @@ typedef struct lw_driver {
                                lw_driver_error *error);
     // Work that is still queued runs to its end.
     void (*stream_destroy)(lw_driver_stream *stream);
+    // A wait that fails, here or for an event, leaves none of that work running: the core goes on
+    // to free its memory.
     lw_status (*stream_synchronize)(lw_driver_stream *stream, lw_driver_error *error);
     lw_status (*stream_wait)(lw_driver_stream *stream, lw_driver_event *event,
                              lw_driver_error *error);

@@ -92,6 +92,29 @@ TEST(one_of_many_checks_is_not_lost_when_they_are_merged) {
     assert_faulty(sum_of_many(99));
 }
 
+// One pass checks more indices than one launch can merge.
+static lw_array *sum_of_wide_passes(int32_t bad_term) {
+    enum { TERMS = 14 };
+    lw_array *items = INT32S(10, 20);
+    lw_array *total = INT32S(0);
+    for (int32_t round = 0; round < 13; round++) {
+        lw_array *sum = total;
+        for (int32_t term = 0; term < TERMS; term++) {
+            int32_t index = round * TERMS + term == bad_term ? 2 : 1;
+            sum = keep(lw_add(sum, keep(lw_take(items, 0, INT32S(index)))));
+        }
+        assert_ok(lw_assign(total, sum));
+    }
+    return total;
+}
+
+TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged) {
+    assert_items(sum_of_wide_passes(-1), int32_t, 13 * 14 * 20);
+    for (int32_t bad_term = 11; bad_term <= 13; bad_term++)
+        assert_error(lw_array_check(sum_of_wide_passes(bad_term)) != LW_OK, LW_ERROR_INDEX,
+                     "range");
+}
+
 // Slots beyond the end of the row hold running totals that lie out of range.
 TEST(the_filling_of_an_edge_tile_raises_nothing) {
     lw_array *places = keep(lw_cumulative_sum(INT32S(0, 1, 1), 0, NULL));
@@ -108,6 +131,7 @@ int main(void) {
         ARRAY_TEST(an_export_reports_it),
         ARRAY_TEST(a_copy_to_a_buffer_leaves_it_to_a_check),
         ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged),
+        ARRAY_TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged),
         ARRAY_TEST(the_filling_of_an_edge_tile_raises_nothing),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
