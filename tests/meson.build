@@ -30,6 +30,8 @@ subdir('manual')
 subdir('process')
 subdir('fuzz')
 subdir('peers')
+subdir('faults/heap')
+subdir('load')
 
 if has_python
   broad_scripts += {'test_python': find_program('test_python.py')}
@@ -53,7 +55,7 @@ first_on_pocl = {
 always_long = ['test_variants', 'test_number_code']
 
 # These compile hundreds of kernels for a few items each, and are not about the kernels.
-unoptimised = ['test_formula', 'test_formula_functions', 'test_manual']
+unoptimised = ['test_formula', 'test_formula_functions', 'test_streaming', 'test_manual']
 
 # These start first, so that no processor idles while the last of them ends.
 slowest = always_long + ['test_shapes', 'test_lengths', 'test_segments', 'test_clblast']
@@ -226,6 +228,7 @@ test('test_layers', find_program('test_layers.py'), suite: 'plain')
 subdir('plugins')
 subdir('released')
 subdir('oclgrind')
+subdir('faults')
 
 if mpi.found() and without_host == ''
   subdir('distributed')
