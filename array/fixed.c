@@ -10,14 +10,6 @@
 
 enum { PAUSE_NANOSECONDS = 100000 };
 
-// All that are fixed, or have been.
-static LIST_HEAD(, node) fixed_nodes = LIST_HEAD_INITIALIZER(fixed_nodes);
-
-static void list_locked(node *n) {
-    if (!n->outside.is_listed) LIST_INSERT_HEAD(&fixed_nodes, n, outside.link);
-    n->outside.is_listed = true;
-}
-
 bool is_fixed(node *n) {
     graph_lock();
     bool stays = n->outside.is_shared || n->outside.holds > 0;
@@ -27,14 +19,14 @@ bool is_fixed(node *n) {
 
 void fix_shared(node *n) {
     graph_lock();
-    list_locked(n);
+    node_fix_locked(n);
     n->outside.is_shared = true;
     graph_unlock();
 }
 
 void fix_foreign(node *n) {
     graph_lock();
-    list_locked(n);
+    node_fix_locked(n);
     n->outside.holds++;
     graph_unlock();
 }
@@ -78,13 +70,8 @@ static lw_status settle_readers(node *n) {
 
 // A node in the memory of `written` that has readers, which is retained, or NULL.
 static node *find_read(const node *written) {
-    node *found = NULL;
-
     graph_lock();
-    LIST_FOREACH(found, &fixed_nodes, outside.link) {
-        bool is_read = !LIST_EMPTY(&found->readers) || found->pins > 0;
-        if (is_read && buffers_overlap(found->buffer, written->buffer)) break;
-    }
+    node *found = find_read_overlap_locked(written);
     if (found) node_retain_locked(found);
     graph_unlock();
     return found;

@@ -15,6 +15,10 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static TAILQ_HEAD(, node) small_results = TAILQ_HEAD_INITIALIZER(small_results);
 static atomic_bool has_small_results; // Can be read without the lock.
 
+// The nodes that have been fixed and may have readers. A search drops those that have none, so
+// that it does not grow slow with the number of imports and exports.
+static LIST_HEAD(, node) watched = LIST_HEAD_INITIALIZER(watched);
+
 void graph_lock(void) {
     pthread_mutex_lock(&lock);
 }
@@ -59,9 +63,40 @@ node *node_of_scalar(lw_dtype dtype, const void *item) {
     return n;
 }
 
+static void watch_locked(node *n) {
+    if (!n->outside.was_fixed || n->outside.is_watched) return;
+
+    LIST_INSERT_HEAD(&watched, n, outside.link);
+    n->outside.is_watched = true;
+}
+
+static void unwatch_locked(node *n) {
+    if (!n->outside.is_watched) return;
+
+    LIST_REMOVE(n, outside.link);
+    n->outside.is_watched = false;
+}
+
+void node_fix_locked(node *n) {
+    n->outside.was_fixed = true;
+    watch_locked(n);
+}
+
+node *find_read_overlap_locked(const node *written) {
+    for (node *n = LIST_FIRST(&watched), *next; n; n = next) {
+        next = LIST_NEXT(n, outside.link);
+        if (LIST_EMPTY(&n->readers) && n->pins == 0) {
+            unwatch_locked(n);
+        } else if (buffers_overlap(n->buffer, written->buffer)) {
+            return n;
+        }
+    }
+    return NULL;
+}
+
 static bool may_change_locked(const node *n) {
     if (is_pending_locked(n)) return n->reads_foreign;
-    if (!n->outside.is_listed || n->outside.is_frozen) return false;
+    if (!n->outside.was_fixed || n->outside.is_frozen) return false;
     return n->outside.holds > 0 || buffer_is_mapped(n->buffer);
 }
 
@@ -90,6 +125,7 @@ static void attach_locked(node *n) {
     for (input *each = n->inputs; each < n->inputs + n->input_count; each++) {
         node *source = node_retain_locked(each->node);
         LIST_INSERT_HEAD(&source->readers, each, link);
+        watch_locked(source);
         n->reads_foreign |= may_change_locked(source);
         n->weight += source->weight;
         if (source->source_bytes > n->source_bytes) n->source_bytes = source->source_bytes;
@@ -151,7 +187,7 @@ static void detach_locked(node *n, node **dead) {
 void node_release_locked(node *n, node **dead) {
     if (!n || --n->references > 0) return;
 
-    if (n->outside.is_listed) LIST_REMOVE(n, outside.link);
+    unwatch_locked(n);
     detach_locked(n, dead);
     n->next_dead = *dead;
     *dead = n;
@@ -182,6 +218,7 @@ void node_release(node *n) {
 
 node *node_pin_locked(node *n) {
     n->pins++;
+    watch_locked(n);
     return node_retain_locked(n);
 }
 

@@ -62,7 +62,9 @@ typedef struct input {
 // What other code has to do with a node's buffer: see fixed.h.
 typedef struct outside_use {
     int64_t holds; // Imports, exports and mappings.
-    bool is_frozen, is_shared, is_listed;
+    bool is_frozen, is_shared, was_fixed;
+
+    bool is_watched; // It is among those that may have readers.
     LIST_ENTRY(node) link;
 } outside_use;
 
@@ -136,6 +138,12 @@ void free_dead_nodes(node *dead);
 // list of readers does not do so, since another thread may store them meanwhile.
 node *node_pin_locked(node *n);
 void node_unpin_locked(node *n, node **dead);
+
+// Notes that other code may reach the node's memory, or write it through another node.
+void node_fix_locked(node *n);
+
+// A node that has ever been fixed, overlaps `written` and has readers or pins, or NULL.
+node *find_read_overlap_locked(const node *written);
 
 static inline bool is_pending_locked(const node *n) {
     return n->is.kind != NODE_BUFFER && n->is.kind != NODE_SCALAR;
