@@ -16,13 +16,15 @@ typedef struct job {
     lw_array *values, *places;
     view destination;
     faults replaced; // Those of the old items, while all of them are overwritten in place.
+    bool is_void;
 } job;
 
 typedef struct jobs {
     int32_t count;
     job *at;
     target *targets;
-    hash_table begun; // The node that is written, by its storage.
+    hash_table begun;   // The node that is written, by its storage.
+    hash_table covered; // The last job that writes all of it, likewise.
 } jobs;
 
 static void jobs_free(jobs *all) {
@@ -35,6 +37,7 @@ static void jobs_free(jobs *all) {
     free(all->at);
     free(all->targets);
     hash_table_free(&all->begun, NULL);
+    hash_table_free(&all->covered, NULL);
 }
 
 bool can_combine_atomically(const lw_device *device, const lw_operator *op) {
@@ -80,7 +83,23 @@ static lw_status read_all(jobs *all, const array_write *writes) {
 }
 
 static bool has_work(const job *own) {
-    return array_bytes(own->values) > 0 && array_bytes(own->asked->to.array) > 0;
+    return !own->is_void && array_bytes(own->values) > 0 && array_bytes(own->asked->to.array) > 0;
+}
+
+static bool writes_all(const job *own) {
+    return !own->places && array_bytes(own->values) == own->asked->to.array->storage->node->bytes;
+}
+
+// A write is void if a later one covers its storage, and must then leave no fault behind.
+static lw_status find_void_jobs(jobs *all) {
+    for (int32_t i = all->count - 1; i >= 0; i--) {
+        job *own = &all->at[i];
+        storage *const *key = &own->asked->to.array->storage;
+        own->is_void = hash_table_find(&all->covered, key, sizeof *key) != NULL;
+        if (i > 0 && !own->is_void && writes_all(own))
+            TRY(hash_table_add(&all->covered, key, sizeof *key, own));
+    }
+    return LW_OK;
 }
 
 // Writes to one storage share one node.
@@ -93,7 +112,7 @@ static lw_status begin_job(jobs *all, job *own) {
         return LW_OK;
     }
 
-    bool is_all = !own->places && array_bytes(own->values) == destination->storage->node->bytes;
+    bool is_all = writes_all(own);
     node *written = begin_write(destination, !is_all          ? WRITE_PART
                                              : all->count > 1 ? WRITE_ALL_JOINTLY
                                                               : WRITE_ALL);
@@ -137,6 +156,7 @@ lw_status write_all(int32_t count, const array_write *writes) {
 
     all.count = count;
     TRY(read_all(&all, writes));
+    TRY(find_void_jobs(&all));
 
     lw_status status = run_jobs(&all);
     for (int32_t i = 0; i < count; i++) end_job(&all.at[i], status == LW_OK);

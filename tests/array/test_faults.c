@@ -61,6 +61,17 @@ TEST(a_destination_reports_it_until_it_is_all_overwritten) {
     assert_items(x, int32_t, 10, 20, 30);
 }
 
+TEST(a_later_pair_of_the_same_assignment_can_overwrite_it) {
+    lw_array *x = INT32S(1, 2, 3);
+    assert_ok(lw_assign_all(2, (lw_array *[]){x, x}, (lw_array *[]){taken(3), taken(1)}));
+    assert_items(x, int32_t, 10, 20, 30);
+
+    lw_array *middle = keep(lw_index(x, 0, 1));
+    assert_ok(lw_assign(x, taken(3)));
+    assert_ok(lw_assign_all(2, (lw_array *[]){middle, x}, (lw_array *[]){middle, taken(0)}));
+    assert_items(x, int32_t, 10, 10, 30);
+}
+
 TEST(an_export_reports_it) {
     uint64_t offset;
     assert_error(!lw_array_buffer(taken(3), &offset), LW_ERROR_INDEX, "out of range");
@@ -128,6 +139,7 @@ int main(void) {
         ARRAY_TEST(what_is_computed_from_it_reports_it_fused_or_not),
         ARRAY_TEST(an_array_that_shares_its_pass_does_not),
         ARRAY_TEST(a_destination_reports_it_until_it_is_all_overwritten),
+        ARRAY_TEST(a_later_pair_of_the_same_assignment_can_overwrite_it),
         ARRAY_TEST(an_export_reports_it),
         ARRAY_TEST(a_copy_to_a_buffer_leaves_it_to_a_check),
         ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged),
