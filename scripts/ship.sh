@@ -22,7 +22,7 @@ bundle_python() {
     cp -L "$build/bindings/python/lanewise/"*.* "$package"
     ln -s ../../bin ../../lib "$package"
 
-    cp -R "$root/tests/python" "$1/tests"
+    cp -R "$root/tests/python" "$root/tests/random" "$1/tests"
     cp "$root/pyproject.toml" "$1"
     enter_venv
     pip install --quiet --no-compile --target "$1/python" "$pytest"

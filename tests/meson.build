@@ -230,6 +230,10 @@ subdir('released')
 subdir('oclgrind')
 subdir('faults')
 
+if has_python
+  subdir('random')
+endif
+
 if mpi.found() and without_host == ''
   subdir('distributed')
 else

@@ -10,8 +10,8 @@ random_runs = {
     'test_narrow_programs': one_seed + ['1', '--programs', '15', '--narrow'],
   },
   'pocl': {'test_narrow_programs': one_seed + ['2', '--programs', '2', '--narrow']},
-  'pocl-gpu': {'test_random_programs': one_seed + ['2', '--programs', '1', '--modes', 'fused']},
-  'pocl-portable': {'test_random_programs': one_seed + ['3', '--programs', '1', '--modes', 'fused']},
+  'pocl-gpu': {'test_random_programs': one_seed + ['21', '--programs', '3', '--modes', 'fused']},
+  'pocl-portable': {'test_random_programs': one_seed + ['22', '--programs', '1', '--modes', 'fused']},
   'cuda': on_a_gpu,
   'opencl-gpu': on_a_gpu,
 }
