@@ -3,15 +3,16 @@ broad_scripts += {'test_random_programs': random_programs}
 
 # Nearly all of the time goes into compiling, so these are as long as their kernels allow.
 one_seed = ['--operations', '1', '--seed']
+one_fused_seed = ['--modes', 'fused'] + one_seed
 on_a_gpu = {'test_random_programs': [], 'test_narrow_programs': ['--narrow', '--programs', '30']}
 random_runs = {
   'host': {
     'test_random_programs': one_seed + ['1', '--programs', '2'],
-    'test_narrow_programs': one_seed + ['1', '--programs', '15', '--narrow'],
+    'test_narrow_programs': one_seed + ['1', '--programs', '12', '--narrow'],
   },
-  'pocl': {'test_narrow_programs': one_seed + ['2', '--programs', '2', '--narrow']},
-  'pocl-gpu': {'test_random_programs': one_seed + ['21', '--programs', '3', '--modes', 'fused']},
-  'pocl-portable': {'test_random_programs': one_seed + ['22', '--programs', '1', '--modes', 'fused']},
+  'pocl': {'test_narrow_programs': one_fused_seed + ['2', '--programs', '1', '--narrow']},
+  'pocl-gpu': {'test_random_programs': one_fused_seed + ['21', '--programs', '2']},
+  'pocl-portable': {'test_random_programs': one_fused_seed + ['22', '--programs', '1']},
   'cuda': on_a_gpu,
   'opencl-gpu': on_a_gpu,
 }

@@ -137,6 +137,9 @@ def scan(
     rows = np.moveaxis(x, axis, -1)[order]
     starts = starts_of(x, axis, *map(segments.get, ("flags", "keys", "offsets")))[order][..., :-1]
 
+    if carry is None and not (exclusive or include_initial):
+        return np.moveaxis(running(op, rows, starts)[order], -1, axis)
+
     require(carry is None or carry.dtype == x.dtype)
     first = op.identity if carry is None else carry
     totals = running(op, prepend(first, rows), prepend(False, starts))
