@@ -59,7 +59,7 @@ def test(device, modes, title, family):
     for mode in modes:
         run = partial(compare.run, device, MODES[mode])
         counts[mode], failure = run(family)
-        counts[mode].update(seeds=1, failures=bool(failure))
+        counts[mode].update(seeds=1, failures=1 if failure else 0)
         if failure:
             program, reason = programs.shrunk(device, failure, run)
             print(indent(f"{title}, {mode}: {reason}", "# "), *program, "", sep="\n", flush=True)
