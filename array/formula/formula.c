@@ -98,10 +98,7 @@ static lw_status fail_unknown_name(const scope *in, const char *name) {
                 name, text_string(&known));
 }
 
-static lw_status look_up(const scope *in, const char *name, formula_value *out) {
-    const char *const *place = name_table_find(&in->places, name);
-    if (place) return read_given(in, (int32_t)(place - in->names), out);
-
+static lw_status look_up_built_in(const scope *in, const char *name, formula_value *out) {
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++) {
         if (strcmp(constants[i].name, name) != 0) continue;
 
@@ -113,6 +110,12 @@ static lw_status look_up(const scope *in, const char *name, formula_value *out) 
     return out->dtype ? LW_OK : fail_unknown_name(in, name);
 }
 
+static lw_status look_up(const scope *in, const char *name, formula_value *out) {
+    const char *const *place = name_table_find(&in->places, name);
+    if (place) return read_given(in, (int32_t)(place - in->names), out);
+    return look_up_built_in(in, name, out);
+}
+
 // Steps
 
 static lw_status run_step(const scope *in, const formula_step *step, formula_value *operands,
@@ -122,7 +125,7 @@ static lw_status run_step(const scope *in, const formula_step *step, formula_val
 
     switch (step->kind) {
     case STEP_NAME: return look_up(in, word, out);
-    case STEP_NUMPY_NAME: return look_up(&(scope){in->device}, word, out);
+    case STEP_NUMPY_NAME: return look_up_built_in(&(scope){in->device}, word, out);
     case STEP_OPERATOR: return call_operator(in->device, step->which, operands, count, out);
     case STEP_CALL: return call_function(in->device, word, operands, count, out);
     case STEP_METHOD: return call_method(in->device, word, operands, count, out);
