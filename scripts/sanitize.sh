@@ -3,13 +3,14 @@
 # kernels. Any report, of a leak too, ends its program with a failure.
 
 # Instrumented kernels are slow to compile, so a bare `./dev sanitize` runs these programs alone.
-threaded_programs=(error dtype device history pool module module_cache buffer native concurrency
-    host table raw arguments assign foreign indexing)
-address_programs=("${threaded_programs[@]}" text options settings plugin selection signals
-    cache_files span_tree surroundings fork_and_exit
-    disk_cache launch process box mapping checks npy_load npy_save type_rules random_checks
-    routine_checks indexing_checks sort_checks sets_checks product_checks product_bounds formula
-    native_programs snippet shapes view limits faults dlpack lifetime apply sort)
+common_programs=(error dtype device history pool module module_cache buffer native concurrency host
+    table raw arguments assign foreign indexing faults sort)
+thread_programs=("${common_programs[@]}" lengths threads_under_load)
+address_programs=("${common_programs[@]}" text options settings plugin selection signals disk_cache
+    cache_files span_tree launch process surroundings fork_and_exit box mapping checks
+    npy_load npy_save type_rules random_checks routine_checks indexing_checks sort_checks
+    sets_checks product_checks product_bounds formula native_programs snippet shapes view limits
+    dlpack lifetime apply)
 
 # The other two backends' own code: on PoCL, and on the mock CUDA driver.
 backend_programs=(table opencl cuda cuda_memory cublas box mapping native concurrency)
@@ -25,11 +26,16 @@ enter_sanitizer_build() {
     enter_instrumented_build "$1" -Ddebug=false -Db_sanitize="$2" -Dc_args="$flags"
 
     export LANEWISE_CFLAGS="-O0 -fsanitize=$2 $flags" LANEWISE_CAPABILITIES=exact_blocks=1
+    export LANEWISE_TEST_OPERATIONS=${LANEWISE_TEST_OPERATIONS:-20000}
 
     # Tests ask for more memory than there is. With handle_segv=2, cmocka cannot catch a crash.
     local common=halt_on_error=1:allocator_may_return_null=1:handle_segv=2
+
+    # They guess the size of a plugin's thread-local data, wrongly where it starts a page.
+    common+=:intercept_tls_get_addr=0
     export ASAN_OPTIONS=$common:detect_leaks=1:detect_stack_use_after_return=1
     export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 TSAN_OPTIONS=$common
+    export LSAN_OPTIONS="suppressions='$root/tests/support/leaks.txt':print_suppressions=0"
 }
 
 programs_that_fit() {
@@ -53,7 +59,11 @@ sanitize_address() (
 
 sanitize_thread() (
     enter_sanitizer_build thread thread
-    run_on_host "${@:-${threaded_programs[@]}}"
+
+    # With tiny tiles even a small array takes many groups, which the threads share out.
+    export LANEWISE_THREADS=4 LANEWISE_TUNING=packs=2,walk=16
+    export LANEWISE_SORT_TUNING=keys=64,pair_keys=64,row_keys=64
+    run_on_host "${@:-${thread_programs[@]}}"
 )
 
 command_sanitize() {

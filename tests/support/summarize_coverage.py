@@ -22,7 +22,7 @@ def count_runs(build: Path, folders: list[str]) -> Counter[Line]:
     command = ["gcov", "--json-format", "--stdout", *notes]
 
     runs: Counter[Line] = Counter()
-    for report in subprocess.check_output(command).splitlines():
+    for report in subprocess.check_output(command, stderr=subprocess.DEVNULL).splitlines():
         for file in json.loads(report)["files"]:
             path = (build / file["file"]).resolve()
             if any(path.is_relative_to(ROOT / folder) for folder in folders):
