@@ -142,10 +142,16 @@ class Generator(Expressions):
         x = self.operand()
         return f"lw.{self.one_of(*model_items.ARITHMETIC)}({x}, {self.reduced(x)})"
 
+    def ordered_reduce(self):
+        x = self.operand()
+        return f"lw.reduce(then, {self.converted(x, 'step')}, axis=-1)['shift']"
+
     @kind(4)
     def fold_of_fold(self):
-        x = self.define(self.one_of(self.scan, self.cumulative, self.reduce)())
-        return self.one_of(self.reduced, self.scan)(self.view(x) if self.chance(0.6) else x)
+        """Nothing else holds the inner fold, so it is still pending when the outer one runs."""
+        x = self.one_of(self.scan, self.cumulative, self.reduce, self.ordered_reduce)()
+        x = self.one_of(x, self.view(x), f"lw.flip({x}, axis=None)")
+        return self.one_of(self.reduced, self.scan, lambda x: f"lw.copy({x})")(x)
 
     @kind(3)
     def cumulative(self):
