@@ -118,7 +118,8 @@ static lw_status satisfy(fusion *f, const request *wanted, explanation *explaine
     }
 }
 
-bool evaluate_unasked(node *n) {
+// Evaluates a node that the program has not asked for. A failure only leaves it pending.
+static bool evaluate_unasked(node *n) {
     saved_error before = error_save();
     LW_AUTO(fusion) *f = fusion_create();
     if (f) f->leaves_no_mark = true;

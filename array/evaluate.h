@@ -17,9 +17,6 @@ char *explain_nodes(int32_t count, node *const *nodes);
 // destinations' nodes have buffers, on which no source depends.
 lw_status evaluate_targets(int32_t count, target *targets);
 
-// Evaluates a node that the program has not asked for. A failure only leaves it pending.
-bool evaluate_unasked(node *n);
-
 // Before a write to `old`: running these is cheaper than keeping the old items for them.
 void run_smaller_readers(node *old);
 
