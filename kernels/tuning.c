@@ -83,6 +83,7 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"window", &out->window}, {0, MAX_WINDOW}},
         {{"signal_spacing", &out->signal_spacing}, {0, 64}},
         {{"wide_index", &out->wide_index}, {0, 1}},
+        {{"uploads", &out->uploads}, {0, 1}},
     };
     enum { COUNT = sizeof rows / sizeof *rows };
 

@@ -45,6 +45,7 @@ typedef struct tuning {
     uint64_t window;          // See kernels/device/chain.h.
     uint64_t signal_spacing;  // The fewest signals from one node of a chain's tree to the next.
     uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
+    uint64_t uploads; // Pass sizes and scalars through memory even where a launch could take them.
 } tuning;
 
 extern const tuning cpu_tuning;

@@ -127,5 +127,6 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
         out->per_row[in->subject] = per_row;
         out->accesses[in->subject] = classify(p, out, &p->operands[in->subject], width, in_words);
     }
-    out->arguments_in_memory = argument_bytes(p, out) > device->max_argument_bytes;
+    out->arguments_in_memory =
+        tuned->uploads || argument_bytes(p, out) > device->max_argument_bytes;
 }

@@ -67,8 +67,8 @@ gpu_shapes = {
     'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,chain_packs=3,chain_rounds=3,rows_per_unit=64,prefetch_bytes=1024',
   },
   'portable': {
-    'LANEWISE_CAPABILITIES': 'gpu=1,allocation_offset=8,max_argument_bytes=128',
-    'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,walk=2,wide_index=1',
+    'LANEWISE_CAPABILITIES': 'gpu=1,allocation_offset=8',
+    'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,walk=2,wide_index=1,uploads=1',
   },
 }
 

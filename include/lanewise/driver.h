@@ -46,7 +46,7 @@ typedef struct lw_capabilities {
     uint64_t max_group_size;
     uint64_t max_groups[3];
     uint64_t local_memory_bytes; // What a kernel may declare.
-    uint64_t max_argument_bytes; // Of one launch, counting 8 for each buffer.
+    uint64_t max_argument_bytes; // Of one launch, counting 8 for each buffer. Arrays need 1024.
 
     uint64_t max_group_extents[3]; // A group's limits by axis, where they are tighter.
     uint64_t serial_group_size;    // Up to this many items may run in turn, without barriers.

@@ -199,7 +199,7 @@ TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit) {
 
 TEST(a_file_may_nest_structs_under_the_longest_names) {
     char opener[KIB];
-    (void)snprintf(opener, sizeof opener, "%s", repeated("[('", "n", 127, "', "));
+    (void)snprintf(opener, sizeof opener, "%.200s", repeated("[('", "n", 127, "', "));
     assert_true(is_header(nested(HEADER_START, opener, "'|i1'", ")]", 16, "}")));
 }
 
