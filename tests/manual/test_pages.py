@@ -77,11 +77,11 @@ def commands_run_against_an_install():
         }
         has_mpi = Path(installed, libdir, "pkgconfig/lanewise-mpi.pc").exists()
 
-        lines = [f"lanewise eval 'ones((5, 3))' -o {name}.npy" for name in "xy"]
-        lines += [line for block in pages.blocks("sh") for line in commands_of(block, has_mpi)]
-        for line in lines:
-            print("$", line, flush=True)
-            subprocess.run(["bash", "-ec", line], cwd=folder, env=variables, check=True)
+        inputs = [f"lanewise eval 'ones((5, 3))' -o {name}.npy" for name in "xy"]
+        for block in pages.blocks("sh"):
+            for line in inputs + list(commands_of(block, has_mpi)):
+                print("$", line, flush=True)
+                subprocess.run(["bash", "-ec", line], cwd=folder, env=variables, check=True)
 
 
 def commands_of(block, has_mpi):
