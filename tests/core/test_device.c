@@ -27,6 +27,7 @@ TEST(a_handle_can_carry_another_stream_of_its_device) {
 TEST(a_wait_for_the_device_covers_all_of_its_streams) {
     LW_AUTO(lw_stream) *stream = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(64, 1, stream);
+    assert_made(buffer);
     int waits = lazy.host_waits;
 
     assert_ok(lw_device_synchronize(device));

@@ -49,10 +49,10 @@ static int64_t weight_of(int of_rank, split how) {
 }
 
 static int64_t first_row(int of_rank, int64_t rows, split how) {
-    int64_t before = 0, all = weight_of(size - 1, how);
-    for (int each = 0; each < size - 1; each++) all += weight_of(each, how);
+    int64_t before = 0, all = 0;
+    for (int each = 0; each < size; each++) all += weight_of(each, how);
     for (int each = 0; each < of_rank; each++) before += weight_of(each, how);
-    return rows * before / all;
+    return all > 0 ? rows * before / all : 0;
 }
 
 lw_array *own_rows(lw_array *whole, split how) {

@@ -18,7 +18,9 @@ sys.dont_write_bytecode = True
 import pages  # noqa: E402
 
 # Other tests run these, or they take a GPU, a download or minutes.
-NOT_RUN_HERE = re.compile(r"\./dev |pip |build/|pytest|bundle|chart\.py|lanewise bench|export PKG_CONFIG")
+NOT_RUN_HERE = re.compile(
+    r"\./dev |pip |build/|pytest|bundle|chart\.py|lanewise bench|export PKG_CONFIG"
+)
 
 
 def anchors(page):

@@ -115,8 +115,7 @@ FUNCTION(linspace, "start, stop, /, num, *, dtype=None, device=None, endpoint=Tr
     lw_dtype dtype = LW_INFER;
     lw_device *device;
     int32_t endpoint = true;
-    READ(BOUND(start), BOUND(stop), INTEGER(count), DTYPE(dtype), DEVICE(device),
-         FLAG(endpoint));
+    READ(BOUND(start), BOUND(stop), INTEGER(count), DTYPE(dtype), DEVICE(device), FLAG(endpoint));
 
     bool is_complex = lw_dtype_kind(lw_result_type(LW_ARRAYS(start, stop))) == LW_KIND_COMPLEX;
     dtype = dtype_or_usual(device, dtype, is_complex ? LW_COMPLEX128 : LW_FLOAT64);
