@@ -1,18 +1,3 @@
-foreach name : ['npy_load', 'npy_save']
-  program = executable(
-    'test_' + name,
-    'test_@0@.c'.format(name),
-    '../support/describe.c',
-    '../support/files.c',
-    dependencies: harness,
-  )
-  if name == 'npy_save'
-    device_tests += program
-  else
-    plain_tests += program
-  endif
-endforeach
-
 foreach name : ['view', 'fusion', 'assign', 'limits', 'foreign', 'segments', 'faults', 'huge', 'dlpack']
   device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: harness)
 endforeach
@@ -35,4 +20,5 @@ subdir('indexing')
 subdir('sort')
 subdir('sets')
 subdir('linalg')
+subdir('npy')
 subdir('formula')

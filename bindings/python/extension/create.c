@@ -1,4 +1,4 @@
-// Arrays that come from no other, or from a file.
+// Arrays that come from no other.
 #include "arguments.h"
 
 typedef lw_array *create_function(lw_device *device, lw_dtype dtype, int32_t ndim,
@@ -167,24 +167,6 @@ FUNCTION(meshgrid, "*arrays, indexing='xy'",
         &grids, READING(lw_meshgrid(arrays.count, arrays.items, indexing, grids.items)));
 }
 
-FUNCTION(load, "path, /, *, device=None", "The array in a .npy file.") {
-    OWNED *path = NULL;
-    lw_device *device;
-    READ(PATH(path), DEVICE(device));
-
-    const char *name = PyBytes_AsString(path);
-    return array_object(READING(lw_load(device, name)));
-}
-
-FUNCTION(save, "path, x, /", "Saves x as a .npy file, which is replaced whole or not at all.") {
-    OWNED *path = NULL;
-    lw_array *x;
-    READ(PATH(path), ARRAY(x));
-
-    const char *name = PyBytes_AsString(path);
-    return none_unless_failed(READING(lw_save(x, name)));
-}
-
 bool add_creation(PyObject *module) {
     static PyMethodDef functions[] = {
         ROW(empty),
@@ -203,8 +185,6 @@ bool add_creation(PyObject *module) {
         ROW(tril),
         ROW(triu),
         ROW(meshgrid),
-        ROW(load),
-        ROW(save),
         {0},
     };
     return PyModule_AddFunctions(module, functions) == 0;

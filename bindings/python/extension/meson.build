@@ -6,6 +6,7 @@ extension_sources = files(
   'device.c',
   'dlpack.c',
   'dtype.c',
+  'files.c',
   'fold.c',
   'foreign.c',
   'function.c',
