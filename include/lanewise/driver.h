@@ -273,6 +273,9 @@ typedef struct lw_driver {
     lw_status (*product_prepare)(lw_driver_device *device, lw_dtype dtype, lw_driver_error *error);
     lw_status (*product)(lw_driver_stream *stream, const lw_driver_product *product,
                          lw_driver_error *error);
+
+    // Waits for all work in the device's context, that of other libraries too.
+    lw_status (*device_synchronize)(lw_driver_device *device, lw_driver_error *error);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin
