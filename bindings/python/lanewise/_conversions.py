@@ -9,7 +9,7 @@ from . import _core, _items
 from ._array import Array
 from ._asarray import asarray, refuse_mask
 from ._core import DType
-from ._dtypes import Field, dtype, to_numpy
+from ._dtypes import Field, dtype, is_spelled, to_numpy
 from ._items import scalar
 from ._pickling import dtype_recipe
 from ._printing import dtype_repr
@@ -19,6 +19,7 @@ __all__ = [
     "dtype",
     "dtype_recipe",
     "dtype_repr",
+    "is_spelled",
     "item_bytes",
     "operand",
     "scalar",

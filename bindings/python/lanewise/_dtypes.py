@@ -28,11 +28,11 @@ class Field(NamedTuple):
 
 
 def dtype(like: _DTypeLike, /) -> DType:
-    """The DType for a name such as "float32", one of Python's number types, or a NumPy dtype."""
+    """The DType for a name such as "float32" or "f4", a number type of Python, or a NumPy dtype."""
     if isinstance(like, DType):
         return like
     if isinstance(like, str):
-        return _core._find_dtype(like)
+        return _core._find_dtype(_ALIASES.get(like, like))
     if isinstance(like, type) and like in _OF_PYTHON_TYPES:
         return _core._find_dtype(_OF_PYTHON_TYPES[like])
     if isinstance(like, type) and hasattr(like, "dtype"):
@@ -42,6 +42,16 @@ def dtype(like: _DTypeLike, /) -> DType:
     if _is_numpy_dtype(like):
         return _from_numpy(like, _UNNAMED)
     raise TypeError(f"{like!r} is not a dtype")
+
+
+def is_spelled(own: DType, like: object) -> bool:
+    """Whether `like` is another way to write the dtype. Byte order and padding count."""
+    try:
+        if _is_numpy_dtype(like):
+            return bool(to_numpy(own) == like)
+        return dtype(like) is own
+    except (TypeError, ValueError):
+        return False
 
 
 def struct_dtype(name: str, fields: Mapping[str, Any] | Any, /) -> DType:
@@ -119,6 +129,16 @@ TYPE_CODES = {
     **{f"complex{8 * size}": f"c{size}" for size in (8, 16)},
 }
 NUMBER_NAMES = (*TYPE_CODES, "bfloat16")
+
+# NumPy's other names for them, in the host's byte order.
+_LETTERS = dict(zip("?bhilBHILefdFD", TYPE_CODES, strict=True)) | {"q": "int64", "Q": "uint64"}
+_CODES = _LETTERS | {code: name for name, code in TYPE_CODES.items()}
+_ALIASES = {
+    **{order + code: name for order in ("", "<", "=", "|") for code, name in _CODES.items()},
+    **{kind.__name__: name for kind, name in _OF_PYTHON_TYPES.items()},
+    **{"bool_": "bool", "half": "float16", "single": "float32", "double": "float64"},
+    **{"intp": "int64", "uintp": "uint64", "uint": "uint64"},
+}
 
 
 def typestr(given: DType) -> str | None:

@@ -1,0 +1,41 @@
+"""The library's messages, in which the names of C functions become those of Python's."""
+
+from __future__ import annotations
+
+import re
+import sys
+
+# Where Python's name is not C's without its "lw_".
+_RENAMED = {
+    "array_field": "a subscript",
+    "dtype_struct": "struct_dtype",
+    "eval": "formula",
+    "get": "a subscript",
+    "operator_find": "the name of an operator",
+    "set": "a subscript",
+    "to_device": "to_device",
+}
+
+_CALL = re.compile(r"lw_(\w+): ")
+
+# A name that stands alone. One in quotes, in a path or before a bracket is the user's text.
+_MENTION = re.compile(r"(?<= )lw_(\w+)(?=[,:;.]?(?: |$))")
+
+
+def _python_name(name: str) -> str | None:
+    return name if callable(getattr(sys.modules["lanewise"], name, None)) else _RENAMED.get(name)
+
+
+def in_python_terms(message: str, quotes_source: bool) -> str:
+    """The call that failed is left out if Python has none like it.
+
+    Source has functions of the same names, so a message that may quote it keeps those.
+    """
+
+    def renamed(mention: re.Match[str]) -> str:
+        return (_RENAMED.get if quotes_source else _python_name)(mention[1]) or mention[0]
+
+    call = _CALL.match(message)
+    name = call and _python_name(call[1])
+    cause = _MENTION.sub(renamed, message[call.end() :] if call else message)
+    return f"{name}: {cause}" if name and name.isidentifier() else cause
