@@ -7,6 +7,10 @@ project(
 )
 
 cc = meson.get_compiler('c')
+if not cc.has_header_symbol('features.h', '__GLIBC__')
+  error('Lanewise needs glibc, and this compiler uses another C library, such as musl')
+endif
+
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DLANEWISE_VERSION="@0@"'.format(meson.project_version()),
