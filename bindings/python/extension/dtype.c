@@ -97,6 +97,20 @@ static PyObject *dtype_str(PyObject *self) {
     return get_name(self, NULL);
 }
 
+static Py_hash_t dtype_hash(PyObject *self) {
+    OWNED *name = get_name(self, NULL);
+    return name ? PyObject_Hash(name) : -1;
+}
+
+// It equals whatever dtype() takes for it. Python finds all else unequal.
+static PyObject *dtype_compare(PyObject *self, PyObject *other, int op) {
+    if (Py_IS_TYPE(other, dtype_type) || (op != Py_EQ && op != Py_NE)) Py_RETURN_NOTIMPLEMENTED;
+
+    OWNED *is_same = CONVERT("is_spelled", "OO", self, other);
+    if (is_same == Py_False) Py_RETURN_NOTIMPLEMENTED;
+    return is_same ? PyBool_FromLong(op == Py_EQ) : NULL;
+}
+
 METHOD(__reduce__, "/", "How to pickle it.") {
     return CONVERT("dtype_recipe", "(O)", call->self);
 }
@@ -194,6 +208,8 @@ bool add_dtypes(PyObject *module) {
         {Py_tp_methods, methods},
         {Py_tp_repr, dtype_repr},
         {Py_tp_str, dtype_str},
+        {Py_tp_hash, dtype_hash},
+        {Py_tp_richcompare, dtype_compare},
         {0},
     };
     static PyMethodDef functions[] = {

@@ -10,6 +10,8 @@ package_sources = files(
   '_info.py',
   '_interfaces.py',
   '_items.py',
+  '_messages.py',
+  '_operands.py',
   '_pickling.py',
   '_placing.py',
   '_printing.py',
