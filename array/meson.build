@@ -20,6 +20,7 @@ array_sources += files(
   'gather.c',
   'assign.c',
   'write.c',
+  'wide.c',
   'launch.c',
   'transfer.c',
   'direct.c',

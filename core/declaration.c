@@ -77,8 +77,9 @@ static const char *portable_type_name(lw_dtype dtype) {
 static void add_typedef(lw_dtype dtype, type_namer *name_of, text *out) {
     const dtype_info *type = dtype_of(dtype);
     text_format(out, "typedef struct %s {\n", name_of(dtype));
-    for (const lw_field *field = type->fields; field < type->fields + type->field_count; field++) {
-        text_format(out, "    %s %s", name_of(field->dtype), field->name);
+    for (int32_t i = 0; i < type->field_count; i++) {
+        const lw_field *field = &type->fields[i];
+        text_format(out, "    %s %s", name_of(field->dtype), type->members[i]);
         if (field->length) text_format(out, "[%d]", field->length);
         text_add(out, ";\n");
     }
@@ -106,12 +107,13 @@ static void add_checks(lw_dtype dtype, const char *name, text *out) {
 
     for (int32_t i = 0; i < type->field_count; i++) {
         const lw_field *field = &type->fields[i];
+        const char *member = type->members[i];
         int32_t size = dtype_of(field->dtype)->size * (field->length ? field->length : 1);
         text_format(out,
                     "typedef char %s_must_have_%s_at_%d[LW_OFFSET_OF(%s, %s) == %d && "
                     "sizeof(((%s *)0)->%s) == %d ? 1 : -1];\n",
-                    name, field->name, type->offsets[i], name, field->name, type->offsets[i], name,
-                    field->name, size);
+                    name, member, type->offsets[i], name, member, type->offsets[i], name, member,
+                    size);
     }
 }
 

@@ -52,6 +52,15 @@ lw_status dtype_check(lw_dtype dtype) {
     return FAIL(LW_ERROR_DTYPE, "there is no dtype %d", dtype);
 }
 
+lw_status check_not_wide(lw_dtype dtype) {
+    if (!is_wide_item(dtype)) return LW_OK;
+
+    return FAIL(LW_ERROR_DTYPE,
+                "an item of %s has %d bytes, and a function or an operator can take or give at "
+                "most %d: work on its fields instead",
+                dtype_of(dtype)->name, dtype_of(dtype)->size, MAX_VALUE_SIZE);
+}
+
 static lw_dtype take_slot(const dtype_info *row) {
     for (int32_t slot = slots_taken; slot < MAX_STRUCT_DTYPES;) {
         if (!atomic_compare_exchange_weak(&slots_taken, &slot, slot + 1)) continue;

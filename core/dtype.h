@@ -6,7 +6,11 @@
 
 #include <stdbool.h>
 
-enum { MAX_ITEM_SIZE = 1024, FIRST_STRUCT_DTYPE = 64, MAX_STRUCT_DTYPES = 16000 };
+enum { MAX_ITEM_SIZE = 1 << 20, MAX_FIELDS = 1 << 16, MAX_STRUCT_DEPTH = 256 };
+enum { FIRST_STRUCT_DTYPE = 64, MAX_STRUCT_DTYPES = 16000 };
+
+// The largest item that a kernel holds as a value. Larger ones are called wide: see array/wide.h.
+enum { MAX_VALUE_SIZE = 1024 };
 
 // The number types are those from LW_BOOL up to this.
 enum { END_OF_NUMBERS = LW_COMPLEX128 + 1 };
@@ -24,6 +28,8 @@ typedef struct dtype_info {
     int32_t field_count;
     const lw_field *fields;
     const int32_t *offsets;
+    const char *const *members; // What source calls each field: its name, or an identifier like it.
+    int32_t depth;              // Of the structs within structs, with this one. Zero for a number.
 } dtype_info;
 
 // Fails unless `dtype` exists. LW_INFER does not.
@@ -48,6 +54,13 @@ static inline bool is_short_float(lw_dtype dtype) {
 static inline bool is_complex(lw_dtype dtype) {
     return dtype == LW_COMPLEX64 || dtype == LW_COMPLEX128;
 }
+
+static inline bool is_wide_item(lw_dtype dtype) {
+    return dtype >= FIRST_STRUCT_DTYPE && struct_dtype_of(dtype)->size > MAX_VALUE_SIZE;
+}
+
+// Fails for a dtype that is too wide to compute with.
+lw_status check_not_wide(lw_dtype dtype);
 
 // What a number is computed and accumulated in: float32 for the 16-bit floats, and else itself.
 static inline lw_dtype computed_dtype(lw_dtype dtype) {

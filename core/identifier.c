@@ -1,6 +1,7 @@
 #include "core/identifier.h"
 
 #include "core/error.h"
+#include "core/text.h"
 
 #include <string.h>
 
@@ -34,7 +35,8 @@ static const struct {
     {"a macro in device code",
      " NULL NAN INFINITY MAXFLOAT HUGE_VAL HUGE_VALF CHAR_BIT CHAR_MIN CHAR_MAX SCHAR_MIN SCHAR_MAX"
      " UCHAR_MAX SHRT_MIN SHRT_MAX USHRT_MAX INT_MIN INT_MAX UINT_MAX LONG_MIN LONG_MAX ULONG_MAX"
-     " M_E M_PI M_E_F M_PI_F defined linux unix "},
+     " M_E M_PI M_E_F M_PI_F M_PI_2 M_PI_4 M_1_PI M_2_PI M_LN2 M_LN10 M_LOG2E M_LOG10E M_SQRT2"
+     " M_SQRT1_2 M_2_SQRTPI defined linux unix "},
 };
 
 static const char *const reserved_prefixes[] = {"lw_", "LW_",  "__",   "cl_",
@@ -64,6 +66,20 @@ static size_t reserved_prefix_length(const char *name) {
     return 0;
 }
 
+// What `name` is to some compiler, or NULL.
+static const char *reserved_meaning(const char *name) {
+    if (name[0] == '\0') return NULL;
+
+    for (size_t i = 0; i < sizeof reserved / sizeof *reserved; i++)
+        if (is_among(name, reserved[i].words)) return reserved[i].meaning;
+    return NULL;
+}
+
+bool is_usable_identifier(const char *name) {
+    return is_identifier(name) && strlen(name) <= MAX_IDENTIFIER_LENGTH &&
+           reserved_prefix_length(name) == 0 && !reserved_meaning(name);
+}
+
 lw_status identifier_check(const char *role, const char *name) {
     if (!name) return FAIL(LW_ERROR_ARGUMENT, "the name of a %s is NULL", role);
     if (!is_identifier(name)) {
@@ -80,9 +96,37 @@ lw_status identifier_check(const char *role, const char *name) {
                     role, name, (int)prefix_length, name);
     }
 
-    for (size_t i = 0; i < sizeof reserved / sizeof *reserved; i++) {
-        if (!is_among(name, reserved[i].words)) continue;
-        return FAIL(LW_ERROR_ARGUMENT, "the %s name \"%s\" is %s", role, name, reserved[i].meaning);
+    const char *meaning = reserved_meaning(name);
+    return meaning ? FAIL(LW_ERROR_ARGUMENT, "the %s name \"%s\" is %s", role, name, meaning)
+                   : LW_OK;
+}
+
+// The runs of identifier characters in `name`, joined by underscores.
+static void add_words(text *out, const char *name) {
+    while (*(name += strcspn(name, IDENTIFIER_CHARACTERS))) {
+        size_t length = strspn(name, IDENTIFIER_CHARACTERS);
+        if (out->length > 0) text_add(out, "_");
+        text_add_bytes(out, name, length);
+        name += length;
     }
-    return LW_OK;
+}
+
+static bool is_free(const text *name, const name_table *taken) {
+    return is_usable_identifier(text_string(name)) && !name_table_find(taken, text_string(name));
+}
+
+char *identifier_for_field(const char *name, int32_t index, const name_table *taken) {
+    AUTO_TEXT(words);
+    add_words(&words, name);
+    if (reserved_meaning(text_string(&words))) text_add(&words, "_");
+    TRY_NULL(text_check(&words));
+    if (is_free(&words, taken)) return text_take(&words);
+
+    AUTO_TEXT(made);
+    if (words.length > 0) text_format(&made, "field_%s", text_string(&words));
+    for (int32_t attempt = 0; !made.failed && !is_free(&made, taken); attempt++) {
+        text_free(&made);
+        text_format(&made, attempt ? "field%d_%d" : "field%d", index, attempt);
+    }
+    return text_take(&made);
 }

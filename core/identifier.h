@@ -2,12 +2,21 @@
 #ifndef LANEWISE_CORE_IDENTIFIER_H
 #define LANEWISE_CORE_IDENTIFIER_H
 
-#include <lanewise/base.h>
+#include "core/hash_table.h"
+
+#include <stdbool.h>
 
 enum { MAX_IDENTIFIER_LENGTH = 127 };
 
 // Fails unless every backend's compiler takes `name` as an ordinary identifier, so that what works
 // on one works on all. `role` says in the message what was being named: "field".
 lw_status identifier_check(const char *role, const char *name);
+
+// Whether identifier_check would pass. Records no failure.
+bool is_usable_identifier(const char *name);
+
+// A usable identifier that is not `taken`, for field number `index`, whose `name` is none. The rule
+// is in docs/snippets.md. The caller frees it.
+char *identifier_for_field(const char *name, int32_t index, const name_table *taken);
 
 #endif

@@ -20,12 +20,17 @@ typedef struct struct_row {
     char c_name[NAME_SIZE + HASH_SUFFIX_LENGTH];
     lw_field *fields;
     int32_t *offsets;
-    char (*field_names)[NAME_SIZE];
+    char **members;
 } struct_row;
 
 static lw_status check_field(const lw_field *field, name_table *earlier) {
     TRY(dtype_check(field->dtype));
-    TRY(identifier_check("field", field->name));
+    if (!field->name || field->name[0] == '\0')
+        return FAIL(LW_ERROR_ARGUMENT, "the name of a field is %s", field->name ? "empty" : "NULL");
+    if (!is_utf8(field->name))
+        return FAIL(LW_ERROR_ARGUMENT, "the field name \"%s\" is not UTF-8", field->name);
+    if (dtype_of(field->dtype)->depth == MAX_STRUCT_DEPTH)
+        return FAIL(LW_ERROR_DTYPE, "structs nest more than %d deep", MAX_STRUCT_DEPTH);
 
     if (field->length < 0) {
         return FAIL(LW_ERROR_ARGUMENT, "field \"%s\" has the negative length %d", field->name,
@@ -42,9 +47,9 @@ static lw_status check_description(const char *name, int32_t count, const lw_fie
     if (dtype_number_called(name) != LW_INFER) {
         return FAIL(LW_ERROR_ARGUMENT, "the struct name \"%s\" is that of a number type", name);
     }
-    if (count < 1 || count > MAX_ITEM_SIZE) {
+    if (count < 1 || count > MAX_FIELDS) {
         return FAIL(LW_ERROR_ARGUMENT, "struct \"%s\" has %d fields, but must have 1 to %d", name,
-                    count, MAX_ITEM_SIZE);
+                    count, MAX_FIELDS);
     }
     if (!fields) return FAIL(LW_ERROR_ARGUMENT, "the fields of struct \"%s\" are NULL", name);
 
@@ -54,30 +59,24 @@ static lw_status check_description(const char *name, int32_t count, const lw_fie
 }
 
 static void free_row(struct_row *row) {
+    for (int32_t i = 0; i < row->info.field_count; i++) {
+        if (row->members[i] != row->fields[i].name) free(row->members[i]);
+        free((char *)row->fields[i].name);
+    }
     free(row->fields);
     free(row->offsets);
-    free(row->field_names);
+    free(row->members);
     free(row);
 }
 
-static struct_row *copy_description(const char *name, int32_t count, const lw_field *fields) {
-    struct_row *row = allocate(sizeof *row);
-    if (!row) return NULL;
-
+static lw_status copy_description(struct_row *row, const char *name, int32_t count,
+                                  const lw_field *fields) {
     row->fields = allocate(count * sizeof *row->fields);
     row->offsets = allocate(count * sizeof *row->offsets);
-    row->field_names = allocate(count * sizeof *row->field_names);
-    if (!row->fields || !row->offsets || !row->field_names) {
-        free_row(row);
-        return NULL;
-    }
+    row->members = allocate(count * sizeof *row->members);
+    if (!row->fields || !row->offsets || !row->members) return LW_ERROR_MEMORY;
 
     memcpy(row->name, name, strlen(name) + 1);
-    for (int32_t i = 0; i < count; i++) {
-        memcpy(row->field_names[i], fields[i].name, strlen(fields[i].name) + 1);
-        row->fields[i] = (lw_field){row->field_names[i], fields[i].dtype, fields[i].length};
-    }
-
     row->info = (dtype_info){
         .name = row->name,
         .c_name = row->c_name,
@@ -86,8 +85,38 @@ static struct_row *copy_description(const char *name, int32_t count, const lw_fi
         .field_count = count,
         .fields = row->fields,
         .offsets = row->offsets,
+        .members = (const char *const *)row->members,
     };
-    return row;
+
+    for (int32_t i = 0; i < count; i++) {
+        size_t size = strlen(fields[i].name) + 1;
+        char *copy = allocate(size);
+        if (!copy) return LW_ERROR_MEMORY;
+
+        row->fields[i] = fields[i];
+        row->fields[i].name = memcpy(copy, fields[i].name, size);
+    }
+    return LW_OK;
+}
+
+// Fields whose names are identifiers keep them, so those come first.
+static lw_status name_members(struct_row *row) {
+    AUTO_NAME_TABLE(taken);
+    for (int32_t i = 0; i < row->info.field_count; i++) {
+        if (!is_usable_identifier(row->fields[i].name)) continue;
+
+        row->members[i] = (char *)row->fields[i].name;
+        TRY(name_table_add(&taken, row->members[i], row));
+    }
+
+    for (int32_t i = 0; i < row->info.field_count; i++) {
+        if (row->members[i]) continue;
+
+        row->members[i] = identifier_for_field(row->fields[i].name, i, &taken);
+        if (!row->members[i]) return LW_ERROR_MEMORY;
+        TRY(name_table_add(&taken, row->members[i], row));
+    }
+    return LW_OK;
 }
 
 static int64_t round_up(int64_t size, int64_t alignment) {
@@ -97,9 +126,9 @@ static int64_t round_up(int64_t size, int64_t alignment) {
 static lw_status lay_out(struct_row *row) {
     dtype_info *info = &row->info;
 
-    // The limits on counts, lengths and item sizes keep this below 2^52.
+    // A field has under 2^51 bytes, so this stops long before it could overflow.
     int64_t size = 0;
-    for (int32_t i = 0; i < info->field_count; i++) {
+    for (int32_t i = 0; i < info->field_count && size <= INT64_MAX / 2; i++) {
         const dtype_info *item = dtype_of(row->fields[i].dtype);
         int64_t length = row->fields[i].length > 0 ? row->fields[i].length : 1;
 
@@ -108,6 +137,7 @@ static lw_status lay_out(struct_row *row) {
         size += length * item->size;
 
         if (item->alignment > info->alignment) info->alignment = item->alignment;
+        if (item->depth >= info->depth) info->depth = item->depth + 1;
         if (item->has_float64) info->has_float64 = true;
     }
 
@@ -127,8 +157,8 @@ static lw_status choose_c_name(struct_row *row) {
     for (int32_t i = 0; i < row->info.field_count; i++) {
         const lw_field *field = &row->fields[i];
         const dtype_info *item = dtype_of(field->dtype);
-        text_format(&description, "%s %s %s %d;", item->name, item->c_name, field->name,
-                    field->length);
+        text_format(&description, "%s %s %zu %s %d;", item->name, item->c_name, strlen(field->name),
+                    field->name, field->length);
     }
     TRY(text_check(&description));
 
@@ -141,10 +171,11 @@ lw_dtype lw_dtype_struct(const char *name, int32_t count, const lw_field *fields
     ENTER();
     if (check_description(name, count, fields) != LW_OK) return LW_DTYPE_FAILED;
 
-    struct_row *row = copy_description(name, count, fields);
+    struct_row *row = allocate(sizeof *row);
     if (!row) return LW_DTYPE_FAILED;
 
-    bool complete = lay_out(row) == LW_OK && choose_c_name(row) == LW_OK;
+    bool complete = copy_description(row, name, count, fields) == LW_OK && lay_out(row) == LW_OK &&
+                    name_members(row) == LW_OK && choose_c_name(row) == LW_OK;
     lw_dtype dtype = complete ? dtype_intern(&row->info) : LW_DTYPE_FAILED;
 
     bool kept = dtype != LW_DTYPE_FAILED && dtype_of(dtype) == &row->info;

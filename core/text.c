@@ -58,6 +58,17 @@ void text_format(text *out, const char *format, ...) {
     free(formatted);
 }
 
+void text_add_character(text *out, uint32_t code_point) {
+    static const unsigned char leads[] = {0x00, 0xc0, 0xe0, 0xf0};
+    int followers = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+
+    char bytes[4];
+    for (int i = followers; i > 0; i--, code_point >>= 6)
+        bytes[i] = (char)(0x80 | (code_point & 0x3f));
+    bytes[0] = (char)(leads[followers] | code_point);
+    text_add_bytes(out, bytes, followers + 1);
+}
+
 void text_add_item(text *list, const char *item) {
     if (list->length > 0) text_add(list, ", ");
     text_add(list, item);
@@ -92,4 +103,25 @@ void text_free(text *in) {
 
 void lw_string_release(char *string) {
     free(string);
+}
+
+bool is_utf8(const char *string) {
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+
+    for (const unsigned char *at = (const unsigned char *)string; *at;) {
+        uint32_t code_point = *at++;
+        if (code_point < 0x80) continue;
+        if (code_point < 0xc0 || code_point >= 0xf8) return false;
+
+        int followers = 1 + (code_point >= 0xe0) + (code_point >= 0xf0);
+        code_point &= 0x3fU >> followers;
+        for (int i = 0; i < followers; i++) {
+            if ((*at & 0xc0) != 0x80) return false;
+            code_point = code_point << 6 | (*at++ & 0x3f);
+        }
+
+        bool is_surrogate = code_point >= 0xd800 && code_point < 0xe000;
+        if (code_point < least[followers] || code_point > 0x10ffff || is_surrogate) return false;
+    }
+    return true;
 }

@@ -21,6 +21,9 @@ void text_add(text *out, const char *string);
 void text_add_bytes(text *out, const char *bytes, size_t length);
 __attribute__((format(printf, 2, 3))) void text_format(text *out, const char *format, ...);
 
+// Adds a character of Unicode, as UTF-8.
+void text_add_character(text *out, uint32_t code_point);
+
 // Adds `item`, after a comma unless it is the first.
 void text_add_item(text *list, const char *item);
 
@@ -34,5 +37,7 @@ lw_status text_check(const text *in);
 char *text_take(text *in);
 
 void text_free(text *in);
+
+bool is_utf8(const char *string);
 
 #endif

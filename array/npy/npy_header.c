@@ -98,7 +98,7 @@ static lw_status parse_shape(parser *in, int32_t *ndim, int64_t shape[LW_MAX_DIM
 // Types. Each adds its numbers to the item, at the end of what is stored so far.
 
 static lw_status fail_item_size(void) {
-    return FAIL(LW_ERROR_DTYPE, "the items are too large: the most is %d bytes", MAX_ITEM_SIZE);
+    return FAIL(LW_ERROR_DTYPE, "the items are too large: the most is %d bytes", MAX_VALUE_SIZE);
 }
 
 static lw_status add_stored_bytes(npy_item *item, int64_t size) {
@@ -109,7 +109,7 @@ static lw_status add_stored_bytes(npy_item *item, int64_t size) {
 }
 
 static lw_status add_number(npy_item *item, npy_number number) {
-    if (item->number_count == MAX_ITEM_SIZE) return fail_item_size();
+    if (item->number_count == MAX_VALUE_SIZE) return fail_item_size();
 
     item->numbers[item->number_count++] = number;
     return LW_OK;
@@ -192,7 +192,7 @@ static lw_status parse_field_length(parser *in, lw_field *field) {
         return FAIL(LW_ERROR_DTYPE,
                     "field \"%s\" is an array that is empty or has several axes; give it one axis",
                     field->name);
-    if (shape[0] > MAX_ITEM_SIZE) return fail_item_size();
+    if (shape[0] > MAX_VALUE_SIZE) return fail_item_size();
 
     field->length = (int32_t)shape[0];
     return LW_OK;
@@ -235,8 +235,8 @@ static lw_status parse_field(parser *in, const char *struct_name, char name[STRI
 
 // Each field adds a number, so the entry after the most that an item can hold is the last read.
 typedef struct field_list {
-    lw_field fields[MAX_ITEM_SIZE + 1];
-    char names[MAX_ITEM_SIZE + 1][STRING_SIZE];
+    lw_field fields[MAX_VALUE_SIZE + 1];
+    char names[MAX_VALUE_SIZE + 1][STRING_SIZE];
 } field_list;
 
 static lw_status parse_struct(parser *in, const char *name, field_list *list, lw_dtype *out) {

@@ -22,7 +22,7 @@ typedef struct npy_item {
     lw_dtype dtype;
     int32_t stored_size;
     int32_t number_count;
-    npy_number numbers[MAX_ITEM_SIZE];
+    npy_number numbers[MAX_VALUE_SIZE];
 } npy_item;
 
 // Completes an item whose numbers have their stored offsets and byte orders.

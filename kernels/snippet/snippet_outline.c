@@ -37,7 +37,7 @@ bool outline_has_field(const outline *in, const char *word) {
 static lw_status list_struct(outline *in, const lw_dtype *listed) {
     const dtype_info *info = dtype_of(*listed);
     for (int32_t i = 0; i < info->field_count; i++)
-        TRY(name_table_add(&in->field_names, info->fields[i].name, listed));
+        TRY(name_table_add(&in->field_names, info->members[i], listed));
     return name_table_add(&in->struct_names, info->name, listed);
 }
 

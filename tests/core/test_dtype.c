@@ -92,15 +92,13 @@ TEST(only_equal_descriptions_share_a_dtype) {
     }
 }
 
-TEST(a_name_that_any_backend_would_refuse_is_refused) {
+TEST(a_struct_name_that_any_backend_would_refuse_is_refused) {
     const char *names[] = {"",    "2x",    "a b",    "a;",     "é",    "int",  "class",
                            "new", "local", "global", "kernel", "half", "uint", "int32_t",
                            "NAN", "lw_x",  "__x",    "_X",     NULL};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_refused(struct_of_one(names[i], (lw_field){"x", LW_INT8}), LW_ERROR_ARGUMENT,
                        "struct");
-        assert_refused(struct_of_one("s", (lw_field){names[i], LW_INT8}), LW_ERROR_ARGUMENT,
-                       "field");
     }
     assert_refused(struct_of_one("int32", (lw_field){"x", LW_INT8}), LW_ERROR_ARGUMENT,
                    "number type");
@@ -108,6 +106,33 @@ TEST(a_name_that_any_backend_would_refuse_is_refused) {
     char long_name[200] = {0};
     memset(long_name, 'a', sizeof long_name - 1);
     assert_refused(struct_of_one(long_name, (lw_field){"x", LW_INT8}), LW_ERROR_ARGUMENT, "longer");
+}
+
+TEST(a_field_has_any_name_and_an_identifier_of_its_own) {
+    static const char *const names[][2] = {
+        {"long", "long_"},        {"unit price", "unit_price"},
+        {"2020", "field_2020"},   {"Größe", "Gr_e"},
+        {"価格", "field4_1"},     {"a b", "field_a_b"},
+        {"a-b", "field6"},        {"a_b", "a_b"},
+        {"field4", "field4"},     {"__index", "field___index"},
+        {"mass (kg)", "mass_kg"},
+    };
+    lw_field fields[COUNT_OF(names)];
+    for (size_t i = 0; i < COUNT_OF(names); i++) fields[i] = (lw_field){names[i][0], LW_INT8};
+
+    lw_dtype dtype = lw_dtype_struct("table", COUNT_OF(fields), fields);
+    for (int32_t i = 0; i < (int32_t)COUNT_OF(names); i++) {
+        assert_ok(lw_dtype_field(dtype, i, &fields[i], NULL));
+        assert_string_equal(fields[i].name, names[i][0]);
+        assert_string_equal(dtype_of(dtype)->members[i], names[i][1]);
+    }
+}
+
+TEST(a_field_name_must_be_text) {
+    const char *names[] = {NULL, "", "Gr\xf6\xdf", "\xc0\x80", "\xed\xa0\x80", "\xe4\xbe"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_refused(struct_of_one("s", (lw_field){names[i], LW_INT8}), LW_ERROR_ARGUMENT,
+                       "field");
 }
 
 TEST(a_part_of_a_keyword_is_an_ordinary_name) {
@@ -128,13 +153,13 @@ TEST(faulty_fields_are_refused) {
                    "real");
 }
 
-TEST(an_item_has_at_most_1024_bytes) {
-    lw_dtype largest = struct_of_one("largest", (lw_field){"x", LW_INT64, 128});
+TEST(an_item_has_at_most_a_mebibyte) {
+    lw_dtype largest = struct_of_one("largest", (lw_field){"x", LW_INT64, 1 << 17});
     assert_int_equal(lw_dtype_size(largest), MAX_ITEM_SIZE);
 
-    assert_refused(struct_of_one("s", (lw_field){"x", LW_INT8, 1025}), LW_ERROR_DTYPE,
-                   "1025 bytes");
-    assert_refused(struct_of_one("s", (lw_field){"x", largest, 1 << 22}), LW_ERROR_DTYPE,
+    assert_refused(struct_of_one("s", (lw_field){"x", LW_INT8, (1 << 20) + 1}), LW_ERROR_DTYPE,
+                   "1048577 bytes");
+    assert_refused(struct_of_one("s", (lw_field){"x", largest, 1 << 12}), LW_ERROR_DTYPE,
                    "4294967296 bytes");
 }
 
@@ -162,10 +187,12 @@ int main(void) {
         cmocka_unit_test(a_struct_is_laid_out_as_c_lays_it_out),
         cmocka_unit_test(a_description_is_copied),
         cmocka_unit_test(only_equal_descriptions_share_a_dtype),
-        cmocka_unit_test(a_name_that_any_backend_would_refuse_is_refused),
+        cmocka_unit_test(a_struct_name_that_any_backend_would_refuse_is_refused),
+        cmocka_unit_test(a_field_has_any_name_and_an_identifier_of_its_own),
+        cmocka_unit_test(a_field_name_must_be_text),
         cmocka_unit_test(a_part_of_a_keyword_is_an_ordinary_name),
         cmocka_unit_test(faulty_fields_are_refused),
-        cmocka_unit_test(an_item_has_at_most_1024_bytes),
+        cmocka_unit_test(an_item_has_at_most_a_mebibyte),
         cmocka_unit_test(threads_agree_on_the_dtype_of_a_description),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
