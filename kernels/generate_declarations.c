@@ -50,6 +50,11 @@ static void declare_snippet(const pass *p, int32_t i, text *out) {
 // The members that lead from a struct to the `wanted` part at `offset`: ".inner.at[2]".
 static void add_path(lw_dtype dtype, lw_dtype wanted, int64_t offset, text *out) {
     while (dtype != wanted) {
+        if (is_complex(dtype)) {
+            text_add(out, offset ? ".imag" : ".real");
+            return;
+        }
+
         const dtype_info *type = dtype_of(dtype);
         int32_t i = type->field_count - 1;
         while (type->offsets[i] > offset) i--;
