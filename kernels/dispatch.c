@@ -4,7 +4,6 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/launch.h"
-#include "core/module_cache.h"
 #include "core/stream.h"
 #include "kernels/device/grid.h"
 
@@ -56,9 +55,10 @@ static void write_key(const program *what, packet *key) {
     }
 }
 
-static lw_status find_kernel(lw_device *device, const program *what, packet *key, kernel **out) {
-    write_key(what, key);
-    return kernel_get(device, &(kernel_request){key->bytes, key->size, "pass", write_source, what},
+lw_status find_pass_kernel(lw_device *device, const program *what, kernel **out) {
+    packet key;
+    write_key(what, &key);
+    return kernel_get(device, &(kernel_request){key.bytes, key.size, "pass", write_source, what},
                       out);
 }
 
@@ -151,14 +151,11 @@ static lw_status upload(lw_device *device, const packet *arguments, lw_buffer **
     return lw_buffer_write(*out, 0, arguments->bytes, arguments->size, stream_of(device));
 }
 
-lw_status dispatch(lw_device *device, const program *what, const tiling *tiled,
+lw_status dispatch(lw_device *device, kernel *found, const program *what, const tiling *tiled,
                    const tuning *tuned) {
     const pass *p = what->pass;
-    packet bytes;
-    kernel *found;
     pass_grid grid;
     TRY(size_grid(what, tiled, tuned, &grid));
-    TRY(find_kernel(device, what, &bytes, &found));
 
     launch_argument arguments[MAX_OPERANDS + 4];
     size_t count = 0;
@@ -181,6 +178,7 @@ lw_status dispatch(lw_device *device, const program *what, const tiling *tiled,
 
     LW_AUTO(lw_buffer) *uploaded = NULL;
     uint64_t start;
+    packet bytes;
     pack_arguments(what, &grid, &bytes);
     if (what->variant->arguments_in_memory) {
         TRY(upload(device, &bytes, &uploaded));
@@ -191,7 +189,6 @@ lw_status dispatch(lw_device *device, const program *what, const tiling *tiled,
         arguments[count++] = (launch_argument){bytes.bytes, bytes.size};
     }
 
-    launch_shape shape = {{grid.groups, 1, 1},
-                          {(uint64_t)tiled->tile.lanes * (uint64_t)tiled->tile.warps, 1, 1}};
+    launch_shape shape = {{grid.groups, 1, 1}, {tile_group_size(&tiled->tile), 1, 1}};
     return launch(stream_of(device), found, &shape, count, arguments);
 }

@@ -2,9 +2,12 @@
 #ifndef LANEWISE_KERNELS_DISPATCH_H
 #define LANEWISE_KERNELS_DISPATCH_H
 
+#include "core/module_cache.h"
 #include "kernels/generate.h"
 
-lw_status dispatch(lw_device *device, const program *what, const tiling *tiled,
+lw_status find_pass_kernel(lw_device *device, const program *what, kernel **out);
+
+lw_status dispatch(lw_device *device, kernel *found, const program *what, const tiling *tiled,
                    const tuning *tuned);
 
 #endif

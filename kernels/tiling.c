@@ -288,3 +288,14 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
     out.chained = chains && out.chunks > 1;
     return out;
 }
+
+tiling tiling_with_fewer_lanes(const tiling *from, uint64_t group_limit) {
+    tiling out = *from;
+    for (tile_shape *tile = &out.tile; tile_group_size(tile) > group_limit; tile->packs *= 2) {
+        if (tile->warps > 1)
+            tile->warps /= 2;
+        else
+            tile->lanes /= 2;
+    }
+    return out;
+}

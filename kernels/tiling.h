@@ -34,12 +34,20 @@ bool suits_lane_rows(const pass *p, const schedule *when, const space *in,
 tiling tiling_choose(const pass *p, const schedule *when, const space *in,
                      const lw_capabilities *device, const tuning *tuned);
 
+// The same tiles, for groups of at most `group_limit` lanes that each hold more packs. `from` is
+// not chained.
+tiling tiling_with_fewer_lanes(const tiling *from, uint64_t group_limit);
+
 // The levels of the tree that chains `chunks` tiles, with a child for each lane.
 int32_t chain_levels(int64_t chunks, int32_t lanes);
 
 // The most parts that the prefix of a chained tile can have.
 static inline int32_t most_chain_parts(int32_t lanes) {
     return chain_levels(INT32_MAX, lanes) + MAX_WINDOW;
+}
+
+static inline uint64_t tile_group_size(const tile_shape *tile) {
+    return (uint64_t)tile->lanes * (uint64_t)tile->warps;
 }
 
 static inline int64_t tile_items(const tile_shape *tile) {

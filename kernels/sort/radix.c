@@ -11,11 +11,20 @@
 #include "kernels/sizes.h"
 #include "kernels/sort/radix_program.h"
 
+typedef enum sort_kernel {
+    SORT_ROWS,
+    SORT_COUNT,
+    SORT_OFFSETS,
+    SORT_SCATTER,
+    SORT_KERNELS
+} sort_kernel;
+
 // What the next launch gets.
 typedef struct sorter {
     lw_device *device;
     const radix_task *task;
     radix_plan plan;
+    kernel *kernels[SORT_KERNELS];
     radix_items items[SORT_BUFFERS];
     sort_arguments arguments;
 } sorter;
@@ -26,12 +35,32 @@ static uint64_t bits_to_flip(const radix_task *task) {
     return task->is_descending ? ~sign : sign;
 }
 
-// The task's keys stand in for the buffers that a launch does not use.
-static lw_status run(sorter *s, const char *name, int64_t groups) {
-    const radix_variant *is = &s->plan.variant;
-    kernel *found;
-    TRY(radix_kernel(s->device, is, name, &found));
+// Lowers `limit` to the largest group that all of the plan's kernels can run.
+static lw_status find_kernels(sorter *s, uint64_t *limit) {
+    static const char *const names[] = {"sort_rows", "sort_count", "sort_offsets", "sort_scatter"};
 
+    for (sort_kernel each = 0; each < SORT_KERNELS; each++) {
+        if (takes_one_launch(&s->plan.variant) != (each == SORT_ROWS)) continue;
+
+        TRY(radix_kernel(s->device, &s->plan.variant, names[each], &s->kernels[each]));
+        uint64_t own = group_limit(s->kernels[each], false);
+        if (own < *limit) *limit = own;
+    }
+    return LW_OK;
+}
+
+// A kernel may take smaller groups than its device does, which shows only once it is built.
+static lw_status plan_sort(sorter *s) {
+    lw_capabilities limited = *device_capabilities(s->device);
+    do {
+        TRY(radix_plan_for(&limited, s->task, &s->plan));
+        TRY(find_kernels(s, &limited.max_group_size));
+    } while ((uint64_t)radix_group_size(&s->plan.variant) > limited.max_group_size);
+    return LW_OK;
+}
+
+// The task's keys stand in for the buffers that a launch does not use.
+static lw_status run(sorter *s, sort_kernel which, int64_t groups) {
     launch_argument arguments[SORT_BUFFERS + 1];
     for (int i = 0; i < SORT_BUFFERS; i++) {
         bool is_used = s->items[i].buffer;
@@ -43,16 +72,17 @@ static lw_status run(sorter *s, const char *name, int64_t groups) {
     s->arguments.writes_keys = s->items[KEYS_OUT].buffer != NULL;
     arguments[SORT_BUFFERS] = (launch_argument){&s->arguments, sizeof s->arguments};
 
-    launch_shape shape = {{(uint64_t)groups, 1, 1}, {(uint64_t)is->lanes * is->warps, 1, 1}};
-    return launch(stream_of(s->device), found, &shape, SORT_BUFFERS + 1, arguments);
+    launch_shape shape = {{(uint64_t)groups, 1, 1},
+                          {(uint64_t)radix_group_size(&s->plan.variant), 1, 1}};
+    return launch(stream_of(s->device), s->kernels[which], &shape, SORT_BUFFERS + 1, arguments);
 }
 
 // With a group for each `share` tiles of each row.
-static lw_status run_blocks(sorter *s, const char *name, int64_t share) {
+static lw_status run_blocks(sorter *s, sort_kernel which, int64_t share) {
     int64_t blocks = divide_up(s->plan.tiles, share);
     s->arguments.share = (uint32_t)share;
     s->arguments.blocks = (uint32_t)blocks;
-    return run(s, name, s->task->rows * blocks);
+    return run(s, which, s->task->rows * blocks);
 }
 
 // Chained passes have a line of counts for each digit of a row, and one of signals for each tile.
@@ -71,9 +101,9 @@ static lw_status create_tables(sorter *s, lw_buffer **out) {
 }
 
 static lw_status count_all_digits(sorter *s) {
-    TRY(run_blocks(s, "sort_count", s->plan.share));
+    TRY(run_blocks(s, SORT_COUNT, s->plan.share));
     s->arguments.blocks = 1;
-    return run(s, "sort_offsets", s->task->rows * s->plan.variant.key_bytes);
+    return run(s, SORT_OFFSETS, s->task->rows * s->plan.variant.key_bytes);
 }
 
 static lw_status run_pass(sorter *s, int32_t pass) {
@@ -82,11 +112,11 @@ static lw_status run_pass(sorter *s, int32_t pass) {
     s->arguments.is_last_pass = bits_left <= DIGIT_BITS;
     s->arguments.first_bit = (uint8_t)(s->task->first_bit + pass * DIGIT_BITS);
     s->arguments.bit_count = (uint8_t)(bits_left < DIGIT_BITS ? bits_left : DIGIT_BITS);
-    if (s->plan.variant.method == CHAINED_PASSES) return run_blocks(s, "sort_scatter", 1);
+    if (s->plan.variant.method == CHAINED_PASSES) return run_blocks(s, SORT_SCATTER, 1);
 
-    TRY(run_blocks(s, "sort_count", s->plan.share));
-    TRY(run(s, "sort_offsets", s->task->rows));
-    return run_blocks(s, "sort_scatter", s->plan.share);
+    TRY(run_blocks(s, SORT_COUNT, s->plan.share));
+    TRY(run(s, SORT_OFFSETS, s->task->rows));
+    return run_blocks(s, SORT_SCATTER, s->plan.share);
 }
 
 static lw_status create_spare(const sorter *s, bool is_needed, uint32_t item_bytes,
@@ -135,7 +165,7 @@ lw_status radix_sort(lw_device *device, const radix_task *task) {
                   [VALUES_IN] = task->values,
                   [VALUES_OUT] = task->sorted_values},
     };
-    TRY(radix_plan_for(device_capabilities(device), task, &s.plan));
+    TRY(plan_sort(&s));
 
     s.arguments = (sort_arguments){
         .rows = (uint64_t)task->rows,
@@ -147,5 +177,5 @@ lw_status radix_sort(lw_device *device, const radix_task *task) {
         .bit_count = (uint8_t)task->bit_count,
     };
     if (!takes_one_launch(&s.plan.variant)) return sort_long_rows(&s);
-    return run(&s, "sort_rows", divide_up(task->rows, s.plan.share));
+    return run(&s, SORT_ROWS, divide_up(task->rows, s.plan.share));
 }

@@ -20,13 +20,9 @@ static uint64_t infinity_bits(lw_dtype dtype) {
     }
 }
 
-static int64_t group_size(const radix_variant *is) {
-    return (int64_t)is->lanes * is->warps;
-}
-
 // At least the size of `ranking` in kernels/device/sort_rank.h, with a kernel's few other words.
 static int64_t ranking_bytes(const radix_variant *is) {
-    return (int64_t)sizeof(uint32_t[DIGITS]) * (is->warps + 1) + group_size(is) + 128;
+    return (int64_t)sizeof(uint32_t[DIGITS]) * (is->warps + 1) + radix_group_size(is) + 128;
 }
 
 // The counters may take two fifths of local memory.
@@ -35,7 +31,7 @@ static void fit_group(const lw_capabilities *device, const radix_tuning *tuned, 
     while (is->lanes > device->max_group_size) is->lanes /= 2;
 
     is->warps = device->gpu ? (uint32_t)tuned->warps : 1;
-    while (is->warps > 1 && (group_size(is) > (int64_t)device->max_group_size ||
+    while (is->warps > 1 && (radix_group_size(is) > (int64_t)device->max_group_size ||
                              ranking_bytes(is) > (int64_t)device->local_memory_bytes * 2 / 5))
         is->warps--;
     is->shuffles = is->lanes == device->shuffle_lanes;
@@ -46,7 +42,7 @@ static uint32_t fit_keys(const lw_capabilities *device, const radix_variant *is,
                          int64_t item_bytes, int64_t other_bytes) {
     int64_t room = (int64_t)device->local_memory_bytes - ranking_bytes(is) - other_bytes;
     int64_t tile = least(room / item_bytes, MAX_TILE);
-    return (uint32_t)most(1, least((int64_t)wanted, tile / group_size(is)));
+    return (uint32_t)most(1, least((int64_t)wanted, tile / radix_group_size(is)));
 }
 
 // Rows are spread over the compute units before they share a tile. A row's number is one digit.
@@ -56,7 +52,7 @@ static void plan_short_rows(const lw_capabilities *device, const radix_tuning *t
     is->method = task->length <= (int64_t)tuned->compared_length ? COMPARED_ROWS : RANKED_ROWS;
     is->place_bytes = sizeof(uint32_t);
 
-    out->share = least(group_size(is) * is->keys / task->length,
+    out->share = least(radix_group_size(is) * is->keys / task->length,
                        divide_up(task->rows, (int64_t)device->compute_units));
     if (is->method == RANKED_ROWS) out->share = least(out->share, DIGITS);
 }
@@ -82,7 +78,7 @@ static void plan_long_rows(const lw_capabilities *device, const radix_tuning *tu
         is->columns /= 2;
     if (can_chain) is->columns = (uint32_t)most(is->columns, is->key_bytes);
 
-    int64_t tile = group_size(is) * is->keys;
+    int64_t tile = radix_group_size(is) * is->keys;
     int64_t groups = (int64_t)(device->compute_units * tuned->groups_per_unit);
     out->tiles = divide_up(task->length, tile);
     out->share = least(divide_up(out->tiles, divide_up(groups, task->rows)), MAX_NARROW / tile);
@@ -104,7 +100,7 @@ lw_status radix_plan_for(const lw_capabilities *device, const radix_task *task, 
     fit_group(device, &tuned, is);
 
     is->keys = fit_keys(device, is, tuned.row_keys, is->key_bytes + (int64_t)sizeof(uint16_t), 0);
-    if (task->length <= group_size(is) * is->keys) {
+    if (task->length <= radix_group_size(is) * is->keys) {
         plan_short_rows(device, &tuned, task, out);
     } else {
         plan_long_rows(device, &tuned, task, out);

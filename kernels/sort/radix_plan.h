@@ -31,6 +31,10 @@ typedef struct radix_plan {
     int64_t ahead; // In keys.
 } radix_plan;
 
+static inline int64_t radix_group_size(const radix_variant *is) {
+    return (int64_t)is->lanes * is->warps;
+}
+
 static inline bool takes_one_launch(const radix_variant *is) {
     return is->method == COMPARED_ROWS || is->method == RANKED_ROWS;
 }

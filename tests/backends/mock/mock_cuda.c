@@ -9,7 +9,7 @@
 
 #define MEMORY_BYTES (80ULL << 30)
 
-enum { OLDEST_DRIVER = 12000 };
+enum { OLDEST_DRIVER = 12000, MAX_DEVICES = 8 };
 
 struct CUctx_st {
     _Atomic int references;
@@ -27,13 +27,14 @@ typedef struct allocation {
     CUdeviceptr start;
     size_t size;
     struct allocation *next;
-    bool is_managed;
+    CUdevice device;
+    bool is_managed, is_pinned;
 } allocation;
 
-mock_state mock = {.driver_version = CUDA_VERSION, .architecture = 90};
+mock_state mock = {.driver_version = CUDA_VERSION, .architecture = 90, .device_count = 1};
 
 static _Atomic bool started;
-static struct CUctx_st primary;
+static struct CUctx_st primaries[MAX_DEVICES];
 static _Thread_local CUcontext context_stack[8];
 static _Thread_local size_t context_depth;
 
@@ -41,7 +42,7 @@ static pthread_mutex_t allocations_lock = PTHREAD_MUTEX_INITIALIZER;
 static allocation *allocations;
 
 void *mock_primary_context(void) {
-    return &primary;
+    return primaries;
 }
 
 void *mock_current_context(void) {
@@ -50,6 +51,20 @@ void *mock_current_context(void) {
 
 void mock_push_context(void *context) {
     context_stack[context_depth++] = context;
+}
+
+static CUdevice device_of(CUcontext context) {
+    for (CUdevice device = 0; device < MAX_DEVICES; device++)
+        if (context == &primaries[device]) return device;
+    return -1;
+}
+
+CUdevice current_device(void) {
+    return device_of(mock_current_context());
+}
+
+static bool is_device(CUdevice device) {
+    return device >= 0 && device < mock.device_count;
 }
 
 void *create_object(size_t size) {
@@ -91,7 +106,7 @@ static CUresult get_error_name(CUresult code, const char **name) {
         NAMED(CUDA_ERROR_INVALID_DEVICE),  NAMED(CUDA_ERROR_INVALID_IMAGE),
         NAMED(CUDA_ERROR_INVALID_CONTEXT), NAMED(CUDA_ERROR_UNSUPPORTED_PTX_VERSION),
         NAMED(CUDA_ERROR_INVALID_HANDLE),  NAMED(CUDA_ERROR_NOT_FOUND),
-        NAMED(CUDA_ERROR_ILLEGAL_ADDRESS),
+        NAMED(CUDA_ERROR_ILLEGAL_ADDRESS), NAMED(CUDA_ERROR_DEVICE_UNAVAILABLE),
     };
 
     *name = NULL;
@@ -102,31 +117,31 @@ static CUresult get_error_name(CUresult code, const char **name) {
 
 static CUresult device_get_count(int *count) {
     REQUIRE(started, CUDA_ERROR_NOT_INITIALIZED);
-    *count = 1;
+    *count = mock.device_count;
     return CUDA_SUCCESS;
 }
 
 static CUresult device_get(CUdevice *device, int index) {
     REQUIRE(started, CUDA_ERROR_NOT_INITIALIZED);
-    REQUIRE(index == 0, CUDA_ERROR_INVALID_DEVICE);
-    *device = 0;
+    REQUIRE(is_device(index), CUDA_ERROR_INVALID_DEVICE);
+    *device = index;
     return CUDA_SUCCESS;
 }
 
 static CUresult device_get_name(char *name, int size, CUdevice device) {
-    REQUIRE(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    REQUIRE(is_device(device), CUDA_ERROR_INVALID_DEVICE);
     snprintf(name, (size_t)size, "Mock H100");
     return CUDA_SUCCESS;
 }
 
 static CUresult device_total_memory(size_t *bytes, CUdevice device) {
-    REQUIRE(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    REQUIRE(is_device(device), CUDA_ERROR_INVALID_DEVICE);
     *bytes = MEMORY_BYTES;
     return CUDA_SUCCESS;
 }
 
 static CUresult device_get_attribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-    REQUIRE(device == 0, CUDA_ERROR_INVALID_DEVICE);
+    REQUIRE(is_device(device), CUDA_ERROR_INVALID_DEVICE);
     switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = mock.architecture / 10; break;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = mock.architecture % 10; break;
@@ -147,16 +162,17 @@ static CUresult device_get_attribute(int *value, CUdevice_attribute attribute, C
 
 static CUresult primary_retain(CUcontext *context, CUdevice device) {
     MAY_FAIL("cuDevicePrimaryCtxRetain");
-    REQUIRE(device == 0, CUDA_ERROR_INVALID_DEVICE);
-    primary.references++;
+    REQUIRE(is_device(device), CUDA_ERROR_INVALID_DEVICE);
+    REQUIRE(!(mock.taken_devices >> device & 1), CUDA_ERROR_DEVICE_UNAVAILABLE);
+    primaries[device].references++;
     mock.live_objects++;
-    *context = &primary;
+    *context = &primaries[device];
     return CUDA_SUCCESS;
 }
 
 static CUresult primary_release(CUdevice device) {
-    REQUIRE(device == 0 && primary.references > 0, CUDA_ERROR_INVALID_CONTEXT);
-    primary.references--;
+    REQUIRE(is_device(device) && primaries[device].references > 0, CUDA_ERROR_INVALID_CONTEXT);
+    primaries[device].references--;
     mock.live_objects--;
     return CUDA_SUCCESS;
 }
@@ -168,12 +184,12 @@ static CUresult context_get_current(CUcontext *context) {
 
 static CUresult context_get_device(CUdevice *device) {
     IN_CONTEXT("cuCtxGetDevice");
-    *device = 0;
+    *device = current_device();
     return CUDA_SUCCESS;
 }
 
 static CUresult context_push(CUcontext context) {
-    REQUIRE(context == &primary && primary.references > 0, CUDA_ERROR_INVALID_CONTEXT);
+    REQUIRE(device_of(context) >= 0 && context->references > 0, CUDA_ERROR_INVALID_CONTEXT);
     REQUIRE(context_depth < COUNT_OF(context_stack), CUDA_ERROR_OUT_OF_MEMORY);
     mock_push_context(context);
     mock.contexts_pushed++;
@@ -202,7 +218,7 @@ CUresult memory_allocate(CUdeviceptr *address, size_t size) {
 
     allocation *block = create_object(sizeof *block);
     pthread_mutex_lock(&allocations_lock);
-    *block = (allocation){*address, size, allocations};
+    *block = (allocation){*address, size, allocations, current_device()};
     allocations = block;
     pthread_mutex_unlock(&allocations_lock);
     return CUDA_SUCCESS;
@@ -251,6 +267,7 @@ static CUresult pinned_allocate(void **address, size_t size, unsigned flags) {
 
     CUdeviceptr start = 0;
     CUresult code = memory_allocate(&start, size);
+    if (code == CUDA_SUCCESS) allocation_around(start, size)->is_pinned = true;
     *address = pointer_to(start);
     return code;
 }
@@ -268,12 +285,19 @@ static CUresult memory_get_info(size_t *free_bytes, size_t *total_bytes) {
 
 static CUresult pointer_get_attribute(void *value, CUpointer_attribute attribute,
                                       CUdeviceptr address) {
-    IN_CONTEXT("cuPointerGetAttribute");
+    MAY_FAIL("cuPointerGetAttribute");
     const allocation *block = allocation_around(address, 1);
     REQUIRE(block, CUDA_ERROR_INVALID_VALUE);
 
     switch (attribute) {
-    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(CUdeviceptr *)value = address; break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+        REQUIRE(current_device() >= 0, CUDA_ERROR_INVALID_CONTEXT);
+        *(CUdeviceptr *)value = address;
+        break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: *(int *)value = block->device; break;
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+        *(unsigned *)value = block->is_pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+        break;
     case CU_POINTER_ATTRIBUTE_IS_MANAGED: *(unsigned *)value = block->is_managed; break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
@@ -284,7 +308,7 @@ static CUresult prefetch(CUdeviceptr start, size_t size, CUdevice device, CUstre
     ON_STREAM("cuMemPrefetchAsync", stream);
     const allocation *block = allocation_around(start, size);
     REQUIRE(block && block->is_managed, CUDA_ERROR_INVALID_VALUE);
-    REQUIRE(device == 0 || device == CU_DEVICE_CPU, CUDA_ERROR_INVALID_DEVICE);
+    REQUIRE(is_device(device) || device == CU_DEVICE_CPU, CUDA_ERROR_INVALID_DEVICE);
     return CUDA_SUCCESS;
 }
 
@@ -376,7 +400,7 @@ static CUresult stream_synchronize(CUstream stream) {
 
 static CUresult stream_get_context(CUstream stream, CUcontext *context) {
     ON_STREAM("cuStreamGetCtx", stream);
-    *context = &primary;
+    *context = mock_current_context();
     return CUDA_SUCCESS;
 }
 

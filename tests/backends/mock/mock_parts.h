@@ -20,7 +20,7 @@
     REQUIRE(!mock.failing_call || strcmp(mock.failing_call, call) != 0, (CUresult)mock.failing_code)
 
 #define IN_CONTEXT(call)                                                                           \
-    REQUIRE(mock_current_context() == mock_primary_context(), CUDA_ERROR_INVALID_CONTEXT);         \
+    REQUIRE(current_device() >= 0, CUDA_ERROR_INVALID_CONTEXT);                                    \
     MAY_FAIL(call)
 
 // The default stream would not be ordered with the others.
@@ -42,6 +42,9 @@ typedef struct entry {
 
 // Modules, kernels and launches. The last entry has no name.
 extern const entry program_entries[];
+
+// The device whose primary context is current, or -1.
+CUdevice current_device(void);
 
 // These keep the count of live objects.
 void *create_object(size_t size);
