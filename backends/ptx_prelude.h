@@ -36,9 +36,11 @@ LW_FUNCTION uint32_t lw_match_byte(uint32_t byte) {
     asm("{ .reg .b32 a, b; mov.u32 a, %%lanemask_le; mov.u32 b, %%lanemask_gt; or.b32 %0, a, b; }"
         : "=r"(minus_one));
     LW_UNROLL for (int i = 0; i < 8; i++) {
-        asm volatile("{ .reg .pred is_set; setp.ne.u32 is_set, %1, 0;"
-                     "  vote.sync.ballot.b32 %0, is_set, -1; @!is_set mad.lo.s32 %0, %0, %2, %2; }"
-                     : "=&r"(alike[i])
+        // The output is written last, as it may share an input's register: NVRTC 12.0 has no "=&r".
+        asm volatile("{ .reg .pred is_set; .reg .b32 votes; setp.ne.u32 is_set, %1, 0;"
+                     "  vote.sync.ballot.b32 votes, is_set, -1;"
+                     "  @!is_set mad.lo.s32 votes, votes, %2, %2; mov.b32 %0, votes; }"
+                     : "=r"(alike[i])
                      : "r"(byte & 1 << i), "r"(minus_one));
     }
 

@@ -83,6 +83,7 @@ static void plan_long_rows(const lw_capabilities *device, const radix_tuning *tu
     out->tiles = divide_up(task->length, tile);
     out->share = least(divide_up(out->tiles, divide_up(groups, task->rows)), MAX_NARROW / tile);
     out->ahead = (int64_t)tuned->prefetch_bytes / is->key_bytes;
+    is->prefetches = out->ahead > 0;
 }
 
 lw_status radix_plan_for(const lw_capabilities *device, const radix_task *task, radix_plan *out) {

@@ -18,7 +18,8 @@ typedef struct radix_variant {
     uint32_t method;
     uint32_t key_bytes, value_bytes, place_bytes;
     uint32_t has_indices;
-    uint32_t gpu, shuffles;
+    uint32_t gpu;
+    uint16_t shuffles, prefetches;
     uint32_t lanes, warps, keys;
     uint32_t columns; // Of the counting kernel's table.
     uint32_t window;

@@ -43,6 +43,7 @@ static void define_constants(const radix_variant *is, text *out) {
         {"INDICES", is->has_indices},
         {"GPU", is->gpu},
         {"SHUFFLES", is->shuffles},
+        {"PREFETCHES", is->prefetches},
         {"LANES", is->lanes},
         {"WARPS", is->warps},
         {"KEYS", is->keys},

@@ -12,6 +12,7 @@ pocl_tests += executable(
   '../../backends/opencl/log.c',
   dependencies: rig,
 )
+pocl_tests += executable('test_small_groups', 'test_small_groups.c', dependencies: rig)
 
 if 'cuda' in plugins
   subdir('mock')
@@ -27,4 +28,28 @@ if 'cuda' in plugins
     dependencies: [rig, cuda_headers],
     link_with: mock_cuda,
   )
+
+  # The oldest and the newest NVRTC, and that of PyTorch's wheels, each for its oldest and newest
+  # GPU and for the one with a tuning of its own. NVRTC 12.0 gives PTX for sm_120.
+  nvrtc_versions = executable(
+    'test_nvrtc_versions',
+    'test_nvrtc_versions.c',
+    dependencies: [harness, libdl],
+    link_with: mock_cuda,
+  )
+  foreach version, gpus : {
+    '12.0.76': ['50', '90', '120'],
+    '12.8.93': ['70', '90', '120'],
+    '13.5.79': ['75', '90', '121'],
+  }
+    test(
+      'test_nvrtc_versions with ' + version,
+      find_program('with-nvrtc'),
+      args: [meson.project_build_root() / 'nvrtc', version, nvrtc_versions, gpus],
+      env: {'LANEWISE_BACKEND': 'cuda', 'LANEWISE_PLUGIN_PATH': plugin_folder},
+      suite: ['nvrtc', 'long'],
+      depends: plugins['cuda'],
+      timeout: 900,
+    )
+  endforeach
 endif
