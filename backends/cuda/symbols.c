@@ -10,6 +10,12 @@ cuda_functions cuda;
 static lw_status start_status;
 static lw_driver_error start_error;
 
+static void *optional_function(PFN_cuGetProcAddress_v12000 look_up, const char *name, int version) {
+    void *address = NULL;
+    CUresult code = look_up(name, &address, version, CU_GET_PROC_ADDRESS_DEFAULT, NULL);
+    return code == CUDA_SUCCESS ? address : NULL;
+}
+
 static lw_status load_functions(lw_driver_error *error) {
 #define SYMBOL(name, version) {#name, version, &cuda.name},
     static const struct {
@@ -42,6 +48,9 @@ static lw_status load_functions(lw_driver_error *error) {
                         symbols[i].version, (int)code);
         memcpy(symbols[i].field, &address, sizeof address);
     }
+
+    cuda.cuCtxRecordEvent = optional_function(look_up, "cuCtxRecordEvent", 12050);
+    cuda.cuCtxWaitEvent = optional_function(look_up, "cuCtxWaitEvent", 12050);
     return LW_OK;
 }
 

@@ -14,6 +14,7 @@
     X(cuCtxGetDevice, 2000)                                                                        \
     X(cuCtxPopCurrent, 4000)                                                                       \
     X(cuCtxPushCurrent, 4000)                                                                      \
+    X(cuCtxSynchronize, 2000)                                                                      \
     X(cuDeviceGet, 2000)                                                                           \
     X(cuDeviceGetAttribute, 2000)                                                                  \
     X(cuDeviceGetCount, 2000)                                                                      \
@@ -64,6 +65,10 @@
 #define CUDA_FIELD(name, version) PFN_##name##_v##version name;
 typedef struct cuda_functions {
     CUDA_FUNCTIONS(CUDA_FIELD)
+
+    // NULL before CUDA 12.5, whose headers a build need not have.
+    CUresult (*cuCtxRecordEvent)(CUcontext context, CUevent event);
+    CUresult (*cuCtxWaitEvent)(CUcontext context, CUevent event);
 } cuda_functions;
 
 extern cuda_functions cuda;

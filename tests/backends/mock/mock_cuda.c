@@ -9,7 +9,7 @@
 
 #define MEMORY_BYTES (80ULL << 30)
 
-enum { OLDEST_DRIVER = 12000, MAX_DEVICES = 8 };
+enum { MAX_DEVICES = 8 };
 
 struct CUctx_st {
     _Atomic int references;
@@ -21,6 +21,7 @@ struct CUstream_st {
 
 struct CUevent_st {
     struct timespec time;
+    bool is_timed;
 };
 
 typedef struct allocation {
@@ -411,8 +412,8 @@ static CUresult stream_wait_event(CUstream stream, CUevent event, unsigned flags
 
 static CUresult event_create(CUevent *event, unsigned flags) {
     IN_CONTEXT("cuEventCreate");
-    REQUIRE(!(flags & CU_EVENT_DISABLE_TIMING), CUDA_ERROR_INVALID_VALUE);
     *event = create_object(sizeof **event);
+    (*event)->is_timed = !(flags & CU_EVENT_DISABLE_TIMING);
     return CUDA_SUCCESS;
 }
 
@@ -439,12 +440,36 @@ static CUresult event_query(CUevent event) {
 
 static CUresult event_elapsed(float *milliseconds, CUevent start, CUevent end) {
     IN_CONTEXT("cuEventElapsedTime");
+    REQUIRE(start->is_timed && end->is_timed, CUDA_ERROR_INVALID_HANDLE);
     *milliseconds = (float)(end->time.tv_sec - start->time.tv_sec) * 1e3F +
                     (float)(end->time.tv_nsec - start->time.tv_nsec) * 1e-6F;
     return CUDA_SUCCESS;
 }
 
+static CUresult context_synchronize(void) {
+    IN_CONTEXT("cuCtxSynchronize");
+    mock.context_waits++;
+    return CUDA_SUCCESS;
+}
+
+static CUresult context_record_event(CUcontext context, CUevent event) {
+    MAY_FAIL("cuCtxRecordEvent");
+    REQUIRE(device_of(context) >= 0 && event, CUDA_ERROR_INVALID_HANDLE);
+    mock.context_follows++;
+    return CUDA_SUCCESS;
+}
+
+static CUresult context_wait_event(CUcontext context, CUevent event) {
+    MAY_FAIL("cuCtxWaitEvent");
+    REQUIRE(device_of(context) >= 0 && event, CUDA_ERROR_INVALID_HANDLE);
+    mock.context_leads++;
+    return CUDA_SUCCESS;
+}
+
 static const entry entries[] = {
+    {"cuCtxRecordEvent", 12050, context_record_event},
+    {"cuCtxWaitEvent", 12050, context_wait_event},
+    ENTRY(cuCtxSynchronize, 2000, context_synchronize),
     ENTRY(cuCtxGetCurrent, 4000, context_get_current),
     ENTRY(cuCtxGetDevice, 2000, context_get_device),
     ENTRY(cuCtxPopCurrent, 4000, context_pop),
@@ -488,11 +513,12 @@ static const entry entries[] = {
     ENTRY(cuStreamWaitEvent, 3020, stream_wait_event),
 };
 
-// The only entry, as cuda.h names it: cuGetProcAddress_v2. It refuses what a 12.0 driver would.
+// The only entry, as cuda.h names it: cuGetProcAddress_v2. It refuses what is newer than the
+// driver.
 __attribute__((visibility("default"))) CUresult
 cuGetProcAddress(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags,
                  CUdriverProcAddressQueryResult *symbolStatus) {
-    REQUIRE(cudaVersion <= OLDEST_DRIVER && flags == CU_GET_PROC_ADDRESS_DEFAULT,
+    REQUIRE(cudaVersion <= mock.driver_version && flags == CU_GET_PROC_ADDRESS_DEFAULT,
             CUDA_ERROR_INVALID_VALUE);
 
     *pfn = NULL;

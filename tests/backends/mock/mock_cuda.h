@@ -22,6 +22,9 @@ typedef struct mock_state {
     _Atomic int cubins_loaded;
     _Atomic int ptx_loaded;
     _Atomic int contexts_pushed;
+
+    // Calls of cuCtxSynchronize, cuCtxRecordEvent and cuCtxWaitEvent.
+    _Atomic int context_waits, context_follows, context_leads;
 } mock_state;
 
 #pragma GCC visibility push(default)
