@@ -11,6 +11,7 @@ from ._asarray import asarray, refuse_mask
 from ._core import DType
 from ._dtypes import Field, dtype, is_spelled, to_numpy
 from ._items import scalar
+from ._messages import in_python_terms
 from ._pickling import dtype_recipe
 from ._printing import dtype_repr
 
@@ -19,6 +20,7 @@ __all__ = [
     "dtype",
     "dtype_recipe",
     "dtype_repr",
+    "in_python_terms",
     "is_spelled",
     "item_bytes",
     "operand",
