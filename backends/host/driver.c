@@ -87,6 +87,12 @@ static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilit
     return LW_OK;
 }
 
+// Other libraries have no queues here.
+static lw_status device_synchronize(UNUSED lw_driver_device *device,
+                                    UNUSED lw_driver_error *error) {
+    return LW_OK;
+}
+
 static lw_status memory_allocate(UNUSED lw_driver_device *device, uint64_t size,
                                  lw_driver_memory **memory, lw_driver_error *error) {
     *memory = block_allocate(size);
@@ -236,6 +242,7 @@ void lw_plugin_init(lw_driver *driver) {
         .event_synchronize = event_synchronize,
         .event_elapsed = event_elapsed,
         .shared_allocate = memory_allocate,
+        .device_synchronize = device_synchronize,
         .memory_share = memory_share,
         .memory_available = memory_available,
         .event_query = event_query,

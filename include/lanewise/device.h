@@ -19,6 +19,12 @@ LW_DEFINE_AUTO(lw_device)
 // error, never a fallback. Opening a device twice gives the same device and the same stream.
 LW_API lw_device *lw_device_open(const char *name);
 
+// For processes that share a machine's GPUs, each with its own `turn` from 0 on. As lw_device_open,
+// but a name without an index takes the backend's GPUs in turn, or all of its devices if it has no
+// GPU. Without a name, the backend is the first that lists a device. No other device is opened, and
+// a refusal is an error.
+LW_API lw_device *lw_device_open_in_turn(const char *name, int32_t turn);
+
 // 1 if the two handles stand for one device, whatever their streams; else 0, also for NULL.
 LW_API int32_t lw_device_equal(const lw_device *a, const lw_device *b);
 

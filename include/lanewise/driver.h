@@ -276,6 +276,16 @@ typedef struct lw_driver {
 
     // Waits for all work in the device's context, that of other libraries too.
     lw_status (*device_synchronize)(lw_driver_device *device, lw_driver_error *error);
+    // Without waiting: later work on the stream starts after all that the context has been given
+    // by now; later work in the context starts after all that the stream has. Where either is
+    // missing or LW_ERROR_UNSUPPORTED, the core waits instead.
+    lw_status (*stream_follow_context)(lw_driver_stream *stream, lw_driver_error *error);
+    lw_status (*stream_lead_context)(lw_driver_stream *stream, lw_driver_error *error);
+
+    // The index of the device that holds the vendor's `memory`, or in whose context it was
+    // allocated. No device need be open. Memory that the backend does not know is
+    // LW_ERROR_ARGUMENT.
+    lw_status (*memory_locate)(lw_driver_memory *memory, int32_t *index, lw_driver_error *error);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

@@ -50,6 +50,9 @@ void python_resume(paused state);
 // Raises the library's last failure, and gives NULL.
 PyObject *raise_failure(void);
 
+// The message of that failure, with Python's names for the library's functions.
+PyObject *failure_message(void);
+
 // False, with the failure raised, unless `status` is LW_OK.
 bool succeeded(lw_status status);
 
@@ -73,6 +76,7 @@ typedef struct handle_object {
     PyObject ob_base;
     void *handle;
     void (*release)(void *handle);
+    PyObject *recipe; // What __reduce__ gives, if the handle cannot tell that; else NULL.
 } handle_object;
 
 static inline void *handle_of(PyObject *object) {

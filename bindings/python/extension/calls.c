@@ -73,7 +73,9 @@ PyObject *raise_failure(void) {
     PyObject *exception = exception_for(lw_error_status());
     int cause = exception == PyExc_OSError ? cause_in(lw_error_message()) : 0;
 
-    PyObject *message = text_object(lw_error_message());
+    PyObject *message = failure_message();
+    if (!message) return NULL;
+
     OWNED *arguments = cause ? Py_BuildValue("iN", cause, message) : message;
     if (arguments) PyErr_SetObject(exception, arguments);
     return NULL;
