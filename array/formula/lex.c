@@ -41,15 +41,30 @@ static bool starts_with_any(const char *at, const char *characters) {
     return *at && strchr(characters, *at);
 }
 
-// Copies `formula` without its lookalikes, and notes the column that each byte came from.
+static bool is_escape(const char *at) {
+    return *at == '\\' && starts_with_any(at + 1, "\\'\"");
+}
+
+// NULL if the string is never closed.
+static const char *closing_quote(const char *opening) {
+    const char *at = opening + 1;
+    while (*at && *at != *opening) at += 1 + is_escape(at);
+    return *at ? at : NULL;
+}
+
+// Copies `formula` without its lookalikes, and notes the column that each byte came from. A string
+// in plain quotes stays as it is, since a field may have any name.
 static void make_plain(const char *formula, char *plain, int32_t *columns) {
     int32_t column = 0;
+    const char *string_end = NULL;
     while (*formula) {
+        bool is_quoted = string_end && formula <= string_end;
+        if (!is_quoted && starts_with_any(formula, "'\"")) string_end = closing_quote(formula);
         column += (*formula & 0xC0) != 0x80; // Not the middle of a UTF-8 character.
 
         const char *replacement = (char[]){*formula, '\0'};
         size_t used = 1;
-        for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++) {
+        for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes && !is_quoted; i++) {
             if (!starts_with(formula, lookalikes[i].typeset)) continue;
 
             replacement = lookalikes[i].plain;
@@ -174,10 +189,13 @@ static lw_status lex_number(const char **at, char *digits, number *out) {
 // The rest
 
 static lw_status lex_string(const char **at, char *out) {
-    const char *end = strchr(*at + 1, **at);
+    const char *end = closing_quote(*at);
     if (!end) return FAIL(LW_ERROR_SYNTAX, "a string is never closed");
 
-    memcpy(out, *at + 1, end - (*at + 1));
+    for (const char *next = *at + 1; next < end; next++) {
+        next += is_escape(next);
+        *out++ = *next;
+    }
     *at = end + 1;
     return LW_OK;
 }
