@@ -1,4 +1,4 @@
-// Copies between arrays and buffers, which do not wait.
+// Copies between arrays and buffers.
 #include "array/direct.h"
 #include "core/error.h"
 #include "core/stream.h"
@@ -16,6 +16,7 @@ lw_status lw_array_copy_to(lw_array *array, lw_buffer *buffer, uint64_t offset) 
 
     LW_AUTO(lw_array) *items = array_packed(array);
     if (!items) return lw_error_status();
+    TRY(report_faults(items));
 
     uint64_t size = (uint64_t)array_bytes(items);
     return lw_buffer_copy(buffer, offset, buffer_of(items),

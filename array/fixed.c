@@ -17,6 +17,13 @@ bool is_fixed(node *n) {
     return stays;
 }
 
+bool is_foreign(node *n) {
+    graph_lock();
+    bool is_seen = n->outside.holds > 0 || (n->outside.is_shared && buffer_is_mapped(n->buffer));
+    graph_unlock();
+    return is_seen;
+}
+
 void fix_shared(node *n) {
     graph_lock();
     node_fix_locked(n);

@@ -9,6 +9,10 @@
 
 bool is_fixed(node *n);
 
+// Whether other code may look at the node's memory without asking, and so without being told of a
+// bad index.
+bool is_foreign(node *n);
+
 // The first fixes a node for all of its life. The second also makes it foreign, until foreign_drop.
 void fix_shared(node *n);
 void fix_foreign(node *n);

@@ -1,6 +1,7 @@
 // Launches a raw kernel on arrays.
 #include "array/assign.h"
 #include "array/evaluate.h"
+#include "array/fixed.h"
 #include "array/map.h"
 #include "array/types/promote.h"
 #include "core/dtype.h"
@@ -117,6 +118,12 @@ static lw_status find_faults(const operand_slots *slots, lw_device *device, faul
     return LW_OK;
 }
 
+static bool writes_foreign(const operand_slots *slots) {
+    for (const operand_slot *slot = slots->at; slot < slots->at + slots->count; slot++)
+        if (slot->written && is_foreign(slot->written)) return true;
+    return false;
+}
+
 static void end_update(const operand_slot *updated, const faults *found) {
     faults_copy(&updated->written->faults, found);
     end_write(updated->array, updated->written);
@@ -179,6 +186,7 @@ lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
     // Nothing may fail once the arrays have been written.
     AUTO_FAULTS(found);
     TRY(find_faults(&slots, device_for(kernel, &slots), &found));
+    if (writes_foreign(&slots)) TRY(faults_report(&found, device_for(kernel, &slots)));
     TRY(launch_on(kernel, grid, &slots));
 
     for (operand_slot *slot = slots.at; slot < slots.at + slots.count; slot++)

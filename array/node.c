@@ -121,12 +121,17 @@ static bool is_small_result(const node *n) {
     return n->bytes > 0 && n->bytes < n->source_bytes / SMALL_RESULT_DIVISOR;
 }
 
+static bool checks_indices(const node *n, const input *in) {
+    return n->is.kind == NODE_CHECK || (n->is.kind == NODE_MAP && in->has_rows);
+}
+
 static void attach_locked(node *n) {
     for (input *each = n->inputs; each < n->inputs + n->input_count; each++) {
         node *source = node_retain_locked(each->node);
         LIST_INSERT_HEAD(&source->readers, each, link);
         watch_locked(source);
         n->reads_foreign |= may_change_locked(source);
+        n->may_fault |= may_fault_locked(source) || checks_indices(n, each);
         n->weight += source->weight;
         if (source->source_bytes > n->source_bytes) n->source_bytes = source->source_bytes;
     }

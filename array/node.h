@@ -77,6 +77,7 @@ struct node {
 
     outside_use outside;
     bool reads_foreign; // It must run before the call that made it returns.
+    bool may_fault;     // While it is pending: it checks an index, or comes from one that did.
 
     int64_t references;
     LIST_HEAD(, input) readers;
@@ -147,6 +148,10 @@ node *find_read_overlap_locked(const node *written);
 
 static inline bool is_pending_locked(const node *n) {
     return n->is.kind != NODE_BUFFER && n->is.kind != NODE_SCALAR;
+}
+
+static inline bool may_fault_locked(const node *n) {
+    return is_pending_locked(n) ? n->may_fault : n->faults.count > 0;
 }
 
 // False for a new operation that has yet to be lightened, and no search may offer it.

@@ -2,7 +2,9 @@
 
 #include "array/assign.h"
 #include "array/evaluate.h"
+#include "array/fixed.h"
 #include "array/map.h"
+#include "array/wide.h"
 #include "core/device.h"
 #include "core/dtype.h"
 #include "core/error.h"
@@ -13,6 +15,7 @@
 // One write on its way. It owns the arrays and the destination's node.
 typedef struct job {
     const array_write *asked;
+    array_write words; // What `asked` leads to, if the items are wide.
     lw_array *values, *places;
     view destination;
     faults replaced; // Those of the old items, while all of them are overwritten in place.
@@ -29,6 +32,7 @@ typedef struct jobs {
 
 static void jobs_free(jobs *all) {
     for (int32_t i = 0; i < all->count; i++) {
+        release_word_write(&all->at[i].words);
         lw_array_release(all->at[i].values);
         lw_array_release(all->at[i].places);
         node_release(all->at[i].destination.node);
@@ -70,14 +74,21 @@ static lw_status read_operands(job *own) {
                        : lw_error_status();
 }
 
+static lw_status read_job(job *own, const array_write *asked) {
+    own->asked = asked;
+    if (asked->values && is_wide_item(asked->to.array->dtype)) {
+        TRY(write_as_words(asked, &own->words));
+        own->asked = &own->words;
+    }
+    return read_operands(own);
+}
+
 static lw_status read_all(jobs *all, const array_write *writes) {
     lw_status status = LW_OK;
 
     defer_foreign_reads();
-    for (int32_t i = 0; i < all->count && status == LW_OK; i++) {
-        all->at[i].asked = &writes[i];
-        status = read_operands(&all->at[i]);
-    }
+    for (int32_t i = 0; i < all->count && status == LW_OK; i++)
+        status = read_job(&all->at[i], &writes[i]);
     resume_foreign_reads();
     return status;
 }
@@ -98,6 +109,26 @@ static lw_status find_void_jobs(jobs *all) {
         own->is_void = hash_table_find(&all->covered, key, sizeof *key) != NULL;
         if (i > 0 && !own->is_void && writes_all(own))
             TRY(hash_table_add(&all->covered, key, sizeof *key, own));
+    }
+    return LW_OK;
+}
+
+static lw_status check_indices_of(lw_array *x) {
+    if (!x) return LW_OK;
+
+    graph_lock();
+    bool may_fault = may_fault_locked(x->storage->node);
+    graph_unlock();
+    return may_fault ? lw_array_check(x) : LW_OK;
+}
+
+// A bad index is otherwise reported by the next read of the destination, which other code skips.
+static lw_status check_foreign_writes(const jobs *all) {
+    for (const job *each = all->at; each < all->at + all->count; each++) {
+        if (!has_work(each) || !is_foreign(each->asked->to.array->storage->node)) continue;
+
+        TRY(check_indices_of(each->places));
+        TRY(check_indices_of(each->values));
     }
     return LW_OK;
 }
@@ -157,6 +188,7 @@ lw_status write_all(int32_t count, const array_write *writes) {
     all.count = count;
     TRY(read_all(&all, writes));
     TRY(find_void_jobs(&all));
+    TRY(check_foreign_writes(&all));
 
     lw_status status = run_jobs(&all);
     for (int32_t i = 0; i < count; i++) end_job(&all.at[i], status == LW_OK);

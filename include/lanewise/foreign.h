@@ -3,7 +3,9 @@
 // An array is foreign while an import, an export or a mapping lets such code write it. Its items
 // then never move, and an operation that reads it is not deferred: it has been handed to the device
 // when its call returns, and has finished if the memory is mapped. A formula is one call, and still
-// fuses. Results are ordinary arrays. All of this holds for every view of an array alike.
+// fuses. Results are ordinary arrays. A write whose source depends on indices in an array waits to
+// check them first, and writes nothing if one is out of range. All of this holds for every view of
+// an array alike.
 #ifndef LANEWISE_FOREIGN_H
 #define LANEWISE_FOREIGN_H
 
@@ -23,9 +25,8 @@ LW_API lw_array *lw_array_from_buffer(lw_device *device, lw_dtype dtype, int32_t
 LW_API lw_buffer *lw_array_buffer(lw_array *array, uint64_t *offset);
 
 // Copies between an array's items, in C order, and `buffer` at `offset`, on the array's stream. The
-// array is not foreign. They wait only where lw_buffer_copy does, so with a pinned buffer they are
-// the upload and the download that overlap other work. The download therefore cannot report an
-// index that was out of range: lw_array_check does.
+// array is not foreign. They wait only where lw_buffer_copy does, and the download also if
+// lw_array_check would. So with a pinned buffer they overlap other work.
 LW_API lw_array *lw_array_copy_from(lw_device *device, lw_dtype dtype, int32_t ndim,
                                     const int64_t *shape, lw_buffer *buffer, uint64_t offset);
 LW_API lw_status lw_array_copy_to(lw_array *array, lw_buffer *buffer, uint64_t offset);
