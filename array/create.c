@@ -72,7 +72,7 @@ lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t
 }
 
 lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
-    static const char zeros[MAX_ITEM_SIZE] = {0};
+    static char zeros[MAX_ITEM_SIZE]; // Not const, or it would take room in the library's file.
 
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();

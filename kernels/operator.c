@@ -24,6 +24,8 @@ static void copy_fields(lw_dtype dtype, const char *from, char *to) {
 
 lw_operator *operator_create(lw_function *combine, lw_dtype dtype, const void *identity,
                              bool commutes) {
+    TRY_NULL(check_not_wide(dtype));
+
     size_t size = ((size_t)dtype_of(dtype)->size + 3) / 4 * 4;
     lw_operator *op = allocate(sizeof *op + size);
     if (!op) return NULL;
@@ -94,7 +96,7 @@ lw_operator *operator_lift(const lw_operator *op, lw_dtype heads) {
                              .lifted = lw_function_retain(op->combine),
                              .references = 1};
 
-    char identity[MAX_ITEM_SIZE] = {0};
+    char identity[MAX_VALUE_SIZE] = {0};
     memcpy(identity, op->identity, (size_t)dtype_of(op->dtype)->size);
     return operator_create(combine, pair, identity, false);
 }
