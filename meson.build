@@ -35,6 +35,13 @@ if not cc.has_header('xxhash.h')
   error('xxhash.h was not found: install libxxhash-dev (Debian, Ubuntu) or xxhash-devel (Fedora)')
 endif
 
+# Linked in, so that an install or a wheel needs neither on the machine where it runs.
+minizip = dependency('minizip', static: true, include_type: 'system', required: false)
+if not minizip.found()
+  error('minizip was not found: install pkg-config, libminizip-dev and zlib1g-dev (Debian, Ubuntu)')
+endif
+zip = [minizip, dependency('zlib', static: true)]
+
 is_wheel = get_option('wheel')
 wants_python = is_wheel ? true : get_option('python')
 python = import('python').find_installation('python3', required: wants_python)
@@ -85,7 +92,11 @@ library = shared_library(
   'lanewise',
   link_whole: layers,
   dependencies: [threads, libdl, libm],
-  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
+  link_args: [
+    '-Wl,-z,nodelete',
+    '-Wl,-Bsymbolic-functions',
+    '-Wl,--exclude-libs,libminizip.a:libz.a',
+  ],
   version: library_version,
   soversion: '0',
   install: true,

@@ -51,7 +51,7 @@ array = static_library(
   'array',
   array_sources,
   include_directories: private_includes,
-  dependencies: threads,
+  dependencies: [threads, zip],
   pic: true,
 )
 layers += array
