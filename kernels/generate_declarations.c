@@ -61,7 +61,7 @@ static void add_path(lw_dtype dtype, lw_dtype wanted, int64_t offset, text *out)
 
         dtype = type->fields[i].dtype;
         offset -= type->offsets[i];
-        text_format(out, ".%s", type->fields[i].name);
+        text_format(out, ".%s", type->members[i]);
         if (type->fields[i].length)
             text_format(out, "[%" PRId64 "]", offset / dtype_of(dtype)->size);
         offset %= dtype_of(dtype)->size;
@@ -87,7 +87,7 @@ static void declare_zip(const pass *p, int32_t i, text *out) {
         text_format(out, "%s%s lw_%d", k ? ", " : "(", dtype_of(type->fields[k].dtype)->c_name, k);
     text_format(out, ") {\n    %s lw_zipped;\n", type->c_name);
     for (int32_t k = 0; k < type->field_count; k++)
-        text_format(out, "    lw_zipped.%s = lw_%d;\n", type->fields[k].name, k);
+        text_format(out, "    lw_zipped.%s = lw_%d;\n", type->members[k], k);
     text_add(out, "    return lw_zipped;\n}\n");
 }
 
