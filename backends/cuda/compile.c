@@ -140,7 +140,7 @@ static bool names_target(const lw_driver_source *source) {
 
 static lw_status build(const compiler *tool, nvrtcProgram program, const lw_driver_source *source,
                        lw_driver_error *error) {
-    enum { MAX_OWN_OPTIONS = 6 };
+    enum { MAX_OWN_OPTIONS = 7 };
     const char **options = calloc(MAX_OWN_OPTIONS + source->option_count, sizeof *options);
     if (!options) return OUT_OF_HOST_MEMORY(error);
 
@@ -152,6 +152,7 @@ static lw_status build(const compiler *tool, nvrtcProgram program, const lw_driv
     if (tool->major > 12 || tool->minor >= 9) options[count++] = "-no-cache";
 
     if (!source->native) {
+        options[count++] = "-std=c++20"; // For C's designated initializers.
         options[count++] = "-fmad=false";
         options[count++] = "-default-device";
         options[count++] = "-w"; // Warnings would only bury a snippet's errors.
