@@ -1,6 +1,6 @@
 #include "backends/cuda/cublas.h"
 
-#include "backends/cuda/symbols.h"
+#include "backends/cuda/devices.h"
 #include "backends/cuda/toolkit.h"
 #include "backends/plugin.h"
 
@@ -8,34 +8,55 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-cublas_functions cublas;
+// cuBLAS 13 has no code for GPUs before sm_75.
+enum { MAJOR_FOR_TURING = 13, TURING = 75 };
 
-static bool is_loaded;
+enum { MAX_MAJORS = 32 };
+
+// One for each major version, as GPUs of different ages may need different ones.
+static struct {
+    cublas_functions functions;
+    bool was_tried, is_loaded;
+} libraries[MAX_MAJORS];
+static pthread_mutex_t libraries_lock = PTHREAD_MUTEX_INITIALIZER;
+
 static atomic_bool has_ended;
 
 static void note_end(void) {
     has_ended = true;
 }
 
-static void load_once(void) {
-#define SYMBOL(result, name, ...) {#name, &cublas.name},
-    static const wanted_symbol symbols[] = {CUBLAS_FUNCTIONS(SYMBOL)};
-
-    int driver_version = 0;
-    cuda.cuDriverGetVersion(&driver_version);
-
-    for (int major = driver_version / 1000; major >= OLDEST_MAJOR && !is_loaded; major--)
-        is_loaded = find_symbols(toolkit_open("cublas", major), COUNT_OF(symbols), symbols) == NULL;
+static bool load(int major, cublas_functions *out) {
+#define SYMBOL(result, name, ...) {#name, &out->name},
+    const wanted_symbol symbols[] = {CUBLAS_FUNCTIONS(SYMBOL)};
+    if (find_symbols(toolkit_open("cublas", major), COUNT_OF(symbols), symbols)) return false;
 
     // Handlers run in reverse: this one, then the library's, then the application's earlier ones.
-    if (is_loaded) atexit(note_end);
+    atexit(note_end);
+    return true;
 }
 
-lw_status cublas_load(lw_driver_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_once);
+static const cublas_functions *library_of(int major) {
+    if (major >= MAX_MAJORS) return NULL;
 
-    return is_loaded ? LW_OK : FAIL(error, LW_ERROR_UNSUPPORTED, "no usable cuBLAS was found");
+    pthread_mutex_lock(&libraries_lock);
+    if (!libraries[major].was_tried)
+        libraries[major].is_loaded = load(major, &libraries[major].functions);
+    libraries[major].was_tried = true;
+    bool is_loaded = libraries[major].is_loaded;
+    pthread_mutex_unlock(&libraries_lock);
+
+    return is_loaded ? &libraries[major].functions : NULL;
+}
+
+lw_status cublas_find(const listed_device *device, const cublas_functions **out,
+                      lw_driver_error *error) {
+    int newest =
+        device->architecture < TURING ? MAJOR_FOR_TURING - 1 : device->driver_version / 1000;
+
+    *out = library_of(device->tool.major);
+    for (int major = newest; major >= OLDEST_MAJOR && !*out; major--) *out = library_of(major);
+    return *out ? LW_OK : FAIL(error, LW_ERROR_UNSUPPORTED, "no usable cuBLAS was found");
 }
 
 bool cublas_has_ended(void) {
@@ -51,8 +72,9 @@ static lw_status status_of(unsigned code) {
     }
 }
 
-lw_status cublas_check(unsigned code, const char *call, lw_driver_error *error) {
+lw_status cublas_check(const cublas_functions *cublas, unsigned code, const char *call,
+                       lw_driver_error *error) {
     if (code == BLAS_STATUS_SUCCESS) return LW_OK;
     return FAIL(error, status_of(code), "%s failed with %s (%u)", call,
-                cublas.cublasGetStatusName(code), code);
+                cublas->cublasGetStatusName(code), code);
 }

@@ -8,6 +8,7 @@
 #include <cuda.h>
 #include <stdbool.h>
 
+struct listed_device;
 typedef struct cublasContext *blas_handle;
 
 // Each is the constant of that name which starts with CUBLAS_ or, for the types, with CUDA_.
@@ -56,19 +57,19 @@ typedef struct cublas_functions {
     CUBLAS_FUNCTIONS(CUBLAS_FIELD)
 } cublas_functions;
 
-extern cublas_functions cublas;
-
-// Fills `cublas` on the first call, from the newest library that the started driver can run.
-// Without one, this call and all later ones are LW_ERROR_UNSUPPORTED.
-lw_status cublas_load(lw_driver_error *error);
+// The library for a GPU, which stays loaded: the one of its NVRTC's major version, or else the
+// newest that the driver and the GPU can run. LW_ERROR_UNSUPPORTED without one.
+lw_status cublas_find(const struct listed_device *device, const cublas_functions **out,
+                      lw_driver_error *error);
 
 // Whether the process is exiting, and cuBLAS may have torn itself down.
 bool cublas_has_ended(void);
 
 // LW_OK for success; else a failure that names `call` and the code.
-lw_status cublas_check(unsigned code, const char *call, lw_driver_error *error);
+lw_status cublas_check(const cublas_functions *cublas, unsigned code, const char *call,
+                       lw_driver_error *error);
 
-#define CALL_CUBLAS(error, function, ...)                                                          \
-    cublas_check(cublas.function(__VA_ARGS__), #function, error)
+#define CALL_CUBLAS(cublas, error, function, ...)                                                  \
+    cublas_check(cublas, (cublas)->function(__VA_ARGS__), #function, error)
 
 #endif

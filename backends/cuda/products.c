@@ -13,6 +13,7 @@
 // A handle, which serves one stream at a time. Making one is slow and destroying one waits for the
 // whole device, so each lasts as long as the device and passes from a stream to a later one.
 struct multiplier {
+    const cublas_functions *cublas;
     blas_handle handle;
     pthread_mutex_t turn; // Held during each call with the handle.
     atomic_bool is_taken;
@@ -42,13 +43,15 @@ static const product_type types[] = {
 // Handles
 
 // A handle belongs to the context that is current when it is made.
-static lw_status create_handle(blas_handle *handle, lw_driver_error *error) {
-    TRY(CALL_CUBLAS(error, cublasCreate_v2, handle));
+static lw_status create_handle(const lw_driver_device *device, multiplier *made,
+                               lw_driver_error *error) {
+    TRY(cublas_find(&device->listed, &made->cublas, error));
+    TRY(CALL_CUBLAS(made->cublas, error, cublasCreate_v2, &made->handle));
 
     // By default, partial sums of 16-bit floats may be kept in 16 bits.
-    lw_status status = CALL_CUBLAS(error, cublasSetMathMode, *handle,
+    lw_status status = CALL_CUBLAS(made->cublas, error, cublasSetMathMode, made->handle,
                                    BLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
-    if (status != LW_OK) cublas.cublasDestroy_v2(*handle);
+    if (status != LW_OK) made->cublas->cublasDestroy_v2(made->handle);
     return status;
 }
 
@@ -60,7 +63,7 @@ static lw_status take_multiplier(lw_driver_device *device, multiplier **out,
     multiplier *made = calloc(1, sizeof *made);
     if (!made) return OUT_OF_HOST_MEMORY(error);
 
-    lw_status status = create_handle(&made->handle, error);
+    lw_status status = create_handle(device, made, error);
     if (status != LW_OK) {
         free(made);
         return status;
@@ -76,7 +79,8 @@ static lw_status take_multiplier(lw_driver_device *device, multiplier **out,
 static lw_status give_multiplier(lw_driver_stream *stream, lw_driver_error *error) {
     multiplier *taken = NULL;
     TRY(take_multiplier(stream->device, &taken, error));
-    lw_status status = CALL_CUBLAS(error, cublasSetStream_v2, taken->handle, stream->handle);
+    lw_status status =
+        CALL_CUBLAS(taken->cublas, error, cublasSetStream_v2, taken->handle, stream->handle);
 
     // Another thread may have given the stream one meanwhile.
     multiplier *none = NULL;
@@ -96,7 +100,7 @@ void products_close_device(lw_driver_device *device) {
     IN_CONTEXT(device->context);
     for (multiplier *each = device->multipliers, *next; each; each = next) {
         next = each->next;
-        if (!cublas_has_ended()) cublas.cublasDestroy_v2(each->handle);
+        if (!cublas_has_ended()) each->cublas->cublasDestroy_v2(each->handle);
         pthread_mutex_destroy(&each->turn);
         free(each);
     }
@@ -104,11 +108,12 @@ void products_close_device(lw_driver_device *device) {
 
 // Products
 
-static lw_status product_prepare(UNUSED lw_driver_device *device, lw_dtype dtype,
-                                 lw_driver_error *error) {
+static lw_status product_prepare(lw_driver_device *device, lw_dtype dtype, lw_driver_error *error) {
     if ((size_t)dtype >= COUNT_OF(types) || !types[dtype].one)
         return FAIL(error, LW_ERROR_UNSUPPORTED, "cuBLAS has no products of dtype %d", dtype);
-    return cublas_load(error);
+
+    const cublas_functions *cublas = NULL;
+    return cublas_find(&device->listed, &cublas, error);
 }
 
 static void *start_of(const lw_driver_matrices *side) {
@@ -121,7 +126,7 @@ static unsigned operation_of(const lw_driver_matrices *side) {
 
 // cuBLAS reads matrices column by column, and so sees the transpose of each. The transposed result
 // is the transposed right operand times the transposed left one.
-static lw_status multiply(blas_handle handle, const lw_driver_product *work,
+static lw_status multiply(const multiplier *own, const lw_driver_product *work,
                           lw_driver_error *error) {
     const product_type *type = &types[work->dtype];
     unsigned computed = work->allow_tf32 ? type->fast : type->exact;
@@ -133,13 +138,13 @@ static lw_status multiply(blas_handle handle, const lw_driver_product *work,
     int k = (int)work->depth;
 
     if (work->count == 1)
-        return CALL_CUBLAS(error, cublasGemmEx, handle, operation_of(a), operation_of(b), m, n, k,
-                           type->one, start_of(a), type->item, (int)a->pitch, start_of(b),
-                           type->item, (int)b->pitch, any_zero, start_of(c), type->item,
-                           (int)c->pitch, computed, BLAS_GEMM_DEFAULT);
+        return CALL_CUBLAS(own->cublas, error, cublasGemmEx, own->handle, operation_of(a),
+                           operation_of(b), m, n, k, type->one, start_of(a), type->item,
+                           (int)a->pitch, start_of(b), type->item, (int)b->pitch, any_zero,
+                           start_of(c), type->item, (int)c->pitch, computed, BLAS_GEMM_DEFAULT);
 
-    return CALL_CUBLAS(error, cublasGemmStridedBatchedEx, handle, operation_of(a), operation_of(b),
-                       m, n, k, type->one, start_of(a), type->item, (int)a->pitch,
+    return CALL_CUBLAS(own->cublas, error, cublasGemmStridedBatchedEx, own->handle, operation_of(a),
+                       operation_of(b), m, n, k, type->one, start_of(a), type->item, (int)a->pitch,
                        (long long)a->stride, start_of(b), type->item, (int)b->pitch,
                        (long long)b->stride, any_zero, start_of(c), type->item, (int)c->pitch,
                        (long long)c->stride, (int)work->count, computed, BLAS_GEMM_DEFAULT);
@@ -152,7 +157,7 @@ static lw_status product(lw_driver_stream *stream, const lw_driver_product *work
 
     multiplier *own = stream->multiplier;
     pthread_mutex_lock(&own->turn);
-    lw_status status = multiply(own->handle, work, error);
+    lw_status status = multiply(own, work, error);
     pthread_mutex_unlock(&own->turn);
     return status;
 }

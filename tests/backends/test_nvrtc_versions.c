@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 static const char *wanted_version;
+static int wanted_major;
 
 static void assert_compiles(const char *text, lw_dtype dtype, int64_t length) {
     int64_t before = counter("compiles");
@@ -20,7 +21,7 @@ static void assert_compiles(const char *text, lw_dtype dtype, int64_t length) {
 
 TEST(the_wanted_nvrtc_is_the_one_in_use) {
     char text[32];
-    (void)snprintf(text, sizeof text, "libnvrtc.so.%d", mock.driver_version / 1000);
+    (void)snprintf(text, sizeof text, "libnvrtc.so.%d", wanted_major);
     void *nvrtc = dlopen(text, RTLD_NOW | RTLD_NOLOAD);
     assert_non_null(nvrtc);
 
@@ -62,11 +63,22 @@ TEST(a_raw_kernel_compiles) {
     assert_made(kernel);
 }
 
+// Under a driver for CUDA 13 such a GPU gets NVRTC 12, and the mock's cuBLAS may be 13.
+TEST(a_gpu_before_sm_75_never_gets_cublas_13) {
+    lw_array *x = keep(lw_empty(device, LW_FLOAT32, SHAPE(8, 8)));
+    keep(lw_matmul(x, x, NULL));
+    assert_null(dlopen("libcublas.so.13", RTLD_NOW | RTLD_NOLOAD));
+}
+
 int main(int argc, char **argv) {
     if (argc != 3) return EXIT_FAILURE;
     wanted_version = argv[1];
-    mock.driver_version = 1000 * (int)strtol(argv[1], NULL, 10);
+    wanted_major = (int)strtol(argv[1], NULL, 10);
     mock.architecture = (int)strtol(argv[2], NULL, 10);
+
+    // The driver is of NVRTC's major version, unless the GPU itself rules out a later NVRTC.
+    bool is_old = mock.architecture < 75;
+    mock.driver_version = is_old ? 13000 : 1000 * wanted_major;
 
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(the_wanted_nvrtc_is_the_one_in_use),
@@ -76,5 +88,7 @@ int main(int argc, char **argv) {
         ARRAY_TEST(sorts_compile),
         ARRAY_TEST(a_raw_kernel_compiles),
     };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    const struct CMUnitTest old_tests[] = {ARRAY_TEST(a_gpu_before_sm_75_never_gets_cublas_13)};
+    return cmocka_run_group_tests(tests, open_device, close_device) +
+           (is_old ? cmocka_run_group_tests(old_tests, open_device, close_device) : 0);
 }
