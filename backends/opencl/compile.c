@@ -166,7 +166,8 @@ static bool holds_source(const char *binary, size_t size) {
 
 lw_status compiler_load(const compiler *tool, const void *binary, size_t size, cl_program *out,
                         lw_driver_error *error) {
-    const char *options = tool->options;
+    // A binary takes no options but those that it was built with, and needs none.
+    const char *options = NULL;
     cl_program program = NULL;
     if (tool->maker == MAKER_POCL && holds_source(binary, size)) {
         options = binary;

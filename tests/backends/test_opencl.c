@@ -2,6 +2,7 @@
 #include "backends/opencl/log.h"
 #include "tests/backends/rig.h"
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,41 @@ ISOLATED_TEST(without_its_own_cache_pocl_gives_binaries_that_load) {
     assert_int_equal(rig_result(rig_build(STORE_KERNEL("value + 1")), 1), 2);
 }
 
+static void read_build_options(lw_driver_kernel *kernel, size_t size, char *options) {
+    enum { KERNEL_PROGRAM = 0x1194, PROGRAM_BUILD_OPTIONS = 0x1182 }; // Those of CL/cl.h.
+    void *opencl = dlopen("libOpenCL.so.1", RTLD_NOW);
+    int (*ask_kernel)(void *, unsigned, size_t, void *, size_t *) =
+        dlsym(opencl, "clGetKernelInfo");
+    int (*ask_build)(void *, void *, unsigned, size_t, void *, size_t *) =
+        dlsym(opencl, "clGetProgramBuildInfo");
+
+    void *context, *id, *program;
+    driver.device_native(rig_device, &context, &id);
+    assert_false(
+        ask_kernel(driver.kernel_native(kernel), KERNEL_PROGRAM, sizeof program, &program, NULL));
+    assert_false(ask_build(program, id, PROGRAM_BUILD_OPTIONS, size, options, NULL));
+}
+
+// What other options than its own do to a binary is up to the vendor.
+ISOLATED_TEST(a_native_binary_is_built_again_with_no_options) {
+    setenv("POCL_KERNEL_CACHE", "0", 1);
+    rig_open("opencl:0");
+
+    lw_driver_source source = {sizeof source, "__kernel void nothing(void) {}", .native = true};
+    lw_driver_bytes binary = {0};
+    lw_driver_bytes log = {0};
+    lw_driver_module *module = NULL;
+    lw_driver_kernel *kernel = NULL;
+    assert_slot(compile, rig_device, &source, &binary, &log);
+    assert_slot(module_load, rig_device, binary.data, binary.size, &module);
+    assert_slot(kernel_find, module, "nothing", &kernel,
+                &(lw_driver_limits){sizeof(lw_driver_limits)});
+
+    char options[256] = "";
+    read_build_options(kernel, sizeof options, options);
+    assert_string_equal(options, "");
+}
+
 ISOLATED_TEST(a_failure_names_the_call_and_the_code) {
     rig_open("opencl:0");
 
@@ -122,6 +158,7 @@ int main(void) {
         cmocka_unit_test(the_default_search_installs_no_signal_handler),
         cmocka_unit_test(pocl_is_a_cpu_that_tells_its_true_group_size),
         cmocka_unit_test(without_its_own_cache_pocl_gives_binaries_that_load),
+        cmocka_unit_test(a_native_binary_is_built_again_with_no_options),
         cmocka_unit_test(a_failure_names_the_call_and_the_code),
         cmocka_unit_test(an_index_past_the_last_device_is_refused),
         cmocka_unit_test(physical_lines_in_a_log_become_those_of_the_directives),
