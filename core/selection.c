@@ -2,6 +2,7 @@
 
 #include "core/backend.h"
 #include "core/error.h"
+#include "core/fork.h"
 #include "core/settings.h"
 #include "core/text.h"
 
@@ -10,6 +11,8 @@
 #include <string.h>
 
 #define VARIABLE "LANEWISE_BACKEND"
+
+enum { NO_TURN = -1 };
 
 typedef struct candidate {
     const char *backend;
@@ -80,21 +83,40 @@ static lw_status parse_name(const char *name, backend_name *backend, uint64_t *i
     return LW_OK;
 }
 
-static lw_status open_candidate(candidate choice, uint64_t index, shared_device **out) {
+static lw_status start_candidate(candidate choice, const lw_driver **driver, int32_t *count) {
+    TRY(backend_start(choice.backend, choice.gpus_only, driver, count));
+    if (*count > 0) return LW_OK;
+
+    return FAIL(LW_ERROR_UNAVAILABLE, "backend \"%s\" has no %s", choice.backend,
+                choice.gpus_only ? "GPU" : "device");
+}
+
+static lw_status open_numbered(candidate choice, uint64_t index, shared_device **out) {
     const lw_driver *driver = NULL;
     int32_t count = 0;
-    TRY(backend_start(choice.backend, choice.gpus_only, &driver, &count));
+    TRY(start_candidate(choice, &driver, &count));
 
-    if (count <= 0) {
-        return FAIL(LW_ERROR_UNAVAILABLE, "backend \"%s\" has no %s", choice.backend,
-                    choice.gpus_only ? "GPU" : "device");
-    }
     if (index >= (uint64_t)count) {
         return FAIL(LW_ERROR_UNAVAILABLE,
                     "backend \"%s\" has %d device%s, so there is no %s:%" PRIu64, choice.backend,
                     count, count == 1 ? "" : "s", choice.backend, index);
     }
     return shared_device_open(driver, (int32_t)index, out);
+}
+
+static lw_status open_in_turn(candidate choice, int32_t turn, shared_device **out) {
+    const lw_driver *driver = NULL;
+    int32_t count = 0;
+    TRY(start_candidate(choice, &driver, &count));
+    return shared_device_open(driver, turn == NO_TURN ? 0 : turn % count, out);
+}
+
+// A GPU may be too old for the compiler, or be held by another process in exclusive mode.
+static lw_status open_first_usable(const lw_driver *driver, int32_t count, shared_device **out) {
+    lw_status status = LW_ERROR_UNAVAILABLE;
+    for (int32_t index = 0; index < count && status == LW_ERROR_UNAVAILABLE; index++)
+        status = shared_device_open(driver, index, out);
+    return status;
 }
 
 // GPUs are numbered first, so one can be opened without starting any other kind of driver.
@@ -105,20 +127,29 @@ static bool is_gpu(const char *backend, uint64_t index) {
            index < (uint64_t)count;
 }
 
-static lw_status open_named(const char *name, const char *origin, shared_device **out) {
+static lw_status open_named(const char *name, const char *origin, int32_t turn,
+                            shared_device **out) {
     backend_name backend;
     uint64_t index = 0;
     lw_status status = parse_name(name, &backend, &index);
     if (status != LW_OK) return fail_with_usable(status, origin);
 
-    status = open_candidate((candidate){backend.text, is_gpu(backend.text, index)}, index, out);
+    candidate choice = {backend.text, is_gpu(backend.text, index)};
+    status =
+        strchr(name, ':') ? open_numbered(choice, index, out) : open_in_turn(choice, turn, out);
     return status == LW_ERROR_UNAVAILABLE ? fail_with_usable(status, origin) : status;
 }
 
-static lw_status open_default(shared_device **out) {
+// Processes that take turns all settle on one backend, whichever of its devices refuse them.
+static lw_status open_default(int32_t turn, shared_device **out) {
     AUTO_TEXT(reasons);
     for (int i = 0; i < CANDIDATE_COUNT; i++) {
-        lw_status status = open_candidate(default_order[i], 0, out);
+        const lw_driver *driver = NULL;
+        int32_t count = 0;
+        lw_status status = start_candidate(default_order[i], &driver, &count);
+        if (status == LW_OK && turn != NO_TURN)
+            return shared_device_open(driver, turn % count, out);
+        if (status == LW_OK) status = open_first_usable(driver, count, out);
         if (status != LW_ERROR_UNAVAILABLE) return status;
 
         // A backend that is asked twice gives its reason the second time.
@@ -127,15 +158,26 @@ static lw_status open_default(shared_device **out) {
     return FAIL(LW_ERROR_UNAVAILABLE, "no device is usable:%s", text_string(&reasons));
 }
 
-static lw_status open_selected(const char *name, shared_device **out) {
-    if (name && *name) return open_named(name, "", out);
+static lw_status open_selected(const char *name, int32_t turn, shared_device **out) {
+    if (name && *name) return open_named(name, "", turn, out);
 
     name = getenv(VARIABLE);
-    if (name && *name) return open_named(name, VARIABLE ": ", out);
-    return open_default(out);
+    if (name && *name) return open_named(name, VARIABLE ": ", turn, out);
+    return open_default(turn, out);
 }
 
 lw_status select_device(const char *name, shared_device **out) {
     saved_error saved = error_save();
-    return error_settle(saved, open_selected(name, out));
+    return error_settle(saved, open_selected(name, NO_TURN, out));
+}
+
+lw_device *lw_device_open_in_turn(const char *name, int32_t turn) {
+    ENTER();
+    TRY_NULL(check_not_forked());
+    if (turn < 0) return FAIL_NULL(LW_ERROR_ARGUMENT, "the turn is %d, and turns start at 0", turn);
+
+    shared_device *shared = NULL;
+    saved_error saved = error_save();
+    TRY_NULL(error_settle(saved, open_selected(name, turn, &shared)));
+    return &shared->own_stream.device;
 }

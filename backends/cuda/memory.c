@@ -62,10 +62,38 @@ static bool is_reachable(CUdeviceptr address) {
     return code == CUDA_SUCCESS && seen == address;
 }
 
+static bool is_managed(CUdeviceptr address) {
+    unsigned answer = 0;
+    cuda.cuPointerGetAttribute(&answer, CU_POINTER_ATTRIBUTE_IS_MANAGED, address);
+    return answer != 0;
+}
+
+// Managed and page-locked memory serve every GPU alike.
+static bool lies_on_one_gpu(CUdeviceptr address) {
+    unsigned type = 0;
+    cuda.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address);
+    return type != CU_MEMORYTYPE_HOST && !is_managed(address);
+}
+
+static lw_status memory_locate(lw_driver_memory *memory, int32_t *index, lw_driver_error *error) {
+    TRY(cuda_start(error));
+    CUdeviceptr address = address_of(memory, 0);
+    CUresult code = cuda.cuPointerGetAttribute(index, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address);
+    if (code != CUDA_ERROR_INVALID_VALUE) return cuda_check(code, "cuPointerGetAttribute", error);
+
+    return FAIL(error, LW_ERROR_ARGUMENT, "no CUDA device has memory at address 0x%llx", address);
+}
+
+// A peer may reach another GPU's memory, but none of its streams is ordered with that GPU's work.
 static lw_status memory_check(lw_driver_device *device, lw_driver_memory *memory, uint64_t offset,
                               uint64_t size, lw_driver_error *error) {
     IN_CONTEXT(device->context);
     CUdeviceptr first = address_of(memory, offset);
+    int owner = device->listed.id;
+    cuda.cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, first);
+    if (owner != device->listed.id && lies_on_one_gpu(first))
+        return FAIL(error, LW_ERROR_ARGUMENT,
+                    "the memory at address 0x%llx is on cuda:%d: import it there", first, owner);
     if (is_reachable(first) && is_reachable(first + size - 1)) return LW_OK;
 
     return FAIL(error, LW_ERROR_ARGUMENT,
@@ -167,9 +195,7 @@ static lw_status memory_prefetch(lw_driver_stream *stream, lw_driver_memory *mem
                                  lw_driver_error *error) {
     IN_CONTEXT(stream->context);
     CUdeviceptr first = address_of(memory, offset);
-    unsigned is_managed = 0;
-    cuda.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, first);
-    if (!is_managed || !has_concurrent_access(stream->id)) return LW_OK;
+    if (!is_managed(first) || !has_concurrent_access(stream->id)) return LW_OK;
 
     return CALL(error, cuMemPrefetchAsync, first, size, to_host ? CU_DEVICE_CPU : stream->id,
                 stream->handle);
@@ -231,4 +257,5 @@ void memory_add_slots(lw_driver *table) {
     table->memory_prefetch = memory_prefetch;
     table->memory_available = memory_available;
     table->memory_check = memory_check;
+    table->memory_locate = memory_locate;
 }

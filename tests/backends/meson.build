@@ -23,6 +23,12 @@ if 'cuda' in plugins
     link_with: mock_cuda,
   )
   nvrtc_tests += executable(
+    'test_cuda_devices',
+    'test_cuda_devices.c',
+    dependencies: harness,
+    link_with: mock_cuda,
+  )
+  nvrtc_tests += executable(
     'test_cuda',
     'test_cuda.c',
     dependencies: [rig, cuda_headers],
@@ -46,9 +52,13 @@ if 'cuda' in plugins
       'test_nvrtc_versions with ' + version,
       find_program('with-nvrtc'),
       args: [meson.project_build_root() / 'nvrtc', version, nvrtc_versions, gpus],
-      env: {'LANEWISE_BACKEND': 'cuda', 'LANEWISE_PLUGIN_PATH': plugin_folder},
+      env: {
+        'LANEWISE_BACKEND': 'cuda',
+        'LANEWISE_PLUGIN_PATH': plugin_folder,
+        'LD_LIBRARY_PATH': mock_cuda_folder,
+      },
       suite: ['nvrtc', 'long'],
-      depends: plugins['cuda'],
+      depends: [plugins['cuda']] + get_variable('mock_cublas', []),
       timeout: 900,
     )
   endforeach
