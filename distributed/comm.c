@@ -119,6 +119,10 @@ int32_t lw_mpi_size(const lw_mpi_comm *comm) {
     return comm ? comm->size : (fail_earlier(), -1);
 }
 
+lw_device *lw_mpi_device_open(const lw_mpi_comm *comm, const char *name) {
+    return comm ? lw_device_open_in_turn(name, comm->place_on_node) : (fail_earlier(), NULL);
+}
+
 lw_status lw_mpi_share(const lw_mpi_comm *comm, int64_t length, int64_t *first, int64_t *count) {
     if (!comm) return fail_earlier();
     if (length < 0) return fail(LW_ERROR_ARGUMENT, "%s: the length is %" PRId64, __func__, length);

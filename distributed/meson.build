@@ -6,7 +6,7 @@ mpi_library = shared_library(
   'options.c',
   'collective.c',
   'comm.c',
-  'device.c',
+  'cuda_aware.c',
   'message.c',
   'rows.c',
   'gather.c',

@@ -1,52 +1,10 @@
 #include "message.h"
 
+#include "cuda_aware.h"
+
 #include <lanewise/lanewise.h>
 
-#include <dlfcn.h>
-#include <pthread.h>
-
 enum { DLPACK_CPU = 1, DLPACK_CUDA = 2 };
-
-static bool takes_cuda_memory;
-
-// A switch of MPI's tools interface. One that does not exist is not off.
-static bool is_switched_off(const char *name) {
-    if (MPI_T_init_thread(MPI_THREAD_SINGLE, &(int){0}) != MPI_SUCCESS) return false;
-
-    int index;
-    int64_t value = 0;
-    bool is_read = false;
-    MPI_T_cvar_handle handle;
-    if (MPI_T_cvar_get_index(name, &index) == MPI_SUCCESS &&
-        MPI_T_cvar_handle_alloc(index, NULL, &handle, &(int){0}) == MPI_SUCCESS) {
-        is_read = MPI_T_cvar_read(handle, &value) == MPI_SUCCESS;
-        MPI_T_cvar_handle_free(&handle);
-    }
-
-    MPI_T_finalize();
-    return is_read && value == 0;
-}
-
-// Open MPI and MPICH have this extension. Open MPI 4 answers for how it was built, and not for how
-// it is run.
-static void ask_about_cuda(void) {
-    int (*query)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
-    takes_cuda_memory = query && query() == 1 && !is_switched_off("opal_cuda_support");
-}
-
-static bool mpi_takes_cuda_memory(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, ask_about_cuda);
-    return takes_cuda_memory;
-}
-
-static bool can_mpi_reach(const lw_mpi_comm *comm, lw_device *device) {
-    int64_t kind = 0;
-    lw_device_property(device, "dlpack_type", &kind);
-    if (comm->always_stages) return false;
-
-    return kind == DLPACK_CPU || (kind == DLPACK_CUDA && mpi_takes_cuda_memory());
-}
 
 // MPI knows nothing of streams, so the work on the memory must have ended.
 static lw_status export_items(lw_array *packed, lw_device *device, message_side *out) {
@@ -115,11 +73,18 @@ static lw_status prepare(lw_mpi_comm *comm, lw_array *sent, message *out) {
     out->sent.bytes = (int)(lw_array_size(sent) * lw_dtype_size(out->dtype));
     out->received.bytes = (int)(out->received_count * lw_dtype_size(out->dtype));
 
-    bool is_reached = can_mpi_reach(comm, out->device);
+    int64_t kind = 0;
+    lw_device_property(out->device, "dlpack_type", &kind);
+    bool is_reached = !comm->always_stages &&
+                      (kind == DLPACK_CPU || (kind == DLPACK_CUDA && mpi_takes_cuda_memory()));
     if (out->sent.bytes > 0)
         TRY(is_reached ? send_in_place(sent, out) : send_staged(&comm->outgoing, sent, out));
     if (out->received.bytes > 0)
         TRY(is_reached ? receive_in_place(out) : receive_staged(&comm->incoming, out));
+    if (!is_reached || kind != DLPACK_CUDA) return LW_OK;
+
+    TRY(cuda_context_push(out->device));
+    out->has_pushed_context = true;
     return LW_OK;
 }
 
@@ -137,6 +102,7 @@ static void close_side(collective *call, const message_side *side) {
 lw_array *message_close(collective *call, message *done) {
     LW_AUTO(lw_device) *device = done->device;
     LW_AUTO(lw_array) *landing = done->landing;
+    if (done->has_pushed_context) cuda_context_pop();
     close_side(call, &done->sent);
     close_side(call, &done->received);
     if (call->status != LW_OK) return NULL;

@@ -24,6 +24,7 @@ typedef struct message {
     lw_dtype dtype;
     int64_t received_count;
     lw_array *landing; // What is received without a stage.
+    bool has_pushed_context;
 } message;
 
 // Readies the items of `sent`, in C order, and room for `received_count` of its dtype. Gives what

@@ -102,8 +102,11 @@ static lw_array *scan_across(collective *call, const fold *work, const lw_scan_o
     return result;
 }
 
-static lw_status check_flags(const lw_scan_options *options) {
+static lw_status check_options(const lw_scan_options *options) {
     if (options->flags & LW_SCAN_CARRY) TRY(status_of(options->carry));
+    if (options->segments)
+        return fail(LW_ERROR_UNSUPPORTED, "across ranks a scan has no segments: scan them with an "
+                                          "operator over (value, flag) pairs");
     if (!(options->flags & ~(uint32_t)(LW_SCAN_EXCLUSIVE | LW_SCAN_REVERSE | LW_SCAN_CARRY)))
         return LW_OK;
 
@@ -118,6 +121,7 @@ lw_array *lw_mpi_scan(lw_mpi_comm *comm, lw_operator *op, lw_array *part, int32_
     lw_scan_options own;
     lw_status status = options_copy(options, &own, sizeof own);
     if (own.total) *own.total = NULL;
+    if (own.carry) own.flags |= LW_SCAN_CARRY;
 
     COLLECTIVE(call, comm, NULL);
     AUTO_FOLD(work);
@@ -125,7 +129,7 @@ lw_array *lw_mpi_scan(lw_mpi_comm *comm, lw_operator *op, lw_array *part, int32_
     fold_begin(&call, op, part, own.dtype, &work);
 
     if (axis < 0 && part && axis >= -lw_array_ndim(part)) axis += lw_array_ndim(part);
-    if (axis == 0) note(&call, check_flags(&own));
+    if (axis == 0) note(&call, check_options(&own));
     state(&call, OPTIONS, "axis %d with the flags 0x%x%s", axis, own.flags,
           own.total ? " and a total" : "");
     if (!agree(&call)) return collective_result(&call, NULL);

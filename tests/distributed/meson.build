@@ -38,6 +38,26 @@ foreach run : runs
   )
 endforeach
 
+if 'cuda' in plugins
+  on_mock_gpus = executable(
+    'test_mpi_cuda',
+    'test_mpi_cuda.c',
+    'ranks.c',
+    dependencies: [harness, lanewise_mpi],
+    link_with: mock_cuda,
+    export_dynamic: true,
+  )
+  test(
+    'test_mpi_cuda',
+    on_ranks,
+    args: ['3', on_mock_gpus],
+    env: mpi_variables,
+    suite: 'mpi',
+    depends: needed,
+    timeout: 900,
+  )
+endif
+
 test(
   'test_mpi_example',
   find_program('test_mpi_example.sh'),

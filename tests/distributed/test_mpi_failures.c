@@ -120,6 +120,8 @@ TEST(bad_arguments_are_refused) {
     assert_error(
         !lw_mpi_scan(comm, sum, x, 0, LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_BY_KEYS)),
         LW_ERROR_UNSUPPORTED, "(value, flag) pairs");
+    assert_error(!lw_mpi_scan(comm, sum, x, 0, LW_OPTIONS(lw_scan_options, .segments = x)),
+                 LW_ERROR_UNSUPPORTED, "has no segments");
     assert_error(lw_mpi_offset(comm, keep(lw_int(-1)), NULL, NULL) != LW_OK, LW_ERROR_ARGUMENT,
                  "-1 is no count");
     assert_error(!lw_mpi_comm_create(MPI_COMM_NULL, NULL), LW_ERROR_ARGUMENT, "MPI_COMM_NULL");

@@ -36,6 +36,14 @@ TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total) {
     }
 }
 
+TEST(a_carry_is_used_without_its_flag) {
+    lw_operator *sum = keep_operator("sum", LW_INT32);
+    lw_array *part = part_of(INT32S(1, 2, 3, 4), EVEN);
+    const lw_scan_options *options = LW_OPTIONS(lw_scan_options, .carry = keep(lw_int(100)));
+    assert_same(keep(lw_mpi_scan(comm, sum, part, 0, options)),
+                own_rows(INT32S(101, 103, 106, 110), EVEN));
+}
+
 TEST(integers_fold_exactly_along_any_axes) {
     lw_operator *sum = keep_operator("sum", LW_INT64);
     lw_array *whole = random_of(LW_INT32, SHAPE(1500, 3, 5)), *part = part_of(whole, UNEVEN);
@@ -97,6 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(an_operator_that_does_not_commute_keeps_the_order_of_the_ranks),
         ARRAY_TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total),
+        ARRAY_TEST(a_carry_is_used_without_its_flag),
         ARRAY_TEST(integers_fold_exactly_along_any_axes),
         ARRAY_TEST(no_rows_on_any_rank_give_the_identity),
         ARRAY_TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_rank),
