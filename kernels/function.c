@@ -34,16 +34,15 @@ lw_function *lw_function_find(const char *name) {
     return FAIL_NULL(LW_ERROR_ARGUMENT, "there is no built-in function \"%s\"", name);
 }
 
-lw_function *lw_function_create(const char *name, const char *source, int32_t struct_count,
-                                const lw_dtype *structs) {
-    ENTER();
+static lw_function *read_function(const char *name, const char *source, int32_t struct_count,
+                                  const lw_dtype *structs, bool is_guarded) {
     struct {
         lw_function function;
         snippet snippet;
     } *made = allocate(sizeof *made);
     if (!made) return NULL;
 
-    if (snippet_parse(name, source, struct_count, structs, &made->snippet) != LW_OK) {
+    if (snippet_parse(name, source, struct_count, structs, is_guarded, &made->snippet) != LW_OK) {
         free(made);
         return NULL;
     }
@@ -56,6 +55,17 @@ lw_function *lw_function_create(const char *name, const char *source, int32_t st
         .references = 1,
     };
     return &made->function;
+}
+
+lw_function *lw_function_create(const char *name, const char *source, int32_t struct_count,
+                                const lw_dtype *structs) {
+    ENTER();
+    return read_function(name, source, struct_count, structs, true);
+}
+
+lw_function *unguarded_function(const char *name, const char *source, int32_t struct_count,
+                                const lw_dtype *structs) {
+    return read_function(name, source, struct_count, structs, false);
 }
 
 lw_function *lw_function_retain(lw_function *function) {

@@ -23,4 +23,9 @@ static inline bool is_builtin(const lw_function *function) {
 
 lw_function *builtin_function(builtin which);
 
+// lw_function_create for the library's own snippets. Their arithmetic is plain C's and costs no
+// checks, so they must avoid all that C leaves undefined, and give math functions floats alone.
+lw_function *unguarded_function(const char *name, const char *source, int32_t struct_count,
+                                const lw_dtype *structs);
+
 #endif

@@ -102,13 +102,21 @@ static void bind_buffer(const lw_kernel *launched, lw_buffer *buffer, uint64_t o
     };
 }
 
+// Any byte but 0 is true, and a native kernel takes a bool for 0 or 1.
+static const void *value_of(const raw_parameter *parameter, const lw_argument *argument) {
+    static const uint8_t truth = 1;
+    bool is_true = parameter->dtype == LW_BOOL && *(const uint8_t *)argument->value != 0;
+    return is_true ? &truth : argument->value;
+}
+
 static lw_status bind_argument(const lw_kernel *launched, const raw_parameter *parameter,
                                const lw_argument *argument, bound_launch *out) {
     TRY(check_type(parameter, argument));
 
     if (parameter->kind == LW_PARAMETER_VALUE) {
         if (!argument->value) return FAIL(LW_ERROR_ARGUMENT, "the value is NULL");
-        out->arguments[out->count++] = (launch_argument){argument->value, (size_t)parameter->size};
+        out->arguments[out->count++] =
+            (launch_argument){value_of(parameter, argument), (size_t)parameter->size};
     } else if (parameter->kind == LW_PARAMETER_LOCAL) {
         // OpenCL takes no empty local memory.
         size_t size = argument->size > 0 ? argument->size : 1;

@@ -8,6 +8,7 @@
 #include "core/dtype.h"
 #include "kernels/raw/raw_traits.h"
 #include "kernels/raw/template.h"
+#include "kernels/snippet/guard/guard.h"
 #include "kernels/snippet/snippet_check.h"
 #include "kernels/snippet/snippet_write.h"
 
@@ -177,11 +178,11 @@ static lw_status rewrite_qualifier(const rewriter *r, token *at) {
         return REFUSE(r->tokens, at->line, "`%s` must start a declaration at file scope", at->text);
     if (!token_is(at, "lw_local")) return LW_OK;
 
-    if (!qualifies_pointer(at) && !at->is_in_directive)
+    if (!qualifies_pointer(at))
         return REFUSE(
             r->tokens, at->line,
             "declare local memory in a kernel's outermost block, and pass helpers a pointer to it");
-    at->replacement = qualifies_pointer(at) ? "LW_LOCAL" : "LW_LOCAL_DATA";
+    at->replacement = "LW_LOCAL";
     return LW_OK;
 }
 
@@ -292,6 +293,11 @@ static bool uses_atomics(const token_lists *tokens) {
 }
 
 static lw_status write_program(const rewriter *r, text *out) {
+    AUTO_TEXT(helpers);
+    TRY(guard_source(r->in, RAW_SUFFIX, &helpers));
+    TRY(text_check(&helpers));
+    r->out->has_float64 |= r->in->computes_float64;
+
     if (uses_atomics(r->tokens)) text_add(out, "#define LW_ATOMICS\n");
     if (!r->out->has_float64) text_add(out, "#define LW_NO_FLOAT64\n");
     text_format(out, "#define LW_RAW\n%s%s%s", r->target->prelude, functions_text, raw_text);
@@ -301,6 +307,7 @@ static lw_status write_program(const rewriter *r, text *out) {
     define_context(r, out);
     for (int32_t i = 0; i < r->out->entry_count; i++) define_parameters(r, i, out);
 
+    text_add(out, text_string(&helpers));
     snippet_write(r->in, RAW_SUFFIX, out);
     if (constant_parameter_count(r) > 0) add_measuring_kernel(r->out->constant_count, out);
     return text_check(out);

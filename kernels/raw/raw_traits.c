@@ -48,11 +48,11 @@ static void read_uses(graph *g, const definition *defined) {
     const outline *in = g->in;
     int32_t user = (int32_t)(outline_find(in, defined->name->text) - in->definitions);
     if (defined->kind == DEFINED_HOST_FILLED) add_traits(g, user, USES_CONTEXT);
-    if (defined->kind != DEFINED_FUNCTION && defined->kind != DEFINED_MACRO) return;
+    if (defined->kind != DEFINED_FUNCTION) return;
 
     token *at = defined->name + 1;
-    const token *end = defined->kind == DEFINED_FUNCTION ? token_skip(token_skip(at)) : NULL;
-    for (; at != end && at->kind != TOKEN_END; at++) {
+    const token *end = token_skip(token_skip(at));
+    for (; at < end; at++) {
         if (!is_plain_word(at)) continue;
         add_traits(g, user, built_in_traits(at));
 

@@ -3,10 +3,8 @@
 #include "core/dtype.h"
 #include "core/hash_table.h"
 #include "core/identifier.h"
-#include "kernels/snippet/snippet_words.h"
+#include "kernels/snippet/guard/constants.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 static lw_status check_argument(const lw_template_argument *argument, name_table *earlier,
@@ -40,38 +38,9 @@ lw_status templates_check(const lw_program_options *options, struct_list *struct
     return LW_OK;
 }
 
-// In hexadecimal, which is exact, and without printf's %a, which follows the locale.
-static void add_float(double number, const char *suffix, text *out) {
-    enum { MANTISSA_BITS = 53 };
-    const char *sign = signbit(number) ? "-" : "";
-    if (!isfinite(number)) {
-        text_format(out, "(%s%d.0f / 0.0f)", sign, !isnan(number));
-        return;
-    }
-
-    int exponent = 0;
-    uint64_t mantissa = (uint64_t)ldexp(fabs(frexp(number, &exponent)), MANTISSA_BITS);
-    text_format(out, "%s0x%" PRIx64 "p%d%s", sign, mantissa, exponent - MANTISSA_BITS, suffix);
-}
-
-// Hosts are little-endian, so a narrower integer is the first bytes of a wider one.
-static void add_constant(const lw_template_argument *constant, const char *type_name, text *out) {
-    union {
-        uint64_t bits;
-        float float32;
-        double float64;
-    } number = {0};
-    memcpy(&number, constant->value, (size_t)dtype_of(constant->dtype)->size);
-
-    text_format(out, "((%s)", type_name);
-    if (constant->dtype == LW_FLOAT32) {
-        add_float(number.float32, "f", out);
-    } else if (constant->dtype == LW_FLOAT64) {
-        add_float(number.float64, "", out);
-    } else {
-        text_format(out, "%" PRIu64 "UL", number.bits);
-    }
-    text_add(out, ")");
+static void add_constant(const lw_template_argument *argument, const char *type_name, text *out) {
+    constant_spell(type_name, argument->dtype, constant_load(argument->dtype, argument->value),
+                   out);
 }
 
 static lw_status substitute(const lw_template_argument *argument, token_lists *tokens, token *at) {
@@ -81,10 +50,11 @@ static lw_status substitute(const lw_template_argument *argument, token_lists *t
         return LW_OK;
     }
 
-    AUTO_TEXT(constant);
-    add_constant(argument, type_name, &constant);
-    TRY(text_check(&constant));
-    return token_replace(tokens, at, "%s", text_string(&constant));
+    AUTO_TEXT(spelling);
+    add_constant(argument, type_name, &spelling);
+    TRY(text_check(&spelling));
+    at->constant = argument;
+    return token_replace(tokens, at, "%s", text_string(&spelling));
 }
 
 lw_status templates_substitute(const lw_program_options *options, token_lists *tokens,

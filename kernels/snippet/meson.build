@@ -1,6 +1,7 @@
 kernel_sources += embed.process(files(
   '../device/box_muller.h',
   '../device/count_ones.h',
+  '../device/guards.h',
   '../device/items.h',
   '../device/random.h',
   '../device/random_float32.h',
@@ -9,6 +10,7 @@ kernel_sources += embed.process(files(
 kernel_sources += files(
   'snippet_tokens.c',
   'snippet_words.c',
+  'snippet_macros.c',
   'snippet_outline.c',
   'snippet_signature.c',
   'snippet_extras.c',
@@ -16,4 +18,16 @@ kernel_sources += files(
   'snippet_items.c',
   'snippet_write.c',
   'snippet.c',
+  'guard/constants.c',
+  'guard/walk.c',
+  'guard/types.c',
+  'guard/operators.c',
+  'guard/bounds.c',
+  'guard/calls.c',
+  'guard/expressions.c',
+  'guard/initializers.c',
+  'guard/declarations.c',
+  'guard/statements.c',
+  'guard/call_graph.c',
+  'guard/guard.c',
 )

@@ -2,6 +2,7 @@
 
 #include "core/dtype.h"
 #include "core/hash.h"
+#include "kernels/snippet/guard/guard.h"
 #include "kernels/snippet/snippet_check.h"
 #include "kernels/snippet/snippet_items.h"
 #include "kernels/snippet/snippet_signature.h"
@@ -24,7 +25,7 @@ static uint64_t hash_string(const char *string, uint64_t seed) {
 }
 
 static uint64_t fingerprint_of(const char *name, const char *source, const snippet *in) {
-    uint64_t hash = hash_string(source, hash_string(name, 0));
+    uint64_t hash = hash_string(source, hash_string(name, in->is_guarded));
     for (int32_t i = 0; i < in->structs.count; i++)
         hash = hash_string(dtype_of(in->structs.dtypes[i])->c_name, hash);
     return hash;
@@ -43,6 +44,8 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
     AUTO_TEXT(spelling);
     TRY(items_rewrite(&read, suffix, &spelling));
     TRY(outline_signature(&read, out));
+    if (out->is_guarded) TRY(guard_source(&read, suffix, &spelling));
+    out->has_float64 |= read.computes_float64;
 
     snippet_write(&read, suffix, &spelling);
     out->source = text_take(&spelling);
@@ -55,8 +58,8 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
 }
 
 lw_status snippet_parse(const char *name, const char *source, int32_t struct_count,
-                        const lw_dtype *structs, snippet *out) {
-    *out = (snippet){0};
+                        const lw_dtype *structs, bool is_guarded, snippet *out) {
+    *out = (snippet){.is_guarded = is_guarded};
     if (!name || !source) return FAIL(LW_ERROR_ARGUMENT, "the name or the source is NULL");
     if (!is_identifier(name))
         return FAIL(LW_ERROR_ARGUMENT, "the name \"%s\" is not a C identifier", name);

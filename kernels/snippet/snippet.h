@@ -12,7 +12,7 @@ typedef struct snippet {
     // The user's text between #line directives, so that compilers report `name` and the user's
     // own line numbers. Its file-scope names carry a suffix made from `fingerprint`, its functions
     // and constants have the dialect's qualifiers, struct dtypes go by their c_name, and its
-    // macros are undefined at the end.
+    // macros are expanded.
     char *source;
     char *name;           // As the user gave it.
     char *symbol;         // What `source` calls that function.
@@ -29,11 +29,12 @@ typedef struct snippet {
 
     struct_list structs; // These must be declared before `source`.
     bool has_float64;    // It names a type that holds a double, or a function that gives one.
+    bool is_guarded;     // What C leaves undefined has a meaning (guard/guard.h).
 } snippet;
 
 // Reads the arguments of lw_function_create, and checks them all. On failure `out` is empty.
 lw_status snippet_parse(const char *name, const char *source, int32_t struct_count,
-                        const lw_dtype *structs, snippet *out);
+                        const lw_dtype *structs, bool is_guarded, snippet *out);
 
 void snippet_free(snippet *in);
 

@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-static bool is_float_literal(const char *number) {
-    bool is_hexadecimal = number[0] == '0' && (number[1] == 'x' || number[1] == 'X');
-    return strpbrk(number, is_hexadecimal ? "pP" : ".eE") != NULL;
-}
-
 // The dialects have different libraries, so a snippet calls only its own functions and lw_ ones.
 static lw_status check_call(const outline *in, const char *more_functions, const token *callee) {
     const char *name = callee->text;
@@ -27,9 +22,6 @@ static lw_status check_call(const outline *in, const char *more_functions, const
 }
 
 static lw_status check_word(const outline *in, const char *more_functions, const token *word) {
-    const char *objection = word_objection(word->text);
-    if (objection)
-        return REFUSE(&in->tokens, word->line, "`%s` cannot be used: %s", word->text, objection);
     if (word->replacement) return LW_OK;
 
     bool is_call = word->role == ROLE_PLAIN && token_is(word + 1, "(");
@@ -49,17 +41,14 @@ static lw_status check_word(const outline *in, const char *more_functions, const
     return is_call ? check_call(in, more_functions, word) : LW_OK;
 }
 
-static lw_status check_token(const outline *in, const char *more_functions, const token *at) {
-    if (at->kind == TOKEN_WORD) return check_word(in, more_functions, at);
+lw_status snippet_check_token(const token_lists *tokens, const token *at) {
+    const char *objection = at->kind == TOKEN_WORD ? word_objection(at->text) : NULL;
+    if (objection) return REFUSE(tokens, at->line, "`%s` cannot be used: %s", at->text, objection);
 
     if (at->kind == TOKEN_NUMBER && is_float_literal(at->text) && strpbrk(at->text, "lL"))
-        return REFUSE(&in->tokens, at->line, "%s is a long double; leave out the L", at->text);
-
-    bool starts_directive = token_is(at, "#") && at[-1].kind == TOKEN_END && at != in->tokens.code;
-    if (is_one_of(at->text, "# ##") && !starts_directive)
-        return REFUSE(&in->tokens, at->line,
-                      "'%s' cannot be used: names are made private before macros are expanded",
-                      at->text);
+        return REFUSE(tokens, at->line, "%s is a long double; leave out the L", at->text);
+    if (is_one_of(at->text, "# ##"))
+        return REFUSE(tokens, at->line, "'%s' cannot be used: write the name out", at->text);
     return LW_OK;
 }
 
@@ -71,21 +60,11 @@ static bool names_float64(const outline *in, const token *at) {
     return named ? dtype_of(named)->has_float64 : is_float64_extra(at->text);
 }
 
-// Checks the tokens from `*cursor` to the next end token, and moves the cursor past that.
-static lw_status check_run(const outline *in, const char *more_functions, const token **cursor,
-                           bool *has_float64) {
-    for (; (*cursor)->kind != TOKEN_END; ++*cursor) {
-        TRY(check_token(in, more_functions, *cursor));
-        *has_float64 |= names_float64(in, *cursor);
-    }
-    ++*cursor;
-    return LW_OK;
-}
-
 lw_status snippet_check(const outline *in, const char *more_functions, bool *has_float64) {
-    const token *cursor = in->tokens.directives;
-    while (cursor->kind != TOKEN_END) TRY(check_run(in, more_functions, &cursor, has_float64));
-
-    cursor = in->tokens.code;
-    return check_run(in, more_functions, &cursor, has_float64);
+    for (const token *at = in->tokens.code; at->kind != TOKEN_END; at++) {
+        TRY(snippet_check_token(&in->tokens, at));
+        if (at->kind == TOKEN_WORD) TRY(check_word(in, more_functions, at));
+        *has_float64 |= names_float64(in, at);
+    }
+    return LW_OK;
 }

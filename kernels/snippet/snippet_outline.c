@@ -1,7 +1,8 @@
-// Only file scope is parsed. A function's body is left to the device's compiler.
+// Only file scope is parsed. A function's body is left to the guards (guard/guard.h).
 #include "kernels/snippet/snippet_outline.h"
 
 #include "core/dtype.h"
+#include "kernels/snippet/snippet_macros.h"
 #include "kernels/snippet/snippet_words.h"
 
 #include <stdlib.h>
@@ -19,10 +20,6 @@ const definition *outline_find_last(const outline *in, definition_kind kind, con
     const definition *found = first ? first->latest : NULL;
     while (found && (found->kind != kind || found->name->line > line)) found = found->earlier;
     return found;
-}
-
-bool outline_defines_macro(const outline *in, const char *word) {
-    return outline_find_last(in, DEFINED_MACRO, word, INT32_MAX) != NULL;
 }
 
 lw_dtype outline_struct(const outline *in, const char *word) {
@@ -52,7 +49,7 @@ static lw_status add_definition(outline *in, definition_kind kind, token *first,
     return LW_OK;
 }
 
-static lw_status define(outline *in, definition_kind kind, token *first, token *name) {
+lw_status outline_check_name(const outline *in, const token *first, const token *name) {
     const token_lists *tokens = &in->tokens;
     if (name->kind != TOKEN_WORD) return REFUSE(tokens, first->line, "a name is missing");
     if (is_keyword(name->text))
@@ -65,43 +62,14 @@ static lw_status define(outline *in, definition_kind kind, token *first, token *
                       "`%s` is the name of a struct dtype, which is declared for you; "
                       "remove or rename this definition",
                       name->text);
-    if (in->definition_count == MAX_DEFINITIONS)
+    if (in->definition_count + in->macro_count == MAX_DEFINITIONS)
         return REFUSE(tokens, name->line, "there are more than %d definitions", MAX_DEFINITIONS);
+    return LW_OK;
+}
 
+static lw_status define(outline *in, definition_kind kind, token *first, token *name) {
+    TRY(outline_check_name(in, first, name));
     return add_definition(in, kind, first, name);
-}
-
-// Directives
-
-static lw_status mark_macro_parameters(token *open) {
-    AUTO_NAME_TABLE(parameters);
-    for (token *at = open + 1; at->kind != TOKEN_END; at++) {
-        if (at->kind != TOKEN_WORD) continue;
-
-        if (at < open + open->span) TRY(name_table_add(&parameters, at->text, at));
-        if (name_table_find(&parameters, at->text)) at->role = ROLE_LITERAL;
-    }
-    return LW_OK;
-}
-
-static lw_status read_directive(outline *in, token *hash) {
-    token *verb = hash + 1;
-    if (verb->kind == TOKEN_END) return LW_OK;
-
-    if (token_is(verb, "include"))
-        return REFUSE(&in->tokens, hash->line,
-                      "remove the #include: bool, the stdint types and math such as lw_sqrt(x) "
-                      "need none");
-    if (!is_one_of(verb->text, "define undef"))
-        return REFUSE(&in->tokens, hash->line, "#%s: the only directives are #define and #undef",
-                      verb->text);
-
-    verb->role = ROLE_LITERAL;
-    token *name = verb + 1;
-    TRY(define(in, token_is(verb, "define") ? DEFINED_MACRO : DEFINED_OTHER, hash, name));
-
-    if (token_is(name + 1, "(") && name[1].spaces == 0) TRY(mark_macro_parameters(name + 1));
-    return LW_OK;
 }
 
 // Members
@@ -117,14 +85,12 @@ static void mark_fields(token *body) {
         if (at->kind == TOKEN_WORD && is_one_of(at[1].text, "; , [ :")) at->role = ROLE_MEMBER;
 }
 
-// Returns the end token.
-static token *mark_members(token *at) {
+static void mark_members(token *at) {
     for (; at->kind != TOKEN_END; at++) {
         if (at->kind == TOKEN_WORD && at->role == ROLE_PLAIN && is_one_of(at[-1].text, ". ->"))
             at->role = ROLE_MEMBER;
         if (is_one_of(at->text, "struct union") && body_of(at)) mark_fields(body_of(at));
     }
-    return at;
 }
 
 // Declarations
@@ -174,17 +140,9 @@ static void qualify(token *first, const token *name, const char *qualifier) {
 }
 
 static lw_status read_function(outline *in, token *first, token *name, token *end) {
-    if (name == first || is_keyword(name->text) || token_skip(name + 1) != end ||
-        outline_defines_macro(in, name->text))
+    if (name == first || is_keyword(name->text) || token_skip(name + 1) != end)
         return REFUSE(&in->tokens, name->line,
-                      "write a function as `TYPE NAME(PARAMETERS) { ... }`, not through a macro "
-                      "or a pointer");
-
-    for (token *at = end; at < end + end->span; at++)
-        if (token_is(at, name->text) && token_is(at + 1, "("))
-            return REFUSE(&in->tokens, at->line,
-                          "`%s` calls itself, and not every device has a stack; write a loop",
-                          name->text);
+                      "write a function as `TYPE NAME(PARAMETERS) { ... }`, not through a pointer");
 
     qualify(first, name, "LW_FUNCTION");
     return define(in, token_is(end, "{") ? DEFINED_FUNCTION : DEFINED_OTHER, first, name);
@@ -225,9 +183,7 @@ lw_status outline_read(outline *in) {
     if (!in->definitions) return LW_ERROR_MEMORY;
     for (int32_t i = 0; i < in->structs->count; i++) TRY(list_struct(in, &in->structs->dtypes[i]));
 
-    for (token *at = in->tokens.directives; at->kind != TOKEN_END; at = mark_members(at) + 1)
-        TRY(read_directive(in, at));
-
+    TRY(macros_expand(in));
     mark_members(in->tokens.code);
     for (token *at = in->tokens.code; at->kind != TOKEN_END;) {
         token *end = declaration_end(at);

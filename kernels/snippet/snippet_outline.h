@@ -7,7 +7,6 @@
 #include "kernels/snippet/snippet_tokens.h"
 
 typedef enum definition_kind {
-    DEFINED_MACRO,
     DEFINED_TYPEDEF,
     DEFINED_FUNCTION,    // With its body.
     DEFINED_HOST_FILLED, // A raw program's lw_constant.
@@ -26,18 +25,25 @@ typedef struct definition {
 typedef struct outline {
     token_lists tokens;
     definition *definitions;
-    int32_t definition_count;
+    int32_t definition_count, macro_count;
     name_table first_definitions;
 
     const struct_list *structs;
     name_table struct_names, field_names;
+
+    bool computes_float64; // A guard has made doubles of integers.
+
+    // Why the source is not to compile, and where, if the guards have found that.
+    const char *flaw;
+    int32_t flaw_line;
 } outline;
 
 // Declares an empty outline that is freed at the end of its scope.
 #define AUTO_OUTLINE(name, list)                                                                   \
     __attribute__((cleanup(outline_free))) outline name = {.structs = (list)}
 
-// Lists the definitions in the outline's tokens, and gives those their roles and qualifiers.
+// Expands the macros in the outline's tokens, lists the definitions that are left, and gives the
+// tokens their roles and qualifiers.
 lw_status outline_read(outline *in);
 void outline_free(outline *in);
 
@@ -48,7 +54,8 @@ const definition *outline_find(const outline *in, const char *word);
 const definition *outline_find_last(const outline *in, definition_kind kind, const char *word,
                                     int32_t line);
 
-bool outline_defines_macro(const outline *in, const char *word);
+// Refuses a name that a source may not define, and a definition too many.
+lw_status outline_check_name(const outline *in, const token *first, const token *name);
 
 // The struct dtype called `word`; else LW_INFER.
 lw_dtype outline_struct(const outline *in, const char *word);

@@ -8,7 +8,7 @@ enum { MAX_ALIAS_DEPTH = 16 };
 
 // Spells the type in [at, end), without the words that do not change its dtype.
 static void spell_type(text *out, const token *at, const token *end) {
-    for (; at != end && at->kind != TOKEN_END; at++) {
+    for (; at < end; at++) {
         if (at->role == ROLE_DROPPED) continue;
         if (is_one_of(at->text, "const inline register static struct typedef lw_global lw_local"))
             continue;
@@ -18,18 +18,13 @@ static void spell_type(text *out, const token *at, const token *end) {
     }
 }
 
-// Replaces the name of a macro or a typedef by what it stands for. False if it is neither.
+// Replaces the name of a typedef by what it stands for. False if it is none.
 static bool expand_alias(const outline *in, text *spelling, int32_t line) {
-    const definition *macro = outline_find_last(in, DEFINED_MACRO, text_string(spelling), line);
     const definition *alias = outline_find_last(in, DEFINED_TYPEDEF, text_string(spelling), line);
-    if (!macro && (!alias || token_is(alias->name + 1, "["))) return false;
+    if (!alias || token_is(alias->name + 1, "[")) return false;
 
     text_free(spelling);
-    if (macro) {
-        spell_type(spelling, macro->name + 1, NULL);
-    } else {
-        spell_type(spelling, alias->first, alias->name);
-    }
+    spell_type(spelling, alias->first, alias->name);
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "kernels/snippet/snippet_outline.h"
 
-// Spells the type in [first, end) without its qualifiers, and through typedefs and macros.
+// Spells the type in [first, end) without its qualifiers, and through typedefs.
 lw_status outline_spell_type(const outline *in, const token *first, const token *end, text *out);
 
 // The dtype that such a spelling of the tokens from `first` stands for.

@@ -23,10 +23,10 @@ typedef struct scanner {
     char *next_text;
 } scanner;
 
-typedef struct kept_text {
-    struct kept_text *earlier;
-    char text[];
-} kept_text;
+typedef struct kept_block {
+    struct kept_block *earlier;
+    char bytes[];
+} kept_block;
 
 void record_refusal(const token_lists *tokens, int32_t line, const char *format, ...) {
     char cause[2048];
@@ -66,7 +66,16 @@ token *token_find(token *at, token *end, const char *spelling) {
 token *token_next(const token_lists *tokens, token *at) {
     token *next = at ? at + 1 : tokens->code;
     if (next->kind == TOKEN_END) next = at && at->is_in_directive ? next + 1 : tokens->directives;
-    return next->kind == TOKEN_END ? NULL : next;
+    return next && next->kind != TOKEN_END ? next : NULL;
+}
+
+void *tokens_keep(token_lists *tokens, size_t size) {
+    kept_block *kept = allocate(sizeof *kept + size);
+    if (!kept) return NULL;
+
+    kept->earlier = tokens->kept;
+    tokens->kept = kept;
+    return kept->bytes;
 }
 
 lw_status token_replace(token_lists *tokens, token *at, const char *format, ...) {
@@ -75,16 +84,14 @@ lw_status token_replace(token_lists *tokens, token *at, const char *format, ...)
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
 
-    kept_text *kept = allocate(sizeof *kept + size);
+    char *kept = tokens_keep(tokens, size);
     if (!kept) return LW_ERROR_MEMORY;
-    kept->earlier = tokens->kept;
-    tokens->kept = kept;
 
     va_start(arguments, format);
-    (void)vsnprintf(kept->text, size, format, arguments);
+    (void)vsnprintf(kept, size, format, arguments);
     va_end(arguments);
 
-    at->replacement = kept->text;
+    at->replacement = kept;
     return LW_OK;
 }
 
@@ -137,13 +144,13 @@ static size_t character_length(const char *at) {
     return 0;
 }
 
-// Tokens are written out with their own spacing, so only the operators that the reader must tell
-// from their first character need to be whole.
 static size_t punctuation_length(const char *at) {
-    if (strncmp(at, "...", 3) == 0) return 3;
+    char triple[4] = {0};
+    memcpy(triple, at, strnlen(at, 3));
+    if (is_one_of(triple, "... <<= >>=")) return 3;
 
     char pair[] = {at[0], at[1], '\0'};
-    if (is_one_of(pair, "-> -- ##")) return 2;
+    if (is_one_of(pair, "-> ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^= ##")) return 2;
     return starts_with_any(at, "()[]{}.,;:?+-*/%&|^~!<>=#");
 }
 
@@ -294,9 +301,19 @@ lw_status tokens_read(const char *name, const char *source, token_lists *out) {
     return match_brackets(out, &cursor);
 }
 
+lw_status tokens_adopt(token_lists *tokens, token *list) {
+    free(tokens->code - 1);
+    free(tokens->directives - 1);
+    tokens->code = list + 1;
+    tokens->directives = NULL;
+
+    token *cursor = tokens->code;
+    return match_brackets(tokens, &cursor);
+}
+
 void tokens_free(token_lists *in) {
     while (in->kept) {
-        kept_text *earlier = in->kept->earlier;
+        kept_block *earlier = in->kept->earlier;
         free(in->kept);
         in->kept = earlier;
     }

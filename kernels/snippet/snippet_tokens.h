@@ -19,23 +19,37 @@ typedef enum token_kind {
 // What a word is in its place, where that decides how it is written out.
 typedef enum token_role {
     ROLE_PLAIN,
-    ROLE_MEMBER,  // Names a field of a struct.
-    ROLE_LITERAL, // A directive's name or a macro's parameter: never a file-scope name.
+    ROLE_MEMBER, // Names a field of a struct.
     ROLE_DROPPED,
 } token_role;
+
+typedef struct piece {
+    const char *text;
+    struct piece *next;
+} piece;
+
+// What the guards (guard/guard.h) write around a token, or in the place of a run of them.
+typedef struct edit {
+    piece *before, *after, *last_after;
+    const char *cover; // If not NULL, stands for the tokens from this one to `covered_last`.
+    struct token *covered_last;
+} edit;
 
 typedef struct token {
     const char *text;
     token_kind kind;
     bool is_in_directive;
+    bool is_final;  // It names a macro, but came from that macro, and so is not expanded.
     int32_t line;   // In a directive, the line of its `#`.
     int32_t spaces; // The blanks before it.
     int32_t span;   // For an opening bracket, the distance to the one that closes it.
 
     token_role role;
-    const char *qualifier;   // Written before it, if not NULL.
-    const char *replacement; // Written in its place, if not NULL.
-    lw_dtype item_dtype;     // T, if it stands for `lw_items(T)`.
+    const char *qualifier;                       // Written before it, if not NULL.
+    const char *replacement;                     // Written in its place, if not NULL.
+    lw_dtype item_dtype;                         // T, if it stands for `lw_items(T)`.
+    const struct lw_template_argument *constant; // If it names one that has a value.
+    edit *edit;
 } token;
 
 // Each list has an end token on either side, so any token's neighbours can be read.
@@ -44,12 +58,19 @@ typedef struct token_lists {
     token *code;       // All that is outside directives.
     token *directives; // Each from its `#` to an end token of its own.
     char *texts;
-    struct kept_text *kept; // What token_replace has made.
+    struct kept_block *kept;
 } token_lists;
 
 // Also checks that brackets match. The lists must be freed after a failure too.
 lw_status tokens_read(const char *name, const char *source, token_lists *out);
 void tokens_free(token_lists *in);
+
+// Takes over a list of code from malloc, whose first and last tokens are end tokens, in the place
+// of the present code and directives. Checks that its brackets match.
+lw_status tokens_adopt(token_lists *tokens, token *list);
+
+// Zeroed memory that lives as long as the lists.
+void *tokens_keep(token_lists *tokens, size_t size);
 
 // Has `at` written out as other text, which lives as long as the lists.
 __attribute__((format(printf, 3, 4))) lw_status token_replace(token_lists *tokens, token *at,

@@ -5,6 +5,9 @@
 
 #include "functions.text.h"
 
+#include <float.h>
+#include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -49,35 +52,32 @@ static const struct {
     {"asm", "a snippet must run on every backend"},
 };
 
-static const struct {
-    const char *name;
-    const char *value;
-} constants[] = {
-    {"INT8_MIN", "(-128)"},
-    {"INT8_MAX", "127"},
-    {"UINT8_MAX", "255"},
-    {"INT16_MIN", "(-32768)"},
-    {"INT16_MAX", "32767"},
-    {"UINT16_MAX", "65535"},
-    {"INT32_MIN", "(-2147483647 - 1)"},
-    {"INT32_MAX", "2147483647"},
-    {"UINT32_MAX", "4294967295U"},
-    {"INT64_MIN", "((int64_t)-9223372036854775807L - 1)"},
-    {"INT64_MAX", "((int64_t)9223372036854775807L)"},
-    {"UINT64_MAX", "((uint64_t)18446744073709551615UL)"},
-    {"INT_MIN", "(-2147483647 - 1)"},
-    {"INT_MAX", "2147483647"},
-    {"UINT_MAX", "4294967295U"},
-    {"FLT_MIN", "0x1p-126f"},
-    {"FLT_MAX", "0x1.fffffep127f"},
-    {"FLT_EPSILON", "0x1p-23f"},
-    {"DBL_MIN", "0x1p-1022"},
-    {"DBL_MAX", "0x1.fffffffffffffp1023"},
-    {"DBL_EPSILON", "0x1p-52"},
-    {"INFINITY", "LW_INFINITY"},
-    {"NAN", "LW_NAN"},
-    {"M_E", "2.718281828459045"},
-    {"M_PI", "3.141592653589793"},
+static const standard_constant constants[] = {
+    {"INT8_MIN", "(-128)", LW_INT32, {.bits = INT8_MIN}},
+    {"INT8_MAX", "127", LW_INT32, {.bits = INT8_MAX}},
+    {"UINT8_MAX", "255", LW_INT32, {.bits = UINT8_MAX}},
+    {"INT16_MIN", "(-32768)", LW_INT32, {.bits = INT16_MIN}},
+    {"INT16_MAX", "32767", LW_INT32, {.bits = INT16_MAX}},
+    {"UINT16_MAX", "65535", LW_INT32, {.bits = UINT16_MAX}},
+    {"INT32_MIN", "(-2147483647 - 1)", LW_INT32, {.bits = INT32_MIN}},
+    {"INT32_MAX", "2147483647", LW_INT32, {.bits = INT32_MAX}},
+    {"UINT32_MAX", "4294967295U", LW_UINT32, {.bits = UINT32_MAX}},
+    {"INT64_MIN", "((int64_t)-9223372036854775807L - 1)", LW_INT64, {.bits = INT64_MIN}},
+    {"INT64_MAX", "((int64_t)9223372036854775807L)", LW_INT64, {.bits = INT64_MAX}},
+    {"UINT64_MAX", "((uint64_t)18446744073709551615UL)", LW_UINT64, {.bits = UINT64_MAX}},
+    {"INT_MIN", "(-2147483647 - 1)", LW_INT32, {.bits = INT_MIN}},
+    {"INT_MAX", "2147483647", LW_INT32, {.bits = INT_MAX}},
+    {"UINT_MAX", "4294967295U", LW_UINT32, {.bits = UINT_MAX}},
+    {"FLT_MIN", "0x1p-126f", LW_FLOAT32, {.real = FLT_MIN}},
+    {"FLT_MAX", "0x1.fffffep127f", LW_FLOAT32, {.real = FLT_MAX}},
+    {"FLT_EPSILON", "0x1p-23f", LW_FLOAT32, {.real = FLT_EPSILON}},
+    {"DBL_MIN", "0x1p-1022", LW_FLOAT64, {.real = DBL_MIN}},
+    {"DBL_MAX", "0x1.fffffffffffffp1023", LW_FLOAT64, {.real = DBL_MAX}},
+    {"DBL_EPSILON", "0x1p-52", LW_FLOAT64, {.real = DBL_EPSILON}},
+    {"INFINITY", "LW_INFINITY", LW_FLOAT32, {.real = INFINITY}},
+    {"NAN", "LW_NAN", LW_FLOAT32, {.real = NAN}},
+    {"M_E", "2.718281828459045", LW_FLOAT64, {.real = M_E}},
+    {"M_PI", "3.141592653589793", LW_FLOAT64, {.real = M_PI}},
 };
 
 static const struct {
@@ -126,6 +126,11 @@ bool is_keyword(const char *word) {
     return is_one_of(word, keywords) || dtype_spelled(word) != LW_INFER;
 }
 
+bool is_float_literal(const char *number) {
+    bool is_hexadecimal = number[0] == '0' && (number[1] == 'x' || number[1] == 'X');
+    return strpbrk(number, is_hexadecimal ? "pP" : ".eE") != NULL;
+}
+
 static bool starts_with(const char *string, const char *start) {
     return strncmp(string, start, strlen(start)) == 0;
 }
@@ -170,9 +175,9 @@ const char *word_objection(const char *word) {
     return NULL;
 }
 
-const char *standard_constant(const char *word) {
+const standard_constant *find_standard_constant(const char *word) {
     for (size_t i = 0; i < COUNT_OF(constants); i++)
-        if (strcmp(constants[i].name, word) == 0) return constants[i].value;
+        if (strcmp(constants[i].name, word) == 0) return &constants[i];
     return NULL;
 }
 

@@ -19,8 +19,22 @@ void generate_snippet_library(text *out);
 // Why `word` cannot be used, and what can; NULL if it can.
 const char *word_objection(const char *word);
 
-// The value of a macro of <stdint.h>, <float.h> or <math.h>, as source; else NULL.
-const char *standard_constant(const char *word);
+// A bool or an integer, extended by its sign; or a float.
+typedef union constant {
+    uint64_t bits;
+    double real;
+} constant;
+
+typedef struct standard_constant {
+    const char *name, *source;
+    lw_dtype dtype;
+    constant value;
+} standard_constant;
+
+// The macro of <stdint.h>, <float.h> or <math.h> of this name; else NULL.
+const standard_constant *find_standard_constant(const char *word);
+
+bool is_float_literal(const char *number);
 
 // The dtype of a number type as C spells it ("float", "unsigned short"); else LW_INFER.
 lw_dtype dtype_spelled(const char *spelling);

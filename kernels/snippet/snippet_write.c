@@ -26,17 +26,13 @@ static void write_word(const writer *to, const token *word) {
     const char *name = word->text;
     if (is_left_out(in, word)) return;
 
-    // A macro is expanded in a member's place too.
     bool is_plain = word->role == ROLE_PLAIN;
-    bool is_private = is_plain ? outline_find(in, name) != NULL
-                               : word->role == ROLE_MEMBER && outline_defines_macro(in, name);
-
-    if (is_private) {
+    if (is_plain && outline_find(in, name)) {
         text_format(to->out, "%s%s", name, to->suffix);
     } else if (is_plain && outline_struct(in, name)) {
         text_add(to->out, dtype_of(outline_struct(in, name))->c_name);
-    } else if (is_plain && standard_constant(name)) {
-        text_add(to->out, standard_constant(name));
+    } else if (is_plain && find_standard_constant(name)) {
+        text_add(to->out, find_standard_constant(name)->source);
     } else if (word->role == ROLE_MEMBER && outline_has_field(in, name)) {
         text_add(to->out, name); // The program declares it under this name.
     } else {
@@ -50,11 +46,21 @@ static void write_number(text *out, const char *number) {
         if (!strchr("lL", *at) || at[1] != *at) text_add_bytes(out, at, 1);
 }
 
-static void write_token(writer *to, const token *at) {
-    for (; to->line < at->line; to->line++) text_add(to->out, "\n");
-    text_format(to->out, "%*s", at->spaces, "");
-    if (at->qualifier) text_format(to->out, " %s ", at->qualifier);
+// Adds a space where the text so far and what follows might run together into another token.
+static void keep_apart(text *out, const char *following) {
+    static const char loners[] = " \n()[]{},;.";
+    if (out->length > 0 && !strchr(loners, out->data[out->length - 1]) &&
+        !strchr(loners, following[0]))
+        text_add(out, " ");
+}
 
+static void write_apart(text *out, const char *string) {
+    keep_apart(out, string);
+    text_add(out, string);
+}
+
+static void write_token(const writer *to, const token *at) {
+    keep_apart(to->out, at->replacement ? at->replacement : at->text);
     if (at->replacement) {
         text_add(to->out, at->replacement);
     } else if (at->kind == TOKEN_WORD) {
@@ -66,27 +72,49 @@ static void write_token(writer *to, const token *at) {
     }
 }
 
-// Merges the code and the directives, which never share a line.
-static void write_lines(writer *to) {
-    const token *code = to->outline->tokens.code;
-    const token *directive = to->outline->tokens.directives;
+// Returns the last token that has been dealt with.
+static const token *write_edited(const writer *to, const token *at) {
+    for (const piece *each = at->edit->before; each; each = each->next)
+        write_apart(to->out, each->text);
 
-    while (directive->kind != TOKEN_END) {
-        while (code->kind != TOKEN_END && code->line < directive->line) write_token(to, code++);
-        while (directive->kind != TOKEN_END) write_token(to, directive++);
-        directive++;
+    if (at->edit->cover) {
+        write_apart(to->out, at->edit->cover);
+        at = at->edit->covered_last;
+    } else {
+        write_token(to, at);
     }
-    while (code->kind != TOKEN_END) write_token(to, code++);
+
+    for (const piece *each = at->edit->after; each; each = each->next)
+        write_apart(to->out, each->text);
+    return at;
+}
+
+// Writes from `at` to `last`, or to the end if that is NULL.
+static void write_run(writer *to, const token *at, const token *last) {
+    for (; at->kind != TOKEN_END && (!last || at <= last); at++) {
+        for (; to->line < at->line; to->line++) text_add(to->out, "\n");
+        text_format(to->out, "%*s", at->spaces, "");
+        if (at->qualifier) text_format(to->out, " %s ", at->qualifier);
+
+        if (at->edit) {
+            at = write_edited(to, at);
+        } else {
+            write_token(to, at);
+        }
+    }
+}
+
+void snippet_write_run(const outline *in, const char *suffix, const token *first, const token *last,
+                       text *out) {
+    write_run(&(writer){in, suffix, out, .line = INT32_MAX}, first, last);
 }
 
 void snippet_write(const outline *in, const char *suffix, text *out) {
     add_called_extras(&in->tokens, out);
     text_format(out, "#line 1 \"%s\"\n", in->tokens.name);
-    write_lines(&(writer){.outline = in, .suffix = suffix, .out = out, .line = 1});
+    write_run(&(writer){in, suffix, out, .line = 1}, in->tokens.code, NULL);
 
-    for (int32_t i = 0; i < in->definition_count; i++)
-        if (in->definitions[i].kind == DEFINED_MACRO)
-            text_format(out, "\n#undef %s%s", in->definitions[i].name->text, suffix);
-
+    if (in->flaw)
+        text_format(out, "\n#line %d \"%s\"\n#error %s", in->flaw_line, in->tokens.name, in->flaw);
     text_add(out, "\n#line 1 \"lanewise\"\n");
 }

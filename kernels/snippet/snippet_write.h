@@ -5,7 +5,11 @@
 #include "kernels/snippet/snippet_outline.h"
 
 // The text stands between #line directives and keeps its lines. Its file-scope names end in
-// `suffix`, and its macros are undefined after it. The extra functions that it calls come first.
+// `suffix`. The extra functions that it calls come first.
 void snippet_write(const outline *in, const char *suffix, text *out);
+
+// Only the tokens from `first` to `last`, on one line.
+void snippet_write_run(const outline *in, const char *suffix, const token *first, const token *last,
+                       text *out);
 
 #endif

@@ -17,11 +17,11 @@ nvrtc_tests += executable(
 )
 
 raw_harness = declare_dependency(sources: files('raw_fixtures.c'), dependencies: harness)
-foreach name : ['raw', 'arguments', 'native_programs']
+foreach name : ['raw', 'arguments', 'native_programs', 'guards']
   source = 'test_@0@.c'.format(name)
   program = executable('test_' + name, source, dependencies: raw_harness)
   device_tests += program
-  if name != 'native_programs'
+  if name in ['raw', 'arguments']
     shape_tests += program
   endif
   nvrtc_tests += executable(
