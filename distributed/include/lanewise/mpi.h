@@ -44,8 +44,8 @@ LW_API lw_mpi_comm *lw_mpi_comm_create(MPI_Comm ranks, const lw_mpi_comm_options
 LW_API int32_t lw_mpi_rank(const lw_mpi_comm *comm);
 LW_API int32_t lw_mpi_size(const lw_mpi_comm *comm);
 
-// lw_device_open, but where neither `name` nor LANEWISE_BACKEND gives an index, the ranks of a node
-// take the backend's GPUs in turn, or all of its devices if it has no GPU. It is not collective.
+// lw_device_open_in_turn, with this rank's place among the ranks of its node: where neither `name`
+// nor LANEWISE_BACKEND gives an index, they take the backend's GPUs in turn. It is not collective.
 LW_API lw_device *lw_mpi_device_open(const lw_mpi_comm *comm, const char *name);
 
 // This rank's even share of `length` rows, in which the lower ranks take those that are left over.
@@ -62,9 +62,10 @@ LW_API lw_array *lw_mpi_reduce(lw_mpi_comm *comm, lw_operator *op, lw_array *par
                                int32_t axis_count, const int32_t *axes,
                                const lw_reduce_options *options);
 
-// This rank's part of lw_scan of the whole. Along the first axis it takes neither segments nor
-// LW_SCAN_INCLUDE_INITIAL; only the carry of the rank that comes first is read, and every rank
-// gets the whole total. The part then has fewer than LW_MAX_DIMS dimensions.
+// This rank's part of lw_scan of the whole. Along the first axis it refuses segments and
+// LW_SCAN_INCLUDE_INITIAL. All ranks give a carry or none does, and the scan starts from that of
+// the rank that comes first. Every rank gets the whole total. The part then has fewer than
+// LW_MAX_DIMS dimensions.
 LW_API lw_array *lw_mpi_scan(lw_mpi_comm *comm, lw_operator *op, lw_array *part, int32_t axis,
                              const lw_scan_options *options);
 
