@@ -49,15 +49,10 @@ lw_array *number_as_scalar(number in) {
 }
 
 lw_status number_from_scalar(lw_array *scalar, number *out) {
-    lw_dtype dtype = lw_array_dtype(scalar);
-    double item[2];
-    TRY(lw_array_read(scalar, item, lw_dtype_size(dtype)));
-
-    LW_AUTO(lw_array) *on_host = lw_scalar(dtype, item);
     host_number read;
-    TRY(read_scalar(on_host, "a number", &read));
+    TRY(read_number(scalar, "a number", &read));
 
-    lw_kind kind = lw_dtype_kind(dtype);
+    lw_kind kind = lw_dtype_kind(lw_array_dtype(scalar));
     *out = (number){kind == LW_KIND_UNSIGNED ? LW_KIND_SIGNED : kind, read.whole, read.real,
                     read.imag};
     return LW_OK;

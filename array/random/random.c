@@ -114,9 +114,9 @@ static exact_integer greatest_of(const dtype_info *type) {
 #define WIDE_FORMAT "%s%" PRIu64
 #define WIDE_PARTS(x) (x) < 0 ? "-" : "", (uint64_t)((x) < 0 ? -(x) : (x))
 
-static lw_status read_bound(const lw_array *bound, const char *role, exact_integer *out) {
+static lw_status read_bound(lw_array *bound, const char *role, exact_integer *out) {
     host_number number;
-    TRY(read_scalar(bound, role, &number));
+    TRY(read_number(bound, role, &number));
     *out = number.whole;
     if (is_integer(bound->dtype)) return LW_OK;
     return FAIL(LW_ERROR_DTYPE, "%s is %s, but must be an integer", role,

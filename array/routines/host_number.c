@@ -30,18 +30,21 @@ static double float_at(const char *item, const dtype_info *type) {
     return sign * ldexp((double)(leading_one + fraction), exponent - bias - type->fraction_bits);
 }
 
-lw_status read_scalar(const lw_array *x, const char *role, host_number *out) {
+lw_status read_number(lw_array *x, const char *role, host_number *out) {
     if (!x) return fail_earlier();
-    if (x->device || x->layout.ndim > 0)
-        return FAIL(LW_ERROR_ARGUMENT, "%s must be a scalar, as lw_int and lw_float make", role);
+    if (x->layout.ndim > 0)
+        return FAIL(LW_ERROR_ARGUMENT, "%s must be a scalar or 0-d, not of shape %s", role,
+                    SHAPE_TEXT(&x->layout));
 
     const dtype_info *type = dtype_of(x->dtype);
-    const char *item = (const char *)x->storage->node->scalar + x->layout.offset;
     const dtype_info *part = dtype_of(part_dtype(x->dtype));
+    if (type->kind == LW_KIND_STRUCT)
+        return FAIL(LW_ERROR_DTYPE, "%s must be a number, not the struct %s", role, type->name);
+
+    char item[2 * sizeof(double)];
+    TRY(lw_array_read(x, item, (uint64_t)type->size));
 
     switch (type->kind) {
-    case LW_KIND_STRUCT:
-        return FAIL(LW_ERROR_DTYPE, "%s must be a number, not the struct %s", role, type->name);
     case LW_KIND_COMPLEX:
         *out = (host_number){.is_complex = true,
                              .real = float_at(item, part),
@@ -50,6 +53,7 @@ lw_status read_scalar(const lw_array *x, const char *role, host_number *out) {
     case LW_KIND_FLOAT: *out = (host_number){.real = float_at(item, type)}; return LW_OK;
     default:
         *out = (host_number){.is_whole = true, .whole = integer_at(item, type)};
+        if (type->kind == LW_KIND_BOOL) out->whole = out->whole != 0;
         out->real = (double)out->whole;
         return LW_OK;
     }

@@ -1,4 +1,4 @@
-// The value of a scalar, for calls whose shape or plan depends on it.
+// The value of a 0-d array, for calls whose shape or plan depends on it.
 #ifndef LANEWISE_ARRAY_ROUTINES_HOST_NUMBER_H
 #define LANEWISE_ARRAY_ROUTINES_HOST_NUMBER_H
 
@@ -14,7 +14,8 @@ typedef struct host_number {
     double real, imag;
 } host_number;
 
-// Fails unless x is a 0-d scalar of a number type. `role` names it in the message.
-lw_status read_scalar(const lw_array *x, const char *role, host_number *out);
+// Fails unless x is 0-d and of a number type. Waits if it is on a device. `role` names it in the
+// message.
+lw_status read_number(lw_array *x, const char *role, host_number *out);
 
 #endif

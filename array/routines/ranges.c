@@ -34,9 +34,9 @@ static lw_status check_ends(const host_number *start, const host_number *stop) {
 }
 
 static lw_status read_range(lw_array *start, lw_array *stop, lw_array *step, range *out) {
-    TRY(read_scalar(start, "the start", &out->start));
-    TRY(read_scalar(stop, "the stop", &out->stop));
-    TRY(read_scalar(step, "the step", &out->step));
+    TRY(read_number(start, "the start", &out->start));
+    TRY(read_number(stop, "the stop", &out->stop));
+    TRY(read_number(step, "the step", &out->step));
 
     if (out->start.is_complex || out->stop.is_complex || out->step.is_complex)
         return FAIL(LW_ERROR_DTYPE, "a range takes real numbers: lw_linspace takes complex ones");
@@ -139,8 +139,8 @@ lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_arr
     host_number from;
     host_number to;
     if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(read_scalar(start, "the start", &from));
-    TRY_NULL(read_scalar(stop, "the stop", &to));
+    TRY_NULL(read_number(start, "the start", &from));
+    TRY_NULL(read_number(stop, "the stop", &to));
     TRY_NULL(check_ends(&from, &to));
 
     bool has_imag = from.is_complex || to.is_complex;

@@ -164,9 +164,9 @@ static lw_status check_repeats(const lw_array *repeats, int64_t length) {
     return LW_OK;
 }
 
-static lw_status read_repeats(const lw_array *repeats, int64_t *out) {
+static lw_status read_repeats(lw_array *repeats, int64_t *out) {
     host_number number;
-    TRY(read_scalar(repeats, "the repeats", &number));
+    TRY(read_number(repeats, "the repeats", &number));
 
     *out = number.whole > INT64_MAX ? INT64_MAX : (int64_t)number.whole;
     return lengthen(&(int64_t){0}, *out);

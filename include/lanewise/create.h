@@ -15,8 +15,8 @@ LW_API lw_array *lw_ones_like(lw_array *x, lw_dtype dtype);
 LW_API lw_array *lw_full_like(lw_array *x, lw_dtype dtype, lw_array *filling);
 
 // start, start + step and so on, short of `stop`: ceil((stop - start) / step) items, or none. The
-// three are real scalars, and the two ends are finite. LW_INFER gives int64 if all are integers,
-// and else float64.
+// three are real scalars, or 0-d arrays that the call waits for, and the two ends are finite.
+// LW_INFER gives int64 if all are integers, and else float64.
 //
 // A range of an integer type takes integers and is exact; an item that does not fit is
 // LW_ERROR_OVERFLOW. In a range of floats each item is start + i * step, computed in float64 (or
@@ -26,7 +26,7 @@ LW_API lw_array *lw_arange(lw_device *device, lw_dtype dtype, lw_array *start, l
 
 // `count` evenly spaced floats or complex numbers from `start`, computed as lw_arange's are. If
 // `endpoint` is nonzero the last of several is exactly `stop`, and else it is one step short. The
-// two are finite scalars. LW_INFER gives complex128 if either is complex, and else float64.
+// two are finite and 0-d. LW_INFER gives complex128 if either is complex, and else float64.
 LW_API lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
                              int64_t count, int32_t endpoint);
 

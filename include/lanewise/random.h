@@ -36,7 +36,7 @@ LW_API lw_array *lw_random_normal(lw_device *device, lw_dtype dtype, int32_t ndi
                                   const lw_random_options *options);
 
 // Integers from `low` up to `high`, which is among them only if `endpoint` is nonzero; int64 for
-// LW_INFER. The two are integer scalars, and a range that leaves the dtype is LW_ERROR_OVERFLOW.
+// LW_INFER. The two are 0-d integers, and a range that leaves the dtype is LW_ERROR_OVERFLOW.
 // Each value's probability is within a factor of 1 + 2^-64 of any other's.
 LW_API lw_array *lw_random_integers(lw_device *device, lw_dtype dtype, int32_t ndim,
                                     const int64_t *shape, uint64_t seed, lw_array *low,

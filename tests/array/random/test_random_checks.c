@@ -29,7 +29,7 @@ TEST(a_range_must_hold_values_and_fit_the_dtype) {
 TEST(bounds_are_integer_scalars) {
     assert_error(refuses_range(LW_INT32, lw_float(0), lw_int(2), 0), LW_ERROR_DTYPE,
                  "`low` is float64");
-    assert_error(refuses_range(LW_INT32, lw_int(0), lw_zeros(device, LW_INT32, 0, NULL), 0),
+    assert_error(refuses_range(LW_INT32, lw_int(0), lw_iota(device, LW_INT32, 1), 0),
                  LW_ERROR_ARGUMENT, "`high` must be a scalar");
 }
 
