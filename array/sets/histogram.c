@@ -1,7 +1,8 @@
 // Histograms are scatters that add.
+#include "array/sets/histogram.h"
+
 #include "array/fold.h"
 #include "array/indexing/scatter.h"
-#include "array/sets/bins.h"
 #include "array/types/cast.h"
 #include "array/types/promote.h"
 #include "core/dtype.h"
@@ -12,7 +13,7 @@
 
 #include <inttypes.h>
 
-// In `own`, the weights are NULL unless they are asked for, and the dtype is the result's.
+// In `own`, the dtype is the result's.
 static lw_status read_options(lw_array *x, const lw_histogram_options *given,
                               lw_histogram_options *own) {
     TRY(require_device(1, &x, &(lw_device *){NULL}));
@@ -21,10 +22,8 @@ static lw_status read_options(lw_array *x, const lw_histogram_options *given,
         return FAIL(LW_ERROR_ARGUMENT, "the flags 0x%x are not all LW_HISTOGRAM_ flags",
                     own->flags);
 
-    if (own->flags & LW_HISTOGRAM_WEIGHTS)
+    if (own->weights || own->flags & LW_HISTOGRAM_WEIGHTS)
         TRY(check_operands(2, (lw_array *[]){x, own->weights}, &(lw_device *){NULL}));
-    else
-        own->weights = NULL;
 
     LW_AUTO(lw_operator) *sum =
         own->weights ? operator_for(SUM, own->weights, own->dtype)
@@ -33,6 +32,13 @@ static lw_status read_options(lw_array *x, const lw_histogram_options *given,
 
     own->dtype = sum->dtype;
     return LW_OK;
+}
+
+static lw_status check_minimum(int64_t bin_count, const lw_histogram_options *options) {
+    if (bin_count >= options->minimum_bins) return LW_OK;
+
+    return FAIL(LW_ERROR_ARGUMENT, "there are %" PRId64 " bins, but the minimum is %" PRId64,
+                bin_count, options->minimum_bins);
 }
 
 // The totals at `places`, which count the bins of `shape` in C order.
@@ -90,6 +96,7 @@ static lw_array *bincount(lw_array *x, int64_t bin_count, const lw_histogram_opt
     layout shape = {1, .shape = {bin_count == LW_FIT ? options->minimum_bins : bin_count}};
     if (shape.shape[0] < 0)
         return FAIL_NULL(LW_ERROR_ARGUMENT, "the count of bins is %" PRId64, shape.shape[0]);
+    TRY_NULL(check_minimum(shape.shape[0], options));
     if (bin_count == LW_FIT) TRY_NULL(fit_bins(x, &shape.shape[0]));
 
     // An unsigned number that turns negative here had no bin, and still has none.
@@ -107,16 +114,16 @@ lw_array *lw_bincount(lw_array *x, int64_t bin_count, const lw_histogram_options
     return AS_ONE_CALL(bincount(x, bin_count, &own));
 }
 
-static lw_array *histogram(int32_t ndim, lw_array *const *coordinates, const lw_bins *bins,
-                           const lw_histogram_options *given) {
+lw_array *count_into_bins(int32_t ndim, lw_array *const *coordinates, const binning *bins,
+                          const lw_histogram_options *given) {
     lw_histogram_options options;
     TRY_NULL(check_operands(ndim, coordinates, &(lw_device *){NULL}));
     TRY_NULL(read_options(coordinates[0], given, &options));
 
     int64_t counts[LW_MAX_DIMS];
     for (int32_t axis = 0; axis < ndim; axis++) {
-        TRY_NULL(require_device(1, &coordinates[axis], &(lw_device *){NULL}));
-        TRY_NULL(check_bins(coordinates[axis], &bins[axis], &counts[axis]));
+        counts[axis] = bins[axis].count;
+        TRY_NULL(check_minimum(counts[axis], &options));
     }
 
     layout grid;
@@ -130,6 +137,16 @@ static lw_array *histogram(int32_t ndim, lw_array *const *coordinates, const lw_
     return add_up(places, &grid, &options);
 }
 
+static lw_array *histogram(int32_t ndim, lw_array *const *coordinates, const lw_bins *given,
+                           const lw_histogram_options *options) {
+    binning bins[LW_MAX_DIMS];
+    TRY_NULL(check_operands(ndim, coordinates, &(lw_device *){NULL}));
+    for (int32_t axis = 0; axis < ndim; axis++)
+        TRY_NULL(bins_as_given(coordinates[axis], &given[axis], &bins[axis]));
+
+    return count_into_bins(ndim, coordinates, bins, options);
+}
+
 lw_array *lw_histogram(lw_array *x, int64_t bin_count, double low, double high,
                        const lw_histogram_options *options) {
     ENTER();
@@ -137,6 +154,32 @@ lw_array *lw_histogram(lw_array *x, int64_t bin_count, double low, double high,
         return FAIL_NULL(LW_ERROR_ARGUMENT, "edges must be given to lw_histogram_by_edges");
 
     return AS_ONE_CALL(histogram(1, &x, &(lw_bins){bin_count, low, high}, options));
+}
+
+lw_array *lw_histogram_edges(lw_array *x, int64_t bin_count, double low, double high) {
+    ENTER();
+    LW_AUTO(lw_array) *start = lw_float(low);
+    LW_AUTO(lw_array) *end = lw_float(high);
+    binning bins;
+    TRY_NULL(bins_over_range(x, bin_count, (lw_array *[]){start, end}, EDGES_OF_LINE, &bins));
+    return edges_of_bins(x, &bins);
+}
+
+lw_status lw_histogram_with_edges(lw_array *x, int64_t bin_count, lw_array *const *range,
+                                  const lw_histogram_options *options, lw_array **counts,
+                                  lw_array **edges) {
+    ENTER();
+    if (!counts || !edges) return FAIL(LW_ERROR_ARGUMENT, "a place for a result is NULL");
+    *counts = *edges = NULL;
+
+    binning bins;
+    TRY(bins_over_range(x, bin_count, range, EDGES_OF_LINE, &bins));
+    LW_AUTO(lw_array) *totals = AS_ONE_CALL(count_into_bins(1, &x, &bins, options));
+    *edges = totals ? edges_of_bins(x, &bins) : NULL;
+    if (!*edges) return fail_earlier();
+
+    *counts = lw_array_retain(totals);
+    return LW_OK;
 }
 
 lw_array *lw_histogram_by_edges(lw_array *x, lw_array *edges, const lw_histogram_options *options) {

@@ -123,7 +123,7 @@ static lw_array *searchsorted(lw_array *sorted, lw_array *values,
         return FAIL_NULL(LW_ERROR_SHAPE, "the sorted array must be 1-d, not of shape %s",
                          SHAPE_TEXT(&sorted->layout));
 
-    LW_AUTO(lw_array) *in_order = options->flags & LW_SEARCH_SORTER
+    LW_AUTO(lw_array) *in_order = options->sorter || options->flags & LW_SEARCH_SORTER
                                       ? taken_in_order(sorted, options->sorter)
                                       : lw_array_retain(sorted);
     if (!in_order) return NULL;

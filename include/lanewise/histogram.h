@@ -5,17 +5,17 @@
 #include <lanewise/fold.h>
 
 enum {
-    LW_HISTOGRAM_WEIGHTS = 1,   // Each item adds its weight, not 1.
+    LW_HISTOGRAM_WEIGHTS = 1,   // There must be `weights`: NULL ones fail.
     LW_HISTOGRAM_UNORDERED = 2, // Faster for float weights, whose sums may then vary between runs.
 };
 
 typedef struct lw_histogram_options {
     uint32_t size;
     uint32_t flags;    // Any of LW_HISTOGRAM_*.
-    lw_array *weights; // Read with LW_HISTOGRAM_WEIGHTS only. Broadcasts to the items' shape.
+    lw_array *weights; // If set, what each item adds in place of 1. Broadcasts to their shape.
     lw_dtype dtype;    // Of the result. Counts are int64, and weights widen as in lw_sum.
 
-    // For lw_bincount with LW_FIT: the least number of bins.
+    // The least number of bins. LW_FIT grows to it, and a smaller count of bins is an error.
     int64_t minimum_bins;
 } lw_histogram_options;
 
@@ -30,9 +30,18 @@ LW_API lw_array *lw_bincount(lw_array *x, int64_t bin_count, const lw_histogram_
 LW_API lw_array *lw_histogram(lw_array *x, int64_t bin_count, double low, double high,
                               const lw_histogram_options *options);
 
-// The `bin_count` + 1 edges by which lw_histogram sorts x, which are NumPy's. They are float32 for
-// floats of up to 32 bits, and else float64. An empty range is widened by 0.5 either way.
+// The `bin_count` + 1 edges by which lw_histogram sorts x. They are NumPy's for a range of Python's
+// floats, and are held as float32 for floats of up to 32 bits, and else as float64. An empty range
+// is widened by 0.5 either way.
 LW_API lw_array *lw_histogram_edges(lw_array *x, int64_t bin_count, double low, double high);
+
+// NumPy's histogram: both of the above. `range` is two scalars or 0-d arrays, or NULL for the least
+// and the greatest item of x; the call waits for those that are on a device. As in NumPy the edges
+// are computed in the type of the range, so float32 items get other ones without a range than with
+// the same range as doubles.
+LW_API lw_status lw_histogram_with_edges(lw_array *x, int64_t bin_count, lw_array *const *range,
+                                         const lw_histogram_options *options, lw_array **counts,
+                                         lw_array **edges);
 
 // lw_histogram for the bins between `edges`, which are 1-d. If these decrease, each read of what is
 // computed from the result fails.
@@ -45,8 +54,8 @@ enum { LW_BY_EDGES = -2 };
 // The bins along one axis, as the calls above take them.
 typedef struct lw_bins {
     int64_t count;
-    double low, high; // Not read with LW_BY_EDGES.
-    lw_array *edges;  // Read with LW_BY_EDGES only.
+    double low, high; // Of even bins.
+    lw_array *edges;  // If set, `count` is LW_BY_EDGES or 0.
 } lw_bins;
 
 // Counts points into a grid of `ndim` axes. For each of these, `coordinates` has an array and

@@ -14,13 +14,13 @@ LW_API lw_status lw_unique(lw_array *x, int64_t capacity, lw_array **values, lw_
 
 enum {
     LW_SEARCH_RIGHT = 1,  // The index after the items that equal a value, not the one before.
-    LW_SEARCH_SORTER = 2, // The items are in order when they are taken at `sorter`.
+    LW_SEARCH_SORTER = 2, // There must be a `sorter`: a NULL one fails.
 };
 
 typedef struct lw_searchsorted_options {
     uint32_t size;
     uint32_t flags;   // Any of LW_SEARCH_*.
-    lw_array *sorter; // Read with LW_SEARCH_SORTER only. Indices, one for each item.
+    lw_array *sorter; // If set, the items are in order when they are taken at these indices.
 } lw_searchsorted_options;
 
 // For each of `values`, the int64 index at which it could be inserted into `sorted`, which is 1-d,

@@ -1,9 +1,12 @@
 // Counting into bins, with NumPy's ways to name the bins and its dtypes.
+#include "array/sets/histogram.h"
 #include "array/formula/functions/callable.h"
+#include "array/types/cast.h"
+#include "core/device.h"
 
 // The bins of each axis, and their edges as a result.
 typedef struct grid {
-    lw_bins bins[LW_MAX_DIMS];
+    binning bins[LW_MAX_DIMS];
     array_list edges;
 } grid;
 
@@ -14,8 +17,7 @@ static void grid_free(grid *in) {
 }
 
 static lw_histogram_options histogram_options(const call *given, lw_dtype dtype) {
-    return (lw_histogram_options){sizeof(lw_histogram_options),
-                                  given->weights ? LW_HISTOGRAM_WEIGHTS : 0, given->weights,
+    return (lw_histogram_options){sizeof(lw_histogram_options), 0, given->weights,
                                   given->dtype == LW_INFER ? dtype : given->dtype, given->count};
 }
 
@@ -26,40 +28,35 @@ static lw_array *make_bincount(const call *given) {
 
 // Bins
 
-// Takes over `extreme`.
-static lw_status read_extreme(lw_array *extreme, double *out) {
-    AUTO_VALUE(bound);
-    TRY(set_array(&bound, extreme));
-    return value_as_real(&bound, "an item", out);
+static bool are_edges(const formula_value *bins) {
+    return bins->sequence || (bins->array && lw_array_ndim(bins->array) > 0);
 }
 
 // None stands for the range of the items, which is waited for.
-static lw_status read_range(lw_array *x, const formula_value *range, lw_bins *out) {
-    if (range->sequence && range->sequence->count == 2) {
-        TRY(value_as_real(&range->sequence->entries[0], "the start of a range", &out->low));
-        return value_as_real(&range->sequence->entries[1], "the end of a range", &out->high);
-    }
-    if (range->kind != VALUE_NONE)
+static lw_status read_even_bins(lw_array *x, const formula_value *bins, const formula_value *range,
+                                edge_rule rule, binning *out) {
+    int64_t count = 0;
+    TRY(value_as_integer(bins, "a count of bins", &count));
+    if (range->kind == VALUE_NONE) return bins_over_range(x, count, NULL, rule, out);
+    if (!range->sequence || range->sequence->count != 2)
         return FAIL(LW_ERROR_ARGUMENT, "a range is two numbers, as in (0, 1), or None");
 
-    out->high = 1;
-    if (lw_array_size(x) == 0) return LW_OK;
-
-    TRY(read_extreme(lw_min(x, LW_ALL_AXES, NULL, NULL), &out->low));
-    return read_extreme(lw_max(x, LW_ALL_AXES, NULL, NULL), &out->high);
+    const formula_value *ends = range->sequence->entries;
+    LW_AUTO(lw_array) *low = value_as_operand(&ends[0], "the start of a range", x->device);
+    LW_AUTO(lw_array) *high = value_as_operand(&ends[1], "the end of a range", x->device);
+    return bins_over_range(x, count, (lw_array *[]){low, high}, rule, out);
 }
 
 // One axis, for the coordinates x, whose `bins` are a count or the edges.
-static lw_status read_bins(lw_device *device, lw_array *x, const formula_value *bins,
-                           const formula_value *range, lw_bins *out, lw_array **edges) {
-    if (bins->sequence || (bins->array && lw_array_ndim(bins->array) > 0)) {
-        *edges = value_as_array(bins, "bins", device);
-        *out = (lw_bins){LW_BY_EDGES, .edges = *edges};
-    } else {
-        TRY(value_as_integer(bins, "a count of bins", &out->count));
-        TRY(read_range(x, range, out));
-        *edges = lw_histogram_edges(x, out->count, out->low, out->high);
+static lw_status read_bins(lw_array *x, const formula_value *bins, const formula_value *range,
+                           edge_rule rule, binning *out, lw_array **edges) {
+    if (are_edges(bins)) {
+        *edges = value_as_array(bins, "bins", x->device);
+        return bins_as_given(x, &(lw_bins){LW_BY_EDGES, .edges = *edges}, out);
     }
+
+    TRY(read_even_bins(x, bins, range, rule, out));
+    *edges = edges_of_bins(x, out);
     return *edges ? LW_OK : fail_earlier();
 }
 
@@ -69,23 +66,37 @@ static const formula_value *share_of(const formula_value *whole, int32_t ndim, i
     return is_split ? &whole->sequence->entries[axis] : whole;
 }
 
+// NumPy holds the points in one array, so their coordinates have one dtype.
 static lw_status read_grid(const call *given, int32_t ndim, lw_array *const *coordinates,
                            grid *out) {
-    if (ndim > LW_MAX_DIMS)
-        return FAIL(LW_ERROR_SHAPE, "points have at most %d coordinates, not %d", LW_MAX_DIMS,
-                    ndim);
+    if (ndim < 1 || ndim > LW_MAX_DIMS)
+        return FAIL(LW_ERROR_SHAPE, "points have at least 1 and at most %d coordinates, not %d",
+                    LW_MAX_DIMS, ndim);
 
+    lw_dtype dtype = lw_result_type(ndim, coordinates);
+    if (dtype == LW_DTYPE_FAILED) return fail_earlier();
+
+    bool has_float64 = device_capabilities(given->device)->float64;
     TRY(new_array_list(ndim, &out->edges));
-    for (int32_t i = 0; i < ndim; i++)
-        TRY(read_bins(given->device, coordinates[i], share_of(&given->value, ndim, i),
-                      share_of(&given->range, ndim, i), &out->bins[i], &out->edges.items[i]));
+    for (int32_t i = 0; i < ndim; i++) {
+        LW_AUTO(lw_array) *x = has_float64 || dtype != LW_FLOAT64
+                                   ? cast_if_needed(given->device, coordinates[i], dtype)
+                                   : lw_array_retain(coordinates[i]);
+        if (!x) return fail_earlier();
+
+        TRY(read_bins(x, share_of(&given->value, ndim, i), share_of(&given->range, ndim, i),
+                      EDGES_OF_GRID, &out->bins[i], &out->edges.items[i]));
+    }
     return LW_OK;
 }
 
 // With one axis, a list is always the edges.
 static lw_status read_line(const call *given, grid *out) {
+    if (are_edges(&given->value) && given->range.kind != VALUE_NONE)
+        return FAIL(LW_ERROR_ARGUMENT, "it takes edges or a range, not both");
+
     TRY(new_array_list(1, &out->edges));
-    return read_bins(given->device, given->x, &given->value, &given->range, out->bins,
+    return read_bins(given->x, &given->value, &given->range, EDGES_OF_LINE, out->bins,
                      out->edges.items);
 }
 
@@ -111,7 +122,7 @@ static lw_array *count_points(const call *given, lw_array *const *coordinates, c
                               lw_dtype dtype) {
     lw_histogram_options options = histogram_options(given, dtype);
     LW_AUTO(lw_array) *counts =
-        lw_histogramdd(axes->edges.count, coordinates, axes->bins, &options);
+        AS_ONE_CALL(count_into_bins(axes->edges.count, coordinates, axes->bins, &options));
     return given->density ? density_of(counts, &axes->edges) : lw_array_retain(counts);
 }
 

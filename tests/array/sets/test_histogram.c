@@ -74,6 +74,32 @@ TEST(weights_are_summed_in_their_own_type) {
     assert_items(keep(lw_histogram(x, 3, 0, 3, WEIGHTED(INT32S(-3)))), int64_t, -6, -3, 0);
 }
 
+TEST(weights_and_edges_that_are_set_are_used) {
+    lw_array *x = INT32S(0, 1, 1);
+    const lw_histogram_options *options =
+        LW_OPTIONS(lw_histogram_options, .weights = FLOAT32S(1, 2, 4));
+    assert_items(keep(lw_bincount(x, 2, options)), float, 1, 6);
+
+    lw_bins bins = {.edges = INT32S(0, 1, 2)};
+    assert_items(keep(lw_histogramdd(1, &x, &bins, options)), float, 1, 6);
+    bins.count = 5;
+    assert_error(!lw_histogramdd(1, &x, &bins, NULL), LW_ERROR_ARGUMENT, "both edges and a count");
+}
+
+TEST(edges_are_computed_in_the_type_of_the_range) {
+    lw_array *x = FLOAT32S(0, 0.9f, 1);
+    lw_array *counts;
+    lw_array *edges;
+    assert_ok(lw_histogram_with_edges(x, 10, NULL, NULL, &counts, &edges));
+    assert_items(keep(counts), int64_t, 1, 0, 0, 0, 0, 0, 0, 0, 1, 1);
+    assert_true(((float *)items_of(keep(edges)))[9] == 9 * 0.1f);
+
+    lw_array *range[] = {keep(lw_float(0)), keep(lw_float(1))};
+    assert_ok(lw_histogram_with_edges(x, 10, range, NULL, &counts, &edges));
+    assert_items(keep(counts), int64_t, 1, 0, 0, 0, 0, 0, 0, 0, 0, 2);
+    assert_true(((float *)items_of(keep(edges)))[9] == 0.9f);
+}
+
 TEST(edges_that_decrease_are_reported) {
     lw_array *counts = keep(lw_histogram_by_edges(FLOAT32S(1, 2), FLOAT32S(0, 3, 2), NULL));
     assert_error(is_unreadable(counts), LW_ERROR_INDEX, "edges");
@@ -96,6 +122,8 @@ int main(void) {
         ARRAY_TEST(items_beside_an_edge_land_on_their_own_side),
         ARRAY_TEST(counting_is_one_pass_with_no_temporary),
         ARRAY_TEST(weights_are_summed_in_their_own_type),
+        ARRAY_TEST(weights_and_edges_that_are_set_are_used),
+        ARRAY_TEST(edges_are_computed_in_the_type_of_the_range),
         ARRAY_TEST(edges_that_decrease_are_reported),
         ARRAY_TEST(a_point_is_counted_if_all_its_coordinates_have_bins),
     };

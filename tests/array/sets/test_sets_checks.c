@@ -17,6 +17,8 @@ TEST(a_search_checks_its_shapes_and_flags) {
     lw_searchsorted_options options = {sizeof options, LW_SEARCH_SORTER, INT32S(0)};
     assert_error(!lw_searchsorted(counting(SHAPE(2, 2)), x, NULL), LW_ERROR_SHAPE, "1-d");
     assert_error(!lw_searchsorted(x, x, &options), LW_ERROR_SHAPE, "sorter has shape (1,)");
+    options.flags = 0;
+    assert_error(!lw_searchsorted(x, x, &options), LW_ERROR_SHAPE, "sorter has shape (1,)");
     options.flags = 4;
     assert_error(!lw_searchsorted(x, x, &options), LW_ERROR_ARGUMENT, "0x4");
 }
