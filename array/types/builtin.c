@@ -1,11 +1,13 @@
 #include "array/types/builtin.h"
 
 #include "array/map.h"
+#include "array/routines/host_number.h"
 #include "array/types/promote.h"
 #include "core/dtype.h"
 #include "core/error.h"
 #include "kernels/numbers/host_numbers.h"
 
+#include <lanewise/create.h>
 #include <lanewise/elementwise.h>
 
 #include <math.h>
@@ -154,15 +156,76 @@ static lw_array *clamp(lw_device *device, lw_function *clip, const call_types *t
     return map_converted(device, clip, types, (lw_array *[]){arguments[0], low, high});
 }
 
+// Views, as in NumPy. The zeros of a real array are no part of it, so they are read-only.
+static lw_array *part_of(lw_array *x, bool is_imaginary) {
+    if (is_imaginary && !is_complex(x->dtype)) {
+        LW_AUTO(lw_array) *zeros = lw_zeros_like(x, LW_INFER);
+        if (zeros) zeros->read_only_as = "the imaginary part of a real array";
+        return lw_array_retain(zeros);
+    }
+
+    lw_array *part = array_view(x, &x->layout);
+    if (!part) return NULL;
+
+    part->dtype = part_dtype(x->dtype);
+    if (is_imaginary) part->layout.offset += dtype_of(part->dtype)->size;
+    return part;
+}
+
+static bool is_part_of_pending(const lw_array *x) {
+    node *whole = x->storage->node;
+    return x->dtype != whole->is.dtype && is_complex(whole->is.dtype) && !node_buffer(whole);
+}
+
+// Maps with argument i, a part of a pending array, taken by a call on the whole items. Through the
+// view itself, the work behind them would be fused once for each part.
+static lw_array *map_sharing_work(lw_device *device, lw_function *function,
+                                  lw_array *const *arguments, int32_t i) {
+    LW_AUTO(lw_array) *whole = array_view(arguments[i], &arguments[i]->layout);
+    if (!whole) return NULL;
+
+    whole->dtype = whole->storage->node->is.dtype;
+    int64_t within = whole->layout.offset % dtype_of(whole->dtype)->size;
+    whole->layout.offset -= within;
+
+    lw_function *take = builtin_function(within ? BUILTIN_imag : BUILTIN_real);
+    LW_AUTO(lw_array) *part = map_exactly(device, take, arguments[i]->dtype, 1, &whole);
+    lw_array *replaced[LW_MAX_ARITY];
+    for (int32_t k = 0; k < function->arity; k++) replaced[k] = k == i ? part : arguments[k];
+    return part ? map_builtin(device, function, replaced) : NULL;
+}
+
+// An integer compares with an infinity in any float type, so this needs no float64.
+static bool is_weak_infinity(lw_array *x) {
+    host_number number;
+    return x->is_weak && x->dtype == LW_FLOAT64 && read_number(x, "it", &number) == LW_OK &&
+           isinf(number.real);
+}
+
+static lw_array *compare(lw_device *device, lw_function *test, call_types *types,
+                         lw_array *const *sides) {
+    bool are_integers[] = {is_integer(sides[0]->dtype), is_integer(sides[1]->dtype)};
+    if (are_integers[0] && are_integers[1]) return compare_integers(device, test, types, sides);
+
+    if (are_integers[0] != are_integers[1] && is_weak_infinity(sides[are_integers[0]]))
+        types->parameters[0] = types->parameters[1] = LW_FLOAT32;
+    return map_converted(device, test, types, sides);
+}
+
 lw_array *map_builtin(lw_device *device, lw_function *function, lw_array *const *arguments) {
     call_types types = {0};
     TRY_NULL(builtin_signature(function, arguments, &types));
 
     type_rule rule = function->rule;
+    if (rule == PART && function != builtin_function(BUILTIN_abs))
+        return part_of(arguments[0], function == builtin_function(BUILTIN_imag));
+    for (int32_t i = 0; i < function->arity; i++)
+        if (is_part_of_pending(arguments[i]))
+            return map_sharing_work(device, function, arguments, i);
+
     if (rule == CLAMP) return clamp(device, function, &types, arguments);
-    if ((rule == TEST || rule == ORDER_TEST) && function->arity == 2 &&
-        is_integer(arguments[0]->dtype) && is_integer(arguments[1]->dtype))
-        return compare_integers(device, function, &types, arguments);
+    if ((rule == TEST || rule == ORDER_TEST) && function->arity == 2)
+        return compare(device, function, &types, arguments);
 
     if ((rule == ROUNDING || rule == REAL_ROUNDING) && keeps_kind(types.result, LW_INT64))
         function = builtin_function(BUILTIN_copy);

@@ -44,9 +44,11 @@ LW_API lw_array *lw_fma(lw_array *a, lw_array *b, lw_array *c);
 // integers beyond its range stand for the end of that range.
 LW_API lw_array *lw_clip(lw_array *x, lw_array *low, lw_array *high);
 
-// The parts of complex numbers, as new arrays. A real number has an imaginary part of zero.
+// The parts of complex numbers, as views. A real array is its own real part, and its imaginary part
+// is read-only zeros.
 LW_API lw_array *lw_real(lw_array *x);
 LW_API lw_array *lw_imag(lw_array *x);
+
 LW_API lw_array *lw_conj(lw_array *x);
 
 // Complex numbers with exactly these parts, which real + imag * i does not give for infinities,

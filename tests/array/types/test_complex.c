@@ -21,6 +21,12 @@ TEST(arithmetic_is_exact_where_it_can_be) {
     assert_items(results[4], float, 0, 0, -2, 2, 0x1p125F, 0x1p125F, 0, 0);
 }
 
+TEST(the_parts_are_views) {
+    lw_array *z = COMPLEX64S(1, 2, 3, 4);
+    assert_ok(lw_assign(keep(lw_imag(z)), keep(lw_real(z))));
+    assert_items(z, float, 1, 1, 3, 3);
+}
+
 TEST(whole_powers_are_products) {
     lw_array *x = COMPLEX64S(1, 2, 1, 1, NAN, 0, 0, 0, 0x1p100F, 0);
     lw_array *y = COMPLEX64S(3, 0, -4, 0, 0, 0, 2.5F, 1, -2, 0);
@@ -188,6 +194,7 @@ TEST(a_program_holds_only_the_functions_that_it_needs) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(arithmetic_is_exact_where_it_can_be),
+        ARRAY_TEST(the_parts_are_views),
         ARRAY_TEST(whole_powers_are_products),
         ARRAY_TEST(tests_and_casts_see_both_parts),
         ARRAY_TEST(sums_and_products_fold),
