@@ -5,6 +5,7 @@
 #include "array/formula/formula_signature.h"
 #include "core/error.h"
 
+#include <math.h>
 #include <string.h>
 
 // Functions
@@ -27,6 +28,30 @@ static lw_status check_plain_arguments(const formula_value *arguments, int32_t c
                 count);
 }
 
+static bool is_comparison(const char *name) {
+    for (formula_operator each = 0; each < OPERATOR_COUNT; each++)
+        if (formula_operators[each].precedence == BINDS_AS_COMPARISON &&
+            strcmp(formula_operators[each].function, name) == 0)
+            return true;
+    return false;
+}
+
+// An integer of more than 64 bits becomes a float where that gives the same result: in float
+// arithmetic, and as an infinity in a comparison with integers.
+static lw_array *builtin_operand(lw_device *device, const char *name,
+                                 const formula_value *arguments, int32_t count, int32_t i) {
+    const number *given = &arguments[i].number;
+    bool is_wide = arguments[i].kind == VALUE_NUMBER && given->kind == LW_KIND_SIGNED &&
+                   (given->integer < INT64_MIN || given->integer > UINT64_MAX);
+    bool has_floats = strcmp(name, "divide") == 0;
+    for (const formula_value *each = arguments; is_wide && each < arguments + count; each++)
+        has_floats |= each->array && lw_dtype_kind(lw_array_dtype(each->array)) >= LW_KIND_FLOAT;
+
+    if (is_wide && has_floats) return lw_float(number_as_real(*given));
+    if (is_wide && is_comparison(name)) return lw_float(given->integer > 0 ? INFINITY : -INFINITY);
+    return value_as_operand(&arguments[i], "an operand", device);
+}
+
 static lw_status call_builtin(lw_device *device, const char *name, const formula_value *arguments,
                               int32_t count, formula_value *out) {
     LW_AUTO(lw_function) *function = lw_function_find(name);
@@ -37,7 +62,7 @@ static lw_status call_builtin(lw_device *device, const char *name, const formula
 
     lw_array *operands[LW_MAX_ARITY] = {NULL};
     for (int32_t i = 0; i < count; i++)
-        operands[i] = has_array ? value_as_operand(&arguments[i], "an operand", device)
+        operands[i] = has_array ? builtin_operand(device, name, arguments, count, i)
                                 : value_as_array(&arguments[i], "an operand", device);
 
     lw_status status = set_array(out, lw_map(function, count, operands));

@@ -14,7 +14,7 @@
 
 static lw_status read_slice_part(const formula_value *part, int64_t if_none, int64_t *out) {
     *out = if_none;
-    return part->kind == VALUE_NONE ? LW_OK : value_as_integer(part, "a part of a slice", out);
+    return part->kind == VALUE_NONE ? LW_OK : value_as_saturated(part, "a part of a slice", out);
 }
 
 lw_status make_slice(const formula_value parts[3], formula_value *out) {
@@ -87,6 +87,13 @@ static lw_status index_sequence(const formula_value *whole, const formula_value 
     return LW_OK;
 }
 
+// As in NumPy, a number that integers pick is a value, and a struct stays a view.
+static bool picks_number(const lw_array *x, const subscript_list *index) {
+    for (int32_t i = 0; i < index->count; i++)
+        if (index->items[i].kind != LW_SUBSCRIPT_INTEGER) return false;
+    return index->count == lw_array_ndim(x) && lw_dtype_kind(lw_array_dtype(x)) != LW_KIND_STRUCT;
+}
+
 lw_status index_value(lw_device *device, const formula_value *object, const formula_value *index,
                       formula_value *out) {
     if (object->sequence) return index_sequence(object, index, out);
@@ -96,7 +103,9 @@ lw_status index_value(lw_device *device, const formula_value *object, const form
 
     AUTO_SUBSCRIPTS(subscripts);
     TRY(add_subscripts(device, index, &subscripts));
-    return set_array(out, lw_get(object->array, subscripts.count, subscripts.items));
+    LW_AUTO(lw_array) *items = lw_get(object->array, subscripts.count, subscripts.items);
+    bool is_value = picks_number(object->array, &subscripts) && object->array->device;
+    return set_array(out, is_value ? lw_copy(items) : lw_array_retain(items));
 }
 
 // Attributes

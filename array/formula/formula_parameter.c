@@ -52,6 +52,10 @@ static lw_status read_integer(const reading *in) {
     return value_as_integer(in->given, in->name, in->field);
 }
 
+static lw_status read_saturated(const reading *in) {
+    return value_as_saturated(in->given, in->name, in->field);
+}
+
 static lw_status read_real(const reading *in) {
     return value_as_real(in->given, in->name, in->field);
 }
@@ -79,11 +83,34 @@ static lw_status read_flag(const reading *in) {
     return LW_OK;
 }
 
+static lw_status read_copy_rule(const reading *in) {
+    bool copies = false;
+    TRY(read_flag(&(reading){in->given, in->name, in->device, &copies}));
+
+    *(copy_rule *)in->field = copies ? COPY_ALWAYS : COPY_NEVER;
+    return LW_OK;
+}
+
 static lw_status read_string(const reading *in) {
     if (in->given->kind != VALUE_STRING) return fail_value(in->given, in->name, "a word in quotes");
 
     strncpy(in->field, in->given->string, CHOICE_BYTES - 1);
     return LW_OK;
+}
+
+// NumPy's code for a number type, such as "f4" or "<i8", or LW_INFER.
+static lw_dtype dtype_of_code(const char *code) {
+    static const char *const codes[] = {
+        [LW_BOOL] = "b1",      [LW_INT8] = "i1",        [LW_INT16] = "i2",   [LW_INT32] = "i4",
+        [LW_INT64] = "i8",     [LW_UINT8] = "u1",       [LW_UINT16] = "u2",  [LW_UINT32] = "u4",
+        [LW_UINT64] = "u8",    [LW_FLOAT16] = "f2",     [LW_FLOAT32] = "f4", [LW_FLOAT64] = "f8",
+        [LW_COMPLEX64] = "c8", [LW_COMPLEX128] = "c16",
+    };
+
+    if (*code && strchr("<=|", *code)) code++;
+    for (lw_dtype each = 0; each < (lw_dtype)COUNT_OF(codes); each++)
+        if (codes[each] && strcmp(codes[each], code) == 0) return each;
+    return LW_INFER;
 }
 
 static lw_status read_dtype(const reading *in) {
@@ -93,6 +120,7 @@ static lw_status read_dtype(const reading *in) {
 
     lw_dtype *out = in->field;
     *out = given->kind == VALUE_DTYPE ? given->dtype : dtype_named(given->string);
+    if (*out == LW_INFER) *out = dtype_of_code(given->string);
     if (*out == LW_INFER) *out = lw_dtype_find(given->string);
     return *out == LW_DTYPE_FAILED ? fail_earlier() : LW_OK;
 }
@@ -158,8 +186,8 @@ static const struct parameter {
     {"minlength", read_count, FIELD(count)},
     {"bit_count", read_count, FIELD(count)},
     {"first_bit", read_count, FIELD(first_bit)},
-    {"k", read_integer, FIELD(k)},
-    {"offset", read_integer, FIELD(k)},
+    {"k", read_saturated, FIELD(k)},
+    {"offset", read_saturated, FIELD(k)},
     {"decimals", read_integer, FIELD(k)},
     {"axis1", read_integer, FIELD(axis1)},
     {"axis2", read_integer, FIELD(axis2)},
@@ -181,7 +209,7 @@ static const struct parameter {
     {"return_counts", read_flag, FIELD(return_counts)},
     {"allow_tf32", read_flag, FIELD(allow_tf32)},
     {"stable", read_flag, FIELD(ignored)},
-    {"copy", read_flag, FIELD(ignored)},
+    {"copy", read_copy_rule, FIELD(copy)},
     {"assume_unique", read_flag, FIELD(ignored)},
 
     {"obj", read_as_written, FIELD(value)},

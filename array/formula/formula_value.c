@@ -122,6 +122,16 @@ lw_status value_as_integer(const formula_value *in, const char *role, int64_t *o
     return LW_OK;
 }
 
+lw_status value_as_saturated(const formula_value *in, const char *role, int64_t *out) {
+    number read;
+    TRY(value_as_number(in, role, INTEGERS, &read));
+
+    *out = read.integer > INT64_MAX    ? INT64_MAX
+           : read.integer < -INT64_MAX ? -INT64_MAX
+                                       : (int64_t)read.integer;
+    return LW_OK;
+}
+
 lw_status value_as_real(const formula_value *in, const char *role, double *out) {
     number read;
     TRY(value_as_number(in, role, REAL_NUMBERS, &read));

@@ -86,6 +86,7 @@ typedef enum kind_set {
 
 lw_status value_as_number(const formula_value *in, const char *role, kind_set kinds, number *out);
 lw_status value_as_integer(const formula_value *in, const char *role, int64_t *out);
+lw_status value_as_saturated(const formula_value *in, const char *role, int64_t *out);
 lw_status value_as_real(const formula_value *in, const char *role, double *out);
 
 // One integer counts as a list of one.

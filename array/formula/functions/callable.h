@@ -10,6 +10,8 @@
 
 enum { CHOICE_BYTES = 32 };
 
+typedef enum copy_rule { COPY_IF_NEEDED, COPY_ALWAYS, COPY_NEVER } copy_rule;
+
 // The arguments, with the defaults of those that are left out. None leaves a field as zeros.
 typedef struct call {
     const struct callable *function;
@@ -30,13 +32,15 @@ typedef struct call {
     integer_list shape, counts;
     lw_dtype dtype;
     char choice[CHOICE_BYTES];
+    copy_rule copy;
 
     int64_t capacity; // LW_FIT for None.
     int64_t count, k, axis1, axis2, first_bit;
     uint64_t seed, sequence, first_item;
     double correction;
     bool keepdims, include_initial, exclusive, reverse, endpoint, descending, invert, density;
-    bool return_index, return_inverse, return_counts, allow_tf32, ignored;
+    bool return_index, return_inverse, return_counts, allow_tf32;
+    bool ignored; // What holds anyway, or only allows a shortcut: `stable`, `assume_unique`.
 
     // As they were written, for the maker to read.
     formula_value value, range, sample;

@@ -5,11 +5,18 @@
 #include <math.h>
 
 static lw_array *make_asarray(const call *given) {
+    lw_array *source = given->value.array;
+    bool is_same = source && (given->dtype == LW_INFER || given->dtype == lw_array_dtype(source));
+    if (given->copy == COPY_NEVER && !is_same)
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "copy is False, but a new array is needed");
+    if (given->copy == COPY_ALWAYS && is_same) return lw_copy(source);
+
     return value_as_typed(&given->value, "obj", given->device, given->dtype);
 }
 
 static lw_array *make_astype(const call *given) {
-    return lw_astype(given->x, given->dtype);
+    bool is_kept = given->copy == COPY_NEVER && given->dtype == lw_array_dtype(given->x);
+    return is_kept ? lw_array_retain(given->x) : lw_astype(given->x, given->dtype);
 }
 
 static lw_array *make_copy(const call *given) {
@@ -66,6 +73,7 @@ static lw_status give_result_type(const call *given, formula_value *out) {
 }
 
 const callable item_functions[] = {
+    {"array(obj, dtype=None, *, copy=True)", make_asarray},
     {"asarray(obj, dtype=None, *, copy=None)", make_asarray},
     {"astype(x, dtype, *, copy=True)", make_astype},
     {"copy(x)", make_copy},

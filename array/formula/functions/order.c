@@ -1,6 +1,8 @@
 // Sorting, distinct numbers and looking numbers up.
 #include "array/formula/functions/callable.h"
 
+#include <string.h>
+
 // Sorting
 
 // A number of bits that is too large stays so.
@@ -13,7 +15,19 @@ static lw_sort_options sort_options(const call *given) {
                              as_bits(given->count)};
 }
 
+// The one sort, which is stable, does for each of NumPy's kinds.
+static lw_status check_kind(const char *kind) {
+    static const char *const kinds[] = {"", "quicksort", "mergesort", "heapsort", "stable"};
+
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (strcmp(kinds[i], kind) == 0) return LW_OK;
+    return FAIL(LW_ERROR_ARGUMENT, "'%s' must be 'quicksort', 'mergesort', 'heapsort' or 'stable'",
+                kind);
+}
+
 static lw_array *make_sort(const call *given) {
+    TRY_NULL(check_kind(given->choice));
+
     lw_sort_options options = sort_options(given);
     return given->function->sort(given->x, given->axis, &options);
 }
@@ -112,7 +126,7 @@ static lw_array *make_searchsorted(const call *given) {
     bool is_right = false;
     TRY_NULL(read_choice(given, "left", "right", &is_right));
 
-    uint32_t flags = (is_right ? LW_SEARCH_RIGHT : 0) | (given->indices ? LW_SEARCH_SORTER : 0);
+    uint32_t flags = is_right ? LW_SEARCH_RIGHT : 0;
     return lw_searchsorted(
         given->x, given->x2,
         LW_OPTIONS(lw_searchsorted_options, .flags = flags, .sorter = given->indices));

@@ -8,6 +8,11 @@ lw_array *flatten(lw_array *x) {
     return lw_reshape(x, 1, (int64_t[]){lw_array_size(x)});
 }
 
+static lw_array *flat_copy(lw_array *x) {
+    LW_AUTO(lw_array) *copy = lw_copy(x);
+    return flatten(copy);
+}
+
 static lw_array *make_plain(const call *given) {
     return given->function->plain(given->x);
 }
@@ -158,6 +163,7 @@ static lw_array *make_diff(const call *given) {
 const callable shape_functions[] = {
     {"reshape(x, shape)", make_reshape, .spreads = true},
     {"ravel(x)", make_plain, .plain = flatten},
+    {"flatten(x)", make_plain, .plain = flat_copy},
     {"broadcast_to(x, shape)", make_broadcast_to},
     {"permute_dims(x, axes=None)", make_permute_dims, .spreads = true},
     {"matrix_transpose(x)", make_plain, .plain = lw_matrix_transpose},
