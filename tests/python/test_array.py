@@ -54,22 +54,6 @@ def test_typed_scalars_promote_and_those_of_python_do_not():
     assert (x + np.int32(1)).dtype is (np.int32(1) + x).dtype is lw.int32
 
 
-def test_a_numpy_array_is_no_operand():
-    x, items = lw.asarray([1, 2]), np.array([1, 2])
-    for left, right in (x, items), (items, x):
-        with pytest.raises(TypeError, match="asarray"):
-            left + right
-
-
-def test_an_operator_leaves_an_unknown_operand_its_turn():
-    class Other:
-        def __radd__(self, other):
-            return "added"
-
-    assert lw.asarray([1]) + Other() == "added"
-    assert (lw.asarray([1]) == "text") is False
-
-
 def test_lists_and_numpy_arrays_serve_as_subscripts_and_values():
     x = lw.asarray([10, 20, 30])
     assert x[[2, 0]].tolist() == x[np.array([2, 0])].tolist() == [30, 10]

@@ -85,7 +85,7 @@ def test_zip_makes_structs_of_arrays_and_numbers():
     ("fields", "error"),
     [
         ({}, ValueError),
-        ({"a b": lw.int8}, ValueError),
+        ({"a\0b": lw.int8}, ValueError),
         ({"a": (lw.int8, 0)}, ValueError),
         ({"a": str}, TypeError),
         ({1: lw.int8}, TypeError),

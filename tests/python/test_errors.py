@@ -26,7 +26,7 @@ BROKEN = "int64_t f(int64_t x) { return missing; }"
         (lambda x: lw.sum(x, 0), TypeError, "at most 1 positional"),
         (lambda x: lw.sum(x, axes=0), TypeError, "'axes'"),
         (lambda x: lw.zeros(1, shape=1), TypeError, "repeated"),
-        (lambda x: lw.sum([1]), TypeError, r"sum\(\) argument 'x': expected an Array"),
+        (lambda x: lw.sum("1"), TypeError, r"sum\(\) argument 'x': expected an Array"),
     ],
 )
 def test_a_failure_is_the_usual_exception_with_its_message(call, error, message):
@@ -42,3 +42,32 @@ def test_a_file_error_has_the_class_of_its_cause(tmp_path):
     (tmp_path / "text.npy").write_text("This is no array at all.")
     with pytest.raises(ValueError, match="text.npy"):
         lw.load(tmp_path / "text.npy")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda x: x + lw.zeros(3), "^add: shapes"),
+        (lambda x: lw.reshape(lw.zeros((2, 3)).T, 6, copy=False), "reshape makes a copy"),
+        (lambda x: lw.bincount(x * 0.5), "give float64 to histogram"),
+        (lambda x: lw.arange(1j), "linspace takes complex"),
+        (lambda x: lw.arange(x), "must be a scalar or 0-d"),
+        (lambda x: lw.sum(lw.scalar(1, lw.int8)), "with to_device"),
+        (lambda x: lw.Function("f", "pair f(pair x) { return x; }"), "made by struct_dtype"),
+        (lambda x: lw.take(x, x).tolist(), " in take, "),
+        (lambda x: x[x].tolist(), " in a subscript, "),
+        (lambda x: x[0, 0], "^[a-z]"),
+        (lambda x: x["a"], "has no field"),
+    ],
+)
+def test_a_message_names_the_functions_of_python(call, message):
+    with pytest.raises(Exception, match=message) as caught:
+        call(lw.asarray([1, 2]))
+    assert "lw_" not in str(caught.value)
+
+
+def test_a_message_keeps_the_names_in_paths_and_source():
+    with pytest.raises(FileNotFoundError, match="lw_sum.npy"):
+        lw.load("lw_sum.npy")
+    with pytest.raises(SyntaxError, match=r"lw_sqrt"):
+        lw.Function("f", "#include <math.h>\nfloat f(float x) { return x; }")

@@ -102,9 +102,8 @@ def test_built_in_functions_are_pickled_by_name():
 
 def test_an_integer_beyond_64_bits_is_not_rounded_to_one_within():
     largest = lw.asarray([2**64 - 1])
-    for call in lw.isin, lw.searchsorted:
-        with pytest.raises(OverflowError):
-            call(largest, 2**64 + 1)
+    assert lw.isin(largest, 2**64 + 1).tolist() == [False]
+    assert lw.searchsorted(largest, 2**64 + 1).item() == 1
 
 
 def test_an_identity_is_not_truncated():

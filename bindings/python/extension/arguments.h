@@ -11,6 +11,9 @@
         }                                                                                          \
     }
 
+#define ADAPTED(adapter, convert, type, variable)                                                  \
+    { convert, (type *){&(variable)}, .adapt = (adapter) }
+
 // Raises a TypeError, and gives false.
 bool expected(const char *what, PyObject *given);
 
@@ -27,12 +30,13 @@ typedef struct axis_list {
     int32_t items[LW_MAX_DIMS];
 } axis_list;
 
-converter as_object, as_flag, as_integer, as_unsigned, as_real, as_text, as_path, as_axis,
-    as_flat_axis, as_extents, as_axes, as_capacity;
+converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_text, as_path,
+    as_axis, as_flat_axis, as_extents, as_axes, as_capacity;
 
 #define OBJECT(variable) PARAMETER(as_object, PyObject *, variable) // Borrowed.
 #define FLAG(variable) PARAMETER(as_flag, int32_t, variable)
 #define INTEGER(variable) PARAMETER(as_integer, int64_t, variable)
+#define DIAGONAL(variable) PARAMETER(as_diagonal, int64_t, variable) // Saturates.
 #define UNSIGNED(variable) PARAMETER(as_unsigned, uint64_t, variable)
 #define REAL(variable) PARAMETER(as_real, double, variable)
 #define TEXT(variable) PARAMETER(as_text, const char *, variable)
@@ -42,6 +46,9 @@ converter as_object, as_flag, as_integer, as_unsigned, as_real, as_text, as_path
 #define EXTENTS(variable) PARAMETER(as_extents, extents, variable)
 #define AXES(variable) PARAMETER(as_axes, axis_list, variable)
 #define CAPACITY(variable) PARAMETER(as_capacity, int64_t, variable) // Never negative.
+
+// The length of a tuple, a list, a range or any library's array with an axis; else -1.
+Py_ssize_t sequence_length(PyObject *given);
 
 // 0 if `given` is the first word, 1 if it is the second, and else -1 with a ValueError.
 int choose(const char *name, const char *given, const char *first, const char *second);
@@ -94,22 +101,38 @@ PyObject *array_list_finish(array_list *list, lw_status status);
 
 converter as_array, as_arrays, as_operand, as_operands, as_bound;
 
+// These make arrays of lists and of NumPy's arrays, on the device of the call's first array.
+adapter adapt_input, adapt_inputs, adapt_operand, adapt_operands;
+
 #define ARRAY(variable) PARAMETER(as_array, lw_array *, variable) // Borrowed.
 #define ARRAYS(variable) PARAMETER(as_arrays, array_list, variable)
 
-// An operand is an array or a scalar, and is owned.
-#define OPERAND(variable) PARAMETER(as_operand, lw_array *, variable)
-#define OPERANDS(variable) PARAMETER(as_operands, array_list, variable)
+// An input is an array that is only read, so a list, a NumPy array or a number will do too.
+#define INPUT(variable) ADAPTED(adapt_input, as_array, lw_array *, variable) // Borrowed.
+#define INPUTS(variable) ADAPTED(adapt_inputs, as_arrays, array_list, variable)
+
+// An operand is an input in which a number stays a scalar, and is owned.
+#define OPERAND(variable) ADAPTED(adapt_operand, as_operand, lw_array *, variable)
+#define OPERANDS(variable) ADAPTED(adapt_operands, as_operands, array_list, variable)
 
 // An operand that need not be exact: an integer that no integer type holds becomes a float.
-#define BOUND(variable) PARAMETER(as_bound, lw_array *, variable)
+#define BOUND(variable) ADAPTED(adapt_operand, as_bound, lw_array *, variable)
+
+// Whether it is an array or one of Python's numbers, which need no adapter.
+bool is_plain_operand(PyObject *given);
+
+// Whether it is an array and no scalar.
+bool is_on_device(PyObject *given);
+
+// adapt_operands for a function of items. Scalars alone are given the default device.
+PyObject *adapt_for_map(const char *function, PyObject *arguments);
 
 // NULL, with no exception, for an object that is no operand. An integer that no integer type holds
 // becomes a float if `is_among_floats`.
 lw_array *operand_of(PyObject *given, bool is_among_floats);
 
-// as_operand for an item of `dtype`, which may be LW_INFER. For a struct it takes a tuple too.
-bool as_item(PyObject *given, lw_dtype dtype, lw_array **out);
+// An operand of `call` with items of `dtype`, which may be LW_INFER. A tuple is a struct's item.
+bool as_item(const python_call *call, PyObject *given, lw_dtype dtype, lw_array **out);
 
 bool is_floating(lw_dtype dtype);
 

@@ -8,6 +8,65 @@ bool as_array(PyObject *given, void *out) {
     return true;
 }
 
+// Adapters
+
+bool is_plain_operand(PyObject *given) {
+    if (is_array(given) || PyFloat_CheckExact(given) || PyComplex_CheckExact(given)) return true;
+    if (!PyLong_Check(given)) return false;
+
+    int overflow;
+    PyLong_AsLongLongAndOverflow(given, &overflow);
+    if (!overflow || as_unsigned(given, &(uint64_t){0})) return true;
+
+    PyErr_Clear();
+    return false;
+}
+
+bool is_on_device(PyObject *given) {
+    LW_AUTO(lw_device) *device = is_array(given) ? lw_array_device(handle_of(given)) : NULL;
+    return device != NULL;
+}
+
+PyObject *adapt_input(PyObject *given, const char *function, PyObject *arguments) {
+    return is_array(given) ? Py_NewRef(given)
+                           : CONVERT("input_among", "OsO", given, function, arguments);
+}
+
+PyObject *adapt_operand(PyObject *given, const char *function, PyObject *arguments) {
+    return is_plain_operand(given) ? Py_NewRef(given)
+                                   : CONVERT("operand_among", "OsO", given, function, arguments);
+}
+
+static PyObject *adapt_each(adapter *adapt, PyObject *given, const char *function,
+                            PyObject *arguments) {
+    OWNED *entries = PySequence_Tuple(given);
+    OWNED *made = entries ? PyTuple_New(PyTuple_Size(entries)) : NULL;
+    for (Py_ssize_t i = 0; made && i < PyTuple_Size(entries); i++) {
+        PyObject *entry = adapt(PyTuple_GetItem(entries, i), function, arguments);
+        if (!entry || PyTuple_SetItem(made, i, entry) < 0) return NULL;
+    }
+    return Py_XNewRef(made);
+}
+
+PyObject *adapt_inputs(PyObject *given, const char *function, PyObject *arguments) {
+    return adapt_each(adapt_input, given, function, arguments);
+}
+
+PyObject *adapt_operands(PyObject *given, const char *function, PyObject *arguments) {
+    return adapt_each(adapt_operand, given, function, arguments);
+}
+
+PyObject *adapt_for_map(const char *function, PyObject *arguments) {
+    OWNED *operands = adapt_operands(arguments, function, arguments);
+    if (!operands) return NULL;
+
+    for (Py_ssize_t i = 0; i < PyTuple_Size(operands); i++)
+        if (is_on_device(PyTuple_GetItem(operands, i))) return Py_NewRef(operands);
+    return CONVERT("with_one_on_device", "(O)", operands);
+}
+
+// Operands
+
 static lw_array *checked(lw_array *scalar) {
     if (!scalar) raise_failure();
     return scalar;
@@ -37,7 +96,7 @@ lw_array *operand_of(PyObject *given, bool is_among_floats) {
     if (PyComplex_CheckExact(given))
         return checked(lw_complex(PyComplex_RealAsDouble(given), PyComplex_ImagAsDouble(given)));
 
-    OWNED *converted = CONVERT("operand", "(O)", given);
+    OWNED *converted = CONVERT("scalar_of", "(O)", given);
     return converted && converted != Py_None ? operand_of(converted, is_among_floats) : NULL;
 }
 
@@ -58,14 +117,15 @@ bool is_floating(lw_dtype dtype) {
     return lw_dtype_kind(dtype) == LW_KIND_FLOAT || lw_dtype_kind(dtype) == LW_KIND_COMPLEX;
 }
 
-bool as_item(PyObject *given, lw_dtype dtype, lw_array **out) {
-    if (dtype == LW_INFER) return require_operand(given, false, out);
-    if (lw_dtype_kind(dtype) != LW_KIND_STRUCT || !PyTuple_Check(given))
-        return require_operand(given, is_floating(dtype), out);
-
-    OWNED *scalar = CONVERT("scalar", "ON", given, dtype_object(dtype));
-    return scalar && as_operand(scalar, out);
+bool as_item(const python_call *call, PyObject *given, lw_dtype dtype, lw_array **out) {
+    bool is_typed = dtype != LW_INFER;
+    bool is_struct = is_typed && lw_dtype_kind(dtype) == LW_KIND_STRUCT && PyTuple_Check(given);
+    OWNED *own = is_struct ? CONVERT("scalar", "ON", given, dtype_object(dtype))
+                           : adapt_operand(given, "", call->positional);
+    return own && require_operand(own, is_typed && is_floating(dtype), out);
 }
+
+// Lists
 
 void array_list_cleanup(array_list *list) {
     for (int32_t i = 0; i < list->count; i++) lw_array_release(list->items[i]);

@@ -18,7 +18,7 @@ static PyObject *create_like(const python_call *call, create_function *function)
     lw_array *x;
     lw_dtype dtype = LW_INFER;
     lw_device *chosen = NULL;
-    READ(ARRAY(x), DTYPE(dtype), OTHER_DEVICE(chosen));
+    READ(INPUT(x), DTYPE(dtype), OTHER_DEVICE(chosen));
 
     LW_AUTO(lw_device) *device = device_like(x, chosen);
     if (dtype == LW_INFER) dtype = lw_array_dtype(x);
@@ -68,7 +68,7 @@ FUNCTION(full, "shape, fill_value, *, dtype=None, device=None", "An array of one
     READ(EXTENTS(shape), OBJECT(given), DTYPE(dtype), DEVICE(device));
 
     LW_AUTO(lw_array) *filling = NULL;
-    if (!as_item(given, dtype, &filling)) return NULL;
+    if (!as_item(call, given, dtype, &filling)) return NULL;
 
     dtype = dtype_or_usual(device, dtype, lw_array_dtype(filling));
     return array_object(READING(lw_full(device, dtype, shape.count, shape.items, filling)));
@@ -80,11 +80,11 @@ FUNCTION(full_like, "x, /, fill_value, *, dtype=None, device=None",
     PyObject *given;
     lw_dtype dtype = LW_INFER;
     lw_device *chosen = NULL;
-    READ(ARRAY(x), OBJECT(given), DTYPE(dtype), OTHER_DEVICE(chosen));
+    READ(INPUT(x), OBJECT(given), DTYPE(dtype), OTHER_DEVICE(chosen));
     if (dtype == LW_INFER) dtype = lw_array_dtype(x);
 
     LW_AUTO(lw_array) *filling = NULL;
-    if (!as_item(given, dtype, &filling)) return NULL;
+    if (!as_item(call, given, dtype, &filling)) return NULL;
 
     LW_AUTO(lw_device) *device = device_like(x, chosen);
     return array_object(
@@ -128,7 +128,7 @@ FUNCTION(eye, "n_rows, n_cols=None, /, *, k=0, dtype=None, device=None",
     PyObject *given_columns = NULL;
     lw_dtype dtype = LW_INFER;
     lw_device *device;
-    READ(INTEGER(rows), OBJECT(given_columns), INTEGER(k), DTYPE(dtype), DEVICE(device));
+    READ(INTEGER(rows), OBJECT(given_columns), DIAGONAL(k), DTYPE(dtype), DEVICE(device));
 
     columns = rows;
     if (given_columns && !as_integer(given_columns, &columns)) return NULL;
@@ -140,7 +140,7 @@ FUNCTION(eye, "n_rows, n_cols=None, /, *, k=0, dtype=None, device=None",
 static PyObject *triangle(const python_call *call, lw_array *function(lw_array *x, int64_t k)) {
     lw_array *x;
     int64_t k = 0;
-    READ(ARRAY(x), INTEGER(k));
+    READ(INPUT(x), DIAGONAL(k));
     return array_object(READING(function(x, k)));
 }
 
@@ -157,7 +157,7 @@ FUNCTION(meshgrid, "*arrays, indexing='xy'",
          "axis i; with 'xy', the first two axes are swapped.") {
     ARRAY_LIST arrays = {0}, grids = {0};
     const char *name = "xy";
-    READ(ARRAYS(arrays), TEXT(name));
+    READ(INPUTS(arrays), TEXT(name));
 
     int is_ij = choose("indexing", name, "xy", "ij");
     if (is_ij < 0 || !array_list_reserve(&grids, arrays.count)) return NULL;

@@ -1,6 +1,9 @@
 // Device, and what concerns a device as a whole.
 #include "arguments.h"
 
+#include <string.h>
+#include <strings.h>
+
 PyTypeObject *device_type;
 
 // A device stays open once it has been named, so that its pool and its kernels last.
@@ -80,10 +83,24 @@ static Py_hash_t device_hash(PyObject *self) {
     return name ? PyObject_Hash(name) : -1;
 }
 
-static PyObject *device_compare(PyObject *self, PyObject *other, int op) {
-    if (!Py_IS_TYPE(other, device_type) || (op != Py_EQ && op != Py_NE)) Py_RETURN_NOTIMPLEMENTED;
+// Reads the name without opening a device: "CUDA" is "cuda:0".
+static bool is_called(const lw_device *device, const char *name) {
+    const char *own = lw_device_name(device);
+    size_t length = strlen(name);
+    if (strncasecmp(own, name, length) != 0) return false;
 
-    return PyBool_FromLong(lw_device_equal(handle_of(self), handle_of(other)) == (op == Py_EQ));
+    return own[length] == '\0' || strcmp(own + length, ":0") == 0;
+}
+
+static PyObject *device_compare(PyObject *self, PyObject *other, int op) {
+    if (op != Py_EQ && op != Py_NE) Py_RETURN_NOTIMPLEMENTED;
+    if (Py_IS_TYPE(other, device_type))
+        return PyBool_FromLong(lw_device_equal(handle_of(self), handle_of(other)) == (op == Py_EQ));
+    if (!PyUnicode_Check(other)) Py_RETURN_NOTIMPLEMENTED;
+
+    const char *name;
+    if (!as_text(other, &name)) return NULL;
+    return PyBool_FromLong(is_called(handle_of(self), name) == (op == Py_EQ));
 }
 
 METHOD(__reduce__, "/", "How to pickle it: by name, without its stream.") {

@@ -1,5 +1,6 @@
 // Operator, and reducing and scanning with one.
 #include "arguments.h"
+#include "recipes.h"
 
 PyTypeObject *operator_type;
 
@@ -19,8 +20,11 @@ CONSTRUCTOR(
     if (!identity) return NULL;
 
     uint32_t flags = commutes ? LW_COMMUTATIVE : 0;
-    return WRAP(operator_type, lw_operator,
-                lw_operator_create(function, PyBytes_AsString(identity), flags));
+    PyObject *made = WRAP(operator_type, lw_operator,
+                          lw_operator_create(function, PyBytes_AsString(identity), flags));
+    if (!made) return NULL;
+
+    return with_recipe(made, CONVERT("operator_recipe", "OOi", combine, identity, commutes));
 }
 
 static PyObject *get_dtype(PyObject *self, UNUSED void *closure) {
@@ -44,7 +48,7 @@ FUNCTION(reduce, "op, x, /, *, axis=None, keepdims=False",
     lw_array *x;
     axis_list axes = {LW_ALL_AXES};
     lw_reduce_options options = {.size = sizeof options};
-    READ(OBJECT(given), ARRAY(x), AXES(axes), FLAG(options.keepdims));
+    READ(OBJECT(given), INPUT(x), AXES(axes), FLAG(options.keepdims));
 
     LW_AUTO(lw_operator) *op = NULL;
     if (!as_operator(given, lw_array_dtype(x), &op)) return NULL;
@@ -70,16 +74,16 @@ FUNCTION(scan,
     lw_array *x;
     int32_t axis = LW_FLATTENED, exclusive = false, reverse = false, include_initial = false;
     segments by = {0};
-    READ(OBJECT(given_op), ARRAY(x), AXIS(axis), FLAG(exclusive), FLAG(reverse),
-         FLAG(include_initial), OBJECT(given_carry), ARRAY(by.flags), ARRAY(by.keys),
-         ARRAY(by.offsets));
+    READ(OBJECT(given_op), INPUT(x), AXIS(axis), FLAG(exclusive), FLAG(reverse),
+         FLAG(include_initial), OBJECT(given_carry), INPUT(by.flags), INPUT(by.keys),
+         INPUT(by.offsets));
     if (ways_given(&by) > 1)
         return PyErr_Format(PyExc_TypeError, "scan() takes only one of flags, keys and offsets");
 
     LW_AUTO(lw_operator) *op = NULL;
     LW_AUTO(lw_array) *carry = NULL;
     if (!settle_axis(x, &axis) || !as_operator(given_op, lw_array_dtype(x), &op)) return NULL;
-    if (given_carry && !as_item(given_carry, lw_operator_dtype(op), &carry)) return NULL;
+    if (given_carry && !as_item(call, given_carry, lw_operator_dtype(op), &carry)) return NULL;
 
     lw_scan_options options = {
         .size = sizeof options,
@@ -112,7 +116,7 @@ static void segmented_cleanup(segmented *own) {
 static bool read_segmented(const python_call *call, segmented *out) {
     PyObject *op;
     *out = (segmented){.axis = LW_FLATTENED, .capacity = LW_FIT};
-    parameter parameters[] = {OBJECT(op), ARRAY(out->x), ARRAY(out->by), AXIS(out->axis),
+    parameter parameters[] = {OBJECT(op), INPUT(out->x), INPUT(out->by), AXIS(out->axis),
                               CAPACITY(out->capacity)};
     return read_arguments(call, parameters) && settle_axis(out->x, &out->axis) &&
            as_operator(op, lw_array_dtype(out->x), &out->op);
@@ -153,7 +157,12 @@ FUNCTION(reduce_by_key, "op, x, keys, /, *, axis=None, capacity=None",
 
 bool add_folds(PyObject *module) {
     static PyGetSetDef attributes[] = {{"dtype", get_dtype, NULL, "What it combines."}, {0}};
-    static PyType_Slot slots[] = {CONSTRUCTOR_SLOTS(Operator), {Py_tp_getset, attributes}, {0}};
+    static PyType_Slot slots[] = {
+        CONSTRUCTOR_SLOTS(Operator),
+        {Py_tp_getset, attributes},
+        {Py_tp_methods, recipe_methods},
+        {0},
+    };
     static PyMethodDef functions[] = {
         ROW(reduce),          ROW(scan),          ROW(reduce_by_offsets),
         ROW(reduce_by_flags), ROW(reduce_by_key), {0},

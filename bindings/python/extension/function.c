@@ -1,11 +1,21 @@
 // Functions of items: the user's, the built-in ones, and formulas of them.
 #include "arguments.h"
+#include "recipes.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 PyTypeObject *function_type;
+
+static PyObject *function_recipe(const char *name, const char *source, const dtype_list *structs) {
+    OWNED *dtypes = PyTuple_New(structs->count);
+    for (int32_t i = 0; dtypes && i < structs->count; i++) {
+        PyObject *dtype = dtype_object(structs->items[i]);
+        if (!dtype || PyTuple_SetItem(dtypes, i, dtype) < 0) return NULL;
+    }
+    return dtypes ? CONVERT("function_recipe", "ssO", name, source, dtypes) : NULL;
+}
 
 CONSTRUCTOR(Function, "name, source, /, *, structs=None",
             "The function `name` that `source` defines, in the snippet language, a subset of C:\n\n"
@@ -16,13 +26,15 @@ CONSTRUCTOR(Function, "name, source, /, *, structs=None",
     DTYPE_LIST structs = {0};
     READ(TEXT(name), TEXT(source), DTYPES(structs));
 
-    return WRAP(function_type, lw_function,
-                lw_function_create(name, source, structs.count, structs.items));
+    PyObject *made = WRAP(function_type, lw_function,
+                          lw_function_create(name, source, structs.count, structs.items));
+    return made ? with_recipe(made, function_recipe(name, source, &structs)) : NULL;
 }
 
-static PyObject *map(lw_function *function, PyObject *arguments) {
+static PyObject *map(lw_function *function, const char *name, PyObject *arguments) {
     ARRAY_LIST operands = {0};
-    if (!as_operands(arguments, &operands)) return NULL;
+    OWNED *adapted = adapt_for_map(name, arguments);
+    if (!adapted || !as_operands(adapted, &operands)) return NULL;
 
     int32_t arity = lw_function_arity(function);
     if (operands.count != arity)
@@ -35,7 +47,7 @@ static PyObject *function_call(PyObject *self, PyObject *positional, PyObject *k
     if (keywords && PyDict_Size(keywords) > 0)
         return PyErr_Format(PyExc_TypeError, "a Function takes no keyword arguments");
 
-    return map(handle_of(self), positional);
+    return map(handle_of(self), "Function", positional);
 }
 
 static PyObject *get_dtype(PyObject *self, UNUSED void *closure) {
@@ -51,7 +63,8 @@ typedef struct builtin {
 } builtin;
 
 static PyObject *call_builtin(PyObject *holder, PyObject *arguments) {
-    return map(((builtin *)PyModule_GetState(holder))->function, arguments);
+    const builtin *own = PyModule_GetState(holder);
+    return map(own->function, own->definition.ml_name, arguments);
 }
 
 static bool add_builtin(PyObject *module, const char *name) {
@@ -69,8 +82,8 @@ static bool add_builtin(PyObject *module, const char *name) {
     const char *signature = signatures[lw_function_arity(own->function)];
     if (strcmp(name, "where") == 0) signature = "condition, x1, x2";
     snprintf(own->doc, sizeof own->doc,
-             "%s(%s, /)\n--\n\n`%s`, item by item. Operands are broadcast and promoted together, "
-             "and all but\none may be scalars.",
+             "%s(%s, /)\n--\n\n`%s`, item by item. Operands are broadcast and promoted together. "
+             "Numbers,\nlists and NumPy's arrays will do.",
              name, signature, name);
 
     // The function reads its definition as it is freed, so the holder must outlive it.
@@ -94,14 +107,14 @@ static lw_array *clip(lw_array *x, lw_array *low, lw_array *high) {
 FUNCTION(clip, "x, /, min=None, max=None", "x's items, held between the bounds, in x's dtype.") {
     lw_array *x;
     LW_AUTO(lw_array) *low = NULL, *high = NULL;
-    READ(ARRAY(x), BOUND(low), BOUND(high));
+    READ(INPUT(x), BOUND(low), BOUND(high));
     return array_object(READING(clip(x, low, high)));
 }
 
 FUNCTION(_astype, "x, dtype, /", "A new array of x's items, converted.") {
     lw_array *x;
     lw_dtype dtype;
-    READ(ARRAY(x), DTYPE(dtype));
+    READ(INPUT(x), DTYPE(dtype));
     return array_object(READING(lw_astype(x, dtype)));
 }
 
@@ -140,6 +153,7 @@ bool add_functions(PyObject *module) {
         CONSTRUCTOR_SLOTS(Function),
         {Py_tp_call, function_call},
         {Py_tp_getset, attributes},
+        {Py_tp_methods, recipe_methods},
         {0},
     };
     static PyMethodDef functions[] = {ROW(clip), ROW(_astype), ROW(zip), ROW(_formula), {0}};

@@ -6,7 +6,7 @@ FUNCTION(take, "x, indices, /, *, axis=None",
          "when the result is read.") {
     lw_array *x, *indices;
     int32_t axis = LW_FLATTENED;
-    READ(ARRAY(x), ARRAY(indices), AXIS(axis));
+    READ(INPUT(x), INPUT(indices), AXIS(axis));
     if (!settle_axis(x, &axis)) return NULL;
 
     return array_object(READING(lw_take(x, axis, indices)));
@@ -15,7 +15,7 @@ FUNCTION(take, "x, indices, /, *, axis=None",
 FUNCTION(take_along_axis, "x, indices, /, *, axis=-1", "take, with indices for each row.") {
     lw_array *x, *indices;
     int32_t axis = -1;
-    READ(ARRAY(x), ARRAY(indices), AXIS(axis));
+    READ(INPUT(x), INPUT(indices), AXIS(axis));
     return array_object(READING(lw_take_along_axis(x, axis, indices)));
 }
 
@@ -26,12 +26,13 @@ static PyObject *scatter(const python_call *call, scatter_function *function, in
     lw_array *x, *indices, *mask = NULL;
     PyObject *given_values, *given_op = NULL;
     int32_t unordered = false;
-    READ(ARRAY(x), ARRAY(indices), OBJECT(given_values), AXIS(axis), OBJECT(given_op), ARRAY(mask),
+    READ(ARRAY(x), INPUT(indices), OBJECT(given_values), AXIS(axis), OBJECT(given_op), INPUT(mask),
          FLAG(unordered));
 
     LW_AUTO(lw_array) *values = NULL;
     LW_AUTO(lw_operator) *op = NULL;
-    if (!settle_axis(x, &axis) || !as_item(given_values, lw_array_dtype(x), &values)) return NULL;
+    if (!settle_axis(x, &axis) || !as_item(call, given_values, lw_array_dtype(x), &values))
+        return NULL;
     if (given_op && !as_operator(given_op, lw_array_dtype(x), &op)) return NULL;
 
     uint32_t flags = (mask ? LW_SCATTER_MASK : 0) | (op ? LW_SCATTER_COMBINE : 0) |
@@ -60,7 +61,7 @@ FUNCTION(filter, "x, mask, /, *, axis=None, capacity=None",
     lw_array *x, *mask, *count = NULL;
     int32_t axis = LW_FLATTENED;
     int64_t capacity = LW_FIT;
-    READ(ARRAY(x), ARRAY(mask), AXIS(axis), CAPACITY(capacity));
+    READ(INPUT(x), INPUT(mask), AXIS(axis), CAPACITY(capacity));
     if (!settle_axis(x, &axis)) return NULL;
 
     lw_array *items = READING(lw_filter(x, axis, mask, capacity, &count));
@@ -71,7 +72,7 @@ FUNCTION(partition_by_mask, "x, mask, /, *, axis=None",
          "(items, count): the `count` items that the mask chooses, and then the others.") {
     lw_array *x, *mask, *count = NULL;
     int32_t axis = LW_FLATTENED;
-    READ(ARRAY(x), ARRAY(mask), AXIS(axis));
+    READ(INPUT(x), INPUT(mask), AXIS(axis));
     if (!settle_axis(x, &axis)) return NULL;
 
     lw_array *items = READING(lw_partition_by_mask(x, axis, mask, &count));
@@ -80,7 +81,7 @@ FUNCTION(partition_by_mask, "x, mask, /, *, axis=None",
 
 FUNCTION(nonzero, "x, /", "For each axis, the indices of the items that are not zero. It waits.") {
     lw_array *x;
-    READ(ARRAY(x));
+    READ(INPUT(x));
 
     ARRAY_LIST rows = {0};
     if (!array_list_reserve(&rows, lw_array_ndim(x))) return NULL;

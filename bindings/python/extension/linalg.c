@@ -5,7 +5,7 @@ FUNCTION(matmul, "x1, x2, /, *, allow_tf32=False",
          "`x1 @ x2`. `allow_tf32` lets a GPU round float32 operands to 11 bits, for speed.") {
     lw_array *x1, *x2;
     lw_matmul_options options = {.size = sizeof options};
-    READ(ARRAY(x1), ARRAY(x2), FLAG(options.allow_tf32));
+    READ(INPUT(x1), INPUT(x2), FLAG(options.allow_tf32));
     return array_object(READING(lw_matmul(x1, x2, &options)));
 }
 
@@ -17,7 +17,7 @@ typedef struct summed_axes {
 
 static bool as_summed_axes(PyObject *given, void *out) {
     summed_axes *axes = out;
-    if (PyIndex_Check(given)) return as_axis(given, &axes->first.count);
+    if (sequence_length(given) < 0) return as_axis(given, &axes->first.count);
 
     OWNED *pair = PySequence_Tuple(given);
     if (!pair) return false;
@@ -38,7 +38,7 @@ FUNCTION(tensordot, "x1, x2, /, *, axes=2",
          "that two sequences pair.") {
     lw_array *x1, *x2;
     summed_axes axes = {.first.count = 2};
-    READ(ARRAY(x1), ARRAY(x2), PARAMETER(as_summed_axes, summed_axes, axes));
+    READ(INPUT(x1), INPUT(x2), PARAMETER(as_summed_axes, summed_axes, axes));
 
     const int32_t *first = axes.are_listed ? axes.first.items : NULL;
     const int32_t *second = axes.are_listed ? axes.second.items : NULL;
@@ -48,20 +48,20 @@ FUNCTION(tensordot, "x1, x2, /, *, axes=2",
 FUNCTION(vecdot, "x1, x2, /, *, axis=-1", "The sums of conj(x1) * x2 along an axis.") {
     lw_array *x1, *x2;
     int32_t axis = -1;
-    READ(ARRAY(x1), ARRAY(x2), AXIS(axis));
+    READ(INPUT(x1), INPUT(x2), AXIS(axis));
     return array_object(READING(lw_vecdot(x1, x2, axis)));
 }
 
 FUNCTION(matrix_transpose, "x, /", "A view with the last two axes swapped.") {
     lw_array *x;
-    READ(ARRAY(x));
+    READ(INPUT(x));
     return array_object(lw_matrix_transpose(x));
 }
 
 FUNCTION(diagonal, "x, /, *, offset=0", "A view of a diagonal of each matrix in the last axes.") {
     lw_array *x;
     int64_t offset = 0;
-    READ(ARRAY(x), INTEGER(offset));
+    READ(INPUT(x), DIAGONAL(offset));
     return array_object(lw_diagonal(x, offset));
 }
 

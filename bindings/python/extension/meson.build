@@ -19,6 +19,7 @@ extension_sources = files(
   'operators.c',
   'program.c',
   'random.c',
+  'recipes.c',
   'searching.c',
   'shape.c',
   'signature.c',

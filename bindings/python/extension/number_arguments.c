@@ -22,6 +22,11 @@ bool as_integer(PyObject *given, void *out) {
     return (*(int64_t *)out = PyLong_AsLongLong(given)) != -1 || !PyErr_Occurred();
 }
 
+// No matrix reaches as far as either end of int64.
+bool as_diagonal(PyObject *given, void *out) {
+    return (*(int64_t *)out = PyNumber_AsSsize_t(given, NULL)) != -1 || !PyErr_Occurred();
+}
+
 bool as_unsigned(PyObject *given, void *out) {
     OWNED *integer = PyNumber_Index(given);
     if (integer) *(uint64_t *)out = PyLong_AsUnsignedLongLong(integer);
@@ -84,25 +89,35 @@ bool settle_axis(const lw_array *x, int32_t *axis) {
     return false;
 }
 
+Py_ssize_t sequence_length(PyObject *given) {
+    bool is_text = PyUnicode_Check(given) || PyBytes_Check(given);
+    if (is_text || !(PySequence_Check(given) || is_array(given))) return -1;
+
+    Py_ssize_t length = PyObject_Size(given);
+    if (length < 0) PyErr_Clear();
+    return length;
+}
+
 bool as_extents(PyObject *given, void *out) {
     extents *list = out;
-    if (!PyTuple_Check(given) && !PyList_Check(given)) {
+    Py_ssize_t length = sequence_length(given);
+    if (length < 0) {
         list->count = 1;
         return PyIndex_Check(given) ? as_integer(given, list->items)
-                                    : expected("an int or a tuple of them", given);
+                                    : expected("an int or a sequence of them", given);
     }
+    if (length > LW_MAX_DIMS)
+        return PyErr_Format(PyExc_ValueError, "an array has at most %d dimensions, not %zd",
+                            LW_MAX_DIMS, length);
 
     OWNED *tuple = PySequence_Tuple(given);
     if (!tuple) return false;
-    if (PyTuple_Size(tuple) > LW_MAX_DIMS) {
-        PyErr_Format(PyExc_ValueError, "an array has at most %d dimensions, not %zd", LW_MAX_DIMS,
-                     PyTuple_Size(tuple));
-        return false;
-    }
 
-    list->count = (int32_t)PyTuple_Size(tuple);
-    for (int32_t i = 0; i < list->count; i++)
-        if (!as_integer(PyTuple_GetItem(tuple, i), &list->items[i])) return false;
+    list->count = (int32_t)length;
+    for (int32_t i = 0; i < list->count; i++) {
+        PyObject *item = PyTuple_GetItem(tuple, i);
+        if (!item || !as_integer(item, &list->items[i])) return false;
+    }
     return true;
 }
 

@@ -35,6 +35,7 @@ void release_without_gil(void (*release)(void *), void *handle) {
 void handle_object_destroy(PyObject *self) {
     handle_object *own = (handle_object *)self;
     if (own->release) release_without_gil(own->release, own->handle);
+    Py_XDECREF(own->recipe);
 
     PyTypeObject *type = Py_TYPE(self);
     ((freefunc)PyType_GetSlot(type, Py_tp_free))(self);

@@ -6,6 +6,13 @@
 
 typedef lw_array *binary_function(lw_array *a, lw_array *b);
 
+typedef struct operation {
+    binary_function *function;
+    const char *name;
+} operation;
+
+#define OPERATION(name) ((operation){lw_##name, #name})
+
 // One of the two is an array. NULL, with no exception, if the other is no operand.
 static lw_array *operand_beside(PyObject *given, PyObject *other) {
     return operand_of(given, is_array(other) && is_floating(lw_array_dtype(handle_of(other))));
@@ -15,10 +22,27 @@ static PyObject *declined(void) {
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
 }
 
-static PyObject *apply(binary_function *function, PyObject *left, PyObject *right) {
+static PyObject *apply_plainly(binary_function *function, PyObject *left, PyObject *right) {
     LW_AUTO(lw_array) *a = operand_beside(left, right);
     LW_AUTO(lw_array) *b = a ? operand_beside(right, left) : NULL;
     return b ? array_object(READING(function(a, b))) : declined();
+}
+
+static PyObject *apply(operation op, PyObject *left, PyObject *right) {
+    bool are_plain = is_plain_operand(left) && is_plain_operand(right);
+    if (are_plain && (is_on_device(left) || is_on_device(right)))
+        return apply_plainly(op.function, left, right);
+
+    OWNED *given = PyTuple_Pack(2, left, right);
+    OWNED *pair = given ? adapt_for_map(op.name, given) : NULL;
+    if (!pair) return NULL;
+
+    return apply_plainly(op.function, PyTuple_GetItem(pair, 0), PyTuple_GetItem(pair, 1));
+}
+
+static PyObject *refuse_in_place(PyObject *given) {
+    if (!PyErr_Occurred()) expected("an Array (asarray makes one) or a number", given);
+    return NULL;
 }
 
 static lw_status update(binary_function *function, lw_array *x, lw_array *operand) {
@@ -26,11 +50,15 @@ static lw_status update(binary_function *function, lw_array *x, lw_array *operan
     return lw_assign(x, result);
 }
 
-static PyObject *apply_in_place(binary_function *function, PyObject *self, PyObject *right) {
-    LW_AUTO(lw_array) *operand = operand_beside(right, self);
-    if (!operand) return declined();
+// An unknown operand gets no turn: Python would bind its result to the name, and write no item.
+static PyObject *apply_in_place(operation op, PyObject *self, PyObject *right) {
+    OWNED *given = PyTuple_Pack(2, self, right);
+    OWNED *adapted = given ? adapt_operand(right, op.name, given) : NULL;
+    LW_AUTO(lw_array) *operand = adapted ? operand_beside(adapted, self) : NULL;
+    if (!operand) return refuse_in_place(right);
 
-    return succeeded(WRITING(update(function, handle_of(self), operand))) ? Py_NewRef(self) : NULL;
+    lw_status status = WRITING(update(op.function, handle_of(self), operand));
+    return succeeded(status) ? Py_NewRef(self) : NULL;
 }
 
 #define DEFINE_UNARY(slot, function)                                                               \
@@ -40,21 +68,21 @@ static PyObject *apply_in_place(binary_function *function, PyObject *self, PyObj
 
 #define DEFINE_BINARY(slot, function)                                                              \
     PyObject *array_##slot(PyObject *left, PyObject *right) {                                      \
-        return apply(lw_##function, left, right);                                                  \
+        return apply(OPERATION(function), left, right);                                            \
     }                                                                                              \
     PyObject *array_inplace_##slot(PyObject *self, PyObject *right) {                              \
-        return apply_in_place(lw_##function, self, right);                                         \
+        return apply_in_place(OPERATION(function), self, right);                                   \
     }
 
 EACH_UNARY_OPERATOR(DEFINE_UNARY)
 EACH_BINARY_OPERATOR(DEFINE_BINARY)
 
 PyObject *array_power(PyObject *left, PyObject *right, PyObject *modulus) {
-    return modulus == Py_None ? apply(lw_pow, left, right) : declined();
+    return modulus == Py_None ? apply(OPERATION(pow), left, right) : declined();
 }
 
 PyObject *array_inplace_power(PyObject *self, PyObject *right, PyObject *modulus) {
-    return modulus == Py_None ? apply_in_place(lw_pow, self, right) : declined();
+    return modulus == Py_None ? apply_in_place(OPERATION(pow), self, right) : declined();
 }
 
 static lw_array *multiply_matrices(lw_array *a, lw_array *b) {
@@ -62,7 +90,7 @@ static lw_array *multiply_matrices(lw_array *a, lw_array *b) {
 }
 
 PyObject *array_matrix_multiply(PyObject *left, PyObject *right) {
-    return apply(multiply_matrices, left, right);
+    return apply((operation){multiply_matrices, "matmul"}, left, right);
 }
 
 static bool have_one_shape(const lw_array *a, const lw_array *b) {
@@ -74,7 +102,7 @@ static bool have_one_shape(const lw_array *a, const lw_array *b) {
 // An assignment would broadcast a smaller product.
 PyObject *array_inplace_matrix_multiply(PyObject *self, PyObject *right) {
     OWNED *product = array_matrix_multiply(self, right);
-    if (!product || !is_array(product)) return Py_XNewRef(product);
+    if (!product || !is_array(product)) return refuse_in_place(right);
     if (!have_one_shape(handle_of(self), handle_of(product)))
         return PyErr_Format(PyExc_ValueError, "a product in place must keep the array's shape");
 
@@ -83,9 +111,13 @@ PyObject *array_inplace_matrix_multiply(PyObject *self, PyObject *right) {
 }
 
 PyObject *array_compare(PyObject *self, PyObject *other, int op) {
-    static binary_function *const comparisons[] = {
-        [Py_LT] = lw_less,      [Py_LE] = lw_less_equal, [Py_EQ] = lw_equal,
-        [Py_NE] = lw_not_equal, [Py_GT] = lw_greater,    [Py_GE] = lw_greater_equal,
+    const operation comparisons[] = {
+        [Py_LT] = OPERATION(less),    [Py_LE] = OPERATION(less_equal),
+        [Py_EQ] = OPERATION(equal),   [Py_NE] = OPERATION(not_equal),
+        [Py_GT] = OPERATION(greater), [Py_GE] = OPERATION(greater_equal),
     };
-    return apply(comparisons[op], self, other);
+    OWNED *answer = apply(comparisons[op], self, other);
+    if (answer != Py_NotImplemented || (op != Py_EQ && op != Py_NE)) return Py_XNewRef(answer);
+
+    return CONVERT("compare_with_object", "OOs", self, other, op == Py_EQ ? "__eq__" : "__ne__");
 }

@@ -168,7 +168,9 @@ DEFINE_CALLABLE(py_Kernel, "Kernel(*arguments, groups, group_size, local_bytes=0
     ARRAY_LIST arguments = {0};
     extents groups, group_size;
     lw_grid grid = {.size = sizeof grid};
-    READ(OPERANDS(arguments), EXTENTS(groups), EXTENTS(group_size), UNSIGNED(grid.local_bytes));
+    // A kernel may write any array, so none is made for it of a list.
+    READ(PARAMETER(as_operands, array_list, arguments), EXTENTS(groups), EXTENTS(group_size),
+         UNSIGNED(grid.local_bytes));
     if (!fill_grid(&groups, &group_size, &grid)) return NULL;
 
     lw_kernel *kernel = handle_of(call->self);

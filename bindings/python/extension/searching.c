@@ -7,7 +7,7 @@ static PyObject *sort(const python_call *call, sort_function *function) {
     lw_array *x;
     int32_t axis = -1, stable;
     lw_sort_options options = {.size = sizeof options};
-    READ(ARRAY(x), AXIS(axis), FLAG(options.descending), FLAG(stable));
+    READ(INPUT(x), AXIS(axis), FLAG(options.descending), FLAG(stable));
     return array_object(READING(function(x, axis, &options)));
 }
 
@@ -26,7 +26,7 @@ FUNCTION(sort_by_key, "keys, values, /, *, axis=-1, descending=False",
     lw_array *keys, *values, *sorted[2];
     int32_t axis = -1;
     lw_sort_options options = {.size = sizeof options};
-    READ(ARRAY(keys), ARRAY(values), AXIS(axis), FLAG(options.descending));
+    READ(INPUT(keys), INPUT(values), AXIS(axis), FLAG(options.descending));
 
     lw_status status = READING(lw_sort_by_key(keys, axis, values, &options, sorted, sorted + 1));
     return succeeded(status) ? array_tuple(2, sorted) : NULL;
@@ -38,13 +38,12 @@ FUNCTION(searchsorted, "x1, x2, /, *, side='left', sorter=None",
     lw_array *sorted, *sorter = NULL;
     LW_AUTO(lw_array) *values = NULL;
     const char *side = "left";
-    READ(ARRAY(sorted), OPERAND(values), TEXT(side), ARRAY(sorter));
+    READ(INPUT(sorted), OPERAND(values), TEXT(side), INPUT(sorter));
 
     int is_right = choose("side", side, "left", "right");
     if (is_right < 0) return NULL;
 
-    uint32_t flags = (is_right ? LW_SEARCH_RIGHT : 0) | (sorter ? LW_SEARCH_SORTER : 0);
-    lw_searchsorted_options options = {sizeof options, flags, sorter};
+    lw_searchsorted_options options = {sizeof options, is_right ? LW_SEARCH_RIGHT : 0, sorter};
     return array_object(READING(lw_searchsorted(sorted, values, &options)));
 }
 
@@ -59,7 +58,7 @@ FUNCTION(_unique, "x, /, *, indices=False, inverse=False, counts=False",
          "The distinct values, and those of the other three that are asked for.") {
     lw_array *x;
     int32_t wanted[3] = {0};
-    READ(ARRAY(x), FLAG(wanted[0]), FLAG(wanted[1]), FLAG(wanted[2]));
+    READ(INPUT(x), FLAG(wanted[0]), FLAG(wanted[1]), FLAG(wanted[2]));
 
     lw_array *results[4], **places[3] = {0};
     int count = 1;
@@ -72,8 +71,7 @@ FUNCTION(_unique, "x, /, *, indices=False, inverse=False, counts=False",
 }
 
 static lw_histogram_options weighted_by(lw_array *weights) {
-    return (lw_histogram_options){sizeof(lw_histogram_options), weights ? LW_HISTOGRAM_WEIGHTS : 0,
-                                  weights};
+    return (lw_histogram_options){sizeof(lw_histogram_options), .weights = weights};
 }
 
 FUNCTION(bincount, "x, /, *, weights=None, minlength=0, length=None",
@@ -81,51 +79,56 @@ FUNCTION(bincount, "x, /, *, weights=None, minlength=0, length=None",
          "It waits to find the greatest. With a `length` it does not, and drops greater ones.") {
     lw_array *x, *weights = NULL;
     int64_t least = 0, length = LW_FIT;
-    READ(ARRAY(x), ARRAY(weights), CAPACITY(least), CAPACITY(length));
+    READ(INPUT(x), INPUT(weights), CAPACITY(least), CAPACITY(length));
 
     lw_histogram_options options = weighted_by(weights);
     options.minimum_bins = least;
     return array_object(READING(lw_bincount(x, length, &options)));
 }
 
-static PyObject *histogram_by_edges(lw_array *x, PyObject *edges,
+static PyObject *histogram_by_edges(const python_call *call, lw_array *x, PyObject *given,
                                     const lw_histogram_options *options) {
-    PyObject *counts = array_object(READING(lw_histogram_by_edges(x, handle_of(edges), options)));
-    return counts ? Py_BuildValue("NO", counts, edges) : NULL;
+    lw_array *edges;
+    OWNED *own = adapt_input(given, "histogram", call->positional);
+    if (!own || !as_array(own, &edges)) return NULL;
+
+    PyObject *counts = array_object(READING(lw_histogram_by_edges(x, edges, options)));
+    return counts ? Py_BuildValue("NO", counts, own) : NULL;
 }
 
-// From the least item to the greatest, or from 0 to 1 if there are none.
-static PyObject *range_of(lw_array *x) {
-    if (lw_array_size(x) == 0) return Py_BuildValue("ii", 0, 1);
+static bool as_range(PyObject *given, void *out) {
+    if (PyTuple_Size(given) != 2)
+        return PyErr_Format(PyExc_TypeError, "expected (low, high), not %zd numbers",
+                            PyTuple_Size(given));
 
-    OWNED *low = array_object(READING(lw_min(x, LW_ALL_AXES, NULL, NULL)));
-    OWNED *high = low ? array_object(READING(lw_max(x, LW_ALL_AXES, NULL, NULL))) : NULL;
-    return high ? PyTuple_Pack(2, low, high) : NULL;
+    array_list *ends = out;
+    return array_list_reserve(ends, 2) && as_bound(PyTuple_GetItem(given, 0), &ends->items[0]) &&
+           as_bound(PyTuple_GetItem(given, 1), &ends->items[1]);
 }
 
-FUNCTION(
-    histogram, "x, bins, /, *, range=None, weights=None",
-    "(counts, edges), for an array of edges or for a number of even bins over `range`, which\n"
-    "is (low, high); without one it waits to find the items' own. A bin holds its lower edge,\n"
-    "and the last one its upper edge too.") {
+FUNCTION(histogram, "x, /, bins=10, *, range=None, weights=None",
+         "(counts, edges), for a sequence of edges or for a number of even bins over `range`,\n"
+         "which is (low, high); without one it waits to find the items' own. A bin holds its\n"
+         "lower edge, and the last one its upper edge too.") {
     lw_array *x, *weights = NULL;
-    PyObject *bins, *given_range = NULL;
-    READ(ARRAY(x), OBJECT(bins), OBJECT(given_range), ARRAY(weights));
-    if (is_array(bins) && given_range)
-        return PyErr_Format(PyExc_TypeError, "histogram() takes edges or a range, not both");
+    PyObject *bins = NULL;
+    ARRAY_LIST range = {0};
+    READ(INPUT(x), OBJECT(bins), ADAPTED(adapt_operands, as_range, array_list, range),
+         INPUT(weights));
 
     lw_histogram_options options = weighted_by(weights);
-    if (is_array(bins)) return histogram_by_edges(x, bins, &options);
+    if (bins && sequence_length(bins) >= 0)
+        return range.count
+                   ? PyErr_Format(PyExc_TypeError, "histogram() takes edges or a range, not both")
+                   : histogram_by_edges(call, x, bins, &options);
 
-    int64_t count;
-    double low, high;
-    OWNED *range = given_range ? Py_NewRef(given_range) : range_of(x);
-    if (!range || !as_capacity(bins, &count) || !PyArg_Parse(range, "(dd)", &low, &high))
-        return NULL;
+    int64_t count = 10;
+    if (bins && !as_capacity(bins, &count)) return NULL;
 
-    OWNED *counts = array_object(READING(lw_histogram(x, count, low, high, &options)));
-    OWNED *edges = counts ? array_object(READING(lw_histogram_edges(x, count, low, high))) : NULL;
-    return edges ? PyTuple_Pack(2, counts, edges) : NULL;
+    lw_array *results[2];
+    lw_status status =
+        READING(lw_histogram_with_edges(x, count, range.items, &options, results, results + 1));
+    return succeeded(status) ? array_tuple(2, results) : NULL;
 }
 
 bool add_searching(PyObject *module) {

@@ -6,7 +6,7 @@ typedef lw_array *axes_function(lw_array *x, int32_t axis_count, const int32_t *
 static PyObject *view_by_axes(const python_call *call, axes_function *function) {
     lw_array *x;
     axis_list axes = {LW_ALL_AXES};
-    READ(ARRAY(x), AXES(axes));
+    READ(INPUT(x), AXES(axes));
     return array_object(function(x, axes.count, axes.items));
 }
 
@@ -30,7 +30,7 @@ FUNCTION(permute_dims, "x, /, axes", "A view whose axis i is axis axes[i] of x."
 FUNCTION(moveaxis, "x, source, destination, /", "A view with some axes moved to new places.") {
     lw_array *x;
     axis_list from, to;
-    READ(ARRAY(x), AXES(from), AXES(to));
+    READ(INPUT(x), AXES(from), AXES(to));
     if (from.count != to.count)
         return PyErr_Format(PyExc_ValueError, "%d axes cannot move to %d places", from.count,
                             to.count);
@@ -41,13 +41,13 @@ FUNCTION(moveaxis, "x, source, destination, /", "A view with some axes moved to 
 FUNCTION(broadcast_to, "x, /, shape", "A view that repeats x, and is read-only if it does.") {
     lw_array *x;
     extents shape;
-    READ(ARRAY(x), EXTENTS(shape));
+    READ(INPUT(x), EXTENTS(shape));
     return array_object(lw_broadcast_to(x, shape.count, shape.items));
 }
 
 FUNCTION(broadcast_arrays, "*arrays", "Each array, broadcast to their common shape.") {
     ARRAY_LIST arrays = {0}, views = {0};
-    READ(ARRAYS(arrays));
+    READ(INPUTS(arrays));
     if (!array_list_reserve(&views, arrays.count)) return NULL;
 
     return array_list_finish(&views, lw_broadcast_arrays(arrays.count, arrays.items, views.items));
@@ -84,7 +84,7 @@ FUNCTION(reshape, "x, /, shape, *, copy=None",
     lw_array *x;
     extents shape;
     int32_t copy = -1;
-    READ(ARRAY(x), EXTENTS(shape), FLAG(copy));
+    READ(INPUT(x), EXTENTS(shape), FLAG(copy));
 
     __auto_type function = copy < 0 ? lw_reshape : copy ? reshaped_copy : lw_reshape_view;
     return array_object(READING(function(x, shape.count, shape.items)));
@@ -93,21 +93,21 @@ FUNCTION(reshape, "x, /, shape, *, copy=None",
 FUNCTION(concat, "arrays, /, *, axis=0", "The arrays, joined along an axis, or flat for None.") {
     ARRAY_LIST arrays = {0};
     int32_t axis = 0;
-    READ(ARRAYS(arrays), FLAT_AXIS(axis));
+    READ(INPUTS(arrays), FLAT_AXIS(axis));
     return array_object(READING(lw_concat(arrays.count, arrays.items, axis)));
 }
 
 FUNCTION(stack, "arrays, /, *, axis=0", "Arrays of one shape, joined along a new axis.") {
     ARRAY_LIST arrays = {0};
     int32_t axis = 0;
-    READ(ARRAYS(arrays), AXIS(axis));
+    READ(INPUTS(arrays), AXIS(axis));
     return array_object(READING(lw_stack(arrays.count, arrays.items, axis)));
 }
 
 FUNCTION(unstack, "x, /, *, axis=0", "A view for each index along an axis.") {
     lw_array *x;
     int32_t axis = 0;
-    READ(ARRAY(x), AXIS(axis));
+    READ(INPUT(x), AXIS(axis));
 
     LW_AUTO(lw_array) *rows = lw_moveaxis(x, 1, &axis, (int32_t[]){0});
     if (!rows) return raise_failure();
@@ -120,7 +120,7 @@ FUNCTION(unstack, "x, /, *, axis=0", "A view for each index along an axis.") {
 FUNCTION(tile, "x, repetitions, /", "The whole of x, repetitions[i] times along axis i.") {
     lw_array *x;
     extents times;
-    READ(ARRAY(x), EXTENTS(times));
+    READ(INPUT(x), EXTENTS(times));
     return array_object(READING(lw_tile(x, times.count, times.items)));
 }
 
@@ -129,7 +129,7 @@ FUNCTION(repeat, "x, repeats, /, *, axis=None",
     lw_array *x;
     LW_AUTO(lw_array) *repeats = NULL;
     int32_t axis = LW_FLATTENED;
-    READ(ARRAY(x), OPERAND(repeats), AXIS(axis));
+    READ(INPUT(x), OPERAND(repeats), AXIS(axis));
     return array_object(READING(lw_repeat(x, axis, repeats, LW_FIT, NULL)));
 }
 
@@ -138,7 +138,7 @@ FUNCTION(roll, "x, /, shift, *, axis=None",
     lw_array *x;
     extents shifts;
     axis_list axes = {LW_ALL_AXES};
-    READ(ARRAY(x), EXTENTS(shifts), AXES(axes));
+    READ(INPUT(x), EXTENTS(shifts), AXES(axes));
 
     int32_t needed = axes.count == LW_ALL_AXES ? 1 : axes.count;
     if (shifts.count != 1 && shifts.count != needed)
@@ -155,7 +155,7 @@ FUNCTION(diff, "x, /, *, axis=-1, n=1, prepend=None, append=None",
     int32_t axis = -1;
     int64_t n = 1;
     LW_AUTO(lw_array) *prepend = NULL, *append = NULL;
-    READ(ARRAY(x), AXIS(axis), INTEGER(n), OPERAND(prepend), OPERAND(append));
+    READ(INPUT(x), AXIS(axis), INTEGER(n), OPERAND(prepend), OPERAND(append));
 
     uint32_t flags = (prepend ? LW_DIFF_PREPEND : 0) | (append ? LW_DIFF_APPEND : 0);
     lw_diff_options options = {sizeof options, flags, prepend, append};

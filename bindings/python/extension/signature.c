@@ -16,6 +16,7 @@ typedef struct matching {
     PyObject *positional;
     Py_ssize_t next_position;
     PyObject *keywords; // Those that no parameter has taken yet, or NULL.
+    PyObject **adapted;
     bool takes_positions, takes_keywords;
 } matching;
 
@@ -64,6 +65,17 @@ static PyObject *take_argument(matching *state, const entry *wanted) {
     return given;
 }
 
+static bool convert(const matching *state, PyObject *given, const parameter *to) {
+    if (!to->adapt) return to->convert(given, to->out);
+
+    OWNED *own = to->adapt(given, state->function, state->positional);
+    if (!own || !to->convert(own, to->out)) return false;
+    if (own == given) return true;
+
+    if (!*state->adapted) *state->adapted = PyList_New(0);
+    return *state->adapted && PyList_Append(*state->adapted, own) == 0;
+}
+
 static bool read_argument(matching *state, const entry *wanted, const parameter *to) {
     OWNED *given = take_argument(state, wanted);
     if (!given && PyErr_Occurred()) return false;
@@ -75,7 +87,7 @@ static bool read_argument(matching *state, const entry *wanted, const parameter 
 
     bool is_default = !given || (given == Py_None && wanted->defaults_to_none);
     if (is_default && !to->converts_default) return true;
-    if (to->convert(given ? given : Py_None, to->out)) return true;
+    if (convert(state, given ? given : Py_None, to)) return true;
 
     blame(state, wanted);
     return false;
@@ -109,7 +121,8 @@ static bool match(matching *state, const char *text, const parameter *parameters
 }
 
 bool read_arguments(const python_call *call, const parameter *parameters) {
-    matching state = {.positional = call->positional, .takes_positions = true};
+    matching state = {
+        .positional = call->positional, .adapted = call->adapted, .takes_positions = true};
     if (call->keywords && !(state.keywords = PyDict_Copy(call->keywords))) return false;
 
     bool matched = match(&state, read_name(call->doc, state.function) + 1, parameters);

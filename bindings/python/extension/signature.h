@@ -15,15 +15,21 @@
 // Gives false after an exception.
 typedef bool converter(PyObject *given, void *out);
 
+// Turns an argument of `function`, which stands among the tuple `arguments`, into the object that
+// is converted. Gives a new reference, or NULL after an exception.
+typedef PyObject *adapter(PyObject *given, const char *function, PyObject *arguments);
+
 typedef struct parameter {
     converter *convert;
     void *out;
     bool converts_default; // Its None is converted like any other argument.
+    adapter *adapt;        // May be NULL.
 } parameter;
 
 typedef struct python_call {
     const char *doc; // Starts with "name(signature)".
     PyObject *self, *positional, *keywords;
+    PyObject **adapted; // A list, or NULL: keeps what adapters have made until the call ends.
 } python_call;
 
 // There is one of `parameters` for each in the signature. `*name` is given a tuple.
@@ -38,7 +44,8 @@ bool read_arguments(const python_call *call, const parameter *parameters);
     static const char c_name##_doc[] = head "\n--\n\n" text;                                       \
     static PyObject *c_name##_body(const python_call *call);                                       \
     static PyObject *c_name##_entry(PyObject *self, PyObject *positional, PyObject *keywords) {    \
-        return c_name##_body(&(python_call){c_name##_doc, self, positional, keywords});            \
+        OWNED *adapted = NULL;                                                                     \
+        return c_name##_body(&(python_call){c_name##_doc, self, positional, keywords, &adapted});  \
     }                                                                                              \
     static PyObject *c_name##_body(UNUSED const python_call *call)
 

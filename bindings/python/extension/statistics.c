@@ -12,7 +12,7 @@ static PyObject *reduce(const python_call *call, reduce_function *function) {
     lw_array *x;
     axis_list axes = {LW_ALL_AXES};
     lw_reduce_options options = {.size = sizeof options};
-    READ(ARRAY(x), AXES(axes), FLAG(options.keepdims), DTYPE(options.dtype));
+    READ(INPUT(x), AXES(axes), FLAG(options.keepdims), DTYPE(options.dtype));
     return array_object(READING(function(x, axes.count, axes.items, &options)));
 }
 
@@ -21,7 +21,7 @@ static PyObject *spread(const python_call *call, spread_function *function) {
     axis_list axes = {LW_ALL_AXES};
     double correction = 0;
     lw_reduce_options options = {.size = sizeof options};
-    READ(ARRAY(x), AXES(axes), REAL(correction), FLAG(options.keepdims));
+    READ(INPUT(x), AXES(axes), REAL(correction), FLAG(options.keepdims));
     return array_object(READING(function(x, axes.count, axes.items, correction, &options)));
 }
 
@@ -29,7 +29,7 @@ static PyObject *scan(const python_call *call, scan_function *function) {
     lw_array *x;
     int32_t axis = LW_FLATTENED, include_initial = false;
     lw_scan_options options = {.size = sizeof options};
-    READ(ARRAY(x), AXIS(axis), DTYPE(options.dtype), FLAG(include_initial));
+    READ(INPUT(x), AXIS(axis), DTYPE(options.dtype), FLAG(include_initial));
     if (!settle_axis(x, &axis)) return NULL;
 
     options.flags = include_initial ? LW_SCAN_INCLUDE_INITIAL : 0;
@@ -75,7 +75,7 @@ static PyObject *extreme(const python_call *call, extreme_function *function) {
     lw_array *x, *item, *index;
     axis_list axes = {LW_ALL_AXES};
     lw_reduce_options options = {.size = sizeof options};
-    READ(ARRAY(x), AXES(axes), FLAG(options.keepdims));
+    READ(INPUT(x), AXES(axes), FLAG(options.keepdims));
 
     lw_status status = READING(function(x, axes.count, axes.items, &options, &item, &index));
     return succeeded(status) ? array_tuple(LW_ARRAYS(item, index)) : NULL;

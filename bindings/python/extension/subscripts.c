@@ -57,20 +57,50 @@ static bool read_key(PyObject *self, PyObject *key, subscript_list *out) {
     return true;
 }
 
-// Whatever is wrong with the subscripts themselves is an IndexError, as in NumPy.
-static PyObject *raise_subscript_failure(void) {
-    if (lw_error_status() != LW_ERROR_SHAPE && lw_error_status() != LW_ERROR_DTYPE)
-        return raise_failure();
-
-    return PyErr_Format(PyExc_IndexError, "%s", lw_error_message());
+static PyObject *raise_failure_as(PyObject *exception) {
+    OWNED *message = failure_message();
+    if (message) PyErr_SetObject(exception, message);
+    return NULL;
 }
 
-static PyObject *get_field(PyObject *self, PyObject *key) {
+// Whatever is wrong with the subscripts themselves is an IndexError, as in NumPy.
+static PyObject *raise_subscript_failure(void) {
+    bool is_of_key = lw_error_status() == LW_ERROR_SHAPE || lw_error_status() == LW_ERROR_DTYPE;
+    return is_of_key ? raise_failure_as(PyExc_IndexError) : raise_failure();
+}
+
+// An element of `self`, as NumPy gives it. A number is a value, which later writes do not change.
+// A struct stays a view, so that `x[0]["a"] = 1` writes x, and its fields are elements in turn.
+static PyObject *element_object(PyObject *self, lw_array *view) {
+    if (lw_dtype_kind(lw_array_dtype(view)) != LW_KIND_STRUCT)
+        return array_object(is_on_device(self) ? READING(lw_copy(view)) : lw_array_retain(view));
+
+    OWNED *made = array_object(lw_array_retain(view));
+    if (!made || PyObject_SetAttrString(made, "_is_element", Py_True) < 0) return NULL;
+    return Py_NewRef(made);
+}
+
+static lw_array *field_of(PyObject *self, PyObject *key) {
     const char *name;
     if (!as_text(key, &name)) return NULL;
 
     lw_array *field = lw_array_field(handle_of(self), name);
-    return field ? array_object(field) : PyErr_Format(PyExc_ValueError, "%s", lw_error_message());
+    if (!field) raise_failure_as(PyExc_ValueError);
+    return field;
+}
+
+static PyObject *get_field(PyObject *self, PyObject *key) {
+    LW_AUTO(lw_array) *field = field_of(self, key);
+    if (!field) return NULL;
+
+    bool is_element = lw_array_ndim(field) == 0 && PyObject_HasAttrString(self, "_is_element");
+    return is_element ? element_object(self, field) : array_object(lw_array_retain(field));
+}
+
+static bool names_element(const lw_array *x, const subscript_list *key) {
+    for (int32_t i = 0; i < key->count; i++)
+        if (key->items[i].kind != LW_SUBSCRIPT_INTEGER) return false;
+    return key->count == lw_array_ndim(x);
 }
 
 PyObject *array_get(PyObject *self, PyObject *key) {
@@ -80,15 +110,19 @@ PyObject *array_get(PyObject *self, PyObject *key) {
     subscripts.count = 0;
     if (!read_key(self, key, &subscripts)) return NULL;
 
-    lw_array *items = READING(lw_get(handle_of(self), subscripts.count, subscripts.items));
-    return items ? array_object(items) : raise_subscript_failure();
+    lw_array *x = handle_of(self);
+    LW_AUTO(lw_array) *items = READING(lw_get(x, subscripts.count, subscripts.items));
+    if (!items) return raise_subscript_failure();
+
+    return names_element(x, &subscripts) ? element_object(self, items)
+                                         : array_object(lw_array_retain(items));
 }
 
 static bool read_values(PyObject *self, PyObject *given, lw_array **out) {
     bool is_number = PyLong_Check(given) || PyFloat_Check(given) || PyComplex_Check(given);
     OWNED *own =
         is_number || is_array(given) ? Py_NewRef(given) : CONVERT("values", "OO", given, self);
-    return own && as_item(own, lw_array_dtype(handle_of(self)), out);
+    return own && (is_floating(lw_array_dtype(handle_of(self))) ? as_bound : as_operand)(own, out);
 }
 
 int array_set(PyObject *self, PyObject *key, PyObject *values) {
@@ -97,7 +131,8 @@ int array_set(PyObject *self, PyObject *key, PyObject *values) {
         return -1;
     }
     if (PyUnicode_Check(key)) {
-        OWNED *field = get_field(self, key);
+        lw_array *view = field_of(self, key);
+        OWNED *field = view ? array_object(view) : NULL;
         return field ? array_set(field, Py_Ellipsis, values) : -1;
     }
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _dlpack, _interfaces, _items, _pickling, _printing
+from . import _core, _dlpack, _interfaces, _items, _operands, _pickling, _printing
 from ._placing import place
 
 if TYPE_CHECKING:
@@ -24,9 +24,9 @@ class Array(_core._ArrayBase):
     """
 
     __module__ = "lanewise"
-    __slots__ = ("__weakref__", "_loan")
+    __slots__ = ("__weakref__", "_is_element", "_loan")
 
-    # NumPy's scalars then leave `scalar * array` to the array.
+    # NumPy's subclasses, such as masked arrays, then leave their operators to this one.
     __array_priority__ = 100.0
 
     @property
@@ -93,7 +93,7 @@ class Array(_core._ArrayBase):
         return map(self.__getitem__, reversed(range(len(self))))
 
     def __contains__(self, value: Any) -> bool:
-        return bool(_core.any(_core.equal(self, value)))
+        return bool(_core.any(self == value))
 
     def __repr__(self) -> str:
         return _printing.describe(self)
@@ -108,10 +108,10 @@ class Array(_core._ArrayBase):
         return _pickling.array_recipe(self)
 
     def __copy__(self) -> Array:
-        return _core.copy(self)
+        return _pickling.duplicate(self)
 
     def __deepcopy__(self, memo: Any) -> Array:
-        return _core.copy(self)
+        return _pickling.duplicate(self)
 
     # Other libraries
 
@@ -136,6 +136,9 @@ class Array(_core._ArrayBase):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return _interfaces.to_numpy(self, dtype, copy)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **keywords: Any) -> Any:
+        return _operands.call_ufunc(ufunc, method, inputs, keywords)
 
     @property
     def __array_interface__(self) -> dict[str, Any]:

@@ -7,42 +7,41 @@ from typing import Any
 
 from . import _core, _items
 from ._array import Array
-from ._asarray import asarray, refuse_mask
+from ._asarray import asarray
 from ._core import DType
 from ._dtypes import Field, dtype, is_spelled, to_numpy
 from ._items import scalar
 from ._messages import in_python_terms
-from ._pickling import dtype_recipe
+from ._operands import (
+    compare_with_object,
+    input_among,
+    operand_among,
+    scalar_of,
+    with_one_on_device,
+)
+from ._pickling import dtype_recipe, function_recipe, operator_recipe
 from ._printing import dtype_repr
 
 __all__ = [
     "Field",
+    "compare_with_object",
     "dtype",
     "dtype_recipe",
     "dtype_repr",
+    "function_recipe",
     "in_python_terms",
+    "input_among",
     "is_spelled",
     "item_bytes",
-    "operand",
+    "operand_among",
+    "operator_recipe",
     "scalar",
+    "scalar_of",
     "subscript",
     "to_numpy",
     "values",
+    "with_one_on_device",
 ]
-
-
-def operand(given: Any) -> Array | complex | None:
-    """NumPy's scalars keep their dtype. None for what is no operand."""
-    if hasattr(type(given), "__array_interface__") and hasattr(given, "astype"):
-        if given.shape != ():
-            raise TypeError("a NumPy array is not on the device: pass it through asarray")
-        refuse_mask(given)
-
-        own = dtype(given.dtype)
-        return _core._scalar(own, given.astype(to_numpy(own)).tobytes())
-    if isinstance(given, float):
-        return float(given)
-    return complex(given) if isinstance(given, complex) else None
 
 
 def item_bytes(given: Any, dtype: DType) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +17,7 @@ _OF_PYTHON_TYPES = {bool: "bool", int: "int64", float: "float64", complex: "comp
 
 # What a struct without a name of its own is called, as when it is loaded from a file.
 _UNNAMED = "record"
+_LONGEST_NAME = 127
 
 
 class Field(NamedTuple):
@@ -83,6 +85,14 @@ def _is_numpy_dtype(like: object) -> bool:
     return hasattr(like, "subdtype")
 
 
+def _inner_name(outer: str, field: str) -> str:
+    """What the struct in a field is called, as when it is loaded from a file."""
+    name = f"{outer}_{field}"
+    if name.isascii() and name.isidentifier() and len(name) <= _LONGEST_NAME:
+        return name
+    return f"{_UNNAMED}_{zlib.crc32(name.encode()):08x}"
+
+
 def _from_numpy(given: Any, name: str) -> DType:
     if given.names is None:
         if given.name not in NUMBER_NAMES:
@@ -95,7 +105,7 @@ def _from_numpy(given: Any, name: str) -> DType:
         if len(shape) > 1:
             raise TypeError(f"the field {field!r} has the shape {shape}, and may have one axis")
 
-        own = _from_numpy(item, _UNNAMED if name == _UNNAMED else f"{name}_{field}")
+        own = _from_numpy(item, _inner_name(name, field))
         fields[field] = (own, *shape) if shape else own
     return struct_dtype(name, fields)
 

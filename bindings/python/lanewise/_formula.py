@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from . import _core
 from ._array import Array
 from ._placing import device_of
 
+if TYPE_CHECKING:
+    from ._core import _Operand
 
-def formula(text: str, /, **operands: Array | complex) -> Array:
+
+def formula(text: str, /, **operands: _Operand) -> Array:
     """The value of a NumPy expression, in which each keyword stands for its array or number.
 
     It is one call, so it fuses even where its arrays share their memory with another library.

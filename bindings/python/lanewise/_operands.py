@@ -14,8 +14,8 @@ from ._placing import device_of
 if TYPE_CHECKING:
     from ._array import Array
 
-_SEQUENCES = list | tuple | range
-_NUMBERS = int | float | complex
+_SEQUENCES = (list, tuple, range)
+_NUMBERS = (int, float, complex)
 
 # Each comparison, with the method that gives it when the Array is on the right.
 _COMPARISONS = {
@@ -60,7 +60,7 @@ def input_among(given: Any, function: str, arguments: tuple[Any, ...]) -> Any:
 
     What stands for no array is returned as it is, for the caller to refuse.
     """
-    if not isinstance(given, _SEQUENCES | _NUMBERS) and not _is_numpy(given):
+    if not isinstance(given, (*_SEQUENCES, *_NUMBERS)) and not _is_numpy(given):
         return given
     return asarray(given, device=next(filter(None, map(device_of, _arrays_among(arguments))), None))
 

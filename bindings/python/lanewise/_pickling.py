@@ -1,32 +1,54 @@
-"""Pickles name the two functions that load them, so neither may move or change its parameters."""
+"""Pickles name the functions that load them, so none may move or change its parameters."""
 
 from __future__ import annotations
 
+import contextlib
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _items
-from ._core import Device, DType
+from ._core import Device, DType, Function, Operator
 from ._placing import device_of
 
 if TYPE_CHECKING:
     from ._array import Array
 
 
+def _axes_in_memory(x: Array) -> tuple[int, ...] | None:
+    """From the outermost axis to the innermost, or None if that is C order or x repeats items."""
+    steps = [abs(step) for step, extent in zip(x.strides, x.shape, strict=True) if extent > 1]
+    if 0 in steps or steps == sorted(steps, reverse=True):
+        return None
+    return tuple(sorted(range(x.ndim), key=lambda i: (-abs(x.strides[i]), x.shape[i] == 1)))
+
+
+def duplicate(x: Array) -> Array:
+    """A copy whose axes lie in memory as those of x do. A scalar cannot change, so needs none."""
+    if axes := _axes_in_memory(x):
+        return load_permuted(_core.copy(_core.permute_dims(x, axes)), axes)
+    return _core.copy(x) if device_of(x) else x
+
+
 def array_recipe(x: Array) -> tuple[Any, ...]:
+    if axes := _axes_in_memory(x):
+        return load_permuted, (_core.permute_dims(x, axes), axes)
+
     device = device_of(x)
     return load_array, (_items.download(x), x.dtype, x.shape, device and device.name)
 
 
 def load_array(items: bytearray, dtype: DType, shape: tuple[int, ...], name: str | None) -> Array:
-    """Where the device that it was on is missing, the array goes to the default one."""
+    """Where its device cannot be used, the array goes to the default one, or else to the host."""
     if name is None:
         return _core._scalar(dtype, items)
 
-    try:
-        device = Device(name)
-    except (RuntimeError, ValueError):
-        device = Device()
-    return _core._upload(items, dtype, shape, device)
+    for candidate in name, None:
+        with contextlib.suppress(RuntimeError, ValueError):
+            return _core._upload(items, dtype, shape, Device(candidate))
+    return _core._upload(items, dtype, shape, Device("host"))
+
+
+def load_permuted(x: Array, axes: tuple[int, ...]) -> Array:
+    return _core.moveaxis(x, tuple(range(x.ndim)), axes)
 
 
 def dtype_recipe(dtype: DType) -> tuple[Any, ...]:
@@ -35,3 +57,19 @@ def dtype_recipe(dtype: DType) -> tuple[Any, ...]:
 
 def load_dtype(name: str, fields: tuple[tuple[str, DType, int], ...]) -> DType:
     return _core._struct_dtype(name, fields) if fields else _core._find_dtype(name)
+
+
+def function_recipe(name: str, source: str, structs: tuple[DType, ...]) -> tuple[Any, ...]:
+    return load_function, (name, source, structs)
+
+
+def load_function(name: str, source: str, structs: tuple[DType, ...]) -> Function:
+    return Function(name, source, structs=structs)
+
+
+def operator_recipe(combine: Function, identity: bytes, commutative: int) -> tuple[Any, ...]:
+    return load_operator, (combine, identity, bool(commutative))
+
+
+def load_operator(combine: Function, identity: bytes, commutative: bool) -> Operator:
+    return Operator(combine, _core._scalar(combine.dtype, identity), commutative=commutative)

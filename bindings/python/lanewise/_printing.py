@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _items
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 # Of an array with more items than this, only so many are shown at each end of a long axis.
 _MOST_ITEMS, _EDGE = 1000, 3
+_MOST_IN_STRUCT = 32
 _WIDTH = 80
 _MOST_DIGITS = 8
 
@@ -68,12 +70,21 @@ def _rows(rows: Any, is_cut: list[bool], indent: str) -> str:
     return "[" + f",\n{inner}".join(lines) + "]"
 
 
+def _joined(values: Sequence[Any], dtypes: Sequence[DType]) -> str:
+    """The fields of a struct, or the items of one of its fields."""
+    is_cut = len(values) > _MOST_IN_STRUCT
+    shown = [*range(_EDGE), *range(-_EDGE, 0)] if is_cut else range(len(values))
+    words = [_word(values[i], dtypes[i]) for i in shown]
+    if is_cut:
+        words.insert(_EDGE, "...")
+    return ", ".join(words)
+
+
 def _word(value: Any, dtype: DType) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(_word(each, dtype) for each in value)}]"
+        return f"[{_joined(value, [dtype] * len(value))}]"
     if isinstance(value, tuple):
-        words = (_word(each, field.dtype) for each, field in zip(value, dtype.fields, strict=True))
-        return f"({', '.join(words)})"
+        return f"({_joined(value, [field.dtype for field in dtype.fields])})"
     if isinstance(value, complex):
         part = _core._finfo(dtype)[-1]
         imaginary = _word(value.imag, part)

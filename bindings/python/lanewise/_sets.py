@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from . import _core
 from ._array import Array
+
+if TYPE_CHECKING:
+    from ._core import _Operand
 
 
 class UniqueAll(NamedTuple):
@@ -25,21 +28,21 @@ class UniqueInverse(NamedTuple):
     inverse_indices: Array
 
 
-def unique_all(x: Array, /) -> UniqueAll:
+def unique_all(x: _Operand, /) -> UniqueAll:
     """The distinct items, where each first occurs, which of them each item is, and their counts."""
     return UniqueAll(*_core._unique(x, indices=True, inverse=True, counts=True))
 
 
-def unique_counts(x: Array, /) -> UniqueCounts:
+def unique_counts(x: _Operand, /) -> UniqueCounts:
     """The distinct items, and how often each occurs."""
     return UniqueCounts(*_core._unique(x, counts=True))
 
 
-def unique_inverse(x: Array, /) -> UniqueInverse:
+def unique_inverse(x: _Operand, /) -> UniqueInverse:
     """The distinct items, and which of them each item is."""
     return UniqueInverse(*_core._unique(x, inverse=True))
 
 
-def unique_values(x: Array, /) -> Array:
+def unique_values(x: _Operand, /) -> Array:
     """The distinct items, in order. Each NaN is distinct."""
     return _core._unique(x)[0]

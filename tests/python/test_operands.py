@@ -1,0 +1,185 @@
+"""Lists, NumPy's arrays and other objects in operators and calls, against what NumPy gives."""
+
+import collections
+import operator
+from fractions import Fraction
+from unittest import mock
+
+import numpy as np
+import pytest
+
+import lanewise as lw
+
+ARITHMETIC = ["add", "sub", "mul", "floordiv", "mod", "pow", "matmul"]
+BITWISE = ["and_", "or_", "xor", "lshift", "rshift"]
+COMPARISONS = ["eq", "ne", "lt", "le", "gt", "ge"]
+ITEMS = np.array([3, 2, 1])
+OTHERS = [1, 2, 3], (1, 2, 3), range(1, 4), np.array([1, 2, 3])
+
+
+def check(got, expected):
+    assert isinstance(got, lw.Array)
+    np.testing.assert_array_equal(np.asarray(got), expected, strict=True)
+
+
+@pytest.mark.parametrize("name", ARITHMETIC + BITWISE + COMPARISONS)
+def test_sequences_are_operands_on_either_side(name):
+    x, apply = lw.asarray(ITEMS), getattr(operator, name)
+    for other in OTHERS:
+        check(apply(x, other), apply(ITEMS, other))
+        check(apply(other, x), apply(other, ITEMS))
+
+
+@pytest.mark.parametrize("other", OTHERS)
+def test_sequences_are_operands_in_place(other):
+    x = same = lw.asarray(ITEMS)
+    x += other
+    assert x is same
+    check(x, ITEMS + other)
+
+
+def test_a_list_is_not_repeated_or_extended():
+    check([1, 2] * lw.asarray(2), [1, 2] * np.asarray(2))
+    got, expected = [1, 2, 3], [1, 2, 3]
+    got += lw.asarray(ITEMS)
+    expected += ITEMS
+    check(got, expected)
+
+
+def test_a_numpy_array_is_written_in_place():
+    items = same = ITEMS.copy()
+    items += lw.asarray(ITEMS)
+    assert items is same
+    assert items.tolist() == [6, 4, 2]
+
+
+def test_the_ufuncs_of_numpy_read_arrays_and_do_not_write_them():
+    x = lw.asarray(ITEMS)
+    assert (np.negative(x).tolist(), np.add(x, 1).tolist(), np.sum(x)) == (
+        [-3, -2, -1],
+        [4, 3, 2],
+        6,
+    )
+    for write in lambda: np.negative(ITEMS, out=x), lambda: np.add.at(x, [0], 1):
+        with pytest.raises(TypeError, match="cannot write"):
+            write()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda xp, x: xp.add(x, [1, 2, 3]),
+        lambda xp, x: xp.add([1, 2, 3], range(3)),
+        lambda xp, x: xp.where([True, False, True], x, (7, 8, 9)),
+        lambda xp, x: xp.clip(x, [0, 3, 0], np.array([2, 9, 9])),
+        lambda xp, x: xp.sum([1, 2]),
+        lambda xp, x: xp.take(x, [2, 0]),
+        lambda xp, x: xp.concat([[0], x, np.array([7])]),
+        lambda xp, x: xp.isin(x, [1, 3]),
+        lambda xp, x: xp.diff(x, prepend=[0]),
+        lambda xp, x: xp.full((2, 3), (1, 2, 3)),
+        lambda xp, x: xp.zeros(np.array([2, 3]), dtype="f4"),
+        lambda xp, x: xp.ones(x, dtype="<i2"),
+        lambda xp, x: xp.permute_dims(xp.reshape(x, np.array([1, 3])), range(2)),
+        lambda xp, x: xp.arange(x[0]),
+        lambda xp, x: xp.arange(xp.min(x), xp.sum(x), x[1]),
+        lambda xp, x: xp.linspace(xp.min(x), xp.max(x), 9),
+        lambda xp, x: xp.sqrt(4.0),
+        lambda xp, x: xp.add(2.0, np.float32(1)),
+        lambda xp, x: xp.eye(3, k=2**63),
+        lambda xp, x: xp.less(x, 2**64),
+        lambda xp, x: xp.clip(x, -(2**70), 2**70),
+        lambda xp, x: x / 2**64,
+    ],
+)
+def test_functions_take_what_numpy_takes(call):
+    check(call(lw, lw.asarray(ITEMS)), call(np, ITEMS))
+
+
+def test_a_list_goes_to_the_device_of_the_array(beside_host, host):
+    x = lw.asarray(ITEMS, device=host)
+    assert (x + [1]).device == lw.concat([[1], x]).device == lw.take([4] * 4, x).device == host
+
+
+def test_what_is_written_must_be_an_array():
+    for write in lambda: lw.scatter([1], [0], 2), lambda: lw.assign([np.zeros(1)], [1]):
+        with pytest.raises(TypeError, match="expected an Array"):
+            write()
+
+
+@pytest.mark.parametrize("name", COMPARISONS)
+def test_integers_compare_exactly_with_those_of_any_size(name):
+    items, compare = np.array([0, 2**64 - 1], "u8"), getattr(operator, name)
+    for wide in 2**64, -(2**63) - 1, 10**400:
+        check(compare(lw.asarray(items), wide), compare(items, wide))
+        check(compare(wide, lw.asarray(items)), compare(wide, items))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x < 2**64", "-2**64 >= x", "x / 2**64", "eye(3, k=2**63)", "x[:2**64]", "ones(2, 'f4')"],
+)
+def test_formulas_take_the_same(text):
+    check(lw.formula(text, x=ITEMS), eval(text, vars(np) | {"x": ITEMS}))
+
+
+def test_diagonals_beyond_any_matrix_are_empty():
+    x = lw.ones((2, 2), dtype=lw.int8)
+    assert lw.triu(x, k=2**64).tolist() == lw.tril(x, k=-(2**64)).tolist() == [[0, 0], [0, 0]]
+    assert lw.diagonal(x, offset=-(2**64)).shape == (0,)
+
+
+@pytest.mark.parametrize("other", [None, "a", object()])
+def test_no_item_equals_what_is_no_number(other):
+    x = lw.asarray(ITEMS)
+    check(x == other, operator.eq(ITEMS, other))
+    check(other != x, other != ITEMS)
+    assert other not in x
+
+
+@pytest.mark.parametrize("other", [Fraction(1), collections.deque(ITEMS), {1}])
+def test_a_comparison_with_an_unknown_value_is_refused(other):
+    with pytest.raises(TypeError, match="cannot be compared"):
+        operator.eq(lw.asarray(ITEMS), other)
+
+
+def test_an_unknown_operand_gets_its_turn_unless_in_place():
+    class Other:
+        def __radd__(self, other):
+            return "added"
+
+    x = lw.asarray(ITEMS)
+    assert (x + Other(), x == mock.ANY) == ("added", True)
+    with pytest.raises(TypeError, match="not Other"):
+        x += Other()
+
+
+def test_a_dtype_equals_its_other_spellings():
+    for same in np.float64, np.dtype("f8"), "float64", "f8", "<f8", "d", "double", float:
+        assert (lw.float64 == same, same == lw.float64, lw.float64 != same) == (True, True, False)
+    for other in np.float32, np.dtype(">f8"), np.floating, "f4", "nonsense", "\0", None, 8:
+        assert (lw.float64 == other, lw.float64 != other) == (False, True)
+
+    layout = np.dtype([("a", "f4")])
+    assert lw.struct_dtype("boxed_float", layout) == layout
+    assert {"float32": 4}[lw.float32] == 4
+
+
+def test_a_device_equals_its_names(host):
+    assert host == "host" and host == "HOST:0" and "host:0" in {host}
+    assert host != "host:1" and host != "hos" and host != "" and host != "cuda"
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda x: lw.bincount(x, minlength=9, length=4), "minimum is 9"),
+        (lambda x: lw.formula("bincount(x, minlength=9, capacity=4)", x=x), "minimum is 9"),
+        (lambda x: lw.formula("histogram(x, [0, 4], range=(0, 1))[0]", x=x), "not both"),
+        (lambda x: lw.formula("sort(x, kind='random')", x=x), "'stable'"),
+        (lambda x: lw.formula("asarray(x, int8, copy=False)", x=x), "copy is False"),
+    ],
+)
+def test_an_argument_that_cannot_be_followed_is_refused(call, message):
+    with pytest.raises(ValueError, match=message):
+        call(lw.asarray(ITEMS))
