@@ -16,7 +16,12 @@ lw_buffer *lw_buffer_retain(lw_buffer *buffer) {
 static void block_release(shared_device *shared, block *memory) {
     if (!memory || !reference_drop(&memory->references)) return;
 
-    if (memory->is_listed) registry_remove(&shared->registry, memory);
+    if (memory->is_listed) {
+        // Code that has had its native handle may have work on it still.
+        if (can_follow_context(&shared->connection))
+            memory->history.unseen_work_on = &shared->connection;
+        registry_remove(&shared->registry, memory);
+    }
     if (is_outside(memory)) {
         outside_block_destroy(&shared->connection, (outside_block *)memory);
     } else {
@@ -32,6 +37,7 @@ void lw_buffer_release(lw_buffer *buffer) {
         connection_count(&shared->connection, COUNTER_LIVE_BYTES, -(int64_t)buffer->size);
     }
     if (mapping_of(buffer)) mapping_of(buffer)->holds -= buffer->maps + buffer->stays_mapped;
+    if (buffer->is_exposed) buffer->block->history.exposures--;
     if (buffer->is_borrowed && buffer->block) history_drain(&buffer->block->history);
 
     block_release(shared, buffer->block);

@@ -18,6 +18,7 @@ struct lw_buffer {
     atomic_int maps;   // Calls of lw_buffer_map that have not been undone.
     bool stays_mapped; // It has one more hold on the block's mapping.
     bool is_borrowed;  // `release` must wait for the work on the block.
+    bool is_exposed;   // It counts among the block's exposures.
     bool is_counted;   // Among the device's "live_bytes".
 };
 

@@ -9,7 +9,24 @@ static lw_status follow_all(queue *target, const mark_list *marks) {
     return LW_OK;
 }
 
-lw_status history_follow_writes(const history *past, queue *target) {
+// Once the memory is no longer exposed, the wait counts as a write, which later uses can follow.
+static lw_status follow_unseen(history *past, queue *target) {
+    if (!past->unseen_work_on || !can_follow_context(target->device)) return LW_OK;
+
+    bool is_over = past->exposures == 0;
+    TRY(queue_follow_context(target));
+    if (!is_over) return LW_OK;
+
+    mark *written = marks_get(&past->writes, target);
+    if (!written) return LW_ERROR_MEMORY;
+
+    ticket_advance(&written->ticket, queue_take_ticket(target));
+    past->unseen_work_on = NULL;
+    return LW_OK;
+}
+
+lw_status history_follow_writes(history *past, queue *target) {
+    TRY(follow_unseen(past, target));
     return follow_all(target, &past->writes);
 }
 
@@ -25,7 +42,14 @@ static lw_status begin_use(queue *target, memory_use *use) {
 }
 
 lw_status uses_begin(queue *target, size_t count, memory_use *uses) {
-    for (size_t i = 0; i < count; i++) TRY(begin_use(target, &uses[i]));
+    bool follows_context = false;
+    for (memory_use *use = uses; use < uses + count; use++) {
+        bool is_exposed = use->history->exposures > 0;
+        if (!is_exposed || !follows_context) TRY(follow_unseen(use->history, target));
+        follows_context |= is_exposed;
+
+        TRY(begin_use(target, use));
+    }
     return LW_OK;
 }
 
@@ -45,17 +69,20 @@ static lw_status end_mapped_uses(queue *target, size_t count, const memory_use *
 
 lw_status uses_end(queue *target, size_t count, const memory_use *uses) {
     uint64_t ticket = queue_take_ticket(target);
-    bool has_mapping = false;
+    bool has_mapping = false, is_exposed = false;
 
     for (const memory_use *use = uses; use < uses + count; use++) {
         ticket_advance(&use->mark->ticket, ticket);
         has_mapping |= use->history->mapping != NULL;
+        is_exposed |= use->history->exposures > 0;
         if (!use->is_write) continue;
 
         // Whatever follows this write follows all that came before it.
         forget_other_queues(&use->history->writes, target);
         forget_other_queues(&use->history->reads, target);
     }
+
+    if (is_exposed) TRY(queue_lead_context(target));
     return has_mapping ? end_mapped_uses(target, count, uses) : LW_OK;
 }
 
@@ -76,7 +103,7 @@ static bool all_finished(const mark_list *marks) {
 }
 
 bool history_is_finished(const history *past) {
-    return all_finished(&past->writes) && all_finished(&past->reads);
+    return !past->unseen_work_on && all_finished(&past->writes) && all_finished(&past->reads);
 }
 
 static lw_status synchronize_all(const mark_list *marks) {
@@ -86,15 +113,31 @@ static lw_status synchronize_all(const mark_list *marks) {
     return LW_OK;
 }
 
-lw_status history_synchronize(const history *past) {
+static lw_status synchronize_own(const history *past) {
     if (past->mapping) TRY(mapping_await_copy(past->mapping));
     TRY(synchronize_all(&past->writes));
     return synchronize_all(&past->reads);
 }
 
+static lw_status synchronize_unseen(const history *past) {
+    const connection *device = past->unseen_work_on;
+    return device && can_follow_context(device) ? context_synchronize(device) : LW_OK;
+}
+
+lw_status history_synchronize(const history *past) {
+    TRY(synchronize_unseen(past));
+    return synchronize_own(past);
+}
+
 void history_drain(const history *past) {
     saved_error saved = error_save();
-    history_synchronize(past);
+    synchronize_own(past);
+    error_restore(saved);
+}
+
+void history_drain_unseen(const history *past) {
+    saved_error saved = error_save();
+    synchronize_unseen(past);
     error_restore(saved);
 }
 

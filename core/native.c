@@ -112,6 +112,17 @@ lw_status lw_buffer_touch(lw_buffer *buffer, lw_stream *stream) {
     return buffer_touch(buffer, stream->queue);
 }
 
+lw_status lw_buffer_expose(lw_buffer *buffer) {
+    ENTER();
+    if (!buffer) return fail_earlier();
+    if (!buffer->block || buffer->is_exposed) return LW_OK;
+
+    buffer->is_exposed = true;
+    buffer->block->history.exposures++;
+    buffer->block->history.unseen_work_on = &buffer->shared->connection;
+    return LW_OK;
+}
+
 lw_status stream_lead_native(lw_stream *stream, void *native) {
     connection *device = &stream->shared->connection;
     const lw_driver *driver = device->driver;

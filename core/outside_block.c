@@ -30,6 +30,7 @@ void outside_block_place(outside_block *made, const connection *device, lw_drive
 
 void outside_block_destroy(const connection *device, outside_block *dead) {
     history_drain(&dead->block.history);
+    if (dead->owned) history_drain_unseen(&dead->block.history);
     history_free(&dead->block.history);
 
     if (dead->owned) device->driver->memory_free(device->handle, dead->owned);

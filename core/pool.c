@@ -131,6 +131,7 @@ static lw_status evict(pool *blocks, eviction kind) {
 
 void pool_destroy(pool *blocks) {
     for (block *evicted; (evicted = next_to_evict(blocks, EVICT_ALL));) {
+        history_drain_unseen(&evicted->history);
         free_block(blocks->device, evicted);
     }
     pthread_mutex_destroy(&blocks->lock);
@@ -250,7 +251,21 @@ lw_status pool_take(pool *blocks, uint64_t size, const queue *target, block **ou
     return LW_OK;
 }
 
+// Nothing could order the next owner after another library's work. The driver can: OpenCL keeps a
+// released buffer alive for the commands that use it.
+static void discard(pool *blocks, block *exposed) {
+    uint64_t size = exposed->size;
+    history_drain(&exposed->history);
+    free_block(blocks->device, exposed);
+    end_reservation(blocks, size, false);
+}
+
 void pool_put(pool *blocks, block *unused) {
+    if (unused->history.unseen_work_on && !can_follow_context(blocks->device)) {
+        discard(blocks, unused);
+        return;
+    }
+
     bool has_excess = add_to_cache(blocks, unused);
     if (has_excess) evict(blocks, EVICT_FINISHED_EXCESS);
 }

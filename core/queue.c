@@ -220,3 +220,29 @@ lw_status queue_follow(queue *follower, const mark *place) {
     queue_event_destroy(&event);
     return status;
 }
+
+lw_status context_synchronize(const connection *device) {
+    lw_driver_error error = {0};
+    lw_status status = device->driver->device_synchronize(device->handle, &error);
+    return connection_result(device, status, &error);
+}
+
+lw_status queue_follow_context(queue *follower) {
+    const connection *device = follower->device;
+    lw_driver_error error = {0};
+    lw_status status = device->driver->stream_follow_context
+                           ? device->driver->stream_follow_context(follower->handle, &error)
+                           : LW_ERROR_UNSUPPORTED;
+    return status == LW_ERROR_UNSUPPORTED ? context_synchronize(device)
+                                          : connection_result(device, status, &error);
+}
+
+lw_status queue_lead_context(queue *leader) {
+    const connection *device = leader->device;
+    lw_driver_error error = {0};
+    lw_status status = device->driver->stream_lead_context
+                           ? device->driver->stream_lead_context(leader->handle, &error)
+                           : LW_ERROR_UNSUPPORTED;
+    return status == LW_ERROR_UNSUPPORTED ? queue_synchronize(leader)
+                                          : connection_result(device, status, &error);
+}

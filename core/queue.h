@@ -80,4 +80,17 @@ bool queue_is_after(const queue *follower, const mark *place);
 // Makes that so, if it is not, by waiting for all that the other queue has been given by now.
 lw_status queue_follow(queue *follower, const mark *place);
 
+// The context holds all work on the device, that of other libraries too. The next two need a driver
+// that can wait for it.
+static inline bool can_follow_context(const connection *device) {
+    return device->driver->device_synchronize;
+}
+
+lw_status context_synchronize(const connection *device);
+
+// Makes later work on the queue start after all that the context has been given, and the reverse.
+// They wait where the driver has no other way.
+lw_status queue_follow_context(queue *follower);
+lw_status queue_lead_context(queue *leader);
+
 #endif

@@ -97,7 +97,8 @@ static lw_status describe(lw_array *x, int64_t stream, exported *own, dlpack_ten
     TRY(dtype_to_dlpack(x->dtype, &out->dtype));
     TRY(describe_layout(x, own));
     TRY(describe_memory(x, own, out));
-    return order_consumer(x, own, out->device_type, stream);
+    TRY(order_consumer(x, own, out->device_type, stream));
+    return lw_buffer_expose(own->buffer);
 }
 
 static exported *export_array(lw_array *x, int64_t stream, dlpack_tensor *tensor) {
@@ -121,7 +122,7 @@ dlpack_versioned *lw_to_dlpack(lw_array *array, int64_t stream) {
 
 dlpack_legacy *lw_to_dlpack_legacy(lw_array *array, int64_t stream) {
     ENTER();
-    if (array && array->device && array->read_only_as)
+    if (array && array->device && array->read_only_as && array->read_only_as != legacy_import)
         return FAIL_NULL(LW_ERROR_UNSUPPORTED,
                          "the legacy struct cannot be read-only: export a copy");
 

@@ -98,6 +98,7 @@ static lw_array *import_tensor(lw_device *device, const dlpack_tensor *given, lo
         return NULL;
     }
 
+    TRY_NULL(lw_buffer_expose(buffer));
     lw_array *made = lw_array_from_buffer(device, dtype, items.ndim, items.shape, items.strides,
                                           buffer, (uint64_t)reached.before);
     if (made) *own = terms;
@@ -120,5 +121,7 @@ lw_array *lw_from_dlpack_legacy(lw_device *device, dlpack_legacy *tensor) {
     ENTER();
     if (!device || !tensor) return FAIL_EARLIER_NULL();
 
-    return import_tensor(device, &tensor->tensor, (loan){end_legacy, tensor});
+    lw_array *made = import_tensor(device, &tensor->tensor, (loan){end_legacy, tensor});
+    if (made) made->read_only_as = legacy_import;
+    return made;
 }

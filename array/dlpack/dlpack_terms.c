@@ -7,6 +7,8 @@
 
 #include <lanewise/native.h>
 
+const char legacy_import[] = "a legacy DLPack tensor, which cannot say that it may be written,";
+
 static dlpack_dtype terms_of(lw_dtype number) {
     static const uint8_t codes[] = {
         [LW_KIND_BOOL] = DLPACK_BOOL,       [LW_KIND_SIGNED] = DLPACK_INT,

@@ -9,4 +9,7 @@
 lw_status dtype_to_dlpack(lw_dtype dtype, dlpack_dtype *out);
 lw_status dtype_from_dlpack(dlpack_dtype given, lw_dtype *out);
 
+// Why an import of the legacy struct is read-only. Passing it on in the same struct loses nothing.
+extern const char legacy_import[];
+
 #endif

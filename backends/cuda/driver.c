@@ -183,6 +183,41 @@ static lw_status event_elapsed(lw_driver_event *start, lw_driver_event *end, dou
     return LW_OK;
 }
 
+static lw_status device_synchronize(lw_driver_device *device, lw_driver_error *error) {
+    IN_CONTEXT(device->context);
+    return cuda_check(cuda.cuCtxSynchronize(), "cuCtxSynchronize", error);
+}
+
+static lw_status create_link(CUevent *event, lw_driver_error *error) {
+    if (!cuda.cuCtxRecordEvent || !cuda.cuCtxWaitEvent)
+        return FAIL(error, LW_ERROR_UNSUPPORTED, "a context has events only from CUDA 12.5 on");
+
+    return CALL(error, cuEventCreate, event, CU_EVENT_DISABLE_TIMING);
+}
+
+static lw_status stream_follow_context(lw_driver_stream *stream, lw_driver_error *error) {
+    IN_CONTEXT(stream->context);
+    CUevent link = NULL;
+    TRY(create_link(&link, error));
+
+    lw_status status = CALL(error, cuCtxRecordEvent, stream->context, link);
+    if (status == LW_OK)
+        status = CALL(error, cuStreamWaitEvent, stream->handle, link, CU_EVENT_WAIT_DEFAULT);
+    cuda.cuEventDestroy(link);
+    return status;
+}
+
+static lw_status stream_lead_context(lw_driver_stream *stream, lw_driver_error *error) {
+    IN_CONTEXT(stream->context);
+    CUevent link = NULL;
+    TRY(create_link(&link, error));
+
+    lw_status status = CALL(error, cuEventRecord, link, stream->handle);
+    if (status == LW_OK) status = CALL(error, cuCtxWaitEvent, stream->context, link);
+    cuda.cuEventDestroy(link);
+    return status;
+}
+
 void lw_plugin_init(lw_driver *driver) {
     lw_driver table = {
         .size = sizeof table,
@@ -205,6 +240,9 @@ void lw_plugin_init(lw_driver *driver) {
         .event_native = event_native,
         .device_adopt = device_adopt,
         .stream_adopt = stream_adopt,
+        .device_synchronize = device_synchronize,
+        .stream_follow_context = stream_follow_context,
+        .stream_lead_context = stream_lead_context,
     };
     memory_add_slots(&table);
     programs_add_slots(&table);

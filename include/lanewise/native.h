@@ -45,4 +45,11 @@ LW_API lw_buffer *lw_buffer_from_native(lw_device *device, void *memory, uint64_
 // the reuse of the memory around that work.
 LW_API lw_status lw_buffer_touch(lw_buffer *buffer, lw_stream *stream);
 
+// For memory that another library uses on streams of its own, and that cannot call lw_buffer_touch.
+// Until the buffer's last release, each use of the memory follows all earlier work in the device's
+// context, and all later work follows the use. So does the first use after that release. On OpenCL,
+// which cannot wait for a context, each use waits for its own end, and the pool never reuses the
+// memory. Among threads, this counts as a write.
+LW_API lw_status lw_buffer_expose(lw_buffer *buffer);
+
 #endif

@@ -1,4 +1,5 @@
 // Which of the driver's calls the CUDA backend makes for memory, as the mock driver sees them.
+#include "array/dlpack/dlpack_structs.h"
 #include "tests/backends/mock/mock_cuda.h"
 #include "tests/support/harness.h"
 
@@ -14,6 +15,7 @@ static void fail_in(const char *call, CUresult code) {
 }
 
 static int set_up(void **state) {
+    mock.context_waits = mock.context_follows = mock.context_leads = 0;
     int status = open_device(state);
     stream = lw_device_stream(device);
     return status;
@@ -110,6 +112,81 @@ TEST(a_released_stream_of_the_applications_is_never_used_again) {
     assert_ok(lw_buffer_fill(buffer, 0, "b", 1, SIZE, stream));
 }
 
+static lw_array *four_bytes(void) {
+    return lw_from_host(device, LW_UINT8, 1, (int64_t[]){4}, "abcd");
+}
+
+// As a consumer does whose work may still be queued.
+static void export_and_delete(lw_array *x) {
+    dlpack_versioned *tensor = lw_to_dlpack(x, LW_DLPACK_LEGACY_STREAM);
+    assert_non_null(tensor);
+    tensor->deleter(tensor);
+}
+
+TEST(the_next_owner_of_exported_memory_follows_the_whole_context) {
+    lw_array *x = four_bytes();
+    export_and_delete(x);
+    lw_array_release(x);
+    assert_int_equal(mock.context_follows, 0);
+
+    LW_AUTO(lw_array) *next = four_bytes();
+    assert_int_equal(counter("driver_allocations"), 1);
+    assert_int_equal(mock.context_follows, 1);
+
+    assert_ok(lw_array_write(next, "efgh", 4));
+    assert_int_equal(mock.context_follows + mock.context_leads + mock.context_waits, 1);
+}
+
+TEST(the_next_owner_of_memory_whose_address_was_taken_does_so_too) {
+    lw_buffer *buffer = lw_buffer_create(device, 4);
+    assert_ok(lw_buffer_native(buffer, &(void *){NULL}, &(uint64_t){0}));
+    lw_buffer_release(buffer);
+
+    LW_AUTO(lw_array) *next = four_bytes();
+    assert_int_equal(mock.context_follows, 1);
+}
+
+TEST(the_first_read_after_an_export_follows_the_context_for_all_streams) {
+    LW_AUTO(lw_array) *x = four_bytes();
+    LW_AUTO(lw_stream) *other = lw_stream_create(device);
+    LW_AUTO(lw_array) *same = lw_array_with_stream(x, other);
+    export_and_delete(x);
+
+    assert_ok(lw_array_read(x, (char[4]){0}, 4));
+    assert_ok(lw_array_read(same, (char[4]){0}, 4));
+    assert_int_equal(mock.context_follows, 1);
+}
+
+TEST(each_use_of_exchanged_memory_follows_and_leads_the_context) {
+    LW_AUTO(lw_array) *x = four_bytes();
+    LW_AUTO(lw_array) *imported = lw_from_dlpack(device, lw_to_dlpack(x, LW_DLPACK_NO_STREAM));
+    mock.context_follows = mock.context_leads = 0;
+
+    LW_AUTO(lw_array) *sum = lw_add(x, imported);
+    assert_ok(lw_array_write(imported, "efgh", 4));
+    assert_int_equal(mock.context_follows, 2);
+    assert_int_equal(mock.context_leads, 2);
+    assert_int_equal(mock.context_waits, 0);
+}
+
+TEST(exported_memory_goes_back_to_the_driver_only_after_the_whole_context) {
+    lw_array *x = four_bytes();
+    export_and_delete(x);
+    lw_array_release(x);
+
+    assert_ok(lw_pool_trim(device));
+    assert_int_equal(mock.context_waits, 1);
+}
+
+TEST(the_host_maps_memory_that_was_exported_only_after_the_whole_context) {
+    LW_AUTO(lw_array) *x = lw_zeros_shared(device, LW_UINT8, 1, (int64_t[]){4});
+    export_and_delete(x);
+
+    assert_ok(lw_array_map(x, &(void *){NULL}));
+    assert_int_equal(mock.context_waits, 1);
+    assert_ok(lw_array_unmap(x));
+}
+
 #define MOCK_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -121,6 +198,12 @@ int main(void) {
         MOCK_TEST(an_event_that_is_not_ready_is_no_failure),
         MOCK_TEST(null_stands_for_the_legacy_stream),
         MOCK_TEST(a_released_stream_of_the_applications_is_never_used_again),
+        MOCK_TEST(the_next_owner_of_exported_memory_follows_the_whole_context),
+        MOCK_TEST(the_next_owner_of_memory_whose_address_was_taken_does_so_too),
+        MOCK_TEST(the_first_read_after_an_export_follows_the_context_for_all_streams),
+        MOCK_TEST(each_use_of_exchanged_memory_follows_and_leads_the_context),
+        MOCK_TEST(exported_memory_goes_back_to_the_driver_only_after_the_whole_context),
+        MOCK_TEST(the_host_maps_memory_that_was_exported_only_after_the_whole_context),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -148,10 +148,28 @@ def test_either_struct_comes_back_as_the_same_items(version, name):
     assert capsule_name(offer.capsule) == name
 
     back = lw.from_dlpack(offer)
-    back += 1
-    assert (back.tolist(), x.tolist()) == ([4, 2], [2, 2, 4])
+    x += 1
+    assert back.tolist() == [4, 2] and back.writable == (name == VERSIONED)
     with pytest.raises(BufferError, match="unused"):
         lw.from_dlpack(offer)
+
+
+def test_a_legacy_import_is_read_only_and_can_be_passed_on():
+    x = lw.asarray([1, 2, 3])
+    back = lw.from_dlpack(Offer(x.__dlpack__(), x.__dlpack_device__()))
+    with pytest.raises(ValueError, match="read-only"):
+        back[1:] += 1
+
+    assert x.tolist() == [1, 2, 3] and capsule_name(back.__dlpack__()) == LEGACY
+
+
+def test_a_bad_index_never_reaches_memory_that_numpy_reads(host):
+    cells = np.zeros(3)
+    y = lw.from_dlpack(cells)
+    x = lw.asarray([10.0, 11, 12, 13, 14], device=host)
+    with pytest.raises(IndexError):
+        y += x[lw.asarray([1, 7, 2], device=host)]
+    assert cells.tolist() == [0, 0, 0]
 
 
 def test_only_the_versioned_struct_can_be_read_only():

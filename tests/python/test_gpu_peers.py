@@ -238,6 +238,178 @@ def test_work_on_torchs_own_stream_is_ordered_both_ways(torch):
         assert x.tolist() == FIVES
 
 
+# Later work on memory that has been exchanged
+
+
+class BusyTorch:
+    def __init__(self, own_stream):
+        self.torch = pytest.importorskip("torch")
+        self.stream = self.torch.cuda.Stream() if own_stream else self.torch.cuda.default_stream()
+        self.context = self.torch.cuda.stream(self.stream)
+        self.is_idle = self.stream.query
+        self.from_dlpack = self.torch.from_dlpack
+
+    def from_interface(self, x):
+        return self.torch.as_tensor(OnlyInterface(x), device="cuda")
+
+    def twos(self):
+        return self.torch.full((COUNT,), 2, dtype=self.torch.int32, device="cuda")
+
+    def occupy(self):
+        self.torch.cuda._sleep(CYCLES)
+
+
+class BusyCupy:
+    def __init__(self, kind):
+        self.cupy = pytest.importorskip("cupy")
+        Stream = self.cupy.cuda.Stream
+        streams = {"own": Stream(non_blocking=True), "legacy": Stream.null, "thread": Stream.ptds}
+        self.context = streams[kind]
+        self.from_dlpack = self.cupy.from_dlpack
+        self.slow_fill = self.cupy.RawKernel(SLOW_FILL, "slow_fill")
+        self.cells = self.cupy.zeros(COUNT, "i4")
+
+    def is_idle(self):
+        return self.context.done
+
+    def from_interface(self, x):
+        return self.cupy.asarray(OnlyInterface(x))
+
+    def twos(self):
+        return self.cupy.full(COUNT, 2, "i4")
+
+    def occupy(self):
+        self.slow_fill((1,), (COUNT,), (self.cells, np.int32(0)))
+
+
+PEERS = {
+    "torch default": lambda: BusyTorch(own_stream=False),
+    "torch own": lambda: BusyTorch(own_stream=True),
+    "cupy legacy": lambda: BusyCupy("legacy"),
+    "cupy own": lambda: BusyCupy("own"),
+    "cupy per thread": lambda: BusyCupy("thread"),
+}
+
+
+@pytest.fixture(params=PEERS)
+def peer(request):
+    made = PEERS[request.param]()
+    with made.context:
+        yield made
+
+
+@pytest.fixture(params=["from_dlpack", "from_interface"])
+def lend(peer, request):
+    return getattr(peer, request.param)
+
+
+def twice(peer, steps):
+    """The result of `steps` on a busy stream. A first round loads kernels, which would wait."""
+    steps().tolist()
+    peer.occupy()
+    result = steps()
+    assert not peer.is_idle()
+    return result.tolist()
+
+
+def ones():
+    return lw.asarray([1] * COUNT, dtype=lw.int32)
+
+
+def test_lent_memory_is_not_reused_while_its_consumer_reads_it(peer, lend):
+    x = ones()
+
+    def steps():
+        y = lend(x * 2) + 0
+        lw.evaluate(x * 3)
+        return y
+
+    assert twice(peer, steps) == [2] * COUNT
+
+
+@pytest.mark.parametrize("export_lasts", [False, True])
+def test_a_write_follows_the_consumers_read(peer, lend, export_lasts):
+    source, exports = ones(), []
+
+    def steps():
+        x = source * 2
+        exports.append(lend(x))
+        y = exports[-1] + 0
+        if not export_lasts:
+            exports.clear()
+        x += 1
+        return y
+
+    assert twice(peer, steps) == [2] * COUNT
+
+
+def test_a_read_follows_the_consumers_write(peer, lend):
+    source = ones()
+
+    def steps():
+        x = source * 2
+        tensor = lend(x)
+        tensor += 3
+        del tensor
+        y = x + 0
+        lw.evaluate(y)
+        return y
+
+    assert twice(peer, steps) == FIVES
+
+
+@pytest.mark.parametrize("hide", [lambda array: array, OnlyInterface], ids=["dlpack", "interface"])
+def test_both_sides_take_turns_on_an_import(peer, hide):
+    imports = []
+
+    def steps():
+        tensor = peer.twos()
+        x = lw.asarray(hide(tensor))
+        imports.append(x)  # Its release would wait.
+        tensor *= 2
+        x -= 3
+        tensor *= 5
+        return x
+
+    assert twice(peer, steps) == FIVES
+
+
+def test_the_consumers_stream_may_be_gone_when_its_memory_is_reused(cupy):
+    x = ones()
+    for _ in range(2):
+        peer = BusyCupy("own")
+        with peer.context:
+            peer.occupy()
+            y = cupy.from_dlpack(x * 2) + 0
+        del peer
+        lw.evaluate(x * 3)
+        cupy.cuda.Device().synchronize()
+        assert y.tolist() == [2] * COUNT
+
+
+def test_lent_memory_is_not_reused_while_jax_reads_it(jax):
+    @jax.jit
+    def slowly_add(matrix, array):
+        for _ in range(40):
+            matrix = matrix @ matrix / len(matrix)
+        return matrix[0, :COUNT].astype("int32") + array
+
+    x, matrix = ones(), jax.numpy.ones((8192, 8192))
+    for is_warm in False, True:
+        y = slowly_add(matrix, jax.numpy.from_dlpack(x * 4))
+        lw.evaluate(x * 3)
+        assert not is_warm or not y.is_ready()
+        assert y.tolist() == FIVES
+
+
+def test_an_array_of_jax_is_read_only(jax):
+    array = jax.numpy.arange(4)
+    x = lw.from_dlpack(array)
+    with pytest.raises(ValueError, match="read-only"):
+        x += 1
+    assert jax.numpy.from_dlpack(x).tolist() == array.tolist() == [0, 1, 2, 3]
+
+
 # A whole program
 
 

@@ -56,11 +56,13 @@ static lw_status export_address(loan *own) {
     void *memory;
     own->exported = lw_array_buffer(own->array, &offset);
     lw_status status = lw_buffer_native(own->exported, &memory, &start);
+    if (status == LW_OK) status = lw_buffer_expose(own->exported);
     if (status != LW_OK) return status;
 
     if (lw_array_size(own->array) > 0) own->first_item = (char *)memory + start + offset;
 
-    // The array's stream then follows what other streams have done to it.
+    // All streams then follow the work on it, since some consumers ignore the one that they are
+    // told.
     LW_AUTO(lw_device) *device = lw_array_device(own->array);
     LW_AUTO(lw_stream) *stream = lw_device_stream(device);
     return lw_buffer_touch(own->exported, stream);
@@ -156,6 +158,8 @@ static lw_buffer *wrap(const borrowed *memory, span bytes) {
 // Takes over the buffer.
 static lw_array *array_over(lw_buffer *given, const borrowed *memory, span bytes) {
     LW_AUTO(lw_buffer) *buffer = given;
+    if (!memory->on_host && lw_buffer_expose(buffer) != LW_OK) return NULL;
+
     LW_AUTO(lw_array) *made =
         lw_array_from_buffer(memory->device, memory->dtype, memory->shape.count,
                              memory->shape.items, memory->strides.items, buffer, bytes.before);

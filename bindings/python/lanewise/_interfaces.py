@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _dlpack, _dtypes
-from ._core import Device, Stream, _Loan
+from ._core import Device, _Loan
 from ._placing import device_of, lend_to_host
 
 if TYPE_CHECKING:
@@ -89,10 +89,7 @@ def from_cuda_interface(owner: Any, interface: dict[str, Any], wanted: Device | 
             owner, address, dtype, shape, strides, device, on_host=False, read_only=read_only
         )
 
-    made = _on_first_device(borrow, wanted)
-    if interface.get("stream") is not None:
-        Stream.from_native(interface["stream"], device=made.device).synchronize()
-    return made
+    return _on_first_device(borrow, wanted)
 
 
 def _on_first_device(borrow: Callable[[Device], Array], wanted: Device | None) -> Array:
