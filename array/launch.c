@@ -7,6 +7,7 @@
 #include "core/dtype.h"
 #include "core/stream.h"
 #include "kernels/raw/raw_launch.h"
+#include "kernels/truths.h"
 
 #include <string.h>
 
@@ -43,6 +44,26 @@ static lw_array *scalar_for(lw_array *x, lw_dtype dtype) {
     return lw_array_retain(x);
 }
 
+// Memory from outside may hold any byte for true, and a kernel's bool only 0 or 1. A copy has
+// those.
+static bool needs_plain_bools(const raw_parameter *parameter, const lw_array *x) {
+    if (parameter->dtype == LW_INFER || !holds_bool(x->dtype)) return false;
+
+    graph_lock();
+    bool are_plain = is_pending_locked(x->storage->node) || x->storage->node->has_plain_bools;
+    graph_unlock();
+    return !are_plain;
+}
+
+static lw_array *with_plain_bools(lw_array *x, bool is_written) {
+    LW_AUTO(lw_array) *copy = cast_like(x->device, x, x->dtype, &x->layout);
+    if (!is_written) return lw_array_retain(copy);
+
+    TRY_NULL(lw_assign(x, copy));
+    x->storage->node->has_plain_bools = covers_storage(x) && !is_fixed(x->storage->node);
+    return lw_array_retain(x);
+}
+
 static lw_array *items_for(const lw_kernel *launched, const raw_parameter *parameter, lw_array *x) {
     lw_device *device = launched->program->device;
     if (!x->device)
@@ -54,7 +75,9 @@ static lw_array *items_for(const lw_kernel *launched, const raw_parameter *param
 
     bool is_written = parameter->kind == LW_PARAMETER_WRITTEN;
     if (is_written) TRY_NULL(check_writable(x));
-    if (layout_is_contiguous(&x->layout, dtype_of(x->dtype)->size)) return lw_array_retain(x);
+    if (array_is_contiguous(x))
+        return needs_plain_bools(parameter, x) ? with_plain_bools(x, is_written)
+                                               : lw_array_retain(x);
 
     if (!is_written) return cast_like(x->device, x, x->dtype, &x->layout);
     return FAIL_NULL(
@@ -107,6 +130,8 @@ static lw_status begin_updates(const raw_signature *signature, operand_slots *sl
 
         slots->at[i].written = begin_write(x, WRITE_PART);
         if (!slots->at[i].written) return fail_earlier();
+        if (signature->parameters[i].dtype == LW_INFER)
+            slots->at[i].written->has_plain_bools = false;
     }
     return LW_OK;
 }

@@ -79,6 +79,7 @@ static void unwatch_locked(node *n) {
 
 void node_fix_locked(node *n) {
     n->outside.was_fixed = true;
+    n->has_plain_bools = false;
     watch_locked(n);
 }
 
@@ -246,6 +247,7 @@ void node_store(node *n, lw_buffer *buffer, const faults *raised) {
     if (!n->buffer) {
         n->is.kind = NODE_BUFFER;
         n->buffer = lw_buffer_retain(buffer);
+        n->has_plain_bools = true;
         faults_copy(&n->faults, raised);
         n->weight = 1;
         n->source_bytes = n->bytes;

@@ -72,7 +72,8 @@ struct node {
     operation is;
     int64_t bytes;
     lw_buffer *buffer;
-    faults faults; // Of the buffer. They change only as its items do.
+    faults faults;        // Of the buffer. They change only as its items do.
+    bool has_plain_bools; // The buffer's bools are known to be 0 or 1.
     const void *scalar;
 
     outside_use outside;

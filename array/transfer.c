@@ -61,6 +61,7 @@ lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
     LW_AUTO(node) *written = begin_write(array, covers_storage(array) ? WRITE_ALL : WRITE_PART);
     if (!written) return lw_error_status();
 
+    written->has_plain_bools = false;
     TRY(lw_buffer_write(written->buffer, (uint64_t)array->layout.offset, source, size,
                         stream_of(array->device)));
     if (covers_storage(array)) faults_clear(&written->faults);

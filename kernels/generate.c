@@ -2,6 +2,7 @@
 #include "kernels/generate.h"
 
 #include "core/dtype.h"
+#include "kernels/truths.h"
 
 #include "grid.text.h"
 #include "pass.text.h"
@@ -112,6 +113,7 @@ void generate_program(const program *in, text *out) {
         define("LW_RESIDENT_GROUPS", in->variant->resident_groups, out);
     text_add(out, in->prelude);
     generate_declarations(in->pass, out);
+    generate_truths(in->pass, out);
 
     define_constants(in, out);
     define_flat_operands(in->variant, out);

@@ -5,6 +5,7 @@
 #include "core/dtype.h"
 #include "kernels/numbers/generate_numbers.h"
 #include "kernels/part.h"
+#include "kernels/truths.h"
 
 static const char *const level_names[] = {[PER_ROW] = "rows", [PER_ITEM] = "items"};
 static const char *const level_counts[] = {[PER_ROW] = "ROWS", [PER_ITEM] = "SLOTS"};
@@ -31,7 +32,7 @@ int32_t part_members(const part *here, int32_t *members) {
     return count;
 }
 
-void add_value(const part *here, value which, text *out) {
+void add_variable(const part *here, value which, text *out) {
     const instruction *in = &here->pass->instructions[which];
     const char *index = here->when->levels[which] == here->level ? "i" : "row_of(i)";
 
@@ -41,6 +42,13 @@ void add_value(const part *here, value which, text *out) {
         text_format(out, "v->v%d[%s]", which, index);
     else
         text_format(out, is_loaded(in) && !is_read_in_loop(here, which) ? "v%d[i]" : "v%d", which);
+}
+
+void add_value(const part *here, value which, text *out) {
+    add_truths_name(&here->pass->instructions[which], out);
+    text_add(out, "(");
+    add_variable(here, which, out);
+    text_add(out, ")");
 }
 
 static void add_cast(const part *here, const instruction *in, text *out) {
@@ -112,7 +120,7 @@ static void add_computation(const part *here, int32_t i, text *out) {
     const lw_function *function = here->pass->callees[i].function;
 
     if (!here->when->escapes[i]) text_format(out, "%s ", type_of(here->pass, i));
-    add_value(here, (value)i, out);
+    add_variable(here, (value)i, out);
     text_add(out, " = ");
 
     if (in->opcode == OP_GATHER)

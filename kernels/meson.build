@@ -29,6 +29,7 @@ kernel_sources += files(
   'variant.c',
   'split.c',
   'generate_declarations.c',
+  'truths.c',
   'generate_instances.c',
   'generate_stages.c',
   'generate_rounds.c',

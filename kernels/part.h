@@ -30,7 +30,8 @@ static inline bool is_commuting_reduce(const pass *p, int32_t i) {
 // Lists the part's instructions, and gives their count.
 int32_t part_members(const part *here, int32_t *members);
 
-// The expression for a result within the part's loop.
+// The variable that holds a result within the part's loop, and the expression that reads it.
+void add_variable(const part *here, value which, text *out);
 void add_value(const part *here, value which, text *out);
 
 // What an instruction needs before the part's loop, within it and after it.

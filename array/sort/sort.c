@@ -105,7 +105,10 @@ static lw_status sort_rows(const sorting *call, lw_array *const *sources, lw_arr
 // The caller releases the outputs after a failure too.
 static lw_status sort(const sorting *call, lw_array *values, lw_array **sorted_keys,
                       lw_array **sorted_values) {
-    LW_AUTO(lw_array) *key_rows = to_rows(call, call->keys);
+    // Keys are sorted by their bits, and a copy of a bool is 0 or 1.
+    bool are_bools = call->keys->dtype == LW_BOOL;
+    LW_AUTO(lw_array) *keys = are_bools ? lw_copy(call->keys) : lw_array_retain(call->keys);
+    LW_AUTO(lw_array) *key_rows = to_rows(call, keys);
     LW_AUTO(lw_array) *value_rows = key_rows && values ? to_rows(call, values) : NULL;
     if (!key_rows || (values && !value_rows)) return fail_earlier();
 

@@ -78,7 +78,7 @@ static void add_before_steps(const part *here, int32_t i, text *out) {
 
 static void add_read(const part *here, int32_t i, text *out) {
     text_format(out, "        %s ", here->when->escapes[i] ? "" : type_of(here, i));
-    add_value(here, (value)i, out);
+    add_variable(here, (value)i, out);
     if (instruction_of(here, i)->opcode == OP_LOAD)
         text_format(out, " = item_%d(t, starts%d[step], k);\n", i, i);
     else
