@@ -30,19 +30,19 @@ static lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
     return cast_if_needed(device, x, op->dtype);
 }
 
-lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, fold *out) {
+lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, axis_set folded, fold *out) {
     LW_AUTO(lw_array) *items = items_for(op, x, asked);
-    out->op = items ? operator_accumulating(op) : NULL;
-    out->items = out->op ? cast_if_needed(x->device, items, out->op->dtype) : NULL;
-    if (!out->items) return fail_earlier();
+    if (!items) return fail_earlier();
 
-    out->result = op->dtype;
-    return LW_OK;
+    layout row = layout_without(&x->layout, ~folded);
+    TRY(accumulator_for(op, layout_size(&row), &out->totals));
+    out->items = accumulator_enter(&out->totals, x->device, items);
+    return out->items ? LW_OK : fail_earlier();
 }
 
 lw_array *fold_end(const fold *work, lw_array *totals) {
     LW_AUTO(lw_array) *taken = totals;
-    return taken ? cast_if_needed(work->items->device, taken, work->result) : NULL;
+    return accumulator_leave(&work->totals, work->items->device, taken);
 }
 
 lw_status fail_without_items(const lw_array *x) {
@@ -52,6 +52,6 @@ lw_status fail_without_items(const lw_array *x) {
 }
 
 void fold_free(fold *work) {
-    lw_operator_release(work->op);
+    accumulator_free(&work->totals);
     lw_array_release(work->items);
 }

@@ -2,23 +2,23 @@
 #ifndef LANEWISE_ARRAY_FOLD_H
 #define LANEWISE_ARRAY_FOLD_H
 
-#include "array/array.h"
+#include "array/accumulator.h"
 
 // The predefined operator for x's items: of the `asked` type or, for LW_INFER, of the usual one.
 lw_operator *operator_for(predefined which, const lw_array *x, lw_dtype asked);
 
-// A fold on its way. It owns its operator and its items.
+// A fold on its way. It owns both.
 typedef struct fold {
-    lw_operator *op; // That of float32 in place of a predefined one of a 16-bit float.
-    lw_array *items; // Of that operator's type.
-    lw_dtype result;
+    accumulator totals;
+    lw_array *items; // Of the accumulator's type.
 } fold;
 
 void fold_free(fold *work);
 #define AUTO_FOLD(name) __attribute__((cleanup(fold_free))) fold name = {0}
 
-// Converts x to the type of `op`, by any cast if that type was `asked` for.
-lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, fold *out);
+// Converts x to the type of `op`, by any cast if that type was `asked` for, and from there to that
+// of the accumulator for a fold along the `folded` axes.
+lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, axis_set folded, fold *out);
 
 // Takes over the totals, which may be NULL after a failure, and gives them their final type.
 lw_array *fold_end(const fold *work, lw_array *totals);
@@ -28,7 +28,7 @@ lw_status fail_without_items(const lw_array *x);
 
 // The total of no items, as a scalar.
 static inline lw_array *empty_total(const fold *work) {
-    return lw_scalar(work->op->dtype, work->op->empty_total);
+    return lw_scalar(work->totals.op->dtype, work->totals.op->empty_total);
 }
 
 #endif

@@ -1,4 +1,4 @@
-array_sources = [embed.process('places.kernel')]
+array_sources = [embed.process('places.kernel', 'scaled.kernel')]
 
 array_sources += files(
   'flags.c',
@@ -28,6 +28,7 @@ array_sources += files(
   'import.c',
   'export.c',
   'shared.c',
+  'accumulator.c',
   'fold.c',
   'reduce.c',
   'capacity.c',

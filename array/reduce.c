@@ -7,11 +7,9 @@
 #include <lanewise/elementwise.h>
 
 // `needs_items` refuses rows of none.
-static lw_array *reduce_items(const fold *work, int32_t axis_count, const int32_t *axes,
-                              const lw_reduce_options *options, bool needs_items) {
+static lw_array *reduce_items(const fold *work, axis_set folded, const lw_reduce_options *options,
+                              bool needs_items) {
     lw_array *x = work->items;
-    axis_set folded;
-    TRY_NULL(check_axes(axis_count, axes, x->layout.ndim, &folded));
     layout row = layout_without(&x->layout, ~folded);
     layout result = layout_without(&x->layout, folded);
     if (options->keepdims) result = layout_with(&result, folded);
@@ -27,15 +25,18 @@ static lw_array *reduce_items(const fold *work, int32_t axis_count, const int32_
         return lw_reshape(only, result.ndim, result.shape);
     }
 
-    operation is = {NODE_REDUCE, x->dtype, x->device, {.op = work->op}, folded};
+    operation is = {NODE_REDUCE, x->dtype, x->device, {.op = work->totals.op}, folded};
     return array_defer(&is, &x->layout, &result, 1, &x);
 }
 
 static lw_array *reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,
                         const lw_reduce_options *options, bool needs_items) {
+    axis_set folded;
+    TRY_NULL(check_axes(axis_count, axes, x->layout.ndim, &folded));
+
     AUTO_FOLD(work);
-    TRY_NULL(fold_begin(op, x, options->dtype, &work));
-    return fold_end(&work, reduce_items(&work, axis_count, axes, options, needs_items));
+    TRY_NULL(fold_begin(op, x, options->dtype, folded, &work));
+    return fold_end(&work, reduce_items(&work, folded, options, needs_items));
 }
 
 lw_array *lw_reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,

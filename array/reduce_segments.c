@@ -35,7 +35,7 @@ static lw_status begin(lw_operator *op, lw_array *x, int32_t axis, lw_array *mar
     TRY(check_axis(&axis, x->layout.ndim));
 
     out->axis = axis;
-    return fold_begin(op, x, LW_INFER, &out->work);
+    return fold_begin(op, x, LW_INFER, only_axis(axis), &out->work);
 }
 
 static lw_status check_line(const segments *in, const lw_array *marks, const char *what) {
@@ -61,7 +61,7 @@ static lw_status keep_ends(const segments *in, lw_array *keys, int64_t capacity,
     AUTO_FOLD(lifted);
     TRY(fold_lift(&in->work, in->axis, heads, &lifted));
 
-    LW_AUTO(lw_array) *pairs = lw_scan(lifted.op, lifted.items, in->axis, NULL);
+    LW_AUTO(lw_array) *pairs = lw_scan(lifted.totals.op, lifted.items, in->axis, NULL);
     LW_AUTO(lw_array) *totals = fold_end(&in->work, lw_array_field(pairs, "value"));
     LW_AUTO(lw_array) *ranks = lw_array_field(pairs, "heads");
     if (!totals || !ranks) return fail_earlier();
@@ -137,8 +137,8 @@ static lw_array *spread_totals(const segments *in, lw_array *totals, lw_array *o
     LW_AUTO(lw_array) *places = laid_along(ranks, totals->layout.ndim, in->axis);
     LW_AUTO(lw_array) *is_used = laid_along(has_items, totals->layout.ndim, in->axis);
     LW_AUTO(lw_array) *found = gather(&along, places);
-    LW_AUTO(lw_array) *nothing = empty_total(&in->work);
-    return fold_end(&in->work, lw_where(is_used, found, nothing));
+    LW_AUTO(lw_array) *nothing = fold_end(&in->work, empty_total(&in->work));
+    return lw_where(is_used, found, nothing);
 }
 
 static lw_array *reduce_by_offsets(lw_operator *op, lw_array *x, int32_t axis, lw_array *given) {

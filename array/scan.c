@@ -24,23 +24,26 @@ typedef struct scan_task {
     lw_array **total; // NULL if it is not wanted.
 } scan_task;
 
-static lw_array *row_starts(const fold *work, int32_t axis, const lw_scan_options *options) {
-    LW_AUTO(lw_array) *given =
-        options->flags & LW_SCAN_CARRY ? lw_array_retain(options->carry) : empty_total(work);
+static lw_array *carried_in(const fold *work, lw_array *carry) {
     lw_device *device;
-    TRY_NULL(check_operands(2, (lw_array *[]){work->items, given}, &device));
-    TRY_NULL(check_conversion(given, work->op->dtype, "the carry"));
+    TRY_NULL(check_operands(2, (lw_array *[]){work->items, carry}, &device));
+    TRY_NULL(check_conversion(carry, work->totals.result, "the carry"));
+    return accumulator_enter(&work->totals, device, carry);
+}
+
+static lw_array *row_starts(const fold *work, int32_t axis, const lw_scan_options *options) {
+    LW_AUTO(lw_array) *start =
+        options->flags & LW_SCAN_CARRY ? carried_in(work, options->carry) : empty_total(work);
 
     layout kept = layout_without(&work->items->layout, only_axis(axis));
-    LW_AUTO(lw_array) *converted = cast_if_needed(device, given, work->op->dtype);
-    LW_AUTO(lw_array) *repeated = lw_broadcast_to(converted, kept.ndim, kept.shape);
+    LW_AUTO(lw_array) *repeated = lw_broadcast_to(start, kept.ndim, kept.shape);
     return lw_expand_dims(repeated, 1, &axis);
 }
 
 static lw_array *after_starts(const scan_task *task, lw_array *items) {
     if (!items || !task->starts) return items ? lw_copy(items) : NULL;
 
-    return map_exactly(items->device, task->work->op->combine, items->dtype, 2,
+    return map_exactly(items->device, task->work->totals.op->combine, items->dtype, 2,
                        (lw_array *[]){task->starts, items});
 }
 
@@ -49,7 +52,7 @@ static lw_array *running_totals(const scan_task *task, bool exclusive) {
     operation is = {NODE_SCAN,
                     items->dtype,
                     items->device,
-                    {.op = task->work->op},
+                    {.op = task->work->totals.op},
                     only_axis(task->axis),
                     exclusive,
                     task->flags & LW_SCAN_REVERSE};
@@ -65,7 +68,7 @@ static lw_array *running_totals(const scan_task *task, bool exclusive) {
 static lw_array *row_totals(const scan_task *task) {
     LW_AUTO(lw_array) *in_order =
         lw_flip(task->work->items, task->flags & LW_SCAN_REVERSE ? 1 : 0, &task->axis);
-    LW_AUTO(lw_array) *totals = lw_reduce(task->work->op, in_order, 1, &task->axis,
+    LW_AUTO(lw_array) *totals = lw_reduce(task->work->totals.op, in_order, 1, &task->axis,
                                           LW_OPTIONS(lw_reduce_options, .keepdims = 1));
     LW_AUTO(lw_array) *continued = after_starts(task, totals);
     return lw_squeeze(continued, 1, &task->axis);
@@ -79,13 +82,14 @@ static lw_array *scan_with_initial(const scan_task *task) {
     longer.shape[axis]++;
 
     LW_AUTO(lw_array) *result =
-        lw_empty(task->work->items->device, task->work->result, longer.ndim, longer.shape);
+        lw_empty(task->work->items->device, task->work->totals.result, longer.ndim, longer.shape);
     LW_AUTO(lw_array) *first =
         reverse ? lw_slice(result, axis, -1, INT64_MAX, 1) : lw_slice(result, axis, 0, 1, 1);
     LW_AUTO(lw_array) *rest =
         reverse ? lw_slice(result, axis, 0, -1, 1) : lw_slice(result, axis, 1, INT64_MAX, 1);
-    LW_AUTO(lw_array) *totals = running_totals(task, false);
-    TRY_NULL(lw_assign_all(2, (lw_array *[]){rest, first}, (lw_array *[]){totals, task->starts}));
+    LW_AUTO(lw_array) *totals = fold_end(task->work, running_totals(task, false));
+    LW_AUTO(lw_array) *starts = fold_end(task->work, lw_array_retain(task->starts));
+    TRY_NULL(lw_assign_all(2, (lw_array *[]){rest, first}, (lw_array *[]){totals, starts}));
     return lw_array_retain(result);
 }
 
@@ -155,7 +159,7 @@ static lw_array *scan_segments(const scan_task *task, lw_array *segments) {
 
     LW_AUTO(lw_array) *no = lw_zeros(heads->device, LW_BOOL, 0, NULL);
     LW_AUTO(lw_array) *starts =
-        task->starts ? lw_zip(lifted.op->dtype, 2, (lw_array *[]){task->starts, no}) : NULL;
+        task->starts ? lw_zip(lifted.totals.op->dtype, 2, (lw_array *[]){task->starts, no}) : NULL;
     if (task->starts && !starts) return NULL;
 
     LW_AUTO(lw_array) *last = NULL;
@@ -183,10 +187,11 @@ static lw_status check_scan_flags(uint32_t flags) {
 
 static lw_array *scan_deferred(lw_operator *op, lw_array *x, int32_t axis,
                                const lw_scan_options *options, lw_array **total) {
-    AUTO_FOLD(work);
-    TRY_NULL(fold_begin(op, x, options->dtype, &work));
     TRY_NULL(check_axis(&axis, x->layout.ndim));
     TRY_NULL(check_scan_flags(options->flags));
+
+    AUTO_FOLD(work);
+    TRY_NULL(fold_begin(op, x, options->dtype, only_axis(axis), &work));
 
     bool has_starts = options->flags & START_FLAGS;
     LW_AUTO(lw_array) *starts = has_starts ? row_starts(&work, axis, options) : NULL;
@@ -209,7 +214,11 @@ static lw_array *scan(lw_operator *op, lw_array *x, int32_t axis, const lw_scan_
 static lw_status read_scan_options(const lw_scan_options *given, lw_scan_options *own) {
     TRY(options_read(own, sizeof *own, given));
     if (own->total) *own->total = NULL;
-    return LW_OK;
+    if (own->carry) own->flags |= LW_SCAN_CARRY;
+    if (!own->segments || own->flags & SEGMENT_FLAGS) return LW_OK;
+
+    return FAIL(LW_ERROR_ARGUMENT, "the segments need a flag that says what they are: "
+                                   "LW_SCAN_BY_FLAGS, LW_SCAN_BY_KEYS or LW_SCAN_BY_OFFSETS");
 }
 
 lw_array *lw_scan(lw_operator *op, lw_array *x, int32_t axis, const lw_scan_options *options) {

@@ -79,10 +79,10 @@ lw_status check_keys(const lw_array *keys) {
 
 lw_status fold_lift(const fold *plain, int32_t axis, lw_array *heads, fold *out) {
     lw_dtype counted = place_dtype(plain->items->layout.shape[axis]);
-    out->op = heads ? operator_lift(plain->op, counted) : NULL;
-    out->items = out->op ? lw_zip(out->op->dtype, 2, (lw_array *[]){plain->items, heads}) : NULL;
-    if (!out->items) return fail_earlier();
+    lw_operator *op = heads ? operator_lift(plain->totals.op, counted) : NULL;
+    if (!op) return fail_earlier();
 
-    out->result = out->op->dtype;
-    return LW_OK;
+    out->totals = (accumulator){op, op->dtype};
+    out->items = lw_zip(op->dtype, 2, (lw_array *[]){plain->items, heads});
+    return out->items ? LW_OK : fail_earlier();
 }

@@ -35,8 +35,4 @@ lw_operator *operator_predefined(predefined which, lw_dtype dtype);
 // Which of those `op` is, or PREDEFINED_COUNT for any other.
 predefined predefined_of(const lw_operator *op);
 
-// What accumulates for `op`: itself, or that of float32 for a predefined one of a 16-bit float.
-// The caller releases it.
-lw_operator *operator_accumulating(lw_operator *op);
-
 #endif

@@ -31,11 +31,9 @@ lw_status check_scatter(lw_array *destination, lw_array *values, const lw_scatte
     if (own->flags & ~(uint32_t)KNOWN_FLAGS)
         return FAIL(LW_ERROR_ARGUMENT, "the flags 0x%x are not all LW_SCATTER_ flags", own->flags);
 
-    bool is_masked = own->flags & LW_SCATTER_MASK;
-    bool combines = own->flags & LW_SCATTER_COMBINE;
-    if ((is_masked && !own->mask) || (combines && !own->op)) return fail_earlier();
-    if (!is_masked) own->mask = NULL;
-    if (!combines) own->op = NULL;
+    if ((own->flags & LW_SCATTER_MASK && !own->mask) ||
+        (own->flags & LW_SCATTER_COMBINE && !own->op))
+        return fail_earlier();
 
     TRY(check_writable(destination));
     TRY(check_conversion(values, destination->dtype, "the destination"));
@@ -62,10 +60,13 @@ static bool is_stored_at_once(lw_dtype dtype) {
     return dtype_of(dtype)->kind != LW_KIND_STRUCT && dtype_of(dtype)->kind != LW_KIND_COMPLEX;
 }
 
-// The items at `places`. Where there is none it gives the identity, which `op` is sure to take.
-static lw_array *old_items(const rows *from, lw_array *places, const lw_operator *op) {
+// The items at `places`, as partial results. Where there is none it gives the identity, which a
+// user's operator is sure to take.
+static lw_array *old_items(const rows *from, lw_array *places, const accumulator *totals) {
+    const lw_operator *op = totals->op;
     LW_AUTO(lw_array) *items = gather(from, places);
-    if (predefined_of(op) != PREDEFINED_COUNT) return lw_array_retain(items);
+    if (op->is_predefined || totals->scale)
+        return accumulator_enter(totals, from->array->device, items);
 
     LW_AUTO(lw_array) *zero = lw_int(0);
     LW_AUTO(lw_array) *length = lw_int(from->length);
@@ -76,19 +77,27 @@ static lw_array *old_items(const rows *from, lw_array *places, const lw_operator
     return lw_where(is_inside, items, identity);
 }
 
+// Combines partial results into the items at `places`, of which no two in a row are the same.
+static lw_status write_combined(const rows *to, lw_array *places, lw_array *partial,
+                                const accumulator *totals) {
+    if (!places || !partial) return fail_earlier();
+
+    lw_device *device = to->array->device;
+    lw_operator *op = totals->op;
+    LW_AUTO(lw_array) *items = old_items(to, places, totals);
+    if (!items) return fail_earlier();
+
+    LW_AUTO(lw_array) *combined =
+        map_exactly(device, op->combine, op->dtype, 2, (lw_array *[]){items, partial});
+    LW_AUTO(lw_array) *results = accumulator_leave(totals, device, combined);
+    return write_one(to, places, results, NULL);
+}
+
 // A write in which no two places of a row are the same. `op` may be NULL.
 static lw_status write_distinct(const rows *to, lw_array *places, lw_array *values,
                                 lw_operator *op) {
-    if (!op || !places) return write_one(to, places, values, NULL);
-
-    lw_device *device = to->array->device;
-    LW_AUTO(lw_array) *items = old_items(to, places, op);
-    if (!items || !values) return fail_earlier();
-
-    call_types types = {op->dtype, {op->dtype, op->dtype}};
-    LW_AUTO(lw_array) *combined =
-        map_converted(device, op->combine, &types, (lw_array *[]){items, values});
-    return write_one(to, places, combined, NULL);
+    return op ? write_combined(to, places, values, &(accumulator){op, op->dtype})
+              : write_one(to, places, values, NULL);
 }
 
 // A scatter whose values can meet along one axis only. The values have its whole shape, and the
@@ -210,13 +219,14 @@ static lw_status write_sorted(const lined_up *line, lw_operator *op) {
     LW_AUTO(lw_array) *is_last = key_changes(keys, line->axis, true);
     LW_AUTO(lw_array) *sorted = lw_astype(keys, place_dtype(line->to.length));
     LW_AUTO(lw_array) *places = places_where(is_last, sorted);
-    if (!op) return write_distinct(&line->to, places, values, NULL);
+    if (!op) return write_one(&line->to, places, values, NULL);
 
-    LW_AUTO(lw_operator) *wide = operator_accumulating(op);
-    LW_AUTO(lw_array) *totals =
-        lw_scan(wide, values, line->axis,
+    AUTO_FOLD(work);
+    TRY(fold_begin(op, values, LW_INFER, only_axis(line->axis), &work));
+    LW_AUTO(lw_array) *runs =
+        lw_scan(work.totals.op, work.items, line->axis,
                 LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_BY_KEYS, .segments = keys));
-    return write_distinct(&line->to, places, totals, wide);
+    return write_combined(&line->to, places, runs, &work.totals);
 }
 
 static lw_status write_last(const lined_up *line) {
@@ -244,7 +254,8 @@ lw_status scatter(const selection *to, lw_array *values, const lw_scatter_option
     axis_set meeting = layout_single_axes(&to->rows.starts) & ~layout_single_axes(&to->shape);
     if (!meeting) return write_distinct(&to->rows, to->places, whole, op);
 
-    bool is_unordered = options->flags & LW_SCATTER_UNORDERED;
+    // In some orders, a product of floats would leave the range on its way.
+    bool is_unordered = options->flags & LW_SCATTER_UNORDERED && !(op && is_float_product(op));
     bool values_differ = meeting & ~layout_repeats(&whole->layout);
     bool any_order_serves =
         op ? (is_unordered || order_cannot_show(op)) &&

@@ -20,6 +20,12 @@ static int32_t axes_used_by(const lw_subscript *subscript) {
     }
 }
 
+static bool lacks_its_kind(const lw_subscript *given) {
+    bool has_numbers = given->index || given->start || given->stop || given->step;
+    return (given->kind == LW_SUBSCRIPT_ALL && has_numbers) ||
+           (given->kind != LW_SUBSCRIPT_ARRAY && given->array);
+}
+
 static lw_status check_subscripts(lw_array *x, int32_t count, const lw_subscript *subscripts,
                                   int32_t *axes_left) {
     if (count < 0) return FAIL(LW_ERROR_ARGUMENT, "the count of subscripts is %d", count);
@@ -30,6 +36,11 @@ static lw_status check_subscripts(lw_array *x, int32_t count, const lw_subscript
     for (const lw_subscript *each = subscripts; count--; each++) {
         if (each->kind < LW_SUBSCRIPT_ALL || each->kind > LW_SUBSCRIPT_ARRAY)
             return FAIL(LW_ERROR_ARGUMENT, "the kind %d is none of LW_SUBSCRIPT_*", each->kind);
+        if (lacks_its_kind(each))
+            return FAIL(LW_ERROR_ARGUMENT,
+                        "subscript %d has fields that its kind ignores: set the kind to "
+                        "LW_SUBSCRIPT_INTEGER, _SLICE or _ARRAY",
+                        (int)(each - subscripts));
         if (each->kind == LW_SUBSCRIPT_ARRAY) {
             TRY(require_device(1, &x, &(lw_device *){NULL}));
             TRY(check_operands(2, (lw_array *[]){x, each->array}, &(lw_device *){NULL}));

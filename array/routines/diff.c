@@ -14,9 +14,9 @@
 static lw_array *extended(lw_array *x, int32_t axis, const lw_diff_options *options) {
     lw_array *given[3];
     int32_t count = 0;
-    if (options->flags & LW_DIFF_PREPEND) given[count++] = options->prepend;
+    if (options->prepend || options->flags & LW_DIFF_PREPEND) given[count++] = options->prepend;
     given[count++] = x;
-    if (options->flags & LW_DIFF_APPEND) given[count++] = options->append;
+    if (options->append || options->flags & LW_DIFF_APPEND) given[count++] = options->append;
     if (count == 1) return lw_array_retain(x);
 
     lw_dtype dtype = lw_result_type(count, given);

@@ -80,8 +80,10 @@ LW_API void lw_string_release(char *string);
 
 // An option struct starts with its own size, and zero is every field's default, as is a NULL
 // pointer to the struct. A field or a flag that the loaded library lacks is refused unless it is
-// zero. A handle in it is read only with its flag, so that the NULL of a failure is never taken for
-// a default. Optional sugar, for C but not C++: `LW_OPTIONS(lw_reduce_options, .keepdims = 1)`.
+// zero. A handle in it is used if it is set. Its flag also makes NULL a failure, so that the NULL
+// of an earlier failure is not taken for the default.
+//
+// Optional sugar, for C but not C++: `LW_OPTIONS(lw_reduce_options, .keepdims = 1)`.
 #define LW_OPTIONS(type, ...) (&(const type){.size = sizeof(type), __VA_ARGS__})
 
 #endif

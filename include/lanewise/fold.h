@@ -33,6 +33,15 @@ LW_API lw_dtype lw_operator_dtype(const lw_operator *op);
 // release agree on it, so they can tell whether they have the same operator. 0 for NULL.
 LW_API uint64_t lw_operator_fingerprint(const lw_operator *op);
 
+// For a fold that you put together from parts, such as batches or ranks. Partial results may need a
+// wider type than the items: the predefined operators take 16-bit floats as float32, and a product
+// of floats carries its exponent apart. These give the operator over that type, items as partial
+// results, and those as results. For any other operator they change nothing, and an array may then
+// be the very one that was given.
+LW_API lw_operator *lw_operator_accumulator(lw_operator *op);
+LW_API lw_array *lw_to_accumulator(lw_operator *op, lw_array *x);
+LW_API lw_array *lw_from_accumulator(lw_operator *op, lw_array *partial);
+
 typedef struct lw_reduce_options {
     uint32_t size;
     int32_t keepdims; // Nonzero: the reduced axes stay, with extent 1.
@@ -45,7 +54,8 @@ LW_API lw_array *lw_reduce(lw_operator *op, lw_array *x, int32_t axis_count, con
                            const lw_reduce_options *options);
 
 // Unless told a dtype, sum and prod widen bool and signed integers to int64, and unsigned ones to
-// uint64. A NaN wins min and max, which refuse to reduce no items.
+// uint64. A NaN wins min and max, which refuse to reduce no items. A product of floats overflows or
+// underflows only if its result does.
 LW_API lw_array *lw_sum(lw_array *x, int32_t axis_count, const int32_t *axes,
                         const lw_reduce_options *options);
 LW_API lw_array *lw_prod(lw_array *x, int32_t axis_count, const int32_t *axes,
@@ -71,10 +81,10 @@ enum {
 typedef struct lw_scan_options {
     uint32_t size;
     uint32_t flags;  // Any of LW_SCAN_*.
-    lw_array *carry; // Read with LW_SCAN_CARRY only. Broadcasts to x's shape without the axis.
+    lw_array *carry; // For LW_SCAN_CARRY. Broadcasts to x's shape without the axis.
     lw_dtype dtype;  // The items are cast to this first. For lw_scan it is the operator's.
 
-    // Read with LW_SCAN_BY_* only. Flags and keys have x's dimensions and broadcast to its shape,
+    // Need one of LW_SCAN_BY_*. Flags and keys have x's dimensions and broadcast to its shape,
     // or are 1-d along the axis.
     lw_array *segments;
 

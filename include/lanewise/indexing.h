@@ -25,11 +25,11 @@ typedef struct lw_scatter_options {
     uint32_t size;
     uint32_t flags; // Any of LW_SCATTER_*.
 
-    // Read with LW_SCATTER_MASK only. Bools that broadcast as the values do. The index of a value
-    // that is masked out may be out of range.
+    // For LW_SCATTER_MASK: bools that broadcast as the values do. The index of a value that is
+    // masked out may be out of range.
     lw_array *mask;
 
-    // Read with LW_SCATTER_COMBINE only. It has the destination's dtype.
+    // For LW_SCATTER_COMBINE. It has the destination's dtype.
     lw_operator *op;
 } lw_scatter_options;
 
@@ -41,7 +41,8 @@ LW_API lw_status lw_scatter(lw_array *destination, int32_t axis, lw_array *indic
 LW_API lw_status lw_scatter_along_axis(lw_array *destination, int32_t axis, lw_array *indices,
                                        lw_array *values, const lw_scatter_options *options);
 
-// What can stand between the commas of NumPy's `x[...]`, and the fields that each kind reads.
+// What can stand between the commas of NumPy's `x[...]`, and the fields that each kind reads. A
+// subscript that has any field set but not its kind is refused.
 typedef int32_t lw_subscript_kind;
 enum {
     LW_SUBSCRIPT_ALL = 0,      // `:`

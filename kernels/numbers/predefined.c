@@ -82,11 +82,6 @@ predefined predefined_of(const lw_operator *op) {
     return which;
 }
 
-lw_operator *operator_accumulating(lw_operator *op) {
-    if (!op->is_predefined || !is_short_float(op->dtype)) return lw_operator_retain(op);
-    return find_predefined(predefined_of(op), LW_FLOAT32);
-}
-
 lw_operator *lw_operator_find(const char *name, lw_dtype dtype) {
     ENTER();
     if (!name) return FAIL_NULL(LW_ERROR_ARGUMENT, "the name is NULL");

@@ -2,6 +2,7 @@ foreach name : ['view', 'fusion', 'assign', 'limits', 'foreign', 'segments', 'fa
   device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: harness)
 endforeach
 device_tests += executable('test_lifetime', 'test_lifetime.c', dependencies: harness)
+plain_tests += executable('test_given_handles', 'test_given_handles.c', dependencies: harness)
 plain_tests += executable('test_checks', 'test_checks.c', dependencies: harness)
 
 device_tests += executable(

@@ -77,11 +77,29 @@ TEST(an_export_reports_it) {
     assert_error(!lw_array_buffer(taken(3), &offset), LW_ERROR_INDEX, "out of range");
 }
 
-TEST(a_copy_to_a_buffer_leaves_it_to_a_check) {
+TEST(a_write_to_memory_that_other_code_reads_reports_it_and_writes_nothing) {
+    int32_t cells[3] = {1, 2, 3};
+    LW_AUTO(lw_buffer) *wrapped = lw_buffer_wrap_host(device, cells, sizeof cells, NULL, NULL);
+    lw_array *outside = keep(lw_array_from_buffer(device, LW_INT32, SHAPE(3), NULL, wrapped, 0));
+    lw_array *stored = taken(3);
+    assert_ok(lw_evaluate(1, &stored));
+
+    assert_error(lw_assign(outside, keep(lw_add(taken(3), outside))), LW_ERROR_INDEX, "range");
+    assert_error(lw_assign(outside, stored), LW_ERROR_INDEX, "range");
+    assert_error(lw_scatter(outside, 0, INT32S(0, 3), INT32S(7, 8), NULL), LW_ERROR_INDEX, "range");
+    assert_memory_equal(cells, ((int32_t[]){1, 2, 3}), sizeof cells);
+
+    assert_ok(lw_assign(outside, taken(1)));
+    assert_memory_equal(cells, ((int32_t[]){10, 20, 30}), sizeof cells);
+}
+
+TEST(a_copy_to_a_buffer_reports_it) {
     LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, 16);
     lw_array *bad = taken(3);
-    assert_ok(lw_array_copy_to(keep(lw_flip(bad, ALL_AXES)), pinned, 4));
-    assert_items(keep(lw_array_copy_from(device, LW_INT32, SHAPE(3), pinned, 4)), int32_t, 30, 0,
+    assert_error(lw_array_copy_to(keep(lw_flip(bad, ALL_AXES)), pinned, 4), LW_ERROR_INDEX,
+                 "range");
+    assert_ok(lw_array_copy_to(keep(lw_flip(taken(1), ALL_AXES)), pinned, 4));
+    assert_items(keep(lw_array_copy_from(device, LW_INT32, SHAPE(3), pinned, 4)), int32_t, 30, 20,
                  10);
 
     assert_error(lw_array_check(bad) != LW_OK, LW_ERROR_INDEX, "an index was out of range");
@@ -141,7 +159,8 @@ int main(void) {
         ARRAY_TEST(a_destination_reports_it_until_it_is_all_overwritten),
         ARRAY_TEST(a_later_pair_of_the_same_assignment_can_overwrite_it),
         ARRAY_TEST(an_export_reports_it),
-        ARRAY_TEST(a_copy_to_a_buffer_leaves_it_to_a_check),
+        ARRAY_TEST(a_write_to_memory_that_other_code_reads_reports_it_and_writes_nothing),
+        ARRAY_TEST(a_copy_to_a_buffer_reports_it),
         ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged),
         ARRAY_TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged),
         ARRAY_TEST(the_filling_of_an_edge_tile_raises_nothing),
