@@ -104,7 +104,7 @@ TEST(a_copy_to_a_buffer_reports_it) {
 
     assert_error(lw_array_check(bad) != LW_OK, LW_ERROR_INDEX, "an index was out of range");
     assert_ok(lw_array_check(taken(1)));
-    assert_error(lw_array_copy_to(bad, pinned, 8) != LW_OK, LW_ERROR_INDEX, "16");
+    assert_error(lw_array_copy_to(taken(1), pinned, 8) != LW_OK, LW_ERROR_INDEX, "16");
 }
 
 static lw_array *sum_of_many(int32_t bad_round) {
