@@ -30,5 +30,5 @@ lw_array *lw_mpi_reduce(lw_mpi_comm *comm, lw_operator *op, lw_array *part, int3
     bool crosses_ranks = set & 1;
     LW_AUTO(lw_array) *whole = crosses_ranks ? combine(&call, work.op, totals, WHOLE_TOTAL, false)
                                              : lw_array_retain(totals);
-    return collective_result(&call, converted(whole, work.result));
+    return collective_result(&call, finished(&work, whole));
 }

@@ -48,6 +48,16 @@ static chunks cut(const scan *plan, lw_array *x) {
     }};
 }
 
+// `carry` as partial results, in the shape of the one row of `like`. It is not rounded to 16 bits.
+static lw_array *carried_row(const fold *work, lw_array *like, lw_array *carry) {
+    lw_dtype dtype = lw_operator_dtype(work->given);
+    if (dtype == LW_FLOAT16 || dtype == LW_BFLOAT16) dtype = LW_FLOAT32;
+
+    LW_AUTO(lw_array) *start = lw_empty_like(like, dtype);
+    LW_AUTO(lw_array) *row = lw_index(start, 0, 0);
+    return lw_assign(row, carry) == LW_OK ? lw_to_accumulator(work->given, start) : NULL;
+}
+
 // A row for `carry`, unless that is NULL, and then one for each chunk.
 static lw_array *chunk_totals(const scan *plan, const chunks *items, lw_array *carry) {
     AUTO_CHUNKS totals = {0};
@@ -56,9 +66,7 @@ static lw_array *chunk_totals(const scan *plan, const chunks *items, lw_array *c
     if (lw_evaluate_first_pass(KINDS, totals.of) != LW_OK) return NULL;
     if (!carry) return lw_concat(KINDS, totals.of, 0);
 
-    LW_AUTO(lw_array) *start = lw_empty_like(totals.of[1], LW_INFER);
-    LW_AUTO(lw_array) *row = lw_index(start, 0, 0);
-    if (lw_assign(row, carry) != LW_OK) return NULL;
+    LW_AUTO(lw_array) *start = carried_row(plan->work, totals.of[1], carry);
     return lw_concat(LW_ARRAYS(start, totals.of[0], totals.of[1]), 0);
 }
 
@@ -71,10 +79,12 @@ static lw_status scan_chunks(const scan *plan, const chunks *items, lw_array *ca
     AUTO_CHUNKS starts = {{rows_of(carries, last - plan->whole_chunks, plan->whole_chunks),
                            rows_of(carries, last, 1)}};
     AUTO_CHUNKS scanned = {0}, places = cut(plan, result);
-    for (int i = 0; i < KINDS; i++)
-        scanned.of[i] = lw_scan(
+    for (int i = 0; i < KINDS; i++) {
+        LW_AUTO(lw_array) *partial = lw_scan(
             plan->work->op, items->of[i], 1,
             LW_OPTIONS(lw_scan_options, .flags = flags | LW_SCAN_CARRY, .carry = starts.of[i]));
+        scanned.of[i] = finished(plan->work, partial);
+    }
     return lw_assign_all(KINDS, places.of, scanned.of);
 }
 
@@ -92,12 +102,12 @@ static lw_array *scan_across(collective *call, const fold *work, const lw_scan_o
     LW_AUTO(lw_array) *whole =
         options->total ? combine(call, work->op, own, WHOLE_TOTAL, plan.is_reversed) : NULL;
     if (call->status != LW_OK) return NULL;
-    if (whole) note(call, status_of(*options->total = converted(whole, work->result)));
+    if (whole) note(call, status_of(*options->total = finished(work, whole)));
 
     LW_AUTO(lw_array) *carries = lw_scan(
         work->op, totals, 0,
         LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_EXCLUSIVE | LW_SCAN_CARRY, .carry = earlier));
-    lw_array *result = lw_empty_like(work->items, work->result);
+    lw_array *result = lw_empty_like(work->items, lw_operator_dtype(work->given));
     note(call, scan_chunks(&plan, &items, carries, options->flags & LW_SCAN_EXCLUSIVE, result));
     return result;
 }

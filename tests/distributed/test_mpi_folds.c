@@ -101,6 +101,19 @@ TEST(sums_of_float16_stay_in_float32_between_the_ranks) {
                 own_rows(keep(lw_cumulative_sum(whole, 0, NULL)), EVEN));
 }
 
+// Of three ranks, the first has a total of 2^200 and the second one of 2^-200.
+TEST(products_keep_their_exponent_apart_between_the_ranks) {
+    lw_operator *prod = keep_operator("prod", LW_FLOAT32);
+    lw_array *part = part_of(FLOAT32S(0x1p100F, 0x1p100F, 0x1p-100F, 0x1p-100F, 3, 1), EVEN);
+    assert_items(keep(lw_mpi_reduce(comm, prod, part, ALL_AXES, NULL)), float, 3);
+
+    lw_array *total;
+    lw_scan_options options = {sizeof options, .carry = keep(lw_float(2)), .total = &total};
+    lw_array *running = keep(lw_mpi_scan(comm, prod, part, 0, &options));
+    assert_same(running, own_rows(FLOAT32S(0x1p101F, INFINITY, 0x1p101F, 2, 6, 6), EVEN));
+    assert_items(keep(total), float, 6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(an_operator_that_does_not_commute_keeps_the_order_of_the_ranks),
@@ -110,6 +123,7 @@ int main(void) {
         ARRAY_TEST(no_rows_on_any_rank_give_the_identity),
         ARRAY_TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_rank),
         ARRAY_TEST(sums_of_float16_stay_in_float32_between_the_ranks),
+        ARRAY_TEST(products_keep_their_exponent_apart_between_the_ranks),
     };
     return run_on_ranks(tests, COUNT_OF(tests));
 }
