@@ -1,6 +1,7 @@
 // Times lw_matmul beside the bare cuBLAS call for the same product, on one stream and the same
 // operands. Each figure is the best of several alternating rounds of calls without a wait between.
 #include "backends/cuda/cublas.h"
+#include "backends/cuda/devices.h"
 #include "backends/cuda/symbols.h"
 
 #include <lanewise/lanewise.h>
@@ -46,6 +47,7 @@ typedef struct contest {
 
 static lw_device *device;
 static lw_stream *stream;
+static const cublas_functions *cublas;
 static blas_handle handle;
 static lw_driver_error bare_error;
 
@@ -75,17 +77,19 @@ static void set_up(void) {
     check(lw_stream_native(stream, &native));
 
     check_bare(cuda_start(&bare_error));
-    check_bare(cublas_load(&bare_error));
+    listed_device gpu;
+    check_bare(devices_get(0, &gpu, &bare_error));
+    check_bare(cublas_find(&gpu, &cublas, &bare_error));
     check_bare(CALL(&bare_error, cuCtxPushCurrent, context));
-    check_bare(CALL_CUBLAS(&bare_error, cublasCreate_v2, &handle));
-    check_bare(CALL_CUBLAS(&bare_error, cublasSetStream_v2, handle, native));
-    check_bare(CALL_CUBLAS(&bare_error, cublasSetMathMode, handle,
+    check_bare(CALL_CUBLAS(cublas, &bare_error, cublasCreate_v2, &handle));
+    check_bare(CALL_CUBLAS(cublas, &bare_error, cublasSetStream_v2, handle, native));
+    check_bare(CALL_CUBLAS(cublas, &bare_error, cublasSetMathMode, handle,
                            BLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
 }
 
 static void tear_down(void) {
     CUcontext context = NULL;
-    check_bare(CALL_CUBLAS(&bare_error, cublasDestroy_v2, handle));
+    check_bare(CALL_CUBLAS(cublas, &bare_error, cublasDestroy_v2, handle));
     check_bare(CALL(&bare_error, cuCtxPopCurrent, &context));
     lw_stream_release(stream);
     lw_device_release(device);
@@ -134,15 +138,16 @@ static void multiply_bare(const contest *both) {
     int k = both->shape.depth;
 
     if (both->shape.count == 1) {
-        check_bare(CALL_CUBLAS(&bare_error, cublasGemmEx, handle, BLAS_OP_N, BLAS_OP_N, m, n, k,
-                               one, both->bare_right, item, m, both->bare_left, item, k, zero,
+        check_bare(CALL_CUBLAS(cublas, &bare_error, cublasGemmEx, handle, BLAS_OP_N, BLAS_OP_N, m,
+                               n, k, one, both->bare_right, item, m, both->bare_left, item, k, zero,
                                both->bare_result, item, m, computed, BLAS_GEMM_DEFAULT));
         return;
     }
-    check_bare(CALL_CUBLAS(&bare_error, cublasGemmStridedBatchedEx, handle, BLAS_OP_N, BLAS_OP_N, m,
-                           n, k, one, both->bare_right, item, m, (long long)m * k, both->bare_left,
-                           item, k, (long long)k * n, zero, both->bare_result, item, m,
-                           (long long)m * n, both->shape.count, computed, BLAS_GEMM_DEFAULT));
+    check_bare(CALL_CUBLAS(cublas, &bare_error, cublasGemmStridedBatchedEx, handle, BLAS_OP_N,
+                           BLAS_OP_N, m, n, k, one, both->bare_right, item, m, (long long)m * k,
+                           both->bare_left, item, k, (long long)k * n, zero, both->bare_result,
+                           item, m, (long long)m * n, both->shape.count, computed,
+                           BLAS_GEMM_DEFAULT));
 }
 
 static double now(void) {

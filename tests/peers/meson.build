@@ -15,6 +15,8 @@ if 'cuda' in plugins
   loaders = files(
     '../../backends/cuda/symbols.c',
     '../../backends/cuda/toolkit.c',
+    '../../backends/cuda/compile.c',
+    '../../backends/cuda/devices.c',
     '../../backends/cuda/cublas.c',
   )
   foreach name : ['bare_driver', 'bare_product']
