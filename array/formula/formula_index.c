@@ -87,25 +87,32 @@ static lw_status index_sequence(const formula_value *whole, const formula_value 
     return LW_OK;
 }
 
-// As in NumPy, a number that integers pick is a value, and a struct stays a view.
-static bool picks_number(const lw_array *x, const subscript_list *index) {
+// As in NumPy, a number that an index picks is a value, and a struct stays a view.
+static lw_array *as_element(lw_array *view) {
+    bool is_value = view && view->device && lw_array_ndim(view) == 0 &&
+                    lw_dtype_kind(lw_array_dtype(view)) != LW_KIND_STRUCT;
+    return is_value ? lw_copy(view) : lw_array_retain(view);
+}
+
+static bool are_integers(const subscript_list *index) {
     for (int32_t i = 0; i < index->count; i++)
         if (index->items[i].kind != LW_SUBSCRIPT_INTEGER) return false;
-    return index->count == lw_array_ndim(x) && lw_dtype_kind(lw_array_dtype(x)) != LW_KIND_STRUCT;
+    return true;
 }
 
 lw_status index_value(lw_device *device, const formula_value *object, const formula_value *index,
                       formula_value *out) {
     if (object->sequence) return index_sequence(object, index, out);
     if (object->kind != VALUE_ARRAY) return fail_value(object, "what is indexed", "an array");
-    if (index->kind == VALUE_STRING)
-        return set_array(out, lw_array_field(object->array, index->string));
+    if (index->kind == VALUE_STRING) {
+        LW_AUTO(lw_array) *field = lw_array_field(object->array, index->string);
+        return set_array(out, as_element(field));
+    }
 
     AUTO_SUBSCRIPTS(subscripts);
     TRY(add_subscripts(device, index, &subscripts));
     LW_AUTO(lw_array) *items = lw_get(object->array, subscripts.count, subscripts.items);
-    bool is_value = picks_number(object->array, &subscripts) && object->array->device;
-    return set_array(out, is_value ? lw_copy(items) : lw_array_retain(items));
+    return set_array(out, are_integers(&subscripts) ? as_element(items) : lw_array_retain(items));
 }
 
 // Attributes

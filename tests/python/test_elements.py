@@ -65,6 +65,10 @@ def test_a_struct_element_is_a_view_whose_numbers_are_values():
     x[1, ...]["value"][...] = 7
     assert x.tolist() == [(3, 12), (1, 7)]
 
+    tag = lw.formula("x[0]['tag']", x=x)
+    x["tag"] = 0
+    assert int(tag) == 3
+
 
 def test_an_element_is_deferred_and_makes_no_write_copy_its_source():
     x = lw.asarray(np.arange(1 << 16))

@@ -73,6 +73,7 @@ def test_the_ufuncs_of_numpy_read_arrays_and_do_not_write_them():
         lambda xp, x: xp.where([True, False, True], x, (7, 8, 9)),
         lambda xp, x: xp.clip(x, [0, 3, 0], np.array([2, 9, 9])),
         lambda xp, x: xp.sum([1, 2]),
+        lambda xp, x: xp.astype(ITEMS, "f4"),
         lambda xp, x: xp.take(x, [2, 0]),
         lambda xp, x: xp.concat([[0], x, np.array([7])]),
         lambda xp, x: xp.isin(x, [1, 3]),
@@ -152,6 +153,10 @@ def test_an_unknown_operand_gets_its_turn_unless_in_place():
     assert (x + Other(), x == mock.ANY) == ("added", True)
     with pytest.raises(TypeError, match="not Other"):
         x += Other()
+
+
+def test_its_bytes_are_those_of_its_items():
+    assert (bytes(lw.asarray(ITEMS)), bytes(lw.asarray(2))) == (bytes(ITEMS), bytes(np.asarray(2)))
 
 
 def test_a_dtype_equals_its_other_spellings():

@@ -58,3 +58,8 @@ def test_devices_and_streams_say_where_they_are():
     name = lw.Device().name
     assert (str(lw.Device()), repr(lw.Device())) == (name, f"Device('{name}')")
     assert name in repr(lw.Stream())
+
+
+def test_a_long_field_is_abridged():
+    wide = lw.struct_dtype("spectrum", {"bins": (lw.int8, 100)})
+    assert str(lw.asarray([(range(100),)], dtype=wide)) == "[([0, 1, 2, ..., 97, 98, 99])]"

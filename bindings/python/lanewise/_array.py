@@ -81,6 +81,10 @@ class Array(_core._ArrayBase):
             raise TypeError(f"a {self.dtype} array is not an index")
         return int(self)
 
+    def __bytes__(self) -> bytes:
+        is_count = self.ndim == 0 and _core._is_kind(self.dtype, "integral")
+        return bytes(int(self) if is_count else _items.download(self))
+
     def __len__(self) -> int:
         if self.ndim == 0:
             raise TypeError("a 0-d array has no length")

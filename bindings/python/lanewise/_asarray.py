@@ -11,7 +11,7 @@ from ._placing import chosen, device_of, forbid_copy, place, share
 
 if TYPE_CHECKING:
     from ._array import Array
-    from ._core import _DeviceLike, _DTypeLike
+    from ._core import _DeviceLike, _DTypeLike, _Operand
 
 _MAX_DIMS = 32
 
@@ -54,8 +54,8 @@ def from_dlpack(
 ) -> Array:
     """An array over the memory of another library's, unless `device` or `copy` calls for a copy.
 
-    Work that the owner has queued comes before the array's. Its later work is not ordered: wait
-    with synchronize, or pass the device of a Stream over the owner's.
+    On CUDA, both libraries' work on the memory runs in the order of their calls. An owner that
+    offers only a legacy capsule, as JAX does, gives a read-only array.
     """
     if _dlpack.is_in_host_memory(x) and not _dlpack.has_host_backend():
         return asarray(x, device=device, copy=copy)
@@ -63,15 +63,14 @@ def from_dlpack(
 
 
 def astype(
-    x: Array, dtype: _DTypeLike, /, *, copy: bool = True, device: _DeviceLike | None = None
+    x: _Operand, dtype: _DTypeLike, /, *, copy: bool = True, device: _DeviceLike | None = None
 ) -> Array:
     """x's items, converted. Floats beyond an integer type's range saturate, and NaN gives 0.
 
     With `copy=False` it is x itself, if that has the dtype and is on the device.
     """
-    if not isinstance(x, _core._ArrayBase):
-        raise TypeError(f"astype() takes an Array, not {type(x).__name__}")
-    return place(x, _dtypes.dtype(dtype), chosen(device), copy or None)
+    own = x if isinstance(x, _core._ArrayBase) else asarray(x, device=device)
+    return place(own, _dtypes.dtype(dtype), chosen(device), copy or None)
 
 
 def _borrow_from_device(obj: Any, target: Device | None) -> Array | None:

@@ -116,7 +116,7 @@ def compare_with_object(x: Array, other: Any, method: str) -> Any:
     kind: Any = type(other)
     is_opaque = kind.__eq__ is object.__eq__ and not hasattr(kind, "__len__")
     if not (is_opaque or other is None or isinstance(other, str | bytes)):
-        raise TypeError(f"an Array cannot be compared with a {kind.__name__}: try asarray")
+        raise TypeError(f"an Array cannot be compared with the type {kind.__name__}")
     return _core.full(x.shape, method == "__ne__", device=device_of(x))
 
 
