@@ -117,7 +117,11 @@ static lw_status product(lw_driver_stream *stream, const lw_driver_product *work
     uint64_t most = products_per_call(work);
     for (uint64_t first = 0; first < work->count; first += most) {
         lw_driver_product part = part_of_batch(work, first, most);
-        TRY(opencl_check(multiply(stream->queue, &part), "CLBlast's gemm", error));
+        cl_int code = multiply(stream->queue, &part);
+        if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE)
+            return FAIL(error, LW_ERROR_UNSUPPORTED,
+                        "CLBlast's groups are too large for the device");
+        TRY(opencl_check(code, "CLBlast's gemm", error));
     }
     return CALL(error, clFlush, stream->queue);
 }

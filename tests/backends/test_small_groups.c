@@ -43,6 +43,17 @@ static int32_t *small_numbers(void) {
     return (int32_t *)words;
 }
 
+// CLBlast cannot plan again, and wants groups of 64 here.
+ISOLATED_TEST(a_product_that_clblast_cannot_launch_goes_to_a_generated_kernel) {
+    setenv("POCL_MAX_WORK_GROUP_SIZE", "16", 1);
+    unsetenv("LANEWISE_CAPABILITIES");
+    device = lw_device_open("opencl");
+
+    lw_array *x = keep(lw_reshape(FLOAT32S(1, 2, 3, 4), SHAPE(2, 2)));
+    assert_items(keep(lw_matmul(x, x, NULL)), float, 7, 10, 15, 22);
+    assert_int_equal(counter("library_products"), 0);
+}
+
 TEST(a_map_in_place_runs_once) {
     int32_t *items = small_numbers();
     lw_array *x = vector_of(LW_INT32, LENGTH, items);
@@ -114,6 +125,7 @@ TEST(one_kernels_limit_changes_no_bits_of_another) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_product_that_clblast_cannot_launch_goes_to_a_generated_kernel),
         LIMITED_TEST(a_map_in_place_runs_once),
         LIMITED_TEST(long_rows_are_reduced_and_scanned),
         LIMITED_TEST(a_row_that_filled_the_larger_tile_is_still_held_whole),
