@@ -81,7 +81,8 @@ static lw_status check_list(int32_t count, lw_array *const *arrays) {
 
     for (int32_t i = 0; i < count; i++)
         if (!arrays[i]) return fail_earlier();
-    return check_not_forked();
+    for (int32_t i = 0; i < count; i++) TRY(check_not_lost(arrays[i]->device));
+    return LW_OK;
 }
 
 lw_status check_operands(int32_t count, lw_array *const *arrays, lw_device **device) {

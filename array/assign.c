@@ -35,12 +35,16 @@ node *begin_write(lw_array *destination, write_extent extent) {
                                 stream_of(destination->device)));
 
     node *made = node_of_buffer(destination->device, old->is.dtype, fresh);
-    if (made && extent == WRITE_PART) faults_copy(&made->faults, &old->faults);
+    if (!made) return NULL;
+
+    made->is_draft = true;
+    if (extent == WRITE_PART) faults_copy(&made->faults, &old->faults);
     return made;
 }
 
 void end_write(lw_array *destination, node *written) {
     LW_AUTO(node) *old = destination->storage->node;
+    written->is_draft = false;
     destination->storage->node = node_retain(written);
     if (old != written && node_buffer(old)) run_smaller_readers(old);
 }

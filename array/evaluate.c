@@ -4,6 +4,7 @@
 #include "array/search.h"
 #include "core/device.h"
 #include "core/error.h"
+#include "core/interrupt.h"
 #include "kernels/run.h"
 
 #include <stdlib.h>
@@ -96,6 +97,18 @@ static lw_status explain_and_mark(fusion *f, lw_device *device, const plan *plan
     return run_pass(device, f->pass, planned, explained);
 }
 
+// Has a frame of its own, since a plan is large and cuts nest deeply.
+__attribute__((noinline)) static lw_status plan_and_run(fusion *f, lw_device *device,
+                                                        explanation *explained, bool *can_run) {
+    plan planned;
+    TRY(plan_pass(device, f->pass, &planned));
+
+    *can_run = plan_can_run(&planned);
+    if (!*can_run) return LW_OK;
+    return explained ? explain_and_mark(f, device, &planned, explained)
+                     : run_and_store(f, device, &planned);
+}
+
 static lw_status satisfy(fusion *f, const request *wanted, explanation *explained) {
     lw_device *device = wanted->targets->source->is.device;
 
@@ -106,11 +119,9 @@ static lw_status satisfy(fusion *f, const request *wanted, explanation *explaine
         if (!f->cut) {
             if (f->pass->instruction_count == 0) return LW_OK;
 
-            plan planned;
-            TRY(plan_pass(device, f->pass, &planned));
-            if (plan_can_run(&planned))
-                return explained ? explain_and_mark(f, device, &planned, explained)
-                                 : run_and_store(f, device, &planned);
+            bool can_run = false;
+            TRY(plan_and_run(f, device, explained, &can_run));
+            if (can_run) return LW_OK;
         }
 
         LW_AUTO(node) *cut = node_retain(f->cut ? f->cut : f->first_fold);
@@ -152,7 +163,7 @@ static bool run_small_results(const lw_device *device, uint64_t age) {
 
 // Makes an attempt that allocates on `device`, and a second one if making room helps.
 static lw_status with_room(lw_device *device, lw_status (*attempt)(void *), void *context) {
-    TRY(check_not_forked());
+    TRY(check_not_lost(device));
     run_small_results(device, device_pool_limit(device) / PATIENCE_DIVISOR);
 
     saved_error before = error_save();
@@ -186,7 +197,13 @@ static lw_status satisfy_all(request wanted, explanation *explained) {
 
     f->explains = explained;
     f->leaves_no_mark = wanted.leaves_no_mark;
-    for (; wanted.count > 0; wanted.count--, wanted.targets++) TRY(satisfy(f, &wanted, explained));
+    TRY(satisfy(f, &wanted, explained));
+    if (wanted.count == 1) return LW_OK;
+
+    // Writes that belong together are made all or not at all.
+    IGNORE_INTERRUPTS_IF(writes_in_place(f->pass));
+    for (wanted.targets++; --wanted.count > 0; wanted.targets++)
+        TRY(satisfy(f, &wanted, explained));
     return LW_OK;
 }
 
@@ -247,12 +264,12 @@ lw_status evaluate_first_pass(int32_t count, node *const *nodes) {
 
 char *explain_nodes(int32_t count, node *const *nodes) {
     __attribute__((cleanup(explanation_free))) explanation explained = {0};
-    TRY_NULL(check_not_forked());
+    if (count > 0) TRY_NULL(check_not_lost(nodes[0]->is.device));
     target *targets = targets_for(count, nodes);
     if (!targets) return NULL;
 
     if (count > 0) choose_root(count, targets);
-    lw_status status = satisfy_all((request){count, targets}, &explained);
+    lw_status status = count > 0 ? satisfy_all((request){count, targets}, &explained) : LW_OK;
     free(targets);
     return status == LW_OK ? explanation_finish(&explained) : NULL;
 }

@@ -31,7 +31,7 @@ struct page {
     slot slots[PAGE_FLAGS];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+STATIC_MUTEX(lock);
 static LIST_HEAD(, page) pages = LIST_HEAD_INITIALIZER(pages);
 
 // The time keeps these apart from the stamps that other processes have left in the same memory.

@@ -91,6 +91,7 @@ static bool add_write(fusion *f, target *wanted, const layout *items, value resu
 
     layout where = layout_without(&destination->layout, layout_single_axes(&destination->layout));
     operand to = rows_of(destination->node, destination->dtype, &where, destination->row);
+    to.in_place = !destination->node->is_draft;
     int32_t number = wanted->places ? pass_scatter(f->pass, &to, wanted->op, result, place)
                                     : pass_store(f->pass, &to, result);
     f->outputs[f->output_count++] = (output){node_retain_locked(destination->node), number, wanted};
@@ -147,7 +148,7 @@ static void fuse_locked(fusion *f, const request *wanted) {
     result_items(root, &items);
     f->pass->ndim = f->root_ndim = items.ndim;
     memcpy(f->pass->shape, items.shape, (size_t)items.ndim * sizeof *items.shape);
-    f->used_weight = f->visit_count = 0;
+    f->used_weight = f->depth = f->visit_count = 0;
     f->rows_are_last = f->scatters = false;
 
     if (root->places && weight_with(f, root) > MAX_PASS_WEIGHT) {

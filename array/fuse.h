@@ -58,6 +58,12 @@ typedef struct visit {
     layout seen;
 } visit;
 
+// The layouts of one step down the walk. They would take too much of a small stack.
+typedef struct walk_level {
+    layout items; // Of the node.
+    layout seen;  // Of the input at hand.
+} walk_level;
+
 typedef struct fusion {
     uint64_t serial; // Of the evaluation.
     bool explains;
@@ -77,6 +83,8 @@ typedef struct fusion {
     int32_t root_ndim;
     bool scatters;      // So no reduce may add axes, along which the scatter would be repeated.
     bool rows_are_last; // The axes that a reduce added to the pass were the last of its input.
+    int32_t depth;
+    walk_level levels[1 + MAX_PASS_WEIGHT]; // By depth, from 1 on.
     int32_t visit_count;
     visit visits[MAX_PASS_WEIGHT];
     const char *checking_calls[MAX_INSTRUCTIONS]; // Of each instruction that is a check.

@@ -4,14 +4,14 @@
 #include "core/device.h"
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/lock.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { SMALL_RESULT_DIVISOR = 16 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+STATIC_MUTEX(lock);
 static TAILQ_HEAD(, node) small_results = TAILQ_HEAD_INITIALIZER(small_results);
 static atomic_bool has_small_results; // Can be read without the lock.
 
@@ -20,11 +20,11 @@ static atomic_bool has_small_results; // Can be read without the lock.
 static LIST_HEAD(, node) watched = LIST_HEAD_INITIALIZER(watched);
 
 void graph_lock(void) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
 }
 
 void graph_unlock(void) {
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 uint64_t next_serial(void) {
@@ -33,7 +33,7 @@ uint64_t next_serial(void) {
 }
 
 static node *node_create(const operation *is, int64_t bytes, size_t tail_size) {
-    TRY_NULL(check_not_forked());
+    TRY_NULL(check_not_lost(is->device));
     node *n = allocate_uncleared(sizeof *n + tail_size);
     if (!n) return NULL;
 
@@ -213,7 +213,7 @@ void free_dead_nodes(node *dead) {
 }
 
 void node_release(node *n) {
-    if (!n || was_forked()) return;
+    if (!n) return;
 
     node *dead = NULL;
     graph_lock();

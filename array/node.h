@@ -77,6 +77,7 @@ struct node {
     const void *scalar;
 
     outside_use outside;
+    bool is_draft;      // A write is filling it, and no array has it yet.
     bool reads_foreign; // It must run before the call that made it returns.
     bool may_fault;     // While it is pending: it checks an index, or comes from one that did.
 

@@ -2,10 +2,10 @@
 
 #include "core/dtype.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/hash_table.h"
 #include "core/lock.h"
 #include "core/text.h"
+#include "kernels/function.h"
 #include "kernels/snippet/snippet_words.h"
 
 // Has no padding.
@@ -14,7 +14,7 @@ typedef struct recipe_key {
     lw_dtype dtypes[MAX_ALIASES];
 } recipe_key;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+STATIC_MUTEX(lock);
 static hash_table known;
 
 static lw_function *read_recipe(const char *source, const char *name, const alias *aliases) {
@@ -28,7 +28,7 @@ static lw_function *read_recipe(const char *source, const char *name, const alia
     }
     text_add(&whole, source);
     TRY_NULL(text_check(&whole));
-    return lw_function_create(name, text_string(&whole), struct_count, structs);
+    return unguarded_function(name, text_string(&whole), struct_count, structs);
 }
 
 lw_function *recipe_function(const char *source, const char *name, const alias *aliases) {
@@ -38,7 +38,6 @@ lw_function *recipe_function(const char *source, const char *name, const alias *
         key.dtypes[i] = aliases[i].dtype;
     }
 
-    TRY_NULL(check_not_forked());
     LOCK(&lock);
     lw_function *found = hash_table_find(&known, &key, sizeof key);
     if (found) return found;

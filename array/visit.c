@@ -32,8 +32,8 @@ static value note_source(fusion *f, node *n, value items) {
 }
 
 // A gather reads the row at `place`; a function gets it whole.
-static bool visit_rows(fusion *f, const input *in, const layout *seen, const value *place,
-                       value *out) {
+OWN_FRAME static bool visit_rows(fusion *f, const input *in, const layout *seen, const value *place,
+                                 value *out) {
     if (!is_stored(f, in->node)) return cut(f, in->node);
 
     operand from = rows_of(in->node, in->dtype, seen, in->row);
@@ -45,15 +45,19 @@ static bool visit_rows(fusion *f, const input *in, const layout *seen, const val
     return true;
 }
 
+OWN_FRAME static bool look_at_input(const fusion *f, const input *in, layout *items, layout *seen) {
+    layout base;
+    layout_of_input(in, &base);
+    return look_through(f, items, &base, seen);
+}
+
 bool visit_inputs(fusion *f, node *n, layout *items, value *out) {
+    layout *seen = &f->levels[f->depth].seen;
     for (int32_t i = 0; i < n->input_count; i++) {
         const input *in = &n->inputs[i];
-        layout base;
-        layout seen;
-        layout_of_input(in, &base);
-        if (!look_through(f, items, &base, &seen)) return cut(f, n);
-        if (!(in->has_rows ? visit_rows(f, in, &seen, &out[0], &out[i])
-                           : visit_view(f, in->node, in->dtype, &seen, &out[i])))
+        if (!look_at_input(f, in, items, seen)) return cut(f, n);
+        if (!(in->has_rows ? visit_rows(f, in, seen, &out[0], &out[i])
+                           : visit_view(f, in->node, in->dtype, seen, &out[i])))
             return false;
     }
     return true;
@@ -65,7 +69,7 @@ static bool makes_checks(const node *n) {
     return n->is.kind == NODE_CHECK || (n->is.kind == NODE_MAP && reads_whole);
 }
 
-static bool takes_all(const fusion *f, const node *n, layout *items) {
+OWN_FRAME static bool takes_all(const fusion *f, const node *n, layout *items) {
     cover_pass(f, items);
     layout distinct = layout_without(items, layout_repeats(items));
     return layout_size(&distinct) * dtype_of(n->is.dtype)->size == n->bytes &&
@@ -90,7 +94,7 @@ static bool visit_map(fusion *f, node *n, layout *items, value *out) {
     return true;
 }
 
-static bool visit_index(fusion *f, const node *n, const layout *items, value *out) {
+OWN_FRAME static bool visit_index(fusion *f, const node *n, const layout *items, value *out) {
     operand counted;
     describe_operand(NULL, n->is.dtype, items, &counted);
     *out = pass_index(f->pass, &counted);
@@ -110,15 +114,21 @@ static bool visit_unstored(fusion *f, node *n, const layout *seen, value *out) {
         return true;
     }
 
-    layout items;
-    if (!in_items(seen, n, &items) || is_worth_storing(f, n)) return cut(f, n);
+    layout *items = &f->levels[f->depth].items;
+    if (!in_items(seen, n, items) || is_worth_storing(f, n)) return cut(f, n);
 
     switch (n->is.kind) {
-    case NODE_INDEX: return visit_index(f, n, &items, out);
-    case NODE_REDUCE: return visit_reduce(f, n, &items, out);
-    case NODE_SCAN: return visit_scan(f, n, &items, out);
-    default: return visit_map(f, n, &items, out);
+    case NODE_INDEX: return visit_index(f, n, items, out);
+    case NODE_REDUCE: return visit_reduce(f, n, items, out);
+    case NODE_SCAN: return visit_scan(f, n, items, out);
+    default: return visit_map(f, n, items, out);
     }
+}
+
+OWN_FRAME static value visit_stored(fusion *f, node *n, lw_dtype dtype, const layout *seen) {
+    operand from;
+    describe_operand(n->buffer, dtype, seen, &from);
+    return note_source(f, n, pass_load(f->pass, &from));
 }
 
 static bool is_same_view(const fusion *f, const layout *a, const layout *b) {
@@ -137,11 +147,13 @@ bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, value *o
 
     f->used_weight += is_pending_locked(n) ? 1 : n->weight;
     if (is_stored(f, n)) {
-        operand from;
-        describe_operand(n->buffer, dtype, seen, &from);
-        *out = note_source(f, n, pass_load(f->pass, &from));
+        *out = visit_stored(f, n, dtype, seen);
     } else {
-        if (!visit_unstored(f, n, seen, out)) return false;
+        f->depth++;
+        bool is_visited = visit_unstored(f, n, seen, out);
+        f->depth--;
+        if (!is_visited) return false;
+
         if (dtype != n->is.dtype)
             *out = pass_field(f->pass, *out, dtype, seen->offset % dtype_of(n->is.dtype)->size);
     }

@@ -11,6 +11,9 @@
 
 #include <string.h>
 
+// For a step whose locals must not stay on the stack while the walk goes deeper.
+#define OWN_FRAME __attribute__((noinline))
+
 bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, value *out);
 
 // `out` has room for a value of each input.

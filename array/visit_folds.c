@@ -15,7 +15,8 @@ static void note_fold(fusion *f, node *n) {
 }
 
 // Makes `row` the rows of the pass, for a reduce whose results are seen through `items`.
-static bool choose_rows(fusion *f, const node *n, const layout *items, const layout *row) {
+OWN_FRAME static bool choose_rows(fusion *f, const node *n, const layout *items,
+                                  const layout *row) {
     pass *p = f->pass;
     axis_set repeated = layout_repeats(items);
 
@@ -53,52 +54,63 @@ static bool can_unroll(fusion *f, node *n, const layout *items, const layout *ro
 }
 
 // The operator is called on one slice of the row after another, which makes the reduce a map.
-static bool visit_unrolled(fusion *f, node *n, const layout *first, const layout *row, value *out) {
+static bool visit_unrolled(fusion *f, node *n, layout *slice, const layout *row, value *out) {
     const input *in = n->inputs;
+    int64_t first = slice->offset;
     for (int64_t i = 0; i < layout_size(row); i++) {
-        layout slice = *first;
-        slice.offset += layout_offset_of(row, i) - row->offset;
+        slice->offset = first + layout_offset_of(row, i) - row->offset;
 
         value both[2] = {i ? *out : 0};
-        if (!visit_view(f, in->node, in->dtype, &slice, &both[1])) return false;
+        if (!visit_view(f, in->node, in->dtype, slice, &both[1])) return false;
         *out = i ? pass_call(f->pass, n->is.calls.op->combine, n->is.dtype, 2, both) : both[1];
     }
     f->used_weight += (int32_t)layout_size(row) - 1;
     return true;
 }
 
+// Finds the row of a reduce, and where the pass sees each row start.
+OWN_FRAME static bool look_at_rows(const fusion *f, const node *n, layout *items, layout *row,
+                                   layout *starts) {
+    layout base;
+    layout_of_input(n->inputs, &base);
+    layout kept = layout_without(&base, n->is.folded);
+    *row = layout_without(&base, ~n->is.folded | layout_single_axes(&base));
+    return look_through(f, items, &kept, starts);
+}
+
+OWN_FRAME static bool computes_all_totals(const fusion *f, const node *n, const layout *items) {
+    layout totals = layout_without(items, f->pass->folded);
+    return layout_size(&totals) * dtype_of(n->is.dtype)->size == n->bytes &&
+           layout_is_dense(&totals, 1);
+}
+
 bool visit_reduce(fusion *f, node *n, layout *items, value *out) {
     const input *in = n->inputs;
-    layout base;
-    layout_of_input(in, &base);
-    layout kept = layout_without(&base, n->is.folded);
-    layout row = layout_without(&base, ~n->is.folded | layout_single_axes(&base));
-
-    layout seen;
-    if (!look_through(f, items, &kept, &seen)) return cut(f, n);
+    layout row;
+    layout *seen = &f->levels[f->depth].seen;
+    if (!look_at_rows(f, n, items, &row, seen)) return cut(f, n);
     if (!choose_rows(f, n, items, &row))
-        return can_unroll(f, n, items, &row) ? visit_unrolled(f, n, &seen, &row, out) : cut(f, n);
+        return can_unroll(f, n, items, &row) ? visit_unrolled(f, n, seen, &row, out) : cut(f, n);
 
-    cover_pass(f, &seen);
-    for (int32_t axis = 0, next = 0; axis < seen.ndim; axis++)
-        if (has_axis(f->pass->folded, axis)) seen.strides[axis] = row.strides[next++];
+    cover_pass(f, seen);
+    for (int32_t axis = 0, next = 0; axis < seen->ndim; axis++)
+        if (has_axis(f->pass->folded, axis)) seen->strides[axis] = row.strides[next++];
 
     value folded;
-    if (!visit_view(f, in->node, in->dtype, &seen, &folded)) return false;
+    if (!visit_view(f, in->node, in->dtype, seen, &folded)) return false;
 
     *out = pass_reduce(f->pass, n->is.calls.op, folded);
     note_fold(f, n);
 
-    layout totals = layout_without(items, f->pass->folded);
-    bool computes_all = layout_size(&totals) == layout_size(&kept) && layout_is_dense(&totals, 1);
-    if (computes_all && layout_size(&row) >= SHORTEST_KEPT_ROW && !f->leaves_no_mark &&
-        has_room(f, f->weight))
+    if (computes_all_totals(f, n, items) && layout_size(&row) >= SHORTEST_KEPT_ROW &&
+        !f->leaves_no_mark && has_room(f, f->weight))
         add_output(f, n, items, *out);
     return true;
 }
 
 // The one axis of the pass that runs through the whole of the scan's axis, or -1.
-static int32_t find_scan_axis(const fusion *f, const node *n, layout *items, bool *backwards) {
+OWN_FRAME static int32_t find_scan_axis(const fusion *f, const node *n, layout *items,
+                                        bool *backwards) {
     int32_t own = __builtin_ctzll(n->is.folded);
     layout index;
     layout_of_input(n->inputs, &index);

@@ -44,6 +44,7 @@ backends = {
   'opencl': {
     'wanted': cc.has_header('CL/cl.h', required: get_option('opencl')),
     'sources': [
+      '../container.c',
       'symbols.c',
       'devices.c',
       'log.c',
@@ -58,7 +59,9 @@ backends = {
   'host': {
     'wanted': get_option('host').allowed(),
     'sources': [
+      '../container.c',
       'workers.c',
+      'stream.c',
       'memory.c',
       'processor.c',
       'workspace.c',

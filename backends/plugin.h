@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,6 +24,7 @@
 // Writes the message and gives `status`. As a macro, it lets analysers see that this is a failure.
 #define FAIL(error, status, ...) (describe_failure(error, __VA_ARGS__), (lw_status)(status))
 #define OUT_OF_HOST_MEMORY(error) FAIL(error, LW_ERROR_MEMORY, "the host is out of memory")
+#define INTERRUPTED(error) FAIL(error, LW_ERROR_INTERRUPTED, "the call was interrupted")
 
 __attribute__((format(printf, 2, 3))) static inline void describe_failure(lw_driver_error *error,
                                                                           const char *format, ...) {
@@ -31,6 +33,10 @@ __attribute__((format(printf, 2, 3))) static inline void describe_failure(lw_dri
     vsnprintf(error->message, sizeof error->message, format, values);
     va_end(values);
 }
+
+// A field of a struct that starts with its size, or zero if the core's ends before that field.
+#define GIVEN(request, field)                                                                      \
+    ((request)->size > offsetof(__typeof__(*(request)), field) ? (request)->field : 0)
 
 // A function of a vendor's library, and the pointer that is to hold its address.
 typedef struct wanted_symbol {

@@ -1,5 +1,6 @@
 #include "core/backend.h"
 
+#include "core/errand.h"
 #include "core/error.h"
 #include "core/fork.h"
 #include "core/lock.h"
@@ -14,6 +15,7 @@ typedef struct known_backend {
     struct known_backend *next;
     bool is_loaded; // From then on `driver` never changes.
     lw_driver driver;
+    bool was_counted[2]; // With all devices, and with GPUs only.
 } known_backend;
 
 // The list only grows at its end, so an index keeps its meaning. It starts with the standard ones.
@@ -22,7 +24,7 @@ static known_backend backends[] = {
     {.name = {"opencl"}, .next = &backends[2]},
     {.name = {"host"}},
 };
-static pthread_mutex_t backends_lock = PTHREAD_MUTEX_INITIALIZER;
+STATIC_MUTEX(backends_lock);
 
 bool backend_name_parse(const char *given, size_t length, backend_name *out) {
     if (length > MAX_BACKEND_NAME_LENGTH) return false;
@@ -103,12 +105,42 @@ static lw_status load(const char *name, const lw_driver **out) {
     return *out ? LW_OK : LW_ERROR_MEMORY;
 }
 
-static lw_status count_devices(const lw_driver *driver, bool gpus_only, int32_t *count) {
-    watch_for_forks();
+typedef struct census {
+    const lw_driver *driver;
+    bool gpus_only;
+    int32_t count;
+} census;
 
-    *count = 0;
+static lw_status take_census(void *context) {
+    census *own = context;
     lw_driver_error error = {0};
-    return driver_result(NULL, driver->device_count(gpus_only, count, &error), &error);
+    return driver_result(NULL, own->driver->device_count(own->gpus_only, &own->count, &error),
+                         &error);
+}
+
+static bool is_first_census(const census *wanted) {
+    LOCK(&backends_lock);
+    bool *was_counted = &find(wanted->driver->name)->was_counted[wanted->gpus_only];
+    bool is_first = !*was_counted;
+    *was_counted = true;
+    return is_first;
+}
+
+// The first count starts the vendor's library and its threads.
+static lw_status take_first_census(census *wanted) {
+    BLOCK_SIGNALS();
+    watch_for_forks(wanted->driver);
+    return errand_run(take_census, NULL, wanted);
+}
+
+static lw_status count_devices(const lw_driver *driver, bool gpus_only, int32_t *count) {
+    *count = 0;
+    TRY(check_driver(driver));
+
+    census wanted = {driver, gpus_only};
+    TRY(is_first_census(&wanted) ? take_first_census(&wanted) : take_census(&wanted));
+    *count = wanted.count;
+    return LW_OK;
 }
 
 lw_status backend_start(const char *name, bool gpus_only, const lw_driver **driver,
@@ -124,7 +156,6 @@ lw_status backend_start(const char *name, bool gpus_only, const lw_driver **driv
 
 lw_status lw_backend_register(const lw_driver *driver) {
     ENTER();
-    TRY(check_not_forked());
     if (!driver) return FAIL(LW_ERROR_ARGUMENT, "the driver is NULL");
 
     lw_driver checked;
@@ -140,7 +171,7 @@ lw_status lw_backend_register(const lw_driver *driver) {
 
 int32_t lw_backend_count(void) {
     ENTER();
-    if (check_not_forked() != LW_OK || plugins_visit(add_name) != LW_OK) return 0;
+    if (plugins_visit(add_name) != LW_OK) return 0;
 
     LOCK(&backends_lock);
     int32_t count = 0;
@@ -168,7 +199,6 @@ lw_status lw_backend_device_count(const char *backend, int32_t *count) {
     if (!backend) return fail_earlier();
     if (!count) return FAIL(LW_ERROR_ARGUMENT, "the place for the count is NULL");
     *count = 0;
-    TRY(check_not_forked());
 
     backend_name name;
     TRY(backend_name_read(backend, &name));

@@ -1,5 +1,6 @@
 #include "core/box.h"
 
+#include "core/await.h"
 #include "core/error.h"
 
 #include <stdlib.h>
@@ -129,6 +130,7 @@ static lw_status copy_on_device(const box_side *to, const box_side *from, box wh
         }
     }
     TRY(uses_begin(target, count, uses));
+    if (count < 2) TRY(queue_await(&shared->queues, target));
 
     lw_driver_error error = {0};
     lw_status status = queue_box(target, place_of(to), place_of(from), whole, &error);

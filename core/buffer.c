@@ -1,8 +1,8 @@
 #include "core/buffer.h"
 
+#include "core/await.h"
 #include "core/buffer_block.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/outside_block.h"
 
 #include <inttypes.h>
@@ -30,7 +30,9 @@ static void block_release(shared_device *shared, block *memory) {
 }
 
 void lw_buffer_release(lw_buffer *buffer) {
-    if (!buffer || was_forked() || !reference_drop(&buffer->references)) return;
+    if (!buffer || driver_is_lost(buffer->shared->connection.driver) ||
+        !reference_drop(&buffer->references))
+        return;
 
     shared_device *shared = buffer->shared;
     if (buffer->is_counted) {
@@ -101,7 +103,7 @@ static lw_buffer *buffer_create(const lw_stream *stream, uint64_t size) {
 lw_buffer *lw_buffer_create(lw_device *device, uint64_t size) {
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
+    TRY_NULL(connection_check(connection_of(device)));
 
     return buffer_create(device->stream, size);
 }
@@ -159,6 +161,7 @@ lw_status buffer_check_usable(const lw_buffer *buffer, const lw_device *device) 
 }
 
 lw_status buffer_hold(const lw_buffer *buffer) {
+    TRY(history_await(&buffer->shared->queues, &buffer->block->history));
     TRY(history_synchronize(&buffer->block->history));
     return mapping_hold(mapping_of(buffer), buffer->shared->own_stream.queue);
 }

@@ -10,6 +10,9 @@
 // So that sizes can be rounded up and added without overflow.
 #define MAX_MEMORY_BYTES (UINT64_C(1) << 60)
 
+// Far more than a program's inner loops use, and far fewer than a process can map.
+enum { LOADED_MODULES = 512 };
+
 static lw_status read_overrides(lw_capabilities *capabilities, test_switches *switches) {
     const setting settings[] = {
         {"gpu", &capabilities->gpu},
@@ -28,6 +31,7 @@ static lw_status read_overrides(lw_capabilities *capabilities, test_switches *sw
         {"allocation_offset", &switches->allocation_offset},
         {"epoch_limit", &switches->epoch_limit},
         {"exact_blocks", &switches->exact_blocks},
+        {"loaded_modules", &switches->loaded_modules},
     };
     TRY(settings_read(VARIABLE, sizeof settings / sizeof *settings, settings));
 
@@ -62,5 +66,6 @@ lw_status capabilities_settle(lw_capabilities *capabilities, test_switches *swit
     settle_limit(&capabilities->max_argument_bytes, 1024, UINT32_MAX);
     settle_limit(&capabilities->max_product_extent, 0, INT64_MAX);
     settle_limit(&switches->epoch_limit, UINT32_MAX, UINT32_MAX);
+    settle_limit(&switches->loaded_modules, LOADED_MODULES, UINT32_MAX);
     return LW_OK;
 }

@@ -9,6 +9,7 @@ typedef struct test_switches {
     uint64_t allocation_offset; // Added to the start of every buffer.
     uint64_t epoch_limit;       // The last epoch before a stream's signals are renewed.
     uint64_t exact_blocks;      // No buffer has spare bytes behind it, where overruns would hide.
+    uint64_t loaded_modules;    // The most generated programs that stay loaded.
 } test_switches;
 
 // Applies LANEWISE_CAPABILITIES to a driver's answers, and replaces zero limits by safe ones.

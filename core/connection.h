@@ -4,6 +4,7 @@
 
 #include "core/capabilities.h"
 #include "core/driver_table.h"
+#include "core/fork.h"
 
 #include <stdatomic.h>
 
@@ -20,6 +21,9 @@ typedef enum device_counter {
     COUNTER_COUNT,
 } device_counter;
 
+// Work of about this many bytes or items may keep a CPU busy for long enough to notice.
+enum { LONG_BACKLOG = 1 << 22 };
+
 typedef struct connection {
     const lw_driver *driver;
     lw_driver_device *handle;
@@ -31,12 +35,23 @@ typedef struct connection {
     lw_capabilities capabilities;
     test_switches switches;
     _Atomic int64_t counters[COUNTER_COUNT];
+    _Atomic uint64_t backlog; // The work queued since the device was seen idle: see await.h.
 } connection;
 
 // These two fill `out`, which is zeroed.
 lw_status connection_open(const lw_driver *driver, int32_t index, connection *out);
 lw_status connection_adopt(const lw_driver *driver, void *context, void *id, connection *out);
 void connection_close(connection *device);
+
+// Fails in a forked child that has lost the device.
+static inline lw_status connection_check(const connection *device) {
+    return driver_is_lost(device->driver) ? check_driver(device->driver) : LW_OK;
+}
+
+static inline void connection_add_backlog(connection *device, uint64_t work) {
+    atomic_fetch_add_explicit(&device->backlog, work < LONG_BACKLOG ? work : LONG_BACKLOG,
+                              memory_order_relaxed);
+}
 
 static inline void connection_count(connection *device, device_counter counter, int64_t amount) {
     atomic_fetch_add_explicit(&device->counters[counter], amount, memory_order_relaxed);

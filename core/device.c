@@ -40,8 +40,6 @@ void lw_device_release(lw_device *device) {
 
 lw_device *lw_device_open(const char *name) {
     ENTER();
-    TRY_NULL(check_not_forked());
-
     shared_device *shared = NULL;
     TRY_NULL(select_device(name, &shared));
     return &shared->own_stream.device;
@@ -61,6 +59,14 @@ const char *lw_device_model(const lw_device *device) {
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();
     return device_capabilities(device)->model;
+}
+
+bool device_is_lost(const lw_device *device) {
+    return device && driver_is_lost(connection_of(device)->driver);
+}
+
+lw_status check_not_lost(const lw_device *device) {
+    return device ? connection_check(connection_of(device)) : LW_OK;
 }
 
 const lw_capabilities *device_capabilities(const lw_device *device) {
@@ -121,7 +127,7 @@ lw_status lw_device_property(const lw_device *device, const char *name, int64_t 
 lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *value) {
     ENTER();
     if (!device) return fail_earlier();
-    TRY(check_not_forked());
+    TRY(check_not_lost(device));
 
     pool_statistics blocks = pool_measure(&device->stream->shared->pool);
     named_value counters[ALL_COUNTERS] = {

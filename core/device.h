@@ -2,10 +2,16 @@
 #ifndef LANEWISE_CORE_DEVICE_H
 #define LANEWISE_CORE_DEVICE_H
 
-#include "core/fork.h"
-
 #include <lanewise/device.h>
 #include <lanewise/driver.h>
+
+#include <stdbool.h>
+
+// Whether this process is a forked child that has lost the device: see fork.h. False for NULL.
+bool device_is_lost(const lw_device *device);
+
+// Fails if it is.
+lw_status check_not_lost(const lw_device *device);
 
 // The driver's answers after LANEWISE_CAPABILITIES, with zero limits replaced by safe ones.
 const lw_capabilities *device_capabilities(const lw_device *device);

@@ -76,7 +76,7 @@ lw_status driver_check_slot(const lw_driver *driver, bool has_slot, const char *
 lw_status driver_result(const char *source, lw_status status, const lw_driver_error *error) {
     if (status == LW_OK) return LW_OK;
 
-    bool is_known = status > LW_OK && status <= LW_ERROR_DRIVER;
+    bool is_known = status > LW_OK && status <= LW_ERROR_INTERRUPTED;
     lw_status reported = is_known ? status : LW_ERROR_DRIVER;
     const char *reason =
         error->message[0] ? error->message : "the driver failed and gave no reason";

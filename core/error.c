@@ -1,14 +1,22 @@
 #include "core/error.h"
 
+#include "core/float_mode.h"
+
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+struct public_call {
+    const char *name; // NULL between calls.
+    bool has_own_mode;
+    femode_t callers_mode;
+};
+
 // While an error is saved, the saved copy owns the message and this one only borrows it.
 static _Thread_local saved_error last;
-static _Thread_local const char *outermost_call;
+static _Thread_local public_call outermost;
 
 static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
@@ -34,15 +42,30 @@ static void forget_last_at_thread_exit(void) {
     if (has_exit_key) pthread_setspecific(exit_key, &last);
 }
 
-const char **call_enter(const char *name) {
-    if (outermost_call) return NULL;
+public_call *call_enter(const char *name) {
+    if (outermost.name) return NULL;
 
-    outermost_call = name;
-    return &outermost_call;
+    outermost.name = name;
+    outermost.has_own_mode = !float_mode_is_default();
+    if (outermost.has_own_mode) {
+        fegetmode(&outermost.callers_mode);
+        fesetmode(FE_DFL_MODE);
+    }
+    return &outermost;
+}
+
+// A vendor's library or a plugin may have changed the mode, even by being loaded.
+void call_leave_outermost(public_call *call) {
+    call->name = NULL;
+    if (call->has_own_mode) {
+        fesetmode(&call->callers_mode);
+    } else if (!float_mode_is_default()) {
+        fesetmode(FE_DFL_MODE);
+    }
 }
 
 const char *present_call(void) {
-    return outermost_call;
+    return outermost.name;
 }
 
 lw_status lw_error_status(void) {
@@ -71,7 +94,7 @@ static saved_error error_with_cause(char *cause) {
     saved_error error = {.status = last.status, .message = cause, .owns_message = true};
 
     char *named = NULL;
-    if (outermost_call && asprintf(&named, "%s: %s", outermost_call, cause) >= 0) {
+    if (outermost.name && asprintf(&named, "%s: %s", outermost.name, cause) >= 0) {
         error.message = named;
         error.cause_start = strlen(named) - strlen(cause);
         free(cause);

@@ -7,15 +7,19 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Opens every public function that can fail: messages start with the outermost call's name.
+typedef struct public_call public_call;
+
+// Opens every public function that can fail: messages start with the outermost call's name. That
+// call also computes in the default floating-point mode, and leaves the caller's as it was.
 #define ENTER()                                                                                    \
-    __attribute__((cleanup(call_leave), unused)) const char **entered = call_enter(__func__)
+    __attribute__((cleanup(call_leave), unused)) public_call *entered = call_enter(__func__)
 
-// Where the name has been put, or NULL within another call.
-const char **call_enter(const char *name);
+// NULL within another call.
+public_call *call_enter(const char *name);
+void call_leave_outermost(public_call *call);
 
-static inline void call_leave(const char **const *entered) {
-    if (*entered) **entered = NULL;
+static inline void call_leave(public_call *const *entered) {
+    if (*entered) call_leave_outermost(*entered);
 }
 
 // The name of the public call that this thread is in, which lives as long as the process.

@@ -1,5 +1,5 @@
+#include "core/await.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/shared_device.h"
 
 #include <lanewise/native.h>
@@ -18,7 +18,9 @@ lw_event *lw_event_retain(lw_event *event) {
 }
 
 void lw_event_release(lw_event *event) {
-    if (!event || was_forked() || !reference_drop(&event->references)) return;
+    if (!event || driver_is_lost(event->shared->connection.driver) ||
+        !reference_drop(&event->references))
+        return;
 
     queue_event_destroy(&event->recorded);
     shared_device_release(event->shared);
@@ -28,7 +30,7 @@ void lw_event_release(lw_event *event) {
 lw_event *lw_event_record(lw_stream *stream) {
     ENTER();
     if (!stream) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
+    TRY_NULL(connection_check(&stream->shared->connection));
 
     lw_event *event = allocate(sizeof *event);
     if (!event) return NULL;
@@ -46,7 +48,7 @@ lw_event *lw_event_record(lw_stream *stream) {
 lw_status lw_stream_wait(lw_stream *stream, lw_event *event) {
     ENTER();
     if (!stream || !event) return fail_earlier();
-    TRY(check_not_forked());
+    TRY(connection_check(&event->shared->connection));
     TRY(connection_check_owner(stream->queue->device, "the event", &event->shared->connection));
 
     return queue_wait(stream->queue, &event->recorded);
@@ -55,8 +57,9 @@ lw_status lw_stream_wait(lw_stream *stream, lw_event *event) {
 lw_status lw_event_synchronize(lw_event *event) {
     ENTER();
     if (!event) return fail_earlier();
-    TRY(check_not_forked());
+    TRY(connection_check(&event->shared->connection));
 
+    TRY(queue_event_await(&event->recorded));
     return queue_event_synchronize(&event->recorded);
 }
 
@@ -64,7 +67,7 @@ lw_status lw_event_query(lw_event *event, int32_t *reached) {
     ENTER();
     if (!event) return fail_earlier();
     if (!reached) return FAIL(LW_ERROR_ARGUMENT, "the place for the answer is NULL");
-    TRY(check_not_forked());
+    TRY(connection_check(&event->shared->connection));
 
     *reached = 0;
     return queue_event_query(&event->recorded, reached);
@@ -76,6 +79,7 @@ lw_status lw_event_native(lw_event *event, void **native) {
     if (!native) return FAIL(LW_ERROR_ARGUMENT, "the place for the handle is NULL");
 
     const lw_driver *driver = event->shared->connection.driver;
+    TRY(check_driver(driver));
     TRY(driver_check_slot(driver, driver->event_native, "native events"));
     *native = driver->event_native(event->recorded.handle);
     return LW_OK;

@@ -16,18 +16,21 @@ static void install_handler(void) {
     pthread_atfork(NULL, NULL, note_fork);
 }
 
-void watch_for_forks(void) {
+// One flag serves all drivers, as two backends may stand on the same library of a vendor.
+void watch_for_forks(const lw_driver *driver) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handler);
+    if (!driver->survives_fork) pthread_once(&once, install_handler);
 }
 
-lw_status check_not_forked(void) {
-    if (!forked) return LW_OK;
-    return FAIL(LW_ERROR_UNAVAILABLE,
-                "this process was forked after its parent had started a driver, and drivers do "
-                "not survive a fork. Fork before opening any device, or exec afterwards");
-}
-
-bool was_forked(void) {
+bool has_lost_drivers(void) {
     return forked;
+}
+
+lw_status check_driver(const lw_driver *driver) {
+    if (!driver_is_lost(driver)) return LW_OK;
+    return FAIL(LW_ERROR_UNAVAILABLE,
+                "this process was forked after its parent had started a vendor's driver, and "
+                "backend \"%s\" does not survive a fork. Use the host here, fork before opening "
+                "any device, or start a new program, as multiprocessing's \"spawn\" does",
+                driver->name);
 }

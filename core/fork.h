@@ -1,18 +1,24 @@
-// Drivers do not survive a fork: their threads and their contexts stay with the parent.
+// A fork leaves a vendor's threads and contexts with the parent. So in the child, only drivers that
+// say they survive one can be used, unless no other driver had been started.
 #ifndef LANEWISE_CORE_FORK_H
 #define LANEWISE_CORE_FORK_H
 
-#include <lanewise/base.h>
+#include <lanewise/driver.h>
 
 #include <stdbool.h>
 
-// Called before any driver is started. Processes forked from then on count as forked.
-void watch_for_forks(void);
+// Called before a driver is started.
+void watch_for_forks(const lw_driver *driver);
 
-// Fails in a process that was forked after a device was opened or counted. Takes no lock.
-lw_status check_not_forked(void);
+// Whether this process has lost its drivers that do not survive a fork.
+bool has_lost_drivers(void);
 
-// Whether check_not_forked would fail. Releases do nothing then.
-bool was_forked(void);
+// Whether this is one of them. Releases of its objects do nothing.
+static inline bool driver_is_lost(const lw_driver *driver) {
+    return !driver->survives_fork && has_lost_drivers();
+}
+
+// Fails if it is.
+lw_status check_driver(const lw_driver *driver);
 
 #endif

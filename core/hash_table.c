@@ -69,6 +69,23 @@ lw_status hash_table_add(hash_table *table, const void *key, size_t key_size, vo
     return LW_OK;
 }
 
+void hash_table_remove(hash_table *table, const void *value) {
+    size_t slot = 0;
+    while (!table->slots[slot] || table->slots[slot]->value != value) slot++;
+
+    free(table->slots[slot]);
+    table->slots[slot] = NULL;
+    table->count--;
+
+    // The entries that follow may have been placed past this one.
+    size_t mask = table->capacity - 1;
+    for (slot = (slot + 1) & mask; table->slots[slot]; slot = (slot + 1) & mask) {
+        hash_entry *moved = table->slots[slot];
+        table->slots[slot] = NULL;
+        place(table->slots, table->capacity, moved);
+    }
+}
+
 void hash_table_free(hash_table *table, void (*free_value)(void *value)) {
     for (size_t slot = 0; slot < table->capacity; slot++) {
         if (table->slots[slot] && free_value) free_value(table->slots[slot]->value);

@@ -18,6 +18,9 @@ void *hash_table_find(const hash_table *table, const void *key, size_t key_size)
 // Stores `value` for a copy of `key`, which must be new.
 lw_status hash_table_add(hash_table *table, const void *key, size_t key_size, void *value);
 
+// Removes the one entry that has `value`, by a search of the whole table.
+void hash_table_remove(hash_table *table, const void *value);
+
 // Empties the table, calling `free_value`, unless that is NULL, for each value.
 void hash_table_free(hash_table *table, void (*free_value)(void *value));
 

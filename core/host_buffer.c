@@ -1,7 +1,6 @@
 // Pinned and shared buffers: making and mapping them.
 #include "core/buffer.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/transfer.h"
 #include "core/wrap.h"
 
@@ -98,7 +97,7 @@ static lw_buffer *provide_and_wrap(lw_stream *stream, provider *provide, outside
 
 static lw_buffer *create(lw_device *device, provider *provide, uint64_t size) {
     if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
+    TRY_NULL(connection_check(connection_of(device)));
 
     shared_device *shared = device->stream->shared;
     if (size == 0) return wrap_nothing(shared, NULL, NULL);
@@ -124,7 +123,7 @@ lw_buffer *lw_buffer_wrap_host(lw_device *device, void *address, uint64_t size, 
                                void *context) {
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
+    TRY_NULL(connection_check(connection_of(device)));
 
     shared_device *shared = device->stream->shared;
     if (size == 0) return wrap_nothing(shared, release, context);
@@ -159,7 +158,7 @@ lw_status lw_buffer_map(lw_buffer *buffer, void **address) {
     ENTER();
     if (!buffer) return fail_earlier();
     if (!address) return FAIL(LW_ERROR_ARGUMENT, "the place for the address is NULL");
-    TRY(check_not_forked());
+    TRY(connection_check(&buffer->shared->connection));
 
     *address = NULL;
     if (buffer->block) {

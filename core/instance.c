@@ -1,8 +1,8 @@
 #include "core/instance.h"
 
+#include "core/await.h"
 #include "core/buffer.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/lock.h"
 #include "core/module.h"
 #include "core/shared_device.h"
@@ -23,7 +23,7 @@ struct instance {
 };
 
 static LIST_HEAD(, instance) live_instances;
-static pthread_mutex_t live_instances_lock = PTHREAD_MUTEX_INITIALIZER;
+STATIC_MUTEX(live_instances_lock);
 
 static void list(instance *loaded) {
     LOCK(&live_instances_lock);
@@ -57,7 +57,7 @@ static lw_status copy_live_build(instance *loaded) {
 }
 
 static lw_status instance_create(const lw_device *device, instance **out) {
-    TRY(check_not_forked());
+    TRY(connection_check(connection_of(device)));
 
     *out = allocate(sizeof **out);
     if (!*out) return LW_ERROR_MEMORY;
@@ -68,11 +68,14 @@ static lw_status instance_create(const lw_device *device, instance **out) {
 }
 
 lw_status instance_synchronize(instance *loaded) {
+    TRY(queues_await(&loaded->shared->queues));
     return queues_synchronize(&loaded->shared->queues);
 }
 
 void instance_release(instance *loaded) {
-    if (!loaded || was_forked() || !reference_drop(&loaded->references)) return;
+    if (!loaded || driver_is_lost(loaded->shared->connection.driver) ||
+        !reference_drop(&loaded->references))
+        return;
     if (loaded->is_listed) unlist(loaded);
 
     if (loaded->module) {
@@ -138,7 +141,7 @@ const lw_driver_bytes *instance_code(const instance *loaded) {
 }
 
 lw_status instance_kernel(instance *loaded, const char *name, kernel **out) {
-    TRY(check_not_forked());
+    TRY(connection_check(&loaded->shared->connection));
     return module_kernel(loaded->module, name, out);
 }
 
@@ -166,6 +169,7 @@ static void release_holder(void *loaded) {
 lw_buffer *instance_global(instance *loaded, const char *name) {
     lw_device *device = &loaded->shared->own_stream.device;
     const connection *owner = connection_of(device);
+    TRY_NULL(connection_check(owner));
     if (!device_has_globals(device))
         return FAIL_NULL(LW_ERROR_UNSUPPORTED,
                          "native programs on %s have no globals: pass a buffer to the kernel",

@@ -2,12 +2,15 @@
 
 #include "core/buffer_block.h"
 #include "core/error.h"
-#include "core/fork.h"
+#include "core/interrupt.h"
 #include "core/module.h"
 
 #include <inttypes.h>
 
 enum { POINTER_SIZE = 8, LOCAL_ALIGNMENT = 16 };
+
+// Rough, as they only decide whether a wait polls.
+enum { ITEMS_PER_THREAD = 1024, GPU_SPEEDUP = 64 };
 
 // A launch's arguments, as the driver and the histories take them.
 typedef struct binding {
@@ -150,6 +153,19 @@ static lw_driver_argument bind_argument(const launch_argument *argument, binding
     return (lw_driver_argument){.memory = memory->memory, .offset = argument->offset, .size = size};
 }
 
+// What a launch adds to the backlog, judged by its grid and by the memory within its reach.
+static uint64_t weigh(const connection *device, const lw_driver_launch *request) {
+    if (request->has_loops) return LONG_BACKLOG;
+
+    double work = ITEMS_PER_THREAD;
+    for (int i = 0; i < 3; i++) work *= (double)request->groups[i] * request->group_size[i];
+    for (uint32_t i = 0; i < request->argument_count; i++)
+        work += (double)request->arguments[i].size;
+
+    if (device->capabilities.gpu) work /= GPU_SPEEDUP;
+    return work < LONG_BACKLOG ? (uint64_t)work : LONG_BACKLOG;
+}
+
 static lw_status submit(queue *target, const kernel *launched, const launch_shape *shape,
                         size_t count, const launch_argument *arguments) {
     binding bound; // Too large to clear for each launch.
@@ -162,6 +178,9 @@ static lw_status submit(queue *target, const kernel *launched, const launch_shap
         .argument_count = (uint32_t)count,
         .arguments = bound.arguments,
         .local_bytes = shape->local_bytes,
+        .is_interrupted = interrupt_check(),
+        .is_disposable = shape->is_disposable,
+        .has_loops = shape->has_loops,
     };
     for (int i = 0; i < 3; i++) {
         request.groups[i] = (uint32_t)shape->groups[i];
@@ -176,14 +195,15 @@ static lw_status submit(queue *target, const kernel *launched, const launch_shap
         target->device->driver->launch(target->handle, launched->handle, &request, &error);
 
     lw_status ended = uses_end(target, bound.use_count, bound.uses);
+    if (request.is_interrupted)
+        connection_add_backlog(target->device, weigh(target->device, &request));
     return status == LW_OK ? ended : connection_result(target->device, status, &error);
 }
 
 lw_status launch(lw_stream *stream, kernel *launched, const launch_shape *shape, size_t count,
                  const launch_argument *arguments) {
-    TRY(check_not_forked());
-
     connection *device = stream->queue->device;
+    TRY(connection_check(device));
     TRY(connection_check_owner(device, "the kernel", launched->device));
     TRY(launch_check(launched, shape, count, arguments));
     if (shape->groups[0] == 0 || shape->groups[1] == 0 || shape->groups[2] == 0) return LW_OK;

@@ -34,6 +34,8 @@ typedef struct launch_shape {
     uint64_t group_size[3];
     uint64_t local_bytes;
     bool has_no_barriers; // So a group's items may run one after another.
+    bool has_loops;       // Of the user's, so that any grid may take long.
+    bool is_disposable;   // Nothing that it writes is used after a failure, so it may stop midway.
 } launch_shape;
 
 // The most items in a group, and the most dynamic local memory.

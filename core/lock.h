@@ -1,19 +1,42 @@
-// A mutex held to the end of a scope.
+// A mutex that a forked child finds free, with what it guards in order: a fork waits until it holds
+// every lock. So nothing waits for a device, or calls the application, while it holds one.
 #ifndef LANEWISE_CORE_LOCK_H
 #define LANEWISE_CORE_LOCK_H
 
 #include <pthread.h>
+#include <sys/queue.h>
 
-#define LOCK(mutex)                                                                                \
-    __attribute__((cleanup(lock_leave), unused)) pthread_mutex_t *held = lock_enter(mutex)
+typedef struct mutex {
+    pthread_mutex_t native;
+    LIST_ENTRY(mutex) link;
+} mutex;
 
-static inline pthread_mutex_t *lock_enter(pthread_mutex_t *mutex) {
-    pthread_mutex_lock(mutex);
-    return mutex;
+// No lock is held.
+void mutex_init(mutex *out);
+void mutex_destroy(mutex *unused);
+
+// Defines one at file scope.
+#define STATIC_MUTEX(name)                                                                         \
+    static mutex name;                                                                             \
+    __attribute__((constructor(101))) static void name##_init(void) {                              \
+        mutex_init(&(name));                                                                       \
+    }                                                                                              \
+    static mutex name
+
+// Holds it to the end of the scope.
+#define LOCK(wanted) __attribute__((cleanup(lock_leave), unused)) mutex *held = mutex_lock(wanted)
+
+static inline mutex *mutex_lock(mutex *wanted) {
+    pthread_mutex_lock(&wanted->native);
+    return wanted;
 }
 
-static inline void lock_leave(pthread_mutex_t *const *held) {
-    pthread_mutex_unlock(*held);
+static inline void mutex_unlock(mutex *held) {
+    pthread_mutex_unlock(&held->native);
+}
+
+static inline void lock_leave(mutex *const *held) {
+    mutex_unlock(*held);
 }
 
 #endif

@@ -2,6 +2,9 @@
 core = static_library(
   'core',
   'error.c',
+  'interrupt.c',
+  'errand.c',
+  'lock.c',
   'version.c',
   'spares.c',
   'text.c',
@@ -24,6 +27,7 @@ core = static_library(
   'queue.c',
   'mapping.c',
   'history.c',
+  'await.c',
   'pool.c',
   'registry.c',
   'outside_block.c',
@@ -49,7 +53,7 @@ core = static_library(
   'product.c',
   'instance.c',
   include_directories: private_includes,
-  dependencies: [threads, libdl],
+  dependencies: [threads, libdl, libm],
   pic: true,
 )
 layers += core

@@ -1,7 +1,9 @@
 #include "core/module.h"
 
 #include "core/disk_cache.h"
+#include "core/errand.h"
 #include "core/error.h"
+#include "core/interrupt.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -54,7 +56,7 @@ static char *take_log(lw_driver_bytes bytes) {
     return log;
 }
 
-lw_status module_load(connection *device, const lw_driver_bytes *code, module **out) {
+static lw_status load(connection *device, const lw_driver_bytes *code, module **out) {
     module *program = allocate(sizeof *program);
     if (!program) return LW_ERROR_MEMORY;
     program->device = device;
@@ -76,7 +78,7 @@ static bool load_cached(connection *device, digest key, lw_driver_bytes *code, m
     if (!disk_cache_load(key, &stored)) return false;
 
     saved_error before = error_save();
-    bool is_loaded = module_load(device, &stored, out) == LW_OK;
+    bool is_loaded = load(device, &stored, out) == LW_OK;
     error_restore(before);
     if (!is_loaded) {
         free(stored.data);
@@ -114,7 +116,7 @@ static lw_status load_or_compile(connection *device, const lw_driver_source *sou
     }
 
     TRY(compile(device, source, kept));
-    TRY(module_load(device, &kept->code, out));
+    TRY(load(device, &kept->code, out));
     if (!is_cacheable) return LW_OK;
 
     if (caches_log && kept->log)
@@ -123,19 +125,96 @@ static lw_status load_or_compile(connection *device, const lw_driver_source *sou
     return LW_OK;
 }
 
+// A build or a load, with copies of all that it reads, since it may outlast its caller.
+typedef struct order {
+    connection *device;
+    lw_driver_source source; // Has no text if `built.code` is only to be loaded.
+    bool caches_log;
+    build built;
+    module *loaded;
+    const char *options[]; // The strings follow.
+} order;
+
+static order *order_create(connection *device, const lw_driver_source *source) {
+    uint32_t count = source->option_count;
+    size_t size = sizeof(order) + count * sizeof(char *) + strlen(source->text) + 1;
+    for (uint32_t i = 0; i < count; i++) size += strlen(source->options[i]) + 1;
+
+    order *made = allocate(size);
+    if (!made) return NULL;
+
+    char *next = (char *)(made->options + count);
+    for (uint32_t i = 0; i < count; i++) {
+        made->options[i] = next;
+        next = stpcpy(next, source->options[i]) + 1;
+    }
+    stpcpy(next, source->text);
+
+    made->device = device;
+    made->source = *source;
+    made->source.text = next;
+    made->source.options = made->options;
+    made->source.is_interrupted = interrupt_check() ? errand_is_abandoned : NULL;
+    return made;
+}
+
+static void order_discard(void *unwanted) {
+    order *own = unwanted;
+    if (own->loaded) module_destroy(own->loaded);
+    free(own->built.code.data);
+    free(own->built.log);
+    free(own);
+}
+
+static lw_status order_fill(void *wanted) {
+    order *own = wanted;
+    if (!own->source.text) return load(own->device, &own->built.code, &own->loaded);
+
+    return load_or_compile(own->device, &own->source, own->caches_log, &own->built, &own->loaded);
+}
+
+// Takes over `wanted`. `kept` may be NULL.
+static lw_status order_run(order *wanted, build *kept, module **out) {
+    lw_status status = errand_run(order_fill, order_discard, wanted);
+    if (status == LW_ERROR_INTERRUPTED) return status;
+
+    if (kept) {
+        *kept = wanted->built;
+        wanted->built = (build){0};
+    }
+    *out = wanted->loaded;
+    wanted->loaded = NULL;
+
+    order_discard(wanted);
+    return status;
+}
+
 lw_status module_build(connection *device, const lw_driver_source *source, build *kept,
                        module **out) {
-    return load_or_compile(device, source, true, kept, out);
+    order *wanted = order_create(device, source);
+    if (!wanted) return LW_ERROR_MEMORY;
+
+    wanted->caches_log = true;
+    return order_run(wanted, kept, out);
 }
 
 lw_status module_create(connection *device, const char *source, module **out) {
     lw_driver_source request = {.size = sizeof request, .text = source};
-    build unwanted = {0};
-    lw_status status = load_or_compile(device, &request, false, &unwanted, out);
+    order *wanted = order_create(device, &request);
+    return wanted ? order_run(wanted, NULL, out) : LW_ERROR_MEMORY;
+}
 
-    free(unwanted.code.data);
-    free(unwanted.log);
-    return status;
+lw_status module_load(connection *device, const lw_driver_bytes *code, module **out) {
+    order *wanted = allocate(sizeof *wanted);
+    void *copy = wanted ? allocate(code->size) : NULL;
+    if (!copy) {
+        free(wanted);
+        return LW_ERROR_MEMORY;
+    }
+
+    wanted->device = device;
+    wanted->built.code = (lw_driver_bytes){memcpy(copy, code->data, code->size), code->size};
+    return order_run(wanted, NULL, out);
 }
 
 void module_destroy(module *unused) {
@@ -163,6 +242,8 @@ static kernel *kernel_create(connection *device, const char *name) {
 
 // Two threads may each add the same kernel. Both then work, and go with the module.
 static void adopt_kernel(module *program, kernel *added) {
+    added->owner = program;
+
     uint64_t *limit = &added->limits.max_group_size;
     uint64_t device_limit = program->device->capabilities.max_group_size;
     if (*limit == 0 || *limit > device_limit) *limit = device_limit;
@@ -183,6 +264,8 @@ static lw_status add_kernel(module *program, const char *name, kernel **out) {
         return connection_result(device, status, &error);
     }
 
+    // A driver may finish compiling at the first launch.
+    connection_add_backlog(device, LONG_BACKLOG);
     adopt_kernel(program, added);
     *out = added;
     return LW_OK;

@@ -5,8 +5,11 @@
 #include "core/connection.h"
 #include "core/hash.h"
 
+#include <sys/queue.h>
+
 typedef struct kernel {
     connection *device;
+    struct module *owner;
     lw_driver_kernel *handle;
     lw_driver_limits limits; // The group's is within the device's, and not zero.
     struct kernel *next;
@@ -17,7 +20,13 @@ typedef struct module {
     connection *device;
     lw_driver_module *handle;
     _Atomic(kernel *) kernels; // Those asked for so far.
+
+    // For the cache of module_cache.h.
+    atomic_int users;
+    TAILQ_ENTRY(module) by_use;
 } module;
+
+typedef TAILQ_HEAD(module_list, module) module_list;
 
 // What the compiler gave. Its owner frees both.
 typedef struct build {
@@ -28,7 +37,8 @@ typedef struct build {
 // Stands for all that decides a build. False if that is not known, and no cache may serve it.
 bool build_key(const connection *device, const lw_driver_source *source, digest *key);
 
-// Source that does not compile is LW_ERROR_COMPILE, with the compiler's log in the message.
+// Source that does not compile is LW_ERROR_COMPILE, with the compiler's log in the message. This
+// and the next two can be interrupted.
 lw_status module_create(connection *device, const char *source, module **out);
 
 // The same for a user's source. `kept` is zeroed, and is to be freed after a failure too.

@@ -2,7 +2,6 @@
 #include "core/backend.h"
 #include "core/buffer.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/stream.h"
 #include "core/transfer.h"
 #include "core/wrap.h"
@@ -29,7 +28,6 @@ lw_status lw_device_native(lw_device *device, void **context, void **id) {
 lw_device *lw_device_from_native(const char *backend, void *context, void *id) {
     ENTER();
     if (!backend) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
 
     backend_name name;
     TRY_NULL(backend_name_read(backend, &name));
@@ -70,7 +68,7 @@ lw_status lw_buffer_native(lw_buffer *buffer, void **memory, uint64_t *offset) {
     if (!buffer) return fail_earlier();
     TRY(check_place(memory));
     TRY(check_place(offset));
-    TRY(check_not_forked());
+    TRY(connection_check(&buffer->shared->connection));
 
     const lw_driver *driver = buffer->shared->connection.driver;
     TRY(driver_check_slot(driver, driver->memory_check, "native memory"));
@@ -98,7 +96,7 @@ lw_buffer *lw_buffer_from_native(lw_device *device, void *memory, uint64_t offse
                                  lw_deleter *release, void *context) {
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
+    TRY_NULL(connection_check(connection_of(device)));
     TRY_NULL(check_memory(connection_of(device), memory, offset, size));
 
     return buffer_wrap(device, memory, offset, size, release, context);

@@ -1,5 +1,6 @@
 #include "core/pool.h"
 
+#include "core/await.h"
 #include "core/error.h"
 #include "core/lock.h"
 
@@ -15,7 +16,7 @@ void pool_init(connection *device, queue_list *queues, pool *out) {
     out->queues = queues;
     out->limit_bytes = device->capabilities.memory_bytes;
 
-    pthread_mutex_init(&out->lock, NULL);
+    mutex_init(&out->lock);
     TAILQ_INIT(&out->cache);
     for (int i = 0; i < SIZE_CLASS_COUNT; i++) TAILQ_INIT(&out->classes[i]);
 }
@@ -134,7 +135,7 @@ void pool_destroy(pool *blocks) {
         history_drain_unseen(&evicted->history);
         free_block(blocks->device, evicted);
     }
-    pthread_mutex_destroy(&blocks->lock);
+    mutex_destroy(&blocks->lock);
 }
 
 // Counts `size` more bytes as held, if the limit allows, and says where to get them.
@@ -229,6 +230,7 @@ static lw_status take_new(pool *blocks, uint64_t size, block **out) {
     lw_status status = add_block(blocks, rounded_size(blocks, size), out);
 
     if (status == LW_ERROR_MEMORY) {
+        TRY(queues_await(blocks->queues));
         TRY(queues_synchronize(blocks->queues));
         TRY(evict(blocks, EVICT_ALL));
         status = add_block(blocks, size, out);

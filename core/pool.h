@@ -6,13 +6,13 @@
 #define LANEWISE_CORE_POOL_H
 
 #include "core/history.h"
+#include "core/lock.h"
 #include "core/references.h"
 #include "core/size_class.h"
 #include "core/span_tree.h"
 
 #include <lanewise/pool.h>
 
-#include <pthread.h>
 #include <sys/queue.h>
 
 enum { BLOCK_ALIGNMENT = 128 };
@@ -37,7 +37,7 @@ typedef struct pool {
     connection *device;
     queue_list *queues;
 
-    pthread_mutex_t lock;
+    mutex lock;
     lw_allocator source;
     _Atomic uint64_t limit_bytes; // May be read without the lock.
     uint64_t held_bytes;          // All blocks, in use or cached.

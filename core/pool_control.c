@@ -1,6 +1,6 @@
 // The public calls on a device's pool.
+#include "core/await.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/options.h"
 #include "core/shared_device.h"
 
@@ -8,7 +8,7 @@ static lw_status find_pool(const lw_device *device, pool **out) {
     if (!device) return fail_earlier();
 
     *out = &device->stream->shared->pool;
-    return check_not_forked();
+    return connection_check(connection_of(device));
 }
 
 lw_status lw_pool_trim(lw_device *device) {
@@ -16,6 +16,7 @@ lw_status lw_pool_trim(lw_device *device) {
     pool *blocks = NULL;
     TRY(find_pool(device, &blocks));
 
+    TRY(queues_await(blocks->queues));
     return pool_trim(blocks);
 }
 

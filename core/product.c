@@ -3,6 +3,7 @@
 #include "core/buffer_block.h"
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/interrupt.h"
 #include "core/transfer.h"
 
 #include <inttypes.h>
@@ -78,6 +79,9 @@ static bool suits_driver(const side *bound, uint64_t limit, uint64_t item_size) 
            bound->matrices->offset % item_size == 0;
 }
 
+// Rough, as it only decides whether a wait polls.
+enum { TERMS_PER_BYTE = 64 };
+
 static lw_status submit(queue *target, const lw_driver_product *work, memory_use *uses,
                         bool *is_taken) {
     TRY(uses_begin(target, SIDE_COUNT, uses));
@@ -87,6 +91,8 @@ static lw_status submit(queue *target, const lw_driver_product *work, memory_use
     lw_status status = target->device->driver->product(target->handle, work, &error);
 
     lw_status ended = uses_end(target, SIDE_COUNT, uses);
+    uint64_t results = saturated(work->count, saturated(work->rows, work->columns, 0), 0);
+    connection_add_backlog(target->device, saturated(results, work->depth, 0) / TERMS_PER_BYTE);
     TRY(driver_answer(target->device, status, &error, is_taken));
     connection_count(target->device, COUNTER_LIBRARY_PRODUCTS, *is_taken);
     return ended;
@@ -95,6 +101,7 @@ static lw_status submit(queue *target, const lw_driver_product *work, memory_use
 lw_status product_run(lw_stream *stream, const product_request *request, bool *is_taken) {
     lw_driver_product work = request->work;
     work.size = sizeof work;
+    work.is_interrupted = interrupt_check();
     const side sides[SIDE_COUNT] = {
         {"the left operand", request->left, &work.left, work.rows, work.depth},
         {"the right operand", request->right, &work.right, work.depth, work.columns},

@@ -67,8 +67,7 @@ lw_status queues_borrow(queue_list *queues, connection *device, void *native, qu
     return LW_OK;
 }
 
-// Keeps the queue's stream until end_visit. False if it has none, and so no work either.
-static bool begin_visit(queue *visited) {
+bool queue_begin_visit(queue *visited) {
     if (!visited->is_borrowed) return true;
 
     visited->visitors++;
@@ -78,7 +77,7 @@ static bool begin_visit(queue *visited) {
     return false;
 }
 
-static void end_visit(queue *visited) {
+void queue_end_visit(queue *visited) {
     if (visited->is_borrowed) visited->visitors--;
 }
 
@@ -133,11 +132,11 @@ uint64_t queue_take_ticket(queue *target) {
 lw_status queue_synchronize(queue *target) {
     const connection *device = target->device;
     uint64_t ticket = target->submitted;
-    if (!begin_visit(target)) return LW_OK;
+    if (!queue_begin_visit(target)) return LW_OK;
 
     lw_driver_error error = {0};
     lw_status status = device->driver->stream_synchronize(target->handle, &error);
-    end_visit(target);
+    queue_end_visit(target);
     TRY(connection_result(device, status, &error));
 
     ticket_advance(&target->finished, ticket);
@@ -209,11 +208,11 @@ bool queue_is_after(const queue *follower, const mark *place) {
 }
 
 lw_status queue_follow(queue *follower, const mark *place) {
-    if (queue_is_after(follower, place) || !begin_visit(place->queue)) return LW_OK;
+    if (queue_is_after(follower, place) || !queue_begin_visit(place->queue)) return LW_OK;
 
     queue_event event;
     lw_status status = queue_record(place->queue, &event);
-    end_visit(place->queue);
+    queue_end_visit(place->queue);
     TRY(status);
 
     status = queue_wait(follower, &event);
@@ -228,7 +227,9 @@ lw_status context_synchronize(const connection *device) {
 }
 
 lw_status queue_follow_context(queue *follower) {
-    const connection *device = follower->device;
+    connection *device = follower->device;
+    connection_add_backlog(device, LONG_BACKLOG);
+
     lw_driver_error error = {0};
     lw_status status = device->driver->stream_follow_context
                            ? device->driver->stream_follow_context(follower->handle, &error)

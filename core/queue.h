@@ -45,6 +45,10 @@ typedef struct queue_event {
 lw_status queues_take(queue_list *queues, connection *device, queue **out);
 lw_status queues_borrow(queue_list *queues, connection *device, void *native, queue **out);
 
+// Keeps the queue's stream until queue_end_visit. False if it has none, and so no work either.
+bool queue_begin_visit(queue *visited);
+void queue_end_visit(queue *visited);
+
 // Waits for a borrowed queue.
 void queue_park(queue *unused);
 

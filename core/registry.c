@@ -21,11 +21,11 @@ span host_span(const block *memory, uint64_t offset, uint64_t size) {
 
 void registry_init(const connection *device, registry *out) {
     *out = (registry){.device = device};
-    pthread_mutex_init(&out->lock, NULL);
+    mutex_init(&out->lock);
 }
 
 void registry_destroy(registry *known) {
-    pthread_mutex_destroy(&known->lock);
+    mutex_destroy(&known->lock);
 }
 
 // The lock is held.

@@ -3,6 +3,7 @@
 #ifndef LANEWISE_CORE_REGISTRY_H
 #define LANEWISE_CORE_REGISTRY_H
 
+#include "core/lock.h"
 #include "core/pool.h"
 
 // Where `size` bytes at `offset` of a block lie for the device, and for the host. The second is
@@ -13,7 +14,7 @@ span host_span(const block *memory, uint64_t offset, uint64_t size);
 
 typedef struct registry {
     const connection *device;
-    pthread_mutex_t lock;
+    mutex lock;
     span_node *on_device, *on_host;
 } registry;
 

@@ -162,8 +162,11 @@ static lw_status open_selected(const char *name, int32_t turn, shared_device **o
     if (name && *name) return open_named(name, "", turn, out);
 
     name = getenv(VARIABLE);
-    if (name && *name) return open_named(name, VARIABLE ": ", turn, out);
-    return open_default(turn, out);
+    if (!name || !*name) return open_default(turn, out);
+
+    // A forked child inherits the variable, but may have lost the device that it names.
+    lw_status status = open_named(name, VARIABLE ": ", turn, out);
+    return status == LW_ERROR_UNAVAILABLE && has_lost_drivers() ? open_default(turn, out) : status;
 }
 
 lw_status select_device(const char *name, shared_device **out) {
@@ -173,7 +176,6 @@ lw_status select_device(const char *name, shared_device **out) {
 
 lw_device *lw_device_open_in_turn(const char *name, int32_t turn) {
     ENTER();
-    TRY_NULL(check_not_forked());
     if (turn < 0) return FAIL_NULL(LW_ERROR_ARGUMENT, "the turn is %d, and turns start at 0", turn);
 
     shared_device *shared = NULL;

@@ -1,25 +1,24 @@
 #include "core/shared_device.h"
 
+#include "core/errand.h"
 #include "core/error.h"
-#include "core/lock.h"
-#include "core/module.h"
 
 #include <stdlib.h>
 
 static shared_device *open_devices;
-static pthread_mutex_t open_devices_lock = PTHREAD_MUTEX_INITIALIZER;
+STATIC_MUTEX(open_devices_lock);
 
 void stream_init(shared_device *shared, queue *own, lw_stream *out) {
     atomic_init(&out->references, 1);
     out->device.stream = out;
     out->shared = shared;
     out->queue = own;
-    pthread_mutex_init(&out->signals_lock, NULL);
+    mutex_init(&out->signals_lock);
 }
 
 void stream_destroy(lw_stream *stream) {
     pool_release(&stream->shared->pool, stream->signals);
-    pthread_mutex_destroy(&stream->signals_lock);
+    mutex_destroy(&stream->signals_lock);
     queue_park(stream->queue);
 }
 
@@ -35,7 +34,8 @@ static lw_status device_init(shared_device *out) {
     stream_init(out, own, &out->own_stream);
     pool_init(&out->connection, &out->queues, &out->pool);
     registry_init(&out->connection, &out->registry);
-    pthread_mutex_init(&out->modules_lock, NULL);
+    mutex_init(&out->modules_lock);
+    TAILQ_INIT(&out->modules_by_use);
     return LW_OK;
 }
 
@@ -44,11 +44,12 @@ static void destroy_module(void *unused) {
 }
 
 static void device_close(shared_device *shared) {
+    errands_finish();
     queues_drain(&shared->queues);
 
     stream_destroy(&shared->own_stream);
     hash_table_free(&shared->modules, destroy_module);
-    pthread_mutex_destroy(&shared->modules_lock);
+    mutex_destroy(&shared->modules_lock);
     registry_destroy(&shared->registry);
     pool_destroy(&shared->pool);
     queues_destroy(&shared->queues);

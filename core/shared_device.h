@@ -7,6 +7,8 @@
 #define LANEWISE_CORE_SHARED_DEVICE_H
 
 #include "core/hash_table.h"
+#include "core/lock.h"
+#include "core/module.h"
 #include "core/registry.h"
 
 #include <lanewise/stream.h>
@@ -24,7 +26,7 @@ struct lw_stream {
     queue *queue;
 
     // See stream_signals.
-    pthread_mutex_t signals_lock;
+    mutex signals_lock;
     block *signals;
     uint32_t last_epoch;
 };
@@ -36,8 +38,9 @@ struct shared_device {
     pool pool;
     registry registry;
 
-    pthread_mutex_t modules_lock;
-    hash_table modules; // By the key of a kernel_request.
+    mutex modules_lock;
+    hash_table modules;         // By the key of a kernel_request.
+    module_list modules_by_use; // The latest last.
 
     lw_stream own_stream;
     shared_device *next_open;

@@ -4,7 +4,6 @@
 // another thread may hold an epoch for it with which it has not launched yet.
 #include "core/buffer_block.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/lock.h"
 #include "core/stream.h"
 
@@ -62,7 +61,7 @@ static lw_buffer *create_zeros(lw_stream *stream, uint64_t size) {
 
 lw_status stream_signals(lw_stream *stream, uint64_t size, lw_buffer **buffer, uint32_t *epoch) {
     *buffer = NULL;
-    TRY(check_not_forked());
+    TRY(connection_check(&stream->shared->connection));
 
     block *present = take_present(stream, size, epoch);
     *buffer = present ? whole_buffer(stream, present) : create_zeros(stream, size);

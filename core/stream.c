@@ -1,7 +1,7 @@
 #include "core/stream.h"
 
+#include "core/await.h"
 #include "core/error.h"
-#include "core/fork.h"
 #include "core/shared_device.h"
 
 #include <lanewise/native.h>
@@ -14,7 +14,7 @@ lw_stream *lw_stream_retain(lw_stream *stream) {
 }
 
 void lw_stream_release(lw_stream *stream) {
-    if (!stream || was_forked()) return;
+    if (!stream || driver_is_lost(stream->shared->connection.driver)) return;
 
     shared_device *shared = stream->shared;
     if (stream != &shared->own_stream) {
@@ -45,7 +45,7 @@ static lw_stream *stream_around(shared_device *shared, queue *own) {
 lw_stream *lw_stream_create(lw_device *device) {
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
+    TRY_NULL(connection_check(connection_of(device)));
 
     shared_device *shared = device->stream->shared;
     queue *own = NULL;
@@ -56,7 +56,7 @@ lw_stream *lw_stream_create(lw_device *device) {
 lw_stream *lw_stream_from_native(lw_device *device, void *native) {
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
+    TRY_NULL(connection_check(connection_of(device)));
 
     shared_device *shared = device->stream->shared;
     queue *borrowed = NULL;
@@ -79,15 +79,17 @@ lw_device *lw_stream_device(lw_stream *stream) {
 lw_status lw_stream_synchronize(lw_stream *stream) {
     ENTER();
     if (!stream) return fail_earlier();
-    TRY(check_not_forked());
+    TRY(connection_check(&stream->shared->connection));
 
+    TRY(queue_await(&stream->shared->queues, stream->queue));
     return queue_synchronize(stream->queue);
 }
 
 lw_status lw_device_synchronize(lw_device *device) {
     ENTER();
     if (!device) return fail_earlier();
-    TRY(check_not_forked());
+    TRY(connection_check(connection_of(device)));
 
+    TRY(queues_await(&device->stream->shared->queues));
     return queues_synchronize(&device->stream->shared->queues);
 }

@@ -2,15 +2,15 @@
 // the driver, and all else by way of box.h.
 #include "core/transfer.h"
 
+#include "core/await.h"
 #include "core/box.h"
 #include "core/error.h"
-#include "core/fork.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 lw_status check_stream(const char *what, const lw_buffer *buffer, const lw_stream *stream) {
-    TRY(check_not_forked());
+    TRY(connection_check(&stream->shared->connection));
     return connection_check_owner(stream->queue->device, what, &buffer->shared->connection);
 }
 
@@ -52,6 +52,7 @@ lw_status lw_buffer_write(lw_buffer *buffer, uint64_t offset, const void *source
     queue *target = stream->queue;
     memory_use use = writing(buffer);
     TRY(uses_begin(target, 1, &use));
+    TRY(queue_await(&stream->shared->queues, target));
 
     lw_driver_error error = {0};
     lw_status status = target->device->driver->memory_write(
@@ -76,6 +77,7 @@ lw_status lw_buffer_read(lw_buffer *buffer, uint64_t offset, void *destination, 
 
     queue *target = stream->queue;
     TRY(history_follow_writes(&buffer->block->history, target));
+    TRY(queue_await(&stream->shared->queues, target));
     uint64_t ticket_before = target->submitted;
 
     lw_driver_error error = {0};

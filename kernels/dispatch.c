@@ -189,6 +189,11 @@ lw_status dispatch(lw_device *device, kernel *found, const program *what, const 
         arguments[count++] = (launch_argument){bytes.bytes, bytes.size};
     }
 
-    launch_shape shape = {{grid.groups, 1, 1}, {tile_group_size(&tiled->tile), 1, 1}};
+    launch_shape shape = {
+        .groups = {grid.groups, 1, 1},
+        .group_size = {tile_group_size(&tiled->tile), 1, 1},
+        .has_loops = calls_loops(p),
+        .is_disposable = !writes_in_place(p),
+    };
     return launch(stream_of(device), found, &shape, count, arguments);
 }

@@ -180,6 +180,21 @@ bool folds_commute(const pass *p) {
     return true;
 }
 
+bool writes_in_place(const pass *p) {
+    for (int32_t i = 0; i < p->operand_count; i++)
+        if (p->operands[i].in_place) return true;
+    return false;
+}
+
+bool calls_loops(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const lw_function *function = callee_function(p->callees[i]);
+        if (function && function->lifted) function = function->lifted;
+        if (function && function->snippet && function->snippet->has_loops) return true;
+    }
+    return false;
+}
+
 int32_t find_opcode(const pass *p, opcode wanted) {
     for (int32_t i = 0; i < p->instruction_count; i++)
         if (p->instructions[i].opcode == wanted) return i;

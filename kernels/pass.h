@@ -81,6 +81,7 @@ typedef struct operand {
     lw_buffer *buffer; // NULL for an index, and in a pass that is only explained.
     lw_dtype dtype;
     bool written;
+    bool in_place;  // What is written is an array's present items, which no launch may leave torn.
     bool is_index;  // Its offset and strides count items.
     bool per_chunk; // Its last folded axis counts the chunks of a row, not its items.
     reach row;
@@ -141,6 +142,12 @@ value pass_import(pass *p, const pass *from, value which, const value *inputs);
 
 // Whether all the operators of the pass commute.
 bool folds_commute(const pass *p);
+
+// Whether an operand is written in place.
+bool writes_in_place(const pass *p);
+
+// Whether the pass calls a snippet of the user's that has loops.
+bool calls_loops(const pass *p);
 
 // The first instruction of a kind, or -1.
 int32_t find_opcode(const pass *p, opcode wanted);

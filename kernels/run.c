@@ -30,6 +30,15 @@ typedef struct step {
     kernel *found;
 } step;
 
+static void step_end(step *over) {
+    kernel_release(over->found);
+}
+
+// A step is too large to clear.
+#define AUTO_STEP(name)                                                                            \
+    __attribute__((cleanup(step_end))) step name;                                                  \
+    (name).found = NULL
+
 // A pass on its way to the device.
 typedef struct attempt {
     lw_device *device;
@@ -71,7 +80,7 @@ static lw_status run_step(const attempt *now, const step *ready) {
 
 // These two launch nothing unless all of the tiling's kernels fit.
 static lw_status try_whole(attempt *now, const pass *p) {
-    step only;
+    AUTO_STEP(only);
     TRY(prepare_step(now, p, &now->planned->when, &only));
     return kernels_fit(now) ? run_step(now, &only) : LW_OK;
 }
@@ -82,7 +91,8 @@ static lw_status try_split(attempt *now, const pass *p) {
     TRY(split_pass(p, &planned->when, &planned->tiled, now->explained ? NULL : now->device,
                    &parts));
 
-    step chunks, rescan;
+    AUTO_STEP(chunks);
+    AUTO_STEP(rescan);
     TRY(prepare_part(now, parts.chunks, &chunks));
     if (parts.rescan) TRY(prepare_part(now, parts.rescan, &rescan));
     if (!kernels_fit(now)) return LW_OK;

@@ -18,7 +18,7 @@ def public(names: str) -> list[str]:
 
 API = [f"include/lanewise/{path.name}" for path in (ROOT / "include/lanewise").glob("*.h")]
 API.remove("include/lanewise/driver.h")
-CORE = ["core/*", *public("base buffer device driver dtype mapping native pool stream")]
+CORE = ["core/*", *public("base buffer device driver dtype interrupt mapping native pool stream")]
 
 # Functions, operators and programs are made in kernels/, and their headers bring array.h along.
 KERNELS = ["kernels/*", *CORE, *public("array fold function program")]
@@ -30,7 +30,7 @@ LAYERS = {
     "kernels": KERNELS,
     "array": [*KERNELS, *API],
     **{
-        f"backends/{folder.name}": ["backends/plugin.h", *public("driver")]
+        f"backends/{folder.name}": ["backends/plugin.h", "backends/container.h", *public("driver")]
         for folder in (ROOT / "backends").glob("*/")
         if folder.is_dir()
     },

@@ -155,7 +155,7 @@ static lw_status compile_in(const workspace *space, const compiler *tool,
     next = mempcpy(next, files, sizeof files);
     for (uint32_t i = 0; i < source->option_count; i++) *next++ = source->options[i];
 
-    return workspace_build(space, command, source->text, binary, log, error);
+    return workspace_build(space, command, source, binary, log, error);
 }
 
 lw_status compiler_run(const compiler *tool, const lw_driver_source *source,

@@ -1,15 +1,14 @@
-// The host backend's table. All work has run by the time its slot returns.
+// The host backend's table.
+#include "backends/container.h"
 #include "backends/host/compile.h"
 #include "backends/host/memory.h"
-#include "backends/host/objects.h"
 #include "backends/host/processor.h"
 #include "backends/host/products.h"
 #include "backends/host/programs.h"
-#include "backends/host/workers.h"
+#include "backends/host/stream.h"
 #include "backends/plugin.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -31,13 +30,14 @@ static lw_status device_count(int32_t gpus_only, int32_t *count, lw_driver_error
 
 static lw_status describe(const lw_driver_device *device, lw_capabilities *capabilities,
                           lw_driver_error *error) {
+    uint64_t memory_bytes = container_memory_bytes(physical_memory_bytes());
     lw_capabilities known = {
         .family = "cpu",
         .float64 = 1,
         .addresses = 1,
         .compute_units = workers_thread_count(device->pool),
-        .memory_bytes = physical_memory_bytes(),
-        .max_buffer_bytes = physical_memory_bytes(),
+        .memory_bytes = memory_bytes,
+        .max_buffer_bytes = memory_bytes,
         .max_group_size = 1,
         .max_groups = {UINT32_MAX, UINT16_MAX, UINT16_MAX},
         .local_memory_bytes = LOCAL_MEMORY_BYTES,
@@ -118,15 +118,15 @@ static lw_status memory_check(UNUSED lw_driver_device *device, UNUSED lw_driver_
 
 static lw_status memory_available(UNUSED lw_driver_device *device, uint64_t *bytes,
                                   UNUSED lw_driver_error *error) {
-    *bytes = available_memory_bytes();
+    *bytes = container_available_bytes(available_memory_bytes());
     return LW_OK;
 }
 
 static lw_status copy_in_turn(lw_driver_stream *stream, void *destination, const void *source,
                               uint64_t size, lw_driver_error *error) {
-    pthread_mutex_lock(&stream->turn);
+    TRY(stream_take_turn(stream, NULL, error));
     lw_status status = copy_bytes(stream->pool, destination, source, size, error);
-    pthread_mutex_unlock(&stream->turn);
+    stream_end_turn(stream);
     return status;
 }
 
@@ -150,34 +150,11 @@ static lw_status memory_copy(lw_driver_stream *stream, lw_driver_memory *destina
 static lw_status memory_fill(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
                              const void *pattern, uint64_t pattern_size, uint64_t size,
                              lw_driver_error *error) {
-    pthread_mutex_lock(&stream->turn);
+    TRY(stream_take_turn(stream, NULL, error));
     lw_status status =
         fill_bytes(stream->pool, address_of(memory, offset), pattern, pattern_size, size, error);
-    pthread_mutex_unlock(&stream->turn);
+    stream_end_turn(stream);
     return status;
-}
-
-static lw_status stream_create(lw_driver_device *device, lw_driver_stream **out,
-                               lw_driver_error *error) {
-    lw_driver_stream *stream = malloc(sizeof *stream);
-    if (!stream) return OUT_OF_HOST_MEMORY(error);
-
-    stream->pool = device->pool;
-    pthread_mutex_init(&stream->turn, NULL);
-    *out = stream;
-    return LW_OK;
-}
-
-static void stream_destroy(lw_driver_stream *stream) {
-    pthread_mutex_destroy(&stream->turn);
-    free(stream);
-}
-
-// Only another thread's work can be under way.
-static lw_status stream_synchronize(lw_driver_stream *stream, UNUSED lw_driver_error *error) {
-    pthread_mutex_lock(&stream->turn);
-    pthread_mutex_unlock(&stream->turn);
-    return LW_OK;
 }
 
 // An event has been reached by the time it exists, so nothing ever waits for one.
@@ -233,9 +210,6 @@ void lw_plugin_init(lw_driver *driver) {
         .memory_read = memory_read,
         .memory_copy = memory_copy,
         .memory_fill = memory_fill,
-        .stream_create = stream_create,
-        .stream_destroy = stream_destroy,
-        .stream_synchronize = stream_synchronize,
         .stream_wait = stream_wait,
         .event_record = event_record,
         .event_destroy = event_destroy,
@@ -247,7 +221,9 @@ void lw_plugin_init(lw_driver *driver) {
         .memory_available = memory_available,
         .event_query = event_query,
         .memory_check = memory_check,
+        .survives_fork = 1,
     };
+    stream_add_slots(&table);
     programs_add_slots(&table);
     products_add_slots(&table);
     publish_table(driver, &table);

@@ -4,12 +4,68 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fenv.h>
 #include <limits.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+// Held around the loader, whose lists a forked child must not find half changed.
+static pthread_mutex_t loader_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_loader(void) {
+    pthread_mutex_lock(&loader_lock);
+}
+
+static void unlock_loader(void) {
+    pthread_mutex_unlock(&loader_lock);
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(lock_loader, unlock_loader, unlock_loader);
+}
+
+typedef struct thread_state {
+    sigset_t blocked_signals;
+    fenv_t environment;
+} thread_state;
+
+// A library's constructors may start threads, which inherit from this one, and one that was built
+// with -ffast-math turns on flushing to zero.
+static thread_state enter_loader(void) {
+    thread_state callers;
+    sigset_t all_signals;
+    sigfillset(&all_signals);
+    pthread_sigmask(SIG_SETMASK, &all_signals, &callers.blocked_signals);
+
+    fegetenv(&callers.environment);
+    fesetenv(FE_DFL_ENV);
+    lock_loader();
+    return callers;
+}
+
+static void leave_loader(const thread_state *callers) {
+    unlock_loader();
+    fesetenv(&callers->environment);
+    pthread_sigmask(SIG_SETMASK, &callers->blocked_signals, NULL);
+}
+
+void *open_library(const char *name) {
+    thread_state callers = enter_loader();
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    leave_loader(&callers);
+    return library;
+}
+
+void unload_library(void *library) {
+    thread_state callers = enter_loader();
+    dlclose(library);
+    leave_loader(&callers);
+}
 
 static bool write_all(int file, const char *bytes, uint64_t size) {
     while (size > 0) {
@@ -42,7 +98,7 @@ static lw_status load_from(int file, void **library, lw_driver_error *error) {
 
     char path[PATH_MAX];
     spell_unique_path(descriptors, file, path);
-    *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    *library = open_library(path);
     return *library ? LW_OK : FAIL(error, LW_ERROR_DRIVER, "dlopen failed: %s", dlerror());
 }
 

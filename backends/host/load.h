@@ -7,4 +7,9 @@
 // `library` is a handle for dlsym and dlclose. It holds no file descriptor.
 lw_status load_library(const void *binary, uint64_t size, void **library, lw_driver_error *error);
 
+// dlopen and dlclose, which leave the caller's floating-point environment as it is. Any threads
+// that the library starts have the default one, and block all signals.
+void *open_library(const char *name);
+void unload_library(void *library);
+
 #endif

@@ -6,9 +6,12 @@
 #include "backends/host/workers.h"
 
 #include <pthread.h>
+#include <sys/queue.h>
 
 enum {
+    MAX_ARGUMENTS = 256,
     MAX_ARGUMENT_BYTES = 4096,
+    MAX_ARGUMENT_ALIGNMENT = 64,
     LOCAL_MEMORY_BYTES = 1 << 20,
 };
 
@@ -17,9 +20,36 @@ struct lw_driver_device {
     workers *pool;
 };
 
+// What LW_KERNEL exports, which counts groups along axis 0 first. A lw_driver_kernel pointer is one
+// of these, and a lw_driver_module pointer a handle from dlopen.
+typedef void kernel_function(void *const *arguments, uint64_t first_group, uint64_t end_group);
+
+// lw_shape of the prelude.
+typedef struct kernel_shape {
+    uint32_t groups[3];
+    uint32_t group_size[3];
+    uint32_t local_bytes;
+} kernel_shape;
+
+// A kernel with its arguments, which it reads in place and so needs aligned.
+typedef struct kernel_call {
+    kernel_function *function;
+    kernel_shape shape;
+    void *pointers[1 + MAX_ARGUMENTS]; // To the shape, then to each argument.
+    _Alignas(MAX_ARGUMENT_ALIGNMENT) char values[2 * MAX_ARGUMENT_BYTES]; // Half may be padding.
+} kernel_call;
+
+// See stream.h.
 struct lw_driver_stream {
+    kernel_call call; // The context of `task` is this or the product.
+    lw_driver_product product;
+
     workers *pool;
-    pthread_mutex_t turn; // Held while work runs, which keeps the work of several threads in order.
+    pthread_mutex_t turn;
+    job task;                           // The latest.
+    _Atomic uint64_t left_number;       // Its number while it is left to the pool, and else zero.
+    _Atomic uint64_t unattended_number; // That of the last job that ran on after its slot returned.
+    LIST_ENTRY(lw_driver_stream) link;
 };
 
 static inline char *address_of(lw_driver_memory *memory, uint64_t offset) {

@@ -1,14 +1,17 @@
 #include "backends/host/products.h"
 
-#include "backends/host/objects.h"
+#include "backends/container.h"
+#include "backends/host/load.h"
+#include "backends/host/stream.h"
 #include "backends/plugin.h"
 
 #include <dlfcn.h>
-#include <fenv.h>
-#include <signal.h>
 #include <stdlib.h>
 
 enum { ROW_MAJOR = 101, AS_IT_IS = 111, TRANSPOSED = 112 };
+
+// A product of no more terms ends too soon to be worth interrupting.
+enum { BRIEF_TERMS = 1 << 28 };
 
 // Only tuned libraries: libblas.so.3 is often the reference one, which is no faster than a reduce.
 static const char *const usual_libraries[] = {"libopenblas.so.0", "libblis.so.4",
@@ -38,32 +41,45 @@ static struct { EACH_TYPE(FIELDS) } cblas;
 static lw_status load_status;
 static lw_driver_error load_error;
 
+// Shared by the calls of the library. A fork waits for them, or it would break them in both
+// processes.
+static pthread_rwlock_t calls_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
 // Loading
 
-// A library may start its threads as it loads, and they inherit from this one. Like the backend's
-// own, they are to block all signals and have the default floating-point environment.
-static void *open_library(const char *name) {
-    sigset_t all_signals;
-    sigset_t callers_signals;
-    sigfillset(&all_signals);
-    pthread_sigmask(SIG_SETMASK, &all_signals, &callers_signals);
+static void hold_calls(void) {
+    pthread_rwlock_wrlock(&calls_lock);
+}
 
-    fenv_t environment;
-    fegetenv(&environment);
-    fesetenv(FE_DFL_ENV);
+static void allow_calls(void) {
+    pthread_rwlock_unlock(&calls_lock);
+}
 
-    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+static void allow_calls_in_child(void) {
+    calls_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+}
 
-    fesetenv(&environment);
-    pthread_sigmask(SIG_SETMASK, &callers_signals, NULL);
-    return library;
+// OpenBLAS starts a thread for each processor of the machine, whatever a container allows.
+static void limit_threads(void *library) {
+    int (*get_count)(void) = dlsym(library, "openblas_get_num_threads");
+    void (*set_count)(int) = dlsym(library, "openblas_set_num_threads");
+    if (get_count && set_count && !getenv("OPENBLAS_NUM_THREADS"))
+        set_count((int)container_processors((uint64_t)get_count()));
 }
 
 static bool load_from(const char *name) {
 #define SYMBOLS(dtype, letter, ...)                                                                \
     {"cblas_" #letter "gemm", &cblas.letter##gemm}, {"cblas_" #letter "gemv", &cblas.letter##gemv},
     static const wanted_symbol symbols[] = {EACH_TYPE(SYMBOLS)};
-    return find_symbols(open_library(name), COUNT_OF(symbols), symbols) == NULL;
+
+    bool is_applications = dlopen(name, RTLD_LAZY | RTLD_NOLOAD) != NULL;
+    void *library = open_library(name);
+    if (find_symbols(library, COUNT_OF(symbols), symbols)) return false;
+    if (!is_applications) limit_threads(library);
+
+    // Being the later one, this handler runs before the library's own, which stops its threads.
+    pthread_atfork(hold_calls, allow_calls, allow_calls_in_child);
+    return true;
 }
 
 static lw_status load(lw_driver_error *error) {
@@ -151,20 +167,32 @@ static void matrix_times_vector(const lw_driver_product *work) {
 static void multiply_all(const void *context, UNUSED uint64_t first, UNUSED uint64_t end) {
     const lw_driver_product *batch = context;
     bool has_vectors = batch->rows == 1 || batch->columns == 1;
+
+    pthread_rwlock_rdlock(&calls_lock);
     for (uint64_t i = 0; i < batch->count; i++) {
         lw_driver_product one = part_of_batch(batch, i, 1);
         (has_vectors ? matrix_times_vector : matrix_times_matrix)(&one);
     }
+    pthread_rwlock_unlock(&calls_lock);
 }
 
 // The library has threads of its own. As a job of one part, it gets a kernel's stack and
 // floating-point environment.
 static lw_status product(lw_driver_stream *stream, const lw_driver_product *work,
                          lw_driver_error *error) {
-    pthread_mutex_lock(&stream->turn);
-    lw_status status = workers_run(stream->pool, 1, multiply_all, work, error);
-    pthread_mutex_unlock(&stream->turn);
-    return status;
+    TRY(stream_take_turn(stream, GIVEN(work, is_interrupted), error));
+    memcpy(&stream->product, work, offsetof(lw_driver_product, is_interrupted));
+
+    double terms =
+        (double)work->count * (double)work->rows * (double)work->columns * (double)work->depth;
+    stream_job whole = {
+        .work = multiply_all,
+        .context = &stream->product,
+        .part_count = 1,
+        .is_interrupted = GIVEN(work, is_interrupted),
+        .has_long_parts = terms > BRIEF_TERMS,
+    };
+    return stream_run(stream, &whole, error);
 }
 
 void products_add_slots(lw_driver *table) {

@@ -1,7 +1,7 @@
 #include "backends/host/programs.h"
 
 #include "backends/host/load.h"
-#include "backends/host/objects.h"
+#include "backends/host/stream.h"
 #include "backends/plugin.h"
 
 #include "prelude.text.h"
@@ -10,11 +10,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
-enum { MAX_ARGUMENTS = 256, MAX_ARGUMENT_ALIGNMENT = 64, MAX_DYNAMIC_BYTES = 256 << 10 };
-
-// What LW_KERNEL exports, which counts groups along axis 0 first. A lw_driver_kernel pointer is one
-// of these, and a lw_driver_module pointer a handle from dlopen.
-typedef void kernel_function(void *const *arguments, uint64_t first_group, uint64_t end_group);
+enum { MAX_DYNAMIC_BYTES = 256 << 10 };
 
 static lw_status compile(lw_driver_device *device, const lw_driver_source *source,
                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
@@ -31,7 +27,7 @@ static lw_status module_load(UNUSED lw_driver_device *device, const void *binary
 }
 
 static void module_unload(lw_driver_module *module) {
-    dlclose(module);
+    unload_library(module);
 }
 
 // The address and size of the module's own symbol of this ELF type, or NULL. By itself, dlsym
@@ -67,21 +63,6 @@ static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driv
                                                .max_dynamic_local_bytes = MAX_DYNAMIC_BYTES});
     return LW_OK;
 }
-
-// lw_shape of the prelude.
-typedef struct kernel_shape {
-    uint32_t groups[3];
-    uint32_t group_size[3];
-    uint32_t local_bytes;
-} kernel_shape;
-
-// A kernel with its arguments, which it reads in place and so needs aligned.
-typedef struct kernel_call {
-    kernel_function *function;
-    kernel_shape shape;
-    void *pointers[1 + MAX_ARGUMENTS]; // To the shape, then to each argument.
-    _Alignas(MAX_ARGUMENT_ALIGNMENT) char values[2 * MAX_ARGUMENT_BYTES]; // Half may be padding.
-} kernel_call;
 
 // A type's alignment divides its size.
 static uint64_t safe_alignment(uint64_t size) {
@@ -123,19 +104,30 @@ static void run_groups(const void *context, uint64_t first, uint64_t end) {
 
 static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
                         const lw_driver_launch *request, lw_driver_error *error) {
-    kernel_call call;
-    call.function = (kernel_function *)kernel;
-    call.pointers[0] = &call.shape;
-    memcpy(call.shape.groups, request->groups, sizeof request->groups);
-    memcpy(call.shape.group_size, request->group_size, sizeof request->group_size);
-    call.shape.local_bytes = (uint32_t)request->local_bytes;
-    TRY(bind_arguments(&call, request, error));
+    TRY(stream_take_turn(stream, GIVEN(request, is_interrupted), error));
 
-    uint64_t groups = (uint64_t)request->groups[0] * request->groups[1] * request->groups[2];
-    pthread_mutex_lock(&stream->turn);
-    lw_status status = workers_run(stream->pool, groups, run_groups, &call, error);
-    pthread_mutex_unlock(&stream->turn);
-    return status;
+    kernel_call *call = &stream->call;
+    call->function = (kernel_function *)kernel;
+    call->pointers[0] = &call->shape;
+    memcpy(call->shape.groups, request->groups, sizeof request->groups);
+    memcpy(call->shape.group_size, request->group_size, sizeof request->group_size);
+    call->shape.local_bytes = (uint32_t)request->local_bytes;
+
+    lw_status status = bind_arguments(call, request, error);
+    if (status != LW_OK) {
+        stream_end_turn(stream);
+        return status;
+    }
+
+    stream_job groups = {
+        .work = run_groups,
+        .context = call,
+        .part_count = (uint64_t)request->groups[0] * request->groups[1] * request->groups[2],
+        .is_interrupted = GIVEN(request, is_interrupted),
+        .is_disposable = GIVEN(request, is_disposable),
+        .has_long_parts = GIVEN(request, has_loops),
+    };
+    return stream_run(stream, &groups, error);
 }
 
 static char prelude[sizeof prelude_text + sizeof raw_prelude_text];

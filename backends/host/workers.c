@@ -1,13 +1,12 @@
 #include "backends/host/workers.h"
 
+#include "backends/container.h"
 #include "backends/plugin.h"
 
 #include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -17,51 +16,96 @@ enum {
     WORK_STACK_BYTES = 3 << 19,
     // Long runs keep the prefetcher going; several for each thread even out a late or slow one.
     RUNS_PER_THREAD = 16,
+    BRIEF_NANOSECONDS = 20 * 1000 * 1000,
+    SPIN_NANOSECONDS = 50 * 1000,
 };
-
-// Lives on the stack of the thread that brought it, which waits until the last helper has left.
-typedef struct job {
-    work_function *work;
-    const void *context;
-    uint64_t part_count;
-    uint64_t run_length;
-    _Atomic uint64_t next_part;
-    uint32_t helper_count;
-    struct job *earlier;
-} job;
 
 struct workers {
     uint32_t thread_count;
+    _Atomic uint64_t posted_count;
 
     pthread_mutex_t lock; // Guards all below, and each job's helper_count and link.
     pthread_cond_t job_posted;
     pthread_cond_t helper_left;
     job *latest_job;
     bool stopping;
+    uint32_t lingering_count; // Zero or one.
     uint32_t started_count;
     pthread_t started[];
 };
 
-static bool has_parts_left(job *task) {
-    return atomic_load_explicit(&task->next_part, memory_order_relaxed) < task->part_count;
+static int64_t nanoseconds_by(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
 }
 
-static void take_parts(job *task) {
+static bool is_dropped(const job *task) {
+    return atomic_load_explicit(&task->dropped_number, memory_order_relaxed) == task->number;
+}
+
+static bool has_parts_left(const job *task) {
+    return atomic_load_explicit(&task->next_part, memory_order_relaxed) < task->part_count &&
+           !is_dropped(task);
+}
+
+// Does up to `length` parts. False if there are none after those.
+static bool take_run(job *task, uint64_t length) {
+    uint64_t first = atomic_fetch_add_explicit(&task->next_part, length, memory_order_relaxed);
+    if (first >= task->part_count) return false;
+
+    uint64_t end = first + length;
+    task->work(task->context, first, end < task->part_count ? end : task->part_count);
+    return end < task->part_count;
+}
+
+// Runs grow only while they are brief, so that a job of any cost can be dropped or left in time.
+static void take_brief_runs(job *task, bool is_caller) {
+    int64_t start = nanoseconds_by(CLOCK_MONOTONIC_COARSE);
+    int64_t before = start;
+
+    for (uint64_t length = 1; !is_dropped(task) && take_run(task, length);) {
+        int64_t now = nanoseconds_by(CLOCK_MONOTONIC_COARSE);
+        if (is_caller && now - start >= BRIEF_NANOSECONDS) return;
+
+        if (now == before) length = 4 * length < task->run_length ? 4 * length : task->run_length;
+        if (now - before >= BRIEF_NANOSECONDS) length = 1 + length / 4;
+        before = now;
+    }
+}
+
+static void take_parts(job *task, bool is_caller) {
     // A thread that flushes subnormals to zero would give other bits than its neighbours.
     fenv_t environment;
     fegetenv(&environment);
     fesetenv(FE_DFL_ENV);
 
-    for (;;) {
-        uint64_t first =
-            atomic_fetch_add_explicit(&task->next_part, task->run_length, memory_order_relaxed);
-        if (first >= task->part_count) break;
-
-        uint64_t end = first + task->run_length;
-        task->work(task->context, first, end < task->part_count ? end : task->part_count);
+    if (task->share == SHARE_TO_THE_END) {
+        while (take_run(task, task->run_length)) continue;
+    } else {
+        take_brief_runs(task, is_caller);
     }
 
     fesetenv(&environment);
+}
+
+// For a loop that spins, since a sleep and a waking would take far longer than a small job.
+static bool may_spin(int64_t start) {
+    sched_yield();
+    return nanoseconds_by(CLOCK_MONOTONIC) - start < SPIN_NANOSECONDS;
+}
+
+// The lock is held. Whoever has handed over one job is likely to bring the next at once.
+static void linger(workers *pool) {
+    uint64_t seen = pool->posted_count;
+    pool->lingering_count++;
+    pthread_mutex_unlock(&pool->lock);
+
+    int64_t start = nanoseconds_by(CLOCK_MONOTONIC);
+    while (pool->posted_count == seen && may_spin(start)) continue;
+
+    pthread_mutex_lock(&pool->lock);
+    pool->lingering_count--;
 }
 
 static void *help_until_stopped(void *argument) {
@@ -76,11 +120,13 @@ static void *help_until_stopped(void *argument) {
             continue;
         }
 
+        bool was_handed_over = task->share == SHARE_NOTHING;
         task->helper_count++;
         pthread_mutex_unlock(&pool->lock);
-        take_parts(task);
+        take_parts(task, false);
         pthread_mutex_lock(&pool->lock);
         if (--task->helper_count == 0) pthread_cond_broadcast(&pool->helper_left);
+        if (was_handed_over && pool->lingering_count == 0) linger(pool);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -124,58 +170,85 @@ static bool stack_has_room(void) {
     return room >= WORK_STACK_BYTES && room <= size;
 }
 
-// Offers `task` to `helper_count` helpers. False if not one of them could be started.
+// Has `helper_count` helpers look for jobs, with `task` among them unless it is NULL. False if not
+// one of them could be started.
 static bool post(workers *pool, job *task, uint32_t helper_count) {
     pthread_mutex_lock(&pool->lock);
     if (pool->started_count < helper_count) start_helpers(pool, helper_count);
 
     uint32_t started_count = pool->started_count;
-    if (started_count > 0) {
+    uint32_t woken_count = helper_count - pool->lingering_count;
+    if (task && started_count > 0) {
         task->earlier = pool->latest_job;
         pool->latest_job = task;
     }
     pthread_mutex_unlock(&pool->lock);
 
-    if (helper_count >= started_count) {
+    pool->posted_count++;
+    if (woken_count >= started_count) {
         pthread_cond_broadcast(&pool->job_posted);
     } else {
-        for (uint32_t i = 0; i < helper_count; i++) pthread_cond_signal(&pool->job_posted);
+        for (uint32_t i = 0; i < woken_count; i++) pthread_cond_signal(&pool->job_posted);
     }
     return started_count > 0;
 }
 
-static void wait_and_withdraw(workers *pool, job *task) {
-    pthread_mutex_lock(&pool->lock);
-    while (task->helper_count > 0 || has_parts_left(task))
-        pthread_cond_wait(&pool->helper_left, &pool->lock);
+static bool is_running(const job *task) {
+    return has_parts_left(task) || task->helper_count > 0;
+}
 
-    job **link = &pool->latest_job;
-    while (*link != task) link = &(*link)->earlier;
-    *link = task->earlier;
+bool workers_finish(workers *pool, job *task, const struct timespec *deadline) {
+    if (task->share == SHARE_NOTHING) {
+        int64_t start = nanoseconds_by(CLOCK_MONOTONIC);
+        while (is_running(task) && may_spin(start)) continue;
+    }
+
+    pthread_mutex_lock(&pool->lock);
+    for (int failure = 0; !failure && is_running(task);)
+        failure = deadline ? pthread_cond_timedwait(&pool->helper_left, &pool->lock, deadline)
+                           : pthread_cond_wait(&pool->helper_left, &pool->lock);
+
+    bool has_ended = !is_running(task);
+    if (has_ended) {
+        job **link = &pool->latest_job;
+        while (*link != task) link = &(*link)->earlier;
+        *link = task->earlier;
+    }
     pthread_mutex_unlock(&pool->lock);
+    return has_ended;
+}
+
+lw_status workers_start(workers *pool, job *task, bool *is_left, lw_driver_error *error) {
+    uint64_t part_count = task->part_count;
+    task->run_length = 1 + part_count / ((uint64_t)pool->thread_count * RUNS_PER_THREAD);
+    atomic_init(&task->next_part, 0);
+    atomic_init(&task->helper_count, 0);
+
+    bool has_stack = stack_has_room();
+    bool caller_works = has_stack && task->share != SHARE_NOTHING;
+    uint32_t useful = part_count < pool->thread_count ? (uint32_t)part_count : pool->thread_count;
+    uint32_t helper_count = caller_works ? useful - 1 : useful;
+
+    bool is_posted = helper_count > 0 && post(pool, task, helper_count);
+    if (!is_posted && !has_stack)
+        return FAIL(error, LW_ERROR_MEMORY,
+                    "this thread's stack is too small for a kernel, and pthread_create failed");
+
+    // A caller that stops early has one more helper take its place.
+    if (caller_works) take_parts(task, true);
+    if (caller_works && has_parts_left(task))
+        is_posted = post(pool, is_posted ? NULL : task, useful);
+    if (!is_posted && has_parts_left(task)) take_parts(task, false);
+
+    *is_left = is_posted && task->share != SHARE_TO_THE_END;
+    if (is_posted && !*is_left) workers_finish(pool, task, NULL);
+    return LW_OK;
 }
 
 lw_status workers_run(workers *pool, uint64_t part_count, work_function *work, const void *context,
                       lw_driver_error *error) {
-    job task = {
-        .work = work,
-        .context = context,
-        .part_count = part_count,
-        .run_length = 1 + part_count / ((uint64_t)pool->thread_count * RUNS_PER_THREAD),
-    };
-
-    bool caller_works = stack_has_room();
-    uint32_t useful = part_count < pool->thread_count ? (uint32_t)part_count : pool->thread_count;
-    uint32_t helper_count = caller_works ? useful - 1 : useful;
-
-    bool posted = helper_count > 0 && post(pool, &task, helper_count);
-    if (!posted && !caller_works)
-        return FAIL(error, LW_ERROR_MEMORY,
-                    "this thread's stack is too small for a kernel, and pthread_create failed");
-
-    if (caller_works) take_parts(&task);
-    if (posted) wait_and_withdraw(pool, &task);
-    return LW_OK;
+    job task = {work, context, part_count, SHARE_TO_THE_END, .number = 1};
+    return workers_start(pool, &task, &(bool){false}, error);
 }
 
 static long usable_processors(void) {
@@ -190,7 +263,7 @@ static long usable_processors(void) {
 static lw_status choose_thread_count(uint32_t *count, lw_driver_error *error) {
     const char *setting = getenv("LANEWISE_THREADS");
     if (!setting || !*setting) {
-        *count = (uint32_t)usable_processors();
+        *count = (uint32_t)container_processors((uint64_t)usable_processors());
         return LW_OK;
     }
 
@@ -205,6 +278,15 @@ static lw_status choose_thread_count(uint32_t *count, lw_driver_error *error) {
     return LW_OK;
 }
 
+void workers_forget(workers *pool) {
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->job_posted, NULL);
+    pthread_cond_init(&pool->helper_left, NULL);
+    pool->latest_job = NULL;
+    pool->lingering_count = 0;
+    pool->started_count = 0;
+}
+
 lw_status workers_create(workers **out, lw_driver_error *error) {
     uint32_t thread_count = 0;
     TRY(choose_thread_count(&thread_count, error));
@@ -213,9 +295,7 @@ lw_status workers_create(workers **out, lw_driver_error *error) {
     if (!pool) return OUT_OF_HOST_MEMORY(error);
 
     pool->thread_count = thread_count;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->job_posted, NULL);
-    pthread_cond_init(&pool->helper_left, NULL);
+    workers_forget(pool);
     *out = pool;
     return LW_OK;
 }

@@ -12,10 +12,13 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 // About what the files of a small kernel take together.
 enum { BUILD_BYTES = 1 << 18 };
+
+enum { WATCH_NANOSECONDS = 1000 * 1000 };
 
 static bool create_folder_in(const char *parent, workspace *space) {
     char absolute[PATH_MAX];
@@ -110,15 +113,20 @@ static int spawn(const char *const *command, const workspace *space, pid_t *chil
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, space->log, O_WRONLY | O_CREAT, 0600);
     posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
 
-    // A compiler that inherited an ignored SIGCHLD could not wait for its own children.
+    // What Ctrl-C means is for the application to say, so the compiler gets a process group of its
+    // own, and blocks a SIGINT that comes before it has. If it inherited an ignored SIGCHLD, it
+    // could not wait for its own children.
     sigset_t signals;
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
     posix_spawnattr_setsigmask(&attributes, &signals);
+    sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                              POSIX_SPAWN_SETPGROUP);
 
     int failure = posix_spawn(child, command[0], &files, &attributes, (char *const *)command,
                               (char *const *)environment);
@@ -138,6 +146,24 @@ static int wait_for(pid_t child) {
     return outcome;
 }
 
+static bool is_running(pid_t child) {
+    siginfo_t ended = {0};
+    return waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && !ended.si_pid;
+}
+
+// Returns when the child has ended, or has been killed with its own children for an interrupt.
+static lw_status watch(pid_t child, lw_interrupt_check *is_interrupted, lw_driver_error *error) {
+    while (is_interrupted && is_running(child)) {
+        if (is_interrupted()) {
+            kill(-child, SIGKILL);
+            wait_for(child);
+            return INTERRUPTED(error);
+        }
+        nanosleep(&(struct timespec){.tv_nsec = WATCH_NANOSECONDS}, NULL);
+    }
+    return LW_OK;
+}
+
 // The compiler says so in its log, unless there is no room for that either.
 static bool has_run_out_of_room(const workspace *space, const lw_driver_bytes *log) {
     const char *said = log->data ? log->data : "";
@@ -154,9 +180,10 @@ static lw_status fail_writing(const workspace *space, int code, lw_driver_error 
                 space->folder);
 }
 
-lw_status workspace_build(const workspace *space, const char *const *command, const char *text,
-                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
-    if (!write_file(space->source, text)) return fail_writing(space, errno, error);
+lw_status workspace_build(const workspace *space, const char *const *command,
+                          const lw_driver_source *source, lw_driver_bytes *binary,
+                          lw_driver_bytes *log, lw_driver_error *error) {
+    if (!write_file(space->source, source->text)) return fail_writing(space, errno, error);
 
     pid_t child = 0;
     int failure = spawn(command, space, &child);
@@ -165,6 +192,7 @@ lw_status workspace_build(const workspace *space, const char *const *command, co
         return FAIL(error, LW_ERROR_DRIVER, "posix_spawn of %s failed: %s", command[0],
                     strerror(failure));
 
+    TRY(watch(child, GIVEN(source, is_interrupted), error));
     int outcome = wait_for(child);
     TRY(read_file(space->log, log, error));
     if (WIFSIGNALED(outcome))

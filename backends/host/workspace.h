@@ -19,8 +19,9 @@ lw_status workspace_create(workspace *space, lw_driver_error *error);
 void workspace_remove(const workspace *space);
 
 // Runs `command`, a list that ends in NULL, and gives what it has written to `space->binary`. The
-// text goes in on standard input, so that no path shows in the log or in the binary.
-lw_status workspace_build(const workspace *space, const char *const *command, const char *text,
-                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error);
+// source goes in on standard input, so that no path shows in the log or in the binary.
+lw_status workspace_build(const workspace *space, const char *const *command,
+                          const lw_driver_source *source, lw_driver_bytes *binary,
+                          lw_driver_bytes *log, lw_driver_error *error);
 
 #endif

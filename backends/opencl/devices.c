@@ -1,5 +1,6 @@
 #include "backends/opencl/devices.h"
 
+#include "backends/container.h"
 #include "backends/plugin.h"
 
 #include <pthread.h>
@@ -189,6 +190,13 @@ static lw_status describe_nvidia(const listed_device *device, lw_capabilities *k
     return LW_OK;
 }
 
+static void fit_container(lw_capabilities *known) {
+    known->memory_bytes = container_memory_bytes(known->memory_bytes);
+    known->compute_units = container_processors(known->compute_units);
+    if (known->max_buffer_bytes > known->memory_bytes)
+        known->max_buffer_bytes = known->memory_bytes;
+}
+
 lw_status device_describe(const listed_device *device, lw_capabilities *capabilities,
                           lw_driver_error *error) {
     lw_capabilities known = {.max_product_extent = INT32_MAX, .dlpack_type = 4};
@@ -196,6 +204,7 @@ lw_status device_describe(const listed_device *device, lw_capabilities *capabili
     TRY(describe_memory(device, &known, error));
     TRY(describe_groups(device, &known, error));
     TRY(describe_kind(device, &known, error));
+    if (!known.gpu) fit_container(&known);
     if (device->maker == MAKER_NVIDIA) TRY(describe_nvidia(device, &known, error));
 
     publish_capabilities(capabilities, &known);

@@ -17,8 +17,12 @@
 //
 // No pointer is kept after a call returns, and no call waits for the device, unless it says so.
 // Calls from several threads are safe unless one writes an array or buffer that another uses. An
-// export or a mapping counts as a write. A process that was forked after a device had been opened
-// cannot use any.
+// export or a mapping counts as a write. A call needs less than 128 KiB of stack, neither depends
+// on the thread's floating-point mode nor changes it, and installs no signal handler of its own.
+//
+// The host backend and its handles work in a forked child. If the parent had started any other
+// backend, the child can use none of those: their handles fail with LW_ERROR_UNAVAILABLE, and can
+// be released.
 //
 // Later releases only add: functions, constants, statuses, and fields at the end of a struct that
 // starts with its size. Any other struct keeps its layout for ever. The wording of messages is not
@@ -50,6 +54,7 @@ enum {
     LW_ERROR_UNAVAILABLE = 11, // A backend or device that is missing or unusable.
     LW_ERROR_UNSUPPORTED = 12, // Something that this device cannot do.
     LW_ERROR_DRIVER = 13,      // A failure inside the vendor's driver.
+    LW_ERROR_INTERRUPTED = 14, // A call that was ended early: see interrupt.h.
 };
 
 // The code and the message of this thread's last failure; LW_OK and "" before the first. Only a

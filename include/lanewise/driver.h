@@ -11,6 +11,7 @@
 #define LANEWISE_DRIVER_H
 
 #include <lanewise/dtype.h>
+#include <lanewise/interrupt.h>
 
 enum { LW_DRIVER_ABI = 1 };
 
@@ -71,6 +72,10 @@ typedef struct lw_driver_source {
     uint32_t native;
     uint32_t option_count;
     const char *const *options; // The user's, for the vendor's compiler. They follow the backend's.
+
+    // NULL, or says whether nobody waits any more: the slot may then fail with
+    // LW_ERROR_INTERRUPTED.
+    lw_interrupt_check *is_interrupted;
 } lw_driver_source;
 
 // What one kernel can take. The core zeroes this and sets `size`.
@@ -103,6 +108,14 @@ typedef struct lw_driver_launch {
     uint32_t argument_count;
     const lw_driver_argument *arguments; // Read before the slot returns.
     uint64_t local_bytes; // The start of the dynamic block, before the arguments' parts.
+
+    // For a backend that runs the kernel before it returns. Unless this is NULL, it may ask now and
+    // then, on the caller's thread and with no lock held. Once told to stop, it fails with
+    // LW_ERROR_INTERRUPTED if no group has started or the launch is disposable. Otherwise it
+    // returns and lets the kernel run on, as queued work.
+    lw_interrupt_check *is_interrupted;
+    uint32_t is_disposable; // Nothing that it writes is used after a failure.
+    uint32_t has_loops;     // Of the user's, so that a single group may take long.
 } lw_driver_launch;
 
 // One side of a box: at `offset` of `memory` or, where that is NULL, at `address` on the host. The
@@ -138,6 +151,7 @@ typedef struct lw_driver_product {
     lw_driver_matrices left;
     lw_driver_matrices right;
     lw_driver_matrices result;
+    lw_interrupt_check *is_interrupted; // As for a launch that is not disposable.
 } lw_driver_product;
 
 typedef struct lw_driver {
@@ -286,6 +300,14 @@ typedef struct lw_driver {
     // allocated. No device need be open. Memory that the backend does not know is
     // LW_ERROR_ARGUMENT.
     lw_status (*memory_locate)(lw_driver_memory *memory, int32_t *index, lw_driver_error *error);
+
+    // Whether all of the stream's work has ended, which then counts as waited for. It may wait a
+    // few milliseconds. Without this slot, a wait that can be interrupted polls an event.
+    lw_status (*stream_query)(lw_driver_stream *stream, int32_t *idle, lw_driver_error *error);
+
+    // Not zero if the backend and all of its objects work in a forked child, whatever the parent's
+    // other threads were doing. Otherwise the core calls no slot there.
+    uint64_t survives_fork;
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

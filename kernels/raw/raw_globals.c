@@ -114,7 +114,7 @@ lw_buffer *lw_program_global(lw_program *program, const char *name) {
     ENTER();
     if (!program) return FAIL_EARLIER_NULL();
     if (!name) return FAIL_NULL(LW_ERROR_ARGUMENT, "the name is NULL");
-    TRY_NULL(check_not_forked());
+    TRY_NULL(check_not_lost(program->device));
 
     if (!find(program, name))
         TRY_NULL(program->is_portable ? refuse_constant(program, name)

@@ -14,13 +14,14 @@ lw_program *lw_program_retain(lw_program *program) {
 }
 
 void lw_program_release(lw_program *program) {
-    if (!program || was_forked() || !reference_drop(&program->references)) return;
+    if (!program || device_is_lost(program->device) || !reference_drop(&program->references))
+        return;
 
     globals_free(program);
     instance_release(program->loaded);
     raw_source_free(&program->source);
     text_free(&program->typedefs);
-    pthread_mutex_destroy(&program->globals_lock);
+    mutex_destroy(&program->globals_lock);
     lw_device_release(program->device);
     free(program);
 }
@@ -39,7 +40,7 @@ static lw_status check_compiler_options(const lw_program_options *options) {
 lw_program *program_start(lw_device *device, const lw_program_options *given,
                           lw_program_options *options) {
     if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_not_forked());
+    TRY_NULL(check_not_lost(device));
     TRY_NULL(options_read(options, sizeof *options, given));
     TRY_NULL(check_compiler_options(options));
 
@@ -47,7 +48,7 @@ lw_program *program_start(lw_device *device, const lw_program_options *given,
     if (!program) return NULL;
     atomic_init(&program->references, 1);
     program->device = lw_device_retain(device);
-    pthread_mutex_init(&program->globals_lock, NULL);
+    mutex_init(&program->globals_lock);
 
     TRY_NULL(struct_list_add(&program->structs, options->struct_count, options->structs));
     TRY_NULL(templates_check(options, &program->structs));

@@ -3,10 +3,9 @@
 #define LANEWISE_KERNELS_RAW_RAW_PROGRAM_H
 
 #include "core/instance.h"
+#include "core/lock.h"
 #include "core/references.h"
 #include "kernels/raw/raw_source.h"
-
-#include <pthread.h>
 
 enum { MAX_GLOBALS = 32 };
 
@@ -29,7 +28,7 @@ struct lw_program {
 
     // All of a portable program's constants, in order, or those of a native one's variables that
     // have been asked for. Launches read the list without the lock, which serves to append.
-    pthread_mutex_t globals_lock;
+    mutex globals_lock;
     _Atomic int32_t global_count;
     program_global globals[MAX_GLOBALS];
 };

@@ -319,6 +319,7 @@ lw_status raw_source_write(const char *name, const char *source, const lw_progra
     TRY(tokens_read(name, source, &read.tokens));
     TRY(templates_substitute(options, &read.tokens, &out->has_float64));
     TRY(outline_read(&read));
+    out->has_loops = tokens_have_loops(&read.tokens);
     for (int32_t i = 0; i < structs->count; i++)
         out->has_float64 |= dtype_of(structs->dtypes[i])->has_float64;
 

@@ -38,6 +38,7 @@ typedef struct raw_source {
     raw_entry *entries;
     int32_t constant_count;
     char *constants[MAX_CONSTANTS];
+    bool has_loops;
 } raw_source;
 
 // The options have been checked. `out` is zeroed, and must be freed after a failure too.

@@ -36,6 +36,7 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
     TRY(tokens_read(name, source, &read.tokens));
     TRY(outline_read(&read));
     TRY(snippet_check(&read, ITEMS_FUNCTIONS, &out->has_float64));
+    out->has_loops = out->is_guarded && tokens_have_loops(&read.tokens);
 
     char suffix[sizeof "_0123456789abcdef"];
     out->fingerprint = fingerprint_of(name, source, out);

@@ -35,6 +35,13 @@ static uint64_t bits_to_flip(const radix_task *task) {
     return task->is_descending ? ~sign : sign;
 }
 
+static void release_kernels(sorter *s) {
+    for (sort_kernel each = 0; each < SORT_KERNELS; each++) {
+        kernel_release(s->kernels[each]);
+        s->kernels[each] = NULL;
+    }
+}
+
 // Lowers `limit` to the largest group that all of the plan's kernels can run.
 static lw_status find_kernels(sorter *s, uint64_t *limit) {
     static const char *const names[] = {"sort_rows", "sort_count", "sort_offsets", "sort_scatter"};
@@ -53,6 +60,7 @@ static lw_status find_kernels(sorter *s, uint64_t *limit) {
 static lw_status plan_sort(sorter *s) {
     lw_capabilities limited = *device_capabilities(s->device);
     do {
+        release_kernels(s);
         TRY(radix_plan_for(&limited, s->task, &s->plan));
         TRY(find_kernels(s, &limited.max_group_size));
     } while ((uint64_t)radix_group_size(&s->plan.variant) > limited.max_group_size);
@@ -157,7 +165,7 @@ static lw_status sort_long_rows(sorter *s) {
 }
 
 lw_status radix_sort(lw_device *device, const radix_task *task) {
-    sorter s = {
+    __attribute__((cleanup(release_kernels))) sorter s = {
         .device = device,
         .task = task,
         .items = {[KEYS_IN] = task->keys,

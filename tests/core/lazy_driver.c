@@ -12,7 +12,7 @@
 lazy_state lazy;
 
 // Guards all streams and memory, as one stream's work can run another's.
-static pthread_mutex_t work_lock = PTHREAD_MUTEX_INITIALIZER;
+STATIC_MUTEX(work_lock);
 
 struct lw_driver_memory {
     uint64_t size;
@@ -42,6 +42,10 @@ struct lw_driver_stream {
     work *last;
     uint64_t queued;
     uint64_t done;
+};
+
+struct lw_driver_module {
+    lw_driver_event last_launch;
 };
 
 static void *create(size_t size) {
@@ -273,11 +277,19 @@ static lw_status module_load(UNUSED lw_driver_device *owner, UNUSED const void *
     }
 
     lazy.modules++;
-    *out = create(1);
+    *out = create(sizeof **out);
     return LW_OK;
 }
 
+static void note_launch(lw_driver_module *module, lw_driver_stream *stream) {
+    LOCK(&work_lock);
+    module->last_launch = (lw_driver_event){stream, stream->queued};
+}
+
 static void module_unload(lw_driver_module *module) {
+    LOCK(&work_lock);
+    const lw_driver_event *last = &module->last_launch;
+    require(!last->stream || last->stream->done >= last->position);
     lazy.modules--;
     free(module);
 }
@@ -291,7 +303,7 @@ static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driv
     return LW_OK;
 }
 
-static lw_status launch_kernel(lw_driver_stream *stream, UNUSED lw_driver_kernel *kernel,
+static lw_status launch_kernel(lw_driver_stream *stream, lw_driver_kernel *kernel,
                                const lw_driver_launch *launch, lw_driver_error *error) {
     if (lazy.launches_fail) return refuse(LW_ERROR_DRIVER, "lazyLaunch: LAZY_BROKEN", error);
 
@@ -302,8 +314,10 @@ static lw_status launch_kernel(lw_driver_stream *stream, UNUSED lw_driver_kernel
     }
 
     if (launch->argument_count < 2 || !arguments[0].memory || !arguments[1].memory) return LW_OK;
-    return memory_copy(stream, arguments[0].memory, 0, arguments[1].memory, 0, sizeof(int32_t),
-                       error);
+    lw_status status =
+        memory_copy(stream, arguments[0].memory, 0, arguments[1].memory, 0, sizeof(int32_t), error);
+    note_launch((lw_driver_module *)kernel, stream);
+    return status;
 }
 
 lw_driver lazy_driver(const char *name) {

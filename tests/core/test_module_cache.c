@@ -29,6 +29,40 @@ TEST(a_known_key_builds_no_source) {
     assert_int_equal(counter("memory_cache_hits"), KEYS);
 }
 
+TEST(loaded_modules_are_bounded_but_for_those_in_use) {
+    kernel *held = get(-1, "pass");
+    for (int32_t key = 0; key < 2000; key++) {
+        kernel_release(get(key, "pass"));
+        kernel_release(get(-2, "pass"));
+        assert_true(lazy.modules <= 512);
+    }
+
+    assert_ptr_equal(get(-1, "pass"), held);
+    assert_int_equal(counter("compiles"), 2002);
+}
+
+// The lazy driver runs a launch only when it is waited for, and so only if the unloading waits.
+static bool launch_many_kernels(int number) {
+    LW_AUTO(lw_buffer) *source = buffer_of_words(4, number, stream_of(device));
+    LW_AUTO(lw_buffer) *copy = buffer_of_words(4, -1, stream_of(device));
+    const launch_argument arguments[] = {{.buffer = copy, .written = true}, {.buffer = source}};
+
+    for (int i = 0; i < 200; i++) {
+        LW_AUTO(kernel) *found = NULL;
+        if (kernel_of(device, (char[]){(char)('A' + i * number % 23), 0}, "pass", &found) !=
+                LW_OK ||
+            launch(stream_of(device), found, &(launch_shape){{1, 1, 1}, {1, 1, 1}}, 2, arguments) !=
+                LW_OK)
+            return false;
+    }
+    return first_word(copy, stream_of(device)) == number;
+}
+
+TEST(modules_are_unloaded_safely_beside_launches_and_other_threads) {
+    run_on_threads(4, launch_many_kernels);
+    assert_true(counter("compiles") > 23);
+}
+
 TEST(the_kernels_of_one_program_share_a_compile) {
     kernel *first = get(1, "first");
     assert_ptr_not_equal(get(1, "second"), first);
@@ -80,6 +114,9 @@ TEST(threads_compile_side_by_side_and_one_module_is_kept) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAZY_TEST(a_known_key_builds_no_source),
+        LAZY_TEST(loaded_modules_are_bounded_but_for_those_in_use),
+        LAZY_TEST_WITH(modules_are_unloaded_safely_beside_launches_and_other_threads,
+                       "loaded_modules=2"),
         LAZY_TEST(the_kernels_of_one_program_share_a_compile),
         LAZY_TEST(a_compile_error_carries_the_whole_log),
         LAZY_TEST(a_failure_is_not_cached),

@@ -77,15 +77,17 @@ static bool everything_is_refused(lw_buffer *buffer) {
            is_refused_for_the_fork(!lw_stream_create(device)) &&
            is_refused_for_the_fork(!lw_event_record(stream_of(device))) &&
            is_refused_for_the_fork(lw_stream_synchronize(stream_of(device))) &&
-           is_refused_for_the_fork(!lw_device_open(NULL));
+           is_refused_for_the_fork(!lw_device_open(lw_device_name(device)));
 }
 
-TEST(a_child_forked_after_a_device_gets_errors_and_the_parent_works_on) {
+TEST(a_child_keeps_the_host_or_gets_errors_and_the_parent_works_on) {
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(4096, 3, stream_of(device));
 
     pid_t child = fork();
     if (child == 0) {
-        bool as_expected = everything_is_refused(buffer);
+        bool as_expected = strcmp(lw_device_name(device), "host:0") == 0
+                               ? first_word(buffer, stream_of(device)) == 3
+                               : everything_is_refused(buffer);
         lw_buffer_release(buffer);
         lw_device_release(device);
         _exit(as_expected ? EXIT_SUCCESS : EXIT_FAILURE);
@@ -102,7 +104,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_exit_with_live_handles_is_silent),
         cmocka_unit_test(a_child_forked_before_any_device_can_open_one),
-        cmocka_unit_test(a_child_forked_after_a_device_gets_errors_and_the_parent_works_on),
+        cmocka_unit_test(a_child_keeps_the_host_or_gets_errors_and_the_parent_works_on),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

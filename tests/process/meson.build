@@ -21,4 +21,7 @@ plain_tests += executable(
   dependencies: child_harness,
 )
 plain_tests += executable('test_full_disk', 'test_full_disk.c', dependencies: child_harness)
-device_tests += executable('test_fork_and_exit', 'test_fork_and_exit.c', dependencies: child_harness)
+
+foreach name : ['container', 'float_mode', 'fork_and_exit', 'interrupt', 'small_stack']
+  device_tests += executable('test_' + name, 'test_' + name + '.c', dependencies: child_harness)
+endforeach

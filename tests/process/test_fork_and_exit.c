@@ -3,7 +3,10 @@
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -68,15 +71,23 @@ static void expect_every_use_to_be_refused(lw_array *x) {
     EXPECT(names_the_fork(lw_array_thaw(x)));
 }
 
+static bool is_host(void) {
+    return strcmp(lw_device_name(device), "host:0") == 0;
+}
+
 static void forks_with_live_arrays(void) {
     make_arrays();
 
     pid_t child = fork();
     if (child == 0) {
-        expect_every_use_to_be_refused(stored);
-        expect_every_use_to_be_refused(pending);
-        expect_every_use_to_be_refused(in_flight);
+        lw_array *inherited[] = {stored, pending, in_flight};
+        for (size_t i = 0; i < COUNT_OF(inherited); i++) {
+            if (is_host()) EXPECT(is_right(inherited[i]));
+            if (!is_host()) expect_every_use_to_be_refused(inherited[i]);
+        }
         release_all();
+
+        EXPECT(open_device(NULL) == 0 && is_host() && is_right(sample()));
         _exit(EXIT_SUCCESS);
     }
 
@@ -85,9 +96,55 @@ static void forks_with_live_arrays(void) {
     EXPECT(is_right(stored) && is_right(pending) && is_right(in_flight));
 }
 
-TEST(arrays_are_refused_in_a_forked_child_and_stay_right_in_its_parent) {
+TEST(a_forked_child_has_the_host_with_its_arrays_and_is_refused_all_others) {
     in_child(forks_with_live_arrays);
     assert_int_equal(count_entries("."), 0);
+}
+
+// Takes the graph's, the pool's and the stream's locks, the threads, the loader and the CBLAS.
+static bool does_a_bit_of_everything(void) {
+    LW_AUTO(lw_program) *program =
+        lw_program_create(device, "p", "lw_kernel void f(int *x) { *x = 1; }", NULL);
+    LW_AUTO(lw_array) *total =
+        lw_eval(device, "sum(ones((99, 99), dtype=float32) @ ones((99, 99), dtype=float32))", 0,
+                NULL, NULL);
+
+    float item = 0;
+    return program && lw_array_read(total, &item, sizeof item) == LW_OK && item == 99 * 99 * 99;
+}
+
+static atomic_bool is_over;
+
+static void *keep_busy(__attribute__((unused)) void *nothing) {
+    while (!is_over) EXPECT(does_a_bit_of_everything());
+    return NULL;
+}
+
+static void forks_beside_busy_threads(void) {
+    if (!is_host()) skip_child("only the host survives a fork");
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+    skip_child("the sanitizer's own locks do not survive such a fork");
+#endif
+    EXPECT(does_a_bit_of_everything());
+
+    pthread_t threads[3];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        EXPECT(pthread_create(&threads[i], NULL, keep_busy, NULL) == 0);
+
+    for (int i = 0; i < 100; i++) {
+        pid_t child = fork();
+        if (child == 0) _exit(does_a_bit_of_everything() ? EXIT_SUCCESS : EXIT_FAILURE);
+
+        int status = 0;
+        EXPECT(waitpid(child, &status, 0) == child && status == 0);
+    }
+
+    is_over = true;
+    for (size_t i = 0; i < COUNT_OF(threads); i++) pthread_join(threads[i], NULL);
+}
+
+TEST(a_child_works_whatever_other_threads_were_doing_at_the_fork) {
+    in_child(forks_beside_busy_threads);
 }
 
 // Two streams take turns, so that each fill needs an event.
@@ -118,7 +175,8 @@ TEST(a_long_run_of_fills_leaves_no_events_behind) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(an_exit_with_arrays_that_are_pending_exported_or_in_flight_is_silent),
-        FILE_TEST(arrays_are_refused_in_a_forked_child_and_stay_right_in_its_parent),
+        FILE_TEST(a_forked_child_has_the_host_with_its_arrays_and_is_refused_all_others),
+        FILE_TEST(a_child_works_whatever_other_threads_were_doing_at_the_fork),
         FILE_TEST(a_long_run_of_fills_leaves_no_events_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

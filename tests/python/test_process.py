@@ -29,7 +29,24 @@ def test_exiting_with_everything_alive_is_silent(run_python):
     assert run_python(source) == ""
 
 
-def test_a_child_is_told_of_the_fork_and_its_parent_goes_on(run_python):
+def test_a_pool_of_forked_workers_takes_and_gives_arrays(run_python):
+    source = """
+        import multiprocessing, warnings
+        warnings.simplefilter("ignore", DeprecationWarning)
+
+        def add_one(x):
+            return x + 1, str(x.device)
+
+        x = lw.asarray([1, 2]) + 1
+        lw.evaluate(x)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            for y, place in pool.map_async(add_one, [x, x]).get(100):
+                print(y, place)
+        """
+    assert run_python(source) == "[3, 4] host:0\n" * 2
+
+
+def test_a_child_is_told_of_a_device_that_it_has_lost(beside_host, run_python):
     source = """
         import os, sys, warnings
         warnings.simplefilter("ignore", DeprecationWarning)
@@ -39,11 +56,55 @@ def test_a_child_is_told_of_the_fork_and_its_parent_goes_on(run_python):
             try:
                 x.tolist()
             except RuntimeError as error:
-                print("fork" in str(error))
+                print("fork" in str(error), lw.asarray([1]).device)
             sys.exit()
         print(os.wait()[1], x + 1)
         """
-    assert run_python(source) == "True\n0 [3, 4]\n"
+    assert run_python(source) == "True host:0\n0 [3, 4]\n"
+
+
+def test_ctrl_c_ends_a_kernel_of_hours_and_work_goes_on(host, run_python):
+    source = """
+        import os, pytest, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        x = lw.asarray([7.0])
+        for delay in 0.05, 1:
+            threading.Timer(delay, os.kill, (os.getpid(), signal.SIGINT)).start()
+            with pytest.raises(KeyboardInterrupt):
+                x += lw.sum(lw.sin(lw.arange(1e12)))
+            print(x)
+        """
+    assert run_python(source, LANEWISE_BACKEND="host") == "[7.0]\n" * 2
+
+
+def test_a_terminals_ctrl_c_during_a_compile_is_for_the_handler_to_judge(host, run_python):
+    source = """
+        import os, pytest, signal, threading
+        os.setsid()
+        os.mkfifo("late.h")
+
+        def compile_with_ctrl_c():
+            def press():
+                ends.append(open("late.h", "w"))  # Returns once the compiler reads it.
+                os.killpg(0, signal.SIGINT)
+
+            threading.Thread(target=press).start()
+            source = "lw_kernel void f(float *x) { x[0] = 1; }"
+            return lw.Program(source, options=["-includelate.h"])
+
+        def go_on(*_):
+            print(lw.asarray([1]) + 1)
+            ends.pop().close()
+
+        ends = []
+        signal.signal(signal.SIGINT, go_on)
+        compile_with_ctrl_c().kernel("f")
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        with pytest.raises(KeyboardInterrupt):
+            compile_with_ctrl_c()
+        """
+    assert run_python(source, LANEWISE_BACKEND="host") == "[2]\n"
 
 
 def test_a_child_of_a_parent_that_only_imported_works(run_python):

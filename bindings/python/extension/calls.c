@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 static pthread_rwlock_t arrays_lock = PTHREAD_RWLOCK_INITIALIZER;
 
@@ -42,6 +43,34 @@ static void renew_locks_after_fork(void) {
     pthread_mutex_init(&turnstile, NULL);
 }
 
+// Signals
+
+// What a signal's handler has raised within a call, until it is raised again outside.
+static _Thread_local struct { PyObject *type, *value, *traceback; } interruption;
+
+static int raise_interruption(UNUSED void *nothing) {
+    if (!interruption.type) return 0;
+
+    PyErr_Restore(interruption.type, interruption.value, interruption.traceback);
+    interruption.type = NULL;
+    return -1;
+}
+
+// The library's check for an interrupt. Python runs handlers in its main thread alone.
+static int32_t run_signal_handlers(void) {
+    if (interruption.type || gettid() != getpid()) return interruption.type != NULL;
+
+    PyGILState_STATE state = PyGILState_Ensure();
+    if (!PyErr_Occurred() && PyErr_CheckSignals() < 0) {
+        PyErr_Fetch(&interruption.type, &interruption.value, &interruption.traceback);
+        Py_AddPendingCall(raise_interruption, NULL); // For a call that succeeds all the same.
+    }
+    PyGILState_Release(state);
+    return interruption.type != NULL;
+}
+
+// Failures
+
 static PyObject *exception_for(lw_status status) {
     switch (status) {
     case LW_ERROR_ARGUMENT:
@@ -70,6 +99,8 @@ static int cause_in(const char *message) {
 }
 
 PyObject *raise_failure(void) {
+    if (raise_interruption(NULL) < 0) return NULL;
+
     PyObject *exception = exception_for(lw_error_status());
     int cause = exception == PyExc_OSError ? cause_in(lw_error_message()) : 0;
 
@@ -98,6 +129,7 @@ PyObject *text_object(const char *text) {
 
 bool add_calls(PyObject *module) {
     pthread_atfork(NULL, NULL, renew_locks_after_fork);
+    lw_set_interrupt_check(run_signal_handlers);
 
     compile_error = PyErr_NewExceptionWithDoc(
         "lanewise.CompileError", "The device's compiler refused a snippet or a program.",

@@ -1,0 +1,170 @@
+#include "backends/host/stream.h"
+
+#include "backends/plugin.h"
+
+#include <stdlib.h>
+
+enum { PATIENCE_NANOSECONDS = 100 * 1000 * 1000, BILLION = 1000 * 1000 * 1000 };
+
+static LIST_HEAD(, lw_driver_stream) streams;
+static pthread_mutex_t streams_lock = PTHREAD_MUTEX_INITIALIZER;
+
+// Turns
+
+static struct timespec deadline_after(long nanoseconds) {
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_nsec += nanoseconds;
+    return (struct timespec){time.tv_sec + time.tv_nsec / BILLION, time.tv_nsec % BILLION};
+}
+
+// False if the stream is still busy after so long.
+static bool take_turn_within(lw_driver_stream *stream, long nanoseconds) {
+    bool has_lock = pthread_mutex_trylock(&stream->turn) == 0;
+    if (has_lock && !stream->left_number) return true;
+
+    struct timespec deadline = deadline_after(nanoseconds);
+    if (!has_lock && pthread_mutex_timedlock(&stream->turn, &deadline) != 0) return false;
+
+    if (stream->left_number && !workers_finish(stream->pool, &stream->task, &deadline)) {
+        stream_end_turn(stream);
+        return false;
+    }
+
+    stream->left_number = 0;
+    return true;
+}
+
+lw_status stream_take_turn(lw_driver_stream *stream, lw_interrupt_check *is_interrupted,
+                           lw_driver_error *error) {
+    while (!take_turn_within(stream, PATIENCE_NANOSECONDS))
+        if (is_interrupted && is_interrupted()) return INTERRUPTED(error);
+    return LW_OK;
+}
+
+void stream_end_turn(lw_driver_stream *stream) {
+    pthread_mutex_unlock(&stream->turn);
+}
+
+// Jobs
+
+static bool ends_within(lw_driver_stream *stream, uint64_t number, long nanoseconds) {
+    if (take_turn_within(stream, nanoseconds)) stream_end_turn(stream);
+    return stream->left_number != number;
+}
+
+static lw_status await_job(lw_driver_stream *stream, uint64_t number, const stream_job *wanted,
+                           lw_driver_error *error) {
+    while (!ends_within(stream, number, PATIENCE_NANOSECONDS)) {
+        if (!wanted->is_interrupted()) continue;
+
+        if (wanted->is_disposable) {
+            stream->task.dropped_number = number;
+            return INTERRUPTED(error);
+        }
+        stream->unattended_number = number;
+        break;
+    }
+    return LW_OK;
+}
+
+static callers_share share_of(const stream_job *wanted) {
+    if (!wanted->is_interrupted) return SHARE_TO_THE_END;
+    return wanted->has_long_parts ? SHARE_NOTHING : SHARE_BRIEFLY;
+}
+
+lw_status stream_run(lw_driver_stream *stream, const stream_job *wanted, lw_driver_error *error) {
+    job *task = &stream->task;
+    task->work = wanted->work;
+    task->context = wanted->context;
+    task->part_count = wanted->part_count;
+    task->share = share_of(wanted);
+    uint64_t number = ++task->number;
+
+    bool is_left = false;
+    lw_status status = workers_start(stream->pool, task, &is_left, error);
+    if (is_left) stream->left_number = number;
+    stream_end_turn(stream);
+
+    return is_left ? await_job(stream, number, wanted, error) : status;
+}
+
+// Forks
+
+// A write whose call has returned must be whole in the child too.
+static void prepare_fork(void) {
+    pthread_mutex_lock(&streams_lock);
+    for (lw_driver_stream *each = LIST_FIRST(&streams); each; each = LIST_NEXT(each, link)) {
+        uint64_t number = each->unattended_number;
+        while (number && each->left_number == number)
+            ends_within(each, number, PATIENCE_NANOSECONDS);
+    }
+}
+
+static void go_on_in_parent(void) {
+    pthread_mutex_unlock(&streams_lock);
+}
+
+// The threads that had turns and jobs are not in the child.
+static void go_on_in_child(void) {
+    for (lw_driver_stream *each = LIST_FIRST(&streams); each; each = LIST_NEXT(each, link)) {
+        pthread_mutex_init(&each->turn, NULL);
+        each->left_number = 0;
+        workers_forget(each->pool);
+    }
+    pthread_mutex_unlock(&streams_lock);
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(prepare_fork, go_on_in_parent, go_on_in_child);
+}
+
+// Slots
+
+static lw_status stream_create(lw_driver_device *device, lw_driver_stream **out,
+                               lw_driver_error *error) {
+    lw_driver_stream *stream = NULL;
+    if (posix_memalign((void **)&stream, _Alignof(lw_driver_stream), sizeof *stream) != 0)
+        return OUT_OF_HOST_MEMORY(error);
+
+    *stream = (lw_driver_stream){.pool = device->pool};
+    pthread_mutex_init(&stream->turn, NULL);
+
+    pthread_mutex_lock(&streams_lock);
+    LIST_INSERT_HEAD(&streams, stream, link);
+    pthread_mutex_unlock(&streams_lock);
+
+    *out = stream;
+    return LW_OK;
+}
+
+lw_status stream_synchronize(lw_driver_stream *stream, lw_driver_error *error) {
+    TRY(stream_take_turn(stream, NULL, error));
+    stream_end_turn(stream);
+    return LW_OK;
+}
+
+static lw_status stream_query(lw_driver_stream *stream, int32_t *idle,
+                              UNUSED lw_driver_error *error) {
+    *idle = take_turn_within(stream, PATIENCE_NANOSECONDS / 10);
+    if (*idle) stream_end_turn(stream);
+    return LW_OK;
+}
+
+static void stream_destroy(lw_driver_stream *stream) {
+    stream_synchronize(stream, NULL);
+
+    pthread_mutex_lock(&streams_lock);
+    LIST_REMOVE(stream, link);
+    pthread_mutex_unlock(&streams_lock);
+
+    pthread_mutex_destroy(&stream->turn);
+    free(stream);
+}
+
+void stream_add_slots(lw_driver *table) {
+    table->stream_create = stream_create;
+    table->stream_destroy = stream_destroy;
+    table->stream_synchronize = stream_synchronize;
+    table->stream_query = stream_query;
+}

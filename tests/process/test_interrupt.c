@@ -1,0 +1,126 @@
+// Long calls under a check that asks for their end as soon as it is asked.
+#include "tests/support/arrays.h"
+#include "tests/support/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// One item takes most of a second.
+enum { STEPS = 1 << 29 };
+static const char stepping[] =
+    "uint32_t stepped(uint32_t count) {\n"
+    "    uint32_t state = 1;\n"
+    "    for (uint32_t i = 0; i < count; i++) state = state * state + i;\n"
+    "    return state == 7 ? 0 : count + 1;\n"
+    "}";
+
+static int asked_count;
+
+static int32_t stop(void) {
+    return ++asked_count;
+}
+
+static int end_test(void **state) {
+    lw_set_interrupt_check(NULL);
+    return release_kept(state);
+}
+
+#define INTERRUPT_TEST(name) cmocka_unit_test_teardown(name, end_test)
+
+static bool is_host(void) {
+    return strcmp(lw_device_name(device), "host:0") == 0;
+}
+
+static void skip_unless_host(void) {
+    if (is_host()) return;
+    print_message("only the host's kernels can be stopped\n");
+    skip();
+}
+
+static lw_array *stepped(uint32_t count) {
+    LW_AUTO(lw_function) *function = lw_function_create("stepped", stepping, 0, NULL);
+    return keep(lw_map(function, ARRAYS(VECTOR(LW_UINT32, uint32_t, count, 0))));
+}
+
+TEST(a_short_call_never_asks) {
+    assert_items(formula("-x", INT32S(1, 2), NULL), int32_t, -1, -2);
+
+    asked_count = 0;
+    lw_set_interrupt_check(stop);
+    assert_items(formula("-x", INT32S(5, 6), NULL), int32_t, -5, -6);
+    assert_int_equal(asked_count, 0);
+    assert_ptr_equal(lw_set_interrupt_check(NULL), stop);
+}
+
+TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated) {
+    assert_items(stepped(3), uint32_t, 4, 1);
+    lw_array *slow = stepped(STEPS);
+
+    uint32_t items[2] = {0};
+    lw_set_interrupt_check(stop);
+    assert_error(lw_array_read(slow, items, sizeof items), LW_ERROR_INTERRUPTED, "interrupted");
+    assert_error(lw_device_synchronize(device), LW_ERROR_INTERRUPTED, "interrupted");
+
+    lw_set_interrupt_check(NULL);
+    assert_items(slow, uint32_t, STEPS + 1, 1);
+}
+
+TEST(a_write_in_place_that_has_begun_is_made_whole) {
+    lw_array *x = VECTOR(LW_UINT32, uint32_t, 9, 9, 9);
+    lw_array *part = formula("x[1:]", x, NULL);
+    assert_ok(lw_assign(part, stepped(3)));
+    assert_items(x, uint32_t, 9, 4, 1);
+    lw_array *slow = stepped(STEPS);
+
+    lw_set_interrupt_check(stop);
+    assert_ok(lw_assign(part, slow));
+    assert_error(lw_device_synchronize(device), LW_ERROR_INTERRUPTED, "interrupted");
+
+    lw_set_interrupt_check(NULL);
+    assert_items(x, uint32_t, 9, STEPS + 1, 1);
+}
+
+TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items) {
+    skip_unless_host();
+    lw_array *x = VECTOR(LW_FLOAT64, double, 7);
+    lw_array *endless = formula("x + sum(sin(arange(1e12)))", x, NULL);
+    assert_ok(lw_evaluate(ARRAYS(formula("x + sum(sin(arange(1e10)[:10**6]))", x, NULL))));
+
+    lw_set_interrupt_check(stop);
+    for (int i = 0; i < 3; i++)
+        assert_error(lw_assign(x, endless), LW_ERROR_INTERRUPTED, "interrupted");
+
+    lw_set_interrupt_check(NULL);
+    assert_items(x, double, 7);
+}
+
+TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file) {
+    skip_unless_host();
+    assert_int_equal(mkfifo("never.h", S_IRWXU), 0);
+    setenv("TMPDIR", ".", 1);
+    const lw_program_options *options =
+        LW_OPTIONS(lw_program_options, .compiler_option_count = 1,
+                   .compiler_options = (const char *[]){"-includenever.h"});
+
+    lw_set_interrupt_check(stop);
+    assert_error(!lw_program_create(device, "p", "lw_kernel void f(int *x) { *x = 1; }", options),
+                 LW_ERROR_INTERRUPTED, "interrupted");
+    lw_set_interrupt_check(NULL);
+    unsetenv("TMPDIR");
+
+    close_device(NULL);
+    assert_int_equal(count_entries("."), 1);
+    assert_int_equal(open_device(NULL), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        INTERRUPT_TEST(a_short_call_never_asks),
+        INTERRUPT_TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated),
+        INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole),
+        INTERRUPT_TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items),
+        FILE_TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
