@@ -28,7 +28,8 @@ compiler compiler_for(const listed_device *device, cl_context context) {
         .source_is_binary = device->maker == MAKER_POCL && pocl_keeps_kernels(),
     };
     snprintf(tool.options, sizeof tool.options, "-cl-std=CL1.2 -w%s%s",
-             device_rounds_correctly(device) ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+             device_rounds_correctly(device) ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                                             : " -DLW_INEXACT_DIVISION",
              maker_options[device->maker]);
     return tool;
 }

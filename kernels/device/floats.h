@@ -1,14 +1,14 @@
 // The built-in functions of float32 or float64.
-// Takes T, NAME(function), and U: the unsigned type of T's size.
+// Takes T, NAME(function), and U: the unsigned type of T's size. Follows rounding.h.
 
 LW_FUNCTION T NAME(add)(T a, T b) { return a + b; }
 LW_FUNCTION T NAME(subtract)(T a, T b) { return a - b; }
 LW_FUNCTION T NAME(multiply)(T a, T b) { return a * b; }
-LW_FUNCTION T NAME(divide)(T a, T b) { return a / b; }
+LW_FUNCTION T NAME(divide)(T a, T b) { return LW_DIVIDE(a, b); }
 LW_FUNCTION T NAME(positive)(T x) { return x; }
 LW_FUNCTION T NAME(negative)(T x) { return -x; }
 LW_FUNCTION T NAME(square)(T x) { return x * x; }
-LW_FUNCTION T NAME(reciprocal)(T x) { return 1 / x; }
+LW_FUNCTION T NAME(reciprocal)(T x) { return LW_DIVIDE((T)1, x); }
 LW_FUNCTION T NAME(sign)(T x) { return x != x ? x : (T)((x > 0) - (x < 0)); }
 
 typedef union {
@@ -63,7 +63,7 @@ LW_FUNCTION T NAME(floor_divide)(T a, T b) {
     if (b == 0 || lw_isinf(a) || lw_isinf(b)) return a / b;
 
     T rest = lw_fmod(a, b);
-    T nearly = (a - rest) / b - (T)(rest != 0 && (rest < 0) != (b < 0));
+    T nearly = LW_DIVIDE(a - rest, b) - (T)(rest != 0 && (rest < 0) != (b < 0));
     if (nearly == 0) return lw_copysign((T)0, a / b);
 
     T below = lw_floor(nearly);
@@ -75,7 +75,7 @@ LW_FUNCTION T NAME(floor)(T x) { return lw_floor(x); }
 LW_FUNCTION T NAME(ceil)(T x) { return lw_ceil(x); }
 LW_FUNCTION T NAME(trunc)(T x) { return lw_trunc(x); }
 LW_FUNCTION T NAME(round)(T x) { return lw_round(x); }
-LW_FUNCTION T NAME(sqrt)(T x) { return lw_sqrt(x); }
+LW_FUNCTION T NAME(sqrt)(T x) { return LW_SQRT(x); }
 LW_FUNCTION T NAME(exp)(T x) { return lw_exp(x); }
 LW_FUNCTION T NAME(expm1)(T x) { return lw_expm1(x); }
 LW_FUNCTION T NAME(log)(T x) { return lw_log(x); }

@@ -8,6 +8,7 @@
 #include "complex_numbers.text.h"
 #include "floats.text.h"
 #include "integers.text.h"
+#include "rounding.text.h"
 #include "short_floats.text.h"
 
 #include <stdio.h>
@@ -124,6 +125,7 @@ static void add_number(lw_dtype dtype, const needs *own, text *out) {
 void generate_builtins(const pass *p, text *out) {
     needs all[END_OF_NUMBERS] = {0};
     note_needs(p, all);
+    if (all[LW_FLOAT32].is_used || all[LW_FLOAT64].is_used) text_add(out, rounding_text);
 
     // The 16-bit floats come last, since they call the functions of float32.
     text_format(out, "\n#define USES_FLOAT64 %d\n", all[LW_FLOAT64].is_used);

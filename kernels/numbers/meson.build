@@ -5,6 +5,7 @@ kernel_sources += embed.process(files(
   '../device/floats.h',
   '../device/functions.h',
   '../device/integers.h',
+  '../device/rounding.h',
   '../device/short_floats.h',
 ))
 kernel_sources += files(

@@ -4,6 +4,7 @@ device_tests += executable('test_table', 'test_table.c', dependencies: rig)
 
 if 'host' in plugins
   plain_tests += executable('test_host', 'test_host.c', dependencies: rig)
+  plain_tests += executable('test_inexact_division', 'test_inexact_division.c', dependencies: rig)
 endif
 
 pocl_tests += executable(

@@ -1,0 +1,77 @@
+// A device whose float32 division and square root are not correctly rounded, as OpenCL allows. It
+// is the host's, whose compiler may multiply by a reciprocal, and whose square root is made wrong.
+#include "tests/backends/rig.h"
+#include "tests/support/arrays.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LENGTH = 1 << 16 };
+
+static int open_inexact(void **state) {
+    setenv("LANEWISE_CFLAGS", "-freciprocal-math", 1);
+    setenv("LANEWISE_BACKEND", "inexact", 1);
+    rig_load("host");
+
+    static char *prelude;
+    prelude = rig_source(
+        "#define LW_INEXACT_DIVISION\n"
+        "LW_FUNCTION float inexact_root(float x) { return __builtin_sqrtf(x) * 1.0000002f; }\n"
+        "#define __builtin_sqrtf inexact_root\n");
+
+    lw_driver inexact = driver;
+    inexact.name = "inexact";
+    inexact.prelude = prelude;
+    return lw_backend_register(&inexact) == LW_OK ? open_device(state) : -1;
+}
+
+// Whole numbers, whose quotients and roots may be exact, then the edges, then any bits.
+static float *samples(void) {
+    static const float edges[] = {-0.0F, INFINITY, -INFINITY, NAN, FLT_MAX, FLT_MIN, FLT_TRUE_MIN};
+    enum { WHOLE = 2048 };
+
+    uint32_t *words = random_words(LENGTH);
+    float *items = scratch(LENGTH, sizeof *items);
+    for (int i = 0; i < LENGTH; i++) words[i] ^= words[i] >> 16;
+    memcpy(items, words, sizeof(float[LENGTH]));
+    for (int i = 0; i < WHOLE; i++) items[i] = (float)i;
+    memcpy(items + WHOLE, edges, sizeof edges);
+    return items;
+}
+
+static void assert_identical(float found, float expected) {
+    if (isnan(expected))
+        assert_true(isnan(found));
+    else
+        assert_memory_equal(&found, &expected, sizeof found);
+}
+
+TEST(quotients_are_correctly_rounded) {
+    static const float divisors[] = {3, 41, -0.1F, 4, 1e30F, 1e-30F, 1e-42F, FLT_MAX, 0, INFINITY};
+    const float *items = samples();
+    lw_array *x = vector_of(LW_FLOAT32, LENGTH, items);
+
+    for (const float *by = divisors; by < divisors + COUNT_OF(divisors); by++) {
+        const float *found = items_of(keep(lw_divide(x, keep(lw_scalar(LW_FLOAT32, by)))));
+        for (int i = 0; i < LENGTH; i++) assert_identical(found[i], items[i] / *by);
+    }
+
+    const float *found = items_of(keep(lw_reciprocal(x)));
+    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], 1 / items[i]);
+}
+
+TEST(square_roots_are_correctly_rounded) {
+    const float *items = samples();
+    const float *found = items_of(keep(lw_sqrt(vector_of(LW_FLOAT32, LENGTH, items))));
+    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], sqrtf(items[i]));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(quotients_are_correctly_rounded),
+        ARRAY_TEST(square_roots_are_correctly_rounded),
+    };
+    return cmocka_run_group_tests(tests, open_inexact, close_device);
+}
