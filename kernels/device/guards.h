@@ -1,6 +1,6 @@
 // What a user's source calls in the place of operations that C leaves undefined for some operands.
 // Each LW_DEFINE_ macro defines one function. T is the type of its result, U is the unsigned type
-// of that size, and V is the type of its other operand.
+// of that size, and V is the type of its other operand. Follows rounding.h.
 #ifndef LW_GUARDS
 #define LW_GUARDS
 
@@ -27,14 +27,23 @@
         return count < 8 * (V)sizeof(T) ? x >> count : (T)(0 - (x < 0));                           \
     }
 
-// The highest integer may round up as a float, but then no float lies between the two.
+// The float is limited first, which vectorises best. A wide integer's highest value rounds up as a
+// float, so it is chosen afterwards.
 #define LW_DEFINE_saturated(name, T, U, V)                                                         \
     LW_FUNCTION T name(V x) {                                                                      \
-        return x != x                     ? (T)0                                                   \
-               : x <= (V)LW_LOWEST(T, U)  ? LW_LOWEST(T, U)                                        \
-               : x >= (V)LW_HIGHEST(T, U) ? LW_HIGHEST(T, U)                                       \
-                                          : (T)x;                                                  \
+        const V lowest = (V)LW_LOWEST(T, U), highest = (V)LW_HIGHEST(T, U);                        \
+        V number = LW_SIGNED(T) && x != x ? (V)0 : x;                                              \
+        number = number > lowest ? number : lowest;                                                \
+        if (sizeof(T) < sizeof(V)) return (T)(number < highest ? number : highest);                \
+        return number < highest ? (T)number : LW_HIGHEST(T, U);                                    \
     }
+
+// These two are the device's own operations, wherever those round correctly.
+#define LW_DEFINE_ratio(name, T, U, V)                                                             \
+    LW_FUNCTION T name(T a, T b) { return LW_DIVIDE(a, b); }
+
+#define LW_DEFINE_root(name, T, U, V)                                                              \
+    LW_FUNCTION T name(T x) { return LW_SQRT(x); }
 
 #define LW_DEFINE_magnitude(name, T, U, V)                                                         \
     LW_FUNCTION T name(T x) { return x < 0 ? (T)(0 - (U)x) : x; }

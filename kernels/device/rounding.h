@@ -4,6 +4,7 @@
 // The device's result for the significands is only an estimate. An exact integer remainder moves it
 // to the true first 25 bits, and tells whether any more follow, which is all that rounding needs.
 // The remainder is small, so it may be computed with products that wrap.
+#ifndef LW_DIVIDE
 #ifdef LW_INEXACT_DIVISION
 
 // A magnitude of significand * 2^exponent.
@@ -74,4 +75,5 @@ LW_FUNCTION float lw_rounded_root(float a) {
 #else
 #define LW_DIVIDE(a, b) ((a) / (b))
 #define LW_SQRT(x) lw_sqrt(x)
+#endif
 #endif

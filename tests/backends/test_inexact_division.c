@@ -68,10 +68,19 @@ TEST(square_roots_are_correctly_rounded) {
     for (int i = 0; i < LENGTH; i++) assert_identical(found[i], sqrtf(items[i]));
 }
 
+TEST(snippets_round_correctly_too) {
+    LW_AUTO(lw_function) *f =
+        lw_function_create("f", "float f(float x) { x /= 3; return lw_sqrt(x) / 41; }", 0, NULL);
+    const float *items = samples();
+    const float *found = items_of(keep(lw_map(f, ARRAYS(vector_of(LW_FLOAT32, LENGTH, items)))));
+    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], sqrtf(items[i] / 3) / 41);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARRAY_TEST(quotients_are_correctly_rounded),
         ARRAY_TEST(square_roots_are_correctly_rounded),
+        ARRAY_TEST(snippets_round_correctly_too),
     };
     return cmocka_run_group_tests(tests, open_inexact, close_device);
 }

@@ -153,6 +153,9 @@ static const c_type *call_math(walker *w, argument_list *given) {
         }
     }
 
+    if (dtype == LW_FLOAT32 && token_is(name, "lw_sqrt"))
+        cover(w, name, name, helper(w, "root", dtype, dtype));
+
     for (argument *each = given->first; each; each = each->next)
         convert(w, &each->is, type_of_dtype(w, dtype));
     return type_of_dtype(w, is_test ? LW_INT32 : dtype);

@@ -1,5 +1,5 @@
 // The guards of conversions and operators. Integer constants are worked out here, so they stay
-// constant. Arithmetic on floats is left as it is written.
+// constant. Arithmetic on floats compiles to what it would without them.
 #include "kernels/snippet/guard/walk.h"
 
 #include <inttypes.h>
@@ -234,6 +234,7 @@ static const char *guard_of(walker *w, const char *operation, lw_dtype dtype,
                       unsigned_dtype(promoted(right->type->dtype)));
     }
 
+    if (dtype == LW_FLOAT32 && *operation == '/') return helper(w, "ratio", dtype, dtype);
     if (is_real(dtype) || !is_one_of(operation, "/ %")) return NULL;
     if (right->is_constant && right->value.bits != 0 && right->value.bits != UINT64_MAX)
         return NULL;

@@ -3,6 +3,7 @@
 #include "kernels/snippet/snippet_write.h"
 
 #include "guards.text.h"
+#include "rounding.text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -167,6 +168,7 @@ void add_guards_text(walker *w) {
     if (name_table_find(&w->known_helpers, "")) return;
 
     check(w, name_table_add(&w->known_helpers, "", guards_text));
+    text_add(w->helpers, rounding_text);
     text_add(w->helpers, guards_text);
 }
 
