@@ -151,6 +151,7 @@ static lw_dtype edge_dtype(lw_dtype numbers) {
 }
 
 static lw_status bins_between(lw_array *x, lw_array *edges, binning *out) {
+    if (!edges) return fail_earlier();
     TRY(check_operands(2, (lw_array *[]){x, edges}, &(lw_device *){NULL}));
     TRY(check_real(edges));
     if (edges->layout.ndim != 1 || edges->layout.shape[0] < 2)

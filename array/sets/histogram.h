@@ -5,6 +5,6 @@
 
 // lw_histogramdd, for bins that have been made for the coordinates.
 lw_array *count_into_bins(int32_t ndim, lw_array *const *coordinates, const binning *bins,
-                          const lw_histogram_options *options);
+                          const lw_histogram_options *given);
 
 #endif

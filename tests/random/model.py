@@ -38,17 +38,23 @@ class Array:
     def with_stream(self, stream):
         return Array(self.items, self.memory)
 
-    def __getitem__(self, key):
+    def view(self, key):
         if isinstance(key, str):
             return Array(self.items[key], self.memory)
-        if not arrays_in(key):
-            key = key if isinstance(key, tuple) else (key,)
-            return Array(self.items[key if ... in key else (*key, ...)], self.memory)
-        return computed(pick, waits=True)(self, key)
+
+        key = key if isinstance(key, tuple) else (key,)
+        return Array(self.items[key if ... in key else (*key, ...)], self.memory)
+
+    def __getitem__(self, key):
+        if arrays_in(key):
+            return computed(pick, waits=True)(self, key)
+
+        is_value = isinstance(self.items[key], np.number | np.bool)
+        return computed(np.copy)(self.view(key)) if is_value else self.view(key)
 
     def __setitem__(self, key, values):
         if not arrays_in(key):
-            return assign([self[key]], [values])
+            return assign([self.view(key)], [values])
 
         require(not is_faulty(key))
         return scatter_to(lambda numbers: pick(numbers, plain(key)), self, values, [key])
@@ -226,6 +232,8 @@ VIEWS = {
     "permute_dims": np.transpose,
     "broadcast_to": np.broadcast_to,
     "diagonal": diagonal,
+    "real": model_items.UNARY["real"],
+    "imag": model_items.UNARY["imag"],
 }
 
 
@@ -240,8 +248,7 @@ def namespace(device):
         return lend(x)
 
     lw = SimpleNamespace(
-        **calls,
-        **{name: viewed(each) for name, each in VIEWS.items()},
+        **calls | {name: viewed(each) for name, each in VIEWS.items()},
         reshape=reshape,
         assign=assign,
         scatter=scatter_like(model_moves.take),

@@ -106,9 +106,11 @@ bool as_extents(PyObject *given, void *out) {
         return PyIndex_Check(given) ? as_integer(given, list->items)
                                     : expected("an int or a sequence of them", given);
     }
-    if (length > LW_MAX_DIMS)
-        return PyErr_Format(PyExc_ValueError, "an array has at most %d dimensions, not %zd",
-                            LW_MAX_DIMS, length);
+    if (length > LW_MAX_DIMS) {
+        PyErr_Format(PyExc_ValueError, "an array has at most %d dimensions, not %zd", LW_MAX_DIMS,
+                     length);
+        return false;
+    }
 
     OWNED *tuple = PySequence_Tuple(given);
     if (!tuple) return false;
