@@ -44,6 +44,23 @@ lw_device *lw_device_from_native(const char *backend, void *context, void *id) {
     return &shared->own_stream.device;
 }
 
+lw_status lw_backend_locate(const char *backend, void *memory, int32_t *index) {
+    ENTER();
+    if (!backend) return fail_earlier();
+    TRY(check_place(index));
+
+    backend_name name;
+    TRY(backend_name_read(backend, &name));
+
+    const lw_driver *driver = NULL;
+    int32_t count = 0;
+    TRY(backend_start(name.text, true, &driver, &count));
+    TRY(driver_check_slot(driver, driver->memory_locate, "a way to locate memory"));
+
+    lw_driver_error error = {0};
+    return driver_result(NULL, driver->memory_locate(memory, index, &error), &error);
+}
+
 lw_status lw_stream_native(lw_stream *stream, void **native) {
     ENTER();
     if (!stream) return fail_earlier();

@@ -28,6 +28,10 @@ LW_API lw_status lw_buffer_native(lw_buffer *buffer, void **memory, uint64_t *of
 // A NULL `backend` acts as a NULL handle does.
 LW_API lw_device *lw_device_from_native(const char *backend, void *context, void *id);
 
+// The index of the device of `backend` that holds `memory`, or in whose context it was allocated.
+// It opens no device. Only CUDA can tell. A NULL `backend` acts as a NULL handle does.
+LW_API lw_status lw_backend_locate(const char *backend, void *memory, int32_t *index);
+
 // A stream whose work goes to `native`, which is of the device's context and runs its work in
 // order. On CUDA, NULL is the legacy default stream, and
 // CU_STREAM_PER_THREAD will do only if no other thread uses the device meanwhile. The last release

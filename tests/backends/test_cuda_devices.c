@@ -48,6 +48,18 @@ TEST(memory_is_imported_on_its_own_gpu_and_not_on_a_peer_that_reaches_it) {
     assert_made(imported);
 }
 
+TEST(memory_is_located_without_opening_any_other_gpu) {
+    LW_AUTO(lw_device) *owner = lw_device_open("cuda:2");
+    LW_AUTO(lw_buffer) *memory = lw_buffer_create_shared(owner, SIZE);
+    mock.taken_devices = 3;
+
+    int32_t index = 0;
+    assert_ok(lw_backend_locate("cuda", address_of(memory), &index));
+    assert_int_equal(index, 2);
+    assert_error(lw_backend_locate("cuda", &index, &index) != LW_OK, LW_ERROR_ARGUMENT,
+                 "no CUDA device has memory");
+}
+
 TEST(managed_memory_is_imported_on_any_gpu) {
     LW_AUTO(lw_device) *peer = lw_device_open("cuda:0"), *owner = lw_device_open("cuda:2");
     LW_AUTO(lw_buffer) *memory = lw_buffer_create_shared(owner, SIZE);
@@ -64,6 +76,7 @@ int main(void) {
         cmocka_unit_test_setup(turns_go_round_the_gpus, have_three_gpus),
         cmocka_unit_test_setup(memory_is_imported_on_its_own_gpu_and_not_on_a_peer_that_reaches_it,
                                have_three_gpus),
+        cmocka_unit_test_setup(memory_is_located_without_opening_any_other_gpu, have_three_gpus),
         cmocka_unit_test_setup(managed_memory_is_imported_on_any_gpu, have_three_gpus),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -197,6 +197,17 @@ FUNCTION(_address, "memory, /", "Where the first item of a memoryview is.") {
     return address;
 }
 
+FUNCTION(_locate, "backend, address, /", "The index of the backend's device that has the memory.") {
+    const char *backend;
+    uint64_t address;
+    READ(TEXT(backend), UNSIGNED(address));
+
+    int32_t index;
+    if (!succeeded(WAITING(lw_backend_locate(backend, (void *)(uintptr_t)address, &index))))
+        return NULL;
+    return PyLong_FromLong(index);
+}
+
 // Promises
 
 FUNCTION(freeze, "x, /",
@@ -235,7 +246,7 @@ bool add_foreign(PyObject *module) {
         {Py_bf_getbuffer, loan_buffer}, {0},
     };
     static PyMethodDef functions[] = {
-        ROW(_borrow), ROW(_address), ROW(freeze), ROW(thaw), ROW(to_shared), {0},
+        ROW(_borrow), ROW(_address), ROW(_locate), ROW(freeze), ROW(thaw), ROW(to_shared), {0},
     };
 
     return PyModule_AddFunctions(module, functions) == 0 &&

@@ -89,18 +89,12 @@ def from_cuda_interface(owner: Any, interface: dict[str, Any], wanted: Device | 
             owner, address, dtype, shape, strides, device, on_host=False, read_only=read_only
         )
 
-    return _on_first_device(borrow, wanted)
+    return _on_own_device(borrow, address, wanted)
 
 
-def _on_first_device(borrow: Callable[[Device], Array], wanted: Device | None) -> Array:
-    """The interface names no device, so this takes the first that reaches the memory."""
-    candidates: list[Device | str] = [f"cuda:{i}" for i in range(_core._device_count("cuda"))]
+def _on_own_device(borrow: Callable[[Device], Array], address: int, wanted: Device | None) -> Array:
+    """The interface names no device. Any GPU that is wanted can use managed memory."""
     if wanted and _dlpack.is_on(wanted, _dlpack.CUDA):
-        candidates.insert(0, wanted)
-
-    # Where there is none, opening one says why.
-    *others, last = candidates or ["cuda"]
-    for candidate in others:
         with contextlib.suppress(ValueError):
-            return borrow(Device(candidate))
-    return borrow(Device(last))
+            return borrow(wanted)
+    return borrow(Device(f"cuda:{_core._locate('cuda', address)}" if address else "cuda"))
