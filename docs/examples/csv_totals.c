@@ -3,8 +3,10 @@
 // Whether a comma or a newline ends a field depends on every quote before it. But each byte is a
 // transition of a machine with four states, and transitions compose, so a scan finds the state at
 // every byte at once. The file is indexed in chunks while it is still being read. It stays on the
-// device, where the fields are then parsed, sorted by key and summed.
+// device, where the fields are then parsed, sorted by key and summed. Empty rows are left out.
 #include "example.h"
+
+#include <errno.h>
 
 enum { COLUMNS = 3 };
 
@@ -42,9 +44,10 @@ static const char source[] =
     "\n"
     "// The hash (FNV-1a) of a field without its quotes, and its value if it is an integer.\n"
     "field parse(int64_t start, int64_t length, lw_items(uint8_t) text) {\n"
-    "    field f = {14695981039346656037u, 0, false};\n"
+    "    field f = {14695981039346656037u, 0, false, true};\n"
     "    int64_t digits = 0, others = 0, sign = 1;\n"
     "    int state = BETWEEN;\n"
+    "    bool has_ended = false;\n"
     "    for (int64_t i = start; i < start + length; i++) {\n"
     "        uint8_t c = lw_at(text, i);\n"
     "        bool is_markup = c == '\"' && (state == BETWEEN || state == QUOTED);\n"
@@ -52,9 +55,15 @@ static const char source[] =
     "        if (is_markup) continue;\n"
     "\n"
     "        f.hash = (f.hash ^ c) * 1099511628211u;\n"
-    "        if (c == '-' && digits == 0 && sign > 0) sign = -1;\n"
-    "        else if (c < '0' || c > '9' || ++digits > 18) others++;\n"
+    "        if (c == ' ' || c == '\\t' || c == '\\r') {\n"
+    "            has_ended = !f.is_blank;\n"
+    "            continue;\n"
+    "        }\n"
+    "\n"
+    "        if ((c == '-' || c == '+') && f.is_blank) sign = c == '-' ? -1 : 1;\n"
+    "        else if (c < '0' || c > '9' || has_ended || ++digits > 18) others++;\n"
     "        else f.value = f.value * 10 + sign * (c - '0');\n"
+    "        f.is_blank = false;\n"
     "    }\n"
     "    f.is_number = digits > 0 && others == 0;\n"
     "    return f;\n"
@@ -71,6 +80,7 @@ typedef struct settings {
     int64_t chunk;    // The bytes to read at once.
     int64_t capacity; // The most fields; 0 for a guess.
     int64_t top;      // The keys to print.
+    int64_t second_line;
 } settings;
 
 typedef struct table {
@@ -87,8 +97,11 @@ static lw_dtype tally_dtype(void) {
 }
 
 static lw_function *function_named(const char *name) {
-    lw_dtype field = lw_dtype_struct(
-        "field", 3, (lw_field[]){{"hash", LW_UINT64}, {"value", LW_INT64}, {"is_number", LW_BOOL}});
+    lw_dtype field = lw_dtype_struct("field", 4,
+                                     (lw_field[]){{"hash", LW_UINT64},
+                                                  {"value", LW_INT64},
+                                                  {"is_number", LW_BOOL},
+                                                  {"is_blank", LW_BOOL}});
     return lw_function_create(name, source, 2, (lw_dtype[]){field, tally_dtype()});
 }
 
@@ -174,25 +187,30 @@ static lw_status index_file(table *t, FILE *file, int64_t chunk) {
 
 // Parsing and grouping
 
-// The number of the first row that has other than three fields, or no amount; else INT64_MAX.
-static lw_array *first_bad_row(table *t, lw_array *fields) {
+// The number of the first row that has other than three fields, or no amount; else INT64_MAX. Empty
+// rows do not count as bad, and `is_used` marks the fields of the others.
+static lw_array *first_bad_row(table *t, lw_array *fields, lw_array **is_used) {
     LW_AUTO(lw_array) *start = lw_int(t->start), *last = lw_int(COLUMNS - 1);
     LW_AUTO(lw_array) *places = lw_subtract(t->ends, start);
     LW_AUTO(lw_array) *delimiters = lw_take(t->text, 0, places);
     LW_AUTO(lw_array) *ends_row = EVAL(t->device, "delimiters == 10", delimiters);
     LW_AUTO(lw_array) *starts_row = lw_roll(ends_row, LW_ALL_AXES, NULL, (int64_t[]){1});
 
+    LW_AUTO(lw_array) *row = EVAL(t->device, "cumsum(starts_row)", starts_row);
+    *is_used =
+        EVAL(t->device, "bincount(row, ~fields['is_blank'], dtype=int64)[row] > 0", row, fields);
+
     LW_AUTO(lw_array) *ones = lw_ones_like(t->ends, LW_INT32);
     LW_AUTO(lw_array) *column =
         lw_cumulative_sum(ones, 0,
                           LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_EXCLUSIVE | LW_SCAN_BY_FLAGS,
                                      .segments = starts_row));
-    LW_AUTO(lw_array) *is_bad =
+    LW_AUTO(lw_array) *is_odd =
         EVAL(t->device, "(ends_row != (column == last)) | (column == 1) & ~fields['is_number']",
              ends_row, column, last, fields);
 
     LW_AUTO(lw_array) *bad_rows =
-        EVAL(t->device, "where(is_bad, cumsum(starts_row), 2**63 - 1)", is_bad, starts_row);
+        EVAL(t->device, "where(is_odd & is_used, row, 2**63 - 1)", is_odd, *is_used, row);
     LW_AUTO(lw_operator) *least = lw_operator_find("min", LW_INT64);
     return lw_reduce(least, bad_rows, LW_ALL_AXES, NULL, NULL);
 }
@@ -250,6 +268,16 @@ static int refuse(const char *why, int64_t number) {
     return 1;
 }
 
+static int refuse_row(int64_t row, const settings *s) {
+    refuse("expected key,amount,note in row", row);
+    if (row == 1)
+        fprintf(stderr,
+                "Fields are separated by commas, and amounts are whole numbers. If the row "
+                "is a header or a title, skip it with start=%" PRId64 "\n",
+                s->second_line);
+    return 1;
+}
+
 static int summarize(table *t, const settings *s) {
     LW_AUTO(lw_array) *is_open = EVAL(t->device, "state & 3 != 0", t->state);
     int64_t count, bad_row;
@@ -263,9 +291,13 @@ static int summarize(table *t, const settings *s) {
     LW_AUTO(lw_array) *lengths = field_lengths(t);
     LW_AUTO(lw_array) *starts = lw_subtract(t->ends, lengths);
     LW_AUTO(lw_array) *fields = parse_fields(t, starts, lengths);
-    LW_AUTO(lw_array) *first_bad = first_bad_row(t, fields);
+    LW_AUTO(lw_array) *is_used = NULL;
+    LW_AUTO(lw_array) *first_bad = first_bad_row(t, fields, &is_used);
     if (lw_array_read(first_bad, &bad_row, sizeof bad_row) != LW_OK) return fail();
-    if (bad_row != INT64_MAX) return refuse("expected key,amount,note in row", bad_row);
+    if (bad_row != INT64_MAX) return refuse_row(bad_row, s);
+
+    replace(&fields, lw_filter(fields, 0, is_used, LW_FIT, NULL));
+    replace(&starts, lw_filter(starts, 0, is_used, LW_FIT, NULL));
 
     LW_AUTO(lw_array) *hashes = NULL, *totals = NULL;
     if (total_by_key(t, fields, starts, &hashes, &totals) || print_largest(totals, s->top) ||
@@ -273,9 +305,23 @@ static int summarize(table *t, const settings *s) {
         save_in(s->output, "totals", totals))
         return fail();
 
-    printf("%" PRId64 " rows, %" PRId64 " keys, %" PRId64 " launches\n", count / COLUMNS,
-           lw_array_size(totals), counter(t->device, "launches"));
+    printf("%" PRId64 " rows, %" PRId64 " keys, %" PRId64 " launches\n",
+           lw_array_size(fields) / COLUMNS, lw_array_size(totals), counter(t->device, "launches"));
     return 0;
+}
+
+// Moves the start past a byte order mark. Gives what is wrong with the file's encoding, or NULL.
+static const char *inspect(FILE *file, settings *s) {
+    static char head[1 << 16];
+    size_t size = fseeko(file, s->start, SEEK_SET) == 0 ? fread(head, 1, sizeof head, file) : 0;
+    const char *newline = memchr(head, '\n', size);
+    s->second_line = s->start + (newline ? newline + 1 - head : (int64_t)size);
+
+    if (memcmp(head, "\xef\xbb\xbf", 3) == 0) s->start += 3;
+    if (memchr(head, '\0', size)) return "this is UTF-16 or no text at all; save it as UTF-8";
+    if (!newline && size > 0 && memchr(head, '\r', size - 1))
+        return "its lines end in CR alone; use LF or CRLF";
+    return NULL;
 }
 
 // The bytes from `start` on, with one for a missing last newline, or -1. Leaves the file there.
@@ -325,8 +371,9 @@ int main(int argument_count, char **arguments) {
     if (!read_options(argument_count, arguments, options)) return 2;
 
     FILE *file = fopen(s.input, "rb");
-    int64_t size = file ? measure(file, s.start) : -1;
-    if (size < 0) perror(s.input);
+    const char *flaw = file ? inspect(file, &s) : NULL;
+    int64_t size = file && !flaw ? measure(file, s.start) : -1;
+    if (size < 0) fprintf(stderr, "%s: %s\n", s.input, flaw ? flaw : strerror(errno));
 
     int code = size < 0 ? 1 : run(file, size, &s);
     if (file) fclose(file);

@@ -1,4 +1,5 @@
-// Counts the lines and words of a file and finds its longest line, as `wc -l -w -L` does.
+// Counts the lines and words of a UTF-8 file and finds its longest line, as `wc -l -w -L` does with
+// characters that are one column wide.
 //
 // Any stretch of text has a small summary, and the summaries of two neighbours give the summary of
 // both. That join is associative, so the device may group it as it likes; it does not commute, and
@@ -12,15 +13,17 @@
 #include <string.h>
 
 typedef struct summary {
-    int64_t lines, words, longest;
-    int64_t head, tail; // The widths before the first line break and after the last.
-    bool has_break;
+    int64_t lines, words;
+    int64_t longest, tail; // The widths of the longest line after a line break, and of the last.
+    int64_t lead, rest;    // Up to the first break: the widths before the first tab, and after it.
+    bool has_tab, has_break;
     uint8_t first, last; // What the ends are: nothing (0), blank or ink.
 } summary;
 
 static const lw_field summary_fields[] = {
-    {"lines", LW_INT64}, {"words", LW_INT64},    {"longest", LW_INT64}, {"head", LW_INT64},
-    {"tail", LW_INT64},  {"has_break", LW_BOOL}, {"first", LW_UINT8},   {"last", LW_UINT8},
+    {"lines", LW_INT64}, {"words", LW_INT64}, {"longest", LW_INT64}, {"tail", LW_INT64},
+    {"lead", LW_INT64},  {"rest", LW_INT64},  {"has_tab", LW_BOOL},  {"has_break", LW_BOOL},
+    {"first", LW_UINT8}, {"last", LW_UINT8},
 };
 
 static const char source[] =
@@ -33,7 +36,9 @@ static const char source[] =
     "    summary s;\n"
     "    s.lines = c == '\\n';\n"
     "    s.words = is_ink;\n"
-    "    s.longest = s.head = s.tail = is_ink || c == ' ';\n"
+    "    s.longest = s.tail = s.rest = 0;\n"
+    "    s.lead = (is_ink || c == ' ') && (c & 0xc0) != 0x80;\n"
+    "    s.has_tab = c == '\\t';\n"
     "    s.has_break = c == '\\n' || c == '\\r' || c == '\\f';\n"
     "    s.first = s.last = is_ink ? INK : is_blank ? BLANK : NOTHING;\n"
     "    return s;\n"
@@ -41,13 +46,20 @@ static const char source[] =
     "\n"
     "int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }\n"
     "\n"
+    "// The column at which the first line of s ends, if it starts at `column`.\n"
+    "int64_t advance(int64_t column, summary s) {\n"
+    "    return s.has_tab ? (column + s.lead) / 8 * 8 + 8 + s.rest : column + s.lead;\n"
+    "}\n"
+    "\n"
     "summary join(summary a, summary b) {\n"
     "    summary s;\n"
     "    s.lines = a.lines + b.lines;\n"
     "    s.words = a.words + b.words - (a.last == INK && b.first == INK);\n"
-    "    s.longest = larger(larger(a.longest, b.longest), a.tail + b.head);\n"
-    "    s.head = a.has_break ? a.head : a.head + b.head;\n"
-    "    s.tail = b.has_break ? b.tail : a.tail + b.tail;\n"
+    "    s.longest = larger(larger(a.longest, b.longest), a.has_break ? advance(a.tail, b) : 0);\n"
+    "    s.tail = b.has_break || !a.has_break ? b.tail : advance(a.tail, b);\n"
+    "    s.lead = a.has_break || a.has_tab ? a.lead : a.lead + b.lead;\n"
+    "    s.rest = a.has_break ? a.rest : a.has_tab ? advance(a.rest, b) : b.rest;\n"
+    "    s.has_tab = a.has_tab || (!a.has_break && b.has_tab);\n"
     "    s.has_break = a.has_break || b.has_break;\n"
     "    s.first = a.first == NOTHING ? b.first : a.first;\n"
     "    s.last = b.last == NOTHING ? a.last : b.last;\n"
@@ -64,14 +76,21 @@ static int print_counts(FILE *file, const char *path) {
     static uint8_t piece[1 << 24];
 
     LW_AUTO(lw_device) *device = lw_device_open(NULL);
-    lw_dtype dtype = lw_dtype_struct("summary", 8, summary_fields);
+    lw_dtype dtype = lw_dtype_struct("summary", 10, summary_fields);
     LW_AUTO(lw_function) *summarize = lw_function_create("summarize", source, 1, &dtype);
     LW_AUTO(lw_function) *join = lw_function_create("join", source, 1, &dtype);
     LW_AUTO(lw_operator) *joining = lw_operator_create(join, &(summary){0}, 0);
 
-    // The file passes through in pieces, so it may be larger than the device's memory.
-    LW_AUTO(lw_array) *total = lw_zeros(device, dtype, 0, NULL);
-    for (int64_t size; (size = (int64_t)fread(piece, 1, sizeof piece, file)) > 0;) {
+    // A byte order mark is no part of the text.
+    int64_t size = (int64_t)fread(piece, 1, 3, file);
+    if (memcmp(piece, "\xff\xfe", 2) == 0 || memcmp(piece, "\xfe\xff", 2) == 0)
+        return fail(path, "this is UTF-16; convert it to UTF-8");
+    if (memcmp(piece, "\xef\xbb\xbf", 3) == 0) size = 0;
+
+    // The file passes through in pieces, so it may be larger than the device's memory. A line break
+    // is imagined before it, so that its first line is measured like the others.
+    LW_AUTO(lw_array) *total = lw_from_host(device, dtype, 0, NULL, &(summary){.has_break = true});
+    for (; (size += (int64_t)fread(piece + size, 1, sizeof piece - size, file)) > 0; size = 0) {
         LW_AUTO(lw_array) *bytes = lw_from_host(device, LW_UINT8, 1, &size, piece);
         LW_AUTO(lw_array) *summaries = lw_map(summarize, 1, &bytes); // Never stored.
         LW_AUTO(lw_array) *part = lw_reduce(joining, summaries, LW_ALL_AXES, NULL, NULL);

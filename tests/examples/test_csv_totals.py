@@ -79,11 +79,32 @@ class CsvTotals(ExampleTest):
     def test_random_rows_have_their_totals(self) -> None:
         self.check(random_text(40))
 
+    def totals_of(self, text: str) -> list[tuple[int, int]]:
+        self.assertIn("3 rows, 2 keys", self.output_of(**self.write(text)))
+        return sorted((total, count) for total, count, _ in self.saved("totals"))
+
+    def test_a_file_as_people_save_it_has_the_totals_of_the_clean_one(self) -> None:
+        clean = "a,1,x\nb,20,y\na,3,z\n"
+        for text in [
+            "\ufeff" + clean,
+            '\ufeff"a"' + clean[1:],
+            clean + "\n",
+            (clean + "\n\n").replace("\n", "\r\n"),
+            "\n" + clean.replace("y\n", "y\n \n,,\n"),
+            "a, +1 ,x\nb,\t20,y\na,3,z",
+        ]:
+            self.assertEqual(self.totals_of(text), [(4, 2), (20, 1)], repr(text))
+
+    def test_a_file_that_cannot_be_read_names_the_cause(self) -> None:
+        self.assertIn("start=16", self.error_of(**self.write("key,amount,note\na,1,x\n")))
+        self.assertIn("UTF-16", self.error_of(**self.write("a\0,\0")))
+        self.assertIn("CR alone", self.error_of(**self.write("a,1,x\rb,2,y\r")))
+
     def test_too_many_fields_are_counted(self) -> None:
         self.assertIn("at least 12", self.error_of(**self.write(QUOTED), capacity=11))
 
     def test_the_first_bad_row_is_named(self) -> None:
-        for bad in ["a,1\n", "a,1,x,y\n", "a,1x,y\n"]:
+        for bad in ["a,1\n", "a,1,x,y\n", "a,1x,y\n", "a,1 2,y\n", "a,,\n"]:
             self.assertIn("in row 5", self.error_of(**self.write(QUOTED + bad + bad)))
 
     def test_an_open_quote_is_refused(self) -> None:

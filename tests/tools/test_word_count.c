@@ -1,4 +1,4 @@
-// The word_count example. The expected counts are those of `LC_ALL=C wc -l -w -L`.
+// The word_count example. The expected counts are those of `wc -l -w -L`.
 #include "tests/tools/spawn.h"
 
 #include <stdio.h>
@@ -16,6 +16,15 @@ TEST(small_texts_are_counted_as_by_wc) {
     assert_counts("no final newline", "0 3 16 text\n");
     assert_counts("\n\n  one  two \nthree\n", "4 3 11 text\n");
     assert_counts("dos line\r\nends\r\n", "2 3 8 text\n");
+    assert_counts("a\tbcdefghij\tk\n\tx\n", "2 4 25 text\n");
+}
+
+TEST(text_is_utf8_with_or_without_a_byte_order_mark) {
+    assert_counts("Größe 12\n", "1 2 8 text\n");
+    assert_counts("\xef\xbb\xbf one\n", "1 1 4 text\n");
+
+    write_file("text", "\xff\xfeo\0n\0e\0", 8);
+    assert_complains(word_count("text"), 1, "UTF-16");
 }
 
 TEST(a_word_and_a_line_may_span_the_pieces_of_a_large_file) {
@@ -43,6 +52,7 @@ TEST(a_file_that_cannot_be_read_is_reported) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(small_texts_are_counted_as_by_wc),
+        FILE_TEST(text_is_utf8_with_or_without_a_byte_order_mark),
         FILE_TEST(a_word_and_a_line_may_span_the_pieces_of_a_large_file),
         FILE_TEST(a_file_that_cannot_be_read_is_reported),
     };
