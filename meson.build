@@ -35,12 +35,10 @@ if not cc.has_header('xxhash.h')
   error('xxhash.h was not found: install libxxhash-dev (Debian, Ubuntu) or xxhash-devel (Fedora)')
 endif
 
-# Linked in, so that an install or a wheel needs neither on the machine where it runs.
-minizip = dependency('minizip', static: true, include_type: 'system', required: false)
-if not minizip.found()
-  error('minizip was not found: install pkg-config, libminizip-dev and zlib1g-dev (Debian, Ubuntu)')
+zip = dependency('libzip', version: '>=1.6', required: false)
+if not zip.found()
+  error('libzip was not found: install pkg-config, and libzip-dev (Debian) or libzip-devel (Fedora)')
 endif
-zip = [minizip, dependency('zlib', static: true)]
 
 is_wheel = get_option('wheel')
 wants_python = is_wheel ? true : get_option('python')
@@ -74,6 +72,21 @@ else
   library_version = meson.project_version()
 endif
 
+# A wheel brings its own libzip, and what that needs.
+if is_wheel
+  zip_copies = run_command(
+    'scripts/copy_libraries.sh',
+    zip.get_variable('libdir') / 'libzip.so',
+    meson.current_build_dir() / 'zip',
+    check: true,
+  ).stdout().strip().split('\n')
+  install_data(zip_copies, install_dir: libdir)
+  zip = declare_dependency(
+    dependencies: zip.partial_dependency(compile_args: true),
+    link_args: zip_copies[0],
+  )
+endif
+
 # Turns a source file into `static const char NAME_text[]`, in NAME.text.h.
 embed = generator(
   find_program('tools/embed.py'),
@@ -92,15 +105,12 @@ library = shared_library(
   'lanewise',
   link_whole: layers,
   dependencies: [threads, libdl, libm],
-  link_args: [
-    '-Wl,-z,nodelete',
-    '-Wl,-Bsymbolic-functions',
-    '-Wl,--exclude-libs,libminizip.a:libz.a',
-  ],
+  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   version: library_version,
   soversion: '0',
   install: true,
   install_dir: libdir,
+  install_rpath: is_wheel ? '$ORIGIN' : '',
 )
 lanewise = declare_dependency(link_with: library, include_directories: public_includes)
 

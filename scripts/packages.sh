@@ -5,7 +5,7 @@ pytest=pytest==9.2.0
 python_references=(numpy==2.4.6 ml_dtypes==0.7.0)
 
 build_packages=(gcc libc6-dev python3 meson ninja-build pkg-config opencl-c-headers)
-build_packages+=(libxxhash-dev libminizip-dev zlib1g-dev)
+build_packages+=(libxxhash-dev libzip-dev)
 
 has_header() {
     echo "#include <$1>" | "${compiler[@]}" -E -x c -
@@ -28,8 +28,7 @@ has_package() {
     ninja-build) command -v ninja ;;
     libc6-dev) has_header stdio.h ;;
     libxxhash-dev) has_header xxhash.h ;;
-    libminizip-dev) pkg-config --exists minizip ;;
-    zlib1g-dev) has_header zlib.h ;;
+    libzip-dev) has_header zip.h ;;
     opencl-c-headers) has_header CL/cl.h ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*.a" ;;

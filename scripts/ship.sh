@@ -15,6 +15,17 @@ copy_system_library() {
     cp -L "$path" "$2/$1"
 }
 
+bundle_libzip() {
+    local library soname
+    library=$(pkg-config --variable=libdir libzip)/libzip.so
+    soname=$(patchelf --print-soname "$library")
+    "$root/scripts/copy_libraries.sh" "$library" "$1" >/dev/null
+
+    patchelf --replace-needed "$soname" "lanewise_$soname" "$1/liblanewise.so"
+    # shellcheck disable=SC2016
+    patchelf --set-rpath '$ORIGIN' "$1/liblanewise.so"
+}
+
 # pytest comes along. NumPy cannot, since it is built for one version of Python.
 bundle_python() {
     local package=$1/python/lanewise
@@ -30,12 +41,13 @@ bundle_python() {
 
 command_bundle() {
     local bundle=$root/bundle list program
-    build_with_tests ocl-icd-libopencl1
+    build_with_tests ocl-icd-libopencl1 patchelf
 
     rm -rf "$bundle"
     install_into "$bundle"
     find "$build/docs/examples" -maxdepth 1 -type f -executable -exec cp {} "$bundle/bin" \;
     cp "$root/tests/run-tests" "$root/tests/distributed/on-ranks" "$bundle"
+    bundle_libzip "$bundle/lib"
     copy_system_library libcmocka.so.0 "$bundle/lib"
     copy_system_library libOpenCL.so.1 "$bundle/lib/fallback"
 

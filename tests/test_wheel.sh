@@ -52,6 +52,8 @@ assert_package_runs() {
     "$1/bin/python" -c 'import lanewise as lw; assert int(lw.sum(lw.arange(1000))) == 499500'
 
     "$1/bin/lanewise" eval 'sum(arange(1000))' | grep -w 499500
+    "$1/bin/lanewise" eval 'arange(1000)' -o numbers.npz --compress
+    "$1/bin/lanewise" eval 'sum(arr_0)' numbers.npz | grep -w 499500
     "$1/bin/python" -m lanewise devices | grep host:0
     "$1/bin/lanewise" eval 'sum(' || [[ $? == 1 ]]
 }
@@ -94,6 +96,12 @@ the_wheel_holds_one_library_and_nothing_of_its_build() {
         readelf --sections --dynamic --wide "$file" >headers
         if grep -E '\.debug_|libpython|path: \[(.*:)?[^$]' headers; then return 1; fi
     done
+}
+
+the_wheel_needs_no_library_but_glibc() {
+    ldd unpacked/lanewise/lib/liblanewise.so.0 >libraries
+    grep libzip libraries
+    if grep ' => ' libraries | grep -vE 'unpacked/|\slib(c|m|dl|pthread)\.so'; then return 1; fi
 }
 
 the_wheel_runs_the_example_after_a_move() {
@@ -172,6 +180,7 @@ tools/bin/pip install --quiet 'pip>=23.1' abi3audit==0.0.26
 run_case the_wheel_is_built
 run_case the_wheel_keeps_to_the_stable_abi
 run_case the_wheel_holds_one_library_and_nothing_of_its_build
+run_case the_wheel_needs_no_library_but_glibc
 run_case the_wheel_runs_the_example_after_a_move
 run_case nvrtc_is_found_in_the_wheels_of_nvidia
 run_case a_git_url_runs_the_example_without_vendor_headers

@@ -30,6 +30,7 @@ typedef struct command {
 
 extern const command devices_command;
 extern const command eval_command;
+extern const command list_command;
 extern const command bench_command;
 extern const command check_command;
 

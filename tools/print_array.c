@@ -204,11 +204,10 @@ static void print_axis(excerpt *shown, int32_t axis) {
     printf("]");
 }
 
-static void print_description(const excerpt *shown) {
+void print_description(lw_dtype dtype, int32_t ndim, const int64_t *shape) {
     printf("shape (");
-    for (int32_t axis = 0; axis < shown->ndim; axis++)
-        printf("%s%" PRId64, axis ? ", " : "", shown->shape[axis]);
-    printf("%s), %s\n", shown->ndim == 1 ? "," : "", lw_dtype_name(shown->dtype));
+    for (int32_t axis = 0; axis < ndim; axis++) printf("%s%" PRId64, axis ? ", " : "", shape[axis]);
+    printf("%s), %s\n", ndim == 1 ? "," : "", lw_dtype_name(dtype));
 }
 
 exit_code print_array(lw_array *array) {
@@ -221,7 +220,7 @@ exit_code print_array(lw_array *array) {
     int64_t count = shown_size(array, shown.is_abridged);
     if (count == 0) {
         puts("[]");
-        print_description(&shown);
+        print_description(shown.dtype, shown.ndim, shown.shape);
         return EXIT_OK;
     }
 
@@ -234,7 +233,7 @@ exit_code print_array(lw_array *array) {
         shown.width = widest(shown.dtype, items, count);
         print_axis(&shown, 0);
         puts("");
-        if (shown.is_abridged) print_description(&shown);
+        if (shown.is_abridged) print_description(shown.dtype, shown.ndim, shown.shape);
     }
 
     free(items);

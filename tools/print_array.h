@@ -8,4 +8,7 @@
 // axis, and then its shape and dtype.
 exit_code print_array(lw_array *array);
 
+// A line such as "shape (2, 3), float32".
+void print_description(lw_dtype dtype, int32_t ndim, const int64_t *shape);
+
 #endif

@@ -6,17 +6,19 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/identifier.h"
+#include "core/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { STRING_SIZE = MAX_IDENTIFIER_LENGTH + 1 };
-
 typedef struct parser {
     const char *start;
     const char *at;
+    bool is_latin1; // Else it is UTF-8.
+    lw_dtype raw_dtype;
     npy_header *header;
     int depth;
 } parser;
@@ -50,24 +52,54 @@ static lw_status end_entry(parser *in, char closer) {
     return peek(in) == closer ? LW_OK : expect(in, ",");
 }
 
-static lw_status parse_string(parser *in, char out[STRING_SIZE]) {
+static lw_status parse_code_point(parser *in, int digit_count, text *out) {
+    char digits[9] = {0};
+    for (int i = 0; i < digit_count; i++) {
+        if (!isxdigit((unsigned char)*in->at)) return fail_expecting(in, "a hexadecimal digit");
+        digits[i] = *in->at++;
+    }
+
+    uint32_t code_point = strtoul(digits, NULL, 16);
+    if (code_point == 0 || code_point > 0x10ffff) return fail_expecting(in, "another character");
+
+    text_add_character(out, code_point);
+    return LW_OK;
+}
+
+// What follows a backslash, of the escapes that Python's repr writes.
+static lw_status parse_escape(parser *in, text *out) {
+    static const char letters[] = "\\'\"nrt", meanings[] = "\\'\"\n\r\t";
+    char letter = *in->at;
+    if (letter == '\0' || !strchr("\\'\"nrtxuU", letter)) return fail_expecting(in, "an escape");
+
+    in->at++;
+    const char *simple = strchr(letters, letter);
+    if (!simple) return parse_code_point(in, letter == 'x' ? 2 : letter == 'u' ? 4 : 8, out);
+
+    text_add_bytes(out, &meanings[simple - letters], 1);
+    return LW_OK;
+}
+
+// Replaces `out` by the string, as UTF-8.
+static lw_status parse_string(parser *in, text *out) {
     take(in, "u"); // Python 2.
     char quote = peek(in);
     if (quote != '\'' && quote != '"') return fail_expecting(in, "a string");
 
-    const char *end = strchr(in->at + 1, quote);
-    if (!end) return fail_expecting(in, "a closed string");
+    text_free(out);
+    for (in->at++; *in->at != quote;) {
+        if (*in->at == '\0') return fail_expecting(in, "a closed string");
 
-    size_t length = end - (in->at + 1);
-    if (length >= STRING_SIZE) return fail_expecting(in, "a shorter string");
-
-    // Only ASCII has a meaning here, and Latin-1 would spoil a message that quotes it.
-    memcpy(out, in->at + 1, length);
-    for (size_t i = 0; i < length; i++)
-        if (out[i] < ' ' || out[i] > '~') out[i] = '*';
-    out[length] = '\0';
-    in->at = end + 1;
-    return LW_OK;
+        char next = *in->at++;
+        if (next == '\\')
+            TRY(parse_escape(in, out));
+        else if (in->is_latin1)
+            text_add_character(out, (unsigned char)next);
+        else
+            text_add_bytes(out, &next, 1);
+    }
+    in->at++;
+    return text_check(out);
 }
 
 static lw_status parse_extent(parser *in, int64_t *out) {
@@ -98,7 +130,7 @@ static lw_status parse_shape(parser *in, int32_t *ndim, int64_t shape[LW_MAX_DIM
 // Types. Each adds its numbers to the item, at the end of what is stored so far.
 
 static lw_status fail_item_size(void) {
-    return FAIL(LW_ERROR_DTYPE, "the items are too large: the most is %d bytes", MAX_VALUE_SIZE);
+    return FAIL(LW_ERROR_DTYPE, "the items are too large: the most is %d bytes", MAX_ITEM_SIZE);
 }
 
 static lw_status add_stored_bytes(npy_item *item, int64_t size) {
@@ -109,13 +141,10 @@ static lw_status add_stored_bytes(npy_item *item, int64_t size) {
 }
 
 static lw_status add_number(npy_item *item, npy_number number) {
-    if (item->number_count == MAX_VALUE_SIZE) return fail_item_size();
-
-    item->numbers[item->number_count++] = number;
-    return LW_OK;
+    return item->number_count < MAX_ITEM_SIZE ? npy_item_add(item, number) : fail_item_size();
 }
 
-static lw_status refuse_type(const char *type, char letter) {
+static lw_status refuse_type(const char *type, const char *code) {
     static const struct {
         const char *letters;
         const char *explanation;
@@ -123,41 +152,56 @@ static lw_status refuse_type(const char *type, char letter) {
         {"O", "Python objects, which only pickle can read; save numbers instead"},
         {"f", "floats of a width that is not supported; convert them with astype(np.float32)"},
         {"c", "complex numbers that are too wide; convert them with astype(np.complex128)"},
-        {"V", "raw bytes; if they are bfloat16, save their view(np.uint16) or astype(np.float32)"},
         {"SUa", "strings, which are not supported"},
         {"Mm", "dates or times, which are not supported; save their view(np.int64) instead"},
+        {"V", "raw bytes; give a number type of their size as the raw dtype"},
     };
 
+    if (strcmp(code, "V2") == 0)
+        return FAIL(
+            LW_ERROR_DTYPE,
+            "dtype '%s' holds raw bytes, which is how ml_dtypes, JAX and Lanewise save "
+            "bfloat16; if they are bfloat16, give that as raw_dtype, or as --raw-dtype on the "
+            "command line",
+            type);
+
     for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++)
-        if (letter && strchr(refusals[i].letters, letter))
-            return FAIL(LW_ERROR_DTYPE, "dtype '%s' holds %s", type, refusals[i].explanation);
-    return FAIL(LW_ERROR_DTYPE, "dtype '%s' is not supported", type);
+        if (code[0] && strchr(refusals[i].letters, code[0]))
+            return FAIL(LW_ERROR_DTYPE, "dtype '%.40s' holds %s", type, refusals[i].explanation);
+    return FAIL(LW_ERROR_DTYPE, "dtype '%.40s' is not supported", type);
+}
+
+static bool spells(const char *code, char letter, lw_dtype dtype) {
+    char spelling[16];
+    (void)snprintf(spelling, sizeof spelling, "%c%d", letter, dtype_of(dtype)->size);
+    return strcmp(code, spelling) == 0;
 }
 
 // The number type of a string such as "f4"; else LW_INFER.
-static lw_dtype number_dtype(const char *code) {
+static lw_dtype number_dtype(const parser *in, const char *code) {
     if (strcmp(code, "?") == 0) return LW_BOOL;
+    if (code[0] == 'V')
+        return in->raw_dtype && spells(code, 'V', in->raw_dtype) ? in->raw_dtype : LW_INFER;
 
-    for (lw_dtype dtype = LW_BOOL; dtype < END_OF_NUMBERS; dtype++) {
-        const dtype_info *info = dtype_of(dtype);
-        char spelling[16];
-        (void)snprintf(spelling, sizeof spelling, "%c%d", npy_kind_letter(info->kind), info->size);
-        if (dtype != LW_BFLOAT16 && strcmp(code, spelling) == 0) return dtype;
-    }
+    for (lw_dtype dtype = LW_BOOL; dtype < END_OF_NUMBERS; dtype++)
+        if (spells(code, npy_type_letter(dtype), dtype)) return dtype;
     return LW_INFER;
 }
 
 // A field with no name and a type such as "|V4" is padding, which gives LW_INFER.
 static lw_status parse_type_string(parser *in, bool may_be_padding, lw_dtype *out) {
-    char type[STRING_SIZE];
-    TRY(parse_string(in, type));
+    AUTO_TEXT(string);
+    TRY(parse_string(in, &string));
 
     npy_item *item = &in->header->item;
+    const char *type = text_string(&string);
     const char *code = type + (strspn(type, "<>|=") > 0);
-    *out = number_dtype(code);
+    *out = LW_INFER;
     if (may_be_padding && code[0] == 'V')
         return add_stored_bytes(item, strtoll(code + 1, NULL, 10));
-    if (*out == LW_INFER) return refuse_type(type, code[0]);
+
+    *out = number_dtype(in, code);
+    if (*out == LW_INFER) return refuse_type(type, code);
 
     for (int part = 0; part < (is_complex(*out) ? 2 : 1); part++) {
         TRY(add_number(item, (npy_number){item->stored_size, .is_swapped = type[0] == '>'}));
@@ -171,7 +215,7 @@ static lw_status repeat_field(npy_item *item, int32_t first, int32_t start, int3
     int32_t end = item->number_count;
     int32_t stride = item->stored_size - start;
 
-    for (int32_t k = 1; k < length; k++) {
+    for (int32_t k = 1; k < length && stride > 0; k++) {
         TRY(add_stored_bytes(item, stride));
         for (int32_t i = first; i < end; i++) {
             npy_number number = item->numbers[i];
@@ -192,14 +236,14 @@ static lw_status parse_field_length(parser *in, lw_field *field) {
         return FAIL(LW_ERROR_DTYPE,
                     "field \"%s\" is an array that is empty or has several axes; give it one axis",
                     field->name);
-    if (shape[0] > MAX_VALUE_SIZE) return fail_item_size();
+    if (shape[0] > MAX_ITEM_SIZE) return fail_item_size();
 
     field->length = (int32_t)shape[0];
     return LW_OK;
 }
 
 // A name may come as (title, name).
-static lw_status parse_field_name(parser *in, char name[STRING_SIZE]) {
+static lw_status parse_field_name(parser *in, text *name) {
     if (!take(in, "(")) return parse_string(in, name);
 
     TRY(parse_string(in, name));
@@ -210,44 +254,77 @@ static lw_status parse_field_name(parser *in, char name[STRING_SIZE]) {
 
 static lw_status parse_type(parser *in, const char *name, bool may_be_padding, lw_dtype *out);
 
-static lw_status parse_field(parser *in, const char *struct_name, char name[STRING_SIZE],
-                             lw_field *out) {
+static lw_status parse_field_type(parser *in, const char *struct_name, lw_field *field) {
+    AUTO_TEXT(joined);
+    text_format(&joined, "%s_%s", struct_name, field->name);
+    TRY(text_check(&joined));
+
+    char hashed[32];
+    (void)snprintf(hashed, sizeof hashed, "record_%016" PRIx64,
+                   hash_bytes(joined.data, joined.length));
+    const char *type_name = is_usable_identifier(joined.data) ? joined.data : hashed;
+
+    lw_status status = parse_type(in, type_name, field->name[0] == '\0', &field->dtype);
+    if (status != LW_ERROR_DTYPE) return status;
+    return FAIL(status, "field \"%.200s\": %s", field->name, error_cause());
+}
+
+// `out` refers to `name`.
+static lw_status parse_field(parser *in, const char *struct_name, text *name, lw_field *out) {
     npy_item *item = &in->header->item;
     int32_t first = item->number_count;
     int32_t start = item->stored_size;
 
-    *out = (lw_field){.name = name};
     TRY(expect(in, "("));
     TRY(parse_field_name(in, name));
     TRY(expect(in, ","));
 
-    char type_name[2 * STRING_SIZE];
-    size_t length = snprintf(type_name, sizeof type_name, "%s_%s", struct_name, name);
-    if (length > MAX_IDENTIFIER_LENGTH)
-        (void)snprintf(type_name, sizeof type_name, "record_%016" PRIx64,
-                       hash_bytes(type_name, length));
-    TRY(parse_type(in, type_name, name[0] == '\0', &out->dtype));
-
+    *out = (lw_field){.name = text_string(name)};
+    TRY(parse_field_type(in, struct_name, out));
     if (take(in, ",") && peek(in) != ')') TRY(parse_field_length(in, out));
     TRY(expect(in, ")"));
     return repeat_field(item, first, start, out->length);
 }
 
-// Each field adds a number, so the entry after the most that an item can hold is the last read.
+// Owns the names.
 typedef struct field_list {
-    lw_field fields[MAX_VALUE_SIZE + 1];
-    char names[MAX_VALUE_SIZE + 1][STRING_SIZE];
+    int32_t count, capacity;
+    lw_field *fields;
 } field_list;
 
-static lw_status parse_struct(parser *in, const char *name, field_list *list, lw_dtype *out) {
-    int32_t count = 0;
-    while (!take(in, "]")) {
-        TRY(parse_field(in, name, list->names[count], &list->fields[count]));
-        TRY(end_entry(in, ']'));
-        count += list->fields[count].dtype != LW_INFER;
+static void field_list_free(field_list *list) {
+    for (int32_t i = 0; i < list->count; i++) free((char *)list->fields[i].name);
+    free(list->fields);
+}
+
+static lw_status add_field(field_list *list, lw_field field, text *name) {
+    if (list->count == MAX_FIELDS)
+        return FAIL(LW_ERROR_DTYPE, "a struct has more than %d fields", MAX_FIELDS);
+    if (list->count == list->capacity) {
+        int32_t capacity = 2 * list->capacity + 8;
+        lw_field *fields = realloc(list->fields, capacity * sizeof *fields);
+        if (!fields) return fail_host_memory(capacity * sizeof *fields);
+
+        list->fields = fields;
+        list->capacity = capacity;
     }
 
-    *out = lw_dtype_struct(name, count, list->fields);
+    field.name = text_take(name);
+    list->fields[list->count++] = field;
+    return field.name ? LW_OK : LW_ERROR_MEMORY;
+}
+
+static lw_status parse_struct(parser *in, const char *name, lw_dtype *out) {
+    __attribute__((cleanup(field_list_free))) field_list list = {0};
+    while (!take(in, "]")) {
+        AUTO_TEXT(field_name);
+        lw_field field;
+        TRY(parse_field(in, name, &field_name, &field));
+        TRY(end_entry(in, ']'));
+        if (field.dtype != LW_INFER) TRY(add_field(&list, field, &field_name));
+    }
+
+    *out = lw_dtype_struct(name, list.count, list.fields);
     return *out == LW_DTYPE_FAILED ? FAIL(LW_ERROR_DTYPE, "%s", error_cause()) : LW_OK;
 }
 
@@ -256,14 +333,9 @@ static lw_status parse_type(parser *in, const char *name, bool may_be_padding, l
     if (in->depth == NPY_MAX_STRUCT_DEPTH)
         return FAIL(LW_ERROR_DTYPE, "structs nest more than %d deep", NPY_MAX_STRUCT_DEPTH);
 
-    field_list *list = allocate(sizeof *list);
-    if (!list) return LW_ERROR_MEMORY;
-
     in->depth++;
-    lw_status status = parse_struct(in, name, list, out);
+    lw_status status = parse_struct(in, name, out);
     in->depth--;
-
-    free(list);
     return status;
 }
 
@@ -295,10 +367,11 @@ static const struct {
 enum { KEY_COUNT = sizeof keys / sizeof *keys };
 
 static lw_status parse_entry(parser *in, bool seen[KEY_COUNT]) {
-    char key[STRING_SIZE];
-    TRY(parse_string(in, key));
+    AUTO_TEXT(string);
+    TRY(parse_string(in, &string));
     TRY(expect(in, ":"));
 
+    const char *key = text_string(&string);
     for (int i = 0; i < KEY_COUNT; i++) {
         if (strcmp(key, keys[i].name) != 0) continue;
         if (seen[i]) return FAIL(LW_ERROR_FORMAT, "the header has '%s' twice", key);
@@ -306,12 +379,12 @@ static lw_status parse_entry(parser *in, bool seen[KEY_COUNT]) {
         seen[i] = true;
         return keys[i].parse(in);
     }
-    return FAIL(LW_ERROR_FORMAT, "the header has the unknown key '%s'", key);
+    return FAIL(LW_ERROR_FORMAT, "the header has the unknown key '%.40s'", key);
 }
 
-lw_status npy_header_parse(const char *source, npy_header *out) {
+lw_status npy_header_parse(const char *source, int version, lw_dtype raw_dtype, npy_header *out) {
     *out = (npy_header){0};
-    parser in = {.start = source, .at = source, .header = out};
+    parser in = {source, source, .is_latin1 = version < 3, .raw_dtype = raw_dtype, .header = out};
     bool seen[KEY_COUNT] = {false};
 
     TRY(expect(&in, "{"));

@@ -1,14 +1,37 @@
 #include "array/npy/npy_item.h"
 
+#include "core/error.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are taken to be little-endian");
 
-char npy_kind_letter(lw_kind kind) {
-    static const char letters[] = {
-        [LW_KIND_BOOL] = 'b',  [LW_KIND_SIGNED] = 'i',  [LW_KIND_UNSIGNED] = 'u',
-        [LW_KIND_FLOAT] = 'f', [LW_KIND_COMPLEX] = 'c', [LW_KIND_STRUCT] = 'V'};
-    return letters[kind];
+char npy_type_letter(lw_dtype dtype) {
+    static const char letters[] = {[LW_KIND_BOOL] = 'b',
+                                   [LW_KIND_SIGNED] = 'i',
+                                   [LW_KIND_UNSIGNED] = 'u',
+                                   [LW_KIND_FLOAT] = 'f',
+                                   [LW_KIND_COMPLEX] = 'c'};
+    if (dtype == LW_BFLOAT16) return 'V';
+    return letters[dtype_of(dtype)->kind];
+}
+
+lw_status npy_item_add(npy_item *item, npy_number number) {
+    if (item->number_count == item->capacity) {
+        int32_t capacity = 2 * item->capacity + 2;
+        npy_number *numbers = realloc(item->numbers, capacity * sizeof *numbers);
+        if (!numbers) return fail_host_memory(capacity * sizeof *numbers);
+
+        item->numbers = numbers;
+        item->capacity = capacity;
+    }
+    item->numbers[item->number_count++] = number;
+    return LW_OK;
+}
+
+void npy_item_free(npy_item *item) {
+    free(item->numbers);
 }
 
 // Describes the numbers of a `dtype` at `offset`, from `next` on. Returns the one after them.
@@ -19,7 +42,7 @@ static npy_number *place_numbers(lw_dtype dtype, int32_t offset, npy_number *nex
         return place_numbers(part_dtype(dtype), offset + info->size / 2, next);
     }
     if (info->kind != LW_KIND_STRUCT) {
-        next->offset = (int16_t)offset;
+        next->offset = offset;
         next->size = (uint8_t)info->size;
         next->is_bool = dtype == LW_BOOL;
         return next + 1;
@@ -39,12 +62,16 @@ void npy_item_set_dtype(npy_item *item, lw_dtype dtype) {
     item->number_count = (int32_t)(place_numbers(dtype, 0, item->numbers) - item->numbers);
 }
 
-void npy_item_native(lw_dtype dtype, npy_item *out) {
-    *out = (npy_item){.stored_size = dtype_of(dtype)->size};
-    npy_item_set_dtype(out, dtype);
+lw_status npy_item_native(lw_dtype dtype, npy_item *out) {
+    int32_t size = dtype_of(dtype)->size; // No number has less than a byte.
+    *out = (npy_item){.stored_size = size, .capacity = size};
+    out->numbers = allocate(size * sizeof *out->numbers);
+    if (!out->numbers) return LW_ERROR_MEMORY;
 
+    npy_item_set_dtype(out, dtype);
     for (int32_t i = 0; i < out->number_count; i++)
         out->numbers[i].stored_offset = out->numbers[i].offset;
+    return LW_OK;
 }
 
 bool npy_item_is_native(const npy_item *item) {

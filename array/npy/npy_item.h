@@ -6,11 +6,11 @@
 
 // The most bytes of an array that are on the host at a time, and the most that a file may spend
 // on one item, padding included.
-enum { NPY_PIECE_BYTES = 1 << 23, NPY_MAX_STORED_SIZE = 1 << 20 };
+enum { NPY_PIECE_BYTES = 1 << 23, NPY_MAX_STORED_SIZE = 1 << 22 };
 
 typedef struct npy_number {
     int32_t stored_offset;
-    int16_t offset;
+    int32_t offset;
     uint8_t size;
     bool is_bool : 1;
     bool is_swapped : 1;
@@ -22,14 +22,18 @@ typedef struct npy_item {
     lw_dtype dtype;
     int32_t stored_size;
     int32_t number_count;
-    npy_number numbers[MAX_VALUE_SIZE];
+    int32_t capacity;
+    npy_number *numbers;
 } npy_item;
+
+lw_status npy_item_add(npy_item *item, npy_number number);
+void npy_item_free(npy_item *item);
 
 // Completes an item whose numbers have their stored offsets and byte orders.
 void npy_item_set_dtype(npy_item *item, lw_dtype dtype);
 
 // The item of a file that stores `dtype` just as arrays do.
-void npy_item_native(lw_dtype dtype, npy_item *out);
+lw_status npy_item_native(lw_dtype dtype, npy_item *out);
 
 // Whether `item` is that one.
 bool npy_item_is_native(const npy_item *item);
@@ -40,7 +44,8 @@ bool npy_item_is_plain(const npy_item *item);
 // Writes the numbers of `count` stored items to `out`, and leaves the padding there alone.
 void npy_item_convert(const npy_item *item, const char *stored, int64_t count, char *out);
 
-// The letter for a kind of number in NumPy's type strings, such as "<f4".
-char npy_kind_letter(lw_kind kind);
+// The letter for a number type in NumPy's type strings, such as "<f4". bfloat16 has that of raw
+// bytes.
+char npy_type_letter(lw_dtype dtype);
 
 #endif

@@ -1,33 +1,35 @@
-// A whole file is read once, from start to end and never past the array, so a pipe will do.
-#include "array/npy/npy_input.h"
+#include "array/npy/npy_load.h"
+
+#include "array/direct.h"
 #include "core/error.h"
 
-#include <lanewise/npy.h>
+#include <lanewise/foreign.h>
 #include <lanewise/view.h>
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
+// Where a file's length is unknown, an array is allocated only once this part of it has arrived.
+enum { EVIDENCE_DIVISOR = 8 };
+
 // The items that are wanted of a file lie in runs, with equal gaps between them.
 typedef struct runs {
-    const npy_input *input;
-    int64_t length, gap;
-    int64_t left; // Of the present run.
+    npy_input *input;
+    int64_t length, gap; // In bytes,
+    int64_t left;        // as is this, of the present run.
 } runs;
 
-static lw_status read_stored(runs *from, char *out, int64_t count) {
-    int64_t item_size = from->input->header.item.stored_size;
-    while (count > 0) {
+static lw_status read_stored(runs *from, char *out, int64_t size) {
+    while (size > 0) {
         if (from->left == 0) {
-            TRY(npy_skip(from->input, from->gap));
+            TRY(npy_move(from->input, from->input->position + from->gap));
             from->left = from->length;
         }
 
-        int64_t taken = count < from->left ? count : from->left;
-        TRY(npy_read(from->input->file, out, taken * item_size, "data"));
-        out += taken * item_size;
-        count -= taken;
+        int64_t taken = size < from->left ? size : from->left;
+        TRY(npy_read(from->input, out, taken));
+        out += taken;
+        size -= taken;
         from->left -= taken;
     }
     return LW_OK;
@@ -44,7 +46,7 @@ static lw_status read_pieces(runs *from, lw_array *flat, int64_t piece_length, c
         if (!piece) return fail_earlier();
 
         int64_t count = lw_array_size(piece);
-        TRY(read_stored(from, stored, count));
+        TRY(read_stored(from, stored, count * item->stored_size));
         if (!is_plain) npy_item_convert(item, stored, count, converted);
         TRY(lw_array_write(piece, is_plain ? stored : converted,
                            count * dtype_of(item->dtype)->size));
@@ -52,13 +54,12 @@ static lw_status read_pieces(runs *from, lw_array *flat, int64_t piece_length, c
     return LW_OK;
 }
 
-static lw_status read_items(runs *from, lw_array *array) {
-    const npy_item *item = &from->input->header.item;
-    int64_t length = lw_array_size(array);
-    LW_AUTO(lw_array) *flat = lw_reshape(array, 1, &length);
+static lw_status fill(runs *from, lw_array *flat) {
     if (!flat) return fail_earlier();
 
+    const npy_item *item = &from->input->header.item;
     int64_t both_sizes = item->stored_size + dtype_of(item->dtype)->size;
+    int64_t length = lw_array_size(flat);
     if (length > NPY_PIECE_BYTES / both_sizes) length = NPY_PIECE_BYTES / both_sizes;
 
     char *room = allocate(length * both_sizes);
@@ -67,6 +68,22 @@ static lw_status read_items(runs *from, lw_array *array) {
     lw_status status = read_pieces(from, flat, length, room, room + length * item->stored_size);
     free(room);
     return status;
+}
+
+// The next `count` items, as a 1-d array. So a false header cannot claim much memory.
+static lw_array *read_items(lw_device *device, runs *from, int64_t count) {
+    lw_dtype dtype = from->input->header.item.dtype;
+    bool is_trusted = from->input->is_measured || count <= NPY_PIECE_BYTES / dtype_of(dtype)->size;
+    int64_t early_count = is_trusted ? 0 : count / EVIDENCE_DIVISOR;
+
+    LW_AUTO(lw_array) *early = early_count ? read_items(device, from, early_count) : NULL;
+    if (early_count && !early) return NULL;
+
+    LW_AUTO(lw_array) *all = lw_empty(device, dtype, 1, &count);
+    LW_AUTO(lw_array) *rest = lw_slice(all, 0, early_count, count, 1);
+    if (early && rest) TRY_NULL(lw_array_copy_to(early, buffer_of(all), 0));
+    TRY_NULL(fill(from, rest));
+    return lw_array_retain(all);
 }
 
 // The items of `from`, as an array of this shape in the file's order.
@@ -78,73 +95,30 @@ static lw_array *read_array(lw_device *device, runs from, const int64_t *shape) 
     for (int32_t axis = 0; axis < header->ndim; axis++)
         stored_shape[axis] = shape[header->fortran_order ? header->ndim - 1 - axis : axis];
 
-    LW_AUTO(lw_array) *stored = lw_empty(device, header->item.dtype, header->ndim, stored_shape);
-    TRY_NULL(read_items(&from, stored));
+    layout where;
+    TRY_NULL(check_new_array(device, header->item.dtype, header->ndim, stored_shape, &where));
+    LW_AUTO(lw_array) *flat = read_items(device, &from, layout_size(&where));
+    LW_AUTO(lw_array) *stored = flat ? array_view(flat, &where) : NULL;
 
     if (header->fortran_order) return lw_permute_dims(stored, LW_ALL_AXES, NULL);
     return lw_array_retain(stored);
 }
 
-static lw_array *load_whole(lw_device *device, const char *path) {
-    AUTO_NPY_INPUT(input);
-    TRY_NULL(npy_open(path, O_RDONLY, &input));
-    return read_array(device, (runs){&input, .left = INT64_MAX}, input.header.shape);
-}
+lw_array *npy_load(lw_device *device, npy_input *file, const row_range *rows) {
+    const npy_header *header = &file->header;
+    runs from = {file, .left = INT64_MAX};
+    if (!rows) return npy_move(file, 0) == LW_OK ? read_array(device, from, header->shape) : NULL;
 
-static lw_array *load_rows(lw_device *device, const char *path, int64_t first, int64_t count) {
-    AUTO_NPY_INPUT(input);
-    const npy_header *header = &input.header;
-    TRY_NULL(npy_open(path, O_RDONLY, &input));
-    TRY_NULL(npy_check_rows(header, first, count));
-
+    TRY_NULL(npy_check_rows(header, rows->first, rows->count));
     int64_t shape[LW_MAX_DIMS];
     memcpy(shape, header->shape, sizeof shape);
-    shape[0] = count;
+    shape[0] = rows->count;
 
-    TRY_NULL(npy_skip(&input, first * npy_row_step(header)));
-    runs from = {&input, count, header->shape[0] - count, count};
-    if (!header->fortran_order) from.left = INT64_MAX;
+    int64_t step = npy_row_step(header);
+    TRY_NULL(npy_move(file, rows->first * step));
+    if (header->fortran_order) {
+        from.left = from.length = rows->count * step;
+        from.gap = (header->shape[0] - rows->count) * step;
+    }
     return read_array(device, from, shape);
-}
-
-static lw_status check_path(const char *path) {
-    return path ? LW_OK : FAIL(LW_ERROR_ARGUMENT, "the path is NULL");
-}
-
-static lw_status fail_to_load(const char *path) {
-    error_format("cannot load \"%s\": %s", path, error_cause());
-    return lw_error_status();
-}
-
-lw_array *lw_load(lw_device *device, const char *path) {
-    ENTER();
-    if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_path(path));
-
-    lw_array *array = load_whole(device, path);
-    if (!array) fail_to_load(path);
-    return array;
-}
-
-lw_array *lw_load_rows(lw_device *device, const char *path, int64_t first, int64_t count) {
-    ENTER();
-    if (!device) return FAIL_EARLIER_NULL();
-    TRY_NULL(check_path(path));
-
-    lw_array *array = load_rows(device, path, first, count);
-    if (!array) fail_to_load(path);
-    return array;
-}
-
-lw_status lw_npy_describe(const char *path, lw_dtype *dtype, int32_t *ndim, int64_t *shape) {
-    ENTER();
-    TRY(check_path(path));
-
-    AUTO_NPY_INPUT(input);
-    if (npy_open(path, O_RDONLY, &input) != LW_OK) return fail_to_load(path);
-
-    if (dtype) *dtype = input.header.item.dtype;
-    if (ndim) *ndim = input.header.ndim;
-    if (shape) memcpy(shape, input.header.shape, input.header.ndim * sizeof *shape);
-    return LW_OK;
 }

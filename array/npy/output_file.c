@@ -15,10 +15,6 @@
 
 enum { MAX_LINKS = 40, MAX_DRAFT_NAMES = 1000, NEW_FILE_MODE = 0666 };
 
-static lw_status fail_with(int code) {
-    return FAIL(LW_ERROR_FILE, "%s", strerror(code));
-}
-
 static void close_descriptor(int *descriptor) {
     if (*descriptor >= 0) close(*descriptor);
     *descriptor = -1;
@@ -75,18 +71,18 @@ static lw_status locate(output_file *file, const char *path, struct stat *entry)
 static lw_status name_draft(output_file *file, mode_t mode) {
     static atomic_uint serial;
     char unnamed[64];
-    (void)snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", file->descriptor);
+    (void)snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", file->contents.descriptor);
 
     for (int attempt = 0; attempt < MAX_DRAFT_NAMES; attempt++) {
         (void)snprintf(file->draft, sizeof file->draft, ".lanewise-%d-%u", getpid(), serial++);
 
-        if (file->descriptor >= 0) {
+        if (file->contents.descriptor >= 0) {
             if (linkat(AT_FDCWD, unnamed, file->folder, file->draft, AT_SYMLINK_FOLLOW) == 0)
                 return LW_OK;
         } else {
-            file->descriptor =
+            file->contents.descriptor =
                 openat(file->folder, file->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-            if (file->descriptor >= 0) return LW_OK;
+            if (file->contents.descriptor >= 0) return LW_OK;
         }
         if (errno != EEXIST) break;
     }
@@ -97,8 +93,9 @@ static lw_status name_draft(output_file *file, mode_t mode) {
 
 static lw_status create_draft(output_file *file, mode_t mode) {
     if (access("/proc/self/fd", X_OK) == 0)
-        file->descriptor = openat(file->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-    return file->descriptor >= 0 ? LW_OK : name_draft(file, mode);
+        file->contents.descriptor =
+            openat(file->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    return file->contents.descriptor >= 0 ? LW_OK : name_draft(file, mode);
 }
 
 static lw_status create_replacement(output_file *file, const struct stat *old) {
@@ -110,23 +107,21 @@ static lw_status create_replacement(output_file *file, const struct stat *old) {
     TRY(create_draft(file, S_IRUSR | S_IWUSR));
 
     // Best effort: only root gives files away, and some file systems have no owners or modes.
-    (void)!fchown(file->descriptor, (uid_t)-1, old->st_gid);
-    (void)!fchown(file->descriptor, old->st_uid, (gid_t)-1);
-    (void)fchmod(file->descriptor, old->st_mode & ACCESSPERMS);
+    (void)!fchown(file->contents.descriptor, (uid_t)-1, old->st_gid);
+    (void)!fchown(file->contents.descriptor, old->st_uid, (gid_t)-1);
+    (void)fchmod(file->contents.descriptor, old->st_mode & ACCESSPERMS);
     return LW_OK;
 }
 
 // Appending keeps what a shell has already sent to a redirected standard output.
 static lw_status open_in_place(output_file *file) {
-    file->descriptor = openat(file->folder, file->name, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
-    if (file->descriptor < 0) return fail_with(errno);
-
+    TRY(open_file_at(file->folder, file->name, O_WRONLY | O_APPEND, &file->contents));
     close_descriptor(&file->folder);
     return LW_OK;
 }
 
 lw_status output_file_open(const char *path, output_file *out) {
-    *out = (output_file){.descriptor = -1, .folder = -1};
+    *out = (output_file){.contents = {-1, .is_regular = true}, .folder = -1};
 
     struct stat entry;
     TRY(locate(out, path, &entry));
@@ -135,28 +130,19 @@ lw_status output_file_open(const char *path, output_file *out) {
     return S_ISREG(entry.st_mode) ? create_replacement(out, &entry) : open_in_place(out);
 }
 
-lw_status output_file_write(output_file *file, const char *bytes, size_t size) {
-    for (size_t written = 0; written < size;) {
-        ssize_t count = write(file->descriptor, bytes + written, size - written);
-        if (count < 0 && errno != EINTR) return fail_with(errno);
-        if (count > 0) written += count;
-    }
-    return LW_OK;
-}
-
 lw_status output_file_extend(output_file *file, int64_t size) {
-    off_t end = lseek(file->descriptor, size, SEEK_CUR);
-    return end >= 0 && ftruncate(file->descriptor, end) == 0 ? LW_OK : fail_with(errno);
-}
+    if (!file->contents.is_regular) return fail_with(ESPIPE);
+    if (__builtin_add_overflow(file->contents.position, size, &file->contents.position))
+        return fail_with(EFBIG);
 
-lw_status output_file_flush(output_file *file) {
-    return fsync(file->descriptor) == 0 || errno == EINVAL ? LW_OK : fail_with(errno);
+    return ftruncate(file->contents.descriptor, file->contents.position) == 0 ? LW_OK
+                                                                              : fail_with(errno);
 }
 
 lw_status output_file_commit(output_file *file) {
     if (file->folder < 0) return LW_OK;
 
-    TRY(output_file_flush(file));
+    TRY(open_file_flush(&file->contents));
     if (!file->draft[0]) TRY(name_draft(file, 0));
     if (renameat(file->folder, file->draft, file->folder, file->name) != 0) return fail_with(errno);
 
@@ -166,6 +152,6 @@ lw_status output_file_commit(output_file *file) {
 
 void output_file_close(output_file *file) {
     if (file->draft[0]) unlinkat(file->folder, file->draft, 0);
-    close_descriptor(&file->descriptor);
+    open_file_close(&file->contents);
     close_descriptor(&file->folder);
 }

@@ -31,7 +31,7 @@ void fuzz(lw_device *device, const char *input, size_t size) {
 
     LW_AUTO(lw_array) *whole = lw_load(device, path);
     if (is_made(whole)) {
-        REQUIRE((size_t)lw_array_size(whole) <= size);
+        REQUIRE((size_t)lw_array_size(whole) <= size || input[0] == 'P');
         check_description(path, whole);
         if (lw_array_ndim(whole) > 0) check_later_rows(device, path, whole);
     }

@@ -10,7 +10,7 @@ plain_tests += executable(
 
 # Only the build that `run` makes has libFuzzer. The others compile the targets too, and link none.
 has_fuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')
-foreach name : ['cache', 'formula', 'npy', 'signature', 'snippet']
+foreach name : ['cache', 'formula', 'npy', 'npz', 'signature', 'snippet']
   build_target(
     'fuzz_' + name,
     'fuzz_@0@.c'.format(name),

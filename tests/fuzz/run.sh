@@ -10,7 +10,7 @@ set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=$(realpath -m "$1")
 seconds=${2:-}
-declare -A runs=([cache]=5000 [formula]=6000 [npy]=10000 [signature]=5000 [snippet]=5000)
+declare -A runs=([cache]=5000 [formula]=6000 [npy]=10000 [npz]=10000 [signature]=5000 [snippet]=5000)
 
 # Optimising would take longer than the fixed runs do.
 build_targets() {

@@ -7,7 +7,7 @@
 
 enum { KIB = 1024, NAME_SIZE = 16 };
 
-static char text[KIB * KIB + 2];
+static char text[8 * KIB * KIB + 2];
 static size_t text_length;
 
 // Adds a part `times` times. Its format may take the count so far.
@@ -40,8 +40,8 @@ static const char *padded(const char *start, int length) {
 }
 
 static lw_dtype struct_of_fields(const char *name, int count) {
-    static char names[KIB + 1][NAME_SIZE];
-    static lw_field fields[KIB + 1];
+    static char names[64 * KIB + 1][NAME_SIZE];
+    static lw_field fields[64 * KIB + 1];
     for (int i = 0; i < count; i++) {
         (void)snprintf(names[i], NAME_SIZE, "x%d", i);
         fields[i] = (lw_field){names[i], LW_UINT8};
@@ -53,6 +53,12 @@ static lw_dtype numbered_struct(int number, lw_dtype inner) {
     char name[NAME_SIZE];
     (void)snprintf(name, sizeof name, "s%d", number);
     return lw_dtype_struct(name, 1, &(lw_field){"a", inner});
+}
+
+static lw_dtype nested_struct(int depth) {
+    lw_dtype dtype = LW_INT8;
+    for (int i = 0; i < depth; i++) dtype = numbered_struct(i, dtype);
+    return dtype;
 }
 
 // Each of the following says whether something of this size is taken.
@@ -90,6 +96,17 @@ static bool dimensions(int size) {
 
 static bool item_bytes(int size) {
     return lw_dtype_struct("wide", 1, &(lw_field){"a", LW_UINT8, size}) != LW_DTYPE_FAILED;
+}
+
+static bool mapped_bytes(int size) {
+    lw_dtype wide = lw_dtype_struct("wide", 1, &(lw_field){"a", LW_UINT8, size});
+    LW_AUTO(lw_function) *f = lw_function_create("f", "int f(wide x) { return 1; }", 1, &wide);
+    LW_AUTO(lw_array) *x = lw_empty(device, wide, 0, NULL);
+    return is_array(lw_map(f, 1, &x));
+}
+
+static bool struct_depth(int size) {
+    return nested_struct(size) != LW_DTYPE_FAILED;
 }
 
 static bool fields(int size) {
@@ -159,9 +176,7 @@ static bool header_depth(int size) {
 }
 
 static bool saved_depth(int size) {
-    lw_dtype dtype = LW_INT8;
-    for (int i = 0; i < size; i++) dtype = numbered_struct(i, dtype);
-    return lw_npy_create("a.npy", dtype, 0, NULL) == LW_OK;
+    return lw_npy_create("a.npy", nested_struct(size), 0, NULL) == LW_OK;
 }
 
 TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit) {
@@ -172,8 +187,10 @@ TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit) {
         const char *message;
     } limits[] = {
         {dimensions, 32, LW_ERROR_SHAPE, "32"},
-        {item_bytes, 1024, LW_ERROR_DTYPE, "an item may have 1024"},
-        {fields, 1024, LW_ERROR_ARGUMENT, "1 to 1024"},
+        {item_bytes, KIB * KIB, LW_ERROR_DTYPE, "an item may have 1048576"},
+        {mapped_bytes, KIB, LW_ERROR_DTYPE, "at most 1024"},
+        {struct_depth, 256, LW_ERROR_DTYPE, "more than 256 deep"},
+        {fields, 64 * KIB, LW_ERROR_ARGUMENT, "1 to 65536"},
         {name_length, 127, LW_ERROR_ARGUMENT, "longer than 127 characters"},
         {zipped_fields, 16, LW_ERROR_ARGUMENT, "more than 16 fields"},
         {arguments, 16, LW_ERROR_SYNTAX, "more than 16 parameters"},
@@ -186,7 +203,7 @@ TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit) {
         {formula_bytes, 32 * KIB - 1, LW_ERROR_SYNTAX, "fewer than 32768"},
         {formula_depth, 200, LW_ERROR_SYNTAX, "more than 200 deep"},
         {formula_entries, 64 * KIB, LW_ERROR_SHAPE, "at most 65536 entries"},
-        {header_bytes, KIB * KIB, LW_ERROR_FORMAT, "the most is 1048576"},
+        {header_bytes, 8 * KIB * KIB, LW_ERROR_FORMAT, "the most is 8388608"},
         {header_depth, 16, LW_ERROR_DTYPE, "more than 16 deep"},
         {saved_depth, 16, LW_ERROR_DTYPE, "more than 16 deep"},
     };
@@ -210,7 +227,7 @@ TEST(a_full_table_of_structs_refuses_new_ones_and_still_finds_the_old) {
     while (numbered_struct(count, LW_BOOL) != LW_DTYPE_FAILED) count++;
 
     assert_error(true, LW_ERROR_MEMORY, "only 16000 struct dtypes");
-    assert_in_range(count, 15600, 16000);
+    assert_in_range(count, 15400, 16000);
     assert_int_equal(numbered_struct(0, LW_BOOL), first);
 }
 

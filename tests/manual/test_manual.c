@@ -30,6 +30,8 @@ TEST(a_file_is_loaded_and_saved) {
     assert_ok(lw_save(squares, "x.npy"));
 #include "files_1.fragment"
     assert_items(keep(lw_load(device, "y.npy")), float, 2, 3);
+#include "files_2.fragment"
+    assert_items(loaded, float, 2, 3);
     release_kept(NULL);
 }
 

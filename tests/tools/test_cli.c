@@ -101,6 +101,27 @@ TEST(eval_may_save_over_its_own_input) {
     assert_prints(lanewise("eval", "x", "x=x.npy"), "[ 4.0, -6.0]\n");
 }
 
+TEST(archives_are_saved_listed_and_loaded) {
+    assert_prints(lanewise("eval", "arange(3)", "-o", "one.npz", "--name", "a b", "--compress"),
+                  "");
+    assert_prints(lanewise("list", "one.npz"), "a b: shape (3,), int64\n");
+    assert_prints(lanewise("eval", "x + y", "x=one.npz", "y=one.npz:a b"), "[0, 2, 4]\n");
+    assert_complains(lanewise("eval", "x", "x=one.npz:c"), 1, "no array \"c\". It has: a b");
+    assert_complains(lanewise("eval", "1", "--compress"), 2, "need -o FILE.npz");
+}
+
+TEST(a_formula_loads_only_the_arrays_of_an_archive_that_it_uses) {
+    LW_AUTO(lw_array) *two = lw_int(2), *raw = lw_scalar(LW_BFLOAT16, &(uint16_t){0x3fc0});
+    const char *names[] = {"n", "sum", "w"};
+    assert_ok(lw_save_archive(3, names, (lw_array *[]){two, raw, raw}, "a.npz", NULL));
+
+    assert_prints(lanewise("eval", "sum(n)", "a.npz"), "2\n");
+    assert_prints(lanewise("eval", "n", "n=a.npz"), "2\n");
+    assert_complains(lanewise("eval", "w", "a.npz"), 1, "--raw-dtype");
+    assert_prints(lanewise("eval", "w", "a.npz", "--raw-dtype", "bfloat16"), "1.5\n");
+    assert_contains(lanewise("list", "a.npz").output, "n: shape (), int64\nsum: cannot load");
+}
+
 TEST(a_dash_is_standard_input_or_output) {
     write_inputs();
     launcher filter = {"LANEWISE_CLI", .input = "x.npy", .output = "y.npy"};
@@ -167,6 +188,8 @@ int main(void) {
         FILE_TEST(floats_are_printed_with_the_fewest_digits_that_read_back),
         FILE_TEST(a_large_result_is_abridged),
         FILE_TEST(eval_may_save_over_its_own_input),
+        FILE_TEST(archives_are_saved_listed_and_loaded),
+        FILE_TEST(a_formula_loads_only_the_arrays_of_an_archive_that_it_uses),
         FILE_TEST(a_dash_is_standard_input_or_output),
         FILE_TEST(explain_prints_the_source_in_place_of_the_result),
         FILE_TEST(bad_input_exits_with_1_and_leaves_the_output_file_alone),

@@ -30,6 +30,11 @@ from ._dtypes import iinfo as iinfo
 from ._dtypes import isdtype as isdtype
 from ._dtypes import result_type as result_type
 from ._dtypes import struct_dtype as struct_dtype
+from ._files import Archive as Archive
+from ._files import load as load
+from ._files import save as save
+from ._files import savez as savez
+from ._files import savez_compressed as savez_compressed
 from ._formula import formula as formula
 from ._info import __array_namespace_info__ as __array_namespace_info__
 from ._info import devices as devices

@@ -6,6 +6,7 @@ package_sources = files(
   '_core.pyi',
   '_dlpack.py',
   '_dtypes.py',
+  '_files.py',
   '_formula.py',
   '_info.py',
   '_interfaces.py',

@@ -1,4 +1,4 @@
-foreach name : ['npy_load', 'npy_save']
+foreach name : ['npy_load', 'npy_save', 'npz', 'records']
   program = executable(
     'test_' + name,
     'test_@0@.c'.format(name),
@@ -6,7 +6,7 @@ foreach name : ['npy_load', 'npy_save']
     '../../support/files.c',
     dependencies: harness,
   )
-  if name == 'npy_save'
+  if name in ['npy_save', 'records']
     device_tests += program
   else
     plain_tests += program

@@ -125,6 +125,43 @@ TEST(arrays_can_follow_one_another_in_a_pipe) {
     free(bytes);
 }
 
+TEST(a_pipe_that_claims_more_than_it_holds_gets_no_memory_for_it) {
+    size_t size = 0;
+    write_npy("a.npy", 1, DICT("'<i2'", "(1000000000000,)"), six, sizeof six);
+    char *bytes = read_file("a.npy", &size);
+
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], bytes, size), size);
+    close(ends[1]);
+
+    char path[32];
+    snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
+    int64_t before = counter("allocated_bytes");
+    assert_error(!lw_load(device, path), LW_ERROR_FORMAT,
+                 "2000000000000 bytes of data, and it has 12");
+    assert_in_range(counter("allocated_bytes") - before, 0, 10 << 20);
+    close(ends[0]);
+    free(bytes);
+}
+
+TEST(raw_bytes_load_as_the_dtype_that_is_given) {
+    const lw_reader_options *options = LW_OPTIONS(lw_reader_options, .raw_dtype = LW_BFLOAT16);
+    write_npy("a.npy", 1, DICT("'<V2'", "(2,)"), six + 1, 4);
+    write_npy("b.npy", 1, DICT("[('', '|V2'), ('w', '|V2')]", "()"), six + 1, 4);
+    write_npy("c.npy", 1, DICT("'|V4'", "()"), six, 4);
+
+    LW_AUTO(lw_reader) *plain = lw_reader_open("a.npy", options),
+                       *record = lw_reader_open("b.npy", options);
+    LW_AUTO(lw_array) *whole = lw_reader_load(device, plain, NULL);
+    LW_AUTO(lw_array) *again = lw_reader_load_rows(device, plain, NULL, 1, 1);
+    LW_AUTO(lw_array) *item = lw_reader_load(device, record, NULL), *w = lw_array_field(item, "w");
+    assert_holds(whole, LW_BFLOAT16, six + 1, 4);
+    assert_holds(again, LW_BFLOAT16, six + 2, 2);
+    assert_holds(w, LW_BFLOAT16, six + 2, 2);
+    assert_error(!lw_reader_open("c.npy", options), LW_ERROR_DTYPE, "of their size");
+}
+
 TEST(a_file_cut_off_anywhere_is_refused) {
     size_t size = 0;
     write_npy("a.npy", 2, DICT("'<i2'", "(6,)"), six, sizeof six);
@@ -148,12 +185,14 @@ TEST(bad_headers_are_refused_before_anything_is_allocated) {
         {DICT("'<c32'", "(1,)"), LW_ERROR_DTYPE, "astype(np.complex128)"},
         {DICT("'<U3'", "(1,)"), LW_ERROR_DTYPE, "strings"},
         {DICT("'<M8[ns]'", "(1,)"), LW_ERROR_DTYPE, "dates"},
-        {DICT("'<V2'", "(1,)"), LW_ERROR_DTYPE, "if they are bfloat16"},
+        {DICT("'<V2'", "(1,)"), LW_ERROR_DTYPE, "how ml_dtypes, JAX and Lanewise save bfloat16"},
         {DICT("'<i3'", "(1,)"), LW_ERROR_DTYPE, "not supported"},
         {DICT("[]", "(1,)"), LW_ERROR_DTYPE, "0 fields"},
-        {DICT("[('my field', '<i2')]", "(1,)"), LW_ERROR_DTYPE, "my field"},
+        {DICT("[('my field', '<U2')]", "(1,)"), LW_ERROR_DTYPE, "field \"my field\": dtype"},
+        {DICT("[('\\x00', '<i2')]", "(1,)"), LW_ERROR_FORMAT, "another character"},
+        {DICT("[('\\ud800', '<i2')]", "(1,)"), LW_ERROR_DTYPE, "not UTF-8"},
         {DICT("[('a', '<i2', (2, 3))]", "(1,)"), LW_ERROR_DTYPE, "several axes"},
-        {DICT("[('a', '<i2', (5000,))]", "(1,)"), LW_ERROR_DTYPE, "too large"},
+        {DICT("[('a', '<i2', (2000000,))]", "(1,)"), LW_ERROR_DTYPE, "too large"},
         {DICT("'<i2'", "(-1,)"), LW_ERROR_FORMAT, "negative"},
         {DICT("'<i2'", "(1000000000000,)"), LW_ERROR_FORMAT, "needs 2000000000000 bytes"},
         {DICT("'<i2'", "(4294967296, 4294967296)"), LW_ERROR_OVERFLOW, "too many items"},
@@ -178,7 +217,7 @@ TEST(other_files_are_named_for_what_they_are) {
     write_file("a.csv", "1,2,3\n4,5,6\n", 12);
     write_npy("a.npy", 4, DICT("'<i2'", "(1,)"), six, 2);
 
-    assert_error(!lw_load(device, "a.npz"), LW_ERROR_FORMAT, "zip archive");
+    assert_error(!lw_load(device, "a.npz"), LW_ERROR_FORMAT, "the archive is damaged");
     assert_error(!lw_load(device, "a.csv"), LW_ERROR_FORMAT, "\"a.csv\": this is not a .npy file");
     assert_error(!lw_load(device, "a.npy"), LW_ERROR_FORMAT, "version is 4.0");
     assert_error(!lw_load(device, "."), LW_ERROR_FILE, "directory");
@@ -198,6 +237,8 @@ int main(void) {
         FILE_TEST(packed_records_get_the_layout_of_c),
         FILE_TEST(records_may_have_padding_arrays_and_records),
         FILE_TEST(arrays_can_follow_one_another_in_a_pipe),
+        FILE_TEST(a_pipe_that_claims_more_than_it_holds_gets_no_memory_for_it),
+        FILE_TEST(raw_bytes_load_as_the_dtype_that_is_given),
         FILE_TEST(a_file_cut_off_anywhere_is_refused),
         FILE_TEST(bad_headers_are_refused_before_anything_is_allocated),
         FILE_TEST(other_files_are_named_for_what_they_are),

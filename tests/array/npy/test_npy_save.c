@@ -63,18 +63,20 @@ TEST(scalars_and_empty_arrays_are_saved) {
     assert_saved_as(empty, "{'descr': '|b1', 'fortran_order': False, 'shape': (0,), }", "", 0);
 }
 
-TEST(float16_and_complex_are_saved_and_bfloat16_is_refused) {
+TEST(float16_and_complex_are_saved_and_bfloat16_is_raw_bytes) {
     lw_dtype holder = lw_dtype_struct("holder", 1, &(lw_field){"weight", LW_BFLOAT16});
     LW_AUTO(lw_array) *half = lw_scalar(LW_FLOAT16, &(uint16_t){0x3c01});
     LW_AUTO(lw_array) *wide = lw_scalar(LW_COMPLEX128, (double[]){1.5, -2});
-    LW_AUTO(lw_array) *brain = lw_scalar(LW_BFLOAT16, &(uint16_t){0});
-    LW_AUTO(lw_array) *held = lw_scalar(holder, &(uint16_t){0});
+    LW_AUTO(lw_array) *brain = lw_scalar(LW_BFLOAT16, &(uint16_t){0x3f80});
+    LW_AUTO(lw_array) *held = lw_scalar(holder, &(uint16_t){0x3f80});
 
     assert_saved_as(half, "{'descr': '<f2', 'fortran_order': False, 'shape': (), }", "\x01\x3c", 2);
     assert_saved_as(wide, "{'descr': '<c16', 'fortran_order': False, 'shape': (), }",
                     (double[]){1.5, -2}, 16);
-    assert_error(lw_save(brain, "b.npy"), LW_ERROR_DTYPE, "no bfloat16: cast it to float32");
-    assert_error(lw_save(held, "b.npy"), LW_ERROR_DTYPE, "no bfloat16");
+    assert_saved_as(brain, "{'descr': '<V2', 'fortran_order': False, 'shape': (), }", "\x80\x3f",
+                    2);
+    assert_saved_as(held, "{'descr': [('weight', '<V2')], 'fortran_order': False, 'shape': (), }",
+                    "\x80\x3f", 2);
 }
 
 TEST(a_structs_padding_is_declared_and_zero) {
@@ -251,6 +253,34 @@ TEST(rows_are_saved_into_a_file_and_loaded_from_it) {
     assert_string_equal(describe(last), "uint8[2,2] 3 4 0 0");
 }
 
+static int observer;
+static struct flock seen;
+
+static void note_lock(__attribute__((unused)) int number) {
+    seen = (struct flock){.l_type = F_WRLCK};
+    fcntl(observer, F_OFD_GETLK, &seen);
+}
+
+// A limit on file sizes raises a signal in the midst of the write.
+TEST(rows_are_locked_while_they_are_written) {
+    LW_AUTO(lw_array) *rows = lw_from_host(device, LW_UINT8, 2, (int64_t[]){2, 2}, "\1\2\3\4");
+    assert_ok(lw_npy_create("a.npy", LW_UINT8, 2, (int64_t[]){4, 2}));
+    observer = open("a.npy", O_RDWR);
+
+    struct rlimit earlier;
+    getrlimit(RLIMIT_FSIZE, &earlier);
+    signal(SIGXFSZ, note_lock);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1, earlier.rlim_max});
+    lw_status status = lw_save_rows(rows, "a.npy", 1);
+    setrlimit(RLIMIT_FSIZE, &earlier);
+
+    assert_error(status, LW_ERROR_FILE, "File too large");
+    assert_true(seen.l_type == F_WRLCK && seen.l_start == 128 + 2 && seen.l_len == 4);
+    note_lock(0);
+    assert_int_equal(seen.l_type, F_UNLCK);
+    close(observer);
+}
+
 TEST(rows_are_loaded_from_fortran_order_and_not_saved_to_it) {
     write_npy("a.npy", 1, "{'descr': '|u1', 'fortran_order': True, 'shape': (4, 2)}",
               "\0\1\2\3\4\5\6\7", 8);
@@ -276,7 +306,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_view_is_saved_in_c_order),
         FILE_TEST(scalars_and_empty_arrays_are_saved),
-        FILE_TEST(float16_and_complex_are_saved_and_bfloat16_is_refused),
+        FILE_TEST(float16_and_complex_are_saved_and_bfloat16_is_raw_bytes),
         FILE_TEST(a_structs_padding_is_declared_and_zero),
         FILE_TEST(a_loaded_struct_passes_for_the_one_that_was_saved),
         FILE_TEST(a_struct_with_other_fields_passes_for_no_other),
@@ -289,6 +319,7 @@ int main(void) {
         FILE_TEST(a_failed_write_leaves_the_old_file_and_no_litter),
         FILE_TEST(a_path_that_cannot_be_a_file_is_refused),
         FILE_TEST(rows_are_saved_into_a_file_and_loaded_from_it),
+        FILE_TEST(rows_are_locked_while_they_are_written),
         FILE_TEST(rows_are_loaded_from_fortran_order_and_not_saved_to_it),
         FILE_TEST(rows_that_do_not_fit_a_file_are_refused),
     };
