@@ -88,10 +88,10 @@ static lw_status index_sequence(const formula_value *whole, const formula_value 
 }
 
 // As in NumPy, a number that an index picks is a value, and a struct stays a view.
-static lw_array *as_element(lw_array *view) {
-    bool is_value = view && view->device && lw_array_ndim(view) == 0 &&
-                    lw_dtype_kind(lw_array_dtype(view)) != LW_KIND_STRUCT;
-    return is_value ? lw_copy(view) : lw_array_retain(view);
+static lw_array *as_element(lw_array *picked) {
+    bool is_value = picked && picked->device && lw_array_ndim(picked) == 0 &&
+                    lw_dtype_kind(lw_array_dtype(picked)) != LW_KIND_STRUCT;
+    return is_value ? lw_copy(picked) : lw_array_retain(picked);
 }
 
 static bool are_integers(const subscript_list *index) {
