@@ -204,6 +204,9 @@ static lw_status create_block(connection *device, const lw_allocator *source, ui
         return status;
     }
 
+    // A caching allocator hands out memory on which its own stream still has work.
+    if (source->allocate && can_follow_context(device)) created->history.unseen_work_on = device;
+
     connection_count(device, COUNTER_DRIVER_ALLOCATIONS, 1);
     *out = created;
     return LW_OK;

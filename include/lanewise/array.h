@@ -10,9 +10,9 @@
 //
 // An index that is out of range on the device touches no memory. Each call that lets the host or
 // other code see the result, or anything computed from it, then fails with LW_ERROR_INDEX: a read,
-// a save, an export, a mapping, a copy to another device. An array that has been written with such
-// items fails likewise, until all of it has been overwritten. The message names the call that was
-// given the index, where that is still known.
+// a save, an export, a mapping, a copy to a buffer or another device, a write to a foreign array.
+// Any other array that has been written with such items fails likewise, until all of it has been
+// overwritten. The message names the call that was given the index, where that is still known.
 #ifndef LANEWISE_ARRAY_H
 #define LANEWISE_ARRAY_H
 

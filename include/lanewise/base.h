@@ -24,9 +24,9 @@
 // backend, the child can use none of those: their handles fail with LW_ERROR_UNAVAILABLE, and can
 // be released.
 //
-// Later releases only add: functions, constants, statuses, and fields at the end of a struct that
-// starts with its size. Any other struct keeps its layout for ever. The wording of messages is not
-// kept, nor are the last bits of a float reduce or scan.
+// A program that follows these headers and the manual keeps working in later releases, but for the
+// changes that CHANGELOG.md lists with an upgrade step. A struct that starts with its size may gain
+// fields at its end. Messages may be reworded, and the last bits of float folds may change.
 #ifndef LANEWISE_BASE_H
 #define LANEWISE_BASE_H
 

@@ -16,7 +16,8 @@ LW_API lw_status lw_pool_set_limit(lw_device *device, uint64_t bytes);
 typedef struct lw_allocator {
     uint32_t size; // Of this struct.
     void *context;
-    // Memory that is aligned to 128 bytes and that no work uses, or NULL if there is none left.
+    // Memory that is aligned to 128 bytes, or NULL if there is none left. On CUDA, its first use
+    // follows all earlier work in the context. On OpenCL, no work may use it.
     void *(*allocate)(void *context, uint64_t size);
     // No work uses `memory` any more.
     void (*release)(void *context, void *memory, uint64_t size);

@@ -187,6 +187,24 @@ TEST(the_host_maps_memory_that_was_exported_only_after_the_whole_context) {
     assert_ok(lw_array_unmap(x));
 }
 
+static void *give_own(void *memory, __attribute__((unused)) uint64_t size) {
+    return memory;
+}
+
+static void take_back(__attribute__((unused)) void *context, __attribute__((unused)) void *memory,
+                      __attribute__((unused)) uint64_t size) {
+}
+
+TEST(the_first_use_of_an_allocators_memory_follows_the_whole_context) {
+    LW_AUTO(lw_buffer) *own = lw_buffer_create(device, SIZE);
+    lw_allocator allocator = {sizeof allocator, .allocate = give_own, .release = take_back};
+    assert_ok(lw_buffer_native(own, &allocator.context, &(uint64_t){0}));
+    assert_ok(lw_pool_set_allocator(device, &allocator));
+
+    LW_AUTO(lw_array) *x = four_bytes();
+    assert_int_equal(mock.context_follows, 1);
+}
+
 #define MOCK_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -204,6 +222,7 @@ int main(void) {
         MOCK_TEST(each_use_of_exchanged_memory_follows_and_leads_the_context),
         MOCK_TEST(exported_memory_goes_back_to_the_driver_only_after_the_whole_context),
         MOCK_TEST(the_host_maps_memory_that_was_exported_only_after_the_whole_context),
+        MOCK_TEST(the_first_use_of_an_allocators_memory_follows_the_whole_context),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

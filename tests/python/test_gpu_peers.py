@@ -273,7 +273,9 @@ class BusyCupy:
         return self.context.done
 
     def from_interface(self, x):
-        return self.cupy.asarray(OnlyInterface(x))
+        hidden = OnlyInterface(x)
+        hidden.__cuda_array_interface__["stream"] = None  # Or CuPy waits, and is busy no more.
+        return self.cupy.asarray(hidden)
 
     def twos(self):
         return self.cupy.full(COUNT, 2, "i4")

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares the API of this tree with api.txt or, with --update, adds what is new to that list."""
+"""Compares the API of this tree with that of the latest release or, with --update, records it."""
 
 import argparse
 import importlib
@@ -60,32 +60,25 @@ def compile_each_alone(headers: list[Header], scratch: Path) -> None:
         surface.output_of(*surface.COMPILER, *flags, *sources)
 
 
-def compare(present: list[str], version: str, updates: bool) -> list[str]:
-    releases = promises.read()
-    promised = [line for lines in releases.values() for line in lines]
-
+def compare(present: list[str]) -> list[str]:
+    promised = promises.read()
     absent = set(map(promises.part_of, promised)) - set(map(promises.part_of, present))
     unbuilt = sorted(filter(OPTIONAL_PART.fullmatch, absent))
     if unbuilt:
         print(f"Not built, and so not compared: {', '.join(unbuilt)}")
     promised = [line for line in promised if promises.part_of(line) not in unbuilt]
 
-    faults = [f"changed or gone: {line}" for line in promises.broken(promised, present)]
-    added = promises.unlisted(promised, present)
-    if faults or not updates:
-        return faults + [f"new, and `ninja update-api` lists it: {line}" for line in added]
-
-    if added:
-        promises.write(releases | {version: releases.get(version, []) + added})
-    print(f"Added {len(added)} lines to {promises.PATH}")
-    return []
+    broken = promises.broken(promised, present)
+    unannounced = promises.unannounced(broken, promises.CHANGELOG.read_text())
+    return [
+        f"changed or gone, with no upgrade step in CHANGELOG.md: {line}" for line in unannounced
+    ]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--update", action="store_true")
     parser.add_argument("--python", metavar="FOLDER", help="where the Python package is")
-    parser.add_argument("version")
     parser.add_argument("binaries", nargs="+", type=Path, help="the libraries and the plugins")
     given = parser.parse_args()
 
@@ -104,8 +97,10 @@ def main() -> int:
         sys.path.insert(0, given.python)
         present += surface.python_lines(importlib.import_module("lanewise"))
 
-    faults += compare(present, given.version, given.update and not faults)
-    print("\n".join(faults) or f"All {len(present)} facts of the API are as listed.")
+    faults += compare(present)
+    if given.update and not faults:
+        promises.write(present)
+    print("\n".join(faults) or "The tree keeps the API of the latest release.")
     return 1 if faults else 0
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A program of the first release. THIS FILE NEVER CHANGES: if it fails, the package is wrong."""
+"""A program of the first release. It changes only by the upgrade steps of CHANGELOG.md."""
 
 import pickle
 import tempfile

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the C declarations of the first release as one header, made from api.txt alone."""
+"""Prints the C declarations of the latest release as one header, made from api.txt alone."""
 
 import re
 
@@ -7,10 +7,9 @@ import promises
 
 
 def main() -> None:
-    first_release = next(iter(promises.read().values()))
     facts = "\n".join(
         line.partition(": ")[2]
-        for line in first_release
+        for line in promises.read()
         if line.split()[0].endswith(".h:") and not line.startswith(("driver.h", "mpi.h"))
     )
 

@@ -1,4 +1,4 @@
-# The API of each release, which every later one keeps: see api.txt.
+# What users of the latest release rely on: its API, its programs, and the files that they stored.
 readers = files('headers.py', 'promises.py')
 public_headers = run_command(
   'sh', '-c', 'printf "%s\\n" "$0"/*.h', meson.project_source_root() / 'include/lanewise',
@@ -29,11 +29,11 @@ endif
 
 package = has_python ? [python_package] : []
 api_arguments = has_python ? ['--python', python_path] : []
-api_arguments += [meson.project_version(), binaries]
+api_arguments += binaries
 test('test_api', check_api, args: api_arguments, suite: 'plain', depends: package, timeout: 900)
 run_target('update-api', command: [check_api, '--update', api_arguments], depends: package)
 
-# One client sees only the first release's declarations, and the other today's headers.
+# One client sees only the release's declarations, and the other today's headers.
 first_header = custom_target(
   output: 'first_release.h',
   command: [find_program('first_header.py')],
@@ -57,6 +57,8 @@ foreach kind, flags : clients
 endforeach
 if has_python
   programs += {'test_first_client_python': find_program('first_client.py')}
+  programs += {'test_stored': find_program('test_stored.py')}
+  test('test_promises', find_program('test_promises.py'), suite: 'plain')
 endif
 
 # A C client takes a file that it may write.

@@ -1,35 +1,34 @@
-"""api.txt: what each release has promised, and whether a tree keeps to that."""
+"""api.txt, the API of the latest release, and whether a tree keeps to it."""
 
 import re
 from pathlib import Path
 
 PATH = Path(__file__).with_name("api.txt")
+CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
 INTRODUCTION = """\
-# All that Lanewise has promised, under the release that first did. No line ever changes or goes.
-# To add to the API, raise the version in meson.build, and run: ninja -C build update-api
+# The API of the latest release. A line may change or go only where users gain, and CHANGELOG.md then
+# has an upgrade step that names it. A release writes this anew: ninja -C build update-api
 """
-HEADING = "# Release "
 
-Releases = dict[str, list[str]]
+# The name that a line is about, by the line's kind.
+SUBJECTS = re.compile(
+    r"function .*?(\w+)\(|typedef .*?(lw_\w+)|(?:knows|takes|exports|environment:) (\S+)"
+    r"|(?:constant|field|layout|#define|includes|def|class|tuple|attribute|exception) ([\w.]+)"
+)
 
 
-def read() -> Releases:
-    sections = PATH.read_text().split(HEADING)[1:]
-    blocks = ([line for line in section.splitlines() if line] for section in sections)
-    return {version: lines for version, *lines in blocks}
+def read() -> list[str]:
+    return [line for line in PATH.read_text().splitlines() if line and not line.startswith("#")]
 
 
 def part_of(line: str) -> str:
     return line.partition(": ")[0]
 
 
-def write(releases: Releases) -> None:
-    text = INTRODUCTION
-    for version, lines in releases.items():
-        text += f"\n{HEADING}{version}\n"
-        for part in dict.fromkeys(map(part_of, lines)):
-            text += "\n" + "".join(f"{line}\n" for line in lines if part_of(line) == part)
-    PATH.write_text(text)
+def write(lines: list[str]) -> None:
+    parts = dict.fromkeys(map(part_of, lines))
+    blocks = ("".join(f"{line}\n" for line in lines if part_of(line) == part) for part in parts)
+    PATH.write_text("\n".join([INTRODUCTION, *blocks]))
 
 
 def _has_grown(old: str, new: str) -> bool:
@@ -49,5 +48,14 @@ def broken(promised: list[str], present: list[str]) -> list[str]:
     return [old for old in gone if not any(_has_grown(old, new) for new in present)]
 
 
-def unlisted(promised: list[str], present: list[str]) -> list[str]:
-    return [line for line in present if line not in promised]
+def upgraded_names(changelog: str) -> set[str]:
+    """What stands in backticks in those entries of the newest section that have an upgrade step."""
+    entries = changelog.split("\n## ")[1].split("\n- ")
+    steps = (entry for entry in entries if "**Upgrade:**" in entry)
+    return {name for step in steps for name in re.findall(r"`([\w.]+)`", step)}
+
+
+def unannounced(lines: list[str], changelog: str) -> list[str]:
+    announced = upgraded_names(changelog)
+    subjects = ((line, SUBJECTS.search(line)) for line in lines)
+    return [line for line, found in subjects if not (found and announced & set(found.groups()))]
