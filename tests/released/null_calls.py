@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from headers import Function, read_headers
 
 HANDLE = re.compile(
-    r"(?:const )?lw_(array|buffer|device|event|function|kernel|launch|operator|program|stream) \*"
+    r"(?:const )?lw_(array|buffer|device|event|function|kernel|launch|operator|program|reader"
+    r"|stream) \*"
 )
 
 # Calls that cannot fail, and pointers that may be NULL. The headers say so of each.
@@ -17,6 +18,7 @@ OPTIONAL = re.compile(
     .*\.(options|release|.*pitches|strides|allocator) | (?!lw_device_native).*\.(context|id)
     | lw_device_open\.name | lw_program_kernel\.signature | lw_stream_from_native\.native
     | lw_(dlpack_device|dtype_field|kernel_parameter)\..* | lw_npy_describe\.(dtype|ndim|shape)
+    | lw_reader_(load.*|describe)\.(name|dtype|ndim|shape)
     | lw_kernel_from_native\.signature  # The host refuses this call before it reads that.
     """,
     re.VERBOSE,
@@ -73,6 +75,7 @@ ARGUMENTS = {
     "const int64_t *": "(int64_t[]){1}",
     "const int64_t *const *": "(const int64_t *[]){(int64_t[]){1}}",
     "const uint64_t *": "(uint64_t[]){1, 1, 1}",
+    "const lw_io *": "&(lw_io){0}",
     "const lw_grid *": "&grid",
     "const lw_bins *": "&(lw_bins){1, 0, 1}",
     "const lw_argument *": "&LW_BUFFER(buffer, 0)",

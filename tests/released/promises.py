@@ -6,7 +6,7 @@ from pathlib import Path
 PATH = Path(__file__).with_name("api.txt")
 CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
 INTRODUCTION = """\
-# The API of the latest release. A line may change or go only where users gain, and CHANGELOG.md then
+# The API of the latest release. A line may change or go only where users gain: CHANGELOG.md then
 # has an upgrade step that names it. A release writes this anew: ninja -C build update-api
 """
 

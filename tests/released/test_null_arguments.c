@@ -5,7 +5,9 @@
 #include <lanewise/driver.h>
 #include <lanewise/lanewise.h>
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static const char earlier[] = "an earlier failure";
 static int wrong_count;
@@ -56,6 +58,11 @@ TEST(a_null_handle_keeps_the_earlier_error_and_a_null_pointer_is_named) {
     LW_AUTO(lw_program) *program = lw_program_create(device, "first", source, NULL);
     LW_AUTO(lw_kernel) *kernel = lw_program_kernel(program, "first", NULL);
     LW_AUTO(lw_launch) *launch = lw_launch_create(kernel, &grid, 1, &LW_BUFFER(buffer, 0));
+
+    char path[32];
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", memfd_create("array", MFD_CLOEXEC));
+    assert_ok(lw_save(one, path));
+    LW_AUTO(lw_reader) *reader = lw_reader_open(path, NULL);
     assert_string_equal(lw_error_message(), "");
 
 #include "null_calls.h"
