@@ -30,8 +30,8 @@ typedef struct axis_list {
     int32_t items[LW_MAX_DIMS];
 } axis_list;
 
-converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_text, as_path,
-    as_axis, as_flat_axis, as_extents, as_axes, as_capacity;
+converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_text, as_axis,
+    as_flat_axis, as_extents, as_axes, as_capacity;
 
 #define OBJECT(variable) PARAMETER(as_object, PyObject *, variable) // Borrowed.
 #define FLAG(variable) PARAMETER(as_flag, int32_t, variable)
@@ -40,7 +40,6 @@ converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_
 #define UNSIGNED(variable) PARAMETER(as_unsigned, uint64_t, variable)
 #define REAL(variable) PARAMETER(as_real, double, variable)
 #define TEXT(variable) PARAMETER(as_text, const char *, variable)
-#define PATH(variable) PARAMETER(as_path, PyObject *, variable) // OWNED bytes.
 #define AXIS(variable) PARAMETER(as_axis, int32_t, variable)
 #define FLAT_AXIS(variable) PARAMETER(as_flat_axis, int32_t, variable) // None is LW_FLATTENED.
 #define EXTENTS(variable) PARAMETER(as_extents, extents, variable)

@@ -57,10 +57,6 @@ bool as_text(PyObject *given, void *out) {
     return false;
 }
 
-bool as_path(PyObject *given, void *out) {
-    return PyUnicode_FSConverter(given, out) != 0;
-}
-
 static bool narrow_axis(int64_t axis, int32_t *out) {
     *out = (int32_t)axis;
     if (axis == *out && axis != LW_FLATTENED) return true;
