@@ -3,6 +3,7 @@
 #include "core/launch.h"
 #include "kernels/raw/raw_program.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +30,27 @@ static lw_status refuse_name(const raw_source *source, const char *name) {
                 text_string(&others));
 }
 
+// OpenCL on a CPU keeps the variables of a whole group on one thread's stack, of 8 MiB by default.
+static uint64_t stack_group_limit(const lw_device *device, const raw_entry *entry) {
+    enum { MAX_GROUP_STACK_BYTES = 4 << 20 };
+    const lw_capabilities *capabilities = device_capabilities(device);
+    if (capabilities->gpu || capabilities->serial_group_size > 0) return 0;
+
+    return MAX_GROUP_STACK_BYTES / (uint64_t)(entry->private_bytes + 1);
+}
+
+// A driver need not check this, and PoCL's aborts.
+static lw_status check_local_memory(const lw_kernel *found) {
+    const lw_device *device = found->program->device;
+    uint64_t declared = kernel_limits(found->loaded)->static_local_bytes;
+    uint64_t limit = device_capabilities(device)->local_memory_bytes;
+    if (declared <= limit) return LW_OK;
+
+    return FAIL(LW_ERROR_UNSUPPORTED,
+                "kernel \"%s\" declares %" PRIu64 " bytes of local memory, and %s has %" PRIu64,
+                found->name, declared, lw_device_name(device), limit);
+}
+
 static lw_status find_portable(lw_kernel *out, const char *signature) {
     const lw_program *program = out->program;
     if (signature)
@@ -41,6 +63,7 @@ static lw_status find_portable(lw_kernel *out, const char *signature) {
     if (entry == end) return refuse_name(&program->source, out->name);
 
     out->signature = entry->signature;
+    out->stack_group_limit = stack_group_limit(program->device, entry);
     out->has_barriers = entry->has_barriers;
     out->takes_offsets = !device_capabilities(program->device)->addresses;
     out->takes_constants = !device_has_globals(program->device);
@@ -77,6 +100,7 @@ lw_kernel *lw_program_kernel(lw_program *program, const char *name, const char *
 
     TRY_NULL(program->is_portable ? find_portable(found, signature)
                                   : find_native(found, signature));
+    TRY_NULL(check_local_memory(found));
     return lw_kernel_retain(found);
 }
 
@@ -107,6 +131,9 @@ lw_status lw_kernel_property(const lw_kernel *kernel, const char *name, int64_t 
 
     const lw_driver_limits *limits = kernel_limits(kernel->loaded);
     uint64_t largest = group_limit(kernel->loaded, !kernel->has_barriers);
+    if (kernel->stack_group_limit && kernel->stack_group_limit < largest)
+        largest = kernel->stack_group_limit;
+
     uint64_t preferred =
         limits->preferred_group_size ? limits->preferred_group_size : USUAL_GROUP_SIZE;
     const struct {

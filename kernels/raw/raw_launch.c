@@ -54,6 +54,18 @@ static lw_status bind_grid(const lw_grid *given, launch_shape *out) {
     return LW_OK;
 }
 
+// A group that is beyond the device's own limit is left to the core to refuse.
+static lw_status check_stack(const lw_kernel *launched, const launch_shape *shape) {
+    uint64_t items = shape->group_size[0] * shape->group_size[1] * shape->group_size[2];
+    uint64_t limit = launched->stack_group_limit;
+    if (limit == 0 || items <= limit || items > group_limit(launched->loaded, true)) return LW_OK;
+
+    return FAIL(LW_ERROR_ARGUMENT,
+                "the variables of kernel \"%s\" are so large that its groups have at most %" PRIu64
+                " items on this device, not %" PRIu64,
+                launched->name, limit, items);
+}
+
 static lw_status check_type(const raw_parameter *parameter, const lw_argument *argument) {
     static const char *const nouns[] = {[LW_ARGUMENT_VALUE] = "a value",
                                         [LW_ARGUMENT_BUFFER] = "a buffer",
@@ -171,6 +183,7 @@ static lw_status bind(const lw_kernel *launched, const lw_grid *grid, int32_t co
     }
 
     TRY(bind_grid(grid, &out->shape));
+    TRY(check_stack(launched, &out->shape));
     out->shape.has_no_barriers = !launched->has_barriers;
     out->shape.has_loops = !launched->program->is_portable || launched->program->source.has_loops;
     if (out->shape.local_bytes > 0 && launched->program->is_portable)

@@ -297,6 +297,8 @@ static lw_status write_program(const rewriter *r, text *out) {
     TRY(guard_source(r->in, RAW_SUFFIX, &helpers));
     TRY(text_check(&helpers));
     r->out->has_float64 |= r->in->computes_float64;
+    for (raw_entry *each = r->out->entries; each < r->out->entries + r->out->entry_count; each++)
+        each->private_bytes = outline_find(r->in, each->name)->private_bytes;
 
     if (uses_atomics(r->tokens)) text_add(out, "#define LW_ATOMICS\n");
     if (!r->out->has_float64) text_add(out, "#define LW_NO_FLOAT64\n");

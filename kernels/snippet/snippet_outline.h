@@ -17,6 +17,7 @@ typedef struct definition {
     definition_kind kind;
     token *first; // Of its declaration.
     token *name;
+    int64_t private_bytes; // Of a function's variables and its helpers', once it is guarded.
 
     // Those of one name are a list from the latest back, whose start the first of them holds.
     const struct definition *earlier, *latest;

@@ -247,6 +247,22 @@ TEST(raw_kernels_have_the_same_guards) {
     assert_holds(out, int32_t, 0, 0, INT32_MAX, 4, 1, 1);
 }
 
+TEST(the_largest_group_of_a_kernel_with_large_variables_runs) {
+    LW_AUTO(lw_kernel) *f = kernel_of("lw_kernel void f(int32_t *x) {\n"
+                                      "    int32_t own[2048];\n"
+                                      "    for (int i = 0; i < 2048; i++) own[i] = i + x[1];\n"
+                                      "    lw_barrier();\n"
+                                      "    if (lw_item_id(0) == 0) x[0] = own[x[1]];\n"
+                                      "}",
+                                      NULL);
+    int64_t most = kernel_property(f, "max_group_size");
+    LW_AUTO(lw_buffer) *x = HOLDING(int32_t, 0, 5);
+    assert_ok(lw_kernel_launch(f, stream, GRID(1, most), WITH(LW_BUFFER(x, 0))));
+    assert_holds(x, int32_t, 10, 5);
+    assert_int_not_equal(lw_kernel_launch(f, stream, GRID(1, most + 1), WITH(LW_BUFFER(x, 0))),
+                         LW_OK);
+}
+
 TEST(what_no_guard_can_mend_is_refused) {
     static const char *const cases[][2] = {
         {"int g(int); int f(int x) { return g(x); }\nint g(int x) { return f(x); }",
@@ -303,6 +319,7 @@ int main(void) {
         ARRAY_TEST(what_only_some_dialects_have_works_in_all),
         ARRAY_TEST(any_byte_but_zero_is_a_true_item),
         ARRAY_TEST(raw_kernels_have_the_same_guards),
+        ARRAY_TEST(the_largest_group_of_a_kernel_with_large_variables_runs),
         ARRAY_TEST(what_no_guard_can_mend_is_refused),
         ARRAY_TEST(an_extension_of_one_compiler_compiles_nowhere),
     };

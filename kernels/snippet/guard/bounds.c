@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-void clamp(walker *w, operand *index, int64_t last) {
+void clamp_index(walker *w, operand *index, int64_t last) {
     lw_dtype dtype = promoted(use_number(w, index));
     if (is_real(dtype)) give_up(w, index->first, "an index is an integer");
 
@@ -15,8 +15,9 @@ void clamp(walker *w, operand *index, int64_t last) {
         if (index->value.bits > (uint64_t)last)
             set_constant(w, index, LW_INT32, (constant){is_negative ? 0 : (uint64_t)last});
     } else {
-        surround(w, index->first, index->last, spell(w, "%s((", helper(w, "clamped", dtype, dtype)),
-                 spell(w, "), %" PRId64 ")", last));
+        surround(w, index->first, index->last,
+                 spell_text(w, "%s((", guard_function(w, "clamped", dtype, dtype)),
+                 spell_text(w, "), %" PRId64 ")", last));
     }
 }
 
@@ -26,10 +27,11 @@ void guard_index(walker *w, const operand *indexed, operand *index, bool may_pas
     lw_dtype dtype = promoted(use_number(w, index));
 
     if (type->kind == TYPE_ARRAY && is_table && type->length > 0) {
-        clamp(w, index, type->length - !may_pass_end);
+        clamp_index(w, index, type->length - !may_pass_end);
     } else if (type->kind == TYPE_POINTER && indexed->extent && !may_pass_end && !is_real(dtype)) {
-        surround(w, index->first, index->last, spell(w, "%s((", helper(w, "within", dtype, dtype)),
-                 spell(w, "), %s)", indexed->extent));
+        surround(w, index->first, index->last,
+                 spell_text(w, "%s((", guard_function(w, "within", dtype, dtype)),
+                 spell_text(w, "), %s)", indexed->extent));
     }
 }
 
@@ -43,11 +45,11 @@ const char *extent_of(walker *w, const operand *x) {
 
     for (const token *at = x->first; at <= x->last; at++)
         if (at->kind != TOKEN_WORD && !is_one_of(at->text, "( ) . ->")) return NULL;
-    return spell(w, "%" PRId64, x->type->length);
+    return spell_text(w, "%" PRId64, x->type->length);
 }
 
 void set_extent(walker *w, const operand *x, const char *variable, const char *extent) {
     if (variable)
-        surround(w, x->first, x->last, spell(w, "(%s = %s, ", variable, extent ? extent : "0"),
+        surround(w, x->first, x->last, spell_text(w, "(%s = %s, ", variable, extent ? extent : "0"),
                  ")");
 }

@@ -6,7 +6,7 @@
 
 enum { MAX_PRIVATE_BYTES = 128 << 10, MAX_LOCAL_BYTES = 1 << 20 };
 
-void reserve(walker *w, const c_type *type, memory_space space) {
+void count_bytes(walker *w, const c_type *type, memory_space space) {
     if (!w->function) return;
 
     *(space == SPACE_LOCAL ? &w->function->local_bytes : &w->function->private_bytes) += type->size;
@@ -15,24 +15,30 @@ void reserve(walker *w, const c_type *type, memory_space space) {
 static void check_call(walker *w, const function *caller, const call *made) {
     const token *place = &(token){.kind = TOKEN_WORD, .line = made->line};
     const char *name = made->callee->name->text;
-    if (!made->callee->is_defined) refuse(w, place, "`%s` is declared, but never defined", name);
+    if (!made->callee->is_defined) refuse_at(w, place, "`%s` is declared, but never defined", name);
     if (!made->callee->is_entered) return;
 
-    const char *way = made->callee == caller ? "" : spell(w, " through `%s`", caller->name->text);
-    refuse(w, place, "`%s` calls itself%s, and not every device has a stack; write a loop", name,
-           way);
+    const char *way =
+        made->callee == caller ? "" : spell_text(w, " through `%s`", caller->name->text);
+    refuse_at(w, place, "`%s` calls itself%s, and not every device has a stack; write a loop", name,
+              way);
 }
 
 static void check_sizes(walker *w, const function *checked) {
     int64_t bytes = checked->private_bytes + checked->callee_bytes;
     if (bytes > MAX_PRIVATE_BYTES)
-        refuse(w, checked->name,
-               "the variables of `%s` and its helpers take %" PRId64 " bytes, and the most is %d; "
-               "put constant tables at file scope, and other data in arrays",
-               checked->name->text, bytes, MAX_PRIVATE_BYTES);
+        refuse_at(w, checked->name,
+                  "the variables of `%s` and its helpers take %" PRId64
+                  " bytes, and the most is %d; "
+                  "put constant tables at file scope, and other data in arrays",
+                  checked->name->text, bytes, MAX_PRIVATE_BYTES);
     if (checked->local_bytes > MAX_LOCAL_BYTES)
-        refuse(w, checked->name, "`%s` has %" PRId64 " bytes of local memory, and the most is %d",
-               checked->name->text, checked->local_bytes, MAX_LOCAL_BYTES);
+        refuse_at(w, checked->name,
+                  "`%s` has %" PRId64 " bytes of local memory, and the most is %d",
+                  checked->name->text, checked->local_bytes, MAX_LOCAL_BYTES);
+
+    definition *defined = name_table_find(&w->in->first_definitions, checked->name->text);
+    if (defined) defined->private_bytes = bytes;
 }
 
 // A depth-first search, whose stack is the chain of `caller`. It uses up the lists of calls.

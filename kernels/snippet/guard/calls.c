@@ -49,13 +49,13 @@ static const c_type *call_own(walker *w, argument_list *given, function *callee)
     const member *parameter = callee->parameters;
     for (argument *each = given->first; each; each = each->next, parameter = parameter->next) {
         operand *x = &each->is;
-        convert(w, x, parameter->type);
+        convert_value(w, x, parameter->type);
         if (has_extent(parameter->type))
-            surround(w, x->first, x->last, "", spell(w, ", %s", x->extent ? x->extent : "0"));
+            surround(w, x->first, x->last, "", spell_text(w, ", %s", x->extent ? x->extent : "0"));
     }
 
     if (w->function) {
-        call *added = keep(w, sizeof *added);
+        call *added = walk_allocate(w, sizeof *added);
         *added = (call){callee, given->name->line, w->function->calls};
         w->function->calls = added;
     }
@@ -70,11 +70,12 @@ static const c_type *call_fixed(walker *w, argument_list *given, size_t row) {
         if (written && !each->next) {
             const c_type *type = each->is.type;
             if (type->kind == TYPE_ARRAY && type->size < 16)
-                refuse(w, given->name, "`%s` writes a block of 16 bytes, and this array is smaller",
-                       given->name->text);
-            convert(w, &each->is, pointer_to(w, type_of_dtype(w, written), SPACE_PRIVATE));
+                refuse_at(w, given->name,
+                          "`%s` writes a block of 16 bytes, and this array is smaller",
+                          given->name->text);
+            convert_value(w, &each->is, pointer_to(w, type_of_dtype(w, written), SPACE_PRIVATE));
         } else {
-            convert(w, &each->is, type_of_dtype(w, fixed_functions[row].parameter));
+            convert_value(w, &each->is, type_of_dtype(w, fixed_functions[row].parameter));
         }
     }
     return result ? type_of_dtype(w, result) : &void_type;
@@ -82,27 +83,28 @@ static const c_type *call_fixed(walker *w, argument_list *given, size_t row) {
 
 static const c_type *call_atomic(walker *w, argument_list *given) {
     check_count(w, given, token_is(given->name, "lw_atomic_compare_exchange") ? 3 : 2);
-    use(w, &given->first->is);
+    use_value(w, &given->first->is);
 
     const c_type *place = given->first->is.type;
     bool is_shared = place->space == SPACE_GLOBAL || place->space == SPACE_LOCAL;
     if (place->kind != TYPE_POINTER || !is_shared)
-        refuse(w, given->name, "`%s` takes a pointer into a buffer or local memory",
-               given->name->text);
+        refuse_at(w, given->name, "`%s` takes a pointer into a buffer or local memory",
+                  given->name->text);
 
     const c_type *item = place->target;
     if (item->kind != TYPE_NUMBER || item->size < 4 ||
         (is_real(item->dtype) && !token_is(given->name, "lw_atomic_add")))
-        refuse(w, given->name,
-               "atomics take integers of 32 or 64 bits, and lw_atomic_add takes floats too");
+        refuse_at(w, given->name,
+                  "atomics take integers of 32 or 64 bits, and lw_atomic_add takes floats too");
 
-    for (argument *each = given->first->next; each; each = each->next) convert(w, &each->is, item);
+    for (argument *each = given->first->next; each; each = each->next)
+        convert_value(w, &each->is, item);
     return item;
 }
 
 static const c_type *call_id(walker *w, argument_list *given) {
     check_count(w, given, 1);
-    clamp(w, &given->first->is, 2);
+    clamp_index(w, &given->first->is, 2);
     return type_of_dtype(w, is_one_of(given->name->text, "lw_item_id lw_group_size") ? LW_INT32
                                                                                      : LW_INT64);
 }
@@ -116,7 +118,7 @@ static const c_type *call_items(walker *w, argument_list *given) {
         give_up(w, given->name, "`%s` takes lw_items", given->name->text);
     if (is_length) return type_of_dtype(w, LW_INT64);
 
-    use(w, &given->first->next->is);
+    use_value(w, &given->first->next->is);
     return items->target;
 }
 
@@ -125,7 +127,7 @@ static const c_type *call_count_ones(walker *w, argument_list *given) {
     check_count(w, given, 1);
     operand *x = &given->first->is;
     lw_dtype dtype = use_number(w, x);
-    surround(w, x->first, x->last, spell(w, "(%s)(", snippet_type_name(dtype)), ")");
+    surround(w, x->first, x->last, spell_text(w, "(%s)(", snippet_type_name(dtype)), ")");
     return type_of_dtype(w, LW_INT32);
 }
 
@@ -144,9 +146,9 @@ static const c_type *call_math(walker *w, argument_list *given) {
     bool is_test = is_one_of(name->text, "lw_isnan lw_isinf lw_isfinite");
     if (!is_real(dtype)) {
         if (token_is(name, "lw_abs")) {
-            cover(w, name, name, helper(w, "magnitude", dtype, dtype));
+            cover_tokens(w, name, name, guard_function(w, "magnitude", dtype, dtype));
         } else if (is_one_of(name->text, "lw_floor lw_ceil lw_trunc lw_round")) {
-            cover(w, name, name, "+");
+            cover_tokens(w, name, name, "+");
         } else {
             dtype = is_test ? LW_FLOAT32 : LW_FLOAT64;
             w->in->computes_float64 |= !is_test;
@@ -154,10 +156,10 @@ static const c_type *call_math(walker *w, argument_list *given) {
     }
 
     if (dtype == LW_FLOAT32 && token_is(name, "lw_sqrt"))
-        cover(w, name, name, helper(w, "root", dtype, dtype));
+        cover_tokens(w, name, name, guard_function(w, "root", dtype, dtype));
 
     for (argument *each = given->first; each; each = each->next)
-        convert(w, &each->is, type_of_dtype(w, dtype));
+        convert_value(w, &each->is, type_of_dtype(w, dtype));
     return type_of_dtype(w, is_test ? LW_INT32 : dtype);
 }
 
@@ -165,7 +167,7 @@ static const c_type *call_function(walker *w, argument_list *given) {
     const char *name = given->name->text;
     const symbol *named = find_symbol(w, name, false);
     if (named && named->function) return call_own(w, given, named->function);
-    if (named) refuse(w, given->name, "`%s` is not a function, so it cannot be called", name);
+    if (named) refuse_at(w, given->name, "`%s` is not a function, so it cannot be called", name);
 
     for (size_t row = 0; row < sizeof fixed_functions / sizeof *fixed_functions; row++)
         if (is_one_of(name, fixed_functions[row].names)) return call_fixed(w, given, row);
@@ -191,22 +193,22 @@ __attribute__((noinline)) static void guard_call(walker *w, argument_list *given
     // Compilers evaluate arguments in different orders, and an lw_ macro may do it twice.
     const char *first_steps = "";
     for (const argument *each = given->first; each && needs_order; each = each->next)
-        first_steps = spell(w, "%s%s", first_steps, hoist(w, &each->is));
-    if (*first_steps) surround(w, out->first, out->last, spell(w, "(%s", first_steps), ")");
+        first_steps = spell_text(w, "%s%s", first_steps, hoist_value(w, &each->is));
+    if (*first_steps) surround(w, out->first, out->last, spell_text(w, "(%s", first_steps), ")");
 }
 
 void read_call(walker *w, operand *out) {
     enum { MAX_ARGUMENTS = 127 };
-    argument_list *given = keep(w, sizeof *given);
+    argument_list *given = walk_allocate(w, sizeof *given);
     given->name = w->at;
     w->at += 2;
 
-    for (argument **next = &given->first; !takes(w, ")"); next = &(*next)->next) {
-        if (given->count++ > 0) expect(w, ",");
+    for (argument **next = &given->first; !take_token(w, ")"); next = &(*next)->next) {
+        if (given->count++ > 0) expect_token(w, ",");
         if (given->count > MAX_ARGUMENTS)
-            refuse(w, w->at, "a call has at most %d arguments", MAX_ARGUMENTS);
+            refuse_at(w, w->at, "a call has at most %d arguments", MAX_ARGUMENTS);
 
-        *next = keep(w, sizeof **next);
+        *next = walk_allocate(w, sizeof **next);
         read_assignment(w, &(*next)->is);
     }
     guard_call(w, given, out);

@@ -14,13 +14,13 @@ static void read_declarator(walker *w, symbol *declared);
 static symbol *read_specifiers(walker *w);
 
 static symbol *copy_of(walker *w, const symbol *original) {
-    return memcpy(keep(w, sizeof *original), original, sizeof *original);
+    return memcpy(walk_allocate(w, sizeof *original), original, sizeof *original);
 }
 
 // The type that one word names; else NULL.
 static const c_type *named_type(walker *w, const token *word) {
     if (word->item_dtype) {
-        c_type *items = keep(w, sizeof *items);
+        c_type *items = walk_allocate(w, sizeof *items);
         *items = (c_type){TYPE_ITEMS, .size = 32, .alignment = 8,
                           .target = stored_type(w, word->item_dtype)};
         return items;
@@ -44,13 +44,18 @@ bool starts_type(const walker *w, const token *at) {
 
 // Specifiers
 
+// As in `unsigned const int`.
+static bool is_const_between(const token *at) {
+    return token_is(at, "const") && is_one_of(at[1].text, integer_words);
+}
+
 static const c_type *read_integer_type(walker *w) {
     static const lw_dtype dtypes[][2] = {
         {LW_INT32, LW_UINT32}, {LW_INT16, LW_UINT16}, {LW_INT8, LW_UINT8}};
     int row = 0;
     bool is_unsigned = false;
 
-    for (; is_one_of(w->at->text, integer_words); w->at++) {
+    for (; is_one_of(w->at->text, integer_words) || is_const_between(w->at); w->at++) {
         is_unsigned |= token_is(w->at, "unsigned");
         if (is_one_of(w->at->text, "short char")) row = token_is(w->at, "short") ? 1 : 2;
     }
@@ -61,8 +66,8 @@ static void read_fields(walker *w, c_type *record) {
     const token *open = w->at++;
     member **next = &record->members;
 
-    while (!takes(w, "}")) {
-        if (takes(w, ";")) continue;
+    while (!take_token(w, "}")) {
+        if (take_token(w, ";")) continue;
 
         const symbol *shared = read_specifiers(w);
         bool is_anonymous = token_is(w->at - 1, "}") && shared->type->kind == TYPE_RECORD;
@@ -70,14 +75,14 @@ static void read_fields(walker *w, c_type *record) {
             symbol *field = copy_of(w, shared);
             read_declarator(w, field);
             if (token_is(w->at, ":"))
-                refuse(w, w->at, "OpenCL C has no bit-fields; use shifts and masks");
+                refuse_at(w, w->at, "OpenCL C has no bit-fields; use shifts and masks");
             if (!field->name && !is_anonymous) continue;
 
-            *next = keep(w, sizeof **next);
+            *next = walk_allocate(w, sizeof **next);
             **next = (member){field->name ? field->name->text : NULL, field->type};
             next = &(*next)->next;
-        } while (takes(w, ","));
-        expect(w, ";");
+        } while (take_token(w, ","));
+        expect_token(w, ";");
     }
     lay_out(w, open, record);
 }
@@ -92,7 +97,7 @@ static const c_type *read_record(walker *w) {
     if (known && !has_body) return known->type;
 
     bool completes = known && known->scope == w->scope && known->record && !known->record->members;
-    c_type *record = completes ? known->record : keep(w, sizeof *record);
+    c_type *record = completes ? known->record : walk_allocate(w, sizeof *record);
     record->kind = TYPE_RECORD;
     record->is_union = is_union;
     if (tag && !completes) add_symbol(w, &(symbol){tag, record, .record = record}, true);
@@ -104,15 +109,15 @@ static const c_type *read_record(walker *w) {
 // Returns the type that holds them all.
 static lw_dtype read_enumerators(walker *w) {
     lw_dtype widest = LW_INT32;
-    operand *value = keep(w, sizeof *value);
+    operand *value = walk_allocate(w, sizeof *value);
     value->value.bits = UINT64_MAX;
 
-    while (!takes(w, "}")) {
+    while (!take_token(w, "}")) {
         token *name = w->at;
         if (name->kind != TOKEN_WORD) give_up(w, name, "a name is needed here");
         w->at++;
         value->value.bits++;
-        if (takes(w, "=")) read_integer_constant(w, value, "an enumerator");
+        if (take_token(w, "=")) read_integer_constant(w, value, "an enumerator");
 
         int64_t number = (int64_t)value->value.bits;
         lw_dtype dtype = number >= 0 && number <= UINT32_MAX ? LW_UINT32 : LW_INT64;
@@ -124,7 +129,7 @@ static lw_dtype read_enumerators(walker *w) {
                    &(symbol){name, type_of_dtype(w, dtype), .is_enumerator = true,
                              .is_constant = true, .value = value->value},
                    false);
-        if (!token_is(w->at, "}")) expect(w, ",");
+        if (!token_is(w->at, "}")) expect_token(w, ",");
     }
     return widest;
 }
@@ -137,13 +142,13 @@ static const c_type *read_enum(walker *w) {
     const symbol *known = tag ? find_symbol(w, tag->text, true) : NULL;
 
     const c_type *type = known ? known->type : NULL;
-    if (takes(w, "{")) {
+    if (take_token(w, "{")) {
         type = type_of_dtype(w, read_enumerators(w));
         if (tag) add_symbol(w, &(symbol){tag, type}, true);
     }
     if (!type || type->kind != TYPE_NUMBER) give_up(w, keyword, "this enum is not defined");
 
-    cover(w, keyword, w->at - 1, token_is(w->at, ";") ? "" : snippet_type_name(type->dtype));
+    cover_tokens(w, keyword, w->at - 1, token_is(w->at, ";") ? "" : snippet_type_name(type->dtype));
     return type;
 }
 
@@ -178,7 +183,7 @@ static void read_type(walker *w, symbol *declared) {
 // What the declarators after them have in common.
 static symbol *read_specifiers(walker *w) {
     descend(w);
-    symbol *shared = keep(w, sizeof *shared);
+    symbol *shared = walk_allocate(w, sizeof *shared);
     while (is_one_of(w->at->text, qualifiers) || (!shared->type && starts_type(w, w->at))) {
         if (is_one_of(w->at->text, qualifiers)) {
             read_qualifier(w, shared);
@@ -196,15 +201,16 @@ static symbol *read_specifiers(walker *w) {
 
 static const c_type *read_dimensions(walker *w, const c_type *element) {
     token *open = w->at;
-    if (!takes(w, "[")) return element;
+    if (!take_token(w, "[")) return element;
 
     descend(w);
-    operand *length = keep(w, sizeof *length);
+    operand *length = walk_allocate(w, sizeof *length);
     if (!token_is(w->at, "]")) {
         read_integer_constant(w, length, "the length of an array");
-        if ((int64_t)length->value.bits <= 0) refuse(w, open, "an array has at least one element");
+        if ((int64_t)length->value.bits <= 0)
+            refuse_at(w, open, "an array has at least one element");
     }
-    expect(w, "]");
+    expect_token(w, "]");
 
     const c_type *array =
         array_of(w, open, read_dimensions(w, element), (int64_t)length->value.bits);
@@ -215,7 +221,7 @@ static const c_type *read_dimensions(walker *w, const c_type *element) {
 // Stops before a function's parameters.
 static void read_declarator(walker *w, symbol *declared) {
     descend(w);
-    while (takes(w, "*")) {
+    while (take_token(w, "*")) {
         declared->type = pointer_to(w, declared->type, declared->space);
         declared->space = SPACE_PRIVATE;
         declared->is_const = false;
@@ -225,7 +231,7 @@ static void read_declarator(walker *w, symbol *declared) {
     token *open = token_is(w->at, "(") ? w->at : NULL;
     if (open) {
         w->at = token_skip(open);
-        if (token_is(w->at, "(")) refuse(w, open, "there are no pointers to functions");
+        if (token_is(w->at, "(")) refuse_at(w, open, "there are no pointers to functions");
     } else if (w->at->kind == TOKEN_WORD) {
         declared->name = w->at++;
     }
@@ -235,7 +241,7 @@ static void read_declarator(walker *w, symbol *declared) {
         token *end = w->at;
         w->at = open + 1;
         read_declarator(w, declared);
-        expect(w, ")");
+        expect_token(w, ")");
         w->at = end;
     }
     ascend(w);
@@ -254,11 +260,11 @@ static member *read_parameters(walker *w, bool is_kernel) {
     w->at++;
     if (token_is(w->at, "void") && token_is(w->at + 1, ")")) w->at++;
 
-    for (member **next = &first; !takes(w, ")"); next = &(*next)->next) {
-        if (first) expect(w, ",");
+    for (member **next = &first; !take_token(w, ")"); next = &(*next)->next) {
+        if (first) expect_token(w, ",");
         symbol *parameter = read_specifiers(w);
         read_declarator(w, parameter);
-        if (token_is(w->at, "(")) refuse(w, w->at, "there are no pointers to functions");
+        if (token_is(w->at, "(")) refuse_at(w, w->at, "there are no pointers to functions");
 
         const c_type *type = parameter->type;
         if (type->kind == TYPE_ARRAY) type = pointer_to(w, type->target, parameter->space);
@@ -268,12 +274,12 @@ static member *read_parameters(walker *w, bool is_kernel) {
         parameter->type = type;
         parameter->space = SPACE_PRIVATE;
         if (has_extent(type)) {
-            parameter->extent = spell(w, "lw_extent_%d", w->made_names++);
-            surround(w, w->at - 1, w->at - 1, "", spell(w, ", int32_t %s", parameter->extent));
+            parameter->extent = spell_text(w, "lw_extent_%d", w->made_names++);
+            surround(w, w->at - 1, w->at - 1, "", spell_text(w, ", int32_t %s", parameter->extent));
         }
         if (parameter->name) add_symbol(w, parameter, false);
 
-        *next = keep(w, sizeof **next);
+        *next = walk_allocate(w, sizeof **next);
         (*next)->type = type;
     }
     return first;
@@ -284,7 +290,7 @@ static function *function_named(walker *w, const token *name) {
     while (found && !token_is(name, found->name->text)) found = found->next;
     if (found) return found;
 
-    found = keep(w, sizeof *found);
+    found = walk_allocate(w, sizeof *found);
     *found = (function){name, .next = w->functions};
     return w->functions = found;
 }
@@ -293,15 +299,15 @@ static function *function_named(walker *w, const token *name) {
 static void guard_end(walker *w, const function *ended, token *type_first) {
     const token *name = ended->name;
     if (ended->result->kind == TYPE_VOID) return;
-    if (!ended->has_return) refuse(w, name, "`%s` has no return statement", name->text);
+    if (!ended->has_return) refuse_at(w, name, "`%s` has no return statement", name->text);
 
     const char *ending = "return 0; ";
     if (ended->result->kind != TYPE_NUMBER && ended->result->kind != TYPE_POINTER) {
-        token bare = *type_first;
-        bare.qualifier = NULL;
-        const char *start = spell_run(w, &bare, &bare);
-        ending = spell(w, "{ %s %s lw_zero = {0}; return lw_zero; } ", start,
-                       spell_run(w, type_first + 1, name - 1));
+        const char *qualifier = type_first->qualifier;
+        type_first->qualifier = NULL;
+        ending = spell_text(w, "{ %s lw_zero = {0}; return lw_zero; } ",
+                            spell_run(w, type_first, name - 1));
+        type_first->qualifier = qualifier;
     }
     surround(w, w->at - 1, w->at - 1, ending, "");
 }
@@ -316,8 +322,8 @@ static void read_body(walker *w, function *defined, token *type_first) {
     for (const token *at = open; at < open + open->span; at++)
         defined->has_goto |= token_is(at, "goto");
     for (const member *each = defined->parameters; each; each = each->next)
-        reserve(w, each->type, SPACE_PRIVATE);
-    reserve(w, defined->result, SPACE_PRIVATE);
+        count_bytes(w, each->type, SPACE_PRIVATE);
+    count_bytes(w, defined->result, SPACE_PRIVATE);
 
     read_block(w);
     guard_end(w, defined, type_first);
@@ -361,8 +367,8 @@ static void read_variable(walker *w, symbol *declared) {
     if (w->function && has_extent(declared->type)) declared->extent = add_temporary(w, LW_INT32);
 
     symbol *variable = add_symbol(w, declared, false);
-    if (takes(w, "=")) {
-        if (!is_private) refuse(w, w->at, "local memory has no initializer; assign to it");
+    if (take_token(w, "=")) {
+        if (!is_private) refuse_at(w, w->at, "local memory has no initializer; assign to it");
         read_initializer(w, variable);
     } else if (is_private) {
         clear(w, variable);
@@ -370,13 +376,13 @@ static void read_variable(walker *w, symbol *declared) {
 
     if (variable->type->size == 0)
         give_up(w, variable->name, "`%s` has no size", variable->name->text);
-    reserve(w, variable->type, variable->space);
+    count_bytes(w, variable->type, variable->space);
 }
 
 void read_declaration(walker *w) {
     token *first = w->at;
     const symbol *shared = read_specifiers(w);
-    if (takes(w, ";")) return;
+    if (take_token(w, ";")) return;
 
     do {
         symbol *declared = copy_of(w, shared);
@@ -384,13 +390,13 @@ void read_declaration(walker *w) {
         if (!declared->name) give_up(w, w->at, "a name is needed here");
 
         if (token_is(w->at, "(")) {
-            if (declared->is_typedef) refuse(w, w->at, "there are no pointers to functions");
+            if (declared->is_typedef) refuse_at(w, w->at, "there are no pointers to functions");
             if (read_function(w, declared, first)) return;
         } else if (declared->is_typedef) {
             add_symbol(w, declared, false);
         } else {
             read_variable(w, declared);
         }
-    } while (takes(w, ","));
-    expect(w, ";");
+    } while (take_token(w, ","));
+    expect_token(w, ";");
 }

@@ -10,14 +10,14 @@
 static void read_unary(walker *w, operand *out);
 
 static operand *new_operand(walker *w) {
-    return keep(w, sizeof(operand));
+    return walk_allocate(w, sizeof(operand));
 }
 
 // Names and literals
 
 static void read_variable(walker *w, const symbol *named, operand *out) {
     if (named->function)
-        refuse(w, out->first, "`%s` is a function, which can only be called", out->first->text);
+        refuse_at(w, out->first, "`%s` is a function, which can only be called", out->first->text);
     if (named->is_typedef) give_up(w, out->first, "`%s` is a type", out->first->text);
 
     out->type = named->type;
@@ -76,7 +76,7 @@ static bool is_linear(const token *open) {
 }
 
 LEAF void dereference(walker *w, const token *operation, operand *x) {
-    use(w, x);
+    use_value(w, x);
     if (x->type->kind != TYPE_POINTER)
         give_up(w, operation, "`%s` takes an array or a pointer", operation->text);
 
@@ -100,7 +100,7 @@ static void read_subscript(walker *w, operand *x) {
 
     guard_index(w, x, index, first_word(x->first) == w->addressed);
     dereference(w, open, x);
-    x->last = expect(w, "]");
+    x->last = expect_token(w, "]");
     x->has_effects |= index->has_effects;
 }
 
@@ -133,13 +133,13 @@ static void read_postfix(walker *w, operand *x) {
 // Prefix operators
 
 static void read_compound_literal(walker *w, token *open, const c_type *type, operand *out) {
-    if (type->kind == TYPE_ARRAY) refuse(w, open, "declare this array as a variable");
+    if (type->kind == TYPE_ARRAY) refuse_at(w, open, "declare this array as a variable");
 
     token *close = w->at - 1;
-    symbol *made = keep(w, sizeof *made);
+    symbol *made = walk_allocate(w, sizeof *made);
     made->type = type;
     read_initializer(w, made);
-    reserve(w, type, SPACE_PRIVATE);
+    count_bytes(w, type, SPACE_PRIVATE);
 
     // At file scope, only the braces are constant in every dialect.
     add_guards_text(w);
@@ -147,7 +147,7 @@ static void read_compound_literal(walker *w, token *open, const c_type *type, op
         surround(w, open, close, "LW_LITERAL", "");
         surround(w, open, w->at - 1, "(", ")");
     } else {
-        cover(w, open, close, "");
+        cover_tokens(w, open, close, "");
     }
     *out = (operand){open, w->at - 1, type};
 }
@@ -155,14 +155,14 @@ static void read_compound_literal(walker *w, token *open, const c_type *type, op
 static void read_cast(walker *w, operand *out) {
     token *open = w->at++;
     const c_type *type = read_type_name(w);
-    expect(w, ")");
+    expect_token(w, ")");
     if (token_is(w->at, "{")) {
         read_compound_literal(w, open, type, out);
         return;
     }
 
     read_unary(w, out);
-    cast(w, out, type);
+    cast_value(w, out, type);
     out->first = open;
 }
 
@@ -172,7 +172,7 @@ static void read_sizeof(walker *w, operand *out) {
     if (token_is(w->at, "(") && starts_type(w, w->at + 1)) {
         w->at++;
         out->type = read_type_name(w);
-        out->last = expect(w, ")");
+        out->last = expect_token(w, ")");
     } else {
         read_unary(w, out);
     }
@@ -223,10 +223,10 @@ static void read_unary(walker *w, operand *out) {
         read_sizeof(w, out);
     } else if (token_is(first, "(") && starts_type(w, first + 1)) {
         read_cast(w, out);
-    } else if (takes(w, "(")) {
+    } else if (take_token(w, "(")) {
         read_expression(w, out);
         out->first = first;
-        out->last = expect(w, ")");
+        out->last = expect_token(w, ")");
     } else if (first->kind == TOKEN_WORD && token_is(first + 1, "(")) {
         read_call(w, out);
     } else {
@@ -269,13 +269,13 @@ typedef struct choice {
 
 LEAF void apply_choice(walker *w, choice *made, operand *x) {
     const operand *condition = &made->condition, *chosen = &made->chosen;
-    use(w, x);
+    use_value(w, x);
     operand result = {condition->first, x->last, x->type};
     result.has_effects = condition->has_effects || chosen->has_effects || x->has_effects;
 
     if (chosen->type->kind == TYPE_POINTER) result.type = chosen->type;
     if (chosen->type->kind == TYPE_POINTER && x->type->kind == TYPE_POINTER)
-        cast(w, x, result.type);
+        cast_value(w, x, result.type);
     if (chosen->type->kind == TYPE_NUMBER && x->type->kind == TYPE_NUMBER)
         result.type = type_of_dtype(w, common_dtype(chosen->type->dtype, x->type->dtype));
 
@@ -291,19 +291,19 @@ LEAF void apply_choice(walker *w, choice *made, operand *x) {
 static void read_choices(walker *w, operand *out) {
     descend(w);
     choice *latest = NULL;
-    while (takes(w, "?")) {
-        choice *made = keep(w, sizeof *made);
+    while (take_token(w, "?")) {
+        choice *made = walk_allocate(w, sizeof *made);
         made->earlier = latest;
         latest = made;
 
         // OpenCL C takes no float as a condition.
-        use(w, out);
-        if (is_real(out->type->dtype)) convert(w, out, type_of_dtype(w, LW_BOOL));
+        use_value(w, out);
+        if (is_real(out->type->dtype)) convert_value(w, out, type_of_dtype(w, LW_BOOL));
         made->condition = *out;
 
         read_expression(w, &made->chosen);
-        use(w, &made->chosen);
-        expect(w, ":");
+        use_value(w, &made->chosen);
+        expect_token(w, ":");
         read_unary(w, out);
         read_binary(w, out, 0);
     }
@@ -328,11 +328,11 @@ void read_assignment(walker *w, operand *out) {
 
 void read_expression(walker *w, operand *out) {
     read_assignment(w, out);
-    while (takes(w, ",")) {
+    while (take_token(w, ",")) {
         token *first = out->first;
         bool has_effects = out->has_effects;
         read_assignment(w, out);
-        use(w, out);
+        use_value(w, out);
 
         out->first = first;
         out->has_effects |= has_effects;
@@ -344,6 +344,6 @@ void read_expression(walker *w, operand *out) {
 void read_integer_constant(walker *w, operand *out, const char *what) {
     read_assignment(w, out);
     if (!out->is_constant || is_real(out->type->dtype))
-        refuse(w, out->first, "%s must be a constant integer", what);
+        refuse_at(w, out->first, "%s must be a constant integer", what);
     write_constant(w, out);
 }

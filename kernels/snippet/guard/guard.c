@@ -6,7 +6,7 @@ static void walk_source(walker *w) {
     if (setjmp(w->exit)) return;
 
     while (w->at->kind != TOKEN_END)
-        if (!takes(w, ";")) read_declaration(w);
+        if (!take_token(w, ";")) read_declaration(w);
     check_call_graph(w);
 }
 

@@ -48,7 +48,7 @@ static void read_designator(walker *w, place *at) {
     if (token_is(first, "[")) {
         operand index;
         read_integer_constant(w, &index, "a designator");
-        expect(w, "]");
+        expect_token(w, "]");
         uint64_t length = at->whole->length ? (uint64_t)at->whole->length : INT32_MAX;
         if (at->whole->kind != TYPE_ARRAY || index.value.bits >= length)
             give_up(w, first, "there is no such element");
@@ -59,8 +59,9 @@ static void read_designator(walker *w, place *at) {
         w->at++;
     }
 
-    if (!takes(w, "="))
-        refuse(w, first, "a designator has one step; nest them in braces, as in `.a = {.b = 1}`");
+    if (!take_token(w, "="))
+        refuse_at(w, first,
+                  "a designator has one step; nest them in braces, as in `.a = {.b = 1}`");
 }
 
 static bool read_element(walker *w, const c_type *type, operand *value);
@@ -69,9 +70,9 @@ static bool read_element(walker *w, const c_type *type, operand *value);
 static bool fill(walker *w, const c_type *type, operand *value) {
     bool is_whole = value->type == type || (type->dtype && value->type->dtype == type->dtype);
     if (!is_aggregate(type) || (is_whole && type->kind == TYPE_RECORD)) {
-        convert(w, value, type);
+        convert_value(w, value, type);
         if (!w->function && !value->is_constant && type->kind == TYPE_NUMBER)
-            refuse(w, value->first, "at file scope, a value is made of constants and operators");
+            refuse_at(w, value->first, "at file scope, a value is made of constants and operators");
         return false;
     }
     if (type->size == 0) give_up(w, value->first, "this needs braces");
@@ -92,19 +93,19 @@ static void write_in_order(walker *w, token *open, const c_type *whole, const en
                            int64_t count) {
     w->filled_zeros += count;
     if (w->filled_zeros > MAX_FILLED_ZEROS)
-        refuse(w, open, "lists with designators span at most %d elements", MAX_FILLED_ZEROS);
+        refuse_at(w, open, "lists with designators span at most %d elements", MAX_FILLED_ZEROS);
 
-    const char **texts = keep(w, (size_t)count * sizeof *texts);
+    const char **texts = walk_allocate(w, (size_t)count * sizeof *texts);
     for (const entry *each = latest; each; each = each->earlier)
         if (!texts[each->number])
-            texts[each->number] =
-                spell(w, each->lacks_braces ? "{%s}" : "%s", spell_run(w, each->first, each->last));
+            texts[each->number] = spell_text(w, each->lacks_braces ? "{%s}" : "%s",
+                                             spell_run(w, each->first, each->last));
 
     for (place at = first_place(whole); at.number < count && at.type; advance(&at)) {
         const char *zero = is_aggregate(at.type) ? "{0}" : "0";
         text_add_item(&w->scratch, texts[at.number] ? texts[at.number] : zero);
     }
-    cover(w, open + 1, w->at - 2, take_scratch(w));
+    cover_tokens(w, open + 1, w->at - 2, take_scratch(w));
 }
 
 // Returns the number of places up to the last that has a value.
@@ -115,21 +116,21 @@ static int64_t read_list(walker *w, const c_type *whole, operand *value) {
     int64_t count = 0;
     bool has_designators = false;
 
-    for (place at = first_place(whole); !takes(w, "}"); advance(&at)) {
+    for (place at = first_place(whole); !take_token(w, "}"); advance(&at)) {
         if (is_one_of(w->at->text, ". [")) {
             has_designators = true;
             read_designator(w, &at);
         }
         if (!at.type || (whole->is_union && latest)) give_up(w, w->at, "there are too many values");
 
-        entry *added = keep(w, sizeof *added);
+        entry *added = walk_allocate(w, sizeof *added);
         *added = (entry){at.number, w->at, .earlier = latest};
         added->lacks_braces = read_element(w, at.type, value);
         added->last = w->at - 1;
         latest = added;
 
         if (at.number >= count) count = at.number + 1;
-        if (!token_is(w->at, "}")) expect(w, ",");
+        if (!token_is(w->at, "}")) expect_token(w, ",");
     }
 
     // A union's later fields have no other spelling.
@@ -152,7 +153,7 @@ static bool read_element(walker *w, const c_type *type, operand *value) {
 
 void read_initializer(walker *w, symbol *declared) {
     const c_type *type = declared->type;
-    operand *value = keep(w, sizeof *value);
+    operand *value = walk_allocate(w, sizeof *value);
 
     if (token_is(w->at, "{")) {
         int64_t count = read_list(w, type, value);

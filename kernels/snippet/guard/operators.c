@@ -17,11 +17,11 @@ static void set_type(walker *w, operand *x, lw_dtype dtype) {
 }
 
 static void surround_by_call(walker *w, const operand *x, const char *name) {
-    surround(w, x->first, x->last, spell(w, "%s(", name), ")");
+    surround(w, x->first, x->last, spell_text(w, "%s(", name), ")");
 }
 
 static void surround_by_cast(walker *w, const operand *x, lw_dtype dtype) {
-    surround_by_call(w, x, spell(w, "(%s)", snippet_type_name(dtype)));
+    surround_by_call(w, x, spell_text(w, "(%s)", snippet_type_name(dtype)));
 }
 
 // Values
@@ -33,14 +33,15 @@ static bool is_byte(const operand *x) {
     return x->type->is_byte || (x->type->dtype == LW_BOOL && x->is_lvalue && is_shared);
 }
 
-void use(walker *w, operand *x) {
+void use_value(walker *w, operand *x) {
     if (x->is_widened) surround_by_cast(w, x, x->type->dtype);
     x->extent = extent_of(w, x);
     if (x->type->kind == TYPE_ARRAY) x->type = pointer_to(w, x->type->target, x->space);
 
     if (is_byte(x)) {
         if (!x->type->is_byte)
-            surround_by_call(w, x, spell(w, "*(%s const uint8_t *)&", space_qualifiers[x->space]));
+            surround_by_call(w, x,
+                             spell_text(w, "*(%s const uint8_t *)&", space_qualifiers[x->space]));
         surround_by_cast(w, x, LW_BOOL);
         set_type(w, x, LW_BOOL);
     }
@@ -53,7 +54,7 @@ static lw_dtype number_dtype(walker *w, const operand *x) {
 }
 
 lw_dtype use_number(walker *w, operand *x) {
-    use(w, x);
+    use_value(w, x);
     return number_dtype(w, x);
 }
 
@@ -64,7 +65,7 @@ void write_constant(walker *w, const operand *x) {
     } else {
         constant_spell(snippet_type_name(dtype), dtype, x->value, &w->scratch);
     }
-    cover(w, x->first, x->last, take_scratch(w));
+    cover_tokens(w, x->first, x->last, take_scratch(w));
 }
 
 void set_constant(walker *w, operand *x, lw_dtype dtype, constant value) {
@@ -73,17 +74,17 @@ void set_constant(walker *w, operand *x, lw_dtype dtype, constant value) {
 }
 
 const char *add_temporary(walker *w, lw_dtype dtype) {
-    const char *name = spell(w, "lw_value_%d", w->made_names++);
+    const char *name = spell_text(w, "lw_value_%d", w->made_names++);
     text_format(&w->temporaries, " %s %s = 0;", snippet_type_name(dtype), name);
     return name;
 }
 
-const char *hoist(walker *w, const operand *x) {
+const char *hoist_value(walker *w, const operand *x) {
     if (x->is_constant || x->type->kind != TYPE_NUMBER) return "";
 
     const char *name = add_temporary(w, x->type->dtype);
-    const char *assignment = spell(w, "%s = %s, ", name, spell_run(w, x->first, x->last));
-    cover(w, x->first, x->last, name);
+    const char *assignment = spell_text(w, "%s = %s, ", name, spell_run(w, x->first, x->last));
+    cover_tokens(w, x->first, x->last, name);
     return assignment;
 }
 
@@ -91,8 +92,8 @@ const char *hoist(walker *w, const operand *x) {
 
 // What converts a number when it is written before that, in brackets.
 static const char *converter(walker *w, lw_dtype from, lw_dtype to) {
-    if (is_real(from) && is_integer(to)) return helper(w, "saturated", to, from);
-    return spell(w, "(%s)", snippet_type_name(to));
+    if (is_real(from) && is_integer(to)) return guard_function(w, "saturated", to, from);
+    return spell_text(w, "(%s)", snippet_type_name(to));
 }
 
 // Every conversion is written out, as C++ lets none narrow between braces.
@@ -116,12 +117,12 @@ static void check_space(walker *w, const operand *x, const c_type *to) {
                               "index it directly",
     };
     if (x->type->kind == TYPE_POINTER && x->type->space != to->space)
-        refuse(w, x->first, "%s", objections[x->type->space]);
+        refuse_at(w, x->first, "%s", objections[x->type->space]);
 }
 
 static void convert_pointer(walker *w, operand *x, const c_type *to) {
     if (x->is_constant && !is_real(x->type->dtype) && x->value.bits == 0) {
-        cover(w, x->first, x->last, "0");
+        cover_tokens(w, x->first, x->last, "0");
         return;
     }
     if (x->type->kind != TYPE_POINTER) give_up(w, x->first, "a pointer is needed here");
@@ -131,11 +132,11 @@ static void convert_pointer(walker *w, operand *x, const c_type *to) {
     if (wanted->kind != TYPE_VOID &&
         (given->kind != wanted->kind || given->dtype != wanted->dtype ||
          given->length != wanted->length))
-        refuse(w, x->first, "this points at another type; cast it");
+        refuse_at(w, x->first, "this points at another type; cast it");
 }
 
-void convert(walker *w, operand *x, const c_type *to) {
-    use(w, x);
+void convert_value(walker *w, operand *x, const c_type *to) {
+    use_value(w, x);
     if (to->dtype == LW_BOOL && x->type->kind == TYPE_POINTER) {
         surround_by_cast(w, x, LW_BOOL);
         set_type(w, x, LW_BOOL);
@@ -144,8 +145,8 @@ void convert(walker *w, operand *x, const c_type *to) {
     if (to->kind == TYPE_POINTER) convert_pointer(w, x, to);
 }
 
-void cast(walker *w, operand *x, const c_type *to) {
-    use(w, x);
+void cast_value(walker *w, operand *x, const c_type *to) {
+    use_value(w, x);
     if (to->kind == TYPE_POINTER) check_space(w, x, to);
 
     bool is_numeric = to->kind == TYPE_NUMBER && x->type->kind == TYPE_NUMBER;
@@ -162,7 +163,7 @@ static bool wraps(const walker *w, const char *operation, lw_dtype dtype) {
 }
 
 void apply_unary(walker *w, token *operation, operand *x) {
-    use(w, x);
+    use_value(w, x);
     bool is_not = token_is(operation, "!");
     lw_dtype from = is_not && !x->is_constant ? LW_BOOL : promoted(number_dtype(w, x));
     if (token_is(operation, "~") && is_real(from)) give_up(w, operation, "`~` takes an integer");
@@ -190,7 +191,7 @@ static void check_assignable(walker *w, const operand *x) {
 void apply_step(walker *w, token *operation, operand *x) {
     check_assignable(w, x);
     lw_dtype dtype = x->type->dtype;
-    if (dtype == LW_BOOL) refuse(w, operation, "`%s` does not take a bool", operation->text);
+    if (dtype == LW_BOOL) refuse_at(w, operation, "`%s` does not take a bool", operation->text);
 
     bool is_after = operation > x->last, is_up = token_is(operation, "++");
     *(is_after ? &x->last : &x->first) = operation;
@@ -201,11 +202,11 @@ void apply_step(walker *w, token *operation, operand *x) {
     if ((dtype != LW_INT32 && dtype != LW_INT64) || w->is_unwrapped) return;
 
     const char *one = dtype == LW_INT32 ? "1U" : "(uint64_t)1";
-    cover(w, operation, operation, "");
-    surround(w, x->first, x->last, "(", spell(w, " %s %s)", is_up ? "+=" : "-=", one));
+    cover_tokens(w, operation, operation, "");
+    surround(w, x->first, x->last, "(", spell_text(w, " %s %s)", is_up ? "+=" : "-=", one));
     if (!is_after) return;
 
-    surround(w, x->first, x->last, "", spell(w, " %s %s", is_up ? "-" : "+", one));
+    surround(w, x->first, x->last, "", spell_text(w, " %s %s", is_up ? "-" : "+", one));
     surround_by_cast(w, x, dtype);
 }
 
@@ -230,15 +231,15 @@ static const char *guard_of(walker *w, const char *operation, lw_dtype dtype,
     if (is_shift(operation)) {
         if (right->is_constant && right->value.bits < 8 * (uint64_t)dtype_of(dtype)->size)
             return NULL;
-        return helper(w, *operation == '<' ? "left_shift" : "right_shift", dtype,
-                      unsigned_dtype(promoted(right->type->dtype)));
+        return guard_function(w, *operation == '<' ? "left_shift" : "right_shift", dtype,
+                              unsigned_dtype(promoted(right->type->dtype)));
     }
 
-    if (dtype == LW_FLOAT32 && *operation == '/') return helper(w, "ratio", dtype, dtype);
+    if (dtype == LW_FLOAT32 && *operation == '/') return guard_function(w, "ratio", dtype, dtype);
     if (is_real(dtype) || !is_one_of(operation, "/ %")) return NULL;
     if (right->is_constant && right->value.bits != 0 && right->value.bits != UINT64_MAX)
         return NULL;
-    return helper(w, *operation == '/' ? "quotient" : "rest", dtype, dtype);
+    return guard_function(w, *operation == '/' ? "quotient" : "rest", dtype, dtype);
 }
 
 static void fold(walker *w, const char *operation, operand *left, const operand *right) {
@@ -260,12 +261,12 @@ static const c_type *guard_arithmetic(walker *w, token *operation, operand *left
     bool is_widened = !guard && wraps(w, operation->text, dtype);
 
     if (!is_widened || !left->is_widened || left->type->dtype != dtype) {
-        use(w, left);
+        use_value(w, left);
         if (is_widened) surround_by_cast(w, left, unsigned_dtype(dtype));
     }
     if (guard) {
-        cover(w, operation, operation, ",");
-        surround(w, left->first, right->last, spell(w, "%s(", guard), ")");
+        cover_tokens(w, operation, operation, ",");
+        surround(w, left->first, right->last, spell_text(w, "%s(", guard), ")");
     }
 
     left->is_widened = is_widened;
@@ -278,15 +279,15 @@ static const c_type *guard_operation(walker *w, token *operation, operand *left,
     if (!is_test && left->type->kind == TYPE_NUMBER && right->type->kind == TYPE_NUMBER)
         return guard_arithmetic(w, operation, left, right);
 
-    use(w, left);
+    use_value(w, left);
     if (is_test) return type_of_dtype(w, LW_INT32);
     if (right->type->kind != TYPE_POINTER) return left->type;
     return left->type->kind == TYPE_POINTER ? type_of_dtype(w, LW_INT64) : right->type;
 }
 
 void apply_binary(walker *w, token *operation, operand *left, operand *right) {
-    use(w, right);
-    if (!left->is_widened) use(w, left);
+    use_value(w, right);
+    if (!left->is_widened) use_value(w, left);
     if (left->is_constant && right->is_constant) {
         fold(w, operation->text, left, right);
         return;
@@ -296,13 +297,13 @@ void apply_binary(walker *w, token *operation, operand *left, operand *right) {
     bool has_effects = left->has_effects || right->has_effects;
     bool needs_order = has_effects && !left->is_constant && !right->is_constant &&
                        !is_one_of(operation->text, "&& ||");
-    if (needs_order) use(w, left);
-    const char *first_step = needs_order ? hoist(w, left) : "";
+    if (needs_order) use_value(w, left);
+    const char *first_step = needs_order ? hoist_value(w, left) : "";
 
     const c_type *type = guard_operation(w, operation, left, right);
     *left = (operand){left->first, right->last, type, .has_effects = has_effects,
                       .is_widened = left->is_widened};
-    if (*first_step) surround(w, left->first, left->last, spell(w, "(%s", first_step), ")");
+    if (*first_step) surround(w, left->first, left->last, spell_text(w, "(%s", first_step), ")");
 }
 
 // Assignments
@@ -313,32 +314,33 @@ static const char *define_update(walker *w, const char *operation, const char *g
     lw_dtype dtype = working_dtype(w, operation, left, right);
     const char *old = is_byte(left) ? "(*at != 0)" : "*at";
     lw_dtype as = is_signed(dtype) ? unsigned_dtype(dtype) : dtype;
-    const char *result = spell(w, "%s(%s, value)", guard ? guard : "", old);
+    const char *result = spell_text(w, "%s(%s, value)", guard ? guard : "", old);
     if (!guard && wraps(w, operation, dtype)) {
-        result = spell(w, "(%s)%s %s value", snippet_type_name(as), old, operation);
+        result = spell_text(w, "(%s)%s %s value", snippet_type_name(as), old, operation);
     } else if (!guard) {
-        result = spell(w, "%s %s value", old, operation);
+        result = spell_text(w, "%s %s value", old, operation);
     }
 
     const char *type = snippet_type_name(left->type->dtype);
     const char *place =
-        spell(w, "%s %s *", space_qualifiers[left->space], is_byte(left) ? "uint8_t" : type);
-    const char *name = spell(w, "lw_update_%d%s", w->made_names++, w->suffix);
+        spell_text(w, "%s %s *", space_qualifiers[left->space], is_byte(left) ? "uint8_t" : type);
+    const char *name = spell_text(w, "lw_update_%d%s", w->made_names++, w->suffix);
     const char *conversion = converter(w, dtype, left->type->dtype);
     text_format(w->helpers, "LW_FUNCTION %s %s(%sat, %s value) { return *at = %s(%s); }\n", type,
                 name, place, snippet_type_name(right->type->dtype), conversion, result);
-    return spell(w, "%s(%s&(", name, is_byte(left) ? spell(w, "(%s)", place) : "");
+    return spell_text(w, "%s(%s&(", name, is_byte(left) ? spell_text(w, "(%s)", place) : "");
 }
 
 static void guard_update(walker *w, token *assignment, const operand *left, const operand *right) {
-    const char *operation = spell(w, "%.*s", (int)strlen(assignment->text) - 1, assignment->text);
+    const char *operation =
+        spell_text(w, "%.*s", (int)strlen(assignment->text) - 1, assignment->text);
     lw_dtype dtype = working_dtype(w, operation, left, right);
     const char *guard = guard_of(w, operation, dtype, right);
     bool saturates = is_real(dtype) && is_integer(left->type->dtype);
     bool is_wrapped = wraps(w, operation, dtype);
 
     if (guard || saturates || is_byte(left) || (is_wrapped && is_shift(operation))) {
-        cover(w, assignment, assignment, "),");
+        cover_tokens(w, assignment, assignment, "),");
         surround(w, left->first, right->last, define_update(w, operation, guard, left, right), ")");
     } else if (is_wrapped) {
         surround_by_cast(w, right, unsigned_dtype(dtype));
@@ -348,11 +350,11 @@ static void guard_update(walker *w, token *assignment, const operand *left, cons
 void apply_assignment(walker *w, token *operation, operand *left, operand *right) {
     check_assignable(w, left);
     bool is_plain = token_is(operation, "=");
-    use(w, right);
-    if (is_plain) convert(w, right, left->type);
+    use_value(w, right);
+    if (is_plain) convert_value(w, right, left->type);
 
     // The value comes before the place.
-    const char *first_step = left->has_effects || right->has_effects ? hoist(w, right) : "";
+    const char *first_step = left->has_effects || right->has_effects ? hoist_value(w, right) : "";
     if (!is_plain && left->type->kind == TYPE_NUMBER) guard_update(w, operation, left, right);
 
     operand whole = {left->first, right->last};
@@ -360,5 +362,5 @@ void apply_assignment(walker *w, token *operation, operand *left, operand *right
 
     const c_type *type = left->type->is_byte ? type_of_dtype(w, LW_BOOL) : left->type;
     *left = (operand){left->first, right->last, type, .has_effects = true};
-    if (*first_step) surround(w, left->first, left->last, spell(w, "(%s", first_step), ")");
+    if (*first_step) surround(w, left->first, left->last, spell_text(w, "(%s", first_step), ")");
 }

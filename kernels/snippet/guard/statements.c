@@ -5,16 +5,16 @@ static void read_statement(walker *w);
 
 // Reads an expression, if there is one, and the token that ends it.
 static void read_clause(walker *w, const char *end) {
-    if (takes(w, end)) return;
+    if (take_token(w, end)) return;
 
-    operand *value = keep(w, sizeof *value);
+    operand *value = walk_allocate(w, sizeof *value);
     read_expression(w, value);
-    use(w, value);
-    expect(w, end);
+    use_value(w, value);
+    expect_token(w, end);
 }
 
 static void read_condition(walker *w) {
-    expect(w, "(");
+    expect_token(w, "(");
     read_clause(w, ")");
 }
 
@@ -32,7 +32,7 @@ static bool is_counted(const token *test, const token *step) {
 
 static void read_for(walker *w) {
     open_scope(w);
-    expect(w, "(");
+    expect_token(w, "(");
     if (starts_type(w, w->at)) {
         read_declaration(w);
     } else {
@@ -53,35 +53,35 @@ static void read_if(walker *w) {
     do {
         read_condition(w);
         read_statement(w);
-        if (!takes(w, "else")) return;
-    } while (takes(w, "if"));
+        if (!take_token(w, "else")) return;
+    } while (take_token(w, "if"));
     read_statement(w);
 }
 
 static void read_return(walker *w) {
     const c_type *result = w->function->result;
     w->function->has_return = true;
-    if (takes(w, ";")) {
-        if (result->kind != TYPE_VOID) refuse(w, w->at - 1, "this return needs a value");
+    if (take_token(w, ";")) {
+        if (result->kind != TYPE_VOID) refuse_at(w, w->at - 1, "this return needs a value");
         return;
     }
 
-    operand *value = keep(w, sizeof *value);
+    operand *value = walk_allocate(w, sizeof *value);
     read_expression(w, value);
     if (result->kind == TYPE_VOID && value->type->kind != TYPE_VOID)
         give_up(w, value->first, "a void function returns no value");
 
     // A comma would part the arguments of a guard.
     surround(w, value->first, value->last, "(", ")");
-    convert(w, value, result);
-    expect(w, ";");
+    convert_value(w, value, result);
+    expect_token(w, ";");
 }
 
 static void read_labels(walker *w) {
     for (;;) {
-        if (takes(w, "case")) {
-            read_integer_constant(w, keep(w, sizeof(operand)), "a case");
-            expect(w, ":");
+        if (take_token(w, "case")) {
+            read_integer_constant(w, walk_allocate(w, sizeof(operand)), "a case");
+            expect_token(w, ":");
         } else if (w->at->kind == TOKEN_WORD && token_is(w->at + 1, ":")) {
             w->at += 2;
         } else {
@@ -98,25 +98,25 @@ static void read_statement(walker *w) {
         read_block(w);
     } else if (starts_type(w, w->at)) {
         read_declaration(w);
-    } else if (takes(w, "if")) {
+    } else if (take_token(w, "if")) {
         read_if(w);
-    } else if (takes(w, "for")) {
+    } else if (take_token(w, "for")) {
         read_for(w);
-    } else if (takes(w, "while") || takes(w, "switch")) {
+    } else if (take_token(w, "while") || take_token(w, "switch")) {
         read_condition(w);
         read_statement(w);
-    } else if (takes(w, "do")) {
+    } else if (take_token(w, "do")) {
         read_statement(w);
-        expect(w, "while");
+        expect_token(w, "while");
         read_condition(w);
-        expect(w, ";");
-    } else if (takes(w, "return")) {
+        expect_token(w, ";");
+    } else if (take_token(w, "return")) {
         read_return(w);
-    } else if (takes(w, "goto")) {
+    } else if (take_token(w, "goto")) {
         w->at += w->at->kind == TOKEN_WORD;
-        expect(w, ";");
-    } else if (takes(w, "break") || takes(w, "continue")) {
-        expect(w, ";");
+        expect_token(w, ";");
+    } else if (take_token(w, "break") || take_token(w, "continue")) {
+        expect_token(w, ";");
     } else if (!token_is(w->at, "}")) {
         read_clause(w, ";");
     }
@@ -134,7 +134,7 @@ void read_block(walker *w) {
     w->has_cases = has_cases(w->at++);
 
     open_scope(w);
-    while (!takes(w, "}")) read_statement(w);
+    while (!take_token(w, "}")) read_statement(w);
     close_scope(w);
     w->has_cases = had_cases;
 }

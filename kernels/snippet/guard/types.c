@@ -16,14 +16,14 @@ static const c_type numbers[END_OF_NUMBERS] = {
 static const c_type byte_bool = {TYPE_NUMBER, LW_BOOL, 1, 1, .is_byte = true};
 
 static void prepend_field(walker *w, c_type *record, const char *name, const c_type *type) {
-    member *added = keep(w, sizeof *added);
+    member *added = walk_allocate(w, sizeof *added);
     *added = (member){name, type, record->members};
     record->members = added;
 }
 
 static c_type *record_of_dtype(walker *w, lw_dtype dtype) {
     const dtype_info *info = dtype_of(dtype);
-    c_type *record = keep(w, sizeof *record);
+    c_type *record = walk_allocate(w, sizeof *record);
     *record = (c_type){TYPE_RECORD, dtype, info->size, info->alignment};
 
     if (is_short_float(dtype)) prepend_field(w, record, "bits", &numbers[LW_UINT16]);
@@ -50,7 +50,7 @@ const c_type *type_of_dtype(walker *w, lw_dtype dtype) {
     const symbol *known = find_symbol(w, dtype_of(dtype)->c_name, true);
     if (known) return known->type;
 
-    token *name = keep(w, sizeof *name);
+    token *name = walk_allocate(w, sizeof *name);
     name->text = dtype_of(dtype)->c_name;
     return add_symbol(w, &(symbol){name, record_of_dtype(w, dtype)}, true)->type;
 }
@@ -60,7 +60,7 @@ const c_type *stored_type(walker *w, lw_dtype dtype) {
 }
 
 const c_type *pointer_to(walker *w, const c_type *target, memory_space space) {
-    c_type *pointer = keep(w, sizeof *pointer);
+    c_type *pointer = walk_allocate(w, sizeof *pointer);
     *pointer = (c_type){TYPE_POINTER,     .size = 8,      .alignment = 8,
                         .target = target, .space = space, .has_pointers = true};
     return pointer;
@@ -68,14 +68,14 @@ const c_type *pointer_to(walker *w, const c_type *target, memory_space space) {
 
 static void check_size(walker *w, const token *at, int64_t count, int64_t size) {
     if (count > MAX_OBJECT_BYTES / size)
-        refuse(w, at, "an array or a struct has at most %d MiB", MAX_OBJECT_BYTES >> 20);
+        refuse_at(w, at, "an array or a struct has at most %d MiB", MAX_OBJECT_BYTES >> 20);
 }
 
 const c_type *array_of(walker *w, const token *at, const c_type *target, int64_t length) {
     if (target->size == 0) give_up(w, at, "the elements of this array have no size");
     check_size(w, at, length, target->size);
 
-    c_type *array = keep(w, sizeof *array);
+    c_type *array = walk_allocate(w, sizeof *array);
     *array = (c_type){TYPE_ARRAY,
                       .size = length * target->size,
                       .alignment = target->alignment,
@@ -90,13 +90,13 @@ static int64_t aligned(int64_t offset, int32_t alignment) {
 }
 
 void lay_out(walker *w, const token *at, c_type *record) {
-    if (!record->members) refuse(w, at, "a struct or a union needs at least one field");
+    if (!record->members) refuse_at(w, at, "a struct or a union needs at least one field");
 
     int64_t size = 0;
     record->alignment = 1;
     for (const member *each = record->members; each; each = each->next) {
         const c_type *type = each->type;
-        if (type->size == 0) refuse(w, at, "each field needs a type of a known size");
+        if (type->size == 0) refuse_at(w, at, "each field needs a type of a known size");
 
         int64_t end = (record->is_union ? 0 : aligned(size, type->alignment)) + type->size;
         record->has_pointers |= type->has_pointers;

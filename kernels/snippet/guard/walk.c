@@ -20,7 +20,7 @@ static void check(walker *w, lw_status status) {
     if (status != LW_OK) longjmp(w->exit, 1);
 }
 
-void *keep(walker *w, size_t size) {
+void *walk_allocate(walker *w, size_t size) {
     w->kept_bytes += size;
     if (w->kept_bytes > MAX_KEPT_BYTES)
         check(w,
@@ -37,12 +37,12 @@ static const char *spell_list(walker *w, const char *format, va_list arguments) 
     size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
     va_end(again);
 
-    char *spelling = keep(w, size);
+    char *spelling = walk_allocate(w, size);
     (void)vsnprintf(spelling, size, format, arguments);
     return spelling;
 }
 
-const char *spell(walker *w, const char *format, ...) {
+const char *spell_text(walker *w, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *spelling = spell_list(w, format, arguments);
@@ -52,7 +52,7 @@ const char *spell(walker *w, const char *format, ...) {
 
 const char *take_scratch(walker *w) {
     check(w, text_check(&w->scratch));
-    const char *spelling = spell(w, "%s", text_string(&w->scratch));
+    const char *spelling = spell_text(w, "%s", text_string(&w->scratch));
     text_free(&w->scratch);
     return spelling;
 }
@@ -68,7 +68,7 @@ static int32_t line_of(const token *at) {
     return at->kind == TOKEN_END ? at[-1].line : at->line;
 }
 
-void refuse(walker *w, const token *at, const char *format, ...) {
+void refuse_at(walker *w, const token *at, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     w->status = REFUSE(&w->in->tokens, line_of(at), "%s", spell_list(w, format, arguments));
@@ -87,20 +87,20 @@ void give_up(walker *w, const token *at, const char *format, ...) {
 
 // Tokens
 
-bool takes(walker *w, const char *spelling) {
+bool take_token(walker *w, const char *spelling) {
     bool is_next = token_is(w->at, spelling);
     w->at += is_next;
     return is_next;
 }
 
-token *expect(walker *w, const char *spelling) {
-    if (!takes(w, spelling)) give_up(w, w->at, "C99 needs `%s` here", spelling);
+token *expect_token(walker *w, const char *spelling) {
+    if (!take_token(w, spelling)) give_up(w, w->at, "C99 needs `%s` here", spelling);
     return w->at - 1;
 }
 
 void descend(walker *w) {
     if (++w->depth > MAX_DEPTH)
-        refuse(w, w->at, "operators and statements nest too deeply; use variables and helpers");
+        refuse_at(w, w->at, "operators and statements nest too deeply; use variables and helpers");
 }
 
 void ascend(walker *w) {
@@ -117,11 +117,11 @@ symbol *find_symbol(const walker *w, const char *name, bool is_tag) {
 symbol *add_symbol(walker *w, const symbol *added, bool is_tag) {
     symbol **slots = name_table_find(&w->names, added->name->text);
     if (!slots) {
-        slots = keep(w, 2 * sizeof *slots);
+        slots = walk_allocate(w, 2 * sizeof *slots);
         check(w, name_table_add(&w->names, added->name->text, slots));
     }
 
-    symbol *kept = keep(w, sizeof *kept);
+    symbol *kept = walk_allocate(w, sizeof *kept);
     *kept = *added;
     kept->scope = w->scope;
     kept->slot = &slots[is_tag];
@@ -143,13 +143,13 @@ void close_scope(walker *w) {
 // Edits
 
 static edit *edit_of(walker *w, token *at) {
-    if (!at->edit) at->edit = keep(w, sizeof *at->edit);
+    if (!at->edit) at->edit = walk_allocate(w, sizeof *at->edit);
     return at->edit;
 }
 
 void surround(walker *w, token *first, token *last, const char *before, const char *after) {
     edit *start = edit_of(w, first), *end = edit_of(w, last);
-    piece *pieces = keep(w, 2 * sizeof *pieces);
+    piece *pieces = walk_allocate(w, 2 * sizeof *pieces);
 
     pieces[0] = (piece){before, start->before};
     start->before = &pieces[0];
@@ -159,7 +159,7 @@ void surround(walker *w, token *first, token *last, const char *before, const ch
     end->last_after = &pieces[1];
 }
 
-void cover(walker *w, token *first, token *last, const char *replacement) {
+void cover_tokens(walker *w, token *first, token *last, const char *replacement) {
     edit_of(w, last)->after = NULL;
     *edit_of(w, first) = (edit){.cover = replacement, .covered_last = last};
 }
@@ -172,9 +172,9 @@ void add_guards_text(walker *w) {
     text_add(w->helpers, guards_text);
 }
 
-const char *helper(walker *w, const char *operation, lw_dtype result, lw_dtype other) {
-    const char *name = spell(w, "lw_%s_%s_%s%s", operation, dtype_of(result)->name,
-                             dtype_of(other)->name, w->suffix);
+const char *guard_function(walker *w, const char *operation, lw_dtype result, lw_dtype other) {
+    const char *name = spell_text(w, "lw_%s_%s_%s%s", operation, dtype_of(result)->name,
+                                  dtype_of(other)->name, w->suffix);
     if (name_table_find(&w->known_helpers, name)) return name;
 
     add_guards_text(w);

@@ -60,7 +60,7 @@ typedef struct operand {
     memory_space space; // Of an lvalue.
     bool is_constant, is_lvalue;
     bool has_effects; // It may change a variable or memory.
-    bool is_widened;  // Its text gives the unsigned type of its size, until `use` casts it back.
+    bool is_widened; // Its text gives the unsigned type of its size, until use_value casts it back.
 } operand;
 
 typedef struct call {
@@ -130,20 +130,20 @@ typedef struct walker {
 
 // walk.c: tokens, failures, names and edits
 
-bool takes(walker *w, const char *spelling);
-token *expect(walker *w, const char *spelling);
+bool take_token(walker *w, const char *spelling);
+token *expect_token(walker *w, const char *spelling);
 
 // Each function that can lead to itself stands between these, which bound the stack.
 void descend(walker *w);
 void ascend(walker *w);
 
 // These end the walk: for valid C that is not portable, and for a flaw, which is not valid C.
-PRINTS(3) _Noreturn void refuse(walker *w, const token *at, const char *format, ...);
+PRINTS(3) _Noreturn void refuse_at(walker *w, const token *at, const char *format, ...);
 PRINTS(3) _Noreturn void give_up(walker *w, const token *at, const char *format, ...);
 
 // Zeroed memory and strings, which live as long as the tokens.
-void *keep(walker *w, size_t size);
-PRINTS(2) const char *spell(walker *w, const char *format, ...);
+void *walk_allocate(walker *w, size_t size);
+PRINTS(2) const char *spell_text(walker *w, const char *format, ...);
 const char *spell_run(walker *w, const token *first, const token *last);
 const char *take_scratch(walker *w);
 
@@ -154,10 +154,10 @@ void close_scope(walker *w);
 
 // Puts text around the tokens from `first` to `last` and their earlier edits, or in their place.
 void surround(walker *w, token *first, token *last, const char *before, const char *after);
-void cover(walker *w, token *first, token *last, const char *replacement);
+void cover_tokens(walker *w, token *first, token *last, const char *replacement);
 
 // The name of a function of kernels/device/guards.h, which is then defined.
-const char *helper(walker *w, const char *operation, lw_dtype result, lw_dtype other);
+const char *guard_function(walker *w, const char *operation, lw_dtype result, lw_dtype other);
 void add_guards_text(walker *w);
 
 // types.c
@@ -176,16 +176,16 @@ lw_dtype unsigned_dtype(lw_dtype dtype);
 
 // operators.c. A result takes the place of the first operand.
 
-void use(walker *w, operand *x); // Makes a value of it, as C does for most operands.
+void use_value(walker *w, operand *x); // Makes a value of it, as C does for most operands.
 lw_dtype use_number(walker *w, operand *x);
 void set_constant(walker *w, operand *x, lw_dtype dtype, constant value);
 void write_constant(walker *w, const operand *x);
-void convert(walker *w, operand *x, const c_type *to);
-void cast(walker *w, operand *x, const c_type *to);
+void convert_value(walker *w, operand *x, const c_type *to);
+void cast_value(walker *w, operand *x, const c_type *to);
 const char *add_temporary(walker *w, lw_dtype dtype);
 
 // Moves `x` into a new variable, and gives the assignment, with a comma after it.
-const char *hoist(walker *w, const operand *x);
+const char *hoist_value(walker *w, const operand *x);
 
 void apply_unary(walker *w, token *operation, operand *x);
 void apply_step(walker *w, token *operation, operand *x);
@@ -194,7 +194,7 @@ void apply_assignment(walker *w, token *operation, operand *left, operand *right
 
 // bounds.c
 
-void clamp(walker *w, operand *index, int64_t last);
+void clamp_index(walker *w, operand *index, int64_t last);
 
 // Keeps `index` inside the array or the pointer's extent, or at most just past it.
 void guard_index(walker *w, const operand *indexed, operand *index, bool may_pass_end);
@@ -221,7 +221,7 @@ void read_declaration(walker *w);
 void read_block(walker *w);
 
 // Counts an object of the function at hand.
-void reserve(walker *w, const c_type *type, memory_space space);
+void count_bytes(walker *w, const c_type *type, memory_space space);
 
 // Refuses circles of calls, and variables that would overflow a stack.
 void check_call_graph(walker *w);
