@@ -1,5 +1,6 @@
 // A device whose float32 division and square root are not correctly rounded, as OpenCL allows. It
-// is the host's, whose compiler may multiply by a reciprocal, and whose square root is made wrong.
+// is the host's, with a square root that is made wrong. Its division is right, but gives only 24 of
+// the 25 bits that rounding needs, so the correction runs too.
 #include "tests/backends/rig.h"
 #include "tests/support/arrays.h"
 
@@ -11,7 +12,6 @@
 enum { LENGTH = 1 << 16 };
 
 static int open_inexact(void **state) {
-    setenv("LANEWISE_CFLAGS", "-freciprocal-math", 1);
     setenv("LANEWISE_BACKEND", "inexact", 1);
     rig_load("host");
 

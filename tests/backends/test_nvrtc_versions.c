@@ -40,6 +40,7 @@ TEST(maps_compile) {
 TEST(folds_compile) {
     assert_compiles("sum(x)", LW_FLOAT64, 1 << 26);
     assert_compiles("cumsum(x)", LW_FLOAT32, 1 << 26);
+    assert_compiles("prod(x)", LW_COMPLEX64, 1000);
 }
 
 TEST(scatters_compile) {
@@ -51,6 +52,14 @@ TEST(sorts_compile) {
     assert_compiles("sort(x)", LW_FLOAT32, 1000);
     assert_compiles("sort(x)", LW_FLOAT32, 1 << 20);
     assert_compiles("argsort(x)", LW_INT64, 1 << 20);
+}
+
+TEST(a_snippet_compiles) {
+    const char *source = "typedef union { float value; int32_t bits; } pun;\n"
+                         "int32_t f(int32_t x) { return (int32_t)((pun){.bits = 7 / x}).value; }";
+    LW_AUTO(lw_function) *function = lw_function_create("f", source, 0, NULL);
+    lw_array *x = keep(lw_empty(device, LW_INT32, SHAPE(1000)));
+    assert_ok(lw_evaluate(ARRAYS(keep(lw_map(function, ARRAYS(x))))));
 }
 
 TEST(a_raw_kernel_compiles) {
@@ -86,6 +95,7 @@ int main(int argc, char **argv) {
         ARRAY_TEST(folds_compile),
         ARRAY_TEST(scatters_compile),
         ARRAY_TEST(sorts_compile),
+        ARRAY_TEST(a_snippet_compiles),
         ARRAY_TEST(a_raw_kernel_compiles),
     };
     const struct CMUnitTest old_tests[] = {ARRAY_TEST(a_gpu_before_sm_75_never_gets_cublas_13)};
