@@ -74,10 +74,11 @@ endif
 
 # A wheel brings its own libzip, and what that needs.
 if is_wheel
+  zip_folder = meson.current_build_dir() / 'zip'
   zip_copies = run_command(
     'scripts/copy_libraries.sh',
     zip.get_variable('libdir') / 'libzip.so',
-    meson.current_build_dir() / 'zip',
+    zip_folder,
     check: true,
   ).stdout().strip().split('\n')
   install_data(zip_copies, install_dir: libdir)
@@ -108,6 +109,7 @@ library = shared_library(
   link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   version: library_version,
   soversion: '0',
+  build_rpath: is_wheel ? zip_folder : '',
   install: true,
   install_dir: libdir,
   install_rpath: is_wheel ? '$ORIGIN' : '',
