@@ -3,7 +3,8 @@
 // Whether a comma or a newline ends a field depends on every quote before it. But each byte is a
 // transition of a machine with four states, and transitions compose, so a scan finds the state at
 // every byte at once. The file is indexed in chunks while it is still being read. It stays on the
-// device, where the fields are then parsed, sorted by key and summed. Empty rows are left out.
+// device, where the fields are then parsed, sorted by key and summed. Keys are compared byte for
+// byte, and empty rows are left out.
 #include "example.h"
 
 #include <errno.h>
@@ -270,11 +271,10 @@ static int refuse(const char *why, int64_t number) {
 
 static int refuse_row(int64_t row, const settings *s) {
     refuse("expected key,amount,note in row", row);
+    fprintf(stderr,
+            "A row has three fields between commas, and an amount is digits such as -1200.\n");
     if (row == 1)
-        fprintf(stderr,
-                "Fields are separated by commas, and amounts are whole numbers. If the row "
-                "is a header or a title, skip it with start=%" PRId64 "\n",
-                s->second_line);
+        fprintf(stderr, "If it is a header, skip it with start=%" PRId64 "\n", s->second_line);
     return 1;
 }
 
