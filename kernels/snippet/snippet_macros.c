@@ -41,8 +41,6 @@ static void stack_free(token_stack *stack) {
     free(stack->tokens);
 }
 
-#define AUTO_STACK(name) __attribute__((cleanup(stack_free))) token_stack name = {0}
-
 static lw_status push(expander *x, token_stack *stack, const token *added) {
     if (++x->moved > MAX_MOVED_TOKENS)
         return REFUSE(x->tokens, added->line, "the macros expand to too much text; use functions");
@@ -204,37 +202,44 @@ static lw_status expand_argument(expander *x, const token_stack *arguments, int3
     return status;
 }
 
-static lw_status replace(expander *x, input *from, macro *called, const token *name) {
-    AUTO_STACK(arguments);
-    if (called->parameters) TRY(take_arguments(x, from, called, name->line, &arguments));
+static lw_status replace_with(expander *x, input *from, macro *called, const token *name,
+                              token_stack *arguments, token_stack *body) {
+    if (called->parameters) TRY(take_arguments(x, from, called, name->line, arguments));
 
-    AUTO_STACK(body);
     for (const token *at = called->body; at->kind != TOKEN_END; at++) {
         int32_t number = called->parameters ? parameter_number(called, at) : -1;
-        x->moved += number < 0 ? 0 : arguments.count;
-        TRY(number < 0 ? push(x, &body, at) : expand_argument(x, &arguments, number, &body));
+        x->moved += number < 0 ? 0 : arguments->count;
+        TRY(number < 0 ? push(x, body, at) : expand_argument(x, arguments, number, body));
     }
 
     called->is_expanding = true;
     TRY(push(x, &from->pending, &(token){.text = name->text, .line = name->line}));
-    while (body.count > 0) {
-        token *moved = &body.tokens[--body.count];
+    while (body->count > 0) {
+        token *moved = &body->tokens[--body->count];
         if (moved->is_in_directive) moved->line = name->line;
         moved->is_in_directive = false;
-        moved->spaces = body.count == 0 ? name->spaces : moved->spaces > 0;
+        moved->spaces = body->count == 0 ? name->spaces : moved->spaces > 0;
         TRY(push(x, &from->pending, moved));
     }
     return LW_OK;
 }
 
+static lw_status replace(expander *x, input *from, macro *called, const token *name) {
+    token_stack arguments = {0}, body = {0};
+    lw_status status = replace_with(x, from, called, name, &arguments, &body);
+    stack_free(&arguments);
+    stack_free(&body);
+    return status;
+}
+
 static lw_status expand(expander *x, input *from, token_stack *out) {
     for (const token *next; (next = peek(x, from));) {
         if (next == x->next_code) TRY(read_directives_before(x, next->line));
+        token name = *next;
         TRY(take(x, from, out));
 
-        token name = out->tokens[out->count - 1];
         macro *called = macro_named(x, &name);
-        if (!called) continue;
+        if (!called || called->is_expanding) continue;
 
         const token *open = called->parameters ? peek(x, from) : NULL;
         if (called->parameters && !(open && token_is(open, "("))) continue;

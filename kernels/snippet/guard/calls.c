@@ -47,7 +47,8 @@ static const c_type *call_own(walker *w, argument_list *given, function *callee)
     check_count(w, given, count);
 
     const member *parameter = callee->parameters;
-    for (argument *each = given->first; each; each = each->next, parameter = parameter->next) {
+    for (argument *each = given->first; each && parameter;
+         each = each->next, parameter = parameter->next) {
         operand *x = &each->is;
         convert_value(w, x, parameter->type);
         if (has_extent(parameter->type))

@@ -228,8 +228,9 @@ static void read_declarator(walker *w, symbol *declared) {
         while (is_one_of(w->at->text, "const restrict")) read_qualifier(w, declared);
     }
 
-    token *open = token_is(w->at, "(") ? w->at : NULL;
-    if (open) {
+    token *open = w->at;
+    bool is_nested = token_is(open, "(");
+    if (is_nested) {
         w->at = token_skip(open);
         if (token_is(w->at, "(")) refuse_at(w, open, "there are no pointers to functions");
     } else if (w->at->kind == TOKEN_WORD) {
@@ -237,7 +238,7 @@ static void read_declarator(walker *w, symbol *declared) {
     }
     declared->type = read_dimensions(w, declared->type);
 
-    if (open) {
+    if (is_nested) {
         token *end = w->at;
         w->at = open + 1;
         read_declarator(w, declared);

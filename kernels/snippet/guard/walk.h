@@ -41,14 +41,14 @@ typedef struct c_type {
     int64_t size;   // 0 while it is incomplete.
     int32_t alignment;
     bool is_byte; // A bool in memory that anyone may have filled: any byte but 0 is true.
+    bool is_union;
+    bool has_pointers; // It is or holds one.
 
-    const struct c_type *target; // Of a pointer, an array or lw_items.
     memory_space space;          // Of a pointer's target.
+    const struct c_type *target; // Of a pointer, an array or lw_items.
     int64_t length;              // Of an array; 0 until its initializer tells.
 
     member *members;
-    bool is_union;
-    bool has_pointers; // It is or holds one.
 } c_type;
 
 // An expression that has been read.
