@@ -35,7 +35,7 @@ typedef struct launch_shape {
     uint64_t local_bytes;
     bool has_no_barriers; // So a group's items may run one after another.
     bool has_loops;       // Of the user's, so that any grid may take long.
-    bool is_disposable;   // Nothing that it writes is used after a failure, so it may stop midway.
+    bool is_disposable;   // It only computes, and nothing it writes is used after a failure.
 } launch_shape;
 
 // The most items in a group, and the most dynamic local memory.

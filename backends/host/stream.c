@@ -59,7 +59,7 @@ static lw_status await_job(lw_driver_stream *stream, uint64_t number, const stre
         if (!wanted->is_interrupted()) continue;
 
         if (wanted->is_disposable) {
-            stream->task.dropped_number = number;
+            workers_drop(stream->pool, &stream->task, number);
             return INTERRUPTED(error);
         }
         stream->unattended_number = number;
@@ -79,6 +79,7 @@ lw_status stream_run(lw_driver_stream *stream, const stream_job *wanted, lw_driv
     task->context = wanted->context;
     task->part_count = wanted->part_count;
     task->share = share_of(wanted);
+    task->only_computes = wanted->is_disposable && task->share == SHARE_NOTHING;
     uint64_t number = ++task->number;
 
     bool is_left = false;

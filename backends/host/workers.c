@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/queue.h>
 #include <unistd.h>
 
 enum {
@@ -20,18 +21,28 @@ enum {
     SPIN_NANOSECONDS = 50 * 1000,
 };
 
+typedef struct helper {
+    workers *pool;
+    pthread_t thread;
+    job *task;         // What it works on, or NULL.
+    bool is_cancelled; // Whoever has set this joins the thread, and leaves the job in its place.
+    SLIST_ENTRY(helper) link;
+} helper;
+
+typedef SLIST_HEAD(helper_list, helper) helper_list;
+
 struct workers {
     uint32_t thread_count;
     _Atomic uint64_t posted_count;
 
-    pthread_mutex_t lock; // Guards all below, and each job's helper_count and link.
+    pthread_mutex_t lock; // Guards all below, the helpers, and each job's helper_count and link.
     pthread_cond_t job_posted;
     pthread_cond_t helper_left;
     job *latest_job;
     bool stopping;
-    uint32_t lingering_count; // Zero or one.
+    helper_list helpers;
     uint32_t started_count;
-    pthread_t started[];
+    const helper *lingering; // One that will find the next job without being woken.
 };
 
 static int64_t nanoseconds_by(clockid_t clock) {
@@ -80,8 +91,8 @@ static void take_parts(job *task, bool is_caller) {
     fegetenv(&environment);
     fesetenv(FE_DFL_ENV);
 
-    if (task->share == SHARE_TO_THE_END) {
-        while (take_run(task, task->run_length)) continue;
+    if (task->share == SHARE_TO_THE_END || task->part_count == 1) {
+        while (!is_dropped(task) && take_run(task, task->run_length)) continue;
     } else {
         take_brief_runs(task, is_caller);
     }
@@ -96,40 +107,74 @@ static bool may_spin(int64_t start) {
 }
 
 // The lock is held. Whoever has handed over one job is likely to bring the next at once.
-static void linger(workers *pool) {
+static void linger(const helper *self) {
+    workers *pool = self->pool;
     uint64_t seen = pool->posted_count;
-    pool->lingering_count++;
+    pool->lingering = self;
     pthread_mutex_unlock(&pool->lock);
 
     int64_t start = nanoseconds_by(CLOCK_MONOTONIC);
     while (pool->posted_count == seen && may_spin(start)) continue;
 
     pthread_mutex_lock(&pool->lock);
-    pool->lingering_count--;
+    if (pool->lingering == self) pool->lingering = NULL;
 }
 
+// The lock is held. A job that has no helper goes first, as its caller may not be working either.
+static job *choose_job(const workers *pool) {
+    job *chosen = NULL;
+    for (job *each = pool->latest_job; each; each = each->earlier)
+        if (has_parts_left(each) && (!chosen || each->helper_count == 0)) chosen = each;
+    return chosen;
+}
+
+// NOLINTBEGIN(cert-pos47-c,concurrency-thread-canceltype-asynchronous): such work only computes.
+static void help_with(job *task) {
+    if (task->only_computes) pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
+    take_parts(task, false);
+    pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, NULL);
+}
+// NOLINTEND(cert-pos47-c,concurrency-thread-canceltype-asynchronous)
+
 static void *help_until_stopped(void *argument) {
-    workers *pool = argument;
+    helper *self = argument;
+    workers *pool = self->pool;
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
-        job *task = pool->latest_job;
-        while (task && !has_parts_left(task)) task = task->earlier;
+        job *task = choose_job(pool);
         if (!task) {
             pthread_cond_wait(&pool->job_posted, &pool->lock);
             continue;
         }
 
         bool was_handed_over = task->share == SHARE_NOTHING;
+        self->task = task;
         task->helper_count++;
         pthread_mutex_unlock(&pool->lock);
-        take_parts(task, false);
+        help_with(task);
         pthread_mutex_lock(&pool->lock);
+        if (self->is_cancelled) break;
+
+        self->task = NULL;
         if (--task->helper_count == 0) pthread_cond_broadcast(&pool->helper_left);
-        if (was_handed_over && pool->lingering_count == 0) linger(pool);
+        if (was_handed_over && !pool->lingering && !choose_job(pool)) linger(self);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
+}
+
+static bool start_helper(workers *pool, const pthread_attr_t *attributes) {
+    helper *added = calloc(1, sizeof *added);
+    if (added) added->pool = pool;
+    if (!added || pthread_create(&added->thread, attributes, help_until_stopped, added) != 0) {
+        free(added);
+        return false;
+    }
+
+    pthread_setname_np(added->thread, "lanewise");
+    SLIST_INSERT_HEAD(&pool->helpers, added, link);
+    return true;
 }
 
 // Starts helpers until there are `count`, or the system allows no more. They block all signals,
@@ -144,15 +189,17 @@ static void start_helpers(workers *pool, uint32_t count) {
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
 
-    while (pool->started_count < count) {
-        pthread_t *thread = &pool->started[pool->started_count];
-        if (pthread_create(thread, &attributes, help_until_stopped, pool) != 0) break;
-        pthread_setname_np(*thread, "lanewise");
-        pool->started_count++;
-    }
+    while (pool->started_count < count && start_helper(pool, &attributes)) pool->started_count++;
 
     pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &callers_signals, NULL);
+}
+
+static void free_helpers(helper_list *ended) {
+    for (helper *first; (first = SLIST_FIRST(ended));) {
+        SLIST_REMOVE_HEAD(ended, link);
+        free(first);
+    }
 }
 
 // False on a thread with a small stack, and on a coroutine, whose stack is of unknown size.
@@ -170,14 +217,25 @@ static bool stack_has_room(void) {
     return room >= WORK_STACK_BYTES && room <= size;
 }
 
+// The lock is held. With this many helpers, no job that is left to them waits for another's end.
+static uint32_t helpers_for_all_jobs(const workers *pool) {
+    uint32_t count = 0;
+    for (const job *each = pool->latest_job; each; each = each->earlier)
+        count += each->helper_count > 0 ? each->helper_count : has_parts_left(each);
+    return count;
+}
+
 // Has `helper_count` helpers look for jobs, with `task` among them unless it is NULL. False if not
 // one of them could be started.
-static bool post(workers *pool, job *task, uint32_t helper_count) {
+static bool post(workers *pool, job *task, uint32_t helper_count, bool is_left) {
     pthread_mutex_lock(&pool->lock);
-    if (pool->started_count < helper_count) start_helpers(pool, helper_count);
+    uint32_t needed = is_left ? helpers_for_all_jobs(pool) + (task != NULL) : 0;
+    if (needed < helper_count) needed = helper_count;
+    if (pool->started_count < needed) start_helpers(pool, needed);
 
     uint32_t started_count = pool->started_count;
-    uint32_t woken_count = helper_count - pool->lingering_count;
+    uint32_t woken_count = helper_count - (pool->lingering != NULL);
+    pool->lingering = NULL;
     if (task && started_count > 0) {
         task->earlier = pool->latest_job;
         pool->latest_job = task;
@@ -191,6 +249,38 @@ static bool post(workers *pool, job *task, uint32_t helper_count) {
         for (uint32_t i = 0; i < woken_count; i++) pthread_cond_signal(&pool->job_posted);
     }
     return started_count > 0;
+}
+
+// The lock is held.
+static void cancel_helpers(workers *pool, const job *task, uint64_t number, helper_list *out) {
+    for (helper *each = SLIST_FIRST(&pool->helpers), *next; each; each = next) {
+        next = SLIST_NEXT(each, link);
+        if (each->task != task || task->number != number || !task->only_computes) continue;
+
+        each->is_cancelled = true;
+        pthread_cancel(each->thread);
+        SLIST_REMOVE(&pool->helpers, each, helper, link);
+        SLIST_INSERT_HEAD(out, each, link);
+        pool->started_count--;
+    }
+}
+
+void workers_drop(workers *pool, job *task, uint64_t number) {
+    task->dropped_number = number;
+
+    helper_list cancelled = SLIST_HEAD_INITIALIZER(cancelled);
+    pthread_mutex_lock(&pool->lock);
+    cancel_helpers(pool, task, number, &cancelled);
+    pthread_mutex_unlock(&pool->lock);
+
+    const helper *each = NULL;
+    SLIST_FOREACH(each, &cancelled, link) pthread_join(each->thread, NULL);
+
+    pthread_mutex_lock(&pool->lock);
+    SLIST_FOREACH(each, &cancelled, link) task->helper_count--;
+    free_helpers(&cancelled);
+    pthread_cond_broadcast(&pool->helper_left);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 static bool is_running(const job *task) {
@@ -229,7 +319,7 @@ lw_status workers_start(workers *pool, job *task, bool *is_left, lw_driver_error
     uint32_t useful = part_count < pool->thread_count ? (uint32_t)part_count : pool->thread_count;
     uint32_t helper_count = caller_works ? useful - 1 : useful;
 
-    bool is_posted = helper_count > 0 && post(pool, task, helper_count);
+    bool is_posted = helper_count > 0 && post(pool, task, helper_count, !caller_works);
     if (!is_posted && !has_stack)
         return FAIL(error, LW_ERROR_MEMORY,
                     "this thread's stack is too small for a kernel, and pthread_create failed");
@@ -237,7 +327,7 @@ lw_status workers_start(workers *pool, job *task, bool *is_left, lw_driver_error
     // A caller that stops early has one more helper take its place.
     if (caller_works) take_parts(task, true);
     if (caller_works && has_parts_left(task))
-        is_posted = post(pool, is_posted ? NULL : task, useful);
+        is_posted = post(pool, is_posted ? NULL : task, useful, true);
     if (!is_posted && has_parts_left(task)) take_parts(task, false);
 
     *is_left = is_posted && task->share != SHARE_TO_THE_END;
@@ -283,7 +373,8 @@ void workers_forget(workers *pool) {
     pthread_cond_init(&pool->job_posted, NULL);
     pthread_cond_init(&pool->helper_left, NULL);
     pool->latest_job = NULL;
-    pool->lingering_count = 0;
+    pool->lingering = NULL;
+    SLIST_INIT(&pool->helpers); // The fork may have found the list half changed.
     pool->started_count = 0;
 }
 
@@ -291,7 +382,7 @@ lw_status workers_create(workers **out, lw_driver_error *error) {
     uint32_t thread_count = 0;
     TRY(choose_thread_count(&thread_count, error));
 
-    workers *pool = calloc(1, sizeof *pool + thread_count * sizeof(pthread_t));
+    workers *pool = calloc(1, sizeof *pool);
     if (!pool) return OUT_OF_HOST_MEMORY(error);
 
     pool->thread_count = thread_count;
@@ -307,7 +398,10 @@ void workers_destroy(workers *pool) {
     pool->stopping = true;
     pthread_cond_broadcast(&pool->job_posted);
     pthread_mutex_unlock(&pool->lock);
-    for (uint32_t i = 0; i < pool->started_count; i++) pthread_join(pool->started[i], NULL);
+
+    const helper *each = NULL;
+    SLIST_FOREACH(each, &pool->helpers, link) pthread_join(each->thread, NULL);
+    free_helpers(&pool->helpers);
 
     pthread_cond_destroy(&pool->helper_left);
     pthread_cond_destroy(&pool->job_posted);

@@ -37,11 +37,11 @@ typedef struct job {
     const void *context;
     uint64_t part_count;
     callers_share share;
-    uint64_t number; // Not zero.
+    bool
+        only_computes; // The work takes no lock or memory, so it can be stopped at any instruction.
+    uint64_t number;   // Not zero, and new each time that the job is used again.
 
-    // Any thread may set this to the job's number, after which no further part starts.
     _Atomic uint64_t dropped_number;
-
     uint64_t run_length;
     _Atomic uint64_t next_part;
     _Atomic uint32_t helper_count;
@@ -50,6 +50,10 @@ typedef struct job {
 
 // Does the caller's share. If that `is_left` the job to the pool, workers_finish must follow.
 lw_status workers_start(workers *pool, job *task, bool *is_left, lw_driver_error *error);
+
+// If the job that was left still has this number, no further part of it starts. Where it only
+// computes, those under way are stopped too.
+void workers_drop(workers *pool, job *task, uint64_t number);
 
 // Waits for the job. False if it still runs at `deadline`, which is by CLOCK_REALTIME or NULL.
 bool workers_finish(workers *pool, job *task, const struct timespec *deadline);

@@ -114,7 +114,7 @@ typedef struct lw_driver_launch {
     // LW_ERROR_INTERRUPTED if no group has started or the launch is disposable. Otherwise it
     // returns and lets the kernel run on, as queued work.
     lw_interrupt_check *is_interrupted;
-    uint32_t is_disposable; // Nothing that it writes is used after a failure.
+    uint32_t is_disposable; // It only computes, and nothing it writes is used after a failure.
     uint32_t has_loops;     // Of the user's, so that a single group may take long.
 } lw_driver_launch;
 

@@ -60,7 +60,6 @@ TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated) {
     uint32_t items[2] = {0};
     lw_set_interrupt_check(stop);
     assert_error(lw_array_read(slow, items, sizeof items), LW_ERROR_INTERRUPTED, "interrupted");
-    assert_error(lw_device_synchronize(device), LW_ERROR_INTERRUPTED, "interrupted");
 
     lw_set_interrupt_check(NULL);
     assert_items(slow, uint32_t, STEPS + 1, 1);
@@ -95,6 +94,22 @@ TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items) {
     assert_items(x, double, 7);
 }
 
+TEST(a_snippet_that_never_ends_is_stopped_on_the_host) {
+    skip_unless_host();
+    LW_AUTO(lw_function) *function = lw_function_create(
+        "settled", "float settled(float x) { while (x > 1) x = x / 2 + 1; return x; }", 0, NULL);
+    lw_array *ends = keep(lw_map(function, ARRAYS(FLOAT32S(1, 0))));
+    assert_items(ends, float, 1, 0);
+    lw_array *endless = keep(lw_map(function, ARRAYS(FLOAT32S(2, 3))));
+
+    lw_set_interrupt_check(stop);
+    for (int i = 0; i < 3; i++)
+        assert_error(lw_evaluate(1, &endless), LW_ERROR_INTERRUPTED, "interrupted");
+
+    lw_set_interrupt_check(NULL);
+    assert_items(ends, float, 1, 0);
+}
+
 TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file) {
     skip_unless_host();
     assert_int_equal(mkfifo("never.h", S_IRWXU), 0);
@@ -120,6 +135,7 @@ int main(void) {
         INTERRUPT_TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated),
         INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole),
         INTERRUPT_TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items),
+        INTERRUPT_TEST(a_snippet_that_never_ends_is_stopped_on_the_host),
         FILE_TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
