@@ -15,15 +15,17 @@ copy_system_library() {
     cp -L "$path" "$2/$1"
 }
 
+# The tests that have the library linked in use libzip themselves.
 bundle_libzip() {
     local library soname
     library=$(pkg-config --variable=libdir libzip)/libzip.so
     soname=$(patchelf --print-soname "$library")
-    "$root/scripts/copy_libraries.sh" "$library" "$1" >/dev/null
+    "$root/scripts/copy_libraries.sh" "$library" "$1/lib" >/dev/null
 
-    patchelf --replace-needed "$soname" "lanewise_$soname" "$1/liblanewise.so"
+    find "$1/lib" "$1/tests" -type f \( -name 'liblanewise.so*' -o -name 'test_*' \) \
+        -exec patchelf --replace-needed "$soname" "lanewise_$soname" {} \;
     # shellcheck disable=SC2016
-    patchelf --set-rpath '$ORIGIN' "$1/liblanewise.so"
+    patchelf --set-rpath '$ORIGIN' "$1/lib/liblanewise.so"
 }
 
 # pytest comes along. NumPy cannot, since it is built for one version of Python.
@@ -47,7 +49,6 @@ command_bundle() {
     install_into "$bundle"
     find "$build/docs/examples" -maxdepth 1 -type f -executable -exec cp {} "$bundle/bin" \;
     cp "$root/tests/run-tests" "$root/tests/distributed/on-ranks" "$bundle"
-    bundle_libzip "$bundle/lib"
     copy_system_library libcmocka.so.0 "$bundle/lib"
     copy_system_library libOpenCL.so.1 "$bundle/lib/fallback"
 
@@ -66,6 +67,7 @@ command_bundle() {
         basename "$program" >>"$bundle/tests/$list.txt"
     done <"$build/tests/bundled.txt"
     find "$bundle/tests" -name 'test_*' ! -name '*.py' -exec strip --strip-debug {} +
+    bundle_libzip "$bundle"
     cp "$root/tests/examples/example.py" "$bundle/tests"
     if has_python_package; then bundle_python "$bundle"; fi
 

@@ -1,11 +1,13 @@
 #include "array/npy/npy_load.h"
 
 #include "array/direct.h"
+#include "core/device.h"
 #include "core/error.h"
 
 #include <lanewise/foreign.h>
 #include <lanewise/view.h>
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,14 +72,24 @@ static lw_status fill(runs *from, lw_array *flat) {
     return status;
 }
 
-// The next `count` items, as a 1-d array. So a false header cannot claim much memory.
-static lw_array *read_items(lw_device *device, runs *from, int64_t count) {
+static lw_status check_room(const lw_device *device, int64_t bytes) {
+    if ((uint64_t)bytes <= device_pool_limit(device)) return LW_OK;
+
+    return FAIL(LW_ERROR_MEMORY,
+                "the array claims %" PRId64 " bytes, and %s has room for %" PRIu64 "", bytes,
+                lw_device_name(device), device_pool_limit(device));
+}
+
+// The first `count` of `total` items, as a 1-d array. It grows in steps, so that a false header
+// cannot claim much memory, and one that cannot fit is refused after the first step.
+static lw_array *read_items(lw_device *device, runs *from, int64_t count, int64_t total) {
     lw_dtype dtype = from->input->header.item.dtype;
     bool is_trusted = from->input->is_measured || count <= NPY_PIECE_BYTES / dtype_of(dtype)->size;
     int64_t early_count = is_trusted ? 0 : count / EVIDENCE_DIVISOR;
 
-    LW_AUTO(lw_array) *early = early_count ? read_items(device, from, early_count) : NULL;
+    LW_AUTO(lw_array) *early = early_count ? read_items(device, from, early_count, total) : NULL;
     if (early_count && !early) return NULL;
+    if (early) TRY_NULL(check_room(device, total * dtype_of(dtype)->size));
 
     LW_AUTO(lw_array) *all = lw_empty(device, dtype, 1, &count);
     LW_AUTO(lw_array) *rest = lw_slice(all, 0, early_count, count, 1);
@@ -97,7 +109,7 @@ static lw_array *read_array(lw_device *device, runs from, const int64_t *shape) 
 
     layout where;
     TRY_NULL(check_new_array(device, header->item.dtype, header->ndim, stored_shape, &where));
-    LW_AUTO(lw_array) *flat = read_items(device, &from, layout_size(&where));
+    LW_AUTO(lw_array) *flat = read_items(device, &from, layout_size(&where), layout_size(&where));
     LW_AUTO(lw_array) *stored = flat ? array_view(flat, &where) : NULL;
 
     if (header->fortran_order) return lw_permute_dims(stored, LW_ALL_AXES, NULL);

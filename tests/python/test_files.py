@@ -162,6 +162,17 @@ def test_a_false_file_is_refused_with_its_cause_and_little_memory(file, cause):
     assert lw.counters()["allocated_bytes"] - before < 2**24
 
 
+def test_a_member_that_cannot_fit_is_refused_before_it_is_unpacked(run_python):
+    run_python("""
+        import io, pytest
+        lw.savez_compressed(file := io.BytesIO(), x=lw.broadcast_to(lw.scalar(0, lw.int8), 2**27))
+        lw.Device().set_memory_limit(2**26)
+        with pytest.raises(MemoryError, match="claims 134217728 bytes"):
+            lw.load(io.BytesIO(file.getvalue()))["x"]
+        assert lw.counters()["allocated_bytes"] < 2**24
+    """)
+
+
 def test_bfloat16_passes_as_ml_dtypes_saves_it():
     bfloat16 = pytest.importorskip("ml_dtypes").bfloat16
     theirs, ours = io.BytesIO(), io.BytesIO()
