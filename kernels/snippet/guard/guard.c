@@ -12,6 +12,8 @@ static void walk_source(walker *w) {
 
 lw_status guard_source(outline *in, const char *suffix, text *helpers) {
     walker w = {.in = in, .suffix = suffix, .helpers = helpers, .at = in->tokens.code};
+    for (int32_t i = 0; i < in->definition_count; i++)
+        w.is_raw |= token_is(in->definitions[i].first, "lw_kernel");
     walk_source(&w);
 
     if (in->flaw)

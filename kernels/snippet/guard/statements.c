@@ -30,6 +30,13 @@ static bool is_counted(const token *test, const token *step) {
            (token_is(test + 1, ">") || (token_is(test + 1, ">=") && test[2].kind == TOKEN_NUMBER));
 }
 
+// Whether this is `i < n; i += step)`, with which a kernel walks over memory. Compilers unroll that
+// only if they may assume that it does not overflow.
+static bool is_strided(const token *test, const token *step) {
+    return test->kind == TOKEN_WORD && token_is(step, test->text) && token_is(test + 1, "<") &&
+           token_is(step + 1, "+=");
+}
+
 static void read_for(walker *w) {
     open_scope(w);
     expect_token(w, "(");
@@ -41,7 +48,7 @@ static void read_for(walker *w) {
 
     const token *test = w->at;
     read_clause(w, ";");
-    w->is_unwrapped = is_counted(test, w->at);
+    w->is_unwrapped = is_counted(test, w->at) || (w->is_raw && is_strided(test, w->at));
     read_clause(w, ")");
     w->is_unwrapped = false;
 

@@ -103,6 +103,7 @@ typedef struct symbol {
 typedef struct walker {
     outline *in;
     const char *suffix;
+    bool is_raw; // The source has kernels.
     token *at;
     int32_t depth;
     size_t kept_bytes;
