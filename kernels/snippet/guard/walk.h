@@ -103,10 +103,9 @@ typedef struct symbol {
 typedef struct walker {
     outline *in;
     const char *suffix;
-    bool is_raw; // The source has kernels.
     token *at;
-    int32_t depth;
     size_t kept_bytes;
+    int32_t depth;
     lw_status status;
     jmp_buf exit;
 
@@ -115,9 +114,10 @@ typedef struct walker {
     int32_t scope;
 
     function *functions, *function; // All, and the one whose body this is.
-    bool has_cases;                 // The block at hand has labels of a switch.
     const token *addressed;         // The first word of the operand of the nearest `&`.
+    bool has_cases;                 // The block at hand has labels of a switch.
     bool is_unwrapped;              // Signed overflow at this place needs no guard.
+    bool is_raw;                    // The source has kernels.
 
     text *helpers;
     name_table known_helpers;
