@@ -3,7 +3,10 @@
 #include "backends/container.h"
 #include "backends/plugin.h"
 
+#include <inttypes.h>
 #include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 128 };
 
@@ -67,9 +70,24 @@ static void list_gpus_but_pocls(void) {
     first_step_count = listed_count;
 }
 
+// PoCL starts a thread for each processor of the machine, and only a variable tells it otherwise.
+static void limit_pocls_threads(void) {
+    uint64_t processors = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t allowed = container_processors(processors);
+    if (allowed == processors) return;
+
+    char number[24];
+    snprintf(number, sizeof number, "%" PRIu64, allowed);
+    setenv("POCL_MAX_PTHREAD_COUNT", number, false);
+}
+
 static void list_the_rest(void) {
-    for (cl_uint i = 0; i < platform_count; i++)
-        if (maker_of(platforms[i]) == MAKER_POCL) list_devices(platforms[i], CL_DEVICE_TYPE_GPU);
+    for (cl_uint i = 0; i < platform_count; i++) {
+        if (maker_of(platforms[i]) != MAKER_POCL) continue;
+
+        limit_pocls_threads();
+        list_devices(platforms[i], CL_DEVICE_TYPE_GPU);
+    }
 
     for (cl_uint i = 0; i < platform_count; i++) {
         list_devices(platforms[i], CL_DEVICE_TYPE_CPU);

@@ -39,10 +39,15 @@ static void has_one_processor_and_96_mib(void) {
     EXPECT(counter("pool_limit_bytes") == 96 * MIB);
     EXPECT(failed_with(!lw_buffer_create(device, 97 * MIB), LW_ERROR_MEMORY, "memory"));
 
+    LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, 8 * MIB);
+    LW_AUTO(lw_stream) *stream = lw_device_stream(device);
+    EXPECT(lw_buffer_fill(buffer, 0, "", 1, 8 * MIB, stream) == LW_OK);
+    EXPECT(count_entries("/proc/self/task") <= 2);
+
     uint64_t available = 0;
     bool is_host = strcmp(lw_device_name(device), "host:0") == 0;
     EXPECT(lw_pool_available(device, &available) == LW_OK);
-    EXPECT(available == (is_host ? 64 : 96) * MIB);
+    EXPECT(available == (is_host ? 64 : 88) * MIB);
 }
 
 TEST(the_tightest_ancestor_in_cgroup_v2_limits_memory_and_threads) {
@@ -89,6 +94,7 @@ TEST(groups_without_limits_or_without_files_leave_the_whole_machine) {
 
 int main(void) {
     unsetenv("LANEWISE_THREADS");
+    unsetenv("POCL_MAX_PTHREAD_COUNT");
     const struct CMUnitTest tests[] = {
         FILE_TEST(the_tightest_ancestor_in_cgroup_v2_limits_memory_and_threads),
         FILE_TEST(cgroup_v1_limits_them_through_a_mount_of_a_subtree),
