@@ -4,6 +4,7 @@
 #include "array/fixed.h"
 #include "array/search.h"
 #include "core/error.h"
+#include "core/interrupt.h"
 #include "core/stream.h"
 
 lw_status check_writable(const lw_array *destination) {
@@ -42,8 +43,16 @@ node *begin_write(lw_array *destination, write_extent extent) {
     return made;
 }
 
+static void release_node(void *old) {
+    node_release(old);
+}
+
 void end_write(lw_array *destination, node *written) {
     LW_AUTO(node) *old = destination->storage->node;
+
+    // The call that a signal's handler has broken into may be using the old node.
+    if (old != written && is_within_check()) release_after_call(release_node, node_retain(old));
+
     written->is_draft = false;
     destination->storage->node = node_retain(written);
     if (old != written && node_buffer(old)) run_smaller_readers(old);

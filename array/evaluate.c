@@ -97,6 +97,17 @@ static lw_status explain_and_mark(fusion *f, lw_device *device, const plan *plan
     return run_pass(device, f->pass, planned, explained);
 }
 
+// A call cannot return while its kernel writes memory that other code sees. So what may take any
+// length of time goes to a buffer of its own first, where it can be interrupted.
+static void cut_before_long_write(fusion *f) {
+    for (const output *each = f->outputs; each < f->outputs + f->output_count && !f->cut; each++) {
+        node *source = each->written ? each->written->source : NULL;
+        if (source && each->node->outside.was_fixed && interrupt_check() && calls_loops(f->pass) &&
+            !source->scalar && !node_buffer(source))
+            f->cut = node_retain(source);
+    }
+}
+
 // Has a frame of its own, since a plan is large and cuts nest deeply.
 __attribute__((noinline)) static lw_status plan_and_run(fusion *f, lw_device *device,
                                                         explanation *explained, bool *can_run) {
@@ -115,6 +126,7 @@ static lw_status satisfy(fusion *f, const request *wanted, explanation *explaine
     for (;;) {
         fusion_clear(f);
         fuse(f, wanted);
+        cut_before_long_write(f);
 
         if (!f->cut) {
             if (f->pass->instruction_count == 0) return LW_OK;

@@ -5,7 +5,7 @@
 #include <lanewise/base.h>
 
 // Gives nonzero to end the call that this thread is in. It should go on doing so until that call
-// has returned. It may call the library, as another thread could.
+// has returned. It may call the library.
 typedef int32_t lw_interrupt_check(void);
 
 // Sets the check for the whole process, or none for NULL, and gives the one that was set before.

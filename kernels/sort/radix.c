@@ -80,8 +80,11 @@ static lw_status run(sorter *s, sort_kernel which, int64_t groups) {
     s->arguments.writes_keys = s->items[KEYS_OUT].buffer != NULL;
     arguments[SORT_BUFFERS] = (launch_argument){&s->arguments, sizeof s->arguments};
 
-    launch_shape shape = {{(uint64_t)groups, 1, 1},
-                          {(uint64_t)radix_group_size(&s->plan.variant), 1, 1}};
+    launch_shape shape = {
+        .groups = {(uint64_t)groups, 1, 1},
+        .group_size = {(uint64_t)radix_group_size(&s->plan.variant), 1, 1},
+        .is_disposable = true,
+    };
     return launch(stream_of(s->device), s->kernels[which], &shape, SORT_BUFFERS + 1, arguments);
 }
 

@@ -80,6 +80,25 @@ TEST(a_write_in_place_that_has_begun_is_made_whole) {
     assert_items(x, uint32_t, 9, STEPS + 1, 1);
 }
 
+static lw_array *overwritten;
+
+static int32_t overwrite(void) {
+    if (asked_count++ == 0) assert_ok(lw_array_write(overwritten, (uint32_t[]){5, 6}, 8));
+    return 0;
+}
+
+TEST(the_check_may_overwrite_the_array_that_its_call_is_reading) {
+    assert_items(stepped(3), uint32_t, 4, 1);
+    overwritten = stepped(STEPS);
+
+    uint32_t items[2] = {0};
+    asked_count = 0;
+    lw_set_interrupt_check(overwrite);
+    assert_ok(lw_array_read(overwritten, items, sizeof items));
+    assert_true((items[0] == 5 && items[1] == 6) || (items[0] == STEPS + 1 && items[1] == 1));
+    assert_items(overwritten, uint32_t, 5, 6);
+}
+
 TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items) {
     skip_unless_host();
     lw_array *x = VECTOR(LW_FLOAT64, double, 7);
@@ -134,6 +153,7 @@ int main(void) {
         INTERRUPT_TEST(a_short_call_never_asks),
         INTERRUPT_TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated),
         INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole),
+        INTERRUPT_TEST(the_check_may_overwrite_the_array_that_its_call_is_reading),
         INTERRUPT_TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items),
         INTERRUPT_TEST(a_snippet_that_never_ends_is_stopped_on_the_host),
         FILE_TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file),

@@ -77,6 +77,47 @@ def test_ctrl_c_ends_a_kernel_of_hours_and_work_goes_on(host, run_python):
     assert run_python(source, LANEWISE_BACKEND="host") == "[7.0]\n" * 2
 
 
+def test_ctrl_c_leaves_numpys_memory_as_it_was(host, run_python):
+    source = """
+        import numpy as np, os, pytest, signal, threading
+        settled = lw.Function("f", "float f(float x) { while (x > 1) x = x / 2 + 1; return x; }")
+        lent = np.full(2, 7, "f4")
+        x = lw.asarray(lent, copy=False)
+        endless = settled(lw.asarray(np.float32([0, 2])))
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            x[...] = endless
+        print(lent)
+        """
+    assert run_python(source, LANEWISE_BACKEND="host") == "[7. 7.]\n"
+
+
+def test_ctrl_c_ends_a_wait_for_another_threads_call(run_python):
+    source = """
+        import os, pytest, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        x = lw.asarray([1, 2])
+        is_saving, may_end = threading.Event(), threading.Event()
+
+        class SlowFile:
+            def write(self, data):
+                is_saving.set()
+                may_end.wait()
+                return len(data)
+
+        threading.Thread(target=lw.save, args=(SlowFile(), x)).start()
+        is_saving.wait()
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            x += 1
+        may_end.set()
+        print(x)
+        """
+    assert run_python(source) == "[1, 2]\n"
+
+
 def test_a_terminals_ctrl_c_during_a_compile_is_for_the_handler_to_judge(host, run_python):
     source = """
         import os, pytest, signal, threading

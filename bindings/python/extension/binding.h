@@ -24,21 +24,29 @@ static inline void object_cleanup(PyObject **object) {
 
 // The library lets no thread write an array that another uses, and Python has no such rule. So
 // calls that write run alone, and all others on arrays together.
-typedef enum array_use { NO_ARRAYS, READS_ARRAYS, WRITES_ARRAYS } array_use;
+typedef enum array_use {
+    NO_ARRAYS,
+    READS_ARRAYS,
+    WRITES_ARRAYS,
+    RELEASES_ARRAYS, // A write that no signal may keep from being made.
+} array_use;
 
 typedef struct paused {
     PyThreadState *thread;
     bool has_lock;
+    bool is_interrupted; // While it waited for other threads' calls.
 } paused;
 
 paused python_pause(array_use use);
 void python_resume(paused state);
 
-// The value of `call`, which runs without the GIL.
+// The value of `call`, which runs without the GIL, and gives a status or a pointer.
 #define WITHOUT_GIL(use, call)                                                                     \
     ({                                                                                             \
         paused paused_state = python_pause(use);                                                   \
-        __auto_type call_result = (call);                                                          \
+        __typeof__(call) call_result = _Generic(call_result, lw_status                             \
+                                                : LW_ERROR_INTERRUPTED, default : 0);              \
+        if (!paused_state.is_interrupted) call_result = (call);                                    \
         python_resume(paused_state);                                                               \
         call_result;                                                                               \
     })

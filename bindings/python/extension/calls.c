@@ -11,37 +11,10 @@ static pthread_rwlock_t arrays_lock = PTHREAD_RWLOCK_INITIALIZER;
 // Held while that is awaited, or readers that overlap would keep a writer out for ever.
 static pthread_mutex_t turnstile = PTHREAD_MUTEX_INITIALIZER;
 
-// A deleter may run Python code, and so further calls, from within a call.
-static _Thread_local bool has_arrays_lock;
+// A deleter or a signal's handler may run Python code, and so further calls, from within a call.
+static _Thread_local bool has_arrays_lock, has_turnstile;
 
 static PyObject *compile_error;
-
-// The lock is never awaited with the GIL, so a deleter may await the GIL with the lock.
-paused python_pause(array_use use) {
-    paused state = {PyEval_SaveThread(), use != NO_ARRAYS && !has_arrays_lock};
-    if (!state.has_lock) return state;
-
-    pthread_mutex_lock(&turnstile);
-    (use == WRITES_ARRAYS ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&arrays_lock);
-    pthread_mutex_unlock(&turnstile);
-
-    has_arrays_lock = true;
-    return state;
-}
-
-void python_resume(paused state) {
-    if (state.has_lock) {
-        has_arrays_lock = false;
-        pthread_rwlock_unlock(&arrays_lock);
-    }
-    PyEval_RestoreThread(state.thread);
-}
-
-// The threads that held them are not in the child.
-static void renew_locks_after_fork(void) {
-    pthread_rwlock_init(&arrays_lock, NULL);
-    pthread_mutex_init(&turnstile, NULL);
-}
 
 // Signals
 
@@ -67,6 +40,70 @@ static int32_t run_signal_handlers(void) {
     }
     PyGILState_Release(state);
     return interruption.type != NULL;
+}
+
+// The lock
+
+static struct timespec a_tenth_of_a_second_from_now(void) {
+    enum { BILLION = 1000 * 1000 * 1000 };
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_nsec += BILLION / 10;
+    return (struct timespec){time.tv_sec + time.tv_nsec / BILLION, time.tv_nsec % BILLION};
+}
+
+static int lock_turnstile_by(UNUSED array_use use, const struct timespec *deadline) {
+    return pthread_mutex_timedlock(&turnstile, deadline);
+}
+
+static int lock_arrays_by(array_use use, const struct timespec *deadline) {
+    return use == READS_ARRAYS ? pthread_rwlock_timedrdlock(&arrays_lock, deadline)
+                               : pthread_rwlock_timedwrlock(&arrays_lock, deadline);
+}
+
+// False if a signal's handler raises an exception first.
+static bool take(int (*lock_by)(array_use, const struct timespec *), array_use use) {
+    struct timespec deadline = {0};
+    while (lock_by(use, &deadline) != 0) {
+        if (deadline.tv_sec && use != RELEASES_ARRAYS && run_signal_handlers()) return false;
+        deadline = a_tenth_of_a_second_from_now();
+    }
+    return true;
+}
+
+static bool take_arrays_lock(array_use use) {
+    if (has_turnstile) return take(lock_arrays_by, use);
+    if (!take(lock_turnstile_by, use)) return false;
+
+    has_turnstile = true;
+    bool is_taken = take(lock_arrays_by, use);
+    has_turnstile = false;
+    pthread_mutex_unlock(&turnstile);
+    return is_taken;
+}
+
+// The lock is never awaited with the GIL, so a deleter may await the GIL with the lock.
+paused python_pause(array_use use) {
+    paused state = {PyEval_SaveThread(), use != NO_ARRAYS && !has_arrays_lock};
+    if (!state.has_lock) return state;
+
+    has_arrays_lock = state.has_lock = take_arrays_lock(use);
+    state.is_interrupted = !state.has_lock;
+    return state;
+}
+
+void python_resume(paused state) {
+    if (state.has_lock) {
+        has_arrays_lock = false;
+        pthread_rwlock_unlock(&arrays_lock);
+    }
+    PyEval_RestoreThread(state.thread);
+}
+
+// The threads that held them are not in the child.
+static void renew_locks_after_fork(void) {
+    pthread_rwlock_init(&arrays_lock, NULL);
+    pthread_mutex_init(&turnstile, NULL);
 }
 
 // Failures

@@ -47,7 +47,7 @@ static void loan_release(loan *own) {
 
 static void loan_destroy(PyObject *self) {
     loan *own = handle_of(self);
-    if (own->is_mapped) WRITING(lw_array_unmap(own->array));
+    if (own->is_mapped) WITHOUT_GIL(RELEASES_ARRAYS, lw_array_unmap(own->array));
     handle_object_destroy(self);
 }
 
