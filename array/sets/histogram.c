@@ -169,17 +169,12 @@ lw_status lw_histogram_with_edges(lw_array *x, int64_t bin_count, lw_array *cons
                                   const lw_histogram_options *options, lw_array **counts,
                                   lw_array **edges) {
     ENTER();
-    if (!counts || !edges) return FAIL(LW_ERROR_ARGUMENT, "a place for a result is NULL");
-    *counts = *edges = NULL;
-
     binning bins;
-    TRY(bins_over_range(x, bin_count, range, EDGES_OF_LINE, &bins));
-    LW_AUTO(lw_array) *totals = AS_ONE_CALL(count_into_bins(1, &x, &bins, options));
-    *edges = totals ? edges_of_bins(x, &bins) : NULL;
-    if (!*edges) return fail_earlier();
+    lw_status status = bins_over_range(x, bin_count, range, EDGES_OF_LINE, &bins);
 
-    *counts = lw_array_retain(totals);
-    return LW_OK;
+    defer_foreign_reads();
+    lw_array *totals = status == LW_OK ? count_into_bins(1, &x, &bins, options) : NULL;
+    return end_with_pair(totals, totals ? edges_of_bins(x, &bins) : NULL, counts, edges);
 }
 
 lw_array *lw_histogram_by_edges(lw_array *x, lw_array *edges, const lw_histogram_options *options) {

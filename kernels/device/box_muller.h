@@ -9,10 +9,10 @@
 
 // Four more steps of Horner's rule, with the reciprocals of a, b, c and d as coefficients.
 LW_FUNCTION T NAME(horner)(T sum, T x, T a, T b, T c, T d) {
-    sum = lw_fma(sum, x, 1 / a);
-    sum = lw_fma(sum, x, 1 / b);
-    sum = lw_fma(sum, x, 1 / c);
-    return lw_fma(sum, x, 1 / d);
+    sum = lw_fma(sum, x, LW_DIVIDE((T)1, a));
+    sum = lw_fma(sum, x, LW_DIVIDE((T)1, b));
+    sum = lw_fma(sum, x, LW_DIVIDE((T)1, c));
+    return lw_fma(sum, x, LW_DIVIDE((T)1, d));
 }
 
 // Of a positive normal number, as 2^exponent * m with m near 1: log m = 2 atanh((m - 1) / (m + 1)).
@@ -24,7 +24,7 @@ LW_FUNCTION T NAME(series_log)(T x) {
     S exponent = (m.bits - least.bits) >> FRACTION_BITS;
     m.bits -= exponent * ((S)1 << FRACTION_BITS);
 
-    T s = (m.value - 1) / (m.value + 1);
+    T s = LW_DIVIDE(m.value - 1, m.value + 1);
 #if FRACTION_BITS > 23
     T sum = NAME(horner)(lw_fma(s * s, (T)1 / 19, (T)1 / 17), s * s, 15, 13, 11, 9);
 #else
@@ -50,7 +50,7 @@ LW_FUNCTION void NAME(series_sin_cos)(T x, T *sine, T *cosine) {
 
 LW_FUNCTION void NAME(box_muller)(U radius_bits, U angle_bits, T *pair) {
     T above_zero = lw_fma((T)radius_bits, UNIT, UNIT / 2);
-    T radius = lw_sqrt(-2 * NAME(series_log)(above_zero));
+    T radius = LW_SQRT(-2 * NAME(series_log)(above_zero));
 
     // The angle is a whole number of quarter turns, and up to half of one either way.
     uint32_t quarters = (uint32_t)((angle_bits + ((U)1 << (WIDTH - 3))) >> (WIDTH - 2));

@@ -5,6 +5,7 @@
 #include "random.text.h"
 #include "random_float32.text.h"
 #include "random_float64.text.h"
+#include "rounding.text.h"
 
 typedef enum extra { COUNT_ONES, RANDOM_BITS, RANDOM_FLOAT32, RANDOM_FLOAT64, EXTRA_COUNT } extra;
 
@@ -24,16 +25,18 @@ static const char box_muller_float64[] = "#define T double\n"
 
 static const struct {
     const char *functions;
-    const char *texts[5]; // Up to a NULL.
+    const char *texts[6]; // Up to a NULL.
 } extras[EXTRA_COUNT] = {
     [COUNT_ONES] = {"lw_count_ones", {count_ones_text}},
     [RANDOM_BITS] = {"lw_random_block lw_random_uint32 lw_random_uint64", {random_text}},
     [RANDOM_FLOAT32] = {"lw_random_uniform_float32 lw_random_normal_float32 "
                         "lw_random_normal_block_float32",
-                        {random_text, box_muller_float32, box_muller_text, random_float32_text}},
+                        {random_text, rounding_text, box_muller_float32, box_muller_text,
+                         random_float32_text}},
     [RANDOM_FLOAT64] = {"lw_random_uniform_float64 lw_random_normal_float64 "
                         "lw_random_normal_block_float64",
-                        {random_text, box_muller_float64, box_muller_text, random_float64_text}},
+                        {random_text, rounding_text, box_muller_float64, box_muller_text,
+                         random_float64_text}},
 };
 
 bool is_extra_function(const char *word) {
