@@ -22,7 +22,7 @@ bundle_libzip() {
     soname=$(patchelf --print-soname "$library")
     "$root/scripts/copy_libraries.sh" "$library" "$1/lib" >/dev/null
 
-    find "$1/lib" "$1/tests" -type f \( -name 'liblanewise.so*' -o -name 'test_*' \) \
+    find "$1/lib" "$1/tests" -type f \( -name 'liblanewise.so*' -o -name 'test_*' \) ! -name '*.py' \
         -exec patchelf --replace-needed "$soname" "lanewise_$soname" {} \;
     # shellcheck disable=SC2016
     patchelf --set-rpath '$ORIGIN' "$1/lib/liblanewise.so"

@@ -209,10 +209,13 @@ static exit_code run_eval(int count, char **arguments) {
     LW_AUTO(lw_device) *device = lw_device_open(NULL);
     if (!device) return report_library_failure();
 
-    __attribute__((cleanup(inputs_free))) inputs all = {0};
+    inputs all = {0};
     for (int32_t i = 0; i < asked.count && code == EXIT_OK; i++)
         code = load_operand(&asked, &asked.operands[i], device, &all);
-    return code == EXIT_OK ? evaluate(&asked, device, &all) : code;
+    if (code == EXIT_OK) code = evaluate(&asked, device, &all);
+
+    inputs_free(&all);
+    return code;
 }
 
 const command eval_command = {

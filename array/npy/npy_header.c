@@ -314,17 +314,16 @@ static lw_status add_field(field_list *list, lw_field field, text *name) {
     return field.name ? LW_OK : LW_ERROR_MEMORY;
 }
 
-static lw_status parse_struct(parser *in, const char *name, lw_dtype *out) {
-    __attribute__((cleanup(field_list_free))) field_list list = {0};
+static lw_status parse_struct(parser *in, const char *name, field_list *list, lw_dtype *out) {
     while (!take(in, "]")) {
         AUTO_TEXT(field_name);
         lw_field field;
         TRY(parse_field(in, name, &field_name, &field));
         TRY(end_entry(in, ']'));
-        if (field.dtype != LW_INFER) TRY(add_field(&list, field, &field_name));
+        if (field.dtype != LW_INFER) TRY(add_field(list, field, &field_name));
     }
 
-    *out = lw_dtype_struct(name, list.count, list.fields);
+    *out = lw_dtype_struct(name, list->count, list->fields);
     return *out == LW_DTYPE_FAILED ? FAIL(LW_ERROR_DTYPE, "%s", error_cause()) : LW_OK;
 }
 
@@ -333,9 +332,12 @@ static lw_status parse_type(parser *in, const char *name, bool may_be_padding, l
     if (in->depth == NPY_MAX_STRUCT_DEPTH)
         return FAIL(LW_ERROR_DTYPE, "structs nest more than %d deep", NPY_MAX_STRUCT_DEPTH);
 
+    field_list list = {0};
     in->depth++;
-    lw_status status = parse_struct(in, name, out);
+    lw_status status = parse_struct(in, name, &list, out);
     in->depth--;
+
+    field_list_free(&list);
     return status;
 }
 

@@ -123,7 +123,7 @@ static lw_status open_in_place(output_file *file) {
 lw_status output_file_open(const char *path, output_file *out) {
     *out = (output_file){.contents = {-1, .is_regular = true}, .folder = -1};
 
-    struct stat entry;
+    struct stat entry = {0};
     TRY(locate(out, path, &entry));
 
     if (entry.st_mode == 0) return create_draft(out, NEW_FILE_MODE);
