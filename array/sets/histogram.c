@@ -1,5 +1,6 @@
 // Histograms are scatters that add.
 #include "array/sets/histogram.h"
+#include "array/routines/results.h"
 
 #include "array/fold.h"
 #include "array/indexing/scatter.h"

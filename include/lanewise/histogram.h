@@ -38,7 +38,7 @@ LW_API lw_array *lw_histogram_edges(lw_array *x, int64_t bin_count, double low, 
 // NumPy's histogram: both of the above. `range` is two scalars or 0-d arrays, or NULL for the least
 // and the greatest item of x; the call waits for those that are on a device. As in NumPy the edges
 // are computed in the type of the range, so float32 items get other ones without a range than with
-// the same range as doubles.
+// the same range as doubles. Either output may be NULL.
 LW_API lw_status lw_histogram_with_edges(lw_array *x, int64_t bin_count, lw_array *const *range,
                                          const lw_histogram_options *options, lw_array **counts,
                                          lw_array **edges);

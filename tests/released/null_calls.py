@@ -12,12 +12,13 @@ HANDLE = re.compile(
 )
 
 # Calls that cannot fail, and pointers that may be NULL. The headers say so of each.
-NEVER_FAILS = re.compile(r".*_(retain|release)|lw_error_set|lw_plugin_init")
+NEVER_FAILS = re.compile(r".*_(retain|release)|lw_error_set|lw_set_interrupt_check|lw_plugin_init")
 OPTIONAL = re.compile(
     r"""
     .*\.(options|release|.*pitches|strides|allocator) | (?!lw_device_native).*\.(context|id)
-    | lw_device_open\.name | lw_program_kernel\.signature | lw_stream_from_native\.native
+    | lw_device_open.*\.(name|backend) | lw_program_kernel\.signature | lw_stream_from_native\.native
     | lw_(dlpack_device|dtype_field|kernel_parameter)\..* | lw_npy_describe\.(dtype|ndim|shape)
+    | lw_histogram_with_edges\.range
     | lw_reader_(load.*|describe)\.(name|dtype|ndim|shape)
     | lw_kernel_from_native\.signature  # The host refuses this call before it reads that.
     """,
@@ -102,7 +103,7 @@ def good_argument(function: Function, kind: str, name: str) -> str:
 
 def bad_arguments(function: Function, kind: str, name: str) -> Iterator[tuple[str, str]]:
     """The macro that judges each, and the argument."""
-    if HANDLE.fullmatch(kind) or name in CHAINED:
+    if HANDLE.fullmatch(kind) or (name in CHAINED and not is_optional(function, kind, name)):
         yield "PASSES_ON", "NULL"
     elif kind == "lw_dtype":
         yield "PASSES_ON", "LW_DTYPE_FAILED"

@@ -1,6 +1,8 @@
 """api.txt, the API of the latest release, and whether a tree keeps to it."""
 
+import inspect
 import re
+from inspect import Parameter
 from pathlib import Path
 
 PATH = Path(__file__).with_name("api.txt")
@@ -31,16 +33,39 @@ def write(lines: list[str]) -> None:
     PATH.write_text("\n".join([INTRODUCTION, *blocks]))
 
 
+def _parameters(signature: str) -> dict[str, Parameter]:
+    return dict(inspect.signature(eval(f"lambda {signature}: None")).parameters)
+
+
+def _takes_every_call(old: str, new: str) -> bool:
+    """Whether each call that fits the old parameters means the same to the new ones."""
+    before, now = _parameters(old), _parameters(new)
+    for place, each in enumerate(before.values()):
+        in_place = [*now.values(), None][min(place, len(now))]
+        same = now.get(each.name) if each.kind is each.KEYWORD_ONLY else in_place
+        if not same or same.kind not in (each.kind, each.POSITIONAL_OR_KEYWORD):
+            return False
+        if each.kind is not each.POSITIONAL_ONLY and same.name != each.name:
+            return False
+        if each.default not in (each.empty, same.default):
+            return False
+
+    def count_required(parameters: dict[str, Parameter]) -> int:
+        return sum(each.default is each.empty for each in parameters.values())
+
+    return count_required(now) <= count_required(before)
+
+
 def _has_grown(old: str, new: str) -> bool:
-    """A struct that starts with its size may get larger, and a Python call more options."""
+    """A struct that starts with its size may get larger, and a Python call take more."""
     if size := re.fullmatch(r"(.* has )(\d+)( bytes and may grow)", old):
         now = re.fullmatch(rf"{re.escape(size[1])}(\d+){size[3]}", new)
         return now is not None and int(now[1]) > int(size[2])
 
-    if not re.fullmatch(r"python: (def|class) .*\)", old) or not new.startswith(old[:-1]):
+    call = re.fullmatch(r"(python: (?:def|class) [\w.]+\()(.*)\)", old)
+    if not call or not new.startswith(call[1]):
         return False
-    added = new[len(old) - 1 : -1]
-    return bool(re.fullmatch(r"(, \*|, \w+=[^,]+)+", ", " + added if old.endswith("()") else added))
+    return _takes_every_call(call[2], new[len(call[1]) : -1])
 
 
 def broken(promised: list[str], present: list[str]) -> list[str]:

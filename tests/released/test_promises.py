@@ -19,4 +19,6 @@ CHANGELOG = """# Changelog
 
 assert promises.broken([ADD, LOAD], [ADD, LOAD[:-1] + ", dtype=None)", "python: def more()"]) == []
 assert promises.broken([ADD, LOAD], ["python: def load(path, /)"]) == [ADD, LOAD]
+assert promises.broken([LOAD], ["python: def load(file, device=None)"]) == []
+assert promises.broken([LOAD], ["python: def load(path, dtype, /, *, device=None)"]) == [LOAD]
 assert promises.unannounced([ADD, LOAD], CHANGELOG) == [ADD]
