@@ -99,7 +99,8 @@ static char *unescape(char *path) {
     char *to = path;
     for (const char *from = path; *from; from++) {
         bool is_escape = *from == '\\' && strspn(from + 1, "01234567") >= 3;
-        *to++ = is_escape ? (char)((from[1] & 7) << 6 | (from[2] & 7) << 3 | (from[3] & 7)) : *from;
+        int code = is_escape ? (from[1] & 7) << 6 | (from[2] & 7) << 3 | (from[3] & 7) : *from;
+        *to++ = (char)code;
         if (is_escape) from += 3;
     }
     *to = '\0';

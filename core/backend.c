@@ -2,6 +2,7 @@
 
 #include "core/errand.h"
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/fork.h"
 #include "core/lock.h"
 #include "core/plugin.h"
@@ -97,6 +98,7 @@ static lw_status load(const char *name, const lw_driver **out) {
     *out = loaded_driver(name);
     if (*out) return LW_OK;
 
+    KEEP_FLOAT_MODE();
     lw_driver driver;
     TRY(plugin_load(name, &driver));
 

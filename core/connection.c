@@ -1,6 +1,7 @@
 #include "core/connection.h"
 
 #include "core/error.h"
+#include "core/float_mode.h"
 
 #include <stdio.h>
 
@@ -20,6 +21,7 @@ static lw_status finish_opening(connection *device) {
 }
 
 lw_status connection_open(const lw_driver *driver, int32_t index, connection *out) {
+    KEEP_FLOAT_MODE();
     out->driver = driver;
     out->index = index;
     out->capabilities.size = sizeof out->capabilities;
@@ -34,6 +36,7 @@ lw_status connection_open(const lw_driver *driver, int32_t index, connection *ou
 }
 
 lw_status connection_adopt(const lw_driver *driver, void *context, void *id, connection *out) {
+    KEEP_FLOAT_MODE();
     out->driver = driver;
     out->is_adopted = true;
     out->capabilities.size = sizeof out->capabilities;

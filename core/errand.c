@@ -1,6 +1,7 @@
 #include "core/errand.h"
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/interrupt.h"
 
 #include <pthread.h>
@@ -162,6 +163,7 @@ static lw_status await(errand *running, pthread_t thread) {
 
 lw_status errand_run(lw_status (*work)(void *context), void (*discard)(void *context),
                      void *context) {
+    KEEP_FLOAT_MODE();
     bool is_interruptible = discard && interrupt_check();
     if (!is_interruptible && has_ample_stack()) return work(context);
 

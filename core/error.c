@@ -75,13 +75,7 @@ void call_leave_outermost(public_call *call) {
         due->release(due->object);
     }
     call->name = NULL;
-
-    // A vendor's library or a plugin may have changed the mode, even by being loaded.
-    if (call->has_own_mode) {
-        fesetmode(&call->callers_mode);
-    } else if (!float_mode_is_default()) {
-        fesetmode(FE_DFL_MODE);
-    }
+    if (call->has_own_mode) fesetmode(&call->callers_mode);
 }
 
 const char *present_call(void) {

@@ -20,4 +20,19 @@ static inline bool float_mode_is_default(void) {
 #endif
 }
 
+// For a scope that loads or starts foreign code, which changes the mode if it was built with
+// -ffast-math.
+#define KEEP_FLOAT_MODE()                                                                          \
+    __attribute__((cleanup(float_mode_restore), unused)) femode_t kept_mode = float_mode_now()
+
+static inline femode_t float_mode_now(void) {
+    femode_t mode;
+    fegetmode(&mode);
+    return mode;
+}
+
+static inline void float_mode_restore(const femode_t *mode) {
+    fesetmode(mode);
+}
+
 #endif

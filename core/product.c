@@ -3,6 +3,7 @@
 #include "core/buffer_block.h"
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/interrupt.h"
 #include "core/transfer.h"
 
@@ -33,6 +34,7 @@ lw_status product_prepare(const lw_device *device, lw_dtype dtype, bool *is_take
     if (!own->driver->product_prepare || !own->driver->product) return LW_OK;
     if (own->capabilities.max_product_extent == 0) return LW_OK;
 
+    KEEP_FLOAT_MODE();
     lw_driver_error error;
     error.message[0] = '\0';
     lw_status status = own->driver->product_prepare(own->handle, dtype, &error);

@@ -59,6 +59,11 @@ static void allow_calls_in_child(void) {
     calls_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
+static void await_calls(void) {
+    hold_calls();
+    allow_calls();
+}
+
 // OpenBLAS starts a thread for each processor of the machine, whatever a container allows.
 static void limit_threads(void *library) {
     int (*get_count)(void) = dlsym(library, "openblas_get_num_threads");
@@ -77,7 +82,8 @@ static bool load_from(const char *name) {
     if (find_symbols(library, COUNT_OF(symbols), symbols)) return false;
     if (!is_applications) limit_threads(library);
 
-    // Being the later one, this handler runs before the library's own, which stops its threads.
+    // Being the later ones, these handlers run before the library's own, which stop its threads.
+    (void)atexit(await_calls);
     pthread_atfork(hold_calls, allow_calls, allow_calls_in_child);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "tests/core/fixtures.h"
 #include "tests/core/lazy_driver.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 TEST(opening_a_device_twice_gives_the_same_device_and_stream) {
@@ -117,6 +118,21 @@ TEST(an_unknown_property_or_counter_is_refused_with_the_known_ones) {
     assert_error(lw_device_counter(device, "launches", NULL), LW_ERROR_ARGUMENT, "NULL");
 }
 
+static lw_status count_and_round_down(__attribute__((unused)) int32_t gpus_only, int32_t *count,
+                                      __attribute__((unused)) lw_driver_error *error) {
+    *count = 1;
+    return fesetround(FE_DOWNWARD) == 0 ? LW_OK : LW_ERROR_DRIVER;
+}
+
+TEST(a_driver_that_changes_the_float_mode_as_it_starts_leaves_the_callers_alone) {
+    lw_driver careless = lazy_driver("careless");
+    careless.device_count = count_and_round_down;
+    assert_ok(lw_backend_register(&careless));
+
+    assert_ok(lw_backend_device_count("careless", &(int32_t){0}));
+    assert_int_equal(fegetround(), FE_TONEAREST);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAZY_TEST(opening_a_device_twice_gives_the_same_device_and_stream),
@@ -129,6 +145,7 @@ int main(void) {
         LAZY_TEST_WITH(capabilities_can_be_overridden, "gpu=1,float64=0,max_group_size=12"),
         LAZY_TEST(a_faulty_override_keeps_the_device_closed),
         LAZY_TEST(an_unknown_property_or_counter_is_refused_with_the_known_ones),
+        LAZY_TEST(a_driver_that_changes_the_float_mode_as_it_starts_leaves_the_callers_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

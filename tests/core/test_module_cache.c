@@ -1,3 +1,4 @@
+#include "core/errand.h"
 #include "tests/core/fixtures.h"
 #include "tests/core/lazy_driver.h"
 
@@ -111,6 +112,26 @@ TEST(threads_compile_side_by_side_and_one_module_is_kept) {
     assert_int_equal(lazy.modules, 1);
 }
 
+static int32_t stop(void) {
+    return 1;
+}
+
+TEST(a_compiler_that_cannot_be_stopped_is_left_to_end_by_itself) {
+    pthread_barrier_init(&all_compiling, NULL, 2);
+    lazy.during_compile = meet_the_others;
+    lw_set_interrupt_check(stop);
+
+    kernel *found = NULL;
+    assert_error(kernel_of(device, "source", "pass", &found), LW_ERROR_INTERRUPTED, "interrupted");
+    lw_set_interrupt_check(NULL);
+
+    meet_the_others();
+    errands_finish();
+    pthread_barrier_destroy(&all_compiling);
+    assert_int_equal(counter("compiles"), 1);
+    assert_int_equal(lazy.modules, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAZY_TEST(a_known_key_builds_no_source),
@@ -121,6 +142,7 @@ int main(void) {
         LAZY_TEST(a_compile_error_carries_the_whole_log),
         LAZY_TEST(a_failure_is_not_cached),
         LAZY_TEST(threads_compile_side_by_side_and_one_module_is_kept),
+        LAZY_TEST(a_compiler_that_cannot_be_stopped_is_left_to_end_by_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
