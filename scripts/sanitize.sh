@@ -4,13 +4,13 @@
 
 # Instrumented kernels are slow to compile, so a bare `./dev sanitize` runs these programs alone.
 common_programs=(error dtype device history pool module module_cache buffer native concurrency host
-    table raw arguments assign foreign indexing faults sort)
+    table raw arguments assign foreign indexing faults sort interrupt)
 thread_programs=("${common_programs[@]}" lengths threads_under_load)
 address_programs=("${common_programs[@]}" text options settings plugin selection signals disk_cache
     cache_files span_tree launch process surroundings fork_and_exit box mapping checks
     npy_load npy_save type_rules random_checks routine_checks indexing_checks sort_checks
     sets_checks product_checks product_bounds formula native_programs snippet shapes view limits
-    dlpack lifetime apply)
+    dlpack lifetime apply npz records given_handles)
 
 # The other two backends' own code: on PoCL, and on the mock CUDA driver.
 backend_programs=(table opencl cuda cuda_memory cublas box mapping native concurrency)
