@@ -43,6 +43,11 @@ def test_special_values_multiply_as_they_always_do():
     assert np.array_equal(products, expected, equal_nan=True) and np.signbit(products[3])
 
 
+def test_a_complex_product_keeps_its_smaller_part():
+    assert lw.prod(lw.asarray([1e200 + 1e-200j])).item() == 1e200 + 1e-200j
+    assert lw.prod(lw.asarray([1e-170 + 1e170j, 1j])).item() == -1e170 + 1e-170j
+
+
 def test_exponents_that_add_up_to_more_than_32_bits_do_not_wrap():
     assert float(lw.prod(lw.full(2**25, 2.0**127, dtype=lw.float32))) == math.inf
 
