@@ -35,7 +35,7 @@ static bool take_turn_within(lw_driver_stream *stream, long nanoseconds) {
     return true;
 }
 
-lw_status stream_take_turn(lw_driver_stream *stream, lw_interrupt_check *is_interrupted,
+lw_status stream_take_turn(lw_driver_stream *stream, lw_driver_check *is_interrupted,
                            lw_driver_error *error) {
     while (!take_turn_within(stream, PATIENCE_NANOSECONDS))
         if (is_interrupted && is_interrupted()) return INTERRUPTED(error);

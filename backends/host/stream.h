@@ -9,7 +9,7 @@
 #include "backends/host/objects.h"
 
 // `is_interrupted` may be NULL. Nothing else makes this fail.
-lw_status stream_take_turn(lw_driver_stream *stream, lw_interrupt_check *is_interrupted,
+lw_status stream_take_turn(lw_driver_stream *stream, lw_driver_check *is_interrupted,
                            lw_driver_error *error);
 void stream_end_turn(lw_driver_stream *stream);
 
@@ -19,7 +19,7 @@ typedef struct stream_job {
     uint64_t part_count;
 
     // As in lw_driver_launch.
-    lw_interrupt_check *is_interrupted;
+    lw_driver_check *is_interrupted;
     bool is_disposable;
     bool has_long_parts;
 } stream_job;

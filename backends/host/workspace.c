@@ -152,7 +152,7 @@ static bool is_running(pid_t child) {
 }
 
 // Returns when the child has ended, or has been killed with its own children for an interrupt.
-static lw_status watch(pid_t child, lw_interrupt_check *is_interrupted, lw_driver_error *error) {
+static lw_status watch(pid_t child, lw_driver_check *is_interrupted, lw_driver_error *error) {
     while (is_interrupted && is_running(child)) {
         if (is_interrupted()) {
             kill(-child, SIGKILL);

@@ -11,9 +11,11 @@
 #define LANEWISE_DRIVER_H
 
 #include <lanewise/dtype.h>
-#include <lanewise/interrupt.h>
 
 enum { LW_DRIVER_ABI = 1 };
+
+// Gives nonzero to end the slot that asks.
+typedef int32_t lw_driver_check(void);
 
 // The backend's own objects, which the core only hands back.
 typedef struct lw_driver_device lw_driver_device;
@@ -75,7 +77,7 @@ typedef struct lw_driver_source {
 
     // NULL, or says whether nobody waits any more: the slot may then fail with
     // LW_ERROR_INTERRUPTED.
-    lw_interrupt_check *is_interrupted;
+    lw_driver_check *is_interrupted;
 } lw_driver_source;
 
 // What one kernel can take. The core zeroes this and sets `size`.
@@ -113,7 +115,7 @@ typedef struct lw_driver_launch {
     // then, on the caller's thread and with no lock held. Once told to stop, it fails with
     // LW_ERROR_INTERRUPTED if no group has started or the launch is disposable. Otherwise it
     // returns and lets the kernel run on, as queued work.
-    lw_interrupt_check *is_interrupted;
+    lw_driver_check *is_interrupted;
     uint32_t is_disposable; // It only computes, and nothing it writes is used after a failure.
     uint32_t has_loops;     // Of the user's, so that a single group may take long.
 } lw_driver_launch;
@@ -151,7 +153,7 @@ typedef struct lw_driver_product {
     lw_driver_matrices left;
     lw_driver_matrices right;
     lw_driver_matrices result;
-    lw_interrupt_check *is_interrupted; // As for a launch that is not disposable.
+    lw_driver_check *is_interrupted; // As for a launch that is not disposable.
 } lw_driver_product;
 
 typedef struct lw_driver {
