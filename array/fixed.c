@@ -52,7 +52,7 @@ static void move_readers(node *from, node *to) {
 
 static bool is_pinned(node *n) {
     graph_lock();
-    bool is_held = n->pins > 0;
+    bool is_held = is_pinned_locked(n);
     graph_unlock();
     return is_held;
 }

@@ -19,6 +19,17 @@ static atomic_bool has_small_results; // Can be read without the lock.
 // that it does not grow slow with the number of imports and exports.
 static LIST_HEAD(, node) watched = LIST_HEAD_INITIALIZER(watched);
 
+// How many forks have led to this process.
+static uint32_t generation;
+
+static void note_fork(void) {
+    generation++;
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
 void graph_lock(void) {
     mutex_lock(&lock);
 }
@@ -86,7 +97,7 @@ void node_fix_locked(node *n) {
 node *find_read_overlap_locked(const node *written) {
     for (node *n = LIST_FIRST(&watched), *next; n; n = next) {
         next = LIST_NEXT(n, outside.link);
-        if (LIST_EMPTY(&n->readers) && n->pins == 0) {
+        if (LIST_EMPTY(&n->readers) && !is_pinned_locked(n)) {
             unwatch_locked(n);
         } else if (buffers_overlap(n->buffer, written->buffer)) {
             return n;
@@ -222,8 +233,13 @@ void node_release(node *n) {
     free_dead_nodes(dead);
 }
 
+bool is_pinned_locked(const node *n) {
+    return n->pins > 0 && n->pinned_in == generation;
+}
+
 node *node_pin_locked(node *n) {
-    n->pins++;
+    n->pins = is_pinned_locked(n) ? n->pins + 1 : 1;
+    n->pinned_in = generation;
     watch_locked(n);
     return node_retain_locked(n);
 }

@@ -83,7 +83,8 @@ struct node {
 
     int64_t references;
     LIST_HEAD(, input) readers;
-    int32_t pins;
+    int32_t pins; // See is_pinned_locked.
+    uint32_t pinned_in;
     node *next_dead;
 
     int32_t weight;       // No less than the work of fusing it: see MAX_PASS_WEIGHT.
@@ -141,6 +142,9 @@ void free_dead_nodes(node *dead);
 // list of readers does not do so, since another thread may store them meanwhile.
 node *node_pin_locked(node *n);
 void node_unpin_locked(node *n, node **dead);
+
+// Pins from before a fork do not count in the child, which lacks the threads that had them.
+bool is_pinned_locked(const node *n);
 
 // Notes that other code may reach the node's memory, or write it through another node.
 void node_fix_locked(node *n);

@@ -59,7 +59,7 @@ node *heaviest_input(node *n) {
 
 bool has_readers(node *n) {
     graph_lock();
-    bool is_read = !LIST_EMPTY(&n->readers) || n->pins > 0;
+    bool is_read = !LIST_EMPTY(&n->readers) || is_pinned_locked(n);
     graph_unlock();
     return is_read;
 }

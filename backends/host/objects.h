@@ -46,9 +46,9 @@ struct lw_driver_stream {
 
     workers *pool;
     pthread_mutex_t turn;
-    job task;                           // The latest.
-    _Atomic uint64_t left_number;       // Its number while it is left to the pool, and else zero.
-    _Atomic uint64_t unattended_number; // That of the last job that ran on after its slot returned.
+    job task;                     // The latest.
+    _Atomic uint64_t left_number; // Its number while it is left to the pool, and else zero.
+    bool is_disposable;           // As its stream_job said.
     LIST_ENTRY(lw_driver_stream) link;
 };
 

@@ -41,27 +41,14 @@ static struct { EACH_TYPE(FIELDS) } cblas;
 static lw_status load_status;
 static lw_driver_error load_error;
 
-// Shared by the calls of the library. A fork waits for them, or it would break them in both
-// processes.
+// Shared by the calls of the library. An exit waits for them.
 static pthread_rwlock_t calls_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
 // Loading
 
-static void hold_calls(void) {
-    pthread_rwlock_wrlock(&calls_lock);
-}
-
-static void allow_calls(void) {
-    pthread_rwlock_unlock(&calls_lock);
-}
-
-static void allow_calls_in_child(void) {
-    calls_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-}
-
 static void await_calls(void) {
-    hold_calls();
-    allow_calls();
+    pthread_rwlock_wrlock(&calls_lock);
+    pthread_rwlock_unlock(&calls_lock);
 }
 
 // OpenBLAS starts a thread for each processor of the machine, whatever a container allows.
@@ -84,7 +71,7 @@ static bool load_from(const char *name) {
 
     // Being the later ones, these handlers run before the library's own, which stop its threads.
     (void)atexit(await_calls);
-    pthread_atfork(hold_calls, allow_calls, allow_calls_in_child);
+    streams_watch_for_forks();
     return true;
 }
 

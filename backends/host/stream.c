@@ -9,6 +9,11 @@ enum { PATIENCE_NANOSECONDS = 100 * 1000 * 1000, BILLION = 1000 * 1000 * 1000 };
 static LIST_HEAD(, lw_driver_stream) streams;
 static pthread_mutex_t streams_lock = PTHREAD_MUTEX_INITIALIZER;
 
+// A fork holds that lock. No turn is given meanwhile, or a busy thread could keep it waiting.
+static atomic_bool is_forking;
+
+static _Thread_local int awaited_jobs; // By calls that this thread is in.
+
 // Turns
 
 static struct timespec deadline_after(long nanoseconds) {
@@ -20,6 +25,11 @@ static struct timespec deadline_after(long nanoseconds) {
 
 // False if the stream is still busy after so long.
 static bool take_turn_within(lw_driver_stream *stream, long nanoseconds) {
+    if (is_forking) {
+        pthread_mutex_lock(&streams_lock);
+        pthread_mutex_unlock(&streams_lock);
+    }
+
     bool has_lock = pthread_mutex_trylock(&stream->turn) == 0;
     if (has_lock && !stream->left_number) return true;
 
@@ -56,14 +66,15 @@ static bool ends_within(lw_driver_stream *stream, uint64_t number, long nanoseco
 static lw_status await_job(lw_driver_stream *stream, uint64_t number, const stream_job *wanted,
                            lw_driver_error *error) {
     while (!ends_within(stream, number, PATIENCE_NANOSECONDS)) {
-        if (!wanted->is_interrupted()) continue;
+        awaited_jobs++;
+        bool is_interrupted = wanted->is_interrupted();
+        awaited_jobs--;
 
-        if (wanted->is_disposable) {
-            workers_drop(stream->pool, &stream->task, number);
-            return INTERRUPTED(error);
-        }
-        stream->unattended_number = number;
-        break;
+        if (!is_interrupted) continue;
+        if (!wanted->is_disposable) break;
+
+        workers_drop(stream->pool, &stream->task, number);
+        return INTERRUPTED(error);
     }
     return LW_OK;
 }
@@ -81,6 +92,7 @@ lw_status stream_run(lw_driver_stream *stream, const stream_job *wanted, lw_driv
     task->share = share_of(wanted);
     task->only_computes = wanted->is_disposable && task->share == SHARE_NOTHING;
     uint64_t number = ++task->number;
+    stream->is_disposable = wanted->is_disposable;
 
     bool is_left = false;
     lw_status status = workers_start(stream->pool, task, &is_left, error);
@@ -92,31 +104,44 @@ lw_status stream_run(lw_driver_stream *stream, const stream_job *wanted, lw_driv
 
 // Forks
 
-// A write whose call has returned must be whole in the child too.
+// The handlers may be installed more than once. The first to prepare and the last to go on act.
+static _Thread_local int fork_depth;
+
+// Takes every turn, so that the child finds no write half done. The child can do without a
+// disposable job, unless the call that awaits it goes on there.
 static void prepare_fork(void) {
+    if (fork_depth++ > 0) return;
+
     pthread_mutex_lock(&streams_lock);
+    is_forking = true;
     for (lw_driver_stream *each = LIST_FIRST(&streams); each; each = LIST_NEXT(each, link)) {
-        uint64_t number = each->unattended_number;
-        while (number && each->left_number == number)
-            ends_within(each, number, PATIENCE_NANOSECONDS);
+        pthread_mutex_lock(&each->turn);
+        if (!each->left_number || (each->is_disposable && awaited_jobs == 0)) continue;
+
+        workers_finish(each->pool, &each->task, NULL);
+        each->left_number = 0;
     }
 }
 
 static void go_on_in_parent(void) {
+    if (--fork_depth > 0) return;
+
+    for (lw_driver_stream *each = LIST_FIRST(&streams); each; each = LIST_NEXT(each, link))
+        stream_end_turn(each);
+    is_forking = false;
     pthread_mutex_unlock(&streams_lock);
 }
 
-// The threads that had turns and jobs are not in the child.
+// The pool's threads are not in the child.
 static void go_on_in_child(void) {
     for (lw_driver_stream *each = LIST_FIRST(&streams); each; each = LIST_NEXT(each, link)) {
-        pthread_mutex_init(&each->turn, NULL);
         each->left_number = 0;
         workers_forget(each->pool);
     }
-    pthread_mutex_unlock(&streams_lock);
+    go_on_in_parent();
 }
 
-__attribute__((constructor)) static void watch_for_forks(void) {
+__attribute__((constructor)) void streams_watch_for_forks(void) {
     pthread_atfork(prepare_fork, go_on_in_parent, go_on_in_child);
 }
 

@@ -29,6 +29,9 @@ lw_status stream_run(lw_driver_stream *stream, const stream_job *wanted, lw_driv
 
 lw_status stream_synchronize(lw_driver_stream *stream, lw_driver_error *error);
 
+// Has a fork wait for the streams before it runs any handler that has been installed so far.
+void streams_watch_for_forks(void);
+
 void stream_add_slots(lw_driver *table);
 
 #endif

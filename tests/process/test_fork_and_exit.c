@@ -120,11 +120,20 @@ static void *keep_busy(__attribute__((unused)) void *nothing) {
     return NULL;
 }
 
-static void forks_beside_busy_threads(void) {
+static void expect_success_of(pid_t child) {
+    int status = 0;
+    EXPECT(waitpid(child, &status, 0) == child && status == 0);
+}
+
+static void skip_unless_busy_forks_work(void) {
     if (!is_host()) skip_child("only the host survives a fork");
 #if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
     skip_child("the sanitizer's own locks do not survive such a fork");
 #endif
+}
+
+static void forks_beside_busy_threads(void) {
+    skip_unless_busy_forks_work();
     EXPECT(does_a_bit_of_everything());
 
     pthread_t threads[3];
@@ -134,9 +143,7 @@ static void forks_beside_busy_threads(void) {
     for (int i = 0; i < 100; i++) {
         pid_t child = fork();
         if (child == 0) _exit(does_a_bit_of_everything() ? EXIT_SUCCESS : EXIT_FAILURE);
-
-        int status = 0;
-        EXPECT(waitpid(child, &status, 0) == child && status == 0);
+        expect_success_of(child);
     }
 
     is_over = true;
@@ -145,6 +152,53 @@ static void forks_beside_busy_threads(void) {
 
 TEST(a_child_works_whatever_other_threads_were_doing_at_the_fork) {
     in_child(forks_beside_busy_threads);
+}
+
+enum { COUNTER_COUNT = 1 << 20 };
+
+static atomic_int round_count;
+
+static void *keep_counting(void *counters) {
+    LW_AUTO(lw_array) *one = lw_eval(device, "ones((), dtype=int32)", 0, NULL, NULL);
+    while (!is_over) {
+        LW_AUTO(lw_array) *next = lw_add(counters, one);
+        EXPECT(lw_assign(counters, next) == LW_OK);
+
+        LW_AUTO(lw_array) *negated = lw_negative(counters);
+        EXPECT(lw_evaluate(1, &negated) == LW_OK);
+        round_count++;
+    }
+    return NULL;
+}
+
+static bool is_whole_and_writable(lw_array *counters) {
+    static int32_t items[COUNTER_COUNT];
+    return lw_array_read(counters, items, sizeof items) == LW_OK &&
+           memcmp(items, items + 1, sizeof items - sizeof *items) == 0 &&
+           lw_array_buffer(counters, &(uint64_t){0}) &&
+           lw_array_write(counters, items, sizeof items) == LW_OK;
+}
+
+static void forks_beside_a_writer(void) {
+    skip_unless_busy_forks_work();
+    LW_AUTO(lw_array) *counters = lw_eval(device, "zeros(1048576, dtype=int32)", 0, NULL, NULL);
+
+    pthread_t thread;
+    EXPECT(pthread_create(&thread, NULL, keep_counting, counters) == 0);
+    while (round_count < 2) sched_yield();
+
+    for (int i = 0; i < 40; i++) {
+        pid_t child = fork();
+        if (child == 0) _exit(is_whole_and_writable(counters) ? EXIT_SUCCESS : EXIT_FAILURE);
+        expect_success_of(child);
+    }
+
+    is_over = true;
+    pthread_join(thread, NULL);
+}
+
+TEST(a_child_finds_an_array_whole_that_another_thread_was_using) {
+    in_child(forks_beside_a_writer);
 }
 
 // Two streams take turns, so that each fill needs an event.
@@ -177,6 +231,7 @@ int main(void) {
         FILE_TEST(an_exit_with_arrays_that_are_pending_exported_or_in_flight_is_silent),
         FILE_TEST(a_forked_child_has_the_host_with_its_arrays_and_is_refused_all_others),
         FILE_TEST(a_child_works_whatever_other_threads_were_doing_at_the_fork),
+        FILE_TEST(a_child_finds_an_array_whole_that_another_thread_was_using),
         FILE_TEST(a_long_run_of_fills_leaves_no_events_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

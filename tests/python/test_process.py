@@ -1,5 +1,7 @@
 """Importing, forking and exiting, and machines that lack something."""
 
+import os
+
 
 def test_importing_opens_no_device_and_needs_no_numpy(run_python):
     source = """
@@ -44,6 +46,53 @@ def test_a_pool_of_forked_workers_takes_and_gives_arrays(run_python):
                 print(y, place)
         """
     assert run_python(source) == "[3, 4] host:0\n" * 2
+
+
+def test_a_child_finds_arrays_whole_that_another_thread_was_writing(run_python):
+    source = """
+        import os, threading, warnings
+        import numpy as np
+        warnings.simplefilter("ignore", DeprecationWarning)
+        x = lw.zeros(1 << 20, dtype=lw.int32)
+        has_begun, is_over = threading.Event(), threading.Event()
+
+        def count():
+            while not is_over.is_set():
+                x[1:] += 1
+                lw.sum(x).tolist()
+                has_begun.set()
+
+        thread = threading.Thread(target=count)
+        thread.start()
+        has_begun.wait()
+        statuses = set()
+        for _ in range(20):
+            if os.fork() == 0:
+                os._exit(int(np.ptp(np.asarray(x)[1:])))
+            statuses.add(os.wait()[1])
+        is_over.set()
+        print(statuses)
+        """
+    assert run_python(source) == "{0}\n"
+
+
+def test_a_fork_does_not_wait_for_a_thread_that_waits_for_a_pipe(run_python, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    source = f"""
+        import os, threading, warnings
+        warnings.simplefilter("ignore", DeprecationWarning)
+        x, y = lw.zeros(1 << 20), lw.zeros(2)
+        threading.Thread(target=lambda: lw.save("{tmp_path}/pipe", x)).start()
+        with open("{tmp_path}/pipe", "rb") as pipe:
+            pipe.read(1)
+            threading.Thread(target=y.__setitem__, args=(0, 1)).start()
+            if os.fork() == 0:
+                y[1] = 7
+                os._exit(int(y[1]))
+            print(os.waitstatus_to_exitcode(os.wait()[1]))
+            pipe.read()
+        """
+    assert run_python(source) == "7\n"
 
 
 def test_a_child_is_told_of_a_device_that_it_has_lost(beside_host, run_python):

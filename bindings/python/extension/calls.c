@@ -100,10 +100,54 @@ void python_resume(paused state) {
     PyEval_RestoreThread(state.thread);
 }
 
-// The threads that held them are not in the child.
-static void renew_locks_after_fork(void) {
+// Forks
+
+static _Thread_local bool has_lock_for_fork;
+
+// Waits for a call that writes. Those that read may be waiting for a pipe, and a writer behind them
+// with the turnstile, so this waits for neither.
+static PyObject *before_fork(UNUSED PyObject *self, UNUSED PyObject *nothing) {
+    if (has_arrays_lock) Py_RETURN_NONE;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    pthread_rwlock_rdlock(&arrays_lock);
+    has_arrays_lock = has_lock_for_fork = true;
+    PyEval_RestoreThread(thread);
+    Py_RETURN_NONE;
+}
+
+static PyObject *after_fork(UNUSED PyObject *self, UNUSED PyObject *nothing) {
+    if (!has_lock_for_fork) Py_RETURN_NONE;
+
+    has_arrays_lock = has_lock_for_fork = false;
+    pthread_rwlock_unlock(&arrays_lock);
+    Py_RETURN_NONE;
+}
+
+// Of the threads that held them, only this one is in the child.
+static void renew_locks_in_child(void) {
     pthread_rwlock_init(&arrays_lock, NULL);
     pthread_mutex_init(&turnstile, NULL);
+    if (has_arrays_lock) pthread_rwlock_wrlock(&arrays_lock);
+    if (has_turnstile) pthread_mutex_lock(&turnstile);
+}
+
+// The wait is in a hook of Python's, because it must let go of the GIL.
+static bool watch_for_forks(void) {
+    static PyMethodDef before = {"before_fork", before_fork, METH_NOARGS};
+    static PyMethodDef after = {"after_fork", after_fork, METH_NOARGS};
+    pthread_atfork(NULL, NULL, renew_locks_in_child);
+
+    OWNED *os = PyImport_ImportModule("os");
+    OWNED *function = os ? PyObject_GetAttrString(os, "register_at_fork") : NULL;
+    if (!function) return false;
+
+    OWNED *hooks = Py_BuildValue("{sNsNsN}", "before", PyCFunction_New(&before, NULL),
+                                 "after_in_parent", PyCFunction_New(&after, NULL), "after_in_child",
+                                 PyCFunction_New(&after, NULL));
+    OWNED *none = hooks ? PyTuple_New(0) : NULL;
+    OWNED *result = none ? PyObject_Call(function, none, hooks) : NULL;
+    return result != NULL;
 }
 
 // Failures
@@ -165,7 +209,7 @@ PyObject *text_object(const char *text) {
 }
 
 bool add_calls(PyObject *module) {
-    pthread_atfork(NULL, NULL, renew_locks_after_fork);
+    if (!watch_for_forks()) return false;
     lw_set_interrupt_check(run_signal_handlers);
 
     compile_error = PyErr_NewExceptionWithDoc(
