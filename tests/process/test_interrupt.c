@@ -149,6 +149,8 @@ TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file) {
 }
 
 int main(void) {
+    unsetenv("LANEWISE_TUNING"); // In tiny tiles, a fold of hours would not fit in memory.
+
     const struct CMUnitTest tests[] = {
         INTERRUPT_TEST(a_short_call_never_asks),
         INTERRUPT_TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated),
