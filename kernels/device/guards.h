@@ -51,18 +51,40 @@
 #define LW_DEFINE_clamped(name, T, U, V)                                                           \
     LW_FUNCTION T name(T index, T last) { return index < 0 ? (T)0 : index < last ? index : last; }
 
-// An extent of 0 is not known.
+// Clamps an index from a pointer that is at `offset` among `count` elements; 0 is not known.
 #define LW_DEFINE_within(name, T, U, V)                                                            \
-    LW_FUNCTION T name(T index, T extent) {                                                        \
-        return extent == 0 ? index : index < 0 ? (T)0 : index < extent ? index : extent - 1;       \
+    LW_FUNCTION T name(T index, U offset, uint32_t count) {                                        \
+        T at = (T)(offset + (U)index);                                                             \
+        return count == 0 ? index : (T)((U)(at < 0 ? 0 : at < count ? at : count - 1) - offset);   \
     }
 
-// What stands before the braces of a compound literal.
+// LW_LITERAL stands before the braces of a compound literal. In C++ that would be a temporary, so
+// it is copied to storage that lasts. C++ also needs help to convert a `void *`.
 #ifdef __cplusplus
 template <class T> using lw_type = T;
+
+template <class T> __device__ T *lw_store_literal(void *storage, T value) {
+    return (T *)memcpy(storage, &value, sizeof value);
+}
+
+struct lw_any_pointer {
+    const void *address;
+    template <class T> __device__ operator T *() const { return (T *)address; }
+};
+
 #define LW_LITERAL(T) lw_type<T>
+#define LW_STORAGE(name, size) alignas(16) unsigned char name[size];
+#define LW_STORED(storage, literal) (*lw_store_literal(storage, literal))
+#define LW_FROM_VOID(pointer) (lw_any_pointer{pointer})
+#else
+#ifdef __OPENCL_VERSION__
+#define LW_LITERAL(T) (T __private)
 #else
 #define LW_LITERAL(T) (T)
+#endif
+#define LW_STORAGE(name, size)
+#define LW_STORED(storage, literal) literal
+#define LW_FROM_VOID(pointer) pointer
 #endif
 
 #endif

@@ -179,6 +179,68 @@ TEST(tables_variables_and_order_are_defined) {
     assert_samples(head, samples);
 }
 
+TEST(an_address_may_be_just_past_its_table) {
+    static const char head[] = "#define GRID int m[2][2] = {{1, 2}, {3, 4}}, s = 0\n"
+                               "typedef struct { int v[2]; } row;\n";
+    static const sample samples[] = {
+        {"GRID; for (int r = 0; r < 2; r++) for (int *p = m[r]; p < m[r + 1]; p++) s += *p;"
+         "return s;",
+         10},
+        {"GRID; int (*p)[2] = m; return (p[2 * one] - m[0]) + (*(m + 2) - (m[0]));", 8},
+        {"GRID; int *end = m[2 * one]; return end[-1];", 4},
+        {"row q[3], *p = q; return (q[3 * one].v - q[0].v) + ((p + 3)->v - p->v);", 12},
+        {"row q[3], *p = q; return (p[most].v - q[0].v) + ((p + most)->v - p->v);", 12},
+        {"int t[3]; return ((&t)[one] - t) + (&*(t + 3 * one) - t);", 6},
+        {"int a = 1, t[2] = {5, 6}, *p, **q = 0, s = 0;"
+         "for (int i = 0; i < 2; i++) { p = &a; if (q) { *q = t; s = p[one]; } q = &p; }"
+         "return s;",
+         6},
+    };
+    assert_samples(head, samples);
+}
+
+TEST(a_computed_pointer_stays_in_its_table) {
+    static const char head[] = "#define TABLES int t[3] = {1, 2, 3}, m[2][2] = {{4, 5}, {6, 7}}\n"
+                               "const int table[] = {10, 20, 30};\n"
+                               "typedef struct { int a, v[2]; } two;\n"
+                               "int get(const int *p, int i) { return p[i]; }\n";
+    static const sample samples[] = {
+        {"TABLES; int *p = one ? t : m[0], *q = zero ? t : m[0]; return 10 * p[most] + q[most];",
+         37},
+        {"TABLES; int *p = m[one]; return 100 * p[most] + 10 * p[-one] + p[least];", 754},
+        {"TABLES; return 100 * *m[most] + 10 * (m[most])[0] + get(m[most], 0);", 767},
+        {"uint16_t t[2] = {0x101, 0x202}; return ((uint8_t *)t)[most] + ((uint8_t *)t)[2];", 4},
+        {"TABLES; return *(table + most) + *(t + most) + *(most + t - 1) + *(t - most);", 37},
+        {"TABLES; int *p = &t[one]; *(p + most) = 9; return 10 * t[2] + get(p + 1, least);", 91},
+        {"TABLES; int *p = t; p = p + p[least]; p = m[0] + p[most]; return *p;", 7},
+        {"TABLES; int i = 0, *p = t + i++; return 10 * *p + i;", 11},
+        {"two q[2] = {{1}, {2, {3, 4}}}; return 10 * (q + most)->a + get(q[one].v, most);", 24},
+    };
+    assert_samples(head, samples);
+}
+
+TEST(rarer_forms_of_c_are_taken) {
+    static const char head[] =
+        "typedef struct { int a, b; } two;\n"
+        "typedef union { struct { int x, y; }; int v[2]; } point;\n"
+        "typedef struct { int tag; union { float real; int whole; }; struct { int c, d; }; } box;\n"
+        "int add(const two *p) { return p->a + p->b; }\n"
+        "int last(int n, const int v[n]) { return v[n - 1]; }\n"
+        "int first(void *any) { int *p = any; return *p; }\n";
+    static const sample samples[] = {
+        {"point p = {.y = 2, .x = one}; return 10 * p.v[0] + p.v[1];", 12},
+        {"box b = {.whole = 2, 3}; return b.tag + b.whole + 10 * b.c;", 32},
+        {"box b = {.d = 4, .tag = one, .c = 3}; return 100 * b.tag + 10 * b.c + b.d;", 134},
+        {"two t[2] = {[1].a = one, 2, [0].b = 3}; return 100 * t[0].b + 10 * t[1].a + t[1].b;",
+         312},
+        {"two *p = &(two){one, 2}; p->b++; return 10 * add(p) + add(&(two){.b = 5});", 45},
+        {"int t[3] = {1, 2, 3}; return 10 * 1[t] + most[t];", 23},
+        {"int t[3] = {1, 2, 3}; return 10 * last(2, t) + last(most, t);", 23},
+        {"int t[2] = {7, 8}, *p; void *any = t; p = any; return first(t) + last(2, any) + *p;", 22},
+    };
+    assert_samples(head, samples);
+}
+
 TEST(what_only_some_dialects_have_works_in_all) {
     static const char head[] = "#define SUM(first, ...) (first + add(__VA_ARGS__))\n"
                                "#define NEGATIVE -one\n"
@@ -316,6 +378,9 @@ int main(void) {
         ARRAY_TEST(constants_have_the_same_arithmetic),
         ARRAY_TEST(math_takes_integers_and_mixed_types),
         ARRAY_TEST(tables_variables_and_order_are_defined),
+        ARRAY_TEST(an_address_may_be_just_past_its_table),
+        ARRAY_TEST(a_computed_pointer_stays_in_its_table),
+        ARRAY_TEST(rarer_forms_of_c_are_taken),
         ARRAY_TEST(what_only_some_dialects_have_works_in_all),
         ARRAY_TEST(any_byte_but_zero_is_a_true_item),
         ARRAY_TEST(raw_kernels_have_the_same_guards),

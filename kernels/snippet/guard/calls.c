@@ -52,7 +52,7 @@ static const c_type *call_own(walker *w, argument_list *given, function *callee)
         operand *x = &each->is;
         convert_value(w, x, parameter->type);
         if (has_extent(parameter->type))
-            surround(w, x->first, x->last, "", spell_text(w, ", %s", x->extent ? x->extent : "0"));
+            surround(w, x->first, x->last, "", spell_text(w, ", %s", spell_extent(w, x->extent)));
     }
 
     if (w->function) {

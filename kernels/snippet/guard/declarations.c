@@ -218,6 +218,14 @@ static const c_type *read_dimensions(walker *w, const c_type *element) {
     return array;
 }
 
+// A parameter is a pointer, so its first length means nothing, and need not be constant.
+static const c_type *read_parameter_dimensions(walker *w, const c_type *element) {
+    token *open = w->at;
+    w->at = token_skip(open);
+    cover_tokens(w, open, w->at - 1, "[]");
+    return array_of(w, open, read_dimensions(w, element), 0);
+}
+
 // Stops before a function's parameters.
 static void read_declarator(walker *w, symbol *declared) {
     descend(w);
@@ -236,7 +244,8 @@ static void read_declarator(walker *w, symbol *declared) {
     } else if (w->at->kind == TOKEN_WORD) {
         declared->name = w->at++;
     }
-    declared->type = read_dimensions(w, declared->type);
+    bool decays = declared->is_parameter && !is_nested && token_is(w->at, "[");
+    declared->type = (decays ? read_parameter_dimensions : read_dimensions)(w, declared->type);
 
     if (is_nested) {
         token *end = w->at;
@@ -264,6 +273,7 @@ static member *read_parameters(walker *w, bool is_kernel) {
     for (member **next = &first; !take_token(w, ")"); next = &(*next)->next) {
         if (first) expect_token(w, ",");
         symbol *parameter = read_specifiers(w);
+        parameter->is_parameter = true;
         read_declarator(w, parameter);
         if (token_is(w->at, "(")) refuse_at(w, w->at, "there are no pointers to functions");
 
@@ -275,8 +285,12 @@ static member *read_parameters(walker *w, bool is_kernel) {
         parameter->type = type;
         parameter->space = SPACE_PRIVATE;
         if (has_extent(type)) {
-            parameter->extent = spell_text(w, "lw_extent_%d", w->made_names++);
-            surround(w, w->at - 1, w->at - 1, "", spell_text(w, ", int32_t %s", parameter->extent));
+            extent hidden = {spell_text(w, "lw_offset_%d", w->made_names),
+                             spell_text(w, "lw_count_%d", w->made_names)};
+            w->made_names++;
+            parameter->extent = hidden;
+            surround(w, w->at - 1, w->at - 1, "",
+                     spell_text(w, ", uint64_t %s, uint32_t %s", hidden.offset, hidden.count));
         }
         if (parameter->name) add_symbol(w, parameter, false);
 
@@ -320,8 +334,10 @@ static void read_body(walker *w, function *defined, token *type_first) {
 
     w->function = defined;
     defined->is_defined = true;
-    for (const token *at = open; at < open + open->span; at++)
-        defined->has_goto |= token_is(at, "goto");
+    defined->end = open + open->span;
+    for (symbol *each = w->latest; each && each->scope == w->scope; each = each->earlier)
+        if (each->extent.count && is_addressed(w, each->name)) each->extent = (extent){0};
+    for (const token *at = open; at < defined->end; at++) defined->has_goto |= token_is(at, "goto");
     for (const member *each = defined->parameters; each; each = each->next)
         count_bytes(w, each->type, SPACE_PRIVATE);
     count_bytes(w, defined->result, SPACE_PRIVATE);
@@ -365,7 +381,8 @@ static void read_variable(walker *w, symbol *declared) {
     bool is_private = declared->space == SPACE_PRIVATE;
     if (!w->function && is_private) declared->space = SPACE_CONSTANT;
 
-    if (w->function && has_extent(declared->type)) declared->extent = add_temporary(w, LW_INT32);
+    if (w->function && has_extent(declared->type) && !is_addressed(w, declared->name))
+        declared->extent = add_extent(w);
 
     symbol *variable = add_symbol(w, declared, false);
     if (take_token(w, "=")) {

@@ -23,6 +23,7 @@ static void read_variable(walker *w, const symbol *named, operand *out) {
     out->type = named->type;
     out->value = named->value;
     out->extent = named->extent;
+    out->place = own_extent(named->space);
     out->space = named->space;
     out->is_constant = named->is_constant;
     out->is_lvalue = !named->is_enumerator;
@@ -63,11 +64,6 @@ LEAF void read_leaf(walker *w, operand *out) {
 
 // Postfix operators
 
-static const token *first_word(const token *at) {
-    while (token_is(at, "(")) at++;
-    return at;
-}
-
 // Whether the brackets hold nothing but sums and products.
 static bool is_linear(const token *open) {
     for (const token *at = open + 1; at < open + open->span; at++)
@@ -75,15 +71,47 @@ static bool is_linear(const token *open) {
     return true;
 }
 
-LEAF void dereference(walker *w, const token *operation, operand *x) {
+static void use_pointer(walker *w, const token *operation, operand *x) {
     use_value(w, x);
     if (x->type->kind != TYPE_POINTER)
         give_up(w, operation, "`%s` takes an array or a pointer", operation->text);
+}
 
-    x->space = x->type->space;
-    x->type = x->type->target;
-    x->extent = NULL;
-    x->is_lvalue = true;
+static void become_target(operand *x, extent place) {
+    *x = (operand){x->first,
+                   x->last,
+                   x->type->target,
+                   .place = place,
+                   .space = x->type->space,
+                   .is_lvalue = true,
+                   .has_effects = x->has_effects};
+}
+
+// `*` before the operand, or `->` after it.
+LEAF void dereference(walker *w, const token *operation, operand *x) {
+    use_pointer(w, operation, x);
+    const c_type *target = x->type->target;
+    bool is_address = token_is(operation, "*") ? forms_address(w, operation, w->at, target)
+                                               : forms_address(w, x->first, w->at + 2,
+                                                               member_type(target, w->at[1].text));
+    become_target(x, guard_target(w, x, is_address));
+}
+
+// C takes `i[t]` for `t[i]`.
+LEAF void apply_subscript(walker *w, const token *open, operand *x, operand *inner) {
+    token *first = x->first, *close = expect_token(w, "]");
+    bool is_swapped = x->type->kind == TYPE_NUMBER;
+    operand table = is_swapped ? *inner : *x, *index = is_swapped ? x : inner;
+
+    operand element = table;
+    use_pointer(w, open, &element);
+    bool is_address = forms_address(w, first, w->at, element.type->target);
+    become_target(&element, guard_index(w, &table, index, is_address));
+
+    element.has_effects |= index->has_effects;
+    element.first = first;
+    element.last = close;
+    *x = element;
 }
 
 // An index into a kernel's memory is its author's to keep in range. Then it does not overflow
@@ -98,20 +126,19 @@ static void read_subscript(walker *w, operand *x) {
     read_expression(w, index);
     w->is_unwrapped = was_unwrapped;
 
-    guard_index(w, x, index, first_word(x->first) == w->addressed);
-    dereference(w, open, x);
-    x->last = expect_token(w, "]");
-    x->has_effects |= index->has_effects;
+    apply_subscript(w, open, x, index);
 }
 
 LEAF void read_member(walker *w, operand *x) {
-    if (token_is(w->at, "->")) dereference(w, w->at, x);
-
     token *name = w->at + 1;
     if (name->kind != TOKEN_WORD) give_up(w, name, "a field's name is needed here");
+    if (token_is(w->at, "->")) dereference(w, w->at, x);
+
     x->type = member_type(x->type, name->text);
     if (!x->type) give_up(w, name, "there is no field `%s`", name->text);
 
+    // The address of any other field may stand for that of its struct.
+    x->place = x->type->kind == TYPE_ARRAY ? own_extent(x->space) : (extent){0};
     x->last = name;
     w->at += 2;
 }
@@ -142,14 +169,19 @@ static void read_compound_literal(walker *w, token *open, const c_type *type, op
     count_bytes(w, type, SPACE_PRIVATE);
 
     // At file scope, only the braces are constant in every dialect.
-    add_guards_text(w);
-    if (w->function) {
-        surround(w, open, close, "LW_LITERAL", "");
-        surround(w, open, w->at - 1, "(", ")");
-    } else {
-        cover_tokens(w, open, close, "");
-    }
     *out = (operand){open, w->at - 1, type};
+    if (!w->function) {
+        cover_tokens(w, open, close, "");
+        return;
+    }
+
+    const char *storage = spell_text(w, "lw_literal_%d", w->made_names++);
+    add_guards_text(w);
+    text_format(&w->temporaries, " LW_STORAGE(%s, %d)", storage, (int)type->size);
+    surround(w, open, close, "LW_LITERAL", "");
+    surround(w, open, out->last, spell_text(w, "LW_STORED(%s, (", storage), "))");
+    out->place = own_extent(SPACE_PRIVATE);
+    out->is_lvalue = out->has_effects = true;
 }
 
 static void read_cast(walker *w, operand *out) {
@@ -182,15 +214,10 @@ static void read_sizeof(walker *w, operand *out) {
     set_constant(w, out, LW_UINT64, (constant){(uint64_t)out->type->size});
 }
 
-// A pointer whose address is taken may change unseen, so it loses its extent for good.
 LEAF void take_address(walker *w, token *operation, operand *x) {
     if (!x->is_lvalue) give_up(w, operation, "this has no address");
 
-    if (x->extent) {
-        find_symbol(w, first_word(x->first)->text, false)->extent = NULL;
-        set_extent(w, &(operand){operation, x->last}, x->extent, NULL);
-    }
-    x->extent = x->first == x->last && x->space == SPACE_PRIVATE ? "1" : NULL;
+    x->extent = x->place;
     x->type = pointer_to(w, x->type, x->space);
     x->is_lvalue = x->is_constant = false;
 }
@@ -198,7 +225,7 @@ LEAF void take_address(walker *w, token *operation, operand *x) {
 static void read_prefixed(walker *w, operand *out) {
     token *operation = w->at++;
     const token *addressed = w->addressed;
-    if (token_is(operation, "&")) w->addressed = first_word(w->at);
+    if (token_is(operation, "&")) w->addressed = operation;
     read_unary(w, out);
     w->addressed = addressed;
 
@@ -276,6 +303,7 @@ LEAF void apply_choice(walker *w, choice *made, operand *x) {
     if (chosen->type->kind == TYPE_POINTER) result.type = chosen->type;
     if (chosen->type->kind == TYPE_POINTER && x->type->kind == TYPE_POINTER)
         cast_value(w, x, result.type);
+    result.extent = chosen_extent(w, condition, chosen->extent, x->extent);
     if (chosen->type->kind == TYPE_NUMBER && x->type->kind == TYPE_NUMBER)
         result.type = type_of_dtype(w, common_dtype(chosen->type->dtype, x->type->dtype));
 
@@ -337,7 +365,7 @@ void read_expression(walker *w, operand *out) {
         out->first = first;
         out->has_effects |= has_effects;
         out->is_constant = false;
-        out->extent = NULL;
+        out->extent = (extent){0};
     }
 }
 

@@ -14,13 +14,22 @@ typedef struct place {
     int64_t number;
 } place;
 
-// The tokens that initialise one place.
+// The tokens that initialise one place, or a part of it.
 typedef struct entry {
     int64_t number;
-    token *first, *last;
+    token *designator, *first, *last; // Without a designator, the first two are the same.
     bool lacks_braces;
+    struct list *parts; // If the designator leads further in. The place's entries share it.
     struct entry *earlier;
 } entry;
+
+// What has been given for an array, a struct or a union.
+typedef struct list {
+    place next;
+    entry *latest;
+    int64_t count; // The places up to the last that has a value.
+    bool has_designators;
+} list;
 
 static bool is_aggregate(const c_type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD;
@@ -41,11 +50,16 @@ static void advance(place *at) {
     }
 }
 
+static bool holds_field(const member *field, const token *name) {
+    return field->name ? token_is(name, field->name) : member_type(field->type, name->text) != NULL;
+}
+
+// Reads one step. An anonymous struct or union takes a step without using up the field's name.
 static void read_designator(walker *w, place *at) {
-    token *first = w->at++;
+    token *first = w->at;
     *at = first_place(at->whole);
 
-    if (token_is(first, "[")) {
+    if (take_token(w, "[")) {
         operand index;
         read_integer_constant(w, &index, "a designator");
         expect_token(w, "]");
@@ -54,14 +68,15 @@ static void read_designator(walker *w, place *at) {
             give_up(w, first, "there is no such element");
         at->number = (int64_t)index.value.bits;
     } else {
-        while (at->field && !(at->field->name && token_is(w->at, at->field->name))) advance(at);
+        while (at->field && !holds_field(at->field, first + 1)) advance(at);
         if (!at->field) give_up(w, first, "there is no such field");
-        w->at++;
+        if (at->field->name) w->at += 2;
     }
+}
 
-    if (!take_token(w, "="))
-        refuse_at(w, first,
-                  "a designator has one step; nest them in braces, as in `.a = {.b = 1}`");
+// Takes the comma before a value that has no designator.
+static bool take_further_value(walker *w) {
+    return token_is(w->at, ",") && !is_one_of(w->at[1].text, "} . [") && take_token(w, ",");
 }
 
 static bool read_element(walker *w, const c_type *type, operand *value);
@@ -80,64 +95,104 @@ static bool fill(walker *w, const c_type *type, operand *value) {
     descend(w);
     place at = first_place(type);
     fill(w, at.type, value);
-    for (advance(&at); at.type && !type->is_union; advance(&at)) {
-        if (!token_is(w->at, ",") || is_one_of(w->at[1].text, "} . [")) break;
-        w->at++;
+    for (advance(&at); at.type && !type->is_union && take_further_value(w); advance(&at))
         read_element(w, at.type, value);
-    }
     ascend(w);
     return true;
 }
 
-static void write_in_order(walker *w, token *open, const c_type *whole, const entry *latest,
-                           int64_t count) {
-    w->filled_zeros += count;
+// A union's later fields have no other spelling than their designators.
+static const char *spell_as_given(walker *w, const list *given) {
+    const char *all = "";
+    for (const entry *each = given->latest; each; each = each->earlier)
+        all = spell_text(w, "%s, %s", spell_run(w, each->designator, each->last), all);
+    return all;
+}
+
+static const char *spell_in_order(walker *w, const list *given) {
+    const c_type *whole = given->next.whole;
+    if (whole->is_union && given->count > 1) return spell_as_given(w, given);
+
+    w->filled_zeros += given->count;
     if (w->filled_zeros > MAX_FILLED_ZEROS)
-        refuse_at(w, open, "lists with designators span at most %d elements", MAX_FILLED_ZEROS);
+        refuse_at(w, w->at - 1, "lists with designators span at most %d elements",
+                  MAX_FILLED_ZEROS);
 
-    const char **texts = walk_allocate(w, (size_t)count * sizeof *texts);
-    for (const entry *each = latest; each; each = each->earlier)
-        if (!texts[each->number])
-            texts[each->number] = spell_text(w, each->lacks_braces ? "{%s}" : "%s",
-                                             spell_run(w, each->first, each->last));
+    const char **texts = walk_allocate(w, (size_t)given->count * sizeof *texts);
+    for (const entry *each = given->latest; each; each = each->earlier) {
+        if (texts[each->number]) continue;
 
-    for (place at = first_place(whole); at.number < count && at.type; advance(&at)) {
+        const char *inner =
+            each->parts ? spell_in_order(w, each->parts) : spell_run(w, each->first, each->last);
+        texts[each->number] =
+            each->parts || each->lacks_braces ? spell_text(w, "{%s}", inner) : inner;
+    }
+
+    for (place at = first_place(whole); at.number < given->count && at.type; advance(&at)) {
         const char *zero = is_aggregate(at.type) ? "{0}" : "0";
         text_add_item(&w->scratch, texts[at.number] ? texts[at.number] : zero);
     }
-    cover_tokens(w, open + 1, w->at - 2, take_scratch(w));
+    return take_scratch(w);
+}
+
+static list *new_list(walker *w, const c_type *whole) {
+    list *made = walk_allocate(w, sizeof *made);
+    made->next = first_place(whole);
+    return made;
+}
+
+// The list for the parts of the next place, which earlier designators may have begun.
+static list *parts_of_next(walker *w, const list *given) {
+    const entry *same = given->latest;
+    while (same && same->number != given->next.number) same = same->earlier;
+    if (same && !same->parts) refuse_at(w, w->at, "this is part of something that has its value");
+    return same ? same->parts : new_list(w, given->next.type);
+}
+
+static void read_entry(walker *w, list *given, operand *value) {
+    descend(w);
+    place *at = &given->next;
+    entry *added = walk_allocate(w, sizeof *added);
+    added->designator = w->at;
+
+    if (is_one_of(w->at->text, ". [")) {
+        given->has_designators = true;
+        read_designator(w, at);
+        if (is_one_of(w->at->text, ". [")) added->parts = parts_of_next(w, given);
+        if (!added->parts) expect_token(w, "=");
+    }
+    if (!at->type || (at->whole->is_union && given->latest && given->latest->number != at->number))
+        give_up(w, w->at, "there are too many values");
+
+    added->first = w->at;
+    list *parts = added->parts;
+    if (parts) {
+        do read_entry(w, parts, value);
+        while (parts->next.type && !at->type->is_union && take_further_value(w));
+    } else {
+        added->lacks_braces = read_element(w, at->type, value);
+    }
+
+    added->last = w->at - 1;
+    added->number = at->number;
+    added->earlier = given->latest;
+    given->latest = added;
+    if (at->number >= given->count) given->count = at->number + 1;
+    advance(at);
+    ascend(w);
 }
 
 // Returns the number of places up to the last that has a value.
 static int64_t read_list(walker *w, const c_type *whole, operand *value) {
-    descend(w);
     token *open = w->at++;
-    entry *latest = NULL;
-    int64_t count = 0;
-    bool has_designators = false;
-
-    for (place at = first_place(whole); !take_token(w, "}"); advance(&at)) {
-        if (is_one_of(w->at->text, ". [")) {
-            has_designators = true;
-            read_designator(w, &at);
-        }
-        if (!at.type || (whole->is_union && latest)) give_up(w, w->at, "there are too many values");
-
-        entry *added = walk_allocate(w, sizeof *added);
-        *added = (entry){at.number, w->at, .earlier = latest};
-        added->lacks_braces = read_element(w, at.type, value);
-        added->last = w->at - 1;
-        latest = added;
-
-        if (at.number >= count) count = at.number + 1;
+    list *given = new_list(w, whole);
+    while (!take_token(w, "}")) {
+        read_entry(w, given, value);
         if (!token_is(w->at, "}")) expect_token(w, ",");
     }
 
-    // A union's later fields have no other spelling.
-    if (has_designators && (!whole->is_union || count == 1))
-        write_in_order(w, open, whole, latest, count);
-    ascend(w);
-    return count;
+    if (given->has_designators) cover_tokens(w, open + 1, w->at - 2, spell_in_order(w, given));
+    return given->count;
 }
 
 // True if the tokens are for an array or a struct, but have no braces.

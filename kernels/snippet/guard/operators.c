@@ -35,8 +35,10 @@ static bool is_byte(const operand *x) {
 
 void use_value(walker *w, operand *x) {
     if (x->is_widened) surround_by_cast(w, x, x->type->dtype);
-    x->extent = extent_of(w, x);
-    if (x->type->kind == TYPE_ARRAY) x->type = pointer_to(w, x->type->target, x->space);
+    if (x->type->kind == TYPE_ARRAY) {
+        x->extent = cast_extent(w, x->place, x->type, x->type->target);
+        x->type = pointer_to(w, x->type->target, x->space);
+    }
 
     if (is_byte(x)) {
         if (!x->type->is_byte)
@@ -129,10 +131,16 @@ static void convert_pointer(walker *w, operand *x, const c_type *to) {
     check_space(w, x, to);
 
     const c_type *given = x->type->target, *wanted = to->target;
-    if (wanted->kind != TYPE_VOID &&
-        (given->kind != wanted->kind || given->dtype != wanted->dtype ||
-         given->length != wanted->length))
+    x->extent = cast_extent(w, x->extent, given, wanted);
+    if (wanted->kind == TYPE_VOID) return;
+
+    if (given->kind == TYPE_VOID) {
+        add_guards_text(w);
+        surround(w, x->first, x->last, "LW_FROM_VOID((", "))");
+    } else if (given->kind != wanted->kind || given->dtype != wanted->dtype ||
+               given->length != wanted->length) {
         refuse_at(w, x->first, "this points at another type; cast it");
+    }
 }
 
 void convert_value(walker *w, operand *x, const c_type *to) {
@@ -152,7 +160,10 @@ void cast_value(walker *w, operand *x, const c_type *to) {
     bool is_numeric = to->kind == TYPE_NUMBER && x->type->kind == TYPE_NUMBER;
     if (is_numeric) convert_number(w, x, to->dtype);
     x->is_constant &= is_numeric;
-    x->extent = NULL;
+
+    bool stays_pointer = to->kind == TYPE_POINTER && x->type->kind == TYPE_POINTER;
+    x->extent =
+        stays_pointer ? cast_extent(w, x->extent, x->type->target, to->target) : (extent){0};
     x->type = to;
 }
 
@@ -171,6 +182,7 @@ void apply_unary(walker *w, token *operation, operand *x) {
     x->is_widened = token_is(operation, "-") && !x->is_constant && wraps(w, "-", from);
     if (x->is_widened) surround_by_cast(w, x, unsigned_dtype(from));
     x->first = operation;
+    x->extent = (extent){0};
     set_type(w, x, is_not ? LW_INT32 : from);
     if (!x->is_constant) return;
 
@@ -197,8 +209,10 @@ void apply_step(walker *w, token *operation, operand *x) {
     *(is_after ? &x->last : &x->first) = operation;
     x->is_lvalue = false;
     x->has_effects = true;
-    set_extent(w, x, x->extent, NULL);
-    x->extent = NULL;
+
+    // A pointer that walks loses its extent, so that its loop stays fast.
+    set_extent(w, x, x->extent, (extent){0});
+    x->extent = (extent){0};
     if ((dtype != LW_INT32 && dtype != LW_INT64) || w->is_unwrapped) return;
 
     const char *one = dtype == LW_INT32 ? "1U" : "(uint64_t)1";
@@ -285,6 +299,15 @@ static const c_type *guard_operation(walker *w, token *operation, operand *left,
     return left->type->kind == TYPE_POINTER ? type_of_dtype(w, LW_INT64) : right->type;
 }
 
+static extent extent_of_sum(walker *w, const token *operation, const operand *left,
+                            const operand *right) {
+    if (!is_one_of(operation->text, "+ -")) return (extent){0};
+    if (right->type->kind == TYPE_NUMBER)
+        return moved_extent(w, left->extent, operation->text, right);
+    return left->type->kind == TYPE_NUMBER ? moved_extent(w, right->extent, "+", left)
+                                           : (extent){0};
+}
+
 void apply_binary(walker *w, token *operation, operand *left, operand *right) {
     use_value(w, right);
     if (!left->is_widened) use_value(w, left);
@@ -301,7 +324,11 @@ void apply_binary(walker *w, token *operation, operand *left, operand *right) {
     const char *first_step = needs_order ? hoist_value(w, left) : "";
 
     const c_type *type = guard_operation(w, operation, left, right);
-    *left = (operand){left->first, right->last, type, .has_effects = has_effects,
+    *left = (operand){left->first,
+                      right->last,
+                      type,
+                      .extent = extent_of_sum(w, operation, left, right),
+                      .has_effects = has_effects,
                       .is_widened = left->is_widened};
     if (*first_step) surround(w, left->first, left->last, spell_text(w, "(%s", first_step), ")");
 }
@@ -357,8 +384,7 @@ void apply_assignment(walker *w, token *operation, operand *left, operand *right
     const char *first_step = left->has_effects || right->has_effects ? hoist_value(w, right) : "";
     if (!is_plain && left->type->kind == TYPE_NUMBER) guard_update(w, operation, left, right);
 
-    operand whole = {left->first, right->last};
-    set_extent(w, &whole, left->extent, is_plain ? right->extent : NULL);
+    assign_extent(w, left, right, is_plain ? right->extent : (extent){0});
 
     const c_type *type = left->type->is_byte ? type_of_dtype(w, LW_BOOL) : left->type;
     *left = (operand){left->first, right->last, type, .has_effects = true};

@@ -51,12 +51,18 @@ typedef struct c_type {
     member *members;
 } c_type;
 
+// The table that a pointer leads into, as source: see bounds.c. Both are NULL if it is not known.
+typedef struct extent {
+    const char *offset, *count;
+} extent;
+
 // An expression that has been read.
 typedef struct operand {
     token *first, *last;
     const c_type *type;
     constant value;
-    const char *extent; // Of a pointer or an array: see bounds.c.
+    extent extent;      // Of a pointer.
+    extent place;       // Of the address of an lvalue.
     memory_space space; // Of an lvalue.
     bool is_constant, is_lvalue;
     bool has_effects; // It may change a variable or memory.
@@ -70,7 +76,7 @@ typedef struct call {
 } call;
 
 typedef struct function {
-    const token *name;
+    const token *name, *end;
     const c_type *result;
     member *parameters;
     bool is_defined, has_goto, has_return;
@@ -89,10 +95,10 @@ typedef struct symbol {
     token *name;
     const c_type *type;
     memory_space space;
-    bool is_const, is_typedef, is_enumerator;
+    bool is_const, is_typedef, is_enumerator, is_parameter;
     bool is_constant; // It has `value`.
     constant value;
-    const char *extent;
+    extent extent;
     function *function;
     c_type *record; // Of a tag, whose body may follow later.
 
@@ -114,7 +120,7 @@ typedef struct walker {
     int32_t scope;
 
     function *functions, *function; // All, and the one whose body this is.
-    const token *addressed;         // The first word of the operand of the nearest `&`.
+    const token *addressed;         // The nearest `&` that takes an address.
     bool has_cases;                 // The block at hand has labels of a switch.
     bool is_unwrapped;              // Signed overflow at this place needs no guard.
     bool is_raw;                    // The source has kernels.
@@ -197,14 +203,29 @@ void apply_assignment(walker *w, token *operation, operand *left, operand *right
 
 void clamp_index(walker *w, operand *index, int64_t last);
 
-// Keeps `index` inside the array or the pointer's extent, or at most just past it.
-void guard_index(walker *w, const operand *indexed, operand *index, bool may_pass_end);
+// Whether an object of `type`, from `first` to before `next`, is only there for its address.
+bool forms_address(const walker *w, const token *first, const token *next, const c_type *type);
+
+// These keep an element inside its table. If only its address is needed, they return its extent.
+extent guard_index(walker *w, const operand *indexed, operand *index, bool is_address);
+extent guard_target(walker *w, const operand *pointer, bool is_address);
+
+// The extents of one object, of `pointer` + or - `steps`, of a cast, and of `?:`.
+extent own_extent(memory_space space);
+extent moved_extent(walker *w, extent from, const char *sign, const operand *steps);
+extent cast_extent(walker *w, extent from, const c_type *old_target, const c_type *new_target);
+extent chosen_extent(walker *w, const operand *condition, extent first, extent second);
 
 bool has_extent(const c_type *type);
-const char *extent_of(walker *w, const operand *x);
+bool is_addressed(const walker *w, const token *name); // In the rest of the function at hand.
+extent add_extent(walker *w);                          // Two new variables.
+const char *spell_extent(walker *w, extent known);     // As two arguments.
 
-// Has the text of `x` first give a pointer variable, whose extent is `variable`, a new one.
-void set_extent(walker *w, const operand *x, const char *variable, const char *extent);
+// Has the text of `x` first set the extent of a pointer variable, which it does not read.
+void set_extent(walker *w, const operand *x, extent variable, extent value);
+
+// Has the assignment of `right` to the pointer variable `left` end by setting its extent.
+void assign_extent(walker *w, const operand *left, const operand *right, extent value);
 
 // The grammar, each rule of which reads from `w->at` on.
 
