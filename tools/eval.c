@@ -40,6 +40,16 @@ static bool looks_like_option(const char *argument) {
            strspn(argument, "abcdefghijklmnopqrstuvwxyz-") == length;
 }
 
+static bool is_in_name(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+// Whether it starts with NAME=, as a path with an = further on does not.
+static bool starts_with_name(const char *argument) {
+    while (is_in_name(*argument)) argument++;
+    return *argument == '=';
+}
+
 static exit_code add_operand(request *asked, char *argument) {
     if (!asked->formula) {
         asked->formula = argument;
@@ -50,7 +60,7 @@ static exit_code add_operand(request *asked, char *argument) {
         return report_usage(&eval_command, "a formula takes at most %d files", MAX_INPUTS);
 
     char *equals = strchr(argument, '=');
-    if (!equals && is_archive_path(argument)) {
+    if (!starts_with_name(argument) && is_archive_path(argument)) {
         asked->operands[asked->count++] = (operand){.path = argument};
         return EXIT_OK;
     }
@@ -84,6 +94,11 @@ static exit_code check_request(request *asked) {
     if (asked->output && strcmp(asked->output, "-") == 0) asked->output = "/dev/stdout";
     if (asked->explains && asked->output && strcmp(asked->output, "/dev/stdout") == 0)
         return report_usage(&eval_command, "--explain and -o cannot both use standard output");
+
+    // The text is that of an argument, and so may be cut.
+    const char *member = asked->output ? split_member((char *)asked->output) : NULL;
+    if (member && set_value("the result's name", member, &asked->output_name) != EXIT_OK)
+        return EXIT_USAGE;
 
     bool saves_archive = asked->output && is_archive_path(asked->output);
     if ((asked->output_name || asked->compresses) && !saves_archive)
@@ -132,10 +147,6 @@ static exit_code add_input(inputs *all, const char *name, lw_array *array) {
     all->names[all->count] = strdup(name);
     all->arrays[all->count] = lw_array_retain(own);
     return all->names[all->count++] ? EXIT_OK : report_failure("there is not enough memory");
-}
-
-static bool is_in_name(char c) {
-    return isalnum((unsigned char)c) || c == '_';
 }
 
 // Whether the formula has this name, other than as a function, an attribute, a keyword or a string.
@@ -229,6 +240,7 @@ const command eval_command = {
         "  -o OUT              save the result, as an archive if OUT ends in .npz; an existing\n"
         "                      file is replaced whole or not at all\n"
         "  --name KEY          the result's name in that archive, in place of arr_0\n"
+        "  -o OUT.npz:KEY      the same as -o OUT.npz --name KEY\n"
         "  --compress          compress that archive\n"
         "  --raw-dtype DTYPE   the dtype of what is saved as raw bytes, such as bfloat16\n"
         "  --explain           print the plan and the generated source in place of the result\n\n"

@@ -21,10 +21,33 @@ static lw_status check_retry(void) {
     return errno == EINTR ? check_interrupt() : fail_with(errno);
 }
 
+// To open a pipe in blocking mode is to wait for its other end, with no timeout.
+static lw_status open_pipe(int folder, const char *path, int flags, int *out) {
+    while ((*out = openat(folder, path, flags | O_NONBLOCK)) < 0) {
+        if (errno != ENXIO) return fail_with(errno);
+
+        (void)poll(NULL, 0, POLL_MILLISECONDS); // It has no reader yet.
+        TRY(check_interrupt());
+    }
+    if ((flags & O_ACCMODE) != O_RDONLY) return LW_OK;
+
+    // Until a writer has come, a read would report the end of the file.
+    while (poll(&(struct pollfd){*out, POLLIN}, 1, POLL_MILLISECONDS) <= 0) TRY(check_interrupt());
+    return LW_OK;
+}
+
+static lw_status open_descriptor(int folder, const char *path, int flags, int *out) {
+    struct stat entry;
+    if (fstatat(folder, path, &entry, 0) == 0 && S_ISFIFO(entry.st_mode))
+        return open_pipe(folder, path, flags, out);
+
+    while ((*out = openat(folder, path, flags)) < 0) TRY(check_retry());
+    return LW_OK;
+}
+
 lw_status open_file_at(int folder, const char *path, int flags, open_file *out) {
     *out = (open_file){.descriptor = -1};
-    while ((out->descriptor = openat(folder, path, flags | O_CLOEXEC | O_NOCTTY)) < 0)
-        TRY(check_retry());
+    TRY(open_descriptor(folder, path, flags | O_CLOEXEC | O_NOCTTY, &out->descriptor));
 
     struct stat facts;
     if (fstat(out->descriptor, &facts) != 0) return fail_with(errno);

@@ -50,6 +50,38 @@ def test_an_element_is_a_value(pick):
     assert x.tolist() == [[1, 2], [9, 4]]
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda y: y[0].__setitem__(..., 1),
+        lambda y: lw.assign([y[0], y[1]], [1, 2]),
+        lambda y: lw.assign(list(y), [1, 2]),
+        lambda y: lw.scatter(lw.reshape(y[0], 1), [0], 1),
+        lambda y: lw.Program("lw_kernel void f(int64_t *x) { x[0] = 1; }").kernel("f")(
+            y[0], groups=1, group_size=1
+        ),
+    ],
+)
+def test_a_write_to_an_element_is_refused(write):
+    with pytest.raises(ValueError, match=r"read-only: write to the view x\[i, \.\.\.\]"):
+        write(lw.asarray([0, 0]))
+
+
+def test_an_element_is_rebound_or_copied_where_it_would_be_written():
+    total = first = lw.asarray([1, 2])[0]
+    total += 1
+    own = lw.asarray(first)
+    own[...] = 7
+    assert (int(total), int(own), int(first)) == (2, 7, 1)
+    assert "dltensor" in repr(first.__dlpack__())
+
+
+def test_assign_writes_the_rows_of_an_array():
+    y = lw.asarray([0, 0, 0])
+    lw.assign(y, lw.asarray([1, 2, 3]))
+    assert y.tolist() == [1, 2, 3]
+
+
 def test_an_element_with_an_ellipsis_is_a_view():
     x = lw.asarray([1, 2])
     first = x[0, ...]

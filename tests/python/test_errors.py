@@ -1,10 +1,13 @@
 """The library's failures as Python's exceptions, and calls that do not fit a signature."""
 
 import errno
+import re
+from pathlib import Path
 
 import pytest
 
 import lanewise as lw
+from lanewise._messages import in_python_terms
 
 BROKEN = "int64_t f(int64_t x) { return missing; }"
 
@@ -56,6 +59,7 @@ def test_a_file_error_has_the_class_of_its_cause(tmp_path):
         (lambda x: lw.Function("f", "pair f(pair x) { return x; }"), "made by struct_dtype"),
         (lambda x: lw.take(x, x).tolist(), " in take, "),
         (lambda x: x[x].tolist(), " in a subscript, "),
+        (lambda x: lw.histogram(x, [4, 2, 0])[0].tolist(), " in histogram, "),
         (lambda x: x[0, 0], "^[a-z]"),
         (lambda x: x["a"], "has no field"),
     ],
@@ -64,6 +68,17 @@ def test_a_message_names_the_functions_of_python(call, message):
     with pytest.raises(Exception, match=message) as caught:
         call(lw.asarray([1, 2]))
     assert "lw_" not in str(caught.value)
+
+
+def test_no_function_that_the_extension_calls_is_named():
+    extension = Path(__file__).parents[2] / "bindings/python/extension"
+    source = "".join(path.read_text() for path in extension.glob("*.c"))
+    names = set(re.findall(r"\blw_\w+(?=\()", source))
+    assert len(names) > 100
+
+    for name in names:
+        message = f"{name}: an index is out of range in {name}, which this array comes from"
+        assert "lw_" not in in_python_terms(message, False)
 
 
 def test_a_message_keeps_the_names_in_paths_and_source():

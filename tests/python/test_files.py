@@ -214,9 +214,24 @@ def test_a_table_keeps_its_columns(names):
 def test_ctrl_c_ends_the_wait_for_a_pipe(tmp_path, call, is_connected):
     os.mkfifo(tmp_path / "pipe")
     other_end = os.open(tmp_path / "pipe" if is_connected else os.devnull, os.O_RDWR)
-    press = (threading.main_thread().ident, signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.2, signal.pthread_kill, press).start()
+        # The timer's own thread gets the signal, so it ends no system call of this one.
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         call(tmp_path / "pipe")
     os.close(other_end)
+
+
+@pytest.mark.parametrize("reader_delay", [0, 0.3])
+def test_either_end_of_a_pipe_may_come_first(tmp_path, reader_delay):
+    os.mkfifo(tmp_path / "pipe")
+    x = lw.asarray([1, 2])
+    threading.Timer(0.15, lw.save, (tmp_path / "pipe", x)).start()
+    threading.Event().wait(reader_delay)
+    assert lw.load(tmp_path / "pipe").tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("save", [lw.savez, lw.savez_compressed])
+def test_allow_pickle_names_no_array(tmp_path, save):
+    save(tmp_path / "a.npz", a=[1], allow_pickle=False)
+    assert lw.load(tmp_path / "a.npz").files == ["a"]

@@ -27,7 +27,7 @@ def test_sequences_are_operands_on_either_side(name):
     x, apply = lw.asarray(ITEMS), getattr(operator, name)
     for other in OTHERS:
         check(apply(x, other), apply(ITEMS, other))
-        check(apply(other, x), apply(other, ITEMS))
+        np.testing.assert_array_equal(apply(other, x), apply(other, ITEMS), strict=True)
 
 
 @pytest.mark.parametrize("other", OTHERS)
@@ -53,6 +53,52 @@ def test_a_numpy_array_is_written_in_place():
     assert items.tolist() == [6, 4, 2]
 
 
+def test_the_functions_of_numpy_give_its_own_arrays_and_its_scalars_do_not():
+    x, masked = lw.asarray(ITEMS), np.ma.array(ITEMS, mask=[0, 1, 0])
+    assert np.equal(ITEMS, x).all() and np.matmul(np.eye(3), x).sum() == 6
+    assert np.add(masked, x).tolist() == [6, None, 2]
+    check(np.int64(2) * x, 2 * ITEMS)
+    check(np.int64(2) < x, ITEMS > 2)
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_a_subclass_of_numpys_array_keeps_its_operators():
+    square = np.array([[1, 2], [3, 4]])
+    x, masked = lw.asarray(square), np.ma.array(square, mask=[[0, 1], [0, 0]])
+    assert (x + masked).tolist() == (masked + x).tolist() == [[2, None], [6, 8]]
+    assert (x * np.matrix(square)).tolist() == (square @ square).tolist()
+    with pytest.raises(TypeError):
+        np.matrix(square) * x
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda y: lw.scatter(y, [0], [300]),
+        lambda y: lw.assign([y], [[1, 300]]),
+        lambda y: lw.full((2,), [1, 300], dtype="u1"),
+        lambda y: lw.full_like(y, (1, -1)),
+    ],
+)
+def test_the_numbers_of_a_list_must_fit_their_destination(write):
+    with pytest.raises(OverflowError, match="does not fit in uint8"):
+        write(lw.zeros(2, dtype="u1"))
+
+
+def test_an_empty_list_serves_as_indices_or_as_a_mask():
+    x = lw.asarray(ITEMS)
+    lw.scatter(x, [], [], mask=[])
+    for empty in lw.take(x, []), lw.bincount([]), lw.filter(x[:0], []):
+        check(empty, ITEMS[:0])
+
+
+def test_a_formula_takes_an_integer_of_more_than_64_bits():
+    items = np.array([0, 2**64 - 1], "u8")
+    check(lw.formula("(x < y) & (x > z)", x=items, y=2**64, z=-(2**64)), items < 2**64)
+    with pytest.raises(TypeError, match=r"^formula\(\)"):
+        lw.formula("x", x="text")
+
+
 def test_the_ufuncs_of_numpy_read_arrays_and_do_not_write_them():
     x = lw.asarray(ITEMS)
     assert (np.negative(x).tolist(), np.add(x, 1).tolist(), np.sum(x)) == (
@@ -61,7 +107,7 @@ def test_the_ufuncs_of_numpy_read_arrays_and_do_not_write_them():
         6,
     )
     for write in lambda: np.negative(ITEMS, out=x), lambda: np.add.at(x, [0], 1):
-        with pytest.raises(TypeError, match="cannot write"):
+        with pytest.raises(TypeError):
             write()
 
 

@@ -108,6 +108,11 @@ TEST(archives_are_saved_listed_and_loaded) {
     assert_prints(lanewise("eval", "x + y", "x=one.npz", "y=one.npz:a b"), "[0, 2, 4]\n");
     assert_complains(lanewise("eval", "x", "x=one.npz:c"), 1, "no array \"c\". It has: a b");
     assert_complains(lanewise("eval", "1", "--compress"), 2, "need -o FILE.npz");
+
+    assert_prints(lanewise("eval", "arange(2)", "-o", "k=1.npz:y"), "");
+    assert_prints(lanewise("eval", "y", "./k=1.npz"), "[0, 1]\n");
+    assert_prints(lanewise("eval", "x", "x=k=1.npz:y"), "[0, 1]\n");
+    assert_complains(lanewise("eval", "1", "-o", "z.npz:y", "--name", "x"), 2, "given twice");
 }
 
 TEST(a_formula_loads_only_the_arrays_of_an_archive_that_it_uses) {

@@ -101,7 +101,7 @@ PyObject *array_list_finish(array_list *list, lw_status status);
 converter as_array, as_arrays, as_operand, as_operands, as_bound;
 
 // These make arrays of lists and of NumPy's arrays, on the device of the call's first array.
-adapter adapt_input, adapt_inputs, adapt_operand, adapt_operands;
+adapter adapt_input, adapt_indices, adapt_mask, adapt_inputs, adapt_operand, adapt_operands;
 
 #define ARRAY(variable) PARAMETER(as_array, lw_array *, variable) // Borrowed.
 #define ARRAYS(variable) PARAMETER(as_arrays, array_list, variable)
@@ -109,6 +109,10 @@ adapter adapt_input, adapt_inputs, adapt_operand, adapt_operands;
 // An input is an array that is only read, so a list, a NumPy array or a number will do too.
 #define INPUT(variable) ADAPTED(adapt_input, as_array, lw_array *, variable) // Borrowed.
 #define INPUTS(variable) ADAPTED(adapt_inputs, as_arrays, array_list, variable)
+
+// Inputs for which an empty list holds integers, or bools.
+#define INDICES(variable) ADAPTED(adapt_indices, as_array, lw_array *, variable)
+#define MASK(variable) ADAPTED(adapt_mask, as_array, lw_array *, variable)
 
 // An operand is an input in which a number stays a scalar, and is owned.
 #define OPERAND(variable) ADAPTED(adapt_operand, as_operand, lw_array *, variable)
@@ -123,6 +127,9 @@ bool is_plain_operand(PyObject *given);
 // Whether it is an array and no scalar.
 bool is_on_device(PyObject *given);
 
+// Whether an index of integers for all axes gave this array.
+bool is_element(PyObject *array);
+
 // adapt_operands for a function of items. Scalars alone are given the default device.
 PyObject *adapt_for_map(const char *function, PyObject *arguments);
 
@@ -130,7 +137,8 @@ PyObject *adapt_for_map(const char *function, PyObject *arguments);
 // becomes a float if `is_among_floats`.
 lw_array *operand_of(PyObject *given, bool is_among_floats);
 
-// An operand of `call` with items of `dtype`, which may be LW_INFER. A tuple is a struct's item.
+// An operand of `call` with items of `dtype`, which may be LW_INFER. A list takes that dtype, and a
+// tuple is a struct's item.
 bool as_item(const python_call *call, PyObject *given, lw_dtype dtype, lw_array **out);
 
 bool is_floating(lw_dtype dtype);

@@ -88,15 +88,29 @@ FUNCTION(explain, "*arrays", "What evaluate would launch, with its source, in no
     return made;
 }
 
+// To iterate over a 1-d array would give values, where views are needed.
+static PyObject *adapt_destinations(PyObject *given, UNUSED const char *function,
+                                    UNUSED PyObject *arguments) {
+    return is_array(given) ? CONVERT("unstack", "(O)", given) : Py_NewRef(given);
+}
+
 FUNCTION(assign, "destinations, sources, /",
          "`destination[...] = source` for each pair. All are read before any is written, in one\n"
          "kernel where they can share it.") {
     ARRAY_LIST destinations = {0}, sources = {0};
-    READ(ARRAYS(destinations), OPERANDS(sources));
+    PyObject *given;
+    READ(ADAPTED(adapt_destinations, as_arrays, array_list, destinations), OBJECT(given));
+
+    OWNED *values = PySequence_Tuple(given);
+    if (!values || !array_list_reserve(&sources, PyTuple_Size(values))) return NULL;
     if (destinations.count != sources.count)
         return PyErr_Format(PyExc_ValueError, "there are %d destinations and %d sources",
                             destinations.count, sources.count);
 
+    for (int32_t i = 0; i < sources.count; i++) {
+        lw_dtype dtype = lw_array_dtype(destinations.items[i]);
+        if (!as_item(call, PyTuple_GetItem(values, i), dtype, &sources.items[i])) return NULL;
+    }
     return none_unless_failed(
         WRITING(lw_assign_all(sources.count, destinations.items, sources.items)));
 }
@@ -113,7 +127,8 @@ bool add_arrays(PyObject *module) {
         {"shape", get_shape, NULL, "The extent of each axis."},
         {"strides", get_strides, NULL, "The bytes from one item to the next along each axis."},
         {"size", get_size, NULL, "The number of its items."},
-        {"writable", get_writable, NULL, "False for a broadcast view or a read-only import."},
+        {"writable", get_writable, NULL,
+         "False for an element, a broadcast view or a read-only import."},
         {"T", get_transpose, NULL, "A view with the axes reversed."},
         {"mT", get_matrix_transpose, NULL, "A view with the last two axes swapped."},
         {0},

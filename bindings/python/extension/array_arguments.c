@@ -27,9 +27,23 @@ bool is_on_device(PyObject *given) {
     return device != NULL;
 }
 
+bool is_element(PyObject *array) {
+    return lw_array_ndim(handle_of(array)) == 0 && PyObject_HasAttrString(array, "_is_element");
+}
+
 PyObject *adapt_input(PyObject *given, const char *function, PyObject *arguments) {
     return is_array(given) ? Py_NewRef(given)
                            : CONVERT("input_among", "OsO", given, function, arguments);
+}
+
+PyObject *adapt_indices(PyObject *given, UNUSED const char *function, PyObject *arguments) {
+    return is_array(given) ? Py_NewRef(given)
+                           : CONVERT("indices_among", "OsO", given, "int64", arguments);
+}
+
+PyObject *adapt_mask(PyObject *given, UNUSED const char *function, PyObject *arguments) {
+    return is_array(given) ? Py_NewRef(given)
+                           : CONVERT("indices_among", "OsO", given, "bool", arguments);
 }
 
 PyObject *adapt_operand(PyObject *given, const char *function, PyObject *arguments) {
@@ -119,9 +133,9 @@ bool is_floating(lw_dtype dtype) {
 
 bool as_item(const python_call *call, PyObject *given, lw_dtype dtype, lw_array **out) {
     bool is_typed = dtype != LW_INFER;
-    bool is_struct = is_typed && lw_dtype_kind(dtype) == LW_KIND_STRUCT && PyTuple_Check(given);
-    OWNED *own = is_struct ? CONVERT("scalar", "ON", given, dtype_object(dtype))
-                           : adapt_operand(given, "", call->positional);
+    OWNED *own = is_typed && !is_plain_operand(given)
+                     ? CONVERT("items_among", "ONO", given, dtype_object(dtype), call->positional)
+                     : adapt_operand(given, "", call->positional);
     return own && require_operand(own, is_typed && is_floating(dtype), out);
 }
 

@@ -1,6 +1,7 @@
 // Device, and what concerns a device as a whole.
 #include "arguments.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <strings.h>
 
@@ -8,6 +9,11 @@ PyTypeObject *device_type;
 
 // A device stays open once it has been named, so that its pool and its kernels last.
 static PyObject *opened_by_name;
+
+// A forked child may have lost what a name stood for. No object can be released at this point.
+static void forget_names(void) {
+    opened_by_name = NULL;
+}
 
 PyObject *device_object(lw_device *device) {
     return WRAP(device_type, lw_device, device);
@@ -17,6 +23,8 @@ PyObject *device_object(lw_device *device) {
 static PyObject *open_device(PyObject *name) {
     const char *text = NULL;
     if (name != Py_None && !as_text(name, &text)) return NULL;
+
+    if (!opened_by_name && !(opened_by_name = PyDict_New())) return NULL;
 
     PyObject *known = PyDict_GetItem(opened_by_name, name);
     if (known) return known;
@@ -188,7 +196,7 @@ bool add_devices(PyObject *module) {
         ROW(synchronize), ROW(counters), ROW(_backends), ROW(_device_count), {0},
     };
 
-    opened_by_name = PyDict_New();
-    return opened_by_name && PyModule_AddFunctions(module, functions) == 0 &&
+    pthread_atfork(NULL, NULL, forget_names);
+    return PyModule_AddFunctions(module, functions) == 0 &&
            add_type(module, "lanewise.Device", 0, slots, &device_type);
 }

@@ -75,8 +75,8 @@ FUNCTION(scan,
     int32_t axis = LW_FLATTENED, exclusive = false, reverse = false, include_initial = false;
     segments by = {0};
     READ(OBJECT(given_op), INPUT(x), AXIS(axis), FLAG(exclusive), FLAG(reverse),
-         FLAG(include_initial), OBJECT(given_carry), INPUT(by.flags), INPUT(by.keys),
-         INPUT(by.offsets));
+         FLAG(include_initial), OBJECT(given_carry), MASK(by.flags), INPUT(by.keys),
+         INDICES(by.offsets));
     if (ways_given(&by) > 1)
         return PyErr_Format(PyExc_TypeError, "scan() takes only one of flags, keys and offsets");
 

@@ -6,7 +6,7 @@ FUNCTION(take, "x, indices, /, *, axis=None",
          "when the result is read.") {
     lw_array *x, *indices;
     int32_t axis = LW_FLATTENED;
-    READ(INPUT(x), INPUT(indices), AXIS(axis));
+    READ(INPUT(x), INDICES(indices), AXIS(axis));
     if (!settle_axis(x, &axis)) return NULL;
 
     return array_object(READING(lw_take(x, axis, indices)));
@@ -15,7 +15,7 @@ FUNCTION(take, "x, indices, /, *, axis=None",
 FUNCTION(take_along_axis, "x, indices, /, *, axis=-1", "take, with indices for each row.") {
     lw_array *x, *indices;
     int32_t axis = -1;
-    READ(INPUT(x), INPUT(indices), AXIS(axis));
+    READ(INPUT(x), INDICES(indices), AXIS(axis));
     return array_object(READING(lw_take_along_axis(x, axis, indices)));
 }
 
@@ -26,7 +26,7 @@ static PyObject *scatter(const python_call *call, scatter_function *function, in
     lw_array *x, *indices, *mask = NULL;
     PyObject *given_values, *given_op = NULL;
     int32_t unordered = false;
-    READ(ARRAY(x), INPUT(indices), OBJECT(given_values), AXIS(axis), OBJECT(given_op), INPUT(mask),
+    READ(ARRAY(x), INDICES(indices), OBJECT(given_values), AXIS(axis), OBJECT(given_op), MASK(mask),
          FLAG(unordered));
 
     LW_AUTO(lw_array) *values = NULL;
@@ -61,7 +61,7 @@ FUNCTION(filter, "x, mask, /, *, axis=None, capacity=None",
     lw_array *x, *mask, *count = NULL;
     int32_t axis = LW_FLATTENED;
     int64_t capacity = LW_FIT;
-    READ(INPUT(x), INPUT(mask), AXIS(axis), CAPACITY(capacity));
+    READ(INPUT(x), MASK(mask), AXIS(axis), CAPACITY(capacity));
     if (!settle_axis(x, &axis)) return NULL;
 
     lw_array *items = READING(lw_filter(x, axis, mask, capacity, &count));
@@ -72,7 +72,7 @@ FUNCTION(partition_by_mask, "x, mask, /, *, axis=None",
          "(items, count): the `count` items that the mask chooses, and then the others.") {
     lw_array *x, *mask, *count = NULL;
     int32_t axis = LW_FLATTENED;
-    READ(INPUT(x), INPUT(mask), AXIS(axis));
+    READ(INPUT(x), MASK(mask), AXIS(axis));
     if (!settle_axis(x, &axis)) return NULL;
 
     lw_array *items = READING(lw_partition_by_mask(x, axis, mask, &count));

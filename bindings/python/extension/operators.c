@@ -33,6 +33,9 @@ static PyObject *apply(operation op, PyObject *left, PyObject *right) {
     if (are_plain && (is_on_device(left) || is_on_device(right)))
         return apply_plainly(op.function, left, right);
 
+    OWNED *declines = CONVERT("has_own_operators", "(O)", is_array(left) ? right : left);
+    if (declines != Py_False) return declined();
+
     OWNED *given = PyTuple_Pack(2, left, right);
     OWNED *pair = given ? adapt_for_map(op.name, given) : NULL;
     if (!pair) return NULL;
@@ -51,7 +54,10 @@ static lw_status update(binary_function *function, lw_array *x, lw_array *operan
 }
 
 // An unknown operand gets no turn: Python would bind its result to the name, and write no item.
+// That is just what is wanted of an element, which is a value.
 static PyObject *apply_in_place(operation op, PyObject *self, PyObject *right) {
+    if (is_element(self)) return apply(op, self, right);
+
     OWNED *given = PyTuple_Pack(2, self, right);
     OWNED *adapted = given ? adapt_operand(right, op.name, given) : NULL;
     LW_AUTO(lw_array) *operand = adapted ? operand_beside(adapted, self) : NULL;

@@ -38,7 +38,7 @@ FUNCTION(searchsorted, "x1, x2, /, *, side='left', sorter=None",
     lw_array *sorted, *sorter = NULL;
     LW_AUTO(lw_array) *values = NULL;
     const char *side = "left";
-    READ(INPUT(sorted), OPERAND(values), TEXT(side), INPUT(sorter));
+    READ(INPUT(sorted), OPERAND(values), TEXT(side), INDICES(sorter));
 
     int is_right = choose("side", side, "left", "right");
     if (is_right < 0) return NULL;
@@ -79,7 +79,7 @@ FUNCTION(bincount, "x, /, *, weights=None, minlength=0, length=None",
          "It waits to find the greatest. With a `length` it does not, and drops greater ones.") {
     lw_array *x, *weights = NULL;
     int64_t least = 0, length = LW_FIT;
-    READ(INPUT(x), INPUT(weights), CAPACITY(least), CAPACITY(length));
+    READ(INDICES(x), INPUT(weights), CAPACITY(least), CAPACITY(length));
 
     lw_histogram_options options = weighted_by(weights);
     options.minimum_bins = least;

@@ -45,7 +45,8 @@ static void blame(const matching *state, const entry *wanted) {
     OWNED *kind = NULL, *value = NULL, *traceback = NULL;
     PyErr_Fetch(&kind, &value, &traceback);
     PyErr_NormalizeException(&kind, &value, &traceback);
-    PyErr_Format(kind, "%s() argument '%s': %S", state->function, wanted->name, value);
+    const char *public_name = state->function + strspn(state->function, "_");
+    PyErr_Format(kind, "%s() argument '%s': %S", public_name, wanted->name, value);
 }
 
 // A new reference, or NULL if there is no such argument or after an exception.

@@ -69,13 +69,16 @@ static PyObject *raise_subscript_failure(void) {
     return is_of_key ? raise_failure_as(PyExc_IndexError) : raise_failure();
 }
 
-// An element of `self`, as NumPy gives it. A number is a value, which later writes do not change.
-// A struct stays a view, so that `x[0]["a"] = 1` writes x, and its fields are elements in turn.
-static PyObject *element_object(PyObject *self, lw_array *view) {
-    if (lw_dtype_kind(lw_array_dtype(view)) != LW_KIND_STRUCT)
-        return array_object(is_on_device(self) ? READING(lw_copy(view)) : lw_array_retain(view));
+static lw_array *value_of(lw_array *view) {
+    LW_AUTO(lw_array) *copy = lw_copy(view);
+    return lw_read_only(copy);
+}
 
-    OWNED *made = array_object(lw_array_retain(view));
+// An element of `self`, as NumPy gives it. A number is a read-only value, which later writes do not
+// change. A struct stays a view, so that `x[0]["a"] = 1` writes x, and its fields are elements too.
+static PyObject *element_object(PyObject *self, lw_array *view) {
+    bool is_value = lw_dtype_kind(lw_array_dtype(view)) != LW_KIND_STRUCT && is_on_device(self);
+    OWNED *made = array_object(is_value ? READING(value_of(view)) : lw_array_retain(view));
     if (!made || PyObject_SetAttrString(made, "_is_element", Py_True) < 0) return NULL;
     return Py_NewRef(made);
 }
@@ -93,8 +96,8 @@ static PyObject *get_field(PyObject *self, PyObject *key) {
     LW_AUTO(lw_array) *field = field_of(self, key);
     if (!field) return NULL;
 
-    bool is_element = lw_array_ndim(field) == 0 && PyObject_HasAttrString(self, "_is_element");
-    return is_element ? element_object(self, field) : array_object(lw_array_retain(field));
+    return lw_array_ndim(field) == 0 && is_element(self) ? element_object(self, field)
+                                                         : array_object(lw_array_retain(field));
 }
 
 static bool names_element(const lw_array *x, const subscript_list *key) {

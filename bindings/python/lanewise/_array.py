@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _dlpack, _interfaces, _items, _operands, _pickling, _printing
+from . import _core, _dlpack, _interfaces, _items, _pickling, _printing
 from ._placing import place
 
 if TYPE_CHECKING:
@@ -26,8 +26,9 @@ class Array(_core._ArrayBase):
     __module__ = "lanewise"
     __slots__ = ("__weakref__", "_is_element", "_loan")
 
-    # NumPy's subclasses, such as masked arrays, then leave their operators to this one.
-    __array_priority__ = 100.0
+    # Above NumPy's scalars, which then leave `scalar * x` to x. Below its arrays, since they would
+    # leave `ndarray += x` to x too, and so not be written.
+    __array_priority__ = -1.0
 
     @property
     def nbytes(self) -> int:
@@ -140,9 +141,6 @@ class Array(_core._ArrayBase):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return _interfaces.to_numpy(self, dtype, copy)
-
-    def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **keywords: Any) -> Any:
-        return _operands.call_ufunc(ufunc, method, inputs, keywords)
 
     @property
     def __array_interface__(self) -> dict[str, Any]:

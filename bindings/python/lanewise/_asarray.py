@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from . import _core, _dlpack, _dtypes, _interfaces, _items
 from ._core import Device, DType
-from ._placing import chosen, device_of, forbid_copy, place, share
+from ._placing import chosen, device_of, forbid_copy, is_value, place, share
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -38,6 +38,7 @@ def asarray(
     target = chosen(device)
     if isinstance(obj, _core._ArrayBase):
         x = cast("Array", obj)
+        copy = True if copy is None and is_value(x) else copy
         return place(x, wanted, target or device_of(x) or Device(), copy)
     if isinstance(obj, (*_NUMBER_TYPES, list, tuple, range)):
         forbid_copy(copy, f"a {type(obj).__name__} holds no memory to share")

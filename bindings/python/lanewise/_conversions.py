@@ -8,13 +8,15 @@ from typing import Any
 from . import _core, _items
 from ._array import Array
 from ._asarray import asarray
-from ._core import DType
+from ._core import DType, unstack
 from ._dtypes import Field, dtype, is_spelled, to_numpy
-from ._items import scalar
 from ._messages import in_python_terms
 from ._operands import (
     compare_with_object,
+    has_own_operators,
+    indices_among,
     input_among,
+    items_among,
     operand_among,
     scalar_of,
     with_one_on_device,
@@ -29,16 +31,19 @@ __all__ = [
     "dtype_recipe",
     "dtype_repr",
     "function_recipe",
+    "has_own_operators",
     "in_python_terms",
+    "indices_among",
     "input_among",
     "is_spelled",
     "item_bytes",
+    "items_among",
     "operand_among",
     "operator_recipe",
-    "scalar",
     "scalar_of",
     "subscript",
     "to_numpy",
+    "unstack",
     "values",
     "with_one_on_device",
 ]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._core import Device
-from ._placing import device_of, forbid_copy, lend_to_host, place, share
+from ._placing import device_of, forbid_copy, is_value, lend_to_host, place, share
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -42,6 +42,7 @@ def export(
     if target is None:
         raise BufferError("a scalar has no memory to export: pass it through asarray")
 
+    copy = True if copy is None and is_value(x) else copy
     kind, index = dl_device or x.__dlpack_device__()
     if stream not in (None, _NO_STREAM) and kind != CUDA:
         raise ValueError(f"only CUDA has numbers for streams: pass None, not {stream!r}")

@@ -92,15 +92,16 @@ def save(file: _File, x: Any, /) -> None:
     _core._save(_described(file, "write"), _as_array(x))
 
 
-def savez(file: _File, /, *arrays: Any, **named: Any) -> None:
+def savez(file: _File, /, *arrays: Any, allow_pickle: bool = True, **named: Any) -> None:
     """Saves a .npz file, in which `arrays` are called arr_0, arr_1 and so on.
 
     A path gets ".npz" added if it lacks that, and its file is replaced whole or not at all.
+    `allow_pickle` is NumPy's, and has no effect: nothing is ever pickled.
     """
     _save_archive(file, arrays, named, compressed=False)
 
 
-def savez_compressed(file: _File, /, *arrays: Any, **named: Any) -> None:
+def savez_compressed(file: _File, /, *arrays: Any, allow_pickle: bool = True, **named: Any) -> None:
     """savez, with each array deflated."""
     _save_archive(file, arrays, named, compressed=True)
 

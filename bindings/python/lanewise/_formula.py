@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import ast
+from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._array import Array
@@ -19,6 +20,24 @@ def formula(text: str, /, **operands: _Operand) -> Array:
 
     >>> formula("sum((x - y) ** 2, axis=-1)", x=points, y=centre)
     """
+    wide = {name: each for name, each in operands.items() if _is_wide(each)}
+    if wide:
+        text = _with_literals(text, wide)
+        operands = {name: each for name, each in operands.items() if name not in wide}
+
     devices = (device_of(each) for each in operands.values() if isinstance(each, Array))
     device = next(filter(None, devices), None)
     return _core._formula(text, device, tuple(operands), tuple(operands.values()))
+
+
+def _is_wide(given: Any) -> bool:
+    return isinstance(given, int) and not -(2**63) <= given < 2**64
+
+
+def _with_literals(text: str, integers: dict[str, Any]) -> str:
+    """No scalar has more than 64 bits, but a number in the text may."""
+    tree = ast.parse(text.strip(), "<formula>", "eval")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and node.id in integers:
+            node.id = f"({integers[node.id]:d})"
+    return ast.unparse(tree)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core, _dlpack, _dtypes
 from ._core import Device, _Loan
-from ._placing import device_of, lend_to_host
+from ._placing import device_of, is_value, lend_to_host
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -70,7 +70,8 @@ def cuda_interface(x: Array) -> tuple[dict[str, Any], _Loan]:
     description = _describe(x)
     loan = _Loan(x, to_host=False)
     stream = _core._dlpack_device(device)[2]
-    return {**description, "data": (loan.address, not x.writable), "stream": stream}, loan
+    read_only = not x.writable and not is_value(x)  # PyTorch refuses what is read-only.
+    return {**description, "data": (loan.address, read_only), "stream": stream}, loan
 
 
 def from_cuda_interface(owner: Any, interface: dict[str, Any], wanted: Device | None) -> Array:

@@ -11,6 +11,8 @@ _RENAMED = {
     "dtype_struct": "struct_dtype",
     "eval": "formula",
     "get": "a subscript",
+    "histogram_by_edges": "histogram",
+    "histogram_with_edges": "histogram",
     "operator_find": "the name of an operator",
     "set": "a subscript",
     "to_device": "to_device",
@@ -20,6 +22,15 @@ _CALL = re.compile(r"lw_(\w+): ")
 
 # A name that stands alone. One in quotes, in a path or before a bracket is the user's text.
 _MENTION = re.compile(r"(?<= )lw_(\w+)(?=[,:;.]?(?: |$))")
+
+# The call that an index out of range comes from, which may be any.
+_ORIGIN = re.compile(r"(?<= in )lw_\w+(?=, which this array comes from)")
+
+# What the library says of the only two kinds of arrays that this package makes read-only.
+_READ_ONLY = (
+    "a view that was made so is read-only: write to a copy",
+    "an element, or memory lent for reading, is read-only: write to the view x[i, ...] or a copy",
+)
 
 
 def _python_name(name: str) -> str | None:
@@ -38,4 +49,5 @@ def in_python_terms(message: str, quotes_source: bool) -> str:
     call = _CALL.match(message)
     name = call and _python_name(call[1])
     cause = _MENTION.sub(renamed, message[call.end() :] if call else message)
+    cause = _ORIGIN.sub("earlier work", cause).replace(*_READ_ONLY)
     return f"{name}: {cause}" if name and name.isidentifier() else cause

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _dtypes
 from ._asarray import asarray, refuse_mask
-from ._core import _ArrayBase
+from ._core import DType, _ArrayBase
+from ._items import scalar
 from ._placing import device_of
 
 if TYPE_CHECKING:
@@ -17,42 +19,27 @@ if TYPE_CHECKING:
 _SEQUENCES = (list, tuple, range)
 _NUMBERS = (int, float, complex)
 
-# Each comparison, with the method that gives it when the Array is on the right.
-_COMPARISONS = {
-    "equal": "__eq__",
-    "not_equal": "__ne__",
-    "less": "__gt__",
-    "less_equal": "__ge__",
-    "greater": "__lt__",
-    "greater_equal": "__le__",
-}
-
-# The same for each ufunc that NumPy calls for an operator.
-_OPERATORS = _COMPARISONS | {
-    "add": "__radd__",
-    "subtract": "__rsub__",
-    "multiply": "__rmul__",
-    "divide": "__rtruediv__",
-    "floor_divide": "__rfloordiv__",
-    "remainder": "__rmod__",
-    "power": "__rpow__",
-    "matmul": "__rmatmul__",
-    "bitwise_and": "__rand__",
-    "bitwise_or": "__ror__",
-    "bitwise_xor": "__rxor__",
-    "left_shift": "__rlshift__",
-    "right_shift": "__rrshift__",
-}
+_COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
 
 
 def _is_numpy(given: Any) -> bool:
     return hasattr(type(given), "__array_interface__") and hasattr(given, "astype")
 
 
+def has_own_operators(given: Any) -> bool:
+    """A subclass of NumPy's array, such as its matrix, may mean something else by an operator."""
+    numpy = sys.modules.get("numpy")
+    return bool(numpy and isinstance(given, numpy.ndarray) and type(given) is not numpy.ndarray)
+
+
 def _arrays_among(arguments: tuple[Any, ...]) -> Iterator[Array]:
     for argument in arguments:
         entries: Any = argument if isinstance(argument, list | tuple) else (argument,)
         yield from (each for each in entries if isinstance(each, _ArrayBase))  # type: ignore[misc]
+
+
+def _device_among(arguments: tuple[Any, ...]) -> _core.Device | None:
+    return next(filter(None, map(device_of, _arrays_among(arguments))), None)
 
 
 def input_among(given: Any, function: str, arguments: tuple[Any, ...]) -> Any:
@@ -62,18 +49,34 @@ def input_among(given: Any, function: str, arguments: tuple[Any, ...]) -> Any:
     """
     if not isinstance(given, (*_SEQUENCES, *_NUMBERS)) and not _is_numpy(given):
         return given
-    return asarray(given, device=next(filter(None, map(device_of, _arrays_among(arguments))), None))
+    return asarray(given, device=_device_among(arguments))
+
+
+def indices_among(given: Any, dtype_if_empty: str, arguments: tuple[Any, ...]) -> Any:
+    """An input of integers or of bools, which an empty list does not show."""
+    made = input_among(given, "", arguments)
+    is_untyped = isinstance(given, _SEQUENCES) and made.size == 0
+    return _core._astype(made, dtype_if_empty) if is_untyped else made
+
+
+def items_among(given: Any, dtype: DType, arguments: tuple[Any, ...]) -> Any:
+    """What is to become items of `dtype`. Python's numbers must fit in it."""
+    if dtype.fields and isinstance(given, tuple):
+        return scalar(given, dtype)
+    if isinstance(given, _SEQUENCES):
+        return asarray(given, dtype=dtype, device=_device_among(arguments))
+    return operand_among(given, "", arguments)
 
 
 def operand_among(given: Any, function: str, arguments: tuple[Any, ...]) -> Any:
-    """The same where a scalar will do. An int comes here only if it has more than 64 bits."""
+    """An input where a scalar will do. An int comes here only if it has more than 64 bits."""
     if isinstance(given, int):
         return _wide_integer(given, function, arguments)
     if isinstance(given, _SEQUENCES) or (_is_numpy(given) and given.shape != ()):
         return input_among(given, function, arguments)
 
-    scalar = scalar_of(given)
-    return given if scalar is None else scalar
+    number = scalar_of(given)
+    return given if number is None else number
 
 
 def scalar_of(given: Any) -> Array | complex | None:
@@ -118,22 +121,3 @@ def compare_with_object(x: Array, other: Any, method: str) -> Any:
     if not (is_opaque or other is None or isinstance(other, str | bytes)):
         raise TypeError(f"an Array cannot be compared with the type {kind.__name__}")
     return _core.full(x.shape, method == "__ne__", device=device_of(x))
-
-
-def call_ufunc(ufunc: Any, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-    """`ndarray + x` gives an Array. Anything else, such as `ndarray += x`, is left to NumPy."""
-    import numpy
-
-    reflected = _OPERATORS.get(ufunc.__name__)
-    if reflected and method == "__call__" and not keywords and _is_numpy(inputs[0]):
-        return getattr(inputs[1], reflected)(inputs[0])
-
-    written = inputs[:1] if method == "at" else keywords.get("out", ())
-    if any(isinstance(each, _ArrayBase) for each in written):
-        raise TypeError(f"NumPy's {ufunc.__name__} cannot write an Array: assign its result")
-
-    def on_host(given: Any) -> Any:
-        return numpy.asarray(given) if isinstance(given, _ArrayBase) else given
-
-    options = {name: on_host(each) for name, each in keywords.items()}
-    return getattr(ufunc, method)(*map(on_host, inputs), **options)

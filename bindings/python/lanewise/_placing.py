@@ -33,6 +33,11 @@ def device_of(x: Array) -> Device | None:
         return None
 
 
+def is_value(x: Array) -> bool:
+    """Whether x is a read-only element. Like NumPy's scalars, it is copied to become an array."""
+    return not x.writable and hasattr(x, "_is_element") and not x.dtype.fields
+
+
 def lend_to_host(x: Array) -> _Loan | None:
     """x's memory, if the host can see it."""
     try:
