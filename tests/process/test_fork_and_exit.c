@@ -175,13 +175,14 @@ static bool is_whole_and_writable(lw_array *counters) {
     static int32_t items[COUNTER_COUNT];
     return lw_array_read(counters, items, sizeof items) == LW_OK &&
            memcmp(items, items + 1, sizeof items - sizeof *items) == 0 &&
-           lw_array_buffer(counters, &(uint64_t){0}) &&
            lw_array_write(counters, items, sizeof items) == LW_OK;
 }
 
 static void forks_beside_a_writer(void) {
     skip_unless_busy_forks_work();
     LW_AUTO(lw_array) *counters = lw_eval(device, "zeros(1048576, dtype=int32)", 0, NULL, NULL);
+    LW_AUTO(lw_buffer) *written_in_place = lw_array_buffer(counters, &(uint64_t){0});
+    EXPECT(written_in_place);
 
     pthread_t thread;
     EXPECT(pthread_create(&thread, NULL, keep_counting, counters) == 0);
