@@ -1,5 +1,7 @@
 #include "array/formula/formula_signature.h"
 
+#include "array/formula/formula_literal.h"
+#include "core/dtype.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,6 +115,24 @@ static lw_status read_bound(const binding *bound, call *out) {
     return LW_OK;
 }
 
+// The integers of a list that fills an array, or is scattered into one, must fit in its dtype.
+static lw_status fit_written_list(const binding *bound, call *given) {
+    const formula_value *list = NULL;
+    for (int32_t place = 0; place < bound->count; place++) {
+        bool is_scattered = place == 2 && strcmp(bound->names[place], "values") == 0;
+        if (is_scattered || strcmp(bound->names[place], "fill_value") == 0)
+            list = bound->arguments[place];
+    }
+    if (!list || !list->sequence || (given->dtype == LW_INFER && !given->x)) return LW_OK;
+
+    lw_dtype dtype = given->dtype == LW_INFER ? lw_array_dtype(given->x) : given->dtype;
+    if (!is_integer(dtype) || !is_integer(lw_array_dtype(given->values))) return LW_OK;
+
+    lw_array_release(given->values);
+    given->values = value_as_typed(list, "the values", given->device, dtype);
+    return given->values ? LW_OK : fail_earlier();
+}
+
 static lw_status apply_axis_rule(call *given) {
     axis_rule rule = given->function->axis_rule;
     given->axis = given->axes.items[0];
@@ -142,5 +162,6 @@ lw_status read_arguments(const formula_value *arguments, int32_t count, call *ou
         error_format("%s; the call is %s", error_cause(), signature);
         return fail_earlier();
     }
+    TRY(fit_written_list(&bound, out));
     return apply_axis_rule(out);
 }

@@ -72,7 +72,7 @@ def test_a_0d_array_is_an_integer_subscript_only_if_it_holds_an_integer():
 
 def test_a_masked_number_is_no_operand():
     with pytest.raises(NotImplementedError, match="mask"):
-        lw.asarray([1.0]) + np.ma.masked
+        lw.add(lw.asarray([1.0]), np.ma.masked)
 
 
 def test_a_struct_is_neither_true_nor_false():

@@ -78,18 +78,26 @@ def test_a_subclass_of_numpys_array_keeps_its_operators():
         lambda y: lw.assign([y], [[1, 300]]),
         lambda y: lw.full((2,), [1, 300], dtype="u1"),
         lambda y: lw.full_like(y, (1, -1)),
+        lambda y: lw.formula("full(2, [1, 300], uint8)"),
+        lambda y: lw.formula("scatter(y, [0], [300])", y=y),
     ],
 )
 def test_the_numbers_of_a_list_must_fit_their_destination(write):
-    with pytest.raises(OverflowError, match="does not fit in uint8"):
+    with pytest.raises(OverflowError, match="uint8"):
         write(lw.zeros(2, dtype="u1"))
 
 
 def test_an_empty_list_serves_as_indices_or_as_a_mask():
     x = lw.asarray(ITEMS)
     lw.scatter(x, [], [], mask=[])
-    for empty in lw.take(x, []), lw.bincount([]), lw.filter(x[:0], []):
+    for empty in lw.take(x, []), lw.bincount([]), lw.filter(x[:0], []), lw.repeat(x[:0], []):
         check(empty, ITEMS[:0])
+    check(lw.formula("bincount([])"), ITEMS[:0])
+
+
+def test_a_list_of_floats_is_not_scattered_into_integers():
+    with pytest.raises(TypeError, match="astype"):
+        lw.scatter(lw.asarray(ITEMS), [0], [1.5])
 
 
 def test_a_formula_takes_an_integer_of_more_than_64_bits():

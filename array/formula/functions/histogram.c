@@ -23,7 +23,11 @@ static lw_histogram_options histogram_options(const call *given, lw_dtype dtype)
 
 static lw_array *make_bincount(const call *given) {
     lw_histogram_options options = histogram_options(given, given->weights ? LW_FLOAT64 : LW_INFER);
-    return lw_bincount(given->x, given->capacity, &options);
+
+    // An empty list has become float64.
+    LW_AUTO(lw_array) *x =
+        lw_array_size(given->x) == 0 ? lw_astype(given->x, LW_INT64) : lw_array_retain(given->x);
+    return lw_bincount(x, given->capacity, &options);
 }
 
 // Bins

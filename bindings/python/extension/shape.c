@@ -124,12 +124,17 @@ FUNCTION(tile, "x, repetitions, /", "The whole of x, repetitions[i] times along 
     return array_object(READING(lw_tile(x, times.count, times.items)));
 }
 
+static PyObject *adapt_repeats(PyObject *given, const char *function, PyObject *arguments) {
+    return (sequence_length(given) == 0 ? adapt_indices : adapt_operand)(given, function,
+                                                                         arguments);
+}
+
 FUNCTION(repeat, "x, repeats, /, *, axis=None",
          "Each item `repeats` times in a row, along an axis or flat. It waits for an array.") {
     lw_array *x;
     LW_AUTO(lw_array) *repeats = NULL;
     int32_t axis = LW_FLATTENED;
-    READ(INPUT(x), OPERAND(repeats), AXIS(axis));
+    READ(INPUT(x), ADAPTED(adapt_repeats, as_operand, lw_array *, repeats), AXIS(axis));
     return array_object(READING(lw_repeat(x, axis, repeats, LW_FIT, NULL)));
 }
 

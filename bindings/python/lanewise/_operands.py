@@ -63,9 +63,16 @@ def items_among(given: Any, dtype: DType, arguments: tuple[Any, ...]) -> Any:
     """What is to become items of `dtype`. Python's numbers must fit in it."""
     if dtype.fields and isinstance(given, tuple):
         return scalar(given, dtype)
-    if isinstance(given, _SEQUENCES):
-        return asarray(given, dtype=dtype, device=_device_among(arguments))
-    return operand_among(given, "", arguments)
+    if not isinstance(given, _SEQUENCES):
+        return operand_among(given, "", arguments)
+
+    device = _device_among(arguments)
+    if _dtypes.isdtype(dtype, ("bool", "integral")):
+        own = asarray(given, device=device)
+        narrows = _dtypes.isdtype(own.dtype, "integral") and _dtypes.isdtype(dtype, "integral")
+        if own.size > 0 and (own.dtype is dtype or not narrows):
+            return own  # The call decides whether floats may become integers.
+    return asarray(given, dtype=dtype, device=device)
 
 
 def operand_among(given: Any, function: str, arguments: tuple[Any, ...]) -> Any:
