@@ -12,6 +12,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_NAMES_IN_A_MESSAGE = 20 };
 
@@ -21,6 +22,9 @@ struct lw_reader {
     text name;            // Empty if the file has none.
     lw_dtype raw_dtype;
 
+    atomic_int user_count; // The threads that have or await the lock,
+    _Atomic pid_t process; // and where they are.
+
     open_file file;         // Unless the caller has given an lw_io.
     archive_input *archive; // NULL for a .npy file,
     npy_input only;         // which is this.
@@ -28,6 +32,22 @@ struct lw_reader {
 
 static lw_status blame_file(const lw_reader *reader, lw_status status) {
     return io_blame(status, "load", reader->name.data);
+}
+
+static lw_status lock_reader(lw_reader *reader) {
+    if (reader->user_count > 0 && reader->process != getpid())
+        return blame_file(reader, FAIL(LW_ERROR_UNAVAILABLE,
+                                       "another thread was reading it at the fork: open it again"));
+
+    reader->process = getpid();
+    reader->user_count++;
+    pthread_mutex_lock(&reader->lock);
+    return LW_OK;
+}
+
+static void unlock_reader(lw_reader *reader) {
+    pthread_mutex_unlock(&reader->lock);
+    reader->user_count--;
 }
 
 // Opening
@@ -175,10 +195,10 @@ static lw_array *load(lw_device *device, lw_reader *reader, const char *name,
     int64_t index;
     TRY_NULL(find_array(reader, name, &index));
 
-    pthread_mutex_lock(&reader->lock);
+    TRY_NULL(lock_reader(reader));
     lw_array *array = reader->archive ? load_member(device, reader, index, rows)
                                       : npy_load(device, &reader->only, rows);
-    pthread_mutex_unlock(&reader->lock);
+    unlock_reader(reader);
 
     if (!array) blame_array(reader, index, lw_error_status());
     return array;
@@ -205,9 +225,9 @@ lw_status lw_reader_describe(lw_reader *reader, const char *name, lw_dtype *dtyp
 
     AUTO_NPY_INPUT(member);
     if (reader->archive) {
-        pthread_mutex_lock(&reader->lock);
+        TRY(lock_reader(reader));
         lw_status status = archive_input_begin(reader->archive, index, reader->raw_dtype, &member);
-        pthread_mutex_unlock(&reader->lock);
+        unlock_reader(reader);
         TRY(blame_array(reader, index, status));
     }
 

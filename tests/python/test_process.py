@@ -253,3 +253,31 @@ def test_the_memory_of_the_host_is_exchanged_without_its_backend(beside_host, ru
         """
     printed = run_python(source, LANEWISE_BACKEND=beside_host.name, LANEWISE_CC="/absent/cc")
     assert printed == "[0 1] [0 1] [0, 1]\n[0, 1] [0, 1]\n[7, 1]\n"
+
+
+def test_a_child_is_told_of_an_archive_that_was_being_read(host, run_python):
+    source = """
+        import io, os, pytest, threading, warnings
+        warnings.simplefilter("ignore", DeprecationWarning)
+        is_reading, may_end = threading.Event(), threading.Event()
+
+        class SlowFile(io.BytesIO):
+            def seek(self, *place):
+                if threading.current_thread() is not threading.main_thread():
+                    is_reading.set()
+                    may_end.wait()
+                return super().seek(*place)
+
+        saved = io.BytesIO()
+        lw.savez(saved, a=[1])
+        archive = lw.load(SlowFile(saved.getvalue()))
+        threading.Thread(target=archive.get, args=["a"]).start()
+        is_reading.wait()
+        if os.fork() == 0:
+            with pytest.raises(RuntimeError, match="open it again"):
+                archive["a"]
+            os._exit(0)
+        may_end.set()
+        print(os.wait()[1])
+        """
+    assert run_python(source, LANEWISE_BACKEND="host") == "0\n"
