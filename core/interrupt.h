@@ -1,8 +1,8 @@
-// The application's check for an interrupt: see lanewise/interrupt.h.
+// The application's check for an interrupt: see lw_set_interrupt_check.
 #ifndef LANEWISE_CORE_INTERRUPT_H
 #define LANEWISE_CORE_INTERRUPT_H
 
-#include <lanewise/interrupt.h>
+#include <lanewise/base.h>
 
 #include <stdbool.h>
 

@@ -17,7 +17,6 @@
 #include <lanewise/function.h>
 #include <lanewise/histogram.h>
 #include <lanewise/indexing.h>
-#include <lanewise/interrupt.h>
 #include <lanewise/linalg.h>
 #include <lanewise/mapping.h>
 #include <lanewise/native.h>
