@@ -1,9 +1,9 @@
 #include "array/array.h"
 
 #include "array/evaluate.h"
-#include "core/device.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/types/dtype.h"
 
 #include <stdlib.h>
 

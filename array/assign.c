@@ -3,9 +3,9 @@
 #include "array/evaluate.h"
 #include "array/fixed.h"
 #include "array/search.h"
-#include "core/error.h"
-#include "core/interrupt.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/base/interrupt.h"
+#include "core/device/stream.h"
 
 lw_status check_writable(const lw_array *destination) {
     if (!destination->read_only_as) return LW_OK;

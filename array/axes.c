@@ -1,6 +1,6 @@
 #include "array/axes.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/view.h>
 

@@ -1,7 +1,7 @@
 // Copies between arrays and buffers.
 #include "array/direct.h"
-#include "core/error.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
 
 #include <lanewise/foreign.h>
 

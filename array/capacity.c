@@ -2,7 +2,7 @@
 
 #include "array/evaluate.h"
 #include "array/write.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/fold.h>

@@ -2,8 +2,8 @@
 #include "array/evaluate.h"
 #include "array/gather.h"
 #include "array/map.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 lw_array *lw_scalar(lw_dtype dtype, const void *item) {
     ENTER();

@@ -3,8 +3,8 @@
 #include "array/evaluate.h"
 #include "array/search.h"
 #include "array/wide.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <stdlib.h>
 #include <string.h>

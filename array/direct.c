@@ -1,6 +1,6 @@
 #include "array/direct.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/elementwise.h>
 

@@ -2,9 +2,9 @@
 
 #include "array/flags.h"
 #include "array/search.h"
-#include "core/device.h"
-#include "core/error.h"
-#include "core/interrupt.h"
+#include "core/base/error.h"
+#include "core/base/interrupt.h"
+#include "core/device/device.h"
 #include "kernels/run.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // Letting other code at an array's memory: exports, mappings and freezing.
 #include "array/array.h"
 #include "array/fixed.h"
-#include "core/buffer.h"
-#include "core/error.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
 
 #include <lanewise/foreign.h>
 #include <lanewise/mapping.h>

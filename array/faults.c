@@ -1,9 +1,9 @@
 #include "array/faults.h"
 
 #include "array/flags.h"
-#include "core/buffer.h"
-#include "core/error.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
 #include "kernels/run.h"
 
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 
 #include "array/evaluate.h"
 #include "array/search.h"
-#include "core/buffer.h"
-#include "core/error.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
 
 #include <time.h>
 

@@ -1,11 +1,11 @@
 #include "array/flags.h"
 
-#include "core/buffer.h"
-#include "core/device.h"
-#include "core/error.h"
-#include "core/hash.h"
-#include "core/lock.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/base/lock.h"
+#include "core/device/device.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
 #include "kernels/pass.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "array/fold.h"
 
 #include "array/map.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 lw_operator *operator_for(predefined which, const lw_array *x, lw_dtype asked) {
     if (asked != LW_INFER) return operator_predefined(which, asked);

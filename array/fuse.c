@@ -1,10 +1,10 @@
 #include "array/fuse.h"
 
 #include "array/visit.h"
-#include "core/buffer.h"
-#include "core/dtype.h"
-#include "core/spares.h"
-#include "core/stream.h"
+#include "core/base/spares.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
+#include "core/types/dtype.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 
 #include "array/map.h"
 #include "array/recipe.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include "places.text.h"
 

@@ -1,9 +1,9 @@
 // Arrays over a caller's buffer.
 #include "array/array.h"
 #include "array/fixed.h"
-#include "core/buffer.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/memory/buffer.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/foreign.h>
 

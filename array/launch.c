@@ -4,8 +4,8 @@
 #include "array/fixed.h"
 #include "array/map.h"
 #include "array/types/promote.h"
-#include "core/dtype.h"
-#include "core/stream.h"
+#include "core/device/stream.h"
+#include "core/types/dtype.h"
 #include "kernels/raw/raw_launch.h"
 #include "kernels/truths.h"
 

@@ -2,8 +2,8 @@
 
 #include "array/gather.h"
 #include "array/types/builtin.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 static bool is_whole(const lw_function *function, int32_t i) {
     return function->snippet && function->snippet->is_whole[i];

@@ -1,10 +1,10 @@
 #include "array/node.h"
 
-#include "core/buffer.h"
-#include "core/device.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/lock.h"
+#include "core/base/error.h"
+#include "core/base/lock.h"
+#include "core/device/device.h"
+#include "core/memory/buffer.h"
+#include "core/types/dtype.h"
 
 #include <stdlib.h>
 #include <string.h>

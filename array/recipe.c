@@ -1,10 +1,10 @@
 #include "array/recipe.h"
 
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/hash_table.h"
-#include "core/lock.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/hash_table.h"
+#include "core/base/lock.h"
+#include "core/base/text.h"
+#include "core/types/dtype.h"
 #include "kernels/function.h"
 #include "kernels/snippet/snippet_words.h"
 

@@ -1,8 +1,8 @@
 #include "array/axes.h"
 #include "array/fold.h"
 #include "array/map.h"
-#include "core/error.h"
-#include "core/options.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
 
 #include <lanewise/elementwise.h>
 

@@ -3,7 +3,7 @@
 #include "array/capacity.h"
 #include "array/gather.h"
 #include "array/segment.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/elementwise.h>
 

@@ -2,8 +2,8 @@
 #include "array/gather.h"
 #include "array/map.h"
 #include "array/segment.h"
-#include "core/error.h"
-#include "core/options.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
 
 #include <lanewise/elementwise.h>
 

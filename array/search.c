@@ -1,6 +1,6 @@
 #include "array/search.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 #include <stdlib.h>
 

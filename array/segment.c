@@ -1,8 +1,8 @@
 #include "array/segment.h"
 
 #include "array/write.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 

@@ -1,9 +1,9 @@
 // New arrays in memory that the host and the device share.
 #include "array/array.h"
 #include "array/fixed.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/foreign.h>
 #include <lanewise/mapping.h>

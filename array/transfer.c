@@ -2,9 +2,9 @@
 #include "array/assign.h"
 #include "array/direct.h"
 #include "array/map.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 

@@ -7,7 +7,7 @@
 #define LANEWISE_ARRAY_VISIT_H
 
 #include "array/fuse.h"
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 #include <string.h>
 

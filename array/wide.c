@@ -1,7 +1,7 @@
 #include "array/wide.h"
 
 #include "array/types/cast.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 static lw_dtype word_of(lw_dtype wide) {
     int32_t alignment = dtype_of(wide)->alignment;

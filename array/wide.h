@@ -6,7 +6,7 @@
 #define LANEWISE_ARRAY_WIDE_H
 
 #include "array/write.h"
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 // Whether the input is a wide item, or a field of a wide scalar.
 static inline bool needs_words(const view *in) {

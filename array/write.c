@@ -5,10 +5,10 @@
 #include "array/fixed.h"
 #include "array/map.h"
 #include "array/wide.h"
-#include "core/device.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/hash_table.h"
+#include "core/base/error.h"
+#include "core/base/hash_table.h"
+#include "core/device/device.h"
+#include "core/types/dtype.h"
 
 #include <stdlib.h>
 

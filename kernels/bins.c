@@ -1,6 +1,6 @@
 #include "kernels/bins.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/sizes.h"
 
 // Bins come in a few sizes, so that few kernels serve all.

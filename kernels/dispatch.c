@@ -1,10 +1,10 @@
 #include "kernels/dispatch.h"
 
-#include "core/buffer.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/launch.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
+#include "core/program/launch.h"
+#include "core/types/dtype.h"
 #include "kernels/device/grid.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_DISPATCH_H
 #define LANEWISE_KERNELS_DISPATCH_H
 
-#include "core/module_cache.h"
+#include "core/program/module_cache.h"
 #include "kernels/generate.h"
 
 lw_status find_pass_kernel(lw_device *device, const program *what, kernel **out);

@@ -1,7 +1,7 @@
 #include "kernels/explain.h"
 
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <inttypes.h>
 

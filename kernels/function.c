@@ -1,6 +1,6 @@
 #include "kernels/function.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

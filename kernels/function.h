@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_FUNCTION_H
 #define LANEWISE_KERNELS_FUNCTION_H
 
-#include "core/references.h"
+#include "core/base/references.h"
 #include "kernels/numbers/builtins.h"
 #include "kernels/snippet/snippet.h"
 

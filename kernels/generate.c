@@ -1,7 +1,7 @@
 // Puts a program together.
 #include "kernels/generate.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/truths.h"
 
 #include "grid.text.h"

@@ -3,7 +3,7 @@
 #ifndef LANEWISE_KERNELS_GENERATE_H
 #define LANEWISE_KERNELS_GENERATE_H
 
-#include "core/text.h"
+#include "core/base/text.h"
 #include "kernels/variant.h"
 
 typedef struct program {

@@ -1,7 +1,7 @@
 // The types and functions that a pass uses: structs, snippets, and the built-ins of its dtypes.
 #include "kernels/generate.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/numbers/generate_numbers.h"
 #include "kernels/snippet/snippet_words.h"
 

@@ -1,7 +1,7 @@
 // The copies of device files for one instruction. Those of instruction 7 define `function_7`.
 #include "kernels/generate.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/part.h"
 
 #include "access.text.h"

@@ -2,7 +2,7 @@
 // within its own loop, an array if it is loaded or stored, and a member of `values` if it escapes.
 #include "kernels/generate.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/numbers/generate_numbers.h"
 #include "kernels/part.h"
 #include "kernels/truths.h"

@@ -1,6 +1,6 @@
 #include "kernels/layout.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <inttypes.h>
 #include <stdio.h>

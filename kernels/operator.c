@@ -1,8 +1,8 @@
 #include "kernels/operator.h"
 
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/hash.h"
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/types/dtype.h"
 
 #include <stdlib.h>
 #include <string.h>

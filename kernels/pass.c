@@ -1,7 +1,7 @@
 #include "kernels/pass.h"
 
-#include "core/dtype.h"
-#include "core/spares.h"
+#include "core/base/spares.h"
+#include "core/types/dtype.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "kernels/run.h"
 
-#include "core/device.h"
-#include "core/error.h"
-#include "core/launch.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/program/launch.h"
 #include "kernels/dispatch.h"
 #include "kernels/split.h"
 

@@ -1,6 +1,6 @@
 #include "kernels/schedule.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 static level operand_level(const pass *p, const operand *of) {
     if (!p->folded) return PER_ITEM;

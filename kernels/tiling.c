@@ -1,6 +1,6 @@
 #include "kernels/tiling.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/sizes.h"
 
 // A GPU unrolls a lane's loops and gives each item a register, however small. So small items and

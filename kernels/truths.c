@@ -1,6 +1,6 @@
 #include "kernels/truths.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 bool holds_bool(lw_dtype dtype) {
     const dtype_info *type = dtype_of(dtype);

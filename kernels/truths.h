@@ -3,7 +3,7 @@
 #ifndef LANEWISE_KERNELS_TRUTHS_H
 #define LANEWISE_KERNELS_TRUTHS_H
 
-#include "core/text.h"
+#include "core/base/text.h"
 #include "kernels/pass.h"
 
 bool holds_bool(lw_dtype dtype);

@@ -1,7 +1,7 @@
 #include "kernels/tuning.h"
 
-#include "core/error.h"
-#include "core/settings.h"
+#include "core/base/error.h"
+#include "core/base/settings.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

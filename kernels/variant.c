@@ -1,7 +1,7 @@
 #include "kernels/variant.h"
 
-#include "core/buffer.h"
-#include "core/dtype.h"
+#include "core/memory/buffer.h"
+#include "core/types/dtype.h"
 #include "kernels/device/grid.h"
 
 #include <stdlib.h>

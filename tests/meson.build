@@ -1,3 +1,5 @@
+fs = import('fs')
+
 support = static_library(
   'support',
   'support/harness.c',

@@ -1,9 +1,9 @@
 #include "array/array.h"
 #include "array/dlpack/dlpack_terms.h"
-#include "core/device.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/device/stream.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/foreign.h>
 #include <lanewise/native.h>

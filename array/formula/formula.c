@@ -5,9 +5,9 @@
 #include "array/formula/formula_index.h"
 #include "array/formula/formula_literal.h"
 #include "array/formula/parse.h"
-#include "core/error.h"
-#include "core/hash_table.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/hash_table.h"
+#include "core/base/text.h"
 
 #include <lanewise/formula.h>
 

@@ -3,7 +3,7 @@
 #include "array/formula/formula_functions.h"
 #include "array/formula/formula_literal.h"
 #include "array/formula/formula_signature.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <math.h>
 #include <string.h>

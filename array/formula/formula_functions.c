@@ -1,7 +1,7 @@
 #include "array/formula/formula_functions.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <string.h>
 #include <strings.h>

@@ -2,8 +2,8 @@
 
 #include "array/formula/formula_literal.h"
 #include "array/view.h"
-#include "core/error.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <lanewise/elementwise.h>
 

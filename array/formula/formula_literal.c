@@ -1,7 +1,7 @@
 #include "array/formula/formula_literal.h"
 
 #include "array/types/promote.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/shape.h>

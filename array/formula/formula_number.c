@@ -1,7 +1,7 @@
 #include "array/formula/formula_number.h"
 
 #include "array/routines/host_number.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <complex.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "array/formula/formula_signature.h"
 
 #include "array/formula/formula_literal.h"
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include <stdlib.h>
 #include <string.h>
 

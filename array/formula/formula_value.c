@@ -1,8 +1,8 @@
 #include "array/formula/formula_value.h"
 
 #include "array/axes.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "array/formula/lex.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <locale.h>
 #include <stdlib.h>

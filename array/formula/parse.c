@@ -6,7 +6,7 @@
 //                 | '(' list ')' | '[' list ']'
 #include "array/formula/parse.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

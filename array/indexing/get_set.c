@@ -2,7 +2,7 @@
 #include "array/indexing/scatter.h"
 #include "array/indexing/subscripts.h"
 #include "array/types/cast.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/select.h>

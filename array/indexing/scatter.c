@@ -8,9 +8,9 @@
 #include "array/segment.h"
 #include "array/types/promote.h"
 #include "array/write.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/options.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/sort.h>

@@ -3,8 +3,8 @@
 #include "array/indexing/selection.h"
 #include "array/types/cast.h"
 #include "array/write.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/select.h>

@@ -2,8 +2,8 @@
 
 #include "array/recipe.h"
 #include "array/types/promote.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 

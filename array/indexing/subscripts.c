@@ -1,6 +1,6 @@
 #include "array/indexing/subscripts.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/select.h>
 

@@ -1,7 +1,7 @@
 // Reads and writes at indices along one axis.
 #include "array/axes.h"
 #include "array/indexing/scatter.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 // select_along, or its like for indices that all rows share.
 typedef lw_status selector(lw_array *x, int32_t axis, lw_array *indices, lw_array *mask,

@@ -2,12 +2,12 @@
 
 #include "array/direct.h"
 #include "array/types/cast.h"
-#include "core/buffer.h"
-#include "core/device.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/product.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
+#include "core/program/product.h"
+#include "core/types/dtype.h"
 
 // What the library asks of matrices.
 typedef struct terms {

@@ -4,9 +4,9 @@
 #include "array/linalg/summed_products.h"
 #include "array/types/cast.h"
 #include "array/types/promote.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/options.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/linalg.h>

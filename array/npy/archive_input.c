@@ -1,8 +1,8 @@
 #include "array/npy/archive_input.h"
 
 #include "array/npy/zip_io.h"
-#include "core/error.h"
-#include "core/hash_table.h"
+#include "core/base/error.h"
+#include "core/base/hash_table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,10 +3,10 @@
 #include "array/npy/npy_output.h"
 #include "array/npy/output_file.h"
 #include "array/npy/zip_io.h"
-#include "core/error.h"
-#include "core/hash_table.h"
-#include "core/options.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/hash_table.h"
+#include "core/base/options.h"
+#include "core/base/text.h"
 
 #include <errno.h>
 #include <stdlib.h>

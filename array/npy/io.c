@@ -1,8 +1,8 @@
 #include "array/npy/io.h"
 
-#include "core/error.h"
-#include "core/interrupt.h"
-#include "core/options.h"
+#include "core/base/error.h"
+#include "core/base/interrupt.h"
+#include "core/base/options.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,10 +3,10 @@
 // shape  := '(' (integer ',')* ')'
 #include "array/npy/npy_header.h"
 
-#include "core/error.h"
-#include "core/hash.h"
-#include "core/identifier.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/types/identifier.h"
 
 #include <ctype.h>
 #include <inttypes.h>

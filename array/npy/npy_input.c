@@ -1,6 +1,6 @@
 #include "array/npy/npy_input.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <inttypes.h>
 #include <stdio.h>

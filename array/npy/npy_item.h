@@ -2,7 +2,7 @@
 #ifndef LANEWISE_ARRAY_NPY_NPY_ITEM_H
 #define LANEWISE_ARRAY_NPY_NPY_ITEM_H
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 // The most bytes of an array that are on the host at a time, and the most that a file may spend
 // on one item, padding included.

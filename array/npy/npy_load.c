@@ -1,8 +1,8 @@
 #include "array/npy/npy_load.h"
 
 #include "array/direct.h"
-#include "core/device.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
 
 #include <lanewise/foreign.h>
 #include <lanewise/view.h>

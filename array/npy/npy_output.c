@@ -2,7 +2,7 @@
 
 #include "array/array.h"
 #include "array/npy/npy_header.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/view.h>
 

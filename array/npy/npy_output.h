@@ -3,7 +3,7 @@
 #define LANEWISE_ARRAY_NPY_NPY_OUTPUT_H
 
 #include "array/npy/npy_item.h"
-#include "core/text.h"
+#include "core/base/text.h"
 
 #include <lanewise/array.h>
 

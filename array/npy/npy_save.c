@@ -4,7 +4,7 @@
 #include "array/npy/npy_output.h"
 #include "array/npy/output_file.h"
 #include "array/types/cast.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/view.h>
 

@@ -1,7 +1,7 @@
 #include "array/npy/open_file.h"
 
-#include "core/error.h"
-#include "core/interrupt.h"
+#include "core/base/error.h"
+#include "core/base/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 // nothing behind.
 #include "array/npy/output_file.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

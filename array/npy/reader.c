@@ -2,10 +2,10 @@
 #include "array/npy/archive_input.h"
 #include "array/npy/npy_load.h"
 #include "array/npy/open_file.h"
-#include "core/error.h"
-#include "core/options.h"
-#include "core/references.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+#include "core/base/references.h"
+#include "core/base/text.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -18,7 +18,7 @@ enum { MOST_NAMES_IN_A_MESSAGE = 20 };
 
 struct lw_reader {
     references references;
-    pthread_mutex_t lock; // Held across waits and callbacks, which core/lock.h's may not be.
+    pthread_mutex_t lock; // Held across waits and callbacks, which core/base/lock.h's may not be.
     text name;            // Empty if the file has none.
     lw_dtype raw_dtype;
 

@@ -1,6 +1,6 @@
 #include "array/npy/zip_io.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 zip_int64_t zip_io_answer(zip_io *file, lw_status status, zip_int64_t result) {
     if (status == LW_OK) return result;

@@ -2,9 +2,9 @@
 #include "array/recipe.h"
 #include "array/routines/host_number.h"
 #include "array/types/cast.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/options.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+#include "core/types/dtype.h"
 
 #include "draw_float32.text.h"
 #include "draw_float64.text.h"

@@ -2,7 +2,7 @@
 #include "array/gather.h"
 #include "array/routines/results.h"
 #include "array/types/cast.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/create.h>
 #include <lanewise/shape.h>

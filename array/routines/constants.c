@@ -1,6 +1,6 @@
 // Arrays of one value.
 #include "array/array.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/create.h>
 

@@ -5,8 +5,8 @@
 #include "array/recipe.h"
 #include "array/routines/reduction.h"
 #include "array/routines/results.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 #include "extremes.text.h"
 #include "float_rank.text.h"
 

@@ -1,7 +1,7 @@
 #include "array/routines/host_number.h"
 
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <math.h>
 #include <string.h>

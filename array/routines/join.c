@@ -3,8 +3,8 @@
 #include "array/routines/results.h"
 #include "array/types/promote.h"
 #include "array/write.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/shape.h>
 

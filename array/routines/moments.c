@@ -2,9 +2,9 @@
 #include "array/recipe.h"
 #include "array/routines/reduction.h"
 #include "array/routines/results.h"
-#include "core/device.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/types/dtype.h"
 #include "moments.text.h"
 
 #include <lanewise/elementwise.h>

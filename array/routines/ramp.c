@@ -2,8 +2,8 @@
 
 #include "array/gather.h"
 #include "array/recipe.h"
-#include "core/device.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
 #include "ramp.text.h"
 
 #include <lanewise/elementwise.h>

@@ -3,8 +3,8 @@
 #include "array/routines/host_number.h"
 #include "array/routines/ramp.h"
 #include "array/types/promote.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/create.h>
 #include <lanewise/elementwise.h>

@@ -2,9 +2,9 @@
 
 #include "array/axes.h"
 #include "array/types/cast.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/options.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+#include "core/types/dtype.h"
 
 static lw_array *check_reduction(lw_array *x, const lw_reduce_options *options, reduction *asked) {
     lw_reduce_options own;

@@ -6,8 +6,8 @@
 #include "array/routines/host_number.h"
 #include "array/routines/results.h"
 #include "array/write.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 #include "repeat.text.h"
 
 #include <lanewise/create.h>

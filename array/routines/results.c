@@ -1,6 +1,6 @@
 #include "array/routines/results.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/function.h>

@@ -2,7 +2,7 @@
 #include "array/axes.h"
 #include "array/gather.h"
 #include "array/recipe.h"
-#include "core/error.h"
+#include "core/base/error.h"
 #include "roll.text.h"
 
 #include <lanewise/elementwise.h>

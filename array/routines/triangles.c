@@ -1,7 +1,7 @@
 // Matrices whose items depend on the diagonal that they lie on.
 #include "array/gather.h"
 #include "array/view.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/create.h>
 #include <lanewise/elementwise.h>

@@ -1,7 +1,7 @@
 // Reduces of whether items are other than zero.
 #include "array/gather.h"
 #include "array/routines/reduction.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/statistics.h>
 

@@ -6,9 +6,9 @@
 #include "array/sets/lookup.h"
 #include "array/types/cast.h"
 #include "array/types/promote.h"
-#include "core/device.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/statistics.h>

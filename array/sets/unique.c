@@ -2,7 +2,7 @@
 #include "array/segment.h"
 #include "array/sets/lookup.h"
 #include "array/write.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/sets.h>

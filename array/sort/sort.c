@@ -3,9 +3,9 @@
 #include "array/axes.h"
 #include "array/direct.h"
 #include "array/gather.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/options.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+#include "core/types/dtype.h"
 #include "kernels/sort/radix.h"
 
 #include <lanewise/elementwise.h>

@@ -1,8 +1,8 @@
 #include "array/types/cast.h"
 
 #include "array/types/promote.h"
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/view.h>

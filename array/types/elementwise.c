@@ -1,5 +1,5 @@
 // The public function of each row of the table of built-ins.
-#include "core/error.h"
+#include "core/base/error.h"
 #include "kernels/function.h"
 
 #include <lanewise/elementwise.h>

@@ -1,9 +1,9 @@
 // What callers may ask about number types: their limits, their kinds, and how they promote.
 #include "array/types/cast.h"
 #include "array/types/promote.h"
-#include "core/error.h"
-#include "core/options.h"
-#include "core/text.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+#include "core/base/text.h"
 #include "kernels/numbers/host_numbers.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "array/types/promote.h"
 
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 #include "kernels/numbers/host_numbers.h"
 
 #include <lanewise/elementwise.h>

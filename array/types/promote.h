@@ -3,7 +3,7 @@
 #define LANEWISE_ARRAY_TYPES_PROMOTE_H
 
 #include "array/array.h"
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 // These fail for structs, unless all are the same one.
 lw_status check_common_type(lw_dtype a, lw_dtype b);

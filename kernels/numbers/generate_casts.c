@@ -1,7 +1,7 @@
 // Casts. One from or to a type that C lacks is a function, which goes by way of types that C has.
 #include "kernels/numbers/generate_numbers.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 static bool is_float(lw_dtype dtype) {
     return dtype_of(dtype)->kind == LW_KIND_FLOAT;

@@ -1,6 +1,6 @@
 #include "kernels/numbers/generate_numbers.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/numbers/prune.h"
 
 #include "booleans.text.h"

@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_NUMBERS_GENERATE_NUMBERS_H
 #define LANEWISE_KERNELS_NUMBERS_GENERATE_NUMBERS_H
 
-#include "core/text.h"
+#include "core/base/text.h"
 #include "kernels/pass.h"
 
 // `lw_NAME_DTYPE`, for the functions that the pass calls and the types that it calls them with, and

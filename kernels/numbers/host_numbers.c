@@ -1,6 +1,6 @@
 #include "kernels/numbers/host_numbers.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The predefined operators.
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 #include "kernels/numbers/host_numbers.h"
 #include "kernels/operator.h"
 

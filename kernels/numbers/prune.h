@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_NUMBERS_PRUNE_H
 #define LANEWISE_KERNELS_NUMBERS_PRUNE_H
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 // Adds `source` without the definitions that `callers` does not lead to. Both spell a function as
 // `NAME(function)`, and `callers` gains the text of those that are kept. A definition has its name

@@ -1,10 +1,10 @@
 #include "kernels/raw/raw_globals.h"
 
-#include "core/buffer.h"
-#include "core/device.h"
-#include "core/launch.h"
-#include "core/lock.h"
-#include "core/stream.h"
+#include "core/base/lock.h"
+#include "core/device/device.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
+#include "core/program/launch.h"
 
 #include <inttypes.h>
 #include <stdio.h>

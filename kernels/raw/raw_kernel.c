@@ -1,6 +1,6 @@
 // Kernels of a user's program: finding them, and the facts about them.
-#include "core/device.h"
-#include "core/launch.h"
+#include "core/device/device.h"
+#include "core/program/launch.h"
 #include "kernels/raw/raw_program.h"
 
 #include <inttypes.h>

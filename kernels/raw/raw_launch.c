@@ -2,10 +2,10 @@
 // Nothing on that way allocates or takes a lock.
 #include "kernels/raw/raw_launch.h"
 
-#include "core/buffer.h"
-#include "core/dtype.h"
-#include "core/launch.h"
-#include "core/options.h"
+#include "core/base/options.h"
+#include "core/memory/buffer.h"
+#include "core/program/launch.h"
+#include "core/types/dtype.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

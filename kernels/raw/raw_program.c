@@ -1,7 +1,7 @@
 #include "kernels/raw/raw_program.h"
 
-#include "core/device.h"
-#include "core/options.h"
+#include "core/base/options.h"
+#include "core/device/device.h"
 #include "kernels/raw/raw_globals.h"
 #include "kernels/raw/template.h"
 

@@ -2,9 +2,9 @@
 #ifndef LANEWISE_KERNELS_RAW_RAW_PROGRAM_H
 #define LANEWISE_KERNELS_RAW_RAW_PROGRAM_H
 
-#include "core/instance.h"
-#include "core/lock.h"
-#include "core/references.h"
+#include "core/base/lock.h"
+#include "core/base/references.h"
+#include "core/program/instance.h"
 #include "kernels/raw/raw_source.h"
 
 enum { MAX_GLOBALS = 32 };

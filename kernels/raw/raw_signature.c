@@ -1,6 +1,6 @@
 #include "kernels/raw/raw_signature.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/snippet/snippet_signature.h"
 #include "kernels/snippet/snippet_words.h"
 

@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_RAW_RAW_SIGNATURE_H
 #define LANEWISE_KERNELS_RAW_RAW_SIGNATURE_H
 
-#include "core/identifier.h"
+#include "core/types/identifier.h"
 #include "kernels/snippet/snippet_outline.h"
 
 #include <lanewise/program.h>

@@ -5,7 +5,7 @@
 //     LW_RAW_KERNEL(f_lw, LW_PARAMETERS_0) { LW_GLOBAL float *x = ...; int n = lw_given_1;
 #include "kernels/raw/raw_source.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/raw/raw_traits.h"
 #include "kernels/raw/template.h"
 #include "kernels/snippet/guard/guard.h"

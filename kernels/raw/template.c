@@ -1,8 +1,8 @@
 #include "kernels/raw/template.h"
 
-#include "core/dtype.h"
-#include "core/hash_table.h"
-#include "core/identifier.h"
+#include "core/base/hash_table.h"
+#include "core/types/dtype.h"
+#include "core/types/identifier.h"
 #include "kernels/snippet/guard/constants.h"
 
 #include <string.h>

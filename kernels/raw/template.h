@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_RAW_TEMPLATE_H
 #define LANEWISE_KERNELS_RAW_TEMPLATE_H
 
-#include "core/declaration.h"
+#include "core/types/declaration.h"
 #include "kernels/snippet/snippet_tokens.h"
 
 #include <lanewise/program.h>

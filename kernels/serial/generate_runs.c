@@ -1,6 +1,6 @@
 // A stage's items in the form of kernels/device/serial_runs.h. Whatever is not mentioned here is
 // done as in any other part.
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/part.h"
 
 static const instruction *instruction_of(const part *here, int32_t i) {

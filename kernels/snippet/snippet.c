@@ -1,7 +1,7 @@
 #include "kernels/snippet/snippet.h"
 
-#include "core/dtype.h"
-#include "core/hash.h"
+#include "core/base/hash.h"
+#include "core/types/dtype.h"
 #include "kernels/snippet/guard/guard.h"
 #include "kernels/snippet/snippet_check.h"
 #include "kernels/snippet/snippet_items.h"

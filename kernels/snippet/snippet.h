@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_SNIPPET_SNIPPET_H
 #define LANEWISE_KERNELS_SNIPPET_SNIPPET_H
 
-#include "core/declaration.h"
+#include "core/types/declaration.h"
 
 #include <lanewise/function.h>
 

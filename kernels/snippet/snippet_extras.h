@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_SNIPPET_SNIPPET_EXTRAS_H
 #define LANEWISE_KERNELS_SNIPPET_SNIPPET_EXTRAS_H
 
-#include "core/text.h"
+#include "core/base/text.h"
 #include "kernels/snippet/snippet_tokens.h"
 
 bool is_extra_function(const char *word);

@@ -1,6 +1,6 @@
 #include "kernels/snippet/snippet_items.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/snippet/snippet_signature.h"
 
 #include "items.text.h"

@@ -1,7 +1,7 @@
 // Only file scope is parsed. A function's body is left to the guards (guard/guard.h).
 #include "kernels/snippet/snippet_outline.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/snippet/snippet_macros.h"
 #include "kernels/snippet/snippet_words.h"
 

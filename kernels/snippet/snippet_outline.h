@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_SNIPPET_SNIPPET_OUTLINE_H
 #define LANEWISE_KERNELS_SNIPPET_SNIPPET_OUTLINE_H
 
-#include "core/hash_table.h"
+#include "core/base/hash_table.h"
 #include "kernels/snippet/snippet.h"
 #include "kernels/snippet/snippet_tokens.h"
 

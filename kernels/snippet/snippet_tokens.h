@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_SNIPPET_SNIPPET_TOKENS_H
 #define LANEWISE_KERNELS_SNIPPET_SNIPPET_TOKENS_H
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/dtype.h>
 

@@ -1,6 +1,6 @@
 #include "kernels/snippet/snippet_words.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/snippet/snippet_tokens.h"
 
 #include "functions.text.h"

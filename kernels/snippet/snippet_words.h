@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_SNIPPET_SNIPPET_WORDS_H
 #define LANEWISE_KERNELS_SNIPPET_SNIPPET_WORDS_H
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 #include <lanewise/dtype.h>
 

@@ -1,6 +1,6 @@
 #include "kernels/snippet/snippet_write.h"
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/snippet/snippet_extras.h"
 #include "kernels/snippet/snippet_words.h"
 

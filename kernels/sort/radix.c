@@ -1,12 +1,12 @@
 // The launches of a sort.
 #include "kernels/sort/radix.h"
 
-#include "core/buffer.h"
-#include "core/device.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/launch.h"
-#include "core/stream.h"
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
+#include "core/program/launch.h"
+#include "core/types/dtype.h"
 #include "kernels/device/sort_arguments.h"
 #include "kernels/sizes.h"
 #include "kernels/sort/radix_program.h"

@@ -1,7 +1,7 @@
 #include "kernels/sort/radix_plan.h"
 
-#include "core/dtype.h"
-#include "core/error.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
 #include "kernels/device/sort_arguments.h"
 #include "kernels/sizes.h"
 

@@ -1,6 +1,6 @@
 #include "kernels/sort/radix_program.h"
 
-#include "core/device.h"
+#include "core/device/device.h"
 
 #include "sort_arguments.text.h"
 #include "sort_chain.text.h"

@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_SORT_RADIX_PROGRAM_H
 #define LANEWISE_KERNELS_SORT_RADIX_PROGRAM_H
 
-#include "core/module_cache.h"
+#include "core/program/module_cache.h"
 #include "kernels/sort/radix_plan.h"
 
 // A variant for short rows has "sort_rows". One for long rows has "sort_count", "sort_offsets" and

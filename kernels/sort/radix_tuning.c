@@ -1,7 +1,7 @@
 #include "kernels/sort/radix_tuning.h"
 
-#include "core/error.h"
-#include "core/settings.h"
+#include "core/base/error.h"
+#include "core/base/settings.h"
 #include "kernels/device/sort_arguments.h"
 #include "kernels/tuning.h"
 

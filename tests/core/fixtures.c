@@ -1,6 +1,6 @@
 #include "tests/core/fixtures.h"
 
-#include "core/device.h"
+#include "core/device/device.h"
 
 #include <ftw.h>
 #include <limits.h>

@@ -2,9 +2,9 @@
 #ifndef LANEWISE_TESTS_CORE_FIXTURES_H
 #define LANEWISE_TESTS_CORE_FIXTURES_H
 
-#include "core/launch.h"
-#include "core/module_cache.h"
-#include "core/stream.h"
+#include "core/device/stream.h"
+#include "core/program/launch.h"
+#include "core/program/module_cache.h"
 #include "tests/support/harness.h"
 
 // Sets every 32-bit word of a buffer, or reads its first.

@@ -1,6 +1,6 @@
 #include "tests/core/lazy_driver.h"
 
-#include "core/lock.h"
+#include "core/base/lock.h"
 #include "tests/support/harness.h"
 
 #include <stdio.h>

@@ -13,36 +13,41 @@ core_harness = declare_dependency(
   dependencies: [cmocka, threads, libdl, libm],
 )
 
-foreach name : [
-  'error',
-  'text',
-  'span_tree',
-  'options',
-  'settings',
-  'dtype',
-  'plugin',
-  'selection',
-  'device',
-  'history',
-  'pool',
-  'signals',
-  'cache_files',
-  'disk_cache',
-  'module_cache',
-  'launch',
+foreach path : [
+  'base/test_error',
+  'base/test_text',
+  'pool/test_span_tree',
+  'base/test_options',
+  'base/test_settings',
+  'types/test_dtype',
+  'driver/test_plugin',
+  'device/test_selection',
+  'device/test_device',
+  'stream/test_history',
+  'pool/test_pool',
+  'memory/test_signals',
+  'module/test_cache_files',
+  'module/test_disk_cache',
+  'program/test_module_cache',
+  'program/test_launch',
 ]
-  plain_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: core_harness)
+  plain_tests += executable(fs.name(path), path + '.c', dependencies: core_harness)
 endforeach
 
-foreach name : ['buffer', 'module', 'process']
-  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: core_harness)
+foreach path : ['memory/test_buffer', 'program/test_module', 'device/test_process']
+  program = executable(fs.name(path), path + '.c', dependencies: core_harness)
   device_tests += program
   shape_tests += program
 endforeach
 
 # These launch no kernel on the device, so the mock CUDA driver runs them too.
-foreach name : ['box', 'mapping', 'native', 'concurrency']
-  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: core_harness)
+foreach path : [
+  'memory/test_box',
+  'memory/test_mapping',
+  'memory/test_native',
+  'stream/test_concurrency',
+]
+  program = executable(fs.name(path), path + '.c', dependencies: core_harness)
   device_tests += program
   nvrtc_tests += program
 endforeach

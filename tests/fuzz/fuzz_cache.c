@@ -1,6 +1,6 @@
 // An entry of the disk cache, in the folder that LANEWISE_CACHE_DIR names.
-#include "core/cache_files.h"
-#include "core/disk_cache.h"
+#include "core/module/cache_files.h"
+#include "core/module/disk_cache.h"
 #include "tests/fuzz/target.h"
 
 #include <fcntl.h>

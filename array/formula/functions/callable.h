@@ -4,7 +4,7 @@
 #define LANEWISE_ARRAY_FORMULA_FUNCTIONS_CALLABLE_H
 
 #include "array/formula/formula_literal.h"
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <lanewise/lanewise.h>
 

@@ -1,6 +1,6 @@
 // Arrays that follow a rule, and random ones.
 #include "array/formula/functions/callable.h"
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 #define RANDOM_OPTIONS(given)                                                                      \
     LW_OPTIONS(lw_random_options, .sequence = (given)->sequence, .first_item = (given)->first_item)

@@ -2,7 +2,7 @@
 #include "array/sets/histogram.h"
 #include "array/formula/functions/callable.h"
 #include "array/types/cast.h"
-#include "core/device.h"
+#include "core/device/device.h"
 
 // The bins of each axis, and their edges as a result.
 typedef struct grid {

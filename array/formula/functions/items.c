@@ -1,6 +1,6 @@
 // The functions of items that take more than arrays. The others are the built-in functions.
 #include "array/formula/functions/callable.h"
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_SNIPPET_GUARD_CONSTANTS_H
 #define LANEWISE_KERNELS_SNIPPET_GUARD_CONSTANTS_H
 
-#include "core/dtype.h"
+#include "core/types/dtype.h"
 #include "kernels/snippet/snippet_words.h"
 
 // The dtypes here are C's own: bool, the integers, float32 and float64.

@@ -1,6 +1,6 @@
 // What the core checks before a driver's product, seen through a driver that only takes notes.
-#include "core/product.h"
-#include "core/stream.h"
+#include "core/device/stream.h"
+#include "core/program/product.h"
 #include "tests/core/lazy_driver.h"
 #include "tests/support/harness.h"
 

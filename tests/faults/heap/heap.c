@@ -1,7 +1,7 @@
 #include "tests/faults/heap/heap.h"
 
-#include "core/error.h"
-#include "core/spares.h"
+#include "core/base/error.h"
+#include "core/base/spares.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,0 +1,31 @@
+// A long call into a vendor's code, such as a compile. It needs more stack than the caller may
+// have and cannot be interrupted, so where either matters it runs on a thread of its own.
+#ifndef LANEWISE_CORE_BASE_ERRAND_H
+#define LANEWISE_CORE_BASE_ERRAND_H
+
+#include <lanewise/base.h>
+
+#include <signal.h>
+
+// Gives the status of `work`, whose failure becomes this thread's.
+//
+// With a `discard` function, the wait can be interrupted. LW_ERROR_INTERRUPTED then means that the
+// errand has taken over `context`, and gives it to `discard` once the work has ended.
+lw_status errand_run(lw_status (*work)(void *context), void (*discard)(void *context),
+                     void *context);
+
+// For the work: whether its caller has stopped waiting.
+int32_t errand_is_abandoned(void);
+
+// Waits for all abandoned errands.
+void errands_finish(void);
+
+// Blocks the signals that other processes send, to the end of the scope. Threads and processes that
+// start meanwhile inherit that, so Ctrl-C reaches the application and spares a vendor's linker.
+#define BLOCK_SIGNALS()                                                                            \
+    __attribute__((cleanup(signals_restore), unused)) sigset_t callers_signals = signals_block()
+
+sigset_t signals_block(void);
+void signals_restore(const sigset_t *blocked_before);
+
+#endif

@@ -1,0 +1,30 @@
+// The application's check for an interrupt: see lw_set_interrupt_check.
+#ifndef LANEWISE_CORE_BASE_INTERRUPT_H
+#define LANEWISE_CORE_BASE_INTERRUPT_H
+
+#include <lanewise/base.h>
+
+#include <stdbool.h>
+
+// How long a call goes on before it asks, and then from one time to the next.
+enum { INTERRUPT_PERIOD_NANOSECONDS = 100 * 1000 * 1000 };
+
+// The check, for a driver to ask. NULL if none is set, and nothing need be interruptible.
+lw_interrupt_check *interrupt_check(void);
+
+// Whether the present call was made by the check, in the middle of another.
+bool is_within_check(void);
+
+lw_status fail_interrupted(void);
+
+// Asks the check, and fails with LW_ERROR_INTERRUPTED if it says so. No lock is held.
+lw_status check_interrupt(void);
+
+// To the end of the scope, this thread does not ask.
+#define IGNORE_INTERRUPTS_IF(condition)                                                            \
+    __attribute__((cleanup(interrupts_restore), unused)) bool ignored = interrupts_ignore(condition)
+
+bool interrupts_ignore(bool ignores);
+void interrupts_restore(const bool *were_ignored);
+
+#endif

@@ -1,0 +1,305 @@
+#include "core/module/module.h"
+
+#include "core/base/errand.h"
+#include "core/base/error.h"
+#include "core/base/interrupt.h"
+#include "core/module/disk_cache.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static digest digest_string(const char *string) {
+    return digest_bytes(string, strlen(string));
+}
+
+static digest digest_pair(digest first, digest second) {
+    const digest parts[] = {first, second};
+    return digest_bytes(parts, sizeof parts);
+}
+
+// Only the compiler knows which files it would read. Options name them with @, too.
+static bool may_read_files(const lw_driver_source *source) {
+    for (uint32_t i = 0; i < source->option_count; i++)
+        if (strstr(source->options[i], "include") || source->options[i][0] == '@') return true;
+    return source->native && strstr(source->text, "include");
+}
+
+bool build_key(const connection *device, const lw_driver_source *source, digest *key) {
+    const digest parts[] = {
+        digest_string(lw_version()),
+        digest_string(device->driver->name),
+        digest_string(device->capabilities.identity),
+        digest_string(source->native ? "native" : "portable"),
+        digest_string(source->text),
+    };
+    *key = digest_bytes(parts, sizeof parts);
+    for (uint32_t i = 0; i < source->option_count; i++)
+        *key = digest_pair(*key, digest_string(source->options[i]));
+
+    // A device that does not say what its binaries depend on can share none.
+    return device->capabilities.identity[0] != '\0' && !may_read_files(source);
+}
+
+static digest log_key(digest code_key) {
+    return digest_pair(code_key, digest_string("log"));
+}
+
+// Frees `bytes`, and gives their text without the blanks at its end, or NULL for none.
+static char *take_log(lw_driver_bytes bytes) {
+    const char *lines = bytes.data;
+    size_t length = lines ? strnlen(lines, bytes.size) : 0;
+    while (length > 0 && isspace((unsigned char)lines[length - 1])) length--;
+
+    char *log = length > 0 ? strndup(lines, length) : NULL;
+    free(bytes.data);
+    return log;
+}
+
+static lw_status load(connection *device, const lw_driver_bytes *code, module **out) {
+    module *program = allocate(sizeof *program);
+    if (!program) return LW_ERROR_MEMORY;
+    program->device = device;
+
+    lw_driver_error error = {0};
+    lw_status status = device->driver->module_load(device->handle, code->data, code->size,
+                                                   &program->handle, &error);
+    if (status != LW_OK) {
+        free(program);
+        return connection_result(device, status, &error);
+    }
+
+    *out = program;
+    return LW_OK;
+}
+
+static bool load_cached(connection *device, digest key, lw_driver_bytes *code, module **out) {
+    lw_driver_bytes stored;
+    if (!disk_cache_load(key, &stored)) return false;
+
+    saved_error before = error_save();
+    bool is_loaded = load(device, &stored, out) == LW_OK;
+    error_restore(before);
+    if (!is_loaded) {
+        free(stored.data);
+        return false;
+    }
+
+    connection_count(device, COUNTER_DISK_CACHE_HITS, 1);
+    *code = stored;
+    return true;
+}
+
+static lw_status compile(connection *device, const lw_driver_source *source, build *out) {
+    lw_driver_bytes log = {0};
+    lw_driver_error error = {0};
+    lw_status status = device->driver->compile(device->handle, source, &out->code, &log, &error);
+    out->log = take_log(log);
+
+    if (status == LW_OK) {
+        connection_count(device, COUNTER_COMPILES, 1);
+        return LW_OK;
+    }
+
+    status = connection_result(device, status, &error);
+    return out->log ? FAIL(status, "%s\n%s", error_cause(), out->log) : status;
+}
+
+static lw_status load_or_compile(connection *device, const lw_driver_source *source,
+                                 bool caches_log, build *kept, module **out) {
+    digest key;
+    bool is_cacheable = build_key(device, source, &key);
+    if (is_cacheable && load_cached(device, key, &kept->code, out)) {
+        lw_driver_bytes log;
+        if (caches_log && disk_cache_load(log_key(key), &log)) kept->log = take_log(log);
+        return LW_OK;
+    }
+
+    TRY(compile(device, source, kept));
+    TRY(load(device, &kept->code, out));
+    if (!is_cacheable) return LW_OK;
+
+    if (caches_log && kept->log)
+        disk_cache_store(log_key(key), &(lw_driver_bytes){kept->log, strlen(kept->log)});
+    disk_cache_store(key, &kept->code);
+    return LW_OK;
+}
+
+// A build or a load, with copies of all that it reads, since it may outlast its caller.
+typedef struct order {
+    connection *device;
+    lw_driver_source source; // Has no text if `built.code` is only to be loaded.
+    bool caches_log;
+    build built;
+    module *loaded;
+    const char *options[]; // The strings follow.
+} order;
+
+static order *order_create(connection *device, const lw_driver_source *source) {
+    uint32_t count = source->option_count;
+    size_t size = sizeof(order) + count * sizeof(char *) + strlen(source->text) + 1;
+    for (uint32_t i = 0; i < count; i++) size += strlen(source->options[i]) + 1;
+
+    order *made = allocate(size);
+    if (!made) return NULL;
+
+    char *next = (char *)(made->options + count);
+    for (uint32_t i = 0; i < count; i++) {
+        made->options[i] = next;
+        next = stpcpy(next, source->options[i]) + 1;
+    }
+    stpcpy(next, source->text);
+
+    made->device = device;
+    made->source = *source;
+    made->source.text = next;
+    made->source.options = made->options;
+    made->source.is_interrupted = interrupt_check() ? errand_is_abandoned : NULL;
+    return made;
+}
+
+static void order_discard(void *unwanted) {
+    order *own = unwanted;
+    if (own->loaded) module_destroy(own->loaded);
+    free(own->built.code.data);
+    free(own->built.log);
+    free(own);
+}
+
+static lw_status order_fill(void *wanted) {
+    order *own = wanted;
+    if (!own->source.text) return load(own->device, &own->built.code, &own->loaded);
+
+    return load_or_compile(own->device, &own->source, own->caches_log, &own->built, &own->loaded);
+}
+
+// Takes over `wanted`. `kept` may be NULL.
+static lw_status order_run(order *wanted, build *kept, module **out) {
+    lw_status status = errand_run(order_fill, order_discard, wanted);
+    if (status == LW_ERROR_INTERRUPTED) return status;
+
+    if (kept) {
+        *kept = wanted->built;
+        wanted->built = (build){0};
+    }
+    *out = wanted->loaded;
+    wanted->loaded = NULL;
+
+    order_discard(wanted);
+    return status;
+}
+
+lw_status module_build(connection *device, const lw_driver_source *source, build *kept,
+                       module **out) {
+    order *wanted = order_create(device, source);
+    if (!wanted) return LW_ERROR_MEMORY;
+
+    wanted->caches_log = true;
+    return order_run(wanted, kept, out);
+}
+
+lw_status module_create(connection *device, const char *source, module **out) {
+    lw_driver_source request = {.size = sizeof request, .text = source};
+    order *wanted = order_create(device, &request);
+    return wanted ? order_run(wanted, NULL, out) : LW_ERROR_MEMORY;
+}
+
+lw_status module_load(connection *device, const lw_driver_bytes *code, module **out) {
+    order *wanted = allocate(sizeof *wanted);
+    void *copy = wanted ? allocate(code->size) : NULL;
+    if (!copy) {
+        free(wanted);
+        return LW_ERROR_MEMORY;
+    }
+
+    wanted->device = device;
+    wanted->built.code = (lw_driver_bytes){memcpy(copy, code->data, code->size), code->size};
+    return order_run(wanted, NULL, out);
+}
+
+void module_destroy(module *unused) {
+    kernel *each = unused->kernels;
+    while (each) {
+        kernel *next = each->next;
+        free(each);
+        each = next;
+    }
+
+    unused->device->driver->module_unload(unused->handle);
+    free(unused);
+}
+
+static kernel *kernel_create(connection *device, const char *name) {
+    size_t name_size = strlen(name) + 1;
+    kernel *created = allocate(sizeof *created + name_size);
+    if (!created) return NULL;
+
+    created->device = device;
+    created->limits.size = sizeof created->limits;
+    memcpy(created->name, name, name_size);
+    return created;
+}
+
+// Two threads may each add the same kernel. Both then work, and go with the module.
+static void adopt_kernel(module *program, kernel *added) {
+    added->owner = program;
+
+    uint64_t *limit = &added->limits.max_group_size;
+    uint64_t device_limit = program->device->capabilities.max_group_size;
+    if (*limit == 0 || *limit > device_limit) *limit = device_limit;
+
+    while (!atomic_compare_exchange_weak(&program->kernels, &added->next, added)) continue;
+}
+
+static lw_status add_kernel(module *program, const char *name, kernel **out) {
+    connection *device = program->device;
+    kernel *added = kernel_create(device, name);
+    if (!added) return LW_ERROR_MEMORY;
+
+    lw_driver_error error = {0};
+    lw_status status =
+        device->driver->kernel_find(program->handle, name, &added->handle, &added->limits, &error);
+    if (status != LW_OK) {
+        free(added);
+        return connection_result(device, status, &error);
+    }
+
+    // A driver may finish compiling at the first launch.
+    connection_add_backlog(device, LONG_BACKLOG);
+    adopt_kernel(program, added);
+    *out = added;
+    return LW_OK;
+}
+
+lw_status module_wrap(connection *device, void *native, const char *name, module **out) {
+    if (!device->driver->kernel_wrap)
+        return FAIL(LW_ERROR_UNSUPPORTED, "%s has no native kernel handles", device->name);
+
+    module *program = allocate(sizeof *program);
+    kernel *only = kernel_create(device, name);
+    lw_status status = LW_ERROR_MEMORY;
+    if (program && only) {
+        lw_driver_error error = {0};
+        status = device->driver->kernel_wrap(device->handle, native, &program->handle,
+                                             &only->handle, &only->limits, &error);
+        status = connection_result(device, status, &error);
+    }
+    if (status != LW_OK) {
+        free(only);
+        free(program);
+        return status;
+    }
+
+    program->device = device;
+    adopt_kernel(program, only);
+    *out = program;
+    return LW_OK;
+}
+
+lw_status module_kernel(module *program, const char *name, kernel **out) {
+    kernel *known = program->kernels;
+    while (known && strcmp(known->name, name) != 0) known = known->next;
+
+    *out = known;
+    return known ? LW_OK : add_kernel(program, name, out);
+}

@@ -1,0 +1,59 @@
+// A program loaded on a device, from the disk cache or through the compiler, and its kernels.
+#ifndef LANEWISE_CORE_MODULE_MODULE_H
+#define LANEWISE_CORE_MODULE_MODULE_H
+
+#include "core/base/hash.h"
+#include "core/driver/connection.h"
+
+#include <sys/queue.h>
+
+typedef struct kernel {
+    connection *device;
+    struct module *owner;
+    lw_driver_kernel *handle;
+    lw_driver_limits limits; // The group's is within the device's, and not zero.
+    struct kernel *next;
+    char name[];
+} kernel;
+
+typedef struct module {
+    connection *device;
+    lw_driver_module *handle;
+    _Atomic(kernel *) kernels; // Those asked for so far.
+
+    // For the cache of module_cache.h.
+    atomic_int users;
+    TAILQ_ENTRY(module) by_use;
+} module;
+
+typedef TAILQ_HEAD(module_list, module) module_list;
+
+// What the compiler gave. Its owner frees both.
+typedef struct build {
+    lw_driver_bytes code;
+    char *log; // NULL if it said nothing.
+} build;
+
+// Stands for all that decides a build. False if that is not known, and no cache may serve it.
+bool build_key(const connection *device, const lw_driver_source *source, digest *key);
+
+// Source that does not compile is LW_ERROR_COMPILE, with the compiler's log in the message. This
+// and the next two can be interrupted.
+lw_status module_create(connection *device, const char *source, module **out);
+
+// The same for a user's source. `kept` is zeroed, and is to be freed after a failure too.
+lw_status module_build(connection *device, const lw_driver_source *source, build *kept,
+                       module **out);
+
+lw_status module_load(connection *device, const lw_driver_bytes *code, module **out);
+
+// A module whose one kernel is the vendor's handle `native`, and is called `name`.
+lw_status module_wrap(connection *device, void *native, const char *name, module **out);
+
+// No work uses the module any more.
+void module_destroy(module *unused);
+
+// The kernel lives as long as the module.
+lw_status module_kernel(module *program, const char *name, kernel **out);
+
+#endif

@@ -1,0 +1,27 @@
+// From a small key to a loaded kernel: in memory, else on disk, else through the compiler.
+#ifndef LANEWISE_CORE_PROGRAM_MODULE_CACHE_H
+#define LANEWISE_CORE_PROGRAM_MODULE_CACHE_H
+
+#include "core/base/text.h"
+
+#include <lanewise/device.h>
+
+typedef struct kernel kernel;
+
+typedef struct kernel_request {
+    const void *key; // Equal keys mean equal source.
+    size_t key_size;
+    const char *name;
+    // Adds the whole program, prelude and all, to `source`. Called only if `key` is not loaded.
+    void (*write_source)(const void *context, text *source);
+    const void *context;
+} kernel_request;
+
+// The kernel stays loaded until kernel_release, which may come as soon as it has been launched and
+// must come before its device closes. Beyond a limit, those that were used least lately are
+// unloaded.
+lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **out);
+void kernel_release(kernel *found);
+LW_DEFINE_AUTO(kernel)
+
+#endif
