@@ -2,7 +2,7 @@
 #ifndef LANEWISE_ARRAY_AXES_H
 #define LANEWISE_ARRAY_AXES_H
 
-#include "kernels/layout.h"
+#include "kernels/ir/layout.h"
 
 // Makes `*axis` one of 0 to ndim - 1.
 lw_status check_axis(int32_t *axis, int32_t ndim);

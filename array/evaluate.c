@@ -5,7 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/interrupt.h"
 #include "core/device/device.h"
-#include "kernels/run.h"
+#include "kernels/launch/run.h"
 
 #include <stdlib.h>
 #include <string.h>

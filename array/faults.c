@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/device/stream.h"
 #include "core/memory/buffer.h"
-#include "kernels/run.h"
+#include "kernels/launch/run.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #ifndef LANEWISE_ARRAY_FAULTS_H
 #define LANEWISE_ARRAY_FAULTS_H
 
-#include "kernels/fault.h"
+#include "kernels/ir/fault.h"
 
 enum { MAX_FAULTS = 12 };
 

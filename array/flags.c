@@ -6,7 +6,7 @@
 #include "core/device/device.h"
 #include "core/device/stream.h"
 #include "core/memory/buffer.h"
-#include "kernels/pass.h"
+#include "kernels/ir/pass.h"
 
 #include <stdlib.h>
 #include <sys/queue.h>

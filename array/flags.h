@@ -2,7 +2,7 @@
 #ifndef LANEWISE_ARRAY_FLAGS_H
 #define LANEWISE_ARRAY_FLAGS_H
 
-#include "kernels/fault.h"
+#include "kernels/ir/fault.h"
 
 #include <stdbool.h>
 

@@ -1,4 +1,5 @@
 // Launches a raw kernel on arrays.
+#include "kernels/source/raw/launch.h"
 #include "array/assign.h"
 #include "array/evaluate.h"
 #include "array/fixed.h"
@@ -6,8 +7,7 @@
 #include "array/types/promote.h"
 #include "core/device/stream.h"
 #include "core/types/dtype.h"
-#include "kernels/raw/raw_launch.h"
-#include "kernels/truths.h"
+#include "kernels/ir/truths.h"
 
 #include <string.h>
 

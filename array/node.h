@@ -7,7 +7,7 @@
 #define LANEWISE_ARRAY_NODE_H
 
 #include "array/faults.h"
-#include "kernels/pass.h"
+#include "kernels/ir/pass.h"
 
 #include <sys/queue.h>
 

@@ -5,8 +5,8 @@
 #include "core/base/lock.h"
 #include "core/base/text.h"
 #include "core/types/dtype.h"
-#include "kernels/function.h"
-#include "kernels/snippet/snippet_words.h"
+#include "kernels/ir/function.h"
+#include "kernels/source/snippet/words.h"
 
 // Has no padding.
 typedef struct recipe_key {

@@ -5,7 +5,7 @@
 #include "array/types/promote.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
-#include "kernels/numbers/host_numbers.h"
+#include "kernels/math/host_numbers.h"
 
 #include <lanewise/create.h>
 #include <lanewise/elementwise.h>

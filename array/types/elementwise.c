@@ -1,6 +1,6 @@
 // The public function of each row of the table of built-ins.
 #include "core/base/error.h"
-#include "kernels/function.h"
+#include "kernels/ir/function.h"
 
 #include <lanewise/elementwise.h>
 

@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/options.h"
 #include "core/base/text.h"
-#include "kernels/numbers/host_numbers.h"
+#include "kernels/math/host_numbers.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/types/dtype.h"
-#include "kernels/numbers/host_numbers.h"
+#include "kernels/math/host_numbers.h"
 
 #include <lanewise/elementwise.h>
 

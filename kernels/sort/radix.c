@@ -7,9 +7,9 @@
 #include "core/memory/buffer.h"
 #include "core/program/launch.h"
 #include "core/types/dtype.h"
-#include "kernels/device/sort_arguments.h"
-#include "kernels/sizes.h"
-#include "kernels/sort/radix_program.h"
+#include "kernels/gpu/sizes.h"
+#include "kernels/sort/device/arguments.h"
+#include "kernels/sort/program.h"
 
 typedef enum sort_kernel {
     SORT_ROWS,

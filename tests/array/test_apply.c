@@ -1,5 +1,5 @@
 // Raw kernels on arrays.
-#include "tests/kernels/raw_fixtures.h"
+#include "tests/kernels/source/raw_fixtures.h"
 
 // Adds `factor` times `from` to the first items of `to`.
 static lw_status add_to(lw_array *to, lw_array *from, lw_array *factor, int64_t count) {

@@ -1,13 +1,13 @@
-foreach name : ['lengths', 'shapes']
-  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: harness)
+foreach path : ['gpu/test_lengths', 'gpu/test_shapes']
+  program = executable(fs.name(path), path + '.c', dependencies: harness)
   device_tests += program
   shape_tests += program
 endforeach
 
-device_tests += executable('test_past_cache', 'test_past_cache.c', dependencies: harness)
-nvrtc_tests += executable('test_variants', 'test_variants.c', dependencies: harness)
+device_tests += executable('test_past_cache', 'cpu/test_past_cache.c', dependencies: harness)
+nvrtc_tests += executable('test_variants', 'gpu/test_variants.c', dependencies: harness)
 
-snippet_sources = ['test_snippet.c', '../support/describe.c']
+snippet_sources = ['source/test_snippet.c', '../support/describe.c']
 device_tests += executable('test_snippet', snippet_sources, dependencies: harness)
 nvrtc_tests += executable(
   'test_snippet_compiles',
@@ -16,16 +16,21 @@ nvrtc_tests += executable(
   dependencies: harness,
 )
 
-raw_harness = declare_dependency(sources: files('raw_fixtures.c'), dependencies: harness)
-foreach name : ['raw', 'arguments', 'native_programs', 'guards']
-  source = 'test_@0@.c'.format(name)
-  program = executable('test_' + name, source, dependencies: raw_harness)
+raw_harness = declare_dependency(sources: files('source/raw_fixtures.c'), dependencies: harness)
+foreach path : [
+  'source/test_raw',
+  'source/test_arguments',
+  'source/test_native_programs',
+  'source/test_guards',
+]
+  source = path + '.c'
+  program = executable(fs.name(path), source, dependencies: raw_harness)
   device_tests += program
-  if name in ['raw', 'arguments']
+  if path in ['source/test_raw', 'source/test_arguments']
     shape_tests += program
   endif
   nvrtc_tests += executable(
-    'test_@0@_compiles'.format(name),
+    fs.name(path) + '_compiles',
     source,
     c_args: '-DCOMPILE_ONLY',
     dependencies: raw_harness,

@@ -93,7 +93,7 @@ def evaluate(*arguments: str, given: bytes = b"", **variables: str) -> bytes:
 
 def is_between_signals(report: str) -> bool:
     """The tiles of a chained sort talk through volatile words, each of which is a whole message and
-    orders no other access: see kernels/device/sort_chain.h. Oclgrind knows only atomics for that.
+    orders no other access: see kernels/sort/device/chain.h. Oclgrind knows only atomics for that.
     """
     volatile_accesses = re.findall(r"\b(?:load|store) volatile\b", report)
     return "data race at global memory" in report and len(volatile_accesses) == 2

@@ -1,0 +1,15 @@
+// The row of the tuning table for groups of one item.
+#include "kernels/gpu/tuning.h"
+
+const tuning cpu_tuning = {
+    .pack_bytes = 64,
+    .lanes = 1,
+    .tiles = {[MAP_TILE] = {1, 16, 1},
+              [REDUCE_TILE] = {1, 16, 128},
+              [SCAN_TILE] = {1, 16, 128},
+              [LARGE_TILE] = {1, 256, 16},
+              [CHAIN_TILE] = {1, 16, 1, 1}},
+    .crossed_row = 16,
+    .whole_rows = 16,
+    .walk = 128,
+};

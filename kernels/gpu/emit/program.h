@@ -1,0 +1,49 @@
+// Writes the program of a pass. It depends on nothing but what `program` holds of the
+// instructions and the variant, and on the device's prelude.
+#ifndef LANEWISE_KERNELS_GPU_EMIT_PROGRAM_H
+#define LANEWISE_KERNELS_GPU_EMIT_PROGRAM_H
+
+#include "core/base/text.h"
+#include "kernels/gpu/variant.h"
+
+typedef struct program {
+    const char *prelude;
+    const pass *pass;
+    const schedule *when;
+    const variant *variant;
+} program;
+
+// The whole source, whose kernel is called "pass".
+void generate_program(const program *in, text *out);
+
+// Its first part: the types and functions that the instructions use.
+void generate_declarations(const pass *p, text *out);
+
+// Its second: a copy of some files of kernels/device/ for each instruction with an operand or a
+// fold.
+void generate_instances(const program *in, text *out);
+
+// Its third: `values`, and `begin`, `run_tile` and `finish` for kernels/gpu/device/pass.kernel.
+void generate_stages(const program *in, text *out);
+
+// The `run_tile` of a tile of several rounds.
+void generate_rounds(const program *in, text *out);
+
+// Calls one level of one stage. It is compiled twice: for whole tiles, and with guards for an edge.
+void call_part(const program *in, int32_t stage, level at, text *out);
+
+// Finishes the reduces of a stage, and goes on to the rows of the next.
+void call_ending(const program *in, int32_t stage, text *out);
+
+// What an instruction does for one slot, between its loads and its stores.
+void generate_item_statement(const program *in, int32_t i, text *out);
+
+// The files of kernels/device/ take their parameters as macros.
+static inline void define(const char *name, long long number, text *out) {
+    text_format(out, "#define %s %lld\n", name, number);
+}
+
+// The name of the function that `function` is for items of `dtype`.
+void generate_function_name(const lw_function *function, lw_dtype dtype, text *out);
+
+#endif

@@ -1,0 +1,130 @@
+#include "kernels/gpu/schedule.h"
+
+#include "core/types/dtype.h"
+
+static level operand_level(const pass *p, const operand *of) {
+    if (!p->folded) return PER_ITEM;
+
+    for (int32_t axis = 0; axis < p->ndim && !of->per_chunk; axis++)
+        if (has_axis(p->folded, axis) && of->strides[axis] != 0) return PER_ITEM;
+    return PER_ROW;
+}
+
+static level level_of(const pass *p, const schedule *when, const instruction *in) {
+    switch (in->opcode) {
+    case OP_SCALAR:
+    case OP_WHOLE: return PER_LAUNCH;
+    case OP_STORE: return operand_level(p, &p->operands[in->subject]);
+    case OP_REDUCE: return PER_ROW;
+    case OP_SCAN:
+    case OP_SCATTER: return PER_ITEM;
+    default: break;
+    }
+
+    if (has_operand(in) && operand_level(p, &p->operands[in->subject]) == PER_ITEM) return PER_ITEM;
+    for (int i = 0; i < in->count; i++)
+        if (when->levels[in->inputs[i]] == PER_ITEM) return PER_ITEM;
+    return p->folded ? PER_ROW : PER_ITEM;
+}
+
+// The level at which an instruction reads input number `which`.
+static level reading_level(const pass *p, const schedule *when, value reader, int which) {
+    if (is_fold(&p->instructions[reader])) return which == 0 ? PER_ITEM : PER_ROW;
+
+    return when->levels[reader];
+}
+
+static void schedule_early(const pass *p, schedule *out) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        int stage = 0;
+        for (int k = 0; k < in->count; k++) {
+            int ready = out->stages[in->inputs[k]] + is_fold(&p->instructions[in->inputs[k]]);
+            if (ready > stage) stage = ready;
+        }
+
+        out->levels[i] = (uint8_t)level_of(p, out, in);
+        out->stages[i] = (uint8_t)stage;
+        out->reduce_count += in->opcode == OP_REDUCE;
+        out->scan_count += in->opcode == OP_SCAN;
+        if ((is_fold(in) || out->levels[i] == PER_ITEM) && stage > out->last_item_stage)
+            out->last_item_stage = stage;
+    }
+}
+
+// Loads and calls wait for their first reader, so that they hold no registers during a fold.
+static void schedule_late(const pass *p, schedule *out) {
+    uint8_t end = (uint8_t)(out->last_item_stage + 1);
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        bool stays = is_fold(in) || (is_write(in) && out->levels[i] == PER_ITEM);
+        if (!stays) out->stages[i] = end;
+        out->escapes[i] = is_fold(in);
+    }
+
+    for (int32_t i = p->instruction_count - 1; i >= 0; i--) {
+        const instruction *in = &p->instructions[i];
+        for (int k = 0; k < in->count; k++)
+            if (out->stages[in->inputs[k]] > out->stages[i])
+                out->stages[in->inputs[k]] = out->stages[i];
+    }
+}
+
+static void find_escapes(const pass *p, schedule *out) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        for (int k = 0; k < p->instructions[i].count; k++) {
+            value input = p->instructions[i].inputs[k];
+            out->escapes[input] |= out->stages[input] != out->stages[i] ||
+                                   out->levels[input] != reading_level(p, out, (value)i, k);
+        }
+    }
+}
+
+// A scan whose operator commutes takes its items for the second time when it scans them.
+static bool is_cheap(const pass *p, int32_t i) {
+    const lw_function *function = p->callees[i].function;
+    switch (p->instructions[i].opcode) {
+    case OP_SCAN: return p->callees[i].op->commutes;
+    case OP_CALL:
+        return is_builtin(function) &&
+               (function->rule == COPY || function->rule == TEST || function->rule == ORDER_TEST ||
+                function->rule == LOGICAL || function->rule == CHOICE);
+    default: return false;
+    }
+}
+
+static void find_replays(const pass *p, schedule *out) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        bool can_replay = out->scan_count == 1 && out->stages[i] == 0 &&
+                          out->levels[i] == PER_ITEM && is_cheap(p, i);
+        for (int k = 0; k < in->count && can_replay; k++) {
+            value input = in->inputs[k];
+            can_replay =
+                out->levels[input] != PER_ITEM || out->escapes[input] || out->is_replayed[input];
+        }
+        out->is_replayed[i] = can_replay;
+    }
+}
+
+bool counts_bools(const pass *p, int32_t i) {
+    const instruction *in = &p->instructions[i];
+    if (in->opcode != OP_SCAN || !is_integer(in->dtype) ||
+        p->callees[i].op->combine != builtin_function(BUILTIN_add))
+        return false;
+
+    value cast = in->inputs[0];
+    return p->callees[cast].function == builtin_function(BUILTIN_copy) &&
+           p->instructions[p->instructions[cast].inputs[0]].dtype == LW_BOOL;
+}
+
+void schedule_pass(const pass *p, schedule *out) {
+    out->last_item_stage = out->reduce_count = out->scan_count = 0;
+    schedule_early(p, out);
+    schedule_late(p, out);
+    find_escapes(p, out);
+    find_replays(p, out);
+
+    out->needs_whole_rows =
+        out->scan_count > 1 || (out->reduce_count > 0 && out->last_item_stage > 0);
+}

@@ -1,0 +1,37 @@
+// Brings every pass to one form: outer x along x inner.
+#ifndef LANEWISE_KERNELS_GPU_SPACE_H
+#define LANEWISE_KERNELS_GPU_SPACE_H
+
+#include "kernels/ir/pass.h"
+
+// `along` is the folded axes. `inner` is the kept axes that are closer together in memory than
+// those, and `outer` the others. A map has no folded axes, and lends `along` its closest ones.
+typedef enum role { OUTER, ALONG, INNER, ROLE_COUNT } role;
+
+typedef struct space {
+    int32_t axes[ROLE_COUNT];    // How many axes each role has; `along` has at least one.
+    int64_t extents[ROLE_COUNT]; // Their products.
+    bool is_crossed;             // A map with an operand that is contiguous along `outer` instead.
+    bool has_lane_rows;          // See space_give_rows_to_lanes.
+} space;
+
+// Drops, orders and merges the axes of `p`, which has items, so that the roles follow each other.
+// With `whole_rows`, a map leaves its last axis alone in `along` if it has that many items.
+space space_arrange(pass *p, int64_t whole_rows);
+
+// Makes all kept axes `inner`, for a fold in which each lane walks rows of its own.
+space space_give_rows_to_lanes(pass *p);
+
+// Whether an operand is one for which the space is_crossed.
+bool is_crossed(const pass *p, const space *in, const operand *of);
+
+// Whether some operand that moves along the last axis lies closer along a folded one.
+bool has_crossed_rows(const pass *p);
+
+// Whether an operand's items lie evenly apart across all the axes, as if these were one.
+bool is_flat(const pass *p, const operand *of);
+
+// The bytes from an operand's lowest item to its highest.
+int64_t operand_span(const pass *p, const operand *of);
+
+#endif

@@ -1,0 +1,154 @@
+#include "kernels/gpu/split.h"
+
+#include "core/base/error.h"
+#include "core/types/dtype.h"
+
+#include <string.h>
+
+// Copies parts of one pass into another, each instruction once.
+typedef struct importer {
+    const pass *from;
+    pass *into;
+    bool is_known[MAX_INSTRUCTIONS];
+    value known[MAX_INSTRUCTIONS];
+} importer;
+
+static value substitute(importer *copy, value original, value replacement) {
+    copy->is_known[original] = true;
+    return copy->known[original] = replacement;
+}
+
+static value import(importer *copy, value which) {
+    if (copy->is_known[which]) return copy->known[which];
+
+    const instruction *in = &copy->from->instructions[which];
+    value inputs[LW_MAX_ARITY];
+    for (int i = 0; i < in->count; i++) inputs[i] = import(copy, in->inputs[i]);
+    return substitute(copy, which, pass_import(copy->into, copy->from, which, inputs));
+}
+
+static void import_stores(importer *copy, const schedule *when, level stored) {
+    for (int32_t i = 0; i < copy->from->instruction_count; i++)
+        if (is_write(&copy->from->instructions[i]) && when->levels[i] == stored)
+            import(copy, (value)i);
+}
+
+static pass *pass_like(const pass *whole) {
+    pass *p = pass_create();
+    if (!p) return NULL;
+
+    p->ndim = whole->ndim;
+    p->folded = whole->folded;
+    p->flag = whole->flag;
+    memcpy(p->shape, whole->shape, sizeof p->shape);
+    return p;
+}
+
+// The same rows, with an item for each chunk.
+static pass *pass_over_chunks(const pass *whole, const tiling *tiled) {
+    pass *p = pass_like(whole);
+    if (!p) return NULL;
+
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (has_axis(p->folded, axis))
+            p->shape[axis] = has_axis(p->folded, axis + 1) ? 1 : tiled->chunks;
+    return p;
+}
+
+// A new contiguous operand of the pass over chunks. The caller releases its buffer.
+static lw_status make_partials(const pass *over_chunks, lw_dtype dtype, lw_device *device,
+                               operand *out) {
+    layout where;
+    TRY(layout_contiguous(over_chunks->ndim, over_chunks->shape, dtype_of(dtype)->size, &where));
+    for (int32_t axis = 0; axis < where.ndim; axis++)
+        if (where.shape[axis] == 1) where.strides[axis] = 0;
+
+    describe_operand(NULL, dtype, &where, out);
+    if (!device) return LW_OK;
+
+    out->buffer = lw_buffer_create(device, (uint64_t)(layout_size(&where) * dtype_of(dtype)->size));
+    return out->buffer ? LW_OK : lw_error_status();
+}
+
+static operand per_chunk(operand partials) {
+    partials.per_chunk = true;
+    return partials;
+}
+
+// Has `first` store each chunk's total of a fold, and gives those totals as a value of `second`.
+static lw_status hand_over(importer *first, importer *second, value fold, lw_device *device,
+                           value *totals) {
+    lw_operator *op = first->from->callees[fold].op;
+    operand partials;
+    TRY(make_partials(second->into, op->dtype, device, &partials));
+
+    value items = import(first, first->from->instructions[fold].inputs[0]);
+    operand stored = per_chunk(partials);
+    pass_store(first->into, &stored, pass_reduce(first->into, op, items));
+    *totals = pass_load(second->into, &partials);
+
+    lw_buffer_release(partials.buffer);
+    return LW_OK;
+}
+
+static lw_status split_reduces(const pass *whole, const schedule *when, lw_device *device,
+                               split *out) {
+    importer first = {whole, out->chunks};
+    importer second = {whole, out->partials};
+
+    for (int32_t i = 0; i < whole->instruction_count; i++) {
+        if (whole->instructions[i].opcode != OP_REDUCE) continue;
+
+        value totals;
+        TRY(hand_over(&first, &second, (value)i, device, &totals));
+        substitute(&second, (value)i, pass_reduce(out->partials, whole->callees[i].op, totals));
+    }
+
+    import_stores(&first, when, PER_ITEM);
+    import_stores(&second, when, PER_ROW);
+    return LW_OK;
+}
+
+static lw_status split_scan(const pass *whole, const schedule *when, lw_device *device,
+                            split *out) {
+    value scan = (value)find_opcode(whole, OP_SCAN);
+    const instruction *in = &whole->instructions[scan];
+    lw_operator *op = whole->callees[scan].op;
+
+    importer first = {whole, out->chunks};
+    importer second = {whole, out->partials};
+    importer third = {whole, out->rescan};
+    value inputs[2];
+    operand carries;
+    TRY(hand_over(&first, &second, scan, device, &inputs[0]));
+    TRY(make_partials(out->partials, op->dtype, device, &carries));
+
+    if (in->count == 2) inputs[1] = import(&second, in->inputs[1]);
+    pass_store(out->partials, &carries, pass_scan(out->partials, op, true, in->count, inputs));
+
+    operand loaded = per_chunk(carries);
+    inputs[0] = import(&third, in->inputs[0]);
+    inputs[1] = pass_load(out->rescan, &loaded);
+    substitute(&third, scan, pass_scan(out->rescan, op, in->exclusive, 2, inputs));
+    import_stores(&third, when, PER_ITEM);
+
+    lw_buffer_release(carries.buffer);
+    return LW_OK;
+}
+
+lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled,
+                     lw_device *device, split *out) {
+    out->chunks = pass_like(whole);
+    out->partials = pass_over_chunks(whole, tiled);
+    if (!out->chunks || !out->partials) return lw_error_status();
+    if (when->scan_count == 0) return split_reduces(whole, when, device, out);
+
+    out->rescan = pass_like(whole);
+    return out->rescan ? split_scan(whole, when, device, out) : lw_error_status();
+}
+
+void split_free(split *parts) {
+    pass_release(parts->chunks);
+    pass_release(parts->partials);
+    pass_release(parts->rescan);
+}

@@ -1,0 +1,24 @@
+// Rewrites a fold over rows of several chunks into ordinary passes that need not wait for each
+// other. The middle one is smaller by the length of a chunk, and may be split in its turn, which
+// keeps the rounding error logarithmic.
+//
+//     reduces   the totals of each chunk; their totals, and what follows from them
+//     a scan    the total of each chunk; the exclusive scan of those; the scan, from these carries
+#ifndef LANEWISE_KERNELS_GPU_SPLIT_H
+#define LANEWISE_KERNELS_GPU_SPLIT_H
+
+#include "kernels/gpu/tiling.h"
+
+typedef struct split {
+    pass *chunks;   // Runs with the tiling of the whole.
+    pass *partials; // Is to be arranged and tiled anew.
+    pass *rescan;   // Runs with the tiling of the whole. NULL for reduces.
+} split;
+
+// Takes the scratch memory from `device`; without one, the passes can only be explained.
+lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled,
+                     lw_device *device, split *out);
+
+void split_free(split *parts);
+
+#endif

@@ -1,0 +1,45 @@
+// All that a pass's source depends on, beside its instructions.
+#ifndef LANEWISE_KERNELS_GPU_VARIANT_H
+#define LANEWISE_KERNELS_GPU_VARIANT_H
+
+#include "kernels/gpu/tiling.h"
+
+// Of an operand that is used at computed places.
+typedef enum row_kind { STRIDED_ROWS, DENSE_ROWS, SINGLE_ITEMS } row_kind;
+
+// How an operand's items arrive: see kernels/gpu/device/access.h. It never changes a result.
+typedef struct access_class {
+    uint32_t moves;
+    int8_t direction;
+    int8_t alignment;
+    bool is_flat;
+    uint8_t rows; // A row_kind.
+} access_class;
+
+// Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
+typedef struct variant {
+    tile_shape tile;
+    local_bins bins;
+    uint8_t axes[ROLE_COUNT];
+    uint8_t operand_count;
+    bool gpu, shuffles, walks, chained;
+    bool prefetches, whole_packs, wide_index, arguments_in_memory;
+    bool has_places, can_fault;
+    uint8_t resident_groups;
+    int8_t exchanged; // The load that goes through local memory, or -1.
+    bool per_row[MAX_OPERANDS];
+    access_class accesses[MAX_OPERANDS];
+} variant;
+
+void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
+                    const lw_capabilities *device, const tuning *tuned, variant *out);
+
+static inline bool is_prefetched(const variant *is, const instruction *in) {
+    return is->prefetches && in->opcode == OP_LOAD && !is->per_row[in->subject] &&
+           is->accesses[in->subject].direction;
+}
+
+// Where an operand's first item lies, from the pointer that the kernel gets.
+int64_t operand_start(const operand *of);
+
+#endif

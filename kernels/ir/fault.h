@@ -1,0 +1,22 @@
+// Faults: bad indices that a kernel has met, which only a later read can report.
+#ifndef LANEWISE_KERNELS_IR_FAULT_H
+#define LANEWISE_KERNELS_IR_FAULT_H
+
+#include <lanewise/buffer.h>
+
+typedef enum fault_reason {
+    FAULT_INDEX,    // An index is out of range.
+    FAULT_OFFSETS,  // Offsets are not in order, or lie beyond the axis.
+    FAULT_NEGATIVE, // A count or a bin is negative.
+    FAULT_EDGES,    // The edges of bins are not in order.
+    FAULT_REASON_COUNT,
+} fault_reason;
+
+// Words of 64 bits on the device. A kernel raises one by writing `stamp` plus its reason. No two
+// flags have had stamps near each other, so their memory needs no clearing.
+typedef struct fault_flag {
+    lw_buffer *buffer;
+    uint64_t stamp;
+} fault_flag;
+
+#endif

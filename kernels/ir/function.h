@@ -1,0 +1,31 @@
+// Functions of items: the built-in ones, and users' snippets.
+#ifndef LANEWISE_KERNELS_IR_FUNCTION_H
+#define LANEWISE_KERNELS_IR_FUNCTION_H
+
+#include "core/base/references.h"
+#include "kernels/ir/builtins.h"
+#include "kernels/source/snippet/snippet.h"
+
+struct lw_function {
+    const char *name;
+    uint64_t fingerprint; // Stands for the function in a kernel's key.
+    int32_t arity;
+
+    type_rule rule;      // Of a built-in, which is never freed.
+    snippet *snippet;    // Of a user's function; else NULL.
+    lw_function *lifted; // Of the function of an operator over segments: that over their items.
+    references references;
+};
+
+static inline bool is_builtin(const lw_function *function) {
+    return !function->snippet && !function->lifted;
+}
+
+lw_function *builtin_function(builtin which);
+
+// lw_function_create for the library's own snippets. Their arithmetic is plain C's and costs no
+// checks, so they must avoid all that C leaves undefined, and give math functions floats alone.
+lw_function *unguarded_function(const char *name, const char *source, int32_t struct_count,
+                                const lw_dtype *structs);
+
+#endif

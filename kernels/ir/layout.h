@@ -1,0 +1,95 @@
+// Where the items of an n-dimensional view lie.
+#ifndef LANEWISE_KERNELS_IR_LAYOUT_H
+#define LANEWISE_KERNELS_IR_LAYOUT_H
+
+#include <lanewise/array.h>
+
+#include <stdbool.h>
+
+// Every layout derives from one that layout_contiguous checked, so arithmetic on it cannot
+// overflow. The offset and strides count bytes unless a function says otherwise.
+typedef struct layout {
+    int32_t ndim;
+    int64_t offset;
+    int64_t shape[LW_MAX_DIMS];
+    int64_t strides[LW_MAX_DIMS];
+} layout;
+
+// A set of axes: bit i stands for axis i.
+typedef uint64_t axis_set;
+
+static inline bool has_axis(axis_set axes, int32_t axis) {
+    return axes >> axis & 1;
+}
+
+static inline axis_set only_axis(int32_t axis) {
+    return (axis_set)1 << axis;
+}
+
+// A shape as Python prints it, for messages: `SHAPE_TEXT(layout)`.
+typedef struct shape_text {
+    char string[LW_MAX_DIMS * 22 + 4];
+} shape_text;
+
+shape_text shape_text_of(int32_t ndim, const int64_t *shape);
+#define SHAPE_TEXT(in) (shape_text_of((in)->ndim, (in)->shape).string)
+
+// The C-order layout of a caller's shape, which this checks.
+lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t item_size, layout *out);
+
+// As an assignment, but this leaves the room for further axes alone.
+static inline void layout_copy(const layout *in, layout *out) {
+    out->ndim = in->ndim;
+    out->offset = in->offset;
+    for (int32_t axis = 0; axis < in->ndim; axis++) {
+        out->shape[axis] = in->shape[axis];
+        out->strides[axis] = in->strides[axis];
+    }
+}
+
+static inline int64_t layout_size(const layout *in) {
+    int64_t size = 1;
+    for (int32_t axis = 0; axis < in->ndim; axis++) size *= in->shape[axis];
+    return size;
+}
+
+// The offset of the item that has `number` in C order.
+int64_t layout_offset_of(const layout *in, int64_t number);
+
+bool layout_is_contiguous(const layout *in, int64_t item_size);
+
+// Whether the items lie side by side, each once, with the axes in any order and direction.
+bool layout_is_dense(const layout *in, int64_t item_size);
+
+// The bytes that a layout reaches before its first item, and from there on.
+typedef struct byte_range {
+    int64_t before, after;
+} byte_range;
+
+// For a layout that has items, and a caller's strides. False if those overflow.
+bool layout_measure(const layout *items, int64_t item_size, byte_range *out);
+
+// The axes along which the layout repeats an item.
+axis_set layout_repeats(const layout *in);
+
+// The axes of extent 1.
+axis_set layout_single_axes(const layout *in);
+
+// `in` without `axes`, at index 0 of each.
+layout layout_without(const layout *in, axis_set axes);
+
+// `in` with new axes of extent 1, which `axes` numbers as in the result.
+layout layout_with(const layout *in, axis_set axes);
+
+// Widens the shape of `common` so that `other` broadcasts to it. Only shapes are used.
+lw_status layout_join_shape(layout *common, const layout *other);
+
+// `in`, repeated to the shape of `like`. `out` may be `in`.
+lw_status layout_broadcast(const layout *in, const layout *like, layout *out);
+
+// Looks through `view` at `base`: the view's offset and strides count base's items in C order,
+// and the result has the view's shape and base's units. False if strides cannot express that,
+// which takes a view that merges axes that are not contiguous in `base`. Neither may be empty.
+bool layout_compose(const layout *view, const layout *base, layout *out);
+
+#endif

@@ -1,0 +1,212 @@
+#include "kernels/ir/pass.h"
+
+#include "core/base/spares.h"
+#include "core/types/dtype.h"
+
+#include <string.h>
+
+static spares spare_passes = {sizeof(pass)};
+
+static void make_empty(pass *p) {
+    p->ndim = 0;
+    p->folded = 0;
+    p->reversed = false;
+    p->flag_words = 0;
+    p->instruction_count = 0;
+    p->operand_count = 0;
+    p->scalar_bytes = 0;
+}
+
+pass *pass_create(void) {
+    pass *p = spares_take(&spare_passes);
+    if (p) make_empty(p);
+    return p;
+}
+
+void pass_clear(pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++) callee_release(p->callees[i]);
+    for (int32_t i = 0; i < p->operand_count; i++) lw_buffer_release(p->operands[i].buffer);
+
+    make_empty(p);
+}
+
+void pass_release(pass *p) {
+    if (!p) return;
+
+    pass_clear(p);
+    spares_put(&spare_passes, p);
+}
+
+void describe_operand(lw_buffer *buffer, lw_dtype dtype, const layout *where, operand *out) {
+    *out = (operand){.buffer = buffer, .dtype = dtype, .offset = where->offset};
+    for (int32_t axis = 0; axis < where->ndim; axis++) out->strides[axis] = where->strides[axis];
+}
+
+static value append(pass *p, instruction in, const value *inputs, callee calls) {
+    for (int i = 0; i < in.count; i++) in.inputs[i] = inputs[i];
+    if (calls.function) in.fingerprint = calls.function->fingerprint;
+    if (calls.op) in.fingerprint = calls.op->fingerprint;
+
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (p->instructions[i].opcode == in.opcode &&
+            memcmp(&p->instructions[i], &in, sizeof in) == 0)
+            return (value)i;
+
+    p->instructions[p->instruction_count] = in;
+    p->callees[p->instruction_count] = calls;
+    callee_retain(calls);
+    return (value)p->instruction_count++;
+}
+
+static int32_t add_operand(pass *p, const operand *added, bool written) {
+    operand *own = &p->operands[p->operand_count];
+    *own = *added;
+    own->written = written;
+    if (own->buffer) lw_buffer_retain(own->buffer);
+    return p->operand_count++;
+}
+
+static bool is_same_read(const operand *a, const operand *b) {
+    return a->buffer && a->buffer == b->buffer && a->dtype == b->dtype && a->offset == b->offset &&
+           a->row.step == b->row.step && a->row.length == b->row.length &&
+           memcmp(a->strides, b->strides, sizeof a->strides) == 0;
+}
+
+value pass_scalar(pass *p, lw_dtype dtype, const void *bytes) {
+    int32_t size = dtype_of(dtype)->size;
+    int32_t place = p->scalar_bytes;
+
+    p->scalar_bytes += (size + 7) / 8 * 8;
+    memset(p->scalars + p->scalar_bytes - 8, 0, 8);
+    memcpy(p->scalars + place, bytes, (size_t)size);
+    return append(p, (instruction){OP_SCALAR, .dtype = dtype, .subject = (uint64_t)place}, NULL,
+                  (callee){0});
+}
+
+// Each operand belongs to one instruction, since the kind of access follows from that.
+static value append_read(pass *p, instruction in, const operand *from, const value *inputs) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *other = &p->instructions[i];
+        if (other->opcode == in.opcode && other->word == in.word &&
+            (in.count == 0 || other->inputs[0] == inputs[0]) &&
+            is_same_read(&p->operands[other->subject], from))
+            return (value)i;
+    }
+
+    in.dtype = from->dtype;
+    in.subject = (uint64_t)add_operand(p, from, false);
+    return append(p, in, inputs, (callee){0});
+}
+
+value pass_index(pass *p, const operand *counted) {
+    value index = append_read(p, (instruction){OP_INDEX}, counted, NULL);
+    p->operands[p->instructions[index].subject].is_index = true;
+    return index;
+}
+
+value pass_load(pass *p, const operand *from) {
+    return append_read(p, (instruction){OP_LOAD}, from, NULL);
+}
+
+value pass_gather(pass *p, const operand *from, value place) {
+    return append_read(p, (instruction){OP_GATHER, .count = 1}, from, &place);
+}
+
+value pass_whole(pass *p, const operand *from) {
+    return append_read(p, (instruction){OP_WHOLE, .word = (uint8_t)p->flag_words++}, from, NULL);
+}
+
+value pass_call(pass *p, lw_function *function, lw_dtype dtype, int32_t count,
+                const value *inputs) {
+    bool is_copy = function == builtin_function(BUILTIN_copy);
+    if (is_copy && p->instructions[inputs[0]].dtype == dtype) return inputs[0];
+
+    instruction in = {OP_CALL, .count = (uint8_t)count, .dtype = dtype};
+    return append(p, in, inputs, (callee){.function = function});
+}
+
+value pass_zip(pass *p, lw_dtype dtype, int32_t count, const value *fields) {
+    instruction in = {OP_ZIP, .count = (uint8_t)count, .dtype = dtype};
+    return append(p, in, fields, (callee){0});
+}
+
+value pass_check(pass *p, value checked, value is_right, fault_reason reason) {
+    instruction in = {OP_CHECK, .count = 2, .word = (uint8_t)p->flag_words++,
+                      .dtype = p->instructions[checked].dtype, .subject = reason};
+    return append(p, in, (value[]){checked, is_right}, (callee){0});
+}
+
+value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset) {
+    instruction in = {OP_FIELD, .count = 1, .dtype = dtype, .subject = (uint64_t)offset};
+    return append(p, in, &of, (callee){0});
+}
+
+value pass_reduce(pass *p, lw_operator *op, value items) {
+    instruction in = {OP_REDUCE, .count = 1, .dtype = op->dtype};
+    return append(p, in, &items, (callee){.op = op});
+}
+
+value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const value *inputs) {
+    instruction in = {OP_SCAN, exclusive, (uint8_t)count, .dtype = op->dtype};
+    return append(p, in, inputs, (callee){.op = op});
+}
+
+int32_t pass_store(pass *p, const operand *to, value stored) {
+    int32_t number = add_operand(p, to, true);
+    instruction in = {OP_STORE, .count = 1, .dtype = to->dtype, .subject = (uint64_t)number};
+    append(p, in, &stored, (callee){0});
+    return number;
+}
+
+int32_t pass_scatter(pass *p, const operand *to, lw_operator *op, value stored, value place) {
+    instruction in = {OP_SCATTER, .count = 2, .dtype = to->dtype,
+                      .subject = (uint64_t)add_operand(p, to, true)};
+    append(p, in, (value[]){stored, place}, (callee){.op = op});
+    return (int32_t)in.subject;
+}
+
+value pass_import(pass *p, const pass *from, value which, const value *inputs) {
+    instruction in = from->instructions[which];
+    if (in.opcode == OP_SCALAR) return pass_scalar(p, in.dtype, from->scalars + in.subject);
+
+    if (has_operand(&in))
+        in.subject = (uint64_t)add_operand(p, &from->operands[in.subject], is_write(&in));
+    return append(p, in, inputs, from->callees[which]);
+}
+
+bool folds_commute(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (p->callees[i].op && !p->callees[i].op->commutes) return false;
+    return true;
+}
+
+bool writes_in_place(const pass *p) {
+    for (int32_t i = 0; i < p->operand_count; i++)
+        if (p->operands[i].in_place) return true;
+    return false;
+}
+
+bool calls_loops(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const lw_function *function = callee_function(p->callees[i]);
+        if (function && function->lifted) function = function->lifted;
+        if (function && function->snippet && function->snippet->has_loops) return true;
+    }
+    return false;
+}
+
+int32_t find_opcode(const pass *p, opcode wanted) {
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (p->instructions[i].opcode == wanted) return i;
+    return -1;
+}
+
+void find_sources(const pass *p, int32_t written, bool *is_source) {
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        is_source[i] =
+            is_write(&p->instructions[i]) && p->instructions[i].subject == (uint64_t)written;
+
+    for (int32_t i = p->instruction_count - 1; i >= 0; i--)
+        for (int k = 0; k < p->instructions[i].count; k++)
+            is_source[p->instructions[i].inputs[k]] |= is_source[i];
+}

@@ -1,0 +1,180 @@
+// A pass: one flat expression over one iteration space, which runs as one kernel where it can.
+#ifndef LANEWISE_KERNELS_IR_PASS_H
+#define LANEWISE_KERNELS_IR_PASS_H
+
+#include "kernels/ir/fault.h"
+#include "kernels/ir/layout.h"
+#include "kernels/ir/operator.h"
+
+#include <lanewise/buffer.h>
+
+#include <stddef.h>
+
+// A pass has room for any expression of up to MAX_PASS_WEIGHT operations and leaves, with a store
+// of each operation, where a scalar counts once more for every SCALAR_BYTES_PER_WEIGHT.
+enum {
+    MAX_PASS_WEIGHT = 64,
+    SCALAR_BYTES_PER_WEIGHT = 64,
+    MAX_INSTRUCTIONS = 3 * MAX_PASS_WEIGHT + 8,
+    MAX_OPERANDS = MAX_PASS_WEIGHT + 8,
+    MAX_SCALAR_BYTES = MAX_PASS_WEIGHT * SCALAR_BYTES_PER_WEIGHT,
+};
+
+typedef enum opcode {
+    OP_SCALAR,  // A launch argument. `subject` is its place among the scalars' bytes.
+    OP_INDEX,   // The offset that operand `subject` has here, which reads no memory.
+    OP_LOAD,    // An item of operand `subject`.
+    OP_GATHER,  // The item at the input's place in the operand's row; zero beyond that row.
+    OP_WHOLE,   // The operand's one row, for a function that reads it at will.
+    OP_CALL,    // A function of the inputs.
+    OP_ZIP,     // The struct whose fields are the inputs.
+    OP_FIELD,   // The part of a struct that starts at byte `subject`.
+    OP_CHECK,   // The first input. Raises fault `subject` unless the second is true.
+    OP_REDUCE,  // The total of the input's row.
+    OP_SCAN,    // The input's running total here, starting from a second input if there is one.
+    OP_STORE,   // Writes the input to operand `subject`.
+    OP_SCATTER, // The same at the second input's place, if there is such; maybe by an operator.
+} opcode;
+
+// The number of an instruction, which stands for its result.
+typedef uint8_t value;
+
+// Holds no pointer, size or padding: its bytes are part of the kernel's key.
+typedef struct instruction {
+    uint8_t opcode;
+    uint8_t exclusive; // Of a scan.
+    uint8_t count;
+    uint8_t word; // Of the flag, for an instruction that can_fault. Each has its own.
+    lw_dtype dtype;
+    uint64_t subject;
+    uint64_t fingerprint;       // Of what it calls.
+    value inputs[LW_MAX_ARITY]; // Earlier instructions.
+} instruction;
+
+typedef struct callee {
+    lw_function *function;
+    lw_operator *op;
+} callee;
+
+// The function, or that of the operator; NULL if there is neither.
+static inline const lw_function *callee_function(callee calls) {
+    return calls.op ? calls.op->combine : calls.function;
+}
+
+static inline void callee_retain(callee calls) {
+    if (calls.function) lw_function_retain(calls.function);
+    if (calls.op) lw_operator_retain(calls.op);
+}
+
+static inline void callee_release(callee calls) {
+    if (calls.function) lw_function_release(calls.function);
+    if (calls.op) lw_operator_release(calls.op);
+}
+
+// What lies beyond each item of an operand that is used at computed places: a row that starts
+// there.
+typedef struct reach {
+    int64_t step, length;
+} reach;
+
+typedef struct operand {
+    lw_buffer *buffer; // NULL for an index, and in a pass that is only explained.
+    lw_dtype dtype;
+    bool written;
+    bool in_place;  // What is written is an array's present items, which no launch may leave torn.
+    bool is_index;  // Its offset and strides count items.
+    bool per_chunk; // Its last folded axis counts the chunks of a row, not its items.
+    reach row;
+    int64_t offset;
+    int64_t strides[LW_MAX_DIMS]; // In bytes, for each axis of the pass; zero beyond them.
+} operand;
+
+// Keeps its buffers, functions and operators alive.
+typedef struct pass {
+    int32_t ndim;
+    int64_t shape[LW_MAX_DIMS];
+    axis_set folded; // The axes of a row. All folds of a pass share them.
+    bool reversed;   // Folds start at the end of the row.
+
+    int32_t flag_words;
+    fault_flag flag; // If it has words, is to be set before the pass runs. Holds no reference.
+
+    int32_t instruction_count;
+    int32_t operand_count;
+    int32_t scalar_bytes;
+    instruction instructions[MAX_INSTRUCTIONS];
+    callee callees[MAX_INSTRUCTIONS];
+    operand operands[MAX_OPERANDS];
+    uint8_t scalars[MAX_SCALAR_BYTES]; // Each starts at a multiple of 8.
+} pass;
+
+// A pass with no axes and no instructions.
+pass *pass_create(void);
+void pass_clear(pass *p);
+void pass_release(pass *p);
+LW_DEFINE_AUTO(pass)
+
+// The operand of `buffer` that `where` describes; it may lack the last axes of the pass.
+void describe_operand(lw_buffer *buffer, lw_dtype dtype, const layout *where, operand *out);
+
+// Each of these appends an instruction, or finds an equal one. Scalars are never merged, so that
+// new values need no new kernel.
+value pass_scalar(pass *p, lw_dtype dtype, const void *bytes);
+value pass_index(pass *p, const operand *counted);
+value pass_load(pass *p, const operand *from);
+value pass_gather(pass *p, const operand *from, value place);
+value pass_whole(pass *p, const operand *from);
+value pass_call(pass *p, lw_function *function, lw_dtype dtype, int32_t count, const value *inputs);
+value pass_zip(pass *p, lw_dtype dtype, int32_t count, const value *fields);
+value pass_check(pass *p, value checked, value is_right, fault_reason reason);
+value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset);
+value pass_reduce(pass *p, lw_operator *op, value items);
+value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const value *inputs);
+
+// Appends a store, and gives the number of its operand, whose buffer may be set later.
+int32_t pass_store(pass *p, const operand *to, value stored);
+
+// The same for a scatter, whose `op` may be NULL.
+int32_t pass_scatter(pass *p, const operand *to, lw_operator *op, value stored, value place);
+
+// Appends instruction `which` of another pass over the same axes, with new inputs.
+value pass_import(pass *p, const pass *from, value which, const value *inputs);
+
+// Whether all the operators of the pass commute.
+bool folds_commute(const pass *p);
+
+// Whether an operand is written in place.
+bool writes_in_place(const pass *p);
+
+// Whether the pass calls a snippet of the user's that has loops.
+bool calls_loops(const pass *p);
+
+// The first instruction of a kind, or -1.
+int32_t find_opcode(const pass *p, opcode wanted);
+
+// Marks the instructions whose results reach the write of operand `written`.
+void find_sources(const pass *p, int32_t written, bool *is_source);
+
+static inline bool can_fault(const instruction *in) {
+    return in->opcode == OP_CHECK || in->opcode == OP_WHOLE;
+}
+
+// Whether the instruction reaches along its operand's row.
+static inline bool has_places(const instruction *in) {
+    return in->opcode == OP_GATHER || in->opcode == OP_WHOLE || in->opcode == OP_SCATTER;
+}
+
+static inline bool has_operand(const instruction *in) {
+    return in->opcode == OP_INDEX || in->opcode == OP_LOAD || in->opcode == OP_STORE ||
+           has_places(in);
+}
+
+static inline bool is_write(const instruction *in) {
+    return in->opcode == OP_STORE || in->opcode == OP_SCATTER;
+}
+
+static inline bool is_fold(const instruction *in) {
+    return in->opcode == OP_REDUCE || in->opcode == OP_SCAN;
+}
+
+#endif

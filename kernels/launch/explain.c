@@ -1,0 +1,71 @@
+#include "kernels/launch/explain.h"
+
+#include "core/base/error.h"
+#include "core/types/dtype.h"
+
+#include <inttypes.h>
+
+static const char *const opcode_names[] = {
+    [OP_SCALAR] = "scalar",   [OP_INDEX] = "index",   [OP_LOAD] = "load", [OP_GATHER] = "gather",
+    [OP_WHOLE] = "whole",     [OP_CALL] = "call",     [OP_ZIP] = "zip",   [OP_FIELD] = "field",
+    [OP_CHECK] = "check",     [OP_REDUCE] = "reduce", [OP_SCAN] = "scan", [OP_STORE] = "store",
+    [OP_SCATTER] = "scatter",
+};
+
+static void explain_operand(const program *what, uint64_t number, text *out) {
+    const access_class *access = &what->variant->accesses[number];
+    const operand *of = &what->pass->operands[number];
+
+    text_format(out, ", strides %s", shape_text_of(what->pass->ndim, of->strides).string);
+    if (what->variant->per_row[number])
+        text_add(out, of->per_chunk ? ", once a chunk" : ", once a row");
+    if (access->alignment) text_format(out, ", %d bytes at a time", access->alignment);
+}
+
+static void explain_instruction(const program *what, int32_t i, text *out) {
+    const instruction *in = &what->pass->instructions[i];
+    const callee *calls = &what->pass->callees[i];
+
+    text_format(out, "  v%d: %s %s%s", i, dtype_of(in->dtype)->name,
+                in->exclusive ? "exclusive " : "", opcode_names[in->opcode]);
+    if (calls->function) text_format(out, " %s", calls->function->name);
+    if (calls->op) text_format(out, " by %s", calls->op->combine->name);
+    for (int k = 0; k < in->count; k++) text_format(out, " v%d", in->inputs[k]);
+    if (has_operand(in)) explain_operand(what, in->subject, out);
+    text_add(out, "\n");
+}
+
+void explain_launch(const program *what, const tiling *tiled, explanation *out) {
+    const int64_t *extents = tiled->space.extents;
+    const tile_shape *tile = &tiled->tile;
+    text *plans = &out->plans;
+
+    text_format(plans,
+                "launch %d: outer x along x inner = %" PRId64 " x %" PRId64 " x %" PRId64 "\n",
+                ++out->launch_count, extents[OUTER], extents[ALONG], extents[INNER]);
+    text_format(plans, "  tile %d x %d x %d: %d warps of %d lanes, %d packs of %d\n",
+                tile->extents[OUTER], tile->extents[ALONG], tile->extents[INNER], tile->warps,
+                tile->lanes, tile->packs, tile->pack);
+    text_format(plans, "  a row is %" PRId64 " %schunks of %" PRId64 " tiles\n", tiled->chunks,
+                tiled->chained ? "chained " : "", tiled->walk);
+    for (int32_t i = 0; i < what->pass->instruction_count; i++) explain_instruction(what, i, plans);
+
+    // A program takes what it has written so far for what it has declared, so it starts afresh.
+    AUTO_TEXT(source);
+    generate_program(what, &source);
+    text_format(&out->sources, "\n// ======== The source of launch %d ========\n%s",
+                out->launch_count, text_string(&source));
+    out->sources.failed |= source.failed;
+}
+
+char *explanation_finish(explanation *in) {
+    TRY_NULL(text_check(&in->sources));
+
+    text_add(&in->plans, in->launch_count ? text_string(&in->sources) : "nothing to launch\n");
+    return text_take(&in->plans);
+}
+
+void explanation_free(explanation *in) {
+    text_free(&in->plans);
+    text_free(&in->sources);
+}

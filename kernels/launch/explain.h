@@ -1,0 +1,20 @@
+// One launch of a pass, in words and source.
+#ifndef LANEWISE_KERNELS_LAUNCH_EXPLAIN_H
+#define LANEWISE_KERNELS_LAUNCH_EXPLAIN_H
+
+#include "kernels/gpu/emit/program.h"
+
+typedef struct explanation {
+    int32_t launch_count;
+    text plans;
+    text sources;
+} explanation;
+
+void explain_launch(const program *what, const tiling *tiled, explanation *out);
+
+// The plans and then the sources as one string, which the caller frees.
+char *explanation_finish(explanation *in);
+
+void explanation_free(explanation *in);
+
+#endif

@@ -1,0 +1,22 @@
+// Runs a pass: arranges it, tiles it, splits it if it must, and launches the parts.
+#ifndef LANEWISE_KERNELS_LAUNCH_RUN_H
+#define LANEWISE_KERNELS_LAUNCH_RUN_H
+
+#include "kernels/launch/explain.h"
+
+typedef struct plan {
+    tuning tuned;
+    schedule when;
+    tiling tiled;
+} plan;
+
+// Rearranges the axes of `p`, which has items and a store. Buffers that it writes may be set after.
+lw_status plan_pass(const lw_device *device, pass *p, plan *out);
+
+// False if the pass needs its rows to fit one tile, and they do not.
+bool plan_can_run(const plan *in);
+
+// Queues the pass on the device's stream or, given `explained`, only describes it there.
+lw_status run_pass(lw_device *device, const pass *p, const plan *planned, explanation *explained);
+
+#endif

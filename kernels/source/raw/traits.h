@@ -1,0 +1,23 @@
+// What each function of a raw program needs, itself or through the functions and macros it uses.
+#ifndef LANEWISE_KERNELS_SOURCE_RAW_TRAITS_H
+#define LANEWISE_KERNELS_SOURCE_RAW_TRAITS_H
+
+#include "kernels/source/snippet/outline.h"
+
+typedef uint8_t traits;
+enum {
+    USES_BARRIER = 1,
+    USES_CONTEXT = 2, // Ids or constant memory, which a helper gets through hidden parameters.
+};
+
+// The functions that give ids, each after a space.
+#define RAW_ID_FUNCTIONS                                                                           \
+    " lw_item_id lw_group_id lw_global_id lw_group_size lw_group_count lw_global_size"
+
+// The traits of each name that the outline defines, which the caller frees.
+traits *traits_find(const outline *in);
+
+// The traits of whatever the program defines as `word`.
+traits traits_of(const outline *in, const traits *found, const token *word);
+
+#endif

@@ -1,0 +1,216 @@
+// Calls of the source's own functions and of the lw_ ones.
+#include "kernels/source/snippet/guard/walk.h"
+
+#include <string.h>
+
+typedef struct argument {
+    operand is;
+    struct argument *next;
+} argument;
+
+typedef struct argument_list {
+    token *name;
+    argument *first;
+    int32_t count;
+} argument_list;
+
+// The lw_ functions of fixed types. A further parameter points at 4 items, which are written.
+static const struct {
+    const char *names;
+    lw_dtype result, parameter;
+    int32_t count;
+    lw_dtype written;
+} fixed_functions[] = {
+    {"lw_float16_to_float", LW_FLOAT32, LW_FLOAT16, 1},
+    {"lw_bfloat16_to_float", LW_FLOAT32, LW_BFLOAT16, 1},
+    {"lw_float16_from_float", LW_FLOAT16, LW_FLOAT32, 1},
+    {"lw_bfloat16_from_float", LW_BFLOAT16, LW_FLOAT32, 1},
+    {"lw_random_uint32", LW_UINT32, LW_UINT64, 3},
+    {"lw_random_uint64", LW_UINT64, LW_UINT64, 3},
+    {"lw_random_uniform_float32 lw_random_normal_float32", LW_FLOAT32, LW_UINT64, 3},
+    {"lw_random_uniform_float64 lw_random_normal_float64", LW_FLOAT64, LW_UINT64, 3},
+    {"lw_random_block", LW_INFER, LW_UINT64, 3, LW_UINT32},
+    {"lw_random_normal_block_float32", LW_INFER, LW_UINT64, 3, LW_FLOAT32},
+    {"lw_random_normal_block_float64", LW_INFER, LW_UINT64, 3, LW_FLOAT64},
+    {"lw_barrier"},
+};
+
+static void check_count(walker *w, const argument_list *given, int32_t count) {
+    if (given->count != count)
+        give_up(w, given->name, "`%s` takes %d arguments, not %d", given->name->text, count,
+                given->count);
+}
+
+static const c_type *call_own(walker *w, argument_list *given, function *callee) {
+    int32_t count = 0;
+    for (const member *each = callee->parameters; each; each = each->next) count++;
+    check_count(w, given, count);
+
+    const member *parameter = callee->parameters;
+    for (argument *each = given->first; each && parameter;
+         each = each->next, parameter = parameter->next) {
+        operand *x = &each->is;
+        convert_value(w, x, parameter->type);
+        if (has_extent(parameter->type))
+            surround(w, x->first, x->last, "", spell_text(w, ", %s", spell_extent(w, x->extent)));
+    }
+
+    if (w->function) {
+        call *added = walk_allocate(w, sizeof *added);
+        *added = (call){callee, given->name->line, w->function->calls};
+        w->function->calls = added;
+    }
+    return callee->result;
+}
+
+static const c_type *call_fixed(walker *w, argument_list *given, size_t row) {
+    lw_dtype written = fixed_functions[row].written, result = fixed_functions[row].result;
+    check_count(w, given, fixed_functions[row].count + (written != LW_INFER));
+
+    for (argument *each = given->first; each; each = each->next) {
+        if (written && !each->next) {
+            const c_type *type = each->is.type;
+            if (type->kind == TYPE_ARRAY && type->size < 16)
+                refuse_at(w, given->name,
+                          "`%s` writes a block of 16 bytes, and this array is smaller",
+                          given->name->text);
+            convert_value(w, &each->is, pointer_to(w, type_of_dtype(w, written), SPACE_PRIVATE));
+        } else {
+            convert_value(w, &each->is, type_of_dtype(w, fixed_functions[row].parameter));
+        }
+    }
+    return result ? type_of_dtype(w, result) : &void_type;
+}
+
+static const c_type *call_atomic(walker *w, argument_list *given) {
+    check_count(w, given, token_is(given->name, "lw_atomic_compare_exchange") ? 3 : 2);
+    use_value(w, &given->first->is);
+
+    const c_type *place = given->first->is.type;
+    bool is_shared = place->space == SPACE_GLOBAL || place->space == SPACE_LOCAL;
+    if (place->kind != TYPE_POINTER || !is_shared)
+        refuse_at(w, given->name, "`%s` takes a pointer into a buffer or local memory",
+                  given->name->text);
+
+    const c_type *item = place->target;
+    if (item->kind != TYPE_NUMBER || item->size < 4 ||
+        (is_real(item->dtype) && !token_is(given->name, "lw_atomic_add")))
+        refuse_at(w, given->name,
+                  "atomics take integers of 32 or 64 bits, and lw_atomic_add takes floats too");
+
+    for (argument *each = given->first->next; each; each = each->next)
+        convert_value(w, &each->is, item);
+    return item;
+}
+
+static const c_type *call_id(walker *w, argument_list *given) {
+    check_count(w, given, 1);
+    clamp_index(w, &given->first->is, 2);
+    return type_of_dtype(w, is_one_of(given->name->text, "lw_item_id lw_group_size") ? LW_INT32
+                                                                                     : LW_INT64);
+}
+
+static const c_type *call_items(walker *w, argument_list *given) {
+    bool is_length = token_is(given->name, "lw_length");
+    check_count(w, given, is_length ? 1 : 2);
+
+    const c_type *items = given->first->is.type;
+    if (items->kind != TYPE_ITEMS)
+        give_up(w, given->name, "`%s` takes lw_items", given->name->text);
+    if (is_length) return type_of_dtype(w, LW_INT64);
+
+    use_value(w, &given->first->next->is);
+    return items->target;
+}
+
+// It goes by the size of its argument, which C++ may see otherwise.
+static const c_type *call_count_ones(walker *w, argument_list *given) {
+    check_count(w, given, 1);
+    operand *x = &given->first->is;
+    lw_dtype dtype = use_number(w, x);
+    surround(w, x->first, x->last, spell_text(w, "(%s)(", snippet_type_name(dtype)), ")");
+    return type_of_dtype(w, LW_INT32);
+}
+
+// The arguments meet in one type, as an operator's do. Integers stay exact where the built-in
+// function of the same name keeps them, and are doubles otherwise.
+static const c_type *call_math(walker *w, argument_list *given) {
+    token *name = given->name;
+    bool is_binary =
+        is_one_of(name->text, "lw_atan2 lw_copysign lw_fmod lw_hypot lw_nextafter lw_pow");
+    check_count(w, given, token_is(name, "lw_fma") ? 3 : 1 + is_binary);
+
+    lw_dtype dtype = LW_INT32;
+    for (argument *each = given->first; each; each = each->next)
+        dtype = common_dtype(dtype, use_number(w, &each->is));
+
+    bool is_test = is_one_of(name->text, "lw_isnan lw_isinf lw_isfinite");
+    if (!is_real(dtype)) {
+        if (token_is(name, "lw_abs")) {
+            cover_tokens(w, name, name, guard_function(w, "magnitude", dtype, dtype));
+        } else if (is_one_of(name->text, "lw_floor lw_ceil lw_trunc lw_round")) {
+            cover_tokens(w, name, name, "+");
+        } else {
+            dtype = is_test ? LW_FLOAT32 : LW_FLOAT64;
+            w->in->computes_float64 |= !is_test;
+        }
+    }
+
+    if (dtype == LW_FLOAT32 && token_is(name, "lw_sqrt"))
+        cover_tokens(w, name, name, guard_function(w, "root", dtype, dtype));
+
+    for (argument *each = given->first; each; each = each->next)
+        convert_value(w, &each->is, type_of_dtype(w, dtype));
+    return type_of_dtype(w, is_test ? LW_INT32 : dtype);
+}
+
+static const c_type *call_function(walker *w, argument_list *given) {
+    const char *name = given->name->text;
+    const symbol *named = find_symbol(w, name, false);
+    if (named && named->function) return call_own(w, given, named->function);
+    if (named) refuse_at(w, given->name, "`%s` is not a function, so it cannot be called", name);
+
+    for (size_t row = 0; row < sizeof fixed_functions / sizeof *fixed_functions; row++)
+        if (is_one_of(name, fixed_functions[row].names)) return call_fixed(w, given, row);
+
+    if (strncmp(name, "lw_", 3) != 0) give_up(w, given->name, "`%s` is not declared yet", name);
+    if (is_library_function(name)) return call_math(w, given);
+    if (is_one_of(name, "lw_at lw_length")) return call_items(w, given);
+    if (strcmp(name, "lw_count_ones") == 0) return call_count_ones(w, given);
+    return strncmp(name, "lw_atomic_", 10) == 0 ? call_atomic(w, given) : call_id(w, given);
+}
+
+// Not inlined, so that nested calls do not each hold its variables on the stack.
+__attribute__((noinline)) static void guard_call(walker *w, argument_list *given, operand *out) {
+    *out = (operand){given->name, w->at - 1, call_function(w, given)};
+    if (token_is(given->name, "lw_at")) out->space = SPACE_CONSTANT;
+
+    bool needs_order = false;
+    for (const argument *each = given->first; each; each = each->next) {
+        needs_order |= each->is.has_effects;
+        out->has_effects |= each->is.has_effects || each->is.type->has_pointers;
+    }
+
+    // Compilers evaluate arguments in different orders, and an lw_ macro may do it twice.
+    const char *first_steps = "";
+    for (const argument *each = given->first; each && needs_order; each = each->next)
+        first_steps = spell_text(w, "%s%s", first_steps, hoist_value(w, &each->is));
+    if (*first_steps) surround(w, out->first, out->last, spell_text(w, "(%s", first_steps), ")");
+}
+
+void read_call(walker *w, operand *out) {
+    enum { MAX_ARGUMENTS = 127 };
+    argument_list *given = walk_allocate(w, sizeof *given);
+    given->name = w->at;
+    w->at += 2;
+
+    for (argument **next = &given->first; !take_token(w, ")"); next = &(*next)->next) {
+        if (given->count++ > 0) expect_token(w, ",");
+        if (given->count > MAX_ARGUMENTS)
+            refuse_at(w, w->at, "a call has at most %d arguments", MAX_ARGUMENTS);
+
+        *next = walk_allocate(w, sizeof **next);
+        read_assignment(w, &(*next)->is);
+    }
+    guard_call(w, given, out);
+}

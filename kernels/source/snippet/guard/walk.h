@@ -1,0 +1,251 @@
+// The walk that guards a source: one pass of recursive descent over C's grammar. It builds no tree.
+// It works out each expression's type, and value if that is constant, and edits the tokens at once.
+//
+// All its memory belongs to the tokens or to the walker, so a failure leaves by one long jump.
+#ifndef LANEWISE_KERNELS_SOURCE_SNIPPET_GUARD_WALK_H
+#define LANEWISE_KERNELS_SOURCE_SNIPPET_GUARD_WALK_H
+
+#include "kernels/source/snippet/guard/constants.h"
+#include "kernels/source/snippet/outline.h"
+
+#include <setjmp.h>
+
+// Where an object lies. OpenCL C lets no pointer lead from one of these to another.
+typedef enum memory_space {
+    SPACE_PRIVATE,
+    SPACE_GLOBAL,
+    SPACE_LOCAL,
+    SPACE_CONSTANT,    // A constant at file scope, or an item of lw_at.
+    SPACE_HOST_FILLED, // A raw program's lw_constant.
+} memory_space;
+
+typedef enum type_kind {
+    TYPE_VOID,
+    TYPE_NUMBER, // One that C's operators take. An enum is one of these.
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_RECORD, // A struct or a union.
+    TYPE_ITEMS,  // lw_items(T)
+} type_kind;
+
+// A field, or a function's parameter.
+typedef struct member {
+    const char *name; // NULL if it has none.
+    const struct c_type *type;
+    struct member *next;
+} member;
+
+typedef struct c_type {
+    type_kind kind;
+    lw_dtype dtype; // Of a number, and of a record that is a dtype.
+    int64_t size;   // 0 while it is incomplete.
+    int32_t alignment;
+    bool is_byte; // A bool in memory that anyone may have filled: any byte but 0 is true.
+    bool is_union;
+    bool has_pointers; // It is or holds one.
+
+    memory_space space;          // Of a pointer's target.
+    const struct c_type *target; // Of a pointer, an array or lw_items.
+    int64_t length;              // Of an array; 0 until its initializer tells.
+
+    member *members;
+} c_type;
+
+// The table that a pointer leads into, as source: see bounds.c. Both are NULL if it is not known.
+typedef struct extent {
+    const char *offset, *count;
+} extent;
+
+// An expression that has been read.
+typedef struct operand {
+    token *first, *last;
+    const c_type *type;
+    constant value;
+    extent extent;      // Of a pointer.
+    extent place;       // Of the address of an lvalue.
+    memory_space space; // Of an lvalue.
+    bool is_constant, is_lvalue;
+    bool has_effects; // It may change a variable or memory.
+    bool is_widened; // Its text gives the unsigned type of its size, until use_value casts it back.
+} operand;
+
+typedef struct call {
+    struct function *callee;
+    int32_t line;
+    struct call *next;
+} call;
+
+typedef struct function {
+    const token *name, *end;
+    const c_type *result;
+    member *parameters;
+    bool is_defined, has_goto, has_return;
+    int64_t private_bytes, local_bytes; // Of its own variables.
+    call *calls;
+    struct function *next;
+
+    // For the search of the call graph.
+    struct function *caller;
+    bool is_entered, is_done;
+    int64_t callee_bytes;
+} function;
+
+// What a name stands for, or what a declarator declares.
+typedef struct symbol {
+    token *name;
+    const c_type *type;
+    memory_space space;
+    bool is_const, is_typedef, is_enumerator, is_parameter;
+    bool is_constant; // It has `value`.
+    constant value;
+    extent extent;
+    function *function;
+    c_type *record; // Of a tag, whose body may follow later.
+
+    int32_t scope;
+    struct symbol **slot, *hidden, *earlier;
+} symbol;
+
+typedef struct walker {
+    outline *in;
+    const char *suffix;
+    token *at;
+    size_t kept_bytes;
+    int32_t depth;
+    lw_status status;
+    jmp_buf exit;
+
+    name_table names;
+    symbol *latest;
+    int32_t scope;
+
+    function *functions, *function; // All, and the one whose body this is.
+    const token *addressed;         // The nearest `&` that takes an address.
+    bool has_cases;                 // The block at hand has labels of a switch.
+    bool is_unwrapped;              // Signed overflow at this place needs no guard.
+    bool is_raw;                    // The source has kernels.
+
+    text *helpers;
+    name_table known_helpers;
+    text temporaries; // The declarations that the function's guards need.
+    int32_t made_names;
+    int64_t filled_zeros;
+    text scratch;
+} walker;
+
+#define PRINTS(at) __attribute__((format(printf, at, at + 1)))
+
+// walk.c: tokens, failures, names and edits
+
+bool take_token(walker *w, const char *spelling);
+token *expect_token(walker *w, const char *spelling);
+
+// Each function that can lead to itself stands between these, which bound the stack.
+void descend(walker *w);
+void ascend(walker *w);
+
+// These end the walk: for valid C that is not portable, and for a flaw, which is not valid C.
+PRINTS(3) _Noreturn void refuse_at(walker *w, const token *at, const char *format, ...);
+PRINTS(3) _Noreturn void give_up(walker *w, const token *at, const char *format, ...);
+
+// Zeroed memory and strings, which live as long as the tokens.
+void *walk_allocate(walker *w, size_t size);
+PRINTS(2) const char *spell_text(walker *w, const char *format, ...);
+const char *spell_run(walker *w, const token *first, const token *last);
+const char *take_scratch(walker *w);
+
+symbol *find_symbol(const walker *w, const char *name, bool is_tag);
+symbol *add_symbol(walker *w, const symbol *added, bool is_tag);
+void open_scope(walker *w);
+void close_scope(walker *w);
+
+// Puts text around the tokens from `first` to `last` and their earlier edits, or in their place.
+void surround(walker *w, token *first, token *last, const char *before, const char *after);
+void cover_tokens(walker *w, token *first, token *last, const char *replacement);
+
+// The name of a function of kernels/source/device/guards.h, which is then defined.
+const char *guard_function(walker *w, const char *operation, lw_dtype result, lw_dtype other);
+void add_guards_text(walker *w);
+
+// types.c
+
+extern const c_type void_type;
+const c_type *type_of_dtype(walker *w, lw_dtype dtype);
+const c_type *stored_type(walker *w, lw_dtype dtype); // The same, but a bool is a byte.
+const c_type *pointer_to(walker *w, const c_type *target, memory_space space);
+const c_type *array_of(walker *w, const token *at, const c_type *target, int64_t length);
+void lay_out(walker *w, const token *at, c_type *record);
+const c_type *member_type(const c_type *record, const char *name); // NULL if there is none.
+
+lw_dtype promoted(lw_dtype dtype);
+lw_dtype common_dtype(lw_dtype a, lw_dtype b);
+lw_dtype unsigned_dtype(lw_dtype dtype);
+
+// operators.c. A result takes the place of the first operand.
+
+void use_value(walker *w, operand *x); // Makes a value of it, as C does for most operands.
+lw_dtype use_number(walker *w, operand *x);
+void set_constant(walker *w, operand *x, lw_dtype dtype, constant value);
+void write_constant(walker *w, const operand *x);
+void convert_value(walker *w, operand *x, const c_type *to);
+void cast_value(walker *w, operand *x, const c_type *to);
+const char *add_temporary(walker *w, lw_dtype dtype);
+
+// Moves `x` into a new variable, and gives the assignment, with a comma after it.
+const char *hoist_value(walker *w, const operand *x);
+
+void apply_unary(walker *w, token *operation, operand *x);
+void apply_step(walker *w, token *operation, operand *x);
+void apply_binary(walker *w, token *operation, operand *left, operand *right);
+void apply_assignment(walker *w, token *operation, operand *left, operand *right);
+
+// bounds.c
+
+void clamp_index(walker *w, operand *index, int64_t last);
+
+// Whether an object of `type`, from `first` to before `next`, is only there for its address.
+bool forms_address(const walker *w, const token *first, const token *next, const c_type *type);
+
+// These keep an element inside its table. If only its address is needed, they return its extent.
+extent guard_index(walker *w, const operand *indexed, operand *index, bool is_address);
+extent guard_target(walker *w, const operand *pointer, bool is_address);
+
+// The extents of one object, of `pointer` + or - `steps`, of a cast, and of `?:`.
+extent own_extent(memory_space space);
+extent moved_extent(walker *w, extent from, const char *sign, const operand *steps);
+extent cast_extent(walker *w, extent from, const c_type *old_target, const c_type *new_target);
+extent chosen_extent(walker *w, const operand *condition, extent first, extent second);
+
+bool has_extent(const c_type *type);
+bool is_addressed(const walker *w, const token *name); // In the rest of the function at hand.
+extent add_extent(walker *w);                          // Two new variables.
+const char *spell_extent(walker *w, extent known);     // As two arguments.
+
+// Has the text of `x` first set the extent of a pointer variable, which it does not read.
+void set_extent(walker *w, const operand *x, extent variable, extent value);
+
+// Has the assignment of `right` to the pointer variable `left` end by setting its extent.
+void assign_extent(walker *w, const operand *left, const operand *right, extent value);
+
+// The grammar, each rule of which reads from `w->at` on.
+
+void read_call(walker *w, operand *out);
+void read_assignment(walker *w, operand *out);
+void read_expression(walker *w, operand *out);
+void read_integer_constant(walker *w, operand *out, const char *what);
+
+// Gives `declared` its value if it is a constant, and its length if it is an array without one.
+void read_initializer(walker *w, symbol *declared);
+
+bool starts_type(const walker *w, const token *at);
+const c_type *read_type_name(walker *w);
+void read_declaration(walker *w);
+void read_block(walker *w);
+
+// Counts an object of the function at hand.
+void count_bytes(walker *w, const c_type *type, memory_space space);
+
+// Refuses circles of calls, and variables that would overflow a stack.
+void check_call_graph(walker *w);
+
+#endif

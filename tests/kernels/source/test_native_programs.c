@@ -1,0 +1,277 @@
+// Programs in each backend's own dialect.
+#include "tests/kernels/source/raw_fixtures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *by_backend(const char *cuda, const char *opencl, const char *host) {
+    if (is_backend("cuda")) return cuda;
+    return is_backend("opencl") ? opencl : host;
+}
+
+#define HOST_KERNEL(name)                                                                          \
+    "void " #name "(void *const *arguments, unsigned long first, unsigned long end)"
+
+// Two kernels, of which `store` writes VALUE and `twice` doubles.
+static const char *two_kernels(void) {
+    return by_backend("extern \"C\" __global__ void store(int *x) { *x = VALUE; }\n"
+                      "__global__ void twice(int *x) { *x *= 2; }",
+                      "kernel void store(global int *x) { *x = VALUE; }\n"
+                      "kernel void twice(global int *x) { *x *= 2; }",
+                      HOST_KERNEL(store) " { **(int **)arguments[0] = VALUE; }\n" HOST_KERNEL(
+                          twice) " { **(int **)arguments[0] *= 2; }");
+}
+
+static lw_program *native_with(const char *source, const char *option) {
+    return lw_program_create_native(
+        device, "native", source,
+        LW_OPTIONS(lw_program_options, .compiler_option_count = 1, .compiler_options = &option));
+}
+
+static void run(lw_program *program, const char *name, lw_buffer *x, uint64_t offset) {
+    LW_AUTO(lw_kernel) *kernel = lw_program_kernel(program, name, "int32_t *x");
+    assert_ok(lw_kernel_launch(kernel, stream, GRID(1, 1), WITH(LW_BUFFER(x, offset))));
+}
+
+static void assert_stores(lw_program *program, int32_t value) {
+    LW_AUTO(lw_buffer) *x = zeroed(4);
+    run(program, "store", x, 0);
+    run(program, "twice", x, 0);
+    assert_holds(x, int32_t, 2 * value);
+}
+
+TEST(options_and_templates_decide_what_is_built) {
+    LW_AUTO(lw_program) *one = native_with(two_kernels(), "-DVALUE=1");
+    LW_AUTO(lw_program) *two = native_with(two_kernels(), "-DVALUE=2");
+    LW_AUTO(lw_program) *three = lw_program_create_native(
+        device, "native", two_kernels(),
+        LW_OPTIONS(lw_program_options, .template_count = 1,
+                   .templates = &(lw_template_argument){"VALUE", LW_INT32, &(int32_t){-3}}));
+    assert_stores(one, 1);
+    assert_stores(two, 2);
+    assert_stores(three, -3);
+}
+
+TEST(a_binary_is_loaded_again) {
+    LW_AUTO(lw_program) *built = native_with(two_kernels(), "-DVALUE=1");
+    const void *binary = NULL;
+    uint64_t size = 0;
+    assert_ok(lw_program_binary(built, &binary, &size));
+
+    LW_AUTO(lw_program) *loaded = lw_program_load(device, binary, size, NULL);
+    assert_stores(loaded, 1);
+    assert_null(lw_program_load(device, "no code of any kind", 19, NULL));
+}
+
+TEST(ptx_is_loaded) {
+    if (!is_backend("cuda")) skip();
+
+    static const char ptx[] = ".version 7.0\n.target sm_70\n.address_size 64\n"
+                              ".visible .entry store(.param .u64 x) {\n"
+                              "    .reg .u64 address;\n"
+                              "    .reg .u32 value;\n"
+                              "    ld.param.u64 address, [x];\n"
+                              "    mov.u32 value, 42;\n"
+                              "    st.u32 [address], value;\n"
+                              "    ret;\n"
+                              "}\n";
+    LW_AUTO(lw_program) *program = lw_program_load(device, ptx, strlen(ptx), NULL);
+    LW_AUTO(lw_buffer) *x = zeroed(4);
+    run(program, "store", x, 0);
+    assert_holds(x, int32_t, 42);
+}
+
+TEST(a_buffer_is_passed_from_an_offset_that_the_device_takes) {
+    LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
+    LW_AUTO(lw_buffer) *x = zeroed(8192);
+    run(program, "store", x, 4096);
+    int32_t expected[1025] = {[1024] = 1};
+    assert_holds_at(x, expected, sizeof expected);
+    if (!is_backend("opencl")) return;
+
+    LW_AUTO(lw_kernel) *store = lw_program_kernel(program, "store", "int32_t *x");
+    assert_error(lw_kernel_launch(store, stream, GRID(1, 1), WITH(LW_BUFFER(x, 4))),
+                 LW_ERROR_UNSUPPORTED, "pass the offset as a value");
+}
+
+TEST(a_missing_kernel_or_a_bad_signature_is_refused) {
+    LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
+    assert_error(!lw_program_kernel(program, "free", "int32_t *x"), LW_ERROR_ARGUMENT, "\"free\"");
+    assert_error(!lw_program_kernel(program, "store", NULL), LW_ERROR_ARGUMENT,
+                 "needs its signature");
+    assert_error(!lw_program_kernel(program, "store", "size_t n"), LW_ERROR_SYNTAX, "no dtype");
+    assert_error(!lw_program_kernel(program, "store", "float *"), LW_ERROR_SYNTAX, "and a name");
+}
+
+TEST(the_log_has_the_users_lines_and_survives_the_caches) {
+    assert_error(!native_with("\n\nint broken = absent;", "-DA"), LW_ERROR_COMPILE,
+                 by_backend("native(3)", "native:3", "native:3"));
+
+    char source[512];
+    snprintf(source, sizeof source, "#warning mind_the_gap\n%s", two_kernels());
+    lw_program_release(native_with(source, "-DVALUE=1"));
+    LW_AUTO(lw_program) *from_disk = native_with(source, "-DVALUE=1");
+    LW_AUTO(lw_program) *from_memory = native_with(source, "-DVALUE=1");
+    assert_made(from_disk);
+    assert_string_equal(lw_program_log(from_memory), lw_program_log(from_disk));
+
+    // OpenCL drivers have caches of their own, which keep no log.
+    if (!is_backend("opencl")) assert_non_null(strstr(lw_program_log(from_disk), "mind_the_gap"));
+}
+
+TEST(an_included_file_is_never_stale) {
+    char path[] = "/tmp/lanewise-header-XXXXXX";
+    int file = mkstemp(path);
+    char source[512];
+    snprintf(source, sizeof source, "#include \"%s\"\n%s", path, two_kernels());
+
+    lw_program *programs[2];
+    int64_t compiles = counter("compiles");
+    for (int i = 0; i < 2; i++) {
+        dprintf(file, "#undef VALUE\n#define VALUE %d\n", 5 + i);
+        programs[i] = lw_program_create_native(device, "native", source, NULL);
+    }
+    close(file);
+    unlink(path);
+
+    for (int i = 0; i < 2; i++) {
+        assert_stores(programs[i], 5 + i);
+        lw_program_release(programs[i]);
+    }
+    assert_int_equal(counter("compiles"), compiles + 2);
+}
+
+TEST(a_byte_a_pointer_and_a_value_aligned_to_16_all_arrive) {
+#define QUAD "typedef struct __attribute__((aligned(16))) { int v[4]; } four;\n"
+#define ECHO "{ out[0] = byte; for (int i = 0; i < 4; i++) out[1 + i] = given.v[i]; }"
+    const char *source = by_backend(
+        "struct __align__(16) four { int v[4]; };\n"
+        "__global__ void echo(unsigned char byte, int *out, four given) " ECHO,
+        QUAD "kernel void echo(uchar byte, global int *out, four given) " ECHO,
+        QUAD "static void body(unsigned char byte, int *out, four given) " ECHO "\n" HOST_KERNEL(
+            echo) " {\n"
+                  "    body(*(char *)arguments[0], *(int **)arguments[1], *(four *)arguments[2]);\n"
+                  "}");
+    lw_dtype four = lw_dtype_struct("four", 1, &(lw_field){"v", LW_INT32, 4});
+    LW_AUTO(lw_program) *program = lw_program_create_native(
+        device, "native", source,
+        LW_OPTIONS(lw_program_options, .struct_count = 1, .structs = &four));
+    LW_AUTO(lw_kernel) *echo =
+        lw_program_kernel(program, "echo", "uint8_t byte, int *out, four given");
+
+    const int32_t given[] = {10, 20, 30, 40};
+    LW_AUTO(lw_buffer) *out = zeroed(20);
+    assert_ok(lw_kernel_launch(
+        echo, stream, GRID(1, 1),
+        WITH(LW_VALUE(LW_UINT8, &(uint8_t){7}), LW_BUFFER(out, 0), LW_VALUE(four, given))));
+    assert_holds(out, int32_t, 7, 10, 20, 30, 40);
+}
+
+TEST(a_struct_must_have_its_dtypes_layout_on_the_device) {
+    lw_dtype inner = lw_dtype_struct(
+        "inner", 3, (lw_field[]){{"a", LW_INT8}, {"b", LW_FLOAT64}, {"c", LW_INT16}});
+    lw_dtype outer =
+        lw_dtype_struct("outer", 2, (lw_field[]){{"tag", LW_BOOL}, {"parts", inner, 2}});
+    const lw_program_options *options =
+        LW_OPTIONS(lw_program_options, .struct_count = 1, .structs = &outer);
+
+    char source[8192];
+    char *declarations[] = {lw_dtype_declaration(inner), lw_dtype_declaration(outer)};
+    snprintf(source, sizeof source, "%s%s#define VALUE sizeof(outer)\n%s", declarations[0],
+             declarations[1], two_kernels());
+    lw_string_release(declarations[0]);
+    lw_string_release(declarations[1]);
+    LW_AUTO(lw_program) *program = lw_program_create_native(device, "native", source, options);
+    assert_stores(program, 56);
+
+    const char *swapped = "typedef struct { short c; double b; signed char a; } inner;\n"
+                          "typedef struct { unsigned char tag; inner parts[2]; } outer;";
+    assert_error(!lw_program_create_native(device, "native", swapped, options), LW_ERROR_COMPILE,
+                 "inner_must_have_a_at_0");
+    assert_error(!lw_dtype_declaration(LW_INT8), LW_ERROR_DTYPE, "not a struct");
+}
+
+// The C library has a `step` too.
+TEST(globals_are_found_by_name) {
+    const char *source =
+        by_backend("__constant__ int step;\n"
+                   "__device__ int total = 5;\n"
+                   "__global__ void advance() { total += step; }",
+                   "kernel void advance() {}",
+                   "int step, total = 5;\n" HOST_KERNEL(advance) " { total += step; }");
+    LW_AUTO(lw_program) *program = lw_program_create_native(device, "native", source, NULL);
+    LW_AUTO(lw_buffer) *step = lw_program_global(program, "step");
+    if (is_backend("opencl")) {
+        assert_error(!step, LW_ERROR_UNSUPPORTED, "pass a buffer");
+        return;
+    }
+
+    LW_AUTO(lw_stream) *other = lw_stream_create(device);
+    LW_AUTO(lw_kernel) *advance = lw_program_kernel(program, "advance", "");
+    assert_ok(lw_buffer_write(step, 0, &(int32_t){3}, 4, stream));
+    assert_ok(lw_kernel_launch(advance, other, GRID(1, 1), 0, NULL));
+
+    LW_AUTO(lw_buffer) *total = lw_program_global(program, "total");
+    assert_ok(lw_kernel_launch(advance, other, GRID(1, 1), 0, NULL));
+    assert_holds(total, int32_t, 11);
+    assert_error(!lw_program_global(program, "absent"), LW_ERROR_ARGUMENT, "\"absent\"");
+}
+
+TEST(cuda_takes_plain_dynamic_local_memory) {
+    if (!is_backend("cuda")) skip();
+
+    LW_AUTO(lw_program) *program =
+        lw_program_create_native(device, "native",
+                                 "__global__ void last(int *x, int n) {\n"
+                                 "    extern __shared__ volatile int tile[];\n"
+                                 "    tile[n - 1] = n;\n"
+                                 "    *x = tile[n - 1];\n"
+                                 "}",
+                                 NULL);
+    LW_AUTO(lw_kernel) *last = lw_program_kernel(program, "last", "int *x, int n");
+    int32_t count = (int32_t)kernel_property(last, "max_dynamic_local_bytes") / 4;
+
+    LW_AUTO(lw_buffer) *x = zeroed(4);
+    const lw_grid *grid =
+        LW_OPTIONS(lw_grid, .groups = {1}, .group_size = {1}, .local_bytes = 4ULL * count);
+    assert_ok(lw_kernel_launch(last, stream, grid, WITH(LW_BUFFER(x, 0), INT32(count))));
+    assert_holds(x, int32_t, count);
+}
+
+TEST(a_kernels_handle_goes_out_and_comes_back) {
+    LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
+    LW_AUTO(lw_kernel) *store = lw_program_kernel(program, "store", "int32_t *x");
+    void *native = NULL;
+    lw_status status = lw_kernel_native(store, &native);
+    if (is_backend("host")) {
+        assert_error(status, LW_ERROR_UNSUPPORTED, "no native kernel handles");
+        return;
+    }
+
+    LW_AUTO(lw_buffer) *x = zeroed(4);
+    lw_kernel *wrapped = lw_kernel_from_native(device, native, "int32_t *x", NULL);
+    assert_ok(lw_kernel_launch(wrapped, stream, GRID(1, 1), WITH(LW_BUFFER(x, 0))));
+    lw_kernel_release(wrapped);
+    assert_holds(x, int32_t, 1);
+    assert_stores(program, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(options_and_templates_decide_what_is_built),
+        ARRAY_TEST(a_binary_is_loaded_again),
+        ARRAY_TEST(ptx_is_loaded),
+        ARRAY_TEST(a_buffer_is_passed_from_an_offset_that_the_device_takes),
+        ARRAY_TEST(a_missing_kernel_or_a_bad_signature_is_refused),
+        ARRAY_TEST(the_log_has_the_users_lines_and_survives_the_caches),
+        ARRAY_TEST(an_included_file_is_never_stale),
+        ARRAY_TEST(a_byte_a_pointer_and_a_value_aligned_to_16_all_arrive),
+        ARRAY_TEST(a_struct_must_have_its_dtypes_layout_on_the_device),
+        ARRAY_TEST(globals_are_found_by_name),
+        ARRAY_TEST(cuda_takes_plain_dynamic_local_memory),
+        ARRAY_TEST(a_kernels_handle_goes_out_and_comes_back),
+    };
+    return cmocka_run_group_tests(tests, open_stream, close_stream);
+}
