@@ -1,6 +1,6 @@
 #include "array/array.h"
 
-#include "array/evaluate.h"
+#include "array/schedule/evaluate.h"
 #include "core/base/error.h"
 #include "core/device/device.h"
 #include "core/types/dtype.h"

@@ -3,7 +3,7 @@
 #ifndef LANEWISE_ARRAY_ARRAY_H
 #define LANEWISE_ARRAY_ARRAY_H
 
-#include "array/node.h"
+#include "array/schedule/node.h"
 
 #include <lanewise/array.h>
 

@@ -1,9 +1,9 @@
 // Runs a formula's steps on a stack of values. Each step is a call of the public API.
 #include "array/array.h"
-#include "array/formula/formula_call.h"
-#include "array/formula/formula_functions.h"
-#include "array/formula/formula_index.h"
-#include "array/formula/formula_literal.h"
+#include "array/formula/call.h"
+#include "array/formula/index.h"
+#include "array/formula/literal.h"
+#include "array/formula/lookup.h"
 #include "array/formula/parse.h"
 #include "core/base/error.h"
 #include "core/base/hash_table.h"

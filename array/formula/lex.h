@@ -2,7 +2,7 @@
 #ifndef LANEWISE_ARRAY_FORMULA_LEX_H
 #define LANEWISE_ARRAY_FORMULA_LEX_H
 
-#include "array/formula/formula_number.h"
+#include "array/formula/number.h"
 
 #include <stdbool.h>
 

@@ -9,7 +9,8 @@
 enum { MAX_ITEM_SIZE = 1 << 20, MAX_FIELDS = 1 << 16, MAX_STRUCT_DEPTH = 256 };
 enum { FIRST_STRUCT_DTYPE = 64, MAX_STRUCT_DTYPES = 16000 };
 
-// The largest item that a kernel holds as a value. Larger ones are called wide: see array/wide.h.
+// The largest item that a kernel holds as a value. Larger ones are called wide: see
+// array/primitives/wide.h.
 enum { MAX_VALUE_SIZE = 1024 };
 
 // The number types are those from LW_BOOL up to this.

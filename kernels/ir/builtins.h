@@ -3,7 +3,7 @@
 #ifndef LANEWISE_KERNELS_IR_BUILTINS_H
 #define LANEWISE_KERNELS_IR_BUILTINS_H
 
-// Which types a function takes, computes in and gives. array/types/builtin.c has the details.
+// Which types a function takes, computes in and gives. array/primitives/builtin.c has the details.
 typedef enum type_rule {
     ANY_NUMBER,    // The promoted type, as it is.
     ORDERED,       // As it is, but not complex.

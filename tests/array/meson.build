@@ -1,25 +1,45 @@
-foreach name : ['view', 'fusion', 'assign', 'limits', 'foreign', 'segments', 'faults', 'huge', 'dlpack']
-  device_tests += executable('test_' + name, 'test_@0@.c'.format(name), dependencies: harness)
+foreach path : [
+  'test_view',
+  'schedule/test_fusion',
+  'primitives/test_assign',
+  'schedule/test_limits',
+  'exchange/test_foreign',
+  'primitives/test_segments',
+  'schedule/test_faults',
+  'primitives/test_huge',
+  'exchange/test_dlpack',
+]
+  device_tests += executable(fs.name(path), path + '.c', dependencies: harness)
 endforeach
-device_tests += executable('test_lifetime', 'test_lifetime.c', dependencies: harness)
-plain_tests += executable('test_given_handles', 'test_given_handles.c', dependencies: harness)
+device_tests += executable('test_lifetime', 'schedule/test_lifetime.c', dependencies: harness)
+plain_tests += executable('test_given_handles', 'primitives/test_given_handles.c', dependencies: harness)
 plain_tests += executable('test_checks', 'test_checks.c', dependencies: harness)
 
 device_tests += executable(
   'test_pitfalls',
-  'test_pitfalls.c',
+  'schedule/test_pitfalls.c',
   '../support/describe.c',
   '../support/files.c',
   dependencies: harness,
 )
-device_tests += executable('test_apply', 'test_apply.c', dependencies: raw_harness)
+device_tests += executable('test_apply', 'ops/test_apply.c', dependencies: raw_harness)
 
-subdir('types')
-subdir('random')
-subdir('routines')
-subdir('indexing')
-subdir('sort')
-subdir('sets')
-subdir('linalg')
-subdir('npy')
+device_tests += executable('test_routines', 'ops/test_routines.c', dependencies: harness)
+plain_tests += executable('test_routine_checks', 'ops/test_routine_checks.c', dependencies: harness)
+
+foreach path : [
+  'ops/create/test_create',
+  'ops/shapes/test_rearrange',
+  'ops/statistics/test_statistics',
+]
+  broad_tests += executable(fs.name(path), path + '.c', dependencies: harness)
+endforeach
+
+subdir('ops/elementwise')
+subdir('ops/random')
+subdir('ops/indexing')
+subdir('ops/sort')
+subdir('ops/sets')
+subdir('ops/linalg')
+subdir('exchange/npy')
 subdir('formula')

@@ -1,5 +1,5 @@
 // Which of the driver's calls the CUDA backend makes for memory, as the mock driver sees them.
-#include "array/dlpack/dlpack_structs.h"
+#include "array/exchange/dlpack/structs.h"
 #include "tests/backends/mock/mock_cuda.h"
 #include "tests/support/harness.h"
 

@@ -1,5 +1,5 @@
 // Programs that move items: between devices, streams, files and other libraries.
-#include "array/dlpack/dlpack_structs.h"
+#include "array/exchange/dlpack/structs.h"
 #include "tests/faults/programs.h"
 #include "tests/faults/steps.h"
 #include "tests/support/files.h"

@@ -3,7 +3,7 @@
 #ifndef LANEWISE_ARRAY_FORMULA_FUNCTIONS_CALLABLE_H
 #define LANEWISE_ARRAY_FORMULA_FUNCTIONS_CALLABLE_H
 
-#include "array/formula/formula_literal.h"
+#include "array/formula/literal.h"
 #include "core/base/error.h"
 
 #include <lanewise/lanewise.h>

@@ -1,7 +1,7 @@
 // Counting into bins, with NumPy's ways to name the bins and its dtypes.
-#include "array/sets/histogram.h"
+#include "array/ops/sets/histogram.h"
 #include "array/formula/functions/callable.h"
-#include "array/types/cast.h"
+#include "array/primitives/cast.h"
 #include "core/device/device.h"
 
 // The bins of each axis, and their edges as a result.

@@ -1,7 +1,7 @@
 // Taking, choosing and scattering items.
 #include "array/axes.h"
-#include "array/formula/formula_index.h"
 #include "array/formula/functions/callable.h"
+#include "array/formula/index.h"
 
 static lw_array *make_take(const call *given) {
     return given->function->take(given->x, given->axis, given->indices);

@@ -1,1 +1,0 @@
-array_sources += files('dlpack_terms.c', 'dlpack_export.c', 'dlpack_import.c')

@@ -1,0 +1,32 @@
+// An array in the .npy format: in C order, little-endian, in the lowest version that fits.
+#ifndef LANEWISE_ARRAY_EXCHANGE_NPY_OUTPUT_H
+#define LANEWISE_ARRAY_EXCHANGE_NPY_OUTPUT_H
+
+#include "array/exchange/npy/item.h"
+#include "core/base/text.h"
+
+#include <lanewise/array.h>
+
+// Fails for what cannot be saved, so that no file need be touched for it.
+lw_status npy_check_saveable(const lw_array *array);
+
+// All that comes before the items.
+lw_status npy_make_header(const lw_array *array, text *out);
+
+// The items, a piece at a time. It borrows the array.
+typedef struct npy_output {
+    lw_array *array;
+    int64_t items_done;
+    npy_item item;
+    char *piece;
+    char *cleaned; // Its padding stays zero, so equal arrays give equal files.
+} npy_output;
+
+// npy_output_end follows, after a failure too, and leaves zeros.
+lw_status npy_output_begin(lw_array *array, npy_output *out);
+void npy_output_end(npy_output *output);
+
+// The next piece, which lasts until the next call. At the end its size is 0.
+lw_status npy_output_next(npy_output *output, const char **bytes, int64_t *size);
+
+#endif

@@ -1,0 +1,99 @@
+// Copies between arrays and the host, and between devices.
+#include "array/direct.h"
+#include "array/primitives/destination.h"
+#include "array/primitives/map.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
+#include "core/types/dtype.h"
+
+#include <lanewise/elementwise.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+static lw_status check_host_memory(lw_array *x, const void *memory, uint64_t size) {
+    lw_device *device;
+    TRY(check_operands(1, &x, &device));
+
+    if (size != (uint64_t)array_bytes(x))
+        return FAIL(LW_ERROR_ARGUMENT, "%s items of shape %s take %" PRId64 " bytes, not %" PRIu64,
+                    dtype_of(x->dtype)->name, SHAPE_TEXT(&x->layout), array_bytes(x), size);
+    if (size > 0 && !memory) return FAIL(LW_ERROR_ARGUMENT, "the host's memory is NULL");
+    return LW_OK;
+}
+
+// Every item of a view of a scalar is the same one.
+static void repeat_scalar(const lw_array *x, char *destination, uint64_t size) {
+    size_t item_size = (size_t)dtype_of(x->dtype)->size;
+    for (uint64_t done = 0; done < size; done += item_size)
+        memcpy(destination + done, (const char *)x->storage->node->scalar + x->layout.offset,
+               item_size);
+}
+
+lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
+    ENTER();
+    TRY(check_host_memory(array, destination, size));
+    if (size == 0 || !array->device) {
+        repeat_scalar(array, destination, size);
+        return LW_OK;
+    }
+
+    LW_AUTO(lw_array) *items = array_packed(array);
+    if (!items) return lw_error_status();
+
+    TRY(report_faults(items));
+    return lw_buffer_read(items->storage->node->buffer, (uint64_t)items->layout.offset, destination,
+                          size, stream_of(items->device));
+}
+
+lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
+    ENTER();
+    TRY(check_host_memory(array, source, size));
+    TRY(check_writable(array));
+    if (size == 0) return LW_OK;
+
+    if (!array_is_contiguous(array)) {
+        LW_AUTO(lw_array) *items = lw_from_host(array->device, array->dtype, array->layout.ndim,
+                                                array->layout.shape, source);
+        return lw_assign(array, items);
+    }
+
+    LW_AUTO(node) *written = begin_write(array, covers_storage(array) ? WRITE_ALL : WRITE_PART);
+    if (!written) return lw_error_status();
+
+    written->has_plain_bools = false;
+    TRY(lw_buffer_write(written->buffer, (uint64_t)array->layout.offset, source, size,
+                        stream_of(array->device)));
+    if (covers_storage(array)) faults_clear(&written->faults);
+    end_write(array, written);
+    return LW_OK;
+}
+
+lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
+                       const void *source) {
+    ENTER();
+    LW_AUTO(lw_array) *made = lw_empty(device, dtype, ndim, shape);
+    return made && lw_array_write(made, source, (uint64_t)array_bytes(made)) == LW_OK
+               ? lw_array_retain(made)
+               : NULL;
+}
+
+lw_array *lw_to_device(lw_array *array, lw_device *device) {
+    ENTER();
+    if (!array || !device) return FAIL_EARLIER_NULL();
+    if (!array->device || lw_device_equal(array->device, device))
+        return cast_like(device, array, array->dtype, &array->layout);
+
+    LW_AUTO(lw_array) *copy =
+        lw_empty(device, array->dtype, array->layout.ndim, array->layout.shape);
+    if (!copy || array_bytes(copy) == 0) return lw_array_retain(copy);
+
+    LW_AUTO(lw_array) *items = array_packed(array);
+    if (!items) return NULL;
+
+    TRY_NULL(report_faults(items));
+    TRY_NULL(lw_buffer_copy(copy->storage->node->buffer, 0, items->storage->node->buffer,
+                            (uint64_t)items->layout.offset, (uint64_t)array_bytes(copy),
+                            stream_of(items->device)));
+    return lw_array_retain(copy);
+}

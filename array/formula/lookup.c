@@ -1,0 +1,107 @@
+#include "array/formula/lookup.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+// So many first letters make two names alike.
+enum { ALIKE_LETTERS = 3 };
+
+static const callable *const topics[] = {
+    item_functions,  create_functions, shape_functions,     fold_functions,
+    index_functions, order_functions,  histogram_functions, product_functions,
+};
+
+static const struct {
+    const char *numpy;
+    const char *standard;
+} aliases[] = {
+    {"absolute", "abs"},
+    {"amax", "max"},
+    {"amin", "min"},
+    {"arccos", "acos"},
+    {"arccosh", "acosh"},
+    {"arcsin", "asin"},
+    {"arcsinh", "asinh"},
+    {"arctan", "atan"},
+    {"arctan2", "atan2"},
+    {"arctanh", "atanh"},
+    {"around", "round"},
+    {"bitwise_not", "bitwise_invert"},
+    {"concatenate", "concat"},
+    {"conjugate", "conj"},
+    {"invert", "bitwise_invert"},
+    {"left_shift", "bitwise_left_shift"},
+    {"mod", "remainder"},
+    {"power", "pow"},
+    {"right_shift", "bitwise_right_shift"},
+    {"transpose", "permute_dims"},
+    {"true_divide", "divide"},
+};
+
+const char *standard_name(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (strcmp(aliases[i].numpy, name) == 0) return aliases[i].standard;
+    return name;
+}
+
+const callable *find_callable(const char *name) {
+    size_t length = strlen(name);
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        for (const callable *row = topics[i]; row->signature; row++)
+            if (strncmp(row->signature, name, length) == 0 && row->signature[length] == '(')
+                return row;
+    return NULL;
+}
+
+bool names_builtin(const char *name) {
+    for (int32_t i = 0; i < lw_builtin_count(); i++)
+        if (strcmp(lw_builtin_name(i), name) == 0) return true;
+    return false;
+}
+
+// Names that are missing
+
+lw_status check_not_foreign(const char *name) {
+    static const struct {
+        const char *name;
+        const char *advice;
+    } foreign[] = {
+        {"random", "give a seed to random_uniform, random_normal, random_integers or random_bits, "
+                   "as in random_normal((2, 3), seed=1)"},
+        {"linalg", "there are matmul, tensordot, vecdot, dot, outer and trace, and a norm is "
+                   "sqrt(sum(abs(x) ** 2))"},
+        {"partition", "use sort(x), or partition_by_mask(x, mask)"},
+        {"put", "scatter(x, index, values) gives an updated copy"},
+        {"range", "use arange"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (strcmp(foreign[i].name, name) == 0)
+            return FAIL(LW_ERROR_SYNTAX, "there is no \"%s\"; %s", name, foreign[i].advice);
+    return LW_OK;
+}
+
+static void add_if_alike(text *out, const char *name, const char *signature) {
+    if (strncasecmp(name, signature, ALIKE_LETTERS) == 0)
+        text_format(out, "%s%.*s", out->length ? ", " : ". Alike are ",
+                    (int)strcspn(signature, "("), signature);
+}
+
+lw_status fail_unknown_function(const char *name) {
+    TRY(check_not_foreign(name));
+
+    AUTO_TEXT(alike);
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        for (const callable *row = topics[i]; row->signature; row++)
+            add_if_alike(&alike, name, row->signature);
+    for (int32_t i = 0; i < lw_builtin_count(); i++)
+        if (!find_callable(lw_builtin_name(i))) add_if_alike(&alike, name, lw_builtin_name(i));
+
+    return FAIL(LW_ERROR_SYNTAX, "there is no function \"%s\"%s. docs/formulas.md lists them all",
+                name, text_string(&alike));
+}

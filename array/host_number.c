@@ -1,0 +1,60 @@
+#include "array/host_number.h"
+
+#include "core/base/error.h"
+#include "core/types/dtype.h"
+
+#include <math.h>
+#include <string.h>
+
+// Hosts are little-endian, so a narrower integer is the first bytes of a wider one.
+static exact_integer integer_at(const char *item, const dtype_info *type) {
+    bool is_negative = type->kind == LW_KIND_SIGNED && (item[type->size - 1] & 0x80);
+    exact_integer whole = is_negative ? -1 : 0;
+    memcpy(&whole, item, (size_t)type->size);
+    return whole;
+}
+
+// A float of any width, from its sign, exponent and fraction.
+static double float_at(const char *item, const dtype_info *type) {
+    uint64_t bits = 0;
+    memcpy(&bits, item, (size_t)type->size);
+
+    int bias = highest_exponent(type);
+    int exponent = (int)(bits >> type->fraction_bits) & (2 * bias + 1);
+    uint64_t leading_one = (uint64_t)1 << type->fraction_bits;
+    uint64_t fraction = bits & (leading_one - 1);
+    double sign = bits >> (8 * type->size - 1) ? -1 : 1;
+
+    if (exponent > 2 * bias) return fraction ? NAN : sign * INFINITY;
+    if (exponent == 0) return sign * ldexp((double)fraction, 1 - bias - type->fraction_bits);
+    return sign * ldexp((double)(leading_one + fraction), exponent - bias - type->fraction_bits);
+}
+
+lw_status read_number(lw_array *x, const char *role, host_number *out) {
+    if (!x) return fail_earlier();
+    if (x->layout.ndim > 0)
+        return FAIL(LW_ERROR_ARGUMENT, "%s must be a scalar or 0-d, not of shape %s", role,
+                    SHAPE_TEXT(&x->layout));
+
+    const dtype_info *type = dtype_of(x->dtype);
+    const dtype_info *part = dtype_of(part_dtype(x->dtype));
+    if (type->kind == LW_KIND_STRUCT)
+        return FAIL(LW_ERROR_DTYPE, "%s must be a number, not the struct %s", role, type->name);
+
+    char item[2 * sizeof(double)];
+    TRY(lw_array_read(x, item, (uint64_t)type->size));
+
+    switch (type->kind) {
+    case LW_KIND_COMPLEX:
+        *out = (host_number){.is_complex = true,
+                             .real = float_at(item, part),
+                             .imag = float_at(item + part->size, part)};
+        return LW_OK;
+    case LW_KIND_FLOAT: *out = (host_number){.real = float_at(item, type)}; return LW_OK;
+    default:
+        *out = (host_number){.is_whole = true, .whole = integer_at(item, type)};
+        if (type->kind == LW_KIND_BOOL) out->whole = out->whole != 0;
+        out->real = (double)out->whole;
+        return LW_OK;
+    }
+}

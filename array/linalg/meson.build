@@ -1,1 +1,0 @@
-array_sources += files('summed_products.c', 'library_product.c', 'products.c')

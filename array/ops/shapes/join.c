@@ -1,0 +1,136 @@
+// Joining arrays, each written straight into its place, and taking them apart.
+#include "array/axes.h"
+#include "array/ops/results.h"
+#include "array/primitives/write.h"
+#include "array/promote.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
+
+#include <lanewise/shape.h>
+
+#include <inttypes.h>
+
+static lw_status check_parts(int32_t count, lw_array *const *parts, lw_device **device,
+                             lw_dtype *dtype) {
+    if (count == 0) return FAIL(LW_ERROR_ARGUMENT, "there are no arrays to join");
+
+    TRY(require_device(count, parts, device));
+    return promote(count, parts, dtype);
+}
+
+static bool agree_except(const layout *a, const layout *b, axis_set ignored) {
+    if (a->ndim != b->ndim) return false;
+
+    for (int32_t axis = 0; axis < a->ndim; axis++)
+        if (a->shape[axis] != b->shape[axis] && !has_axis(ignored, axis)) return false;
+    return true;
+}
+
+static lw_status check_shapes(int32_t count, lw_array *const *parts, axis_set ignored) {
+    for (int32_t i = 1; i < count; i++)
+        if (!agree_except(&parts[0]->layout, &parts[i]->layout, ignored))
+            return FAIL(LW_ERROR_SHAPE, "arrays 0 and %d have shapes %s and %s, which must agree%s",
+                        i, SHAPE_TEXT(&parts[0]->layout), SHAPE_TEXT(&parts[i]->layout),
+                        ignored ? " on all other axes" : "");
+    return LW_OK;
+}
+
+static lw_status write_part(lw_array *whole, const layout *place, lw_array *part) {
+    return write_all(1, &(array_write){.to = {whole, *place}, .values = part});
+}
+
+static lw_status add_length(int64_t *total, int64_t length) {
+    if (!__builtin_add_overflow(*total, length, total)) return LW_OK;
+
+    return FAIL(LW_ERROR_OVERFLOW, "together the arrays are too long: 2^63 items or more");
+}
+
+static lw_array *concat_flattened(lw_device *device, lw_dtype dtype, int32_t count,
+                                  lw_array *const *parts) {
+    int64_t length = 0;
+    for (int32_t i = 0; i < count; i++)
+        TRY_NULL(add_length(&length, layout_size(&parts[i]->layout)));
+
+    LW_AUTO(lw_array) *whole = lw_empty(device, dtype, 1, &length);
+    if (!whole) return NULL;
+
+    int64_t item_size = dtype_of(dtype)->size;
+    int64_t written = 0;
+    for (int32_t i = 0; i < count; i++) {
+        layout place;
+        TRY_NULL(
+            layout_contiguous(parts[i]->layout.ndim, parts[i]->layout.shape, item_size, &place));
+        place.offset = written * item_size;
+        TRY_NULL(write_part(whole, &place, parts[i]));
+        written += layout_size(&place);
+    }
+    return lw_array_retain(whole);
+}
+
+static lw_array *concat_along(lw_device *device, lw_dtype dtype, int32_t count,
+                              lw_array *const *parts, int32_t axis) {
+    layout like = parts[0]->layout;
+    TRY_NULL(check_axis(&axis, like.ndim));
+    TRY_NULL(check_shapes(count, parts, only_axis(axis)));
+    for (int32_t i = 1; i < count; i++)
+        TRY_NULL(add_length(&like.shape[axis], parts[i]->layout.shape[axis]));
+
+    LW_AUTO(lw_array) *whole = lw_empty(device, dtype, like.ndim, like.shape);
+    if (!whole) return NULL;
+
+    layout place = whole->layout;
+    for (int32_t i = 0; i < count; i++) {
+        place.shape[axis] = parts[i]->layout.shape[axis];
+        TRY_NULL(write_part(whole, &place, parts[i]));
+        place.offset += place.shape[axis] * place.strides[axis];
+    }
+    return lw_array_retain(whole);
+}
+
+lw_array *lw_concat(int32_t count, lw_array *const *arrays, int32_t axis) {
+    ENTER();
+    lw_device *device;
+    lw_dtype dtype;
+    TRY_NULL(check_parts(count, arrays, &device, &dtype));
+
+    return axis == LW_FLATTENED ? concat_flattened(device, dtype, count, arrays)
+                                : concat_along(device, dtype, count, arrays, axis);
+}
+
+lw_array *lw_stack(int32_t count, lw_array *const *arrays, int32_t axis) {
+    ENTER();
+    lw_device *device;
+    lw_dtype dtype;
+    TRY_NULL(check_parts(count, arrays, &device, &dtype));
+    TRY_NULL(check_shapes(count, arrays, 0));
+
+    LW_AUTO(lw_array) *first = lw_expand_dims(arrays[0], 1, &axis);
+    if (!first) return NULL;
+
+    layout like = first->layout;
+    if (axis < 0) axis += like.ndim;
+    like.shape[axis] = count;
+    LW_AUTO(lw_array) *whole = lw_empty(device, dtype, like.ndim, like.shape);
+    if (!whole) return NULL;
+
+    layout place = layout_without(&whole->layout, only_axis(axis));
+    for (int32_t i = 0; i < count; i++) {
+        TRY_NULL(write_part(whole, &place, arrays[i]));
+        place.offset += whole->layout.strides[axis];
+    }
+    return lw_array_retain(whole);
+}
+
+lw_status lw_unstack(lw_array *x, int32_t axis, int64_t count, lw_array **parts) {
+    ENTER();
+    TRY(begin_results(count, parts));
+    if (!x) return fail_earlier();
+
+    TRY(check_axis(&axis, x->layout.ndim));
+    if (count != x->layout.shape[axis])
+        return FAIL(LW_ERROR_SHAPE, "axis %d of shape %s gives %" PRId64 " parts, not %" PRId64,
+                    axis, SHAPE_TEXT(&x->layout), x->layout.shape[axis], count);
+
+    for (int64_t i = 0; i < count; i++) parts[i] = lw_index(x, axis, i);
+    return end_results(count, parts);
+}

@@ -1,0 +1,54 @@
+#include "array/ops/statistics/reduction.h"
+
+#include "array/axes.h"
+#include "array/primitives/cast.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+#include "core/types/dtype.h"
+
+static lw_array *check_reduction(lw_array *x, const lw_reduce_options *options, reduction *asked) {
+    lw_reduce_options own;
+    axis_set folded;
+    TRY_NULL(require_device(1, &x, &(lw_device *){NULL}));
+    TRY_NULL(options_read(&own, sizeof own, options));
+    TRY_NULL(check_axes(asked->axis_count, asked->axes, x->layout.ndim, &folded));
+    if (dtype_of(x->dtype)->kind == LW_KIND_STRUCT)
+        return FAIL_NULL(LW_ERROR_DTYPE, "the items must be numbers: take a field of the struct %s",
+                         dtype_of(x->dtype)->name);
+
+    asked->keeps_dims = own.keepdims;
+    asked->row = x->layout;
+    for (int32_t axis = 0; axis < x->layout.ndim; axis++)
+        if (!has_axis(folded, axis)) asked->row.shape[axis] = 1;
+
+    if (own.dtype == LW_INFER) return lw_array_retain(x);
+
+    TRY_NULL(dtype_check(own.dtype));
+    return converted(x, own.dtype);
+}
+
+reduction reduction_of(lw_array *x, int32_t axis_count, const int32_t *axes,
+                       const lw_reduce_options *options) {
+    reduction asked = {.axis_count = axis_count, .axes = axes};
+    asked.items = check_reduction(x, options, &asked);
+    return asked;
+}
+
+void reduction_cleanup(reduction *asked) {
+    lw_array_release(asked->items);
+}
+
+lw_array *reduce_as(const reduction *asked, lw_operator *op, lw_array *mapped) {
+    return lw_reduce(op, mapped, asked->axis_count, asked->axes,
+                     LW_OPTIONS(lw_reduce_options, .keepdims = asked->keeps_dims));
+}
+
+lw_array *reduce_in(const reduction *asked, predefined which, lw_dtype dtype, lw_array *mapped) {
+    LW_AUTO(lw_array) *cast = converted(mapped, dtype);
+    LW_AUTO(lw_operator) *op = operator_predefined(which, dtype);
+    return reduce_as(asked, op, cast);
+}
+
+lw_array *converted(lw_array *x, lw_dtype dtype) {
+    return x ? cast_if_needed(x->device, x, dtype) : FAIL_EARLIER_NULL();
+}

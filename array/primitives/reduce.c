@@ -1,0 +1,84 @@
+#include "array/axes.h"
+#include "array/primitives/fold.h"
+#include "array/primitives/map.h"
+#include "core/base/error.h"
+#include "core/base/options.h"
+
+#include <lanewise/elementwise.h>
+
+// `needs_items` refuses rows of none.
+static lw_array *reduce_items(const fold *work, axis_set folded, const lw_reduce_options *options,
+                              bool needs_items) {
+    lw_array *x = work->items;
+    layout row = layout_without(&x->layout, ~folded);
+    layout result = layout_without(&x->layout, folded);
+    if (options->keepdims) result = layout_with(&result, folded);
+
+    if (layout_size(&row) == 0) {
+        if (needs_items) return fail_without_items(x), NULL;
+
+        LW_AUTO(lw_array) *total = empty_total(work);
+        return lw_full(x->device, x->dtype, result.ndim, result.shape, total);
+    }
+    if (layout_size(&row) == 1) {
+        LW_AUTO(lw_array) *only = lw_copy(x);
+        return lw_reshape(only, result.ndim, result.shape);
+    }
+
+    operation is = {NODE_REDUCE, x->dtype, x->device, {.op = work->totals.op}, folded};
+    return array_defer(&is, &x->layout, &result, 1, &x);
+}
+
+static lw_array *reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,
+                        const lw_reduce_options *options, bool needs_items) {
+    axis_set folded;
+    TRY_NULL(check_axes(axis_count, axes, x->layout.ndim, &folded));
+
+    AUTO_FOLD(work);
+    TRY_NULL(fold_begin(op, x, options->dtype, folded, &work));
+    return fold_end(&work, reduce_items(&work, folded, options, needs_items));
+}
+
+lw_array *lw_reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,
+                    const lw_reduce_options *options) {
+    ENTER();
+    lw_reduce_options own;
+    if (!op || !x) return FAIL_EARLIER_NULL();
+    TRY_NULL(options_read(&own, sizeof own, options));
+
+    return AS_ONE_CALL(reduce(op, x, axis_count, axes, &own, false));
+}
+
+static lw_array *reduce_predefined(predefined which, lw_array *x, int32_t axis_count,
+                                   const int32_t *axes, const lw_reduce_options *options) {
+    lw_reduce_options own;
+    if (!x) return FAIL_EARLIER_NULL();
+    TRY_NULL(options_read(&own, sizeof own, options));
+
+    LW_AUTO(lw_operator) *op = operator_for(which, x, own.dtype);
+    return AS_ONE_CALL(reduce(op, x, axis_count, axes, &own, which == MIN || which == MAX));
+}
+
+lw_array *lw_sum(lw_array *x, int32_t axis_count, const int32_t *axes,
+                 const lw_reduce_options *options) {
+    ENTER();
+    return reduce_predefined(SUM, x, axis_count, axes, options);
+}
+
+lw_array *lw_prod(lw_array *x, int32_t axis_count, const int32_t *axes,
+                  const lw_reduce_options *options) {
+    ENTER();
+    return reduce_predefined(PROD, x, axis_count, axes, options);
+}
+
+lw_array *lw_min(lw_array *x, int32_t axis_count, const int32_t *axes,
+                 const lw_reduce_options *options) {
+    ENTER();
+    return reduce_predefined(MIN, x, axis_count, axes, options);
+}
+
+lw_array *lw_max(lw_array *x, int32_t axis_count, const int32_t *axes,
+                 const lw_reduce_options *options) {
+    ENTER();
+    return reduce_predefined(MAX, x, axis_count, axes, options);
+}

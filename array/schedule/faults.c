@@ -1,0 +1,194 @@
+#include "array/schedule/faults.h"
+
+#include "array/schedule/flags.h"
+#include "core/base/error.h"
+#include "core/device/stream.h"
+#include "core/memory/buffer.h"
+#include "kernels/launch/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The words of one flag that some items depend on.
+typedef struct check {
+    references references;
+    fault_flag flag;
+    atomic_bool has_passed;
+    int32_t word_count;
+    fault_word words[];
+} check;
+
+// What one launch merges. The words may be of different flags.
+typedef struct batch {
+    int32_t count;
+    const fault_flag *flags[MAX_FAULTS];
+    fault_word words[MAX_FAULTS];
+} batch;
+
+static const char *const causes[FAULT_REASON_COUNT] = {
+    [FAULT_INDEX] = "an index was out of range",
+    [FAULT_OFFSETS] = "offsets were out of order or beyond their axis",
+    [FAULT_NEGATIVE] = "a count or a bin was negative",
+    [FAULT_EDGES] = "the edges of bins were out of order",
+};
+
+static void check_release(check *own) {
+    if (!own || !reference_drop(&own->references)) return;
+
+    lw_buffer_release(own->flag.buffer);
+    free(own);
+}
+
+LW_DEFINE_AUTO(check)
+
+void faults_clear(faults *set) {
+    while (set->count > 0) check_release(set->checks[--set->count]);
+}
+
+static void append(faults *set, check *added) {
+    reference_add(&added->references);
+    set->checks[set->count++] = added;
+}
+
+void faults_copy(faults *into, const faults *from) {
+    faults_clear(into);
+    for (int32_t i = 0; i < from->count; i++) append(into, from->checks[i]);
+}
+
+// It has room for `most` words, and none yet.
+static check *check_create(const fault_flag *flag, int32_t most) {
+    check *made = allocate(sizeof *made + (size_t)most * sizeof *made->words);
+    if (!made) return NULL;
+
+    *made = (check){1, {lw_buffer_retain(flag->buffer), flag->stamp}};
+    return made;
+}
+
+static uint64_t offset_of(fault_word word) {
+    return (uint64_t)word.number * sizeof(uint64_t);
+}
+
+static lw_buffer *buffer_of_word(const fault_flag *flag, fault_word word) {
+    return buffer_alias(flag->buffer, offset_of(word), sizeof(uint64_t), NULL, NULL);
+}
+
+static value call(pass *p, builtin which, value a, value b) {
+    return pass_call(p, builtin_function(which), LW_UINT64, 2, (value[]){a, b});
+}
+
+static const char *common_origin(const batch *all) {
+    for (int32_t i = 1; i < all->count; i++)
+        if (all->words[i].origin != all->words[0].origin) return NULL;
+    return all->words[0].origin;
+}
+
+// Gives `merged` one more word. A word less its stamp is a reason or a far greater number, so the
+// least of those says it all. A short batch is gone through again, so that one kernel serves all.
+static lw_status launch_merge(const batch *all, lw_device *device, check *merged) {
+    LW_AUTO(pass) *p = pass_create();
+    if (!p) return lw_error_status();
+
+    value least = pass_scalar(p, LW_UINT64, &(uint64_t){FAULT_REASON_COUNT});
+    for (int32_t i = 0; i < MAX_FAULTS; i++) {
+        const fault_flag *flag = all->flags[i % all->count];
+        LW_AUTO(lw_buffer) *own = buffer_of_word(flag, all->words[i % all->count]);
+        if (!own) return lw_error_status();
+
+        value word = pass_load(p, &(operand){own, LW_UINT64});
+        value stamp = pass_scalar(p, LW_UINT64, &flag->stamp);
+        least = call(p, BUILTIN_minimum, least, call(p, BUILTIN_subtract, word, stamp));
+    }
+
+    fault_word added = {merged->word_count, common_origin(all)};
+    merged->words[merged->word_count++] = added;
+    LW_AUTO(lw_buffer) *result = buffer_of_word(&merged->flag, added);
+    if (!result) return lw_error_status();
+
+    value stamp = pass_scalar(p, LW_UINT64, &merged->flag.stamp);
+    pass_store(p, &(operand){result, LW_UINT64}, call(p, BUILTIN_add, least, stamp));
+
+    plan planned;
+    TRY(plan_pass(device, p, &planned));
+    return run_pass(device, p, &planned, NULL);
+}
+
+// A batch holds as many words as a set does checks, so the results fit one flag.
+static lw_status merge_words(const faults *set, lw_device *device, check *merged) {
+    batch next = {0};
+    for (int32_t i = 0; i < set->count; i++) {
+        const check *each = set->checks[i];
+        for (int32_t k = 0; k < each->word_count; k++) {
+            if (next.count == MAX_FAULTS) {
+                TRY(launch_merge(&next, device, merged));
+                next.count = 0;
+            }
+            next.flags[next.count] = &each->flag;
+            next.words[next.count++] = each->words[k];
+        }
+    }
+    return next.count > 0 ? launch_merge(&next, device, merged) : LW_OK;
+}
+
+static lw_status merge(faults *set, lw_device *device) {
+    fault_flag flag;
+    TRY(fault_flag_create(device, &flag));
+    LW_AUTO(check) *merged = check_create(&flag, MAX_PASS_WEIGHT);
+    lw_buffer_release(flag.buffer);
+    if (!merged) return lw_error_status();
+
+    TRY(merge_words(set, device, merged));
+    faults_clear(set);
+    append(set, merged);
+    return LW_OK;
+}
+
+static lw_status add_check(faults *into, lw_device *device, check *added) {
+    if (added->has_passed) return LW_OK;
+    for (int32_t i = 0; i < into->count; i++)
+        if (into->checks[i] == added) return LW_OK;
+
+    // The first merge comes early, so that a loop does not compile in its thirteenth round.
+    if (into->count == MAX_FAULTS || (into->count >= 2 && is_first_merge(device)))
+        TRY(merge(into, device));
+    append(into, added);
+    return LW_OK;
+}
+
+lw_status faults_add_words(faults *into, lw_device *device, const fault_flag *flag, int32_t count,
+                           const fault_word *words) {
+    if (count == 0) return LW_OK;
+
+    LW_AUTO(check) *made = check_create(flag, count);
+    if (!made) return lw_error_status();
+
+    made->word_count = count;
+    memcpy(made->words, words, (size_t)count * sizeof *words);
+    return add_check(into, device, made);
+}
+
+lw_status faults_add(faults *into, lw_device *device, const faults *from) {
+    for (int32_t i = 0; i < from->count; i++) TRY(add_check(into, device, from->checks[i]));
+    return LW_OK;
+}
+
+static lw_status report_word(const fault_flag *flag, fault_word word, lw_device *device) {
+    uint64_t bits;
+    TRY(lw_buffer_read(flag->buffer, offset_of(word), &bits, sizeof bits, stream_of(device)));
+
+    uint64_t reason = bits - flag->stamp;
+    if (reason >= FAULT_REASON_COUNT) return LW_OK;
+    return FAIL(LW_ERROR_INDEX, "%s in %s, which this array comes from", causes[reason],
+                word.origin ? word.origin : "earlier work");
+}
+
+lw_status faults_report(const faults *set, lw_device *device) {
+    for (int32_t i = 0; i < set->count; i++) {
+        check *each = set->checks[i];
+        if (each->has_passed) continue;
+
+        for (int32_t k = 0; k < each->word_count; k++)
+            TRY(report_word(&each->flag, each->words[k], device));
+        each->has_passed = true;
+    }
+    return LW_OK;
+}

@@ -1,1 +1,0 @@
-array_sources += files('sort.c')

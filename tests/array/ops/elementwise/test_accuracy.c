@@ -1,0 +1,241 @@
+// The error bounds of docs/numbers.md, against long double, over the whole range of each type.
+#include "tests/array/ops/elementwise/exact.h"
+
+#include <complex.h>
+#include <math.h>
+
+enum { COUNT = 12000 };
+
+static long double logaddexp_exact(long double a, long double b) {
+    return a == b ? a + logl(2) : fmaxl(a, b) + log1pl(expl(-fabsl(a - b)));
+}
+
+static long double fma_exact(long double a, long double b) {
+    return fmal(a, b, -a);
+}
+
+// Arguments of every magnitude, of moderate size, and close to 1, with special values among them.
+static long double *arguments_for(lw_dtype dtype, int64_t count) {
+    lw_float_info limits = limits_of(dtype);
+    const long double special[] = {
+        0, 1, 2, 0.5, 3, INFINITY, NAN, limits.max, limits.smallest_normal * limits.eps};
+    int reach = ilogbl(limits.max) + limits.fraction_bits;
+    uint32_t(*words)[4] = (uint32_t(*)[4])random_words(4 * count);
+
+    long double *numbers = scratch(count, sizeof *numbers);
+    for (int64_t i = 0; i < count; i++) {
+        long double fraction = 1 + words[i][0] * 0x1p-32L + words[i][1] * 0x1p-64L;
+        int pick = (int)(words[i][2] >> 8);
+        switch (words[i][3] >> 29) {
+        case 0: numbers[i] = special[pick % COUNT_OF(special)]; break;
+        case 1: numbers[i] = 1 + ldexpl(fraction - 1.5L, -(pick % limits.fraction_bits)); break;
+        case 2:
+        case 3: numbers[i] = ldexpl(fraction, pick % (2 * reach) - reach); break;
+        case 4: numbers[i] = ldexpl(fraction, pick % 80 - 40); break;
+        default: numbers[i] = ldexpl(fraction, pick % 16 - 5);
+        }
+        numbers[i] = nearest_in(dtype, words[i][3] & 2 ? numbers[i] : -numbers[i]);
+    }
+    return numbers;
+}
+
+// An infinity counts as the power of two after the largest number.
+static long double distance(lw_dtype dtype, long double got, long double exact) {
+    long double end = ldexpl(2, ilogbl(limits_of(dtype).max));
+    if (isnan(got) || isnan(exact)) return isnan(got) && isnan(exact) ? 0 : INFINITY;
+
+    return fabsl(fmaxl(fminl(got, end), -end) - fmaxl(fminl(exact, end), -end));
+}
+
+static const struct {
+    const char *formula;
+    double ulps;
+    long double (*of_one)(long double);
+    long double (*of_two)(long double, long double);
+    double least_magnitude; // The ulp is that of a result of at least this.
+} real_rows[] = {
+    {"sqrt(x)", 0.501, sqrtl},
+    {"fma(x, y, -x)", 0.501, .of_two = fma_exact},
+    {"exp(x)", 3, expl},
+    {"expm1(x)", 3, expm1l},
+    {"log(x)", 3, logl},
+    {"log1p(x)", 3, log1pl},
+    {"log2(x)", 3, log2l},
+    {"log10(x)", 3, log10l},
+    {"sin(x)", 4, sinl},
+    {"cos(x)", 4, cosl},
+    {"asin(x)", 4, asinl},
+    {"acos(x)", 4, acosl},
+    {"sinh(x)", 4, sinhl},
+    {"cosh(x)", 4, coshl},
+    {"asinh(x)", 4, asinhl},
+    {"acosh(x)", 4, acoshl},
+    {"hypot(x, y)", 4, .of_two = hypotl},
+    {"tan(x)", 5, tanl},
+    {"atan(x)", 5, atanl},
+    {"tanh(x)", 5, tanhl},
+    {"atanh(x)", 5, atanhl},
+    {"atan2(x, y)", 6, .of_two = atan2l},
+    {"logaddexp(x, y)", 6, .of_two = logaddexp_exact, .least_magnitude = 1},
+    {"erf(x)", 16, erfl},
+    {"pow(x, y)", 16, .of_two = powl},
+};
+
+static void check_real(lw_dtype dtype) {
+    enum { ROW_COUNT = COUNT_OF(real_rows) };
+    long double *x = arguments_for(dtype, COUNT);
+    long double *y = arguments_for(dtype, COUNT);
+
+    const char *texts[ROW_COUNT];
+    for (int row = 0; row < ROW_COUNT; row++) texts[row] = real_rows[row].formula;
+    lw_array **results = formulas(array_of_numbers(dtype, COUNT, x),
+                                  array_of_numbers(dtype, COUNT, y), ROW_COUNT, texts);
+
+    for (int row = 0; row < ROW_COUNT; row++) {
+        long double *got = numbers_of(results[row]);
+        double allowed = lw_dtype_size(dtype) == 2 ? 0.51 : real_rows[row].ulps;
+
+        for (int i = 0; i < COUNT; i++) {
+            long double exact = real_rows[row].of_one ? real_rows[row].of_one(x[i])
+                                                      : real_rows[row].of_two(x[i], y[i]);
+            long double ulp = ulp_of(dtype, fmaxl(fabsl(exact), real_rows[row].least_magnitude));
+            bool has_sign = exact != 0 || got[i] != 0 || are_same(got[i], exact);
+            if (distance(dtype, got[i], exact) > allowed * ulp || !has_sign)
+                fail_msg("%s of %La and %La is %La, not %La", texts[row], x[i], y[i], got[i],
+                         exact);
+        }
+    }
+}
+
+typedef long double complex exact_complex;
+
+static exact_complex expm1_exact(exact_complex z) {
+    return cabsl(z) < 100 ? 2 * cexpl(z / 2) * csinhl(z / 2) : cexpl(z) - 1;
+}
+
+static exact_complex log1p_exact(exact_complex z) {
+    return cabsl(z) < 0.5 ? 2 * catanhl(z / (2 + z)) : clogl(1 + z);
+}
+
+static exact_complex log2_exact(exact_complex z) {
+    return clogl(z) / logl(2);
+}
+
+static exact_complex log10_exact(exact_complex z) {
+    return clogl(z) / logl(10);
+}
+
+static exact_complex sign_exact(exact_complex z) {
+    return z == 0 ? 0 : z / cabsl(z);
+}
+
+static exact_complex quotient(exact_complex a, exact_complex b) {
+    return a / b;
+}
+
+static const struct {
+    const char *formula;
+    exact_complex (*of_one)(exact_complex);
+    exact_complex (*of_two)(exact_complex, exact_complex);
+} complex_rows[] = {
+    {"x / y", .of_two = quotient},
+    {"sign(x)", sign_exact},
+    {"sqrt(x)", csqrtl},
+    {"exp(x)", cexpl},
+    {"expm1(x)", expm1_exact},
+    {"log(x)", clogl},
+    {"log1p(x)", log1p_exact},
+    {"log2(x)", log2_exact},
+    {"log10(x)", log10_exact},
+    {"sin(x)", csinl},
+    {"cos(x)", ccosl},
+    {"tan(x)", ctanl},
+    {"sinh(x)", csinhl},
+    {"cosh(x)", ccoshl},
+    {"tanh(x)", ctanhl},
+    {"asin(x)", casinl},
+    {"acos(x)", cacosl},
+    {"atan(x)", catanl},
+    {"asinh(x)", casinhl},
+    {"acosh(x)", cacoshl},
+    {"atanh(x)", catanhl},
+    {"pow(x, y)", .of_two = cpowl},
+};
+
+static bool is_finite(exact_complex z) {
+    return isfinite(creall(z)) && isfinite(cimagl(z));
+}
+
+// The error of each part is measured in the ulp of the result's absolute value.
+static void check_complex_row(lw_dtype dtype, int row, const exact_complex *x,
+                              const exact_complex *y, const exact_complex *got) {
+    int checked = 0;
+    for (int i = 0; i < COUNT; i++) {
+        exact_complex exact = complex_rows[row].of_one ? complex_rows[row].of_one(x[i])
+                                                       : complex_rows[row].of_two(x[i], y[i]);
+        long double condition =
+            complex_rows[row].of_two == cpowl ? 1 + cabsl(y[i]) * (1 + cabsl(clogl(x[i]))) : 1;
+        bool is_in_range = cabsl(exact) < 4.0L * limits_of(dtype).max;
+        if (!is_finite(x[i]) || !is_finite(y[i]) || !is_in_range || !(condition < 1000)) continue;
+
+        long double allowed = 16 * condition * ulp_of(dtype, cabsl(exact));
+        if (distance(dtype, creall(got[i]), creall(exact)) > allowed ||
+            distance(dtype, cimagl(got[i]), cimagl(exact)) > allowed)
+            fail_msg("%s of (%La, %La) and (%La, %La) is (%La, %La), not (%La, %La)",
+                     complex_rows[row].formula, creall(x[i]), cimagl(x[i]), creall(y[i]),
+                     cimagl(y[i]), creall(got[i]), cimagl(got[i]), creall(exact), cimagl(exact));
+        checked++;
+    }
+    assert_true(checked > COUNT / 5);
+}
+
+static void check_complex(lw_dtype dtype) {
+    enum { ROW_COUNT = COUNT_OF(complex_rows) };
+    long double *x = arguments_for(dtype, (int64_t)2 * COUNT);
+    long double *y = arguments_for(dtype, (int64_t)2 * COUNT);
+
+    const char *texts[ROW_COUNT];
+    for (int row = 0; row < ROW_COUNT; row++) texts[row] = complex_rows[row].formula;
+    lw_array **results = formulas(array_of_numbers(dtype, COUNT, x),
+                                  array_of_numbers(dtype, COUNT, y), ROW_COUNT, texts);
+
+    for (int row = 0; row < ROW_COUNT; row++)
+        check_complex_row(dtype, row, (exact_complex *)x, (exact_complex *)y,
+                          (exact_complex *)numbers_of(results[row]));
+}
+
+TEST(functions_of_16_bit_floats_are_within_their_bounds) {
+    check_real(LW_FLOAT16);
+    check_real(LW_BFLOAT16);
+}
+
+TEST(functions_of_float32_are_within_their_bounds) {
+    check_real(LW_FLOAT32);
+}
+
+TEST(functions_of_float64_are_within_their_bounds) {
+    if (!property("float64")) skip();
+
+    check_real(LW_FLOAT64);
+}
+
+TEST(functions_of_complex64_are_within_their_bounds) {
+    check_complex(LW_COMPLEX64);
+}
+
+TEST(functions_of_complex128_are_within_their_bounds) {
+    if (!property("float64")) skip();
+
+    check_complex(LW_COMPLEX128);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARRAY_TEST(functions_of_16_bit_floats_are_within_their_bounds),
+        ARRAY_TEST(functions_of_float32_are_within_their_bounds),
+        ARRAY_TEST(functions_of_float64_are_within_their_bounds),
+        ARRAY_TEST(functions_of_complex64_are_within_their_bounds),
+        ARRAY_TEST(functions_of_complex128_are_within_their_bounds),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
