@@ -90,7 +90,7 @@ endif
 
 # Turns a source file into `static const char NAME_text[]`, in NAME.text.h.
 embed = generator(
-  find_program('tools/embed.py'),
+  find_program('scripts/embed.py'),
   output: '@BASENAME@.text.h',
   arguments: ['@INPUT@', '@OUTPUT@'],
 )

@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "tools/command.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define LANEWISE_TESTS_PEERS_CUB_COMMON_H
 
 #define ITEM_RULE __host__ __device__ inline
-#include "tools/bench_items.h"
+#include "tools/bench/items.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,4 +1,4 @@
-"""The inputs of `lanewise bench`, item for item as tools/bench_items.h has them.
+"""The inputs of `lanewise bench`, item for item as tools/bench/items.h has them.
 
 Each library computes them on its own device, from int64 indices and with its own operators.
 """

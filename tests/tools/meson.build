@@ -1,12 +1,12 @@
-foreach name : ['cli', 'bench', 'check', 'blur', 'word_count']
+foreach path : ['cli/test_cli', 'bench/test_bench', 'check/test_check']
   program = executable(
-    'test_' + name,
-    'test_@0@.c'.format(name),
+    fs.name(path),
+    path + '.c',
     'spawn.c',
     '../support/files.c',
     dependencies: harness,
   )
-  if name in ['cli', 'bench']
+  if path in ['cli/test_cli', 'bench/test_bench']
     plain_tests += program
   else
     device_tests += program
@@ -15,7 +15,7 @@ endforeach
 
 nvrtc_tests += executable(
   'test_check_compiles',
-  'test_check.c',
+  'check/test_check.c',
   'spawn.c',
   '../support/files.c',
   c_args: '-DCOMPILE_ONLY',
