@@ -1,15 +1,20 @@
 #!/usr/bin/env python3
-"""Each layer includes only itself and those below it, as docs/architecture.md says."""
+"""Each folder includes only itself and those below it, as docs/architecture.md shows."""
 
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
-from fnmatch import fnmatch
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PUBLIC_FOLDERS = ("include", "distributed/include")
+MOST_FILES = 30
+
+
+def within(parent: str, names: str) -> list[str]:
+    return [os.path.normpath(f"{parent}/{name}") for name in names.split()]
 
 
 def public(names: str) -> list[str]:
@@ -17,29 +22,46 @@ def public(names: str) -> list[str]:
 
 
 API = [f"include/lanewise/{path.name}" for path in (ROOT / "include/lanewise").glob("*.h")]
-API.remove("include/lanewise/driver.h")
-CORE = ["core/*", *public("base buffer device driver dtype interrupt mapping native pool stream")]
+DRIVER = public("driver")
+API.remove(*DRIVER)
+CORE_API = public("base buffer device driver dtype mapping native pool stream")
 
-# Functions, operators and programs are made in kernels/, and their headers bring array.h along.
-KERNELS = ["kernels/*", *CORE, *public("array fold function program")]
+# From the bottom up. A folder that is not listed counts as a part of its parent.
+CORE = within("core", "base types driver stream pool module device memory program")
+KERNELS = within("kernels", "source/snippet source/raw ir math gpu gpu/emit cpu launch sort")
+OPERATIONS = within("array/ops", ". create random shapes indexing sort sets statistics linalg")
+ARRAY = [*within("array", "schedule . primitives"), *OPERATIONS]
+ARRAY += within("array/exchange", ". dlpack npy")
 
-# What the files of each folder may include besides that folder's. The first row that fits holds.
+
+def stacked(folders: list[str], below: list[str]) -> dict[str, list[str]]:
+    return {folder: [*below, *folders[:level]] for level, folder in enumerate(folders)}
+
+
+# What the files of each folder may include besides that folder's: other folders, and single files.
 LAYERS = {
     "include": [],
-    "core": CORE,
-    "kernels": KERNELS,
-    "array": [*KERNELS, *API],
+    **stacked(CORE, CORE_API),
+    # Functions, operators and programs are made in kernels/, and their headers bring array.h along.
+    **stacked(KERNELS, [*CORE, *CORE_API, *public("array fold function program")]),
+    **stacked(ARRAY, [*CORE, *KERNELS, *API, *DRIVER]),
+    "array/formula": [*ARRAY, *CORE, *API],
+    "backends": DRIVER,
     **{
-        f"backends/{folder.name}": ["backends/plugin.h", "backends/container.h", *public("driver")]
-        for folder in (ROOT / "backends").glob("*/")
+        f"backends/{folder.name}": ["backends/plugin.h", "backends/container.h", *DRIVER]
+        for folder in (ROOT / "backends").iterdir()
         if folder.is_dir()
     },
-    "backends": public("driver"),
-    "tools": API,
+    **stacked(within("tools", ". bench check cli"), API),
     "bindings": API,
     "distributed": API,
-    "docs/examples": [*API, "distributed/include/*"],
+    "docs/examples": [*API, "distributed"],
 }
+PRODUCT = sorted({layer.split("/")[0] for layer in LAYERS} - {"docs"})
+
+
+def layer_of(file: str) -> str | None:
+    return next((str(folder) for folder in Path(file).parents if str(folder) in LAYERS), None)
 
 
 def included_files(source: Path) -> Iterator[str]:
@@ -52,20 +74,30 @@ def included_files(source: Path) -> Iterator[str]:
             yield os.path.relpath(found, ROOT)
 
 
-def main() -> int:
-    layer_of: dict[Path, str] = {}
-    for layer in LAYERS:
-        sources = [path for path in (ROOT / layer).rglob("*") if path.suffix in (".c", ".h")]
-        assert sources, f"{layer} has no sources"
-        layer_of = dict.fromkeys(sources, layer) | layer_of
+def files_in(*folders: str) -> list[str]:
+    paths = (path for folder in folders for path in (ROOT / folder).rglob("*"))
+    kept = (path for path in paths if path.is_file() and path.parent.name != "__pycache__")
+    return sorted(str(path.relative_to(ROOT)) for path in kept)
 
-    faults = [
-        f"{source.relative_to(ROOT)} includes {included}, which {layer} may not use"
-        for source, layer in sorted(layer_of.items())
-        for included in included_files(source)
-        if not any(fnmatch(included, allowed) for allowed in [f"{layer}/*", *LAYERS[layer]])
+
+def wrong_includes(source: str) -> Iterator[str]:
+    layer = layer_of(source)
+    allowed = [layer, *LAYERS[layer]] if layer else []
+    for included in included_files(ROOT / source):
+        if included not in allowed and layer_of(included) not in allowed:
+            yield f"{source} includes {included}, which {layer} may not use"
+
+
+def main() -> int:
+    sources = [file for file in files_in(*PRODUCT, "docs/examples") if file.endswith((".c", ".h"))]
+    sizes = Counter(os.path.dirname(file) for file in files_in(*PRODUCT))
+
+    faults = [f"{layer} has no files" for layer in LAYERS if not files_in(layer)]
+    faults += [fault for source in sources for fault in wrong_includes(source)]
+    faults += [
+        f"{name} has {size} files: split it" for name, size in sizes.items() if size > MOST_FILES
     ]
-    print("\n".join(faults) or f"All {len(layer_of)} files keep to their layers.")
+    print("\n".join(faults) or f"All {len(sources)} files keep to their layers.")
     return 1 if faults else 0
 
 
