@@ -54,7 +54,7 @@ enum {
     LW_ERROR_UNAVAILABLE = 11, // A backend or device that is missing or unusable.
     LW_ERROR_UNSUPPORTED = 12, // Something that this device cannot do.
     LW_ERROR_DRIVER = 13,      // A failure inside the vendor's driver.
-    LW_ERROR_INTERRUPTED = 14, // A call that was ended early: see interrupt.h.
+    LW_ERROR_INTERRUPTED = 14, // A call that was ended early: see lw_set_interrupt_check.
 };
 
 // The code and the message of this thread's last failure; LW_OK and "" before the first. Only a

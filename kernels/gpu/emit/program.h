@@ -19,7 +19,7 @@ void generate_program(const program *in, text *out);
 // Its first part: the types and functions that the instructions use.
 void generate_declarations(const pass *p, text *out);
 
-// Its second: a copy of some files of kernels/device/ for each instruction with an operand or a
+// Its second: a copy of some files of kernels/gpu/device for each instruction with an operand or a
 // fold.
 void generate_instances(const program *in, text *out);
 
@@ -38,7 +38,7 @@ void call_ending(const program *in, int32_t stage, text *out);
 // What an instruction does for one slot, between its loads and its stores.
 void generate_item_statement(const program *in, int32_t i, text *out);
 
-// The files of kernels/device/ take their parameters as macros.
+// The files of kernels/gpu/device take their parameters as macros.
 static inline void define(const char *name, long long number, text *out) {
     text_format(out, "#define %s %lld\n", name, number);
 }
