@@ -5,7 +5,7 @@ static lw_array *one_of(lw_dtype dtype) {
     return keep(lw_empty(device, dtype, SHAPE(1)));
 }
 
-TEST(dtypes_promote_as_in_numpy) {
+ARRAY_TEST(dtypes_promote_as_in_numpy) {
     static const struct {
         const char *formula;
         lw_dtype x, y, result;
@@ -48,7 +48,7 @@ TEST(dtypes_promote_as_in_numpy) {
         LW_FLOAT32);
 }
 
-TEST(wrong_shapes_are_named) {
+ARRAY_TEST(wrong_shapes_are_named) {
     lw_array *x = counting(SHAPE(3, 4));
     assert_error(!lw_add(x, counting(SHAPE(5))), LW_ERROR_SHAPE,
                  "lw_add: shapes (3, 4) and (5,) do not broadcast: axis -1 has 4 against 5");
@@ -73,7 +73,7 @@ TEST(wrong_shapes_are_named) {
                  "too large");
 }
 
-TEST(wrong_axes_are_named) {
+ARRAY_TEST(wrong_axes_are_named) {
     lw_array *x = counting(SHAPE(3, 4));
     assert_error(!lw_sum(x, AXES(2), NULL), LW_ERROR_INDEX,
                  "axis 2 is out of range for a 2-d array");
@@ -85,7 +85,7 @@ TEST(wrong_axes_are_named) {
     assert_error(!lw_flip(x, 1, NULL), LW_ERROR_ARGUMENT, "NULL");
 }
 
-TEST(wrong_dtypes_are_named) {
+ARRAY_TEST(wrong_dtypes_are_named) {
     lw_array *floats = one_of(LW_FLOAT32);
     lw_array *maps = one_of(affine_dtype());
     assert_error(!lw_bitwise_and(floats, floats), LW_ERROR_DTYPE,
@@ -106,7 +106,7 @@ TEST(wrong_dtypes_are_named) {
                  "does not fit int64");
 }
 
-TEST(wrong_operators_and_options_are_refused) {
+ARRAY_TEST(wrong_operators_and_options_are_refused) {
     LW_AUTO(lw_function) *less =
         lw_function_create("less", "bool less(float a, float b) { return a < b; }", 0, NULL);
     lw_array *x = one_of(LW_FLOAT32);
@@ -120,7 +120,7 @@ TEST(wrong_operators_and_options_are_refused) {
                  LW_ERROR_ARGUMENT, "flags");
 }
 
-TEST(scalars_and_broadcast_views_are_read_only) {
+ARRAY_TEST(scalars_and_broadcast_views_are_read_only) {
     lw_array *one = keep(lw_int(1));
     lw_array *repeated = keep(lw_broadcast_to(counting(SHAPE(3)), SHAPE(2, 3)));
 
@@ -130,7 +130,7 @@ TEST(scalars_and_broadcast_views_are_read_only) {
     assert_error(!lw_add(one, one), LW_ERROR_ARGUMENT, "no device to run on");
 }
 
-TEST(a_chain_of_calls_keeps_its_first_error) {
+ARRAY_TEST(a_chain_of_calls_keeps_its_first_error) {
     lw_array *x = counting(SHAPE(3));
     lw_array *failed = lw_sum(lw_exp(lw_add(x, lw_flip(x, AXES(7)))), ALL_AXES, NULL);
 
@@ -140,14 +140,5 @@ TEST(a_chain_of_calls_keeps_its_first_error) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(dtypes_promote_as_in_numpy),
-        ARRAY_TEST(wrong_shapes_are_named),
-        ARRAY_TEST(wrong_axes_are_named),
-        ARRAY_TEST(wrong_dtypes_are_named),
-        ARRAY_TEST(wrong_operators_and_options_are_refused),
-        ARRAY_TEST(scalars_and_broadcast_views_are_read_only),
-        ARRAY_TEST(a_chain_of_calls_keeps_its_first_error),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -1,7 +1,7 @@
 // Views, and arrays with no items or one.
 #include "tests/support/arrays.h"
 
-TEST(slices_follow_python) {
+ARRAY_TEST(slices_follow_python) {
     lw_array *x = counting(SHAPE(6));
     assert_items(keep(lw_slice(x, 0, 1, -1, 2)), int32_t, 1, 3);
     assert_items(keep(lw_slice(x, -1, INT64_MAX, INT64_MIN, -2)), int32_t, 5, 3, 1);
@@ -12,7 +12,7 @@ TEST(slices_follow_python) {
     assert_shape(keep(lw_slice(x, 0, -100, INT64_MIN, -1)), 0);
 }
 
-TEST(strides_are_signed_bytes) {
+ARRAY_TEST(strides_are_signed_bytes) {
     lw_array *flipped = keep(lw_flip(counting(SHAPE(2, 3)), ALL_AXES));
     lw_array *view = keep(lw_slice(flipped, 1, 0, INT64_MAX, 2));
 
@@ -22,7 +22,7 @@ TEST(strides_are_signed_bytes) {
                         sizeof(int64_t[2]));
 }
 
-TEST(axes_are_permuted_added_and_removed) {
+ARRAY_TEST(axes_are_permuted_added_and_removed) {
     lw_array *x = counting(SHAPE(2, 1, 3));
     assert_items(keep(lw_permute_dims(x, AXES(-1, 0, 1))), int32_t, 0, 3, 1, 4, 2, 5);
     assert_shape(keep(lw_expand_dims(x, AXES(0, -1))), 1, 2, 1, 3, 1);
@@ -31,7 +31,7 @@ TEST(axes_are_permuted_added_and_removed) {
                  4, 5);
 }
 
-TEST(a_reshape_is_a_view_where_strides_allow) {
+ARRAY_TEST(a_reshape_is_a_view_where_strides_allow) {
     lw_array *x = counting(SHAPE(2, 6));
     lw_array *split = keep(lw_reshape(keep(lw_slice(x, 1, 0, 4, 1)), SHAPE(2, -1, 2)));
     lw_array *merged = keep(lw_reshape(split, SHAPE(8)));
@@ -41,7 +41,7 @@ TEST(a_reshape_is_a_view_where_strides_allow) {
     assert_items(merged, int32_t, 0, 1, 2, 3, 6, 7, 8, 9);
 }
 
-TEST(a_reshape_that_may_not_copy_is_a_view_or_fails) {
+ARRAY_TEST(a_reshape_that_may_not_copy_is_a_view_or_fails) {
     lw_array *x = counting(SHAPE(2, 3));
     lw_array *flat = keep(lw_reshape_view(x, SHAPE(-1)));
     assert_ok(lw_array_write(x, (int32_t[]){5, 4, 3, 2, 1, 0}, sizeof(int32_t[6])));
@@ -51,7 +51,7 @@ TEST(a_reshape_that_may_not_copy_is_a_view_or_fails) {
                  "shape (3, 2) with strides (4, 12) has no view of shape (6,)");
 }
 
-TEST(axes_move_and_the_others_keep_their_order) {
+ARRAY_TEST(axes_move_and_the_others_keep_their_order) {
     lw_array *x = counting(SHAPE(2, 3, 4, 5));
     lw_array *moved = keep(lw_moveaxis(x, AXES(0, -1), (int32_t[]){-2, 1}));
 
@@ -62,7 +62,7 @@ TEST(axes_move_and_the_others_keep_their_order) {
     assert_error(!lw_matrix_transpose(INT32S(1)), LW_ERROR_SHAPE, "at least 2 dimensions");
 }
 
-TEST(diagonals_run_through_each_matrix) {
+ARRAY_TEST(diagonals_run_through_each_matrix) {
     lw_array *x = counting(SHAPE(2, 2, 3));
     assert_items(keep(lw_diagonal(x, 0)), int32_t, 0, 4, 6, 10);
     assert_items(keep(lw_diagonal(x, 1)), int32_t, 1, 5, 7, 11);
@@ -73,7 +73,7 @@ TEST(diagonals_run_through_each_matrix) {
     assert_shape(keep(lw_diagonal(x, INT64_MAX)), 2, 0);
 }
 
-TEST(pending_folds_are_seen_rightly_through_any_view) {
+ARRAY_TEST(pending_folds_are_seen_rightly_through_any_view) {
     lw_array *x = counting(SHAPE(3, 3));
     assert_items(formula("cumsum(x, axis=1)[:, ::-1] + 0", x, NULL), int64_t, 3, 1, 0, 12, 7, 3, 21,
                  13, 6);
@@ -87,7 +87,18 @@ TEST(pending_folds_are_seen_rightly_through_any_view) {
                  -5, -32);
 }
 
-TEST(empty_arrays_launch_nothing) {
+ARRAY_TEST(a_read_only_view_sees_writes_and_makes_none) {
+    lw_array *x = counting(SHAPE(3));
+    lw_array *view = keep(lw_flip(keep(lw_read_only(x)), ALL_AXES));
+    assert_int_equal(lw_array_writable(x), 1);
+    assert_int_equal(lw_array_writable(view), 0);
+    assert_error(lw_assign(view, x) != LW_OK, LW_ERROR_ARGUMENT, "read-only");
+
+    assert_ok(lw_array_write(x, (int32_t[]){4, 5, 6}, sizeof(int32_t[3])));
+    assert_items(view, int32_t, 6, 5, 4);
+}
+
+ARRAY_TEST(empty_arrays_launch_nothing) {
     lw_array *none = keep(lw_zeros(device, LW_INT32, SHAPE(3, 0)));
     int64_t before = counter("launches");
 
@@ -104,7 +115,7 @@ TEST(empty_arrays_launch_nothing) {
     assert_shape(results[2], 0);
 }
 
-TEST(no_items_reduce_to_the_identity) {
+ARRAY_TEST(no_items_reduce_to_the_identity) {
     lw_array *none = keep(lw_zeros(device, LW_INT32, SHAPE(3, 0)));
     assert_items(formula("sum(x, axis=1)", none, NULL), int64_t, 0, 0, 0);
     assert_items(formula("prod(x)", none, NULL), int64_t, 1);
@@ -112,7 +123,7 @@ TEST(no_items_reduce_to_the_identity) {
     assert_error(!lw_max(none, AXES(1), NULL), LW_ERROR_SHAPE, "shape (3, 0) has no items");
 }
 
-TEST(rows_of_one_item_fold) {
+ARRAY_TEST(rows_of_one_item_fold) {
     lw_array *column = keep(lw_reshape(INT32S(4, 5), SHAPE(2, 1)));
     assert_items(formula("max(x, axis=1)", column, NULL), int32_t, 4, 5);
     assert_items(formula("sum(x[0, 0])", column, NULL), int64_t, 4);
@@ -124,7 +135,7 @@ TEST(rows_of_one_item_fold) {
     assert_items(keep(lw_cumulative_sum(column, 1, &options)), int64_t, 10, 20);
 }
 
-TEST(scalars_need_no_device) {
+ARRAY_TEST(scalars_need_no_device) {
     lw_array *pair = keep(lw_scalar(affine_dtype(), &(affine){3, 4}));
     assert_items(keep(lw_broadcast_to(keep(lw_array_field(pair, "b")), SHAPE(2))), uint32_t, 4, 4);
     assert_items(keep(lw_full(device, LW_INFER, SHAPE(2), pair)), affine, {3, 4}, {3, 4});
@@ -132,7 +143,7 @@ TEST(scalars_need_no_device) {
                  {1, 2}, {3, 4});
 }
 
-TEST(all_thirty_two_dimensions_work) {
+ARRAY_TEST(all_thirty_two_dimensions_work) {
     int64_t shape[LW_MAX_DIMS];
     for (int axis = 0; axis < LW_MAX_DIMS; axis++) shape[axis] = axis % 3 ? 1 : 2;
 
@@ -144,33 +155,6 @@ TEST(all_thirty_two_dimensions_work) {
     }
 }
 
-TEST(a_read_only_view_sees_writes_and_makes_none) {
-    lw_array *x = counting(SHAPE(3));
-    lw_array *view = keep(lw_flip(keep(lw_read_only(x)), ALL_AXES));
-    assert_int_equal(lw_array_writable(x), 1);
-    assert_int_equal(lw_array_writable(view), 0);
-    assert_error(lw_assign(view, x) != LW_OK, LW_ERROR_ARGUMENT, "read-only");
-
-    assert_ok(lw_array_write(x, (int32_t[]){4, 5, 6}, sizeof(int32_t[3])));
-    assert_items(view, int32_t, 6, 5, 4);
-}
-
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(slices_follow_python),
-        ARRAY_TEST(strides_are_signed_bytes),
-        ARRAY_TEST(axes_are_permuted_added_and_removed),
-        ARRAY_TEST(a_reshape_is_a_view_where_strides_allow),
-        ARRAY_TEST(a_reshape_that_may_not_copy_is_a_view_or_fails),
-        ARRAY_TEST(axes_move_and_the_others_keep_their_order),
-        ARRAY_TEST(diagonals_run_through_each_matrix),
-        ARRAY_TEST(pending_folds_are_seen_rightly_through_any_view),
-        ARRAY_TEST(a_read_only_view_sees_writes_and_makes_none),
-        ARRAY_TEST(empty_arrays_launch_nothing),
-        ARRAY_TEST(no_items_reduce_to_the_identity),
-        ARRAY_TEST(rows_of_one_item_fold),
-        ARRAY_TEST(scalars_need_no_device),
-        ARRAY_TEST(all_thirty_two_dimensions_work),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -203,21 +203,5 @@ ISOLATED_TEST(a_faulty_source_is_explained_in_the_log) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_thread_without_a_context_is_left_without_one),
-        cmocka_unit_test(the_callers_own_context_is_restored),
-        cmocka_unit_test(a_context_that_is_current_is_not_pushed_again),
-        cmocka_unit_test(the_capabilities_are_those_of_the_gpu),
-        cmocka_unit_test(a_known_gpu_gets_cubin_which_an_older_driver_takes),
-        cmocka_unit_test(a_gpu_newer_than_nvrtc_gets_ptx_without_contraction),
-        cmocka_unit_test(code_that_does_not_load_names_both_versions),
-        cmocka_unit_test(an_nvrtc_of_a_later_major_version_is_not_used),
-        cmocka_unit_test(a_gpu_older_than_nvrtc_is_a_reason),
-        cmocka_unit_test(a_driver_without_a_gpu_is_a_reason),
-        cmocka_unit_test(a_failure_names_the_call_and_the_code_and_leaves_nothing_behind),
-        cmocka_unit_test(a_fill_of_eight_bytes_sets_its_range_and_no_more),
-        cmocka_unit_test(a_launch_reaches_the_driver_as_it_was_asked_for),
-        cmocka_unit_test(a_faulty_source_is_explained_in_the_log),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -13,6 +13,8 @@ static int have_three_gpus(__attribute__((unused)) void **state) {
     return 0;
 }
 
+#define THREE_GPU_TEST(name) FIXTURE_TEST(name, have_three_gpus, NULL)
+
 static void *address_of(lw_buffer *buffer) {
     void *memory = NULL;
     uint64_t offset = 0;
@@ -20,14 +22,14 @@ static void *address_of(lw_buffer *buffer) {
     return (char *)memory + offset;
 }
 
-TEST(the_default_is_the_first_gpu_that_no_other_process_holds) {
+THREE_GPU_TEST(the_default_is_the_first_gpu_that_no_other_process_holds) {
     mock.taken_devices = 1;
     LW_AUTO(lw_device) *found = lw_device_open(NULL);
     assert_made(found);
     assert_string_equal(lw_device_name(found), "cuda:1");
 }
 
-TEST(turns_go_round_the_gpus) {
+THREE_GPU_TEST(turns_go_round_the_gpus) {
     LW_AUTO(lw_device) *unnamed = lw_device_open_in_turn(NULL, 5);
     LW_AUTO(lw_device) *named = lw_device_open_in_turn("CUDA", 4);
     LW_AUTO(lw_device) *numbered = lw_device_open_in_turn("cuda:0", 4);
@@ -37,7 +39,7 @@ TEST(turns_go_round_the_gpus) {
     assert_error(!lw_device_open_in_turn(NULL, -1), LW_ERROR_ARGUMENT, "turns start at 0");
 }
 
-TEST(memory_is_imported_on_its_own_gpu_and_not_on_a_peer_that_reaches_it) {
+THREE_GPU_TEST(memory_is_imported_on_its_own_gpu_and_not_on_a_peer_that_reaches_it) {
     LW_AUTO(lw_device) *peer = lw_device_open("cuda:0"), *owner = lw_device_open("cuda:2");
     LW_AUTO(lw_buffer) *memory = lw_buffer_create(owner, SIZE);
     void *address = address_of(memory);
@@ -48,7 +50,7 @@ TEST(memory_is_imported_on_its_own_gpu_and_not_on_a_peer_that_reaches_it) {
     assert_made(imported);
 }
 
-TEST(memory_is_located_without_opening_any_other_gpu) {
+THREE_GPU_TEST(memory_is_located_without_opening_any_other_gpu) {
     LW_AUTO(lw_device) *owner = lw_device_open("cuda:2");
     LW_AUTO(lw_buffer) *memory = lw_buffer_create_shared(owner, SIZE);
     mock.taken_devices = 3;
@@ -60,7 +62,7 @@ TEST(memory_is_located_without_opening_any_other_gpu) {
                  "no CUDA device has memory");
 }
 
-TEST(managed_memory_is_imported_on_any_gpu) {
+THREE_GPU_TEST(managed_memory_is_imported_on_any_gpu) {
     LW_AUTO(lw_device) *peer = lw_device_open("cuda:0"), *owner = lw_device_open("cuda:2");
     LW_AUTO(lw_buffer) *memory = lw_buffer_create_shared(owner, SIZE);
 
@@ -70,14 +72,5 @@ TEST(managed_memory_is_imported_on_any_gpu) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(the_default_is_the_first_gpu_that_no_other_process_holds,
-                               have_three_gpus),
-        cmocka_unit_test_setup(turns_go_round_the_gpus, have_three_gpus),
-        cmocka_unit_test_setup(memory_is_imported_on_its_own_gpu_and_not_on_a_peer_that_reaches_it,
-                               have_three_gpus),
-        cmocka_unit_test_setup(memory_is_located_without_opening_any_other_gpu, have_three_gpus),
-        cmocka_unit_test_setup(managed_memory_is_imported_on_any_gpu, have_three_gpus),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -29,7 +29,9 @@ static int tear_down(void **state) {
     return mock.live_objects == 0 && !mock_current_context() ? 0 : -1;
 }
 
-TEST(copies_of_pinned_memory_wait_only_while_it_is_mapped) {
+#define MOCK_TEST(name) FIXTURE_TEST(name, set_up, tear_down)
+
+MOCK_TEST(copies_of_pinned_memory_wait_only_while_it_is_mapped) {
     LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, SIZE);
     LW_AUTO(lw_buffer) *inside = lw_buffer_create(device, SIZE);
     fail_in("cuStreamSynchronize", CUDA_ERROR_ILLEGAL_ADDRESS);
@@ -45,7 +47,7 @@ TEST(copies_of_pinned_memory_wait_only_while_it_is_mapped) {
                  "cuStreamSynchronize");
 }
 
-TEST(many_copies_of_pinned_memory_keep_one_event) {
+MOCK_TEST(many_copies_of_pinned_memory_keep_one_event) {
     LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, SIZE);
     LW_AUTO(lw_buffer) *inside = lw_buffer_create(device, SIZE);
     int objects = mock.live_objects;
@@ -57,7 +59,7 @@ TEST(many_copies_of_pinned_memory_keep_one_event) {
     assert_int_equal(mock.live_objects, objects + 1);
 }
 
-TEST(a_box_that_the_driver_refuses_goes_row_by_row) {
+MOCK_TEST(a_box_that_the_driver_refuses_goes_row_by_row) {
     LW_AUTO(lw_buffer) *inside = lw_buffer_create(device, 4);
     const uint64_t pitches[] = {3, 0};
     const uint64_t extent[] = {2, 2, 1};
@@ -73,7 +75,7 @@ TEST(a_box_that_the_driver_refuses_goes_row_by_row) {
                  LW_ERROR_DRIVER, "cuMemcpy3DAsync failed with CUDA_ERROR_ILLEGAL_ADDRESS");
 }
 
-TEST(shared_memory_is_managed_only_where_the_host_can_use_it_beside_kernels) {
+MOCK_TEST(shared_memory_is_managed_only_where_the_host_can_use_it_beside_kernels) {
     LW_AUTO(lw_buffer) *managed = lw_buffer_create_shared(device, SIZE);
     fail_in("cuMemPrefetchAsync", CUDA_ERROR_ILLEGAL_ADDRESS);
     assert_error(lw_buffer_prefetch(managed, 0, stream), LW_ERROR_DRIVER, "cuMemPrefetchAsync");
@@ -86,7 +88,7 @@ TEST(shared_memory_is_managed_only_where_the_host_can_use_it_beside_kernels) {
     assert_ok(lw_buffer_prefetch(mirrored, 0, stream));
 }
 
-TEST(an_event_that_is_not_ready_is_no_failure) {
+MOCK_TEST(an_event_that_is_not_ready_is_no_failure) {
     LW_AUTO(lw_event) *event = lw_event_record(stream);
     int32_t reached = 1;
 
@@ -95,14 +97,14 @@ TEST(an_event_that_is_not_ready_is_no_failure) {
     assert_int_equal(reached, 0);
 }
 
-TEST(null_stands_for_the_legacy_stream) {
+MOCK_TEST(null_stands_for_the_legacy_stream) {
     LW_AUTO(lw_stream) *legacy = lw_stream_from_native(device, NULL);
     void *native = NULL;
     assert_ok(lw_stream_native(legacy, &native));
     assert_ptr_equal(native, CU_STREAM_LEGACY);
 }
 
-TEST(a_released_stream_of_the_applications_is_never_used_again) {
+MOCK_TEST(a_released_stream_of_the_applications_is_never_used_again) {
     LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, SIZE);
     lw_stream *borrowed = lw_stream_from_native(device, NULL);
     assert_ok(lw_buffer_fill(buffer, 0, "a", 1, SIZE, borrowed));
@@ -123,7 +125,7 @@ static void export_and_delete(lw_array *x) {
     tensor->deleter(tensor);
 }
 
-TEST(the_next_owner_of_exported_memory_follows_the_whole_context) {
+MOCK_TEST(the_next_owner_of_exported_memory_follows_the_whole_context) {
     lw_array *x = four_bytes();
     export_and_delete(x);
     lw_array_release(x);
@@ -137,7 +139,7 @@ TEST(the_next_owner_of_exported_memory_follows_the_whole_context) {
     assert_int_equal(mock.context_follows + mock.context_leads + mock.context_waits, 1);
 }
 
-TEST(the_next_owner_of_memory_whose_address_was_taken_does_so_too) {
+MOCK_TEST(the_next_owner_of_memory_whose_address_was_taken_does_so_too) {
     lw_buffer *buffer = lw_buffer_create(device, 4);
     assert_ok(lw_buffer_native(buffer, &(void *){NULL}, &(uint64_t){0}));
     lw_buffer_release(buffer);
@@ -146,7 +148,7 @@ TEST(the_next_owner_of_memory_whose_address_was_taken_does_so_too) {
     assert_int_equal(mock.context_follows, 1);
 }
 
-TEST(the_first_read_after_an_export_follows_the_context_for_all_streams) {
+MOCK_TEST(the_first_read_after_an_export_follows_the_context_for_all_streams) {
     LW_AUTO(lw_array) *x = four_bytes();
     LW_AUTO(lw_stream) *other = lw_stream_create(device);
     LW_AUTO(lw_array) *same = lw_array_with_stream(x, other);
@@ -157,7 +159,7 @@ TEST(the_first_read_after_an_export_follows_the_context_for_all_streams) {
     assert_int_equal(mock.context_follows, 1);
 }
 
-TEST(each_use_of_exchanged_memory_follows_and_leads_the_context) {
+MOCK_TEST(each_use_of_exchanged_memory_follows_and_leads_the_context) {
     LW_AUTO(lw_array) *x = four_bytes();
     LW_AUTO(lw_array) *imported = lw_from_dlpack(device, lw_to_dlpack(x, LW_DLPACK_NO_STREAM));
     mock.context_follows = mock.context_leads = 0;
@@ -169,7 +171,7 @@ TEST(each_use_of_exchanged_memory_follows_and_leads_the_context) {
     assert_int_equal(mock.context_waits, 0);
 }
 
-TEST(exported_memory_goes_back_to_the_driver_only_after_the_whole_context) {
+MOCK_TEST(exported_memory_goes_back_to_the_driver_only_after_the_whole_context) {
     lw_array *x = four_bytes();
     export_and_delete(x);
     lw_array_release(x);
@@ -178,7 +180,7 @@ TEST(exported_memory_goes_back_to_the_driver_only_after_the_whole_context) {
     assert_int_equal(mock.context_waits, 1);
 }
 
-TEST(the_host_maps_memory_that_was_exported_only_after_the_whole_context) {
+MOCK_TEST(the_host_maps_memory_that_was_exported_only_after_the_whole_context) {
     LW_AUTO(lw_array) *x = lw_zeros_shared(device, LW_UINT8, 1, (int64_t[]){4});
     export_and_delete(x);
 
@@ -195,7 +197,7 @@ static void take_back(__attribute__((unused)) void *context, __attribute__((unus
                       __attribute__((unused)) uint64_t size) {
 }
 
-TEST(the_first_use_of_an_allocators_memory_follows_the_whole_context) {
+MOCK_TEST(the_first_use_of_an_allocators_memory_follows_the_whole_context) {
     LW_AUTO(lw_buffer) *own = lw_buffer_create(device, SIZE);
     lw_allocator allocator = {sizeof allocator, .allocate = give_own, .release = take_back};
     assert_ok(lw_buffer_native(own, &allocator.context, &(uint64_t){0}));
@@ -205,24 +207,6 @@ TEST(the_first_use_of_an_allocators_memory_follows_the_whole_context) {
     assert_int_equal(mock.context_follows, 1);
 }
 
-#define MOCK_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        MOCK_TEST(copies_of_pinned_memory_wait_only_while_it_is_mapped),
-        MOCK_TEST(many_copies_of_pinned_memory_keep_one_event),
-        MOCK_TEST(a_box_that_the_driver_refuses_goes_row_by_row),
-        MOCK_TEST(shared_memory_is_managed_only_where_the_host_can_use_it_beside_kernels),
-        MOCK_TEST(an_event_that_is_not_ready_is_no_failure),
-        MOCK_TEST(null_stands_for_the_legacy_stream),
-        MOCK_TEST(a_released_stream_of_the_applications_is_never_used_again),
-        MOCK_TEST(the_next_owner_of_exported_memory_follows_the_whole_context),
-        MOCK_TEST(the_next_owner_of_memory_whose_address_was_taken_does_so_too),
-        MOCK_TEST(the_first_read_after_an_export_follows_the_context_for_all_streams),
-        MOCK_TEST(each_use_of_exchanged_memory_follows_and_leads_the_context),
-        MOCK_TEST(exported_memory_goes_back_to_the_driver_only_after_the_whole_context),
-        MOCK_TEST(the_host_maps_memory_that_was_exported_only_after_the_whole_context),
-        MOCK_TEST(the_first_use_of_an_allocators_memory_follows_the_whole_context),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

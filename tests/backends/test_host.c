@@ -216,22 +216,5 @@ ISOLATED_TEST(the_callers_rounding_mode_neither_reaches_a_kernel_nor_is_lost) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_missing_compiler_is_a_reason),
-        cmocka_unit_test(a_compiler_found_by_a_relative_path_outlasts_a_change_of_folder),
-        cmocka_unit_test(an_odd_temporary_folder_works_and_is_left_empty),
-        cmocka_unit_test(a_missing_temporary_folder_is_passed_over),
-        cmocka_unit_test(compiling_works_with_sigchld_ignored),
-        cmocka_unit_test(compiling_works_without_standard_input_and_output),
-        cmocka_unit_test(several_threads_compile_at_once),
-        cmocka_unit_test(loaded_modules_hold_no_file_descriptors),
-        cmocka_unit_test(bytes_that_are_no_library_are_refused),
-        cmocka_unit_test(extra_flags_reach_the_compiler_and_the_identity),
-        cmocka_unit_test(a_senseless_thread_count_is_refused),
-        cmocka_unit_test(threads_start_when_a_launch_needs_them),
-        cmocka_unit_test(workers_take_no_signals),
-        cmocka_unit_test(a_thread_with_a_small_stack_may_launch_a_kernel_with_a_large_one),
-        cmocka_unit_test(the_callers_rounding_mode_neither_reaches_a_kernel_nor_is_lost),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -48,7 +48,7 @@ static void assert_identical(float found, float expected) {
         assert_memory_equal(&found, &expected, sizeof found);
 }
 
-TEST(quotients_are_correctly_rounded) {
+ARRAY_TEST(quotients_are_correctly_rounded) {
     static const float divisors[] = {3, 41, -0.1F, 4, 1e30F, 1e-30F, 1e-42F, FLT_MAX, 0, INFINITY};
     const float *items = samples();
     lw_array *x = vector_of(LW_FLOAT32, LENGTH, items);
@@ -62,13 +62,13 @@ TEST(quotients_are_correctly_rounded) {
     for (int i = 0; i < LENGTH; i++) assert_identical(found[i], 1 / items[i]);
 }
 
-TEST(square_roots_are_correctly_rounded) {
+ARRAY_TEST(square_roots_are_correctly_rounded) {
     const float *items = samples();
     const float *found = items_of(keep(lw_sqrt(vector_of(LW_FLOAT32, LENGTH, items))));
     for (int i = 0; i < LENGTH; i++) assert_identical(found[i], sqrtf(items[i]));
 }
 
-TEST(snippets_round_correctly_too) {
+ARRAY_TEST(snippets_round_correctly_too) {
     LW_AUTO(lw_function) *f =
         lw_function_create("f", "float f(float x) { x /= 3; return lw_sqrt(x) / 41; }", 0, NULL);
     const float *items = samples();
@@ -77,10 +77,5 @@ TEST(snippets_round_correctly_too) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(quotients_are_correctly_rounded),
-        ARRAY_TEST(square_roots_are_correctly_rounded),
-        ARRAY_TEST(snippets_round_correctly_too),
-    };
-    return cmocka_run_group_tests(tests, open_inexact, close_device);
+    return run_all_tests(open_inexact, close_device);
 }

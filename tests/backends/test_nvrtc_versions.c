@@ -19,7 +19,7 @@ static void assert_compiles(const char *text, lw_dtype dtype, int64_t length) {
     assert_true(counter("compiles") > before);
 }
 
-TEST(the_wanted_nvrtc_is_the_one_in_use) {
+ARRAY_TEST(the_wanted_nvrtc_is_the_one_in_use) {
     char text[32];
     (void)snprintf(text, sizeof text, "libnvrtc.so.%d", wanted_major);
     void *nvrtc = dlopen(text, RTLD_NOW | RTLD_NOLOAD);
@@ -31,30 +31,30 @@ TEST(the_wanted_nvrtc_is_the_one_in_use) {
     assert_string_equal(text, wanted_version);
 }
 
-TEST(maps_compile) {
+ARRAY_TEST(maps_compile) {
     assert_compiles("2.5 * sin(x) + x", LW_FLOAT32, 1 << 20);
     assert_compiles("astype(x * x, bfloat16) + 1", LW_FLOAT16, 1 << 20);
     assert_compiles("exp(x) / x", LW_COMPLEX128, 1 << 20);
 }
 
-TEST(folds_compile) {
+ARRAY_TEST(folds_compile) {
     assert_compiles("sum(x)", LW_FLOAT64, 1 << 26);
     assert_compiles("cumsum(x)", LW_FLOAT32, 1 << 26);
     assert_compiles("prod(x)", LW_COMPLEX64, 1000);
 }
 
-TEST(scatters_compile) {
+ARRAY_TEST(scatters_compile) {
     assert_compiles("bincount(x, 100)", LW_INT32, 1 << 20);
     assert_compiles("x[x > 0]", LW_FLOAT32, 1 << 20);
 }
 
-TEST(sorts_compile) {
+ARRAY_TEST(sorts_compile) {
     assert_compiles("sort(x)", LW_FLOAT32, 1000);
     assert_compiles("sort(x)", LW_FLOAT32, 1 << 20);
     assert_compiles("argsort(x)", LW_INT64, 1 << 20);
 }
 
-TEST(a_snippet_compiles) {
+ARRAY_TEST(a_snippet_compiles) {
     const char *source = "typedef union { float value; int32_t bits; } pun;\n"
                          "int32_t f(int32_t x) { return (int32_t)((pun){.bits = 7 / x}).value; }";
     LW_AUTO(lw_function) *function = lw_function_create("f", source, 0, NULL);
@@ -62,7 +62,7 @@ TEST(a_snippet_compiles) {
     assert_ok(lw_evaluate(ARRAYS(keep(lw_map(function, ARRAYS(x))))));
 }
 
-TEST(a_raw_kernel_compiles) {
+ARRAY_TEST(a_raw_kernel_compiles) {
     const char *source = "lw_kernel void f(float *total) {\n"
                          "    lw_barrier();\n"
                          "    lw_atomic_add(total, 1.0f);\n"
@@ -73,7 +73,7 @@ TEST(a_raw_kernel_compiles) {
 }
 
 // Under a driver for CUDA 13 such a GPU gets NVRTC 12, and the mock's cuBLAS may be 13.
-TEST(a_gpu_before_sm_75_never_gets_cublas_13) {
+TEST_FUNCTION(a_gpu_before_sm_75_never_gets_cublas_13) {
     lw_array *x = keep(lw_empty(device, LW_FLOAT32, SHAPE(8, 8)));
     keep(lw_matmul(x, x, NULL));
     assert_null(dlopen("libcublas.so.13", RTLD_NOW | RTLD_NOLOAD));
@@ -89,16 +89,8 @@ int main(int argc, char **argv) {
     bool is_old = mock.architecture < 75;
     mock.driver_version = is_old ? 13000 : 1000 * wanted_major;
 
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(the_wanted_nvrtc_is_the_one_in_use),
-        ARRAY_TEST(maps_compile),
-        ARRAY_TEST(folds_compile),
-        ARRAY_TEST(scatters_compile),
-        ARRAY_TEST(sorts_compile),
-        ARRAY_TEST(a_snippet_compiles),
-        ARRAY_TEST(a_raw_kernel_compiles),
-    };
-    const struct CMUnitTest old_tests[] = {ARRAY_TEST(a_gpu_before_sm_75_never_gets_cublas_13)};
-    return cmocka_run_group_tests(tests, open_device, close_device) +
+    const struct CMUnitTest old_tests[] = {
+        cmocka_unit_test_teardown(a_gpu_before_sm_75_never_gets_cublas_13, release_kept)};
+    return run_all_tests(open_device, close_device) +
            (is_old ? cmocka_run_group_tests(old_tests, open_device, close_device) : 0);
 }

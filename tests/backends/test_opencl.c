@@ -152,16 +152,5 @@ TEST(physical_lines_in_a_log_become_those_of_the_directives) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_platform_is_a_reason_and_other_backends_work),
-        cmocka_unit_test(counting_gpus_leaves_pocl_alone),
-        cmocka_unit_test(the_default_search_installs_no_signal_handler),
-        cmocka_unit_test(pocl_is_a_cpu_that_tells_its_true_group_size),
-        cmocka_unit_test(without_its_own_cache_pocl_gives_binaries_that_load),
-        cmocka_unit_test(a_native_binary_is_built_again_with_no_options),
-        cmocka_unit_test(a_failure_names_the_call_and_the_code),
-        cmocka_unit_test(an_index_past_the_last_device_is_refused),
-        cmocka_unit_test(physical_lines_in_a_log_become_those_of_the_directives),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -37,6 +37,8 @@ static int tear_down(void **state) {
     return release_kept(state) + close_device(state);
 }
 
+#define LIMITED_TEST(name) FIXTURE_TEST(name, set_up, tear_down)
+
 static int32_t *small_numbers(void) {
     uint32_t *words = random_words(LENGTH);
     for (int i = 0; i < LENGTH; i++) words[i] = (words[i] >> 8) % 100;
@@ -54,7 +56,7 @@ ISOLATED_TEST(a_product_that_clblast_cannot_launch_goes_to_a_generated_kernel) {
     assert_int_equal(counter("library_products"), 0);
 }
 
-TEST(a_map_in_place_runs_once) {
+LIMITED_TEST(a_map_in_place_runs_once) {
     int32_t *items = small_numbers();
     lw_array *x = vector_of(LW_INT32, LENGTH, items);
     assert_ok(lw_assign(x, formula("x + 1", x, NULL)));
@@ -63,7 +65,7 @@ TEST(a_map_in_place_runs_once) {
     assert_items_at(x, items, sizeof(int32_t[LENGTH]));
 }
 
-TEST(long_rows_are_reduced_and_scanned) {
+LIMITED_TEST(long_rows_are_reduced_and_scanned) {
     int32_t *items = small_numbers();
     lw_array *x = vector_of(LW_INT32, LENGTH, items);
     for (int i = 1; i < LENGTH; i++) items[i] += items[i - 1];
@@ -72,7 +74,7 @@ TEST(long_rows_are_reduced_and_scanned) {
     assert_items_at(formula("cumsum(x, dtype=int32)", x, NULL), items, sizeof(int32_t[LENGTH]));
 }
 
-TEST(a_row_that_filled_the_larger_tile_is_still_held_whole) {
+LIMITED_TEST(a_row_that_filled_the_larger_tile_is_still_held_whole) {
     enum { ROW = 16000 };
     int32_t *items = small_numbers();
     lw_array *x = vector_of(LW_INT32, ROW, items);
@@ -84,7 +86,7 @@ TEST(a_row_that_filled_the_larger_tile_is_still_held_whole) {
     assert_int_equal(counter("launches"), 1);
 }
 
-TEST(a_scatter_counts_each_item_once) {
+LIMITED_TEST(a_scatter_counts_each_item_once) {
     int32_t *items = small_numbers();
     int64_t counts[100] = {0};
     for (int i = 0; i < LENGTH; i++) counts[items[i]]++;
@@ -97,7 +99,7 @@ static int compare(const void *a, const void *b) {
     return *(const int32_t *)a - *(const int32_t *)b;
 }
 
-TEST(short_and_long_rows_are_sorted) {
+LIMITED_TEST(short_and_long_rows_are_sorted) {
     const int64_t lengths[] = {1000, LENGTH};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         int32_t *items = small_numbers();
@@ -108,7 +110,7 @@ TEST(short_and_long_rows_are_sorted) {
     }
 }
 
-TEST(one_kernels_limit_changes_no_bits_of_another) {
+LIMITED_TEST(one_kernels_limit_changes_no_bits_of_another) {
     const uint32_t *words = random_words(LENGTH);
     float *items = scratch(LENGTH, sizeof *items);
     for (int i = 0; i < LENGTH; i++) items[i] = (float)words[i];
@@ -121,17 +123,6 @@ TEST(one_kernels_limit_changes_no_bits_of_another) {
     assert_items_at(formula("cumsum(x)", x, NULL), before, sizeof(float[LENGTH]));
 }
 
-#define LIMITED_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_product_that_clblast_cannot_launch_goes_to_a_generated_kernel),
-        LIMITED_TEST(a_map_in_place_runs_once),
-        LIMITED_TEST(long_rows_are_reduced_and_scanned),
-        LIMITED_TEST(a_row_that_filled_the_larger_tile_is_still_held_whole),
-        LIMITED_TEST(a_scatter_counts_each_item_once),
-        LIMITED_TEST(short_and_long_rows_are_sorted),
-        LIMITED_TEST(one_kernels_limit_changes_no_bits_of_another),
-    };
-    return cmocka_run_group_tests(tests, register_limited, NULL);
+    return run_all_tests(register_limited, NULL);
 }

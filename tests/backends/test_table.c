@@ -303,18 +303,5 @@ static int close_rig(__attribute__((unused)) void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_device_describes_itself),
-        cmocka_unit_test(too_much_memory_is_refused_at_once),
-        cmocka_unit_test(a_copy_moves_its_range_and_no_more),
-        cmocka_unit_test(a_fill_sets_its_range_and_no_more),
-        cmocka_unit_test(events_order_streams_and_time_the_work_between_them),
-        cmocka_unit_test(arguments_arrive_from_any_address),
-        cmocka_unit_test(arithmetic_is_neither_contracted_nor_approximated_nor_flushed),
-        cmocka_unit_test(modules_with_the_same_kernel_name_stay_apart),
-        cmocka_unit_test(a_kernel_may_have_the_group_size_that_it_was_built_for),
-        cmocka_unit_test(a_faulty_source_is_explained_in_the_log_and_nowhere_else),
-        cmocka_unit_test(threads_share_a_kernel_and_every_group_runs_once),
-    };
-    return cmocka_run_group_tests(tests, open_rig, close_rig);
+    return run_all_tests(open_rig, close_rig);
 }

@@ -44,9 +44,13 @@ lw_driver lazy_driver(const char *name);
 int open_lazy_device(void **state);
 int close_lazy_device(void **state);
 
+// For a list of tests that run once more, or only, on that device.
+#define ON_LAZY_DEVICE(name)                                                                       \
+    cmocka_unit_test_setup_teardown(name, open_lazy_device, close_lazy_device)
+
 #define LAZY_TEST(name) LAZY_TEST_WITH(name, NULL)
 #define LAZY_TEST_WITH(name, capabilities)                                                         \
-    cmocka_unit_test_prestate_setup_teardown(name, open_lazy_device, close_lazy_device,            \
-                                             capabilities)
+    REGISTER_TEST(name, name, #name, open_lazy_device, close_lazy_device, capabilities)            \
+    TEST_FUNCTION(name)
 
 #endif

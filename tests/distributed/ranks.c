@@ -28,14 +28,14 @@ static int open_ranks(__attribute__((unused)) void **state) {
 }
 
 // A rank that left a test early would leave the others waiting, so a failure ends them all.
-int run_on_ranks(const struct CMUnitTest *tests, size_t count) {
+int run_on_ranks(void) {
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &(int){0});
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (rank > 0 && !freopen("/dev/null", "w", stdout)) MPI_Abort(MPI_COMM_WORLD, 1);
 
-    int failed = _cmocka_run_group_tests("ranks", tests, count, open_ranks, close_device);
+    int failed = run_all_tests(open_ranks, close_device);
     MPI_Finalize();
     lw_mpi_comm_release(comm);
     lw_device_release(own_device);

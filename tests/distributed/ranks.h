@@ -13,8 +13,8 @@ extern int rank, size;
 // and the result that one device gives.
 extern lw_device *own_device;
 
-// Runs a group of tests. RANK_BACKENDS lists the backends, which the ranks take in turn.
-int run_on_ranks(const struct CMUnitTest *tests, size_t count);
+// Runs the program's tests. RANK_BACKENDS lists the backends, which the ranks take in turn.
+int run_on_ranks(void);
 const char *own_backend(void);
 
 // Ways to split rows: evenly; unevenly; with none on the even ranks, or the odd ones, unless there

@@ -75,7 +75,7 @@ static int64_t allocated_on(const lw_device *watched) {
 }
 
 // Rows that make no whole chunk are read and written by launches of their own.
-TEST(a_scan_of_a_map_reads_its_input_twice_writes_once_and_stores_nothing_else) {
+ARRAY_TEST(a_scan_of_a_map_reads_its_input_twice_writes_once_and_stores_nothing_else) {
     register_wrapper("watched", watch_launches);
     LW_AUTO(lw_device) *watched = lw_device_open("watched");
     const struct {
@@ -107,7 +107,7 @@ static int64_t traffic_of_scan(int64_t length) {
     return bytes_sent - before;
 }
 
-TEST(a_scan_sends_two_items_to_each_rank_at_any_length) {
+ARRAY_TEST(a_scan_sends_two_items_to_each_rank_at_any_length) {
     assert_int_equal(traffic_of_scan(10), 2 * size * sizeof(float));
     assert_int_equal(traffic_of_scan(3000000), 2 * size * sizeof(float));
 }
@@ -133,7 +133,7 @@ static void have_several(lw_driver *driver) {
     driver->device_open = open_first;
 }
 
-TEST(the_ranks_of_a_node_take_its_gpus_in_turn) {
+ARRAY_TEST(the_ranks_of_a_node_take_its_gpus_in_turn) {
     register_wrapper("several", have_several);
     LW_AUTO(lw_device) *chosen = lw_mpi_device_open(comm, "several");
     LW_AUTO(lw_device) *named = lw_mpi_device_open(comm, "several:2");
@@ -142,10 +142,5 @@ TEST(the_ranks_of_a_node_take_its_gpus_in_turn) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_scan_of_a_map_reads_its_input_twice_writes_once_and_stores_nothing_else),
-        ARRAY_TEST(a_scan_sends_two_items_to_each_rank_at_any_length),
-        ARRAY_TEST(the_ranks_of_a_node_take_its_gpus_in_turn),
-    };
-    return run_on_ranks(tests, COUNT_OF(tests));
+    return run_on_ranks();
 }

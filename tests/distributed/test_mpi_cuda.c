@@ -33,7 +33,7 @@ static void exchange_on(lw_device *gpu) {
     keep(lw_mpi_reduce_scatter(comm, keep_operator("sum", LW_INT32), x));
 }
 
-TEST(each_rank_gets_its_own_gpu_though_the_others_hold_theirs) {
+ARRAY_TEST(each_rank_gets_its_own_gpu_though_the_others_hold_theirs) {
     unsetenv("LANEWISE_BACKEND");
     mock.device_count = size;
     mock.taken_devices = ~(1U << rank);
@@ -45,12 +45,12 @@ TEST(each_rank_gets_its_own_gpu_though_the_others_hold_theirs) {
     assert_string_equal(lw_device_name(chosen), expected);
 }
 
-TEST(a_rank_whose_gpu_is_taken_does_not_fall_to_the_host) {
+ARRAY_TEST(a_rank_whose_gpu_is_taken_does_not_fall_to_the_host) {
     mock.taken_devices = ~0U;
     assert_error(!lw_mpi_device_open(comm, NULL), LW_ERROR_UNAVAILABLE, "DEVICE_UNAVAILABLE");
 }
 
-TEST(device_pointers_reach_mpi_in_their_own_context) {
+ARRAY_TEST(device_pointers_reach_mpi_in_their_own_context) {
     mock.taken_devices = 0;
     LW_AUTO(lw_device) *gpu = lw_mpi_device_open(comm, "cuda");
     void *context, *id;
@@ -61,7 +61,7 @@ TEST(device_pointers_reach_mpi_in_their_own_context) {
     assert_null(mock_current_context());
 }
 
-TEST(asking_mpi_about_cuda_keeps_the_applications_thread_level) {
+ARRAY_TEST(asking_mpi_about_cuda_keeps_the_applications_thread_level) {
     mock.taken_devices = 0;
     LW_AUTO(lw_device) *gpu = lw_mpi_device_open(comm, "cuda");
     exchange_on(gpu);
@@ -72,11 +72,5 @@ TEST(asking_mpi_about_cuda_keeps_the_applications_thread_level) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(each_rank_gets_its_own_gpu_though_the_others_hold_theirs),
-        ARRAY_TEST(a_rank_whose_gpu_is_taken_does_not_fall_to_the_host),
-        ARRAY_TEST(device_pointers_reach_mpi_in_their_own_context),
-        ARRAY_TEST(asking_mpi_about_cuda_keeps_the_applications_thread_level),
-    };
-    return run_on_ranks(tests, COUNT_OF(tests));
+    return run_on_ranks();
 }

@@ -28,7 +28,7 @@ static void check_broadcast(lw_mpi_comm *over) {
     }
 }
 
-TEST(a_broadcast_gives_every_rank_the_roots_items) {
+ARRAY_TEST(a_broadcast_gives_every_rank_the_roots_items) {
     with_each_comm(check_broadcast);
 }
 
@@ -40,7 +40,7 @@ static void check_all_gather(lw_mpi_comm *over) {
     }
 }
 
-TEST(an_all_gather_joins_uneven_and_empty_parts) {
+ARRAY_TEST(an_all_gather_joins_uneven_and_empty_parts) {
     with_each_comm(check_all_gather);
 }
 
@@ -62,11 +62,11 @@ static void check_all_reduce(lw_mpi_comm *over) {
     }
 }
 
-TEST(an_all_reduce_and_a_reduce_scatter_combine_in_the_order_of_the_ranks) {
+ARRAY_TEST(an_all_reduce_and_a_reduce_scatter_combine_in_the_order_of_the_ranks) {
     with_each_comm(check_all_reduce);
 }
 
-TEST(shares_are_even_and_cover_all_rows) {
+ARRAY_TEST(shares_are_even_and_cover_all_rows) {
     int64_t first, count, offset, total;
     assert_ok(lw_mpi_share(comm, 2 * size + 1, &first, &count));
     assert_int_equal(count, rank == 0 ? 3 : 2);
@@ -76,7 +76,7 @@ TEST(shares_are_even_and_cover_all_rows) {
     assert_int_equal(total, 2 * size + 1);
 }
 
-TEST(offsets_place_a_filters_output_in_the_whole) {
+ARRAY_TEST(offsets_place_a_filters_output_in_the_whole) {
     lw_array *whole = counting(SHAPE(1000)), *part = part_of(whole, UNEVEN), *count;
     lw_array *mask = part_of(formula("x % 7 < 2", whole, NULL), UNEVEN);
     lw_array *kept = keep(lw_filter(part, 0, mask, LW_FIT, &count));
@@ -105,10 +105,9 @@ static int leave_common_folder(void **state) {
     return chdir("/") + release_kept(state);
 }
 
-#define FOLDER_TEST(name)                                                                          \
-    cmocka_unit_test_setup_teardown(name, enter_common_folder, leave_common_folder)
+#define FOLDER_TEST(name) FIXTURE_TEST(name, enter_common_folder, leave_common_folder)
 
-TEST(each_rank_saves_and_loads_its_part_of_one_file) {
+FOLDER_TEST(each_rank_saves_and_loads_its_part_of_one_file) {
     for (split how = 0; how < SPLIT_COUNT; how++) {
         lw_array *whole = random_of(LW_INT32, SHAPE(101 - how, 3));
         assert_ok(lw_mpi_save(comm, part_of(whole, how), "a.npy"));
@@ -117,7 +116,7 @@ TEST(each_rank_saves_and_loads_its_part_of_one_file) {
     }
 }
 
-TEST(a_save_that_fails_on_one_rank_leaves_the_old_file) {
+FOLDER_TEST(a_save_that_fails_on_one_rank_leaves_the_old_file) {
     lw_array *whole = counting(SHAPE(12)), *part = part_of(whole, EVEN);
     assert_ok(lw_mpi_save(comm, part, "a.npy"));
 
@@ -132,7 +131,7 @@ TEST(a_save_that_fails_on_one_rank_leaves_the_old_file) {
     assert_same(keep(lw_load(device, "a.npy")), whole);
 }
 
-TEST(a_saved_file_keeps_the_old_ones_mode) {
+FOLDER_TEST(a_saved_file_keeps_the_old_ones_mode) {
     lw_array *part = part_of(counting(SHAPE(12)), EVEN);
     assert_ok(lw_mpi_save(comm, part, "a.npy"));
     if (rank == 0) assert_int_equal(chmod("a.npy", 0604), 0);
@@ -144,15 +143,5 @@ TEST(a_saved_file_keeps_the_old_ones_mode) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_broadcast_gives_every_rank_the_roots_items),
-        ARRAY_TEST(an_all_gather_joins_uneven_and_empty_parts),
-        ARRAY_TEST(an_all_reduce_and_a_reduce_scatter_combine_in_the_order_of_the_ranks),
-        ARRAY_TEST(shares_are_even_and_cover_all_rows),
-        ARRAY_TEST(offsets_place_a_filters_output_in_the_whole),
-        FOLDER_TEST(each_rank_saves_and_loads_its_part_of_one_file),
-        FOLDER_TEST(a_save_that_fails_on_one_rank_leaves_the_old_file),
-        FOLDER_TEST(a_saved_file_keeps_the_old_ones_mode),
-    };
-    return run_on_ranks(tests, COUNT_OF(tests));
+    return run_on_ranks();
 }

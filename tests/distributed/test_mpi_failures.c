@@ -21,7 +21,9 @@ static int check_all_still_work(void **state) {
     return release_kept(state) + !works;
 }
 
-TEST(ranks_that_disagree_are_told_on_what) {
+#define FAILURE_TEST(name) FIXTURE_TEST(name, NULL, check_all_still_work)
+
+FAILURE_TEST(ranks_that_disagree_are_told_on_what) {
     need_two_ranks();
     lw_operator *sum = keep_operator("sum", LW_INT64), *max = keep_operator("max", LW_INT64);
     lw_array *x = zeros(LW_INT32, 2);
@@ -46,7 +48,7 @@ TEST(ranks_that_disagree_are_told_on_what) {
                  LW_ERROR_ARGUMENT, "disagree on the call");
 }
 
-TEST(structs_are_compared_by_their_fields_and_not_their_numbers) {
+FAILURE_TEST(structs_are_compared_by_their_fields_and_not_their_numbers) {
     need_two_ranks();
     if (is_last()) lw_dtype_struct("only_here", 1, (lw_field[]){{"a", LW_INT8}});
 
@@ -58,7 +60,7 @@ TEST(structs_are_compared_by_their_fields_and_not_their_numbers) {
                  "disagree on the dtype");
 }
 
-TEST(the_null_of_an_earlier_failure_reaches_every_rank_from_every_call) {
+FAILURE_TEST(the_null_of_an_earlier_failure_reaches_every_rank_from_every_call) {
     lw_operator *sum = keep_operator("sum", LW_INT32);
     lw_array *x = zeros(LW_INT32, 2), *count = keep(lw_int(1));
     if (is_last()) count = x = lw_add(x, zeros(LW_INT32, 3));
@@ -76,7 +78,7 @@ TEST(the_null_of_an_earlier_failure_reaches_every_rank_from_every_call) {
                  LW_ERROR_SHAPE, cause);
 }
 
-TEST(an_index_out_of_range_on_one_device_fails_every_rank) {
+FAILURE_TEST(an_index_out_of_range_on_one_device_fails_every_rank) {
     lw_array *indices = keep(lw_to_device(INT32S(0, is_last() ? 4 : 3), own_device));
     lw_array *taken = keep(lw_take(zeros(LW_INT32, 2), 0, indices));
     assert_error(!lw_mpi_scan(comm, keep_operator("sum", LW_INT32), taken, 0, NULL), LW_ERROR_INDEX,
@@ -85,7 +87,7 @@ TEST(an_index_out_of_range_on_one_device_fails_every_rank) {
 }
 
 // With more and more room, the last rank fails at each step in turn, until it fails at none.
-TEST(a_rank_that_runs_out_of_memory_at_any_step_fails_every_rank) {
+FAILURE_TEST(a_rank_that_runs_out_of_memory_at_any_step_fails_every_rank) {
     lw_operator *sum = keep_operator("sum", LW_INT32);
     lw_array *part = part_of(counting(SHAPE(24, 2000)), EVEN);
     assert_ok(lw_evaluate(1, &part));
@@ -105,7 +107,7 @@ TEST(a_rank_that_runs_out_of_memory_at_any_step_fails_every_rank) {
     assert_true(failures > 3);
 }
 
-TEST(bad_arguments_are_refused) {
+FAILURE_TEST(bad_arguments_are_refused) {
     lw_operator *sum = keep_operator("sum", LW_INT32);
     lw_array *x = zeros(LW_INT32, 2), *item = keep(lw_zeros(own_device, LW_INT32, 0, NULL));
 
@@ -131,17 +133,5 @@ TEST(bad_arguments_are_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(ranks_that_disagree_are_told_on_what, check_all_still_work),
-        cmocka_unit_test_teardown(structs_are_compared_by_their_fields_and_not_their_numbers,
-                                  check_all_still_work),
-        cmocka_unit_test_teardown(the_null_of_an_earlier_failure_reaches_every_rank_from_every_call,
-                                  check_all_still_work),
-        cmocka_unit_test_teardown(an_index_out_of_range_on_one_device_fails_every_rank,
-                                  check_all_still_work),
-        cmocka_unit_test_teardown(a_rank_that_runs_out_of_memory_at_any_step_fails_every_rank,
-                                  check_all_still_work),
-        cmocka_unit_test_teardown(bad_arguments_are_refused, check_all_still_work),
-    };
-    return run_on_ranks(tests, COUNT_OF(tests));
+    return run_on_ranks();
 }

@@ -5,7 +5,7 @@
 
 enum { LENGTH = 50021 };
 
-TEST(an_operator_that_does_not_commute_keeps_the_order_of_the_ranks) {
+ARRAY_TEST(an_operator_that_does_not_commute_keeps_the_order_of_the_ranks) {
     lw_operator *op = affine_operator();
     lw_array *whole = random_of(affine_dtype(), SHAPE(LENGTH));
     lw_array *total = keep(lw_reduce(op, whole, ALL_AXES, NULL));
@@ -18,7 +18,7 @@ TEST(an_operator_that_does_not_commute_keeps_the_order_of_the_ranks) {
     }
 }
 
-TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total) {
+ARRAY_TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total) {
     lw_operator *op = affine_operator();
     lw_array *whole = random_of(affine_dtype(), SHAPE(LENGTH));
     lw_array *carry = keep(lw_scalar(affine_dtype(), &(affine){3, 7}));
@@ -36,7 +36,7 @@ TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total) {
     }
 }
 
-TEST(a_carry_is_used_without_its_flag) {
+ARRAY_TEST(a_carry_is_used_without_its_flag) {
     lw_operator *sum = keep_operator("sum", LW_INT32);
     lw_array *part = part_of(INT32S(1, 2, 3, 4), EVEN);
     const lw_scan_options *options = LW_OPTIONS(lw_scan_options, .carry = keep(lw_int(100)));
@@ -44,7 +44,7 @@ TEST(a_carry_is_used_without_its_flag) {
                 own_rows(INT32S(101, 103, 106, 110), EVEN));
 }
 
-TEST(integers_fold_exactly_along_any_axes) {
+ARRAY_TEST(integers_fold_exactly_along_any_axes) {
     lw_operator *sum = keep_operator("sum", LW_INT64);
     lw_array *whole = random_of(LW_INT32, SHAPE(1500, 3, 5)), *part = part_of(whole, UNEVEN);
     const lw_reduce_options *keeping = LW_OPTIONS(lw_reduce_options, .keepdims = 1);
@@ -58,7 +58,7 @@ TEST(integers_fold_exactly_along_any_axes) {
                     own_rows(keep(lw_cumulative_sum(whole, axis, NULL)), UNEVEN));
 }
 
-TEST(no_rows_on_any_rank_give_the_identity) {
+ARRAY_TEST(no_rows_on_any_rank_give_the_identity) {
     lw_operator *op = affine_operator();
     lw_array *nothing = keep(lw_empty(own_device, affine_dtype(), SHAPE(0)));
     assert_items(keep(lw_mpi_reduce(comm, op, nothing, ALL_AXES, NULL)), affine, {1, 0});
@@ -75,7 +75,7 @@ static void assert_near(lw_array *floats, lw_array *expected) {
         assert_true(fabsf(items[i] - wanted[i]) <= 1e-5F * wanted[i]);
 }
 
-TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_rank) {
+ARRAY_TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_rank) {
     lw_operator *sum = keep_operator("sum", LW_FLOAT32);
     lw_array *whole = random_of(LW_FLOAT32, SHAPE(LENGTH)), *part = part_of(whole, UNEVEN);
 
@@ -89,7 +89,7 @@ TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_r
 }
 
 // In float16, 2048 + 1 is 2048, and the first two rows add up to infinity.
-TEST(sums_of_float16_stay_in_float32_between_the_ranks) {
+ARRAY_TEST(sums_of_float16_stay_in_float32_between_the_ranks) {
     lw_operator *sum = keep_operator("sum", LW_FLOAT16);
     lw_array *whole =
         keep(lw_astype(FLOAT32S(60000, 60000, -60000, -60000, 2048, 1, 1, 0), LW_FLOAT16));
@@ -102,7 +102,7 @@ TEST(sums_of_float16_stay_in_float32_between_the_ranks) {
 }
 
 // Of three ranks, the first has a total of 2^200 and the second one of 2^-200.
-TEST(products_keep_their_exponent_apart_between_the_ranks) {
+ARRAY_TEST(products_keep_their_exponent_apart_between_the_ranks) {
     lw_operator *prod = keep_operator("prod", LW_FLOAT32);
     lw_array *part = part_of(FLOAT32S(0x1p100F, 0x1p100F, 0x1p-100F, 0x1p-100F, 3, 1), EVEN);
     assert_items(keep(lw_mpi_reduce(comm, prod, part, ALL_AXES, NULL)), float, 3);
@@ -115,15 +115,5 @@ TEST(products_keep_their_exponent_apart_between_the_ranks) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(an_operator_that_does_not_commute_keeps_the_order_of_the_ranks),
-        ARRAY_TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total),
-        ARRAY_TEST(a_carry_is_used_without_its_flag),
-        ARRAY_TEST(integers_fold_exactly_along_any_axes),
-        ARRAY_TEST(no_rows_on_any_rank_give_the_identity),
-        ARRAY_TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_rank),
-        ARRAY_TEST(sums_of_float16_stay_in_float32_between_the_ranks),
-        ARRAY_TEST(products_keep_their_exponent_apart_between_the_ranks),
-    };
-    return run_on_ranks(tests, COUNT_OF(tests));
+    return run_on_ranks();
 }

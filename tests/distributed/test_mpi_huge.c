@@ -13,20 +13,20 @@ static void assert_counts_up(lw_array *x) {
     assert_items(keep(lw_any(differs, ALL_AXES, NULL)), uint8_t, 0);
 }
 
-TEST(a_broadcast_brings_them) {
+ARRAY_TEST(a_broadcast_brings_them) {
     LW_AUTO(lw_mpi_comm) *over = comm_that_stages_on_rank_1();
     lw_array *x = keep(rank == 0 ? lw_iota(own_device, LW_INT64, length)
                                  : lw_zeros(own_device, LW_INT64, 1, &length));
     assert_counts_up(keep(lw_mpi_broadcast(over, x, 0)));
 }
 
-TEST(an_all_gather_brings_them) {
+ARRAY_TEST(an_all_gather_brings_them) {
     LW_AUTO(lw_mpi_comm) *over = comm_that_stages_on_rank_1();
     lw_array *part = own_rows(keep(lw_iota(own_device, LW_INT64, length)), ODD_RANKS_ONLY);
     assert_counts_up(keep(lw_mpi_all_gather(over, part)));
 }
 
-TEST(an_all_reduce_brings_them) {
+ARRAY_TEST(an_all_reduce_brings_them) {
     LW_AUTO(lw_mpi_comm) *over = comm_that_stages_on_rank_1();
     lw_array *lowered =
         keep(lw_subtract(keep(lw_iota(own_device, LW_INT64, length)), keep(lw_int(rank))));
@@ -34,10 +34,5 @@ TEST(an_all_reduce_brings_them) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_broadcast_brings_them),
-        ARRAY_TEST(an_all_gather_brings_them),
-        ARRAY_TEST(an_all_reduce_brings_them),
-    };
-    return run_on_ranks(tests, COUNT_OF(tests));
+    return run_on_ranks();
 }

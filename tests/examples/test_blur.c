@@ -1,7 +1,7 @@
 // The blur example.
 #include "tests/tools/spawn.h"
 
-TEST(points_spread_across_tiles_and_stop_at_the_edge) {
+FILE_TEST(points_spread_across_tiles_and_stop_at_the_edge) {
     assert_prints(spawn((launcher){"LANEWISE_BLUR"}, ARGUMENTS(NULL)), "42000000000000000000\n"
                                                                        "21000000000000024200\n"
                                                                        "00000000000000048400\n"
@@ -10,6 +10,5 @@ TEST(points_spread_across_tiles_and_stop_at_the_edge) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {FILE_TEST(points_spread_across_tiles_and_stop_at_the_edge)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -11,7 +11,7 @@ static void assert_counts(const char *text, const char *expected) {
     assert_prints(word_count("text"), expected);
 }
 
-TEST(small_texts_are_counted_as_by_wc) {
+FILE_TEST(small_texts_are_counted_as_by_wc) {
     assert_counts("", "0 0 0 text\n");
     assert_counts("no final newline", "0 3 16 text\n");
     assert_counts("\n\n  one  two \nthree\n", "4 3 11 text\n");
@@ -19,7 +19,7 @@ TEST(small_texts_are_counted_as_by_wc) {
     assert_counts("a\tbcdefghij\tk\n\tx\n", "2 4 25 text\n");
 }
 
-TEST(text_is_utf8_with_or_without_a_byte_order_mark) {
+FILE_TEST(text_is_utf8_with_or_without_a_byte_order_mark) {
     assert_counts("Größe 12\n", "1 2 8 text\n");
     assert_counts("\xef\xbb\xbf one\n", "1 1 4 text\n");
 
@@ -27,7 +27,7 @@ TEST(text_is_utf8_with_or_without_a_byte_order_mark) {
     assert_complains(word_count("text"), 1, "UTF-16");
 }
 
-TEST(a_word_and_a_line_may_span_the_pieces_of_a_large_file) {
+FILE_TEST(a_word_and_a_line_may_span_the_pieces_of_a_large_file) {
     enum { SIZE = (1 << 24) + 5000, LONG_LINE = 8000 };
     static char text[SIZE + 1];
 
@@ -43,18 +43,12 @@ TEST(a_word_and_a_line_may_span_the_pieces_of_a_large_file) {
     assert_counts(text, expected);
 }
 
-TEST(a_file_that_cannot_be_read_is_reported) {
+FILE_TEST(a_file_that_cannot_be_read_is_reported) {
     assert_complains(word_count("missing"), 1, "missing: No such file");
     assert_complains(word_count("."), 1, "Is a directory");
     assert_complains(word_count(NULL), 1, "usage");
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(small_texts_are_counted_as_by_wc),
-        FILE_TEST(text_is_utf8_with_or_without_a_byte_order_mark),
-        FILE_TEST(a_word_and_a_line_may_span_the_pieces_of_a_large_file),
-        FILE_TEST(a_file_that_cannot_be_read_is_reported),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

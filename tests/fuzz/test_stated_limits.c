@@ -179,7 +179,7 @@ static bool saved_depth(int size) {
     return lw_npy_create("a.npy", nested_struct(size), 0, NULL) == LW_OK;
 }
 
-TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit) {
+FILE_TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit) {
     static const struct {
         bool (*takes)(int size);
         int most;
@@ -214,7 +214,7 @@ TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit) {
     }
 }
 
-TEST(a_file_may_nest_structs_under_the_longest_names) {
+FILE_TEST(a_file_may_nest_structs_under_the_longest_names) {
     char opener[KIB];
     (void)snprintf(opener, sizeof opener, "%.200s", repeated("[('", "n", 127, "', "));
     assert_true(is_header(nested(HEADER_START, opener, "'|i1'", ")]", 16, "}")));
@@ -237,10 +237,5 @@ static int open_idle(__attribute__((unused)) void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit),
-        FILE_TEST(a_file_may_nest_structs_under_the_longest_names),
-        cmocka_unit_test(a_full_table_of_structs_refuses_new_ones_and_still_finds_the_old),
-    };
-    return cmocka_run_group_tests(tests, open_idle, close_device);
+    return run_all_tests(open_idle, close_device);
 }

@@ -54,38 +54,30 @@ static void stream(const char *step, int64_t first, int64_t rise) {
 
 static const int64_t first_sum = (int64_t)BATCH_ITEMS * (BATCH_ITEMS - 1) / 2;
 
-TEST(sums_are_streamed) {
+ARRAY_TEST(sums_are_streamed) {
     stream("x + sum(y)", first_sum, BATCH_ITEMS);
 }
 
-TEST(sums_that_depend_on_the_total_are_streamed) {
+ARRAY_TEST(sums_that_depend_on_the_total_are_streamed) {
     stream("x + sum(y + x - x)", first_sum, BATCH_ITEMS);
 }
 
-TEST(single_items_are_streamed) {
+ARRAY_TEST(single_items_are_streamed) {
     stream("x + y[-2]", 1, 1);
 }
 
-TEST(gathered_items_are_streamed) {
+ARRAY_TEST(gathered_items_are_streamed) {
     stream("x + take(y, x * 0 - 2)", 1, 1);
 }
 
-TEST(the_ends_of_scans_are_streamed) {
+ARRAY_TEST(the_ends_of_scans_are_streamed) {
     stream("x + cumsum(y)[-1]", first_sum, BATCH_ITEMS);
 }
 
-TEST(a_sort_finds_room_among_pending_sums) {
+ARRAY_TEST(a_sort_finds_room_among_pending_sums) {
     stream("x + sum(sort(y))", first_sum, BATCH_ITEMS);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(sums_are_streamed),
-        ARRAY_TEST(sums_that_depend_on_the_total_are_streamed),
-        ARRAY_TEST(single_items_are_streamed),
-        ARRAY_TEST(gathered_items_are_streamed),
-        ARRAY_TEST(the_ends_of_scans_are_streamed),
-        ARRAY_TEST(a_sort_finds_room_among_pending_sums),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -152,6 +152,5 @@ TEST(memory_stays_flat_and_compiling_stops) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(memory_stays_flat_and_compiling_stops)};
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -10,7 +10,7 @@
 // The guide opens a device of its own.
 #pragma GCC diagnostic ignored "-Wshadow"
 
-TEST(the_guide_gives_the_values_in_its_comments) {
+ARRAY_TEST(the_guide_gives_the_values_in_its_comments) {
 #include "guide_1.fragment"
     assert_memory_equal(totals, ((float[]){12, 30}), sizeof totals);
 #include "guide_2.fragment"
@@ -25,7 +25,7 @@ TEST(the_guide_gives_the_values_in_its_comments) {
     assert_items(roots, float, sqrtf(3), sqrtf(2), 1, 2, sqrtf(5), sqrtf(6));
 }
 
-TEST(a_file_is_loaded_and_saved) {
+FILE_TEST(a_file_is_loaded_and_saved) {
     LW_AUTO(lw_array) *squares = lw_from_host(device, LW_FLOAT32, SHAPE(2), (float[]){4, 9});
     assert_ok(lw_save(squares, "x.npy"));
 #include "files_1.fragment"
@@ -35,25 +35,25 @@ TEST(a_file_is_loaded_and_saved) {
     release_kept(NULL);
 }
 
-TEST(a_formula_gives_distances) {
+ARRAY_TEST(a_formula_gives_distances) {
     lw_array *x = counting(SHAPE(2, 2)), *y = INT32S(1, 1);
 #include "formulas_1.fragment"
     assert_items(d, int64_t, 1, 5);
 }
 
-TEST(subscripts_are_numpys) {
+ARRAY_TEST(subscripts_are_numpys) {
     lw_array *x = counting(SHAPE(2, 3, 2)), *rows = INT32S(2, 0);
 #include "indexing_1.fragment"
     assert_items(y, int32_t, 5, 1, 11, 7);
 }
 
-TEST(a_sort_puts_the_best_first) {
+ARRAY_TEST(a_sort_puts_the_best_first) {
     lw_array *scores = INT32S(5, 9, 7);
 #include "sorting_1.fragment"
     assert_items(best_first, int64_t, 1, 2, 0);
 }
 
-TEST(normals_are_summed_without_being_stored) {
+ARRAY_TEST(normals_are_summed_without_being_stored) {
     uint64_t seed = 1;
     int64_t before = counter("allocated_bytes");
 #include "random_1.fragment"
@@ -61,7 +61,7 @@ TEST(normals_are_summed_without_being_stored) {
     assert_true(counter("allocated_bytes") - before < 1000000);
 }
 
-TEST(snippets_map_items_and_read_whole_arrays) {
+ARRAY_TEST(snippets_map_items_and_read_whole_arrays) {
     lw_array *x = FLOAT32S(-200, 30);
 #include "snippets_1.fragment"
     assert_items(y, float, 0, 30);
@@ -82,7 +82,7 @@ static float float_at(lw_buffer *buffer, uint64_t index, lw_stream *stream) {
     return item;
 }
 
-TEST(a_raw_kernel_is_launched) {
+ARRAY_TEST(a_raw_kernel_is_launched) {
     LW_AUTO(lw_stream) *stream = lw_device_stream(device);
     LW_AUTO(lw_buffer) *x = buffer_of((float[]){1, 2}, 8, stream);
     LW_AUTO(lw_buffer) *y = buffer_of((float[]){10, 20}, 8, stream);
@@ -93,7 +93,7 @@ TEST(a_raw_kernel_is_launched) {
     assert_true(float_at(y, 1, stream) == 26);
 }
 
-TEST(templates_name_a_type_and_a_size) {
+ARRAY_TEST(templates_name_a_type_and_a_size) {
 #include "kernels_2.fragment"
     const char *source = "lw_kernel void f(T *x) { T row[TILE] = {0}; x[0] = sizeof row; }";
     LW_AUTO(lw_program) *program = lw_program_create(device, "f", source, &options);
@@ -105,7 +105,7 @@ TEST(templates_name_a_type_and_a_size) {
     assert_items(size, float, 64);
 }
 
-TEST(a_box_is_cut_from_a_matrix) {
+ARRAY_TEST(a_box_is_cut_from_a_matrix) {
     static float matrix[20][1000];
     int row = 2, column = 100;
     matrix[row + 15][column + 63] = 7;
@@ -127,7 +127,7 @@ static void process(lw_buffer *chunk, lw_stream *stream) {
     total_processed += float_at(chunk, 0, stream);
 }
 
-TEST(chunks_pass_through_two_pinned_buffers) {
+ARRAY_TEST(chunks_pass_through_two_pinned_buffers) {
     int chunks = 5;
     uint64_t size = sizeof(float);
     float *file = &(float){1};
@@ -150,7 +150,7 @@ static void queue_own_work(void *memory, uint64_t offset, __attribute__((unused)
     *(float *)((char *)memory + offset) *= 2;
 }
 
-TEST(own_work_uses_a_buffers_native_memory) {
+ARRAY_TEST(own_work_uses_a_buffers_native_memory) {
     LW_AUTO(lw_stream) *stream = lw_device_stream(device);
     LW_AUTO(lw_buffer) *x = buffer_of(&(float){4}, sizeof(float), stream);
 #include "memory_3.fragment"
@@ -158,19 +158,5 @@ TEST(own_work_uses_a_buffers_native_memory) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(the_guide_gives_the_values_in_its_comments),
-        FILE_TEST(a_file_is_loaded_and_saved),
-        ARRAY_TEST(a_formula_gives_distances),
-        ARRAY_TEST(subscripts_are_numpys),
-        ARRAY_TEST(a_sort_puts_the_best_first),
-        ARRAY_TEST(normals_are_summed_without_being_stored),
-        ARRAY_TEST(snippets_map_items_and_read_whole_arrays),
-        ARRAY_TEST(a_raw_kernel_is_launched),
-        ARRAY_TEST(templates_name_a_type_and_a_size),
-        ARRAY_TEST(a_box_is_cut_from_a_matrix),
-        ARRAY_TEST(chunks_pass_through_two_pinned_buffers),
-        ARRAY_TEST(own_work_uses_a_buffers_native_memory),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -8,8 +8,7 @@
 
 // A scratch folder, in which "cache" is the disk cache.
 int enter_scratch_with_cache(void **state);
-#define CACHE_TEST(name)                                                                           \
-    cmocka_unit_test_setup_teardown(name, enter_scratch_with_cache, leave_scratch)
+#define CACHE_TEST(name) FIXTURE_TEST(name, enter_scratch_with_cache, leave_scratch)
 
 // The child opens `device`, does the work, and exits with its handles alive.
 pid_t start_child(void (*work)(void));

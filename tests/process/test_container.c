@@ -50,7 +50,7 @@ static void has_one_processor_and_96_mib(void) {
     EXPECT(available == (is_host ? 64 : 88) * MIB);
 }
 
-TEST(the_tightest_ancestor_in_cgroup_v2_limits_memory_and_threads) {
+FILE_TEST(the_tightest_ancestor_in_cgroup_v2_limits_memory_and_threads) {
     put("cgroup", "0::/pod/job\n");
     put("mountinfo", "1 0 8:1 / / rw - ext4 /dev/root rw\n"
                      "2 1 0:9 / all\\040groups rw shared:4 - cgroup2 cgroup2 rw\n");
@@ -64,7 +64,7 @@ TEST(the_tightest_ancestor_in_cgroup_v2_limits_memory_and_threads) {
     in_child(has_one_processor_and_96_mib);
 }
 
-TEST(cgroup_v1_limits_them_through_a_mount_of_a_subtree) {
+FILE_TEST(cgroup_v1_limits_them_through_a_mount_of_a_subtree) {
     put("cgroup", "5:cpuset:/\n4:cpu,cpuacct:/box/job\n3:memory:/box\n0::/\n");
     put("mountinfo", "2 1 0:7 / unified rw - cgroup2 cgroup2 rw\n"
                      "3 1 0:8 / sets rw - cgroup cgroup rw,cpuset\n"
@@ -82,7 +82,7 @@ static void has_the_whole_machine(void) {
     EXPECT(fact("compute_units") >= 1 && fact("memory_bytes") > 96 * MIB);
 }
 
-TEST(groups_without_limits_or_without_files_leave_the_whole_machine) {
+FILE_TEST(groups_without_limits_or_without_files_leave_the_whole_machine) {
     in_child(has_the_whole_machine);
 
     put("cgroup", "nonsense\n0::/\n");
@@ -95,10 +95,5 @@ TEST(groups_without_limits_or_without_files_leave_the_whole_machine) {
 int main(void) {
     unsetenv("LANEWISE_THREADS");
     unsetenv("POCL_MAX_PTHREAD_COUNT");
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(the_tightest_ancestor_in_cgroup_v2_limits_memory_and_threads),
-        FILE_TEST(cgroup_v1_limits_them_through_a_mount_of_a_subtree),
-        FILE_TEST(groups_without_limits_or_without_files_leave_the_whole_machine),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -73,9 +73,5 @@ TEST(the_callers_rounding_and_flushing_change_no_result_and_stay) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(code_built_with_fast_math_leaves_the_callers_mode_alone),
-        cmocka_unit_test(the_callers_rounding_and_flushing_change_no_result_and_stay),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -42,7 +42,7 @@ static void releases_in_an_exit_handler(void) {
     exits_with_live_arrays();
 }
 
-TEST(an_exit_with_arrays_that_are_pending_exported_or_in_flight_is_silent) {
+FILE_TEST(an_exit_with_arrays_that_are_pending_exported_or_in_flight_is_silent) {
     in_child(exits_with_live_arrays);
     assert_file_holds("output", "");
 
@@ -96,7 +96,7 @@ static void forks_with_live_arrays(void) {
     EXPECT(is_right(stored) && is_right(pending) && is_right(in_flight));
 }
 
-TEST(a_forked_child_has_the_host_with_its_arrays_and_is_refused_all_others) {
+FILE_TEST(a_forked_child_has_the_host_with_its_arrays_and_is_refused_all_others) {
     in_child(forks_with_live_arrays);
     assert_int_equal(count_entries("."), 0);
 }
@@ -150,7 +150,7 @@ static void forks_beside_busy_threads(void) {
     for (size_t i = 0; i < COUNT_OF(threads); i++) pthread_join(threads[i], NULL);
 }
 
-TEST(a_child_works_whatever_other_threads_were_doing_at_the_fork) {
+FILE_TEST(a_child_works_whatever_other_threads_were_doing_at_the_fork) {
     in_child(forks_beside_busy_threads);
 }
 
@@ -198,7 +198,7 @@ static void forks_beside_a_writer(void) {
     pthread_join(thread, NULL);
 }
 
-TEST(a_child_finds_an_array_whole_that_another_thread_was_using) {
+FILE_TEST(a_child_finds_an_array_whole_that_another_thread_was_using) {
     in_child(forks_beside_a_writer);
 }
 
@@ -223,17 +223,10 @@ static void fills_for_a_long_time(void) {
     EXPECT(heap_after_fills(buffer, streams, FILLS) < before + FILLS * SMALLEST_ALLOCATION / 2);
 }
 
-TEST(a_long_run_of_fills_leaves_no_events_behind) {
+FILE_TEST(a_long_run_of_fills_leaves_no_events_behind) {
     in_child(fills_for_a_long_time);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(an_exit_with_arrays_that_are_pending_exported_or_in_flight_is_silent),
-        FILE_TEST(a_forked_child_has_the_host_with_its_arrays_and_is_refused_all_others),
-        FILE_TEST(a_child_works_whatever_other_threads_were_doing_at_the_fork),
-        FILE_TEST(a_child_finds_an_array_whole_that_another_thread_was_using),
-        FILE_TEST(a_long_run_of_fills_leaves_no_events_behind),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -36,7 +36,7 @@ static void caches_on_a_full_disk(void) {
     EXPECT(count_entries("disk/cache") == 0);
 }
 
-TEST(a_full_cache_costs_only_a_compile_and_keeps_no_litter) {
+CACHE_TEST(a_full_cache_costs_only_a_compile_and_keeps_no_litter) {
     in_child(caches_on_a_full_disk);
 }
 
@@ -58,7 +58,7 @@ static void compiles_on_a_full_disk(void) {
     EXPECT(is_right(result));
 }
 
-TEST(a_full_temporary_folder_is_named_and_the_work_succeeds_once_there_is_room) {
+CACHE_TEST(a_full_temporary_folder_is_named_and_the_work_succeeds_once_there_is_room) {
     in_child(compiles_on_a_full_disk);
 }
 
@@ -86,15 +86,10 @@ static void saves_on_a_full_disk(void) {
     EXPECT(count_entries("disk") == 3 && stat("disk/old.npy", &old) == 0 && old.st_size == 3);
 }
 
-TEST(a_save_to_a_full_disk_fails_and_leaves_the_old_file_and_no_litter) {
+CACHE_TEST(a_save_to_a_full_disk_fails_and_leaves_the_old_file_and_no_litter) {
     in_child(saves_on_a_full_disk);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CACHE_TEST(a_full_cache_costs_only_a_compile_and_keeps_no_litter),
-        CACHE_TEST(a_full_temporary_folder_is_named_and_the_work_succeeds_once_there_is_room),
-        CACHE_TEST(a_save_to_a_full_disk_fails_and_leaves_the_old_file_and_no_litter),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

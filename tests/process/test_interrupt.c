@@ -26,7 +26,7 @@ static int end_test(void **state) {
     return release_kept(state);
 }
 
-#define INTERRUPT_TEST(name) cmocka_unit_test_teardown(name, end_test)
+#define INTERRUPT_TEST(name) FIXTURE_TEST(name, NULL, end_test)
 
 static bool is_host(void) {
     return strcmp(lw_device_name(device), "host:0") == 0;
@@ -43,7 +43,7 @@ static lw_array *stepped(uint32_t count) {
     return keep(lw_map(function, ARRAYS(VECTOR(LW_UINT32, uint32_t, count, 0))));
 }
 
-TEST(a_short_call_never_asks) {
+INTERRUPT_TEST(a_short_call_never_asks) {
     assert_items(formula("-x", INT32S(1, 2), NULL), int32_t, -1, -2);
 
     asked_count = 0;
@@ -53,7 +53,7 @@ TEST(a_short_call_never_asks) {
     assert_ptr_equal(lw_set_interrupt_check(NULL), stop);
 }
 
-TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated) {
+INTERRUPT_TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated) {
     assert_items(stepped(3), uint32_t, 4, 1);
     lw_array *slow = stepped(STEPS);
 
@@ -65,7 +65,7 @@ TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated) {
     assert_items(slow, uint32_t, STEPS + 1, 1);
 }
 
-TEST(a_write_in_place_that_has_begun_is_made_whole) {
+INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole) {
     lw_array *x = VECTOR(LW_UINT32, uint32_t, 9, 9, 9);
     lw_array *part = formula("x[1:]", x, NULL);
     assert_ok(lw_assign(part, stepped(3)));
@@ -87,7 +87,7 @@ static int32_t overwrite(void) {
     return 0;
 }
 
-TEST(the_check_may_overwrite_the_array_that_its_call_is_reading) {
+INTERRUPT_TEST(the_check_may_overwrite_the_array_that_its_call_is_reading) {
     assert_items(stepped(3), uint32_t, 4, 1);
     overwritten = stepped(STEPS);
 
@@ -99,7 +99,7 @@ TEST(the_check_may_overwrite_the_array_that_its_call_is_reading) {
     assert_items(overwritten, uint32_t, 5, 6);
 }
 
-TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items) {
+INTERRUPT_TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items) {
     skip_unless_host();
     lw_array *x = VECTOR(LW_FLOAT64, double, 7);
     lw_array *endless = formula("x + sum(sin(arange(1e12)))", x, NULL);
@@ -113,7 +113,7 @@ TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items) {
     assert_items(x, double, 7);
 }
 
-TEST(a_snippet_that_never_ends_is_stopped_on_the_host) {
+INTERRUPT_TEST(a_snippet_that_never_ends_is_stopped_on_the_host) {
     skip_unless_host();
     LW_AUTO(lw_function) *function = lw_function_create(
         "settled", "float settled(float x) { while (x > 1) x = x / 2 + 1; return x; }", 0, NULL);
@@ -129,7 +129,7 @@ TEST(a_snippet_that_never_ends_is_stopped_on_the_host) {
     assert_items(ends, float, 1, 0);
 }
 
-TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file) {
+FILE_TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file) {
     skip_unless_host();
     assert_int_equal(mkfifo("never.h", S_IRWXU), 0);
     setenv("TMPDIR", ".", 1);
@@ -151,14 +151,5 @@ TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file) {
 int main(void) {
     unsetenv("LANEWISE_TUNING"); // In tiny tiles, a fold of hours would not fit in memory.
 
-    const struct CMUnitTest tests[] = {
-        INTERRUPT_TEST(a_short_call_never_asks),
-        INTERRUPT_TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated),
-        INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole),
-        INTERRUPT_TEST(the_check_may_overwrite_the_array_that_its_call_is_reading),
-        INTERRUPT_TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items),
-        INTERRUPT_TEST(a_snippet_that_never_ends_is_stopped_on_the_host),
-        FILE_TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -148,13 +148,5 @@ TEST(structs_256_deep_fit) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(formulas_200_deep_fit),
-        cmocka_unit_test(a_chain_of_20000_calls_fits),
-        cmocka_unit_test(evaluations_that_wait_for_each_other_fit),
-        cmocka_unit_test(a_snippet_128_deep_and_its_compiler_fit),
-        cmocka_unit_test(folds_of_32_axes_sorts_checks_and_products_fit),
-        cmocka_unit_test(structs_256_deep_fit),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -46,7 +46,7 @@ static void computes_sample(void) {
     EXPECT(is_right(result));
 }
 
-TEST(sixteen_processes_share_a_cold_cache_though_one_dies_in_a_store) {
+CACHE_TEST(sixteen_processes_share_a_cold_cache_though_one_dies_in_a_store) {
     int status = 0;
     pid_t victim = start_child(stops_before_its_entry_is_whole);
     assert_int_equal(waitpid(victim, &status, WUNTRACED), victim);
@@ -67,7 +67,7 @@ static void assert_entry_is_replaced(void) {
     in_child(finds_sample_cached);
 }
 
-TEST(an_entry_that_is_emptied_halved_or_flipped_costs_one_compile) {
+CACHE_TEST(an_entry_that_is_emptied_halved_or_flipped_costs_one_compile) {
     in_child(compiles_sample);
     size_t size = 0;
     char *bytes = read_file(only_entry(), &size);
@@ -81,7 +81,7 @@ TEST(an_entry_that_is_emptied_halved_or_flipped_costs_one_compile) {
     free(bytes);
 }
 
-TEST(code_that_others_could_have_written_is_not_loaded) {
+CACHE_TEST(code_that_others_could_have_written_is_not_loaded) {
     in_child(compiles_sample);
     assert_int_equal(chmod(only_entry(), S_IRUSR | S_IWOTH), 0);
     assert_entry_is_replaced();
@@ -120,7 +120,7 @@ static void uses_a_read_only_cache(void) {
     EXPECT(chmod("cache", S_IRWXU) == 0);
 }
 
-TEST(a_read_only_cache_gives_what_it_has_and_takes_nothing) {
+CACHE_TEST(a_read_only_cache_gives_what_it_has_and_takes_nothing) {
     in_child(uses_a_read_only_cache);
 }
 
@@ -136,7 +136,7 @@ static void has_a_read_only_home(void) {
     EXPECT(count_entries("home") == 0);
 }
 
-TEST(a_home_and_a_temporary_folder_that_are_read_only_cost_only_a_compile) {
+CACHE_TEST(a_home_and_a_temporary_folder_that_are_read_only_cost_only_a_compile) {
     in_child(has_a_read_only_home);
 }
 
@@ -156,7 +156,7 @@ static void meets_forbidden_files(void) {
     EXPECT(failed_with(lw_save_rows(x, "closed.npy", 0), LW_ERROR_FILE, "Permission denied"));
 }
 
-TEST(a_file_that_the_user_may_not_touch_is_an_error_and_stays) {
+CACHE_TEST(a_file_that_the_user_may_not_touch_is_an_error_and_stays) {
     in_child(meets_forbidden_files);
     assert_file_holds("folder/old.npy", "old");
     assert_int_equal(count_entries("folder"), 1);
@@ -187,7 +187,7 @@ static void loads_in_odd_folders(void) {
     EXPECT(is_right(loaded));
 }
 
-TEST(odd_paths_serve_the_cache_the_compiler_and_files) {
+CACHE_TEST(odd_paths_serve_the_cache_the_compiler_and_files) {
     assert_int_equal(mkdir(ODD_NAME, S_IRWXU), 0);
     in_child(saves_in_odd_folders);
     in_child(loads_in_odd_folders);
@@ -205,7 +205,7 @@ static void has_overlong_paths(void) {
     EXPECT(failed_with(!lw_load(device, path), LW_ERROR_FILE, "too long"));
 }
 
-TEST(a_path_that_is_too_long_is_never_cut_short) {
+CACHE_TEST(a_path_that_is_too_long_is_never_cut_short) {
     in_child(has_overlong_paths);
     assert_int_equal(count_entries("."), 0);
 }
@@ -240,22 +240,11 @@ static void finds_floats_cached(void) {
     EXPECT(counter("compiles") == 0);
 }
 
-TEST(a_decimal_comma_changes_no_number_and_no_source) {
+CACHE_TEST(a_decimal_comma_changes_no_number_and_no_source) {
     in_child(builds_with_a_decimal_comma);
     in_child(finds_floats_cached);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CACHE_TEST(sixteen_processes_share_a_cold_cache_though_one_dies_in_a_store),
-        CACHE_TEST(an_entry_that_is_emptied_halved_or_flipped_costs_one_compile),
-        CACHE_TEST(code_that_others_could_have_written_is_not_loaded),
-        CACHE_TEST(a_read_only_cache_gives_what_it_has_and_takes_nothing),
-        CACHE_TEST(a_home_and_a_temporary_folder_that_are_read_only_cost_only_a_compile),
-        CACHE_TEST(a_file_that_the_user_may_not_touch_is_an_error_and_stays),
-        CACHE_TEST(odd_paths_serve_the_cache_the_compiler_and_files),
-        CACHE_TEST(a_path_that_is_too_long_is_never_cut_short),
-        CACHE_TEST(a_decimal_comma_changes_no_number_and_no_source),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

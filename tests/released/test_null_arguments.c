@@ -71,8 +71,5 @@ TEST(a_null_handle_keeps_the_earlier_error_and_a_null_pointer_is_named) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_null_handle_keeps_the_earlier_error_and_a_null_pointer_is_named),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -1,11 +1,11 @@
 // Arrays for tests: short ways to make, read and compare them. All that these calls give lives
-// until the end of the test, which must be listed with ARRAY_TEST.
+// until the end of the test, which must be defined with ARRAY_TEST.
 #ifndef LANEWISE_TESTS_ARRAYS_H
 #define LANEWISE_TESTS_ARRAYS_H
 
 #include "tests/support/harness.h"
 
-#define ARRAY_TEST(name) cmocka_unit_test_teardown(name, release_kept)
+#define ARRAY_TEST(name) FIXTURE_TEST(name, NULL, release_kept)
 int release_kept(void **state);
 
 // Checks that a call made its array, and takes it over.

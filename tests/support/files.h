@@ -6,7 +6,7 @@
 
 int enter_scratch(void **state);
 int leave_scratch(void **state);
-#define FILE_TEST(name) cmocka_unit_test_setup_teardown(name, enter_scratch, leave_scratch)
+#define FILE_TEST(name) FIXTURE_TEST(name, enter_scratch, leave_scratch)
 
 void write_file(const char *path, const void *bytes, size_t size);
 

@@ -1,8 +1,26 @@
 #include "tests/support/harness.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+enum { MAX_TESTS = 128 };
+
+static struct CMUnitTest tests[MAX_TESTS];
+static size_t test_count;
+
 lw_device *device;
+
+void register_test(size_t position, struct CMUnitTest test) {
+    if (position >= MAX_TESTS) abort();
+
+    tests[position] = test;
+    if (position >= test_count) test_count = position + 1;
+}
+
+// cmocka passes over the positions that stayed empty.
+int run_all_tests(CMFixtureFunction set_up, CMFixtureFunction tear_down) {
+    return _cmocka_run_group_tests("tests", tests, test_count, set_up, tear_down);
+}
 
 int open_device(__attribute__((unused)) void **state) {
     device = lw_device_open(NULL);

@@ -13,8 +13,25 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-// A test function whose name says what it pins.
-#define TEST(name) static void name(__attribute__((unused)) void **state)
+// Defines a test, whose name says what it pins, and registers it with `run_all_tests`.
+#define TEST(name) FIXTURE_TEST(name, NULL, NULL)
+#define FIXTURE_TEST(name, set_up, tear_down)                                                      \
+    REGISTER_TEST(name, name, #name, set_up, tear_down, NULL)                                      \
+    TEST_FUNCTION(name)
+
+// The two halves of a test. One function may be registered several times, each with its own `id`.
+#define TEST_FUNCTION(name) static void name(__attribute__((unused)) void **state)
+#define REGISTER_TEST(id, function, title, set_up, tear_down, initial_state)                       \
+    TEST_FUNCTION(function);                                                                       \
+    __attribute__((constructor)) static void register_##id(void) {                                 \
+        register_test(__COUNTER__,                                                                 \
+                      (struct CMUnitTest){title, function, set_up, tear_down, initial_state});     \
+    }
+void register_test(size_t position, struct CMUnitTest test);
+
+// Runs the program's tests in the order of their definitions, between the fixtures of the group.
+// Returns how many failed.
+int run_all_tests(CMFixtureFunction set_up, CMFixtureFunction tear_down);
 
 // The device that LANEWISE_BACKEND names, while a group that uses these fixtures runs.
 extern lw_device *device;

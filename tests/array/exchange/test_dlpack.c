@@ -26,14 +26,14 @@ static dlpack_versioned lent(const dlpack_versioned *real) {
     return (dlpack_versioned){1, 3, NULL, count_deletion, 0, real->tensor};
 }
 
-TEST(the_structs_have_the_layout_of_the_specification) {
+ARRAY_TEST(the_structs_have_the_layout_of_the_specification) {
     assert_int_equal(sizeof(dlpack_tensor), 48);
     assert_int_equal(offsetof(dlpack_tensor, dtype), 20);
     assert_int_equal(offsetof(dlpack_versioned, tensor), 32);
     assert_int_equal(offsetof(dlpack_legacy, deleter), 56);
 }
 
-TEST(a_view_goes_round_with_its_offset_and_strides) {
+ARRAY_TEST(a_view_goes_round_with_its_offset_and_strides) {
     lw_array *x = counting(SHAPE(3, 4));
     dlpack_versioned *tensor = exported(formula("x[1:, ::-2]", x, NULL));
     assert_memory_equal(tensor->tensor.strides, ((int64_t[]){4, -2}), 2 * sizeof(int64_t));
@@ -46,7 +46,7 @@ TEST(a_view_goes_round_with_its_offset_and_strides) {
     assert_items(back, int32_t, 70, 5, 11, 9);
 }
 
-TEST(an_import_honours_the_byte_offset_and_strides_that_are_left_out) {
+ARRAY_TEST(an_import_honours_the_byte_offset_and_strides_that_are_left_out) {
     dlpack_versioned *whole = exported(counting(SHAPE(3, 4)));
     dlpack_versioned part = lent(whole);
     part.tensor.byte_offset += 28;
@@ -66,7 +66,7 @@ TEST(an_import_honours_the_byte_offset_and_strides_that_are_left_out) {
     whole->deleter(whole);
 }
 
-TEST(every_number_type_and_an_empty_array_go_round_in_the_legacy_struct) {
+ARRAY_TEST(every_number_type_and_an_empty_array_go_round_in_the_legacy_struct) {
     static const uint8_t codes[] = {6, 0, 0, 0, 0, 1, 1, 1, 1, 2, 4, 2, 2, 5, 5};
 
     for (lw_dtype dtype = LW_BOOL; dtype <= LW_COMPLEX128; dtype++) {
@@ -84,7 +84,7 @@ TEST(every_number_type_and_an_empty_array_go_round_in_the_legacy_struct) {
     }
 }
 
-TEST(read_only_travels_both_ways) {
+ARRAY_TEST(read_only_travels_both_ways) {
     lw_array *repeated = keep(lw_broadcast_to(INT32S(1, 2), SHAPE(3, 2)));
     assert_error(!lw_to_dlpack_legacy(repeated, 0), LW_ERROR_UNSUPPORTED, "read-only");
     dlpack_versioned *tensor = exported(repeated);
@@ -95,7 +95,7 @@ TEST(read_only_travels_both_ways) {
     assert_error(lw_assign(row, row), LW_ERROR_ARGUMENT, "the imported tensor is read-only");
 }
 
-TEST(the_deleter_ends_an_export_and_frees_its_memory) {
+ARRAY_TEST(the_deleter_ends_an_export_and_frees_its_memory) {
     int64_t before = counter("live_bytes");
     dlpack_versioned *tensor = exported(counting(SHAPE(1000)));
     release_kept(NULL);
@@ -105,7 +105,7 @@ TEST(the_deleter_ends_an_export_and_frees_its_memory) {
     assert_int_equal(counter("live_bytes"), before);
 }
 
-TEST(a_tensor_that_is_refused_stays_the_callers) {
+ARRAY_TEST(a_tensor_that_is_refused_stays_the_callers) {
     dlpack_versioned *real = exported(counting(SHAPE(4)));
 
     dlpack_versioned bad = lent(real);
@@ -133,7 +133,7 @@ TEST(a_tensor_that_is_refused_stays_the_callers) {
     real->deleter(real);
 }
 
-TEST(what_dlpack_cannot_say_is_refused) {
+ARRAY_TEST(what_dlpack_cannot_say_is_refused) {
     lw_array *pairs = keep(lw_empty(device, affine_dtype(), SHAPE(2)));
     assert_error(!lw_to_dlpack(pairs, 0), LW_ERROR_UNSUPPORTED, "no structs");
     assert_error(!lw_to_dlpack(INT32S(1), -2), LW_ERROR_ARGUMENT, "no stream with the number -2");
@@ -145,15 +145,5 @@ TEST(what_dlpack_cannot_say_is_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(the_structs_have_the_layout_of_the_specification),
-        ARRAY_TEST(a_view_goes_round_with_its_offset_and_strides),
-        ARRAY_TEST(an_import_honours_the_byte_offset_and_strides_that_are_left_out),
-        ARRAY_TEST(every_number_type_and_an_empty_array_go_round_in_the_legacy_struct),
-        ARRAY_TEST(read_only_travels_both_ways),
-        ARRAY_TEST(the_deleter_ends_an_export_and_frees_its_memory),
-        ARRAY_TEST(a_tensor_that_is_refused_stays_the_callers),
-        ARRAY_TEST(what_dlpack_cannot_say_is_refused),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -25,7 +25,7 @@ static void write_word(lw_buffer *buffer, uint64_t offset, int32_t word) {
     assert_ok(lw_buffer_write(buffer, offset, &word, sizeof word, stream));
 }
 
-TEST(an_operation_has_read_the_hosts_memory_when_it_returns) {
+ARRAY_TEST(an_operation_has_read_the_hosts_memory_when_it_returns) {
     static int32_t items[] = {1, 2, 3, 4};
     lw_array *x = over_host(items, 4);
     lw_array *by_formula = plus_one(x);
@@ -39,7 +39,7 @@ TEST(an_operation_has_read_the_hosts_memory_when_it_returns) {
     assert_memory_equal(items, ((int32_t[]){2, 3, 4, 5}), sizeof items);
 }
 
-TEST(a_formula_or_a_call_on_foreign_memory_is_one_launch) {
+ARRAY_TEST(a_formula_or_a_call_on_foreign_memory_is_one_launch) {
     static int32_t items[] = {1, 2, 3, 4};
     lw_array *x = over_host(items, 4);
 
@@ -53,7 +53,7 @@ TEST(a_formula_or_a_call_on_foreign_memory_is_one_launch) {
     assert_items(widened, int64_t, 10);
 }
 
-TEST(a_frozen_array_defers_and_thawing_keeps_what_is_pending) {
+ARRAY_TEST(a_frozen_array_defers_and_thawing_keeps_what_is_pending) {
     static int32_t items[] = {1, 2, 3, 4};
     lw_array *x = over_host(items, 4);
     int64_t launches = counter("launches");
@@ -70,7 +70,7 @@ TEST(a_frozen_array_defers_and_thawing_keeps_what_is_pending) {
     assert_items(after, int32_t, 11, 3, 4, 5);
 }
 
-TEST(an_export_settles_pending_readers_and_never_moves) {
+ARRAY_TEST(an_export_settles_pending_readers_and_never_moves) {
     lw_array *x = INT32S(1, 2, 3, 4);
     lw_array *before = plus_one(x);
     uint64_t offset = 0;
@@ -90,7 +90,7 @@ TEST(an_export_settles_pending_readers_and_never_moves) {
     assert_int_equal(counter("launches"), launches);
 }
 
-TEST(two_wraps_of_the_same_memory_overlap) {
+ARRAY_TEST(two_wraps_of_the_same_memory_overlap) {
     enum { COUNT = 100000 };
     static int32_t items[COUNT + 1];
     for (int32_t i = 0; i <= COUNT; i++) items[i] = i;
@@ -108,14 +108,14 @@ TEST(two_wraps_of_the_same_memory_overlap) {
     }
 }
 
-TEST(two_wraps_of_the_same_memory_are_written_in_their_order) {
+ARRAY_TEST(two_wraps_of_the_same_memory_are_written_in_their_order) {
     static int32_t items[4];
     assert_ok(lw_assign_all(ARRAYS(over_host(items, 4), over_host(items, 2)),
                             (lw_array *[]){keep(lw_int(1)), keep(lw_int(2))}));
     assert_memory_equal(items, ((int32_t[]){2, 2, 1, 1}), sizeof items);
 }
 
-TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written) {
+ARRAY_TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written) {
     enum { COUNT = 4096 };
     lw_array *whole = counting(SHAPE(COUNT + 2));
     void *memory = NULL;
@@ -137,7 +137,7 @@ static lw_array *import(lw_buffer *buffer, uint64_t offset, int64_t row_step, in
                                 offset);
 }
 
-TEST(an_import_takes_any_strides_that_stay_within_the_buffer) {
+ARRAY_TEST(an_import_takes_any_strides_that_stay_within_the_buffer) {
     uint64_t offset = 0;
     LW_AUTO(lw_buffer) *buffer = lw_array_buffer(counting(SHAPE(12)), &offset);
     assert_items(keep(import(buffer, 28, 16, -8)), int32_t, 7, 5, 11, 9);
@@ -162,7 +162,7 @@ static void count(void *releases) {
     ++*(int *)releases;
 }
 
-TEST(the_deleter_runs_once_nothing_reads_the_memory) {
+ARRAY_TEST(the_deleter_runs_once_nothing_reads_the_memory) {
     static int32_t items[] = {1, 2, 3, 4};
     int releases = 0;
     lw_buffer *buffer = lw_buffer_wrap_host(device, items, sizeof items, count, &releases);
@@ -177,7 +177,7 @@ TEST(the_deleter_runs_once_nothing_reads_the_memory) {
     assert_int_equal(releases, 1);
 }
 
-TEST(a_shared_array_stays_where_the_host_sees_it) {
+ARRAY_TEST(a_shared_array_stays_where_the_host_sees_it) {
     lw_array *x = keep(lw_zeros_shared(device, LW_INT32, SHAPE(4)));
     lw_array *ones = plus_one(x);
     int32_t *items = map(x);
@@ -194,7 +194,7 @@ TEST(a_shared_array_stays_where_the_host_sees_it) {
     assert_items(ones, int32_t, 1, 1, 1, 1);
 }
 
-TEST(a_shared_array_is_foreign_while_a_wrap_maps_it) {
+ARRAY_TEST(a_shared_array_is_foreign_while_a_wrap_maps_it) {
     lw_array *x = keep(lw_to_shared(INT32S(1, 2, 3, 4), device));
     int32_t *items = map(x);
     lw_array *wrap = over_host(items, 4);
@@ -210,7 +210,7 @@ static void *evaluate(void *array) {
     return lw_evaluate(1, (lw_array *[]){array}) == LW_OK ? array : NULL;
 }
 
-TEST(a_result_keeps_its_values_while_another_thread_writes_its_shared_input) {
+ARRAY_TEST(a_result_keeps_its_values_while_another_thread_writes_its_shared_input) {
     lw_array *x = keep(lw_zeros_shared(device, LW_INT32, SHAPE(4)));
 
     for (int32_t round = 0; round < 50; round++) {
@@ -227,7 +227,7 @@ TEST(a_result_keeps_its_values_while_another_thread_writes_its_shared_input) {
     }
 }
 
-TEST(only_shared_arrays_are_mapped) {
+ARRAY_TEST(only_shared_arrays_are_mapped) {
     void *address = NULL;
     lw_array *x = INT32S(1, 2, 3, 4);
     assert_error(lw_array_map(x, &address), LW_ERROR_ARGUMENT, "shared");
@@ -237,20 +237,5 @@ TEST(only_shared_arrays_are_mapped) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(an_operation_has_read_the_hosts_memory_when_it_returns),
-        ARRAY_TEST(a_formula_or_a_call_on_foreign_memory_is_one_launch),
-        ARRAY_TEST(a_frozen_array_defers_and_thawing_keeps_what_is_pending),
-        ARRAY_TEST(an_export_settles_pending_readers_and_never_moves),
-        ARRAY_TEST(two_wraps_of_the_same_memory_overlap),
-        ARRAY_TEST(two_wraps_of_the_same_memory_are_written_in_their_order),
-        ARRAY_TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written),
-        ARRAY_TEST(an_import_takes_any_strides_that_stay_within_the_buffer),
-        ARRAY_TEST(the_deleter_runs_once_nothing_reads_the_memory),
-        ARRAY_TEST(a_shared_array_stays_where_the_host_sees_it),
-        ARRAY_TEST(a_shared_array_is_foreign_while_a_wrap_maps_it),
-        ARRAY_TEST(a_result_keeps_its_values_while_another_thread_writes_its_shared_input),
-        ARRAY_TEST(only_shared_arrays_are_mapped),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -338,26 +338,5 @@ TEST(a_formula_is_deferred_and_fused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(operators_bind_as_in_python),
-        cmocka_unit_test(numbers_are_written_as_in_python),
-        cmocka_unit_test(arithmetic_among_numbers_is_pythons),
-        cmocka_unit_test(numbers_stay_weak_until_a_function_takes_them),
-        cmocka_unit_test(operators_on_arrays_are_the_built_in_functions),
-        cmocka_unit_test(brackets_slice_and_index),
-        cmocka_unit_test(complex_numbers_are_pythons),
-        cmocka_unit_test(lists_become_arrays),
-        cmocka_unit_test(arrays_and_lists_index_as_in_numpy),
-        cmocka_unit_test(folds_take_numpys_arguments),
-        cmocka_unit_test(shapes_and_dtypes_can_be_changed),
-        cmocka_unit_test(functions_have_numpys_names_too),
-        cmocka_unit_test(typeset_text_means_what_it_shows),
-        cmocka_unit_test(syntax_errors_give_the_column_and_a_way_out),
-        cmocka_unit_test(wrong_names_and_calls_say_what_there_is),
-        cmocka_unit_test(length_and_nesting_are_bounded),
-        cmocka_unit_test(the_callers_names_are_checked_and_hide_the_constants),
-        cmocka_unit_test(a_failed_argument_keeps_its_own_error),
-        cmocka_unit_test(a_formula_is_deferred_and_fused),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

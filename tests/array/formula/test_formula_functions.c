@@ -290,20 +290,5 @@ TEST(products_are_numpys) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_built_in_function_is_reachable),
-        cmocka_unit_test(functions_of_items_take_numpys_options),
-        cmocka_unit_test(arrays_are_created_on_the_device),
-        cmocka_unit_test(random_numbers_are_the_librarys_for_the_seed),
-        cmocka_unit_test(arrays_are_rearranged_joined_and_split),
-        cmocka_unit_test(statistics_take_numpys_arguments),
-        cmocka_unit_test(scans_and_reduces_take_segments),
-        cmocka_unit_test(items_are_taken_and_chosen),
-        cmocka_unit_test(a_scatter_gives_an_updated_copy),
-        cmocka_unit_test(numbers_are_sorted_and_looked_up),
-        cmocka_unit_test(only_numpys_own_unique_merges_nans),
-        cmocka_unit_test(histograms_take_numpys_bins),
-        cmocka_unit_test(products_are_numpys),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

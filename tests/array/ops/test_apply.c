@@ -12,14 +12,14 @@ static lw_status add_to(lw_array *to, lw_array *from, lw_array *factor, int64_t 
     return lw_kernel_apply(f, GRID(count, 1), ARRAYS(to, from, keep(factor), keep(lw_int(4))));
 }
 
-TEST(pending_operands_are_evaluated_and_unwritten_items_stay) {
+ARRAY_TEST(pending_operands_are_evaluated_and_unwritten_items_stay) {
     lw_array *x = INT32S(1, 2, 3);
     lw_array *to = formula("x * 10", x, NULL);
     assert_ok(add_to(to, formula("x + 1", x, NULL), lw_int(-1), 2));
     assert_items(to, int32_t, 8, 17, 30);
 }
 
-TEST(earlier_operations_see_the_old_items_and_later_ones_the_new) {
+ARRAY_TEST(earlier_operations_see_the_old_items_and_later_ones_the_new) {
     lw_array *x = INT32S(1, 2, 3);
     lw_array *before = formula("x + 0", x, NULL);
     assert_ok(add_to(x, x, lw_int(1), 2));
@@ -28,7 +28,7 @@ TEST(earlier_operations_see_the_old_items_and_later_ones_the_new) {
     assert_items(before, int32_t, 1, 2, 3);
 }
 
-TEST(views_are_written_in_place_and_read_in_c_order) {
+ARRAY_TEST(views_are_written_in_place_and_read_in_c_order) {
     lw_array *x = INT32S(1, 2, 3, 4, 5);
     lw_array *before = formula("x + 0", x, NULL);
     assert_ok(add_to(formula("x[3:]", x, NULL), formula("x[2::-2]", x, NULL), lw_int(10), 2));
@@ -37,12 +37,12 @@ TEST(views_are_written_in_place_and_read_in_c_order) {
     assert_items(before, int32_t, 1, 2, 3, 4, 5);
 }
 
-TEST(empty_arrays_launch_nothing) {
+ARRAY_TEST(empty_arrays_launch_nothing) {
     lw_array *empty = formula("x[1:1]", INT32S(1, 2), NULL);
     assert_ok(add_to(empty, empty, lw_int(1), 0));
 }
 
-TEST(what_does_not_fit_is_refused_and_changes_nothing) {
+ARRAY_TEST(what_does_not_fit_is_refused_and_changes_nothing) {
     lw_array *x = INT32S(1, 2, 3);
     assert_error(add_to(x, FLOAT32S(1), lw_int(1), 1), LW_ERROR_DTYPE,
                  "(from): it takes int32, not float32");
@@ -57,12 +57,5 @@ TEST(what_does_not_fit_is_refused_and_changes_nothing) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(pending_operands_are_evaluated_and_unwritten_items_stay),
-        ARRAY_TEST(earlier_operations_see_the_old_items_and_later_ones_the_new),
-        ARRAY_TEST(views_are_written_in_place_and_read_in_c_order),
-        ARRAY_TEST(empty_arrays_launch_nothing),
-        ARRAY_TEST(what_does_not_fit_is_refused_and_changes_nothing),
-    };
-    return cmocka_run_group_tests(tests, open_stream, close_stream);
+    return run_all_tests(open_stream, close_stream);
 }

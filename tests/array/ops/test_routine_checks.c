@@ -1,7 +1,7 @@
 // What the routines refuse.
 #include "tests/array/ops/numbers.h"
 
-TEST(ranges_refuse_what_has_no_length) {
+ARRAY_TEST(ranges_refuse_what_has_no_length) {
     assert_error(!lw_arange(device, LW_INFER, INT(0), INT(5), INT(0)), LW_ERROR_ARGUMENT,
                  "lw_arange: the step cannot be 0");
     assert_error(!lw_arange(device, LW_INFER, INT(0), FLOAT(NAN), INT(1)), LW_ERROR_ARGUMENT,
@@ -16,7 +16,7 @@ TEST(ranges_refuse_what_has_no_length) {
                  "negative");
 }
 
-TEST(ranges_refuse_dtypes_that_cannot_hold_them) {
+ARRAY_TEST(ranges_refuse_dtypes_that_cannot_hold_them) {
     lw_array *complex = keep(lw_scalar(LW_COMPLEX64, (float[]){1, 1}));
     assert_error(!lw_arange(device, LW_INT8, INT(0), INT(129), INT(1)), LW_ERROR_OVERFLOW,
                  "128 does not fit int8");
@@ -29,7 +29,7 @@ TEST(ranges_refuse_dtypes_that_cannot_hold_them) {
                  "are complex");
 }
 
-TEST(matrices_and_grids_need_their_dimensions) {
+ARRAY_TEST(matrices_and_grids_need_their_dimensions) {
     lw_array *x = counting(SHAPE(2, 3));
     lw_array *grids[] = {x, x};
     assert_error(!lw_tril(INT32S(1), 0), LW_ERROR_SHAPE, "lw_tril: matrices have at least 2");
@@ -41,7 +41,7 @@ TEST(matrices_and_grids_need_their_dimensions) {
     assert_error(lw_meshgrid(ARRAYS(INT32S(1)), 7, grids), LW_ERROR_ARGUMENT, "indexing 7");
 }
 
-TEST(parts_must_fit_together) {
+ARRAY_TEST(parts_must_fit_together) {
     lw_array *x = counting(SHAPE(2, 3));
     lw_array *huge = keep(lw_broadcast_to(VECTOR(LW_INT8, int8_t, 1), SHAPE((int64_t)1 << 61)));
     lw_array *parts[3];
@@ -57,7 +57,7 @@ TEST(parts_must_fit_together) {
     assert_error(lw_broadcast_arrays(ARRAYS(x, INT32S(1, 2)), parts), LW_ERROR_SHAPE, "broadcast");
 }
 
-TEST(repeats_are_integers_that_are_not_negative) {
+ARRAY_TEST(repeats_are_integers_that_are_not_negative) {
     lw_array *x = INT32S(1, 2, 3);
     assert_error(!lw_tile(x, SHAPE(-1)), LW_ERROR_ARGUMENT, "-1 times");
     assert_error(!lw_tile(x, SHAPE(INT64_MAX)), LW_ERROR_OVERFLOW, "too many");
@@ -67,7 +67,7 @@ TEST(repeats_are_integers_that_are_not_negative) {
     assert_error(!lw_repeat(x, 0, INT(2), -2, NULL), LW_ERROR_ARGUMENT, "capacity -2");
 }
 
-TEST(shifts_and_differences_check_their_arguments) {
+ARRAY_TEST(shifts_and_differences_check_their_arguments) {
     lw_array *x = INT32S(1, 2, 3);
     assert_error(!lw_roll(x, AXES(1), (int64_t[]){1}), LW_ERROR_INDEX, "axis 1");
     assert_error(!lw_roll(x, ALL_AXES, NULL), LW_ERROR_ARGUMENT, "NULL");
@@ -76,7 +76,7 @@ TEST(shifts_and_differences_check_their_arguments) {
                  "flags 0x4");
 }
 
-TEST(statistics_take_numbers_and_extremes_real_ones) {
+ARRAY_TEST(statistics_take_numbers_and_extremes_real_ones) {
     lw_array *structs = keep(lw_empty(device, affine_dtype(), SHAPE(2)));
     lw_array *complex = keep(lw_empty(device, LW_COMPLEX64, SHAPE(2)));
     lw_array *item = structs;
@@ -90,7 +90,7 @@ TEST(statistics_take_numbers_and_extremes_real_ones) {
     assert_true(!item && !index);
 }
 
-TEST(a_null_array_keeps_the_earlier_error) {
+ARRAY_TEST(a_null_array_keeps_the_earlier_error) {
     lw_array *x = INT32S(1, 2);
     lw_array *none = lw_index(x, 0, 99);
     lw_array *results[2];
@@ -117,15 +117,5 @@ TEST(a_null_array_keeps_the_earlier_error) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(ranges_refuse_what_has_no_length),
-        ARRAY_TEST(ranges_refuse_dtypes_that_cannot_hold_them),
-        ARRAY_TEST(matrices_and_grids_need_their_dimensions),
-        ARRAY_TEST(parts_must_fit_together),
-        ARRAY_TEST(repeats_are_integers_that_are_not_negative),
-        ARRAY_TEST(shifts_and_differences_check_their_arguments),
-        ARRAY_TEST(statistics_take_numbers_and_extremes_real_ones),
-        ARRAY_TEST(a_null_array_keeps_the_earlier_error),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

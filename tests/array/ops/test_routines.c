@@ -20,7 +20,7 @@ static float *floats_around(float middle, int64_t count) {
     return items;
 }
 
-TEST(a_large_mean_does_not_drown_a_small_spread) {
+ARRAY_TEST(a_large_mean_does_not_drown_a_small_spread) {
     const float middles[] = {0, 1e3F, -1e7F};
     for (size_t i = 0; i < COUNT_OF(middles); i++) {
         const float *items = floats_around(middles[i], LONG_ROW);
@@ -30,7 +30,7 @@ TEST(a_large_mean_does_not_drown_a_small_spread) {
     }
 }
 
-TEST(an_outlier_at_the_start_costs_no_precision) {
+ARRAY_TEST(an_outlier_at_the_start_costs_no_precision) {
     float *items = floats_around(0, LONG_ROW);
     items[0] = 3000;
 
@@ -38,7 +38,7 @@ TEST(an_outlier_at_the_start_costs_no_precision) {
     assert_near(first_float(variance), variance_of(items, LONG_ROW, 1), 5e-6);
 }
 
-TEST(equal_items_have_no_variance_however_large) {
+ARRAY_TEST(equal_items_have_no_variance_however_large) {
     float *items = scratch(LONG_ROW, sizeof *items);
     for (int i = 0; i < LONG_ROW; i++) items[i] = 3e38F;
 
@@ -46,7 +46,7 @@ TEST(equal_items_have_no_variance_however_large) {
     assert_items(keep(lw_var(x, ALL_AXES, 0, NULL)), float, 0);
 }
 
-TEST(columns_have_their_own_variances) {
+ARRAY_TEST(columns_have_their_own_variances) {
     enum { ROWS = 301, COLUMNS = 37, SIZE = ROWS * COLUMNS };
     const float *items = floats_around(1e5F, SIZE);
     lw_array *x = keep(lw_from_host(device, LW_FLOAT32, SHAPE(ROWS, COLUMNS), items));
@@ -61,7 +61,7 @@ static int64_t index_of_greatest(const float *items) {
     return *(const int64_t *)items_of(keep(lw_argmax(x, ALL_AXES, NULL)));
 }
 
-TEST(the_first_of_equal_extremes_wins_across_tiles) {
+ARRAY_TEST(the_first_of_equal_extremes_wins_across_tiles) {
     float *items = scratch(LONG_ROW, sizeof *items);
     for (int i = 0; i < LONG_ROW; i++) items[i] = -INFINITY;
     assert_int_equal(index_of_greatest(items), 0);
@@ -78,7 +78,7 @@ TEST(the_first_of_equal_extremes_wins_across_tiles) {
     }
 }
 
-TEST(several_axes_count_in_c_order) {
+ARRAY_TEST(several_axes_count_in_c_order) {
     lw_array *x = keep(lw_reshape(INT32S(5, 4, 9, 9, 7, 1, 3, 1, 9, 0, 8, 0), SHAPE(2, 2, 3)));
     lw_array *item;
     lw_array *index;
@@ -89,7 +89,7 @@ TEST(several_axes_count_in_c_order) {
     assert_items(index, int64_t, 4, 3);
 }
 
-TEST(items_repeat_by_their_counts) {
+ARRAY_TEST(items_repeat_by_their_counts) {
     enum { LENGTH = 1500, MOST = 4 };
     const uint32_t *words = random_words(LENGTH);
     int32_t *counts = scratch(LENGTH, sizeof *counts);
@@ -105,27 +105,16 @@ TEST(items_repeat_by_their_counts) {
                     total * sizeof *expected);
 }
 
-TEST(several_axes_roll_at_once) {
+ARRAY_TEST(several_axes_roll_at_once) {
     lw_array *rolled = keep(lw_roll(counting(SHAPE(3, 2, 2)), AXES(0, -1), (int64_t[]){-4, 1}));
     assert_items(rolled, int32_t, 5, 4, 7, 6, 9, 8, 11, 10, 1, 0, 3, 2);
 }
 
-TEST(float_ranges_round_each_item_once) {
+ARRAY_TEST(float_ranges_round_each_item_once) {
     lw_array *tenths = keep(lw_arange(device, LW_FLOAT32, FLOAT(1), FLOAT(1.55), FLOAT(0.1)));
     assert_items(tenths, float, 1, 1.1F, 1.2F, 1.3F, 1.4F, 1.5F);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_large_mean_does_not_drown_a_small_spread),
-        ARRAY_TEST(an_outlier_at_the_start_costs_no_precision),
-        ARRAY_TEST(equal_items_have_no_variance_however_large),
-        ARRAY_TEST(columns_have_their_own_variances),
-        ARRAY_TEST(the_first_of_equal_extremes_wins_across_tiles),
-        ARRAY_TEST(several_axes_count_in_c_order),
-        ARRAY_TEST(items_repeat_by_their_counts),
-        ARRAY_TEST(several_axes_roll_at_once),
-        ARRAY_TEST(float_ranges_round_each_item_once),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

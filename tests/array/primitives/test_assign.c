@@ -9,7 +9,7 @@ static lw_array *from_to(lw_array *x, int64_t start, int64_t stop) {
     return keep(lw_slice(x, 0, start, stop, 1));
 }
 
-TEST(a_write_shows_in_every_view_and_in_no_earlier_result) {
+ARRAY_TEST(a_write_shows_in_every_view_and_in_no_earlier_result) {
     lw_array *x = INT32S(1, 2, 3, 4);
     lw_array *view = formula("x[::-1]", x, NULL);
     lw_array *doubled = formula("x + x", x, NULL);
@@ -26,7 +26,7 @@ TEST(a_write_shows_in_every_view_and_in_no_earlier_result) {
     assert_items(doubled, int32_t, 2, 18, 18, 8);
 }
 
-TEST(a_pending_array_can_be_written_in_part) {
+ARRAY_TEST(a_pending_array_can_be_written_in_part) {
     lw_array *doubled = formula("x + x", INT32S(1, 2, 3, 4), NULL);
     lw_array *later = formula("x + x", doubled, NULL);
 
@@ -35,7 +35,7 @@ TEST(a_pending_array_can_be_written_in_part) {
     assert_items(later, int32_t, 4, 8, 12, 16);
 }
 
-TEST(overlap_is_as_if_the_source_were_copied_first) {
+ARRAY_TEST(overlap_is_as_if_the_source_were_copied_first) {
     enum { COUNT = 100000 };
     lw_array *x = counting(SHAPE(COUNT));
     assert_ok(lw_assign(from_to(x, 1, COUNT), formula("x[1:] + x[:-1]", x, NULL)));
@@ -49,7 +49,7 @@ TEST(overlap_is_as_if_the_source_were_copied_first) {
     assert_items(square, int32_t, 0, 4, 8, 4, 8, 12, 8, 12, 16);
 }
 
-TEST(a_write_is_in_place_once_smaller_readers_have_run) {
+ARRAY_TEST(a_write_is_in_place_once_smaller_readers_have_run) {
     enum { COUNT = 100000 };
     lw_array *x = counting(SHAPE(COUNT));
     lw_array *largest = keep(lw_max(x, ALL_AXES, NULL));
@@ -60,7 +60,7 @@ TEST(a_write_is_in_place_once_smaller_readers_have_run) {
     assert_items(largest, int32_t, COUNT - 1);
 }
 
-TEST(writing_a_field_leaves_the_others) {
+ARRAY_TEST(writing_a_field_leaves_the_others) {
     lw_array *maps = VECTOR(affine_dtype(), affine, {1, 2}, {3, 4});
     lw_array *old = keep(lw_copy(maps));
 
@@ -69,7 +69,7 @@ TEST(writing_a_field_leaves_the_others) {
     assert_items(old, affine, {1, 2}, {3, 4});
 }
 
-TEST(a_scan_can_include_its_initial_value) {
+ARRAY_TEST(a_scan_can_include_its_initial_value) {
     lw_array *x = INT32S(1, 2, 3);
     lw_scan_options options = {sizeof options, LW_SCAN_INCLUDE_INITIAL, .dtype = LW_INT32};
     assert_items(keep(lw_cumulative_sum(x, 0, &options)), int32_t, 0, 1, 3, 6);
@@ -80,7 +80,7 @@ TEST(a_scan_can_include_its_initial_value) {
     assert_items(keep(lw_cumulative_prod(x, 0, &options)), int32_t, 60, 60, 30, 10);
 }
 
-TEST(a_failed_write_changes_nothing) {
+ARRAY_TEST(a_failed_write_changes_nothing) {
     LW_AUTO(lw_function) *broken =
         lw_function_create("broken", "int32_t broken(int32_t x) { return x +; }", 0, NULL);
     lw_array *x = INT32S(1, 2, 3);
@@ -90,7 +90,7 @@ TEST(a_failed_write_changes_nothing) {
     assert_items(x, int32_t, 1, 2, 3);
 }
 
-TEST(work_on_other_streams_is_ordered) {
+ARRAY_TEST(work_on_other_streams_is_ordered) {
     enum { COUNT = 1 << 20 };
     LW_AUTO(lw_stream) *other = lw_stream_create(device);
     lw_array *x = counting(SHAPE(COUNT));
@@ -113,7 +113,7 @@ static void *add_many_times(void *shared) {
     return NULL;
 }
 
-TEST(threads_evaluate_a_shared_expression) {
+ARRAY_TEST(threads_evaluate_a_shared_expression) {
     lw_array *shared = formula("x + x", INT32S(1, 2, 3), NULL);
     pthread_t threads[4];
     for (size_t i = 0; i < COUNT_OF(threads); i++)
@@ -133,7 +133,7 @@ static void *evaluate_in_thread(void *array) {
 
 // No cache has the function, so the other thread is still compiling the pass that reads x when this
 // one cuts the last link between x and the result, and writes.
-TEST(a_write_spares_a_pass_that_another_thread_has_yet_to_launch) {
+ARRAY_TEST(a_write_spares_a_pass_that_another_thread_has_yet_to_launch) {
     char source[100];
     (void)snprintf(source, sizeof source, "int32_t same(int32_t x) { return x + 0 * %d; }",
                    (int)(time(NULL) % INT32_MAX));
@@ -157,7 +157,7 @@ TEST(a_write_spares_a_pass_that_another_thread_has_yet_to_launch) {
     assert_items(result, int32_t, 2, 4, 6);
 }
 
-TEST(arrays_move_between_backends) {
+ARRAY_TEST(arrays_move_between_backends) {
     LW_AUTO(lw_device) *host = lw_device_open("host");
     if (!host || lw_device_equal(host, device)) skip();
 
@@ -168,7 +168,7 @@ TEST(arrays_move_between_backends) {
     assert_items(keep(lw_add(x, keep(lw_to_device(moved, device)))), int32_t, 4, 4, 4);
 }
 
-TEST(several_pairs_are_all_read_before_any_is_written) {
+ARRAY_TEST(several_pairs_are_all_read_before_any_is_written) {
     lw_array *a = INT32S(1, 2, 3);
     lw_array *b = INT32S(4, 5, 6);
     assert_ok(lw_assign_all(2, (lw_array *[]){a, b}, (lw_array *[]){b, a}));
@@ -181,7 +181,7 @@ TEST(several_pairs_are_all_read_before_any_is_written) {
     assert_items(a, int32_t, 5, 4, 5);
 }
 
-TEST(updates_and_a_reduce_of_them_share_one_pass) {
+ARRAY_TEST(updates_and_a_reduce_of_them_share_one_pass) {
     lw_array *x = counting(SHAPE(256));
     lw_array *r = formula("x + 3", counting(SHAPE(256)), NULL);
     lw_array *norm = keep(lw_empty(device, LW_INT64, 0, NULL));
@@ -198,20 +198,5 @@ TEST(updates_and_a_reduce_of_them_share_one_pass) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_write_shows_in_every_view_and_in_no_earlier_result),
-        ARRAY_TEST(a_pending_array_can_be_written_in_part),
-        ARRAY_TEST(overlap_is_as_if_the_source_were_copied_first),
-        ARRAY_TEST(a_write_is_in_place_once_smaller_readers_have_run),
-        ARRAY_TEST(writing_a_field_leaves_the_others),
-        ARRAY_TEST(a_scan_can_include_its_initial_value),
-        ARRAY_TEST(a_failed_write_changes_nothing),
-        ARRAY_TEST(work_on_other_streams_is_ordered),
-        ARRAY_TEST(threads_evaluate_a_shared_expression),
-        ARRAY_TEST(a_write_spares_a_pass_that_another_thread_has_yet_to_launch),
-        ARRAY_TEST(arrays_move_between_backends),
-        ARRAY_TEST(several_pairs_are_all_read_before_any_is_written),
-        ARRAY_TEST(updates_and_a_reduce_of_them_share_one_pass),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -1,7 +1,7 @@
 // A handle that is set in an option struct is used, or refused where only a flag can say how.
 #include "tests/support/arrays.h"
 
-TEST(a_scatter_uses_its_operator_and_its_mask) {
+ARRAY_TEST(a_scatter_uses_its_operator_and_its_mask) {
     lw_array *cells = INT32S(1, 2);
     lw_array *mask = VECTOR(LW_BOOL, uint8_t, 1, 1, 0);
     lw_operator *sum = keep_operator("sum", LW_INT32);
@@ -11,36 +11,29 @@ TEST(a_scatter_uses_its_operator_and_its_mask) {
     assert_items(cells, int32_t, 31, 2);
 }
 
-TEST(a_scan_uses_its_carry) {
+ARRAY_TEST(a_scan_uses_its_carry) {
     const lw_scan_options *options = LW_OPTIONS(lw_scan_options, .carry = keep(lw_int(100)));
     assert_items(keep(lw_cumulative_sum(INT32S(1, 2), 0, options)), int64_t, 101, 103);
 }
 
-TEST(a_scan_refuses_segments_of_no_kind) {
+ARRAY_TEST(a_scan_refuses_segments_of_no_kind) {
     const lw_scan_options *options = LW_OPTIONS(lw_scan_options, .segments = INT32S(0, 1));
     assert_error(!lw_cumulative_sum(INT32S(1, 2), 0, options), LW_ERROR_ARGUMENT,
                  "LW_SCAN_BY_KEYS");
 }
 
-TEST(a_difference_uses_its_ends) {
+ARRAY_TEST(a_difference_uses_its_ends) {
     const lw_diff_options *options =
         LW_OPTIONS(lw_diff_options, .prepend = INT32S(0), .append = INT32S(9));
     assert_items(keep(lw_diff(INT32S(1, 3), 0, 1, options)), int32_t, 1, 2, 6);
 }
 
-TEST(a_subscript_without_its_kind_is_refused) {
+ARRAY_TEST(a_subscript_without_its_kind_is_refused) {
     lw_array *x = INT32S(1, 2);
     assert_error(!lw_get(x, 1, &(lw_subscript){.array = INT32S(0)}), LW_ERROR_ARGUMENT, "kind");
     assert_error(!lw_get(x, 1, &(lw_subscript){.index = 1}), LW_ERROR_ARGUMENT, "kind");
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_scatter_uses_its_operator_and_its_mask),
-        ARRAY_TEST(a_scan_uses_its_carry),
-        ARRAY_TEST(a_scan_refuses_segments_of_no_kind),
-        ARRAY_TEST(a_difference_uses_its_ends),
-        ARRAY_TEST(a_subscript_without_its_kind_is_refused),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

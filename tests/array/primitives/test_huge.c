@@ -24,7 +24,7 @@ static lw_array *ones_at(int64_t length, int32_t count, const int64_t *places) {
     return x;
 }
 
-TEST(argmax_finds_an_item_beyond_31_bits) {
+ARRAY_TEST(argmax_finds_an_item_beyond_31_bits) {
     need_room(two_31 + 8);
     lw_array *x = ones_at(two_31 + 8, LIST(int64_t, two_31 + 5));
     assert_items(keep(lw_argmax(x, ALL_AXES, NULL)), int64_t, 2147483653);
@@ -48,7 +48,7 @@ static lw_array *tail_of(lw_array *stored, int64_t count) {
     return keep(lw_slice(stored, 0, -count, INT64_MAX, 1));
 }
 
-TEST(a_map_and_a_reduce_reach_beyond_32_bits) {
+ARRAY_TEST(a_map_and_a_reduce_reach_beyond_32_bits) {
     need_large_gpu();
     int64_t length = two_32 + 1001;
     lw_array *x = residues(length);
@@ -58,7 +58,7 @@ TEST(a_map_and_a_reduce_reach_beyond_32_bits) {
     assert_items(keep(lw_sum(x, ALL_AXES, NULL)), uint64_t, (uint64_t)sum_of_residues(length));
 }
 
-TEST(a_scan_reaches_beyond_32_bits) {
+ARRAY_TEST(a_scan_reaches_beyond_32_bits) {
     need_large_gpu();
     int64_t length = two_32 + 1001;
     lw_array *x = residues(length);
@@ -72,7 +72,7 @@ TEST(a_scan_reaches_beyond_32_bits) {
                      (uint8_t)(sum_of_residues(places[i] + 1) % 241));
 }
 
-TEST(a_filter_keeps_more_items_than_32_bits_count) {
+ARRAY_TEST(a_filter_keeps_more_items_than_32_bits_count) {
     need_large_gpu();
     int64_t length = 251 * (two_32 / 250 + 7);
     lw_array *x = residues(length);
@@ -85,7 +85,7 @@ TEST(a_filter_keeps_more_items_than_32_bits_count) {
     assert_items(formula("sum(x != y % 250 + 1)", kept, numbers), int64_t, 0);
 }
 
-TEST(places_reach_beyond_32_bits) {
+ARRAY_TEST(places_reach_beyond_32_bits) {
     need_large_gpu();
     int64_t length = two_32 + 9;
     lw_array *x = ones_at(length, LIST(int64_t, 3, two_31, two_32 + 4));
@@ -97,12 +97,5 @@ TEST(places_reach_beyond_32_bits) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(argmax_finds_an_item_beyond_31_bits),
-        ARRAY_TEST(a_map_and_a_reduce_reach_beyond_32_bits),
-        ARRAY_TEST(a_scan_reaches_beyond_32_bits),
-        ARRAY_TEST(a_filter_keeps_more_items_than_32_bits_count),
-        ARRAY_TEST(places_reach_beyond_32_bits),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

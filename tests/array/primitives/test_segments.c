@@ -75,7 +75,7 @@ static void check_scan(const segmented *in, uint32_t flags, lw_array *segments) 
     if (flags & LW_SCAN_CARRY) assert_items_at(total, &running, sizeof running);
 }
 
-TEST(a_scan_restarts_at_flags_keys_and_offsets) {
+ARRAY_TEST(a_scan_restarts_at_flags_keys_and_offsets) {
     segmented in = make_segments(long_length());
     check_scan(&in, LW_SCAN_BY_FLAGS, vector_of(LW_BOOL, in.length, in.flags));
     check_scan(&in, LW_SCAN_BY_OFFSETS, vector_of(LW_INT64, in.count + 1, in.offsets));
@@ -83,13 +83,13 @@ TEST(a_scan_restarts_at_flags_keys_and_offsets) {
                vector_of(LW_INT32, in.length, in.keys));
 }
 
-TEST(a_reverse_scan_restarts_at_the_ends_of_segments) {
+ARRAY_TEST(a_reverse_scan_restarts_at_the_ends_of_segments) {
     segmented in = make_segments(long_length());
     check_scan(&in, LW_SCAN_BY_FLAGS | LW_SCAN_REVERSE | LW_SCAN_CARRY,
                vector_of(LW_BOOL, in.length, in.flags));
 }
 
-TEST(a_flag_at_the_first_item_keeps_the_carry_out) {
+ARRAY_TEST(a_flag_at_the_first_item_keeps_the_carry_out) {
     lw_array *ten = keep(lw_int(10));
     for (uint8_t first = 0; first < 2; first++) {
         const lw_scan_options *options =
@@ -99,7 +99,7 @@ TEST(a_flag_at_the_first_item_keeps_the_carry_out) {
     }
 }
 
-TEST(each_row_has_segments_of_its_own_or_shares_them) {
+ARRAY_TEST(each_row_has_segments_of_its_own_or_shares_them) {
     lw_array *x = counting(SHAPE(4, 2));
     lw_array *own = keep(lw_reshape(FLOAT32S(0, NAN, -0.0F, NAN, 1, NAN, 1, 2), SHAPE(4, 2)));
     assert_items(keep(lw_cumulative_sum(
@@ -112,7 +112,7 @@ TEST(each_row_has_segments_of_its_own_or_shares_them) {
     assert_items(totals, int32_t, 6, 9, 0, 0, 6, 7);
 }
 
-TEST(reduce_by_key_gives_each_run_in_one_pass) {
+ARRAY_TEST(reduce_by_key_gives_each_run_in_one_pass) {
     segmented in = make_segments(long_length());
     lw_array *keys, *totals, *count;
     assert_ok(lw_reduce_by_key(affine_operator(), in.x, 0, vector_of(LW_INT32, in.length, in.keys),
@@ -126,7 +126,7 @@ TEST(reduce_by_key_gives_each_run_in_one_pass) {
                     (size_t)in.count * sizeof(affine));
 }
 
-TEST(a_capacity_drops_what_does_not_fit_and_leaves_zeros) {
+ARRAY_TEST(a_capacity_drops_what_does_not_fit_and_leaves_zeros) {
     lw_operator *sum = keep_operator("sum", LW_INT32);
     lw_array *flags = VECTOR(LW_BOOL, uint8_t, 0, 0, 1, 1, 0);
     lw_array *count;
@@ -144,7 +144,7 @@ TEST(a_capacity_drops_what_does_not_fit_and_leaves_zeros) {
     assert_items(keep(count), int64_t, 0);
 }
 
-TEST(offsets_may_leave_segments_empty_and_items_out) {
+ARRAY_TEST(offsets_may_leave_segments_empty_and_items_out) {
     segmented in = make_segments(long_length());
     int64_t n = in.length;
     const int64_t cases[][8] = {{0, 0, 1, 1, 1, n - 1, n, n},
@@ -158,7 +158,7 @@ TEST(offsets_may_leave_segments_empty_and_items_out) {
     }
 }
 
-TEST(offsets_out_of_order_are_reported_by_the_read) {
+ARRAY_TEST(offsets_out_of_order_are_reported_by_the_read) {
     segmented in = make_segments(long_length());
     const int64_t cases[][8] = {
         {0, 1, 2, 5, 4, 6, 7, 8}, {-1, 1, 2, 3, 4, 6, 7, 8}, {0, 1, 2, 3, 4, 6, 7, in.length + 1}};
@@ -172,7 +172,7 @@ TEST(offsets_out_of_order_are_reported_by_the_read) {
     }
 }
 
-TEST(segments_that_do_not_fit_are_refused) {
+ARRAY_TEST(segments_that_do_not_fit_are_refused) {
     lw_operator *sum = keep_operator("sum", LW_INT32);
     lw_array *x = INT32S(1, 2, 3);
     lw_array *two = VECTOR(LW_BOOL, uint8_t, 0, 1);
@@ -198,16 +198,5 @@ TEST(segments_that_do_not_fit_are_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_scan_restarts_at_flags_keys_and_offsets),
-        ARRAY_TEST(a_reverse_scan_restarts_at_the_ends_of_segments),
-        ARRAY_TEST(a_flag_at_the_first_item_keeps_the_carry_out),
-        ARRAY_TEST(each_row_has_segments_of_its_own_or_shares_them),
-        ARRAY_TEST(reduce_by_key_gives_each_run_in_one_pass),
-        ARRAY_TEST(a_capacity_drops_what_does_not_fit_and_leaves_zeros),
-        ARRAY_TEST(offsets_may_leave_segments_empty_and_items_out),
-        ARRAY_TEST(offsets_out_of_order_are_reported_by_the_read),
-        ARRAY_TEST(segments_that_do_not_fit_are_refused),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

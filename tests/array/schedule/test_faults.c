@@ -13,7 +13,7 @@ static lw_status read_status(lw_array *array) {
     return lw_array_read(array, scratch(bytes, 1), (uint64_t)bytes);
 }
 
-TEST(each_read_of_the_result_reports_it) {
+ARRAY_TEST(each_read_of_the_result_reports_it) {
     assert_items(taken(-3), int32_t, 10, 10, 30);
     assert_faulty(taken(-4));
 
@@ -22,13 +22,13 @@ TEST(each_read_of_the_result_reports_it) {
     assert_faulty(bad);
 }
 
-TEST(the_report_names_the_call_that_had_the_index) {
+ARRAY_TEST(the_report_names_the_call_that_had_the_index) {
     lw_array *good = keep(lw_take_along_axis(INT32S(10, 20, 30), 0, INT32S(0, 1, 2)));
     assert_error(read_status(keep(lw_add(good, taken(3)))) != LW_OK, LW_ERROR_INDEX,
                  "lw_array_read: an index was out of range in lw_take, which");
 }
 
-TEST(what_is_computed_from_it_reports_it_fused_or_not) {
+ARRAY_TEST(what_is_computed_from_it_reports_it_fused_or_not) {
     lw_array *stored = taken(3);
     assert_ok(lw_evaluate(ARRAYS(stored)));
 
@@ -38,7 +38,7 @@ TEST(what_is_computed_from_it_reports_it_fused_or_not) {
     assert_faulty(keep(lw_index(taken(3), 0, 0)));
 }
 
-TEST(an_array_that_shares_its_pass_does_not) {
+ARRAY_TEST(an_array_that_shares_its_pass_does_not) {
     lw_array *bad = taken(3);
     lw_array *good = taken(1);
     int64_t launches = counter("launches");
@@ -49,7 +49,7 @@ TEST(an_array_that_shares_its_pass_does_not) {
     assert_faulty(bad);
 }
 
-TEST(a_destination_reports_it_until_it_is_all_overwritten) {
+ARRAY_TEST(a_destination_reports_it_until_it_is_all_overwritten) {
     lw_array *x = INT32S(1, 2, 3);
     assert_ok(lw_assign(x, taken(3)));
     assert_faulty(x);
@@ -61,7 +61,7 @@ TEST(a_destination_reports_it_until_it_is_all_overwritten) {
     assert_items(x, int32_t, 10, 20, 30);
 }
 
-TEST(a_later_pair_of_the_same_assignment_can_overwrite_it) {
+ARRAY_TEST(a_later_pair_of_the_same_assignment_can_overwrite_it) {
     lw_array *x = INT32S(1, 2, 3);
     assert_ok(lw_assign_all(2, (lw_array *[]){x, x}, (lw_array *[]){taken(3), taken(1)}));
     assert_items(x, int32_t, 10, 20, 30);
@@ -72,12 +72,12 @@ TEST(a_later_pair_of_the_same_assignment_can_overwrite_it) {
     assert_items(x, int32_t, 10, 10, 30);
 }
 
-TEST(an_export_reports_it) {
+ARRAY_TEST(an_export_reports_it) {
     uint64_t offset;
     assert_error(!lw_array_buffer(taken(3), &offset), LW_ERROR_INDEX, "out of range");
 }
 
-TEST(a_write_to_memory_that_other_code_reads_reports_it_and_writes_nothing) {
+ARRAY_TEST(a_write_to_memory_that_other_code_reads_reports_it_and_writes_nothing) {
     int32_t cells[3] = {1, 2, 3};
     LW_AUTO(lw_buffer) *wrapped = lw_buffer_wrap_host(device, cells, sizeof cells, NULL, NULL);
     lw_array *outside = keep(lw_array_from_buffer(device, LW_INT32, SHAPE(3), NULL, wrapped, 0));
@@ -93,7 +93,7 @@ TEST(a_write_to_memory_that_other_code_reads_reports_it_and_writes_nothing) {
     assert_memory_equal(cells, ((int32_t[]){10, 20, 30}), sizeof cells);
 }
 
-TEST(a_copy_to_a_buffer_reports_it) {
+ARRAY_TEST(a_copy_to_a_buffer_reports_it) {
     LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, 16);
     lw_array *bad = taken(3);
     assert_error(lw_array_copy_to(keep(lw_flip(bad, ALL_AXES)), pinned, 4), LW_ERROR_INDEX,
@@ -115,7 +115,7 @@ static lw_array *sum_of_many(int32_t bad_round) {
     return total;
 }
 
-TEST(one_of_many_checks_is_not_lost_when_they_are_merged) {
+ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged) {
     assert_items(sum_of_many(-1), int32_t, 1000, 2000, 3000);
     assert_faulty(sum_of_many(0));
     assert_faulty(sum_of_many(99));
@@ -137,7 +137,7 @@ static lw_array *sum_of_wide_passes(int32_t bad_term) {
     return total;
 }
 
-TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged) {
+ARRAY_TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged) {
     assert_items(sum_of_wide_passes(-1), int32_t, 13 * 14 * 20);
     for (int32_t bad_term = 11; bad_term <= 13; bad_term++)
         assert_error(lw_array_check(sum_of_wide_passes(bad_term)) != LW_OK, LW_ERROR_INDEX,
@@ -145,25 +145,11 @@ TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged) {
 }
 
 // Slots beyond the end of the row hold running totals that lie out of range.
-TEST(the_filling_of_an_edge_tile_raises_nothing) {
+ARRAY_TEST(the_filling_of_an_edge_tile_raises_nothing) {
     lw_array *places = keep(lw_cumulative_sum(INT32S(0, 1, 1), 0, NULL));
     assert_items(keep(lw_take(INT32S(10, 20, 30), 0, places)), int32_t, 10, 20, 30);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(each_read_of_the_result_reports_it),
-        ARRAY_TEST(the_report_names_the_call_that_had_the_index),
-        ARRAY_TEST(what_is_computed_from_it_reports_it_fused_or_not),
-        ARRAY_TEST(an_array_that_shares_its_pass_does_not),
-        ARRAY_TEST(a_destination_reports_it_until_it_is_all_overwritten),
-        ARRAY_TEST(a_later_pair_of_the_same_assignment_can_overwrite_it),
-        ARRAY_TEST(an_export_reports_it),
-        ARRAY_TEST(a_write_to_memory_that_other_code_reads_reports_it_and_writes_nothing),
-        ARRAY_TEST(a_copy_to_a_buffer_reports_it),
-        ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged),
-        ARRAY_TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged),
-        ARRAY_TEST(the_filling_of_an_edge_tile_raises_nothing),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

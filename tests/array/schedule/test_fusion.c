@@ -37,7 +37,7 @@ static int64_t scratch_limit(void) {
     return getenv("LANEWISE_TUNING") ? BYTES / 4 : BYTES / 100;
 }
 
-TEST(nothing_runs_until_it_is_needed) {
+ARRAY_TEST(nothing_runs_until_it_is_needed) {
     lw_array *x = filled(3);
     cost before = cost_so_far();
     lw_array *result = formula("sum(cumsum(x * x) + 1)", x, NULL);
@@ -48,7 +48,7 @@ TEST(nothing_runs_until_it_is_needed) {
     assert_int_equal(spent.launches + spent.compiles + spent.bytes, 0);
 }
 
-TEST(distance_allocates_no_temporary) {
+ARRAY_TEST(distance_allocates_no_temporary) {
     lw_array *x = filled(3);
     lw_array *distance = formula("sum((x - y) * (x - y))", x, filled(1));
 
@@ -56,14 +56,14 @@ TEST(distance_allocates_no_temporary) {
     assert_items(distance, float, 4 * COUNT);
 }
 
-TEST(gated_cumsum_allocates_only_its_result) {
+ARRAY_TEST(gated_cumsum_allocates_only_its_result) {
     lw_array *running = formula("cumsum(where(x > 0.5, x * y, 0)) * 0.5", filled(3), filled(2));
 
     assert_in_range(cost_of(1, &running).bytes, BYTES, BYTES + scratch_limit());
     assert_items(formula("x[-1]", running, NULL), float, 3 * COUNT);
 }
 
-TEST(views_of_pending_arrays_fold_into_one_launch) {
+ARRAY_TEST(views_of_pending_arrays_fold_into_one_launch) {
     lw_array *x = counting(SHAPE(2, 3));
     lw_array *result = formula("((x + 1).T[::-1] * y).reshape(3, 1, 2)[1:, 0]", x, INT32S(1, 10));
     lw_array *copy = keep(lw_copy(result));
@@ -72,7 +72,7 @@ TEST(views_of_pending_arrays_fold_into_one_launch) {
     assert_items(copy, int32_t, 2, 50, 1, 40);
 }
 
-TEST(a_reshape_that_strides_cannot_follow_is_cut) {
+ARRAY_TEST(a_reshape_that_strides_cannot_follow_is_cut) {
     lw_array *result =
         formula("(x + y).reshape(-1) * 2", counting(SHAPE(2, 3)), INT32S(10, 20, 30));
 
@@ -80,7 +80,7 @@ TEST(a_reshape_that_strides_cannot_follow_is_cut) {
     assert_items(result, int32_t, 20, 42, 64, 26, 48, 70);
 }
 
-TEST(short_rows_keep_their_totals_in_one_launch) {
+ARRAY_TEST(short_rows_keep_their_totals_in_one_launch) {
     lw_array *x = counting(SHAPE(2, 4));
     lw_array *result =
         formula("x * sum(x - min(x, axis=1, keepdims=True), axis=1, keepdims=True)", x, NULL);
@@ -89,7 +89,7 @@ TEST(short_rows_keep_their_totals_in_one_launch) {
     assert_items(result, int64_t, 0, 6, 12, 18, 24, 30, 36, 42);
 }
 
-TEST(folds_over_different_axes_take_a_launch_each) {
+ARRAY_TEST(folds_over_different_axes_take_a_launch_each) {
     lw_array *x = counting(SHAPE(3, 3));
     lw_array *result =
         formula("cumsum(cumsum(x, axis=0, dtype=int32), axis=1, dtype=int32)", x, NULL);
@@ -99,7 +99,7 @@ TEST(folds_over_different_axes_take_a_launch_each) {
 }
 
 // The window has as many items as there are totals, but takes one twice and leaves the last out.
-TEST(totals_are_kept_only_if_the_pass_computes_each) {
+ARRAY_TEST(totals_are_kept_only_if_the_pass_computes_each) {
     enum { ROW = 256 };
     lw_array *totals = formula("max(x, axis=1)", counting(SHAPE(4, ROW)), NULL);
     lw_array *repeated = keep(lw_broadcast_to(totals, SHAPE(3, 4)));
@@ -109,7 +109,7 @@ TEST(totals_are_kept_only_if_the_pass_computes_each) {
     assert_items(totals, int32_t, ROW - 1, 2 * ROW - 1, 3 * ROW - 1, 4 * ROW - 1);
 }
 
-TEST(arrays_evaluated_together_share_a_pass) {
+ARRAY_TEST(arrays_evaluated_together_share_a_pass) {
     lw_array *x = INT32S(1, 2, 3);
     lw_array *moved = formula("x + 10", x, NULL);
     lw_array *rest = formula("x - 1", x, NULL);
@@ -122,7 +122,7 @@ TEST(arrays_evaluated_together_share_a_pass) {
     assert_int_equal(cost_of(ARRAYS(moved, rest, norm)).launches, 0);
 }
 
-TEST(what_a_second_evaluation_reaches_is_stored) {
+ARRAY_TEST(what_a_second_evaluation_reaches_is_stored) {
     lw_array *shared = formula("x * x", filled(3), NULL);
 
     assert_int_equal(cost_of(ARRAYS(formula("x + 1", shared, NULL))).launches, 1);
@@ -130,7 +130,7 @@ TEST(what_a_second_evaluation_reaches_is_stored) {
     assert_int_equal(cost_of(1, &shared).launches, 0);
 }
 
-TEST(new_scalars_and_lengths_compile_nothing) {
+ARRAY_TEST(new_scalars_and_lengths_compile_nothing) {
     lw_array *x = filled(3);
     cost_of(ARRAYS(formula("x * 2 + 2", x, NULL)));
 
@@ -139,7 +139,7 @@ TEST(new_scalars_and_lengths_compile_nothing) {
     assert_items(formula("x[1000]", other, NULL), float, 7.75F);
 }
 
-TEST(a_steady_loop_stops_compiling) {
+ARRAY_TEST(a_steady_loop_stops_compiling) {
     lw_array *step = INT32S(1, 2);
     lw_array *total = lw_array_retain(step);
     cost warm = {0};
@@ -156,7 +156,7 @@ TEST(a_steady_loop_stops_compiling) {
     assert_items(keep(total), int32_t, 2000, 4000);
 }
 
-TEST(shared_parts_count_once_towards_the_size_of_a_pass) {
+ARRAY_TEST(shared_parts_count_once_towards_the_size_of_a_pass) {
     lw_array *power = VECTOR(LW_UINT32, uint32_t, 1, 3);
     cost before = cost_so_far();
     uint32_t expected = 3;
@@ -169,7 +169,7 @@ TEST(shared_parts_count_once_towards_the_size_of_a_pass) {
     assert_int_equal(cost_since(before).launches, 1);
 }
 
-TEST(fields_of_a_pending_struct_fuse) {
+ARRAY_TEST(fields_of_a_pending_struct_fuse) {
     lw_dtype point =
         lw_dtype_struct("point", 2, (lw_field[]){{"id", LW_INT16}, {"at", LW_INT32, 2}});
     const char *source =
@@ -184,7 +184,7 @@ TEST(fields_of_a_pending_struct_fuse) {
                  5, 17, 6, 26);
 }
 
-TEST(a_range_and_a_zip_read_no_memory) {
+ARRAY_TEST(a_range_and_a_zip_read_no_memory) {
     lw_array *numbers = keep(lw_iota(device, LW_UINT32, 6));
     lw_array *crossed = formula("x.T[::-1]", keep(lw_reshape(numbers, SHAPE(2, 3))), NULL);
     lw_array *pairs = keep(lw_zip(affine_dtype(), ARRAYS(crossed, keep(lw_int(9)))));
@@ -196,7 +196,7 @@ TEST(a_range_and_a_zip_read_no_memory) {
 }
 
 // Each way takes more operands or instructions than its weight suggests.
-TEST(many_light_arrays_together_do_not_overfill_a_pass) {
+ARRAY_TEST(many_light_arrays_together_do_not_overfill_a_pass) {
     enum { ARRAY_COUNT = 60, LONG_ROW = 1 << 22 };
     lw_array *ranges[ARRAY_COUNT], *totals[ARRAY_COUNT], *unrolled[ARRAY_COUNT];
     const char *const folds[] = {"sum(x)", "min(x)", "max(x)"};
@@ -219,7 +219,7 @@ TEST(many_light_arrays_together_do_not_overfill_a_pass) {
     for (int i = 0; i < ARRAY_COUNT; i++) assert_items(ranges[i], int64_t, 0, 1, 2, 3, 4);
 }
 
-TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand) {
+ARRAY_TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand) {
     lw_array *squares = keep(lw_square(counting(SHAPE(1000))));
     assert_ok(lw_evaluate_first_pass(ARRAYS(keep(lw_max(squares, ALL_AXES, NULL)))));
 
@@ -232,24 +232,5 @@ TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(nothing_runs_until_it_is_needed),
-        ARRAY_TEST(distance_allocates_no_temporary),
-        ARRAY_TEST(gated_cumsum_allocates_only_its_result),
-        ARRAY_TEST(views_of_pending_arrays_fold_into_one_launch),
-        ARRAY_TEST(a_reshape_that_strides_cannot_follow_is_cut),
-        ARRAY_TEST(short_rows_keep_their_totals_in_one_launch),
-        ARRAY_TEST(folds_over_different_axes_take_a_launch_each),
-        ARRAY_TEST(totals_are_kept_only_if_the_pass_computes_each),
-        ARRAY_TEST(arrays_evaluated_together_share_a_pass),
-        ARRAY_TEST(what_a_second_evaluation_reaches_is_stored),
-        ARRAY_TEST(new_scalars_and_lengths_compile_nothing),
-        ARRAY_TEST(a_steady_loop_stops_compiling),
-        ARRAY_TEST(shared_parts_count_once_towards_the_size_of_a_pass),
-        ARRAY_TEST(fields_of_a_pending_struct_fuse),
-        ARRAY_TEST(a_range_and_a_zip_read_no_memory),
-        ARRAY_TEST(many_light_arrays_together_do_not_overfill_a_pass),
-        ARRAY_TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -52,8 +52,5 @@ TEST(a_device_a_buffer_an_array_and_a_kernel_are_released_in_any_order) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_device_a_buffer_an_array_and_a_kernel_are_released_in_any_order),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

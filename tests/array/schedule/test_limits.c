@@ -18,7 +18,9 @@ static int close_after(void **state) {
     return close_device(state);
 }
 
-TEST(a_device_without_float64_runs_float32_and_refuses_the_rest) {
+#define CLOSING_TEST(name) FIXTURE_TEST(name, NULL, close_after)
+
+CLOSING_TEST(a_device_without_float64_runs_float32_and_refuses_the_rest) {
     open_with("float64=0");
     lw_array *x = FLOAT32S(1, 3);
     lw_array *halves = formula("astype(x * 0.5, int32) + astype(x, int32)", x, NULL);
@@ -41,7 +43,7 @@ static void check_sums_with(const char *capabilities) {
     close_after(NULL);
 }
 
-TEST(folds_fit_small_groups_and_little_local_memory) {
+CLOSING_TEST(folds_fit_small_groups_and_little_local_memory) {
     check_sums_with("gpu=1,max_group_size=1");
     if (open_device(NULL) == 0 && property("max_group_size") < 64) skip();
     close_after(NULL);
@@ -51,7 +53,7 @@ TEST(folds_fit_small_groups_and_little_local_memory) {
 }
 
 // The batches are four times the device's memory, and nothing asks for a sum until the end.
-TEST(a_loop_that_streams_into_a_total_holds_bounded_memory) {
+CLOSING_TEST(a_loop_that_streams_into_a_total_holds_bounded_memory) {
     enum { BATCH = 1 << 16, ROUNDS = 64 };
     open_with("memory_bytes=4194304");
     int32_t *ones = scratch(BATCH, sizeof *ones);
@@ -66,7 +68,7 @@ TEST(a_loop_that_streams_into_a_total_holds_bounded_memory) {
     for (int round = 0; round < ROUNDS; round++) assert_items(sums[round], int64_t, BATCH);
 }
 
-TEST(pending_reduces_run_before_memory_is_said_to_be_out) {
+CLOSING_TEST(pending_reduces_run_before_memory_is_said_to_be_out) {
     enum { COUNT = 600000 };
     open_with("memory_bytes=4194304");
     lw_array *batch = lw_from_host(device, LW_INT32, SHAPE(COUNT), scratch(COUNT, sizeof(int32_t)));
@@ -79,7 +81,7 @@ TEST(pending_reduces_run_before_memory_is_said_to_be_out) {
 }
 
 // The sum is the operation that outgrows a pass, and there is no room to store its items.
-TEST(a_reduce_that_outgrows_a_pass_is_not_run_to_make_room) {
+CLOSING_TEST(a_reduce_that_outgrows_a_pass_is_not_run_to_make_room) {
     enum { COUNT = 600000, LONGEST_CHAIN = 63 };
     open_with("memory_bytes=4194304");
     lw_array *x = vector_of(LW_INT32, COUNT, scratch(COUNT, sizeof(int32_t)));
@@ -111,13 +113,13 @@ static int run_as_child(const char *name) {
     return count;
 }
 
-TEST(a_second_process_compiles_nothing) {
+CLOSING_TEST(a_second_process_compiles_nothing) {
     assert_in_range(count_in_child("compiles"), 0, 1);
     assert_int_equal(count_in_child("compiles"), 0);
     assert_int_equal(count_in_child("disk_cache_hits"), 1);
 }
 
-TEST(fusion_can_be_turned_off) {
+CLOSING_TEST(fusion_can_be_turned_off) {
     assert_int_equal(count_in_child("launches"), 1);
 
     setenv("LANEWISE_FUSE", "0", 1);
@@ -129,17 +131,5 @@ TEST(fusion_can_be_turned_off) {
 int main(int count, char **arguments) {
     if (count > 1) return run_as_child(arguments[1]);
 
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(a_device_without_float64_runs_float32_and_refuses_the_rest,
-                                  close_after),
-        cmocka_unit_test_teardown(folds_fit_small_groups_and_little_local_memory, close_after),
-        cmocka_unit_test_teardown(a_loop_that_streams_into_a_total_holds_bounded_memory,
-                                  close_after),
-        cmocka_unit_test_teardown(pending_reduces_run_before_memory_is_said_to_be_out, close_after),
-        cmocka_unit_test_teardown(a_reduce_that_outgrows_a_pass_is_not_run_to_make_room,
-                                  close_after),
-        cmocka_unit_test_teardown(a_second_process_compiles_nothing, close_after),
-        cmocka_unit_test_teardown(fusion_can_be_turned_off, close_after),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

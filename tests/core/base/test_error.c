@@ -97,15 +97,5 @@ TEST(each_thread_has_its_own_error) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_message_starts_with_the_outermost_call),
-        cmocka_unit_test(a_quoted_message_does_not_name_its_call_twice),
-        cmocka_unit_test(a_long_message_is_kept_whole),
-        cmocka_unit_test(a_null_handle_keeps_the_earlier_error),
-        cmocka_unit_test(a_restored_error_is_the_very_same_string),
-        cmocka_unit_test(a_saved_error_stays_readable_until_a_new_one_replaces_it),
-        cmocka_unit_test(another_library_can_set_and_clear_the_error),
-        cmocka_unit_test(each_thread_has_its_own_error),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -39,11 +39,5 @@ TEST(a_size_that_was_never_set_is_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_options_are_all_zero),
-        cmocka_unit_test(fields_that_an_older_caller_lacks_are_zero),
-        cmocka_unit_test(a_newer_caller_is_refused_only_if_it_sets_a_newer_field),
-        cmocka_unit_test(a_size_that_was_never_set_is_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -44,11 +44,5 @@ TEST(anything_but_a_number_is_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_the_named_values_change),
-        cmocka_unit_test(the_last_of_two_entries_wins_and_empty_ones_are_skipped),
-        cmocka_unit_test(an_unknown_name_is_refused_with_the_known_ones),
-        cmocka_unit_test(anything_but_a_number_is_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -40,11 +40,5 @@ TEST(a_failure_is_remembered_until_the_check) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_empty_text_is_an_empty_string),
-        cmocka_unit_test(a_text_keeps_all_that_is_added_as_it_grows),
-        cmocka_unit_test(a_text_can_be_formatted_into_itself),
-        cmocka_unit_test(a_failure_is_remembered_until_the_check),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -6,7 +6,7 @@
 #include <fenv.h>
 #include <stdlib.h>
 
-TEST(opening_a_device_twice_gives_the_same_device_and_stream) {
+LAZY_TEST(opening_a_device_twice_gives_the_same_device_and_stream) {
     LW_AUTO(lw_device) *again = lw_device_open("LAZY:0");
     LW_AUTO(lw_device) *second = lw_device_open("lazy:1");
 
@@ -17,7 +17,7 @@ TEST(opening_a_device_twice_gives_the_same_device_and_stream) {
     assert_int_equal(lazy.opens, 2);
 }
 
-TEST(a_handle_can_carry_another_stream_of_its_device) {
+LAZY_TEST(a_handle_can_carry_another_stream_of_its_device) {
     LW_AUTO(lw_stream) *stream = lw_stream_create(device);
     LW_AUTO(lw_device) *rebound = lw_stream_device(stream);
     LW_AUTO(lw_stream) *carried = lw_device_stream(rebound);
@@ -25,7 +25,7 @@ TEST(a_handle_can_carry_another_stream_of_its_device) {
     assert_true(lw_device_equal(device, rebound));
 }
 
-TEST(a_wait_for_the_device_covers_all_of_its_streams) {
+LAZY_TEST(a_wait_for_the_device_covers_all_of_its_streams) {
     LW_AUTO(lw_stream) *stream = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(64, 1, stream);
     assert_made(buffer);
@@ -35,7 +35,7 @@ TEST(a_wait_for_the_device_covers_all_of_its_streams) {
     assert_int_equal(lazy.host_waits - waits, 2);
 }
 
-TEST(each_listed_counter_can_be_read) {
+LAZY_TEST(each_listed_counter_can_be_read) {
     assert_string_equal(lw_counter_name(0), "launches");
     for (int32_t i = 0; i < lw_counter_count(); i++)
         assert_ok(lw_device_counter(device, lw_counter_name(i), &(int64_t){0}));
@@ -65,7 +65,7 @@ static void release_in_order(int order) {
     }
 }
 
-TEST(the_last_handle_closes_the_device_in_any_order) {
+LAZY_TEST(the_last_handle_closes_the_device_in_any_order) {
     for (int order = 0; order < ORDERS; order++) {
         release_in_order(order);
         assert_int_equal(lazy.devices, 1);
@@ -83,11 +83,11 @@ static bool open_use_and_close(__attribute__((unused)) int number) {
     return true;
 }
 
-TEST(threads_can_open_and_close_one_device_at_once) {
+LAZY_TEST(threads_can_open_and_close_one_device_at_once) {
     run_on_threads(4, open_use_and_close);
 }
 
-TEST(limits_that_a_driver_leaves_at_zero_become_safe_ones) {
+LAZY_TEST(limits_that_a_driver_leaves_at_zero_become_safe_ones) {
     const lw_capabilities *capabilities = device_capabilities(device);
     assert_int_equal(capabilities->compute_units, 1);
     assert_int_equal(capabilities->max_buffer_bytes, LAZY_MEMORY_BYTES);
@@ -95,14 +95,14 @@ TEST(limits_that_a_driver_leaves_at_zero_become_safe_ones) {
     assert_int_equal(capabilities->max_argument_bytes, 1024);
 }
 
-TEST(capabilities_can_be_overridden) {
+LAZY_TEST_WITH(capabilities_can_be_overridden, "gpu=1,float64=0,max_group_size=12") {
     assert_int_equal(property("gpu"), 1);
     assert_int_equal(property("float64"), 0);
     assert_int_equal(property("max_group_size"), 12);
     assert_string_equal(lw_device_model(device), "Lazy");
 }
 
-TEST(a_faulty_override_keeps_the_device_closed) {
+LAZY_TEST(a_faulty_override_keeps_the_device_closed) {
     setenv("LANEWISE_CAPABILITIES", "warp=32", 1);
     assert_error(!lw_device_open("lazy:1"), LW_ERROR_ARGUMENT, "no setting \"warp\"");
 
@@ -110,7 +110,7 @@ TEST(a_faulty_override_keeps_the_device_closed) {
     assert_error(!lw_device_open("lazy:1"), LW_ERROR_ARGUMENT, "multiple of 8");
 }
 
-TEST(an_unknown_property_or_counter_is_refused_with_the_known_ones) {
+LAZY_TEST(an_unknown_property_or_counter_is_refused_with_the_known_ones) {
     int64_t value = 0;
     assert_error(lw_device_property(device, "cores", &value), LW_ERROR_ARGUMENT, "compute_units");
     assert_error(lw_device_counter(device, "runs", &value), LW_ERROR_ARGUMENT, "launches");
@@ -124,7 +124,7 @@ static lw_status count_and_round_down(__attribute__((unused)) int32_t gpus_only,
     return fesetround(FE_DOWNWARD) == 0 ? LW_OK : LW_ERROR_DRIVER;
 }
 
-TEST(a_driver_that_changes_the_float_mode_as_it_starts_leaves_the_callers_alone) {
+LAZY_TEST(a_driver_that_changes_the_float_mode_as_it_starts_leaves_the_callers_alone) {
     lw_driver careless = lazy_driver("careless");
     careless.device_count = count_and_round_down;
     assert_ok(lw_backend_register(&careless));
@@ -134,18 +134,5 @@ TEST(a_driver_that_changes_the_float_mode_as_it_starts_leaves_the_callers_alone)
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        LAZY_TEST(opening_a_device_twice_gives_the_same_device_and_stream),
-        LAZY_TEST(a_handle_can_carry_another_stream_of_its_device),
-        LAZY_TEST(a_wait_for_the_device_covers_all_of_its_streams),
-        LAZY_TEST(each_listed_counter_can_be_read),
-        LAZY_TEST(the_last_handle_closes_the_device_in_any_order),
-        LAZY_TEST(threads_can_open_and_close_one_device_at_once),
-        LAZY_TEST(limits_that_a_driver_leaves_at_zero_become_safe_ones),
-        LAZY_TEST_WITH(capabilities_can_be_overridden, "gpu=1,float64=0,max_group_size=12"),
-        LAZY_TEST(a_faulty_override_keeps_the_device_closed),
-        LAZY_TEST(an_unknown_property_or_counter_is_refused_with_the_known_ones),
-        LAZY_TEST(a_driver_that_changes_the_float_mode_as_it_starts_leaves_the_callers_alone),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -101,10 +101,5 @@ int main(int count, char **arguments) {
     if (count > 1 && strcmp(arguments[1], "exit") == 0) return exit_with_live_handles();
     if (count > 1 && strcmp(arguments[1], "fork") == 0) return fork_and_then_open();
 
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_exit_with_live_handles_is_silent),
-        cmocka_unit_test(a_child_forked_before_any_device_can_open_one),
-        cmocka_unit_test(a_child_keeps_the_host_or_gets_errors_and_the_parent_works_on),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

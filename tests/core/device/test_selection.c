@@ -57,13 +57,15 @@ static int start_without_gpu(__attribute__((unused)) void **state) {
     return 0;
 }
 
+#define SELECTION_TEST(name) FIXTURE_TEST(name, start_without_gpu, NULL)
+
 static void assert_opens(const char *name, const char *expected) {
     LW_AUTO(lw_device) *opened = lw_device_open(name);
     assert_made(opened);
     assert_string_equal(lw_device_name(opened), expected);
 }
 
-TEST(the_default_is_cuda_then_an_opencl_gpu_then_the_host_then_an_opencl_cpu) {
+SELECTION_TEST(the_default_is_cuda_then_an_opencl_gpu_then_the_host_then_an_opencl_cpu) {
     present.cuda_devices = present.opencl_gpus = 1;
     assert_opens(NULL, "cuda:0");
 
@@ -78,20 +80,20 @@ TEST(the_default_is_cuda_then_an_opencl_gpu_then_the_host_then_an_opencl_cpu) {
     assert_opens(NULL, "opencl:0");
 }
 
-TEST(without_any_device_each_backend_gives_its_reason) {
+SELECTION_TEST(without_any_device_each_backend_gives_its_reason) {
     present = (machine){0};
     assert_error(!lw_device_open(NULL), LW_ERROR_UNAVAILABLE, "libcuda.so.1 was not found");
     assert_non_null(strstr(lw_error_message(), "cc was not found"));
     assert_non_null(strstr(lw_error_message(), "\"opencl\" has no device"));
 }
 
-TEST(a_search_that_succeeds_leaves_the_last_error_alone) {
+SELECTION_TEST(a_search_that_succeeds_leaves_the_last_error_alone) {
     lw_dtype_find("earlier");
     assert_opens(NULL, "host:0");
     assert_error(true, LW_ERROR_DTYPE, "earlier");
 }
 
-TEST(the_variable_stands_in_for_a_missing_name) {
+SELECTION_TEST(the_variable_stands_in_for_a_missing_name) {
     setenv("LANEWISE_BACKEND", "OpenCL", 1);
     assert_opens(NULL, "opencl:0");
     assert_opens("HOST:0", "host:0");
@@ -104,7 +106,7 @@ TEST(the_variable_stands_in_for_a_missing_name) {
                  "LANEWISE_BACKEND: there is no backend \"metal\". Usable: host:0");
 }
 
-TEST(a_named_backend_that_is_unusable_is_an_error_and_no_fallback) {
+SELECTION_TEST(a_named_backend_that_is_unusable_is_an_error_and_no_fallback) {
     present.opencl_gpus = 1;
     assert_null(lw_device_open("cuda"));
     assert_string_equal(lw_error_message(), "lw_device_open: backend \"cuda\" is unusable: "
@@ -112,12 +114,12 @@ TEST(a_named_backend_that_is_unusable_is_an_error_and_no_fallback) {
     assert_false(present.started_opencl_cpus);
 }
 
-TEST(opencl_cpus_are_offered_when_nothing_else_works) {
+SELECTION_TEST(opencl_cpus_are_offered_when_nothing_else_works) {
     present.has_compiler = false;
     assert_error(!lw_device_open("host"), LW_ERROR_UNAVAILABLE, "Usable: opencl:0");
 }
 
-TEST(an_opencl_gpu_opens_without_starting_the_cpus) {
+SELECTION_TEST(an_opencl_gpu_opens_without_starting_the_cpus) {
     present.opencl_gpus = 1;
     assert_opens("opencl:0", "opencl:0");
     assert_false(present.started_opencl_cpus);
@@ -125,13 +127,13 @@ TEST(an_opencl_gpu_opens_without_starting_the_cpus) {
     assert_opens("opencl:1", "opencl:1");
 }
 
-TEST(an_index_beyond_the_devices_is_refused) {
+SELECTION_TEST(an_index_beyond_the_devices_is_refused) {
     assert_error(!lw_device_open("host:9"), LW_ERROR_UNAVAILABLE,
                  "has 1 device, so there is no host:9. Usable: host:0");
     assert_error(!lw_device_open("host:4294967296"), LW_ERROR_UNAVAILABLE, "no host:4294967296");
 }
 
-TEST(a_malformed_name_is_refused_with_the_form_it_should_have) {
+SELECTION_TEST(a_malformed_name_is_refused_with_the_form_it_should_have) {
     const char *bad_indices[] = {"cuda:", "cuda:x", "cuda:-1", "cuda:0 ", "cuda:0:0"};
     for (size_t i = 0; i < COUNT_OF(bad_indices); i++) {
         assert_error(!lw_device_open(bad_indices[i]), LW_ERROR_ARGUMENT,
@@ -148,7 +150,7 @@ TEST(a_malformed_name_is_refused_with_the_form_it_should_have) {
     assert_error(!lw_device_open(" host"), LW_ERROR_ARGUMENT, "no spaces");
 }
 
-TEST(counting_devices_gives_all_of_them_or_the_reason) {
+SELECTION_TEST(counting_devices_gives_all_of_them_or_the_reason) {
     int32_t count = -1;
     assert_ok(lw_backend_device_count("OPENCL", &count));
     assert_int_equal(count, 1);
@@ -161,22 +163,5 @@ TEST(counting_devices_gives_all_of_them_or_the_reason) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(
-            the_default_is_cuda_then_an_opencl_gpu_then_the_host_then_an_opencl_cpu,
-            start_without_gpu),
-        cmocka_unit_test_setup(without_any_device_each_backend_gives_its_reason, start_without_gpu),
-        cmocka_unit_test_setup(a_search_that_succeeds_leaves_the_last_error_alone,
-                               start_without_gpu),
-        cmocka_unit_test_setup(the_variable_stands_in_for_a_missing_name, start_without_gpu),
-        cmocka_unit_test_setup(a_named_backend_that_is_unusable_is_an_error_and_no_fallback,
-                               start_without_gpu),
-        cmocka_unit_test_setup(opencl_cpus_are_offered_when_nothing_else_works, start_without_gpu),
-        cmocka_unit_test_setup(an_opencl_gpu_opens_without_starting_the_cpus, start_without_gpu),
-        cmocka_unit_test_setup(an_index_beyond_the_devices_is_refused, start_without_gpu),
-        cmocka_unit_test_setup(a_malformed_name_is_refused_with_the_form_it_should_have,
-                               start_without_gpu),
-        cmocka_unit_test_setup(counting_devices_gives_all_of_them_or_the_reason, start_without_gpu),
-    };
-    return cmocka_run_group_tests(tests, register_stand_ins, NULL);
+    return run_all_tests(register_stand_ins, NULL);
 }

@@ -158,17 +158,5 @@ TEST(a_table_replaces_a_plugin_but_no_loaded_backend) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_standard_backends_are_listed_even_when_missing),
-        cmocka_unit_test(only_files_with_a_plugins_name_are_listed),
-        cmocka_unit_test(the_working_directory_is_never_searched),
-        cmocka_unit_test(a_file_that_does_not_load_is_reported_by_its_path),
-        cmocka_unit_test(a_library_that_is_no_plugin_is_reported),
-        cmocka_unit_test(a_plugin_under_another_name_is_reported),
-        cmocka_unit_test(a_sound_plugin_works_beside_faulty_ones),
-        cmocka_unit_test(a_faulty_table_is_refused_with_its_reason),
-        cmocka_unit_test(a_table_with_slots_of_a_later_release_works),
-        cmocka_unit_test(a_table_replaces_a_plugin_but_no_loaded_backend),
-    };
-    return cmocka_run_group_tests(tests, set_up, remove_scratch);
+    return run_all_tests(set_up, remove_scratch);
 }

@@ -85,7 +85,7 @@ TEST(a_box_goes_between_any_two_kinds_of_buffer) {
             copy_each_box(makers[to], device, makers[from]);
 }
 
-TEST(a_box_goes_between_two_devices) {
+TEST_FUNCTION(a_box_goes_between_two_devices) {
     LW_AUTO(lw_device) *second = lw_device_open("lazy:1");
     for (size_t to = 0; to < COUNT_OF(makers); to++)
         for (size_t from = 0; from < COUNT_OF(makers); from++)
@@ -117,7 +117,7 @@ static lw_status write_box(lw_buffer *buffer, uint64_t offset, shape box) {
                                stream_of(device));
 }
 
-TEST(a_faulty_box_is_refused) {
+TEST_FUNCTION(a_faulty_box_is_refused) {
     const uint64_t huge = UINT64_C(1) << 63;
     LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, 100);
 
@@ -133,17 +133,12 @@ TEST(a_faulty_box_is_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_write_and_a_read_touch_only_their_box),
-        cmocka_unit_test(a_box_goes_between_any_two_kinds_of_buffer),
-        cmocka_unit_test(boxes_in_one_buffer_may_interleave_but_not_meet),
-    };
     const struct CMUnitTest without_slots[] = {
-        LAZY_TEST(a_write_and_a_read_touch_only_their_box),
-        LAZY_TEST(a_box_goes_between_any_two_kinds_of_buffer),
-        LAZY_TEST(a_box_goes_between_two_devices),
-        LAZY_TEST(a_faulty_box_is_refused),
+        ON_LAZY_DEVICE(a_write_and_a_read_touch_only_their_box),
+        ON_LAZY_DEVICE(a_box_goes_between_any_two_kinds_of_buffer),
+        ON_LAZY_DEVICE(a_box_goes_between_two_devices),
+        ON_LAZY_DEVICE(a_faulty_box_is_refused),
     };
-    return cmocka_run_group_tests(tests, open_device, close_device) +
+    return run_all_tests(open_device, close_device) +
            cmocka_run_group_tests(without_slots, NULL, NULL);
 }

@@ -135,15 +135,5 @@ TEST(the_device_works_on_after_a_request_that_is_too_large) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(transfers_touch_only_their_range),
-        cmocka_unit_test(a_fill_repeats_a_pattern_of_each_size),
-        cmocka_unit_test(a_faulty_transfer_is_refused_and_changes_nothing),
-        cmocka_unit_test(an_upload_has_read_its_source_when_it_returns),
-        cmocka_unit_test(two_streams_take_turns_on_a_buffer_unasked),
-        cmocka_unit_test(released_memory_is_reused_only_after_its_work),
-        cmocka_unit_test(an_event_outlives_its_stream),
-        cmocka_unit_test(the_device_works_on_after_a_request_that_is_too_large),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -118,7 +118,7 @@ TEST(a_wrap_keeps_a_shared_buffer_alive_and_mapped) {
     assert_int_equal(words[1], 5);
 }
 
-TEST(misuse_of_mappings_is_refused) {
+TEST_FUNCTION(misuse_of_mappings_is_refused) {
     LW_AUTO(lw_buffer) *inside = lw_buffer_create(device, SMALL);
     LW_AUTO(lw_buffer) *pinned = lw_buffer_create_pinned(device, SMALL);
     LW_AUTO(lw_buffer) *empty = lw_buffer_create_shared(device, 0);
@@ -143,22 +143,14 @@ TEST(misuse_of_mappings_is_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_mapping_waits_for_the_copies_of_pinned_memory),
-        cmocka_unit_test(pinned_memory_outlives_its_handle_while_a_copy_needs_it),
-        cmocka_unit_test(calls_on_a_mapped_buffer_have_finished_when_they_return),
-        cmocka_unit_test(the_host_and_the_device_take_turns_on_shared_memory),
-        cmocka_unit_test(a_second_wrap_keeps_the_memory_of_the_first_alive),
-        cmocka_unit_test(a_wrap_keeps_a_shared_buffer_alive_and_mapped),
-    };
     const struct CMUnitTest without_slots[] = {
-        LAZY_TEST(a_mapping_waits_for_the_copies_of_pinned_memory),
-        LAZY_TEST(calls_on_a_mapped_buffer_have_finished_when_they_return),
-        LAZY_TEST(the_host_and_the_device_take_turns_on_shared_memory),
-        LAZY_TEST(a_second_wrap_keeps_the_memory_of_the_first_alive),
-        LAZY_TEST(a_wrap_keeps_a_shared_buffer_alive_and_mapped),
-        LAZY_TEST(misuse_of_mappings_is_refused),
+        ON_LAZY_DEVICE(a_mapping_waits_for_the_copies_of_pinned_memory),
+        ON_LAZY_DEVICE(calls_on_a_mapped_buffer_have_finished_when_they_return),
+        ON_LAZY_DEVICE(the_host_and_the_device_take_turns_on_shared_memory),
+        ON_LAZY_DEVICE(a_second_wrap_keeps_the_memory_of_the_first_alive),
+        ON_LAZY_DEVICE(a_wrap_keeps_a_shared_buffer_alive_and_mapped),
+        ON_LAZY_DEVICE(misuse_of_mappings_is_refused),
     };
-    return cmocka_run_group_tests(tests, open_device, close_device) +
+    return run_all_tests(open_device, close_device) +
            cmocka_run_group_tests(without_slots, NULL, NULL);
 }

@@ -283,17 +283,5 @@ TEST(some_of_the_devices_memory_is_available) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_wrap_of_a_buffers_memory_keeps_it_from_the_pool_and_shares_its_order),
-        cmocka_unit_test(kernels_are_told_the_true_alignment_of_a_foreign_address),
-        cmocka_unit_test(the_copy_of_mapped_memory_is_not_given_out),
-        cmocka_unit_test(memory_that_the_device_cannot_use_is_refused),
-        cmocka_unit_test(a_borrowed_stream_carries_work_and_is_left_to_its_owner),
-        cmocka_unit_test(threads_follow_borrowed_streams_while_others_release_them),
-        cmocka_unit_test(a_devices_own_context_gives_the_same_device),
-        cmocka_unit_test(an_application_keeps_its_context_stream_and_memory),
-        cmocka_unit_test(the_pool_takes_its_memory_from_a_callers_allocator_and_gives_it_back),
-        cmocka_unit_test(some_of_the_devices_memory_is_available),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

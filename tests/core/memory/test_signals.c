@@ -12,7 +12,8 @@ static int32_t exchange(lw_stream *stream, uint64_t size, int32_t word, uint32_t
     return found;
 }
 
-TEST(signals_start_as_zeros_and_keep_their_contents_under_new_epochs) {
+LAZY_TEST_WITH(signals_start_as_zeros_and_keep_their_contents_under_new_epochs,
+               "allocation_offset=8") {
     lw_buffer_release(buffer_of_words(8192, -1, stream_of(device)));
 
     uint32_t first = 0;
@@ -24,21 +25,21 @@ TEST(signals_start_as_zeros_and_keep_their_contents_under_new_epochs) {
     assert_int_equal(counter("live_bytes"), 0);
 }
 
-TEST(signals_that_grow_start_as_zeros_again) {
+LAZY_TEST(signals_that_grow_start_as_zeros_again) {
     uint32_t epoch = 0;
     exchange(stream_of(device), 0, 5, &epoch);
     assert_int_equal(exchange(stream_of(device), 100001, 6, &epoch), 0);
     assert_int_equal(exchange(stream_of(device), 100002, 7, &epoch), 6);
 }
 
-TEST(each_stream_has_its_own_signals) {
+LAZY_TEST(each_stream_has_its_own_signals) {
     LW_AUTO(lw_stream) *other = lw_stream_create(device);
     uint32_t epoch = 0;
     exchange(stream_of(device), 8, 5, &epoch);
     assert_int_equal(exchange(other, 8, 6, &epoch), 0);
 }
 
-TEST(an_epoch_comes_again_only_with_fresh_zeros) {
+LAZY_TEST_WITH(an_epoch_comes_again_only_with_fresh_zeros, "epoch_limit=3") {
     for (uint32_t i = 0; i < 10; i++) {
         uint32_t epoch = 0;
         int32_t found = exchange(stream_of(device), 8, 5, &epoch);
@@ -47,7 +48,7 @@ TEST(an_epoch_comes_again_only_with_fresh_zeros) {
     }
 }
 
-TEST(signals_that_do_not_fit_leave_the_present_ones) {
+LAZY_TEST(signals_that_do_not_fit_leave_the_present_ones) {
     uint32_t epoch = 0;
     exchange(stream_of(device), 8, 5, &epoch);
 
@@ -58,13 +59,5 @@ TEST(signals_that_do_not_fit_leave_the_present_ones) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        LAZY_TEST_WITH(signals_start_as_zeros_and_keep_their_contents_under_new_epochs,
-                       "allocation_offset=8"),
-        LAZY_TEST(signals_that_grow_start_as_zeros_again),
-        LAZY_TEST(each_stream_has_its_own_signals),
-        LAZY_TEST_WITH(an_epoch_comes_again_only_with_fresh_zeros, "epoch_limit=3"),
-        LAZY_TEST(signals_that_do_not_fit_leave_the_present_ones),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

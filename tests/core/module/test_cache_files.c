@@ -20,6 +20,8 @@ static int set_up(void **state) {
     return setenv("LANEWISE_CACHE_DIR", scratch_path(""), 1);
 }
 
+#define CACHE_TEST(name) FIXTURE_TEST(name, set_up, remove_scratch)
+
 static void limit_blocks(int count) {
     char bytes[32];
     (void)snprintf(bytes, sizeof bytes, "%d", count * BLOCK);
@@ -70,7 +72,7 @@ static int count_files(void) {
     return count;
 }
 
-TEST(the_entries_that_were_used_longest_ago_go_first) {
+CACHE_TEST(the_entries_that_were_used_longest_ago_go_first) {
     limit_blocks(4);
     for (int number = 0; number < 3; number++) {
         char name[CACHE_NAME_SIZE];
@@ -85,7 +87,7 @@ TEST(the_entries_that_were_used_longest_ago_go_first) {
     assert_true(hits(0) && hits(2) && hits(3));
 }
 
-TEST(a_large_cache_stays_within_its_limit_though_few_stores_trim_it) {
+CACHE_TEST(a_large_cache_stays_within_its_limit_though_few_stores_trim_it) {
     limit_blocks(512);
     int trims = 0;
     for (int number = 0, before = 0; number < 800; number++) {
@@ -99,7 +101,7 @@ TEST(a_large_cache_stays_within_its_limit_though_few_stores_trim_it) {
     assert_in_range(trims, 30, 80);
 }
 
-TEST(an_entry_that_cannot_fit_is_not_stored_and_evicts_nothing) {
+CACHE_TEST(an_entry_that_cannot_fit_is_not_stored_and_evicts_nothing) {
     limit_blocks(4);
     store(0, SMALL);
     store(1, 3 * BLOCK);
@@ -112,7 +114,7 @@ TEST(an_entry_that_cannot_fit_is_not_stored_and_evicts_nothing) {
     assert_false(hits(2));
 }
 
-TEST(a_limit_that_is_no_number_is_the_default) {
+CACHE_TEST(a_limit_that_is_no_number_is_the_default) {
     const char *const limits[] = {"", "1G", "-1", "99999999999999999999"};
     for (int i = 0; i < (int)COUNT_OF(limits); i++) {
         setenv("LANEWISE_CACHE_BYTES", limits[i], 1);
@@ -121,7 +123,7 @@ TEST(a_limit_that_is_no_number_is_the_default) {
     }
 }
 
-TEST(a_draft_is_removed_only_once_it_is_abandoned) {
+CACHE_TEST(a_draft_is_removed_only_once_it_is_abandoned) {
     char abandoned[CACHE_NAME_SIZE];
     cache_name_draft(abandoned);
     create_aged(abandoned, DAY);
@@ -136,7 +138,7 @@ TEST(a_draft_is_removed_only_once_it_is_abandoned) {
     assert_true(exists(recent));
 }
 
-TEST(files_that_are_not_the_caches_own_stay_and_do_not_count) {
+CACHE_TEST(files_that_are_not_the_caches_own_stay_and_do_not_count) {
     const char *const names[] = {
         "notes.txt",
         "notes.lanewise",
@@ -174,23 +176,12 @@ static bool store_and_load_many(int thread) {
     return is_right;
 }
 
-TEST(writers_that_trim_at_once_keep_the_limit_and_read_whole_entries) {
+CACHE_TEST(writers_that_trim_at_once_keep_the_limit_and_read_whole_entries) {
     limit_blocks(32);
     run_on_threads(8, store_and_load_many);
     assert_in_range(count_files(), 1, 32);
 }
 
-#define CACHE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, remove_scratch)
-
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CACHE_TEST(the_entries_that_were_used_longest_ago_go_first),
-        CACHE_TEST(a_large_cache_stays_within_its_limit_though_few_stores_trim_it),
-        CACHE_TEST(an_entry_that_cannot_fit_is_not_stored_and_evicts_nothing),
-        CACHE_TEST(a_limit_that_is_no_number_is_the_default),
-        CACHE_TEST(a_draft_is_removed_only_once_it_is_abandoned),
-        CACHE_TEST(files_that_are_not_the_caches_own_stay_and_do_not_count),
-        CACHE_TEST(writers_that_trim_at_once_keep_the_limit_and_read_whole_entries),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

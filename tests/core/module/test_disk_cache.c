@@ -20,6 +20,8 @@ static int tear_down(void **state) {
     return remove_scratch(state) | close_lazy_device(state);
 }
 
+#define CACHE_TEST(name) FIXTURE_TEST(name, set_up, tear_down)
+
 // Gets a kernel from a freshly opened device, as a new process would.
 static bool compiles(const char *source) {
     close_device(NULL);
@@ -71,7 +73,7 @@ static void flip_byte(const char *path, off_t offset) {
     close(file);
 }
 
-TEST(an_entry_is_private_and_has_a_hex_name) {
+CACHE_TEST(an_entry_is_private_and_has_a_hex_name) {
     assert_cache_works();
     assert_int_equal(facts_of(scratch_path("cache")).st_mode & ACCESSPERMS, S_IRWXU);
     assert_int_equal(facts_of(only_entry()).st_mode & ACCESSPERMS, S_IRUSR | S_IWUSR);
@@ -80,7 +82,7 @@ TEST(an_entry_is_private_and_has_a_hex_name) {
     assert_string_equal(name + strspn(name, "0123456789abcdef"), ".lanewise");
 }
 
-TEST(another_source_or_device_misses) {
+CACHE_TEST(another_source_or_device_misses) {
     assert_cache_works();
     assert_true(compiles("another source"));
 
@@ -91,7 +93,7 @@ TEST(another_source_or_device_misses) {
     assert_cache_is_unused();
 }
 
-TEST(a_damaged_entry_costs_one_compile) {
+CACHE_TEST(a_damaged_entry_costs_one_compile) {
     assert_cache_works();
     off_t size = facts_of(only_entry()).st_size;
 
@@ -106,7 +108,7 @@ TEST(a_damaged_entry_costs_one_compile) {
     }
 }
 
-TEST(an_entry_that_is_no_file_is_a_miss) {
+CACHE_TEST(an_entry_that_is_no_file_is_a_miss) {
     assert_cache_works();
     const char *entry = only_entry();
     assert_int_equal(unlink(entry), 0);
@@ -119,7 +121,7 @@ TEST(an_entry_that_is_no_file_is_a_miss) {
     assert_true(S_ISDIR(facts_of(only_entry()).st_mode));
 }
 
-TEST(a_binary_that_the_driver_refuses_is_a_miss_and_no_error) {
+CACHE_TEST(a_binary_that_the_driver_refuses_is_a_miss_and_no_error) {
     assert_cache_works();
     lw_dtype_find("earlier");
 
@@ -128,13 +130,13 @@ TEST(a_binary_that_the_driver_refuses_is_a_miss_and_no_error) {
     assert_error(true, LW_ERROR_DTYPE, "earlier");
 }
 
-TEST(a_folder_that_others_can_write_is_not_used) {
+CACHE_TEST(a_folder_that_others_can_write_is_not_used) {
     assert_cache_works();
     assert_int_equal(chmod(scratch_path("cache"), S_IRWXU | S_IWGRP), 0);
     assert_cache_is_unused();
 }
 
-TEST(a_folder_of_another_user_is_not_used) {
+CACHE_TEST(a_folder_of_another_user_is_not_used) {
     assert_cache_works();
     if (chown(scratch_path("cache"), geteuid() + 1, (gid_t)-1) != 0) {
         print_message("skipped: only root can give a folder away\n");
@@ -143,7 +145,7 @@ TEST(a_folder_of_another_user_is_not_used) {
     assert_cache_is_unused();
 }
 
-TEST(the_folder_comes_from_the_first_variable_that_is_set) {
+CACHE_TEST(the_folder_comes_from_the_first_variable_that_is_set) {
     setenv("HOME", scratch_path("home"), 1);
     setenv("XDG_CACHE_HOME", scratch_path("xdg"), 1);
     setenv("LANEWISE_CACHE_DIR", "", 1);
@@ -158,7 +160,7 @@ TEST(the_folder_comes_from_the_first_variable_that_is_set) {
     facts_of(scratch_path("home/.cache/lanewise"));
 }
 
-TEST(an_unusable_home_only_costs_compiles) {
+CACHE_TEST(an_unusable_home_only_costs_compiles) {
     unsetenv("LANEWISE_CACHE_DIR");
     unsetenv("XDG_CACHE_HOME");
     unsetenv("HOME");
@@ -187,27 +189,11 @@ static bool store_and_load(int number) {
     return true;
 }
 
-TEST(a_reader_always_finds_a_whole_entry_among_writers) {
+CACHE_TEST(a_reader_always_finds_a_whole_entry_among_writers) {
     run_on_threads(8, store_and_load);
     only_entry();
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(an_entry_is_private_and_has_a_hex_name, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(another_source_or_device_misses, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_damaged_entry_costs_one_compile, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(an_entry_that_is_no_file_is_a_miss, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_binary_that_the_driver_refuses_is_a_miss_and_no_error,
-                                        set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_folder_that_others_can_write_is_not_used, set_up,
-                                        tear_down),
-        cmocka_unit_test_setup_teardown(a_folder_of_another_user_is_not_used, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(the_folder_comes_from_the_first_variable_that_is_set,
-                                        set_up, tear_down),
-        cmocka_unit_test_setup_teardown(an_unusable_home_only_costs_compiles, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_reader_always_finds_a_whole_entry_among_writers, set_up,
-                                        tear_down),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

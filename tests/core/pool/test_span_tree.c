@@ -56,9 +56,5 @@ TEST(spans_that_come_in_order_make_a_shallow_tree) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_search_finds_each_overlap_once_as_members_come_and_go),
-        cmocka_unit_test(spans_that_come_in_order_make_a_shallow_tree),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -23,7 +23,7 @@ static lw_status launch_with(size_t count, const launch_argument *arguments) {
     return launch(stream_of(device), copy_kernel(device), &one_item, count, arguments);
 }
 
-TEST(a_launch_is_ordered_by_what_it_reads_and_writes) {
+LAZY_TEST(a_launch_is_ordered_by_what_it_reads_and_writes) {
     LW_AUTO(lw_stream) *other = lw_stream_create(device);
     LW_AUTO(lw_buffer) *source = buffer_of_words(4, 1, stream_of(device));
     LW_AUTO(lw_buffer) *result = lw_buffer_create(device, 4);
@@ -36,7 +36,7 @@ TEST(a_launch_is_ordered_by_what_it_reads_and_writes) {
     assert_int_equal(counter("launches"), 1);
 }
 
-TEST(a_buffer_may_be_given_twice_or_be_empty) {
+LAZY_TEST(a_buffer_may_be_given_twice_or_be_empty) {
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(4, 1, stream_of(device));
     LW_AUTO(lw_buffer) *empty = lw_buffer_create(device, 0);
 
@@ -45,12 +45,12 @@ TEST(a_buffer_may_be_given_twice_or_be_empty) {
     assert_int_equal(counter("launches"), 2);
 }
 
-TEST(an_empty_grid_launches_nothing) {
+LAZY_TEST(an_empty_grid_launches_nothing) {
     assert_ok(launch_in((launch_shape){{5, 0, 1}, {1, 1, 1}}));
     assert_int_equal(counter("launches"), 0);
 }
 
-TEST(a_group_beyond_the_kernels_limit_is_refused) {
+LAZY_TEST(a_group_beyond_the_kernels_limit_is_refused) {
     assert_ok(launch_in((launch_shape){{1, 1, 1}, {16, 16, 1}}));
 
     assert_error(launch_in((launch_shape){{1, 1, 1}, {16, 16, 2}}), LW_ERROR_ARGUMENT,
@@ -60,13 +60,13 @@ TEST(a_group_beyond_the_kernels_limit_is_refused) {
                  LW_ERROR_ARGUMENT, "groups of");
 }
 
-TEST(the_devices_limits_bind_the_group_and_the_grid) {
+LAZY_TEST_WITH(the_devices_limits_bind_the_group_and_the_grid, "max_group_size=12,max_groups=10") {
     assert_int_equal(group_limit(copy_kernel(device), false), 12);
     assert_ok(launch_in((launch_shape){{10, 1, 1}, {12, 1, 1}}));
     assert_error(launch_in((launch_shape){{11, 1, 1}, {1, 1, 1}}), LW_ERROR_ARGUMENT, "11 groups");
 }
 
-TEST(arguments_beyond_the_limits_are_refused) {
+LAZY_TEST_WITH(arguments_beyond_the_limits_are_refused, "max_argument_bytes=16") {
     LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, 4);
     const char bytes[9] = {0};
     assert_ok(launch_with(2, (launch_argument[]){{bytes, 8}, {.buffer = buffer}}));
@@ -78,7 +78,7 @@ TEST(arguments_beyond_the_limits_are_refused) {
     assert_error(launch_with(1, blank), LW_ERROR_ARGUMENT, "neither a value nor a buffer");
 }
 
-TEST(a_kernel_or_a_buffer_of_another_device_is_refused) {
+LAZY_TEST(a_kernel_or_a_buffer_of_another_device_is_refused) {
     LW_AUTO(lw_device) *second = lw_device_open("lazy:1");
     LW_AUTO(lw_buffer) *theirs = lw_buffer_create(second, 4);
 
@@ -88,23 +88,12 @@ TEST(a_kernel_or_a_buffer_of_another_device_is_refused) {
                  "the kernel belongs to device lazy:0");
 }
 
-TEST(a_drivers_failure_carries_its_own_words) {
+LAZY_TEST(a_drivers_failure_carries_its_own_words) {
     lazy.launches_fail = true;
     assert_error(launch_in(one_item), LW_ERROR_DRIVER, "lazy:0: lazyLaunch: LAZY_BROKEN");
     assert_int_equal(counter("launches"), 0);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        LAZY_TEST(a_launch_is_ordered_by_what_it_reads_and_writes),
-        LAZY_TEST(a_buffer_may_be_given_twice_or_be_empty),
-        LAZY_TEST(an_empty_grid_launches_nothing),
-        LAZY_TEST(a_group_beyond_the_kernels_limit_is_refused),
-        LAZY_TEST_WITH(the_devices_limits_bind_the_group_and_the_grid,
-                       "max_group_size=12,max_groups=10"),
-        LAZY_TEST_WITH(arguments_beyond_the_limits_are_refused, "max_argument_bytes=16"),
-        LAZY_TEST(a_kernel_or_a_buffer_of_another_device_is_refused),
-        LAZY_TEST(a_drivers_failure_carries_its_own_words),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

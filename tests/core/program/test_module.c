@@ -113,11 +113,5 @@ TEST(faulty_source_fails_with_the_compilers_log) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(arguments_of_every_alignment_reach_each_group),
-        cmocka_unit_test(a_device_that_is_opened_again_compiles_nothing),
-        cmocka_unit_test(threads_that_share_a_kernel_keep_their_own_arguments),
-        cmocka_unit_test(faulty_source_fails_with_the_compilers_log),
-    };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return run_all_tests(set_up, tear_down);
 }

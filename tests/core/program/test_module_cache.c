@@ -18,7 +18,7 @@ static kernel *get(int32_t key, const char *name) {
     return found;
 }
 
-TEST(a_known_key_builds_no_source) {
+LAZY_TEST(a_known_key_builds_no_source) {
     enum { KEYS = 500 };
     kernel *kernels[KEYS];
     sources_written = 0;
@@ -30,7 +30,7 @@ TEST(a_known_key_builds_no_source) {
     assert_int_equal(counter("memory_cache_hits"), KEYS);
 }
 
-TEST(loaded_modules_are_bounded_but_for_those_in_use) {
+LAZY_TEST(loaded_modules_are_bounded_but_for_those_in_use) {
     kernel *held = get(-1, "pass");
     for (int32_t key = 0; key < 2000; key++) {
         kernel_release(get(key, "pass"));
@@ -59,19 +59,19 @@ static bool launch_many_kernels(int number) {
     return first_word(copy, stream_of(device)) == number;
 }
 
-TEST(modules_are_unloaded_safely_beside_launches_and_other_threads) {
+LAZY_TEST_WITH(modules_are_unloaded_safely_beside_launches_and_other_threads, "loaded_modules=2") {
     run_on_threads(4, launch_many_kernels);
     assert_true(counter("compiles") > 23);
 }
 
-TEST(the_kernels_of_one_program_share_a_compile) {
+LAZY_TEST(the_kernels_of_one_program_share_a_compile) {
     kernel *first = get(1, "first");
     assert_ptr_not_equal(get(1, "second"), first);
     assert_ptr_equal(get(1, "first"), first);
     assert_int_equal(counter("compiles"), 1);
 }
 
-TEST(a_compile_error_carries_the_whole_log) {
+LAZY_TEST(a_compile_error_carries_the_whole_log) {
     AUTO_TEXT(source);
     text_format(&source, "error%20000s\n", "in the last line");
 
@@ -82,7 +82,7 @@ TEST(a_compile_error_carries_the_whole_log) {
     assert_int_equal(counter("compiles"), 0);
 }
 
-TEST(a_failure_is_not_cached) {
+LAZY_TEST(a_failure_is_not_cached) {
     kernel *found = NULL;
     lazy.loads_to_refuse = 1;
     assert_error(kernel_of(device, "source", "pass", &found), LW_ERROR_DRIVER, "LAZY_BAD_BINARY");
@@ -103,7 +103,7 @@ static bool get_the_same_kernel(__attribute__((unused)) int number) {
     return kernel_of(device, "source", "pass", &found) == LW_OK;
 }
 
-TEST(threads_compile_side_by_side_and_one_module_is_kept) {
+LAZY_TEST(threads_compile_side_by_side_and_one_module_is_kept) {
     pthread_barrier_init(&all_compiling, NULL, RACERS);
     lazy.during_compile = meet_the_others;
     run_on_threads(RACERS, get_the_same_kernel);
@@ -116,7 +116,7 @@ static int32_t stop(void) {
     return 1;
 }
 
-TEST(a_compiler_that_cannot_be_stopped_is_left_to_end_by_itself) {
+LAZY_TEST(a_compiler_that_cannot_be_stopped_is_left_to_end_by_itself) {
     pthread_barrier_init(&all_compiling, NULL, 2);
     lazy.during_compile = meet_the_others;
     lw_set_interrupt_check(stop);
@@ -133,16 +133,5 @@ TEST(a_compiler_that_cannot_be_stopped_is_left_to_end_by_itself) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        LAZY_TEST(a_known_key_builds_no_source),
-        LAZY_TEST(loaded_modules_are_bounded_but_for_those_in_use),
-        LAZY_TEST_WITH(modules_are_unloaded_safely_beside_launches_and_other_threads,
-                       "loaded_modules=2"),
-        LAZY_TEST(the_kernels_of_one_program_share_a_compile),
-        LAZY_TEST(a_compile_error_carries_the_whole_log),
-        LAZY_TEST(a_failure_is_not_cached),
-        LAZY_TEST(threads_compile_side_by_side_and_one_module_is_kept),
-        LAZY_TEST(a_compiler_that_cannot_be_stopped_is_left_to_end_by_itself),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -111,11 +111,5 @@ TEST(a_buffer_goes_back_to_its_own_backend_whichever_is_the_default) {
 int main(void) {
     setenv("POCL_DEVICES", "pthread pthread", 0);
 
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(polling_finds_an_event_reached_in_the_end),
-        cmocka_unit_test(a_copy_between_devices_may_be_larger_than_its_staging),
-        cmocka_unit_test(a_thread_for_each_device_copies_to_the_next),
-        cmocka_unit_test(a_buffer_goes_back_to_its_own_backend_whichever_is_the_default),
-    };
-    return cmocka_run_group_tests(tests, open_devices, close_devices);
+    return run_all_tests(open_devices, close_devices);
 }

@@ -8,7 +8,7 @@ static void copy(lw_buffer *destination, lw_buffer *source, lw_stream *stream) {
     assert_ok(lw_buffer_copy(destination, 0, source, 0, SIZE, stream));
 }
 
-TEST(one_stream_needs_no_event_and_no_wait) {
+LAZY_TEST(one_stream_needs_no_event_and_no_wait) {
     for (int32_t i = 0; i < 1000; i++) {
         LW_AUTO(lw_buffer) *source = buffer_of_words(SIZE, i, stream_of(device));
         LW_AUTO(lw_buffer) *result = lw_buffer_create(device, SIZE);
@@ -19,7 +19,7 @@ TEST(one_stream_needs_no_event_and_no_wait) {
     assert_int_equal(counter("driver_allocations"), 2);
 }
 
-TEST(a_read_follows_a_write_on_another_stream_with_one_event) {
+LAZY_TEST(a_read_follows_a_write_on_another_stream_with_one_event) {
     LW_AUTO(lw_stream) *reader = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(SIZE, 7, stream_of(device));
 
@@ -28,7 +28,7 @@ TEST(a_read_follows_a_write_on_another_stream_with_one_event) {
     assert_int_equal(lazy.live_events + lazy.host_waits, 0);
 }
 
-TEST(a_write_follows_a_write_on_another_stream) {
+LAZY_TEST(a_write_follows_a_write_on_another_stream) {
     LW_AUTO(lw_stream) *later = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(SIZE, 1, stream_of(device));
     fill_words(buffer, 2, later);
@@ -38,7 +38,7 @@ TEST(a_write_follows_a_write_on_another_stream) {
     assert_int_equal(first_word(buffer, later), 2);
 }
 
-TEST(a_write_follows_the_reads_of_every_stream) {
+LAZY_TEST(a_write_follows_the_reads_of_every_stream) {
     enum { READERS = 12 };
     LW_AUTO(lw_buffer) *source = buffer_of_words(SIZE, 1, stream_of(device));
     assert_ok(lw_stream_synchronize(stream_of(device)));
@@ -62,7 +62,7 @@ TEST(a_write_follows_the_reads_of_every_stream) {
     }
 }
 
-TEST(a_third_stream_follows_only_the_last_write) {
+LAZY_TEST(a_third_stream_follows_only_the_last_write) {
     LW_AUTO(lw_stream) *second = lw_stream_create(device);
     LW_AUTO(lw_stream) *third = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(SIZE, 1, stream_of(device));
@@ -72,7 +72,7 @@ TEST(a_third_stream_follows_only_the_last_write) {
     assert_int_equal(lazy.events, 2);
 }
 
-TEST(a_callers_own_event_makes_another_needless) {
+LAZY_TEST(a_callers_own_event_makes_another_needless) {
     LW_AUTO(lw_stream) *reader = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(SIZE, 1, stream_of(device));
     LW_AUTO(lw_event) *written = lw_event_record(stream_of(device));
@@ -82,7 +82,7 @@ TEST(a_callers_own_event_makes_another_needless) {
     assert_int_equal(lazy.events, 1);
 }
 
-TEST(an_event_does_not_cover_work_that_came_after_it) {
+LAZY_TEST(an_event_does_not_cover_work_that_came_after_it) {
     LW_AUTO(lw_stream) *reader = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(SIZE, 1, stream_of(device));
     LW_AUTO(lw_event) *early = lw_event_record(stream_of(device));
@@ -93,7 +93,7 @@ TEST(an_event_does_not_cover_work_that_came_after_it) {
     assert_int_equal(first_word(buffer, reader), 2);
 }
 
-TEST(work_of_a_released_stream_is_still_followed) {
+LAZY_TEST(work_of_a_released_stream_is_still_followed) {
     lw_stream *writer = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = buffer_of_words(SIZE, 5, writer);
     lw_stream_release(writer);
@@ -103,7 +103,7 @@ TEST(work_of_a_released_stream_is_still_followed) {
     assert_int_equal(first_word(buffer, reader), 5);
 }
 
-TEST(short_lived_streams_leave_a_bounded_amount_behind) {
+LAZY_TEST(short_lived_streams_leave_a_bounded_amount_behind) {
     LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, SIZE);
     for (int32_t i = 1; i <= 1000; i++) {
         LW_AUTO(lw_stream) *stream = lw_stream_create(device);
@@ -115,7 +115,7 @@ TEST(short_lived_streams_leave_a_bounded_amount_behind) {
     assert_int_equal(first_word(buffer, stream_of(device)), 1000);
 }
 
-TEST(a_touch_orders_other_streams_after_work_that_the_core_has_not_seen) {
+LAZY_TEST(a_touch_orders_other_streams_after_work_that_the_core_has_not_seen) {
     LW_AUTO(lw_stream) *other = lw_stream_create(device);
     LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, SIZE);
     assert_ok(lw_buffer_touch(buffer, other));
@@ -125,7 +125,7 @@ TEST(a_touch_orders_other_streams_after_work_that_the_core_has_not_seen) {
     assert_int_equal(lazy.stream_waits, 1);
 }
 
-TEST(a_driver_without_the_optional_slots_says_what_it_lacks) {
+LAZY_TEST(a_driver_without_the_optional_slots_says_what_it_lacks) {
     LW_AUTO(lw_event) *event = lw_event_record(stream_of(device));
     int32_t reached = 0;
     assert_error(lw_event_query(event, &reached), LW_ERROR_UNSUPPORTED, "polling");
@@ -133,7 +133,7 @@ TEST(a_driver_without_the_optional_slots_says_what_it_lacks) {
                  "backend \"lazy\" does not support native memory");
 }
 
-TEST(elapsed_time_waits_for_both_events) {
+LAZY_TEST(elapsed_time_waits_for_both_events) {
     LW_AUTO(lw_event) *start = lw_event_record(stream_of(device));
     lw_buffer_release(buffer_of_words(SIZE, 1, stream_of(device)));
     LW_AUTO(lw_event) *end = lw_event_record(stream_of(device));
@@ -143,7 +143,7 @@ TEST(elapsed_time_waits_for_both_events) {
     assert_true(seconds == 1);
 }
 
-TEST(streams_events_and_buffers_of_two_devices_do_not_mix) {
+LAZY_TEST(streams_events_and_buffers_of_two_devices_do_not_mix) {
     LW_AUTO(lw_device) *second = lw_device_open("lazy:1");
     LW_AUTO(lw_buffer) *theirs = lw_buffer_create(second, SIZE);
     LW_AUTO(lw_event) *our_event = lw_event_record(stream_of(device));
@@ -162,7 +162,7 @@ static uint32_t next_random(uint32_t *seed, uint32_t end) {
     return (*seed >> 16) % end;
 }
 
-TEST(any_mix_of_streams_behaves_as_if_it_ran_in_the_order_of_the_calls) {
+LAZY_TEST(any_mix_of_streams_behaves_as_if_it_ran_in_the_order_of_the_calls) {
     enum { COUNT = 5 };
     lw_stream *streams[COUNT];
     lw_buffer *buffers[COUNT];
@@ -226,29 +226,12 @@ static bool copy_on_own_streams(int number) {
     return true;
 }
 
-TEST(threads_share_a_source_a_stream_and_the_pool) {
+LAZY_TEST(threads_share_a_source_a_stream_and_the_pool) {
     shared_source = buffer_of_words(SIZE, -1, stream_of(device));
     run_on_threads(6, copy_on_own_streams);
     lw_buffer_release(shared_source);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        LAZY_TEST(one_stream_needs_no_event_and_no_wait),
-        LAZY_TEST(a_read_follows_a_write_on_another_stream_with_one_event),
-        LAZY_TEST(a_write_follows_a_write_on_another_stream),
-        LAZY_TEST(a_write_follows_the_reads_of_every_stream),
-        LAZY_TEST(a_third_stream_follows_only_the_last_write),
-        LAZY_TEST(a_callers_own_event_makes_another_needless),
-        LAZY_TEST(an_event_does_not_cover_work_that_came_after_it),
-        LAZY_TEST(work_of_a_released_stream_is_still_followed),
-        LAZY_TEST(short_lived_streams_leave_a_bounded_amount_behind),
-        LAZY_TEST(a_touch_orders_other_streams_after_work_that_the_core_has_not_seen),
-        LAZY_TEST(a_driver_without_the_optional_slots_says_what_it_lacks),
-        LAZY_TEST(elapsed_time_waits_for_both_events),
-        LAZY_TEST(streams_events_and_buffers_of_two_devices_do_not_mix),
-        LAZY_TEST(any_mix_of_streams_behaves_as_if_it_ran_in_the_order_of_the_calls),
-        LAZY_TEST(threads_share_a_source_a_stream_and_the_pool),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

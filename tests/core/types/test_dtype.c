@@ -181,19 +181,5 @@ TEST(threads_agree_on_the_dtype_of_a_description) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(numbers_are_found_by_name),
-        cmocka_unit_test(a_dtype_that_does_not_exist_has_no_facts),
-        cmocka_unit_test(a_struct_is_laid_out_as_c_lays_it_out),
-        cmocka_unit_test(a_description_is_copied),
-        cmocka_unit_test(only_equal_descriptions_share_a_dtype),
-        cmocka_unit_test(a_struct_name_that_any_backend_would_refuse_is_refused),
-        cmocka_unit_test(a_field_has_any_name_and_an_identifier_of_its_own),
-        cmocka_unit_test(a_field_name_must_be_text),
-        cmocka_unit_test(a_part_of_a_keyword_is_an_ordinary_name),
-        cmocka_unit_test(faulty_fields_are_refused),
-        cmocka_unit_test(an_item_has_at_most_a_mebibyte),
-        cmocka_unit_test(threads_agree_on_the_dtype_of_a_description),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

@@ -8,7 +8,7 @@ static bool is_cpu(void) {
     return !property("gpu");
 }
 
-TEST(a_large_result_is_written_at_any_offset_and_no_further) {
+ARRAY_TEST(a_large_result_is_written_at_any_offset_and_no_further) {
     if (!is_cpu()) skip();
 
     enum { ROOM = COUNT + 32 };
@@ -27,7 +27,7 @@ TEST(a_large_result_is_written_at_any_offset_and_no_further) {
 }
 
 // The second row starts in the middle of a line.
-TEST(large_rows_sort_stably) {
+ARRAY_TEST(large_rows_sort_stably) {
     if (!is_cpu()) skip();
 
     enum { LENGTH = COUNT / 2 + 1, ALL = 2 * LENGTH };
@@ -52,9 +52,5 @@ TEST(large_rows_sort_stably) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_large_result_is_written_at_any_offset_and_no_further),
-        ARRAY_TEST(large_rows_sort_stably),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -24,7 +24,7 @@ static int64_t next_length(int64_t length) {
 static const lw_reduce_options wrapping_reduce = {sizeof wrapping_reduce, .dtype = LW_UINT32};
 static const lw_scan_options wrapping_scan = {sizeof wrapping_scan, .dtype = LW_UINT32};
 
-TEST(a_map_writes_its_items_and_no_others) {
+ARRAY_TEST(a_map_writes_its_items_and_no_others) {
     int64_t count = longest() / 16 + 2;
     uint32_t *words = random_words(count);
     uint32_t *expected = scratch(count, sizeof *expected);
@@ -42,7 +42,7 @@ TEST(a_map_writes_its_items_and_no_others) {
     }
 }
 
-TEST(sums_lose_no_item) {
+ARRAY_TEST(sums_lose_no_item) {
     uint32_t *sums = random_words(longest() + 1);
     lw_array *x = vector_of(LW_UINT32, longest() + 1, sums);
     for (int64_t i = 1; i <= longest(); i++) sums[i] += sums[i - 1];
@@ -59,7 +59,7 @@ TEST(sums_lose_no_item) {
     }
 }
 
-TEST(an_operator_that_does_not_commute_sees_the_items_in_order) {
+ARRAY_TEST(an_operator_that_does_not_commute_sees_the_items_in_order) {
     lw_operator *op = affine_operator();
     int64_t count = longest() / 2 + 1;
     affine *maps = (affine *)random_words(2 * count);
@@ -75,7 +75,7 @@ TEST(an_operator_that_does_not_commute_sees_the_items_in_order) {
     }
 }
 
-TEST(a_reverse_exclusive_scan_starts_from_its_carry) {
+ARRAY_TEST(a_reverse_exclusive_scan_starts_from_its_carry) {
     lw_operator *op = affine_operator();
     int64_t count = longest() / 16 + 1;
     affine *maps = (affine *)random_words(2 * count);
@@ -95,7 +95,7 @@ TEST(a_reverse_exclusive_scan_starts_from_its_carry) {
     }
 }
 
-TEST(alignment_changes_no_bit_of_a_float_fold) {
+ARRAY_TEST(alignment_changes_no_bit_of_a_float_fold) {
     enum { COUNT = 9001 };
     float *items = scratch(COUNT, sizeof *items);
     uint32_t *words = random_words(COUNT);
@@ -114,7 +114,7 @@ TEST(alignment_changes_no_bit_of_a_float_fold) {
     }
 }
 
-TEST(bytes_move_rightly_at_every_offset) {
+ARRAY_TEST(bytes_move_rightly_at_every_offset) {
     enum { COUNT = 9000 };
     uint8_t *bytes = (uint8_t *)random_words(COUNT / 4);
     uint8_t *expected = scratch(COUNT, 1);
@@ -132,7 +132,7 @@ TEST(bytes_move_rightly_at_every_offset) {
     }
 }
 
-TEST(long_float32_sums_stay_accurate_and_repeat_their_bits) {
+ARRAY_TEST(long_float32_sums_stay_accurate_and_repeat_their_bits) {
     int64_t count = longest() - 3;
     lw_array *tenths = keep(lw_full(device, LW_FLOAT32, 1, &count, keep(lw_float(0.1))));
     assert_ok(lw_evaluate(1, &tenths));
@@ -149,7 +149,7 @@ TEST(long_float32_sums_stay_accurate_and_repeat_their_bits) {
     }
 }
 
-TEST(an_operator_meets_only_items_and_its_identity) {
+ARRAY_TEST(an_operator_meets_only_items_and_its_identity) {
     enum { COUNT = 5003 };
     const char *source = "int32_t least(int32_t a, int32_t b) {\n"
                          "    bool is_known = (a == 3 || a == 9) && (b == 3 || b == 9);\n"
@@ -167,15 +167,5 @@ TEST(an_operator_meets_only_items_and_its_identity) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_map_writes_its_items_and_no_others),
-        ARRAY_TEST(sums_lose_no_item),
-        ARRAY_TEST(an_operator_that_does_not_commute_sees_the_items_in_order),
-        ARRAY_TEST(a_reverse_exclusive_scan_starts_from_its_carry),
-        ARRAY_TEST(alignment_changes_no_bit_of_a_float_fold),
-        ARRAY_TEST(bytes_move_rightly_at_every_offset),
-        ARRAY_TEST(long_float32_sums_stay_accurate_and_repeat_their_bits),
-        ARRAY_TEST(an_operator_meets_only_items_and_its_identity),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

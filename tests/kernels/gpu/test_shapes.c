@@ -55,11 +55,11 @@ static void check_box(box size) {
     release_kept(NULL);
 }
 
-TEST(rows_and_columns_fold_at_every_level_of_a_tile) {
+ARRAY_TEST(rows_and_columns_fold_at_every_level_of_a_tile) {
     for (size_t i = 0; i < COUNT_OF(small_boxes); i++) check_box(small_boxes[i]);
 }
 
-TEST(rows_and_columns_fold_in_the_tiles_of_a_gpu) {
+ARRAY_TEST(rows_and_columns_fold_in_the_tiles_of_a_gpu) {
     if (!is_real_gpu()) skip();
 
     for (size_t i = 0; i < COUNT_OF(large_boxes); i++) check_box(large_boxes[i]);
@@ -74,7 +74,7 @@ static lw_array *scattered_view(void) {
         NULL);
 }
 
-TEST(several_axes_of_any_view_reduce_in_c_order) {
+ARRAY_TEST(several_axes_of_any_view_reduce_in_c_order) {
     lw_array *view = scattered_view();
     assert_shape(view, 4, 3, 5, 6, 4);
     affine(*items)[3][5][6][4] = items_of(view);
@@ -92,7 +92,7 @@ TEST(several_axes_of_any_view_reduce_in_c_order) {
                     sizeof expected);
 }
 
-TEST(any_view_scans_from_a_carry_for_each_row) {
+ARRAY_TEST(any_view_scans_from_a_carry_for_each_row) {
     lw_array *view = scattered_view();
     affine(*items)[6][4] = items_of(view);
 
@@ -109,7 +109,7 @@ TEST(any_view_scans_from_a_carry_for_each_row) {
                     sizeof expected);
 }
 
-TEST(a_map_transposes_and_broadcasts) {
+ARRAY_TEST(a_map_transposes_and_broadcasts) {
     enum { ROWS = 71 };
 
     for (int columns = 131; columns <= 132; columns++) {
@@ -120,7 +120,7 @@ TEST(a_map_transposes_and_broadcasts) {
     }
 }
 
-TEST(a_map_runs_across_odd_rows) {
+ARRAY_TEST(a_map_runs_across_odd_rows) {
     enum { ROWS = 1001, COLUMNS = 7 };
     lw_array *x = counting(SHAPE(ROWS, COLUMNS));
 
@@ -128,7 +128,7 @@ TEST(a_map_runs_across_odd_rows) {
     for (int i = 0; i < ROWS * COLUMNS; i++) assert_int_equal(items[i], COLUMNS - 1 - i % COLUMNS);
 }
 
-TEST(a_short_reduce_joins_the_fold_that_reads_it) {
+ARRAY_TEST(a_short_reduce_joins_the_fold_that_reads_it) {
     enum { POINTS = 3001, CENTRES = 5 };
     lw_array *points = formula("x // 3 % 5 * 3 + x % 3", counting(SHAPE(POINTS, 1, 3)), NULL);
     assert_ok(lw_evaluate(ARRAYS(points)));
@@ -142,7 +142,7 @@ TEST(a_short_reduce_joins_the_fold_that_reads_it) {
 }
 
 // With tiny tiles, such a row is one tile of several rounds, which is not chained.
-TEST(items_meet_their_running_totals) {
+ARRAY_TEST(items_meet_their_running_totals) {
     enum { ROWS = 9, LENGTH = 192 };
     uint32_t *words = random_words((int64_t)ROWS * LENGTH);
     lw_array *x = keep(lw_from_host(device, LW_UINT32, SHAPE(ROWS, LENGTH), words));
@@ -155,7 +155,7 @@ TEST(items_meet_their_running_totals) {
     }
 }
 
-TEST(totals_come_back_over_their_rows) {
+ARRAY_TEST(totals_come_back_over_their_rows) {
     static const box sizes[] = {{9, 12, 1}, {1, 6, 10}, {2, 70000, 1}};
 
     for (const box *size = sizes; size < sizes + COUNT_OF(sizes); size++) {
@@ -170,7 +170,7 @@ TEST(totals_come_back_over_their_rows) {
     }
 }
 
-TEST(items_of_odd_sizes_scan) {
+ARRAY_TEST(items_of_odd_sizes_scan) {
     enum { COUNT = 5000, WIDTH = 3 };
     const char *source = "bytes add(bytes a, bytes b) {\n"
                          "    for (int i = 0; i < 3; i++) a.at[i] += b.at[i];\n"
@@ -187,17 +187,5 @@ TEST(items_of_odd_sizes_scan) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(rows_and_columns_fold_at_every_level_of_a_tile),
-        ARRAY_TEST(rows_and_columns_fold_in_the_tiles_of_a_gpu),
-        ARRAY_TEST(several_axes_of_any_view_reduce_in_c_order),
-        ARRAY_TEST(any_view_scans_from_a_carry_for_each_row),
-        ARRAY_TEST(a_map_transposes_and_broadcasts),
-        ARRAY_TEST(a_map_runs_across_odd_rows),
-        ARRAY_TEST(a_short_reduce_joins_the_fold_that_reads_it),
-        ARRAY_TEST(items_meet_their_running_totals),
-        ARRAY_TEST(totals_come_back_over_their_rows),
-        ARRAY_TEST(items_of_odd_sizes_scan),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

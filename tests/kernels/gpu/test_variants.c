@@ -12,7 +12,7 @@ static void assert_launches(lw_array *result) {
     assert_true(counter("launches") > before);
 }
 
-TEST(every_way_through_a_tile_compiles) {
+ARRAY_TEST(every_way_through_a_tile_compiles) {
     static const char *const formulas[] = {
         "2.5 * x + x",
         "copy(x.T)",
@@ -37,13 +37,13 @@ TEST(every_way_through_a_tile_compiles) {
     for (size_t i = 0; i < COUNT_OF(formulas); i++) assert_launches(formula(formulas[i], x, NULL));
 }
 
-TEST(a_long_scan_is_one_chain_of_wide_accesses) {
+ARRAY_TEST(a_long_scan_is_one_chain_of_wide_accesses) {
     lw_array *running = formula("cumsum(x)", unset(LW_FLOAT32, SHAPE(1 << 28)), NULL);
     assert_true(plan_has(running, "chained chunks"));
     assert_true(plan_has(running, "16 bytes at a time"));
 }
 
-TEST(wide_indices_compile) {
+ARRAY_TEST(wide_indices_compile) {
     lw_array *x = unset(LW_UINT8, SHAPE(3, (int64_t)1 << 31));
     assert_true(plan_has(formula("x + 1", x, NULL), "typedef int64_t index_t"));
 
@@ -52,7 +52,7 @@ TEST(wide_indices_compile) {
     assert_launches(formula("cumsum(x, dtype=uint8)", x, NULL));
 }
 
-TEST(user_operators_compile) {
+ARRAY_TEST(user_operators_compile) {
     lw_array *x = unset(affine_dtype(), SHAPE(1 << 26));
     lw_scan_options options = {sizeof options, LW_SCAN_REVERSE | LW_SCAN_EXCLUSIVE};
 
@@ -61,11 +61,5 @@ TEST(user_operators_compile) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(every_way_through_a_tile_compiles),
-        ARRAY_TEST(a_long_scan_is_one_chain_of_wide_accesses),
-        ARRAY_TEST(wide_indices_compile),
-        ARRAY_TEST(user_operators_compile),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

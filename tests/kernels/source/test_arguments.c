@@ -9,7 +9,7 @@ static const char copy_and_add[] =
     "    to[lw_global_id(0)] = from[lw_global_id(0)] + more;\n"
     "}";
 
-TEST(a_signature_is_read_from_the_source) {
+ARRAY_TEST(a_signature_is_read_from_the_source) {
     LW_AUTO(lw_kernel) *f = kernel_of("typedef float real;\n"
                                       "lw_kernel void f(real const *restrict x, void *const y, "
                                       "lw_local short *tile, bool flag) {}",
@@ -36,7 +36,7 @@ TEST(a_signature_is_read_from_the_source) {
     assert_error(lw_kernel_parameter(f, 4, NULL, NULL, NULL), LW_ERROR_INDEX, "has 4 parameters");
 }
 
-TEST(nested_structs_arrive_whole_by_value_and_in_memory) {
+ARRAY_TEST(nested_structs_arrive_whole_by_value_and_in_memory) {
     typedef struct {
         int8_t a;
         double b;
@@ -70,7 +70,7 @@ TEST(nested_structs_arrive_whole_by_value_and_in_memory) {
     assert_holds(out, double, -1, 2.5, 4, -6, 24);
 }
 
-TEST(a_scalar_has_the_width_of_its_parameter) {
+ARRAY_TEST(a_scalar_has_the_width_of_its_parameter) {
     LW_AUTO(lw_kernel) *f = kernel_of(
         "lw_kernel void f(float *x, float factor) { x[lw_global_id(0)] *= factor; }", NULL);
     LW_AUTO(lw_buffer) *x = HOLDING(float, 2, 4);
@@ -84,7 +84,7 @@ TEST(a_scalar_has_the_width_of_its_parameter) {
     assert_holds(x, float, 3, 6);
 }
 
-TEST(a_buffer_is_passed_from_any_aligned_offset) {
+ARRAY_TEST(a_buffer_is_passed_from_any_aligned_offset) {
     LW_AUTO(lw_kernel) *f = kernel_of(copy_and_add, NULL);
     LW_AUTO(lw_buffer) *x = HOLDING(int32_t, 1, 2, 3, 4, 5);
     assert_ok(lw_kernel_launch(f, stream, GRID(2, 1),
@@ -101,7 +101,7 @@ static void assert_refused(lw_kernel *f, lw_status status, const char *words, co
     assert_int_equal(counter("launches"), launches);
 }
 
-TEST(bad_arguments_are_refused_before_the_launch) {
+ARRAY_TEST(bad_arguments_are_refused_before_the_launch) {
     LW_AUTO(lw_kernel) *f = kernel_of(copy_and_add, NULL);
     LW_AUTO(lw_buffer) *buffer = zeroed(16);
     const lw_grid *one = GRID(1, 1);
@@ -127,7 +127,7 @@ TEST(bad_arguments_are_refused_before_the_launch) {
                    WITH(x, LW_BUFFER(failed, 0), INT32(0)));
 }
 
-TEST(a_bad_grid_is_refused_before_the_launch) {
+ARRAY_TEST(a_bad_grid_is_refused_before_the_launch) {
     LW_AUTO(lw_kernel) *f = kernel_of(copy_and_add, NULL);
     LW_AUTO(lw_buffer) *buffer = zeroed(16);
     const lw_argument all[] = {LW_BUFFER(buffer, 0), LW_BUFFER(buffer, 0), INT32(0)};
@@ -142,7 +142,7 @@ TEST(a_bad_grid_is_refused_before_the_launch) {
     assert_ok(lw_kernel_launch(f, stream, GRID(0, 1), 3, all));
 }
 
-TEST(a_buffer_or_a_stream_of_another_device_is_refused) {
+ARRAY_TEST(a_buffer_or_a_stream_of_another_device_is_refused) {
     LW_AUTO(lw_device) *other = is_backend("host") ? NULL : lw_device_open("host");
     if (!other) skip();
 
@@ -157,7 +157,7 @@ TEST(a_buffer_or_a_stream_of_another_device_is_refused) {
                  LW_ERROR_ARGUMENT, "the kernel belongs to");
 }
 
-TEST(a_prepared_launch_keeps_its_kernel_buffers_and_values) {
+ARRAY_TEST(a_prepared_launch_keeps_its_kernel_buffers_and_values) {
     lw_kernel *f = kernel_of(copy_and_add, NULL);
     lw_buffer *from = HOLDING(int32_t, 1, 2, 3);
     LW_AUTO(lw_buffer) *to = zeroed(12);
@@ -194,7 +194,7 @@ static void *add_own_number(void *context) {
     return NULL;
 }
 
-TEST(threads_that_share_a_kernel_keep_their_own_arguments) {
+ARRAY_TEST(threads_that_share_a_kernel_keep_their_own_arguments) {
     LW_AUTO(lw_kernel) *f = kernel_of(copy_and_add, NULL);
     counting_thread work[8];
     pthread_t threads[8];
@@ -212,16 +212,5 @@ TEST(threads_that_share_a_kernel_keep_their_own_arguments) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_signature_is_read_from_the_source),
-        ARRAY_TEST(nested_structs_arrive_whole_by_value_and_in_memory),
-        ARRAY_TEST(a_scalar_has_the_width_of_its_parameter),
-        ARRAY_TEST(a_buffer_is_passed_from_any_aligned_offset),
-        ARRAY_TEST(bad_arguments_are_refused_before_the_launch),
-        ARRAY_TEST(a_bad_grid_is_refused_before_the_launch),
-        ARRAY_TEST(a_buffer_or_a_stream_of_another_device_is_refused),
-        ARRAY_TEST(a_prepared_launch_keeps_its_kernel_buffers_and_values),
-        ARRAY_TEST(threads_that_share_a_kernel_keep_their_own_arguments),
-    };
-    return cmocka_run_group_tests(tests, open_stream, close_stream);
+    return run_all_tests(open_stream, close_stream);
 }

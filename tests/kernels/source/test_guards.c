@@ -72,7 +72,7 @@ static const sample divisions[] = {
     {"int8_t a = -128; a /= -one; return a;", -128},
 };
 
-TEST(integer_division_by_zero_gives_zero_and_by_minus_one_wraps) {
+ARRAY_TEST(integer_division_by_zero_gives_zero_and_by_minus_one_wraps) {
     assert_samples(divide_macro, divisions);
 }
 
@@ -96,7 +96,7 @@ static const sample overflows[] = {
     {"int a = 5, b = -5; a <<= 32 * one; b >>= 99; return a + b;", -1},
 };
 
-TEST(signed_integers_wrap_and_long_shifts_lose_every_bit) {
+ARRAY_TEST(signed_integers_wrap_and_long_shifts_lose_every_bit) {
     assert_samples("", overflows);
 }
 
@@ -118,17 +118,17 @@ static const sample conversions[] = {
     {"return 0.5f * real ? 1 : 2;", 1},
 };
 
-TEST(floats_saturate_wherever_they_become_integers) {
+ARRAY_TEST(floats_saturate_wherever_they_become_integers) {
     assert_samples(takes_int, conversions);
 }
 
-TEST(constants_have_the_same_arithmetic) {
+ARRAY_TEST(constants_have_the_same_arithmetic) {
     check_samples(divide_macro, NUMBERS("0"), divisions, COUNT_OF(divisions));
     check_samples("", NUMBERS("0"), overflows, COUNT_OF(overflows));
     check_samples(takes_int, NUMBERS("0"), conversions, COUNT_OF(conversions));
 }
 
-TEST(math_takes_integers_and_mixed_types) {
+ARRAY_TEST(math_takes_integers_and_mixed_types) {
     static const sample samples[] = {
         {"return lw_abs(-9007199254740993 * wide);", 9007199254740993},
         {"return lw_abs(least);", INT32_MIN},
@@ -148,7 +148,7 @@ TEST(math_takes_integers_and_mixed_types) {
     if (property("float64")) assert_samples("", with_doubles);
 }
 
-TEST(tables_variables_and_order_are_defined) {
+ARRAY_TEST(tables_variables_and_order_are_defined) {
     static const char head[] = "const int table[] = {10, 20, 30}, grid[2][2] = {1, 2, 3, 4};\n"
                                "typedef struct { int a, b[2]; } two;\n"
                                "int get(const int *, int);\n"
@@ -179,7 +179,7 @@ TEST(tables_variables_and_order_are_defined) {
     assert_samples(head, samples);
 }
 
-TEST(an_address_may_be_just_past_its_table) {
+ARRAY_TEST(an_address_may_be_just_past_its_table) {
     static const char head[] = "#define GRID int m[2][2] = {{1, 2}, {3, 4}}, s = 0\n"
                                "typedef struct { int v[2]; } row;\n";
     static const sample samples[] = {
@@ -199,7 +199,7 @@ TEST(an_address_may_be_just_past_its_table) {
     assert_samples(head, samples);
 }
 
-TEST(a_computed_pointer_stays_in_its_table) {
+ARRAY_TEST(a_computed_pointer_stays_in_its_table) {
     static const char head[] = "#define TABLES int t[3] = {1, 2, 3}, m[2][2] = {{4, 5}, {6, 7}}\n"
                                "const int table[] = {10, 20, 30};\n"
                                "typedef struct { int a, v[2]; } two;\n"
@@ -219,7 +219,7 @@ TEST(a_computed_pointer_stays_in_its_table) {
     assert_samples(head, samples);
 }
 
-TEST(rarer_forms_of_c_are_taken) {
+ARRAY_TEST(rarer_forms_of_c_are_taken) {
     static const char head[] =
         "typedef struct { int a, b; } two;\n"
         "typedef union { struct { int x, y; }; int v[2]; } point;\n"
@@ -241,7 +241,7 @@ TEST(rarer_forms_of_c_are_taken) {
     assert_samples(head, samples);
 }
 
-TEST(what_only_some_dialects_have_works_in_all) {
+ARRAY_TEST(what_only_some_dialects_have_works_in_all) {
     static const char head[] = "#define SUM(first, ...) (first + add(__VA_ARGS__))\n"
                                "#define NEGATIVE -one\n"
                                "#define CALL(name) name(1, 2)\n"
@@ -267,7 +267,7 @@ TEST(what_only_some_dialects_have_works_in_all) {
     assert_samples(head, samples);
 }
 
-TEST(any_byte_but_zero_is_a_true_item) {
+ARRAY_TEST(any_byte_but_zero_is_a_true_item) {
     lw_dtype flagged = flagged_dtype();
     LW_AUTO(lw_function) *f =
         lw_function_create("f",
@@ -283,7 +283,7 @@ TEST(any_byte_but_zero_is_a_true_item) {
 #endif
 }
 
-TEST(raw_kernels_have_the_same_guards) {
+ARRAY_TEST(raw_kernels_have_the_same_guards) {
     const lw_template_argument constants[] = {{"YES", LW_BOOL, &(uint8_t){2}},
                                               {"N", LW_INT32, &(int32_t){8}}};
     LW_AUTO(lw_kernel) *f =
@@ -309,7 +309,7 @@ TEST(raw_kernels_have_the_same_guards) {
     assert_holds(out, int32_t, 0, 0, INT32_MAX, 4, 1, 1);
 }
 
-TEST(the_largest_group_of_a_kernel_with_large_variables_runs) {
+ARRAY_TEST(the_largest_group_of_a_kernel_with_large_variables_runs) {
     LW_AUTO(lw_kernel) *f = kernel_of("lw_kernel void f(int32_t *x) {\n"
                                       "    int32_t own[2048];\n"
                                       "    for (int i = 0; i < 2048; i++) own[i] = i + x[1];\n"
@@ -325,7 +325,7 @@ TEST(the_largest_group_of_a_kernel_with_large_variables_runs) {
                          LW_OK);
 }
 
-TEST(what_no_guard_can_mend_is_refused) {
+ARRAY_TEST(what_no_guard_can_mend_is_refused) {
     static const char *const cases[][2] = {
         {"int g(int); int f(int x) { return g(x); }\nint g(int x) { return f(x); }",
          "calls itself"},
@@ -364,29 +364,12 @@ TEST(what_no_guard_can_mend_is_refused) {
                      kernels[i][1]);
 }
 
-TEST(an_extension_of_one_compiler_compiles_nowhere) {
+ARRAY_TEST(an_extension_of_one_compiler_compiles_nowhere) {
     assert_error(!lw_program_create(device, "mine",
                                     "lw_kernel void f(int *x) {\n *x = ({ 1 / *x; }); }", NULL),
                  LW_ERROR_COMPILE, is_backend("cuda") ? "mine(2)" : "mine:2");
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(integer_division_by_zero_gives_zero_and_by_minus_one_wraps),
-        ARRAY_TEST(signed_integers_wrap_and_long_shifts_lose_every_bit),
-        ARRAY_TEST(floats_saturate_wherever_they_become_integers),
-        ARRAY_TEST(constants_have_the_same_arithmetic),
-        ARRAY_TEST(math_takes_integers_and_mixed_types),
-        ARRAY_TEST(tables_variables_and_order_are_defined),
-        ARRAY_TEST(an_address_may_be_just_past_its_table),
-        ARRAY_TEST(a_computed_pointer_stays_in_its_table),
-        ARRAY_TEST(rarer_forms_of_c_are_taken),
-        ARRAY_TEST(what_only_some_dialects_have_works_in_all),
-        ARRAY_TEST(any_byte_but_zero_is_a_true_item),
-        ARRAY_TEST(raw_kernels_have_the_same_guards),
-        ARRAY_TEST(the_largest_group_of_a_kernel_with_large_variables_runs),
-        ARRAY_TEST(what_no_guard_can_mend_is_refused),
-        ARRAY_TEST(an_extension_of_one_compiler_compiles_nowhere),
-    };
-    return cmocka_run_group_tests(tests, open_stream, close_stream);
+    return run_all_tests(open_stream, close_stream);
 }

@@ -42,7 +42,7 @@ static void assert_stores(lw_program *program, int32_t value) {
     assert_holds(x, int32_t, 2 * value);
 }
 
-TEST(options_and_templates_decide_what_is_built) {
+ARRAY_TEST(options_and_templates_decide_what_is_built) {
     LW_AUTO(lw_program) *one = native_with(two_kernels(), "-DVALUE=1");
     LW_AUTO(lw_program) *two = native_with(two_kernels(), "-DVALUE=2");
     LW_AUTO(lw_program) *three = lw_program_create_native(
@@ -54,7 +54,7 @@ TEST(options_and_templates_decide_what_is_built) {
     assert_stores(three, -3);
 }
 
-TEST(a_binary_is_loaded_again) {
+ARRAY_TEST(a_binary_is_loaded_again) {
     LW_AUTO(lw_program) *built = native_with(two_kernels(), "-DVALUE=1");
     const void *binary = NULL;
     uint64_t size = 0;
@@ -65,7 +65,7 @@ TEST(a_binary_is_loaded_again) {
     assert_null(lw_program_load(device, "no code of any kind", 19, NULL));
 }
 
-TEST(ptx_is_loaded) {
+ARRAY_TEST(ptx_is_loaded) {
     if (!is_backend("cuda")) skip();
 
     static const char ptx[] = ".version 7.0\n.target sm_70\n.address_size 64\n"
@@ -83,7 +83,7 @@ TEST(ptx_is_loaded) {
     assert_holds(x, int32_t, 42);
 }
 
-TEST(a_buffer_is_passed_from_an_offset_that_the_device_takes) {
+ARRAY_TEST(a_buffer_is_passed_from_an_offset_that_the_device_takes) {
     LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
     LW_AUTO(lw_buffer) *x = zeroed(8192);
     run(program, "store", x, 4096);
@@ -96,7 +96,7 @@ TEST(a_buffer_is_passed_from_an_offset_that_the_device_takes) {
                  LW_ERROR_UNSUPPORTED, "pass the offset as a value");
 }
 
-TEST(a_missing_kernel_or_a_bad_signature_is_refused) {
+ARRAY_TEST(a_missing_kernel_or_a_bad_signature_is_refused) {
     LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
     assert_error(!lw_program_kernel(program, "free", "int32_t *x"), LW_ERROR_ARGUMENT, "\"free\"");
     assert_error(!lw_program_kernel(program, "store", NULL), LW_ERROR_ARGUMENT,
@@ -105,7 +105,7 @@ TEST(a_missing_kernel_or_a_bad_signature_is_refused) {
     assert_error(!lw_program_kernel(program, "store", "float *"), LW_ERROR_SYNTAX, "and a name");
 }
 
-TEST(the_log_has_the_users_lines_and_survives_the_caches) {
+ARRAY_TEST(the_log_has_the_users_lines_and_survives_the_caches) {
     assert_error(!native_with("\n\nint broken = absent;", "-DA"), LW_ERROR_COMPILE,
                  by_backend("native(3)", "native:3", "native:3"));
 
@@ -121,7 +121,7 @@ TEST(the_log_has_the_users_lines_and_survives_the_caches) {
     if (!is_backend("opencl")) assert_non_null(strstr(lw_program_log(from_disk), "mind_the_gap"));
 }
 
-TEST(an_included_file_is_never_stale) {
+ARRAY_TEST(an_included_file_is_never_stale) {
     char path[] = "/tmp/lanewise-header-XXXXXX";
     int file = mkstemp(path);
     char source[512];
@@ -143,7 +143,7 @@ TEST(an_included_file_is_never_stale) {
     assert_int_equal(counter("compiles"), compiles + 2);
 }
 
-TEST(a_byte_a_pointer_and_a_value_aligned_to_16_all_arrive) {
+ARRAY_TEST(a_byte_a_pointer_and_a_value_aligned_to_16_all_arrive) {
 #define QUAD "typedef struct __attribute__((aligned(16))) { int v[4]; } four;\n"
 #define ECHO "{ out[0] = byte; for (int i = 0; i < 4; i++) out[1 + i] = given.v[i]; }"
     const char *source = by_backend(
@@ -169,7 +169,7 @@ TEST(a_byte_a_pointer_and_a_value_aligned_to_16_all_arrive) {
     assert_holds(out, int32_t, 7, 10, 20, 30, 40);
 }
 
-TEST(a_struct_must_have_its_dtypes_layout_on_the_device) {
+ARRAY_TEST(a_struct_must_have_its_dtypes_layout_on_the_device) {
     lw_dtype inner = lw_dtype_struct(
         "inner", 3, (lw_field[]){{"a", LW_INT8}, {"b", LW_FLOAT64}, {"c", LW_INT16}});
     lw_dtype outer =
@@ -194,7 +194,7 @@ TEST(a_struct_must_have_its_dtypes_layout_on_the_device) {
 }
 
 // The C library has a `step` too.
-TEST(globals_are_found_by_name) {
+ARRAY_TEST(globals_are_found_by_name) {
     const char *source =
         by_backend("__constant__ int step;\n"
                    "__device__ int total = 5;\n"
@@ -219,7 +219,7 @@ TEST(globals_are_found_by_name) {
     assert_error(!lw_program_global(program, "absent"), LW_ERROR_ARGUMENT, "\"absent\"");
 }
 
-TEST(cuda_takes_plain_dynamic_local_memory) {
+ARRAY_TEST(cuda_takes_plain_dynamic_local_memory) {
     if (!is_backend("cuda")) skip();
 
     LW_AUTO(lw_program) *program =
@@ -240,7 +240,7 @@ TEST(cuda_takes_plain_dynamic_local_memory) {
     assert_holds(x, int32_t, count);
 }
 
-TEST(a_kernels_handle_goes_out_and_comes_back) {
+ARRAY_TEST(a_kernels_handle_goes_out_and_comes_back) {
     LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
     LW_AUTO(lw_kernel) *store = lw_program_kernel(program, "store", "int32_t *x");
     void *native = NULL;
@@ -259,19 +259,5 @@ TEST(a_kernels_handle_goes_out_and_comes_back) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(options_and_templates_decide_what_is_built),
-        ARRAY_TEST(a_binary_is_loaded_again),
-        ARRAY_TEST(ptx_is_loaded),
-        ARRAY_TEST(a_buffer_is_passed_from_an_offset_that_the_device_takes),
-        ARRAY_TEST(a_missing_kernel_or_a_bad_signature_is_refused),
-        ARRAY_TEST(the_log_has_the_users_lines_and_survives_the_caches),
-        ARRAY_TEST(an_included_file_is_never_stale),
-        ARRAY_TEST(a_byte_a_pointer_and_a_value_aligned_to_16_all_arrive),
-        ARRAY_TEST(a_struct_must_have_its_dtypes_layout_on_the_device),
-        ARRAY_TEST(globals_are_found_by_name),
-        ARRAY_TEST(cuda_takes_plain_dynamic_local_memory),
-        ARRAY_TEST(a_kernels_handle_goes_out_and_comes_back),
-    };
-    return cmocka_run_group_tests(tests, open_stream, close_stream);
+    return run_all_tests(open_stream, close_stream);
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TEST(ids_count_items_and_groups_in_three_dimensions) {
+ARRAY_TEST(ids_count_items_and_groups_in_three_dimensions) {
     LW_AUTO(lw_kernel) *f = kernel_of(
         "#define ID(axis) lw_global_id(axis)\n"
         "static int64_t place(void);\n"
@@ -50,7 +50,7 @@ static const char reverse_thrice[] =
     "    out[lw_global_id(0)] = mine + odd[0] + a[i] - fixed[lw_group_size(0) - 1 - i];\n"
     "}";
 
-TEST(a_group_shares_static_and_dynamic_local_memory) {
+ARRAY_TEST(a_group_shares_static_and_dynamic_local_memory) {
     LW_AUTO(lw_kernel) *f = kernel_of(reverse_thrice, NULL);
     int32_t size = is_backend("host") ? 1 : 256;
     assert_true(kernel_property(f, "max_group_size") >= size);
@@ -77,7 +77,7 @@ TEST(a_group_shares_static_and_dynamic_local_memory) {
                  LW_ERROR_ARGUMENT, "bytes of dynamic local memory");
 }
 
-TEST(the_host_refuses_barriers_in_larger_groups_and_names_the_way_out) {
+ARRAY_TEST(the_host_refuses_barriers_in_larger_groups_and_names_the_way_out) {
     if (!is_backend("host")) skip();
 
     LW_AUTO(lw_kernel) *f = kernel_of(reverse_thrice, NULL);
@@ -118,14 +118,14 @@ static lw_kernel *atomics_of(lw_dtype integer, lw_dtype real) {
         assert_holds(sum, F, 2049);                                                                \
     } while (0)
 
-TEST(atomics_lose_no_update_and_follow_the_sign_of_their_type) {
+ARRAY_TEST(atomics_lose_no_update_and_follow_the_sign_of_their_type) {
     CHECK_ATOMICS(int32_t, LW_INT32, float, LW_FLOAT32, -5, 4090);
     CHECK_ATOMICS(uint32_t, LW_UINT32, float, LW_FLOAT32, 0, UINT32_MAX);
     CHECK_ATOMICS(int64_t, LW_INT64, double, LW_FLOAT64, -5, 4090);
     CHECK_ATOMICS(uint64_t, LW_UINT64, float, LW_FLOAT32, 0, UINT64_MAX);
 }
 
-TEST(atomics_work_in_local_memory) {
+ARRAY_TEST(atomics_work_in_local_memory) {
     LW_AUTO(lw_kernel) *f = kernel_of("lw_kernel void f(float *out) {\n"
                                       "    lw_local uint32_t count;\n"
                                       "    lw_local float sum;\n"
@@ -143,7 +143,7 @@ TEST(atomics_work_in_local_memory) {
     assert_holds(out, float, 3 * size);
 }
 
-TEST(template_constants_keep_their_type_and_every_bit) {
+ARRAY_TEST(template_constants_keep_their_type_and_every_bit) {
     const lw_template_argument constants[] = {
         {"N", LW_INT8, &(int8_t){-3}},
         {"LEAST", LW_INT64, &(int64_t){INT64_MIN}},
@@ -170,7 +170,7 @@ static const char weighing[] =
     "int32_t weight(int64_t i) { return weights[i / 3][i % 3] + bias; }\n"
     "lw_kernel void f(int32_t *out) { out[lw_global_id(0)] = weight(lw_global_id(0)); }";
 
-TEST(each_program_has_constant_memory_of_its_own) {
+ARRAY_TEST(each_program_has_constant_memory_of_its_own) {
     LW_AUTO(lw_program) *filled = lw_program_create(device, "test", weighing, NULL);
     LW_AUTO(lw_program) *blank = lw_program_create(device, "test", weighing, NULL);
     LW_AUTO(lw_buffer) *weights = lw_program_global(filled, "weights");
@@ -193,7 +193,7 @@ TEST(each_program_has_constant_memory_of_its_own) {
     assert_holds(out, int32_t, 0, 0, 0, 0, 0, 0);
 }
 
-TEST(a_constants_buffer_outlives_its_program) {
+ARRAY_TEST(a_constants_buffer_outlives_its_program) {
     lw_program *program = lw_program_create(device, "test", weighing, NULL);
     LW_AUTO(lw_buffer) *bias = lw_program_global(program, "bias");
     lw_program_release(program);
@@ -202,7 +202,7 @@ TEST(a_constants_buffer_outlives_its_program) {
     assert_holds(bias, int32_t, 7);
 }
 
-TEST(kernels_take_short_floats_and_complex_numbers) {
+ARRAY_TEST(kernels_take_short_floats_and_complex_numbers) {
     const lw_template_argument types[] = {{"T", LW_FLOAT16}};
     LW_AUTO(lw_kernel) *f =
         kernel_of("lw_kernel void f(T *out, lw_complex64 z, lw_bfloat16 scale) {\n"
@@ -220,7 +220,7 @@ TEST(kernels_take_short_floats_and_complex_numbers) {
     assert_holds(out, uint16_t, 0x3e00, 0xc000);
 }
 
-TEST(kernels_draw_random_numbers) {
+ARRAY_TEST(kernels_draw_random_numbers) {
     LW_AUTO(lw_kernel) *f =
         kernel_of("lw_kernel void f(uint32_t *out) {\n"
                   "    float normals[4];\n"
@@ -234,7 +234,7 @@ TEST(kernels_draw_random_numbers) {
     assert_holds(out, uint32_t, 0xe169c58d, 1);
 }
 
-TEST(a_program_is_compiled_once) {
+ARRAY_TEST(a_program_is_compiled_once) {
     lw_program_release(lw_program_create(device, "test", weighing, NULL));
     int64_t compiles = counter("compiles");
     int64_t on_disk = counter("disk_cache_hits");
@@ -248,7 +248,7 @@ TEST(a_program_is_compiled_once) {
     assert_int_equal(counter("memory_cache_hits"), in_memory + 1);
 }
 
-TEST(a_compile_error_shows_the_users_own_line) {
+ARRAY_TEST(a_compile_error_shows_the_users_own_line) {
     const char *source = "lw_constant float k;\n"
                          "lw_kernel void f(float *x,\n"
                          "                 int32_t n) {\n"
@@ -258,7 +258,7 @@ TEST(a_compile_error_shows_the_users_own_line) {
                  is_backend("cuda") ? "mine.c(4)" : "mine.c:4");
 }
 
-TEST(what_would_not_work_everywhere_is_refused) {
+ARRAY_TEST(what_would_not_work_everywhere_is_refused) {
     static const char *const cases[][2] = {
         {"void f(float *x) {}", "there is no `lw_kernel"},
         {"lw_kernel int f(float *x) {}", "write a kernel as"},
@@ -280,20 +280,5 @@ TEST(what_would_not_work_everywhere_is_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(ids_count_items_and_groups_in_three_dimensions),
-        ARRAY_TEST(a_group_shares_static_and_dynamic_local_memory),
-        ARRAY_TEST(the_host_refuses_barriers_in_larger_groups_and_names_the_way_out),
-        ARRAY_TEST(atomics_lose_no_update_and_follow_the_sign_of_their_type),
-        ARRAY_TEST(atomics_work_in_local_memory),
-        ARRAY_TEST(template_constants_keep_their_type_and_every_bit),
-        ARRAY_TEST(each_program_has_constant_memory_of_its_own),
-        ARRAY_TEST(a_constants_buffer_outlives_its_program),
-        ARRAY_TEST(kernels_take_short_floats_and_complex_numbers),
-        ARRAY_TEST(kernels_draw_random_numbers),
-        ARRAY_TEST(a_program_is_compiled_once),
-        ARRAY_TEST(a_compile_error_shows_the_users_own_line),
-        ARRAY_TEST(what_would_not_work_everywhere_is_refused),
-    };
-    return cmocka_run_group_tests(tests, open_stream, close_stream);
+    return run_all_tests(open_stream, close_stream);
 }

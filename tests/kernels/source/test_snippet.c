@@ -130,6 +130,22 @@ static lw_array *apply_to_whole(const char *source, lw_array *whole) {
     return lw_map(function, 2, (lw_array *[]){x, whole});
 }
 
+TEST(short_floats_and_complex_numbers_can_be_named) {
+    LW_AUTO(lw_array) *x = one_two_three();
+    LW_AUTO(lw_array) *y = apply("typedef lw_float16 T;\n"
+                                 "lw_complex64 f(T x) {\n"
+                                 "    float fma = lw_float16_to_float(x);\n"
+                                 "    lw_bfloat16 rounded = lw_bfloat16_from_float(256 + fma);\n"
+                                 "    lw_complex64 z = {lw_fma(fma, fma, 1.0f), 0};\n"
+                                 "    z.imag = lw_bfloat16_to_float(rounded);\n"
+                                 "    return z;\n"
+                                 "}\n",
+                                 x, 0, NULL);
+    LW_AUTO(lw_array) *z =
+        apply("int f(lw_complex64 z) { return 1000 * (int)z.real + (int)z.imag; }", y, 0, NULL);
+    assert_gives(z, "int32[3] 2256 5258 10260");
+}
+
 TEST(helpers_parse_a_whole_array_of_bytes) {
     LW_AUTO(lw_array) *bytes = lw_from_host(device, LW_UINT8, 1, (int64_t[]){10}, "7,120,,905");
     LW_AUTO(lw_array) *numbers =
@@ -229,22 +245,6 @@ TEST(an_item_of_a_whole_array_cannot_be_assigned) {
     LW_AUTO(lw_array) *y =
         apply_to_whole("int f(int i, lw_items(int) all) { return lw_at(all, 0) = i; }", x);
     assert_error(lw_evaluate(1, &y) != LW_OK, LW_ERROR_COMPILE, "error");
-}
-
-TEST(short_floats_and_complex_numbers_can_be_named) {
-    LW_AUTO(lw_array) *x = one_two_three();
-    LW_AUTO(lw_array) *y = apply("typedef lw_float16 T;\n"
-                                 "lw_complex64 f(T x) {\n"
-                                 "    float fma = lw_float16_to_float(x);\n"
-                                 "    lw_bfloat16 rounded = lw_bfloat16_from_float(256 + fma);\n"
-                                 "    lw_complex64 z = {lw_fma(fma, fma, 1.0f), 0};\n"
-                                 "    z.imag = lw_bfloat16_to_float(rounded);\n"
-                                 "    return z;\n"
-                                 "}\n",
-                                 x, 0, NULL);
-    LW_AUTO(lw_array) *z =
-        apply("int f(lw_complex64 z) { return 1000 * (int)z.real + (int)z.imag; }", y, 0, NULL);
-    assert_gives(z, "int32[3] 2256 5258 10260");
 }
 
 TEST(a_compile_error_gives_the_snippets_name_and_line) {
@@ -386,29 +386,5 @@ TEST(bad_arguments_are_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(file_scope_holds_helpers_types_tables_and_macros),
-        cmocka_unit_test(words_that_only_a_dialect_has_taken_stay_free),
-        cmocka_unit_test(text_may_come_from_any_editor),
-        cmocka_unit_test(standard_limits_and_wide_literals_are_the_same_everywhere),
-        cmocka_unit_test(ones_are_counted_at_the_width_of_the_type),
-        cmocka_unit_test(two_snippets_in_one_kernel_keep_their_names_apart),
-        cmocka_unit_test(struct_dtypes_and_those_inside_them_go_by_their_names),
-        cmocka_unit_test(short_floats_and_complex_numbers_can_be_named),
-        cmocka_unit_test(helpers_parse_a_whole_array_of_bytes),
-        cmocka_unit_test(a_binary_search_takes_any_length_and_an_empty_array),
-        cmocka_unit_test(a_table_of_structs_is_indexed_from_either_end),
-        cmocka_unit_test(a_whole_argument_is_converted_and_read_in_c_order_by_fused_snippets),
-        cmocka_unit_test(an_index_out_of_range_fails_each_read_of_the_result),
-        cmocka_unit_test(an_item_of_a_whole_array_cannot_be_assigned),
-        cmocka_unit_test(a_compile_error_gives_the_snippets_name_and_line),
-        cmocka_unit_test(a_compile_error_comes_without_warnings),
-        cmocka_unit_test(the_signature_gives_the_dtypes),
-        cmocka_unit_test(what_differs_between_backends_is_refused_with_a_way_out),
-        cmocka_unit_test(a_signature_that_cannot_be_mapped_is_refused),
-        cmocka_unit_test(a_whole_array_is_only_read_through_its_accessors),
-        cmocka_unit_test(broken_text_is_refused_at_its_line),
-        cmocka_unit_test(bad_arguments_are_refused),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

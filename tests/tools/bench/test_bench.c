@@ -27,7 +27,7 @@ static bool case_has(outcome ran, const char *name, const char *fragment) {
     return found && found < strchr(line, '\n');
 }
 
-TEST(every_case_of_the_suite_is_right_and_counts_its_fewest_bytes) {
+FILE_TEST(every_case_of_the_suite_is_right_and_counts_its_fewest_bytes) {
     outcome ran = bench("--size", "13", "--json");
     assert_all_pass(ran, 25);
 
@@ -37,7 +37,7 @@ TEST(every_case_of_the_suite_is_right_and_counts_its_fewest_bytes) {
     assert_true(case_has(ran, "sort-pairs", "\"bytes\": 131072,"));
 }
 
-TEST(a_sweep_runs_the_cases_that_are_described) {
+FILE_TEST(a_sweep_runs_the_cases_that_are_described) {
     outcome ran = bench("--sweep", "--size=12", "--json", "map:float32x3:5x7:axis0:shifted",
                         "reduce:int8:3x1000x2:axis1:transposed", "scan:int64:2x33:axis1:flipped");
     assert_all_pass(ran, 3);
@@ -47,7 +47,7 @@ TEST(a_sweep_runs_the_cases_that_are_described) {
     assert_true(case_has(ran, "scan:int64:2x33:axis1:flipped", "\"bytes\": 1056,"));
 }
 
-TEST(a_seed_decides_the_cases_of_a_sweep) {
+FILE_TEST(a_seed_decides_the_cases_of_a_sweep) {
     outcome ran = bench("--sweep", "--size=14", "--json", "--seed=7", "--count=6");
     assert_all_pass(ran, 6);
 
@@ -58,7 +58,7 @@ TEST(a_seed_decides_the_cases_of_a_sweep) {
     assert_null(strstr(bench("--sweep", "--size=14", "--seed=8", "--count=2").output, name));
 }
 
-TEST(a_wrong_sweep_exits_with_2) {
+FILE_TEST(a_wrong_sweep_exits_with_2) {
     const char *wrong[] = {
         "sum",
         "scan:int9:4x4:axis0:plain",
@@ -78,11 +78,5 @@ TEST(a_wrong_sweep_exits_with_2) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(every_case_of_the_suite_is_right_and_counts_its_fewest_bytes),
-        FILE_TEST(a_sweep_runs_the_cases_that_are_described),
-        FILE_TEST(a_seed_decides_the_cases_of_a_sweep),
-        FILE_TEST(a_wrong_sweep_exits_with_2),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

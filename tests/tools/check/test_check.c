@@ -10,7 +10,7 @@ static outcome run_check(void) {
 #ifdef COMPILE_ONLY
 
 // The mock's kernels do nothing, so wrong values are due. An error of the library is not.
-TEST(every_kernel_compiles_and_is_launched) {
+FILE_TEST(every_kernel_compiles_and_is_launched) {
     outcome ran = run_check();
     assert_contains(ran.output, " failed, 0 skipped\n");
 
@@ -20,7 +20,7 @@ TEST(every_kernel_compiles_and_is_launched) {
 
 #else
 
-TEST(the_backend_conforms) {
+FILE_TEST(the_backend_conforms) {
     outcome ran = run_check();
     assert_contains(ran.output, " ok, 0 failed, ");
     assert_null(strstr(ran.output, "no raw kernels"));
@@ -29,20 +29,12 @@ TEST(the_backend_conforms) {
 
 #endif
 
-TEST(arguments_and_unknown_backends_are_refused) {
+FILE_TEST(arguments_and_unknown_backends_are_refused) {
     launcher how = {"LANEWISE_CLI", .environment = "LANEWISE_BACKEND=abacus"};
     assert_complains(spawn(how, ARGUMENTS("check", "all")), 2, "unknown argument \"all\"");
     assert_complains(spawn(how, ARGUMENTS("check")), 1, "abacus");
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-#ifdef COMPILE_ONLY
-        FILE_TEST(every_kernel_compiles_and_is_launched),
-#else
-        FILE_TEST(the_backend_conforms),
-#endif
-        FILE_TEST(arguments_and_unknown_backends_are_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

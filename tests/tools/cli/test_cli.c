@@ -12,13 +12,13 @@ static void write_inputs(void) {
               (int16_t[]){1, 20, -300, 4}, 8);
 }
 
-TEST(help_and_version_go_to_standard_output) {
+FILE_TEST(help_and_version_go_to_standard_output) {
     assert_prints(lanewise("--version"), "lanewise " LANEWISE_VERSION "\n");
     assert_contains(lanewise("--help").output, "lanewise eval FORMULA");
     assert_contains(lanewise("bench", "--help").output, "usage: lanewise bench");
 }
 
-TEST(a_wrong_command_line_exits_with_2) {
+FILE_TEST(a_wrong_command_line_exits_with_2) {
     assert_complains(lanewise(NULL), 2, "a command is missing");
     assert_complains(lanewise("evil"), 2, "no command \"evil\"");
     assert_complains(lanewise("devices", "--jsno"), 2, "--jsno");
@@ -31,7 +31,7 @@ TEST(a_wrong_command_line_exits_with_2) {
     assert_complains(lanewise("bench", "--size"), 2, "from 12 to 30");
 }
 
-TEST(devices_marks_the_selected_one) {
+FILE_TEST(devices_marks_the_selected_one) {
     assert_contains(lanewise("devices").output, "* host:0 ");
 
     outcome ran = lanewise("devices", "--json");
@@ -40,7 +40,7 @@ TEST(devices_marks_the_selected_one) {
     assert_contains(ran.output, "{\"name\": \"cuda");
 }
 
-TEST(an_unknown_backend_is_an_error_and_devices_still_lists_the_rest) {
+FILE_TEST(an_unknown_backend_is_an_error_and_devices_still_lists_the_rest) {
     launcher how = {"LANEWISE_CLI", .environment = "LANEWISE_BACKEND=abacus"};
     assert_complains(spawn(how, ARGUMENTS("eval", "1")), 1, "abacus");
 
@@ -49,7 +49,7 @@ TEST(an_unknown_backend_is_an_error_and_devices_still_lists_the_rest) {
     assert_contains(ran.output, "  host:0 ");
 }
 
-TEST(eval_prints_nested_lists) {
+FILE_TEST(eval_prints_nested_lists) {
     write_inputs();
     assert_prints(lanewise("eval", "-x", "x=x.npy"), "[-0.1, -2.0,  3.0]\n");
     assert_prints(lanewise("eval", "m", "m=a=b.npy"), "[[   1,   20],\n [-300,    4]]\n");
@@ -58,13 +58,13 @@ TEST(eval_prints_nested_lists) {
     assert_prints(lanewise("eval", "--", "-o[1]", "o=x.npy"), "-2.0\n");
 }
 
-TEST(eval_needs_no_input_and_picks_one_of_several_results) {
+FILE_TEST(eval_needs_no_input_and_picks_one_of_several_results) {
     assert_prints(lanewise("eval", "arange(4)[[3, 0]]"), "[3, 0]\n");
     assert_prints(lanewise("eval", "unique_counts([5, 2, 5]).counts"), "[1, 2]\n");
     assert_complains(lanewise("eval", "unique_counts([5, 2, 5])"), 1, "pick an entry");
 }
 
-TEST(eval_prints_records_as_tuples) {
+FILE_TEST(eval_prints_records_as_tuples) {
     write_npy(
         "r.npy", 1,
         "{'descr': [('a', '|b1'), ('b', '|i1', (2,))], 'fortran_order': False, 'shape': (2,)}",
@@ -72,7 +72,7 @@ TEST(eval_prints_records_as_tuples) {
     assert_prints(lanewise("eval", "r", "r=r.npy"), "[(True, [2, 3]),\n (False, [5, -1])]\n");
 }
 
-TEST(floats_are_printed_with_the_fewest_digits_that_read_back) {
+FILE_TEST(floats_are_printed_with_the_fewest_digits_that_read_back) {
     static const char *const cases[][2] = {
         {"0.1 + 0.2", "0.30000000000000004\n"},
         {"float32(1 / 3)", "0.33333334\n"},
@@ -88,20 +88,20 @@ TEST(floats_are_printed_with_the_fewest_digits_that_read_back) {
         assert_prints(lanewise("eval", cases[i][0]), cases[i][1]);
 }
 
-TEST(a_large_result_is_abridged) {
+FILE_TEST(a_large_result_is_abridged) {
     assert_prints(lanewise("eval", "cumsum(broadcast_to(1, 2000)).reshape(2, -1)"),
                   "[[   1,    2,    3, ...,  998,  999, 1000],\n"
                   " [1001, 1002, 1003, ..., 1998, 1999, 2000]]\n"
                   "shape (2, 1000), int64\n");
 }
 
-TEST(eval_may_save_over_its_own_input) {
+FILE_TEST(eval_may_save_over_its_own_input) {
     write_inputs();
     assert_prints(lanewise("eval", "-o", "x.npy", "x[1:] * 2", "x=x.npy"), "");
     assert_prints(lanewise("eval", "x", "x=x.npy"), "[ 4.0, -6.0]\n");
 }
 
-TEST(archives_are_saved_listed_and_loaded) {
+FILE_TEST(archives_are_saved_listed_and_loaded) {
     assert_prints(lanewise("eval", "arange(3)", "-o", "one.npz", "--name", "a b", "--compress"),
                   "");
     assert_prints(lanewise("list", "one.npz"), "a b: shape (3,), int64\n");
@@ -115,7 +115,7 @@ TEST(archives_are_saved_listed_and_loaded) {
     assert_complains(lanewise("eval", "1", "-o", "z.npz:y", "--name", "x"), 2, "given twice");
 }
 
-TEST(a_formula_loads_only_the_arrays_of_an_archive_that_it_uses) {
+FILE_TEST(a_formula_loads_only_the_arrays_of_an_archive_that_it_uses) {
     LW_AUTO(lw_array) *two = lw_int(2), *raw = lw_scalar(LW_BFLOAT16, &(uint16_t){0x3fc0});
     const char *names[] = {"n", "sum", "w"};
     assert_ok(lw_save_archive(3, names, (lw_array *[]){two, raw, raw}, "a.npz", NULL));
@@ -127,21 +127,21 @@ TEST(a_formula_loads_only_the_arrays_of_an_archive_that_it_uses) {
     assert_contains(lanewise("list", "a.npz").output, "n: shape (), int64\nsum: cannot load");
 }
 
-TEST(a_dash_is_standard_input_or_output) {
+FILE_TEST(a_dash_is_standard_input_or_output) {
     write_inputs();
     launcher filter = {"LANEWISE_CLI", .input = "x.npy", .output = "y.npy"};
     assert_prints(spawn(filter, ARGUMENTS("eval", "x[::-1]", "x=-", "-o", "-")), "");
     assert_prints(lanewise("eval", "y", "y=y.npy"), "[-3.0,  2.0,  0.1]\n");
 }
 
-TEST(explain_prints_the_source_in_place_of_the_result) {
+FILE_TEST(explain_prints_the_source_in_place_of_the_result) {
     write_inputs();
     outcome ran = lanewise("eval", "sum(x * x)", "x=x.npy", "--explain");
     assert_int_equal(ran.code, 0);
     assert_contains(ran.output, "multiply");
 }
 
-TEST(bad_input_exits_with_1_and_leaves_the_output_file_alone) {
+FILE_TEST(bad_input_exits_with_1_and_leaves_the_output_file_alone) {
     write_inputs();
     write_file("out.npy", "old", 3);
 
@@ -153,13 +153,13 @@ TEST(bad_input_exits_with_1_and_leaves_the_output_file_alone) {
     assert_file_holds("out.npy", "old");
 }
 
-TEST(output_that_cannot_be_written_is_a_failure) {
+FILE_TEST(output_that_cannot_be_written_is_a_failure) {
     launcher full = {"LANEWISE_CLI", .output = "/dev/full"};
     assert_complains(spawn(full, ARGUMENTS("eval", "1")), 1, "No space left");
     assert_complains(spawn(full, ARGUMENTS("eval", "1", "-o", "-")), 1, "No space left");
 }
 
-TEST(bench_checks_every_case) {
+FILE_TEST(bench_checks_every_case) {
     outcome ran = lanewise("bench", "--size", "13", "--json");
     assert_string_equal(ran.errors, "");
     assert_int_equal(ran.code, 0);
@@ -170,7 +170,7 @@ TEST(bench_checks_every_case) {
     assert_int_equal(passed, 25);
 }
 
-TEST(bench_runs_the_cases_that_are_named) {
+FILE_TEST(bench_runs_the_cases_that_are_named) {
     outcome ran = lanewise("bench", "sum-short", "--size=12");
     assert_int_equal(ran.code, 0);
     assert_contains(ran.output, "N = 2^12");
@@ -182,25 +182,5 @@ TEST(bench_runs_the_cases_that_are_named) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(help_and_version_go_to_standard_output),
-        FILE_TEST(a_wrong_command_line_exits_with_2),
-        FILE_TEST(devices_marks_the_selected_one),
-        FILE_TEST(an_unknown_backend_is_an_error_and_devices_still_lists_the_rest),
-        FILE_TEST(eval_prints_nested_lists),
-        FILE_TEST(eval_needs_no_input_and_picks_one_of_several_results),
-        FILE_TEST(eval_prints_records_as_tuples),
-        FILE_TEST(floats_are_printed_with_the_fewest_digits_that_read_back),
-        FILE_TEST(a_large_result_is_abridged),
-        FILE_TEST(eval_may_save_over_its_own_input),
-        FILE_TEST(archives_are_saved_listed_and_loaded),
-        FILE_TEST(a_formula_loads_only_the_arrays_of_an_archive_that_it_uses),
-        FILE_TEST(a_dash_is_standard_input_or_output),
-        FILE_TEST(explain_prints_the_source_in_place_of_the_result),
-        FILE_TEST(bad_input_exits_with_1_and_leaves_the_output_file_alone),
-        FILE_TEST(output_that_cannot_be_written_is_a_failure),
-        FILE_TEST(bench_checks_every_case),
-        FILE_TEST(bench_runs_the_cases_that_are_named),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_all_tests(NULL, NULL);
 }

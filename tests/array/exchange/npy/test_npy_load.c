@@ -26,7 +26,7 @@ static void assert_field(lw_array *records, const char *name, const char *expect
     assert_string_equal(describe(field), expected);
 }
 
-TEST(all_three_versions_load) {
+FILE_TEST(all_three_versions_load) {
     for (int version = 1; version <= 3; version++) {
         write_npy("a.npy", version, DICT("'<i2'", "(2, 3)"), six, sizeof six);
         LW_AUTO(lw_array) *array = lw_load(device, "a.npy");
@@ -34,7 +34,7 @@ TEST(all_three_versions_load) {
     }
 }
 
-TEST(the_header_is_read_as_python_would) {
+FILE_TEST(the_header_is_read_as_python_would) {
     static const char *const dicts[] = {
         "{'shape': (2, 3), 'fortran_order': False, 'descr': '<i2'}",
         "{u'descr': u'<i2', u'fortran_order': False, u'shape': (2L, 3L), }   ",
@@ -45,19 +45,19 @@ TEST(the_header_is_read_as_python_would) {
         assert_loads_as(dicts[i], six, sizeof six, "int16[2,3] 0 1 2 3 4 5");
 }
 
-TEST(a_shape_may_have_no_axes_or_no_items) {
+FILE_TEST(a_shape_may_have_no_axes_or_no_items) {
     assert_loads_as(DICT("'<i2'", "()"), six + 5, 2, "int16[] 5");
     assert_loads_as(DICT("'<f4'", "(0, 3)"), six, 0, "float32[0,3]");
 }
 
-TEST(fortran_order_becomes_strides) {
+FILE_TEST(fortran_order_becomes_strides) {
     LW_AUTO(lw_array) *array =
         load("{'descr': '<i2', 'fortran_order': True, 'shape': (2, 3)}", six, sizeof six);
     assert_string_equal(describe(array), "int16[2,3] 0 2 4 1 3 5");
     assert_memory_equal(lw_array_strides(array), ((int64_t[]){2, 4}), 2 * sizeof(int64_t));
 }
 
-TEST(big_endian_numbers_are_swapped) {
+FILE_TEST(big_endian_numbers_are_swapped) {
     assert_loads_as(DICT("'>u2'", "(2,)"), "\x01\x02\x00\x03", 4, "uint16[2] 258 3");
     assert_loads_as(DICT("'>f8'", "(1,)"), "\x3f\xf8\0\0\0\0\0\0", 8, "float64[1] 1.5");
 }
@@ -69,7 +69,7 @@ static void assert_holds(lw_array *array, lw_dtype dtype, const void *expected, 
     assert_memory_equal(items, expected, size);
 }
 
-TEST(float16_and_each_part_of_a_complex_number_are_swapped) {
+FILE_TEST(float16_and_each_part_of_a_complex_number_are_swapped) {
     LW_AUTO(lw_array) *half = load(DICT("'>f2'", "(1,)"), "\x3c\x01", 2);
     LW_AUTO(lw_array) *wide = load(DICT("'<c16'", "()"), (double[]){1.5, -2}, 16);
     LW_AUTO(lw_array) *records = load(DICT("[('h', '<f2'), ('z', '>c8', (2,))]", "()"),
@@ -81,11 +81,11 @@ TEST(float16_and_each_part_of_a_complex_number_are_swapped) {
     assert_holds(z, LW_COMPLEX64, (float[]){1.5F, -2, 3, 4}, 16);
 }
 
-TEST(any_nonzero_byte_is_true) {
+FILE_TEST(any_nonzero_byte_is_true) {
     assert_loads_as(DICT("'|b1'", "(3,)"), "\x00\x02\xff", 3, "bool[3] 0 1 1");
 }
 
-TEST(packed_records_get_the_layout_of_c) {
+FILE_TEST(packed_records_get_the_layout_of_c) {
     LW_AUTO(lw_array) *records = load(DICT("[('a', '|u1'), (('title', 'b'), '>i4')]", "(2,)"),
                                       "\x01\0\0\0\x02\x03\0\0\x01\0", 10);
     assert_int_equal(lw_dtype_size(lw_array_dtype(records)), 8);
@@ -93,7 +93,7 @@ TEST(packed_records_get_the_layout_of_c) {
     assert_field(records, "b", "int32[2] 2 256");
 }
 
-TEST(records_may_have_padding_arrays_and_records) {
+FILE_TEST(records_may_have_padding_arrays_and_records) {
     LW_AUTO(lw_array) *records =
         load(DICT("[('', '|V2'), ('at', [('x', '<i2'), ('', '|V2')], (2,)), ('n', '<i2')]", "(1,)"),
              six, sizeof six);
@@ -104,7 +104,7 @@ TEST(records_may_have_padding_arrays_and_records) {
     assert_field(records, "n", "int16[1] 5");
 }
 
-TEST(arrays_can_follow_one_another_in_a_pipe) {
+FILE_TEST(arrays_can_follow_one_another_in_a_pipe) {
     size_t size = 0;
     write_npy("a.npy", 1, DICT("'<i2'", "(2,)"), six, 4);
     char *bytes = read_file("a.npy", &size);
@@ -125,7 +125,7 @@ TEST(arrays_can_follow_one_another_in_a_pipe) {
     free(bytes);
 }
 
-TEST(a_pipe_that_claims_more_than_it_holds_gets_no_memory_for_it) {
+FILE_TEST(a_pipe_that_claims_more_than_it_holds_gets_no_memory_for_it) {
     size_t size = 0;
     write_npy("a.npy", 1, DICT("'<i2'", "(1000000000000,)"), six, sizeof six);
     char *bytes = read_file("a.npy", &size);
@@ -145,7 +145,7 @@ TEST(a_pipe_that_claims_more_than_it_holds_gets_no_memory_for_it) {
     free(bytes);
 }
 
-TEST(raw_bytes_load_as_the_dtype_that_is_given) {
+FILE_TEST(raw_bytes_load_as_the_dtype_that_is_given) {
     const lw_reader_options *options = LW_OPTIONS(lw_reader_options, .raw_dtype = LW_BFLOAT16);
     write_npy("a.npy", 1, DICT("'<V2'", "(2,)"), six + 1, 4);
     write_npy("b.npy", 1, DICT("[('', '|V2'), ('w', '|V2')]", "()"), six + 1, 4);
@@ -162,7 +162,7 @@ TEST(raw_bytes_load_as_the_dtype_that_is_given) {
     assert_error(!lw_reader_open("c.npy", options), LW_ERROR_DTYPE, "of their size");
 }
 
-TEST(a_file_cut_off_anywhere_is_refused) {
+FILE_TEST(a_file_cut_off_anywhere_is_refused) {
     size_t size = 0;
     write_npy("a.npy", 2, DICT("'<i2'", "(6,)"), six, sizeof six);
     char *bytes = read_file("a.npy", &size);
@@ -174,7 +174,7 @@ TEST(a_file_cut_off_anywhere_is_refused) {
     free(bytes);
 }
 
-TEST(bad_headers_are_refused_before_anything_is_allocated) {
+FILE_TEST(bad_headers_are_refused_before_anything_is_allocated) {
     static const struct {
         const char *dict;
         lw_status status;
@@ -212,7 +212,7 @@ TEST(bad_headers_are_refused_before_anything_is_allocated) {
     assert_int_equal(counter("allocated_bytes"), before);
 }
 
-TEST(other_files_are_named_for_what_they_are) {
+FILE_TEST(other_files_are_named_for_what_they_are) {
     write_file("a.npz", "PK\3\4....", 8);
     write_file("a.csv", "1,2,3\n4,5,6\n", 12);
     write_npy("a.npy", 4, DICT("'<i2'", "(1,)"), six, 2);
@@ -226,22 +226,5 @@ TEST(other_files_are_named_for_what_they_are) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(all_three_versions_load),
-        FILE_TEST(the_header_is_read_as_python_would),
-        FILE_TEST(a_shape_may_have_no_axes_or_no_items),
-        FILE_TEST(fortran_order_becomes_strides),
-        FILE_TEST(big_endian_numbers_are_swapped),
-        FILE_TEST(float16_and_each_part_of_a_complex_number_are_swapped),
-        FILE_TEST(any_nonzero_byte_is_true),
-        FILE_TEST(packed_records_get_the_layout_of_c),
-        FILE_TEST(records_may_have_padding_arrays_and_records),
-        FILE_TEST(arrays_can_follow_one_another_in_a_pipe),
-        FILE_TEST(a_pipe_that_claims_more_than_it_holds_gets_no_memory_for_it),
-        FILE_TEST(raw_bytes_load_as_the_dtype_that_is_given),
-        FILE_TEST(a_file_cut_off_anywhere_is_refused),
-        FILE_TEST(bad_headers_are_refused_before_anything_is_allocated),
-        FILE_TEST(other_files_are_named_for_what_they_are),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -46,7 +46,7 @@ static mode_t mode_of(const char *path) {
     return facts.st_mode;
 }
 
-TEST(a_view_is_saved_in_c_order) {
+FILE_TEST(a_view_is_saved_in_c_order) {
     LW_AUTO(lw_array) *array =
         lw_from_host(device, LW_INT16, 2, (int64_t[]){2, 3}, (int16_t[]){0, 1, 2, 3, 4, 5});
     LW_AUTO(lw_array) *view = lw_permute_dims(array, LW_ALL_AXES, NULL);
@@ -54,7 +54,7 @@ TEST(a_view_is_saved_in_c_order) {
                     (int16_t[]){0, 3, 1, 4, 2, 5}, 12);
 }
 
-TEST(scalars_and_empty_arrays_are_saved) {
+FILE_TEST(scalars_and_empty_arrays_are_saved) {
     LW_AUTO(lw_array) *scalar = lw_float(1.5);
     LW_AUTO(lw_array) *empty = lw_empty(device, LW_BOOL, 1, (int64_t[]){0});
 
@@ -63,7 +63,7 @@ TEST(scalars_and_empty_arrays_are_saved) {
     assert_saved_as(empty, "{'descr': '|b1', 'fortran_order': False, 'shape': (0,), }", "", 0);
 }
 
-TEST(float16_and_complex_are_saved_and_bfloat16_is_raw_bytes) {
+FILE_TEST(float16_and_complex_are_saved_and_bfloat16_is_raw_bytes) {
     lw_dtype holder = lw_dtype_struct("holder", 1, &(lw_field){"weight", LW_BFLOAT16});
     LW_AUTO(lw_array) *half = lw_scalar(LW_FLOAT16, &(uint16_t){0x3c01});
     LW_AUTO(lw_array) *wide = lw_scalar(LW_COMPLEX128, (double[]){1.5, -2});
@@ -79,7 +79,7 @@ TEST(float16_and_complex_are_saved_and_bfloat16_is_raw_bytes) {
                     "\x80\x3f", 2);
 }
 
-TEST(a_structs_padding_is_declared_and_zero) {
+FILE_TEST(a_structs_padding_is_declared_and_zero) {
     lw_dtype inner = lw_dtype_struct("inner", 2, (lw_field[]){{"b", LW_INT16}, {"c", LW_INT8}});
     lw_dtype outer = lw_dtype_struct("outer", 2, (lw_field[]){{"a", LW_INT8}, {"in", inner, 2}});
     LW_AUTO(lw_array) *array = lw_from_host(device, outer, 0, NULL, "a?bbc?BBC?");
@@ -114,7 +114,7 @@ static void assert_lengths(lw_array *spans, lw_array *less, const char *expected
     assert_string_equal(describe(lengths), expected);
 }
 
-TEST(a_loaded_struct_passes_for_the_one_that_was_saved) {
+FILE_TEST(a_loaded_struct_passes_for_the_one_that_was_saved) {
     const span items[] = {{{{1}, {4}}}, {{{2}, {9}}}};
     lw_dtype dtype = span_dtype("span", (lw_field){"x", LW_INT32});
     LW_AUTO(lw_array) *saved = lw_from_host(device, dtype, 1, (int64_t[]){2}, items);
@@ -136,7 +136,7 @@ TEST(a_loaded_struct_passes_for_the_one_that_was_saved) {
     assert_lengths(saved, cast, "int32[2] 8 2");
 }
 
-TEST(a_struct_with_other_fields_passes_for_no_other) {
+FILE_TEST(a_struct_with_other_fields_passes_for_no_other) {
     const lw_field others[] = {{"y", LW_INT32}, {"x", LW_UINT32}, {"x", LW_INT32, 1}};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         LW_AUTO(lw_array) *x = lw_zeros(device, span_dtype("other", others[i]), 0, NULL);
@@ -144,7 +144,7 @@ TEST(a_struct_with_other_fields_passes_for_no_other) {
     }
 }
 
-TEST(a_large_view_passes_through_in_pieces) {
+FILE_TEST(a_large_view_passes_through_in_pieces) {
     enum { COLUMNS = 2500001, COUNT = 2 * COLUMNS };
     static int32_t items[COUNT];
     for (int32_t i = 0; i < COUNT; i++) items[i] = i;
@@ -159,7 +159,7 @@ TEST(a_large_view_passes_through_in_pieces) {
         if (items[i] != COUNT - 1 - i) fail_msg("item %d is %d", i, items[i]);
 }
 
-TEST(a_new_file_obeys_the_umask_and_an_old_one_keeps_its_mode) {
+FILE_TEST(a_new_file_obeys_the_umask_and_an_old_one_keeps_its_mode) {
     mode_t earlier = umask(027);
     assert_ok(save_small("a.npy"));
     assert_int_equal(mode_of("a.npy"), S_IFREG | 0640);
@@ -171,7 +171,7 @@ TEST(a_new_file_obeys_the_umask_and_an_old_one_keeps_its_mode) {
     umask(earlier);
 }
 
-TEST(links_are_followed_and_stay) {
+FILE_TEST(links_are_followed_and_stay) {
     assert_int_equal(mkdir("data", 0700), 0);
     assert_int_equal(symlink("data/near", "far"), 0);
     assert_int_equal(symlink("a.npy", "data/near"), 0);
@@ -185,7 +185,7 @@ TEST(links_are_followed_and_stay) {
     assert_error(save_small("loop"), LW_ERROR_FILE, "symbolic links");
 }
 
-TEST(a_fifo_is_written_and_not_replaced) {
+FILE_TEST(a_fifo_is_written_and_not_replaced) {
     assert_int_equal(mkfifo("fifo", 0600), 0);
     int reader = open("fifo", O_RDONLY | O_NONBLOCK);
     assert_ok(save_small("fifo"));
@@ -196,7 +196,7 @@ TEST(a_fifo_is_written_and_not_replaced) {
     close(reader);
 }
 
-TEST(an_open_file_is_written_through_its_descriptor) {
+FILE_TEST(an_open_file_is_written_through_its_descriptor) {
     int file = open("gone", O_RDWR | O_CREAT, 0600);
     assert_int_equal(unlink("gone"), 0);
 
@@ -208,7 +208,7 @@ TEST(an_open_file_is_written_through_its_descriptor) {
     close(file);
 }
 
-TEST(a_read_only_file_is_refused) {
+FILE_TEST(a_read_only_file_is_refused) {
     write_file("a.npy", "old", 3);
     assert_int_equal(chmod("a.npy", 0444), 0);
 
@@ -216,7 +216,7 @@ TEST(a_read_only_file_is_refused) {
     assert_file_holds("a.npy", "old");
 }
 
-TEST(a_failed_write_leaves_the_old_file_and_no_litter) {
+FILE_TEST(a_failed_write_leaves_the_old_file_and_no_litter) {
     write_file("a.npy", "old", 3);
     struct rlimit earlier;
     getrlimit(RLIMIT_FSIZE, &earlier);
@@ -231,7 +231,7 @@ TEST(a_failed_write_leaves_the_old_file_and_no_litter) {
     assert_int_equal(count_entries("."), 1);
 }
 
-TEST(a_path_that_cannot_be_a_file_is_refused) {
+FILE_TEST(a_path_that_cannot_be_a_file_is_refused) {
     assert_int_equal(mkdir("folder", 0700), 0);
 
     assert_error(save_small("folder"), LW_ERROR_FILE, "Is a directory");
@@ -242,7 +242,7 @@ TEST(a_path_that_cannot_be_a_file_is_refused) {
     assert_int_equal(count_entries("."), 1);
 }
 
-TEST(rows_are_saved_into_a_file_and_loaded_from_it) {
+FILE_TEST(rows_are_saved_into_a_file_and_loaded_from_it) {
     LW_AUTO(lw_array) *rows = lw_from_host(device, LW_UINT8, 2, (int64_t[]){2, 2}, "\1\2\3\4");
     assert_ok(lw_npy_create("a.npy", LW_UINT8, 2, (int64_t[]){4, 2}));
     assert_ok(lw_save_rows(rows, "a.npy", 1));
@@ -262,7 +262,7 @@ static void note_lock(__attribute__((unused)) int number) {
 }
 
 // A limit on file sizes raises a signal in the midst of the write.
-TEST(rows_are_locked_while_they_are_written) {
+FILE_TEST(rows_are_locked_while_they_are_written) {
     LW_AUTO(lw_array) *rows = lw_from_host(device, LW_UINT8, 2, (int64_t[]){2, 2}, "\1\2\3\4");
     assert_ok(lw_npy_create("a.npy", LW_UINT8, 2, (int64_t[]){4, 2}));
     observer = open("a.npy", O_RDWR);
@@ -281,7 +281,7 @@ TEST(rows_are_locked_while_they_are_written) {
     close(observer);
 }
 
-TEST(rows_are_loaded_from_fortran_order_and_not_saved_to_it) {
+FILE_TEST(rows_are_loaded_from_fortran_order_and_not_saved_to_it) {
     write_npy("a.npy", 1, "{'descr': '|u1', 'fortran_order': True, 'shape': (4, 2)}",
               "\0\1\2\3\4\5\6\7", 8);
     LW_AUTO(lw_array) *rows = lw_load_rows(device, "a.npy", 1, 2);
@@ -289,7 +289,7 @@ TEST(rows_are_loaded_from_fortran_order_and_not_saved_to_it) {
     assert_error(lw_save_rows(rows, "a.npy", 0) != LW_OK, LW_ERROR_FORMAT, "load and save it");
 }
 
-TEST(rows_that_do_not_fit_a_file_are_refused) {
+FILE_TEST(rows_that_do_not_fit_a_file_are_refused) {
     LW_AUTO(lw_array) *pair = lw_from_host(device, LW_UINT8, 1, (int64_t[]){2}, "\7\7");
     LW_AUTO(lw_array) *matrix = lw_reshape(pair, 2, (int64_t[]){2, 1});
     LW_AUTO(lw_array) *signed_pair = lw_from_host(device, LW_INT8, 1, (int64_t[]){2}, "\7\7");
@@ -303,25 +303,5 @@ TEST(rows_that_do_not_fit_a_file_are_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(a_view_is_saved_in_c_order),
-        FILE_TEST(scalars_and_empty_arrays_are_saved),
-        FILE_TEST(float16_and_complex_are_saved_and_bfloat16_is_raw_bytes),
-        FILE_TEST(a_structs_padding_is_declared_and_zero),
-        FILE_TEST(a_loaded_struct_passes_for_the_one_that_was_saved),
-        FILE_TEST(a_struct_with_other_fields_passes_for_no_other),
-        FILE_TEST(a_large_view_passes_through_in_pieces),
-        FILE_TEST(a_new_file_obeys_the_umask_and_an_old_one_keeps_its_mode),
-        FILE_TEST(links_are_followed_and_stay),
-        FILE_TEST(a_fifo_is_written_and_not_replaced),
-        FILE_TEST(an_open_file_is_written_through_its_descriptor),
-        FILE_TEST(a_read_only_file_is_refused),
-        FILE_TEST(a_failed_write_leaves_the_old_file_and_no_litter),
-        FILE_TEST(a_path_that_cannot_be_a_file_is_refused),
-        FILE_TEST(rows_are_saved_into_a_file_and_loaded_from_it),
-        FILE_TEST(rows_are_locked_while_they_are_written),
-        FILE_TEST(rows_are_loaded_from_fortran_order_and_not_saved_to_it),
-        FILE_TEST(rows_that_do_not_fit_a_file_are_refused),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

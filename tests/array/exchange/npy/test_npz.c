@@ -41,7 +41,7 @@ static void assert_holds_two(const char *path) {
     assert_string_equal(describe(row), "int16[1,2] 2 3");
 }
 
-TEST(arrays_are_saved_listed_and_loaded_by_name) {
+FILE_TEST(arrays_are_saved_listed_and_loaded_by_name) {
     for (int compressed = 0; compressed < 2; compressed++) {
         assert_ok(save_two("a.npz", NULL, compressed));
         assert_holds_two("a.npz");
@@ -53,7 +53,7 @@ TEST(arrays_are_saved_listed_and_loaded_by_name) {
     assert_error(!lw_load(device, "a.npz"), LW_ERROR_FORMAT, "load one by its name");
 }
 
-TEST(an_archive_may_have_one_array_or_none) {
+FILE_TEST(an_archive_may_have_one_array_or_none) {
     LW_AUTO(lw_array) *seven = lw_int(7);
     assert_ok(lw_save_archive(1, names, &seven, "one.npz", NULL));
     assert_ok(lw_save_archive(0, NULL, NULL, "none.npz", NULL));
@@ -70,7 +70,7 @@ static void assert_right_or_refused(const char *path) {
     if (array) assert_string_equal(describe(array), MATRIX);
 }
 
-TEST(no_damaged_byte_gives_a_wrong_array) {
+FILE_TEST(no_damaged_byte_gives_a_wrong_array) {
     for (int compressed = 0; compressed < 2; compressed++) {
         size_t size = 0;
         assert_ok(save_two("a.npz", NULL, compressed));
@@ -89,7 +89,7 @@ TEST(no_damaged_byte_gives_a_wrong_array) {
     }
 }
 
-TEST(a_wrong_checksum_spoils_only_its_array) {
+FILE_TEST(a_wrong_checksum_spoils_only_its_array) {
     size_t size = 0;
     assert_ok(save_two("a.npz", NULL, false));
     char *bytes = read_file("a.npz", &size);
@@ -103,7 +103,7 @@ TEST(a_wrong_checksum_spoils_only_its_array) {
     assert_loads(reader, "b", "float64[] 1.5");
 }
 
-TEST(a_failed_save_leaves_the_old_archive_and_no_litter) {
+FILE_TEST(a_failed_save_leaves_the_old_archive_and_no_litter) {
     LW_AUTO(lw_array) *one = lw_int(1);
     write_file("a.npz", "old", 3);
     assert_error(
@@ -133,7 +133,7 @@ static int64_t write_slowly(void *file, const void *buffer, uint64_t size) {
     return count ? (int64_t)count : (lw_error_set(LW_ERROR_FILE, "it is closed"), -1);
 }
 
-TEST(a_file_that_cannot_seek_takes_an_archive_and_gives_none) {
+FILE_TEST(a_file_that_cannot_seek_takes_an_archive_and_gives_none) {
     FILE *file = fopen("a.npz", "w+");
     const lw_io *io =
         LW_OPTIONS(lw_io, .context = file, .read = read_slowly, .write = write_slowly);
@@ -145,7 +145,7 @@ TEST(a_file_that_cannot_seek_takes_an_archive_and_gives_none) {
     fclose(file);
 }
 
-TEST(arrays_follow_one_another_in_a_callers_file) {
+FILE_TEST(arrays_follow_one_another_in_a_callers_file) {
     FILE *file = tmpfile(), *closed = fopen("/dev/null", "r");
     const lw_io *io =
         LW_OPTIONS(lw_io, .context = file, .read = read_slowly, .write = write_slowly);
@@ -174,7 +174,7 @@ static void *save_and_load(__attribute__((unused)) void *nothing) {
     return lw_reader_load(device, reader, names[0]);
 }
 
-TEST(an_archive_needs_no_more_than_128_kib_of_stack) {
+FILE_TEST(an_archive_needs_no_more_than_128_kib_of_stack) {
     pthread_attr_t small;
     pthread_attr_init(&small);
     pthread_attr_setstacksize(&small, 128 << 10);
@@ -187,15 +187,5 @@ TEST(an_archive_needs_no_more_than_128_kib_of_stack) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(arrays_are_saved_listed_and_loaded_by_name),
-        FILE_TEST(an_archive_may_have_one_array_or_none),
-        FILE_TEST(no_damaged_byte_gives_a_wrong_array),
-        FILE_TEST(a_wrong_checksum_spoils_only_its_array),
-        FILE_TEST(a_failed_save_leaves_the_old_archive_and_no_litter),
-        FILE_TEST(a_file_that_cannot_seek_takes_an_archive_and_gives_none),
-        FILE_TEST(arrays_follow_one_another_in_a_callers_file),
-        FILE_TEST(an_archive_needs_no_more_than_128_kib_of_stack),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -14,7 +14,7 @@ static void assert_gives(const char *formula, lw_array *x, const char *expected)
     assert_string_equal(describe(result), expected);
 }
 
-TEST(a_field_is_loaded_reached_and_saved_by_any_name) {
+FILE_TEST(a_field_is_loaded_reached_and_saved_by_any_name) {
     write_npy("a.npy", 1,
               DICT("[('long', '|i1'), ('unit price', '|i1'), ('Gr\xf6\xdf"
                    "e', '|i1'), (('a title', '2020'), [('it\\'s \"\\u4fa1\"\\\\\\n', '|i1')])]"),
@@ -103,7 +103,7 @@ static void *save_and_load(__attribute__((unused)) void *nothing) {
     return lw_save(flipped, "a.npy") == LW_OK ? lw_load(device, "a.npy") : NULL;
 }
 
-TEST(wide_records_are_saved_and_loaded_on_a_small_stack) {
+FILE_TEST(wide_records_are_saved_and_loaded_on_a_small_stack) {
     pthread_attr_t small;
     pthread_attr_init(&small);
     pthread_attr_setstacksize(&small, 128 << 10);
@@ -126,12 +126,5 @@ TEST(functions_and_operators_refuse_wide_records) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FILE_TEST(a_field_is_loaded_reached_and_saved_by_any_name),
-        cmocka_unit_test(a_snippet_knows_such_a_field_by_an_identifier),
-        cmocka_unit_test(wide_records_are_selected_sorted_and_written),
-        FILE_TEST(wide_records_are_saved_and_loaded_on_a_small_stack),
-        cmocka_unit_test(functions_and_operators_refuse_wide_records),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

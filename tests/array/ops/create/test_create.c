@@ -11,7 +11,7 @@
 #define SPACED(dtype, start, stop, count, endpoint)                                                \
     keep(lw_linspace(device, dtype, FLOAT(start), FLOAT(stop), count, endpoint))
 
-TEST(new_arrays_take_the_shape_and_dtype_of_their_model) {
+ARRAY_TEST(new_arrays_take_the_shape_and_dtype_of_their_model) {
     lw_array *x = keep(lw_matrix_transpose(counting(SHAPE(1, 2))));
     assert_items(keep(lw_ones(device, LW_BOOL, SHAPE(2))), uint8_t, 1, 1);
     assert_items(keep(lw_ones_like(x, LW_INFER)), int32_t, 1, 1);
@@ -20,7 +20,7 @@ TEST(new_arrays_take_the_shape_and_dtype_of_their_model) {
     assert_shape(keep(lw_empty_like(x, LW_INFER)), 2, 1);
 }
 
-TEST(integer_ranges_are_exact_to_the_ends_of_their_types) {
+ARRAY_TEST(integer_ranges_are_exact_to_the_ends_of_their_types) {
     assert_items(WHOLE_RANGE(LW_INFER, 5, -2, -3), int64_t, 5, 2, -1);
     assert_items(WHOLE_RANGE(LW_INFER, INT64_MIN, INT64_MAX, INT64_MAX), int64_t, INT64_MIN, -1,
                  INT64_MAX - 1);
@@ -31,7 +31,7 @@ TEST(integer_ranges_are_exact_to_the_ends_of_their_types) {
                  uint64_t, UINT64_MAX, UINT64_MAX - 2, UINT64_MAX - 4);
 }
 
-TEST(ranges_have_numpys_lengths) {
+ARRAY_TEST(ranges_have_numpys_lengths) {
     assert_shape(WHOLE_RANGE(LW_UINT8, -5, -5, 1), 0);
     assert_shape(WHOLE_RANGE(LW_INFER, 0, 3, -1), 0);
     assert_shape(FLOAT_RANGE(LW_FLOAT32, 1, 1.3, 0.1), 4);
@@ -40,7 +40,7 @@ TEST(ranges_have_numpys_lengths) {
     assert_items(FLOAT_RANGE(LW_FLOAT32, 2, 3, INFINITY), float, 2);
 }
 
-TEST(typed_scalars_bound_a_range) {
+ARRAY_TEST(typed_scalars_bound_a_range) {
     lw_array *minus_three = keep(lw_scalar(LW_INT8, &(int8_t){-3}));
     lw_array *one_and_a_half = keep(lw_scalar(LW_FLOAT16, &(uint16_t){0x3e00}));
     lw_array *two = keep(lw_scalar(LW_FLOAT32, &(float){2}));
@@ -48,7 +48,7 @@ TEST(typed_scalars_bound_a_range) {
                  -1.5F, 0, 1.5F);
 }
 
-TEST(a_range_beyond_two_to_the_32_takes_no_memory) {
+ARRAY_TEST(a_range_beyond_two_to_the_32_takes_no_memory) {
     int64_t allocated = counter("allocated_bytes");
     lw_array *range = WHOLE_RANGE(LW_INFER, 1, 30000000000, 3);
 
@@ -57,7 +57,7 @@ TEST(a_range_beyond_two_to_the_32_takes_no_memory) {
     assert_true(counter("allocated_bytes") - allocated < 1 << 16);
 }
 
-TEST(spaced_items_end_exactly) {
+ARRAY_TEST(spaced_items_end_exactly) {
     assert_items(SPACED(LW_FLOAT32, 0, 1, 4, false), float, 0, 0.25F, 0.5F, 0.75F);
     assert_items(SPACED(LW_FLOAT32, 1e30, 1e-30, 2, true), float, 1e30F, 1e-30F);
     assert_items(SPACED(LW_FLOAT32, -FLT_MAX, FLT_MAX, 3, true), float, -FLT_MAX, 0, FLT_MAX);
@@ -67,13 +67,13 @@ TEST(spaced_items_end_exactly) {
     assert_items(SPACED(LW_FLOAT16, 0, 3, 3, true), uint16_t, 0, 0x3e00, 0x4200);
 }
 
-TEST(the_span_of_spaced_items_may_overflow) {
+ARRAY_TEST(the_span_of_spaced_items_may_overflow) {
     if (!property("float64")) skip();
 
     assert_items(SPACED(LW_INFER, -DBL_MAX, DBL_MAX, 3, true), double, -DBL_MAX, 0, DBL_MAX);
 }
 
-TEST(complex_numbers_are_spaced_in_both_parts) {
+ARRAY_TEST(complex_numbers_are_spaced_in_both_parts) {
     lw_array *stop = keep(lw_scalar(LW_COMPLEX64, (float[]){3, -1}));
     assert_items(keep(lw_linspace(device, LW_COMPLEX64, INT(1), stop, 3, true)), float, 1, 0, 2,
                  -0.5F, 3, -1);
@@ -90,20 +90,20 @@ static void check_ramp(lw_array *x, double start, double step) {
         assert_near(items[i], start + (double)(i * stride) * step, 0x1.01p-24);
 }
 
-TEST(long_float_ranges_stay_accurate) {
+ARRAY_TEST(long_float_ranges_stay_accurate) {
     check_ramp(FLOAT_RANGE(LW_FLOAT32, 0.5, 4e7, 0.3), 0.5, 0.3);
     check_ramp(FLOAT_RANGE(LW_FLOAT32, 1e-20, -1e-20, -3e-30), 1e-20, -3e-30);
     check_ramp(SPACED(LW_FLOAT32, -1e37, 3e37, 100000002, true), -1e37, 4e37 / 100000001);
 }
 
-TEST(an_eye_has_one_diagonal) {
+ARRAY_TEST(an_eye_has_one_diagonal) {
     assert_items(keep(lw_eye(device, LW_INT32, 2, 3, 1)), int32_t, 0, 1, 0, 0, 0, 1);
     assert_items(keep(lw_eye(device, LW_INT32, 2, 3, -1)), int32_t, 0, 0, 0, 1, 0, 0);
     assert_items(keep(lw_eye(device, LW_INT32, 2, 3, INT64_MIN)), int32_t, 0, 0, 0, 0, 0, 0);
     assert_shape(keep(lw_eye(device, LW_INT32, 0, 3, 0)), 0, 3);
 }
 
-TEST(triangles_are_cut_from_each_matrix) {
+ARRAY_TEST(triangles_are_cut_from_each_matrix) {
     lw_array *x = keep(lw_reshape(FLOAT32S(1, NAN, 3, 4, 5, 6, 7, 8), SHAPE(2, 2, 2)));
     assert_items(keep(lw_tril(x, 0)), float, 1, 0, 3, 4, 5, 0, 7, 8);
     assert_items(keep(lw_tril(x, -1)), float, 0, 0, 3, 0, 0, 0, 7, 0);
@@ -111,7 +111,7 @@ TEST(triangles_are_cut_from_each_matrix) {
     assert_items(keep(lw_triu(x, INT64_MAX)), float, 0, 0, 0, 0, 0, 0, 0, 0);
 }
 
-TEST(grids_follow_their_indexing) {
+ARRAY_TEST(grids_follow_their_indexing) {
     lw_array *grids[2];
     assert_ok(lw_meshgrid(ARRAYS(INT32S(1, 2, 3), FLOAT32S(4, 5)), LW_GRID_XY, grids));
     assert_shape(grids[0], 2, 3);
@@ -130,7 +130,7 @@ static int open_without_float64(void **state) {
     return setenv("LANEWISE_CAPABILITIES", "float64=0", 1) || open_device(state);
 }
 
-TEST(integer_means_need_float64_or_a_dtype) {
+TEST_FUNCTION(integer_means_need_float64_or_a_dtype) {
     const lw_reduce_options *in_float32 = LW_OPTIONS(lw_reduce_options, .dtype = LW_FLOAT32);
     assert_error(!lw_mean(INT32S(1, 2), ALL_AXES, NULL), LW_ERROR_UNSUPPORTED, "dtype float32");
     assert_items(keep(lw_mean(INT32S(1, 2), ALL_AXES, in_float32)), float, 1.5F);
@@ -138,28 +138,14 @@ TEST(integer_means_need_float64_or_a_dtype) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(new_arrays_take_the_shape_and_dtype_of_their_model),
-        ARRAY_TEST(integer_ranges_are_exact_to_the_ends_of_their_types),
-        ARRAY_TEST(ranges_have_numpys_lengths),
-        ARRAY_TEST(typed_scalars_bound_a_range),
-        ARRAY_TEST(a_range_beyond_two_to_the_32_takes_no_memory),
-        ARRAY_TEST(spaced_items_end_exactly),
-        ARRAY_TEST(the_span_of_spaced_items_may_overflow),
-        ARRAY_TEST(complex_numbers_are_spaced_in_both_parts),
-        ARRAY_TEST(long_float_ranges_stay_accurate),
-        ARRAY_TEST(an_eye_has_one_diagonal),
-        ARRAY_TEST(triangles_are_cut_from_each_matrix),
-        ARRAY_TEST(grids_follow_their_indexing),
-    };
     const struct CMUnitTest without_float64[] = {
-        ARRAY_TEST(ranges_have_numpys_lengths),
-        ARRAY_TEST(spaced_items_end_exactly),
-        ARRAY_TEST(complex_numbers_are_spaced_in_both_parts),
-        ARRAY_TEST(long_float_ranges_stay_accurate),
-        ARRAY_TEST(integer_means_need_float64_or_a_dtype),
+        cmocka_unit_test_teardown(ranges_have_numpys_lengths, release_kept),
+        cmocka_unit_test_teardown(spaced_items_end_exactly, release_kept),
+        cmocka_unit_test_teardown(complex_numbers_are_spaced_in_both_parts, release_kept),
+        cmocka_unit_test_teardown(long_float_ranges_stay_accurate, release_kept),
+        cmocka_unit_test_teardown(integer_means_need_float64_or_a_dtype, release_kept),
     };
 
-    int failures = cmocka_run_group_tests(tests, open_device, close_device);
+    int failures = run_all_tests(open_device, close_device);
     return failures + cmocka_run_group_tests(without_float64, open_without_float64, close_device);
 }

@@ -204,38 +204,31 @@ static void check_complex(lw_dtype dtype) {
                           (exact_complex *)numbers_of(results[row]));
 }
 
-TEST(functions_of_16_bit_floats_are_within_their_bounds) {
+ARRAY_TEST(functions_of_16_bit_floats_are_within_their_bounds) {
     check_real(LW_FLOAT16);
     check_real(LW_BFLOAT16);
 }
 
-TEST(functions_of_float32_are_within_their_bounds) {
+ARRAY_TEST(functions_of_float32_are_within_their_bounds) {
     check_real(LW_FLOAT32);
 }
 
-TEST(functions_of_float64_are_within_their_bounds) {
+ARRAY_TEST(functions_of_float64_are_within_their_bounds) {
     if (!property("float64")) skip();
 
     check_real(LW_FLOAT64);
 }
 
-TEST(functions_of_complex64_are_within_their_bounds) {
+ARRAY_TEST(functions_of_complex64_are_within_their_bounds) {
     check_complex(LW_COMPLEX64);
 }
 
-TEST(functions_of_complex128_are_within_their_bounds) {
+ARRAY_TEST(functions_of_complex128_are_within_their_bounds) {
     if (!property("float64")) skip();
 
     check_complex(LW_COMPLEX128);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(functions_of_16_bit_floats_are_within_their_bounds),
-        ARRAY_TEST(functions_of_float32_are_within_their_bounds),
-        ARRAY_TEST(functions_of_float64_are_within_their_bounds),
-        ARRAY_TEST(functions_of_complex64_are_within_their_bounds),
-        ARRAY_TEST(functions_of_complex128_are_within_their_bounds),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

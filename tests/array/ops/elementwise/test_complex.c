@@ -8,7 +8,7 @@
 #define COMPLEX64S(...)                                                                            \
     vector_of(LW_COMPLEX64, COUNT_OF(((float[]){__VA_ARGS__})) / 2, (float[]){__VA_ARGS__})
 
-TEST(arithmetic_is_exact_where_it_can_be) {
+ARRAY_TEST(arithmetic_is_exact_where_it_can_be) {
     lw_array *x = COMPLEX64S(1, 2, -6, 8, 0x1p127F, 0x1p127F, 0x3p-149F, 0x4p-149F);
     lw_array *y = COMPLEX64S(1, -1, 0, 2, 0x1p127F, -0x1p127F, 0x1p-149F, 0);
     lw_array **results = FORMULAS(x, y, "x / y", "conj(x) + y", "real(x) - imag(y)",
@@ -21,13 +21,13 @@ TEST(arithmetic_is_exact_where_it_can_be) {
     assert_items(results[4], float, 0, 0, -2, 2, 0x1p125F, 0x1p125F, 0, 0);
 }
 
-TEST(the_parts_are_views) {
+ARRAY_TEST(the_parts_are_views) {
     lw_array *z = COMPLEX64S(1, 2, 3, 4);
     assert_ok(lw_assign(keep(lw_imag(z)), keep(lw_real(z))));
     assert_items(z, float, 1, 1, 3, 3);
 }
 
-TEST(whole_powers_are_products) {
+ARRAY_TEST(whole_powers_are_products) {
     lw_array *x = COMPLEX64S(1, 2, 1, 1, NAN, 0, 0, 0, 0x1p100F, 0);
     lw_array *y = COMPLEX64S(3, 0, -4, 0, 0, 0, 2.5F, 1, -2, 0);
     long double *powers = numbers_of(formula("x ** y", x, y));
@@ -36,7 +36,7 @@ TEST(whole_powers_are_products) {
     for (size_t i = 0; i < COUNT_OF(expected); i++) assert_true(powers[i] == expected[i]);
 }
 
-TEST(tests_and_casts_see_both_parts) {
+ARRAY_TEST(tests_and_casts_see_both_parts) {
     lw_array *x = COMPLEX64S(0, -0.0F, 0, 2, NAN, INFINITY, 1, NAN);
     lw_array *y = VECTOR(LW_INT16, int16_t, 0, 0, -3, 1);
     lw_array **results = FORMULAS(x, y, "x == y", "x != x", "isnan(x)", "isinf(x)", "isfinite(x)",
@@ -52,7 +52,7 @@ TEST(tests_and_casts_see_both_parts) {
     assert_items(results[7], uint8_t, 0, 1, 1, 0);
 }
 
-TEST(sums_and_products_fold) {
+ARRAY_TEST(sums_and_products_fold) {
     enum { COUNT = 1003 };
     const float turns[4][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, 1}};
     float items[COUNT][2];
@@ -175,32 +175,22 @@ static void check_special_cases(lw_dtype dtype) {
     }
 }
 
-TEST(complex64_has_the_special_cases_of_the_standard) {
+ARRAY_TEST(complex64_has_the_special_cases_of_the_standard) {
     check_special_cases(LW_COMPLEX64);
 }
 
-TEST(complex128_has_the_special_cases_of_the_standard) {
+ARRAY_TEST(complex128_has_the_special_cases_of_the_standard) {
     if (!property("float64")) skip();
 
     check_special_cases(LW_COMPLEX128);
 }
 
-TEST(a_program_holds_only_the_functions_that_it_needs) {
+ARRAY_TEST(a_program_holds_only_the_functions_that_it_needs) {
     lw_array *x = COMPLEX64S(1, 2);
     assert_true(plan_has(formula("asin(x)", x, NULL), "NAME(sqrt)(T z)"));
     assert_false(plan_has(formula("x * x", x, NULL), "NAME(sqrt)(T z)"));
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(arithmetic_is_exact_where_it_can_be),
-        ARRAY_TEST(the_parts_are_views),
-        ARRAY_TEST(whole_powers_are_products),
-        ARRAY_TEST(tests_and_casts_see_both_parts),
-        ARRAY_TEST(sums_and_products_fold),
-        ARRAY_TEST(complex64_has_the_special_cases_of_the_standard),
-        ARRAY_TEST(complex128_has_the_special_cases_of_the_standard),
-        ARRAY_TEST(a_program_holds_only_the_functions_that_it_needs),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

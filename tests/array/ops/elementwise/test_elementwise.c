@@ -14,7 +14,7 @@ static void check_floats(lw_array *array, int32_t count, float *expected) {
     assert_items_at(array, expected, (size_t)count * sizeof *expected);
 }
 
-TEST(integer_division_rounds_down_and_never_traps) {
+ARRAY_TEST(integer_division_rounds_down_and_never_traps) {
     lw_array **results = FORMULAS(INT32S(-9, 9, -9, 5, -5, INT32_MIN), INT32S(4, -4, -4, 0, 0, -1),
                                   "x // y", "x % y");
     assert_items(results[0], int32_t, -3, -3, 2, 0, 0, INT32_MIN);
@@ -30,7 +30,7 @@ TEST(integer_division_rounds_down_and_never_traps) {
     assert_items(results[4], uint8_t, 0, 0, 7);
 }
 
-TEST(integers_wrap_and_shift_all_the_way_out) {
+ARRAY_TEST(integers_wrap_and_shift_all_the_way_out) {
     lw_array *x = VECTOR(LW_INT64, int64_t, INT64_MAX, INT64_MIN, -8, -8, 3, -1);
     lw_array *y = VECTOR(LW_INT64, int64_t, 1, 64, 1, -1, 41, -3);
     lw_array **results = FORMULAS(x, y, "x + y", "abs(x)", "x << y", "x >> y", "x ** y", "sign(x)",
@@ -45,7 +45,7 @@ TEST(integers_wrap_and_shift_all_the_way_out) {
     assert_items(results[6], int64_t, INT64_MIN + 2, INT64_MAX - 2, 5, 1, -2, 6);
 }
 
-TEST(floats_saturate_as_integers) {
+ARRAY_TEST(floats_saturate_as_integers) {
     lw_array *x = FLOAT32S(2.9F, -2.9F, 260, 3e9F, -INFINITY, 1e30F, NAN, -0.0F);
     lw_array **results =
         FORMULAS(x, NULL, "astype(x, int32)", "astype(x, uint8)", "astype(x, uint32)",
@@ -59,7 +59,7 @@ TEST(floats_saturate_as_integers) {
     assert_items(results[5], uint8_t, 1, 1, 1, 1, 1, 1, 1, 0);
 }
 
-TEST(floats_keep_their_special_cases) {
+ARRAY_TEST(floats_keep_their_special_cases) {
     lw_array *x = FLOAT32S(-7, 2.5F, 0.0F, -0.0F, NAN, 1, 3, -INFINITY);
     lw_array *y = FLOAT32S(2, -2.5F, -0.0F, 0.0F, 1, 0.1F, -INFINITY, NAN);
     lw_array **results =
@@ -78,13 +78,13 @@ TEST(floats_keep_their_special_cases) {
     assert_items(results[9], uint8_t, 1, 1, 0, 0, 1, 1, 1, 1);
 }
 
-TEST(a_floor_division_with_an_infinity_is_the_quotient) {
+ARRAY_TEST(a_floor_division_with_an_infinity_is_the_quotient) {
     lw_array *x = FLOAT32S(INFINITY, INFINITY, 1, -1, 1, INFINITY);
     lw_array *y = FLOAT32S(2, -2, -INFINITY, INFINITY, INFINITY, INFINITY);
     assert_floats(keep(lw_floor_divide(x, y)), INFINITY, -INFINITY, -0.0F, -0.0F, 0, NAN);
 }
 
-TEST(the_further_functions_keep_their_special_cases) {
+ARRAY_TEST(the_further_functions_keep_their_special_cases) {
     lw_array *x = FLOAT32S(-0.0F, 0.0F, 1, NAN, INFINITY, -INFINITY, 4, -NAN);
     lw_array *y = FLOAT32S(0.0F, -1, NAN, 1, INFINITY, -INFINITY, -INFINITY, 0);
     lw_array **results = FORMULAS(x, y, "nextafter(x, y)", "reciprocal(x)", "clip(x, y, 2)",
@@ -98,7 +98,7 @@ TEST(the_further_functions_keep_their_special_cases) {
     assert_floats(results[5], 0, -1, NAN, 1, INFINITY, -INFINITY, -INFINITY, 0);
 }
 
-TEST(bounds_beyond_an_integer_type_do_not_wrap) {
+ARRAY_TEST(bounds_beyond_an_integer_type_do_not_wrap) {
     lw_array *x = VECTOR(LW_UINT8, uint8_t, 0, 7, 200, 255);
     lw_array *y = VECTOR(LW_INT64, int64_t, -1, 9, 256, 100);
     lw_array *results[] = {
@@ -115,7 +115,7 @@ TEST(bounds_beyond_an_integer_type_do_not_wrap) {
     assert_items(results[3], int64_t, 0, 9, 256, 100);
 }
 
-TEST(fused_arithmetic_matches_the_host_bit_for_bit) {
+ARRAY_TEST(fused_arithmetic_matches_the_host_bit_for_bit) {
     enum { COUNT = 4000 };
     uint32_t *words = random_words((int64_t)2 * COUNT);
     float a[COUNT];
@@ -204,17 +204,17 @@ static void check_math(lw_dtype dtype, double epsilon) {
     }
 }
 
-TEST(math_functions_are_accurate_in_float32) {
+ARRAY_TEST(math_functions_are_accurate_in_float32) {
     check_math(LW_FLOAT32, FLT_EPSILON);
 }
 
-TEST(math_functions_are_accurate_in_float64) {
+ARRAY_TEST(math_functions_are_accurate_in_float64) {
     if (!property("float64")) skip();
 
     check_math(LW_FLOAT64, DBL_EPSILON);
 }
 
-TEST(integers_compare_exactly_across_signs_and_ranges) {
+ARRAY_TEST(integers_compare_exactly_across_signs_and_ranges) {
     lw_array *x = VECTOR(LW_INT64, int64_t, -1, INT64_MAX, INT64_MAX - 1, 0);
     lw_array *y = VECTOR(LW_UINT64, uint64_t, UINT64_MAX, INT64_MAX, INT64_MAX, 0);
     lw_array **results = FORMULAS(x, y, "x == y", "x < y", "y <= x", "y > -1",
@@ -228,7 +228,7 @@ TEST(integers_compare_exactly_across_signs_and_ranges) {
     assert_items(results[5], uint8_t, 0, 0, 0, 0);
 }
 
-TEST(bools_are_logic_and_choose) {
+ARRAY_TEST(bools_are_logic_and_choose) {
     lw_array *x = VECTOR(LW_BOOL, uint8_t, 0, 0, 1, 1);
     lw_array *y = INT32S(0, 256, 0, -1);
     lw_array **results = FORMULAS(x, y, "logical_and(x, y)", "logical_xor(x, y)", "x + (y != 0)",
@@ -242,7 +242,7 @@ TEST(bools_are_logic_and_choose) {
     assert_items(results[5], uint8_t, 1, 0, 1, 1);
 }
 
-TEST(predefined_operators_have_the_right_identities_and_nans) {
+ARRAY_TEST(predefined_operators_have_the_right_identities_and_nans) {
     lw_array *x = FLOAT32S(2, NAN, 9, -0.0F);
     LW_AUTO(lw_operator) *max = lw_operator_find("max", LW_FLOAT32);
     assert_floats(keep(lw_scan(max, x, 0, NULL)), 2, NAN, NAN, NAN);
@@ -262,20 +262,5 @@ TEST(predefined_operators_have_the_right_identities_and_nans) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(integer_division_rounds_down_and_never_traps),
-        ARRAY_TEST(integers_wrap_and_shift_all_the_way_out),
-        ARRAY_TEST(floats_saturate_as_integers),
-        ARRAY_TEST(floats_keep_their_special_cases),
-        ARRAY_TEST(a_floor_division_with_an_infinity_is_the_quotient),
-        ARRAY_TEST(the_further_functions_keep_their_special_cases),
-        ARRAY_TEST(bounds_beyond_an_integer_type_do_not_wrap),
-        ARRAY_TEST(fused_arithmetic_matches_the_host_bit_for_bit),
-        ARRAY_TEST(math_functions_are_accurate_in_float32),
-        ARRAY_TEST(math_functions_are_accurate_in_float64),
-        ARRAY_TEST(integers_compare_exactly_across_signs_and_ranges),
-        ARRAY_TEST(bools_are_logic_and_choose),
-        ARRAY_TEST(predefined_operators_have_the_right_identities_and_nans),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

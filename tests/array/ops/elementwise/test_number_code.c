@@ -9,7 +9,7 @@ static lw_array *one_of(lw_dtype dtype) {
     return keep(lw_empty(device, dtype, SHAPE(1)));
 }
 
-TEST(every_built_in_compiles_for_every_number_type) {
+ARRAY_TEST(every_built_in_compiles_for_every_number_type) {
     for (lw_dtype dtype = LW_BOOL; dtype <= LW_COMPLEX128; dtype++) {
         lw_array *x = one_of(dtype);
         lw_array **results = scratch(lw_builtin_count(), sizeof(lw_array *));
@@ -34,7 +34,7 @@ TEST(every_built_in_compiles_for_every_number_type) {
     }
 }
 
-TEST(every_cast_of_a_type_that_c_lacks_compiles) {
+ARRAY_TEST(every_cast_of_a_type_that_c_lacks_compiles) {
     for (size_t k = 0; k < COUNT_OF(lacking); k++) {
         lw_array *x = one_of(lacking[k]);
         lw_array *results[2 * LW_COMPLEX128];
@@ -51,7 +51,7 @@ TEST(every_cast_of_a_type_that_c_lacks_compiles) {
     }
 }
 
-TEST(the_declaration_of_a_struct_that_holds_such_types_compiles) {
+ARRAY_TEST(the_declaration_of_a_struct_that_holds_such_types_compiles) {
     lw_dtype inner =
         lw_dtype_struct("inner", LIST(lw_field, {"a", LW_INT8}, {"z", LW_COMPLEX64, 2}));
     lw_dtype outer = lw_dtype_struct("outer", LIST(lw_field, {"h", LW_FLOAT16}, {"in", inner},
@@ -68,10 +68,5 @@ int main(void) {
     // One item for each lane: more would only repeat the same code, at ten times the cost.
     setenv("LANEWISE_TUNING", "pack_bytes=1,packs=1", 1);
 
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(every_built_in_compiles_for_every_number_type),
-        ARRAY_TEST(every_cast_of_a_type_that_c_lacks_compiles),
-        ARRAY_TEST(the_declaration_of_a_struct_that_holds_such_types_compiles),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -35,7 +35,7 @@ static void check_offset(lw_dtype dtype, const char *items, const char *successo
     assert_items_at(whole, expected, ROOM * size);
 }
 
-TEST(every_type_is_read_and_written_at_every_offset) {
+ARRAY_TEST(every_type_is_read_and_written_at_every_offset) {
     for (lw_dtype dtype = LW_BOOL; dtype <= LW_COMPLEX128; dtype++) {
         if ((dtype == LW_FLOAT64 || dtype == LW_COMPLEX128) && !property("float64")) continue;
 
@@ -50,8 +50,5 @@ TEST(every_type_is_read_and_written_at_every_offset) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(every_type_is_read_and_written_at_every_offset),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -17,7 +17,7 @@ static void assert_rounded(lw_array *array, const long double *exact) {
                      lw_dtype_name(dtype));
 }
 
-TEST(every_number_widens_exactly) {
+ARRAY_TEST(every_number_widens_exactly) {
     lw_array *x = all_of(LW_FLOAT16);
     lw_array *y = all_of(LW_BFLOAT16);
     lw_array **results = FORMULAS(x, y, "astype(x, float32)", "astype(y, float32)",
@@ -56,17 +56,17 @@ static void check_narrowing(lw_dtype dtype) {
     }
 }
 
-TEST(float32_narrows_to_the_nearest_and_halves_to_even) {
+ARRAY_TEST(float32_narrows_to_the_nearest_and_halves_to_even) {
     check_narrowing(LW_FLOAT32);
 }
 
-TEST(float64_narrows_with_one_rounding) {
+ARRAY_TEST(float64_narrows_with_one_rounding) {
     if (!property("float64")) skip();
 
     check_narrowing(LW_FLOAT64);
 }
 
-TEST(integers_narrow_with_one_rounding) {
+ARRAY_TEST(integers_narrow_with_one_rounding) {
     enum { COUNT = 3 * 2 * 55 + 2 };
     int64_t items[COUNT] = {INT64_MIN, INT64_MAX};
     for (int i = 2; i < COUNT; i++) {
@@ -87,7 +87,7 @@ TEST(integers_narrow_with_one_rounding) {
     for (int i = 0; i < 6; i++) assert_rounded(results[i], exact[i % 3]);
 }
 
-TEST(they_saturate_as_integers) {
+ARRAY_TEST(they_saturate_as_integers) {
     lw_array *x = array_of_numbers(LW_FLOAT16, LIST(long double, -2.5, 300, NAN, -INFINITY, -0.0));
     lw_array **results = FORMULAS(x, NULL, "int8(x)", "uint16(x)", "astype(x, bool)");
 
@@ -127,12 +127,12 @@ static void check_arithmetic(lw_dtype dtype) {
     for (int k = 0; k < RESULTS; k++) assert_rounded(results[k], exact[k]);
 }
 
-TEST(fused_operations_round_one_by_one) {
+ARRAY_TEST(fused_operations_round_one_by_one) {
     check_arithmetic(LW_FLOAT16);
     check_arithmetic(LW_BFLOAT16);
 }
 
-TEST(operators_have_the_right_identities) {
+ARRAY_TEST(operators_have_the_right_identities) {
     lw_array *x = array_of_numbers(LW_FLOAT16, LIST(long double, -1.5, -2, -4));
     lw_array *y = array_of_numbers(LW_BFLOAT16, LIST(long double, 0x1p100, 0x1p101, 0x1p-126));
     lw_array **results = FORMULAS(x, y, "sum(x)", "max(x)", "min(y)", "prod(abs(x))", "sum(y)");
@@ -143,14 +143,5 @@ TEST(operators_have_the_right_identities) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(every_number_widens_exactly),
-        ARRAY_TEST(float32_narrows_to_the_nearest_and_halves_to_even),
-        ARRAY_TEST(float64_narrows_with_one_rounding),
-        ARRAY_TEST(integers_narrow_with_one_rounding),
-        ARRAY_TEST(they_saturate_as_integers),
-        ARRAY_TEST(fused_operations_round_one_by_one),
-        ARRAY_TEST(operators_have_the_right_identities),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -8,7 +8,7 @@ static lw_array *one_of(lw_dtype dtype) {
     return keep(lw_empty(device, dtype, SHAPE(1)));
 }
 
-TEST(limits_are_those_of_c_and_numpy) {
+ARRAY_TEST(limits_are_those_of_c_and_numpy) {
     static const lw_float_info floats[] = {
         [LW_FLOAT16] = {sizeof *floats, LW_FLOAT16, 16, 10, 0x1p-10, -65504, 65504, 0x1p-14},
         [LW_BFLOAT16] = {sizeof *floats, LW_BFLOAT16, 16, 7, 0x1p-7, -0xffp120, 0xffp120, FLT_MIN},
@@ -38,7 +38,7 @@ TEST(limits_are_those_of_c_and_numpy) {
     assert_error(lw_iinfo(LW_INT8, NULL), LW_ERROR_ARGUMENT, "NULL");
 }
 
-TEST(a_newer_callers_further_facts_are_zero) {
+ARRAY_TEST(a_newer_callers_further_facts_are_zero) {
     struct {
         lw_integer_info known;
         int64_t further;
@@ -48,7 +48,7 @@ TEST(a_newer_callers_further_facts_are_zero) {
     assert_true(newer.known.size == sizeof newer && newer.known.max == 255 && newer.further == 0);
 }
 
-TEST(kinds_have_the_names_of_the_standard) {
+ARRAY_TEST(kinds_have_the_names_of_the_standard) {
     static const char *const rows[][2] = {
         {"bool", "100000000000000"},          {"signed integer", "011110000000000"},
         {"integral", "011111111000000"},      {"unsigned integer", "000001111000000"},
@@ -64,7 +64,7 @@ TEST(kinds_have_the_names_of_the_standard) {
 }
 
 // In NumPy's letters, with E for bfloat16.
-TEST(every_pair_promotes_as_in_numpy) {
+ARRAY_TEST(every_pair_promotes_as_in_numpy) {
     static const char letters[] = "?bhilBHILeEfdFD";
     static const char *const table[] = {
         "?bhilBHILeEfdFD", "bbhilhildeEfdFD", "hhhilhildfffdFD", "iiiiliildddddDD",
@@ -88,7 +88,7 @@ TEST(every_pair_promotes_as_in_numpy) {
                  "no common type");
 }
 
-TEST(functions_give_the_documented_types) {
+ARRAY_TEST(functions_give_the_documented_types) {
     static const struct {
         const char *formula;
         lw_dtype x, result;
@@ -111,7 +111,7 @@ TEST(functions_give_the_documented_types) {
     }
 }
 
-TEST(a_weak_complex_number_keeps_the_precision_of_floats) {
+ARRAY_TEST(a_weak_complex_number_keeps_the_precision_of_floats) {
     static const lw_dtype rows[][2] = {
         {LW_BOOL, LW_COMPLEX128},   {LW_INT8, LW_COMPLEX128},    {LW_BFLOAT16, LW_COMPLEX64},
         {LW_FLOAT32, LW_COMPLEX64}, {LW_FLOAT64, LW_COMPLEX128}, {LW_COMPLEX64, LW_COMPLEX64},
@@ -125,7 +125,7 @@ TEST(a_weak_complex_number_keeps_the_precision_of_floats) {
     assert_error(!lw_full(device, LW_FLOAT32, SHAPE(1), z), LW_ERROR_DTYPE, "take real, imag");
 }
 
-TEST(complex_numbers_have_no_order_and_keep_their_imaginary_part) {
+ARRAY_TEST(complex_numbers_have_no_order_and_keep_their_imaginary_part) {
     lw_array *z = one_of(LW_COMPLEX64);
     lw_array *real = one_of(LW_FLOAT32);
 
@@ -140,28 +140,17 @@ TEST(complex_numbers_have_no_order_and_keep_their_imaginary_part) {
     assert_error(lw_assign(real, z), LW_ERROR_DTYPE, "take real, imag or abs");
 }
 
-TEST(bounds_never_change_the_kind) {
+ARRAY_TEST(bounds_never_change_the_kind) {
     lw_array *clipped = keep(lw_clip(one_of(LW_UINT8), one_of(LW_INT64), keep(lw_int(1000))));
     assert_int_equal(lw_array_dtype(clipped), LW_UINT8);
     assert_error(!lw_clip(one_of(LW_INT32), keep(lw_float(0.5)), keep(lw_int(2))), LW_ERROR_DTYPE,
                  "takes int32, not float64");
 }
 
-TEST(internal_functions_are_not_listed) {
+ARRAY_TEST(internal_functions_are_not_listed) {
     assert_error(!lw_function_find("differs"), LW_ERROR_ARGUMENT, "no built-in function");
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(limits_are_those_of_c_and_numpy),
-        ARRAY_TEST(a_newer_callers_further_facts_are_zero),
-        ARRAY_TEST(kinds_have_the_names_of_the_standard),
-        ARRAY_TEST(every_pair_promotes_as_in_numpy),
-        ARRAY_TEST(functions_give_the_documented_types),
-        ARRAY_TEST(a_weak_complex_number_keeps_the_precision_of_floats),
-        ARRAY_TEST(complex_numbers_have_no_order_and_keep_their_imaginary_part),
-        ARRAY_TEST(bounds_never_change_the_kind),
-        ARRAY_TEST(internal_functions_are_not_listed),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -3,7 +3,7 @@
 
 enum { COUNT = 20011, PLACES = 97 };
 
-TEST(a_take_fuses_with_the_work_on_its_indices_and_its_result) {
+ARRAY_TEST(a_take_fuses_with_the_work_on_its_indices_and_its_result) {
     int32_t *indices = random_indices(COUNT, PLACES);
     int32_t *expected = scratch(COUNT, sizeof *expected);
     for (int i = 0; i < COUNT; i++) expected[i] = -((PLACES - indices[i]) % PLACES);
@@ -16,7 +16,7 @@ TEST(a_take_fuses_with_the_work_on_its_indices_and_its_result) {
     assert_int_equal(counter("launches") - before, 1);
 }
 
-TEST(the_last_of_many_values_for_an_item_wins) {
+ARRAY_TEST(the_last_of_many_values_for_an_item_wins) {
     int32_t *indices = random_indices(COUNT, PLACES - 1);
     int32_t expected[PLACES] = {[PLACES - 1] = PLACES - 1};
     for (int i = 0; i < COUNT; i++) expected[indices[i]] = i;
@@ -26,7 +26,7 @@ TEST(the_last_of_many_values_for_an_item_wins) {
     assert_items_at(x, expected, sizeof expected);
 }
 
-TEST(an_operator_that_does_not_commute_sees_the_values_in_order) {
+ARRAY_TEST(an_operator_that_does_not_commute_sees_the_values_in_order) {
     int32_t *indices = random_indices(COUNT, PLACES);
     affine *values = (affine *)random_words(2 * COUNT);
     affine *expected = (affine *)random_words(2 * PLACES);
@@ -38,7 +38,7 @@ TEST(an_operator_that_does_not_commute_sees_the_values_in_order) {
     assert_items_at(x, expected, PLACES * sizeof *expected);
 }
 
-TEST(a_partition_keeps_the_order_of_both_parts) {
+ARRAY_TEST(a_partition_keeps_the_order_of_both_parts) {
     int32_t *choices = random_indices(COUNT, 3);
     uint8_t *mask = scratch(COUNT, 1);
     int32_t *expected = scratch(COUNT, sizeof *expected);
@@ -55,7 +55,7 @@ TEST(a_partition_keeps_the_order_of_both_parts) {
     assert_items_at(parted, expected, COUNT * sizeof *expected);
 }
 
-TEST(a_histogram_counts_items_on_edges_and_between_them) {
+ARRAY_TEST(a_histogram_counts_items_on_edges_and_between_them) {
     int32_t *quarters = random_indices(COUNT, 4 * PLACES + 9);
     float *items = scratch(COUNT, sizeof *items);
     int64_t expected[PLACES] = {0};
@@ -68,7 +68,7 @@ TEST(a_histogram_counts_items_on_edges_and_between_them) {
     assert_items_at(keep(lw_histogram(x, PLACES, 0, PLACES, NULL)), expected, sizeof expected);
 }
 
-TEST(a_search_finds_each_item_of_a_sorted_array) {
+ARRAY_TEST(a_search_finds_each_item_of_a_sorted_array) {
     lw_array *x = counting(SHAPE(COUNT));
     int64_t *expected = scratch(COUNT, sizeof *expected);
     for (int i = 0; i < COUNT; i++) expected[i] = i;
@@ -77,13 +77,5 @@ TEST(a_search_finds_each_item_of_a_sorted_array) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_take_fuses_with_the_work_on_its_indices_and_its_result),
-        ARRAY_TEST(the_last_of_many_values_for_an_item_wins),
-        ARRAY_TEST(an_operator_that_does_not_commute_sees_the_values_in_order),
-        ARRAY_TEST(a_partition_keeps_the_order_of_both_parts),
-        ARRAY_TEST(a_histogram_counts_items_on_edges_and_between_them),
-        ARRAY_TEST(a_search_finds_each_item_of_a_sorted_array),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

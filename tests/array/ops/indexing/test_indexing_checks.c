@@ -4,7 +4,7 @@ static lw_array *matrix(void) {
     return counting(SHAPE(2, 3));
 }
 
-TEST(indices_must_be_integers_that_can_fit) {
+ARRAY_TEST(indices_must_be_integers_that_can_fit) {
     assert_error(!lw_take(matrix(), 0, FLOAT32S(0)), LW_ERROR_DTYPE, "integers, not float32");
     assert_error(!lw_take(matrix(), 0, BOOLS(1)), LW_ERROR_DTYPE, "integers, not bool");
     assert_error(!lw_take(matrix(), 2, INT32S(0)), LW_ERROR_INDEX, "axis 2");
@@ -14,7 +14,7 @@ TEST(indices_must_be_integers_that_can_fit) {
                  "do not broadcast");
 }
 
-TEST(indices_that_broadcast_beyond_any_size_are_refused) {
+ARRAY_TEST(indices_that_broadcast_beyond_any_size_are_refused) {
     const int64_t vast = ((int64_t)1 << 40) + 1;
     lw_subscript both[] = {
         {LW_SUBSCRIPT_ARRAY, .array = keep(lw_broadcast_to(INT32S(0), SHAPE(vast, 1)))},
@@ -23,7 +23,7 @@ TEST(indices_that_broadcast_beyond_any_size_are_refused) {
     assert_error(!lw_get(ZEROS(LW_INT32, 0, 0), 2, both), LW_ERROR_OVERFLOW, "too large");
 }
 
-TEST(a_scatter_checks_its_operands_and_options) {
+ARRAY_TEST(a_scatter_checks_its_operands_and_options) {
     lw_array *index = INT32S(0);
     lw_array *one = keep(lw_int(1));
     lw_array *repeated = keep(lw_broadcast_to(index, SHAPE(3)));
@@ -42,7 +42,7 @@ TEST(a_scatter_checks_its_operands_and_options) {
     assert_error(lw_scatter(matrix(), 0, index, one, &options), LW_ERROR_SHAPE, "(1, 3)");
 }
 
-TEST(subscripts_must_fit_the_array) {
+ARRAY_TEST(subscripts_must_fit_the_array) {
     lw_array *x = matrix();
     assert_error(!lw_get(x, AT(ALL, ALL, INDEX(0))), LW_ERROR_INDEX, "for 3 axes");
     assert_error(!lw_get(x, AT(ELLIPSIS, ELLIPSIS)), LW_ERROR_INDEX, "only one");
@@ -55,7 +55,7 @@ TEST(subscripts_must_fit_the_array) {
     assert_error(!lw_get(x, 1, NULL), LW_ERROR_ARGUMENT, "NULL");
 }
 
-TEST(subscripts_cannot_make_too_many_dimensions) {
+ARRAY_TEST(subscripts_cannot_make_too_many_dimensions) {
     lw_subscript many[LW_MAX_DIMS];
     int64_t ones[LW_MAX_DIMS];
     for (int i = 0; i < LW_MAX_DIMS; i++) many[i] = NEW_AXIS, ones[i] = 1;
@@ -65,7 +65,7 @@ TEST(subscripts_cannot_make_too_many_dimensions) {
     assert_error(!lw_take(matrix(), 0, indices), LW_ERROR_SHAPE, "33 dimensions");
 }
 
-TEST(a_selection_checks_its_mask_and_then_gives_no_count) {
+ARRAY_TEST(a_selection_checks_its_mask_and_then_gives_no_count) {
     lw_array *count = matrix();
     assert_error(!lw_filter(matrix(), 0, BOOLS(1, 0, 1), LW_FIT, &count), LW_ERROR_SHAPE, "(3,)");
     assert_null(count);
@@ -74,7 +74,7 @@ TEST(a_selection_checks_its_mask_and_then_gives_no_count) {
     assert_error(!lw_nonzero(keep(lw_index(INT32S(1), 0, 0)), 1, NULL), LW_ERROR_SHAPE, "0-d");
 }
 
-TEST(a_null_handle_keeps_the_earlier_error) {
+ARRAY_TEST(a_null_handle_keeps_the_earlier_error) {
     lw_array *x = matrix();
     assert_null(lw_index(x, 0, 77));
     assert_error(!lw_take(x, 0, NULL), LW_ERROR_INDEX, "77");
@@ -85,14 +85,5 @@ TEST(a_null_handle_keeps_the_earlier_error) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(indices_must_be_integers_that_can_fit),
-        ARRAY_TEST(indices_that_broadcast_beyond_any_size_are_refused),
-        ARRAY_TEST(a_scatter_checks_its_operands_and_options),
-        ARRAY_TEST(subscripts_must_fit_the_array),
-        ARRAY_TEST(subscripts_cannot_make_too_many_dimensions),
-        ARRAY_TEST(a_selection_checks_its_mask_and_then_gives_no_count),
-        ARRAY_TEST(a_null_handle_keeps_the_earlier_error),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -1,19 +1,19 @@
 #include "tests/array/ops/indexing/shorthand.h"
 
-TEST(a_take_puts_the_shape_of_the_indices_in_the_place_of_the_axis) {
+ARRAY_TEST(a_take_puts_the_shape_of_the_indices_in_the_place_of_the_axis) {
     lw_array *taken = keep(lw_take(counting(SHAPE(2, 3)), -1, SHAPED(INT32S(2, -3), 2, 1)));
     assert_shape(taken, 2, 2, 1);
     assert_items(taken, int32_t, 2, 0, 5, 3);
     assert_items(keep(lw_take(counting(SHAPE(2, 3)), 0, keep(lw_int(-1)))), int32_t, 3, 4, 5);
 }
 
-TEST(indices_along_an_axis_broadcast_with_the_other_axes) {
+ARRAY_TEST(indices_along_an_axis_broadcast_with_the_other_axes) {
     lw_array *indices = SHAPED(INT32S(2, 0, 1, 1), 2, 2);
     assert_items(keep(lw_take_along_axis(counting(SHAPE(2, 3)), 1, indices)), int32_t, 2, 0, 4, 4);
     assert_items(keep(lw_take_along_axis(counting(SHAPE(1, 3)), 1, indices)), int32_t, 2, 0, 1, 1);
 }
 
-TEST(no_indices_take_nothing_even_from_an_empty_axis) {
+ARRAY_TEST(no_indices_take_nothing_even_from_an_empty_axis) {
     lw_array *none = ZEROS(LW_INT64, 0);
     assert_shape(keep(lw_take(ZEROS(LW_INT32, 0, 3), 0, none)), 0, 3);
 
@@ -22,7 +22,7 @@ TEST(no_indices_take_nothing_even_from_an_empty_axis) {
     assert_items(x, int32_t, 1, 2);
 }
 
-TEST(an_index_out_of_range_fails_each_read_and_touches_nothing) {
+ARRAY_TEST(an_index_out_of_range_fails_each_read_and_touches_nothing) {
     lw_array *taken = keep(lw_take(INT32S(1, 2, 3), 0, INT32S(0, 3)));
     assert_error(is_unreadable(taken), LW_ERROR_INDEX, "out of range");
     assert_error(is_unreadable(taken), LW_ERROR_INDEX, "out of range");
@@ -37,7 +37,7 @@ TEST(an_index_out_of_range_fails_each_read_and_touches_nothing) {
     }
 }
 
-TEST(a_masked_value_neither_wins_nor_has_its_index_checked) {
+ARRAY_TEST(a_masked_value_neither_wins_nor_has_its_index_checked) {
     lw_array *x = INT32S(0, 0, 0);
     assert_ok(lw_scatter(
         x, 0, INT32S(1, 1, 1, 99), INT32S(5, 6, 7, 8),
@@ -45,7 +45,7 @@ TEST(a_masked_value_neither_wins_nor_has_its_index_checked) {
     assert_items(x, int32_t, 0, 6, 0);
 }
 
-TEST(values_and_indices_may_be_the_destination) {
+ARRAY_TEST(values_and_indices_may_be_the_destination) {
     lw_array *x = INT32S(2, 0, 3, 1);
     lw_array *earlier = keep(lw_copy(x));
     assert_ok(lw_scatter(x, 0, x, keep(lw_flip(x, ALL_AXES)), NULL));
@@ -64,7 +64,7 @@ static int64_t launches_of(lw_array *values, const lw_scatter_options *options) 
     return launches;
 }
 
-TEST(a_scatter_whose_order_cannot_show_is_one_pass) {
+ARRAY_TEST(a_scatter_whose_order_cannot_show_is_one_pass) {
     LW_AUTO(lw_operator) *max = lw_operator_find("max", LW_INT32);
     assert_int_equal(launches_of(keep(lw_int(7)), NULL), 1);
     assert_int_equal(launches_of(INT32S(7, 7, 3), COMBINING(max)), 1);
@@ -73,7 +73,7 @@ TEST(a_scatter_whose_order_cannot_show_is_one_pass) {
         1);
 }
 
-TEST(whole_rows_are_combined_in_the_order_of_their_indices) {
+ARRAY_TEST(whole_rows_are_combined_in_the_order_of_their_indices) {
     enum { ROWS = 7, WIDTH = 33, COUNT = 501 };
     int32_t *indices = random_indices(COUNT, ROWS);
     affine *values = (affine *)random_words(2 * COUNT * WIDTH);
@@ -90,14 +90,14 @@ TEST(whole_rows_are_combined_in_the_order_of_their_indices) {
     assert_items_at(x, expected, sizeof *expected * ROWS * WIDTH);
 }
 
-TEST(each_row_has_its_own_last_values) {
+ARRAY_TEST(each_row_has_its_own_last_values) {
     lw_array *x = ZEROS(LW_INT32, 2, 3);
     lw_array *indices = SHAPED(INT32S(0, 0, 2, 1, 2, 1), 2, 3);
     assert_ok(lw_scatter_along_axis(x, 1, indices, SHAPED(INT32S(1, 2, 3, 4, 5, 6), 2, 3), NULL));
     assert_items(x, int32_t, 2, 0, 3, 0, 6, 5);
 }
 
-TEST(a_few_values_for_a_long_row_need_little_memory) {
+ARRAY_TEST(a_few_values_for_a_long_row_need_little_memory) {
     enum { LENGTH = 1 << 25 };
     lw_array *x = keep(lw_empty(device, LW_UINT8, SHAPE(LENGTH)));
     lw_array *values = VECTOR(LW_UINT8, uint8_t, 1, 2, 3);
@@ -107,7 +107,7 @@ TEST(a_few_values_for_a_long_row_need_little_memory) {
     assert_items(keep(lw_slice(x, 0, -2, INT64_MAX, 1)), uint8_t, 2, 3);
 }
 
-TEST(float_sums_have_the_same_bits_every_time) {
+ARRAY_TEST(float_sums_have_the_same_bits_every_time) {
     enum { COUNT = 100003, PLACES = 5 };
     int32_t *indices = random_indices(COUNT, PLACES);
     float *values = scratch(COUNT, sizeof *values);
@@ -126,7 +126,7 @@ TEST(float_sums_have_the_same_bits_every_time) {
     for (int i = 0; i < PLACES; i++) assert_float_equal(first[i], exact[i], exact[i] * 1e-5);
 }
 
-TEST(half_floats_are_rounded_once_for_each_item) {
+ARRAY_TEST(half_floats_are_rounded_once_for_each_item) {
     LW_AUTO(lw_operator) *sum = lw_operator_find("sum", LW_FLOAT16);
     lw_array *x = keep(lw_astype(FLOAT32S(1, 1), LW_FLOAT16));
     assert_ok(lw_scatter(x, 0, ZEROS(LW_INT32, 2049), keep(lw_int(1)), COMBINING(sum)));
@@ -134,19 +134,5 @@ TEST(half_floats_are_rounded_once_for_each_item) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_take_puts_the_shape_of_the_indices_in_the_place_of_the_axis),
-        ARRAY_TEST(indices_along_an_axis_broadcast_with_the_other_axes),
-        ARRAY_TEST(no_indices_take_nothing_even_from_an_empty_axis),
-        ARRAY_TEST(an_index_out_of_range_fails_each_read_and_touches_nothing),
-        ARRAY_TEST(a_masked_value_neither_wins_nor_has_its_index_checked),
-        ARRAY_TEST(values_and_indices_may_be_the_destination),
-        ARRAY_TEST(a_scatter_whose_order_cannot_show_is_one_pass),
-        ARRAY_TEST(whole_rows_are_combined_in_the_order_of_their_indices),
-        ARRAY_TEST(each_row_has_its_own_last_values),
-        ARRAY_TEST(a_few_values_for_a_long_row_need_little_memory),
-        ARRAY_TEST(float_sums_have_the_same_bits_every_time),
-        ARRAY_TEST(half_floats_are_rounded_once_for_each_item),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -5,7 +5,7 @@ static lw_array *cube(void) {
     return counting(SHAPE(2, 3, 4));
 }
 
-TEST(subscripts_without_arrays_give_a_view) {
+ARRAY_TEST(subscripts_without_arrays_give_a_view) {
     lw_array *x = cube();
     lw_array *part = keep(lw_get(x, AT(INDEX(-1), NEW_AXIS, ELLIPSIS, SLICE(-1, INT64_MIN, -2))));
     assert_shape(part, 1, 3, 2);
@@ -15,14 +15,14 @@ TEST(subscripts_without_arrays_give_a_view) {
     assert_items(keep(lw_get(x, AT(INDEX(1), INDEX(0)))), int32_t, 12, -2, 14, -1);
 }
 
-TEST(the_axes_of_neighbouring_arrays_stay_where_they_are) {
+ARRAY_TEST(the_axes_of_neighbouring_arrays_stay_where_they_are) {
     lw_array *got =
         keep(lw_get(cube(), AT(ALL, BY(SHAPED(INT32S(2, 0), 2, 1)), BY(INT32S(1, -1)))));
     assert_shape(got, 2, 2, 2);
     assert_items(got, int32_t, 9, 11, 1, 3, 21, 23, 13, 15);
 }
 
-TEST(the_axes_of_separated_arrays_and_integers_come_first) {
+ARRAY_TEST(the_axes_of_separated_arrays_and_integers_come_first) {
     lw_array *got = keep(lw_get(cube(), AT(INDEX(1), ALL, BY(INT32S(3, 0)))));
     assert_shape(got, 2, 3);
     assert_items(got, int32_t, 15, 19, 23, 12, 16, 20);
@@ -31,7 +31,7 @@ TEST(the_axes_of_separated_arrays_and_integers_come_first) {
     assert_shape(keep(lw_get(cube(), AT(ALL, BY(three), ELLIPSIS, BY(three)))), 3, 2);
 }
 
-TEST(several_arrays_read_a_reversed_view_in_one_pass) {
+ARRAY_TEST(several_arrays_read_a_reversed_view_in_one_pass) {
     lw_array *x = keep(lw_get(cube(), AT(SLICE(-1, INT64_MIN, -1), ALL, SLICE(3, 0, -2))));
     lw_array *first = INT32S(0, 1, 1);
     lw_array *last = INT32S(1, 0, 1);
@@ -40,12 +40,12 @@ TEST(several_arrays_read_a_reversed_view_in_one_pass) {
     assert_int_equal(counter("launches") - before, 1);
 }
 
-TEST(each_array_is_checked_against_its_own_axis) {
+ARRAY_TEST(each_array_is_checked_against_its_own_axis) {
     lw_array *got = keep(lw_get(counting(SHAPE(3, 4)), AT(BY(INT32S(0, 0)), BY(INT32S(1, 4)))));
     assert_error(is_unreadable(got), LW_ERROR_INDEX, "out of range");
 }
 
-TEST(a_mask_merges_the_axes_that_it_covers) {
+ARRAY_TEST(a_mask_merges_the_axes_that_it_covers) {
     lw_array *got = keep(lw_get(cube(), AT(BY(SHAPED(BOOLS(0, 1, 0, 0, 0, 1), 2, 3)))));
     assert_shape(got, 2, 4);
     assert_items(got, int32_t, 4, 5, 6, 7, 20, 21, 22, 23);
@@ -54,7 +54,7 @@ TEST(a_mask_merges_the_axes_that_it_covers) {
     assert_items(keep(lw_get(x, AT(BY(formula("x % 7 == 0", x, NULL))))), int32_t, 0, 7, 14, 21);
 }
 
-TEST(a_mask_of_the_whole_shape_needs_no_temporary) {
+ARRAY_TEST(a_mask_of_the_whole_shape_needs_no_temporary) {
     enum { SIDE = 512 };
     lw_array *x = counting(SHAPE(SIDE, SIDE));
     lw_array *mask = formula("x % 100000 == 0", x, NULL);
@@ -67,17 +67,17 @@ TEST(a_mask_of_the_whole_shape_needs_no_temporary) {
     assert_items(got, int32_t, 0, 200000, 400000);
 }
 
-TEST(a_mask_of_no_dimensions_adds_an_axis) {
+ARRAY_TEST(a_mask_of_no_dimensions_adds_an_axis) {
     assert_shape(keep(lw_get(INT32S(1, 2), AT(BY(keep(lw_bool(1)))))), 1, 2);
     assert_shape(keep(lw_get(INT32S(1, 2), AT(ALL, BY(keep(lw_bool(0)))))), 2, 0);
 }
 
-TEST(a_mask_beside_indices_stands_for_its_true_places) {
+ARRAY_TEST(a_mask_beside_indices_stands_for_its_true_places) {
     lw_array *mask = SHAPED(BOOLS(0, 1, 0, 0, 0, 1), 2, 3);
     assert_items(keep(lw_get(cube(), AT(BY(mask), BY(INT32S(3, 0))))), int32_t, 7, 20);
 }
 
-TEST(one_value_is_written_through_a_mask_in_one_pass) {
+ARRAY_TEST(one_value_is_written_through_a_mask_in_one_pass) {
     lw_array *x = counting(SHAPE(2, 3));
     lw_array *mask = SHAPED(BOOLS(0, 1, 0, 1, 0, 1), 2, 3);
     int64_t before = counter("launches");
@@ -89,20 +89,20 @@ TEST(one_value_is_written_through_a_mask_in_one_pass) {
     assert_items(x, int32_t, 0, -1, 2, 7, 8, 9);
 }
 
-TEST(values_are_dealt_out_to_the_items_that_a_mask_chooses) {
+ARRAY_TEST(values_are_dealt_out_to_the_items_that_a_mask_chooses) {
     lw_array *x = counting(SHAPE(2, 3));
     assert_ok(lw_set(x, AT(BY(formula("x % 2 == 1", x, NULL))), INT32S(7, 8, 9), NULL));
     assert_items(x, int32_t, 0, 7, 2, 8, 4, 9);
 }
 
-TEST(the_last_value_wins_over_several_arrays) {
+ARRAY_TEST(the_last_value_wins_over_several_arrays) {
     lw_array *x = ZEROS(LW_INT32, 2, 2);
     lw_array *rows = SHAPED(INT32S(1, 0, 1), 3, 1);
     assert_ok(lw_set(x, AT(BY(rows), BY(INT32S(0, 1, 0))), counting(SHAPE(3, 3)), NULL));
     assert_items(x, int32_t, 5, 4, 8, 7);
 }
 
-TEST(an_operator_and_a_mask_apply_to_any_subscripts) {
+ARRAY_TEST(an_operator_and_a_mask_apply_to_any_subscripts) {
     LW_AUTO(lw_operator) *sum = lw_operator_find("sum", LW_INT32);
     const lw_scatter_options *options =
         LW_OPTIONS(lw_scatter_options, .flags = LW_SCATTER_COMBINE | LW_SCATTER_MASK,
@@ -119,20 +119,5 @@ TEST(an_operator_and_a_mask_apply_to_any_subscripts) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(subscripts_without_arrays_give_a_view),
-        ARRAY_TEST(the_axes_of_neighbouring_arrays_stay_where_they_are),
-        ARRAY_TEST(the_axes_of_separated_arrays_and_integers_come_first),
-        ARRAY_TEST(several_arrays_read_a_reversed_view_in_one_pass),
-        ARRAY_TEST(each_array_is_checked_against_its_own_axis),
-        ARRAY_TEST(a_mask_merges_the_axes_that_it_covers),
-        ARRAY_TEST(a_mask_of_the_whole_shape_needs_no_temporary),
-        ARRAY_TEST(a_mask_of_no_dimensions_adds_an_axis),
-        ARRAY_TEST(a_mask_beside_indices_stands_for_its_true_places),
-        ARRAY_TEST(one_value_is_written_through_a_mask_in_one_pass),
-        ARRAY_TEST(values_are_dealt_out_to_the_items_that_a_mask_chooses),
-        ARRAY_TEST(the_last_value_wins_over_several_arrays),
-        ARRAY_TEST(an_operator_and_a_mask_apply_to_any_subscripts),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -11,7 +11,7 @@ static int tear_down(void **state) {
     return mock_cublas.handles == 0 && mock.live_objects == 0 && !mock_current_context() ? 0 : -1;
 }
 
-TEST(matrices_vectors_and_batches_of_each_type_are_right) {
+ARRAY_TEST(matrices_vectors_and_batches_of_each_type_are_right) {
     for (lw_dtype dtype = LW_FLOAT32; dtype <= LW_COMPLEX128; dtype++) {
         assert_direct(numbers(dtype, SHAPE(2, 3)), numbers(dtype, SHAPE(3, 5)), 1);
         assert_direct(numbers(dtype, SHAPE(2, 3)), numbers(dtype, SHAPE(3)), 1);
@@ -20,7 +20,7 @@ TEST(matrices_vectors_and_batches_of_each_type_are_right) {
     }
 }
 
-TEST(transposed_and_strided_views_are_right) {
+ARRAY_TEST(transposed_and_strided_views_are_right) {
     lw_array *x = keep(lw_reshape(FLOAT32S(0, 1, 2, 3, 0, 4, 5, 6), SHAPE(2, 4)));
     lw_array *part = keep(lw_slice(x, 1, 1, 4, 1));
     lw_array *y = keep(lw_reshape(FLOAT32S(1, 10, 100, 1000), SHAPE(2, 2)));
@@ -32,7 +32,7 @@ TEST(transposed_and_strided_views_are_right) {
     assert_items(keep(lw_matmul(part, transposed(part), NULL)), float, 14, 32, 32, 77);
 }
 
-TEST(sums_are_never_narrow_and_tf32_is_used_only_if_allowed) {
+ARRAY_TEST(sums_are_never_narrow_and_tf32_is_used_only_if_allowed) {
     static const struct {
         lw_dtype dtype;
         int item_type, exact, fast;
@@ -66,7 +66,7 @@ static void multiply_on(lw_stream *stream, lw_array *x) {
     assert_ptr_equal(mock_cublas.stream, native);
 }
 
-TEST(each_stream_has_a_handle_which_a_later_stream_inherits) {
+ARRAY_TEST(each_stream_has_a_handle_which_a_later_stream_inherits) {
     lw_array *x = numbers(LW_FLOAT32, SHAPE(2, 2));
     LW_AUTO(lw_stream) *own = lw_device_stream(device);
     multiply_on(own, x);
@@ -81,7 +81,7 @@ TEST(each_stream_has_a_handle_which_a_later_stream_inherits) {
     }
 }
 
-TEST(a_product_follows_the_writes_of_other_streams_and_precedes_their_later_ones) {
+ARRAY_TEST(a_product_follows_the_writes_of_other_streams_and_precedes_their_later_ones) {
     lw_array *x = numbers(LW_FLOAT32, SHAPE(2, 2));
     LW_AUTO(lw_stream) *other = lw_stream_create(device);
     lw_array *moved = keep(lw_array_with_stream(x, other));
@@ -107,7 +107,7 @@ static void *multiply_often(void *x) {
     return x;
 }
 
-TEST(threads_take_turns_with_a_streams_handle) {
+ARRAY_TEST(threads_take_turns_with_a_streams_handle) {
     lw_array *x = numbers(LW_FLOAT32, SHAPE(24, 24));
     pthread_t threads[4];
     for (size_t i = 0; i < COUNT_OF(threads); i++)
@@ -121,7 +121,7 @@ TEST(threads_take_turns_with_a_streams_handle) {
     assert_int_equal(mock_cublas.overlaps, 0);
 }
 
-TEST(a_failure_is_named_but_a_refusal_leads_to_a_kernel) {
+ARRAY_TEST(a_failure_is_named_but_a_refusal_leads_to_a_kernel) {
     lw_array *x = numbers(LW_FLOAT32, SHAPE(2, 2));
     int64_t products = counter("library_products");
     int64_t launches = counter("launches");
@@ -138,14 +138,5 @@ TEST(a_failure_is_named_but_a_refusal_leads_to_a_kernel) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(matrices_vectors_and_batches_of_each_type_are_right),
-        ARRAY_TEST(transposed_and_strided_views_are_right),
-        ARRAY_TEST(sums_are_never_narrow_and_tf32_is_used_only_if_allowed),
-        ARRAY_TEST(each_stream_has_a_handle_which_a_later_stream_inherits),
-        ARRAY_TEST(a_product_follows_the_writes_of_other_streams_and_precedes_their_later_ones),
-        ARRAY_TEST(threads_take_turns_with_a_streams_handle),
-        ARRAY_TEST(a_failure_is_named_but_a_refusal_leads_to_a_kernel),
-    };
-    return cmocka_run_group_tests(tests, open_device, tear_down);
+    return run_all_tests(open_device, tear_down);
 }

@@ -5,9 +5,13 @@
 #include <string.h>
 
 // A test on a device that is opened with these LANEWISE_CAPABILITIES.
-#define TEST_WITH(name, setting)                                                                   \
-    { #name " " setting, name, open_with_setting, release_kept, setting }
-#define BOTH_WAYS(name) TEST_WITH(name, ""), TEST_WITH(name, "max_product_extent=0")
+#define PRODUCT_CASE(id, name, setting)                                                            \
+    REGISTER_TEST(id, name, #name " " setting, open_with_setting, release_kept, setting)
+#define PRODUCT_TEST_WITH(name, setting) PRODUCT_CASE(name, name, setting) TEST_FUNCTION(name)
+#define PRODUCT_TEST(name) PRODUCT_TEST_WITH(name, "")
+#define TEST_BOTH_WAYS(name)                                                                       \
+    PRODUCT_CASE(name, name, "")                                                                   \
+    PRODUCT_CASE(name##_again, name, "max_product_extent=0") TEST_FUNCTION(name)
 
 static int open_with_setting(void **state) {
     reopen_with(*state);
@@ -24,7 +28,7 @@ static lw_array *filled(lw_dtype dtype, double value, int32_t ndim, const int64_
     return made;
 }
 
-TEST(transposed_and_strided_matrices_are_not_copied) {
+PRODUCT_TEST(transposed_and_strided_matrices_are_not_copied) {
     need_library();
     lw_array *wide = floats(SHAPE(41, 50));
     lw_array *part = keep(lw_slice(keep(lw_slice(wide, 0, 1, 39, 2)), 1, 3, 22, 1));
@@ -37,7 +41,7 @@ TEST(transposed_and_strided_matrices_are_not_copied) {
     assert_direct(transposed(wide), transposed(floats(SHAPE(7, 41))), 1);
 }
 
-TEST(vectors_of_any_step_are_not_copied) {
+PRODUCT_TEST(vectors_of_any_step_are_not_copied) {
     need_library();
     if (strncmp(lw_device_name(device), "opencl", 6) == 0) {
         print_message("CLBlast is not given vectors\n");
@@ -53,7 +57,7 @@ TEST(vectors_of_any_step_are_not_copied) {
     }
 }
 
-TEST(batches_take_one_call_for_all_that_one_stride_reaches) {
+PRODUCT_TEST(batches_take_one_call_for_all_that_one_stride_reaches) {
     need_library();
     assert_direct(floats(SHAPE(2, 3, 4, 5)), floats(SHAPE(2, 3, 5, 6)), 1);
     assert_direct(floats(SHAPE(2, 3, 4, 5)), floats(SHAPE(5, 6)), 1);
@@ -69,13 +73,13 @@ TEST(batches_take_one_call_for_all_that_one_stride_reaches) {
     assert_direct(heads, transposed(heads), 2);
 }
 
-TEST(large_batches_and_matrices_are_right) {
+PRODUCT_TEST(large_batches_and_matrices_are_right) {
     need_library();
     assert_direct(floats(SHAPE(70000, 2, 2)), floats(SHAPE(70000, 2, 2)), 1);
     assert_direct(floats(SHAPE(128, 256)), floats(SHAPE(3, 256, 128)), 1);
 }
 
-TEST(other_views_are_packed_once_for_a_whole_batch) {
+PRODUCT_TEST(other_views_are_packed_once_for_a_whole_batch) {
     need_library();
     lw_array *square = floats(SHAPE(8, 8));
     lw_array *views[] = {
@@ -94,7 +98,7 @@ TEST(other_views_are_packed_once_for_a_whole_batch) {
     check_matmul(square, keep(lw_flip(floats(SHAPE(3, 8, 8)), AXES(0))));
 }
 
-TEST(every_float_type_goes_to_the_library) {
+PRODUCT_TEST(every_float_type_goes_to_the_library) {
     need_library();
     for (lw_dtype dtype = LW_FLOAT16; dtype <= LW_COMPLEX128; dtype++) {
         lw_array *x = numbers(dtype, SHAPE(2, 5, 9));
@@ -103,7 +107,7 @@ TEST(every_float_type_goes_to_the_library) {
     }
 }
 
-TEST(every_float_type_multiplies_matrices_and_vectors) {
+TEST_BOTH_WAYS(every_float_type_multiplies_matrices_and_vectors) {
     for (lw_dtype dtype = LW_FLOAT16; dtype <= LW_COMPLEX128; dtype++) {
         lw_array *x = numbers(dtype, SHAPE(5, 9));
         assert_int_equal(lw_array_dtype(keep(lw_matmul(x, transposed(x), NULL))), dtype);
@@ -112,7 +116,7 @@ TEST(every_float_type_multiplies_matrices_and_vectors) {
     }
 }
 
-TEST(mixed_types_are_promoted) {
+TEST_BOTH_WAYS(mixed_types_are_promoted) {
     lw_array *x = numbers(LW_INT32, SHAPE(4, 5));
     lw_array *y = floats(SHAPE(5, 3));
     assert_int_equal(lw_array_dtype(keep(lw_matmul(x, y, NULL))), LW_FLOAT64);
@@ -121,7 +125,7 @@ TEST(mixed_types_are_promoted) {
 }
 
 // In float16, each product would be infinite, and a running sum of ones would stop at 2048.
-TEST(sixteen_bit_floats_are_multiplied_and_summed_in_float32) {
+TEST_BOTH_WAYS(sixteen_bit_floats_are_multiplied_and_summed_in_float32) {
     lw_array *large = keep(lw_astype(FLOAT32S(300, 301, 300, 301), LW_FLOAT16));
     lw_array *signs = keep(lw_astype(FLOAT32S(-300, -300, 300, 300), LW_FLOAT16));
     lw_array *product = keep(lw_matmul(keep(lw_reshape(large, SHAPE(2, 2))),
@@ -134,7 +138,7 @@ TEST(sixteen_bit_floats_are_multiplied_and_summed_in_float32) {
     }
 }
 
-TEST(float32_keeps_all_its_bits_unless_tf32_is_allowed) {
+PRODUCT_TEST(float32_keeps_all_its_bits_unless_tf32_is_allowed) {
     lw_array *x = filled(LW_FLOAT32, 1 + 0x1p-14, SHAPE(256, 256));
     lw_array *ones = filled(LW_FLOAT32, 1, SHAPE(256, 256));
     const float *exact = items_of(keep(lw_matmul(x, ones, NULL)));
@@ -147,7 +151,7 @@ TEST(float32_keeps_all_its_bits_unless_tf32_is_allowed) {
     }
 }
 
-TEST(what_the_results_memory_held_before_does_not_matter) {
+PRODUCT_TEST(what_the_results_memory_held_before_does_not_matter) {
     lw_array *x = floats(SHAPE(64, 64));
     lw_array *others[] = {floats(SHAPE(64, 64)), floats(SHAPE(64, 1))};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
@@ -159,7 +163,7 @@ TEST(what_the_results_memory_held_before_does_not_matter) {
     }
 }
 
-TEST(a_product_gives_the_same_bits_on_each_of_several_busy_streams) {
+TEST_BOTH_WAYS(a_product_gives_the_same_bits_on_each_of_several_busy_streams) {
     lw_array *x = keep(lw_divide(floats(SHAPE(32, 8192)), keep(lw_float(7))));
     lw_array *y = keep(lw_divide(floats(SHAPE(8192, 32)), keep(lw_float(11))));
     const float *first = items_of(keep(lw_matmul(x, y, NULL)));
@@ -174,7 +178,7 @@ TEST(a_product_gives_the_same_bits_on_each_of_several_busy_streams) {
         assert_items_at(again[i], first, sizeof(float[32][32]));
 }
 
-TEST(a_heavy_pending_operand_does_not_make_all_the_products_be_stored) {
+PRODUCT_TEST(a_heavy_pending_operand_does_not_make_all_the_products_be_stored) {
     lw_array *y = numbers(LW_INT32, SHAPE(32, 32));
     for (int steps = 58; steps < 64; steps++) {
         lw_array *x = y;
@@ -183,7 +187,7 @@ TEST(a_heavy_pending_operand_does_not_make_all_the_products_be_stored) {
     }
 }
 
-TEST(large_integer_products_are_right_in_either_order_of_the_right_operand) {
+PRODUCT_TEST(large_integer_products_are_right_in_either_order_of_the_right_operand) {
     for (int64_t depth = 20; depth <= 60; depth += 40) {
         lw_array *x = numbers(LW_INT32, SHAPE(45, depth));
         check_matmul(x, numbers(LW_INT32, SHAPE(2, depth, 37)));
@@ -191,7 +195,8 @@ TEST(large_integer_products_are_right_in_either_order_of_the_right_operand) {
     }
 }
 
-TEST(sizes_beyond_the_librarys_limit_are_split_or_packed_or_generated) {
+PRODUCT_TEST_WITH(sizes_beyond_the_librarys_limit_are_split_or_packed_or_generated,
+                  "max_product_extent=8") {
     need_library();
     assert_direct(floats(SHAPE(20, 2, 3)), floats(SHAPE(20, 3, 2)), 3);
     assert_direct(floats(SHAPE(5, 4, 3)), floats(SHAPE(3, 2)), 1);
@@ -201,13 +206,14 @@ TEST(sizes_beyond_the_librarys_limit_are_split_or_packed_or_generated) {
     assert_int_equal(check_matmul(floats(SHAPE(2, 9)), floats(SHAPE(9, 2))).library_products, 0);
 }
 
-TEST(memory_that_is_not_aligned_to_its_items_is_not_given_to_the_library) {
+PRODUCT_TEST_WITH(memory_that_is_not_aligned_to_its_items_is_not_given_to_the_library,
+                  "allocation_offset=8") {
     lw_array *x = numbers(LW_COMPLEX128, SHAPE(3, 3));
     assert_int_equal(check_matmul(x, x).library_products, 0);
     check_matmul(floats(SHAPE(3, 4)), floats(SHAPE(4, 5)));
 }
 
-TEST(tensordot_over_neighbouring_axes_is_one_product_without_a_copy) {
+PRODUCT_TEST(tensordot_over_neighbouring_axes_is_one_product_without_a_copy) {
     need_library();
     lw_array *x = floats(SHAPE(3, 4, 5));
     lw_array *y = floats(SHAPE(3, 4, 2, 3));
@@ -224,14 +230,14 @@ TEST(tensordot_over_neighbouring_axes_is_one_product_without_a_copy) {
     assert_items_at(product, items_of(keep(lw_matmul(left, right, NULL))), sizeof(float[5][6]));
 }
 
-TEST(vecdot_conjugates_its_first_operand_and_matmul_does_not) {
+PRODUCT_TEST(vecdot_conjugates_its_first_operand_and_matmul_does_not) {
     lw_array *x = vector_of(LW_COMPLEX64, 2, (float[]){1, 2, 3, -1});
     lw_array *y = vector_of(LW_COMPLEX64, 2, (float[]){2, 1, 0, 4});
     assert_items(keep(lw_vecdot(x, y, -1)), float, 0, 9);
     assert_items(keep(lw_matmul(x, y, NULL)), float, 4, 17);
 }
 
-TEST(operands_may_have_the_most_dimensions) {
+TEST_BOTH_WAYS(operands_may_have_the_most_dimensions) {
     int64_t shape[LW_MAX_DIMS];
     for (int axis = 0; axis < LW_MAX_DIMS; axis++)
         shape[axis] = axis % 10 == 0 || axis == 31 ? 2 : 1;
@@ -242,28 +248,5 @@ TEST(operands_may_have_the_most_dimensions) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST_WITH(transposed_and_strided_matrices_are_not_copied, ""),
-        TEST_WITH(vectors_of_any_step_are_not_copied, ""),
-        TEST_WITH(batches_take_one_call_for_all_that_one_stride_reaches, ""),
-        TEST_WITH(large_batches_and_matrices_are_right, ""),
-        TEST_WITH(other_views_are_packed_once_for_a_whole_batch, ""),
-        TEST_WITH(every_float_type_goes_to_the_library, ""),
-        BOTH_WAYS(every_float_type_multiplies_matrices_and_vectors),
-        BOTH_WAYS(mixed_types_are_promoted),
-        BOTH_WAYS(sixteen_bit_floats_are_multiplied_and_summed_in_float32),
-        TEST_WITH(float32_keeps_all_its_bits_unless_tf32_is_allowed, ""),
-        TEST_WITH(what_the_results_memory_held_before_does_not_matter, ""),
-        BOTH_WAYS(a_product_gives_the_same_bits_on_each_of_several_busy_streams),
-        TEST_WITH(a_heavy_pending_operand_does_not_make_all_the_products_be_stored, ""),
-        TEST_WITH(large_integer_products_are_right_in_either_order_of_the_right_operand, ""),
-        TEST_WITH(sizes_beyond_the_librarys_limit_are_split_or_packed_or_generated,
-                  "max_product_extent=8"),
-        TEST_WITH(memory_that_is_not_aligned_to_its_items_is_not_given_to_the_library,
-                  "allocation_offset=8"),
-        TEST_WITH(tensordot_over_neighbouring_axes_is_one_product_without_a_copy, ""),
-        TEST_WITH(vecdot_conjugates_its_first_operand_and_matmul_does_not, ""),
-        BOTH_WAYS(operands_may_have_the_most_dimensions),
-    };
-    return cmocka_run_group_tests(tests, NULL, close_device);
+    return run_all_tests(NULL, close_device);
 }

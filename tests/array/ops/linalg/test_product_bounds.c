@@ -63,9 +63,5 @@ TEST(a_driver_without_both_slots_takes_no_products) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(matrices_may_end_with_their_buffer_and_no_later),
-        cmocka_unit_test(a_driver_without_both_slots_takes_no_products),
-    };
-    return cmocka_run_group_tests(tests, set_up, close_device);
+    return run_all_tests(set_up, close_device);
 }

@@ -6,7 +6,7 @@ static lw_array *shaped(int32_t ndim, const int64_t *shape) {
     return keep(lw_empty(device, LW_FLOAT32, ndim, shape));
 }
 
-TEST(matmul_names_the_extents_that_differ) {
+ARRAY_TEST(matmul_names_the_extents_that_differ) {
     lw_array *x = shaped(SHAPE(2, 3, 4));
     assert_error(!lw_matmul(x, shaped(SHAPE(5, 6)), NULL), LW_ERROR_SHAPE,
                  "lw_matmul: shapes (2, 3, 4) and (5, 6) do not fit: axis 2 of the first has 4 "
@@ -17,7 +17,7 @@ TEST(matmul_names_the_extents_that_differ) {
     assert_error(!lw_matmul(x, keep(lw_float(2)), NULL), LW_ERROR_SHAPE, "use multiply");
 }
 
-TEST(tensordot_checks_its_lists) {
+ARRAY_TEST(tensordot_checks_its_lists) {
     lw_array *x = shaped(SHAPE(2, 3));
     int32_t twice[] = {0, -2};
     assert_error(!lw_tensordot(x, x, 1, NULL, NULL, NULL), LW_ERROR_SHAPE, "3 items against 2");
@@ -31,7 +31,7 @@ TEST(tensordot_checks_its_lists) {
     assert_error(!lw_tensordot(many, many, 0, NULL, NULL, NULL), LW_ERROR_SHAPE, "needs 34");
 }
 
-TEST(vecdot_does_not_broadcast_the_summed_axis) {
+ARRAY_TEST(vecdot_does_not_broadcast_the_summed_axis) {
     lw_array *x = shaped(SHAPE(2, 3));
     assert_error(!lw_vecdot(x, shaped(SHAPE(2, 1)), -1), LW_ERROR_SHAPE, "3 items against 1");
     assert_error(!lw_vecdot(x, shaped(SHAPE(4, 3)), -1), LW_ERROR_SHAPE, "in their other axes");
@@ -39,20 +39,20 @@ TEST(vecdot_does_not_broadcast_the_summed_axis) {
     assert_error(!lw_vecdot(x, shaped(0, NULL), -1), LW_ERROR_INDEX, "0-d");
 }
 
-TEST(structs_and_failed_operands_are_refused) {
+ARRAY_TEST(structs_and_failed_operands_are_refused) {
     lw_array *structs = keep(lw_empty(device, affine_dtype(), SHAPE(2, 2)));
     assert_error(!lw_matmul(structs, structs, NULL), LW_ERROR_DTYPE, "has no products");
     assert_error(!lw_vecdot(structs, NULL, 0), LW_ERROR_DTYPE, "lw_matmul");
     assert_error(!lw_tensordot(NULL, structs, 0, NULL, NULL, NULL), LW_ERROR_DTYPE, "lw_matmul");
 }
 
-TEST(a_result_that_is_too_large_is_an_error) {
+ARRAY_TEST(a_result_that_is_too_large_is_an_error) {
     lw_array *tall = keep(lw_broadcast_to(shaped(SHAPE(2)), SHAPE(INT64_C(1) << 40, 2)));
     assert_error(!lw_matmul(tall, transposed(tall), NULL), LW_ERROR_OVERFLOW, "too large");
 }
 
 // No earlier test has loaded the library, which is done once.
-TEST(a_named_cblas_that_is_missing_is_an_error) {
+ARRAY_TEST(a_named_cblas_that_is_missing_is_an_error) {
     setenv("LANEWISE_BLAS", "libmissing.so", 1);
     lw_array *x = shaped(SHAPE(2, 2));
     assert_error(!lw_matmul(x, x, NULL), LW_ERROR_UNAVAILABLE,
@@ -60,13 +60,5 @@ TEST(a_named_cblas_that_is_missing_is_an_error) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(matmul_names_the_extents_that_differ),
-        ARRAY_TEST(tensordot_checks_its_lists),
-        ARRAY_TEST(vecdot_does_not_broadcast_the_summed_axis),
-        ARRAY_TEST(structs_and_failed_operands_are_refused),
-        ARRAY_TEST(a_result_that_is_too_large_is_an_error),
-        ARRAY_TEST(a_named_cblas_that_is_missing_is_an_error),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

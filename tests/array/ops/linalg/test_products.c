@@ -6,7 +6,7 @@ static int open_without_library(__attribute__((unused)) void **state) {
     return 0;
 }
 
-TEST(a_product_is_one_deferred_pass_without_a_temporary) {
+ARRAY_TEST(a_product_is_one_deferred_pass_without_a_temporary) {
     lw_array *x = numbers(LW_FLOAT32, SHAPE(19, 23));
     lw_array *y = numbers(LW_FLOAT32, SHAPE(23, 17));
 
@@ -20,14 +20,14 @@ TEST(a_product_is_one_deferred_pass_without_a_temporary) {
     assert_true(paid.allocated_bytes < (int64_t)sizeof(float) * 19 * 17 * 23 / 2);
 }
 
-TEST(batches_broadcast_over_any_view) {
+ARRAY_TEST(batches_broadcast_over_any_view) {
     lw_array *x = numbers(LW_INT32, SHAPE(2, 1, 3, 5));
     lw_array *y = keep(lw_flip(transposed(numbers(LW_INT32, SHAPE(3, 4, 5))), AXES(0, 1)));
     assert_shape(keep(lw_matmul(x, y, NULL)), 2, 3, 3, 4);
     check_matmul(x, y);
 }
 
-TEST(the_result_lacks_the_axis_of_a_vector) {
+ARRAY_TEST(the_result_lacks_the_axis_of_a_vector) {
     lw_array *matrix = counting(SHAPE(2, 3));
     lw_array *three = INT32S(1, 10, 100);
 
@@ -44,7 +44,7 @@ TEST(the_result_lacks_the_axis_of_a_vector) {
     assert_items(inner, int32_t, 10101);
 }
 
-TEST(integers_wrap_in_the_promoted_type) {
+ARRAY_TEST(integers_wrap_in_the_promoted_type) {
     lw_array *x = keep(lw_reshape(VECTOR(LW_INT8, int8_t, 100, 100, -128, 1), SHAPE(2, 2)));
     lw_array *y = VECTOR(LW_UINT8, uint8_t, 200, 250);
 
@@ -53,14 +53,14 @@ TEST(integers_wrap_in_the_promoted_type) {
     assert_items(product, int16_t, 45000 - 65536, -25350);
 }
 
-TEST(bools_combine_by_and_and_or) {
+ARRAY_TEST(bools_combine_by_and_and_or) {
     lw_array *x = keep(lw_reshape(VECTOR(LW_BOOL, uint8_t, 1, 1, 1, 0, 0, 1), SHAPE(2, 3)));
     lw_array *product = keep(lw_matmul(x, VECTOR(LW_BOOL, uint8_t, 1, 1, 0), NULL));
     assert_int_equal(lw_array_dtype(product), LW_BOOL);
     assert_items(product, uint8_t, 1, 0);
 }
 
-TEST(a_sum_of_no_products_is_zero) {
+ARRAY_TEST(a_sum_of_no_products_is_zero) {
     lw_array *none = numbers(LW_FLOAT32, SHAPE(2, 0));
     assert_items(keep(lw_matmul(none, transposed(none), NULL)), float, 0, 0, 0, 0);
     assert_items(keep(lw_vecdot(none, none, -1)), float, 0, 0);
@@ -68,7 +68,7 @@ TEST(a_sum_of_no_products_is_zero) {
                  3);
 }
 
-TEST(vecdot_fuses_with_its_operands_and_broadcasts_the_other_axes) {
+ARRAY_TEST(vecdot_fuses_with_its_operands_and_broadcasts_the_other_axes) {
     lw_array *x = counting(SHAPE(3, 2));
     lw_array *y = keep(lw_negative(INT32S(1, 10, 100)));
     int64_t launches = counter("launches");
@@ -79,7 +79,7 @@ TEST(vecdot_fuses_with_its_operands_and_broadcasts_the_other_axes) {
     assert_int_equal(counter("launches"), launches + 1);
 }
 
-TEST(tensordot_pairs_the_axes_in_the_order_given) {
+ARRAY_TEST(tensordot_pairs_the_axes_in_the_order_given) {
     lw_array *x = numbers(LW_INT32, SHAPE(3, 4, 5));
     lw_array *y = numbers(LW_INT32, SHAPE(5, 2, 3));
     lw_array *product = keep(lw_tensordot(x, y, 2, (int32_t[]){-1, 0}, (int32_t[]){0, 2}, NULL));
@@ -94,7 +94,7 @@ TEST(tensordot_pairs_the_axes_in_the_order_given) {
     assert_items_at(product, expected, sizeof expected);
 }
 
-TEST(tensordot_without_lists_sums_the_last_axes_with_the_first) {
+ARRAY_TEST(tensordot_without_lists_sums_the_last_axes_with_the_first) {
     lw_array *x = counting(SHAPE(2, 2, 2));
     assert_items(keep(lw_tensordot(x, counting(SHAPE(2, 2)), 2, NULL, NULL, NULL)), int32_t, 14,
                  38);
@@ -107,16 +107,5 @@ TEST(tensordot_without_lists_sums_the_last_axes_with_the_first) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(a_product_is_one_deferred_pass_without_a_temporary),
-        ARRAY_TEST(batches_broadcast_over_any_view),
-        ARRAY_TEST(the_result_lacks_the_axis_of_a_vector),
-        ARRAY_TEST(integers_wrap_in_the_promoted_type),
-        ARRAY_TEST(bools_combine_by_and_and_or),
-        ARRAY_TEST(a_sum_of_no_products_is_zero),
-        ARRAY_TEST(vecdot_fuses_with_its_operands_and_broadcasts_the_other_axes),
-        ARRAY_TEST(tensordot_pairs_the_axes_in_the_order_given),
-        ARRAY_TEST(tensordot_without_lists_sums_the_last_axes_with_the_first),
-    };
-    return cmocka_run_group_tests(tests, open_without_library, close_device);
+    return run_all_tests(open_without_library, close_device);
 }

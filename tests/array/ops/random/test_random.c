@@ -25,7 +25,7 @@ static uint64_t hash_of(const void *bytes, size_t size) {
 }
 
 // The three lines for "philox4x32 10" in tests/kat_vectors of D. E. Shaw Research's Random123.
-TEST(blocks_are_the_known_answers_of_random123) {
+ARRAY_TEST(blocks_are_the_known_answers_of_random123) {
     lw_array *words = map_of("const uint64_t keys[] = {0, UINT64_MAX, 0x299f31d0a4093822};\n"
                              "const uint64_t highs[] = {0, UINT64_MAX, 0x0370734413198a2e};\n"
                              "const uint64_t lows[] = {0, UINT64_MAX, 0x85a308d3243f6a88};\n"
@@ -40,7 +40,7 @@ TEST(blocks_are_the_known_answers_of_random123) {
                  0x24126ea1);
 }
 
-TEST(uniforms_are_the_high_bits_of_the_sequences_words) {
+ARRAY_TEST(uniforms_are_the_high_bits_of_the_sequences_words) {
     float *expected = scratch(COUNT, sizeof *expected);
     for (int i = 0; i < COUNT; i++)
         expected[i] = ldexpf((float)(bits32(seed, sequence, first + i) >> 8), -24);
@@ -49,7 +49,7 @@ TEST(uniforms_are_the_high_bits_of_the_sequences_words) {
     assert_items_at(drawn, expected, COUNT * sizeof *expected);
 }
 
-TEST(integers_scale_a_whole_block) {
+ARRAY_TEST(integers_scale_a_whole_block) {
     int64_t low = INT64_MIN + 12345;
     int64_t high = INT64_MAX / 3;
     uint64_t *expected = scratch(COUNT, sizeof *expected);
@@ -71,7 +71,7 @@ static void assert_near_box_muller(long double got, long double above_zero, long
 }
 
 // The hashes pin the last bits, which are the same everywhere and for ever.
-TEST(float32_normals_are_box_mullers_to_the_bit) {
+ARRAY_TEST(float32_normals_are_box_mullers_to_the_bit) {
     float *got = items_of(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(COUNT), seed, PLACED)));
     for (uint64_t i = 0, item = first; i < COUNT; i++, item++) {
         float above_zero = fmaf((float)bits32(seed, sequence, item & ~1ULL), 0x1p-32f, 0x1p-33f);
@@ -81,7 +81,7 @@ TEST(float32_normals_are_box_mullers_to_the_bit) {
     assert_int_equal(hash_of(got, COUNT * sizeof *got), 0x095f4723258b4129);
 }
 
-TEST(float64_normals_are_box_mullers_to_the_bit) {
+ARRAY_TEST(float64_normals_are_box_mullers_to_the_bit) {
     if (!property("float64")) skip();
 
     double *got = items_of(keep(lw_random_normal(device, LW_INFER, SHAPE(COUNT), seed, PLACED)));
@@ -98,7 +98,7 @@ static float sum_of_uniforms(uint64_t with_seed, const lw_random_options *option
     return *(float *)items_of(keep(lw_sum(x, ALL_AXES, NULL)));
 }
 
-TEST(a_sum_of_ten_million_needs_no_temporary_and_a_new_seed_no_kernel) {
+ARRAY_TEST(a_sum_of_ten_million_needs_no_temporary_and_a_new_seed_no_kernel) {
     int64_t allocated = counter("allocated_bytes");
     float sum = sum_of_uniforms(0, NULL);
     assert_in_range(counter("allocated_bytes") - allocated, 0, 2000000);
@@ -114,13 +114,5 @@ TEST(a_sum_of_ten_million_needs_no_temporary_and_a_new_seed_no_kernel) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(blocks_are_the_known_answers_of_random123),
-        ARRAY_TEST(uniforms_are_the_high_bits_of_the_sequences_words),
-        ARRAY_TEST(integers_scale_a_whole_block),
-        ARRAY_TEST(float32_normals_are_box_mullers_to_the_bit),
-        ARRAY_TEST(float64_normals_are_box_mullers_to_the_bit),
-        ARRAY_TEST(a_sum_of_ten_million_needs_no_temporary_and_a_new_seed_no_kernel),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

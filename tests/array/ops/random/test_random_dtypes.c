@@ -16,7 +16,7 @@ static uint64_t *words_of(lw_array *x) {
     return items_of(keep(lw_astype(x, LW_UINT64)));
 }
 
-TEST(bits_are_the_low_bits_of_a_word_or_two_words) {
+ARRAY_TEST(bits_are_the_low_bits_of_a_word_or_two_words) {
     static const lw_dtype dtypes[] = {LW_UINT8, LW_UINT16, LW_UINT32, LW_UINT64, LW_INFER};
     static const uint64_t masks[] = {UINT8_MAX, UINT16_MAX, UINT32_MAX, 0, 0};
 
@@ -27,7 +27,7 @@ TEST(bits_are_the_low_bits_of_a_word_or_two_words) {
     }
 }
 
-TEST(uniforms_keep_as_many_bits_as_their_type_holds) {
+ARRAY_TEST(uniforms_keep_as_many_bits_as_their_type_holds) {
     static const lw_dtype dtypes[] = {LW_BFLOAT16, LW_FLOAT16, LW_FLOAT32, LW_FLOAT64};
     static const int precisions[] = {8, 11, 24, 53};
 
@@ -44,7 +44,7 @@ TEST(uniforms_keep_as_many_bits_as_their_type_holds) {
     }
 }
 
-TEST(narrow_normals_are_the_float32_ones_rounded) {
+ARRAY_TEST(narrow_normals_are_the_float32_ones_rounded) {
     lw_array *wide = keep(lw_random_normal(device, LW_FLOAT32, SHAPE(COUNT), SEED, NULL));
     static const lw_dtype dtypes[] = {LW_FLOAT16, LW_BFLOAT16};
 
@@ -64,7 +64,7 @@ static void assert_integers(lw_dtype dtype, lw_array *low, lw_array *high, int32
         assert_int_equal(got[i], (uint64_t)least + scaled_block(SEED, 0, i, span));
 }
 
-TEST(integers_of_every_dtype_span_one_value_a_few_or_all) {
+ARRAY_TEST(integers_of_every_dtype_span_one_value_a_few_or_all) {
     static const struct {
         lw_dtype dtype;
         int64_t least;
@@ -91,7 +91,7 @@ TEST(integers_of_every_dtype_span_one_value_a_few_or_all) {
     }
 }
 
-TEST(an_item_does_not_depend_on_the_shape_or_the_batch) {
+ARRAY_TEST(an_item_does_not_depend_on_the_shape_or_the_batch) {
     float *all = items_of(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(100), SEED, NULL)));
 
     lw_array *batch = keep(lw_random_normal(device, LW_FLOAT32, SHAPE(2, 3, 5), SEED, FROM(41)));
@@ -101,14 +101,14 @@ TEST(an_item_does_not_depend_on_the_shape_or_the_batch) {
     assert_shape(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(3, 0), SEED, NULL)), 3, 0);
 }
 
-TEST(a_view_far_into_a_huge_array_computes_only_itself) {
+ARRAY_TEST(a_view_far_into_a_huge_array_computes_only_itself) {
     int64_t row = INT64_C(1) << 33;
     lw_array *huge = keep(lw_random_bits(device, LW_UINT32, SHAPE(2, row), SEED, NULL));
     assert_items(formula("x[:, -1]", huge, NULL), uint32_t, bits32(SEED, 0, row - 1),
                  bits32(SEED, 0, 2 * row - 1));
 }
 
-TEST(snippets_draw_the_arrays_numbers_singly_and_by_blocks) {
+ARRAY_TEST(snippets_draw_the_arrays_numbers_singly_and_by_blocks) {
     LW_AUTO(lw_function) *function =
         lw_function_create("f",
                            "bool f(int i, float narrow, double wide) {\n"
@@ -142,7 +142,7 @@ static void assert_moment(const double *x, int power, const double *y, double me
     if (!(fabs(sum) < 4 * sqrt(squares))) fail_msg("%g is not %g", mean + sum / SAMPLE, mean);
 }
 
-TEST(moments_are_right_and_neighbours_sequences_and_seeds_uncorrelated) {
+ARRAY_TEST(moments_are_right_and_neighbours_sequences_and_seeds_uncorrelated) {
     static const lw_dtype dtypes[] = {LW_FLOAT32, LW_FLOAT64};
     static const double normal_moments[] = {0, 1, 0, 3, 0, 15};
     const lw_random_options *next_sequence = LW_OPTIONS(lw_random_options, .sequence = 1);
@@ -166,15 +166,5 @@ TEST(moments_are_right_and_neighbours_sequences_and_seeds_uncorrelated) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(bits_are_the_low_bits_of_a_word_or_two_words),
-        ARRAY_TEST(uniforms_keep_as_many_bits_as_their_type_holds),
-        ARRAY_TEST(narrow_normals_are_the_float32_ones_rounded),
-        ARRAY_TEST(integers_of_every_dtype_span_one_value_a_few_or_all),
-        ARRAY_TEST(an_item_does_not_depend_on_the_shape_or_the_batch),
-        ARRAY_TEST(a_view_far_into_a_huge_array_computes_only_itself),
-        ARRAY_TEST(snippets_draw_the_arrays_numbers_singly_and_by_blocks),
-        ARRAY_TEST(moments_are_right_and_neighbours_sequences_and_seeds_uncorrelated),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

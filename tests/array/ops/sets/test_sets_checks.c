@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-TEST(structs_have_no_order_and_a_failure_leaves_no_outputs) {
+ARRAY_TEST(structs_have_no_order_and_a_failure_leaves_no_outputs) {
     lw_array *structs = ZEROS(affine_dtype(), 2);
     lw_array *values = structs;
     assert_error(lw_unique(structs, LW_FIT, &values, NULL, NULL, NULL, NULL), LW_ERROR_DTYPE,
@@ -12,7 +12,7 @@ TEST(structs_have_no_order_and_a_failure_leaves_no_outputs) {
     assert_error(!lw_histogram(structs, 2, 0, 1, NULL), LW_ERROR_DTYPE, "real numbers");
 }
 
-TEST(a_search_checks_its_shapes_and_flags) {
+ARRAY_TEST(a_search_checks_its_shapes_and_flags) {
     lw_array *x = INT32S(1, 2);
     lw_searchsorted_options options = {sizeof options, LW_SEARCH_SORTER, INT32S(0)};
     assert_error(!lw_searchsorted(counting(SHAPE(2, 2)), x, NULL), LW_ERROR_SHAPE, "1-d");
@@ -23,7 +23,7 @@ TEST(a_search_checks_its_shapes_and_flags) {
     assert_error(!lw_searchsorted(x, x, &options), LW_ERROR_ARGUMENT, "0x4");
 }
 
-TEST(bins_must_be_possible) {
+ARRAY_TEST(bins_must_be_possible) {
     lw_array *x = FLOAT32S(1, 2);
     assert_error(!lw_histogram(x, 0, 0, 1, NULL), LW_ERROR_ARGUMENT, "at least 1 bin");
     assert_error(!lw_histogram(x, 2, 1, 0, NULL), LW_ERROR_ARGUMENT, "from 1 to 0");
@@ -37,14 +37,14 @@ TEST(bins_must_be_possible) {
     assert_error(!lw_bincount(INT32S(1), -3, NULL), LW_ERROR_ARGUMENT, "-3");
 }
 
-TEST(weights_must_fit_the_items) {
+ARRAY_TEST(weights_must_fit_the_items) {
     lw_histogram_options options = {sizeof options, LW_HISTOGRAM_WEIGHTS, FLOAT32S(1, 2, 3)};
     assert_error(!lw_bincount(INT32S(0, 1), 2, &options), LW_ERROR_SHAPE, "(3,)");
     options.flags = 4;
     assert_error(!lw_bincount(INT32S(0, 1), 2, &options), LW_ERROR_ARGUMENT, "0x4");
 }
 
-TEST(a_null_handle_keeps_the_earlier_error) {
+ARRAY_TEST(a_null_handle_keeps_the_earlier_error) {
     lw_array *x = INT32S(1);
     assert_null(lw_index(x, 0, 77));
     assert_error(lw_unique(NULL, LW_FIT, NULL, NULL, NULL, NULL, NULL), LW_ERROR_INDEX, "77");
@@ -54,12 +54,5 @@ TEST(a_null_handle_keeps_the_earlier_error) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(structs_have_no_order_and_a_failure_leaves_no_outputs),
-        ARRAY_TEST(a_search_checks_its_shapes_and_flags),
-        ARRAY_TEST(bins_must_be_possible),
-        ARRAY_TEST(weights_must_fit_the_items),
-        ARRAY_TEST(a_null_handle_keeps_the_earlier_error),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

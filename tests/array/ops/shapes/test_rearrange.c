@@ -1,7 +1,7 @@
 // Joining, splitting, repeating and shifting.
 #include "tests/array/ops/numbers.h"
 
-TEST(parts_of_any_layout_are_joined_and_promoted) {
+ARRAY_TEST(parts_of_any_layout_are_joined_and_promoted) {
     lw_array *x = counting(SHAPE(2, 2));
     lw_array *turned = keep(lw_matrix_transpose(x));
     lw_array *none = counting(SHAPE(2, 0));
@@ -14,7 +14,7 @@ TEST(parts_of_any_layout_are_joined_and_promoted) {
     assert_shape(keep(lw_concat(ARRAYS(none, none), 0)), 4, 0);
 }
 
-TEST(pending_parts_are_computed_into_their_places) {
+ARRAY_TEST(pending_parts_are_computed_into_their_places) {
     lw_array *x = counting(SHAPE(1 << 16));
     int64_t launches = counter("launches");
     int64_t allocated = counter("allocated_bytes");
@@ -29,7 +29,7 @@ TEST(pending_parts_are_computed_into_their_places) {
     }
 }
 
-TEST(thousands_of_parts_are_split_and_stacked_without_further_copies) {
+ARRAY_TEST(thousands_of_parts_are_split_and_stacked_without_further_copies) {
     enum { PARTS = 5000 };
     lw_array *x = counting(SHAPE(PARTS, 3));
     lw_array **parts = scratch(PARTS, sizeof(lw_array *));
@@ -44,7 +44,7 @@ TEST(thousands_of_parts_are_split_and_stacked_without_further_copies) {
     for (int i = 0; i < 3 * PARTS; i++) assert_int_equal(items[i], i % PARTS * 3 + i / PARTS);
 }
 
-TEST(a_single_part_is_copied) {
+ARRAY_TEST(a_single_part_is_copied) {
     lw_array *x = INT32S(1, 2);
     lw_array *results[] = {
         keep(lw_concat(1, &x, 0)),    keep(lw_stack(1, &x, 0)),
@@ -55,7 +55,7 @@ TEST(a_single_part_is_copied) {
     for (size_t i = 0; i < COUNT_OF(results); i++) assert_items(results[i], int32_t, 1, 2);
 }
 
-TEST(tiles_pad_the_shorter_of_shape_and_list) {
+ARRAY_TEST(tiles_pad_the_shorter_of_shape_and_list) {
     lw_array *x = counting(SHAPE(2, 2));
     assert_items(keep(lw_tile(x, SHAPE(2))), int32_t, 0, 1, 0, 1, 2, 3, 2, 3);
     assert_shape(keep(lw_tile(x, SHAPE(3, 0, 2))), 3, 0, 4);
@@ -65,7 +65,7 @@ TEST(tiles_pad_the_shorter_of_shape_and_list) {
     assert_items(tiled, int32_t, 2, 1, 2, 1, 2, 1, 2, 1);
 }
 
-TEST(a_repeat_by_a_number_is_one_deferred_copy) {
+ARRAY_TEST(a_repeat_by_a_number_is_one_deferred_copy) {
     lw_array *x = counting(SHAPE(2, 2));
     int64_t launches = counter("launches");
     lw_array *count;
@@ -79,7 +79,7 @@ TEST(a_repeat_by_a_number_is_one_deferred_copy) {
                  int32_t, 0, 0, 2, 2, 1, 1, 3, 3);
 }
 
-TEST(counts_repeat_along_any_axis) {
+ARRAY_TEST(counts_repeat_along_any_axis) {
     lw_array *x = counting(SHAPE(2, 3));
     assert_items(keep(lw_repeat(x, 1, INT32S(0, 2, 1), LW_FIT, NULL)), int32_t, 1, 1, 2, 4, 4, 5);
     assert_items(keep(lw_repeat(x, 0, INT32S(0, 2), LW_FIT, NULL)), int32_t, 3, 4, 5, 3, 4, 5);
@@ -88,7 +88,7 @@ TEST(counts_repeat_along_any_axis) {
     assert_shape(keep(lw_repeat(counting(SHAPE(0, 3)), 0, INT32S(2), LW_FIT, NULL)), 0, 3);
 }
 
-TEST(a_capacity_drops_or_pads) {
+ARRAY_TEST(a_capacity_drops_or_pads) {
     lw_array *x = INT32S(7, 8, 9);
     lw_array *count;
     assert_items(keep(lw_repeat(x, 0, INT32S(2, 1, 0), 5, &count)), int32_t, 7, 7, 8, 0, 0);
@@ -98,7 +98,7 @@ TEST(a_capacity_drops_or_pads) {
     assert_items(keep(lw_repeat(counting(SHAPE(0)), 0, INT32S(1), 2, NULL)), int32_t, 0, 0);
 }
 
-TEST(counts_that_are_negative_or_too_large_are_reported) {
+ARRAY_TEST(counts_that_are_negative_or_too_large_are_reported) {
     lw_array *x = INT32S(7, 8, 9);
     lw_array *count = x;
     assert_error(!lw_repeat(x, 0, INT32S(2, -1, 1), LW_FIT, &count), LW_ERROR_INDEX, "negative");
@@ -111,7 +111,7 @@ TEST(counts_that_are_negative_or_too_large_are_reported) {
                  "too large");
 }
 
-TEST(rolls_wrap_and_add_up) {
+ARRAY_TEST(rolls_wrap_and_add_up) {
     lw_array *x = counting(SHAPE(2, 3));
     assert_items(keep(lw_roll(x, AXES(1), (int64_t[]){INT64_MIN})), int32_t, 2, 0, 1, 5, 3, 4);
     assert_items(keep(lw_roll(x, AXES(1, -1), (int64_t[]){4, 1})), int32_t, 1, 2, 0, 4, 5, 3);
@@ -122,7 +122,7 @@ TEST(rolls_wrap_and_add_up) {
     assert_items(keep(lw_roll(counting(0, NULL), ALL_AXES, (int64_t[]){1})), int32_t, 0);
 }
 
-TEST(a_roll_fuses_with_what_reads_it) {
+ARRAY_TEST(a_roll_fuses_with_what_reads_it) {
     lw_array *x = counting(SHAPE(2, 3));
     int64_t launches = counter("launches");
     lw_array *rolled = keep(lw_roll(x, AXES(0, 1), (int64_t[]){1, 1}));
@@ -131,7 +131,7 @@ TEST(a_roll_fuses_with_what_reads_it) {
     assert_int_equal(counter("launches"), launches + 1);
 }
 
-TEST(differences_shorten_the_axis) {
+ARRAY_TEST(differences_shorten_the_axis) {
     lw_array *squares = INT32S(0, 1, 4, 9, 16);
     assert_items(keep(lw_diff(squares, 0, 1, NULL)), int32_t, 1, 3, 5, 7);
     assert_items(keep(lw_diff(squares, 0, 2, NULL)), int32_t, 2, 2, 2);
@@ -139,14 +139,14 @@ TEST(differences_shorten_the_axis) {
     assert_items(keep(lw_diff(VECTOR(LW_BOOL, uint8_t, 1, 0, 0), 0, 1, NULL)), uint8_t, 1, 0);
 }
 
-TEST(differences_take_in_what_is_put_before_and_after) {
+ARRAY_TEST(differences_take_in_what_is_put_before_and_after) {
     const lw_diff_options *ends =
         LW_OPTIONS(lw_diff_options, .flags = LW_DIFF_PREPEND | LW_DIFF_APPEND, .prepend = INT(10),
                    .append = counting(SHAPE(2, 1)));
     assert_items(keep(lw_diff(counting(SHAPE(2, 2)), 1, 1, ends)), int32_t, -10, 1, -1, -8, 1, -2);
 }
 
-TEST(arrays_and_shapes_broadcast_together) {
+ARRAY_TEST(arrays_and_shapes_broadcast_together) {
     lw_array *views[2];
     assert_ok(lw_broadcast_arrays(ARRAYS(counting(SHAPE(2, 1)), FLOAT32S(1, 2, 3)), views));
     assert_shape(keep(views[1]), 2, 3);
@@ -163,21 +163,5 @@ TEST(arrays_and_shapes_broadcast_together) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(parts_of_any_layout_are_joined_and_promoted),
-        ARRAY_TEST(pending_parts_are_computed_into_their_places),
-        ARRAY_TEST(thousands_of_parts_are_split_and_stacked_without_further_copies),
-        ARRAY_TEST(a_single_part_is_copied),
-        ARRAY_TEST(tiles_pad_the_shorter_of_shape_and_list),
-        ARRAY_TEST(a_repeat_by_a_number_is_one_deferred_copy),
-        ARRAY_TEST(counts_repeat_along_any_axis),
-        ARRAY_TEST(a_capacity_drops_or_pads),
-        ARRAY_TEST(counts_that_are_negative_or_too_large_are_reported),
-        ARRAY_TEST(rolls_wrap_and_add_up),
-        ARRAY_TEST(a_roll_fuses_with_what_reads_it),
-        ARRAY_TEST(differences_shorten_the_axis),
-        ARRAY_TEST(differences_take_in_what_is_put_before_and_after),
-        ARRAY_TEST(arrays_and_shapes_broadcast_together),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

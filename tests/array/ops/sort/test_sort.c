@@ -20,22 +20,22 @@ static void check_all_forms(int64_t rows, int64_t length) {
     release_kept(NULL);
 }
 
-TEST(every_short_length_sorts) {
+ARRAY_TEST(every_short_length_sorts) {
     for (int64_t length = 1; length <= 130; length++) check_all_forms(1, length);
 }
 
-TEST(lengths_around_whole_tiles_sort) {
+ARRAY_TEST(lengths_around_whole_tiles_sort) {
     const int64_t tiles[] = {256, 4096, 6144, 7168, 12288, 14336, 16384, 32768};
     for (size_t i = 0; i < (has_tiny_tiles() ? 1 : COUNT_OF(tiles)); i++)
         for (int64_t length = tiles[i] - 1; length <= tiles[i] + 1; length++)
             check_all_forms(1, length);
 }
 
-TEST(a_row_of_many_tiles_sorts) {
+ARRAY_TEST(a_row_of_many_tiles_sorts) {
     check_all_forms(1, is_real_gpu() ? 5000011 : has_tiny_tiles() ? 20011 : 400009);
 }
 
-TEST(rows_stay_apart) {
+ARRAY_TEST(rows_stay_apart) {
     const int64_t lengths[] = {1, 2, 3, 6, 7, 13, 20, 21, 32, 40, 41, 64, 65, 100, 1000};
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         check_all_forms((has_tiny_tiles() ? 1000 : 40000) / lengths[i] + 2, lengths[i]);
@@ -49,13 +49,13 @@ static int64_t launches_to_sort(int64_t rows, int64_t length) {
     return counter("launches") - before;
 }
 
-TEST(more_rows_take_no_more_launches) {
+ARRAY_TEST(more_rows_take_no_more_launches) {
     assert_int_equal(launches_to_sort(5000, 2), 1);
     assert_int_equal(launches_to_sort(5000, 32), 1);
     assert_int_equal(launches_to_sort(7, long_row()), launches_to_sort(1, long_row()));
 }
 
-TEST(equal_and_ordered_keys_sort) {
+ARRAY_TEST(equal_and_ordered_keys_sort) {
     uint32_t *items = scratch(long_row(), sizeof *items);
     const uint32_t steps[] = {0, 1, UINT32_MAX, 1 << 24};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
@@ -65,7 +65,7 @@ TEST(equal_and_ordered_keys_sort) {
     }
 }
 
-TEST(only_the_given_bits_decide) {
+ARRAY_TEST(only_the_given_bits_decide) {
     const int32_t ranges[][2] = {{0, 1}, {3, 8}, {5, 9}, {7, 20}, {13, 0}, {31, 1}, {0, 32}};
     const int64_t lengths[] = {5, has_tiny_tiles() ? 17 : 300, long_row()};
     for (size_t i = 0; i < COUNT_OF(ranges); i++) {
@@ -77,7 +77,7 @@ TEST(only_the_given_bits_decide) {
     }
 }
 
-TEST(keys_and_values_of_unequal_sizes_sort) {
+ARRAY_TEST(keys_and_values_of_unequal_sizes_sort) {
     check_sort_by_key(random_items(LW_INT64, 2, long_row()), random_items(LW_UINT8, 2, long_row()),
                       NULL);
     check_sort_by_key(random_items(LW_INT8, 2, long_row()), random_items(LW_INT64, 2, long_row()),
@@ -85,7 +85,7 @@ TEST(keys_and_values_of_unequal_sizes_sort) {
 }
 
 // The bytes 255 down to 0, over and over.
-TEST(a_row_may_have_more_items_than_32_bits_count) {
+ARRAY_TEST(a_row_may_have_more_items_than_32_bits_count) {
     if (!is_real_gpu() || property("max_buffer_bytes") < (int64_t)8 << 30) {
         print_message("This takes a GPU with much memory.\n");
         skip();
@@ -103,16 +103,5 @@ TEST(a_row_may_have_more_items_than_32_bits_count) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(every_short_length_sorts),
-        ARRAY_TEST(lengths_around_whole_tiles_sort),
-        ARRAY_TEST(a_row_of_many_tiles_sorts),
-        ARRAY_TEST(rows_stay_apart),
-        ARRAY_TEST(more_rows_take_no_more_launches),
-        ARRAY_TEST(equal_and_ordered_keys_sort),
-        ARRAY_TEST(only_the_given_bits_decide),
-        ARRAY_TEST(keys_and_values_of_unequal_sizes_sort),
-        ARRAY_TEST(a_row_may_have_more_items_than_32_bits_count),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

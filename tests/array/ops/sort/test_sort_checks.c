@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-TEST(empty_arrays_keep_their_shape) {
+ARRAY_TEST(empty_arrays_keep_their_shape) {
     lw_array *x = keep(lw_empty(device, LW_FLOAT32, SHAPE(3, 0)));
     lw_array *structs = keep(lw_empty(device, affine_dtype(), SHAPE(3, 0)));
     int64_t launches = counter("launches");
@@ -19,19 +19,19 @@ TEST(empty_arrays_keep_their_shape) {
     assert_int_equal(counter("launches"), launches);
 }
 
-TEST(the_axis_must_exist) {
+ARRAY_TEST(the_axis_must_exist) {
     assert_error(!lw_sort(INT32S(1, 2), 1, NULL), LW_ERROR_INDEX, "axis 1");
     assert_error(!lw_argsort(keep(lw_index(INT32S(1), 0, 0)), -1, NULL), LW_ERROR_INDEX, "axis -1");
 }
 
-TEST(keys_must_have_an_order) {
+ARRAY_TEST(keys_must_have_an_order) {
     assert_error(!lw_sort(keep(lw_empty(device, LW_COMPLEX64, SHAPE(2))), 0, NULL), LW_ERROR_DTYPE,
                  "complex64 have no order");
     assert_error(!lw_sort(keep(lw_empty(device, affine_dtype(), SHAPE(2))), 0, NULL),
                  LW_ERROR_DTYPE, "lw_sort_by_key");
 }
 
-TEST(bits_must_lie_within_unsigned_keys) {
+ARRAY_TEST(bits_must_lie_within_unsigned_keys) {
     lw_sort_options options = {sizeof options, .bit_count = 4};
     assert_error(!lw_sort(INT32S(1), 0, &options), LW_ERROR_DTYPE, "unsigned keys, not int32");
 
@@ -43,19 +43,19 @@ TEST(bits_must_lie_within_unsigned_keys) {
     }
 }
 
-TEST(values_must_broadcast_to_the_keys) {
+ARRAY_TEST(values_must_broadcast_to_the_keys) {
     lw_array *keys = INT32S(1, 2), *sorted = keys;
     assert_error(lw_sort_by_key(keys, 0, INT32S(1, 2, 3), NULL, &sorted, NULL), LW_ERROR_SHAPE,
                  "(3,)");
     assert_null(sorted);
 }
 
-TEST(a_null_array_keeps_the_earlier_error) {
+ARRAY_TEST(a_null_array_keeps_the_earlier_error) {
     assert_error(!lw_sort(lw_index(INT32S(1), 5, 0), 0, NULL), LW_ERROR_INDEX, "lw_index");
     assert_error(lw_sort_by_key(INT32S(1), 0, NULL, NULL, NULL, NULL), LW_ERROR_INDEX, "lw_index");
 }
 
-TEST(a_tuning_beyond_its_limits_is_refused) {
+ARRAY_TEST(a_tuning_beyond_its_limits_is_refused) {
     setenv("LANEWISE_SORT_TUNING", "keys=0", 1);
     lw_array *sorted = lw_sort(INT32S(1, 2), 0, NULL);
     unsetenv("LANEWISE_SORT_TUNING");
@@ -63,14 +63,5 @@ TEST(a_tuning_beyond_its_limits_is_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(empty_arrays_keep_their_shape),
-        ARRAY_TEST(the_axis_must_exist),
-        ARRAY_TEST(keys_must_have_an_order),
-        ARRAY_TEST(bits_must_lie_within_unsigned_keys),
-        ARRAY_TEST(values_must_broadcast_to_the_keys),
-        ARRAY_TEST(a_null_array_keeps_the_earlier_error),
-        ARRAY_TEST(a_tuning_beyond_its_limits_is_refused),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

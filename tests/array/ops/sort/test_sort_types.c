@@ -6,7 +6,7 @@
 // One for each method: compared rows, ranked rows, and long ones.
 static const int64_t lengths[] = {19, 777, 40001};
 
-TEST(every_real_dtype_sorts_both_ways) {
+ARRAY_TEST(every_real_dtype_sorts_both_ways) {
     for (lw_dtype dtype = LW_BOOL; dtype <= LW_FLOAT64; dtype++) {
         for (size_t i = 0; i < COUNT_OF(lengths); i++) {
             lw_array *keys = random_items(dtype, 3, lengths[i]);
@@ -18,14 +18,14 @@ TEST(every_real_dtype_sorts_both_ways) {
     }
 }
 
-TEST(nan_sorts_last_whatever_its_sign) {
+ARRAY_TEST(nan_sorts_last_whatever_its_sign) {
     lw_array *x = FLOAT32S(4, -NAN, -INFINITY, NAN, 1, INFINITY);
     assert_items(keep(lw_sort(x, 0, NULL)), float, -INFINITY, 1, 4, INFINITY, -NAN, NAN);
     assert_items(keep(lw_argsort(x, 0, NULL)), int64_t, 2, 4, 0, 5, 1, 3);
     assert_items(keep(lw_argsort(x, 0, &descending)), int64_t, 1, 3, 5, 0, 4, 2);
 }
 
-TEST(equal_floats_keep_their_order_and_their_bits) {
+ARRAY_TEST(equal_floats_keep_their_order_and_their_bits) {
     lw_array *x = VECTOR(LW_FLOAT32, uint32_t, 0x7fffffff, 0, 0xffc00123, 0x80000000, 0x7f800001, 0,
                          0x80000001);
     assert_items(keep(lw_sort(x, 0, NULL)), uint32_t, 0x80000001, 0, 0x80000000, 0, 0x7fffffff,
@@ -34,11 +34,11 @@ TEST(equal_floats_keep_their_order_and_their_bits) {
                  0x80000000, 0, 0x80000001);
 }
 
-TEST(descending_is_no_reversed_result) {
+ARRAY_TEST(descending_is_no_reversed_result) {
     assert_items(keep(lw_argsort(INT32S(1, 2, 1, 2), 0, &descending)), int64_t, 1, 3, 0, 2);
 }
 
-TEST(a_range_of_bits_may_lie_high_in_a_wide_key) {
+ARRAY_TEST(a_range_of_bits_may_lie_high_in_a_wide_key) {
     const lw_sort_options options = {sizeof options, .first_bit = 29, .bit_count = 34};
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         check_argsort(random_items(LW_UINT64, 2, lengths[i]), &options);
@@ -49,7 +49,7 @@ static lw_array *random_bytes(lw_dtype dtype, int64_t rows, int64_t length) {
     return keep(lw_from_host(device, dtype, SHAPE(rows, length), words));
 }
 
-TEST(values_of_any_dtype_follow_their_keys) {
+ARRAY_TEST(values_of_any_dtype_follow_their_keys) {
     const lw_dtype dtypes[] = {LW_INT8,      LW_FLOAT16,    LW_INT32,      LW_FLOAT64,
                                LW_COMPLEX64, LW_COMPLEX128, affine_dtype()};
     for (size_t d = 0; d < COUNT_OF(dtypes); d++) {
@@ -59,7 +59,7 @@ TEST(values_of_any_dtype_follow_their_keys) {
     }
 }
 
-TEST(values_broadcast_and_either_output_may_be_left_out) {
+ARRAY_TEST(values_broadcast_and_either_output_may_be_left_out) {
     lw_array *keys = keep(lw_reshape(INT32S(3, 1, 2, 5, 6, 4), SHAPE(2, 3)));
     lw_array *sorted;
     assert_ok(lw_sort_by_key(keys, 1, INT32S(10, 20, 30), NULL, NULL, &sorted));
@@ -70,7 +70,7 @@ TEST(values_broadcast_and_either_output_may_be_left_out) {
     assert_items(keep(sorted), int32_t, 1, 2, 3, 4, 5, 6);
 }
 
-TEST(any_axis_sorts_into_a_contiguous_result) {
+ARRAY_TEST(any_axis_sorts_into_a_contiguous_result) {
     lw_array *x = keep(lw_reshape(INT32S(7, 0, 3, 5, 1, 6, 2, 4), SHAPE(2, 2, 2)));
     lw_array *sorted = keep(lw_sort(x, 0, NULL));
     assert_items(sorted, int32_t, 1, 0, 2, 4, 7, 6, 3, 5);
@@ -84,7 +84,7 @@ TEST(any_axis_sorts_into_a_contiguous_result) {
     assert_items(sorted, affine, {4, 5}, {0, 1}, {2, 3}, {4, 5}, {0, 1}, {2, 3});
 }
 
-TEST(views_and_pending_arrays_sort) {
+ARRAY_TEST(views_and_pending_arrays_sort) {
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         lw_array *x = random_items(LW_UINT16, 3, lengths[i]);
         lw_array *row = keep(lw_slice(x, 0, 1, 2, 1));
@@ -96,7 +96,7 @@ TEST(views_and_pending_arrays_sort) {
     }
 }
 
-TEST(the_result_is_a_new_array_that_later_writes_leave_alone) {
+ARRAY_TEST(the_result_is_a_new_array_that_later_writes_leave_alone) {
     lw_array *x = INT32S(2, 1);
     lw_array *sorted = keep(lw_sort(x, 0, NULL));
     assert_items(x, int32_t, 2, 1);
@@ -105,17 +105,5 @@ TEST(the_result_is_a_new_array_that_later_writes_leave_alone) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(every_real_dtype_sorts_both_ways),
-        ARRAY_TEST(nan_sorts_last_whatever_its_sign),
-        ARRAY_TEST(equal_floats_keep_their_order_and_their_bits),
-        ARRAY_TEST(descending_is_no_reversed_result),
-        ARRAY_TEST(a_range_of_bits_may_lie_high_in_a_wide_key),
-        ARRAY_TEST(values_of_any_dtype_follow_their_keys),
-        ARRAY_TEST(values_broadcast_and_either_output_may_be_left_out),
-        ARRAY_TEST(any_axis_sorts_into_a_contiguous_result),
-        ARRAY_TEST(views_and_pending_arrays_sort),
-        ARRAY_TEST(the_result_is_a_new_array_that_later_writes_leave_alone),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

@@ -16,22 +16,18 @@ static void assert_compiles(lw_dtype key, lw_dtype value, int64_t length) {
     assert_true(counter("launches") > launches);
 }
 
-TEST(short_rows_compile) {
+ARRAY_TEST(short_rows_compile) {
     assert_compiles(LW_FLOAT16, LW_INT64, 10);
     assert_compiles(LW_FLOAT64, LW_INFER, 1000);
     assert_compiles(LW_UINT32, LW_UINT8, 1000);
 }
 
-TEST(long_rows_compile) {
+ARRAY_TEST(long_rows_compile) {
     keep(lw_sort(keep(lw_empty(device, LW_UINT32, SHAPE(100000))), 0, NULL));
     assert_compiles(LW_FLOAT64, LW_INFER, 100000);
     assert_compiles(LW_INT8, LW_INT64, 100000);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(short_rows_compile),
-        ARRAY_TEST(long_rows_compile),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }

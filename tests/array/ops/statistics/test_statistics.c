@@ -11,7 +11,7 @@ static lw_array *stored(lw_array *x) {
     return x;
 }
 
-TEST(no_items_sum_to_the_identity_and_have_no_extreme) {
+ARRAY_TEST(no_items_sum_to_the_identity_and_have_no_extreme) {
     lw_array *none = counting(SHAPE(0));
     lw_array *rows = keep(lw_empty(device, LW_FLOAT32, SHAPE(3, 0)));
 
@@ -25,7 +25,7 @@ TEST(no_items_sum_to_the_identity_and_have_no_extreme) {
     assert_shape(keep(lw_argmax(rows, AXES(0), KEEP_DIMS)), 1, 0);
 }
 
-TEST(no_items_have_no_mean_and_are_all_true) {
+ARRAY_TEST(no_items_have_no_mean_and_are_all_true) {
     lw_array *none = keep(lw_empty(device, LW_FLOAT32, SHAPE(0)));
     assert_true(isnan(first_float(keep(lw_mean(none, ALL_AXES, NULL)))));
     assert_true(isnan(first_float(keep(lw_var(none, ALL_AXES, -1, NULL)))));
@@ -34,14 +34,14 @@ TEST(no_items_have_no_mean_and_are_all_true) {
     assert_items(keep(lw_count_nonzero(none, ALL_AXES, NULL)), int64_t, 0);
 }
 
-TEST(one_item_is_its_own_mean_and_extreme) {
+ARRAY_TEST(one_item_is_its_own_mean_and_extreme) {
     lw_array *x = keep(lw_index(FLOAT32S(-2), 0, 0));
     assert_items(keep(lw_mean(x, ALL_AXES, NULL)), float, -2);
     assert_items(keep(lw_var(x, ALL_AXES, 0, NULL)), float, 0);
     assert_items(keep(lw_argmin(x, ALL_AXES, NULL)), int64_t, 0);
 }
 
-TEST(the_correction_lessens_the_divisor_while_that_is_positive) {
+ARRAY_TEST(the_correction_lessens_the_divisor_while_that_is_positive) {
     lw_array *x = FLOAT32S(1, 3, 5, 7);
     assert_items(keep(lw_var(x, ALL_AXES, 0, NULL)), float, 5);
     assert_items(keep(lw_var(x, ALL_AXES, 1.5, NULL)), float, 8);
@@ -50,7 +50,7 @@ TEST(the_correction_lessens_the_divisor_while_that_is_positive) {
     assert_true(isnan(first_float(keep(lw_var(x, ALL_AXES, 5, NULL)))));
 }
 
-TEST(items_that_are_not_finite_have_no_variance) {
+ARRAY_TEST(items_that_are_not_finite_have_no_variance) {
     const float odd[] = {INFINITY, -INFINITY, NAN};
     for (size_t i = 0; i < COUNT_OF(odd); i++) {
         assert_true(isnan(first_float(keep(lw_var(FLOAT32S(odd[i], 1, 2, 3), ALL_AXES, 0, NULL)))));
@@ -59,7 +59,7 @@ TEST(items_that_are_not_finite_have_no_variance) {
     }
 }
 
-TEST(integers_have_float64_means_that_do_not_wrap) {
+ARRAY_TEST(integers_have_float64_means_that_do_not_wrap) {
     if (!property("float64")) skip();
 
     lw_array *x = INT64S(INT64_MAX, INT64_MAX, 1, 4);
@@ -73,7 +73,7 @@ TEST(integers_have_float64_means_that_do_not_wrap) {
     assert_items(keep(variance), double, 0, 2.25);
 }
 
-TEST(complex_numbers_have_a_complex_mean_and_a_real_variance) {
+ARRAY_TEST(complex_numbers_have_a_complex_mean_and_a_real_variance) {
     lw_array *x = vector_of(LW_COMPLEX64, 2, (float[]){1, 2, 3, -4});
     assert_items(keep(lw_mean(x, ALL_AXES, NULL)), float, 2, -1);
     assert_items(keep(lw_var(x, ALL_AXES, 0, NULL)), float, 10);
@@ -85,7 +85,7 @@ TEST(complex_numbers_have_a_complex_mean_and_a_real_variance) {
         int64_t, 1);
 }
 
-TEST(short_floats_are_narrowed_once_after_the_division) {
+ARRAY_TEST(short_floats_are_narrowed_once_after_the_division) {
     lw_array *large = keep(lw_full(device, LW_FLOAT16, SHAPE(5000), INT(40000)));
     assert_items(keep(lw_mean(stored(large), ALL_AXES, NULL)), uint16_t, HALF_40000);
 
@@ -95,7 +95,7 @@ TEST(short_floats_are_narrowed_once_after_the_division) {
     assert_items(keep(lw_var(narrow, ALL_AXES, 0, NULL)), uint16_t, HALF_40000);
 }
 
-TEST(short_floats_sum_beyond_their_own_precision) {
+ARRAY_TEST(short_floats_sum_beyond_their_own_precision) {
     lw_array *ones = stored(keep(lw_ones(device, LW_FLOAT16, SHAPE(5000, 2))));
     const uint16_t *running = items_of(keep(lw_cumulative_sum(ones, 0, NULL)));
 
@@ -104,7 +104,7 @@ TEST(short_floats_sum_beyond_their_own_precision) {
     assert_items(keep(lw_sum(ones, AXES(0), NULL)), uint16_t, HALF_5000, HALF_5000);
 }
 
-TEST(a_long_running_sum_stays_precise_and_has_the_same_bits_each_time) {
+ARRAY_TEST(a_long_running_sum_stays_precise_and_has_the_same_bits_each_time) {
     enum { LENGTH = 1000000 };
     lw_array *tenths = stored(keep(lw_full(device, LW_FLOAT32, SHAPE(LENGTH), FLOAT(0.1))));
     const float *running = items_of(keep(lw_cumulative_sum(tenths, 0, NULL)));
@@ -123,7 +123,7 @@ static lw_array *long_pattern(void) {
     return keep(lw_broadcast_to(vector_of(LW_FLOAT32, 1024, row), SHAPE(rows, 1024)));
 }
 
-TEST(float32_moments_stay_precise_beyond_two_to_the_24_items) {
+ARRAY_TEST(float32_moments_stay_precise_beyond_two_to_the_24_items) {
     lw_array *x = long_pattern();
     lw_array *mean;
     lw_array *variance;
@@ -134,7 +134,7 @@ TEST(float32_moments_stay_precise_beyond_two_to_the_24_items) {
     assert_items(keep(lw_count_nonzero(x, ALL_AXES, NULL)), int64_t, lw_array_size(x));
 }
 
-TEST(an_index_beyond_two_to_the_31_is_found) {
+ARRAY_TEST(an_index_beyond_two_to_the_31_is_found) {
     if (!is_real_gpu()) skip(); // It takes a CPU several seconds.
 
     int64_t place = ((int64_t)1 << 31) + 5;
@@ -149,7 +149,7 @@ static void check_one_pass(lw_array *first, lw_array *second) {
     assert_false(plan_has(second, "reduce by"));
 }
 
-TEST(two_results_come_from_one_pass) {
+ARRAY_TEST(two_results_come_from_one_pass) {
     lw_array *x = keep(lw_astype(counting(SHAPE(2, 1001)), LW_FLOAT32));
     lw_array *first;
     lw_array *second;
@@ -167,7 +167,7 @@ TEST(two_results_come_from_one_pass) {
     assert_items(second, int64_t, 1000, 1000);
 }
 
-TEST(a_nan_wins_every_extreme) {
+ARRAY_TEST(a_nan_wins_every_extreme) {
     lw_array *x = FLOAT32S(2, NAN, 9, NAN);
     const float *running = items_of(keep(lw_cumulative_max(x, 0, NULL)));
 
@@ -177,12 +177,12 @@ TEST(a_nan_wins_every_extreme) {
     assert_items(keep(lw_argmin(x, ALL_AXES, NULL)), int64_t, 1);
 }
 
-TEST(of_two_zeros_the_first_is_the_extreme) {
+ARRAY_TEST(of_two_zeros_the_first_is_the_extreme) {
     assert_items(keep(lw_argmax(FLOAT32S(-1, -0.0F, 0, -1), ALL_AXES, NULL)), int64_t, 1);
     assert_items(keep(lw_argmin(FLOAT32S(1, 0, -0.0F, 1), ALL_AXES, NULL)), int64_t, 1);
 }
 
-TEST(integers_of_any_width_compare_exactly) {
+ARRAY_TEST(integers_of_any_width_compare_exactly) {
     lw_array *item;
     lw_array *large = VECTOR(LW_UINT64, uint64_t, 1, UINT64_MAX - 1, UINT64_MAX);
     assert_items(keep(lw_argmax(large, ALL_AXES, NULL)), int64_t, 2);
@@ -195,14 +195,14 @@ TEST(integers_of_any_width_compare_exactly) {
     assert_items(keep(item), int8_t, -128);
 }
 
-TEST(indices_count_along_the_view_and_not_the_memory) {
+ARRAY_TEST(indices_count_along_the_view_and_not_the_memory) {
     lw_array *x = keep(lw_reshape(INT32S(1, 9, 2, 9, 3, 4), SHAPE(2, 3)));
     assert_items(keep(lw_argmax(keep(lw_matrix_transpose(x)), ALL_AXES, NULL)), int64_t, 1);
     assert_items(keep(lw_argmax(keep(lw_flip(x, ALL_AXES)), ALL_AXES, NULL)), int64_t, 2);
     assert_items(keep(lw_argmax(x, AXES(0), NULL)), int64_t, 1, 0, 1);
 }
 
-TEST(whatever_is_not_zero_is_true) {
+ARRAY_TEST(whatever_is_not_zero_is_true) {
     lw_array *x = keep(lw_reshape(FLOAT32S(0, -0.0F, NAN, 0, 0.25F, -1), SHAPE(3, 2)));
     assert_items(keep(lw_any(x, AXES(1), NULL)), uint8_t, 0, 1, 1);
     assert_items(keep(lw_all(x, AXES(1), NULL)), uint8_t, 0, 0, 1);
@@ -210,25 +210,5 @@ TEST(whatever_is_not_zero_is_true) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        ARRAY_TEST(no_items_sum_to_the_identity_and_have_no_extreme),
-        ARRAY_TEST(no_items_have_no_mean_and_are_all_true),
-        ARRAY_TEST(one_item_is_its_own_mean_and_extreme),
-        ARRAY_TEST(the_correction_lessens_the_divisor_while_that_is_positive),
-        ARRAY_TEST(items_that_are_not_finite_have_no_variance),
-        ARRAY_TEST(integers_have_float64_means_that_do_not_wrap),
-        ARRAY_TEST(complex_numbers_have_a_complex_mean_and_a_real_variance),
-        ARRAY_TEST(short_floats_are_narrowed_once_after_the_division),
-        ARRAY_TEST(short_floats_sum_beyond_their_own_precision),
-        ARRAY_TEST(a_long_running_sum_stays_precise_and_has_the_same_bits_each_time),
-        ARRAY_TEST(float32_moments_stay_precise_beyond_two_to_the_24_items),
-        ARRAY_TEST(an_index_beyond_two_to_the_31_is_found),
-        ARRAY_TEST(two_results_come_from_one_pass),
-        ARRAY_TEST(a_nan_wins_every_extreme),
-        ARRAY_TEST(of_two_zeros_the_first_is_the_extreme),
-        ARRAY_TEST(integers_of_any_width_compare_exactly),
-        ARRAY_TEST(indices_count_along_the_view_and_not_the_memory),
-        ARRAY_TEST(whatever_is_not_zero_is_true),
-    };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    return run_all_tests(open_device, close_device);
 }
