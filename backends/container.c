@@ -109,7 +109,7 @@ static char *unescape(char *path) {
 
 // Turns the group's path into its folder, if this mount shows it. The line is
 // "ID PARENT DEVICE ROOT MOUNT_POINT ... - TYPE SOURCE OPTIONS".
-static bool place_in_mount(char *line, const char *controller, group *in) {
+static bool find_in_mount(char *line, const char *controller, group *in) {
     line[strcspn(line, "\n")] = '\0';
     if (!strstr(line, in->is_v2 ? " - cgroup2 " : " - cgroup ")) return false;
     if (!in->is_v2 && !lists(strrchr(line, ' ') + 1, controller)) return false;
@@ -140,7 +140,7 @@ static bool find_group(const char *controller, group *out) {
     bool is_found = false;
     char *line = NULL;
     for (size_t capacity = 0; !is_found && getline(&line, &capacity, file) > 0;)
-        is_found = place_in_mount(line, controller, out);
+        is_found = find_in_mount(line, controller, out);
 
     free(line);
     fclose(file);

@@ -54,7 +54,7 @@ static inline const char *find_symbols(void *library, size_t count, const wanted
     return NULL;
 }
 
-// Gives `size` bytes a place in a group's dynamic block, of which `*used` bytes are taken.
+// Reserves `size` bytes in a group's dynamic block, of which `*used` bytes are taken.
 static inline uint32_t reserve_local_memory(uint32_t *used, uint64_t size) {
     uint32_t offset = (*used + 15) / 16 * 16;
     *used = offset + (uint32_t)size;
@@ -66,8 +66,8 @@ static inline bool is_one_row(const uint64_t *extent) {
 }
 
 // Whether the slices of a box lie a whole number of rows apart, as the vendors' copies need.
-static inline bool has_whole_rows(const lw_driver_place *place, const uint64_t *extent) {
-    return extent[2] == 1 || place->slice_pitch % place->row_pitch == 0;
+static inline bool has_whole_rows(const lw_driver_place *side, const uint64_t *extent) {
+    return extent[2] == 1 || side->slice_pitch % side->row_pitch == 0;
 }
 
 // The bytes of an item of a product, whose dtype is a float or complex one.

@@ -13,9 +13,9 @@ static lw_status check_array(lw_array *array) {
     return require_device(1, &array, &device);
 }
 
-static lw_status prepare(lw_array *array, const void *place_for_result) {
+static lw_status prepare(lw_array *array, const void *output) {
     TRY(check_array(array));
-    if (!place_for_result) return FAIL(LW_ERROR_ARGUMENT, "the place for the result is NULL");
+    if (!output) return FAIL(LW_ERROR_ARGUMENT, "the place for the result is NULL");
 
     TRY(lw_evaluate(1, &array));
     return report_faults(array);

@@ -21,7 +21,7 @@ typedef struct scope {
     int32_t count;
     const char *const *names;
     lw_array *const *arrays;
-    name_table places; // Of each name in `names`.
+    name_table positions; // Of each name in `names`.
 } scope;
 
 typedef struct value_stack {
@@ -62,15 +62,15 @@ static lw_status read_scope(scope *in) {
             return FAIL(LW_ERROR_ARGUMENT,
                         "\"%s\" cannot be a name: use a letter, then letters, digits and _", name);
 
-        if (name_table_find(&in->places, name))
+        if (name_table_find(&in->positions, name))
             return FAIL(LW_ERROR_ARGUMENT, "the name \"%s\" is given twice", name);
-        TRY(name_table_add(&in->places, name, &in->names[i]));
+        TRY(name_table_add(&in->positions, name, &in->names[i]));
     }
     return LW_OK;
 }
 
 static void scope_free(scope *in) {
-    name_table_free(&in->places);
+    name_table_free(&in->positions);
 }
 
 static lw_status read_given(const scope *in, int32_t index, formula_value *out) {
@@ -111,8 +111,8 @@ static lw_status look_up_built_in(const scope *in, const char *name, formula_val
 }
 
 static lw_status look_up(const scope *in, const char *name, formula_value *out) {
-    const char *const *place = name_table_find(&in->places, name);
-    if (place) return read_given(in, (int32_t)(place - in->names), out);
+    const char *const *found = name_table_find(&in->positions, name);
+    if (found) return read_given(in, (int32_t)(found - in->names), out);
     return look_up_built_in(in, name, out);
 }
 

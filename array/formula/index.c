@@ -77,13 +77,13 @@ static lw_status index_sequence(const formula_value *whole, const formula_value 
     if (index->kind == VALUE_SLICE) return slice_sequence(whole, index->slice, out);
 
     int32_t count = whole->sequence->count;
-    int64_t place = 0;
-    TRY(value_as_integer(index, "an index into a tuple or a list", &place));
-    if (place < -count || place >= count)
-        return FAIL(LW_ERROR_INDEX, "index %" PRId64 " is outside a tuple or a list of %d", place,
-                    count);
+    int64_t position = 0;
+    TRY(value_as_integer(index, "an index into a tuple or a list", &position));
+    if (position < -count || position >= count)
+        return FAIL(LW_ERROR_INDEX, "index %" PRId64 " is outside a tuple or a list of %d",
+                    position, count);
 
-    *out = value_retain(&whole->sequence->entries[place < 0 ? place + count : place]);
+    *out = value_retain(&whole->sequence->entries[position < 0 ? position + count : position]);
     return LW_OK;
 }
 

@@ -1,8 +1,7 @@
 // The gather primitive, and the places at which gathers read and scatters write.
 //
-// A place is an int32 or int64 that counts along a row. One that is negative or beyond the row
-// touches no memory and reports nothing: a gather gives zero bytes there, and a scatter skips it.
-// A caller's indices become places through `locate`, which does report.
+// kernels/ir/pass.h defines a place. A caller's indices become places through `locate`, which
+// reports those that are out of range.
 #ifndef LANEWISE_ARRAY_PRIMITIVES_GATHER_H
 #define LANEWISE_ARRAY_PRIMITIVES_GATHER_H
 

@@ -74,7 +74,7 @@ static lw_array *row_totals(const scan_task *task) {
     return lw_squeeze(continued, 1, &task->axis);
 }
 
-// The starts, and beside them the inclusive scan, which is evaluated straight into its place.
+// The starts, and beside them the inclusive scan, which is evaluated straight into the result.
 static lw_array *scan_with_initial(const scan_task *task) {
     int32_t axis = task->axis;
     bool reverse = task->flags & LW_SCAN_REVERSE;

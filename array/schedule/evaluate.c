@@ -202,7 +202,7 @@ lw_buffer *allocate_items(lw_device *device, int64_t bytes) {
     return wanted.buffer;
 }
 
-// The root, and then each companion that has not found a place in an earlier pass.
+// The root, and then each companion that has not found room in an earlier pass.
 static lw_status satisfy_all(request wanted, explanation *explained) {
     LW_AUTO(fusion) *f = fusion_create();
     if (!f) return lw_error_status();

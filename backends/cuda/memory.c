@@ -157,8 +157,8 @@ static lw_status copy_row(CUstream stream, const lw_driver_place *to, const lw_d
     return CALL(error, cuMemcpyDtoDAsync, destination, source, size, stream);
 }
 
-static CUmemorytype type_of(const lw_driver_place *place) {
-    return place->memory ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
+static CUmemorytype type_of(const lw_driver_place *side) {
+    return side->memory ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
 }
 
 static lw_status memory_copy_box(lw_driver_stream *stream, const lw_driver_place *to,

@@ -207,19 +207,19 @@ static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
     union {
         CUdeviceptr address;
         uint32_t local_offset;
-    } places[MAX_ARGUMENTS];
+    } converted[MAX_ARGUMENTS];
     void *values[MAX_ARGUMENTS];
     uint32_t dynamic_bytes = (uint32_t)request->local_bytes;
 
     for (uint32_t i = 0; i < request->argument_count; i++) {
         const lw_driver_argument *argument = &request->arguments[i];
-        values[i] = argument->value ? (void *)argument->value : &places[i];
+        values[i] = argument->value ? (void *)argument->value : &converted[i];
         if (argument->value) continue;
 
         if (argument->memory)
-            places[i].address = address_of(argument->memory, argument->offset);
+            converted[i].address = address_of(argument->memory, argument->offset);
         else
-            places[i].local_offset = reserve_local_memory(&dynamic_bytes, argument->size);
+            converted[i].local_offset = reserve_local_memory(&dynamic_bytes, argument->size);
     }
 
     IN_CONTEXT(stream->context);

@@ -52,7 +52,7 @@ LW_FUNCTION float lw_exp_in_line(float x) {
 }
 
 // A kernel is exported as a function that runs the groups from `first` up to `end`, which have
-// one item each. `arguments` points at each argument's value.
+// one thread each. `arguments` points at each argument's value.
 #define LW_PARAMETER(index, type, name) type name
 #define LW_ARGUMENT(index, type, name) *(type *)arguments[index]
 #define LW_COMMA() ,
@@ -81,12 +81,12 @@ LW_FUNCTION float lw_exp_in_line(float x) {
 #ifdef __SANITIZE_THREAD__
 #define LW_RACING_STORE(at, value)                                                                 \
     ({                                                                                             \
-        __typeof__(*(at)) *lw_to = (at), lw_item = (value);                                        \
-        if (sizeof lw_item == __alignof__(lw_item) && sizeof lw_item <= 8)                         \
-            __atomic_store(lw_to, &lw_item, __ATOMIC_RELAXED);                                     \
+        __typeof__(*(at)) *lw_to = (at), lw_stored = (value);                                      \
+        if (sizeof lw_stored == __alignof__(lw_stored) && sizeof lw_stored <= 8)                   \
+            __atomic_store(lw_to, &lw_stored, __ATOMIC_RELAXED);                                   \
         else                                                                                       \
-            for (unsigned lw_i = 0; lw_i < sizeof lw_item; lw_i++)                                 \
-                __atomic_store_n((char *)lw_to + lw_i, ((char *)&lw_item)[lw_i],                   \
+            for (unsigned lw_i = 0; lw_i < sizeof lw_stored; lw_i++)                               \
+                __atomic_store_n((char *)lw_to + lw_i, ((char *)&lw_stored)[lw_i],                 \
                                  __ATOMIC_RELAXED);                                                \
     })
 #endif

@@ -12,7 +12,7 @@ typedef struct lw_shape {
 typedef struct lw_place {
     lw_shape shape;
     uint32_t group[3];
-    uint32_t item[3];
+    uint32_t thread[3];
     char *dynamic_block;
 } lw_place;
 
@@ -23,32 +23,32 @@ LW_FUNCTION void lw_enter_group(lw_place *at, uint64_t group) {
     at->group[2] = (uint32_t)(row / at->shape.groups[1]);
 }
 
-// A group's items run one after another, each to its end.
+// A group's threads run one after another, each to its end.
 #define LW_FETCH(index, type, name) type name = LW_ARGUMENT(index, type, name);
 #define LW_NAME(index, type, name) name
 #define LW_NOTHING()
-#define LW_EACH_ITEM(at, axis)                                                                     \
-    for (at.item[axis] = 0; at.item[axis] < at.shape.group_size[axis]; at.item[axis]++)
+#define LW_EACH_THREAD(at, axis)                                                                   \
+    for (at.thread[axis] = 0; at.thread[axis] < at.shape.group_size[axis]; at.thread[axis]++)
 #define LW_RAW_KERNEL(name, PARAMETERS)                                                            \
-    LW_FUNCTION void name##_item(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA));            \
+    LW_FUNCTION void name##_thread(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA));          \
     void name(void *const *arguments, uint64_t first, uint64_t end) {                              \
         PARAMETERS(LW_FETCH, LW_NOTHING)                                                           \
         lw_place at = {*(const lw_shape *)arguments[-1]};                                          \
         at.dynamic_block = __builtin_alloca_with_align(at.shape.local_bytes + 1, 128);             \
         for (uint64_t group = first; group < end; group++) {                                       \
             lw_enter_group(&at, group);                                                            \
-            LW_EACH_ITEM(at, 2)                                                                    \
-            LW_EACH_ITEM(at, 1)                                                                    \
-            LW_EACH_ITEM(at, 0) name##_item(at, PARAMETERS(LW_NAME, LW_COMMA));                    \
+            LW_EACH_THREAD(at, 2)                                                                  \
+            LW_EACH_THREAD(at, 1)                                                                  \
+            LW_EACH_THREAD(at, 0) name##_thread(at, PARAMETERS(LW_NAME, LW_COMMA));                \
         }                                                                                          \
     }                                                                                              \
-    LW_FUNCTION void name##_item(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA))
+    LW_FUNCTION void name##_thread(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA))
 #define LW_HOST_FILLED
 
 #define LW_LOCAL_ARGUMENT uint32_t
 #define LW_LOCAL_ADDRESS(argument) (lw_here.dynamic_block + (argument))
 
-#define LW_ITEM_ID(axis) lw_here.item[axis]
+#define LW_ITEM_ID(axis) lw_here.thread[axis]
 #define LW_GROUP_ID(axis) lw_here.group[axis]
 #define LW_GROUP_SIZE(axis) lw_here.shape.group_size[axis]
 #define LW_GROUP_COUNT(axis) lw_here.shape.groups[axis]

@@ -96,10 +96,10 @@ static lw_status take_binary(cl_program program, lw_driver_bytes *binary, lw_dri
     void *data = malloc(sizes[own]);
     if (!data) return OUT_OF_HOST_MEMORY(error);
 
-    void *places[MAX_CONTEXT_DEVICES] = {0};
-    places[own] = data;
+    void *binaries[MAX_CONTEXT_DEVICES] = {0};
+    binaries[own] = data;
     lw_status status = CALL(error, clGetProgramInfo, program, CL_PROGRAM_BINARIES,
-                            count * sizeof *places, places, NULL);
+                            count * sizeof *binaries, binaries, NULL);
     if (status != LW_OK) {
         free(data);
         return status;

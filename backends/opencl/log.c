@@ -7,11 +7,11 @@
 static const char unnamed[] = "<kernel>:";
 static const char directive[] = "#line ";
 
-typedef struct place {
+typedef struct location {
     const char *name; // NULL before the first directive that gives one.
     int name_length;
     long line;
-} place;
+} location;
 
 static const char *next_line(const char *text) {
     const char *end = strchrnul(text, '\n');
@@ -24,8 +24,8 @@ static long number_after(const char *prefix, const char *text, char **rest) {
     return strncmp(text, prefix, length) == 0 ? strtol(text + length, rest, 10) : 0;
 }
 
-static place place_of(const char *source, long physical_line) {
-    place found = {.line = 1};
+static location location_of(const char *source, long physical_line) {
+    location found = {.line = 1};
     for (long passed = 1; passed < physical_line && *source; passed++) {
         char *rest = NULL;
         long stated = number_after(directive, source, &rest);
@@ -43,7 +43,7 @@ static place place_of(const char *source, long physical_line) {
 static void translate_line(const char *line, const char *source, FILE *out) {
     char *rest = NULL;
     long physical_line = number_after(unnamed, line, &rest);
-    place found = physical_line > 0 ? place_of(source, physical_line) : (place){0};
+    location found = physical_line > 0 ? location_of(source, physical_line) : (location){0};
     if (found.name) {
         fprintf(out, "%.*s:%ld", found.name_length, found.name, found.line);
         line = rest;

@@ -163,15 +163,15 @@ typedef struct rectangle {
     size_t slice_pitch; // Zero for a single slice.
 } rectangle;
 
-static rectangle rectangle_of(const lw_driver_place *place, const uint64_t *extent) {
-    size_t slice_pitch = extent[2] > 1 ? place->slice_pitch : 0;
-    size_t slice = slice_pitch ? place->offset / slice_pitch : 0;
-    size_t in_slice = place->offset - slice * slice_pitch;
+static rectangle rectangle_of(const lw_driver_place *side, const uint64_t *extent) {
+    size_t slice_pitch = extent[2] > 1 ? side->slice_pitch : 0;
+    size_t slice = slice_pitch ? side->offset / slice_pitch : 0;
+    size_t in_slice = side->offset - slice * slice_pitch;
 
     return (rectangle){
-        .buffer = (cl_mem)place->memory,
-        .origin = {in_slice % place->row_pitch, in_slice / place->row_pitch, slice},
-        .row_pitch = place->row_pitch,
+        .buffer = (cl_mem)side->memory,
+        .origin = {in_slice % side->row_pitch, in_slice / side->row_pitch, slice},
+        .row_pitch = side->row_pitch,
         .slice_pitch = slice_pitch,
     };
 }

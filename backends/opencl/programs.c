@@ -60,8 +60,8 @@ static void module_unload(lw_driver_module *module) {
     free(module);
 }
 
-#define QUERY(name, place)                                                                         \
-    CALL(error, clGetKernelWorkGroupInfo, kernel, device->id, name, sizeof(place), &(place), NULL)
+#define QUERY(name, answer)                                                                        \
+    CALL(error, clGetKernelWorkGroupInfo, kernel, device->id, name, sizeof(answer), &(answer), NULL)
 
 static lw_status describe_kernel(const listed_device *device, cl_kernel kernel,
                                  lw_driver_limits *limits, lw_driver_error *error) {
@@ -165,12 +165,12 @@ static lw_status set_argument(cl_kernel kernel, cl_uint index, const lw_driver_a
 static lw_status enqueue_kernel(cl_command_queue queue, cl_kernel kernel,
                                 const lw_driver_launch *request, lw_driver_error *error) {
     size_t group_size[3];
-    size_t items[3];
+    size_t threads[3];
     for (int axis = 0; axis < 3; axis++) {
         group_size[axis] = request->group_size[axis];
-        items[axis] = group_size[axis] * request->groups[axis];
+        threads[axis] = group_size[axis] * request->groups[axis];
     }
-    return CALL(error, clEnqueueNDRangeKernel, queue, kernel, 3, NULL, items, group_size, 0, NULL,
+    return CALL(error, clEnqueueNDRangeKernel, queue, kernel, 3, NULL, threads, group_size, 0, NULL,
                 NULL);
 }
 

@@ -32,7 +32,7 @@ void *hash_table_find(const hash_table *table, const void *key, size_t key_size)
     return NULL;
 }
 
-static void place(hash_entry **slots, size_t capacity, hash_entry *entry) {
+static void insert(hash_entry **slots, size_t capacity, hash_entry *entry) {
     size_t slot = entry->hash & (capacity - 1);
     while (slots[slot]) slot = (slot + 1) & (capacity - 1);
     slots[slot] = entry;
@@ -44,7 +44,7 @@ static lw_status grow(hash_table *table) {
     if (!slots) return LW_ERROR_MEMORY;
 
     for (size_t slot = 0; slot < table->capacity; slot++) {
-        if (table->slots[slot]) place(slots, capacity, table->slots[slot]);
+        if (table->slots[slot]) insert(slots, capacity, table->slots[slot]);
     }
 
     free(table->slots);
@@ -64,7 +64,7 @@ lw_status hash_table_add(hash_table *table, const void *key, size_t key_size, vo
     entry->key_size = key_size;
     memcpy(entry->key, key, key_size);
 
-    place(table->slots, table->capacity, entry);
+    insert(table->slots, table->capacity, entry);
     table->count++;
     return LW_OK;
 }
@@ -82,7 +82,7 @@ void hash_table_remove(hash_table *table, const void *value) {
     for (slot = (slot + 1) & mask; table->slots[slot]; slot = (slot + 1) & mask) {
         hash_entry *moved = table->slots[slot];
         table->slots[slot] = NULL;
-        place(table->slots, table->capacity, moved);
+        insert(table->slots, table->capacity, moved);
     }
 }
 

@@ -9,27 +9,27 @@
 // What goes from one device to another passes through this much of the host's memory.
 enum { STAGING_BYTES = 16 << 20 };
 
-static lw_driver_place place_of(const box_side *side) {
-    lw_driver_place place = {.row_pitch = side->pitches[0], .slice_pitch = side->pitches[1]};
+static lw_driver_place for_driver(const box_side *side) {
+    lw_driver_place out = {.row_pitch = side->pitches[0], .slice_pitch = side->pitches[1]};
     if (!side->buffer) {
-        place.address = side->address + side->offset;
+        out.address = side->address + side->offset;
     } else if (side->is_on_host) {
-        place.address = mapping_of(side->buffer)->address + side->buffer->start + side->offset;
+        out.address = mapping_of(side->buffer)->address + side->buffer->start + side->offset;
     } else {
-        place.memory = side->buffer->block->memory;
-        place.offset = side->buffer->start + side->offset;
+        out.memory = side->buffer->block->memory;
+        out.offset = side->buffer->start + side->offset;
     }
-    return place;
+    return out;
 }
 
-static lw_driver_place moved(lw_driver_place place, uint64_t row, uint64_t slice) {
-    uint64_t distance = row * place.row_pitch + slice * place.slice_pitch;
-    if (place.memory) {
-        place.offset += distance;
+static lw_driver_place moved(lw_driver_place side, uint64_t row, uint64_t slice) {
+    uint64_t distance = row * side.row_pitch + slice * side.slice_pitch;
+    if (side.memory) {
+        side.offset += distance;
     } else {
-        place.address = (char *)place.address + distance;
+        side.address = (char *)side.address + distance;
     }
-    return place;
+    return side;
 }
 
 // Drivers are fastest with the fewest axes, so those that leave no gap on either side are joined.
@@ -63,8 +63,8 @@ static lw_status copy_on_host(const box_side *to, const box_side *from, box whol
 
     for (uint64_t slice = 0; slice < whole.extent[2]; slice++) {
         for (uint64_t row = 0; row < whole.extent[1]; row++) {
-            memmove(moved(place_of(to), row, slice).address,
-                    moved(place_of(from), row, slice).address, whole.extent[0]);
+            memmove(moved(for_driver(to), row, slice).address,
+                    moved(for_driver(from), row, slice).address, whole.extent[0]);
         }
     }
     return LW_OK;
@@ -133,7 +133,7 @@ static lw_status copy_on_device(const box_side *to, const box_side *from, box wh
     if (count < 2) TRY(queue_await(&shared->queues, target));
 
     lw_driver_error error = {0};
-    lw_status status = queue_box(target, place_of(to), place_of(from), whole, &error);
+    lw_status status = queue_box(target, for_driver(to), for_driver(from), whole, &error);
 
     // Part of a copy that failed may be under way too.
     lw_status ended = uses_end(target, count, uses);

@@ -1,4 +1,4 @@
-// Copies of boxes between any two places: the host, and buffers of every kind on any device.
+// Copies of boxes between any two sides: the host, and buffers of every kind on any device.
 #ifndef LANEWISE_CORE_MEMORY_BOX_H
 #define LANEWISE_CORE_MEMORY_BOX_H
 

@@ -52,7 +52,7 @@ static lw_status provide_device_side(const connection *device, outside_block *ma
     TRY(connection_result(device, status, &error));
 
     if ((void *)memory == host->address) {
-        outside_block_place(made, device, memory, 0);
+        outside_block_attach(made, device, memory, 0);
         host->address -= made->block.first;
     } else {
         made->block.memory = made->owned = host->mirror = memory;

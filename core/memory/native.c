@@ -8,15 +8,15 @@
 
 #include <lanewise/native.h>
 
-static lw_status check_place(const void *place) {
-    return place ? LW_OK : FAIL(LW_ERROR_ARGUMENT, "a place for a result is NULL");
+static lw_status check_output(const void *output) {
+    return output ? LW_OK : FAIL(LW_ERROR_ARGUMENT, "a place for a result is NULL");
 }
 
 lw_status lw_device_native(lw_device *device, void **context, void **id) {
     ENTER();
     if (!device) return fail_earlier();
-    TRY(check_place(context));
-    TRY(check_place(id));
+    TRY(check_output(context));
+    TRY(check_output(id));
 
     const connection *own = connection_of(device);
     TRY(driver_check_slot(own->driver, own->driver->device_native, "a native context"));
@@ -47,7 +47,7 @@ lw_device *lw_device_from_native(const char *backend, void *context, void *id) {
 lw_status lw_backend_locate(const char *backend, void *memory, int32_t *index) {
     ENTER();
     if (!backend) return fail_earlier();
-    TRY(check_place(index));
+    TRY(check_output(index));
 
     backend_name name;
     TRY(backend_name_read(backend, &name));
@@ -64,7 +64,7 @@ lw_status lw_backend_locate(const char *backend, void *memory, int32_t *index) {
 lw_status lw_stream_native(lw_stream *stream, void **native) {
     ENTER();
     if (!stream) return fail_earlier();
-    TRY(check_place(native));
+    TRY(check_output(native));
 
     const lw_driver *driver = stream->shared->connection.driver;
     TRY(driver_check_slot(driver, driver->stream_native, "native streams"));
@@ -83,8 +83,8 @@ static lw_status check_device_side(const mapping *host) {
 lw_status lw_buffer_native(lw_buffer *buffer, void **memory, uint64_t *offset) {
     ENTER();
     if (!buffer) return fail_earlier();
-    TRY(check_place(memory));
-    TRY(check_place(offset));
+    TRY(check_output(memory));
+    TRY(check_output(offset));
     TRY(connection_check(&buffer->shared->connection));
 
     const lw_driver *driver = buffer->shared->connection.driver;

@@ -68,6 +68,6 @@ lw_buffer *buffer_wrap(lw_device *device, lw_driver_memory *memory, uint64_t off
     outside_block *made = outside_block_create(size);
     if (!made) return NULL;
 
-    outside_block_place(made, &shared->connection, memory, offset);
+    outside_block_attach(made, &shared->connection, memory, offset);
     return wrap_block(device->stream, made, release, context);
 }

@@ -15,8 +15,8 @@ outside_block *outside_block_create(uint64_t size) {
     return made;
 }
 
-void outside_block_place(outside_block *made, const connection *device, lw_driver_memory *memory,
-                         uint64_t offset) {
+void outside_block_attach(outside_block *made, const connection *device, lw_driver_memory *memory,
+                          uint64_t offset) {
     if (device->capabilities.addresses) {
         uintptr_t address = (uintptr_t)memory + offset;
         offset = address % BLOCK_ALIGNMENT;

@@ -27,8 +27,8 @@ outside_block *outside_block_create(uint64_t size);
 
 // Makes it stand for the bytes at `offset` of `memory`. On a device with addresses, the block then
 // begins at the aligned address before those, which is what kernels get.
-void outside_block_place(outside_block *made, const connection *device, lw_driver_memory *memory,
-                         uint64_t offset);
+void outside_block_attach(outside_block *made, const connection *device, lw_driver_memory *memory,
+                          uint64_t offset);
 
 // Waits for the work on it, and gives its memory back.
 void outside_block_destroy(const connection *device, outside_block *dead);

@@ -4,11 +4,12 @@
 
 #include "core/base/hash.h"
 
-static bool is_below(const void *handle, uint64_t place, const void *other, uint64_t other_place) {
-    return handle != other ? (uintptr_t)handle < (uintptr_t)other : place < other_place;
+static bool is_below(const void *handle, uint64_t offset, const void *other,
+                     uint64_t other_offset) {
+    return handle != other ? (uintptr_t)handle < (uintptr_t)other : offset < other_offset;
 }
 
-// Nodes that start at the same place are in the order of their own addresses.
+// Nodes that start at the same offset are in the order of their own addresses.
 static bool precedes(const span_node *a, const span_node *b) {
     span first = a->covers;
     span second = b->covers;

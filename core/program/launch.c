@@ -31,19 +31,19 @@ uint64_t dynamic_local_limit(const kernel *launched) {
 
 static lw_status check_group(const kernel *launched, const launch_shape *shape) {
     const uint64_t *size = shape->group_size;
-    uint64_t items = 1;
+    uint64_t threads = 1;
     bool overflows = false;
-    for (int i = 0; i < 3; i++) overflows |= __builtin_mul_overflow(items, size[i], &items);
+    for (int i = 0; i < 3; i++) overflows |= __builtin_mul_overflow(threads, size[i], &threads);
 
     uint64_t limit = group_limit(launched, shape->has_no_barriers);
-    if (!overflows && items >= 1 && items <= limit) return LW_OK;
+    if (!overflows && threads >= 1 && threads <= limit) return LW_OK;
 
-    if (!overflows && items >= 1 && items <= group_limit(launched, true)) {
+    if (!overflows && threads >= 1 && threads <= group_limit(launched, true)) {
         return FAIL(
             LW_ERROR_UNSUPPORTED,
             "the kernel has barriers, and %s runs the %" PRIu64 " items of a group one after "
             "another: launch groups of one item, or use an OpenCL device such as PoCL's CPU",
-            launched->device->name, items);
+            launched->device->name, threads);
     }
     return FAIL(LW_ERROR_ARGUMENT,
                 "the kernel takes groups of 1 to %" PRIu64 " items on %s, not %" PRIu64
@@ -54,16 +54,16 @@ static lw_status check_group(const kernel *launched, const launch_shape *shape) 
 static lw_status check_axes(const connection *device, const launch_shape *shape) {
     for (int i = 0; i < 3; i++) {
         uint64_t most_groups = device->capabilities.max_groups[i];
-        uint64_t most_items = device->capabilities.max_group_extents[i];
+        uint64_t most_threads = device->capabilities.max_group_extents[i];
         if (shape->groups[i] > most_groups) {
             return FAIL(LW_ERROR_ARGUMENT,
                         "the grid has %" PRIu64 " groups in dimension %d, and %s takes %" PRIu64,
                         shape->groups[i], i, device->name, most_groups);
         }
-        if (most_items > 0 && shape->group_size[i] > most_items) {
+        if (most_threads > 0 && shape->group_size[i] > most_threads) {
             return FAIL(LW_ERROR_ARGUMENT,
                         "a group has %" PRIu64 " items in dimension %d, and %s takes %" PRIu64,
-                        shape->group_size[i], i, device->name, most_items);
+                        shape->group_size[i], i, device->name, most_threads);
         }
     }
     return LW_OK;

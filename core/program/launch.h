@@ -28,17 +28,17 @@ typedef struct launch_argument {
     uint64_t offset; // Added to the kernel's pointer. It leads no further than the buffer's end.
 } launch_argument;
 
-// A dimension that is not used has one group of one item.
+// A dimension that is not used has one group of one thread.
 typedef struct launch_shape {
     uint64_t groups[3];
     uint64_t group_size[3];
     uint64_t local_bytes;
-    bool has_no_barriers; // So a group's items may run one after another.
+    bool has_no_barriers; // So a group's threads may run one after another.
     bool has_loops;       // Of the user's, so that any grid may take long.
     bool is_disposable;   // It only computes, and nothing it writes is used after a failure.
 } launch_shape;
 
-// The most items in a group, and the most dynamic local memory.
+// The most threads in a group, and the most dynamic local memory.
 uint64_t group_limit(const struct kernel *launched, bool has_no_barriers);
 uint64_t dynamic_local_limit(const struct kernel *launched);
 

@@ -110,8 +110,8 @@ lw_status queues_await(queue_list *queues) {
 }
 
 static lw_status marks_await(queue_list *queues, const mark_list *marks) {
-    for (const mark *place = marks->first; place; place = place->next)
-        if (!mark_is_finished(place)) TRY(queue_await(queues, place->queue));
+    for (const mark *position = marks->first; position; position = position->next)
+        if (!mark_is_finished(position)) TRY(queue_await(queues, position->queue));
     return LW_OK;
 }
 

@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 
 static lw_status follow_all(queue *target, const mark_list *marks) {
-    for (const mark *place = marks->first; place; place = place->next) {
-        TRY(queue_follow(target, place));
+    for (const mark *position = marks->first; position; position = position->next) {
+        TRY(queue_follow(target, position));
     }
     return LW_OK;
 }
@@ -54,8 +54,8 @@ lw_status uses_begin(queue *target, size_t count, memory_use *uses) {
 }
 
 static void forget_other_queues(mark_list *marks, const queue *kept) {
-    for (mark *place = marks->first; place; place = place->next) {
-        if (place->queue != kept && place->ticket != 0) place->ticket = 0;
+    for (mark *position = marks->first; position; position = position->next) {
+        if (position->queue != kept && position->ticket != 0) position->ticket = 0;
     }
 }
 
@@ -87,9 +87,9 @@ lw_status uses_end(queue *target, size_t count, const memory_use *uses) {
 }
 
 static bool all_before(const mark_list *marks, const queue *target) {
-    const mark *place = marks->first;
-    while (place && queue_is_after(target, place)) place = place->next;
-    return !place;
+    const mark *position = marks->first;
+    while (position && queue_is_after(target, position)) position = position->next;
+    return !position;
 }
 
 bool history_is_before(const history *past, const queue *target) {
@@ -97,9 +97,9 @@ bool history_is_before(const history *past, const queue *target) {
 }
 
 static bool all_finished(const mark_list *marks) {
-    const mark *place = marks->first;
-    while (place && mark_is_finished(place)) place = place->next;
-    return !place;
+    const mark *position = marks->first;
+    while (position && mark_is_finished(position)) position = position->next;
+    return !position;
 }
 
 bool history_is_finished(const history *past) {
@@ -107,8 +107,8 @@ bool history_is_finished(const history *past) {
 }
 
 static lw_status synchronize_all(const mark_list *marks) {
-    for (const mark *place = marks->first; place; place = place->next) {
-        if (!mark_is_finished(place)) TRY(queue_synchronize(place->queue));
+    for (const mark *position = marks->first; position; position = position->next) {
+        if (!mark_is_finished(position)) TRY(queue_synchronize(position->queue));
     }
     return LW_OK;
 }

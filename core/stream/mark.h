@@ -1,4 +1,4 @@
-// Places in the work of several queues, one for each.
+// Positions in the work of several queues, one for each.
 //
 // A queue numbers its operations from 1 with tickets. A list of marks only ever gains entries,
 // at most one for each queue of the device, so it is read and written without a lock.

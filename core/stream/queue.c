@@ -196,23 +196,23 @@ lw_status queue_wait(queue *follower, const queue_event *event) {
     return LW_OK;
 }
 
-bool mark_is_finished(const mark *place) {
-    return place->ticket <= place->queue->finished;
+bool mark_is_finished(const mark *position) {
+    return position->ticket <= position->queue->finished;
 }
 
-bool queue_is_after(const queue *follower, const mark *place) {
-    if (place->queue == follower || mark_is_finished(place)) return true;
+bool queue_is_after(const queue *follower, const mark *position) {
+    if (position->queue == follower || mark_is_finished(position)) return true;
 
-    const mark *awaited = marks_find(&follower->awaited, place->queue);
-    return awaited && place->ticket <= awaited->ticket;
+    const mark *awaited = marks_find(&follower->awaited, position->queue);
+    return awaited && position->ticket <= awaited->ticket;
 }
 
-lw_status queue_follow(queue *follower, const mark *place) {
-    if (queue_is_after(follower, place) || !queue_begin_visit(place->queue)) return LW_OK;
+lw_status queue_follow(queue *follower, const mark *position) {
+    if (queue_is_after(follower, position) || !queue_begin_visit(position->queue)) return LW_OK;
 
     queue_event event;
-    lw_status status = queue_record(place->queue, &event);
-    queue_end_visit(place->queue);
+    lw_status status = queue_record(position->queue, &event);
+    queue_end_visit(position->queue);
     TRY(status);
 
     status = queue_wait(follower, &event);

@@ -75,14 +75,14 @@ lw_status queue_event_query(const queue_event *event, int32_t *reached);
 // Makes later work on `follower` start after `event`.
 lw_status queue_wait(queue *follower, const queue_event *event);
 
-// Whether the work up to `place` is known to have ended.
-bool mark_is_finished(const mark *place);
+// Whether the work up to `position` is known to have ended.
+bool mark_is_finished(const mark *position);
 
-// Whether later work on `follower` is sure to start after `place`.
-bool queue_is_after(const queue *follower, const mark *place);
+// Whether later work on `follower` is sure to start after `position`.
+bool queue_is_after(const queue *follower, const mark *position);
 
 // Makes that so, if it is not, by waiting for all that the other queue has been given by now.
-lw_status queue_follow(queue *follower, const mark *place);
+lw_status queue_follow(queue *follower, const mark *position);
 
 // The context holds all work on the device, that of other libraries too. The next two need a driver
 // that can wait for it.

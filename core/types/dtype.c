@@ -32,9 +32,9 @@ const dtype_info number_dtypes[END_OF_NUMBERS] = {
 static _Atomic(const dtype_info *) structs[MAX_STRUCT_DTYPES];
 static _Atomic int32_t slots_taken;
 
-// The same dtypes by a hash of their c_name, with linear probing. Zero marks a free place.
-enum { PLACE_COUNT = 2 * MAX_STRUCT_DTYPES };
-static _Atomic lw_dtype places[PLACE_COUNT];
+// The same dtypes by a hash of their c_name, with linear probing. Zero marks a free bucket.
+enum { BUCKET_COUNT = 2 * MAX_STRUCT_DTYPES };
+static _Atomic lw_dtype buckets[BUCKET_COUNT];
 
 const dtype_info *struct_dtype_of(lw_dtype dtype) {
     return atomic_load_explicit(&structs[dtype - FIRST_STRUCT_DTYPE], memory_order_acquire);
@@ -76,11 +76,12 @@ static lw_dtype take_slot(const dtype_info *row) {
 lw_dtype dtype_intern(const dtype_info *row) {
     lw_dtype own = LW_INFER;
     for (uint64_t i = hash_bytes(row->c_name, strlen(row->c_name));; i++) {
-        lw_dtype present = places[i % PLACE_COUNT];
+        lw_dtype present = buckets[i % BUCKET_COUNT];
         if (!present) {
             if (!own) own = take_slot(row);
             if (own == LW_DTYPE_FAILED) return own;
-            if (atomic_compare_exchange_strong(&places[i % PLACE_COUNT], &present, own)) return own;
+            if (atomic_compare_exchange_strong(&buckets[i % BUCKET_COUNT], &present, own))
+                return own;
         }
         if (strcmp(dtype_of(present)->c_name, row->c_name) != 0) continue;
 

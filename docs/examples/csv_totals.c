@@ -165,8 +165,8 @@ static lw_status index_chunk(table *t, lw_stream *stream, lw_buffer *pinned, FIL
         return lw_error_status();
 
     LW_AUTO(lw_array) *text = lw_array_with_stream(t->text, stream);
-    LW_AUTO(lw_array) *place = lw_slice(text, 0, offset, offset + size, 1);
-    return lw_assign(place, bytes);
+    LW_AUTO(lw_array) *region = lw_slice(text, 0, offset, offset + size, 1);
+    return lw_assign(region, bytes);
 }
 
 // Two streams take turns, so that one chunk is read and copied while the other is scanned. The
@@ -192,8 +192,8 @@ static lw_status index_file(table *t, FILE *file, int64_t chunk) {
 // rows do not count as bad, and `is_used` marks the fields of the others.
 static lw_array *first_bad_row(table *t, lw_array *fields, lw_array **is_used) {
     LW_AUTO(lw_array) *start = lw_int(t->start), *last = lw_int(COLUMNS - 1);
-    LW_AUTO(lw_array) *places = lw_subtract(t->ends, start);
-    LW_AUTO(lw_array) *delimiters = lw_take(t->text, 0, places);
+    LW_AUTO(lw_array) *indices = lw_subtract(t->ends, start);
+    LW_AUTO(lw_array) *delimiters = lw_take(t->text, 0, indices);
     LW_AUTO(lw_array) *ends_row = EVAL(t->device, "delimiters == 10", delimiters);
     LW_AUTO(lw_array) *starts_row = lw_roll(ends_row, LW_ALL_AXES, NULL, (int64_t[]){1});
 
@@ -226,8 +226,8 @@ static lw_array *field_lengths(table *t) {
 static lw_array *parse_fields(table *t, lw_array *starts, lw_array *lengths) {
     LW_AUTO(lw_function) *parse = function_named("parse");
     LW_AUTO(lw_array) *start = lw_int(t->start);
-    LW_AUTO(lw_array) *places = lw_subtract(starts, start);
-    return lw_map(parse, LW_ARRAYS(places, lengths, t->text));
+    LW_AUTO(lw_array) *indices = lw_subtract(starts, start);
+    return lw_map(parse, LW_ARRAYS(indices, lengths, t->text));
 }
 
 // Keys are told apart by their hashes alone.

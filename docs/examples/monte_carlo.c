@@ -179,10 +179,10 @@ static lw_status accumulate(worker *w, lw_array *const *totals) {
 static lw_status run_batch(worker *w, int64_t first, int64_t count) {
     lw_array *totals[TOTAL_COUNT] = {0};
     LW_AUTO(lw_array) *finals = simulate(w->job, w->device, first, count, totals);
-    LW_AUTO(lw_array) *place =
+    LW_AUTO(lw_array) *region =
         lw_slice(w->finals, 0, first - w->first, first - w->first + count, 1);
 
-    lw_status status = lw_assign(place, finals);
+    lw_status status = lw_assign(region, finals);
     if (status == LW_OK) status = accumulate(w, totals);
     for (int i = 0; i < TOTAL_COUNT; i++) lw_array_release(totals[i]);
     return status;

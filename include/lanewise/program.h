@@ -86,7 +86,7 @@ LW_API lw_kernel *lw_kernel_from_native(lw_device *device, void *native, const c
                                         const lw_program_options *options);
 
 // A fixed fact about the kernel on its device, by name:
-//   "max_group_size"            the most items in a group
+//   "max_group_size"            the most threads in a group
 //   "preferred_group_size"      a good number of them
 //   "static_local_bytes"        the local memory that it declares, where the driver tells
 //   "max_dynamic_local_bytes"   what a launch may add to that
@@ -109,7 +109,7 @@ LW_API lw_status lw_kernel_parameter(const lw_kernel *kernel, int32_t index, con
 // Launches
 
 // Starts with its size, as an option struct does, but is never NULL. Axis 0 is the one along which
-// items are neighbours. A grid with no groups launches nothing.
+// threads are neighbours. A grid with no groups launches nothing.
 typedef struct lw_grid {
     uint32_t size;
     int32_t ndim; // 1 to 3, and 0 stands for 1. The entries of further axes are 0 or 1.

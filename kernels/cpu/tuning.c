@@ -1,4 +1,4 @@
-// The row of the tuning table for groups of one item.
+// The row of the tuning table for groups of one thread.
 #include "kernels/gpu/tuning.h"
 
 const tuning cpu_tuning = {

@@ -70,12 +70,12 @@ static void add_role(ordering *order, role given, axis_set axes, const operand *
     for (int32_t axis = 0; axes >> axis; axis++) {
         if (!has_axis(axes, axis)) continue;
 
-        int32_t place = order->count++;
-        for (; leader && place > first &&
-               distance(leader, order->axes[place - 1]) < distance(leader, axis);
-             place--)
-            order->axes[place] = order->axes[place - 1];
-        order->axes[place] = axis;
+        int32_t at = order->count++;
+        for (;
+             leader && at > first && distance(leader, order->axes[at - 1]) < distance(leader, axis);
+             at--)
+            order->axes[at] = order->axes[at - 1];
+        order->axes[at] = axis;
         order->roles[order->count - 1] = given;
     }
 }

@@ -1,5 +1,5 @@
 // The table of built-in functions. A row gives the public function, its name in formulas and
-// bindings, and its type rule; the device code is `lw_NAME_DTYPE` in kernels/device/.
+// bindings, and its type rule; the device code is `lw_NAME_DTYPE` in kernels/math/device/.
 #ifndef LANEWISE_KERNELS_IR_BUILTINS_H
 #define LANEWISE_KERNELS_IR_BUILTINS_H
 

@@ -207,18 +207,18 @@ static void unravel(int64_t index, const layout *in, int64_t *digits) {
 // The view's offset and steps are written as digits in base's extents. They translate into strides
 // exactly when no digit can leave its range.
 bool layout_compose(const layout *view, const layout *base, layout *out) {
-    layout places;
+    layout merged;
     int64_t first[LW_MAX_DIMS];
     int64_t lowest[LW_MAX_DIMS];
     int64_t highest[LW_MAX_DIMS];
 
-    merge_axes(base, &places);
-    unravel(view->offset, &places, first);
+    merge_axes(base, &merged);
+    unravel(view->offset, &merged, first);
     out->ndim = view->ndim;
-    out->offset = places.offset;
-    for (int32_t place = 0; place < places.ndim; place++) {
-        out->offset += first[place] * places.strides[place];
-        lowest[place] = highest[place] = first[place];
+    out->offset = merged.offset;
+    for (int32_t digit = 0; digit < merged.ndim; digit++) {
+        out->offset += first[digit] * merged.strides[digit];
+        lowest[digit] = highest[digit] = first[digit];
     }
 
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -227,17 +227,17 @@ bool layout_compose(const layout *view, const layout *base, layout *out) {
         if (view->shape[axis] == 1) continue;
 
         int64_t second[LW_MAX_DIMS];
-        unravel(view->offset + view->strides[axis], &places, second);
-        for (int32_t place = 0; place < places.ndim; place++) {
-            int64_t step = second[place] - first[place];
-            int64_t room = step < 0 ? lowest[place] : places.shape[place] - 1 - highest[place];
+        unravel(view->offset + view->strides[axis], &merged, second);
+        for (int32_t digit = 0; digit < merged.ndim; digit++) {
+            int64_t step = second[digit] - first[digit];
+            int64_t room = step < 0 ? lowest[digit] : merged.shape[digit] - 1 - highest[digit];
             int64_t travel;
             if (__builtin_mul_overflow(step, view->shape[axis] - 1, &travel) || travel > room ||
                 travel < -room)
                 return false;
 
-            *(step < 0 ? &lowest[place] : &highest[place]) += travel;
-            out->strides[axis] += step * places.strides[place];
+            *(step < 0 ? &lowest[digit] : &highest[digit]) += travel;
+            out->strides[axis] += step * merged.strides[digit];
         }
     }
     return true;

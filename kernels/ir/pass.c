@@ -74,12 +74,12 @@ static bool is_same_read(const operand *a, const operand *b) {
 
 value pass_scalar(pass *p, lw_dtype dtype, const void *bytes) {
     int32_t size = dtype_of(dtype)->size;
-    int32_t place = p->scalar_bytes;
+    int32_t offset = p->scalar_bytes;
 
     p->scalar_bytes += (size + 7) / 8 * 8;
     memset(p->scalars + p->scalar_bytes - 8, 0, 8);
-    memcpy(p->scalars + place, bytes, (size_t)size);
-    return append(p, (instruction){OP_SCALAR, .dtype = dtype, .subject = (uint64_t)place}, NULL,
+    memcpy(p->scalars + offset, bytes, (size_t)size);
+    return append(p, (instruction){OP_SCALAR, .dtype = dtype, .subject = (uint64_t)offset}, NULL,
                   (callee){0});
 }
 

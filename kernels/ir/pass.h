@@ -21,7 +21,7 @@ enum {
 };
 
 typedef enum opcode {
-    OP_SCALAR,  // A launch argument. `subject` is its place among the scalars' bytes.
+    OP_SCALAR,  // A launch argument. `subject` is its offset among the scalars' bytes.
     OP_INDEX,   // The offset that operand `subject` has here, which reads no memory.
     OP_LOAD,    // An item of operand `subject`.
     OP_GATHER,  // The item at the input's place in the operand's row; zero beyond that row.
@@ -72,7 +72,8 @@ static inline void callee_release(callee calls) {
 }
 
 // What lies beyond each item of an operand that is used at computed places: a row that starts
-// there.
+// there. A place is an int32 or int64 that counts along that row. One that is negative or beyond
+// the row touches no memory and reports nothing: a gather gives zero bytes, and a scatter skips it.
 typedef struct reach {
     int64_t step, length;
 } reach;

@@ -1,4 +1,4 @@
-// The programs of a sort, put together from the sort files of kernels/device/.
+// The programs of a sort, put together from the files of kernels/sort/device/.
 #ifndef LANEWISE_KERNELS_SORT_PROGRAM_H
 #define LANEWISE_KERNELS_SORT_PROGRAM_H
 

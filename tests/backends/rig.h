@@ -44,8 +44,8 @@ typedef struct rig_kernel {
 // Compiles the prelude and `body`, loads the binary and finds the kernel "probe" in it.
 rig_kernel rig_build(const char *body);
 
-// A kernel "probe" with the arguments (int32_t *out, int32_t value), for groups of one item. Group
-// i writes `expression` to out[i].
+// A kernel "probe" with the arguments (int32_t *out, int32_t value), for groups of one thread.
+// Group i writes `expression` to out[i].
 #define STORE_KERNEL(expression)                                                                   \
     "#define PARAMETERS(P, C) P(0, LW_GLOBAL int32_t *, out) C() P(1, int32_t, value)\n"           \
     "LW_KERNEL(probe, 1, PARAMETERS) { out[lw_group_id()] = " expression "; }\n"

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static const lw_grid three_items = {.size = sizeof three_items, .groups = {3}, .group_size = {1}};
+static const lw_grid three_threads = {
+    .size = sizeof three_threads, .groups = {3}, .group_size = {1}};
 
 static const char scale_source[] = "lw_constant int32_t factor[1];\n"
                                    "lw_kernel void scale(T *y, const T *x, T extra) {\n"
@@ -32,8 +33,8 @@ static void a_raw_kernel_runs_on_buffers(void) {
     DO(lw_buffer_write(both, 0, items, sizeof items, stream));
     const lw_argument arguments[] = {LW_BUFFER(both, 0), LW_BUFFER(both, 12),
                                      LW_VALUE(LW_INT32, &(int32_t){1})};
-    DO(lw_kernel_launch(scale, stream, &three_items, 3, arguments));
-    MAKE(lw_launch, again, lw_launch_create(scale, &three_items, 3, arguments));
+    DO(lw_kernel_launch(scale, stream, &three_threads, 3, arguments));
+    MAKE(lw_launch, again, lw_launch_create(scale, &three_threads, 3, arguments));
     DO(lw_launch_run(again, stream));
 
     DO(lw_buffer_read(both, 0, items, sizeof items, stream));
@@ -52,7 +53,7 @@ static void a_raw_kernel_runs_on_arrays(void) {
 
     for (int32_t round = 1; round <= 4; round++) {
         ARRAY(taken, lw_take(places, 0, places));
-        DO(lw_kernel_apply(scale, &three_items, ARRAYS(y, taken, one)));
+        DO(lw_kernel_apply(scale, &three_threads, ARRAYS(y, taken, one)));
         HOLDS_INT32(y, round, round, round);
     }
 }
@@ -76,7 +77,7 @@ static void native_source_is_compiled(void) {
     MAKE(lw_kernel, mark, lw_program_kernel(loaded, "mark", "int32_t *x"));
 
     INPUT(x, 1, 2, 3);
-    DO(lw_kernel_apply(mark, &three_items, 1, &x));
+    DO(lw_kernel_apply(mark, &three_threads, 1, &x));
     HOLDS_INT32(x, 7, 7, 7);
 }
 

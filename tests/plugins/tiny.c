@@ -24,7 +24,7 @@
 
 enum { MAX_ARGUMENT_BYTES = 1024 };
 
-// Groups have one item. A kernel is exported as a kernel_function, which runs one group.
+// Groups have one thread. A kernel is exported as a kernel_function, which runs one group.
 typedef void kernel_function(const void *const *arguments, uint32_t group);
 
 static const char prelude[] =

@@ -222,8 +222,8 @@ static void builds_with_floats(void) {
     LW_AUTO(lw_array) *x =
         lw_from_host(device, LW_FLOAT32, 1, (int64_t[]){2}, (float[]){2, 1235.5F});
 
-    const lw_grid *one_item = LW_OPTIONS(lw_grid, .groups = {1}, .group_size = {1});
-    EXPECT(lw_kernel_apply(kernel, one_item, 1, &x) == LW_OK && is_right(x));
+    const lw_grid *one_thread = LW_OPTIONS(lw_grid, .groups = {1}, .group_size = {1});
+    EXPECT(lw_kernel_apply(kernel, one_thread, 1, &x) == LW_OK && is_right(x));
 }
 
 static void builds_with_a_decimal_comma(void) {

@@ -54,7 +54,7 @@ ITEM_RULE uint32_t bits_at(int64_t index) {
     return scramble((uint32_t)index + 1);
 }
 
-// The number of the item's run. A new one starts at a random place in every 100 items.
+// The number of the item's run. A new one starts at a random index in every 100 items.
 ITEM_RULE uint32_t run_at(int64_t index) {
     uint32_t hundred = (uint32_t)index / 100;
     return hundred + ((uint32_t)index % 100 >= scramble(hundred) % 100);

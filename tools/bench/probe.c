@@ -74,39 +74,39 @@ void stock_free(stock *self) {
 // The operands
 
 // Where an operand's items are in the stock.
-typedef struct placement {
+typedef struct region {
     int32_t ndim;
     int64_t shape[MAX_RANK];
     int64_t start;
     view view;
-} placement;
+} region;
 
-static placement place_x(const shape_case *chosen) {
+static region region_of_x(const shape_case *chosen) {
     const int64_t *shape = chosen->shape;
-    return (placement){
+    return (region){
         chosen->ndim, {shape[0], shape[1], shape[2]}, chosen->view == VIEW_SHIFTED, chosen->view};
 }
 
 // A map's second operand is plain, and starts at a round number after x.
-static placement place_b(const shape_case *chosen) {
-    placement b = place_x(chosen);
+static region region_of_b(const shape_case *chosen) {
+    region b = region_of_x(chosen);
     b.shape[chosen->axis] = 1;
     b.start = (size_of_case(chosen) / 256 + 1) * 256;
     b.view = VIEW_PLAIN;
     return b;
 }
 
-static int64_t end_of(placement where) {
+static int64_t end_of(region where) {
     int64_t size = 1;
     for (int i = 0; i < where.ndim; i++) size *= where.shape[i];
     return where.start + size;
 }
 
 int64_t items_needed(const shape_case *chosen) {
-    return end_of(chosen->operation == OPERATION_MAP ? place_b(chosen) : place_x(chosen));
+    return end_of(chosen->operation == OPERATION_MAP ? region_of_b(chosen) : region_of_x(chosen));
 }
 
-static lw_array *view_at(const stock *from, placement where) {
+static lw_array *view_at(const stock *from, region where) {
     bool is_transposed = where.view == VIEW_TRANSPOSED;
     int64_t shape[MAX_RANK];
     for (int i = 0; i < where.ndim; i++)
@@ -119,7 +119,7 @@ static lw_array *view_at(const stock *from, placement where) {
 }
 
 // The same view on the host: where in the stock the item at `position` is.
-static int64_t index_at(placement where, const int64_t *position) {
+static int64_t index_at(region where, const int64_t *position) {
     int64_t index = 0;
     for (int i = 0; i < where.ndim; i++) {
         int axis = where.view == VIEW_TRANSPOSED ? where.ndim - 1 - i : i;
@@ -141,8 +141,8 @@ typedef struct call {
 } call;
 
 static call open_call(const shape_case *chosen, const stock *from) {
-    return (call){chosen, from, view_at(from, place_x(chosen)),
-                  chosen->operation == OPERATION_MAP ? view_at(from, place_b(chosen)) : NULL};
+    return (call){chosen, from, view_at(from, region_of_x(chosen)),
+                  chosen->operation == OPERATION_MAP ? view_at(from, region_of_b(chosen)) : NULL};
 }
 
 static void close_call(call *self) {
@@ -186,12 +186,12 @@ static int64_t expected_at(const shape_case *chosen, const int64_t *position, in
     row[chosen->axis] = 0;
 
     if (chosen->operation == OPERATION_MAP)
-        return number_at(index_at(place_x(chosen), position) * length + part) +
-               number_at(index_at(place_b(chosen), row) * length + part);
+        return number_at(index_at(region_of_x(chosen), position) * length + part) +
+               number_at(index_at(region_of_b(chosen), row) * length + part);
 
-    int64_t first = index_at(place_x(chosen), row);
+    int64_t first = index_at(region_of_x(chosen), row);
     row[chosen->axis] = 1;
-    int64_t step = index_at(place_x(chosen), row) - first;
+    int64_t step = index_at(region_of_x(chosen), row) - first;
     int64_t count = chosen->operation == OPERATION_SCAN ? position[chosen->axis] + 1
                                                         : chosen->shape[chosen->axis];
 

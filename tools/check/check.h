@@ -53,7 +53,7 @@ __attribute__((format(printf, 1, 2))) verdict skip(const char *format, ...);
 verdict skip_if_unsupported(void);
 const char *verdict_reason(void);
 
-// These fail at the first difference, with its place in `what`.
+// These fail at the first difference, with its index in `what`.
 verdict expect_numbers(const char *what, const int64_t *expected, const int64_t *seen,
                        int64_t count);
 verdict expect_bytes(const char *what, const uint8_t *expected, const uint8_t *seen, uint64_t size);

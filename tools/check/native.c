@@ -91,8 +91,8 @@ static verdict expect_store(lw_kernel *store, lw_device *device, lw_stream *stre
     LW_AUTO(lw_buffer) *x = lw_buffer_create(device, sizeof(int32_t));
     MUST(lw_buffer_write(x, 0, &(int32_t){0}, sizeof(int32_t), stream));
 
-    lw_grid one_item = {.size = sizeof one_item, .groups = {1}, .group_size = {1}};
-    MUST(lw_kernel_launch(store, stream, &one_item, 1, &LW_BUFFER(x, 0)));
+    lw_grid one_thread = {.size = sizeof one_thread, .groups = {1}, .group_size = {1}};
+    MUST(lw_kernel_launch(store, stream, &one_thread, 1, &LW_BUFFER(x, 0)));
     return expect_buffer("the stored int", (const uint8_t *)&(int32_t){42}, x, stream);
 }
 

@@ -11,8 +11,8 @@
 
 enum { MAX_RESULTS = 8192 };
 
-#define LINE_OF(count, items)                                                                      \
-    (&(lw_grid){.size = sizeof(lw_grid), .groups = {count}, .group_size = {items}})
+#define LINE_OF(count, threads)                                                                    \
+    (&(lw_grid){.size = sizeof(lw_grid), .groups = {count}, .group_size = {threads}})
 
 // A program's one kernel, which has the program's name, and a buffer for its int64 results.
 typedef struct subject {
@@ -91,12 +91,12 @@ verdict check_arguments(lw_device *device, lw_stream *stream) {
 
 // Gives the number of facts, which are those of ids.kernel.
 static int64_t list_ids(const lw_grid *grid, int64_t *facts) {
-    int64_t items = 1;
-    for (int axis = 0; axis < 3; axis++) items *= grid->groups[axis] * grid->group_size[axis];
+    int64_t threads = 1;
+    for (int axis = 0; axis < 3; axis++) threads *= grid->groups[axis] * grid->group_size[axis];
 
     int64_t count = 0;
-    for (int64_t item = 0; item < items; item++) {
-        int64_t rest = item;
+    for (int64_t thread = 0; thread < threads; thread++) {
+        int64_t rest = thread;
         for (int axis = 0; axis < 3; axis++) {
             int64_t size = grid->group_size[axis];
             int64_t groups = grid->groups[axis];
@@ -188,13 +188,13 @@ static verdict check_atomics(lw_device *device, lw_stream *stream, lw_dtype dtyp
                LW_OPTIONS(lw_program_options, .template_count = 1, .templates = &type), &built));
 
     int64_t size = group_size_up_to(&built, 64);
-    int64_t items = GROUPS * size;
+    int64_t threads = GROUPS * size;
     int64_t numbers[MAX_RESULTS];
-    for (int64_t i = 0; i < items; i++) numbers[i] = (i * 37 % 101 * 4 - 159) * unit;
+    for (int64_t i = 0; i < threads; i++) numbers[i] = (i * 37 % 101 * 4 - 159) * unit;
 
     int64_t expected[CELLS] = {[AND] = -1};
     LW_AUTO(lw_buffer) *cells = pack(device, stream, dtype, expected, CELLS);
-    LW_AUTO(lw_buffer) *values = pack(device, stream, dtype, numbers, items);
+    LW_AUTO(lw_buffer) *values = pack(device, stream, dtype, numbers, threads);
     MUST(made(cells));
     MUST(made(values));
 
@@ -207,13 +207,13 @@ static verdict check_atomics(lw_device *device, lw_stream *stream, lw_dtype dtyp
     int64_t seen[CELLS] = {0};
     MUST(read_cells(cells, dtype, seen, stream));
     seen[DISPLACED] += seen[LEFT_BEHIND];
-    for (int64_t i = 0; i < items; i++) apply_atomics(expected, numbers[i]);
+    for (int64_t i = 0; i < threads; i++) apply_atomics(expected, numbers[i]);
     STEP(expect_numbers("add, min, max, and, or, xor, compare_exchange, local add, exchange",
                         expected, seen, LEFT_BEHIND));
 
     MUST(lw_buffer_read(built.out, 0, &count, sizeof count, stream));
-    if (count == (float)items) return PASSED;
-    return fail("expected %g and saw %g as a float sum", (double)items, count);
+    if (count == (float)threads) return PASSED;
+    return fail("expected %g and saw %g as a float sum", (double)threads, count);
 }
 
 verdict check_atomics32(lw_device *device, lw_stream *stream) {

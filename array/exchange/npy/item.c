@@ -35,11 +35,11 @@ void npy_item_free(npy_item *item) {
 }
 
 // Describes the numbers of a `dtype` at `offset`, from `next` on. Returns the one after them.
-static npy_number *place_numbers(lw_dtype dtype, int32_t offset, npy_number *next) {
+static npy_number *list_numbers(lw_dtype dtype, int32_t offset, npy_number *next) {
     const dtype_info *info = dtype_of(dtype);
     if (is_complex(dtype)) {
-        next = place_numbers(part_dtype(dtype), offset, next);
-        return place_numbers(part_dtype(dtype), offset + info->size / 2, next);
+        next = list_numbers(part_dtype(dtype), offset, next);
+        return list_numbers(part_dtype(dtype), offset + info->size / 2, next);
     }
     if (info->kind != LW_KIND_STRUCT) {
         next->offset = offset;
@@ -52,14 +52,14 @@ static npy_number *place_numbers(lw_dtype dtype, int32_t offset, npy_number *nex
         const lw_field *field = &info->fields[i];
         int32_t size = dtype_of(field->dtype)->size;
         for (int32_t k = 0; k == 0 || k < field->length; k++)
-            next = place_numbers(field->dtype, offset + info->offsets[i] + k * size, next);
+            next = list_numbers(field->dtype, offset + info->offsets[i] + k * size, next);
     }
     return next;
 }
 
 void npy_item_set_dtype(npy_item *item, lw_dtype dtype) {
     item->dtype = dtype;
-    item->number_count = (int32_t)(place_numbers(dtype, 0, item->numbers) - item->numbers);
+    item->number_count = (int32_t)(list_numbers(dtype, 0, item->numbers) - item->numbers);
 }
 
 lw_status npy_item_native(lw_dtype dtype, npy_item *out) {

@@ -122,19 +122,19 @@ static lw_array *merge_axes(lw_array *x, const layout *shape, axis_set meeting) 
     layout widened = padded->layout;
     layout merged = layout_without(&widened, meeting & ~only_axis(first));
     int32_t order[LW_MAX_DIMS];
-    int32_t placed = 0;
+    int32_t ordered = 0;
 
     merged.shape[first] = 1;
-    for (; placed < first; placed++) order[placed] = placed;
+    for (; ordered < first; ordered++) order[ordered] = ordered;
     for (int32_t axis = first; axis < shape->ndim; axis++) {
         if (!has_axis(meeting, axis)) continue;
 
         widened.shape[axis] = shape->shape[axis];
         merged.shape[first] *= shape->shape[axis];
-        order[placed++] = axis;
+        order[ordered++] = axis;
     }
     for (int32_t axis = first; axis < shape->ndim; axis++)
-        if (!has_axis(meeting, axis)) order[placed++] = axis;
+        if (!has_axis(meeting, axis)) order[ordered++] = axis;
 
     LW_AUTO(lw_array) *repeated = lw_broadcast_to(padded, widened.ndim, widened.shape);
     LW_AUTO(lw_array) *adjacent = lw_permute_dims(repeated, shape->ndim, order);

@@ -1,4 +1,4 @@
-// Joining arrays, each written straight into its place, and taking them apart.
+// Joining arrays, each written straight into its region, and taking them apart.
 #include "array/axes.h"
 #include "array/ops/results.h"
 #include "array/primitives/write.h"
@@ -35,8 +35,8 @@ static lw_status check_shapes(int32_t count, lw_array *const *parts, axis_set ig
     return LW_OK;
 }
 
-static lw_status write_part(lw_array *whole, const layout *place, lw_array *part) {
-    return write_all(1, &(array_write){.to = {whole, *place}, .values = part});
+static lw_status write_part(lw_array *whole, const layout *region, lw_array *part) {
+    return write_all(1, &(array_write){.to = {whole, *region}, .values = part});
 }
 
 static lw_status add_length(int64_t *total, int64_t length) {
@@ -57,12 +57,12 @@ static lw_array *concat_flattened(lw_device *device, lw_dtype dtype, int32_t cou
     int64_t item_size = dtype_of(dtype)->size;
     int64_t written = 0;
     for (int32_t i = 0; i < count; i++) {
-        layout place;
+        layout region;
         TRY_NULL(
-            layout_contiguous(parts[i]->layout.ndim, parts[i]->layout.shape, item_size, &place));
-        place.offset = written * item_size;
-        TRY_NULL(write_part(whole, &place, parts[i]));
-        written += layout_size(&place);
+            layout_contiguous(parts[i]->layout.ndim, parts[i]->layout.shape, item_size, &region));
+        region.offset = written * item_size;
+        TRY_NULL(write_part(whole, &region, parts[i]));
+        written += layout_size(&region);
     }
     return lw_array_retain(whole);
 }
@@ -78,11 +78,11 @@ static lw_array *concat_along(lw_device *device, lw_dtype dtype, int32_t count,
     LW_AUTO(lw_array) *whole = lw_empty(device, dtype, like.ndim, like.shape);
     if (!whole) return NULL;
 
-    layout place = whole->layout;
+    layout region = whole->layout;
     for (int32_t i = 0; i < count; i++) {
-        place.shape[axis] = parts[i]->layout.shape[axis];
-        TRY_NULL(write_part(whole, &place, parts[i]));
-        place.offset += place.shape[axis] * place.strides[axis];
+        region.shape[axis] = parts[i]->layout.shape[axis];
+        TRY_NULL(write_part(whole, &region, parts[i]));
+        region.offset += region.shape[axis] * region.strides[axis];
     }
     return lw_array_retain(whole);
 }
@@ -113,10 +113,10 @@ lw_array *lw_stack(int32_t count, lw_array *const *arrays, int32_t axis) {
     LW_AUTO(lw_array) *whole = lw_empty(device, dtype, like.ndim, like.shape);
     if (!whole) return NULL;
 
-    layout place = layout_without(&whole->layout, only_axis(axis));
+    layout region = layout_without(&whole->layout, only_axis(axis));
     for (int32_t i = 0; i < count; i++) {
-        TRY_NULL(write_part(whole, &place, arrays[i]));
-        place.offset += whole->layout.strides[axis];
+        TRY_NULL(write_part(whole, &region, arrays[i]));
+        region.offset += whole->layout.strides[axis];
     }
     return lw_array_retain(whole);
 }

@@ -1,4 +1,4 @@
-// How a group of one item takes a tile that has no edge: one loop loads, computes and stores, so
+// How a group of one thread takes a tile that has no edge: one loop loads, computes and stores, so
 // values stay in vector registers. Follows tile.h.
 //
 // The loop that vectorises goes over the items of a pack. Unrolled within it is a run of `depth`

@@ -1,4 +1,4 @@
-// Scans the rows of one tile in a group of one item. Follows operator.h, and takes EXCLUSIVE and
+// Scans the rows of one tile in a group of one thread. Follows operator.h, and takes EXCLUSIVE and
 // IS_WORD: T is a plain number of four bytes.
 //
 // Each pack is scanned from its own start, so the processor can overlap several. The tile's total

@@ -1,4 +1,4 @@
-// Scatters a tile that has no edge in a group of one item. Follows scatter.h.
+// Scatters a tile that has no edge in a group of one thread. Follows scatter.h.
 
 // A branch on each item would often be mispredicted. So, where all go to one row, those without a
 // place are written to that of the last item that has one, which then overwrites them.

@@ -61,12 +61,12 @@ LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
     const uint32_t row = TILE_ALONG + 1;
 
     EACH (i, SLOTS) {
-        uint32_t number = i * GROUP_SIZE + t->item;
+        uint32_t number = i * GROUP_SIZE + t->thread;
         position at = moved(t->corner, number % TILE_OUTER * TILE_ALONG + number / TILE_OUTER);
         values[i] = *(LW_GLOBAL T *)NAME(address)(t, whole ? at : clamped(t, at, 1));
     }
     EACH (i, SLOTS) {
-        uint32_t number = i * GROUP_SIZE + t->item;
+        uint32_t number = i * GROUP_SIZE + t->thread;
         t->shared->crossed[number % TILE_OUTER * row + number / TILE_OUTER] = values[i];
     }
     lw_barrier();
@@ -141,7 +141,7 @@ LW_FUNCTION void NAME(prefetch)(const tile *t) {
 
     uint32_t chunk;
     position corner = corner_of(t, later, &chunk);
-    for (uint32_t i = t->item * LINE_ITEMS; i < TILE_ITEMS; i += GROUP_SIZE * LINE_ITEMS) {
+    for (uint32_t i = t->thread * LINE_ITEMS; i < TILE_ITEMS; i += GROUP_SIZE * LINE_ITEMS) {
         position at = moved(corner, i);
         if (is_inside(t, at)) lw_prefetch(NAME(address)(t, at));
     }

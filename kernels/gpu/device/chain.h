@@ -107,7 +107,7 @@ LW_FUNCTION void NAME(announce_ancestors)(const tile *t, uint32_t row) {
 
 // After share_totals.
 LW_FUNCTION void NAME(announce_tile)(const tile *t) {
-    for (uint32_t row = t->item; row < TILE_ROWS; row += GROUP_SIZE)
+    for (uint32_t row = t->thread; row < TILE_ROWS; row += GROUP_SIZE)
         NAME(announce)(t, row, 0, NAME(warp_total)(t, row, WARPS_ALONG));
 }
 
@@ -123,7 +123,7 @@ LW_FUNCTION void NAME(chain)(const tile *t, T *prefixes) {
     lw_barrier();
 
     if ((t->chunk + 1) % (LANES * LANES) == 0) {
-        for (uint32_t row = t->item; row < TILE_ROWS; row += GROUP_SIZE)
+        for (uint32_t row = t->thread; row < TILE_ROWS; row += GROUP_SIZE)
             NAME(announce_ancestors)(t, row);
     }
 

@@ -13,7 +13,7 @@ LW_FUNCTION T NAME(from_lane)(const tile *t, T value, uint32_t lane) {
     EACH (i, WORDS) words.word[i] = lw_shuffle(words.word[i], lane);
     return words.value;
 #else
-    MEMORY.exchange[t->item] = value;
+    MEMORY.exchange[t->thread] = value;
     lw_barrier();
     value = MEMORY.exchange[t->warp * LANES + lane % LANES];
     lw_barrier();

@@ -71,7 +71,7 @@ LW_FUNCTION void NAME(scatter)(const tile *t, const T *items, const PLACE *place
 #if BINS
 
 LW_FUNCTION void clear_bins(const tile *t) {
-    for (uint32_t i = t->item; i < (BINS + 1) * BIN_COPIES; i += GROUP_SIZE)
+    for (uint32_t i = t->thread; i < (BINS + 1) * BIN_COPIES; i += GROUP_SIZE)
         t->shared->bins[i] = NAME(identity)();
     lw_barrier();
 }
@@ -81,7 +81,7 @@ LW_FUNCTION void empty_bins(const tile *t) {
     identity.value = NAME(identity)();
 
     lw_barrier();
-    for (uint32_t i = t->item; i < BINS; i += GROUP_SIZE) {
+    for (uint32_t i = t->thread; i < BINS; i += GROUP_SIZE) {
         LW_LOCAL const T *copies = t->shared->bins + i * BIN_COPIES;
         total = identity;
         EACH (k, BIN_COPIES) total.value = COMBINE(total.value, copies[(i + k) % BIN_COPIES]);

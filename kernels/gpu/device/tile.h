@@ -5,7 +5,7 @@
 // in the tile go, lowest first, to four levels:
 //
 //     PACK    items that lie side by side, and move with one access
-//     LANES   the work items of a warp
+//     LANES   the threads of a warp
 //     PACKS   the further packs of one lane
 //     WARPS   the warps of the group
 //
@@ -100,7 +100,7 @@ typedef struct {
     LW_GLOBAL uint64_t *signals, *flag;
     LW_LOCAL group_memory *shared;
 
-    uint32_t item, lane, warp; // `item` numbers the lanes of the whole group.
+    uint32_t thread, lane, warp; // `thread` numbers the lanes of the whole group.
     uint32_t group, chunk, round;
     position corner; // Of the tile.
 } tile;
@@ -113,7 +113,7 @@ LW_FUNCTION int first_slot_of(int row) {
     return row / SLOTS_INNER * (SLOTS_INNER * SLOTS_ALONG) + row % SLOTS_INNER;
 }
 
-// The lane's place among the lanes, and the warp's among the warps, that share its rows.
+// The lane's number among the lanes, and the warp's among the warps, that share its rows.
 LW_FUNCTION uint32_t lane_along(const tile *t) { return t->lane / LANES_INNER % LANES_ALONG; }
 LW_FUNCTION uint32_t warp_along(const tile *t) { return t->warp / WARPS_INNER % WARPS_ALONG; }
 
@@ -135,7 +135,7 @@ LW_FUNCTION position slot_position(const tile *t, position corner, int slot) {
 // Runs of neighbouring lanes lie side by side in PARKING, and move with one access each.
 LW_FUNCTION uint32_t parked_at(const tile *t, int step, int slot) {
     const int run = PACK == 1 && SLOTS % 4 == 0 ? 4 : PACK;
-    return ((step * (SLOTS / run) + slot / run) * GROUP_SIZE + t->item) * run + slot % run;
+    return ((step * (SLOTS / run) + slot / run) * GROUP_SIZE + t->thread) * run + slot % run;
 }
 
 // Which of the tile's TILE_ROWS rows the lane's `row` is.
@@ -173,8 +173,8 @@ LW_FUNCTION bool is_one_of_rows(const tile *t, int row) {
     return is_inside(t, at);
 }
 
-// The nearest place at which a run of `width` items fits. Slots beyond an edge load from there, so
-// functions meet real items only.
+// The nearest position at which a run of `width` items fits. Slots beyond an edge load from there,
+// so functions meet real items only.
 LW_FUNCTION position clamped(const tile *t, position at, int width) {
     position extents = extents_of(t);
     at.outer = MIN(at.outer, extents.outer - 1);

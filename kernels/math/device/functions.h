@@ -1,6 +1,6 @@
 // What every program and snippet may use: the number types that C lacks, and the math.
 
-// A store to a place that other groups may also store to, where it does not matter who is last.
+// A store to an address that other groups may also store to, where it does not matter who is last.
 #ifndef LW_RACING_STORE
 #define LW_RACING_STORE(at, value) (*(at) = (value))
 #endif

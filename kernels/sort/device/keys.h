@@ -27,9 +27,9 @@
 
 #define GROUP_SIZE (LANES * WARPS)
 #define TILE (GROUP_SIZE * KEYS)
-#define ITEM (GROUP_SIZE > 1 ? lw_item_id() : 0)
-#define LANE (ITEM % LANES)
-#define WARP (ITEM / LANES)
+#define THREAD (GROUP_SIZE > 1 ? lw_item_id() : 0)
+#define LANE (THREAD % LANES)
+#define WARP (THREAD / LANES)
 
 // A group of one needs none, and PoCL's compiler aborts on some of them there.
 #if GROUP_SIZE > 1
@@ -38,8 +38,8 @@
 #define group_barrier() ((void)0)
 #endif
 
-// Deals the numbers below `count` out to the items of the group, in the same way each time.
-#define SHARE_OUT(i, count) for (uint32_t i = ITEM; i < (count); i += GROUP_SIZE)
+// Deals the numbers below `count` out to the threads of the group, in the same way each time.
+#define SHARE_OUT(i, count) for (uint32_t i = THREAD; i < (count); i += GROUP_SIZE)
 
 // clang-format off
 #define PARAMETERS(ONE, AND)                                                                       \

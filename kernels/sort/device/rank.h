@@ -6,7 +6,7 @@
 //
 //     clear_counters, barrier, count_digit..., total_digits, find_starts, take_place...
 //
-// Every item of the group must make the same calls.
+// Every thread of the group must make the same calls.
 
 enum { BANDS = 16, BAND = DIGITS / BANDS };
 
@@ -33,7 +33,7 @@ typedef struct {
 #define warp_barrier() group_barrier()
 
 LW_FUNCTION uint32_t peers_of(LW_LOCAL ranking *ranks, uint32_t digit) {
-    ranks->shown[ITEM] = (uint8_t)digit;
+    ranks->shown[THREAD] = (uint8_t)digit;
     group_barrier();
 
     uint32_t peers = 0;
@@ -52,7 +52,7 @@ LW_FUNCTION void count_digit(LW_LOCAL ranking *ranks, uint32_t digit) {
     count_one(&ranks->counters[WARP][digit]);
 }
 
-// An item may then read the totals of the digits that it is dealt.
+// A thread may then read the totals of the digits that it is dealt.
 LW_FUNCTION void total_digits(LW_LOCAL ranking *ranks) {
     group_barrier();
     SHARE_OUT (digit, DIGITS) {

@@ -49,10 +49,10 @@ LW_FUNCTION uint32_t lw_random_uint32(uint64_t seed, uint64_t sequence, uint64_t
     uint32_t words[4];
     lw_random_block(seed, sequence, item >> 2, words);
 
-    uint32_t place = (uint32_t)item;
-    uint32_t even = place & 2 ? words[2] : words[0];
-    uint32_t odd = place & 2 ? words[3] : words[1];
-    return place & 1 ? odd : even;
+    uint32_t low_bits = (uint32_t)item;
+    uint32_t even = low_bits & 2 ? words[2] : words[0];
+    uint32_t odd = low_bits & 2 ? words[3] : words[1];
+    return low_bits & 1 ? odd : even;
 }
 
 #endif

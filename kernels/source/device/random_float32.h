@@ -8,10 +8,11 @@ LW_FUNCTION float lw_random_normal_float32(uint64_t seed, uint64_t sequence, uin
     uint32_t words[4];
     lw_random_block(seed, sequence, item >> 2, words);
 
-    uint32_t place = (uint32_t)item;
+    uint32_t low_bits = (uint32_t)item;
     float pair[2];
-    lw_box_muller_float32(place & 2 ? words[2] : words[0], place & 2 ? words[3] : words[1], pair);
-    return place & 1 ? pair[1] : pair[0];
+    lw_box_muller_float32(low_bits & 2 ? words[2] : words[0], low_bits & 2 ? words[3] : words[1],
+                          pair);
+    return low_bits & 1 ? pair[1] : pair[0];
 }
 
 LW_FUNCTION void lw_random_normal_block_float32(uint64_t seed, uint64_t sequence, uint64_t block,

@@ -56,14 +56,15 @@ static lw_status bind_grid(const lw_grid *given, launch_shape *out) {
 
 // A group that is beyond the device's own limit is left to the core to refuse.
 static lw_status check_stack(const lw_kernel *launched, const launch_shape *shape) {
-    uint64_t items = shape->group_size[0] * shape->group_size[1] * shape->group_size[2];
+    uint64_t threads = shape->group_size[0] * shape->group_size[1] * shape->group_size[2];
     uint64_t limit = launched->stack_group_limit;
-    if (limit == 0 || items <= limit || items > group_limit(launched->loaded, true)) return LW_OK;
+    if (limit == 0 || threads <= limit || threads > group_limit(launched->loaded, true))
+        return LW_OK;
 
     return FAIL(LW_ERROR_ARGUMENT,
                 "the variables of kernel \"%s\" are so large that its groups have at most %" PRIu64
                 " items on this device, not %" PRIu64,
-                launched->name, limit, items);
+                launched->name, limit, threads);
 }
 
 static lw_status check_type(const raw_parameter *parameter, const lw_argument *argument) {

@@ -37,7 +37,7 @@ struct lw_kernel {
     references references;
     lw_program *program;
     struct kernel *loaded;
-    uint64_t stack_group_limit; // The most items whose variables fit a thread's stack; else 0.
+    uint64_t stack_group_limit; // The most threads whose variables fit one host stack; else 0.
     bool has_barriers;
     bool takes_offsets;   // See raw_target.
     bool takes_constants; // Likewise.

@@ -27,7 +27,7 @@ typedef struct raw_target {
 typedef struct raw_entry {
     char *name;
     bool has_barriers;
-    int64_t private_bytes; // Of an item's variables.
+    int64_t private_bytes; // Of a thread's variables.
     raw_signature signature;
 } raw_entry;
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-// One place where a name is used, in a list of them that ends at number 0.
+// One use of a name, in a list of them that ends at number 0.
 typedef struct use {
     int32_t user;
     int32_t earlier;

@@ -16,7 +16,7 @@ typedef enum token_kind {
     TOKEN_PUNCTUATION,
 } token_kind;
 
-// What a word is in its place, where that decides how it is written out.
+// What a word is in its context, where that decides how it is written out.
 typedef enum token_role {
     ROLE_PLAIN,
     ROLE_MEMBER, // Names a field of a struct.

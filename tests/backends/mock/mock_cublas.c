@@ -92,7 +92,7 @@ static void store(void *items, cudaDataType type, long long index, double comple
     }
 }
 
-static long long place(cublasOperation_t operation, long long row, long long column, int pitch) {
+static long long index_of(cublasOperation_t operation, long long row, long long column, int pitch) {
     return operation == CUBLAS_OP_N ? row + column * pitch : column + row * pitch;
 }
 
@@ -129,9 +129,9 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
 
         double complex sum = 0;
         for (int i = 0; i < k; i++)
-            sum += load(A, Atype, batch * strideA + place(transa, row, i, lda)) *
-                   load(B, Btype, batch * strideB + place(transb, i, column, ldb));
-        store(C, Ctype, batch * strideC + place(CUBLAS_OP_N, row, column, ldc), sum);
+            sum += load(A, Atype, batch * strideA + index_of(transa, row, i, lda)) *
+                   load(B, Btype, batch * strideB + index_of(transb, i, column, ldb));
+        store(C, Ctype, batch * strideC + index_of(CUBLAS_OP_N, row, column, ldc), sum);
     }
 
     handle->is_in_use = false;

@@ -9,7 +9,7 @@ static uint64_t draw(uint64_t limit) {
     return (state >> 33) % limit;
 }
 
-// Few places and handles, so that spans repeat, touch, nest and are empty.
+// Few offsets and handles, so that spans repeat, touch, nest and are empty.
 static span any_span(void) {
     static const char handles[2];
     uint64_t first = draw(100);

@@ -1,7 +1,7 @@
 #include "tests/core/fixtures.h"
 #include "tests/core/lazy_driver.h"
 
-static const launch_shape one_item = {{1, 1, 1}, {1, 1, 1}};
+static const launch_shape one_thread = {{1, 1, 1}, {1, 1, 1}};
 
 static kernel *copy_kernel(lw_device *owner) {
     kernel *found = NULL;
@@ -12,7 +12,7 @@ static kernel *copy_kernel(lw_device *owner) {
 static lw_status launch_copy(lw_buffer *destination, lw_buffer *source, lw_stream *stream) {
     const launch_argument arguments[] = {{.buffer = destination, .written = true},
                                          {.buffer = source}};
-    return launch(stream, copy_kernel(device), &one_item, 2, arguments);
+    return launch(stream, copy_kernel(device), &one_thread, 2, arguments);
 }
 
 static lw_status launch_in(launch_shape shape) {
@@ -20,7 +20,7 @@ static lw_status launch_in(launch_shape shape) {
 }
 
 static lw_status launch_with(size_t count, const launch_argument *arguments) {
-    return launch(stream_of(device), copy_kernel(device), &one_item, count, arguments);
+    return launch(stream_of(device), copy_kernel(device), &one_thread, count, arguments);
 }
 
 LAZY_TEST(a_launch_is_ordered_by_what_it_reads_and_writes) {
@@ -90,7 +90,7 @@ LAZY_TEST(a_kernel_or_a_buffer_of_another_device_is_refused) {
 
 LAZY_TEST(a_drivers_failure_carries_its_own_words) {
     lazy.launches_fail = true;
-    assert_error(launch_in(one_item), LW_ERROR_DRIVER, "lazy:0: lazyLaunch: LAZY_BROKEN");
+    assert_error(launch_in(one_thread), LW_ERROR_DRIVER, "lazy:0: lazyLaunch: LAZY_BROKEN");
     assert_int_equal(counter("launches"), 0);
 }
 

@@ -34,8 +34,8 @@ ARRAY_TEST(a_map_writes_its_items_and_no_others) {
     for (int64_t n = 1; n < count; n = next_length(n)) {
         LW_AUTO(lw_array) *part = lw_slice(x, 0, 0, n, 1);
         LW_AUTO(lw_array) *squares = lw_multiply(part, part);
-        LW_AUTO(lw_array) *place = lw_slice(out, 0, 0, n, 1);
-        assert_ok(lw_assign(place, squares));
+        LW_AUTO(lw_array) *region = lw_slice(out, 0, 0, n, 1);
+        assert_ok(lw_assign(region, squares));
 
         for (int64_t i = 0; i < n; i++) expected[i] = words[i] * words[i];
         assert_items_at(out, expected, (size_t)count * sizeof *expected);

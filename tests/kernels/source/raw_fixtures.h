@@ -19,7 +19,7 @@ lw_kernel *kernel_of(const char *source, const lw_program_options *options);
 
 int64_t kernel_property(const lw_kernel *kernel, const char *name);
 
-#define GRID(count, items) LW_OPTIONS(lw_grid, .groups = {count}, .group_size = {items})
+#define GRID(count, threads) LW_OPTIONS(lw_grid, .groups = {count}, .group_size = {threads})
 #define WITH(...) LIST(lw_argument, __VA_ARGS__)
 #define INT32(number) LW_VALUE(LW_INT32, &(int32_t){number})
 

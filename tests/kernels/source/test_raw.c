@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-ARRAY_TEST(ids_count_items_and_groups_in_three_dimensions) {
+ARRAY_TEST(ids_count_threads_and_groups_in_three_dimensions) {
     LW_AUTO(lw_kernel) *f = kernel_of(
         "#define ID(axis) lw_global_id(axis)\n"
         "static int64_t place(void);\n"

@@ -70,7 +70,7 @@ extent guard_index(walker *w, const operand *indexed, operand *index, bool is_ad
 
     extent table = indexed->extent;
     if (type->kind == TYPE_ARRAY && is_guarded(indexed->space) && type->length > 0) {
-        table = cast_extent(w, indexed->place, type, type->target);
+        table = cast_extent(w, indexed->address_extent, type, type->target);
         clamp_index(w, index, type->length - !is_address);
     } else if (table.count) {
         surround(w, index->first, index->last, spell_text(w, "%s((", within(w)),

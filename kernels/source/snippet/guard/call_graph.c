@@ -13,14 +13,14 @@ void count_bytes(walker *w, const c_type *type, memory_space space) {
 }
 
 static void check_call(walker *w, const function *caller, const call *made) {
-    const token *place = &(token){.kind = TOKEN_WORD, .line = made->line};
+    const token *at = &(token){.kind = TOKEN_WORD, .line = made->line};
     const char *name = made->callee->name->text;
-    if (!made->callee->is_defined) refuse_at(w, place, "`%s` is declared, but never defined", name);
+    if (!made->callee->is_defined) refuse_at(w, at, "`%s` is declared, but never defined", name);
     if (!made->callee->is_entered) return;
 
     const char *way =
         made->callee == caller ? "" : spell_text(w, " through `%s`", caller->name->text);
-    refuse_at(w, place, "`%s` calls itself%s, and not every device has a stack; write a loop", name,
+    refuse_at(w, at, "`%s` calls itself%s, and not every device has a stack; write a loop", name,
               way);
 }
 

@@ -86,13 +86,13 @@ static const c_type *call_atomic(walker *w, argument_list *given) {
     check_count(w, given, token_is(given->name, "lw_atomic_compare_exchange") ? 3 : 2);
     use_value(w, &given->first->is);
 
-    const c_type *place = given->first->is.type;
-    bool is_shared = place->space == SPACE_GLOBAL || place->space == SPACE_LOCAL;
-    if (place->kind != TYPE_POINTER || !is_shared)
+    const c_type *pointer = given->first->is.type;
+    bool is_shared = pointer->space == SPACE_GLOBAL || pointer->space == SPACE_LOCAL;
+    if (pointer->kind != TYPE_POINTER || !is_shared)
         refuse_at(w, given->name, "`%s` takes a pointer into a buffer or local memory",
                   given->name->text);
 
-    const c_type *item = place->target;
+    const c_type *item = pointer->target;
     if (item->kind != TYPE_NUMBER || item->size < 4 ||
         (is_real(item->dtype) && !token_is(given->name, "lw_atomic_add")))
         refuse_at(w, given->name,

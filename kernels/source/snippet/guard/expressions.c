@@ -23,7 +23,7 @@ static void read_variable(walker *w, const symbol *named, operand *out) {
     out->type = named->type;
     out->value = named->value;
     out->extent = named->extent;
-    out->place = own_extent(named->space);
+    out->address_extent = own_extent(named->space);
     out->space = named->space;
     out->is_constant = named->is_constant;
     out->is_lvalue = !named->is_enumerator;
@@ -77,11 +77,11 @@ static void use_pointer(walker *w, const token *operation, operand *x) {
         give_up(w, operation, "`%s` takes an array or a pointer", operation->text);
 }
 
-static void become_target(operand *x, extent place) {
+static void become_target(operand *x, extent address_extent) {
     *x = (operand){x->first,
                    x->last,
                    x->type->target,
-                   .place = place,
+                   .address_extent = address_extent,
                    .space = x->type->space,
                    .is_lvalue = true,
                    .has_effects = x->has_effects};
@@ -138,7 +138,7 @@ LEAF void read_member(walker *w, operand *x) {
     if (!x->type) give_up(w, name, "there is no field `%s`", name->text);
 
     // The address of any other field may stand for that of its struct.
-    x->place = x->type->kind == TYPE_ARRAY ? own_extent(x->space) : (extent){0};
+    x->address_extent = x->type->kind == TYPE_ARRAY ? own_extent(x->space) : (extent){0};
     x->last = name;
     w->at += 2;
 }
@@ -180,7 +180,7 @@ static void read_compound_literal(walker *w, token *open, const c_type *type, op
     text_format(&w->temporaries, " LW_STORAGE(%s, %d)", storage, (int)type->size);
     surround(w, open, close, "LW_LITERAL", "");
     surround(w, open, out->last, spell_text(w, "LW_STORED(%s, (", storage), "))");
-    out->place = own_extent(SPACE_PRIVATE);
+    out->address_extent = own_extent(SPACE_PRIVATE);
     out->is_lvalue = out->has_effects = true;
 }
 
@@ -217,7 +217,7 @@ static void read_sizeof(walker *w, operand *out) {
 LEAF void take_address(walker *w, token *operation, operand *x) {
     if (!x->is_lvalue) give_up(w, operation, "this has no address");
 
-    x->extent = x->place;
+    x->extent = x->address_extent;
     x->type = pointer_to(w, x->type, x->space);
     x->is_lvalue = x->is_constant = false;
 }

@@ -1,5 +1,5 @@
-// Initializers. Each number is converted to the type of its place. C++ has few of C's designators,
-// so a list that has any is written again, in order and without them.
+// Initializers. Each number is converted to the type of its subobject. C++ has few of C's
+// designators, so a list that has any is written again, in order and without them.
 #include "kernels/source/snippet/guard/walk.h"
 
 #include <string.h>
@@ -7,27 +7,27 @@
 enum { MAX_FILLED_ZEROS = 1 << 20 };
 
 // An element of an array, or a field.
-typedef struct place {
+typedef struct subobject {
     const c_type *whole;
     const c_type *type; // NULL past the end.
     const member *field;
     int64_t number;
-} place;
+} subobject;
 
-// The tokens that initialise one place, or a part of it.
+// The tokens that initialise one subobject, or a part of it.
 typedef struct entry {
     int64_t number;
     token *designator, *first, *last; // Without a designator, the first two are the same.
     bool lacks_braces;
-    struct list *parts; // If the designator leads further in. The place's entries share it.
+    struct list *parts; // If the designator leads further in. The subobject's entries share it.
     struct entry *earlier;
 } entry;
 
 // What has been given for an array, a struct or a union.
 typedef struct list {
-    place next;
+    subobject next;
     entry *latest;
-    int64_t count; // The places up to the last that has a value.
+    int64_t count; // The subobjects up to the last that has a value.
     bool has_designators;
 } list;
 
@@ -35,12 +35,12 @@ static bool is_aggregate(const c_type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD;
 }
 
-static place first_place(const c_type *whole) {
-    if (whole->kind == TYPE_ARRAY) return (place){whole, whole->target};
-    return (place){whole, whole->members ? whole->members->type : whole, whole->members};
+static subobject first_subobject(const c_type *whole) {
+    if (whole->kind == TYPE_ARRAY) return (subobject){whole, whole->target};
+    return (subobject){whole, whole->members ? whole->members->type : whole, whole->members};
 }
 
-static void advance(place *at) {
+static void advance(subobject *at) {
     at->number++;
     if (at->field) {
         at->field = at->field->next;
@@ -55,9 +55,9 @@ static bool holds_field(const member *field, const token *name) {
 }
 
 // Reads one step. An anonymous struct or union takes a step without using up the field's name.
-static void read_designator(walker *w, place *at) {
+static void read_designator(walker *w, subobject *at) {
     token *first = w->at;
-    *at = first_place(at->whole);
+    *at = first_subobject(at->whole);
 
     if (take_token(w, "[")) {
         operand index;
@@ -93,7 +93,7 @@ static bool fill(walker *w, const c_type *type, operand *value) {
     if (type->size == 0) give_up(w, value->first, "this needs braces");
 
     descend(w);
-    place at = first_place(type);
+    subobject at = first_subobject(type);
     fill(w, at.type, value);
     for (advance(&at); at.type && !type->is_union && take_further_value(w); advance(&at))
         read_element(w, at.type, value);
@@ -128,7 +128,7 @@ static const char *spell_in_order(walker *w, const list *given) {
             each->parts || each->lacks_braces ? spell_text(w, "{%s}", inner) : inner;
     }
 
-    for (place at = first_place(whole); at.number < given->count && at.type; advance(&at)) {
+    for (subobject at = first_subobject(whole); at.number < given->count && at.type; advance(&at)) {
         const char *zero = is_aggregate(at.type) ? "{0}" : "0";
         text_add_item(&w->scratch, texts[at.number] ? texts[at.number] : zero);
     }
@@ -137,11 +137,11 @@ static const char *spell_in_order(walker *w, const list *given) {
 
 static list *new_list(walker *w, const c_type *whole) {
     list *made = walk_allocate(w, sizeof *made);
-    made->next = first_place(whole);
+    made->next = first_subobject(whole);
     return made;
 }
 
-// The list for the parts of the next place, which earlier designators may have begun.
+// The list for the parts of the next subobject, which earlier designators may have begun.
 static list *parts_of_next(walker *w, const list *given) {
     const entry *same = given->latest;
     while (same && same->number != given->next.number) same = same->earlier;
@@ -151,7 +151,7 @@ static list *parts_of_next(walker *w, const list *given) {
 
 static void read_entry(walker *w, list *given, operand *value) {
     descend(w);
-    place *at = &given->next;
+    subobject *at = &given->next;
     entry *added = walk_allocate(w, sizeof *added);
     added->designator = w->at;
 
@@ -182,7 +182,7 @@ static void read_entry(walker *w, list *given, operand *value) {
     ascend(w);
 }
 
-// Returns the number of places up to the last that has a value.
+// Returns the number of subobjects up to the last that has a value.
 static int64_t read_list(walker *w, const c_type *whole, operand *value) {
     token *open = w->at++;
     list *given = new_list(w, whole);

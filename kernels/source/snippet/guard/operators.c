@@ -36,7 +36,7 @@ static bool is_byte(const operand *x) {
 void use_value(walker *w, operand *x) {
     if (x->is_widened) surround_by_cast(w, x, x->type->dtype);
     if (x->type->kind == TYPE_ARRAY) {
-        x->extent = cast_extent(w, x->place, x->type, x->type->target);
+        x->extent = cast_extent(w, x->address_extent, x->type, x->type->target);
         x->type = pointer_to(w, x->type->target, x->space);
     }
 
@@ -335,7 +335,7 @@ void apply_binary(walker *w, token *operation, operand *left, operand *right) {
 
 // Assignments
 
-// Defines a function for `*at OPERATION= value`, so that the place is evaluated once.
+// Defines a function for `*at OPERATION= value`, so that `at` is evaluated once.
 static const char *define_update(walker *w, const char *operation, const char *guard,
                                  const operand *left, const operand *right) {
     lw_dtype dtype = working_dtype(w, operation, left, right);
@@ -349,13 +349,13 @@ static const char *define_update(walker *w, const char *operation, const char *g
     }
 
     const char *type = snippet_type_name(left->type->dtype);
-    const char *place =
+    const char *pointer_type =
         spell_text(w, "%s %s *", space_qualifiers[left->space], is_byte(left) ? "uint8_t" : type);
     const char *name = spell_text(w, "lw_update_%d%s", w->made_names++, w->suffix);
     const char *conversion = converter(w, dtype, left->type->dtype);
     text_format(w->helpers, "LW_FUNCTION %s %s(%sat, %s value) { return *at = %s(%s); }\n", type,
-                name, place, snippet_type_name(right->type->dtype), conversion, result);
-    return spell_text(w, "%s(%s&(", name, is_byte(left) ? spell_text(w, "(%s)", place) : "");
+                name, pointer_type, snippet_type_name(right->type->dtype), conversion, result);
+    return spell_text(w, "%s(%s&(", name, is_byte(left) ? spell_text(w, "(%s)", pointer_type) : "");
 }
 
 static void guard_update(walker *w, token *assignment, const operand *left, const operand *right) {
@@ -380,7 +380,7 @@ void apply_assignment(walker *w, token *operation, operand *left, operand *right
     use_value(w, right);
     if (is_plain) convert_value(w, right, left->type);
 
-    // The value comes before the place.
+    // The value comes before its destination.
     const char *first_step = left->has_effects || right->has_effects ? hoist_value(w, right) : "";
     if (!is_plain && left->type->kind == TYPE_NUMBER) guard_update(w, operation, left, right);
 

@@ -61,9 +61,9 @@ typedef struct operand {
     token *first, *last;
     const c_type *type;
     constant value;
-    extent extent;      // Of a pointer.
-    extent place;       // Of the address of an lvalue.
-    memory_space space; // Of an lvalue.
+    extent extent;         // Of a pointer.
+    extent address_extent; // Of an lvalue.
+    memory_space space;    // Of an lvalue.
     bool is_constant, is_lvalue;
     bool has_effects; // It may change a variable or memory.
     bool is_widened; // Its text gives the unsigned type of its size, until use_value casts it back.
@@ -122,7 +122,7 @@ typedef struct walker {
     function *functions, *function; // All, and the one whose body this is.
     const token *addressed;         // The nearest `&` that takes an address.
     bool has_cases;                 // The block at hand has labels of a switch.
-    bool is_unwrapped;              // Signed overflow at this place needs no guard.
+    bool is_unwrapped;              // Signed overflow here needs no guard.
     bool is_raw;                    // The source has kernels.
 
     text *helpers;

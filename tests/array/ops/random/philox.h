@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-static inline uint32_t word_of(uint64_t seed, uint64_t sequence, uint64_t block, uint64_t place) {
+static inline uint32_t word_of(uint64_t seed, uint64_t sequence, uint64_t block, uint64_t word) {
     uint32_t x[4] = {(uint32_t)block, block >> 32, (uint32_t)sequence, sequence >> 32};
     uint32_t key[2] = {(uint32_t)seed, seed >> 32};
 
@@ -18,7 +18,7 @@ static inline uint32_t word_of(uint64_t seed, uint64_t sequence, uint64_t block,
         key[0] += 0x9E3779B9;
         key[1] += 0xBB67AE85;
     }
-    return x[place];
+    return x[word];
 }
 
 static inline uint32_t bits32(uint64_t seed, uint64_t sequence, uint64_t item) {
@@ -36,8 +36,8 @@ __extension__ typedef unsigned __int128 uint128;
 static inline uint64_t scaled_block(uint64_t seed, uint64_t sequence, uint64_t block,
                                     uint128 span) {
     uint128 sum = 0;
-    for (int place = 0; place < 4; place++)
-        sum = (sum + word_of(seed, sequence, block, place) * span) >> 32;
+    for (int word = 0; word < 4; word++)
+        sum = (sum + word_of(seed, sequence, block, word) * span) >> 32;
     return (uint64_t)sum;
 }
 
