@@ -4,8 +4,6 @@
 
 #include <lanewise/lanewise.h>
 
-enum { DLPACK_CPU = 1, DLPACK_CUDA = 2 };
-
 // MPI knows nothing of streams, so the work on the memory must have ended.
 static lw_status export_items(lw_array *packed, lw_device *device, message_side *out) {
     uint64_t offset, start;
@@ -73,15 +71,16 @@ static lw_status prepare(lw_mpi_comm *comm, lw_array *sent, message *out) {
     out->sent.bytes = (int)(lw_array_size(sent) * lw_dtype_size(out->dtype));
     out->received.bytes = (int)(out->received_count * lw_dtype_size(out->dtype));
 
-    int64_t kind = 0;
-    lw_device_property(out->device, "dlpack_type", &kind);
-    bool is_reached = !comm->always_stages &&
-                      (kind == DLPACK_CPU || (kind == DLPACK_CUDA && mpi_takes_cuda_memory()));
+    int64_t in_host_memory = 0, in_cuda_memory = 0;
+    lw_device_property(out->device, "host_memory", &in_host_memory);
+    lw_device_property(out->device, "cuda_memory", &in_cuda_memory);
+    bool is_reached =
+        !comm->always_stages && (in_host_memory || (in_cuda_memory && mpi_takes_cuda_memory()));
     if (out->sent.bytes > 0)
         TRY(is_reached ? send_in_place(sent, out) : send_staged(&comm->outgoing, sent, out));
     if (out->received.bytes > 0)
         TRY(is_reached ? receive_in_place(out) : receive_staged(&comm->incoming, out));
-    if (!is_reached || kind != DLPACK_CUDA) return LW_OK;
+    if (!is_reached || in_host_memory) return LW_OK;
 
     TRY(cuda_context_push(out->device));
     out->has_pushed_context = true;

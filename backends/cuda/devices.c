@@ -72,7 +72,9 @@ lw_status device_describe(const listed_device *device, lw_capabilities *capabili
         .atomics64 = 1,
         .max_argument_bytes = MAX_ARGUMENT_BYTES,
         .max_product_extent = INT32_MAX,
-        .dlpack_type = 2,
+        .dlpack_type = LW_DLPACK_CUDA,
+        .cuda_memory = 1,
+        .numbered_streams = 1,
     };
     TRY(describe_limits(device->id, &known, error));
     TRY(CALL(error, cuDeviceGetName, known.model, sizeof known.model - 1, device->id));

@@ -46,7 +46,8 @@ static lw_status describe(const lw_driver_device *device, lw_capabilities *capab
         .constant_bytes = 64 << 10,
         .atomics64 = 1,
         .max_product_extent = INT32_MAX,
-        .dlpack_type = 1,
+        .dlpack_type = LW_DLPACK_CPU,
+        .host_memory = 1,
     };
 
     processor facts;

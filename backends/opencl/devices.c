@@ -217,7 +217,7 @@ static void fit_container(lw_capabilities *known) {
 
 lw_status device_describe(const listed_device *device, lw_capabilities *capabilities,
                           lw_driver_error *error) {
-    lw_capabilities known = {.max_product_extent = INT32_MAX, .dlpack_type = 4};
+    lw_capabilities known = {.max_product_extent = INT32_MAX, .dlpack_type = LW_DLPACK_OPENCL};
     TRY(describe_names(device, &known, error));
     TRY(describe_memory(device, &known, error));
     TRY(describe_groups(device, &known, error));

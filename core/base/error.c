@@ -90,6 +90,10 @@ const char *lw_error_message(void) {
     return last.message ? last.message : "";
 }
 
+int32_t lw_error_errno(void) {
+    return last.system_code;
+}
+
 const char *error_cause(void) {
     return lw_error_message() + last.cause_start;
 }
@@ -105,7 +109,7 @@ static void drop_quoted_call(char *cause) {
 
 // Takes over `cause`, and puts the outermost call's name before it if there is memory for that.
 static saved_error error_with_cause(char *cause) {
-    saved_error error = {.status = last.status, .message = cause, .owns_message = true};
+    saved_error error = {last.status, last.system_code, .message = cause, .owns_message = true};
 
     char *named = NULL;
     if (outermost.name && asprintf(&named, "%s: %s", outermost.name, cause) >= 0) {
@@ -135,6 +139,14 @@ void error_format(const char *format, ...) {
 
 void error_set_status(lw_status status) {
     last.status = status;
+    last.system_code = 0;
+}
+
+lw_status fail_with_errno(int code, const char *what) {
+    error_format("%s%s%s", what ? what : "", what ? ": " : "", strerror(code));
+    last.status = LW_ERROR_FILE;
+    last.system_code = code;
+    return LW_ERROR_FILE;
 }
 
 lw_status lw_error_set(lw_status status, const char *message) {

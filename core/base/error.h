@@ -32,13 +32,17 @@ const char *present_call(void);
 const char *error_cause(void);
 
 // Records a failure. The arguments may include the present lw_error_message(), whose call is then
-// not named a second time.
+// not named a second time. The first keeps the status and the errno, and the second drops the
+// errno.
 __attribute__((format(printf, 1, 2))) void error_format(const char *format, ...);
 void error_set_status(lw_status status);
 
 // Records a failure and is its status, or NULL: `return FAIL(LW_ERROR_SHAPE, "...", ...);`
 #define FAIL(status, ...) (error_format(__VA_ARGS__), error_set_status(status), (lw_status)(status))
 #define FAIL_NULL(status, ...) (error_format(__VA_ARGS__), error_set_status(status), NULL)
+
+// The LW_ERROR_FILE for an errno. Its message is `what`, unless that is NULL, and the errno's text.
+lw_status fail_with_errno(int code, const char *what);
 
 // The failure for a NULL handle or a failed dtype: the earlier error, or a new one if none.
 lw_status earlier_failure(void);
@@ -76,6 +80,7 @@ void *allocate_uncleared(size_t size);
 // error_restore if the call goes on, or error_discard if the new failure stands.
 typedef struct saved_error {
     lw_status status;
+    int system_code; // Its errno, or 0.
     char *message;
     size_t cause_start;
     bool owns_message;

@@ -120,6 +120,9 @@ lw_status lw_device_property(const lw_device *device, const char *name, int64_t 
         {"constant_bytes", (int64_t)capabilities->constant_bytes},
         {"dlpack_type", (int64_t)capabilities->dlpack_type},
         {"atomics64", capabilities->atomics64 != 0},
+        {"host_memory", capabilities->host_memory != 0},
+        {"cuda_memory", capabilities->cuda_memory != 0},
+        {"numbered_streams", capabilities->numbered_streams != 0},
     };
     return pick("property", sizeof properties / sizeof *properties, properties, name, value);
 }

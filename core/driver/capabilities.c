@@ -48,9 +48,17 @@ static void settle_limit(uint64_t *limit, uint64_t if_zero, uint64_t most) {
     if (*limit > most) *limit = most;
 }
 
+// A plugin may have been built when this number was the only way to say these things.
+static void add_what_dlpack_type_implies(lw_capabilities *capabilities) {
+    capabilities->host_memory |= capabilities->dlpack_type == LW_DLPACK_CPU;
+    capabilities->cuda_memory |= capabilities->dlpack_type == LW_DLPACK_CUDA;
+    capabilities->numbered_streams |= capabilities->dlpack_type == LW_DLPACK_CUDA;
+}
+
 lw_status capabilities_settle(lw_capabilities *capabilities, test_switches *switches) {
     *switches = (test_switches){0};
     TRY(read_overrides(capabilities, switches));
+    add_what_dlpack_type_implies(capabilities);
 
     capabilities->model[sizeof capabilities->model - 1] = '\0';
     capabilities->identity[sizeof capabilities->identity - 1] = '\0';

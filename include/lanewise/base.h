@@ -57,10 +57,22 @@ enum {
     LW_ERROR_INTERRUPTED = 14, // A call that was ended early: see lw_set_interrupt_check.
 };
 
+// DLPack's numbers for kinds of memory, which backends report and dlpack.h exchanges.
+enum {
+    LW_DLPACK_CPU = 1,
+    LW_DLPACK_CUDA = 2,
+    LW_DLPACK_PINNED = 3, // The host's, pinned by CUDA.
+    LW_DLPACK_OPENCL = 4,
+    LW_DLPACK_MANAGED = 13, // CUDA's, which moves to the device that uses it.
+};
+
 // The code and the message of this thread's last failure; LW_OK and "" before the first. Only a
 // failing call changes them. The message is valid until this thread's next failure.
 LW_API lw_status lw_error_status(void);
 LW_API const char *lw_error_message(void);
+
+// The errno of the system call behind that failure if it is an LW_ERROR_FILE that has one; else 0.
+LW_API int32_t lw_error_errno(void);
 
 // For a library that is built on this one: records a failure of its own, so that its NULL results
 // chain in the same way, and gives `status` back. The message is copied; it may be NULL, for "", or

@@ -43,6 +43,9 @@ LW_API const char *lw_device_model(const lw_device *device);
 //   "constant_bytes"       the constant memory that a program may declare
 //   "atomics64"            1 if raw kernels have atomics on 64-bit integers, else 0
 //   "dlpack_type"          DLPack's number for its kind of memory, or 0 if there is none
+//   "host_memory"          1 if the host can use all of its memory, at native.h's addresses
+//   "cuda_memory"          1 if those addresses are CUDA's, as a CUDA-aware MPI takes them
+//   "numbered_streams"     1 if DLPack has numbers for its streams
 LW_API lw_status lw_device_property(const lw_device *device, const char *name, int64_t *value);
 
 // A count that the device keeps while it is open, by name:

@@ -14,7 +14,8 @@
 struct DLManagedTensorVersioned;
 struct DLManagedTensor;
 
-// A stream's number is its handle, but for these. Only CUDA has numbers for streams.
+// A stream's number is its handle, but for these. Only a device with the property
+// "numbered_streams" has numbers for its streams.
 enum {
     LW_DLPACK_NO_STREAM = -1, // Nothing is ordered: the consumer sees to that.
     LW_DLPACK_DEFAULT_STREAM = 0,
@@ -41,5 +42,12 @@ LW_API struct DLManagedTensor *lw_to_dlpack_legacy(lw_array *array, int64_t stre
 // it may be written, so its array is read-only.
 LW_API lw_array *lw_from_dlpack(lw_device *device, struct DLManagedTensorVersioned *tensor);
 LW_API lw_array *lw_from_dlpack_legacy(lw_device *device, struct DLManagedTensor *tensor);
+
+// Call the deleter of a tensor that no consumer has taken. They ignore NULL.
+LW_API void lw_dlpack_delete(struct DLManagedTensorVersioned *tensor);
+LW_API void lw_dlpack_delete_legacy(struct DLManagedTensor *tensor);
+
+// Tells the tensor's consumer that it is a copy, which nobody else uses. Ignores NULL.
+LW_API void lw_dlpack_mark_copy(struct DLManagedTensorVersioned *tensor);
 
 #endif

@@ -57,7 +57,12 @@ typedef struct lw_capabilities {
     uint64_t atomics64;            // The prelude has atomics on 64-bit integers.
     uint64_t offset_alignment;     // Without `addresses`: see lw_driver_argument.
     uint64_t max_product_extent;   // The largest extent, pitch or count of a lw_driver_product.
-    uint64_t dlpack_type;          // DLPack's number for this kind of device.
+    uint64_t dlpack_type;          // DLPack's number for this kind of device: see base.h.
+
+    // DLPack's number for the CPU implies the first of these, and that for CUDA the other two.
+    uint64_t host_memory;      // The host can use all of its memory, at the native addresses.
+    uint64_t cuda_memory;      // Its native addresses are CUDA's, which other libraries may take.
+    uint64_t numbered_streams; // A stream's native handle is the number that DLPack passes for it.
 } lw_capabilities;
 
 // Bytes that a backend made with malloc and the core frees.

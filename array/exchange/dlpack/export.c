@@ -64,25 +64,24 @@ static lw_status describe_memory(lw_array *x, exported *own, dlpack_tensor *out)
     return LW_OK;
 }
 
-static lw_status check_stream_number(const lw_device *device, int32_t type, int64_t number) {
-    if (number >= LW_DLPACK_NO_STREAM &&
-        (number <= LW_DLPACK_DEFAULT_STREAM || type == DLPACK_CUDA))
-        return LW_OK;
+static lw_status check_stream_number(const lw_device *device, int64_t number) {
+    int64_t highest =
+        device_capabilities(device)->numbered_streams ? INT64_MAX : LW_DLPACK_DEFAULT_STREAM;
+    if (number >= LW_DLPACK_NO_STREAM && number <= highest) return LW_OK;
 
     return FAIL(LW_ERROR_ARGUMENT, "%s has no stream with the number %" PRId64,
                 lw_device_name(device), number);
 }
 
 // The array's stream first follows what other streams have done to the buffer.
-static lw_status order_consumer(const lw_array *x, const exported *own, int32_t type,
-                                int64_t number) {
+static lw_status order_consumer(const lw_array *x, const exported *own, int64_t number) {
     lw_stream *stream = stream_of(x->device);
     if (number == LW_DLPACK_NO_STREAM) return LW_OK;
 
     TRY(lw_buffer_touch(own->buffer, stream));
-    if (type != DLPACK_CUDA) return lw_stream_synchronize(stream);
+    if (!device_capabilities(x->device)->numbered_streams) return lw_stream_synchronize(stream);
 
-    // CUDA's handles for its default streams are DLPack's numbers for them.
+    // The handles of the default streams, too, are DLPack's numbers for them.
     return stream_lead_native(stream,
                               (void *)(intptr_t)number); // NOLINT(performance-no-int-to-ptr)
 }
@@ -93,11 +92,11 @@ static lw_status describe(lw_array *x, int64_t stream, exported *own, dlpack_ten
 
     *out = (dlpack_tensor){.ndim = x->layout.ndim, .shape = own->shape, .strides = own->strides};
     TRY(lw_dlpack_device(device, &out->device_type, &out->device_id, NULL));
-    TRY(check_stream_number(device, out->device_type, stream));
+    TRY(check_stream_number(device, stream));
     TRY(dtype_to_dlpack(x->dtype, &out->dtype));
     TRY(describe_layout(x, own));
     TRY(describe_memory(x, own, out));
-    TRY(order_consumer(x, own, out->device_type, stream));
+    TRY(order_consumer(x, own, stream));
     return lw_buffer_expose(own->buffer);
 }
 
@@ -118,6 +117,10 @@ dlpack_versioned *lw_to_dlpack(lw_array *array, int64_t stream) {
     uint64_t flags = array->read_only_as ? DLPACK_READ_ONLY : 0;
     own->versioned = (dlpack_versioned){DLPACK_MAJOR, 0, own, delete_versioned, flags, tensor};
     return &own->versioned;
+}
+
+void lw_dlpack_mark_copy(dlpack_versioned *tensor) {
+    if (tensor) tensor->flags |= DLPACK_IS_COPY;
 }
 
 dlpack_legacy *lw_to_dlpack_legacy(lw_array *array, int64_t stream) {

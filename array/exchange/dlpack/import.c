@@ -9,36 +9,36 @@
 
 #include <stdlib.h>
 
-// What gives the tensor back. Until the import has succeeded it has no deleter, as the tensor is
+void lw_dlpack_delete(dlpack_versioned *tensor) {
+    if (tensor && tensor->deleter) tensor->deleter(tensor);
+}
+
+void lw_dlpack_delete_legacy(dlpack_legacy *tensor) {
+    if (tensor && tensor->deleter) tensor->deleter(tensor);
+}
+
+// The tensor to give back, of either struct. Until the import has succeeded there is none, as it is
 // then still the caller's.
 typedef struct loan {
-    lw_deleter *end;
-    void *tensor;
+    dlpack_versioned *versioned;
+    dlpack_legacy *legacy;
 } loan;
 
 static void loan_end(void *context) {
     loan *own = context;
-    if (own->end) own->end(own->tensor);
+    lw_dlpack_delete(own->versioned);
+    lw_dlpack_delete_legacy(own->legacy);
     free(own);
-}
-
-static void end_versioned(void *context) {
-    dlpack_versioned *tensor = context;
-    if (tensor->deleter) tensor->deleter(tensor);
-}
-
-static void end_legacy(void *context) {
-    dlpack_legacy *tensor = context;
-    if (tensor->deleter) tensor->deleter(tensor);
 }
 
 static lw_status check_device(lw_device *device, const dlpack_tensor *given) {
     int32_t type, id;
     TRY(lw_dlpack_device(device, &type, &id, NULL));
 
+    const lw_capabilities *capabilities = device_capabilities(device);
     bool is_own = given->device_type == type && given->device_id == id;
-    bool is_reached = (given->device_type == DLPACK_PINNED && type == DLPACK_CPU) ||
-                      (given->device_type == DLPACK_MANAGED && type == DLPACK_CUDA);
+    bool is_reached = (given->device_type == LW_DLPACK_PINNED && capabilities->host_memory) ||
+                      (given->device_type == LW_DLPACK_MANAGED && capabilities->cuda_memory);
     if (is_own || is_reached) return LW_OK;
 
     return FAIL(LW_ERROR_UNSUPPORTED,
@@ -112,7 +112,7 @@ lw_array *lw_from_dlpack(lw_device *device, dlpack_versioned *tensor) {
         return FAIL_NULL(LW_ERROR_UNSUPPORTED, "the tensor has DLPack's major version %u, not %d",
                          tensor->major, DLPACK_MAJOR);
 
-    lw_array *made = import_tensor(device, &tensor->tensor, (loan){end_versioned, tensor});
+    lw_array *made = import_tensor(device, &tensor->tensor, (loan){.versioned = tensor});
     if (made && tensor->flags & DLPACK_READ_ONLY) made->read_only_as = "the imported tensor";
     return made;
 }
@@ -121,7 +121,7 @@ lw_array *lw_from_dlpack_legacy(lw_device *device, dlpack_legacy *tensor) {
     ENTER();
     if (!device || !tensor) return FAIL_EARLIER_NULL();
 
-    lw_array *made = import_tensor(device, &tensor->tensor, (loan){end_legacy, tensor});
+    lw_array *made = import_tensor(device, &tensor->tensor, (loan){.legacy = tensor});
     if (made) made->read_only_as = legacy_import;
     return made;
 }

@@ -4,8 +4,7 @@
 
 #include <stdint.h>
 
-enum { DLPACK_MAJOR = 1, DLPACK_READ_ONLY = 1 };
-enum { DLPACK_CPU = 1, DLPACK_CUDA = 2, DLPACK_PINNED = 3, DLPACK_MANAGED = 13 };
+enum { DLPACK_MAJOR = 1, DLPACK_READ_ONLY = 1, DLPACK_IS_COPY = 2 };
 enum {
     DLPACK_INT = 0,
     DLPACK_UINT = 1,

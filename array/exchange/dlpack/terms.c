@@ -51,12 +51,12 @@ lw_status lw_dlpack_device(lw_device *device, int32_t *type, int32_t *id, int64_
     ENTER();
     if (!device) return fail_earlier();
 
-    int32_t own_type = (int32_t)device_capabilities(device)->dlpack_type;
-    if (own_type == 0)
+    const lw_capabilities *capabilities = device_capabilities(device);
+    if (capabilities->dlpack_type == 0)
         return FAIL(LW_ERROR_UNSUPPORTED, "DLPack has no number for %s", lw_device_name(device));
 
-    if (type) *type = own_type;
+    if (type) *type = (int32_t)capabilities->dlpack_type;
     if (id) *id = device_index(device);
     if (stream) *stream = LW_DLPACK_DEFAULT_STREAM;
-    return stream && own_type == DLPACK_CUDA ? number_stream(device, stream) : LW_OK;
+    return stream && capabilities->numbered_streams ? number_stream(device, stream) : LW_OK;
 }

@@ -1,32 +1,16 @@
 // DLPack's tensors in Python's capsules. A consumer renames the capsule whose tensor it takes.
 #include "arguments.h"
 
-// As much of the two structs as it takes to delete them, and to mark a copy.
-typedef struct DLManagedTensorVersioned {
-    uint32_t major, minor;
-    void *context;
-    void (*deleter)(struct DLManagedTensorVersioned *self);
-    uint64_t flags;
-} versioned_tensor;
-
-typedef struct DLManagedTensor {
-    uint64_t tensor[6];
-    void *context;
-    void (*deleter)(struct DLManagedTensor *self);
-} legacy_tensor;
-
-enum { IS_COPY = 2 };
-
 static const char versioned_name[] = "dltensor_versioned", legacy_name[] = "dltensor";
 static const char used_versioned_name[] = "used_dltensor_versioned";
 static const char used_legacy_name[] = "used_dltensor";
 
 static void delete_versioned(void *tensor) {
-    ((versioned_tensor *)tensor)->deleter(tensor);
+    lw_dlpack_delete(tensor);
 }
 
 static void delete_legacy(void *tensor) {
-    ((legacy_tensor *)tensor)->deleter(tensor);
+    lw_dlpack_delete_legacy(tensor);
 }
 
 static void delete_unless_taken(PyObject *capsule) {
@@ -43,32 +27,22 @@ static PyObject *raise_exchange_failure(void) {
     return PyErr_Format(PyExc_BufferError, "%s", lw_error_message());
 }
 
-static PyObject *export_versioned(lw_array *x, int64_t stream, bool is_copy) {
-    versioned_tensor *tensor = WRITING(lw_to_dlpack(x, stream));
-    if (!tensor) return raise_exchange_failure();
-    if (is_copy) tensor->flags |= IS_COPY;
-
-    PyObject *capsule = PyCapsule_New(tensor, versioned_name, delete_unless_taken);
-    if (!capsule) tensor->deleter(tensor);
-    return capsule;
-}
-
-static PyObject *export_legacy(lw_array *x, int64_t stream) {
-    legacy_tensor *tensor = WRITING(lw_to_dlpack_legacy(x, stream));
-    if (!tensor) return raise_exchange_failure();
-
-    PyObject *capsule = PyCapsule_New(tensor, legacy_name, delete_unless_taken);
-    if (!capsule) tensor->deleter(tensor);
-    return capsule;
-}
-
 FUNCTION(_to_capsule, "x, stream, /, *, versioned, is_copy",
          "Exports x, ordered before `stream`.") {
     lw_array *x;
     int64_t stream;
     int32_t versioned, is_copy;
     READ(ARRAY(x), INTEGER(stream), FLAG(versioned), FLAG(is_copy));
-    return versioned ? export_versioned(x, stream, is_copy) : export_legacy(x, stream);
+
+    void *tensor =
+        WRITING(versioned ? (void *)lw_to_dlpack(x, stream) : lw_to_dlpack_legacy(x, stream));
+    if (!tensor) return raise_exchange_failure();
+    if (versioned && is_copy) lw_dlpack_mark_copy(tensor);
+
+    const char *name = versioned ? versioned_name : legacy_name;
+    PyObject *capsule = PyCapsule_New(tensor, name, delete_unless_taken);
+    if (!capsule) release_without_gil(versioned ? delete_versioned : delete_legacy, tensor);
+    return capsule;
 }
 
 FUNCTION(_from_capsule, "capsule, device, /", "Imports a tensor that is on `device`.") {
@@ -109,5 +83,10 @@ bool add_dlpack(PyObject *module) {
         ROW(_dlpack_device),
         {0},
     };
-    return PyModule_AddFunctions(module, functions) == 0;
+    return PyModule_AddFunctions(module, functions) == 0 &&
+           PyModule_AddIntConstant(module, "_DLPACK_CPU", LW_DLPACK_CPU) == 0 &&
+           PyModule_AddIntConstant(module, "_DLPACK_CUDA", LW_DLPACK_CUDA) == 0 &&
+           PyModule_AddIntConstant(module, "_DLPACK_PINNED", LW_DLPACK_PINNED) == 0 &&
+           PyModule_AddIntConstant(module, "_DLPACK_OPENCL", LW_DLPACK_OPENCL) == 0 &&
+           PyModule_AddIntConstant(module, "_DLPACK_MANAGED", LW_DLPACK_MANAGED) == 0;
 }

@@ -75,11 +75,9 @@ static lw_status map_address(loan *own) {
 }
 
 static bool is_on_host(lw_array *x) {
-    enum { DLPACK_CPU = 1 };
-
-    int32_t type;
+    int64_t answer;
     LW_AUTO(lw_device) *device = lw_array_device(x);
-    return lw_dlpack_device(device, &type, NULL, NULL) == LW_OK && type == DLPACK_CPU;
+    return lw_device_property(device, "host_memory", &answer) == LW_OK && answer;
 }
 
 CONSTRUCTOR(_Loan, "x, /, *, to_host",

@@ -5,30 +5,33 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from . import _core
-from ._core import Device
+from ._core import (
+    _DLPACK_CPU,
+    _DLPACK_CUDA,
+    _DLPACK_MANAGED,
+    _DLPACK_OPENCL,
+    _DLPACK_PINNED,
+    Device,
+)
 from ._placing import device_of, forbid_copy, is_value, lend_to_host, place, share
 
 if TYPE_CHECKING:
     from ._array import Array
 
-CPU, CUDA, PINNED, OPENCL, MANAGED = 1, 2, 3, 4, 13
-_BACKENDS = {CPU: "host", CUDA: "cuda", PINNED: "host", OPENCL: "opencl", MANAGED: "cuda"}
+# The backend that is opened for another library's memory, by DLPack's number for its kind.
+_BACKENDS = {_DLPACK_CPU: "host", _DLPACK_CUDA: "cuda", _DLPACK_OPENCL: "opencl"}
 
 _VERSION = (1, 0)
 _NO_STREAM, _DEFAULT_STREAM = -1, 0
 
 
-def is_on(device: Device, kind: int) -> bool:
-    return device.name.partition(":")[0] == _BACKENDS[kind]
-
-
 def is_in_host_memory(owner: Any) -> bool:
-    return owner.__dlpack_device__()[0] in (CPU, PINNED)
+    return owner.__dlpack_device__()[0] in (_DLPACK_CPU, _DLPACK_PINNED)
 
 
 def has_host_backend() -> bool:
     """Without it, which is so where there is no C compiler, NumPy stands in for the exchange."""
-    return _core._device_count("host") > 0
+    return _core._device_count(_BACKENDS[_DLPACK_CPU]) > 0
 
 
 def export(
@@ -44,16 +47,17 @@ def export(
 
     copy = True if copy is None and is_value(x) else copy
     kind, index = dl_device or x.__dlpack_device__()
-    if stream not in (None, _NO_STREAM) and kind != CUDA:
-        raise ValueError(f"only CUDA has numbers for streams: pass None, not {stream!r}")
+    moves = (kind, index) != x.__dlpack_device__()
+    moves_to_host = moves and kind == _DLPACK_CPU
+    if moves_to_host and not has_host_backend():
+        _refuse_numbered(stream)
+        return _export_through_numpy(x, max_version, copy)
 
-    if (kind, index) != x.__dlpack_device__():
-        if kind == CPU and not has_host_backend():
-            return _export_through_numpy(x, max_version, copy)
+    target = _open(kind, index) if moves else target
+    if not target.get_property("numbered_streams"):
+        _refuse_numbered(stream)
 
-        target = _open(kind, index)
-        x = share(x, target) if kind == CPU else x
-
+    x = share(x, target) if moves_to_host else x
     placed = place(x, None, target, copy)
     return _core._to_capsule(
         placed,
@@ -61,6 +65,11 @@ def export(
         versioned=max_version is not None and max_version[0] >= _VERSION[0],
         is_copy=placed is not x,
     )
+
+
+def _refuse_numbered(stream: int | None) -> None:
+    if stream not in (None, _NO_STREAM):
+        raise ValueError(f"only CUDA has numbers for streams: pass None, not {stream!r}")
 
 
 def _export_through_numpy(x: Array, max_version: tuple[int, int] | None, copy: bool | None) -> Any:
@@ -71,7 +80,7 @@ def _export_through_numpy(x: Array, max_version: tuple[int, int] | None, copy: b
 
 
 def _open(kind: int, index: int) -> Device:
-    if kind not in (CPU, CUDA, OPENCL):
+    if kind not in _BACKENDS:
         raise BufferError(f"there is no backend for DLPack's device ({kind}, {index})")
     try:
         return Device(f"{_BACKENDS[kind]}:{index}")
@@ -86,7 +95,7 @@ def borrow(owner: Any, wanted: Device | None) -> Array:
 
     kind, index = owner.__dlpack_device__()
     home = _home(kind, index, wanted)
-    stream = _core._dlpack_device(home)[2] if is_on(home, CUDA) else None
+    stream = _core._dlpack_device(home)[2] if home.get_property("numbered_streams") else None
     try:
         capsule = owner.__dlpack__(stream=stream, max_version=_VERSION)
     except TypeError:
@@ -95,8 +104,9 @@ def borrow(owner: Any, wanted: Device | None) -> Array:
 
 
 def _home(kind: int, index: int, wanted: Device | None) -> Device:
-    if kind == MANAGED and wanted and is_on(wanted, CUDA):
+    if kind == _DLPACK_MANAGED and wanted and wanted.get_property("cuda_memory"):
         return wanted
 
-    home = _open(*{PINNED: (CPU, 0), MANAGED: (CUDA, index)}.get(kind, (kind, index)))
+    holders = {_DLPACK_PINNED: (_DLPACK_CPU, 0), _DLPACK_MANAGED: (_DLPACK_CUDA, index)}
+    home = _open(*holders.get(kind, (kind, index)))
     return wanted if wanted and wanted == home else home

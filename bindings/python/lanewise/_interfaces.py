@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _dlpack, _dtypes
+from . import _core, _dtypes
 from ._core import Device, _Loan
 from ._placing import device_of, is_value, lend_to_host
 
@@ -64,7 +64,7 @@ def to_numpy(x: Array, dtype: Any, copy: bool | None) -> Any:
 def cuda_interface(x: Array) -> tuple[dict[str, Any], _Loan]:
     """The protocol has no end to an export, so the loan must last as long as x."""
     device = device_of(x)
-    if not device or not _dlpack.is_on(device, _dlpack.CUDA):
+    if not device or not device.get_property("cuda_memory"):
         raise AttributeError("the array is not on a CUDA device")
 
     description = _describe(x)
@@ -95,7 +95,7 @@ def from_cuda_interface(owner: Any, interface: dict[str, Any], wanted: Device | 
 
 def _on_own_device(borrow: Callable[[Device], Array], address: int, wanted: Device | None) -> Array:
     """The interface names no device. Any GPU that is wanted can use managed memory."""
-    if wanted and _dlpack.is_on(wanted, _dlpack.CUDA):
+    if wanted and wanted.get_property("cuda_memory"):
         with contextlib.suppress(ValueError):
             return borrow(wanted)
     return borrow(Device(f"cuda:{_core._locate('cuda', address)}" if address else "cuda"))
