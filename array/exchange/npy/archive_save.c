@@ -164,8 +164,7 @@ static lw_status write_archive(const contents *all, const lw_io *to) {
     if (to->seek) return write_directly(all, to);
 
     FILE *temporary = tmpfile();
-    if (!temporary)
-        return FAIL(LW_ERROR_FILE, "no temporary file can be made: %s", strerror(errno));
+    if (!temporary) return fail_with_errno(errno, "no temporary file can be made");
 
     open_file draft = {fileno(temporary), .is_regular = true};
     lw_io io = open_file_io(&draft);

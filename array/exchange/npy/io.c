@@ -79,6 +79,9 @@ lw_status io_pass_on(const lw_io *from, const lw_io *to, int64_t limit, int64_t 
 lw_status io_blame(lw_status status, const char *verb, const char *name) {
     if (status == LW_OK) return LW_OK;
 
-    if (name) return FAIL(status, "cannot %s \"%s\": %s", verb, name, error_cause());
-    return FAIL(status, "cannot %s the file: %s", verb, error_cause());
+    if (name)
+        error_format("cannot %s \"%s\": %s", verb, name, error_cause());
+    else
+        error_format("cannot %s the file: %s", verb, error_cause());
+    return status;
 }

@@ -13,7 +13,7 @@
 enum { POLL_MILLISECONDS = 100 };
 
 lw_status fail_with(int code) {
-    return FAIL(LW_ERROR_FILE, "%s", strerror(code));
+    return fail_with_errno(code, NULL);
 }
 
 // After a call has failed: LW_OK if it is to be made again.
@@ -114,8 +114,7 @@ lw_status open_file_lock(open_file *file, int64_t size) {
     while (fcntl(file->descriptor, F_OFD_SETLKW, &range) != 0) {
         // Lustre, for one, may be mounted without locks, and keeps its clients coherent by itself.
         if (errno == ENOSYS || errno == EOPNOTSUPP) break;
-        if (errno != EINTR)
-            return FAIL(LW_ERROR_FILE, "its rows cannot be locked: %s", strerror(errno));
+        if (errno != EINTR) return fail_with_errno(errno, "its rows cannot be locked");
         TRY(check_interrupt());
     }
     return LW_OK;

@@ -32,7 +32,7 @@ static lw_status move_to(output_file *file, char *path) {
     *name = '\0';
     int from = file->folder >= 0 ? file->folder : AT_FDCWD;
     int folder = openat(from, slash ? path : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return FAIL(LW_ERROR_FILE, "its folder cannot be opened: %s", strerror(errno));
+    if (folder < 0) return fail_with_errno(errno, "its folder cannot be opened");
 
     close_descriptor(&file->folder);
     file->folder = folder;
@@ -88,7 +88,7 @@ static lw_status name_draft(output_file *file, mode_t mode) {
     }
 
     file->draft[0] = '\0';
-    return FAIL(LW_ERROR_FILE, "no file can be made in its folder: %s", strerror(errno));
+    return fail_with_errno(errno, "no file can be made in its folder");
 }
 
 static lw_status create_draft(output_file *file, mode_t mode) {

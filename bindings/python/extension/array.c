@@ -7,17 +7,21 @@ PyTypeObject *array_type;
 // Array itself, which lanewise._array derives from the base.
 static PyTypeObject *derived_type;
 
+PyObject *conversions;
+
 PyObject *array_object(lw_array *array) {
     return WRAP(derived_type, lw_array, array);
 }
 
-FUNCTION(_set_array_type, "type, /", "Makes every array an instance of this subclass.") {
-    PyObject *type;
-    READ(OBJECT(type));
+FUNCTION(_set_package, "array_type, functions, /",
+         "Makes every array an instance of this subclass, and keeps the package's conversions.") {
+    PyObject *type, *functions;
+    READ(OBJECT(type), OBJECT(functions));
     if (!PyType_Check(type) || !PyType_IsSubtype((PyTypeObject *)type, array_type))
         return expected("a subclass of _ArrayBase", type), NULL;
 
     derived_type = (PyTypeObject *)Py_NewRef(type);
+    conversions = Py_NewRef(functions);
     Py_RETURN_NONE;
 }
 
@@ -81,17 +85,17 @@ FUNCTION(evaluate, "*arrays",
 FUNCTION(explain, "*arrays", "What evaluate would launch, with its source, in no fixed format.") {
     ARRAY_LIST arrays = {0};
     READ(ARRAYS(arrays));
-
-    char *text = READING(lw_explain(arrays.count, arrays.items));
-    PyObject *made = text_object(text);
-    lw_string_release(text);
-    return made;
+    return take_text(READING(lw_explain(arrays.count, arrays.items)));
 }
 
 // To iterate over a 1-d array would give values, where views are needed.
-static PyObject *adapt_destinations(PyObject *given, UNUSED const char *function,
-                                    UNUSED PyObject *arguments) {
-    return is_array(given) ? CONVERT("unstack", "(O)", given) : Py_NewRef(given);
+static bool as_destinations(PyObject *given, void *out) {
+    if (!is_array(given)) return as_arrays(given, out);
+
+    array_list *rows = out;
+    lw_array *x = handle_of(given);
+    return array_list_reserve(rows, lw_array_ndim(x) > 0 ? lw_array_shape(x)[0] : 0) &&
+           succeeded(lw_unstack(x, 0, rows->count, rows->items));
 }
 
 FUNCTION(assign, "destinations, sources, /",
@@ -99,7 +103,7 @@ FUNCTION(assign, "destinations, sources, /",
          "kernel where they can share it.") {
     ARRAY_LIST destinations = {0}, sources = {0};
     PyObject *given;
-    READ(ADAPTED(adapt_destinations, as_arrays, array_list, destinations), OBJECT(given));
+    READ(PARAMETER(as_destinations, array_list, destinations), OBJECT(given));
 
     OWNED *values = PySequence_Tuple(given);
     if (!values || !array_list_reserve(&sources, PyTuple_Size(values))) return NULL;
@@ -150,7 +154,7 @@ bool add_arrays(PyObject *module) {
     };
     // clang-format on
     static PyMethodDef functions[] = {
-        ROW(_set_array_type), ROW(_to_device), ROW(evaluate), ROW(explain), ROW(assign), {0},
+        ROW(_set_package), ROW(_to_device), ROW(evaluate), ROW(explain), ROW(assign), {0},
     };
 
     unsigned flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION;

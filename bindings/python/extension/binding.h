@@ -55,11 +55,9 @@ void python_resume(paused state);
 #define READING(call) WITHOUT_GIL(READS_ARRAYS, call)
 #define WRITING(call) WITHOUT_GIL(WRITES_ARRAYS, call)
 
-// Raises the library's last failure, and gives NULL.
+// These raise the library's last failure, and give NULL. The first picks the class by its status.
 PyObject *raise_failure(void);
-
-// The message of that failure, with Python's names for the library's functions.
-PyObject *failure_message(void);
+PyObject *raise_failure_as(PyObject *exception);
 
 // False, with the failure raised, unless `status` is LW_OK.
 bool succeeded(lw_status status);
@@ -70,12 +68,14 @@ PyObject *none_unless_failed(lw_status status);
 // A str of the library's text, which need not be UTF-8. Raises the last failure for NULL.
 PyObject *text_object(const char *text);
 
-// Calls a function of lanewise._conversions, as PyObject_CallFunction would.
+// The same for a `char *` result, which it releases.
+PyObject *take_text(char *text);
+
+// The functions that lanewise._conversions has given, by name. CONVERT calls one, with a format and
+// values as for PyObject_CallFunction.
+extern PyObject *conversions;
 #define CONVERT(name, ...)                                                                         \
-    ({                                                                                             \
-        OWNED *conversions = PyImport_ImportModule("lanewise._conversions");                       \
-        conversions ? PyObject_CallMethod(conversions, name, __VA_ARGS__) : NULL;                  \
-    })
+    PyObject_CallFunction(PyDict_GetItemString(conversions, name), __VA_ARGS__)
 
 // Objects
 

@@ -1,7 +1,6 @@
 // Leaving Python for a call of the library, and raising its failures.
 #include "binding.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 #include <unistd.h>
@@ -169,28 +168,27 @@ static PyObject *exception_for(lw_status status) {
     }
 }
 
-// The errno whose text ends the message, or 0. OSError picks its subclass by it.
-static int cause_in(const char *message) {
-    static const int causes[] = {ENOENT, EACCES, EPERM, EISDIR, ENOTDIR, ENOSPC, EROFS};
-
-    const char *ending = strrchr(message, ':');
-    for (size_t i = 0; ending && ending[1] && i < COUNT_OF(causes); i++)
-        if (strcmp(ending + strlen(": "), strerror(causes[i])) == 0) return causes[i];
-    return 0;
+static PyObject *failure_message(void) {
+    bool quotes_source =
+        lw_error_status() == LW_ERROR_SYNTAX || lw_error_status() == LW_ERROR_COMPILE;
+    OWNED *message = text_object(lw_error_message());
+    return message ? CONVERT("in_python_terms", "Oi", message, quotes_source) : NULL;
 }
 
-PyObject *raise_failure(void) {
+PyObject *raise_failure_as(PyObject *exception) {
     if (raise_interruption(NULL) < 0) return NULL;
 
-    PyObject *exception = exception_for(lw_error_status());
-    int cause = exception == PyExc_OSError ? cause_in(lw_error_message()) : 0;
-
+    int cause = lw_error_errno(); // OSError picks its subclass by it.
     PyObject *message = failure_message();
     if (!message) return NULL;
 
     OWNED *arguments = cause ? Py_BuildValue("iN", cause, message) : message;
     if (arguments) PyErr_SetObject(exception, arguments);
     return NULL;
+}
+
+PyObject *raise_failure(void) {
+    return raise_failure_as(exception_for(lw_error_status()));
 }
 
 bool succeeded(lw_status status) {
@@ -206,6 +204,12 @@ PyObject *text_object(const char *text) {
     if (!text) return raise_failure();
 
     return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "backslashreplace");
+}
+
+PyObject *take_text(char *text) {
+    PyObject *made = text_object(text);
+    lw_string_release(text);
+    return made;
 }
 
 bool add_calls(PyObject *module) {

@@ -79,10 +79,7 @@ static PyObject *get_fields(PyObject *self, UNUSED void *closure) {
 }
 
 static PyObject *get_declaration(PyObject *self, UNUSED void *closure) {
-    char *text = lw_dtype_declaration(number_of(self));
-    PyObject *made = text_object(text);
-    lw_string_release(text);
-    return made;
+    return take_text(lw_dtype_declaration(number_of(self)));
 }
 
 static PyObject *get_numpy_dtype(PyObject *self, UNUSED void *closure) {

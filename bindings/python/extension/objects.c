@@ -15,13 +15,6 @@ PyObject *handle_object_create(PyTypeObject *type, void *handle, void (*release)
     return (PyObject *)made;
 }
 
-PyObject *failure_message(void) {
-    bool quotes_source =
-        lw_error_status() == LW_ERROR_SYNTAX || lw_error_status() == LW_ERROR_COMPILE;
-    OWNED *message = text_object(lw_error_message());
-    return message ? CONVERT("in_python_terms", "Oi", message, quotes_source) : NULL;
-}
-
 // A last release may wait, and may call a deleter, which must not see an exception on its way up.
 void release_without_gil(void (*release)(void *), void *handle) {
     PyObject *kind, *value, *traceback;

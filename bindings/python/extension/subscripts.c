@@ -57,12 +57,6 @@ static bool read_key(PyObject *self, PyObject *key, subscript_list *out) {
     return true;
 }
 
-static PyObject *raise_failure_as(PyObject *exception) {
-    OWNED *message = failure_message();
-    if (message) PyErr_SetObject(exception, message);
-    return NULL;
-}
-
 // Whatever is wrong with the subscripts themselves is an IndexError, as in NumPy.
 static PyObject *raise_subscript_failure(void) {
     bool is_of_key = lw_error_status() == LW_ERROR_SHAPE || lw_error_status() == LW_ERROR_DTYPE;

@@ -150,6 +150,3 @@ class Array(_core._ArrayBase):
     def __cuda_array_interface__(self) -> dict[str, Any]:
         interface, self._loan = _interfaces.cuda_interface(self)
         return interface
-
-
-_core._set_array_type(Array)

@@ -5,48 +5,10 @@ from __future__ import annotations
 import operator
 from typing import Any
 
-from . import _core, _items
+from . import _core, _dtypes, _items, _messages, _operands, _pickling, _printing
 from ._array import Array
 from ._asarray import asarray
-from ._core import DType, unstack
-from ._dtypes import Field, dtype, is_spelled, to_numpy
-from ._messages import in_python_terms
-from ._operands import (
-    compare_with_object,
-    has_own_operators,
-    indices_among,
-    input_among,
-    items_among,
-    operand_among,
-    scalar_of,
-    with_one_on_device,
-)
-from ._pickling import dtype_recipe, function_recipe, operator_recipe
-from ._printing import dtype_repr
-
-__all__ = [
-    "Field",
-    "compare_with_object",
-    "dtype",
-    "dtype_recipe",
-    "dtype_repr",
-    "function_recipe",
-    "has_own_operators",
-    "in_python_terms",
-    "indices_among",
-    "input_among",
-    "is_spelled",
-    "item_bytes",
-    "items_among",
-    "operand_among",
-    "operator_recipe",
-    "scalar_of",
-    "subscript",
-    "to_numpy",
-    "unstack",
-    "values",
-    "with_one_on_device",
-]
+from ._core import DType
 
 
 def item_bytes(given: Any, dtype: DType) -> bytes:
@@ -81,3 +43,29 @@ def values(given: Any, x: Array) -> Array:
     """What is written into x. Lists of numbers take its dtype."""
     is_untyped = not hasattr(given, "dtype")
     return asarray(given, dtype=x.dtype if is_untyped else None, device=x.device)
+
+
+# What the extension's CONVERT finds by name.
+_FUNCTIONS: tuple[Any, ...] = (
+    item_bytes,
+    subscript,
+    values,
+    _dtypes.Field,
+    _dtypes.dtype,
+    _dtypes.is_spelled,
+    _dtypes.to_numpy,
+    _messages.in_python_terms,
+    _operands.compare_with_object,
+    _operands.has_own_operators,
+    _operands.indices_among,
+    _operands.input_among,
+    _operands.items_among,
+    _operands.operand_among,
+    _operands.scalar_of,
+    _operands.with_one_on_device,
+    _pickling.dtype_recipe,
+    _pickling.function_recipe,
+    _pickling.operator_recipe,
+    _printing.dtype_repr,
+)
+_core._set_package(Array, {each.__name__: each for each in _FUNCTIONS})

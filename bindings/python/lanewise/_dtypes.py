@@ -34,9 +34,9 @@ def dtype(like: _DTypeLike, /) -> DType:
     if isinstance(like, DType):
         return like
     if isinstance(like, str):
-        return _core._find_dtype(_ALIASES.get(like, like))
+        return _NUMBERS.get(like) or _core._find_dtype(like)
     if isinstance(like, type) and like in _OF_PYTHON_TYPES:
-        return _core._find_dtype(_OF_PYTHON_TYPES[like])
+        return _NUMBERS[_OF_PYTHON_TYPES[like]]
     if isinstance(like, type) and hasattr(like, "dtype"):
         import numpy
 
@@ -97,7 +97,7 @@ def _from_numpy(given: Any, name: str) -> DType:
     if given.names is None:
         if given.name not in NUMBER_NAMES:
             raise TypeError(f"there is no dtype for NumPy's {given}")
-        return _core._find_dtype(given.name)
+        return _NUMBERS[given.name]
 
     fields: dict[str, Any] = {}
     for field in given.names:
@@ -148,6 +148,11 @@ _ALIASES = {
     **{kind.__name__: name for kind, name in _OF_PYTHON_TYPES.items()},
     **{"bool_": "bool", "half": "float16", "single": "float32", "double": "float64"},
     **{"intp": "int64", "uintp": "uint64", "uint": "uint64"},
+}
+
+# The number types, by each of their names.
+_NUMBERS = {
+    name: _core._find_dtype(_ALIASES.get(name, name)) for name in (*NUMBER_NAMES, *_ALIASES)
 }
 
 
