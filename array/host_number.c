@@ -30,6 +30,19 @@ static double float_at(const char *item, const dtype_info *type) {
     return sign * ldexp((double)(leading_one + fraction), exponent - bias - type->fraction_bits);
 }
 
+host_number number_at(const char *item, lw_dtype dtype) {
+    const dtype_info *type = dtype_of(dtype), *part = dtype_of(part_dtype(dtype));
+    if (type->kind == LW_KIND_FLOAT) return (host_number){.real = float_at(item, type)};
+    if (type->kind == LW_KIND_COMPLEX)
+        return (host_number){.is_complex = true,
+                             .real = float_at(item, part),
+                             .imag = float_at(item + part->size, part)};
+
+    exact_integer whole = integer_at(item, type);
+    if (type->kind == LW_KIND_BOOL) whole = whole != 0;
+    return (host_number){.is_whole = true, .whole = whole, .real = (double)whole};
+}
+
 lw_status read_number(lw_array *x, const char *role, host_number *out) {
     if (!x) return fail_earlier();
     if (x->layout.ndim > 0)
@@ -37,24 +50,11 @@ lw_status read_number(lw_array *x, const char *role, host_number *out) {
                     SHAPE_TEXT(&x->layout));
 
     const dtype_info *type = dtype_of(x->dtype);
-    const dtype_info *part = dtype_of(part_dtype(x->dtype));
     if (type->kind == LW_KIND_STRUCT)
         return FAIL(LW_ERROR_DTYPE, "%s must be a number, not the struct %s", role, type->name);
 
     char item[2 * sizeof(double)];
     TRY(lw_array_read(x, item, (uint64_t)type->size));
-
-    switch (type->kind) {
-    case LW_KIND_COMPLEX:
-        *out = (host_number){.is_complex = true,
-                             .real = float_at(item, part),
-                             .imag = float_at(item + part->size, part)};
-        return LW_OK;
-    case LW_KIND_FLOAT: *out = (host_number){.real = float_at(item, type)}; return LW_OK;
-    default:
-        *out = (host_number){.is_whole = true, .whole = integer_at(item, type)};
-        if (type->kind == LW_KIND_BOOL) out->whole = out->whole != 0;
-        out->real = (double)out->whole;
-        return LW_OK;
-    }
+    *out = number_at(item, x->dtype);
+    return LW_OK;
 }

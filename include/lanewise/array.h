@@ -110,4 +110,19 @@ LW_API lw_status lw_array_check(lw_array *array);
 // nothing. Free the text with lw_string_release.
 LW_API char *lw_explain(int32_t count, lw_array *const *arrays);
 
+// Of an array with more items than this, lw_array_text shows three at each end of a long axis.
+enum { LW_MAX_WHOLE_TEXT = 1000 };
+
+typedef struct lw_text_options {
+    uint32_t size;
+    int32_t line_width;         // Rows are wrapped to fit it; 80 by default.
+    int32_t indent;             // The columns that the caller fills before the first line.
+    int32_t max_digits;         // Of a float; by default the fewest that read back as it.
+    int32_t max_struct_entries; // A longer struct, or array in one, is abridged; by default none.
+} lw_text_options;
+
+// The items as Python's nested lists, for people: "[[1.0, 2.5],\n [3.0, nan]]". A struct is a
+// tuple. Computes only the items that it shows, and waits. Free the text with lw_string_release.
+LW_API char *lw_array_text(lw_array *array, const lw_text_options *options);
+
 #endif

@@ -8,6 +8,7 @@ foreach path : [
   'schedule/test_faults',
   'primitives/test_huge',
   'exchange/test_dlpack',
+  'exchange/test_array_text',
 ]
   device_tests += executable(fs.name(path), path + '.c', dependencies: harness)
 endforeach

@@ -29,6 +29,15 @@ static void results_share_a_pass(void) {
     DO(lw_evaluate(ARRAYS(squares, greatest)));
 }
 
+static void an_array_is_printed(void) {
+    INPUT(x, 1, 20);
+
+    char *shown = NULL;
+    STEP((shown = lw_array_text(x, NULL)) != NULL);
+    EXPECT(strcmp(shown, "[ 1, 20]") == 0);
+    lw_string_release(shown);
+}
+
 static void a_struct_operator_folds(void) {
     const char *source = "affine compose(affine first, affine then) {\n"
                          "    affine both = {first.a * then.a, first.b * then.a + then.b};\n"
@@ -218,6 +227,7 @@ static void statistics_are_deferred(void) {
 const program array_programs[] = {
     PROGRAM(a_formula_fuses),
     PROGRAM(results_share_a_pass),
+    PROGRAM(an_array_is_printed),
     PROGRAM(a_struct_operator_folds),
     PROGRAM(a_long_row_is_scanned, .is_slow = true),
     PROGRAM(segments_are_reduced, .is_slow = true),

@@ -42,6 +42,11 @@ def test_a_file_error_has_the_class_of_its_cause(tmp_path):
         lw.load(tmp_path / "absent.npy")
     assert caught.value.errno == errno.ENOENT
 
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(OSError, match="loop") as caught:
+        lw.load(tmp_path / "loop")
+    assert caught.value.errno == errno.ELOOP
+
     (tmp_path / "text.npy").write_text("This is no array at all.")
     with pytest.raises(ValueError, match="text.npy"):
         lw.load(tmp_path / "text.npy")

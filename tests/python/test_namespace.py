@@ -71,7 +71,10 @@ def test_everything_public_has_a_docstring():
 
 
 def test_the_stubs_have_the_names_of_the_extension():
-    assert {node.name for node in definitions(STUBS)} == own_names(vars(_core)) - {"_version"}
+    constants = {
+        node.target.id for node in STUBS.body if isinstance(node, ast.AnnAssign) and not node.value
+    }
+    assert {node.name for node in definitions(STUBS)} | constants == own_names(vars(_core))
     for node in definitions(STUBS):
         if isinstance(node, ast.ClassDef):
             stubbed = {method.name for method in definitions(node)}

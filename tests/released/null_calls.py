@@ -12,11 +12,15 @@ HANDLE = re.compile(
 )
 
 # Calls that cannot fail, and pointers that may be NULL. The headers say so of each.
-NEVER_FAILS = re.compile(r".*_(retain|release)|lw_error_set|lw_set_interrupt_check|lw_plugin_init")
+NEVER_FAILS = re.compile(
+    r".*_(retain|release)|lw_dlpack_(delete.*|mark_copy)"
+    r"|lw_error_set|lw_set_interrupt_check|lw_plugin_init"
+)
 OPTIONAL = re.compile(
     r"""
     .*\.(options|release|.*pitches|strides|allocator) | (?!lw_device_native).*\.(context|id)
-    | lw_device_open.*\.(name|backend) | lw_program_kernel\.signature | lw_stream_from_native\.native
+    | lw_device_open.*\.(name|backend) | lw_program_kernel\.signature
+    | lw_stream_from_native\.native
     | lw_(dlpack_device|dtype_field|kernel_parameter)\..* | lw_npy_describe\.(dtype|ndim|shape)
     | lw_histogram_with_edges\.range
     | lw_reader_(load.*|describe)\.(name|dtype|ndim|shape)

@@ -74,6 +74,17 @@ FUNCTION(_to_device, "x, device, /", "A copy of x on `device`.") {
     return array_object(READING(lw_to_device(x, device)));
 }
 
+FUNCTION(_array_text, "x, indent, /",
+         "x's items as nested lists, whose later lines are indented.") {
+    lw_array *x;
+    int64_t indent;
+    READ(ARRAY(x), INTEGER(indent));
+
+    lw_text_options options = {sizeof options, .indent = (int32_t)indent, .max_digits = 8,
+                               .max_struct_entries = 32};
+    return take_text(READING(lw_array_text(x, &options)));
+}
+
 FUNCTION(evaluate, "*arrays",
          "Hands the work that the arrays need to the device, in shared kernels where they can.\n"
          "It does not wait: synchronize does.") {
@@ -154,7 +165,13 @@ bool add_arrays(PyObject *module) {
     };
     // clang-format on
     static PyMethodDef functions[] = {
-        ROW(_set_package), ROW(_to_device), ROW(evaluate), ROW(explain), ROW(assign), {0},
+        ROW(_set_package),
+        ROW(_to_device),
+        ROW(_array_text),
+        ROW(evaluate),
+        ROW(explain),
+        ROW(assign),
+        {0},
     };
 
     unsigned flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION;

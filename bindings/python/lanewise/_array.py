@@ -104,7 +104,7 @@ class Array(_core._ArrayBase):
         return _printing.describe(self)
 
     def __str__(self) -> str:
-        return _printing.lay_out(self)
+        return _core._array_text(self, 0)
 
     def __format__(self, spec: str) -> str:
         return format(self._number(), spec) if spec else str(self)

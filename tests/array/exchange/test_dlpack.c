@@ -46,6 +46,21 @@ ARRAY_TEST(a_view_goes_round_with_its_offset_and_strides) {
     assert_items(back, int32_t, 70, 5, 11, 9);
 }
 
+ARRAY_TEST(a_tensor_is_marked_and_deleted_without_its_struct) {
+    dlpack_versioned *real = exported(counting(SHAPE(2)));
+    dlpack_versioned other = lent(real);
+    lw_dlpack_mark_copy(&other);
+    lw_dlpack_delete(&other);
+    assert_int_equal(other.flags, DLPACK_IS_COPY);
+    assert_int_equal(deletions, 1);
+
+    lw_dlpack_delete(real);
+    lw_dlpack_delete_legacy(exported_legacy(counting(SHAPE(2))));
+    lw_dlpack_mark_copy(NULL);
+    lw_dlpack_delete(NULL);
+    lw_dlpack_delete_legacy(NULL);
+}
+
 ARRAY_TEST(an_import_honours_the_byte_offset_and_strides_that_are_left_out) {
     dlpack_versioned *whole = exported(counting(SHAPE(3, 4)));
     dlpack_versioned part = lent(whole);

@@ -2,6 +2,7 @@
 #include "tests/support/describe.h"
 #include "tests/support/files.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -222,7 +223,9 @@ FILE_TEST(other_files_are_named_for_what_they_are) {
     assert_error(!lw_load(device, "a.npy"), LW_ERROR_FORMAT, "version is 4.0");
     assert_error(!lw_load(device, "."), LW_ERROR_FILE, "directory");
     assert_error(!lw_load(device, "b.npy"), LW_ERROR_FILE, "\"b.npy\": No such file");
+    assert_int_equal(lw_error_errno(), ENOENT);
     assert_error(!lw_load(device, NULL), LW_ERROR_ARGUMENT, "NULL");
+    assert_int_equal(lw_error_errno(), 0);
 }
 
 int main(void) {
