@@ -97,6 +97,7 @@ embed = generator(
 
 # Each layer adds itself to `layers`.
 layers = []
+subdir('api')
 subdir('core')
 subdir('kernels')
 subdir('array')

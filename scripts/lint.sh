@@ -60,7 +60,7 @@ command_lint() {
     shellcheck --external-sources --check-sourced "${shell_files[@]}" || failed+=(shellcheck)
     ruff format --check "${python_files[@]}" || failed+=(ruff-format)
     ruff check "${python_files[@]}" || failed+=(ruff)
-    mypy || failed+=(mypy)
+    MYPYPATH=$build/bindings/python mypy || failed+=(mypy)
     run_clang_tidy || failed+=(clang-tidy)
 
     ((${#failed[@]} == 0)) || fail "findings from: ${failed[*]}"

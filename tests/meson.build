@@ -227,6 +227,20 @@ test(
 
 test('test_layers', find_program('test_layers.py'), suite: 'plain')
 
+if has_python and without_host == ''
+  test(
+    'test_parity',
+    find_program('test_parity.py'),
+    env: {
+      'LANEWISE_BACKEND': 'host',
+      'LANEWISE_PLUGIN_PATH': plugin_folder,
+      'PYTHONPATH': python_path,
+    },
+    suite: 'plain',
+    depends: needed,
+  )
+endif
+
 subdir('plugins')
 subdir('released')
 subdir('oclgrind')

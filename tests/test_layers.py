@@ -41,11 +41,12 @@ def stacked(folders: list[str], below: list[str]) -> dict[str, list[str]]:
 # What the files of each folder may include besides that folder's: other folders, and single files.
 LAYERS = {
     "include": [],
+    "api": API,
     **stacked(CORE, CORE_API),
     # Functions, operators and programs are made in kernels/, and their headers bring array.h along.
     **stacked(KERNELS, [*CORE, *CORE_API, *public("array fold function program")]),
     **stacked(ARRAY, [*CORE, *KERNELS, *API, *DRIVER]),
-    "array/formula": [*ARRAY, *CORE, *API],
+    "array/formula": [*ARRAY, *CORE, *API, "api"],
     "backends": DRIVER,
     **{
         f"backends/{folder.name}": ["backends/plugin.h", "backends/container.h", *DRIVER]
@@ -53,7 +54,7 @@ LAYERS = {
         if folder.is_dir()
     },
     **stacked(within("tools", ". bench check cli"), API),
-    "bindings": API,
+    "bindings": [*API, "api"],
     "distributed": API,
     "docs/examples": [*API, "distributed"],
 }

@@ -10,13 +10,6 @@
 
 // Functions
 
-static lw_status call_callable(lw_device *device, const callable *function,
-                               const formula_value *arguments, int32_t count, formula_value *out) {
-    __attribute__((cleanup(call_free))) call given = {function, device, .capacity = LW_FIT};
-    TRY(read_arguments(arguments, count, &given));
-    return function->make ? set_array(out, function->make(&given)) : function->give(&given, out);
-}
-
 static lw_status check_plain_arguments(const formula_value *arguments, int32_t count,
                                        int32_t arity) {
     for (int32_t i = 0; i < count; i++)

@@ -11,11 +11,6 @@
 // So many first letters make two names alike.
 enum { ALIKE_LETTERS = 3 };
 
-static const callable *const topics[] = {
-    item_functions,  create_functions, shape_functions,     fold_functions,
-    index_functions, order_functions,  histogram_functions, product_functions,
-};
-
 static const struct {
     const char *numpy;
     const char *standard;
@@ -50,11 +45,8 @@ const char *standard_name(const char *name) {
 }
 
 const callable *find_callable(const char *name) {
-    size_t length = strlen(name);
-    for (size_t i = 0; i < COUNT_OF(topics); i++)
-        for (const callable *row = topics[i]; row->signature; row++)
-            if (strncmp(row->signature, name, length) == 0 && row->signature[length] == '(')
-                return row;
+    for (const callable *row = callables; row->name; row++)
+        if (strcmp(row->name, name) == 0) return row;
     return NULL;
 }
 
@@ -86,19 +78,16 @@ lw_status check_not_foreign(const char *name) {
     return LW_OK;
 }
 
-static void add_if_alike(text *out, const char *name, const char *signature) {
-    if (strncasecmp(name, signature, ALIKE_LETTERS) == 0)
-        text_format(out, "%s%.*s", out->length ? ", " : ". Alike are ",
-                    (int)strcspn(signature, "("), signature);
+static void add_if_alike(text *out, const char *name, const char *known) {
+    if (strncasecmp(name, known, ALIKE_LETTERS) == 0)
+        text_format(out, "%s%s", out->length ? ", " : ". Alike are ", known);
 }
 
 lw_status fail_unknown_function(const char *name) {
     TRY(check_not_foreign(name));
 
     AUTO_TEXT(alike);
-    for (size_t i = 0; i < COUNT_OF(topics); i++)
-        for (const callable *row = topics[i]; row->signature; row++)
-            add_if_alike(&alike, name, row->signature);
+    for (const callable *row = callables; row->name; row++) add_if_alike(&alike, name, row->name);
     for (int32_t i = 0; i < lw_builtin_count(); i++)
         if (!find_callable(lw_builtin_name(i))) add_if_alike(&alike, name, lw_builtin_name(i));
 

@@ -1,8 +1,8 @@
-// Finds a formula's functions by name: the rows in functions/, and the built-in functions of items.
+// Finds a formula's functions by name: the rows of api/functions, and the built-in functions.
 #ifndef LANEWISE_ARRAY_FORMULA_LOOKUP_H
 #define LANEWISE_ARRAY_FORMULA_LOOKUP_H
 
-#include "array/formula/functions/callable.h"
+#include "array/formula/signature.h"
 
 // The Array API standard's name for what NumPy calls `name`; else `name`.
 const char *standard_name(const char *name);

@@ -1,101 +1,211 @@
 #include "array/formula/parameter.h"
 
-#include <stddef.h>
+#include "api/calls.h"
+#include "core/base/error.h"
+#include "core/types/dtype.h"
+
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-// An argument on its way into a field.
-typedef struct reading {
-    const formula_value *given;
-    const char *name;
-    lw_device *device;
-    void *field;
-} reading;
+// Arrays
 
-static lw_status keep_array(const reading *in, lw_array *array) {
-    *(lw_array **)in->field = array;
+static lw_status keep_array(const argument *in, lw_array *array) {
+    *(lw_array **)in->variable = array;
     return array ? LW_OK : fail_earlier();
 }
 
-static lw_status read_array(const reading *in) {
+lw_status read_array(const argument *in) {
     return keep_array(in, value_as_array(in->given, in->name, in->device));
 }
 
-static lw_status read_operand(const reading *in) {
+lw_status read_copy(const argument *in) {
+    LW_AUTO(lw_array) *original = value_as_array(in->given, in->name, in->device);
+    return keep_array(in, lw_copy(original));
+}
+
+lw_status read_operand(const argument *in) {
     return keep_array(in, value_as_operand(in->given, in->name, in->device));
 }
 
-static lw_status read_indices(const reading *in) {
+lw_status read_indices(const argument *in) {
     return keep_array(in, value_as_indices(in->given, in->name, in->device));
 }
 
-static lw_status read_weak(const reading *in) {
+lw_status read_weak(const argument *in) {
     number read;
     TRY(value_as_number(in->given, in->name, ALL_NUMBERS, &read));
     return keep_array(in, number_as_scalar(read));
 }
 
-static lw_status read_arrays(const reading *in) {
-    return value_as_arrays(in->given, in->name, in->device, in->field);
+lw_status read_arrays(const argument *in) {
+    return value_as_arrays(in->given, in->name, in->device, in->variable);
 }
 
-static lw_status read_axes(const reading *in) {
-    return value_as_axes(in->given, "an axis", in->field);
+lw_status read_sample(const argument *in) {
+    lw_array *points = in->given->array;
+    if (!points) return read_arrays(in);
+
+    AUTO_VALUE(columns);
+    TRY(lw_array_ndim(points) == 1 ? make_results(1, &points, &columns)
+                                   : make_rows(points, 1, &columns));
+    return value_as_arrays(&columns, in->name, in->device, in->variable);
 }
 
-static lw_status read_integers(const reading *in) {
-    return value_as_integers(in->given, in->name, in->field);
+lw_status read_item(const formula_call *call, const formula_value *given, lw_dtype dtype,
+                    lw_array **out) {
+    if (!given) return LW_OK;
+
+    LW_AUTO(lw_array) *values = value_as_operand(given, "the values", call->device);
+    if (!values) return fail_earlier();
+
+    bool must_fit = given->sequence && dtype != LW_INFER && is_integer(dtype) &&
+                    is_integer(lw_array_dtype(values));
+    *out = must_fit ? value_as_typed(given, "the values", call->device, dtype)
+                    : lw_array_retain(values);
+    return *out ? LW_OK : fail_earlier();
 }
 
-static lw_status read_integer(const reading *in) {
-    return value_as_integer(in->given, in->name, in->field);
+lw_status check_segments(lw_array *flags, lw_array *keys, lw_array *offsets) {
+    if (!!flags + !!keys + !!offsets <= 1) return LW_OK;
+    return FAIL(LW_ERROR_ARGUMENT, "give only one of flags, keys and offsets");
 }
 
-static lw_status read_saturated(const reading *in) {
-    return value_as_saturated(in->given, in->name, in->field);
+// Axes
+
+lw_status read_axes(const argument *in) {
+    return value_as_axes(in->given, "an axis", in->variable);
 }
 
-static lw_status read_real(const reading *in) {
-    return value_as_real(in->given, in->name, in->field);
+lw_status read_axis(const argument *in) {
+    axis_list axes;
+    TRY(value_as_axes(in->given, "an axis", &axes));
+    if (axes.count != 1)
+        return FAIL(LW_ERROR_ARGUMENT, "it works along one axis, so %s must be one integer",
+                    in->name);
+
+    *(int32_t *)in->variable = axes.items[0];
+    return LW_OK;
 }
 
-static lw_status read_unsigned(const reading *in) {
+lw_status read_flat_axis(const argument *in) {
+    *(int32_t *)in->variable = LW_FLATTENED;
+    return in->given->kind == VALUE_NONE ? LW_OK : read_axis(in);
+}
+
+lw_status read_summed_axes(const argument *in) {
+    summed_axes *out = in->variable;
+    const sequence *pair = in->given->sequence;
+    if (!pair) {
+        int64_t count = 0;
+        TRY(value_as_integer(in->given, in->name, &count));
+        out->first.count = (int32_t)count;
+        if (count >= 0 && count <= LW_MAX_DIMS) return LW_OK;
+    } else if (pair->count == 2) {
+        TRY(value_as_axes(&pair->entries[0], "an axis", &out->first));
+        TRY(value_as_axes(&pair->entries[1], "an axis", &out->second));
+        out->are_listed = true;
+        if (out->first.count == out->second.count && out->first.count != LW_ALL_AXES) return LW_OK;
+    }
+    return FAIL(LW_ERROR_ARGUMENT,
+                "axes must be a count of axes, or two equally long lists, as in ([1], [0])");
+}
+
+lw_status flatten_without_axis(lw_array **x, int32_t *axis) {
+    if (*axis != LW_FLATTENED) return LW_OK;
+
+    LW_AUTO(lw_array) *whole = *x;
+    *x = lw_ravel(whole);
+    *axis = 0;
+    return *x ? LW_OK : fail_earlier();
+}
+
+lw_status settle_axis(lw_array **x, int32_t *axis) {
+    if (*axis == LW_FLATTENED && lw_array_ndim(*x) > 1)
+        return FAIL(LW_ERROR_ARGUMENT, "a %d-d array needs axis=", lw_array_ndim(*x));
+    return flatten_without_axis(x, axis);
+}
+
+lw_status move_last(lw_array **x, int32_t axis1, int32_t axis2) {
+    LW_AUTO(lw_array) *before = *x;
+    *x = lw_moveaxis(before, 2, (int32_t[]){axis1, axis2}, (int32_t[]){-2, -1});
+    return *x ? LW_OK : fail_earlier();
+}
+
+// Numbers
+
+lw_status read_integers(const argument *in) {
+    return value_as_integers(in->given, in->name, in->variable);
+}
+
+// Into the shape to which they all broadcast.
+lw_status read_shapes(const argument *in) {
+    for (int32_t i = 0; i < in->given->sequence->count; i++) {
+        integer_list shape;
+        TRY(value_as_integers(&in->given->sequence->entries[i], "a shape", &shape));
+        TRY(broadcast_with(in->variable, &shape));
+    }
+    return LW_OK;
+}
+
+lw_status read_integer_or(const formula_value *given, int64_t usual, int64_t *out) {
+    *out = usual;
+    return given ? value_as_integer(given, "an extent", out) : LW_OK;
+}
+
+lw_status read_integer(const argument *in) {
+    return value_as_integer(in->given, in->name, in->variable);
+}
+
+lw_status read_saturated(const argument *in) {
+    return value_as_saturated(in->given, in->name, in->variable);
+}
+
+lw_status read_real(const argument *in) {
+    return value_as_real(in->given, in->name, in->variable);
+}
+
+lw_status read_unsigned(const argument *in) {
     number read;
     TRY(value_as_number(in->given, in->name, INTEGERS, &read));
     if (read.integer < 0 || read.integer > UINT64_MAX)
         return FAIL(LW_ERROR_OVERFLOW, "%s must be from 0 to 2 ** 64 - 1", in->name);
 
-    *(uint64_t *)in->field = (uint64_t)read.integer;
+    *(uint64_t *)in->variable = (uint64_t)read.integer;
     return LW_OK;
 }
 
-static lw_status read_count(const reading *in) {
+lw_status read_count(const argument *in) {
     TRY(read_integer(in));
-    if (*(int64_t *)in->field >= 0) return LW_OK;
+    if (*(int64_t *)in->variable >= 0) return LW_OK;
     return FAIL(LW_ERROR_ARGUMENT, "%s must not be negative", in->name);
 }
 
-static lw_status read_flag(const reading *in) {
+lw_status read_flag(const argument *in) {
     if (in->given->kind != VALUE_NUMBER) return fail_value(in->given, in->name, "True or False");
 
-    *(bool *)in->field = number_as_real(in->given->number) != 0;
+    *(int32_t *)in->variable = number_as_real(in->given->number) != 0;
     return LW_OK;
 }
 
-static lw_status read_copy_rule(const reading *in) {
-    bool copies = false;
-    TRY(read_flag(&(reading){in->given, in->name, in->device, &copies}));
+// Words and dtypes
 
-    *(copy_rule *)in->field = copies ? COPY_ALWAYS : COPY_NEVER;
-    return LW_OK;
-}
-
-static lw_status read_string(const reading *in) {
+lw_status read_word(const argument *in) {
     if (in->given->kind != VALUE_STRING) return fail_value(in->given, in->name, "a word in quotes");
 
-    strncpy(in->field, in->given->string, CHOICE_BYTES - 1);
+    *(const char **)in->variable = in->given->string;
     return LW_OK;
+}
+
+// The one sort, which is stable, does for each of NumPy's kinds.
+lw_status read_sort_kind(const argument *in) {
+    static const char *const kinds[] = {"quicksort", "mergesort", "heapsort", "stable"};
+
+    TRY(read_word(in));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strcmp(kinds[i], in->given->string) == 0) return LW_OK;
+    return FAIL(LW_ERROR_ARGUMENT, "'%s' must be 'quicksort', 'mergesort', 'heapsort' or 'stable'",
+                in->given->string);
 }
 
 // NumPy's code for a number type, such as "f4" or "<i8", or LW_INFER.
@@ -113,141 +223,81 @@ static lw_dtype dtype_of_code(const char *code) {
     return LW_INFER;
 }
 
-static lw_status read_dtype(const reading *in) {
+lw_status read_dtype(const argument *in) {
     const formula_value *given = in->given;
     if (given->kind != VALUE_DTYPE && given->kind != VALUE_STRING)
         return fail_value(given, in->name, "a name such as float32");
 
-    lw_dtype *out = in->field;
+    lw_dtype *out = in->variable;
     *out = given->kind == VALUE_DTYPE ? given->dtype : dtype_named(given->string);
     if (*out == LW_INFER) *out = dtype_of_code(given->string);
     if (*out == LW_INFER) *out = lw_dtype_find(given->string);
     return *out == LW_DTYPE_FAILED ? fail_earlier() : LW_OK;
 }
 
-static lw_status read_as_written(const reading *in) {
-    *(formula_value *)in->field = value_retain(in->given);
+lw_status read_as_written(const argument *in) {
+    *(const formula_value **)in->variable = in->given;
     return LW_OK;
 }
 
-#define FIELD(name) offsetof(call, name)
+// Operators
 
-// No signature has two parameters that share a field, unless that is `ignored`.
-static const struct parameter {
-    const char *name;
-    lw_status (*read)(const reading *in);
-    size_t field;
-} parameters[] = {
-    {"x", read_array, FIELD(x)},
-    {"x1", read_array, FIELD(x)},
-    {"x2", read_array, FIELD(x2)},
-    {"condition", read_array, FIELD(mask)},
-    {"mask", read_array, FIELD(mask)},
-    {"weights", read_array, FIELD(weights)},
-    {"prepend", read_array, FIELD(prepend)},
-    {"append", read_array, FIELD(append)},
-    {"flags", read_array, FIELD(flags)},
-    {"keys", read_array, FIELD(keys)},
-    {"arrays", read_arrays, FIELD(arrays)},
+lw_status find_operator(const char *name, lw_dtype dtype, lw_operator **out) {
+    *out = name ? lw_operator_find(name, dtype) : NULL;
+    return *out || !name ? LW_OK : fail_earlier();
+}
 
-    {"indices", read_indices, FIELD(indices)},
-    {"repeats", read_indices, FIELD(indices)},
-    {"sorter", read_indices, FIELD(indices)},
-    {"offsets", read_indices, FIELD(offsets)},
-    {"values", read_operand, FIELD(values)},
-    {"fill_value", read_operand, FIELD(values)},
-    {"initial", read_operand, FIELD(initial)},
-    {"min", read_operand, FIELD(min)},
-    {"max", read_operand, FIELD(max)},
-    {"if_true", read_operand, FIELD(if_true)},
-    {"if_false", read_operand, FIELD(if_false)},
-    {"start", read_weak, FIELD(start)},
-    {"stop", read_weak, FIELD(stop)},
-    {"step", read_weak, FIELD(step)},
-    {"low", read_weak, FIELD(start)},
-    {"high", read_weak, FIELD(stop)},
+lw_status find_wide_operator(const char *name, lw_array *x, lw_dtype dtype, lw_operator **out) {
+    lw_dtype usual = lw_array_dtype(x);
+    lw_kind kind = lw_dtype_kind(usual);
+    bool widens = strcmp(name, "sum") == 0 || strcmp(name, "prod") == 0;
+    if (widens && kind < LW_KIND_FLOAT) usual = kind == LW_KIND_UNSIGNED ? LW_UINT64 : LW_INT64;
 
-    {"axis", read_axes, FIELD(axes)},
-    {"source", read_axes, FIELD(axes)},
-    {"destination", read_axes, FIELD(destinations)},
-    {"shape", read_integers, FIELD(shape)},
-    {"reps", read_integers, FIELD(counts)},
-    {"shift", read_integers, FIELD(counts)},
-    {"dtype", read_dtype, FIELD(dtype)},
-    {"side", read_string, FIELD(choice)},
-    {"indexing", read_string, FIELD(choice)},
-    {"kind", read_string, FIELD(choice)},
-    {"op", read_string, FIELD(choice)},
+    return find_operator(name, dtype == LW_INFER ? usual : dtype, out);
+}
 
-    {"capacity", read_count, FIELD(capacity)},
-    {"n", read_count, FIELD(count)},
-    {"N", read_count, FIELD(count)},
-    {"num", read_count, FIELD(count)},
-    {"minlength", read_count, FIELD(count)},
-    {"bit_count", read_count, FIELD(count)},
-    {"first_bit", read_count, FIELD(first_bit)},
-    {"k", read_saturated, FIELD(k)},
-    {"offset", read_saturated, FIELD(k)},
-    {"decimals", read_integer, FIELD(k)},
-    {"axis1", read_integer, FIELD(axis1)},
-    {"axis2", read_integer, FIELD(axis2)},
-    {"seed", read_unsigned, FIELD(seed)},
-    {"sequence", read_unsigned, FIELD(sequence)},
-    {"first_item", read_unsigned, FIELD(first_item)},
-    {"ddof", read_real, FIELD(correction)},
+// Bins
 
-    {"keepdims", read_flag, FIELD(keepdims)},
-    {"include_initial", read_flag, FIELD(include_initial)},
-    {"exclusive", read_flag, FIELD(exclusive)},
-    {"reverse", read_flag, FIELD(reverse)},
-    {"endpoint", read_flag, FIELD(endpoint)},
-    {"descending", read_flag, FIELD(descending)},
-    {"invert", read_flag, FIELD(invert)},
-    {"density", read_flag, FIELD(density)},
-    {"return_index", read_flag, FIELD(return_index)},
-    {"return_inverse", read_flag, FIELD(return_inverse)},
-    {"return_counts", read_flag, FIELD(return_counts)},
-    {"allow_tf32", read_flag, FIELD(allow_tf32)},
-    {"stable", read_flag, FIELD(ignored)},
-    {"copy", read_copy_rule, FIELD(copy)},
-    {"assume_unique", read_flag, FIELD(ignored)},
+static bool are_edges(const formula_value *bins) {
+    return bins && (bins->sequence || (bins->array && lw_array_ndim(bins->array) > 0));
+}
 
-    {"obj", read_as_written, FIELD(value)},
-    {"index", read_as_written, FIELD(value)},
-    {"axes", read_as_written, FIELD(value)},
-    {"entries", read_as_written, FIELD(value)},
-    {"M", read_as_written, FIELD(value)},
-    {"bins", read_as_written, FIELD(value)},
-    {"range", read_as_written, FIELD(range)},
-    {"sample", read_as_written, FIELD(sample)},
-};
-
-lw_status read_parameter(const char *name, const formula_value *given, bool may_be_none,
-                         call *out) {
-    for (const struct parameter *row = parameters; row < parameters + COUNT_OF(parameters); row++) {
-        if (strcmp(row->name, name) != 0) continue;
-        if (given->kind == VALUE_NONE && may_be_none && row->read != read_axes) return LW_OK;
-
-        return row->read(&(reading){given, name, out->device, (char *)out + row->field});
+static lw_status read_bins(lw_device *device, const formula_value *bins, const formula_value *range,
+                           lw_axis_bins *out) {
+    if (are_edges(bins)) {
+        out->edges = value_as_array(bins, "bins", device);
+        return out->edges ? LW_OK : fail_earlier();
     }
-    return FAIL(LW_ERROR_SYNTAX, "there is no parameter %s", name);
+
+    out->count = USUAL_BIN_COUNT;
+    if (bins) TRY(value_as_integer(bins, "a count of bins", &out->count));
+    if (!range || range->kind == VALUE_NONE) return LW_OK;
+    if (!range->sequence || range->sequence->count != 2)
+        return FAIL(LW_ERROR_ARGUMENT, "a range is two numbers, as in (0, 1), or None");
+
+    out->low = value_as_operand(&range->sequence->entries[0], "the start of a range", device);
+    out->high = value_as_operand(&range->sequence->entries[1], "the end of a range", device);
+    return out->low && out->high ? LW_OK : fail_earlier();
 }
 
-void call_free(call *in) {
-    lw_array *arrays[] = {in->x,        in->x2,      in->mask, in->weights, in->prepend,
-                          in->append,   in->flags,   in->keys, in->indices, in->offsets,
-                          in->values,   in->initial, in->min,  in->max,     in->if_true,
-                          in->if_false, in->start,   in->stop, in->step};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) lw_array_release(arrays[i]);
-
-    array_list_free(&in->arrays);
-    value_release(&in->value);
-    value_release(&in->range);
-    value_release(&in->sample);
+lw_status read_line(const formula_call *call, const formula_value *bins, const formula_value *range,
+                    bin_grid *out) {
+    if (are_edges(bins) && range)
+        return FAIL(LW_ERROR_ARGUMENT, "it takes edges or a range, not both");
+    return read_bins(call->device, bins, range, out->axes);
 }
 
-lw_status read_choice(const call *given, const char *first, const char *second, bool *out) {
-    *out = strcmp(given->choice, second) == 0;
-    if (*out || strcmp(given->choice, first) == 0) return LW_OK;
-    return FAIL(LW_ERROR_ARGUMENT, "'%s' must be '%s' or '%s'", given->choice, first, second);
+// An axis's own entry of a sequence that has one for each, and else the whole.
+static const formula_value *share_of(const formula_value *whole, int32_t ndim, int32_t axis) {
+    bool is_split = whole && whole->sequence && whole->sequence->count == ndim;
+    return is_split ? &whole->sequence->entries[axis] : whole;
+}
+
+// The histogram itself refuses too many axes.
+lw_status read_grid(const formula_call *call, const formula_value *bins, int32_t ndim,
+                    const formula_value *range, bin_grid *out) {
+    for (int32_t axis = 0; axis < ndim && axis < LW_MAX_DIMS; axis++)
+        TRY(read_bins(call->device, share_of(bins, ndim, axis), share_of(range, ndim, axis),
+                      &out->axes[axis]));
+    return LW_OK;
 }

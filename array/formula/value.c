@@ -71,7 +71,15 @@ lw_status make_results(int32_t count, lw_array *const *arrays, formula_value *ou
     return LW_OK;
 }
 
+lw_status make_first_and_rest(int32_t count, lw_array *const *arrays, formula_value *out) {
+    TRY(new_sequence(VALUE_TUPLE, 2, out));
+    TRY(set_array(&out->sequence->entries[0], lw_array_retain(arrays[0])));
+    return make_results(count - 1, arrays + 1, &out->sequence->entries[1]);
+}
+
 lw_status make_rows(lw_array *x, int32_t axis, formula_value *out) {
+    if (!x) return fail_earlier();
+
     TRY(check_axis(&axis, lw_array_ndim(x)));
     TRY(new_sequence(VALUE_TUPLE, lw_array_shape(x)[axis], out));
     for (int32_t i = 0; i < out->sequence->count; i++)

@@ -2,11 +2,8 @@
 #ifndef LANEWISE_ARRAY_FORMULA_VALUE_H
 #define LANEWISE_ARRAY_FORMULA_VALUE_H
 
+#include "api/arguments.h"
 #include "array/formula/number.h"
-
-#include <lanewise/indexing.h>
-
-#include <stdbool.h>
 
 typedef enum value_kind {
     VALUE_NONE,
@@ -39,16 +36,6 @@ typedef struct sequence {
     formula_value entries[];
 } sequence;
 
-typedef struct integer_list {
-    int32_t count;
-    int64_t items[LW_MAX_DIMS];
-} integer_list;
-
-typedef struct axis_list {
-    int32_t count; // LW_ALL_AXES for None.
-    int32_t items[LW_MAX_DIMS];
-} axis_list;
-
 formula_value value_retain(const formula_value *in);
 void value_release(formula_value *in);
 
@@ -71,6 +58,9 @@ lw_status make_sequence(value_kind kind, const formula_value *entries, int32_t c
 lw_status make_shape(int32_t ndim, const int64_t *shape, formula_value *out);
 lw_status make_results(int32_t count, lw_array *const *arrays, formula_value *out);
 lw_status make_rows(lw_array *x, int32_t axis, formula_value *out);
+
+// A pair of the first array and a tuple of the others.
+lw_status make_first_and_rest(int32_t count, lw_array *const *arrays, formula_value *out);
 
 // Reading values on the host. `role` names the value in a message. An array may stand for a number
 // if it is 0-d, and for several if it is 1-d: the call then waits for it.

@@ -8,11 +8,20 @@ extension = shared_module(
   extension_sources,
   name_prefix: '',
   name_suffix: 'abi3.so',
+  include_directories: private_includes,
   dependencies: [lanewise, python_headers, threads, libm],
   build_rpath: '$ORIGIN/lib',
   install: is_wheel,
   install_dir: package_folder,
   install_rpath: '$ORIGIN/lib',
+)
+
+stub = custom_target(
+  output: '_core.pyi',
+  command: [generate_api, 'stub', '@OUTPUT@'],
+  depend_files: [api_table, 'handwritten.pyi'],
+  install: is_wheel,
+  install_dir: package_folder,
 )
 
 if is_wheel
@@ -23,7 +32,7 @@ endif
 # With this folder on PYTHONPATH, the package is imported from the build tree.
 python_path = meson.current_build_dir()
 python_package = custom_target(
-  input: [library, cli, extension, package_sources],
+  input: [library, cli, extension, stub, package_sources],
   output: 'links.txt',
   command: [find_program('link_package.sh'), '@OUTDIR@/lanewise', '@INPUT@'],
   capture: true,

@@ -36,6 +36,9 @@ LW_API lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start,
 LW_API lw_array *lw_eye(lw_device *device, lw_dtype dtype, int64_t row_count, int64_t column_count,
                         int64_t k);
 
+// The same with n rows, n columns and k = 0.
+LW_API lw_array *lw_identity(lw_device *device, lw_dtype dtype, int64_t n);
+
 // The matrices in the last two axes of x, with zeros above, or below, diagonal k.
 LW_API lw_array *lw_tril(lw_array *x, int64_t k);
 LW_API lw_array *lw_triu(lw_array *x, int64_t k);

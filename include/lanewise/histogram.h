@@ -63,4 +63,27 @@ typedef struct lw_bins {
 LW_API lw_array *lw_histogramdd(int32_t ndim, lw_array *const *coordinates, const lw_bins *bins,
                                 const lw_histogram_options *options);
 
+// The bins along one axis, as NumPy names them: those between `edges` if that is set, and else
+// `count` even ones. These reach from `low` to `high`, which are scalars or 0-d arrays, or if both
+// are NULL from the least to the greatest coordinate. The call waits for ends that are on a device.
+typedef struct lw_axis_bins {
+    int64_t count;
+    lw_array *low;
+    lw_array *high;
+    lw_array *edges;
+} lw_axis_bins;
+
+// NumPy's histogramdd: the counts, and in the list `edges` an array for each of the `ndim` axes.
+// As in NumPy the coordinates are promoted to one dtype, and even edges are computed in the type of
+// their range. Either output may be NULL, and both hold NULLs after a failure.
+LW_API lw_status lw_histogramdd_with_edges(int32_t ndim, lw_array *const *coordinates,
+                                           const lw_axis_bins *bins,
+                                           const lw_histogram_options *options, lw_array **counts,
+                                           lw_array **edges);
+
+// The same for two axes, so `bins` and `edges` have two entries.
+LW_API lw_status lw_histogram2d(lw_array *x1, lw_array *x2, const lw_axis_bins *bins,
+                                const lw_histogram_options *options, lw_array **counts,
+                                lw_array **edges);
+
 #endif

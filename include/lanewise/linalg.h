@@ -33,4 +33,17 @@ LW_API lw_array *lw_tensordot(lw_array *x1, lw_array *x2, int32_t axis_count, co
 // both. The other axes are broadcast. It is a deferred reduce, and fuses like one.
 LW_API lw_array *lw_vecdot(lw_array *x1, lw_array *x2, int32_t axis);
 
+// NumPy's dot and inner: lw_tensordot along the last axis of x1 and one axis of x2. That is the
+// last but one, or the only one, for lw_dot, and the last for lw_inner. If either operand is 0-d,
+// both are lw_multiply.
+LW_API lw_array *lw_dot(lw_array *x1, lw_array *x2);
+LW_API lw_array *lw_inner(lw_array *x1, lw_array *x2);
+
+// The matrix with element i of x1 times element j of x2 at (i, j). Each is taken in C order.
+LW_API lw_array *lw_outer(lw_array *x1, lw_array *x2);
+
+// The sums along lw_diagonal(x, offset), in `dtype`. Unlike the products, it widens as lw_sum does
+// for LW_INFER.
+LW_API lw_array *lw_trace(lw_array *x, int64_t offset, lw_dtype dtype);
+
 #endif

@@ -5,7 +5,7 @@
 
 #include <lanewise/fold.h>
 
-// As the axis of lw_concat and lw_repeat: the arrays are taken as 1-d, in C order.
+// As the axis of lw_concat, lw_repeat and lw_compress: the arrays are taken as 1-d, in C order.
 enum { LW_FLATTENED = INT32_MIN };
 
 // One or more arrays, one after another along `axis`, in which alone their shapes may differ. Their
@@ -15,6 +15,12 @@ LW_API lw_array *lw_concat(int32_t count, lw_array *const *arrays, int32_t axis)
 
 // The same for arrays of one shape, along a new axis that is numbered as in the result.
 LW_API lw_array *lw_stack(int32_t count, lw_array *const *arrays, int32_t axis);
+
+// lw_concat along the first axis. An array with fewer than two axes counts as one row.
+LW_API lw_array *lw_vstack(int32_t count, lw_array *const *arrays);
+
+// lw_concat along the second axis or, for 0-d and 1-d arrays, end to end.
+LW_API lw_array *lw_hstack(int32_t count, lw_array *const *arrays);
 
 // A view for each index along `axis`, which they lack. `count` is the room in `parts`, and must be
 // the extent of that axis.

@@ -22,12 +22,19 @@ LW_API lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape);
 // The same, but where only a copy would do it fails with LW_ERROR_ARGUMENT.
 LW_API lw_array *lw_reshape_view(lw_array *x, int32_t ndim, const int64_t *shape);
 
+// The items along one axis, in C order: as lw_reshape gives them, or always as a new array.
+LW_API lw_array *lw_ravel(lw_array *x);
+LW_API lw_array *lw_flatten(lw_array *x);
+
 // Axis i of the result is axis `axes[i]` of x. LW_ALL_AXES reverses them, as NumPy's `.T` does.
 LW_API lw_array *lw_permute_dims(lw_array *x, int32_t axis_count, const int32_t *axes);
 
 // Axis `sources[i]` of x is axis `destinations[i]` of the result. The others keep their order.
 LW_API lw_array *lw_moveaxis(lw_array *x, int32_t axis_count, const int32_t *sources,
                              const int32_t *destinations);
+
+// Swaps two axes, which may be the same one.
+LW_API lw_array *lw_swapaxes(lw_array *x, int32_t axis1, int32_t axis2);
 
 // Swaps the last two axes.
 LW_API lw_array *lw_matrix_transpose(lw_array *x);

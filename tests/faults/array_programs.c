@@ -204,6 +204,38 @@ static void matrices_are_multiplied(void) {
     HOLDS(square, float, 7, 10, 15, 22);
 }
 
+static void arrays_are_stacked(void) {
+    INPUT(x, 1, 2);
+    ARRAY(rows, lw_vstack(ARRAYS(x, x)));
+    ARRAY(row, lw_hstack(ARRAYS(x, x)));
+    HOLDS_INT32(rows, 1, 2, 1, 2);
+    HOLDS_INT32(row, 1, 2, 1, 2);
+}
+
+static void nonzero_elements_are_found(void) {
+    INPUT(x, 5, 0, 7);
+    LW_AUTO(lw_array) *kept_count = NULL, *row_count = NULL, *index_count = NULL;
+    ARRAY(kept, lw_compress(x, LW_FLATTENED, x, 2, &kept_count));
+    ARRAY(rows, lw_argwhere(x, 2, &row_count));
+    ARRAY(indices, lw_flatnonzero(x, 2, &index_count));
+    HOLDS_INT32(kept, 5, 7);
+    HOLDS(rows, int64_t, 0, 2);
+    HOLDS(indices, int64_t, 0, 2);
+    HOLDS(index_count, int64_t, 2);
+}
+
+static void points_are_binned(void) {
+    INPUT(x, 0, 1, 3);
+    INPUT(given, 0, 2, 4);
+    lw_axis_bins bins[] = {{.edges = given}, {.edges = given}};
+    LW_AUTO(lw_array) *counts = NULL;
+    lw_array *edges[2];
+    DO(lw_histogram2d(x, x, bins, NULL, &counts, edges));
+    lw_array_release(edges[0]);
+    lw_array_release(edges[1]);
+    HOLDS(counts, int64_t, 2, 0, 0, 1);
+}
+
 // These two only make their graphs, as each kernel costs a compile.
 static void routines_are_deferred(void) {
     static const char *const formulas[] = {
@@ -211,6 +243,8 @@ static void routines_are_deferred(void) {
         "roll(x, 1) + arange(4) + linspace(0, 1, 4)",
         "tril(eye(4)) @ x",
         "searchsorted(x, x)[None, ::-1].T",
+        "trace(outer(x, x) + swapaxes(identity(4), 0, 1)) + dot(x, x) + inner(ravel(x), "
+        "flatten(x))",
     };
     INPUT(x, 1, 2, 3, 4);
     for (size_t i = 0; i < COUNT_OF(formulas); i++) {
@@ -245,6 +279,9 @@ const program array_programs[] = {
     PROGRAM(distinct_numbers_are_counted, .is_slow = true),
     PROGRAM(matrices_are_multiplied),
     {"matrices_are_multiplied_without_a_library", matrices_are_multiplied, .is_bare = true},
+    PROGRAM(arrays_are_stacked),
+    PROGRAM(nonzero_elements_are_found, .is_slow = true),
+    PROGRAM(points_are_binned, .is_slow = true),
     PROGRAM(routines_are_deferred),
     PROGRAM(statistics_are_deferred, .has_first_uses = true),
     {0},

@@ -76,8 +76,9 @@ def test_a_message_names_the_functions_of_python(call, message):
 
 
 def test_no_function_that_the_extension_calls_is_named():
-    extension = Path(__file__).parents[2] / "bindings/python/extension"
-    source = "".join(path.read_text() for path in extension.glob("*.c"))
+    root = Path(__file__).parents[2]
+    patterns = "bindings/python/extension/*.c", "api/calls.h", "api/functions/*.ini"
+    source = "".join(path.read_text() for each in patterns for path in root.glob(each))
     names = set(re.findall(r"\blw_\w+(?=\()", source))
     assert len(names) > 100
 

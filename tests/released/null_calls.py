@@ -83,6 +83,7 @@ ARGUMENTS = {
     "const lw_io *": "&(lw_io){0}",
     "const lw_grid *": "&grid",
     "const lw_bins *": "&(lw_bins){1, 0, 1}",
+    "const lw_axis_bins *": "(lw_axis_bins[]){{1, one, one}, {1, one, one}}",
     "const lw_argument *": "&LW_BUFFER(buffer, 0)",
     "lw_array *const *": "(lw_array *[]){array, array}",
     "lw_float_info *": "&(lw_float_info){sizeof(lw_float_info)}",

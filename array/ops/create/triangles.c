@@ -33,6 +33,11 @@ lw_array *lw_eye(lw_device *device, lw_dtype dtype, int64_t row_count, int64_t c
     return lw_astype(is_on_diagonal, dtype);
 }
 
+lw_array *lw_identity(lw_device *device, lw_dtype dtype, int64_t n) {
+    ENTER();
+    return lw_eye(device, dtype, n, n, 0);
+}
+
 static lw_array *triangle(lw_array *x, comparison *keeps, int64_t k) {
     lw_device *device;
     TRY_NULL(require_device(1, &x, &device));

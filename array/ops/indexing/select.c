@@ -8,6 +8,7 @@
 
 #include <lanewise/elementwise.h>
 #include <lanewise/select.h>
+#include <lanewise/shape.h>
 
 // Checks x, its axis and the mask along that, and gives the mask as an array on x's device.
 static lw_array *mask_along(lw_array *x, int32_t *axis, lw_array *mask) {
@@ -45,6 +46,24 @@ lw_array *lw_filter(lw_array *x, int32_t axis, lw_array *mask, int64_t capacity,
     ENTER();
     LW_AUTO(lw_array) *total = NULL;
     lw_array *kept = AS_ONE_CALL(filter(x, axis, mask, capacity, count ? &total : NULL));
+    return with_count(kept, total, count);
+}
+
+static lw_array *compress(lw_array *x, int32_t axis, lw_array *condition, int64_t capacity,
+                          lw_array **count) {
+    TRY_NULL(check_operands(2, (lw_array *[]){x, condition}, &(lw_device *){NULL}));
+
+    LW_AUTO(lw_array) *source = axis == LW_FLATTENED ? lw_ravel(x) : lw_array_retain(x);
+    LW_AUTO(lw_array) *mask =
+        condition->dtype == LW_BOOL ? lw_array_retain(condition) : lw_astype(condition, LW_BOOL);
+    return filter(source, axis == LW_FLATTENED ? 0 : axis, mask, capacity, count);
+}
+
+lw_array *lw_compress(lw_array *x, int32_t axis, lw_array *condition, int64_t capacity,
+                      lw_array **count) {
+    ENTER();
+    LW_AUTO(lw_array) *total = NULL;
+    lw_array *kept = AS_ONE_CALL(compress(x, axis, condition, capacity, count ? &total : NULL));
     return with_count(kept, total, count);
 }
 
@@ -113,4 +132,19 @@ lw_array *lw_nonzero(lw_array *x, int64_t capacity, lw_array **count) {
     LW_AUTO(lw_array) *total = NULL;
     lw_array *indices = AS_ONE_CALL(nonzero(x, capacity, count ? &total : NULL));
     return with_count(indices, total, count);
+}
+
+lw_array *lw_argwhere(lw_array *x, int64_t capacity, lw_array **count) {
+    ENTER();
+    LW_AUTO(lw_array) *total = NULL;
+    LW_AUTO(lw_array) *indices = lw_nonzero(x, capacity, count ? &total : NULL);
+    return with_count(lw_matrix_transpose(indices), total, count);
+}
+
+lw_array *lw_flatnonzero(lw_array *x, int64_t capacity, lw_array **count) {
+    ENTER();
+    LW_AUTO(lw_array) *total = NULL;
+    LW_AUTO(lw_array) *flat = lw_ravel(x);
+    LW_AUTO(lw_array) *indices = lw_nonzero(flat, capacity, count ? &total : NULL);
+    return with_count(lw_index(indices, 0, 0), total, count);
 }

@@ -1,13 +1,13 @@
 // Histograms are scatters that add.
-#include "array/ops/sets/histogram.h"
-#include "array/ops/results.h"
-
 #include "array/ops/indexing/scatter.h"
+#include "array/ops/results.h"
+#include "array/ops/sets/bins.h"
 #include "array/primitives/cast.h"
 #include "array/primitives/fold.h"
 #include "array/promote.h"
 #include "core/base/error.h"
 #include "core/base/options.h"
+#include "core/device/device.h"
 #include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
@@ -115,8 +115,8 @@ lw_array *lw_bincount(lw_array *x, int64_t bin_count, const lw_histogram_options
     return AS_ONE_CALL(bincount(x, bin_count, &own));
 }
 
-lw_array *count_into_bins(int32_t ndim, lw_array *const *coordinates, const binning *bins,
-                          const lw_histogram_options *given) {
+static lw_array *count_into_bins(int32_t ndim, lw_array *const *coordinates, const binning *bins,
+                                 const lw_histogram_options *given) {
     lw_histogram_options options;
     TRY_NULL(check_operands(ndim, coordinates, &(lw_device *){NULL}));
     TRY_NULL(read_options(coordinates[0], given, &options));
@@ -183,13 +183,71 @@ lw_array *lw_histogram_by_edges(lw_array *x, lw_array *edges, const lw_histogram
     return AS_ONE_CALL(histogram(1, &x, &(lw_bins){LW_BY_EDGES, .edges = edges}, options));
 }
 
+static lw_status check_grid(int32_t ndim, const void *bins) {
+    if (ndim < 1 || ndim > LW_MAX_DIMS)
+        return FAIL(LW_ERROR_ARGUMENT, "a histogram has 1 to %d axes, not %d", LW_MAX_DIMS, ndim);
+    return bins ? LW_OK : FAIL(LW_ERROR_ARGUMENT, "the bins are NULL");
+}
+
 lw_array *lw_histogramdd(int32_t ndim, lw_array *const *coordinates, const lw_bins *bins,
                          const lw_histogram_options *options) {
     ENTER();
-    if (ndim < 1 || ndim > LW_MAX_DIMS)
-        return FAIL_NULL(LW_ERROR_ARGUMENT, "a histogram has 1 to %d axes, not %d", LW_MAX_DIMS,
-                         ndim);
-    if (!bins) return FAIL_NULL(LW_ERROR_ARGUMENT, "the bins are NULL");
-
+    TRY_NULL(check_grid(ndim, bins));
     return AS_ONE_CALL(histogram(ndim, coordinates, bins, options));
+}
+
+static lw_status bins_of_axis(lw_array *x, const lw_axis_bins *given, binning *out) {
+    if (given->edges) return bins_as_given(x, &(lw_bins){.edges = given->edges}, out);
+
+    lw_array *range[] = {given->low, given->high};
+    bool has_range = given->low || given->high;
+    return bins_over_range(x, given->count, has_range ? range : NULL, EDGES_OF_GRID, out);
+}
+
+// Gives the counts. `edges` may be NULL.
+static lw_array *histogram_of_points(int32_t ndim, lw_array *const *coordinates,
+                                     const lw_axis_bins *given, const lw_histogram_options *options,
+                                     lw_array **edges) {
+    lw_device *device;
+    lw_dtype common;
+    TRY_NULL(check_grid(ndim, given));
+    TRY_NULL(check_operands(ndim, coordinates, &device));
+    for (int32_t axis = 0; axis < ndim; axis++)
+        TRY_NULL(require_device(1, &coordinates[axis], &device));
+    TRY_NULL(promote(ndim, coordinates, &common));
+
+    // NumPy holds the points in one array, so it chooses the edges for their common dtype.
+    bool can_convert = common != LW_FLOAT64 || device_capabilities(device)->float64;
+    binning bins[LW_MAX_DIMS];
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        lw_dtype dtype = can_convert ? common : coordinates[axis]->dtype;
+        LW_AUTO(lw_array) *x = cast_if_needed(device, coordinates[axis], dtype);
+        TRY_NULL(bins_of_axis(x, &given[axis], &bins[axis]));
+        if (edges && !(edges[axis] = edges_of_bins(x, &bins[axis]))) return NULL;
+    }
+    return count_into_bins(ndim, coordinates, bins, options);
+}
+
+lw_status lw_histogramdd_with_edges(int32_t ndim, lw_array *const *coordinates,
+                                    const lw_axis_bins *bins, const lw_histogram_options *options,
+                                    lw_array **counts, lw_array **edges) {
+    ENTER();
+    for (int32_t axis = 0; edges && axis < ndim; axis++) edges[axis] = NULL;
+
+    LW_AUTO(lw_array) *totals =
+        AS_ONE_CALL(histogram_of_points(ndim, coordinates, bins, options, edges));
+    if (counts) *counts = lw_array_retain(totals);
+    if (totals) return LW_OK;
+
+    for (int32_t axis = 0; edges && axis < ndim; axis++) {
+        lw_array_release(edges[axis]);
+        edges[axis] = NULL;
+    }
+    return fail_earlier();
+}
+
+lw_status lw_histogram2d(lw_array *x1, lw_array *x2, const lw_axis_bins *bins,
+                         const lw_histogram_options *options, lw_array **counts, lw_array **edges) {
+    ENTER();
+    return lw_histogramdd_with_edges(LW_ARRAYS(x1, x2), bins, options, counts, edges);
 }

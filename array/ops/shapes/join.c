@@ -9,6 +9,7 @@
 #include <lanewise/shape.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static lw_status check_parts(int32_t count, lw_array *const *parts, lw_device **device,
                              lw_dtype *dtype) {
@@ -119,6 +120,36 @@ lw_array *lw_stack(int32_t count, lw_array *const *arrays, int32_t axis) {
         region.offset += whole->layout.strides[axis];
     }
     return lw_array_retain(whole);
+}
+
+// lw_concat, after each array has been given axes in front until it has `least_ndim`, 1 or 2.
+static lw_array *concat_padded(int32_t count, lw_array *const *arrays, int32_t least_ndim,
+                               int32_t axis) {
+    lw_array **parts = allocate((size_t)count * sizeof *parts);
+    if (!parts) return NULL;
+
+    for (int32_t i = 0; i < count; i++) {
+        int32_t missing = least_ndim - arrays[i]->layout.ndim;
+        parts[i] = missing > 0 ? lw_expand_dims(arrays[i], missing, (int32_t[]){0, 1})
+                               : lw_array_retain(arrays[i]);
+    }
+
+    lw_array *whole = lw_concat(count, parts, axis);
+    for (int32_t i = 0; i < count; i++) lw_array_release(parts[i]);
+    free(parts);
+    return whole;
+}
+
+lw_array *lw_vstack(int32_t count, lw_array *const *arrays) {
+    ENTER();
+    TRY_NULL(check_parts(count, arrays, &(lw_device *){NULL}, &(lw_dtype){0}));
+    return concat_padded(count, arrays, 2, 0);
+}
+
+lw_array *lw_hstack(int32_t count, lw_array *const *arrays) {
+    ENTER();
+    TRY_NULL(check_parts(count, arrays, &(lw_device *){NULL}, &(lw_dtype){0}));
+    return concat_padded(count, arrays, 1, arrays[0]->layout.ndim > 1 ? 1 : 0);
 }
 
 lw_status lw_unstack(lw_array *x, int32_t axis, int64_t count, lw_array **parts) {

@@ -2,6 +2,7 @@
 #ifndef LANEWISE_PYTHON_ARGUMENTS_H
 #define LANEWISE_PYTHON_ARGUMENTS_H
 
+#include "api/arguments.h"
 #include "signature.h"
 
 #define PARAMETER(convert, type, variable)                                                         \
@@ -19,19 +20,8 @@ bool expected(const char *what, PyObject *given);
 
 // Numbers and text
 
-// An integer or a sequence of them.
-typedef struct extents {
-    int32_t count;
-    int64_t items[LW_MAX_DIMS];
-} extents;
-
-typedef struct axis_list {
-    int32_t count;
-    int32_t items[LW_MAX_DIMS];
-} axis_list;
-
 converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_text, as_axis,
-    as_flat_axis, as_extents, as_axes, as_capacity;
+    as_flat_axis, as_extents, as_axes, as_capacity, as_summed_axes, as_common_shape;
 
 #define OBJECT(variable) PARAMETER(as_object, PyObject *, variable) // Borrowed.
 #define FLAG(variable) PARAMETER(as_flag, int32_t, variable)
@@ -41,19 +31,21 @@ converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_
 #define REAL(variable) PARAMETER(as_real, double, variable)
 #define TEXT(variable) PARAMETER(as_text, const char *, variable)
 #define AXIS(variable) PARAMETER(as_axis, int32_t, variable)
-#define FLAT_AXIS(variable) PARAMETER(as_flat_axis, int32_t, variable) // None is LW_FLATTENED.
-#define EXTENTS(variable) PARAMETER(as_extents, extents, variable)
+#define FLAT_AXIS(variable) PARAMETER(as_flat_axis, int32_t, variable)  // None is LW_FLATTENED.
+#define EXTENTS(variable) PARAMETER(as_extents, integer_list, variable) // Or one integer.
+#define COMMON_SHAPE(variable) PARAMETER(as_common_shape, integer_list, variable)
+#define SUMMED_AXES(variable) PARAMETER(as_summed_axes, summed_axes, variable)
 #define AXES(variable) PARAMETER(as_axes, axis_list, variable)
 #define CAPACITY(variable) PARAMETER(as_capacity, int64_t, variable) // Never negative.
 
 // The length of a tuple, a list, a range or any library's array with an axis; else -1.
 Py_ssize_t sequence_length(PyObject *given);
 
-// 0 if `given` is the first word, 1 if it is the second, and else -1 with a ValueError.
-int choose(const char *name, const char *given, const char *first, const char *second);
-
 // An axis that may be left out, as LW_FLATTENED, for a 1-d array only.
 bool settle_axis(const lw_array *x, int32_t *axis);
+
+// For LW_FLATTENED, `*x` becomes `*flat`, which is owned, and the axis becomes 0.
+bool flatten_without_axis(lw_array **x, int32_t *axis, lw_array **flat);
 
 // Dtypes and devices
 
@@ -98,10 +90,17 @@ bool array_list_reserve(array_list *list, Py_ssize_t count);
 // A tuple of the list's arrays, which it takes over, or the failure raised.
 PyObject *array_list_finish(array_list *list, lw_status status);
 
-converter as_array, as_arrays, as_operand, as_operands, as_bound;
+// The same as a pair of the first array and a tuple of the others.
+PyObject *first_and_rest(array_list *list, lw_status status);
+
+// A tuple of x's views along `axis`. For NULL it raises the last failure.
+PyObject *rows_tuple(lw_array *x, int32_t axis);
+
+converter as_array, as_arrays, as_sample, as_operand, as_operands, as_bound;
 
 // These make arrays of lists and of NumPy's arrays, on the device of the call's first array.
-adapter adapt_input, adapt_indices, adapt_mask, adapt_inputs, adapt_operand, adapt_operands;
+adapter adapt_input, adapt_indices, adapt_mask, adapt_inputs, adapt_operand, adapt_operands,
+    adapt_repeats, adapt_sample;
 
 #define ARRAY(variable) PARAMETER(as_array, lw_array *, variable) // Borrowed.
 #define ARRAYS(variable) PARAMETER(as_arrays, array_list, variable)
@@ -117,6 +116,12 @@ adapter adapt_input, adapt_indices, adapt_mask, adapt_inputs, adapt_operand, ada
 // An operand is an input in which a number stays a scalar, and is owned.
 #define OPERAND(variable) ADAPTED(adapt_operand, as_operand, lw_array *, variable)
 #define OPERANDS(variable) ADAPTED(adapt_operands, as_operands, array_list, variable)
+
+// An operand in which an empty list holds integers.
+#define REPEATS(variable) ADAPTED(adapt_repeats, as_operand, lw_array *, variable)
+
+// The coordinates of points: a list of inputs, or one input with a row for each point.
+#define SAMPLE(variable) ADAPTED(adapt_sample, as_sample, array_list, variable)
 
 // An operand that need not be exact: an integer that no integer type holds becomes a float.
 #define BOUND(variable) ADAPTED(adapt_operand, as_bound, lw_array *, variable)
@@ -150,7 +155,12 @@ static inline bool is_array(PyObject *object) {
 // The operator that `given` is or, for `dtype`, names. It is owned.
 bool as_operator(PyObject *given, lw_dtype dtype, lw_operator **out);
 
-// The items of a call that was given LW_FIT as its capacity, or else (items, count).
-PyObject *bounded_result(int64_t capacity, lw_array *items, lw_array *count);
+// Raises a TypeError if more than one is given.
+bool check_segments(lw_array *flags, lw_array *keys, lw_array *offsets);
+
+// A histogram's `bins` and `range`, which are NULL for their defaults: for one axis, where a
+// sequence is always the edges, and for `ndim` axes.
+bool as_line(const python_call *call, PyObject *bins, PyObject *range, bin_grid *out);
+bool as_grid(const python_call *call, PyObject *bins, int32_t ndim, PyObject *range, bin_grid *out);
 
 #endif

@@ -70,6 +70,16 @@ PyObject *adapt_operands(PyObject *given, const char *function, PyObject *argume
     return adapt_each(adapt_operand, given, function, arguments);
 }
 
+PyObject *adapt_repeats(PyObject *given, const char *function, PyObject *arguments) {
+    return (sequence_length(given) == 0 ? adapt_indices : adapt_operand)(given, function,
+                                                                         arguments);
+}
+
+PyObject *adapt_sample(PyObject *given, const char *function, PyObject *arguments) {
+    bool is_list = PyList_Check(given) || PyTuple_Check(given);
+    return (is_list ? adapt_inputs : adapt_input)(given, function, arguments);
+}
+
 PyObject *adapt_for_map(const char *function, PyObject *arguments) {
     OWNED *operands = adapt_operands(arguments, function, arguments);
     if (!operands) return NULL;
@@ -165,6 +175,22 @@ PyObject *array_list_finish(array_list *list, lw_status status) {
     return array_tuple(count, list->items);
 }
 
+PyObject *first_and_rest(array_list *list, lw_status status) {
+    OWNED *all = array_list_finish(list, status);
+    if (!all) return NULL;
+
+    return Py_BuildValue("ON", PyTuple_GetItem(all, 0), PyTuple_GetSlice(all, 1, PY_SSIZE_T_MAX));
+}
+
+PyObject *rows_tuple(lw_array *x, int32_t axis) {
+    LW_AUTO(lw_array) *rows = lw_moveaxis(x, 1, &axis, (int32_t[]){0});
+    if (!rows) return raise_failure();
+
+    ARRAY_LIST parts = {0};
+    if (!array_list_reserve(&parts, lw_array_shape(rows)[0])) return NULL;
+    return array_list_finish(&parts, lw_unstack(rows, 0, parts.count, parts.items));
+}
+
 bool as_arrays(PyObject *given, void *out) {
     array_list *list = out;
     OWNED *tuple = PySequence_Tuple(given);
@@ -193,9 +219,9 @@ bool as_operands(PyObject *given, void *out) {
     return true;
 }
 
-PyObject *bounded_result(int64_t capacity, lw_array *items, lw_array *count) {
-    if (items && capacity != LW_FIT) return array_tuple(LW_ARRAYS(items, count));
+bool check_segments(lw_array *flags, lw_array *keys, lw_array *offsets) {
+    if (!!flags + !!keys + !!offsets <= 1) return true;
 
-    lw_array_release(count);
-    return array_object(items);
+    PyErr_SetString(PyExc_TypeError, "give only one of flags, keys and offsets");
+    return false;
 }

@@ -138,7 +138,7 @@ typedef struct borrowed {
     PyObject *owner;
     uint64_t address;
     lw_dtype dtype;
-    extents shape, strides;
+    integer_list shape, strides;
     lw_device *device;
     int32_t on_host, read_only;
 } borrowed;
@@ -200,7 +200,7 @@ FUNCTION(_locate, "backend, address, /", "The index of the backend's device that
     uint64_t address;
     READ(TEXT(backend), UNSIGNED(address));
 
-    int32_t index;
+    int32_t index = 0;
     if (!succeeded(WAITING(lw_backend_locate(backend, (void *)(uintptr_t)address, &index))))
         return NULL;
     return PyLong_FromLong(index);

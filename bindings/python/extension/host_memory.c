@@ -26,7 +26,7 @@ FUNCTION(_scalar, "dtype, item, /", "A typed scalar, from its bytes.") {
     return array_object(lw_scalar(dtype, item.buf));
 }
 
-static lw_array *upload(lw_device *device, lw_dtype dtype, const extents *shape,
+static lw_array *upload(lw_device *device, lw_dtype dtype, const integer_list *shape,
                         const Py_buffer *items) {
     LW_AUTO(lw_array) *made = lw_empty(device, dtype, shape->count, shape->items);
     return lw_array_write(made, items->buf, (uint64_t)items->len) == LW_OK ? lw_array_retain(made)
@@ -36,7 +36,7 @@ static lw_array *upload(lw_device *device, lw_dtype dtype, const extents *shape,
 FUNCTION(_upload, "items, dtype, shape, device, /", "A new array of the bytes, in C order.") {
     BUFFER items = {0};
     lw_dtype dtype;
-    extents shape;
+    integer_list shape;
     lw_device *device;
     READ(PARAMETER(as_bytes, Py_buffer, items), DTYPE(dtype), EXTENTS(shape), DEVICE(device));
     return array_object(READING(upload(device, dtype, &shape, &items)));

@@ -1,6 +1,8 @@
 // Converting Python's numbers, text and sequences of integers.
 #include "arguments.h"
 
+#include "api/calls.h"
+
 #include <string.h>
 
 bool expected(const char *what, PyObject *given) {
@@ -85,6 +87,14 @@ bool settle_axis(const lw_array *x, int32_t *axis) {
     return false;
 }
 
+bool flatten_without_axis(lw_array **x, int32_t *axis, lw_array **flat) {
+    if (*axis != LW_FLATTENED) return true;
+
+    *axis = 0;
+    *x = *flat = READING(lw_ravel(*x));
+    return *flat || raise_failure();
+}
+
 Py_ssize_t sequence_length(PyObject *given) {
     bool is_text = PyUnicode_Check(given) || PyBytes_Check(given);
     if (is_text || !(PySequence_Check(given) || is_array(given))) return -1;
@@ -95,7 +105,7 @@ Py_ssize_t sequence_length(PyObject *given) {
 }
 
 bool as_extents(PyObject *given, void *out) {
-    extents *list = out;
+    integer_list *list = out;
     Py_ssize_t length = sequence_length(given);
     if (length < 0) {
         list->count = 1;
@@ -120,7 +130,7 @@ bool as_extents(PyObject *given, void *out) {
 }
 
 bool as_axes(PyObject *given, void *out) {
-    extents wide;
+    integer_list wide;
     if (!as_extents(given, &wide)) return false;
 
     axis_list *axes = out;
@@ -130,10 +140,29 @@ bool as_axes(PyObject *given, void *out) {
     return true;
 }
 
-int choose(const char *name, const char *given, const char *first, const char *second) {
-    if (strcmp(given, first) == 0) return 0;
-    if (strcmp(given, second) == 0) return 1;
+bool as_summed_axes(PyObject *given, void *out) {
+    summed_axes *axes = out;
+    if (sequence_length(given) < 0) return as_axis(given, &axes->first.count);
 
-    PyErr_Format(PyExc_ValueError, "%s is '%s' or '%s', not '%s'", name, first, second, given);
-    return -1;
+    OWNED *pair = PySequence_Tuple(given);
+    if (!pair) return false;
+    if (PyTuple_Size(pair) != 2) return expected("an int or two sequences of axes", given);
+
+    axes->are_listed = true;
+    if (!as_axes(PyTuple_GetItem(pair, 0), &axes->first) ||
+        !as_axes(PyTuple_GetItem(pair, 1), &axes->second))
+        return false;
+    if (axes->first.count == axes->second.count) return true;
+
+    return PyErr_Format(PyExc_ValueError, "%d axes cannot be paired with %d", axes->first.count,
+                        axes->second.count);
+}
+
+bool as_common_shape(PyObject *given, void *out) {
+    for (Py_ssize_t i = 0; i < PyTuple_Size(given); i++) {
+        integer_list shape;
+        if (!as_extents(PyTuple_GetItem(given, i), &shape)) return false;
+        if (!succeeded(broadcast_with(out, &shape))) return false;
+    }
+    return true;
 }

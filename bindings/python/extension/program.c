@@ -152,7 +152,7 @@ METHOD(variable, "name, dtype, /", "A 1-d array over its constant memory or glob
 
 // Kernel
 
-static bool fill_grid(const extents *groups, const extents *group_size, lw_grid *out) {
+static bool fill_grid(const integer_list *groups, const integer_list *group_size, lw_grid *out) {
     out->ndim = groups->count > group_size->count ? groups->count : group_size->count;
     if (out->ndim > (int32_t)COUNT_OF(out->groups))
         return PyErr_Format(PyExc_ValueError, "a grid has at most 3 axes, not %d", out->ndim);
@@ -166,7 +166,7 @@ static bool fill_grid(const extents *groups, const extents *group_size, lw_grid 
 
 DEFINE_CALLABLE(py_Kernel, "Kernel(*arguments, groups, group_size, local_bytes=0)", "") {
     ARRAY_LIST arguments = {0};
-    extents groups, group_size;
+    integer_list groups, group_size;
     lw_grid grid = {.size = sizeof grid};
     // A kernel may write any array, so none is made for it of a list.
     READ(PARAMETER(as_operands, array_list, arguments), EXTENTS(groups), EXTENTS(group_size),

@@ -2,23 +2,7 @@
 
 #include <string.h>
 
-enum { NAME_ROOM = 32 };
-
-// One entry of a signature, such as "axis=None" or "*arrays". These are no parameters: "/", a bare
-// "*" and "$self".
-typedef struct entry {
-    char name[NAME_ROOM];
-    bool has_star, has_default, defaults_to_none;
-} entry;
-
-typedef struct matching {
-    char function[NAME_ROOM];
-    PyObject *positional;
-    Py_ssize_t next_position;
-    PyObject *keywords; // Those that no parameter has taken yet, or NULL.
-    PyObject **adapted;
-    bool takes_positions, takes_keywords;
-} matching;
+// Taking a signature apart
 
 static const char *read_name(const char *text, char name[NAME_ROOM]) {
     size_t length = strcspn(text, "(),=");
@@ -27,18 +11,45 @@ static const char *read_name(const char *text, char name[NAME_ROOM]) {
     return text + length;
 }
 
-static const char *read_entry(const char *text, entry *out) {
-    out->has_star = *text == '*';
-    text = read_name(text + out->has_star, out->name);
-    out->has_default = *text == '=';
-    out->defaults_to_none = strncmp(text, "=None", strlen("=None")) == 0;
+static bool read_signature(const char *doc, parsed_signature *out) {
+    parsed_signature read = {0};
+    const char *text = read_name(doc, read.function) + 1;
+    const char *slash = memchr(text, '/', strcspn(text, ")"));
 
-    text += strcspn(text, ",)");
-    return text + strspn(text, ", ");
+    for (bool is_after_star = false; *text != ')'; text += strspn(text, ", ")) {
+        formal next = {NULL, !is_after_star, !slash || text > slash, .has_star = *text == '*'};
+        is_after_star |= next.has_star;
+
+        char name[NAME_ROOM];
+        text = read_name(text + next.has_star, name);
+        next.has_default = *text == '=';
+        next.defaults_to_none = strncmp(text, "=None", strlen("=None")) == 0;
+        text += strcspn(text, ",)");
+
+        // These are no parameters: a bare "*", "/" and "$self".
+        if (!name[0] || name[0] == '/' || name[0] == '$') continue;
+        if (read.count == MAX_PARAMETERS)
+            return PyErr_Format(PyExc_SystemError, "%s() has too many parameters", read.function);
+        if (!(next.name = PyUnicode_InternFromString(name))) return false;
+        read.formals[read.count++] = next;
+    }
+
+    *out = read;
+    return true;
 }
 
+// Matching arguments to it
+
+typedef struct matching {
+    const python_call *call;
+    const char *function;
+    Py_ssize_t position_count, next_position;
+    Py_ssize_t keywords_left;
+    bool came_by_keyword[MAX_PARAMETERS];
+} matching;
+
 // Puts the function and the parameter before the message of a TypeError or an OverflowError.
-static void blame(const matching *state, const entry *wanted) {
+static void blame(const matching *state, const formal *wanted) {
     if (!PyErr_ExceptionMatches(PyExc_TypeError) && !PyErr_ExceptionMatches(PyExc_OverflowError))
         return;
 
@@ -46,43 +57,48 @@ static void blame(const matching *state, const entry *wanted) {
     PyErr_Fetch(&kind, &value, &traceback);
     PyErr_NormalizeException(&kind, &value, &traceback);
     const char *public_name = state->function + strspn(state->function, "_");
-    PyErr_Format(kind, "%s() argument '%s': %S", public_name, wanted->name, value);
+    PyErr_Format(kind, "%s() argument '%U': %S", public_name, wanted->name, value);
 }
 
 // A new reference, or NULL if there is no such argument or after an exception.
-static PyObject *take_argument(matching *state, const entry *wanted) {
-    Py_ssize_t position = state->next_position, count = PyTuple_Size(state->positional);
+static PyObject *take_argument(matching *state, int index) {
+    const python_call *call = state->call;
+    const formal *wanted = &call->signature->formals[index];
+    Py_ssize_t position = state->next_position;
     if (wanted->has_star) {
-        state->next_position = count;
-        return PyTuple_GetSlice(state->positional, position, count);
+        state->next_position = state->position_count;
+        return PyTuple_GetSlice(call->positional, position, state->position_count);
     }
 
-    if (state->takes_positions && position < count)
-        return Py_NewRef(PyTuple_GetItem(state->positional, state->next_position++));
-    if (!state->takes_keywords || !state->keywords) return NULL;
+    if (wanted->takes_position && position < state->position_count)
+        return Py_NewRef(PyTuple_GetItem(call->positional, state->next_position++));
+    if (!wanted->takes_keyword || state->keywords_left == 0) return NULL;
 
-    PyObject *given = Py_XNewRef(PyDict_GetItemString(state->keywords, wanted->name));
-    if (given && PyDict_DelItemString(state->keywords, wanted->name) < 0) Py_CLEAR(given);
-    return given;
+    PyObject *given = PyDict_GetItemWithError(call->keywords, wanted->name);
+    state->came_by_keyword[index] = given != NULL;
+    state->keywords_left -= given != NULL;
+    return Py_XNewRef(given);
 }
 
 static bool convert(const matching *state, PyObject *given, const parameter *to) {
     if (!to->adapt) return to->convert(given, to->out);
 
-    OWNED *own = to->adapt(given, state->function, state->positional);
+    OWNED *own = to->adapt(given, state->function, state->call->positional);
     if (!own || !to->convert(own, to->out)) return false;
     if (own == given) return true;
 
-    if (!*state->adapted) *state->adapted = PyList_New(0);
-    return *state->adapted && PyList_Append(*state->adapted, own) == 0;
+    PyObject **kept = state->call->adapted;
+    if (!*kept) *kept = PyList_New(0);
+    return *kept && PyList_Append(*kept, own) == 0;
 }
 
-static bool read_argument(matching *state, const entry *wanted, const parameter *to) {
-    OWNED *given = take_argument(state, wanted);
+static bool read_argument(matching *state, int index, const parameter *to) {
+    const formal *wanted = &state->call->signature->formals[index];
+    OWNED *given = take_argument(state, index);
     if (!given && PyErr_Occurred()) return false;
     if (!given && !wanted->has_default && !wanted->has_star) {
-        PyErr_Format(PyExc_TypeError, "%s() lacks its %s argument '%s'", state->function,
-                     state->takes_keywords ? "required" : "positional", wanted->name);
+        PyErr_Format(PyExc_TypeError, "%s() lacks its %s argument '%U'", state->function,
+                     wanted->takes_keyword ? "required" : "positional", wanted->name);
         return false;
     }
 
@@ -94,39 +110,36 @@ static bool read_argument(matching *state, const entry *wanted, const parameter 
     return false;
 }
 
-static bool check_none_left(const matching *state) {
-    PyObject *name;
-    if (state->next_position < PyTuple_Size(state->positional))
-        PyErr_Format(PyExc_TypeError, "%s() takes at most %zd positional arguments, not %zd",
-                     state->function, state->next_position, PyTuple_Size(state->positional));
-    else if (state->keywords && PyDict_Next(state->keywords, &(Py_ssize_t){0}, &name, NULL))
-        PyErr_Format(PyExc_TypeError, "%s() got an unexpected or repeated keyword argument %R",
-                     state->function, name);
-    else
-        return true;
+static bool was_taken(const matching *state, PyObject *keyword) {
+    const parsed_signature *own = state->call->signature;
+    for (int i = 0; i < own->count && PyUnicode_Check(keyword); i++)
+        if (state->came_by_keyword[i] && PyUnicode_Compare(own->formals[i].name, keyword) == 0)
+            return true;
     return false;
 }
 
-static bool match(matching *state, const char *text, const parameter *parameters) {
-    const char *slash = memchr(text, '/', strcspn(text, ")"));
-    while (*text != ')') {
-        entry wanted;
-        state->takes_keywords = !slash || text > slash;
-        text = read_entry(text, &wanted);
+static bool check_none_left(const matching *state) {
+    if (state->next_position < state->position_count)
+        return PyErr_Format(PyExc_TypeError, "%s() takes at most %zd positional arguments, not %zd",
+                            state->function, state->next_position, state->position_count);
 
-        bool is_parameter = wanted.name[0] && wanted.name[0] != '/' && wanted.name[0] != '$';
-        if (is_parameter && !read_argument(state, &wanted, parameters++)) return false;
-        if (wanted.has_star) state->takes_positions = false;
-    }
-    return check_none_left(state);
+    PyObject *name;
+    Py_ssize_t cursor = 0;
+    while (state->keywords_left > 0 && PyDict_Next(state->call->keywords, &cursor, &name, NULL))
+        if (!was_taken(state, name))
+            return PyErr_Format(PyExc_TypeError,
+                                "%s() got an unexpected or repeated keyword argument %R",
+                                state->function, name);
+    return true;
 }
 
 bool read_arguments(const python_call *call, const parameter *parameters) {
-    matching state = {
-        .positional = call->positional, .adapted = call->adapted, .takes_positions = true};
-    if (call->keywords && !(state.keywords = PyDict_Copy(call->keywords))) return false;
+    parsed_signature *own = call->signature;
+    if (!own->function[0] && !read_signature(call->doc, own)) return false;
 
-    bool matched = match(&state, read_name(call->doc, state.function) + 1, parameters);
-    Py_XDECREF(state.keywords);
-    return matched;
+    matching state = {call, own->function, PyTuple_Size(call->positional),
+                      .keywords_left = call->keywords ? PyDict_Size(call->keywords) : 0};
+    for (int i = 0; i < own->count; i++)
+        if (!read_argument(&state, i, &parameters[i])) return false;
+    return check_none_left(&state);
 }

@@ -1,9 +1,9 @@
 // Functions whose signature is written once: Python shows it, and arguments are matched to it.
 //
-//     FUNCTION(tril, "x, /, *, k=0", "The matrices in x, with zeros above diagonal k.") {
+//     FUNCTION(to_shared, "x, /, *, device=None", "A copy of x in shared memory.") {
 //         lw_array *x;
-//         int64_t k = 0;
-//         READ(ARRAY(x), INTEGER(k));
+//         lw_device *device = NULL;
+//         READ(ARRAY(x), OTHER_DEVICE(device));
 //         ...
 //
 // A variable keeps its value if its argument is left out, or is a None that is also its default.
@@ -26,8 +26,25 @@ typedef struct parameter {
     adapter *adapt;        // May be NULL.
 } parameter;
 
+enum { NAME_ROOM = 32, MAX_PARAMETERS = 16 };
+
+// A parameter as its signature has it, such as "axis=None" or "*arrays".
+typedef struct formal {
+    PyObject *name; // Interned, and never released.
+    bool takes_position, takes_keyword;
+    bool has_star, has_default, defaults_to_none;
+} formal;
+
+// A signature, which is taken apart once, at the function's first call.
+typedef struct parsed_signature {
+    char function[NAME_ROOM]; // Empty until then.
+    int count;
+    formal formals[MAX_PARAMETERS];
+} parsed_signature;
+
 typedef struct python_call {
     const char *doc; // Starts with "name(signature)".
+    parsed_signature *signature;
     PyObject *self, *positional, *keywords;
     PyObject **adapted; // A list, or NULL: keeps what adapters have made until the call ends.
 } python_call;
@@ -44,8 +61,10 @@ bool read_arguments(const python_call *call, const parameter *parameters);
     static const char c_name##_doc[] = head "\n--\n\n" text;                                       \
     static PyObject *c_name##_body(const python_call *call);                                       \
     static PyObject *c_name##_entry(PyObject *self, PyObject *positional, PyObject *keywords) {    \
+        static parsed_signature parsed;                                                            \
         OWNED *adapted = NULL;                                                                     \
-        return c_name##_body(&(python_call){c_name##_doc, self, positional, keywords, &adapted});  \
+        return c_name##_body(                                                                      \
+            &(python_call){c_name##_doc, &parsed, self, positional, keywords, &adapted});          \
     }                                                                                              \
     static PyObject *c_name##_body(UNUSED const python_call *call)
 

@@ -13,6 +13,7 @@ _RENAMED = {
     "get": "a subscript",
     "histogram_by_edges": "histogram",
     "histogram_with_edges": "histogram",
+    "histogramdd_with_edges": "histogramdd",
     "operator_find": "the name of an operator",
     "set": "a subscript",
     "to_device": "to_device",

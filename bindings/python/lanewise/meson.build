@@ -3,7 +3,6 @@ package_sources = files(
   '_array.py',
   '_asarray.py',
   '_conversions.py',
-  '_core.pyi',
   '_dlpack.py',
   '_dtypes.py',
   '_files.py',

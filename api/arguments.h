@@ -1,0 +1,42 @@
+// The types that both formulas and Python read arguments into.
+#ifndef LANEWISE_API_ARGUMENTS_H
+#define LANEWISE_API_ARGUMENTS_H
+
+#include <lanewise/lanewise.h>
+
+#include <stdbool.h>
+
+typedef struct integer_list {
+    int32_t count;
+    int64_t items[LW_MAX_DIMS];
+} integer_list;
+
+typedef struct axis_list {
+    int32_t count; // LW_ALL_AXES for None.
+    int32_t items[LW_MAX_DIMS];
+} axis_list;
+
+// The axes that a product sums over: those that are listed or, if none are, the first's count.
+typedef struct summed_axes {
+    bool are_listed;
+    axis_list first, second;
+} summed_axes;
+
+// The bins along each axis of a histogram, whose arrays it owns.
+typedef struct bin_grid {
+    lw_axis_bins axes[LW_MAX_DIMS];
+} bin_grid;
+
+enum { USUAL_BIN_COUNT = 10 };
+
+#define AUTO_GRID(name) __attribute__((cleanup(bin_grid_free))) bin_grid name = {0}
+
+static inline void bin_grid_free(bin_grid *grid) {
+    for (lw_axis_bins *bins = grid->axes; bins < grid->axes + LW_MAX_DIMS; bins++) {
+        lw_array_release(bins->low);
+        lw_array_release(bins->high);
+        lw_array_release(bins->edges);
+    }
+}
+
+#endif

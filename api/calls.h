@@ -1,0 +1,178 @@
+// What the table's rows call where a call of the C library takes more than one expression. It is
+// compiled into both the formulas and the Python extension, and so uses the public headers alone.
+#ifndef LANEWISE_API_CALLS_H
+#define LANEWISE_API_CALLS_H
+
+#include "api/arguments.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static inline lw_array *refuse(lw_status status, const char *message) {
+    lw_error_set(status, message);
+    return NULL;
+}
+
+static inline lw_status choose(const char *given, const char *first, const char *second,
+                               int32_t *is_second) {
+    *is_second = strcmp(given, second) == 0;
+    if (*is_second || strcmp(given, first) == 0) return LW_OK;
+
+    char message[128];
+    snprintf(message, sizeof message, "'%.32s' must be '%s' or '%s'", given, first, second);
+    return lw_error_set(LW_ERROR_ARGUMENT, message);
+}
+
+// New arrays
+
+static inline lw_dtype dtype_like(const lw_array *x, lw_dtype dtype) {
+    return dtype == LW_INFER ? lw_array_dtype(x) : dtype;
+}
+
+static inline lw_dtype range_dtype(lw_array *start, lw_array *stop, lw_array *step) {
+    lw_dtype common = lw_result_type(LW_ARRAYS(start, stop ? stop : start, step ? step : start));
+    return lw_dtype_kind(common) == LW_KIND_FLOAT ? LW_FLOAT64 : LW_INFER;
+}
+
+static inline lw_dtype line_dtype(lw_array *start, lw_array *stop) {
+    lw_dtype common = lw_result_type(LW_ARRAYS(start, stop));
+    return lw_dtype_kind(common) == LW_KIND_COMPLEX ? LW_COMPLEX128 : LW_FLOAT64;
+}
+
+// One bound is the end, and the start is then 0.
+static inline lw_array *arange(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
+                               lw_array *step) {
+    if (!start && !stop)
+        return refuse(LW_ERROR_SYNTAX, "stop is missing, as in arange(10) or arange(2, 10)");
+
+    LW_AUTO(lw_array) *zero = lw_int(0);
+    LW_AUTO(lw_array) *one = lw_int(1);
+    return lw_arange(device, dtype, start && stop ? start : zero, stop ? stop : start,
+                     step ? step : one);
+}
+
+// Shapes
+
+// `copy` is negative where either a view or a copy will do.
+static inline lw_array *reshape(lw_array *x, const integer_list *shape, int32_t copy) {
+    if (copy < 0) return lw_reshape(x, shape->count, shape->items);
+    if (!copy) return lw_reshape_view(x, shape->count, shape->items);
+
+    LW_AUTO(lw_array) *copied = lw_copy(x);
+    return lw_reshape(copied, shape->count, shape->items);
+}
+
+static inline lw_array *moveaxis(lw_array *x, const axis_list *from, const axis_list *to) {
+    if (from->count != to->count || from->count == LW_ALL_AXES)
+        return refuse(LW_ERROR_ARGUMENT, "source and destination must name equally many axes");
+    return lw_moveaxis(x, from->count, from->items, to->items);
+}
+
+// One shift serves all the axes, and one axis all the shifts.
+static inline lw_array *roll(lw_array *x, axis_list *axes, integer_list *shifts) {
+    if (shifts->count == 1)
+        while (shifts->count < axes->count) shifts->items[shifts->count++] = shifts->items[0];
+    if (axes->count == 1)
+        while (axes->count < shifts->count) axes->items[axes->count++] = axes->items[0];
+
+    if (shifts->count != 1 && shifts->count != axes->count)
+        return refuse(LW_ERROR_ARGUMENT, "give one shift, or one for each axis");
+    return lw_roll(x, axes->count, axes->items, shifts->items);
+}
+
+// Broadcasts `common` with one more shape.
+static inline lw_status broadcast_with(integer_list *common, const integer_list *shape) {
+    integer_list before = *common;
+    return lw_broadcast_shapes(2, (int32_t[]){before.count, shape->count},
+                               (const int64_t *[]){before.items, shape->items}, &common->count,
+                               common->items);
+}
+
+// Options
+
+#define FLAG_IF(condition, flag) ((condition) ? (flag) : 0)
+
+#define SCAN_OPTIONS(type, exclusive, reverse, include_initial, initial, heads, keys, offsets)     \
+    LW_OPTIONS(lw_scan_options, .dtype = (type), .carry = (initial),                               \
+               .segments = (heads) ? (heads) : ((keys) ? (keys) : (offsets)),                      \
+               .flags = FLAG_IF(exclusive, LW_SCAN_EXCLUSIVE) |                                    \
+                        FLAG_IF(reverse, LW_SCAN_REVERSE) |                                        \
+                        FLAG_IF(include_initial, LW_SCAN_INCLUDE_INITIAL) |                        \
+                        FLAG_IF(initial, LW_SCAN_CARRY) | FLAG_IF(heads, LW_SCAN_BY_FLAGS) |       \
+                        FLAG_IF(keys, LW_SCAN_BY_KEYS) | FLAG_IF(offsets, LW_SCAN_BY_OFFSETS))
+
+#define SCATTER_OPTIONS(combine, chosen, unordered)                                                \
+    LW_OPTIONS(lw_scatter_options, .op = (combine), .mask = (chosen),                              \
+               .flags = FLAG_IF(combine, LW_SCATTER_COMBINE) | FLAG_IF(chosen, LW_SCATTER_MASK) |  \
+                        FLAG_IF(unordered, LW_SCATTER_UNORDERED))
+
+// A number of bits that is too large stays so.
+static inline int32_t as_bits(int64_t count) {
+    return count < INT16_MAX ? (int32_t)count : INT16_MAX;
+}
+
+#define SORT_OPTIONS(descends, first, count)                                                       \
+    LW_OPTIONS(lw_sort_options, .descending = (descends), .first_bit = as_bits(first),             \
+               .bit_count = as_bits(count))
+
+// Sets and histograms
+
+// The values, and after them those of the other results that are wanted.
+static inline lw_status unique_in_a_row(lw_array *x, bool indices, bool inverse, bool counts,
+                                        lw_array **out) {
+    return lw_unique(x, LW_FIT, out, indices ? out + 1 : NULL, inverse ? out + 1 + indices : NULL,
+                     counts ? out + 1 + indices + inverse : NULL, NULL);
+}
+
+// Replaces `*counts` by the share of their total that falls on each unit of a bin's size.
+static inline lw_status to_density(lw_array **counts, int32_t ndim, lw_array *const *edges) {
+    LW_AUTO(lw_array) *plain = *counts;
+    LW_AUTO(lw_array) *total = lw_sum(plain, LW_ALL_AXES, NULL, NULL);
+    *counts = lw_divide(plain, total);
+
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        int64_t shape[LW_MAX_DIMS];
+        for (int32_t i = 0; i < ndim; i++) shape[i] = i == axis ? -1 : 1;
+
+        LW_AUTO(lw_array) *widths = lw_diff(edges[axis], 0, 1, NULL);
+        LW_AUTO(lw_array) *along = lw_reshape(widths, ndim, shape);
+        LW_AUTO(lw_array) *so_far = *counts;
+        *counts = lw_divide(so_far, along);
+    }
+    return *counts ? LW_OK : lw_error_status();
+}
+
+static inline lw_array *bin_edges(lw_array *x, const lw_axis_bins *bins) {
+    lw_array *edges = lw_array_retain(bins->edges);
+    lw_array *range[] = {bins->low, bins->high};
+    if (!edges) lw_histogram_with_edges(x, bins->count, *range ? range : NULL, NULL, NULL, &edges);
+    return edges;
+}
+
+static inline lw_status histogram(lw_array *x, const lw_axis_bins *bins, lw_array *weights,
+                                  lw_dtype dtype, bool density, lw_array **counts,
+                                  lw_array **edges) {
+    lw_histogram_options options = {sizeof options, .weights = weights, .dtype = dtype};
+    lw_array *range[] = {bins->low, bins->high};
+    if (bins->edges) {
+        *counts = lw_histogram_by_edges(x, bins->edges, &options);
+        *edges = *counts ? lw_array_retain(bins->edges) : NULL;
+    } else {
+        lw_histogram_with_edges(x, bins->count, *range ? range : NULL, &options, counts, edges);
+    }
+
+    if (!*counts) return lw_error_status();
+    return density ? to_density(counts, 1, edges) : LW_OK;
+}
+
+// `results` receives the counts, and then the edges of each axis.
+static inline lw_status histogramdd(int32_t ndim, lw_array *const *coordinates,
+                                    const lw_axis_bins *bins, lw_array *weights, lw_dtype dtype,
+                                    bool density, lw_array **results) {
+    lw_histogram_options options = {sizeof options, .weights = weights, .dtype = dtype};
+    lw_status status =
+        lw_histogramdd_with_edges(ndim, coordinates, bins, &options, results, results + 1);
+    return status == LW_OK && density ? to_density(results, ndim, results + 1) : status;
+}
+
+#endif
