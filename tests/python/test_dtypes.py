@@ -81,6 +81,16 @@ def test_zip_makes_structs_of_arrays_and_numbers():
     assert lw.zip(pair, lw.asarray([1, 2]), 0.5).tolist() == [(1, 0.5), (2, 0.5)]
 
 
+def test_zip_refuses_numbers_that_do_not_fit_their_fields():
+    small = lw.struct_dtype("small_pair", {"a": lw.int8, "b": lw.uint8})
+    assert lw.zip(small, [-128, 127], 255).tolist() == [(-128, 255), (127, 255)]
+    for fields in ([300], 0), ([0], 300), ([0], [-1]):
+        with pytest.raises(OverflowError):
+            lw.zip(small, *fields)
+    with pytest.raises(TypeError):
+        lw.zip(small, [0.5], 0)
+
+
 @pytest.mark.parametrize(
     ("fields", "error"),
     [

@@ -118,10 +118,24 @@ FUNCTION(_astype, "x, dtype, /", "A new array of x's items, converted.") {
     return array_object(READING(lw_astype(x, dtype)));
 }
 
+static bool as_room_for_each(PyObject *given, void *out) {
+    return array_list_reserve(out, PyTuple_Size(given));
+}
+
 FUNCTION(zip, "dtype, /, *fields", "An array of structs, from an operand for each field.") {
     lw_dtype dtype;
     ARRAY_LIST fields = {0};
-    READ(DTYPE(dtype), OPERANDS(fields));
+    READ(DTYPE(dtype), PARAMETER(as_room_for_each, array_list, fields));
+
+    // Python's numbers must fit their fields. lw_zip refuses an operand that has no field.
+    bool is_struct = lw_dtype_kind(dtype) == LW_KIND_STRUCT;
+    for (int32_t i = 0; i < fields.count; i++) {
+        lw_field field = {.dtype = LW_INFER};
+        if (is_struct && i < lw_dtype_field_count(dtype)) lw_dtype_field(dtype, i, &field, NULL);
+
+        PyObject *given = PyTuple_GetItem(call->positional, 1 + i);
+        if (!as_item(call, given, field.dtype, &fields.items[i])) return NULL;
+    }
     return array_object(READING(lw_zip(dtype, fields.count, fields.items)));
 }
 
