@@ -1,5 +1,5 @@
 // Array handles. An array is a layout over a storage, which its views share, and a storage points
-// at the node that holds its items now. Operations capture nodes, so later writes do not show.
+// at the node that holds its elements now. Operations capture nodes, so later writes do not show.
 #ifndef LANEWISE_ARRAY_ARRAY_H
 #define LANEWISE_ARRAY_ARRAY_H
 
@@ -44,7 +44,7 @@ lw_array *array_defer(const operation *is, const layout *domain, const layout *r
 lw_array *defer_on_views(const operation *is, const layout *domain, const layout *result,
                          int32_t count, view *inputs);
 
-// x's items as they are now. Holds no reference.
+// x's elements as they are now. Holds no reference.
 static inline void capture_view(const lw_array *x, view *out) {
     out->node = x->storage->node;
     out->dtype = x->dtype;

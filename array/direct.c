@@ -8,8 +8,8 @@ static lw_array *stored_if(bool is_usable, lw_array *x) {
     node *whole = x->storage->node;
     is_usable = is_usable && (array_bytes(x) >= whole->bytes || node_buffer(whole));
 
-    LW_AUTO(lw_array) *items = is_usable ? lw_array_retain(x) : lw_copy(x);
-    return lw_evaluate(1, &items) == LW_OK ? lw_array_retain(items) : NULL;
+    LW_AUTO(lw_array) *elements = is_usable ? lw_array_retain(x) : lw_copy(x);
+    return lw_evaluate(1, &elements) == LW_OK ? lw_array_retain(elements) : NULL;
 }
 
 lw_array *array_stored(lw_array *x) {

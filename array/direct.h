@@ -5,11 +5,11 @@
 
 #include "array/array.h"
 
-// x, evaluated. Of a pending array, only the items that x views are computed, so the result may be
-// a copy with a layout of its own.
+// x, evaluated. Of a pending array, only the elements that x views are computed, so the result may
+// be a copy with a layout of its own.
 lw_array *array_stored(lw_array *x);
 
-// The same, with the items side by side in C order.
+// The same, with the elements side by side in C order.
 lw_array *array_packed(lw_array *x);
 
 // The buffer that the layout of a stored array refers to.

@@ -7,17 +7,17 @@
 #include <string.h>
 
 // Hosts are little-endian, so a narrower integer is the first bytes of a wider one.
-static exact_integer integer_at(const char *item, const dtype_info *type) {
-    bool is_negative = type->kind == LW_KIND_SIGNED && (item[type->size - 1] & 0x80);
+static exact_integer integer_at(const char *element, const dtype_info *type) {
+    bool is_negative = type->kind == LW_KIND_SIGNED && (element[type->size - 1] & 0x80);
     exact_integer whole = is_negative ? -1 : 0;
-    memcpy(&whole, item, (size_t)type->size);
+    memcpy(&whole, element, (size_t)type->size);
     return whole;
 }
 
 // A float of any width, from its sign, exponent and fraction.
-static double float_at(const char *item, const dtype_info *type) {
+static double float_at(const char *element, const dtype_info *type) {
     uint64_t bits = 0;
-    memcpy(&bits, item, (size_t)type->size);
+    memcpy(&bits, element, (size_t)type->size);
 
     int bias = highest_exponent(type);
     int exponent = (int)(bits >> type->fraction_bits) & (2 * bias + 1);
@@ -30,15 +30,15 @@ static double float_at(const char *item, const dtype_info *type) {
     return sign * ldexp((double)(leading_one + fraction), exponent - bias - type->fraction_bits);
 }
 
-host_number number_at(const char *item, lw_dtype dtype) {
+host_number number_at(const char *element, lw_dtype dtype) {
     const dtype_info *type = dtype_of(dtype), *part = dtype_of(part_dtype(dtype));
-    if (type->kind == LW_KIND_FLOAT) return (host_number){.real = float_at(item, type)};
+    if (type->kind == LW_KIND_FLOAT) return (host_number){.real = float_at(element, type)};
     if (type->kind == LW_KIND_COMPLEX)
         return (host_number){.is_complex = true,
-                             .real = float_at(item, part),
-                             .imag = float_at(item + part->size, part)};
+                             .real = float_at(element, part),
+                             .imag = float_at(element + part->size, part)};
 
-    exact_integer whole = integer_at(item, type);
+    exact_integer whole = integer_at(element, type);
     if (type->kind == LW_KIND_BOOL) whole = whole != 0;
     return (host_number){.is_whole = true, .whole = whole, .real = (double)whole};
 }
@@ -53,8 +53,8 @@ lw_status read_number(lw_array *x, const char *role, host_number *out) {
     if (type->kind == LW_KIND_STRUCT)
         return FAIL(LW_ERROR_DTYPE, "%s must be a number, not the struct %s", role, type->name);
 
-    char item[2 * sizeof(double)];
-    TRY(lw_array_read(x, item, (uint64_t)type->size));
-    *out = number_at(item, x->dtype);
+    char element[2 * sizeof(double)];
+    TRY(lw_array_read(x, element, (uint64_t)type->size));
+    *out = number_at(element, x->dtype);
     return LW_OK;
 }

@@ -14,8 +14,8 @@ typedef struct host_number {
     double real, imag;
 } host_number;
 
-// The element at `item`, which is of a number type.
-host_number number_at(const char *item, lw_dtype dtype);
+// The element at `element`, which is of a number type.
+host_number number_at(const char *element, lw_dtype dtype);
 
 // Fails unless x is 0-d and of a number type. Waits if it is on a device. `role` names it in the
 // message.

@@ -99,7 +99,7 @@ array = static_library(
   'exchange/npy/header.c',
   'exchange/npy/input.c',
   'exchange/npy/io.c',
-  'exchange/npy/item.c',
+  'exchange/npy/element.c',
   'exchange/npy/load.c',
   'exchange/npy/open_file.c',
   'exchange/npy/output.c',

@@ -151,7 +151,7 @@ lw_array *weak_as(const lw_array *weak, lw_dtype dtype) {
     if (is_integer(dtype))
         return lw_scalar(dtype, &(uint64_t){saturated_integer(dtype, held.real)});
 
-    number item;
-    write_floating(dtype, held.real, held.imag, &item);
-    return lw_scalar(dtype, &item);
+    number element;
+    write_floating(dtype, held.real, held.imag, &element);
+    return lw_scalar(dtype, &element);
 }

@@ -55,7 +55,7 @@ lw_array *lw_index(lw_array *x, int32_t axis, int64_t index) {
     return array_view(x, &out);
 }
 
-// The new shape with its -1 filled in, and strides that count items.
+// The new shape with its -1 filled in, and strides that count elements.
 static lw_status check_reshape(const lw_array *x, int32_t ndim, const int64_t *shape, layout *out) {
     if (ndim < 0 || ndim > LW_MAX_DIMS || !shape) return layout_contiguous(ndim, shape, 1, out);
 
@@ -81,18 +81,18 @@ static lw_status check_reshape(const lw_array *x, int32_t ndim, const int64_t *s
 // The layout of x under a new shape, if `is_view` says that there is one.
 static lw_status plan_reshape(const lw_array *x, int32_t ndim, const int64_t *shape, layout *out,
                               bool *is_view) {
-    layout items;
-    TRY(check_reshape(x, ndim, shape, &items));
-    if (layout_size(&items) != layout_size(&x->layout))
+    layout elements;
+    TRY(check_reshape(x, ndim, shape, &elements));
+    if (layout_size(&elements) != layout_size(&x->layout))
         return FAIL(LW_ERROR_SHAPE, "the %" PRId64 " items of shape %s do not fill shape %s",
                     layout_size(&x->layout), SHAPE_TEXT(&x->layout),
                     shape_text_of(ndim, shape).string);
 
-    int64_t item_size = dtype_of(x->dtype)->size;
-    TRY(layout_contiguous(items.ndim, items.shape, item_size, out));
+    int64_t element_size = dtype_of(x->dtype)->size;
+    TRY(layout_contiguous(elements.ndim, elements.shape, element_size, out));
     out->offset = x->layout.offset;
-    *is_view =
-        layout_is_contiguous(&x->layout, item_size) || layout_compose(&items, &x->layout, out);
+    *is_view = layout_is_contiguous(&x->layout, element_size) ||
+               layout_compose(&elements, &x->layout, out);
     return LW_OK;
 }
 

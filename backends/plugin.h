@@ -70,8 +70,8 @@ static inline bool has_whole_rows(const lw_driver_place *side, const uint64_t *e
     return extent[2] == 1 || side->slice_pitch % side->row_pitch == 0;
 }
 
-// The bytes of an item of a product, whose dtype is a float or complex one.
-static inline uint64_t product_item_size(lw_dtype dtype) {
+// The bytes of an element of a product, whose dtype is a float or complex one.
+static inline uint64_t product_element_size(lw_dtype dtype) {
     switch (dtype) {
     case LW_FLOAT16:
     case LW_BFLOAT16: return 2;
@@ -84,7 +84,7 @@ static inline uint64_t product_item_size(lw_dtype dtype) {
 // The products of a batch from number `first` on, and no more than `most`, as a batch of their own.
 static inline lw_driver_product part_of_batch(const lw_driver_product *batch, uint64_t first,
                                               uint64_t most) {
-    uint64_t step = first * product_item_size(batch->dtype);
+    uint64_t step = first * product_element_size(batch->dtype);
     lw_driver_product part = *batch;
     part.count = batch->count - first < most ? batch->count - first : most;
     part.left.offset += step * part.left.stride;

@@ -8,7 +8,7 @@
 typedef struct turn {
     collective *call;
     even_split split;
-    int64_t row_items; // Shares are made of whole rows of so many items.
+    int64_t row_elements; // Shares are made of whole rows of so many elements.
     int64_t first, width;
 } turn;
 
@@ -18,7 +18,7 @@ static lw_array *columns_of(lw_array *table, int64_t first, int64_t count) {
 
 // How many of the turn's columns a share of so many rows has.
 static int64_t width_for(const turn *now, int64_t rows) {
-    return most(0, least(now->width, rows * now->row_items - now->first));
+    return most(0, least(now->width, rows * now->row_elements - now->first));
 }
 
 static int64_t own_width(const turn *now) {
@@ -39,13 +39,13 @@ static lw_status copy_shares(const turn *now, lw_array *flat, lw_array *table, d
 
     int64_t start = 0;
     for (int i = 0; i < 2; i++) {
-        int64_t length = kinds[i].rows * now->row_items, width = width_for(now, kinds[i].rows);
+        int64_t length = kinds[i].rows * now->row_elements, width = width_for(now, kinds[i].rows);
         LW_AUTO(lw_array) *shares = runs_of(flat, start, kinds[i].count, length);
         LW_AUTO(lw_array) *ranks = rows_of(table, kinds[i].first_rank, kinds[i].count);
-        LW_AUTO(lw_array) *items = columns_of(shares, now->first, width);
+        LW_AUTO(lw_array) *elements = columns_of(shares, now->first, width);
         LW_AUTO(lw_array) *cells = columns_of(ranks, 0, width);
 
-        TRY(way == TO_TABLE ? lw_assign(cells, items) : lw_assign(items, cells));
+        TRY(way == TO_TABLE ? lw_assign(cells, elements) : lw_assign(elements, cells));
         start += kinds[i].count * length;
     }
     return LW_OK;
@@ -119,18 +119,18 @@ lw_array *combine(collective *call, lw_operator *op, lw_array *x, outcome wanted
     const lw_mpi_comm *comm = call->comm;
     turn now = {call, split_evenly(comm, lw_array_size(x)), 1};
     if (wanted == OWN_ROWS)
-        now = (turn){call, split_evenly(comm, lw_array_shape(x)[0]), row_items(x)};
+        now = (turn){call, split_evenly(comm, lw_array_shape(x)[0]), row_elements(x)};
 
     lw_dtype dtype = lw_operator_dtype(op);
-    int64_t item_size = most(lw_dtype_size(dtype), lw_dtype_size(lw_array_dtype(x)));
-    int64_t widest = items_in_piece(comm, item_size * comm->size);
-    int64_t columns = (now.split.rows + (now.split.larger_count > 0)) * now.row_items;
+    int64_t element_size = most(lw_dtype_size(dtype), lw_dtype_size(lw_array_dtype(x)));
+    int64_t widest = elements_in_piece(comm, element_size * comm->size);
+    int64_t columns = (now.split.rows + (now.split.larger_count > 0)) * now.row_elements;
 
     lw_array *result = empty_result(comm, x, dtype, wanted);
-    LW_AUTO(lw_array) *items = flattened(x), *results = flattened(result);
+    LW_AUTO(lw_array) *elements = flattened(x), *results = flattened(result);
     for (; now.first < columns && !call->has_ended; now.first += widest) {
         now.width = least(widest, columns - now.first);
-        LW_AUTO(lw_array) *dealt = deal(&now, items);
+        LW_AUTO(lw_array) *dealt = deal(&now, elements);
         LW_AUTO(lw_array) *computed = fold_ranks(op, dealt, wanted, is_reversed);
 
         if (wanted == OWN_ROWS) {

@@ -1,7 +1,8 @@
-// Combining arrays of one shape across the ranks, item by item and in the ranks' order.
+// Combining arrays of one shape across the ranks, element by element and in the ranks' order.
 //
-// Each rank is dealt an even share of every rank's items, and combines those on its own device. So
-// each item is computed once, whatever the backends, and a rank's traffic is about twice its array.
+// Each rank is dealt an even share of every rank's elements, and combines those on its own device.
+// So each element is computed once, whatever the backends, and a rank's traffic is about twice its
+// array.
 #ifndef LANEWISE_DISTRIBUTED_COMBINE_H
 #define LANEWISE_DISTRIBUTED_COMBINE_H
 

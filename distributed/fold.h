@@ -9,7 +9,7 @@
 typedef struct fold {
     lw_operator *given; // Borrowed.
     lw_operator *op;    // The accumulator.
-    lw_array *items;    // Of its type.
+    lw_array *elements; // Of its type.
 } fold;
 
 #define AUTO_FOLD(name) __attribute__((cleanup(fold_free))) fold name = {0}

@@ -1,4 +1,4 @@
-// Bringing items to other ranks as they are.
+// Bringing elements to other ranks as they are.
 #include "gather.h"
 
 #include "message.h"
@@ -24,7 +24,7 @@ static lw_status read_count(const lw_mpi_comm *comm, lw_array *count, int64_t *o
     TRY(lw_array_read(count, out, sizeof *out));
     if (*out >= 0 && *out <= INT64_MAX / comm->size) return LW_OK;
 
-    return fail(LW_ERROR_ARGUMENT, "%" PRId64 " is no count of items", *out);
+    return fail(LW_ERROR_ARGUMENT, "%" PRId64 " is no count of elements", *out);
 }
 
 lw_status lw_mpi_offset(lw_mpi_comm *comm, lw_array *count, int64_t *offset, int64_t *total) {
@@ -72,7 +72,8 @@ lw_array *lw_mpi_broadcast(lw_mpi_comm *comm, lw_array *x, int32_t root) {
     LW_AUTO(lw_array) *flat = flattened(result);
     note(&call, lw_evaluate(1, &flat));
 
-    int64_t size = lw_array_size(x), piece = items_in_piece(comm, lw_dtype_size(lw_array_dtype(x)));
+    int64_t size = lw_array_size(x),
+            piece = elements_in_piece(comm, lw_dtype_size(lw_array_dtype(x)));
     for (int64_t first = 0; first < size && !call.has_ended; first += piece)
         broadcast_piece(&call, flat, first, least(piece, size - first), root);
     return collective_result(&call, result);
@@ -80,8 +81,8 @@ lw_array *lw_mpi_broadcast(lw_mpi_comm *comm, lw_array *x, int32_t root) {
 
 // All-gather
 
-// The `count` items of the whole from `first` on, to which each rank gives those that it has.
-static lw_array *gather_piece(collective *call, lw_array *own, int64_t item_size, int64_t first,
+// The `count` elements of the whole from `first` on, to which each rank gives those that it has.
+static lw_array *gather_piece(collective *call, lw_array *own, int64_t element_size, int64_t first,
                               int64_t count) {
     const lw_mpi_comm *comm = call->comm;
     LW_AUTO(lw_array) *sent = NULL;
@@ -90,8 +91,8 @@ static lw_array *gather_piece(collective *call, lw_array *own, int64_t item_size
     for (int rank = 0; rank < comm->size; start += comm->lengths[rank++]) {
         int64_t low = most(start, first), high = least(start + comm->lengths[rank], first + count);
         int64_t given = most(0, high - low);
-        comm->counts[rank] = (int)(given * item_size);
-        comm->places[rank] = given ? (int)((low - first) * item_size) : 0;
+        comm->counts[rank] = (int)(given * element_size);
+        comm->places[rank] = given ? (int)((low - first) * element_size) : 0;
         if (rank == comm->rank) sent = rows_of(own, low - start, given);
     }
 
@@ -110,7 +111,7 @@ lw_array *lw_mpi_all_gather(lw_mpi_comm *comm, lw_array *part) {
     if (!locate(&call, call.status == LW_OK ? lw_array_shape(part)[0] : 0, &first_row, &rows))
         return collective_result(&call, NULL);
 
-    int64_t length = lw_array_size(part), item_size = lw_dtype_size(lw_array_dtype(part));
+    int64_t length = lw_array_size(part), element_size = lw_dtype_size(lw_array_dtype(part));
     note_mpi(&call,
              MPI_Allgather(&length, 1, MPI_INT64_T, comm->lengths, 1, MPI_INT64_T, comm->ranks));
 
@@ -119,10 +120,10 @@ lw_array *lw_mpi_all_gather(lw_mpi_comm *comm, lw_array *part) {
     note(&call, status_of(flat));
     if (!agree(&call)) return collective_result(&call, whole);
 
-    int64_t size = lw_array_size(whole), piece = items_in_piece(comm, item_size);
+    int64_t size = lw_array_size(whole), piece = elements_in_piece(comm, element_size);
     for (int64_t first = 0; first < size && !call.has_ended; first += piece) {
         LW_AUTO(lw_array) *received =
-            gather_piece(&call, own, item_size, first, least(piece, size - first));
+            gather_piece(&call, own, element_size, first, least(piece, size - first));
         write_rows(&call, flat, first, received);
     }
     return collective_result(&call, whole);

@@ -5,7 +5,7 @@
 #include <lanewise/lanewise.h>
 
 // MPI knows nothing of streams, so the work on the memory must have ended.
-static lw_status export_items(lw_array *packed, lw_device *device, message_side *out) {
+static lw_status export_elements(lw_array *packed, lw_device *device, message_side *out) {
     uint64_t offset, start;
     void *memory;
     out->exported = lw_array_buffer(packed, &offset);
@@ -23,12 +23,12 @@ static lw_status send_in_place(lw_array *sent, message *out) {
 
     bool is_packed = lw_array_strides(flat)[0] == lw_dtype_size(out->dtype);
     LW_AUTO(lw_array) *packed = is_packed ? lw_array_retain(flat) : lw_copy(flat);
-    return export_items(packed, out->device, &out->sent);
+    return export_elements(packed, out->device, &out->sent);
 }
 
 static lw_status receive_in_place(message *out) {
     out->landing = lw_empty(out->device, out->dtype, 1, &out->received_count);
-    return export_items(out->landing, out->device, &out->received);
+    return export_elements(out->landing, out->device, &out->received);
 }
 
 // It at least doubles, so that messages that grow make few of them.

@@ -27,16 +27,16 @@ typedef struct message {
     bool has_pushed_context;
 } message;
 
-// Readies the items of `sent`, in C order, and room for `received_count` of its dtype. Gives what
-// `agree` then says.
+// Readies the elements of `sent`, in C order, and room for `received_count` of its dtype. Gives
+// what `agree` then says.
 bool message_open(collective *call, lw_array *sent, int64_t received_count, message *out);
 
 // What was received, as a 1-d array on the device of what was sent; NULL after any failure.
 lw_array *message_close(collective *call, message *done);
 
-// So many items of this size fit in a piece, and one always does.
-static inline int64_t items_in_piece(const lw_mpi_comm *comm, int64_t item_size) {
-    return most(1, comm->piece_bytes / item_size);
+// So many elements of this size fit in a piece, and one always does.
+static inline int64_t elements_in_piece(const lw_mpi_comm *comm, int64_t element_size) {
+    return most(1, comm->piece_bytes / element_size);
 }
 
 #endif

@@ -21,7 +21,7 @@ lw_array *lw_mpi_reduce(lw_mpi_comm *comm, lw_operator *op, lw_array *part, int3
     fold_begin(&call, op, part, own.dtype, &work);
 
     own.dtype = LW_INFER;
-    LW_AUTO(lw_array) *totals = lw_reduce(work.op, work.items, axis_count, axes, &own);
+    LW_AUTO(lw_array) *totals = lw_reduce(work.op, work.elements, axis_count, axes, &own);
     uint32_t set =
         note(&call, status_of(totals)) ? set_of(lw_array_ndim(part), axis_count, axes) : 0;
     state(&call, OPTIONS, "the set of axes 0x%x%s", set, own.keepdims ? " with keepdims" : "");

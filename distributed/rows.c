@@ -3,10 +3,10 @@
 #include <string.h>
 
 // The product wraps only where another extent is 0.
-int64_t row_items(const lw_array *x) {
-    uint64_t items = 1;
-    for (int32_t axis = 1; axis < lw_array_ndim(x); axis++) items *= lw_array_shape(x)[axis];
-    return (int64_t)items;
+int64_t row_elements(const lw_array *x) {
+    uint64_t elements = 1;
+    for (int32_t axis = 1; axis < lw_array_ndim(x); axis++) elements *= lw_array_shape(x)[axis];
+    return (int64_t)elements;
 }
 
 lw_array *empty_rows(lw_array *x, lw_dtype dtype, int64_t count) {

@@ -14,8 +14,8 @@ static inline lw_array *rows_of(lw_array *x, int64_t first, int64_t count) {
     return lw_slice(x, 0, first, first + count, 1);
 }
 
-// The items in one row of x, which has an axis.
-int64_t row_items(const lw_array *x);
+// The elements in one row of x, which has an axis.
+int64_t row_elements(const lw_array *x);
 
 // A new array on x's device, of `count` rows that are shaped as x's are.
 lw_array *empty_rows(lw_array *x, lw_dtype dtype, int64_t count);

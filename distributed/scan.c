@@ -31,10 +31,10 @@ typedef struct scan {
 } scan;
 
 static scan plan_scan(const fold *work, bool is_reversed) {
-    int64_t item_size = lw_dtype_size(lw_array_dtype(work->items));
-    int64_t fitting = CHUNK_BYTES / item_size / most(1, row_items(work->items));
+    int64_t element_size = lw_dtype_size(lw_array_dtype(work->elements));
+    int64_t fitting = CHUNK_BYTES / element_size / most(1, row_elements(work->elements));
 
-    int64_t length = LEAST_CHUNK_ROWS, rows = lw_array_shape(work->items)[0];
+    int64_t length = LEAST_CHUNK_ROWS, rows = lw_array_shape(work->elements)[0];
     while (2 * length <= fitting) length *= 2;
     return (scan){work, is_reversed, length, rows / length, rows % length};
 }
@@ -59,10 +59,10 @@ static lw_array *carried_row(const fold *work, lw_array *like, lw_array *carry) 
 }
 
 // A row for `carry`, unless that is NULL, and then one for each chunk.
-static lw_array *chunk_totals(const scan *plan, const chunks *items, lw_array *carry) {
+static lw_array *chunk_totals(const scan *plan, const chunks *elements, lw_array *carry) {
     AUTO_CHUNKS totals = {0};
     for (int i = 0; i < KINDS; i++)
-        totals.of[i] = lw_reduce(plan->work->op, items->of[i], 1, (int32_t[]){1}, NULL);
+        totals.of[i] = lw_reduce(plan->work->op, elements->of[i], 1, (int32_t[]){1}, NULL);
     if (lw_evaluate_first_pass(KINDS, totals.of) != LW_OK) return NULL;
     if (!carry) return lw_concat(KINDS, totals.of, 0);
 
@@ -71,7 +71,7 @@ static lw_array *chunk_totals(const scan *plan, const chunks *items, lw_array *c
 }
 
 // `carries` has a row for each chunk at its end.
-static lw_status scan_chunks(const scan *plan, const chunks *items, lw_array *carries,
+static lw_status scan_chunks(const scan *plan, const chunks *elements, lw_array *carries,
                              uint32_t flags, lw_array *result) {
     TRY(lw_evaluate(1, &carries));
 
@@ -81,7 +81,7 @@ static lw_status scan_chunks(const scan *plan, const chunks *items, lw_array *ca
     AUTO_CHUNKS scanned = {0}, places = cut(plan, result);
     for (int i = 0; i < KINDS; i++) {
         LW_AUTO(lw_array) *partial = lw_scan(
-            plan->work->op, items->of[i], 1,
+            plan->work->op, elements->of[i], 1,
             LW_OPTIONS(lw_scan_options, .flags = flags | LW_SCAN_CARRY, .carry = starts.of[i]));
         scanned.of[i] = finished(plan->work, partial);
     }
@@ -93,8 +93,8 @@ static lw_array *scan_across(collective *call, const fold *work, const lw_scan_o
     bool is_first = call->comm->rank == (plan.is_reversed ? call->comm->size - 1 : 0);
     lw_array *carry = is_first && options->flags & LW_SCAN_CARRY ? options->carry : NULL;
 
-    AUTO_CHUNKS items = cut(&plan, work->items);
-    LW_AUTO(lw_array) *totals = chunk_totals(&plan, &items, carry);
+    AUTO_CHUNKS elements = cut(&plan, work->elements);
+    LW_AUTO(lw_array) *totals = chunk_totals(&plan, &elements, carry);
     LW_AUTO(lw_array) *own = lw_reduce(work->op, totals, 1, (int32_t[]){0}, NULL);
     note(call, lw_evaluate(1, &own));
 
@@ -107,8 +107,8 @@ static lw_array *scan_across(collective *call, const fold *work, const lw_scan_o
     LW_AUTO(lw_array) *carries = lw_scan(
         work->op, totals, 0,
         LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_EXCLUSIVE | LW_SCAN_CARRY, .carry = earlier));
-    lw_array *result = lw_empty_like(work->items, lw_operator_dtype(work->given));
-    note(call, scan_chunks(&plan, &items, carries, options->flags & LW_SCAN_EXCLUSIVE, result));
+    lw_array *result = lw_empty_like(work->elements, lw_operator_dtype(work->given));
+    note(call, scan_chunks(&plan, &elements, carries, options->flags & LW_SCAN_EXCLUSIVE, result));
     return result;
 }
 

@@ -56,7 +56,7 @@ first_on_pocl = {
 }
 always_long = ['test_variants', 'test_number_code']
 
-# These compile hundreds of kernels for a few items each, and are not about the kernels.
+# These compile hundreds of kernels for a few elements each, and are not about the kernels.
 unoptimised = ['test_formula', 'test_formula_functions', 'test_streaming', 'test_manual']
 
 # These start first, so that no processor idles while the last of them ends.

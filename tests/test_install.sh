@@ -16,7 +16,7 @@ cd "$scratch"
 unset LD_LIBRARY_PATH LANEWISE_PLUGIN_PATH LANEWISE_BACKEND
 export LANEWISE_CACHE_DIR="$scratch/cache ü 数" TMPDIR="$scratch"
 
-# A file of four float32 items, each given as its four bytes.
+# A file of four float32 elements, each given as its four bytes.
 write_npy() {
     local header="{'descr': '<f4', 'fortran_order': False, 'shape': (4,), }"
     printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' "$header"
@@ -27,14 +27,14 @@ five='\x00\x00\xa0\x40'
 write_npy "$half" "$one" "$zero" "$two" >x.npy
 write_npy "$zero" "$one" "$one" "$five" >expected.npy
 
-assert_items_are_expected() {
+assert_elements_are_expected() {
     cmp <(tail -c 16 "$1") <(tail -c 16 expected.npy)
 }
 
 assert_quickstart_runs() {
     rm -f y.npy
     "$1"
-    assert_items_are_expected y.npy
+    assert_elements_are_expected y.npy
 }
 
 meson install -C "$build" --no-rebuild --quiet --destdir "$scratch/first ü"
@@ -51,7 +51,7 @@ pkg-config --cflags --libs lanewise |
 assert_quickstart_runs ./quickstart
 
 "$moved/$bindir/lanewise" eval 'cumsum(where(x * x > 0.25, x * x, 0))' x=x.npy -o z.npy
-assert_items_are_expected z.npy
+assert_elements_are_expected z.npy
 
 # Meson cannot read such escapes of characters beyond ASCII.
 mv "$moved" "moved again"

@@ -14,14 +14,14 @@ lw_status lw_array_copy_to(lw_array *array, lw_buffer *buffer, uint64_t offset) 
     ENTER();
     TRY(check_pair(array, buffer));
 
-    LW_AUTO(lw_array) *items = array_packed(array);
-    if (!items) return lw_error_status();
-    TRY(report_faults(items));
+    LW_AUTO(lw_array) *elements = array_packed(array);
+    if (!elements) return lw_error_status();
+    TRY(report_faults(elements));
 
-    uint64_t size = (uint64_t)array_bytes(items);
-    return lw_buffer_copy(buffer, offset, buffer_of(items),
-                          size ? (uint64_t)items->layout.offset : 0, size,
-                          stream_of(items->device));
+    uint64_t size = (uint64_t)array_bytes(elements);
+    return lw_buffer_copy(buffer, offset, buffer_of(elements),
+                          size ? (uint64_t)elements->layout.offset : 0, size,
+                          stream_of(elements->device));
 }
 
 lw_array *lw_array_copy_from(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,

@@ -35,11 +35,11 @@ lw_array *lw_to_shared(lw_array *array, lw_device *device) {
     if (!array || !device) return FAIL_EARLIER_NULL();
 
     bool is_here = lw_device_equal(array->device, device);
-    LW_AUTO(lw_array) *items = is_here ? lw_array_retain(array) : lw_to_device(array, device);
-    if (!items) return NULL;
+    LW_AUTO(lw_array) *elements = is_here ? lw_array_retain(array) : lw_to_device(array, device);
+    if (!elements) return NULL;
 
     LW_AUTO(lw_array) *made =
-        lw_empty_shared(device, items->dtype, items->layout.ndim, items->layout.shape);
-    TRY_NULL(lw_assign(made, items));
+        lw_empty_shared(device, elements->dtype, elements->layout.ndim, elements->layout.shape);
+    TRY_NULL(lw_assign(made, elements));
     return lw_array_retain(made);
 }

@@ -16,18 +16,19 @@ static lw_status check_host_memory(lw_array *x, const void *memory, uint64_t siz
     TRY(check_operands(1, &x, &device));
 
     if (size != (uint64_t)array_bytes(x))
-        return FAIL(LW_ERROR_ARGUMENT, "%s items of shape %s take %" PRId64 " bytes, not %" PRIu64,
+        return FAIL(LW_ERROR_ARGUMENT,
+                    "%s elements of shape %s take %" PRId64 " bytes, not %" PRIu64,
                     dtype_of(x->dtype)->name, SHAPE_TEXT(&x->layout), array_bytes(x), size);
     if (size > 0 && !memory) return FAIL(LW_ERROR_ARGUMENT, "the host's memory is NULL");
     return LW_OK;
 }
 
-// Every item of a view of a scalar is the same one.
+// Every element of a view of a scalar is the same one.
 static void repeat_scalar(const lw_array *x, char *destination, uint64_t size) {
-    size_t item_size = (size_t)dtype_of(x->dtype)->size;
-    for (uint64_t done = 0; done < size; done += item_size)
+    size_t element_size = (size_t)dtype_of(x->dtype)->size;
+    for (uint64_t done = 0; done < size; done += element_size)
         memcpy(destination + done, (const char *)x->storage->node->scalar + x->layout.offset,
-               item_size);
+               element_size);
 }
 
 lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
@@ -38,12 +39,12 @@ lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
         return LW_OK;
     }
 
-    LW_AUTO(lw_array) *items = array_packed(array);
-    if (!items) return lw_error_status();
+    LW_AUTO(lw_array) *elements = array_packed(array);
+    if (!elements) return lw_error_status();
 
-    TRY(report_faults(items));
-    return lw_buffer_read(items->storage->node->buffer, (uint64_t)items->layout.offset, destination,
-                          size, stream_of(items->device));
+    TRY(report_faults(elements));
+    return lw_buffer_read(elements->storage->node->buffer, (uint64_t)elements->layout.offset,
+                          destination, size, stream_of(elements->device));
 }
 
 lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
@@ -53,9 +54,9 @@ lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
     if (size == 0) return LW_OK;
 
     if (!array_is_contiguous(array)) {
-        LW_AUTO(lw_array) *items = lw_from_host(array->device, array->dtype, array->layout.ndim,
-                                                array->layout.shape, source);
-        return lw_assign(array, items);
+        LW_AUTO(lw_array) *elements = lw_from_host(array->device, array->dtype, array->layout.ndim,
+                                                   array->layout.shape, source);
+        return lw_assign(array, elements);
     }
 
     LW_AUTO(node) *written = begin_write(array, covers_storage(array) ? WRITE_ALL : WRITE_PART);
@@ -88,12 +89,12 @@ lw_array *lw_to_device(lw_array *array, lw_device *device) {
         lw_empty(device, array->dtype, array->layout.ndim, array->layout.shape);
     if (!copy || array_bytes(copy) == 0) return lw_array_retain(copy);
 
-    LW_AUTO(lw_array) *items = array_packed(array);
-    if (!items) return NULL;
+    LW_AUTO(lw_array) *elements = array_packed(array);
+    if (!elements) return NULL;
 
-    TRY_NULL(report_faults(items));
-    TRY_NULL(lw_buffer_copy(copy->storage->node->buffer, 0, items->storage->node->buffer,
-                            (uint64_t)items->layout.offset, (uint64_t)array_bytes(copy),
-                            stream_of(items->device)));
+    TRY_NULL(report_faults(elements));
+    TRY_NULL(lw_buffer_copy(copy->storage->node->buffer, 0, elements->storage->node->buffer,
+                            (uint64_t)elements->layout.offset, (uint64_t)array_bytes(copy),
+                            stream_of(elements->device)));
     return lw_array_retain(copy);
 }

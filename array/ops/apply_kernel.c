@@ -64,7 +64,8 @@ static lw_array *with_plain_bools(lw_array *x, bool is_written) {
     return lw_array_retain(x);
 }
 
-static lw_array *items_for(const lw_kernel *launched, const raw_parameter *parameter, lw_array *x) {
+static lw_array *elements_for(const lw_kernel *launched, const raw_parameter *parameter,
+                              lw_array *x) {
     lw_device *device = launched->program->device;
     if (!x->device)
         return FAIL_NULL(LW_ERROR_ARGUMENT, "it takes an array on a device, not a scalar");
@@ -87,7 +88,7 @@ static lw_array *items_for(const lw_kernel *launched, const raw_parameter *param
 
 static lw_array *operand_for(const lw_kernel *launched, const raw_parameter *parameter,
                              lw_array *x) {
-    if (takes_buffer(parameter)) return items_for(launched, parameter, x);
+    if (takes_buffer(parameter)) return elements_for(launched, parameter, x);
     return scalar_for(x, parameter->kind == LW_PARAMETER_VALUE ? parameter->dtype : LW_UINT64);
 }
 
@@ -101,7 +102,7 @@ static lw_status fill_slots(const lw_kernel *launched, int32_t count, lw_array *
     return LW_OK;
 }
 
-static bool has_items(const lw_array *x) {
+static bool has_elements(const lw_array *x) {
     return x->device && array_bytes(x) > 0;
 }
 
@@ -109,7 +110,8 @@ static lw_status evaluate_operands(const operand_slots *slots) {
     node *nodes[MAX_PARAMETERS];
     int32_t node_count = 0;
     for (int32_t i = 0; i < slots->count; i++)
-        if (has_items(slots->at[i].array)) nodes[node_count++] = slots->at[i].array->storage->node;
+        if (has_elements(slots->at[i].array))
+            nodes[node_count++] = slots->at[i].array->storage->node;
     return evaluate_nodes(node_count, nodes);
 }
 
@@ -125,7 +127,7 @@ static node *written_for(const operand_slots *slots, const lw_array *x) {
 static lw_status begin_updates(const raw_signature *signature, operand_slots *slots) {
     for (int32_t i = 0; i < slots->count; i++) {
         lw_array *x = slots->at[i].array;
-        bool is_written = signature->parameters[i].kind == LW_PARAMETER_WRITTEN && has_items(x);
+        bool is_written = signature->parameters[i].kind == LW_PARAMETER_WRITTEN && has_elements(x);
         if (!is_written || written_for(slots, x)) continue;
 
         slots->at[i].written = begin_write(x, WRITE_PART);
@@ -155,16 +157,16 @@ static void end_update(const operand_slot *updated, const faults *found) {
 }
 
 static lw_argument argument_for(const raw_parameter *parameter, const lw_array *x,
-                                const node *items, lw_buffer *empty) {
+                                const node *elements, lw_buffer *empty) {
     if (takes_buffer(parameter))
-        return has_items(x) ? LW_BUFFER(items->buffer, (uint64_t)x->layout.offset)
-                            : LW_BUFFER(empty, 0);
+        return has_elements(x) ? LW_BUFFER(elements->buffer, (uint64_t)x->layout.offset)
+                               : LW_BUFFER(empty, 0);
 
-    const char *item = (const char *)items->scalar + x->layout.offset;
-    if (parameter->kind == LW_PARAMETER_VALUE) return LW_VALUE(x->dtype, item);
+    const char *element = (const char *)elements->scalar + x->layout.offset;
+    if (parameter->kind == LW_PARAMETER_VALUE) return LW_VALUE(x->dtype, element);
 
     uint64_t bytes = 0;
-    memcpy(&bytes, item, sizeof bytes);
+    memcpy(&bytes, element, sizeof bytes);
     return LW_LOCAL_BYTES(bytes);
 }
 

@@ -13,8 +13,8 @@
 // Results that fill less than this part of their room are copied, so that they do not keep it all.
 enum { LOOSEST_FIT = 4 };
 
-// Up to this many bytes, LW_FIT makes room for every item. Beyond, the mask is sampled first, which
-// costs a launch and a wait where counting it all would cost a pass.
+// Up to this many bytes, LW_FIT makes room for every element. Beyond, the mask is sampled first,
+// which costs a launch and a wait where counting it all would cost a pass.
 enum { FREE_ROOM_BYTES = 32 << 20, SAMPLE_LENGTH = 1 << 14 };
 
 enum { UNKNOWN_LENGTH = -1 };
@@ -55,7 +55,7 @@ static lw_status add_write(packing *task, lw_array *destination, lw_array *value
     return LW_OK;
 }
 
-// Only the last rank has a place in the count's one item.
+// Only the last rank has a place in the count's one element.
 static lw_status add_count(packing *task, lw_array *ranks) {
     int64_t length = ranks->layout.shape[0];
     LW_AUTO(lw_array) *numbers = places_along(task->device, &ranks->layout, 0);
@@ -120,7 +120,7 @@ typedef struct marked {
     lw_array **const *results;
 } marked;
 
-// Few masks have more true items than this, which is four standard deviations above the estimate.
+// Few masks have more true elements than this: four standard deviations above the estimate.
 static lw_status estimate_room(lw_array *mask, int64_t *room) {
     int64_t length = mask->layout.shape[0];
     int64_t step = length / SAMPLE_LENGTH | 1;
@@ -137,13 +137,13 @@ static lw_status estimate_room(lw_array *mask, int64_t *room) {
     return LW_OK;
 }
 
-static lw_status choose_room(const marked *items, int64_t *room) {
+static lw_status choose_room(const marked *elements, int64_t *room) {
     double bytes = 0;
-    for (int32_t i = 0; i < items->source_count; i++)
-        if (items->results[i]) bytes += (double)array_bytes(items->sources[i]);
+    for (int32_t i = 0; i < elements->source_count; i++)
+        if (elements->results[i]) bytes += (double)array_bytes(elements->sources[i]);
 
-    *room = items->mask->layout.shape[0];
-    return bytes > FREE_ROOM_BYTES ? estimate_room(items->mask, room) : LW_OK;
+    *room = elements->mask->layout.shape[0];
+    return bytes > FREE_ROOM_BYTES ? estimate_room(elements->mask, room) : LW_OK;
 }
 
 static lw_array *ranks_of(lw_array *mask) {
@@ -151,45 +151,46 @@ static lw_array *ranks_of(lw_array *mask) {
         mask, 0, LW_OPTIONS(lw_scan_options, .dtype = place_dtype(mask->layout.shape[0])));
 }
 
-static lw_status pack(const marked *items, int64_t room, packing *task) {
-    lw_array *mask = items->mask;
-    *task = (packing){mask->device, items->axis, room};
-    LW_AUTO(lw_array) *ranks = items->ranks ? lw_array_retain(items->ranks) : ranks_of(mask);
+static lw_status pack(const marked *elements, int64_t room, packing *task) {
+    lw_array *mask = elements->mask;
+    *task = (packing){mask->device, elements->axis, room};
+    LW_AUTO(lw_array) *ranks = elements->ranks ? lw_array_retain(elements->ranks) : ranks_of(mask);
     if (!ranks) return lw_error_status();
 
     task->places =
         lw_map(place_function("place_of_rank", ranks->dtype), 2, (lw_array *[]){ranks, mask});
-    for (int32_t i = 0; i < items->source_count; i++)
-        if (items->results[i]) TRY(add_result(task, items->sources[i], items->results[i]));
+    for (int32_t i = 0; i < elements->source_count; i++)
+        if (elements->results[i]) TRY(add_result(task, elements->sources[i], elements->results[i]));
     TRY(add_count(task, ranks));
 
     return write_all(task->write_count, task->writes);
 }
 
-static lw_status pack_to_fit(const marked *items, packing *task, int64_t *length) {
+static lw_status pack_to_fit(const marked *elements, packing *task, int64_t *length) {
     int64_t room;
-    TRY(choose_room(items, &room));
-    TRY(pack(items, room, task));
+    TRY(choose_room(elements, &room));
+    TRY(pack(elements, room, task));
 
     LW_AUTO(lw_array) *total = count_of(task);
     TRY(lw_array_read(total, length, sizeof *length));
     if (*length <= room) return LW_OK;
 
     packing_free(task);
-    return pack(items, *length, task);
+    return pack(elements, *length, task);
 }
 
-static lw_status keep(const marked *items, int64_t capacity, lw_array **count) {
-    TRY(require_device(1, &items->mask, &(lw_device *){NULL}));
-    for (int32_t i = 0; i < items->source_count; i++)
-        if (items->results[i] && !items->sources[i]) return fail_earlier();
+static lw_status keep(const marked *elements, int64_t capacity, lw_array **count) {
+    TRY(require_device(1, &elements->mask, &(lw_device *){NULL}));
+    for (int32_t i = 0; i < elements->source_count; i++)
+        if (elements->results[i] && !elements->sources[i]) return fail_earlier();
     if (capacity < LW_FIT)
         return FAIL(LW_ERROR_ARGUMENT, "the capacity is 0 or more, or LW_FIT, not %" PRId64,
                     capacity);
 
     __attribute__((cleanup(packing_free))) packing task = {0};
     int64_t length = UNKNOWN_LENGTH;
-    TRY(capacity == LW_FIT ? pack_to_fit(items, &task, &length) : pack(items, capacity, &task));
+    TRY(capacity == LW_FIT ? pack_to_fit(elements, &task, &length)
+                           : pack(elements, capacity, &task));
     return hand_over(&task, length, count);
 }
 

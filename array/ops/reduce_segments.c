@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-// Along an axis of the items, with bools that are true at each segment's first item and its last.
+// Along an axis of the elements, with bools that are true at each segment's first and last.
 typedef struct segments {
     fold work;
     int32_t axis;
@@ -25,7 +25,7 @@ static void segments_free(segments *in) {
 #define AUTO_SEGMENTS(name) __attribute__((cleanup(segments_free))) segments name = {0}
 
 static int64_t length_of(const segments *in) {
-    return in->work.items->layout.shape[in->axis];
+    return in->work.elements->layout.shape[in->axis];
 }
 
 static lw_status begin(lw_operator *op, lw_array *x, int32_t axis, lw_array *marks, segments *out) {
@@ -56,12 +56,12 @@ static lw_status keep_ends(const segments *in, lw_array *keys, int64_t capacity,
                            lw_array **const *keys_and_totals, lw_array **count) {
     if (!in->ends) return fail_earlier();
 
-    bool is_flat = in->work.items->layout.ndim == 1;
-    LW_AUTO(lw_array) *heads = laid_along(in->heads, in->work.items->layout.ndim, in->axis);
+    bool is_flat = in->work.elements->layout.ndim == 1;
+    LW_AUTO(lw_array) *heads = laid_along(in->heads, in->work.elements->layout.ndim, in->axis);
     AUTO_FOLD(lifted);
     TRY(fold_lift(&in->work, in->axis, heads, &lifted));
 
-    LW_AUTO(lw_array) *pairs = lw_scan(lifted.totals.op, lifted.items, in->axis, NULL);
+    LW_AUTO(lw_array) *pairs = lw_scan(lifted.totals.op, lifted.elements, in->axis, NULL);
     LW_AUTO(lw_array) *totals = fold_end(&in->work, lw_array_field(pairs, "value"));
     LW_AUTO(lw_array) *ranks = lw_array_field(pairs, "heads");
     if (!totals || !ranks) return fail_earlier();
@@ -122,20 +122,21 @@ lw_array *lw_reduce_by_flags(lw_operator *op, lw_array *x, int32_t axis, lw_arra
     return AS_ONE_CALL(reduce_by_flags(op, x, axis, flags, capacity, count));
 }
 
-// `totals` has those of the segments that have items, after that of any items before the first.
+// `totals` has those of the segments that have elements, after that of any elements before the
+// first.
 static lw_array *spread_totals(const segments *in, lw_array *totals, lw_array *offsets) {
     LW_AUTO(lw_array) *starts = lw_slice(offsets, 0, 0, -1, 1);
     LW_AUTO(lw_array) *stops = lw_slice(offsets, 0, 1, INT64_MAX, 1);
-    LW_AUTO(lw_array) *has_items = lw_less(starts, stops);
+    LW_AUTO(lw_array) *has_elements = lw_less(starts, stops);
     LW_AUTO(lw_array) *first = lw_index(offsets, 0, 0);
     LW_AUTO(lw_array) *skipped = lw_sign(first);
     LW_AUTO(lw_array) *ranks = lw_cumulative_sum(
-        has_items, 0,
+        has_elements, 0,
         LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_EXCLUSIVE | LW_SCAN_CARRY, .carry = skipped));
 
     rows along = rows_along(totals, in->axis);
     LW_AUTO(lw_array) *places = laid_along(ranks, totals->layout.ndim, in->axis);
-    LW_AUTO(lw_array) *is_used = laid_along(has_items, totals->layout.ndim, in->axis);
+    LW_AUTO(lw_array) *is_used = laid_along(has_elements, totals->layout.ndim, in->axis);
     LW_AUTO(lw_array) *found = gather(&along, places);
     LW_AUTO(lw_array) *nothing = fold_end(&in->work, empty_total(&in->work));
     return lw_where(is_used, found, nothing);

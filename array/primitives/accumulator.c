@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-// The exponents of so many float32 items, each less than 2^8 in size, add up within 32 bits.
+// The exponents of so many float32 elements, each less than 2^8 in size, add up within 32 bits.
 enum { MOST_NARROW_EXPONENTS = 1 << 23 };
 
 bool is_float_product(const lw_operator *op) {
@@ -62,12 +62,12 @@ void accumulator_free(accumulator *totals) {
     lw_operator_release(totals->op);
 }
 
-lw_array *accumulator_enter(const accumulator *totals, lw_device *device, lw_array *items) {
-    if (!items) return FAIL_EARLIER_NULL();
-    if (!totals->scale) return cast_if_needed(device, items, totals->op->dtype);
+lw_array *accumulator_enter(const accumulator *totals, lw_device *device, lw_array *elements) {
+    if (!elements) return FAIL_EARLIER_NULL();
+    if (!totals->scale) return cast_if_needed(device, elements, totals->op->dtype);
 
     call_types types = {totals->op->dtype, {computed_dtype(totals->result)}};
-    return map_converted(device, totals->scale, &types, &items);
+    return map_converted(device, totals->scale, &types, &elements);
 }
 
 lw_array *accumulator_leave(const accumulator *totals, lw_device *device, lw_array *partial) {

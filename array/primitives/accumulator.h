@@ -14,12 +14,12 @@ typedef struct accumulator {
 // Whether `op` is the predefined product of floats or complex numbers.
 bool is_float_product(const lw_operator *op);
 
-// The accumulator for folds of up to `length` items by `op`.
+// The accumulator for folds of up to `length` elements by `op`.
 lw_status accumulator_for(lw_operator *op, int64_t length, accumulator *out);
 void accumulator_free(accumulator *totals);
 
-// Items as partial results, and those as results. Both pass a NULL on.
-lw_array *accumulator_enter(const accumulator *totals, lw_device *device, lw_array *items);
+// Elements as partial results, and those as results. Both pass a NULL on.
+lw_array *accumulator_enter(const accumulator *totals, lw_device *device, lw_array *elements);
 lw_array *accumulator_leave(const accumulator *totals, lw_device *device, lw_array *partial);
 
 #endif

@@ -177,8 +177,8 @@ static bool is_part_of_pending(const lw_array *x) {
     return x->dtype != whole->is.dtype && is_complex(whole->is.dtype) && !node_buffer(whole);
 }
 
-// Maps with argument i, a part of a pending array, taken by a call on the whole items. Through the
-// view itself, the work behind them would be fused once for each part.
+// Maps with argument i, a part of a pending array, taken by a call on the whole elements. Through
+// the view itself, the work behind them would be fused once for each part.
 static lw_array *map_sharing_work(lw_device *device, lw_function *function,
                                   lw_array *const *arguments, int32_t i) {
     LW_AUTO(lw_array) *whole = array_view(arguments[i], &arguments[i]->layout);

@@ -25,12 +25,12 @@ bool are_alike(lw_dtype a, lw_dtype b) {
     return true;
 }
 
-// x's bytes as items of a struct that is alike. Within a kernel the two are different types, so
-// pending items are stored first.
+// x's bytes as elements of a struct that is alike. Within a kernel the two are different types, so
+// pending elements are stored first.
 static lw_array *renamed(lw_array *x, lw_dtype dtype) {
     if (!x->device) {
-        const char *item = (const char *)x->storage->node->scalar + x->layout.offset;
-        LW_AUTO(lw_array) *scalar = lw_scalar(dtype, item);
+        const char *element = (const char *)x->storage->node->scalar + x->layout.offset;
+        LW_AUTO(lw_array) *scalar = lw_scalar(dtype, element);
         return lw_broadcast_to(scalar, x->layout.ndim, x->layout.shape);
     }
 

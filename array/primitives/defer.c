@@ -43,10 +43,10 @@ static bool needs_float64(const operation *is, int32_t count, const view *inputs
     return function && function->snippet && function->snippet->has_float64;
 }
 
-static bool has_wide_items(const operation *is, int32_t count, const view *inputs) {
+static bool has_wide_elements(const operation *is, int32_t count, const view *inputs) {
     for (int32_t i = 0; i < count; i++)
         if (needs_words(&inputs[i])) return true;
-    return is_wide_item(is->dtype);
+    return is_wide_element(is->dtype);
 }
 
 static _Thread_local int open_calls;
@@ -86,7 +86,7 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
 
     int64_t bytes = layout_size(&where) * dtype_of(is->dtype)->size;
     if (bytes == 0) return lw_empty(is->device, is->dtype, where.ndim, where.shape);
-    if (has_wide_items(is, count, inputs)) return defer_wide(is, domain, result, count, inputs);
+    if (has_wide_elements(is, count, inputs)) return defer_wide(is, domain, result, count, inputs);
 
     bool fits_a_pass;
     lw_array *made =

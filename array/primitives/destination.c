@@ -29,7 +29,7 @@ node *begin_write(lw_array *destination, write_extent extent) {
         if (!has_readers(old)) return node_retain(old);
     }
 
-    LW_AUTO(lw_buffer) *fresh = allocate_items(destination->device, old->bytes);
+    LW_AUTO(lw_buffer) *fresh = allocate_elements(destination->device, old->bytes);
     if (!fresh) return NULL;
     if (extent == WRITE_PART)
         TRY_NULL(lw_buffer_copy(fresh, 0, old->buffer, 0, (uint64_t)old->bytes,

@@ -6,7 +6,7 @@
 
 lw_status check_writable(const lw_array *destination);
 
-// Whether the array views every item of its storage.
+// Whether the array views every element of its storage.
 bool covers_storage(const lw_array *destination);
 
 typedef enum write_extent {
@@ -16,7 +16,7 @@ typedef enum write_extent {
 } write_extent;
 
 // A node with a buffer, which nothing pending reads, for a write to the storage of `destination`.
-// It is the storage's own node or a new one, which for a part has the old items and faults. The
+// It is the storage's own node or a new one, which for a part has the old elements and faults. The
 // caller releases it.
 node *begin_write(lw_array *destination, write_extent extent);
 

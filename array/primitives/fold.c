@@ -16,7 +16,7 @@ lw_operator *operator_for(predefined which, const lw_array *x, lw_dtype asked) {
     }
 }
 
-static lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
+static lw_array *elements_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
     lw_device *device;
     if (!op) return FAIL_EARLIER_NULL();
     TRY_NULL(require_device(1, &x, &device));
@@ -31,21 +31,21 @@ static lw_array *items_for(const lw_operator *op, lw_array *x, lw_dtype asked) {
 }
 
 lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, axis_set folded, fold *out) {
-    LW_AUTO(lw_array) *items = items_for(op, x, asked);
-    if (!items) return fail_earlier();
+    LW_AUTO(lw_array) *elements = elements_for(op, x, asked);
+    if (!elements) return fail_earlier();
 
     layout row = layout_without(&x->layout, ~folded);
     TRY(accumulator_for(op, layout_size(&row), &out->totals));
-    out->items = accumulator_enter(&out->totals, x->device, items);
-    return out->items ? LW_OK : fail_earlier();
+    out->elements = accumulator_enter(&out->totals, x->device, elements);
+    return out->elements ? LW_OK : fail_earlier();
 }
 
 lw_array *fold_end(const fold *work, lw_array *totals) {
     LW_AUTO(lw_array) *taken = totals;
-    return accumulator_leave(&work->totals, work->items->device, taken);
+    return accumulator_leave(&work->totals, work->elements->device, taken);
 }
 
-lw_status fail_without_items(const lw_array *x) {
+lw_status fail_without_elements(const lw_array *x) {
     return FAIL(LW_ERROR_SHAPE,
                 "shape %s has no items along the reduced axes, so there is no least or greatest",
                 SHAPE_TEXT(&x->layout));
@@ -53,5 +53,5 @@ lw_status fail_without_items(const lw_array *x) {
 
 void fold_free(fold *work) {
     accumulator_free(&work->totals);
-    lw_array_release(work->items);
+    lw_array_release(work->elements);
 }

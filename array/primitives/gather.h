@@ -7,8 +7,8 @@
 
 #include "array/array.h"
 
-// A row of `length` items, `step` bytes apart, that starts at each item of `starts`. All of them
-// lie within `array`, whose storage the layout refers to. Holds no reference.
+// A row of `length` elements, `step` bytes apart, that starts at each element of `starts`. All of
+// them lie within `array`, whose storage the layout refers to. Holds no reference.
 typedef struct rows {
     lw_array *array;
     layout starts;
@@ -46,7 +46,7 @@ lw_function *place_function(const char *name, lw_dtype dtype);
 // computed from the result fails with `reason`.
 lw_array *insist(lw_array *x, lw_array *is_right, fault_reason reason);
 
-// The item of each row at its place; the starts and the places are broadcast together. It is
+// The element of each row at its place; the starts and the places are broadcast together. It is
 // deferred, and fuses with the work behind `places` and the work that reads it.
 lw_array *gather(const rows *from, lw_array *places);
 

@@ -9,7 +9,7 @@ static bool is_whole(const lw_function *function, int32_t i) {
     return function->snippet && function->snippet->is_whole[i];
 }
 
-// All the items of a C-contiguous array, as one row.
+// All the elements of a C-contiguous array, as one row.
 static view whole_view(lw_array *x) {
     return view_of_rows(&(rows){
         x, {.offset = x->layout.offset}, dtype_of(x->dtype)->size, layout_size(&x->layout)});
@@ -41,7 +41,7 @@ static lw_status user_signature(const snippet *code, lw_array *const *arguments,
     return LW_OK;
 }
 
-// x's items side by side on the device. A bad index reads the first, so even an empty array has
+// x's elements side by side on the device. A bad index reads the first, so even an empty array has
 // one.
 static lw_array *whole_argument(lw_device *device, lw_array *x, lw_dtype dtype) {
     if (layout_size(&x->layout) == 0) {

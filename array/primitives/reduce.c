@@ -6,16 +6,16 @@
 
 #include <lanewise/elementwise.h>
 
-// `needs_items` refuses rows of none.
-static lw_array *reduce_items(const fold *work, axis_set folded, const lw_reduce_options *options,
-                              bool needs_items) {
-    lw_array *x = work->items;
+// `needs_elements` refuses rows of none.
+static lw_array *reduce_elements(const fold *work, axis_set folded,
+                                 const lw_reduce_options *options, bool needs_elements) {
+    lw_array *x = work->elements;
     layout row = layout_without(&x->layout, ~folded);
     layout result = layout_without(&x->layout, folded);
     if (options->keepdims) result = layout_with(&result, folded);
 
     if (layout_size(&row) == 0) {
-        if (needs_items) return fail_without_items(x), NULL;
+        if (needs_elements) return fail_without_elements(x), NULL;
 
         LW_AUTO(lw_array) *total = empty_total(work);
         return lw_full(x->device, x->dtype, result.ndim, result.shape, total);
@@ -30,13 +30,13 @@ static lw_array *reduce_items(const fold *work, axis_set folded, const lw_reduce
 }
 
 static lw_array *reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,
-                        const lw_reduce_options *options, bool needs_items) {
+                        const lw_reduce_options *options, bool needs_elements) {
     axis_set folded;
     TRY_NULL(check_axes(axis_count, axes, x->layout.ndim, &folded));
 
     AUTO_FOLD(work);
     TRY_NULL(fold_begin(op, x, options->dtype, folded, &work));
-    return fold_end(&work, reduce_items(&work, folded, options, needs_items));
+    return fold_end(&work, reduce_elements(&work, folded, options, needs_elements));
 }
 
 lw_array *lw_reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,

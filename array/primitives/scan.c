@@ -26,7 +26,7 @@ typedef struct scan_task {
 
 static lw_array *carried_in(const fold *work, lw_array *carry) {
     lw_device *device;
-    TRY_NULL(check_operands(2, (lw_array *[]){work->items, carry}, &device));
+    TRY_NULL(check_operands(2, (lw_array *[]){work->elements, carry}, &device));
     TRY_NULL(check_conversion(carry, work->totals.result, "the carry"));
     return accumulator_enter(&work->totals, device, carry);
 }
@@ -35,39 +35,39 @@ static lw_array *row_starts(const fold *work, int32_t axis, const lw_scan_option
     LW_AUTO(lw_array) *start =
         options->flags & LW_SCAN_CARRY ? carried_in(work, options->carry) : empty_total(work);
 
-    layout kept = layout_without(&work->items->layout, only_axis(axis));
+    layout kept = layout_without(&work->elements->layout, only_axis(axis));
     LW_AUTO(lw_array) *repeated = lw_broadcast_to(start, kept.ndim, kept.shape);
     return lw_expand_dims(repeated, 1, &axis);
 }
 
-static lw_array *after_starts(const scan_task *task, lw_array *items) {
-    if (!items || !task->starts) return items ? lw_copy(items) : NULL;
+static lw_array *after_starts(const scan_task *task, lw_array *elements) {
+    if (!elements || !task->starts) return elements ? lw_copy(elements) : NULL;
 
-    return map_exactly(items->device, task->work->totals.op->combine, items->dtype, 2,
-                       (lw_array *[]){task->starts, items});
+    return map_exactly(elements->device, task->work->totals.op->combine, elements->dtype, 2,
+                       (lw_array *[]){task->starts, elements});
 }
 
 static lw_array *running_totals(const scan_task *task, bool exclusive) {
-    lw_array *items = task->work->items;
+    lw_array *elements = task->work->elements;
     operation is = {NODE_SCAN,
-                    items->dtype,
-                    items->device,
+                    elements->dtype,
+                    elements->device,
                     {.op = task->work->totals.op},
                     only_axis(task->axis),
                     exclusive,
                     task->flags & LW_SCAN_REVERSE};
-    if (items->layout.shape[task->axis] != 1)
-        return array_defer(&is, &items->layout, &items->layout, task->starts ? 2 : 1,
-                           (lw_array *[]){items, task->starts});
+    if (elements->layout.shape[task->axis] != 1)
+        return array_defer(&is, &elements->layout, &elements->layout, task->starts ? 2 : 1,
+                           (lw_array *[]){elements, task->starts});
 
-    return exclusive ? cast_like(is.device, task->starts, is.dtype, &items->layout)
-                     : after_starts(task, items);
+    return exclusive ? cast_like(is.device, task->starts, is.dtype, &elements->layout)
+                     : after_starts(task, elements);
 }
 
 // A reduce of its own, so that the scan need not be stored for it.
 static lw_array *row_totals(const scan_task *task) {
     LW_AUTO(lw_array) *in_order =
-        lw_flip(task->work->items, task->flags & LW_SCAN_REVERSE ? 1 : 0, &task->axis);
+        lw_flip(task->work->elements, task->flags & LW_SCAN_REVERSE ? 1 : 0, &task->axis);
     LW_AUTO(lw_array) *totals = lw_reduce(task->work->totals.op, in_order, 1, &task->axis,
                                           LW_OPTIONS(lw_reduce_options, .keepdims = 1));
     LW_AUTO(lw_array) *continued = after_starts(task, totals);
@@ -78,11 +78,11 @@ static lw_array *row_totals(const scan_task *task) {
 static lw_array *scan_with_initial(const scan_task *task) {
     int32_t axis = task->axis;
     bool reverse = task->flags & LW_SCAN_REVERSE;
-    layout longer = task->work->items->layout;
+    layout longer = task->work->elements->layout;
     longer.shape[axis]++;
 
-    LW_AUTO(lw_array) *result =
-        lw_empty(task->work->items->device, task->work->totals.result, longer.ndim, longer.shape);
+    LW_AUTO(lw_array) *result = lw_empty(task->work->elements->device, task->work->totals.result,
+                                         longer.ndim, longer.shape);
     LW_AUTO(lw_array) *first =
         reverse ? lw_slice(result, axis, -1, INT64_MAX, 1) : lw_slice(result, axis, 0, 1, 1);
     LW_AUTO(lw_array) *rest =
@@ -100,21 +100,22 @@ static lw_array *scan_rows(const scan_task *task) {
     return fold_end(task->work, running_totals(task, task->flags & LW_SCAN_EXCLUSIVE));
 }
 
-// Flags or keys, with the dimensions of the items and all of the axis.
+// Flags or keys, with the dimensions of the elements and all of the axis.
 static lw_array *marks_along(const scan_task *task, lw_array *given) {
-    const layout *items = &task->work->items->layout;
-    LW_AUTO(lw_array) *marks = given->layout.ndim == 1 ? laid_along(given, items->ndim, task->axis)
-                                                       : lw_array_retain(given);
+    const layout *elements = &task->work->elements->layout;
+    LW_AUTO(lw_array) *marks = given->layout.ndim == 1
+                                   ? laid_along(given, elements->ndim, task->axis)
+                                   : lw_array_retain(given);
     if (!marks) return NULL;
 
-    bool fits = marks->layout.ndim == items->ndim;
-    for (int32_t axis = 0; fits && axis < items->ndim; axis++)
-        fits = marks->layout.shape[axis] == items->shape[axis] ||
+    bool fits = marks->layout.ndim == elements->ndim;
+    for (int32_t axis = 0; fits && axis < elements->ndim; axis++)
+        fits = marks->layout.shape[axis] == elements->shape[axis] ||
                (axis != task->axis && marks->layout.shape[axis] == 1);
     if (fits) return lw_array_retain(marks);
 
     return FAIL_NULL(LW_ERROR_SHAPE, "segments of shape %s do not lie along axis %d of shape %s",
-                     SHAPE_TEXT(&given->layout), task->axis, SHAPE_TEXT(items));
+                     SHAPE_TEXT(&given->layout), task->axis, SHAPE_TEXT(elements));
 }
 
 static lw_array *heads_by_flags(const scan_task *task, lw_array *flags) {
@@ -126,15 +127,15 @@ static lw_array *heads_by_flags(const scan_task *task, lw_array *flags) {
                                          : lw_array_retain(marks);
 }
 
-// True at the item of each segment that the scan meets first.
+// True at the element of each segment that the scan meets first.
 static lw_array *heads_of(const scan_task *task, lw_array *segments) {
     lw_device *device;
-    TRY_NULL(check_operands(2, (lw_array *[]){task->work->items, segments}, &device));
+    TRY_NULL(check_operands(2, (lw_array *[]){task->work->elements, segments}, &device));
     TRY_NULL(require_device(1, &segments, &device));
     if (task->flags & LW_SCAN_BY_FLAGS) return heads_by_flags(task, segments);
 
     if (task->flags & LW_SCAN_BY_OFFSETS) {
-        int64_t length = task->work->items->layout.shape[task->axis];
+        int64_t length = task->work->elements->layout.shape[task->axis];
         LW_AUTO(lw_array) *offsets = checked_offsets(segments, length);
         LW_AUTO(lw_array) *flags = flags_at(offsets, length);
         return heads_by_flags(task, flags);

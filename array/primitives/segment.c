@@ -78,11 +78,11 @@ lw_status check_keys(const lw_array *keys) {
 }
 
 lw_status fold_lift(const fold *plain, int32_t axis, lw_array *heads, fold *out) {
-    lw_dtype counted = place_dtype(plain->items->layout.shape[axis]);
+    lw_dtype counted = place_dtype(plain->elements->layout.shape[axis]);
     lw_operator *op = heads ? operator_lift(plain->totals.op, counted) : NULL;
     if (!op) return fail_earlier();
 
     out->totals = (accumulator){op, op->dtype};
-    out->items = lw_zip(op->dtype, 2, (lw_array *[]){plain->items, heads});
-    return out->items ? LW_OK : fail_earlier();
+    out->elements = lw_zip(op->dtype, 2, (lw_array *[]){plain->elements, heads});
+    return out->elements ? LW_OK : fail_earlier();
 }

@@ -8,21 +8,22 @@ static lw_dtype word_of(lw_dtype wide) {
     return alignment == 1 ? LW_UINT8 : alignment == 2 ? LW_UINT16 : LW_UINT32;
 }
 
-// Appends the axis of the words of `wide`. Other items than those are repeated along it.
-static lw_status add_word_axis(layout *items, lw_dtype dtype, lw_dtype wide) {
-    if (items->ndim == LW_MAX_DIMS)
-        return FAIL(LW_ERROR_SHAPE, "items as wide as those of %s can have at most %d dimensions",
+// Appends the axis of the words of `wide`. Other elements than those are repeated along it.
+static lw_status add_word_axis(layout *elements, lw_dtype dtype, lw_dtype wide) {
+    if (elements->ndim == LW_MAX_DIMS)
+        return FAIL(LW_ERROR_SHAPE,
+                    "elements as wide as those of %s can have at most %d dimensions",
                     dtype_of(wide)->name, LW_MAX_DIMS - 1);
 
     int32_t word_size = dtype_of(word_of(wide))->size;
-    items->shape[items->ndim] = dtype_of(wide)->size / word_size;
-    items->strides[items->ndim++] = is_wide_item(dtype) ? word_size : 0;
+    elements->shape[elements->ndim] = dtype_of(wide)->size / word_size;
+    elements->strides[elements->ndim++] = is_wide_element(dtype) ? word_size : 0;
     return LW_OK;
 }
 
 // Operations
 
-static bool only_moves_items(const operation *is) {
+static bool only_moves_elements(const operation *is) {
     const lw_function *function = is->calls.function;
     return is->kind == NODE_GATHER || is->kind == NODE_CHECK ||
            function == builtin_function(BUILTIN_copy) ||
@@ -37,15 +38,15 @@ static lw_array *move_words(const operation *is, const layout *shape, int32_t co
     TRY_NULL(add_word_axis(&all_words, is->dtype, is->dtype));
     for (view *each = inputs; each < inputs + count; each++) {
         TRY_NULL(add_word_axis(&each->layout, each->dtype, is->dtype));
-        if (is_wide_item(each->dtype)) each->dtype = on_words.dtype;
+        if (is_wide_element(each->dtype)) each->dtype = on_words.dtype;
     }
 
     LW_AUTO(lw_array) *words = defer_on_views(&on_words, &all_words, &all_words, count, inputs);
     TRY_NULL(lw_evaluate(1, &words));
 
-    layout items = words->layout;
-    items.ndim--;
-    lw_array *made = array_view(words, &items);
+    layout elements = words->layout;
+    elements.ndim--;
+    lw_array *made = array_view(words, &elements);
     if (made) made->dtype = is->dtype;
     return made;
 }
@@ -53,8 +54,9 @@ static lw_array *move_words(const operation *is, const layout *shape, int32_t co
 // A kernel takes its scalars as values, so a wide one is read from the device's memory.
 static lw_array *defer_with_stored(view *scalar, const operation *is, const layout *domain,
                                    const layout *result, int32_t count, view *inputs) {
-    const node *item = scalar->node;
-    LW_AUTO(lw_array) *stored = lw_from_host(is->device, item->is.dtype, 0, NULL, item->scalar);
+    const node *element = scalar->node;
+    LW_AUTO(lw_array) *stored =
+        lw_from_host(is->device, element->is.dtype, 0, NULL, element->scalar);
     if (!stored) return NULL;
 
     scalar->node = stored->storage->node;
@@ -64,12 +66,12 @@ static lw_array *defer_with_stored(view *scalar, const operation *is, const layo
 lw_array *defer_wide(const operation *is, const layout *domain, const layout *result, int32_t count,
                      view *inputs) {
     for (view *each = inputs; each < inputs + count; each++) {
-        if (!only_moves_items(is)) TRY_NULL(check_not_wide(each->dtype));
+        if (!only_moves_elements(is)) TRY_NULL(check_not_wide(each->dtype));
         if (each->node->is.kind == NODE_SCALAR && needs_words(each))
             return defer_with_stored(each, is, domain, result, count, inputs);
     }
 
-    if (!only_moves_items(is)) TRY_NULL(check_not_wide(is->dtype));
+    if (!only_moves_elements(is)) TRY_NULL(check_not_wide(is->dtype));
     return move_words(is, result, count, inputs);
 }
 
@@ -81,7 +83,7 @@ static lw_array *with_word_axis(lw_array *x, lw_dtype wide) {
     TRY_NULL(add_word_axis(&where, x->dtype, wide));
 
     lw_array *made = array_view(x, &where);
-    if (made && is_wide_item(x->dtype)) made->dtype = word_of(wide);
+    if (made && is_wide_element(x->dtype)) made->dtype = word_of(wide);
     return made;
 }
 

@@ -15,10 +15,10 @@
 // One write on its way. It owns the arrays and the destination's node.
 typedef struct job {
     const array_write *asked;
-    array_write words; // What `asked` leads to, if the items are wide.
+    array_write words; // What `asked` leads to, if the elements are wide.
     lw_array *values, *places;
     view destination;
-    faults replaced; // Those of the old items, while all of them are overwritten in place.
+    faults replaced; // Those of the old elements, while all of them are overwritten in place.
     bool is_void;
 } job;
 
@@ -76,7 +76,7 @@ static lw_status read_operands(job *own) {
 
 static lw_status read_job(job *own, const array_write *asked) {
     own->asked = asked;
-    if (asked->values && is_wide_item(asked->to.array->dtype)) {
+    if (asked->values && is_wide_element(asked->to.array->dtype)) {
         TRY(write_as_words(asked, &own->words));
         own->asked = &own->words;
     }

@@ -19,7 +19,7 @@ static bool may_have_faults(const fusion *f) {
     return f->pass->flag_words > 0;
 }
 
-// Which instructions the node's new items are computed from. A pass may write it more than once.
+// Which instructions the node's new elements are computed from. A pass may write it more than once.
 static void find_sources_of_node(const fusion *f, const node *stored, bool *is_source) {
     memset(is_source, false, MAX_INSTRUCTIONS);
     for (const output *each = f->outputs; each < f->outputs + f->output_count; each++) {
@@ -39,7 +39,7 @@ static lw_status foresee_faults(const fusion *f, lw_device *device, output *of) 
 
     if (of->written) faults_copy(&of->faults, &of->node->faults);
     for (const loaded_node *each = f->loaded; each < f->loaded + f->loaded_count; each++)
-        if (is_source[each->items]) TRY(faults_add(&of->faults, device, &each->node->faults));
+        if (is_source[each->elements]) TRY(faults_add(&of->faults, device, &each->node->faults));
 
     fault_word words[MAX_PASS_WEIGHT];
     int32_t count = 0;
@@ -53,7 +53,7 @@ static lw_status foresee_faults(const fusion *f, lw_device *device, output *of) 
     return faults_add_words(&of->faults, device, &p->flag, count, words);
 }
 
-// All that can fail comes before the launch, which may overwrite the items of an array.
+// All that can fail comes before the launch, which may overwrite the elements of an array.
 static lw_status launch_and_store(fusion *f, lw_device *device, const plan *planned) {
     output *end = f->outputs + f->output_count;
     bool has_faults = may_have_faults(f);
@@ -196,7 +196,7 @@ static lw_status attempt_allocation(void *context) {
     return wanted->buffer ? LW_OK : lw_error_status();
 }
 
-lw_buffer *allocate_items(lw_device *device, int64_t bytes) {
+lw_buffer *allocate_elements(lw_device *device, int64_t bytes) {
     allocation wanted = {device, bytes};
     TRY_NULL(with_room(device, attempt_allocation, &wanted));
     return wanted.buffer;

@@ -13,15 +13,15 @@ lw_status evaluate_first_pass(int32_t count, node *const *nodes);
 // What evaluate_nodes would launch, as text that the caller frees.
 char *explain_nodes(int32_t count, node *const *nodes);
 
-// Writes the items of each source straight to its destination, which has its shape and dtype. The
-// destinations' nodes have buffers, on which no source depends.
+// Writes the elements of each source straight to its destination, which has its shape and dtype.
+// The destinations' nodes have buffers, on which no source depends.
 lw_status evaluate_targets(int32_t count, target *targets);
 
-// Before a write to `old`: running these is cheaper than keeping the old items for them.
+// Before a write to `old`: running these is cheaper than keeping the old elements for them.
 void run_smaller_readers(node *old);
 
-// A buffer for the items of a new array. Small results keep their inputs alive while they are
+// A buffer for the elements of a new array. Small results keep their inputs alive while they are
 // pending, so this first runs those that have waited long, and all of them before it gives up.
-lw_buffer *allocate_items(lw_device *device, int64_t bytes);
+lw_buffer *allocate_elements(lw_device *device, int64_t bytes);
 
 #endif

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The words of one flag that some items depend on.
+// The words of one flag that some elements depend on.
 typedef struct check {
     references references;
     fault_flag flag;

@@ -1,4 +1,4 @@
-// The checks that a buffer's items depend on, and that nobody has seen pass yet.
+// The checks that a buffer's elements depend on, and that nobody has seen pass yet.
 //
 // A kernel that meets a bad index raises a flag on the device and goes on. The flag travels with
 // all that is computed from its result, and a read looks at it.

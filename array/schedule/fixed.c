@@ -62,7 +62,7 @@ static lw_status settle_readers(node *n) {
     if (!has_readers(n)) return LW_OK;
 
     lw_device *device = n->is.device;
-    LW_AUTO(lw_buffer) *copy = allocate_items(device, n->bytes);
+    LW_AUTO(lw_buffer) *copy = allocate_elements(device, n->bytes);
     TRY(lw_buffer_copy(copy, 0, n->buffer, 0, (uint64_t)n->bytes, stream_of(device)));
 
     LW_AUTO(node) *snapshot = node_of_buffer(device, n->is.dtype, copy);

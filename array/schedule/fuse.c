@@ -51,43 +51,45 @@ void fusion_release(fusion *f) {
     spares_put(&spare_fusions, f);
 }
 
-// Counts the items of a shape in C order, on its axes that have more than one and are not `folded`.
-static void count_items(int32_t ndim, const int64_t *shape, axis_set folded, layout *items) {
-    items->ndim = 0;
-    items->offset = 0;
+// Counts the elements of a shape in C order, on its axes that have more than one and are not
+// `folded`.
+static void count_elements(int32_t ndim, const int64_t *shape, axis_set folded, layout *elements) {
+    elements->ndim = 0;
+    elements->offset = 0;
     for (int32_t axis = 0; axis < ndim; axis++)
-        if (shape[axis] != 1 && !has_axis(folded, axis)) items->shape[items->ndim++] = shape[axis];
+        if (shape[axis] != 1 && !has_axis(folded, axis))
+            elements->shape[elements->ndim++] = shape[axis];
 
     int64_t stride = 1;
-    for (int32_t axis = items->ndim - 1; axis >= 0; axis--) {
-        items->strides[axis] = stride;
-        stride *= items->shape[axis];
+    for (int32_t axis = elements->ndim - 1; axis >= 0; axis--) {
+        elements->strides[axis] = stride;
+        stride *= elements->shape[axis];
     }
 }
 
-static void result_items(const target *wanted, layout *items) {
+static void result_elements(const target *wanted, layout *elements) {
     const node *n = wanted->source;
     const view *destination = wanted->destination;
 
     if (destination)
-        count_items(destination->layout.ndim, destination->layout.shape, 0, items);
+        count_elements(destination->layout.ndim, destination->layout.shape, 0, elements);
     else if (n->is.kind == NODE_INDEX)
-        count_items(1, &(int64_t){n->bytes / dtype_of(n->is.dtype)->size}, 0, items);
+        count_elements(1, &(int64_t){n->bytes / dtype_of(n->is.dtype)->size}, 0, elements);
     else
-        count_items(n->ndim, n->shape, n->is.kind == NODE_REDUCE ? n->is.folded : 0, items);
+        count_elements(n->ndim, n->shape, n->is.kind == NODE_REDUCE ? n->is.folded : 0, elements);
 }
 
-static bool visit_root(fusion *f, node *n, const layout *items, value *out) {
+static bool visit_root(fusion *f, node *n, const layout *elements, value *out) {
     layout seen;
-    in_bytes(items, n, &seen);
+    in_bytes(elements, n, &seen);
     f->root = n;
     return visit_view(f, n, n->is.dtype, &seen, out);
 }
 
-static bool add_write(fusion *f, target *wanted, const layout *items, value result) {
+static bool add_write(fusion *f, target *wanted, const layout *elements, value result) {
     const view *destination = wanted->destination;
     value place = 0;
-    if (wanted->places && !visit_root(f, wanted->places, items, &place)) return false;
+    if (wanted->places && !visit_root(f, wanted->places, elements, &place)) return false;
 
     layout where = layout_without(&destination->layout, layout_single_axes(&destination->layout));
     operand to = rows_of(destination->node, destination->dtype, &where, destination->row);
@@ -102,14 +104,14 @@ static int32_t weight_with(const fusion *f, const target *wanted) {
     return f->used_weight + wanted->source->weight + (wanted->places ? wanted->places->weight : 0);
 }
 
-static bool add_target(fusion *f, target *wanted, const layout *items) {
+static bool add_target(fusion *f, target *wanted, const layout *elements) {
     value result;
     f->weight = weight_with(f, wanted);
     f->scatters |= wanted->places != NULL;
-    if (!visit_root(f, wanted->source, items, &result)) return false;
-    if (wanted->destination) return add_write(f, wanted, items, result);
+    if (!visit_root(f, wanted->source, elements, &result)) return false;
+    if (wanted->destination) return add_write(f, wanted, elements, result);
 
-    add_output(f, wanted->source, items, result);
+    add_output(f, wanted->source, elements, result);
     return true;
 }
 
@@ -125,29 +127,30 @@ bool must_wait(const target *first, const target *wanted) {
     return false;
 }
 
-// A companion has the root's shape, or that of the items which the root reduces.
+// A companion has the root's shape, or that of the elements which the root reduces.
 static bool add_companion(fusion *f, target *wanted, const target *root) {
     if (!is_left(f, wanted) || must_wait(root, wanted) || !has_room(f, weight_with(f, wanted)) ||
         stream_of(wanted->source->is.device) != stream_of(root->source->is.device))
         return true;
 
     const pass *p = f->pass;
-    layout items;
-    result_items(wanted, &items);
-    bool is_like_root = has_shape(&items, f->root_ndim, p->shape);
-    bool covers_pass = has_shape(&items, p->ndim, p->shape) && (is_like_root || f->rows_are_last);
+    layout elements;
+    result_elements(wanted, &elements);
+    bool is_like_root = has_shape(&elements, f->root_ndim, p->shape);
+    bool covers_pass =
+        has_shape(&elements, p->ndim, p->shape) && (is_like_root || f->rows_are_last);
     bool fits = covers_pass || (is_like_root && !wanted->places);
-    return !fits || add_target(f, wanted, &items);
+    return !fits || add_target(f, wanted, &elements);
 }
 
 static void fuse_locked(fusion *f, const request *wanted) {
     target *root = wanted->targets;
     if (!is_left(f, root)) return;
 
-    layout items;
-    result_items(root, &items);
-    f->pass->ndim = f->root_ndim = items.ndim;
-    memcpy(f->pass->shape, items.shape, (size_t)items.ndim * sizeof *items.shape);
+    layout elements;
+    result_elements(root, &elements);
+    f->pass->ndim = f->root_ndim = elements.ndim;
+    memcpy(f->pass->shape, elements.shape, (size_t)elements.ndim * sizeof *elements.shape);
     f->used_weight = f->depth = f->visit_count = 0;
     f->rows_are_last = f->scatters = false;
 
@@ -156,7 +159,7 @@ static void fuse_locked(fusion *f, const request *wanted) {
         return;
     }
 
-    bool goes_on = add_target(f, root, &items);
+    bool goes_on = add_target(f, root, &elements);
     for (int32_t i = 1; goes_on && i < wanted->count && i <= MAX_PASS_WEIGHT; i++)
         goes_on = add_companion(f, root + i, root);
 }

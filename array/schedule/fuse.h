@@ -10,7 +10,7 @@
 //   3. The first fold chooses the rows, if the view takes none of its results twice, or repeats
 //      them just along rows of the fold's own shape.
 //   4. A fold over the same rows joins. The plan says whether such rows are short enough.
-//   5. Any other reduce of a few items, each of whose results is taken once, is unrolled.
+//   5. Any other reduce of a few elements, each of whose results is taken once, is unrolled.
 //   6. What is read at computed places is cut. So is a check of which the view takes only a part,
 //      since a bad index in the rest must be reported too.
 #ifndef LANEWISE_ARRAY_SCHEDULE_FUSE_H
@@ -20,9 +20,9 @@
 
 typedef struct target {
     node *source;
-    const view *destination; // Where its items go; NULL for a buffer of its own.
+    const view *destination; // Where its elements go; NULL for a buffer of its own.
     node *places;            // For a destination that has rows. It has the shape of the source.
-    lw_operator *op;         // What combines the items into such a destination, or NULL.
+    lw_operator *op;         // What combines the elements into such a destination, or NULL.
     bool is_done;
 } target;
 
@@ -36,18 +36,18 @@ typedef struct request {
 // Whether a target from `first` on has yet to write to memory that a later one writes.
 bool must_wait(const target *first, const target *wanted);
 
-// A node whose items a pass writes.
+// A node whose elements a pass writes.
 typedef struct output {
     node *node;
     int32_t operand; // Still without a buffer, unless the node is a destination.
     target *written; // What has that destination, or NULL.
-    faults faults;   // Those of its new items, while the pass is being launched.
+    faults faults;   // Those of its new elements, while the pass is being launched.
 } output;
 
 // A stored node that a pass reads.
 typedef struct loaded_node {
     node *node; // Pinned.
-    value items;
+    value elements;
 } loaded_node;
 
 // A view that the walk has met, and its value.
@@ -60,8 +60,8 @@ typedef struct visit {
 
 // The layouts of one step down the walk. They would take too much of a small stack.
 typedef struct walk_level {
-    layout items; // Of the node.
-    layout seen;  // Of the input at hand.
+    layout elements; // Of the node.
+    layout seen;     // Of the input at hand.
 } walk_level;
 
 typedef struct fusion {

@@ -64,12 +64,12 @@ node *node_of_buffer(lw_device *device, lw_dtype dtype, lw_buffer *buffer) {
     return n;
 }
 
-node *node_of_scalar(lw_dtype dtype, const void *item) {
+node *node_of_scalar(lw_dtype dtype, const void *element) {
     int32_t size = dtype_of(dtype)->size;
     node *n = node_create(&(operation){NODE_SCALAR, dtype}, size, (size_t)size);
     if (!n) return NULL;
 
-    n->scalar = memcpy(n->inputs, item, (size_t)size);
+    n->scalar = memcpy(n->inputs, element, (size_t)size);
     n->weight += size / SCALAR_BYTES_PER_WEIGHT;
     return n;
 }

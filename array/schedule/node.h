@@ -16,10 +16,10 @@ typedef struct node node;
 typedef enum node_kind {
     NODE_BUFFER,
     NODE_SCALAR,
-    NODE_INDEX, // Each item is its own number.
+    NODE_INDEX, // Each element is its own number.
     NODE_MAP,
     NODE_ZIP,
-    NODE_CHECK,  // Of the items, and whether each is right.
+    NODE_CHECK,  // Of the elements, and whether each is right.
     NODE_GATHER, // Of the places, and the rows.
     NODE_REDUCE,
     NODE_SCAN,
@@ -36,11 +36,11 @@ typedef struct operation {
     const char *call;    // and the public call that asked for it.
 } operation;
 
-// Items of a node; a field of them, if `dtype` is not the node's.
+// Elements of a node; a field of them, if `dtype` is not the node's.
 typedef struct view {
     node *node;
     lw_dtype dtype;
-    bool has_rows; // Each item starts a `row`, which is read or written at computed places.
+    bool has_rows; // Each element starts a `row`, which is read or written at computed places.
     reach row;
     layout layout;
 } view;
@@ -72,7 +72,7 @@ struct node {
     operation is;
     int64_t bytes;
     lw_buffer *buffer;
-    faults faults;        // Of the buffer. They change only as its items do.
+    faults faults;        // Of the buffer. They change only as its elements do.
     bool has_plain_bools; // The buffer's bools are known to be 0 or 1.
     const void *scalar;
 
@@ -122,7 +122,7 @@ void graph_unlock(void);
 uint64_t next_serial(void);
 
 node *node_of_buffer(lw_device *device, lw_dtype dtype, lw_buffer *buffer);
-node *node_of_scalar(lw_dtype dtype, const void *item);
+node *node_of_scalar(lw_dtype dtype, const void *element);
 
 // Its weight is that of its inputs together, in which a part that they share counts twice.
 node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs,

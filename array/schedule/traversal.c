@@ -4,16 +4,16 @@
 
 #include <stdlib.h>
 
-// Whether the reader meets the input's items just as it meets its own.
+// Whether the reader meets the input's elements just as it meets its own.
 static bool is_direct(const input *in) {
-    int64_t item_size = dtype_of(in->dtype)->size;
+    int64_t element_size = dtype_of(in->dtype)->size;
     layout seen;
     layout_of_input(in, &seen);
 
     bool is_fold = in->reader->is.kind == NODE_REDUCE || in->reader->is.kind == NODE_SCAN;
     return !is_fold && !in->has_rows && in->dtype == in->node->is.dtype &&
-           layout_is_contiguous(&seen, item_size) &&
-           layout_size(&seen) * item_size == in->node->bytes;
+           layout_is_contiguous(&seen, element_size) &&
+           layout_size(&seen) * element_size == in->node->bytes;
 }
 
 // What direct inputs share is fused once. Through any other view, it may be fused anew.

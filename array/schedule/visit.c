@@ -1,8 +1,8 @@
-// Views, and the operations that give one item from one of each input.
+// Views, and the operations that give one element from one of each input.
 #include "array/schedule/visit.h"
 
-// Fails for a view that steps within an item, through a field that is an array.
-static bool in_items(const layout *bytes, const node *n, layout *out) {
+// Fails for a view that steps within an element, through a field that is an array.
+static bool in_elements(const layout *bytes, const node *n, layout *out) {
     int64_t size = dtype_of(n->is.dtype)->size;
 
     layout_copy(bytes, out);
@@ -14,21 +14,21 @@ static bool in_items(const layout *bytes, const node *n, layout *out) {
     return true;
 }
 
-void add_output(fusion *f, node *n, const layout *items, value result) {
+void add_output(fusion *f, node *n, const layout *elements, value result) {
     for (int32_t i = 0; i < f->output_count; i++)
         if (f->outputs[i].node == n) return;
 
     layout where;
-    in_bytes(items, n, &where);
+    in_bytes(elements, n, &where);
     operand to;
     describe_operand(NULL, n->is.dtype, &where, &to);
     f->outputs[f->output_count++] =
         (output){node_retain_locked(n), pass_store(f->pass, &to, result)};
 }
 
-static value note_source(fusion *f, node *n, value items) {
-    f->loaded[f->loaded_count++] = (loaded_node){node_pin_locked(n), items};
-    return items;
+static value note_source(fusion *f, node *n, value elements) {
+    f->loaded[f->loaded_count++] = (loaded_node){node_pin_locked(n), elements};
+    return elements;
 }
 
 // A gather reads the row at `place`; a function gets it whole.
@@ -45,17 +45,18 @@ OWN_FRAME static bool visit_rows(fusion *f, const input *in, const layout *seen,
     return true;
 }
 
-OWN_FRAME static bool look_at_input(const fusion *f, const input *in, layout *items, layout *seen) {
+OWN_FRAME static bool look_at_input(const fusion *f, const input *in, layout *elements,
+                                    layout *seen) {
     layout base;
     layout_of_input(in, &base);
-    return look_through(f, items, &base, seen);
+    return look_through(f, elements, &base, seen);
 }
 
-bool visit_inputs(fusion *f, node *n, layout *items, value *out) {
+bool visit_inputs(fusion *f, node *n, layout *elements, value *out) {
     layout *seen = &f->levels[f->depth].seen;
     for (int32_t i = 0; i < n->input_count; i++) {
         const input *in = &n->inputs[i];
-        if (!look_at_input(f, in, items, seen)) return cut(f, n);
+        if (!look_at_input(f, in, elements, seen)) return cut(f, n);
         if (!(in->has_rows ? visit_rows(f, in, seen, &out[0], &out[i])
                            : visit_view(f, in->node, in->dtype, seen, &out[i])))
             return false;
@@ -69,18 +70,18 @@ static bool makes_checks(const node *n) {
     return n->is.kind == NODE_CHECK || (n->is.kind == NODE_MAP && reads_whole);
 }
 
-OWN_FRAME static bool takes_all(const fusion *f, const node *n, layout *items) {
-    cover_pass(f, items);
-    layout distinct = layout_without(items, layout_repeats(items));
+OWN_FRAME static bool takes_all(const fusion *f, const node *n, layout *elements) {
+    cover_pass(f, elements);
+    layout distinct = layout_without(elements, layout_repeats(elements));
     return layout_size(&distinct) * dtype_of(n->is.dtype)->size == n->bytes &&
            layout_is_dense(&distinct, 1);
 }
 
-// Any operation that gives one item from one of each input.
-static bool visit_map(fusion *f, node *n, layout *items, value *out) {
+// Any operation that gives one element from one of each input.
+static bool visit_map(fusion *f, node *n, layout *elements, value *out) {
     value inputs[LW_MAX_ARITY] = {0};
-    if (makes_checks(n) && !takes_all(f, n, items)) return cut(f, n);
-    if (!visit_inputs(f, n, items, inputs)) return false;
+    if (makes_checks(n) && !takes_all(f, n, elements)) return cut(f, n);
+    if (!visit_inputs(f, n, elements, inputs)) return false;
 
     switch (n->is.kind) {
     case NODE_ZIP: *out = pass_zip(f->pass, n->is.dtype, n->input_count, inputs); break;
@@ -94,9 +95,9 @@ static bool visit_map(fusion *f, node *n, layout *items, value *out) {
     return true;
 }
 
-OWN_FRAME static bool visit_index(fusion *f, const node *n, const layout *items, value *out) {
+OWN_FRAME static bool visit_index(fusion *f, const node *n, const layout *elements, value *out) {
     operand counted;
-    describe_operand(NULL, n->is.dtype, items, &counted);
+    describe_operand(NULL, n->is.dtype, elements, &counted);
     *out = pass_index(f->pass, &counted);
     return true;
 }
@@ -114,14 +115,14 @@ static bool visit_unstored(fusion *f, node *n, const layout *seen, value *out) {
         return true;
     }
 
-    layout *items = &f->levels[f->depth].items;
-    if (!in_items(seen, n, items) || is_worth_storing(f, n)) return cut(f, n);
+    layout *elements = &f->levels[f->depth].elements;
+    if (!in_elements(seen, n, elements) || is_worth_storing(f, n)) return cut(f, n);
 
     switch (n->is.kind) {
-    case NODE_INDEX: return visit_index(f, n, items, out);
-    case NODE_REDUCE: return visit_reduce(f, n, items, out);
-    case NODE_SCAN: return visit_scan(f, n, items, out);
-    default: return visit_map(f, n, items, out);
+    case NODE_INDEX: return visit_index(f, n, elements, out);
+    case NODE_REDUCE: return visit_reduce(f, n, elements, out);
+    case NODE_SCAN: return visit_scan(f, n, elements, out);
+    default: return visit_map(f, n, elements, out);
     }
 }
 

@@ -2,7 +2,7 @@
 // of a view in the pass, or names a cut and is false.
 //
 // Layouts here are over the axes of the pass, which a reduce may add to. They do not move along
-// axes that they lack. Those called `items` count a node's items; the others count bytes.
+// axes that they lack. Those called `elements` count a node's elements; the others count bytes.
 #ifndef LANEWISE_ARRAY_SCHEDULE_VISIT_H
 #define LANEWISE_ARRAY_SCHEDULE_VISIT_H
 
@@ -17,13 +17,13 @@
 bool visit_view(fusion *f, node *n, lw_dtype dtype, const layout *seen, value *out);
 
 // `out` has room for a value of each input.
-bool visit_inputs(fusion *f, node *n, layout *items, value *out);
+bool visit_inputs(fusion *f, node *n, layout *elements, value *out);
 
-bool visit_reduce(fusion *f, node *n, layout *items, value *out);
-bool visit_scan(fusion *f, node *n, layout *items, value *out);
+bool visit_reduce(fusion *f, node *n, layout *elements, value *out);
+bool visit_scan(fusion *f, node *n, layout *elements, value *out);
 
-// Has the pass store a node's items in a buffer of their own.
-void add_output(fusion *f, node *n, const layout *items, value result);
+// Has the pass store a node's elements in a buffer of their own.
+void add_output(fusion *f, node *n, const layout *elements, value result);
 
 static inline bool cut(fusion *f, node *n) {
     f->cut = node_retain_locked(n);
@@ -46,15 +46,16 @@ static inline void cover_pass(const fusion *f, layout *in) {
     in->ndim = f->pass->ndim;
 }
 
-static inline bool look_through(const fusion *f, layout *items, const layout *base, layout *out) {
-    cover_pass(f, items);
-    return layout_compose(items, base, out);
+static inline bool look_through(const fusion *f, layout *elements, const layout *base,
+                                layout *out) {
+    cover_pass(f, elements);
+    return layout_compose(elements, base, out);
 }
 
-static inline void in_bytes(const layout *items, const node *n, layout *out) {
+static inline void in_bytes(const layout *elements, const node *n, layout *out) {
     int64_t size = dtype_of(n->is.dtype)->size;
 
-    layout_copy(items, out);
+    layout_copy(elements, out);
     out->offset *= size;
     for (int32_t axis = 0; axis < out->ndim; axis++) out->strides[axis] *= size;
 }

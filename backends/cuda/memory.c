@@ -203,7 +203,7 @@ static lw_status memory_prefetch(lw_driver_stream *stream, lw_driver_memory *mem
 
 // Filling
 
-// The driver has no fill of 8 bytes. The first items are set as two columns of words, and copies
+// The driver has no fill of 8 bytes. The first elements are set as two columns of words, and copies
 // then double what is filled.
 static lw_status fill_with_pairs(CUstream stream, CUdeviceptr start, const uint32_t words[2],
                                  uint64_t size, lw_driver_error *error) {

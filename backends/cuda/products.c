@@ -21,7 +21,7 @@ struct multiplier {
 };
 
 typedef struct product_type {
-    unsigned item;
+    unsigned element;
     unsigned exact, fast; // What it is computed in, without and with TF32.
     const void *one;
 } product_type;
@@ -139,15 +139,16 @@ static lw_status multiply(const multiplier *own, const lw_driver_product *work,
 
     if (work->count == 1)
         return CALL_CUBLAS(own->cublas, error, cublasGemmEx, own->handle, operation_of(a),
-                           operation_of(b), m, n, k, type->one, start_of(a), type->item,
-                           (int)a->pitch, start_of(b), type->item, (int)b->pitch, any_zero,
-                           start_of(c), type->item, (int)c->pitch, computed, BLAS_GEMM_DEFAULT);
+                           operation_of(b), m, n, k, type->one, start_of(a), type->element,
+                           (int)a->pitch, start_of(b), type->element, (int)b->pitch, any_zero,
+                           start_of(c), type->element, (int)c->pitch, computed, BLAS_GEMM_DEFAULT);
 
     return CALL_CUBLAS(own->cublas, error, cublasGemmStridedBatchedEx, own->handle, operation_of(a),
-                       operation_of(b), m, n, k, type->one, start_of(a), type->item, (int)a->pitch,
-                       (long long)a->stride, start_of(b), type->item, (int)b->pitch,
-                       (long long)b->stride, any_zero, start_of(c), type->item, (int)c->pitch,
-                       (long long)c->stride, (int)work->count, computed, BLAS_GEMM_DEFAULT);
+                       operation_of(b), m, n, k, type->one, start_of(a), type->element,
+                       (int)a->pitch, (long long)a->stride, start_of(b), type->element,
+                       (int)b->pitch, (long long)b->stride, any_zero, start_of(c), type->element,
+                       (int)c->pitch, (long long)c->stride, (int)work->count, computed,
+                       BLAS_GEMM_DEFAULT);
 }
 
 static lw_status product(lw_driver_stream *stream, const lw_driver_product *work,

@@ -77,7 +77,7 @@ LW_FUNCTION float lw_exp_in_line(float x) {
 #define lw_prefetch(address) __builtin_prefetch(address)
 
 // A processor stores a number at once anyway, but ThreadSanitizer must be told that this is meant.
-// An item of several numbers races only with its equals, so it may go a byte at a time.
+// An element of several numbers races only with its equals, so it may go a byte at a time.
 #ifdef __SANITIZE_THREAD__
 #define LW_RACING_STORE(at, value)                                                                 \
     ({                                                                                             \

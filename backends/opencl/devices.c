@@ -169,7 +169,7 @@ static lw_status describe_groups(const listed_device *device, lw_capabilities *k
     known->max_group_size = group_size < group_extents[0] ? group_size : group_extents[0];
     for (int axis = 0; axis < 3; axis++) known->max_group_extents[axis] = group_extents[axis];
 
-    // OpenCL limits only the items of a grid, to the device's size_t. These are NVIDIA's limits.
+    // OpenCL limits only the threads of a grid, to the device's size_t. These are NVIDIA's limits.
     bool narrow = address_bits < 64 && group_size > 1;
     known->max_groups[0] = narrow ? UINT32_MAX / group_size : INT32_MAX;
     known->max_groups[1] = UINT16_MAX;

@@ -62,7 +62,7 @@ static lw_status product_prepare(UNUSED lw_driver_device *device, lw_dtype dtype
 // Whether an int, which CLBlast's kernels index with, reaches all of a side and of a copy of it.
 static bool is_within_reach(const lw_driver_product *work, const lw_driver_matrices *side,
                             uint64_t rows, uint64_t columns) {
-    uint64_t end = side->offset / product_item_size(work->dtype) +
+    uint64_t end = side->offset / product_element_size(work->dtype) +
                    (work->count - 1) * side->stride +
                    (side->transposed ? columns : rows) * side->pitch;
     return end <= INT32_MAX && (rows + MAX_PADDING) * (columns + MAX_PADDING) <= INT32_MAX;
@@ -91,7 +91,7 @@ static cl_int multiply(cl_command_queue queue, const lw_driver_product *work) {
 #define SIZES                                                                                      \
     ROW_MAJOR, operation_of(&work->left), operation_of(&work->right), work->rows, work->columns,   \
         work->depth
-#define ONE(side) (cl_mem) work->side.memory, work->side.offset / item_size, work->side.pitch
+#define ONE(side) (cl_mem) work->side.memory, work->side.offset / element_size, work->side.pitch
 #define MANY(side) ONE(side), work->side.stride
 #define GEMM(dtype, letter, scalar, one)                                                           \
     case dtype:                                                                                    \
@@ -102,7 +102,7 @@ static cl_int multiply(cl_command_queue queue, const lw_driver_product *work) {
                                                   (scalar){0}, MANY(result), work->count, &queue,  \
                                                   NULL);
 
-    uint64_t item_size = product_item_size(work->dtype);
+    uint64_t element_size = product_element_size(work->dtype);
     switch (work->dtype) {
         EACH_TYPE(GEMM)
     default: return CL_INVALID_VALUE;

@@ -21,7 +21,7 @@ typedef enum device_counter {
     COUNTER_COUNT,
 } device_counter;
 
-// Work of about this many bytes or items may keep a CPU busy for long enough to notice.
+// Work of about this many bytes or elements may keep a CPU busy for long enough to notice.
 enum { LONG_BACKLOG = 1 << 22 };
 
 typedef struct connection {

@@ -10,7 +10,7 @@
 enum { POINTER_SIZE = 8, LOCAL_ALIGNMENT = 16 };
 
 // Rough, as they only decide whether a wait polls.
-enum { ITEMS_PER_THREAD = 1024, GPU_SPEEDUP = 64 };
+enum { ELEMENTS_PER_THREAD = 1024, GPU_SPEEDUP = 64 };
 
 // A launch's arguments, as the driver and the histories take them.
 typedef struct binding {
@@ -157,7 +157,7 @@ static lw_driver_argument bind_argument(const launch_argument *argument, binding
 static uint64_t weigh(const connection *device, const lw_driver_launch *request) {
     if (request->has_loops) return LONG_BACKLOG;
 
-    double work = ITEMS_PER_THREAD;
+    double work = ELEMENTS_PER_THREAD;
     for (int i = 0; i < 3; i++) work *= (double)request->groups[i] * request->group_size[i];
     for (uint32_t i = 0; i < request->argument_count; i++)
         work += (double)request->arguments[i].size;

@@ -50,7 +50,7 @@ static uint64_t saturated(uint64_t a, uint64_t b, uint64_t c) {
 }
 
 static lw_status check_side(const lw_stream *stream, const side *checked, uint64_t count,
-                            uint64_t item_size) {
+                            uint64_t element_size) {
     const lw_driver_matrices *matrices = checked->matrices;
     uint64_t lines = matrices->transposed ? checked->columns : checked->rows;
     uint64_t length = matrices->transposed ? checked->rows : checked->columns;
@@ -64,9 +64,9 @@ static lw_status check_side(const lw_stream *stream, const side *checked, uint64
     }
 
     uint64_t one_matrix = saturated(lines - 1, matrices->pitch, length);
-    uint64_t items = saturated(count - 1, matrices->stride, one_matrix);
+    uint64_t elements = saturated(count - 1, matrices->stride, one_matrix);
     return check_range(checked->name, checked->buffer, matrices->offset,
-                       saturated(items, item_size, 0));
+                       saturated(elements, element_size, 0));
 }
 
 static memory_use bind_side(const side *bound) {
@@ -76,9 +76,9 @@ static memory_use bind_side(const side *bound) {
     return (memory_use){&memory->history, bound->is_written};
 }
 
-static bool suits_driver(const side *bound, uint64_t limit, uint64_t item_size) {
+static bool suits_driver(const side *bound, uint64_t limit, uint64_t element_size) {
     return bound->rows <= limit && bound->columns <= limit && bound->matrices->pitch <= limit &&
-           bound->matrices->offset % item_size == 0;
+           bound->matrices->offset % element_size == 0;
 }
 
 // Rough, as it only decides whether a wait polls.
@@ -109,15 +109,15 @@ lw_status product_run(lw_stream *stream, const product_request *request, bool *i
         {"the right operand", request->right, &work.right, work.depth, work.columns},
         {"the result", request->result, &work.result, work.rows, work.columns, true},
     };
-    uint64_t item_size = (uint64_t)dtype_of(work.dtype)->size;
+    uint64_t element_size = (uint64_t)dtype_of(work.dtype)->size;
     uint64_t limit = stream->queue->device->capabilities.max_product_extent;
 
     memory_use uses[SIDE_COUNT];
     bool suits = work.count <= limit;
     for (int i = 0; i < SIDE_COUNT; i++) {
-        TRY(check_side(stream, &sides[i], work.count, item_size));
+        TRY(check_side(stream, &sides[i], work.count, element_size));
         uses[i] = bind_side(&sides[i]);
-        suits = suits && suits_driver(&sides[i], limit, item_size);
+        suits = suits && suits_driver(&sides[i], limit, element_size);
     }
 
     *is_taken = false;

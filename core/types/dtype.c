@@ -53,10 +53,10 @@ lw_status dtype_check(lw_dtype dtype) {
 }
 
 lw_status check_not_wide(lw_dtype dtype) {
-    if (!is_wide_item(dtype)) return LW_OK;
+    if (!is_wide_element(dtype)) return LW_OK;
 
     return FAIL(LW_ERROR_DTYPE,
-                "an item of %s has %d bytes, and a function or an operator can take or give at "
+                "an element of %s has %d bytes, and a function or an operator can take or give at "
                 "most %d: work on its fields instead",
                 dtype_of(dtype)->name, dtype_of(dtype)->size, MAX_VALUE_SIZE);
 }

@@ -6,10 +6,10 @@
 
 #include <stdbool.h>
 
-enum { MAX_ITEM_SIZE = 1 << 20, MAX_FIELDS = 1 << 16, MAX_STRUCT_DEPTH = 256 };
+enum { MAX_ELEMENT_SIZE = 1 << 20, MAX_FIELDS = 1 << 16, MAX_STRUCT_DEPTH = 256 };
 enum { FIRST_STRUCT_DTYPE = 64, MAX_STRUCT_DTYPES = 16000 };
 
-// The largest item that a kernel holds as a value. Larger ones are called wide: see
+// The largest element that a kernel holds as a value. Larger ones are called wide: see
 // array/primitives/wide.h.
 enum { MAX_VALUE_SIZE = 1024 };
 
@@ -56,7 +56,7 @@ static inline bool is_complex(lw_dtype dtype) {
     return dtype == LW_COMPLEX64 || dtype == LW_COMPLEX128;
 }
 
-static inline bool is_wide_item(lw_dtype dtype) {
+static inline bool is_wide_element(lw_dtype dtype) {
     return dtype >= FIRST_STRUCT_DTYPE && struct_dtype_of(dtype)->size > MAX_VALUE_SIZE;
 }
 

@@ -129,22 +129,22 @@ static lw_status lay_out(struct_row *row) {
     // A field has under 2^51 bytes, so this stops long before it could overflow.
     int64_t size = 0;
     for (int32_t i = 0; i < info->field_count && size <= INT64_MAX / 2; i++) {
-        const dtype_info *item = dtype_of(row->fields[i].dtype);
+        const dtype_info *element = dtype_of(row->fields[i].dtype);
         int64_t length = row->fields[i].length > 0 ? row->fields[i].length : 1;
 
-        size = round_up(size, item->alignment);
+        size = round_up(size, element->alignment);
         row->offsets[i] = (int32_t)size;
-        size += length * item->size;
+        size += length * element->size;
 
-        if (item->alignment > info->alignment) info->alignment = item->alignment;
-        if (item->depth >= info->depth) info->depth = item->depth + 1;
-        if (item->has_float64) info->has_float64 = true;
+        if (element->alignment > info->alignment) info->alignment = element->alignment;
+        if (element->depth >= info->depth) info->depth = element->depth + 1;
+        if (element->has_float64) info->has_float64 = true;
     }
 
     size = round_up(size, info->alignment);
-    if (size > MAX_ITEM_SIZE) {
+    if (size > MAX_ELEMENT_SIZE) {
         return FAIL(LW_ERROR_DTYPE, "struct \"%s\" has %" PRId64 " bytes; an item may have %d",
-                    info->name, size, MAX_ITEM_SIZE);
+                    info->name, size, MAX_ELEMENT_SIZE);
     }
 
     info->size = (int32_t)size;
@@ -156,9 +156,9 @@ static lw_status choose_c_name(struct_row *row) {
     AUTO_TEXT(description);
     for (int32_t i = 0; i < row->info.field_count; i++) {
         const lw_field *field = &row->fields[i];
-        const dtype_info *item = dtype_of(field->dtype);
-        text_format(&description, "%s %s %zu %s %d;", item->name, item->c_name, strlen(field->name),
-                    field->name, field->length);
+        const dtype_info *element = dtype_of(field->dtype);
+        text_format(&description, "%s %s %zu %s %d;", element->name, element->c_name,
+                    strlen(field->name), field->name, field->length);
     }
     TRY(text_check(&description));
 

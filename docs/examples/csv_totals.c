@@ -255,9 +255,9 @@ static lw_status print_largest(lw_array *totals, int64_t count) {
     if (!largest) return lw_error_status();
 
     for (int64_t i = 0; i < lw_array_size(largest); i++) {
-        LW_AUTO(lw_array) *item = lw_index(largest, 0, i);
+        LW_AUTO(lw_array) *element = lw_index(largest, 0, i);
         tally t;
-        if (lw_array_read(item, &t, sizeof t) != LW_OK) return lw_error_status();
+        if (lw_array_read(element, &t, sizeof t) != LW_OK) return lw_error_status();
         printf("key at byte %" PRId64 ": %" PRId64 " in %" PRId64 " rows\n", t.first, t.sum,
                t.count);
     }

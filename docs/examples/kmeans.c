@@ -10,17 +10,17 @@ typedef struct settings {
     int64_t points, width, clusters, rounds, seed;
     int64_t first;      // The point that is the first centre.
     int64_t transposed; // Nonzero: the buffer has a row for each coordinate.
-    const char *input;  // A .npy file with the buffer's float16 items, in place of random ones.
+    const char *input;  // A .npy file with the buffer's float16 elements, in place of random ones.
     const char *output;
 } settings;
 
 // Stands for another library, which owns the points.
 static lw_buffer *produce(lw_device *device, const settings *s, uint64_t *offset) {
-    LW_AUTO(lw_array) *items =
+    LW_AUTO(lw_array) *elements =
         s->input ? lw_load(device, s->input)
                  : lw_random_normal(device, LW_FLOAT16, 1, (int64_t[]){s->points * s->width},
                                     s->seed, LW_OPTIONS(lw_random_options, .sequence = 1));
-    return lw_array_buffer(items, offset);
+    return lw_array_buffer(elements, offset);
 }
 
 // Freezing promises that the owner will not write the points, which lets work on them fuse.

@@ -277,7 +277,7 @@ static lw_status merge(worker *into, const worker *from) {
     return accumulate(into, from->totals);
 }
 
-// In place. An item then holds the losses of all the bins up to it, along both axes.
+// In place. An element then holds the losses of all the bins up to it, along both axes.
 static lw_status sum_areas(lw_device *device, lw_array *table) {
     LW_AUTO(lw_array) *areas = EVAL(device, "cumsum(cumsum(table, axis=0), axis=1)", table);
     return lw_assign(table, areas);
@@ -287,9 +287,9 @@ static lw_status print_quantiles(lw_array *finals) {
     static const int percents[] = {1, 50, 99};
     LW_AUTO(lw_array) *sorted = lw_sort(finals, 0, NULL);
     for (int i = 0; i < LENGTH(percents); i++) {
-        LW_AUTO(lw_array) *item = lw_index(sorted, 0, lw_array_size(sorted) * percents[i] / 100);
+        LW_AUTO(lw_array) *element = lw_index(sorted, 0, lw_array_size(sorted) * percents[i] / 100);
         float price;
-        if (lw_array_read(item, &price, sizeof price) != LW_OK) return lw_error_status();
+        if (lw_array_read(element, &price, sizeof price) != LW_OK) return lw_error_status();
         printf("percentile %d: %.9g\n", percents[i], price);
     }
     return LW_OK;

@@ -1,4 +1,4 @@
-// The running sum of the squares of a file's items, on as many devices as there are ranks.
+// The running sum of the squares of a file's elements, on as many devices as there are ranks.
 #include <lanewise/lanewise.h>
 #include <lanewise/mpi.h>
 #include <stdio.h>

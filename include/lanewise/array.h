@@ -6,12 +6,12 @@
 // that has a device (the destination, for a write). A new result is C-contiguous.
 //
 // A call that fails leaves all arrays with the values that they had, unless it says otherwise. Only
-// if the device itself fails while it writes an array are that array's items unspecified.
+// if the device itself fails while it writes an array are that array's elements unspecified.
 //
 // An index that is out of range on the device touches no memory. Each call that lets the host or
 // other code see the result, or anything computed from it, then fails with LW_ERROR_INDEX: a read,
 // a save, an export, a mapping, a copy to a buffer or another device, a write to a foreign array.
-// Any other array that has been written with such items fails likewise, until all of it has been
+// Any other array that has been written with such elements fails likewise, until all of it has been
 // overwritten. The message names the call that was given the index, where that is still known.
 #ifndef LANEWISE_ARRAY_H
 #define LANEWISE_ARRAY_H
@@ -33,7 +33,7 @@ LW_DEFINE_AUTO(lw_array)
         ((lw_array *[]){__VA_ARGS__})
 
 // Facts about an array, or -1 or NULL for a NULL one. The shape and the strides, which count
-// bytes, have `ndim` entries and live as long as the handle. The size counts items.
+// bytes, have `ndim` entries and live as long as the handle. The size counts elements.
 LW_API lw_dtype lw_array_dtype(const lw_array *array);
 LW_API int32_t lw_array_ndim(const lw_array *array);
 LW_API const int64_t *lw_array_shape(const lw_array *array);
@@ -44,12 +44,12 @@ LW_API int32_t lw_array_writable(const lw_array *array);
 // The array's device, carrying the array's stream. Fails for a scalar.
 LW_API lw_device *lw_array_device(const lw_array *array);
 
-// A view of the same items whose work runs on `stream`, which must be of the array's device.
+// A view of the same elements whose work runs on `stream`, which must be of the array's device.
 LW_API lw_array *lw_array_with_stream(lw_array *array, lw_stream *stream);
 
 // Scalars are read-only 0-d arrays with no device, which mix with the arrays of any device. The
 // first five are weak, as Python's numbers are: they take the dtype of the other operand if it is
-// of their kind or a higher one. lw_scalar copies one item of `dtype`, which it keeps.
+// of their kind or a higher one. lw_scalar copies one element of `dtype`, which it keeps.
 LW_API lw_array *lw_bool(int32_t number);
 LW_API lw_array *lw_int(int64_t number);
 LW_API lw_array *lw_uint(uint64_t number);
@@ -57,7 +57,7 @@ LW_API lw_array *lw_float(double number);
 LW_API lw_array *lw_complex(double real, double imaginary);
 LW_API lw_array *lw_scalar(lw_dtype dtype, const void *item);
 
-// A new array: with unspecified items; of zeros; or of `filling`, a scalar or an array that
+// A new array: with unspecified elements; of zeros; or of `filling`, a scalar or an array that
 // broadcasts to the shape. lw_full's `dtype` may be LW_INFER, for that of `filling`.
 LW_API lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape);
 LW_API lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape);
@@ -67,7 +67,7 @@ LW_API lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const 
 // 0, 1, 2 and so on up to `count` - 1, of any number type; int64 for LW_INFER. It reads no memory.
 LW_API lw_array *lw_iota(lw_device *device, lw_dtype dtype, int64_t count);
 
-// A new array of the items at `source`, in C order, which have been read when this returns.
+// A new array of the elements at `source`, in C order, which have been read when this returns.
 LW_API lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
                               const void *source);
 
@@ -75,12 +75,12 @@ LW_API lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, c
 // array is on another device.
 LW_API lw_array *lw_to_device(lw_array *array, lw_device *device);
 
-// Evaluates `array`, waits, and copies its items to the host in C order.
-// `size` is the room at `destination` in bytes, and must be exactly what the items need.
+// Evaluates `array`, waits, and copies its elements to the host in C order.
+// `size` is the room at `destination` in bytes, and must be exactly what the elements need.
 LW_API lw_status lw_array_read(lw_array *array, void *destination, uint64_t size);
 
-// Replaces the items of any writable view by the `size` bytes at `source`, in C order, which have
-// been read when this returns. May wait.
+// Replaces the elements of any writable view by the `size` bytes at `source`, in C order, which
+// have been read when this returns. May wait.
 LW_API lw_status lw_array_write(lw_array *array, const void *source, uint64_t size);
 
 // Writes `source`, broadcast and converted, into any writable view. The conversion must not lower
@@ -110,7 +110,7 @@ LW_API lw_status lw_array_check(lw_array *array);
 // nothing. Free the text with lw_string_release.
 LW_API char *lw_explain(int32_t count, lw_array *const *arrays);
 
-// Of an array with more items than this, lw_array_text shows three at each end of a long axis.
+// Of an array with more elements than this, lw_array_text shows three at each end of a long axis.
 enum { LW_MAX_WHOLE_TEXT = 1000 };
 
 typedef struct lw_text_options {
@@ -121,8 +121,8 @@ typedef struct lw_text_options {
     int32_t max_struct_entries; // A longer struct, or array in one, is abridged; by default none.
 } lw_text_options;
 
-// The items as Python's nested lists, for people: "[[1.0, 2.5],\n [3.0, nan]]". A struct is a
-// tuple. Computes only the items that it shows, and waits. Free the text with lw_string_release.
+// The elements as Python's nested lists, for people: "[[1.0, 2.5],\n [3.0, nan]]". A struct is a
+// tuple. Computes only the elements that it shows, and waits. Free the text with lw_string_release.
 LW_API char *lw_array_text(lw_array *array, const lw_text_options *options);
 
 #endif

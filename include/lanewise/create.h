@@ -1,5 +1,5 @@
-// Arrays that follow a rule: constants, ranges, diagonals and grids. Their items are computed where
-// they are used, so they take no memory until they are evaluated themselves.
+// Arrays that follow a rule: constants, ranges, diagonals and grids. Their elements are computed
+// where they are used, so they take no memory until they are evaluated themselves.
 #ifndef LANEWISE_CREATE_H
 #define LANEWISE_CREATE_H
 
@@ -14,12 +14,12 @@ LW_API lw_array *lw_zeros_like(lw_array *x, lw_dtype dtype);
 LW_API lw_array *lw_ones_like(lw_array *x, lw_dtype dtype);
 LW_API lw_array *lw_full_like(lw_array *x, lw_dtype dtype, lw_array *filling);
 
-// start, start + step and so on, short of `stop`: ceil((stop - start) / step) items, or none. The
-// three are real scalars, or 0-d arrays that the call waits for, and the two ends are finite.
+// start, start + step and so on, short of `stop`: ceil((stop - start) / step) elements, or none.
+// The three are real scalars, or 0-d arrays that the call waits for, and the two ends are finite.
 // LW_INFER gives int64 if all are integers, and else float64.
 //
-// A range of an integer type takes integers and is exact; an item that does not fit is
-// LW_ERROR_OVERFLOW. In a range of floats each item is start + i * step, computed in float64 (or
+// A range of an integer type takes integers and is exact; an element that does not fit is
+// LW_ERROR_OVERFLOW. In a range of floats each element is start + i * step, computed in float64 (or
 // as precisely, on a device without it) and then rounded, so errors do not pile up.
 LW_API lw_array *lw_arange(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
                            lw_array *step);
@@ -30,7 +30,7 @@ LW_API lw_array *lw_arange(lw_device *device, lw_dtype dtype, lw_array *start, l
 LW_API lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
                              int64_t count, int32_t endpoint);
 
-// Diagonal k of a matrix has the items at which column - row is k: 0 is the main one.
+// Diagonal k of a matrix has the elements at which column - row is k: 0 is the main one.
 
 // A matrix with ones on diagonal k, and zeros elsewhere.
 LW_API lw_array *lw_eye(lw_device *device, lw_dtype dtype, int64_t row_count, int64_t column_count,

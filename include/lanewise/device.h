@@ -38,7 +38,7 @@ LW_API const char *lw_device_model(const lw_device *device);
 //   "memory_bytes"         all of its memory
 //   "max_buffer_bytes"     the largest single allocation
 //   "compute_units"        multiprocessors or cores
-//   "max_group_size"       the most items in a group of a kernel
+//   "max_group_size"       the most threads in a group of a kernel
 //   "local_memory_bytes"   the memory that a group shares
 //   "constant_bytes"       the constant memory that a program may declare
 //   "atomics64"            1 if raw kernels have atomics on 64-bit integers, else 0

@@ -4,7 +4,7 @@
 // Arrays that are exchanged are foreign (foreign.h), and their memory is exposed (native.h): on
 // CUDA, both sides' work on it runs in the order of their calls, whatever their streams. An import
 // stays so. An export ends when its consumer calls the deleter, which any thread may do, also while
-// the consumer's work is still queued. Structs, and strides that are no whole number of items,
+// the consumer's work is still queued. Structs, and strides that are no whole number of elements,
 // cannot be exchanged.
 #ifndef LANEWISE_DLPACK_H
 #define LANEWISE_DLPACK_H

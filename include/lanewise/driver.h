@@ -37,9 +37,9 @@ typedef struct lw_capabilities {
     char identity[512]; // All that decides whether a binary fits: device, driver and compiler.
     char family[32];    // Picks a row of the tuning table: "sm_90".
 
-    uint64_t gpu;                 // Groups of many items run at once, with barriers.
+    uint64_t gpu;                 // Groups of many threads run at once, with barriers.
     uint64_t float64;             // double works.
-    uint64_t shuffle_lanes;       // The items that lw_shuffle connects.
+    uint64_t shuffle_lanes;       // The threads that lw_shuffle connects.
     uint64_t groups_keep_running; // A started group may wait for one that started earlier.
     uint64_t addresses;           // A lw_driver_memory pointer is the address that kernels see.
 
@@ -52,7 +52,7 @@ typedef struct lw_capabilities {
     uint64_t max_argument_bytes; // Of one launch, counting 8 for each buffer. Arrays need 1024.
 
     uint64_t max_group_extents[3]; // A group's limits by axis, where they are tighter.
-    uint64_t serial_group_size;    // Up to this many items may run in turn, without barriers.
+    uint64_t serial_group_size;    // So many threads may run in turn, without barriers.
     uint64_t constant_bytes;       // The constant memory that a program may declare.
     uint64_t atomics64;            // The prelude has atomics on 64-bit integers.
     uint64_t offset_alignment;     // Without `addresses`: see lw_driver_argument.
@@ -136,13 +136,13 @@ typedef struct lw_driver_place {
 } lw_driver_place;
 
 // One side of a product: matrices that lie row by row or, if `transposed`, column by column. The
-// first starts `offset` bytes into `memory`, which is a multiple of the item's size.
+// first starts `offset` bytes into `memory`, which is a multiple of the element's size.
 typedef struct lw_driver_matrices {
     lw_driver_memory *memory;
     uint64_t offset;
     uint64_t transposed;
-    uint64_t pitch;  // Items from one row, or column, to the next. No less than its length.
-    uint64_t stride; // Items from one matrix to the next. An operand's may be zero.
+    uint64_t pitch;  // Elements from one row, or column, to the next. No less than its length.
+    uint64_t stride; // Elements from one matrix to the next. An operand's may be zero.
 } lw_driver_matrices;
 
 // `count` products of a `rows` x `depth` and a `depth` x `columns` matrix. The results are not

@@ -1,4 +1,4 @@
-// The types of items: numbers, and structs made of them.
+// The types of elements: numbers, and structs made of them.
 #ifndef LANEWISE_DTYPE_H
 #define LANEWISE_DTYPE_H
 
@@ -39,7 +39,7 @@ enum {
 typedef struct lw_field {
     const char *name; // Any UTF-8 text but "".
     lw_dtype dtype;   // A number or another struct.
-    int32_t length;   // 0 for one item, n for an array of n.
+    int32_t length;   // 0 for one element, n for an array of n.
 } lw_field;
 
 // Describes a struct, laid out as C lays it out: each field at a multiple of its alignment, the
@@ -49,8 +49,8 @@ typedef struct lw_field {
 // Source reaches a field by its name. Where that is no free identifier, it uses one that is made of
 // the name, as lw_dtype_declaration shows: `unit_price`, `long_`, `field_2020`.
 //
-// An item has at most 1 MiB. Functions and operators take and give items of up to 1024 bytes; wider
-// ones can be viewed by field, copied, selected, sorted by keys and saved.
+// An element has at most 1 MiB. Functions and operators take and give elements of up to 1024 bytes;
+// wider ones can be viewed by field, copied, selected, sorted by keys and saved.
 LW_API lw_dtype lw_dtype_struct(const char *name, int32_t count, const lw_field *fields);
 
 // The number type called `name`: "bool", "int32", "float64" and so on.

@@ -1,16 +1,16 @@
-// The built-in functions of items. Operands are broadcast together and promoted as in NumPy 2,
+// The built-in functions of elements. Operands are broadcast together and promoted as in NumPy 2,
 // and at least one must be on a device. docs/numbers.md has the special cases and the accuracy.
 #ifndef LANEWISE_ELEMENTWISE_H
 #define LANEWISE_ELEMENTWISE_H
 
 #include <lanewise/array.h>
 
-// A new array of x's items, converted to any number type. Floats that are out of an integer
+// A new array of x's elements, converted to any number type. Floats that are out of an integer
 // type's range saturate, and NaN gives 0. Complex numbers convert only to complex ones and to bool.
 // A struct converts to one with the same fields.
 LW_API lw_array *lw_astype(lw_array *x, lw_dtype dtype);
 
-// A new array of x's items.
+// A new array of x's elements.
 LW_API lw_array *lw_copy(lw_array *x);
 
 // The dtype in which an operation on `arrays` is computed.

@@ -1,6 +1,6 @@
 // Reduce and scan, with any operator, along any axis of any view.
 //
-// Items are grouped as a tree whose shape never depends on timing, so a program gives the same
+// Elements are grouped as a tree whose shape never depends on timing, so a program gives the same
 // bits on every run on one device.
 #ifndef LANEWISE_FOLD_H
 #define LANEWISE_FOLD_H
@@ -8,7 +8,7 @@
 #include <lanewise/function.h>
 #include <lanewise/view.h>
 
-// An associative function of two items, with its identity. An operator belongs to no device.
+// An associative function of two elements, with its identity. An operator belongs to no device.
 typedef struct lw_operator lw_operator;
 
 LW_API lw_operator *lw_operator_retain(lw_operator *op);
@@ -18,15 +18,15 @@ LW_DEFINE_AUTO(lw_operator)
 // A promise that combine(a, b) equals combine(b, a), which allows a faster reduce.
 enum { LW_COMMUTATIVE = 1 };
 
-// `combine` is a user's function `T combine(T a, T b)`, in which `a` is always the earlier item.
-// `identity` points at one T that leaves every item unchanged, from either side. `combine` sees
-// only items, the identity and its own results. `flags` is 0 or LW_COMMUTATIVE.
+// `combine` is a user's function `T combine(T a, T b)`, in which `a` is always the earlier element.
+// `identity` points at one T that leaves every element unchanged, from either side. `combine` sees
+// only elements, the identity and its own results. `flags` is 0 or LW_COMMUTATIVE.
 LW_API lw_operator *lw_operator_create(lw_function *combine, const void *identity, uint32_t flags);
 
 // The predefined operator "sum", "prod", "min" or "max" over a number type.
 LW_API lw_operator *lw_operator_find(const char *name, lw_dtype dtype);
 
-// The dtype of the items that `op` combines.
+// The dtype of the elements that `op` combines.
 LW_API lw_dtype lw_operator_dtype(const lw_operator *op);
 
 // A hash of what `op` is made of: its source, dtype, identity and flags. All processes of one
@@ -34,10 +34,10 @@ LW_API lw_dtype lw_operator_dtype(const lw_operator *op);
 LW_API uint64_t lw_operator_fingerprint(const lw_operator *op);
 
 // For a fold that you put together from parts, such as batches or ranks. Partial results may need a
-// wider type than the items: the predefined operators take 16-bit floats as float32, and a product
-// of floats carries its exponent apart. These give the operator over that type, items as partial
-// results, and those as results. For any other operator they change nothing, and an array may then
-// be the very one that was given.
+// wider type than the elements: the predefined operators take 16-bit floats as float32, and a
+// product of floats carries its exponent apart. These give the operator over that type, elements as
+// partial results, and those as results. For any other operator they change nothing, and an array
+// may then be the very one that was given.
 LW_API lw_operator *lw_operator_accumulator(lw_operator *op);
 LW_API lw_array *lw_to_accumulator(lw_operator *op, lw_array *x);
 LW_API lw_array *lw_from_accumulator(lw_operator *op, lw_array *partial);
@@ -45,17 +45,17 @@ LW_API lw_array *lw_from_accumulator(lw_operator *op, lw_array *partial);
 typedef struct lw_reduce_options {
     uint32_t size;
     int32_t keepdims; // Nonzero: the reduced axes stay, with extent 1.
-    lw_dtype dtype;   // The items are cast to this first. For lw_reduce it is the operator's.
+    lw_dtype dtype;   // The elements are cast to this first. For lw_reduce it is the operator's.
 } lw_reduce_options;
 
-// Combines the items along `axes`, in C order; `axis_count` may be LW_ALL_AXES. The items are
-// converted to the operator's type, which must not lower their kind. No items give the identity.
+// Combines the elements along `axes`, in C order; `axis_count` may be LW_ALL_AXES. The elements are
+// converted to the operator's type, which must not lower their kind. No elements give the identity.
 LW_API lw_array *lw_reduce(lw_operator *op, lw_array *x, int32_t axis_count, const int32_t *axes,
                            const lw_reduce_options *options);
 
 // Unless told a dtype, sum and prod widen bool and signed integers to int64, and unsigned ones to
-// uint64. A NaN wins min and max, which refuse to reduce no items. A product of floats overflows or
-// underflows only if its result does.
+// uint64. A NaN wins min and max, which refuse to reduce no elements. A product of floats overflows
+// or underflows only if its result does.
 LW_API lw_array *lw_sum(lw_array *x, int32_t axis_count, const int32_t *axes,
                         const lw_reduce_options *options);
 LW_API lw_array *lw_prod(lw_array *x, int32_t axis_count, const int32_t *axes,
@@ -66,7 +66,7 @@ LW_API lw_array *lw_max(lw_array *x, int32_t axis_count, const int32_t *axes,
                         const lw_reduce_options *options);
 
 enum {
-    LW_SCAN_EXCLUSIVE = 1,       // Each result leaves out its own item.
+    LW_SCAN_EXCLUSIVE = 1,       // Each result leaves out its own element.
     LW_SCAN_REVERSE = 2,         // From the end of the axis: "earlier" means a higher index.
     LW_SCAN_INCLUDE_INITIAL = 4, // One more result: an exclusive scan, and then its total.
     LW_SCAN_CARRY = 8,           // Start from `carry`, not from the identity.
@@ -82,7 +82,7 @@ typedef struct lw_scan_options {
     uint32_t size;
     uint32_t flags;  // Any of LW_SCAN_*.
     lw_array *carry; // For LW_SCAN_CARRY. Broadcasts to x's shape without the axis.
-    lw_dtype dtype;  // The items are cast to this first. For lw_scan it is the operator's.
+    lw_dtype dtype;  // The elements are cast to this first. For lw_scan it is the operator's.
 
     // Need one of LW_SCAN_BY_*. Flags and keys have x's dimensions and broadcast to its shape,
     // or are 1-d along the axis.
@@ -93,7 +93,7 @@ typedef struct lw_scan_options {
     lw_array **total;
 } lw_scan_options;
 
-// The running totals along `axis`. The items are converted as by lw_reduce.
+// The running totals along `axis`. The elements are converted as by lw_reduce.
 LW_API lw_array *lw_scan(lw_operator *op, lw_array *x, int32_t axis,
                          const lw_scan_options *options);
 
@@ -101,26 +101,26 @@ LW_API lw_array *lw_scan(lw_operator *op, lw_array *x, int32_t axis,
 LW_API lw_array *lw_cumulative_sum(lw_array *x, int32_t axis, const lw_scan_options *options);
 LW_API lw_array *lw_cumulative_prod(lw_array *x, int32_t axis, const lw_scan_options *options);
 
-// The running least and greatest item. A NaN wins from there on.
+// The running least and greatest element. A NaN wins from there on.
 LW_API lw_array *lw_cumulative_min(lw_array *x, int32_t axis, const lw_scan_options *options);
 LW_API lw_array *lw_cumulative_max(lw_array *x, int32_t axis, const lw_scan_options *options);
 
 // A call whose results have a length that depends on the data takes a `capacity`. With LW_FIT it
 // waits, and the results have just that length. With 0 or more it never waits: the results have
-// room for so many items, those that do not fit are dropped, and room that is left holds zeros.
+// room for so many elements, those that do not fit are dropped, and room that is left holds zeros.
 // Unless NULL, `count` receives the true length either way, as a 0-d int64 array.
 //
 // Outputs that are given through pointers may each be NULL, and are NULL after a failure.
 enum { LW_FIT = -1 };
 
-// One total for each segment along `axis`: segment i has the items from offsets[i] up to
+// One total for each segment along `axis`: segment i has the elements from offsets[i] up to
 // offsets[i + 1], and the identity if those are none. `offsets` is 1-d. If they decrease or leave
 // the axis, each read of what is computed from the result fails with LW_ERROR_INDEX.
 LW_API lw_array *lw_reduce_by_offsets(lw_operator *op, lw_array *x, int32_t axis,
                                       lw_array *offsets);
 
-// One total for each segment along `axis`, of which a new one starts at the first item and at each
-// for which `flags`, a 1-d bool array as long as the axis, is true.
+// One total for each segment along `axis`, of which a new one starts at the first element and at
+// each for which `flags`, a 1-d bool array as long as the axis, is true.
 LW_API lw_array *lw_reduce_by_flags(lw_operator *op, lw_array *x, int32_t axis, lw_array *flags,
                                     int64_t capacity, lw_array **count);
 

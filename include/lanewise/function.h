@@ -1,4 +1,4 @@
-// Functions of items, the user's own and the built-in ones, and mapping them over arrays.
+// Functions of elements, the user's own and the built-in ones, and mapping them over arrays.
 #ifndef LANEWISE_FUNCTION_H
 #define LANEWISE_FUNCTION_H
 
@@ -35,9 +35,9 @@ LW_API int32_t lw_function_arity(const lw_function *function);
 // The dtype that a user's function returns; LW_INFER for a built-in one, which has no one type.
 LW_API lw_dtype lw_function_dtype(const lw_function *function);
 
-// Applies `function` item by item to `arguments`, which are broadcast together. A user's function
-// has them converted to its parameters' types, which must not lower their kind. An argument for a
-// parameter `lw_items(T) name` is not broadcast: the function may read any of its items.
+// Applies `function` element by element to `arguments`, which are broadcast together. A user's
+// function has them converted to its parameters' types, which must not lower their kind. An
+// argument for a parameter `lw_items(T) name` is not broadcast: the function may read all of it.
 LW_API lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *arguments);
 
 // An array of structs, from an array for each field. These are converted as lw_map's arguments are,

@@ -1,4 +1,4 @@
-// Counting the items of an array of any shape into bins, or summing their weights there.
+// Counting the elements of an array of any shape into bins, or summing their weights there.
 #ifndef LANEWISE_HISTOGRAM_H
 #define LANEWISE_HISTOGRAM_H
 
@@ -12,7 +12,7 @@ enum {
 typedef struct lw_histogram_options {
     uint32_t size;
     uint32_t flags;    // Any of LW_HISTOGRAM_*.
-    lw_array *weights; // If set, what each item adds in place of 1. Broadcasts to their shape.
+    lw_array *weights; // If set, what each element adds in place of 1. Broadcasts to their shape.
     lw_dtype dtype;    // Of the result. Counts are int64, and weights widen as in lw_sum.
 
     // The least number of bins. LW_FIT grows to it, and a smaller count of bins is an error.
@@ -20,12 +20,12 @@ typedef struct lw_histogram_options {
 } lw_histogram_options;
 
 // How often each of 0 to `bin_count` - 1 occurs among the integers or bools of x. Greater ones are
-// dropped. With LW_FIT for `bin_count` it waits, and the bins reach to the greatest. If an item is
-// negative, each read of what is computed from the result fails with LW_ERROR_INDEX.
+// dropped. With LW_FIT for `bin_count` it waits, and the bins reach to the greatest. If an element
+// is negative, each read of what is computed from the result fails with LW_ERROR_INDEX.
 LW_API lw_array *lw_bincount(lw_array *x, int64_t bin_count, const lw_histogram_options *options);
 
 // Counts real numbers into `bin_count` even bins from `low` to `high`. A bin holds its lower edge,
-// and the last one its upper edge too. Items outside of them, and NaNs, are dropped.
+// and the last one its upper edge too. Elements outside of them, and NaNs, are dropped.
 // On a device without float64 the edges are uploaded, which may wait.
 LW_API lw_array *lw_histogram(lw_array *x, int64_t bin_count, double low, double high,
                               const lw_histogram_options *options);
@@ -36,9 +36,9 @@ LW_API lw_array *lw_histogram(lw_array *x, int64_t bin_count, double low, double
 LW_API lw_array *lw_histogram_edges(lw_array *x, int64_t bin_count, double low, double high);
 
 // NumPy's histogram: both of the above. `range` is two scalars or 0-d arrays, or NULL for the least
-// and the greatest item of x; the call waits for those that are on a device. As in NumPy the edges
-// are computed in the type of the range, so float32 items get other ones without a range than with
-// the same range as doubles. Either output may be NULL.
+// and the greatest element of x; the call waits for those that are on a device. As in NumPy the
+// edges are computed in the type of the range, so float32 elements get other ones without a range
+// than with the same range as doubles. Either output may be NULL.
 LW_API lw_status lw_histogram_with_edges(lw_array *x, int64_t bin_count, lw_array *const *range,
                                          const lw_histogram_options *options, lw_array **counts,
                                          lw_array **edges);

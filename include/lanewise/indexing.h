@@ -1,4 +1,4 @@
-// Reading and writing the items that indices name.
+// Reading and writing the elements that indices name.
 //
 // Indices are arrays of any integer type, and a negative one counts from the end. One that is out
 // of range touches no memory: each read of the result, or of what is computed from it, then fails
@@ -9,7 +9,7 @@
 
 #include <lanewise/fold.h>
 
-// The items of x at `indices` along `axis`, in whose place the result has the shape of `indices`.
+// The elements of x at `indices` along `axis`, in whose place the result has the indices' shape.
 LW_API lw_array *lw_take(lw_array *x, int32_t axis, lw_array *indices);
 
 // The same with indices for each row: they have x's dimensions, and broadcast with its other axes.
@@ -17,8 +17,8 @@ LW_API lw_array *lw_take_along_axis(lw_array *x, int32_t axis, lw_array *indices
 
 enum {
     LW_SCATTER_MASK = 1,      // Only the values for which `mask` is true are written.
-    LW_SCATTER_COMBINE = 2,   // Each item becomes op(item, value).
-    LW_SCATTER_UNORDERED = 4, // Values for one item may arrive in any order, which is faster.
+    LW_SCATTER_COMBINE = 2,   // Each element becomes op(element, value).
+    LW_SCATTER_UNORDERED = 4, // Values for one element may arrive in any order, which is faster.
 };
 
 typedef struct lw_scatter_options {
@@ -34,8 +34,8 @@ typedef struct lw_scatter_options {
 } lw_scatter_options;
 
 // Write `values` where the two calls above would read, in place. They are converted as by
-// lw_assign, and broadcast to the shape that those calls would give. Of several values for one item
-// the last in C order wins or, with an operator, all are combined in that order.
+// lw_assign, and broadcast to the shape that those calls would give. Of several values for one
+// element the last in C order wins or, with an operator, all are combined in that order.
 LW_API lw_status lw_scatter(lw_array *destination, int32_t axis, lw_array *indices,
                             lw_array *values, const lw_scatter_options *options);
 LW_API lw_status lw_scatter_along_axis(lw_array *destination, int32_t axis, lw_array *indices,
@@ -66,7 +66,7 @@ typedef struct lw_subscript {
 LW_API lw_array *lw_get(lw_array *x, int32_t count, const lw_subscript *subscripts);
 
 // NumPy's `destination[subscripts] = values`, by the rules of lw_scatter. It waits as lw_get does,
-// unless its only array is a mask and the values are the same for all the items that this chooses.
+// unless its only array is a mask and the values are the same for all that this chooses.
 LW_API lw_status lw_set(lw_array *destination, int32_t count, const lw_subscript *subscripts,
                         lw_array *values, const lw_scatter_options *options);
 

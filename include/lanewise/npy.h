@@ -1,5 +1,5 @@
 // NumPy's files: .npy, which holds one array, and .npz, a zip archive of named ones. These calls
-// wait, and move the items in pieces of bounded size.
+// wait, and move the elements in pieces of bounded size.
 #ifndef LANEWISE_NPY_H
 #define LANEWISE_NPY_H
 
@@ -93,7 +93,7 @@ LW_API lw_status lw_npy_create(const char *path, lw_dtype dtype, int32_t ndim,
 // Writes over the rows from `first` on of a file that lw_save or lw_npy_create has made. The file
 // must have those rows already, with the dtype and the other extents of `rows`. It holds an fcntl
 // lock on their bytes, so other processes may write other rows meanwhile, over NFS too. After a
-// failure, some of the items may have been written.
+// failure, some of the elements may have been written.
 LW_API lw_status lw_save_rows(lw_array *rows, const char *path, int64_t first);
 
 #endif

@@ -120,7 +120,7 @@ typedef struct lw_grid {
 
 typedef int32_t lw_argument_kind;
 enum {
-    LW_ARGUMENT_VALUE = 1,  // One item of `dtype` at `value`. Nothing is converted.
+    LW_ARGUMENT_VALUE = 1,  // One element of `dtype` at `value`. Nothing is converted.
     LW_ARGUMENT_BUFFER = 2, // `buffer` from `offset` on, which must hold at least `size` bytes.
     LW_ARGUMENT_LOCAL = 3,  // `size` bytes of local memory for each group.
 };

@@ -1,6 +1,6 @@
 // Arrays of random numbers, from Philox4x32-10. They are not for cryptography.
 //
-// There is no state: an item depends only on the seed, the sequence and its own number, which
+// There is no state: an element depends only on the seed, the sequence and its own number, which
 // counts in C order. It is the same on every backend and in every release (docs/random.md). The
 // arrays read no memory and fuse with what uses them, and a new seed compiles nothing.
 //
@@ -14,7 +14,7 @@
 typedef struct lw_random_options {
     uint32_t size;
     uint64_t sequence;   // Which of the seed's independent sequences to draw on.
-    uint64_t first_item; // The number of the array's first item, to continue a sequence.
+    uint64_t first_item; // The number of the array's first element, to continue a sequence.
 } lw_random_options;
 
 // Unsigned integers with every bit random; uint64 for LW_INFER.

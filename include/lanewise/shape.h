@@ -30,23 +30,24 @@ LW_API lw_status lw_unstack(lw_array *x, int32_t axis, int64_t count, lw_array *
 // gets ones in front.
 LW_API lw_array *lw_tile(lw_array *x, int32_t count, const int64_t *repetitions);
 
-// Each item along `axis` as many times in a row as `repeats` says: integers, one for all items or
-// 1-d with one for each. fold.h says what `capacity` and `count` are, but a scalar never makes the
-// call wait. A negative scalar is refused. With a negative number on the device, each read of what
-// is computed from the result fails with LW_ERROR_INDEX, as does a call that waits.
+// Each element along `axis` as many times in a row as `repeats` says: integers, one for all
+// elements or 1-d with one for each. fold.h says what `capacity` and `count` are, but a scalar
+// never makes the call wait. A negative scalar is refused. With a negative number on the device,
+// each read of what is computed from the result fails with LW_ERROR_INDEX, as does a call that
+// waits.
 LW_API lw_array *lw_repeat(lw_array *x, int32_t axis, lw_array *repeats, int64_t capacity,
                            lw_array **count);
 
-// Moves the items `shifts[i]` places up along `axes[i]`, and those that leave one end enter at the
-// other. The shifts of an axis that is named twice add up. With LW_ALL_AXES there is one shift, by
-// which the items move in C order.
+// Moves the elements `shifts[i]` places up along `axes[i]`, and those that leave one end enter at
+// the other. The shifts of an axis that is named twice add up. With LW_ALL_AXES there is one shift,
+// by which the elements move in C order.
 LW_API lw_array *lw_roll(lw_array *x, int32_t axis_count, const int32_t *axes,
                          const int64_t *shifts);
 
 enum { LW_DIFF_PREPEND = 1, LW_DIFF_APPEND = 2 };
 
 // The two arrays are each read with their flag only, and are joined to x as by lw_concat. One that
-// is 0-d stands for one item at that end of every row.
+// is 0-d stands for one element at that end of every row.
 typedef struct lw_diff_options {
     uint32_t size;
     uint32_t flags; // Any of LW_DIFF_*.

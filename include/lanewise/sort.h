@@ -15,7 +15,7 @@ typedef struct lw_sort_options {
     int32_t bit_count;
 } lw_sort_options;
 
-// x's items in order along `axis`, each with the very bits that it had.
+// x's elements in order along `axis`, each with the very bits that it had.
 LW_API lw_array *lw_sort(lw_array *x, int32_t axis, const lw_sort_options *options);
 
 // The int64 indices along `axis` that would sort x.

@@ -1,7 +1,7 @@
-// Reduces that describe the items: their mean and spread, where the extremes are, and what is true.
+// Reduces that describe the elements: their mean and spread, their extremes, and what is true.
 //
-// Each takes numbers, with axes and options as lw_sum does, reads the items once, and fuses as any
-// reduce does. Outputs that are given through pointers may each be NULL, and are NULL after a
+// Each takes numbers, with axes and options as lw_sum does, reads the elements once, and fuses as
+// any reduce does. Outputs that are given through pointers may each be NULL, and are NULL after a
 // failure.
 #ifndef LANEWISE_STATISTICS_H
 #define LANEWISE_STATISTICS_H
@@ -10,13 +10,14 @@
 
 // Floats and complex numbers keep their dtype; the 16-bit floats are computed in float32 and
 // rounded once, at the end. Bools and integers give float64, which a device without it refuses:
-// ask for float32 in the options. No items give NaN.
+// ask for float32 in the options. No elements give NaN.
 LW_API lw_array *lw_mean(lw_array *x, int32_t axis_count, const int32_t *axes,
                          const lw_reduce_options *options);
 
-// The sum of |item - mean|^2, divided by the count of items less `correction`: 0 for a population,
-// 1 for a sample. It is NaN unless that divisor is positive and all items are finite. A large mean
-// does not drown a small spread. The dtype is that of lw_mean, or of its real part.
+// The sum of |element - mean|^2, divided by the count of elements less `correction`: 0 for a
+// population, 1 for a sample. It is NaN unless that divisor is positive and all elements are
+// finite. A large mean does not drown a small spread. The dtype is that of lw_mean, or of its real
+// part.
 LW_API lw_array *lw_var(lw_array *x, int32_t axis_count, const int32_t *axes, double correction,
                         const lw_reduce_options *options);
 
@@ -29,9 +30,9 @@ LW_API lw_status lw_mean_and_var(lw_array *x, int32_t axis_count, const int32_t 
                                  double correction, const lw_reduce_options *options,
                                  lw_array **mean, lw_array **var);
 
-// Where the least, or the greatest, of real items is: an int64 that counts in C order within the
-// reduced axes. A NaN wins, the two zeros are equal, and of equal items the first is taken.
-// No items are an error.
+// Where the least, or the greatest, of real elements is: an int64 that counts in C order within the
+// reduced axes. A NaN wins, the two zeros are equal, and of equal elements the first is taken.
+// No elements are an error.
 LW_API lw_array *lw_argmin(lw_array *x, int32_t axis_count, const int32_t *axes,
                            const lw_reduce_options *options);
 LW_API lw_array *lw_argmax(lw_array *x, int32_t axis_count, const int32_t *axes,
@@ -45,14 +46,14 @@ LW_API lw_status lw_max_and_index(lw_array *x, int32_t axis_count, const int32_t
                                   const lw_reduce_options *options, lw_array **item,
                                   lw_array **index);
 
-// Whether any item, and whether every item, is other than zero, as a NaN is. No items give false,
-// and true.
+// Whether any element, and whether every element, is other than zero, as a NaN is. No elements give
+// false, and true.
 LW_API lw_array *lw_any(lw_array *x, int32_t axis_count, const int32_t *axes,
                         const lw_reduce_options *options);
 LW_API lw_array *lw_all(lw_array *x, int32_t axis_count, const int32_t *axes,
                         const lw_reduce_options *options);
 
-// How many items are other than zero, as int64.
+// How many elements are other than zero, as int64.
 LW_API lw_array *lw_count_nonzero(lw_array *x, int32_t axis_count, const int32_t *axes,
                                   const lw_reduce_options *options);
 

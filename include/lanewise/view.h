@@ -1,4 +1,4 @@
-// Views: arrays that share their items with another, so that a write through one shows in both.
+// Views: arrays that share their elements with another, so that a write through one shows in both.
 // A negative axis counts from the last.
 #ifndef LANEWISE_VIEW_H
 #define LANEWISE_VIEW_H
@@ -15,7 +15,7 @@ LW_API lw_array *lw_slice(lw_array *x, int32_t axis, int64_t start, int64_t stop
 // Python's `x[index]` along `axis`, which the result lacks.
 LW_API lw_array *lw_index(lw_array *x, int32_t axis, int64_t index);
 
-// The items in C order under a new shape, in which one extent may be -1 for "the rest".
+// The elements in C order under a new shape, in which one extent may be -1 for "the rest".
 // A view where strides can express it, else a copy.
 LW_API lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape);
 
@@ -39,11 +39,11 @@ LW_API lw_array *lw_swapaxes(lw_array *x, int32_t axis1, int32_t axis2);
 // Swaps the last two axes.
 LW_API lw_array *lw_matrix_transpose(lw_array *x);
 
-// Of each matrix in the last two axes, the items at which column - row is `offset`, along one last
-// axis.
+// Of each matrix in the last two axes, the elements at which column - row is `offset`, along one
+// last axis.
 LW_API lw_array *lw_diagonal(lw_array *x, int64_t offset);
 
-// Repeats x to `shape`. Where an item is repeated, the result and its views are read-only.
+// Repeats x to `shape`. Where an element is repeated, the result and its views are read-only.
 LW_API lw_array *lw_broadcast_to(lw_array *x, int32_t ndim, const int64_t *shape);
 
 // Inserts axes of extent 1, which are numbered as in the result.
@@ -52,10 +52,10 @@ LW_API lw_array *lw_expand_dims(lw_array *x, int32_t axis_count, const int32_t *
 // Removes axes of extent 1; with LW_ALL_AXES, all that there are.
 LW_API lw_array *lw_squeeze(lw_array *x, int32_t axis_count, const int32_t *axes);
 
-// Reverses the order of the items along the given axes.
+// Reverses the order of the elements along the given axes.
 LW_API lw_array *lw_flip(lw_array *x, int32_t axis_count, const int32_t *axes);
 
-// The same items, which neither the result nor its views can write.
+// The same elements, which neither the result nor its views can write.
 LW_API lw_array *lw_read_only(lw_array *x);
 
 // One field of an array of structs. A field that is an array adds a last axis.

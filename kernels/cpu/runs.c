@@ -1,5 +1,5 @@
-// A stage's items in the form of kernels/cpu/device/serial_runs.h. Whatever is not mentioned here
-// is done as in any other part.
+// A stage's elements in the form of kernels/cpu/device/serial_runs.h. Whatever is not mentioned
+// here is done as in any other part.
 #include "core/types/dtype.h"
 #include "kernels/gpu/emit/part.h"
 
@@ -28,14 +28,15 @@ bool is_read_in_loop(const part *here, int32_t i) {
     return here->in_runs && (code == OP_LOAD || code == OP_INDEX) && !is_crossing(here, i);
 }
 
-// Whether a scatter into one item, such as a count, takes its places from a flat index. The ends
-// of a tile then show whether it can reach that item, and the few tiles that may are not run here.
+// Whether a scatter into one element, such as a count, takes its places from a flat index. The ends
+// of a tile then show whether it can reach that element, and the few tiles that may are not run
+// here.
 static bool is_rare_scatter(const part *here, int32_t i) {
     const instruction *in = instruction_of(here, i);
     return in->opcode == OP_SCATTER &&
-           here->program->variant->accesses[in->subject].rows == SINGLE_ITEMS &&
+           here->program->variant->accesses[in->subject].rows == SINGLE_ELEMENTS &&
            here->pass->ndim == 1 && instruction_of(here, in->inputs[1])->opcode == OP_INDEX &&
-           here->when->levels[in->inputs[1]] == PER_ITEM;
+           here->when->levels[in->inputs[1]] == PER_ELEMENT;
 }
 
 static void add_before_runs(const part *here, int32_t i, text *out) {
@@ -80,7 +81,7 @@ static void add_read(const part *here, int32_t i, text *out) {
     text_format(out, "        %s ", here->when->escapes[i] ? "" : type_of(here, i));
     add_variable(here, (value)i, out);
     if (instruction_of(here, i)->opcode == OP_LOAD)
-        text_format(out, " = item_%d(t, starts%d[step], k);\n", i, i);
+        text_format(out, " = element_%d(t, starts%d[step], k);\n", i, i);
     else
         text_format(out, " = index_%d(t, starts%d[step] + k * stride_%d(t, AXES - 1));\n", i, i, i);
 }
@@ -142,8 +143,8 @@ static const struct {
     {add_after_runs, "}\n"},
 };
 
-void define_runs(const part *items, text *out) {
-    part here = *items;
+void define_runs(const part *elements, text *out) {
+    part here = *elements;
     here.in_runs = true;
 
     int32_t members[MAX_INSTRUCTIONS];
@@ -160,16 +161,16 @@ void define_runs(const part *items, text *out) {
     }
 }
 
-void call_runs(const part *items, text *out) {
+void call_runs(const part *elements, text *out) {
     int32_t members[MAX_INSTRUCTIONS];
-    int32_t count = part_members(items, members);
+    int32_t count = part_members(elements, members);
 
-    text_add(out, "    if (has_all_items(t)");
+    text_add(out, "    if (has_all_elements(t)");
     for (int32_t k = 0; k < count; k++) {
-        if (!is_rare_scatter(items, members[k])) continue;
+        if (!is_rare_scatter(elements, members[k])) continue;
 
-        value places = instruction_of(items, members[k])->inputs[1];
+        value places = instruction_of(elements, members[k])->inputs[1];
         text_format(out, " && is_positive_throughout_%d(t)", places);
     }
-    text_format(out, ") runs_%d(t, v);\n", items->stage);
+    text_format(out, ") runs_%d(t, v);\n", elements->stage);
 }

@@ -6,9 +6,9 @@
 // Bins come in a few sizes, so that few kernels serve all.
 enum { FEWEST_BINS = 256, MOST_BINS = 4096, BIN_GROWTH = 4 };
 
-// The items from an operand's first to its last, if they lie in that order and a whole number
+// The elements from an operand's first to its last, if they lie in that order and a whole number
 // apart.
-static int64_t items_spanned(const pass *p, const operand *of) {
+static int64_t elements_spanned(const pass *p, const operand *of) {
     int64_t size = dtype_of(of->dtype)->size;
     int64_t all_steps = of->row.step;
     for (int32_t axis = 0; axis < p->ndim; axis++) all_steps |= of->strides[axis];
@@ -24,7 +24,7 @@ local_bins bins_choose(const pass *p, const space *in, const lw_capabilities *de
     if (p->folded || !p->callees[last].op || find_opcode(p, OP_SCATTER) != last) return none;
 
     const operand *to = &p->operands[p->instructions[last].subject];
-    int64_t needed = items_spanned(p, to);
+    int64_t needed = elements_spanned(p, to);
     if (needed > MOST_BINS) return none;
 
     int64_t count = FEWEST_BINS;

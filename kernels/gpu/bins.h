@@ -11,7 +11,7 @@ typedef struct local_bins {
     int32_t copies; // Lanes that have copies of their own do not wait for each other's banks.
 } local_bins;
 
-// Bins serve a map with one scatter, which combines many items into few.
+// Bins serve a map with one scatter, which combines many elements into few.
 local_bins bins_choose(const pass *p, const space *in, const lw_capabilities *device,
                        const tuning *tuned);
 

@@ -3,10 +3,10 @@
 #include "core/types/dtype.h"
 
 static level operand_level(const pass *p, const operand *of) {
-    if (!p->folded) return PER_ITEM;
+    if (!p->folded) return PER_ELEMENT;
 
     for (int32_t axis = 0; axis < p->ndim && !of->per_chunk; axis++)
-        if (has_axis(p->folded, axis) && of->strides[axis] != 0) return PER_ITEM;
+        if (has_axis(p->folded, axis) && of->strides[axis] != 0) return PER_ELEMENT;
     return PER_ROW;
 }
 
@@ -17,19 +17,20 @@ static level level_of(const pass *p, const schedule *when, const instruction *in
     case OP_STORE: return operand_level(p, &p->operands[in->subject]);
     case OP_REDUCE: return PER_ROW;
     case OP_SCAN:
-    case OP_SCATTER: return PER_ITEM;
+    case OP_SCATTER: return PER_ELEMENT;
     default: break;
     }
 
-    if (has_operand(in) && operand_level(p, &p->operands[in->subject]) == PER_ITEM) return PER_ITEM;
+    if (has_operand(in) && operand_level(p, &p->operands[in->subject]) == PER_ELEMENT)
+        return PER_ELEMENT;
     for (int i = 0; i < in->count; i++)
-        if (when->levels[in->inputs[i]] == PER_ITEM) return PER_ITEM;
-    return p->folded ? PER_ROW : PER_ITEM;
+        if (when->levels[in->inputs[i]] == PER_ELEMENT) return PER_ELEMENT;
+    return p->folded ? PER_ROW : PER_ELEMENT;
 }
 
 // The level at which an instruction reads input number `which`.
 static level reading_level(const pass *p, const schedule *when, value reader, int which) {
-    if (is_fold(&p->instructions[reader])) return which == 0 ? PER_ITEM : PER_ROW;
+    if (is_fold(&p->instructions[reader])) return which == 0 ? PER_ELEMENT : PER_ROW;
 
     return when->levels[reader];
 }
@@ -47,17 +48,17 @@ static void schedule_early(const pass *p, schedule *out) {
         out->stages[i] = (uint8_t)stage;
         out->reduce_count += in->opcode == OP_REDUCE;
         out->scan_count += in->opcode == OP_SCAN;
-        if ((is_fold(in) || out->levels[i] == PER_ITEM) && stage > out->last_item_stage)
-            out->last_item_stage = stage;
+        if ((is_fold(in) || out->levels[i] == PER_ELEMENT) && stage > out->last_element_stage)
+            out->last_element_stage = stage;
     }
 }
 
 // Loads and calls wait for their first reader, so that they hold no registers during a fold.
 static void schedule_late(const pass *p, schedule *out) {
-    uint8_t end = (uint8_t)(out->last_item_stage + 1);
+    uint8_t end = (uint8_t)(out->last_element_stage + 1);
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
-        bool stays = is_fold(in) || (is_write(in) && out->levels[i] == PER_ITEM);
+        bool stays = is_fold(in) || (is_write(in) && out->levels[i] == PER_ELEMENT);
         if (!stays) out->stages[i] = end;
         out->escapes[i] = is_fold(in);
     }
@@ -80,7 +81,7 @@ static void find_escapes(const pass *p, schedule *out) {
     }
 }
 
-// A scan whose operator commutes takes its items for the second time when it scans them.
+// A scan whose operator commutes takes its elements for the second time when it scans them.
 static bool is_cheap(const pass *p, int32_t i) {
     const lw_function *function = p->callees[i].function;
     switch (p->instructions[i].opcode) {
@@ -97,11 +98,11 @@ static void find_replays(const pass *p, schedule *out) {
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
         bool can_replay = out->scan_count == 1 && out->stages[i] == 0 &&
-                          out->levels[i] == PER_ITEM && is_cheap(p, i);
+                          out->levels[i] == PER_ELEMENT && is_cheap(p, i);
         for (int k = 0; k < in->count && can_replay; k++) {
             value input = in->inputs[k];
             can_replay =
-                out->levels[input] != PER_ITEM || out->escapes[input] || out->is_replayed[input];
+                out->levels[input] != PER_ELEMENT || out->escapes[input] || out->is_replayed[input];
         }
         out->is_replayed[i] = can_replay;
     }
@@ -119,12 +120,12 @@ bool counts_bools(const pass *p, int32_t i) {
 }
 
 void schedule_pass(const pass *p, schedule *out) {
-    out->last_item_stage = out->reduce_count = out->scan_count = 0;
+    out->last_element_stage = out->reduce_count = out->scan_count = 0;
     schedule_early(p, out);
     schedule_late(p, out);
     find_escapes(p, out);
     find_replays(p, out);
 
     out->needs_whole_rows =
-        out->scan_count > 1 || (out->reduce_count > 0 && out->last_item_stage > 0);
+        out->scan_count > 1 || (out->reduce_count > 0 && out->last_element_stage > 0);
 }

@@ -50,12 +50,12 @@ static const operand *leading_operand(const pass *p) {
     return leader;
 }
 
-// How far apart the items of an axis lie. Where an operand does not move at all counts as farthest.
+// How far apart the elements of an axis lie. Where an operand does not move counts as farthest.
 static int64_t distance(const operand *of, int32_t axis) {
     return of->strides[axis] ? llabs(of->strides[axis]) : INT64_MAX;
 }
 
-// The one of `axes` along which the items of an operand lie closest, or -1 if there is none.
+// The one of `axes` along which the elements of an operand lie closest, or -1 if there is none.
 static int32_t closest_axis(const pass *p, const operand *of, axis_set axes) {
     int32_t closest = -1;
     for (int32_t axis = 0; axis < p->ndim; axis++)
@@ -160,12 +160,12 @@ bool is_crossed(const pass *p, const space *in, const operand *of) {
     return in->is_crossed && crossing_axis_of(p, of) == in->axes[OUTER] - 1;
 }
 
-// Leaves a map as `along` only the last axes that it takes to make `wanted` items, and makes `next`
-// the last axis of `outer`.
+// Leaves a map as `along` only the last axes that it takes to make `wanted` elements, and makes
+// `next` the last axis of `outer`.
 static space split_off_rows(pass *p, int32_t next, int64_t wanted) {
     int32_t first = p->ndim - 1;
-    for (int64_t items = p->shape[first]; items < wanted && first - 1 > next;)
-        items *= p->shape[--first];
+    for (int64_t elements = p->shape[first]; elements < wanted && first - 1 > next;)
+        elements *= p->shape[--first];
 
     ordering order = {0};
     add_role(&order, OUTER, only_axis(first) - 1 - only_axis(next), NULL);

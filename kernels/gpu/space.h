@@ -15,8 +15,8 @@ typedef struct space {
     bool has_lane_rows;          // See space_give_rows_to_lanes.
 } space;
 
-// Drops, orders and merges the axes of `p`, which has items, so that the roles follow each other.
-// With `whole_rows`, a map leaves its last axis alone in `along` if it has that many items.
+// Drops, orders and merges the axes of `p`, which has elements, so that the roles follow each
+// other. With `whole_rows`, a map leaves its last axis alone in `along` if it is that long.
 space space_arrange(pass *p, int64_t whole_rows);
 
 // Makes all kept axes `inner`, for a fold in which each lane walks rows of its own.
@@ -28,10 +28,10 @@ bool is_crossed(const pass *p, const space *in, const operand *of);
 // Whether some operand that moves along the last axis lies closer along a folded one.
 bool has_crossed_rows(const pass *p);
 
-// Whether an operand's items lie evenly apart across all the axes, as if these were one.
+// Whether an operand's elements lie evenly apart across all the axes, as if these were one.
 bool is_flat(const pass *p, const operand *of);
 
-// The bytes from an operand's lowest item to its highest.
+// The bytes from an operand's lowest element to its highest.
 int64_t operand_span(const pass *p, const operand *of);
 
 #endif

@@ -44,7 +44,7 @@ static pass *pass_like(const pass *whole) {
     return p;
 }
 
-// The same rows, with an item for each chunk.
+// The same rows, with an element for each chunk.
 static pass *pass_over_chunks(const pass *whole, const tiling *tiled) {
     pass *p = pass_like(whole);
     if (!p) return NULL;
@@ -82,9 +82,9 @@ static lw_status hand_over(importer *first, importer *second, value fold, lw_dev
     operand partials;
     TRY(make_partials(second->into, op->dtype, device, &partials));
 
-    value items = import(first, first->from->instructions[fold].inputs[0]);
+    value elements = import(first, first->from->instructions[fold].inputs[0]);
     operand stored = per_chunk(partials);
-    pass_store(first->into, &stored, pass_reduce(first->into, op, items));
+    pass_store(first->into, &stored, pass_reduce(first->into, op, elements));
     *totals = pass_load(second->into, &partials);
 
     lw_buffer_release(partials.buffer);
@@ -104,7 +104,7 @@ static lw_status split_reduces(const pass *whole, const schedule *when, lw_devic
         substitute(&second, (value)i, pass_reduce(out->partials, whole->callees[i].op, totals));
     }
 
-    import_stores(&first, when, PER_ITEM);
+    import_stores(&first, when, PER_ELEMENT);
     import_stores(&second, when, PER_ROW);
     return LW_OK;
 }
@@ -130,7 +130,7 @@ static lw_status split_scan(const pass *whole, const schedule *when, lw_device *
     inputs[0] = import(&third, in->inputs[0]);
     inputs[1] = pass_load(out->rescan, &loaded);
     substitute(&third, scan, pass_scan(out->rescan, op, in->exclusive, 2, inputs));
-    import_stores(&third, when, PER_ITEM);
+    import_stores(&third, when, PER_ELEMENT);
 
     lw_buffer_release(carries.buffer);
     return LW_OK;

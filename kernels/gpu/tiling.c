@@ -3,8 +3,8 @@
 #include "core/types/dtype.h"
 #include "kernels/gpu/sizes.h"
 
-// A GPU unrolls a lane's loops and gives each item a register, however small. So small items and
-// short packs may multiply the tuned counts only this far.
+// A GPU unrolls a lane's loops and gives each element a register, however small. So small elements
+// and short packs may multiply the tuned counts only this far.
 enum { MAX_GPU_PACKS = 16, REGISTER_BYTES = 4 };
 
 // A walk this short is cheaper than the second launch that splitting it would take.
@@ -13,13 +13,13 @@ enum { SHORTEST_WALK = 4 };
 // What the members of a group's memory may lose to their alignment.
 enum { LOCAL_PADDING = 64 };
 
-// A pack that crosses from row to row is short, since some operands move its items one by one.
+// A pack that crosses from row to row is short, since some operands move its elements one by one.
 enum { LONGEST_CROSSING_PACK = 4 };
 
-// A CPU reads a transposed operand much faster in runs of this many items.
+// A CPU reads a transposed operand much faster in runs of this many elements.
 enum { LONG_CROSSED_COLUMN = 256 };
 
-// A scatter holds a place beside each item.
+// A scatter holds a place beside each element.
 enum { SPREAD_SLOTS = 8 };
 
 typedef struct problem {
@@ -29,9 +29,9 @@ typedef struct problem {
     const lw_capabilities *device;
     const tuning *tuned;
 
-    bool spreads;          // Neighbouring items go to neighbouring lanes, not into packs.
-    int64_t widest_access; // The largest item that is loaded or stored at each position.
-    int64_t held_bytes;    // What a lane must hold for each item.
+    bool spreads;          // Neighbouring elements go to neighbouring lanes, not into packs.
+    int64_t widest_access; // The largest element that is loaded or stored at each position.
+    int64_t held_bytes;    // What a lane must hold for each element.
     int64_t parked_bytes;  // The part of that which waits during a scan.
     int64_t fold_bytes;    // The sizes of all folds' types.
 } problem;
@@ -52,7 +52,7 @@ static void measure(problem *task) {
     for (int32_t i = 0; i < task->pass->instruction_count; i++) {
         const instruction *in = &task->pass->instructions[i];
         int64_t size = dtype_of(in->dtype)->size;
-        bool per_item = task->when->levels[i] == PER_ITEM;
+        bool per_element = task->when->levels[i] == PER_ELEMENT;
 
         widest = most(widest, size);
         if (is_fold(in)) task->fold_bytes += size;
@@ -60,8 +60,8 @@ static void measure(problem *task) {
                                     : is_held(task->when, i) && !task->when->is_replayed[i])
             waiting += size;
         if (is_parked(task->when, i)) task->parked_bytes += size;
-        if (per_item && (in->opcode == OP_LOAD || in->opcode == OP_GATHER)) loaded += size;
-        if (per_item && (in->opcode == OP_LOAD || in->opcode == OP_STORE))
+        if (per_element && (in->opcode == OP_LOAD || in->opcode == OP_GATHER)) loaded += size;
+        if (per_element && (in->opcode == OP_LOAD || in->opcode == OP_STORE))
             task->widest_access = most(task->widest_access, size);
     }
 
@@ -70,8 +70,8 @@ static void measure(problem *task) {
     task->held_bytes = most(most(task->widest_access, waiting), most(loaded / 2, widest / 4));
 }
 
-// The stores of a scatter fall on fewer cache lines when each takes the lanes' items in order. But
-// a scan then crosses lanes for every item, which only votes are quick enough for.
+// The stores of a scatter fall on fewer cache lines when each takes the lanes' elements in order.
+// But a scan then crosses lanes for every element, which only votes are quick enough for.
 static bool should_spread(const problem *task, int32_t bins) {
     const pass *p = task->pass;
     int32_t scan = find_opcode(p, OP_SCAN);
@@ -104,32 +104,32 @@ static int64_t fitting_pack(const problem *task, int64_t wanted) {
     return may_cross ? most(within, least(wanted, LONGEST_CROSSING_PACK)) : within;
 }
 
-// Deals the tile's items out to the roles. What no role needs goes to the outermost that there is.
+// Deals the tile's elements out to the roles. What no role needs goes to the outermost one.
 static void shape_box(const problem *task, int64_t most_inner, tile_shape *tile) {
     const space *in = task->space;
-    int64_t items = tile_items(tile);
+    int64_t elements = tile_elements(tile);
     int64_t inner = in->axes[INNER] ? least(power_above(in->extents[INNER]),
-                                            most(tile->pack, least(most_inner, items / 2)))
+                                            most(tile->pack, least(most_inner, elements / 2)))
                                     : 1;
-    int64_t along = least(power_above(in->extents[ALONG]), items / inner);
+    int64_t along = least(power_above(in->extents[ALONG]), elements / inner);
 
     if (in->is_crossed) {
         int64_t row =
-            most((int64_t)task->tuned->crossed_row, items / power_above(in->extents[OUTER]));
+            most((int64_t)task->tuned->crossed_row, elements / power_above(in->extents[OUTER]));
         along = least(along, most(tile->pack, row));
     }
-    inner = least(power_above(in->extents[INNER]), items / along);
-    if (!in->axes[OUTER]) along = items / inner;
+    inner = least(power_above(in->extents[INNER]), elements / along);
+    if (!in->axes[OUTER]) along = elements / inner;
 
-    tile->extents[OUTER] = (int32_t)(items / along / inner);
+    tile->extents[OUTER] = (int32_t)(elements / along / inner);
     tile->extents[ALONG] = (int32_t)along;
     tile->extents[INNER] = (int32_t)inner;
 }
 
-// One item of as many rows as there is room for.
+// One element of as many rows as there is room for.
 static void shape_line(tile_shape *tile) {
     tile->extents[OUTER] = tile->extents[ALONG] = 1;
-    tile->extents[INNER] = (int32_t)tile_items(tile);
+    tile->extents[INNER] = (int32_t)tile_elements(tile);
 }
 
 // A band of whole columns, no wider than a warp's packs, along one long row.
@@ -140,7 +140,7 @@ static void shape_band(const problem *task, int64_t most_inner, tile_shape *tile
     int64_t inner = least(power_above(task->space->extents[INNER]), widest);
 
     tile->extents[OUTER] = 1;
-    tile->extents[ALONG] = (int32_t)(tile_items(tile) / inner);
+    tile->extents[ALONG] = (int32_t)(tile_elements(tile) / inner);
     tile->extents[INNER] = (int32_t)inner;
 }
 
@@ -181,20 +181,20 @@ static bool can_chain(const problem *task, const tile_shape *tile) {
 // No less than group_memory in kernels/gpu/device/tile.h takes.
 static int64_t local_bytes(const problem *task, const tile_shape *tile) {
     int64_t rows = (int64_t)tile->extents[OUTER] * tile->extents[INNER];
-    int64_t warp_items = (int64_t)tile->pack * tile->lanes * tile->packs * tile->rounds;
+    int64_t warp_elements = (int64_t)tile->pack * tile->lanes * tile->packs * tile->rounds;
     int64_t warps_along =
         least(tile->extents[ALONG],
-              divide_up((int64_t)tile->extents[ALONG] * tile->extents[INNER], warp_items));
+              divide_up((int64_t)tile->extents[ALONG] * tile->extents[INNER], warp_elements));
     bool chained = can_chain(task, tile) && task->space->extents[ALONG] > tile->extents[ALONG];
 
-    int64_t items = 4;
+    int64_t elements = 4;
     if ((uint64_t)tile->lanes != task->device->shuffle_lanes)
-        items += (int64_t)tile->lanes * tile->warps;
-    if (warps_along > 1 || chained) items += warps_along * rows;
-    if (chained) items += most_chain_parts(tile->lanes) * rows;
+        elements += (int64_t)tile->lanes * tile->warps;
+    if (warps_along > 1 || chained) elements += warps_along * rows;
+    if (chained) elements += most_chain_parts(tile->lanes) * rows;
 
-    int64_t parked = tile_items(tile) / tile->rounds * (tile->rounds - 1);
-    return items * task->fold_bytes + parked * task->parked_bytes + LOCAL_PADDING;
+    int64_t parked = tile_elements(tile) / tile->rounds * (tile->rounds - 1);
+    return elements * task->fold_bytes + parked * task->parked_bytes + LOCAL_PADDING;
 }
 
 // The tuned tile, made smaller until the device can run it.
@@ -231,7 +231,7 @@ static tile_shape enlarge(const problem *task, tile_shape usual) {
     tile_shape large = choose_tile(task, LARGE_TILE);
     if (extents[ALONG] > large.extents[ALONG]) large = choose_tile(task, CHAIN_TILE);
 
-    int64_t tiles = extents[OUTER] * extents[ALONG] * extents[INNER] / tile_items(&large);
+    int64_t tiles = extents[OUTER] * extents[ALONG] * extents[INNER] / tile_elements(&large);
     bool fills_device = tiles >= 2 * (int64_t)task->device->compute_units;
     return fills_device && can_chain(task, &large) ? large : usual;
 }

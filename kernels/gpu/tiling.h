@@ -1,7 +1,7 @@
 // Chooses the tile of a pass, and its way with rows that are longer than a tile.
 //
 // The choice depends on the expression, the shape, the strides and the device, never on addresses
-// or threads, so a fold groups its items in the same way on every run.
+// or threads, so a fold groups its elements in the same way on every run.
 #ifndef LANEWISE_KERNELS_GPU_TILING_H
 #define LANEWISE_KERNELS_GPU_TILING_H
 
@@ -50,7 +50,7 @@ static inline uint64_t tile_group_size(const tile_shape *tile) {
     return (uint64_t)tile->lanes * (uint64_t)tile->warps;
 }
 
-static inline int64_t tile_items(const tile_shape *tile) {
+static inline int64_t tile_elements(const tile_shape *tile) {
     return (int64_t)tile->pack * tile->lanes * tile->packs * tile->rounds * tile->warps;
 }
 

@@ -22,7 +22,7 @@ enum { MAX_WINDOW = 4, BAND_SIZES = 5 };
 typedef struct tile_tuning {
     uint64_t warps;
     uint64_t packs;  // Full packs that a lane holds of one value.
-    uint64_t inner;  // The most columns, while the row has more items to fill the tile with.
+    uint64_t inner;  // The most columns, while the row has more elements to fill the tile with.
     uint64_t rounds; // Of a chain tile, as far as local memory allows.
 } tile_tuning;
 
@@ -31,9 +31,10 @@ typedef struct tuning {
     uint64_t pack_bytes;
     uint64_t lanes;
     tile_tuning tiles[TILE_KIND_COUNT];
-    uint64_t crossed_row;       // The items along a tile of a map that transposes.
-    uint64_t bands[BAND_SIZES]; // The most columns of a chain tile, for items of 0, 4, 8... bytes.
-    uint64_t whole_rows;        // From this length on, a map's tiles follow its rows; 0 for never.
+    uint64_t crossed_row; // The elements along a tile of a map that transposes.
+    uint64_t
+        bands[BAND_SIZES]; // The most columns of a chain tile, for elements of 0, 4, 8... bytes.
+    uint64_t whole_rows;   // From this length on, a map's tiles follow its rows; 0 for never.
 
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.

@@ -21,7 +21,7 @@ int64_t operand_start(const operand *of) {
     return of->offset + (of->buffer ? (int64_t)buffer_start(of->buffer) : 0);
 }
 
-// The size of the accesses in which packs of `width` neighbours can move, or 0 for item by item.
+// The size of the accesses in which packs of `width` neighbours can move, or 0 for one by one.
 static int64_t proved_alignment(const pass *p, const operand *of, int64_t width, bool as_flat) {
     int64_t size = dtype_of(of->dtype)->size;
     int64_t bytes = width * size;
@@ -35,7 +35,7 @@ static int64_t proved_alignment(const pass *p, const operand *of, int64_t width,
 }
 
 static row_kind kind_of_rows(const operand *of) {
-    if (of->row.length == 1) return SINGLE_ITEMS;
+    if (of->row.length == 1) return SINGLE_ELEMENTS;
 
     return of->row.step == dtype_of(of->dtype)->size ? DENSE_ROWS : STRIDED_ROWS;
 }
@@ -60,12 +60,12 @@ static access_class classify(const pass *p, const variant *is, const operand *of
     return out;
 }
 
-// Whether a position in the last tile, or the offset of an item, can exceed 31 bits.
+// Whether a position in the last tile, or the offset of an element, can exceed 31 bits.
 static bool needs_wide_index(const pass *p, const tiling *tiled) {
     for (role each = 0; each < ROLE_COUNT; each++)
         if (tiled->space.extents[each] + tiled->tile.extents[each] > INT32_MAX) return true;
 
-    // Partial totals fill their buffer, and do not move with every item of a row.
+    // Partial totals fill their buffer, and do not move with every element of a row.
     for (const operand *each = p->operands; each < p->operands + p->operand_count; each++) {
         int64_t partials =
             tiled->space.extents[OUTER] * tiled->chunks * tiled->space.extents[INNER];
@@ -88,7 +88,7 @@ static int32_t choose_exchanged(const pass *p, const tiling *tiled, const lw_cap
         if (in->opcode != OP_LOAD || !is_crossed(p, &tiled->space, &p->operands[in->subject]))
             continue;
 
-        int64_t bytes = (tile_items(tile) + tile->extents[OUTER]) * dtype_of(in->dtype)->size;
+        int64_t bytes = (tile_elements(tile) + tile->extents[OUTER]) * dtype_of(in->dtype)->size;
         if (2 * bytes <= (int64_t)device->local_memory_bytes) return (int32_t)in->subject;
     }
     return -1;

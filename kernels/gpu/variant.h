@@ -5,9 +5,9 @@
 #include "kernels/gpu/tiling.h"
 
 // Of an operand that is used at computed places.
-typedef enum row_kind { STRIDED_ROWS, DENSE_ROWS, SINGLE_ITEMS } row_kind;
+typedef enum row_kind { STRIDED_ROWS, DENSE_ROWS, SINGLE_ELEMENTS } row_kind;
 
-// How an operand's items arrive: see kernels/gpu/device/access.h. It never changes a result.
+// How an operand's elements arrive: see kernels/gpu/device/access.h. It never changes a result.
 typedef struct access_class {
     uint32_t moves;
     int8_t direction;
@@ -39,7 +39,7 @@ static inline bool is_prefetched(const variant *is, const instruction *in) {
            is->accesses[in->subject].direction;
 }
 
-// Where an operand's first item lies, from the pointer that the kernel gets.
+// Where an operand's first element lies, from the pointer that the kernel gets.
 int64_t operand_start(const operand *of);
 
 #endif

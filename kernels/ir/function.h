@@ -1,4 +1,4 @@
-// Functions of items: the built-in ones, and users' snippets.
+// Functions of elements: the built-in ones, and users' snippets.
 #ifndef LANEWISE_KERNELS_IR_FUNCTION_H
 #define LANEWISE_KERNELS_IR_FUNCTION_H
 
@@ -13,7 +13,7 @@ struct lw_function {
 
     type_rule rule;      // Of a built-in, which is never freed.
     snippet *snippet;    // Of a user's function; else NULL.
-    lw_function *lifted; // Of the function of an operator over segments: that over their items.
+    lw_function *lifted; // Of the function of an operator over segments: that over their elements.
     references references;
 };
 

@@ -18,13 +18,13 @@ shape_text shape_text_of(int32_t ndim, const int64_t *shape) {
     return out;
 }
 
-lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t item_size, layout *out) {
+lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t element_size, layout *out) {
     if (ndim < 0 || ndim > LW_MAX_DIMS)
         return FAIL(LW_ERROR_SHAPE, "an array has 0 to %d dimensions, not %d", LW_MAX_DIMS, ndim);
     if (ndim > 0 && !shape) return FAIL(LW_ERROR_ARGUMENT, "the shape is NULL");
 
     // An extent of zero counts as one, so that an empty array's reductions cannot overflow either.
-    int64_t stride = item_size;
+    int64_t stride = element_size;
     for (int32_t axis = ndim - 1; axis >= 0; axis--) {
         if (shape[axis] < 0)
             return FAIL(LW_ERROR_SHAPE, "shape %s has a negative extent",
@@ -52,8 +52,8 @@ int64_t layout_offset_of(const layout *in, int64_t number) {
     return offset;
 }
 
-bool layout_is_contiguous(const layout *in, int64_t item_size) {
-    int64_t stride = item_size;
+bool layout_is_contiguous(const layout *in, int64_t element_size) {
+    int64_t stride = element_size;
     for (int32_t axis = in->ndim - 1; axis >= 0; axis--) {
         if (in->shape[axis] != 1 && in->strides[axis] != stride) return layout_size(in) == 0;
         stride *= in->shape[axis];
@@ -61,9 +61,9 @@ bool layout_is_contiguous(const layout *in, int64_t item_size) {
     return true;
 }
 
-bool layout_is_dense(const layout *in, int64_t item_size) {
-    int64_t bytes = layout_size(in) * item_size;
-    for (int64_t covered = item_size; covered < bytes;) {
+bool layout_is_dense(const layout *in, int64_t element_size) {
+    int64_t bytes = layout_size(in) * element_size;
+    for (int64_t covered = element_size; covered < bytes;) {
         int32_t axis = 0;
         while (axis < in->ndim && (in->shape[axis] == 1 || llabs(in->strides[axis]) != covered))
             axis++;
@@ -74,12 +74,12 @@ bool layout_is_dense(const layout *in, int64_t item_size) {
     return true;
 }
 
-bool layout_measure(const layout *items, int64_t item_size, byte_range *out) {
-    *out = (byte_range){0, item_size};
+bool layout_measure(const layout *elements, int64_t element_size, byte_range *out) {
+    *out = (byte_range){0, element_size};
 
-    for (int32_t axis = 0; axis < items->ndim; axis++) {
+    for (int32_t axis = 0; axis < elements->ndim; axis++) {
         int64_t distance = 0;
-        if (__builtin_mul_overflow(items->shape[axis] - 1, items->strides[axis], &distance))
+        if (__builtin_mul_overflow(elements->shape[axis] - 1, elements->strides[axis], &distance))
             return false;
         if (distance < 0 ? __builtin_sub_overflow(out->before, distance, &out->before)
                          : __builtin_add_overflow(out->after, distance, &out->after))
@@ -182,7 +182,7 @@ lw_status layout_broadcast(const layout *in, const layout *like, layout *out) {
     return LW_OK;
 }
 
-// The same items in the same order, on the fewest axes.
+// The same elements in the same order, on the fewest axes.
 static void merge_axes(const layout *in, layout *out) {
     out->ndim = 0;
     out->offset = in->offset;

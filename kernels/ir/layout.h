@@ -1,4 +1,4 @@
-// Where the items of an n-dimensional view lie.
+// Where the elements of an n-dimensional view lie.
 #ifndef LANEWISE_KERNELS_IR_LAYOUT_H
 #define LANEWISE_KERNELS_IR_LAYOUT_H
 
@@ -35,7 +35,7 @@ shape_text shape_text_of(int32_t ndim, const int64_t *shape);
 #define SHAPE_TEXT(in) (shape_text_of((in)->ndim, (in)->shape).string)
 
 // The C-order layout of a caller's shape, which this checks.
-lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t item_size, layout *out);
+lw_status layout_contiguous(int32_t ndim, const int64_t *shape, int64_t element_size, layout *out);
 
 // As an assignment, but this leaves the room for further axes alone.
 static inline void layout_copy(const layout *in, layout *out) {
@@ -53,23 +53,23 @@ static inline int64_t layout_size(const layout *in) {
     return size;
 }
 
-// The offset of the item that has `number` in C order.
+// The offset of the element that has `number` in C order.
 int64_t layout_offset_of(const layout *in, int64_t number);
 
-bool layout_is_contiguous(const layout *in, int64_t item_size);
+bool layout_is_contiguous(const layout *in, int64_t element_size);
 
-// Whether the items lie side by side, each once, with the axes in any order and direction.
-bool layout_is_dense(const layout *in, int64_t item_size);
+// Whether the elements lie side by side, each once, with the axes in any order and direction.
+bool layout_is_dense(const layout *in, int64_t element_size);
 
-// The bytes that a layout reaches before its first item, and from there on.
+// The bytes that a layout reaches before its first element, and from there on.
 typedef struct byte_range {
     int64_t before, after;
 } byte_range;
 
-// For a layout that has items, and a caller's strides. False if those overflow.
-bool layout_measure(const layout *items, int64_t item_size, byte_range *out);
+// For a layout that has elements, and a caller's strides. False if those overflow.
+bool layout_measure(const layout *elements, int64_t element_size, byte_range *out);
 
-// The axes along which the layout repeats an item.
+// The axes along which the layout repeats an element.
 axis_set layout_repeats(const layout *in);
 
 // The axes of extent 1.
@@ -87,7 +87,7 @@ lw_status layout_join_shape(layout *common, const layout *other);
 // `in`, repeated to the shape of `like`. `out` may be `in`.
 lw_status layout_broadcast(const layout *in, const layout *like, layout *out);
 
-// Looks through `view` at `base`: the view's offset and strides count base's items in C order,
+// Looks through `view` at `base`: the view's offset and strides count base's elements in C order,
 // and the result has the view's shape and base's units. False if strides cannot express that,
 // which takes a view that merges axes that are not contiguous in `base`. Neither may be empty.
 bool layout_compose(const layout *view, const layout *base, layout *out);

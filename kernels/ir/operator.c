@@ -15,7 +15,7 @@ static void copy_fields(lw_dtype dtype, const char *from, char *to) {
     for (int32_t i = 0; i < type->field_count; i++) {
         const lw_field *field = &type->fields[i];
         int32_t offset = type->offsets[i];
-        for (int32_t item = 0; item < (field->length ? field->length : 1); item++) {
+        for (int32_t element = 0; element < (field->length ? field->length : 1); element++) {
             copy_fields(field->dtype, from + offset, to + offset);
             offset += dtype_of(field->dtype)->size;
         }
@@ -62,7 +62,8 @@ lw_operator *lw_operator_create(lw_function *combine, const void *identity, uint
                          combine->name, dtype_of(code->result)->name);
 
     if (code->is_whole[0] || code->is_whole[1])
-        return FAIL_NULL(LW_ERROR_DTYPE, "\"%s\" must take two items, not lw_items", combine->name);
+        return FAIL_NULL(LW_ERROR_DTYPE, "\"%s\" must take two elements, not lw_items",
+                         combine->name);
 
     return operator_create(combine, code->result, identity, flags & LW_COMMUTATIVE);
 }

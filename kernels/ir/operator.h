@@ -1,4 +1,4 @@
-// Operators: what reduce and scan combine items with.
+// Operators: what reduce and scan combine elements with.
 #ifndef LANEWISE_KERNELS_IR_OPERATOR_H
 #define LANEWISE_KERNELS_IR_OPERATOR_H
 
@@ -16,8 +16,8 @@ struct lw_operator {
     bool is_predefined;   // It is never freed, and so not counted.
     uint64_t fingerprint; // Stands for the operator in a kernel's key.
 
-    // The total of no items. It equals the identity, but for a float sum: only -0 leaves every
-    // item unchanged, and nobody expects to see it.
+    // The total of no elements. It equals the identity, but for a float sum: only -0 leaves every
+    // element unchanged, and nobody expects to see it.
     const void *empty_total;
     uint32_t identity[]; // Padding is zero, up to a whole word.
 };
@@ -25,7 +25,7 @@ struct lw_operator {
 lw_operator *operator_create(lw_function *combine, lw_dtype dtype, const void *identity,
                              bool commutes);
 
-// The operator over structs of `value`, an item of `op`, and `heads`, an integer that
+// The operator over structs of `value`, an element of `op`, and `heads`, an integer that
 // counts the segments which have begun. It combines the values from the latest head on.
 lw_operator *operator_lift(const lw_operator *op, lw_dtype heads);
 

@@ -141,9 +141,9 @@ value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset) {
     return append(p, in, &of, (callee){0});
 }
 
-value pass_reduce(pass *p, lw_operator *op, value items) {
+value pass_reduce(pass *p, lw_operator *op, value elements) {
     instruction in = {OP_REDUCE, .count = 1, .dtype = op->dtype};
-    return append(p, in, &items, (callee){.op = op});
+    return append(p, in, &elements, (callee){.op = op});
 }
 
 value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const value *inputs) {

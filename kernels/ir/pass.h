@@ -23,8 +23,8 @@ enum {
 typedef enum opcode {
     OP_SCALAR,  // A launch argument. `subject` is its offset among the scalars' bytes.
     OP_INDEX,   // The offset that operand `subject` has here, which reads no memory.
-    OP_LOAD,    // An item of operand `subject`.
-    OP_GATHER,  // The item at the input's place in the operand's row; zero beyond that row.
+    OP_LOAD,    // An element of operand `subject`.
+    OP_GATHER,  // The element at the input's place in the operand's row; zero beyond that row.
     OP_WHOLE,   // The operand's one row, for a function that reads it at will.
     OP_CALL,    // A function of the inputs.
     OP_ZIP,     // The struct whose fields are the inputs.
@@ -71,7 +71,7 @@ static inline void callee_release(callee calls) {
     if (calls.op) lw_operator_release(calls.op);
 }
 
-// What lies beyond each item of an operand that is used at computed places: a row that starts
+// What lies beyond each element of an operand that is used at computed places: a row that starts
 // there. A place is an int32 or int64 that counts along that row. One that is negative or beyond
 // the row touches no memory and reports nothing: a gather gives zero bytes, and a scatter skips it.
 typedef struct reach {
@@ -82,9 +82,10 @@ typedef struct operand {
     lw_buffer *buffer; // NULL for an index, and in a pass that is only explained.
     lw_dtype dtype;
     bool written;
-    bool in_place;  // What is written is an array's present items, which no launch may leave torn.
-    bool is_index;  // Its offset and strides count items.
-    bool per_chunk; // Its last folded axis counts the chunks of a row, not its items.
+    bool
+        in_place; // What is written is an array's present elements, which no launch may leave torn.
+    bool is_index;  // Its offset and strides count elements.
+    bool per_chunk; // Its last folded axis counts the chunks of a row, not its elements.
     reach row;
     int64_t offset;
     int64_t strides[LW_MAX_DIMS]; // In bytes, for each axis of the pass; zero beyond them.
@@ -129,7 +130,7 @@ value pass_call(pass *p, lw_function *function, lw_dtype dtype, int32_t count, c
 value pass_zip(pass *p, lw_dtype dtype, int32_t count, const value *fields);
 value pass_check(pass *p, value checked, value is_right, fault_reason reason);
 value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset);
-value pass_reduce(pass *p, lw_operator *op, value items);
+value pass_reduce(pass *p, lw_operator *op, value elements);
 value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const value *inputs);
 
 // Appends a store, and gives the number of its operand, whose buffer may be set later.

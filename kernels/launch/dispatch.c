@@ -13,7 +13,7 @@
 _Static_assert(MAX_OPERANDS + 4 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pass's arguments");
 
 // The second keeps the spacing of signals within half a percent of the result.
-enum { NARROW_TILE_ROWS = 4, ITEMS_PER_SIGNAL = 1024 };
+enum { NARROW_TILE_ROWS = 4, ELEMENTS_PER_SIGNAL = 1024 };
 
 // Bytes that are put together for one call, in room for the longest key or pass_arguments.
 typedef struct packet {
@@ -76,15 +76,15 @@ static divisor divisor_of(int64_t number) {
 // The number of groups that read prefetch_bytes between them.
 static uint32_t groups_ahead(const program *what, const tuning *tuned) {
     const variant *is = what->variant;
-    int64_t item_bytes = 0;
+    int64_t element_bytes = 0;
     for (int32_t i = 0; i < what->pass->instruction_count; i++) {
         const instruction *in = &what->pass->instructions[i];
-        if (is_prefetched(is, in)) item_bytes += dtype_of(in->dtype)->size;
+        if (is_prefetched(is, in)) element_bytes += dtype_of(in->dtype)->size;
     }
 
-    return item_bytes
-               ? (uint32_t)(tuned->prefetch_bytes / (uint64_t)(item_bytes * tile_items(&is->tile)))
-               : 0;
+    return element_bytes ? (uint32_t)(tuned->prefetch_bytes /
+                                      (uint64_t)(element_bytes * tile_elements(&is->tile)))
+                         : 0;
 }
 
 static lw_status size_grid(const program *what, const tiling *tiled, const tuning *tuned,
@@ -120,7 +120,8 @@ static lw_status prepare_chain(lw_stream *stream, const pass *p, const tiling *t
 
     grid->window = is_narrow && levels > 1 ? (uint32_t)tuned->window : 0;
     grid->parts = levels + grid->window;
-    uint64_t affordable = (uint64_t)tile_items(&tiled->tile) / rows * words / ITEMS_PER_SIGNAL;
+    uint64_t affordable =
+        (uint64_t)tile_elements(&tiled->tile) / rows * words / ELEMENTS_PER_SIGNAL;
     uint64_t spacing = affordable < tuned->signal_spacing ? affordable : tuned->signal_spacing;
     grid->signal_spacing = spacing > words ? (uint32_t)spacing : words;
 

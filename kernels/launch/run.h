@@ -10,7 +10,7 @@ typedef struct plan {
     tiling tiled;
 } plan;
 
-// Rearranges the axes of `p`, which has items and a store. Buffers that it writes may be set after.
+// Rearranges the axes of `p`, which has elements and a store. Its output buffers may be set later.
 lw_status plan_pass(const lw_device *device, pass *p, plan *out);
 
 // False if the pass needs its rows to fit one tile, and they do not.

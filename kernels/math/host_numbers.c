@@ -28,19 +28,19 @@ static int short_float_bits(const dtype_info *type, double magnitude) {
     return ((exponent - lowest) << type->fraction_bits) + steps;
 }
 
-static void write_float(lw_dtype dtype, double number, void *item) {
+static void write_float(lw_dtype dtype, double number, void *element) {
     if (is_short_float(dtype)) {
         int bits = short_float_bits(dtype_of(dtype), fabs(number)) | (signbit(number) ? 0x8000 : 0);
-        memcpy(item, &(uint16_t){(uint16_t)bits}, sizeof(uint16_t));
+        memcpy(element, &(uint16_t){(uint16_t)bits}, sizeof(uint16_t));
     } else if (dtype == LW_FLOAT32) {
-        memcpy(item, &(float){(float)number}, sizeof(float));
+        memcpy(element, &(float){(float)number}, sizeof(float));
     } else {
-        memcpy(item, &number, sizeof number);
+        memcpy(element, &number, sizeof number);
     }
 }
 
-void write_floating(lw_dtype dtype, double real, double imag, void *item) {
+void write_floating(lw_dtype dtype, double real, double imag, void *element) {
     lw_dtype part = part_dtype(dtype);
-    write_float(part, real, item);
-    if (is_complex(dtype)) write_float(part, imag, (char *)item + dtype_of(part)->size);
+    write_float(part, real, element);
+    if (is_complex(dtype)) write_float(part, imag, (char *)element + dtype_of(part)->size);
 }

@@ -37,11 +37,12 @@ static void fit_group(const lw_capabilities *device, const radix_tuning *tuned, 
     is->shuffles = is->lanes == device->shuffle_lanes;
 }
 
-// The keys for each lane, if each takes `item_bytes` of local memory beside `other_bytes` in all.
+// The keys for each lane, if each takes `element_bytes` of local memory beside `other_bytes` in
+// all.
 static uint32_t fit_keys(const lw_capabilities *device, const radix_variant *is, uint64_t wanted,
-                         int64_t item_bytes, int64_t other_bytes) {
+                         int64_t element_bytes, int64_t other_bytes) {
     int64_t room = (int64_t)device->local_memory_bytes - ranking_bytes(is) - other_bytes;
-    int64_t tile = least(room / item_bytes, MAX_TILE);
+    int64_t tile = least(room / element_bytes, MAX_TILE);
     return (uint32_t)most(1, least((int64_t)wanted, tile / radix_group_size(is)));
 }
 

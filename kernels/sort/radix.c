@@ -25,7 +25,7 @@ typedef struct sorter {
     const radix_task *task;
     radix_plan plan;
     kernel *kernels[SORT_KERNELS];
-    radix_items items[SORT_BUFFERS];
+    radix_elements elements[SORT_BUFFERS];
     sort_arguments arguments;
 } sorter;
 
@@ -71,13 +71,13 @@ static lw_status plan_sort(sorter *s) {
 static lw_status run(sorter *s, sort_kernel which, int64_t groups) {
     launch_argument arguments[SORT_BUFFERS + 1];
     for (int i = 0; i < SORT_BUFFERS; i++) {
-        bool is_used = s->items[i].buffer;
-        radix_items items = is_used ? s->items[i] : s->task->keys;
-        s->arguments.starts[i] = buffer_start(items.buffer) + (uint64_t)items.offset;
-        arguments[i] = (launch_argument){.buffer = items.buffer,
+        bool is_used = s->elements[i].buffer;
+        radix_elements elements = is_used ? s->elements[i] : s->task->keys;
+        s->arguments.starts[i] = buffer_start(elements.buffer) + (uint64_t)elements.offset;
+        arguments[i] = (launch_argument){.buffer = elements.buffer,
                                          .written = is_used && i != KEYS_IN && i != VALUES_IN};
     }
-    s->arguments.writes_keys = s->items[KEYS_OUT].buffer != NULL;
+    s->arguments.writes_keys = s->elements[KEYS_OUT].buffer != NULL;
     arguments[SORT_BUFFERS] = (launch_argument){&s->arguments, sizeof s->arguments};
 
     launch_shape shape = {
@@ -105,7 +105,7 @@ static lw_status create_tables(sorter *s, lw_buffer **out) {
                         : s->task->rows * divide_up(plan->tiles, plan->share);
     uint64_t bytes = (uint64_t)lines * DIGITS * plan->variant.place_bytes;
 
-    s->items[TABLES].buffer = *out = lw_buffer_create(s->device, bytes);
+    s->elements[TABLES].buffer = *out = lw_buffer_create(s->device, bytes);
     if (!*out) return fail_earlier();
     if (!is_chained) return LW_OK;
     return lw_buffer_fill(*out, 0, &(uint32_t){0}, sizeof(uint32_t), bytes, stream_of(s->device));
@@ -130,15 +130,15 @@ static lw_status run_pass(sorter *s, int32_t pass) {
     return run_blocks(s, SORT_SCATTER, s->plan.share);
 }
 
-static lw_status create_spare(const sorter *s, bool is_needed, uint32_t item_bytes,
+static lw_status create_spare(const sorter *s, bool is_needed, uint32_t element_bytes,
                               lw_buffer **out) {
-    if (!is_needed || item_bytes == 0) return LW_OK;
+    if (!is_needed || element_bytes == 0) return LW_OK;
 
-    *out = lw_buffer_create(s->device, (uint64_t)(s->task->rows * s->task->length) * item_bytes);
+    *out = lw_buffer_create(s->device, (uint64_t)(s->task->rows * s->task->length) * element_bytes);
     return *out ? LW_OK : fail_earlier();
 }
 
-// Items go to and fro between the outputs and spare buffers, and end in the outputs.
+// Elements go to and fro between the outputs and spare buffers, and end in the outputs.
 static lw_status sort_long_rows(sorter *s) {
     const radix_task *task = s->task;
     const radix_variant *is = &s->plan.variant;
@@ -156,13 +156,15 @@ static lw_status sort_long_rows(sorter *s) {
 
     for (int32_t pass = 0; pass < passes; pass++) {
         int32_t later_passes = passes - 1 - pass;
-        s->items[KEYS_OUT] = later_passes % 2 ? (radix_items){spare_keys} : task->sorted_keys;
-        s->items[VALUES_OUT] = later_passes % 2 ? (radix_items){spare_values} : task->sorted_values;
-        if (later_passes && !s->items[KEYS_OUT].buffer) s->items[KEYS_OUT].buffer = unwanted_keys;
+        s->elements[KEYS_OUT] = later_passes % 2 ? (radix_elements){spare_keys} : task->sorted_keys;
+        s->elements[VALUES_OUT] =
+            later_passes % 2 ? (radix_elements){spare_values} : task->sorted_values;
+        if (later_passes && !s->elements[KEYS_OUT].buffer)
+            s->elements[KEYS_OUT].buffer = unwanted_keys;
         TRY(run_pass(s, pass));
 
-        s->items[KEYS_IN] = s->items[KEYS_OUT];
-        s->items[VALUES_IN] = s->items[VALUES_OUT];
+        s->elements[KEYS_IN] = s->elements[KEYS_OUT];
+        s->elements[VALUES_IN] = s->elements[VALUES_OUT];
     }
     return LW_OK;
 }
@@ -171,10 +173,10 @@ lw_status radix_sort(lw_device *device, const radix_task *task) {
     __attribute__((cleanup(release_kernels))) sorter s = {
         .device = device,
         .task = task,
-        .items = {[KEYS_IN] = task->keys,
-                  [KEYS_OUT] = task->sorted_keys,
-                  [VALUES_IN] = task->values,
-                  [VALUES_OUT] = task->sorted_values},
+        .elements = {[KEYS_IN] = task->keys,
+                     [KEYS_OUT] = task->sorted_keys,
+                     [VALUES_IN] = task->values,
+                     [VALUES_OUT] = task->sorted_values},
     };
     TRY(plan_sort(&s));
 

@@ -7,11 +7,11 @@
 
 #include <stdbool.h>
 
-// Items from `offset` bytes into a buffer, aligned to their size. A NULL buffer stands for none.
-typedef struct radix_items {
+// Elements from `offset` bytes into a buffer, aligned to their size. A NULL buffer stands for none.
+typedef struct radix_elements {
     lw_buffer *buffer;
     int64_t offset;
-} radix_items;
+} radix_elements;
 
 // No output overlaps anything else, and there is at least one.
 typedef struct radix_task {
@@ -19,11 +19,11 @@ typedef struct radix_task {
     lw_dtype key_dtype;   // Bool, an integer or a real float.
     int32_t first_bit, bit_count;
     bool is_descending;
-    radix_items keys, sorted_keys;
+    radix_elements keys, sorted_keys;
 
     // Values have 1, 2, 4 or 8 bytes. Without any, `sorted_values` gets int64 places in the row.
     int32_t value_bytes;
-    radix_items values, sorted_values;
+    radix_elements values, sorted_values;
 } radix_task;
 
 // Queues the sort on the device's stream.

@@ -149,17 +149,17 @@ ISOLATED_TEST(a_failure_names_the_call_and_the_code_and_leaves_nothing_behind) {
 
 ISOLATED_TEST(a_fill_of_eight_bytes_sets_its_range_and_no_more) {
     enum { COUNT = 50001 };
-    static uint64_t items[COUNT + 2];
+    static uint64_t elements[COUNT + 2];
     const uint64_t pattern = 0x0123456789abcdef;
 
     rig_open("cuda");
     lw_driver_memory *memory = NULL;
-    assert_slot(memory_allocate, rig_device, sizeof items, &memory);
+    assert_slot(memory_allocate, rig_device, sizeof elements, &memory);
     assert_slot(memory_fill, rig_stream, memory, 8, &pattern, 8, COUNT * sizeof pattern);
-    assert_slot(memory_read, rig_stream, memory, 0, items, sizeof items);
+    assert_slot(memory_read, rig_stream, memory, 0, elements, sizeof elements);
 
-    for (size_t i = 0; i < COUNT_OF(items); i++)
-        assert_int_equal(items[i], i >= 1 && i <= COUNT ? pattern : 0);
+    for (size_t i = 0; i < COUNT_OF(elements); i++)
+        assert_int_equal(elements[i], i >= 1 && i <= COUNT ? pattern : 0);
 }
 
 static struct {

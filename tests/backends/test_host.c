@@ -193,9 +193,9 @@ ISOLATED_TEST(a_thread_with_a_small_stack_may_launch_a_kernel_with_a_large_one) 
     setenv("LANEWISE_THREADS", "1", 1);
     rig_open("host");
     rig_kernel built = rig_build("static int32_t deep(int32_t value) {\n"
-                                 "    volatile int32_t items[1 << 18];\n"
-                                 "    for (int i = 0; i < 1 << 18; i++) items[i] = i;\n"
-                                 "    return items[value];\n"
+                                 "    volatile int32_t elements[1 << 18];\n"
+                                 "    for (int i = 0; i < 1 << 18; i++) elements[i] = i;\n"
+                                 "    return elements[value];\n"
                                  "}\n" STORE_KERNEL("deep(value)"));
 
     pthread_t thread;

@@ -33,12 +33,12 @@ static float *samples(void) {
     enum { WHOLE = 2048 };
 
     uint32_t *words = random_words(LENGTH);
-    float *items = scratch(LENGTH, sizeof *items);
+    float *elements = scratch(LENGTH, sizeof *elements);
     for (int i = 0; i < LENGTH; i++) words[i] ^= words[i] >> 16;
-    memcpy(items, words, sizeof(float[LENGTH]));
-    for (int i = 0; i < WHOLE; i++) items[i] = (float)i;
-    memcpy(items + WHOLE, edges, sizeof edges);
-    return items;
+    memcpy(elements, words, sizeof(float[LENGTH]));
+    for (int i = 0; i < WHOLE; i++) elements[i] = (float)i;
+    memcpy(elements + WHOLE, edges, sizeof edges);
+    return elements;
 }
 
 static void assert_identical(float found, float expected) {
@@ -50,30 +50,31 @@ static void assert_identical(float found, float expected) {
 
 ARRAY_TEST(quotients_are_correctly_rounded) {
     static const float divisors[] = {3, 41, -0.1F, 4, 1e30F, 1e-30F, 1e-42F, FLT_MAX, 0, INFINITY};
-    const float *items = samples();
-    lw_array *x = vector_of(LW_FLOAT32, LENGTH, items);
+    const float *elements = samples();
+    lw_array *x = vector_of(LW_FLOAT32, LENGTH, elements);
 
     for (const float *by = divisors; by < divisors + COUNT_OF(divisors); by++) {
-        const float *found = items_of(keep(lw_divide(x, keep(lw_scalar(LW_FLOAT32, by)))));
-        for (int i = 0; i < LENGTH; i++) assert_identical(found[i], items[i] / *by);
+        const float *found = elements_of(keep(lw_divide(x, keep(lw_scalar(LW_FLOAT32, by)))));
+        for (int i = 0; i < LENGTH; i++) assert_identical(found[i], elements[i] / *by);
     }
 
-    const float *found = items_of(keep(lw_reciprocal(x)));
-    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], 1 / items[i]);
+    const float *found = elements_of(keep(lw_reciprocal(x)));
+    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], 1 / elements[i]);
 }
 
 ARRAY_TEST(square_roots_are_correctly_rounded) {
-    const float *items = samples();
-    const float *found = items_of(keep(lw_sqrt(vector_of(LW_FLOAT32, LENGTH, items))));
-    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], sqrtf(items[i]));
+    const float *elements = samples();
+    const float *found = elements_of(keep(lw_sqrt(vector_of(LW_FLOAT32, LENGTH, elements))));
+    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], sqrtf(elements[i]));
 }
 
 ARRAY_TEST(snippets_round_correctly_too) {
     LW_AUTO(lw_function) *f =
         lw_function_create("f", "float f(float x) { x /= 3; return lw_sqrt(x) / 41; }", 0, NULL);
-    const float *items = samples();
-    const float *found = items_of(keep(lw_map(f, ARRAYS(vector_of(LW_FLOAT32, LENGTH, items)))));
-    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], sqrtf(items[i] / 3) / 41);
+    const float *elements = samples();
+    const float *found =
+        elements_of(keep(lw_map(f, ARRAYS(vector_of(LW_FLOAT32, LENGTH, elements)))));
+    for (int i = 0; i < LENGTH; i++) assert_identical(found[i], sqrtf(elements[i] / 3) / 41);
 }
 
 int main(void) {

@@ -52,47 +52,48 @@ ISOLATED_TEST(a_product_that_clblast_cannot_launch_goes_to_a_generated_kernel) {
     device = lw_device_open("opencl");
 
     lw_array *x = keep(lw_reshape(FLOAT32S(1, 2, 3, 4), SHAPE(2, 2)));
-    assert_items(keep(lw_matmul(x, x, NULL)), float, 7, 10, 15, 22);
+    assert_elements(keep(lw_matmul(x, x, NULL)), float, 7, 10, 15, 22);
     assert_int_equal(counter("library_products"), 0);
 }
 
 LIMITED_TEST(a_map_in_place_runs_once) {
-    int32_t *items = small_numbers();
-    lw_array *x = vector_of(LW_INT32, LENGTH, items);
+    int32_t *elements = small_numbers();
+    lw_array *x = vector_of(LW_INT32, LENGTH, elements);
     assert_ok(lw_assign(x, formula("x + 1", x, NULL)));
 
-    for (int i = 0; i < LENGTH; i++) items[i]++;
-    assert_items_at(x, items, sizeof(int32_t[LENGTH]));
+    for (int i = 0; i < LENGTH; i++) elements[i]++;
+    assert_elements_at(x, elements, sizeof(int32_t[LENGTH]));
 }
 
 LIMITED_TEST(long_rows_are_reduced_and_scanned) {
-    int32_t *items = small_numbers();
-    lw_array *x = vector_of(LW_INT32, LENGTH, items);
-    for (int i = 1; i < LENGTH; i++) items[i] += items[i - 1];
+    int32_t *elements = small_numbers();
+    lw_array *x = vector_of(LW_INT32, LENGTH, elements);
+    for (int i = 1; i < LENGTH; i++) elements[i] += elements[i - 1];
 
-    assert_items(formula("sum(x, dtype=int32)", x, NULL), int32_t, items[LENGTH - 1]);
-    assert_items_at(formula("cumsum(x, dtype=int32)", x, NULL), items, sizeof(int32_t[LENGTH]));
+    assert_elements(formula("sum(x, dtype=int32)", x, NULL), int32_t, elements[LENGTH - 1]);
+    assert_elements_at(formula("cumsum(x, dtype=int32)", x, NULL), elements,
+                       sizeof(int32_t[LENGTH]));
 }
 
 LIMITED_TEST(a_row_that_filled_the_larger_tile_is_still_held_whole) {
     enum { ROW = 16000 };
-    int32_t *items = small_numbers();
-    lw_array *x = vector_of(LW_INT32, ROW, items);
+    int32_t *elements = small_numbers();
+    lw_array *x = vector_of(LW_INT32, ROW, elements);
 
     int32_t total = 0;
-    for (int i = 0; i < ROW; i++) total += items[i];
-    for (int i = 0; i < ROW; i++) items[i] -= total;
-    assert_items_at(formula("x - sum(x, dtype=int32)", x, NULL), items, sizeof(int32_t[ROW]));
+    for (int i = 0; i < ROW; i++) total += elements[i];
+    for (int i = 0; i < ROW; i++) elements[i] -= total;
+    assert_elements_at(formula("x - sum(x, dtype=int32)", x, NULL), elements, sizeof(int32_t[ROW]));
     assert_int_equal(counter("launches"), 1);
 }
 
-LIMITED_TEST(a_scatter_counts_each_item_once) {
-    int32_t *items = small_numbers();
+LIMITED_TEST(a_scatter_counts_each_element_once) {
+    int32_t *elements = small_numbers();
     int64_t counts[100] = {0};
-    for (int i = 0; i < LENGTH; i++) counts[items[i]]++;
+    for (int i = 0; i < LENGTH; i++) counts[elements[i]]++;
 
-    lw_array *x = vector_of(LW_INT32, LENGTH, items);
-    assert_items_at(keep(lw_bincount(x, COUNT_OF(counts), NULL)), counts, sizeof counts);
+    lw_array *x = vector_of(LW_INT32, LENGTH, elements);
+    assert_elements_at(keep(lw_bincount(x, COUNT_OF(counts), NULL)), counts, sizeof counts);
 }
 
 static int compare(const void *a, const void *b) {
@@ -102,25 +103,26 @@ static int compare(const void *a, const void *b) {
 LIMITED_TEST(short_and_long_rows_are_sorted) {
     const int64_t lengths[] = {1000, LENGTH};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-        int32_t *items = small_numbers();
-        lw_array *x = vector_of(LW_INT32, lengths[i], items);
+        int32_t *elements = small_numbers();
+        lw_array *x = vector_of(LW_INT32, lengths[i], elements);
 
-        qsort(items, (size_t)lengths[i], sizeof *items, compare);
-        assert_items_at(keep(lw_sort(x, 0, NULL)), items, (size_t)lengths[i] * sizeof *items);
+        qsort(elements, (size_t)lengths[i], sizeof *elements, compare);
+        assert_elements_at(keep(lw_sort(x, 0, NULL)), elements,
+                           (size_t)lengths[i] * sizeof *elements);
     }
 }
 
 LIMITED_TEST(one_kernels_limit_changes_no_bits_of_another) {
     const uint32_t *words = random_words(LENGTH);
-    float *items = scratch(LENGTH, sizeof *items);
-    for (int i = 0; i < LENGTH; i++) items[i] = (float)words[i];
-    lw_array *x = vector_of(LW_FLOAT32, LENGTH, items);
+    float *elements = scratch(LENGTH, sizeof *elements);
+    for (int i = 0; i < LENGTH; i++) elements[i] = (float)words[i];
+    lw_array *x = vector_of(LW_FLOAT32, LENGTH, elements);
 
     kernel_limit = 384;
-    const float *before = items_of(formula("cumsum(x)", x, NULL));
+    const float *before = elements_of(formula("cumsum(x)", x, NULL));
     kernel_limit = 48;
-    assert_items(formula("max(x) > 0", x, NULL), bool, true);
-    assert_items_at(formula("cumsum(x)", x, NULL), before, sizeof(float[LENGTH]));
+    assert_elements(formula("max(x) > 0", x, NULL), bool, true);
+    assert_elements_at(formula("cumsum(x)", x, NULL), before, sizeof(float[LENGTH]));
 }
 
 int main(void) {

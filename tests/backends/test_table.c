@@ -132,13 +132,13 @@ TEST(events_order_streams_and_time_the_work_between_them) {
 
 TEST(arguments_arrive_from_any_address) {
     static const char source[] =
-        "typedef struct __attribute__((aligned(16))) { int32_t item[4]; } quad;\n"
+        "typedef struct __attribute__((aligned(16))) { int32_t element[4]; } quad;\n"
         "#define PARAMETERS(P, C) P(0, LW_GLOBAL quad *, out) C() P(1, int8_t, byte) C() \\\n"
         "    P(2, quad, four) C() P(3, int64_t, wide)\n"
         "LW_KERNEL(probe, 1, PARAMETERS) {\n"
         "    out[0] = four;\n"
-        "    out[1].item[0] = byte;\n"
-        "    out[1].item[1] = (int32_t)(wide >> 32);\n"
+        "    out[1].element[0] = byte;\n"
+        "    out[1].element[1] = (int32_t)(wide >> 32);\n"
         "}\n";
 
     _Alignas(16) char packed[25] = {-7};

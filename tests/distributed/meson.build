@@ -25,7 +25,7 @@ foreach subject : ['folds', 'exchange', 'failures', 'costs']
 endforeach
 
 foreach run : runs
-  # Each rank compiles for itself, and only one subject has items enough to repay an optimiser.
+  # Each rank compiles for itself, and only one subject has elements enough to repay an optimiser.
   flags = run[0] == 'huge' ? '' : '-O0'
   test(
     'test_mpi_@0@ on @1@ of @2@'.format(run[0], run[1], run[2]),

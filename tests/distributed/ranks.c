@@ -78,5 +78,5 @@ void check_same(lw_array *array, lw_array *expected, const char *file, int line)
     check_shape(array, lw_array_ndim(expected), lw_array_shape(expected), file, line);
 
     size_t bytes = (size_t)(lw_array_size(expected) * lw_dtype_size(lw_array_dtype(expected)));
-    check_items(array, items_of(expected), bytes, file, line);
+    check_elements(array, elements_of(expected), bytes, file, line);
 }

@@ -25,7 +25,7 @@ typedef enum split { EVEN, UNEVEN, ODD_RANKS_ONLY, EVEN_RANKS_ONLY, SPLIT_COUNT 
 lw_array *own_rows(lw_array *whole, split how);
 lw_array *part_of(lw_array *whole, split how);
 
-// Random items, which are the same on every rank.
+// Random elements, which are the same on every rank.
 lw_array *random_of(lw_dtype dtype, int32_t ndim, const int64_t *shape);
 
 // The two have one dtype, one shape and the same bits.

@@ -96,7 +96,7 @@ ARRAY_TEST(a_scan_of_a_map_reads_its_input_twice_writes_once_and_stores_nothing_
         assert_int_equal(launches_with(running), cases[i].pieces);
 
         lw_array *last = keep(lw_index(keep(lw_index(running, 1, 0)), 0, -1));
-        assert_items(last, float, (float)(cases[i].rows * (rank + 1)));
+        assert_elements(last, float, (float)(cases[i].rows * (rank + 1)));
     }
 }
 
@@ -107,7 +107,7 @@ static int64_t traffic_of_scan(int64_t length) {
     return bytes_sent - before;
 }
 
-ARRAY_TEST(a_scan_sends_two_items_to_each_rank_at_any_length) {
+ARRAY_TEST(a_scan_sends_two_elements_to_each_rank_at_any_length) {
     assert_int_equal(traffic_of_scan(10), 2 * size * sizeof(float));
     assert_int_equal(traffic_of_scan(3000000), 2 * size * sizeof(float));
 }

@@ -28,7 +28,7 @@ static void check_broadcast(lw_mpi_comm *over) {
     }
 }
 
-ARRAY_TEST(a_broadcast_gives_every_rank_the_roots_items) {
+ARRAY_TEST(a_broadcast_gives_every_rank_the_roots_elements) {
     with_each_comm(check_broadcast);
 }
 

@@ -109,10 +109,10 @@ FAILURE_TEST(a_rank_that_runs_out_of_memory_at_any_step_fails_every_rank) {
 
 FAILURE_TEST(bad_arguments_are_refused) {
     lw_operator *sum = keep_operator("sum", LW_INT32);
-    lw_array *x = zeros(LW_INT32, 2), *item = keep(lw_zeros(own_device, LW_INT32, 0, NULL));
+    lw_array *x = zeros(LW_INT32, 2), *element = keep(lw_zeros(own_device, LW_INT32, 0, NULL));
 
-    assert_error(!lw_mpi_all_gather(comm, item), LW_ERROR_SHAPE, "0-d");
-    assert_error(!lw_mpi_reduce_scatter(comm, sum, item), LW_ERROR_SHAPE, "0-d");
+    assert_error(!lw_mpi_all_gather(comm, element), LW_ERROR_SHAPE, "0-d");
+    assert_error(!lw_mpi_reduce_scatter(comm, sum, element), LW_ERROR_SHAPE, "0-d");
     assert_error(!lw_mpi_broadcast(comm, x, size), LW_ERROR_INDEX, "so none is");
     assert_error(!lw_mpi_scan(comm, sum, x, 2, NULL), LW_ERROR_INDEX, "axis 2");
     assert_error(!lw_mpi_reduce(comm, sum, zeros(LW_FLOAT32, 2), ALL_AXES, NULL), LW_ERROR_DTYPE,

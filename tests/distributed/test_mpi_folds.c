@@ -61,7 +61,7 @@ ARRAY_TEST(integers_fold_exactly_along_any_axes) {
 ARRAY_TEST(no_rows_on_any_rank_give_the_identity) {
     lw_operator *op = affine_operator();
     lw_array *nothing = keep(lw_empty(own_device, affine_dtype(), SHAPE(0)));
-    assert_items(keep(lw_mpi_reduce(comm, op, nothing, ALL_AXES, NULL)), affine, {1, 0});
+    assert_elements(keep(lw_mpi_reduce(comm, op, nothing, ALL_AXES, NULL)), affine, {1, 0});
     assert_shape(keep(lw_mpi_scan(comm, op, nothing, 0, NULL)), 0);
 
     lw_array *no_columns = keep(lw_empty(own_device, affine_dtype(), SHAPE(200, 0)));
@@ -69,10 +69,10 @@ ARRAY_TEST(no_rows_on_any_rank_give_the_identity) {
 }
 
 static void assert_near(lw_array *floats, lw_array *expected) {
-    const float *items = items_of(floats), *wanted = items_of(expected);
+    const float *elements = elements_of(floats), *wanted = elements_of(expected);
     assert_int_equal(lw_array_size(floats), lw_array_size(expected));
     for (int64_t i = 0; i < lw_array_size(expected); i++)
-        assert_true(fabsf(items[i] - wanted[i]) <= 1e-5F * wanted[i]);
+        assert_true(fabsf(elements[i] - wanted[i]) <= 1e-5F * wanted[i]);
 }
 
 ARRAY_TEST(floats_are_right_within_rounding_with_the_same_bits_each_time_and_on_each_rank) {
@@ -105,13 +105,13 @@ ARRAY_TEST(sums_of_float16_stay_in_float32_between_the_ranks) {
 ARRAY_TEST(products_keep_their_exponent_apart_between_the_ranks) {
     lw_operator *prod = keep_operator("prod", LW_FLOAT32);
     lw_array *part = part_of(FLOAT32S(0x1p100F, 0x1p100F, 0x1p-100F, 0x1p-100F, 3, 1), EVEN);
-    assert_items(keep(lw_mpi_reduce(comm, prod, part, ALL_AXES, NULL)), float, 3);
+    assert_elements(keep(lw_mpi_reduce(comm, prod, part, ALL_AXES, NULL)), float, 3);
 
     lw_array *total;
     lw_scan_options options = {sizeof options, .carry = keep(lw_float(2)), .total = &total};
     lw_array *running = keep(lw_mpi_scan(comm, prod, part, 0, &options));
     assert_same(running, own_rows(FLOAT32S(0x1p101F, INFINITY, 0x1p101F, 2, 6, 6), EVEN));
-    assert_items(keep(total), float, 6);
+    assert_elements(keep(total), float, 6);
 }
 
 int main(void) {

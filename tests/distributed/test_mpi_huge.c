@@ -10,7 +10,7 @@ static lw_mpi_comm *comm_that_stages_on_rank_1(void) {
 
 static void assert_counts_up(lw_array *x) {
     lw_array *differs = keep(lw_not_equal(x, keep(lw_iota(own_device, LW_INT64, length))));
-    assert_items(keep(lw_any(differs, ALL_AXES, NULL)), uint8_t, 0);
+    assert_elements(keep(lw_any(differs, ALL_AXES, NULL)), uint8_t, 0);
 }
 
 ARRAY_TEST(a_broadcast_brings_them) {

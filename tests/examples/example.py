@@ -16,20 +16,20 @@ CODES = {"<i4": "i", "<i8": "q", "<u4": "I", "<u8": "Q", "<f2": "e", "<f4": "f",
 
 
 def load(path: Path) -> list[Any]:
-    """The items of a .npy file in C order. A struct without padding is a flat tuple."""
+    """The elements of a .npy file in C order. A struct without padding is a flat tuple."""
     contents = path.read_bytes()
     start = 10 + int.from_bytes(contents[8:10], "little")
     dtype = ast.literal_eval(contents[10:start].decode())["descr"]
     if isinstance(dtype, str):
-        return [item for (item,) in struct.iter_unpack("<" + CODES[dtype], contents[start:])]
+        return [element for (element,) in struct.iter_unpack("<" + CODES[dtype], contents[start:])]
 
     codes = "".join(CODES[field[1]] * (field[2][0] if field[2:] else 1) for field in dtype)
     return list(struct.iter_unpack("<" + codes, contents[start:]))
 
 
-def save(path: Path, dtype: str, items: Sequence[float]) -> None:
-    header = repr({"descr": dtype, "fortran_order": False, "shape": (len(items),)}).ljust(117)
-    data = struct.pack(f"<{len(items)}{CODES[dtype]}", *items)
+def save(path: Path, dtype: str, elements: Sequence[float]) -> None:
+    header = repr({"descr": dtype, "fortran_order": False, "shape": (len(elements),)}).ljust(117)
+    data = struct.pack(f"<{len(elements)}{CODES[dtype]}", *elements)
     path.write_bytes(b"\x93NUMPY\x01\x00\x76\x00" + header.encode() + b"\n" + data)
 
 

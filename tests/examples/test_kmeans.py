@@ -31,8 +31,8 @@ class KMeans(ExampleTest):
         return {**SIZES, "input": self.folder / "points.npy", "transposed": transposed}
 
     def centres(self) -> Points:
-        items = self.saved("centres")
-        return [items[i : i + WIDTH] for i in range(0, len(items), WIDTH)]
+        elements = self.saved("centres")
+        return [elements[i : i + WIDTH] for i in range(0, len(elements), WIDTH)]
 
     def check_settled(self, points: Points, transposed: int) -> None:
         output = self.output_of(**self.write(points, transposed), rounds=100)

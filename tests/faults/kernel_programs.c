@@ -28,17 +28,17 @@ static void a_raw_kernel_runs_on_buffers(void) {
     MAKE(lw_buffer, factor, lw_program_global(twin, "factor"));
     DO(lw_buffer_write(factor, 0, &(int32_t){10}, 4, stream));
 
-    int32_t items[] = {0, 0, 0, 1, 2, 3};
-    MAKE(lw_buffer, both, lw_buffer_create(device, sizeof items));
-    DO(lw_buffer_write(both, 0, items, sizeof items, stream));
+    int32_t elements[] = {0, 0, 0, 1, 2, 3};
+    MAKE(lw_buffer, both, lw_buffer_create(device, sizeof elements));
+    DO(lw_buffer_write(both, 0, elements, sizeof elements, stream));
     const lw_argument arguments[] = {LW_BUFFER(both, 0), LW_BUFFER(both, 12),
                                      LW_VALUE(LW_INT32, &(int32_t){1})};
     DO(lw_kernel_launch(scale, stream, &three_threads, 3, arguments));
     MAKE(lw_launch, again, lw_launch_create(scale, &three_threads, 3, arguments));
     DO(lw_launch_run(again, stream));
 
-    DO(lw_buffer_read(both, 0, items, sizeof items, stream));
-    EXPECT(items[0] == 22 && items[2] == 62);
+    DO(lw_buffer_read(both, 0, elements, sizeof elements, stream));
+    EXPECT(elements[0] == 22 && elements[2] == 62);
 }
 
 // Each unchecked operand adds to the checks of what the kernel writes.

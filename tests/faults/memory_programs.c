@@ -1,4 +1,4 @@
-// Programs that move items: between devices, streams, files and other libraries.
+// Programs that move elements: between devices, streams, files and other libraries.
 #include "array/exchange/dlpack/structs.h"
 #include "tests/faults/programs.h"
 #include "tests/faults/steps.h"
@@ -78,18 +78,18 @@ static void a_large_buffer_is_filled(void) {
     EXPECT(last == 'x');
 }
 
-static void pinned_memory_carries_items(void) {
+static void pinned_memory_carries_elements(void) {
     MAKE(lw_buffer, pinned, lw_buffer_create_pinned(device, 24));
-    int32_t *items = NULL;
-    DO(lw_buffer_map(pinned, (void **)&items));
-    memcpy(items, (int32_t[]){1, 2, 3, 0, 0, 0}, 24);
+    int32_t *elements = NULL;
+    DO(lw_buffer_map(pinned, (void **)&elements));
+    memcpy(elements, (int32_t[]){1, 2, 3, 0, 0, 0}, 24);
     DO(lw_buffer_unmap(pinned));
 
     ARRAY(x, lw_array_copy_from(device, LW_INT32, SHAPE(3), pinned, 0));
     HOLDS_INT32(x, 1, 2, 3);
     DO(lw_array_copy_to(x, pinned, 12));
-    DO(lw_buffer_map(pinned, (void **)&items));
-    EXPECT(items[3] == 1 && items[5] == 3);
+    DO(lw_buffer_map(pinned, (void **)&elements));
+    EXPECT(elements[3] == 1 && elements[5] == 3);
 }
 
 static void shared_memory_changes_sides(void) {
@@ -99,14 +99,14 @@ static void shared_memory_changes_sides(void) {
     ARRAY(before, lw_add(shared, shared));
     HOLDS_INT32(before, 2, 4, 6);
 
-    int32_t *items = NULL;
-    DO(lw_array_map(shared, (void **)&items));
-    items[1] = 20;
+    int32_t *elements = NULL;
+    DO(lw_array_map(shared, (void **)&elements));
+    elements[1] = 20;
     HOLDS_INT32(shared, 1, 20, 3);
     ARRAY(meanwhile, lw_add(shared, shared));
     HOLDS_INT32(meanwhile, 2, 40, 6);
 
-    items[2] = 30;
+    elements[2] = 30;
     HOLDS_INT32(shared, 1, 20, 30);
     DO(lw_array_unmap(shared));
     DO(lw_array_prefetch(shared, 0));
@@ -116,27 +116,27 @@ static void count_release(void *count) {
     ++*(int *)count;
 }
 
-static void borrow(int32_t *items, int *loans) {
-    MAKE(lw_buffer, wrapped, lw_buffer_wrap_host(device, items, 12, count_release, loans));
+static void borrow(int32_t *elements, int *loans) {
+    MAKE(lw_buffer, wrapped, lw_buffer_wrap_host(device, elements, 12, count_release, loans));
     --*loans;
     ARRAY(x, lw_array_from_buffer(device, LW_INT32, SHAPE(3), NULL, wrapped, 0));
 
     DO(lw_array_freeze(x));
     ARRAY(doubled, lw_add(x, x));
     DO(lw_array_thaw(x));
-    items[0] = 100;
+    elements[0] = 100;
 
     int32_t results[3];
     DO(lw_array_read(doubled, results, sizeof results));
     EXPECT(results[0] == 2 && results[2] == 6);
     DO(lw_array_write(x, (int32_t[]){7, 8, 9}, 12));
-    EXPECT(items[0] == 7);
+    EXPECT(elements[0] == 7);
 }
 
 static void borrowed_memory_is_given_back_once(void) {
-    _Alignas(128) int32_t items[] = {1, 2, 3};
+    _Alignas(128) int32_t elements[] = {1, 2, 3};
     int loans = 0;
-    borrow(items, &loans);
+    borrow(elements, &loans);
     EXPECT(loans == 0);
 }
 
@@ -205,7 +205,7 @@ const program memory_programs[] = {
     PROGRAM(streams_follow_each_other),
     PROGRAM(buffers_are_filled_and_copied),
     PROGRAM(a_large_buffer_is_filled),
-    PROGRAM(pinned_memory_carries_items),
+    PROGRAM(pinned_memory_carries_elements),
     PROGRAM(shared_memory_changes_sides),
     {"shared_memory_is_mirrored", shared_memory_changes_sides, .is_bare = true},
     PROGRAM(borrowed_memory_is_given_back_once),

@@ -11,7 +11,7 @@ enum { MAX_DECLARED = 32, MAX_BYTES = 256 };
 typedef struct declaration {
     lw_array *array;
     size_t size; // Zero if it is faulty.
-    char items[MAX_BYTES];
+    char elements[MAX_BYTES];
     const char *file;
     int line;
 } declaration;
@@ -56,7 +56,7 @@ static declaration *find(const lw_array *array) {
     return NULL;
 }
 
-void declare(lw_array *array, const void *items, size_t size, const char *file, int line) {
+void declare(lw_array *array, const void *elements, size_t size, const char *file, int line) {
     expect(declared_count < MAX_DECLARED && size <= MAX_BYTES, "there is room", file, line);
 
     declaration *entry = find(array);
@@ -65,7 +65,7 @@ void declare(lw_array *array, const void *items, size_t size, const char *file, 
         lw_array_retain(array);
     }
     *entry = (declaration){array, size, .file = file, .line = line};
-    if (size > 0) memcpy(entry->items, items, size);
+    if (size > 0) memcpy(entry->elements, elements, size);
 }
 
 bool was_refused(bool has_failed, lw_status status) {
@@ -78,16 +78,16 @@ bool was_refused(bool has_failed, lw_status status) {
 
 bool read_declared(lw_array *array) {
     const declaration *entry = find(array);
-    char items[MAX_BYTES];
+    char elements[MAX_BYTES];
     uint64_t size = entry->size;
     if (size == 0) size = lw_array_size(array) * lw_dtype_size(lw_array_dtype(array));
 
-    if (lw_array_read(array, items, size) != LW_OK)
+    if (lw_array_read(array, elements, size) != LW_OK)
         return entry->size == 0 && was_refused(true, LW_ERROR_INDEX);
 
     expect(entry->size > 0, "a read of this array fails", entry->file, entry->line);
-    expect(memcmp(items, entry->items, size) == 0, "the array has these items", entry->file,
-           entry->line);
+    expect(memcmp(elements, entry->elements, size) == 0, "the array has these elements",
+           entry->file, entry->line);
     return true;
 }
 

@@ -29,19 +29,19 @@ bool was_refused(bool has_failed, lw_status status);
 #define UNDISTURBED(call) (allow_failures(false), call, allow_failures(true))
 void allow_failures(bool are_allowed);
 
-// A fact that is not about an array's items.
+// A fact that is not about an array's elements.
 #define EXPECT(condition) expect(condition, #condition, __FILE__, __LINE__)
 void expect(bool holds, const char *condition, const char *file, int line);
 
-// From now on the array has these items, or comes from an index that was out of range. It is kept
-// until the program has returned, and is then read once more.
+// From now on the array has these elements, or comes from an index that was out of range. It is
+// kept until the program has returned, and is then read once more.
 #define HOLDS(array, type, ...)                                                                    \
     declare(array, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), __FILE__, __LINE__)
 #define HOLDS_INT32(array, ...) HOLDS(array, int32_t, __VA_ARGS__)
 #define IS_FAULTY(array) declare(array, NULL, 0, __FILE__, __LINE__)
-void declare(lw_array *array, const void *items, size_t size, const char *file, int line);
+void declare(lw_array *array, const void *elements, size_t size, const char *file, int line);
 
-// A new 1-d array, and the declaration of its items.
+// A new 1-d array, and the declaration of its elements.
 #define INPUT(name, ...)                                                                           \
     ARRAY(name, lw_from_host(device, LW_INT32, SHAPE(COUNT_OF(((int32_t[]){__VA_ARGS__}))),        \
                              (int32_t[]){__VA_ARGS__}));                                           \

@@ -94,7 +94,7 @@ static bool dimensions(int size) {
     return is_array(lw_empty(device, LW_INT8, size, (int64_t[LW_MAX_DIMS + 1]){0}));
 }
 
-static bool item_bytes(int size) {
+static bool element_bytes(int size) {
     return lw_dtype_struct("wide", 1, &(lw_field){"a", LW_UINT8, size}) != LW_DTYPE_FAILED;
 }
 
@@ -187,7 +187,7 @@ FILE_TEST(what_is_at_a_limit_works_and_one_more_is_refused_with_the_limit) {
         const char *message;
     } limits[] = {
         {dimensions, 32, LW_ERROR_SHAPE, "32"},
-        {item_bytes, KIB * KIB, LW_ERROR_DTYPE, "an item may have 1048576"},
+        {element_bytes, KIB * KIB, LW_ERROR_DTYPE, "an item may have 1048576"},
         {mapped_bytes, KIB, LW_ERROR_DTYPE, "at most 1024"},
         {struct_depth, 256, LW_ERROR_DTYPE, "more than 256 deep"},
         {fields, 64 * KIB, LW_ERROR_ARGUMENT, "1 to 65536"},

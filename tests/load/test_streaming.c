@@ -3,18 +3,18 @@
 #include "tests/support/arrays.h"
 
 enum {
-    BATCH_ITEMS = 1 << 16,
+    BATCH_ELEMENTS = 1 << 16,
     BATCHES_THAT_FIT = 8,
-    LIMIT_BYTES = BATCHES_THAT_FIT * BATCH_ITEMS * sizeof(int32_t),
+    LIMIT_BYTES = BATCHES_THAT_FIT * BATCH_ELEMENTS * sizeof(int32_t),
     BATCH_COUNT = 10 * BATCHES_THAT_FIT,
     HOST_SLACK_BYTES = 32 << 10, // The pending work of one expression.
 };
 
 // Batch number `round` counts down to that number.
 static lw_array *make_batch(int32_t round) {
-    static int32_t items[BATCH_ITEMS];
-    for (int32_t i = 0; i < BATCH_ITEMS; i++) items[i] = round + BATCH_ITEMS - 1 - i;
-    return lw_from_host(device, LW_INT32, SHAPE(BATCH_ITEMS), items);
+    static int32_t elements[BATCH_ELEMENTS];
+    for (int32_t i = 0; i < BATCH_ELEMENTS; i++) elements[i] = round + BATCH_ELEMENTS - 1 - i;
+    return lw_from_host(device, LW_INT32, SHAPE(BATCH_ELEMENTS), elements);
 }
 
 static int64_t loaded_programs(void) {
@@ -47,35 +47,36 @@ static void stream(const char *step, int64_t first, int64_t rise) {
     assert_true(counter("allocated_bytes") - allocated >= 10 * LIMIT_BYTES);
     assert_in_range(counter("pool_peak_bytes"), 0, LIMIT_BYTES);
 
-    assert_items(total, int64_t, BATCH_COUNT * first + rise * BATCH_COUNT * (BATCH_COUNT - 1) / 2);
+    assert_elements(total, int64_t,
+                    BATCH_COUNT * first + rise * BATCH_COUNT * (BATCH_COUNT - 1) / 2);
     lw_array_release(total);
     assert_int_equal(counter("live_bytes"), 0);
 }
 
-static const int64_t first_sum = (int64_t)BATCH_ITEMS * (BATCH_ITEMS - 1) / 2;
+static const int64_t first_sum = (int64_t)BATCH_ELEMENTS * (BATCH_ELEMENTS - 1) / 2;
 
 ARRAY_TEST(sums_are_streamed) {
-    stream("x + sum(y)", first_sum, BATCH_ITEMS);
+    stream("x + sum(y)", first_sum, BATCH_ELEMENTS);
 }
 
 ARRAY_TEST(sums_that_depend_on_the_total_are_streamed) {
-    stream("x + sum(y + x - x)", first_sum, BATCH_ITEMS);
+    stream("x + sum(y + x - x)", first_sum, BATCH_ELEMENTS);
 }
 
-ARRAY_TEST(single_items_are_streamed) {
+ARRAY_TEST(single_elements_are_streamed) {
     stream("x + y[-2]", 1, 1);
 }
 
-ARRAY_TEST(gathered_items_are_streamed) {
+ARRAY_TEST(gathered_elements_are_streamed) {
     stream("x + take(y, x * 0 - 2)", 1, 1);
 }
 
 ARRAY_TEST(the_ends_of_scans_are_streamed) {
-    stream("x + cumsum(y)[-1]", first_sum, BATCH_ITEMS);
+    stream("x + cumsum(y)[-1]", first_sum, BATCH_ELEMENTS);
 }
 
 ARRAY_TEST(a_sort_finds_room_among_pending_sums) {
-    stream("x + sum(sort(y))", first_sum, BATCH_ITEMS);
+    stream("x + sum(sort(y))", first_sum, BATCH_ELEMENTS);
 }
 
 int main(void) {

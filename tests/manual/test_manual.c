@@ -14,60 +14,60 @@ ARRAY_TEST(the_guide_gives_the_values_in_its_comments) {
 #include "guide_1.fragment"
     assert_memory_equal(totals, ((float[]){12, 30}), sizeof totals);
 #include "guide_2.fragment"
-    assert_items(x, float, 3, 2, 1, 4, 5, 6);
-    assert_items(negated, float, -1, -2, -3, -4, -5, -6);
+    assert_elements(x, float, 3, 2, 1, 4, 5, 6);
+    assert_elements(negated, float, -1, -2, -3, -4, -5, -6);
 #include "guide_3.fragment"
-    assert_items(t, float, 2, 10, 56);
+    assert_elements(t, float, 2, 10, 56);
 #include "guide_4.fragment"
-    assert_items(run_totals, float, 12, 56, 0, 0);
-    assert_items(count, int64_t, 2);
+    assert_elements(run_totals, float, 12, 56, 0, 0);
+    assert_elements(count, int64_t, 2);
 #include "guide_5.fragment"
-    assert_items(roots, float, sqrtf(3), sqrtf(2), 1, 2, sqrtf(5), sqrtf(6));
+    assert_elements(roots, float, sqrtf(3), sqrtf(2), 1, 2, sqrtf(5), sqrtf(6));
 }
 
 FILE_TEST(a_file_is_loaded_and_saved) {
     LW_AUTO(lw_array) *squares = lw_from_host(device, LW_FLOAT32, SHAPE(2), (float[]){4, 9});
     assert_ok(lw_save(squares, "x.npy"));
 #include "files_1.fragment"
-    assert_items(keep(lw_load(device, "y.npy")), float, 2, 3);
+    assert_elements(keep(lw_load(device, "y.npy")), float, 2, 3);
 #include "files_2.fragment"
-    assert_items(loaded, float, 2, 3);
+    assert_elements(loaded, float, 2, 3);
     release_kept(NULL);
 }
 
 ARRAY_TEST(a_formula_gives_distances) {
     lw_array *x = counting(SHAPE(2, 2)), *y = INT32S(1, 1);
 #include "formulas_1.fragment"
-    assert_items(d, int64_t, 1, 5);
+    assert_elements(d, int64_t, 1, 5);
 }
 
 ARRAY_TEST(subscripts_are_numpys) {
     lw_array *x = counting(SHAPE(2, 3, 2)), *rows = INT32S(2, 0);
 #include "indexing_1.fragment"
-    assert_items(y, int32_t, 5, 1, 11, 7);
+    assert_elements(y, int32_t, 5, 1, 11, 7);
 }
 
 ARRAY_TEST(a_sort_puts_the_best_first) {
     lw_array *scores = INT32S(5, 9, 7);
 #include "sorting_1.fragment"
-    assert_items(best_first, int64_t, 1, 2, 0);
+    assert_elements(best_first, int64_t, 1, 2, 0);
 }
 
 ARRAY_TEST(normals_are_summed_without_being_stored) {
     uint64_t seed = 1;
     int64_t before = counter("allocated_bytes");
 #include "random_1.fragment"
-    assert_true(fabsf(*(float *)items_of(total)) < 5 * sqrtf(1e7F));
+    assert_true(fabsf(*(float *)elements_of(total)) < 5 * sqrtf(1e7F));
     assert_true(counter("allocated_bytes") - before < 1000000);
 }
 
-ARRAY_TEST(snippets_map_items_and_read_whole_arrays) {
+ARRAY_TEST(snippets_map_elements_and_read_whole_arrays) {
     lw_array *x = FLOAT32S(-200, 30);
 #include "snippets_1.fragment"
-    assert_items(y, float, 0, 30);
+    assert_elements(y, float, 0, 30);
 
     LW_AUTO(lw_function) *count_below = lw_function_create("count_below", SNIPPETS_2_TEXT, 0, NULL);
-    assert_items(keep(lw_map(count_below, ARRAYS(x, FLOAT32S(1, 2, 40)))), int64_t, 0, 2);
+    assert_elements(keep(lw_map(count_below, ARRAYS(x, FLOAT32S(1, 2, 40)))), int64_t, 0, 2);
 }
 
 static lw_buffer *buffer_of(const void *bytes, uint64_t size, lw_stream *stream) {
@@ -77,9 +77,9 @@ static lw_buffer *buffer_of(const void *bytes, uint64_t size, lw_stream *stream)
 }
 
 static float float_at(lw_buffer *buffer, uint64_t index, lw_stream *stream) {
-    float item;
-    assert_ok(lw_buffer_read(buffer, index * sizeof item, &item, sizeof item, stream));
-    return item;
+    float element;
+    assert_ok(lw_buffer_read(buffer, index * sizeof element, &element, sizeof element, stream));
+    return element;
 }
 
 ARRAY_TEST(a_raw_kernel_is_launched) {
@@ -102,7 +102,7 @@ ARRAY_TEST(templates_name_a_type_and_a_size) {
     lw_array *size = FLOAT32S(0);
     lw_grid grid = {.size = sizeof grid, .groups = {1}, .group_size = {1}};
     assert_ok(lw_kernel_apply(kernel, &grid, 1, &size));
-    assert_items(size, float, 64);
+    assert_elements(size, float, 64);
 }
 
 ARRAY_TEST(a_box_is_cut_from_a_matrix) {

@@ -16,7 +16,7 @@ static const double round_seconds = 0.02;
 
 typedef struct number_type {
     lw_dtype dtype;
-    unsigned item, computed;
+    unsigned element, computed;
 } number_type;
 
 static const number_type types[] = {
@@ -95,7 +95,7 @@ static void tear_down(void) {
     lw_device_release(device);
 }
 
-// Varied items, since a GPU multiplies zeros with less power and so at a higher clock.
+// Varied elements, since a GPU multiplies zeros with less power and so at a higher clock.
 static lw_array *matrices(lw_dtype dtype, int64_t count, int64_t rows, int64_t columns) {
     int64_t size = count * rows * columns;
     float *values = malloc((size_t)size * sizeof *values);
@@ -108,7 +108,7 @@ static lw_array *matrices(lw_dtype dtype, int64_t count, int64_t rows, int64_t c
     return lw_astype(floats, dtype);
 }
 
-// The items stay there after the export has ended, since no call writes the array.
+// The elements stay there after the export has ended, since no call writes the array.
 static void *address_of(lw_array *x) {
     void *memory = NULL;
     uint64_t first = 0;
@@ -130,7 +130,7 @@ static void multiply_bare(const contest *both) {
     static _Alignas(16) const double double_one[2] = {1, 0};
     static _Alignas(16) const double zero[2] = {0, 0};
 
-    unsigned item = both->type->item;
+    unsigned element = both->type->element;
     unsigned computed = both->type->computed;
     const void *one = computed == BLAS_COMPUTE_64F ? (const void *)double_one : float_one;
     int m = both->shape.columns;
@@ -139,14 +139,14 @@ static void multiply_bare(const contest *both) {
 
     if (both->shape.count == 1) {
         check_bare(CALL_CUBLAS(cublas, &bare_error, cublasGemmEx, handle, BLAS_OP_N, BLAS_OP_N, m,
-                               n, k, one, both->bare_right, item, m, both->bare_left, item, k, zero,
-                               both->bare_result, item, m, computed, BLAS_GEMM_DEFAULT));
+                               n, k, one, both->bare_right, element, m, both->bare_left, element, k,
+                               zero, both->bare_result, element, m, computed, BLAS_GEMM_DEFAULT));
         return;
     }
     check_bare(CALL_CUBLAS(cublas, &bare_error, cublasGemmStridedBatchedEx, handle, BLAS_OP_N,
-                           BLAS_OP_N, m, n, k, one, both->bare_right, item, m, (long long)m * k,
-                           both->bare_left, item, k, (long long)k * n, zero, both->bare_result,
-                           item, m, (long long)m * n, both->shape.count, computed,
+                           BLAS_OP_N, m, n, k, one, both->bare_right, element, m, (long long)m * k,
+                           both->bare_left, element, k, (long long)k * n, zero, both->bare_result,
+                           element, m, (long long)m * n, both->shape.count, computed,
                            BLAS_GEMM_DEFAULT));
 }
 

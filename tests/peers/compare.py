@@ -2,7 +2,7 @@
 """Times the rows of `lanewise bench` in Lanewise and in its peers, in one run.
 
 All get the same inputs and are timed alike: the median of several batches, with one wait for each
-batch and with the allocation of the result included. An item of each peer's result is compared
+batch and with the allocation of the result included. An element of each peer's result is compared
 with Lanewise's, which `lanewise bench` has checked. LANEWISE_BACKEND picks the device; the peers
 are CUB, CuPy, PyTorch and JAX beside a GPU, and NumPy and PyOpenCL beside a CPU.
 

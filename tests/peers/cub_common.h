@@ -2,8 +2,8 @@
 #ifndef LANEWISE_TESTS_PEERS_CUB_COMMON_H
 #define LANEWISE_TESTS_PEERS_CUB_COMMON_H
 
-#define ITEM_RULE __host__ __device__ inline
-#include "tools/bench/items.h"
+#define ELEMENT_RULE __host__ __device__ inline
+#include "tools/bench/elements.h"
 
 #include <algorithm>
 #include <chrono>
@@ -50,9 +50,9 @@ template <typename T> class block {
 
     // Waits.
     T at(int64_t index) const {
-        T item;
-        check(cudaMemcpy(&item, get() + index, sizeof item, cudaMemcpyDeviceToHost));
-        return item;
+        T element;
+        check(cudaMemcpy(&element, get() + index, sizeof element, cudaMemcpyDeviceToHost));
+        return element;
     }
 
   private:
@@ -60,16 +60,17 @@ template <typename T> class block {
     void *memory = nullptr;
 };
 
-template <typename T, typename Rule> __global__ void fill_items(T *items, int count, Rule rule) {
+template <typename T, typename Rule>
+__global__ void fill_elements(T *elements, int count, Rule rule) {
     int index = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-    if (index < count) items[index] = static_cast<T>(rule(index));
+    if (index < count) elements[index] = static_cast<T>(rule(index));
 }
 
 template <typename T, typename Rule> block<T> tabulate(int count, Rule rule) {
-    block<T> items(count);
-    fill_items<<<(count + 255) / 256, 256>>>(items.get(), count, rule);
+    block<T> elements(count);
+    fill_elements<<<(count + 255) / 256, 256>>>(elements.get(), count, rule);
     check(cudaGetLastError());
-    return items;
+    return elements;
 }
 
 inline block<float> make_x(int count) {
@@ -121,7 +122,7 @@ inline std::string field(const char *name, double number) {
     return text;
 }
 
-// Prints a record for each row of the suite that CUB has, with inputs of `length` items.
+// Prints a record for each row of the suite that CUB has, with inputs of `length` elements.
 void time_cub_rows(int length);
 
 #endif

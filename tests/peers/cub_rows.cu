@@ -50,14 +50,14 @@ inputs make_inputs(int length) {
 
 template <typename T> struct result {
     int64_t length;
-    block<T> items = block<T>(length);
+    block<T> elements = block<T>(length);
 
     T *get() const {
-        return items.get();
+        return elements.get();
     }
 };
 
-// Functions of items
+// Functions of elements
 
 using pair = thrust::tuple<float, float>;
 
@@ -68,12 +68,12 @@ using pair = thrust::tuple<float, float>;
         }                                                                                          \
     }
 
-__host__ __device__ float x_of(pair item) {
-    return thrust::get<0>(item);
+__host__ __device__ float x_of(pair element) {
+    return thrust::get<0>(element);
 }
 
-__host__ __device__ float y_of(pair item) {
-    return thrust::get<1>(item);
+__host__ __device__ float y_of(pair element) {
+    return thrust::get<1>(element);
 }
 
 FUNCTOR(scale_and_add, float, (float x, float y), 2.5F * x + y);
@@ -203,12 +203,12 @@ result<float> fused_filter(const inputs &in, scratch_user &call) {
 
 // Timing
 
-template <typename T> double number_of(T item) {
-    return static_cast<double>(item);
+template <typename T> double number_of(T element) {
+    return static_cast<double>(element);
 }
 
-double number_of(affine item) {
-    return item.b;
+double number_of(affine element) {
+    return element.b;
 }
 
 template <typename Row>
@@ -218,7 +218,7 @@ void time_row(const inputs &in, const char *peer, const char *name, Row row) {
         double ms = median_ms([&] { row(in, call); });
 
         auto out = row(in, call);
-        double sample = number_of(out.items.at(out.length * 2 / 3));
+        double sample = number_of(out.elements.at(out.length * 2 / 3));
         print_record(peer, name, field("ms", ms) + ", " + field("sample", sample));
     } catch (const std::exception &failure) {
         print_record(peer, name, std::string("\"failure\": \"") + failure.what() + '"');

@@ -32,22 +32,22 @@ array evaluated(lw_array *made) {
     return owned;
 }
 
-template <typename T> T only_item(const array &x) {
-    T item;
-    if (lw_array_read(x.get(), &item, sizeof item) != LW_OK)
+template <typename T> T only_element(const array &x) {
+    T element;
+    if (lw_array_read(x.get(), &element, sizeof element) != LW_OK)
         throw std::runtime_error(lw_error_message());
-    return item;
+    return element;
 }
 
 // The same floats in both libraries, and the same work on them.
 class twins {
   public:
     twins(lw_device *device, int count) : length(count), theirs(make_x(count)) {
-        std::vector<float> items(count);
-        check(cudaMemcpy(items.data(), theirs.get(), count * sizeof(float), cudaMemcpyDefault));
+        std::vector<float> elements(count);
+        check(cudaMemcpy(elements.data(), theirs.get(), count * sizeof(float), cudaMemcpyDefault));
 
         int64_t shape = count;
-        ours = own(lw_from_host(device, LW_FLOAT32, 1, &shape, items.data()));
+        ours = own(lw_from_host(device, LW_FLOAT32, 1, &shape, elements.data()));
     }
 
     block<float> cub_sum() {
@@ -128,13 +128,13 @@ outcome repeat_cub(twins &x) {
 
 outcome repeat_ours(const twins &x) {
     array first = x.our_cumsum();
-    float last = only_item<float>(own(lw_index(first.get(), 0, -1)));
+    float last = only_element<float>(own(lw_index(first.get(), 0, -1)));
 
     outcome result{median_ms([&] { x.our_cumsum(); }), 0, last};
     for (int run = 0; run < repeat_count; run++) {
         array differs = own(lw_not_equal(x.our_cumsum().get(), first.get()));
         result.same_bits +=
-            only_item<int64_t>(own(lw_sum(differs.get(), LW_ALL_AXES, nullptr, nullptr))) == 0;
+            only_element<int64_t>(own(lw_sum(differs.get(), LW_ALL_AXES, nullptr, nullptr))) == 0;
     }
     return result;
 }

@@ -2,7 +2,7 @@
 
     first_call.py LIBRARY cold|cached LOG2
 
-The caller says what is in the disk cache. Only a cached run measures scratch, at 2^LOG2 items.
+The caller says what is in the disk cache. Only a cached run measures scratch, at 2^LOG2 elements.
 """
 
 import ctypes
@@ -20,7 +20,7 @@ FORMULAS = {
     "scan of columns": "cumsum(m, axis=0)",
 }
 SMALL_LOG2_SIZE = 20
-ITEM_BYTES = 4
+ELEMENT_BYTES = 4
 
 
 class Lanewise:
@@ -85,10 +85,10 @@ def count_scratch(lanewise: Lanewise, log2_size: int) -> None:
     for name, formula in FORMULAS.items():
         before = lanewise.allocated_bytes()
         result = lanewise.run(formula, operands)
-        result_bytes = lanewise.library.lw_array_size(result) * ITEM_BYTES
+        result_bytes = lanewise.library.lw_array_size(result) * ELEMENT_BYTES
         scratch = lanewise.allocated_bytes() - before - result_bytes
 
-        print_record(f"scratch of a {name}", percent=100 * scratch / (ITEM_BYTES << log2_size))
+        print_record(f"scratch of a {name}", percent=100 * scratch / (ELEMENT_BYTES << log2_size))
         lanewise.library.lw_array_release(result)
 
 

@@ -1,4 +1,4 @@
-"""The inputs of `lanewise bench`, item for item as tools/bench/items.h has them.
+"""The inputs of `lanewise bench`, element for element as tools/bench/elements.h has them.
 
 Each library computes them on its own device, from int64 indices and with its own operators.
 """
@@ -45,7 +45,7 @@ SMALL_ROW = "add of 1024 items"
 
 
 def operands_of(row: str, log2_size: int) -> list[tuple[str, tuple[int, ...]]]:
-    """The inputs that `row` takes, each with the shape in which it sees the first of the items."""
+    """The inputs that `row` takes, each with the shape in which it sees the first elements."""
     length = 1 << log2_size
     x, y = ("x", (length,)), ("y", (length,))
     square = ("x", (1 << (log2_size // 2), 1 << ((log2_size + 1) // 2)))

@@ -117,7 +117,7 @@ class CuPy(NumPy):
 
 
 class PyTorch(NumPy):
-    """It has few operations on uint32, so it gets int32 items that are less by 2^31."""
+    """It has few operations on uint32, so it gets int32 elements that are less by 2^31."""
 
     module = "torch"
 
@@ -249,8 +249,8 @@ class PyOpenCL(NumPy):
         )
 
         def select(x: Array) -> Array:
-            items, count, _ = self.algorithm.copy_if(x, "ary[i] > 0.5f")
-            return items[: int(count.get())]
+            elements, count, _ = self.algorithm.copy_if(x, "ary[i] > 0.5f")
+            return elements[: int(count.get())]
 
         shared = numpy_style_rows(self.arrays, self.arrays.cumsum)
         return {row: shared[row] for row in ("axpy", "sum", "cumsum", "distance", SMALL_ROW)} | {

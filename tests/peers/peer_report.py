@@ -145,6 +145,6 @@ def print_report(report: Record) -> None:
 
     for case in report["cases"]:
         for peer, sample in case["differing"].items():
-            print(f"? {peer}, {case['name']}: an item is {sample:.7g}, not {case['sample']:.7g}")
+            print(f"? {peer}, {case['name']}: an element is {sample:.7g}, not {case['sample']:.7g}")
     for failure in report["failures"]:
         print(f"Missing or failed: {failure}")

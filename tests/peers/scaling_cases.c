@@ -230,9 +230,10 @@ static void live_exports(lw_device *device, int size) {
 }
 
 static void live_imports(lw_device *device, int size) {
-    static float items[MOST][LENGTH];
+    static float elements[MOST][LENGTH];
     for (int i = 0; i < size; i++) {
-        LW_AUTO(lw_buffer) *wrap = lw_buffer_wrap_host(device, items[i], sizeof *items, NULL, NULL);
+        LW_AUTO(lw_buffer) *wrap =
+            lw_buffer_wrap_host(device, elements[i], sizeof *elements, NULL, NULL);
         arrays[i] = lw_array_from_buffer(device, LW_FLOAT32, 1, (int64_t[]){LENGTH}, NULL, wrap, 0);
     }
     release_arrays(size);

@@ -54,7 +54,7 @@ int main(int argc, char **argv) {
         for (job which = 0; which < JOB_COUNT; which++)
             times[which] = median_microseconds(which, comm, device, x);
         if (lw_mpi_rank(comm) == 0)
-            printf("%s, %d ranks, 2^%d items each: scan %.0f us, alone %.0f; sum %.0f us, alone "
+            printf("%s, %d ranks, 2^%d elements each: scan %.0f us, alone %.0f; sum %.0f us, alone "
                    "%.0f\n",
                    lw_device_model(device), lw_mpi_size(comm), bits, times[SCAN_ON_RANKS],
                    times[SCAN], times[SUM_ON_RANKS], times[SUM]);

@@ -14,7 +14,7 @@ import torch
 
 import lanewise as lw
 
-ITEMS, CALLS, ROUNDS = 1024, 5000, 15
+ELEMENTS, CALLS, ROUNDS = 1024, 5000, 15
 
 Step = Callable[[], object]
 
@@ -42,9 +42,9 @@ def compare(title: str, steps: dict[str, Step]) -> None:
 
 
 def main() -> None:
-    x, y = (lw.asarray([1.0] * ITEMS, dtype=lw.float32, device="cuda") for _ in range(2))
-    tx, ty = (torch.ones(ITEMS, device="cuda") for _ in range(2))
-    cx, cy = (cupy.ones(ITEMS, "f4") for _ in range(2))
+    x, y = (lw.asarray([1.0] * ELEMENTS, dtype=lw.float32, device="cuda") for _ in range(2))
+    tx, ty = (torch.ones(ELEMENTS, device="cuda") for _ in range(2))
+    cx, cy = (cupy.ones(ELEMENTS, "f4") for _ in range(2))
 
     print(x.device.model)
     cases: dict[str, tuple[Step, Step, Step]] = {

@@ -55,9 +55,9 @@ lw_array *sample(void) {
 }
 
 bool is_right(lw_array *result) {
-    float items[2] = {0};
-    return lw_array_read(result, items, sizeof items) == LW_OK && items[0] == 1235 &&
-           items[1] == 1235.5F;
+    float elements[2] = {0};
+    return lw_array_read(result, elements, sizeof elements) == LW_OK && elements[0] == 1235 &&
+           elements[1] == 1235.5F;
 }
 
 static void run_sample(int64_t compiles) {

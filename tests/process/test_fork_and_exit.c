@@ -57,9 +57,9 @@ static bool names_the_fork(bool failed) {
 }
 
 static void expect_every_use_to_be_refused(lw_array *x) {
-    float items[2] = {0};
-    EXPECT(names_the_fork(lw_array_read(x, items, sizeof items)));
-    EXPECT(names_the_fork(lw_array_write(x, items, sizeof items)));
+    float elements[2] = {0};
+    EXPECT(names_the_fork(lw_array_read(x, elements, sizeof elements)));
+    EXPECT(names_the_fork(lw_array_write(x, elements, sizeof elements)));
     EXPECT(names_the_fork(lw_evaluate(1, &x)));
     EXPECT(names_the_fork(lw_assign(x, x)));
     EXPECT(names_the_fork(lw_save(x, "x.npy")));
@@ -109,8 +109,9 @@ static bool does_a_bit_of_everything(void) {
         lw_eval(device, "sum(ones((99, 99), dtype=float32) @ ones((99, 99), dtype=float32))", 0,
                 NULL, NULL);
 
-    float item = 0;
-    return program && lw_array_read(total, &item, sizeof item) == LW_OK && item == 99 * 99 * 99;
+    float element = 0;
+    return program && lw_array_read(total, &element, sizeof element) == LW_OK &&
+           element == 99 * 99 * 99;
 }
 
 static atomic_bool is_over;
@@ -172,10 +173,10 @@ static void *keep_counting(void *counters) {
 }
 
 static bool is_whole_and_writable(lw_array *counters) {
-    static int32_t items[COUNTER_COUNT];
-    return lw_array_read(counters, items, sizeof items) == LW_OK &&
-           memcmp(items, items + 1, sizeof items - sizeof *items) == 0 &&
-           lw_array_write(counters, items, sizeof items) == LW_OK;
+    static int32_t elements[COUNTER_COUNT];
+    return lw_array_read(counters, elements, sizeof elements) == LW_OK &&
+           memcmp(elements, elements + 1, sizeof elements - sizeof *elements) == 0 &&
+           lw_array_write(counters, elements, sizeof elements) == LW_OK;
 }
 
 static void forks_beside_a_writer(void) {

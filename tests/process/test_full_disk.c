@@ -10,7 +10,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { KIB = 1024, ITEM_COUNT = 64 * KIB };
+enum { KIB = 1024, ELEMENT_COUNT = 64 * KIB };
 
 static void mount_small_disk(void) {
     EXPECT(mkdir("disk", S_IRWXU) == 0);
@@ -63,15 +63,15 @@ CACHE_TEST(a_full_temporary_folder_is_named_and_the_work_succeeds_once_there_is_
 }
 
 static void saves_on_a_full_disk(void) {
-    static const uint8_t items[ITEM_COUNT];
-    const int64_t shape[] = {ITEM_COUNT};
-    LW_AUTO(lw_array) *x = lw_from_host(device, LW_UINT8, 1, shape, items);
+    static const uint8_t elements[ELEMENT_COUNT];
+    const int64_t shape[] = {ELEMENT_COUNT};
+    LW_AUTO(lw_array) *x = lw_from_host(device, LW_UINT8, 1, shape, elements);
 
     mount_small_disk();
     write_file("disk/old.npy", "old", 3);
     EXPECT(lw_npy_create("disk/sparse.npy", LW_UINT8, 1, shape) == LW_OK);
 
-    for (off_t room = 0; room <= ITEM_COUNT; room += ITEM_COUNT / 2) {
+    for (off_t room = 0; room <= ELEMENT_COUNT; room += ELEMENT_COUNT / 2) {
         leave_free(room);
         EXPECT(failed_with(lw_save(x, "disk/new.npy"), LW_ERROR_FILE, "No space left"));
         EXPECT(failed_with(lw_save(x, "disk/old.npy"), LW_ERROR_FILE, "No space left"));

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-// One item takes most of a second.
+// One element takes most of a second.
 enum { STEPS = 1 << 29 };
 static const char stepping[] =
     "uint32_t stepped(uint32_t count) {\n"
@@ -44,32 +44,33 @@ static lw_array *stepped(uint32_t count) {
 }
 
 INTERRUPT_TEST(a_short_call_never_asks) {
-    assert_items(formula("-x", INT32S(1, 2), NULL), int32_t, -1, -2);
+    assert_elements(formula("-x", INT32S(1, 2), NULL), int32_t, -1, -2);
 
     asked_count = 0;
     lw_set_interrupt_check(stop);
-    assert_items(formula("-x", INT32S(5, 6), NULL), int32_t, -5, -6);
+    assert_elements(formula("-x", INT32S(5, 6), NULL), int32_t, -5, -6);
     assert_int_equal(asked_count, 0);
     assert_ptr_equal(lw_set_interrupt_check(NULL), stop);
 }
 
 INTERRUPT_TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated) {
-    assert_items(stepped(3), uint32_t, 4, 1);
+    assert_elements(stepped(3), uint32_t, 4, 1);
     lw_array *slow = stepped(STEPS);
 
-    uint32_t items[2] = {0};
+    uint32_t elements[2] = {0};
     lw_set_interrupt_check(stop);
-    assert_error(lw_array_read(slow, items, sizeof items), LW_ERROR_INTERRUPTED, "interrupted");
+    assert_error(lw_array_read(slow, elements, sizeof elements), LW_ERROR_INTERRUPTED,
+                 "interrupted");
 
     lw_set_interrupt_check(NULL);
-    assert_items(slow, uint32_t, STEPS + 1, 1);
+    assert_elements(slow, uint32_t, STEPS + 1, 1);
 }
 
 INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole) {
     lw_array *x = VECTOR(LW_UINT32, uint32_t, 9, 9, 9);
     lw_array *part = formula("x[1:]", x, NULL);
     assert_ok(lw_assign(part, stepped(3)));
-    assert_items(x, uint32_t, 9, 4, 1);
+    assert_elements(x, uint32_t, 9, 4, 1);
     lw_array *slow = stepped(STEPS);
 
     lw_set_interrupt_check(stop);
@@ -77,7 +78,7 @@ INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole) {
     assert_error(lw_device_synchronize(device), LW_ERROR_INTERRUPTED, "interrupted");
 
     lw_set_interrupt_check(NULL);
-    assert_items(x, uint32_t, 9, STEPS + 1, 1);
+    assert_elements(x, uint32_t, 9, STEPS + 1, 1);
 }
 
 static lw_array *overwritten;
@@ -88,18 +89,19 @@ static int32_t overwrite(void) {
 }
 
 INTERRUPT_TEST(the_check_may_overwrite_the_array_that_its_call_is_reading) {
-    assert_items(stepped(3), uint32_t, 4, 1);
+    assert_elements(stepped(3), uint32_t, 4, 1);
     overwritten = stepped(STEPS);
 
-    uint32_t items[2] = {0};
+    uint32_t elements[2] = {0};
     asked_count = 0;
     lw_set_interrupt_check(overwrite);
-    assert_ok(lw_array_read(overwritten, items, sizeof items));
-    assert_true((items[0] == 5 && items[1] == 6) || (items[0] == STEPS + 1 && items[1] == 1));
-    assert_items(overwritten, uint32_t, 5, 6);
+    assert_ok(lw_array_read(overwritten, elements, sizeof elements));
+    assert_true((elements[0] == 5 && elements[1] == 6) ||
+                (elements[0] == STEPS + 1 && elements[1] == 1));
+    assert_elements(overwritten, uint32_t, 5, 6);
 }
 
-INTERRUPT_TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items) {
+INTERRUPT_TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_elements) {
     skip_unless_host();
     lw_array *x = VECTOR(LW_FLOAT64, double, 7);
     lw_array *endless = formula("x + sum(sin(arange(1e12)))", x, NULL);
@@ -110,7 +112,7 @@ INTERRUPT_TEST(a_host_kernel_of_hours_stops_and_its_destination_keeps_its_items)
         assert_error(lw_assign(x, endless), LW_ERROR_INTERRUPTED, "interrupted");
 
     lw_set_interrupt_check(NULL);
-    assert_items(x, double, 7);
+    assert_elements(x, double, 7);
 }
 
 INTERRUPT_TEST(a_snippet_that_never_ends_is_stopped_on_the_host) {
@@ -118,7 +120,7 @@ INTERRUPT_TEST(a_snippet_that_never_ends_is_stopped_on_the_host) {
     LW_AUTO(lw_function) *function = lw_function_create(
         "settled", "float settled(float x) { while (x > 1) x = x / 2 + 1; return x; }", 0, NULL);
     lw_array *ends = keep(lw_map(function, ARRAYS(FLOAT32S(1, 0))));
-    assert_items(ends, float, 1, 0);
+    assert_elements(ends, float, 1, 0);
     lw_array *endless = keep(lw_map(function, ARRAYS(FLOAT32S(2, 3))));
 
     lw_set_interrupt_check(stop);
@@ -126,7 +128,7 @@ INTERRUPT_TEST(a_snippet_that_never_ends_is_stopped_on_the_host) {
         assert_error(lw_evaluate(1, &endless), LW_ERROR_INTERRUPTED, "interrupted");
 
     lw_set_interrupt_check(NULL);
-    assert_items(ends, float, 1, 0);
+    assert_elements(ends, float, 1, 0);
 }
 
 FILE_TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file) {

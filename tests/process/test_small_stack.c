@@ -55,15 +55,15 @@ static lw_array *three(void) {
 }
 
 // Takes over `result`.
-static void expect_item(lw_array *result, int32_t expected) {
-    int32_t item = 0;
-    EXPECT(lw_array_read(result, &item, sizeof item) == LW_OK && item == expected);
+static void expect_element(lw_array *result, int32_t expected) {
+    int32_t element = 0;
+    EXPECT(lw_array_read(result, &element, sizeof element) == LW_OK && element == expected);
     lw_array_release(result);
 }
 
 static void expect_formula(const char *text, int32_t expected) {
     LW_AUTO(lw_array) *x = three();
-    expect_item(lw_eval(device, text, 1, (const char *[]){"x"}, &x), expected);
+    expect_element(lw_eval(device, text, 1, (const char *[]){"x"}, &x), expected);
 }
 
 static void nests_formulas(void) {
@@ -83,7 +83,7 @@ static void chains_calls(void) {
         LW_AUTO(lw_array) *before = total;
         total = lw_add(before, x);
     }
-    expect_item(total, 60000);
+    expect_element(total, 60000);
 }
 
 TEST(a_chain_of_20000_calls_fits) {
@@ -109,7 +109,7 @@ static void compiles_a_deep_snippet(void) {
                    nest("(1 + ", "x", ")", 127));
     LW_AUTO(lw_function) *function = lw_function_create("f", source, 0, NULL);
     LW_AUTO(lw_array) *x = three();
-    expect_item(lw_map(function, 1, &x), 130);
+    expect_element(lw_map(function, 1, &x), 130);
 }
 
 TEST(a_snippet_128_deep_and_its_compiler_fit) {
@@ -140,7 +140,7 @@ static void nests_structs(void) {
     }
 
     LW_AUTO(lw_array) *x = lw_from_host(device, dtype, 1, (int64_t[]){2}, (int32_t[]){3, 4});
-    expect_item(lw_eval(device, "x[argmax(arange(2))]", 1, (const char *[]){"x"}, &x), 4);
+    expect_element(lw_eval(device, "x[argmax(arange(2))]", 1, (const char *[]){"x"}, &x), 4);
 }
 
 TEST(structs_256_deep_fit) {

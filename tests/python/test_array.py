@@ -32,7 +32,7 @@ def test_empty_axes_are_kept_in_lists():
     assert lw.asarray([[], []]).tolist() == [[], []]
 
 
-def test_only_one_item_is_a_value():
+def test_only_one_element_is_a_value():
     assert lw.asarray([[5]]).item() == 5
     for convert, error in (lw.Array.item, ValueError), (bool, ValueError), (int, TypeError):
         with pytest.raises(error):
@@ -40,7 +40,7 @@ def test_only_one_item_is_a_value():
 
 
 @pytest.mark.parametrize("duplicate", [lw.copy, copy.copy, copy.deepcopy])
-def test_a_copy_has_its_own_items(duplicate):
+def test_a_copy_has_its_own_elements(duplicate):
     x = lw.asarray([1, 2])
     other = duplicate(x)
     x[0] = 9

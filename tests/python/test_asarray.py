@@ -13,7 +13,7 @@ DTYPES = [*lw.__array_namespace_info__().dtypes(), "float16", "bfloat16"]
 
 
 @pytest.mark.parametrize("name", DTYPES)
-def test_lists_and_numpy_arrays_give_the_same_items(name):
+def test_lists_and_numpy_arrays_give_the_same_elements(name):
     expected = np.array([[0, 1, 2], [3, 100, 127]]).astype(name)
     for x in lw.asarray(expected), lw.asarray(expected.tolist(), dtype=name):
         assert x.dtype is getattr(lw, name)
@@ -69,7 +69,7 @@ def test_without_a_copy_each_side_sees_the_writes_of_the_other():
     assert source.tolist() == [0, 2, 2, 4, 4, 6, 6, 71]
 
 
-def test_a_result_of_shared_items_ignores_later_writes():
+def test_a_result_of_shared_elements_ignores_later_writes():
     source = np.arange(3)
     result = lw.asarray(source, copy=False) + 1
     source[:] = 9

@@ -11,26 +11,26 @@ BYTES = np.array([255, 0, 2, 1, 0, 128] * 50, "u1")
 TRUTHS = BYTES != 0
 
 
-def through_a_raw_kernel(items):
+def through_a_raw_kernel(elements):
     source = """lw_kernel void put(void *to, const uint8_t *from) {
         ((lw_global uint8_t *)to)[lw_global_id(0)] = from[lw_global_id(0)];
     }"""
-    mask = lw.zeros(len(items), dtype=lw.bool)
-    lw.Program(source).kernel("put")(mask, lw.asarray(BYTES), groups=len(items), group_size=1)
+    mask = lw.zeros(len(elements), dtype=lw.bool)
+    lw.Program(source).kernel("put")(mask, lw.asarray(BYTES), groups=len(elements), group_size=1)
     return mask
 
 
-def written_while_mapped(items):
-    mask = lw.zeros_shared(len(items), dtype=lw.bool)
+def written_while_mapped(elements):
+    mask = lw.zeros_shared(len(elements), dtype=lw.bool)
     np.asarray(mask).view("u1")[:] = BYTES
     return mask
 
 
 ENTRANCES = {
     "copied": lw.asarray,
-    "borrowed": lambda items: lw.asarray(items, copy=False),
-    "buffer": lambda items: lw.asarray(memoryview(items)),
-    "pickled": lambda items: pickle.loads(pickle.dumps(lw.asarray(items))),
+    "borrowed": lambda elements: lw.asarray(elements, copy=False),
+    "buffer": lambda elements: lw.asarray(memoryview(elements)),
+    "pickled": lambda elements: pickle.loads(pickle.dumps(lw.asarray(elements))),
     "mapped": written_while_mapped,
     "raw kernel": through_a_raw_kernel,
 }
@@ -67,8 +67,8 @@ def test_a_raw_kernel_sees_ones(mask):
 
 def test_the_bools_of_a_struct_count_as_one():
     inner = np.dtype([("on", "?", (2,))])
-    items = BYTES.view(np.dtype([("first", "?"), ("rest", inner)]))
-    flags = lw.asarray(items, dtype=lw.struct_dtype("flags", items.dtype))
+    elements = BYTES.view(np.dtype([("first", "?"), ("rest", inner)]))
+    flags = lw.asarray(elements, dtype=lw.struct_dtype("flags", elements.dtype))
     source = "int32_t count(flags x) { return x.first + x.rest.on[0] + x.rest.on[1]; }"
 
     assert int(lw.sum(flags["first"])) == 100

@@ -37,14 +37,14 @@ def test_assign_reads_all_before_it_writes():
     assert (a.tolist(), b.tolist()) == ([3, 4], [1, 2])
 
 
-def test_a_formula_fuses_over_shared_items():
+def test_a_formula_fuses_over_shared_elements():
     x = lw.asarray(np.arange(3), copy=False)
     before = launches()
     assert lw.formula("x * x + k", x=x, k=1).tolist() == [1, 2, 5]
     assert launches() == before + 1
 
 
-def test_frozen_items_are_deferred_until_they_thaw():
+def test_frozen_elements_are_deferred_until_they_thaw():
     source = np.arange(3)
     x = lw.asarray(source, copy=False)
     lw.freeze(x)

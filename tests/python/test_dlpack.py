@@ -75,12 +75,12 @@ class MadeUp(Offer):
     """Offers 0 to 11 as int32, with the given fields changed, and counts its deleter's calls."""
 
     def __init__(self, **changes):
-        self.items = (c_int32 * 12)(*range(12))
+        self.elements = (c_int32 * 12)(*range(12))
         self.deletions = 0
         fields = {
             "major": 1,
             "deleter": Deleter(self.delete),
-            "data": ctypes.addressof(self.items),
+            "data": ctypes.addressof(self.elements),
             "device_type": CPU,
             "ndim": 1,
             "bits": 32,
@@ -107,13 +107,13 @@ def test_numpy_gets_any_view_from_any_device():
 
 def test_numpy_shares_what_the_host_can_see():
     x = lw.to_shared(lw.asarray([1, 2]))
-    items = np.from_dlpack(x[::-1], device="cpu", copy=False)
-    items[0] = 7
+    elements = np.from_dlpack(x[::-1], device="cpu", copy=False)
+    elements[0] = 7
     x += 1
-    assert items.tolist() == [8, 2]
+    assert elements.tolist() == [8, 2]
 
 
-def test_a_copy_is_marked_and_has_its_own_items():
+def test_a_copy_is_marked_and_has_its_own_elements():
     x = lw.asarray([1, 2])
     assert tensor_in(x.__dlpack__(**VERSION)).flags == 0
     assert tensor_in(x.__dlpack__(**VERSION, copy=True)).flags == IS_COPY
@@ -142,7 +142,7 @@ def test_the_tensor_describes_the_array(backend):
 @pytest.mark.parametrize(
     ("version", "name"), [(None, LEGACY), ((0, 8), LEGACY), ((1, 3), VERSIONED)]
 )
-def test_either_struct_comes_back_as_the_same_items(version, name):
+def test_either_struct_comes_back_as_the_same_elements(version, name):
     x = lw.asarray([1, 2, 3])
     offer = Offer(x[::-2].__dlpack__(max_version=version), x.__dlpack_device__())
     assert capsule_name(offer.capsule) == name

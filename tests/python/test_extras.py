@@ -68,10 +68,10 @@ def test_bincount():
 
 @pytest.mark.parametrize(("bins", "span"), [(4, (0, 8)), ([0, 1, 5], None)])
 def test_histogram_is_that_of_numpy(bins, span):
-    items = np.array([0, 0.5, 1, 4], "f4")
+    elements = np.array([0, 0.5, 1, 4], "f4")
     own_bins = bins if isinstance(bins, int) else lw.asarray(bins, dtype=lw.float32)
-    found = lw.histogram(lw.asarray(items), own_bins, range=span)
-    assert lists(found) == lists(np.histogram(items, bins, span))
+    found = lw.histogram(lw.asarray(elements), own_bins, range=span)
+    assert lists(found) == lists(np.histogram(elements, bins, span))
 
 
 def test_diagonal():
@@ -79,11 +79,11 @@ def test_diagonal():
 
 
 @pytest.mark.parametrize("draw", [lw.random_bits, lw.random_uniform, lw.random_normal])
-def test_a_random_item_depends_on_its_seed_stream_and_place(draw):
-    items = draw(8, seed=1).tolist()
-    assert len(set(items)) == 8
-    assert draw(4, seed=1, first_item=4).tolist() == items[4:]
-    assert draw(8, seed=2).tolist() != items != draw(8, seed=1, sequence=1).tolist()
+def test_a_random_element_depends_on_its_seed_stream_and_place(draw):
+    elements = draw(8, seed=1).tolist()
+    assert len(set(elements)) == 8
+    assert draw(4, seed=1, first_item=4).tolist() == elements[4:]
+    assert draw(8, seed=2).tolist() != elements != draw(8, seed=1, sequence=1).tolist()
 
 
 @pytest.mark.parametrize(("endpoint", "expected"), [(False, {-1, 0}), (True, {-1, 0, 1})])
@@ -91,7 +91,7 @@ def test_random_integers_fill_their_range(endpoint, expected):
     assert set(lw.random_integers(-1, 1, 200, seed=1, endpoint=endpoint).tolist()) == expected
 
 
-def test_a_histogram_without_a_range_spans_the_items():
+def test_a_histogram_without_a_range_spans_the_elements():
     counts, edges = lw.histogram(lw.asarray([1, 1.5, 2, 5], dtype=lw.float32), 2)
     assert (counts.tolist(), edges.tolist()) == ([3, 1], [1, 3, 5])
 

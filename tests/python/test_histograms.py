@@ -1,4 +1,4 @@
-"""Histograms against NumPy's, with items that lie on the edges."""
+"""Histograms against NumPy's, with elements that lie on the edges."""
 
 import numpy as np
 import pytest
@@ -14,16 +14,16 @@ def check(got, expected):
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "i2"])
 def test_even_bins_are_those_of_numpy(dtype):
     for low, high in (0, 1), (-3.3, 70.1), (2, 2):
-        items = np.linspace(low, high, 1001).astype(dtype)
-        x = lw.asarray(items)
+        elements = np.linspace(low, high, 1001).astype(dtype)
+        x = lw.asarray(elements)
         for bins in 1, 10, 25, 100:
             for span in None, (0.1, 0.9), (np.float32(0.1), np.float32(0.9)), np.array([0.1, 0.9]):
-                expected = np.histogram(items, bins, range=span)
+                expected = np.histogram(elements, bins, range=span)
                 check(lw.histogram(x, bins, range=span), expected)
 
 
 def test_a_formula_has_the_same_bins():
-    items = np.linspace(0, 1, 1001).astype("f4")
+    elements = np.linspace(0, 1, 1001).astype("f4")
     for text in (
         "histogram(x)[0]",
         "histogram(x, range=(0, 1))[0]",
@@ -34,7 +34,7 @@ def test_a_formula_has_the_same_bins():
         "histogram2d(x, x.astype(float64))[0]",
         "histogramdd([x, x], range=[(0, 1), (0, 1)])[0]",
     ):
-        check([lw.formula(text, x=items)], [eval(text, vars(np) | {"x": items})])
+        check([lw.formula(text, x=elements)], [eval(text, vars(np) | {"x": elements})])
 
 
 def test_edges_and_weights_may_be_lists():

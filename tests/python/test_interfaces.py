@@ -25,10 +25,10 @@ def defers(x):
 
 def test_each_side_sees_the_writes_to_a_shared_array():
     x = lw.zeros_shared(3, dtype=lw.int64)
-    items = np.asarray(x)
-    items[0] = 7
+    elements = np.asarray(x)
+    elements[0] = 7
     x += 1
-    assert items.tolist() == x.tolist() == [8, 1, 1]
+    assert elements.tolist() == x.tolist() == [8, 1, 1]
 
 
 def test_a_view_of_a_shared_array_is_described_as_it_lies():
@@ -60,10 +60,10 @@ def test_a_view_that_is_read_only_is_so_in_numpy():
 def test_an_array_is_foreign_only_while_numpy_holds_it():
     x = lw.to_shared(lw.asarray([1, 2]))
     pending = x + 1
-    items = np.asarray(x)
-    items[:] = 9
+    elements = np.asarray(x)
+    elements[:] = 9
     assert not defers(x)
-    del items
+    del elements
     assert defers(x)
     assert pending.tolist() == [2, 3]
 

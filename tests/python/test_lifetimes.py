@@ -24,7 +24,7 @@ CALLS = {
     "exchange": lambda x: (np.asarray(x), np.from_dlpack(x, device="cpu"), x.__dlpack__()),
     "pickles": lambda x: pickle.loads(pickle.dumps(x)),
     "wrong_keyword": lambda x: lw.clip(x, x, wrong=x),
-    "wrong_item": lambda x: lw.concat([x, x, None]),
+    "wrong_element": lambda x: lw.concat([x, x, None]),
     "wrong_shape": lambda x: x + lw.zeros(3),
     "wrong_subscript": lambda x: x[x, 1.5],
     "wrong_template": lambda x: lw.Program("", structs=[PAIR], templates={"T": x}),
@@ -59,9 +59,9 @@ def test_a_view_keeps_the_memory(live_bytes):
 
 
 def test_numpy_keeps_the_memory_that_it_shares(live_bytes):
-    items = np.asarray(lw.to_shared(lw.asarray([1, 2])))
-    assert (live_bytes(), items.tolist()) == (16, [1, 2])
-    del items
+    elements = np.asarray(lw.to_shared(lw.asarray([1, 2])))
+    assert (live_bytes(), elements.tolist()) == (16, [1, 2])
+    del elements
     assert live_bytes() == 0
 
 

@@ -13,7 +13,7 @@ import lanewise as lw
 ARITHMETIC = ["add", "sub", "mul", "floordiv", "mod", "pow", "matmul"]
 BITWISE = ["and_", "or_", "xor", "lshift", "rshift"]
 COMPARISONS = ["eq", "ne", "lt", "le", "gt", "ge"]
-ITEMS = np.array([3, 2, 1])
+ELEMENTS = np.array([3, 2, 1])
 OTHERS = [1, 2, 3], (1, 2, 3), range(1, 4), np.array([1, 2, 3])
 
 
@@ -24,41 +24,41 @@ def check(got, expected):
 
 @pytest.mark.parametrize("name", ARITHMETIC + BITWISE + COMPARISONS)
 def test_sequences_are_operands_on_either_side(name):
-    x, apply = lw.asarray(ITEMS), getattr(operator, name)
+    x, apply = lw.asarray(ELEMENTS), getattr(operator, name)
     for other in OTHERS:
-        check(apply(x, other), apply(ITEMS, other))
-        np.testing.assert_array_equal(apply(other, x), apply(other, ITEMS), strict=True)
+        check(apply(x, other), apply(ELEMENTS, other))
+        np.testing.assert_array_equal(apply(other, x), apply(other, ELEMENTS), strict=True)
 
 
 @pytest.mark.parametrize("other", OTHERS)
 def test_sequences_are_operands_in_place(other):
-    x = same = lw.asarray(ITEMS)
+    x = same = lw.asarray(ELEMENTS)
     x += other
     assert x is same
-    check(x, ITEMS + other)
+    check(x, ELEMENTS + other)
 
 
 def test_a_list_is_not_repeated_or_extended():
     check([1, 2] * lw.asarray(2), [1, 2] * np.asarray(2))
     got, expected = [1, 2, 3], [1, 2, 3]
-    got += lw.asarray(ITEMS)
-    expected += ITEMS
+    got += lw.asarray(ELEMENTS)
+    expected += ELEMENTS
     check(got, expected)
 
 
 def test_a_numpy_array_is_written_in_place():
-    items = same = ITEMS.copy()
-    items += lw.asarray(ITEMS)
-    assert items is same
-    assert items.tolist() == [6, 4, 2]
+    elements = same = ELEMENTS.copy()
+    elements += lw.asarray(ELEMENTS)
+    assert elements is same
+    assert elements.tolist() == [6, 4, 2]
 
 
 def test_the_functions_of_numpy_give_its_own_arrays_and_its_scalars_do_not():
-    x, masked = lw.asarray(ITEMS), np.ma.array(ITEMS, mask=[0, 1, 0])
-    assert np.equal(ITEMS, x).all() and np.matmul(np.eye(3), x).sum() == 6
+    x, masked = lw.asarray(ELEMENTS), np.ma.array(ELEMENTS, mask=[0, 1, 0])
+    assert np.equal(ELEMENTS, x).all() and np.matmul(np.eye(3), x).sum() == 6
     assert np.add(masked, x).tolist() == [6, None, 2]
-    check(np.int64(2) * x, 2 * ITEMS)
-    check(np.int64(2) < x, ITEMS > 2)
+    check(np.int64(2) * x, 2 * ELEMENTS)
+    check(np.int64(2) < x, ELEMENTS > 2)
 
 
 @pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
@@ -88,33 +88,33 @@ def test_the_numbers_of_a_list_must_fit_their_destination(write):
 
 
 def test_an_empty_list_serves_as_indices_or_as_a_mask():
-    x = lw.asarray(ITEMS)
+    x = lw.asarray(ELEMENTS)
     lw.scatter(x, [], [], mask=[])
     for empty in lw.take(x, []), lw.bincount([]), lw.filter(x[:0], []), lw.repeat(x[:0], []):
-        check(empty, ITEMS[:0])
-    check(lw.formula("bincount([])"), ITEMS[:0])
+        check(empty, ELEMENTS[:0])
+    check(lw.formula("bincount([])"), ELEMENTS[:0])
 
 
 def test_a_list_of_floats_is_not_scattered_into_integers():
     with pytest.raises(TypeError, match="astype"):
-        lw.scatter(lw.asarray(ITEMS), [0], [1.5])
+        lw.scatter(lw.asarray(ELEMENTS), [0], [1.5])
 
 
 def test_a_formula_takes_an_integer_of_more_than_64_bits():
-    items = np.array([0, 2**64 - 1], "u8")
-    check(lw.formula("(x < y) & (x > z)", x=items, y=2**64, z=-(2**64)), items < 2**64)
+    elements = np.array([0, 2**64 - 1], "u8")
+    check(lw.formula("(x < y) & (x > z)", x=elements, y=2**64, z=-(2**64)), elements < 2**64)
     with pytest.raises(TypeError, match=r"^formula\(\)"):
         lw.formula("x", x="text")
 
 
 def test_the_ufuncs_of_numpy_read_arrays_and_do_not_write_them():
-    x = lw.asarray(ITEMS)
+    x = lw.asarray(ELEMENTS)
     assert (np.negative(x).tolist(), np.add(x, 1).tolist(), np.sum(x)) == (
         [-3, -2, -1],
         [4, 3, 2],
         6,
     )
-    for write in lambda: np.negative(ITEMS, out=x), lambda: np.add.at(x, [0], 1):
+    for write in lambda: np.negative(ELEMENTS, out=x), lambda: np.add.at(x, [0], 1):
         with pytest.raises(TypeError):
             write()
 
@@ -127,7 +127,7 @@ def test_the_ufuncs_of_numpy_read_arrays_and_do_not_write_them():
         lambda xp, x: xp.where([True, False, True], x, (7, 8, 9)),
         lambda xp, x: xp.clip(x, [0, 3, 0], np.array([2, 9, 9])),
         lambda xp, x: xp.sum([1, 2]),
-        lambda xp, x: xp.astype(ITEMS, "f4"),
+        lambda xp, x: xp.astype(ELEMENTS, "f4"),
         lambda xp, x: xp.take(x, [2, 0]),
         lambda xp, x: xp.concat([[0], x, np.array([7])]),
         lambda xp, x: xp.isin(x, [1, 3]),
@@ -148,11 +148,11 @@ def test_the_ufuncs_of_numpy_read_arrays_and_do_not_write_them():
     ],
 )
 def test_functions_take_what_numpy_takes(call):
-    check(call(lw, lw.asarray(ITEMS)), call(np, ITEMS))
+    check(call(lw, lw.asarray(ELEMENTS)), call(np, ELEMENTS))
 
 
 def test_a_list_goes_to_the_device_of_the_array(beside_host, host):
-    x = lw.asarray(ITEMS, device=host)
+    x = lw.asarray(ELEMENTS, device=host)
     assert (x + [1]).device == lw.concat([[1], x]).device == lw.take([4] * 4, x).device == host
 
 
@@ -164,10 +164,10 @@ def test_what_is_written_must_be_an_array():
 
 @pytest.mark.parametrize("name", COMPARISONS)
 def test_integers_compare_exactly_with_those_of_any_size(name):
-    items, compare = np.array([0, 2**64 - 1], "u8"), getattr(operator, name)
+    elements, compare = np.array([0, 2**64 - 1], "u8"), getattr(operator, name)
     for wide in 2**64, -(2**63) - 1, 10**400:
-        check(compare(lw.asarray(items), wide), compare(items, wide))
-        check(compare(wide, lw.asarray(items)), compare(wide, items))
+        check(compare(lw.asarray(elements), wide), compare(elements, wide))
+        check(compare(wide, lw.asarray(elements)), compare(wide, elements))
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_integers_compare_exactly_with_those_of_any_size(name):
     ["x < 2**64", "-2**64 >= x", "x / 2**64", "eye(3, k=2**63)", "x[:2**64]", "ones(2, 'f4')"],
 )
 def test_formulas_take_the_same(text):
-    check(lw.formula(text, x=ITEMS), eval(text, vars(np) | {"x": ITEMS}))
+    check(lw.formula(text, x=ELEMENTS), eval(text, vars(np) | {"x": ELEMENTS}))
 
 
 def test_diagonals_beyond_any_matrix_are_empty():
@@ -185,17 +185,17 @@ def test_diagonals_beyond_any_matrix_are_empty():
 
 
 @pytest.mark.parametrize("other", [None, "a", object()])
-def test_no_item_equals_what_is_no_number(other):
-    x = lw.asarray(ITEMS)
-    check(x == other, operator.eq(ITEMS, other))
-    check(other != x, other != ITEMS)
+def test_no_element_equals_what_is_no_number(other):
+    x = lw.asarray(ELEMENTS)
+    check(x == other, operator.eq(ELEMENTS, other))
+    check(other != x, other != ELEMENTS)
     assert other not in x
 
 
-@pytest.mark.parametrize("other", [Fraction(1), collections.deque(ITEMS), {1}])
+@pytest.mark.parametrize("other", [Fraction(1), collections.deque(ELEMENTS), {1}])
 def test_a_comparison_with_an_unknown_value_is_refused(other):
     with pytest.raises(TypeError, match="cannot be compared"):
-        operator.eq(lw.asarray(ITEMS), other)
+        operator.eq(lw.asarray(ELEMENTS), other)
 
 
 def test_an_unknown_operand_gets_its_turn_unless_in_place():
@@ -203,14 +203,17 @@ def test_an_unknown_operand_gets_its_turn_unless_in_place():
         def __radd__(self, other):
             return "added"
 
-    x = lw.asarray(ITEMS)
+    x = lw.asarray(ELEMENTS)
     assert (x + Other(), x == mock.ANY) == ("added", True)
     with pytest.raises(TypeError, match="not Other"):
         x += Other()
 
 
-def test_its_bytes_are_those_of_its_items():
-    assert (bytes(lw.asarray(ITEMS)), bytes(lw.asarray(2))) == (bytes(ITEMS), bytes(np.asarray(2)))
+def test_its_bytes_are_those_of_its_elements():
+    assert (bytes(lw.asarray(ELEMENTS)), bytes(lw.asarray(2))) == (
+        bytes(ELEMENTS),
+        bytes(np.asarray(2)),
+    )
 
 
 def test_a_dtype_equals_its_other_spellings():
@@ -241,4 +244,4 @@ def test_a_device_equals_its_names(host):
 )
 def test_an_argument_that_cannot_be_followed_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
-        call(lw.asarray(ITEMS))
+        call(lw.asarray(ELEMENTS))

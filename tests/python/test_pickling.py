@@ -71,7 +71,7 @@ def test_dtypes_and_devices_come_back():
     assert pickle.loads(pickle.dumps(objects)) == objects
 
 
-def test_a_shape_that_does_not_fit_the_items_is_refused():
+def test_a_shape_that_does_not_fit_the_elements_is_refused():
     with pytest.raises(ValueError, match="bytes"):
         pickle.loads(FROZEN.replace(b"K\x01\x85", b"K\x09\x85"))
 

@@ -20,7 +20,7 @@ import lanewise as lw
         ([1 - 0.1j], "complex64", "[1.0-0.1j]"),
     ],
 )
-def test_str_has_the_items_in_their_fewest_digits(values, dtype, text):
+def test_str_has_the_elements_in_their_fewest_digits(values, dtype, text):
     assert str(lw.asarray(values, dtype=dtype)) == text
 
 

@@ -35,11 +35,11 @@ def test_a_running_product_comes_back_into_range():
 def test_special_values_multiply_as_they_always_do():
     inf, nan, tiniest = math.inf, math.nan, 2.0**-149
     rows = [[inf, tiniest], [inf, 0], [nan, 0], [-0.0, 3e38], [tiniest, 2.0**127], [3e38, -2]]
-    items = np.array(rows, "f4")
+    elements = np.array(rows, "f4")
     with np.errstate(all="ignore"):
-        expected = items[:, 0] * items[:, 1]
+        expected = elements[:, 0] * elements[:, 1]
 
-    products = np.asarray(lw.prod(lw.asarray(items), axis=1))
+    products = np.asarray(lw.prod(lw.asarray(elements), axis=1))
     assert np.array_equal(products, expected, equal_nan=True) and np.signbit(products[3])
 
 

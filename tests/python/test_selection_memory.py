@@ -19,7 +19,7 @@ def test_one_hit_takes_little_memory(select):
 
 
 def test_a_mask_that_its_sample_misjudges_loses_nothing():
-    items = np.ones(LENGTH, "i1")
+    elements = np.ones(LENGTH, "i1")
     for step in range(500, 530):  # Among them is that of the sample.
-        items[::step] = 0
-    assert np.array_equal(lw.nonzero(lw.asarray(items))[0], np.flatnonzero(items))
+        elements[::step] = 0
+    assert np.array_equal(lw.nonzero(lw.asarray(elements))[0], np.flatnonzero(elements))

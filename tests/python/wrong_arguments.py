@@ -16,7 +16,7 @@ class Hostile:
     __index__ = __float__ = __bool__ = __iter__ = __len__ = __fspath__ = fail
 
 
-# No kernel is needed for arrays without items.
+# No kernel is needed for arrays without elements.
 X = lw.zeros(0, dtype=lw.int64)
 STRUCT = lw.struct_dtype("odd", {"a": lw.int8})
 FUNCTION = lw.Function("f", "int64_t f(int64_t a, int64_t b) { return a; }")
@@ -40,7 +40,7 @@ PLAUSIBLE = {
     "name text path backend kind": "f",
     "names": ("f",),
     "fields": (("a", lw.int8, 0),),
-    "item items memory": bytearray(),
+    "item items element elements memory": bytearray(),
     "op": "sum",
     "combine": FUNCTION,
     "device": lw.Device(),

@@ -1,8 +1,8 @@
 """Runs random programs on the device that LANEWISE_BACKEND names, fused and with LANEWISE_FUSE=0.
 
 Every result must have the very bits that NumPy gives. Each seed makes one program and variations
-of it, which have other extents and items but need few new kernels. A program that fails is shrunk
-and printed, and --replay runs a file with that text.
+of it, which have other extents and elements but need few new kernels. A program that fails is
+shrunk and printed, and --replay runs a file with that text.
 """
 
 import argparse
@@ -25,7 +25,16 @@ from narrow import NarrowGenerator
 
 MODES = {"fused": 1, "unfused": 0}  # The values of LANEWISE_FUSE.
 SWITCHES = ("_CAPABILITIES", "_TUNING")
-COUNTS = ("seeds", "programs", "operations", "reads", "items", "launches", "compiles", "failures")
+COUNTS = (
+    "seeds",
+    "programs",
+    "operations",
+    "reads",
+    "elements",
+    "launches",
+    "compiles",
+    "failures",
+)
 
 np.seterr(all="ignore")
 

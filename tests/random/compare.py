@@ -29,9 +29,9 @@ def differing(found, expected):
 
 
 def check(read, array, modelled):
-    """Returns the count of items compared."""
+    """Returns the count of elements compared."""
     try:
-        found, expected = read(array), modelled.items
+        found, expected = read(array), modelled.elements
     except IndexError:
         if modelled.memory.is_faulty:
             return 0
@@ -43,7 +43,7 @@ def check(read, array, modelled):
     )
     wrong = np.argwhere(differing(found, expected))
     assert len(wrong) == 0, (
-        f"{len(wrong)} of {found.size} items differ: at {wrong[0].tolist()},"
+        f"{len(wrong)} of {found.size} elements differ: at {wrong[0].tolist()},"
         f" {found[*wrong[0]]} should be {expected[*wrong[0]]}"
     )
     return found.size
@@ -65,7 +65,7 @@ def run_programs(report, device, programs):
             exec(statement, model_names)
             exec(statement, names)
             if arrays:
-                counts.update(reads=1, items=check(library.read, arrays.pop(), modelled.pop()))
+                counts.update(reads=1, elements=check(library.read, arrays.pop(), modelled.pop()))
 
         counts["operations"] = count_operations(program)
         report(counts)

@@ -4,7 +4,7 @@ Extents are written as `a` or `x.shape[0]`, never as numbers, so that a program 
 """
 
 import model
-import model_items
+import model_elements
 import numpy as np
 from samples import STEP, require
 
@@ -55,7 +55,7 @@ class Expressions:
         return self.view(self.array()) if self.chance(0.25) else self.array()
 
     def fresh(self, shape, dtype=None):
-        return f"items({self.seed()}, {dtype or self.one_of(*self.dtypes)!r}, {shape})"
+        return f"elements({self.seed()}, {dtype or self.one_of(*self.dtypes)!r}, {shape})"
 
     # Views
 
@@ -111,7 +111,7 @@ class Expressions:
         if self.dtype_of(x) == dtype:
             return x
         if dtype == "bool":
-            return f"lw.{self.one_of(*model_items.COMPARISONS)}({x}, {self.one_of(0, 2)})"
+            return f"lw.{self.one_of(*model_elements.COMPARISONS)}({x}, {self.one_of(0, 2)})"
         if dtype == "step":
             word = self.converted(x, "uint32")
             return f"lw.zip(step, lw.bitwise_or({word}, 1), {word}, 1)"
@@ -135,7 +135,7 @@ class Expressions:
         return f"lw.remainder({self.fitting(shape, 'int64', exactly=True)}, {extent})"
 
     def operator(self, x):
-        """An operator, and x as items of it."""
+        """An operator, and x as elements of it."""
         name = self.one_of("'sum'", "'sum'", "'max'", "'min'", "'prod'", *USER_DTYPES, "then")
         if name == "packed_then":  # Small numbers would commute.
             return name, f"lw.multiply({self.converted(x, 'uint32')}, 2654435761)"

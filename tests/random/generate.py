@@ -4,8 +4,8 @@ import itertools
 import re
 
 import model
+import model_elements
 import model_folds
-import model_items
 from expressions import USER_DTYPES, Expressions
 from programs import accepts, first_statement
 from samples import require
@@ -89,12 +89,12 @@ class Generator(Expressions):
 
     @kind(4)
     def unary(self):
-        return f"lw.{self.one_of('copy', *model_items.UNARY)}({self.operand()})"
+        return f"lw.{self.one_of('copy', *model_elements.UNARY)}({self.operand()})"
 
     @kind(16)
     def binary(self):
         x = self.operand()
-        name = self.one_of(*model_items.BINARY, *list(model_items.ARITHMETIC) * 3)
+        name = self.one_of(*model_elements.BINARY, *list(model_elements.ARITHMETIC) * 3)
         return "lw.{}({}, {})".format(name, *self.random.sample([x, self.partner(x)], 2))
 
     @kind(2)
@@ -140,7 +140,7 @@ class Generator(Expressions):
     @kind(4)
     def reduce_and_broadcast(self):
         x = self.operand()
-        return f"lw.{self.one_of(*model_items.ARITHMETIC)}({x}, {self.reduced(x)})"
+        return f"lw.{self.one_of(*model_elements.ARITHMETIC)}({x}, {self.reduced(x)})"
 
     def ordered_reduce(self):
         x = self.operand()
@@ -170,11 +170,11 @@ class Generator(Expressions):
     def scan(self, x=None):
         x = x or self.operand()
         axis = self.axis(x)
-        op, items = self.operator(x)
+        op, elements = self.operator(x)
         options = [f"axis={axis}", f"reverse={self.chance(0.4)}"]
         if self.chance(0.25):
             shape = f"{x}.shape[:{axis}] + {x}.shape[{axis + 1}:]"
-            options.append(f"carry={self.fitting(shape, self.dtype_of(items))}")
+            options.append(f"carry={self.fitting(shape, self.dtype_of(elements))}")
 
         is_segmented = self.chance(0.3)
         if is_segmented:
@@ -182,7 +182,7 @@ class Generator(Expressions):
         if self.chance(0.4):
             name = "exclusive" if is_segmented or self.chance(0.6) else "include_initial"
             options.append(f"{name}=True")
-        return f"lw.scan({op}, {items}, {', '.join(options)})"
+        return f"lw.scan({op}, {elements}, {', '.join(options)})"
 
     @kind(1)
     def reduce_segments(self):
@@ -315,7 +315,7 @@ class Generator(Expressions):
         taken = f"{x}.shape[:{axis}] + {indices}.shape + {x}.shape[{axis + 1}:]"
         shape, dtype = f"{x}.shape" if variant else taken, self.dtype_of(x)
 
-        own = [name for name, items in USER_DTYPES.items() if items == dtype]
+        own = [name for name, elements in USER_DTYPES.items() if elements == dtype]
         op = self.one_of(None, None, "'sum'", "'max'", *own * 3)
         mask = self.fitting(shape, "bool") if self.chance(0.3) else None
         arguments = f"{x}, {indices}, {self.fitting(shape, dtype)}, axis={axis}"

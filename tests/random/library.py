@@ -31,8 +31,8 @@ def operator(name, identity, **options):
     return lw.Operator(lw.Function(name, OPERATORS, structs=[step]), identity, **options)
 
 
-def from_numpy(items, **options):
-    return lw.asarray(items, dtype=step if items.dtype == samples.STEP else None, **options)
+def from_numpy(elements, **options):
+    return lw.asarray(elements, dtype=step if elements.dtype == samples.STEP else None, **options)
 
 
 def uploaded(sample):
@@ -51,11 +51,11 @@ def alias(x):
 
 
 def scribble(host, seed):
-    host[...] = samples.items(seed, host.dtype, host.shape)
+    host[...] = samples.elements(seed, host.dtype, host.shape)
 
 
 def read(x):
-    """A copy of the items. Unlike numpy.array, this does not export x for a moment."""
+    """A copy of the elements. Unlike numpy.array, this does not export x for a moment."""
     return x.__array__(copy=True)
 
 
@@ -70,10 +70,10 @@ def namespace():
         "toggle": operator("toggle", 0, commutative=True),
         **{
             each.__name__: uploaded(each)
-            for each in (samples.items, samples.indices, samples.offsets)
+            for each in (samples.elements, samples.indices, samples.offsets)
         },
         **{each.__name__: each for each in (take_astray, alias, scribble)},
         "export": lambda x: np.asarray(x, copy=False),
-        "host_items": samples.items,
+        "host_elements": samples.elements,
         "borrow": lambda host: from_numpy(host, copy=False),
     }

@@ -6,8 +6,8 @@ A statement that is wrong or has no exact result raises one of REFUSALS, and cha
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
+import model_elements
 import model_folds
-import model_items
 import model_moves
 import numpy as np
 import samples
@@ -28,28 +28,28 @@ class Memory:
 
 
 class Array:
-    def __init__(self, items, memory=None, **facts):
-        self.items = items if memory else np.array(items, order="C")
-        self.memory = memory or Memory(self.items.nbytes, **facts)
-        self.shape, self.dtype = bounded(self.items.shape), self.items.dtype
-        self.ndim, self.size = self.items.ndim, self.items.size
+    def __init__(self, elements, memory=None, **facts):
+        self.elements = elements if memory else np.array(elements, order="C")
+        self.memory = memory or Memory(self.elements.nbytes, **facts)
+        self.shape, self.dtype = bounded(self.elements.shape), self.elements.dtype
+        self.ndim, self.size = self.elements.ndim, self.elements.size
         require(self.ndim <= 5 and (self.size or not self.memory.is_faulty))
 
     def with_stream(self, stream):
-        return Array(self.items, self.memory)
+        return Array(self.elements, self.memory)
 
     def view(self, key):
         if isinstance(key, str):
-            return Array(self.items[key], self.memory)
+            return Array(self.elements[key], self.memory)
 
         key = key if isinstance(key, tuple) else (key,)
-        return Array(self.items[key if ... in key else (*key, ...)], self.memory)
+        return Array(self.elements[key if ... in key else (*key, ...)], self.memory)
 
     def __getitem__(self, key):
         if arrays_in(key):
             return computed(pick, waits=True)(self, key)
 
-        is_value = isinstance(self.items[key], np.number | np.bool)
+        is_value = isinstance(self.elements[key], np.number | np.bool)
         return computed(np.copy)(self.view(key)) if is_value else self.view(key)
 
     def __setitem__(self, key, values):
@@ -60,7 +60,7 @@ class Array:
         return scatter_to(lambda numbers: pick(numbers, plain(key)), self, values, [key])
 
     def update(self, name, other):
-        result = computed(model_items.BINARY[name])(self, other)
+        result = computed(model_elements.BINARY[name])(self, other)
         require(result.dtype == self.dtype and result.shape == self.shape)
         assign([self], [result])
         return self
@@ -84,17 +84,17 @@ def arrays_in(value):
 def plain(value):
     if type(value) in (list, tuple):
         return type(value)(map(plain, value))
-    return value.items if isinstance(value, Array) else value
+    return value.elements if isinstance(value, Array) else value
 
 
 def is_faulty(*values):
     return any(each.memory.is_faulty for each in arrays_in(values))
 
 
-def pick(items, key):
-    require(items.size)
-    bounded([items.size // max(items.shape), *(np.size(each) for each in key[-1:])])
-    return items[key]
+def pick(elements, key):
+    require(elements.size)
+    bounded([elements.size // max(elements.shape), *(np.size(each) for each in key[-1:])])
+    return elements[key]
 
 
 # Results
@@ -117,33 +117,33 @@ def computed(function, waits=False):
 
 def viewed(function):
     return lambda x, *arguments, **options: Array(
-        function(x.items, *arguments, **options), x.memory
+        function(x.elements, *arguments, **options), x.memory
     )
 
 
 def reshape(x, shape):
     try:
-        return Array(x.items.reshape(shape, copy=False), x.memory)
+        return Array(x.elements.reshape(shape, copy=False), x.memory)
     except ValueError:
         return computed(np.reshape)(x, shape)
 
 
-def diagonal(items, offset):
-    view = np.diagonal(items, offset, -2, -1)
-    view.flags.writeable = items.flags.writeable
+def diagonal(elements, offset):
+    view = np.diagonal(elements, offset, -2, -1)
+    view.flags.writeable = elements.flags.writeable
     return view
 
 
 def take_astray(x, axis):
     require(x.size and axis < x.ndim)
-    return Array(x.items, is_faulty=True)
+    return Array(x.elements, is_faulty=True)
 
 
 # Writes
 
 
 def require_writable(destination, operands):
-    require(destination.items.flags.writeable)
+    require(destination.elements.flags.writeable)
     if is_faulty(operands, destination):
         require(destination.size and not destination.memory.was_lent)
 
@@ -157,8 +157,8 @@ def assign(destinations, sources):
         writes.append((destination, values, is_faulty(source)))
 
     for destination, values, faulty in writes:
-        destination.items[...] = values
-        is_partial = destination.items.nbytes < destination.memory.size
+        destination.elements[...] = values
+        is_partial = destination.elements.nbytes < destination.memory.size
         destination.memory.is_faulty = faulty or (is_partial and destination.memory.is_faulty)
 
 
@@ -169,15 +169,15 @@ def scatter_to(choose, x, values, operands, op=None, mask=None):
     faulty = is_faulty(values, operands, mask)
     require(places.size or not faulty)
 
-    items = values.items if isinstance(values, Array) else np.array(values, x.dtype)
-    x.items[...] = model_folds.scattered(x.items, places, items, op, plain(mask))
+    elements = values.elements if isinstance(values, Array) else np.array(values, x.dtype)
+    x.elements[...] = model_folds.scattered(x.elements, places, elements, op, plain(mask))
     x.memory.is_faulty |= faulty
 
 
 def scatter_like(take):
     def scatter(x, indices, values, axis, **options):
         scatter_to(
-            lambda numbers: take(numbers, indices.items, axis), x, values, indices, **options
+            lambda numbers: take(numbers, indices.elements, axis), x, values, indices, **options
         )
 
     return scatter
@@ -189,26 +189,26 @@ def scatter_like(take):
 def lend(x):
     require(not is_faulty(x))
     x.memory.was_lent = True
-    return Array(x.items, x.memory)
+    return Array(x.elements, x.memory)
 
 
 def alias(x):
-    require(x.items.flags.writeable and x.dtype != samples.STEP and not x.memory.is_on_host)
+    require(x.elements.flags.writeable and x.dtype != samples.STEP and not x.memory.is_on_host)
     return lend(x)
 
 
-def on_host(items):
-    return Array(items, is_on_host=True, was_lent=True)
+def on_host(elements):
+    return Array(elements, is_on_host=True, was_lent=True)
 
 
 def to_shared(x):
     require(not is_faulty(x))
-    return on_host(x.items)
+    return on_host(x.elements)
 
 
 def scribble(host, seed):
     require(not host.memory.frozen)
-    assign([host], [samples.items(seed, host.dtype, host.shape)])
+    assign([host], [samples.elements(seed, host.dtype, host.shape)])
 
 
 def thaw(x):
@@ -228,20 +228,20 @@ def without_float64(function):
 
 WAITING = {"filter", "nonzero", "bincount", "unique_counts", "reduce_by_flags"}
 VIEWS = {
-    "flip": lambda items, axis: np.flip(items, axis),
+    "flip": lambda elements, axis: np.flip(elements, axis),
     "permute_dims": np.transpose,
     "broadcast_to": np.broadcast_to,
     "diagonal": diagonal,
-    "real": model_items.UNARY["real"],
-    "imag": model_items.UNARY["imag"],
+    "real": model_elements.UNARY["real"],
+    "imag": model_elements.UNARY["imag"],
 }
 
 
 def namespace(device):
-    functions = model_items.FUNCTIONS | model_folds.FUNCTIONS | model_moves.FUNCTIONS
+    functions = model_elements.FUNCTIONS | model_folds.FUNCTIONS | model_moves.FUNCTIONS
     calls = {name: computed(each, name in WAITING) for name, each in functions.items()}
     if not device.has_float64:
-        calls |= {name: without_float64(calls[name]) for name in model_items.FUNCTIONS}
+        calls |= {name: without_float64(calls[name]) for name in model_elements.FUNCTIONS}
 
     def export(x):
         require(device.is_host or x.memory.is_on_host)
@@ -266,9 +266,9 @@ def namespace(device):
         **model_folds.USER_OPERATORS,
         **{
             each.__name__: computed(each)
-            for each in (samples.items, samples.indices, samples.offsets)
+            for each in (samples.elements, samples.indices, samples.offsets)
         },
         **{each.__name__: each for each in (take_astray, export, alias, scribble)},
-        "host_items": lambda *arguments: on_host(samples.items(*arguments)),
+        "host_elements": lambda *arguments: on_host(samples.elements(*arguments)),
         "borrow": lend,
     }

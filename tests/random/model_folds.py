@@ -1,13 +1,13 @@
 """Reduces, scans and scatters over NumPy's arrays, all made of one segmented scan.
 
-A float sum is taken only where every order of its items gives the same bits.
+A float sum is taken only where every order of its elements gives the same bits.
 """
 
 import math
 from collections import namedtuple
 
 import numpy as np
-from model_items import maximum, minimum
+from model_elements import maximum, minimum
 from numpy.lib.array_utils import normalize_axis_tuple
 from samples import STEP, bounded, require
 
@@ -164,7 +164,7 @@ def reduce_by_flags(op, x, flags, axis):
 
 
 def scattered(x, places, values, op, mask):
-    """A copy of x in which `values` have arrived at `places`, which count its items in C order."""
+    """A copy of x in which `values` have arrived at `places`, which index it in C order."""
     require(values.dtype == x.dtype and not (op and x.dtype == "float16"))
     chosen = np.broadcast_to(True if mask is None else mask, places.shape)
     places = np.concatenate([np.arange(x.size), places[chosen]])
@@ -181,7 +181,7 @@ def widened(x):
     return x.astype({"b": "int64", "i": "int64", "u": "uint64"}.get(x.dtype.kind, x.dtype))
 
 
-def of_some_items(function):
+def of_some_elements(function):
     def checked(x, axis=None, keepdims=False):
         require(x.size and x.dtype.kind in "iuf")
         return over_rows(function, x, axis, keepdims)
@@ -200,10 +200,10 @@ def of_truths(function):
 REDUCES = {
     "sum": lambda x, **options: reduce("sum", widened(x), **options),
     "prod": lambda x, **options: reduce("prod", widened(x), **options),
-    "min": of_some_items(lambda rows: reduce("min", rows, -1)),
-    "max": of_some_items(lambda rows: reduce("max", rows, -1)),
-    "argmin": of_some_items(lambda rows: rows.argmin(-1)),
-    "argmax": of_some_items(lambda rows: rows.argmax(-1)),
+    "min": of_some_elements(lambda rows: reduce("min", rows, -1)),
+    "max": of_some_elements(lambda rows: reduce("max", rows, -1)),
+    "argmin": of_some_elements(lambda rows: rows.argmin(-1)),
+    "argmax": of_some_elements(lambda rows: rows.argmax(-1)),
     "any": of_truths(np.any),
     "count_nonzero": of_truths(np.sum),
 }

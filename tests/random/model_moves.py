@@ -1,4 +1,4 @@
-"""The functions that make, move, choose and sort items, over NumPy's arrays."""
+"""The functions that make, move, choose and sort elements, over NumPy's arrays."""
 
 import numpy as np
 from samples import bounded, require

@@ -1,7 +1,7 @@
-"""Programs that are made from another: with other extents and items, or with fewer statements.
+"""Programs that are made from another: with other extents and elements, or with fewer statements.
 
 A program is a list of Python statements. The first gives the extents a, b and c, and the seed of
-the items.
+the elements.
 """
 
 import math
@@ -47,7 +47,7 @@ def draw_extents(random):
 
 
 def varied(device, program, random):
-    """It has other extents and items and fewer releases, and so needs mostly the same kernels."""
+    """It has other extents and elements and fewer releases, so it needs mostly the same kernels."""
     for _ in range(4):
         first = first_statement(draw_extents(random), 3000 * random.randrange(10**5))
         rest = [each for each in program[1:] if not each.startswith("del") or random.random() < 0.8]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-MOST_ITEMS = 1 << 20
+MOST_ELEMENTS = 1 << 20
 
 # The map x -> scale * x + shift, and the count of maps that it is made of. 12 bytes fit no pack.
 STEP = np.dtype([("scale", "u4"), ("shift", "u4"), ("count", "u4")])
@@ -20,11 +20,11 @@ def require(condition):
 
 
 def bounded(shape):
-    require(math.prod(max(extent, 1) for extent in shape) <= MOST_ITEMS)
+    require(math.prod(max(extent, 1) for extent in shape) <= MOST_ELEMENTS)
     return shape
 
 
-def items(seed, dtype, shape):
+def elements(seed, dtype, shape):
     """Mostly small numbers, whose sums are exact. One seed in five brings in extreme ones."""
     dtype = STEP if dtype == "step" else np.dtype(dtype)
     made = np.empty(bounded(shape), dtype)

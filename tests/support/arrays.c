@@ -46,17 +46,17 @@ void *scratch(int64_t count, size_t size) {
     return add_kept((size_t)count * size)->memory;
 }
 
-lw_array *vector_of(lw_dtype dtype, int64_t count, const void *items) {
-    return keep(lw_from_host(device, dtype, 1, &count, items));
+lw_array *vector_of(lw_dtype dtype, int64_t count, const void *elements) {
+    return keep(lw_from_host(device, dtype, 1, &count, elements));
 }
 
 lw_array *counting(int32_t ndim, const int64_t *shape) {
     lw_array *made = keep(lw_empty(device, LW_INT32, ndim, shape));
     int64_t count = lw_array_size(made);
-    int32_t *items = scratch(count, sizeof *items);
-    for (int32_t i = 0; i < count; i++) items[i] = i;
+    int32_t *elements = scratch(count, sizeof *elements);
+    for (int32_t i = 0; i < count; i++) elements[i] = i;
 
-    assert_ok(lw_array_write(made, items, (uint64_t)count * sizeof *items));
+    assert_ok(lw_array_write(made, elements, (uint64_t)count * sizeof *elements));
     return made;
 }
 
@@ -88,26 +88,27 @@ static size_t bytes_of(lw_array *array) {
     return (size_t)(lw_array_size(array) * lw_dtype_size(lw_array_dtype(array)));
 }
 
-void *items_of(lw_array *array) {
-    void *items = scratch(1, bytes_of(array));
-    assert_ok(lw_array_read(array, items, bytes_of(array)));
-    return items;
+void *elements_of(lw_array *array) {
+    void *elements = scratch(1, bytes_of(array));
+    assert_ok(lw_array_read(array, elements, bytes_of(array)));
+    return elements;
 }
 
-void check_items(lw_array *array, const void *expected, size_t bytes, const char *file, int line) {
-    unsigned char *items = malloc(bytes + 1);
-    if (!items) abort();
-    check_succeeded(lw_array_read(array, items, bytes) == LW_OK, file, line);
+void check_elements(lw_array *array, const void *expected, size_t bytes, const char *file,
+                    int line) {
+    unsigned char *elements = malloc(bytes + 1);
+    if (!elements) abort();
+    check_succeeded(lw_array_read(array, elements, bytes) == LW_OK, file, line);
 
-    size_t at = memcmp(items, expected, bytes) == 0 ? bytes : 0;
-    while (at < bytes && items[at] == ((const unsigned char *)expected)[at]) at++;
+    size_t at = memcmp(elements, expected, bytes) == 0 ? bytes : 0;
+    while (at < bytes && elements[at] == ((const unsigned char *)expected)[at]) at++;
     if (at < bytes) {
         size_t size = (size_t)lw_dtype_size(lw_array_dtype(array));
-        print_error("item %zu of %zu differs: byte %zu is 0x%02x, not 0x%02x\n", at / size,
-                    bytes / size, at % size, items[at], ((const unsigned char *)expected)[at]);
+        print_error("element %zu of %zu differs: byte %zu is 0x%02x, not 0x%02x\n", at / size,
+                    bytes / size, at % size, elements[at], ((const unsigned char *)expected)[at]);
     }
 
-    free(items);
+    free(elements);
     if (at < bytes) _fail(file, line);
 }
 

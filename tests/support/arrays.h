@@ -15,7 +15,7 @@ lw_array *keep_checked(lw_array *array, const char *file, int line);
 // A predefined operator.
 lw_operator *keep_operator(const char *name, lw_dtype dtype);
 
-// Zeroed memory for `count` items.
+// Zeroed memory for `count` elements.
 void *scratch(int64_t count, size_t size);
 
 // A count and a list, as calls take them.
@@ -25,11 +25,11 @@ void *scratch(int64_t count, size_t size);
 #define ARRAYS(...) LIST(lw_array *, __VA_ARGS__)
 #define ALL_AXES LW_ALL_AXES, NULL
 
-// A 1-d array of these items.
+// A 1-d array of these elements.
 #define VECTOR(dtype, type, ...) vector_of(dtype, LIST(type, __VA_ARGS__))
 #define INT32S(...) VECTOR(LW_INT32, int32_t, __VA_ARGS__)
 #define FLOAT32S(...) VECTOR(LW_FLOAT32, float, __VA_ARGS__)
-lw_array *vector_of(lw_dtype dtype, int64_t count, const void *items);
+lw_array *vector_of(lw_dtype dtype, int64_t count, const void *elements);
 
 // 0, 1, 2 and so on as int32; and odd random uint32 words, the same on every run.
 lw_array *counting(int32_t ndim, const int64_t *shape);
@@ -41,23 +41,24 @@ lw_array *formula(const char *text, lw_array *x, lw_array *y);
 // Whether lw_explain says these words of the array.
 bool plan_has(lw_array *array, const char *words);
 
-// The array's items in C order.
-void *items_of(lw_array *array);
+// The array's elements in C order.
+void *elements_of(lw_array *array);
 
-// Items are compared bit for bit.
-#define assert_items(array, type, ...)                                                             \
-    check_items(array, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), __FILE__, __LINE__)
-#define assert_items_at(array, expected, bytes)                                                    \
-    check_items(array, expected, bytes, __FILE__, __LINE__)
+// Elements are compared bit for bit.
+#define assert_elements(array, type, ...)                                                          \
+    check_elements(array, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), __FILE__, __LINE__)
+#define assert_elements_at(array, expected, bytes)                                                 \
+    check_elements(array, expected, bytes, __FILE__, __LINE__)
 #define assert_shape(array, ...) check_shape(array, SHAPE(__VA_ARGS__), __FILE__, __LINE__)
-void check_items(lw_array *array, const void *expected, size_t bytes, const char *file, int line);
+void check_elements(lw_array *array, const void *expected, size_t bytes, const char *file,
+                    int line);
 void check_shape(lw_array *array, int32_t ndim, const int64_t *shape, const char *file, int line);
 
 // Whether the device has real lanes and tuned tiles, which only large sizes fill.
 bool is_real_gpu(void);
 
 // x -> a * x + b over wrapping integers. Composing such maps is exact and does not commute, so a
-// result shows any item that is lost, repeated or out of order.
+// result shows any element that is lost, repeated or out of order.
 typedef struct affine {
     uint32_t a, b;
 } affine;

@@ -95,12 +95,12 @@ const command bench_command = {
     .arguments = "[CASE ...] [--json] [--size LOG2] [--sweep [--seed SEED] [--count COUNT]]",
     .help =
         "Times the benchmark cases, or all of them, against the device's copy speed.\n"
-        "The inputs have N = 2^LOG2 items: 2^28 on a GPU and 2^25 elsewhere, unless told.\n"
+        "The inputs have N = 2^LOG2 elements: 2^28 on a GPU and 2^25 elsewhere, unless told.\n"
         "A share of 1 means that a case reads its inputs and writes its result as fast as\n"
         "the device copies. Every result is checked against the host's, exactly or in float64.\n"
         "\n"
         "--sweep looks for slow shapes. It draws COUNT (200) maps, reduces and scans of about\n"
-        "N/4 items from SEED (1), checks samples of each result, and prints the slowest.\n"
+        "N/4 elements from SEED (1), checks samples of each result, and prints the slowest.\n"
         "Name one as it is printed to run it alone:\n"
         "\n"
         "    lanewise bench --sweep scan:int16:1025x65473:axis0:flipped",

@@ -147,9 +147,9 @@ static void expect_gated(const slab *out) {
 // The maps up to n compose to t -> scale(n) * (t + the sum of y(i) / scale(i)).
 static void expect_unscaled(const slab *out) {
     for (int64_t i = 0; i < out->count; i += 2) {
-        int64_t item = (out->first + i) / 2;
-        out->numbers[i] = item == 0;
-        out->numbers[i + 1] = y_at(item) / scale_at(item);
+        int64_t element = (out->first + i) / 2;
+        out->numbers[i] = element == 0;
+        out->numbers[i + 1] = y_at(element) / scale_at(element);
     }
 }
 

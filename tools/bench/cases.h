@@ -6,7 +6,7 @@
 
 enum { MIN_LOG2_SIZE = 12, MAX_LOG2_SIZE = 30, MAX_COLUMNS = 1 << (MAX_LOG2_SIZE / 2) };
 
-// How a case sees its inputs of N items. All extents are powers of two.
+// How a case sees its inputs of N elements. All extents are powers of two.
 typedef enum form {
     FORM_FLAT,
     FORM_SQUARE,       // With twice as many columns as rows, if N is no square.

@@ -56,7 +56,7 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
 
 
 def draw_heading(suite: dict[str, Any], has_peers: bool) -> list[str]:
-    setting = f"{suite['model']} ({suite['device']}), {suite['items']:,} items"
+    setting = f"{suite['model']} ({suite['device']}), {suite['items']:,} elements"
     copy = f"100% is {suite['copy']['gb_per_s']:,.0f} GB/s"
     parts = [
         text(16, 26, "Speed, as a share of the device's copy speed", 16, INK),

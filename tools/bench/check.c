@@ -106,16 +106,17 @@ static void compare_part(void *argument) {
     self->error = worst_error(whole, own->numbers - whole->expected, own->numbers, own->count);
 }
 
-// An item of a result is a float64, or one or more float32.
-static int64_t numbers_per_item(const lw_array *result) {
+// An element of a result is a float64, or one or more float32.
+static int64_t numbers_per_element(const lw_array *result) {
     lw_dtype dtype = lw_array_dtype(result);
     return dtype == LW_FLOAT64 ? 1 : lw_dtype_size(dtype) / (int64_t)sizeof(float);
 }
 
 static lw_status read_numbers(checker *self, lw_array *flat, int64_t first, int64_t count) {
-    int64_t per_item = numbers_per_item(flat);
-    LW_AUTO(lw_array) *items = lw_slice(flat, 0, first / per_item, (first + count) / per_item, 1);
-    return lw_array_read(items, &self->got,
+    int64_t per_element = numbers_per_element(flat);
+    LW_AUTO(lw_array) *elements =
+        lw_slice(flat, 0, first / per_element, (first + count) / per_element, 1);
+    return lw_array_read(elements, &self->got,
                          count * (self->is_float64 ? sizeof(double) : sizeof(float)));
 }
 
@@ -162,6 +163,6 @@ lw_status check_result(const bench_case *chosen, extents shape, lw_array *result
         return check_totals(&self, flat, error);
     }
 
-    self.width = lw_array_size(flat) * numbers_per_item(flat) / shape.rows;
+    self.width = lw_array_size(flat) * numbers_per_element(flat) / shape.rows;
     return check_rows(&self, flat, error);
 }

@@ -8,7 +8,7 @@ static lw_dtype affine_dtype(void) {
     return lw_dtype_struct("affine", 2, (lw_field[]){{"a", LW_FLOAT32}, {"b", LW_FLOAT32}});
 }
 
-// The items from `start` up to `end` of a piece, whose own first item has the index `first`.
+// The elements from `start` up to `end` of a piece, whose own first element has the index `first`.
 typedef struct part {
     input which;
     piece *out;
@@ -49,7 +49,7 @@ static lw_dtype dtype_of_input(input which) {
 }
 
 static lw_array *upload(const inputs *shared, input which) {
-    static piece items;
+    static piece elements;
     lw_dtype dtype = dtype_of_input(which);
     LW_AUTO(lw_array) *array = lw_empty(shared->device, dtype, 1, &shared->length);
 
@@ -58,8 +58,8 @@ static lw_array *upload(const inputs *shared, input which) {
         if (!slice) return NULL;
 
         int64_t count = lw_array_size(slice);
-        generate(which, first, count, &items);
-        if (lw_array_write(slice, &items, count * lw_dtype_size(dtype)) != LW_OK) return NULL;
+        generate(which, first, count, &elements);
+        if (lw_array_write(slice, &elements, count * lw_dtype_size(dtype)) != LW_OK) return NULL;
     }
     return lw_array_retain(array);
 }

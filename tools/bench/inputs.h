@@ -2,7 +2,7 @@
 #ifndef LANEWISE_TOOLS_BENCH_INPUTS_H
 #define LANEWISE_TOOLS_BENCH_INPUTS_H
 
-#include "tools/bench/items.h"
+#include "tools/bench/elements.h"
 
 #include <lanewise/lanewise.h>
 
@@ -30,7 +30,7 @@ lw_status inputs_make(inputs *shared, input which);
 
 void inputs_free(inputs *shared);
 
-// Items move between the host and the device in pieces of this many, each of at most 8 bytes.
+// Elements move between the host and the device in pieces of this many, each of at most 8 bytes.
 enum { PIECE_LENGTH = 1 << 23 };
 
 typedef union piece {

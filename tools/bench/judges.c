@@ -44,11 +44,11 @@ static double unless(bool right) {
 
 enum { WINDOW_LENGTH = 1 << 18 };
 
-// Gives the items of a 1-d array in turn, from `next` on.
+// Gives the elements of a 1-d array in turn, from `next` on.
 typedef struct reader {
     lw_array *array;
     int64_t next;
-    int64_t item_size;
+    int64_t element_size;
     char *window;
     const char *at;
     const char *end;
@@ -59,12 +59,13 @@ static void close_reader(reader *self) {
 }
 
 static bool refill(reader *self) {
-    self->item_size = lw_dtype_size(lw_array_dtype(self->array));
-    if (!self->window) self->window = malloc(WINDOW_LENGTH * self->item_size);
+    self->element_size = lw_dtype_size(lw_array_dtype(self->array));
+    if (!self->window) self->window = malloc(WINDOW_LENGTH * self->element_size);
 
-    LW_AUTO(lw_array) *items = lw_slice(self->array, 0, self->next, self->next + WINDOW_LENGTH, 1);
-    int64_t size = lw_array_size(items) * self->item_size;
-    if (!self->window || size <= 0 || lw_array_read(items, self->window, size) != LW_OK)
+    LW_AUTO(lw_array) *elements =
+        lw_slice(self->array, 0, self->next, self->next + WINDOW_LENGTH, 1);
+    int64_t size = lw_array_size(elements) * self->element_size;
+    if (!self->window || size <= 0 || lw_array_read(elements, self->window, size) != LW_OK)
         return false;
 
     self->next += WINDOW_LENGTH;
@@ -74,11 +75,11 @@ static bool refill(reader *self) {
 }
 
 // NULL if there is none, or it cannot be read.
-static inline const void *next_item(reader *self) {
+static inline const void *next_element(reader *self) {
     if (self->at == self->end && !refill(self)) return NULL;
 
-    self->at += self->item_size;
-    return self->at - self->item_size;
+    self->at += self->element_size;
+    return self->at - self->element_size;
 }
 
 // An error belongs to the thread that met it, so this one meets that of a failed result first.
@@ -117,7 +118,7 @@ lw_status judge_argmax(const answer *given, double *error) {
     return LW_OK;
 }
 
-// About the middle of the items' range, so that little cancels.
+// About the middle of the elements' range, so that little cancels.
 static void sum_powers(void *part) {
     span *self = part;
     double sum = 0;
@@ -194,7 +195,7 @@ static void compare_distances(void *part) {
 
     reader choices = {self->given->result, self->start};
     for (int64_t i = self->start; i < self->end && isfinite(self->error); i++) {
-        const int64_t *got = next_item(&choices);
+        const int64_t *got = next_element(&choices);
         self->error = fmax(self->error, got ? excess_distance(i, centres, *got) : INFINITY);
     }
     close_reader(&choices);
@@ -218,11 +219,11 @@ static void count_kept(void *part) {
     self->kept = kept;
 }
 
-// The kept items of a block are gathered without a branch, which would be mispredicted.
+// The kept elements of a block are gathered without a branch, which would be mispredicted.
 static void compare_kept(void *part) {
     enum { BLOCK_LENGTH = (1 << MIN_LOG2_SIZE) / MAX_PARTS };
     span *self = part;
-    reader items = {self->given->result, self->kept_before};
+    reader elements = {self->given->result, self->kept_before};
 
     for (int64_t start = self->start; start < self->end && !self->error; start += BLOCK_LENGTH) {
         double expected[BLOCK_LENGTH];
@@ -233,11 +234,11 @@ static void compare_kept(void *part) {
         }
 
         for (int i = 0; i < count; i++) {
-            const float *got = next_item(&items);
+            const float *got = next_element(&elements);
             if (!got || *got != expected[i]) self->error = INFINITY;
         }
     }
-    close_reader(&items);
+    close_reader(&elements);
 }
 
 static lw_status judge_kept(const answer *given, bool (*keeps)(int64_t index), double *error) {
@@ -282,7 +283,7 @@ static uint64_t fingerprint_of(uint32_t key, uint32_t value) {
 }
 
 static uint32_t next_word(reader *self, double *error) {
-    const uint32_t *word = next_item(self);
+    const uint32_t *word = next_element(self);
     if (!word) *error = INFINITY;
     return word ? *word : 0;
 }

@@ -77,14 +77,14 @@ static lw_status read_sample(lw_array *result, double *sample) {
         float floats[2];
     } got;
     LW_AUTO(lw_array) *flat = lw_reshape(result, 1, (int64_t[]){-1});
-    LW_AUTO(lw_array) *item = lw_index(flat, 0, lw_array_size(flat) * 2 / 3);
-    TRY(lw_array_read(item, &got, bytes_of(item)));
+    LW_AUTO(lw_array) *element = lw_index(flat, 0, lw_array_size(flat) * 2 / 3);
+    TRY(lw_array_read(element, &got, bytes_of(element)));
 
-    switch (lw_array_dtype(item)) {
+    switch (lw_array_dtype(element)) {
     case LW_UINT32: *sample = got.word; break;
     case LW_INT64: *sample = (double)got.index; break;
     case LW_FLOAT64: *sample = got.fine; break;
-    default: *sample = got.floats[bytes_of(item) / sizeof(float) - 1];
+    default: *sample = got.floats[bytes_of(element) / sizeof(float) - 1];
     }
     return LW_OK;
 }

@@ -11,7 +11,7 @@ typedef struct trial {
     measurement measured;
     double error; // The largest relative one, or infinity for a NaN or a wrong exact result.
 
-    // The item two thirds into the last result, or its last field. By this, another library's
+    // The element two thirds into the last result, or its last field. By this, another library's
     // result can be told to be of the same work.
     double sample;
 } trial;

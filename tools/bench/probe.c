@@ -1,13 +1,13 @@
 // The numbers are small odd integers whose mean is 0. Their sums are thus exact in any order, in
-// float32 too, and change if an item is lost.
+// float32 too, and change if an element is lost.
 #include "tools/bench/probe.h"
 
 #include "tools/command.h"
 
 #include <stdio.h>
 
-// A check adds up about so many items on the host, in at least two samples.
-enum { CHECKED_ITEMS = 1 << 24, MAX_SAMPLES = 32, MAX_ITEM_LENGTH = 4 };
+// A check adds up about so many elements on the host, in at least two samples.
+enum { CHECKED_ELEMENTS = 1 << 24, MAX_SAMPLES = 32, MAX_ELEMENT_LENGTH = 4 };
 
 // The stock
 
@@ -22,17 +22,17 @@ enum { CHECKED_ITEMS = 1 << 24, MAX_SAMPLES = 32, MAX_ITEM_LENGTH = 4 };
 
 NUMBER_AT
 
-static lw_dtype dtype_of(const item_type *type) {
+static lw_dtype dtype_of(const element_type *type) {
     if (type->length == 1) return type->number;
-    return lw_dtype_struct("item", 1, &(lw_field){"numbers", type->number, type->length});
+    return lw_dtype_struct("element", 1, &(lw_field){"numbers", type->number, type->length});
 }
 
-static lw_function *create_add(const item_type *type) {
+static lw_function *create_add(const element_type *type) {
     if (type->length == 1) return lw_function_find("add");
 
     char source[256];
     (void)snprintf(source, sizeof source,
-                   "item add(item a, item b) {\n"
+                   "element add(element a, element b) {\n"
                    "    for (int i = 0; i < %d; i++) a.numbers[i] += b.numbers[i];\n"
                    "    return a;\n"
                    "}\n",
@@ -40,40 +40,41 @@ static lw_function *create_add(const item_type *type) {
     return lw_function_create("add", source, 1, &(lw_dtype){dtype_of(type)});
 }
 
-static lw_array *create_items(const stock *self) {
-    LW_AUTO(lw_array) *items = lw_empty(self->device, dtype_of(self->type), 1, &self->length);
+static lw_array *create_elements(const stock *self) {
+    LW_AUTO(lw_array) *elements = lw_empty(self->device, dtype_of(self->type), 1, &self->length);
     LW_AUTO(lw_array) *fields =
-        self->type->length == 1 ? lw_array_retain(items) : lw_array_field(items, "numbers");
+        self->type->length == 1 ? lw_array_retain(elements) : lw_array_field(elements, "numbers");
     LW_AUTO(lw_array) *flat = lw_reshape_view(fields, 1, (int64_t[]){-1});
     if (!flat) return NULL;
 
     LW_AUTO(lw_function) *rule = lw_function_create("number_at", TEXT_OF(NUMBER_AT), 0, NULL);
     LW_AUTO(lw_array) *indices = lw_iota(self->device, LW_INT64, lw_array_size(flat));
     LW_AUTO(lw_array) *numbers = lw_map(rule, 1, &indices);
-    return lw_assign(flat, numbers) == LW_OK ? lw_array_retain(items) : NULL;
+    return lw_assign(flat, numbers) == LW_OK ? lw_array_retain(elements) : NULL;
 }
 
 lw_status stock_fill(stock *self) {
-    if (self->length == 0 || self->items) return LW_OK;
+    if (self->length == 0 || self->elements) return LW_OK;
 
     stock_free(self);
     self->add = create_add(self->type);
-    self->sum = self->type->length == 1
-                    ? lw_operator_find("sum", self->type->number)
-                    : lw_operator_create(self->add, (int64_t[MAX_ITEM_LENGTH]){0}, LW_COMMUTATIVE);
-    self->items = self->sum ? create_items(self) : NULL;
-    return self->items ? LW_OK : lw_error_status();
+    self->sum =
+        self->type->length == 1
+            ? lw_operator_find("sum", self->type->number)
+            : lw_operator_create(self->add, (int64_t[MAX_ELEMENT_LENGTH]){0}, LW_COMMUTATIVE);
+    self->elements = self->sum ? create_elements(self) : NULL;
+    return self->elements ? LW_OK : lw_error_status();
 }
 
 void stock_free(stock *self) {
-    lw_array_release(self->items);
+    lw_array_release(self->elements);
     lw_operator_release(self->sum);
     lw_function_release(self->add);
 }
 
 // The operands
 
-// Where an operand's items are in the stock.
+// Where an operand's elements are in the stock.
 typedef struct region {
     int32_t ndim;
     int64_t shape[MAX_RANK];
@@ -102,7 +103,7 @@ static int64_t end_of(region where) {
     return where.start + size;
 }
 
-int64_t items_needed(const shape_case *chosen) {
+int64_t elements_needed(const shape_case *chosen) {
     return end_of(chosen->operation == OPERATION_MAP ? region_of_b(chosen) : region_of_x(chosen));
 }
 
@@ -112,13 +113,13 @@ static lw_array *view_at(const stock *from, region where) {
     for (int i = 0; i < where.ndim; i++)
         shape[i] = where.shape[is_transposed ? where.ndim - 1 - i : i];
 
-    LW_AUTO(lw_array) *flat = lw_slice(from->items, 0, where.start, end_of(where), 1);
+    LW_AUTO(lw_array) *flat = lw_slice(from->elements, 0, where.start, end_of(where), 1);
     LW_AUTO(lw_array) *plain = lw_reshape_view(flat, where.ndim, shape);
     if (is_transposed) return lw_permute_dims(plain, LW_ALL_AXES, NULL);
     return where.view == VIEW_FLIPPED ? lw_flip(plain, 1, (int32_t[]){-1}) : lw_array_retain(plain);
 }
 
-// The same view on the host: where in the stock the item at `position` is.
+// The same view on the host: where in the stock the element at `position` is.
 static int64_t index_at(region where, const int64_t *position) {
     int64_t index = 0;
     for (int i = 0; i < where.ndim; i++) {
@@ -179,9 +180,9 @@ lw_status time_case(const shape_case *chosen, const stock *from, measurement *ou
 
 // The check
 
-// Number `part` of the result's item at `position`, before it wraps.
+// Number `part` of the result's element at `position`, before it wraps.
 static int64_t expected_at(const shape_case *chosen, const int64_t *position, int part) {
-    int64_t length = item_types[chosen->type].length;
+    int64_t length = element_types[chosen->type].length;
     int64_t row[MAX_RANK] = {position[0], position[1], position[2]};
     row[chosen->axis] = 0;
 
@@ -200,8 +201,8 @@ static int64_t expected_at(const shape_case *chosen, const int64_t *position, in
     return sum;
 }
 
-static lw_status check_item(const shape_case *chosen, lw_array *result, const int64_t *position,
-                            int part, bool *right) {
+static lw_status check_element(const shape_case *chosen, lw_array *result, const int64_t *position,
+                               int part, bool *right) {
     int64_t index = 0;
     for (int i = 0; i < chosen->ndim; i++) index = index * lw_array_shape(result)[i] + position[i];
 
@@ -209,14 +210,14 @@ static lw_status check_item(const shape_case *chosen, lw_array *result, const in
         int8_t int8;
         int16_t int16;
         int64_t int64;
-        float floats[MAX_ITEM_LENGTH];
+        float floats[MAX_ELEMENT_LENGTH];
     } got;
     LW_AUTO(lw_array) *flat = lw_reshape(result, 1, (int64_t[]){-1});
-    LW_AUTO(lw_array) *item = lw_index(flat, 0, index);
-    TRY(lw_array_read(item, &got, bytes_of(item)));
+    LW_AUTO(lw_array) *element = lw_index(flat, 0, index);
+    TRY(lw_array_read(element, &got, bytes_of(element)));
 
     int64_t expected = expected_at(chosen, position, part);
-    switch (item_types[chosen->type].number) {
+    switch (element_types[chosen->type].number) {
     case LW_INT8: *right = got.int8 == (int8_t)expected; break;
     case LW_INT16: *right = got.int16 == (int16_t)expected; break;
     case LW_INT64: *right = got.int64 == expected; break;
@@ -225,7 +226,7 @@ static lw_status check_item(const shape_case *chosen, lw_array *result, const in
     return LW_OK;
 }
 
-// The first sample is the very last item, where an edge is most likely to be wrong.
+// The first sample is the very last element, where an edge is most likely to be wrong.
 lw_status check_case(const shape_case *chosen, const stock *from, bool *right) {
     CALL work = open_call(chosen, from);
     LW_AUTO(lw_array) *result = make_call(&work);
@@ -236,13 +237,13 @@ lw_status check_case(const shape_case *chosen, const stock *from, bool *right) {
     uint64_t state = 0;
 
     *right = true;
-    for (int i = 0; *right && i < MAX_SAMPLES && i < 2 + CHECKED_ITEMS / cost; i++) {
+    for (int i = 0; *right && i < MAX_SAMPLES && i < 2 + CHECKED_ELEMENTS / cost; i++) {
         int64_t position[MAX_RANK] = {0};
         for (int axis = 0; axis < chosen->ndim; axis++)
             position[axis] = i == 0 ? shape[axis] - 1 : draw_below(&state, shape[axis]);
 
         int part = (int)draw_below(&state, from->type->length);
-        TRY(check_item(chosen, result, position, part, right));
+        TRY(check_element(chosen, result, position, part, right));
     }
     return LW_OK;
 }

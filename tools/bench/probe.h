@@ -5,18 +5,18 @@
 #include "tools/bench/shapes.h"
 #include "tools/bench/timing.h"
 
-// What the cases of one item type share. Their operands are views of `items`.
+// What the cases of one element type share. Their operands are views of `elements`.
 typedef struct stock {
-    const item_type *type;
+    const element_type *type;
     lw_device *device;
     int64_t length;
-    lw_array *items;
+    lw_array *elements;
     lw_function *add;
     lw_operator *sum;
 } stock;
 
 // The length of stock that a case needs.
-int64_t items_needed(const shape_case *chosen);
+int64_t elements_needed(const shape_case *chosen);
 
 // Makes the last three fields from the first three, unless the length is 0 or it has done so.
 lw_status stock_fill(stock *self);

@@ -7,7 +7,7 @@
 
 static const int64_t max_size = (int64_t)1 << 40;
 
-const item_type item_types[] = {
+const element_type element_types[] = {
     {"int8", LW_INT8, 1},   {"int16", LW_INT16, 1},       {"float32", LW_FLOAT32, 1},
     {"int64", LW_INT64, 1}, {"float32x3", LW_FLOAT32, 3}, {"float32x4", LW_FLOAT32, 4},
 };
@@ -37,7 +37,7 @@ static int64_t draw_extent(uint64_t *state, int64_t most) {
 shape_case draw_case(uint64_t *state, int64_t size) {
     shape_case drawn = {0};
     drawn.operation = (operation)draw_below(state, OPERATION_COUNT);
-    drawn.type = (int)draw_below(state, ITEM_TYPE_COUNT);
+    drawn.type = (int)draw_below(state, ELEMENT_TYPE_COUNT);
     drawn.view = (view)draw_below(state, VIEW_COUNT);
     drawn.ndim = 2 + (int32_t)draw_below(state, 2);
     drawn.axis = (int32_t)draw_below(state, drawn.ndim);
@@ -63,7 +63,7 @@ int64_t size_of_case(const shape_case *self) {
 
 void describe_case(const shape_case *self, char text[DESCRIPTION_SIZE]) {
     int length = snprintf(text, DESCRIPTION_SIZE, "%s:%s", operation_names[self->operation],
-                          item_types[self->type].name);
+                          element_types[self->type].name);
     for (int i = 0; i < self->ndim; i++)
         length += snprintf(text + length, DESCRIPTION_SIZE - length, "%c%" PRId64,
                            i == 0 ? ':' : 'x', self->shape[i]);
@@ -93,11 +93,11 @@ bool parse_case(const char *text, shape_case *out) {
     *out = (shape_case){0};
     if (!parse_shape(text, out)) return false;
 
-    for (int i = 0; i < OPERATION_COUNT * VIEW_COUNT * ITEM_TYPE_COUNT * out->ndim; i++) {
+    for (int i = 0; i < OPERATION_COUNT * VIEW_COUNT * ELEMENT_TYPE_COUNT * out->ndim; i++) {
         out->operation = (operation)(i % OPERATION_COUNT);
         out->view = (view)(i / OPERATION_COUNT % VIEW_COUNT);
-        out->type = i / OPERATION_COUNT / VIEW_COUNT % ITEM_TYPE_COUNT;
-        out->axis = i / OPERATION_COUNT / VIEW_COUNT / ITEM_TYPE_COUNT;
+        out->type = i / OPERATION_COUNT / VIEW_COUNT % ELEMENT_TYPE_COUNT;
+        out->axis = i / OPERATION_COUNT / VIEW_COUNT / ELEMENT_TYPE_COUNT;
 
         char description[DESCRIPTION_SIZE];
         describe_case(out, description);

@@ -15,27 +15,27 @@ typedef enum operation {
 
 typedef enum view {
     VIEW_PLAIN,
-    VIEW_SHIFTED,    // It starts one item into its memory.
+    VIEW_SHIFTED,    // It starts one element into its memory.
     VIEW_TRANSPOSED, // The first axis is the contiguous one.
     VIEW_FLIPPED,    // The last axis runs backwards.
     VIEW_COUNT,
 } view;
 
-// An item is one number, or a struct of several that add up each by itself.
-typedef struct item_type {
+// An element is one number, or a struct of several that add up each by itself.
+typedef struct element_type {
     const char *name;
     lw_dtype number;
     int32_t length;
-} item_type;
+} element_type;
 
-enum { ITEM_TYPE_COUNT = 6, MAX_RANK = 3, DESCRIPTION_SIZE = 80 };
+enum { ELEMENT_TYPE_COUNT = 6, MAX_RANK = 3, DESCRIPTION_SIZE = 80 };
 
-extern const item_type item_types[ITEM_TYPE_COUNT];
+extern const element_type element_types[ELEMENT_TYPE_COUNT];
 extern const char *const operation_names[OPERATION_COUNT];
 
 typedef struct shape_case {
     operation operation;
-    int type; // Among item_types.
+    int type; // Among element_types.
     int32_t ndim;
     int64_t shape[MAX_RANK];
     int32_t axis;
@@ -45,7 +45,7 @@ typedef struct shape_case {
 // A number below `bound`, from a `state` that may start as anything.
 int64_t draw_below(uint64_t *state, int64_t bound);
 
-// It has from half of `size` to a little more than `size` items.
+// It has from half of `size` to a little more than `size` elements.
 shape_case draw_case(uint64_t *state, int64_t size);
 
 int64_t size_of_case(const shape_case *self);

@@ -23,7 +23,7 @@ typedef struct entry {
 
 typedef struct sweep {
     const request *asked;
-    stock stocks[ITEM_TYPE_COUNT];
+    stock stocks[ELEMENT_TYPE_COUNT];
     int count;
     entry *entries;
     measurement copy;
@@ -45,7 +45,8 @@ static exit_code choose_cases(sweep *run) {
         describe_case(&each->chosen, each->name);
 
         stock *from = &run->stocks[each->chosen.type];
-        if (from->length < items_needed(&each->chosen)) from->length = items_needed(&each->chosen);
+        if (from->length < elements_needed(&each->chosen))
+            from->length = elements_needed(&each->chosen);
         each->from = from;
     }
     return EXIT_OK;
@@ -63,8 +64,8 @@ static void try_to_check(void *part) {
 }
 
 static lw_status prepare(sweep *run) {
-    in_parallel(try_to_fill, run->stocks, ITEM_TYPE_COUNT, sizeof(stock));
-    for (int i = 0; i < ITEM_TYPE_COUNT; i++) TRY(stock_fill(&run->stocks[i]));
+    in_parallel(try_to_fill, run->stocks, ELEMENT_TYPE_COUNT, sizeof(stock));
+    for (int i = 0; i < ELEMENT_TYPE_COUNT; i++) TRY(stock_fill(&run->stocks[i]));
 
     in_parallel(try_to_check, run->entries, run->count, sizeof(entry));
     return measure_copy(run->asked->device, sizeof(float) << run->asked->log2_size, &run->copy);
@@ -159,8 +160,8 @@ static exit_code measure_and_print(sweep *run) {
 
 exit_code run_sweep(const request *asked) {
     sweep run = {asked, .count = asked->name_count ? asked->name_count : (int)asked->sweep_count};
-    for (int i = 0; i < ITEM_TYPE_COUNT; i++)
-        run.stocks[i] = (stock){&item_types[i], asked->device};
+    for (int i = 0; i < ELEMENT_TYPE_COUNT; i++)
+        run.stocks[i] = (stock){&element_types[i], asked->device};
 
     run.entries = calloc(run.count, sizeof(entry));
     if (!run.entries) return report_failure("out of memory");
@@ -168,7 +169,7 @@ exit_code run_sweep(const request *asked) {
     exit_code code = choose_cases(&run);
     if (code == EXIT_OK) code = measure_and_print(&run);
 
-    for (int i = 0; i < ITEM_TYPE_COUNT; i++) stock_free(&run.stocks[i]);
+    for (int i = 0; i < ELEMENT_TYPE_COUNT; i++) stock_free(&run.stocks[i]);
     free(run.entries);
     return code;
 }

@@ -25,7 +25,7 @@ lw_status measure_copy(lw_device *device, uint64_t size, measurement *out);
 double gigabytes_per_second(const measurement *measured);
 double share_of(const measurement *measured, const measurement *copy);
 
-// Of the items of `array`; 0 for NULL.
+// Of the elements of `array`; 0 for NULL.
 int64_t bytes_of(const lw_array *array);
 
 #endif

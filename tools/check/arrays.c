@@ -10,7 +10,7 @@
 enum { SLICES = 97, ROWS = 101, COLUMNS = 103, LENGTH = SLICES * ROWS * COLUMNS };
 
 // The sums of these need more than 32 bits.
-static int64_t item_at(int64_t index) {
+static int64_t element_at(int64_t index) {
     return (index * 7919 % 1009 - 300) * 1000003;
 }
 
@@ -21,9 +21,9 @@ static void free_numbers(int64_t **numbers) {
     __attribute__((cleanup(free_numbers))) int64_t *name = malloc(LENGTH * sizeof *name);          \
     if (!name) return fail("the host is out of memory")
 
-// An array of every item_at. `numbers` is room for them.
+// An array of every element_at. `numbers` is room for them.
 static lw_array *input(lw_device *device, int64_t *numbers) {
-    for (int64_t i = 0; i < LENGTH; i++) numbers[i] = item_at(i);
+    for (int64_t i = 0; i < LENGTH; i++) numbers[i] = element_at(i);
     return lw_from_host(device, LW_INT64, 1, (int64_t[]){LENGTH}, numbers);
 }
 
@@ -34,7 +34,7 @@ static verdict expect_array(const char *what, const int64_t *expected, lw_array 
     return expect_numbers(what, expected, seen, count);
 }
 
-// With its axes reversed, a view takes the kernel's divisions to find an item.
+// With its axes reversed, a view takes the kernel's divisions to find an element.
 verdict check_map(lw_device *device, UNUSED lw_stream *stream) {
     AUTO_NUMBERS(numbers);
     LW_AUTO(lw_array) *flat = input(device, numbers);
@@ -47,7 +47,7 @@ verdict check_map(lw_device *device, UNUSED lw_stream *stream) {
         int64_t slice = i % SLICES;
         int64_t row = i / SLICES % ROWS;
         int64_t column = i / SLICES / ROWS;
-        numbers[i] = item_at((slice * ROWS + row) * COLUMNS + column) + 5;
+        numbers[i] = element_at((slice * ROWS + row) * COLUMNS + column) + 5;
     }
     return expect_array("x.T + 5", numbers, result);
 }
@@ -70,7 +70,7 @@ verdict check_scan(lw_device *device, UNUSED lw_stream *stream) {
     return expect_array("cumsum(x)", numbers, result);
 }
 
-// Item i is computed by formula i % FORMULAS.
+// Element i is computed by formula i % FORMULAS.
 enum { PRODUCT_SUM, SUBNORMAL, QUOTIENT, ROOT, FORMULAS, OPERANDS = 256 * FORMULAS };
 
 static const char *const formula_names[FORMULAS] = {
@@ -116,12 +116,12 @@ static verdict check_exact(lw_device *device, lw_dtype dtype, const char *source
         formulas[i] = i % FORMULAS;
     }
 
-    void *items = dtype == LW_FLOAT32 ? (void *)narrow : wide;
-    LW_AUTO(lw_array) *x = lw_from_host(device, dtype, 1, (int64_t[]){OPERANDS}, items);
+    void *elements = dtype == LW_FLOAT32 ? (void *)narrow : wide;
+    LW_AUTO(lw_array) *x = lw_from_host(device, dtype, 1, (int64_t[]){OPERANDS}, elements);
     LW_AUTO(lw_array) *choice = lw_from_host(device, LW_INT32, 1, (int64_t[]){OPERANDS}, formulas);
     LW_AUTO(lw_function) *exact = lw_function_create("exact", source, 0, NULL);
     LW_AUTO(lw_array) *result = lw_map(exact, 2, (lw_array *[]){x, choice});
-    MUST(lw_array_read(result, items, OPERANDS * (uint64_t)lw_dtype_size(dtype)));
+    MUST(lw_array_read(result, elements, OPERANDS * (uint64_t)lw_dtype_size(dtype)));
 
     for (int i = 0; i < OPERANDS; i++) {
         double operand = operand_at(dtype, i);

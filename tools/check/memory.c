@@ -54,15 +54,15 @@ verdict check_copies(lw_device *device, lw_stream *stream) {
 }
 
 verdict check_fills(lw_device *device, lw_stream *stream) {
-    static const uint8_t item[8] = {0xf1, 0xe2, 0xd3, 0xc4, 0xb5, 0xa6, 0x97, 0x88};
+    static const uint8_t element[8] = {0xf1, 0xe2, 0xd3, 0xc4, 0xb5, 0xa6, 0x97, 0x88};
     model expected = pattern(0);
     LW_AUTO(lw_buffer) *buffer = buffer_of(&expected, device, stream);
 
-    for (uint64_t width = 1; width <= sizeof item; width *= 2) {
+    for (uint64_t width = 1; width <= sizeof element; width *= 2) {
         uint64_t offset = 201 * width;
         uint64_t size = 77 * width;
-        MUST(lw_buffer_fill(buffer, offset, item, width, size, stream));
-        for (uint64_t i = 0; i < size; i++) expected.bytes[offset + i] = item[i % width];
+        MUST(lw_buffer_fill(buffer, offset, element, width, size, stream));
+        for (uint64_t i = 0; i < size; i++) expected.bytes[offset + i] = element[i % width];
     }
     return expect_buffer("the buffer", expected.bytes, buffer, stream);
 }

@@ -121,7 +121,7 @@ verdict check_ids(lw_device *device, lw_stream *stream) {
 
     int64_t expected[MAX_RESULTS];
     int64_t count = list_ids(&grid, expected);
-    return expect_results("the ids, 12 to an item", expected, count, &built, stream);
+    return expect_results("the ids, 12 to a thread", expected, count, &built, stream);
 }
 
 verdict check_barriers(lw_device *device, lw_stream *stream) {

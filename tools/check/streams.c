@@ -7,15 +7,15 @@
 
 enum { BUSY_BYTES = 16 << 20, ROUNDS = 16, THREADS = 4 };
 
-// Queues work that lasts long enough for a missing wait to show, and leaves `last` in each item.
+// Queues work that lasts long enough for a missing wait to show, and leaves `last` in each element.
 static lw_status keep_busy(lw_buffer *buffer, int64_t last, lw_stream *stream) {
     for (int64_t value = last - ROUNDS + 1; value <= last; value++)
         TRY(lw_buffer_fill(buffer, 0, &value, sizeof value, BUSY_BYTES, stream));
     return LW_OK;
 }
 
-static verdict expect_last_item(const char *what, int64_t expected, lw_buffer *buffer,
-                                lw_stream *stream) {
+static verdict expect_last_element(const char *what, int64_t expected, lw_buffer *buffer,
+                                   lw_stream *stream) {
     int64_t seen = 0;
     MUST(lw_buffer_read(buffer, BUSY_BYTES - sizeof seen, &seen, sizeof seen, stream));
     return expect_numbers(what, &expected, &seen, 1);
@@ -26,20 +26,20 @@ verdict check_stream_order(lw_device *device, lw_stream *stream) {
     LW_AUTO(lw_stream) *other = lw_stream_create(device);
 
     MUST(keep_busy(buffer, 100, other));
-    STEP(expect_last_item("a read on the same stream", 100, buffer, other));
+    STEP(expect_last_element("a read on the same stream", 100, buffer, other));
 
     MUST(keep_busy(buffer, 200, other));
     lw_event *filled = lw_event_record(other);
     lw_status waiting = lw_stream_wait(stream, filled);
     lw_event_release(filled);
     MUST(waiting);
-    STEP(expect_last_item("a read after a wait for an event", 200, buffer, stream));
+    STEP(expect_last_element("a read after a wait for an event", 200, buffer, stream));
 
     lw_stream *brief = lw_stream_create(device);
     lw_status queued = keep_busy(buffer, 300, brief);
     lw_stream_release(brief);
     MUST(queued);
-    return expect_last_item("a read after the writing stream's release", 300, buffer, stream);
+    return expect_last_element("a read after the writing stream's release", 300, buffer, stream);
 }
 
 verdict check_event_times(lw_device *device, lw_stream *stream) {

@@ -43,7 +43,7 @@ verdict expect_numbers(const char *what, const int64_t *expected, const int64_t 
                        int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         if (seen[i] == expected[i]) continue;
-        return fail("expected %" PRId64 " and saw %" PRId64 " at item %" PRId64 " of %s",
+        return fail("expected %" PRId64 " and saw %" PRId64 " at element %" PRId64 " of %s",
                     expected[i], seen[i], i, what);
     }
     return PASSED;

@@ -15,12 +15,12 @@ exit_code print_array(lw_array *array) {
     if (lw_evaluate(1, &array) != LW_OK) return report_library_failure();
 
     int32_t ndim = lw_array_ndim(array); // As many brackets may close a line.
-    char *items =
+    char *elements =
         lw_array_text(array, LW_OPTIONS(lw_text_options, .line_width = LINE_WIDTH - ndim));
-    if (!items) return report_library_failure();
+    if (!elements) return report_library_failure();
 
-    puts(items);
-    lw_string_release(items);
+    puts(elements);
+    lw_string_release(elements);
     if (lw_array_size(array) == 0 || lw_array_size(array) > LW_MAX_WHOLE_TEXT)
         print_description(lw_array_dtype(array), ndim, lw_array_shape(array));
     return EXIT_OK;

@@ -39,7 +39,7 @@ static lw_status describe_layout(const lw_array *x, exported *own) {
     for (int32_t axis = 0; axis < x->layout.ndim; axis++) {
         if (x->layout.shape[axis] > 1 && x->layout.strides[axis] % size != 0)
             return FAIL(LW_ERROR_UNSUPPORTED,
-                        "DLPack has no stride of %" PRId64 " bytes for items of %" PRId64
+                        "DLPack has no stride of %" PRId64 " bytes for elements of %" PRId64
                         ": export a copy",
                         x->layout.strides[axis], size);
 

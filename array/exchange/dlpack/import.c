@@ -47,34 +47,34 @@ static lw_status check_device(lw_device *device, const dlpack_tensor *given) {
                 given->device_type, given->device_id, lw_device_name(device), type, id);
 }
 
-// CuPy divides a negative stride by the item's size as if it were unsigned, so a stride in bytes
+// CuPy divides a negative stride by the element's size as if it were unsigned, so a stride in bytes
 // may fit either 64-bit type.
-static lw_status read_layout(const dlpack_tensor *given, int64_t item_size, layout *out) {
-    TRY(layout_contiguous(given->ndim, given->shape, item_size, out));
+static lw_status read_layout(const dlpack_tensor *given, int64_t element_size, layout *out) {
+    TRY(layout_contiguous(given->ndim, given->shape, element_size, out));
 
     for (int32_t axis = 0; given->strides && axis < out->ndim; axis++) {
         int64_t stride = given->strides[axis];
-        if (__builtin_mul_overflow(stride, item_size, &out->strides[axis]) &&
-            __builtin_mul_overflow(stride, item_size, &(uint64_t){0}) && out->shape[axis] > 1)
+        if (__builtin_mul_overflow(stride, element_size, &out->strides[axis]) &&
+            __builtin_mul_overflow(stride, element_size, &(uint64_t){0}) && out->shape[axis] > 1)
             return FAIL(LW_ERROR_OVERFLOW, "the stride of axis %d is beyond any address", axis);
     }
     return LW_OK;
 }
 
-// With negative strides, items lie before an address that has the offset folded in.
+// With negative strides, elements lie before an address that has the offset folded in.
 static lw_buffer *borrow(lw_device *device, const dlpack_tensor *given, byte_range reached,
                          loan *own) {
     uint64_t before = (uint64_t)reached.before;
     uint64_t size = before + (uint64_t)reached.after;
     if (size == 0) return lw_buffer_from_native(device, NULL, 0, 0, loan_end, own);
     if (!given->data)
-        return FAIL_NULL(LW_ERROR_ARGUMENT, "the tensor has items, but its data is NULL");
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "the tensor has elements, but its data is NULL");
 
     if (device_capabilities(device)->addresses)
         return lw_buffer_from_native(device, (char *)given->data + given->byte_offset - before, 0,
                                      size, loan_end, own);
     if (given->byte_offset < before)
-        return FAIL_NULL(LW_ERROR_INDEX, "the tensor's items start before its memory");
+        return FAIL_NULL(LW_ERROR_INDEX, "the tensor's elements start before its memory");
 
     return lw_buffer_from_native(device, given->data, given->byte_offset - before, size, loan_end,
                                  own);
@@ -82,14 +82,14 @@ static lw_buffer *borrow(lw_device *device, const dlpack_tensor *given, byte_ran
 
 static lw_array *import_tensor(lw_device *device, const dlpack_tensor *given, loan terms) {
     lw_dtype dtype;
-    layout items;
+    layout elements;
     byte_range reached = {0};
     TRY_NULL(check_device(device, given));
     TRY_NULL(dtype_from_dlpack(given->dtype, &dtype));
-    TRY_NULL(read_layout(given, dtype_of(dtype)->size, &items));
-    if (layout_size(&items) > 0 && !layout_measure(&items, dtype_of(dtype)->size, &reached))
+    TRY_NULL(read_layout(given, dtype_of(dtype)->size, &elements));
+    if (layout_size(&elements) > 0 && !layout_measure(&elements, dtype_of(dtype)->size, &reached))
         return FAIL_NULL(LW_ERROR_OVERFLOW, "shape %s reaches too far with its strides",
-                         SHAPE_TEXT(&items));
+                         SHAPE_TEXT(&elements));
 
     loan *own = allocate(sizeof *own);
     LW_AUTO(lw_buffer) *buffer = own ? borrow(device, given, reached, own) : NULL;
@@ -99,8 +99,8 @@ static lw_array *import_tensor(lw_device *device, const dlpack_tensor *given, lo
     }
 
     TRY_NULL(lw_buffer_expose(buffer));
-    lw_array *made = lw_array_from_buffer(device, dtype, items.ndim, items.shape, items.strides,
-                                          buffer, (uint64_t)reached.before);
+    lw_array *made = lw_array_from_buffer(device, dtype, elements.ndim, elements.shape,
+                                          elements.strides, buffer, (uint64_t)reached.before);
     if (made) *own = terms;
     return made;
 }

@@ -25,7 +25,7 @@ typedef struct dlpack_tensor {
     int32_t ndim;
     dlpack_dtype dtype;
     int64_t *shape;
-    int64_t *strides; // They count items. NULL stands for C order.
+    int64_t *strides; // They count elements. NULL stands for C order.
     uint64_t byte_offset;
 } dlpack_tensor;
 

@@ -58,7 +58,7 @@ typedef struct member {
     zip_io *file;
     lw_array *array;
     text header;
-    npy_output items;
+    npy_output elements;
     const char *unread; // Of the header, or of the last piece.
     int64_t unread_size;
 } member;
@@ -66,13 +66,13 @@ typedef struct member {
 static zip_int64_t open_member(member *self) {
     self->unread = self->header.data;
     self->unread_size = (int64_t)self->header.length;
-    return zip_io_answer(self->file, npy_output_begin(self->array, &self->items), 0);
+    return zip_io_answer(self->file, npy_output_begin(self->array, &self->elements), 0);
 }
 
 static zip_int64_t read_member(member *self, void *out, int64_t size) {
     lw_status status = LW_OK;
     if (self->unread_size == 0)
-        status = npy_output_next(&self->items, &self->unread, &self->unread_size);
+        status = npy_output_next(&self->elements, &self->unread, &self->unread_size);
 
     int64_t count = size < self->unread_size ? size : self->unread_size;
     memcpy(out, self->unread, count);
@@ -95,7 +95,7 @@ static zip_int64_t serve_member(void *context, void *data, zip_uint64_t size,
     case ZIP_SOURCE_STAT: return describe_member(self, data);
     case ZIP_SOURCE_OPEN: return open_member(self);
     case ZIP_SOURCE_READ: return read_member(self, data, (int64_t)size);
-    case ZIP_SOURCE_CLOSE: return npy_output_end(&self->items), 0;
+    case ZIP_SOURCE_CLOSE: return npy_output_end(&self->elements), 0;
     case ZIP_SOURCE_ERROR: return zip_error_to_data(&self->file->error, data, size);
     default: return 0;
     }
@@ -114,7 +114,7 @@ static void archive_output_free(archive_output *archive) {
     zip_discard(archive->zip);
     for (int32_t i = 0; i < archive->count; i++) {
         text_free(&archive->members[i].header);
-        npy_output_end(&archive->members[i].items);
+        npy_output_end(&archive->members[i].elements);
     }
     free(archive->members);
 }

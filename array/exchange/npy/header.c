@@ -127,21 +127,23 @@ static lw_status parse_shape(parser *in, int32_t *ndim, int64_t shape[LW_MAX_DIM
     return LW_OK;
 }
 
-// Types. Each adds its numbers to the item, at the end of what is stored so far.
+// Types. Each adds its numbers to the element, at the end of what is stored so far.
 
-static lw_status fail_item_size(void) {
-    return FAIL(LW_ERROR_DTYPE, "the items are too large: the most is %d bytes", MAX_ITEM_SIZE);
+static lw_status fail_element_size(void) {
+    return FAIL(LW_ERROR_DTYPE, "the elements are too large: the most is %d bytes",
+                MAX_ELEMENT_SIZE);
 }
 
-static lw_status add_stored_bytes(npy_item *item, int64_t size) {
-    if (size < 0 || size > NPY_MAX_STORED_SIZE - item->stored_size) return fail_item_size();
+static lw_status add_stored_bytes(npy_element *element, int64_t size) {
+    if (size < 0 || size > NPY_MAX_STORED_SIZE - element->stored_size) return fail_element_size();
 
-    item->stored_size += (int32_t)size;
+    element->stored_size += (int32_t)size;
     return LW_OK;
 }
 
-static lw_status add_number(npy_item *item, npy_number number) {
-    return item->number_count < MAX_ITEM_SIZE ? npy_item_add(item, number) : fail_item_size();
+static lw_status add_number(npy_element *element, npy_number number) {
+    return element->number_count < MAX_ELEMENT_SIZE ? npy_element_add(element, number)
+                                                    : fail_element_size();
 }
 
 static lw_status refuse_type(const char *type, const char *code) {
@@ -193,34 +195,34 @@ static lw_status parse_type_string(parser *in, bool may_be_padding, lw_dtype *ou
     AUTO_TEXT(string);
     TRY(parse_string(in, &string));
 
-    npy_item *item = &in->header->item;
+    npy_element *element = &in->header->element;
     const char *type = text_string(&string);
     const char *code = type + (strspn(type, "<>|=") > 0);
     *out = LW_INFER;
     if (may_be_padding && code[0] == 'V')
-        return add_stored_bytes(item, strtoll(code + 1, NULL, 10));
+        return add_stored_bytes(element, strtoll(code + 1, NULL, 10));
 
     *out = number_dtype(in, code);
     if (*out == LW_INFER) return refuse_type(type, code);
 
     for (int part = 0; part < (is_complex(*out) ? 2 : 1); part++) {
-        TRY(add_number(item, (npy_number){item->stored_size, .is_swapped = type[0] == '>'}));
-        TRY(add_stored_bytes(item, dtype_of(part_dtype(*out))->size));
+        TRY(add_number(element, (npy_number){element->stored_size, .is_swapped = type[0] == '>'}));
+        TRY(add_stored_bytes(element, dtype_of(part_dtype(*out))->size));
     }
     return LW_OK;
 }
 
 // Makes what was added since `first` and `start` the first of an array of `length`.
-static lw_status repeat_field(npy_item *item, int32_t first, int32_t start, int32_t length) {
-    int32_t end = item->number_count;
-    int32_t stride = item->stored_size - start;
+static lw_status repeat_field(npy_element *element, int32_t first, int32_t start, int32_t length) {
+    int32_t end = element->number_count;
+    int32_t stride = element->stored_size - start;
 
     for (int32_t k = 1; k < length && stride > 0; k++) {
-        TRY(add_stored_bytes(item, stride));
+        TRY(add_stored_bytes(element, stride));
         for (int32_t i = first; i < end; i++) {
-            npy_number number = item->numbers[i];
+            npy_number number = element->numbers[i];
             number.stored_offset += k * stride;
-            TRY(add_number(item, number));
+            TRY(add_number(element, number));
         }
     }
     return LW_OK;
@@ -236,7 +238,7 @@ static lw_status parse_field_length(parser *in, lw_field *field) {
         return FAIL(LW_ERROR_DTYPE,
                     "field \"%s\" is an array that is empty or has several axes; give it one axis",
                     field->name);
-    if (shape[0] > MAX_ITEM_SIZE) return fail_item_size();
+    if (shape[0] > MAX_ELEMENT_SIZE) return fail_element_size();
 
     field->length = (int32_t)shape[0];
     return LW_OK;
@@ -271,9 +273,9 @@ static lw_status parse_field_type(parser *in, const char *struct_name, lw_field 
 
 // `out` refers to `name`.
 static lw_status parse_field(parser *in, const char *struct_name, text *name, lw_field *out) {
-    npy_item *item = &in->header->item;
-    int32_t first = item->number_count;
-    int32_t start = item->stored_size;
+    npy_element *element = &in->header->element;
+    int32_t first = element->number_count;
+    int32_t start = element->stored_size;
 
     TRY(expect(in, "("));
     TRY(parse_field_name(in, name));
@@ -283,7 +285,7 @@ static lw_status parse_field(parser *in, const char *struct_name, text *name, lw
     TRY(parse_field_type(in, struct_name, out));
     if (take(in, ",") && peek(in) != ')') TRY(parse_field_length(in, out));
     TRY(expect(in, ")"));
-    return repeat_field(item, first, start, out->length);
+    return repeat_field(element, first, start, out->length);
 }
 
 // Owns the names.
@@ -347,7 +349,7 @@ static lw_status parse_descr(parser *in) {
     lw_dtype dtype = LW_INFER;
     TRY(parse_type(in, "record", false, &dtype));
 
-    npy_item_set_dtype(&in->header->item, dtype);
+    npy_element_set_dtype(&in->header->element, dtype);
     return LW_OK;
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 void npy_input_free(npy_input *input) {
-    npy_item_free(&input->header.item);
+    npy_element_free(&input->header.element);
 }
 
 lw_status npy_read_magic(const lw_io *io, bool *is_archive) {
@@ -53,7 +53,7 @@ static lw_status read_header_part(npy_input *input, void *out, int64_t size) {
 
 static lw_status count_data(npy_input *input) {
     const npy_header *header = &input->header;
-    input->data_size = header->item.stored_size;
+    input->data_size = header->element.stored_size;
     for (int32_t axis = 0; axis < header->ndim; axis++)
         if (__builtin_mul_overflow(input->data_size, header->shape[axis], &input->data_size))
             return FAIL(LW_ERROR_OVERFLOW, "the shape in its header has too many items");
@@ -117,7 +117,7 @@ lw_status npy_move(npy_input *input, int64_t position) {
     int64_t distance = position - input->position;
     if (distance == 0) return LW_OK;
     if (distance < 0 && !io->seek)
-        return FAIL(LW_ERROR_FILE, "it cannot seek, and those items have been read already");
+        return FAIL(LW_ERROR_FILE, "it cannot seek, and those elements have been read already");
 
     int64_t moved = distance;
     lw_status status = LW_OK;
@@ -140,7 +140,8 @@ lw_status npy_check_rows(const npy_header *header, int64_t first, int64_t count)
 
 // A header without rows has not been checked for overflow, and its step is never taken.
 int64_t npy_row_step(const npy_header *header) {
-    uint64_t items = 1;
-    for (int32_t axis = 1; axis < header->ndim; axis++) items *= (uint64_t)header->shape[axis];
-    return (int64_t)((header->fortran_order && items != 0 ? 1 : items) * header->item.stored_size);
+    uint64_t elements = 1;
+    for (int32_t axis = 1; axis < header->ndim; axis++) elements *= (uint64_t)header->shape[axis];
+    return (int64_t)((header->fortran_order && elements != 0 ? 1 : elements) *
+                     header->element.stored_size);
 }

@@ -8,9 +8,9 @@
 typedef struct npy_input {
     lw_io io;
     npy_header header;
-    int64_t data_start; // The size of all that comes before the items.
+    int64_t data_start; // The size of all that comes before the elements.
     int64_t data_size;  // What the header claims.
-    int64_t position;   // Within the items.
+    int64_t position;   // Within the elements.
     bool is_measured;   // The file is known to be as long as that.
 } npy_input;
 
@@ -21,7 +21,7 @@ void npy_input_free(npy_input *input);
 // `is_archive`, which may be NULL, it takes a zip archive too.
 lw_status npy_read_magic(const lw_io *io, bool *is_archive);
 
-// Reads on from there, up to the first item.
+// Reads on from there, up to the first element.
 lw_status npy_read_header(const lw_io *io, lw_dtype raw_dtype, npy_input *out);
 
 // Fails if a file of `size` bytes is too short for its header's shape.
@@ -32,7 +32,7 @@ lw_status npy_measure(npy_input *input);
 
 lw_status npy_read(npy_input *input, void *out, int64_t size);
 
-// Moves to `position` within the items. Only a file that can seek goes back.
+// Moves to `position` within the elements. Only a file that can seek goes back.
 lw_status npy_move(npy_input *input, int64_t position);
 
 // The bytes in the file from the start of one row to that of the next.

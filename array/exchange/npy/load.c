@@ -14,7 +14,7 @@
 // Where a file's length is unknown, an array is allocated only once this part of it has arrived.
 enum { EVIDENCE_DIVISOR = 8 };
 
-// The items that are wanted of a file lie in runs, with equal gaps between them.
+// The elements that are wanted of a file lie in runs, with equal gaps between them.
 typedef struct runs {
     npy_input *input;
     int64_t length, gap; // In bytes,
@@ -37,21 +37,21 @@ static lw_status read_stored(runs *from, char *out, int64_t size) {
     return LW_OK;
 }
 
-// `stored` and `converted` each have room for `piece_length` items.
+// `stored` and `converted` each have room for `piece_length` elements.
 static lw_status read_pieces(runs *from, lw_array *flat, int64_t piece_length, char *stored,
                              char *converted) {
-    const npy_item *item = &from->input->header.item;
-    bool is_plain = npy_item_is_plain(item);
+    const npy_element *element = &from->input->header.element;
+    bool is_plain = npy_element_is_plain(element);
 
     for (int64_t first = 0; first < lw_array_size(flat); first += piece_length) {
         LW_AUTO(lw_array) *piece = lw_slice(flat, 0, first, first + piece_length, 1);
         if (!piece) return fail_earlier();
 
         int64_t count = lw_array_size(piece);
-        TRY(read_stored(from, stored, count * item->stored_size));
-        if (!is_plain) npy_item_convert(item, stored, count, converted);
+        TRY(read_stored(from, stored, count * element->stored_size));
+        if (!is_plain) npy_element_convert(element, stored, count, converted);
         TRY(lw_array_write(piece, is_plain ? stored : converted,
-                           count * dtype_of(item->dtype)->size));
+                           count * dtype_of(element->dtype)->size));
     }
     return LW_OK;
 }
@@ -59,15 +59,15 @@ static lw_status read_pieces(runs *from, lw_array *flat, int64_t piece_length, c
 static lw_status fill(runs *from, lw_array *flat) {
     if (!flat) return fail_earlier();
 
-    const npy_item *item = &from->input->header.item;
-    int64_t both_sizes = item->stored_size + dtype_of(item->dtype)->size;
+    const npy_element *element = &from->input->header.element;
+    int64_t both_sizes = element->stored_size + dtype_of(element->dtype)->size;
     int64_t length = lw_array_size(flat);
     if (length > NPY_PIECE_BYTES / both_sizes) length = NPY_PIECE_BYTES / both_sizes;
 
     char *room = allocate(length * both_sizes);
     if (!room) return LW_ERROR_MEMORY;
 
-    lw_status status = read_pieces(from, flat, length, room, room + length * item->stored_size);
+    lw_status status = read_pieces(from, flat, length, room, room + length * element->stored_size);
     free(room);
     return status;
 }
@@ -80,14 +80,14 @@ static lw_status check_room(const lw_device *device, int64_t bytes) {
                 lw_device_name(device), device_pool_limit(device));
 }
 
-// The first `count` of `total` items, as a 1-d array. It grows in steps, so that a false header
+// The first `count` of `total` elements, as a 1-d array. It grows in steps, so that a false header
 // cannot claim much memory, and one that cannot fit is refused after the first step.
-static lw_array *read_items(lw_device *device, runs *from, int64_t count, int64_t total) {
-    lw_dtype dtype = from->input->header.item.dtype;
+static lw_array *read_elements(lw_device *device, runs *from, int64_t count, int64_t total) {
+    lw_dtype dtype = from->input->header.element.dtype;
     bool is_trusted = from->input->is_measured || count <= NPY_PIECE_BYTES / dtype_of(dtype)->size;
     int64_t early_count = is_trusted ? 0 : count / EVIDENCE_DIVISOR;
 
-    LW_AUTO(lw_array) *early = early_count ? read_items(device, from, early_count, total) : NULL;
+    LW_AUTO(lw_array) *early = early_count ? read_elements(device, from, early_count, total) : NULL;
     if (early_count && !early) return NULL;
     if (early) TRY_NULL(check_room(device, total * dtype_of(dtype)->size));
 
@@ -98,7 +98,7 @@ static lw_array *read_items(lw_device *device, runs *from, int64_t count, int64_
     return lw_array_retain(all);
 }
 
-// The items of `from`, as an array of this shape in the file's order.
+// The elements of `from`, as an array of this shape in the file's order.
 static lw_array *read_array(lw_device *device, runs from, const int64_t *shape) {
     const npy_header *header = &from.input->header;
 
@@ -108,8 +108,9 @@ static lw_array *read_array(lw_device *device, runs from, const int64_t *shape) 
         stored_shape[axis] = shape[header->fortran_order ? header->ndim - 1 - axis : axis];
 
     layout where;
-    TRY_NULL(check_new_array(device, header->item.dtype, header->ndim, stored_shape, &where));
-    LW_AUTO(lw_array) *flat = read_items(device, &from, layout_size(&where), layout_size(&where));
+    TRY_NULL(check_new_array(device, header->element.dtype, header->ndim, stored_shape, &where));
+    LW_AUTO(lw_array) *flat =
+        read_elements(device, &from, layout_size(&where), layout_size(&where));
     LW_AUTO(lw_array) *stored = flat ? array_view(flat, &where) : NULL;
 
     if (header->fortran_order) return lw_permute_dims(stored, LW_ALL_AXES, NULL);

@@ -1,4 +1,4 @@
-// From the items of a .npy file to an array.
+// From the elements of a .npy file to an array.
 #ifndef LANEWISE_ARRAY_EXCHANGE_NPY_LOAD_H
 #define LANEWISE_ARRAY_EXCHANGE_NPY_LOAD_H
 

@@ -101,7 +101,7 @@ lw_status npy_make_header(const lw_array *array, text *out) {
     return text_check(out);
 }
 
-// The items
+// The elements
 
 lw_status npy_output_begin(lw_array *array, npy_output *out) {
     int64_t room = array_bytes(array) < NPY_PIECE_BYTES ? array_bytes(array) : NPY_PIECE_BYTES;
@@ -109,16 +109,16 @@ lw_status npy_output_begin(lw_array *array, npy_output *out) {
     if (!out->piece) return LW_ERROR_MEMORY;
 
     out->cleaned = out->piece + room;
-    return npy_item_native(array->dtype, &out->item);
+    return npy_element_native(array->dtype, &out->element);
 }
 
 void npy_output_end(npy_output *output) {
-    npy_item_free(&output->item);
+    npy_element_free(&output->element);
     free(output->piece);
     *output = (npy_output){0};
 }
 
-// The piece of `part` from item `first` on: a run of its rows, or else a piece of one row.
+// The piece of `part` from element `first` on: a run of its rows, or else a piece of one row.
 static lw_array *piece_of(lw_array *part, int64_t first) {
     if (!part || array_bytes(part) <= NPY_PIECE_BYTES) return lw_array_retain(part);
 
@@ -133,18 +133,18 @@ static lw_array *piece_of(lw_array *part, int64_t first) {
 
 lw_status npy_output_next(npy_output *output, const char **bytes, int64_t *size) {
     *size = 0;
-    if (output->items_done == lw_array_size(output->array)) return LW_OK;
+    if (output->elements_done == lw_array_size(output->array)) return LW_OK;
 
-    LW_AUTO(lw_array) *piece = piece_of(output->array, output->items_done);
+    LW_AUTO(lw_array) *piece = piece_of(output->array, output->elements_done);
     if (!piece) return fail_earlier();
     TRY(lw_array_read(piece, output->piece, array_bytes(piece)));
 
-    bool is_plain = npy_item_is_plain(&output->item);
+    bool is_plain = npy_element_is_plain(&output->element);
     if (!is_plain)
-        npy_item_convert(&output->item, output->piece, lw_array_size(piece), output->cleaned);
+        npy_element_convert(&output->element, output->piece, lw_array_size(piece), output->cleaned);
 
     *bytes = is_plain ? output->piece : output->cleaned;
     *size = array_bytes(piece);
-    output->items_done += lw_array_size(piece);
+    output->elements_done += lw_array_size(piece);
     return LW_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef LANEWISE_ARRAY_EXCHANGE_NPY_OUTPUT_H
 #define LANEWISE_ARRAY_EXCHANGE_NPY_OUTPUT_H
 
-#include "array/exchange/npy/item.h"
+#include "array/exchange/npy/element.h"
 #include "core/base/text.h"
 
 #include <lanewise/array.h>
@@ -10,14 +10,14 @@
 // Fails for what cannot be saved, so that no file need be touched for it.
 lw_status npy_check_saveable(const lw_array *array);
 
-// All that comes before the items.
+// All that comes before the elements.
 lw_status npy_make_header(const lw_array *array, text *out);
 
-// The items, a piece at a time. It borrows the array.
+// The elements, a piece at a time. It borrows the array.
 typedef struct npy_output {
     lw_array *array;
-    int64_t items_done;
-    npy_item item;
+    int64_t elements_done;
+    npy_element element;
     char *piece;
     char *cleaned; // Its padding stays zero, so equal arrays give equal files.
 } npy_output;

@@ -232,7 +232,7 @@ lw_status lw_reader_describe(lw_reader *reader, const char *name, lw_dtype *dtyp
     }
 
     const npy_header *header = reader->archive ? &member.header : &reader->only.header;
-    if (dtype) *dtype = header->item.dtype;
+    if (dtype) *dtype = header->element.dtype;
     if (ndim) *ndim = header->ndim;
     if (shape) memcpy(shape, header->shape, header->ndim * sizeof *shape);
     return LW_OK;

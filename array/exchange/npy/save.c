@@ -23,7 +23,7 @@ static lw_status write_header(const lw_io *to, const lw_array *array) {
     return io_write(to, header.data, (int64_t)header.length);
 }
 
-static lw_status write_items(const lw_io *to, lw_array *array) {
+static lw_status write_elements(const lw_io *to, lw_array *array) {
     __attribute__((cleanup(npy_output_end))) npy_output output;
     TRY(npy_output_begin(array, &output));
 
@@ -43,7 +43,7 @@ static lw_status write_file(lw_array *array, const char *path, bool is_zero) {
 
     lw_io io = open_file_io(&file.contents);
     TRY(write_header(&io, array));
-    TRY(is_zero ? output_file_extend(&file, array_bytes(array)) : write_items(&io, array));
+    TRY(is_zero ? output_file_extend(&file, array_bytes(array)) : write_elements(&io, array));
     return output_file_commit(&file);
 }
 
@@ -61,17 +61,17 @@ lw_status lw_save_to(lw_array *array, const lw_io *io) {
     TRY(io_accept(io, true, &own));
     TRY(lw_array_check(array));
     TRY(io_blame(write_header(&own, array), "save", own.name));
-    return io_blame(write_items(&own, array), "save", own.name);
+    return io_blame(write_elements(&own, array), "save", own.name);
 }
 
 lw_status lw_npy_create(const char *path, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
     ENTER();
     TRY(dtype_check(dtype));
     void *zero = allocate(dtype_of(dtype)->size);
-    LW_AUTO(lw_array) *item = zero ? lw_scalar(dtype, zero) : NULL;
+    LW_AUTO(lw_array) *element = zero ? lw_scalar(dtype, zero) : NULL;
     free(zero);
 
-    LW_AUTO(lw_array) *zeros = lw_broadcast_to(item, ndim, shape);
+    LW_AUTO(lw_array) *zeros = lw_broadcast_to(element, ndim, shape);
     TRY(check_saveable(zeros, path));
     return io_blame(write_file(zeros, path, true), "save", path);
 }
@@ -80,11 +80,11 @@ lw_status lw_npy_create(const char *path, lw_dtype dtype, int32_t ndim, const in
 
 static lw_status check_fit(const npy_header *header, const lw_array *rows, int64_t first) {
     lw_dtype dtype = lw_array_dtype(rows);
-    if (!are_alike(header->item.dtype, dtype))
-        return FAIL(LW_ERROR_DTYPE, "it holds %s, not %s", dtype_of(header->item.dtype)->name,
+    if (!are_alike(header->element.dtype, dtype))
+        return FAIL(LW_ERROR_DTYPE, "it holds %s, not %s", dtype_of(header->element.dtype)->name,
                     dtype_of(dtype)->name);
-    if (header->fortran_order || !npy_item_is_native(&header->item))
-        return FAIL(LW_ERROR_FORMAT, "its items are not in the order and the form that lw_save "
+    if (header->fortran_order || !npy_element_is_native(&header->element))
+        return FAIL(LW_ERROR_FORMAT, "its elements are not in the order and the form that lw_save "
                                      "gives them: load and save it first");
 
     const int64_t *shape = lw_array_shape(rows);
@@ -110,7 +110,7 @@ static lw_status write_rows(lw_array *rows, const char *path, int64_t first) {
 
     TRY(npy_move(&existing, first * npy_row_step(&existing.header)));
     TRY(open_file_lock(&file, array_bytes(rows)));
-    TRY(write_items(&io, rows));
+    TRY(write_elements(&io, rows));
     return open_file_flush(&file);
 }
 

@@ -8,14 +8,14 @@
 lw_array *lw_scalar(lw_dtype dtype, const void *item) {
     ENTER();
     TRY_NULL(dtype_check(dtype));
-    if (!item) return FAIL_NULL(LW_ERROR_ARGUMENT, "the item is NULL");
+    if (!item) return FAIL_NULL(LW_ERROR_ARGUMENT, "the element is NULL");
 
     static const layout no_axes = {0};
     return array_of_node(node_of_scalar(dtype, item), &no_axes);
 }
 
-static lw_array *weak_scalar(lw_dtype dtype, const void *item) {
-    lw_array *made = lw_scalar(dtype, item);
+static lw_array *weak_scalar(lw_dtype dtype, const void *element) {
+    lw_array *made = lw_scalar(dtype, element);
     if (made) made->is_weak = true;
     return made;
 }
@@ -51,7 +51,7 @@ lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_
     TRY_NULL(check_new_array(device, dtype, ndim, shape, &where));
 
     LW_AUTO(lw_buffer) *buffer =
-        allocate_items(device, layout_size(&where) * dtype_of(dtype)->size);
+        allocate_elements(device, layout_size(&where) * dtype_of(dtype)->size);
     return buffer ? array_of_node(node_of_buffer(device, dtype, buffer), &where) : NULL;
 }
 
@@ -72,7 +72,7 @@ lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t
 }
 
 lw_array *lw_zeros(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
-    static char zeros[MAX_ITEM_SIZE]; // Not const, or it would take room in the library's file.
+    static char zeros[MAX_ELEMENT_SIZE]; // Not const, or it would take room in the library's file.
 
     ENTER();
     if (!device) return FAIL_EARLIER_NULL();

@@ -11,7 +11,7 @@
 #include <float.h>
 #include <math.h>
 
-// The largest item takes this many bits in fixed point, so that the span of the items fits int64.
+// The largest element takes this many bits in fixed point, so that the whole span fits int64.
 enum { FIXED_BITS = 61 };
 
 static lw_array *float64_ramp(lw_array *indices, const ramp *line) {
@@ -35,15 +35,15 @@ static lw_array *fixed_point_ramp(lw_array *indices, const ramp *line) {
     LW_AUTO(lw_array) *fine_step = lw_int((int64_t)ldexp(steps - floor(steps), spare_bits));
     LW_AUTO(lw_array) *fine_bits = lw_int(spare_bits);
     LW_AUTO(lw_array) *unit = lw_float(fmin(ldexp(1, half_scale), FLT_MAX));
-    LW_AUTO(lw_array) *items =
+    LW_AUTO(lw_array) *elements =
         lw_map(RECIPE(ramp_text, "fixed_ramp", {0}), 6,
                (lw_array *[]){indices, start, step, fine_step, fine_bits, unit});
 
     // The start alone may be far smaller than the unit.
-    return with_item(items, 0, line->start);
+    return with_element(elements, 0, line->start);
 }
 
-lw_array *ramp_items(lw_device *device, const ramp *line) {
+lw_array *ramp_elements(lw_device *device, const ramp *line) {
     LW_AUTO(lw_array) *indices = lw_iota(device, place_dtype(line->count), line->count);
     ramp used = {line->start, line->count > 1 ? line->step : 0, line->count};
 
@@ -51,12 +51,12 @@ lw_array *ramp_items(lw_device *device, const ramp *line) {
                                                 : fixed_point_ramp(indices, &used);
 }
 
-lw_array *with_item(lw_array *items, int64_t index, double number) {
-    if (!items) return FAIL_EARLIER_NULL();
+lw_array *with_element(lw_array *elements, int64_t index, double number) {
+    if (!elements) return FAIL_EARLIER_NULL();
 
-    LW_AUTO(lw_array) *indices = places_along(items->device, &items->layout, 0);
+    LW_AUTO(lw_array) *indices = places_along(elements->device, &elements->layout, 0);
     LW_AUTO(lw_array) *chosen = lw_int(index);
     LW_AUTO(lw_array) *is_chosen = lw_equal(indices, chosen);
-    LW_AUTO(lw_array) *item = lw_float(number);
-    return lw_where(is_chosen, item, items);
+    LW_AUTO(lw_array) *element = lw_float(number);
+    return lw_where(is_chosen, element, elements);
 }

@@ -4,17 +4,17 @@
 
 #include "array/array.h"
 
-// Item i is start + i * step, and all are finite.
+// Element i is start + i * step, and all are finite.
 typedef struct ramp {
     double start, step;
     int64_t count;
 } ramp;
 
-// The items in the widest float type that the device has. Each has float64's precision before it
+// The elements in the widest float type that the device has. Each has float64's precision before it
 // is rounded to that.
-lw_array *ramp_items(lw_device *device, const ramp *line);
+lw_array *ramp_elements(lw_device *device, const ramp *line);
 
-// The 1-d `items`, with `number` in place of the one at `index`.
-lw_array *with_item(lw_array *items, int64_t index, double number);
+// The 1-d `elements`, with `number` in place of the one at `index`.
+lw_array *with_element(lw_array *elements, int64_t index, double number);
 
 #endif

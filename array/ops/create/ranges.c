@@ -62,7 +62,7 @@ static double float_length(const range *given) {
 static lw_status measure(const range *given, int64_t *count) {
     double length = is_whole(given) ? (double)whole_length(given) : float_length(given);
     if (length >= 0x1p62)
-        return FAIL(LW_ERROR_OVERFLOW, "a range of %g items is too long: take a larger step",
+        return FAIL(LW_ERROR_OVERFLOW, "a range of %g elements is too long: take a larger step",
                     length);
 
     *count = is_whole(given) ? (int64_t)whole_length(given) : (int64_t)length;
@@ -75,7 +75,7 @@ static lw_array *fitted(exact_integer whole, lw_dtype dtype) {
     return weak ? weak_as(weak, dtype) : NULL;
 }
 
-// The step and the products may wrap. The items are right nonetheless, since they all fit.
+// The step and the products may wrap. The elements are right nonetheless, since they all fit.
 static lw_array *integer_range(lw_device *device, lw_dtype dtype, const range *given,
                                int64_t count) {
     if (count == 0) return lw_empty(device, dtype, 1, &count);
@@ -108,12 +108,12 @@ lw_array *lw_arange(lw_device *device, lw_dtype dtype, lw_array *start, lw_array
                          "a range of %s cannot be of %s: make one of floats, and cast it",
                          is_whole(&given) ? "integers" : "floats", dtype_of(dtype)->name);
 
-    LW_AUTO(lw_array) *items =
-        ramp_items(device, &(ramp){given.start.real, given.step.real, count});
-    return lw_astype(items, dtype);
+    LW_AUTO(lw_array) *elements =
+        ramp_elements(device, &(ramp){given.start.real, given.step.real, count});
+    return lw_astype(elements, dtype);
 }
 
-// `count` items from `start`, of which the one at index `intervals`, if any, is `stop`.
+// `count` elements from `start`, of which the one at index `intervals`, if any, is `stop`.
 static lw_array *spaced(lw_device *device, double start, double stop, int64_t count,
                         int64_t intervals) {
     if (isinf(stop - start)) {
@@ -121,15 +121,15 @@ static lw_array *spaced(lw_device *device, double start, double stop, int64_t co
         return lw_add(halves, halves);
     }
 
-    LW_AUTO(lw_array) *items =
-        ramp_items(device, &(ramp){start, (stop - start) / (double)intervals, count});
-    return with_item(items, intervals, stop);
+    LW_AUTO(lw_array) *elements =
+        ramp_elements(device, &(ramp){start, (stop - start) / (double)intervals, count});
+    return with_element(elements, intervals, stop);
 }
 
 static lw_status check_spaced_dtype(lw_dtype dtype, bool has_imag) {
     if (has_imag ? is_complex(dtype) : is_inexact(dtype)) return LW_OK;
 
-    return FAIL(LW_ERROR_DTYPE, "the items are %s, not %s: cast them if that is meant",
+    return FAIL(LW_ERROR_DTYPE, "the elements are %s, not %s: cast them if that is meant",
                 has_imag ? "complex" : "floats or complex", dtype_of(dtype)->name);
 }
 
@@ -154,6 +154,6 @@ lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_arr
     if (!has_imag) return lw_astype(real, dtype);
 
     LW_AUTO(lw_array) *imag = spaced(device, from.imag, to.imag, count, intervals);
-    LW_AUTO(lw_array) *items = lw_make_complex(real, imag);
-    return lw_astype(items, dtype);
+    LW_AUTO(lw_array) *elements = lw_make_complex(real, imag);
+    return lw_astype(elements, dtype);
 }

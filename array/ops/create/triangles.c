@@ -1,4 +1,4 @@
-// Matrices whose items depend on the diagonal that they lie on.
+// Matrices whose elements depend on the diagonal that they lie on.
 #include "array/primitives/gather.h"
 #include "array/view.h"
 #include "core/base/error.h"
@@ -8,7 +8,7 @@
 
 typedef lw_array *comparison(lw_array *a, lw_array *b);
 
-// For the last two axes of `like`: how the number of each item's diagonal compares with k.
+// For the last two axes of `like`: how the number of each element's diagonal compares with k.
 static lw_array *compare_diagonals(lw_device *device, const layout *like, comparison *compare,
                                    int64_t k) {
     int64_t row_count = like->shape[like->ndim - 2];

@@ -27,9 +27,9 @@ static lw_array *get_by_mask(const subscripted *parts) {
     int64_t length = layout_size(&parts->arrays[0]->layout);
     layout shape = shape_with_one_axis(parts, length);
 
-    LW_AUTO(lw_array) *items = lw_reshape(parts->view, shape.ndim, shape.shape);
+    LW_AUTO(lw_array) *elements = lw_reshape(parts->view, shape.ndim, shape.shape);
     LW_AUTO(lw_array) *mask = lw_reshape(parts->arrays[0], 1, &length);
-    return lw_filter(items, parts->first_axis, mask, LW_FIT, NULL);
+    return lw_filter(elements, parts->first_axis, mask, LW_FIT, NULL);
 }
 
 static lw_status select_indexed(subscripted *parts, lw_array *mask, selection *out) {
@@ -86,9 +86,9 @@ static lw_array *spread_over_view(const subscripted *parts, lw_array *given) {
     return array_view(given, &repeated);
 }
 
-// Each item of `part` takes its own value where `mask`, which may be NULL, is true.
-static lw_status set_items(lw_array *part, lw_array *mask, lw_array *values,
-                           const lw_scatter_options *options) {
+// Each element of `part` takes its own value where `mask`, which may be NULL, is true.
+static lw_status set_elements(lw_array *part, lw_array *mask, lw_array *values,
+                              const lw_scatter_options *options) {
     LW_AUTO(lw_array) *trimmed = trimmed_to(values, part->layout.ndim);
     if (!trimmed) return fail_earlier();
     if (!mask && !options->op) return lw_assign(part, trimmed);
@@ -104,16 +104,16 @@ static lw_status set_by_mask(const subscripted *parts, lw_array *values,
     LW_AUTO(lw_array) *spread = spread_over_view(parts, values);
     LW_AUTO(lw_array) *chosen = padded_with_axes(parts->arrays[0], 0, axes_after_indexed(parts));
     if (!spread || !chosen) return fail_earlier();
-    if (!options->mask) return set_items(parts->view, chosen, spread, options);
+    if (!options->mask) return set_elements(parts->view, chosen, spread, options);
 
     TRY(check_mask(options->mask));
     LW_AUTO(lw_array) *allowed = spread_over_view(parts, options->mask);
     LW_AUTO(lw_array) *both = lw_logical_and(chosen, allowed);
-    return both ? set_items(parts->view, both, spread, options) : fail_earlier();
+    return both ? set_elements(parts->view, both, spread, options) : fail_earlier();
 }
 
 static lw_status set(subscripted *parts, lw_array *values, const lw_scatter_options *options) {
-    if (parts->array_count == 0) return set_items(parts->view, options->mask, values, options);
+    if (parts->array_count == 0) return set_elements(parts->view, options->mask, values, options);
     if (is_one_mask(parts) && is_uniform(parts, values) && is_uniform(parts, options->mask))
         return set_by_mask(parts, values, options);
 

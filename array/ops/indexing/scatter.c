@@ -18,7 +18,7 @@
 enum {
     KNOWN_FLAGS = LW_SCATTER_MASK | LW_SCATTER_COMBINE | LW_SCATTER_UNORDERED,
 
-    // Finding the last value for each place takes a word for each item of a row. That is allowed
+    // Finding the last value for each place takes a word for each element of a row. That is allowed
     // up to this many words, or this many for each value. Beyond both, a sort needs less memory.
     FREE_CLAIMS = 1 << 24,
     CLAIMS_PER_VALUE = 16,
@@ -55,18 +55,18 @@ static bool order_cannot_show(const lw_operator *op) {
     return which == MIN || which == MAX || (which != PREDEFINED_COUNT && is_integer(op->dtype));
 }
 
-// A device may store any other item in several parts, which could then be of different values.
+// A device may store any other element in several parts, which could then be of different values.
 static bool is_stored_at_once(lw_dtype dtype) {
     return dtype_of(dtype)->kind != LW_KIND_STRUCT && dtype_of(dtype)->kind != LW_KIND_COMPLEX;
 }
 
-// The items at `places`, as partial results. Where there is none it gives the identity, which a
+// The elements at `places`, as partial results. Where there is none it gives the identity, which a
 // user's operator is sure to take.
-static lw_array *old_items(const rows *from, lw_array *places, const accumulator *totals) {
+static lw_array *old_elements(const rows *from, lw_array *places, const accumulator *totals) {
     const lw_operator *op = totals->op;
-    LW_AUTO(lw_array) *items = gather(from, places);
+    LW_AUTO(lw_array) *elements = gather(from, places);
     if (op->is_predefined || totals->scale)
-        return accumulator_enter(totals, from->array->device, items);
+        return accumulator_enter(totals, from->array->device, elements);
 
     LW_AUTO(lw_array) *zero = lw_int(0);
     LW_AUTO(lw_array) *length = lw_int(from->length);
@@ -74,21 +74,21 @@ static lw_array *old_items(const rows *from, lw_array *places, const accumulator
     LW_AUTO(lw_array) *is_before_end = lw_less(places, length);
     LW_AUTO(lw_array) *is_inside = lw_logical_and(is_after_start, is_before_end);
     LW_AUTO(lw_array) *identity = lw_scalar(op->dtype, op->identity);
-    return lw_where(is_inside, items, identity);
+    return lw_where(is_inside, elements, identity);
 }
 
-// Combines partial results into the items at `places`, of which no two in a row are the same.
+// Combines partial results into the elements at `places`, of which no two in a row are the same.
 static lw_status write_combined(const rows *to, lw_array *places, lw_array *partial,
                                 const accumulator *totals) {
     if (!places || !partial) return fail_earlier();
 
     lw_device *device = to->array->device;
     lw_operator *op = totals->op;
-    LW_AUTO(lw_array) *items = old_items(to, places, totals);
-    if (!items) return fail_earlier();
+    LW_AUTO(lw_array) *elements = old_elements(to, places, totals);
+    if (!elements) return fail_earlier();
 
     LW_AUTO(lw_array) *combined =
-        map_exactly(device, op->combine, op->dtype, 2, (lw_array *[]){items, partial});
+        map_exactly(device, op->combine, op->dtype, 2, (lw_array *[]){elements, partial});
     LW_AUTO(lw_array) *results = accumulator_leave(totals, device, combined);
     return write_one(to, places, results, NULL);
 }
@@ -224,7 +224,7 @@ static lw_status write_sorted(const lined_up *line, lw_operator *op) {
     AUTO_FOLD(work);
     TRY(fold_begin(op, values, LW_INFER, only_axis(line->axis), &work));
     LW_AUTO(lw_array) *runs =
-        lw_scan(work.totals.op, work.items, line->axis,
+        lw_scan(work.totals.op, work.elements, line->axis,
                 LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_BY_KEYS, .segments = keys));
     return write_combined(&line->to, places, runs, &work.totals);
 }

@@ -93,7 +93,7 @@ lw_array *lw_partition_by_mask(lw_array *x, int32_t axis, lw_array *mask, lw_arr
     return with_count(parted, total, count);
 }
 
-// A row for each axis of `like`, with the indices of the items that have `numbers` in C order.
+// A row for each axis of `like`, with the indices of the elements that have `numbers` in C order.
 static lw_array *unravel(lw_array *numbers, const layout *like) {
     int64_t shape[] = {like->ndim, numbers->layout.shape[0]};
     if (like->ndim == 1) return lw_reshape(numbers, 2, shape);
@@ -101,10 +101,10 @@ static lw_array *unravel(lw_array *numbers, const layout *like) {
 
     LW_AUTO(lw_array) *indices = lw_empty(numbers->device, LW_INT64, 2, shape);
     lw_function *unravelled = indices_recipe("unravelled", place_dtype(layout_size(like)));
-    int64_t items_after = layout_size(like);
+    int64_t elements_after = layout_size(like);
     for (int32_t axis = 0; axis < like->ndim; axis++) {
-        items_after /= like->shape[axis];
-        LW_AUTO(lw_array) *stride = lw_int(items_after);
+        elements_after /= like->shape[axis];
+        LW_AUTO(lw_array) *stride = lw_int(elements_after);
         LW_AUTO(lw_array) *extent = lw_int(like->shape[axis]);
         LW_AUTO(lw_array) *along = lw_map(unravelled, 3, (lw_array *[]){numbers, stride, extent});
         LW_AUTO(lw_array) *row = lw_index(indices, 0, axis);

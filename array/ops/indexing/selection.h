@@ -1,4 +1,4 @@
-// The items of an array that indices name, in the form that gathers and scatters take.
+// The elements of an array that indices name, in the form that gathers and scatters take.
 #ifndef LANEWISE_ARRAY_OPS_INDEXING_SELECTION_H
 #define LANEWISE_ARRAY_OPS_INDEXING_SELECTION_H
 

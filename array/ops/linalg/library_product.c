@@ -12,11 +12,11 @@
 // What the library asks of matrices.
 typedef struct terms {
     lw_dtype dtype;
-    int64_t item_size;
+    int64_t element_size;
     int64_t limit; // Of extents and pitches.
 } terms;
 
-// An axis of the batch, with the items from one matrix to the next on each side.
+// An axis of the batch, with the elements from one matrix to the next on each side.
 typedef struct batch_axis {
     uint64_t extent;
     uint64_t left, right, result;
@@ -32,13 +32,14 @@ typedef struct batch_list {
 
 // False if no pitch describes the last two axes of `in`.
 static bool describe_matrices(const layout *in, const terms *library, lw_driver_matrices *out) {
-    int64_t item_size = library->item_size;
+    int64_t element_size = library->element_size;
     for (int32_t transposed = 0; transposed < 2; transposed++) {
         int32_t along = in->ndim - 1 - transposed;
         int32_t across = in->ndim - 2 + transposed;
-        if (in->shape[along] > 1 && in->strides[along] != item_size) continue;
+        if (in->shape[along] > 1 && in->strides[along] != element_size) continue;
 
-        int64_t pitch = in->shape[across] > 1 ? in->strides[across] / item_size : in->shape[along];
+        int64_t pitch =
+            in->shape[across] > 1 ? in->strides[across] / element_size : in->shape[along];
         if (pitch < in->shape[along] || pitch > library->limit) continue;
 
         *out = (lw_driver_matrices){NULL, (uint64_t)in->offset, transposed, (uint64_t)pitch};
@@ -51,12 +52,12 @@ static bool is_usable(const lw_array *x, const terms *library) {
     const layout *in = &x->layout;
     for (int32_t axis = 0; axis < in->ndim; axis++) {
         int64_t stride = in->shape[axis] > 1 ? in->strides[axis] : 0;
-        if (stride < 0 || stride % library->item_size != 0) return false;
+        if (stride < 0 || stride % library->element_size != 0) return false;
     }
 
     lw_buffer *buffer = node_buffer(x->storage->node);
     int64_t start = in->offset + (buffer ? (int64_t)buffer_start(buffer) : 0);
-    return x->dtype == library->dtype && start % library->item_size == 0 &&
+    return x->dtype == library->dtype && start % library->element_size == 0 &&
            describe_matrices(in, library, &(lw_driver_matrices){0});
 }
 
@@ -81,7 +82,7 @@ static lw_array *usable_operand(lw_device *device, lw_array *x, const terms *lib
 
 // The batch on the fewest axes.
 static void list_batch(const matrix_product *product, const layout *left, const layout *right,
-                       int64_t item_size, batch_list *out) {
+                       int64_t element_size, batch_list *out) {
     const layout *batch = &product->batch;
     uint64_t result = (uint64_t)(product->rows * product->columns);
 
@@ -90,8 +91,8 @@ static void list_batch(const matrix_product *product, const layout *left, const 
         if (batch->shape[axis] == 1) continue;
 
         batch_axis outer = {(uint64_t)batch->shape[axis],
-                            (uint64_t)(batch_stride(left, batch, axis) / item_size),
-                            (uint64_t)(batch_stride(right, batch, axis) / item_size), result};
+                            (uint64_t)(batch_stride(left, batch, axis) / element_size),
+                            (uint64_t)(batch_stride(right, batch, axis) / element_size), result};
         result *= outer.extent;
 
         batch_axis *inner = out->count > 0 ? &out->axes[out->count - 1] : NULL;
@@ -143,7 +144,7 @@ static lw_status run_batch(lw_stream *stream, product_request request, const bat
         work->count = axis->extent - done < most ? axis->extent - done : most;
         TRY(run_batch(stream, request, axes, count - 1, library, is_taken));
 
-        uint64_t step = work->count * (uint64_t)library->item_size;
+        uint64_t step = work->count * (uint64_t)library->element_size;
         work->left.offset += step * axis->left;
         work->right.offset += step * axis->right;
         work->result.offset += step * axis->result;
@@ -170,7 +171,7 @@ static lw_status multiply_into(lw_array *result, const matrix_product *product,
     describe_matrices(&right->layout, library, &request.work.right);
 
     batch_list batch;
-    list_batch(product, &left->layout, &right->layout, library->item_size, &batch);
+    list_batch(product, &left->layout, &right->layout, library->element_size, &batch);
     if (batch.count > 0) stack_rows(&request.work, &batch.axes[0], (uint64_t)library->limit);
     put_longest_first(&batch);
 

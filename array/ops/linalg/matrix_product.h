@@ -14,7 +14,7 @@ typedef struct matrix_product {
     int64_t rows, columns, depth;
 
     layout batch;  // The shape to which the operands' other axes broadcast.
-    layout result; // Any shape with the items of batch x rows x columns.
+    layout result; // Any shape with the elements of batch x rows x columns.
 } matrix_product;
 
 // All axes of an operand but its last two.

@@ -28,7 +28,7 @@ lw_array *summed_products(lw_device *device, lw_dtype dtype, lw_array *x1, lw_ar
     layout all = x1->layout;
     TRY_NULL(layout_join_shape(&all, &x2->layout));
 
-    // Where the products outnumber the items of both operands, a pending one would be computed
+    // Where the products outnumber the elements of both operands, a pending one would be computed
     // many times over, and could make the pass so heavy that all the products had to be stored.
     bool outnumber = is_repeated_in(x1, &all) && is_repeated_in(x2, &all);
     LW_AUTO(lw_array) *left = factor(x1, outnumber);

@@ -4,7 +4,7 @@
 
 #include "array/ops/linalg/matrix_product.h"
 
-// The sums along `axis` of x1 * x2, which are broadcast together, as items of `dtype`.
+// The sums along `axis` of x1 * x2, which are broadcast together, as elements of `dtype`.
 lw_array *summed_products(lw_device *device, lw_dtype dtype, lw_array *x1, lw_array *x2,
                           int32_t axis);
 

@@ -1,4 +1,4 @@
-// Random arrays, which are maps of their items' numbers.
+// Random arrays, which are maps of their elements' numbers.
 #include "array/host_number.h"
 #include "array/primitives/cast.h"
 #include "array/recipe.h"
@@ -33,7 +33,7 @@ static lw_status check_kind(lw_dtype dtype, lw_kind kind, lw_kind other_kind, co
     return FAIL(LW_ERROR_DTYPE, "the dtype is %s, but must be %s", type->name, wanted);
 }
 
-// `recipe` takes an index, the first item, the seed, the sequence, and as many of `a` and `b` as
+// `recipe` takes an index, the first element, the seed, the sequence, and as many of `a` and `b` as
 // its arity has room for.
 static lw_array *draw(const request *r, lw_function *recipe, lw_array *a, lw_array *b) {
     layout where;

@@ -62,13 +62,13 @@ static bool has_distinct_edges(const binning *bins) {
 
 static lw_array *uploaded_edges(lw_device *device, const binning *bins) {
     int64_t length = bins->count + 1;
-    float *items = allocate((size_t)length * sizeof *items);
-    if (!items) return NULL;
+    float *elements = allocate((size_t)length * sizeof *elements);
+    if (!elements) return NULL;
 
     double step = step_of(bins);
-    for (int64_t i = 0; i < length; i++) items[i] = (float)edge_at(bins, step, i);
-    lw_array *edges = lw_from_host(device, LW_FLOAT32, 1, &length, items);
-    free(items);
+    for (int64_t i = 0; i < length; i++) elements[i] = (float)edge_at(bins, step, i);
+    lw_array *edges = lw_from_host(device, LW_FLOAT32, 1, &length, elements);
+    free(elements);
     return edges;
 }
 
@@ -220,7 +220,7 @@ static lw_array *search_edges(lw_array *x, lw_array *given) {
     lw_dtype dtype;
     TRY_NULL(compared_dtype(x, given, &dtype));
 
-    LW_AUTO(lw_array) *items = cast_if_needed(x->device, x, dtype);
+    LW_AUTO(lw_array) *elements = cast_if_needed(x->device, x, dtype);
     LW_AUTO(lw_array) *edges = cast_like(x->device, given, dtype, &given->layout);
     LW_AUTO(lw_array) *lower = lw_slice(edges, 0, 0, -1, 1);
     LW_AUTO(lw_array) *upper = lw_slice(edges, 0, 1, INT64_MAX, 1);
@@ -228,12 +228,12 @@ static lw_array *search_edges(lw_array *x, lw_array *given) {
     if (!is_in_order) return NULL;
 
     LW_AUTO(lw_array) *checked = insist(lower, is_in_order, FAULT_EDGES);
-    LW_AUTO(lw_array) *passed = find_places(checked, lower->layout.shape[0], items, true);
+    LW_AUTO(lw_array) *passed = find_places(checked, lower->layout.shape[0], elements, true);
     LW_AUTO(lw_array) *minus_one = lw_int(-1);
     LW_AUTO(lw_array) *bins = lw_add(passed, minus_one);
 
     LW_AUTO(lw_array) *last = lw_index(edges, 0, -1);
-    LW_AUTO(lw_array) *is_inside = lw_less_equal(items, last);
+    LW_AUTO(lw_array) *is_inside = lw_less_equal(elements, last);
     return lw_where(is_inside, bins, minus_one);
 }
 
@@ -243,7 +243,7 @@ static double unit_of(lw_dtype dtype, double size) {
     return dtype == LW_FLOAT32 ? size * FLT_EPSILON + FLT_MIN : size * DBL_EPSILON + DBL_MIN;
 }
 
-// How far an item's estimated position can be from its true one among the edges. An edge takes
+// How far an element's estimated position can be from its true one among the edges. An edge takes
 // five roundings and the estimate seven, each of half a unit in the last place of a number no
 // greater than twice the farthest edge.
 static double rounding_error(const binning *bins) {

@@ -33,7 +33,7 @@ lw_status compared_dtype(lw_array *a, lw_array *b, lw_dtype *out) {
     return LW_OK;
 }
 
-// The items of a 1-d array, in the shape of `places`.
+// The elements of a 1-d array, in the shape of `places`.
 static lw_array *take_places(lw_array *x, lw_array *places) {
     if (!places) return NULL;
 
@@ -88,13 +88,13 @@ lw_array *find_places(lw_array *sorted, int64_t length, lw_array *values, bool s
     if (!is_complex(sorted->dtype)) return bisect(sorted, values, low, high, skips_equal);
 
     // The imaginary parts are in order within the run whose real parts equal the value's.
-    LW_AUTO(lw_array) *real_items = lw_real(sorted);
+    LW_AUTO(lw_array) *real_elements = lw_real(sorted);
     LW_AUTO(lw_array) *real_values = lw_real(values);
-    LW_AUTO(lw_array) *first = bisect(real_items, real_values, low, high, false);
-    LW_AUTO(lw_array) *end = bisect(real_items, real_values, first, high, true);
-    LW_AUTO(lw_array) *imaginary_items = lw_imag(sorted);
+    LW_AUTO(lw_array) *first = bisect(real_elements, real_values, low, high, false);
+    LW_AUTO(lw_array) *end = bisect(real_elements, real_values, first, high, true);
+    LW_AUTO(lw_array) *imaginary_elements = lw_imag(sorted);
     LW_AUTO(lw_array) *imaginary_values = lw_imag(values);
-    return bisect(imaginary_items, imaginary_values, first, end, skips_equal);
+    return bisect(imaginary_elements, imaginary_values, first, end, skips_equal);
 }
 
 static lw_array *on_device_as(lw_device *device, lw_array *x, lw_dtype dtype) {
@@ -128,10 +128,10 @@ static lw_array *searchsorted(lw_array *sorted, lw_array *values,
                                       : lw_array_retain(sorted);
     if (!in_order) return NULL;
 
-    LW_AUTO(lw_array) *items = on_device_as(device, in_order, dtype);
+    LW_AUTO(lw_array) *elements = on_device_as(device, in_order, dtype);
     LW_AUTO(lw_array) *sought = on_device_as(device, values, dtype);
     LW_AUTO(lw_array) *places =
-        find_places(items, sorted->layout.shape[0], sought, options->flags & LW_SEARCH_RIGHT);
+        find_places(elements, sorted->layout.shape[0], sought, options->flags & LW_SEARCH_RIGHT);
     return lw_astype(places, LW_INT64);
 }
 

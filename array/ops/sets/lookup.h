@@ -11,7 +11,7 @@ lw_status compared_dtype(lw_array *a, lw_array *b, lw_dtype *out);
 // order, that each came from.
 lw_status sort_flat(lw_array *x, lw_array **sorted, lw_array **order);
 
-// lw_searchsorted among the first `length` items, as places. The two arrays have one dtype.
+// lw_searchsorted among the first `length` elements, as places. The two arrays have one dtype.
 lw_array *find_places(lw_array *sorted, int64_t length, lw_array *values, bool skips_equal);
 
 #endif

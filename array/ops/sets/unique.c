@@ -16,8 +16,8 @@ static lw_array *first_of_runs(lw_array *sorted) {
     return lw_logical_or(changes, is_nan);
 }
 
-// Each sorted item's run, written to where `order` says that the item came from.
-static lw_array *runs_of_items(lw_array *is_first, lw_array *order, const layout *like) {
+// Each sorted element's run, written to where `order` says that the element came from.
+static lw_array *runs_of_elements(lw_array *is_first, lw_array *order, const layout *like) {
     lw_dtype dtype = place_dtype(layout_size(like));
     LW_AUTO(lw_array) *one = lw_int(1);
     LW_AUTO(lw_array) *ranks =
@@ -54,7 +54,7 @@ static lw_status unique(lw_array *x, int64_t capacity, lw_array **const *outputs
                     outputs, outputs[COUNT]));
 
     if (outputs[INVERSE]) {
-        *outputs[INVERSE] = runs_of_items(is_first, order, &x->layout);
+        *outputs[INVERSE] = runs_of_elements(is_first, order, &x->layout);
         if (!*outputs[INVERSE]) return fail_earlier();
     }
     if (outputs[COUNTS]) {

@@ -43,7 +43,7 @@ static lw_status write_part(lw_array *whole, const layout *region, lw_array *par
 static lw_status add_length(int64_t *total, int64_t length) {
     if (!__builtin_add_overflow(*total, length, total)) return LW_OK;
 
-    return FAIL(LW_ERROR_OVERFLOW, "together the arrays are too long: 2^63 items or more");
+    return FAIL(LW_ERROR_OVERFLOW, "together the arrays are too long: 2^63 elements or more");
 }
 
 static lw_array *concat_flattened(lw_device *device, lw_dtype dtype, int32_t count,
@@ -55,13 +55,13 @@ static lw_array *concat_flattened(lw_device *device, lw_dtype dtype, int32_t cou
     LW_AUTO(lw_array) *whole = lw_empty(device, dtype, 1, &length);
     if (!whole) return NULL;
 
-    int64_t item_size = dtype_of(dtype)->size;
+    int64_t element_size = dtype_of(dtype)->size;
     int64_t written = 0;
     for (int32_t i = 0; i < count; i++) {
         layout region;
-        TRY_NULL(
-            layout_contiguous(parts[i]->layout.ndim, parts[i]->layout.shape, item_size, &region));
-        region.offset = written * item_size;
+        TRY_NULL(layout_contiguous(parts[i]->layout.ndim, parts[i]->layout.shape, element_size,
+                                   &region));
+        region.offset = written * element_size;
         TRY_NULL(write_part(whole, &region, parts[i]));
         written += layout_size(&region);
     }

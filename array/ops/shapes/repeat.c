@@ -1,6 +1,6 @@
-// Repeating an array, or its items. By a number, that is a copy of a broadcast view. By counts on
-// the device, each item marks where its copies start, a running maximum carries the marks on, and
-// a gather reads what they name.
+// Repeating an array, or its elements. By a number, that is a copy of a broadcast view. By counts
+// on the device, each element marks where its copies start, a running maximum carries the marks on,
+// and a gather reads what they name.
 #include "array/axes.h"
 #include "array/host_number.h"
 #include "array/ops/results.h"
@@ -16,7 +16,7 @@
 
 #include <inttypes.h>
 
-// How often an axis is repeated as a whole, and how often each item along it.
+// How often an axis is repeated as a whole, and how often each element along it.
 typedef struct copies {
     int64_t whole, each;
 } copies;
@@ -26,7 +26,7 @@ static lw_status lengthen(int64_t *extent, int64_t times) {
     if (times < 0) return FAIL(LW_ERROR_ARGUMENT, "nothing is repeated %" PRId64 " times", times);
     if (!__builtin_mul_overflow(before, times, extent)) return LW_OK;
 
-    return FAIL(LW_ERROR_OVERFLOW, "%" PRId64 " items are too many to repeat %" PRId64 " times",
+    return FAIL(LW_ERROR_OVERFLOW, "%" PRId64 " elements are too many to repeat %" PRId64 " times",
                 before, times);
 }
 
@@ -41,7 +41,7 @@ static lw_status add_axis(layout *to, int64_t extent, int64_t stride) {
     return LW_OK;
 }
 
-// `from` is a layout of x's items, with an entry of `times` for each axis.
+// `from` is a layout of x's elements, with an entry of `times` for each axis.
 static lw_array *copy_repeated(lw_array *x, const layout *from, const copies *times) {
     layout like = *from;
     for (int32_t axis = 0; axis < from->ndim; axis++) {
@@ -92,7 +92,7 @@ static lw_array *repeat_by_number(lw_array *x, int32_t axis, int64_t number, lw_
     return result;
 }
 
-// Where the copies of each of `length` items start, and then where the last ones end. Evaluated.
+// Where the copies of each of `length` elements start, and then where the last ones end. Evaluated.
 static lw_array *offsets_of(lw_device *device, lw_array *repeats, int64_t length) {
     LW_AUTO(lw_operator) *add = lw_operator_create(
         RECIPE(repeat_text, "add_lengths", {"T", LW_INT64}), &(int64_t){0}, LW_COMMUTATIVE);
@@ -110,7 +110,7 @@ static lw_array *offsets_of(lw_device *device, lw_array *repeats, int64_t length
     return lw_array_retain(offsets);
 }
 
-// For each of `capacity` results, the index of the last item whose copies start no later.
+// For each of `capacity` results, the index of the last element whose copies start no later.
 static lw_array *sources_of(lw_array *offsets, int64_t capacity) {
     LW_AUTO(lw_array) *starts = lw_slice(offsets, 0, 0, -1, 1);
     LW_AUTO(lw_array) *ends = lw_slice(offsets, 0, 1, INT64_MAX, 1);
@@ -159,8 +159,9 @@ static lw_status check_repeats(const lw_array *repeats, int64_t length) {
         return FAIL(LW_ERROR_DTYPE, "the repeats must be integers, not %s",
                     dtype_of(repeats->dtype)->name);
     if (given->ndim > 1 || (layout_size(given) != 1 && layout_size(given) != length))
-        return FAIL(LW_ERROR_SHAPE, "%" PRId64 " items take one repeat or one each, not shape %s",
-                    length, SHAPE_TEXT(given));
+        return FAIL(LW_ERROR_SHAPE,
+                    "%" PRId64 " elements take one repeat or one each, not shape %s", length,
+                    SHAPE_TEXT(given));
     return LW_OK;
 }
 

@@ -8,12 +8,12 @@
 #include <lanewise/elementwise.h>
 #include <lanewise/shape.h>
 
-// From 0 to extent - 1, or 0 if there are no items.
+// From 0 to extent - 1, or 0 if there are no elements.
 static int64_t wrapped(int64_t shift, int64_t extent) {
     return extent ? (shift % extent + extent) % extent : 0;
 }
 
-// Where along its row each item of the result comes from, if rows run over the axes `spanned`.
+// Where along its row each element of the result comes from, if rows run over the axes `spanned`.
 static lw_array *places_of(const lw_array *x, axis_set spanned, const int64_t *shifts) {
     layout row = layout_without(&x->layout, ~spanned);
     lw_function *extend = RECIPE(roll_text, "rolled_place", {"I", place_dtype(layout_size(&row))});
@@ -31,7 +31,7 @@ static lw_array *places_of(const lw_array *x, axis_set spanned, const int64_t *s
     return places;
 }
 
-// x with all the items of the axes `spanned` along the first of them.
+// x with all the elements of the axes `spanned` along the first of them.
 static lw_array *merged(lw_array *x, axis_set spanned) {
     layout others = layout_without(&x->layout, spanned);
     layout like = layout_with(&others, spanned);

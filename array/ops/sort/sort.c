@@ -1,5 +1,5 @@
-// Sorts of arrays. The axis is moved last and the items are packed, which gives the radix sort its
-// rows. Values that it cannot move are gathered afterwards.
+// Sorts of arrays. The axis is moved last and the elements are packed, which gives the radix sort
+// its rows. Values that it cannot move are gathered afterwards.
 #include "array/axes.h"
 #include "array/direct.h"
 #include "array/primitives/gather.h"
@@ -74,8 +74,9 @@ static lw_status from_rows(const sorting *call, lw_array *sorted, lw_array **out
     return *out ? LW_OK : fail_earlier();
 }
 
-static radix_items items_of(const lw_array *packed) {
-    return packed ? (radix_items){buffer_of(packed), packed->layout.offset} : (radix_items){0};
+static radix_elements elements_of(const lw_array *packed) {
+    return packed ? (radix_elements){buffer_of(packed), packed->layout.offset}
+                  : (radix_elements){0};
 }
 
 // `sources` are the packed keys and values. Each of those and of the outputs may be NULL, as in a
@@ -92,11 +93,11 @@ static lw_status sort_rows(const sorting *call, lw_array *const *sources, lw_arr
         .first_bit = call->options.first_bit,
         .bit_count = call->options.bit_count,
         .is_descending = call->options.descending != 0,
-        .keys = items_of(sources[0]),
-        .sorted_keys = items_of(sorted_keys),
+        .keys = elements_of(sources[0]),
+        .sorted_keys = elements_of(sorted_keys),
         .value_bytes = sources[1] ? dtype_of(sources[1]->dtype)->size : 0,
-        .values = items_of(sources[1]),
-        .sorted_values = items_of(sorted_values),
+        .values = elements_of(sources[1]),
+        .sorted_values = elements_of(sorted_values),
     };
     return radix_sort(call->device, &task);
 }
@@ -127,7 +128,7 @@ static lw_status sort(const sorting *call, lw_array *values, lw_array **sorted_k
     return from_rows(call, new_values, sorted_values);
 }
 
-// Whether an item is one aligned word, wherever it lies.
+// Whether an element is one aligned word, wherever it lies.
 static bool is_one_word(lw_dtype dtype) {
     const dtype_info *type = dtype_of(dtype);
     return type->size == type->alignment && type->size <= (int32_t)sizeof(uint64_t);

@@ -1,5 +1,5 @@
-// Where the least and the greatest items are. Items become ranks, signed integers of which the
-// highest wins, so one operator for each width serves all dtypes and both directions.
+// Where the least and the greatest elements are. Elements become ranks, signed integers of which
+// the highest wins, so one operator for each width serves all dtypes and both directions.
 #include "array/ops/results.h"
 #include "array/ops/statistics/reduction.h"
 #include "array/primitives/fold.h"
@@ -51,18 +51,18 @@ static lw_operator *contest(lw_dtype field) {
 }
 
 static lw_status check_has_extremes(const reduction *asked) {
-    const lw_array *x = asked->items;
+    const lw_array *x = asked->elements;
     if (!x) return fail_earlier();
     if (is_complex(x->dtype))
         return FAIL(LW_ERROR_DTYPE, "%s has no order: take the real part or the absolute value",
                     dtype_of(x->dtype)->name);
-    return layout_size(&asked->row) > 0 ? LW_OK : fail_without_items(x);
+    return layout_size(&asked->row) > 0 ? LW_OK : fail_without_elements(x);
 }
 
 // `which` is MIN or MAX.
 static lw_array *index_of(const reduction *asked, predefined which) {
     TRY_NULL(check_has_extremes(asked));
-    LW_AUTO(lw_array) *ranks = ranks_of(asked->items, which);
+    LW_AUTO(lw_array) *ranks = ranks_of(asked->elements, which);
     if (!ranks) return NULL;
 
     int64_t count = layout_size(&asked->row);
@@ -96,13 +96,13 @@ lw_array *lw_argmax(lw_array *x, int32_t axis_count, const int32_t *axes,
 
 static lw_status extreme_and_index(predefined which, lw_array *x, int32_t axis_count,
                                    const int32_t *axes, const lw_reduce_options *options,
-                                   lw_array **item, lw_array **index) {
+                                   lw_array **element, lw_array **index) {
     defer_foreign_reads();
     AUTO_REDUCTION asked = reduction_of(x, axis_count, axes, options);
     LW_AUTO(lw_array) *indices = index_of(&asked, which);
-    LW_AUTO(lw_array) *items =
-        indices ? reduce_in(&asked, which, asked.items->dtype, asked.items) : NULL;
-    return end_with_tied_pair(items, indices, item, index);
+    LW_AUTO(lw_array) *elements =
+        indices ? reduce_in(&asked, which, asked.elements->dtype, asked.elements) : NULL;
+    return end_with_tied_pair(elements, indices, element, index);
 }
 
 lw_status lw_min_and_index(lw_array *x, int32_t axis_count, const int32_t *axes,

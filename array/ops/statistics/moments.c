@@ -14,7 +14,7 @@
 
 // The dtype of a variance.
 static lw_dtype real_result(const reduction *asked) {
-    const lw_array *x = asked->items;
+    const lw_array *x = asked->elements;
     if (!x) return fail_earlier(), LW_DTYPE_FAILED;
 
     lw_dtype part = part_dtype(x->dtype);
@@ -41,10 +41,10 @@ static lw_array *mean_of_part(const reduction *asked, lw_dtype dtype, lw_array *
 static lw_array *mean_of(const reduction *asked) {
     lw_dtype dtype = real_result(asked);
     TRY_NULL(dtype_check(dtype));
-    if (!is_complex(asked->items->dtype)) return mean_of_part(asked, dtype, asked->items);
+    if (!is_complex(asked->elements->dtype)) return mean_of_part(asked, dtype, asked->elements);
 
-    LW_AUTO(lw_array) *real = lw_real(asked->items);
-    LW_AUTO(lw_array) *imag = lw_imag(asked->items);
+    LW_AUTO(lw_array) *real = lw_real(asked->elements);
+    LW_AUTO(lw_array) *imag = lw_imag(asked->elements);
     LW_AUTO(lw_array) *real_mean = mean_of_part(asked, dtype, real);
     LW_AUTO(lw_array) *imag_mean = mean_of_part(asked, dtype, imag);
     return lw_make_complex(real_mean, imag_mean);
@@ -58,10 +58,10 @@ static lw_function *moments_function(const char *name, lw_dtype number) {
 }
 
 static lw_array *squares_of_part(const reduction *asked, lw_dtype dtype, lw_array *part) {
-    static const double no_items[4] = {0};
+    static const double no_elements[4] = {0};
 
     LW_AUTO(lw_operator) *merge =
-        lw_operator_create(moments_function("merge", dtype), no_items, LW_COMMUTATIVE);
+        lw_operator_create(moments_function("merge", dtype), no_elements, LW_COMMUTATIVE);
     LW_AUTO(lw_array) *each = lw_map(moments_function("moments_of", dtype), 1, &part);
     LW_AUTO(lw_array) *all = reduce_as(asked, merge, each);
     return lw_map(moments_function("squares_of", dtype), 1, &all);
@@ -69,10 +69,10 @@ static lw_array *squares_of_part(const reduction *asked, lw_dtype dtype, lw_arra
 
 // The sum of the squared distances from the mean.
 static lw_array *squares_of(const reduction *asked, lw_dtype dtype) {
-    if (!is_complex(asked->items->dtype)) return squares_of_part(asked, dtype, asked->items);
+    if (!is_complex(asked->elements->dtype)) return squares_of_part(asked, dtype, asked->elements);
 
-    LW_AUTO(lw_array) *real = lw_real(asked->items);
-    LW_AUTO(lw_array) *imag = lw_imag(asked->items);
+    LW_AUTO(lw_array) *real = lw_real(asked->elements);
+    LW_AUTO(lw_array) *imag = lw_imag(asked->elements);
     LW_AUTO(lw_array) *real_squares = squares_of_part(asked, dtype, real);
     LW_AUTO(lw_array) *imag_squares = squares_of_part(asked, dtype, imag);
     return lw_add(real_squares, imag_squares);

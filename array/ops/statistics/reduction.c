@@ -30,12 +30,12 @@ static lw_array *check_reduction(lw_array *x, const lw_reduce_options *options, 
 reduction reduction_of(lw_array *x, int32_t axis_count, const int32_t *axes,
                        const lw_reduce_options *options) {
     reduction asked = {.axis_count = axis_count, .axes = axes};
-    asked.items = check_reduction(x, options, &asked);
+    asked.elements = check_reduction(x, options, &asked);
     return asked;
 }
 
 void reduction_cleanup(reduction *asked) {
-    lw_array_release(asked->items);
+    lw_array_release(asked->elements);
 }
 
 lw_array *reduce_as(const reduction *asked, lw_operator *op, lw_array *mapped) {

@@ -7,21 +7,21 @@
 #include <lanewise/fold.h>
 
 typedef struct reduction {
-    lw_array *items; // Numbers on a device, of the dtype that the options ask for.
+    lw_array *elements; // Numbers on a device, of the dtype that the options ask for.
     int32_t axis_count;
     const int32_t *axes;
     bool keeps_dims;
-    layout row; // The items' shape, with extent 1 on the axes that are not reduced.
+    layout row; // The elements' shape, with extent 1 on the axes that are not reduced.
 } reduction;
 
-// Checks the arguments. After a failure `items` is NULL.
+// Checks the arguments. After a failure `elements` is NULL.
 reduction reduction_of(lw_array *x, int32_t axis_count, const int32_t *axes,
                        const lw_reduce_options *options);
 
 void reduction_cleanup(reduction *asked);
 #define AUTO_REDUCTION __attribute__((cleanup(reduction_cleanup))) reduction
 
-// Reduces `mapped`, which has the shape of the items, as was asked.
+// Reduces `mapped`, which has the shape of the elements, as was asked.
 lw_array *reduce_as(const reduction *asked, lw_operator *op, lw_array *mapped);
 
 // The same with a predefined operator, after any cast to `dtype`.

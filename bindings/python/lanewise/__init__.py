@@ -30,6 +30,7 @@ from ._dtypes import iinfo as iinfo
 from ._dtypes import isdtype as isdtype
 from ._dtypes import result_type as result_type
 from ._dtypes import struct_dtype as struct_dtype
+from ._elements import scalar as scalar
 from ._files import Archive as Archive
 from ._files import load as load
 from ._files import save as save
@@ -38,7 +39,6 @@ from ._files import savez_compressed as savez_compressed
 from ._formula import formula as formula
 from ._info import __array_namespace_info__ as __array_namespace_info__
 from ._info import devices as devices
-from ._items import scalar as scalar
 from ._sets import unique_all as unique_all
 from ._sets import unique_counts as unique_counts
 from ._sets import unique_inverse as unique_inverse

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _dlpack, _interfaces, _items, _pickling, _printing
+from . import _core, _dlpack, _elements, _interfaces, _pickling, _printing
 from ._placing import place
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ class Array(_core._ArrayBase):
     """An n-dimensional array on a device. asarray, zeros and their kin make one.
 
     Operations are deferred, so that several run as one kernel, but a program behaves as if each
-    had run at its call. Reading the items runs what they need, and waits for it.
+    had run at its call. Reading the elements runs what they need, and waits for it.
     """
 
     __module__ = "lanewise"
@@ -32,11 +32,11 @@ class Array(_core._ArrayBase):
 
     @property
     def nbytes(self) -> int:
-        """The bytes that its items take in C order. A view or a deferred array may hold fewer."""
+        """The bytes of its elements in C order. A view or a deferred array may hold fewer."""
         return self.size * self.dtype.itemsize
 
     def to_device(self, device: _DeviceLike, /, *, stream: _core.Stream | None = None) -> Array:
-        """A copy on `device`, of any backend, or the same items if they are there already."""
+        """A copy on `device`, of any backend, or the same elements if they are there already."""
         target = _core.Device(device)
         if not isinstance(stream, _core.Stream | None):
             raise TypeError(f"expected a Stream (Stream.from_native makes one), not {stream!r}")
@@ -47,14 +47,14 @@ class Array(_core._ArrayBase):
     # Python's values
 
     def tolist(self) -> Any:
-        """The items as Python's numbers, in nested lists. A struct is a tuple."""
-        return _items.nest(_items.unpack(_items.download(self), self.dtype), self.shape)
+        """The elements as Python's numbers, in nested lists. A struct is a tuple."""
+        return _elements.nest(_elements.unpack(_elements.download(self), self.dtype), self.shape)
 
     def item(self) -> Any:
-        """The only item, as tolist gives it."""
+        """The only element, as tolist gives it."""
         if self.size != 1:
-            raise ValueError(f"an array of shape {self.shape} has {self.size} items, not one")
-        return _items.unpack(_items.download(self), self.dtype)[0]
+            raise ValueError(f"an array of shape {self.shape} has {self.size} elements, not one")
+        return _elements.unpack(_elements.download(self), self.dtype)[0]
 
     def _number(self) -> Any:
         if self.ndim != 0 or self.dtype.fields:
@@ -63,7 +63,9 @@ class Array(_core._ArrayBase):
 
     def __bool__(self) -> bool:
         if self.size != 1:
-            raise ValueError(f"an array of {self.size} items is not true or false: use any or all")
+            raise ValueError(
+                f"an array of {self.size} elements is not true or false: use any or all"
+            )
         if self.dtype.fields:
             raise TypeError(f"a {self.dtype} is not true or false: test one of its fields")
         return bool(self.item())
@@ -84,7 +86,7 @@ class Array(_core._ArrayBase):
 
     def __bytes__(self) -> bytes:
         is_count = self.ndim == 0 and _core._is_kind(self.dtype, "integral")
-        return bytes(int(self) if is_count else _items.download(self))
+        return bytes(int(self) if is_count else _elements.download(self))
 
     def __len__(self) -> int:
         if self.ndim == 0:

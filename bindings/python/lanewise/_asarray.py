@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any, cast
 
-from . import _core, _dlpack, _dtypes, _interfaces, _items
+from . import _core, _dlpack, _dtypes, _elements, _interfaces
 from ._core import Device, DType
 from ._placing import chosen, device_of, forbid_copy, is_value, place, share
 
@@ -66,7 +66,7 @@ def from_dlpack(
 def astype(
     x: _Operand, dtype: _DTypeLike, /, *, copy: bool = True, device: _DeviceLike | None = None
 ) -> Array:
-    """x's items, converted. Floats beyond an integer type's range saturate, and NaN gives 0.
+    """x's elements, converted. Floats beyond an integer type's range saturate, and NaN gives 0.
 
     With `copy=False` it is x itself, if that has the dtype and is on the device.
     """
@@ -113,23 +113,32 @@ def _from_numpy(obj: Any, wanted: DType | None, device: Device, shares: bool) ->
     import numpy
 
     refuse_mask(obj)
-    items = numpy.array(obj, copy=False) if shares else numpy.asarray(obj)
-    dtype = _dtypes.dtype(items.dtype)
+    elements = numpy.array(obj, copy=False) if shares else numpy.asarray(obj)
+    dtype = _dtypes.dtype(elements.dtype)
     if wanted and wanted.fields and _dtypes.to_numpy(wanted) == _dtypes.to_numpy(dtype):
         dtype = wanted  # NumPy's structs have no names.
     elif wanted and not shares and not dtype.fields and _dtypes.usual(dtype.name, device) != dtype:
-        dtype = wanted  # The device cannot hold the items to convert them.
+        dtype = wanted  # The device cannot hold the elements to convert them.
 
     layout = _dtypes.to_numpy(dtype)
     if not shares:
-        packed = numpy.asarray(items, layout, order="C")
-        return _core._upload(packed.reshape(-1).view("u1"), dtype, items.shape, device)
+        packed = numpy.asarray(elements, layout, order="C")
+        return _core._upload(packed.reshape(-1).view("u1"), dtype, elements.shape, device)
 
-    if items.dtype != layout:
-        forbid_copy(False, f"items of {items.dtype} have another byte order or padding than C's")
-    address, read_only = items.__array_interface__["data"]
+    if elements.dtype != layout:
+        forbid_copy(
+            False, f"elements of {elements.dtype} have another byte order or padding than C's"
+        )
+    address, read_only = elements.__array_interface__["data"]
     return _core._borrow(
-        items, address, dtype, items.shape, items.strides, device, on_host=True, read_only=read_only
+        elements,
+        address,
+        dtype,
+        elements.shape,
+        elements.strides,
+        device,
+        on_host=True,
+        read_only=read_only,
     )
 
 
@@ -168,19 +177,19 @@ def _dtype_of_buffer(view: memoryview) -> DType:
 
 
 def _from_values(obj: Any, dtype: DType | None, device: Device) -> Array:
-    shape, values = _flatten(obj, tuples_are_items=bool(dtype and dtype.fields))
+    shape, values = _flatten(obj, tuples_are_elements=bool(dtype and dtype.fields))
     types = set(map(type, values))
     if dtype and dtype.fields and types <= {tuple}:
-        return _core._upload(_items.pack(values, dtype), dtype, shape, device)
+        return _core._upload(_elements.pack(values, dtype), dtype, shape, device)
     if not all(issubclass(kind, _NUMBER_TYPES) for kind in types):
         return _from_arrays(values, shape, dtype, device)
 
     dtype = dtype or _infer(values, types, device)
-    return _core._upload(_items.pack(values, dtype), dtype, shape, device)
+    return _core._upload(_elements.pack(values, dtype), dtype, shape, device)
 
 
-def _flatten(obj: Any, tuples_are_items: bool) -> tuple[tuple[int, ...], list[Any]]:
-    nesting = (list, range) if tuples_are_items else (list, range, tuple)
+def _flatten(obj: Any, tuples_are_elements: bool) -> tuple[tuple[int, ...], list[Any]]:
+    nesting = (list, range) if tuples_are_elements else (list, range, tuple)
     shape: list[int] = []
     level = [obj]
     while any(issubclass(kind, nesting) for kind in set(map(type, level))):
@@ -191,7 +200,7 @@ def _flatten(obj: Any, tuples_are_items: bool) -> tuple[tuple[int, ...], list[An
             raise ValueError(f"an array has at most {_MAX_DIMS} dimensions")
 
         shape.append(len(level[0]))
-        level = [item for row in level for item in row]
+        level = [element for row in level for element in row]
     return tuple(shape), level
 
 

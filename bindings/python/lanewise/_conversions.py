@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from typing import Any
 
-from . import _core, _dtypes, _items, _messages, _operands, _pickling, _printing
+from . import _core, _dtypes, _elements, _messages, _operands, _pickling, _printing
 from ._array import Array
 from ._asarray import asarray
 from ._core import DType
@@ -16,7 +16,7 @@ def item_bytes(given: Any, dtype: DType) -> bytes:
     value = given.item() if isinstance(given, Array) else given
     if isinstance(value, float) and _core._is_kind(dtype, "integral") and not value.is_integer():
         raise TypeError(f"{value} is no {dtype}")
-    return _items.pack([value], dtype)
+    return _elements.pack([value], dtype)
 
 
 def _is_one_integer(given: Any) -> bool:

@@ -74,7 +74,7 @@ def _refuse_numbered(stream: int | None) -> None:
 
 def _export_through_numpy(x: Array, max_version: tuple[int, int] | None, copy: bool | None) -> Any:
     if lend_to_host(x) is None:
-        forbid_copy(copy, f"the items are on {x.device}, where the host cannot see them")
+        forbid_copy(copy, f"the elements are on {x.device}, where the host cannot see them")
         copy = True
     return x.__array__().__dlpack__(max_version=max_version, copy=copy)
 
@@ -89,7 +89,7 @@ def _open(kind: int, index: int) -> Device:
 
 
 def borrow(owner: Any, wanted: Device | None) -> Array:
-    """The owner's items where they are, and on `wanted`'s stream if that is there."""
+    """The owner's elements where they are, and on `wanted`'s stream if that is there."""
     if isinstance(owner, _core._ArrayBase):
         return owner[...]
 

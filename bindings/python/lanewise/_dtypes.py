@@ -75,10 +75,10 @@ def _field(name: str, like: Any) -> tuple[str, DType, int]:
     if not isinstance(like, tuple):
         return name, dtype(like), 0
 
-    item, length = like
+    element, length = like
     if length < 1:
-        raise ValueError(f"the field {name!r} needs at least one item, not {length}")
-    return name, dtype(item), length
+        raise ValueError(f"the field {name!r} needs at least one element, not {length}")
+    return name, dtype(element), length
 
 
 def _is_numpy_dtype(like: object) -> bool:
@@ -101,11 +101,11 @@ def _from_numpy(given: Any, name: str) -> DType:
 
     fields: dict[str, Any] = {}
     for field in given.names:
-        item, shape = given[field].subdtype or (given[field], ())
+        element, shape = given[field].subdtype or (given[field], ())
         if len(shape) > 1:
             raise TypeError(f"the field {field!r} has the shape {shape}, and may have one axis")
 
-        own = _from_numpy(item, _inner_name(name, field))
+        own = _from_numpy(element, _inner_name(name, field))
         fields[field] = (own, *shape) if shape else own
     return struct_dtype(name, fields)
 
@@ -124,8 +124,8 @@ def to_numpy(given: DType) -> Any:
         return numpy.dtype(given.name)
 
     fields = [
-        (name, to_numpy(item), (length,) if length else ())
-        for name, item, length, _ in given.fields
+        (name, to_numpy(element), (length,) if length else ())
+        for name, element, length, _ in given.fields
     ]
     return numpy.dtype(fields, align=True)
 
@@ -167,7 +167,7 @@ def from_typestr(text: str) -> DType:
     for name, code in TYPE_CODES.items():
         if text[1:] == code and (text[0] != ">" or code[1:] == "1"):
             return dtype(name)
-    raise TypeError(f"there is no dtype for items of the type {text!r}")
+    raise TypeError(f"there is no dtype for elements of the type {text!r}")
 
 
 def usual(name: str, device: _core.Device) -> DType:

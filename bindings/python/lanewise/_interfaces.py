@@ -56,9 +56,9 @@ def to_numpy(x: Array, dtype: Any, copy: bool | None) -> Any:
     if copy is False:
         raise ValueError("the host cannot see this array's memory: copy it, or use to_shared")
 
-    items = numpy.empty(x.shape, own)
-    _core._download(x, items.reshape(-1).view("u1"))
-    return numpy.asarray(items, dtype)
+    elements = numpy.empty(x.shape, own)
+    _core._download(x, elements.reshape(-1).view("u1"))
+    return numpy.asarray(elements, dtype)
 
 
 def cuda_interface(x: Array) -> tuple[dict[str, Any], _Loan]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from . import _core, _dtypes
 from ._asarray import asarray, refuse_mask
 from ._core import DType, _ArrayBase
-from ._items import scalar
+from ._elements import scalar
 from ._placing import device_of
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def indices_among(given: Any, dtype_if_empty: str, arguments: tuple[Any, ...]) -
 
 
 def items_among(given: Any, dtype: DType, arguments: tuple[Any, ...]) -> Any:
-    """What is to become items of `dtype`. Python's numbers must fit in it."""
+    """What is to become elements of `dtype`. Python's numbers must fit in it."""
     if dtype.fields and isinstance(given, tuple):
         return scalar(given, dtype)
     if not isinstance(given, _SEQUENCES):

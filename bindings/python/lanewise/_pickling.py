@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _items
+from . import _core, _elements
 from ._core import Device, DType, Function, Operator
 from ._placing import device_of
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def _axes_in_memory(x: Array) -> tuple[int, ...] | None:
-    """From the outermost axis to the innermost, or None if that is C order or x repeats items."""
+    """From the outermost axis inwards, or None if that is C order or x repeats elements."""
     steps = [abs(step) for step, extent in zip(x.strides, x.shape, strict=True) if extent > 1]
     if 0 in steps or steps == sorted(steps, reverse=True):
         return None
@@ -33,18 +33,20 @@ def array_recipe(x: Array) -> tuple[Any, ...]:
         return load_permuted, (_core.permute_dims(x, axes), axes)
 
     device = device_of(x)
-    return load_array, (_items.download(x), x.dtype, x.shape, device and device.name)
+    return load_array, (_elements.download(x), x.dtype, x.shape, device and device.name)
 
 
-def load_array(items: bytearray, dtype: DType, shape: tuple[int, ...], name: str | None) -> Array:
+def load_array(
+    elements: bytearray, dtype: DType, shape: tuple[int, ...], name: str | None
+) -> Array:
     """Where its device cannot be used, the array goes to the default one, or else to the host."""
     if name is None:
-        return _core._scalar(dtype, items)
+        return _core._scalar(dtype, elements)
 
     for candidate in name, None:
         with contextlib.suppress(RuntimeError, ValueError):
-            return _core._upload(items, dtype, shape, Device(candidate))
-    return _core._upload(items, dtype, shape, Device("host"))
+            return _core._upload(elements, dtype, shape, Device(candidate))
+    return _core._upload(elements, dtype, shape, Device("host"))
 
 
 def load_permuted(x: Array, axes: tuple[int, ...]) -> Array:

@@ -47,7 +47,7 @@ def lend_to_host(x: Array) -> _Loan | None:
 
 
 def share(x: Array, device: Device) -> Array:
-    """x's items as an array of `device` if the host can see them, and else x."""
+    """x's elements as an array of `device` if the host can see them, and else x."""
     loan = None if device == x.device else lend_to_host(x)
     if loan is None:
         return x
@@ -61,7 +61,7 @@ def share(x: Array, device: Device) -> Array:
 def place(x: Array, dtype: DType | None, device: Device | None, copy: bool | None) -> Array:
     """x itself, if that will do."""
     if device and device != device_of(x):
-        forbid_copy(copy, f"the items are on {device_of(x) or 'no device'}, not on {device}")
+        forbid_copy(copy, f"the elements are on {device_of(x) or 'no device'}, not on {device}")
         moves_first = device.get_property("float64")
         converted = x if moves_first else place(x, dtype, None, None)
         return place(_core._to_device(converted, device), dtype, None, None)
@@ -69,6 +69,6 @@ def place(x: Array, dtype: DType | None, device: Device | None, copy: bool | Non
     if device and device.stream != x.device.stream:
         x = x.with_stream(device.stream)
     if dtype and dtype is not x.dtype:
-        forbid_copy(copy, f"the items are {x.dtype}, not {dtype}")
+        forbid_copy(copy, f"the elements are {x.dtype}, not {dtype}")
         return _core._astype(x, dtype)
     return _core.copy(x) if copy else x

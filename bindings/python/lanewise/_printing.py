@@ -11,7 +11,7 @@ from ._placing import device_of
 if TYPE_CHECKING:
     from ._array import Array
 
-_MOST_ITEMS = 1000  # Beyond these the library abridges, so the shape no longer shows.
+_MOST_ELEMENTS = 1000  # Beyond these the library abridges, so the shape no longer shows.
 _WIDTH = 80
 
 
@@ -19,18 +19,20 @@ def dtype_repr(dtype: DType) -> str:
     if not dtype.fields:
         return f"lanewise.{dtype.name}"
 
-    fields = {name: (item, length) if length else item for name, item, length, _ in dtype.fields}
+    fields = {
+        name: (element, length) if length else element for name, element, length, _ in dtype.fields
+    }
     return f"lanewise.struct_dtype({dtype.name!r}, {fields!r})"
 
 
 def describe(x: Array) -> str:
     facts = [f"dtype={x.dtype}"]
-    if x.size == 0 or x.size > _MOST_ITEMS:
+    if x.size == 0 or x.size > _MOST_ELEMENTS:
         facts.insert(0, f"shape={x.shape}")
     if device := device_of(x):
         facts.append(f"device={device.name!r}")
 
     indent = " " * len("Array(")
-    items, ending = f"Array({_core._array_text(x, len(indent))},", f"{', '.join(facts)})"
-    fits = len(items.rpartition("\n")[2]) + len(ending) < _WIDTH
-    return f"{items} {ending}" if fits else f"{items}\n{indent}{ending}"
+    elements, ending = f"Array({_core._array_text(x, len(indent))},", f"{', '.join(facts)})"
+    fits = len(elements.rpartition("\n")[2]) + len(ending) < _WIDTH
+    return f"{elements} {ending}" if fits else f"{elements}\n{indent}{ending}"

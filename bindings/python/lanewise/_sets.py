@@ -1,4 +1,4 @@
-"""The distinct items of an array. They are in order, and each NaN is distinct. These calls wait."""
+"""The distinct elements of an array, in order. Each NaN is distinct. These calls wait."""
 
 from __future__ import annotations
 
@@ -29,20 +29,20 @@ class UniqueInverse(NamedTuple):
 
 
 def unique_all(x: _Operand, /) -> UniqueAll:
-    """The distinct items, where each first occurs, which of them each item is, and their counts."""
+    """The distinct elements, where each first occurs, which of them each is, and their counts."""
     return UniqueAll(*_core._unique(x, indices=True, inverse=True, counts=True))
 
 
 def unique_counts(x: _Operand, /) -> UniqueCounts:
-    """The distinct items, and how often each occurs."""
+    """The distinct elements, and how often each occurs."""
     return UniqueCounts(*_core._unique(x, counts=True))
 
 
 def unique_inverse(x: _Operand, /) -> UniqueInverse:
-    """The distinct items, and which of them each item is."""
+    """The distinct elements, and which of them each element is."""
     return UniqueInverse(*_core._unique(x, inverse=True))
 
 
 def unique_values(x: _Operand, /) -> Array:
-    """The distinct items, in order. Each NaN is distinct."""
+    """The distinct elements, in order. Each NaN is distinct."""
     return _core._unique(x)[0]

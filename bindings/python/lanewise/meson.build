@@ -9,7 +9,7 @@ package_sources = files(
   '_formula.py',
   '_info.py',
   '_interfaces.py',
-  '_items.py',
+  '_elements.py',
   '_messages.py',
   '_operands.py',
   '_pickling.py',

@@ -24,7 +24,7 @@ LW_API lw_mpi_comm *lw_mpi_comm_retain(lw_mpi_comm *comm);
 LW_API void lw_mpi_comm_release(lw_mpi_comm *comm);
 LW_DEFINE_AUTO(lw_mpi_comm)
 
-// Moves this rank's items through pinned memory, even if MPI says that it takes the device's.
+// Moves this rank's elements through pinned memory, even if MPI says that it takes the device's.
 enum { LW_MPI_STAGE = 1 };
 
 typedef struct lw_mpi_comm_options {
@@ -69,21 +69,22 @@ LW_API lw_array *lw_mpi_reduce(lw_mpi_comm *comm, lw_operator *op, lw_array *par
 LW_API lw_array *lw_mpi_scan(lw_mpi_comm *comm, lw_operator *op, lw_array *part, int32_t axis,
                              const lw_scan_options *options);
 
-// Where this rank's items start among those of all ranks, and how many all have. `count` is a 0-d
-// int64: the count that lw_filter gave, or lw_int of a part's length. Either output may be NULL.
+// Where this rank's elements start among those of all ranks, and how many all have. `count` is a
+// 0-d int64: the count that lw_filter gave, or lw_int of a part's length. Either output may be
+// NULL.
 LW_API lw_status lw_mpi_offset(lw_mpi_comm *comm, lw_array *count, int64_t *offset, int64_t *total);
 
 // Exchanges. Each gives a new array on the device of its operand.
 
-// The items of x on the rank `root`. Other ranks pass an x of that dtype and shape, which is not
+// The elements of x on the rank `root`. Other ranks pass an x of that dtype and shape, which is not
 // read: lw_zeros costs nothing.
 LW_API lw_array *lw_mpi_broadcast(lw_mpi_comm *comm, lw_array *x, int32_t root);
 
 // The whole of a split array.
 LW_API lw_array *lw_mpi_all_gather(lw_mpi_comm *comm, lw_array *part);
 
-// Every rank's x, of one shape, combined item by item in the order of the ranks: the whole result,
-// with the same bits on every rank; or this rank's lw_mpi_share of its rows.
+// Every rank's x, of one shape, combined element by element in the order of the ranks: the whole
+// result, with the same bits on every rank; or this rank's lw_mpi_share of its rows.
 LW_API lw_array *lw_mpi_all_reduce(lw_mpi_comm *comm, lw_operator *op, lw_array *x);
 LW_API lw_array *lw_mpi_reduce_scatter(lw_mpi_comm *comm, lw_operator *op, lw_array *x);
 

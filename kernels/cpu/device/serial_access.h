@@ -1,7 +1,7 @@
 // The loads and stores of serial_runs.h. Follows access.h.
 
-// Item `i` of the pack that lies at the distance `start`.
-LW_FUNCTION T NAME(item)(const tile *t, index_t start, int i) {
+// Element `i` of the pack that lies at the distance `start`.
+LW_FUNCTION T NAME(element)(const tile *t, index_t start, int i) {
     return *(LW_GLOBAL T *)(NAME(first)(t) + start + (int64_t)i * NAME(stride)(t, AXES - 1));
 }
 
@@ -25,15 +25,15 @@ LW_FUNCTION void NAME(ask_ahead)(const tile *t, index_t start) {
 
 // A result that no cache can hold goes past them, which saves reading each line before it is
 // written. That pays only for whole lines.
-LW_FUNCTION void NAME(put_pack)(const tile *t, int pack, const T *items) {
+LW_FUNCTION void NAME(put_pack)(const tile *t, int pack, const T *elements) {
     LW_GLOBAL char *first = NAME(address)(t, NAME(position)(t, pack * PACK));
 #ifdef lw_stream_store
     bool fills_lines = NEXT > 0 && PACK * sizeof(T) % LINE_BYTES == 0;
     if (fills_lines && is_large(t, sizeof(T)) && (uint64_t)first % LINE_BYTES == 0) {
         UNROLLED (i, (int)(PACK * sizeof(T)) / 16)
-            lw_stream_store(first + 16 * i, (const char *)items + 16 * i);
+            lw_stream_store(first + 16 * i, (const char *)elements + 16 * i);
         return;
     }
 #endif
-    NAME(store_pack)(t, first, items);
+    NAME(store_pack)(t, first, elements);
 }

@@ -1,7 +1,7 @@
 // How a group of one thread takes a tile that has no edge: one loop loads, computes and stores, so
 // values stay in vector registers. Follows tile.h.
 //
-// The loop that vectorises goes over the items of a pack. Unrolled within it is a run of `depth`
+// The loop that vectorises goes over the elements of a pack. Unrolled within it is a run of `depth`
 // packs that follow one another along a row, which a reduce folds before anything goes to memory.
 
 enum {
@@ -28,9 +28,9 @@ enum {
 #define HAS_SHUFFLES 0
 #endif
 
-LW_FUNCTION bool is_large(const tile *t, int64_t item_bytes) {
+LW_FUNCTION bool is_large(const tile *t, int64_t element_bytes) {
     const pass_grid *grid = &t->arguments->grid;
-    return grid->outer * grid->along * grid->inner >= CACHED_BYTES / item_bytes;
+    return grid->outer * grid->along * grid->inner >= CACHED_BYTES / element_bytes;
 }
 
 LW_FUNCTION int pack_in_run(int run, int step, const int depth) {

@@ -9,7 +9,9 @@
 
 typedef T NAME(quad) __attribute__((vector_size(16), aligned(4)));
 
-LW_FUNCTION NAME(quad) NAME(spread)(T item) { return (NAME(quad)){item, item, item, item}; }
+LW_FUNCTION NAME(quad) NAME(spread)(T element) {
+    return (NAME(quad)){element, element, element, element};
+}
 
 LW_FUNCTION NAME(quad) NAME(combine)(NAME(quad) a, NAME(quad) b) {
     union {
@@ -55,14 +57,14 @@ LW_FUNCTION void NAME(scan_run)(T *run, T carry, T *total) {
 #endif
 
 // `carries` are what the rows start from, and get this tile added.
-LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
+LW_FUNCTION void NAME(scan)(const tile *t, T *elements, T *carries) {
     T totals[ROWS];
     EACH (row, ROWS) totals[row] = NAME(identity)();
 
     EACH (pack, PACKS) {
         int row = ROWS == 1 ? 0 : row_of(pack * PACK);
         EACH (i, PACK_INNER)
-            NAME(scan_run)(items + pack * PACK + i, carries[row + i], totals + row + i);
+            NAME(scan_run)(elements + pack * PACK + i, carries[row + i], totals + row + i);
     }
     EACH (row, ROWS) carries[row] = COMBINE(carries[row], totals[row]);
 }

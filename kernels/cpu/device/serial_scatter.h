@@ -1,10 +1,10 @@
 // Scatters a tile that has no edge in a group of one thread. Follows scatter.h.
 
-// A branch on each item would often be mispredicted. So, where all go to one row, those without a
-// place are written to that of the last item that has one, which then overwrites them.
-LW_FUNCTION void NAME(scatter_whole)(const tile *t, const T *items, PLACE *places) {
-    if (COMBINES || MOVES || SINGLE_ITEMS) {
-        NAME(scatter)(t, items, places, true);
+// A branch on each element would often be mispredicted. So, where all go to one row, those without
+// a place are written to that of the last element that has one, which then overwrites them.
+LW_FUNCTION void NAME(scatter_whole)(const tile *t, const T *elements, PLACE *places) {
+    if (COMBINES || MOVES || SINGLE_ELEMENTS) {
+        NAME(scatter)(t, elements, places, true);
         return;
     }
 
@@ -14,5 +14,5 @@ LW_FUNCTION void NAME(scatter_whole)(const tile *t, const T *items, PLACE *place
 
     PLACE spare = places[last];
     EACH (i, SLOTS) places[i] = NAME(is_in_reach)(t, places[i]) ? places[i] : spare;
-    UNROLLED (i, last + 1) LW_RACING_STORE(NAME(item_at)(t, 0, places[i], true), items[i]);
+    UNROLLED (i, last + 1) LW_RACING_STORE(NAME(element_at)(t, 0, places[i], true), elements[i]);
 }

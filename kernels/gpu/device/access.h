@@ -1,11 +1,11 @@
-// Moves an operand's items between memory and a lane's registers, for a load or a store. Follows
+// Moves an operand's elements between memory and a lane's registers, for a load or a store. Follows
 // operand.h, and also takes ALIGNMENT: the bytes to which each pack is proved to be aligned, or 0.
 //
 // WHOLE_PACKS says that no edge cuts a pack.
 
 #if ALIGNMENT
 
-// A pack moves as words, since compilers split a copy of small items into small accesses.
+// A pack moves as words, since compilers split a copy of small elements into small accesses.
 typedef struct __attribute__((aligned(ALIGNMENT))) {
     uint32_t word[WIDTH * sizeof(T) / 4];
 } NAME(words);
@@ -19,44 +19,45 @@ LW_FUNCTION LW_GLOBAL NAME(words) * NAME(words_at)(LW_GLOBAL char *first) {
     return (LW_GLOBAL NAME(words) *)(first - (NEXT < 0 ? (WIDTH - 1) * sizeof(T) : 0));
 }
 
-LW_FUNCTION void NAME(load_pack)(const tile *t, LW_GLOBAL char *first, T *items) {
+LW_FUNCTION void NAME(load_pack)(const tile *t, LW_GLOBAL char *first, T *elements) {
     NAME(pack) pack;
     pack.words = *NAME(words_at)(first);
-    EACH (i, WIDTH) items[i] = pack.at[NEXT < 0 ? WIDTH - 1 - i : i];
+    EACH (i, WIDTH) elements[i] = pack.at[NEXT < 0 ? WIDTH - 1 - i : i];
 }
 
-LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T *items) {
+LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T *elements) {
     NAME(pack) pack;
-    EACH (i, WIDTH) pack.at[NEXT < 0 ? WIDTH - 1 - i : i] = items[i];
+    EACH (i, WIDTH) pack.at[NEXT < 0 ? WIDTH - 1 - i : i] = elements[i];
     *NAME(words_at)(first) = pack.words;
 }
 
 #else
 
-LW_FUNCTION void NAME(load_pack)(const tile *t, LW_GLOBAL char *first, T *items) {
-    EACH (i, WIDTH) items[i] = *(LW_GLOBAL T *)(first + i * NAME(stride)(t, AXES - 1));
+LW_FUNCTION void NAME(load_pack)(const tile *t, LW_GLOBAL char *first, T *elements) {
+    EACH (i, WIDTH) elements[i] = *(LW_GLOBAL T *)(first + i * NAME(stride)(t, AXES - 1));
 }
 
-LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T *items) {
-    EACH (i, WIDTH) *(LW_GLOBAL T *)(first + i * NAME(stride)(t, AXES - 1)) = items[i];
+LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T *elements) {
+    EACH (i, WIDTH) *(LW_GLOBAL T *)(first + i * NAME(stride)(t, AXES - 1)) = elements[i];
 }
 
 #endif
 
-LW_FUNCTION void NAME(load_items)(const tile *t, position at, T *items) {
-    EACH (i, WIDTH) items[i] = *(LW_GLOBAL T *)NAME(address)(t, clamped(t, moved(at, i), 1));
+LW_FUNCTION void NAME(load_elements)(const tile *t, position at, T *elements) {
+    EACH (i, WIDTH) elements[i] = *(LW_GLOBAL T *)NAME(address)(t, clamped(t, moved(at, i), 1));
 }
 
-LW_FUNCTION void NAME(store_items)(const tile *t, position at, const T *items) {
+LW_FUNCTION void NAME(store_elements)(const tile *t, position at, const T *elements) {
     EACH (i, WIDTH) {
-        if (is_inside(t, moved(at, i))) *(LW_GLOBAL T *)NAME(address)(t, moved(at, i)) = items[i];
+        if (is_inside(t, moved(at, i)))
+            *(LW_GLOBAL T *)NAME(address)(t, moved(at, i)) = elements[i];
     }
 }
 
 #if OPERAND == EXCHANGED
 
-// The items lie side by side along outer, so the group loads them in that order and hands them
-// round in local memory. A row there has one item more, to keep the lanes off each other's banks.
+// The elements lie side by side along outer, so the group loads them in that order and hands them
+// round in local memory. A row there has one more, to keep the lanes off each other's banks.
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
     const uint32_t row = TILE_ALONG + 1;
 
@@ -83,22 +84,22 @@ LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
     const bool has_last = !whole && !WHOLE_PACKS && GPU && IS_ONE_ROW && IS_EVEN;
     T last[WIDTH];
-    if (has_last) NAME(load_items)(t, last_pack(t), last);
+    if (has_last) NAME(load_elements)(t, last_pack(t), last);
 
     EACH (pack, COUNT / WIDTH) {
         position at = NAME(position)(t, pack * WIDTH);
-        T *items = values + pack * WIDTH;
+        T *elements = values + pack * WIDTH;
 
         if (!IS_EVEN && whole) {
-            EACH (i, WIDTH) items[i] = *(LW_GLOBAL T *)NAME(address)(t, moved(at, i));
+            EACH (i, WIDTH) elements[i] = *(LW_GLOBAL T *)NAME(address)(t, moved(at, i));
         } else if (!whole && WHOLE_PACKS) {
-            NAME(load_pack)(t, NAME(address)(t, clamped(t, at, WIDTH)), items);
+            NAME(load_pack)(t, NAME(address)(t, clamped(t, at, WIDTH)), elements);
         } else if (IS_EVEN && (whole || is_inside(t, moved(at, WIDTH - 1)))) {
-            NAME(load_pack)(t, NAME(address)(t, at), items);
+            NAME(load_pack)(t, NAME(address)(t, at), elements);
         } else if (has_last) {
-            EACH (i, WIDTH) items[i] = last[i];
+            EACH (i, WIDTH) elements[i] = last[i];
         } else {
-            NAME(load_items)(t, at, items);
+            NAME(load_elements)(t, at, elements);
         }
     }
 }
@@ -116,32 +117,33 @@ LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {
 
     EACH (pack, COUNT / WIDTH) {
         position at = NAME(position)(t, pack * WIDTH);
-        const T *items = values + pack * WIDTH;
+        const T *elements = values + pack * WIDTH;
 
         if (!IS_EVEN) {
-            NAME(store_items)(t, at, items);
+            NAME(store_elements)(t, at, elements);
         } else if (whole || is_inside(t, moved(at, WIDTH - 1))) {
-            NAME(store_pack)(t, NAME(address)(t, at), items);
+            NAME(store_pack)(t, NAME(address)(t, at), elements);
         } else if (is_flat && is_inside(t, at)) {
             has_last = true;
-            EACH (i, WIDTH) last[i] = items[i];
+            EACH (i, WIDTH) last[i] = elements[i];
         } else if (!is_flat && !WHOLE_PACKS) {
-            NAME(store_items)(t, at, items);
+            NAME(store_elements)(t, at, elements);
         }
     }
-    if (has_last) NAME(store_items)(t, last_pack(t), last);
+    if (has_last) NAME(store_elements)(t, last_pack(t), last);
 }
 
 // Asks the cache for the tile of a later group, so that memory stays busy while this one folds.
 LW_FUNCTION void NAME(prefetch)(const tile *t) {
-    enum { LINE_ITEMS = MAX(1, 128 / sizeof(T)) };
+    enum { LINE_ELEMENTS = MAX(1, 128 / sizeof(T)) };
 
     uint32_t later = t->group + t->arguments->grid.ahead;
     if (later >= t->arguments->grid.groups) return;
 
     uint32_t chunk;
     position corner = corner_of(t, later, &chunk);
-    for (uint32_t i = t->thread * LINE_ITEMS; i < TILE_ITEMS; i += GROUP_SIZE * LINE_ITEMS) {
+    for (uint32_t i = t->thread * LINE_ELEMENTS; i < TILE_ELEMENTS;
+         i += GROUP_SIZE * LINE_ELEMENTS) {
         position at = moved(corner, i);
         if (is_inside(t, at)) lw_prefetch(NAME(address)(t, at));
     }

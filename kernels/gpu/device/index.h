@@ -1,4 +1,4 @@
-// An operand that reads no memory, since its distances are its items. Follows operand.h.
+// An operand that reads no memory, since its distances are its elements. Follows operand.h.
 
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
     T first = (T)t->arguments->offsets[OPERAND];

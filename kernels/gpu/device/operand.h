@@ -1,16 +1,16 @@
-// Where an operand's items lie. Included once for each instruction that has an operand, with:
+// Where an operand's elements lie. Included once for each instruction that has an operand, with:
 //
 //     T, NAME(function), OPERAND
-//     PER_ROW     it has one item for each row (or each chunk of a row), not for each position
+//     PER_ROW     it has one element for each row (or each chunk of a row), not for each position
 //     MOVES       a bit for each axis along which its stride is not zero
-//     NEXT        the stride of the last axis, if the items of a pack lie side by side; else 0
+//     NEXT        the stride of the last axis, if the elements of a pack lie side by side; else 0
 //
 // In the files that follow it, `whole` is a constant that says that the tile has no edge.
 
 #define COUNT (PER_ROW ? ROWS : SLOTS)
 #define WIDTH (PER_ROW ? PACK_INNER : PACK)
 
-// Whether the items of a pack lie one stride apart. IS_FLAT says that all the operand's items do.
+// Whether the elements of a pack lie one stride apart. IS_FLAT says that all of the operand's do.
 #define IS_EVEN (!PACKS_CROSS || PER_ROW || IS_FLAT(OPERAND))
 
 LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
@@ -19,7 +19,7 @@ LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
     return (uint64_t)MOVES >> axis & 1 ? (index_t)t->arguments->strides[OPERAND][axis] : 0;
 }
 
-// From the operand's first item.
+// From the operand's first element.
 LW_FUNCTION index_t NAME(distance)(const tile *t, position at) {
     if (!PER_ROW && IS_FLAT(OPERAND)) return at.along * NAME(stride)(t, AXES - 1);
 
@@ -48,7 +48,7 @@ LW_FUNCTION position NAME(position)(const tile *t, int i) {
     return at;
 }
 
-// The distance of item `i` of a pack, or of the nearest that exists.
+// The distance of element `i` of a pack, or of the nearest that exists.
 LW_FUNCTION index_t NAME(distance_in_pack)(const tile *t, int pack, int i, const bool whole) {
     position at = NAME(position)(t, pack * WIDTH);
     if (!whole) return NAME(distance)(t, clamped(t, moved(at, i), 1));

@@ -1,7 +1,7 @@
-// An operator's items as words. Included once for each instruction that has an operator, with:
+// An operator's elements as words. Included once for each instruction that has an operator, with:
 //
 //     T, NAME(function)
-//     COMBINE(a, b)    the operator, in which `a` is the earlier item
+//     COMBINE(a, b)    the operator, in which `a` is the earlier element
 //     IDENTITY_WORDS   the bits of its identity
 
 #define WORDS ((int)(sizeof(T) + 3) / 4)

@@ -1,9 +1,9 @@
 // Reduces the rows of the tiles that a group walks. Follows group.h, and also takes COMMUTES.
 //
 // In general each tile is folded level by level, in order, into the running totals. An operator
-// that commutes lets each lane fold its own items of all tiles first, and cross lanes once.
+// that commutes lets each lane fold its own elements of all tiles first, and cross lanes once.
 
-// A CPU keeps a partial total for each item of a pack, so that its loops vectorise.
+// A CPU keeps a partial total for each element of a pack, so that its loops vectorise.
 #define KEEPS_PACKS (COMMUTES && !GPU)
 
 typedef struct {
@@ -56,20 +56,20 @@ LW_FUNCTION void NAME(extend)(NAME(partials) * partials, const T *totals) {
     }
 }
 
-// Takes in one tile, and uses `items` up. With COMMUTES, lanes do not meet here.
-LW_FUNCTION void NAME(add)(const tile *t, T *items, NAME(partials) * partials) {
-    if (!KEEPS_PACKS) NAME(fold_within_packs)(items, PACKS);
-    if (!COMMUTES) NAME(fold_across_lanes)(t, items, PACKS * PACK_INNER);
-    NAME(fold_across_packs)(items, KEEPS_PACKS ? PACK : PACK_INNER, PACKS_ALONG);
-    if (!COMMUTES) NAME(fold_across_warps)(t, items);
-    NAME(extend)(partials, items);
+// Takes in one tile, and uses `elements` up. With COMMUTES, lanes do not meet here.
+LW_FUNCTION void NAME(add)(const tile *t, T *elements, NAME(partials) * partials) {
+    if (!KEEPS_PACKS) NAME(fold_within_packs)(elements, PACKS);
+    if (!COMMUTES) NAME(fold_across_lanes)(t, elements, PACKS * PACK_INNER);
+    NAME(fold_across_packs)(elements, KEEPS_PACKS ? PACK : PACK_INNER, PACKS_ALONG);
+    if (!COMMUTES) NAME(fold_across_warps)(t, elements);
+    NAME(extend)(partials, elements);
 }
 
 #if KEEPS_PACKS
 
 // For serial_runs.h, which leaves one pack of totals for each run of `depth` packs.
-LW_FUNCTION void NAME(continue_run)(T *total, const int step, T item) {
-    *total = step ? COMBINE(*total, item) : item;
+LW_FUNCTION void NAME(continue_run)(T *total, const int step, T element) {
+    *total = step ? COMBINE(*total, element) : element;
 }
 
 LW_FUNCTION void NAME(add_runs)(T *totals, const int depth, NAME(partials) * partials) {

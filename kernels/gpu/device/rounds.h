@@ -1,10 +1,10 @@
 // Runs a chained tile in ROUNDS. The wait for earlier tiles bounds a scan's speed, and the more
-// items can wait at once, the less so. Local memory holds as many again as the registers do, and
+// elements can wait at once, the less so. Local memory holds as many again as the registers do, and
 // without bringing the compiler near its limit.
 //
-// Takes SCAN(function), and the scan's ITEMS and CARRIES among the values. `park` and `unpark` move
-// what a lane holds from before the scan to after it, but for what `replay` computes again from
-// that. No lane reads what another has parked.
+// Takes SCAN(function), and the scan's ELEMENTS and CARRIES among the values. `park` and `unpark`
+// move what a lane holds from before the scan to after it, but for what `replay` computes again
+// from that. No lane reads what another has parked.
 
 LW_FUNCTION void run_tile(tile *t, values *v) {
     SCAN(progress) so_far;
@@ -13,7 +13,7 @@ LW_FUNCTION void run_tile(tile *t, values *v) {
     _Pragma("unroll 1") for (int step = 0; step < ROUNDS; step++) {
         t->round = SCAN(round)(step);
         before_scan(t, v);
-        SCAN(take)(t, v->ITEMS, &so_far);
+        SCAN(take)(t, v->ELEMENTS, &so_far);
         if (step < ROUNDS - 1) park(t, v, step);
     }
 
@@ -24,7 +24,7 @@ LW_FUNCTION void run_tile(tile *t, values *v) {
         t->round = SCAN(round)(step);
         if (step < ROUNDS - 1) unpark(t, v, step);
         replay(t, v);
-        SCAN(give)(t, v->ITEMS, &so_far);
+        SCAN(give)(t, v->ELEMENTS, &so_far);
         after_scan(t, v);
     }
 }

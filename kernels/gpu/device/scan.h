@@ -1,8 +1,8 @@
 // Scans the rows of one tile in the registers that hold them. Follows group.h, and chain.h if the
-// tiles are CHAINED; also takes COMMUTES, EXCLUSIVE and COUNTS: it sums items that are 0 or 1.
+// tiles are CHAINED; also takes COMMUTES, EXCLUSIVE and COUNTS: it sums elements that are 0 or 1.
 //
 // Each warp scans its own part. Then all that lies before the warp, in this tile and in earlier
-// ones, is folded into one prefix for each row, and put in front of every item.
+// ones, is folded into one prefix for each row, and put in front of every element.
 
 // The running total of `value` over the lanes along a row.
 LW_FUNCTION T NAME(lane_scan)(const tile *t, T value) {
@@ -13,7 +13,7 @@ LW_FUNCTION T NAME(lane_scan)(const tile *t, T value) {
     return value;
 }
 
-// Continues the warp's `total` of a row through one run of PACK_ALONG scanned items in each lane.
+// Continues the warp's `total` of a row through one run of PACK_ALONG scanned elements a lane.
 LW_FUNCTION void NAME(continue_row)(const tile *t, T *run, T *total) {
 #if COUNTS && SHUFFLES
     if (PACK_ALONG == 1 && LANES_ALONG == LANES) {
@@ -41,25 +41,25 @@ LW_FUNCTION void NAME(continue_row)(const tile *t, T *run, T *total) {
     }
 }
 
-// Scans the warp's items from its `totals` so far, which then include them.
-LW_FUNCTION void NAME(scan_warp)(const tile *t, T *items, T *totals) {
+// Scans the warp's elements from its `totals` so far, which then include them.
+LW_FUNCTION void NAME(scan_warp)(const tile *t, T *elements, T *totals) {
     EACH (pack, PACKS) {
-        T *run = items + pack * PACK;
+        T *run = elements + pack * PACK;
         EACH (i, PACK_ALONG - 1) run[i + 1] = COMBINE(run[i], run[i + 1]);
     }
 
     EACH (pack, PACKS) {
         T *row_totals = totals + row_of(pack * PACK);
-        EACH (i, PACK_INNER) NAME(continue_row)(t, items + pack * PACK + i, row_totals + i);
+        EACH (i, PACK_INNER) NAME(continue_row)(t, elements + pack * PACK + i, row_totals + i);
     }
 }
 
-// Adds the lane's items to its own totals, for an operator that commutes.
-LW_FUNCTION void NAME(total_lane)(const T *items, T *totals) {
+// Adds the lane's elements to its own totals, for an operator that commutes.
+LW_FUNCTION void NAME(total_lane)(const T *elements, T *totals) {
     EACH (pack, PACKS) {
         T *row_totals = totals + row_of(pack * PACK);
         EACH (i, PACK_INNER) {
-            const T *run = items + pack * PACK + i;
+            const T *run = elements + pack * PACK + i;
             T total = run[0];
             EACH (k, PACK_ALONG - 1) total = COMBINE(total, run[k + 1]);
             row_totals[i] = COMBINE(row_totals[i], total);
@@ -68,7 +68,7 @@ LW_FUNCTION void NAME(total_lane)(const T *items, T *totals) {
 }
 
 // Later tiles wait for this one's total, so where it can, the scan itself comes after that.
-// A tile of rounds does the same, since it may replay its items.
+// A tile of rounds does the same, since it may replay its elements.
 #define TOTALS_FIRST (COMMUTES && (CHAINED || ROUNDS > 1))
 
 // A count loses no digits to a large prefix, so that need not be added last.
@@ -85,11 +85,11 @@ LW_FUNCTION void NAME(start)(NAME(progress) * so_far) {
 // Rounds are taken in by rising steps and given out by falling ones, and are scanned in order.
 LW_FUNCTION uint32_t NAME(round)(int step) { return TOTALS_FIRST ? ROUNDS - 1 - step : step; }
 
-LW_FUNCTION void NAME(take)(const tile *t, T *items, NAME(progress) * so_far) {
+LW_FUNCTION void NAME(take)(const tile *t, T *elements, NAME(progress) * so_far) {
     if (TOTALS_FIRST)
-        NAME(total_lane)(items, so_far->totals);
+        NAME(total_lane)(elements, so_far->totals);
     else
-        NAME(scan_warp)(t, items, so_far->totals);
+        NAME(scan_warp)(t, elements, so_far->totals);
 }
 
 // `carries` are what the rows start from. A group that WALKS gets them back with this tile added.
@@ -121,24 +121,24 @@ LW_FUNCTION void NAME(meet)(const tile *t, T *carries, NAME(progress) * so_far) 
     EACH (row, ROWS) totals[row] = STARTS_FROM_PREFIX ? prefixes[row] : NAME(identity)();
 }
 
-LW_FUNCTION void NAME(give)(const tile *t, T *items, NAME(progress) * so_far) {
-    if (TOTALS_FIRST) NAME(scan_warp)(t, items, so_far->totals);
+LW_FUNCTION void NAME(give)(const tile *t, T *elements, NAME(progress) * so_far) {
+    if (TOTALS_FIRST) NAME(scan_warp)(t, elements, so_far->totals);
     if (STARTS_FROM_PREFIX) return;
 
     EACH (pack, PACKS) {
         const T *row_prefixes = so_far->prefixes + row_of(pack * PACK);
-        T *run = items + pack * PACK;
+        T *run = elements + pack * PACK;
         EACH (i, PACK) run[i] = COMBINE(row_prefixes[i % PACK_INNER], run[i]);
     }
 }
 
 // A tile of one round.
-LW_FUNCTION void NAME(scan)(const tile *t, T *items, T *carries) {
+LW_FUNCTION void NAME(scan)(const tile *t, T *elements, T *carries) {
     NAME(progress) so_far;
     NAME(start)(&so_far);
-    NAME(take)(t, items, &so_far);
+    NAME(take)(t, elements, &so_far);
     NAME(meet)(t, carries, &so_far);
-    NAME(give)(t, items, &so_far);
+    NAME(give)(t, elements, &so_far);
 }
 
 #undef STARTS_FROM_PREFIX

@@ -1,9 +1,9 @@
-// Writes a lane's items to their places. Follows places.h and, if it COMBINES, operator.h; then it
-// also takes BITS, the unsigned type of T's size, and ATOMIC, if the dialect has the operator.
+// Writes a lane's elements to their places. Follows places.h and, if it COMBINES, operator.h; then
+// it also takes BITS, the unsigned type of T's size, and ATOMIC, if the dialect has the operator.
 //
-// With BINS, a group combines its items in local memory, and adds each bin that it has changed to
-// the destination at its end. The bins stand for the items from the destination's first one on.
-// Each has BIN_COPIES, which the lanes share out. One more takes the items that have no place.
+// With BINS, a group combines its elements in local memory, and adds each bin that it has changed
+// to the destination at its end. The bins stand for the elements from the destination's first one
+// on. Each has BIN_COPIES, which the lanes share out. One more takes those that have no place.
 
 #if COMBINES
 
@@ -14,17 +14,17 @@ typedef union {
 
 #ifdef ATOMIC
 #define DEFINE_COMBINE_INTO(function, space)                                                       \
-    LW_FUNCTION void NAME(function)(space T * at, T item) { ATOMIC(at, item); }
+    LW_FUNCTION void NAME(function)(space T * at, T element) { ATOMIC(at, element); }
 #else
 // Swaps the result in until no other lane has come between. The first guess is the identity, since
-// an operator may see nothing but that, items and its own results.
+// an operator may see nothing but that, elements and its own results.
 #define DEFINE_COMBINE_INTO(function, space)                                                       \
-    LW_FUNCTION void NAME(function)(space T * at, T item) {                                        \
+    LW_FUNCTION void NAME(function)(space T * at, T element) {                                     \
         NAME(either) seen, guess, next;                                                            \
         seen.value = NAME(identity)();                                                             \
         do {                                                                                       \
             guess = seen;                                                                          \
-            next.value = COMBINE(guess.value, item);                                               \
+            next.value = COMBINE(guess.value, element);                                            \
             seen.bits = lw_atomic_compare_exchange((space BITS *)at, guess.bits, next.bits);       \
         } while (seen.bits != guess.bits);                                                         \
     }
@@ -36,36 +36,36 @@ DEFINE_COMBINE_INTO(combine_into_bin, LW_LOCAL)
 
 #endif
 
-LW_FUNCTION void NAME(put)(const tile *t, int slot, PLACE place, T item, const bool whole) {
-    bool is_kept = NAME(is_in_reach)(t, place) & (whole || is_one_of_items(t, slot));
+LW_FUNCTION void NAME(put)(const tile *t, int slot, PLACE place, T element, const bool whole) {
+    bool is_kept = NAME(is_in_reach)(t, place) & (whole || is_one_of_elements(t, slot));
 #if BINS
     LW_LOCAL char *own = (LW_LOCAL char *)(t->shared->bins + t->lane % BIN_COPIES);
     uint32_t offset =
         is_kept ? (uint32_t)NAME(distance_to)(t, slot, place, whole) : BINS * (uint32_t)sizeof(T);
     LW_LOCAL T *bin = (LW_LOCAL T *)(own + offset * BIN_COPIES);
     if (GROUP_SIZE == 1)
-        *bin = COMBINE(*bin, item);
+        *bin = COMBINE(*bin, element);
     else
-        NAME(combine_into_bin)(bin, item);
+        NAME(combine_into_bin)(bin, element);
 #elif COMBINES
-    if (is_kept) NAME(combine_into_memory)(NAME(item_at)(t, slot, place, whole), item);
+    if (is_kept) NAME(combine_into_memory)(NAME(element_at)(t, slot, place, whole), element);
 #else
-    if (is_kept) LW_RACING_STORE(NAME(item_at)(t, slot, place, whole), item);
+    if (is_kept) LW_RACING_STORE(NAME(element_at)(t, slot, place, whole), element);
 #endif
 }
 
-// Few items reach a row of one, such as a count, so it pays to ask first whether any may.
+// Few elements reach a row of one, such as a count, so it pays to ask first whether any may.
 LW_FUNCTION bool NAME(may_reach)(const PLACE *places) {
     PLACE lowest = places[0];
     EACH (i, SLOTS) lowest = MIN(lowest, places[i]);
-    return !SINGLE_ITEMS || lowest < 1;
+    return !SINGLE_ELEMENTS || lowest < 1;
 }
 
-LW_FUNCTION void NAME(scatter)(const tile *t, const T *items, const PLACE *places,
+LW_FUNCTION void NAME(scatter)(const tile *t, const T *elements, const PLACE *places,
                                const bool whole) {
     if (!NAME(may_reach)(places)) return;
 
-    EACH (i, SLOTS) NAME(put)(t, i, places[i], items[i], whole);
+    EACH (i, SLOTS) NAME(put)(t, i, places[i], elements[i], whole);
 }
 
 #if BINS

@@ -1,10 +1,10 @@
-// Which items a lane holds.
+// Which elements a lane holds.
 //
 // A pass runs over outer x along x inner, where `along` is the folded axes, in tiles that are
-// boxes of TILE_OUTER x TILE_ALONG x TILE_INNER items, all powers of two. The bits of a position
+// boxes of TILE_OUTER x TILE_ALONG x TILE_INNER elements, all powers of two. The bits of a position
 // in the tile go, lowest first, to four levels:
 //
-//     PACK    items that lie side by side, and move with one access
+//     PACK    elements that lie side by side, and move with one access
 //     LANES   the threads of a warp
 //     PACKS   the further packs of one lane
 //     WARPS   the warps of the group
@@ -14,9 +14,9 @@
 // code. A pack lies within one role and, unless PACKS_CROSS, one axis. On a CPU there is one lane
 // and one warp.
 //
-// A tile that lies within one long row, or one band of at most a warp's width, is simply items in
-// order, so its PACKS and WARPS need not be powers of two. A chained tile is such, and each of its
-// warps may take ROUNDS parts in turn: all but one of those wait in local memory.
+// A tile that lies within one long row, or one band of at most a warp's width, is simply elements
+// in order, so its PACKS and WARPS need not be powers of two. A chained tile is such, and each of
+// its warps may take ROUNDS parts in turn: all but one of those wait in local memory.
 //
 // A lane keeps a value in SLOTS registers, or in ROWS of them if it is the same all along a row.
 
@@ -50,7 +50,7 @@ enum {
     ROWS = SLOTS / SLOTS_ALONG,
 
     TILE_ROWS = TILE_OUTER * TILE_INNER,
-    TILE_ITEMS = TILE_ROWS * TILE_ALONG,
+    TILE_ELEMENTS = TILE_ROWS * TILE_ALONG,
 
     AXES = OUTER_AXES + ALONG_AXES + INNER_AXES,
     LAST_ALONG_AXIS = OUTER_AXES + ALONG_AXES - 1,
@@ -73,7 +73,7 @@ typedef struct {
     SCALARS
 } pass_arguments;
 
-// What the lanes of a group tell each other for one fold. Parts that are not needed have one item.
+// What the lanes of a group tell each other for one fold. Unneeded parts have one element.
 #define FOLD_MEMORY(T, name)                                                                       \
     struct {                                                                                       \
         T exchange[LANES > 1 && !SHUFFLES ? GROUP_SIZE : 1];                                       \
@@ -162,8 +162,8 @@ LW_FUNCTION bool is_in_row(const tile *t, int slot) {
     return slot_position(t, t->corner, slot).along < extents_of(t).along;
 }
 
-// Whether a slot stands for an item of the pass, and whether a row of the lane does for a row.
-LW_FUNCTION bool is_one_of_items(const tile *t, int slot) {
+// Whether a slot stands for an element of the pass, and whether a row of the lane does for a row.
+LW_FUNCTION bool is_one_of_elements(const tile *t, int slot) {
     return is_inside(t, slot_position(t, t->corner, slot));
 }
 
@@ -173,8 +173,8 @@ LW_FUNCTION bool is_one_of_rows(const tile *t, int row) {
     return is_inside(t, at);
 }
 
-// The nearest position at which a run of `width` items fits. Slots beyond an edge load from there,
-// so functions meet real items only.
+// The nearest position at which a run of `width` elements fits. Slots beyond an edge load from
+// there, so functions meet real elements only.
 LW_FUNCTION position clamped(const tile *t, position at, int width) {
     position extents = extents_of(t);
     at.outer = MIN(at.outer, extents.outer - 1);
@@ -189,13 +189,13 @@ LW_FUNCTION position last_pack(const tile *t) {
     return at;
 }
 
-// Whether all the tile's rows exist, and whether all its items do.
+// Whether all the tile's rows exist, and whether all its elements do.
 LW_FUNCTION bool has_all_rows(const tile *t) {
-    return is_inside(t, moved(t->corner, TILE_ITEMS - 1 - (TILE_ALONG - 1) * TILE_INNER));
+    return is_inside(t, moved(t->corner, TILE_ELEMENTS - 1 - (TILE_ALONG - 1) * TILE_INNER));
 }
 
-LW_FUNCTION bool has_all_items(const tile *t) {
-    return is_inside(t, moved(t->corner, TILE_ITEMS - 1));
+LW_FUNCTION bool has_all_elements(const tile *t) {
+    return is_inside(t, moved(t->corner, TILE_ELEMENTS - 1));
 }
 
 LW_FUNCTION index_t quotient(index_t number, divisor by) {

@@ -27,9 +27,10 @@ static void begin_instance(const pass *p, int32_t i, text *out) {
 
 static void end_instance(text *out) {
     static const char *const parameters[] = {
-        "T",      "NAME",    "OPERAND",        "PER_ROW",      "MOVES",     "NEXT",     "ALIGNMENT",
-        "PLACE",  "COMBINE", "IDENTITY_WORDS", "COMMUTES",     "EXCLUSIVE", "COMBINES", "BITS",
-        "ATOMIC", "COUNTS",  "DENSE_ROWS",     "SINGLE_ITEMS", "IS_WORD"};
+        "T",        "NAME",       "OPERAND",         "PER_ROW", "MOVES",
+        "NEXT",     "ALIGNMENT",  "PLACE",           "COMBINE", "IDENTITY_WORDS",
+        "COMMUTES", "EXCLUSIVE",  "COMBINES",        "BITS",    "ATOMIC",
+        "COUNTS",   "DENSE_ROWS", "SINGLE_ELEMENTS", "IS_WORD"};
 
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++)
         text_format(out, "#undef %s\n", parameters[i]);
@@ -83,14 +84,14 @@ static void include_operand(const program *in, int32_t i, text *out) {
     define("MOVES", access->moves, out);
     define("NEXT", access->direction * unit, out);
     define("DENSE_ROWS", access->rows != STRIDED_ROWS, out);
-    define("SINGLE_ITEMS", access->rows == SINGLE_ITEMS, out);
+    define("SINGLE_ELEMENTS", access->rows == SINGLE_ELEMENTS, out);
     define("ALIGNMENT", access->alignment, out);
     text_add(out, operand_text);
 
     if (use->opcode == OP_INDEX) text_add(out, index_text);
     if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, access_text);
     if (use->opcode == OP_GATHER || use->opcode == OP_SCATTER) include_places(in->pass, i, out);
-    if (takes_runs(in->variant) && in->when->levels[i] == PER_ITEM) {
+    if (takes_runs(in->variant) && in->when->levels[i] == PER_ELEMENT) {
         if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, serial_access_text);
         if (use->opcode == OP_INDEX) text_add(out, serial_index_text);
         if (use->opcode == OP_SCATTER) text_add(out, serial_scatter_text);
@@ -98,20 +99,20 @@ static void include_operand(const program *in, int32_t i, text *out) {
     end_instance(out);
 }
 
-// What a call gets for its argument `k`, a whole row. Only a real item's reads may raise a fault.
+// What a call gets for its argument `k`, a whole row. Only a real element's reads may fault.
 static void define_whole(const pass *p, int32_t call, int k, text *out) {
     value whole = p->instructions[call].inputs[k];
     const char *type = p->callees[call].function->snippet->whole_types[k];
 
     text_format(out, "\nLW_FUNCTION %s whole_%d_%d(const tile *t, bool is_real) {\n", type, call,
                 k);
-    text_format(out, "    %s items = {(LW_GLOBAL const %s *)first_%d(t),\n", type,
+    text_format(out, "    %s elements = {(LW_GLOBAL const %s *)first_%d(t),\n", type,
                 dtype_of(p->instructions[whole].dtype)->c_name, whole);
     text_format(out, "        t->arguments->rows[%d].length,\n",
                 (int)p->instructions[whole].subject);
     text_format(out, "        {is_real ? t->flag + %d : 0, t->arguments->grid.stamp}};\n",
                 p->instructions[whole].word);
-    text_add(out, "    return items;\n}\n");
+    text_add(out, "    return elements;\n}\n");
 }
 
 // What a scan calls while it has no loads of its own in flight.

@@ -22,7 +22,7 @@ static inline bool takes_runs(const variant *is) {
     return is_serial(is) && is->tile.pack >= 4;
 }
 
-// Such a reduce takes in its items within their stage, so they need never be held all at once.
+// Such a reduce takes in its elements within their stage, so they need never be held all at once.
 static inline bool is_commuting_reduce(const pass *p, int32_t i) {
     return p->instructions[i].opcode == OP_REDUCE && p->callees[i].op->commutes;
 }
@@ -39,11 +39,11 @@ void add_before_loop(const part *here, int32_t i, text *out);
 void add_in_loop(const part *here, int32_t i, text *out);
 void add_after_loop(const part *here, int32_t i, text *out);
 
-// Defines `runs_N`, which does the work of `items_N` for a tile that has no edge.
-void define_runs(const part *items, text *out);
+// Defines `runs_N`, which does the work of `elements_N` for a tile that has no edge.
+void define_runs(const part *elements, text *out);
 
 // An `if` that calls it where it serves, and that the caller follows with an `else`.
-void call_runs(const part *items, text *out);
+void call_runs(const part *elements, text *out);
 
 // Whether a part in runs reads an operand within its loop, and not into an array before it.
 bool is_read_in_loop(const part *here, int32_t i);

@@ -36,14 +36,14 @@ void call_part(const program *in, int32_t stage, level at, text *out);
 void call_ending(const program *in, int32_t stage, text *out);
 
 // What an instruction does for one slot, between its loads and its stores.
-void generate_item_statement(const program *in, int32_t i, text *out);
+void generate_element_statement(const program *in, int32_t i, text *out);
 
 // The files of kernels/gpu/device take their parameters as macros.
 static inline void define(const char *name, long long number, text *out) {
     text_format(out, "#define %s %lld\n", name, number);
 }
 
-// The name of the function that `function` is for items of `dtype`.
+// The name of the function that `function` is for elements of `dtype`.
 void generate_function_name(const lw_function *function, lw_dtype dtype, text *out);
 
 #endif

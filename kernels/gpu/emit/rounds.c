@@ -21,7 +21,7 @@ static void define_parking(const program *in, const char *name, bool is_parking,
 static void define_replay(const program *in, text *out) {
     text_add(out, "\nLW_FUNCTION void replay(const tile *t, values *v) {\n    EACH(i, SLOTS) {\n");
     for (int32_t i = 0; i < in->pass->instruction_count; i++)
-        if (in->when->is_replayed[i]) generate_item_statement(in, i, out);
+        if (in->when->is_replayed[i]) generate_element_statement(in, i, out);
     text_add(out, "    }\n}\n");
 }
 
@@ -33,13 +33,13 @@ void generate_rounds(const program *in, text *out) {
     define_parking(in, "unpark", false, out);
     define_replay(in, out);
     text_add(out, "\nLW_FUNCTION void before_scan(const tile *t, values *v) {\n");
-    call_part(in, 0, PER_ITEM, out);
+    call_part(in, 0, PER_ELEMENT, out);
     text_add(out, "}\n\nLW_FUNCTION void between_stages(const tile *t, values *v) {\n");
     call_ending(in, 0, out);
     text_add(out, "}\n\nLW_FUNCTION void after_scan(const tile *t, values *v) {\n");
-    call_part(in, 1, PER_ITEM, out);
+    call_part(in, 1, PER_ELEMENT, out);
 
     text_format(out, "}\n\n#define SCAN(function) function##_%d\n", scan);
-    text_format(out, "#define ITEMS v%d\n#define CARRIES carries%d\n", scan, scan);
+    text_format(out, "#define ELEMENTS v%d\n#define CARRIES carries%d\n", scan, scan);
     text_add(out, rounds_text);
 }

@@ -7,8 +7,8 @@
 #include "kernels/ir/truths.h"
 #include "kernels/math/numbers.h"
 
-static const char *const level_names[] = {[PER_ROW] = "rows", [PER_ITEM] = "items"};
-static const char *const level_counts[] = {[PER_ROW] = "ROWS", [PER_ITEM] = "SLOTS"};
+static const char *const level_names[] = {[PER_ROW] = "rows", [PER_ELEMENT] = "elements"};
+static const char *const level_counts[] = {[PER_ROW] = "ROWS", [PER_ELEMENT] = "SLOTS"};
 
 static const char *type_of(const pass *p, int32_t i) {
     return dtype_of(p->instructions[i].dtype)->c_name;
@@ -19,7 +19,7 @@ static bool is_loaded(const instruction *in) {
     return in->opcode == OP_LOAD || in->opcode == OP_INDEX;
 }
 
-// A fold has work at both levels of its stage: it starts its rows, and gathers its items.
+// A fold has work at both levels of its stage: it starts its rows, and gathers its elements.
 static bool is_in(const part *here, int32_t i) {
     return here->when->stages[i] == here->stage &&
            (is_fold(&here->pass->instructions[i]) || here->when->levels[i] == here->level);
@@ -155,7 +155,7 @@ static void add_gathering(const part *here, int32_t i, text *out) {
         return;
     }
 
-    text_format(out, "%sitems%d[i] = ", is_commuting_reduce(here->pass, i) ? "" : "v->", i);
+    text_format(out, "%selements%d[i] = ", is_commuting_reduce(here->pass, i) ? "" : "v->", i);
     text_add(out, "whole || is_in_row(t, i) ? ");
     add_value(here, in->inputs[0], out);
     text_format(out, " : identity_%d()", i);
@@ -188,7 +188,7 @@ void add_before_loop(const part *here, int32_t i, text *out) {
     if (code == OP_REDUCE && here->level == PER_ROW)
         text_format(out, "    start_%d(&v->partials%d);\n", i, i);
     else if (is_commuting_reduce(here->pass, i))
-        text_format(out, "    %s items%d[SLOTS];\n", type_of(here->pass, i), i);
+        text_format(out, "    %s elements%d[SLOTS];\n", type_of(here->pass, i), i);
 }
 
 void add_in_loop(const part *here, int32_t i, text *out) {
@@ -200,7 +200,7 @@ void add_in_loop(const part *here, int32_t i, text *out) {
         add_write(here, i, out);
     } else if (!is_fold(in)) {
         add_computation(here, i, out);
-    } else if (here->level == PER_ITEM) {
+    } else if (here->level == PER_ELEMENT) {
         add_gathering(here, i, out);
     } else {
         add_carry(here, i, out);
@@ -208,8 +208,8 @@ void add_in_loop(const part *here, int32_t i, text *out) {
     text_add(out, ";\n");
 }
 
-void generate_item_statement(const program *in, int32_t i, text *out) {
-    add_in_loop(&(part){in, in->pass, in->when, in->when->stages[i], PER_ITEM}, i, out);
+void generate_element_statement(const program *in, int32_t i, text *out) {
+    add_in_loop(&(part){in, in->pass, in->when, in->when->stages[i], PER_ELEMENT}, i, out);
 }
 
 void add_after_loop(const part *here, int32_t i, text *out) {
@@ -223,8 +223,8 @@ void add_after_loop(const part *here, int32_t i, text *out) {
             out,
             "    if (has_failed%d) LW_RACING_STORE(t->flag + %d, t->arguments->grid.stamp + %d);\n",
             i, in->word, (int)in->subject);
-    if (here->level == PER_ITEM && is_commuting_reduce(here->pass, i))
-        text_format(out, "    add_%d(t, items%d, &v->partials%d);\n", i, i, i);
+    if (here->level == PER_ELEMENT && is_commuting_reduce(here->pass, i))
+        text_format(out, "    add_%d(t, elements%d, &v->partials%d);\n", i, i, i);
 }
 
 static void define_part(const program *in, int32_t stage, level at, text *out) {
@@ -232,7 +232,7 @@ static void define_part(const program *in, int32_t stage, level at, text *out) {
     int32_t members[MAX_INSTRUCTIONS];
     int32_t count = part_members(&here, members);
     if (count == 0) return;
-    if (at == PER_ITEM && takes_runs(in->variant)) define_runs(&here, out);
+    if (at == PER_ELEMENT && takes_runs(in->variant)) define_runs(&here, out);
 
     text_format(out, "\nLW_FUNCTION void %s_%d(const tile *t, values *v, const bool whole) {\n",
                 level_names[at], stage);
@@ -250,7 +250,7 @@ void call_part(const program *in, int32_t stage, level at, text *out) {
     if (part_members(&here, members) == 0) return;
 
     const char *name = level_names[at];
-    if (at == PER_ITEM && takes_runs(in->variant))
+    if (at == PER_ELEMENT && takes_runs(in->variant))
         call_runs(&here, out);
     else
         text_format(out, "    if (has_all_%s(t)) %s_%d(t, v, true);\n", name, name, stage);
@@ -264,7 +264,7 @@ static void call_folds(const program *in, int32_t stage, text *out) {
 
         if (code == OP_SCAN) text_format(out, "    scan_%d(t, v->v%d, v->carries%d);\n", i, i, i);
         if (code == OP_REDUCE && !is_commuting_reduce(in->pass, i))
-            text_format(out, "    add_%d(t, v->items%d, &v->partials%d);\n", i, i, i);
+            text_format(out, "    add_%d(t, v->elements%d, &v->partials%d);\n", i, i, i);
     }
 }
 
@@ -288,17 +288,17 @@ static void define_values(const program *in, text *out) {
         if (code == OP_SCAN) text_format(out, "    %s carries%d[ROWS];\n", type, i);
         if (code == OP_REDUCE) text_format(out, "    partials_%d partials%d;\n", i, i);
         if (code == OP_REDUCE && !is_commuting_reduce(in->pass, i))
-            text_format(out, "    %s items%d[SLOTS];\n", type, i);
+            text_format(out, "    %s elements%d[SLOTS];\n", type, i);
     }
     text_add(out, "} values;\n");
 }
 
 static void define_run_tile(const program *in, text *out) {
-    int32_t last = in->when->last_item_stage;
+    int32_t last = in->when->last_element_stage;
 
     text_add(out, "\nLW_FUNCTION void run_tile(const tile *t, values *v) {\n");
     for (int32_t stage = 0; stage <= last; stage++) {
-        call_part(in, stage, PER_ITEM, out);
+        call_part(in, stage, PER_ELEMENT, out);
         call_folds(in, stage, out);
         if (stage < last) call_ending(in, stage, out);
     }
@@ -306,12 +306,12 @@ static void define_run_tile(const program *in, text *out) {
 }
 
 void generate_stages(const program *in, text *out) {
-    int32_t last = in->when->last_item_stage;
+    int32_t last = in->when->last_element_stage;
 
     define_values(in, out);
     for (int32_t stage = 0; stage <= last + 1; stage++) {
         define_part(in, stage, PER_ROW, out);
-        define_part(in, stage, PER_ITEM, out);
+        define_part(in, stage, PER_ELEMENT, out);
     }
 
     text_add(out, "\nLW_FUNCTION void begin(const tile *t, values *v) {\n");

@@ -23,7 +23,7 @@
 #define TANH_LIMIT 20
 #endif
 
-// A copy of a long function for each item of a tile would take seconds to compile.
+// A copy of a long function for each element of a tile would take seconds to compile.
 #define OUTLINED static __attribute__((noinline))
 
 #define HALF_PI LITERAL(1.5707963267948966)

@@ -1,6 +1,6 @@
 // How keys order, and what else all kernels of a sort share. It follows these definitions:
 //
-//     key_bits, value_bits   unsigned types of the items' sizes
+//     key_bits, value_bits   unsigned types of the elements' sizes
 //     key_word               key_bits, but of 32 bits at least
 //     place_t                counts along a row, with two bits to spare
 //     INFINITY_BITS          those of a float key; 0 for an integer
@@ -51,8 +51,8 @@
     ONE(5, const sort_arguments, given)
 // clang-format on
 
-// Within a kernel: one of its buffers, from item `first` on. Adding that in bytes keeps compilers
-// from adding it again to every index.
+// Within a kernel: one of its buffers, from element `first` on. Adding that in bytes keeps
+// compilers from adding it again to every index.
 #define BUFFER(type, which, first)                                                                 \
     ((LW_GLOBAL type *)(which##_data + (given.starts[which] + (first) * sizeof(type))))
 

@@ -1,5 +1,5 @@
 // Reads of the whole arrays that a snippet takes as `lw_items(T)`. Each is a struct of `lw_first`,
-// `lw_count` and `lw_flag`. Item 0 can be read even if the count is 0, so an index out of range
+// `lw_count` and `lw_flag`. Element 0 can be read even if the count is 0, so an index out of range
 // reads that, and raises the flag. All who raise a flag store the same value, so they may race.
 #ifndef LW_ITEMS
 #define LW_ITEMS
@@ -21,8 +21,9 @@ LW_FUNCTION int64_t lw_checked_index(int64_t index, bool is_unsigned, int64_t co
 // Does not evaluate `x`, and does not compile unless it is an integer.
 #define LW_IS_UNSIGNED(x) ((1 ? 0 : (x) | 0) - 1 > 0)
 
-#define lw_length(items) ((items).lw_count + 0)
-#define lw_at(items, i)                                                                            \
-    ((items).lw_first[lw_checked_index(i, LW_IS_UNSIGNED(i), (items).lw_count, (items).lw_flag)])
+#define lw_length(elements) ((elements).lw_count + 0)
+#define lw_at(elements, i)                                                                         \
+    ((elements).lw_first[lw_checked_index(i, LW_IS_UNSIGNED(i), (elements).lw_count,               \
+                                          (elements).lw_flag)])
 
 #endif

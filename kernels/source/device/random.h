@@ -37,19 +37,19 @@ LW_FUNCTION void lw_random_block(uint64_t seed, uint64_t sequence, uint64_t bloc
 }
 
 // Words are picked with selects: an index would move them out of registers.
-LW_FUNCTION uint64_t lw_random_uint64(uint64_t seed, uint64_t sequence, uint64_t item) {
+LW_FUNCTION uint64_t lw_random_uint64(uint64_t seed, uint64_t sequence, uint64_t element) {
     uint32_t words[4];
-    lw_random_block(seed, sequence, item >> 1, words);
+    lw_random_block(seed, sequence, element >> 1, words);
 
-    uint32_t is_odd = (uint32_t)item & 1;
+    uint32_t is_odd = (uint32_t)element & 1;
     return (uint64_t)(is_odd ? words[3] : words[1]) << 32 | (is_odd ? words[2] : words[0]);
 }
 
-LW_FUNCTION uint32_t lw_random_uint32(uint64_t seed, uint64_t sequence, uint64_t item) {
+LW_FUNCTION uint32_t lw_random_uint32(uint64_t seed, uint64_t sequence, uint64_t element) {
     uint32_t words[4];
-    lw_random_block(seed, sequence, item >> 2, words);
+    lw_random_block(seed, sequence, element >> 2, words);
 
-    uint32_t low_bits = (uint32_t)item;
+    uint32_t low_bits = (uint32_t)element;
     uint32_t even = low_bits & 2 ? words[2] : words[0];
     uint32_t odd = low_bits & 2 ? words[3] : words[1];
     return low_bits & 1 ? odd : even;

@@ -1,14 +1,14 @@
 // Random float32 numbers. Each takes one word of a sequence, and normals come in pairs.
 
-LW_FUNCTION float lw_random_uniform_float32(uint64_t seed, uint64_t sequence, uint64_t item) {
-    return (float)(int32_t)(lw_random_uint32(seed, sequence, item) >> 8) * 0x1p-24f;
+LW_FUNCTION float lw_random_uniform_float32(uint64_t seed, uint64_t sequence, uint64_t element) {
+    return (float)(int32_t)(lw_random_uint32(seed, sequence, element) >> 8) * 0x1p-24f;
 }
 
-LW_FUNCTION float lw_random_normal_float32(uint64_t seed, uint64_t sequence, uint64_t item) {
+LW_FUNCTION float lw_random_normal_float32(uint64_t seed, uint64_t sequence, uint64_t element) {
     uint32_t words[4];
-    lw_random_block(seed, sequence, item >> 2, words);
+    lw_random_block(seed, sequence, element >> 2, words);
 
-    uint32_t low_bits = (uint32_t)item;
+    uint32_t low_bits = (uint32_t)element;
     float pair[2];
     lw_box_muller_float32(low_bits & 2 ? words[2] : words[0], low_bits & 2 ? words[3] : words[1],
                           pair);

@@ -1,7 +1,7 @@
 // Random float64 numbers. Each takes two words of a sequence, and normals come in pairs.
 
-LW_FUNCTION double lw_random_uniform_float64(uint64_t seed, uint64_t sequence, uint64_t item) {
-    return (double)(int64_t)(lw_random_uint64(seed, sequence, item) >> 11) * 0x1p-53;
+LW_FUNCTION double lw_random_uniform_float64(uint64_t seed, uint64_t sequence, uint64_t element) {
+    return (double)(int64_t)(lw_random_uint64(seed, sequence, element) >> 11) * 0x1p-53;
 }
 
 LW_FUNCTION void lw_random_normal_block_float64(uint64_t seed, uint64_t sequence, uint64_t block,
@@ -12,8 +12,8 @@ LW_FUNCTION void lw_random_normal_block_float64(uint64_t seed, uint64_t sequence
                           normals);
 }
 
-LW_FUNCTION double lw_random_normal_float64(uint64_t seed, uint64_t sequence, uint64_t item) {
+LW_FUNCTION double lw_random_normal_float64(uint64_t seed, uint64_t sequence, uint64_t element) {
     double pair[2];
-    lw_random_normal_block_float64(seed, sequence, item >> 1, pair);
-    return item & 1 ? pair[1] : pair[0];
+    lw_random_normal_block_float64(seed, sequence, element >> 1, pair);
+    return element & 1 ? pair[1] : pair[0];
 }

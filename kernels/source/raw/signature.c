@@ -20,7 +20,7 @@ static lw_status check_form(const outline *in, token *first, token *star, token 
     for (const token *at = star + 1; at < name; at++)
         if (!is_one_of(at->text, "const restrict"))
             return REFUSE(&in->tokens, name->line,
-                          "`%s` must be a value or point at items: memory holds no pointers",
+                          "`%s` must be a value or point at elements: memory holds no pointers",
                           name->text);
     return LW_OK;
 }

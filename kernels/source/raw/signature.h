@@ -12,7 +12,7 @@ enum { MAX_PARAMETERS = 64 };
 typedef struct raw_parameter {
     lw_parameter_kind kind;
     lw_dtype dtype;    // LW_INFER for a pointer to void.
-    int32_t size;      // Of an item, and 1 for void.
+    int32_t size;      // Of an element, and 1 for void.
     int32_t alignment; // Likewise.
     char name[MAX_IDENTIFIER_LENGTH + 1];
 } raw_parameter;

@@ -37,7 +37,7 @@ static lw_status check_word(const outline *in, const char *more_functions, const
                       "use uint8_t or int8_t");
     if (token_is(word, "static") && !token_is(word + 1, "const") && !token_is(word - 1, "const"))
         return REFUSE(&in->tokens, word->line,
-                      "all items would share a static variable, so it must be const");
+                      "all threads would share a static variable, so it must be const");
     return is_call ? check_call(in, more_functions, word) : LW_OK;
 }
 

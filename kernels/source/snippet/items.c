@@ -7,10 +7,11 @@
 
 #include <string.h>
 
-static lw_status read_item_dtype(const outline *in, const token *open, lw_dtype *out) {
+static lw_status read_element_dtype(const outline *in, const token *open, lw_dtype *out) {
     const token *close = open + open->span;
     if (open->span == 1)
-        return REFUSE(&in->tokens, open->line, "give the items' type, as in `lw_items(float) x`");
+        return REFUSE(&in->tokens, open->line,
+                      "give the elements' type, as in `lw_items(float) x`");
 
     AUTO_TEXT(spelling);
     TRY(outline_spell_type(in, open + 1, close, &spelling));
@@ -24,19 +25,19 @@ static void declare_once(const token *type, text *out) {
     text_format(out,
                 "typedef struct { LW_GLOBAL const %s *lw_first; int64_t lw_count; "
                 "lw_fault_flag lw_flag; } %s;\n",
-                dtype_of(type->item_dtype)->c_name, type->text);
+                dtype_of(type->element_dtype)->c_name, type->text);
 }
 
 static lw_status rewrite_type(outline *in, token *type, const char *suffix) {
     token *open = type + 1;
-    TRY(read_item_dtype(in, open, &type->item_dtype));
+    TRY(read_element_dtype(in, open, &type->element_dtype));
     for (token *at = open; at <= open + open->span; at++) {
         at->role = ROLE_DROPPED;
         at->replacement = " ";
     }
 
-    const dtype_info *item = dtype_of(type->item_dtype);
-    TRY(token_replace(&in->tokens, type, "lw_items_of_%s%s", item->name, suffix));
+    const dtype_info *element = dtype_of(type->element_dtype);
+    TRY(token_replace(&in->tokens, type, "lw_items_of_%s%s", element->name, suffix));
     type->text = type->replacement;
     return LW_OK;
 }
@@ -46,13 +47,14 @@ static lw_status check_read(const outline *in, const token *read) {
     while (token_is(before, "(")) before--;
 
     if (token_is(before, "&") && is_one_of(before[-1].text, "( { , = ? : return"))
-        return REFUSE(&in->tokens, read->line,
-                      "an item of lw_at has no address; copy it to a variable, or pass the array "
-                      "and the index");
+        return REFUSE(
+            &in->tokens, read->line,
+            "an element of lw_at has no address; copy it to a variable, or pass the array "
+            "and the index");
     return LW_OK;
 }
 
-lw_status items_rewrite(outline *in, const char *suffix, text *declarations) {
+lw_status elements_rewrite(outline *in, const char *suffix, text *declarations) {
     for (token *at = token_next(&in->tokens, NULL); at; at = token_next(&in->tokens, at)) {
         if (token_is(at, "lw_at")) TRY(check_read(in, at));
         if (!token_is(at, "lw_items")) continue;

@@ -6,8 +6,8 @@
 
 #define ITEMS_FUNCTIONS " lw_items lw_at lw_length"
 
-// Makes each `lw_items(T)` one word, whose `item_dtype` is T: the name of a struct, which ends in
-// `suffix`. Adds those structs and their accessors to `declarations`.
-lw_status items_rewrite(outline *in, const char *suffix, text *declarations);
+// Makes each `lw_items(T)` one word, whose `element_dtype` is T: the name of a struct, which ends
+// in `suffix`. Adds those structs and their accessors to `declarations`.
+lw_status elements_rewrite(outline *in, const char *suffix, text *declarations);
 
 #endif

@@ -151,7 +151,7 @@ static lw_status read_function(outline *in, token *first, token *name, token *en
 static lw_status read_data(outline *in, token *first, token *name, token *end) {
     if (token_find(first, name, "const") == name)
         return REFUSE(&in->tokens, name->line,
-                      "`%s` is at file scope, which all items share, so it must be const",
+                      "`%s` is at file scope, which all threads share, so it must be const",
                       name->text);
     if (token_is(name - 1, "*") || token_is(name - 2, "*"))
         return REFUSE(&in->tokens, name->line, "`%s` is a pointer at file scope; use an array",

@@ -50,10 +50,10 @@ lw_status outline_dtype(const outline *in, const token *first, const token *end,
 }
 
 // T, if `spelling` stands for `lw_items(T)`; else LW_INFER.
-static lw_dtype item_dtype_of(const outline *in, const char *spelling) {
+static lw_dtype element_dtype_of(const outline *in, const char *spelling) {
     token *at = token_next(&in->tokens, NULL);
     while (at && !token_is(at, spelling)) at = token_next(&in->tokens, at);
-    return at ? at->item_dtype : LW_INFER;
+    return at ? at->element_dtype : LW_INFER;
 }
 
 // `whole_type` is NULL for a result, which cannot be a whole array.
@@ -63,16 +63,17 @@ static lw_status read_type(const outline *in, const token *first, const token *e
     TRY(outline_spell_type(in, first, end, &meant));
 
     const char *spelling = text_string(&meant);
-    *out = item_dtype_of(in, spelling);
+    *out = element_dtype_of(in, spelling);
     if (*out && !whole_type)
-        return REFUSE(&in->tokens, first->line, "the function must return one item, not lw_items");
+        return REFUSE(&in->tokens, first->line,
+                      "the function must return one element, not lw_items");
     if (*out) return (*whole_type = text_take(&meant)) ? LW_OK : LW_ERROR_MEMORY;
 
     if (strcmp(spelling, "void") == 0)
         return REFUSE(&in->tokens, first->line, "the function must return a value, not void");
     if (strchr(spelling, '*'))
         return REFUSE(&in->tokens, first->line,
-                      "the function takes and returns items by value, not through a pointer");
+                      "the function takes and returns elements by value, not through a pointer");
 
     return outline_dtype(in, first, end, spelling, out);
 }
@@ -81,7 +82,7 @@ static lw_status read_parameter(const outline *in, token *first, token *end, sni
     const token *name = end - 1;
     if (token_is(name, "]"))
         return REFUSE(&in->tokens, name->line,
-                      "the function takes items by value, not an array; put it in a struct, "
+                      "the function takes elements by value, not an array; put it in a struct, "
                       "or take `lw_items(T)`");
     if (name <= first || name->kind != TOKEN_WORD || is_keyword(name->text))
         return REFUSE(&in->tokens, name->line, "each parameter needs a type and a name");

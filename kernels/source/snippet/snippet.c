@@ -43,7 +43,7 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
     (void)snprintf(suffix, sizeof suffix, "_%016" PRIx64, out->fingerprint);
 
     AUTO_TEXT(spelling);
-    TRY(items_rewrite(&read, suffix, &spelling));
+    TRY(elements_rewrite(&read, suffix, &spelling));
     TRY(outline_signature(&read, out));
     if (out->is_guarded) TRY(guard_source(&read, suffix, &spelling));
     out->has_float64 |= read.computes_float64;

@@ -47,7 +47,7 @@ typedef struct token {
     token_role role;
     const char *qualifier;                       // Written before it, if not NULL.
     const char *replacement;                     // Written in its place, if not NULL.
-    lw_dtype item_dtype;                         // T, if it stands for `lw_items(T)`.
+    lw_dtype element_dtype;                      // T, if it stands for `lw_items(T)`.
     const struct lw_template_argument *constant; // If it names one that has a value.
     edit *edit;
 } token;

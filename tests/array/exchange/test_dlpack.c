@@ -40,10 +40,10 @@ ARRAY_TEST(a_view_goes_round_with_its_offset_and_strides) {
     assert_int_equal(tensor->flags, 0);
 
     lw_array *back = keep(lw_from_dlpack(device, tensor));
-    assert_items(back, int32_t, 7, 5, 11, 9);
+    assert_elements(back, int32_t, 7, 5, 11, 9);
 
     assert_ok(lw_array_write(keep(lw_index(keep(lw_index(x, 0, 1)), 0, 3)), &(int32_t){70}, 4));
-    assert_items(back, int32_t, 70, 5, 11, 9);
+    assert_elements(back, int32_t, 70, 5, 11, 9);
 }
 
 ARRAY_TEST(a_tensor_is_marked_and_deleted_without_its_struct) {
@@ -67,13 +67,13 @@ ARRAY_TEST(an_import_honours_the_byte_offset_and_strides_that_are_left_out) {
     part.tensor.byte_offset += 28;
     part.tensor.shape = (int64_t[]){2, 2};
     part.tensor.strides = (int64_t[]){4, -2};
-    assert_items(keep(lw_from_dlpack(device, &part)), int32_t, 7, 5, 11, 9);
+    assert_elements(keep(lw_from_dlpack(device, &part)), int32_t, 7, 5, 11, 9);
 
     part.tensor.strides = (int64_t[]){4, (int64_t)((uint64_t)-8 / 4)}; // As CuPy writes -2.
-    assert_items(keep(lw_from_dlpack(device, &part)), int32_t, 7, 5, 11, 9);
+    assert_elements(keep(lw_from_dlpack(device, &part)), int32_t, 7, 5, 11, 9);
 
     part.tensor.strides = NULL;
-    assert_items(keep(lw_from_dlpack(device, &part)), int32_t, 7, 8, 9, 10);
+    assert_elements(keep(lw_from_dlpack(device, &part)), int32_t, 7, 8, 9, 10);
 
     assert_int_equal(deletions, 0);
     release_kept(NULL);

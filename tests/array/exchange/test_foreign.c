@@ -8,9 +8,9 @@ static lw_array *plus_one(lw_array *x) {
     return formula("x + 1", x, NULL);
 }
 
-static lw_array *over_host(int32_t *items, int64_t count) {
+static lw_array *over_host(int32_t *elements, int64_t count) {
     LW_AUTO(lw_buffer) *buffer =
-        lw_buffer_wrap_host(device, items, (uint64_t)count * sizeof *items, NULL, NULL);
+        lw_buffer_wrap_host(device, elements, (uint64_t)count * sizeof *elements, NULL, NULL);
     return keep(lw_array_from_buffer(device, LW_INT32, 1, &count, NULL, buffer, 0));
 }
 
@@ -26,22 +26,22 @@ static void write_word(lw_buffer *buffer, uint64_t offset, int32_t word) {
 }
 
 ARRAY_TEST(an_operation_has_read_the_hosts_memory_when_it_returns) {
-    static int32_t items[] = {1, 2, 3, 4};
-    lw_array *x = over_host(items, 4);
+    static int32_t elements[] = {1, 2, 3, 4};
+    lw_array *x = over_host(elements, 4);
     lw_array *by_formula = plus_one(x);
     lw_array *by_call = keep(lw_add(x, keep(lw_int(1))));
 
-    memset(items, 0, sizeof items);
-    assert_items(by_formula, int32_t, 2, 3, 4, 5);
-    assert_items(by_call, int32_t, 2, 3, 4, 5);
+    memset(elements, 0, sizeof elements);
+    assert_elements(by_formula, int32_t, 2, 3, 4, 5);
+    assert_elements(by_call, int32_t, 2, 3, 4, 5);
 
     assert_ok(lw_assign(x, by_call));
-    assert_memory_equal(items, ((int32_t[]){2, 3, 4, 5}), sizeof items);
+    assert_memory_equal(elements, ((int32_t[]){2, 3, 4, 5}), sizeof elements);
 }
 
 ARRAY_TEST(a_formula_or_a_call_on_foreign_memory_is_one_launch) {
-    static int32_t items[] = {1, 2, 3, 4};
-    lw_array *x = over_host(items, 4);
+    static int32_t elements[] = {1, 2, 3, 4};
+    lw_array *x = over_host(elements, 4);
 
     int64_t launches = counter("launches");
     lw_array *squares = formula("sum((x + 1) * (x + 1))", x, NULL);
@@ -49,13 +49,13 @@ ARRAY_TEST(a_formula_or_a_call_on_foreign_memory_is_one_launch) {
     lw_array *widened = keep(lw_sum(x, ALL_AXES, NULL));
     assert_int_equal(counter("launches"), launches + 2);
 
-    assert_items(squares, int64_t, 54);
-    assert_items(widened, int64_t, 10);
+    assert_elements(squares, int64_t, 54);
+    assert_elements(widened, int64_t, 10);
 }
 
 ARRAY_TEST(a_frozen_array_defers_and_thawing_keeps_what_is_pending) {
-    static int32_t items[] = {1, 2, 3, 4};
-    lw_array *x = over_host(items, 4);
+    static int32_t elements[] = {1, 2, 3, 4};
+    lw_array *x = over_host(elements, 4);
     int64_t launches = counter("launches");
 
     assert_ok(lw_array_freeze(x));
@@ -63,11 +63,11 @@ ARRAY_TEST(a_frozen_array_defers_and_thawing_keeps_what_is_pending) {
     assert_ok(lw_array_thaw(x));
     assert_int_equal(counter("launches"), launches);
 
-    items[0] = 10;
+    elements[0] = 10;
     lw_array *after = plus_one(x);
-    items[0] = 20;
-    assert_items(before, int32_t, 2, 3, 4, 5);
-    assert_items(after, int32_t, 11, 3, 4, 5);
+    elements[0] = 20;
+    assert_elements(before, int32_t, 2, 3, 4, 5);
+    assert_elements(after, int32_t, 11, 3, 4, 5);
 }
 
 ARRAY_TEST(an_export_settles_pending_readers_and_never_moves) {
@@ -80,9 +80,9 @@ ARRAY_TEST(an_export_settles_pending_readers_and_never_moves) {
     lw_array *during = plus_one(x);
     assert_ok(lw_assign(x, keep(lw_flip(x, ALL_AXES))));
     write_word(buffer, 0, 40);
-    assert_items(before, int32_t, 2, 3, 4, 5);
-    assert_items(during, int32_t, 2, 3, 31, 5);
-    assert_items(x, int32_t, 40, 30, 2, 1);
+    assert_elements(before, int32_t, 2, 3, 4, 5);
+    assert_elements(during, int32_t, 2, 3, 31, 5);
+    assert_elements(x, int32_t, 40, 30, 2, 1);
 
     lw_buffer_release(buffer);
     int64_t launches = counter("launches");
@@ -92,27 +92,27 @@ ARRAY_TEST(an_export_settles_pending_readers_and_never_moves) {
 
 ARRAY_TEST(two_wraps_of_the_same_memory_overlap) {
     enum { COUNT = 100000 };
-    static int32_t items[COUNT + 1];
-    for (int32_t i = 0; i <= COUNT; i++) items[i] = i;
-    lw_array *low = over_host(items, COUNT);
-    lw_array *high = over_host(items + 1, COUNT);
+    static int32_t elements[COUNT + 1];
+    for (int32_t i = 0; i <= COUNT; i++) elements[i] = i;
+    lw_array *low = over_host(elements, COUNT);
+    lw_array *high = over_host(elements + 1, COUNT);
 
     assert_ok(lw_array_freeze(low));
     lw_array *before = plus_one(low);
     assert_ok(lw_assign(high, low));
 
-    const int32_t *earlier = items_of(before);
+    const int32_t *earlier = elements_of(before);
     for (int32_t i = 0; i < COUNT; i++) {
-        assert_int_equal(items[i + 1], i);
+        assert_int_equal(elements[i + 1], i);
         assert_int_equal(earlier[i], i + 1);
     }
 }
 
 ARRAY_TEST(two_wraps_of_the_same_memory_are_written_in_their_order) {
-    static int32_t items[4];
-    assert_ok(lw_assign_all(ARRAYS(over_host(items, 4), over_host(items, 2)),
+    static int32_t elements[4];
+    assert_ok(lw_assign_all(ARRAYS(over_host(elements, 4), over_host(elements, 2)),
                             (lw_array *[]){keep(lw_int(1)), keep(lw_int(2))}));
-    assert_memory_equal(items, ((int32_t[]){2, 2, 1, 1}), sizeof items);
+    assert_memory_equal(elements, ((int32_t[]){2, 2, 1, 1}), sizeof elements);
 }
 
 ARRAY_TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written) {
@@ -128,8 +128,9 @@ ARRAY_TEST(an_import_that_is_not_aligned_for_wide_accesses_is_read_and_written) 
     lw_array *x = keep(lw_array_from_buffer(device, LW_INT32, SHAPE(COUNT), NULL, inner, 0));
     assert_ok(lw_assign(x, plus_one(x)));
 
-    const int32_t *items = items_of(whole);
-    for (int32_t i = 0; i < COUNT + 2; i++) assert_int_equal(items[i], i + (i >= 1 && i <= COUNT));
+    const int32_t *elements = elements_of(whole);
+    for (int32_t i = 0; i < COUNT + 2; i++)
+        assert_int_equal(elements[i], i + (i >= 1 && i <= COUNT));
 }
 
 static lw_array *import(lw_buffer *buffer, uint64_t offset, int64_t row_step, int64_t step) {
@@ -140,7 +141,7 @@ static lw_array *import(lw_buffer *buffer, uint64_t offset, int64_t row_step, in
 ARRAY_TEST(an_import_takes_any_strides_that_stay_within_the_buffer) {
     uint64_t offset = 0;
     LW_AUTO(lw_buffer) *buffer = lw_array_buffer(counting(SHAPE(12)), &offset);
-    assert_items(keep(import(buffer, 28, 16, -8)), int32_t, 7, 5, 11, 9);
+    assert_elements(keep(import(buffer, 28, 16, -8)), int32_t, 7, 5, 11, 9);
     assert_int_equal(
         lw_array_size(keep(lw_array_from_buffer(device, LW_INT32, SHAPE(0, 3), NULL, buffer, 48))),
         0);
@@ -163,9 +164,9 @@ static void count(void *releases) {
 }
 
 ARRAY_TEST(the_deleter_runs_once_nothing_reads_the_memory) {
-    static int32_t items[] = {1, 2, 3, 4};
+    static int32_t elements[] = {1, 2, 3, 4};
     int releases = 0;
-    lw_buffer *buffer = lw_buffer_wrap_host(device, items, sizeof items, count, &releases);
+    lw_buffer *buffer = lw_buffer_wrap_host(device, elements, sizeof elements, count, &releases);
     lw_array *x = lw_array_from_buffer(device, LW_INT32, SHAPE(4), NULL, buffer, 0);
     assert_ok(lw_array_freeze(x));
     lw_array *pending = plus_one(x);
@@ -173,15 +174,15 @@ ARRAY_TEST(the_deleter_runs_once_nothing_reads_the_memory) {
     lw_buffer_release(buffer);
     lw_array_release(x);
     assert_int_equal(releases, 0);
-    assert_items(pending, int32_t, 2, 3, 4, 5);
+    assert_elements(pending, int32_t, 2, 3, 4, 5);
     assert_int_equal(releases, 1);
 }
 
 ARRAY_TEST(a_shared_array_stays_where_the_host_sees_it) {
     lw_array *x = keep(lw_zeros_shared(device, LW_INT32, SHAPE(4)));
     lw_array *ones = plus_one(x);
-    int32_t *items = map(x);
-    items[3] = 5;
+    int32_t *elements = map(x);
+    elements[3] = 5;
     assert_ok(lw_array_unmap(x));
 
     assert_ok(lw_array_prefetch(x, 0));
@@ -189,21 +190,21 @@ ARRAY_TEST(a_shared_array_stays_where_the_host_sees_it) {
     assert_ok(lw_array_prefetch(x, 1));
 
     lw_array *last_row = keep(lw_index(keep(lw_reshape(x, SHAPE(2, 2))), 0, 1));
-    assert_ptr_equal(map(last_row), items + 2);
-    assert_memory_equal(items, ((int32_t[]){1, 1, 1, 6}), 16);
-    assert_items(ones, int32_t, 1, 1, 1, 1);
+    assert_ptr_equal(map(last_row), elements + 2);
+    assert_memory_equal(elements, ((int32_t[]){1, 1, 1, 6}), 16);
+    assert_elements(ones, int32_t, 1, 1, 1, 1);
 }
 
 ARRAY_TEST(a_shared_array_is_foreign_while_a_wrap_maps_it) {
     lw_array *x = keep(lw_to_shared(INT32S(1, 2, 3, 4), device));
-    int32_t *items = map(x);
-    lw_array *wrap = over_host(items, 4);
+    int32_t *elements = map(x);
+    lw_array *wrap = over_host(elements, 4);
     assert_ok(lw_array_unmap(x));
 
     lw_array *before = plus_one(x);
-    items[0] = 10;
-    assert_items(before, int32_t, 2, 3, 4, 5);
-    assert_items(wrap, int32_t, 10, 2, 3, 4);
+    elements[0] = 10;
+    assert_elements(before, int32_t, 2, 3, 4, 5);
+    assert_elements(wrap, int32_t, 10, 2, 3, 4);
 }
 
 static void *evaluate(void *array) {
@@ -223,7 +224,7 @@ ARRAY_TEST(a_result_keeps_its_values_while_another_thread_writes_its_shared_inpu
         assert_ok(lw_array_unmap(x));
         pthread_join(reader, &evaluated);
         assert_non_null(evaluated);
-        assert_items(result, int32_t, round + 1, 1, 1, 1);
+        assert_elements(result, int32_t, round + 1, 1, 1, 1);
     }
 }
 

@@ -22,7 +22,7 @@ TEST(every_built_in_function_is_reachable) {
     }
 }
 
-TEST(functions_of_items_take_numpys_options) {
+TEST(functions_of_elements_take_numpys_options) {
     const example examples[] = {
         {"clip(m, 2, 4)", "int32[2,3] 2 2 3 4 4 4"},
         {"m.clip(max=2.5)", "float64[2,3] 1 2 2.5 2.5 2.5 2.5"},
@@ -92,9 +92,9 @@ TEST(random_numbers_are_the_librarys_for_the_seed) {
         LW_AUTO(lw_array) *expected = draws[i].expected;
         assert_made(expected);
 
-        char items[128];
-        (void)snprintf(items, sizeof items, "%s", describe(expected));
-        check_examples(&(example){draws[i].formula, items}, 1);
+        char elements[128];
+        (void)snprintf(elements, sizeof elements, "%s", describe(expected));
+        check_examples(&(example){draws[i].formula, elements}, 1);
     }
 
     const mistake mistakes[] = {
@@ -177,7 +177,7 @@ TEST(scans_and_reduces_take_segments) {
     assert_mistakes(mistakes);
 }
 
-TEST(items_are_taken_and_chosen) {
+TEST(elements_are_taken_and_chosen) {
     const example examples[] = {
         {"take(m, [0, 5])", "int32[2] 1 6"},
         {"take(m, 1, axis=1)", "int32[2] 2 5"},

@@ -24,7 +24,7 @@ static inline void check_near(double actual, double expected, double tolerance, 
 
 static inline float first_float(lw_array *x) {
     assert_int_equal(lw_array_dtype(x), LW_FLOAT32);
-    return *(const float *)items_of(x);
+    return *(const float *)elements_of(x);
 }
 
 #endif

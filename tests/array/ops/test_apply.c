@@ -1,7 +1,7 @@
 // Raw kernels on arrays.
 #include "tests/kernels/source/raw_fixtures.h"
 
-// Adds `factor` times `from` to the first items of `to`.
+// Adds `factor` times `from` to the first elements of `to`.
 static lw_status add_to(lw_array *to, lw_array *from, lw_array *factor, int64_t count) {
     LW_AUTO(lw_kernel) *f = kernel_of("lw_kernel void f(int32_t *to, const int32_t *from, int8_t "
                                       "factor, lw_local int32_t *cell) {\n"
@@ -12,20 +12,20 @@ static lw_status add_to(lw_array *to, lw_array *from, lw_array *factor, int64_t 
     return lw_kernel_apply(f, GRID(count, 1), ARRAYS(to, from, keep(factor), keep(lw_int(4))));
 }
 
-ARRAY_TEST(pending_operands_are_evaluated_and_unwritten_items_stay) {
+ARRAY_TEST(pending_operands_are_evaluated_and_unwritten_elements_stay) {
     lw_array *x = INT32S(1, 2, 3);
     lw_array *to = formula("x * 10", x, NULL);
     assert_ok(add_to(to, formula("x + 1", x, NULL), lw_int(-1), 2));
-    assert_items(to, int32_t, 8, 17, 30);
+    assert_elements(to, int32_t, 8, 17, 30);
 }
 
-ARRAY_TEST(earlier_operations_see_the_old_items_and_later_ones_the_new) {
+ARRAY_TEST(earlier_operations_see_the_old_elements_and_later_ones_the_new) {
     lw_array *x = INT32S(1, 2, 3);
     lw_array *before = formula("x + 0", x, NULL);
     assert_ok(add_to(x, x, lw_int(1), 2));
 
-    assert_items(formula("x + 0", x, NULL), int32_t, 2, 4, 3);
-    assert_items(before, int32_t, 1, 2, 3);
+    assert_elements(formula("x + 0", x, NULL), int32_t, 2, 4, 3);
+    assert_elements(before, int32_t, 1, 2, 3);
 }
 
 ARRAY_TEST(views_are_written_in_place_and_read_in_c_order) {
@@ -33,8 +33,8 @@ ARRAY_TEST(views_are_written_in_place_and_read_in_c_order) {
     lw_array *before = formula("x + 0", x, NULL);
     assert_ok(add_to(formula("x[3:]", x, NULL), formula("x[2::-2]", x, NULL), lw_int(10), 2));
 
-    assert_items(x, int32_t, 1, 2, 3, 34, 15);
-    assert_items(before, int32_t, 1, 2, 3, 4, 5);
+    assert_elements(x, int32_t, 1, 2, 3, 34, 15);
+    assert_elements(before, int32_t, 1, 2, 3, 4, 5);
 }
 
 ARRAY_TEST(empty_arrays_launch_nothing) {
@@ -53,7 +53,7 @@ ARRAY_TEST(what_does_not_fit_is_refused_and_changes_nothing) {
     assert_error(add_to(formula("x[::2]", x, NULL), x, lw_int(1), 1), LW_ERROR_ARGUMENT,
                  "C-contiguous");
     assert_error(add_to(x, x, lw_int(1), -1), LW_ERROR_ARGUMENT, "negative");
-    assert_items(x, int32_t, 1, 2, 3);
+    assert_elements(x, int32_t, 1, 2, 3);
 }
 
 int main(void) {

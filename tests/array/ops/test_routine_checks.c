@@ -79,15 +79,15 @@ ARRAY_TEST(shifts_and_differences_check_their_arguments) {
 ARRAY_TEST(statistics_take_numbers_and_extremes_real_ones) {
     lw_array *structs = keep(lw_empty(device, affine_dtype(), SHAPE(2)));
     lw_array *complex = keep(lw_empty(device, LW_COMPLEX64, SHAPE(2)));
-    lw_array *item = structs;
+    lw_array *element = structs;
     lw_array *index = structs;
 
     assert_error(!lw_mean(structs, ALL_AXES, NULL), LW_ERROR_DTYPE, "lw_mean: the items must be");
     assert_error(!lw_any(structs, ALL_AXES, NULL), LW_ERROR_DTYPE, "take a field");
     assert_error(!lw_var(complex, AXES(0, 0), 0, NULL), LW_ERROR_ARGUMENT, "named twice");
-    assert_error(lw_max_and_index(complex, ALL_AXES, NULL, &item, &index), LW_ERROR_DTYPE,
+    assert_error(lw_max_and_index(complex, ALL_AXES, NULL, &element, &index), LW_ERROR_DTYPE,
                  "complex64 has no order");
-    assert_true(!item && !index);
+    assert_true(!element && !index);
 }
 
 ARRAY_TEST(a_null_array_keeps_the_earlier_error) {

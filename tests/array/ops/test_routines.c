@@ -3,93 +3,93 @@
 
 enum { LONG_ROW = 70001 };
 
-static double variance_of(const float *items, int64_t count, int64_t stride) {
+static double variance_of(const float *elements, int64_t count, int64_t stride) {
     double mean = 0;
     double squares = 0;
-    for (int64_t i = 0; i < count; i++) mean += items[i * stride];
+    for (int64_t i = 0; i < count; i++) mean += elements[i * stride];
     mean /= (double)count;
 
-    for (int64_t i = 0; i < count; i++) squares += pow(items[i * stride] - mean, 2);
+    for (int64_t i = 0; i < count; i++) squares += pow(elements[i * stride] - mean, 2);
     return squares / (double)count;
 }
 
 static float *floats_around(float middle, int64_t count) {
     const uint32_t *words = random_words(count);
-    float *items = scratch(count, sizeof *items);
-    for (int64_t i = 0; i < count; i++) items[i] = middle + (float)(words[i] >> 24) / 128;
-    return items;
+    float *elements = scratch(count, sizeof *elements);
+    for (int64_t i = 0; i < count; i++) elements[i] = middle + (float)(words[i] >> 24) / 128;
+    return elements;
 }
 
 ARRAY_TEST(a_large_mean_does_not_drown_a_small_spread) {
     const float middles[] = {0, 1e3F, -1e7F};
     for (size_t i = 0; i < COUNT_OF(middles); i++) {
-        const float *items = floats_around(middles[i], LONG_ROW);
+        const float *elements = floats_around(middles[i], LONG_ROW);
         lw_array *variance =
-            keep(lw_var(vector_of(LW_FLOAT32, LONG_ROW, items), ALL_AXES, 0, NULL));
-        assert_near(first_float(variance), variance_of(items, LONG_ROW, 1), 2e-6);
+            keep(lw_var(vector_of(LW_FLOAT32, LONG_ROW, elements), ALL_AXES, 0, NULL));
+        assert_near(first_float(variance), variance_of(elements, LONG_ROW, 1), 2e-6);
     }
 }
 
 ARRAY_TEST(an_outlier_at_the_start_costs_no_precision) {
-    float *items = floats_around(0, LONG_ROW);
-    items[0] = 3000;
+    float *elements = floats_around(0, LONG_ROW);
+    elements[0] = 3000;
 
-    lw_array *variance = keep(lw_var(vector_of(LW_FLOAT32, LONG_ROW, items), ALL_AXES, 0, NULL));
-    assert_near(first_float(variance), variance_of(items, LONG_ROW, 1), 5e-6);
+    lw_array *variance = keep(lw_var(vector_of(LW_FLOAT32, LONG_ROW, elements), ALL_AXES, 0, NULL));
+    assert_near(first_float(variance), variance_of(elements, LONG_ROW, 1), 5e-6);
 }
 
-ARRAY_TEST(equal_items_have_no_variance_however_large) {
-    float *items = scratch(LONG_ROW, sizeof *items);
-    for (int i = 0; i < LONG_ROW; i++) items[i] = 3e38F;
+ARRAY_TEST(equal_elements_have_no_variance_however_large) {
+    float *elements = scratch(LONG_ROW, sizeof *elements);
+    for (int i = 0; i < LONG_ROW; i++) elements[i] = 3e38F;
 
-    lw_array *x = vector_of(LW_FLOAT32, LONG_ROW, items);
-    assert_items(keep(lw_var(x, ALL_AXES, 0, NULL)), float, 0);
+    lw_array *x = vector_of(LW_FLOAT32, LONG_ROW, elements);
+    assert_elements(keep(lw_var(x, ALL_AXES, 0, NULL)), float, 0);
 }
 
 ARRAY_TEST(columns_have_their_own_variances) {
     enum { ROWS = 301, COLUMNS = 37, SIZE = ROWS * COLUMNS };
-    const float *items = floats_around(1e5F, SIZE);
-    lw_array *x = keep(lw_from_host(device, LW_FLOAT32, SHAPE(ROWS, COLUMNS), items));
+    const float *elements = floats_around(1e5F, SIZE);
+    lw_array *x = keep(lw_from_host(device, LW_FLOAT32, SHAPE(ROWS, COLUMNS), elements));
 
-    const float *variances = items_of(keep(lw_var(x, AXES(0), 0, NULL)));
+    const float *variances = elements_of(keep(lw_var(x, AXES(0), 0, NULL)));
     for (int i = 0; i < COLUMNS; i++)
-        assert_near(variances[i], variance_of(items + i, ROWS, COLUMNS), 2e-6);
+        assert_near(variances[i], variance_of(elements + i, ROWS, COLUMNS), 2e-6);
 }
 
-static int64_t index_of_greatest(const float *items) {
-    lw_array *x = vector_of(LW_FLOAT32, LONG_ROW, items);
-    return *(const int64_t *)items_of(keep(lw_argmax(x, ALL_AXES, NULL)));
+static int64_t index_of_greatest(const float *elements) {
+    lw_array *x = vector_of(LW_FLOAT32, LONG_ROW, elements);
+    return *(const int64_t *)elements_of(keep(lw_argmax(x, ALL_AXES, NULL)));
 }
 
 ARRAY_TEST(the_first_of_equal_extremes_wins_across_tiles) {
-    float *items = scratch(LONG_ROW, sizeof *items);
-    for (int i = 0; i < LONG_ROW; i++) items[i] = -INFINITY;
-    assert_int_equal(index_of_greatest(items), 0);
+    float *elements = scratch(LONG_ROW, sizeof *elements);
+    for (int i = 0; i < LONG_ROW; i++) elements[i] = -INFINITY;
+    assert_int_equal(index_of_greatest(elements), 0);
 
     const int places[] = {LONG_ROW - 1, 65536, 4097, 4095, 255, 17, 3};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        items[places[i]] = i % 2 ? -0.0F : 0.0F;
-        assert_int_equal(index_of_greatest(items), places[i]);
+        elements[places[i]] = i % 2 ? -0.0F : 0.0F;
+        assert_int_equal(index_of_greatest(elements), places[i]);
     }
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        items[places[i] - 1] = i % 2 ? -NAN : NAN;
-        items[0] = INFINITY;
-        assert_int_equal(index_of_greatest(items), places[i] - 1);
+        elements[places[i] - 1] = i % 2 ? -NAN : NAN;
+        elements[0] = INFINITY;
+        assert_int_equal(index_of_greatest(elements), places[i] - 1);
     }
 }
 
 ARRAY_TEST(several_axes_count_in_c_order) {
     lw_array *x = keep(lw_reshape(INT32S(5, 4, 9, 9, 7, 1, 3, 1, 9, 0, 8, 0), SHAPE(2, 2, 3)));
-    lw_array *item;
+    lw_array *element;
     lw_array *index;
-    assert_ok(lw_min_and_index(x, AXES(2, 0), NULL, &item, &index));
-    assert_ok(lw_evaluate(ARRAYS(keep(item), keep(index))));
+    assert_ok(lw_min_and_index(x, AXES(2, 0), NULL, &element, &index));
+    assert_ok(lw_evaluate(ARRAYS(keep(element), keep(index))));
 
-    assert_items(item, int32_t, 1, 0);
-    assert_items(index, int64_t, 4, 3);
+    assert_elements(element, int32_t, 1, 0);
+    assert_elements(index, int64_t, 4, 3);
 }
 
-ARRAY_TEST(items_repeat_by_their_counts) {
+ARRAY_TEST(elements_repeat_by_their_counts) {
     enum { LENGTH = 1500, MOST = 4 };
     const uint32_t *words = random_words(LENGTH);
     int32_t *counts = scratch(LENGTH, sizeof *counts);
@@ -101,18 +101,18 @@ ARRAY_TEST(items_repeat_by_their_counts) {
     }
 
     lw_array *repeats = vector_of(LW_INT32, LENGTH, counts);
-    assert_items_at(keep(lw_repeat(counting(SHAPE(LENGTH)), 0, repeats, LW_FIT, NULL)), expected,
-                    total * sizeof *expected);
+    assert_elements_at(keep(lw_repeat(counting(SHAPE(LENGTH)), 0, repeats, LW_FIT, NULL)), expected,
+                       total * sizeof *expected);
 }
 
 ARRAY_TEST(several_axes_roll_at_once) {
     lw_array *rolled = keep(lw_roll(counting(SHAPE(3, 2, 2)), AXES(0, -1), (int64_t[]){-4, 1}));
-    assert_items(rolled, int32_t, 5, 4, 7, 6, 9, 8, 11, 10, 1, 0, 3, 2);
+    assert_elements(rolled, int32_t, 5, 4, 7, 6, 9, 8, 11, 10, 1, 0, 3, 2);
 }
 
-ARRAY_TEST(float_ranges_round_each_item_once) {
+ARRAY_TEST(float_ranges_round_each_element_once) {
     lw_array *tenths = keep(lw_arange(device, LW_FLOAT32, FLOAT(1), FLOAT(1.55), FLOAT(0.1)));
-    assert_items(tenths, float, 1, 1.1F, 1.2F, 1.3F, 1.4F, 1.5F);
+    assert_elements(tenths, float, 1, 1.1F, 1.2F, 1.3F, 1.4F, 1.5F);
 }
 
 int main(void) {

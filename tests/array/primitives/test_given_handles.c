@@ -8,12 +8,12 @@ ARRAY_TEST(a_scatter_uses_its_operator_and_its_mask) {
 
     assert_ok(lw_scatter(cells, 0, INT32S(0, 0, 1), INT32S(10, 20, 30),
                          LW_OPTIONS(lw_scatter_options, .op = sum, .mask = mask)));
-    assert_items(cells, int32_t, 31, 2);
+    assert_elements(cells, int32_t, 31, 2);
 }
 
 ARRAY_TEST(a_scan_uses_its_carry) {
     const lw_scan_options *options = LW_OPTIONS(lw_scan_options, .carry = keep(lw_int(100)));
-    assert_items(keep(lw_cumulative_sum(INT32S(1, 2), 0, options)), int64_t, 101, 103);
+    assert_elements(keep(lw_cumulative_sum(INT32S(1, 2), 0, options)), int64_t, 101, 103);
 }
 
 ARRAY_TEST(a_scan_refuses_segments_of_no_kind) {
@@ -25,7 +25,7 @@ ARRAY_TEST(a_scan_refuses_segments_of_no_kind) {
 ARRAY_TEST(a_difference_uses_its_ends) {
     const lw_diff_options *options =
         LW_OPTIONS(lw_diff_options, .prepend = INT32S(0), .append = INT32S(9));
-    assert_items(keep(lw_diff(INT32S(1, 3), 0, 1, options)), int32_t, 1, 2, 6);
+    assert_elements(keep(lw_diff(INT32S(1, 3), 0, 1, options)), int32_t, 1, 2, 6);
 }
 
 ARRAY_TEST(a_subscript_without_its_kind_is_refused) {

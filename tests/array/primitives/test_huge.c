@@ -1,4 +1,4 @@
-// Arrays whose items cannot be counted in 31 or 32 bits.
+// Arrays whose elements cannot be counted in 31 or 32 bits.
 #include "tests/support/arrays.h"
 
 static const int64_t two_31 = (int64_t)1 << 31;
@@ -24,13 +24,13 @@ static lw_array *ones_at(int64_t length, int32_t count, const int64_t *places) {
     return x;
 }
 
-ARRAY_TEST(argmax_finds_an_item_beyond_31_bits) {
+ARRAY_TEST(argmax_finds_an_element_beyond_31_bits) {
     need_room(two_31 + 8);
     lw_array *x = ones_at(two_31 + 8, LIST(int64_t, two_31 + 5));
-    assert_items(keep(lw_argmax(x, ALL_AXES, NULL)), int64_t, 2147483653);
+    assert_elements(keep(lw_argmax(x, ALL_AXES, NULL)), int64_t, 2147483653);
 }
 
-// Item i is i modulo 251, so a position that wraps at 32 bits gives another.
+// Element i is i modulo 251, so a position that wraps at 32 bits gives another.
 static lw_array *residues(int64_t length) {
     lw_array *x = keep(
         lw_astype(formula("x % 251", keep(lw_iota(device, LW_INT64, length)), NULL), LW_UINT8));
@@ -53,9 +53,9 @@ ARRAY_TEST(a_map_and_a_reduce_reach_beyond_32_bits) {
     int64_t length = two_32 + 1001;
     lw_array *x = residues(length);
 
-    assert_items(tail_of(formula("x + 1", x, NULL), 2), uint8_t, (uint8_t)((length - 2) % 251 + 1),
-                 (uint8_t)((length - 1) % 251 + 1));
-    assert_items(keep(lw_sum(x, ALL_AXES, NULL)), uint64_t, (uint64_t)sum_of_residues(length));
+    assert_elements(tail_of(formula("x + 1", x, NULL), 2), uint8_t,
+                    (uint8_t)((length - 2) % 251 + 1), (uint8_t)((length - 1) % 251 + 1));
+    assert_elements(keep(lw_sum(x, ALL_AXES, NULL)), uint64_t, (uint64_t)sum_of_residues(length));
 }
 
 ARRAY_TEST(a_scan_reaches_beyond_32_bits) {
@@ -68,21 +68,21 @@ ARRAY_TEST(a_scan_reaches_beyond_32_bits) {
     assert_ok(lw_evaluate(ARRAYS(totals)));
     const int64_t places[] = {0, two_31 - 1, two_31, two_32 - 1, two_32, length - 1};
     for (size_t i = 0; i < COUNT_OF(places); i++)
-        assert_items(keep(lw_index(totals, 0, places[i])), uint8_t,
-                     (uint8_t)(sum_of_residues(places[i] + 1) % 241));
+        assert_elements(keep(lw_index(totals, 0, places[i])), uint8_t,
+                        (uint8_t)(sum_of_residues(places[i] + 1) % 241));
 }
 
-ARRAY_TEST(a_filter_keeps_more_items_than_32_bits_count) {
+ARRAY_TEST(a_filter_keeps_more_elements_than_32_bits_count) {
     need_large_gpu();
     int64_t length = 251 * (two_32 / 250 + 7);
     lw_array *x = residues(length);
 
     lw_array *kept = keep(lw_filter(x, 0, formula("x != 0", x, NULL), LW_FIT, NULL));
     assert_shape(kept, length / 251 * 250);
-    assert_items(tail_of(kept, 3), uint8_t, 248, 249, 250);
+    assert_elements(tail_of(kept, 3), uint8_t, 248, 249, 250);
 
     lw_array *numbers = keep(lw_iota(device, LW_INT64, length / 251 * 250));
-    assert_items(formula("sum(x != y % 250 + 1)", kept, numbers), int64_t, 0);
+    assert_elements(formula("sum(x != y % 250 + 1)", kept, numbers), int64_t, 0);
 }
 
 ARRAY_TEST(places_reach_beyond_32_bits) {
@@ -92,8 +92,8 @@ ARRAY_TEST(places_reach_beyond_32_bits) {
 
     lw_array *found = keep(
         lw_filter(keep(lw_iota(device, LW_INT64, length)), 0, formula("x != 0", x, NULL), 4, NULL));
-    assert_items(found, int64_t, 3, two_31, two_32 + 4, 0);
-    assert_items(keep(lw_take(x, 0, found)), uint8_t, 1, 1, 1, 0);
+    assert_elements(found, int64_t, 3, two_31, two_32 + 4, 0);
+    assert_elements(keep(lw_take(x, 0, found)), uint8_t, 1, 1, 1, 0);
 }
 
 int main(void) {

@@ -14,7 +14,7 @@ static lw_status read_status(lw_array *array) {
 }
 
 ARRAY_TEST(each_read_of_the_result_reports_it) {
-    assert_items(taken(-3), int32_t, 10, 10, 30);
+    assert_elements(taken(-3), int32_t, 10, 10, 30);
     assert_faulty(taken(-4));
 
     lw_array *bad = taken(3);
@@ -45,7 +45,7 @@ ARRAY_TEST(an_array_that_shares_its_pass_does_not) {
     assert_ok(lw_evaluate(ARRAYS(bad, good)));
 
     assert_int_equal(counter("launches"), launches + 1);
-    assert_items(good, int32_t, 10, 20, 30);
+    assert_elements(good, int32_t, 10, 20, 30);
     assert_faulty(bad);
 }
 
@@ -58,18 +58,18 @@ ARRAY_TEST(a_destination_reports_it_until_it_is_all_overwritten) {
     assert_faulty(x);
 
     assert_ok(lw_assign(x, taken(1)));
-    assert_items(x, int32_t, 10, 20, 30);
+    assert_elements(x, int32_t, 10, 20, 30);
 }
 
 ARRAY_TEST(a_later_pair_of_the_same_assignment_can_overwrite_it) {
     lw_array *x = INT32S(1, 2, 3);
     assert_ok(lw_assign_all(2, (lw_array *[]){x, x}, (lw_array *[]){taken(3), taken(1)}));
-    assert_items(x, int32_t, 10, 20, 30);
+    assert_elements(x, int32_t, 10, 20, 30);
 
     lw_array *middle = keep(lw_index(x, 0, 1));
     assert_ok(lw_assign(x, taken(3)));
     assert_ok(lw_assign_all(2, (lw_array *[]){middle, x}, (lw_array *[]){middle, taken(0)}));
-    assert_items(x, int32_t, 10, 10, 30);
+    assert_elements(x, int32_t, 10, 10, 30);
 }
 
 ARRAY_TEST(an_export_reports_it) {
@@ -99,8 +99,8 @@ ARRAY_TEST(a_copy_to_a_buffer_reports_it) {
     assert_error(lw_array_copy_to(keep(lw_flip(bad, ALL_AXES)), pinned, 4), LW_ERROR_INDEX,
                  "range");
     assert_ok(lw_array_copy_to(keep(lw_flip(taken(1), ALL_AXES)), pinned, 4));
-    assert_items(keep(lw_array_copy_from(device, LW_INT32, SHAPE(3), pinned, 4)), int32_t, 30, 20,
-                 10);
+    assert_elements(keep(lw_array_copy_from(device, LW_INT32, SHAPE(3), pinned, 4)), int32_t, 30,
+                    20, 10);
 
     assert_error(lw_array_check(bad) != LW_OK, LW_ERROR_INDEX, "an index was out of range");
     assert_ok(lw_array_check(taken(1)));
@@ -116,7 +116,7 @@ static lw_array *sum_of_many(int32_t bad_round) {
 }
 
 ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged) {
-    assert_items(sum_of_many(-1), int32_t, 1000, 2000, 3000);
+    assert_elements(sum_of_many(-1), int32_t, 1000, 2000, 3000);
     assert_faulty(sum_of_many(0));
     assert_faulty(sum_of_many(99));
 }
@@ -124,13 +124,13 @@ ARRAY_TEST(one_of_many_checks_is_not_lost_when_they_are_merged) {
 // One pass checks more indices than one launch can merge.
 static lw_array *sum_of_wide_passes(int32_t bad_term) {
     enum { TERMS = 14 };
-    lw_array *items = INT32S(10, 20);
+    lw_array *elements = INT32S(10, 20);
     lw_array *total = INT32S(0);
     for (int32_t round = 0; round < 13; round++) {
         lw_array *sum = total;
         for (int32_t term = 0; term < TERMS; term++) {
             int32_t index = round * TERMS + term == bad_term ? 2 : 1;
-            sum = keep(lw_add(sum, keep(lw_take(items, 0, INT32S(index)))));
+            sum = keep(lw_add(sum, keep(lw_take(elements, 0, INT32S(index)))));
         }
         assert_ok(lw_assign(total, sum));
     }
@@ -138,7 +138,7 @@ static lw_array *sum_of_wide_passes(int32_t bad_term) {
 }
 
 ARRAY_TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged) {
-    assert_items(sum_of_wide_passes(-1), int32_t, 13 * 14 * 20);
+    assert_elements(sum_of_wide_passes(-1), int32_t, 13 * 14 * 20);
     for (int32_t bad_term = 11; bad_term <= 13; bad_term++)
         assert_error(lw_array_check(sum_of_wide_passes(bad_term)) != LW_OK, LW_ERROR_INDEX,
                      "range");
@@ -147,7 +147,7 @@ ARRAY_TEST(no_check_of_a_wide_pass_is_lost_when_they_are_merged) {
 // Slots beyond the end of the row hold running totals that lie out of range.
 ARRAY_TEST(the_filling_of_an_edge_tile_raises_nothing) {
     lw_array *places = keep(lw_cumulative_sum(INT32S(0, 1, 1), 0, NULL));
-    assert_items(keep(lw_take(INT32S(10, 20, 30), 0, places)), int32_t, 10, 20, 30);
+    assert_elements(keep(lw_take(INT32S(10, 20, 30), 0, places)), int32_t, 10, 20, 30);
 }
 
 int main(void) {

@@ -27,9 +27,9 @@ static cost cost_of(int32_t count, lw_array *const *arrays) {
 }
 
 static lw_array *filled(float number) {
-    float *items = scratch(COUNT, sizeof *items);
-    for (int i = 0; i < COUNT; i++) items[i] = number;
-    return vector_of(LW_FLOAT32, COUNT, items);
+    float *elements = scratch(COUNT, sizeof *elements);
+    for (int i = 0; i < COUNT; i++) elements[i] = number;
+    return vector_of(LW_FLOAT32, COUNT, elements);
 }
 
 // Scratch memory grows as tiles shrink, and the tiniest that tests force take an eighth.
@@ -53,14 +53,14 @@ ARRAY_TEST(distance_allocates_no_temporary) {
     lw_array *distance = formula("sum((x - y) * (x - y))", x, filled(1));
 
     assert_in_range(cost_of(1, &distance).bytes, 4, scratch_limit());
-    assert_items(distance, float, 4 * COUNT);
+    assert_elements(distance, float, 4 * COUNT);
 }
 
 ARRAY_TEST(gated_cumsum_allocates_only_its_result) {
     lw_array *running = formula("cumsum(where(x > 0.5, x * y, 0)) * 0.5", filled(3), filled(2));
 
     assert_in_range(cost_of(1, &running).bytes, BYTES, BYTES + scratch_limit());
-    assert_items(formula("x[-1]", running, NULL), float, 3 * COUNT);
+    assert_elements(formula("x[-1]", running, NULL), float, 3 * COUNT);
 }
 
 ARRAY_TEST(views_of_pending_arrays_fold_into_one_launch) {
@@ -69,7 +69,7 @@ ARRAY_TEST(views_of_pending_arrays_fold_into_one_launch) {
     lw_array *copy = keep(lw_copy(result));
 
     assert_int_equal(cost_of(1, &copy).launches, 1);
-    assert_items(copy, int32_t, 2, 50, 1, 40);
+    assert_elements(copy, int32_t, 2, 50, 1, 40);
 }
 
 ARRAY_TEST(a_reshape_that_strides_cannot_follow_is_cut) {
@@ -77,7 +77,7 @@ ARRAY_TEST(a_reshape_that_strides_cannot_follow_is_cut) {
         formula("(x + y).reshape(-1) * 2", counting(SHAPE(2, 3)), INT32S(10, 20, 30));
 
     assert_int_equal(cost_of(1, &result).launches, 2);
-    assert_items(result, int32_t, 20, 42, 64, 26, 48, 70);
+    assert_elements(result, int32_t, 20, 42, 64, 26, 48, 70);
 }
 
 ARRAY_TEST(short_rows_keep_their_totals_in_one_launch) {
@@ -86,7 +86,7 @@ ARRAY_TEST(short_rows_keep_their_totals_in_one_launch) {
         formula("x * sum(x - min(x, axis=1, keepdims=True), axis=1, keepdims=True)", x, NULL);
 
     assert_int_equal(cost_of(1, &result).launches, 1);
-    assert_items(result, int64_t, 0, 6, 12, 18, 24, 30, 36, 42);
+    assert_elements(result, int64_t, 0, 6, 12, 18, 24, 30, 36, 42);
 }
 
 ARRAY_TEST(folds_over_different_axes_take_a_launch_each) {
@@ -95,18 +95,18 @@ ARRAY_TEST(folds_over_different_axes_take_a_launch_each) {
         formula("cumsum(cumsum(x, axis=0, dtype=int32), axis=1, dtype=int32)", x, NULL);
 
     assert_int_equal(cost_of(1, &result).launches, 2);
-    assert_items(result, int32_t, 0, 1, 3, 3, 8, 15, 9, 21, 36);
+    assert_elements(result, int32_t, 0, 1, 3, 3, 8, 15, 9, 21, 36);
 }
 
-// The window has as many items as there are totals, but takes one twice and leaves the last out.
+// The window has as many elements as there are totals, but takes one twice and leaves the last out.
 ARRAY_TEST(totals_are_kept_only_if_the_pass_computes_each) {
     enum { ROW = 256 };
     lw_array *totals = formula("max(x, axis=1)", counting(SHAPE(4, ROW)), NULL);
     lw_array *repeated = keep(lw_broadcast_to(totals, SHAPE(3, 4)));
     lw_array *window = formula("x.reshape(-1)[:10].reshape(2, 5)[:, :2]", repeated, NULL);
 
-    assert_items(window, int32_t, ROW - 1, 2 * ROW - 1, 2 * ROW - 1, 3 * ROW - 1);
-    assert_items(totals, int32_t, ROW - 1, 2 * ROW - 1, 3 * ROW - 1, 4 * ROW - 1);
+    assert_elements(window, int32_t, ROW - 1, 2 * ROW - 1, 2 * ROW - 1, 3 * ROW - 1);
+    assert_elements(totals, int32_t, ROW - 1, 2 * ROW - 1, 3 * ROW - 1, 4 * ROW - 1);
 }
 
 ARRAY_TEST(arrays_evaluated_together_share_a_pass) {
@@ -116,9 +116,9 @@ ARRAY_TEST(arrays_evaluated_together_share_a_pass) {
     lw_array *norm = formula("sum(x * x)", rest, NULL);
 
     assert_int_equal(cost_of(ARRAYS(moved, rest, norm, moved)).launches, 1);
-    assert_items(moved, int32_t, 11, 12, 13);
-    assert_items(rest, int32_t, 0, 1, 2);
-    assert_items(norm, int64_t, 5);
+    assert_elements(moved, int32_t, 11, 12, 13);
+    assert_elements(rest, int32_t, 0, 1, 2);
+    assert_elements(norm, int64_t, 5);
     assert_int_equal(cost_of(ARRAYS(moved, rest, norm)).launches, 0);
 }
 
@@ -136,7 +136,7 @@ ARRAY_TEST(new_scalars_and_lengths_compile_nothing) {
 
     lw_array *other = formula("x[:1001] * 0.25 + 7", x, NULL);
     assert_int_equal(cost_of(1, &other).compiles, 0);
-    assert_items(formula("x[1000]", other, NULL), float, 7.75F);
+    assert_elements(formula("x[1000]", other, NULL), float, 7.75F);
 }
 
 ARRAY_TEST(a_steady_loop_stops_compiling) {
@@ -153,7 +153,7 @@ ARRAY_TEST(a_steady_loop_stops_compiling) {
 
     assert_int_equal(cost_since(warm).compiles, 0);
     assert_in_range(cost_since(warm).launches, 1, 2000 / 16);
-    assert_items(keep(total), int32_t, 2000, 4000);
+    assert_elements(keep(total), int32_t, 2000, 4000);
 }
 
 ARRAY_TEST(shared_parts_count_once_towards_the_size_of_a_pass) {
@@ -165,7 +165,7 @@ ARRAY_TEST(shared_parts_count_once_towards_the_size_of_a_pass) {
         expected *= expected;
     }
 
-    assert_items(power, uint32_t, 1, expected);
+    assert_elements(power, uint32_t, 1, expected);
     assert_int_equal(cost_since(before).launches, 1);
 }
 
@@ -179,9 +179,9 @@ ARRAY_TEST(fields_of_a_pending_struct_fuse) {
 
     lw_array *mixed = formula("x['at'][:, 1] + x['id']", points, NULL);
     assert_int_equal(cost_of(1, &mixed).launches, 1);
-    assert_items(mixed, int32_t, 2, 6);
-    assert_items(formula("x['at'] + 1", keep(lw_map(place, ARRAYS(INT32S(4, 5)))), NULL), int32_t,
-                 5, 17, 6, 26);
+    assert_elements(mixed, int32_t, 2, 6);
+    assert_elements(formula("x['at'] + 1", keep(lw_map(place, ARRAYS(INT32S(4, 5)))), NULL),
+                    int32_t, 5, 17, 6, 26);
 }
 
 ARRAY_TEST(a_range_and_a_zip_read_no_memory) {
@@ -190,7 +190,7 @@ ARRAY_TEST(a_range_and_a_zip_read_no_memory) {
     lw_array *pairs = keep(lw_zip(affine_dtype(), ARRAYS(crossed, keep(lw_int(9)))));
 
     assert_false(plan_has(pairs, "uint32 load"));
-    assert_items(pairs, affine, {2, 9}, {5, 9}, {1, 9}, {4, 9}, {0, 9}, {3, 9});
+    assert_elements(pairs, affine, {2, 9}, {5, 9}, {1, 9}, {4, 9}, {0, 9}, {3, 9});
     assert_error(!lw_zip(affine_dtype(), ARRAYS(numbers)), LW_ERROR_ARGUMENT, "2 fields, not 1");
     assert_error(!lw_zip(LW_INT8, ARRAYS(numbers)), LW_ERROR_DTYPE, "no struct");
 }
@@ -216,7 +216,7 @@ ARRAY_TEST(many_light_arrays_together_do_not_overfill_a_pass) {
         lw_string_release(plan);
     }
     assert_ok(lw_evaluate(ARRAY_COUNT, ranges));
-    for (int i = 0; i < ARRAY_COUNT; i++) assert_items(ranges[i], int64_t, 0, 1, 2, 3, 4);
+    for (int i = 0; i < ARRAY_COUNT; i++) assert_elements(ranges[i], int64_t, 0, 1, 2, 3, 4);
 }
 
 ARRAY_TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand) {
@@ -224,10 +224,10 @@ ARRAY_TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand) {
     assert_ok(lw_evaluate_first_pass(ARRAYS(keep(lw_max(squares, ALL_AXES, NULL)))));
 
     int64_t launches = counter("launches");
-    assert_items(keep(lw_min(squares, ALL_AXES, NULL)), int32_t, 0);
+    assert_elements(keep(lw_min(squares, ALL_AXES, NULL)), int32_t, 0);
     int64_t fused = counter("launches") - launches;
 
-    assert_items(keep(lw_min(squares, ALL_AXES, NULL)), int32_t, 0);
+    assert_elements(keep(lw_min(squares, ALL_AXES, NULL)), int32_t, 0);
     assert_int_equal(counter("launches") - launches, 2 * fused + 1);
 }
 

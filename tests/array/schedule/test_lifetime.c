@@ -11,11 +11,11 @@ static void count(void *releases) {
 
 // Reads `order` as a permutation, in the factorial number system.
 static void release_in_order(int order) {
-    static int32_t items[4];
+    static int32_t elements[4];
     int releases = 0;
 
     lw_device *opened = lw_device_open(NULL);
-    lw_buffer *buffer = lw_buffer_wrap_host(opened, items, sizeof items, count, &releases);
+    lw_buffer *buffer = lw_buffer_wrap_host(opened, elements, sizeof elements, count, &releases);
     lw_array *array = lw_array_from_buffer(opened, LW_INT32, 1, (int64_t[]){4}, NULL, buffer, 0);
     lw_program *program = lw_program_create(opened, "advance", source, NULL);
     lw_kernel *kernel = lw_program_kernel(program, "advance", NULL);
@@ -23,7 +23,7 @@ static void release_in_order(int order) {
     lw_buffer_release(lw_buffer_create(opened, 4096));
 
     assert_ok(lw_kernel_apply(kernel, &(lw_grid){sizeof(lw_grid), 1, {1}, {1}}, 1, &array));
-    assert_int_equal(items[0], order + 1);
+    assert_int_equal(elements[0], order + 1);
 
     int left[HANDLE_KINDS] = {0, 1, 2, 3};
     for (int kinds = HANDLE_KINDS; kinds > 0; order /= kinds--) {

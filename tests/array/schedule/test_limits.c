@@ -26,10 +26,10 @@ CLOSING_TEST(a_device_without_float64_runs_float32_and_refuses_the_rest) {
     lw_array *halves = formula("astype(x * 0.5, int32) + astype(x, int32)", x, NULL);
 
     assert_true(plan_has(halves, "#define USES_FLOAT64 0"));
-    assert_items(halves, int32_t, 1, 4);
-    assert_items(formula("logical_and(x - 1, 0.5)", x, NULL), uint8_t, 0, 1);
-    assert_items(keep(lw_full(device, LW_INT8, SHAPE(1), keep(lw_float(-2.9)))), int8_t, -2);
-    assert_items(keep(lw_full(device, LW_INT8, SHAPE(1), keep(lw_float(-1e30)))), int8_t, -128);
+    assert_elements(halves, int32_t, 1, 4);
+    assert_elements(formula("logical_and(x - 1, 0.5)", x, NULL), uint8_t, 0, 1);
+    assert_elements(keep(lw_full(device, LW_INT8, SHAPE(1), keep(lw_float(-2.9)))), int8_t, -2);
+    assert_elements(keep(lw_full(device, LW_INT8, SHAPE(1), keep(lw_float(-1e30)))), int8_t, -128);
     assert_error(!lw_astype(x, LW_FLOAT64), LW_ERROR_UNSUPPORTED, "has no float64");
     assert_error(!lw_divide(halves, halves), LW_ERROR_UNSUPPORTED, "has no float64");
 }
@@ -38,8 +38,8 @@ static void check_sums_with(const char *capabilities) {
     open_with(capabilities);
     lw_array *x = counting(SHAPE(1000));
 
-    assert_items(formula("sum(x, dtype=int32)", x, NULL), int32_t, 499500);
-    assert_items(formula("cumsum(x, dtype=int32)[-1]", x, NULL), int32_t, 499500);
+    assert_elements(formula("sum(x, dtype=int32)", x, NULL), int32_t, 499500);
+    assert_elements(formula("cumsum(x, dtype=int32)[-1]", x, NULL), int32_t, 499500);
     close_after(NULL);
 }
 
@@ -65,7 +65,7 @@ CLOSING_TEST(a_loop_that_streams_into_a_total_holds_bounded_memory) {
         sums[round] = keep(lw_sum(batch, ALL_AXES, NULL));
         assert_in_range(counter("live_bytes"), 0, 4 * sizeof(int32_t[BATCH]));
     }
-    for (int round = 0; round < ROUNDS; round++) assert_items(sums[round], int64_t, BATCH);
+    for (int round = 0; round < ROUNDS; round++) assert_elements(sums[round], int64_t, BATCH);
 }
 
 CLOSING_TEST(pending_reduces_run_before_memory_is_said_to_be_out) {
@@ -76,11 +76,11 @@ CLOSING_TEST(pending_reduces_run_before_memory_is_said_to_be_out) {
     lw_array_release(batch);
 
     lw_array *next = keep(lw_empty(device, LW_INT32, SHAPE(COUNT)));
-    assert_items(total, int64_t, 0);
+    assert_elements(total, int64_t, 0);
     assert_error(lw_evaluate(ARRAYS(formula("x + 1", next, NULL))), LW_ERROR_MEMORY, "lw_evaluate");
 }
 
-// The sum is the operation that outgrows a pass, and there is no room to store its items.
+// The sum is the operation that outgrows a pass, and there is no room to store its elements.
 CLOSING_TEST(a_reduce_that_outgrows_a_pass_is_not_run_to_make_room) {
     enum { COUNT = 600000, LONGEST_CHAIN = 63 };
     open_with("memory_bytes=4194304");
@@ -107,7 +107,7 @@ static int count_in_child(const char *name) {
 static int run_as_child(const char *name) {
     if (open_device(NULL) != 0) return 255;
 
-    assert_items(formula("cumsum(x * x - x)", FLOAT32S(1, 2, 3), NULL), float, 0, 2, 8);
+    assert_elements(formula("cumsum(x * x - x)", FLOAT32S(1, 2, 3), NULL), float, 0, 2, 8);
     int count = (int)counter(name);
     close_after(NULL);
     return count;

@@ -47,19 +47,19 @@ static lw_array *with_predecessors_added(lw_array *x) {
     return x;
 }
 
-ARRAY_TEST(a_shifted_sum_in_place_reads_the_old_items) {
-    assert_items(with_predecessors_added(INT32S(1, 2, 3, 4, 5, 6)), int32_t, 1, 3, 5, 7, 9, 11);
+ARRAY_TEST(a_shifted_sum_in_place_reads_the_old_elements) {
+    assert_elements(with_predecessors_added(INT32S(1, 2, 3, 4, 5, 6)), int32_t, 1, 3, 5, 7, 9, 11);
 
-    const int32_t *items = items_of(with_predecessors_added(counting(SHAPE(MILLION))));
-    for (int i = 1; i < MILLION; i++) assert_int_equal(items[i], 2 * i - 1);
+    const int32_t *elements = elements_of(with_predecessors_added(counting(SHAPE(MILLION))));
+    for (int i = 1; i < MILLION; i++) assert_int_equal(elements[i], 2 * i - 1);
 }
 
 ARRAY_TEST(a_large_matrix_takes_its_transpose_in_place) {
     lw_array *x = counting(SHAPE(1000, 1000));
     assert_ok(lw_assign(x, formula("x + x.T", x, NULL)));
 
-    const int32_t *items = items_of(x);
-    for (int i = 0; i < MILLION; i++) assert_int_equal(items[i], 1001 * (i / 1000 + i % 1000));
+    const int32_t *elements = elements_of(x);
+    for (int i = 0; i < MILLION; i++) assert_int_equal(elements[i], 1001 * (i / 1000 + i % 1000));
 }
 
 ARRAY_TEST(the_first_nan_wins_every_extreme) {
@@ -71,8 +71,8 @@ ARRAY_TEST(the_first_nan_wins_every_extreme) {
 }
 
 ARRAY_TEST(the_maximum_of_two_zeros_is_positive_in_either_order) {
-    assert_items(keep(lw_max(FLOAT32S(0, -0.0F), ALL_AXES, NULL)), float, 0);
-    assert_items(keep(lw_max(FLOAT32S(-0.0F, 0), ALL_AXES, NULL)), float, 0);
+    assert_elements(keep(lw_max(FLOAT32S(0, -0.0F), ALL_AXES, NULL)), float, 0);
+    assert_elements(keep(lw_max(FLOAT32S(-0.0F, 0), ALL_AXES, NULL)), float, 0);
 }
 
 ARRAY_TEST(nans_of_either_sign_sort_last) {
@@ -94,35 +94,35 @@ ARRAY_TEST(floats_out_of_range_saturate_at_every_length) {
     const float nans[] = {NAN, NAN, NAN, NAN, NAN};
     const uint32_t zeros[5] = {0};
     for (int length = 3; length <= 5; length++)
-        assert_items_at(keep(lw_astype(vector_of(LW_FLOAT32, length, nans), LW_UINT32)), zeros,
-                        length * sizeof *zeros);
+        assert_elements_at(keep(lw_astype(vector_of(LW_FLOAT32, length, nans), LW_UINT32)), zeros,
+                           length * sizeof *zeros);
 }
 
 ARRAY_TEST(halves_sum_beyond_2048) {
-    uint16_t *items = scratch(10000, sizeof *items);
-    for (int i = 0; i < 10000; i++) items[i] = HALF_ONE;
+    uint16_t *elements = scratch(10000, sizeof *elements);
+    for (int i = 0; i < 10000; i++) elements[i] = HALF_ONE;
 
     const uint16_t *running =
-        items_of(keep(lw_cumulative_sum(vector_of(LW_FLOAT16, 5000, items), 0, NULL)));
+        elements_of(keep(lw_cumulative_sum(vector_of(LW_FLOAT16, 5000, elements), 0, NULL)));
     assert_int_equal(running[4999], HALF_5000);
 
-    lw_array *columns = keep(lw_from_host(device, LW_FLOAT16, SHAPE(5000, 2), items));
+    lw_array *columns = keep(lw_from_host(device, LW_FLOAT16, SHAPE(5000, 2), elements));
     assert_is(lw_sum(columns, AXES(0), NULL), "float16[2] 5000 5000");
 }
 
 ARRAY_TEST(a_million_tenths_add_up) {
     lw_array *tenths =
         stored(keep(lw_full(device, LW_FLOAT32, SHAPE(MILLION), keep(lw_float(0.1)))));
-    const float *running = items_of(keep(lw_cumulative_sum(tenths, 0, NULL)));
+    const float *running = elements_of(keep(lw_cumulative_sum(tenths, 0, NULL)));
     assert_float_equal(running[MILLION - 1], 100000, 1);
 }
 
 ARRAY_TEST(a_scan_composes_the_earlier_map_first) {
     lw_array *maps = vector_of(affine_dtype(), 3, (affine[]){{2, 1}, {3, 4}, {5, 6}});
-    assert_items(keep(lw_scan(affine_operator(), maps, 0, NULL)), uint32_t, 2, 1, 6, 7, 30, 41);
+    assert_elements(keep(lw_scan(affine_operator(), maps, 0, NULL)), uint32_t, 2, 1, 6, 7, 30, 41);
 }
 
-ARRAY_TEST(a_short_sum_loses_no_item) {
+ARRAY_TEST(a_short_sum_loses_no_element) {
     assert_is(lw_sum(FLOAT32S(1, 2, 4, 8, 16), ALL_AXES, NULL), "float32[] 31");
 }
 

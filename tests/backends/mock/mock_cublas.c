@@ -72,22 +72,22 @@ const char *cublasGetStatusName(cublasStatus_t status) {
     return status == CUBLAS_STATUS_EXECUTION_FAILED ? "CUBLAS_STATUS_EXECUTION_FAILED" : "another";
 }
 
-static double complex load(const void *items, cudaDataType type, long long index) {
+static double complex load(const void *elements, cudaDataType type, long long index) {
     switch (type) {
-    case CUDA_R_32F: return ((const float *)items)[index];
-    case CUDA_R_64F: return ((const double *)items)[index];
-    case CUDA_C_32F: return ((const float complex *)items)[index];
-    case CUDA_C_64F: return ((const double complex *)items)[index];
+    case CUDA_R_32F: return ((const float *)elements)[index];
+    case CUDA_R_64F: return ((const double *)elements)[index];
+    case CUDA_C_32F: return ((const float complex *)elements)[index];
+    case CUDA_C_64F: return ((const double complex *)elements)[index];
     default: return 0;
     }
 }
 
-static void store(void *items, cudaDataType type, long long index, double complex value) {
+static void store(void *elements, cudaDataType type, long long index, double complex value) {
     switch (type) {
-    case CUDA_R_32F: ((float *)items)[index] = (float)creal(value); break;
-    case CUDA_R_64F: ((double *)items)[index] = creal(value); break;
-    case CUDA_C_32F: ((float complex *)items)[index] = (float complex)value; break;
-    case CUDA_C_64F: ((double complex *)items)[index] = value; break;
+    case CUDA_R_32F: ((float *)elements)[index] = (float)creal(value); break;
+    case CUDA_R_64F: ((double *)elements)[index] = creal(value); break;
+    case CUDA_C_32F: ((float complex *)elements)[index] = (float complex)value; break;
+    case CUDA_C_64F: ((double complex *)elements)[index] = value; break;
     default: break;
     }
 }
@@ -119,13 +119,13 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
     mock_cublas.overlaps += atomic_exchange(&handle->is_in_use, true);
     mock_cublas.stream = handle->stream;
     mock_cublas.math_mode = (int)handle->math_mode;
-    mock_cublas.item_type = (int)Ctype;
+    mock_cublas.element_type = (int)Ctype;
     mock_cublas.compute_type = (int)computeType;
 
-    for (long long item = 0; item < (long long)batchCount * m * n; item++) {
-        long long row = item % m;
-        long long column = item / m % n;
-        long long batch = item / m / n;
+    for (long long element = 0; element < (long long)batchCount * m * n; element++) {
+        long long row = element % m;
+        long long column = element / m % n;
+        long long batch = element / m / n;
 
         double complex sum = 0;
         for (int i = 0; i < k; i++)

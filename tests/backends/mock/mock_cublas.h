@@ -14,7 +14,7 @@ typedef struct mock_cublas_state {
 
     // Of the latest product.
     _Atomic(void *) stream;
-    _Atomic int math_mode, item_type, compute_type;
+    _Atomic int math_mode, element_type, compute_type;
 } mock_cublas_state;
 
 extern mock_cublas_state mock_cublas;

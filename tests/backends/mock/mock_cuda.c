@@ -352,33 +352,34 @@ static CUresult copy_on_device(CUdeviceptr to, CUdeviceptr from, size_t size, CU
     return CUDA_SUCCESS;
 }
 
-static CUresult set_items(CUdeviceptr start, const void *item, size_t size, size_t count) {
+static CUresult set_elements(CUdeviceptr start, const void *element, size_t size, size_t count) {
     REQUIRE(start % size == 0 && is_allocated(start, count * size), CUDA_ERROR_INVALID_VALUE);
-    for (size_t i = 0; i < count; i++) memcpy(pointer_to(start) + i * size, item, size);
+    for (size_t i = 0; i < count; i++) memcpy(pointer_to(start) + i * size, element, size);
     return CUDA_SUCCESS;
 }
 
-static CUresult set_bytes(CUdeviceptr start, unsigned char item, size_t count, CUstream stream) {
+static CUresult set_bytes(CUdeviceptr start, unsigned char element, size_t count, CUstream stream) {
     ON_STREAM("cuMemsetD8Async", stream);
-    return set_items(start, &item, sizeof item, count);
+    return set_elements(start, &element, sizeof element, count);
 }
 
-static CUresult set_halves(CUdeviceptr start, unsigned short item, size_t count, CUstream stream) {
+static CUresult set_halves(CUdeviceptr start, unsigned short element, size_t count,
+                           CUstream stream) {
     ON_STREAM("cuMemsetD16Async", stream);
-    return set_items(start, &item, sizeof item, count);
+    return set_elements(start, &element, sizeof element, count);
 }
 
-static CUresult set_words(CUdeviceptr start, unsigned item, size_t count, CUstream stream) {
+static CUresult set_words(CUdeviceptr start, unsigned element, size_t count, CUstream stream) {
     ON_STREAM("cuMemsetD32Async", stream);
-    return set_items(start, &item, sizeof item, count);
+    return set_elements(start, &element, sizeof element, count);
 }
 
-static CUresult set_rows_of_words(CUdeviceptr start, size_t pitch, unsigned item, size_t width,
+static CUresult set_rows_of_words(CUdeviceptr start, size_t pitch, unsigned element, size_t width,
                                   size_t height, CUstream stream) {
     ON_STREAM("cuMemsetD2D32Async", stream);
     CUresult code = CUDA_SUCCESS;
     for (size_t row = 0; row < height && code == CUDA_SUCCESS; row++)
-        code = set_items(start + row * pitch, &item, sizeof item, width);
+        code = set_elements(start + row * pitch, &element, sizeof element, width);
     return code;
 }
 

@@ -40,7 +40,7 @@ TEST(a_struct_is_laid_out_as_c_lays_it_out) {
     } inner;
     typedef struct outer {
         uint8_t tag[3];
-        inner items[2];
+        inner elements[2];
         float last;
     } outer;
 
@@ -48,14 +48,15 @@ TEST(a_struct_is_laid_out_as_c_lays_it_out) {
         "inner", 3, (lw_field[]){{"a", LW_INT8}, {"b", LW_FLOAT64}, {"c", LW_INT16}});
     lw_dtype outer_dtype = lw_dtype_struct(
         "outer", 3,
-        (lw_field[]){{"tag", LW_UINT8, 3}, {"items", inner_dtype, 2}, {"last", LW_FLOAT32}});
+        (lw_field[]){{"tag", LW_UINT8, 3}, {"elements", inner_dtype, 2}, {"last", LW_FLOAT32}});
 
     assert_int_equal(lw_dtype_size(inner_dtype), sizeof(inner));
     assert_int_equal(lw_dtype_size(outer_dtype), sizeof(outer));
     assert_int_equal(lw_dtype_alignment(outer_dtype), _Alignof(outer));
     assert_true(dtype_of(outer_dtype)->has_float64);
 
-    const int64_t offsets[] = {offsetof(outer, tag), offsetof(outer, items), offsetof(outer, last)};
+    const int64_t offsets[] = {offsetof(outer, tag), offsetof(outer, elements),
+                               offsetof(outer, last)};
     for (int32_t i = 0; i < 3; i++) {
         int64_t offset = -1;
         assert_ok(lw_dtype_field(outer_dtype, i, NULL, &offset));
@@ -153,9 +154,9 @@ TEST(faulty_fields_are_refused) {
                    "real");
 }
 
-TEST(an_item_has_at_most_a_mebibyte) {
+TEST(an_element_has_at_most_a_mebibyte) {
     lw_dtype largest = struct_of_one("largest", (lw_field){"x", LW_INT64, 1 << 17});
-    assert_int_equal(lw_dtype_size(largest), MAX_ITEM_SIZE);
+    assert_int_equal(lw_dtype_size(largest), MAX_ELEMENT_SIZE);
 
     assert_refused(struct_of_one("s", (lw_field){"x", LW_INT8, (1 << 20) + 1}), LW_ERROR_DTYPE,
                    "1048577 bytes");

@@ -57,8 +57,8 @@ WRAP(void *, malloc, size_t size) {
     return is_refused() ? NULL : counted(__real_malloc(size));
 }
 
-WRAP(void *, calloc, size_t items, size_t size) {
-    return is_refused() ? NULL : counted(__real_calloc(items, size));
+WRAP(void *, calloc, size_t elements, size_t size) {
+    return is_refused() ? NULL : counted(__real_calloc(elements, size));
 }
 
 WRAP(void *, realloc, void *block, size_t size) {

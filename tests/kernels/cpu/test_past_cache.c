@@ -22,7 +22,7 @@ ARRAY_TEST(a_large_result_is_written_at_any_offset_and_no_further) {
         assert_ok(lw_assign(keep(lw_slice(out, 0, offset, offset + COUNT, 1)), squares));
 
         for (int64_t i = 0; i < COUNT; i++) expected[offset + i] = words[i] * words[i];
-        assert_items_at(out, expected, ROOM * sizeof *expected);
+        assert_elements_at(out, expected, ROOM * sizeof *expected);
     }
 }
 
@@ -41,8 +41,8 @@ ARRAY_TEST(large_rows_sort_stably) {
     lw_array *sorted_y = NULL;
     assert_ok(lw_sort_by_key(x, 1, y, NULL, &sorted_x, &sorted_y));
 
-    const uint32_t *sorted = items_of(keep(sorted_x));
-    const uint32_t *from = items_of(keep(sorted_y));
+    const uint32_t *sorted = elements_of(keep(sorted_x));
+    const uint32_t *from = elements_of(keep(sorted_y));
     for (uint32_t i = 0; i < ALL; i++) {
         assert_true(from[i] / LENGTH == i / LENGTH && sorted[i] == keys[from[i]]);
         if (i % LENGTH == 0) continue;

@@ -24,7 +24,7 @@ static int64_t next_length(int64_t length) {
 static const lw_reduce_options wrapping_reduce = {sizeof wrapping_reduce, .dtype = LW_UINT32};
 static const lw_scan_options wrapping_scan = {sizeof wrapping_scan, .dtype = LW_UINT32};
 
-ARRAY_TEST(a_map_writes_its_items_and_no_others) {
+ARRAY_TEST(a_map_writes_its_elements_and_no_others) {
     int64_t count = longest() / 16 + 2;
     uint32_t *words = random_words(count);
     uint32_t *expected = scratch(count, sizeof *expected);
@@ -38,11 +38,11 @@ ARRAY_TEST(a_map_writes_its_items_and_no_others) {
         assert_ok(lw_assign(region, squares));
 
         for (int64_t i = 0; i < n; i++) expected[i] = words[i] * words[i];
-        assert_items_at(out, expected, (size_t)count * sizeof *expected);
+        assert_elements_at(out, expected, (size_t)count * sizeof *expected);
     }
 }
 
-ARRAY_TEST(sums_lose_no_item) {
+ARRAY_TEST(sums_lose_no_element) {
     uint32_t *sums = random_words(longest() + 1);
     lw_array *x = vector_of(LW_UINT32, longest() + 1, sums);
     for (int64_t i = 1; i <= longest(); i++) sums[i] += sums[i - 1];
@@ -50,16 +50,16 @@ ARRAY_TEST(sums_lose_no_item) {
     for (int64_t n = 1; n <= longest() + 1; n = n < 1025 ? n + 1 : next_length(n)) {
         LW_AUTO(lw_array) *part = lw_slice(x, 0, 0, n, 1);
         LW_AUTO(lw_array) *total = lw_sum(part, ALL_AXES, &wrapping_reduce);
-        assert_items(total, uint32_t, sums[n - 1]);
+        assert_elements(total, uint32_t, sums[n - 1]);
     }
     EACH_LENGTH(n) {
         LW_AUTO(lw_array) *part = lw_slice(x, 0, 0, n, 1);
         LW_AUTO(lw_array) *running = lw_cumulative_sum(part, 0, &wrapping_scan);
-        assert_items_at(running, sums, (size_t)n * sizeof *sums);
+        assert_elements_at(running, sums, (size_t)n * sizeof *sums);
     }
 }
 
-ARRAY_TEST(an_operator_that_does_not_commute_sees_the_items_in_order) {
+ARRAY_TEST(an_operator_that_does_not_commute_sees_the_elements_in_order) {
     lw_operator *op = affine_operator();
     int64_t count = longest() / 2 + 1;
     affine *maps = (affine *)random_words(2 * count);
@@ -70,8 +70,8 @@ ARRAY_TEST(an_operator_that_does_not_commute_sees_the_items_in_order) {
         LW_AUTO(lw_array) *part = lw_slice(x, 0, 0, n, 1);
         LW_AUTO(lw_array) *total = lw_reduce(op, part, ALL_AXES, NULL);
         LW_AUTO(lw_array) *running = lw_scan(op, part, 0, NULL);
-        assert_items(total, affine, maps[n - 1]);
-        assert_items_at(running, maps, (size_t)n * sizeof *maps);
+        assert_elements(total, affine, maps[n - 1]);
+        assert_elements_at(running, maps, (size_t)n * sizeof *maps);
     }
 }
 
@@ -91,26 +91,26 @@ ARRAY_TEST(a_reverse_exclusive_scan_starts_from_its_carry) {
         LW_AUTO(lw_array) *part = lw_slice(x, 0, 0, n, 1);
         LW_AUTO(lw_array) *running =
             lw_scan(op, part, 0, LW_OPTIONS(lw_scan_options, .flags = flags, .carry = carry));
-        assert_items_at(running, expected, (size_t)n * sizeof *expected);
+        assert_elements_at(running, expected, (size_t)n * sizeof *expected);
     }
 }
 
 ARRAY_TEST(alignment_changes_no_bit_of_a_float_fold) {
     enum { COUNT = 9001 };
-    float *items = scratch(COUNT, sizeof *items);
+    float *elements = scratch(COUNT, sizeof *elements);
     uint32_t *words = random_words(COUNT);
-    for (int i = 0; i < COUNT; i++) items[i] = (float)words[i] * 0x1p-32F;
+    for (int i = 0; i < COUNT; i++) elements[i] = (float)words[i] * 0x1p-32F;
 
-    lw_array *aligned = vector_of(LW_FLOAT32, COUNT, items);
-    float *total = items_of(formula("sum(x)", aligned, NULL));
-    float *running = items_of(formula("cumsum(x)", aligned, NULL));
+    lw_array *aligned = vector_of(LW_FLOAT32, COUNT, elements);
+    float *total = elements_of(formula("sum(x)", aligned, NULL));
+    float *running = elements_of(formula("cumsum(x)", aligned, NULL));
 
     lw_array *room = keep(lw_empty(device, LW_FLOAT32, SHAPE(COUNT + 4)));
     for (int shift = 1; shift <= 4; shift++) {
         lw_array *shifted = keep(lw_slice(room, 0, shift, shift + COUNT, 1));
-        assert_ok(lw_array_write(shifted, items, sizeof(float[COUNT])));
-        assert_items(formula("sum(x)", shifted, NULL), float, *total);
-        assert_items_at(formula("cumsum(x)", shifted, NULL), running, sizeof(float[COUNT]));
+        assert_ok(lw_array_write(shifted, elements, sizeof(float[COUNT])));
+        assert_elements(formula("sum(x)", shifted, NULL), float, *total);
+        assert_elements_at(formula("cumsum(x)", shifted, NULL), running, sizeof(float[COUNT]));
     }
 }
 
@@ -128,7 +128,7 @@ ARRAY_TEST(bytes_move_rightly_at_every_offset) {
         assert_ok(lw_assign(keep(lw_slice(out, 0, to, to + COUNT - 20, 1)), doubled));
 
         for (int i = 0; i < COUNT - 20; i++) expected[to + i] = (uint8_t)(2 * bytes[from + i]);
-        assert_items_at(out, expected, COUNT);
+        assert_elements_at(out, expected, COUNT);
     }
 }
 
@@ -137,19 +137,19 @@ ARRAY_TEST(long_float32_sums_stay_accurate_and_repeat_their_bits) {
     lw_array *tenths = keep(lw_full(device, LW_FLOAT32, 1, &count, keep(lw_float(0.1))));
     assert_ok(lw_evaluate(1, &tenths));
 
-    float *total = items_of(formula("sum(x)", tenths, NULL));
-    float *running = items_of(formula("cumsum(x)", tenths, NULL));
+    float *total = elements_of(formula("sum(x)", tenths, NULL));
+    float *running = elements_of(formula("cumsum(x)", tenths, NULL));
     assert_true(fabs(*total / (0.1 * (double)count) - 1) < 1e-5);
     for (int64_t i = 0; i < count; i++)
         assert_true(fabs(running[i] / (0.1 * (double)(i + 1)) - 1) < 1e-5);
 
     for (int run = 0; run < 5; run++) {
         LW_AUTO(lw_array) *again = lw_cumulative_sum(tenths, 0, NULL);
-        assert_items_at(again, running, (size_t)count * sizeof *running);
+        assert_elements_at(again, running, (size_t)count * sizeof *running);
     }
 }
 
-ARRAY_TEST(an_operator_meets_only_items_and_its_identity) {
+ARRAY_TEST(an_operator_meets_only_elements_and_its_identity) {
     enum { COUNT = 5003 };
     const char *source = "int32_t least(int32_t a, int32_t b) {\n"
                          "    bool is_known = (a == 3 || a == 9) && (b == 3 || b == 9);\n"
@@ -162,8 +162,8 @@ ARRAY_TEST(an_operator_meets_only_items_and_its_identity) {
     assert_ok(lw_assign(keep(lw_slice(threes, 0, COUNT, INT64_MAX, 1)), keep(lw_int(7))));
 
     lw_array *part = keep(lw_slice(threes, 0, 0, COUNT, 1));
-    assert_items(keep(lw_reduce(op, part, ALL_AXES, NULL)), int32_t, 3);
-    assert_items_at(keep(lw_scan(op, part, 0, NULL)), items_of(part), sizeof(int32_t[COUNT]));
+    assert_elements(keep(lw_reduce(op, part, ALL_AXES, NULL)), int32_t, 3);
+    assert_elements_at(keep(lw_scan(op, part, 0, NULL)), elements_of(part), sizeof(int32_t[COUNT]));
 }
 
 int main(void) {

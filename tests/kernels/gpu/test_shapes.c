@@ -44,13 +44,14 @@ static void check_box(box size) {
 
     print_message("%ld x %ld x %ld\n", (long)size.outer, (long)size.along, (long)size.inner);
     lw_operator *op = affine_operator();
-    assert_items_at(keep(lw_reduce(op, x, AXES(1), NULL)), totals, (size_t)rows * sizeof *totals);
-    assert_items_at(keep(lw_scan(op, x, 1, NULL)), maps, (size_t)count * sizeof *maps);
-    assert_items_at(formula("sum(x, axis=1, dtype=uint32)", words, NULL), total_sums,
-                    (size_t)rows * sizeof *sums);
+    assert_elements_at(keep(lw_reduce(op, x, AXES(1), NULL)), totals,
+                       (size_t)rows * sizeof *totals);
+    assert_elements_at(keep(lw_scan(op, x, 1, NULL)), maps, (size_t)count * sizeof *maps);
+    assert_elements_at(formula("sum(x, axis=1, dtype=uint32)", words, NULL), total_sums,
+                       (size_t)rows * sizeof *sums);
     if (is_real_gpu())
-        assert_items_at(formula("cumsum(x, axis=1, dtype=uint32)", words, NULL), sums,
-                        (size_t)count * sizeof *sums);
+        assert_elements_at(formula("cumsum(x, axis=1, dtype=uint32)", words, NULL), sums,
+                           (size_t)count * sizeof *sums);
 
     release_kept(NULL);
 }
@@ -77,7 +78,7 @@ static lw_array *scattered_view(void) {
 ARRAY_TEST(several_axes_of_any_view_reduce_in_c_order) {
     lw_array *view = scattered_view();
     assert_shape(view, 4, 3, 5, 6, 4);
-    affine(*items)[3][5][6][4] = items_of(view);
+    affine(*elements)[3][5][6][4] = elements_of(view);
 
     affine expected[4][5][4];
     for (int a = 0; a < 4; a++)
@@ -85,38 +86,38 @@ ARRAY_TEST(several_axes_of_any_view_reduce_in_c_order) {
             for (int e = 0; e < 4; e++) {
                 expected[a][c][e] = (affine){1, 0};
                 for (int i = 0; i < 3 * 6; i++)
-                    expected[a][c][e] = compose(expected[a][c][e], items[a][i / 6][c][i % 6][e]);
+                    expected[a][c][e] = compose(expected[a][c][e], elements[a][i / 6][c][i % 6][e]);
             }
 
-    assert_items_at(keep(lw_reduce(affine_operator(), view, AXES(3, 1), NULL)), expected,
-                    sizeof expected);
+    assert_elements_at(keep(lw_reduce(affine_operator(), view, AXES(3, 1), NULL)), expected,
+                       sizeof expected);
 }
 
 ARRAY_TEST(any_view_scans_from_a_carry_for_each_row) {
     lw_array *view = scattered_view();
-    affine(*items)[6][4] = items_of(view);
+    affine(*elements)[6][4] = elements_of(view);
 
     affine expected[4 * 3 * 5][6][4];
     for (int outer = 0; outer < 4 * 3 * 5; outer++)
         for (int inner = 0; inner < 4; inner++) {
-            affine total = items[outer][5][inner];
+            affine total = elements[outer][5][inner];
             for (int i = 0; i < 6; i++)
-                expected[outer][i][inner] = total = compose(total, items[outer][i][inner]);
+                expected[outer][i][inner] = total = compose(total, elements[outer][i][inner]);
         }
 
     lw_scan_options options = {sizeof options, LW_SCAN_CARRY, keep(lw_index(view, 3, -1))};
-    assert_items_at(keep(lw_scan(affine_operator(), view, -2, &options)), expected,
-                    sizeof expected);
+    assert_elements_at(keep(lw_scan(affine_operator(), view, -2, &options)), expected,
+                       sizeof expected);
 }
 
 ARRAY_TEST(a_map_transposes_and_broadcasts) {
     enum { ROWS = 71 };
 
     for (int columns = 131; columns <= 132; columns++) {
-        int32_t *items =
-            items_of(formula("x.T + y", counting(SHAPE(columns, ROWS)), counting(SHAPE(columns))));
+        int32_t *elements = elements_of(
+            formula("x.T + y", counting(SHAPE(columns, ROWS)), counting(SHAPE(columns))));
         for (int i = 0; i < ROWS * columns; i++)
-            assert_int_equal(items[i], i % columns * ROWS + i / columns + i % columns);
+            assert_int_equal(elements[i], i % columns * ROWS + i / columns + i % columns);
     }
 }
 
@@ -124,8 +125,9 @@ ARRAY_TEST(a_map_runs_across_odd_rows) {
     enum { ROWS = 1001, COLUMNS = 7 };
     lw_array *x = counting(SHAPE(ROWS, COLUMNS));
 
-    int32_t *items = items_of(formula("x[:, ::-1] - y[:, 0:1]", x, x));
-    for (int i = 0; i < ROWS * COLUMNS; i++) assert_int_equal(items[i], COLUMNS - 1 - i % COLUMNS);
+    int32_t *elements = elements_of(formula("x[:, ::-1] - y[:, 0:1]", x, x));
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        assert_int_equal(elements[i], COLUMNS - 1 - i % COLUMNS);
 }
 
 ARRAY_TEST(a_short_reduce_joins_the_fold_that_reads_it) {
@@ -137,21 +139,22 @@ ARRAY_TEST(a_short_reduce_joins_the_fold_that_reads_it) {
         formula("argmin(sum(x * x, axis=2, dtype=int32), axis=1)", differences, NULL);
 
     assert_false(plan_has(nearest, "int32 reduce"));
-    int64_t *found = items_of(nearest);
+    int64_t *found = elements_of(nearest);
     for (int i = 0; i < POINTS; i++) assert_int_equal(found[i], i % CENTRES);
 }
 
 // With tiny tiles, such a row is one tile of several rounds, which is not chained.
-ARRAY_TEST(items_meet_their_running_totals) {
+ARRAY_TEST(elements_meet_their_running_totals) {
     enum { ROWS = 9, LENGTH = 192 };
     uint32_t *words = random_words((int64_t)ROWS * LENGTH);
     lw_array *x = keep(lw_from_host(device, LW_UINT32, SHAPE(ROWS, LENGTH), words));
-    uint32_t *items = items_of(formula("x ^ cumsum(x > 2**31, axis=1, dtype=uint32)", x, NULL));
+    uint32_t *elements =
+        elements_of(formula("x ^ cumsum(x > 2**31, axis=1, dtype=uint32)", x, NULL));
 
     uint32_t count = 0;
     for (int i = 0; i < ROWS * LENGTH; i++) {
         count = (i % LENGTH ? count : 0) + (words[i] > 1U << 31);
-        assert_int_equal(items[i], words[i] ^ count);
+        assert_int_equal(elements[i], words[i] ^ count);
     }
 }
 
@@ -161,16 +164,17 @@ ARRAY_TEST(totals_come_back_over_their_rows) {
     for (const box *size = sizes; size < sizes + COUNT_OF(sizes); size++) {
         lw_array *x = counting(SHAPE(size->outer, size->along, size->inner));
         lw_array *below = formula("max(x, axis=1, keepdims=True) - x", x, NULL);
-        int32_t *items = items_of(formula("x - 3 * max(x, axis=1, keepdims=True)", below, NULL));
+        int32_t *elements =
+            elements_of(formula("x - 3 * max(x, axis=1, keepdims=True)", below, NULL));
 
         for (int64_t i = 0; i < lw_array_size(x); i++) {
             int64_t steps_to_end = size->along - 1 - i / size->inner % size->along;
-            assert_int_equal(items[i], (steps_to_end - 3 * (size->along - 1)) * size->inner);
+            assert_int_equal(elements[i], (steps_to_end - 3 * (size->along - 1)) * size->inner);
         }
     }
 }
 
-ARRAY_TEST(items_of_odd_sizes_scan) {
+ARRAY_TEST(elements_of_odd_sizes_scan) {
     enum { COUNT = 5000, WIDTH = 3 };
     const char *source = "bytes add(bytes a, bytes b) {\n"
                          "    for (int i = 0; i < 3; i++) a.at[i] += b.at[i];\n"
@@ -183,7 +187,7 @@ ARRAY_TEST(items_of_odd_sizes_scan) {
     uint8_t *bytes = (uint8_t *)random_words(COUNT);
     lw_array *x = vector_of(dtype, COUNT, bytes);
     for (int i = WIDTH; i < COUNT * WIDTH; i++) bytes[i] += bytes[i - WIDTH];
-    assert_items_at(keep(lw_scan(op, x, 0, NULL)), bytes, sizeof(uint8_t[COUNT][WIDTH]));
+    assert_elements_at(keep(lw_scan(op, x, 0, NULL)), bytes, sizeof(uint8_t[COUNT][WIDTH]));
 }
 
 int main(void) {

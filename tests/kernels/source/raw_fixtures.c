@@ -39,9 +39,9 @@ lw_buffer *zeroed(uint64_t size) {
     return buffer;
 }
 
-lw_buffer *holding(const void *items, uint64_t size) {
+lw_buffer *holding(const void *elements, uint64_t size) {
     lw_buffer *buffer = lw_buffer_create(device, size);
-    assert_ok(lw_buffer_write(buffer, 0, items, size, stream));
+    assert_ok(lw_buffer_write(buffer, 0, elements, size, stream));
     return buffer;
 }
 

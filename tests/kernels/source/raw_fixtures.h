@@ -24,7 +24,7 @@ int64_t kernel_property(const lw_kernel *kernel, const char *name);
 #define INT32(number) LW_VALUE(LW_INT32, &(int32_t){number})
 
 lw_buffer *zeroed(uint64_t size);
-lw_buffer *holding(const void *items, uint64_t size);
+lw_buffer *holding(const void *elements, uint64_t size);
 #define HOLDING(type, ...) holding((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
 
 // The buffer starts with these bytes.

@@ -60,13 +60,13 @@ ARRAY_TEST(nested_structs_arrive_whole_by_value_and_in_memory) {
                   "}",
                   LW_OPTIONS(lw_program_options, .struct_count = 1, .structs = &dtype));
 
-    static const outer items[2] = {{.parts = {{0}, {.b = 2.5}}, .tail = {0, 0, 4}},
-                                   {.parts = {{0}, {.c = -6}}}};
-    LW_AUTO(lw_buffer) *stored = holding(items, sizeof items);
+    static const outer elements[2] = {{.parts = {{0}, {.b = 2.5}}, .tail = {0, 0, 4}},
+                                      {.parts = {{0}, {.c = -6}}}};
+    LW_AUTO(lw_buffer) *stored = holding(elements, sizeof elements);
     LW_AUTO(lw_buffer) *out = zeroed(40);
     assert_ok(lw_kernel_launch(f, stream, GRID(1, 1),
                                WITH(LW_VALUE(LW_INT8, &(int8_t){-1}), LW_BUFFER(out, 0),
-                                    LW_VALUE(dtype, items), LW_BUFFER(stored, 0))));
+                                    LW_VALUE(dtype, elements), LW_BUFFER(stored, 0))));
     assert_holds(out, double, -1, 2.5, 4, -6, 24);
 }
 

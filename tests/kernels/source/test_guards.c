@@ -41,7 +41,7 @@ static void check_samples(const char *head, const char *numbers, const sample *s
     assert_ok(lw_evaluate(1, &results));
 
 #ifndef COMPILE_ONLY
-    const int64_t *got = items_of(results);
+    const int64_t *got = elements_of(results);
     for (int32_t i = 0; i < count; i++)
         if (got[i] != samples[i].expected)
             fail_msg("`%s` gives %" PRId64 ", not %" PRId64, samples[i].body, got[i],
@@ -267,7 +267,7 @@ ARRAY_TEST(what_only_some_dialects_have_works_in_all) {
     assert_samples(head, samples);
 }
 
-ARRAY_TEST(any_byte_but_zero_is_a_true_item) {
+ARRAY_TEST(any_byte_but_zero_is_a_true_element) {
     lw_dtype flagged = flagged_dtype();
     LW_AUTO(lw_function) *f =
         lw_function_create("f",
@@ -279,7 +279,7 @@ ARRAY_TEST(any_byte_but_zero_is_a_true_item) {
                                         VECTOR(flagged, uint8_t, 0, 4, 255))));
     assert_ok(lw_evaluate(1, &y));
 #ifndef COMPILE_ONLY
-    assert_items(y, int32_t, 10, 1, 11);
+    assert_elements(y, int32_t, 10, 1, 11);
 #endif
 }
 

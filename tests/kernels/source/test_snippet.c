@@ -223,9 +223,9 @@ static void assert_out_of_range(const char *source, int64_t pair_count) {
     LW_AUTO(lw_array) *y = apply_to_whole(source, table);
     assert_ok(lw_evaluate(1, &y));
 #ifndef COMPILE_ONLY
-    int32_t items[3];
+    int32_t elements[3];
     for (int round = 0; round < 2; round++)
-        assert_error(lw_array_read(y, items, sizeof items) != LW_OK, LW_ERROR_INDEX, "range");
+        assert_error(lw_array_read(y, elements, sizeof elements) != LW_OK, LW_ERROR_INDEX, "range");
 
     int64_t total;
     LW_AUTO(lw_array) *fused = apply_to_whole(source, table);
@@ -240,7 +240,7 @@ TEST(an_index_out_of_range_fails_each_read_of_the_result) {
     assert_out_of_range("int f(int i, lw_items(pair) t) { return lw_at(t, UINT64_MAX).low; }", 3);
 }
 
-TEST(an_item_of_a_whole_array_cannot_be_assigned) {
+TEST(an_element_of_a_whole_array_cannot_be_assigned) {
     LW_AUTO(lw_array) *x = one_two_three();
     LW_AUTO(lw_array) *y =
         apply_to_whole("int f(int i, lw_items(int) all) { return lw_at(all, 0) = i; }", x);
@@ -346,8 +346,8 @@ TEST(a_whole_array_is_only_read_through_its_accessors) {
         {"int f(lw_items(int) x) { return x.lw_first[0]; }", "`lw_first`: names that start"},
         {"#define N(x) (x).lw_count\nint f(lw_items(int) x) { return N(x); }", "`lw_count`"},
         {"int f(lw_items(int) x) { const int *p = &(lw_at(x, 0)); return *p; }", "no address"},
-        {"lw_items(int) f(lw_items(int) x) { return x; }", "must return one item"},
-        {"int f(lw_items() x) { return 1; }", "give the items' type"},
+        {"lw_items(int) f(lw_items(int) x) { return x; }", "must return one element"},
+        {"int f(lw_items() x) { return 1; }", "give the elements' type"},
         {"int f(lw_items x) { return 1; }", "`lw_items`"},
         {"int f(lw_items(int)) { return 1; }", "a type and a name"},
         {"int f(lw_items(int) *x) { return 1; }", "not through a pointer"},

@@ -14,7 +14,7 @@ typedef struct argument_list {
     int32_t count;
 } argument_list;
 
-// The lw_ functions of fixed types. A further parameter points at 4 items, which are written.
+// The lw_ functions of fixed types. A further parameter points at 4 elements, which are written.
 static const struct {
     const char *names;
     lw_dtype result, parameter;
@@ -92,15 +92,15 @@ static const c_type *call_atomic(walker *w, argument_list *given) {
         refuse_at(w, given->name, "`%s` takes a pointer into a buffer or local memory",
                   given->name->text);
 
-    const c_type *item = pointer->target;
-    if (item->kind != TYPE_NUMBER || item->size < 4 ||
-        (is_real(item->dtype) && !token_is(given->name, "lw_atomic_add")))
+    const c_type *element = pointer->target;
+    if (element->kind != TYPE_NUMBER || element->size < 4 ||
+        (is_real(element->dtype) && !token_is(given->name, "lw_atomic_add")))
         refuse_at(w, given->name,
                   "atomics take integers of 32 or 64 bits, and lw_atomic_add takes floats too");
 
     for (argument *each = given->first->next; each; each = each->next)
-        convert_value(w, &each->is, item);
-    return item;
+        convert_value(w, &each->is, element);
+    return element;
 }
 
 static const c_type *call_id(walker *w, argument_list *given) {
@@ -110,17 +110,17 @@ static const c_type *call_id(walker *w, argument_list *given) {
                                                                                      : LW_INT64);
 }
 
-static const c_type *call_items(walker *w, argument_list *given) {
+static const c_type *call_elements(walker *w, argument_list *given) {
     bool is_length = token_is(given->name, "lw_length");
     check_count(w, given, is_length ? 1 : 2);
 
-    const c_type *items = given->first->is.type;
-    if (items->kind != TYPE_ITEMS)
+    const c_type *elements = given->first->is.type;
+    if (elements->kind != TYPE_ELEMENTS)
         give_up(w, given->name, "`%s` takes lw_items", given->name->text);
     if (is_length) return type_of_dtype(w, LW_INT64);
 
     use_value(w, &given->first->next->is);
-    return items->target;
+    return elements->target;
 }
 
 // It goes by the size of its argument, which C++ may see otherwise.
@@ -175,7 +175,7 @@ static const c_type *call_function(walker *w, argument_list *given) {
 
     if (strncmp(name, "lw_", 3) != 0) give_up(w, given->name, "`%s` is not declared yet", name);
     if (is_library_function(name)) return call_math(w, given);
-    if (is_one_of(name, "lw_at lw_length")) return call_items(w, given);
+    if (is_one_of(name, "lw_at lw_length")) return call_elements(w, given);
     if (strcmp(name, "lw_count_ones") == 0) return call_count_ones(w, given);
     return strncmp(name, "lw_atomic_", 10) == 0 ? call_atomic(w, given) : call_id(w, given);
 }

@@ -87,12 +87,12 @@ constant constant_convert(constant value, lw_dtype from, lw_dtype to) {
 }
 
 // Hosts are little-endian, so a narrower integer is the first bytes of a wider one.
-constant constant_load(lw_dtype dtype, const void *item) {
+constant constant_load(lw_dtype dtype, const void *element) {
     union {
         constant wide;
         float narrow;
     } loaded = {0};
-    memcpy(&loaded, item, (size_t)dtype_of(dtype)->size);
+    memcpy(&loaded, element, (size_t)dtype_of(dtype)->size);
 
     if (dtype == LW_FLOAT32) return (constant){.real = loaded.narrow};
     return constant_convert(loaded.wide, dtype, dtype);

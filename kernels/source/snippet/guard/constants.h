@@ -17,7 +17,7 @@ static inline bool is_signed(lw_dtype dtype) {
 // The dtype and the value of a number or a character in source; LW_INFER if it is not valid.
 lw_dtype constant_parse(const char *literal, constant *out);
 
-constant constant_load(lw_dtype dtype, const void *item);
+constant constant_load(lw_dtype dtype, const void *element);
 constant constant_convert(constant value, lw_dtype from, lw_dtype to);
 
 // `a` and `b` have `dtype`, but for the count of a shift. A comparison gives 0 or 1.

@@ -19,11 +19,11 @@ static symbol *copy_of(walker *w, const symbol *original) {
 
 // The type that one word names; else NULL.
 static const c_type *named_type(walker *w, const token *word) {
-    if (word->item_dtype) {
-        c_type *items = walk_allocate(w, sizeof *items);
-        *items = (c_type){TYPE_ITEMS, .size = 32, .alignment = 8,
-                          .target = stored_type(w, word->item_dtype)};
-        return items;
+    if (word->element_dtype) {
+        c_type *elements = walk_allocate(w, sizeof *elements);
+        *elements = (c_type){TYPE_ELEMENTS, .size = 32, .alignment = 8,
+                             .target = stored_type(w, word->element_dtype)};
+        return elements;
     }
 
     lw_dtype dtype = dtype_spelled(word->text);
@@ -37,7 +37,7 @@ bool starts_type(const walker *w, const token *at) {
 
     const symbol *named = find_symbol(w, at->text, false);
     if (named) return named->is_typedef;
-    return at->item_dtype || dtype_spelled(at->text) || outline_struct(w->in, at->text) ||
+    return at->element_dtype || dtype_spelled(at->text) || outline_struct(w->in, at->text) ||
            is_one_of(at->text, qualifiers) || is_one_of(at->text, integer_words) ||
            is_one_of(at->text, "void struct union enum");
 }
@@ -176,7 +176,7 @@ static void read_type(walker *w, symbol *declared) {
         w->at++;
     } else {
         declared->type = named_type(w, w->at);
-        w->at = w->at->item_dtype ? token_skip(w->at + 1) : w->at + 1;
+        w->at = w->at->element_dtype ? token_skip(w->at + 1) : w->at + 1;
     }
 }
 

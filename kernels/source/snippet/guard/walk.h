@@ -15,7 +15,7 @@ typedef enum memory_space {
     SPACE_PRIVATE,
     SPACE_GLOBAL,
     SPACE_LOCAL,
-    SPACE_CONSTANT,    // A constant at file scope, or an item of lw_at.
+    SPACE_CONSTANT,    // A constant at file scope, or an element of lw_at.
     SPACE_HOST_FILLED, // A raw program's lw_constant.
 } memory_space;
 
@@ -24,8 +24,8 @@ typedef enum type_kind {
     TYPE_NUMBER, // One that C's operators take. An enum is one of these.
     TYPE_POINTER,
     TYPE_ARRAY,
-    TYPE_RECORD, // A struct or a union.
-    TYPE_ITEMS,  // lw_items(T)
+    TYPE_RECORD,   // A struct or a union.
+    TYPE_ELEMENTS, // lw_items(T)
 } type_kind;
 
 // A field, or a function's parameter.

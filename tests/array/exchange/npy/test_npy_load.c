@@ -46,7 +46,7 @@ FILE_TEST(the_header_is_read_as_python_would) {
         assert_loads_as(dicts[i], six, sizeof six, "int16[2,3] 0 1 2 3 4 5");
 }
 
-FILE_TEST(a_shape_may_have_no_axes_or_no_items) {
+FILE_TEST(a_shape_may_have_no_axes_or_no_elements) {
     assert_loads_as(DICT("'<i2'", "()"), six + 5, 2, "int16[] 5");
     assert_loads_as(DICT("'<f4'", "(0, 3)"), six, 0, "float32[0,3]");
 }
@@ -64,10 +64,10 @@ FILE_TEST(big_endian_numbers_are_swapped) {
 }
 
 static void assert_holds(lw_array *array, lw_dtype dtype, const void *expected, size_t size) {
-    char items[32];
+    char elements[32];
     assert_int_equal(lw_array_dtype(array), dtype);
-    assert_ok(lw_array_read(array, items, size));
-    assert_memory_equal(items, expected, size);
+    assert_ok(lw_array_read(array, elements, size));
+    assert_memory_equal(elements, expected, size);
 }
 
 FILE_TEST(float16_and_each_part_of_a_complex_number_are_swapped) {
@@ -156,7 +156,8 @@ FILE_TEST(raw_bytes_load_as_the_dtype_that_is_given) {
                        *record = lw_reader_open("b.npy", options);
     LW_AUTO(lw_array) *whole = lw_reader_load(device, plain, NULL);
     LW_AUTO(lw_array) *again = lw_reader_load_rows(device, plain, NULL, 1, 1);
-    LW_AUTO(lw_array) *item = lw_reader_load(device, record, NULL), *w = lw_array_field(item, "w");
+    LW_AUTO(lw_array) *element = lw_reader_load(device, record, NULL),
+                      *w = lw_array_field(element, "w");
     assert_holds(whole, LW_BFLOAT16, six + 1, 4);
     assert_holds(again, LW_BFLOAT16, six + 2, 2);
     assert_holds(w, LW_BFLOAT16, six + 2, 2);

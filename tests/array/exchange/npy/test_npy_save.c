@@ -115,9 +115,9 @@ static void assert_lengths(lw_array *spans, lw_array *less, const char *expected
 }
 
 FILE_TEST(a_loaded_struct_passes_for_the_one_that_was_saved) {
-    const span items[] = {{{{1}, {4}}}, {{{2}, {9}}}};
+    const span elements[] = {{{{1}, {4}}}, {{{2}, {9}}}};
     lw_dtype dtype = span_dtype("span", (lw_field){"x", LW_INT32});
-    LW_AUTO(lw_array) *saved = lw_from_host(device, dtype, 1, (int64_t[]){2}, items);
+    LW_AUTO(lw_array) *saved = lw_from_host(device, dtype, 1, (int64_t[]){2}, elements);
     assert_ok(lw_save(saved, "a.npy"));
     LW_AUTO(lw_array) *loaded = lw_load(device, "a.npy");
 
@@ -126,7 +126,7 @@ FILE_TEST(a_loaded_struct_passes_for_the_one_that_was_saved) {
     assert_int_equal(counter("launches"), launches + 1);
 
     LW_AUTO(lw_array) *pending = lw_copy(loaded);
-    LW_AUTO(lw_array) *scalar = lw_scalar(lw_array_dtype(loaded), &items[1]);
+    LW_AUTO(lw_array) *scalar = lw_scalar(lw_array_dtype(loaded), &elements[1]);
     assert_lengths(pending, scalar, "int32[2] 2 7");
 
     LW_AUTO(lw_array) *flipped = lw_flip(loaded, LW_ALL_AXES, NULL);
@@ -146,17 +146,17 @@ FILE_TEST(a_struct_with_other_fields_passes_for_no_other) {
 
 FILE_TEST(a_large_view_passes_through_in_pieces) {
     enum { COLUMNS = 2500001, COUNT = 2 * COLUMNS };
-    static int32_t items[COUNT];
-    for (int32_t i = 0; i < COUNT; i++) items[i] = i;
+    static int32_t elements[COUNT];
+    for (int32_t i = 0; i < COUNT; i++) elements[i] = i;
 
-    LW_AUTO(lw_array) *array = lw_from_host(device, LW_INT32, 2, (int64_t[]){2, COLUMNS}, items);
+    LW_AUTO(lw_array) *array = lw_from_host(device, LW_INT32, 2, (int64_t[]){2, COLUMNS}, elements);
     LW_AUTO(lw_array) *flipped = lw_flip(array, LW_ALL_AXES, NULL);
     assert_ok(lw_save(flipped, "a.npy"));
 
     LW_AUTO(lw_array) *loaded = lw_load(device, "a.npy");
-    assert_ok(lw_array_read(loaded, items, sizeof items));
+    assert_ok(lw_array_read(loaded, elements, sizeof elements));
     for (int32_t i = 0; i < COUNT; i++)
-        if (items[i] != COUNT - 1 - i) fail_msg("item %d is %d", i, items[i]);
+        if (elements[i] != COUNT - 1 - i) fail_msg("element %d is %d", i, elements[i]);
 }
 
 FILE_TEST(a_new_file_obeys_the_umask_and_an_old_one_keeps_its_mode) {

@@ -47,7 +47,7 @@ TEST(a_snippet_knows_such_a_field_by_an_identifier) {
 
 enum { ROWS = 4, COLUMNS = 50000 };
 
-static int32_t items[ROWS][COLUMNS];
+static int32_t elements[ROWS][COLUMNS];
 
 static lw_array *wide_table(void) {
     static char names[COLUMNS][8];
@@ -55,13 +55,13 @@ static lw_array *wide_table(void) {
     for (int column = 0; column < COLUMNS; column++) {
         snprintf(names[column], sizeof *names, "c%d", column);
         fields[column] = (lw_field){names[column], LW_INT32};
-        for (int row = 0; row < ROWS; row++) items[row][column] = 10 * column + row;
+        for (int row = 0; row < ROWS; row++) elements[row][column] = 10 * column + row;
     }
     return lw_from_host(device, lw_dtype_struct("table", COLUMNS, fields), 1, (int64_t[]){ROWS},
-                        items);
+                        elements);
 }
 
-// Takes over `array`, each of whose items is the row that a digit names, or zeros for a dash.
+// Takes over `array`, each of whose elements is the row that a digit names, or zeros for a dash.
 static void assert_rows(lw_array *array, const char *rows) {
     static const int32_t zeros[COLUMNS];
     assert_made(array);
@@ -70,7 +70,7 @@ static void assert_rows(lw_array *array, const char *rows) {
     int32_t(*got)[COLUMNS] = test_malloc(strlen(rows) * sizeof *got);
     assert_ok(lw_array_read(array, got, strlen(rows) * sizeof *got));
     for (size_t i = 0; rows[i]; i++)
-        assert_memory_equal(got[i], rows[i] == '-' ? zeros : items[rows[i] - '0'], sizeof *got);
+        assert_memory_equal(got[i], rows[i] == '-' ? zeros : elements[rows[i] - '0'], sizeof *got);
     test_free(got);
     lw_array_release(array);
 }
@@ -92,7 +92,7 @@ TEST(wide_records_are_selected_sorted_and_written) {
     assert_ok(lw_sort_by_key(keys, 0, x, NULL, NULL, &sorted));
     assert_rows(sorted, "1302");
 
-    LW_AUTO(lw_array) *last = lw_scalar(lw_array_dtype(x), items[3]), *first = lw_index(x, 0, 0);
+    LW_AUTO(lw_array) *last = lw_scalar(lw_array_dtype(x), elements[3]), *first = lw_index(x, 0, 0);
     assert_ok(lw_assign(first, last));
     assert_rows(lw_copy(x), "3123");
 }
@@ -122,7 +122,7 @@ TEST(functions_and_operators_refuse_wide_records) {
     LW_AUTO(lw_array) *x = lw_empty(device, wide, 0, NULL);
 
     assert_error(!lw_map(first, LW_ARRAYS(x, x)), LW_ERROR_DTYPE, "1028 bytes");
-    assert_error(!lw_operator_create(first, items, 0), LW_ERROR_DTYPE, "work on its fields");
+    assert_error(!lw_operator_create(first, elements, 0), LW_ERROR_DTYPE, "work on its fields");
 }
 
 int main(void) {

@@ -61,29 +61,29 @@ static int64_t parts_in(lw_dtype dtype, int64_t count) {
 long double *numbers_of(lw_array *array) {
     lw_dtype part = limits_of(lw_array_dtype(array)).dtype;
     int64_t count = parts_in(lw_array_dtype(array), lw_array_size(array));
-    void *items = items_of(array);
+    void *elements = elements_of(array);
 
     long double *numbers = scratch(count, sizeof *numbers);
     for (int64_t i = 0; i < count; i++)
-        numbers[i] = part == LW_FLOAT64   ? ((double *)items)[i]
-                     : part == LW_FLOAT32 ? ((float *)items)[i]
-                                          : decoded(part, ((uint16_t *)items)[i]);
+        numbers[i] = part == LW_FLOAT64   ? ((double *)elements)[i]
+                     : part == LW_FLOAT32 ? ((float *)elements)[i]
+                                          : decoded(part, ((uint16_t *)elements)[i]);
     return numbers;
 }
 
 lw_array *array_of_numbers(lw_dtype dtype, int64_t count, const long double *numbers) {
     lw_dtype part = limits_of(dtype).dtype;
-    void *items = scratch(count, (size_t)lw_dtype_size(dtype));
+    void *elements = scratch(count, (size_t)lw_dtype_size(dtype));
 
     for (int64_t i = 0; i < parts_in(dtype, count); i++) {
         if (part == LW_FLOAT64)
-            ((double *)items)[i] = (double)numbers[i];
+            ((double *)elements)[i] = (double)numbers[i];
         else if (part == LW_FLOAT32)
-            ((float *)items)[i] = (float)numbers[i];
+            ((float *)elements)[i] = (float)numbers[i];
         else
-            ((uint16_t *)items)[i] = encoded(part, numbers[i]);
+            ((uint16_t *)elements)[i] = encoded(part, numbers[i]);
     }
-    return vector_of(dtype, count, items);
+    return vector_of(dtype, count, elements);
 }
 
 bool are_same(long double a, long double b) {
@@ -91,7 +91,7 @@ bool are_same(long double a, long double b) {
 }
 
 lw_array *all_of(lw_dtype dtype) {
-    uint16_t *items = scratch(UINT16_MAX + 1, sizeof *items);
-    for (int bits = 0; bits <= UINT16_MAX; bits++) items[bits] = (uint16_t)bits;
-    return vector_of(dtype, UINT16_MAX + 1, items);
+    uint16_t *elements = scratch(UINT16_MAX + 1, sizeof *elements);
+    for (int bits = 0; bits <= UINT16_MAX; bits++) elements[bits] = (uint16_t)bits;
+    return vector_of(dtype, UINT16_MAX + 1, elements);
 }

@@ -13,10 +13,10 @@ lw_float_info limits_of(lw_dtype dtype);
 long double ulp_of(lw_dtype dtype, long double number);
 long double nearest_in(lw_dtype dtype, long double number);
 
-// The items of a float array, or both parts of each item of a complex one.
+// The elements of a float array, or both parts of each element of a complex one.
 long double *numbers_of(lw_array *array);
 
-// The reverse, for `count` items that `dtype` holds exactly.
+// The reverse, for `count` elements that `dtype` holds exactly.
 lw_array *array_of_numbers(lw_dtype dtype, int64_t count, const long double *numbers);
 
 // Equal, with zeros of one sign, or both NaN.

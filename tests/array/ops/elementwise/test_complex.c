@@ -14,17 +14,17 @@ ARRAY_TEST(arithmetic_is_exact_where_it_can_be) {
     lw_array **results = FORMULAS(x, y, "x / y", "conj(x) + y", "real(x) - imag(y)",
                                   "make_complex(imag(x), -0.0)", "round(x / 4)");
 
-    assert_items(results[0], float, -0.5F, 1.5F, 4, 3, 0, 1, 3, 4);
-    assert_items(results[1], float, 2, -3, -6, -6, INFINITY, -INFINITY, 0x4p-149F, -0x4p-149F);
-    assert_items(results[2], float, 2, -8, INFINITY, 0x3p-149F);
-    assert_items(results[3], float, 2, -0.0F, 8, -0.0F, 0x1p127F, -0.0F, 0x4p-149F, -0.0F);
-    assert_items(results[4], float, 0, 0, -2, 2, 0x1p125F, 0x1p125F, 0, 0);
+    assert_elements(results[0], float, -0.5F, 1.5F, 4, 3, 0, 1, 3, 4);
+    assert_elements(results[1], float, 2, -3, -6, -6, INFINITY, -INFINITY, 0x4p-149F, -0x4p-149F);
+    assert_elements(results[2], float, 2, -8, INFINITY, 0x3p-149F);
+    assert_elements(results[3], float, 2, -0.0F, 8, -0.0F, 0x1p127F, -0.0F, 0x4p-149F, -0.0F);
+    assert_elements(results[4], float, 0, 0, -2, 2, 0x1p125F, 0x1p125F, 0, 0);
 }
 
 ARRAY_TEST(the_parts_are_views) {
     lw_array *z = COMPLEX64S(1, 2, 3, 4);
     assert_ok(lw_assign(keep(lw_imag(z)), keep(lw_real(z))));
-    assert_items(z, float, 1, 1, 3, 3);
+    assert_elements(z, float, 1, 1, 3, 3);
 }
 
 ARRAY_TEST(whole_powers_are_products) {
@@ -42,27 +42,27 @@ ARRAY_TEST(tests_and_casts_see_both_parts) {
     lw_array **results = FORMULAS(x, y, "x == y", "x != x", "isnan(x)", "isinf(x)", "isfinite(x)",
                                   "astype(x, bool)", "astype(float16(y), complex64)", "abs(x) > 1");
 
-    assert_items(results[0], uint8_t, 1, 0, 0, 0);
-    assert_items(results[1], uint8_t, 0, 0, 1, 1);
-    assert_items(results[2], uint8_t, 0, 0, 1, 1);
-    assert_items(results[3], uint8_t, 0, 0, 1, 0);
-    assert_items(results[4], uint8_t, 1, 1, 0, 0);
-    assert_items(results[5], uint8_t, 0, 1, 1, 1);
-    assert_items(results[6], float, 0, 0, 0, 0, -3, 0, 1, 0);
-    assert_items(results[7], uint8_t, 0, 1, 1, 0);
+    assert_elements(results[0], uint8_t, 1, 0, 0, 0);
+    assert_elements(results[1], uint8_t, 0, 0, 1, 1);
+    assert_elements(results[2], uint8_t, 0, 0, 1, 1);
+    assert_elements(results[3], uint8_t, 0, 0, 1, 0);
+    assert_elements(results[4], uint8_t, 1, 1, 0, 0);
+    assert_elements(results[5], uint8_t, 0, 1, 1, 1);
+    assert_elements(results[6], float, 0, 0, 0, 0, -3, 0, 1, 0);
+    assert_elements(results[7], uint8_t, 0, 1, 1, 0);
 }
 
 ARRAY_TEST(sums_and_products_fold) {
     enum { COUNT = 1003 };
     const float turns[4][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, 1}};
-    float items[COUNT][2];
-    for (int i = 0; i < COUNT; i++) memcpy(items[i], turns[i % 4], sizeof *items);
+    float elements[COUNT][2];
+    for (int i = 0; i < COUNT; i++) memcpy(elements[i], turns[i % 4], sizeof *elements);
 
-    lw_array *x = vector_of(LW_COMPLEX64, COUNT, items);
+    lw_array *x = vector_of(LW_COMPLEX64, COUNT, elements);
     lw_array **results = FORMULAS(x, NULL, "sum(x)", "prod(x) + 1");
-    assert_items(results[0], float, 0, 501);
-    assert_items(results[1], float, 1, -1);
-    assert_items(formula("sum(x[:0])", x, NULL), float, 0, 0);
+    assert_elements(results[0], float, 0, 501);
+    assert_elements(results[1], float, 1, -1);
+    assert_elements(formula("sum(x[:0])", x, NULL), float, 0, 0);
 }
 
 // Each case is "argument:result". A tilde leaves a sign open. The conjugate of each is tested too.

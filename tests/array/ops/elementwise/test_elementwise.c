@@ -4,30 +4,30 @@
 #include <float.h>
 #include <math.h>
 
-// As assert_items, but any NaN stands for every NaN.
+// As assert_elements, but any NaN stands for every NaN.
 #define assert_floats(array, ...) check_floats(array, LIST(float, __VA_ARGS__))
 
 static void check_floats(lw_array *array, int32_t count, float *expected) {
-    float *items = items_of(array);
+    float *elements = elements_of(array);
     for (int32_t i = 0; i < count; i++)
-        if (isnan(expected[i]) && isnan(items[i])) expected[i] = items[i];
-    assert_items_at(array, expected, (size_t)count * sizeof *expected);
+        if (isnan(expected[i]) && isnan(elements[i])) expected[i] = elements[i];
+    assert_elements_at(array, expected, (size_t)count * sizeof *expected);
 }
 
 ARRAY_TEST(integer_division_rounds_down_and_never_traps) {
     lw_array **results = FORMULAS(INT32S(-9, 9, -9, 5, -5, INT32_MIN), INT32S(4, -4, -4, 0, 0, -1),
                                   "x // y", "x % y");
-    assert_items(results[0], int32_t, -3, -3, 2, 0, 0, INT32_MIN);
-    assert_items(results[1], int32_t, 3, -3, -1, 0, 0, 0);
+    assert_elements(results[0], int32_t, -3, -3, 2, 0, 0, INT32_MIN);
+    assert_elements(results[1], int32_t, 3, -3, -1, 0, 0, 0);
 
     results =
         FORMULAS(VECTOR(LW_UINT8, uint8_t, 200, 255, 7), VECTOR(LW_UINT8, uint8_t, 255, 255, 0),
                  "x // y", "x % y", "-x", "x * y", "x >> y");
-    assert_items(results[0], uint8_t, 0, 1, 0);
-    assert_items(results[1], uint8_t, 200, 0, 0);
-    assert_items(results[2], uint8_t, 56, 1, 249);
-    assert_items(results[3], uint8_t, 56, 1, 0);
-    assert_items(results[4], uint8_t, 0, 0, 7);
+    assert_elements(results[0], uint8_t, 0, 1, 0);
+    assert_elements(results[1], uint8_t, 200, 0, 0);
+    assert_elements(results[2], uint8_t, 56, 1, 249);
+    assert_elements(results[3], uint8_t, 56, 1, 0);
+    assert_elements(results[4], uint8_t, 0, 0, 7);
 }
 
 ARRAY_TEST(integers_wrap_and_shift_all_the_way_out) {
@@ -36,13 +36,13 @@ ARRAY_TEST(integers_wrap_and_shift_all_the_way_out) {
     lw_array **results = FORMULAS(x, y, "x + y", "abs(x)", "x << y", "x >> y", "x ** y", "sign(x)",
                                   "~x ^ (y | 2) & 6");
 
-    assert_items(results[0], int64_t, INT64_MIN, INT64_MIN + 64, -7, -9, 44, -4);
-    assert_items(results[1], int64_t, INT64_MAX, INT64_MIN, 8, 8, 3, 1);
-    assert_items(results[2], int64_t, -2, 0, -16, 0, (int64_t)3 << 41, 0);
-    assert_items(results[3], int64_t, INT64_MAX / 2, -1, -4, -1, 0, -1);
-    assert_items(results[4], int64_t, INT64_MAX, 0, -8, 0, -420491770248316829, -1);
-    assert_items(results[5], int64_t, 1, -1, -1, -1, 1, -1);
-    assert_items(results[6], int64_t, INT64_MIN + 2, INT64_MAX - 2, 5, 1, -2, 6);
+    assert_elements(results[0], int64_t, INT64_MIN, INT64_MIN + 64, -7, -9, 44, -4);
+    assert_elements(results[1], int64_t, INT64_MAX, INT64_MIN, 8, 8, 3, 1);
+    assert_elements(results[2], int64_t, -2, 0, -16, 0, (int64_t)3 << 41, 0);
+    assert_elements(results[3], int64_t, INT64_MAX / 2, -1, -4, -1, 0, -1);
+    assert_elements(results[4], int64_t, INT64_MAX, 0, -8, 0, -420491770248316829, -1);
+    assert_elements(results[5], int64_t, 1, -1, -1, -1, 1, -1);
+    assert_elements(results[6], int64_t, INT64_MIN + 2, INT64_MAX - 2, 5, 1, -2, 6);
 }
 
 ARRAY_TEST(floats_saturate_as_integers) {
@@ -51,12 +51,12 @@ ARRAY_TEST(floats_saturate_as_integers) {
         FORMULAS(x, NULL, "astype(x, int32)", "astype(x, uint8)", "astype(x, uint32)",
                  "astype(x, int64)", "astype(x, int8)", "astype(x, bool)");
 
-    assert_items(results[0], int32_t, 2, -2, 260, INT32_MAX, INT32_MIN, INT32_MAX, 0, 0);
-    assert_items(results[1], uint8_t, 2, 0, 255, 255, 0, 255, 0, 0);
-    assert_items(results[2], uint32_t, 2, 0, 260, 3000000000, 0, UINT32_MAX, 0, 0);
-    assert_items(results[3], int64_t, 2, -2, 260, 3000000000, INT64_MIN, INT64_MAX, 0, 0);
-    assert_items(results[4], int8_t, 2, -2, 127, 127, -128, 127, 0, 0);
-    assert_items(results[5], uint8_t, 1, 1, 1, 1, 1, 1, 1, 0);
+    assert_elements(results[0], int32_t, 2, -2, 260, INT32_MAX, INT32_MIN, INT32_MAX, 0, 0);
+    assert_elements(results[1], uint8_t, 2, 0, 255, 255, 0, 255, 0, 0);
+    assert_elements(results[2], uint32_t, 2, 0, 260, 3000000000, 0, UINT32_MAX, 0, 0);
+    assert_elements(results[3], int64_t, 2, -2, 260, 3000000000, INT64_MIN, INT64_MAX, 0, 0);
+    assert_elements(results[4], int8_t, 2, -2, 127, 127, -128, 127, 0, 0);
+    assert_elements(results[5], uint8_t, 1, 1, 1, 1, 1, 1, 1, 0);
 }
 
 ARRAY_TEST(floats_keep_their_special_cases) {
@@ -72,10 +72,10 @@ ARRAY_TEST(floats_keep_their_special_cases) {
     assert_floats(results[3], -7, -2.5F, -0.0F, -0.0F, NAN, 0.1F, -INFINITY, NAN);
     assert_floats(results[4], -7, 2, 0.0F, -0.0F, NAN, 1, 3, -INFINITY);
     assert_floats(results[5], -1, 1, 0.0F, 0.0F, NAN, 1, 1, -1);
-    assert_items(results[6], uint8_t, 0, 0, 0, 0, 1, 0, 0, 0);
-    assert_items(results[7], uint8_t, 0, 0, 0, 0, 0, 0, 0, 1);
-    assert_items(results[8], uint8_t, 1, 1, 1, 1, 1, 1, 0, 0);
-    assert_items(results[9], uint8_t, 1, 1, 0, 0, 1, 1, 1, 1);
+    assert_elements(results[6], uint8_t, 0, 0, 0, 0, 1, 0, 0, 0);
+    assert_elements(results[7], uint8_t, 0, 0, 0, 0, 0, 0, 0, 1);
+    assert_elements(results[8], uint8_t, 1, 1, 1, 1, 1, 1, 0, 0);
+    assert_elements(results[9], uint8_t, 1, 1, 0, 0, 1, 1, 1, 1);
 }
 
 ARRAY_TEST(a_floor_division_with_an_infinity_is_the_quotient) {
@@ -94,7 +94,7 @@ ARRAY_TEST(the_further_functions_keep_their_special_cases) {
     assert_floats(results[1], -INFINITY, INFINITY, 1, NAN, 0.0F, -0.0F, 0.25F, NAN);
     assert_floats(results[2], 0.0F, 0.0F, NAN, NAN, 2, -INFINITY, 2, NAN);
     assert_floats(keep(lw_slice(results[3], 0, 2, 7, 1)), NAN, NAN, INFINITY, -INFINITY, 4);
-    assert_items(results[4], uint8_t, 1, 0, 0, 0, 0, 1, 0, 1);
+    assert_elements(results[4], uint8_t, 1, 0, 0, 0, 0, 1, 0, 1);
     assert_floats(results[5], 0, -1, NAN, 1, INFINITY, -INFINITY, -INFINITY, 0);
 }
 
@@ -109,10 +109,10 @@ ARRAY_TEST(bounds_beyond_an_integer_type_do_not_wrap) {
     };
     assert_ok(lw_evaluate(COUNT_OF(results), results));
 
-    assert_items(results[0], uint8_t, 0, 7, 200, 255);
-    assert_items(results[1], uint8_t, 0, 9, 255, 255);
-    assert_items(results[2], uint8_t, 0, 7, 200, 100);
-    assert_items(results[3], int64_t, 0, 9, 256, 100);
+    assert_elements(results[0], uint8_t, 0, 7, 200, 255);
+    assert_elements(results[1], uint8_t, 0, 9, 255, 255);
+    assert_elements(results[2], uint8_t, 0, 7, 200, 100);
+    assert_elements(results[3], int64_t, 0, 9, 256, 100);
 }
 
 ARRAY_TEST(fused_arithmetic_matches_the_host_bit_for_bit) {
@@ -132,8 +132,8 @@ ARRAY_TEST(fused_arithmetic_matches_the_host_bit_for_bit) {
 
     lw_array **results = FORMULAS(vector_of(LW_FLOAT32, COUNT, a), vector_of(LW_FLOAT32, COUNT, b),
                                   "x * y - x", "sqrt(x) / y");
-    assert_items_at(results[0], expected[0], sizeof expected[0]);
-    assert_items_at(results[1], expected[1], sizeof expected[1]);
+    assert_elements_at(results[0], expected[0], sizeof expected[0]);
+    assert_elements_at(results[1], expected[1], sizeof expected[1]);
 }
 
 static long double acosh_shifted(long double x) {
@@ -194,10 +194,11 @@ static void check_math(lw_dtype dtype, double epsilon) {
     lw_array **results = formulas(x, NULL, ROW_COUNT, texts);
 
     for (int row = 0; row < ROW_COUNT; row++) {
-        void *items = items_of(results[row]);
+        void *elements = elements_of(results[row]);
         for (int i = 0; i < COUNT; i++) {
             long double exact = math_rows[row].exact((i + 1) / 256.0L);
-            long double got = dtype == LW_FLOAT32 ? ((float *)items)[i] : ((double *)items)[i];
+            long double got =
+                dtype == LW_FLOAT32 ? ((float *)elements)[i] : ((double *)elements)[i];
             if (!(fabsl(got - exact) <= 4 * epsilon * fabsl(exact)))
                 fail_msg("%s of %d/256 is %.17Lg, not %.17Lg", texts[row], i + 1, got, exact);
         }
@@ -220,12 +221,12 @@ ARRAY_TEST(integers_compare_exactly_across_signs_and_ranges) {
     lw_array **results = FORMULAS(x, y, "x == y", "x < y", "y <= x", "y > -1",
                                   "astype(x, int8) < 300", "astype(y, uint8) >= 256");
 
-    assert_items(results[0], uint8_t, 0, 1, 0, 1);
-    assert_items(results[1], uint8_t, 1, 0, 1, 0);
-    assert_items(results[2], uint8_t, 0, 1, 0, 1);
-    assert_items(results[3], uint8_t, 1, 1, 1, 1);
-    assert_items(results[4], uint8_t, 1, 1, 1, 1);
-    assert_items(results[5], uint8_t, 0, 0, 0, 0);
+    assert_elements(results[0], uint8_t, 0, 1, 0, 1);
+    assert_elements(results[1], uint8_t, 1, 0, 1, 0);
+    assert_elements(results[2], uint8_t, 0, 1, 0, 1);
+    assert_elements(results[3], uint8_t, 1, 1, 1, 1);
+    assert_elements(results[4], uint8_t, 1, 1, 1, 1);
+    assert_elements(results[5], uint8_t, 0, 0, 0, 0);
 }
 
 ARRAY_TEST(bools_are_logic_and_choose) {
@@ -234,12 +235,12 @@ ARRAY_TEST(bools_are_logic_and_choose) {
     lw_array **results = FORMULAS(x, y, "logical_and(x, y)", "logical_xor(x, y)", "x + (y != 0)",
                                   "~x", "where(y, 7, x)", "logical_or(logical_not(y), x)");
 
-    assert_items(results[0], uint8_t, 0, 0, 0, 1);
-    assert_items(results[1], uint8_t, 0, 1, 1, 0);
-    assert_items(results[2], uint8_t, 0, 1, 1, 1);
-    assert_items(results[3], uint8_t, 1, 1, 0, 0);
-    assert_items(results[4], int64_t, 0, 7, 1, 7);
-    assert_items(results[5], uint8_t, 1, 0, 1, 1);
+    assert_elements(results[0], uint8_t, 0, 0, 0, 1);
+    assert_elements(results[1], uint8_t, 0, 1, 1, 0);
+    assert_elements(results[2], uint8_t, 0, 1, 1, 1);
+    assert_elements(results[3], uint8_t, 1, 1, 0, 0);
+    assert_elements(results[4], int64_t, 0, 7, 1, 7);
+    assert_elements(results[5], uint8_t, 1, 0, 1, 1);
 }
 
 ARRAY_TEST(predefined_operators_have_the_right_identities_and_nans) {
@@ -253,12 +254,12 @@ ARRAY_TEST(predefined_operators_have_the_right_identities_and_nans) {
     lw_array **results = FORMULAS(VECTOR(LW_INT8, int8_t, -128, -128, -100),
                                   VECTOR(LW_UINT16, uint16_t, 65535, 65535, 65534), "max(x)",
                                   "min(y)", "sum(x)", "prod(y)", "max(x > 0)", "min(y > 0)");
-    assert_items(results[0], int8_t, -100);
-    assert_items(results[1], uint16_t, 65534);
-    assert_items(results[2], int64_t, -356);
-    assert_items(results[3], uint64_t, (uint64_t)65535 * 65535 * 65534);
-    assert_items(results[4], uint8_t, 0);
-    assert_items(results[5], uint8_t, 1);
+    assert_elements(results[0], int8_t, -100);
+    assert_elements(results[1], uint16_t, 65534);
+    assert_elements(results[2], int64_t, -356);
+    assert_elements(results[3], uint64_t, (uint64_t)65535 * 65535 * 65534);
+    assert_elements(results[4], uint8_t, 0);
+    assert_elements(results[5], uint8_t, 1);
 }
 
 int main(void) {

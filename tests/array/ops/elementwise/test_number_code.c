@@ -65,7 +65,7 @@ ARRAY_TEST(the_declaration_of_a_struct_that_holds_such_types_compiles) {
 }
 
 int main(void) {
-    // One item for each lane: more would only repeat the same code, at ten times the cost.
+    // One element for each lane: more would only repeat the same code, at ten times the cost.
     setenv("LANEWISE_TUNING", "pack_bytes=1,packs=1", 1);
 
     return run_all_tests(open_device, close_device);

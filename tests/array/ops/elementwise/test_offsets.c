@@ -5,7 +5,7 @@
 
 enum { OFFSETS = 16, LENGTH = 5003, ROOM = LENGTH + OFFSETS };
 
-// Item i is `first` + i % 100, or its lowest bit for bool.
+// Element i is `first` + i % 100, or its lowest bit for bool.
 static char *ramp(lw_dtype dtype, int first) {
     long double *numbers = scratch((int64_t)2 * ROOM, sizeof *numbers);
     size_t size = (size_t)lw_dtype_size(dtype);
@@ -19,31 +19,31 @@ static char *ramp(lw_dtype dtype, int first) {
     }
 
     bool is_floating = kind == LW_KIND_FLOAT || kind == LW_KIND_COMPLEX;
-    return is_floating ? items_of(array_of_numbers(dtype, ROOM, numbers)) : whole;
+    return is_floating ? elements_of(array_of_numbers(dtype, ROOM, numbers)) : whole;
 }
 
-static void check_offset(lw_dtype dtype, const char *items, const char *successors, int from,
+static void check_offset(lw_dtype dtype, const char *elements, const char *successors, int from,
                          int to) {
     size_t size = (size_t)lw_dtype_size(dtype);
-    lw_array *source = keep(lw_slice(vector_of(dtype, ROOM, items), 0, from, from + LENGTH, 1));
-    lw_array *whole = vector_of(dtype, ROOM, items);
+    lw_array *source = keep(lw_slice(vector_of(dtype, ROOM, elements), 0, from, from + LENGTH, 1));
+    lw_array *whole = vector_of(dtype, ROOM, elements);
     assert_ok(lw_assign(keep(lw_slice(whole, 0, to, to + LENGTH, 1)),
                         formula(dtype == LW_BOOL ? "~x" : "x + 1", source, NULL)));
 
-    char *expected = memcpy(scratch(ROOM, size), items, ROOM * size);
+    char *expected = memcpy(scratch(ROOM, size), elements, ROOM * size);
     memcpy(expected + to * size, successors + from * size, LENGTH * size);
-    assert_items_at(whole, expected, ROOM * size);
+    assert_elements_at(whole, expected, ROOM * size);
 }
 
 ARRAY_TEST(every_type_is_read_and_written_at_every_offset) {
     for (lw_dtype dtype = LW_BOOL; dtype <= LW_COMPLEX128; dtype++) {
         if ((dtype == LW_FLOAT64 || dtype == LW_COMPLEX128) && !property("float64")) continue;
 
-        const char *items = ramp(dtype, 0);
+        const char *elements = ramp(dtype, 0);
         const char *successors = ramp(dtype, 1);
         for (int offset = 0; offset < OFFSETS; offset++) {
-            check_offset(dtype, items, successors, offset, 0);
-            check_offset(dtype, items, successors, 0, offset);
+            check_offset(dtype, elements, successors, offset, 0);
+            check_offset(dtype, elements, successors, 0, offset);
         }
         release_kept(NULL);
     }

@@ -13,7 +13,7 @@ static void assert_rounded(lw_array *array, const long double *exact) {
 
     for (int64_t i = 0; i < lw_array_size(array); i++)
         if (!are_same(got[i], nearest_in(dtype, exact[i])))
-            fail_msg("item %d: %La became %La in %s", (int)i, exact[i], got[i],
+            fail_msg("element %d: %La became %La in %s", (int)i, exact[i], got[i],
                      lw_dtype_name(dtype));
 }
 
@@ -68,21 +68,21 @@ ARRAY_TEST(float64_narrows_with_one_rounding) {
 
 ARRAY_TEST(integers_narrow_with_one_rounding) {
     enum { COUNT = 3 * 2 * 55 + 2 };
-    int64_t items[COUNT] = {INT64_MIN, INT64_MAX};
+    int64_t elements[COUNT] = {INT64_MIN, INT64_MAX};
     for (int i = 2; i < COUNT; i++) {
         int64_t midpoint = (int64_t)(i / 3 % 2 ? 257 : -259) * ((int64_t)1 << (i - 2) / 6);
-        items[i] = midpoint / (i < COUNT - 6 ? 1 : 2) + i % 3 - 1;
+        elements[i] = midpoint / (i < COUNT - 6 ? 1 : 2) + i % 3 - 1;
     }
 
     long double exact[3][COUNT];
     for (int i = 0; i < COUNT; i++) {
-        exact[0][i] = items[i];
-        exact[1][i] = (uint64_t)items[i];
-        exact[2][i] = (int32_t)items[i];
+        exact[0][i] = elements[i];
+        exact[1][i] = (uint64_t)elements[i];
+        exact[2][i] = (int32_t)elements[i];
     }
 
     lw_array **results =
-        FORMULAS(vector_of(LW_INT64, COUNT, items), NULL, "bfloat16(x)", "bfloat16(uint64(x))",
+        FORMULAS(vector_of(LW_INT64, COUNT, elements), NULL, "bfloat16(x)", "bfloat16(uint64(x))",
                  "bfloat16(int32(x))", "float16(x)", "float16(uint64(x))", "float16(int32(x))");
     for (int i = 0; i < 6; i++) assert_rounded(results[i], exact[i % 3]);
 }
@@ -91,9 +91,9 @@ ARRAY_TEST(they_saturate_as_integers) {
     lw_array *x = array_of_numbers(LW_FLOAT16, LIST(long double, -2.5, 300, NAN, -INFINITY, -0.0));
     lw_array **results = FORMULAS(x, NULL, "int8(x)", "uint16(x)", "astype(x, bool)");
 
-    assert_items(results[0], int8_t, -2, 127, 0, -128, 0);
-    assert_items(results[1], uint16_t, 0, 300, 0, 0, 0);
-    assert_items(results[2], uint8_t, 1, 1, 1, 1, 0);
+    assert_elements(results[0], int8_t, -2, 127, 0, -128, 0);
+    assert_elements(results[1], uint16_t, 0, 300, 0, 0, 0);
+    assert_elements(results[2], uint8_t, 1, 1, 1, 1, 0);
 }
 
 static long double neighbour(lw_dtype dtype, long double from, long double to) {
@@ -113,7 +113,7 @@ static void check_arithmetic(lw_dtype dtype) {
                                   "nextafter(x, y)", "where(x < y, x - y, y)", "signbit(x)");
     long double *a = numbers_of(x);
     long double *b = numbers_of(y);
-    uint8_t *signs = items_of(results[RESULTS]);
+    uint8_t *signs = elements_of(results[RESULTS]);
 
     long double(*exact)[ALL] = scratch(RESULTS, sizeof *exact);
     for (int i = 0; i < ALL; i++) {

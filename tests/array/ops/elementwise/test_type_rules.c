@@ -120,8 +120,8 @@ ARRAY_TEST(a_weak_complex_number_keeps_the_precision_of_floats) {
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         assert_int_equal(lw_array_dtype(keep(lw_add(one_of(rows[i][0]), z))), rows[i][1]);
 
-    assert_items(keep(lw_full(device, LW_COMPLEX64, SHAPE(1), z)), float, 0, 0.1F);
-    assert_items(keep(lw_full(device, LW_BOOL, SHAPE(1), z)), uint8_t, 1);
+    assert_elements(keep(lw_full(device, LW_COMPLEX64, SHAPE(1), z)), float, 0, 0.1F);
+    assert_elements(keep(lw_full(device, LW_BOOL, SHAPE(1), z)), uint8_t, 1);
     assert_error(!lw_full(device, LW_FLOAT32, SHAPE(1), z), LW_ERROR_DTYPE, "take real, imag");
 }
 

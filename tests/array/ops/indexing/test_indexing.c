@@ -12,18 +12,18 @@ ARRAY_TEST(a_take_fuses_with_the_work_on_its_indices_and_its_result) {
     lw_array *x = counting(SHAPE(PLACES));
     int64_t before = counter("launches");
     lw_array *taken = keep(lw_negative(keep(lw_take(x, 0, from_end))));
-    assert_items_at(taken, expected, COUNT * sizeof *expected);
+    assert_elements_at(taken, expected, COUNT * sizeof *expected);
     assert_int_equal(counter("launches") - before, 1);
 }
 
-ARRAY_TEST(the_last_of_many_values_for_an_item_wins) {
+ARRAY_TEST(the_last_of_many_values_for_an_element_wins) {
     int32_t *indices = random_indices(COUNT, PLACES - 1);
     int32_t expected[PLACES] = {[PLACES - 1] = PLACES - 1};
     for (int i = 0; i < COUNT; i++) expected[indices[i]] = i;
 
     lw_array *x = counting(SHAPE(PLACES));
     assert_ok(lw_scatter(x, 0, vector_of(LW_INT32, COUNT, indices), counting(SHAPE(COUNT)), NULL));
-    assert_items_at(x, expected, sizeof expected);
+    assert_elements_at(x, expected, sizeof expected);
 }
 
 ARRAY_TEST(an_operator_that_does_not_commute_sees_the_values_in_order) {
@@ -35,7 +35,7 @@ ARRAY_TEST(an_operator_that_does_not_commute_sees_the_values_in_order) {
 
     assert_ok(lw_scatter(x, 0, vector_of(LW_INT32, COUNT, indices),
                          vector_of(affine_dtype(), COUNT, values), COMBINING(affine_operator())));
-    assert_items_at(x, expected, PLACES * sizeof *expected);
+    assert_elements_at(x, expected, PLACES * sizeof *expected);
 }
 
 ARRAY_TEST(a_partition_keeps_the_order_of_both_parts) {
@@ -51,29 +51,29 @@ ARRAY_TEST(a_partition_keeps_the_order_of_both_parts) {
     lw_array *count;
     lw_array *parted = keep(
         lw_partition_by_mask(counting(SHAPE(COUNT)), 0, vector_of(LW_BOOL, COUNT, mask), &count));
-    assert_items(keep(count), int64_t, kept);
-    assert_items_at(parted, expected, COUNT * sizeof *expected);
+    assert_elements(keep(count), int64_t, kept);
+    assert_elements_at(parted, expected, COUNT * sizeof *expected);
 }
 
-ARRAY_TEST(a_histogram_counts_items_on_edges_and_between_them) {
+ARRAY_TEST(a_histogram_counts_elements_on_edges_and_between_them) {
     int32_t *quarters = random_indices(COUNT, 4 * PLACES + 9);
-    float *items = scratch(COUNT, sizeof *items);
+    float *elements = scratch(COUNT, sizeof *elements);
     int64_t expected[PLACES] = {0};
     for (int i = 0; i < COUNT; i++) {
-        items[i] = (float)quarters[i] / 4;
-        if (items[i] <= PLACES) expected[items[i] == PLACES ? PLACES - 1 : quarters[i] / 4]++;
+        elements[i] = (float)quarters[i] / 4;
+        if (elements[i] <= PLACES) expected[elements[i] == PLACES ? PLACES - 1 : quarters[i] / 4]++;
     }
 
-    lw_array *x = vector_of(LW_FLOAT32, COUNT, items);
-    assert_items_at(keep(lw_histogram(x, PLACES, 0, PLACES, NULL)), expected, sizeof expected);
+    lw_array *x = vector_of(LW_FLOAT32, COUNT, elements);
+    assert_elements_at(keep(lw_histogram(x, PLACES, 0, PLACES, NULL)), expected, sizeof expected);
 }
 
-ARRAY_TEST(a_search_finds_each_item_of_a_sorted_array) {
+ARRAY_TEST(a_search_finds_each_element_of_a_sorted_array) {
     lw_array *x = counting(SHAPE(COUNT));
     int64_t *expected = scratch(COUNT, sizeof *expected);
     for (int i = 0; i < COUNT; i++) expected[i] = i;
 
-    assert_items_at(keep(lw_searchsorted(x, x, NULL)), expected, COUNT * sizeof *expected);
+    assert_elements_at(keep(lw_searchsorted(x, x, NULL)), expected, COUNT * sizeof *expected);
 }
 
 int main(void) {

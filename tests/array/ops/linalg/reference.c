@@ -6,18 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void put(lw_dtype dtype, void *items, int64_t index, int real, int imaginary) {
+static void put(lw_dtype dtype, void *elements, int64_t index, int real, int imaginary) {
     static const uint16_t float16s[] = {0xc200, 0xc000, 0xbc00, 0, 0x3c00, 0x4000, 0x4200};
     static const uint16_t bfloat16s[] = {0xc040, 0xc000, 0xbf80, 0, 0x3f80, 0x4000, 0x4040};
 
     switch (dtype) {
-    case LW_INT32: ((int32_t *)items)[index] = real; break;
-    case LW_FLOAT16: ((uint16_t *)items)[index] = float16s[real + 3]; break;
-    case LW_BFLOAT16: ((uint16_t *)items)[index] = bfloat16s[real + 3]; break;
-    case LW_FLOAT32: ((float *)items)[index] = (float)real; break;
-    case LW_FLOAT64: ((double *)items)[index] = real; break;
-    case LW_COMPLEX64: ((float complex *)items)[index] = (float)real + (float)imaginary * I; break;
-    default: ((double complex *)items)[index] = real + imaginary * (double complex)I; break;
+    case LW_INT32: ((int32_t *)elements)[index] = real; break;
+    case LW_FLOAT16: ((uint16_t *)elements)[index] = float16s[real + 3]; break;
+    case LW_BFLOAT16: ((uint16_t *)elements)[index] = bfloat16s[real + 3]; break;
+    case LW_FLOAT32: ((float *)elements)[index] = (float)real; break;
+    case LW_FLOAT64: ((double *)elements)[index] = real; break;
+    case LW_COMPLEX64:
+        ((float complex *)elements)[index] = (float)real + (float)imaginary * I;
+        break;
+    default: ((double complex *)elements)[index] = real + imaginary * (double complex)I; break;
     }
 }
 
@@ -30,15 +32,15 @@ static double from_bits(uint16_t bits, int fraction_bits) {
     return bits >> 15 ? -value : value;
 }
 
-static double complex get(lw_dtype dtype, const void *items, int64_t index) {
+static double complex get(lw_dtype dtype, const void *elements, int64_t index) {
     switch (dtype) {
-    case LW_INT32: return ((const int32_t *)items)[index];
-    case LW_FLOAT16: return from_bits(((const uint16_t *)items)[index], 10);
-    case LW_BFLOAT16: return from_bits(((const uint16_t *)items)[index], 7);
-    case LW_FLOAT32: return (double)((const float *)items)[index];
-    case LW_FLOAT64: return ((const double *)items)[index];
-    case LW_COMPLEX64: return (double complex)((const float complex *)items)[index];
-    default: return ((const double complex *)items)[index];
+    case LW_INT32: return ((const int32_t *)elements)[index];
+    case LW_FLOAT16: return from_bits(((const uint16_t *)elements)[index], 10);
+    case LW_BFLOAT16: return from_bits(((const uint16_t *)elements)[index], 7);
+    case LW_FLOAT32: return (double)((const float *)elements)[index];
+    case LW_FLOAT64: return ((const double *)elements)[index];
+    case LW_COMPLEX64: return (double complex)((const float complex *)elements)[index];
+    default: return ((const double complex *)elements)[index];
     }
 }
 
@@ -47,16 +49,16 @@ lw_array *numbers(lw_dtype dtype, int32_t ndim, const int64_t *shape) {
     for (int32_t axis = 0; axis < ndim; axis++) count *= shape[axis];
 
     const uint32_t *words = random_words(count);
-    void *items = scratch(count, sizeof(double complex));
+    void *elements = scratch(count, sizeof(double complex));
     for (int64_t i = 0; i < count; i++)
-        put(dtype, items, i, (int)(words[i] % 7) - 3, (int)(words[i] / 7 % 7) - 3);
-    return keep(lw_from_host(device, dtype, ndim, shape, items));
+        put(dtype, elements, i, (int)(words[i] % 7) - 3, (int)(words[i] / 7 % 7) - 3);
+    return keep(lw_from_host(device, dtype, ndim, shape, elements));
 }
 
 double complex *values_of(lw_array *x) {
-    const void *items = items_of(x);
+    const void *elements = elements_of(x);
     double complex *values = scratch(lw_array_size(x), sizeof *values);
-    for (int64_t i = 0; i < lw_array_size(x); i++) values[i] = get(lw_array_dtype(x), items, i);
+    for (int64_t i = 0; i < lw_array_size(x); i++) values[i] = get(lw_array_dtype(x), elements, i);
     return values;
 }
 
@@ -105,18 +107,18 @@ cost check_matmul_at(lw_array *x1, lw_array *x2, const char *file, int line) {
     const double complex *left = values_of(x1);
     const double complex *right = values_of(x2);
     const double complex *got = values_of(product);
-    for (int64_t item = 0; item < size; item++) {
-        int64_t batch = item / columns / rows;
-        int64_t row = matrix_in(x1, x2, batch) * rows + item / columns % rows;
-        int64_t column = matrix_in(x2, x1, batch) * depth * columns + item % columns;
+    for (int64_t element = 0; element < size; element++) {
+        int64_t batch = element / columns / rows;
+        int64_t row = matrix_in(x1, x2, batch) * rows + element / columns % rows;
+        int64_t column = matrix_in(x2, x1, batch) * depth * columns + element % columns;
 
         double complex sum = 0;
         for (int64_t i = 0; i < depth; i++)
             sum += left[row * depth + i] * right[column + i * columns];
-        if (got[item] == sum) continue;
+        if (got[element] == sum) continue;
 
-        print_error("item %td is %g%+gi, not %g%+gi\n", (ptrdiff_t)item, creal(got[item]),
-                    cimag(got[item]), creal(sum), cimag(sum));
+        print_error("element %td is %g%+gi, not %g%+gi\n", (ptrdiff_t)element, creal(got[element]),
+                    cimag(got[element]), creal(sum), cimag(sum));
         _fail(file, line);
     }
 

@@ -11,7 +11,7 @@
 // it lives until the end of the test.
 lw_array *numbers(lw_dtype dtype, int32_t ndim, const int64_t *shape);
 
-// The items of an array of such a type in C order, for which a view may take a kernel.
+// The elements of an array of such a type in C order, for which a view may take a kernel.
 double complex *values_of(lw_array *x);
 
 // The view of x with its last two axes swapped.

@@ -25,17 +25,17 @@ ARRAY_TEST(transposed_and_strided_views_are_right) {
     lw_array *part = keep(lw_slice(x, 1, 1, 4, 1));
     lw_array *y = keep(lw_reshape(FLOAT32S(1, 10, 100, 1000), SHAPE(2, 2)));
 
-    assert_items(keep(lw_matmul(transposed(part), y, NULL)), float, 401, 4010, 502, 5020, 603,
-                 6030);
-    assert_items(keep(lw_matmul(transposed(y), part, NULL)), float, 401, 502, 603, 4010, 5020,
-                 6030);
-    assert_items(keep(lw_matmul(part, transposed(part), NULL)), float, 14, 32, 32, 77);
+    assert_elements(keep(lw_matmul(transposed(part), y, NULL)), float, 401, 4010, 502, 5020, 603,
+                    6030);
+    assert_elements(keep(lw_matmul(transposed(y), part, NULL)), float, 401, 502, 603, 4010, 5020,
+                    6030);
+    assert_elements(keep(lw_matmul(part, transposed(part), NULL)), float, 14, 32, 32, 77);
 }
 
 ARRAY_TEST(sums_are_never_narrow_and_tf32_is_used_only_if_allowed) {
     static const struct {
         lw_dtype dtype;
-        int item_type, exact, fast;
+        int element_type, exact, fast;
     } types[] = {
         {LW_FLOAT16, CUDA_R_16F, CUBLAS_COMPUTE_32F, CUBLAS_COMPUTE_32F},
         {LW_BFLOAT16, CUDA_R_16BF, CUBLAS_COMPUTE_32F, CUBLAS_COMPUTE_32F},
@@ -47,7 +47,7 @@ ARRAY_TEST(sums_are_never_narrow_and_tf32_is_used_only_if_allowed) {
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         lw_array *x = numbers(types[i].dtype, SHAPE(2, 2));
         keep(lw_matmul(x, x, NULL));
-        assert_int_equal(mock_cublas.item_type, types[i].item_type);
+        assert_int_equal(mock_cublas.element_type, types[i].element_type);
         assert_int_equal(mock_cublas.compute_type, types[i].exact);
         assert_int_equal(mock_cublas.math_mode, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
 

@@ -130,7 +130,7 @@ TEST_BOTH_WAYS(sixteen_bit_floats_are_multiplied_and_summed_in_float32) {
     lw_array *signs = keep(lw_astype(FLOAT32S(-300, -300, 300, 300), LW_FLOAT16));
     lw_array *product = keep(lw_matmul(keep(lw_reshape(large, SHAPE(2, 2))),
                                        keep(lw_reshape(signs, SHAPE(2, 2))), NULL));
-    assert_items(product, uint16_t, 0x5cb0, 0x5cb0, 0x5cb0, 0x5cb0);
+    assert_elements(product, uint16_t, 0x5cb0, 0x5cb0, 0x5cb0, 0x5cb0);
 
     for (lw_dtype dtype = LW_FLOAT16; dtype <= LW_BFLOAT16; dtype++) {
         lw_array *ones = filled(dtype, 1, SHAPE(2, 12288));
@@ -141,9 +141,9 @@ TEST_BOTH_WAYS(sixteen_bit_floats_are_multiplied_and_summed_in_float32) {
 PRODUCT_TEST(float32_keeps_all_its_bits_unless_tf32_is_allowed) {
     lw_array *x = filled(LW_FLOAT32, 1 + 0x1p-14, SHAPE(256, 256));
     lw_array *ones = filled(LW_FLOAT32, 1, SHAPE(256, 256));
-    const float *exact = items_of(keep(lw_matmul(x, ones, NULL)));
+    const float *exact = elements_of(keep(lw_matmul(x, ones, NULL)));
     const float *fast =
-        items_of(keep(lw_matmul(x, ones, LW_OPTIONS(lw_matmul_options, .allow_tf32 = 1))));
+        elements_of(keep(lw_matmul(x, ones, LW_OPTIONS(lw_matmul_options, .allow_tf32 = 1))));
 
     for (int i = 0; i < 256 * 256; i++) {
         assert_true(exact[i] == 256 + 0x1p-6F);
@@ -166,7 +166,7 @@ PRODUCT_TEST(what_the_results_memory_held_before_does_not_matter) {
 TEST_BOTH_WAYS(a_product_gives_the_same_bits_on_each_of_several_busy_streams) {
     lw_array *x = keep(lw_divide(floats(SHAPE(32, 8192)), keep(lw_float(7))));
     lw_array *y = keep(lw_divide(floats(SHAPE(8192, 32)), keep(lw_float(11))));
-    const float *first = items_of(keep(lw_matmul(x, y, NULL)));
+    const float *first = elements_of(keep(lw_matmul(x, y, NULL)));
 
     lw_array *again[3];
     for (size_t i = 0; i < COUNT_OF(again); i++) {
@@ -175,7 +175,7 @@ TEST_BOTH_WAYS(a_product_gives_the_same_bits_on_each_of_several_busy_streams) {
     }
     assert_ok(lw_assign(y, keep(lw_float(0))));
     for (size_t i = 0; i < COUNT_OF(again); i++)
-        assert_items_at(again[i], first, sizeof(float[32][32]));
+        assert_elements_at(again[i], first, sizeof(float[32][32]));
 }
 
 PRODUCT_TEST(a_heavy_pending_operand_does_not_make_all_the_products_be_stored) {
@@ -206,7 +206,7 @@ PRODUCT_TEST_WITH(sizes_beyond_the_librarys_limit_are_split_or_packed_or_generat
     assert_int_equal(check_matmul(floats(SHAPE(2, 9)), floats(SHAPE(9, 2))).library_products, 0);
 }
 
-PRODUCT_TEST_WITH(memory_that_is_not_aligned_to_its_items_is_not_given_to_the_library,
+PRODUCT_TEST_WITH(memory_that_is_not_aligned_to_its_elements_is_not_given_to_the_library,
                   "allocation_offset=8") {
     lw_array *x = numbers(LW_COMPLEX128, SHAPE(3, 3));
     assert_int_equal(check_matmul(x, x).library_products, 0);
@@ -227,14 +227,15 @@ PRODUCT_TEST(tensordot_over_neighbouring_axes_is_one_product_without_a_copy) {
     lw_array *left = transposed(keep(lw_reshape(x, SHAPE(12, 5))));
     lw_array *right = keep(lw_reshape(y, SHAPE(12, 6)));
     check_matmul(left, right);
-    assert_items_at(product, items_of(keep(lw_matmul(left, right, NULL))), sizeof(float[5][6]));
+    assert_elements_at(product, elements_of(keep(lw_matmul(left, right, NULL))),
+                       sizeof(float[5][6]));
 }
 
 PRODUCT_TEST(vecdot_conjugates_its_first_operand_and_matmul_does_not) {
     lw_array *x = vector_of(LW_COMPLEX64, 2, (float[]){1, 2, 3, -1});
     lw_array *y = vector_of(LW_COMPLEX64, 2, (float[]){2, 1, 0, 4});
-    assert_items(keep(lw_vecdot(x, y, -1)), float, 0, 9);
-    assert_items(keep(lw_matmul(x, y, NULL)), float, 4, 17);
+    assert_elements(keep(lw_vecdot(x, y, -1)), float, 0, 9);
+    assert_elements(keep(lw_matmul(x, y, NULL)), float, 4, 17);
 }
 
 TEST_BOTH_WAYS(operands_may_have_the_most_dimensions) {

@@ -33,15 +33,15 @@ ARRAY_TEST(the_result_lacks_the_axis_of_a_vector) {
 
     lw_array *column = keep(lw_matmul(matrix, three, NULL));
     assert_shape(column, 2);
-    assert_items(column, int32_t, 210, 543);
+    assert_elements(column, int32_t, 210, 543);
 
     lw_array *row = keep(lw_matmul(INT32S(1, 10), matrix, NULL));
     assert_shape(row, 3);
-    assert_items(row, int32_t, 30, 41, 52);
+    assert_elements(row, int32_t, 30, 41, 52);
 
     lw_array *inner = keep(lw_matmul(three, three, NULL));
     assert_int_equal(lw_array_ndim(inner), 0);
-    assert_items(inner, int32_t, 10101);
+    assert_elements(inner, int32_t, 10101);
 }
 
 ARRAY_TEST(integers_wrap_in_the_promoted_type) {
@@ -50,20 +50,20 @@ ARRAY_TEST(integers_wrap_in_the_promoted_type) {
 
     lw_array *product = keep(lw_matmul(x, y, NULL));
     assert_int_equal(lw_array_dtype(product), LW_INT16);
-    assert_items(product, int16_t, 45000 - 65536, -25350);
+    assert_elements(product, int16_t, 45000 - 65536, -25350);
 }
 
 ARRAY_TEST(bools_combine_by_and_and_or) {
     lw_array *x = keep(lw_reshape(VECTOR(LW_BOOL, uint8_t, 1, 1, 1, 0, 0, 1), SHAPE(2, 3)));
     lw_array *product = keep(lw_matmul(x, VECTOR(LW_BOOL, uint8_t, 1, 1, 0), NULL));
     assert_int_equal(lw_array_dtype(product), LW_BOOL);
-    assert_items(product, uint8_t, 1, 0);
+    assert_elements(product, uint8_t, 1, 0);
 }
 
 ARRAY_TEST(a_sum_of_no_products_is_zero) {
     lw_array *none = numbers(LW_FLOAT32, SHAPE(2, 0));
-    assert_items(keep(lw_matmul(none, transposed(none), NULL)), float, 0, 0, 0, 0);
-    assert_items(keep(lw_vecdot(none, none, -1)), float, 0, 0);
+    assert_elements(keep(lw_matmul(none, transposed(none), NULL)), float, 0, 0, 0, 0);
+    assert_elements(keep(lw_vecdot(none, none, -1)), float, 0, 0);
     assert_shape(keep(lw_matmul(transposed(none), numbers(LW_FLOAT32, SHAPE(4, 2, 3)), NULL)), 4, 0,
                  3);
 }
@@ -75,7 +75,7 @@ ARRAY_TEST(vecdot_fuses_with_its_operands_and_broadcasts_the_other_axes) {
 
     lw_array *sums = keep(lw_vecdot(keep(lw_add(x, x)), y, 0));
     assert_shape(sums, 2);
-    assert_items(sums, int32_t, -840, -1062);
+    assert_elements(sums, int32_t, -840, -1062);
     assert_int_equal(counter("launches"), launches + 1);
 }
 
@@ -85,25 +85,25 @@ ARRAY_TEST(tensordot_pairs_the_axes_in_the_order_given) {
     lw_array *product = keep(lw_tensordot(x, y, 2, (int32_t[]){-1, 0}, (int32_t[]){0, 2}, NULL));
     assert_shape(product, 4, 2);
 
-    const int32_t(*left)[4][5] = items_of(x);
-    const int32_t(*right)[2][3] = items_of(y);
+    const int32_t(*left)[4][5] = elements_of(x);
+    const int32_t(*right)[2][3] = elements_of(y);
     int32_t expected[4][2] = {0};
     for (int i = 0; i < 4 * 2; i++)
         for (int j = 0; j < 3 * 5; j++)
             expected[i / 2][i % 2] += left[j / 5][i / 2][j % 5] * right[j % 5][i % 2][j / 5];
-    assert_items_at(product, expected, sizeof expected);
+    assert_elements_at(product, expected, sizeof expected);
 }
 
 ARRAY_TEST(tensordot_without_lists_sums_the_last_axes_with_the_first) {
     lw_array *x = counting(SHAPE(2, 2, 2));
-    assert_items(keep(lw_tensordot(x, counting(SHAPE(2, 2)), 2, NULL, NULL, NULL)), int32_t, 14,
-                 38);
+    assert_elements(keep(lw_tensordot(x, counting(SHAPE(2, 2)), 2, NULL, NULL, NULL)), int32_t, 14,
+                    38);
 
     lw_array *outer = keep(lw_tensordot(INT32S(1, 2), INT32S(3, 4, 5), 0, NULL, NULL, NULL));
     assert_shape(outer, 2, 3);
-    assert_items(outer, int32_t, 3, 4, 5, 6, 8, 10);
-    assert_items(keep(lw_tensordot(keep(lw_int(2)), INT32S(3, 4), 0, NULL, NULL, NULL)), int32_t, 6,
-                 8);
+    assert_elements(outer, int32_t, 3, 4, 5, 6, 8, 10);
+    assert_elements(keep(lw_tensordot(keep(lw_int(2)), INT32S(3, 4), 0, NULL, NULL, NULL)), int32_t,
+                    6, 8);
 }
 
 int main(void) {

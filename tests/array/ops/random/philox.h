@@ -21,13 +21,13 @@ static inline uint32_t word_of(uint64_t seed, uint64_t sequence, uint64_t block,
     return x[word];
 }
 
-static inline uint32_t bits32(uint64_t seed, uint64_t sequence, uint64_t item) {
-    return word_of(seed, sequence, item / 4, item % 4);
+static inline uint32_t bits32(uint64_t seed, uint64_t sequence, uint64_t element) {
+    return word_of(seed, sequence, element / 4, element % 4);
 }
 
-static inline uint64_t bits64(uint64_t seed, uint64_t sequence, uint64_t item) {
-    uint64_t high = word_of(seed, sequence, item / 2, item % 2 * 2 + 1);
-    return high << 32 | word_of(seed, sequence, item / 2, item % 2 * 2);
+static inline uint64_t bits64(uint64_t seed, uint64_t sequence, uint64_t element) {
+    uint64_t high = word_of(seed, sequence, element / 2, element % 2 * 2 + 1);
+    return high << 32 | word_of(seed, sequence, element / 2, element % 2 * 2);
 }
 
 __extension__ typedef unsigned __int128 uint128;

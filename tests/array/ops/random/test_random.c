@@ -6,7 +6,7 @@
 
 enum { COUNT = 20001 };
 
-// Each half of each of these matters, and the items' blocks cross a multiple of 2^32.
+// Each half of each of these matters, and the elements' blocks cross a multiple of 2^32.
 static const uint64_t seed = 0x0123456789abcdef;
 static const uint64_t sequence = 0xfedcba9876543210;
 static const uint64_t first = (UINT64_C(7) << 34) - 1001;
@@ -35,9 +35,9 @@ ARRAY_TEST(blocks_are_the_known_answers_of_random123) {
                              "    return words[i % 4];\n"
                              "}",
                              counting(SHAPE(12)));
-    assert_items(words, uint32_t, 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8, 0x408f276d,
-                 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd, 0xd16cfe09, 0x94fdcceb, 0x5001e420,
-                 0x24126ea1);
+    assert_elements(words, uint32_t, 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8, 0x408f276d,
+                    0x41c83b0e, 0xa20bc7c6, 0x6d5451fd, 0xd16cfe09, 0x94fdcceb, 0x5001e420,
+                    0x24126ea1);
 }
 
 ARRAY_TEST(uniforms_are_the_high_bits_of_the_sequences_words) {
@@ -46,7 +46,7 @@ ARRAY_TEST(uniforms_are_the_high_bits_of_the_sequences_words) {
         expected[i] = ldexpf((float)(bits32(seed, sequence, first + i) >> 8), -24);
 
     lw_array *drawn = keep(lw_random_uniform(device, LW_FLOAT32, SHAPE(COUNT), seed, PLACED));
-    assert_items_at(drawn, expected, COUNT * sizeof *expected);
+    assert_elements_at(drawn, expected, COUNT * sizeof *expected);
 }
 
 ARRAY_TEST(integers_scale_a_whole_block) {
@@ -58,25 +58,26 @@ ARRAY_TEST(integers_scale_a_whole_block) {
 
     lw_array *drawn = keep(lw_random_integers(device, LW_INFER, SHAPE(COUNT), seed,
                                               keep(lw_int(low)), keep(lw_int(high)), 0, PLACED));
-    assert_items_at(drawn, expected, COUNT * sizeof *expected);
+    assert_elements_at(drawn, expected, COUNT * sizeof *expected);
 }
 
 // `turns` is from 0 to 1.
 static void assert_near_box_muller(long double got, long double above_zero, long double turns,
-                                   uint64_t item, long double epsilon) {
+                                   uint64_t element, long double epsilon) {
     long double radius = sqrtl(-2 * logl(above_zero));
     long double angle = 8 * atanl(1) * turns;
-    long double exact = radius * (item % 2 ? sinl(angle) : cosl(angle));
+    long double exact = radius * (element % 2 ? sinl(angle) : cosl(angle));
     if (fabsl(got - exact) > 2 * epsilon * radius) fail_msg("%.17Lg is not %.17Lg", got, exact);
 }
 
 // The hashes pin the last bits, which are the same everywhere and for ever.
 ARRAY_TEST(float32_normals_are_box_mullers_to_the_bit) {
-    float *got = items_of(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(COUNT), seed, PLACED)));
-    for (uint64_t i = 0, item = first; i < COUNT; i++, item++) {
-        float above_zero = fmaf((float)bits32(seed, sequence, item & ~1ULL), 0x1p-32f, 0x1p-33f);
-        long double turns = ldexpl(bits32(seed, sequence, item | 1), -32);
-        assert_near_box_muller(got[i], above_zero, turns, item, 0x1p-23);
+    float *got =
+        elements_of(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(COUNT), seed, PLACED)));
+    for (uint64_t i = 0, element = first; i < COUNT; i++, element++) {
+        float above_zero = fmaf((float)bits32(seed, sequence, element & ~1ULL), 0x1p-32f, 0x1p-33f);
+        long double turns = ldexpl(bits32(seed, sequence, element | 1), -32);
+        assert_near_box_muller(got[i], above_zero, turns, element, 0x1p-23);
     }
     assert_int_equal(hash_of(got, COUNT * sizeof *got), 0x095f4723258b4129);
 }
@@ -84,18 +85,18 @@ ARRAY_TEST(float32_normals_are_box_mullers_to_the_bit) {
 ARRAY_TEST(float64_normals_are_box_mullers_to_the_bit) {
     if (!property("float64")) skip();
 
-    double *got = items_of(keep(lw_random_normal(device, LW_INFER, SHAPE(COUNT), seed, PLACED)));
-    for (uint64_t i = 0, item = first; i < COUNT; i++, item++) {
-        double above_zero = fma((double)bits64(seed, sequence, item & ~1ULL), 0x1p-64, 0x1p-65);
-        long double turns = ldexpl(bits64(seed, sequence, item | 1), -64);
-        assert_near_box_muller(got[i], above_zero, turns, item, 0x1p-52);
+    double *got = elements_of(keep(lw_random_normal(device, LW_INFER, SHAPE(COUNT), seed, PLACED)));
+    for (uint64_t i = 0, element = first; i < COUNT; i++, element++) {
+        double above_zero = fma((double)bits64(seed, sequence, element & ~1ULL), 0x1p-64, 0x1p-65);
+        long double turns = ldexpl(bits64(seed, sequence, element | 1), -64);
+        assert_near_box_muller(got[i], above_zero, turns, element, 0x1p-52);
     }
     assert_int_equal(hash_of(got, COUNT * sizeof *got), 0xb3e58c86ce298f77);
 }
 
 static float sum_of_uniforms(uint64_t with_seed, const lw_random_options *options) {
     lw_array *x = keep(lw_random_uniform(device, LW_FLOAT32, SHAPE(10000000), with_seed, options));
-    return *(float *)items_of(keep(lw_sum(x, ALL_AXES, NULL)));
+    return *(float *)elements_of(keep(lw_sum(x, ALL_AXES, NULL)));
 }
 
 ARRAY_TEST(a_sum_of_ten_million_needs_no_temporary_and_a_new_seed_no_kernel) {

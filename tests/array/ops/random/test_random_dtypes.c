@@ -6,14 +6,14 @@
 
 enum { COUNT = 5000, SEED = 2024 };
 
-#define FROM(item) LW_OPTIONS(lw_random_options, .first_item = (item))
+#define FROM(element) LW_OPTIONS(lw_random_options, .first_item = (element))
 
 static double *doubles_of(lw_array *x) {
-    return items_of(keep(lw_astype(x, LW_FLOAT64)));
+    return elements_of(keep(lw_astype(x, LW_FLOAT64)));
 }
 
 static uint64_t *words_of(lw_array *x) {
-    return items_of(keep(lw_astype(x, LW_UINT64)));
+    return elements_of(keep(lw_astype(x, LW_UINT64)));
 }
 
 ARRAY_TEST(bits_are_the_low_bits_of_a_word_or_two_words) {
@@ -49,8 +49,8 @@ ARRAY_TEST(narrow_normals_are_the_float32_ones_rounded) {
     static const lw_dtype dtypes[] = {LW_FLOAT16, LW_BFLOAT16};
 
     for (size_t k = 0; k < COUNT_OF(dtypes); k++)
-        assert_items_at(keep(lw_random_normal(device, dtypes[k], SHAPE(COUNT), SEED, NULL)),
-                        items_of(keep(lw_astype(wide, dtypes[k]))), COUNT * sizeof(uint16_t));
+        assert_elements_at(keep(lw_random_normal(device, dtypes[k], SHAPE(COUNT), SEED, NULL)),
+                           elements_of(keep(lw_astype(wide, dtypes[k]))), COUNT * sizeof(uint16_t));
 }
 
 static void assert_integers(lw_dtype dtype, lw_array *low, lw_array *high, int32_t endpoint,
@@ -91,21 +91,22 @@ ARRAY_TEST(integers_of_every_dtype_span_one_value_a_few_or_all) {
     }
 }
 
-ARRAY_TEST(an_item_does_not_depend_on_the_shape_or_the_batch) {
-    float *all = items_of(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(100), SEED, NULL)));
+ARRAY_TEST(an_element_does_not_depend_on_the_shape_or_the_batch) {
+    float *all = elements_of(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(100), SEED, NULL)));
 
     lw_array *batch = keep(lw_random_normal(device, LW_FLOAT32, SHAPE(2, 3, 5), SEED, FROM(41)));
     assert_shape(batch, 2, 3, 5);
-    assert_items_at(batch, all + 41, 30 * sizeof *all);
-    assert_items(keep(lw_random_normal(device, LW_FLOAT32, 0, NULL, SEED, FROM(7))), float, all[7]);
+    assert_elements_at(batch, all + 41, 30 * sizeof *all);
+    assert_elements(keep(lw_random_normal(device, LW_FLOAT32, 0, NULL, SEED, FROM(7))), float,
+                    all[7]);
     assert_shape(keep(lw_random_normal(device, LW_FLOAT32, SHAPE(3, 0), SEED, NULL)), 3, 0);
 }
 
 ARRAY_TEST(a_view_far_into_a_huge_array_computes_only_itself) {
     int64_t row = INT64_C(1) << 33;
     lw_array *huge = keep(lw_random_bits(device, LW_UINT32, SHAPE(2, row), SEED, NULL));
-    assert_items(formula("x[:, -1]", huge, NULL), uint32_t, bits32(SEED, 0, row - 1),
-                 bits32(SEED, 0, 2 * row - 1));
+    assert_elements(formula("x[:, -1]", huge, NULL), uint32_t, bits32(SEED, 0, row - 1),
+                    bits32(SEED, 0, 2 * row - 1));
 }
 
 ARRAY_TEST(snippets_draw_the_arrays_numbers_singly_and_by_blocks) {
@@ -124,7 +125,7 @@ ARRAY_TEST(snippets_draw_the_arrays_numbers_singly_and_by_blocks) {
     lw_array *wide = keep(lw_random_normal(device, LW_FLOAT64, SHAPE(COUNT), SEED, NULL));
 
     lw_array *alike = keep(lw_map(function, ARRAYS(counting(SHAPE(COUNT)), narrow, wide)));
-    assert_items(keep(lw_sum(alike, ALL_AXES, NULL)), int64_t, COUNT);
+    assert_elements(keep(lw_sum(alike, ALL_AXES, NULL)), int64_t, COUNT);
 }
 
 enum { SAMPLE = 1000000 };

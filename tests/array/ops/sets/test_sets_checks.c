@@ -37,7 +37,7 @@ ARRAY_TEST(bins_must_be_possible) {
     assert_error(!lw_bincount(INT32S(1), -3, NULL), LW_ERROR_ARGUMENT, "-3");
 }
 
-ARRAY_TEST(weights_must_fit_the_items) {
+ARRAY_TEST(weights_must_fit_the_elements) {
     lw_histogram_options options = {sizeof options, LW_HISTOGRAM_WEIGHTS, FLOAT32S(1, 2, 3)};
     assert_error(!lw_bincount(INT32S(0, 1), 2, &options), LW_ERROR_SHAPE, "(3,)");
     options.flags = 4;

@@ -30,17 +30,17 @@ static uint64_t random_bits(lw_dtype dtype) {
     return edges[next_random() % COUNT_OF(edges)] ^ (next_random() & sign);
 }
 
-lw_array *random_items(lw_dtype dtype, int64_t rows, int64_t length) {
+lw_array *random_elements(lw_dtype dtype, int64_t rows, int64_t length) {
     size_t size = size_of(dtype), count = (size_t)(rows * length);
-    char *items = malloc(count * size);
+    char *elements = malloc(count * size);
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = random_bits(dtype);
-        if (i > 8 && next_random() % 2) memcpy(&bits, items + (i - 1 - bits % 8) * size, size);
-        memcpy(items + i * size, &bits, size);
+        if (i > 8 && next_random() % 2) memcpy(&bits, elements + (i - 1 - bits % 8) * size, size);
+        memcpy(elements + i * size, &bits, size);
     }
 
-    lw_array *array = lw_from_host(device, dtype, SHAPE(rows, length), items);
-    free(items);
+    lw_array *array = lw_from_host(device, dtype, SHAPE(rows, length), elements);
+    free(elements);
     return keep(array);
 }
 
@@ -89,12 +89,12 @@ static int64_t *expected_indices(lw_array *keys, const lw_sort_options *options)
     lw_sort_options given = options ? *options : (lw_sort_options){0};
     lw_dtype dtype = lw_array_dtype(keys);
     size_t count = (size_t)lw_array_size(keys), length = (size_t)lw_array_shape(keys)[1];
-    const char *items = items_of(keys);
+    const char *elements = elements_of(keys);
 
     entry *entries = malloc(count * sizeof *entries);
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = 0;
-        memcpy(&bits, items + i * size_of(dtype), size_of(dtype));
+        memcpy(&bits, elements + i * size_of(dtype), size_of(dtype));
         entries[i] = entry_of(dtype, bits, &given);
         entries[i].index = (int64_t)(i % length);
     }
@@ -112,13 +112,13 @@ static int64_t *expected_indices(lw_array *keys, const lw_sort_options *options)
 static void check_moved(lw_array *sorted, lw_array *original, const int64_t *indices) {
     size_t size = size_of(lw_array_dtype(original));
     size_t count = (size_t)lw_array_size(original), length = (size_t)lw_array_shape(original)[1];
-    const char *items = items_of(original);
+    const char *elements = elements_of(original);
 
     char *expected = scratch((int64_t)count, size);
     for (size_t i = 0; i < count; i++)
-        memcpy(expected + i * size, items + (i - i % length + (size_t)indices[i]) * size, size);
+        memcpy(expected + i * size, elements + (i - i % length + (size_t)indices[i]) * size, size);
     assert_int_equal(lw_array_dtype(sorted), lw_array_dtype(original));
-    assert_items_at(sorted, expected, count * size);
+    assert_elements_at(sorted, expected, count * size);
 }
 
 void check_sort(lw_array *keys, const lw_sort_options *options) {
@@ -126,8 +126,8 @@ void check_sort(lw_array *keys, const lw_sort_options *options) {
 }
 
 void check_argsort(lw_array *keys, const lw_sort_options *options) {
-    assert_items_at(keep(lw_argsort(keys, 1, options)), expected_indices(keys, options),
-                    (size_t)lw_array_size(keys) * sizeof(int64_t));
+    assert_elements_at(keep(lw_argsort(keys, 1, options)), expected_indices(keys, options),
+                       (size_t)lw_array_size(keys) * sizeof(int64_t));
 }
 
 void check_sort_by_key(lw_array *keys, lw_array *values, const lw_sort_options *options) {

@@ -4,9 +4,9 @@
 
 #include "tests/support/arrays.h"
 
-// Random bits, in which half of the items repeat an earlier one, and some are a zero, an infinity
-// or an extreme of either sign.
-lw_array *random_items(lw_dtype dtype, int64_t rows, int64_t length);
+// Random bits, in which half of the elements repeat an earlier one, and some are a zero, an
+// infinity or an extreme of either sign.
+lw_array *random_elements(lw_dtype dtype, int64_t rows, int64_t length);
 
 // Each sorts the rows of 2-d keys. `options` may be NULL.
 void check_sort(lw_array *keys, const lw_sort_options *options);

@@ -13,10 +13,10 @@ static int64_t long_row(void) {
 }
 
 static void check_all_forms(int64_t rows, int64_t length) {
-    lw_array *keys = random_items(LW_UINT32, rows, length);
+    lw_array *keys = random_elements(LW_UINT32, rows, length);
     check_sort(keys, NULL);
-    check_sort_by_key(keys, random_items(LW_FLOAT32, rows, length), &descending);
-    check_argsort(random_items(LW_FLOAT32, rows, length), length % 2 ? &descending : NULL);
+    check_sort_by_key(keys, random_elements(LW_FLOAT32, rows, length), &descending);
+    check_argsort(random_elements(LW_FLOAT32, rows, length), length % 2 ? &descending : NULL);
     release_kept(NULL);
 }
 
@@ -43,7 +43,7 @@ ARRAY_TEST(rows_stay_apart) {
 }
 
 static int64_t launches_to_sort(int64_t rows, int64_t length) {
-    lw_array *keys = random_items(LW_UINT32, rows, length);
+    lw_array *keys = random_elements(LW_UINT32, rows, length);
     int64_t before = counter("launches");
     keep(lw_sort(keys, -1, NULL));
     return counter("launches") - before;
@@ -56,12 +56,12 @@ ARRAY_TEST(more_rows_take_no_more_launches) {
 }
 
 ARRAY_TEST(equal_and_ordered_keys_sort) {
-    uint32_t *items = scratch(long_row(), sizeof *items);
+    uint32_t *elements = scratch(long_row(), sizeof *elements);
     const uint32_t steps[] = {0, 1, UINT32_MAX, 1 << 24};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        for (int64_t k = 0; k < long_row(); k++) items[k] = UINT32_MAX + (uint32_t)k * steps[i];
-        lw_array *keys = keep(lw_from_host(device, LW_UINT32, SHAPE(1, long_row()), items));
-        check_sort_by_key(keys, random_items(LW_UINT32, 1, long_row()), NULL);
+        for (int64_t k = 0; k < long_row(); k++) elements[k] = UINT32_MAX + (uint32_t)k * steps[i];
+        lw_array *keys = keep(lw_from_host(device, LW_UINT32, SHAPE(1, long_row()), elements));
+        check_sort_by_key(keys, random_elements(LW_UINT32, 1, long_row()), NULL);
     }
 }
 
@@ -71,21 +71,21 @@ ARRAY_TEST(only_the_given_bits_decide) {
     for (size_t i = 0; i < COUNT_OF(ranges); i++) {
         lw_sort_options options = {sizeof options, i % 2 == 1, ranges[i][0], ranges[i][1]};
         for (size_t k = 0; k < COUNT_OF(lengths); k++) {
-            lw_array *keys = random_items(LW_UINT32, 2, lengths[k]);
-            check_sort_by_key(keys, random_items(LW_UINT32, 2, lengths[k]), &options);
+            lw_array *keys = random_elements(LW_UINT32, 2, lengths[k]);
+            check_sort_by_key(keys, random_elements(LW_UINT32, 2, lengths[k]), &options);
         }
     }
 }
 
 ARRAY_TEST(keys_and_values_of_unequal_sizes_sort) {
-    check_sort_by_key(random_items(LW_INT64, 2, long_row()), random_items(LW_UINT8, 2, long_row()),
-                      NULL);
-    check_sort_by_key(random_items(LW_INT8, 2, long_row()), random_items(LW_INT64, 2, long_row()),
-                      &descending);
+    check_sort_by_key(random_elements(LW_INT64, 2, long_row()),
+                      random_elements(LW_UINT8, 2, long_row()), NULL);
+    check_sort_by_key(random_elements(LW_INT8, 2, long_row()),
+                      random_elements(LW_INT64, 2, long_row()), &descending);
 }
 
 // The bytes 255 down to 0, over and over.
-ARRAY_TEST(a_row_may_have_more_items_than_32_bits_count) {
+ARRAY_TEST(a_row_may_have_more_elements_than_32_bits_count) {
     if (!is_real_gpu() || property("max_buffer_bytes") < (int64_t)8 << 30) {
         print_message("This takes a GPU with much memory.\n");
         skip();
@@ -98,8 +98,8 @@ ARRAY_TEST(a_row_may_have_more_items_than_32_bits_count) {
     lw_array *sorted = keep(lw_sort(keep(lw_reshape(table, SHAPE(-1))), 0, &descending));
 
     lw_array *runs = keep(lw_reshape(sorted, SHAPE(256, repeats)));
-    assert_items_at(keep(lw_min(runs, AXES(1), NULL)), bytes, sizeof bytes);
-    assert_items_at(keep(lw_max(runs, AXES(1), NULL)), bytes, sizeof bytes);
+    assert_elements_at(keep(lw_min(runs, AXES(1), NULL)), bytes, sizeof bytes);
+    assert_elements_at(keep(lw_max(runs, AXES(1), NULL)), bytes, sizeof bytes);
 }
 
 int main(void) {

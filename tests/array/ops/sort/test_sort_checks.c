@@ -1,4 +1,4 @@
-// What sorts refuse, and what they do with no items.
+// What sorts refuse, and what they do with no elements.
 #include "tests/support/arrays.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "array/exchange/npy/item.h"
+#include "array/exchange/npy/element.h"
 
 #include "core/base/error.h"
 
@@ -17,21 +17,21 @@ char npy_type_letter(lw_dtype dtype) {
     return letters[dtype_of(dtype)->kind];
 }
 
-lw_status npy_item_add(npy_item *item, npy_number number) {
-    if (item->number_count == item->capacity) {
-        int32_t capacity = 2 * item->capacity + 2;
-        npy_number *numbers = realloc(item->numbers, capacity * sizeof *numbers);
+lw_status npy_element_add(npy_element *element, npy_number number) {
+    if (element->number_count == element->capacity) {
+        int32_t capacity = 2 * element->capacity + 2;
+        npy_number *numbers = realloc(element->numbers, capacity * sizeof *numbers);
         if (!numbers) return fail_host_memory(capacity * sizeof *numbers);
 
-        item->numbers = numbers;
-        item->capacity = capacity;
+        element->numbers = numbers;
+        element->capacity = capacity;
     }
-    item->numbers[item->number_count++] = number;
+    element->numbers[element->number_count++] = number;
     return LW_OK;
 }
 
-void npy_item_free(npy_item *item) {
-    free(item->numbers);
+void npy_element_free(npy_element *element) {
+    free(element->numbers);
 }
 
 // Describes the numbers of a `dtype` at `offset`, from `next` on. Returns the one after them.
@@ -57,37 +57,38 @@ static npy_number *list_numbers(lw_dtype dtype, int32_t offset, npy_number *next
     return next;
 }
 
-void npy_item_set_dtype(npy_item *item, lw_dtype dtype) {
-    item->dtype = dtype;
-    item->number_count = (int32_t)(list_numbers(dtype, 0, item->numbers) - item->numbers);
+void npy_element_set_dtype(npy_element *element, lw_dtype dtype) {
+    element->dtype = dtype;
+    element->number_count = (int32_t)(list_numbers(dtype, 0, element->numbers) - element->numbers);
 }
 
-lw_status npy_item_native(lw_dtype dtype, npy_item *out) {
+lw_status npy_element_native(lw_dtype dtype, npy_element *out) {
     int32_t size = dtype_of(dtype)->size; // No number has less than a byte.
-    *out = (npy_item){.stored_size = size, .capacity = size};
+    *out = (npy_element){.stored_size = size, .capacity = size};
     out->numbers = allocate(size * sizeof *out->numbers);
     if (!out->numbers) return LW_ERROR_MEMORY;
 
-    npy_item_set_dtype(out, dtype);
+    npy_element_set_dtype(out, dtype);
     for (int32_t i = 0; i < out->number_count; i++)
         out->numbers[i].stored_offset = out->numbers[i].offset;
     return LW_OK;
 }
 
-bool npy_item_is_native(const npy_item *item) {
-    for (const npy_number *each = item->numbers; each < item->numbers + item->number_count; each++)
+bool npy_element_is_native(const npy_element *element) {
+    for (const npy_number *each = element->numbers; each < element->numbers + element->number_count;
+         each++)
         if (each->is_swapped || each->stored_offset != each->offset) return false;
-    return item->stored_size == dtype_of(item->dtype)->size;
+    return element->stored_size == dtype_of(element->dtype)->size;
 }
 
-bool npy_item_is_plain(const npy_item *item) {
+bool npy_element_is_plain(const npy_element *element) {
     int32_t used = 0;
-    for (int32_t i = 0; i < item->number_count; i++) {
-        const npy_number *number = &item->numbers[i];
+    for (int32_t i = 0; i < element->number_count; i++) {
+        const npy_number *number = &element->numbers[i];
         if (number->is_swapped || number->is_bool) return false;
         used += number->size;
     }
-    return used == item->stored_size && used == dtype_of(item->dtype)->size;
+    return used == element->stored_size && used == dtype_of(element->dtype)->size;
 }
 
 static void convert_number(npy_number number, const char *stored, char *out) {
@@ -100,11 +101,11 @@ static void convert_number(npy_number number, const char *stored, char *out) {
     }
 }
 
-void npy_item_convert(const npy_item *item, const char *stored, int64_t count, char *out) {
-    int32_t size = dtype_of(item->dtype)->size;
-    const npy_number *end = item->numbers + item->number_count;
+void npy_element_convert(const npy_element *element, const char *stored, int64_t count, char *out) {
+    int32_t size = dtype_of(element->dtype)->size;
+    const npy_number *end = element->numbers + element->number_count;
 
-    for (int64_t i = 0; i < count; i++, stored += item->stored_size, out += size)
-        for (const npy_number *number = item->numbers; number < end; number++)
+    for (int64_t i = 0; i < count; i++, stored += element->stored_size, out += size)
+        for (const npy_number *number = element->numbers; number < end; number++)
             convert_number(*number, stored + number->stored_offset, out + number->offset);
 }

@@ -1,4 +1,4 @@
-"""Items as Python's values and as bytes. A struct is a tuple, and an array in it a list."""
+"""Elements as Python's values and as bytes. A struct is a tuple, and an array in it a list."""
 
 from __future__ import annotations
 
@@ -46,11 +46,11 @@ def _pack_struct(value: Any, dtype: DType, fields: Sequence[Field]) -> bytearray
         raise ValueError(f"{dtype} has {len(fields)} fields, and {value!r} has {len(value)}")
 
     packed = bytearray(dtype.itemsize)
-    for (name, item, length, offset), given in zip(fields, value, strict=True):
+    for (name, element, length, offset), given in zip(fields, value, strict=True):
         if length and len(given) != length:
-            raise ValueError(f"the field {name!r} has {length} items, not {len(given)}")
+            raise ValueError(f"the field {name!r} has {length} elements, not {len(given)}")
 
-        part = pack(given if length else [given], item)
+        part = pack(given if length else [given], element)
         packed[offset : offset + len(part)] = part
     return packed
 
@@ -107,9 +107,9 @@ def unpack(packed: bytes | bytearray, dtype: DType) -> list[Any]:
 
 def _unpack_struct(packed: bytes | bytearray, fields: Sequence[Field]) -> tuple[Any, ...]:
     values = []
-    for _, item, length, offset in fields:
-        items = unpack(packed[offset : offset + item.itemsize * max(length, 1)], item)
-        values.append(items if length else items[0])
+    for _, element, length, offset in fields:
+        elements = unpack(packed[offset : offset + element.itemsize * max(length, 1)], element)
+        values.append(elements if length else elements[0])
     return tuple(values)
 
 
@@ -119,9 +119,9 @@ def download(x: Array) -> bytearray:
     return packed
 
 
-def nest(items: list[Any], shape: tuple[int, ...]) -> Any:
-    """Items in C order, as lists within lists."""
+def nest(elements: list[Any], shape: tuple[int, ...]) -> Any:
+    """Elements in C order, as lists within lists."""
     for axis in range(len(shape) - 1, 0, -1):
         extent = shape[axis]
-        items = [items[i * extent : (i + 1) * extent] for i in range(math.prod(shape[:axis]))]
-    return items if shape else items[0]
+        elements = [elements[i * extent : (i + 1) * extent] for i in range(math.prod(shape[:axis]))]
+    return elements if shape else elements[0]
