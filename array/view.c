@@ -78,51 +78,43 @@ static lw_status check_reshape(const lw_array *x, int32_t ndim, const int64_t *s
     return layout_contiguous(ndim, filled, 1, out);
 }
 
-// The layout of x under a new shape, if `is_view` says that there is one.
-static lw_status plan_reshape(const lw_array *x, int32_t ndim, const int64_t *shape, layout *out,
-                              bool *is_view) {
-    layout elements;
-    TRY(check_reshape(x, ndim, shape, &elements));
-    if (layout_size(&elements) != layout_size(&x->layout))
-        return FAIL(LW_ERROR_SHAPE, "the %" PRId64 " items of shape %s do not fill shape %s",
-                    layout_size(&x->layout), SHAPE_TEXT(&x->layout),
-                    shape_text_of(ndim, shape).string);
-
-    int64_t element_size = dtype_of(x->dtype)->size;
-    TRY(layout_contiguous(elements.ndim, elements.shape, element_size, out));
-    out->offset = x->layout.offset;
-    *is_view = layout_is_contiguous(&x->layout, element_size) ||
-               layout_compose(&elements, &x->layout, out);
-    return LW_OK;
-}
-
-lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape) {
-    ENTER();
+static lw_array *reshape(lw_array *x, int32_t ndim, const int64_t *shape, bool may_copy) {
     if (!x) return FAIL_EARLIER_NULL();
 
+    layout elements;
+    TRY_NULL(check_reshape(x, ndim, shape, &elements));
+    if (layout_size(&elements) != layout_size(&x->layout))
+        return FAIL_NULL(LW_ERROR_SHAPE, "the %" PRId64 " items of shape %s do not fill shape %s",
+                         layout_size(&x->layout), SHAPE_TEXT(&x->layout),
+                         shape_text_of(ndim, shape).string);
+
     layout out;
-    bool is_view;
-    TRY_NULL(plan_reshape(x, ndim, shape, &out, &is_view));
-    if (is_view) return array_view(x, &out);
+    int64_t element_size = dtype_of(x->dtype)->size;
+    TRY_NULL(layout_contiguous(elements.ndim, elements.shape, element_size, &out));
+    out.offset = x->layout.offset;
+    if (layout_is_contiguous(&x->layout, element_size) ||
+        layout_compose(&elements, &x->layout, &out))
+        return array_view(x, &out);
+
+    if (!may_copy)
+        return FAIL_NULL(
+            LW_ERROR_ARGUMENT,
+            "shape %s with strides %s has no view of shape %s: lw_reshape makes a copy",
+            SHAPE_TEXT(&x->layout), shape_text_of(x->layout.ndim, x->layout.strides).string,
+            shape_text_of(ndim, shape).string);
 
     LW_AUTO(lw_array) *copy = lw_copy(x);
     return lw_reshape(copy, ndim, shape);
 }
 
+lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape) {
+    ENTER();
+    return reshape(x, ndim, shape, true);
+}
+
 lw_array *lw_reshape_view(lw_array *x, int32_t ndim, const int64_t *shape) {
     ENTER();
-    if (!x) return FAIL_EARLIER_NULL();
-
-    layout out;
-    bool is_view;
-    TRY_NULL(plan_reshape(x, ndim, shape, &out, &is_view));
-    if (is_view) return array_view(x, &out);
-
-    return FAIL_NULL(LW_ERROR_ARGUMENT,
-                     "shape %s with strides %s has no view of shape %s: lw_reshape makes a copy",
-                     SHAPE_TEXT(&x->layout),
-                     shape_text_of(x->layout.ndim, x->layout.strides).string,
-                     shape_text_of(ndim, shape).string);
+    return reshape(x, ndim, shape, false);
 }
 
 lw_array *lw_permute_dims(lw_array *x, int32_t axis_count, const int32_t *axes) {

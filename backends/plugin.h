@@ -2,6 +2,8 @@
 #ifndef LANEWISE_BACKENDS_PLUGIN_H
 #define LANEWISE_BACKENDS_PLUGIN_H
 
+#include "core/base/count_of.h"
+
 #include <lanewise/driver.h>
 
 #include <dlfcn.h>
@@ -11,7 +13,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define UNUSED __attribute__((unused))
 
 // Returns from the caller if `call` fails.

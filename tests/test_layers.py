@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PUBLIC_FOLDERS = ("include", "distributed/include")
 MOST_FILES = 30
+FOR_EVERY_LAYER = ("core/base/count_of.h", "core/base/stack.h")  # They need nothing of the library.
 
 
 def within(parent: str, names: str) -> list[str]:
@@ -83,7 +84,7 @@ def files_in(*folders: str) -> list[str]:
 
 def wrong_includes(source: str) -> Iterator[str]:
     layer = layer_of(source)
-    allowed = [layer, *LAYERS[layer]] if layer else []
+    allowed = [layer, *LAYERS[layer], *FOR_EVERY_LAYER] if layer else []
     for included in included_files(ROOT / source):
         if included not in allowed and layer_of(included) not in allowed:
             yield f"{source} includes {included}, which {layer} may not use"

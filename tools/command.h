@@ -2,12 +2,12 @@
 #ifndef LANEWISE_TOOLS_COMMAND_H
 #define LANEWISE_TOOLS_COMMAND_H
 
+#include "core/base/count_of.h"
+
 #include <lanewise/lanewise.h>
 
 #include <stdbool.h>
 #include <stddef.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // Returns the library's last error from the caller if `call` fails.
 #define TRY(call)                                                                                  \

@@ -1,6 +1,7 @@
 // What callers may ask about number types: their limits, their kinds, and how they promote.
 #include "array/primitives/cast.h"
 #include "array/promote.h"
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/options.h"
 #include "core/base/text.h"
@@ -81,7 +82,7 @@ int32_t lw_isdtype(lw_dtype dtype, const char *kind) {
 
     AUTO_TEXT(known);
     lw_kind own = dtype_of(dtype)->kind;
-    for (size_t i = 0; i < sizeof kind_names / sizeof *kind_names; i++) {
+    for (size_t i = 0; i < COUNT_OF(kind_names); i++) {
         if (strcmp(kind_names[i].name, kind) == 0)
             return own >= kind_names[i].first && own <= kind_names[i].last;
         text_add_item(&known, kind_names[i].name);

@@ -69,8 +69,7 @@ void unload_library(void *library) {
 
 static bool write_all(int file, const char *bytes, uint64_t size) {
     while (size > 0) {
-        ssize_t written = write(file, bytes, size);
-        if (written < 0 && errno == EINTR) continue;
+        ssize_t written = TEMP_FAILURE_RETRY(write(file, bytes, size));
         if (written < 0) return false;
 
         bytes += written;

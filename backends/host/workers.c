@@ -2,6 +2,7 @@
 
 #include "backends/container.h"
 #include "backends/plugin.h"
+#include "core/base/stack.h"
 
 #include <fenv.h>
 #include <pthread.h>
@@ -202,21 +203,6 @@ static void free_helpers(helper_list *ended) {
     }
 }
 
-// False on a thread with a small stack, and on a coroutine, whose stack is of unknown size.
-static bool stack_has_room(void) {
-    static _Thread_local void *bottom;
-    static _Thread_local size_t size;
-
-    pthread_attr_t attributes;
-    if (!bottom && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &bottom, &size);
-        pthread_attr_destroy(&attributes);
-    }
-
-    uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)bottom;
-    return room >= WORK_STACK_BYTES && room <= size;
-}
-
 // The lock is held. With this many helpers, no job that is left to them waits for another's end.
 static uint32_t helpers_for_all_jobs(const workers *pool) {
     uint32_t count = 0;
@@ -314,7 +300,7 @@ lw_status workers_start(workers *pool, job *task, bool *is_left, lw_driver_error
     atomic_init(&task->next_part, 0);
     atomic_init(&task->helper_count, 0);
 
-    bool has_stack = stack_has_room();
+    bool has_stack = stack_has_room(WORK_STACK_BYTES);
     bool caller_works = has_stack && task->share != SHARE_NOTHING;
     uint32_t useful = part_count < pool->thread_count ? (uint32_t)part_count : pool->thread_count;
     uint32_t helper_count = caller_works ? useful - 1 : useful;

@@ -141,9 +141,7 @@ static int spawn(const char *const *command, const workspace *space, pid_t *chil
 // still waits but learns nothing and gives 0: the binary's presence then tells what happened.
 static int wait_for(pid_t child) {
     int outcome = 0;
-    while (waitpid(child, &outcome, 0) < 0)
-        if (errno != EINTR) return 0;
-    return outcome;
+    return TEMP_FAILURE_RETRY(waitpid(child, &outcome, 0)) < 0 ? 0 : outcome;
 }
 
 static bool is_running(pid_t child) {

@@ -1,8 +1,10 @@
 #include "core/base/errand.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/interrupt.h"
+#include "core/base/stack.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -33,7 +35,7 @@ sigset_t signals_block(void) {
 
     sigset_t blocked;
     sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+    for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
 
     sigset_t blocked_before;
     pthread_sigmask(SIG_BLOCK, &blocked, &blocked_before);
@@ -42,21 +44,6 @@ sigset_t signals_block(void) {
 
 void signals_restore(const sigset_t *blocked_before) {
     pthread_sigmask(SIG_SETMASK, blocked_before, NULL);
-}
-
-// False on a coroutine too, whose stack is of unknown size.
-static bool has_ample_stack(void) {
-    static _Thread_local void *bottom;
-    static _Thread_local size_t size;
-
-    pthread_attr_t attributes;
-    if (!bottom && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &bottom, &size);
-        pthread_attr_destroy(&attributes);
-    }
-
-    uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)bottom;
-    return room >= AMPLE_STACK_BYTES && room <= size;
 }
 
 // Abandoned errands
@@ -165,7 +152,7 @@ lw_status errand_run(lw_status (*work)(void *context), void (*discard)(void *con
                      void *context) {
     KEEP_FLOAT_MODE();
     bool is_interruptible = discard && interrupt_check();
-    if (!is_interruptible && has_ample_stack()) return work(context);
+    if (!is_interruptible && stack_has_room(AMPLE_STACK_BYTES)) return work(context);
 
     errand *wanted = malloc(sizeof *wanted);
     if (wanted) {

@@ -1,5 +1,6 @@
 #include "core/device/device.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/device/selection.h"
@@ -124,7 +125,7 @@ lw_status lw_device_property(const lw_device *device, const char *name, int64_t 
         {"cuda_memory", capabilities->cuda_memory != 0},
         {"numbered_streams", capabilities->numbered_streams != 0},
     };
-    return pick("property", sizeof properties / sizeof *properties, properties, name, value);
+    return pick("property", COUNT_OF(properties), properties, name, value);
 }
 
 lw_status lw_device_counter(const lw_device *device, const char *name, int64_t *value) {

@@ -1,5 +1,6 @@
 #include "core/device/selection.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/fork.h"
 #include "core/base/settings.h"
@@ -28,7 +29,7 @@ static const candidate default_order[] = {
     {"opencl", false},
 };
 
-enum { CANDIDATE_COUNT = sizeof default_order / sizeof *default_order };
+enum { CANDIDATE_COUNT = COUNT_OF(default_order) };
 
 static bool is_asked_for_gpus_first(const char *backend) {
     for (int i = 0; i < CANDIDATE_COUNT; i++) {

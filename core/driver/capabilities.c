@@ -1,5 +1,6 @@
 #include "core/driver/capabilities.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/settings.h"
 
@@ -33,7 +34,7 @@ static lw_status read_overrides(lw_capabilities *capabilities, test_switches *sw
         {"exact_blocks", &switches->exact_blocks},
         {"loaded_modules", &switches->loaded_modules},
     };
-    TRY(settings_read(VARIABLE, sizeof settings / sizeof *settings, settings));
+    TRY(settings_read(VARIABLE, COUNT_OF(settings), settings));
 
     if (switches->allocation_offset % 8 != 0 || switches->allocation_offset > UINT32_MAX) {
         return FAIL(LW_ERROR_ARGUMENT,

@@ -1,5 +1,6 @@
 #include "core/driver/table.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 
 #include <string.h>
@@ -44,7 +45,7 @@ static lw_status check_version(const lw_driver *given) {
 }
 
 static lw_status check_slots(const lw_driver *driver) {
-    for (size_t i = 0; i < sizeof required_slots / sizeof *required_slots; i++) {
+    for (size_t i = 0; i < COUNT_OF(required_slots); i++) {
         void *slot = NULL;
         memcpy(&slot, (const char *)driver + required_slots[i].offset, sizeof slot);
         if (slot) continue;

@@ -28,6 +28,13 @@ lw_status check_range(const char *what, const lw_buffer *buffer, uint64_t offset
                 offset, what, buffer->size);
 }
 
+static lw_status check_access(const lw_buffer *buffer, uint64_t offset, uint64_t size,
+                              const lw_stream *stream) {
+    if (!buffer || !stream) return fail_earlier();
+    TRY(check_stream("the buffer", buffer, stream));
+    return check_range("the buffer", buffer, offset, size);
+}
+
 static memory_use reading(const lw_buffer *buffer) {
     return (memory_use){.history = &buffer->block->history};
 }
@@ -39,9 +46,7 @@ static memory_use writing(const lw_buffer *buffer) {
 lw_status lw_buffer_write(lw_buffer *buffer, uint64_t offset, const void *source, uint64_t size,
                           lw_stream *stream) {
     ENTER();
-    if (!buffer || !stream) return fail_earlier();
-    TRY(check_stream("the buffer", buffer, stream));
-    TRY(check_range("the buffer", buffer, offset, size));
+    TRY(check_access(buffer, offset, size, stream));
     if (size == 0) return LW_OK;
     if (!source) return FAIL(LW_ERROR_ARGUMENT, "the source is NULL");
     if (mapping_of(buffer)) {
@@ -65,9 +70,7 @@ lw_status lw_buffer_write(lw_buffer *buffer, uint64_t offset, const void *source
 lw_status lw_buffer_read(lw_buffer *buffer, uint64_t offset, void *destination, uint64_t size,
                          lw_stream *stream) {
     ENTER();
-    if (!buffer || !stream) return fail_earlier();
-    TRY(check_stream("the buffer", buffer, stream));
-    TRY(check_range("the buffer", buffer, offset, size));
+    TRY(check_access(buffer, offset, size, stream));
     if (size == 0) return LW_OK;
     if (!destination) return FAIL(LW_ERROR_ARGUMENT, "the destination is NULL");
     if (mapping_of(buffer)) {
@@ -161,9 +164,7 @@ static lw_status fill_on_host(const lw_buffer *buffer, uint64_t offset, const vo
 lw_status lw_buffer_fill(lw_buffer *buffer, uint64_t offset, const void *pattern,
                          uint64_t pattern_size, uint64_t size, lw_stream *stream) {
     ENTER();
-    if (!buffer || !stream) return fail_earlier();
-    TRY(check_stream("the buffer", buffer, stream));
-    TRY(check_range("the buffer", buffer, offset, size));
+    TRY(check_access(buffer, offset, size, stream));
     TRY(check_pattern(pattern, pattern_size, offset, size));
     if (size == 0) return LW_OK;
     if (buffer->start % pattern_size != 0) {

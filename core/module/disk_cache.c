@@ -75,8 +75,7 @@ static int open_folder(bool create) {
 
 static bool read_exactly(int file, void *destination, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = read(file, (char *)destination + done, size - done);
-        if (count < 0 && errno == EINTR) continue;
+        ssize_t count = TEMP_FAILURE_RETRY(read(file, (char *)destination + done, size - done));
         if (count <= 0) return false;
         done += (size_t)count;
     }
@@ -85,8 +84,7 @@ static bool read_exactly(int file, void *destination, size_t size) {
 
 static bool write_exactly(int file, const void *source, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, (const char *)source + done, size - done);
-        if (count < 0 && errno == EINTR) continue;
+        ssize_t count = TEMP_FAILURE_RETRY(write(file, (const char *)source + done, size - done));
         if (count <= 0) return false;
         done += (size_t)count;
     }

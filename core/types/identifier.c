@@ -1,5 +1,6 @@
 #include "core/types/identifier.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -59,7 +60,7 @@ static bool is_among(const char *word, const char *words) {
 static size_t reserved_prefix_length(const char *name) {
     if (name[0] == '_' && strspn(name + 1, CAPITALS) > 0) return 2;
 
-    for (size_t i = 0; i < sizeof reserved_prefixes / sizeof *reserved_prefixes; i++) {
+    for (size_t i = 0; i < COUNT_OF(reserved_prefixes); i++) {
         size_t length = strlen(reserved_prefixes[i]);
         if (strncmp(name, reserved_prefixes[i], length) == 0) return length;
     }
@@ -70,7 +71,7 @@ static size_t reserved_prefix_length(const char *name) {
 static const char *reserved_meaning(const char *name) {
     if (name[0] == '\0') return NULL;
 
-    for (size_t i = 0; i < sizeof reserved / sizeof *reserved; i++)
+    for (size_t i = 0; i < COUNT_OF(reserved); i++)
         if (is_among(name, reserved[i].words)) return reserved[i].meaning;
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "kernels/gpu/tuning.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/settings.h"
 
@@ -85,7 +86,7 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"wide_index", &out->wide_index}, {0, 1}},
         {{"uploads", &out->uploads}, {0, 1}},
     };
-    enum { COUNT = sizeof rows / sizeof *rows };
+    enum { COUNT = COUNT_OF(rows) };
 
     setting settings[COUNT];
     for (int i = 0; i < COUNT; i++) settings[i] = rows[i].setting;

@@ -1,5 +1,6 @@
 #include "kernels/sort/program.h"
 
+#include "core/base/count_of.h"
 #include "core/device/device.h"
 
 #include "arguments.text.h"
@@ -28,7 +29,7 @@ static void define_types(const radix_variant *is, text *out) {
         {"value_bits", is->value_bytes ? is->value_bytes : 1},
         {"place_t", is->place_bytes},
     };
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+    for (size_t i = 0; i < COUNT_OF(types); i++)
         text_format(out, "typedef uint%" PRIu32 "_t %s;\n", 8 * types[i].bytes, types[i].name);
 }
 
@@ -50,7 +51,7 @@ static void define_constants(const radix_variant *is, text *out) {
         {"COLUMNS", is->columns},
         {"WINDOW", is->window},
     };
-    for (size_t i = 0; i < sizeof constants / sizeof *constants; i++)
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
         text_format(out, "#define %s %" PRIu32 "\n", constants[i].name, constants[i].value);
     text_format(out, "#define INFINITY_BITS ((key_word)0x%" PRIx64 ")\n", is->infinity_bits);
 }

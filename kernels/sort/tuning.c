@@ -1,5 +1,6 @@
 #include "kernels/sort/tuning.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/settings.h"
 #include "kernels/gpu/tuning.h"
@@ -50,7 +51,7 @@ static lw_status override(radix_tuning *out) {
         {{"window", &out->window}, 1, TICKET_LINES},
         {{"prefetch_bytes", &out->prefetch_bytes}, 0, 1 << 30},
     };
-    enum { COUNT = sizeof rows / sizeof *rows };
+    enum { COUNT = COUNT_OF(rows) };
 
     setting settings[COUNT];
     for (int i = 0; i < COUNT; i++) settings[i] = rows[i].setting;

@@ -3,6 +3,7 @@
 #include "backends/cuda/cublas.h"
 #include "backends/cuda/devices.h"
 #include "backends/cuda/symbols.h"
+#include "core/base/count_of.h"
 
 #include <lanewise/lanewise.h>
 
@@ -203,8 +204,8 @@ int main(void) {
     set_up();
     printf("%s\n", lw_device_model(device));
 
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
-        for (size_t j = 0; j < sizeof shapes / sizeof *shapes; j++) compare(&types[i], shapes[j]);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        for (size_t j = 0; j < COUNT_OF(shapes); j++) compare(&types[i], shapes[j]);
 
     tear_down();
     return EXIT_SUCCESS;

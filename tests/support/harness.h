@@ -2,6 +2,8 @@
 #ifndef LANEWISE_TESTS_HARNESS_H
 #define LANEWISE_TESTS_HARNESS_H
 
+#include "core/base/count_of.h"
+
 #include <lanewise/lanewise.h>
 
 #include <setjmp.h>
@@ -10,8 +12,6 @@
 #include <stddef.h>
 
 #include <cmocka.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // Defines a test, whose name says what it pins, and registers it with `run_all_tests`.
 #define TEST(name) FIXTURE_TEST(name, NULL, NULL)

@@ -3,6 +3,7 @@
 // shape  := '(' (integer ',')* ')'
 #include "array/exchange/npy/header.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
@@ -167,7 +168,7 @@ static lw_status refuse_type(const char *type, const char *code) {
             "command line",
             type);
 
-    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++)
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (code[0] && strchr(refusals[i].letters, code[0]))
             return FAIL(LW_ERROR_DTYPE, "dtype '%.40s' holds %s", type, refusals[i].explanation);
     return FAIL(LW_ERROR_DTYPE, "dtype '%.40s' is not supported", type);
@@ -368,7 +369,7 @@ static const struct {
     lw_status (*parse)(parser *in);
 } keys[] = {{"descr", parse_descr}, {"fortran_order", parse_order}, {"shape", parse_array_shape}};
 
-enum { KEY_COUNT = sizeof keys / sizeof *keys };
+enum { KEY_COUNT = COUNT_OF(keys) };
 
 static lw_status parse_entry(parser *in, bool seen[KEY_COUNT]) {
     AUTO_TEXT(string);

@@ -1,4 +1,5 @@
 // The copies of device files for one instruction. Those of instruction 7 define `function_7`.
+#include "core/base/count_of.h"
 #include "kernels/gpu/emit/program.h"
 
 #include "core/types/dtype.h"
@@ -32,7 +33,7 @@ static void end_instance(text *out) {
         "COMMUTES", "EXCLUSIVE",  "COMBINES",        "BITS",    "ATOMIC",
         "COUNTS",   "DENSE_ROWS", "SINGLE_ELEMENTS", "IS_WORD"};
 
-    for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++)
+    for (size_t i = 0; i < COUNT_OF(parameters); i++)
         text_format(out, "#undef %s\n", parameters[i]);
 }
 

@@ -13,6 +13,4 @@ LW_FUNCTION uint8_t NAME(isnan)(T x) { return x != x; }
 LW_FUNCTION uint8_t NAME(isfinite)(T x) { return x - x == 0; }
 LW_FUNCTION uint8_t NAME(isinf)(T x) { return x == x && x - x != 0; }
 
-LW_FUNCTION T NAME(real)(T x) { return x; }
-LW_FUNCTION T NAME(imag)(T x) { return 0; }
 LW_FUNCTION T NAME(conj)(T x) { return x; }

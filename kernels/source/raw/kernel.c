@@ -1,4 +1,5 @@
 // Kernels of a user's program: finding them, and the facts about them.
+#include "core/base/count_of.h"
 #include "core/device/device.h"
 #include "core/program/launch.h"
 #include "kernels/source/raw/program.h"
@@ -147,7 +148,7 @@ lw_status lw_kernel_property(const lw_kernel *kernel, const char *name, int64_t 
     };
 
     AUTO_TEXT(known);
-    for (size_t i = 0; i < sizeof properties / sizeof *properties; i++) {
+    for (size_t i = 0; i < COUNT_OF(properties); i++) {
         if (strcmp(properties[i].name, name) == 0) {
             *value = (int64_t)properties[i].value;
             return LW_OK;

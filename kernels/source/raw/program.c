@@ -57,16 +57,19 @@ lw_program *program_start(lw_device *device, const lw_program_options *given,
     return lw_program_retain(program);
 }
 
-// The name goes into a #line directive.
-static lw_status check_source(const char *name, const char *source) {
-    if (!name || !source) return FAIL(LW_ERROR_ARGUMENT, "the name or the source is NULL");
+static lw_program *start_from_source(lw_device *device, const char *name, const char *source,
+                                     const lw_program_options *given, lw_program_options *options) {
+    LW_AUTO(lw_program) *program = program_start(device, given, options);
+    if (!program) return NULL;
+    if (!name || !source) return FAIL_NULL(LW_ERROR_ARGUMENT, "the name or the source is NULL");
 
+    // The name goes into a #line directive.
     const char *at = name;
     while (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\') at++;
-    if (at > name && !*at) return LW_OK;
-    return FAIL(LW_ERROR_ARGUMENT,
-                "the name \"%s\" must be plain ASCII, with no quote or backslash, and not empty",
-                name);
+    if (at > name && !*at) return lw_program_retain(program);
+    return FAIL_NULL(
+        LW_ERROR_ARGUMENT,
+        "the name \"%s\" must be plain ASCII, with no quote or backslash, and not empty", name);
 }
 
 static lw_status compile(lw_program *program, const text *source,
@@ -87,9 +90,8 @@ lw_program *lw_program_create(lw_device *device, const char *name, const char *s
                               const lw_program_options *options) {
     ENTER();
     lw_program_options chosen;
-    LW_AUTO(lw_program) *program = program_start(device, options, &chosen);
+    LW_AUTO(lw_program) *program = start_from_source(device, name, source, options, &chosen);
     if (!program) return NULL;
-    TRY_NULL(check_source(name, source));
 
     const lw_capabilities *capabilities = device_capabilities(device);
     raw_target target = {device_prelude(device), capabilities->addresses,
@@ -110,9 +112,8 @@ lw_program *lw_program_create_native(lw_device *device, const char *name, const 
                                      const lw_program_options *options) {
     ENTER();
     lw_program_options chosen;
-    LW_AUTO(lw_program) *program = program_start(device, options, &chosen);
+    LW_AUTO(lw_program) *program = start_from_source(device, name, source, options, &chosen);
     if (!program) return NULL;
-    TRY_NULL(check_source(name, source));
 
     // The blank line ends a last line that is continued.
     AUTO_TEXT(whole);

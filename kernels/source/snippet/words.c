@@ -1,5 +1,6 @@
 #include "kernels/source/snippet/words.h"
 
+#include "core/base/count_of.h"
 #include "core/types/dtype.h"
 #include "kernels/source/snippet/tokens.h"
 
@@ -9,8 +10,6 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 static const char keywords[] =
     "break case char const continue default do else enum false for goto if inline register "

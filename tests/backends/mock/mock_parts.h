@@ -2,14 +2,13 @@
 #ifndef LANEWISE_TESTS_BACKENDS_MOCK_MOCK_PARTS_H
 #define LANEWISE_TESTS_BACKENDS_MOCK_MOCK_PARTS_H
 
+#include "core/base/count_of.h"
 #include "tests/backends/mock/mock_cuda.h"
 
 #include <cuda.h>
 #include <cudaTypedefs.h>
 
 #include <string.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #define REQUIRE(condition, code)                                                                   \
     do {                                                                                           \

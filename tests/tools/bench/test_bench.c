@@ -69,7 +69,7 @@ FILE_TEST(a_wrong_sweep_exits_with_2) {
         "scan:int8:4x4:axis0",
         "scan:int8:",
     };
-    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_complains(bench("--sweep", wrong[i]), 2, "is no case of a sweep");
 
     assert_complains(bench("--sweep", "--count=0"), 2, "--count takes a number from 1");

@@ -1,4 +1,5 @@
 // Calls of the source's own functions and of the lw_ ones.
+#include "core/base/count_of.h"
 #include "kernels/source/snippet/guard/walk.h"
 
 #include <string.h>
@@ -170,7 +171,7 @@ static const c_type *call_function(walker *w, argument_list *given) {
     if (named && named->function) return call_own(w, given, named->function);
     if (named) refuse_at(w, given->name, "`%s` is not a function, so it cannot be called", name);
 
-    for (size_t row = 0; row < sizeof fixed_functions / sizeof *fixed_functions; row++)
+    for (size_t row = 0; row < COUNT_OF(fixed_functions); row++)
         if (is_one_of(name, fixed_functions[row].names)) return call_fixed(w, given, row);
 
     if (strncmp(name, "lw_", 3) != 0) give_up(w, given->name, "`%s` is not declared yet", name);

@@ -1,4 +1,5 @@
 // The grammar of expressions. Operands that must outlive a nested rule are kept off the stack.
+#include "core/base/count_of.h"
 #include "kernels/source/snippet/guard/walk.h"
 
 #include <lanewise/program.h>
@@ -270,7 +271,7 @@ static void read_unary(walker *w, operand *out) {
 static int precedence_of(const token *at) {
     static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
                                          "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
-    for (int i = 0; i < (int)(sizeof levels / sizeof *levels); i++)
+    for (int i = 0; i < (int)COUNT_OF(levels); i++)
         if (is_one_of(at->text, levels[i])) return i + 1;
     return 0;
 }

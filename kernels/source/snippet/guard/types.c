@@ -1,3 +1,4 @@
+#include "core/base/count_of.h"
 #include "kernels/source/snippet/guard/walk.h"
 
 #include <string.h>
@@ -125,7 +126,7 @@ lw_dtype promoted(lw_dtype dtype) {
 // C's usual arithmetic conversions.
 lw_dtype common_dtype(lw_dtype a, lw_dtype b) {
     static const lw_dtype ranking[] = {LW_FLOAT64, LW_FLOAT32, LW_UINT64, LW_INT64, LW_UINT32};
-    for (size_t i = 0; i < sizeof ranking / sizeof *ranking; i++)
+    for (size_t i = 0; i < COUNT_OF(ranking); i++)
         if (a == ranking[i] || b == ranking[i]) return ranking[i];
     return LW_INT32;
 }
