@@ -69,8 +69,8 @@ KINDS = {
     "number": plain("float | Array", OWNED, "OPERAND", "read_weak"),
     "end": plain("complex | Array", OWNED, "BOUND", "read_weak"),
     "destination": Kind("Array", Reading(BORROWED, "ARRAY"), Reading(OWNED, "read_copy")),
-    # Values that are written into items of the dtype $of.
-    "item": Kind(
+    # Values that are written into elements of the dtype $of.
+    "element": Kind(
         "_Operand",
         python_object(OWNED, "!given_$name || as_item(call, given_$name, $of, &$name)"),
         formula_object(OWNED, "read_item(call, given_$name, $of, &$name)"),
@@ -169,7 +169,7 @@ KINDS = {
         ),
         None,
     ),
-    # One for the items of the array $of.
+    # One for the elements of the array $of.
     "operator": Kind(
         "_OperatorLike",
         python_object(

@@ -3,9 +3,9 @@ generate_api = find_program('generate.py')
 api_table = files(
   '../kernels/ir/builtins.h',
   'functions/create.ini',
+  'functions/elements.ini',
   'functions/folds.ini',
   'functions/indexing.ini',
-  'functions/items.ini',
   'functions/linalg.ini',
   'functions/order.ini',
   'functions/shapes.ini',

@@ -137,7 +137,7 @@ def read_table() -> list[Function]:
 
 
 def read_builtins() -> dict[str, list[str]]:
-    """The parameters of each public row of the table of functions of items."""
+    """The parameters of each public row of the table of functions of elements."""
     text = (ROOT / "kernels/ir/builtins.h").read_text()
     rows = re.findall(r"^ +ROW\((\w+), (\d)", text, re.MULTILINE)
     by_arity = {"1": ["x"], "2": ["x1", "x2"], "3": ["x1", "x2", "x3"]}

@@ -173,7 +173,7 @@ def _set_package(array_type: type[Array], functions: dict[str, Any], /) -> None:
 def _array_text(x: Array, indent: int, /) -> str: ...
 def _to_device(x: Array, device: Device, /) -> Array: ...
 
-# Functions of items
+# Functions of elements
 
 @final
 class Function:

@@ -13,8 +13,8 @@ LW_API lw_array *lw_filter(lw_array *x, int32_t axis, lw_array *mask, int64_t ca
 LW_API lw_array *lw_compress(lw_array *x, int32_t axis, lw_array *condition, int64_t capacity,
                              lw_array **count);
 
-// The items that lw_filter keeps and then the others, both in their order. `count` is that of the
-// first kind. It never waits.
+// The elements that lw_filter keeps and then the others, both in their order. `count` is that of
+// the first kind. It never waits.
 LW_API lw_array *lw_partition_by_mask(lw_array *x, int32_t axis, lw_array *mask, lw_array **count);
 
 // Where the numbers of x, which is not 0-d, are not zero, in C order. The result is int64, and has

@@ -22,7 +22,7 @@ LW_API lw_array *lw_reshape(lw_array *x, int32_t ndim, const int64_t *shape);
 // The same, but where only a copy would do it fails with LW_ERROR_ARGUMENT.
 LW_API lw_array *lw_reshape_view(lw_array *x, int32_t ndim, const int64_t *shape);
 
-// The items along one axis, in C order: as lw_reshape gives them, or always as a new array.
+// The elements along one axis, in C order: as lw_reshape gives them, or always as a new array.
 LW_API lw_array *lw_ravel(lw_array *x);
 LW_API lw_array *lw_flatten(lw_array *x);
 

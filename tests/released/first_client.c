@@ -1,7 +1,8 @@
 // A program of the first release. It changes only by the upgrade steps of CHANGELOG.md.
 //
-// It is built with the latest release's declarations, which api.txt holds, and so stands for a binary of
-// that time; and again with today's headers. It takes one argument, a file that it may write.
+// It is built with the latest release's declarations, which api.txt holds, and so stands for a
+// binary of that time; and again with today's headers. It takes one argument, a file that it may
+// write.
 #include <lanewise/lanewise.h>
 
 #include <math.h>

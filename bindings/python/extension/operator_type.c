@@ -6,8 +6,8 @@ PyTypeObject *operator_type;
 
 CONSTRUCTOR(
     Operator, "combine, identity, /, *, commutative=False",
-    "An associative Function `T combine(T a, T b)`, in which `a` is the earlier item, with\n"
-    "the item that changes no other: a number, or a tuple for a struct. Saying that it is\n"
+    "An associative Function `T combine(T a, T b)`, in which `a` is the earlier element, with\n"
+    "the element that changes no other: a number, or a tuple for a struct. Saying that it is\n"
     "commutative allows a faster reduce.\n\n"
     "The names 'sum', 'prod', 'min' and 'max' serve wherever an Operator does.") {
     PyObject *combine, *given;

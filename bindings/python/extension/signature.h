@@ -49,8 +49,8 @@ typedef struct python_call {
     PyObject **adapted; // A list, or NULL: keeps what adapters have made until the call ends.
 } python_call;
 
-// There is one of `parameters` for each in the signature. `*name` is given a tuple, which lives only
-// while it is converted.
+// There is one of `parameters` for each in the signature. `*name` is given a tuple, which lives
+// only while it is converted.
 bool read_arguments(const python_call *call, const parameter *parameters);
 
 #define READ(...)                                                                                  \
