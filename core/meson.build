@@ -12,6 +12,7 @@ core = static_library(
   'base/spares.c',
   'base/text.c',
   'base/version.c',
+  'base/waiting.c',
   'types/declaration.c',
   'types/dtype.c',
   'types/identifier.c',

@@ -5,6 +5,7 @@
 #include "core/base/float_mode.h"
 #include "core/base/interrupt.h"
 #include "core/base/stack.h"
+#include "core/base/waiting.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -150,6 +151,7 @@ static lw_status await(errand *running, pthread_t thread) {
 
 lw_status errand_run(lw_status (*work)(void *context), void (*discard)(void *context),
                      void *context) {
+    announce_wait();
     KEEP_FLOAT_MODE();
     bool is_interruptible = discard && interrupt_check();
     if (!is_interruptible && stack_has_room(AMPLE_STACK_BYTES)) return work(context);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/base/waiting.h"
 
 #include <stdio.h>
 
@@ -21,6 +22,7 @@ static lw_status finish_opening(connection *device) {
 }
 
 lw_status connection_open(const lw_driver *driver, int32_t index, connection *out) {
+    announce_wait();
     KEEP_FLOAT_MODE();
     out->driver = driver;
     out->index = index;
@@ -36,6 +38,7 @@ lw_status connection_open(const lw_driver *driver, int32_t index, connection *ou
 }
 
 lw_status connection_adopt(const lw_driver *driver, void *context, void *id, connection *out) {
+    announce_wait();
     KEEP_FLOAT_MODE();
     out->driver = driver;
     out->is_adopted = true;
@@ -51,6 +54,7 @@ lw_status connection_adopt(const lw_driver *driver, void *context, void *id, con
 }
 
 void connection_close(connection *device) {
+    announce_wait();
     device->driver->device_close(device->handle);
 }
 

@@ -1,10 +1,12 @@
 #include "core/pool/outside_block.h"
 
 #include "core/base/error.h"
+#include "core/base/waiting.h"
 
 #include <stdlib.h>
 
 outside_block *outside_block_create(uint64_t size) {
+    announce_wait();
     outside_block *made = allocate(sizeof *made);
     if (!made) return NULL;
 
@@ -29,6 +31,7 @@ void outside_block_attach(outside_block *made, const connection *device, lw_driv
 }
 
 void outside_block_destroy(const connection *device, outside_block *dead) {
+    announce_wait();
     history_drain(&dead->block.history);
     if (dead->owned) history_drain_unseen(&dead->block.history);
     history_free(&dead->block.history);

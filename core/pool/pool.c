@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/lock.h"
+#include "core/base/waiting.h"
 #include "core/stream/await.h"
 
 #include <inttypes.h>
@@ -111,6 +112,7 @@ static block *next_to_evict(pool *blocks, eviction kind) {
 }
 
 static void free_block(const connection *device, block *unused) {
+    announce_wait();
     if (unused->source.release) {
         unused->source.release(unused->source.context, unused->memory, unused->size);
     } else {
@@ -193,6 +195,7 @@ static lw_status ask_source(const connection *device, block *empty) {
 
 static lw_status create_block(connection *device, const lw_allocator *source, uint64_t size,
                               block **out) {
+    announce_wait();
     block *created = allocate(sizeof *created);
     if (!created) return LW_ERROR_MEMORY;
     created->size = size;

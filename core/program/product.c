@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/interrupt.h"
+#include "core/base/waiting.h"
 #include "core/memory/buffer_block.h"
 #include "core/memory/transfer.h"
 #include "core/types/dtype.h"
@@ -34,6 +35,7 @@ lw_status product_prepare(const lw_device *device, lw_dtype dtype, bool *is_take
     if (!own->driver->product_prepare || !own->driver->product) return LW_OK;
     if (own->capabilities.max_product_extent == 0) return LW_OK;
 
+    announce_wait();
     KEEP_FLOAT_MODE();
     lw_driver_error error;
     error.message[0] = '\0';

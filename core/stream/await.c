@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/interrupt.h"
+#include "core/base/waiting.h"
 
 #include <sched.h>
 #include <time.h>
@@ -28,6 +29,7 @@ static void rest(int64_t waited) {
 
 static lw_status poll_until(lw_status (*query)(const void *subject, int32_t *reached),
                             const void *subject) {
+    announce_wait();
     int64_t start = now();
     int64_t last_check = 0;
     for (;;) {

@@ -1,6 +1,7 @@
 #include "core/stream/history.h"
 
 #include "core/base/error.h"
+#include "core/base/waiting.h"
 
 static lw_status follow_all(queue *target, const mark_list *marks) {
     for (const mark *position = marks->first; position; position = position->next) {
@@ -26,6 +27,7 @@ static lw_status follow_unseen(history *past, queue *target) {
 }
 
 lw_status history_follow_writes(history *past, queue *target) {
+    announce_wait();
     TRY(follow_unseen(past, target));
     return follow_all(target, &past->writes);
 }
@@ -42,6 +44,7 @@ static lw_status begin_use(queue *target, memory_use *use) {
 }
 
 lw_status uses_begin(queue *target, size_t count, memory_use *uses) {
+    announce_wait();
     bool follows_context = false;
     for (memory_use *use = uses; use < uses + count; use++) {
         bool is_exposed = use->history->exposures > 0;

@@ -1,6 +1,7 @@
 #include "core/stream/queue.h"
 
 #include "core/base/error.h"
+#include "core/base/waiting.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -130,6 +131,7 @@ uint64_t queue_take_ticket(queue *target) {
 }
 
 lw_status queue_synchronize(queue *target) {
+    announce_wait();
     const connection *device = target->device;
     uint64_t ticket = target->submitted;
     if (!queue_begin_visit(target)) return LW_OK;
@@ -144,6 +146,7 @@ lw_status queue_synchronize(queue *target) {
 }
 
 lw_status queue_record(queue *source, queue_event *out) {
+    announce_wait();
     const connection *device = source->device;
     *out = (queue_event){.source = source, .ticket = source->submitted};
 
@@ -157,6 +160,7 @@ void queue_event_destroy(const queue_event *event) {
 }
 
 lw_status queue_event_synchronize(const queue_event *event) {
+    announce_wait();
     const connection *device = event->source->device;
 
     lw_driver_error error = {0};
@@ -221,6 +225,7 @@ lw_status queue_follow(queue *follower, const mark *position) {
 }
 
 lw_status context_synchronize(const connection *device) {
+    announce_wait();
     lw_driver_error error = {0};
     lw_status status = device->driver->device_synchronize(device->handle, &error);
     return connection_result(device, status, &error);

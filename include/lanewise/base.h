@@ -94,6 +94,17 @@ typedef int32_t lw_interrupt_check(void);
 // LW_OK, and later work is ordered after it as always. A release is never interrupted.
 LW_API lw_interrupt_check *lw_set_interrupt_check(lw_interrupt_check *check);
 
+// For a language with a global lock, which it need not give up for a call that only records work.
+// It must neither block nor call the library.
+typedef void lw_wait_hook(void);
+
+// Sets the hook for the whole process, or none for NULL, and gives the one that was set before.
+//
+// A call on arrays runs it, on its own thread and perhaps many times, before it launches, copies,
+// compiles, asks a driver for memory, calls a deleter, or waits for a device or another thread.
+// Calls on files, and those that open a device, may wait without it.
+LW_API lw_wait_hook *lw_set_wait_hook(lw_wait_hook *hook);
+
 // The version of the library that is loaded, as "MAJOR.MINOR.PATCH". It lives as long as the
 // process.
 LW_API const char *lw_version(void);

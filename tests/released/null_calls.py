@@ -14,7 +14,7 @@ HANDLE = re.compile(
 # Calls that cannot fail, and pointers that may be NULL. The headers say so of each.
 NEVER_FAILS = re.compile(
     r".*_(retain|release)|lw_dlpack_(delete.*|mark_copy)"
-    r"|lw_error_set|lw_set_interrupt_check|lw_plugin_init"
+    r"|lw_error_set|lw_set_interrupt_check|lw_set_wait_hook|lw_plugin_init"
 )
 OPTIONAL = re.compile(
     r"""
