@@ -36,7 +36,7 @@ static bool is_rare_scatter(const part *here, int32_t i) {
     return in->opcode == OP_SCATTER &&
            here->program->variant->accesses[in->subject].rows == SINGLE_ELEMENTS &&
            here->pass->ndim == 1 && instruction_of(here, in->inputs[1])->opcode == OP_INDEX &&
-           here->when->levels[in->inputs[1]] == PER_ELEMENT;
+           here->when->of[in->inputs[1]].level == PER_ELEMENT;
 }
 
 static void add_before_runs(const part *here, int32_t i, text *out) {
@@ -78,7 +78,7 @@ static void add_before_steps(const part *here, int32_t i, text *out) {
 }
 
 static void add_read(const part *here, int32_t i, text *out) {
-    text_format(out, "        %s ", here->when->escapes[i] ? "" : type_of(here, i));
+    text_format(out, "        %s ", here->when->of[i].escapes ? "" : type_of(here, i));
     add_variable(here, (value)i, out);
     if (instruction_of(here, i)->opcode == OP_LOAD)
         text_format(out, " = element_%d(t, starts%d[step], k);\n", i, i);
@@ -147,7 +147,7 @@ void define_runs(const part *elements, text *out) {
     part here = *elements;
     here.in_runs = true;
 
-    int32_t members[MAX_INSTRUCTIONS];
+    value members[MAX_INSTRUCTIONS];
     int32_t count = part_members(&here, members);
     bool reduces = false;
     for (int32_t k = 0; k < count; k++) reduces |= is_commuting_reduce(here.pass, members[k]);
@@ -162,7 +162,7 @@ void define_runs(const part *elements, text *out) {
 }
 
 void call_runs(const part *elements, text *out) {
-    int32_t members[MAX_INSTRUCTIONS];
+    value members[MAX_INSTRUCTIONS];
     int32_t count = part_members(elements, members);
 
     text_add(out, "    if (has_all_elements(t)");

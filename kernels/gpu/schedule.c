@@ -24,7 +24,7 @@ static level level_of(const pass *p, const schedule *when, const instruction *in
     if (has_operand(in) && operand_level(p, &p->operands[in->subject]) == PER_ELEMENT)
         return PER_ELEMENT;
     for (int i = 0; i < in->count; i++)
-        if (when->levels[in->inputs[i]] == PER_ELEMENT) return PER_ELEMENT;
+        if (when->of[in->inputs[i]].level == PER_ELEMENT) return PER_ELEMENT;
     return p->folded ? PER_ROW : PER_ELEMENT;
 }
 
@@ -32,7 +32,7 @@ static level level_of(const pass *p, const schedule *when, const instruction *in
 static level reading_level(const pass *p, const schedule *when, value reader, int which) {
     if (is_fold(&p->instructions[reader])) return which == 0 ? PER_ELEMENT : PER_ROW;
 
-    return when->levels[reader];
+    return when->of[reader].level;
 }
 
 static void schedule_early(const pass *p, schedule *out) {
@@ -40,34 +40,33 @@ static void schedule_early(const pass *p, schedule *out) {
         const instruction *in = &p->instructions[i];
         int stage = 0;
         for (int k = 0; k < in->count; k++) {
-            int ready = out->stages[in->inputs[k]] + is_fold(&p->instructions[in->inputs[k]]);
+            int ready = out->of[in->inputs[k]].stage + is_fold(&p->instructions[in->inputs[k]]);
             if (ready > stage) stage = ready;
         }
 
-        out->levels[i] = (uint8_t)level_of(p, out, in);
-        out->stages[i] = (uint8_t)stage;
+        out->of[i] = (timing){.stage = (uint16_t)stage, .level = level_of(p, out, in)};
         out->reduce_count += in->opcode == OP_REDUCE;
         out->scan_count += in->opcode == OP_SCAN;
-        if ((is_fold(in) || out->levels[i] == PER_ELEMENT) && stage > out->last_element_stage)
+        if ((is_fold(in) || out->of[i].level == PER_ELEMENT) && stage > out->last_element_stage)
             out->last_element_stage = stage;
     }
 }
 
 // Loads and calls wait for their first reader, so that they hold no registers during a fold.
 static void schedule_late(const pass *p, schedule *out) {
-    uint8_t end = (uint8_t)(out->last_element_stage + 1);
+    uint16_t end = (uint16_t)(out->last_element_stage + 1);
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
-        bool stays = is_fold(in) || (is_write(in) && out->levels[i] == PER_ELEMENT);
-        if (!stays) out->stages[i] = end;
-        out->escapes[i] = is_fold(in);
+        bool stays = is_fold(in) || (is_write(in) && out->of[i].level == PER_ELEMENT);
+        if (!stays) out->of[i].stage = end;
+        out->of[i].escapes = is_fold(in);
     }
 
     for (int32_t i = p->instruction_count - 1; i >= 0; i--) {
         const instruction *in = &p->instructions[i];
         for (int k = 0; k < in->count; k++)
-            if (out->stages[in->inputs[k]] > out->stages[i])
-                out->stages[in->inputs[k]] = out->stages[i];
+            if (out->of[in->inputs[k]].stage > out->of[i].stage)
+                out->of[in->inputs[k]].stage = out->of[i].stage;
     }
 }
 
@@ -75,8 +74,8 @@ static void find_escapes(const pass *p, schedule *out) {
     for (int32_t i = 0; i < p->instruction_count; i++) {
         for (int k = 0; k < p->instructions[i].count; k++) {
             value input = p->instructions[i].inputs[k];
-            out->escapes[input] |= out->stages[input] != out->stages[i] ||
-                                   out->levels[input] != reading_level(p, out, (value)i, k);
+            out->of[input].escapes |= out->of[input].stage != out->of[i].stage ||
+                                      out->of[input].level != reading_level(p, out, (value)i, k);
         }
     }
 }
@@ -97,14 +96,14 @@ static bool is_cheap(const pass *p, int32_t i) {
 static void find_replays(const pass *p, schedule *out) {
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
-        bool can_replay = out->scan_count == 1 && out->stages[i] == 0 &&
-                          out->levels[i] == PER_ELEMENT && is_cheap(p, i);
+        bool can_replay = out->scan_count == 1 && out->of[i].stage == 0 &&
+                          out->of[i].level == PER_ELEMENT && is_cheap(p, i);
         for (int k = 0; k < in->count && can_replay; k++) {
             value input = in->inputs[k];
-            can_replay =
-                out->levels[input] != PER_ELEMENT || out->escapes[input] || out->is_replayed[input];
+            can_replay = out->of[input].level != PER_ELEMENT || out->of[input].escapes ||
+                         out->of[input].is_replayed;
         }
-        out->is_replayed[i] = can_replay;
+        out->of[i].is_replayed = can_replay;
     }
 }
 
@@ -121,6 +120,7 @@ bool counts_bools(const pass *p, int32_t i) {
 
 void schedule_pass(const pass *p, schedule *out) {
     out->last_element_stage = out->reduce_count = out->scan_count = 0;
+    out->has_barriers = p->after_barrier > 0;
     schedule_early(p, out);
     schedule_late(p, out);
     find_escapes(p, out);

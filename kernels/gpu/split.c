@@ -18,18 +18,30 @@ static value substitute(importer *copy, value original, value replacement) {
     return copy->known[original] = replacement;
 }
 
+// It does not recurse, since an expression may be as deep as a pass is long.
 static value import(importer *copy, value which) {
-    if (copy->is_known[which]) return copy->known[which];
+    const instruction *all = copy->from->instructions;
+    bool is_needed[MAX_INSTRUCTIONS];
+    memset(is_needed, false, which);
+    is_needed[which] = true;
+    for (int32_t i = which; i >= 0; i--) {
+        is_needed[i] &= !copy->is_known[i];
+        for (int k = 0; k < all[i].count; k++) is_needed[all[i].inputs[k]] |= is_needed[i];
+    }
 
-    const instruction *in = &copy->from->instructions[which];
-    value inputs[LW_MAX_ARITY];
-    for (int i = 0; i < in->count; i++) inputs[i] = import(copy, in->inputs[i]);
-    return substitute(copy, which, pass_import(copy->into, copy->from, which, inputs));
+    for (value i = 0; i <= which; i++) {
+        if (!is_needed[i]) continue;
+
+        value inputs[LW_MAX_ARITY];
+        for (int k = 0; k < all[i].count; k++) inputs[k] = copy->known[all[i].inputs[k]];
+        substitute(copy, i, pass_import(copy->into, copy->from, i, inputs));
+    }
+    return copy->known[which];
 }
 
 static void import_stores(importer *copy, const schedule *when, level stored) {
     for (int32_t i = 0; i < copy->from->instruction_count; i++)
-        if (is_write(&copy->from->instructions[i]) && when->levels[i] == stored)
+        if (is_write(&copy->from->instructions[i]) && when->of[i].level == stored)
             import(copy, (value)i);
 }
 

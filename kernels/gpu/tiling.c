@@ -52,12 +52,12 @@ static void measure(problem *task) {
     for (int32_t i = 0; i < task->pass->instruction_count; i++) {
         const instruction *in = &task->pass->instructions[i];
         int64_t size = dtype_of(in->dtype)->size;
-        bool per_element = task->when->levels[i] == PER_ELEMENT;
+        bool per_element = task->when->of[i].level == PER_ELEMENT;
 
         widest = most(widest, size);
         if (is_fold(in)) task->fold_bytes += size;
         if (in->opcode == OP_REDUCE ? !task->pass->callees[i].op->commutes
-                                    : is_held(task->when, i) && !task->when->is_replayed[i])
+                                    : is_held(task->when, i) && !task->when->of[i].is_replayed)
             waiting += size;
         if (is_parked(task->when, i)) task->parked_bytes += size;
         if (per_element && (in->opcode == OP_LOAD || in->opcode == OP_GATHER)) loaded += size;

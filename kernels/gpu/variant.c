@@ -120,7 +120,7 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
         out->can_fault |= can_fault(in);
         if (!has_operand(in)) continue;
 
-        bool per_row = when->levels[i] == PER_ROW;
+        bool per_row = when->of[i].level == PER_ROW;
         int64_t width = per_row && !tiled->space.axes[INNER] ? 1 : tile->pack;
         bool in_words = device->gpu && (in->opcode == OP_LOAD || in->opcode == OP_STORE);
         out->has_places |= has_places(in);

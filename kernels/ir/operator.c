@@ -22,6 +22,22 @@ static void copy_fields(lw_dtype dtype, const char *from, char *to) {
     }
 }
 
+static bool holds_floats(lw_dtype dtype) {
+    const dtype_info *type = dtype_of(dtype);
+    for (int32_t i = 0; i < type->field_count; i++)
+        if (holds_floats(type->fields[i].dtype)) return true;
+    return type->kind == LW_KIND_FLOAT || is_complex(dtype);
+}
+
+// A user's function may round, or break ties by position, whatever its type.
+static bool is_exact(const lw_function *combine, lw_dtype dtype) {
+    if (combine->lifted) return is_exact(combine->lifted, dtype_of(dtype)->fields[0].dtype);
+    if (combine->snippet && combine->snippet->is_guarded) return false;
+
+    return !holds_floats(dtype) || combine == builtin_function(BUILTIN_minimum) ||
+           combine == builtin_function(BUILTIN_maximum);
+}
+
 lw_operator *operator_create(lw_function *combine, lw_dtype dtype, const void *identity,
                              bool commutes) {
     TRY_NULL(check_not_wide(dtype));
@@ -34,6 +50,7 @@ lw_operator *operator_create(lw_function *combine, lw_dtype dtype, const void *i
     op->combine = lw_function_retain(combine);
     op->dtype = dtype;
     op->commutes = commutes;
+    op->is_exact = is_exact(combine, dtype);
     op->empty_total = op->identity;
     copy_fields(dtype, identity, (char *)op->identity);
 

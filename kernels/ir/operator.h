@@ -13,6 +13,7 @@ struct lw_operator {
     lw_function *combine;
     lw_dtype dtype;
     bool commutes;
+    bool is_exact;        // Every grouping of the elements gives the same bits.
     bool is_predefined;   // It is never freed, and so not counted.
     uint64_t fingerprint; // Stands for the operator in a kernel's key.
 

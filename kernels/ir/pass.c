@@ -11,8 +11,10 @@ static void make_empty(pass *p) {
     p->ndim = 0;
     p->folded = 0;
     p->reversed = false;
+    p->order = (fold_order){0};
     p->flag_words = 0;
     p->instruction_count = 0;
+    p->after_barrier = 0;
     p->operand_count = 0;
     p->scalar_bytes = 0;
 }
@@ -42,12 +44,22 @@ void describe_operand(lw_buffer *buffer, lw_dtype dtype, const layout *where, op
     for (int32_t axis = 0; axis < where->ndim; axis++) out->strides[axis] = where->strides[axis];
 }
 
+// An instruction that equals `in` follows its inputs, so a long chain is built in linear time.
+static int32_t first_candidate(const pass *p, const instruction *in) {
+    if (in->opcode == OP_SCALAR || is_write(in)) return p->instruction_count;
+
+    int32_t first = p->after_barrier;
+    for (int i = 0; i < in->count; i++)
+        if (in->inputs[i] >= first) first = in->inputs[i] + 1;
+    return first;
+}
+
 static value append(pass *p, instruction in, const value *inputs, callee calls) {
     for (int i = 0; i < in.count; i++) in.inputs[i] = inputs[i];
     if (calls.function) in.fingerprint = calls.function->fingerprint;
     if (calls.op) in.fingerprint = calls.op->fingerprint;
 
-    for (int32_t i = 0; i < p->instruction_count; i++)
+    for (int32_t i = first_candidate(p, &in); i < p->instruction_count; i++)
         if (p->instructions[i].opcode == in.opcode &&
             memcmp(&p->instructions[i], &in, sizeof in) == 0)
             return (value)i;
@@ -85,7 +97,7 @@ value pass_scalar(pass *p, lw_dtype dtype, const void *bytes) {
 
 // Each operand belongs to one instruction, since the kind of access follows from that.
 static value append_read(pass *p, instruction in, const operand *from, const value *inputs) {
-    for (int32_t i = 0; i < p->instruction_count; i++) {
+    for (int32_t i = p->after_barrier; i < p->instruction_count; i++) {
         const instruction *other = &p->instructions[i];
         if (other->opcode == in.opcode && other->word == in.word &&
             (in.count == 0 || other->inputs[0] == inputs[0]) &&
@@ -163,6 +175,11 @@ int32_t pass_scatter(pass *p, const operand *to, lw_operator *op, value stored, 
                       .subject = (uint64_t)add_operand(p, to, true)};
     append(p, in, (value[]){stored, place}, (callee){.op = op});
     return (int32_t)in.subject;
+}
+
+void pass_barrier(pass *p) {
+    p->after_barrier =
+        append(p, (instruction){OP_BARRIER, .dtype = LW_UINT8}, NULL, (callee){0}) + 1;
 }
 
 value pass_import(pass *p, const pass *from, value which, const value *inputs) {

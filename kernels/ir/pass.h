@@ -10,15 +10,15 @@
 
 #include <stddef.h>
 
-// A pass has room for any expression of up to MAX_PASS_WEIGHT operations and leaves, with a store
+// What a pass has room for. Each scalar is an instruction, and takes a multiple of 8 bytes.
+enum { MAX_INSTRUCTIONS = 1024, MAX_OPERANDS = 72, MAX_SCALAR_BYTES = 4096 };
+
+// That is enough for any expression of up to MAX_PASS_WEIGHT operations and leaves, with a store
 // of each operation, where a scalar counts once more for every SCALAR_BYTES_PER_WEIGHT.
-enum {
-    MAX_PASS_WEIGHT = 64,
-    SCALAR_BYTES_PER_WEIGHT = 64,
-    MAX_INSTRUCTIONS = 3 * MAX_PASS_WEIGHT + 8,
-    MAX_OPERANDS = MAX_PASS_WEIGHT + 8,
-    MAX_SCALAR_BYTES = MAX_PASS_WEIGHT * SCALAR_BYTES_PER_WEIGHT,
-};
+enum { MAX_PASS_WEIGHT = 64, SCALAR_BYTES_PER_WEIGHT = 64 };
+
+// The most elements of a pass that has barriers, and so runs as one group.
+enum { MAX_GROUP_ELEMENTS = 1024 };
 
 typedef enum opcode {
     OP_SCALAR,  // A launch argument. `subject` is its offset among the scalars' bytes.
@@ -34,10 +34,11 @@ typedef enum opcode {
     OP_SCAN,    // The input's running total here, starting from a second input if there is one.
     OP_STORE,   // Writes the input to operand `subject`.
     OP_SCATTER, // The same at the second input's place, if there is such; maybe by an operator.
+    OP_BARRIER, // See pass_barrier. It has no result.
 } opcode;
 
 // The number of an instruction, which stands for its result.
-typedef uint8_t value;
+typedef uint16_t value;
 
 // Holds no pointer, size or padding: its bytes are part of the kernel's key.
 typedef struct instruction {
@@ -91,17 +92,30 @@ typedef struct operand {
     int64_t strides[LW_MAX_DIMS]; // In bytes, for each axis of the pass; zero beyond them.
 } operand;
 
+// What decides how the folds that are not exact group their elements. If it is fixed, the tree of
+// each follows from this, the shape, `folded`, `reversed`, its operator and the device, and from
+// nothing else in the pass. Otherwise the operands decide.
+typedef struct fold_order {
+    bool is_fixed;
+    int32_t widest; // The largest element size among the fold's sources.
+
+    // For each axis, the stride of the source that spans the most memory; 0 where it is broadcast.
+    int64_t distances[LW_MAX_DIMS];
+} fold_order;
+
 // Keeps its buffers, functions and operators alive.
 typedef struct pass {
     int32_t ndim;
     int64_t shape[LW_MAX_DIMS];
     axis_set folded; // The axes of a row. All folds of a pass share them.
     bool reversed;   // Folds start at the end of the row.
+    fold_order order;
 
     int32_t flag_words;
     fault_flag flag; // If it has words, is to be set before the pass runs. Holds no reference.
 
     int32_t instruction_count;
+    int32_t after_barrier; // The first instruction after the latest barrier, or 0.
     int32_t operand_count;
     int32_t scalar_bytes;
     instruction instructions[MAX_INSTRUCTIONS];
@@ -138,6 +152,11 @@ int32_t pass_store(pass *p, const operand *to, value stored);
 
 // The same for a scatter, whose `op` may be NULL.
 int32_t pass_scatter(pass *p, const operand *to, lw_operator *op, value stored, value place);
+
+// Makes later loads and gathers see the earlier stores and scatters, and later writes wait for
+// earlier reads and writes. It is for a pass of one axis, no folds and at most MAX_GROUP_ELEMENTS.
+// Of the earlier values, only scalars and indices may be used after it.
+void pass_barrier(pass *p);
 
 // Appends instruction `which` of another pass over the same axes, with new inputs.
 value pass_import(pass *p, const pass *from, value which, const value *inputs);

@@ -8,6 +8,7 @@
 #include "kernels/gpu/device/grid.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(MAX_OPERANDS + 4 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pass's arguments");
@@ -15,17 +16,19 @@ _Static_assert(MAX_OPERANDS + 4 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pas
 // The second keeps the spacing of signals within half a percent of the result.
 enum { NARROW_TILE_ROWS = 4, ELEMENTS_PER_SIGNAL = 1024 };
 
-// Bytes that are put together for one call, in room for the longest key or pass_arguments.
+// Bytes that are put together for one call, in room for the longest pass_arguments.
 typedef struct packet {
     size_t size;
     _Alignas(8) char bytes[sizeof(pass_grid) + sizeof(divisor[LW_MAX_DIMS]) +
                            sizeof(int64_t[MAX_OPERANDS][3 + LW_MAX_DIMS]) + MAX_SCALAR_BYTES];
 } packet;
 
-_Static_assert(sizeof(variant) + sizeof(instruction[MAX_INSTRUCTIONS]) < sizeof(packet) - 8,
-               "a key fits a packet");
+// The key of a longer pass is put together on the heap.
+enum { SHORT_KEY_BYTES = 4096 };
+
 _Static_assert(offsetof(variant, per_row) + MAX_OPERANDS == offsetof(variant, accesses) &&
-                   offsetof(instruction, inputs) + LW_MAX_ARITY == sizeof(instruction),
+                   offsetof(instruction, inputs) + sizeof(value[LW_MAX_ARITY]) ==
+                       sizeof(instruction),
                "a key leaves out only the ends of lists");
 
 static void put(packet *out, const void *bytes, size_t size) {
@@ -42,24 +45,31 @@ static void write_source(const void *what, text *source) {
 }
 
 // Only what is in use, as a short key is much quicker to hash.
-static void write_key(const program *what, packet *key) {
+static size_t write_key(const program *what, char *key) {
     const variant *is = what->variant;
     const pass *p = what->pass;
 
-    key->size = 0;
-    put(key, is, offsetof(variant, per_row) + is->operand_count);
-    put(key, is->accesses, is->operand_count * sizeof(access_class));
+    size_t size = offsetof(variant, per_row) + is->operand_count;
+    memcpy(key, is, size);
+    memcpy(key + size, is->accesses, is->operand_count * sizeof(access_class));
+    size += is->operand_count * sizeof(access_class);
     for (int32_t i = 0; i < p->instruction_count; i++) {
-        put(key, &p->instructions[i], sizeof(instruction));
-        key->size -= LW_MAX_ARITY - p->instructions[i].count;
+        memcpy(key + size, &p->instructions[i], sizeof(instruction));
+        size += offsetof(instruction, inputs) + p->instructions[i].count * sizeof(value);
     }
+    return size;
 }
 
 lw_status find_pass_kernel(lw_device *device, const program *what, kernel **out) {
-    packet key;
-    write_key(what, &key);
-    return kernel_get(device, &(kernel_request){key.bytes, key.size, "pass", write_source, what},
-                      out);
+    char short_key[SHORT_KEY_BYTES];
+    size_t room = sizeof(variant) + (size_t)what->pass->instruction_count * sizeof(instruction);
+    char *key = room <= sizeof short_key ? short_key : allocate_uncleared(room);
+    if (!key) return lw_error_status();
+
+    kernel_request request = {key, write_key(what, key), "pass", write_source, what};
+    lw_status status = kernel_get(device, &request, out);
+    if (key != short_key) free(key);
+    return status;
 }
 
 // Division by rounded-up reciprocal, as Granlund and Montgomery describe it.

@@ -6,10 +6,10 @@
 #include <inttypes.h>
 
 static const char *const opcode_names[] = {
-    [OP_SCALAR] = "scalar",   [OP_INDEX] = "index",   [OP_LOAD] = "load", [OP_GATHER] = "gather",
-    [OP_WHOLE] = "whole",     [OP_CALL] = "call",     [OP_ZIP] = "zip",   [OP_FIELD] = "field",
-    [OP_CHECK] = "check",     [OP_REDUCE] = "reduce", [OP_SCAN] = "scan", [OP_STORE] = "store",
-    [OP_SCATTER] = "scatter",
+    [OP_SCALAR] = "scalar",   [OP_INDEX] = "index",     [OP_LOAD] = "load", [OP_GATHER] = "gather",
+    [OP_WHOLE] = "whole",     [OP_CALL] = "call",       [OP_ZIP] = "zip",   [OP_FIELD] = "field",
+    [OP_CHECK] = "check",     [OP_REDUCE] = "reduce",   [OP_SCAN] = "scan", [OP_STORE] = "store",
+    [OP_SCATTER] = "scatter", [OP_BARRIER] = "barrier",
 };
 
 static void explain_operand(const program *what, uint64_t number, text *out) {

@@ -19,7 +19,7 @@ lw_status plan_pass(const lw_device *device, pass *p, plan *out) {
 }
 
 bool plan_can_run(const plan *in) {
-    return !in->when.needs_whole_rows || in->tiled.chunks == 1;
+    return !in->when.has_barriers && (!in->when.needs_whole_rows || in->tiled.chunks == 1);
 }
 
 // One launch with the tiling of a plan: of the whole pass, or of a part of a split one.

@@ -92,7 +92,7 @@ static void include_operand(const program *in, int32_t i, text *out) {
     if (use->opcode == OP_INDEX) text_add(out, index_text);
     if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, access_text);
     if (use->opcode == OP_GATHER || use->opcode == OP_SCATTER) include_places(in->pass, i, out);
-    if (takes_runs(in->variant) && in->when->levels[i] == PER_ELEMENT) {
+    if (takes_runs(in->variant) && in->when->of[i].level == PER_ELEMENT) {
         if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, serial_access_text);
         if (use->opcode == OP_INDEX) text_add(out, serial_index_text);
         if (use->opcode == OP_SCATTER) text_add(out, serial_scatter_text);

@@ -28,7 +28,7 @@ static inline bool is_commuting_reduce(const pass *p, int32_t i) {
 }
 
 // Lists the part's instructions, and gives their count.
-int32_t part_members(const part *here, int32_t *members);
+int32_t part_members(const part *here, value *members);
 
 // The variable that holds a result within the part's loop, and the expression that reads it.
 void add_variable(const part *here, value which, text *out);

@@ -21,7 +21,7 @@ static void define_parking(const program *in, const char *name, bool is_parking,
 static void define_replay(const program *in, text *out) {
     text_add(out, "\nLW_FUNCTION void replay(const tile *t, values *v) {\n    EACH(i, SLOTS) {\n");
     for (int32_t i = 0; i < in->pass->instruction_count; i++)
-        if (in->when->is_replayed[i]) generate_element_statement(in, i, out);
+        if (in->when->of[i].is_replayed) generate_element_statement(in, i, out);
     text_add(out, "    }\n}\n");
 }
 

@@ -21,24 +21,24 @@ static bool is_loaded(const instruction *in) {
 
 // A fold has work at both levels of its stage: it starts its rows, and gathers its elements.
 static bool is_in(const part *here, int32_t i) {
-    return here->when->stages[i] == here->stage &&
-           (is_fold(&here->pass->instructions[i]) || here->when->levels[i] == here->level);
+    return here->when->of[i].stage == here->stage &&
+           (is_fold(&here->pass->instructions[i]) || here->when->of[i].level == here->level);
 }
 
-int32_t part_members(const part *here, int32_t *members) {
+int32_t part_members(const part *here, value *members) {
     int32_t count = 0;
     for (int32_t i = 0; i < here->pass->instruction_count; i++)
-        if (is_in(here, i)) members[count++] = i;
+        if (is_in(here, i)) members[count++] = (value)i;
     return count;
 }
 
 void add_variable(const part *here, value which, text *out) {
     const instruction *in = &here->pass->instructions[which];
-    const char *index = here->when->levels[which] == here->level ? "i" : "row_of(i)";
+    const char *index = here->when->of[which].level == here->level ? "i" : "row_of(i)";
 
     if (in->opcode == OP_SCALAR)
         text_format(out, "t->arguments->v%d", which);
-    else if (here->when->escapes[which])
+    else if (here->when->of[which].escapes)
         text_format(out, "v->v%d[%s]", which, index);
     else
         text_format(out, is_loaded(in) && !is_read_in_loop(here, which) ? "v%d[i]" : "v%d", which);
@@ -119,7 +119,7 @@ static void add_computation(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
     const lw_function *function = here->pass->callees[i].function;
 
-    if (!here->when->escapes[i]) text_format(out, "%s ", type_of(here->pass, i));
+    if (!here->when->of[i].escapes) text_format(out, "%s ", type_of(here->pass, i));
     add_variable(here, (value)i, out);
     text_add(out, " = ");
 
@@ -176,11 +176,11 @@ void add_before_loop(const part *here, int32_t i, text *out) {
     opcode code = own->opcode;
     const char *count = level_counts[here->level];
 
-    if (is_write(own) || (is_loaded(own) && !here->when->escapes[i]))
+    if (is_write(own) || (is_loaded(own) && !here->when->of[i].escapes))
         text_format(out, "    %s v%d[%s];\n", type_of(here->pass, i), i, count);
     if (is_loaded(own))
-        text_format(out, "    load_%d(t, %sv%d, whole);\n", i, here->when->escapes[i] ? "v->" : "",
-                    i);
+        text_format(out, "    load_%d(t, %sv%d, whole);\n", i,
+                    here->when->of[i].escapes ? "v->" : "", i);
     if (code == OP_SCATTER)
         text_format(out, "    %s places%d[SLOTS];\n", type_of(here->pass, own->inputs[1]), i);
     if (code == OP_CHECK) text_format(out, "    uint8_t has_failed%d = 0;\n", i);
@@ -209,7 +209,7 @@ void add_in_loop(const part *here, int32_t i, text *out) {
 }
 
 void generate_element_statement(const program *in, int32_t i, text *out) {
-    add_in_loop(&(part){in, in->pass, in->when, in->when->stages[i], PER_ELEMENT}, i, out);
+    add_in_loop(&(part){in, in->pass, in->when, in->when->of[i].stage, PER_ELEMENT}, i, out);
 }
 
 void add_after_loop(const part *here, int32_t i, text *out) {
@@ -229,7 +229,7 @@ void add_after_loop(const part *here, int32_t i, text *out) {
 
 static void define_part(const program *in, int32_t stage, level at, text *out) {
     const part here = {in, in->pass, in->when, stage, at};
-    int32_t members[MAX_INSTRUCTIONS];
+    value members[MAX_INSTRUCTIONS];
     int32_t count = part_members(&here, members);
     if (count == 0) return;
     if (at == PER_ELEMENT && takes_runs(in->variant)) define_runs(&here, out);
@@ -246,7 +246,7 @@ static void define_part(const program *in, int32_t stage, level at, text *out) {
 
 void call_part(const program *in, int32_t stage, level at, text *out) {
     const part here = {in, in->pass, in->when, stage, at};
-    int32_t members[MAX_INSTRUCTIONS];
+    value members[MAX_INSTRUCTIONS];
     if (part_members(&here, members) == 0) return;
 
     const char *name = level_names[at];
@@ -260,7 +260,7 @@ void call_part(const program *in, int32_t stage, level at, text *out) {
 static void call_folds(const program *in, int32_t stage, text *out) {
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
         opcode code = in->pass->instructions[i].opcode;
-        if (in->when->stages[i] != stage) continue;
+        if (in->when->of[i].stage != stage) continue;
 
         if (code == OP_SCAN) text_format(out, "    scan_%d(t, v->v%d, v->carries%d);\n", i, i, i);
         if (code == OP_REDUCE && !is_commuting_reduce(in->pass, i))
@@ -270,7 +270,7 @@ static void call_folds(const program *in, int32_t stage, text *out) {
 
 void call_ending(const program *in, int32_t stage, text *out) {
     for (int32_t i = 0; i < in->pass->instruction_count; i++)
-        if (in->pass->instructions[i].opcode == OP_REDUCE && in->when->stages[i] == stage)
+        if (in->pass->instructions[i].opcode == OP_REDUCE && in->when->of[i].stage == stage)
             text_format(out, "    finish_%d(t, &v->partials%d, v->v%d);\n", i, i, i);
 
     call_part(in, stage + 1, PER_ROW, out);
@@ -282,8 +282,8 @@ static void define_values(const program *in, text *out) {
         opcode code = in->pass->instructions[i].opcode;
         const char *type = type_of(in->pass, i);
 
-        if (in->when->levels[i] != PER_LAUNCH && in->when->escapes[i])
-            text_format(out, "    %s v%d[%s]%s;\n", type, i, level_counts[in->when->levels[i]],
+        if (in->when->of[i].level != PER_LAUNCH && in->when->of[i].escapes)
+            text_format(out, "    %s v%d[%s]%s;\n", type, i, level_counts[in->when->of[i].level],
                         is_serial(in->variant) ? " __attribute__((aligned(LINE_BYTES)))" : "");
         if (code == OP_SCAN) text_format(out, "    %s carries%d[ROWS];\n", type, i);
         if (code == OP_REDUCE) text_format(out, "    partials_%d partials%d;\n", i, i);

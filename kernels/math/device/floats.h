@@ -16,17 +16,24 @@ typedef union {
     U bits;
 } NAME(either);
 
+// `result`, unless an operand is NaN. Then it is one NaN, whatever the sign and payload of theirs.
+LW_FUNCTION T NAME(unless_nan)(T a, T b, T result) {
+    NAME(either) quiet;
+    quiet.bits = (U)(sizeof(T) == 4 ? 0x7fc00000 : 0x7ff8000000000000);
+    return (a != a) | (b != b) ? quiet.value : result;
+}
+
 // A NaN wins, and -0 counts as below +0, so that the order of the operands never shows.
 LW_FUNCTION T NAME(maximum)(T a, T b) {
     NAME(either) first = {a}, second = {b};
     first.bits &= second.bits;
-    return a == b ? first.value : (a > b) | (a != a) ? a : b;
+    return NAME(unless_nan)(a, b, a == b ? first.value : a > b ? a : b);
 }
 
 LW_FUNCTION T NAME(minimum)(T a, T b) {
     NAME(either) first = {a}, second = {b};
     first.bits |= second.bits;
-    return a == b ? first.value : (a < b) | (a != a) ? a : b;
+    return NAME(unless_nan)(a, b, a == b ? first.value : a < b ? a : b);
 }
 
 LW_FUNCTION T NAME(clip)(T x, T low, T high) { return NAME(minimum)(NAME(maximum)(x, low), high); }
