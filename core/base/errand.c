@@ -8,6 +8,7 @@
 #include "core/base/waiting.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -15,6 +16,9 @@
 #include <time.h>
 
 enum { ERRAND_STACK_BYTES = 16 << 20, AMPLE_STACK_BYTES = 4 << 20, BILLION = 1000 * 1000 * 1000 };
+
+// Each holds a compiler's memory.
+enum { MAX_HELPERS = 15 };
 
 typedef struct errand {
     lw_status (*work)(void *context);
@@ -112,13 +116,13 @@ static void *run(void *argument) {
     return NULL;
 }
 
-static bool start(errand *wanted, pthread_t *thread) {
+static bool start(void *(*body)(void *argument), void *argument, pthread_t *thread) {
     BLOCK_SIGNALS();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, ERRAND_STACK_BYTES);
 
-    bool is_started = pthread_create(thread, &attributes, run, wanted) == 0;
+    bool is_started = pthread_create(thread, &attributes, body, argument) == 0;
     pthread_attr_destroy(&attributes);
     return is_started;
 }
@@ -162,10 +166,44 @@ lw_status errand_run(lw_status (*work)(void *context), void (*discard)(void *con
         sem_init(&wanted->ended, 0, 0);
 
         pthread_t thread;
-        if (start(wanted, &thread)) return await(wanted, thread);
+        if (start(run, wanted, &thread)) return await(wanted, thread);
         errand_free(wanted);
     }
 
     // A process that may start no thread still compiles.
     return work(context);
+}
+
+// Helpers
+
+typedef struct shared_work {
+    const errand *whole;
+    void (*share)(void *context);
+    void *context;
+} shared_work;
+
+static void *help(void *argument) {
+    const shared_work *work = argument;
+    own_errand = work->whole;
+    work->share(work->context);
+    return NULL;
+}
+
+static size_t processor_count(void) {
+    cpu_set_t usable;
+    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? (size_t)CPU_COUNT(&usable) : 1;
+}
+
+void errand_spread(void (*share)(void *context), void *context, size_t wanted) {
+    size_t processors = processor_count();
+    if (wanted > processors) wanted = processors;
+
+    shared_work work = {own_errand, share, context};
+    pthread_t helpers[MAX_HELPERS];
+    size_t count = 0;
+    while (count + 1 < wanted && count < MAX_HELPERS && start(help, &work, &helpers[count]))
+        count++;
+
+    share(context);
+    while (count > 0) pthread_join(helpers[--count], NULL);
 }

@@ -6,6 +6,7 @@
 #include <lanewise/base.h>
 
 #include <signal.h>
+#include <stddef.h>
 
 // Gives the status of `work`, whose failure becomes this thread's.
 //
@@ -13,6 +14,10 @@
 // errand has taken over `context`, and gives it to `discard` once the work has ended.
 lw_status errand_run(lw_status (*work)(void *context), void (*discard)(void *context),
                      void *context);
+
+// For the work: calls `share` on this thread and on up to `wanted` - 1 others, as there are
+// processors for them, and waits for all. Those threads are part of the errand.
+void errand_spread(void (*share)(void *context), void *context, size_t wanted);
 
 // For the work: whether its caller has stopped waiting.
 int32_t errand_is_abandoned(void);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <stdatomic.h>
+#include <time.h>
 
 static _Atomic(lw_interrupt_check *) present;
 static _Thread_local bool are_ignored;
@@ -37,6 +38,18 @@ lw_status fail_interrupted(void) {
 
 lw_status check_interrupt(void) {
     return ask() ? fail_interrupted() : LW_OK;
+}
+
+lw_status check_interrupt_when_due(void) {
+    static _Thread_local int64_t due;
+
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    int64_t now = time.tv_sec * 1000000000 + time.tv_nsec;
+    if (now < due) return LW_OK;
+
+    due = now + INTERRUPT_PERIOD_NANOSECONDS;
+    return check_interrupt();
 }
 
 bool interrupts_ignore(bool ignores) {

@@ -20,6 +20,9 @@ lw_status fail_interrupted(void);
 // Asks the check, and fails with LW_ERROR_INTERRUPTED if it says so. No lock is held.
 lw_status check_interrupt(void);
 
+// The same, but only once a period, as asking can take far longer than a small step does.
+lw_status check_interrupt_when_due(void);
+
 // To the end of the scope, this thread does not ask.
 #define IGNORE_INTERRUPTS_IF(condition)                                                            \
     __attribute__((cleanup(interrupts_restore), unused)) bool ignored = interrupts_ignore(condition)

@@ -198,12 +198,6 @@ lw_status module_build(connection *device, const lw_driver_source *source, build
     return order_run(wanted, kept, out);
 }
 
-lw_status module_create(connection *device, const char *source, module **out) {
-    lw_driver_source request = {.size = sizeof request, .text = source};
-    order *wanted = order_create(device, &request);
-    return wanted ? order_run(wanted, NULL, out) : LW_ERROR_MEMORY;
-}
-
 lw_status module_load(connection *device, const lw_driver_bytes *code, module **out) {
     order *wanted = allocate(sizeof *wanted);
     void *copy = wanted ? allocate(code->size) : NULL;
@@ -215,6 +209,90 @@ lw_status module_load(connection *device, const lw_driver_bytes *code, module **
     wanted->device = device;
     wanted->built.code = (lw_driver_bytes){memcpy(copy, code->data, code->size), code->size};
     return order_run(wanted, NULL, out);
+}
+
+// Builds that several threads take in turn, until one has failed.
+typedef struct order_list {
+    size_t count;
+    atomic_size_t taken;
+    atomic_bool has_failed;
+    struct listed_order {
+        order *wanted;
+        lw_status status;
+        char *cause;
+    } items[];
+} order_list;
+
+static void order_list_discard(void *unwanted) {
+    order_list *list = unwanted;
+    for (size_t i = 0; i < list->count; i++) {
+        order_discard(list->items[i].wanted);
+        free(list->items[i].cause);
+    }
+    free(list);
+}
+
+static order_list *order_list_create(connection *device, size_t count, const text *sources) {
+    order_list *list = allocate(sizeof *list + count * sizeof *list->items);
+    for (; list && list->count < count; list->count++) {
+        lw_driver_source source = {sizeof source, text_string(&sources[list->count])};
+        list->items[list->count].wanted = order_create(device, &source);
+        if (list->items[list->count].wanted) continue;
+
+        order_list_discard(list);
+        return NULL;
+    }
+    return list;
+}
+
+static void fill_some_orders(void *wanted) {
+    order_list *list = wanted;
+    while (!list->has_failed && !errand_is_abandoned()) {
+        size_t next = list->taken++;
+        if (next >= list->count) return;
+
+        struct listed_order *item = &list->items[next];
+        item->status = order_fill(item->wanted);
+        if (item->status == LW_OK) continue;
+
+        item->cause = strdup(error_cause());
+        list->has_failed = true;
+    }
+}
+
+static lw_status order_list_fill(void *wanted) {
+    order_list *list = wanted;
+    errand_spread(fill_some_orders, list, list->count);
+    return LW_OK;
+}
+
+static lw_status first_failure(const order_list *list, size_t *failed) {
+    for (size_t i = 0; i < list->count; i++) {
+        const struct listed_order *item = &list->items[i];
+        if (item->status == LW_OK) continue;
+
+        *failed = i;
+        return FAIL(item->status, "%s", item->cause ? item->cause : "the host is out of memory");
+    }
+    return LW_OK;
+}
+
+lw_status modules_create(connection *device, size_t count, const text *sources, module **out,
+                         size_t *failed) {
+    *failed = 0;
+    for (size_t i = 0; i < count; i++) out[i] = NULL;
+
+    order_list *list = order_list_create(device, count, sources);
+    if (!list) return LW_ERROR_MEMORY;
+    TRY(errand_run(order_list_fill, order_list_discard, list));
+
+    for (size_t i = 0; i < count; i++) {
+        out[i] = list->items[i].wanted->loaded;
+        list->items[i].wanted->loaded = NULL;
+    }
+    lw_status status = first_failure(list, failed);
+    order_list_discard(list);
+    return status;
 }
 
 void module_destroy(module *unused) {

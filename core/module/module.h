@@ -3,6 +3,7 @@
 #define LANEWISE_CORE_MODULE_MODULE_H
 
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/driver/connection.h"
 
 #include <sys/queue.h>
@@ -37,11 +38,14 @@ typedef struct build {
 // Stands for all that decides a build. False if that is not known, and no cache may serve it.
 bool build_key(const connection *device, const lw_driver_source *source, digest *key);
 
-// Source that does not compile is LW_ERROR_COMPILE, with the compiler's log in the message. This
-// and the next two can be interrupted.
-lw_status module_create(connection *device, const char *source, module **out);
+// Builds `count` modules at once, on several threads. Source that does not compile is
+// LW_ERROR_COMPILE, with the compiler's log in the message. On failure, `failed` is the first that
+// failed, and `out` has those that were built all the same, and NULL for the others.
+// This and the next two can be interrupted.
+lw_status modules_create(connection *device, size_t count, const text *sources, module **out,
+                         size_t *failed);
 
-// The same for a user's source. `kept` is zeroed, and is to be freed after a failure too.
+// Builds a user's source. `kept` is zeroed, and is to be freed after a failure too.
 lw_status module_build(connection *device, const lw_driver_source *source, build *kept,
                        module **out);
 

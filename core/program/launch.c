@@ -1,23 +1,11 @@
 #include "core/program/launch.h"
 
 #include "core/base/error.h"
-#include "core/base/interrupt.h"
-#include "core/memory/buffer_block.h"
-#include "core/module/module.h"
+#include "core/program/request.h"
 
 #include <inttypes.h>
 
-enum { POINTER_SIZE = 8, LOCAL_ALIGNMENT = 16 };
-
-// Rough, as they only decide whether a wait polls.
-enum { ELEMENTS_PER_THREAD = 1024, GPU_SPEEDUP = 64 };
-
-// A launch's arguments, as the driver and the histories take them.
-typedef struct binding {
-    lw_driver_argument arguments[MAX_LAUNCH_ARGUMENTS];
-    memory_use uses[MAX_LAUNCH_ARGUMENTS];
-    size_t use_count;
-} binding;
+enum { LOCAL_ALIGNMENT = 16 };
 
 uint64_t group_limit(const kernel *launched, bool has_no_barriers) {
     uint64_t serial = has_no_barriers ? launched->device->capabilities.serial_group_size : 0;
@@ -139,65 +127,21 @@ lw_status launch_check(const kernel *launched, const launch_shape *shape, size_t
     return check_arguments(launched, shape->local_bytes, count, arguments);
 }
 
-static lw_driver_argument bind_argument(const launch_argument *argument, binding *bound) {
-    static const uint64_t null_pointer = 0;
-    if (!argument->buffer) return (lw_driver_argument){argument->value, argument->size};
-
-    const lw_buffer *buffer = argument->buffer;
-    block *memory = buffer->block;
-    uint64_t size = buffer->start + buffer->size - argument->offset;
-    bool is_addressable = size > 0 || buffer->shared->connection.capabilities.addresses;
-    if (!memory || !is_addressable) return (lw_driver_argument){&null_pointer, POINTER_SIZE};
-
-    bound->uses[bound->use_count++] = (memory_use){&memory->history, argument->written};
-    return (lw_driver_argument){.memory = memory->memory, .offset = argument->offset, .size = size};
-}
-
-// What a launch adds to the backlog, judged by its grid and by the memory within its reach.
-static uint64_t weigh(const connection *device, const lw_driver_launch *request) {
-    if (request->has_loops) return LONG_BACKLOG;
-
-    double work = ELEMENTS_PER_THREAD;
-    for (int i = 0; i < 3; i++) work *= (double)request->groups[i] * request->group_size[i];
-    for (uint32_t i = 0; i < request->argument_count; i++)
-        work += (double)request->arguments[i].size;
-
-    if (device->capabilities.gpu) work /= GPU_SPEEDUP;
-    return work < LONG_BACKLOG ? (uint64_t)work : LONG_BACKLOG;
-}
-
 static lw_status submit(queue *target, const kernel *launched, const launch_shape *shape,
                         size_t count, const launch_argument *arguments) {
-    binding bound; // Too large to clear for each launch.
-    bound.use_count = 0;
-    for (size_t i = 0; i < count; i++) bound.arguments[i] = bind_argument(&arguments[i], &bound);
-
-    while (count > 0 && arguments[count - 1].role == ARGUMENT_IMPLICIT) count--;
-    lw_driver_launch request = {
-        .size = sizeof request,
-        .argument_count = (uint32_t)count,
-        .arguments = bound.arguments,
-        .local_bytes = shape->local_bytes,
-        .is_interrupted = interrupt_check(),
-        .is_disposable = shape->is_disposable,
-        .has_loops = shape->has_loops,
-    };
-    for (int i = 0; i < 3; i++) {
-        request.groups[i] = (uint32_t)shape->groups[i];
-        request.group_size[i] = (uint32_t)shape->group_size[i];
+    lw_driver_argument bound[MAX_LAUNCH_ARGUMENTS];
+    memory_use uses[MAX_LAUNCH_ARGUMENTS];
+    size_t use_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        history *past = bind_argument(&arguments[i], &bound[i]);
+        if (past) uses[use_count++] = (memory_use){past, arguments[i].written};
     }
+    lw_driver_launch request = request_of(shape, count, arguments, bound);
 
-    TRY(uses_begin(target, bound.use_count, bound.uses));
-
-    lw_driver_error error;
-    error.message[0] = '\0';
-    lw_status status =
-        target->device->driver->launch(target->handle, launched->handle, &request, &error);
-
-    lw_status ended = uses_end(target, bound.use_count, bound.uses);
-    if (request.is_interrupted)
-        connection_add_backlog(target->device, weigh(target->device, &request));
-    return status == LW_OK ? ended : connection_result(target->device, status, &error);
+    TRY(uses_begin(target, use_count, uses));
+    lw_status status = request_send(target, launched, &request);
+    lw_status ended = uses_end(target, use_count, uses);
+    return ended == LW_OK ? status : ended;
 }
 
 lw_status launch(lw_stream *stream, kernel *launched, const launch_shape *shape, size_t count,

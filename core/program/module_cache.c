@@ -5,6 +5,9 @@
 #include "core/module/module.h"
 #include "core/stream/await.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 // Unloading waits for the device, so this part of the limit goes at a time.
 enum { EVICTED_DIVISOR = 4 };
 
@@ -82,35 +85,137 @@ static lw_status make_room(shared_device *shared) {
     return LW_OK;
 }
 
-static lw_status load_new(shared_device *shared, const kernel_request *request, module **out) {
-    TRY(make_room(shared));
-
-    AUTO_TEXT(source);
-    request->write_source(request->context, &source);
-    TRY(text_check(&source));
-
-    module *created = NULL;
-    TRY(module_create(&shared->connection, text_string(&source), &created));
-
-    *out = keep_first(shared, request, created);
-    if (*out != created) module_destroy(created);
-    return *out ? LW_OK : LW_ERROR_MEMORY;
-}
-
-lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **out) {
-    shared_device *shared = device->stream->shared;
-    TRY(connection_check(&shared->connection));
-
-    module *program = find_loaded(shared, request);
-    if (program) {
-        connection_count(&shared->connection, COUNTER_MEMORY_CACHE_HITS, 1);
-    } else {
-        TRY(load_new(shared, request, &program));
-    }
-
+// Takes over the use of `program`.
+static lw_status take_kernel(module *program, const kernel_request *request, kernel **out) {
     lw_status status = module_kernel(program, request->name, out);
     if (status != LW_OK) end_use(program);
     return status;
+}
+
+// Fills the gaps in `out` whose modules are loaded, and counts the rest.
+static lw_status take_loaded(shared_device *shared, size_t count, const kernel_request *requests,
+                             kernel **out, size_t *gaps, size_t *failed) {
+    *gaps = 0;
+    for (size_t i = 0; i < count; i++) {
+        module *program = out[i] ? NULL : find_loaded(shared, &requests[i]);
+        *gaps += !out[i] && !program;
+        if (!program) continue;
+
+        *failed = i;
+        connection_count(&shared->connection, COUNTER_MEMORY_CACHE_HITS, 1);
+        TRY(take_kernel(program, &requests[i], &out[i]));
+    }
+    return LW_OK;
+}
+
+// The programs that are to be built, each for the first request with its key.
+typedef struct missing {
+    size_t count;
+    size_t *askers;
+    text *sources;
+    module **built;
+} missing;
+
+static void missing_free(missing *over) {
+    for (size_t i = 0; i < over->count; i++) text_free(&over->sources[i]);
+    free(over->askers);
+    free(over->sources);
+    free(over->built);
+}
+
+static lw_status missing_init(size_t capacity, missing *out) {
+    out->askers = allocate(capacity * sizeof(size_t));
+    out->sources = allocate(capacity * sizeof(text));
+    out->built = allocate(capacity * sizeof(module *));
+    return out->askers && out->sources && out->built ? LW_OK : LW_ERROR_MEMORY;
+}
+
+static lw_status missing_add(missing *wanted, const kernel_request *requests, size_t asker) {
+    const kernel_request *request = &requests[asker];
+    for (size_t i = 0; i < wanted->count; i++) {
+        const kernel_request *listed = &requests[wanted->askers[i]];
+        bool is_as_long = listed->key_size == request->key_size;
+        if (is_as_long && memcmp(listed->key, request->key, request->key_size) == 0) return LW_OK;
+    }
+
+    text *source = &wanted->sources[wanted->count];
+    wanted->askers[wanted->count++] = asker;
+    request->write_source(request->context, source);
+    return text_check(source);
+}
+
+// Takes over `created`.
+static lw_status take_new(shared_device *shared, const kernel_request *request, module *created,
+                          kernel **out) {
+    module *program = keep_first(shared, request, created);
+    if (program != created) module_destroy(created);
+    return program ? take_kernel(program, request, out) : LW_ERROR_MEMORY;
+}
+
+// Fills one gap in `out` for each key.
+static lw_status load_new(shared_device *shared, size_t count, const kernel_request *requests,
+                          kernel **out, size_t *failed) {
+    __attribute__((cleanup(missing_free))) missing wanted = {0};
+    TRY(missing_init(count, &wanted));
+    for (size_t i = 0; i < count; i++) {
+        *failed = i;
+        if (!out[i]) TRY(missing_add(&wanted, requests, i));
+    }
+
+    *failed = wanted.askers[0];
+    TRY(make_room(shared));
+
+    size_t first = 0;
+    lw_status status =
+        modules_create(&shared->connection, wanted.count, wanted.sources, wanted.built, &first);
+    *failed = wanted.askers[first];
+
+    for (size_t i = 0; i < wanted.count; i++) {
+        size_t asker = wanted.askers[i];
+        if (status == LW_OK) {
+            *failed = asker;
+            status = take_new(shared, &requests[asker], wanted.built[i], &out[asker]);
+        } else if (wanted.built[i]) {
+            module_destroy(wanted.built[i]);
+        }
+    }
+    return status;
+}
+
+static lw_status take_all(shared_device *shared, size_t count, const kernel_request *requests,
+                          kernel **out, size_t *failed) {
+    TRY(connection_check(&shared->connection));
+
+    size_t gaps = 0;
+    TRY(take_loaded(shared, count, requests, out, &gaps, failed));
+    if (gaps == 0) return LW_OK;
+
+    // The first request with a key holds its module for the others.
+    TRY(load_new(shared, count, requests, out, failed));
+    return take_loaded(shared, count, requests, out, &gaps, failed);
+}
+
+lw_status kernels_get(lw_device *device, size_t count, const kernel_request *requests, kernel **out,
+                      size_t *failed) {
+    *failed = 0;
+    for (size_t i = 0; i < count; i++) out[i] = NULL;
+
+    lw_status status = take_all(device->stream->shared, count, requests, out, failed);
+    for (size_t i = 0; i < count && status != LW_OK; i++) {
+        kernel_release(out[i]);
+        out[i] = NULL;
+    }
+    return status;
+}
+
+lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **out) {
+    size_t failed = 0;
+    return kernels_get(device, 1, request, out, &failed);
+}
+
+kernel *kernel_retain(kernel *found) {
+    if (found) atomic_fetch_add_explicit(&found->owner->users, 1, memory_order_relaxed);
+    return found;
 }
 
 void kernel_release(kernel *found) {

@@ -21,6 +21,14 @@ typedef struct kernel_request {
 // must come before its device closes. Beyond a limit, those that were used least lately are
 // unloaded.
 lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **out);
+
+// The same for many. Those that are not loaded are built at once, on several threads, and equal
+// keys only once. On failure `out` is all NULL, and `failed` is the index of a request that failed.
+lw_status kernels_get(lw_device *device, size_t count, const kernel_request *requests, kernel **out,
+                      size_t *failed);
+
+// One more hold on a kernel that the caller holds. Both pass over NULL.
+kernel *kernel_retain(kernel *found);
 void kernel_release(kernel *found);
 LW_DEFINE_AUTO(kernel)
 

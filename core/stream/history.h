@@ -20,6 +20,8 @@ typedef struct history {
 
     atomic_int exposures;
     _Atomic(const connection *) unseen_work_on; // The device, if other code may have queued some.
+
+    atomic_size_t place_hint; // Where a batch has last listed it among its uses.
 } history;
 
 // One piece of memory in one operation.

@@ -30,6 +30,7 @@ foreach path : [
   'module/test_disk_cache',
   'program/test_module_cache',
   'program/test_launch',
+  'program/test_batch',
 ]
   plain_tests += executable(fs.name(path), path + '.c', dependencies: core_harness)
 endforeach

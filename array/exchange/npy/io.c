@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { PASSED_BYTES = 1 << 16 };
 
@@ -17,19 +16,6 @@ lw_status io_accept(const lw_io *given, bool writes, lw_io *out) {
     if (writes ? !out->write : !out->read)
         return FAIL(LW_ERROR_ARGUMENT, "the lw_io's %s is NULL", writes ? "write" : "read");
     return LW_OK;
-}
-
-// Asking can take far longer than a small transfer does.
-static lw_status check_interrupt_when_due(void) {
-    static _Thread_local int64_t due;
-
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
-    int64_t now = time.tv_sec * 1000000000 + time.tv_nsec;
-    if (now < due) return LW_OK;
-
-    due = now + INTERRUPT_PERIOD_NANOSECONDS;
-    return check_interrupt();
 }
 
 static lw_status check_count(int64_t count, int64_t least, int64_t most) {

@@ -91,6 +91,47 @@ LAZY_TEST(a_failure_is_not_cached) {
     assert_ok(kernel_of(device, "source", "pass", &found));
 }
 
+static void write_key(const void *key, text *source) {
+    text_add(source, key);
+}
+
+static kernel_request request_for(const char *source) {
+    return (kernel_request){source, strlen(source), "pass", write_key, source};
+}
+
+LAZY_TEST(many_kernels_come_at_once_and_equal_keys_compile_once) {
+    const kernel_request requests[] = {request_for("a"), request_for("b"), request_for("a"),
+                                       request_for("c"), request_for("b")};
+    kernel *known = NULL, *found[COUNT_OF(requests)];
+    size_t failed = 0;
+    assert_ok(kernel_get(device, &requests[3], &known));
+    assert_ok(kernels_get(device, COUNT_OF(requests), requests, found, &failed));
+
+    assert_ptr_not_equal(found[0], found[1]);
+    assert_ptr_equal(found[0], found[2]);
+    assert_ptr_equal(found[1], found[4]);
+    assert_ptr_equal(found[3], known);
+    assert_int_equal(counter("compiles"), 3);
+}
+
+LAZY_TEST_WITH(the_first_failure_among_many_is_named_and_none_is_held, "loaded_modules=1") {
+    const kernel_request requests[] = {request_for("a"), request_for("a"), request_for("error one"),
+                                       request_for("error two")};
+    kernel *found[COUNT_OF(requests)];
+    size_t failed = 0;
+    kernel_release(get(1, "pass"));
+    assert_ok(kernel_get(device, &requests[0], &found[0]));
+    kernel_release(found[0]);
+
+    assert_error(kernels_get(device, COUNT_OF(requests), requests, found, &failed),
+                 LW_ERROR_COMPILE, "error one");
+    assert_int_equal(failed, 2);
+    assert_null(found[0]);
+
+    kernel_release(get(2, "pass"));
+    assert_int_equal(lazy.modules, 1);
+}
+
 enum { RACERS = 4 };
 static pthread_barrier_t all_compiling;
 

@@ -1,0 +1,31 @@
+#include "core/program/request.h"
+
+#include "core/base/interrupt.h"
+
+// Rough, as they only decide whether a wait polls.
+enum { ELEMENTS_PER_THREAD = 1024, GPU_SPEEDUP = 64 };
+
+// What a launch adds to the backlog, judged by its grid and by the memory within its reach.
+static uint64_t weigh(const connection *device, const lw_driver_launch *request) {
+    if (request->has_loops) return LONG_BACKLOG;
+
+    double work = ELEMENTS_PER_THREAD;
+    for (int i = 0; i < 3; i++) work *= (double)request->groups[i] * request->group_size[i];
+    for (uint32_t i = 0; i < request->argument_count; i++)
+        work += (double)request->arguments[i].size;
+
+    if (device->capabilities.gpu) work /= GPU_SPEEDUP;
+    return work < LONG_BACKLOG ? (uint64_t)work : LONG_BACKLOG;
+}
+
+lw_status request_send(queue *target, const kernel *launched, lw_driver_launch *request) {
+    connection *device = target->device;
+    request->is_interrupted = interrupt_check();
+
+    lw_driver_error error;
+    error.message[0] = '\0';
+    lw_status status = device->driver->launch(target->handle, launched->handle, request, &error);
+
+    if (request->is_interrupted) connection_add_backlog(device, weigh(device, request));
+    return connection_result(device, status, &error);
+}

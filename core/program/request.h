@@ -1,0 +1,53 @@
+// A launch in the terms of the driver.
+#ifndef LANEWISE_CORE_PROGRAM_REQUEST_H
+#define LANEWISE_CORE_PROGRAM_REQUEST_H
+
+#include "core/memory/buffer_block.h"
+#include "core/program/launch.h"
+
+enum { POINTER_SIZE = 8 };
+
+// Fills `out`, and gives the history of the memory that the argument reaches, or NULL.
+static inline history *bind_argument(const launch_argument *argument, lw_driver_argument *out) {
+    static const uint64_t null_pointer = 0;
+    const lw_buffer *buffer = argument->buffer;
+    if (!buffer) {
+        *out = (lw_driver_argument){argument->value, argument->size};
+        return NULL;
+    }
+
+    block *memory = buffer->block;
+    uint64_t size = buffer->start + buffer->size - argument->offset;
+    bool is_addressable = size > 0 || buffer->shared->connection.capabilities.addresses;
+    if (!memory || !is_addressable) {
+        *out = (lw_driver_argument){&null_pointer, POINTER_SIZE};
+        return NULL;
+    }
+
+    *out = (lw_driver_argument){.memory = memory->memory, .offset = argument->offset, .size = size};
+    return &memory->history;
+}
+
+// `bound` has the `count` arguments as bind_argument gives them.
+static inline lw_driver_launch request_of(const launch_shape *shape, size_t count,
+                                          const launch_argument *arguments,
+                                          const lw_driver_argument *bound) {
+    while (count > 0 && arguments[count - 1].role == ARGUMENT_IMPLICIT) count--;
+
+    const uint64_t *groups = shape->groups, *size = shape->group_size;
+    return (lw_driver_launch){
+        .size = sizeof(lw_driver_launch),
+        .groups = {(uint32_t)groups[0], (uint32_t)groups[1], (uint32_t)groups[2]},
+        .group_size = {(uint32_t)size[0], (uint32_t)size[1], (uint32_t)size[2]},
+        .argument_count = (uint32_t)count,
+        .arguments = bound,
+        .local_bytes = shape->local_bytes,
+        .is_disposable = shape->is_disposable,
+        .has_loops = shape->has_loops,
+    };
+}
+
+// Gives the launch to the driver, between uses_begin and uses_end.
+lw_status request_send(queue *target, const kernel *launched, lw_driver_launch *request);
+
+#endif
