@@ -124,6 +124,16 @@ static inline lw_status unique_in_a_row(lw_array *x, bool indices, bool inverse,
                      counts ? out + 1 + indices + inverse : NULL, NULL);
 }
 
+static inline lw_status check_sample(const lw_array *points) {
+    int32_t ndim = lw_array_ndim(points);
+    if (ndim == 1 || (ndim == 2 && lw_array_shape(points)[1] <= LW_MAX_DIMS)) return LW_OK;
+
+    char message[128];
+    snprintf(message, sizeof message, "a sample has a row of at most %d coordinates for each point",
+             LW_MAX_DIMS);
+    return lw_error_set(LW_ERROR_ARGUMENT, message);
+}
+
 // Replaces `*counts` by the share of their total that falls on each unit of a bin's size.
 static inline lw_status to_density(lw_array **counts, int32_t ndim, lw_array *const *edges) {
     LW_AUTO(lw_array) *plain = *counts;

@@ -42,9 +42,23 @@ lw_status read_arrays(const argument *in) {
     return value_as_arrays(in->given, in->name, in->device, in->variable);
 }
 
+static bool has_axes(const formula_value *given) {
+    return given && (given->sequence || (given->array && lw_array_ndim(given->array) > 0));
+}
+
+// A list of plain numbers is not one: it holds points on a line.
+static bool is_list_of_coordinates(const formula_value *given) {
+    for (int32_t i = 0; given->sequence && i < given->sequence->count; i++)
+        if (has_axes(&given->sequence->entries[i])) return true;
+    return false;
+}
+
 lw_status read_sample(const argument *in) {
-    lw_array *points = in->given->array;
-    if (!points) return read_arrays(in);
+    if (is_list_of_coordinates(in->given)) return read_arrays(in);
+
+    LW_AUTO(lw_array) *points = value_as_array(in->given, in->name, in->device);
+    if (!points) return fail_earlier();
+    TRY(check_sample(points));
 
     AUTO_VALUE(columns);
     TRY(lw_array_ndim(points) == 1 ? make_results(1, &points, &columns)
@@ -258,13 +272,9 @@ lw_status find_wide_operator(const char *name, lw_array *x, lw_dtype dtype, lw_o
 
 // Bins
 
-static bool are_edges(const formula_value *bins) {
-    return bins && (bins->sequence || (bins->array && lw_array_ndim(bins->array) > 0));
-}
-
 static lw_status read_bins(lw_device *device, const formula_value *bins, const formula_value *range,
                            lw_axis_bins *out) {
-    if (are_edges(bins)) {
+    if (has_axes(bins)) {
         out->edges = value_as_array(bins, "bins", device);
         return out->edges ? LW_OK : fail_earlier();
     }
@@ -282,7 +292,7 @@ static lw_status read_bins(lw_device *device, const formula_value *bins, const f
 
 lw_status read_line(const formula_call *call, const formula_value *bins, const formula_value *range,
                     bin_grid *out) {
-    if (are_edges(bins) && range)
+    if (has_axes(bins) && range)
         return FAIL(LW_ERROR_ARGUMENT, "it takes edges or a range, not both");
     return read_bins(call->device, bins, range, out->axes);
 }

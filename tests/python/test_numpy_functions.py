@@ -37,6 +37,7 @@ def check(got, expected):
         *("argwhere(m)", "flatnonzero(m.T)", "flatnonzero(s)", "cumsum(m)", "cumprod(m, axis=1)"),
         *("compress(v, m, axis=1)", "compress([1, 0, 0, 0, 2, 1], m)"),
         *("histogram_bin_edges(p, 4)", "histogram2d(p[:, 0], p[:, 1], 2)[0]"),
+        *("histogramdd([1, 2, 4], 2)[0]", "histogramdd([[1, 2], [3, 4], [5, 7]], 2)[0]"),
     ],
 )
 def test_it_gives_what_numpy_does(text):
@@ -109,3 +110,17 @@ def test_a_capacity_also_gives_the_count(text, kept, count):
 def test_a_wrong_call_is_refused(text, error, message):
     with pytest.raises(error, match=message):
         own(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("histogramdd(t)[0]", "a row of"),
+        ("histogramdd(s)[0]", "a row of"),
+    ],
+)
+def test_python_and_formulas_refuse_the_same_histograms(text, message):
+    with pytest.raises(ValueError, match=message):
+        own(text)
+    with pytest.raises(ValueError, match=message):
+        lw.formula(text, **ARRAYS)

@@ -76,8 +76,17 @@ PyObject *adapt_repeats(PyObject *given, const char *function, PyObject *argumen
 }
 
 PyObject *adapt_sample(PyObject *given, const char *function, PyObject *arguments) {
-    bool is_list = PyList_Check(given) || PyTuple_Check(given);
-    return (is_list ? adapt_inputs : adapt_input)(given, function, arguments);
+    if (!PyList_Check(given) && !PyTuple_Check(given))
+        return adapt_input(given, function, arguments);
+
+    OWNED *entries = PySequence_Tuple(given);
+    if (!entries) return NULL;
+
+    // A list has an array for each coordinate, unless it is of plain numbers: points on a line.
+    for (Py_ssize_t i = 0; i < PyTuple_Size(entries); i++)
+        if (sequence_length(PyTuple_GetItem(entries, i)) >= 0)
+            return adapt_inputs(entries, function, arguments);
+    return adapt_input(entries, function, arguments);
 }
 
 PyObject *adapt_for_map(const char *function, PyObject *arguments) {

@@ -1,19 +1,15 @@
 // Converting a histogram's points, bins and ranges.
 #include "arguments.h"
 
+#include "api/calls.h"
+
 bool as_sample(PyObject *given, void *out) {
     if (PyTuple_Check(given)) return as_arrays(given, out);
 
     lw_array *points;
-    if (!as_array(given, &points)) return false;
+    if (!as_array(given, &points) || !succeeded(check_sample(points))) return false;
 
-    int32_t ndim = lw_array_ndim(points);
-    if (ndim != 1 && (ndim != 2 || lw_array_shape(points)[1] > LW_MAX_DIMS))
-        return PyErr_Format(PyExc_ValueError,
-                            "a sample has a row of at most %d coordinates for each point",
-                            LW_MAX_DIMS);
-
-    OWNED *columns = ndim == 1 ? PyTuple_Pack(1, given) : rows_tuple(points, 1);
+    OWNED *columns = lw_array_ndim(points) == 1 ? PyTuple_Pack(1, given) : rows_tuple(points, 1);
     return columns && as_arrays(columns, out);
 }
 
