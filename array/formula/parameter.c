@@ -282,6 +282,12 @@ static lw_status read_bins(lw_device *device, const formula_value *bins, const f
     out->count = USUAL_BIN_COUNT;
     if (bins) TRY(value_as_integer(bins, "a count of bins", &out->count));
     if (!range || range->kind == VALUE_NONE) return LW_OK;
+
+    AUTO_VALUE(ends);
+    if (range->array && has_axes(range) && lw_array_shape(range->array)[0] == 2) {
+        TRY(make_rows(range->array, 0, &ends));
+        range = &ends;
+    }
     if (!range->sequence || range->sequence->count != 2)
         return FAIL(LW_ERROR_ARGUMENT, "a range is two numbers, as in (0, 1), or None");
 
@@ -297,17 +303,33 @@ lw_status read_line(const formula_call *call, const formula_value *bins, const f
     return read_bins(call->device, bins, range, out->axes);
 }
 
-// An axis's own entry of a sequence that has one for each, and else the whole.
-static const formula_value *share_of(const formula_value *whole, int32_t ndim, int32_t axis) {
-    bool is_split = whole && whole->sequence && whole->sequence->count == ndim;
-    return is_split ? &whole->sequence->entries[axis] : whole;
+// An axis's own entry of a sequence or an array that has one for each, and else the whole. A row of
+// an array is kept in `row`.
+static lw_status find_share(const formula_value *whole, int32_t ndim, int32_t axis,
+                            formula_value *row, const formula_value **out) {
+    *out = whole;
+    if (!has_axes(whole)) return LW_OK;
+
+    if (whole->sequence) {
+        if (whole->sequence->count == ndim) *out = &whole->sequence->entries[axis];
+        return LW_OK;
+    }
+    if (lw_array_shape(whole->array)[0] != ndim) return LW_OK;
+
+    *out = row;
+    return set_array(row, lw_index(whole->array, 0, axis));
 }
 
 // The histogram itself refuses too many axes.
 lw_status read_grid(const formula_call *call, const formula_value *bins, int32_t ndim,
                     const formula_value *range, bin_grid *out) {
-    for (int32_t axis = 0; axis < ndim && axis < LW_MAX_DIMS; axis++)
-        TRY(read_bins(call->device, share_of(bins, ndim, axis), share_of(range, ndim, axis),
-                      &out->axes[axis]));
+    for (int32_t axis = 0; axis < ndim && axis < LW_MAX_DIMS; axis++) {
+        AUTO_VALUE(row_of_bins);
+        AUTO_VALUE(row_of_range);
+        const formula_value *own_bins, *own_range;
+        TRY(find_share(bins, ndim, axis, &row_of_bins, &own_bins));
+        TRY(find_share(range, ndim, axis, &row_of_range, &own_range));
+        TRY(read_bins(call->device, own_bins, own_range, &out->axes[axis]));
+    }
     return LW_OK;
 }

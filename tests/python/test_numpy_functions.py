@@ -38,6 +38,8 @@ def check(got, expected):
         *("compress(v, m, axis=1)", "compress([1, 0, 0, 0, 2, 1], m)"),
         *("histogram_bin_edges(p, 4)", "histogram2d(p[:, 0], p[:, 1], 2)[0]"),
         *("histogramdd([1, 2, 4], 2)[0]", "histogramdd([[1, 2], [3, 4], [5, 7]], 2)[0]"),
+        *("histogramdd(p, v[::2])[0]", "histogramdd(p, t[:, 0])[0]"),
+        *("histogramdd(p, 2, range=m[:, ::2])[0]", "histogram(p, 2, range=v[::2])[0]"),
     ],
 )
 def test_it_gives_what_numpy_does(text):
