@@ -153,6 +153,9 @@ static inline lw_status to_density(lw_array **counts, int32_t ndim, lw_array *co
 }
 
 static inline lw_array *bin_edges(lw_array *x, const lw_axis_bins *bins) {
+    if (bins->edges && lw_array_ndim(bins->edges) != 1)
+        return refuse(LW_ERROR_ARGUMENT, "the edges must be 1-d");
+
     lw_array *edges = lw_array_retain(bins->edges);
     lw_array *range[] = {bins->low, bins->high};
     if (!edges) lw_histogram_with_edges(x, bins->count, *range ? range : NULL, NULL, NULL, &edges);

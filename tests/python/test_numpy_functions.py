@@ -119,6 +119,7 @@ def test_a_wrong_call_is_refused(text, error, message):
     [
         ("histogramdd(t)[0]", "a row of"),
         ("histogramdd(s)[0]", "a row of"),
+        ("histogram_bin_edges(v, m)", "must be 1-d"),
     ],
 )
 def test_python_and_formulas_refuse_the_same_histograms(text, message):
