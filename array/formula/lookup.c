@@ -1,12 +1,11 @@
 #include "array/formula/lookup.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
 #include <string.h>
 #include <strings.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // So many first letters make two names alike.
 enum { ALIKE_LETTERS = 3 };

@@ -1,12 +1,11 @@
 #include "array/formula/parameter.h"
 
 #include "api/calls.h"
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
 
 #include <string.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // Arrays
 

@@ -6,11 +6,12 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include "core/base/count_of.h"
+
 #include <lanewise/lanewise.h>
 
 #include <stdbool.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define UNUSED __attribute__((unused))
 
 // `OWNED *x = ...;` gives up a reference, or none for NULL, when x goes out of scope.
