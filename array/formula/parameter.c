@@ -1,12 +1,11 @@
 #include "array/formula/parameter.h"
 
 #include "api/calls.h"
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
 
 #include <string.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // Arrays
 
@@ -42,9 +41,23 @@ lw_status read_arrays(const argument *in) {
     return value_as_arrays(in->given, in->name, in->device, in->variable);
 }
 
+static bool has_axes(const formula_value *given) {
+    return given && (given->sequence || (given->array && lw_array_ndim(given->array) > 0));
+}
+
+// A list of plain numbers is not one: it holds points on a line.
+static bool is_list_of_coordinates(const formula_value *given) {
+    for (int32_t i = 0; given->sequence && i < given->sequence->count; i++)
+        if (has_axes(&given->sequence->entries[i])) return true;
+    return false;
+}
+
 lw_status read_sample(const argument *in) {
-    lw_array *points = in->given->array;
-    if (!points) return read_arrays(in);
+    if (is_list_of_coordinates(in->given)) return read_arrays(in);
+
+    LW_AUTO(lw_array) *points = value_as_array(in->given, in->name, in->device);
+    if (!points) return fail_earlier();
+    TRY(check_sample(points));
 
     AUTO_VALUE(columns);
     TRY(lw_array_ndim(points) == 1 ? make_results(1, &points, &columns)
@@ -258,13 +271,9 @@ lw_status find_wide_operator(const char *name, lw_array *x, lw_dtype dtype, lw_o
 
 // Bins
 
-static bool are_edges(const formula_value *bins) {
-    return bins && (bins->sequence || (bins->array && lw_array_ndim(bins->array) > 0));
-}
-
 static lw_status read_bins(lw_device *device, const formula_value *bins, const formula_value *range,
                            lw_axis_bins *out) {
-    if (are_edges(bins)) {
+    if (has_axes(bins)) {
         out->edges = value_as_array(bins, "bins", device);
         return out->edges ? LW_OK : fail_earlier();
     }
@@ -272,6 +281,12 @@ static lw_status read_bins(lw_device *device, const formula_value *bins, const f
     out->count = USUAL_BIN_COUNT;
     if (bins) TRY(value_as_integer(bins, "a count of bins", &out->count));
     if (!range || range->kind == VALUE_NONE) return LW_OK;
+
+    AUTO_VALUE(ends);
+    if (range->array && has_axes(range) && lw_array_shape(range->array)[0] == 2) {
+        TRY(make_rows(range->array, 0, &ends));
+        range = &ends;
+    }
     if (!range->sequence || range->sequence->count != 2)
         return FAIL(LW_ERROR_ARGUMENT, "a range is two numbers, as in (0, 1), or None");
 
@@ -282,22 +297,38 @@ static lw_status read_bins(lw_device *device, const formula_value *bins, const f
 
 lw_status read_line(const formula_call *call, const formula_value *bins, const formula_value *range,
                     bin_grid *out) {
-    if (are_edges(bins) && range)
+    if (has_axes(bins) && range)
         return FAIL(LW_ERROR_ARGUMENT, "it takes edges or a range, not both");
     return read_bins(call->device, bins, range, out->axes);
 }
 
-// An axis's own entry of a sequence that has one for each, and else the whole.
-static const formula_value *share_of(const formula_value *whole, int32_t ndim, int32_t axis) {
-    bool is_split = whole && whole->sequence && whole->sequence->count == ndim;
-    return is_split ? &whole->sequence->entries[axis] : whole;
+// An axis's own entry of a sequence or an array that has one for each, and else the whole. A row of
+// an array is kept in `row`.
+static lw_status find_share(const formula_value *whole, int32_t ndim, int32_t axis,
+                            formula_value *row, const formula_value **out) {
+    *out = whole;
+    if (!has_axes(whole)) return LW_OK;
+
+    if (whole->sequence) {
+        if (whole->sequence->count == ndim) *out = &whole->sequence->entries[axis];
+        return LW_OK;
+    }
+    if (lw_array_shape(whole->array)[0] != ndim) return LW_OK;
+
+    *out = row;
+    return set_array(row, lw_index(whole->array, 0, axis));
 }
 
 // The histogram itself refuses too many axes.
 lw_status read_grid(const formula_call *call, const formula_value *bins, int32_t ndim,
                     const formula_value *range, bin_grid *out) {
-    for (int32_t axis = 0; axis < ndim && axis < LW_MAX_DIMS; axis++)
-        TRY(read_bins(call->device, share_of(bins, ndim, axis), share_of(range, ndim, axis),
-                      &out->axes[axis]));
+    for (int32_t axis = 0; axis < ndim && axis < LW_MAX_DIMS; axis++) {
+        AUTO_VALUE(row_of_bins);
+        AUTO_VALUE(row_of_range);
+        const formula_value *own_bins, *own_range;
+        TRY(find_share(bins, ndim, axis, &row_of_bins, &own_bins));
+        TRY(find_share(range, ndim, axis, &row_of_range, &own_range));
+        TRY(read_bins(call->device, own_bins, own_range, &out->axes[axis]));
+    }
     return LW_OK;
 }
