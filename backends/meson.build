@@ -34,6 +34,7 @@ backends = {
       'devices.c',
       'memory.c',
       'programs.c',
+      'graphs.c',
       'cublas.c',
       'products.c',
       'driver.c',

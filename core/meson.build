@@ -33,6 +33,8 @@ core = static_library(
   'pool/span_tree.c',
   'module/cache_files.c',
   'module/disk_cache.c',
+  'module/graph.c',
+  'module/graph_cache.c',
   'module/module.c',
   'device/device.c',
   'device/event.c',

@@ -4,6 +4,7 @@
 // down or the context is lost, and then the object is gone anyway.
 #include "backends/cuda/compile.h"
 #include "backends/cuda/devices.h"
+#include "backends/cuda/graphs.h"
 #include "backends/cuda/memory.h"
 #include "backends/cuda/objects.h"
 #include "backends/cuda/products.h"
@@ -246,6 +247,7 @@ void lw_plugin_init(lw_driver *driver) {
     };
     memory_add_slots(&table);
     programs_add_slots(&table);
+    graphs_add_slots(&table);
     products_add_slots(&table);
     publish_table(driver, &table);
 }

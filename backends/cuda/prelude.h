@@ -24,8 +24,26 @@ typedef unsigned long long uint64_t;
 #else
 #define LW_BOUNDS(group_size) __launch_bounds__(group_size)
 #endif
+
+// From sm_90 on, a graph launches a kernel while the one before it still runs. So each lets the
+// next be launched, and then waits for its predecessor's stores before it does anything else. Its
+// symbol tells the backend so.
+#if __CUDA_ARCH__ >= 900
+#define LW_REFERENCE(index, type, name) type &name
+#define LW_NAME(index, type, name) name
+#define LW_KERNEL(name, group_size, PARAMETERS)                                                    \
+    LW_FUNCTION void lw_body_##name(PARAMETERS(LW_REFERENCE, LW_COMMA));                           \
+    extern "C" __global__ void LW_BOUNDS(group_size)                                               \
+        lw_early_##name(PARAMETERS(LW_PARAMETER, LW_COMMA)) {                                      \
+        asm volatile("griddepcontrol.launch_dependents;");                                         \
+        asm volatile("griddepcontrol.wait;" ::: "memory");                                         \
+        lw_body_##name(PARAMETERS(LW_NAME, LW_COMMA));                                             \
+    }                                                                                              \
+    LW_FUNCTION void lw_body_##name(PARAMETERS(LW_REFERENCE, LW_COMMA))
+#else
 #define LW_KERNEL(name, group_size, PARAMETERS)                                                    \
     extern "C" __global__ void LW_BOUNDS(group_size) name(PARAMETERS(LW_PARAMETER, LW_COMMA))
+#endif
 
 #define lw_item_id() ((uint32_t)threadIdx.x)
 #define lw_group_id() ((uint32_t)blockIdx.x)

@@ -1,6 +1,5 @@
 #include "backends/cuda/programs.h"
 
-#include "backends/cuda/objects.h"
 #include "backends/plugin.h"
 
 #include "prelude.text.h"
@@ -10,7 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { MAX_ARGUMENTS = 256, MAX_SYMBOL_BYTES = 1024 };
+enum { MAX_SYMBOL_BYTES = 1024 };
 
 struct lw_driver_module {
     const lw_driver_device *device;
@@ -18,13 +17,6 @@ struct lw_driver_module {
     lw_driver_kernel *_Atomic latest_kernel;
     size_t image_size;
     _Alignas(16) char image[]; // The driver takes no size, and so needs it aligned and terminated.
-};
-
-struct lw_driver_kernel {
-    CUfunction function;
-    int max_dynamic_bytes;
-    _Atomic int allowed_dynamic_bytes; // Less, until a launch has needed more.
-    lw_driver_kernel *earlier;
 };
 
 static lw_status compile(lw_driver_device *device, const lw_driver_source *source,
@@ -149,12 +141,27 @@ static int find_mangled(const lw_driver_module *module, const char *name, CUfunc
     return *function != NULL;
 }
 
+// The symbol that LW_KERNEL gives to a kernel that waits by itself.
+static bool find_waiting(const lw_driver_module *module, const char *name, CUfunction *function) {
+    char symbol[MAX_SYMBOL_BYTES];
+    snprintf(symbol, sizeof symbol, "lw_early_%s", name);
+
+    // Tools such as compute-sanitizer report each call that fails.
+    return memmem(module->image, module->image_size, symbol, strlen(symbol)) &&
+           cuda.cuModuleGetFunction(function, module->handle, symbol) == CUDA_SUCCESS;
+}
+
 static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driver_kernel **kernel,
                              lw_driver_limits *limits, lw_driver_error *error) {
     IN_CONTEXT(module->device->context);
     CUfunction function = NULL;
-    lw_status status = CALL(error, cuModuleGetFunction, &function, module->handle, name);
+    if (find_waiting(module, name, &function)) {
+        TRY(add_kernel(module, function, kernel, limits, error));
+        (*kernel)->waits_by_itself = true;
+        return LW_OK;
+    }
 
+    lw_status status = CALL(error, cuModuleGetFunction, &function, module->handle, name);
     if (status != LW_OK) {
         function = NULL;
         int count = find_mangled(module, name, &function);
@@ -199,36 +206,41 @@ static lw_status allow_dynamic_bytes(lw_driver_kernel *kernel, uint32_t bytes,
     return LW_OK;
 }
 
-static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
-                        const lw_driver_launch *request, lw_driver_error *error) {
+lw_status prepare_launch(lw_driver_kernel *kernel, const lw_driver_launch *request,
+                         prepared_launch *out, lw_driver_error *error) {
     if (request->argument_count > MAX_ARGUMENTS)
         return FAIL(error, LW_ERROR_ARGUMENT, "a kernel takes at most %d arguments", MAX_ARGUMENTS);
 
-    union {
-        CUdeviceptr address;
-        uint32_t local_offset;
-    } converted[MAX_ARGUMENTS];
-    void *values[MAX_ARGUMENTS];
     uint32_t dynamic_bytes = (uint32_t)request->local_bytes;
-
     for (uint32_t i = 0; i < request->argument_count; i++) {
         const lw_driver_argument *argument = &request->arguments[i];
-        values[i] = argument->value ? (void *)argument->value : &converted[i];
+        out->values[i] = argument->value ? (void *)argument->value : &out->converted[i];
         if (argument->value) continue;
 
         if (argument->memory)
-            converted[i].address = address_of(argument->memory, argument->offset);
+            out->converted[i].address = address_of(argument->memory, argument->offset);
         else
-            converted[i].local_offset = reserve_local_memory(&dynamic_bytes, argument->size);
+            out->converted[i].local_offset = reserve_local_memory(&dynamic_bytes, argument->size);
     }
-
-    IN_CONTEXT(stream->context);
-    TRY(allow_dynamic_bytes(kernel, dynamic_bytes, error));
 
     const uint32_t *groups = request->groups;
     const uint32_t *size = request->group_size;
-    return CALL(error, cuLaunchKernel, kernel->function, groups[0], groups[1], groups[2], size[0],
-                size[1], size[2], dynamic_bytes, stream->handle, values, NULL);
+    out->parameters =
+        (CUDA_KERNEL_NODE_PARAMS){kernel->function, groups[0], groups[1],     groups[2],  size[0],
+                                  size[1],          size[2],   dynamic_bytes, out->values};
+    return allow_dynamic_bytes(kernel, dynamic_bytes, error);
+}
+
+static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
+                        const lw_driver_launch *request, lw_driver_error *error) {
+    IN_CONTEXT(stream->context);
+    prepared_launch prepared;
+    TRY(prepare_launch(kernel, request, &prepared, error));
+
+    const CUDA_KERNEL_NODE_PARAMS *p = &prepared.parameters;
+    return CALL(error, cuLaunchKernel, p->func, p->gridDimX, p->gridDimY, p->gridDimZ, p->blockDimX,
+                p->blockDimY, p->blockDimZ, p->sharedMemBytes, stream->handle, p->kernelParams,
+                NULL);
 }
 
 static char prelude[sizeof prelude_text + sizeof ptx_prelude_text + sizeof raw_prelude_text];

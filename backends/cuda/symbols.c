@@ -51,6 +51,11 @@ static lw_status load_functions(lw_driver_error *error) {
 
     cuda.cuCtxRecordEvent = optional_function(look_up, "cuCtxRecordEvent", 12050);
     cuda.cuCtxWaitEvent = optional_function(look_up, "cuCtxWaitEvent", 12050);
+
+    // An older driver might answer with the older function of this name.
+    int version = 0;
+    if (cuda.cuDriverGetVersion(&version) == CUDA_SUCCESS && version >= 12030)
+        cuda.add_marked_edges = optional_function(look_up, "cuGraphAddDependencies", 12030);
     return LW_OK;
 }
 

@@ -32,6 +32,13 @@
     X(cuFuncGetAttribute, 2020)                                                                    \
     X(cuFuncSetAttribute, 9000)                                                                    \
     X(cuGetErrorName, 6000)                                                                        \
+    X(cuGraphAddKernelNode, 12000)                                                                 \
+    X(cuGraphCreate, 10000)                                                                        \
+    X(cuGraphDestroy, 10000)                                                                       \
+    X(cuGraphExecDestroy, 10000)                                                                   \
+    X(cuGraphExecKernelNodeSetParams, 12000)                                                       \
+    X(cuGraphInstantiateWithFlags, 11040)                                                          \
+    X(cuGraphLaunch, 10000)                                                                        \
     X(cuInit, 2000)                                                                                \
     X(cuLaunchKernel, 4000)                                                                        \
     X(cuMemAlloc, 3020)                                                                            \
@@ -58,8 +65,16 @@
     X(cuStreamCreate, 2000)                                                                        \
     X(cuStreamDestroy, 4000)                                                                       \
     X(cuStreamGetCtx, 9020)                                                                        \
+    X(cuStreamIsCapturing, 10000)                                                                  \
     X(cuStreamSynchronize, 2000)                                                                   \
-    X(cuStreamWaitEvent, 3020)
+    X(cuStreamWaitEvent, 3020)                                                                     \
+    X(cuThreadExchangeStreamCaptureMode, 10010)
+
+// CUgraphEdgeData of CUDA 12.3, and its numbers.
+enum { PROGRAMMATIC_PORT = 1, PROGRAMMATIC_EDGE = 1 };
+typedef struct edge_mark {
+    unsigned char from_port, to_port, type, reserved[5];
+} edge_mark;
 
 // cuda.h renames some of these fields, and every use of them alike.
 #define CUDA_FIELD(name, version) PFN_##name##_v##version name;
@@ -69,6 +84,10 @@ typedef struct cuda_functions {
     // NULL before CUDA 12.5, whose headers a build need not have.
     CUresult (*cuCtxRecordEvent)(CUcontext context, CUevent event);
     CUresult (*cuCtxWaitEvent)(CUcontext context, CUevent event);
+
+    // cuGraphAddDependencies, as it is from CUDA 12.3 on. NULL before.
+    CUresult (*add_marked_edges)(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
+                                 const edge_mark *marks, size_t count);
 } cuda_functions;
 
 extern cuda_functions cuda;

@@ -19,6 +19,7 @@ static const char *const counter_names[ALL_COUNTERS] = {
     [COUNTER_ALLOCATED_BYTES] = "allocated_bytes",
     [COUNTER_LIVE_BYTES] = "live_bytes",
     [COUNTER_DRIVER_ALLOCATIONS] = "driver_allocations",
+    [COUNTER_REPLAYS] = "replays",
     [POOL_BYTES] = "pool_bytes",
     [POOL_CACHED] = "pool_cached_bytes",
     [POOL_PEAK] = "pool_peak_bytes",

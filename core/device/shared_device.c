@@ -36,6 +36,7 @@ static lw_status device_init(shared_device *out) {
     registry_init(&out->connection, &out->registry);
     mutex_init(&out->modules_lock);
     TAILQ_INIT(&out->modules_by_use);
+    graph_cache_init(&out->graphs);
     return LW_OK;
 }
 
@@ -48,6 +49,7 @@ static void device_close(shared_device *shared) {
     queues_drain(&shared->queues);
 
     stream_destroy(&shared->own_stream);
+    graph_cache_destroy(&shared->graphs);
     hash_table_free(&shared->modules, destroy_module);
     mutex_destroy(&shared->modules_lock);
     registry_destroy(&shared->registry);

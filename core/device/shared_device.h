@@ -8,7 +8,7 @@
 
 #include "core/base/hash_table.h"
 #include "core/base/lock.h"
-#include "core/module/module.h"
+#include "core/module/graph_cache.h"
 #include "core/pool/registry.h"
 
 #include <lanewise/stream.h>
@@ -41,6 +41,7 @@ struct shared_device {
     mutex modules_lock;
     hash_table modules;         // By the key of a kernel_request.
     module_list modules_by_use; // The latest last.
+    graph_cache graphs;
 
     lw_stream own_stream;
     shared_device *next_open;

@@ -18,6 +18,7 @@ typedef enum device_counter {
     COUNTER_ALLOCATED_BYTES,
     COUNTER_LIVE_BYTES,
     COUNTER_DRIVER_ALLOCATIONS,
+    COUNTER_REPLAYS,
     COUNTER_COUNT,
 } device_counter;
 

@@ -23,11 +23,20 @@ typedef struct module {
     _Atomic(kernel *) kernels; // Those asked for so far.
 
     // For the cache of module_cache.h.
-    atomic_int users;
+    bool is_cached;
+    atomic_int users; // It stays loaded while there are any.
     TAILQ_ENTRY(module) by_use;
 } module;
 
 typedef TAILQ_HEAD(module_list, module) module_list;
+
+static inline void module_add_use(module *program) {
+    atomic_fetch_add_explicit(&program->users, 1, memory_order_relaxed);
+}
+
+static inline void module_end_use(module *program) {
+    atomic_fetch_sub_explicit(&program->users, 1, memory_order_release);
+}
 
 // What the compiler gave. Its owner frees both.
 typedef struct build {

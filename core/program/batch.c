@@ -9,11 +9,6 @@
 
 enum { VALUE_ALIGNMENT = 16, FIRST_STEPS = 32, FIRST_USES = 256, FIRST_CHUNK_BYTES = 16 << 10 };
 
-typedef struct step {
-    kernel *launched;
-    lw_driver_launch request;
-} step;
-
 // Room for arguments and their values, which never move.
 typedef struct chunk {
     struct chunk *earlier; // A smaller one, which is full.
@@ -24,7 +19,7 @@ typedef struct chunk {
 struct batch {
     lw_stream *stream;
 
-    step *steps;
+    launch_step *steps;
     size_t step_count, step_capacity;
     memory_use *uses;
     size_t use_count, use_capacity;
@@ -83,7 +78,8 @@ static void *grow(void *items, size_t item_size, size_t least, size_t *capacity)
 
 static lw_status make_room(batch *pending, size_t argument_count) {
     if (pending->step_count == pending->step_capacity) {
-        step *steps = grow(pending->steps, sizeof *steps, FIRST_STEPS, &pending->step_capacity);
+        launch_step *steps =
+            grow(pending->steps, sizeof *steps, FIRST_STEPS, &pending->step_capacity);
         if (!steps) return LW_ERROR_MEMORY;
         pending->steps = steps;
     }
@@ -144,7 +140,7 @@ lw_status batch_add(batch *pending, kernel *launched, const launch_shape *shape,
     }
 
     pending->steps[pending->step_count++] =
-        (step){launched, request_of(shape, count, arguments, bound)};
+        (launch_step){launched, request_of(shape, count, arguments, bound)};
     return LW_OK;
 }
 
@@ -156,9 +152,24 @@ static lw_status send_each(batch *pending, queue *target, size_t *queued) {
     for (; *queued < pending->step_count; ++*queued) {
         if (asks) TRY(check_interrupt_when_due());
 
-        step *next = &pending->steps[*queued];
+        launch_step *next = &pending->steps[*queued];
         TRY(request_send(target, next->launched, &next->request));
     }
+    return LW_OK;
+}
+
+static lw_status send(batch *pending, queue *target, size_t *queued) {
+    graph_cache *graphs = &pending->stream->shared->graphs;
+    if (!graph_cache_replay(graphs, target, pending->step_count, pending->steps))
+        return send_each(pending, target, queued);
+
+    *queued = pending->step_count;
+    if (!interrupt_check()) return LW_OK;
+
+    uint64_t work = 0;
+    for (size_t i = 0; i < pending->step_count && work < LONG_BACKLOG; i++)
+        work += request_weight(target->device, &pending->steps[i].request);
+    connection_add_backlog(target->device, work);
     return LW_OK;
 }
 
@@ -167,7 +178,7 @@ static lw_status submit(batch *pending, size_t *queued) {
     TRY(connection_check(target->device));
     TRY(uses_begin(target, pending->use_count, pending->uses));
 
-    lw_status status = send_each(pending, target, queued);
+    lw_status status = send(pending, target, queued);
     connection_count(target->device, COUNTER_LAUNCHES, (int64_t)*queued);
 
     lw_status ended = uses_end(target, pending->use_count, pending->uses);

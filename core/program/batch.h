@@ -1,4 +1,5 @@
-// Many launches that are queued together, at much less cost than one by one.
+// Many launches that are queued together, at much less cost than one by one. Where the device has
+// graphs, a batch whose sequence of kernels recurs is replayed as one.
 #ifndef LANEWISE_CORE_PROGRAM_BATCH_H
 #define LANEWISE_CORE_PROGRAM_BATCH_H
 

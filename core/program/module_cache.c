@@ -13,7 +13,7 @@ enum { EVICTED_DIVISOR = 4 };
 
 // The lock is held.
 static module *use(shared_device *shared, module *program) {
-    atomic_fetch_add_explicit(&program->users, 1, memory_order_relaxed);
+    module_add_use(program);
     TAILQ_INSERT_TAIL(&shared->modules_by_use, program, by_use);
     return program;
 }
@@ -25,10 +25,6 @@ static module *use_if_loaded(shared_device *shared, const kernel_request *reques
 
     TAILQ_REMOVE(&shared->modules_by_use, program, by_use);
     return use(shared, program);
-}
-
-static void end_use(module *program) {
-    atomic_fetch_sub_explicit(&program->users, 1, memory_order_release);
 }
 
 static module *find_loaded(shared_device *shared, const kernel_request *request) {
@@ -43,6 +39,7 @@ static module *keep_first(shared_device *shared, const kernel_request *request, 
     if (first) return first;
 
     TRY_NULL(hash_table_add(&shared->modules, request->key, request->key_size, created));
+    created->is_cached = true;
     return use(shared, created);
 }
 
@@ -75,6 +72,7 @@ static lw_status make_room(shared_device *shared) {
     TRY(queues_await(&shared->queues));
 
     module_list evicted = TAILQ_HEAD_INITIALIZER(evicted);
+    graph_cache_clear(&shared->graphs);
     take_oldest(shared, &evicted);
     queues_drain(&shared->queues);
 
@@ -88,7 +86,7 @@ static lw_status make_room(shared_device *shared) {
 // Takes over the use of `program`.
 static lw_status take_kernel(module *program, const kernel_request *request, kernel **out) {
     lw_status status = module_kernel(program, request->name, out);
-    if (status != LW_OK) end_use(program);
+    if (status != LW_OK) module_end_use(program);
     return status;
 }
 
@@ -214,10 +212,10 @@ lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **
 }
 
 kernel *kernel_retain(kernel *found) {
-    if (found) atomic_fetch_add_explicit(&found->owner->users, 1, memory_order_relaxed);
+    if (found) module_add_use(found->owner);
     return found;
 }
 
 void kernel_release(kernel *found) {
-    if (found) end_use(found->owner);
+    if (found) module_end_use(found->owner);
 }

@@ -5,8 +5,7 @@
 // Rough, as they only decide whether a wait polls.
 enum { ELEMENTS_PER_THREAD = 1024, GPU_SPEEDUP = 64 };
 
-// What a launch adds to the backlog, judged by its grid and by the memory within its reach.
-static uint64_t weigh(const connection *device, const lw_driver_launch *request) {
+uint64_t request_weight(const connection *device, const lw_driver_launch *request) {
     if (request->has_loops) return LONG_BACKLOG;
 
     double work = ELEMENTS_PER_THREAD;
@@ -26,6 +25,6 @@ lw_status request_send(queue *target, const kernel *launched, lw_driver_launch *
     error.message[0] = '\0';
     lw_status status = device->driver->launch(target->handle, launched->handle, request, &error);
 
-    if (request->is_interrupted) connection_add_backlog(device, weigh(device, request));
+    if (request->is_interrupted) connection_add_backlog(device, request_weight(device, request));
     return connection_result(device, status, &error);
 }

@@ -47,6 +47,9 @@ static inline lw_driver_launch request_of(const launch_shape *shape, size_t coun
     };
 }
 
+// What a launch adds to the backlog, judged by its grid and by the memory within its reach.
+uint64_t request_weight(const connection *device, const lw_driver_launch *request);
+
 // Gives the launch to the driver, between uses_begin and uses_end.
 lw_status request_send(queue *target, const kernel *launched, lw_driver_launch *request);
 

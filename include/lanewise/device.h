@@ -50,6 +50,7 @@ LW_API lw_status lw_device_property(const lw_device *device, const char *name, i
 
 // A count that the device keeps while it is open, by name:
 //   "launches"             kernels launched
+//   "replays"              chains of those that were queued by one call, as a CUDA graph
 //   "library_products"     batches of matrix products given to the backend's library
 //   "compiles"             programs built from source
 //   "memory_cache_hits"    kernels that were loaded already

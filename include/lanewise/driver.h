@@ -24,6 +24,7 @@ typedef struct lw_driver_stream lw_driver_stream;
 typedef struct lw_driver_event lw_driver_event;
 typedef struct lw_driver_module lw_driver_module;
 typedef struct lw_driver_kernel lw_driver_kernel;
+typedef struct lw_driver_graph lw_driver_graph;
 
 // A slot that fails writes why: the vendor's call and its name for the code, where there are such.
 typedef struct lw_driver_error {
@@ -315,6 +316,21 @@ typedef struct lw_driver {
     // Not zero if the backend and all of its objects work in a forked child, whatever the parent's
     // other threads were doing. Otherwise the core calls no slot there.
     uint64_t survives_fork;
+
+    // A graph is a chain of `count` launches that one call queues, for a device with `addresses`.
+    // One thread uses it at a time. After any failure the core destroys it, and launches one by
+    // one.
+    lw_status (*graph_create)(lw_driver_device *device, uint64_t count, lw_driver_graph **graph,
+                              lw_driver_error *error);
+    // Sets a node for later launches of the graph, while earlier ones may still run. Before the
+    // first launch, each node is set once, in order. Its kernel stays loaded while it is set.
+    lw_status (*graph_set)(lw_driver_graph *graph, uint64_t index, lw_driver_kernel *kernel,
+                           const lw_driver_launch *launch, lw_driver_error *error);
+    // As `launch` for each node in order. It queues all of them or, if it fails, none.
+    lw_status (*graph_launch)(lw_driver_stream *stream, lw_driver_graph *graph,
+                              lw_driver_error *error);
+    // Work that is still queued runs to its end.
+    void (*graph_destroy)(lw_driver_graph *graph);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

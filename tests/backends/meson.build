@@ -30,6 +30,12 @@ if 'cuda' in plugins
     link_with: mock_cuda,
   )
   nvrtc_tests += executable(
+    'test_cuda_graphs',
+    'test_cuda_graphs.c',
+    dependencies: [core_harness, cuda_headers],
+    link_with: mock_cuda,
+  )
+  nvrtc_tests += executable(
     'test_cuda',
     'test_cuda.c',
     dependencies: [rig, cuda_headers],

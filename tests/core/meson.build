@@ -41,6 +41,8 @@ foreach path : ['memory/test_buffer', 'program/test_module', 'device/test_proces
   shape_tests += program
 endforeach
 
+device_tests += executable('test_replay', 'program/test_replay.c', dependencies: core_harness)
+
 # These launch no kernel on the device, so the mock CUDA driver runs them too.
 foreach path : [
   'memory/test_box',

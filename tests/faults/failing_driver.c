@@ -14,10 +14,10 @@ lw_status driver_failure;
 
 static lw_driver wrapped = {.size = sizeof wrapped};
 
-typedef enum object { DEVICE, MEMORY, PINNED, STREAM, EVENT, MODULE, OBJECT_COUNT } object;
+typedef enum object { DEVICE, MEMORY, PINNED, STREAM, EVENT, MODULE, GRAPH, OBJECT_COUNT } object;
 
-static const char *const object_names[OBJECT_COUNT] = {"devices", "memory", "pinned memory",
-                                                       "streams", "events", "modules"};
+static const char *const object_names[OBJECT_COUNT] = {
+    "devices", "memory", "pinned memory", "streams", "events", "modules", "graphs"};
 static int64_t live[OBJECT_COUNT];
 
 const char *failing_driver_leak(void) {
@@ -45,6 +45,7 @@ typedef lw_driver_memory memory;
 typedef lw_driver_stream stream;
 typedef lw_driver_event event;
 typedef lw_driver_module module;
+typedef lw_driver_graph graph;
 
 #define SPREAD(...) __VA_ARGS__
 #define FORWARD(slot, arguments)                                                                   \
@@ -74,6 +75,9 @@ typedef lw_driver_module module;
     X(memory_available, (device *a, uint64_t *b), (a, b))                                          \
     X(event_query, (event *a, int32_t *b), (a, b))                                                 \
     X(memory_check, (device *a, memory *b, uint64_t c, uint64_t d), (a, b, c, d))                  \
+    X(graph_set, (graph *a, uint64_t b, lw_driver_kernel *c, const lw_driver_launch *d),           \
+      (a, b, c, d))                                                                                \
+    X(graph_launch, (stream *a, graph *b), (a, b))                                                 \
     X(product_prepare, (device *a, lw_dtype b), (a, b))                                            \
     X(product, (stream *a, const lw_driver_product *b), (a, b))
 
@@ -86,6 +90,7 @@ typedef lw_driver_module module;
     X(stream_create, (device *a, stream **b), (a, b), STREAM)                                      \
     X(stream_adopt, (device *a, void *b, stream **c), (a, b, c), STREAM)                           \
     X(event_record, (stream *a, event **b), (a, b), EVENT)                                         \
+    X(graph_create, (device *a, uint64_t b, graph **c), (a, b, c), GRAPH)                          \
     X(module_load, (device *a, const void *b, uint64_t c, module **d), (a, b, c, d), MODULE)
 
 // X(slot, its parameters, those as arguments, what it destroys)
@@ -95,6 +100,7 @@ typedef lw_driver_module module;
     X(pinned_free, (device *a, memory *b, void *c), (a, b, c), PINNED)                             \
     X(stream_destroy, (stream *a), (a), STREAM)                                                    \
     X(event_destroy, (event *a), (a), EVENT)                                                       \
+    X(graph_destroy, (graph *a), (a), GRAPH)                                                       \
     X(module_unload, (module *a), (a), MODULE)
 // clang-format on
 

@@ -2,6 +2,7 @@
 mock_cuda = shared_library(
   'cuda',
   'mock_cuda.c',
+  'mock_graphs.c',
   'mock_programs.c',
   include_directories: private_includes,
   dependencies: [cuda_headers, threads],

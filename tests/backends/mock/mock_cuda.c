@@ -526,8 +526,11 @@ cuGetProcAddress(const char *symbol, void **pfn, int cudaVersion, cuuint64_t fla
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         if (strcmp(entries[i].name, symbol) == 0 && cudaVersion >= entries[i].version)
             *pfn = entries[i].function;
-    for (const entry *each = program_entries; each->name; each++)
-        if (strcmp(each->name, symbol) == 0 && cudaVersion >= each->version) *pfn = each->function;
+    const entry *const lists[] = {program_entries, graph_entries};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const entry *each = lists[i]; each->name; each++)
+            if (strcmp(each->name, symbol) == 0 && cudaVersion >= each->version)
+                *pfn = each->function;
 
     if (symbolStatus)
         *symbolStatus = *pfn ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;

@@ -14,6 +14,7 @@ typedef struct mock_state {
     unsigned taken_devices;    // A bit for each that another process holds in exclusive mode.
     bool refuses_ptx;          // As a driver does that is older than NVRTC.
     bool lacks_managed_access; // As on Windows: the host cannot use it while kernels run.
+    bool is_capturing;         // The application captures every stream.
     const char *failing_call;  // This function fails with `failing_code`.
     int failing_code;
     void (*on_launch)(const unsigned groups[3], const unsigned group_size[3], void **arguments);
@@ -22,6 +23,7 @@ typedef struct mock_state {
     _Atomic int cubins_loaded;
     _Atomic int ptx_loaded;
     _Atomic int contexts_pushed;
+    _Atomic int early_edges, patched_nodes; // Of graphs.
 
     // Calls of cuCtxSynchronize, cuCtxRecordEvent and cuCtxWaitEvent.
     _Atomic int context_waits, context_follows, context_leads;

@@ -39,8 +39,10 @@ typedef struct entry {
     void *function;
 } entry;
 
-// Modules, kernels and launches. The last entry has no name.
-extern const entry program_entries[];
+// Modules, kernels and launches, and graphs. The last entry of each has no name.
+extern const entry program_entries[], graph_entries[];
+
+bool is_valid_launch(const CUDA_KERNEL_NODE_PARAMS *launch);
 
 // The device whose primary context is current, or -1.
 CUdevice current_device(void);

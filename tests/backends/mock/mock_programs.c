@@ -105,16 +105,22 @@ static CUresult function_get_attribute(int *value, CUfunction_attribute attribut
     return CUDA_SUCCESS;
 }
 
+bool is_valid_launch(const CUDA_KERNEL_NODE_PARAMS *launch) {
+    uint64_t threads = (uint64_t)launch->blockDimX * launch->blockDimY * launch->blockDimZ;
+    return launch->func && launch->kernelParams && !launch->extra &&
+           launch->sharedMemBytes <= (unsigned)launch->func->allowed_local_bytes &&
+           launch->gridDimX - 1 < INT32_MAX && launch->gridDimY - 1 < MAX_GROUPS_Y &&
+           launch->gridDimZ - 1 < MAX_GROUPS_Y && threads - 1 < MAX_GROUP_SIZE;
+}
+
 static CUresult launch_kernel(CUfunction function, unsigned groups_x, unsigned groups_y,
                               unsigned groups_z, unsigned size_x, unsigned size_y, unsigned size_z,
                               unsigned local_bytes, CUstream stream, void **arguments,
                               void **extra) {
     ON_STREAM("cuLaunchKernel", stream);
-    REQUIRE(function && arguments && !extra, CUDA_ERROR_INVALID_VALUE);
-    REQUIRE(local_bytes <= (unsigned)function->allowed_local_bytes, CUDA_ERROR_INVALID_VALUE);
-    REQUIRE(groups_x - 1 < INT32_MAX && groups_y - 1 < MAX_GROUPS_Y && groups_z - 1 < MAX_GROUPS_Y,
-            CUDA_ERROR_INVALID_VALUE);
-    REQUIRE((uint64_t)size_x * size_y * size_z - 1 < MAX_GROUP_SIZE, CUDA_ERROR_INVALID_VALUE);
+    const CUDA_KERNEL_NODE_PARAMS launch = {function, groups_x, groups_y,    groups_z,  size_x,
+                                            size_y,   size_z,   local_bytes, arguments, extra};
+    REQUIRE(is_valid_launch(&launch), CUDA_ERROR_INVALID_VALUE);
 
     if (mock.on_launch)
         mock.on_launch((unsigned[]){groups_x, groups_y, groups_z},
