@@ -36,7 +36,7 @@ bundle_python() {
     ln -s ../../bin ../../lib "$package"
 
     cp -R "$root/tests/python" "$root/tests/random" "$1/tests"
-    cp "$root/pyproject.toml" "$1"
+    cp -R "$root/tests/peers/programs" "$root/pyproject.toml" "$1"
     enter_venv
     pip install --quiet --no-compile --target "$1/python" "$pytest"
 }
