@@ -138,7 +138,7 @@ def read_table() -> list[Function]:
 
 def read_builtins() -> dict[str, list[str]]:
     """The parameters of each public row of the table of functions of elements."""
-    text = (ROOT / "kernels/ir/builtins.h").read_text()
+    text = (ROOT / "kernels/ir/builtins.h").read_text().partition("EACH_INTERNAL")[0]
     rows = re.findall(r"^ +ROW\((\w+), (\d)", text, re.MULTILINE)
     by_arity = {"1": ["x"], "2": ["x1", "x2"], "3": ["x1", "x2", "x3"]}
     return {name: by_arity[arity] for name, arity in rows} | {"where": ["condition", "x1", "x2"]}

@@ -212,6 +212,27 @@ static lw_array *compare(lw_device *device, lw_function *test, call_types *types
     return map_converted(device, test, types, sides);
 }
 
+// The cheapest function that is pow in `dtype` for this exponent.
+static builtin power_for(lw_dtype dtype, double exponent) {
+    if (exponent == 2) return BUILTIN_square;
+    if (!(fabs(exponent) < SMALL_POWER_LIMIT) || 2 * exponent != (int)(2 * exponent))
+        return BUILTIN_pow;
+
+    bool is_whole = exponent == (int)exponent;
+    if (is_whole && exponent >= 0) return BUILTIN_whole_power;
+    if (dtype_of(dtype)->kind != LW_KIND_FLOAT) return BUILTIN_pow;
+    if (exponent == -1) return BUILTIN_reciprocal;
+    if (exponent > 0) return BUILTIN_half_power;
+    return is_whole ? BUILTIN_inverse_whole_power : BUILTIN_inverse_half_power;
+}
+
+static lw_function *power_function(lw_dtype dtype, lw_array *exponent) {
+    host_number number;
+    bool is_known = !exponent->device && exponent->layout.ndim == 0 &&
+                    read_number(exponent, "it", &number) == LW_OK && number.imag == 0;
+    return builtin_function(is_known ? power_for(dtype, number.real) : BUILTIN_pow);
+}
+
 lw_array *map_builtin(lw_device *device, lw_function *function, lw_array *const *arguments) {
     call_types types = {0};
     TRY_NULL(builtin_signature(function, arguments, &types));
@@ -229,5 +250,7 @@ lw_array *map_builtin(lw_device *device, lw_function *function, lw_array *const 
 
     if ((rule == ROUNDING || rule == REAL_ROUNDING) && keeps_kind(types.result, LW_INT64))
         function = builtin_function(BUILTIN_copy);
+    else if (function->fingerprint == BUILTIN_pow)
+        function = power_function(types.result, arguments[1]);
     return map_converted(device, function, &types, arguments);
 }

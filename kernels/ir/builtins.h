@@ -103,8 +103,17 @@ typedef enum type_rule {
     ROW(nextafter, 2, REAL_FLOATING)                                                               \
     ROW(copysign, 2, REAL_FLOATING)
 
-// For the library's own use. `differs` is not_equal, except that all NaNs are equal.
-#define EACH_INTERNAL_BUILTIN(ROW) ROW(differs, 2, TEST)
+// For the library's own use. `differs` is not_equal, except that all NaNs are equal. The others
+// are pow for exponents of a magnitude below SMALL_POWER_LIMIT that are whole or halfway between
+// whole numbers, and negative for the inverse ones. All take floats, and whole_power any number.
+#define EACH_INTERNAL_BUILTIN(ROW)                                                                 \
+    ROW(differs, 2, TEST)                                                                          \
+    ROW(whole_power, 2, BOOL_AS_INT8)                                                              \
+    ROW(half_power, 2, REAL_FLOATING)                                                              \
+    ROW(inverse_whole_power, 2, REAL_FLOATING)                                                     \
+    ROW(inverse_half_power, 2, REAL_FLOATING)
+
+enum { SMALL_POWER_LIMIT = 8 };
 
 #define EACH_BUILTIN(ROW) EACH_PUBLIC_BUILTIN(ROW) EACH_INTERNAL_BUILTIN(ROW)
 

@@ -175,7 +175,7 @@ OUTLINED T NAME(log1p)(T z) {
 // Powers
 
 // For an exponent above zero. It starts from a factor, since 1 times an infinity has a NaN part.
-LW_FUNCTION T NAME(whole_power)(T base, int exponent) {
+LW_FUNCTION T NAME(repeated_product)(T base, int exponent) {
     for (; exponent % 2 == 0; exponent /= 2) base = NAME(square)(base);
 
     T result = base;
@@ -186,19 +186,37 @@ LW_FUNCTION T NAME(whole_power)(T base, int exponent) {
     return result;
 }
 
-// A small whole power is a product, as in NumPy, unless that leaves the range.
+// For a positive exponent that is whole, or halfway between whole numbers.
+LW_FUNCTION T NAME(product_of_factors)(T base, R exponent) {
+    int count = (int)exponent;
+    if (count == 0) return NAME(sqrt)(base);
+
+    T product = NAME(repeated_product)(base, count);
+    return (R)count == exponent ? product : NAME(multiply)(product, NAME(sqrt)(base));
+}
+
+// A small whole power is a product, as in NumPy, and so is a half one, unless that leaves the
+// range.
 OUTLINED T NAME(pow)(T base, T exponent) {
     if (NAME(is_zero)(exponent)) return NAME(of)(1, 0);
     if (NAME(is_zero)(base)) return exponent.real > 0 ? NAME(of)(0, 0) : NAME(of)(LW_NAN, LW_NAN);
 
     R count = lw_abs(exponent.real);
-    if (exponent.imag == 0 && count < 100 && count == lw_floor(count)) {
-        T product = NAME(whole_power)(base, (int)count);
+    if (exponent.imag == 0 && count < 100 && 2 * count == lw_floor(2 * count)) {
+        T product = NAME(product_of_factors)(base, count);
         if (NAME(isfinite)(product) && exponent.real > 0) return product;
         if (NAME(isfinite)(product) && NAME(has_part_above)(product, TINY))
             return NAME(reciprocal)(product);
     }
     return NAME(exp)(NAME(multiply)(exponent, NAME(log)(base)));
+}
+
+// pow for a small whole exponent, which makes no call for ordinary numbers.
+LW_FUNCTION T NAME(whole_power)(T base, T exponent) {
+    if (NAME(is_zero)(exponent)) return NAME(of)(1, 0);
+
+    T product = NAME(repeated_product)(base, (int)exponent.real);
+    return NAME(isfinite)(product) & !NAME(is_zero)(base) ? product : NAME(pow)(base, exponent);
 }
 
 // Hyperbolic and trigonometric functions

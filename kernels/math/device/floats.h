@@ -109,3 +109,39 @@ LW_FUNCTION T NAME(hypot)(T a, T b) { return lw_hypot(a, b); }
 LW_FUNCTION T NAME(nextafter)(T a, T b) { return lw_nextafter(a, b); }
 LW_FUNCTION T NAME(pow)(T a, T b) { return lw_pow(a, b); }
 LW_FUNCTION T NAME(fma)(T a, T b, T c) { return lw_fma(a, b, c); }
+
+// Small powers, without a branch: see builtins.h. No partial product is further from 1 than the
+// result, so none leaves the range first.
+LW_FUNCTION T NAME(whole_power)(T x, T exponent) {
+    int bits = (int)exponent;
+    T square = x * x;
+    T fourth = square * square;
+    return (bits & 1 ? x : (T)1) * (bits & 2 ? square : (T)1) * (bits & 4 ? fourth : (T)1);
+}
+
+// Unlike sqrt, pow takes -0 and -infinity as their magnitudes.
+LW_FUNCTION T NAME(half_power)(T x, T exponent) {
+    T root = lw_abs(NAME(sqrt)(x == -LW_INFINITY ? -x : x));
+    return NAME(whole_power)(lw_abs(x), exponent) * root;
+}
+
+// A power may be out of range although its reciprocal is not. So for exponents from 1.5 on, x is
+// first moved towards 1 by the square of this, which the numerator makes up for exactly.
+LW_FUNCTION T NAME(root_of_scale)(T x, T exponent) {
+    T step = exponent < (T)1.5f ? (T)1 : sizeof(T) == 4 ? (T)0x1p8f : (T)0x1p18f;
+    T inverse = exponent < (T)1.5f ? (T)1 : sizeof(T) == 4 ? (T)0x1p-8f : (T)0x1p-18f;
+    return lw_abs(x) > 1 ? inverse : step;
+}
+
+LW_FUNCTION T NAME(inverse_whole_power)(T x, T exponent) {
+    T root = NAME(root_of_scale)(x, -exponent);
+    T scale = root * root;
+    return LW_DIVIDE(NAME(whole_power)(scale, -exponent), NAME(whole_power)(x * scale, -exponent));
+}
+
+LW_FUNCTION T NAME(inverse_half_power)(T x, T exponent) {
+    T root = NAME(root_of_scale)(x, -exponent);
+    T scale = root * root;
+    return LW_DIVIDE(NAME(whole_power)(scale, -exponent) * root,
+                     NAME(half_power)(x * scale, -exponent));
+}

@@ -46,6 +46,14 @@ LW_FUNCTION T NAME(pow)(T base, T exponent) {
     return (T)result;
 }
 
+// For an exponent from 0 to 7, without a loop.
+LW_FUNCTION T NAME(whole_power)(T x, T exponent) {
+    U square = (U)x * (U)x;
+    U fourth = square * square;
+    return (T)((exponent & 1 ? (U)x : 1) * (exponent & 2 ? square : 1) *
+               (exponent & 4 ? fourth : 1));
+}
+
 LW_FUNCTION T NAME(bitwise_and)(T a, T b) { return (T)(a & b); }
 LW_FUNCTION T NAME(bitwise_or)(T a, T b) { return (T)(a | b); }
 LW_FUNCTION T NAME(bitwise_xor)(T a, T b) { return (T)(a ^ b); }

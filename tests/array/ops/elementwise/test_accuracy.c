@@ -107,6 +107,27 @@ static void check_real(lw_dtype dtype) {
     }
 }
 
+static void check_small_powers(lw_dtype dtype) {
+    enum { ROW_COUNT = 33 };
+    long double *x = arguments_for(dtype, COUNT);
+    lw_array *bases = array_of_numbers(dtype, COUNT, x);
+
+    for (int row = 0; row < ROW_COUNT; row++) {
+        double exponent = row / 2.0 - 8;
+        LW_AUTO(lw_array) *scalar = lw_float(exponent);
+        LW_AUTO(lw_array) *powers = lw_pow(bases, scalar);
+        long double *got = numbers_of(powers);
+        double allowed = lw_dtype_size(dtype) == 2 ? 0.51 : 16;
+
+        for (int i = 0; i < COUNT; i++) {
+            long double exact = powl(x[i], exponent);
+            bool has_sign = isnan(exact) || !signbit(got[i]) == !signbit(exact);
+            if (distance(dtype, got[i], exact) > allowed * ulp_of(dtype, fabsl(exact)) || !has_sign)
+                fail_msg("%La ** %g is %La, not %La", x[i], exponent, got[i], exact);
+        }
+    }
+}
+
 typedef long double complex exact_complex;
 
 static exact_complex expm1_exact(exact_complex z) {
@@ -160,6 +181,7 @@ static const struct {
     {"acosh(x)", cacoshl},
     {"atanh(x)", catanhl},
     {"pow(x, y)", .of_two = cpowl},
+    {"x ** 0.5", csqrtl},
 };
 
 static bool is_finite(exact_complex z) {
@@ -219,8 +241,33 @@ ARRAY_TEST(functions_of_float64_are_within_their_bounds) {
     check_real(LW_FLOAT64);
 }
 
+ARRAY_TEST(small_whole_and_half_powers_are_within_the_bound_of_pow) {
+    check_small_powers(LW_FLOAT16);
+    check_small_powers(LW_BFLOAT16);
+    check_small_powers(LW_FLOAT32);
+    if (property("float64")) check_small_powers(LW_FLOAT64);
+}
+
 ARRAY_TEST(functions_of_complex64_are_within_their_bounds) {
     check_complex(LW_COMPLEX64);
+}
+
+ARRAY_TEST(small_powers_of_complex_numbers_are_within_the_bound_of_pow) {
+    static const double exponents[] = {3, 7, -2, 1.5, -0.5, -2.5};
+    int row = 0;
+    while (complex_rows[row].of_two != cpowl) row++;
+
+    long double *x = arguments_for(LW_COMPLEX64, (int64_t)2 * COUNT);
+    lw_array *bases = array_of_numbers(LW_COMPLEX64, COUNT, x);
+    exact_complex *y = scratch(COUNT, sizeof *y);
+    for (size_t k = 0; k < COUNT_OF(exponents); k++) {
+        for (int i = 0; i < COUNT; i++) y[i] = exponents[k];
+
+        LW_AUTO(lw_array) *scalar = lw_float(exponents[k]);
+        LW_AUTO(lw_array) *powers = lw_pow(bases, scalar);
+        check_complex_row(LW_COMPLEX64, row, (exact_complex *)x, y,
+                          (exact_complex *)numbers_of(powers));
+    }
 }
 
 ARRAY_TEST(functions_of_complex128_are_within_their_bounds) {
