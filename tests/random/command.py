@@ -3,6 +3,10 @@
 Every result must have the very bits that NumPy gives. Each seed makes one program and variations
 of it, which have other extents and elements but need few new kernels. A program that fails is
 shrunk and printed, and --replay runs a file with that text.
+
+With --loops the programs are loops of thousands of operations, whose float sums need only be near
+NumPy's. But each runs again with a warm cache, with other releases and flushes, in a small pool
+and beside another thread, and must then give the bits that it gave at first.
 """
 
 import argparse
@@ -18,9 +22,11 @@ from random import Random
 from textwrap import indent
 
 import compare
+import loop_runs
 import numpy as np
 import programs
 from generate import Generator
+from loops import LoopGenerator
 from narrow import NarrowGenerator
 
 MODES = {"fused": 1, "unfused": 0}  # The values of LANEWISE_FUSE.
@@ -47,6 +53,8 @@ def read_options():
     add("--jobs", type=int, default=1, help="processes at once")
     add("--programs", type=int, default=4, help="for each seed")
     add("--narrow", action="store_true", help="unrelated programs of few functions and one dtype")
+    add("--loops", action="store_true", help="loops over windows that slide and collide")
+    add("--recorded", action="store_true", help="with --loops: they also call a recorded step")
     add("--modes", nargs="+", choices=MODES, default=list(MODES), help="by default both")
     add("--seconds", type=float, default=float("inf"), help="start no seed after so long")
     add("--replay", type=Path, metavar="FILE", help="run this program instead")
@@ -55,6 +63,8 @@ def read_options():
 
 def programs_of(device, seed, options):
     random = Random(seed)
+    if options.loops:
+        return LoopGenerator(device, random).family(options.programs, options.recorded)
     if options.narrow:
         return [NarrowGenerator(device, random).generate(60) for _ in range(options.programs)]
 
@@ -62,15 +72,18 @@ def programs_of(device, seed, options):
     return [first] + [programs.varied(device, first, random) for _ in range(options.programs - 1)]
 
 
-def test(device, modes, title, family):
+def test(device, options, title, family):
     """Gives the counts of each mode, up to the first that fails."""
+    runner = loop_runs.run_programs if options.loops else compare.run_programs
+    shrunk = loop_runs.shrunk if options.loops else programs.shrunk
+
     counts = {}
-    for mode in modes:
-        run = partial(compare.run, device, MODES[mode])
+    for mode in options.modes:
+        run = partial(compare.run, runner, device, MODES[mode])
         counts[mode], failure = run(family)
         counts[mode].update(seeds=1, failures=1 if failure else 0)
         if failure:
-            program, reason = programs.shrunk(device, failure, run)
+            program, reason = shrunk(device, failure, run)
             print(indent(f"{title}, {mode}: {reason}", "# "), *program, "", sep="\n", flush=True)
             break
     return counts
@@ -88,7 +101,7 @@ def families(device, options):
         if operations >= options.operations or time.monotonic() > deadline:
             return
         family = programs_of(device, seed, options)
-        operations += sum(map(compare.count_operations, family))
+        operations += sum(map((loop_runs if options.loops else compare).count_operations, family))
         yield f"Seed {seed}", family
 
 
@@ -101,7 +114,7 @@ def main():
     started = []
     with ProcessPoolExecutor(options.jobs, get_context("fork")) as pool:
         for title, family in families(device, options):
-            started.append(pool.submit(test, device, options.modes, title, family))
+            started.append(pool.submit(test, device, options, title, family))
             running = [each for each in started if not each.done()]
             if len(running) > options.jobs:
                 wait(running, return_when=FIRST_COMPLETED)

@@ -100,11 +100,11 @@ def in_new_process(function, *arguments):
         yield f"Crash: the process ended with status {process.exitcode}"
 
 
-def run(device, fuse, programs):
+def run(runner, device, fuse, programs):
     """Gives the counts, and the first failure or None. Its program ends where it failed."""
     os.environ["LANEWISE_FUSE"] = str(fuse)
     counts, number = Counter(), 0
-    for message in list(in_new_process(run_programs, device, programs)):
+    for message in list(in_new_process(runner, device, programs)):
         if isinstance(message, str):
             program = programs[min(counts["programs"], len(programs) - 1)]
             return counts, Failure(program[: number + 1], message)

@@ -4,11 +4,17 @@ broad_scripts += {'test_random_programs': random_programs}
 # Nearly all of the time goes into compiling, so these are as long as their kernels allow.
 one_seed = ['--operations', '1', '--seed']
 one_fused_seed = ['--modes', 'fused'] + one_seed
-on_a_gpu = {'test_random_programs': [], 'test_narrow_programs': ['--narrow', '--programs', '30']}
+loops = ['--loops', '--modes', 'fused', '--programs', '3', '--operations']
+on_a_gpu = {
+  'test_random_programs': [],
+  'test_narrow_programs': ['--narrow', '--programs', '30'],
+  'test_random_loops': loops + ['20000'],
+}
 random_runs = {
   'host': {
     'test_random_programs': one_seed + ['1', '--programs', '2'],
     'test_narrow_programs': one_seed + ['1', '--programs', '12', '--narrow'],
+    'test_random_loops': loops + ['8000'],
   },
   'pocl': {'test_narrow_programs': one_fused_seed + ['2', '--programs', '1', '--narrow']},
   'pocl-gpu': {'test_random_programs': one_fused_seed + ['21', '--programs', '2']},
