@@ -140,7 +140,7 @@ static bool names_target(const lw_driver_source *source) {
 
 static lw_status build(const compiler *tool, nvrtcProgram program, const lw_driver_source *source,
                        lw_driver_error *error) {
-    enum { MAX_OWN_OPTIONS = 7 };
+    enum { MAX_OWN_OPTIONS = 8 };
     const char **options = calloc(MAX_OWN_OPTIONS + source->option_count, sizeof *options);
     if (!options) return OUT_OF_HOST_MEMORY(error);
 
@@ -156,6 +156,9 @@ static lw_status build(const compiler *tool, nvrtcProgram program, const lw_driv
         options[count++] = "-fmad=false";
         options[count++] = "-default-device";
         options[count++] = "-w"; // Warnings would only bury a snippet's errors.
+
+        // The dialect has no textures and no device runtime, whose declarations take time to read.
+        if (tool->major > 12 || tool->minor >= 4) options[count++] = "-minimal";
     }
     for (uint32_t i = 0; i < source->option_count; i++) options[count++] = source->options[i];
 

@@ -1,5 +1,5 @@
 // A kernel that waits for its predecessor by itself (see LW_KERNEL in prelude.h) hangs on a
-// programmatic edge, so that it is launched while the predecessor still runs.
+// programmatic edge, so that its launch overlaps the end of that predecessor.
 #include "backends/cuda/graphs.h"
 
 #include "backends/cuda/programs.h"

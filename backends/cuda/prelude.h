@@ -25,9 +25,9 @@ typedef unsigned long long uint64_t;
 #define LW_BOUNDS(group_size) __launch_bounds__(group_size)
 #endif
 
-// From sm_90 on, a graph launches a kernel while the one before it still runs. So each lets the
-// next be launched, and then waits for its predecessor's stores before it does anything else. Its
-// symbol tells the backend so.
+// From sm_90 on, a graph starts a kernel as soon as the groups of the one before it have ended. So
+// each first waits for its predecessor's stores, and its symbol tells the backend that it does.
+// Starting earlier still, with launch_dependents, spreads groups unevenly and can cost 50%.
 #if __CUDA_ARCH__ >= 900
 #define LW_REFERENCE(index, type, name) type &name
 #define LW_NAME(index, type, name) name
@@ -35,7 +35,6 @@ typedef unsigned long long uint64_t;
     LW_FUNCTION void lw_body_##name(PARAMETERS(LW_REFERENCE, LW_COMMA));                           \
     extern "C" __global__ void LW_BOUNDS(group_size)                                               \
         lw_early_##name(PARAMETERS(LW_PARAMETER, LW_COMMA)) {                                      \
-        asm volatile("griddepcontrol.launch_dependents;");                                         \
         asm volatile("griddepcontrol.wait;" ::: "memory");                                         \
         lw_body_##name(PARAMETERS(LW_NAME, LW_COMMA));                                             \
     }                                                                                              \

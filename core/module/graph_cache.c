@@ -1,17 +1,19 @@
 #include "core/module/graph_cache.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 
 #include <string.h>
 
-// Launching a graph costs the host about as much as one kernel, and building one about as much as
-// launching its kernels twice.
-enum { MIN_NODES = 4, SIGHTINGS_TO_BUILD = 3 };
+// Against a single launch, the host pays about a half to launch a graph. For a node it pays twice
+// as much to build it, a seventh for new arguments, and a half for a new grid or kernel.
+enum { MIN_NODES = 2, SIGHTINGS_TO_BUILD = 3 };
+static const size_t general_lengths[] = {32, 8, 4};
 
 // A sequence whose graph has failed or been evicted waits this much longer for the next.
 enum { SIGHTINGS_TO_REBUILD = 16 };
 
-// The driver keeps some kilobytes for each node, outside the pool.
+// The driver keeps 3 KiB of the device's memory for each node, outside the pool.
 enum { MAX_GRAPHS = 256, MAX_NODES = 16384 };
 
 void graph_cache_init(graph_cache *out) {
@@ -46,16 +48,22 @@ void graph_cache_destroy(graph_cache *cache) {
     mutex_destroy(&cache->lock);
 }
 
-// False if a kernel may be unloaded whatever its users. Two sequences may have one key, as a node
-// can change its kernel too.
-static bool key_of(const queue *target, size_t count, const launch_step *steps, uint64_t *key) {
-    static const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    *key = (uintptr_t)target;
-    for (size_t i = 0; i < count; i++) {
+// Other kernels are unloaded whatever their users.
+static bool are_cached(size_t count, const launch_step *steps) {
+    for (size_t i = 0; i < count; i++)
         if (!steps[i].launched->owner->is_cached) return false;
-        *key = (*key ^ *key >> 29 ^ (uintptr_t)steps[i].launched) * golden_ratio;
-    }
     return true;
+}
+
+static uint64_t mix(uint64_t key, uint64_t word) {
+    return (key ^ key >> 29 ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+// Two sequences may have one key, as a node can change its kernel.
+static uint64_t key_of(const queue *target, size_t count, const launch_step *steps) {
+    uint64_t key = mix(0, (uintptr_t)target);
+    for (size_t i = 0; i < count; i++) key = mix(key, (uintptr_t)steps[i].launched);
+    return key;
 }
 
 static graph *take(graph_cache *cache, const queue *target, size_t count, uint64_t key) {
@@ -111,18 +119,31 @@ static bool replay(graph_cache *cache, queue *target, size_t count, const launch
     chain->key = key;
     put(cache, chain);
     if (is_new) trim(cache, MAX_GRAPHS);
+    connection_count(target->device, COUNTER_REPLAYS, 1);
     return true;
 }
 
-bool graph_cache_replay(graph_cache *cache, queue *target, size_t count, const launch_step *steps) {
-    uint64_t key = 0;
-    if (count < MIN_NODES || count > MAX_NODES || !device_has_graphs(target->device)) return false;
-    if (!key_of(target, count, steps, &key)) return false;
+static size_t replay_in_pieces(graph_cache *cache, queue *target, size_t count,
+                               const launch_step *steps) {
+    size_t queued = 0;
+    for (size_t i = 0; i < COUNT_OF(general_lengths); i++) {
+        size_t length = general_lengths[i];
+        uint64_t key = mix(key_of(target, 0, NULL), length);
+        while (count - queued >= length && replay(cache, target, length, steps + queued, key))
+            queued += length;
+    }
+    return queued;
+}
+
+size_t graph_cache_replay(graph_cache *cache, queue *target, size_t count,
+                          const launch_step *steps) {
+    if (count < MIN_NODES || !device_has_graphs(target->device) || !are_cached(count, steps))
+        return 0;
 
     saved_error saved = error_save();
-    bool is_queued = replay(cache, target, count, steps, key);
+    bool is_whole =
+        count <= MAX_NODES && replay(cache, target, count, steps, key_of(target, count, steps));
+    size_t queued = is_whole ? count : replay_in_pieces(cache, target, count, steps);
     error_restore(saved);
-
-    if (is_queued) connection_count(target->device, COUNTER_REPLAYS, 1);
-    return is_queued;
+    return queued;
 }

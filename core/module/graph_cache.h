@@ -1,5 +1,6 @@
 // Replay: a sequence of kernels that recurs on a queue becomes a graph, which later batches with
-// the same kernels only patch.
+// the same kernels only patch. Other batches go piece by piece through a few general graphs, whose
+// nodes change their kernels too.
 #ifndef LANEWISE_CORE_MODULE_GRAPH_CACHE_H
 #define LANEWISE_CORE_MODULE_GRAPH_CACHE_H
 
@@ -30,8 +31,10 @@ void graph_cache_destroy(graph_cache *cache);
 // Destroys the graphs, and so lets go of their kernels.
 void graph_cache_clear(graph_cache *cache);
 
-// Queues the steps as a graph if that pays, between uses_begin and uses_end. Otherwise, and if it
-// fails, it queues nothing, leaves no error, and gives false.
-bool graph_cache_replay(graph_cache *cache, queue *target, size_t count, const launch_step *steps);
+// Queues as many of the steps as it pays to, from the first on, and gives their number. It is
+// called between uses_begin and uses_end. A failure only makes the number smaller, and leaves no
+// error.
+size_t graph_cache_replay(graph_cache *cache, queue *target, size_t count,
+                          const launch_step *steps);
 
 #endif

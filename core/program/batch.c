@@ -147,7 +147,7 @@ lw_status batch_add(batch *pending, kernel *launched, const launch_shape *shape,
 // Submitting
 
 // A CPU may run each launch before it returns, and none of them takes long enough to ask.
-static lw_status send_each(batch *pending, queue *target, size_t *queued) {
+static lw_status send_rest(batch *pending, queue *target, size_t *queued) {
     bool asks = !target->device->capabilities.gpu && interrupt_check();
     for (; *queued < pending->step_count; ++*queued) {
         if (asks) TRY(check_interrupt_when_due());
@@ -158,19 +158,16 @@ static lw_status send_each(batch *pending, queue *target, size_t *queued) {
     return LW_OK;
 }
 
-static lw_status send(batch *pending, queue *target, size_t *queued) {
+static size_t replay_some(const batch *pending, queue *target) {
     graph_cache *graphs = &pending->stream->shared->graphs;
-    if (!graph_cache_replay(graphs, target, pending->step_count, pending->steps))
-        return send_each(pending, target, queued);
-
-    *queued = pending->step_count;
-    if (!interrupt_check()) return LW_OK;
+    size_t queued = graph_cache_replay(graphs, target, pending->step_count, pending->steps);
+    if (queued == 0 || !interrupt_check()) return queued;
 
     uint64_t work = 0;
-    for (size_t i = 0; i < pending->step_count && work < LONG_BACKLOG; i++)
+    for (size_t i = 0; i < queued && work < LONG_BACKLOG; i++)
         work += request_weight(target->device, &pending->steps[i].request);
     connection_add_backlog(target->device, work);
-    return LW_OK;
+    return queued;
 }
 
 static lw_status submit(batch *pending, size_t *queued) {
@@ -178,7 +175,8 @@ static lw_status submit(batch *pending, size_t *queued) {
     TRY(connection_check(target->device));
     TRY(uses_begin(target, pending->use_count, pending->uses));
 
-    lw_status status = send(pending, target, queued);
+    *queued = replay_some(pending, target);
+    lw_status status = send_rest(pending, target, queued);
     connection_count(target->device, COUNTER_LAUNCHES, (int64_t)*queued);
 
     lw_status ended = uses_end(target, pending->use_count, pending->uses);

@@ -5,7 +5,7 @@
 #include <cuda.h>
 #include <stdlib.h>
 
-enum { STEPS = 8 };
+enum { STEPS = 3 }; // Too few for a general graph.
 
 static kernel *stir;
 static lw_buffer *a, *b;
@@ -73,8 +73,18 @@ MOCK_TEST(only_nodes_that_change_are_patched) {
     assert_int_equal(mock.patched_nodes, 3);
 }
 
-MOCK_TEST(short_batches_stay_plain) {
-    send_often(10, 2);
+MOCK_TEST(batches_that_never_recur_share_general_graphs) {
+    for (size_t steps = 40; steps < 60; steps++) send_often(1, steps);
+    int objects = mock.live_objects;
+    single_launches = 0;
+
+    for (size_t steps = 60; steps < 100; steps++) send_often(1, steps);
+    assert_int_equal(single_launches, 10 * (0 + 1 + 2 + 3));
+    assert_int_equal(mock.live_objects, objects);
+}
+
+MOCK_TEST(single_launches_stay_plain) {
+    send_often(10, 1);
     assert_int_equal(counter("replays"), 0);
 }
 

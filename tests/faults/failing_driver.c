@@ -18,7 +18,7 @@ typedef enum object { DEVICE, MEMORY, PINNED, STREAM, EVENT, MODULE, GRAPH, OBJE
 
 static const char *const object_names[OBJECT_COUNT] = {
     "devices", "memory", "pinned memory", "streams", "events", "modules", "graphs"};
-static int64_t live[OBJECT_COUNT];
+static _Atomic int64_t live[OBJECT_COUNT];
 
 const char *failing_driver_leak(void) {
     for (object kind = 0; kind < OBJECT_COUNT; kind++)
@@ -150,7 +150,7 @@ typedef struct compiled {
     struct compiled *earlier;
 } compiled;
 
-static compiled *latest;
+static _Atomic(compiled *) latest;
 
 static void remember(const char *text, const lw_driver_bytes *binary) {
     compiled entry = {heap_keep_copy(text, strlen(text) + 1),

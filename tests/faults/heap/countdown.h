@@ -1,4 +1,5 @@
-// Chooses which of a series of calls fail. One thread makes the calls while a countdown runs.
+// Chooses which of a series of calls fail. One thread starts and stops a countdown, and those that
+// compile for it may make calls too.
 #ifndef LANEWISE_TESTS_FAULTS_HEAP_COUNTDOWN_H
 #define LANEWISE_TESTS_FAULTS_HEAP_COUNTDOWN_H
 
@@ -7,9 +8,9 @@
 
 typedef struct countdown {
     bool is_running;
-    int64_t calls_left; // Those that succeed before the first failure.
+    _Atomic int64_t calls_left; // Those that succeed before the first failure.
     bool keeps_failing;
-    int64_t failures;
+    _Atomic int64_t failures;
 } countdown;
 
 // Counts one call, and says whether it is to fail.
