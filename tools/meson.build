@@ -27,6 +27,7 @@ cli = executable(
   'cli/list.c',
   'cli/main.c',
   'cli/print_array.c',
+  'cli/trace.c',
   embed.process(
     'check/kernels/arguments.kernel',
     'check/kernels/atomics.kernel',

@@ -54,7 +54,7 @@ static void graph_destroy(lw_driver_graph *graph) {
 }
 
 static lw_status add_node(lw_driver_graph *graph, uint64_t index, const lw_driver_kernel *kernel,
-                          const CUDA_KERNEL_NODE_PARAMS *parameters, lw_driver_error *error) {
+                          const CUDA_KERNEL_NODE_PARAMS_v1 *parameters, lw_driver_error *error) {
     struct node *added = &graph->nodes[index];
     const CUgraphNode *before = index > 0 ? &added[-1].handle : NULL;
     added->starts_early = before && kernel->waits_by_itself && cuda.add_marked_edges;

@@ -225,9 +225,9 @@ lw_status prepare_launch(lw_driver_kernel *kernel, const lw_driver_launch *reque
 
     const uint32_t *groups = request->groups;
     const uint32_t *size = request->group_size;
-    out->parameters =
-        (CUDA_KERNEL_NODE_PARAMS){kernel->function, groups[0], groups[1],     groups[2],  size[0],
-                                  size[1],          size[2],   dynamic_bytes, out->values};
+    out->parameters = (CUDA_KERNEL_NODE_PARAMS_v1){kernel->function, groups[0],     groups[1],
+                                                   groups[2],        size[0],       size[1],
+                                                   size[2],          dynamic_bytes, out->values};
     return allow_dynamic_bytes(kernel, dynamic_bytes, error);
 }
 
@@ -237,7 +237,7 @@ static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
     prepared_launch prepared;
     TRY(prepare_launch(kernel, request, &prepared, error));
 
-    const CUDA_KERNEL_NODE_PARAMS *p = &prepared.parameters;
+    const CUDA_KERNEL_NODE_PARAMS_v1 *p = &prepared.parameters;
     return CALL(error, cuLaunchKernel, p->func, p->gridDimX, p->gridDimY, p->gridDimZ, p->blockDimX,
                 p->blockDimY, p->blockDimZ, p->sharedMemBytes, stream->handle, p->kernelParams,
                 NULL);

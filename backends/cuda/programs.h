@@ -16,7 +16,7 @@ struct lw_driver_kernel {
 
 // A launch in CUDA's terms. It points into itself, and at the request's values.
 typedef struct prepared_launch {
-    CUDA_KERNEL_NODE_PARAMS parameters;
+    CUDA_KERNEL_NODE_PARAMS_v1 parameters;
     void *values[MAX_ARGUMENTS];
     union {
         CUdeviceptr address;

@@ -32,11 +32,11 @@
     X(cuFuncGetAttribute, 2020)                                                                    \
     X(cuFuncSetAttribute, 9000)                                                                    \
     X(cuGetErrorName, 6000)                                                                        \
-    X(cuGraphAddKernelNode, 12000)                                                                 \
+    X(cuGraphAddKernelNode, 10000)                                                                 \
     X(cuGraphCreate, 10000)                                                                        \
     X(cuGraphDestroy, 10000)                                                                       \
     X(cuGraphExecDestroy, 10000)                                                                   \
-    X(cuGraphExecKernelNodeSetParams, 12000)                                                       \
+    X(cuGraphExecKernelNodeSetParams, 10010)                                                       \
     X(cuGraphInstantiateWithFlags, 11040)                                                          \
     X(cuGraphLaunch, 10000)                                                                        \
     X(cuInit, 2000)                                                                                \

@@ -2,6 +2,7 @@
 
 #include "core/base/errand.h"
 #include "core/base/error.h"
+#include "core/stream/span.h"
 
 #include <stdlib.h>
 
@@ -47,6 +48,7 @@ static void destroy_module(void *unused) {
 static void device_close(shared_device *shared) {
     errands_finish();
     queues_drain(&shared->queues);
+    spans_finish(&shared->connection);
 
     stream_destroy(&shared->own_stream);
     graph_cache_destroy(&shared->graphs);
@@ -107,6 +109,7 @@ lw_status shared_device_open(const lw_driver *driver, int32_t index, shared_devi
     *out = find_or_list(&(connection){.driver = driver, .index = index}, NULL);
     if (*out) return LW_OK;
 
+    TRY(trace_open());
     shared_device *opened = allocate(sizeof *opened);
     if (!opened) return LW_ERROR_MEMORY;
     return finish_opening(opened, connection_open(driver, index, &opened->connection), out);
@@ -114,6 +117,7 @@ lw_status shared_device_open(const lw_driver *driver, int32_t index, shared_devi
 
 lw_status shared_device_adopt(const lw_driver *driver, void *context, void *id,
                               shared_device **out) {
+    TRY(trace_open());
     shared_device *opened = allocate(sizeof *opened);
     if (!opened) return LW_ERROR_MEMORY;
     return finish_opening(opened, connection_adopt(driver, context, id, &opened->connection), out);

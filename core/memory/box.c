@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/stream/await.h"
+#include "core/stream/span.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,6 +114,17 @@ static bool is_tracked(const box_side *side, const shared_device *shared) {
     return !side->is_on_host || mapping_of(side->buffer)->is_pinned;
 }
 
+static lw_status queue_traced_box(queue *target, const box_side *to, const box_side *from,
+                                  box whole, lw_driver_error *error) {
+    const char *way = to->is_on_host ? "to the host" : "to the device";
+    bool is_within = !to->is_on_host && !from->is_on_host;
+    uint64_t size = whole.extent[0] * whole.extent[1] * whole.extent[2];
+
+    TRACE_SPAN(target, "copy", is_within ? "on the device" : way,
+               .bytes = is_within ? 2 * size : size);
+    return queue_box(target, for_driver(to), for_driver(from), whole, error);
+}
+
 static lw_status copy_on_device(const box_side *to, const box_side *from, box whole,
                                 lw_stream *stream) {
     shared_device *shared = (to->is_on_host ? from : to)->buffer->shared;
@@ -133,7 +145,7 @@ static lw_status copy_on_device(const box_side *to, const box_side *from, box wh
     if (count < 2) TRY(queue_await(&shared->queues, target));
 
     lw_driver_error error = {0};
-    lw_status status = queue_box(target, for_driver(to), for_driver(from), whole, &error);
+    lw_status status = queue_traced_box(target, to, from, whole, &error);
 
     // Part of a copy that failed may be under way too.
     lw_status ended = uses_end(target, count, uses);

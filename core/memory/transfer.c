@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/memory/box.h"
 #include "core/stream/await.h"
+#include "core/stream/span.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -59,6 +60,7 @@ lw_status lw_buffer_write(lw_buffer *buffer, uint64_t offset, const void *source
     TRY(uses_begin(target, 1, &use));
     TRY(queue_await(&stream->shared->queues, target));
 
+    TRACE_SPAN(target, "copy", "to the device", .bytes = size);
     lw_driver_error error = {0};
     lw_status status = target->device->driver->memory_write(
         target->handle, buffer->block->memory, buffer->start + offset, source, size, &error);
@@ -83,6 +85,7 @@ lw_status lw_buffer_read(lw_buffer *buffer, uint64_t offset, void *destination, 
     TRY(queue_await(&stream->shared->queues, target));
     uint64_t ticket_before = target->submitted;
 
+    TRACE_SPAN(target, "copy", "to the host", .bytes = size);
     lw_driver_error error = {0};
     lw_status status = target->device->driver->memory_read(
         target->handle, buffer->block->memory, buffer->start + offset, destination, size, &error);
@@ -125,6 +128,7 @@ lw_status lw_buffer_copy(lw_buffer *destination, uint64_t destination_offset, lw
     memory_use uses[] = {writing(destination), reading(source)};
     TRY(uses_begin(target, 2, uses));
 
+    TRACE_SPAN(target, "copy", "on the device", .bytes = 2 * size);
     lw_driver_error error = {0};
     lw_status status = target->device->driver->memory_copy(
         target->handle, destination->block->memory, destination->start + destination_offset,
@@ -180,6 +184,7 @@ lw_status lw_buffer_fill(lw_buffer *buffer, uint64_t offset, const void *pattern
     memory_use use = writing(buffer);
     TRY(uses_begin(target, 1, &use));
 
+    TRACE_SPAN(target, "copy", "fill", .bytes = size);
     lw_driver_error error = {0};
     lw_status status = target->device->driver->memory_fill(target->handle, buffer->block->memory,
                                                            buffer->start + offset, pattern,

@@ -9,6 +9,10 @@
 typedef struct launch_step {
     kernel *launched;
     lw_driver_launch request;
+
+    // For the trace.
+    const char *operations;
+    uint64_t bytes;
 } launch_step;
 
 typedef struct graph_node {

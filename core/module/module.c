@@ -4,10 +4,12 @@
 #include "core/base/error.h"
 #include "core/base/interrupt.h"
 #include "core/module/disk_cache.h"
+#include "core/stream/trace_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static digest digest_string(const char *string) {
     return digest_bytes(string, strlen(string));
@@ -105,32 +107,13 @@ static lw_status compile(connection *device, const lw_driver_source *source, bui
     return out->log ? FAIL(status, "%s\n%s", error_cause(), out->log) : status;
 }
 
-static lw_status load_or_compile(connection *device, const lw_driver_source *source,
-                                 bool caches_log, build *kept, module **out) {
-    digest key;
-    bool is_cacheable = build_key(device, source, &key);
-    if (is_cacheable && load_cached(device, key, &kept->code, out)) {
-        lw_driver_bytes log;
-        if (caches_log && disk_cache_load(log_key(key), &log)) kept->log = take_log(log);
-        return LW_OK;
-    }
-
-    TRY(compile(device, source, kept));
-    TRY(load(device, &kept->code, out));
-    if (!is_cacheable) return LW_OK;
-
-    if (caches_log && kept->log)
-        disk_cache_store(log_key(key), &(lw_driver_bytes){kept->log, strlen(kept->log)});
-    disk_cache_store(key, &kept->code);
-    return LW_OK;
-}
-
 // A build or a load, with copies of all that it reads, since it may outlast its caller.
 typedef struct order {
     connection *device;
     lw_driver_source source; // Has no text if `built.code` is only to be loaded.
     bool caches_log;
     build built;
+    bool has_compiled;
     module *loaded;
     const char *options[]; // The strings follow.
 } order;
@@ -166,11 +149,43 @@ static void order_discard(void *unwanted) {
     free(own);
 }
 
+static lw_status load_or_compile(order *own) {
+    build *kept = &own->built;
+    digest key;
+    bool is_cacheable = build_key(own->device, &own->source, &key);
+    if (is_cacheable && load_cached(own->device, key, &kept->code, &own->loaded)) {
+        lw_driver_bytes log;
+        if (own->caches_log && disk_cache_load(log_key(key), &log)) kept->log = take_log(log);
+        return LW_OK;
+    }
+
+    own->has_compiled = true;
+    TRY(compile(own->device, &own->source, kept));
+    TRY(load(own->device, &kept->code, &own->loaded));
+    if (!is_cacheable) return LW_OK;
+
+    if (own->caches_log && kept->log)
+        disk_cache_store(log_key(key), &(lw_driver_bytes){kept->log, strlen(kept->log)});
+    disk_cache_store(key, &kept->code);
+    return LW_OK;
+}
+
+static void trace_build(module *loaded, bool has_compiled, int64_t start) {
+    static _Atomic uint64_t modules;
+    loaded->number = ++modules;
+    trace_write(&(trace_event){"build", has_compiled ? "compile" : "load", loaded->number,
+                               .side = TRACE_HOST, .track = gettid(), .start = start,
+                               .duration = trace_now() - start});
+}
+
 static lw_status order_fill(void *wanted) {
     order *own = wanted;
-    if (!own->source.text) return load(own->device, &own->built.code, &own->loaded);
+    int64_t start = trace_now();
+    TRY(own->source.text ? load_or_compile(own)
+                         : load(own->device, &own->built.code, &own->loaded));
 
-    return load_or_compile(own->device, &own->source, own->caches_log, &own->built, &own->loaded);
+    if (is_tracing()) trace_build(own->loaded, own->has_compiled, start);
+    return LW_OK;
 }
 
 // Takes over `wanted`. `kept` may be NULL.

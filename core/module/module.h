@@ -21,6 +21,7 @@ typedef struct module {
     connection *device;
     lw_driver_module *handle;
     _Atomic(kernel *) kernels; // Those asked for so far.
+    uint64_t number;           // Its name in the trace, or zero.
 
     // For the cache of module_cache.h.
     bool is_cached;

@@ -123,8 +123,7 @@ static void add_use(batch *pending, history *past, bool is_write) {
 }
 
 lw_status batch_add(batch *pending, kernel *launched, const launch_shape *shape, size_t count,
-                    const launch_argument *arguments,
-                    __attribute__((unused)) const launch_note *note) {
+                    const launch_argument *arguments, const launch_note *note) {
     TRY(make_room(pending, count));
     lw_driver_argument *bound = take_bytes(pending, count * sizeof *bound);
     if (!bound) return LW_ERROR_MEMORY;
@@ -140,7 +139,8 @@ lw_status batch_add(batch *pending, kernel *launched, const launch_shape *shape,
     }
 
     pending->steps[pending->step_count++] =
-        (launch_step){launched, request_of(shape, count, arguments, bound)};
+        (launch_step){launched, request_of(shape, count, arguments, bound),
+                      note ? note->operations : NULL, note ? note->bytes : 0};
     return LW_OK;
 }
 
@@ -152,13 +152,15 @@ static lw_status send_rest(batch *pending, queue *target, size_t *queued) {
     for (; *queued < pending->step_count; ++*queued) {
         if (asks) TRY(check_interrupt_when_due());
 
-        launch_step *next = &pending->steps[*queued];
-        TRY(request_send(target, next->launched, &next->request));
+        TRY(request_send(target, &pending->steps[*queued]));
     }
     return LW_OK;
 }
 
+// A trace times each launch by itself.
 static size_t replay_some(const batch *pending, queue *target) {
+    if (is_tracing()) return 0;
+
     graph_cache *graphs = &pending->stream->shared->graphs;
     size_t queued = graph_cache_replay(graphs, target, pending->step_count, pending->steps);
     if (queued == 0 || !interrupt_check()) return queued;

@@ -4,15 +4,10 @@
 #define LANEWISE_CORE_PROGRAM_BATCH_H
 
 #include "core/program/launch.h"
+#include "core/program/trace.h"
 
 // One thread uses a batch at a time.
 typedef struct batch batch;
-
-// What the trace says of a launch.
-typedef struct launch_note {
-    const char *operations; // Stays valid until the submit.
-    uint64_t bytes;         // Read and written.
-} launch_note;
 
 // An empty batch for `stream`, which outlives it. Its memory is that of an earlier one.
 batch *batch_create(lw_stream *stream);
@@ -22,8 +17,8 @@ void batch_release(batch *unused);
 LW_DEFINE_AUTO(batch)
 
 // Adds a launch whose grid is not empty, and copies its values. The caller has made launch_check
-// for such a shape and such arguments, and keeps the kernel and the buffers alive until the submit.
-// `note` may be NULL. A failure leaves the launches that were added before.
+// for such a shape and such arguments, and keeps the kernel, the buffers and the note's text alive
+// until the submit. `note` may be NULL. A failure leaves the launches that were added before.
 lw_status batch_add(batch *pending, struct kernel *launched, const launch_shape *shape,
                     size_t count, const launch_argument *arguments, const launch_note *note);
 

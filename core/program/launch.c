@@ -127,8 +127,8 @@ lw_status launch_check(const kernel *launched, const launch_shape *shape, size_t
     return check_arguments(launched, shape->local_bytes, count, arguments);
 }
 
-static lw_status submit(queue *target, const kernel *launched, const launch_shape *shape,
-                        size_t count, const launch_argument *arguments) {
+static lw_status submit(queue *target, kernel *launched, const launch_shape *shape, size_t count,
+                        const launch_argument *arguments) {
     lw_driver_argument bound[MAX_LAUNCH_ARGUMENTS];
     memory_use uses[MAX_LAUNCH_ARGUMENTS];
     size_t use_count = 0;
@@ -136,10 +136,10 @@ static lw_status submit(queue *target, const kernel *launched, const launch_shap
         history *past = bind_argument(&arguments[i], &bound[i]);
         if (past) uses[use_count++] = (memory_use){past, arguments[i].written};
     }
-    lw_driver_launch request = request_of(shape, count, arguments, bound);
+    launch_step step = {launched, request_of(shape, count, arguments, bound)};
 
     TRY(uses_begin(target, use_count, uses));
-    lw_status status = request_send(target, launched, &request);
+    lw_status status = request_send(target, &step);
     lw_status ended = uses_end(target, use_count, uses);
     return ended == LW_OK ? status : ended;
 }

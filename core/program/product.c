@@ -6,6 +6,7 @@
 #include "core/base/waiting.h"
 #include "core/memory/buffer_block.h"
 #include "core/memory/transfer.h"
+#include "core/stream/span.h"
 #include "core/types/dtype.h"
 
 #include <inttypes.h>
@@ -86,10 +87,16 @@ static bool suits_driver(const side *bound, uint64_t limit, uint64_t element_siz
 // Rough, as it only decides whether a wait polls.
 enum { TERMS_PER_BYTE = 64 };
 
+static uint64_t bytes_of(const lw_driver_product *work) {
+    uint64_t elements = (work->rows + work->columns) * work->depth + work->rows * work->columns;
+    return work->count * elements * (uint64_t)dtype_of(work->dtype)->size;
+}
+
 static lw_status submit(queue *target, const lw_driver_product *work, memory_use *uses,
                         bool *is_taken) {
     TRY(uses_begin(target, SIDE_COUNT, uses));
 
+    TRACE_SPAN(target, "product", dtype_of(work->dtype)->name, .bytes = bytes_of(work));
     lw_driver_error error;
     error.message[0] = '\0';
     lw_status status = target->device->driver->product(target->handle, work, &error);

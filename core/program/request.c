@@ -1,6 +1,7 @@
 #include "core/program/request.h"
 
 #include "core/base/interrupt.h"
+#include "core/stream/span.h"
 
 // Rough, as they only decide whether a wait polls.
 enum { ELEMENTS_PER_THREAD = 1024, GPU_SPEEDUP = 64 };
@@ -17,7 +18,12 @@ uint64_t request_weight(const connection *device, const lw_driver_launch *reques
     return work < LONG_BACKLOG ? (uint64_t)work : LONG_BACKLOG;
 }
 
-lw_status request_send(queue *target, const kernel *launched, lw_driver_launch *request) {
+lw_status request_send(queue *target, launch_step *step) {
+    const kernel *launched = step->launched;
+    TRACE_SPAN(target, "kernel", step->operations ? step->operations : launched->name,
+               launched->owner->number, step->bytes);
+
+    lw_driver_launch *request = &step->request;
     connection *device = target->device;
     request->is_interrupted = interrupt_check();
 

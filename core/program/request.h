@@ -51,6 +51,6 @@ static inline lw_driver_launch request_of(const launch_shape *shape, size_t coun
 uint64_t request_weight(const connection *device, const lw_driver_launch *request);
 
 // Gives the launch to the driver, between uses_begin and uses_end.
-lw_status request_send(queue *target, const kernel *launched, lw_driver_launch *request);
+lw_status request_send(queue *target, launch_step *step);
 
 #endif

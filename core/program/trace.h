@@ -1,10 +1,12 @@
-// The timeline that LANEWISE_TRACE asks for.
+// What the timeline of LANEWISE_TRACE says of a launch. Notes are wanted only while is_tracing.
 #ifndef LANEWISE_CORE_PROGRAM_TRACE_H
 #define LANEWISE_CORE_PROGRAM_TRACE_H
 
-#include <stdbool.h>
+#include "core/stream/trace_file.h"
 
-// Whether notes on launches are wanted.
-bool is_tracing(void);
+typedef struct launch_note {
+    const char *operations; // NULL stands for the kernel's name.
+    uint64_t bytes;         // Read and written.
+} launch_note;
 
 #endif

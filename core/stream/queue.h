@@ -25,6 +25,9 @@ struct queue {
     atomic_bool has_stream;
     atomic_int visitors; // Threads that use a borrowed stream without holding a handle to it.
 
+    int32_t trace_track;  // Zero until its first span: see span.h.
+    int64_t traced_until; // The end of its last.
+
     atomic_bool is_parked;
     queue *next;
 };

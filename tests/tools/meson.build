@@ -1,4 +1,4 @@
-foreach path : ['cli/test_cli', 'bench/test_bench', 'check/test_check']
+foreach path : ['cli/test_cli', 'cli/test_trace', 'bench/test_bench', 'check/test_check']
   program = executable(
     fs.name(path),
     path + '.c',
@@ -6,7 +6,7 @@ foreach path : ['cli/test_cli', 'bench/test_bench', 'check/test_check']
     '../support/files.c',
     dependencies: harness,
   )
-  if path in ['cli/test_cli', 'bench/test_bench']
+  if path != 'check/test_check'
     plain_tests += program
   else
     device_tests += program

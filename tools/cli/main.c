@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&devices_command, &eval_command, &list_command,
-                                          &bench_command, &check_command};
+static const command *const commands[] = {&devices_command, &eval_command,  &list_command,
+                                          &bench_command,   &check_command, &trace_command};
 
 static const command *find_command(const char *name) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)

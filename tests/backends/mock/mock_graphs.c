@@ -6,7 +6,7 @@
 struct CUgraphNode_st {
     CUgraph owner;
     CUgraphNode earlier, awaited;
-    CUDA_KERNEL_NODE_PARAMS parameters;
+    CUDA_KERNEL_NODE_PARAMS_v1 parameters;
 };
 
 struct CUgraph_st {
@@ -54,7 +54,7 @@ static CUresult graph_destroy(CUgraph graph) {
 }
 
 static CUresult add_node(CUgraphNode *node, CUgraph graph, const CUgraphNode *awaited, size_t count,
-                         const CUDA_KERNEL_NODE_PARAMS *parameters) {
+                         const CUDA_KERNEL_NODE_PARAMS_v1 *parameters) {
     IN_CONTEXT("cuGraphAddKernelNode");
     REQUIRE(count <= 1 && is_valid_launch(parameters), CUDA_ERROR_INVALID_VALUE);
 
@@ -93,7 +93,7 @@ static CUresult ready_destroy(CUgraphExec ready) {
 }
 
 static CUresult set_node(CUgraphExec ready, CUgraphNode node,
-                         const CUDA_KERNEL_NODE_PARAMS *parameters) {
+                         const CUDA_KERNEL_NODE_PARAMS_v1 *parameters) {
     IN_CONTEXT("cuGraphExecKernelNodeSetParams");
     REQUIRE(node->owner == ready->outline && is_valid_launch(parameters), CUDA_ERROR_INVALID_VALUE);
 
@@ -113,11 +113,11 @@ static CUresult graph_launch(CUgraphExec ready, CUstream stream) {
 
 const entry graph_entries[] = {
     {"cuGraphAddDependencies", 12030, add_marked_edges},
-    ENTRY(cuGraphAddKernelNode, 12000, add_node),
+    ENTRY(cuGraphAddKernelNode, 10000, add_node),
     ENTRY(cuGraphCreate, 10000, graph_create),
     ENTRY(cuGraphDestroy, 10000, graph_destroy),
     ENTRY(cuGraphExecDestroy, 10000, ready_destroy),
-    ENTRY(cuGraphExecKernelNodeSetParams, 12000, set_node),
+    ENTRY(cuGraphExecKernelNodeSetParams, 10010, set_node),
     ENTRY(cuGraphInstantiateWithFlags, 11040, instantiate),
     ENTRY(cuGraphLaunch, 10000, graph_launch),
     ENTRY(cuStreamIsCapturing, 10000, is_capturing),

@@ -42,7 +42,7 @@ typedef struct entry {
 // Modules, kernels and launches, and graphs. The last entry of each has no name.
 extern const entry program_entries[], graph_entries[];
 
-bool is_valid_launch(const CUDA_KERNEL_NODE_PARAMS *launch);
+bool is_valid_launch(const CUDA_KERNEL_NODE_PARAMS_v1 *launch);
 
 // The device whose primary context is current, or -1.
 CUdevice current_device(void);

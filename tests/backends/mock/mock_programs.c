@@ -105,7 +105,7 @@ static CUresult function_get_attribute(int *value, CUfunction_attribute attribut
     return CUDA_SUCCESS;
 }
 
-bool is_valid_launch(const CUDA_KERNEL_NODE_PARAMS *launch) {
+bool is_valid_launch(const CUDA_KERNEL_NODE_PARAMS_v1 *launch) {
     uint64_t threads = (uint64_t)launch->blockDimX * launch->blockDimY * launch->blockDimZ;
     return launch->func && launch->kernelParams && !launch->extra &&
            launch->sharedMemBytes <= (unsigned)launch->func->allowed_local_bytes &&
@@ -118,8 +118,8 @@ static CUresult launch_kernel(CUfunction function, unsigned groups_x, unsigned g
                               unsigned local_bytes, CUstream stream, void **arguments,
                               void **extra) {
     ON_STREAM("cuLaunchKernel", stream);
-    const CUDA_KERNEL_NODE_PARAMS launch = {function, groups_x, groups_y,    groups_z,  size_x,
-                                            size_y,   size_z,   local_bytes, arguments, extra};
+    const CUDA_KERNEL_NODE_PARAMS_v1 launch = {function, groups_x, groups_y,    groups_z,  size_x,
+                                               size_y,   size_z,   local_bytes, arguments, extra};
     REQUIRE(is_valid_launch(&launch), CUDA_ERROR_INVALID_VALUE);
 
     if (mock.on_launch)
