@@ -67,7 +67,7 @@ static int compare_keys(const row *a, const row *b) {
 static size_t place_of(const table *sums, const row *wanted) {
     size_t low = 0, high = sums->count;
     while (low < high) {
-        size_t middle = (low + high) / 2;
+        size_t middle = low + (high - low) / 2;
         if (compare_keys(&sums->rows[middle], wanted) < 0)
             low = middle + 1;
         else
@@ -94,7 +94,7 @@ static bool insert(table *sums, size_t place, row added) {
 
 static bool add_event(table *sums, const row *event) {
     size_t place = place_of(sums, event);
-    if (place == sums->count || compare_keys(&sums->rows[place], event) != 0)
+    if (place >= sums->count || compare_keys(&sums->rows[place], event) != 0)
         return insert(sums, place, *event);
 
     sums->rows[place].calls++;
@@ -179,13 +179,16 @@ static exit_code summarize(FILE *file, const char *path, uint64_t most_rows) {
     if (!is_trace && !ferror(file))
         return report_failure("%s is not a file that LANEWISE_TRACE has written", path);
 
-    __attribute__((cleanup(table_free))) table work = {0};
-    __attribute__((cleanup(table_free))) table builds = {0};
-    if (!is_trace || !read_events(file, &work, &builds))
-        return report_failure("cannot read %s: %s", path, strerror(errno));
+    table work = {0}, builds = {0};
+    exit_code code = EXIT_OK;
+    if (is_trace && read_events(file, &work, &builds))
+        print_table(&work, &builds, most_rows);
+    else
+        code = report_failure("cannot read %s: %s", path, strerror(errno));
 
-    print_table(&work, &builds, most_rows);
-    return EXIT_OK;
+    table_free(&work);
+    table_free(&builds);
+    return code;
 }
 
 static bool parse_count(const char *digits, uint64_t *count) {
