@@ -23,19 +23,34 @@ int64_t clip_slice(int64_t extent, int64_t *start, int64_t stop, int64_t step) {
     stop = clip_bound(stop, extent, lowest);
 
     bool is_empty = step < 0 ? stop >= *start : stop <= *start;
-    return is_empty ? 0 : (stop - *start + (step < 0 ? 1 : -1)) / step + 1;
+    if (is_empty) return 0;
+
+    return step == 1 ? stop - *start : (stop - *start + (step < 0 ? 1 : -1)) / step + 1;
+}
+
+lw_status slice_axis(int64_t start, int64_t stop, int64_t step, int64_t *extent, int64_t *stride,
+                     int64_t *offset) {
+    if (step == 0) return FAIL(LW_ERROR_ARGUMENT, "a slice's step cannot be 0");
+
+    *extent = clip_slice(*extent, &start, stop, step);
+    if (*extent > 0) *offset += start * *stride;
+    if (*extent > 1) *stride *= step;
+    return LW_OK;
+}
+
+lw_status fail_index(const layout *in, int32_t axis, int64_t index) {
+    return FAIL(LW_ERROR_INDEX, "index %" PRId64 " is out of range for axis %d of shape %s", index,
+                axis, SHAPE_TEXT(in));
 }
 
 lw_array *lw_slice(lw_array *x, int32_t axis, int64_t start, int64_t stop, int64_t step) {
     ENTER();
     if (!x) return FAIL_EARLIER_NULL();
     TRY_NULL(check_axis(&axis, x->layout.ndim));
-    if (step == 0) return FAIL_NULL(LW_ERROR_ARGUMENT, "a slice's step cannot be 0");
 
-    layout out = x->layout;
-    out.shape[axis] = clip_slice(out.shape[axis], &start, stop, step);
-    if (out.shape[axis] > 0) out.offset += start * out.strides[axis];
-    if (out.shape[axis] > 1) out.strides[axis] *= step;
+    layout out;
+    layout_copy(&x->layout, &out);
+    TRY_NULL(slice_axis(start, stop, step, &out.shape[axis], &out.strides[axis], &out.offset));
     return array_view(x, &out);
 }
 
@@ -44,14 +59,8 @@ lw_array *lw_index(lw_array *x, int32_t axis, int64_t index) {
     if (!x) return FAIL_EARLIER_NULL();
     TRY_NULL(check_axis(&axis, x->layout.ndim));
 
-    int64_t extent = x->layout.shape[axis];
-    if (index < -extent || index >= extent)
-        return FAIL_NULL(LW_ERROR_INDEX,
-                         "index %" PRId64 " is out of range for axis %d of shape %s", index, axis,
-                         SHAPE_TEXT(&x->layout));
-
     layout out = layout_without(&x->layout, only_axis(axis));
-    out.offset += (index < 0 ? index + extent : index) * x->layout.strides[axis];
+    TRY_NULL(index_axis(&x->layout, axis, index, &out.offset));
     return array_view(x, &out);
 }
 
@@ -121,8 +130,9 @@ lw_array *lw_permute_dims(lw_array *x, int32_t axis_count, const int32_t *axes) 
     ENTER();
     if (!x) return FAIL_EARLIER_NULL();
 
-    layout out = x->layout;
+    layout out;
     axis_set named;
+    layout_copy(&x->layout, &out);
     TRY_NULL(check_axes(axis_count, axes, out.ndim, &named));
     if (named != only_axis(out.ndim) - 1)
         return FAIL_NULL(LW_ERROR_ARGUMENT, "a %d-d array needs %d axes to permute, not %d",
@@ -244,8 +254,9 @@ lw_array *lw_flip(lw_array *x, int32_t axis_count, const int32_t *axes) {
     ENTER();
     if (!x) return FAIL_EARLIER_NULL();
 
-    layout out = x->layout;
+    layout out;
     axis_set flipped;
+    layout_copy(&x->layout, &out);
     TRY_NULL(check_axes(axis_count, axes, out.ndim, &flipped));
 
     for (int32_t axis = 0; axis < out.ndim; axis++) {

@@ -65,6 +65,10 @@ typedef struct lw_subscript {
 // first. A mask stands for the indices at which it is true, and the call waits to count them.
 LW_API lw_array *lw_get(lw_array *x, int32_t count, const lw_subscript *subscripts);
 
+// NumPy's `x[i, j]`, with an index for each axis: a read-only 0-d copy, which is deferred like any
+// other, and which later writes to x do not change.
+LW_API lw_array *lw_get_element(lw_array *x, int32_t count, const int64_t *indices);
+
 // NumPy's `destination[subscripts] = values`, by the rules of lw_scatter. It waits as lw_get does,
 // unless its only array is a mask and the values are the same for all that this chooses.
 LW_API lw_status lw_set(lw_array *destination, int32_t count, const lw_subscript *subscripts,

@@ -108,7 +108,9 @@ static void add_axis(layout *out, int64_t extent, int64_t stride) {
 }
 
 layout layout_without(const layout *in, axis_set axes) {
-    layout out = {.offset = in->offset};
+    layout out;
+    out.ndim = 0;
+    out.offset = in->offset;
     for (int32_t axis = 0; axis < in->ndim; axis++) {
         if (has_axis(axes, axis)) continue;
 
@@ -119,7 +121,9 @@ layout layout_without(const layout *in, axis_set axes) {
 }
 
 layout layout_with(const layout *in, axis_set axes) {
-    layout out = {.offset = in->offset};
+    layout out;
+    out.ndim = 0;
+    out.offset = in->offset;
     for (int32_t old = 0; old < in->ndim || has_axis(axes, out.ndim);) {
         if (has_axis(axes, out.ndim)) {
             add_axis(&out, 1, 0);

@@ -7,7 +7,8 @@
 #include <stdbool.h>
 
 // Every layout derives from one that layout_contiguous checked, so arithmetic on it cannot
-// overflow. The offset and strides count bytes unless a function says otherwise.
+// overflow. The offset and strides count bytes unless a function says otherwise. The room for
+// further axes is not cleared.
 typedef struct layout {
     int32_t ndim;
     int64_t offset;

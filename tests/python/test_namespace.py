@@ -3,6 +3,7 @@
 import ast
 import inspect
 from pathlib import Path
+from types import FunctionType
 
 import pytest
 
@@ -78,7 +79,10 @@ def test_the_stubs_have_the_names_of_the_extension():
     for node in definitions(STUBS):
         if isinstance(node, ast.ClassDef):
             stubbed = {method.name for method in definitions(node)}
-            assert own_names(stubbed) == own_names(vars(getattr(_core, node.name))), node.name
+            stubbed |= {each.target.id for each in node.body if isinstance(each, ast.AnnAssign)}
+            members = vars(getattr(_core, node.name)).items()
+            in_c = {name for name, each in members if not isinstance(each, FunctionType | property)}
+            assert own_names(stubbed) == own_names(in_c), node.name
 
 
 def test_the_stubs_have_the_signatures_of_the_extension():

@@ -245,3 +245,33 @@ def test_a_device_equals_its_names(host):
 def test_an_argument_that_cannot_be_followed_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call(lw.asarray(ELEMENTS))
+
+
+def test_scalars_that_look_alike_keep_their_own_types_and_signs():
+    x = lw.asarray([1], dtype="int8")
+    for _ in range(2):
+        scalars = (1, True, 1.0, 1j, np.int64(1), np.uint8(1), np.float32(1), np.longlong(1))
+        assert [(x * each).dtype for each in scalars] == [
+            (np.ones(1, "int8") * each).dtype for each in scalars
+        ]
+        assert [lw.signbit(x * zero).item() for zero in (0.0, -0.0)] == [False, True]
+
+
+def test_more_scalars_than_are_kept_all_have_their_values():
+    x = lw.asarray([1.0])
+    products = [x * number for number in range(2000)]
+    assert [each.item() for each in products[::37]] == list(range(0, 2000, 37))
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint64", "float16", "float32", "complex64"])
+def test_a_square_has_the_bits_of_a_product(dtype):
+    x = lw.astype(lw.asarray(np.linspace(0, 99, 101, dtype="f4") ** 0.9), dtype)
+    for square in x**2, lw.pow(x, 2), lw.formula("x**2", x=x):
+        assert bytes(square) == bytes(x * x)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint16", "int64"])
+def test_small_powers_of_integers_wrap_as_in_numpy(dtype):
+    bases = np.array([0, 1, -1, 2, -3, 127, 255, 40000, 2**40 + 1]).astype(dtype)
+    for exponent in range(10):
+        assert (lw.asarray(bases) ** exponent).tolist() == (bases**exponent).tolist()

@@ -1,8 +1,10 @@
 // NumPy's `x[...]` and `x[...] = values`.
 #include "array/ops/indexing/scatter.h"
 #include "array/ops/indexing/subscripts.h"
-#include "array/primitives/cast.h"
+#include "array/primitives/map.h"
+#include "array/view.h"
 #include "core/base/error.h"
+#include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/select.h>
@@ -51,17 +53,43 @@ lw_array *lw_get(lw_array *x, int32_t count, const lw_subscript *subscripts) {
 
     AUTO_SUBSCRIPTED(parts);
     TRY_NULL(read_subscripts(x, count, subscripts, &parts));
-    if (parts.array_count == 0) return lw_array_retain(parts.view);
+    if (parts.array_count > 0) return AS_ONE_CALL(get_by_arrays(&parts));
 
-    return AS_ONE_CALL(get_by_arrays(&parts));
+    lw_array *made = parts.view;
+    parts.view = NULL;
+    return made;
+}
+
+lw_array *lw_get_element(lw_array *x, int32_t count, const int64_t *indices) {
+    ENTER();
+    if (!x) return FAIL_EARLIER_NULL();
+    if (count != x->layout.ndim)
+        return FAIL_NULL(LW_ERROR_INDEX, "an element of shape %s has %d indices, not %d",
+                         SHAPE_TEXT(&x->layout), x->layout.ndim, count);
+    if (count > 0 && !indices) return FAIL_NULL(LW_ERROR_ARGUMENT, "the indices are NULL");
+
+    layout where;
+    where.ndim = 0;
+    where.offset = x->layout.offset;
+    for (int32_t axis = 0; axis < count; axis++)
+        TRY_NULL(index_axis(&x->layout, axis, indices[axis], &where.offset));
+
+    LW_AUTO(lw_array) *element = array_view(x, &where);
+    if (!element || !x->device) return lw_array_retain(element);
+
+    lw_array *made = cast_like(x->device, element, x->dtype, &where);
+    if (made) made->read_only_as = "an element";
+    return made;
 }
 
 // NumPy lets values have more dimensions than their destination, if the first have extent 1.
 static lw_array *trimmed_to(lw_array *values, int32_t ndim) {
-    int32_t extra = values->layout.ndim > ndim ? values->layout.ndim - ndim : 0;
+    int32_t extra = values->layout.ndim - ndim;
+    if (extra <= 0) return lw_array_retain(values);
+
     layout trimmed = layout_without(&values->layout,
                                     layout_single_axes(&values->layout) & (only_axis(extra) - 1));
-    return extra ? array_view(values, &trimmed) : lw_array_retain(values);
+    return array_view(values, &trimmed);
 }
 
 static int32_t axes_after_indexed(const subscripted *parts) {
@@ -86,12 +114,25 @@ static lw_array *spread_over_view(const subscripted *parts, lw_array *given) {
     return array_view(given, &repeated);
 }
 
+// As a map and a plain write, this fuses with the work before and after it.
+static lw_status set_where(lw_array *part, lw_array *mask, lw_array *values) {
+    layout spread;
+    TRY(check_mask_fits(part, mask, &part->layout));
+    TRY(layout_broadcast(&values->layout, &part->layout, &spread));
+
+    LW_AUTO(lw_array) *merged = map_exactly(part->device, builtin_function(BUILTIN_where),
+                                            part->dtype, 3, (lw_array *[]){mask, values, part});
+    return lw_assign(part, merged);
+}
+
 // Each element of `part` takes its own value where `mask`, which may be NULL, is true.
 static lw_status set_elements(lw_array *part, lw_array *mask, lw_array *values,
                               const lw_scatter_options *options) {
     LW_AUTO(lw_array) *trimmed = trimmed_to(values, part->layout.ndim);
     if (!trimmed) return fail_earlier();
     if (!mask && !options->op) return lw_assign(part, trimmed);
+    if (!options->op && dtype_of(part->dtype)->kind != LW_KIND_STRUCT)
+        return set_where(part, mask, trimmed);
 
     AUTO_SELECTION(chosen);
     TRY(select_at(part, 0, 0, NULL, mask, &chosen));
@@ -131,6 +172,10 @@ lw_status lw_set(lw_array *destination, int32_t count, const lw_subscript *subsc
 
     AUTO_SUBSCRIPTED(parts);
     TRY(read_subscripts(destination, count, subscripts, &parts));
+
+    bool is_plain = parts.array_count == 0 && !own.mask && !own.op;
+    if (is_plain && values->layout.ndim <= parts.view->layout.ndim)
+        return lw_assign(parts.view, values);
 
     defer_foreign_reads();
     LW_AUTO(lw_array) *converted = cast_if_needed(destination->device, values, destination->dtype);

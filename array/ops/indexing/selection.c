@@ -60,7 +60,7 @@ static lw_status check_any_can_fit(const lw_array *x, int32_t axis, int32_t coun
     return LW_OK;
 }
 
-static lw_status check_mask_fits(lw_array *x, lw_array *mask, const layout *shape) {
+lw_status check_mask_fits(lw_array *x, lw_array *mask, const layout *shape) {
     if (!mask) return LW_OK;
 
     TRY(check_operands(2, (lw_array *[]){x, mask}, &(lw_device *){NULL}));

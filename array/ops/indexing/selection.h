@@ -42,4 +42,7 @@ lw_function *indices_recipe(const char *name, lw_dtype dtype);
 // Refuses all but bools.
 lw_status check_mask(const lw_array *mask);
 
+// The same for a mask, or NULL, that must be on x's device and broadcast to `shape`.
+lw_status check_mask_fits(lw_array *x, lw_array *mask, const layout *shape);
+
 #endif

@@ -1,5 +1,6 @@
 #include "array/ops/indexing/subscripts.h"
 
+#include "array/view.h"
 #include "core/base/error.h"
 
 #include <lanewise/select.h>
@@ -85,20 +86,14 @@ static lw_status keep_axes(reader *at, int32_t count) {
 }
 
 static lw_status read_integer(reader *at, int64_t index) {
-    LW_AUTO(lw_array) *part = lw_index(at->x, at->next_axis++, index);
-    if (!part) return fail_earlier();
-
-    at->view.offset += part->layout.offset - at->x->layout.offset;
-    return LW_OK;
+    return index_axis(&at->x->layout, at->next_axis++, index, &at->view.offset);
 }
 
 static lw_status read_slice(reader *at, const lw_subscript *slice) {
-    int32_t axis = at->next_axis++;
-    LW_AUTO(lw_array) *part = lw_slice(at->x, axis, slice->start, slice->stop, slice->step);
-    if (!part) return fail_earlier();
-
-    at->view.offset += part->layout.offset - at->x->layout.offset;
-    return add_axis(at, part->layout.shape[axis], part->layout.strides[axis]);
+    int64_t extent = at->x->layout.shape[at->next_axis];
+    int64_t stride = at->x->layout.strides[at->next_axis++];
+    TRY(slice_axis(slice->start, slice->stop, slice->step, &extent, &stride, &at->view.offset));
+    return add_axis(at, extent, stride);
 }
 
 // The standard lets an extent of 0 stand against any other.
@@ -166,17 +161,24 @@ static layout with_axes_first(const layout *in, axis_set axes) {
 
 lw_status read_subscripts(lw_array *x, int32_t count, const lw_subscript *subscripts,
                           subscripted *out) {
-    reader at = {x, .view.offset = x->layout.offset, .out = out};
+    reader at; // Too large to clear for each view.
+    at.x = x;
+    at.out = out;
+    at.next_axis = at.view.ndim = 0;
+    at.view.offset = x->layout.offset;
+    at.indexed = 0;
     TRY(check_subscripts(x, count, subscripts, &at.ellipsis_axes));
 
     for (int32_t i = 0; i < count; i++) TRY(read_one(&at, &subscripts[i]));
     TRY(keep_axes(&at, x->layout.ndim - at.next_axis));
 
-    out->axis_count = __builtin_popcountll(at.indexed);
-    if (at.indexed && indices_are_neighbours(count, subscripts))
-        out->first_axis = __builtin_ctzll(at.indexed);
-    else
-        at.view = with_axes_first(&at.view, at.indexed);
+    if (at.indexed) {
+        out->axis_count = __builtin_popcountll(at.indexed);
+        if (indices_are_neighbours(count, subscripts))
+            out->first_axis = __builtin_ctzll(at.indexed);
+        else
+            at.view = with_axes_first(&at.view, at.indexed);
+    }
 
     out->view = array_view(x, &at.view);
     return out->view ? LW_OK : fail_earlier();

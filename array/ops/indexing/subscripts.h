@@ -20,7 +20,11 @@ typedef struct subscripted {
 
 void subscripted_cleanup(subscripted *parts);
 
-#define AUTO_SUBSCRIPTED(name) __attribute__((cleanup(subscripted_cleanup))) subscripted name = {0}
+// Leaves the room for arrays uncleared, which a view does not need.
+#define AUTO_SUBSCRIPTED(name)                                                                     \
+    __attribute__((cleanup(subscripted_cleanup))) subscripted name;                                \
+    (name).view = NULL;                                                                            \
+    (name).first_axis = (name).axis_count = (name).array_count = 0
 
 lw_status read_subscripts(lw_array *x, int32_t count, const lw_subscript *subscripts,
                           subscripted *out);

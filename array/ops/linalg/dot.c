@@ -13,8 +13,14 @@ static lw_array *contract(lw_array *x1, lw_array *x2, int32_t axis) {
     return lw_tensordot(x1, x2, 1, &(int32_t){-1}, &axis, NULL);
 }
 
+static bool is_vector_or_matrix(const lw_array *x) {
+    return x && (x->layout.ndim == 1 || x->layout.ndim == 2);
+}
+
 lw_array *lw_dot(lw_array *x1, lw_array *x2) {
     ENTER();
+    if (is_vector_or_matrix(x1) && is_vector_or_matrix(x2)) return lw_matmul(x1, x2, NULL);
+
     return contract(x1, x2, lw_array_ndim(x2) == 1 ? -1 : -2);
 }
 

@@ -102,6 +102,8 @@ lw_array *lw_matmul(lw_array *x1, lw_array *x2, const lw_matmul_options *options
     matrix_product product;
     TRY_NULL(start_product(x1, x2, options, &product));
     TRY_NULL(check_matmul(x1, x2));
+    if (x1->layout.ndim == 1 && x2->layout.ndim == 1 && x1->layout.shape[0] > 0)
+        return AS_ONE_CALL(summed_products(product.device, product.dtype, x1, x2, 0));
 
     LW_AUTO(lw_array) *left = as_matrices(x1, 0);
     LW_AUTO(lw_array) *right = as_matrices(x2, 1);
@@ -112,7 +114,7 @@ lw_array *lw_matmul(lw_array *x1, lw_array *x2, const lw_matmul_options *options
     product.batch = layout_without(&left->layout, ~batch_axes(&left->layout));
     TRY_NULL(join_other_axes(x1, &product.batch, x2, &right_batch));
 
-    product.result = product.batch;
+    layout_copy(&product.batch, &product.result);
     if (x1->layout.ndim > 1) product.result.shape[product.result.ndim++] = product.rows;
     if (x2->layout.ndim > 1) product.result.shape[product.result.ndim++] = product.columns;
     return AS_ONE_CALL(multiply_matrices(&product));

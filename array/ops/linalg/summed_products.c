@@ -25,7 +25,8 @@ lw_array *summed_products(lw_device *device, lw_dtype dtype, lw_array *x1, lw_ar
                           int32_t axis) {
     if (!x1 || !x2) return NULL;
 
-    layout all = x1->layout;
+    layout all;
+    layout_copy(&x1->layout, &all);
     TRY_NULL(layout_join_shape(&all, &x2->layout));
 
     // Where the products outnumber the elements of both operands, a pending one would be computed

@@ -15,6 +15,9 @@
 #define ADAPTED(adapter, convert, type, variable)                                                  \
     { convert, (type *){&(variable)}, .adapt = (adapter) }
 
+#define ADAPTED_LIST(adapter, convert, variable)                                                   \
+    { convert, (array_list *){&(variable)}, .adapt = (adapter), .adapts_arrays = true }
+
 // Raises a TypeError, and gives false.
 bool expected(const char *what, PyObject *given);
 
@@ -107,7 +110,7 @@ adapter adapt_input, adapt_indices, adapt_mask, adapt_inputs, adapt_operand, ada
 
 // An input is an array that is only read, so a list, a NumPy array or a number will do too.
 #define INPUT(variable) ADAPTED(adapt_input, as_array, lw_array *, variable) // Borrowed.
-#define INPUTS(variable) ADAPTED(adapt_inputs, as_arrays, array_list, variable)
+#define INPUTS(variable) ADAPTED_LIST(adapt_inputs, as_arrays, variable)
 
 // Inputs for which an empty list holds integers, or bools.
 #define INDICES(variable) ADAPTED(adapt_indices, as_array, lw_array *, variable)
@@ -115,7 +118,7 @@ adapter adapt_input, adapt_indices, adapt_mask, adapt_inputs, adapt_operand, ada
 
 // An operand is an input in which a number stays a scalar, and is owned.
 #define OPERAND(variable) ADAPTED(adapt_operand, as_operand, lw_array *, variable)
-#define OPERANDS(variable) ADAPTED(adapt_operands, as_operands, array_list, variable)
+#define OPERANDS(variable) ADAPTED_LIST(adapt_operands, as_operands, variable)
 
 // An operand in which an empty list holds integers.
 #define REPEATS(variable) ADAPTED(adapt_repeats, as_operand, lw_array *, variable)
@@ -132,24 +135,24 @@ bool is_plain_operand(PyObject *given);
 // Whether it is an array and no scalar.
 bool is_on_device(PyObject *given);
 
-// Whether an index of integers for all axes gave this array.
-bool is_element(PyObject *array);
-
 // adapt_operands for a function of items. Scalars alone are given the default device.
 PyObject *adapt_for_map(const char *function, PyObject *arguments);
 
-// NULL, with no exception, for an object that is no operand. An integer that no integer type holds
-// becomes a float if `is_among_floats`.
-lw_array *operand_of(PyObject *given, bool is_among_floats);
+// A new reference to an Array: `given` itself, or a scalar of its value. NULL, with no exception,
+// for an object that is no operand. An integer that no integer type holds becomes a float if
+// `is_among_floats`.
+PyObject *operand_of(PyObject *given, bool is_among_floats);
 
 // An operand of `call` with items of `dtype`, which may be LW_INFER. A list takes that dtype, and a
 // tuple is a struct's item.
 bool as_item(const python_call *call, PyObject *given, lw_dtype dtype, lw_array **out);
 
-bool is_floating(lw_dtype dtype);
+static inline bool is_floating(lw_dtype dtype) {
+    return dtype >= LW_FLOAT16 && dtype <= LW_COMPLEX128;
+}
 
-static inline bool is_array(PyObject *object) {
-    return PyObject_TypeCheck(object, array_type);
+static inline bool holds_structs(const lw_array *x) {
+    return lw_array_dtype(x) > LW_COMPLEX128;
 }
 
 // The operator that `given` is or, for `dtype`, names. It is owned.

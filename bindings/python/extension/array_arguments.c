@@ -1,11 +1,11 @@
 // Converting arrays, scalars and lists of them.
 #include "arguments.h"
+#include "array/scalars.h"
 
 bool as_array(PyObject *given, void *out) {
     if (!is_array(given)) return expected("an Array (asarray makes one)", given);
 
-    *(lw_array **)out = handle_of(given);
-    return true;
+    return (*(lw_array **)out = array_of(given)) != NULL;
 }
 
 // Adapters
@@ -22,13 +22,13 @@ bool is_plain_operand(PyObject *given) {
     return false;
 }
 
+// Only scalars lack one, and all of them are read-only.
 bool is_on_device(PyObject *given) {
-    LW_AUTO(lw_device) *device = is_array(given) ? lw_array_device(handle_of(given)) : NULL;
-    return device != NULL;
-}
+    if (!is_array(given)) return false;
+    if (lw_array_writable(array_of(given))) return true;
 
-bool is_element(PyObject *array) {
-    return lw_array_ndim(handle_of(array)) == 0 && PyObject_HasAttrString(array, "_is_element");
+    LW_AUTO(lw_device) *device = lw_array_device(array_of(given));
+    return device != NULL;
 }
 
 PyObject *adapt_input(PyObject *given, const char *function, PyObject *arguments) {
@@ -100,41 +100,30 @@ PyObject *adapt_for_map(const char *function, PyObject *arguments) {
 
 // Operands
 
-static lw_array *checked(lw_array *scalar) {
-    if (!scalar) raise_failure();
-    return scalar;
-}
-
-static lw_array *integer_operand(PyObject *given, bool is_among_floats) {
-    int overflow;
-    int64_t number = PyLong_AsLongLongAndOverflow(given, &overflow);
-    if (!overflow) return checked(lw_int(number));
-
+static PyObject *wide_integer_operand(PyObject *given, bool is_among_floats) {
     uint64_t large;
-    if (as_unsigned(given, &large)) return checked(lw_uint(large));
+    if (as_unsigned(given, &large)) return array_object(lw_uint(large));
     PyErr_Clear();
 
     double real;
-    if (is_among_floats) return as_real(given, &real) ? checked(lw_float(real)) : NULL;
+    if (is_among_floats) return as_real(given, &real) ? array_object(lw_float(real)) : NULL;
 
     PyErr_SetString(PyExc_OverflowError, "the integer does not fit in 64 bits");
     return NULL;
 }
 
-lw_array *operand_of(PyObject *given, bool is_among_floats) {
-    if (is_array(given)) return lw_array_retain(handle_of(given));
-    if (PyBool_Check(given)) return checked(lw_bool(given == Py_True));
-    if (PyLong_Check(given)) return integer_operand(given, is_among_floats);
-    if (PyFloat_CheckExact(given)) return checked(lw_float(PyFloat_AsDouble(given)));
-    if (PyComplex_CheckExact(given))
-        return checked(lw_complex(PyComplex_RealAsDouble(given), PyComplex_ImagAsDouble(given)));
+PyObject *operand_of(PyObject *given, bool is_among_floats) {
+    PyObject *own = direct_operand(given, NULL);
+    if (own || PyErr_Occurred()) return own;
+    if (PyLong_Check(given)) return wide_integer_operand(given, is_among_floats);
 
     OWNED *converted = CONVERT("scalar_of", "(O)", given);
     return converted && converted != Py_None ? operand_of(converted, is_among_floats) : NULL;
 }
 
 static bool require_operand(PyObject *given, bool is_among_floats, lw_array **out) {
-    *out = operand_of(given, is_among_floats);
+    OWNED *own = operand_of(given, is_among_floats);
+    *out = own ? lw_array_retain(array_of(own)) : NULL;
     return *out || (!PyErr_Occurred() && expected("an Array or a number", given));
 }
 
@@ -146,15 +135,14 @@ bool as_bound(PyObject *given, void *out) {
     return require_operand(given, true, out);
 }
 
-bool is_floating(lw_dtype dtype) {
-    return lw_dtype_kind(dtype) == LW_KIND_FLOAT || lw_dtype_kind(dtype) == LW_KIND_COMPLEX;
-}
-
 bool as_item(const python_call *call, PyObject *given, lw_dtype dtype, lw_array **out) {
     bool is_typed = dtype != LW_INFER;
+    PyObject *positional = positional_of(call);
+    if (!positional) return false;
+
     OWNED *own = is_typed && !is_plain_operand(given)
-                     ? CONVERT("items_among", "ONO", given, dtype_object(dtype), call->positional)
-                     : adapt_operand(given, "", call->positional);
+                     ? CONVERT("items_among", "ONO", given, dtype_object(dtype), positional)
+                     : adapt_operand(given, "", positional);
     return own && require_operand(own, is_typed && is_floating(dtype), out);
 }
 
@@ -220,7 +208,7 @@ bool as_operands(PyObject *given, void *out) {
     bool has_floats = false;
     for (int32_t i = 0; i < list->count; i++) {
         PyObject *item = PyTuple_GetItem(tuple, i);
-        has_floats |= is_array(item) && is_floating(lw_array_dtype(handle_of(item)));
+        has_floats |= is_array(item) && is_floating(lw_array_dtype(array_of(item)));
     }
 
     for (int32_t i = 0; i < list->count; i++)

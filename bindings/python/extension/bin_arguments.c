@@ -15,7 +15,7 @@ bool as_sample(PyObject *given, void *out) {
 
 static bool as_edges(const python_call *call, PyObject *given, lw_axis_bins *out) {
     lw_array *edges;
-    OWNED *own = adapt_input(given, "histogram", call->positional);
+    OWNED *own = adapt_input(given, "histogram", positional_of(call));
     if (!own || !as_array(own, &edges)) return false;
 
     out->edges = lw_array_retain(edges);
@@ -25,7 +25,7 @@ static bool as_edges(const python_call *call, PyObject *given, lw_axis_bins *out
 static bool as_range(const python_call *call, PyObject *given, lw_axis_bins *out) {
     if (sequence_length(given) != 2) return expected("a range of (low, high)", given);
 
-    OWNED *ends = adapt_operands(given, "histogram", call->positional);
+    OWNED *ends = adapt_operands(given, "histogram", positional_of(call));
     PyObject *low, *high;
     return ends && PyArg_UnpackTuple(ends, "range", 2, 2, &low, &high) &&
            as_bound(low, &out->low) && as_bound(high, &out->high);

@@ -56,6 +56,37 @@ void python_resume(paused state);
 #define READING(call) WITHOUT_GIL(READS_ARRAYS, call)
 #define WRITING(call) WITHOUT_GIL(WRITES_ARRAYS, call)
 
+// What a call has set aside, once the library has announced that it will take time.
+typedef struct open_call {
+    PyThreadState *thread; // NULL while the call has the GIL.
+    PyObject *kind, *value, *traceback;
+    struct open_call *outer, **innermost;
+} open_call;
+
+extern _Thread_local open_call *innermost_call;
+
+void take_gil_back(open_call *call);
+
+static inline void call_open(open_call *call) {
+    call->thread = NULL;
+    call->innermost = &innermost_call;
+    call->outer = *call->innermost;
+    *call->innermost = call;
+}
+
+static inline void call_close(open_call *call) {
+    *call->innermost = call->outer;
+    if (call->thread) take_gil_back(call);
+}
+
+// The value of `call`, which gives up the GIL only if the library runs, compiles or waits.
+#define CALLING(call)                                                                              \
+    ({                                                                                             \
+        __attribute__((cleanup(call_close))) open_call opened;                                     \
+        call_open(&opened);                                                                        \
+        (call);                                                                                    \
+    })
+
 // These raise the library's last failure, and give NULL. The first picks the class by its status.
 PyObject *raise_failure(void);
 PyObject *raise_failure_as(PyObject *exception);
@@ -106,6 +137,27 @@ void handle_object_destroy(PyObject *self);
 extern PyTypeObject *array_type, *dtype_type, *device_type, *stream_type, *event_type;
 extern PyTypeObject *function_type, *operator_type;
 
+// An Array.
+typedef struct array_fields {
+    PyObject ob_base;
+    lw_array *handle;
+    bool is_element; // An index of integers for all axes gave it.
+    PyObject *weak_references, *loan;
+} array_fields;
+
+static inline bool is_array(PyObject *object) {
+    return Py_IS_TYPE(object, array_type);
+}
+
+static inline array_fields *fields_of(PyObject *array) {
+    return (array_fields *)array;
+}
+
+// An Array's elements, which last as long as it does.
+static inline lw_array *array_of(PyObject *array) {
+    return fields_of(array)->handle;
+}
+
 // These take over their handles, as WRAP does.
 PyObject *array_object(lw_array *array);
 PyObject *array_tuple(Py_ssize_t count, lw_array *const *arrays);
@@ -113,6 +165,8 @@ PyObject *device_object(lw_device *device);
 
 PyObject *dtype_object(lw_dtype dtype);
 PyObject *integer_tuple(int32_t count, const int64_t *integers);
+
+bool read_elements(lw_array *x, void *elements, uint64_t size);
 
 // The module
 

@@ -41,6 +41,24 @@ static int32_t run_signal_handlers(void) {
     return interruption.type != NULL;
 }
 
+// The GIL
+
+_Thread_local open_call *innermost_call;
+
+// The library's hook. A deleter may run next, which must not see an exception on its way up.
+static void give_up_gil(void) {
+    open_call *call = innermost_call;
+    if (!call || call->thread) return;
+
+    PyErr_Fetch(&call->kind, &call->value, &call->traceback);
+    call->thread = PyEval_SaveThread();
+}
+
+void take_gil_back(open_call *call) {
+    PyEval_RestoreThread(call->thread);
+    if (call->kind) PyErr_Restore(call->kind, call->value, call->traceback);
+}
+
 // The lock
 
 static struct timespec a_tenth_of_a_second_from_now(void) {
@@ -215,6 +233,7 @@ PyObject *take_text(char *text) {
 bool add_calls(PyObject *module) {
     if (!watch_for_forks()) return false;
     lw_set_interrupt_check(run_signal_handlers);
+    lw_set_wait_hook(give_up_gil);
 
     compile_error = PyErr_NewExceptionWithDoc(
         "lanewise.CompileError", "The device's compiler refused a snippet or a program.",

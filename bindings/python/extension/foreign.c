@@ -239,7 +239,7 @@ bool add_foreign(PyObject *module) {
         {0},
     };
     static PyType_Slot slots[] = {
-        {Py_tp_new, py__Loan_entry},    {Py_tp_doc, (void *)py__Loan_doc},
+        {Py_tp_new, py__Loan_slot},     {Py_tp_doc, (void *)py__Loan_doc},
         {Py_tp_dealloc, loan_destroy},  {Py_tp_getset, attributes},
         {Py_bf_getbuffer, loan_buffer}, {0},
     };

@@ -1,5 +1,6 @@
 // Functions of items: the user's, the built-in ones, and formulas of them.
 #include "arguments.h"
+#include "array/operators.h"
 #include "recipes.h"
 
 #include <math.h>
@@ -57,14 +58,18 @@ static PyObject *get_dtype(PyObject *self, UNUSED void *closure) {
 // Each built-in function is the state of a module of its own. Python shows and pickles a C function
 // as a plain one, and not as a method, only if its `self` is a module.
 typedef struct builtin {
-    lw_function *function;
+    operation op;
     PyMethodDef definition;
     char doc[256];
 } builtin;
 
-static PyObject *call_builtin(PyObject *holder, PyObject *arguments) {
-    const builtin *own = PyModule_GetState(holder);
-    return map(own->function, own->definition.ml_name, arguments);
+static PyObject *call_builtin(PyObject *holder, PyObject *const *arguments, Py_ssize_t count) {
+    const operation *op = &((const builtin *)PyModule_GetState(holder))->op;
+    PyObject *made = count == op->arity ? apply_directly(op, arguments) : NULL;
+    if (made || PyErr_Occurred()) return made;
+
+    OWNED *given = tuple_of(count, arguments);
+    return given ? map(op->function, op->name, given) : NULL;
 }
 
 static bool add_builtin(PyObject *module, const char *name) {
@@ -76,10 +81,12 @@ static bool add_builtin(PyObject *module, const char *name) {
     if (!holder) return false;
 
     builtin *own = PyModule_GetState(holder);
-    own->function = lw_function_find(name);
-    own->definition = (PyMethodDef){name, call_builtin, METH_VARARGS, own->doc};
+    lw_function *function = lw_function_find(name);
+    own->op = (operation){name, lw_function_arity(function), .function = function};
+    own->definition =
+        (PyMethodDef){name, (PyCFunction)(void (*)(void))call_builtin, METH_FASTCALL, own->doc};
 
-    const char *signature = signatures[lw_function_arity(own->function)];
+    const char *signature = signatures[own->op.arity];
     if (strcmp(name, "where") == 0) signature = "condition, x1, x2";
     snprintf(own->doc, sizeof own->doc,
              "%s(%s, /)\n--\n\n`%s`, item by item. Operands are broadcast and promoted together. "
@@ -133,7 +140,7 @@ FUNCTION(zip, "dtype, /, *fields", "An array of structs, from an operand for eac
         lw_field field = {.dtype = LW_INFER};
         if (is_struct && i < lw_dtype_field_count(dtype)) lw_dtype_field(dtype, i, &field, NULL);
 
-        PyObject *given = PyTuple_GetItem(call->positional, 1 + i);
+        PyObject *given = call->arguments[1 + i];
         if (!as_item(call, given, field.dtype, &fields.items[i])) return NULL;
     }
     return array_object(READING(lw_zip(dtype, fields.count, fields.items)));

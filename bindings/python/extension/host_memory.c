@@ -52,13 +52,15 @@ static lw_status finish(lw_array *x) {
     return WAITING(lw_stream_synchronize(stream));
 }
 
+bool read_elements(lw_array *x, void *elements, uint64_t size) {
+    return succeeded(finish(x)) && succeeded(READING(lw_array_read(x, elements, size)));
+}
+
 FUNCTION(_download, "x, items, /", "Copies x's bytes, in C order, into a buffer of their size.") {
     lw_array *x;
     BUFFER items = {0};
     READ(ARRAY(x), PARAMETER(as_writable_bytes, Py_buffer, items));
-    if (!succeeded(finish(x))) return NULL;
-
-    return none_unless_failed(READING(lw_array_read(x, items.buf, (uint64_t)items.len)));
+    return read_elements(x, items.buf, (uint64_t)items.len) ? Py_NewRef(Py_None) : NULL;
 }
 
 bool add_host_memory(PyObject *module) {

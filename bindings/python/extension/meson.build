@@ -1,5 +1,9 @@
 extension_sources = files(
-  'array.c',
+  'array/numbers.c',
+  'array/operators.c',
+  'array/scalars.c',
+  'array/subscripts.c',
+  'array/type.c',
   'array_arguments.c',
   'bin_arguments.c',
   'calls.c',
@@ -14,12 +18,10 @@ extension_sources = files(
   'number_arguments.c',
   'objects.c',
   'operator_type.c',
-  'operators.c',
   'program.c',
   'recipes.c',
   'signature.c',
   'stream.c',
-  'subscripts.c',
 )
 extension_sources += custom_target(
   output: 'array_functions.c',

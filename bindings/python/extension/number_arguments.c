@@ -96,8 +96,10 @@ bool flatten_without_axis(lw_array **x, int32_t *axis, lw_array **flat) {
 }
 
 Py_ssize_t sequence_length(PyObject *given) {
+    if (PyLong_CheckExact(given)) return -1;
+
     bool is_text = PyUnicode_Check(given) || PyBytes_Check(given);
-    if (is_text || !(PySequence_Check(given) || is_array(given))) return -1;
+    if (is_text || !PySequence_Check(given)) return -1;
 
     Py_ssize_t length = PyObject_Size(given);
     if (length < 0) PyErr_Clear();

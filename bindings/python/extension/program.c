@@ -30,7 +30,8 @@ static bool read_template(PyObject *pair, double constant[2], lw_template_argume
     PyObject *given;
     if (!PyArg_ParseTuple(pair, "sO", &out->name, &given)) return false;
 
-    LW_AUTO(lw_array) *scalar = operand_of(given, false);
+    OWNED *operand = operand_of(given, false);
+    lw_array *scalar = operand ? array_of(operand) : NULL;
     if (!scalar) return !PyErr_Occurred() && as_dtype(given, &out->dtype);
 
     out->dtype = lw_array_dtype(scalar);
@@ -164,7 +165,7 @@ static bool fill_grid(const integer_list *groups, const integer_list *group_size
     return true;
 }
 
-DEFINE_CALLABLE(py_Kernel, "Kernel(*arguments, groups, group_size, local_bytes=0)", "") {
+SLOT_FUNCTION(Kernel, "*arguments, groups, group_size, local_bytes=0", "") {
     ARRAY_LIST arguments = {0};
     integer_list groups, group_size;
     lw_grid grid = {.size = sizeof grid};
@@ -212,7 +213,7 @@ bool add_programs(PyObject *module) {
                     "    kernel(*arguments, groups, group_size, local_bytes=0)\n\n"
                     "A pointer takes an array, a value a scalar, and local memory its bytes."},
         {Py_tp_dealloc, handle_object_destroy},
-        {Py_tp_call, py_Kernel_entry},
+        {Py_tp_call, py_Kernel_slot},
         {Py_tp_methods, kernel_methods},
         {0},
     };

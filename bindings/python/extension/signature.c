@@ -38,13 +38,47 @@ static bool read_signature(const char *doc, parsed_signature *out) {
     return true;
 }
 
-// Matching arguments to it
+// The forms of arguments
+
+PyObject *tuple_of(Py_ssize_t count, PyObject *const *objects) {
+    PyObject *tuple = PyTuple_New(count);
+    for (Py_ssize_t i = 0; tuple && i < count; i++)
+        PyTuple_SetItem(tuple, i, Py_NewRef(objects[i]));
+    return tuple;
+}
+
+PyObject *positional_of(const python_call *call) {
+    if (!*call->positional) *call->positional = tuple_of(call->count, call->arguments);
+    return *call->positional;
+}
+
+PyObject *enter_with_tuple(call_entry *entry, PyObject *self, PyObject *positional,
+                           PyObject *keywords) {
+    Py_ssize_t count = PyTuple_Size(positional);
+    Py_ssize_t keyword_count = keywords ? PyDict_Size(keywords) : 0;
+    OWNED *kept = keyword_count ? PyDict_Copy(keywords) : NULL;
+    OWNED *names = kept ? PySequence_Tuple(kept) : NULL;
+    if (keyword_count && !names) return NULL;
+
+    PyObject **arguments = PyMem_Calloc((size_t)(count + keyword_count), sizeof(PyObject *));
+    if (!arguments) return PyErr_NoMemory();
+
+    for (Py_ssize_t i = 0; i < count; i++) arguments[i] = PyTuple_GetItem(positional, i);
+    for (Py_ssize_t i = count, cursor = 0; i < count + keyword_count; i++)
+        PyDict_Next(kept, &cursor, NULL, &arguments[i]);
+
+    PyObject *result = entry(self, arguments, count, names);
+    PyMem_Free(arguments);
+    return result;
+}
+
+// Matching arguments to a signature
 
 typedef struct matching {
     const python_call *call;
     const char *function;
-    Py_ssize_t position_count, next_position;
-    Py_ssize_t keywords_left;
+    Py_ssize_t next_position;
+    Py_ssize_t keyword_count, keywords_left;
     bool came_by_keyword[MAX_PARAMETERS];
 } matching;
 
@@ -60,30 +94,40 @@ static void blame(const matching *state, const formal *wanted) {
     PyErr_Format(kind, "%s() argument '%U': %S", public_name, wanted->name, value);
 }
 
+static bool is_named(PyObject *keyword, const formal *wanted) {
+    return keyword == wanted->name ||
+           (PyUnicode_Check(keyword) && PyUnicode_Compare(keyword, wanted->name) == 0);
+}
+
 // A new reference, or NULL if there is no such argument or after an exception.
 static PyObject *take_argument(matching *state, int index) {
     const python_call *call = state->call;
     const formal *wanted = &call->signature->formals[index];
     Py_ssize_t position = state->next_position;
     if (wanted->has_star) {
-        state->next_position = state->position_count;
-        return PyTuple_GetSlice(call->positional, position, state->position_count);
+        state->next_position = call->count;
+        return tuple_of(call->count - position, call->arguments + position);
     }
 
-    if (wanted->takes_position && position < state->position_count)
-        return Py_NewRef(PyTuple_GetItem(call->positional, state->next_position++));
+    if (wanted->takes_position && position < call->count)
+        return Py_NewRef(call->arguments[state->next_position++]);
     if (!wanted->takes_keyword || state->keywords_left == 0) return NULL;
 
-    PyObject *given = PyDict_GetItemWithError(call->keywords, wanted->name);
-    state->came_by_keyword[index] = given != NULL;
-    state->keywords_left -= given != NULL;
-    return Py_XNewRef(given);
+    for (Py_ssize_t i = 0; i < state->keyword_count; i++) {
+        if (!is_named(PyTuple_GetItem(call->keywords, i), wanted)) continue;
+
+        state->came_by_keyword[index] = true;
+        state->keywords_left--;
+        return Py_NewRef(call->arguments[call->count + i]);
+    }
+    return NULL;
 }
 
 static bool convert(const matching *state, PyObject *given, const parameter *to) {
-    if (!to->adapt) return to->convert(given, to->out);
+    if (!to->adapt || (is_array(given) && !to->adapts_arrays)) return to->convert(given, to->out);
 
-    OWNED *own = to->adapt(given, state->function, state->call->positional);
+    PyObject *positional = positional_of(state->call);
+    OWNED *own = positional ? to->adapt(given, state->function, positional) : NULL;
     if (!own || !to->convert(own, to->out)) return false;
     if (own == given) return true;
 
@@ -95,8 +139,8 @@ static bool convert(const matching *state, PyObject *given, const parameter *to)
 static bool read_argument(matching *state, int index, const parameter *to) {
     const formal *wanted = &state->call->signature->formals[index];
     OWNED *given = take_argument(state, index);
-    if (!given && PyErr_Occurred()) return false;
-    if (!given && !wanted->has_default && !wanted->has_star) {
+    if (!given && wanted->has_star) return false;
+    if (!given && !wanted->has_default) {
         PyErr_Format(PyExc_TypeError, "%s() lacks its %s argument '%U'", state->function,
                      wanted->takes_keyword ? "required" : "positional", wanted->name);
         return false;
@@ -112,24 +156,23 @@ static bool read_argument(matching *state, int index, const parameter *to) {
 
 static bool was_taken(const matching *state, PyObject *keyword) {
     const parsed_signature *own = state->call->signature;
-    for (int i = 0; i < own->count && PyUnicode_Check(keyword); i++)
-        if (state->came_by_keyword[i] && PyUnicode_Compare(own->formals[i].name, keyword) == 0)
-            return true;
+    for (int i = 0; i < own->count; i++)
+        if (state->came_by_keyword[i] && is_named(keyword, &own->formals[i])) return true;
     return false;
 }
 
 static bool check_none_left(const matching *state) {
-    if (state->next_position < state->position_count)
+    if (state->next_position < state->call->count)
         return PyErr_Format(PyExc_TypeError, "%s() takes at most %zd positional arguments, not %zd",
-                            state->function, state->next_position, state->position_count);
+                            state->function, state->next_position, state->call->count);
 
-    PyObject *name;
-    Py_ssize_t cursor = 0;
-    while (state->keywords_left > 0 && PyDict_Next(state->call->keywords, &cursor, &name, NULL))
+    for (Py_ssize_t i = 0; state->keywords_left > 0 && i < state->keyword_count; i++) {
+        PyObject *name = PyTuple_GetItem(state->call->keywords, i);
         if (!was_taken(state, name))
             return PyErr_Format(PyExc_TypeError,
                                 "%s() got an unexpected or repeated keyword argument %R",
                                 state->function, name);
+    }
     return true;
 }
 
@@ -137,8 +180,8 @@ bool read_arguments(const python_call *call, const parameter *parameters) {
     parsed_signature *own = call->signature;
     if (!own->function[0] && !read_signature(call->doc, own)) return false;
 
-    matching state = {call, own->function, PyTuple_Size(call->positional),
-                      .keywords_left = call->keywords ? PyDict_Size(call->keywords) : 0};
+    Py_ssize_t keyword_count = call->keywords ? PyTuple_Size(call->keywords) : 0;
+    matching state = {call, own->function, 0, keyword_count, keyword_count};
     for (int i = 0; i < own->count; i++)
         if (!read_argument(&state, i, &parameters[i])) return false;
     return check_none_left(&state);

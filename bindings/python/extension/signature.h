@@ -24,6 +24,7 @@ typedef struct parameter {
     void *out;
     bool converts_default; // Its None is converted like any other argument.
     adapter *adapt;        // May be NULL.
+    bool adapts_arrays;    // Otherwise an Array needs no adapting.
 } parameter;
 
 enum { NAME_ROOM = 32, MAX_PARAMETERS = 16 };
@@ -45,9 +46,28 @@ typedef struct parsed_signature {
 typedef struct python_call {
     const char *doc; // Starts with "name(signature)".
     parsed_signature *signature;
-    PyObject *self, *positional, *keywords;
-    PyObject **adapted; // A list, or NULL: keeps what adapters have made until the call ends.
+    PyObject *self;
+    PyObject *const *arguments; // The `count` positional ones, and then one for each keyword.
+    Py_ssize_t count;
+    PyObject *keywords; // A tuple of names, or NULL.
+
+    // These are NULL until they are needed, and last until the call ends.
+    PyObject **positional;
+    PyObject **adapted; // A list of what adapters have made.
 } python_call;
+
+// A new tuple of borrowed objects.
+PyObject *tuple_of(Py_ssize_t count, PyObject *const *objects);
+
+// The call's positional arguments as a borrowed tuple, or NULL after an exception.
+PyObject *positional_of(const python_call *call);
+
+typedef PyObject *call_entry(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                             PyObject *keywords);
+
+// For a type's slots, which are given a tuple and a dict.
+PyObject *enter_with_tuple(call_entry *entry, PyObject *self, PyObject *positional,
+                           PyObject *keywords);
 
 // There is one of `parameters` for each in the signature. `*name` is given a tuple, which lives
 // only while it is converted.
@@ -61,11 +81,12 @@ bool read_arguments(const python_call *call, const parameter *parameters);
 #define DEFINE_CALLABLE(c_name, head, text)                                                        \
     static const char c_name##_doc[] = head "\n--\n\n" text;                                       \
     static PyObject *c_name##_body(const python_call *call);                                       \
-    static PyObject *c_name##_entry(PyObject *self, PyObject *positional, PyObject *keywords) {    \
+    static PyObject *c_name##_entry(PyObject *self, PyObject *const *arguments, Py_ssize_t count,  \
+                                    PyObject *keywords) {                                          \
         static parsed_signature parsed;                                                            \
-        OWNED *adapted = NULL;                                                                     \
-        return c_name##_body(                                                                      \
-            &(python_call){c_name##_doc, &parsed, self, positional, keywords, &adapted});          \
+        OWNED *positional = NULL, *adapted = NULL;                                                 \
+        return c_name##_body(&(python_call){c_name##_doc, &parsed, self, arguments, count,         \
+                                            keywords, &positional, &adapted});                     \
     }                                                                                              \
     static PyObject *c_name##_body(UNUSED const python_call *call)
 
@@ -78,13 +99,21 @@ bool read_arguments(const python_call *call, const parameter *parameters);
 #define ROW_WITH(name, flags)                                                                      \
     {                                                                                              \
 #name, (PyCFunction)(void (*)(void))py_##name##_entry,                                     \
-            METH_VARARGS | METH_KEYWORDS | (flags), py_##name##_doc                                \
+            METH_FASTCALL | METH_KEYWORDS | (flags), py_##name##_doc                               \
     }
 
+// A function that is also py_NAME_slot, for Py_tp_new or Py_tp_call.
+#define SLOT_FUNCTION(name, signature, text)                                                       \
+    static call_entry py_##name##_entry;                                                           \
+    static PyObject *py_##name##_slot(PyObject *self, PyObject *positional, PyObject *keywords) {  \
+        return enter_with_tuple(py_##name##_entry, self, positional, keywords);                    \
+    }                                                                                              \
+    FUNCTION(name, signature, text)
+
 // A type's constructor, and the slots of a type of handle objects that has it.
-#define CONSTRUCTOR(name, signature, text) FUNCTION(name, signature, text)
+#define CONSTRUCTOR(name, signature, text) SLOT_FUNCTION(name, signature, text)
 #define CONSTRUCTOR_SLOTS(name)                                                                    \
-    {Py_tp_new, py_##name##_entry}, {Py_tp_doc, (void *)py_##name##_doc}, {                        \
+    {Py_tp_new, py_##name##_slot}, {Py_tp_doc, (void *)py_##name##_doc}, {                         \
         Py_tp_dealloc, handle_object_destroy                                                       \
     }
 

@@ -1,11 +1,11 @@
-"""Array: what the C base lacks, which is its exchange with Python's values and other libraries."""
+"""Array: what the type in C lacks, mostly its exchange with Python and with other libraries."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from . import _core, _dlpack, _elements, _interfaces, _pickling, _printing
 from ._placing import place
@@ -15,7 +15,18 @@ if TYPE_CHECKING:
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
+_Class = TypeVar("_Class", bound=type)
 
+
+def _merged_into_base(methods: _Class) -> _Class:
+    """The base, with all that the class defines. A subclass's objects would cost twice as much."""
+    for name, value in vars(methods).items():
+        if name != "__slots__":
+            setattr(_core._ArrayBase, name, value)
+    return cast(_Class, _core._ArrayBase)
+
+
+@_merged_into_base
 class Array(_core._ArrayBase):
     """An n-dimensional array on a device. asarray, zeros and their kin make one.
 
@@ -24,7 +35,7 @@ class Array(_core._ArrayBase):
     """
 
     __module__ = "lanewise"
-    __slots__ = ("__weakref__", "_is_element", "_loan")
+    __slots__ = ()
 
     # Above NumPy's scalars, which then leave `scalar * x` to x. Below its arrays, since they would
     # leave `ndarray += x` to x too, and so not be written.
@@ -50,48 +61,12 @@ class Array(_core._ArrayBase):
         """The elements as Python's numbers, in nested lists. A struct is a tuple."""
         return _elements.nest(_elements.unpack(_elements.download(self), self.dtype), self.shape)
 
-    def item(self) -> Any:
-        """The only element, as tolist gives it."""
-        if self.size != 1:
-            raise ValueError(f"an array of shape {self.shape} has {self.size} elements, not one")
-        return _elements.unpack(_elements.download(self), self.dtype)[0]
-
-    def _number(self) -> Any:
-        if self.ndim != 0 or self.dtype.fields:
-            raise TypeError(f"a {self.dtype} array of shape {self.shape} is not one number")
-        return self.item()
-
-    def __bool__(self) -> bool:
-        if self.size != 1:
-            raise ValueError(
-                f"an array of {self.size} elements is not true or false: use any or all"
-            )
-        if self.dtype.fields:
-            raise TypeError(f"a {self.dtype} is not true or false: test one of its fields")
-        return bool(self.item())
-
-    def __int__(self) -> int:
-        return int(self._number())
-
-    def __float__(self) -> float:
-        return float(self._number())
-
     def __complex__(self) -> complex:
         return complex(self._number())
-
-    def __index__(self) -> int:
-        if not _core._is_kind(self.dtype, "integral"):
-            raise TypeError(f"a {self.dtype} array is not an index")
-        return int(self)
 
     def __bytes__(self) -> bytes:
         is_count = self.ndim == 0 and _core._is_kind(self.dtype, "integral")
         return bytes(int(self) if is_count else _elements.download(self))
-
-    def __len__(self) -> int:
-        if self.ndim == 0:
-            raise TypeError("a 0-d array has no length")
-        return self.shape[0]
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))

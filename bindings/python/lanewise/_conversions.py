@@ -54,8 +54,10 @@ _FUNCTIONS: tuple[Any, ...] = (
     _dtypes.dtype,
     _dtypes.is_spelled,
     _dtypes.to_numpy,
+    _elements.only_element,
     _messages.in_python_terms,
     _operands.compare_with_object,
+    _operands.dtype_of_scalar_type,
     _operands.has_own_operators,
     _operands.indices_among,
     _operands.input_among,
@@ -68,4 +70,4 @@ _FUNCTIONS: tuple[Any, ...] = (
     _pickling.operator_recipe,
     _printing.dtype_repr,
 )
-_core._set_package(Array, {each.__name__: each for each in _FUNCTIONS})
+_core._set_conversions({each.__name__: each for each in _FUNCTIONS})

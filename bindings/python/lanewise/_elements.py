@@ -119,6 +119,10 @@ def download(x: Array) -> bytearray:
     return packed
 
 
+def only_element(x: Array) -> Any:
+    return unpack(download(x), x.dtype)[0]
+
+
 def nest(elements: list[Any], shape: tuple[int, ...]) -> Any:
     """Elements in C order, as lists within lists."""
     for axis in range(len(shape) - 1, 0, -1):

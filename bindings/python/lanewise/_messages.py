@@ -11,6 +11,7 @@ _RENAMED = {
     "dtype_struct": "struct_dtype",
     "eval": "formula",
     "get": "a subscript",
+    "get_element": "a subscript",
     "histogram_by_edges": "histogram",
     "histogram_with_edges": "histogram",
     "histogramdd_with_edges": "histogramdd",
@@ -28,9 +29,9 @@ _MENTION = re.compile(r"(?<= )lw_(\w+)(?=[,:;.]?(?: |$))")
 _ORIGIN = re.compile(r"(?<= in )lw_\w+(?=, which this array comes from)")
 
 # What the library says of the only two kinds of arrays that this package makes read-only.
-_READ_ONLY = (
-    "a view that was made so is read-only: write to a copy",
-    "an element, or memory lent for reading, is read-only: write to the view x[i, ...] or a copy",
+_READ_ONLY = re.compile("(an element|a view that was made so) is read-only: write to a copy")
+_WAY_TO_WRITE = (
+    "an element, or memory lent for reading, is read-only: write to the view x[i, ...] or a copy"
 )
 
 
@@ -50,5 +51,5 @@ def in_python_terms(message: str, quotes_source: bool) -> str:
     call = _CALL.match(message)
     name = call and _python_name(call[1])
     cause = _MENTION.sub(renamed, message[call.end() :] if call else message)
-    cause = _ORIGIN.sub("earlier work", cause).replace(*_READ_ONLY)
+    cause = _READ_ONLY.sub(_WAY_TO_WRITE, _ORIGIN.sub("earlier work", cause))
     return f"{name}: {cause}" if name and name.isidentifier() else cause

@@ -86,6 +86,16 @@ def operand_among(given: Any, function: str, arguments: tuple[Any, ...]) -> Any:
     return given if number is None else number
 
 
+def dtype_of_scalar_type(kind: type) -> DType | None:
+    """For NumPy's own number types, whose objects the extension then reads as buffers."""
+    numpy = sys.modules.get("numpy")
+    if numpy is None or kind not in numpy.sctypeDict.values():
+        return None
+
+    own = numpy.dtype(kind)
+    return _dtypes.dtype(own) if own.str[1:] in _dtypes.TYPE_CODES.values() else None
+
+
 def scalar_of(given: Any) -> Array | complex | None:
     """NumPy's scalars keep their dtype. None for what is no number."""
     if _is_numpy(given) and given.shape == ():

@@ -15,6 +15,17 @@ ARRAY_TEST(subscripts_without_arrays_give_a_view) {
     assert_elements(keep(lw_get(x, AT(INDEX(1), INDEX(0)))), int32_t, 12, -2, 14, -1);
 }
 
+ARRAY_TEST(an_element_is_a_read_only_value) {
+    lw_array *x = cube();
+    lw_array *element = keep(lw_get_element(x, 3, (int64_t[]){1, -1, 2}));
+    assert_ok(lw_assign(x, keep(lw_int(0))));
+    assert_elements(element, int32_t, 22);
+    assert_error(lw_assign(element, keep(lw_int(0))), LW_ERROR_ARGUMENT, "read-only");
+
+    assert_error(!lw_get_element(x, 2, (int64_t[]){0, 0}), LW_ERROR_INDEX, "3 indices, not 2");
+    assert_error(!lw_get_element(x, 3, (int64_t[]){0, 3, 0}), LW_ERROR_INDEX, "index 3");
+}
+
 ARRAY_TEST(the_axes_of_neighbouring_arrays_stay_where_they_are) {
     lw_array *got =
         keep(lw_get(cube(), AT(ALL, BY(SHAPED(INT32S(2, 0), 2, 1)), BY(INT32S(1, -1)))));

@@ -1,70 +1,111 @@
-// The base of Array, and running what is deferred.
-#include "arguments.h"
+// The type Array, to which lanewise._array adds methods, and running what is deferred.
+#include "bindings/python/extension/arguments.h"
 #include "operators.h"
 
+#include <stddef.h>
+#include <structmember.h>
+
 PyTypeObject *array_type;
-
-// Array itself, which lanewise._array derives from the base.
-static PyTypeObject *derived_type;
-
 PyObject *conversions;
 
+// Arrays come and go with each operation, so they are kept from the garbage collector. Nothing that
+// they hold can lead back to them.
 PyObject *array_object(lw_array *array) {
-    return WRAP(derived_type, lw_array, array);
+    if (!array) return raise_failure();
+
+    array_fields *made = PyObject_Malloc(sizeof *made);
+    if (!made) {
+        CALLING(lw_array_release(array));
+        return PyErr_NoMemory();
+    }
+
+    *made = (array_fields){.handle = array};
+    return PyObject_Init((PyObject *)made, array_type);
 }
 
-FUNCTION(_set_package, "array_type, functions, /",
-         "Makes every array an instance of this subclass, and keeps the package's conversions.") {
-    PyObject *type, *functions;
-    READ(OBJECT(type), OBJECT(functions));
-    if (!PyType_Check(type) || !PyType_IsSubtype((PyTypeObject *)type, array_type))
-        return expected("a subclass of _ArrayBase", type), NULL;
+static void array_destroy(PyObject *self) {
+    array_fields *own = fields_of(self);
+    if (own->weak_references) PyObject_ClearWeakRefs(self);
 
-    derived_type = (PyTypeObject *)Py_NewRef(type);
-    conversions = Py_NewRef(functions);
-    Py_RETURN_NONE;
+    Py_XDECREF(own->loan);
+    CALLING(lw_array_release(own->handle));
+    PyObject_Free(self);
+    Py_DECREF(array_type);
+}
+
+FUNCTION(_set_conversions, "functions, /", "Keeps the package's conversions.") {
+    PyObject *functions;
+    READ(OBJECT(functions));
+    if (!PyDict_Check(functions)) return expected("a dict", functions), NULL;
+
+    return PyDict_Update(conversions, functions) == 0 ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *get_dtype(PyObject *self, UNUSED void *closure) {
-    return dtype_object(lw_array_dtype(handle_of(self)));
+    return dtype_object(lw_array_dtype(array_of(self)));
 }
 
 static PyObject *get_device(PyObject *self, UNUSED void *closure) {
-    return device_object(lw_array_device(handle_of(self)));
+    return device_object(lw_array_device(array_of(self)));
 }
 
 static PyObject *get_ndim(PyObject *self, UNUSED void *closure) {
-    return PyLong_FromLong(lw_array_ndim(handle_of(self)));
+    return PyLong_FromLong(lw_array_ndim(array_of(self)));
 }
 
 static PyObject *get_shape(PyObject *self, UNUSED void *closure) {
-    return integer_tuple(lw_array_ndim(handle_of(self)), lw_array_shape(handle_of(self)));
+    lw_array *x = array_of(self);
+    return x ? integer_tuple(lw_array_ndim(x), lw_array_shape(x)) : NULL;
 }
 
 static PyObject *get_strides(PyObject *self, UNUSED void *closure) {
-    return integer_tuple(lw_array_ndim(handle_of(self)), lw_array_strides(handle_of(self)));
+    lw_array *x = array_of(self);
+    return x ? integer_tuple(lw_array_ndim(x), lw_array_strides(x)) : NULL;
 }
 
 static PyObject *get_size(PyObject *self, UNUSED void *closure) {
-    return PyLong_FromLongLong(lw_array_size(handle_of(self)));
+    lw_array *x = array_of(self);
+    return x ? PyLong_FromLongLong(lw_array_size(x)) : NULL;
 }
 
 static PyObject *get_writable(PyObject *self, UNUSED void *closure) {
-    return PyBool_FromLong(lw_array_writable(handle_of(self)));
+    return PyBool_FromLong(lw_array_writable(array_of(self)));
+}
+
+static PyObject *get_is_element(PyObject *self, UNUSED void *closure) {
+    return PyBool_FromLong(fields_of(self)->is_element);
 }
 
 static PyObject *get_transpose(PyObject *self, UNUSED void *closure) {
-    return array_object(lw_permute_dims(handle_of(self), LW_ALL_AXES, NULL));
+    lw_array *x = array_of(self);
+    return x ? array_object(lw_permute_dims(x, LW_ALL_AXES, NULL)) : NULL;
 }
 
 static PyObject *get_matrix_transpose(PyObject *self, UNUSED void *closure) {
-    return array_object(lw_matrix_transpose(handle_of(self)));
+    lw_array *x = array_of(self);
+    return x ? array_object(lw_matrix_transpose(x)) : NULL;
+}
+
+static Py_ssize_t array_length(PyObject *self) {
+    lw_array *x = array_of(self);
+    if (!x) return -1;
+    if (lw_array_ndim(x) > 0) return lw_array_shape(x)[0];
+
+    PyErr_SetString(PyExc_TypeError, "a 0-d array has no length");
+    return -1;
+}
+
+static PyObject *array_at(PyObject *self, Py_ssize_t index) {
+    OWNED *key = PyLong_FromSsize_t(index);
+    return key ? array_get(self, key) : NULL;
 }
 
 METHOD(with_stream, "stream, /", "A view of the same items whose work runs on `stream`.") {
     lw_stream *stream;
     READ(STREAM(stream));
-    return array_object(lw_array_with_stream(handle_of(call->self), stream));
+
+    lw_array *x = array_of(call->self);
+    return x ? array_object(CALLING(lw_array_with_stream(x, stream))) : NULL;
 }
 
 FUNCTION(_to_device, "x, device, /", "A copy of x on `device`.") {
@@ -104,8 +145,8 @@ static bool as_destinations(PyObject *given, void *out) {
     if (!is_array(given)) return as_arrays(given, out);
 
     array_list *rows = out;
-    lw_array *x = handle_of(given);
-    return array_list_reserve(rows, lw_array_ndim(x) > 0 ? lw_array_shape(x)[0] : 0) &&
+    lw_array *x = array_of(given);
+    return x && array_list_reserve(rows, lw_array_ndim(x) > 0 ? lw_array_shape(x)[0] : 0) &&
            succeeded(lw_unstack(x, 0, rows->count, rows->items));
 }
 
@@ -146,17 +187,37 @@ bool add_arrays(PyObject *module) {
          "False for an element, a broadcast view or a read-only import."},
         {"T", get_transpose, NULL, "A view with the axes reversed."},
         {"mT", get_matrix_transpose, NULL, "A view with the last two axes swapped."},
+        {"_is_element", get_is_element, NULL, "Whether integers for all axes gave it."},
         {0},
     };
-    static PyMethodDef methods[] = {ROW(with_stream), {0}};
+    static PyMemberDef members[] = {
+        {"__weaklistoffset__", T_PYSSIZET, offsetof(array_fields, weak_references), READONLY},
+        {"_loan", T_OBJECT_EX, offsetof(array_fields, loan)},
+        {0},
+    };
+    static PyMethodDef methods[] = {
+        ROW(with_stream),
+        {"item", array_item, METH_NOARGS,
+         "item($self, /)\n--\n\nThe only element, as tolist gives it."},
+        {"_number", array_number, METH_NOARGS,
+         "_number($self, /)\n--\n\nThe same for a 0-d number."},
+        {0},
+    };
     // clang-format off
     static PyType_Slot slots[] = {
-        {Py_tp_dealloc, handle_object_destroy},
+        {Py_tp_dealloc, array_destroy},
+        {Py_tp_members, members},
         {Py_tp_getset, attributes},
         {Py_tp_methods, methods},
         {Py_tp_richcompare, array_compare},
         {Py_mp_subscript, array_get},
         {Py_mp_ass_subscript, array_set},
+        {Py_sq_length, array_length},
+        {Py_sq_item, array_at},
+        {Py_nb_bool, array_bool},
+        {Py_nb_int, array_int},
+        {Py_nb_float, array_float},
+        {Py_nb_index, array_index},
         EACH_UNARY_OPERATOR(UNARY_SLOT)
         EACH_BINARY_OPERATOR(BINARY_SLOTS)
         BINARY_SLOTS(power, pow)
@@ -165,7 +226,7 @@ bool add_arrays(PyObject *module) {
     };
     // clang-format on
     static PyMethodDef functions[] = {
-        ROW(_set_package),
+        ROW(_set_conversions),
         ROW(_to_device),
         ROW(_array_text),
         ROW(evaluate),
@@ -174,7 +235,12 @@ bool add_arrays(PyObject *module) {
         {0},
     };
 
-    unsigned flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION;
-    return PyModule_AddFunctions(module, functions) == 0 &&
-           add_type(module, "lanewise._core._ArrayBase", flags, slots, &array_type);
+    PyType_Spec spec = {"lanewise.Array", sizeof(array_fields), 0,
+                        Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    conversions = PyDict_New();
+    if (!conversions) return false;
+
+    array_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    return array_type && PyModule_AddObjectRef(module, "_ArrayBase", (PyObject *)array_type) == 0 &&
+           PyModule_AddFunctions(module, functions) == 0;
 }

@@ -1,8 +1,23 @@
-// The slots behind an array's operators and subscripts.
-#ifndef LANEWISE_PYTHON_OPERATORS_H
-#define LANEWISE_PYTHON_OPERATORS_H
+// The slots behind an array's operators, subscripts and conversions to numbers.
+#ifndef LANEWISE_PYTHON_ARRAY_OPERATORS_H
+#define LANEWISE_PYTHON_ARRAY_OPERATORS_H
 
-#include "binding.h"
+#include "bindings/python/extension/binding.h"
+
+enum { MAX_OPERANDS = 3 };
+
+// A built-in function or a product. An operator has a C function, which its failures then name.
+typedef struct operation {
+    const char *name;
+    int32_t arity;
+    lw_array *(*unary)(lw_array *x);
+    lw_array *(*binary)(lw_array *a, lw_array *b);
+    lw_function *function;
+} operation;
+
+// Its result for Arrays and numbers, of which one is on a device. NULL, with no exception, for
+// arguments that need adapting first.
+PyObject *apply_directly(const operation *op, PyObject *const *arguments);
 
 // ROW(Python's name for the slot, the library's for the function)
 #define EACH_UNARY_OPERATOR(ROW)                                                                   \
@@ -39,5 +54,12 @@ PyObject *array_compare(PyObject *self, PyObject *other, int op);
 
 PyObject *array_get(PyObject *self, PyObject *key);
 int array_set(PyObject *self, PyObject *key, PyObject *values);
+
+PyObject *array_item(PyObject *self, PyObject *nothing);
+PyObject *array_number(PyObject *self, PyObject *nothing);
+int array_bool(PyObject *self);
+PyObject *array_int(PyObject *self);
+PyObject *array_float(PyObject *self);
+PyObject *array_index(PyObject *self);
 
 #endif

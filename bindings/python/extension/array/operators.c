@@ -1,0 +1,165 @@
+#include "operators.h"
+
+#include "bindings/python/extension/arguments.h"
+#include "scalars.h"
+
+#include <string.h>
+
+#define BINARY(name) (&(const operation){#name, 2, .binary = lw_##name})
+
+static lw_array *run(const operation *op, lw_array *const *operands) {
+    if (op->binary) return op->binary(operands[0], operands[1]);
+    return op->unary ? op->unary(operands[0]) : lw_map(op->function, op->arity, operands);
+}
+
+// `operands` are Arrays.
+static PyObject *apply_to_arrays(const operation *op, PyObject *const *operands) {
+    lw_array *arrays[MAX_OPERANDS] = {0};
+    for (int32_t i = 0; i < op->arity; i++)
+        if (!(arrays[i] = array_of(operands[i]))) return NULL;
+    return array_object(READING(run(op, arrays)));
+}
+
+static bool any_is_on_device(int32_t count, PyObject *const *arguments) {
+    for (int32_t i = 0; i < count; i++)
+        if (is_on_device(arguments[i])) return true;
+    return false;
+}
+
+PyObject *apply_directly(const operation *op, PyObject *const *arguments) {
+    if (!any_is_on_device(op->arity, arguments)) return NULL;
+
+    PyObject *operands[MAX_OPERANDS] = {0};
+    int32_t count = 0;
+    while (count < op->arity &&
+           (operands[count] =
+                direct_operand(arguments[count], op->arity == 2 ? arguments[1 - count] : NULL)))
+        count++;
+
+    PyObject *made = count == op->arity ? apply_to_arrays(op, operands) : NULL;
+    while (count > 0) Py_DECREF(operands[--count]);
+    return made;
+}
+
+// One of the two is an array. NULL, with no exception, if the other is no operand.
+static PyObject *operand_beside(PyObject *given, PyObject *other) {
+    return operand_of(given, is_array(other) && is_floating(lw_array_dtype(array_of(other))));
+}
+
+static PyObject *declined(void) {
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
+}
+
+static PyObject *apply_adapted(const operation *op, PyObject *left, PyObject *right) {
+    OWNED *declines = CONVERT("has_own_operators", "(O)", is_array(left) ? right : left);
+    if (declines != Py_False) return declined();
+
+    OWNED *given = PyTuple_Pack(2, left, right);
+    OWNED *pair = given ? adapt_for_map(op->name, given) : NULL;
+    if (!pair) return NULL;
+
+    OWNED *a = operand_beside(PyTuple_GetItem(pair, 0), PyTuple_GetItem(pair, 1));
+    OWNED *b = a ? operand_beside(PyTuple_GetItem(pair, 1), PyTuple_GetItem(pair, 0)) : NULL;
+    return b ? apply_to_arrays(op, (PyObject *[]){a, b}) : declined();
+}
+
+static PyObject *apply(const operation *op, PyObject *left, PyObject *right) {
+    PyObject *made = apply_directly(op, (PyObject *[]){left, right});
+    return made || PyErr_Occurred() ? made : apply_adapted(op, left, right);
+}
+
+static PyObject *refuse_in_place(PyObject *given) {
+    if (!PyErr_Occurred()) expected("an Array (asarray makes one) or a number", given);
+    return NULL;
+}
+
+static PyObject *operand_in_place(const operation *op, PyObject *self, PyObject *right) {
+    PyObject *operand = direct_operand(right, self);
+    if (operand || PyErr_Occurred()) return operand;
+
+    OWNED *given = PyTuple_Pack(2, self, right);
+    OWNED *adapted = given ? adapt_operand(right, op->name, given) : NULL;
+    return adapted ? operand_beside(adapted, self) : NULL;
+}
+
+static lw_status update(const operation *op, lw_array *x, lw_array *operand) {
+    LW_AUTO(lw_array) *result = op->binary(x, operand);
+    return lw_assign(x, result);
+}
+
+// An unknown operand gets no turn: Python would bind its result to the name, and write no item.
+// That is just what is wanted of an element, which is a value.
+static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *right) {
+    if (fields_of(self)->is_element) return apply(op, self, right);
+
+    OWNED *operand = operand_in_place(op, self, right);
+    if (!operand) return refuse_in_place(right);
+
+    lw_array *x = array_of(self);
+    lw_array *other = x ? array_of(operand) : NULL;
+    return other && succeeded(WRITING(update(op, x, other))) ? Py_NewRef(self) : NULL;
+}
+
+#define DEFINE_UNARY(slot, function)                                                               \
+    PyObject *array_##slot(PyObject *self) {                                                       \
+        return apply_to_arrays(&(const operation){#function, 1, .unary = lw_##function}, &self);   \
+    }
+
+#define DEFINE_BINARY(slot, function)                                                              \
+    PyObject *array_##slot(PyObject *left, PyObject *right) {                                      \
+        return apply(BINARY(function), left, right);                                               \
+    }                                                                                              \
+    PyObject *array_inplace_##slot(PyObject *self, PyObject *right) {                              \
+        return apply_in_place(BINARY(function), self, right);                                      \
+    }
+
+EACH_UNARY_OPERATOR(DEFINE_UNARY)
+EACH_BINARY_OPERATOR(DEFINE_BINARY)
+
+PyObject *array_power(PyObject *left, PyObject *right, PyObject *modulus) {
+    return modulus == Py_None ? apply(BINARY(pow), left, right) : declined();
+}
+
+PyObject *array_inplace_power(PyObject *self, PyObject *right, PyObject *modulus) {
+    return modulus == Py_None ? apply_in_place(BINARY(pow), self, right) : declined();
+}
+
+static lw_array *multiply_matrices(lw_array *a, lw_array *b) {
+    return lw_matmul(a, b, NULL);
+}
+
+PyObject *array_matrix_multiply(PyObject *left, PyObject *right) {
+    return apply(&(const operation){"matmul", 2, .binary = multiply_matrices}, left, right);
+}
+
+static bool have_one_shape(const lw_array *a, const lw_array *b) {
+    size_t size = (size_t)lw_array_ndim(a) * sizeof(int64_t);
+    return lw_array_ndim(a) == lw_array_ndim(b) &&
+           memcmp(lw_array_shape(a), lw_array_shape(b), size) == 0;
+}
+
+// An assignment would broadcast a smaller product.
+PyObject *array_inplace_matrix_multiply(PyObject *self, PyObject *right) {
+    OWNED *product = array_matrix_multiply(self, right);
+    if (!product || !is_array(product)) return refuse_in_place(right);
+    if (!have_one_shape(array_of(self), array_of(product)))
+        return PyErr_Format(PyExc_ValueError, "a product in place must keep the array's shape");
+
+    lw_status status = WRITING(lw_assign(array_of(self), array_of(product)));
+    return succeeded(status) ? Py_NewRef(self) : NULL;
+}
+
+PyObject *array_compare(PyObject *self, PyObject *other, int op) {
+    static const operation comparisons[] = {
+        [Py_LT] = {"less", 2, .binary = lw_less},
+        [Py_LE] = {"less_equal", 2, .binary = lw_less_equal},
+        [Py_EQ] = {"equal", 2, .binary = lw_equal},
+        [Py_NE] = {"not_equal", 2, .binary = lw_not_equal},
+        [Py_GT] = {"greater", 2, .binary = lw_greater},
+        [Py_GE] = {"greater_equal", 2, .binary = lw_greater_equal},
+    };
+    OWNED *answer = apply(&comparisons[op], self, other);
+    if (answer != Py_NotImplemented || (op != Py_EQ && op != Py_NE)) return Py_XNewRef(answer);
+
+    return CONVERT("compare_with_object", "OOs", self, other, op == Py_EQ ? "__eq__" : "__ne__");
+}

@@ -1,0 +1,158 @@
+// `x[key]` and `x[key] = values`.
+#include "bindings/python/extension/arguments.h"
+#include "operators.h"
+#include "scalars.h"
+
+// Each axis may be indexed away, and a new one added for it.
+enum { MAX_SUBSCRIPTS = 2 * LW_MAX_DIMS + 1 };
+
+typedef struct subscript_list {
+    int32_t count, array_count, integer_count;
+    lw_subscript items[MAX_SUBSCRIPTS];
+} subscript_list;
+
+// Leaves the items uncleared.
+#define SUBSCRIPT_LIST(name)                                                                       \
+    __attribute__((cleanup(subscript_list_cleanup))) subscript_list name;                          \
+    (name).count = (name).array_count = (name).integer_count = 0
+
+static void subscript_list_cleanup(subscript_list *list) {
+    for (int32_t i = 0; list->array_count > 0 && i < list->count; i++)
+        lw_array_release(list->items[i].array);
+}
+
+static bool read_slice(PyObject *given, lw_subscript *out) {
+    Py_ssize_t start, stop, step;
+    if (PySlice_Unpack(given, &start, &stop, &step) < 0) return false;
+
+    *out = (lw_subscript){LW_SUBSCRIPT_SLICE, .start = start, .stop = stop, .step = step};
+    return true;
+}
+
+static bool read_integer(PyObject *given, lw_subscript *out) {
+    *out = (lw_subscript){LW_SUBSCRIPT_INTEGER, PyNumber_AsSsize_t(given, PyExc_IndexError)};
+    return out->index != -1 || !PyErr_Occurred();
+}
+
+static bool is_numpy_integer(PyObject *given) {
+    lw_dtype dtype = numpy_scalar_dtype(given);
+    return dtype >= LW_INT8 && dtype <= LW_UINT64;
+}
+
+static bool read_subscript(PyObject *self, PyObject *given, lw_subscript *out) {
+    if (PyLong_CheckExact(given)) return read_integer(given, out);
+    if (PySlice_Check(given)) return read_slice(given, out);
+    if (given == Py_None || given == Py_Ellipsis) {
+        *out = (lw_subscript){given == Py_None ? LW_SUBSCRIPT_NEW_AXIS : LW_SUBSCRIPT_ELLIPSIS};
+        return true;
+    }
+    if (!is_array(given) && is_numpy_integer(given)) return read_integer(given, out);
+    if (PyErr_Occurred()) return false;
+
+    OWNED *own = is_array(given) ? Py_NewRef(given) : CONVERT("subscript", "OO", given, self);
+    if (!own) return false;
+    if (!is_array(own)) return read_integer(own, out);
+
+    *out = (lw_subscript){LW_SUBSCRIPT_ARRAY, .array = lw_array_retain(array_of(own))};
+    return out->array != NULL;
+}
+
+static bool read_key(PyObject *self, PyObject *key, subscript_list *out) {
+    bool is_one = PyLong_CheckExact(key) || PySlice_Check(key);
+    bool is_tuple = PyTuple_CheckExact(key) || (!is_one && PyTuple_Check(key));
+    Py_ssize_t count = is_tuple ? Py_SIZE(key) : 1;
+    if (count > MAX_SUBSCRIPTS)
+        return PyErr_Format(PyExc_IndexError, "%zd subscripts are too many for any array", count);
+
+    for (; out->count < count; out->count++) {
+        lw_subscript *next = &out->items[out->count];
+        if (!read_subscript(self, is_tuple ? PyTuple_GetItem(key, out->count) : key, next))
+            return false;
+
+        out->array_count += next->kind == LW_SUBSCRIPT_ARRAY;
+        out->integer_count += next->kind == LW_SUBSCRIPT_INTEGER;
+    }
+    return true;
+}
+
+// Whatever is wrong with the subscripts themselves is an IndexError, as in NumPy.
+static PyObject *raise_subscript_failure(void) {
+    bool is_of_key = lw_error_status() == LW_ERROR_SHAPE || lw_error_status() == LW_ERROR_DTYPE;
+    return is_of_key ? raise_failure_as(PyExc_IndexError) : raise_failure();
+}
+
+// An element of x, as NumPy gives it. A number is a read-only value, which later writes do not
+// change. A struct stays a view, so that `x[0]["a"] = 1` writes x, and its fields are elements too.
+static PyObject *get_element(lw_array *x, const subscript_list *key) {
+    int64_t indices[LW_MAX_DIMS];
+    for (int32_t i = 0; i < key->count; i++) indices[i] = key->items[i].index;
+
+    PyObject *made =
+        array_object(READING(holds_structs(x) ? lw_get(x, key->count, key->items)
+                                              : lw_get_element(x, key->count, indices)));
+    if (made) fields_of(made)->is_element = true;
+    return made;
+}
+
+static PyObject *field_of(PyObject *self, PyObject *key) {
+    const char *name;
+    lw_array *x = array_of(self);
+    if (!x || !as_text(key, &name)) return NULL;
+
+    lw_array *field = lw_array_field(x, name);
+    return field ? array_object(field) : raise_failure_as(PyExc_ValueError);
+}
+
+static PyObject *get_field(PyObject *self, PyObject *key) {
+    OWNED *field = field_of(self, key);
+    if (!field) return NULL;
+
+    bool is_element = fields_of(self)->is_element && lw_array_ndim(array_of(field)) == 0;
+    return is_element ? get_element(array_of(field), &(subscript_list){0}) : Py_NewRef(field);
+}
+
+static bool names_field(PyObject *key) {
+    return !PyTuple_CheckExact(key) && PyUnicode_Check(key);
+}
+
+PyObject *array_get(PyObject *self, PyObject *key) {
+    if (names_field(key)) return get_field(self, key);
+
+    SUBSCRIPT_LIST(subscripts);
+    lw_array *x = array_of(self);
+    if (!x || !read_key(self, key, &subscripts)) return NULL;
+    if (subscripts.integer_count == subscripts.count && subscripts.count == lw_array_ndim(x))
+        return get_element(x, &subscripts);
+
+    lw_array *part = subscripts.array_count ? READING(lw_get(x, subscripts.count, subscripts.items))
+                                            : lw_get(x, subscripts.count, subscripts.items);
+    return part ? array_object(part) : raise_subscript_failure();
+}
+
+static PyObject *read_values(PyObject *self, PyObject *given) {
+    PyObject *direct = direct_operand(given, self);
+    if (direct || PyErr_Occurred()) return direct;
+
+    bool is_number = PyLong_Check(given) || PyFloat_Check(given) || PyComplex_Check(given);
+    return is_number ? operand_of(given, is_floating(lw_array_dtype(array_of(self))))
+                     : CONVERT("values", "OO", given, self);
+}
+
+int array_set(PyObject *self, PyObject *key, PyObject *values) {
+    if (!values) {
+        PyErr_SetString(PyExc_TypeError, "an array's items cannot be deleted");
+        return -1;
+    }
+    if (names_field(key)) {
+        OWNED *field = field_of(self, key);
+        return field ? array_set(field, Py_Ellipsis, values) : -1;
+    }
+
+    SUBSCRIPT_LIST(subscripts);
+    lw_array *x = array_of(self);
+    OWNED *own = x && read_key(self, key, &subscripts) ? read_values(self, values) : NULL;
+    lw_array *source = own ? array_of(own) : NULL;
+    if (!source) return -1;
+
+    return succeeded(WRITING(lw_set(x, subscripts.count, subscripts.items, source, NULL))) ? 0 : -1;
+}
