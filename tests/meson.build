@@ -16,6 +16,7 @@ harness = declare_dependency(
 # Each folder adds its programs, named test_NAME, to these.
 device_tests = [] # Run on every device, and with the GPU shapes on PoCL.
 shape_tests = []  # Those of device_tests that also run with the shapes of a portable GPU.
+tuned_gpu_tests = [] # Those that also run on PoCL with a GPU's own tiles, the small ones too.
 broad_tests = []  # Compile many kernels, so they run on the host and on real GPUs, not on PoCL.
 plain_tests = []  # Run once, on the host.
 pocl_tests = []   # Run once, with PoCL as the only OpenCL platform.
@@ -53,6 +54,7 @@ first_on_pocl = {
   'pocl': ['test_opencl', 'test_table', 'test_check'],
   'pocl-gpu': ['test_pitfalls', 'test_faults'],
   'pocl-portable': [],
+  'pocl-tuned': [],
 }
 always_long = ['test_variants', 'test_number_code']
 
@@ -66,11 +68,11 @@ slowest = always_long + ['test_shapes', 'test_lengths', 'test_segments', 'test_c
 gpu_shapes = {
   'chained': {
     'LANEWISE_CAPABILITIES': 'gpu=1,groups_keep_running=1',
-    'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,chain_packs=3,chain_rounds=3,rows_per_unit=64,prefetch_bytes=1024',
+    'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,chain_packs=3,chain_rounds=3,rows_per_unit=64,prefetch_bytes=1024,small_elements=0',
   },
   'portable': {
     'LANEWISE_CAPABILITIES': 'gpu=1,allocation_offset=8',
-    'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,walk=2,wide_index=1,uploads=1',
+    'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,walk=2,wide_index=1,uploads=1,small_elements=0',
   },
 }
 
@@ -93,6 +95,11 @@ suites = {
     'programs': shape_tests,
     'skip': without_pocl,
     'env': on_pocl + gpu_shapes['portable'],
+  },
+  'pocl-tuned': {
+    'programs': tuned_gpu_tests,
+    'skip': without_pocl,
+    'env': on_pocl + {'LANEWISE_CAPABILITIES': 'gpu=1,groups_keep_running=1'},
   },
   'nvrtc': {
     'programs': nvrtc_tests,

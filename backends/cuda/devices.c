@@ -70,6 +70,7 @@ lw_status device_describe(const listed_device *device, lw_capabilities *capabili
         .groups_keep_running = 1,
         .addresses = 1,
         .atomics64 = 1,
+        .memory_barriers = 1,
         .max_argument_bytes = MAX_ARGUMENT_BYTES,
         .max_product_extent = INT32_MAX,
         .dlpack_type = LW_DLPACK_CUDA,

@@ -47,6 +47,7 @@ typedef unsigned long long uint64_t;
 #define lw_item_id() ((uint32_t)threadIdx.x)
 #define lw_group_id() ((uint32_t)blockIdx.x)
 #define lw_barrier() __syncthreads()
+#define lw_memory_barrier() __syncthreads()
 
 #define lw_multiply_high(a, b) __umulhi(a, b)
 #define lw_popcount(word) ((uint32_t)__popc(word))

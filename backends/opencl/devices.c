@@ -181,6 +181,7 @@ static lw_status describe_kind(const listed_device *device, lw_capabilities *kno
                                lw_driver_error *error) {
     cl_device_type type = 0;
     TRY(QUERY(device, CL_DEVICE_TYPE, type));
+    known->memory_barriers = 1;
     known->gpu = (type & CL_DEVICE_TYPE_CPU) == 0;
     snprintf(known->family, sizeof known->family, "%s", known->gpu ? "gpu" : "cpu");
 

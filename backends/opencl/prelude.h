@@ -32,6 +32,7 @@ typedef ulong uint64_t;
 #define lw_item_id() ((uint32_t)get_local_id(0))
 #define lw_group_id() ((uint32_t)get_group_id(0))
 #define lw_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define lw_memory_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #define lw_multiply_high(a, b) mul_hi((uint32_t)(a), (uint32_t)(b))
 #define lw_popcount(word) popcount((uint32_t)(word))

@@ -20,6 +20,7 @@ static lw_status read_overrides(lw_capabilities *capabilities, test_switches *sw
         {"float64", &capabilities->float64},
         {"shuffle_lanes", &capabilities->shuffle_lanes},
         {"groups_keep_running", &capabilities->groups_keep_running},
+        {"memory_barriers", &capabilities->memory_barriers},
         {"addresses", &capabilities->addresses},
         {"compute_units", &capabilities->compute_units},
         {"memory_bytes", &capabilities->memory_bytes},

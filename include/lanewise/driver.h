@@ -64,6 +64,8 @@ typedef struct lw_capabilities {
     uint64_t host_memory;      // The host can use all of its memory, at the native addresses.
     uint64_t cuda_memory;      // Its native addresses are CUDA's, which other libraries may take.
     uint64_t numbered_streams; // A stream's native handle is the number that DLPack passes for it.
+
+    uint64_t memory_barriers; // The prelude has lw_memory_barrier.
 } lw_capabilities;
 
 // Bytes that a backend made with malloc and the core frees.

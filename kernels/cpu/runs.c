@@ -16,7 +16,7 @@ static bool is_crossing(const part *here, int32_t i) {
     const variant *is = here->program->variant;
     const instruction *in = instruction_of(here, i);
     if (in->opcode != OP_LOAD || here->when->scan_count + here->when->reduce_count > 0 ||
-        is->tile.extents[OUTER] == 1)
+        is->tile.extents[OUTER] == 1 || !has_even_packs(is, in))
         return false;
 
     const access_class *access = &is->accesses[in->subject];
@@ -24,8 +24,9 @@ static bool is_crossing(const part *here, int32_t i) {
 }
 
 bool is_read_in_loop(const part *here, int32_t i) {
-    opcode code = instruction_of(here, i)->opcode;
-    return here->in_runs && (code == OP_LOAD || code == OP_INDEX) && !is_crossing(here, i);
+    const instruction *in = instruction_of(here, i);
+    return here->in_runs && (in->opcode == OP_LOAD || in->opcode == OP_INDEX) &&
+           has_even_packs(here->program->variant, in) && !is_crossing(here, i);
 }
 
 // Whether a scatter into one element, such as a count, takes its places from a flat index. The ends
@@ -121,7 +122,7 @@ static void add_after_runs(const part *here, int32_t i, text *out) {
     opcode code = instruction_of(here, i)->opcode;
 
     if (is_commuting_reduce(here->pass, i))
-        text_format(out, "    add_runs_%d(totals%d, DEPTH, &v->partials%d);\n", i, i, i);
+        text_format(out, "    add_runs_%d(t, totals%d, &v->partials%d);\n", i, i, i);
     else if (code == OP_SCATTER)
         text_format(out, "    scatter_whole_%d(t, v%d, places%d);\n", i, i, i);
     else if (code != OP_STORE)

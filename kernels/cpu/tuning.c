@@ -7,9 +7,11 @@ const tuning cpu_tuning = {
     .tiles = {[MAP_TILE] = {1, 16, 1},
               [REDUCE_TILE] = {1, 16, 128},
               [SCAN_TILE] = {1, 16, 128},
+              [SMALL_TILE] = {1, 4, 128},
               [LARGE_TILE] = {1, 256, 16},
               [CHAIN_TILE] = {1, 16, 1, 1}},
     .crossed_row = 16,
     .whole_rows = 16,
+    .small_elements = 1 << 15,
     .walk = 128,
 };

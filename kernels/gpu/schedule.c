@@ -13,6 +13,7 @@ static level operand_level(const pass *p, const operand *of) {
 static level level_of(const pass *p, const schedule *when, const instruction *in) {
     switch (in->opcode) {
     case OP_SCALAR:
+    case OP_BARRIER:
     case OP_WHOLE: return PER_LAUNCH;
     case OP_STORE: return operand_level(p, &p->operands[in->subject]);
     case OP_REDUCE: return PER_ROW;
@@ -36,9 +37,12 @@ static level reading_level(const pass *p, const schedule *when, value reader, in
 }
 
 static void schedule_early(const pass *p, schedule *out) {
+    int barriers = 0;
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
-        int stage = 0;
+        barriers += in->opcode == OP_BARRIER;
+
+        int stage = barriers;
         for (int k = 0; k < in->count; k++) {
             int ready = out->of[in->inputs[k]].stage + is_fold(&p->instructions[in->inputs[k]]);
             if (ready > stage) stage = ready;
@@ -70,7 +74,42 @@ static void schedule_late(const pass *p, schedule *out) {
     }
 }
 
+static bool may_overwrite(const operand *stored, const operand *loaded) {
+    return stored->buffer ? stored->buffer == loaded->buffer : stored->in_place;
+}
+
+// No load waits beyond a store that may overwrite it. Lanes beyond an edge load other lanes'
+// elements, so before a function that might never end on a new one, no load waits at all.
+static void load_before(const pass *p, int32_t store, schedule *out) {
+    const operand *stored = &p->operands[p->instructions[store].subject];
+    timing *stores = &out->of[store];
+
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        timing *loads = &out->of[i];
+        if (in->opcode != OP_LOAD || !may_overwrite(stored, &p->operands[in->subject])) continue;
+        if (out->has_barriers && loads->stage != stores->stage) continue;
+
+        loads->is_in_place = stores->is_in_place = true;
+        if (loads->stage > stores->stage) loads->stage = stores->stage;
+        if (out->scan_count > 0 && calls_loops(p)) loads->stage = 0;
+    }
+}
+
+static void order_in_place(const pass *p, schedule *out) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        if (in->opcode != OP_STORE) continue;
+
+        const operand *stored = &p->operands[in->subject];
+        if (stored->buffer || stored->in_place) load_before(p, i, out);
+    }
+}
+
+// Nothing is held across a barrier: each stage computes the indices that it uses.
 static void find_escapes(const pass *p, schedule *out) {
+    if (out->has_barriers) return;
+
     for (int32_t i = 0; i < p->instruction_count; i++) {
         for (int k = 0; k < p->instructions[i].count; k++) {
             value input = p->instructions[i].inputs[k];
@@ -123,6 +162,7 @@ void schedule_pass(const pass *p, schedule *out) {
     out->has_barriers = p->after_barrier > 0;
     schedule_early(p, out);
     schedule_late(p, out);
+    order_in_place(p, out);
     find_escapes(p, out);
     find_replays(p, out);
 

@@ -1,7 +1,11 @@
 // When, and how often, each instruction of a pass runs.
 //
 // Folds part a pass into stages. Each stage first computes what is the same all along a row, then
-// what differs from element to element, and then gathers the elements of its folds.
+// what differs from element to element, and then gathers the elements of its folds. Barriers part a
+// pass into stages too.
+//
+// A pass may store to the very view that it loads, and the load then sees the old elements. Such a
+// store has its buffer, or is marked `in_place`, by the time that the pass is scheduled.
 #ifndef LANEWISE_KERNELS_GPU_SCHEDULE_H
 #define LANEWISE_KERNELS_GPU_SCHEDULE_H
 
@@ -10,13 +14,17 @@
 typedef enum level { PER_LAUNCH, PER_ROW, PER_ELEMENT } level;
 
 typedef struct timing {
-    uint16_t stage : 12;  // A fold's result is there from the stage after its own.
+    uint16_t stage : 11;  // A fold's result is there from the stage after its own.
     uint16_t level : 2;   // Of the result.
     uint16_t escapes : 1; // The result is used in another stage or at another level.
 
     // Of what a scan's own stage computes: it follows cheaply from what is held beyond the scan
     // anyway, so it need not wait in local memory too.
     uint16_t is_replayed : 1;
+
+    // Of a load or a store: the pass also does the other to the same buffer, with no barrier
+    // between.
+    uint16_t is_in_place : 1;
 } timing;
 
 typedef struct schedule {

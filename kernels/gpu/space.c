@@ -11,6 +11,7 @@ typedef struct ordering {
     int32_t count;
     int32_t axes[LW_MAX_DIMS];
     role roles[LW_MAX_DIMS];
+    bool is_unsorted;
 } ordering;
 
 static int64_t starts_span(const pass *p, const operand *of) {
@@ -50,22 +51,24 @@ static const operand *leading_operand(const pass *p) {
     return leader;
 }
 
-// How far apart the elements of an axis lie. Where an operand does not move counts as farthest.
-static int64_t distance(const operand *of, int32_t axis) {
-    return of->strides[axis] ? llabs(of->strides[axis]) : INT64_MAX;
+// How far apart the elements of an axis lie. Where they do not move counts as farthest.
+static int64_t distance(const int64_t *strides, int32_t axis) {
+    return strides[axis] ? llabs(strides[axis]) : INT64_MAX;
 }
 
-// The one of `axes` along which the elements of an operand lie closest, or -1 if there is none.
-static int32_t closest_axis(const pass *p, const operand *of, axis_set axes) {
+// The one of `axes` along which the elements lie closest, or -1 if there is none.
+static int32_t closest_axis(const pass *p, const int64_t *strides, axis_set axes) {
     int32_t closest = -1;
     for (int32_t axis = 0; axis < p->ndim; axis++)
-        if (has_axis(axes, axis) && (closest < 0 || distance(of, axis) <= distance(of, closest)))
+        if (has_axis(axes, axis) &&
+            (closest < 0 || distance(strides, axis) <= distance(strides, closest)))
             closest = axis;
     return closest;
 }
 
-// Appends `axes`: farthest apart in `leader` first or, without one, in the order that they have.
-static void add_role(ordering *order, role given, axis_set axes, const operand *leader) {
+// Appends `axes`: farthest apart by the strides `leader` first or, without those, in the order that
+// they have.
+static void add_role(ordering *order, role given, axis_set axes, const int64_t *leader) {
     int32_t first = order->count;
     for (int32_t axis = 0; axes >> axis; axis++) {
         if (!has_axis(axes, axis)) continue;
@@ -80,12 +83,23 @@ static void add_role(ordering *order, role given, axis_set axes, const operand *
     }
 }
 
+static bool is_sorted(axis_set axes, const int64_t *leader) {
+    int64_t before = INT64_MAX;
+    for (int32_t axis = 0; axes >> axis; axis++) {
+        if (!has_axis(axes, axis)) continue;
+        if (distance(leader, axis) > before) return false;
+
+        before = distance(leader, axis);
+    }
+    return true;
+}
+
 static ordering order_axes(const pass *p) {
     axis_set axes = 0;
     for (int32_t axis = 0; axis < p->ndim; axis++)
         if (p->shape[axis] > 1) axes |= only_axis(axis);
 
-    const operand *leader = leading_operand(p);
+    const int64_t *leader = p->order.is_fixed ? p->order.distances : leading_operand(p)->strides;
     axis_set along = p->folded ? p->folded & axes : axes;
     int32_t closest = closest_axis(p, leader, along);
 
@@ -94,9 +108,9 @@ static ordering order_axes(const pass *p) {
         if (has_axis(axes & ~along, axis) && distance(leader, axis) < distance(leader, closest))
             inner |= only_axis(axis);
 
-    ordering order = {0};
+    ordering order = {.is_unsorted = !is_sorted(along, leader) && !folds_commute(p)};
     add_role(&order, OUTER, axes & ~along & ~inner, leader);
-    add_role(&order, ALONG, along, folds_commute(p) ? leader : NULL);
+    add_role(&order, ALONG, along, order.is_unsorted ? NULL : leader);
     add_role(&order, INNER, inner, leader);
     return order;
 }
@@ -107,11 +121,18 @@ static bool can_merge(const pass *p, int32_t earlier, int32_t later) {
     return true;
 }
 
+// Leaves the strides of `count` axes, in the order given.
+static void pick_strides(const pass *p, int32_t count, const int32_t *axes, int64_t *strides) {
+    int64_t picked[LW_MAX_DIMS];
+    for (int32_t i = 0; i < count; i++) picked[i] = strides[axes[i]];
+    for (int32_t i = 0; i < p->ndim; i++) strides[i] = i < count ? picked[i] : 0;
+}
+
 // Rewrites the pass in this order, with neighbours merged wherever all operands agree.
 static space apply(pass *p, const ordering *order) {
-    space out = {.extents = {1, 1, 1}};
+    space out = {.extents = {1, 1, 1}, .is_unsorted = order->is_unsorted};
     int64_t shape[LW_MAX_DIMS] = {1};
-    int32_t sources[LW_MAX_DIMS];
+    int32_t sources[LW_MAX_DIMS] = {0};
     int32_t ndim = 0;
 
     for (int32_t i = 0; i < order->count; i++) {
@@ -126,12 +147,9 @@ static space apply(pass *p, const ordering *order) {
         out.extents[own] *= p->shape[axis];
     }
 
-    for (operand *each = p->operands; each < p->operands + p->operand_count; each++) {
-        int64_t strides[LW_MAX_DIMS];
-        for (int32_t axis = 0; axis < ndim; axis++) strides[axis] = each->strides[sources[axis]];
-        for (int32_t axis = 0; axis < p->ndim; axis++)
-            each->strides[axis] = axis < ndim ? strides[axis] : 0;
-    }
+    for (operand *each = p->operands; each < p->operands + p->operand_count; each++)
+        pick_strides(p, ndim, sources, each->strides);
+    if (p->order.is_fixed) pick_strides(p, ndim, sources, p->order.distances);
 
     if (ndim == 0) out.axes[ALONG] = ndim = 1;
     p->ndim = ndim;
@@ -145,7 +163,7 @@ static space apply(pass *p, const ordering *order) {
 // -1.
 static int32_t crossing_axis_of(const pass *p, const operand *of) {
     int32_t last = p->ndim - 1;
-    int32_t closest = closest_axis(p, of, only_axis(p->ndim) - 1);
+    int32_t closest = closest_axis(p, of->strides, only_axis(p->ndim) - 1);
     return !of->is_index && closest != last && of->strides[last] != 0 ? closest : -1;
 }
 
@@ -174,25 +192,45 @@ static space split_off_rows(pass *p, int32_t next, int64_t wanted) {
     return apply(p, &order);
 }
 
-space space_arrange(pass *p, int64_t whole_rows) {
+static bool is_small(const space *in, const tuning *tuned) {
+    return space_elements(in) <= (int64_t)tuned->small_elements;
+}
+
+// With `whole_rows`, a map leaves its last axis alone in `along` if it is that long. A small one
+// fits the cache, and so needs no tile that transposes.
+static space arrange_map(pass *p, space merged, const tuning *tuned) {
+    int64_t whole_rows = (int64_t)tuned->whole_rows;
+    int32_t crossing = is_small(&merged, tuned) ? -1 : crossing_axis(p);
+    if (crossing >= 0) {
+        space out = split_off_rows(p, crossing, whole_rows ? 1 : SHORTEST_CROSSED_ROW);
+        out.is_crossed = true;
+        return out;
+    }
+
+    bool has_long_rows = whole_rows && p->shape[p->ndim - 1] >= whole_rows;
+    return has_long_rows ? split_off_rows(p, p->ndim - 2, 1) : merged;
+}
+
+space space_arrange(pass *p, const tuning *tuned) {
     if (p->reversed) undo_reversal(p);
 
     ordering order = order_axes(p);
     space out = apply(p, &order);
-    if (p->folded || p->ndim < 2) return out;
-
-    int32_t crossing = crossing_axis(p);
-    if (crossing >= 0) {
-        out = split_off_rows(p, crossing, whole_rows ? 1 : SHORTEST_CROSSED_ROW);
-        out.is_crossed = true;
-    } else if (whole_rows && p->shape[p->ndim - 1] >= whole_rows) {
-        out = split_off_rows(p, p->ndim - 2, 1);
-    }
+    if (!p->folded && p->ndim > 1) out = arrange_map(p, out, tuned);
+    out.is_small = is_small(&out, tuned);
     return out;
 }
 
-space space_give_rows_to_lanes(pass *p) {
-    ordering order = {0};
+space space_of_totals(const space *whole, int64_t chunks, const tuning *tuned) {
+    space out = *whole;
+    out.extents[ALONG] = chunks;
+    out.is_small = is_small(&out, tuned);
+    out.is_unsorted = false;
+    return out;
+}
+
+space space_give_rows_to_lanes(pass *p, const space *arranged) {
+    ordering order = {.is_unsorted = arranged->is_unsorted};
     add_role(&order, ALONG, p->folded, NULL);
     add_role(&order, INNER, only_axis(p->ndim) - 1 - p->folded, NULL);
 
@@ -206,8 +244,8 @@ bool has_crossed_rows(const pass *p) {
     return crossing >= 0 && has_axis(p->folded, crossing);
 }
 
-bool is_flat(const pass *p, const operand *of) {
-    for (int32_t axis = 1; axis < p->ndim; axis++)
+bool is_flat(const pass *p, const operand *of, int32_t first) {
+    for (int32_t axis = first + 1; axis < p->ndim; axis++)
         if (of->strides[axis - 1] != of->strides[axis] * p->shape[axis]) return false;
     return true;
 }

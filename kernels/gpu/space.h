@@ -2,6 +2,7 @@
 #ifndef LANEWISE_KERNELS_GPU_SPACE_H
 #define LANEWISE_KERNELS_GPU_SPACE_H
 
+#include "kernels/gpu/tuning.h"
 #include "kernels/ir/pass.h"
 
 // `along` is the folded axes. `inner` is the kept axes that are closer together in memory than
@@ -13,14 +14,28 @@ typedef struct space {
     int64_t extents[ROLE_COUNT]; // Their products.
     bool is_crossed;             // A map with an operand that is contiguous along `outer` instead.
     bool has_lane_rows;          // See space_give_rows_to_lanes.
+    bool is_small;               // See `small_elements` in tuning.h.
+    bool is_unsorted; // A fold that does not commute keeps `along` out of the order of memory.
 } space;
 
+// The role of the last axis, in which the packs lie.
+static inline role last_role(const space *in) {
+    return in->axes[INNER] ? INNER : ALONG;
+}
+
+static inline int64_t space_elements(const space *in) {
+    return in->extents[OUTER] * in->extents[ALONG] * in->extents[INNER];
+}
+
 // Drops, orders and merges the axes of `p`, which has elements, so that the roles follow each
-// other. With `whole_rows`, a map leaves its last axis alone in `along` if it is that long.
-space space_arrange(pass *p, int64_t whole_rows);
+// other. A fixed order decides the order and the roles, and otherwise the largest operand does.
+space space_arrange(pass *p, const tuning *tuned);
+
+// What that gives for the totals of the `chunks` of each row, but for the counts of its axes.
+space space_of_totals(const space *whole, int64_t chunks, const tuning *tuned);
 
 // Makes all kept axes `inner`, for a fold in which each lane walks rows of its own.
-space space_give_rows_to_lanes(pass *p);
+space space_give_rows_to_lanes(pass *p, const space *arranged);
 
 // Whether an operand is one for which the space is_crossed.
 bool is_crossed(const pass *p, const space *in, const operand *of);
@@ -28,8 +43,9 @@ bool is_crossed(const pass *p, const space *in, const operand *of);
 // Whether some operand that moves along the last axis lies closer along a folded one.
 bool has_crossed_rows(const pass *p);
 
-// Whether an operand's elements lie evenly apart across all the axes, as if these were one.
-bool is_flat(const pass *p, const operand *of);
+// Whether an operand's elements lie evenly apart across the axes from `first` on, as if these were
+// one.
+bool is_flat(const pass *p, const operand *of, int32_t first);
 
 // The bytes from an operand's lowest element to its highest.
 int64_t operand_span(const pass *p, const operand *of);

@@ -1,18 +1,12 @@
 // Chooses the tile of a pass, and its way with rows that are longer than a tile.
 //
-// The choice depends on the expression, the shape, the strides and the device, never on addresses
-// or threads, so a fold groups its elements in the same way on every run.
+// The choice never depends on addresses or threads. If the pass has a fixed order, each fold that
+// is not exact gets the tree that it would have alone, or the pass cannot run.
 #ifndef LANEWISE_KERNELS_GPU_TILING_H
 #define LANEWISE_KERNELS_GPU_TILING_H
 
 #include "kernels/gpu/bins.h"
-#include "kernels/gpu/schedule.h"
-
-// See kernels/gpu/device/tile.h.
-typedef struct tile_shape {
-    int32_t pack, lanes, packs, rounds, warps;
-    int32_t extents[ROLE_COUNT];
-} tile_shape;
+#include "kernels/gpu/tile_shape.h"
 
 typedef struct tiling {
     space space;
@@ -24,34 +18,26 @@ typedef struct tiling {
     int64_t chunks; // In a row. A fold of several is chained, or else must be split.
     bool chained;
     local_bins bins;
+    bool guards_all_tiles; // The code for an edge serves all, so that the kernel compiles sooner.
+
+    // False if rows that must be whole are not, if a fold would not keep its fixed order, or if the
+    // device has no barriers for it. Loads, maps, one fold and a store of its result can always
+    // run.
+    bool can_run;
 } tiling;
 
 // Whether the rows are so short, and so many side by side, that lanes need not share them.
 bool suits_lane_rows(const pass *p, const schedule *when, const space *in,
                      const lw_capabilities *device, const tuning *tuned);
 
-// `p` has been arranged into `in`. A pass that needs whole rows can run only if it gets one chunk.
+// `p` has been arranged into `in`.
 tiling tiling_choose(const pass *p, const schedule *when, const space *in,
                      const lw_capabilities *device, const tuning *tuned);
 
-// The same tiles, for groups of at most `group_limit` lanes that each hold more packs. `from` is
-// not chained.
-tiling tiling_with_fewer_lanes(const tiling *from, uint64_t group_limit);
-
-// The levels of the tree that chains `chunks` tiles, with a child for each lane.
-int32_t chain_levels(int64_t chunks, int32_t lanes);
-
-// The most parts that the prefix of a chained tile can have.
-static inline int32_t most_chain_parts(int32_t lanes) {
-    return chain_levels(INT32_MAX, lanes) + MAX_WINDOW;
-}
-
-static inline uint64_t tile_group_size(const tile_shape *tile) {
-    return (uint64_t)tile->lanes * (uint64_t)tile->warps;
-}
-
-static inline int64_t tile_elements(const tile_shape *tile) {
-    return (int64_t)tile->pack * tile->lanes * tile->packs * tile->rounds * tile->warps;
-}
+// Replaces `from`, which can run, when its kernel takes groups of at most `group_limit` lanes. A
+// fixed fold's tree then depends on that limit too.
+tiling tiling_for_smaller_groups(const pass *p, const schedule *when, const tiling *from,
+                                 const lw_capabilities *device, const tuning *tuned,
+                                 uint64_t group_limit);
 
 #endif

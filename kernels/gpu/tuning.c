@@ -17,13 +17,12 @@
 // of three.
 #define GPU_TILES                                                                                  \
     .pack_bytes = 16, .lanes = 32,                                                                 \
-    .tiles = {[MAP_TILE] = {8, 2, 1},                                                              \
-              [REDUCE_TILE] = {8, 4, 256},                                                         \
-              [SCAN_TILE] = {8, 4, 32},                                                            \
-              [LARGE_TILE] = {16, 16, 32},                                                         \
-              [CHAIN_TILE] = {8, 11, 64, 6}},                                                      \
+    .tiles =                                                                                       \
+        {[MAP_TILE] = {8, 2, 1},    [REDUCE_TILE] = {8, 4, 256}, [SCAN_TILE] = {8, 4, 32},         \
+         [SMALL_TILE] = {8, 8, 32}, [LARGE_TILE] = {16, 16, 32}, [CHAIN_TILE] = {8, 11, 64, 6}},   \
     .crossed_row = 32, .bands = {64, 32, 32, 16, 8}, .rows_per_unit = 2048, .walk = 64,            \
-    .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3
+    .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3,          \
+    .small_elements = 1 << 15
 
 static const tuning gpus[] = {
     {"sm_90", GPU_TILES, .prefetch_bytes = 7 << 20, .resident_groups = 2, .signal_spacing = 16},
@@ -76,6 +75,7 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"crossed_row", &out->crossed_row}, {1, 4096, true}},
         {{"resident_groups", &out->resident_groups}, {0, 64}},
         {{"rows_per_unit", &out->rows_per_unit}, {0, 1 << 20}},
+        {{"small_elements", &out->small_elements}, {0, 1 << 20}},
         {{"walk", &out->walk}, {2, 4096}},
         {{"groups_per_unit", &out->groups_per_unit}, {0, 4096}},
         {{"prefetch_bytes", &out->prefetch_bytes}, {0, 1 << 30}},

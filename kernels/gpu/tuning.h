@@ -11,6 +11,7 @@ typedef enum tile_kind {
     MAP_TILE,
     REDUCE_TILE,
     SCAN_TILE,
+    SMALL_TILE, // For a pass of at most `small_elements`.
     LARGE_TILE, // For a row that must fit one tile, and for a large scan whose rows can.
     CHAIN_TILE, // For a large scan of longer rows.
     TILE_KIND_COUNT,
@@ -35,6 +36,10 @@ typedef struct tuning {
     uint64_t
         bands[BAND_SIZES]; // The most columns of a chain tile, for elements of 0, 4, 8... bytes.
     uint64_t whole_rows;   // From this length on, a map's tiles follow its rows; 0 for never.
+
+    // Up to this size, what counts is a quick launch and a kernel that serves all sizes and
+    // offsets.
+    uint64_t small_elements;
 
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.

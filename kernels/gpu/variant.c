@@ -21,8 +21,10 @@ int64_t operand_start(const operand *of) {
     return of->offset + (of->buffer ? (int64_t)buffer_start(of->buffer) : 0);
 }
 
-// The size of the accesses in which packs of `width` neighbours can move, or 0 for one by one.
-static int64_t proved_alignment(const pass *p, const operand *of, int64_t width, bool as_flat) {
+// The size of the accesses in which packs of `width` neighbours can move, or 0 for one by one. They
+// follow one another across the axes from `first_even` on.
+static int64_t proved_alignment(const pass *p, const operand *of, int64_t width,
+                                int32_t first_even) {
     int64_t size = dtype_of(of->dtype)->size;
     int64_t bytes = width * size;
     int64_t alignment = (bytes | WIDEST_ACCESS) & -(bytes | WIDEST_ACCESS);
@@ -30,7 +32,7 @@ static int64_t proved_alignment(const pass *p, const operand *of, int64_t width,
 
     int32_t last = p->ndim - 1;
     int64_t all = operand_start(of) - (of->strides[last] < 0 ? bytes - size : 0);
-    for (int32_t axis = 0; axis < last && !as_flat; axis++) all |= of->strides[axis];
+    for (int32_t axis = 0; axis < first_even; axis++) all |= of->strides[axis];
     return all % alignment == 0 ? alignment : 0;
 }
 
@@ -41,11 +43,12 @@ static row_kind kind_of_rows(const operand *of) {
 }
 
 // A CPU's compiler needs only the direction to vectorise.
-static access_class classify(const pass *p, const variant *is, const operand *of, int64_t width,
+static access_class classify(const pass *p, const space *in, const operand *of, int64_t width,
                              bool in_words) {
+    int32_t first = p->ndim - in->axes[last_role(in)];
     access_class out = {
         .rows = (uint8_t)kind_of_rows(of),
-        .is_flat = is->axes[ALONG] == p->ndim && !of->per_chunk && is_flat(p, of),
+        .is_flat = is_flat(p, of, first),
     };
     for (int32_t axis = 0; axis < p->ndim; axis++)
         if (of->strides[axis] != 0) out.moves |= (uint32_t)only_axis(axis);
@@ -56,7 +59,7 @@ static access_class classify(const pass *p, const variant *is, const operand *of
     out.direction = stride > 0 ? 1 : -1;
     bool has_whole_packs = out.is_flat || p->shape[p->ndim - 1] % width == 0;
     if (in_words && has_whole_packs)
-        out.alignment = (int8_t)proved_alignment(p, of, width, out.is_flat);
+        out.alignment = (int8_t)proved_alignment(p, of, width, out.is_flat ? first : p->ndim - 1);
     return out;
 }
 
@@ -94,6 +97,22 @@ static int32_t choose_exchanged(const pass *p, const tiling *tiled, const lw_cap
     return -1;
 }
 
+// Whether an extent may not be a multiple of the pack. A small pass does not look.
+static bool may_cut_pack(const tiling *tiled, int64_t extent) {
+    return tiled->tile.pack > 1 && (tiled->space.is_small || extent % tiled->tile.pack != 0);
+}
+
+// One kernel serves flat arrays of all lengths.
+static void describe_packs(const pass *p, const tiling *tiled, variant *out) {
+    const space *in = &tiled->space;
+    role last = last_role(in);
+
+    out->packs_cross = in->axes[last] > 1 && may_cut_pack(tiled, p->shape[p->ndim - 1]);
+    bool is_flat_array = in->axes[ALONG] == p->ndim && (p->ndim == 1 || out->packs_cross);
+    out->whole_packs =
+        is_flat_array ? tiled->tile.pack == 1 : !may_cut_pack(tiled, in->extents[last]);
+}
+
 void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
                     const lw_capabilities *device, const tuning *tuned, variant *out) {
     const tile_shape *tile = &tiled->tile;
@@ -103,16 +122,18 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
     out->bins = tiled->bins;
     for (role each = 0; each < ROLE_COUNT; each++)
         out->axes[each] = (uint8_t)tiled->space.axes[each];
-    out->operand_count = (uint8_t)p->operand_count;
+    out->operand_count = (uint16_t)p->operand_count;
     out->resident_groups =
-        tile->rounds > 1 && !folds_commute(p) ? (uint8_t)tuned->resident_groups : 0;
+        tile->rounds > 1 && !folds_commute(p) ? (uint16_t)tuned->resident_groups : 0;
     out->exchanged = (int8_t)choose_exchanged(p, tiled, device);
     out->gpu = device->gpu;
     out->shuffles = (uint64_t)tile->lanes == device->shuffle_lanes;
     out->walks = tiled->walks;
     out->chained = tiled->chained;
-    out->prefetches = when->scan_count == 1 && !tiled->walks && tuned->prefetch_bytes > 0;
-    out->whole_packs = p->ndim > 1 && p->shape[p->ndim - 1] % tile->pack == 0;
+    out->prefetches = when->scan_count == 1 && !tiled->walks && !tiled->space.is_small &&
+                      tuned->prefetch_bytes > 0;
+    out->guards_all_tiles = tiled->guards_all_tiles;
+    describe_packs(p, tiled, out);
     out->wide_index = tuned->wide_index || needs_wide_index(p, tiled);
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
@@ -122,10 +143,13 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
 
         bool per_row = when->of[i].level == PER_ROW;
         int64_t width = per_row && !tiled->space.axes[INNER] ? 1 : tile->pack;
-        bool in_words = device->gpu && (in->opcode == OP_LOAD || in->opcode == OP_STORE);
+        bool in_words = device->gpu && !tiled->space.is_small &&
+                        (in->opcode == OP_LOAD || in->opcode == OP_STORE);
         out->has_places |= has_places(in);
         out->per_row[in->subject] = per_row;
-        out->accesses[in->subject] = classify(p, out, &p->operands[in->subject], width, in_words);
+        out->accesses[in->subject] =
+            classify(p, &tiled->space, &p->operands[in->subject], width, in_words);
+        out->accesses[in->subject].is_in_place = when->of[i].is_in_place;
     }
     out->arguments_in_memory =
         tuned->uploads || argument_bytes(p, out) > device->max_argument_bytes;

@@ -12,21 +12,22 @@ typedef struct access_class {
     uint32_t moves;
     int8_t direction;
     int8_t alignment;
-    bool is_flat;
-    uint8_t rows; // A row_kind.
+    uint8_t rows;            // A row_kind.
+    uint8_t is_flat : 4;     // Across the axes of the last role.
+    uint8_t is_in_place : 4; // As the schedule has it, which makes that part of the key.
 } access_class;
 
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
 typedef struct variant {
     tile_shape tile;
     local_bins bins;
+    uint16_t operand_count;
+    uint16_t resident_groups;
     uint8_t axes[ROLE_COUNT];
-    uint8_t operand_count;
-    bool gpu, shuffles, walks, chained;
-    bool prefetches, whole_packs, wide_index, arguments_in_memory;
-    bool has_places, can_fault;
-    uint8_t resident_groups;
     int8_t exchanged; // The load that goes through local memory, or -1.
+    bool gpu, shuffles, walks, chained;
+    bool prefetches, whole_packs, packs_cross, guards_all_tiles;
+    bool wide_index, arguments_in_memory, has_places, can_fault;
     bool per_row[MAX_OPERANDS];
     access_class accesses[MAX_OPERANDS];
 } variant;
@@ -37,6 +38,11 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
 static inline bool is_prefetched(const variant *is, const instruction *in) {
     return is->prefetches && in->opcode == OP_LOAD && !is->per_row[in->subject] &&
            is->accesses[in->subject].direction;
+}
+
+// Whether the elements of each of the operand's packs lie one stride apart.
+static inline bool has_even_packs(const variant *is, const instruction *in) {
+    return !is->packs_cross || is->accesses[in->subject].is_flat;
 }
 
 // Where an operand's first element lies, from the pointer that the kernel gets.

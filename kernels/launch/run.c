@@ -10,16 +10,16 @@ lw_status plan_pass(const lw_device *device, pass *p, plan *out) {
     const lw_capabilities *capabilities = device_capabilities(device);
     TRY(tuning_for(capabilities, &out->tuned));
 
-    space arranged = space_arrange(p, (int64_t)out->tuned.whole_rows);
+    space arranged = space_arrange(p, &out->tuned);
     schedule_pass(p, &out->when);
     if (suits_lane_rows(p, &out->when, &arranged, capabilities, &out->tuned))
-        arranged = space_give_rows_to_lanes(p);
+        arranged = space_give_rows_to_lanes(p, &arranged);
     out->tiled = tiling_choose(p, &out->when, &arranged, capabilities, &out->tuned);
     return LW_OK;
 }
 
 bool plan_can_run(const plan *in) {
-    return !in->when.has_barriers && (!in->when.needs_whole_rows || in->tiled.chunks == 1);
+    return in->tiled.can_run;
 }
 
 // One launch with the tiling of a plan: of the whole pass, or of a part of a split one.
@@ -104,16 +104,12 @@ static lw_status try_split(attempt *now, const pass *p) {
     return parts.rescan ? run_step(now, &rescan) : LW_OK;
 }
 
-// Where a smaller tile would not hold a row that it must, fewer lanes share the same tile.
 static plan plan_smaller_groups(const attempt *failed, const pass *p) {
     const plan *before = failed->planned;
-    lw_capabilities limited = *device_capabilities(failed->device);
-    limited.max_group_size = failed->group_limit;
-
     plan after = *before;
-    after.tiled = tiling_choose(p, &before->when, &before->tiled.space, &limited, &before->tuned);
-    if (!plan_can_run(&after))
-        after.tiled = tiling_with_fewer_lanes(&before->tiled, failed->group_limit);
+    after.tiled = tiling_for_smaller_groups(p, &before->when, &before->tiled,
+                                            device_capabilities(failed->device), &before->tuned,
+                                            failed->group_limit);
     return after;
 }
 

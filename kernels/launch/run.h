@@ -13,7 +13,7 @@ typedef struct plan {
 // Rearranges the axes of `p`, which has elements and a store. Its output buffers may be set later.
 lw_status plan_pass(const lw_device *device, pass *p, plan *out);
 
-// False if the pass needs its rows to fit one tile, and they do not.
+// False if the pass must be taken apart: see `can_run` in kernels/gpu/tiling.h.
 bool plan_can_run(const plan *in);
 
 // Queues the pass on the device's stream or, given `explained`, only describes it there.

@@ -4,6 +4,19 @@ foreach path : ['gpu/test_lengths', 'gpu/test_shapes']
   shape_tests += program
 endforeach
 
+# These build passes by hand, so they link the layers in place of the shared library.
+pass_harness = declare_dependency(
+  sources: files('gpu/passes.c'),
+  link_with: kernels,
+  dependencies: core_harness,
+)
+foreach path : ['gpu/test_fixed_order', 'gpu/test_passes']
+  program = executable(fs.name(path), path + '.c', dependencies: pass_harness)
+  device_tests += program
+  shape_tests += program
+  tuned_gpu_tests += program
+endforeach
+
 device_tests += executable('test_past_cache', 'cpu/test_past_cache.c', dependencies: harness)
 nvrtc_tests += executable('test_variants', 'gpu/test_variants.c', dependencies: harness)
 

@@ -24,12 +24,19 @@ LW_FUNCTION void NAME(ask_ahead)(const tile *t, index_t start) {
 }
 
 // A result that no cache can hold goes past them, which saves reading each line before it is
-// written. That pays only for whole lines.
+// written. That pays only for whole lines, and not for a store IN_PLACE, whose lines have been
+// read.
 LW_FUNCTION void NAME(put_pack)(const tile *t, int pack, const T *elements) {
-    LW_GLOBAL char *first = NAME(address)(t, NAME(position)(t, pack * PACK));
+    position at = NAME(position)(t, pack * PACK);
+    if (!NAME(is_even)(t, at)) {
+        NAME(store_elements)(t, at, elements);
+        return;
+    }
+
+    LW_GLOBAL char *first = NAME(address)(t, at);
 #ifdef lw_stream_store
     bool fills_lines = NEXT > 0 && PACK * sizeof(T) % LINE_BYTES == 0;
-    if (fills_lines && is_large(t, sizeof(T)) && (uint64_t)first % LINE_BYTES == 0) {
+    if (fills_lines && !IN_PLACE && is_large(t, sizeof(T)) && (uint64_t)first % LINE_BYTES == 0) {
         UNROLLED (i, (int)(PACK * sizeof(T)) / 16)
             lw_stream_store(first + 16 * i, (const char *)elements + 16 * i);
         return;

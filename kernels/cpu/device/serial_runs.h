@@ -5,7 +5,6 @@
 // packs that follow one another along a row, which a reduce folds before anything goes to memory.
 
 enum {
-    DEEPEST_RUN = MIN(PACKS_ALONG, 8),
     TILES_AHEAD = 2,
     LINE_BYTES = 64,
     CACHED_BYTES = 16 << 20,

@@ -63,6 +63,14 @@ LW_FUNCTION void NAME(scan)(const tile *t, T *elements, T *carries) {
 
     EACH (pack, PACKS) {
         int row = ROWS == 1 ? 0 : row_of(pack * PACK);
+        int along = pack / PACKS_INNER % PACKS_ALONG;
+        if (BLOCKS > 1 && along > 0 && along % BLOCK_PACKS == 0) {
+            EACH (i, PACK_INNER) {
+                carries[row + i] = COMBINE(carries[row + i], totals[row + i]);
+                totals[row + i] = NAME(identity)();
+            }
+        }
+
         EACH (i, PACK_INNER)
             NAME(scan_run)(elements + pack * PACK + i, carries[row + i], totals + row + i);
     }

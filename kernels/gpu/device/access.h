@@ -1,5 +1,8 @@
 // Moves an operand's elements between memory and a lane's registers, for a load or a store. Follows
-// operand.h, and also takes ALIGNMENT: the bytes to which each pack is proved to be aligned, or 0.
+// operand.h, and also takes:
+//
+//     ALIGNMENT     the bytes to which each pack is proved to be aligned, or 0
+//     ZERO_FILLED   the slots beyond an edge load nothing
 //
 // WHOLE_PACKS says that no edge cuts a pack.
 
@@ -44,7 +47,12 @@ LW_FUNCTION void NAME(store_pack)(const tile *t, LW_GLOBAL char *first, const T 
 #endif
 
 LW_FUNCTION void NAME(load_elements)(const tile *t, position at, T *elements) {
-    EACH (i, WIDTH) elements[i] = *(LW_GLOBAL T *)NAME(address)(t, clamped(t, moved(at, i), 1));
+    EACH (i, WIDTH) {
+        if (ZERO_FILLED && !is_inside(t, moved(at, i)))
+            elements[i] = NAME(zero)();
+        else
+            elements[i] = *(LW_GLOBAL T *)NAME(address)(t, clamped(t, moved(at, i), 1));
+    }
 }
 
 LW_FUNCTION void NAME(store_elements)(const tile *t, position at, const T *elements) {
@@ -52,6 +60,11 @@ LW_FUNCTION void NAME(store_elements)(const tile *t, position at, const T *eleme
         if (is_inside(t, moved(at, i)))
             *(LW_GLOBAL T *)NAME(address)(t, moved(at, i)) = elements[i];
     }
+}
+
+// Where packs cross axes, most do not, and it pays a CPU to ask.
+LW_FUNCTION bool NAME(is_even)(const tile *t, position at) {
+    return IS_EVEN || (!GPU && stays_in_axis(t, at));
 }
 
 #if OPERAND == EXCHANGED
@@ -82,19 +95,20 @@ LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
 
 // On a GPU only a flat array has a cut pack, which then also fills the packs beyond it.
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
-    const bool has_last = !whole && !WHOLE_PACKS && GPU && IS_ONE_ROW && IS_EVEN;
+    const bool has_last = !whole && !WHOLE_PACKS && GPU && IS_ONE_ROW && IS_EVEN && !ZERO_FILLED;
     T last[WIDTH];
     if (has_last) NAME(load_elements)(t, last_pack(t), last);
 
     EACH (pack, COUNT / WIDTH) {
         position at = NAME(position)(t, pack * WIDTH);
         T *elements = values + pack * WIDTH;
+        const bool is_even = NAME(is_even)(t, at);
 
-        if (!IS_EVEN && whole) {
+        if (!is_even && whole) {
             EACH (i, WIDTH) elements[i] = *(LW_GLOBAL T *)NAME(address)(t, moved(at, i));
-        } else if (!whole && WHOLE_PACKS) {
+        } else if (!whole && WHOLE_PACKS && IS_EVEN && !ZERO_FILLED) {
             NAME(load_pack)(t, NAME(address)(t, clamped(t, at, WIDTH)), elements);
-        } else if (IS_EVEN && (whole || is_inside(t, moved(at, WIDTH - 1)))) {
+        } else if (is_even && (whole || is_inside(t, moved(at, WIDTH - 1)))) {
             NAME(load_pack)(t, NAME(address)(t, at), elements);
         } else if (has_last) {
             EACH (i, WIDTH) elements[i] = last[i];
@@ -119,7 +133,7 @@ LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {
         position at = NAME(position)(t, pack * WIDTH);
         const T *elements = values + pack * WIDTH;
 
-        if (!IS_EVEN) {
+        if (!NAME(is_even)(t, at)) {
             NAME(store_elements)(t, at, elements);
         } else if (whole || is_inside(t, moved(at, WIDTH - 1))) {
             NAME(store_pack)(t, NAME(address)(t, at), elements);

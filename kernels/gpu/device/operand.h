@@ -10,8 +10,17 @@
 #define COUNT (PER_ROW ? ROWS : SLOTS)
 #define WIDTH (PER_ROW ? PACK_INNER : PACK)
 
-// Whether the elements of a pack lie one stride apart. IS_FLAT says that all of the operand's do.
-#define IS_EVEN (!PACKS_CROSS || PER_ROW || IS_FLAT(OPERAND))
+// Whether the elements of a pack lie one stride apart. IS_FLAT says that all of the operand's do,
+// across the axes of the last role.
+#define IS_EVEN (!PACKS_CROSS || WIDTH == 1 || IS_FLAT(OPERAND))
+
+LW_FUNCTION T NAME(zero)(void) {
+    union {
+        uint32_t word[(sizeof(T) + 3) / 4];
+        T element;
+    } zero = {{0}};
+    return zero.element;
+}
 
 LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
     if (NEXT && axis == AXES - 1) return NEXT;
@@ -21,12 +30,13 @@ LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
 
 // From the operand's first element.
 LW_FUNCTION index_t NAME(distance)(const tile *t, position at) {
-    if (!PER_ROW && IS_FLAT(OPERAND)) return at.along * NAME(stride)(t, AXES - 1);
+    const int along_axes = IS_FLAT(OPERAND) && !INNER_AXES ? 1 : ALONG_AXES;
+    const int inner_axes = IS_FLAT(OPERAND) && INNER_AXES ? 1 : INNER_AXES;
 
-    index_t indices[AXES];
+    index_t indices[AXES] = {0};
     unravel(t, at.outer, 0, OUTER_AXES, indices);
-    unravel(t, PER_ROW ? 0 : at.along, OUTER_AXES, ALONG_AXES, indices);
-    unravel(t, at.inner, OUTER_AXES + ALONG_AXES, INNER_AXES, indices);
+    unravel(t, PER_ROW ? 0 : at.along, LAST_ALONG_AXIS + 1 - along_axes, along_axes, indices);
+    unravel(t, at.inner, AXES - inner_axes, inner_axes, indices);
     if (PER_ROW) indices[LAST_ALONG_AXIS] = (index_t)t->chunk;
 
     index_t distance = 0;

@@ -21,17 +21,18 @@ LW_FUNCTION void NAME(fold_within_packs)(T *values, const int count) {
     }
 }
 
-// Folds the `count` packs, of `width` values each, that follow one another along each row.
-LW_FUNCTION void NAME(fold_across_packs)(T *values, const int width, const int count) {
+// Each row has `length` packs, of `width` values each. Folds every `count` of them into one.
+LW_FUNCTION void NAME(fold_across_packs)(T *values, const int width, const int length,
+                                         const int count) {
     if (count == 1) return;
 
     const int run = width * PACKS_INNER;
-    EACH (outer, PACKS / PACKS_ALONG / PACKS_INNER) {
-        T *first = values + outer * count * run;
+    EACH (total, PACKS / PACKS_ALONG / PACKS_INNER * (length / count)) {
+        T *first = values + total * count * run;
         EACH (pack, count - 1) {
             EACH (i, run) first[i] = COMBINE(first[i], first[(pack + 1) * run + i]);
         }
-        EACH (i, run) values[outer * run + i] = first[i];
+        EACH (i, run) values[total * run + i] = first[i];
     }
 }
 
@@ -50,31 +51,47 @@ LW_FUNCTION void NAME(start)(NAME(partials) * partials) {
     EACH (i, (int)(sizeof partials->at / sizeof(T))) partials->at[i] = NAME(identity)();
 }
 
-LW_FUNCTION void NAME(extend)(NAME(partials) * partials, const T *totals) {
-    EACH (i, (int)(sizeof partials->at / sizeof(T))) {
-        partials->at[i] = COMBINE(partials->at[i], totals[i]);
-    }
-}
+// Takes in the totals of each block that the rows reach.
+LW_FUNCTION void NAME(extend)(const tile *t, NAME(partials) * partials, const T *totals) {
+    const int run = (KEEPS_PACKS ? PACK : PACK_INNER) * PACKS_INNER;
 
-// Takes in one tile, and uses `elements` up. With COMMUTES, lanes do not meet here.
-LW_FUNCTION void NAME(add)(const tile *t, T *elements, NAME(partials) * partials) {
-    if (!KEEPS_PACKS) NAME(fold_within_packs)(elements, PACKS);
-    if (!COMMUTES) NAME(fold_across_lanes)(t, elements, PACKS * PACK_INNER);
-    NAME(fold_across_packs)(elements, KEEPS_PACKS ? PACK : PACK_INNER, PACKS_ALONG);
-    if (!COMMUTES) NAME(fold_across_warps)(t, elements);
-    NAME(extend)(partials, elements);
+    EACH (block, BLOCKS) {
+        if (block > 0 && block * (TILE_ALONG / BLOCKS) >= extents_of(t).along) continue;
+
+        EACH (i, (int)(sizeof partials->at / sizeof(T))) {
+            int own = BLOCKS == 1 ? i : (i / run * BLOCKS + block) * run + i % run;
+            partials->at[i] = COMBINE(partials->at[i], totals[own]);
+        }
+    }
 }
 
 #if KEEPS_PACKS
 
-// For serial_runs.h, which leaves one pack of totals for each run of `depth` packs.
+// For serial_runs.h, which leaves one pack of totals for each run of DEEPEST_RUN packs.
 LW_FUNCTION void NAME(continue_run)(T *total, const int step, T element) {
     *total = step ? COMBINE(*total, element) : element;
 }
 
-LW_FUNCTION void NAME(add_runs)(T *totals, const int depth, NAME(partials) * partials) {
-    NAME(fold_across_packs)(totals, PACK, PACKS_ALONG / depth);
-    NAME(extend)(partials, totals);
+LW_FUNCTION void NAME(add_runs)(const tile *t, T *totals, NAME(partials) * partials) {
+    NAME(fold_across_packs)(totals, PACK, PACKS_ALONG / DEEPEST_RUN, BLOCK_PACKS / DEEPEST_RUN);
+    NAME(extend)(t, partials, totals);
+}
+
+// Takes in one tile, and uses `elements` up. It makes the same runs, so an edge changes no tree.
+LW_FUNCTION void NAME(add)(const tile *t, T *elements, NAME(partials) * partials) {
+    NAME(fold_across_packs)(elements, PACK, PACKS_ALONG, DEEPEST_RUN);
+    NAME(add_runs)(t, elements, partials);
+}
+
+#else
+
+// Takes in one tile, and uses `elements` up. With COMMUTES, lanes do not meet here.
+LW_FUNCTION void NAME(add)(const tile *t, T *elements, NAME(partials) * partials) {
+    NAME(fold_within_packs)(elements, PACKS);
+    if (!COMMUTES) NAME(fold_across_lanes)(t, elements, PACKS * PACK_INNER);
+    NAME(fold_across_packs)(elements, PACK_INNER, PACKS_ALONG, BLOCK_PACKS);
+    if (!COMMUTES) NAME(fold_across_warps)(t, elements);
+    NAME(extend)(t, partials, elements);
 }
 
 #endif

@@ -18,12 +18,20 @@
 // in order, so its PACKS and WARPS need not be powers of two. A chained tile is such, and each of
 // its warps may take ROUNDS parts in turn: all but one of those wait in local memory.
 //
+// Where each row belongs to one lane, a tile may be a stack of BLOCKS along its rows. These are
+// folded one after another, just as a group would that walks tiles of a block's length.
+//
 // A lane keeps a value in SLOTS registers, or in ROWS of them if it is the same all along a row.
 
 #if GPU
 #define EACH(i, count) LW_UNROLL for (int i = 0; i < (count); i++)
 #else
 #define EACH(i, count) for (int i = 0; i < (count); i++)
+#endif
+
+// On a backend without it, no result depends on the order of device memory within a group.
+#ifndef lw_memory_barrier
+#define lw_memory_barrier lw_barrier
 #endif
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -55,7 +63,9 @@ enum {
     AXES = OUTER_AXES + ALONG_AXES + INNER_AXES,
     LAST_ALONG_AXIS = OUTER_AXES + ALONG_AXES - 1,
     IS_ONE_ROW = AXES == ALONG_AXES,
-    PACKS_CROSS = IS_ONE_ROW && AXES > 1 && !WHOLE_PACKS,
+
+    BLOCK_PACKS = PACKS_ALONG / BLOCKS, // Along a row.
+    DEEPEST_RUN = MIN(BLOCK_PACKS, 8),  // See serial_runs.h.
 };
 
 #define GROUP_SIZE (LANES * WARPS)
@@ -215,6 +225,18 @@ LW_FUNCTION void unravel(const tile *t, index_t index, int first, int count, ind
     }
     if (count > 0) indices[first] = index;
 }
+
+// Whether a pack that starts here ends within the same run of the last axis.
+LW_FUNCTION bool stays_in_axis(const tile *t, position at) {
+    divisor last = t->arguments->extents[AXES - 1];
+    index_t index = INNER_AXES ? at.inner : at.along;
+    return index - quotient(index, last) * (index_t)last.value + PACK <= (index_t)last.value;
+}
+
+// Moves a tile through the one row of a pass with barriers.
+#define EACH_TILE(t)                                                                               \
+    _Pragma("unroll 1") for (t->corner.along = 0; t->corner.along < extents_of(t).along;           \
+                             t->corner.along += TILE_ALONG)
 
 // The corner of the first tile that `group` takes, and the number of its chunk.
 LW_FUNCTION position corner_of(const tile *t, uint32_t group, uint32_t *chunk) {

@@ -28,10 +28,10 @@ static void begin_instance(const pass *p, int32_t i, text *out) {
 
 static void end_instance(text *out) {
     static const char *const parameters[] = {
-        "T",        "NAME",       "OPERAND",         "PER_ROW", "MOVES",
-        "NEXT",     "ALIGNMENT",  "PLACE",           "COMBINE", "IDENTITY_WORDS",
-        "COMMUTES", "EXCLUSIVE",  "COMBINES",        "BITS",    "ATOMIC",
-        "COUNTS",   "DENSE_ROWS", "SINGLE_ELEMENTS", "IS_WORD"};
+        "T",         "NAME",     "OPERAND",    "PER_ROW",        "MOVES",      "NEXT",
+        "ALIGNMENT", "PLACE",    "COMBINE",    "IDENTITY_WORDS", "COMMUTES",   "EXCLUSIVE",
+        "COMBINES",  "BITS",     "ATOMIC",     "COUNTS",         "DENSE_ROWS", "SINGLE_ELEMENTS",
+        "IS_WORD",   "IN_PLACE", "ZERO_FILLED"};
 
     for (size_t i = 0; i < COUNT_OF(parameters); i++)
         text_format(out, "#undef %s\n", parameters[i]);
@@ -87,6 +87,9 @@ static void include_operand(const program *in, int32_t i, text *out) {
     define("DENSE_ROWS", access->rows != STRIDED_ROWS, out);
     define("SINGLE_ELEMENTS", access->rows == SINGLE_ELEMENTS, out);
     define("ALIGNMENT", access->alignment, out);
+    define("IN_PLACE", access->is_in_place, out);
+    define("ZERO_FILLED",
+           access->is_in_place && !in->variant->per_row[use->subject] && fills_with_zeros(in), out);
     text_add(out, operand_text);
 
     if (use->opcode == OP_INDEX) text_add(out, index_text);

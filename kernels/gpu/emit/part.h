@@ -22,6 +22,12 @@ static inline bool takes_runs(const variant *is) {
     return is_serial(is) && is->tile.pack >= 4;
 }
 
+// Whether the slots beyond an edge hold zeros for an operand that is stored in place, and not
+// elements that another lane is replacing. But a function with loops might never end for a zero.
+static inline bool fills_with_zeros(const program *in) {
+    return !is_serial(in->variant) && !calls_loops(in->pass);
+}
+
 // Such a reduce takes in its elements within their stage, so they need never be held all at once.
 static inline bool is_commuting_reduce(const pass *p, int32_t i) {
     return p->instructions[i].opcode == OP_REDUCE && p->callees[i].op->commutes;

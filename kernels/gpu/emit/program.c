@@ -22,6 +22,7 @@ static void define_constants(const program *in, text *out) {
     define("PACKS", is->tile.packs, out);
     define("ROUNDS", is->tile.rounds, out);
     define("WARPS", is->tile.warps, out);
+    define("BLOCKS", is->tile.blocks, out);
     define("TILE_OUTER", is->tile.extents[OUTER], out);
     define("TILE_ALONG", is->tile.extents[ALONG], out);
     define("TILE_INNER", is->tile.extents[INNER], out);
@@ -40,6 +41,8 @@ static void define_constants(const program *in, text *out) {
     define("BIN_COPIES", is->bins.copies, out);
     define("HAS_PLACES", is->has_places, out);
     define("CAN_FAULT", is->can_fault, out);
+    define("HAS_BARRIERS", in->when->has_barriers, out);
+    define("PACKS_CROSS", is->packs_cross, out);
     define("WHOLE_PACKS", is->whole_packs, out);
     define("TILES_SHARE_MEMORY", tiles_share_memory(in), out);
     define("ARGUMENTS_IN_MEMORY", is->arguments_in_memory, out);

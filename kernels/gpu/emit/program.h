@@ -29,7 +29,8 @@ void generate_stages(const program *in, text *out);
 // The `run_tile` of a tile of several rounds.
 void generate_rounds(const program *in, text *out);
 
-// Calls one level of one stage. It is compiled twice: for whole tiles, and with guards for an edge.
+// Calls one level of one stage. It is compiled with guards for an edge and, unless those serve all
+// tiles, again without.
 void call_part(const program *in, int32_t stage, level at, text *out);
 
 // Finishes the reduces of a stage, and goes on to the rows of the next.

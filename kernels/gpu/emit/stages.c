@@ -19,8 +19,20 @@ static bool is_loaded(const instruction *in) {
     return in->opcode == OP_LOAD || in->opcode == OP_INDEX;
 }
 
+static bool is_read_in_stage(const part *here, int32_t which) {
+    for (int32_t i = which + 1; i < here->pass->instruction_count; i++) {
+        const instruction *in = &here->pass->instructions[i];
+        for (int k = 0; k < in->count; k++)
+            if (in->inputs[k] == which && here->when->of[i].stage == here->stage) return true;
+    }
+    return false;
+}
+
 // A fold has work at both levels of its stage: it starts its rows, and gathers its elements.
 static bool is_in(const part *here, int32_t i) {
+    if (here->when->has_barriers && here->pass->instructions[i].opcode == OP_INDEX)
+        return here->level == PER_ELEMENT && is_read_in_stage(here, i);
+
     return here->when->of[i].stage == here->stage &&
            (is_fold(&here->pass->instructions[i]) || here->when->of[i].level == here->level);
 }
@@ -227,6 +239,19 @@ void add_after_loop(const part *here, int32_t i, text *out) {
         text_format(out, "    add_%d(t, elements%d, &v->partials%d);\n", i, i, i);
 }
 
+// Whether the part's stores replace elements that other lanes may have yet to load. Such a part has
+// only its guarded form, since PoCL miscompiles a barrier within a branch.
+static bool waits_for_loads(const part *here) {
+    if (is_serial(here->program->variant)) return false;
+    if (here->level == PER_ELEMENT && fills_with_zeros(here->program)) return false;
+
+    for (int32_t i = 0; i < here->pass->instruction_count; i++)
+        if (here->when->of[i].is_in_place && is_write(&here->pass->instructions[i]) &&
+            is_in(here, i))
+            return true;
+    return false;
+}
+
 static void define_part(const program *in, int32_t stage, level at, text *out) {
     const part here = {in, in->pass, in->when, stage, at};
     value members[MAX_INSTRUCTIONS];
@@ -240,6 +265,7 @@ static void define_part(const program *in, int32_t stage, level at, text *out) {
     text_format(out, "    EACH(i, %s) {\n", level_counts[at]);
     for (int32_t k = 0; k < count; k++) add_in_loop(&here, members[k], out);
     text_add(out, "    }\n");
+    if (waits_for_loads(&here)) text_add(out, "    lw_memory_barrier();\n");
     for (int32_t k = 0; k < count; k++) add_after_loop(&here, members[k], out);
     text_add(out, "}\n");
 }
@@ -250,6 +276,11 @@ void call_part(const program *in, int32_t stage, level at, text *out) {
     if (part_members(&here, members) == 0) return;
 
     const char *name = level_names[at];
+    if (in->variant->guards_all_tiles || waits_for_loads(&here)) {
+        text_format(out, "    %s_%d(t, v, false);\n", name, stage);
+        return;
+    }
+
     if (at == PER_ELEMENT && takes_runs(in->variant))
         call_runs(&here, out);
     else
@@ -305,6 +336,18 @@ static void define_run_tile(const program *in, text *out) {
     text_add(out, "}\n");
 }
 
+// The one group of a pass with barriers takes each stage through all tiles.
+static void define_run_stages(const program *in, text *out) {
+    text_add(out, "\nLW_FUNCTION void run_tile(tile *t, values *v) {\n");
+    for (int32_t stage = 0; stage <= in->when->last_element_stage; stage++) {
+        if (stage > 0) text_add(out, "    lw_memory_barrier();\n");
+        text_add(out, "    EACH_TILE(t) {\n");
+        call_part(in, stage, PER_ELEMENT, out);
+        text_add(out, "    }\n");
+    }
+    text_add(out, "}\n");
+}
+
 void generate_stages(const program *in, text *out) {
     int32_t last = in->when->last_element_stage;
 
@@ -320,5 +363,10 @@ void generate_stages(const program *in, text *out) {
     call_ending(in, last, out);
     text_add(out, "}\n");
 
-    (in->variant->tile.rounds > 1 ? generate_rounds : define_run_tile)(in, out);
+    if (in->when->has_barriers)
+        define_run_stages(in, out);
+    else if (in->variant->tile.rounds > 1)
+        generate_rounds(in, out);
+    else
+        define_run_tile(in, out);
 }
