@@ -9,6 +9,10 @@ enum { OPERAND_CODE_SIZE = 3 };
 
 // Values that wait during a fold count in full. Those that only pass through count in part, since
 // the compiler need not hold them all at once.
+static int64_t passing_share(int64_t bytes) {
+    return bytes * 3 / 4;
+}
+
 static void measure(const pass *p, const schedule *when, demand *out) {
     int64_t waiting = 0;
     int64_t loaded = 0;
@@ -33,7 +37,7 @@ static void measure(const pass *p, const schedule *when, demand *out) {
         out->scatters |= in->opcode == OP_SCATTER;
     }
 
-    if (waiting > 0 && loaded > waiting) waiting += (loaded - waiting) * 3 / 4;
+    if (waiting > 0 && loaded > waiting) waiting += passing_share(loaded - waiting);
     if (out->widest_access == 0) out->widest_access = widest;
     out->held_bytes = most(most(out->widest_access, waiting), most(loaded / 2, widest / 4));
 }
@@ -60,18 +64,21 @@ demand demand_of_pass(const pass *p, const schedule *when) {
 // A scan's result is often stored in half of its type: without the heads of segments, or rounded
 // to 16 bits. A commuting reduce holds few of its elements at once, which lets a sum and a variance
 // share a tile.
-demand demand_of_fold(const pass *p, int32_t fold) {
+demand demand_of_fold(const pass *p, int32_t fold, const fold_order *order) {
     const lw_operator *op = p->callees[fold].op;
     bool scans = p->instructions[fold].opcode == OP_SCAN;
     int64_t size = dtype_of(op->dtype)->size;
-    int64_t widest = most(p->order.widest ? p->order.widest : size, scans ? size / 2 : 1);
+    int64_t widest = most(order->widest ? order->widest : size, scans ? size / 2 : 1);
+    int64_t held = most(widest, scans || !op->commutes ? size : size / 8);
+    if (scans && order->has_several_sources) held += passing_share(widest);
 
     return (demand){
         .reduce_count = !scans,
         .scan_count = scans,
         .is_fixed = true,
+        .may_need_whole_rows = !order->is_of_totals,
         .widest_access = widest,
-        .held_bytes = most(widest, scans || !op->commutes ? size : size / 8),
+        .held_bytes = held,
         .parked_bytes = scans ? size : 0,
         .fold_bytes = size,
     };

@@ -9,6 +9,7 @@ typedef struct demand {
     int32_t reduce_count, scan_count;
     bool needs_whole_rows;
     bool is_fixed; // It is that of one fold, which knows neither the operands nor their axes.
+    bool may_need_whole_rows; // Nor does it know that.
 
     int64_t widest_access; // The largest element that is loaded or stored at each position.
     int64_t held_bytes;    // What a lane must hold for each element.
@@ -25,7 +26,7 @@ typedef struct demand {
 // `p` has been arranged.
 demand demand_of_pass(const pass *p, const schedule *when);
 
-// Of instruction `fold`, from its operator and the order of the pass alone.
-demand demand_of_fold(const pass *p, int32_t fold);
+// Of instruction `fold`, from its operator and an order alone.
+demand demand_of_fold(const pass *p, int32_t fold, const fold_order *order);
 
 #endif

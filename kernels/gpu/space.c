@@ -221,6 +221,12 @@ space space_arrange(pass *p, const tuning *tuned) {
     return out;
 }
 
+fold_order order_of_totals(const pass *whole) {
+    fold_order out = {whole->order.is_fixed, whole->order.widest, .is_of_totals = true};
+    for (int32_t axis = 0; axis < whole->ndim; axis++) out.distances[axis] = whole->ndim - axis;
+    return out;
+}
+
 space space_of_totals(const space *whole, int64_t chunks, const tuning *tuned) {
     space out = *whole;
     out.extents[ALONG] = chunks;

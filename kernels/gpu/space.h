@@ -31,7 +31,9 @@ static inline int64_t space_elements(const space *in) {
 // other. A fixed order decides the order and the roles, and otherwise the largest operand does.
 space space_arrange(pass *p, const tuning *tuned);
 
-// What that gives for the totals of the `chunks` of each row, but for the counts of its axes.
+// The order of a pass over the totals of the `chunks` of each row of an arranged one, and what
+// arranging that gives, but for the counts of its axes.
+fold_order order_of_totals(const pass *whole);
 space space_of_totals(const space *whole, int64_t chunks, const tuning *tuned);
 
 // Makes all kept axes `inner`, for a fold in which each lane walks rows of its own.

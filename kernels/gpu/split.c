@@ -65,8 +65,7 @@ static pass *pass_over_chunks(const pass *whole, const tiling *tiled) {
         if (has_axis(p->folded, axis))
             p->shape[axis] = has_axis(p->folded, axis + 1) ? 1 : tiled->chunks;
 
-    p->order = whole->order;
-    for (int32_t axis = 0; axis < p->ndim; axis++) p->order.distances[axis] = p->ndim - axis;
+    p->order = order_of_totals(whole);
     return p;
 }
 

@@ -49,7 +49,7 @@ static tile_shape anticipate_whole_rows(const tile_problem *task, tile_shape usu
 
 // A larger tile than `usual` for longer rows, if they must fit or if a scan can fill the device.
 static tile_shape enlarge(const tile_problem *task, tile_shape usual) {
-    if (task->asks.is_fixed && !gives_rows_to_lanes(task, &usual))
+    if (task->asks.may_need_whole_rows && !gives_rows_to_lanes(task, &usual))
         usual = anticipate_whole_rows(task, usual);
     if (holds_rows(task, &usual)) return usual;
     if (task->asks.needs_whole_rows) return tile_choose(task, LARGE_TILE);
@@ -124,34 +124,39 @@ static int32_t next_fixed_fold(const pass *p, int32_t i) {
 }
 
 // The tiling of a pass that has nothing but this fold.
-static tiling solve_alone(const pass *p, int32_t fold, const tile_problem *real) {
-    return solve(&(tile_problem){demand_of_fold(p, fold), real->space, real->device, real->tuned});
+static tiling solve_alone(const pass *p, int32_t fold, const fold_order *order,
+                          const tile_problem *real) {
+    return solve(
+        &(tile_problem){demand_of_fold(p, fold, order), real->space, real->device, real->tuned});
 }
 
 // Whether the pass can take the tiling that its first fixed fold wants.
-static bool suits_all_folds(const pass *p, int32_t first, const tile_problem *real,
+static bool suits_all_folds(const pass *p, const fold_order *order, const tile_problem *real,
                             const tiling *wanted) {
+    int32_t first = next_fixed_fold(p, 0);
     for (int32_t i = first; i >= 0; i = next_fixed_fold(p, i + 1)) {
         if (p->callees[i].op->commutes && real->space->is_unsorted) return false;
         if (i == first) continue;
 
-        tiling own = solve_alone(p, i, real);
+        tiling own = solve_alone(p, i, order, real);
         if (memcmp(&own.tile, &wanted->tile, sizeof own.tile) != 0 || own.walk != wanted->walk)
             return false;
     }
     return tile_fits_local_memory(real, &wanted->tile);
 }
 
-// The same for the passes that reduce the totals of its chunks, if it is split.
-static bool suits_all_totals(const pass *p, int32_t first, const tile_problem *real, tiling split) {
+// The same for the passes that reduce the totals of its chunks, if it is split. Where each lane
+// has rows of its own, all tiles give one tree.
+static bool suits_all_totals(const pass *p, const tile_problem *real, tiling split) {
     while (split.chunks > 1 && real->asks.reduce_count > 1) {
         space totals = space_of_totals(&split.space, split.chunks, real->tuned);
         if (has_many_short_rows(&totals, real->device, real->tuned)) return true;
 
+        fold_order order = order_of_totals(p);
         tile_problem later = *real;
         later.space = &totals;
-        split = solve_alone(p, first, &later);
-        if (!suits_all_folds(p, first, &later, &split)) return false;
+        split = solve_alone(p, next_fixed_fold(p, 0), &order, &later);
+        if (!suits_all_folds(p, &order, &later, &split)) return false;
     }
     return true;
 }
@@ -168,10 +173,10 @@ static tiling hold_whole_rows(const tile_problem *real, const tiling *walking) {
 }
 
 static tiling keep_order(const pass *p, int32_t first, const tile_problem *real) {
-    tiling wanted = solve_alone(p, first, real);
+    tiling wanted = solve_alone(p, first, &p->order, real);
     tiling out = real->asks.needs_whole_rows ? hold_whole_rows(real, &wanted) : wanted;
-    out.can_run = out.can_run && suits_all_folds(p, first, real, &wanted) &&
-                  suits_all_totals(p, first, real, wanted);
+    out.can_run = out.can_run && suits_all_folds(p, &p->order, real, &wanted) &&
+                  suits_all_totals(p, real, wanted);
     return out;
 }
 

@@ -101,6 +101,9 @@ typedef struct fold_order {
 
     // For each axis, the stride of the source that spans the most memory; 0 where it is broadcast.
     int64_t distances[LW_MAX_DIMS];
+
+    bool has_several_sources; // A scan then takes a smaller tile, which leaves registers for them.
+    bool is_of_totals;        // The elements are those of the chunks of a split fold.
 } fold_order;
 
 // Keeps its buffers, functions and operators alive.

@@ -134,7 +134,7 @@ ARRAY_TEST(new_scalars_and_lengths_compile_nothing) {
     lw_array *x = filled(3);
     cost_of(ARRAYS(formula("x * 2 + 2", x, NULL)));
 
-    lw_array *other = formula("x[:1001] * 0.25 + 7", x, NULL);
+    lw_array *other = formula("x[:70001] * 0.25 + 7", x, NULL);
     assert_int_equal(cost_of(1, &other).compiles, 0);
     assert_elements(formula("x[1000]", other, NULL), float, 7.75F);
 }
