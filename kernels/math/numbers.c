@@ -18,6 +18,7 @@
 typedef struct needs {
     bool is_used;
     lw_dtype results[ALL_BUILTIN_COUNT]; // Of each built-in that is called with it; else LW_INFER.
+    bool is_widened[ALL_BUILTIN_COUNT];  // The built-in is called for a 16-bit float.
     bool is_cast_to[END_OF_NUMBERS];
 } needs;
 
@@ -36,10 +37,13 @@ static void note_call(const pass *p, int32_t i, needs *all) {
     if (function->snippet || function->rule == CHOICE || taken >= END_OF_NUMBERS) return;
 
     all[taken].is_used = true;
-    if (function->rule == COPY)
+    if (function->rule == COPY) {
         all[taken].is_cast_to[result] = true;
-    else
-        all[taken].results[function->fingerprint] = result;
+        return;
+    }
+
+    all[taken].results[function->fingerprint] = result;
+    if (is_short_float(taken)) all[LW_FLOAT32].is_widened[function->fingerprint] = true;
 }
 
 static void note_needs(const pass *p, needs *all) {
@@ -50,11 +54,13 @@ static void note_needs(const pass *p, needs *all) {
     }
 }
 
-// The file's functions that the pass calls, with those that they call.
+// The file's functions that the pass or a cast may call, with those that they call.
 static void add_called(const char *source, const needs *own, text *out) {
     AUTO_TEXT(callers);
+    text_add(&callers, "NAME(from_float32) NAME(from_float64) NAME(to_odd_float)");
     for (builtin which = 0; which < ALL_BUILTIN_COUNT; which++)
-        if (own->results[which]) text_format(&callers, "NAME(%s)", builtin_function(which)->name);
+        if (own->results[which] || own->is_widened[which])
+            text_format(&callers, "NAME(%s)", builtin_function(which)->name);
 
     add_pruned(source, &callers, out);
 }
@@ -92,10 +98,11 @@ static void add_complex(const dtype_info *part, const needs *own, text *out) {
 
 static void add_c_type(const dtype_info *type, const needs *own, text *out) {
     text_format(out, "#define U uint%d_t\n", type->size == 8 ? 64 : 32);
-    text_add(out, comparisons_text);
-    text_add(out, type->kind == LW_KIND_BOOL    ? booleans_text
-                  : type->kind == LW_KIND_FLOAT ? floats_text
-                                                : integers_text);
+    add_called(comparisons_text, own, out);
+    add_called(type->kind == LW_KIND_BOOL    ? booleans_text
+               : type->kind == LW_KIND_FLOAT ? floats_text
+                                             : integers_text,
+               own, out);
     text_add(out, "#undef U\n");
 
     lw_dtype pair = own->results[BUILTIN_make_complex];

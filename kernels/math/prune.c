@@ -22,7 +22,7 @@ static const char *start_of_comment(const char *source, const char *line) {
 
 static definition first_definition(const char *source) {
     const char *name = strstr(source, "NAME(");
-    while (name && *start_of_line(source, name) == '/') name = strstr(name + 1, "NAME(");
+    while (name && strchr("/}", *start_of_line(source, name))) name = strstr(name + 1, "NAME(");
     if (!name) return (definition){0};
 
     const char *line_end = name + strcspn(name, "\n");

@@ -127,6 +127,9 @@ LW_FUNCTION int first_slot_of(int row) {
 LW_FUNCTION uint32_t lane_along(const tile *t) { return t->lane / LANES_INNER % LANES_ALONG; }
 LW_FUNCTION uint32_t warp_along(const tile *t) { return t->warp / WARPS_INNER % WARPS_ALONG; }
 
+// All the lanes along a row know its value, and the first one stores it.
+LW_FUNCTION bool speaks_for_rows(const tile *t) { return lane_along(t) == 0 && warp_along(t) == 0; }
+
 LW_FUNCTION position moved(position from, uint32_t by) {
     from.inner += (index_t)(by % TILE_INNER);
     from.along += (index_t)(by / TILE_INNER % TILE_ALONG);

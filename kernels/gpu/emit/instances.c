@@ -7,11 +7,14 @@
 
 #include "access.text.h"
 #include "chain.text.h"
+#include "exchange.text.h"
 #include "group.text.h"
 #include "index.text.h"
+#include "load.text.h"
 #include "operand.text.h"
 #include "operator.text.h"
 #include "places.text.h"
+#include "prefetch.text.h"
 #include "reduce.text.h"
 #include "scan.text.h"
 #include "scatter.text.h"
@@ -20,6 +23,8 @@
 #include "serial_runs.text.h"
 #include "serial_scan.text.h"
 #include "serial_scatter.text.h"
+#include "singles.text.h"
+#include "store.text.h"
 
 static void begin_instance(const pass *p, int32_t i, text *out) {
     text_format(out, "\n#define T %s\n", dtype_of(p->instructions[i].dtype)->c_name);
@@ -74,6 +79,18 @@ static void include_places(const pass *p, int32_t i, text *out) {
     if (in->opcode == OP_SCATTER) include_scatter(p->callees[i].op, out);
 }
 
+static void include_access(const variant *is, const instruction *use, text *out) {
+    if ((int64_t)use->subject == is->exchanged) {
+        text_add(out, exchange_text);
+    } else if (is->tile.pack == 1 && !is->accesses[use->subject].alignment) {
+        text_add(out, singles_text);
+    } else {
+        text_add(out, access_text);
+        text_add(out, use->opcode == OP_LOAD ? load_text : store_text);
+    }
+    if (is_prefetched(is, use)) text_add(out, prefetch_text);
+}
+
 static void include_operand(const program *in, int32_t i, text *out) {
     const instruction *use = &in->pass->instructions[i];
     const access_class *access = &in->variant->accesses[use->subject];
@@ -93,7 +110,7 @@ static void include_operand(const program *in, int32_t i, text *out) {
     text_add(out, operand_text);
 
     if (use->opcode == OP_INDEX) text_add(out, index_text);
-    if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, access_text);
+    if (use->opcode == OP_LOAD || use->opcode == OP_STORE) include_access(in->variant, use, out);
     if (use->opcode == OP_GATHER || use->opcode == OP_SCATTER) include_places(in->pass, i, out);
     if (takes_runs(in->variant) && in->when->of[i].level == PER_ELEMENT) {
         if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, serial_access_text);

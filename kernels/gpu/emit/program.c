@@ -36,7 +36,6 @@ static void define_constants(const program *in, text *out) {
     define("CHAINED", is->chained, out);
     define("RADIX_BITS", __builtin_ctz((unsigned)is->tile.lanes), out);
     define("MAX_PARTS", is->chained ? most_chain_parts(is->tile.lanes) : 0, out);
-    define("EXCHANGED", is->exchanged, out);
     define("BINS", is->bins.count, out);
     define("BIN_COPIES", is->bins.copies, out);
     define("HAS_PLACES", is->has_places, out);
