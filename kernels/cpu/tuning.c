@@ -13,5 +13,6 @@ const tuning cpu_tuning = {
     .crossed_row = 16,
     .whole_rows = 16,
     .small_elements = 1 << 15,
+    .tiny_elements = 1 << 11,
     .walk = 128,
 };

@@ -192,15 +192,22 @@ static space split_off_rows(pass *p, int32_t next, int64_t wanted) {
     return apply(p, &order);
 }
 
-static bool is_small(const space *in, const tuning *tuned) {
+static bool has_few_elements(const space *in, const tuning *tuned) {
     return space_elements(in) <= (int64_t)tuned->small_elements;
+}
+
+static space with_size_class(space in, const tuning *tuned) {
+    in.is_tiny =
+        has_few_elements(&in, tuned) && space_elements(&in) <= (int64_t)tuned->tiny_elements;
+    in.is_small = in.is_tiny || (has_few_elements(&in, tuned) && !is_one_row(&in));
+    return in;
 }
 
 // With `whole_rows`, a map leaves its last axis alone in `along` if it is that long. A small one
 // fits the cache, and so needs no tile that transposes.
 static space arrange_map(pass *p, space merged, const tuning *tuned) {
     int64_t whole_rows = (int64_t)tuned->whole_rows;
-    int32_t crossing = is_small(&merged, tuned) ? -1 : crossing_axis(p);
+    int32_t crossing = has_few_elements(&merged, tuned) ? -1 : crossing_axis(p);
     if (crossing >= 0) {
         space out = split_off_rows(p, crossing, whole_rows ? 1 : SHORTEST_CROSSED_ROW);
         out.is_crossed = true;
@@ -217,8 +224,7 @@ space space_arrange(pass *p, const tuning *tuned) {
     ordering order = order_axes(p);
     space out = apply(p, &order);
     if (!p->folded && p->ndim > 1) out = arrange_map(p, out, tuned);
-    out.is_small = is_small(&out, tuned);
-    return out;
+    return with_size_class(out, tuned);
 }
 
 fold_order order_of_totals(const pass *whole) {
@@ -230,9 +236,8 @@ fold_order order_of_totals(const pass *whole) {
 space space_of_totals(const space *whole, int64_t chunks, const tuning *tuned) {
     space out = *whole;
     out.extents[ALONG] = chunks;
-    out.is_small = is_small(&out, tuned);
     out.is_unsorted = false;
-    return out;
+    return with_size_class(out, tuned);
 }
 
 space space_give_rows_to_lanes(pass *p, const space *arranged) {

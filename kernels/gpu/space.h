@@ -14,13 +14,17 @@ typedef struct space {
     int64_t extents[ROLE_COUNT]; // Their products.
     bool is_crossed;             // A map with an operand that is contiguous along `outer` instead.
     bool has_lane_rows;          // See space_give_rows_to_lanes.
-    bool is_small;               // See `small_elements` in tuning.h.
+    bool is_small, is_tiny;      // See `small_elements` and `tiny_elements` in tuning.h.
     bool is_unsorted; // A fold that does not commute keeps `along` out of the order of memory.
 } space;
 
 // The role of the last axis, in which the packs lie.
 static inline role last_role(const space *in) {
     return in->axes[INNER] ? INNER : ALONG;
+}
+
+static inline bool is_one_row(const space *in) {
+    return !in->axes[OUTER] && !in->axes[INNER];
 }
 
 static inline int64_t space_elements(const space *in) {

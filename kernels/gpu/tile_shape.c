@@ -19,7 +19,7 @@ enum { LONGEST_CROSSING_PACK = 4 };
 // A scatter holds a place beside each element.
 enum { SPREAD_SLOTS = 8 };
 
-// The tiles of small passes know only these extents: 4, 32, 256 and so on.
+// The tiles of tiny passes know only these extents: 4, 32, 256 and so on.
 enum { LEAST_COARSE_EXTENT = 4, COARSE_EXTENT_GROWTH = 8 };
 
 int32_t chain_levels(int64_t chunks, int32_t lanes) {
@@ -29,7 +29,7 @@ int32_t chain_levels(int64_t chunks, int32_t lanes) {
 }
 
 static int64_t rounded_extent(const space *in, role of) {
-    if (!in->is_small || !in->axes[of]) return power_above(in->extents[of]);
+    if (!in->is_tiny || !in->axes[of]) return power_above(in->extents[of]);
 
     int64_t coarse = LEAST_COARSE_EXTENT;
     while (coarse < in->extents[of]) coarse *= COARSE_EXTENT_GROWTH;
@@ -54,14 +54,13 @@ static int64_t fitting_pack(const tile_problem *task, int64_t wanted) {
     if (gpu && in->is_small) return 1;
 
     role last = last_role(in);
-    bool is_one_row = !in->axes[OUTER] && !in->axes[INNER];
     bool is_one_axis = in->axes[last] == 1 || in->is_small || task->asks.is_fixed;
-    if (is_one_axis && is_one_row) return wanted;
+    if (is_one_axis && is_one_row(in)) return wanted;
     if (is_one_axis && !gpu) return least(wanted, rounded_extent(in, last));
 
     int64_t extent = is_one_axis ? in->extents[last] : task->asks.last_extent;
     int64_t within = least(wanted, extent & -extent);
-    bool may_cross = gpu && is_one_row && task->asks.has_flat_operand;
+    bool may_cross = gpu && is_one_row(in) && task->asks.has_flat_operand;
     return may_cross ? most(within, least(wanted, LONGEST_CROSSING_PACK)) : within;
 }
 

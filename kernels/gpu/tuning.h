@@ -41,6 +41,10 @@ typedef struct tuning {
     // offsets.
     uint64_t small_elements;
 
+    // Beyond this size the work counts too. Tiles then follow short extents closely, and a pass of
+    // one row is not small: the usual tile serves all its lengths.
+    uint64_t tiny_elements;
+
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
     uint64_t rows_per_unit;   // With so many short rows, each lane takes its own; 0 for never.
