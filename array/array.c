@@ -1,11 +1,11 @@
 #include "array/array.h"
 
-#include "array/schedule/evaluate.h"
 #include "core/base/error.h"
 #include "core/device/device.h"
 #include "core/types/dtype.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 lw_status check_float64(const lw_device *device, bool is_needed) {
     if (!is_needed || device_capabilities(device)->float64) return LW_OK;
@@ -23,34 +23,44 @@ lw_status check_new_array(const lw_device *device, lw_dtype dtype, int32_t ndim,
     return layout_contiguous(ndim, shape, dtype_of(dtype)->size, out);
 }
 
-static void storage_release(storage *shared) {
-    if (!reference_drop(&shared->references)) return;
-
-    node_release(shared->node);
-    free(shared);
+// The first handle of a storage lies before it in one allocation, which lasts as long as the storage.
+static lw_array *first_handle(storage *shared) {
+    return (lw_array *)shared - 1;
 }
 
-// Takes over a reference to `shared`, unless it fails.
-static lw_array *array_create(storage *shared, lw_device *device, lw_dtype dtype,
-                              const layout *where) {
-    lw_array *made = allocate_uncleared(sizeof *made);
-    if (!made) return NULL;
-
-    atomic_init(&made->references, 1);
-    made->storage = shared;
-    made->device = lw_device_retain(device);
-    made->dtype = dtype;
-    made->is_weak = false;
+static void array_init(storage *shared, lw_device *device, lw_dtype dtype, const layout *where,
+                       lw_array *out) {
+    atomic_init(&out->references, 1);
+    out->storage = shared;
+    out->device = lw_device_retain(device);
+    out->dtype = dtype;
+    out->is_weak = false;
     bool repeats = layout_repeats(where) && layout_size(where) > 0;
-    made->read_only_as = !device ? "a scalar" : repeats ? "a broadcast view" : NULL;
-    layout_copy(where, &made->layout);
+    out->read_only_as = !device ? "a scalar" : repeats ? "a broadcast view" : NULL;
+    layout_copy(where, &out->layout);
+}
+
+static storage *storage_create(node *n, lw_dtype dtype, int64_t bytes) {
+    lw_array *first = allocate_uncleared(sizeof *first + sizeof(storage) + (n ? 0 : (size_t)bytes));
+    if (!first) return NULL;
+
+    storage *made = (storage *)(first + 1);
+    *made = (storage){1, n, dtype, bytes};
     return made;
 }
 
+static void storage_release(storage *shared) {
+    if (!reference_drop(&shared->references)) return;
+
+    if (shared->node) node_leave_storage(shared->node);
+    free(first_handle(shared));
+}
+
 static lw_array *view_on(lw_device *device, const lw_array *x, const layout *where) {
-    lw_array *made = array_create(x->storage, device, x->dtype, where);
+    lw_array *made = allocate_uncleared(sizeof *made);
     if (!made) return NULL;
 
+    array_init(x->storage, device, x->dtype, where, made);
     if (x->read_only_as) made->read_only_as = x->read_only_as;
     reference_add(&x->storage->references);
     return made;
@@ -63,19 +73,41 @@ lw_array *array_view(const lw_array *x, const layout *where) {
 lw_array *array_of_node(node *n, const layout *where) {
     if (!n) return NULL;
 
-    storage *own = allocate_uncleared(sizeof *own);
-    lw_array *made = own ? array_create(own, n->is.device, n->is.dtype, where) : NULL;
-    if (!made) {
-        node_release(n);
-        free(own);
+    storage *own = storage_create(n, n->is.dtype, n->bytes);
+    if (!own) {
+        node_leave_storage(n);
         return NULL;
     }
 
-    *own = (storage){1, n};
-    return made;
+    array_init(own, n->is.device, n->is.dtype, where, first_handle(own));
+    return first_handle(own);
 }
 
-static lw_status check_list(int32_t count, lw_array *const *arrays) {
+lw_array *array_of_storage(storage *kept) {
+    const lw_array first = {.storage = kept, .dtype = kept->dtype};
+    return array_view(&first, &first.layout);
+}
+
+lw_array *array_of_scalar(lw_dtype dtype, const void *element) {
+    static const layout no_axes = {0};
+    storage *own = storage_create(NULL, dtype, dtype_of(dtype)->size);
+    if (!own) return NULL;
+
+    memcpy(own->scalar, element, (size_t)own->bytes);
+    array_init(own, NULL, dtype, &no_axes, first_handle(own));
+    return first_handle(own);
+}
+
+bool is_settled(const lw_array *x) {
+    if (!x->device) return false;
+
+    graph_lock();
+    bool is = x->storage->node->facts.is_settled;
+    graph_unlock();
+    return is;
+}
+
+lw_status check_list(int32_t count, lw_array *const *arrays) {
     if (count < 0) return FAIL(LW_ERROR_ARGUMENT, "the count of arrays is %d", count);
     if (count > 0 && !arrays) return FAIL(LW_ERROR_ARGUMENT, "the list of arrays is NULL");
 
@@ -108,10 +140,6 @@ lw_status require_device(int32_t count, lw_array *const *arrays, lw_device **dev
                 "scalars alone have no device to run on: give one a device with lw_to_device");
 }
 
-lw_status report_faults(const lw_array *x) {
-    return faults_report(&x->storage->node->faults, x->device);
-}
-
 int64_t array_bytes(const lw_array *x) {
     return layout_size(&x->layout) * dtype_of(x->dtype)->size;
 }
@@ -128,9 +156,11 @@ lw_array *lw_array_retain(lw_array *array) {
 void lw_array_release(lw_array *array) {
     if (!array || !reference_drop(&array->references)) return;
 
-    storage_release(array->storage);
-    lw_device_release(array->device);
-    free(array);
+    storage *shared = array->storage;
+    lw_device *device = array->device;
+    if (array != first_handle(shared)) free(array);
+    storage_release(shared);
+    lw_device_release(device);
 }
 
 lw_dtype lw_array_dtype(const lw_array *array) {
@@ -183,47 +213,4 @@ lw_array *lw_array_with_stream(lw_array *array, lw_stream *stream) {
                          lw_device_name(device), lw_device_name(rebound));
 
     return view_on(rebound, array, &array->layout);
-}
-
-// The nodes of the arrays that are not scalars, which the caller frees. Updates `count`.
-static node **list_nodes(int32_t *count, lw_array *const *arrays) {
-    node **nodes = allocate_uncleared(((size_t)*count + 1) * sizeof(node *));
-    if (!nodes) return NULL;
-
-    int32_t listed = 0;
-    for (int32_t i = 0; i < *count; i++)
-        if (arrays[i]->device) nodes[listed++] = arrays[i]->storage->node;
-    *count = listed;
-    return nodes;
-}
-
-lw_status lw_evaluate(int32_t count, lw_array *const *arrays) {
-    ENTER();
-    TRY(check_list(count, arrays));
-    if (count == 1 && arrays[0]->device) return evaluate_nodes(1, &arrays[0]->storage->node);
-
-    node **nodes = list_nodes(&count, arrays);
-    lw_status status = nodes ? evaluate_nodes(count, nodes) : lw_error_status();
-    free(nodes);
-    return status;
-}
-
-lw_status lw_evaluate_first_pass(int32_t count, lw_array *const *arrays) {
-    ENTER();
-    TRY(check_list(count, arrays));
-
-    node **nodes = list_nodes(&count, arrays);
-    lw_status status = nodes ? evaluate_first_pass(count, nodes) : lw_error_status();
-    free(nodes);
-    return status;
-}
-
-char *lw_explain(int32_t count, lw_array *const *arrays) {
-    ENTER();
-    TRY_NULL(check_list(count, arrays));
-
-    node **nodes = list_nodes(&count, arrays);
-    char *explained = nodes ? explain_nodes(count, nodes) : NULL;
-    free(nodes);
-    return explained;
 }

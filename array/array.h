@@ -1,16 +1,11 @@
 // Array handles. An array is a layout over a storage, which its views share, and a storage points
-// at the node that holds its elements now. Operations capture nodes, so later writes do not show.
+// at the node that is its value now. Operations capture nodes, so later writes do not show.
 #ifndef LANEWISE_ARRAY_ARRAY_H
 #define LANEWISE_ARRAY_ARRAY_H
 
 #include "array/schedule/node.h"
 
 #include <lanewise/array.h>
-
-typedef struct storage {
-    references references;
-    node *node;
-} storage;
 
 struct lw_array {
     references references;
@@ -32,11 +27,16 @@ lw_status check_new_array(const lw_device *device, lw_dtype dtype, int32_t ndim,
 // An array with a storage of its own. Takes over `n`, and passes on the failure if that is NULL.
 lw_array *array_of_node(node *n, const layout *where);
 
+// A handle that only keeps a storage alive.
+lw_array *array_of_storage(storage *kept);
+
+lw_array *array_of_scalar(lw_dtype dtype, const void *element);
+
 // Another view of x's storage.
 lw_array *array_view(const lw_array *x, const layout *where);
 
 // The pending result, of the shape of `result`, of an operation on `inputs`, which are broadcast
-// to the shape of `domain`. If the expression outgrows one pass, its heaviest parts are evaluated.
+// to the shape of `domain`.
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
                       int32_t count, lw_array *const *inputs);
 
@@ -44,14 +44,26 @@ lw_array *array_defer(const operation *is, const layout *domain, const layout *r
 lw_array *defer_on_views(const operation *is, const layout *domain, const layout *result,
                          int32_t count, view *inputs);
 
-// x's elements as they are now. Holds no reference.
+// Holds no reference.
 static inline void capture_view(const lw_array *x, view *out) {
-    out->node = x->storage->node;
+    out->storage = x->storage;
+    out->is_scalar = !x->device;
     out->dtype = x->dtype;
     out->has_rows = false;
     out->row = (reach){0};
     layout_copy(&x->layout, &out->layout);
 }
+
+// The value of a scalar.
+static inline const void *scalar_of(const lw_array *x) {
+    return x->storage->scalar + x->layout.offset;
+}
+
+// Whether x has been evaluated or written to, or never was pending: see `facts`.
+bool is_settled(const lw_array *x);
+
+// False if LANEWISE_FUSE says that each operation is to run at its call.
+bool is_fusing(void);
 
 // An operation that reads foreign memory runs at once. A call that is made of several operations
 // lets them fuse by making them between the first two of these, and evaluates what comes out.
@@ -60,14 +72,13 @@ void resume_foreign_reads(void);
 lw_array *end_one_call(lw_array *result);
 #define AS_ONE_CALL(result) (defer_foreign_reads(), end_one_call(result))
 
-// Checks a caller's list of arrays, and finds the device of the first that has one, or NULL.
+lw_status check_list(int32_t count, lw_array *const *arrays);
+
+// check_list for arrays of one device. It finds that of the first that has one, or NULL.
 lw_status check_operands(int32_t count, lw_array *const *arrays, lw_device **device);
 
 // As check_operands, but the work needs a device to run on.
 lw_status require_device(int32_t count, lw_array *const *arrays, lw_device **device);
-
-// Fails if a stored array has been computed from a bad index. May wait.
-lw_status report_faults(const lw_array *x);
 
 int64_t array_bytes(const lw_array *x);
 bool array_is_contiguous(const lw_array *x);

@@ -5,7 +5,10 @@
 
 #include "array/array.h"
 
-// x, evaluated. Of a pending array, only the elements that x views are computed, so the result may
+// x, evaluated, in a storage of its own: its buffer stays as it is whatever another thread writes to x.
+lw_array *array_snapshot(lw_array *x);
+
+// The same, but of a pending array, only the elements that x views are computed, so the result may
 // be a copy with a layout of its own.
 lw_array *array_stored(lw_array *x);
 
@@ -16,6 +19,13 @@ lw_array *array_packed(lw_array *x);
 static inline lw_buffer *buffer_of(const lw_array *stored) {
     return stored->storage->node->buffer;
 }
+
+// Comes before anything hands out an array's values. Fails if it has been computed from a bad index,
+// and while the thread is recording. May wait.
+lw_status report_faults(const lw_array *stored);
+
+// Adds the faults of a stored node to a set.
+lw_status inherit_faults(faults *into, lw_device *device, node *source);
 
 // A new array of the shape of `like`, whose buffer the caller fills from the stored `sources`.
 // Reading it reports the indices that were out of range in the work behind those.

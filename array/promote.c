@@ -118,7 +118,7 @@ typedef union number {
 
 static number number_in(const lw_array *weak) {
     number held = {.real = 0, .imag = 0};
-    memcpy(&held, weak->storage->node->scalar, (size_t)dtype_of(weak->dtype)->size);
+    memcpy(&held, scalar_of(weak), (size_t)dtype_of(weak->dtype)->size);
     return held;
 }
 

@@ -38,6 +38,7 @@ core = static_library(
   'module/graph.c',
   'module/graph_cache.c',
   'module/module.c',
+  'device/deferred.c',
   'device/device.c',
   'device/event.c',
   'device/pool_control.c',

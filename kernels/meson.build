@@ -99,9 +99,10 @@ kernels = static_library(
   'gpu/emit/stages.c',
   'cpu/runs.c',
   'cpu/tuning.c',
-  'launch/dispatch.c',
+  'launch/command.c',
   'launch/explain.c',
-  'launch/run.c',
+  'launch/pass_plan.c',
+  'launch/script.c',
   include_directories: private_includes,
   pic: true,
 )

@@ -31,7 +31,7 @@ CORE_API = public("base buffer device driver dtype mapping native pool stream")
 CORE = within("core", "base types driver stream pool module device memory program")
 KERNELS = within("kernels", "source/snippet source/raw ir math gpu gpu/emit cpu launch sort")
 OPERATIONS = within("array/ops", ". create random shapes indexing sort sets statistics linalg")
-ARRAY = [*within("array", "schedule . primitives"), *OPERATIONS]
+ARRAY = [*within("array", "plan schedule . primitives"), *OPERATIONS]
 ARRAY += within("array/exchange", ". dlpack npy")
 
 

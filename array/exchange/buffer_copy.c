@@ -1,5 +1,6 @@
 // Copies between arrays and buffers.
 #include "array/direct.h"
+#include "array/tape.h"
 #include "core/base/error.h"
 #include "core/device/stream.h"
 
@@ -28,6 +29,7 @@ lw_array *lw_array_copy_from(lw_device *device, lw_dtype dtype, int32_t ndim, co
                              lw_buffer *buffer, uint64_t offset) {
     ENTER();
     if (!buffer) return FAIL_EARLIER_NULL();
+    TRY_NULL(refuse_if_recording("fills an array from a buffer"));
 
     LW_AUTO(lw_array) *made = lw_empty(device, dtype, ndim, shape);
     if (!made) return NULL;
@@ -35,10 +37,4 @@ lw_array *lw_array_copy_from(lw_device *device, lw_dtype dtype, int32_t ndim, co
     TRY_NULL(lw_buffer_copy(buffer_of(made), 0, buffer, offset, (uint64_t)array_bytes(made),
                             stream_of(device)));
     return lw_array_retain(made);
-}
-
-lw_status lw_array_check(lw_array *array) {
-    ENTER();
-    TRY(lw_evaluate(1, &array));
-    return array->device ? report_faults(array) : LW_OK;
 }

@@ -1,5 +1,5 @@
 // Letting other code at an array's memory: exports, mappings and freezing.
-#include "array/array.h"
+#include "array/direct.h"
 #include "array/schedule/fixed.h"
 #include "core/base/error.h"
 #include "core/device/stream.h"
@@ -13,12 +13,17 @@ static lw_status check_array(lw_array *array) {
     return require_device(1, &array, &device);
 }
 
-static lw_status prepare(lw_array *array, const void *output) {
-    TRY(check_array(array));
-    if (!output) return FAIL(LW_ERROR_ARGUMENT, "the place for the result is NULL");
+// The array's node, evaluated and retained.
+static node *prepare(lw_array *array, const void *output) {
+    TRY_NULL(check_array(array));
+    if (!output) return FAIL_NULL(LW_ERROR_ARGUMENT, "the place for the result is NULL");
 
-    TRY(lw_evaluate(1, &array));
-    return report_faults(array);
+    TRY_NULL(lw_evaluate(1, &array));
+    LW_AUTO(lw_array) *stored = array_snapshot(array);
+    if (!stored) return NULL;
+
+    TRY_NULL(report_faults(stored));
+    return node_of_storage(stored->storage);
 }
 
 static void end_export(void *exported) {
@@ -28,10 +33,11 @@ static void end_export(void *exported) {
 
 lw_buffer *lw_array_buffer(lw_array *array, uint64_t *offset) {
     ENTER();
-    TRY_NULL(prepare(array, offset));
-    TRY_NULL(foreign_hold(array->storage->node));
+    LW_AUTO(node) *exported = prepare(array, offset);
+    if (!exported) return NULL;
 
-    node *exported = node_retain(array->storage->node);
+    TRY_NULL(foreign_hold(exported));
+    node_retain(exported);
     lw_buffer *buffer =
         buffer_alias(exported->buffer, 0, (uint64_t)exported->bytes, end_export, exported);
     if (!buffer) end_export(exported);
@@ -42,9 +48,9 @@ lw_buffer *lw_array_buffer(lw_array *array, uint64_t *offset) {
 
 lw_status lw_array_map(lw_array *array, void **address) {
     ENTER();
-    TRY(prepare(array, address));
+    LW_AUTO(node) *mapped = prepare(array, address);
+    if (!mapped) return lw_error_status();
 
-    node *mapped = array->storage->node;
     TRY(buffer_check_mappable(mapped->buffer));
     TRY(foreign_hold(mapped));
 
@@ -62,11 +68,12 @@ lw_status lw_array_unmap(lw_array *array) {
     ENTER();
     TRY(check_array(array));
 
-    lw_buffer *buffer = node_buffer(array->storage->node);
+    LW_AUTO(node) *n = node_of_storage(array->storage);
+    lw_buffer *buffer = node_buffer(n);
     if (!buffer) return FAIL(LW_ERROR_ARGUMENT, "there is no mapping to undo");
     TRY(lw_buffer_unmap(buffer));
 
-    foreign_drop(array->storage->node);
+    foreign_drop(n);
     return LW_OK;
 }
 
@@ -74,18 +81,23 @@ lw_status lw_array_prefetch(lw_array *array, int32_t to_host) {
     ENTER();
     TRY(check_array(array));
 
-    lw_buffer *buffer = node_buffer(array->storage->node);
+    LW_AUTO(node) *n = node_of_storage(array->storage);
+    lw_buffer *buffer = node_buffer(n);
     return buffer ? lw_buffer_prefetch(buffer, to_host, stream_of(array->device)) : LW_OK;
 }
 
 lw_status lw_array_freeze(lw_array *array) {
     ENTER();
     TRY(check_array(array));
-    return set_frozen(array->storage->node, true);
+
+    LW_AUTO(node) *n = node_of_storage(array->storage);
+    return set_frozen(n, true);
 }
 
 lw_status lw_array_thaw(lw_array *array) {
     ENTER();
     TRY(check_array(array));
-    return set_frozen(array->storage->node, false);
+
+    LW_AUTO(node) *n = node_of_storage(array->storage);
+    return set_frozen(n, false);
 }

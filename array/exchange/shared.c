@@ -1,6 +1,7 @@
 // New arrays in memory that the host and the device share.
 #include "array/array.h"
 #include "array/schedule/fixed.h"
+#include "array/tape.h"
 #include "core/base/error.h"
 #include "core/device/stream.h"
 #include "core/types/dtype.h"
@@ -12,6 +13,7 @@ lw_array *lw_empty_shared(lw_device *device, lw_dtype dtype, int32_t ndim, const
     ENTER();
     layout where;
     TRY_NULL(check_new_array(device, dtype, ndim, shape, &where));
+    TRY_NULL(refuse_if_recording("makes an array in shared memory"));
 
     int64_t bytes = layout_size(&where) * dtype_of(dtype)->size;
     LW_AUTO(lw_buffer) *buffer = lw_buffer_create_shared(device, (uint64_t)bytes);

@@ -1,7 +1,9 @@
 // Copies between arrays and the host, and between devices.
 #include "array/direct.h"
+#include "array/exchange/peek.h"
 #include "array/primitives/destination.h"
 #include "array/primitives/map.h"
+#include "array/tape.h"
 #include "core/base/error.h"
 #include "core/device/stream.h"
 #include "core/types/dtype.h"
@@ -27,8 +29,7 @@ static lw_status check_host_memory(lw_array *x, const void *memory, uint64_t siz
 static void repeat_scalar(const lw_array *x, char *destination, uint64_t size) {
     size_t element_size = (size_t)dtype_of(x->dtype)->size;
     for (uint64_t done = 0; done < size; done += element_size)
-        memcpy(destination + done, (const char *)x->storage->node->scalar + x->layout.offset,
-               element_size);
+        memcpy(destination + done, scalar_of(x), element_size);
 }
 
 lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
@@ -38,6 +39,10 @@ lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
         repeat_scalar(array, destination, size);
         return LW_OK;
     }
+
+    bool is_read = false;
+    if (layout_size(&array->layout) == 1 && !is_recording()) TRY(peek_at_element(array, destination, &is_read));
+    if (is_read) return LW_OK;
 
     LW_AUTO(lw_array) *elements = array_packed(array);
     if (!elements) return lw_error_status();
@@ -53,30 +58,39 @@ lw_status lw_array_write(lw_array *array, const void *source, uint64_t size) {
     TRY(check_writable(array));
     if (size == 0) return LW_OK;
 
-    if (!array_is_contiguous(array)) {
+    if (!array_is_contiguous(array) || is_recording()) {
         LW_AUTO(lw_array) *elements = lw_from_host(array->device, array->dtype, array->layout.ndim,
                                                    array->layout.shape, source);
         return lw_assign(array, elements);
     }
 
-    LW_AUTO(node) *written = begin_write(array, covers_storage(array) ? WRITE_ALL : WRITE_PART);
-    if (!written) return lw_error_status();
-
-    written->has_plain_bools = false;
-    TRY(lw_buffer_write(written->buffer, (uint64_t)array->layout.offset, source, size,
+    __attribute__((cleanup(end_write))) direct_write write = {0};
+    TRY(begin_write(array, covers_storage(array), &write));
+    TRY(lw_buffer_write(write.node->buffer, (uint64_t)array->layout.offset, source, size,
                         stream_of(array->device)));
-    if (covers_storage(array)) faults_clear(&written->faults);
-    end_write(array, written);
+    commit_write(&write, covers_storage(array) ? &(faults){0} : NULL, false);
     return LW_OK;
+}
+
+static lw_array *upload(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
+                        const void *source) {
+    LW_AUTO(lw_array) *made = lw_empty(device, dtype, ndim, shape);
+    return made && lw_array_write(made, source, (uint64_t)array_bytes(made)) == LW_OK
+               ? lw_array_retain(made)
+               : NULL;
 }
 
 lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
                        const void *source) {
     ENTER();
-    LW_AUTO(lw_array) *made = lw_empty(device, dtype, ndim, shape);
-    return made && lw_array_write(made, source, (uint64_t)array_bytes(made)) == LW_OK
-               ? lw_array_retain(made)
-               : NULL;
+    if (!is_recording()) return upload(device, dtype, ndim, shape, source);
+
+    // The recording keeps the elements, and each replay gets an array of its own that has them.
+    struct lw_recording *paused = open_recording;
+    open_recording = NULL;
+    LW_AUTO(lw_array) *constant = upload(device, dtype, ndim, shape, source);
+    open_recording = paused;
+    return array_snapshot(constant);
 }
 
 lw_array *lw_to_device(lw_array *array, lw_device *device) {

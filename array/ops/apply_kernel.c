@@ -1,9 +1,12 @@
 // Launches a raw kernel on arrays.
+#include "array/direct.h"
 #include "array/primitives/destination.h"
 #include "array/primitives/map.h"
 #include "array/promote.h"
-#include "array/schedule/evaluate.h"
 #include "array/schedule/fixed.h"
+#include "array/schedule/flush.h"
+#include "array/tape.h"
+#include "core/base/options.h"
 #include "core/device/stream.h"
 #include "core/types/dtype.h"
 #include "kernels/ir/truths.h"
@@ -11,10 +14,11 @@
 
 #include <string.h>
 
-// One argument on its way: the array that the kernel gets, and the node that it writes.
+// One argument on its way: the array that the kernel gets, and the node that has its elements.
 typedef struct operand_slot {
     lw_array *array;
-    node *written;
+    node *elements;
+    direct_write update; // Begun for one of the written views of each storage.
 } operand_slot;
 
 typedef struct operand_slots {
@@ -24,7 +28,8 @@ typedef struct operand_slots {
 
 static void slots_release(operand_slots *slots) {
     for (int32_t i = 0; i < slots->count; i++) {
-        node_release(slots->at[i].written);
+        node_release(slots->at[i].elements);
+        end_write(&slots->at[i].update);
         lw_array_release(slots->at[i].array);
     }
 }
@@ -50,7 +55,7 @@ static bool needs_plain_bools(const raw_parameter *parameter, const lw_array *x)
     if (parameter->dtype == LW_INFER || !holds_bool(x->dtype)) return false;
 
     graph_lock();
-    bool are_plain = is_pending_locked(x->storage->node) || x->storage->node->has_plain_bools;
+    bool are_plain = x->storage->node->has_plain_bools;
     graph_unlock();
     return !are_plain;
 }
@@ -60,7 +65,6 @@ static lw_array *with_plain_bools(lw_array *x, bool is_written) {
     if (!is_written) return lw_array_retain(copy);
 
     TRY_NULL(lw_assign(x, copy));
-    x->storage->node->has_plain_bools = covers_storage(x) && !is_fixed(x->storage->node);
     return lw_array_retain(x);
 }
 
@@ -107,66 +111,77 @@ static bool has_elements(const lw_array *x) {
 }
 
 static lw_status evaluate_operands(const operand_slots *slots) {
-    node *nodes[MAX_PARAMETERS];
-    int32_t node_count = 0;
-    for (int32_t i = 0; i < slots->count; i++)
-        if (has_elements(slots->at[i].array))
-            nodes[node_count++] = slots->at[i].array->storage->node;
-    return evaluate_nodes(node_count, nodes);
+    lw_array *arrays[MAX_PARAMETERS];
+    for (int32_t i = 0; i < slots->count; i++) arrays[i] = slots->at[i].array;
+    return lw_evaluate(slots->count, arrays);
 }
 
-// The node that the launch writes for x's storage, or NULL. All views of one storage get the same
-// memory, as pointers into one allocation would.
-static node *written_for(const operand_slots *slots, const lw_array *x) {
-    for (const operand_slot *slot = slots->at; slot < slots->at + slots->count; slot++)
-        if (slot->written && slot->array->storage == x->storage) return slot->written;
-    return NULL;
+// The written operand whose storage lies lowest in memory beyond `after`, or NULL.
+static operand_slot *next_written(const raw_signature *signature, operand_slots *slots,
+                                  uintptr_t after) {
+    operand_slot *next = NULL;
+    for (int32_t i = 0; i < slots->count; i++) {
+        const lw_array *x = slots->at[i].array;
+        if (signature->parameters[i].kind == LW_PARAMETER_WRITTEN && has_elements(x) &&
+            (uintptr_t)x->storage > after &&
+            (!next || (uintptr_t)x->storage < (uintptr_t)next->array->storage))
+            next = &slots->at[i];
+    }
+    return next;
 }
 
 // A kernel may read what it writes, or leave some of it, so it only ever writes a part.
 static lw_status begin_updates(const raw_signature *signature, operand_slots *slots) {
-    for (int32_t i = 0; i < slots->count; i++) {
-        lw_array *x = slots->at[i].array;
-        bool is_written = signature->parameters[i].kind == LW_PARAMETER_WRITTEN && has_elements(x);
-        if (!is_written || written_for(slots, x)) continue;
-
-        slots->at[i].written = begin_write(x, WRITE_PART);
-        if (!slots->at[i].written) return fail_earlier();
-        if (signature->parameters[i].dtype == LW_INFER)
-            slots->at[i].written->has_plain_bools = false;
-    }
+    for (operand_slot *slot = next_written(signature, slots, 0); slot;
+         slot = next_written(signature, slots, (uintptr_t)slot->array->storage))
+        TRY(begin_write(slot->array, false, &slot->update));
     return LW_OK;
 }
 
-// What the kernel writes may come from any of its operands.
-static lw_status find_faults(const operand_slots *slots, lw_device *device, faults *found) {
+// All views of one storage get the same memory, as pointers into one allocation would.
+static node *elements_of(const operand_slots *slots, const lw_array *x) {
     for (const operand_slot *slot = slots->at; slot < slots->at + slots->count; slot++)
-        TRY(faults_add(found, device, &slot->array->storage->node->faults));
+        if (slot->update.storage == x->storage) return node_retain(slot->update.node);
+    return node_of_storage(x->storage);
+}
+
+// What the kernel writes may come from any of its operands.
+static lw_status find_elements(operand_slots *slots, lw_device *device, faults *found) {
+    for (operand_slot *slot = slots->at; slot < slots->at + slots->count; slot++) {
+        if (!has_elements(slot->array)) continue;
+
+        slot->elements = elements_of(slots, slot->array);
+        if (!node_buffer(slot->elements)) TRY(evaluate_nodes(1, &slot->elements));
+        TRY(inherit_faults(found, device, slot->elements));
+    }
     return LW_OK;
 }
 
 static bool writes_foreign(const operand_slots *slots) {
     for (const operand_slot *slot = slots->at; slot < slots->at + slots->count; slot++)
-        if (slot->written && is_foreign(slot->written)) return true;
+        if (slot->update.node && is_foreign(slot->update.node)) return true;
     return false;
 }
 
-static void end_update(const operand_slot *updated, const faults *found) {
-    faults_copy(&updated->written->faults, found);
-    end_write(updated->array, updated->written);
+// Through a pointer without a type, a kernel may write any byte.
+static bool keeps_bools_plain(const raw_signature *signature, const operand_slots *slots,
+                              const storage *written) {
+    for (int32_t i = 0; i < slots->count; i++)
+        if (slots->at[i].array->storage == written && signature->parameters[i].dtype == LW_INFER)
+            return false;
+    return true;
 }
 
-static lw_argument argument_for(const raw_parameter *parameter, const lw_array *x,
-                                const node *elements, lw_buffer *empty) {
+static lw_argument argument_for(const raw_parameter *parameter, const operand_slot *slot,
+                                lw_buffer *empty) {
+    const lw_array *x = slot->array;
     if (takes_buffer(parameter))
-        return has_elements(x) ? LW_BUFFER(elements->buffer, (uint64_t)x->layout.offset)
+        return has_elements(x) ? LW_BUFFER(slot->elements->buffer, (uint64_t)x->layout.offset)
                                : LW_BUFFER(empty, 0);
-
-    const char *element = (const char *)elements->scalar + x->layout.offset;
-    if (parameter->kind == LW_PARAMETER_VALUE) return LW_VALUE(x->dtype, element);
+    if (parameter->kind == LW_PARAMETER_VALUE) return LW_VALUE(x->dtype, scalar_of(x));
 
     uint64_t bytes = 0;
-    memcpy(&bytes, element, sizeof bytes);
+    memcpy(&bytes, scalar_of(x), sizeof bytes);
     return LW_LOCAL_BYTES(bytes);
 }
 
@@ -188,13 +203,43 @@ static lw_status launch_on(lw_kernel *launched, const lw_grid *grid, const opera
     if (!empty) return fail_earlier();
 
     lw_argument arguments[MAX_PARAMETERS];
-    for (int32_t i = 0; i < slots->count; i++) {
-        const lw_array *x = slots->at[i].array;
-        const node *written = written_for(slots, x);
-        arguments[i] =
-            argument_for(&signature->parameters[i], x, written ? written : x->storage->node, empty);
-    }
+    for (int32_t i = 0; i < slots->count; i++)
+        arguments[i] = argument_for(&signature->parameters[i], &slots->at[i], empty);
     return lw_kernel_launch(launched, stream_of(device), grid, slots->count, arguments);
+}
+
+typedef struct application {
+    lw_kernel *kernel;
+    lw_grid grid;
+} application;
+
+static lw_status apply(const routine_call *call) {
+    const application *settings = call->settings;
+    lw_kernel *launched = settings->kernel;
+
+    __attribute__((cleanup(slots_release))) operand_slots slots = {0};
+    TRY(fill_slots(launched, call->input_count, call->inputs, &slots));
+    TRY(evaluate_operands(&slots));
+    TRY(begin_updates(&launched->signature, &slots));
+
+    // Nothing may fail once the arrays have been written.
+    AUTO_FAULTS(found);
+    TRY(find_elements(&slots, device_for(launched, &slots), &found));
+    if (writes_foreign(&slots)) TRY(faults_report(&found, device_for(launched, &slots)));
+    TRY(launch_on(launched, &settings->grid, &slots));
+
+    for (operand_slot *slot = slots.at; slot < slots.at + slots.count; slot++)
+        if (slot->update.node)
+ commit_write(&slot->update, &found, keeps_bools_plain(&launched->signature, &slots, slot->array->storage));
+    return LW_OK;
+}
+
+static void hold_kernel(const routine_call *call, bool is_held) {
+    lw_kernel *held = ((const application *)call->settings)->kernel;
+    if (is_held)
+        lw_kernel_retain(held);
+    else
+        lw_kernel_release(held);
 }
 
 lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
@@ -205,18 +250,11 @@ lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
     for (int32_t i = 0; i < count; i++)
         if (!arguments[i]) return fail_earlier();
 
-    __attribute__((cleanup(slots_release))) operand_slots slots = {0};
-    TRY(fill_slots(kernel, count, arguments, &slots));
-    TRY(evaluate_operands(&slots));
-    TRY(begin_updates(&kernel->signature, &slots));
+    if (!grid) return FAIL(LW_ERROR_ARGUMENT, "the grid is NULL");
 
-    // Nothing may fail once the arrays have been written.
-    AUTO_FAULTS(found);
-    TRY(find_faults(&slots, device_for(kernel, &slots), &found));
-    if (writes_foreign(&slots)) TRY(faults_report(&found, device_for(kernel, &slots)));
-    TRY(launch_on(kernel, grid, &slots));
-
-    for (operand_slot *slot = slots.at; slot < slots.at + slots.count; slot++)
-        if (slot->written) end_update(slot, &found);
-    return LW_OK;
+    static const routine applying = {apply, hold_kernel};
+    application settings = {kernel};
+    TRY(options_read(&settings.grid, sizeof settings.grid, grid));
+    settings.grid.size = sizeof settings.grid;
+    return call_routine(&(routine_call){&applying, NULL, &settings, sizeof settings, count, 0, arguments});
 }

@@ -1,7 +1,6 @@
 #include "array/ops/capacity.h"
 
 #include "array/primitives/write.h"
-#include "array/schedule/evaluate.h"
 #include "core/base/error.h"
 
 #include <lanewise/elementwise.h>
@@ -129,7 +128,7 @@ static lw_status estimate_room(lw_array *mask, int64_t *room) {
     if (!total) return lw_error_status();
 
     int64_t hits;
-    TRY(evaluate_first_pass(1, &total->storage->node));
+    TRY(lw_evaluate_first_pass(1, &total));
     TRY(lw_array_read(total, &hits, sizeof hits));
 
     int64_t likely_most = step == 1 ? hits : (hits + 4 * (int64_t)sqrt((double)hits) + 16) * step;

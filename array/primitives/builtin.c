@@ -173,8 +173,7 @@ static lw_array *part_of(lw_array *x, bool is_imaginary) {
 }
 
 static bool is_part_of_pending(const lw_array *x) {
-    node *whole = x->storage->node;
-    return x->dtype != whole->is.dtype && is_complex(whole->is.dtype) && !node_buffer(whole);
+    return x->dtype != x->storage->dtype && is_complex(x->storage->dtype) && !is_settled(x);
 }
 
 // Maps with argument i, a part of a pending array, taken by a call on the whole elements. Through
@@ -184,7 +183,7 @@ static lw_array *map_sharing_work(lw_device *device, lw_function *function,
     LW_AUTO(lw_array) *whole = array_view(arguments[i], &arguments[i]->layout);
     if (!whole) return NULL;
 
-    whole->dtype = whole->storage->node->is.dtype;
+    whole->dtype = whole->storage->dtype;
     int64_t within = whole->layout.offset % dtype_of(whole->dtype)->size;
     whole->layout.offset -= within;
 

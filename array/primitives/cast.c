@@ -29,8 +29,7 @@ bool are_alike(lw_dtype a, lw_dtype b) {
 // pending elements are stored first.
 static lw_array *renamed(lw_array *x, lw_dtype dtype) {
     if (!x->device) {
-        const char *element = (const char *)x->storage->node->scalar + x->layout.offset;
-        LW_AUTO(lw_array) *scalar = lw_scalar(dtype, element);
+        LW_AUTO(lw_array) *scalar = lw_scalar(dtype, scalar_of(x));
         return lw_broadcast_to(scalar, x->layout.ndim, x->layout.shape);
     }
 

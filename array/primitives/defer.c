@@ -1,30 +1,16 @@
 // Makes an operation pending, and runs at its call whatever cannot wait.
 #include "array/array.h"
 #include "array/primitives/wide.h"
-#include "array/schedule/evaluate.h"
-#include "array/schedule/traversal.h"
+#include "array/schedule/record.h"
+#include "array/tape.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static lw_status lighten(node *n) {
-    while (!weigh(n)) {
-        LW_AUTO(node) *heaviest = heaviest_input(n);
-        if (!heaviest && weigh(n)) break; // Another thread has stored the inputs.
-        if (!heaviest)
-            return FAIL(
-                LW_ERROR_ARGUMENT,
-                "the scalars are too large for one call: put some on the device with lw_to_device");
-
-        TRY(evaluate_nodes(1, (node *[]){heaviest}));
-    }
-    return LW_OK;
-}
-
 // LANEWISE_FUSE is read once.
-static bool is_fusing(void) {
+bool is_fusing(void) {
     static atomic_int known = -1;
 
     if (known < 0) {
@@ -36,7 +22,7 @@ static bool is_fusing(void) {
 
 static bool needs_float64(const operation *is, int32_t count, const view *inputs) {
     for (int32_t i = 0; i < count; i++)
-        if (dtype_of(inputs[i].node->is.dtype)->has_float64) return true;
+        if (dtype_of(inputs[i].storage->dtype)->has_float64) return true;
 
     const lw_function *function = callee_function(is->calls);
     if (function && function->lifted) function = function->lifted;
@@ -60,7 +46,10 @@ void resume_foreign_reads(void) {
 }
 
 static bool must_run_now(const lw_array *made) {
-    return made->storage->node->reads_foreign && open_calls == 0;
+    if (open_calls > 0 || !made->device) return false;
+
+    LW_AUTO(node) *n = node_of_storage(made->storage);
+    return n->reads_foreign && !node_buffer(n);
 }
 
 static lw_array *unless_failed(lw_array *made, lw_status status) {
@@ -88,14 +77,12 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
     if (bytes == 0) return lw_empty(is->device, is->dtype, where.ndim, where.shape);
     if (has_wide_elements(is, count, inputs)) return defer_wide(is, domain, result, count, inputs);
 
-    bool fits_a_pass;
-    lw_array *made =
-        array_of_node(node_of_operation(is, bytes, count, inputs, &fits_a_pass), &where);
-    if (!made) return NULL;
+    node *recorded = record_operation(is, bytes, count, inputs, present_call());
+    lw_array *made = array_of_node(recorded, &where);
+    if (made && is_recording()) tape_operation(is, count, inputs, made->storage);
+    if (!made || (is_fusing() && !(recorded->reads_foreign && open_calls == 0))) return made;
 
-    lw_status status = fits_a_pass ? LW_OK : lighten(made->storage->node);
-    if (status == LW_OK && (!is_fusing() || must_run_now(made))) status = lw_evaluate(1, &made);
-    return unless_failed(made, status);
+    return unless_failed(made, lw_evaluate(1, &made));
 }
 
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,

@@ -1,11 +1,12 @@
 #include "array/primitives/destination.h"
 
-#include "array/schedule/evaluate.h"
+#include "array/schedule/facts.h"
 #include "array/schedule/fixed.h"
-#include "array/schedule/traversal.h"
+#include "array/schedule/flush.h"
 #include "core/base/error.h"
-#include "core/base/interrupt.h"
 #include "core/device/stream.h"
+
+#include <stdlib.h>
 
 lw_status check_writable(const lw_array *destination) {
     if (!destination->read_only_as) return LW_OK;
@@ -14,46 +15,76 @@ lw_status check_writable(const lw_array *destination) {
 }
 
 bool covers_storage(const lw_array *destination) {
-    return array_bytes(destination) == destination->storage->node->bytes;
+    return array_bytes(destination) == destination->storage->bytes;
 }
 
-// The source of a write is itself a pending reader if it overlaps the destination, so this also
-// settles every overlap.
-node *begin_write(lw_array *destination, write_extent extent) {
-    node *old = destination->storage->node;
-    if (is_fixed(old)) return make_way(old) == LW_OK ? node_retain(old) : NULL;
-    if (extent == WRITE_PART) TRY_NULL(evaluate_nodes(1, &old));
+typedef enum need { NOTHING, MAKE_WAY, NEW_BUFFER } need;
 
-    if (node_buffer(old)) {
-        if (extent != WRITE_ALL_JOINTLY) run_smaller_readers(old);
-        if (!has_readers(old)) return node_retain(old);
-    }
+// The storage and the caller each have a reference.
+static need need_of(node *old) {
+    graph_lock();
+    need found = is_fixed_locked(old)                   ? MAKE_WAY
+                 : old->buffer && old->references == 2 ? NOTHING
+                                                        : NEW_BUFFER;
+    graph_unlock();
+    return found;
+}
 
-    LW_AUTO(lw_buffer) *fresh = allocate_elements(destination->device, old->bytes);
+static node *make_successor(lw_device *device, node *old, bool covers) {
+    LW_AUTO(lw_buffer) *fresh = allocate_elements(device, old->bytes);
     if (!fresh) return NULL;
-    if (extent == WRITE_PART)
-        TRY_NULL(lw_buffer_copy(fresh, 0, old->buffer, 0, (uint64_t)old->bytes,
-                                stream_of(destination->device)));
+    if (!covers)
+        TRY_NULL(lw_buffer_copy(fresh, 0, old->buffer, 0, (uint64_t)old->bytes, stream_of(device)));
 
-    node *made = node_of_buffer(destination->device, old->is.dtype, fresh);
+    node *made = node_of_buffer(device, old->is.dtype, fresh);
     if (!made) return NULL;
 
-    made->is_draft = true;
-    if (extent == WRITE_PART) faults_copy(&made->faults, &old->faults);
+    made->storages = 0;
+    made->has_plain_bools = old->has_plain_bools;
+    if (!covers) node_copy_faults(old, &made->faults);
     return made;
 }
 
-static void release_node(void *old) {
-    node_release(old);
+lw_status begin_write(lw_array *destination, bool covers, direct_write *out) {
+    TRY(claim_take(&destination->storage->written_by, NULL));
+    out->storage = destination->storage;
+
+    LW_AUTO(node) *old = node_of_storage(out->storage);
+    if (!covers && !node_buffer(old)) TRY(evaluate_nodes(1, &old));
+    if (need_of(old) == NEW_BUFFER && node_buffer(old)) TRY(run_small_readers(old, covers));
+
+    need needed = need_of(old);
+    if (needed == MAKE_WAY) TRY(make_way(old));
+    out->node =
+        needed == NEW_BUFFER ? make_successor(destination->device, old, covers) : node_retain(old);
+    return out->node ? LW_OK : lw_error_status();
 }
 
-void end_write(lw_array *destination, node *written) {
-    LW_AUTO(node) *old = destination->storage->node;
+void commit_write(const direct_write *made, const faults *raised, bool keeps_bools_plain) {
+    node *written = made->node;
+    AUTO_FAULTS(replaced);
 
-    // The call that a signal's handler has broken into may be using the old node.
-    if (old != written && is_within_check()) release_after_call(release_node, node_retain(old));
+    graph_lock();
+    node *old = made->storage->node;
+    if (old != written) made->storage->node = node_retain_locked(written);
+    written->storages += old != written;
+    written->has_plain_bools &= keeps_bools_plain;
+    settle_facts(written);
 
-    written->is_draft = false;
-    destination->storage->node = node_retain(written);
-    if (old != written && node_buffer(old)) run_smaller_readers(old);
+    struct host_copy *stale = written->on_host;
+    written->on_host = NULL;
+    if (raised) {
+        replaced = written->faults;
+        written->faults.count = 0;
+        faults_copy(&written->faults, raised);
+    }
+    graph_unlock();
+
+    free(stale);
+    if (old != written) node_leave_storage(old);
+}
+
+void end_write(direct_write *over) {
+    node_release(over->node);
+    if (over->storage) claim_end(&over->storage->written_by);
 }

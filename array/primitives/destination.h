@@ -1,4 +1,4 @@
-// Makes way for a write to an array, so that it does not change what earlier operations read.
+// Destinations, and the calls that write to their buffers themselves: transfers and raw kernels.
 #ifndef LANEWISE_ARRAY_PRIMITIVES_DESTINATION_H
 #define LANEWISE_ARRAY_PRIMITIVES_DESTINATION_H
 
@@ -9,18 +9,21 @@ lw_status check_writable(const lw_array *destination);
 // Whether the array views every element of its storage.
 bool covers_storage(const lw_array *destination);
 
-typedef enum write_extent {
-    WRITE_PART,
-    WRITE_ALL,
-    WRITE_ALL_JOINTLY, // With other writes, whose sources should not be run before it.
-} write_extent;
+// Zeroed, it has not begun. Other threads' writes to the storage wait from its beginning to its end.
+typedef struct direct_write {
+    storage *storage;
 
-// A node with a buffer, which nothing pending reads, for a write to the storage of `destination`.
-// It is the storage's own node or a new one, which for a part has the old elements and faults. The
-// caller releases it.
-node *begin_write(lw_array *destination, write_extent extent);
+    // It has a buffer, which nothing pending reads. It is the storage's own node or a new one, which
+    // has the old elements and faults unless the write covers them.
+    node *node;
+} direct_write;
 
-// After the write has succeeded, makes that node the storage's.
-void end_write(lw_array *destination, node *written);
+// A caller that begins several does so in the order of their storages' addresses.
+lw_status begin_write(lw_array *destination, bool covers, direct_write *out);
+
+// After the write has been queued, makes its node the storage's. NULL keeps the faults.
+void commit_write(const direct_write *made, const faults *raised, bool keeps_bools_plain);
+
+void end_write(direct_write *over);
 
 #endif

@@ -67,7 +67,7 @@ lw_array *insist(lw_array *x, lw_array *is_right, fault_reason reason) {
     lw_array *inputs[] = {x, is_right};
     TRY_NULL(require_device(2, inputs, &device));
 
-    operation is = {NODE_CHECK, x->dtype, device, .reason = reason, .call = present_call()};
+    operation is = {NODE_CHECK, x->dtype, device, .reason = reason};
     return array_defer(&is, &x->layout, &x->layout, 2, inputs);
 }
 

@@ -54,12 +54,13 @@ static lw_array *move_words(const operation *is, const layout *shape, int32_t co
 // A kernel takes its scalars as values, so a wide one is read from the device's memory.
 static lw_array *defer_with_stored(view *scalar, const operation *is, const layout *domain,
                                    const layout *result, int32_t count, view *inputs) {
-    const node *element = scalar->node;
+    const storage *element = scalar->storage;
     LW_AUTO(lw_array) *stored =
-        lw_from_host(is->device, element->is.dtype, 0, NULL, element->scalar);
+        lw_from_host(is->device, element->dtype, 0, NULL, element->scalar);
     if (!stored) return NULL;
 
-    scalar->node = stored->storage->node;
+    scalar->storage = stored->storage;
+    scalar->is_scalar = false;
     return defer_on_views(is, domain, result, count, inputs);
 }
 
@@ -67,7 +68,7 @@ lw_array *defer_wide(const operation *is, const layout *domain, const layout *re
                      view *inputs) {
     for (view *each = inputs; each < inputs + count; each++) {
         if (!only_moves_elements(is)) TRY_NULL(check_not_wide(each->dtype));
-        if (each->node->is.kind == NODE_SCALAR && needs_words(each))
+        if (each->is_scalar && needs_words(each))
             return defer_with_stored(each, is, domain, result, count, inputs);
     }
 

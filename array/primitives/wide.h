@@ -10,7 +10,7 @@
 
 // Whether the input is a wide element, or a field of a wide scalar.
 static inline bool needs_words(const view *in) {
-    return is_wide_element(in->node->is.kind == NODE_SCALAR ? in->node->is.dtype : in->dtype);
+    return is_wide_element(in->is_scalar ? in->storage->dtype : in->dtype);
 }
 
 // defer_on_views, where the result is wide or an input needs_words. The inputs have been broadcast.

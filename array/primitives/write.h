@@ -1,4 +1,4 @@
-// The scatter primitive, and plain writes. They run at their call.
+// The scatter primitive, and plain writes. They are deferred like any other operation.
 #ifndef LANEWISE_ARRAY_PRIMITIVES_WRITE_H
 #define LANEWISE_ARRAY_PRIMITIVES_WRITE_H
 
@@ -18,8 +18,7 @@ typedef struct array_write {
 // local memory first.
 bool can_combine_atomically(const lw_device *device, const lw_operator *op);
 
-// Reads all values and places, then writes. Writes over one shape share a pass, with the maps and
-// the scan behind them, unless they go to one storage: those take effect in order.
+// Reads all values and places, then writes. Writes to one storage take effect in order.
 lw_status write_all(int32_t count, const array_write *writes);
 
 #endif

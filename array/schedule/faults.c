@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/device/stream.h"
 #include "core/memory/buffer.h"
-#include "kernels/launch/run.h"
+#include "kernels/launch/script.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,11 +19,11 @@ typedef struct check {
 } check;
 
 // What one launch merges. The words may be of different flags.
-typedef struct batch {
+typedef struct word_list {
     int32_t count;
     const fault_flag *flags[MAX_FAULTS];
     fault_word words[MAX_FAULTS];
-} batch;
+} word_list;
 
 static const char *const causes[FAULT_REASON_COUNT] = {
     [FAULT_INDEX] = "an index was out of range",
@@ -52,7 +52,14 @@ static void append(faults *set, check *added) {
 
 void faults_copy(faults *into, const faults *from) {
     faults_clear(into);
-    for (int32_t i = 0; i < from->count; i++) append(into, from->checks[i]);
+    for (int32_t i = 0; i < from->count; i++)
+        if (!from->checks[i]->has_passed) append(into, from->checks[i]);
+}
+
+bool has_unseen_faults(const faults *set) {
+    for (int32_t i = 0; i < set->count; i++)
+        if (!set->checks[i]->has_passed) return true;
+    return false;
 }
 
 // It has room for `most` words, and none yet.
@@ -68,53 +75,64 @@ static uint64_t offset_of(fault_word word) {
     return (uint64_t)word.number * sizeof(uint64_t);
 }
 
-static lw_buffer *buffer_of_word(const fault_flag *flag, fault_word word) {
-    return buffer_alias(flag->buffer, offset_of(word), sizeof(uint64_t), NULL, NULL);
+// Gives the word a slot of its own, so that one kernel serves whatever flags it comes from.
+static lw_status describe_word(script *slots, lw_buffer **buffers, const fault_flag *flag,
+                               fault_word word, operand *out) {
+    int32_t number = slots->slots.all.count;
+    buffers[number] = flag->buffer;
+    TRY(vector_push(&slots->slots.all, (slot_size){(int64_t)lw_buffer_size(flag->buffer)}));
+
+    layout where = {.offset = (int64_t)offset_of(word)};
+    describe_operand(&slots->slots, number, LW_UINT64, &where, out);
+    return LW_OK;
+}
+
+static value stamp_at(pass *p, int32_t number) {
+    return pass_scalar(p, LW_UINT64, number * (int32_t)sizeof(uint64_t));
 }
 
 static value call(pass *p, builtin which, value a, value b) {
     return pass_call(p, builtin_function(which), LW_UINT64, 2, (value[]){a, b});
 }
 
-static const char *common_origin(const batch *all) {
+static const char *common_origin(const word_list *all) {
     for (int32_t i = 1; i < all->count; i++)
         if (all->words[i].origin != all->words[0].origin) return NULL;
     return all->words[0].origin;
 }
 
 // Gives `merged` one more word. A word less its stamp is a reason or a far greater number, so the
-// least of those says it all. A short batch is gone through again, so that one kernel serves all.
-static lw_status launch_merge(const batch *all, lw_device *device, check *merged) {
+// least of those says it all. A short list is gone through again, so that one kernel serves all.
+static lw_status launch_merge(const word_list *all, lw_device *device, check *merged) {
     LW_AUTO(pass) *p = pass_create();
     if (!p) return lw_error_status();
 
-    value least = pass_scalar(p, LW_UINT64, &(uint64_t){FAULT_REASON_COUNT});
+    __attribute__((cleanup(script_free))) script slots;
+    script_init(device, NULL, &slots);
+    lw_buffer *buffers[MAX_FAULTS + 1];
+    uint64_t stamps[MAX_FAULTS + 2] = {[MAX_FAULTS] = merged->flag.stamp, FAULT_REASON_COUNT};
+
+    operand word;
+    value least = stamp_at(p, MAX_FAULTS + 1);
     for (int32_t i = 0; i < MAX_FAULTS; i++) {
         const fault_flag *flag = all->flags[i % all->count];
-        LW_AUTO(lw_buffer) *own = buffer_of_word(flag, all->words[i % all->count]);
-        if (!own) return lw_error_status();
+        TRY(describe_word(&slots, buffers, flag, all->words[i % all->count], &word));
 
-        value word = pass_load(p, &(operand){own, LW_UINT64});
-        value stamp = pass_scalar(p, LW_UINT64, &flag->stamp);
-        least = call(p, BUILTIN_minimum, least, call(p, BUILTIN_subtract, word, stamp));
+        stamps[i] = flag->stamp;
+        value raised = pass_load(p, &word);
+        least = call(p, BUILTIN_minimum, least, call(p, BUILTIN_subtract, raised, stamp_at(p, i)));
     }
 
     fault_word added = {merged->word_count, common_origin(all)};
     merged->words[merged->word_count++] = added;
-    LW_AUTO(lw_buffer) *result = buffer_of_word(&merged->flag, added);
-    if (!result) return lw_error_status();
-
-    value stamp = pass_scalar(p, LW_UINT64, &merged->flag.stamp);
-    pass_store(p, &(operand){result, LW_UINT64}, call(p, BUILTIN_add, least, stamp));
-
-    plan planned;
-    TRY(plan_pass(device, p, &planned));
-    return run_pass(device, p, &planned, NULL);
+    TRY(describe_word(&slots, buffers, &merged->flag, added, &word));
+    pass_store(p, &word, call(p, BUILTIN_add, least, stamp_at(p, MAX_FAULTS)));
+    return run_pass(&slots, p, &(bindings){buffers, .scalars = (const uint8_t *)stamps}, &(bool){true});
 }
 
-// A batch holds as many words as a set does checks, so the results fit one flag.
+// A list holds as many words as a set does checks, so the results fit one flag.
 static lw_status merge_words(const faults *set, lw_device *device, check *merged) {
-    batch next = {0};
+    word_list next = {0};
     for (int32_t i = 0; i < set->count; i++) {
         const check *each = set->checks[i];
         for (int32_t k = 0; k < each->word_count; k++) {
@@ -129,10 +147,13 @@ static lw_status merge_words(const faults *set, lw_device *device, check *merged
     return next.count > 0 ? launch_merge(&next, device, merged) : LW_OK;
 }
 
-static lw_status merge(faults *set, lw_device *device) {
+static lw_status merge(faults *set, command_queue *waiting) {
+    lw_device *device = waiting->device;
+    if (waiting->launches) TRY(command_queue_submit(waiting));
+
     fault_flag flag;
     TRY(fault_flag_create(device, &flag));
-    LW_AUTO(check) *merged = check_create(&flag, MAX_PASS_WEIGHT);
+    LW_AUTO(check) *merged = check_create(&flag, MAX_FLAG_WORDS);
     lw_buffer_release(flag.buffer);
     if (!merged) return lw_error_status();
 
@@ -142,19 +163,19 @@ static lw_status merge(faults *set, lw_device *device) {
     return LW_OK;
 }
 
-static lw_status add_check(faults *into, lw_device *device, check *added) {
+static lw_status add_check(faults *into, command_queue *waiting, check *added) {
     if (added->has_passed) return LW_OK;
     for (int32_t i = 0; i < into->count; i++)
         if (into->checks[i] == added) return LW_OK;
 
     // The first merge comes early, so that a loop does not compile in its thirteenth round.
-    if (into->count == MAX_FAULTS || (into->count >= 2 && is_first_merge(device)))
-        TRY(merge(into, device));
+    if (into->count == MAX_FAULTS || (into->count >= 2 && is_first_merge(waiting->device)))
+        TRY(merge(into, waiting));
     append(into, added);
     return LW_OK;
 }
 
-lw_status faults_add_words(faults *into, lw_device *device, const fault_flag *flag, int32_t count,
+lw_status faults_add_words(faults *into, command_queue *waiting, const fault_flag *flag, int32_t count,
                            const fault_word *words) {
     if (count == 0) return LW_OK;
 
@@ -163,11 +184,11 @@ lw_status faults_add_words(faults *into, lw_device *device, const fault_flag *fl
 
     made->word_count = count;
     memcpy(made->words, words, (size_t)count * sizeof *words);
-    return add_check(into, device, made);
+    return add_check(into, waiting, made);
 }
 
-lw_status faults_add(faults *into, lw_device *device, const faults *from) {
-    for (int32_t i = 0; i < from->count; i++) TRY(add_check(into, device, from->checks[i]));
+lw_status faults_add(faults *into, command_queue *waiting, const faults *from) {
+    for (int32_t i = 0; i < from->count; i++) TRY(add_check(into, waiting, from->checks[i]));
     return LW_OK;
 }
 

@@ -7,6 +7,10 @@
 
 #include "kernels/ir/fault.h"
 
+#include <stdbool.h>
+
+typedef struct command_queue command_queue;
+
 enum { MAX_FAULTS = 12 };
 
 // A zeroed set is empty.
@@ -18,8 +22,10 @@ typedef struct faults {
 void faults_clear(faults *set);
 #define AUTO_FAULTS(name) __attribute__((cleanup(faults_clear))) faults name = {0}
 
-// Replaces the checks of `into`, which is another set.
+// Replaces the checks of `into`, which is another set, by those that have yet to be seen to pass.
 void faults_copy(faults *into, const faults *from);
+
+bool has_unseen_faults(const faults *set);
 
 typedef struct fault_word {
     int32_t number;     // Within its flag.
@@ -27,10 +33,11 @@ typedef struct fault_word {
 } fault_word;
 
 // These add words of a flag, and all of a set. A set that is full is first merged into one check,
-// by launches. So a flag whose kernel has yet to be launched must be the last that is added.
-lw_status faults_add_words(faults *into, lw_device *device, const fault_flag *flag, int32_t count,
+// by launches that follow those in `waiting`, which may also be just a device. So a flag whose kernel
+// is not among those must be the last that is added.
+lw_status faults_add_words(faults *into, command_queue *waiting, const fault_flag *flag, int32_t count,
                            const fault_word *words);
-lw_status faults_add(faults *into, lw_device *device, const faults *from);
+lw_status faults_add(faults *into, command_queue *waiting, const faults *from);
 
 // Fails if a flag has been raised. Waits, unless all have been seen before.
 lw_status faults_report(const faults *set, lw_device *device);

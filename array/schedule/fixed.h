@@ -7,11 +7,16 @@
 
 #include "array/schedule/node.h"
 
-bool is_fixed(node *n);
+static inline bool is_fixed_locked(const node *n) {
+    return n->outside.is_shared || n->outside.holds > 0;
+}
 
 // Whether other code may look at the node's memory without asking, and so without being told of a
 // bad index.
 bool is_foreign(node *n);
+
+// Whether other code may change what a node is computed from.
+bool may_change_locked(const node *n);
 
 // The first fixes a node for all of its life. The second also makes it foreign, until foreign_drop.
 void fix_shared(node *n);
@@ -23,7 +28,14 @@ void foreign_drop(node *n);
 
 lw_status set_frozen(node *n, bool is_frozen);
 
+// Runs the readers of a stored node that are cheaper to keep than its elements are.
+lw_status run_small_readers(node *n, bool is_covered);
+
 // Leaves no pending reader of the memory of a stored node, through whichever node it reads.
 lw_status make_way(node *written);
+
+// A node that has ever been fixed is watched while it may have readers.
+void watch_locked(node *n);
+void unwatch_locked(node *n);
 
 #endif

@@ -1,63 +1,65 @@
-// The graph behind arrays. A node stands for one immutable, C-contiguous value: a buffer, a scalar,
-// or an operation on views of other nodes that has not run yet.
+// The graph behind arrays. A node stands for one immutable, C-contiguous value: a buffer, or a
+// pending operation on views of other nodes. A write is such an operation too. It makes a new value
+// from an older one, whose memory it takes over if nothing else needs that value.
 //
-// One lock guards the counts, links and marks of all nodes, and a node's change from an operation
-// to a buffer. Functions here take it themselves unless their name ends in _locked.
+// One lock guards the counts, links and marks of all nodes, the logs, and the node of each storage.
+// It is never held while anything is planned, compiled or run. Functions here take it themselves
+// unless their name ends in _locked.
 #ifndef LANEWISE_ARRAY_SCHEDULE_NODE_H
 #define LANEWISE_ARRAY_SCHEDULE_NODE_H
 
+#include "array/plan/kinds.h"
+#include "array/schedule/claim.h"
 #include "array/schedule/faults.h"
 #include "kernels/ir/pass.h"
 
 #include <sys/queue.h>
 
 typedef struct node node;
-
-typedef enum node_kind {
-    NODE_BUFFER,
-    NODE_SCALAR,
-    NODE_INDEX, // Each element is its own number.
-    NODE_MAP,
-    NODE_ZIP,
-    NODE_CHECK,  // Of the elements, and whether each is right.
-    NODE_GATHER, // Of the places, and the rows.
-    NODE_REDUCE,
-    NODE_SCAN,
-} node_kind;
+typedef struct work_log work_log;
 
 typedef struct operation {
     node_kind kind;
     lw_dtype dtype;
-    lw_device *device; // Carries the stream on which it runs. NULL for a scalar.
+    lw_device *device; // Carries the stream on which it runs.
     callee calls;
     axis_set folded; // Of the inputs' shape.
     bool exclusive, reverse;
-    fault_reason reason; // Of a check,
-    const char *call;    // and the public call that asked for it.
+    fault_reason reason; // Of a check.
 } operation;
 
-// Elements of a node; a field of them, if `dtype` is not the node's.
-typedef struct view {
-    node *node;
-    lw_dtype dtype;
-    bool has_rows; // Each element starts a `row`, which is read or written at computed places.
-    reach row;
-    layout layout;
-} view;
-
-// A view that an operation has captured, in no more room than its axes take: see layout_of_input.
-// A scan's second input, if any, is its carry.
+// What an operation has captured: a view of a node, or a scalar.
 typedef struct input {
     node *node;
+    const void *scalar;
     lw_dtype dtype;
     bool has_rows;
-    reach row;
     int64_t offset;
-    int64_t *strides;
+    int64_t *strides; // The reach of its rows follows, if it has any.
 
     node *reader;
     LIST_ENTRY(input) link;
 } input;
+
+// What the sequence of calls says of a value. It does not change when the value is stored unasked,
+// so whatever shows in a result's bits is decided from this alone.
+typedef struct facts {
+    bool is_settled;      // It has been evaluated on request, written to, or was made as a buffer.
+    bool is_reordered;    // Its largest source lies in another order: see distances_of.
+    bool has_several_sources;
+    int16_t widest;       // The largest element size among its sources.
+    int32_t weight;       // Its operations since the settled values, with shared ones counted anew.
+    int64_t source_bytes; // The largest of those values.
+} facts;
+
+// What one choice of a segment notes: see choose.h.
+typedef struct node_mark {
+    uint64_t serial;
+    int64_t spent_bytes; // On results that are stored so that this value can be overwritten.
+    int32_t uses;        // By the nodes that have been chosen.
+    int32_t number;      // Of its entry.
+    bool is_held, is_kept, is_wanted, has_new_reader, is_redone;
+} node_mark;
 
 // What other code has to do with a node's buffer: see fixed.h.
 typedef struct outside_use {
@@ -70,41 +72,129 @@ typedef struct outside_use {
 
 struct node {
     operation is;
+    const char *call; // The public call that recorded it.
     int64_t bytes;
     lw_buffer *buffer;
-    faults faults;        // Of the buffer. They change only as its elements do.
-    bool has_plain_bools; // The buffer's bools are known to be 0 or 1.
-    const void *scalar;
-
-    outside_use outside;
-    bool is_draft;      // A write is filling it, and no array has it yet.
-    bool reads_foreign; // It must run before the call that made it returns.
-    bool may_fault;     // While it is pending: it checks an index, or comes from one that did.
+    facts facts;
 
     int64_t references;
+    int32_t storages; // Those of the references that are a storage's.
     LIST_HEAD(, input) readers;
-    int32_t pins; // See is_pinned_locked.
-    uint32_t pinned_in;
-    node *next_dead;
 
-    int32_t weight;       // No less than the work of fusing it: see MAX_PASS_WEIGHT.
-    int64_t source_bytes; // The largest buffer that it is computed from.
-
-    // A small result is a reduce, or is far smaller than a buffer that it keeps alive. It is listed
-    // while it is pending, with the bytes that its device had allocated at its call.
-    TAILQ_ENTRY(node) pending;
-    bool is_listed;
-    uint64_t allocated_before;
-
-    // Marks, each a serial number: the last search that met the node, the first evaluation that
-    // fused it, and the explanation that takes it for a buffer.
-    uint64_t met_in, fused_in, explained_in;
+    bool has_plain_bools;  // Its bools are known to be 0 or 1.
+    bool reads_foreign;    // It must run before the call that made it returns.
+    bool is_doubtful; // While it is pending: it needs work that may not compile, or not end.
+    bool may_fault;        // While it is pending: it checks an index, or comes from one that did.
+    bool was_fused;        // An earlier evaluation has computed it without storing it.
+    bool is_overwritten;   // A write has made a newer value from it,
+    bool is_covered;       // of which no element is this one's.
+    bool is_unrolled;      // These three are as in an entry.
+    bool covers, is_fixed;
+    bool is_listed;        // In its log.
+    bool is_pinned;        // See pins.h.
 
     int32_t ndim; // All inputs have one shape.
-    int64_t *shape;
     int32_t input_count;
-    input inputs[]; // The shape and the strides follow.
+    int64_t *shape;
+
+    work_log *log;
+    uint64_t position; // In the log.
+    uint32_t thread; // That recorded it.
+    uint32_t token;    // See period.h.
+    union {
+        TAILQ_ENTRY(node) in_log;
+        node *next_dead;
+    };
+
+    uint64_t searched_in;
+    node_mark mark;
+    outside_use outside;
+    struct host_copy *on_host; // Some of the buffer's bytes, for `free`.
+
+    // What follows is not cleared, but for the count of faults.
+    faults faults; // Of the buffer.
+    LIST_ENTRY(node) among_pinned;
+    input inputs[]; // The shape, the distances, the strides and the scalars follow.
 };
+
+// What the views of one array share. It holds a scalar, or points at the node that is its value now.
+typedef struct storage {
+    references references;
+    node *node;
+    lw_dtype dtype;
+    int64_t bytes;
+    claim written_by; // See begin_write.
+    _Atomic uint64_t name; // By which tapes know it, or 0.
+    _Alignas(8) char scalar[];
+} storage;
+
+// Elements of a storage; a field of them, if `dtype` is not the storage's.
+typedef struct view {
+    storage *storage;
+    bool is_scalar;
+    lw_dtype dtype;
+    bool has_rows; // Each element starts a `row`, which is read or written at computed places.
+    reach row;
+    layout layout;
+} view;
+
+void graph_lock(void);
+void graph_unlock(void);
+
+// A number that no mark or search has had.
+uint64_t next_serial_locked(void);
+
+// A node with room for `tail_size` bytes, and the reference of one storage.
+node *node_create(const operation *is, int64_t bytes, size_t tail_size);
+node *node_of_buffer(lw_device *device, lw_dtype dtype, lw_buffer *buffer);
+
+static inline node *node_retain_locked(node *n) {
+    n->references++;
+    return n;
+}
+
+node *node_retain(node *n);
+void node_release(node *n);
+LW_DEFINE_AUTO(node)
+
+// Releases under the lock only gather the nodes that have died, in a list that starts as NULL.
+// Those are freed after it, since releasing a buffer or a device may wait.
+void node_release_locked(node *n, node **dead);
+void free_dead_nodes(node *dead);
+
+// The node that a storage has now, with a new reference.
+node *node_of_storage(const storage *of);
+
+// Drops the reference of a storage that is gone.
+void node_leave_storage(node *n);
+
+// Makes `reader` one of the readers of `source`, which it retains.
+void link_input_locked(input *reader, node *source);
+
+// Has all readers of `from` read `to`. The caller holds `from`.
+void move_readers_locked(node *from, node *to);
+
+// Turns an operation into the buffer that holds its result, unless that has been done.
+void node_store_locked(node *n, lw_buffer *buffer, const faults *raised, node **dead);
+
+// The buffer of a node, or NULL while it has none.
+lw_buffer *node_buffer(node *n);
+
+// A stored node's faults. The caller clears the copy.
+void node_copy_faults(node *n, faults *out);
+
+static inline bool is_pending_locked(const node *n) {
+    return n->is.kind != NODE_BUFFER;
+}
+
+static inline bool may_fault_locked(const node *n) {
+    return is_pending_locked(n) ? n->may_fault : n->faults.count > 0;
+}
+
+// For each axis of an operation's shape, the stride of its largest source.
+static inline int64_t *distances_of(const node *n) {
+    return n->shape + n->ndim;
+}
 
 static inline void layout_of_input(const input *in, layout *out) {
     out->ndim = in->reader->ndim;
@@ -114,65 +204,5 @@ static inline void layout_of_input(const input *in, layout *out) {
         out->strides[axis] = in->strides[axis];
     }
 }
-
-void graph_lock(void);
-void graph_unlock(void);
-
-// A number that no mark has had.
-uint64_t next_serial(void);
-
-node *node_of_buffer(lw_device *device, lw_dtype dtype, lw_buffer *buffer);
-node *node_of_scalar(lw_dtype dtype, const void *element);
-
-// Its weight is that of its inputs together, in which a part that they share counts twice.
-node *node_of_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs,
-                        bool *fits_a_pass);
-
-node *node_retain(node *n);
-node *node_retain_locked(node *n);
-void node_release(node *n);
-LW_DEFINE_AUTO(node)
-
-// Releases under the lock only gather the nodes that have died, in a list that starts as NULL.
-// Those are freed after it, since releasing a buffer or a device may wait.
-void node_release_locked(node *n, node **dead);
-void free_dead_nodes(node *dead);
-
-// Retains a buffer for a pass that will read it, and keeps writes away until that is launched. The
-// list of readers does not do so, since another thread may store them meanwhile.
-node *node_pin_locked(node *n);
-void node_unpin_locked(node *n, node **dead);
-
-// Pins from before a fork do not count in the child, which lacks the threads that had them.
-bool is_pinned_locked(const node *n);
-
-// Notes that other code may reach the node's memory, or write it through another node.
-void node_fix_locked(node *n);
-
-// A node that has ever been fixed, overlaps `written` and has readers or pins, or NULL.
-node *find_read_overlap_locked(const node *written);
-
-static inline bool is_pending_locked(const node *n) {
-    return n->is.kind != NODE_BUFFER && n->is.kind != NODE_SCALAR;
-}
-
-static inline bool may_fault_locked(const node *n) {
-    return is_pending_locked(n) ? n->may_fault : n->faults.count > 0;
-}
-
-// False for a new operation that has yet to be lightened, and no search may offer it.
-static inline bool fits_a_pass_locked(const node *n) {
-    return n->weight <= MAX_PASS_WEIGHT;
-}
-
-// The node's buffer, or NULL while it has none.
-lw_buffer *node_buffer(node *n);
-
-// Turns an operation into the buffer that holds its result, unless another thread has done so.
-void node_store(node *n, lw_buffer *buffer, const faults *raised);
-
-// The small result that has been pending longest on `device`, if at least `age` bytes have been
-// allocated there since its call. It is retained, and not offered again.
-node *take_small_result(const lw_device *device, uint64_t age);
 
 #endif

@@ -8,17 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct late_release {
-    void (*release)(void *object);
-    void *object;
-    struct late_release *next;
-} late_release;
-
 struct public_call {
     const char *name; // NULL between calls.
     bool has_own_mode;
     femode_t callers_mode;
-    late_release *releases;
 };
 
 // While an error is saved, the saved copy owns the message and this one only borrows it.
@@ -61,19 +54,7 @@ public_call *call_enter(const char *name) {
     return &outermost;
 }
 
-void release_after_call(void (*release)(void *object), void *object) {
-    late_release *added = malloc(sizeof *added);
-    if (!added) return;
-
-    *added = (late_release){release, object, outermost.releases};
-    outermost.releases = added;
-}
-
 void call_leave_outermost(public_call *call) {
-    for (late_release *due; (due = call->releases); free(due)) {
-        call->releases = due->next;
-        due->release(due->object);
-    }
     call->name = NULL;
     if (call->has_own_mode) fesetmode(&call->callers_mode);
 }

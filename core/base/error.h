@@ -22,9 +22,6 @@ static inline void call_leave(public_call *const *entered) {
     if (*entered) call_leave_outermost(*entered);
 }
 
-// Calls `release` when this thread's outermost call returns. Without memory, it never does.
-void release_after_call(void (*release)(void *object), void *object);
-
 // The name of the public call that this thread is in, which lives as long as the process.
 const char *present_call(void);
 

@@ -7,7 +7,6 @@
 
 static _Atomic(lw_interrupt_check *) present;
 static _Thread_local bool are_ignored;
-static _Thread_local int open_checks;
 
 lw_interrupt_check *lw_set_interrupt_check(lw_interrupt_check *check) {
     return atomic_exchange(&present, check);
@@ -17,19 +16,13 @@ lw_interrupt_check *lw_set_interrupt_check(lw_interrupt_check *check) {
 static int32_t ask(void) {
     lw_interrupt_check *check = are_ignored ? NULL : present;
     saved_error saved = error_save();
-    open_checks++;
     int32_t answer = check ? check() : 0;
-    open_checks--;
     error_restore(saved);
     return answer;
 }
 
 lw_interrupt_check *interrupt_check(void) {
     return present ? ask : NULL;
-}
-
-bool is_within_check(void) {
-    return present && open_checks > 0;
 }
 
 lw_status fail_interrupted(void) {

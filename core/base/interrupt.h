@@ -12,9 +12,6 @@ enum { INTERRUPT_PERIOD_NANOSECONDS = 100 * 1000 * 1000 };
 // The check, for a driver to ask. NULL if none is set, and nothing need be interruptible.
 lw_interrupt_check *interrupt_check(void);
 
-// Whether the present call was made by the check, in the middle of another.
-bool is_within_check(void);
-
 lw_status fail_interrupted(void);
 
 // Asks the check, and fails with LW_ERROR_INTERRUPTED if it says so. No lock is held.

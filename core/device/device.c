@@ -67,6 +67,10 @@ bool device_is_lost(const lw_device *device) {
     return device && driver_is_lost(connection_of(device)->driver);
 }
 
+bool device_survives_fork(const lw_device *device) {
+    return connection_of(device)->driver->survives_fork;
+}
+
 lw_status check_not_lost(const lw_device *device) {
     return device ? connection_check(connection_of(device)) : LW_OK;
 }
@@ -81,10 +85,6 @@ const char *device_prelude(const lw_device *device) {
 
 uint64_t device_pool_limit(const lw_device *device) {
     return device->stream->shared->pool.limit_bytes;
-}
-
-uint64_t device_allocated_bytes(const lw_device *device) {
-    return (uint64_t)connection_of(device)->counters[COUNTER_ALLOCATED_BYTES];
 }
 
 // `kind` is what a message calls the values.

@@ -13,13 +13,12 @@ bool device_is_lost(const lw_device *device);
 // Fails if it is.
 lw_status check_not_lost(const lw_device *device);
 
+bool device_survives_fork(const lw_device *device);
+
 // The driver's answers after LANEWISE_CAPABILITIES, with zero limits replaced by safe ones.
 const lw_capabilities *device_capabilities(const lw_device *device);
 
 const char *device_prelude(const lw_device *device);
-
-// The "allocated_bytes" counter.
-uint64_t device_allocated_bytes(const lw_device *device);
 
 // The "pool_limit_bytes" counter.
 uint64_t device_pool_limit(const lw_device *device);

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/device/deferred.h"
 #include "core/device/shared_device.h"
 #include "core/stream/await.h"
 
@@ -31,6 +32,7 @@ lw_event *lw_event_record(lw_stream *stream) {
     ENTER();
     if (!stream) return FAIL_EARLIER_NULL();
     TRY_NULL(connection_check(&stream->shared->connection));
+    TRY_NULL(flush_deferred(&stream->device, false));
 
     lw_event *event = allocate(sizeof *event);
     if (!event) return NULL;

@@ -2,6 +2,7 @@
 
 #include "core/base/errand.h"
 #include "core/base/error.h"
+#include "core/device/deferred.h"
 #include "core/stream/span.h"
 
 #include <stdlib.h>
@@ -18,6 +19,7 @@ void stream_init(shared_device *shared, queue *own, lw_stream *out) {
 }
 
 void stream_destroy(lw_stream *stream) {
+    free_stream_log(stream);
     pool_release(&stream->shared->pool, stream->signals);
     mutex_destroy(&stream->signals_lock);
     queue_park(stream->queue);

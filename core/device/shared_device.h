@@ -25,6 +25,8 @@ struct lw_stream {
     shared_device *shared;
     queue *queue;
 
+    _Atomic(void *) log; // See deferred.h.
+
     // See stream_signals.
     mutex signals_lock;
     block *signals;

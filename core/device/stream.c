@@ -1,6 +1,7 @@
 #include "core/device/stream.h"
 
 #include "core/base/error.h"
+#include "core/device/deferred.h"
 #include "core/device/shared_device.h"
 #include "core/stream/await.h"
 
@@ -81,6 +82,7 @@ lw_status lw_stream_synchronize(lw_stream *stream) {
     if (!stream) return fail_earlier();
     TRY(connection_check(&stream->shared->connection));
 
+    TRY(flush_deferred(&stream->device, false));
     TRY(queue_await(&stream->shared->queues, stream->queue));
     return queue_synchronize(stream->queue);
 }
@@ -90,6 +92,7 @@ lw_status lw_device_synchronize(lw_device *device) {
     if (!device) return fail_earlier();
     TRY(connection_check(connection_of(device)));
 
+    TRY(flush_deferred(device, true));
     TRY(queues_await(&device->stream->shared->queues));
     return queues_synchronize(&device->stream->shared->queues);
 }

@@ -116,6 +116,10 @@ uint64_t lw_buffer_size(const lw_buffer *buffer) {
     return 0;
 }
 
+uint64_t pool_buffer_start(const lw_device *device) {
+    return connection_of(device)->switches.allocation_offset;
+}
+
 uint64_t buffer_start(const lw_buffer *buffer) {
     return buffer->start;
 }

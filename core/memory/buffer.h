@@ -11,6 +11,9 @@
 // aligned to 128 bytes. A multiple of 8 for the pool's memory, and any number for other memory.
 uint64_t buffer_start(const lw_buffer *buffer);
 
+// The buffer_start of what lw_buffer_create gives.
+uint64_t pool_buffer_start(const lw_device *device);
+
 // A buffer over `size` bytes at `offset` of memory that is not the pool's. `release`, unless NULL,
 // runs once, with no lock held, after the work on the buffer has ended; not if this call fails.
 lw_buffer *buffer_wrap(lw_device *device, lw_driver_memory *memory, uint64_t offset, uint64_t size,

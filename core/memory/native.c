@@ -1,5 +1,6 @@
 // The vendor's handles of devices, streams and memory, in both directions.
 #include "core/base/error.h"
+#include "core/device/deferred.h"
 #include "core/device/stream.h"
 #include "core/driver/backend.h"
 #include "core/memory/buffer.h"
@@ -68,6 +69,8 @@ lw_status lw_stream_native(lw_stream *stream, void **native) {
 
     const lw_driver *driver = stream->shared->connection.driver;
     TRY(driver_check_slot(driver, driver->stream_native, "native streams"));
+    TRY(flush_deferred(&stream->device, false));
+
     *native = driver->stream_native(stream->queue->handle);
     return LW_OK;
 }

@@ -150,7 +150,7 @@ lw_status batch_add(batch *pending, kernel *launched, const launch_shape *shape,
 static lw_status send_rest(batch *pending, queue *target, size_t *queued) {
     bool asks = !target->device->capabilities.gpu && interrupt_check();
     for (; *queued < pending->step_count; ++*queued) {
-        if (asks) TRY(check_interrupt_when_due());
+        if (asks && *queued > 0) TRY(check_interrupt_when_due());
 
         TRY(request_send(target, &pending->steps[*queued]));
     }

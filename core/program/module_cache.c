@@ -211,6 +211,15 @@ lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **
     return kernels_get(device, 1, request, out, &failed);
 }
 
+lw_status kernel_get_loaded(lw_device *device, const kernel_request *request, kernel **out) {
+    *out = NULL;
+    return take_loaded(device->stream->shared, 1, request, out, &(size_t){0}, &(size_t){0});
+}
+
+void count_kernel_reuse(lw_device *device, int32_t count) {
+    connection_count(connection_of(device), COUNTER_MEMORY_CACHE_HITS, count);
+}
+
 kernel *kernel_retain(kernel *found) {
     if (found) module_add_use(found->owner);
     return found;

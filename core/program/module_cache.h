@@ -22,10 +22,16 @@ typedef struct kernel_request {
 // unloaded.
 lw_status kernel_get(lw_device *device, const kernel_request *request, kernel **out);
 
+// The same if the kernel is loaded. Otherwise `out` is NULL.
+lw_status kernel_get_loaded(lw_device *device, const kernel_request *request, kernel **out);
+
 // The same for many. Those that are not loaded are built at once, on several threads, and equal
 // keys only once. On failure `out` is all NULL, and `failed` is the index of a request that failed.
 lw_status kernels_get(lw_device *device, size_t count, const kernel_request *requests, kernel **out,
                       size_t *failed);
+
+// Counts kernels that a caller uses again without a request.
+void count_kernel_reuse(lw_device *device, int32_t count);
 
 // One more hold on a kernel that the caller holds. Both pass over NULL.
 kernel *kernel_retain(kernel *found);

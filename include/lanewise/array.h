@@ -106,9 +106,15 @@ LW_API lw_status lw_evaluate_first_pass(int32_t count, lw_array *const *arrays);
 // Waits only if it comes from indices that no earlier call has seen to be right.
 LW_API lw_status lw_array_check(lw_array *array);
 
-// What lw_evaluate would launch, with the generated source, as text in no fixed format. Runs
-// nothing. Free the text with lw_string_release.
+// What lw_evaluate would launch, as text in no fixed format. Runs nothing. The second adds the
+// generated source. Free the text with lw_string_release.
 LW_API char *lw_explain(int32_t count, lw_array *const *arrays);
+LW_API char *lw_explain_source(int32_t count, lw_array *const *arrays);
+
+// 1 if the two are known, without computing anything, to have the same dtype, shape and elements,
+// as two pending `x > 0` are. Otherwise 0, or -1 for a failure. A 1 may turn into a 0 as work runs,
+// so use this only to choose between ways that give the same result.
+LW_API int32_t lw_array_identical(const lw_array *a, const lw_array *b);
 
 // Of an array with more elements than this, lw_array_text shows three at each end of a long axis.
 enum { LW_MAX_WHOLE_TEXT = 1000 };

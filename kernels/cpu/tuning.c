@@ -14,5 +14,6 @@ const tuning cpu_tuning = {
     .whole_rows = 16,
     .small_elements = 1 << 15,
     .tiny_elements = 1 << 11,
+    .fused_products = 1 << 9,
     .walk = 128,
 };

@@ -74,10 +74,6 @@ static void schedule_late(const pass *p, schedule *out) {
     }
 }
 
-static bool may_overwrite(const operand *stored, const operand *loaded) {
-    return stored->buffer ? stored->buffer == loaded->buffer : stored->in_place;
-}
-
 // No load waits beyond a store that may overwrite it. Lanes beyond an edge load other lanes'
 // elements, so before a function that might never end on a new one, no load waits at all.
 static void load_before(const pass *p, int32_t store, schedule *out) {
@@ -87,7 +83,7 @@ static void load_before(const pass *p, int32_t store, schedule *out) {
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
         timing *loads = &out->of[i];
-        if (in->opcode != OP_LOAD || !may_overwrite(stored, &p->operands[in->subject])) continue;
+        if (in->opcode != OP_LOAD || p->operands[in->subject].slot != stored->slot) continue;
         if (out->has_barriers && loads->stage != stores->stage) continue;
 
         loads->is_in_place = stores->is_in_place = true;
@@ -99,10 +95,7 @@ static void load_before(const pass *p, int32_t store, schedule *out) {
 static void order_in_place(const pass *p, schedule *out) {
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
-        if (in->opcode != OP_STORE) continue;
-
-        const operand *stored = &p->operands[in->subject];
-        if (stored->buffer || stored->in_place) load_before(p, i, out);
+        if (in->opcode == OP_STORE) load_before(p, i, out);
     }
 }
 

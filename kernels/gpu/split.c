@@ -51,7 +51,6 @@ static pass *pass_like(const pass *whole) {
 
     p->ndim = whole->ndim;
     p->folded = whole->folded;
-    p->flag = whole->flag;
     memcpy(p->shape, whole->shape, sizeof p->shape);
     return p;
 }
@@ -69,19 +68,18 @@ static pass *pass_over_chunks(const pass *whole, const tiling *tiled) {
     return p;
 }
 
-// A new contiguous operand of the pass over chunks. The caller releases its buffer.
-static lw_status make_partials(const pass *over_chunks, lw_dtype dtype, lw_device *device,
+// A new contiguous operand of the pass over chunks.
+static lw_status make_partials(const pass *over_chunks, lw_dtype dtype, slot_list *slots,
                                operand *out) {
     layout where;
     TRY(layout_contiguous(over_chunks->ndim, over_chunks->shape, dtype_of(dtype)->size, &where));
     for (int32_t axis = 0; axis < where.ndim; axis++)
         if (where.shape[axis] == 1) where.strides[axis] = 0;
 
-    describe_operand(NULL, dtype, &where, out);
-    if (!device) return LW_OK;
-
-    out->buffer = lw_buffer_create(device, (uint64_t)(layout_size(&where) * dtype_of(dtype)->size));
-    return out->buffer ? LW_OK : lw_error_status();
+    int32_t number;
+    TRY(add_new_slot(slots, layout_size(&where) * dtype_of(dtype)->size, &number));
+    describe_operand(slots, number, dtype, &where, out);
+    return LW_OK;
 }
 
 static operand per_chunk(operand partials) {
@@ -90,22 +88,20 @@ static operand per_chunk(operand partials) {
 }
 
 // Has `first` store each chunk's total of a fold, and gives those totals as a value of `second`.
-static lw_status hand_over(importer *first, importer *second, value fold, lw_device *device,
+static lw_status hand_over(importer *first, importer *second, value fold, slot_list *slots,
                            value *totals) {
     lw_operator *op = first->from->callees[fold].op;
     operand partials;
-    TRY(make_partials(second->into, op->dtype, device, &partials));
+    TRY(make_partials(second->into, op->dtype, slots, &partials));
 
     value elements = import(first, first->from->instructions[fold].inputs[0]);
     operand stored = per_chunk(partials);
     pass_store(first->into, &stored, pass_reduce(first->into, op, elements));
     *totals = pass_load(second->into, &partials);
-
-    lw_buffer_release(partials.buffer);
     return LW_OK;
 }
 
-static lw_status split_reduces(const pass *whole, const schedule *when, lw_device *device,
+static lw_status split_reduces(const pass *whole, const schedule *when, slot_list *slots,
                                split *out) {
     importer first = {whole, out->chunks};
     importer second = {whole, out->partials};
@@ -114,7 +110,7 @@ static lw_status split_reduces(const pass *whole, const schedule *when, lw_devic
         if (whole->instructions[i].opcode != OP_REDUCE) continue;
 
         value totals;
-        TRY(hand_over(&first, &second, (value)i, device, &totals));
+        TRY(hand_over(&first, &second, (value)i, slots, &totals));
         substitute(&second, (value)i, pass_reduce(out->partials, whole->callees[i].op, totals));
     }
 
@@ -123,7 +119,7 @@ static lw_status split_reduces(const pass *whole, const schedule *when, lw_devic
     return LW_OK;
 }
 
-static lw_status split_scan(const pass *whole, const schedule *when, lw_device *device,
+static lw_status split_scan(const pass *whole, const schedule *when, slot_list *slots,
                             split *out) {
     value scan = (value)find_opcode(whole, OP_SCAN);
     const instruction *in = &whole->instructions[scan];
@@ -134,8 +130,8 @@ static lw_status split_scan(const pass *whole, const schedule *when, lw_device *
     importer third = {whole, out->rescan};
     value inputs[2];
     operand carries;
-    TRY(hand_over(&first, &second, scan, device, &inputs[0]));
-    TRY(make_partials(out->partials, op->dtype, device, &carries));
+    TRY(hand_over(&first, &second, scan, slots, &inputs[0]));
+    TRY(make_partials(out->partials, op->dtype, slots, &carries));
 
     if (in->count == 2) inputs[1] = import(&second, in->inputs[1]);
     pass_store(out->partials, &carries, pass_scan(out->partials, op, true, in->count, inputs));
@@ -145,20 +141,18 @@ static lw_status split_scan(const pass *whole, const schedule *when, lw_device *
     inputs[1] = pass_load(out->rescan, &loaded);
     substitute(&third, scan, pass_scan(out->rescan, op, in->exclusive, 2, inputs));
     import_stores(&third, when, PER_ELEMENT);
-
-    lw_buffer_release(carries.buffer);
     return LW_OK;
 }
 
 lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled,
-                     lw_device *device, split *out) {
+                     slot_list *slots, split *out) {
     out->chunks = pass_like(whole);
     out->partials = pass_over_chunks(whole, tiled);
     if (!out->chunks || !out->partials) return lw_error_status();
-    if (when->scan_count == 0) return split_reduces(whole, when, device, out);
+    if (when->scan_count == 0) return split_reduces(whole, when, slots, out);
 
     out->rescan = pass_like(whole);
-    return out->rescan ? split_scan(whole, when, device, out) : lw_error_status();
+    return out->rescan ? split_scan(whole, when, slots, out) : lw_error_status();
 }
 
 void split_free(split *parts) {

@@ -15,9 +15,9 @@ typedef struct split {
     pass *rescan;   // Runs with the tiling of the whole. NULL for reduces.
 } split;
 
-// Takes the scratch memory from `device`; without one, the passes can only be explained.
+// Adds the scratch memory to `slots`.
 lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled,
-                     lw_device *device, split *out);
+                     slot_list *slots, split *out);
 
 void split_free(split *parts);
 

@@ -21,7 +21,7 @@
         {[MAP_TILE] = {8, 2, 1},    [REDUCE_TILE] = {8, 4, 256}, [SCAN_TILE] = {8, 4, 32},         \
          [SMALL_TILE] = {8, 8, 32}, [LARGE_TILE] = {16, 16, 32}, [CHAIN_TILE] = {8, 11, 64, 6}},   \
     .crossed_row = 32, .bands = {64, 32, 32, 16, 8}, .rows_per_unit = 2048, .walk = 64,            \
-    .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3,          \
+    .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3, .fused_products = 1 << 18,          \
     .small_elements = 1 << 15, .tiny_elements = 1 << 15
 
 static const tuning gpus[] = {
@@ -83,6 +83,7 @@ static lw_status override_tile(tuning *out, tile_kind kind) {
         {{"bin_bytes", &out->bin_bytes}, {0, 1 << 20}},
         {{"window", &out->window}, {0, MAX_WINDOW}},
         {{"signal_spacing", &out->signal_spacing}, {0, 64}},
+        {{"fused_products", &out->fused_products}, {0, 1 << 30}},
         {{"wide_index", &out->wide_index}, {0, 1}},
         {{"uploads", &out->uploads}, {0, 1}},
     };

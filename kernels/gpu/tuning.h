@@ -54,6 +54,11 @@ typedef struct tuning {
     uint64_t resident_groups; // Those of an ordered chain that share a unit's registers; 0 for any.
     uint64_t window;          // See kernels/gpu/device/chain.h.
     uint64_t signal_spacing;  // The fewest signals from one node of a chain's tree to the next.
+
+    // A product of matrices with up to so many multiplications is a reduce, which can fuse and be
+    // replayed. So is one that reads each element once, unless this is 0.
+    uint64_t fused_products;
+
     uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
     uint64_t uploads; // Pass sizes and scalars through memory even where a launch could take them.
 } tuning;

@@ -1,13 +1,12 @@
 #include "kernels/gpu/variant.h"
 
-#include "core/memory/buffer.h"
 #include "core/types/dtype.h"
 #include "kernels/gpu/device/grid.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_ACCESS = 16, NARROWEST_ACCESS = 4, SHORTEST_UNEXCHANGED_PACK = 4 };
+enum { NARROWEST_ACCESS = 4, SHORTEST_UNEXCHANGED_PACK = 4 };
 
 // No less than pass_arguments in kernels/gpu/device/tile.h and the pointers beside it take.
 static size_t argument_bytes(const pass *p, const variant *is) {
@@ -15,10 +14,6 @@ static size_t argument_bytes(const pass *p, const variant *is) {
     size_t operand_bytes = (2 + axes) * sizeof(int64_t) + (is->has_places ? sizeof(reach) : 0);
     return sizeof(pass_grid) + axes * sizeof(divisor) + (size_t)p->operand_count * operand_bytes +
            (size_t)p->scalar_bytes + (size_t)(is->chained + is->can_fault) * sizeof(uint64_t);
-}
-
-int64_t operand_start(const operand *of) {
-    return of->offset + (of->buffer ? (int64_t)buffer_start(of->buffer) : 0);
 }
 
 // The size of the accesses in which packs of `width` neighbours can move, or 0 for one by one. They
@@ -31,7 +26,7 @@ static int64_t proved_alignment(const pass *p, const operand *of, int64_t width,
     if (alignment < NARROWEST_ACCESS || alignment <= dtype_of(of->dtype)->alignment) return 0;
 
     int32_t last = p->ndim - 1;
-    int64_t all = operand_start(of) - (of->strides[last] < 0 ? bytes - size : 0);
+    int64_t all = of->skew + of->offset - (of->strides[last] < 0 ? bytes - size : 0);
     for (int32_t axis = 0; axis < first_even; axis++) all |= of->strides[axis];
     return all % alignment == 0 ? alignment : 0;
 }

@@ -45,7 +45,4 @@ static inline bool has_even_packs(const variant *is, const instruction *in) {
     return !is->packs_cross || is->accesses[in->subject].is_flat;
 }
 
-// Where an operand's first element lies, from the pointer that the kernel gets.
-int64_t operand_start(const operand *of);
-
 #endif

@@ -12,6 +12,8 @@ typedef enum fault_reason {
     FAULT_REASON_COUNT,
 } fault_reason;
 
+enum { MAX_FLAG_WORDS = 64 };
+
 // Words of 64 bits on the device. A kernel raises one by writing `stamp` plus its reason. No two
 // flags have had stamps near each other, so their memory needs no clearing.
 typedef struct fault_flag {

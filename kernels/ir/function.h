@@ -14,6 +14,7 @@ struct lw_function {
     type_rule rule;      // Of a built-in, which is never freed.
     snippet *snippet;    // Of a user's function; else NULL.
     lw_function *lifted; // Of the function of an operator over segments: that over their elements.
+    atomic_bool has_run; // So it compiles.
     references references;
 };
 

@@ -7,7 +7,7 @@
 
 static spares spare_passes = {sizeof(pass)};
 
-static void make_empty(pass *p) {
+void pass_clear(pass *p) {
     p->ndim = 0;
     p->folded = 0;
     p->reversed = false;
@@ -21,32 +21,35 @@ static void make_empty(pass *p) {
 
 pass *pass_create(void) {
     pass *p = spares_take(&spare_passes);
-    if (p) make_empty(p);
+    if (p) pass_clear(p);
     return p;
 }
 
-void pass_clear(pass *p) {
-    for (int32_t i = 0; i < p->instruction_count; i++) callee_release(p->callees[i]);
-    for (int32_t i = 0; i < p->operand_count; i++) lw_buffer_release(p->operands[i].buffer);
-
-    make_empty(p);
-}
-
 void pass_release(pass *p) {
-    if (!p) return;
-
-    pass_clear(p);
-    spares_put(&spare_passes, p);
+    if (p) spares_put(&spare_passes, p);
 }
 
-void describe_operand(lw_buffer *buffer, lw_dtype dtype, const layout *where, operand *out) {
-    *out = (operand){.buffer = buffer, .dtype = dtype, .offset = where->offset};
+pass_length pass_measure(const pass *p) {
+    return (pass_length){p->instruction_count, p->operand_count, p->scalar_bytes, p->flag_words};
+}
+
+void pass_shorten(pass *p, pass_length length) {
+    p->instruction_count = length.instructions;
+    p->operand_count = length.operands;
+    p->scalar_bytes = length.scalar_bytes;
+    p->flag_words = length.flag_words;
+}
+
+void describe_operand(const slot_list *slots, int32_t number, lw_dtype dtype, const layout *where,
+                      operand *out) {
+    int32_t skew = number == NO_SLOT ? 0 : slots->all.at[number].skew;
+    *out = (operand){number, skew, NO_USE, dtype, .offset = where->offset};
     for (int32_t axis = 0; axis < where->ndim; axis++) out->strides[axis] = where->strides[axis];
 }
 
 // An instruction that equals `in` follows its inputs, so a long chain is built in linear time.
 static int32_t first_candidate(const pass *p, const instruction *in) {
-    if (in->opcode == OP_SCALAR || is_write(in)) return p->instruction_count;
+    if (in->opcode == OP_SCALAR || has_operand(in)) return p->instruction_count;
 
     int32_t first = p->after_barrier;
     for (int i = 0; i < in->count; i++)
@@ -66,7 +69,7 @@ static value append(pass *p, instruction in, const value *inputs, callee calls) 
 
     p->instructions[p->instruction_count] = in;
     p->callees[p->instruction_count] = calls;
-    callee_retain(calls);
+    p->origins[p->instruction_count] = 0;
     return (value)p->instruction_count++;
 }
 
@@ -74,37 +77,20 @@ static int32_t add_operand(pass *p, const operand *added, bool written) {
     operand *own = &p->operands[p->operand_count];
     *own = *added;
     own->written = written;
-    if (own->buffer) lw_buffer_retain(own->buffer);
     return p->operand_count++;
 }
 
-static bool is_same_read(const operand *a, const operand *b) {
-    return a->buffer && a->buffer == b->buffer && a->dtype == b->dtype && a->offset == b->offset &&
-           a->row.step == b->row.step && a->row.length == b->row.length &&
-           memcmp(a->strides, b->strides, sizeof a->strides) == 0;
-}
+value pass_scalar(pass *p, lw_dtype dtype, int32_t origin) {
+    instruction in = {OP_SCALAR, .dtype = dtype, .subject = (uint64_t)p->scalar_bytes};
+    p->scalar_bytes += (dtype_of(dtype)->size + 7) / 8 * 8;
 
-value pass_scalar(pass *p, lw_dtype dtype, const void *bytes) {
-    int32_t size = dtype_of(dtype)->size;
-    int32_t offset = p->scalar_bytes;
-
-    p->scalar_bytes += (size + 7) / 8 * 8;
-    memset(p->scalars + p->scalar_bytes - 8, 0, 8);
-    memcpy(p->scalars + offset, bytes, (size_t)size);
-    return append(p, (instruction){OP_SCALAR, .dtype = dtype, .subject = (uint64_t)offset}, NULL,
-                  (callee){0});
+    value added = append(p, in, NULL, (callee){0});
+    p->origins[added] = origin;
+    return added;
 }
 
 // Each operand belongs to one instruction, since the kind of access follows from that.
 static value append_read(pass *p, instruction in, const operand *from, const value *inputs) {
-    for (int32_t i = p->after_barrier; i < p->instruction_count; i++) {
-        const instruction *other = &p->instructions[i];
-        if (other->opcode == in.opcode && other->word == in.word &&
-            (in.count == 0 || other->inputs[0] == inputs[0]) &&
-            is_same_read(&p->operands[other->subject], from))
-            return (value)i;
-    }
-
     in.dtype = from->dtype;
     in.subject = (uint64_t)add_operand(p, from, false);
     return append(p, in, inputs, (callee){0});
@@ -184,11 +170,40 @@ void pass_barrier(pass *p) {
 
 value pass_import(pass *p, const pass *from, value which, const value *inputs) {
     instruction in = from->instructions[which];
-    if (in.opcode == OP_SCALAR) return pass_scalar(p, in.dtype, from->scalars + in.subject);
+    if (in.opcode == OP_SCALAR) return pass_scalar(p, in.dtype, from->origins[which]);
 
     if (has_operand(&in))
         in.subject = (uint64_t)add_operand(p, &from->operands[in.subject], is_write(&in));
-    return append(p, in, inputs, from->callees[which]);
+    value imported = append(p, in, inputs, from->callees[which]);
+    p->origins[imported] = from->origins[which];
+    return imported;
+}
+
+static void mark_inputs(const pass *p, bool *is_marked) {
+    for (int32_t i = p->instruction_count - 1; i >= 0; i--)
+        for (int k = 0; k < p->instructions[i].count; k++)
+            is_marked[p->instructions[i].inputs[k]] |= is_marked[i];
+}
+
+void pass_copy(const pass *from, pass *into) {
+    pass_clear(into);
+    memcpy(into, from, offsetof(pass, instruction_count));
+    into->flag_words = from->flag_words;
+
+    bool is_needed[MAX_INSTRUCTIONS];
+    for (int32_t i = 0; i < from->instruction_count; i++)
+        is_needed[i] = is_write(&from->instructions[i]);
+    mark_inputs(from, is_needed);
+
+    value copies[MAX_INSTRUCTIONS];
+    for (int32_t i = 0; i < from->instruction_count; i++) {
+        const instruction *in = &from->instructions[i];
+        if (!is_needed[i]) continue;
+
+        value inputs[LW_MAX_ARITY];
+        for (int k = 0; k < in->count; k++) inputs[k] = copies[in->inputs[k]];
+        copies[i] = pass_import(into, from, (value)i, inputs);
+    }
 }
 
 bool folds_commute(const pass *p) {
@@ -205,11 +220,16 @@ bool writes_in_place(const pass *p) {
 
 bool calls_loops(const pass *p) {
     for (int32_t i = 0; i < p->instruction_count; i++) {
-        const lw_function *function = callee_function(p->callees[i]);
-        if (function && function->lifted) function = function->lifted;
-        if (function && function->snippet && function->snippet->has_loops) return true;
+        const lw_function *function = users_function(p->callees[i]);
+        if (function && function->snippet->has_loops) return true;
     }
     return false;
+}
+
+bool may_take_long(const pass *p) {
+    int64_t elements = 1;
+    for (int32_t axis = 0; axis < p->ndim; axis++) elements *= p->shape[axis];
+    return calls_loops(p) || (elements > LONG_REDUCE_ELEMENTS && find_opcode(p, OP_REDUCE) >= 0);
 }
 
 int32_t find_opcode(const pass *p, opcode wanted) {
@@ -219,11 +239,9 @@ int32_t find_opcode(const pass *p, opcode wanted) {
 }
 
 void find_sources(const pass *p, int32_t written, bool *is_source) {
-    for (int32_t i = 0; i < p->instruction_count; i++)
-        is_source[i] =
-            is_write(&p->instructions[i]) && p->instructions[i].subject == (uint64_t)written;
-
-    for (int32_t i = p->instruction_count - 1; i >= 0; i--)
-        for (int k = 0; k < p->instructions[i].count; k++)
-            is_source[p->instructions[i].inputs[k]] |= is_source[i];
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        is_source[i] = is_write(in) && p->operands[in->subject].slot == written;
+    }
+    mark_inputs(p, is_source);
 }

@@ -5,17 +5,12 @@
 #include "kernels/ir/fault.h"
 #include "kernels/ir/layout.h"
 #include "kernels/ir/operator.h"
-
-#include <lanewise/buffer.h>
+#include "kernels/ir/slots.h"
 
 #include <stddef.h>
 
 // What a pass has room for. Each scalar is an instruction, and takes a multiple of 8 bytes.
 enum { MAX_INSTRUCTIONS = 1024, MAX_OPERANDS = 72, MAX_SCALAR_BYTES = 4096 };
-
-// That is enough for any expression of up to MAX_PASS_WEIGHT operations and leaves, with a store
-// of each operation, where a scalar counts once more for every SCALAR_BYTES_PER_WEIGHT.
-enum { MAX_PASS_WEIGHT = 64, SCALAR_BYTES_PER_WEIGHT = 64 };
 
 // The most elements of a pass that has barriers, and so runs as one group.
 enum { MAX_GROUP_ELEMENTS = 1024 };
@@ -62,6 +57,19 @@ static inline const lw_function *callee_function(callee calls) {
     return calls.op ? calls.op->combine : calls.function;
 }
 
+// The user's snippet behind it, as a function; or NULL.
+static inline lw_function *users_function(callee calls) {
+    lw_function *function = calls.op ? calls.op->combine : calls.function;
+    if (function && function->lifted) function = function->lifted;
+    return function && function->snippet && function->snippet->is_guarded ? function : NULL;
+}
+
+// Whether that may fail to compile, or run for any length of time.
+static inline bool is_doubtful(callee calls) {
+    const lw_function *function = users_function(calls);
+    return function && (function->snippet->has_loops || !function->has_run);
+}
+
 static inline void callee_retain(callee calls) {
     if (calls.function) lw_function_retain(calls.function);
     if (calls.op) lw_operator_retain(calls.op);
@@ -79,12 +87,15 @@ typedef struct reach {
     int64_t step, length;
 } reach;
 
+enum { NO_SLOT = -1, NO_USE = -1 };
+
 typedef struct operand {
-    lw_buffer *buffer; // NULL for an index, and in a pass that is only explained.
+    int32_t slot; // NO_SLOT for an index.
+    int32_t skew; // That of the slot.
+    int32_t use;  // The number of an offset that may differ from run to run, and moves this one.
     lw_dtype dtype;
     bool written;
-    bool
-        in_place; // What is written is an array's present elements, which no launch may leave torn.
+    bool in_place;  // It overwrites an array's elements, which no launch may leave torn.
     bool is_index;  // Its offset and strides count elements.
     bool per_chunk; // Its last folded axis counts the chunks of a row, not its elements.
     reach row;
@@ -106,7 +117,7 @@ typedef struct fold_order {
     bool is_of_totals;        // The elements are those of the chunks of a split fold.
 } fold_order;
 
-// Keeps its buffers, functions and operators alive.
+// Its functions and operators must outlive it.
 typedef struct pass {
     int32_t ndim;
     int64_t shape[LW_MAX_DIMS];
@@ -114,17 +125,17 @@ typedef struct pass {
     bool reversed;   // Folds start at the end of the row.
     fold_order order;
 
-    int32_t flag_words;
-    fault_flag flag; // If it has words, is to be set before the pass runs. Holds no reference.
-
     int32_t instruction_count;
     int32_t after_barrier; // The first instruction after the latest barrier, or 0.
     int32_t operand_count;
-    int32_t scalar_bytes;
+    int32_t scalar_bytes; // Each scalar starts at a multiple of 8.
+    int32_t flag_words;
     instruction instructions[MAX_INSTRUCTIONS];
     callee callees[MAX_INSTRUCTIONS];
     operand operands[MAX_OPERANDS];
-    uint8_t scalars[MAX_SCALAR_BYTES]; // Each starts at a multiple of 8.
+
+    // Of a scalar: where its bytes lie among those that a run is given. Of a check: the caller's.
+    int32_t origins[MAX_INSTRUCTIONS];
 } pass;
 
 // A pass with no axes and no instructions.
@@ -133,12 +144,22 @@ void pass_clear(pass *p);
 void pass_release(pass *p);
 LW_DEFINE_AUTO(pass)
 
-// The operand of `buffer` that `where` describes; it may lack the last axes of the pass.
-void describe_operand(lw_buffer *buffer, lw_dtype dtype, const layout *where, operand *out);
+// How far a pass has been built, so that what follows can be taken back.
+typedef struct pass_length {
+    int32_t instructions, operands, scalar_bytes, flag_words;
+} pass_length;
 
-// Each of these appends an instruction, or finds an equal one. Scalars are never merged, so that
-// new values need no new kernel.
-value pass_scalar(pass *p, lw_dtype dtype, const void *bytes);
+pass_length pass_measure(const pass *p);
+void pass_shorten(pass *p, pass_length length);
+
+// The operand in slot `number`, or NO_SLOT, that `where` describes. That may lack the last axes of
+// the pass.
+void describe_operand(const slot_list *slots, int32_t number, lw_dtype dtype, const layout *where,
+                      operand *out);
+
+// Each of these appends an instruction, or finds an equal one. Scalars and reads of memory are never
+// merged, since their values and offsets may differ in a later run.
+value pass_scalar(pass *p, lw_dtype dtype, int32_t origin);
 value pass_index(pass *p, const operand *counted);
 value pass_load(pass *p, const operand *from);
 value pass_gather(pass *p, const operand *from, value place);
@@ -150,7 +171,7 @@ value pass_field(pass *p, value of, lw_dtype dtype, int64_t offset);
 value pass_reduce(pass *p, lw_operator *op, value elements);
 value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const value *inputs);
 
-// Appends a store, and gives the number of its operand, whose buffer may be set later.
+// Appends a store, and gives the number of its operand.
 int32_t pass_store(pass *p, const operand *to, value stored);
 
 // The same for a scatter, whose `op` may be NULL.
@@ -164,6 +185,9 @@ void pass_barrier(pass *p);
 // Appends instruction `which` of another pass over the same axes, with new inputs.
 value pass_import(pass *p, const pass *from, value which, const value *inputs);
 
+// Makes `into` a copy of `from`, less the instructions that no write needs.
+void pass_copy(const pass *from, pass *into);
+
 // Whether all the operators of the pass commute.
 bool folds_commute(const pass *p);
 
@@ -173,10 +197,15 @@ bool writes_in_place(const pass *p);
 // Whether the pass calls a snippet of the user's that has loops.
 bool calls_loops(const pass *p);
 
+// Whether it does, or reduces so many elements that it should be interruptible too. The time of any
+// other pass is bounded by the memory that it writes.
+enum { LONG_REDUCE_ELEMENTS = 1 << 30 };
+bool may_take_long(const pass *p);
+
 // The first instruction of a kind, or -1.
 int32_t find_opcode(const pass *p, opcode wanted);
 
-// Marks the instructions whose results reach the write of operand `written`.
+// Marks the instructions whose results reach a write to slot `written`.
 void find_sources(const pass *p, int32_t written, bool *is_source);
 
 static inline bool can_fault(const instruction *in) {

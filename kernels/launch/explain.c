@@ -49,6 +49,7 @@ void explain_launch(const program *what, const tiling *tiled, explanation *out) 
     text_format(plans, "  a row is %" PRId64 " %schunks of %" PRId64 " tiles\n", tiled->chunks,
                 tiled->chained ? "chained " : "", tiled->walk);
     for (int32_t i = 0; i < what->pass->instruction_count; i++) explain_instruction(what, i, plans);
+    if (!out->has_sources) return;
 
     // A program takes what it has written so far for what it has declared, so it starts afresh.
     AUTO_TEXT(source);
@@ -56,6 +57,10 @@ void explain_launch(const program *what, const tiling *tiled, explanation *out) 
     text_format(&out->sources, "\n// ======== The source of launch %d ========\n%s",
                 out->launch_count, text_string(&source));
     out->sources.failed |= source.failed;
+}
+
+void explain_copy(int64_t bytes, explanation *out) {
+    text_format(&out->plans, "copy of %" PRId64 " bytes\n", bytes);
 }
 
 char *explanation_finish(explanation *in) {
@@ -68,4 +73,20 @@ char *explanation_finish(explanation *in) {
 void explanation_free(explanation *in) {
     text_free(&in->plans);
     text_free(&in->sources);
+}
+
+char *operations_text(const pass *p) {
+    AUTO_TEXT(names);
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        const callee *calls = &p->callees[i];
+        if (calls->function) text_add_item(&names, calls->function->name);
+        if (!is_fold(in) && in->opcode != OP_GATHER && in->opcode != OP_SCATTER) continue;
+
+        text_add_item(&names, opcode_names[in->opcode]);
+        if (calls->op) text_format(&names, " by %s", calls->op->combine->name);
+    }
+
+    if (names.length == 0) text_add(&names, "copy");
+    return text_take(&names);
 }

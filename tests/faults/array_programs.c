@@ -20,7 +20,7 @@ static void results_share_a_pass(void) {
     ARRAY(greatest, lw_max(squares, ALL_AXES, NULL));
 
     char *plan = NULL;
-    STEP((plan = lw_explain(ARRAYS(squares, greatest))) != NULL);
+    STEP((plan = lw_explain_source(ARRAYS(squares, greatest))) != NULL);
     EXPECT(strstr(plan, "LW_KERNEL"));
     lw_string_release(plan);
 

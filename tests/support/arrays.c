@@ -72,7 +72,7 @@ uint32_t *random_words(int64_t count) {
 }
 
 bool plan_has(lw_array *array, const char *words) {
-    char *plan = lw_explain(1, &array);
+    char *plan = lw_explain_source(1, &array);
     assert_made(plan);
 
     bool has_them = plan && strstr(plan, words);

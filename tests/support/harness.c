@@ -40,6 +40,11 @@ int64_t counter(const char *name) {
     return value;
 }
 
+int64_t flushed_counter(const char *name) {
+    assert_ok(lw_device_synchronize(device));
+    return counter(name);
+}
+
 int64_t property(const char *name) {
     int64_t value = 0;
     assert_ok(lw_device_property(device, name, &value));

@@ -39,6 +39,7 @@ int open_device(void **state);
 int close_device(void **state);
 
 int64_t counter(const char *name);
+int64_t flushed_counter(const char *name); // After all writes have been queued.
 int64_t property(const char *name);
 
 // The call gave LW_OK, or a handle.

@@ -18,7 +18,7 @@ typedef struct request {
     const char *formula;
     const char *output; // NULL to print the result.
     const char *output_name, *raw_dtype;
-    bool explains, compresses;
+    bool explains, shows_source, compresses;
 
     int32_t count;
     operand operands[MAX_INPUTS];
@@ -116,6 +116,8 @@ static exit_code read_arguments(request *asked, int count, char **arguments) {
             i++;
         } else if (strcmp(arguments[i], "--compress") == 0) {
             asked->compresses = true;
+        } else if (strcmp(arguments[i], "--source") == 0) {
+            asked->explains = asked->shows_source = true;
         } else if (strcmp(arguments[i], "--explain") == 0) {
             asked->explains = true;
         } else if (looks_like_option(arguments[i])) {
@@ -201,7 +203,7 @@ static exit_code evaluate(const request *asked, lw_device *device, const inputs 
     if (!result) return report_library_failure();
 
     if (asked->explains) {
-        char *plan = lw_explain(1, &result);
+        char *plan = (asked->shows_source ? lw_explain_source : lw_explain)(1, &result);
         if (!plan) return report_library_failure();
 
         puts(plan);
@@ -243,7 +245,8 @@ const command eval_command = {
         "  -o OUT.npz:KEY      the same as -o OUT.npz --name KEY\n"
         "  --compress          compress that archive\n"
         "  --raw-dtype DTYPE   the dtype of what is saved as raw bytes, such as bfloat16\n"
-        "  --explain           print the plan and the generated source in place of the result\n\n"
+        "  --explain           print the plan in place of the result\n"
+        "  --source            the same, with the generated source\n\n"
         "As a file, - is standard input or output. For example:\n\n"
         "  lanewise eval 'sum((x - y) ** 2, axis=0)' x=a.npy y=b.npy -o distances.npy\n"
         "  lanewise eval 'histogram(x[x > 0], bins=8, range=(0, 1))[0]' x=a.npy\n"

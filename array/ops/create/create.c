@@ -1,7 +1,8 @@
 // Scalars, and arrays that come from no other.
 #include "array/primitives/gather.h"
 #include "array/primitives/map.h"
-#include "array/schedule/evaluate.h"
+#include "array/schedule/flush.h"
+#include "array/tape.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
 
@@ -10,8 +11,7 @@ lw_array *lw_scalar(lw_dtype dtype, const void *item) {
     TRY_NULL(dtype_check(dtype));
     if (!item) return FAIL_NULL(LW_ERROR_ARGUMENT, "the element is NULL");
 
-    static const layout no_axes = {0};
-    return array_of_node(node_of_scalar(dtype, item), &no_axes);
+    return array_of_scalar(dtype, item);
 }
 
 static lw_array *weak_scalar(lw_dtype dtype, const void *element) {
@@ -45,14 +45,30 @@ lw_array *lw_complex(double real, double imaginary) {
     return weak_scalar(LW_COMPLEX128, (double[]){real, imaginary});
 }
 
+typedef struct blank {
+    lw_dtype dtype;
+    layout where;
+} blank;
+
+static lw_status allocate_blank(const routine_call *call) {
+    const blank *wanted = call->settings;
+    int64_t bytes = layout_size(&wanted->where) * dtype_of(wanted->dtype)->size;
+    LW_AUTO(lw_buffer) *buffer = allocate_elements(call->device, bytes);
+    if (!buffer) return lw_error_status();
+
+    call->outputs[0] = array_of_node(node_of_buffer(call->device, wanted->dtype, buffer), &wanted->where);
+    return call->outputs[0] ? LW_OK : lw_error_status();
+}
+
 lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
     ENTER();
-    layout where;
-    TRY_NULL(check_new_array(device, dtype, ndim, shape, &where));
+    static const routine allocation = {allocate_blank};
+    blank wanted = {dtype};
+    TRY_NULL(check_new_array(device, dtype, ndim, shape, &wanted.where));
 
-    LW_AUTO(lw_buffer) *buffer =
-        allocate_elements(device, layout_size(&where) * dtype_of(dtype)->size);
-    return buffer ? array_of_node(node_of_buffer(device, dtype, buffer), &where) : NULL;
+    lw_array *made = NULL;
+    call_routine(&(routine_call){&allocation, device, &wanted, sizeof wanted, 0, 1, NULL, &made});
+    return made;
 }
 
 lw_array *lw_full(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,

@@ -55,7 +55,8 @@ static bool is_usable(const lw_array *x, const terms *library) {
         if (stride < 0 || stride % library->element_size != 0) return false;
     }
 
-    lw_buffer *buffer = node_buffer(x->storage->node);
+    LW_AUTO(node) *elements = node_of_storage(x->storage);
+    lw_buffer *buffer = node_buffer(elements);
     int64_t start = in->offset + (buffer ? (int64_t)buffer_start(buffer) : 0);
     return x->dtype == library->dtype && start % library->element_size == 0 &&
            describe_matrices(in, library, &(lw_driver_matrices){0});
@@ -64,7 +65,7 @@ static bool is_usable(const lw_array *x, const terms *library) {
 // x, stored as the library takes it. A copy holds a matrix that x repeats only once.
 static lw_array *usable_operand(lw_device *device, lw_array *x, const terms *library) {
     bool can_stay = x->device && is_usable(x, library);
-    if (can_stay && node_buffer(x->storage->node)) return lw_array_retain(x);
+    if (can_stay && is_settled(x)) return array_snapshot(x);
 
     layout distinct = x->layout;
     axis_set repeated = layout_repeats(&distinct) & batch_axes(&distinct);

@@ -4,9 +4,12 @@
 #include "array/ops/linalg/summed_products.h"
 #include "array/primitives/cast.h"
 #include "array/promote.h"
+#include "array/tape.h"
 #include "core/base/error.h"
 #include "core/base/options.h"
+#include "core/device/device.h"
 #include "core/types/dtype.h"
+#include "kernels/gpu/tuning.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/linalg.h>
@@ -67,6 +70,32 @@ static void set_matrices(matrix_product *product, lw_array *left, lw_array *righ
     product->columns = right->layout.shape[right->layout.ndim - 1];
 }
 
+static double distinct_elements(const lw_array *x) {
+    layout distinct = layout_without(&x->layout, layout_repeats(&x->layout));
+    return (double)layout_size(&distinct);
+}
+
+// An outer product is a map and an inner one a plain reduce. A library gains nothing either on a tiny
+// product, or where the speed is that of reading an operand once. All of those gain by fusing.
+static bool is_better_fused(const matrix_product *product, const tuning *tuned) {
+    if (product->depth == 1 || (product->rows == 1 && product->columns == 1)) return true;
+
+    double products = (double)layout_size(&product->result) * (double)product->depth;
+    return tuned->fused_products > 0 &&
+           (products <= (double)tuned->fused_products || products <= distinct_elements(product->left) ||
+            products <= distinct_elements(product->right));
+}
+
+static lw_status run_product(const routine_call *call) {
+    matrix_product product = *(const matrix_product *)call->settings;
+    product.left = call->inputs[0];
+    product.right = call->inputs[1];
+
+    TRY(library_product(&product, call->outputs));
+    if (!call->outputs[0]) call->outputs[0] = generated_product(&product);
+    return call->outputs[0] ? LW_OK : lw_error_status();
+}
+
 static lw_array *multiply_matrices(const matrix_product *product) {
     const layout *result = &product->result;
     layout where;
@@ -74,11 +103,15 @@ static lw_array *multiply_matrices(const matrix_product *product) {
     if (layout_size(&where) == 0 || product->depth == 0)
         return lw_zeros(product->device, product->dtype, result->ndim, result->shape);
 
-    // An outer product is a map and an inner one a plain reduce, and both gain by fusing.
-    bool is_simple = product->depth == 1 || (product->rows == 1 && product->columns == 1);
+    tuning tuned;
+    TRY_NULL(tuning_for(device_capabilities(product->device), &tuned));
+    if (is_better_fused(product, &tuned)) return generated_product(product);
+
+    static const routine by_library = {run_product};
     lw_array *made = NULL;
-    if (!is_simple) TRY_NULL(library_product(product, &made));
-    return made ? made : generated_product(product);
+    call_routine(&(routine_call){&by_library, product->device, product, sizeof *product, 2, 1,
+                                 (lw_array *[]){product->left, product->right}, &made});
+    return made;
 }
 
 // x or, if that is 1-d, a matrix of it with a new `axis`.

@@ -1,6 +1,5 @@
 #include "array/ops/linalg/summed_products.h"
 
-#include "array/direct.h"
 #include "array/primitives/map.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
@@ -12,34 +11,14 @@
 // With so many rows and columns, the products take far longer than a copy of an operand.
 enum { WORTH_A_COPY = 32 };
 
-static bool is_repeated_in(const lw_array *x, const layout *all) {
-    layout spread;
-    return layout_broadcast(&x->layout, all, &spread) == LW_OK && layout_repeats(&spread);
-}
-
-static lw_array *factor(lw_array *x, bool must_be_stored) {
-    return must_be_stored && x->device ? array_stored(x) : lw_array_retain(x);
-}
-
 lw_array *summed_products(lw_device *device, lw_dtype dtype, lw_array *x1, lw_array *x2,
                           int32_t axis) {
     if (!x1 || !x2) return NULL;
 
-    layout all;
-    layout_copy(&x1->layout, &all);
-    TRY_NULL(layout_join_shape(&all, &x2->layout));
-
-    // Where the products outnumber the elements of both operands, a pending one would be computed
-    // many times over, and could make the pass so heavy that all the products had to be stored.
-    bool outnumber = is_repeated_in(x1, &all) && is_repeated_in(x2, &all);
-    LW_AUTO(lw_array) *left = factor(x1, outnumber);
-    LW_AUTO(lw_array) *right = left ? factor(x2, outnumber) : NULL;
-    if (!right) return NULL;
-
     lw_dtype wide = computed_dtype(dtype);
     LW_AUTO(lw_array) *products =
         map_converted(device, builtin_function(BUILTIN_multiply), &(call_types){wide, {wide, wide}},
-                      (lw_array *[]){left, right});
+                      (lw_array *[]){x1, x2});
     LW_AUTO(lw_array) *sums =
         lw_sum(products, 1, &axis, LW_OPTIONS(lw_reduce_options, .dtype = wide));
     return sums ? cast_if_needed(device, sums, dtype) : NULL;

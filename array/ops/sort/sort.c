@@ -3,6 +3,7 @@
 #include "array/axes.h"
 #include "array/direct.h"
 #include "array/primitives/gather.h"
+#include "array/tape.h"
 #include "core/base/error.h"
 #include "core/base/options.h"
 #include "core/types/dtype.h"
@@ -104,7 +105,7 @@ static lw_status sort_rows(const sorting *call, lw_array *const *sources, lw_arr
 
 // `values` have the shape of the keys, or are NULL for their indices. Either output may be NULL.
 // The caller releases the outputs after a failure too.
-static lw_status sort(const sorting *call, lw_array *values, lw_array **sorted_keys,
+static lw_status sort_now(const sorting *call, lw_array *values, lw_array **sorted_keys,
                       lw_array **sorted_values) {
     // Keys are sorted by their bits, and a copy of a bool is 0 or 1.
     bool are_bools = call->keys->dtype == LW_BOOL;
@@ -126,6 +127,31 @@ static lw_status sort(const sorting *call, lw_array *values, lw_array **sorted_k
     TRY(sort_rows(call, sources, new_keys, new_values));
     TRY(from_rows(call, new_keys, sorted_keys));
     return from_rows(call, new_values, sorted_values);
+}
+
+typedef struct sort_settings {
+    sorting call;
+    bool gives_keys, gives_values;
+} sort_settings;
+
+static lw_status run_sort(const routine_call *taped) {
+    sort_settings own = *(const sort_settings *)taped->settings;
+    own.call.keys = taped->inputs[0];
+    return sort_now(&own.call, taped->inputs[1], own.gives_keys ? &taped->outputs[0] : NULL,
+                    own.gives_values ? &taped->outputs[1] : NULL);
+}
+
+static lw_status sort(const sorting *call, lw_array *values, lw_array **sorted_keys,
+                      lw_array **sorted_values) {
+    static const routine by_radix = {run_sort};
+    sort_settings settings = {*call, sorted_keys, sorted_values};
+    lw_array *outputs[2] = {0};
+    lw_status status = call_routine(&(routine_call){&by_radix, call->device, &settings, sizeof settings, 2, 2,
+                                                    (lw_array *[]){call->keys, values}, outputs});
+
+    if (sorted_keys) *sorted_keys = outputs[0];
+    if (sorted_values) *sorted_values = outputs[1];
+    return status;
 }
 
 // Whether an element is one aligned word, wherever it lies.

@@ -78,7 +78,7 @@ static void define_members(const program *in, text *out) {
     text_add(out, "\n\n");
 }
 
-// In the order in which dispatch.c passes them: the operands, the flag, the signals, the arguments.
+// In the order in which command.c passes them: the operands, the flag, the signals, the arguments.
 static void define_parameters(const program *in, text *out) {
     const variant *is = in->variant;
     const operand *operands = in->pass->operands;

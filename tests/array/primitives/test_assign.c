@@ -54,9 +54,9 @@ ARRAY_TEST(a_write_is_in_place_once_smaller_readers_have_run) {
     lw_array *x = counting(SHAPE(COUNT));
     lw_array *largest = keep(lw_max(x, ALL_AXES, NULL));
 
-    int64_t before = counter("allocated_bytes");
+    int64_t before = flushed_counter("allocated_bytes");
     assert_ok(lw_assign(from_to(x, -5, COUNT), keep(lw_int(9))));
-    assert_in_range(counter("allocated_bytes") - before, 4, COUNT);
+    assert_in_range(flushed_counter("allocated_bytes") - before, 4, COUNT);
     assert_elements(largest, int32_t, COUNT - 1);
 }
 
@@ -190,9 +190,9 @@ ARRAY_TEST(updates_and_a_reduce_of_them_share_one_pass) {
     lw_array *next = keep(lw_subtract(r, x));
     lw_array *sources[] = {keep(lw_add(x, r)), next, formula("sum(x * x)", next, NULL)};
 
-    int64_t launches = counter("launches");
+    int64_t launches = flushed_counter("launches");
     assert_ok(lw_assign_all(3, (lw_array *[]){x, r, norm}, sources));
-    if (is_real_gpu() || !property("gpu")) assert_int_equal(counter("launches"), launches + 1);
+    if (is_real_gpu() || !property("gpu")) assert_int_equal(flushed_counter("launches"), launches + 1);
     assert_elements(keep(lw_index(x, 0, 255)), int32_t, 513);
     assert_elements(keep(lw_index(r, 0, 255)), int32_t, 3);
     assert_elements(norm, int64_t, 256 * 9);

@@ -126,7 +126,7 @@ ARRAY_TEST(what_a_second_evaluation_reaches_is_stored) {
     lw_array *shared = formula("x * x", filled(3), NULL);
 
     assert_int_equal(cost_of(ARRAYS(formula("x + 1", shared, NULL))).launches, 1);
-    assert_int_equal(cost_of(ARRAYS(formula("x + 2", shared, NULL))).launches, 2);
+    assert_int_equal(cost_of(ARRAYS(formula("x + 2", shared, NULL))).launches, 1);
     assert_int_equal(cost_of(1, &shared).launches, 0);
 }
 
@@ -144,16 +144,16 @@ ARRAY_TEST(a_steady_loop_stops_compiling) {
     lw_array *total = lw_array_retain(step);
     cost warm = {0};
 
-    for (int round = 1; round < 2000; round++) {
+    for (int round = 1; round < 20000; round++) {
         lw_array *next = lw_add(total, step);
         lw_array_release(total);
         total = next;
-        if (round == 300) warm = cost_so_far();
+        if (round == 3000) warm = cost_so_far();
     }
 
     assert_int_equal(cost_since(warm).compiles, 0);
-    assert_in_range(cost_since(warm).launches, 1, 2000 / 16);
-    assert_elements(keep(total), int32_t, 2000, 4000);
+    assert_in_range(cost_since(warm).launches, 1, 20000 / 256);
+    assert_elements(keep(total), int32_t, 20000, 40000);
 }
 
 ARRAY_TEST(shared_parts_count_once_towards_the_size_of_a_pass) {
@@ -226,9 +226,11 @@ ARRAY_TEST(a_first_pass_lets_the_next_evaluation_fuse_the_same_operand) {
     int64_t launches = counter("launches");
     assert_elements(keep(lw_min(squares, ALL_AXES, NULL)), int32_t, 0);
     int64_t fused = counter("launches") - launches;
+    assert_true(plan_has(squares, "square"));
 
     assert_elements(keep(lw_min(squares, ALL_AXES, NULL)), int32_t, 0);
-    assert_int_equal(counter("launches") - launches, 2 * fused + 1);
+    assert_int_equal(counter("launches") - launches, 2 * fused);
+    assert_int_equal(cost_of(1, &squares).launches, 0);
 }
 
 int main(void) {

@@ -80,16 +80,14 @@ CLOSING_TEST(pending_reduces_run_before_memory_is_said_to_be_out) {
     assert_error(lw_evaluate(ARRAYS(formula("x + 1", next, NULL))), LW_ERROR_MEMORY, "lw_evaluate");
 }
 
-// The sum is the operation that outgrows a pass, and there is no room to store its elements.
-CLOSING_TEST(a_reduce_that_outgrows_a_pass_is_not_run_to_make_room) {
-    enum { COUNT = 600000, LONGEST_CHAIN = 63 };
+CLOSING_TEST(a_long_expression_needs_no_room_for_its_elements) {
+    enum { COUNT = 600000, CHAIN = 200 };
     open_with("memory_bytes=4194304");
     lw_array *x = vector_of(LW_INT32, COUNT, scratch(COUNT, sizeof(int32_t)));
-    for (int i = 0; i < LONGEST_CHAIN; i++) x = keep(lw_negative(x));
+    lw_array *one = keep(lw_int(1));
+    for (int i = 0; i < CHAIN; i++) x = keep(lw_add(x, one));
 
-    int64_t before = counter("launches");
-    assert_error(!lw_max(x, ALL_AXES, NULL), LW_ERROR_MEMORY, "lw_max");
-    assert_int_equal(counter("launches"), before);
+    assert_elements(keep(lw_max(x, ALL_AXES, NULL)), int32_t, CHAIN);
 }
 
 // Runs this program again, for the value of one counter after a fused expression.

@@ -2,7 +2,7 @@
 
 #include "core/device/stream.h"
 #include "core/types/dtype.h"
-#include "kernels/launch/run.h"
+#include "kernels/launch/script.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +17,12 @@ static struct {
 } kept[MAX_KEPT];
 static int kept_count;
 
+// What the passes of a test share.
+static script memory;
+static lw_buffer *buffers[MAX_KEPT];
+static int32_t scalars[MAX_KEPT];
+static int scalar_count;
+
 static int next_kept(void) {
     assert_true(kept_count < MAX_KEPT);
     return kept_count++;
@@ -29,7 +35,9 @@ int release_passes(__attribute__((unused)) void **state) {
         free(kept[i].memory);
     }
     memset(kept, 0, sizeof kept);
-    kept_count = 0;
+    script_free(&memory);
+    memory = (script){0};
+    kept_count = scalar_count = 0;
     return 0;
 }
 
@@ -78,7 +86,7 @@ static int64_t offset_of(const pass *p, axis_set axes, const operand *of, int64_
 operand new_operand(const pass *p, axis_set axes, lw_dtype dtype, int64_t padding,
                     const void *elements) {
     int64_t size = dtype_of(dtype)->size;
-    operand out = {.dtype = dtype, .offset = padding * size};
+    operand out = {.use = NO_USE, .dtype = dtype, .offset = padding * size};
     int64_t bytes = size;
     for (int32_t axis = p->ndim - 1; axis >= 0; axis--) {
         if (!has_axis(axes, axis)) continue;
@@ -93,8 +101,12 @@ operand new_operand(const pass *p, axis_set axes, lw_dtype dtype, int64_t paddin
         memcpy(image + offset_of(p, axes, &out, i), (const char *)elements + i * size,
                (size_t)size);
 
-    out.buffer = kept[next_kept()].buffer = lw_buffer_create(device, (uint64_t)bytes);
-    assert_ok(lw_buffer_write(out.buffer, 0, image, (uint64_t)bytes, stream_of(device)));
+    if (!memory.device) script_init(device, NULL, &memory);
+    assert_ok(add_new_slot(&memory.slots, bytes, &out.slot));
+    out.skew = memory.slots.pool_skew;
+
+    buffers[out.slot] = kept[next_kept()].buffer = lw_buffer_create(device, (uint64_t)bytes);
+    assert_ok(lw_buffer_write(buffers[out.slot], 0, image, (uint64_t)bytes, stream_of(device)));
     return out;
 }
 
@@ -103,7 +115,7 @@ void *operand_elements(const pass *shaped, axis_set axes, const operand *of) {
     int64_t count = count_elements(shaped, axes);
     int64_t bytes = offset_of(shaped, axes, of, count - 1) + size;
     char *image = host_elements(bytes, LW_UINT8);
-    assert_ok(lw_buffer_read(of->buffer, 0, image, (uint64_t)bytes, stream_of(device)));
+    assert_ok(lw_buffer_read(buffers[of->slot], 0, image, (uint64_t)bytes, stream_of(device)));
 
     char *elements = host_elements(count, of->dtype);
     for (int64_t i = 0; i < count; i++)
@@ -115,11 +127,15 @@ value call_binary(pass *p, builtin which, value a, value b) {
     return pass_call(p, builtin_function(which), p->instructions[a].dtype, 2, (value[]){a, b});
 }
 
-bool try_pass(pass *p) {
-    plan planned;
-    assert_ok(plan_pass(device, p, &planned));
-    if (!plan_can_run(&planned)) return false;
+value int32_scalar(pass *p, int32_t given) {
+    assert_true(scalar_count < MAX_KEPT);
+    scalars[scalar_count] = given;
+    return pass_scalar(p, LW_INT32, scalar_count++ * (int32_t)sizeof given);
+}
 
-    assert_ok(run_pass(device, p, &planned, NULL));
-    return true;
+bool try_pass(pass *p) {
+    bool can_run = false;
+    bindings given = {buffers, .scalars = (const uint8_t *)scalars};
+    assert_ok(run_pass(&memory, p, &given, &can_run));
+    return can_run;
 }

@@ -25,6 +25,8 @@ operand new_operand(const pass *p, axis_set axes, lw_dtype dtype, int64_t paddin
 // The elements of such an operand in C order. `shaped` has the shape that its pass was given.
 void *operand_elements(const pass *shaped, axis_set axes, const operand *of);
 
+value int32_scalar(pass *p, int32_t given);
+
 // A built-in function of two values of one type.
 value call_binary(pass *p, builtin which, value a, value b);
 

@@ -81,7 +81,7 @@ static float *fold_in(const fold_case *asked, lw_operator *op, int company) {
         store_new(p, ALL, company, call_binary(p, BUILTIN_subtract, x, pass_reduce(p, max, x)));
     if (!try_pass(p)) return NULL;
 
-    if (copy.buffer)
+    if (company & CROWDED)
         assert_memory_equal(operand_elements(pass_of(asked), ALL, &copy), uneven_floats(count),
                             (size_t)count * sizeof(float));
     return operand_elements(pass_of(asked), result_axes(asked), &result);

@@ -23,10 +23,6 @@ static operand store_new(pass *p, axis_set axes, value stored) {
     return to;
 }
 
-static value number(pass *p, int32_t given) {
-    return pass_scalar(p, LW_INT32, &given);
-}
-
 static lw_operator *sum(void) {
     return operator_predefined(SUM, LW_INT32);
 }
@@ -50,7 +46,7 @@ PASS_TEST(a_map_of_any_small_length_and_offset_is_one_kernel) {
         pass *p = pass_over(1, &length, 0);
         operand source;
         value x = load_new(p, length % 5, counting_from(0, length), &source);
-        operand result = store_new(p, ALL, call_binary(p, BUILTIN_subtract, x, number(p, 7)));
+        operand result = store_new(p, ALL, call_binary(p, BUILTIN_subtract, x, int32_scalar(p, 7)));
 
         assert_true(try_pass(p));
         assert_memory_equal(operand_elements(p, ALL, &result), counting_from(-7, length),
@@ -104,7 +100,7 @@ PASS_TEST(five_hundred_operations_and_their_sum_are_one_pass) {
     pass *p = pass_over(1, (int64_t[]){LENGTH}, 1);
     operand source;
     value x = load_new(p, 0, counting_from(0, LENGTH), &source);
-    for (int32_t i = 0; i < STEPS; i++) x = call_binary(p, BUILTIN_add, x, number(p, i % 3 - 1));
+    for (int32_t i = 0; i < STEPS; i++) x = call_binary(p, BUILTIN_add, x, int32_scalar(p, i % 3 - 1));
     operand result = store_new(p, ALL, x);
     operand total = store_new(p, 0, pass_reduce(p, sum(), x));
 
@@ -123,7 +119,7 @@ PASS_TEST(a_load_after_a_fold_sees_the_elements_that_a_store_before_it_replaces)
         value old = load_new(p, 0, counting_from(5, length), &own);
         value one =
             call_binary(p, BUILTIN_minimum, load_new(p, 0, counting_from(1, length), &(operand){0}),
-                        number(p, 1));
+                        int32_scalar(p, 1));
         pass_store(p, &own, one);
         value count = pass_scan(p, sum(), false, 1, &one);
         operand result = store_new(p, ALL, call_binary(p, BUILTIN_subtract, old, count));
@@ -191,7 +187,7 @@ PASS_TEST(a_transposed_view_is_updated_in_place) {
 
 // The elements of `array` from `first` on, as a row of `length`.
 static operand row_from(const operand *array, int64_t first, int64_t length) {
-    return (operand){array->buffer, LW_INT32, .row = {sizeof(int32_t), length},
+    return (operand){array->slot, array->skew, NO_USE, LW_INT32, .row = {sizeof(int32_t), length},
                      .offset = array->offset + first * (int64_t)sizeof(int32_t)};
 }
 
@@ -202,7 +198,7 @@ static void assert_steps_follow_each_other(int64_t length) {
     int32_t *expected = counting_from(1, length);
     operand a = new_operand(p, ALL, LW_INT32, 0, expected);
     operand b = new_operand(p, ALL, LW_INT32, 0, NULL);
-    value index = pass_index(p, &(operand){.dtype = LW_INT32, .strides = {1}});
+    value index = pass_index(p, &(operand){NO_SLOT, 0, NO_USE, LW_INT32, .strides = {1}});
 
     for (int64_t n = length - 1; n >= length - STEPS; n--) {
         operand rows[] = {row_from(&a, 0, n), row_from(&a, 1, n), row_from(&b, 0, n)};
@@ -232,7 +228,7 @@ PASS_TEST(a_load_is_repeated_after_a_barrier) {
     enum { LENGTH = 1000 };
     pass *p = pass_over(1, (int64_t[]){LENGTH}, 0);
     operand own = new_operand(p, ALL, LW_INT32, 0, counting_from(0, LENGTH));
-    value three = number(p, 3);
+    value three = int32_scalar(p, 3);
     for (int i = 0; i < 2; i++) {
         pass_store(p, &own, call_binary(p, BUILTIN_add, pass_load(p, &own), three));
         pass_barrier(p);
@@ -250,9 +246,9 @@ PASS_TEST(a_load_is_repeated_after_a_barrier) {
 
 PASS_TEST(a_pass_that_no_group_holds_has_no_barriers) {
     pass *p = pass_over(1, (int64_t[]){MAX_GROUP_ELEMENTS + 1}, 0);
-    store_new(p, ALL, number(p, 1));
+    store_new(p, ALL, int32_scalar(p, 1));
     pass_barrier(p);
-    store_new(p, ALL, number(p, 2));
+    store_new(p, ALL, int32_scalar(p, 2));
     assert_false(try_pass(p));
 }
 

@@ -134,10 +134,12 @@ FUNCTION(evaluate, "*arrays",
     return none_unless_failed(READING(lw_evaluate(arrays.count, arrays.items)));
 }
 
-FUNCTION(explain, "*arrays", "What evaluate would launch, with its source, in no fixed format.") {
+FUNCTION(explain, "*arrays, source=False",
+         "What evaluate would launch, in no fixed format; with `source`, the kernels' source too.") {
     ARRAY_LIST arrays = {0};
-    READ(ARRAYS(arrays));
-    return take_text(READING(lw_explain(arrays.count, arrays.items)));
+    int32_t source = 0;
+    READ(ARRAYS(arrays), FLAG(source));
+    return take_text(READING((source ? lw_explain_source : lw_explain)(arrays.count, arrays.items)));
 }
 
 // To iterate over a 1-d array would give values, where views are needed.

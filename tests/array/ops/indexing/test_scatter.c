@@ -58,9 +58,9 @@ ARRAY_TEST(values_and_indices_may_be_the_destination) {
 static int64_t launches_of(lw_array *values, const lw_scatter_options *options) {
     lw_array *x = INT32S(0, 0, 0);
     lw_array *indices = INT32S(2, 0, 2);
-    int64_t before = counter("launches");
+    int64_t before = flushed_counter("launches");
     assert_ok(lw_scatter(x, 0, indices, values, options));
-    int64_t launches = counter("launches") - before;
+    int64_t launches = flushed_counter("launches") - before;
 
     assert_elements(x, int32_t, 7, 0, 7);
     return launches;

@@ -91,9 +91,9 @@ ARRAY_TEST(a_mask_beside_indices_stands_for_its_true_places) {
 ARRAY_TEST(one_value_is_written_through_a_mask_in_one_pass) {
     lw_array *x = counting(SHAPE(2, 3));
     lw_array *mask = SHAPED(BOOLS(0, 1, 0, 1, 0, 1), 2, 3);
-    int64_t before = counter("launches");
+    int64_t before = flushed_counter("launches");
     assert_ok(lw_set(x, AT(BY(mask)), keep(lw_int(-1)), NULL));
-    assert_int_equal(counter("launches") - before, 1);
+    assert_int_equal(flushed_counter("launches") - before, 1);
     assert_elements(x, int32_t, 0, -1, 2, -1, 4, -1);
 
     assert_ok(lw_set(x, AT(BY(BOOLS(0, 1))), SHAPED(INT32S(7, 8, 9), 1, 1, 3), NULL));

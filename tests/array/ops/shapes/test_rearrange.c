@@ -16,12 +16,12 @@ ARRAY_TEST(parts_of_any_layout_are_joined_and_promoted) {
 
 ARRAY_TEST(pending_parts_are_computed_into_their_places) {
     lw_array *x = counting(SHAPE(1 << 16));
-    int64_t launches = counter("launches");
-    int64_t allocated = counter("allocated_bytes");
+    int64_t launches = flushed_counter("launches");
+    int64_t allocated = flushed_counter("allocated_bytes");
     lw_array *joined = keep(lw_concat(ARRAYS(keep(lw_negative(x)), keep(lw_add(x, x))), 0));
 
-    assert_int_equal(counter("launches") - launches, 2);
-    assert_true(counter("allocated_bytes") - allocated < 9 << 16);
+    assert_int_equal(flushed_counter("launches") - launches, 1);
+    assert_true(flushed_counter("allocated_bytes") - allocated < 9 << 16);
     const int32_t *elements = elements_of(joined);
     for (int32_t i = 0; i < 1 << 16; i++) {
         assert_int_equal(elements[i], -i);

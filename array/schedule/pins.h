@@ -1,0 +1,17 @@
+// The memory that only pending work keeps alive. A node is pinned once it has readers and no array.
+#ifndef LANEWISE_ARRAY_SCHEDULE_PINS_H
+#define LANEWISE_ARRAY_SCHEDULE_PINS_H
+
+#include "array/schedule/node.h"
+
+// For a node that has memory, or is a write to some.
+void pin_if_left_locked(node *n);
+void unpin_locked(node *n);
+
+// Whether a few more arrays' worth is pinned than after the last call of recall_pinning_work.
+bool is_too_much_pinned(void);
+
+// Puts all work that pins memory of `device` into its log.
+void recall_pinning_work(const lw_device *device);
+
+#endif

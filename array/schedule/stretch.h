@@ -1,0 +1,27 @@
+// A stretch is the nodes that one run computes, and their description as a segment.
+#ifndef LANEWISE_ARRAY_SCHEDULE_STRETCH_H
+#define LANEWISE_ARRAY_SCHEDULE_STRETCH_H
+
+#include "array/schedule/log.h"
+
+typedef struct stretch {
+    VECTOR(node *) chosen; // The latest first. They are marked, and not held.
+    VECTOR(node *) nodes;  // Of each entry. They are held.
+    segment described;
+    bool has_faults; // A buffer among them depends on checks that nobody has seen pass.
+} stretch;
+
+// An empty one, in the memory of an earlier one.
+stretch *stretch_create(void);
+void stretch_release(stretch *unused);
+LW_DEFINE_AUTO(stretch)
+
+// Describes the chosen nodes, and the buffers that they read.
+lw_status stretch_describe_locked(stretch *s);
+
+// Adds the callees to the segment.
+lw_status stretch_link(stretch *s);
+
+void stretch_clear_locked(stretch *s, node **dead);
+
+#endif

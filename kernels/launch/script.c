@@ -1,0 +1,290 @@
+#include "kernels/launch/script.h"
+
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/memory/buffer.h"
+#include "kernels/gpu/split.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(offsetof(variant, per_row) + MAX_OPERANDS == offsetof(variant, accesses) &&
+                   offsetof(instruction, inputs) + sizeof(value[LW_MAX_ARITY]) ==
+                       sizeof(instruction),
+               "a key leaves out only the ends of lists");
+
+typedef struct wanted_kernel {
+    text source;
+    size_t key_size;
+    char key[];
+} wanted_kernel;
+
+static void wanted_kernel_release(wanted_kernel *unused) {
+    if (unused) text_free(&unused->source);
+    free(unused);
+}
+
+LW_DEFINE_AUTO(wanted_kernel)
+
+static void free_wanted(void *unused) {
+    wanted_kernel_release(unused);
+}
+
+void script_init(lw_device *device, const int64_t *offsets, script *out) {
+    *out = (script){.device = device, .offsets = offsets};
+    out->slots.pool_skew = (int32_t)(pool_buffer_start(device) % WIDEST_ACCESS);
+}
+
+void script_free(script *unused) {
+    VECTOR_EACH (each, &unused->commands) command_free(*each);
+    free((void *)unused->commands.at);
+    free(unused->slots.all.at);
+    free(unused->gaps.at);
+    hash_table_free(&unused->wanted, free_wanted);
+}
+
+// Finding kernels
+
+// Only what is in use, as a short key is much quicker to hash.
+static size_t write_key(const program *what, char *key) {
+    const variant *is = what->variant;
+    const pass *p = what->pass;
+
+    size_t size = offsetof(variant, per_row) + is->operand_count;
+    memcpy(key, is, size);
+    memcpy(key + size, is->accesses, is->operand_count * sizeof(access_class));
+    size += is->operand_count * sizeof(access_class);
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        memcpy(key + size, &p->instructions[i], sizeof(instruction));
+        size += offsetof(instruction, inputs) + p->instructions[i].count * sizeof(value);
+    }
+    return size;
+}
+
+static wanted_kernel *wanted_kernel_create(const program *what) {
+    size_t room = sizeof(variant) + (size_t)what->pass->instruction_count * sizeof(instruction);
+    wanted_kernel *wanted = allocate_uncleared(sizeof *wanted + room);
+    if (wanted) *wanted = (wanted_kernel){.key_size = write_key(what, wanted->key)};
+    return wanted;
+}
+
+static void write_source(const void *wanted, text *source) {
+    text_add(source, text_string(&((const wanted_kernel *)wanted)->source));
+}
+
+static kernel_request request_for(const wanted_kernel *wanted) {
+    return (kernel_request){wanted->key, wanted->key_size, "pass", write_source, wanted};
+}
+
+// One launch with the tiling of a plan: of the whole pass, or of a part of a split one.
+typedef struct part {
+    program what;
+    schedule when;
+    variant chosen;
+    wanted_kernel *wanted;
+    kernel *found; // NULL if it is not loaded.
+} part;
+
+static void part_end(part *over) {
+    wanted_kernel_release(over->wanted);
+    kernel_release(over->found);
+}
+
+// A part is too large to clear.
+#define AUTO_PART(name)                                                                            \
+    __attribute__((cleanup(part_end))) part name;                                                  \
+    (name).wanted = NULL;                                                                          \
+    (name).found = NULL
+
+// A pass on its way into a script.
+typedef struct attempt {
+    script *script;
+    const pass_plan *planned;
+    uint64_t group_limit; // The largest group that all kernels found so far can run.
+} attempt;
+
+static lw_status find_kernel(attempt *now, const pass *p, const schedule *when, part *out) {
+    lw_device *device = now->script->device;
+    const pass_plan *planned = now->planned;
+    variant_choose(p, when, &planned->tiled, device_capabilities(device), &planned->tuned,
+                   &out->chosen);
+    out->what = (program){device_prelude(device), p, when, &out->chosen};
+    if (now->script->explained) return LW_OK;
+
+    out->wanted = wanted_kernel_create(&out->what);
+    if (!out->wanted) return LW_ERROR_MEMORY;
+
+    kernel_request request = request_for(out->wanted);
+    TRY(kernel_get_loaded(device, &request, &out->found));
+    if (out->found && group_limit(out->found, false) < now->group_limit)
+        now->group_limit = group_limit(out->found, false);
+    return LW_OK;
+}
+
+static lw_status find_kernel_of_part(attempt *now, const pass *p, part *out) {
+    schedule_pass(p, &out->when);
+    return find_kernel(now, p, &out->when, out);
+}
+
+static bool kernels_fit(const attempt *now) {
+    return tile_group_size(&now->planned->tiled.tile) <= now->group_limit;
+}
+
+// Writing
+
+static lw_status note_gap(script *s, part *lacking) {
+    wanted_kernel *own = lacking->wanted;
+    wanted_kernel *wanted = hash_table_find(&s->wanted, own->key, own->key_size);
+    if (!wanted) {
+        generate_program(&lacking->what, &own->source);
+        TRY(text_check(&own->source));
+        TRY(hash_table_add(&s->wanted, own->key, own->key_size, own));
+        wanted = own;
+        lacking->wanted = NULL;
+    }
+    return vector_push(&s->gaps, (gap){s->commands.count - 1, wanted});
+}
+
+static lw_status add_command(const attempt *now, part *ready) {
+    script *s = now->script;
+    const pass_plan *planned = now->planned;
+    TRY(vector_reserve(&s->commands, 1));
+    command *added = command_create(&ready->what, &planned->tiled, &planned->tuned, s->offsets);
+    if (!added) return lw_error_status();
+
+    s->commands.at[s->commands.count++] = added;
+    if (s->explained) {
+        explain_launch(&ready->what, &planned->tiled, s->explained);
+        return LW_OK;
+    }
+
+    command_set_kernel(added, kernel_retain(ready->found));
+    return ready->found ? LW_OK : note_gap(s, ready);
+}
+
+// These two add no command unless all of the tiling's kernels fit.
+static lw_status try_whole(attempt *now, const pass *p) {
+    AUTO_PART(only);
+    TRY(find_kernel(now, p, &now->planned->when, &only));
+    return kernels_fit(now) ? add_command(now, &only) : LW_OK;
+}
+
+static lw_status try_split(attempt *now, const pass *p) {
+    script *s = now->script;
+    int32_t slot_count = s->slots.all.count;
+    __attribute__((cleanup(split_free))) split passes = {0};
+    TRY(split_pass(p, &now->planned->when, &now->planned->tiled, &s->slots, &passes));
+
+    AUTO_PART(chunks);
+    AUTO_PART(rescan);
+    TRY(find_kernel_of_part(now, passes.chunks, &chunks));
+    if (passes.rescan) TRY(find_kernel_of_part(now, passes.rescan, &rescan));
+    if (!kernels_fit(now)) {
+        s->slots.all.count = slot_count;
+        return LW_OK;
+    }
+
+    pass_plan middle;
+    TRY(add_command(now, &chunks));
+    TRY(plan_pass(s->device, passes.partials, &middle));
+    TRY(script_add_pass(s, passes.partials, &middle));
+    return passes.rescan ? add_command(now, &rescan) : LW_OK;
+}
+
+// Every call starts from the device's limit and remembers nothing, so the tile of a fold never
+// depends on what ran before it.
+lw_status script_add_pass(script *s, const pass *p, const pass_plan *planned) {
+    attempt now = {s, planned, UINT64_MAX};
+    for (pass_plan smaller;; now.planned = &smaller) {
+        const tiling *tiled = &now.planned->tiled;
+        bool is_whole = !p->folded || tiled->chunks == 1 || tiled->chained;
+        TRY(is_whole ? try_whole(&now, p) : try_split(&now, p));
+        if (kernels_fit(&now)) return LW_OK;
+
+        if (now.planned == planned) smaller = *planned;
+        plan_smaller_groups(s->device, p, now.group_limit, &smaller);
+    }
+}
+
+// Building
+
+static lw_status fill_gaps(script *s, kernel_request *requests, kernel **built, bool *fits,
+                           int32_t *failed) {
+    for (int32_t i = 0; i < s->gaps.count; i++) requests[i] = request_for(s->gaps.at[i].wanted);
+
+    size_t first = 0;
+    lw_status status = kernels_get(s->device, (size_t)s->gaps.count, requests, built, &first);
+    *failed = s->gaps.at[first].command;
+    TRY(status);
+
+    for (int32_t i = 0; i < s->gaps.count; i++) {
+        command *each = s->commands.at[s->gaps.at[i].command];
+        command_set_kernel(each, built[i]);
+        *fits &= command_fits(each);
+    }
+    s->gaps.count = 0;
+    hash_table_free(&s->wanted, free_wanted);
+    return LW_OK;
+}
+
+lw_status script_build(script *s, bool *fits, int32_t *failed) {
+    *fits = true;
+    *failed = 0;
+    if (s->gaps.count == 0) return LW_OK;
+
+    kernel_request *requests = allocate((size_t)s->gaps.count * sizeof *requests);
+    kernel **built = (kernel **)allocate((size_t)s->gaps.count * sizeof(kernel *));
+    lw_status status =
+        requests && built ? fill_gaps(s, requests, built, fits, failed) : LW_ERROR_MEMORY;
+    free(requests);
+    free((void *)built);
+    return status;
+}
+
+// A pass by itself
+
+typedef VECTOR(lw_buffer *) buffer_list;
+
+static void buffer_list_free(buffer_list *buffers) {
+    VECTOR_EACH (each, buffers) lw_buffer_release(*each);
+    free((void *)buffers->at);
+}
+
+// The slots from `given_count` on are scratch.
+static lw_status run_script(const script *s, int32_t given_count, bindings given) {
+    __attribute__((cleanup(buffer_list_free))) buffer_list buffers = {0};
+    TRY(vector_reserve(&buffers, s->slots.all.count));
+    for (int32_t i = 0; i < s->slots.all.count; i++) {
+        buffers.at[i] = i < given_count
+                            ? lw_buffer_retain(given.buffers[i])
+                            : lw_buffer_create(s->device, (uint64_t)s->slots.all.at[i].bytes);
+        if (!buffers.at[buffers.count++]) return lw_error_status();
+    }
+    given.buffers = buffers.at;
+
+    __attribute__((cleanup(command_queue_free))) command_queue queue;
+    TRY(command_queue_init(s->device, &queue));
+    VECTOR_EACH (each, &s->commands) TRY(command_queue_add(&queue, *each, &given));
+    return command_queue_submit(&queue);
+}
+
+static lw_status run_planned(const script *like, const pass *p, const pass_plan *planned,
+                             const bindings *given) {
+    __attribute__((cleanup(script_free))) script own;
+    script_init(like->device, like->offsets, &own);
+    VECTOR_EACH (each, &like->slots.all) TRY(vector_push(&own.slots.all, *each));
+    TRY(script_add_pass(&own, p, planned));
+
+    bool fits;
+    TRY(script_build(&own, &fits, &(int32_t){0}));
+    return fits ? run_script(&own, like->slots.all.count, *given)
+                : run_planned(like, p, planned, given);
+}
+
+lw_status run_pass(const script *s, pass *p, const bindings *given, bool *can_run) {
+    pass_plan planned;
+    TRY(plan_pass(s->device, p, &planned));
+
+    *can_run = plan_can_run(&planned);
+    return *can_run ? run_planned(s, p, &planned, given) : LW_OK;
+}
