@@ -53,6 +53,8 @@ static exit_code read_arguments(request *asked, int count, char **arguments) {
             asked->as_json = true;
         } else if (strcmp(arguments[i], "--sweep") == 0) {
             asked->is_sweep = true;
+        } else if (strcmp(arguments[i], "--programs") == 0) {
+            asked->wants_programs = true;
         } else if (arguments[i][0] == '-') {
             code = read_option(asked, count, arguments, &i);
         } else if (asked->name_count == MAX_NAMES) {
@@ -65,6 +67,8 @@ static exit_code read_arguments(request *asked, int count, char **arguments) {
     bool draws_cases = asked->is_sweep && asked->name_count == 0;
     if (code == EXIT_OK && !draws_cases && (asked->seed || asked->sweep_count))
         return report_usage(&bench_command, "--seed and --count need --sweep, and no named cases");
+    if (code == EXIT_OK && asked->wants_programs && (asked->is_sweep || asked->log2_size))
+        return report_usage(&bench_command, "--programs takes neither --sweep nor --size");
     return code;
 }
 
@@ -87,17 +91,21 @@ static exit_code run_bench(int count, char **arguments) {
     if (!device) return report_library_failure();
 
     fill_in_defaults(&asked, device);
+    if (asked.wants_programs) return run_programs(&asked);
     return asked.is_sweep ? run_sweep(&asked) : run_suite(&asked);
 }
 
 const command bench_command = {
     .name = "bench",
-    .arguments = "[CASE ...] [--json] [--size LOG2] [--sweep [--seed SEED] [--count COUNT]]",
+    .arguments =
+        "[CASE ...] [--json] [--size LOG2] [--programs | --sweep [--seed SEED] [--count COUNT]]",
     .help =
         "Times the benchmark cases, or all of them, against the device's copy speed.\n"
         "The inputs have N = 2^LOG2 elements: 2^28 on a GPU and 2^25 elsewhere, unless told.\n"
         "A share of 1 means that a case reads its inputs and writes its result as fast as\n"
         "the device copies. Every result is checked against the host's, exactly or in float64.\n"
+        "\n"
+        "--programs times whole programs instead: loops of small operations, plain and recorded.\n"
         "\n"
         "--sweep looks for slow shapes. It draws COUNT (200) maps, reduces and scans of about\n"
         "N/4 elements from SEED (1), checks samples of each result, and prints the slowest.\n"

@@ -29,11 +29,15 @@ static void print_json_speed(const measurement *measured) {
            measured->bytes, gigabytes_per_second(measured));
 }
 
-void open_json_run(const request *asked, const measurement *copy) {
+void open_json_device(const lw_device *device) {
     printf("{\n  \"device\": ");
-    print_json_string(lw_device_name(asked->device));
+    print_json_string(lw_device_name(device));
     printf(",\n  \"model\": ");
-    print_json_string(lw_device_model(asked->device));
+    print_json_string(lw_device_model(device));
+}
+
+void open_json_run(const request *asked, const measurement *copy) {
+    open_json_device(asked->device);
     printf(",\n  \"items\": %" PRId64 ",\n  \"copy\": {", (int64_t)1 << asked->log2_size);
     print_json_speed(copy);
     printf("},\n  \"cases\": [\n");

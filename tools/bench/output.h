@@ -1,4 +1,4 @@
-// What the suite and the sweep print alike.
+// What the kinds of run print alike.
 #ifndef LANEWISE_TOOLS_BENCH_OUTPUT_H
 #define LANEWISE_TOOLS_BENCH_OUTPUT_H
 
@@ -11,6 +11,7 @@ void print_speed(const char *name, int name_width, const measurement *measured,
                  const measurement *copy);
 
 // A run is one object with a list of cases. A case may have more members before it is closed.
+void open_json_device(const lw_device *device); // The start of open_json_run.
 void open_json_run(const request *asked, const measurement *copy);
 void open_json_case(const char *name, const measurement *measured, const measurement *copy);
 void print_json_member(const char *name, double number);

@@ -1,4 +1,4 @@
-// What the command line asks of `lanewise bench`, and the two kinds of run that answer it.
+// What the command line asks of `lanewise bench`, and the kinds of run that answer it.
 #ifndef LANEWISE_TOOLS_BENCH_REQUEST_H
 #define LANEWISE_TOOLS_BENCH_REQUEST_H
 
@@ -16,6 +16,7 @@ typedef struct request {
     int name_count;
     const char *names[MAX_NAMES];
 
+    bool wants_programs;
     bool is_sweep;
     int64_t seed;
     int64_t sweep_count;
@@ -23,5 +24,6 @@ typedef struct request {
 
 exit_code run_suite(const request *asked);
 exit_code run_sweep(const request *asked);
+exit_code run_programs(const request *asked);
 
 #endif

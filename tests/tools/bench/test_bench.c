@@ -77,6 +77,23 @@ FILE_TEST(a_wrong_sweep_exits_with_2) {
     assert_complains(bench("--seed=3"), 2, "need --sweep");
 }
 
+FILE_TEST(every_whole_program_is_right_plain_and_recorded) {
+    outcome ran = bench("--programs", "--json");
+    assert_all_pass(ran, 4);
+
+    assert_true(case_has(ran, "smoothing", "\"launches\": 200,"));
+    assert_true(case_has(ran, "smoothing", "\"recorded_launches\": 200,"));
+}
+
+FILE_TEST(whole_programs_are_chosen_by_name) {
+    outcome ran = bench("--programs", "smoothing");
+    assert_contains(ran.output, "x a raw launch");
+    assert_null(strstr(ran.output, "heat"));
+
+    assert_complains(bench("--programs", "axpy"), 2, "The programs are: smoothing heat");
+    assert_complains(bench("--programs", "--size=12"), 2, "takes neither --sweep nor --size");
+}
+
 int main(void) {
     return run_all_tests(NULL, NULL);
 }
