@@ -5,8 +5,6 @@
 #include "array/tape.h"
 #include "core/base/hash_table.h"
 
-#include <lanewise/record.h>
-
 enum { NO_VARIABLE = -1 };
 
 typedef struct variable {

@@ -210,9 +210,9 @@ lw_recording *lw_record_begin(int32_t count, lw_array *const *arguments) {
 lw_status lw_record_end(lw_recording *recording, int32_t count, lw_array *const *results) {
     ENTER();
     if (!recording) return fail_earlier();
+    TRY(check_list(count, results));
     if (recording != open_recordings())
         return FAIL(LW_ERROR_ARGUMENT, "this is not the latest recording that the thread has begun");
-    TRY(check_list(count, results));
 
     for (int32_t i = 0; i < count && !recording->lacks_memory; i++) {
         recording->lacks_memory = add_array(recording, results[i], false) != LW_OK;

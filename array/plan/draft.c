@@ -171,14 +171,16 @@ static bool spares_reads(draft *d, const operand *to) {
     const pass *p = d->pass;
     region written = region_of_operand(p, to);
 
-    for (const memory_read *each = d->reads; each < d->reads + d->count.reads; each++) {
+    for (int32_t i = d->count.reads - 1; i >= 0; i--) {
+        const memory_read *each = &d->reads[i];
         const operand *from = &p->operands[p->instructions[each->elements].subject];
         if (from->slot != to->slot) continue;
 
         region read = region_of_operand(p, from);
         bool is_own = !to->row.length && each->is_per_row == d->is_per_row &&
                       assume_same(d->planning->assumed, &read, &written);
-        if (!is_own && !assume_disjoint(d->planning->assumed, &read, &written)) return false;
+        if (!is_own && !assume_disjoint(d->planning->assumed, &read, &written))
+ return refuse(d, i >= d->first_read ? READS_ITS_DESTINATION : NEEDS_OWN_PASS);
     }
     return true;
 }
@@ -240,9 +242,10 @@ static bool add_write(draft *d, const statement *write, const layout *elements) 
 
     operand to;
     if (!operand_of_use(d, write->entry, e->first_use + WRITE_DESTINATION,
-                        d->planning->homes[write->entry], elements, &to) ||
-        !spares_reads(d, &to) || !follows_writes(d, &to))
+                        d->planning->homes[write->entry], elements, &to))
         return refuse(d, NEEDS_OWN_PASS);
+    if (!spares_reads(d, &to)) return false;
+    if (!follows_writes(d, &to)) return refuse(d, NEEDS_OWN_PASS);
 
     to.in_place = write->in_place;
     d->count.has_scatters |= scatters;
@@ -250,6 +253,12 @@ static bool add_write(draft *d, const statement *write, const layout *elements) 
     d->writes[d->count.writes++] =
         (pending_write){write->entry, to, stored, place, d->is_per_row, -1};
     return true;
+}
+
+bool draft_writes_to(const draft *d, int32_t slot) {
+    for (const pending_write *each = d->writes; each < d->writes + d->count.writes; each++)
+        if (each->to.slot == slot) return true;
+    return false;
 }
 
 // Finishing
@@ -402,6 +411,7 @@ lw_status draft_add(draft *d, const statement *added, bool *has_joined) {
 
     d->depth = d->cut_length = 0;
     d->cut = NO_ENTRY;
+    d->first_read = d->count.reads;
     *has_joined = add_statement(d, added);
     if (*has_joined) TRY(check_joined(d, added, &saved.count, has_joined));
 

@@ -35,6 +35,7 @@ typedef struct statement {
 
 typedef enum refusal {
     NEEDS_OWN_PASS,
+    READS_ITS_DESTINATION, // And not just element by element.
     NEEDS_ROOM, // `cut` is the largest part of it that had room, or NO_ENTRY.
     NEEDS_CUT,  // `cut` must become a statement first.
 } refusal;
@@ -88,7 +89,7 @@ typedef struct draft {
 
     // Of the statement at hand.
     bool is_per_row;
-    int32_t depth;
+    int32_t first_read, depth;
     refusal refused;
     int32_t cut, cut_length;
 
@@ -113,6 +114,8 @@ LW_DEFINE_AUTO(draft)
 // Adds the statement if it can join. A write's entry has its home. A refusal leaves the draft as it
 // was, but for `refused` and `cut`.
 lw_status draft_add(draft *d, const statement *added, bool *has_joined);
+
+bool draft_writes_to(const draft *d, int32_t slot);
 
 // Makes `finished` and `planned`. Each member that is needed later gets a home.
 lw_status draft_finish(draft *d);

@@ -31,7 +31,7 @@ static lw_status close_pass(partition *p) {
 static lw_status place(partition *p, const statement *placed);
 
 // Adds a statement to the open pass or to a new one, after any parts that must be cut out of it.
-// `is_placed` is false for a write that cannot go to its home even in a pass of its own.
+// `is_placed` is false for a write that cannot go straight to its home.
 static lw_status try_to_place(partition *p, const statement *placed, bool *is_placed) {
     for (;;) {
         draft *d = p->open;
@@ -40,6 +40,8 @@ static lw_status try_to_place(partition *p, const statement *placed, bool *is_pl
             p->last = placed->entry;
             return LW_OK;
         }
+
+        if (d->refused == READS_ITS_DESTINATION) return LW_OK;
 
         if (d->refused != NEEDS_CUT && d->count.statements > 0) {
             TRY(close_pass(p));
@@ -58,14 +60,19 @@ static lw_status place(partition *p, const statement *placed) {
     return is_placed ? LW_OK : FAIL(LW_ERROR_UNSUPPORTED, "the operation does not fit one kernel");
 }
 
-static lw_status place_through_aside(partition *p, statement write) {
-    const segment *s = p->known.segment;
-    const entry *e = entry_at(p, write.entry);
+// The bytes of the values of a write, or of its places.
+static int64_t bytes_of_input(const segment *s, const entry *write, int32_t which) {
+    if (which >= write->use_count) return 0;
 
-    int64_t elements = 1;
-    for (int32_t axis = 0; axis < e->ndim; axis++) elements *= shape_of_entry(s, e)[axis];
+    int64_t bytes = dtype_of(s->uses.at[write->first_use + which].dtype)->size;
+    for (int32_t axis = 0; axis < write->ndim; axis++) bytes *= shape_of_entry(s, write)[axis];
+    return bytes;
+}
+
+static lw_status place_through_aside(partition *p, statement write) {
+    const entry *e = entry_at(p, write.entry);
     for (int32_t k = WRITE_VALUES; k < e->use_count; k++)
-        TRY(add_new_slot(p->known.slots, elements * dtype_of(s->uses.at[e->first_use + k].dtype)->size,
+        TRY(add_new_slot(p->known.slots, bytes_of_input(p->known.segment, e, k),
                          &write.aside[k - WRITE_VALUES]));
 
     write.phase = PUT_ASIDE;
@@ -75,12 +82,14 @@ static lw_status place_through_aside(partition *p, statement write) {
     return place(p, &write);
 }
 
-// The older value stays as it is, and the write goes to new memory, or to a copy.
+// The older value stays as it is, and the write goes to new memory, or to a copy. That is made
+// ahead of the open pass if it can be.
 static lw_status place_elsewhere(partition *p, int32_t number) {
     const entry *e = entry_at(p, number);
     int32_t older = older_value(p->known.segment, e);
     int32_t *homes = p->known.homes;
-    if (!e->covers) TRY(close_pass(p));
+    if (!e->covers && (homes[older] == NO_SLOT || draft_writes_to(p->open, homes[older])))
+        TRY(close_pass(p));
 
     TRY(add_new_slot(p->known.slots, e->bytes, &homes[number]));
     if (!e->covers) TRY(add_copy_step(p->made, homes[older], homes[number], number));
@@ -100,10 +109,10 @@ static lw_status place_write(partition *p, int32_t number) {
     statement write = {number, .in_place = true};
     TRY(try_to_place(p, &write, &is_placed));
     if (is_placed) return LW_OK;
-    if (!e->covers || e->is_fixed) return place_through_aside(p, write);
 
-    TRY(place_elsewhere(p, number));
-    return keep_slot(p->made, homes[older]);
+    const segment *s = p->known.segment;
+    int64_t aside = bytes_of_input(s, e, WRITE_VALUES) + bytes_of_input(s, e, WRITE_PLACES);
+    return e->is_fixed || aside < e->bytes ? place_through_aside(p, write) : place_elsewhere(p, number);
 }
 
 // A fill that is then written to, as the result of a filter is.

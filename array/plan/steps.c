@@ -13,12 +13,6 @@ static lw_status add_lifetimes(plan *made) {
     return LW_OK;
 }
 
-lw_status keep_slot(plan *made, int32_t slot) {
-    TRY(add_lifetimes(made));
-    made->lifetimes.at[slot].last_step = made->steps.count;
-    return LW_OK;
-}
-
 static void touch(plan *made, step *now, int32_t slot) {
     lifetime *life = &made->lifetimes.at[slot];
     if (life->last_step < 0 && slot >= made->inputs.count) {
@@ -106,6 +100,15 @@ static lw_status check_room(const script *commands, const pass *p) {
     return LW_OK;
 }
 
+// Until a write has been made, a failure falls back on the older value.
+static void keep_older_values(plan *made, step *now, const draft *d) {
+    const segment *s = d->planning->segment;
+    for (const pending_write *each = d->writes; each < d->writes + d->count.writes; each++) {
+        int32_t older = each->entry == NO_ENTRY ? NO_ENTRY : older_value(s, &s->entries.at[each->entry]);
+        if (older != NO_ENTRY) touch(made, now, d->planning->homes[older]);
+    }
+}
+
 lw_status add_pass_step(plan *made, const draft *d, int32_t last) {
     const pass *p = d->finished;
     script *commands = &made->script;
@@ -131,6 +134,7 @@ lw_status add_pass_step(plan *made, const draft *d, int32_t last) {
         if (!each->is_index) touch(made, &added, each->slot);
     for (int32_t slot = first_scratch; slot < commands->slots.all.count; slot++)
         touch(made, &added, slot);
+    keep_older_values(made, &added, d);
     return add_step(made, added);
 }
 

@@ -10,9 +10,6 @@ lw_status add_pass_step(plan *made, const draft *d, int32_t last);
 
 lw_status add_copy_step(plan *made, int32_t from, int32_t to, int32_t write);
 
-// Makes a slot last until the step that is added next.
-lw_status keep_slot(plan *made, int32_t slot);
-
 // After the last step.
 void end_lifetimes(plan *made, const segment *s);
 

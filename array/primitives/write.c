@@ -153,20 +153,23 @@ static lw_status read_jobs(int32_t count, job *jobs) {
     return status;
 }
 
-// Writes that belong together are not parted by an interrupt. `trials` may be NULL.
+// Writes that belong together are not parted by an interrupt.
 static lw_status record_jobs(int32_t count, const job *jobs, trial *trials) {
     for (int32_t i = 0; i < count; i++) {
         IGNORE_INTERRUPTS_IF(i > 0);
-        if (has_work(&jobs[i])) TRY(record_job(&jobs[i], trials ? &trials[i] : NULL));
+        if (has_work(&jobs[i])) TRY(record_job(&jobs[i], &trials[i]));
     }
     return LW_OK;
 }
 
-static lw_status make_at_once(int32_t count, const job *jobs) {
+// A failure takes back all that has not run.
+static lw_status try_jobs(int32_t count, const job *jobs, bool at_once) {
     trial *trials = allocate((size_t)count * sizeof *trials);
     if (!trials) return LW_ERROR_MEMORY;
 
-    lw_status status = finish_trials(count, trials, record_jobs(count, jobs, trials));
+    lw_status status = record_jobs(count, jobs, trials);
+    if (status == LW_OK && at_once) status = run_trials(count, trials);
+    end_trials(count, trials, status == LW_OK);
     free(trials);
     return status;
 }
@@ -182,7 +185,9 @@ static lw_status run_jobs(int32_t count, job *jobs) {
 
     work_log *log = log_if_any(jobs->asked->to.array->device);
     if (log) TRY(flush_if_due(log));
-    return at_once ? make_at_once(count, jobs) : record_jobs(count, jobs, NULL);
+    if (at_once || count > 1) return try_jobs(count, jobs, at_once);
+
+    return has_work(jobs) ? record_job(jobs, NULL) : LW_OK;
 }
 
 static lw_status make_writes(int32_t count, const array_write *writes) {

@@ -55,7 +55,6 @@ static bool is_better_stored(const node *n, const request *wanted, uint64_t seri
     bool is_computed = n->mark.uses > 0;
     bool is_read_later = n->references > n->mark.uses + n->storages;
     if (is_read_later && wanted->stores_at_cut) return true;
-    if (n->is.kind == NODE_REDUCE && !n->is_unrolled && is_computed) return !wanted->leaves_no_mark;
 
     survey found = {next_serial_locked()};
     look_below(n, &found);
@@ -87,6 +86,9 @@ static lw_status choose_backwards(node *last, const request *wanted, uint64_t se
         if (own->is_held && !own->is_wanted && !wanted->only_these)
             own->is_wanted = is_write || is_better_stored(n, wanted, serial);
         if (!own->is_wanted && own->uses == 0) continue;
+
+        bool is_reduce = n->is.kind == NODE_REDUCE && !n->is_unrolled;
+        own->is_wanted |= is_reduce && own->is_kept && !wanted->leaves_no_mark;
 
         // A reader that was recalled may stand after the write.
         node *older = is_write ? n->inputs[WRITE_DESTINATION].node : NULL;

@@ -200,12 +200,12 @@ static lw_status write_fixed(node *write, node *fixed) {
     return status;
 }
 
-static void end_trial(const trial *over) {
+static void end_trial(const trial *over, bool stands) {
     storage *written = over->written;
     node *dead = NULL;
 
     graph_lock();
-    if (is_pending_locked(over->write) && written->node == over->write) {
+    if (!stands && is_pending_locked(over->write) && written->node == over->write) {
         node *former = over->former ? over->former : over->write->inputs[WRITE_DESTINATION].node;
         written->node = node_retain_locked(former);
         former->storages++;
@@ -219,13 +219,15 @@ static void end_trial(const trial *over) {
     free_dead_nodes(dead);
 }
 
-lw_status finish_trials(int32_t count, const trial *trials, lw_status status) {
-    for (int32_t i = 0; i < count && status == LW_OK; i++)
-        if (trials[i].write) status = evaluate_nodes(1, &trials[i].write);
+lw_status run_trials(int32_t count, const trial *trials) {
+    for (int32_t i = 0; i < count; i++)
+        if (trials[i].write) TRY(evaluate_nodes(1, &trials[i].write));
+    return LW_OK;
+}
 
+void end_trials(int32_t count, const trial *trials, bool stand) {
     for (int32_t i = count - 1; i >= 0; i--)
-        if (trials[i].write) end_trial(&trials[i]);
-    return status;
+        if (trials[i].write) end_trial(&trials[i], stand);
 }
 
 static bool covers(const view *destination) {

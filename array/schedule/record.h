@@ -18,10 +18,12 @@ typedef struct trial {
 // Gives the storage of `inputs[WRITE_DESTINATION]` a newer value. A write to a fixed buffer is made before
 // this returns, and the caller has made way for it.
 //
-// For a write that must be made before its call returns or not at all, the caller gives `undo`, and passes that to finish_trials.
+// For a write that may have to be taken back, the caller gives `undo`, and passes that to end_trials.
 lw_status record_write(const operation *is, int32_t count, const view *inputs, trial *undo);
 
-// Makes the writes unless `status` is a failure, and takes back those that have not been made.
-lw_status finish_trials(int32_t count, const trial *trials, lw_status status);
+lw_status run_trials(int32_t count, const trial *trials);
+
+// Takes back the writes that have not been made, unless they are to stand.
+void end_trials(int32_t count, const trial *trials, bool stand);
 
 #endif

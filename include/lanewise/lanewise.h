@@ -24,7 +24,6 @@
 #include <lanewise/pool.h>
 #include <lanewise/program.h>
 #include <lanewise/random.h>
-#include <lanewise/record.h>
 #include <lanewise/select.h>
 #include <lanewise/sets.h>
 #include <lanewise/shape.h>

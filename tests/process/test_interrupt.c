@@ -66,7 +66,7 @@ INTERRUPT_TEST(a_read_behind_a_long_kernel_is_interrupted_and_can_be_repeated) {
     assert_elements(slow, uint32_t, STEPS + 1, 1);
 }
 
-INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole) {
+INTERRUPT_TEST(an_interrupted_write_is_made_whole_or_not_at_all) {
     lw_array *x = VECTOR(LW_UINT32, uint32_t, 9, 9, 9);
     lw_array *part = formula("x[1:]", x, NULL);
     assert_ok(lw_assign(part, stepped(3)));
@@ -74,11 +74,12 @@ INTERRUPT_TEST(a_write_in_place_that_has_begun_is_made_whole) {
     lw_array *slow = stepped(STEPS);
 
     lw_set_interrupt_check(stop);
-    assert_ok(lw_assign(part, slow));
-    assert_error(lw_device_synchronize(device), LW_ERROR_INTERRUPTED, "interrupted");
+    bool is_queued = lw_assign(part, slow) == LW_OK;
+    assert_error(is_queued ? lw_device_synchronize(device) : lw_error_status(), LW_ERROR_INTERRUPTED,
+                 "interrupted");
 
     lw_set_interrupt_check(NULL);
-    assert_elements(x, uint32_t, 9, STEPS + 1, 1);
+    assert_elements(x, uint32_t, 9, is_queued ? STEPS + 1 : 4, 1);
 }
 
 static lw_array *overwritten;

@@ -71,6 +71,8 @@ ARGUMENTS = {
     "lw_broadcast_shapes.ndims": "(int32_t[]){1}",
     **{f"lw_{call}.{end}": "one" for call in ("arange", "linspace") for end in ("start", "stop")},
     "lw_arange.step": "one",
+    "lw_recording *": "recording",
+    "const lw_recording *": "recording",
     "lw_dtype": "LW_FLOAT32",
     "uint32_t": "0",
     "uint64_t": "0",

@@ -58,6 +58,8 @@ TEST(a_null_handle_keeps_the_earlier_error_and_a_null_pointer_is_named) {
     LW_AUTO(lw_program) *program = lw_program_create(device, "first", source, NULL);
     LW_AUTO(lw_kernel) *kernel = lw_program_kernel(program, "first", NULL);
     LW_AUTO(lw_launch) *launch = lw_launch_create(kernel, &grid, 1, &LW_BUFFER(buffer, 0));
+    LW_AUTO(lw_recording) *recording = lw_record_begin(1, &array);
+    assert_ok(lw_record_end(recording, 0, NULL));
 
     char path[32];
     (void)snprintf(path, sizeof path, "/dev/fd/%d", memfd_create("array", MFD_CLOEXEC));

@@ -1,5 +1,6 @@
 #include "tests/support/harness.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,13 @@ int close_device(__attribute__((unused)) void **state) {
     lw_device_release(device);
     device = NULL;
     return 0;
+}
+
+void tune_also(const char *settings) {
+    const char *given = getenv("LANEWISE_TUNING");
+    char all[512];
+    (void)snprintf(all, sizeof all, "%s%s%s", given ? given : "", given ? "," : "", settings);
+    setenv("LANEWISE_TUNING", all, true);
 }
 
 int64_t counter(const char *name) {

@@ -38,6 +38,9 @@ extern lw_device *device;
 int open_device(void **state);
 int close_device(void **state);
 
+// Adds to LANEWISE_TUNING, before the library has read that.
+void tune_also(const char *settings);
+
 int64_t counter(const char *name);
 int64_t flushed_counter(const char *name); // After all writes have been queued.
 int64_t property(const char *name);
