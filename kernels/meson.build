@@ -75,6 +75,7 @@ kernels = static_library(
   'source/snippet/guard/walk.c',
   'ir/function.c',
   'ir/layout.c',
+  'ir/list.c',
   'ir/operator.c',
   'ir/pass.c',
   'ir/truths.c',

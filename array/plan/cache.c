@@ -54,6 +54,7 @@ digest key_of_segment(const segment *s) {
         digest_bytes(s->entries.at, (size_t)s->entries.count * sizeof(entry)),
         digest_bytes(s->uses.at, (size_t)s->uses.count * sizeof(use)),
         digest_bytes(s->numbers.at, (size_t)s->numbers.count * sizeof(int64_t)),
+        {s->reads_faults},
     };
     return digest_bytes(parts, sizeof parts);
 }

@@ -12,6 +12,7 @@ typedef struct partition {
     planning known;
     plan *made;
     draft *open;
+    step_writer steps;
     int32_t last; // The latest statement that the open pass has taken.
 } partition;
 
@@ -23,7 +24,7 @@ static lw_status close_pass(partition *p) {
     if (p->open->count.statements == 0) return LW_OK;
 
     TRY(draft_finish(p->open));
-    TRY(add_pass_step(p->made, p->open, p->last));
+    TRY(add_pass_step(&p->steps, p->open, p->last));
     draft_clear(p->open);
     return LW_OK;
 }
@@ -92,7 +93,7 @@ static lw_status place_elsewhere(partition *p, int32_t number) {
         TRY(close_pass(p));
 
     TRY(add_new_slot(p->known.slots, e->bytes, &homes[number]));
-    if (!e->covers) TRY(add_copy_step(p->made, homes[older], homes[number], number));
+    if (!e->covers) TRY(add_copy_step(&p->steps, homes[older], homes[number], number));
     return place(p, &(statement){number});
 }
 
@@ -139,7 +140,10 @@ static lw_status place_all(partition *p) {
     const segment *s = p->known.segment;
     for (int32_t i = 0; i < s->entries.count; i++) {
         p->known.position = i;
-        if (entry_at(p, i)->starts_turn) TRY(close_pass(p));
+        if (entry_at(p, i)->starts_turn) {
+ TRY(close_pass(p));
+ TRY(end_list(&p->steps));
+}
         if (i == 0 || entry_at(p, i - 1)->kind == NODE_WRITE) TRY(place_blanks(p, i));
 
         if (entry_at(p, i)->kind == NODE_WRITE)
@@ -170,9 +174,9 @@ static lw_status fill_plan(partition *p) {
     bool on_gpu = device_capabilities(p->known.device)->gpu;
     TRY(choose_statements(s, on_gpu, p->known.assumed, p->known.duties));
     TRY(house_inputs(p));
+    TRY(step_writer_init(p->made, s, &p->steps));
     TRY(place_all(p));
-
-    end_lifetimes(p->made, s);
+    TRY(end_steps(&p->steps, s));
     return p->known.assumed->failed ? LW_ERROR_MEMORY : LW_OK;
 }
 
@@ -192,6 +196,7 @@ plan *plan_create(lw_device *device, const segment *s, explanation *explained, i
     lw_status status = p.known.duties && p.known.homes && p.open ? fill_plan(&p) : LW_ERROR_MEMORY;
 
     *blamed = p.known.position < s->entries.count ? p.known.position : p.last;
+    step_writer_free(&p.steps);
     draft_release(p.open);
     free(p.known.duties);
     free(p.known.homes);

@@ -50,6 +50,7 @@ typedef struct segment {
     VECTOR(entry) entries;
     VECTOR(use) uses;
     VECTOR(int64_t) numbers;
+    bool reads_faults; // A buffer in it depends on checks that nobody has seen pass.
 
     VECTOR(int64_t) offsets; // Of each use.
     VECTOR(uint8_t) scalars;
@@ -76,6 +77,12 @@ static inline void layout_of_use(const segment *s, const entry *user, int32_t nu
         out->shape[axis] = shape_of_entry(s, user)[axis];
         out->strides[axis] = strides_of_use(s, number)[axis];
     }
+}
+
+static inline bool makes_checks(const segment *s, const entry *e) {
+    bool reads_whole = false;
+    for (int32_t k = 0; k < e->use_count; k++) reads_whole |= s->uses.at[e->first_use + k].has_rows;
+    return e->kind == NODE_CHECK || (e->kind == NODE_MAP && reads_whole);
 }
 
 // The entry that a write replaces, or NO_ENTRY.

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/device/device.h"
+#include "kernels/ir/list.h"
 
 // A smaller pass gains nothing from aligned accesses that is worth another plan.
 enum { LEAST_ALIGNED_ELEMENTS = 1 << 15 };
@@ -22,15 +23,34 @@ static void touch(plan *made, step *now, int32_t slot) {
     life->last_step = made->steps.count;
 }
 
-static step empty_step(int32_t last) {
-    return (step){last, .copied_from = NO_SLOT, .copied_to = NO_SLOT, .first_born = NO_SLOT,
-                  .first_dying = NO_SLOT};
+static const step empty_step = {
+    .copied_from = NO_SLOT, .copied_to = NO_SLOT, .first_born = NO_SLOT, .first_dying = NO_SLOT};
+
+lw_status step_writer_init(plan *made, const segment *s, step_writer *out) {
+    out->made = made;
+    out->makes_lists = !s->reads_faults;
+    for (int32_t i = 0; i < s->entries.count; i++) out->makes_lists &= !makes_checks(s, &s->entries.at[i]);
+
+    out->next = empty_step;
+    out->listed = 0;
+    out->first = pass_create();
+    out->list = pass_create();
+    out->arranged = pass_create();
+    return out->first && out->list && out->arranged ? LW_OK : LW_ERROR_MEMORY;
 }
 
-static lw_status add_step(plan *made, step added) {
-    added.command_end = made->script.commands.count;
-    added.result_end = made->results.count;
-    return vector_push(&made->steps, added);
+void step_writer_free(step_writer *w) {
+    pass_release(w->first);
+    pass_release(w->list);
+    pass_release(w->arranged);
+}
+
+static lw_status end_step(step_writer *w) {
+    step ended = w->next;
+    ended.command_end = w->made->script.commands.count;
+    ended.result_end = w->made->results.count;
+    w->next = empty_step;
+    return vector_push(&w->made->steps, ended);
 }
 
 static lw_status add_result(plan *made, const pass *p, int32_t slot, bool keeps_faults) {
@@ -109,52 +129,99 @@ static void keep_older_values(plan *made, step *now, const draft *d) {
     }
 }
 
-lw_status add_pass_step(plan *made, const draft *d, int32_t last) {
-    const pass *p = d->finished;
+// Gives the next step the commands of a pass, and ends it.
+static lw_status add_commands(step_writer *w, const pass *p, const pass_plan *planned) {
+    plan *made = w->made;
     script *commands = &made->script;
     int32_t first_command = commands->commands.count, first_scratch = commands->slots.all.count;
     TRY(check_room(commands, p));
-    TRY(add_arrivals(made, d));
-    TRY(script_add_pass(commands, p, &d->planned));
+    TRY(script_add_pass(commands, p, planned));
     TRY(add_lifetimes(made));
 
-    step added = empty_step(last);
-    added.in_place = writes_in_place(p);
-    added.is_long = may_take_long(p);
-    added.has_checks = p->flag_words > 0;
+    step *added = &w->next;
+    added->in_place = writes_in_place(p);
+    added->is_long = may_take_long(p);
+    added->has_checks = p->flag_words > 0;
 
     bool relies_on_alignment = false;
     for (int32_t i = first_command; i < commands->commands.count; i++) {
-        added.bytes += command_bytes(commands->commands.at[i]);
+        added->bytes += command_bytes(commands->commands.at[i]);
         relies_on_alignment |= command_is_aligned(commands->commands.at[i]);
     }
     assume_alignments(made, p, relies_on_alignment);
 
     for (const operand *each = p->operands; each < p->operands + p->operand_count; each++)
-        if (!each->is_index) touch(made, &added, each->slot);
+        if (!each->is_index) touch(made, added, each->slot);
     for (int32_t slot = first_scratch; slot < commands->slots.all.count; slot++)
-        touch(made, &added, slot);
-    keep_older_values(made, &added, d);
-    return add_step(made, added);
+        touch(made, added, slot);
+    return end_step(w);
 }
 
-lw_status add_copy_step(plan *made, int32_t from, int32_t to, int32_t write) {
+// Lists
+
+lw_status end_list(step_writer *w) {
+    int32_t listed = w->listed;
+    w->listed = 0;
+    if (listed == 0) return LW_OK;
+
+    pass *whole = listed == 1 ? w->first : w->list;
+    TRY(plan_pass(w->made->script.device, whole, &w->planned));
+    TRY(add_commands(w, whole, &w->planned));
+    pass_clear(w->list);
+    return LW_OK;
+}
+
+static lw_status join_list(step_writer *w, const pass *p, bool *has_joined) {
+    *has_joined = w->listed > 0 && list_has_room(w->list, p);
+    if (!*has_joined) return LW_OK;
+
+    pass_copy(w->list, w->arranged);
+    list_append(w->arranged, p);
+    TRY(plan_pass(w->made->script.device, w->arranged, &w->planned));
+    *has_joined = plan_can_run(&w->planned);
+    return LW_OK;
+}
+
+lw_status add_pass_step(step_writer *w, const draft *d, int32_t last) {
+    const pass *p = d->finished;
+    bool is_small = w->makes_lists && can_be_listed(p), has_joined = false;
+    if (is_small) TRY(join_list(w, p, &has_joined));
+    if (!has_joined) TRY(end_list(w));
+
+    w->next.entry = last;
+    TRY(add_lifetimes(w->made));
+    TRY(add_arrivals(w->made, d));
+    keep_older_values(w->made, &w->next, d);
+    if (!is_small) return add_commands(w, p, &d->planned);
+
+    if (w->listed++ == 0) pass_copy(p, w->first);
+    list_append(w->list, p);
+    return LW_OK;
+}
+
+lw_status add_copy_step(step_writer *w, int32_t from, int32_t to, int32_t write) {
+    plan *made = w->made;
+    TRY(end_list(w));
     TRY(add_lifetimes(made));
     TRY(vector_push(&made->causes, (cause){from}));
     TRY(vector_push(&made->results, (result){to, false, made->causes.count}));
 
-    step added = empty_step(write);
-    added.copied_from = from;
-    added.copied_to = to;
-    added.bytes = 2 * made->script.slots.all.at[to].bytes;
-    touch(made, &added, from);
-    touch(made, &added, to);
+    int64_t bytes = made->script.slots.all.at[to].bytes;
+    w->next.entry = write;
+    w->next.copied_from = from;
+    w->next.copied_to = to;
+    w->next.bytes = 2 * bytes;
+    touch(made, &w->next, from);
+    touch(made, &w->next, to);
 
-    if (made->script.explained) explain_copy(added.bytes / 2, made->script.explained);
-    return add_step(made, added);
+    if (made->script.explained) explain_copy(bytes, made->script.explained);
+    return end_step(w);
 }
 
-void end_lifetimes(plan *made, const segment *s) {
+lw_status end_steps(step_writer *w, const segment *s) {
+    plan *made = w->made;
+    TRY(end_list(w));
+
     VECTOR_EACH (each, &made->arrivals)
         if (s->entries.at[each->entry].is_kept) made->lifetimes.at[each->slot].last_step = INT32_MAX;
 
@@ -165,4 +232,5 @@ void end_lifetimes(plan *made, const segment *s) {
         life->next_dying = made->steps.at[life->last_step].first_dying;
         made->steps.at[life->last_step].first_dying = slot;
     }
+    return LW_OK;
 }

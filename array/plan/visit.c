@@ -228,12 +228,6 @@ bool operand_of_use(const draft *d, int32_t user, int32_t number, int32_t slot,
 
 // Operations
 
-static bool makes_checks(const segment *s, const entry *e) {
-    bool reads_whole = false;
-    for (int32_t k = 0; k < e->use_count; k++) reads_whole |= s->uses.at[e->first_use + k].has_rows;
-    return e->kind == NODE_CHECK || (e->kind == NODE_MAP && reads_whole);
-}
-
 OWN_FRAME static bool takes_all(const entry *e, const layout *elements) {
     layout distinct = layout_without(elements, layout_repeats(elements));
     return layout_size(&distinct) * dtype_of(e->dtype)->size == e->bytes &&

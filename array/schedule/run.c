@@ -102,7 +102,7 @@ static void note_idle(run *r, const step *added) {
 
 static lw_status begin_faults(run *r) {
     const plan *p = r->plan;
-    bool may_fault = r->stretch->has_faults;
+    bool may_fault = r->stretch->described.reads_faults;
     VECTOR_EACH (each, &p->steps) may_fault |= each->has_checks;
     if (!may_fault) return LW_OK;
 

@@ -67,7 +67,7 @@ static void describe_buffer(stretch *s, node *n) {
         .skew = (uint8_t)(buffer_start(n->buffer) % WIDEST_ACCESS),
         .is_kept = n->is_overwritten && is_kept,
     };
-    s->has_faults |= n->faults.count > 0 && has_unseen_faults(&n->faults);
+    s->described.reads_faults |= n->faults.count > 0 && has_unseen_faults(&n->faults);
 }
 
 static void describe_input(segment *out, const node *n, const input *in) {
@@ -146,5 +146,5 @@ void stretch_clear_locked(stretch *s, node **dead) {
     segment *out = &s->described;
     s->chosen.count = out->entries.count = out->uses.count = out->numbers.count = 0;
     out->offsets.count = out->scalars.count = 0;
-    s->has_faults = false;
+    s->described.reads_faults = false;
 }

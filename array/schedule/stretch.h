@@ -8,7 +8,6 @@ typedef struct stretch {
     VECTOR(node *) chosen; // The latest first. They are marked, and not held.
     VECTOR(node *) nodes;  // Of each entry. They are held.
     segment described;
-    bool has_faults; // A buffer among them depends on checks that nobody has seen pass.
 } stretch;
 
 // An empty one, in the memory of an earlier one.

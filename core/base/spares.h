@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { MAX_SPARES = 4 };
+enum { MAX_SPARES = 8 };
 
 // Any thread may use these at any time: `static spares kept = {sizeof(thing)};`
 typedef struct spares {

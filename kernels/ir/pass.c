@@ -176,6 +176,7 @@ value pass_import(pass *p, const pass *from, value which, const value *inputs) {
         in.subject = (uint64_t)add_operand(p, &from->operands[in.subject], is_write(&in));
     value imported = append(p, in, inputs, from->callees[which]);
     p->origins[imported] = from->origins[which];
+    if (in.opcode == OP_BARRIER) p->after_barrier = imported + 1;
     return imported;
 }
 
@@ -192,7 +193,7 @@ void pass_copy(const pass *from, pass *into) {
 
     bool is_needed[MAX_INSTRUCTIONS];
     for (int32_t i = 0; i < from->instruction_count; i++)
-        is_needed[i] = is_write(&from->instructions[i]);
+        is_needed[i] = is_write(&from->instructions[i]) || from->instructions[i].opcode == OP_BARRIER;
     mark_inputs(from, is_needed);
 
     value copies[MAX_INSTRUCTIONS];

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from headers import Function, read_headers
 
 HANDLE = re.compile(
-    r"(?:const )?lw_(array|buffer|device|event|function|kernel|launch|operator|program|reader"
+    r"(?:const )?lw_(array|buffer|device|event|function|kernel|launch|operator|program|reader|recording"
     r"|stream) \*"
 )
 
