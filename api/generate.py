@@ -57,7 +57,9 @@ def c_body(wrapper: Wrapper, language: Language) -> Iterator[str]:
 def python_wrappers(functions: list[Function]) -> Iterator[str]:
     wrappers = [(each, each.python) for each in functions if each.python]
     yield C_START
-    yield '#include "api/calls.h"\n#include "bindings/python/extension/arguments.h"'
+    yield '#include "api/calls.h"'
+    for header in "arguments", "array/selection_folds":
+        yield f'#include "bindings/python/extension/{header}.h"'
     for function, wrapper in wrappers:
         doc = json.dumps(f"{function.doc}\n\n{function.note}".strip())
         yield f'\nFUNCTION({function.name}, "{wrapper.signature}", {doc}) {{'

@@ -69,6 +69,15 @@ KINDS = {
     "number": plain("float | Array", OWNED, "OPERAND", "read_weak"),
     "end": plain("complex | Array", OWNED, "BOUND", "read_weak"),
     "destination": Kind("Array", Reading(BORROWED, "ARRAY"), Reading(OWNED, "read_copy")),
+    # The array of a reduce in the dtype $of. In Python, `chosen` may then say which elements count.
+    "reduced": Kind(
+        "_Operand",
+        python_object(
+            f"{OWNED} LW_AUTO(lw_array) *chosen = NULL;",
+            "as_reduced(call, given_$name, &axis, keepdims, $of, &$name, &chosen)",
+        ),
+        ARRAY,
+    ),
     # Values that are written into elements of the dtype $of.
     "element": Kind(
         "_Operand",

@@ -25,9 +25,9 @@ bool is_plain_operand(PyObject *given) {
 // Only scalars lack one, and all of them are read-only.
 bool is_on_device(PyObject *given) {
     if (!is_array(given)) return false;
-    if (lw_array_writable(array_of(given))) return true;
+    if (lw_array_writable(stand_in_for(given))) return true;
 
-    LW_AUTO(lw_device) *device = lw_array_device(array_of(given));
+    LW_AUTO(lw_device) *device = lw_array_device(stand_in_for(given));
     return device != NULL;
 }
 
@@ -208,7 +208,7 @@ bool as_operands(PyObject *given, void *out) {
     bool has_floats = false;
     for (int32_t i = 0; i < list->count; i++) {
         PyObject *item = PyTuple_GetItem(tuple, i);
-        has_floats |= is_array(item) && is_floating(lw_array_dtype(array_of(item)));
+        has_floats |= is_array(item) && is_floating(lw_array_dtype(stand_in_for(item)));
     }
 
     for (int32_t i = 0; i < list->count; i++)

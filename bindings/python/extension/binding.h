@@ -140,7 +140,8 @@ extern PyTypeObject *function_type, *operator_type;
 // An Array.
 typedef struct array_fields {
     PyObject ob_base;
-    lw_array *handle;
+    lw_array *handle; // NULL while it is a selection: see array/selection.h.
+    struct selection *selection;
     bool is_element; // An index of integers for all axes gave it.
     PyObject *weak_references, *loan;
 } array_fields;
@@ -153,9 +154,20 @@ static inline array_fields *fields_of(PyObject *array) {
     return (array_fields *)array;
 }
 
-// An Array's elements, which last as long as it does.
+lw_array *realise(PyObject *selected);
+
+// An Array's elements, which last as long as it does, or NULL after an exception. A selection
+// becomes an ordinary array here, which waits for its length.
 static inline lw_array *array_of(PyObject *array) {
-    return fields_of(array)->handle;
+    return fields_of(array)->handle ? fields_of(array)->handle : realise(array);
+}
+
+lw_array *selection_values(PyObject *selected);
+
+// An array with the same dtype and device, which is at hand also for a selection. It lasts until
+// the GIL is next given up.
+static inline lw_array *stand_in_for(PyObject *array) {
+    return fields_of(array)->handle ? fields_of(array)->handle : selection_values(array);
 }
 
 // These take over their handles, as WRAP does.

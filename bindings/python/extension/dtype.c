@@ -49,7 +49,7 @@ bool as_dtypes(PyObject *given, void *out) {
 static bool as_dtype_or_array(PyObject *given, void *out) {
     if (!is_array(given)) return as_dtype(given, out);
 
-    *(lw_dtype *)out = lw_array_dtype(array_of(given));
+    *(lw_dtype *)out = lw_array_dtype(stand_in_for(given));
     return true;
 }
 

@@ -82,7 +82,8 @@ static bool add_builtin(PyObject *module, const char *name) {
 
     builtin *own = PyModule_GetState(holder);
     lw_function *function = lw_function_find(name);
-    own->op = (operation){name, lw_function_arity(function), .function = function};
+    bool gives_view = strcmp(name, "real") == 0 || strcmp(name, "imag") == 0;
+    own->op = (operation){name, lw_function_arity(function), !gives_view, .function = function};
     own->definition =
         (PyMethodDef){name, (PyCFunction)(void (*)(void))call_builtin, METH_FASTCALL, own->doc};
 

@@ -154,6 +154,14 @@ static bool read_argument(matching *state, int index, const parameter *to) {
     return false;
 }
 
+bool read_again(const python_call *call, int index, PyObject *given, const parameter *to) {
+    matching state = {call, call->signature->function};
+    if (convert(&state, given, to)) return true;
+
+    blame(&state, &call->signature->formals[index]);
+    return false;
+}
+
 static bool was_taken(const matching *state, PyObject *keyword) {
     const parsed_signature *own = state->call->signature;
     for (int i = 0; i < own->count; i++)

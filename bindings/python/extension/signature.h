@@ -73,6 +73,10 @@ PyObject *enter_with_tuple(call_entry *entry, PyObject *self, PyObject *position
 // only while it is converted.
 bool read_arguments(const python_call *call, const parameter *parameters);
 
+// Converts the argument of parameter `index`, which was read as an object since the others decide
+// what it is.
+bool read_again(const python_call *call, int index, PyObject *given, const parameter *to);
+
 #define READ(...)                                                                                  \
     do {                                                                                           \
         if (!read_arguments(call, (parameter[]){__VA_ARGS__})) return NULL;                        \

@@ -2,22 +2,29 @@
 
 #include "bindings/python/extension/arguments.h"
 #include "scalars.h"
+#include "selection_maps.h"
 
 #include <string.h>
 
-#define BINARY(name) (&(const operation){#name, 2, .binary = lw_##name})
+#define BINARY(name) (&(const operation){#name, 2, true, .binary = lw_##name})
 
-static lw_array *run(const operation *op, lw_array *const *operands) {
-    if (op->binary) return op->binary(operands[0], operands[1]);
-    return op->unary ? op->unary(operands[0]) : lw_map(op->function, op->arity, operands);
+static bool any_is_selection(int32_t count, PyObject *const *operands) {
+    for (int32_t i = 0; i < count; i++)
+        if (fields_of(operands[i])->selection) return true;
+    return false;
 }
 
 // `operands` are Arrays.
 static PyObject *apply_to_arrays(const operation *op, PyObject *const *operands) {
+    if (any_is_selection(op->arity, operands)) {
+        PyObject *made = map_selections(op, operands);
+        if (made || PyErr_Occurred()) return made;
+    }
+
     lw_array *arrays[MAX_OPERANDS] = {0};
     for (int32_t i = 0; i < op->arity; i++)
         if (!(arrays[i] = array_of(operands[i]))) return NULL;
-    return array_object(READING(run(op, arrays)));
+    return array_object(READING(operation_run(op, arrays)));
 }
 
 static bool any_is_on_device(int32_t count, PyObject *const *arguments) {
@@ -43,7 +50,7 @@ PyObject *apply_directly(const operation *op, PyObject *const *arguments) {
 
 // One of the two is an array. NULL, with no exception, if the other is no operand.
 static PyObject *operand_beside(PyObject *given, PyObject *other) {
-    return operand_of(given, is_array(other) && is_floating(lw_array_dtype(array_of(other))));
+    return operand_of(given, is_array(other) && is_floating(lw_array_dtype(stand_in_for(other))));
 }
 
 static PyObject *declined(void) {
@@ -94,6 +101,8 @@ static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *r
 
     OWNED *operand = operand_in_place(op, self, right);
     if (!operand) return refuse_in_place(right);
+    if (fields_of(self)->selection && update_selection(op, self, operand)) return Py_NewRef(self);
+    if (PyErr_Occurred()) return NULL;
 
     lw_array *x = array_of(self);
     lw_array *other = x ? array_of(operand) : NULL;
@@ -102,7 +111,8 @@ static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *r
 
 #define DEFINE_UNARY(slot, function)                                                               \
     PyObject *array_##slot(PyObject *self) {                                                       \
-        return apply_to_arrays(&(const operation){#function, 1, .unary = lw_##function}, &self);   \
+        return apply_to_arrays(&(const operation){#function, 1, true, .unary = lw_##function},     \
+                               &self);                                                             \
     }
 
 #define DEFINE_BINARY(slot, function)                                                              \
@@ -142,21 +152,23 @@ static bool have_one_shape(const lw_array *a, const lw_array *b) {
 PyObject *array_inplace_matrix_multiply(PyObject *self, PyObject *right) {
     OWNED *product = array_matrix_multiply(self, right);
     if (!product || !is_array(product)) return refuse_in_place(right);
-    if (!have_one_shape(array_of(self), array_of(product)))
+
+    lw_array *x = array_of(self), *result = array_of(product);
+    if (!have_one_shape(x, result))
         return PyErr_Format(PyExc_ValueError, "a product in place must keep the array's shape");
 
-    lw_status status = WRITING(lw_assign(array_of(self), array_of(product)));
+    lw_status status = WRITING(lw_assign(x, result));
     return succeeded(status) ? Py_NewRef(self) : NULL;
 }
 
 PyObject *array_compare(PyObject *self, PyObject *other, int op) {
     static const operation comparisons[] = {
-        [Py_LT] = {"less", 2, .binary = lw_less},
-        [Py_LE] = {"less_equal", 2, .binary = lw_less_equal},
-        [Py_EQ] = {"equal", 2, .binary = lw_equal},
-        [Py_NE] = {"not_equal", 2, .binary = lw_not_equal},
-        [Py_GT] = {"greater", 2, .binary = lw_greater},
-        [Py_GE] = {"greater_equal", 2, .binary = lw_greater_equal},
+        [Py_LT] = {"less", 2, true, .binary = lw_less},
+        [Py_LE] = {"less_equal", 2, true, .binary = lw_less_equal},
+        [Py_EQ] = {"equal", 2, true, .binary = lw_equal},
+        [Py_NE] = {"not_equal", 2, true, .binary = lw_not_equal},
+        [Py_GT] = {"greater", 2, true, .binary = lw_greater},
+        [Py_GE] = {"greater_equal", 2, true, .binary = lw_greater_equal},
     };
     OWNED *answer = apply(&comparisons[op], self, other);
     if (answer != Py_NotImplemented || (op != Py_EQ && op != Py_NE)) return Py_XNewRef(answer);

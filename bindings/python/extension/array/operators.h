@@ -10,10 +10,16 @@ enum { MAX_OPERANDS = 3 };
 typedef struct operation {
     const char *name;
     int32_t arity;
+    bool is_map; // It makes a new array, element by element.
     lw_array *(*unary)(lw_array *x);
     lw_array *(*binary)(lw_array *a, lw_array *b);
     lw_function *function;
 } operation;
+
+static inline lw_array *operation_run(const operation *op, lw_array *const *operands) {
+    if (op->binary) return op->binary(operands[0], operands[1]);
+    return op->unary ? op->unary(operands[0]) : lw_map(op->function, op->arity, operands);
+}
 
 // Its result for Arrays and numbers, of which one is on a device. NULL, with no exception, for
 // arguments that need adapting first.

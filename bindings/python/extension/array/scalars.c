@@ -111,7 +111,8 @@ static PyObject *integer_scalar(PyObject *given, PyObject *partner) {
     if (overflow) return NULL;
 
     bool is_exact = -exact_limit <= whole && whole <= exact_limit;
-    if (is_exact && partner && is_array(partner) && is_floating(lw_array_dtype(array_of(partner))))
+    if (is_exact && partner && is_array(partner) &&
+        is_floating(lw_array_dtype(stand_in_for(partner))))
         return scalar_for(&(number){LW_FLOAT64, true, .parts = {(double)whole}});
     return scalar_for(&(number){LW_INT64, true, .words = {(uint64_t)whole}});
 }

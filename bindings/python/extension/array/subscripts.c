@@ -2,6 +2,8 @@
 #include "bindings/python/extension/arguments.h"
 #include "operators.h"
 #include "scalars.h"
+#include "selection.h"
+#include "selection_maps.h"
 
 // Each axis may be indexed away, and a new one added for it.
 enum { MAX_SUBSCRIPTS = 2 * LW_MAX_DIMS + 1 };
@@ -111,6 +113,10 @@ static PyObject *get_field(PyObject *self, PyObject *key) {
     return is_element ? get_element(array_of(field), &(subscript_list){0}) : Py_NewRef(field);
 }
 
+static bool is_selecting(lw_array *x, const subscript_list *key) {
+    return key->count == 1 && key->array_count == 1 && can_select(x, key->items[0].array);
+}
+
 static bool names_field(PyObject *key) {
     return !PyTuple_CheckExact(key) && PyUnicode_Check(key);
 }
@@ -123,6 +129,7 @@ PyObject *array_get(PyObject *self, PyObject *key) {
     if (!x || !read_key(self, key, &subscripts)) return NULL;
     if (subscripts.integer_count == subscripts.count && subscripts.count == lw_array_ndim(x))
         return get_element(x, &subscripts);
+    if (is_selecting(x, &subscripts)) return select_lazily(x, subscripts.items[0].array);
 
     lw_array *part = subscripts.array_count ? READING(lw_get(x, subscripts.count, subscripts.items))
                                             : lw_get(x, subscripts.count, subscripts.items);
@@ -134,7 +141,7 @@ static PyObject *read_values(PyObject *self, PyObject *given) {
     if (direct || PyErr_Occurred()) return direct;
 
     bool is_number = PyLong_Check(given) || PyFloat_Check(given) || PyComplex_Check(given);
-    return is_number ? operand_of(given, is_floating(lw_array_dtype(array_of(self))))
+    return is_number ? operand_of(given, is_floating(lw_array_dtype(stand_in_for(self))))
                      : CONVERT("values", "OO", given, self);
 }
 
@@ -151,6 +158,9 @@ int array_set(PyObject *self, PyObject *key, PyObject *values) {
     SUBSCRIPT_LIST(subscripts);
     lw_array *x = array_of(self);
     OWNED *own = x && read_key(self, key, &subscripts) ? read_values(self, values) : NULL;
+    if (own && selection_of(own) && is_selecting(x, &subscripts))
+        return assign_selection(x, subscripts.items[0].array, own) ? 0 : -1;
+
     lw_array *source = own ? array_of(own) : NULL;
     if (!source) return -1;
 

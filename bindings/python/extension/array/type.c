@@ -1,6 +1,7 @@
 // The type Array, to which lanewise._array adds methods, and running what is deferred.
 #include "bindings/python/extension/arguments.h"
 #include "operators.h"
+#include "selection.h"
 
 #include <stddef.h>
 #include <structmember.h>
@@ -10,21 +11,28 @@ PyObject *conversions;
 
 // Arrays come and go with each operation, so they are kept from the garbage collector. Nothing that
 // they hold can lead back to them.
+PyObject *array_object_without_elements(void) {
+    array_fields *made = PyObject_Malloc(sizeof *made);
+    if (!made) return PyErr_NoMemory();
+
+    *made = (array_fields){0};
+    return PyObject_Init((PyObject *)made, array_type);
+}
+
 PyObject *array_object(lw_array *array) {
     if (!array) return raise_failure();
 
-    array_fields *made = PyObject_Malloc(sizeof *made);
-    if (!made) {
+    PyObject *made = array_object_without_elements();
+    if (made)
+        fields_of(made)->handle = array;
+    else
         CALLING(lw_array_release(array));
-        return PyErr_NoMemory();
-    }
-
-    *made = (array_fields){.handle = array};
-    return PyObject_Init((PyObject *)made, array_type);
+    return made;
 }
 
 static void array_destroy(PyObject *self) {
     array_fields *own = fields_of(self);
+    if (own->selection) selection_drop(self);
     if (own->weak_references) PyObject_ClearWeakRefs(self);
 
     Py_XDECREF(own->loan);
@@ -42,15 +50,16 @@ FUNCTION(_set_conversions, "functions, /", "Keeps the package's conversions.") {
 }
 
 static PyObject *get_dtype(PyObject *self, UNUSED void *closure) {
-    return dtype_object(lw_array_dtype(array_of(self)));
+    return dtype_object(lw_array_dtype(stand_in_for(self)));
 }
 
 static PyObject *get_device(PyObject *self, UNUSED void *closure) {
-    return device_object(lw_array_device(array_of(self)));
+    return device_object(lw_array_device(stand_in_for(self)));
 }
 
 static PyObject *get_ndim(PyObject *self, UNUSED void *closure) {
-    return PyLong_FromLong(lw_array_ndim(array_of(self)));
+    const selection *lazy = selection_of(self);
+    return PyLong_FromLong(lazy ? lazy->ndim : lw_array_ndim(array_of(self)));
 }
 
 static PyObject *get_shape(PyObject *self, UNUSED void *closure) {
@@ -69,7 +78,7 @@ static PyObject *get_size(PyObject *self, UNUSED void *closure) {
 }
 
 static PyObject *get_writable(PyObject *self, UNUSED void *closure) {
-    return PyBool_FromLong(lw_array_writable(array_of(self)));
+    return PyBool_FromLong(lw_array_writable(stand_in_for(self)));
 }
 
 static PyObject *get_is_element(PyObject *self, UNUSED void *closure) {
