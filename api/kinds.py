@@ -226,7 +226,7 @@ GIVE_PAIR = """LW_AUTO(lw_array) *first = NULL, *second = NULL;
     return make_results(LW_ARRAYS(first, second), out);"""
 PYTHON_LIST = """ARRAY_LIST results = {0};
     if (!array_list_reserve(&results, %s)) return NULL;
-    return %s(&results, READING($call));"""
+    return %s(&results, CALLING($call));"""
 FORMULA_LIST = """AUTO_ARRAYS(results);
     TRY(new_array_list(%s, &results));
     TRY($call);
@@ -234,20 +234,20 @@ FORMULA_LIST = """AUTO_ARRAYS(results);
 PYTHON_COUNT = "lw_array *total = NULL, **count = capacity == LW_FIT ? NULL : &total;"
 
 RESULTS = {
-    # The call gives an array. A view is made without letting go of Python's lock.
-    "array": Result("Array", "return array_object(READING($call));", GIVE_ARRAY),
+    # The call gives an array. A view never has to give up Python's lock.
+    "array": Result("Array", "return array_object(CALLING($call));", GIVE_ARRAY),
     "view": Result("Array", "return array_object($call);", GIVE_ARRAY),
     # The views of that array along the axis $of.
     "rows": Result(
         "tuple[Array, ...]",
-        "LW_AUTO(lw_array) *whole = READING($call); return rows_tuple(whole, $of);",
+        "LW_AUTO(lw_array) *whole = CALLING($call); return rows_tuple(whole, $of);",
         "LW_AUTO(lw_array) *whole = $call; return make_rows(whole, $of, out);",
     ),
     # The call gives a status, and fills `first` and `second`.
     "pair": Result(
         "tuple[Array, Array]",
         """lw_array *first = NULL, *second = NULL;
-    return succeeded(READING($call)) ? array_tuple(LW_ARRAYS(first, second)) : NULL;""",
+    return succeeded(CALLING($call)) ? array_tuple(LW_ARRAYS(first, second)) : NULL;""",
         GIVE_PAIR,
     ),
     # It fills `results`, which has room for $of arrays, or for one and then a tuple of so many.
@@ -265,7 +265,7 @@ RESULTS = {
     "counted_array": Result(
         "Array",
         f"""{PYTHON_COUNT}
-    lw_array *items = READING($call);
+    lw_array *items = CALLING($call);
     return items && count ? array_tuple(LW_ARRAYS(items, total)) : array_object(items);""",
         f"lw_array **count = NULL; {GIVE_ARRAY}",
         "tuple[Array, Array]",
@@ -273,7 +273,7 @@ RESULTS = {
     "counted_pair": Result(
         "tuple[Array, Array]",
         f"""{PYTHON_COUNT} lw_array *first = NULL, *second = NULL;
-    if (!succeeded(READING($call))) return NULL;
+    if (!succeeded(CALLING($call))) return NULL;
     return array_tuple(count ? 3 : 2, (lw_array *[]){{first, second, total}});""",
         f"lw_array **count = NULL; {GIVE_PAIR}",
         "tuple[Array, Array, Array]",
@@ -281,7 +281,7 @@ RESULTS = {
     # It gives a status, and has written the destination $of.
     "written": Result(
         "None",
-        "return none_unless_failed(WRITING($call));",
+        "return none_unless_failed(CALLING($call));",
         "TRY($call); return set_array(out, lw_array_retain($of));",
     ),
     # It is a count and a list of extents.

@@ -63,6 +63,7 @@ array = static_library(
   'primitives/reduce.c',
   'primitives/scan.c',
   'primitives/segment.c',
+  'primitives/update.c',
   'primitives/wide.c',
   'primitives/write.c',
   'ops/apply_kernel.c',

@@ -40,6 +40,10 @@ LW_API lw_dtype lw_function_dtype(const lw_function *function);
 // argument for a parameter `lw_items(T) name` is not broadcast: the function may read all of it.
 LW_API lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *arguments);
 
+// NumPy's `destination += other`, for any function of two arguments. It is lw_map and then
+// lw_assign, but no other thread's write to the destination comes between them.
+LW_API lw_status lw_update(lw_function *function, lw_array *destination, lw_array *other);
+
 // An array of structs, from an array for each field. These are converted as lw_map's arguments are,
 // and broadcast together. The struct has at most LW_MAX_ARITY fields, none of them an array.
 LW_API lw_array *lw_zip(lw_dtype dtype, int32_t count, lw_array *const *fields);

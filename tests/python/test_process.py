@@ -143,28 +143,29 @@ def test_ctrl_c_leaves_numpys_memory_as_it_was(host, run_python):
     assert run_python(source, LANEWISE_BACKEND="host") == "[7. 7.]\n"
 
 
-def test_ctrl_c_ends_a_wait_for_another_threads_call(run_python):
+def test_a_write_neither_waits_for_another_threads_save_nor_shows_in_it(run_python):
     source = """
-        import os, pytest, signal, threading
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        import io, threading
         x = lw.asarray([1, 2])
         is_saving, may_end = threading.Event(), threading.Event()
 
-        class SlowFile:
+        class SlowFile(io.BytesIO):
             def write(self, data):
                 is_saving.set()
                 may_end.wait()
-                return len(data)
+                return super().write(data)
 
-        threading.Thread(target=lw.save, args=(SlowFile(), x)).start()
+        file = SlowFile()
+        saving = threading.Thread(target=lw.save, args=(file, x))
+        saving.start()
         is_saving.wait()
-        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-        with pytest.raises(KeyboardInterrupt):
-            x += 1
-        may_end.set()
+        x += 1
         print(x)
+        may_end.set()
+        saving.join()
+        print(lw.load(io.BytesIO(file.getvalue())))
         """
-    assert run_python(source) == "[1, 2]\n"
+    assert run_python(source) == "[2, 3]\n[1, 2]\n"
 
 
 def test_a_terminals_ctrl_c_during_a_compile_is_for_the_handler_to_judge(host, run_python):

@@ -36,6 +36,49 @@ def test_threads_update_one_array_and_lose_nothing():
     assert x.tolist() == [200, 201]
 
 
+def test_threads_write_by_masks_of_their_own_and_lose_nothing():
+    x, numbers = lw.zeros(200, dtype=lw.int64), lw.arange(200)
+
+    def mark(i):
+        x[numbers == i] = 1
+        lw.evaluate(x)
+
+    in_threads(mark, 200)
+    assert x.tolist() == [1] * 200
+
+
+def test_a_write_does_not_wait_for_a_thread_that_waits_for_a_pipe(tmp_path):
+    pipe, x = tmp_path / "pipe", lw.asarray([1, 2])
+    os.mkfifo(pipe)
+    with ThreadPoolExecutor(1) as pool:
+        loading = pool.submit(lw.load, pipe)
+        with open(pipe, "wb") as file:
+            x += 1
+            assert x.tolist() == [2, 3] and not loading.done()
+            lw.save(file, x)
+        assert loading.result().tolist() == [2, 3]
+
+
+def test_calls_that_only_record_keep_the_gil():
+    x = lw.asarray([1, 2, 3])
+    x[1:] += x[:-1] * 2
+    lw.evaluate(x)
+    gate, has_run = threading.Event(), threading.Event()
+    other = threading.Thread(target=lambda: gate.wait() and has_run.set())
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        gate.set()
+        for _ in range(20_000):
+            lw.sum(x[1:] * 2 + x[0])
+        assert not has_run.is_set()
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
 def test_readers_that_overlap_do_not_keep_a_writer_out(host):
     large, small = lw.zeros(1 << 22, dtype=lw.int64, device=host), lw.asarray([0, 1])
     lw.evaluate(large)

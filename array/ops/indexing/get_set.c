@@ -1,7 +1,8 @@
 // NumPy's `x[...]` and `x[...] = values`.
 #include "array/ops/indexing/scatter.h"
 #include "array/ops/indexing/subscripts.h"
-#include "array/primitives/map.h"
+#include "array/primitives/cast.h"
+#include "array/primitives/update.h"
 #include "array/view.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
@@ -120,9 +121,7 @@ static lw_status set_where(lw_array *part, lw_array *mask, lw_array *values) {
     TRY(check_mask_fits(part, mask, &part->layout));
     TRY(layout_broadcast(&values->layout, &part->layout, &spread));
 
-    LW_AUTO(lw_array) *merged = map_exactly(part->device, builtin_function(BUILTIN_where),
-                                            part->dtype, 3, (lw_array *[]){mask, values, part});
-    return lw_assign(part, merged);
+    return update(part, builtin_function(BUILTIN_where), 3, (lw_array *[]){mask, values, part});
 }
 
 // Each element of `part` takes its own value where `mask`, which may be NULL, is true.

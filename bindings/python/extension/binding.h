@@ -23,39 +23,6 @@ static inline void object_cleanup(PyObject **object) {
 
 // Calls
 
-// The library lets no thread write an array that another uses, and Python has no such rule. So
-// calls that write run alone, and all others on arrays together.
-typedef enum array_use {
-    NO_ARRAYS,
-    READS_ARRAYS,
-    WRITES_ARRAYS,
-    RELEASES_ARRAYS, // A write that no signal may keep from being made.
-} array_use;
-
-typedef struct paused {
-    PyThreadState *thread;
-    bool has_lock;
-    bool is_interrupted; // While it waited for other threads' calls.
-} paused;
-
-paused python_pause(array_use use);
-void python_resume(paused state);
-
-// The value of `call`, which runs without the GIL, and gives a status or a pointer.
-#define WITHOUT_GIL(use, call)                                                                     \
-    ({                                                                                             \
-        paused paused_state = python_pause(use);                                                   \
-        __typeof__(call) call_result = _Generic(call_result, lw_status                             \
-                                                : LW_ERROR_INTERRUPTED, default : 0);              \
-        if (!paused_state.is_interrupted) call_result = (call);                                    \
-        python_resume(paused_state);                                                               \
-        call_result;                                                                               \
-    })
-
-#define WAITING(call) WITHOUT_GIL(NO_ARRAYS, call)
-#define READING(call) WITHOUT_GIL(READS_ARRAYS, call)
-#define WRITING(call) WITHOUT_GIL(WRITES_ARRAYS, call)
-
 // What a call has set aside, once the library has announced that it will take time.
 typedef struct open_call {
     PyThreadState *thread; // NULL while the call has the GIL.
@@ -65,6 +32,7 @@ typedef struct open_call {
 
 extern _Thread_local open_call *innermost_call;
 
+void give_up_gil(void);
 void take_gil_back(open_call *call);
 
 static inline void call_open(open_call *call) {
@@ -86,6 +54,12 @@ static inline void call_close(open_call *call) {
         call_open(&opened);                                                                        \
         (call);                                                                                    \
     })
+
+// The same for a call that may wait without saying so, as for a file or a driver.
+#define WAITING(call) CALLING((give_up_gil(), (call)))
+
+// For a callback from within any call. PyGILState_Release ends it.
+PyGILState_STATE enter_python(void);
 
 // These raise the library's last failure, and give NULL. The first picks the class by its status.
 PyObject *raise_failure(void);
@@ -127,9 +101,6 @@ static inline void *handle_of(PyObject *object) {
 PyObject *handle_object_create(PyTypeObject *type, void *handle, void (*release)(void *));
 #define WRAP(type, c_type, handle)                                                                 \
     handle_object_create(type, (c_type *){handle}, (void (*)(void *))c_type##_release)
-
-// Calls `release`, and keeps the exception that is being raised, if there is one.
-void release_without_gil(void (*release)(void *), void *handle);
 
 // The tp_dealloc of them all.
 void handle_object_destroy(PyObject *self);
@@ -177,8 +148,6 @@ PyObject *device_object(lw_device *device);
 
 PyObject *dtype_object(lw_dtype dtype);
 PyObject *integer_tuple(int32_t count, const int64_t *integers);
-
-bool read_elements(lw_array *x, void *elements, uint64_t size);
 
 // The module
 

@@ -1,17 +1,8 @@
 // Leaving Python for a call of the library, and raising its failures.
 #include "binding.h"
 
-#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
-
-static pthread_rwlock_t arrays_lock = PTHREAD_RWLOCK_INITIALIZER;
-
-// Held while that is awaited, or readers that overlap would keep a writer out for ever.
-static pthread_mutex_t turnstile = PTHREAD_MUTEX_INITIALIZER;
-
-// A deleter or a signal's handler may run Python code, and so further calls, from within a call.
-static _Thread_local bool has_arrays_lock, has_turnstile;
 
 static PyObject *compile_error;
 
@@ -32,7 +23,7 @@ static int raise_interruption(UNUSED void *nothing) {
 static int32_t run_signal_handlers(void) {
     if (interruption.type || gettid() != getpid()) return interruption.type != NULL;
 
-    PyGILState_STATE state = PyGILState_Ensure();
+    PyGILState_STATE state = enter_python();
     if (!PyErr_Occurred() && PyErr_CheckSignals() < 0) {
         PyErr_Fetch(&interruption.type, &interruption.value, &interruption.traceback);
         Py_AddPendingCall(raise_interruption, NULL); // For a call that succeeds all the same.
@@ -46,7 +37,7 @@ static int32_t run_signal_handlers(void) {
 _Thread_local open_call *innermost_call;
 
 // The library's hook. A deleter may run next, which must not see an exception on its way up.
-static void give_up_gil(void) {
+void give_up_gil(void) {
     open_call *call = innermost_call;
     if (!call || call->thread) return;
 
@@ -59,112 +50,11 @@ void take_gil_back(open_call *call) {
     if (call->kind) PyErr_Restore(call->kind, call->value, call->traceback);
 }
 
-// The lock
-
-static struct timespec a_tenth_of_a_second_from_now(void) {
-    enum { BILLION = 1000 * 1000 * 1000 };
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    time.tv_nsec += BILLION / 10;
-    return (struct timespec){time.tv_sec + time.tv_nsec / BILLION, time.tv_nsec % BILLION};
-}
-
-static int lock_turnstile_by(UNUSED array_use use, const struct timespec *deadline) {
-    return pthread_mutex_timedlock(&turnstile, deadline);
-}
-
-static int lock_arrays_by(array_use use, const struct timespec *deadline) {
-    return use == READS_ARRAYS ? pthread_rwlock_timedrdlock(&arrays_lock, deadline)
-                               : pthread_rwlock_timedwrlock(&arrays_lock, deadline);
-}
-
-// False if a signal's handler raises an exception first.
-static bool take(int (*lock_by)(array_use, const struct timespec *), array_use use) {
-    struct timespec deadline = {0};
-    while (lock_by(use, &deadline) != 0) {
-        if (deadline.tv_sec && use != RELEASES_ARRAYS && run_signal_handlers()) return false;
-        deadline = a_tenth_of_a_second_from_now();
-    }
-    return true;
-}
-
-static bool take_arrays_lock(array_use use) {
-    if (has_turnstile) return take(lock_arrays_by, use);
-    if (!take(lock_turnstile_by, use)) return false;
-
-    has_turnstile = true;
-    bool is_taken = take(lock_arrays_by, use);
-    has_turnstile = false;
-    pthread_mutex_unlock(&turnstile);
-    return is_taken;
-}
-
-// The lock is never awaited with the GIL, so a deleter may await the GIL with the lock.
-paused python_pause(array_use use) {
-    paused state = {PyEval_SaveThread(), use != NO_ARRAYS && !has_arrays_lock};
-    if (!state.has_lock) return state;
-
-    has_arrays_lock = state.has_lock = take_arrays_lock(use);
-    state.is_interrupted = !state.has_lock;
-    return state;
-}
-
-void python_resume(paused state) {
-    if (state.has_lock) {
-        has_arrays_lock = false;
-        pthread_rwlock_unlock(&arrays_lock);
-    }
-    PyEval_RestoreThread(state.thread);
-}
-
-// Forks
-
-static _Thread_local bool has_lock_for_fork;
-
-// Waits for a call that writes. Those that read may be waiting for a pipe, and a writer behind them
-// with the turnstile, so this waits for neither.
-static PyObject *before_fork(UNUSED PyObject *self, UNUSED PyObject *nothing) {
-    if (has_arrays_lock) Py_RETURN_NONE;
-
-    PyThreadState *thread = PyEval_SaveThread();
-    pthread_rwlock_rdlock(&arrays_lock);
-    has_arrays_lock = has_lock_for_fork = true;
-    PyEval_RestoreThread(thread);
-    Py_RETURN_NONE;
-}
-
-static PyObject *after_fork(UNUSED PyObject *self, UNUSED PyObject *nothing) {
-    if (!has_lock_for_fork) Py_RETURN_NONE;
-
-    has_arrays_lock = has_lock_for_fork = false;
-    pthread_rwlock_unlock(&arrays_lock);
-    Py_RETURN_NONE;
-}
-
-// Of the threads that held them, only this one is in the child.
-static void renew_locks_in_child(void) {
-    pthread_rwlock_init(&arrays_lock, NULL);
-    pthread_mutex_init(&turnstile, NULL);
-    if (has_arrays_lock) pthread_rwlock_wrlock(&arrays_lock);
-    if (has_turnstile) pthread_mutex_lock(&turnstile);
-}
-
-// The wait is in a hook of Python's, because it must let go of the GIL.
-static bool watch_for_forks(void) {
-    static PyMethodDef before = {"before_fork", before_fork, METH_NOARGS};
-    static PyMethodDef after = {"after_fork", after_fork, METH_NOARGS};
-    pthread_atfork(NULL, NULL, renew_locks_in_child);
-
-    OWNED *os = PyImport_ImportModule("os");
-    OWNED *function = os ? PyObject_GetAttrString(os, "register_at_fork") : NULL;
-    if (!function) return false;
-
-    OWNED *hooks = Py_BuildValue("{sNsNsN}", "before", PyCFunction_New(&before, NULL),
-                                 "after_in_parent", PyCFunction_New(&after, NULL), "after_in_child",
-                                 PyCFunction_New(&after, NULL));
-    OWNED *none = hooks ? PyTuple_New(0) : NULL;
-    OWNED *result = none ? PyObject_Call(function, none, hooks) : NULL;
-    return result != NULL;
+// The call is taken not to have the GIL from here on, so that nothing which the callback does can
+// give it up on the call's behalf.
+PyGILState_STATE enter_python(void) {
+    give_up_gil();
+    return PyGILState_Ensure();
 }
 
 // Failures
@@ -231,7 +121,6 @@ PyObject *take_text(char *text) {
 }
 
 bool add_calls(PyObject *module) {
-    if (!watch_for_forks()) return false;
     lw_set_interrupt_check(run_signal_handlers);
     lw_set_wait_hook(give_up_gil);
 

@@ -15,9 +15,9 @@ static void delete_legacy(void *tensor) {
 
 static void delete_unless_taken(PyObject *capsule) {
     if (PyCapsule_IsValid(capsule, versioned_name))
-        release_without_gil(delete_versioned, PyCapsule_GetPointer(capsule, versioned_name));
+        WAITING(delete_versioned(PyCapsule_GetPointer(capsule, versioned_name)));
     else if (PyCapsule_IsValid(capsule, legacy_name))
-        release_without_gil(delete_legacy, PyCapsule_GetPointer(capsule, legacy_name));
+        WAITING(delete_legacy(PyCapsule_GetPointer(capsule, legacy_name)));
 }
 
 // The protocol names BufferError for what cannot be exchanged.
@@ -35,13 +35,13 @@ FUNCTION(_to_capsule, "x, stream, /, *, versioned, is_copy",
     READ(ARRAY(x), INTEGER(stream), FLAG(versioned), FLAG(is_copy));
 
     void *tensor =
-        WRITING(versioned ? (void *)lw_to_dlpack(x, stream) : lw_to_dlpack_legacy(x, stream));
+        WAITING(versioned ? (void *)lw_to_dlpack(x, stream) : lw_to_dlpack_legacy(x, stream));
     if (!tensor) return raise_exchange_failure();
     if (versioned && is_copy) lw_dlpack_mark_copy(tensor);
 
     const char *name = versioned ? versioned_name : legacy_name;
     PyObject *capsule = PyCapsule_New(tensor, name, delete_unless_taken);
-    if (!capsule) release_without_gil(versioned ? delete_versioned : delete_legacy, tensor);
+    if (!capsule) WAITING((versioned ? delete_versioned : delete_legacy)(tensor));
     return capsule;
 }
 
@@ -59,7 +59,7 @@ FUNCTION(_from_capsule, "capsule, device, /", "Imports a tensor that is on `devi
     void *tensor = PyCapsule_GetPointer(capsule, name);
     PyCapsule_SetName(capsule, versioned ? used_versioned_name : used_legacy_name);
     lw_array *made =
-        READING(versioned ? lw_from_dlpack(device, tensor) : lw_from_dlpack_legacy(device, tensor));
+        WAITING(versioned ? lw_from_dlpack(device, tensor) : lw_from_dlpack_legacy(device, tensor));
     if (made) return array_object(made);
 
     PyCapsule_SetName(capsule, name);

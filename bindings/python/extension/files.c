@@ -40,17 +40,17 @@ static int64_t seek_in(PyObject *file, int64_t offset, int32_t whence) {
 }
 
 static int64_t read_object(void *file, void *buffer, uint64_t size) {
-    PyGILState_STATE state = PyGILState_Ensure();
+    PyGILState_STATE state = enter_python();
     return leave_python(state, read_into(file, buffer, size));
 }
 
 static int64_t write_object(void *file, const void *buffer, uint64_t size) {
-    PyGILState_STATE state = PyGILState_Ensure();
+    PyGILState_STATE state = enter_python();
     return leave_python(state, write_from(file, buffer, size));
 }
 
 static int64_t seek_object(void *file, int64_t offset, int32_t whence) {
-    PyGILState_STATE state = PyGILState_Ensure();
+    PyGILState_STATE state = enter_python();
     return leave_python(state, seek_in(file, offset, whence));
 }
 
@@ -142,7 +142,7 @@ FUNCTION(_save, "file, x, /", "Saves x as a .npy file.") {
     lw_array *x;
     READ(FILE_ARGUMENT(file), ARRAY(x));
 
-    lw_status status = READING(file.path ? lw_save(x, file.path) : lw_save_to(x, &file.io));
+    lw_status status = WAITING(file.path ? lw_save(x, file.path) : lw_save_to(x, &file.io));
     return status == LW_OK ? Py_NewRef(Py_None) : fail();
 }
 
@@ -168,7 +168,7 @@ FUNCTION(_save_archive, "file, names, arrays, compressed, /", "Saves the arrays 
         PyObject *name = PyTuple_GetItem(given, i);
         is_done = name && as_text(name, &names[i]);
     }
-    is_done = is_done && READING(save_archive(&file, names, &arrays, compressed)) == LW_OK;
+    is_done = is_done && WAITING(save_archive(&file, names, &arrays, compressed)) == LW_OK;
 
     PyMem_Free(names);
     return is_done ? Py_NewRef(Py_None) : fail();

@@ -47,7 +47,7 @@ static void loan_release(loan *own) {
 
 static void loan_destroy(PyObject *self) {
     loan *own = handle_of(self);
-    if (own->is_mapped) WITHOUT_GIL(RELEASES_ARRAYS, lw_array_unmap(own->array));
+    if (own->is_mapped) WAITING(lw_array_unmap(own->array));
     handle_object_destroy(self);
 }
 
@@ -97,7 +97,7 @@ CONSTRUCTOR(_Loan, "x, /, *, to_host",
             lw_dtype_size(lw_array_dtype(x)), &own->bytes);
 
     OWNED *made = WRAP(loan_type, loan, own);
-    if (!made || !succeeded(WRITING(mapped ? map_address(own) : export_address(own)))) return NULL;
+    if (!made || !succeeded(WAITING(mapped ? map_address(own) : export_address(own)))) return NULL;
     return Py_NewRef(made);
 }
 
@@ -129,7 +129,7 @@ static int loan_buffer(PyObject *self, Py_buffer *out, int flags) {
 static void release_owner(void *owner) {
     if (!Py_IsInitialized()) return;
 
-    PyGILState_STATE state = PyGILState_Ensure();
+    PyGILState_STATE state = enter_python();
     Py_DECREF((PyObject *)owner);
     PyGILState_Release(state);
 }
@@ -178,9 +178,9 @@ FUNCTION(_borrow, "owner, address, dtype, shape, strides, device, /, *, on_host,
         return PyErr_Format(PyExc_ValueError, "the strides do not fit the shape");
 
     Py_INCREF(memory.owner);
-    lw_buffer *buffer = READING(wrap(&memory, bytes));
+    lw_buffer *buffer = WAITING(wrap(&memory, bytes));
     if (!buffer) Py_DECREF(memory.owner);
-    return array_object(READING(array_over(buffer, &memory, bytes)));
+    return array_object(WAITING(array_over(buffer, &memory, bytes)));
 }
 
 FUNCTION(_address, "memory, /", "Where the first item of a memoryview is.") {
@@ -213,13 +213,13 @@ FUNCTION(freeze, "x, /",
          "then deferred and fused again, until it is thawed.") {
     lw_array *x;
     READ(ARRAY(x));
-    return none_unless_failed(WRITING(lw_array_freeze(x)));
+    return none_unless_failed(WAITING(lw_array_freeze(x)));
 }
 
 FUNCTION(thaw, "x, /", "Takes back the promise of freeze. Pending results keep their values.") {
     lw_array *x;
     READ(ARRAY(x));
-    return none_unless_failed(WRITING(lw_array_thaw(x)));
+    return none_unless_failed(WAITING(lw_array_thaw(x)));
 }
 
 FUNCTION(to_shared, "x, /, *, device=None",
@@ -229,7 +229,7 @@ FUNCTION(to_shared, "x, /, *, device=None",
     READ(ARRAY(x), OTHER_DEVICE(chosen));
 
     LW_AUTO(lw_device) *device = device_like(x, chosen);
-    return array_object(READING(lw_to_shared(x, device)));
+    return array_object(WAITING(lw_to_shared(x, device)));
 }
 
 bool add_foreign(PyObject *module) {

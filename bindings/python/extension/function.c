@@ -41,7 +41,7 @@ static PyObject *map(lw_function *function, const char *name, PyObject *argument
     if (operands.count != arity)
         return PyErr_Format(PyExc_TypeError, "the function takes %d arguments, not %d", arity,
                             operands.count);
-    return array_object(READING(lw_map(function, operands.count, operands.items)));
+    return array_object(CALLING(lw_map(function, operands.count, operands.items)));
 }
 
 static PyObject *function_call(PyObject *self, PyObject *positional, PyObject *keywords) {
@@ -116,14 +116,14 @@ FUNCTION(clip, "x, /, min=None, max=None", "x's items, held between the bounds, 
     lw_array *x;
     LW_AUTO(lw_array) *low = NULL, *high = NULL;
     READ(INPUT(x), BOUND(low), BOUND(high));
-    return array_object(READING(clip(x, low, high)));
+    return array_object(CALLING(clip(x, low, high)));
 }
 
 FUNCTION(_astype, "x, dtype, /", "A new array of x's items, converted.") {
     lw_array *x;
     lw_dtype dtype;
     READ(INPUT(x), DTYPE(dtype));
-    return array_object(READING(lw_astype(x, dtype)));
+    return array_object(CALLING(lw_astype(x, dtype)));
 }
 
 static bool as_room_for_each(PyObject *given, void *out) {
@@ -144,7 +144,7 @@ FUNCTION(zip, "dtype, /, *fields", "An array of structs, from an operand for eac
         PyObject *given = call->arguments[1 + i];
         if (!as_item(call, given, field.dtype, &fields.items[i])) return NULL;
     }
-    return array_object(READING(lw_zip(dtype, fields.count, fields.items)));
+    return array_object(CALLING(lw_zip(dtype, fields.count, fields.items)));
 }
 
 FUNCTION(_formula, "text, device, names, operands, /", "formula, with a tuple of names.") {
@@ -164,7 +164,7 @@ FUNCTION(_formula, "text, device, names, operands, /", "formula, with a tuple of
         is_read = as_text(PyTuple_GetItem(given, i), &names[i]);
 
     lw_array *value =
-        is_read ? READING(lw_eval(device, text, operands.count, names, operands.items)) : NULL;
+        is_read ? CALLING(lw_eval(device, text, operands.count, names, operands.items)) : NULL;
     PyMem_Free(names);
     return is_read ? array_object(value) : NULL;
 }

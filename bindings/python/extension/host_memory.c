@@ -39,28 +39,14 @@ FUNCTION(_upload, "items, dtype, shape, device, /", "A new array of the bytes, i
     integer_list shape;
     lw_device *device;
     READ(PARAMETER(as_bytes, Py_buffer, items), DTYPE(dtype), EXTENTS(shape), DEVICE(device));
-    return array_object(READING(upload(device, dtype, &shape, &items)));
-}
-
-// The long wait, during which other threads may write.
-static lw_status finish(lw_array *x) {
-    lw_status status = READING(lw_evaluate(1, &x));
-    LW_AUTO(lw_device) *device = status == LW_OK ? lw_array_device(x) : NULL;
-    if (!device) return status;
-
-    LW_AUTO(lw_stream) *stream = lw_device_stream(device);
-    return WAITING(lw_stream_synchronize(stream));
-}
-
-bool read_elements(lw_array *x, void *elements, uint64_t size) {
-    return succeeded(finish(x)) && succeeded(READING(lw_array_read(x, elements, size)));
+    return array_object(CALLING(upload(device, dtype, &shape, &items)));
 }
 
 FUNCTION(_download, "x, items, /", "Copies x's bytes, in C order, into a buffer of their size.") {
     lw_array *x;
     BUFFER items = {0};
     READ(ARRAY(x), PARAMETER(as_writable_bytes, Py_buffer, items));
-    return read_elements(x, items.buf, (uint64_t)items.len) ? Py_NewRef(Py_None) : NULL;
+    return none_unless_failed(CALLING(lw_array_read(x, items.buf, (uint64_t)items.len)));
 }
 
 bool add_host_memory(PyObject *module) {

@@ -91,7 +91,7 @@ bool flatten_without_axis(lw_array **x, int32_t *axis, lw_array **flat) {
     if (*axis != LW_FLATTENED) return true;
 
     *axis = 0;
-    *x = *flat = READING(lw_ravel(*x));
+    *x = *flat = CALLING(lw_ravel(*x));
     return *flat || raise_failure();
 }
 

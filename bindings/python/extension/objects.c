@@ -15,19 +15,9 @@ PyObject *handle_object_create(PyTypeObject *type, void *handle, void (*release)
     return (PyObject *)made;
 }
 
-// A last release may wait, and may call a deleter, which must not see an exception on its way up.
-void release_without_gil(void (*release)(void *), void *handle) {
-    PyObject *kind, *value, *traceback;
-    PyErr_Fetch(&kind, &value, &traceback);
-    PyThreadState *thread = PyEval_SaveThread();
-    release(handle);
-    PyEval_RestoreThread(thread);
-    PyErr_Restore(kind, value, traceback);
-}
-
 void handle_object_destroy(PyObject *self) {
     handle_object *own = (handle_object *)self;
-    if (own->release) release_without_gil(own->release, own->handle);
+    if (own->release) WAITING(own->release(own->handle));
     Py_XDECREF(own->recipe);
 
     PyTypeObject *type = Py_TYPE(self);

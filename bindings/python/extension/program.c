@@ -37,7 +37,7 @@ static bool read_template(PyObject *pair, double constant[2], lw_template_argume
     out->dtype = lw_array_dtype(scalar);
     out->value = constant;
     if (lw_dtype_kind(out->dtype) == LW_KIND_STRUCT) return expected("a number or a dtype", given);
-    return succeeded(READING(lw_array_read(scalar, constant, lw_dtype_size(out->dtype))));
+    return succeeded(CALLING(lw_array_read(scalar, constant, lw_dtype_size(out->dtype))));
 }
 
 static bool as_templates(PyObject *given, void *out) {
@@ -148,7 +148,7 @@ METHOD(variable, "name, dtype, /", "A 1-d array over its constant memory or glob
     const char *name;
     lw_dtype dtype;
     READ(TEXT(name), DTYPE(dtype));
-    return array_object(READING(variable_as_array(handle_of(call->self), name, dtype)));
+    return array_object(CALLING(variable_as_array(handle_of(call->self), name, dtype)));
 }
 
 // Kernel
@@ -176,7 +176,7 @@ SLOT_FUNCTION(Kernel, "*arguments, groups, group_size, local_bytes=0", "") {
 
     lw_kernel *kernel = handle_of(call->self);
     return none_unless_failed(
-        WRITING(lw_kernel_apply(kernel, &grid, arguments.count, arguments.items)));
+        CALLING(lw_kernel_apply(kernel, &grid, arguments.count, arguments.items)));
 }
 
 METHOD(get_property, "name, /",

@@ -15,7 +15,7 @@ static PyObject *only_element(PyObject *self, lw_array *x) {
     if (!is_common) return CONVERT("only_element", "(O)", self);
 
     uint64_t size = (uint64_t)lw_dtype_size(dtype);
-    if (!read_elements(x, &element, size)) return NULL;
+    if (!succeeded(CALLING(lw_array_read(x, &element, size)))) return NULL;
 
     uint64_t sign = (uint64_t)1 << (8 * size - 1);
     switch (lw_dtype_kind(dtype)) {

@@ -8,6 +8,11 @@
 
 #define BINARY(name) (&(const operation){#name, 2, true, .binary = lw_##name})
 
+// Declares `op`, with the lw_function that an update takes.
+#define IN_PLACE(name)                                                                             \
+    static operation op = {#name, 2, true, .binary = lw_##name};                                   \
+    if (!op.function) op.function = lw_function_find(#name)
+
 static bool any_is_selection(int32_t count, PyObject *const *operands) {
     for (int32_t i = 0; i < count; i++)
         if (fields_of(operands[i])->selection) return true;
@@ -24,7 +29,7 @@ static PyObject *apply_to_arrays(const operation *op, PyObject *const *operands)
     lw_array *arrays[MAX_OPERANDS] = {0};
     for (int32_t i = 0; i < op->arity; i++)
         if (!(arrays[i] = array_of(operands[i]))) return NULL;
-    return array_object(READING(operation_run(op, arrays)));
+    return array_object(CALLING(operation_run(op, arrays)));
 }
 
 static bool any_is_on_device(int32_t count, PyObject *const *arguments) {
@@ -89,11 +94,6 @@ static PyObject *operand_in_place(const operation *op, PyObject *self, PyObject 
     return adapted ? operand_beside(adapted, self) : NULL;
 }
 
-static lw_status update(const operation *op, lw_array *x, lw_array *operand) {
-    LW_AUTO(lw_array) *result = op->binary(x, operand);
-    return lw_assign(x, result);
-}
-
 // An unknown operand gets no turn: Python would bind its result to the name, and write no item.
 // That is just what is wanted of an element, which is a value.
 static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *right) {
@@ -106,7 +106,7 @@ static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *r
 
     lw_array *x = array_of(self);
     lw_array *other = x ? array_of(operand) : NULL;
-    return other && succeeded(WRITING(update(op, x, other))) ? Py_NewRef(self) : NULL;
+    return other && succeeded(CALLING(lw_update(op->function, x, other))) ? Py_NewRef(self) : NULL;
 }
 
 #define DEFINE_UNARY(slot, function)                                                               \
@@ -120,7 +120,8 @@ static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *r
         return apply(BINARY(function), left, right);                                               \
     }                                                                                              \
     PyObject *array_inplace_##slot(PyObject *self, PyObject *right) {                              \
-        return apply_in_place(BINARY(function), self, right);                                      \
+        IN_PLACE(function);                                                                        \
+        return apply_in_place(&op, self, right);                                                   \
     }
 
 EACH_UNARY_OPERATOR(DEFINE_UNARY)
@@ -131,7 +132,8 @@ PyObject *array_power(PyObject *left, PyObject *right, PyObject *modulus) {
 }
 
 PyObject *array_inplace_power(PyObject *self, PyObject *right, PyObject *modulus) {
-    return modulus == Py_None ? apply_in_place(BINARY(pow), self, right) : declined();
+    IN_PLACE(pow);
+    return modulus == Py_None ? apply_in_place(&op, self, right) : declined();
 }
 
 static lw_array *multiply_matrices(lw_array *a, lw_array *b) {
@@ -157,7 +159,7 @@ PyObject *array_inplace_matrix_multiply(PyObject *self, PyObject *right) {
     if (!have_one_shape(x, result))
         return PyErr_Format(PyExc_ValueError, "a product in place must keep the array's shape");
 
-    lw_status status = WRITING(lw_assign(x, result));
+    lw_status status = CALLING(lw_assign(x, result));
     return succeeded(status) ? Py_NewRef(self) : NULL;
 }
 

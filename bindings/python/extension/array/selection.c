@@ -57,7 +57,7 @@ static bool compact(PyObject *selected) {
 
         lw_array *all = array_of(values);
         lw_subscript by_mask = {LW_SUBSCRIPT_ARRAY, .array = array_of(mask)};
-        lw_array *chosen = READING(lw_get(all, 1, &by_mask));
+        lw_array *chosen = CALLING(lw_get(all, 1, &by_mask));
         OWNED *made = chosen ? array_object(chosen) : NULL;
         if (!made) return false;
         if (!still_has(selected, values)) continue;
@@ -77,7 +77,7 @@ static bool try_to_realise(PyObject *selected) {
 
         OWNED *values = Py_NewRef(selection_of(selected)->values);
         lw_array *elements = array_of(values);
-        if (READING(lw_evaluate(1, &elements)) != LW_OK) return false;
+        if (CALLING(lw_evaluate(1, &elements)) != LW_OK) return false;
         if (!still_has(selected, values)) continue;
 
         fields_of(selected)->handle = lw_array_retain(elements);
@@ -179,7 +179,7 @@ bool can_select(lw_array *x, lw_array *mask) {
 }
 
 PyObject *select_lazily(lw_array *x, lw_array *mask) {
-    OWNED *kept_mask = array_object(READING(lw_copy(mask)));
+    OWNED *kept_mask = array_object(CALLING(lw_copy(mask)));
     if (!kept_mask) return NULL;
 
     selection like = {
@@ -188,5 +188,5 @@ PyObject *select_lazily(lw_array *x, lw_array *mask) {
         .bytes = (uint64_t)(lw_array_size(x) * lw_dtype_size(lw_array_dtype(x))),
         .sums_in_place = true,
     };
-    return selection_object(READING(lw_copy(x)), &like);
+    return selection_object(CALLING(lw_copy(x)), &like);
 }

@@ -53,7 +53,7 @@ static bool are_chosen_by(int32_t count, PyObject *const *operands, const lw_arr
 static lw_array *run_on(const operation *op, const held_arrays *held) {
     lw_array *arrays[MAX_OPERANDS] = {0};
     for (int32_t i = 0; i < op->arity; i++) arrays[i] = array_of(held->values[i]);
-    return READING(operation_run(op, arrays));
+    return CALLING(operation_run(op, arrays));
 }
 
 // NULL, with no exception, if the shapes do not fit: the message should have the compact ones.
@@ -127,12 +127,12 @@ bool assign_selection(lw_array *x, lw_array *mask, PyObject *selected) {
     if (is_chosen_by(own, mask) && lw_array_ndim(array_of(own->values)) == lw_array_ndim(x)) {
         OWNED *held = Py_NewRef(own->values);
         lw_array *values = array_of(held);
-        lw_status status = WRITING(assign_where(x, mask, values));
+        lw_status status = CALLING(assign_where(x, mask, values));
         if (status != LW_ERROR_SHAPE) return succeeded(status);
     }
 
     OWNED *held = compact_elements(selected);
     lw_array *values = held ? array_of(held) : NULL;
     lw_subscript by_mask = {LW_SUBSCRIPT_ARRAY, .array = mask};
-    return values && succeeded(WRITING(lw_set(x, 1, &by_mask, values, NULL)));
+    return values && succeeded(CALLING(lw_set(x, 1, &by_mask, values, NULL)));
 }

@@ -90,7 +90,7 @@ static PyObject *get_element(lw_array *x, const subscript_list *key) {
     for (int32_t i = 0; i < key->count; i++) indices[i] = key->items[i].index;
 
     PyObject *made =
-        array_object(READING(holds_structs(x) ? lw_get(x, key->count, key->items)
+        array_object(CALLING(holds_structs(x) ? lw_get(x, key->count, key->items)
                                               : lw_get_element(x, key->count, indices)));
     if (made) fields_of(made)->is_element = true;
     return made;
@@ -131,8 +131,7 @@ PyObject *array_get(PyObject *self, PyObject *key) {
         return get_element(x, &subscripts);
     if (is_selecting(x, &subscripts)) return select_lazily(x, subscripts.items[0].array);
 
-    lw_array *part = subscripts.array_count ? READING(lw_get(x, subscripts.count, subscripts.items))
-                                            : lw_get(x, subscripts.count, subscripts.items);
+    lw_array *part = CALLING(lw_get(x, subscripts.count, subscripts.items));
     return part ? array_object(part) : raise_subscript_failure();
 }
 
@@ -164,5 +163,5 @@ int array_set(PyObject *self, PyObject *key, PyObject *values) {
     lw_array *source = own ? array_of(own) : NULL;
     if (!source) return -1;
 
-    return succeeded(WRITING(lw_set(x, subscripts.count, subscripts.items, source, NULL))) ? 0 : -1;
+    return succeeded(CALLING(lw_set(x, subscripts.count, subscripts.items, source, NULL))) ? 0 : -1;
 }

@@ -121,7 +121,7 @@ FUNCTION(_to_device, "x, device, /", "A copy of x on `device`.") {
     lw_array *x;
     lw_device *device;
     READ(ARRAY(x), DEVICE(device));
-    return array_object(READING(lw_to_device(x, device)));
+    return array_object(CALLING(lw_to_device(x, device)));
 }
 
 FUNCTION(_array_text, "x, indent, /",
@@ -132,7 +132,7 @@ FUNCTION(_array_text, "x, indent, /",
 
     lw_text_options options = {sizeof options, .indent = (int32_t)indent, .max_digits = 8,
                                .max_struct_entries = 32};
-    return take_text(READING(lw_array_text(x, &options)));
+    return take_text(CALLING(lw_array_text(x, &options)));
 }
 
 FUNCTION(evaluate, "*arrays",
@@ -140,15 +140,17 @@ FUNCTION(evaluate, "*arrays",
          "It does not wait: synchronize does.") {
     ARRAY_LIST arrays = {0};
     READ(ARRAYS(arrays));
-    return none_unless_failed(READING(lw_evaluate(arrays.count, arrays.items)));
+    return none_unless_failed(CALLING(lw_evaluate(arrays.count, arrays.items)));
 }
 
-FUNCTION(explain, "*arrays, source=False",
-         "What evaluate would launch, in no fixed format; with `source`, the kernels' source too.") {
+FUNCTION(
+    explain, "*arrays, source=False",
+    "What evaluate would launch, in no fixed format; with `source`, the kernels' source too.") {
     ARRAY_LIST arrays = {0};
     int32_t source = 0;
     READ(ARRAYS(arrays), FLAG(source));
-    return take_text(READING((source ? lw_explain_source : lw_explain)(arrays.count, arrays.items)));
+    return take_text(
+        CALLING((source ? lw_explain_source : lw_explain)(arrays.count, arrays.items)));
 }
 
 // To iterate over a 1-d array would give values, where views are needed.
@@ -179,7 +181,7 @@ FUNCTION(assign, "destinations, sources, /",
         if (!as_item(call, PyTuple_GetItem(values, i), dtype, &sources.items[i])) return NULL;
     }
     return none_unless_failed(
-        WRITING(lw_assign_all(sources.count, destinations.items, sources.items)));
+        CALLING(lw_assign_all(sources.count, destinations.items, sources.items)));
 }
 
 #define UNARY_SLOT(slot, function) {Py_nb_##slot, array_##slot},
