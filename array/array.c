@@ -23,7 +23,8 @@ lw_status check_new_array(const lw_device *device, lw_dtype dtype, int32_t ndim,
     return layout_contiguous(ndim, shape, dtype_of(dtype)->size, out);
 }
 
-// The first handle of a storage lies before it in one allocation, which lasts as long as the storage.
+// The first handle of a storage lies before it in one allocation, which lasts as long as the
+// storage.
 static lw_array *first_handle(storage *shared) {
     return (lw_array *)shared - 1;
 }
@@ -50,7 +51,7 @@ static storage *storage_create(node *n, lw_dtype dtype, int64_t bytes) {
 }
 
 static void storage_release(storage *shared) {
-    if (!reference_drop(&shared->references)) return;
+    if (!reference_drop_unlisted(&shared->references)) return;
 
     if (shared->node) node_leave_storage(shared->node);
     free(first_handle(shared));
@@ -154,7 +155,7 @@ lw_array *lw_array_retain(lw_array *array) {
 }
 
 void lw_array_release(lw_array *array) {
-    if (!array || !reference_drop(&array->references)) return;
+    if (!array || !reference_drop_unlisted(&array->references)) return;
 
     storage *shared = array->storage;
     lw_device *device = array->device;
@@ -163,34 +164,34 @@ void lw_array_release(lw_array *array) {
     lw_device_release(device);
 }
 
+// Bindings ask for these facts all the time, so only a failure opens a call.
+static void fail_without_array(const char *call) {
+    __attribute__((cleanup(call_leave), unused)) public_call *entered = call_enter(call);
+    fail_earlier();
+}
+
 lw_dtype lw_array_dtype(const lw_array *array) {
-    ENTER();
-    return array ? array->dtype : (fail_earlier(), LW_DTYPE_FAILED);
+    return array ? array->dtype : (fail_without_array(__func__), LW_DTYPE_FAILED);
 }
 
 int32_t lw_array_ndim(const lw_array *array) {
-    ENTER();
-    return array ? array->layout.ndim : (fail_earlier(), -1);
+    return array ? array->layout.ndim : (fail_without_array(__func__), -1);
 }
 
 const int64_t *lw_array_shape(const lw_array *array) {
-    ENTER();
-    return array ? array->layout.shape : (fail_earlier(), NULL);
+    return array ? array->layout.shape : (fail_without_array(__func__), NULL);
 }
 
 const int64_t *lw_array_strides(const lw_array *array) {
-    ENTER();
-    return array ? array->layout.strides : (fail_earlier(), NULL);
+    return array ? array->layout.strides : (fail_without_array(__func__), NULL);
 }
 
 int64_t lw_array_size(const lw_array *array) {
-    ENTER();
-    return array ? layout_size(&array->layout) : (fail_earlier(), -1);
+    return array ? layout_size(&array->layout) : (fail_without_array(__func__), -1);
 }
 
 int32_t lw_array_writable(const lw_array *array) {
-    ENTER();
-    return array ? !array->read_only_as : (fail_earlier(), -1);
+    return array ? !array->read_only_as : (fail_without_array(__func__), -1);
 }
 
 lw_device *lw_array_device(const lw_array *array) {

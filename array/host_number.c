@@ -16,6 +16,12 @@ static exact_integer integer_at(const char *element, const dtype_info *type) {
 
 // A float of any width, from its sign, exponent and fraction.
 static double float_at(const char *element, const dtype_info *type) {
+    double wide;
+    if (type->size == sizeof wide) {
+        memcpy(&wide, element, sizeof wide);
+        return wide;
+    }
+
     uint64_t bits = 0;
     memcpy(&bits, element, (size_t)type->size);
 

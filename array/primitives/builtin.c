@@ -226,13 +226,29 @@ static builtin power_for(lw_dtype dtype, double exponent) {
 }
 
 static lw_function *power_function(lw_dtype dtype, lw_array *exponent) {
-    host_number number;
-    bool is_known = !exponent->device && exponent->layout.ndim == 0 &&
-                    read_number(exponent, "it", &number) == LW_OK && number.imag == 0;
-    return builtin_function(is_known ? power_for(dtype, number.real) : BUILTIN_pow);
+    if (exponent->device || exponent->layout.ndim > 0) return builtin_function(BUILTIN_pow);
+
+    host_number number = number_at(scalar_of(exponent), exponent->dtype);
+    return builtin_function(number.imag == 0 ? power_for(dtype, number.real) : BUILTIN_pow);
+}
+
+// Arithmetic on floats of one dtype, which most calls are, has no types to work out.
+static bool is_plain_arithmetic(const lw_function *function, lw_array *const *arguments) {
+    type_rule rule = function->rule;
+    bool keeps_floats =
+        rule == ANY_NUMBER || rule == NOT_BOOL || rule == DIVISION || rule == FLOATING;
+    lw_dtype dtype = arguments[0]->dtype;
+    if (!keeps_floats || (dtype != LW_FLOAT32 && dtype != LW_FLOAT64)) return false;
+
+    for (int32_t i = 0; i < function->arity; i++)
+        if (arguments[i]->dtype != dtype || arguments[i]->storage->dtype != dtype) return false;
+    return true;
 }
 
 lw_array *map_builtin(lw_device *device, lw_function *function, lw_array *const *arguments) {
+    if (is_plain_arithmetic(function, arguments))
+        return map_exactly(device, function, arguments[0]->dtype, function->arity, arguments);
+
     call_types types = {0};
     TRY_NULL(builtin_signature(function, arguments, &types));
 

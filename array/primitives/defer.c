@@ -36,9 +36,10 @@ static bool has_wide_elements(const operation *is, int32_t count, const view *in
 }
 
 static _Thread_local int open_calls;
+static _Thread_local bool has_read_foreign; // Within them.
 
 void defer_foreign_reads(void) {
-    open_calls++;
+    if (open_calls++ == 0) has_read_foreign = false;
 }
 
 void resume_foreign_reads(void) {
@@ -46,7 +47,7 @@ void resume_foreign_reads(void) {
 }
 
 static bool must_run_now(const lw_array *made) {
-    if (open_calls > 0 || !made->device) return false;
+    if (open_calls > 0 || !has_read_foreign || !made->device) return false;
 
     LW_AUTO(node) *n = node_of_storage(made->storage);
     return n->reads_foreign && !node_buffer(n);
@@ -80,6 +81,7 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
     node *recorded = record_operation(is, bytes, count, inputs, present_call());
     lw_array *made = array_of_node(recorded, &where);
     if (made && is_recording()) tape_operation(is, count, inputs, made->storage);
+    if (made && recorded->reads_foreign) has_read_foreign = true;
     if (!made || (is_fusing() && !(recorded->reads_foreign && open_calls == 0))) return made;
 
     return unless_failed(made, lw_evaluate(1, &made));

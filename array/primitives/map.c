@@ -25,7 +25,10 @@ lw_array *map_exactly(lw_device *device, lw_function *function, lw_dtype dtype, 
             inputs[i] = whole_view(arguments[i]);
         else
             capture_view(arguments[i], &inputs[i]);
-        TRY_NULL(layout_join_shape(&common, &inputs[i].layout));
+
+        const layout *own = &inputs[i].layout;
+        if (i == 0 || (own->ndim > 0 && !layout_has_shape_of(own, &common)))
+            TRY_NULL(layout_join_shape(&common, own));
     }
 
     return defer_on_views(&(operation){NODE_MAP, dtype, device, {function}}, &common, &common,

@@ -25,4 +25,9 @@ static inline bool reference_drop(references *count) {
     return atomic_fetch_sub_explicit(count, 1, memory_order_acq_rel) == 1;
 }
 
+// The same for an object that no registry finds. Its only holder need not change the count.
+static inline bool reference_drop_unlisted(references *count) {
+    return atomic_load_explicit(count, memory_order_acquire) == 1 || reference_drop(count);
+}
+
 #endif

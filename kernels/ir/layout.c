@@ -109,14 +109,13 @@ static void add_axis(layout *out, int64_t extent, int64_t stride) {
 
 layout layout_without(const layout *in, axis_set axes) {
     layout out;
-    out.ndim = 0;
-    out.offset = in->offset;
-    for (int32_t axis = 0; axis < in->ndim; axis++) {
-        if (has_axis(axes, axis)) continue;
-
-        out.shape[out.ndim] = in->shape[axis];
-        out.strides[out.ndim++] = in->strides[axis];
+    int32_t ndim = 0;
+    for (axis_set left = ~axes & (only_axis(in->ndim) - 1); left; left &= left - 1, ndim++) {
+        out.shape[ndim] = in->shape[__builtin_ctzll(left)];
+        out.strides[ndim] = in->strides[__builtin_ctzll(left)];
     }
+    out.ndim = ndim;
+    out.offset = in->offset;
     return out;
 }
 
@@ -140,7 +139,7 @@ static int64_t extent_from_end(const layout *in, int32_t back) {
     return back <= in->ndim ? in->shape[in->ndim - back] : 1;
 }
 
-lw_status layout_join_shape(layout *common, const layout *other) {
+lw_status layout_widen_shape(layout *common, const layout *other) {
     int32_t ndim = common->ndim > other->ndim ? common->ndim : other->ndim;
     for (int32_t back = 1; back <= ndim; back++) {
         int64_t a = extent_from_end(common, back);
@@ -170,7 +169,7 @@ static bool can_broadcast(const layout *in, const layout *like) {
     return fits;
 }
 
-lw_status layout_broadcast(const layout *in, const layout *like, layout *out) {
+lw_status layout_repeat(const layout *in, const layout *like, layout *out) {
     if (!can_broadcast(in, like))
         return FAIL(LW_ERROR_SHAPE, "shape %s does not broadcast to %s", SHAPE_TEXT(in),
                     SHAPE_TEXT(like));

@@ -82,11 +82,38 @@ layout layout_without(const layout *in, axis_set axes);
 // `in` with new axes of extent 1, which `axes` numbers as in the result.
 layout layout_with(const layout *in, axis_set axes);
 
-// Widens the shape of `common` so that `other` broadcasts to it. Only shapes are used.
-lw_status layout_join_shape(layout *common, const layout *other);
+static inline bool layout_has_shape_of(const layout *in, const layout *like) {
+    if (in->ndim != like->ndim) return false;
+
+    int32_t axis = 0;
+    while (axis < in->ndim && in->shape[axis] == like->shape[axis]) axis++;
+    return axis == in->ndim;
+}
+
+// The next two, without their shortcuts for operands of one shape, as most operations have.
+lw_status layout_widen_shape(layout *common, const layout *other);
+lw_status layout_repeat(const layout *in, const layout *like, layout *out);
+
+// Widens the shape of `common` so that `other` broadcasts to it. Only shapes are used, and the
+// strides and the offset become zero.
+static inline lw_status layout_join_shape(layout *common, const layout *other) {
+    bool takes_other = common->ndim == 0;
+    if (!takes_other && other->ndim > 0 && !layout_has_shape_of(common, other))
+        return layout_widen_shape(common, other);
+
+    if (takes_other) common->ndim = other->ndim;
+    for (int32_t axis = 0; axis < common->ndim; axis++) {
+        if (takes_other) common->shape[axis] = other->shape[axis];
+        common->strides[axis] = 0;
+    }
+    common->offset = 0;
+    return LW_OK;
+}
 
 // `in`, repeated to the shape of `like`. `out` may be `in`.
-lw_status layout_broadcast(const layout *in, const layout *like, layout *out);
+static inline lw_status layout_broadcast(const layout *in, const layout *like, layout *out) {
+    return in == out && layout_has_shape_of(in, like) ? LW_OK : layout_repeat(in, like, out);
+}
 
 // Looks through `view` at `base`: the view's offset and strides count base's elements in C order,
 // and the result has the view's shape and base's units. False if strides cannot express that,

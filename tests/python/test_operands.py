@@ -275,3 +275,10 @@ def test_small_powers_of_integers_wrap_as_in_numpy(dtype):
     bases = np.array([0, 1, -1, 2, -3, 127, 255, 40000, 2**40 + 1]).astype(dtype)
     for exponent in range(10):
         assert (lw.asarray(bases) ** exponent).tolist() == (bases**exponent).tolist()
+
+
+def test_a_python_float_is_rounded_to_float32_as_in_numpy():
+    ones = np.ones(1, "f4")
+    with np.errstate(over="ignore"):
+        for number in 0.1, 1e-40, 1e39, -0.0, 2**24 + 1, float("inf"):
+            assert bytes(lw.asarray(ones) * number) == (ones * number).tobytes()

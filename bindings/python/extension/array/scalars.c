@@ -2,6 +2,9 @@
 
 #include "bindings/python/extension/arguments.h"
 
+#include <fenv.h>
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 // Loops use a few constants many times, so the scalars that were made last are kept.
@@ -34,12 +37,21 @@ static struct kept_scalar *place_for(const number *value) {
     return &kept_scalars[mixed * 0x9e3779b97f4a7c15 >> (64 - KEPT_BITS)];
 }
 
+// A float that meets only float32 is rounded once here, and not by each operation. That is left to
+// the library where the thread's floating-point mode could show.
+static lw_array *single_scalar(double real) {
+    bool is_normal = real == 0 || (fabs(real) >= FLT_MIN && fabs(real) <= FLT_MAX);
+    bool is_safe = is_normal && fegetround() == FE_TONEAREST;
+    return is_safe ? lw_scalar(LW_FLOAT32, &(float){(float)real}) : lw_float(real);
+}
+
 static lw_array *make_scalar(const number *value) {
     if (!value->is_weak) return lw_scalar(value->dtype, value->words);
 
     switch (value->dtype) {
     case LW_BOOL: return lw_bool(value->whole != 0);
     case LW_INT64: return lw_int(value->whole);
+    case LW_FLOAT32: return single_scalar(value->parts[0]);
     case LW_FLOAT64: return lw_float(value->parts[0]);
     default: return lw_complex(value->parts[0], value->parts[1]);
     }
@@ -101,9 +113,16 @@ static PyObject *numpy_scalar(PyObject *given, lw_dtype dtype) {
 
 // Python's numbers
 
-// Beside floats, an integer that a float64 holds promotes as that float does. As one, it mostly
-// needs no converting.
-static PyObject *integer_scalar(PyObject *given, PyObject *partner) {
+static lw_dtype dtype_of_partner(PyObject *partner) {
+    return partner && is_array(partner) ? lw_array_dtype(stand_in_for(partner)) : LW_INFER;
+}
+
+static PyObject *float_scalar(double real, lw_dtype beside) {
+    return scalar_for(&(number){beside == LW_FLOAT32 ? beside : LW_FLOAT64, true, .parts = {real}});
+}
+
+// Beside floats, an integer that a float64 holds promotes as that float does.
+static PyObject *integer_scalar(PyObject *given, lw_dtype beside) {
     static const int64_t exact_limit = (int64_t)1 << 53;
 
     int overflow;
@@ -111,18 +130,17 @@ static PyObject *integer_scalar(PyObject *given, PyObject *partner) {
     if (overflow) return NULL;
 
     bool is_exact = -exact_limit <= whole && whole <= exact_limit;
-    if (is_exact && partner && is_array(partner) &&
-        is_floating(lw_array_dtype(stand_in_for(partner))))
-        return scalar_for(&(number){LW_FLOAT64, true, .parts = {(double)whole}});
+    if (is_exact && is_floating(beside)) return float_scalar((double)whole, beside);
     return scalar_for(&(number){LW_INT64, true, .words = {(uint64_t)whole}});
 }
 
 PyObject *scalar_object(PyObject *given, PyObject *partner) {
     if (PyFloat_CheckExact(given))
-        return scalar_for(&(number){LW_FLOAT64, true, .parts = {PyFloat_AsDouble(given)}});
+        return float_scalar(PyFloat_AsDouble(given), dtype_of_partner(partner));
     if (PyBool_Check(given))
         return scalar_for(&(number){LW_BOOL, true, .words = {given == Py_True}});
-    if (PyLong_CheckExact(given) || PyLong_Check(given)) return integer_scalar(given, partner);
+    if (PyLong_CheckExact(given) || PyLong_Check(given))
+        return integer_scalar(given, dtype_of_partner(partner));
     if (PyComplex_CheckExact(given))
         return scalar_for(
             &(number){LW_COMPLEX128, true,
