@@ -143,16 +143,17 @@ def test_ctrl_c_leaves_numpys_memory_as_it_was(host, run_python):
     assert run_python(source, LANEWISE_BACKEND="host") == "[7. 7.]\n"
 
 
-def test_a_write_neither_waits_for_another_threads_save_nor_shows_in_it(run_python):
+def test_a_write_neither_waits_for_another_threads_save_nor_tears_it(run_python):
     source = """
         import io, threading
-        x = lw.asarray([1, 2])
+        x = lw.ones(1 << 23, dtype="int32")
         is_saving, may_end = threading.Event(), threading.Event()
 
         class SlowFile(io.BytesIO):
             def write(self, data):
-                is_saving.set()
-                may_end.wait()
+                if self.tell() > 0:
+                    is_saving.set()
+                    may_end.wait()
                 return super().write(data)
 
         file = SlowFile()
@@ -160,12 +161,12 @@ def test_a_write_neither_waits_for_another_threads_save_nor_shows_in_it(run_pyth
         saving.start()
         is_saving.wait()
         x += 1
-        print(x)
+        print(x[-1])
         may_end.set()
         saving.join()
-        print(lw.load(io.BytesIO(file.getvalue())))
+        print(lw.max(lw.load(io.BytesIO(file.getvalue()))))
         """
-    assert run_python(source) == "[2, 3]\n[1, 2]\n"
+    assert run_python(source) == "2\n1\n"
 
 
 def test_a_terminals_ctrl_c_during_a_compile_is_for_the_handler_to_judge(host, run_python):

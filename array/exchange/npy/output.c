@@ -1,6 +1,7 @@
 #include "array/exchange/npy/output.h"
 
 #include "array/array.h"
+#include "array/direct.h"
 #include "array/exchange/npy/header.h"
 #include "core/base/error.h"
 
@@ -105,8 +106,11 @@ lw_status npy_make_header(const lw_array *array, text *out) {
 
 lw_status npy_output_begin(lw_array *array, npy_output *out) {
     int64_t room = array_bytes(array) < NPY_PIECE_BYTES ? array_bytes(array) : NPY_PIECE_BYTES;
-    *out = (npy_output){array, .piece = allocate(2 * room)};
+    *out = (npy_output){.piece = allocate(2 * room)};
     if (!out->piece) return LW_ERROR_MEMORY;
+
+    out->array = array->device ? array_snapshot(array) : lw_array_retain(array);
+    if (!out->array) return fail_earlier();
 
     out->cleaned = out->piece + room;
     return npy_element_native(array->dtype, &out->element);
@@ -114,6 +118,7 @@ lw_status npy_output_begin(lw_array *array, npy_output *out) {
 
 void npy_output_end(npy_output *output) {
     npy_element_free(&output->element);
+    lw_array_release(output->array);
     free(output->piece);
     *output = (npy_output){0};
 }

@@ -13,7 +13,7 @@ lw_status npy_check_saveable(const lw_array *array);
 // All that comes before the elements.
 lw_status npy_make_header(const lw_array *array, text *out);
 
-// The elements, a piece at a time. It borrows the array.
+// The elements, a piece at a time, as they were at the beginning whatever other threads write.
 typedef struct npy_output {
     lw_array *array;
     int64_t elements_done;
