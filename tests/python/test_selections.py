@@ -41,7 +41,9 @@ def test_updates_by_a_mask_give_what_numpy_does():
         np.testing.assert_array_equal(mine, expected)
 
 
-@pytest.mark.parametrize("update", ["x[x > 0] = x[x > 0] ** -1.5", "x[m] += y[m]", "x[m] = 2"])
+@pytest.mark.parametrize(
+    "update", ["x[x > 0] = x[x > 0] ** -1.5", "x[m] += y[m]", "x[m] = 2", "x[m[::-1]] *= 2"]
+)
 def test_an_update_by_a_mask_is_one_launch(update):
     x, y, m = stored(floats(99), floats(99), floats(99) > 0)
     before = launches()

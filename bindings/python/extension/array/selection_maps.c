@@ -122,9 +122,15 @@ static lw_status assign_where(lw_array *x, lw_array *mask, lw_array *values) {
 }
 
 bool assign_selection(lw_array *x, lw_array *mask, PyObject *selected) {
-    selection *own = selection_of(selected);
-    own->sums_in_place = false;
-    if (is_chosen_by(own, mask) && lw_array_ndim(array_of(own->values)) == lw_array_ndim(x)) {
+    selection_of(selected)->sums_in_place = false;
+
+    // A selection has a copy of its mask, which is laid out as another copy is, but not as a view.
+    OWNED *copy = array_object(CALLING(lw_copy(mask)));
+    if (!copy) return false;
+
+    const selection *own = selection_of(selected);
+    if (own && is_chosen_by(own, array_of(copy)) &&
+        lw_array_ndim(array_of(own->values)) == lw_array_ndim(x)) {
         OWNED *held = Py_NewRef(own->values);
         lw_array *values = array_of(held);
         lw_status status = CALLING(assign_where(x, mask, values));
