@@ -240,9 +240,9 @@ static bool is_plain_arithmetic(const lw_function *function, lw_array *const *ar
     lw_dtype dtype = arguments[0]->dtype;
     if (!keeps_floats || (dtype != LW_FLOAT32 && dtype != LW_FLOAT64)) return false;
 
-    for (int32_t i = 0; i < function->arity; i++)
-        if (arguments[i]->dtype != dtype || arguments[i]->storage->dtype != dtype) return false;
-    return true;
+    const lw_array *other = function->arity == 2 ? arguments[1] : arguments[0];
+    return other->dtype == dtype && other->storage->dtype == dtype &&
+           arguments[0]->storage->dtype == dtype;
 }
 
 lw_array *map_builtin(lw_device *device, lw_function *function, lw_array *const *arguments) {

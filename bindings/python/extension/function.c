@@ -65,7 +65,7 @@ typedef struct builtin {
 
 static PyObject *call_builtin(PyObject *holder, PyObject *const *arguments, Py_ssize_t count) {
     const operation *op = &((const builtin *)PyModule_GetState(holder))->op;
-    PyObject *made = count == op->arity ? apply_directly(op, arguments) : NULL;
+    PyObject *made = apply_directly(op, count, arguments);
     if (made || PyErr_Occurred()) return made;
 
     OWNED *given = tuple_of(count, arguments);

@@ -20,36 +20,35 @@ static bool any_is_selection(int32_t count, PyObject *const *operands) {
 }
 
 // `operands` are Arrays.
-static PyObject *apply_to_arrays(const operation *op, PyObject *const *operands) {
-    if (any_is_selection(op->arity, operands)) {
+static PyObject *apply_to_arrays(const operation *op, int32_t count, PyObject *const *operands) {
+    if (any_is_selection(count, operands)) {
         PyObject *made = map_selections(op, operands);
         if (made || PyErr_Occurred()) return made;
     }
 
     lw_array *arrays[MAX_OPERANDS] = {0};
-    for (int32_t i = 0; i < op->arity; i++)
+    for (int32_t i = 0; i < count; i++)
         if (!(arrays[i] = array_of(operands[i]))) return NULL;
     return array_object(CALLING(operation_run(op, arrays)));
 }
 
 static bool any_is_on_device(int32_t count, PyObject *const *arguments) {
     for (int32_t i = 0; i < count; i++)
-        if (is_on_device(arguments[i])) return true;
+        if (is_array(arguments[i]) && is_on_device(arguments[i])) return true;
     return false;
 }
 
-PyObject *apply_directly(const operation *op, PyObject *const *arguments) {
-    if (!any_is_on_device(op->arity, arguments)) return NULL;
+PyObject *apply_directly(const operation *op, Py_ssize_t count, PyObject *const *arguments) {
+    if (count != op->arity || !any_is_on_device((int32_t)count, arguments)) return NULL;
 
     PyObject *operands[MAX_OPERANDS] = {0};
-    int32_t count = 0;
-    while (count < op->arity &&
-           (operands[count] =
-                direct_operand(arguments[count], op->arity == 2 ? arguments[1 - count] : NULL)))
-        count++;
+    int32_t ready = 0;
+    while (ready < count && (operands[ready] = direct_operand(
+                                 arguments[ready], count == 2 ? arguments[1 - ready] : NULL)))
+        ready++;
 
-    PyObject *made = count == op->arity ? apply_to_arrays(op, operands) : NULL;
-    while (count > 0) Py_DECREF(operands[--count]);
+    PyObject *made = ready == count ? apply_to_arrays(op, ready, operands) : NULL;
+    while (ready > 0) Py_DECREF(operands[--ready]);
     return made;
 }
 
@@ -72,11 +71,11 @@ static PyObject *apply_adapted(const operation *op, PyObject *left, PyObject *ri
 
     OWNED *a = operand_beside(PyTuple_GetItem(pair, 0), PyTuple_GetItem(pair, 1));
     OWNED *b = a ? operand_beside(PyTuple_GetItem(pair, 1), PyTuple_GetItem(pair, 0)) : NULL;
-    return b ? apply_to_arrays(op, (PyObject *[]){a, b}) : declined();
+    return b ? apply_to_arrays(op, 2, (PyObject *[]){a, b}) : declined();
 }
 
 static PyObject *apply(const operation *op, PyObject *left, PyObject *right) {
-    PyObject *made = apply_directly(op, (PyObject *[]){left, right});
+    PyObject *made = apply_directly(op, 2, (PyObject *[]){left, right});
     return made || PyErr_Occurred() ? made : apply_adapted(op, left, right);
 }
 
@@ -111,7 +110,7 @@ static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *r
 
 #define DEFINE_UNARY(slot, function)                                                               \
     PyObject *array_##slot(PyObject *self) {                                                       \
-        return apply_to_arrays(&(const operation){#function, 1, true, .unary = lw_##function},     \
+        return apply_to_arrays(&(const operation){#function, 1, true, .unary = lw_##function}, 1,  \
                                &self);                                                             \
     }
 

@@ -22,8 +22,8 @@ static inline lw_array *operation_run(const operation *op, lw_array *const *oper
 }
 
 // Its result for Arrays and numbers, of which one is on a device. NULL, with no exception, for
-// arguments that need adapting first.
-PyObject *apply_directly(const operation *op, PyObject *const *arguments);
+// arguments that need adapting first, or are too few or too many.
+PyObject *apply_directly(const operation *op, Py_ssize_t count, PyObject *const *arguments);
 
 // ROW(Python's name for the slot, the library's for the function)
 #define EACH_UNARY_OPERATOR(ROW)                                                                   \

@@ -64,8 +64,9 @@ static PyObject *scalar_for(const number *value) {
     PyObject *made = array_object(make_scalar(value));
     if (!made) return NULL;
 
-    OWNED *replaced = kept->scalar;
+    PyObject *replaced = kept->scalar;
     *kept = (struct kept_scalar){*value, Py_NewRef(made)};
+    Py_XDECREF(replaced);
     return made;
 }
 

@@ -23,7 +23,7 @@ static void held_arrays_cleanup(held_arrays *held) {
 // Other operands must not reach the axis that the mask chooses along.
 static bool plan_result(int32_t count, PyObject *const *operands, selection *out) {
     int32_t first = 0;
-    while (!selection_of(operands[first])) first++;
+    while (first < count - 1 && !selection_of(operands[first])) first++;
     *out = *selection_of(operands[first]);
 
     for (int32_t i = 0; i < count; i++) {
@@ -103,7 +103,7 @@ static bool have_one_form(const selection *a, const selection *b) {
 // A selection has no views, so it can simply trade its values for the result's.
 bool update_selection(const operation *op, PyObject *selected, PyObject *operand) {
     int32_t depth = selection_of(selected)->depth;
-    OWNED *made = map_selections(op, (PyObject *[]){selected, operand});
+    OWNED *made = op->arity == 2 ? map_selections(op, (PyObject *[]){selected, operand}) : NULL;
     selection *own = selection_of(selected);
     selection *result = made ? selection_of(made) : NULL;
     if (!own || !result || own->depth != depth || !have_one_form(own, result)) return false;
