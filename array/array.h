@@ -72,6 +72,9 @@ void resume_foreign_reads(void);
 lw_array *end_one_call(lw_array *result);
 #define AS_ONE_CALL(result) (defer_foreign_reads(), end_one_call(result))
 
+// Takes over an array that has been recorded in another way, and does the same.
+lw_array *run_if_foreign(lw_array *result);
+
 lw_status check_list(int32_t count, lw_array *const *arrays);
 
 // check_list for arrays of one device. It finds that of the first that has one, or NULL.

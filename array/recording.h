@@ -42,6 +42,7 @@ typedef enum recording_state { OPEN, ABANDONED, ENDED } recording_state;
 struct lw_recording {
     references references;
     _Atomic recording_state state;
+    uint64_t number;
     lw_recording *enclosing; // While it is open.
     bool lacks_memory;
     hash_table numbers_of_storages;

@@ -237,7 +237,7 @@ static lw_status give_results(const replay *now, lw_array **results) {
         if (!results[i]) return lw_error_status();
 
         results[i]->is_weak = bound->is_weak;
-        results[i] = AS_ONE_CALL(results[i]);
+        results[i] = run_if_foreign(results[i]);
         if (!results[i]) return lw_error_status();
     }
     return LW_OK;

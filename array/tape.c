@@ -45,6 +45,10 @@ static lw_recording *open_recordings(void) {
     return open_recording;
 }
 
+uint64_t recording_number(void) {
+    return open_recordings() ? open_recording->number : 0;
+}
+
 // Variables and views
 
 // An address would not do, as the tape keeps no temporary alive.
@@ -191,6 +195,8 @@ lw_recording *lw_record_begin(int32_t count, lw_array *const *arguments) {
     lw_recording *r = allocate(sizeof *r);
     if (!r) return NULL;
 
+    static atomic_uint_fast64_t last_number;
+    r->number = ++last_number;
     r->references = 1;
     r->argument_count = count;
     for (int32_t i = 0; i < count; i++) {

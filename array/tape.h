@@ -31,6 +31,9 @@ static inline bool is_recording(void) {
     return open_recording;
 }
 
+// Tells the latest recording that this thread has open from all others. 0 if there is none.
+uint64_t recording_number(void);
+
 // Runs it, and puts it on the tape in place of all that it calls.
 lw_status call_routine(const routine_call *call);
 

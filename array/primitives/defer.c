@@ -47,7 +47,7 @@ void resume_foreign_reads(void) {
 }
 
 static bool must_run_now(const lw_array *made) {
-    if (open_calls > 0 || !has_read_foreign || !made->device) return false;
+    if (open_calls > 0 || !made->device) return false;
 
     LW_AUTO(node) *n = node_of_storage(made->storage);
     return n->reads_foreign && !node_buffer(n);
@@ -60,9 +60,13 @@ static lw_array *unless_failed(lw_array *made, lw_status status) {
     return NULL;
 }
 
+lw_array *run_if_foreign(lw_array *result) {
+    return result && must_run_now(result) ? unless_failed(result, lw_evaluate(1, &result)) : result;
+}
+
 lw_array *end_one_call(lw_array *result) {
     resume_foreign_reads();
-    return result && must_run_now(result) ? unless_failed(result, lw_evaluate(1, &result)) : result;
+    return has_read_foreign ? run_if_foreign(result) : result;
 }
 
 lw_array *defer_on_views(const operation *is, const layout *domain, const layout *result,
@@ -80,7 +84,10 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
 
     node *recorded = record_operation(is, bytes, count, inputs, present_call());
     lw_array *made = array_of_node(recorded, &where);
-    if (made && is_recording()) tape_operation(is, count, inputs, made->storage);
+    if (made && is_recording()) {
+        recorded->taped_in = recording_number();
+        tape_operation(is, count, inputs, made->storage);
+    }
     if (made && recorded->reads_foreign) has_read_foreign = true;
     if (!made || (is_fusing() && !(recorded->reads_foreign && open_calls == 0))) return made;
 

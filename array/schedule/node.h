@@ -44,8 +44,8 @@ typedef struct input {
 // What the sequence of calls says of a value. It does not change when the value is stored unasked,
 // so whatever shows in a result's bits is decided from this alone.
 typedef struct facts {
-    bool is_settled;      // It has been evaluated on request, written to, or was made as a buffer.
-    bool is_reordered;    // Its largest source lies in another order: see distances_of.
+    bool is_settled;   // It has been evaluated on request, written to, or was made as a buffer.
+    bool is_reordered; // Its largest source lies in another order: see distances_of.
     bool has_several_sources;
     int16_t widest;       // The largest element size among its sources.
     int32_t weight;       // Its operations since the settled values, with shared ones counted anew.
@@ -72,7 +72,8 @@ typedef struct outside_use {
 
 struct node {
     operation is;
-    const char *call; // The public call that recorded it.
+    const char *call;  // The public call that recorded it.
+    uint64_t taped_in; // The recording_number at that call.
     int64_t bytes;
     lw_buffer *buffer;
     facts facts;
@@ -81,17 +82,17 @@ struct node {
     int32_t storages; // Those of the references that are a storage's.
     LIST_HEAD(, input) readers;
 
-    bool has_plain_bools;  // Its bools are known to be 0 or 1.
-    bool reads_foreign;    // It must run before the call that made it returns.
-    bool is_doubtful; // While it is pending: it needs work that may not compile, or not end.
-    bool may_fault;        // While it is pending: it checks an index, or comes from one that did.
-    bool was_fused;        // An earlier evaluation has computed it without storing it.
-    bool is_overwritten;   // A write has made a newer value from it,
-    bool is_covered;       // of which no element is this one's.
-    bool is_unrolled;      // These three are as in an entry.
+    bool has_plain_bools; // Its bools are known to be 0 or 1.
+    bool reads_foreign;   // It must run before the call that made it returns.
+    bool is_doubtful;     // While it is pending: it needs work that may not compile, or not end.
+    bool may_fault;       // While it is pending: it checks an index, or comes from one that did.
+    bool was_fused;       // An earlier evaluation has computed it without storing it.
+    bool is_overwritten;  // A write has made a newer value from it,
+    bool is_covered;      // of which no element is this one's.
+    bool is_unrolled;     // These three are as in an entry.
     bool covers, is_fixed;
-    bool is_listed;        // In its log.
-    bool is_pinned;        // See pins.h.
+    bool is_listed; // In its log.
+    bool is_pinned; // See pins.h.
 
     int32_t ndim; // All inputs have one shape.
     int32_t input_count;
@@ -99,7 +100,7 @@ struct node {
 
     work_log *log;
     uint64_t position; // In the log.
-    uint32_t thread; // That recorded it.
+    uint32_t thread;   // That recorded it.
     uint32_t token;    // See period.h.
     union {
         TAILQ_ENTRY(node) in_log;
@@ -117,13 +118,14 @@ struct node {
     input inputs[]; // The shape, the distances, the strides and the scalars follow.
 };
 
-// What the views of one array share. It holds a scalar, or points at the node that is its value now.
+// What the views of one array share. It holds a scalar, or points at the node that is its value
+// now.
 typedef struct storage {
     references references;
     node *node;
     lw_dtype dtype;
     int64_t bytes;
-    claim written_by; // See begin_write.
+    claim written_by;      // See begin_write.
     _Atomic uint64_t name; // By which tapes know it, or 0.
     _Alignas(8) char scalar[];
 } storage;
