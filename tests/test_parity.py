@@ -31,7 +31,7 @@ IN_C_ALONE = """
 # These work on dtypes, devices, files or Python's own objects.
 IN_PYTHON_ALONE = """
     can_cast dtype finfo iinfo isdtype scalar struct_dtype zip formula
-    counters devices evaluate explain synchronize assign
+    counters devices evaluate explain record synchronize assign
     load save savez savez_compressed freeze from_dlpack thaw to_shared
 """
 

@@ -1,5 +1,5 @@
 # The start of lanewise/_core.pyi, to which api/generate.py adds the array functions.
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import EllipsisType
 from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, final, overload
 
@@ -210,6 +210,20 @@ class Operator:
     ) -> Self: ...
     @property
     def dtype(self) -> DType: ...
+
+# Recordings
+
+@final
+class _Recording:
+    def replay(self, arguments: Sequence[Array], /) -> list[Any] | None: ...
+
+def _flatten(
+    positional: object, keywords: object, /
+) -> tuple[tuple[Any, ...], list[Array], list[Any]]: ...
+def _is_recording() -> bool: ...
+def _record(
+    function: Callable[[], Sequence[Array]], arguments: Sequence[Array], /
+) -> _Recording: ...
 
 # Files
 

@@ -26,7 +26,7 @@ def floats(*shape):
 def updates(xp, x, y, rows):
     m = x > 0
     y[m] = xp.sqrt(x[m]) * y[m] + 1
-    x[x < 0] = -x[x < 0] ** 2
+    x[x < 0] = -(x[x < 0] ** 2)
     y[y > 1] -= x[y > 1]
     x[rows] += y[rows] * x[0]
     y[m] = xp.where(x[m] > y[m], x[m], 0)

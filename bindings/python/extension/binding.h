@@ -158,7 +158,8 @@ bool add_type(PyObject *module, const char *name, unsigned flags, PyType_Slot *s
 // Each file adds its own types and functions, and gives false after an exception.
 typedef bool module_part(PyObject *module);
 module_part add_calls, add_dtypes, add_devices, add_streams, add_arrays, add_functions,
-    add_operator_type, add_host_memory, add_foreign, add_dlpack, add_programs, add_files;
+    add_operator_type, add_host_memory, add_foreign, add_dlpack, add_programs, add_files,
+    add_flatten, add_recordings;
 
 // This one is generated from api/functions.
 module_part add_array_functions;

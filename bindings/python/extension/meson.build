@@ -14,6 +14,7 @@ extension_sources = files(
   'dlpack.c',
   'dtype.c',
   'files.c',
+  'flatten.c',
   'foreign.c',
   'function.c',
   'host_memory.c',
@@ -23,6 +24,7 @@ extension_sources = files(
   'operator_type.c',
   'program.c',
   'recipes.c',
+  'recording.c',
   'signature.c',
   'stream.c',
 )

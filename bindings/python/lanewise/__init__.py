@@ -39,6 +39,7 @@ from ._files import savez_compressed as savez_compressed
 from ._formula import formula as formula
 from ._info import __array_namespace_info__ as __array_namespace_info__
 from ._info import devices as devices
+from ._record import record as record
 from ._sets import unique_all as unique_all
 from ._sets import unique_counts as unique_counts
 from ._sets import unique_inverse as unique_inverse

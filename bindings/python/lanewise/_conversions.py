@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from typing import Any
 
-from . import _core, _dtypes, _elements, _messages, _operands, _pickling, _printing
+from . import _core, _dtypes, _elements, _messages, _operands, _pickling, _printing, _record
 from ._array import Array
 from ._asarray import asarray
 from ._core import DType
@@ -69,5 +69,6 @@ _FUNCTIONS: tuple[Any, ...] = (
     _pickling.function_recipe,
     _pickling.operator_recipe,
     _printing.dtype_repr,
+    _record.describe_argument,
 )
 _core._set_conversions({each.__name__: each for each in _FUNCTIONS})

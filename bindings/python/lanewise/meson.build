@@ -15,6 +15,7 @@ package_sources = files(
   '_pickling.py',
   '_placing.py',
   '_printing.py',
+  '_record.py',
   '_sets.py',
   'py.typed',
 )
