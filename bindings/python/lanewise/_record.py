@@ -51,7 +51,8 @@ def describe_argument(given: Any, is_attribute: bool) -> tuple[Hashable, bool, A
         return None, False, (given.start, given.stop, given.step)
     if isinstance(given, _core.Device):
         return given.stream, False, None
-    if type(given).__hash__ is not object.__hash__ and _is_hashable(given):
+    kind: Any = type(given)
+    if kind.__hash__ is not object.__hash__ and _is_hashable(given):
         return given, False, None
 
     is_code = isinstance(given, type | ModuleType | FunctionType)
@@ -150,7 +151,7 @@ def _record_call(
     """Its result, an entry for the cache, and the objects that its key knows by their id."""
     key, arrays, objects = _core._flatten(positional, keywords)
     known = [*arrays, *objects]
-    outcome = []
+    outcome: list[Any] = []
 
     def run() -> list[Array]:
         result = function(*positional, **keywords)
