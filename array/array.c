@@ -1,6 +1,7 @@
 #include "array/array.h"
 
 #include "core/base/error.h"
+#include "core/base/fork.h"
 #include "core/device/device.h"
 #include "core/types/dtype.h"
 
@@ -114,7 +115,8 @@ lw_status check_list(int32_t count, lw_array *const *arrays) {
 
     for (int32_t i = 0; i < count; i++)
         if (!arrays[i]) return fail_earlier();
-    for (int32_t i = 0; i < count; i++) TRY(check_not_lost(arrays[i]->device));
+    for (int32_t i = 0; i < count && has_lost_drivers(); i++)
+        TRY(check_not_lost(arrays[i]->device));
     return LW_OK;
 }
 
@@ -125,7 +127,7 @@ lw_status check_operands(int32_t count, lw_array *const *arrays, lw_device **dev
     for (int32_t i = 0; i < count; i++) {
         lw_device *own = arrays[i]->device;
         if (!*device) *device = own;
-        if (own && !lw_device_equal(own, *device))
+        if (own && own != *device && !lw_device_equal(own, *device))
             return FAIL(LW_ERROR_ARGUMENT,
                         "the arrays are on %s and %s: move one with lw_to_device",
                         lw_device_name(*device), lw_device_name(own));

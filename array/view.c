@@ -59,7 +59,8 @@ lw_array *lw_index(lw_array *x, int32_t axis, int64_t index) {
     if (!x) return FAIL_EARLIER_NULL();
     TRY_NULL(check_axis(&axis, x->layout.ndim));
 
-    layout out = layout_without(&x->layout, only_axis(axis));
+    layout out;
+    layout_copy_without(&x->layout, only_axis(axis), &out);
     TRY_NULL(index_axis(&x->layout, axis, index, &out.offset));
     return array_view(x, &out);
 }

@@ -34,8 +34,7 @@ lw_status fold_begin(lw_operator *op, lw_array *x, lw_dtype asked, axis_set fold
     LW_AUTO(lw_array) *elements = elements_for(op, x, asked);
     if (!elements) return fail_earlier();
 
-    layout row = layout_without(&x->layout, ~folded);
-    TRY(accumulator_for(op, layout_size(&row), &out->totals));
+    TRY(accumulator_for(op, layout_size_along(&x->layout, folded), &out->totals));
     out->elements = accumulator_enter(&out->totals, x->device, elements);
     return out->elements ? LW_OK : fail_earlier();
 }

@@ -10,17 +10,18 @@
 static lw_array *reduce_elements(const fold *work, axis_set folded,
                                  const lw_reduce_options *options, bool needs_elements) {
     lw_array *x = work->elements;
-    layout row = layout_without(&x->layout, ~folded);
-    layout result = layout_without(&x->layout, folded);
+    int64_t length = layout_size_along(&x->layout, folded);
+    layout result;
+    layout_copy_without(&x->layout, folded, &result);
     if (options->keepdims) result = layout_with(&result, folded);
 
-    if (layout_size(&row) == 0) {
+    if (length == 0) {
         if (needs_elements) return fail_without_elements(x), NULL;
 
         LW_AUTO(lw_array) *total = empty_total(work);
         return lw_full(x->device, x->dtype, result.ndim, result.shape, total);
     }
-    if (layout_size(&row) == 1) {
+    if (length == 1) {
         LW_AUTO(lw_array) *only = lw_copy(x);
         return lw_reshape(only, result.ndim, result.shape);
     }

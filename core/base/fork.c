@@ -6,10 +6,10 @@
 
 // Written only while a child still has a single thread. Asking for the pid would cost a system
 // call in every operation.
-static bool forked;
+bool was_forked_with_drivers;
 
 static void note_fork(void) {
-    forked = true;
+    was_forked_with_drivers = true;
 }
 
 static void install_handler(void) {
@@ -20,10 +20,6 @@ static void install_handler(void) {
 void watch_for_forks(const lw_driver *driver) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!driver->survives_fork) pthread_once(&once, install_handler);
-}
-
-bool has_lost_drivers(void) {
-    return forked;
 }
 
 lw_status check_driver(const lw_driver *driver) {

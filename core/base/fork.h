@@ -11,11 +11,15 @@
 void watch_for_forks(const lw_driver *driver);
 
 // Whether this process has lost its drivers that do not survive a fork.
-bool has_lost_drivers(void);
+extern bool was_forked_with_drivers;
+
+static inline bool has_lost_drivers(void) {
+    return was_forked_with_drivers;
+}
 
 // Whether this is one of them. Releases of its objects do nothing.
 static inline bool driver_is_lost(const lw_driver *driver) {
-    return !driver->survives_fork && has_lost_drivers();
+    return has_lost_drivers() && !driver->survives_fork;
 }
 
 // Fails if it is.

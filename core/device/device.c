@@ -72,7 +72,7 @@ bool device_survives_fork(const lw_device *device) {
 }
 
 lw_status check_not_lost(const lw_device *device) {
-    return device ? connection_check(connection_of(device)) : LW_OK;
+    return device && has_lost_drivers() ? connection_check(connection_of(device)) : LW_OK;
 }
 
 const lw_capabilities *device_capabilities(const lw_device *device) {

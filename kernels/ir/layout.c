@@ -107,15 +107,21 @@ static void add_axis(layout *out, int64_t extent, int64_t stride) {
     out->strides[out->ndim++] = stride;
 }
 
+void layout_copy_without(const layout *in, axis_set axes, layout *out) {
+    int32_t ndim = 0;
+    for (int32_t axis = 0; axis < in->ndim; axis++) {
+        if (has_axis(axes, axis)) continue;
+
+        out->shape[ndim] = in->shape[axis];
+        out->strides[ndim++] = in->strides[axis];
+    }
+    out->ndim = ndim;
+    out->offset = in->offset;
+}
+
 layout layout_without(const layout *in, axis_set axes) {
     layout out;
-    int32_t ndim = 0;
-    for (axis_set left = ~axes & (only_axis(in->ndim) - 1); left; left &= left - 1, ndim++) {
-        out.shape[ndim] = in->shape[__builtin_ctzll(left)];
-        out.strides[ndim] = in->strides[__builtin_ctzll(left)];
-    }
-    out.ndim = ndim;
-    out.offset = in->offset;
+    layout_copy_without(in, axes, &out);
     return out;
 }
 

@@ -54,6 +54,14 @@ static inline int64_t layout_size(const layout *in) {
     return size;
 }
 
+// The product of the extents of `axes`.
+static inline int64_t layout_size_along(const layout *in, axis_set axes) {
+    int64_t size = 1;
+    for (int32_t axis = 0; axis < in->ndim; axis++)
+        if (has_axis(axes, axis)) size *= in->shape[axis];
+    return size;
+}
+
 // The offset of the element that has `number` in C order.
 int64_t layout_offset_of(const layout *in, int64_t number);
 
@@ -78,6 +86,9 @@ axis_set layout_single_axes(const layout *in);
 
 // `in` without `axes`, at index 0 of each.
 layout layout_without(const layout *in, axis_set axes);
+
+// The same without a copy of the whole struct, for what each operation does.
+void layout_copy_without(const layout *in, axis_set axes, layout *out);
 
 // `in` with new axes of extent 1, which `axes` numbers as in the result.
 layout layout_with(const layout *in, axis_set axes);
