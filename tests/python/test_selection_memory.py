@@ -12,6 +12,7 @@ LENGTH = 1 << 23
 def test_one_hit_takes_little_memory(select):
     x = lw.zeros(LENGTH, dtype=lw.int8)
     x[12345] = 1
+    lw.evaluate(x)
 
     before = lw.counters()["allocated_bytes"]
     assert select(x).tolist() == [12345]
