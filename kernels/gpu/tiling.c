@@ -182,21 +182,22 @@ static tiling keep_order(const pass *p, int32_t first, const tile_problem *real)
 
 // Passes with barriers
 
-// One group takes each stage through all tiles, with one element for each lane. It has one of two
-// sizes, since idle warps delay every barrier.
+// One group has a lane for each element, in one of two sizes, since idle warps delay every barrier.
+// A group that cannot be so large walks all tiles within each stage.
 static tiling give_one_group(const pass *p, const tile_problem *task) {
     const lw_capabilities *device = task->device;
     int64_t elements = space_elements(task->space);
     int64_t usual = (int64_t)(task->tuned->lanes * task->tuned->tiles[SMALL_TILE].warps);
     int64_t wanted = !device->gpu ? 1 : elements <= usual ? usual : MAX_GROUP_ELEMENTS;
     int32_t size = (int32_t)least(wanted, power_below((int64_t)device->max_group_size));
-    int32_t lanes = (int32_t)least(size, (int64_t)task->tuned->lanes);
+    int32_t lanes = (int32_t)most(1, least(size, (int64_t)task->tuned->lanes));
 
     return (tiling){
         .space = *task->space,
         .tile = {1, lanes, 1, 1, size / lanes, 1, {1, size, 1}},
         .tiles = {1, divide_up(elements, size), 1},
-        .walk = divide_up(elements, size),
+        .walks = size == 1 || size < wanted,
+        .walk = 1,
         .chunks = 1,
         .guards_all_tiles = true,
         .can_run = p->ndim == 1 && !p->folded && elements <= MAX_GROUP_ELEMENTS &&

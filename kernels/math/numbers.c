@@ -16,10 +16,10 @@
 
 // What a pass needs of one number type.
 typedef struct needs {
-    bool is_used;
     lw_dtype results[ALL_BUILTIN_COUNT]; // Of each built-in that is called with it; else LW_INFER.
     bool is_widened[ALL_BUILTIN_COUNT];  // The built-in is called for a 16-bit float.
     bool is_cast_to[END_OF_NUMBERS];
+    bool is_used;
 } needs;
 
 static void note_call(const pass *p, int32_t i, needs *all) {

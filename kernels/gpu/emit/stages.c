@@ -336,12 +336,12 @@ static void define_run_tile(const program *in, text *out) {
     text_add(out, "}\n");
 }
 
-// The one group of a pass with barriers takes each stage through all tiles.
+// The one group of a pass with barriers finishes each stage before the next.
 static void define_run_stages(const program *in, text *out) {
     text_add(out, "\nLW_FUNCTION void run_tile(tile *t, values *v) {\n");
     for (int32_t stage = 0; stage <= in->when->last_element_stage; stage++) {
         if (stage > 0) text_add(out, "    lw_memory_barrier();\n");
-        text_add(out, "    EACH_TILE(t) {\n");
+        text_add(out, in->variant->walks ? "    EACH_TILE(t) {\n" : "    {\n");
         call_part(in, stage, PER_ELEMENT, out);
         text_add(out, "    }\n");
     }

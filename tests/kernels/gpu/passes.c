@@ -43,7 +43,7 @@ int release_passes(__attribute__((unused)) void **state) {
 
 pass *pass_over(int32_t ndim, const int64_t *shape, axis_set folded) {
     pass *p = kept[next_kept()].pass = pass_create();
-    assert_made(p);
+    if (!p) abort();
 
     p->ndim = ndim;
     p->folded = folded;

@@ -8,7 +8,7 @@
 enum { ALL = 0xf, MOST_AXES = 4 };
 
 typedef struct fold_case {
-    int32_t ndim;
+    int64_t ndim;
     int64_t shape[MOST_AXES];
     axis_set folded;
     bool scans;
@@ -24,7 +24,7 @@ enum {
 };
 
 static pass *pass_of(const fold_case *asked) {
-    return pass_over(asked->ndim, asked->shape, asked->folded);
+    return pass_over((int32_t)asked->ndim, asked->shape, asked->folded);
 }
 
 static axis_set result_axes(const fold_case *asked) {
@@ -91,7 +91,7 @@ static float *fold_in(const fold_case *asked, lw_operator *op, int company) {
 static int64_t row_of(const fold_case *asked, int64_t element) {
     int64_t row = 0;
     int64_t rows = 1;
-    for (int32_t axis = asked->ndim - 1; axis >= 0; element /= asked->shape[axis--]) {
+    for (int32_t axis = (int32_t)asked->ndim - 1; axis >= 0; element /= asked->shape[axis--]) {
         if (has_axis(asked->folded, axis)) continue;
 
         row += element % asked->shape[axis] * rows;
