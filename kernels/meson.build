@@ -32,6 +32,7 @@ device_files = embed.process(
   'gpu/device/scan.h',
   'gpu/device/scatter.h',
   'gpu/device/singles.h',
+  'gpu/device/statements.h',
   'gpu/device/store.h',
   'gpu/device/tile.h',
   'cpu/device/serial_access.h',

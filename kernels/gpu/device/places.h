@@ -28,11 +28,9 @@ LW_FUNCTION LW_GLOBAL T *NAME(element_at)(const tile *t, int slot, PLACE place, 
     return (LW_GLOBAL T *)(NAME(first)(t) + NAME(distance_to)(t, slot, 0, whole)) + place;
 }
 
-// Reads the row's first element rather than branch, unless another lane may be writing that. A
-// gather's rows are not empty.
+// Reads the row's first element rather than branch. A gather's rows are not empty.
 LW_FUNCTION T NAME(gather)(const tile *t, int slot, PLACE place, const bool whole) {
     bool is_there = NAME(is_in_reach)(t, place);
-    if (HAS_BARRIERS && !(is_there && is_one_of_elements(t, slot))) return NAME(zero)();
 
     T element = *NAME(element_at)(t, slot, is_there ? place : 0, whole);
     return is_there ? element : NAME(zero)();

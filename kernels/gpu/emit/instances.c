@@ -24,6 +24,7 @@
 #include "serial_scan.text.h"
 #include "serial_scatter.text.h"
 #include "singles.text.h"
+#include "statements.text.h"
 #include "store.text.h"
 
 static void begin_instance(const pass *p, int32_t i, text *out) {
@@ -120,6 +121,23 @@ static void include_operand(const program *in, int32_t i, text *out) {
     end_instance(out);
 }
 
+static bool is_of_statements(const program *in, int32_t i) {
+    opcode code = in->pass->instructions[i].opcode;
+    return in->when->has_barriers &&
+           (code == OP_GATHER || (code == OP_SCATTER && !in->pass->callees[i].op));
+}
+
+static void define_statement_access(const pass *p, int32_t i, text *out) {
+    const instruction *in = &p->instructions[i];
+    const char *type = dtype_of(in->dtype)->c_name;
+
+    if (in->opcode == OP_GATHER)
+        text_format(out, "DEFINE_GATHER(gather_%d, %s, %d)\n", i, type, (int)in->subject);
+    else
+        text_format(out, "DEFINE_SCATTER(scatter_%d, %s, %d, %s)\n", i, type, (int)in->subject,
+                    dtype_of(p->instructions[in->inputs[1]].dtype)->c_name);
+}
+
 // What a call gets for its argument `k`, a whole row. Only a real element's reads may fault.
 static void define_whole(const pass *p, int32_t call, int k, text *out) {
     value whole = p->instructions[call].inputs[k];
@@ -168,10 +186,14 @@ static void include_fold(const program *in, int32_t i, text *out) {
 
 void generate_instances(const program *in, text *out) {
     if (is_serial(in->variant)) text_add(out, serial_runs_text);
+    if (in->when->has_barriers && in->variant->has_places) text_add(out, statements_text);
 
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
         const instruction *each = &in->pass->instructions[i];
-        if (has_operand(each)) include_operand(in, i, out);
+        if (is_of_statements(in, i))
+            define_statement_access(in->pass, i, out);
+        else if (has_operand(each))
+            include_operand(in, i, out);
         for (int k = 0; k < each->count; k++)
             if (in->pass->instructions[each->inputs[k]].opcode == OP_WHOLE)
                 define_whole(in->pass, i, k, out);

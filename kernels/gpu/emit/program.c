@@ -40,7 +40,6 @@ static void define_constants(const program *in, text *out) {
     define("BIN_COPIES", is->bins.copies, out);
     define("HAS_PLACES", is->has_places, out);
     define("CAN_FAULT", is->can_fault, out);
-    define("HAS_BARRIERS", in->when->has_barriers, out);
     define("PACKS_CROSS", is->packs_cross, out);
     define("WHOLE_PACKS", is->whole_packs, out);
     define("TILES_SHARE_MEMORY", tiles_share_memory(in), out);
