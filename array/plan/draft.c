@@ -76,13 +76,31 @@ static void count_in_pass(const pass *p, bool is_per_row, int64_t unit, layout *
     }
 }
 
+// The part of a join's elements that one piece has, in bytes.
+static layout region_of_piece(const segment *s, const statement *piece) {
+    const entry *e = &s->entries.at[piece->entry];
+    layout part;
+    layout_contiguous(e->ndim, shape_of_entry(s, e), dtype_of(e->dtype)->size, &part);
+
+    for (int32_t k = 0; k < piece->piece; k++)
+        part.offset += row_of_use(s, e, e->first_use + k).length * part.strides[e->detail];
+    part.shape[e->detail] = row_of_use(s, e, e->first_use + piece->piece).length;
+    return part;
+}
+
+static layout shape_of_statement(const segment *s, const statement *added) {
+    const entry *e = &s->entries.at[added->entry];
+    if (e->kind == NODE_INDEX) return proper_axes(1, &(int64_t){e->bytes / dtype_of(e->dtype)->size}, 0);
+    if (added->part == PIECE) return proper_axes(e->ndim, region_of_piece(s, added).shape, 0);
+
+    return proper_axes(e->ndim, shape_of_entry(s, e), e->is_unrolled ? e->folded : 0);
+}
+
 // Finds the level at which a statement has its place in the pass, if it has any.
-static bool take_shape(draft *d, const entry *e) {
+static bool take_shape(draft *d, const statement *added) {
+    const entry *e = &d->planning->segment->entries.at[added->entry];
     pass *p = d->pass;
-    layout own = e->kind == NODE_INDEX
-                     ? proper_axes(1, &(int64_t){e->bytes / dtype_of(e->dtype)->size}, 0)
-                     : proper_axes(e->ndim, shape_of_entry(d->planning->segment, e),
-                                   e->is_unrolled ? e->folded : 0);
+    layout own = shape_of_statement(d->planning->segment, added);
     if (d->count.statements == 0) {
         p->ndim = own.ndim;
         memcpy(p->shape, own.shape, (size_t)own.ndim * sizeof *own.shape);
@@ -193,11 +211,13 @@ static bool follows_writes(draft *d, const operand *to) {
         if (each->replaced_by >= 0) continue;
 
         // The buffers of other code may overlap without our knowing.
-        const entry *earlier = &d->planning->segment->entries.at[each->entry];
+        const entry *earlier = &d->planning->segment->entries.at[each->of.entry];
         if (each->to.slot != to->slot) {
             if (earlier->is_fixed) return false;
             continue;
         }
+
+        if (each->of.part == PIECE) return false;
 
         region before = region_of_operand(d->pass, &each->to);
         if (!to->row.length && assume_same(d->planning->assumed, &before, &written))
@@ -212,16 +232,32 @@ static bool visit_written(draft *d, const statement *write, write_input which,
                           const layout *elements, value *out) {
     const segment *s = d->planning->segment;
     int32_t number = s->entries.at[write->entry].first_use + (int32_t)which;
-    if (write->phase != WRITE_FROM_ASIDE) return visit_use(d, write->entry, number, elements, out);
+    if (write->part != WRITE_FROM_ASIDE) return visit_use(d, write->entry, number, elements, out);
 
     operand from = whole_slot(d, write->aside[which - WRITE_VALUES], s->uses.at[number].dtype, false);
     *out = pass_load(d->pass, &from);
     return true;
 }
 
-static void put_aside(draft *d, int32_t slot, value stored) {
+static void put_aside(draft *d, const statement *write, int32_t slot, value stored) {
     operand to = whole_slot(d, slot, d->pass->instructions[stored].dtype, d->is_per_row);
-    d->writes[d->count.writes++] = (pending_write){NO_ENTRY, to, stored, .replaced_by = -1};
+    d->writes[d->count.writes++] = (pending_write){*write, to, stored, .replaced_by = -1};
+}
+
+static bool add_piece(draft *d, const statement *piece, const layout *elements) {
+    const segment *s = d->planning->segment;
+    const entry *e = &s->entries.at[piece->entry];
+    value stored;
+    if (!visit_piece(d, piece->entry, e->first_use + piece->piece, elements, &stored) || !has_room(d))
+        return false;
+
+    layout part = region_of_piece(s, piece), seen;
+    layout_compose(elements, &part, &seen);
+
+    pending_write *added = &d->writes[d->count.writes++];
+    *added = (pending_write){*piece, .stored = stored, .replaced_by = -1};
+    describe_operand(d->planning->slots, d->planning->homes[piece->entry], e->dtype, &seen, &added->to);
+    return true;
 }
 
 static bool add_write(draft *d, const statement *write, const layout *elements) {
@@ -234,9 +270,9 @@ static bool add_write(draft *d, const statement *write, const layout *elements) 
     if (scatters && !visit_written(d, write, WRITE_PLACES, elements, &place)) return false;
     if (!has_room(d)) return false;
 
-    if (write->phase == PUT_ASIDE) {
-        put_aside(d, write->aside[0], stored);
-        if (scatters) put_aside(d, write->aside[1], place);
+    if (write->part == PUT_ASIDE) {
+        put_aside(d, write, write->aside[0], stored);
+        if (scatters) put_aside(d, write, write->aside[1], place);
         return true;
     }
 
@@ -251,7 +287,7 @@ static bool add_write(draft *d, const statement *write, const layout *elements) 
     d->count.has_scatters |= scatters;
     d->count.has_row_writes |= d->is_per_row;
     d->writes[d->count.writes++] =
-        (pending_write){write->entry, to, stored, place, d->is_per_row, -1};
+        (pending_write){*write, to, stored, place, -1};
     return true;
 }
 
@@ -275,7 +311,7 @@ static void add_stores_of_writes(draft *d) {
         if (each->replaced_by >= 0) continue;
 
         if (each->to.row.length)
-            pass_scatter(d->pass, &each->to, s->callees.at[each->entry].op, each->stored,
+            pass_scatter(d->pass, &each->to, s->callees.at[each->of.entry].op, each->stored,
                          each->place);
         else
             pass_store(d->pass, &each->to, each->stored);
@@ -316,13 +352,14 @@ lw_status draft_finish(draft *d) {
 
 static bool add_statement(draft *d, const statement *added) {
     const entry *e = &d->planning->segment->entries.at[added->entry];
-    if (!take_shape(d, e)) return refuse(d, NEEDS_OWN_PASS);
+    if (!take_shape(d, added)) return refuse(d, NEEDS_OWN_PASS);
 
     layout *elements = &d->levels[0].elements;
     count_in_pass(d->pass, d->is_per_row, 1, elements);
     if (is_real_fold(e)) return add_fold(d, added->entry, elements);
 
     if (e->kind == NODE_WRITE) return add_write(d, added, elements);
+    if (added->part == PIECE) return add_piece(d, added, elements);
 
     value result;
     return has_room(d) && visit_entry(d, added->entry, elements, &result) &&
@@ -366,7 +403,7 @@ static bool can_run_folds(const draft *d) {
 
 static lw_status check_joined(draft *d, const statement *added, const draft_counts *before,
                               bool *can_stay) {
-    bool is_placed = added->entry == d->planning->position && added->phase != PUT_ASIDE;
+    bool is_placed = added->entry == d->planning->position && is_last_part(d->planning->segment, added);
     int32_t position = d->planning->position + is_placed;
 
     *can_stay = !(writes_in_place_here(d) && may_take_long(d->pass)) &&

@@ -23,14 +23,17 @@ typedef struct planning {
     int32_t position; // The statements before this entry have all been placed.
 } planning;
 
-// A write whose values overlap its destination first puts them, and any places, aside.
-typedef enum write_phase { WHOLE_WRITE, PUT_ASIDE, WRITE_FROM_ASIDE } write_phase;
+// Most statements are added whole. A write whose values overlap its destination first puts them, and
+// any places, aside. A join is written piece by piece.
+typedef enum statement_part { WHOLE, PUT_ASIDE, WRITE_FROM_ASIDE, PIECE } statement_part;
 
 typedef struct statement {
     int32_t entry;
     bool in_place; // A write to memory that holds a value which a failure would fall back on.
-    write_phase phase;
-    int32_t aside[2]; // The slots for the values and the places.
+    statement_part part;
+    int32_t first_step; // Of all its parts, at the earliest.
+    int32_t aside[2];   // The slots for the values and the places.
+    int32_t piece;
 } statement;
 
 typedef enum refusal {
@@ -48,10 +51,9 @@ typedef struct member {
 } member;
 
 typedef struct pending_write {
-    int32_t entry; // NO_ENTRY for what is put aside.
+    statement of;
     operand to;
     value stored, place;
-    bool is_per_row;
     int32_t replaced_by; // A later write of the same view, or -1.
 } pending_write;
 
@@ -89,6 +91,7 @@ typedef struct draft {
 
     // Of the statement at hand.
     bool is_per_row;
+    value place; // Along the piece of a join that the walk is in.
     int32_t first_read, depth;
     refusal refused;
     int32_t cut, cut_length;
@@ -104,14 +107,19 @@ typedef struct draft {
     memory_read reads[MAX_OPERANDS];
     visit visits[MAX_VISITS];
     walk_level levels[MAX_INLINED_DEPTH + 2];
-    int64_t visited_views[MAX_VISITS * (1 + LW_MAX_DIMS)];
+    int64_t visited_views[MAX_VISITS * (3 + LW_MAX_DIMS)];
 } draft;
+
+static inline bool is_last_part(const segment *s, const statement *added) {
+    return added->part == PIECE ? added->piece == s->entries.at[added->entry].use_count - 1
+                                : added->part != PUT_ASIDE;
+}
 
 draft *draft_create(planning *of);
 void draft_release(draft *d);
 LW_DEFINE_AUTO(draft)
 
-// Adds the statement if it can join. A write's entry has its home. A refusal leaves the draft as it
+// Adds the statement if it can join. A write or a join has its home. A refusal leaves the draft as it
 // was, but for `refused` and `cut`.
 lw_status draft_add(draft *d, const statement *added, bool *has_joined);
 

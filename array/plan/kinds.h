@@ -9,6 +9,7 @@ typedef enum node_kind {
     NODE_ZIP,
     NODE_CHECK,  // Of the elements, and whether each is right.
     NODE_GATHER, // Of the places, and the rows.
+    NODE_JOIN,   // Of pieces, which follow each other along an axis. Each is given as rows.
     NODE_REDUCE,
     NODE_SCAN,  // Of the elements, and maybe a carry.
     NODE_WRITE, // An older value, with other elements in one view: see write_input.

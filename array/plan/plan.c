@@ -29,7 +29,7 @@ static lw_status close_pass(partition *p) {
     return LW_OK;
 }
 
-static lw_status place(partition *p, const statement *placed);
+static lw_status place_value(partition *p, int32_t number);
 
 // Adds a statement to the open pass or to a new one, after any parts that must be cut out of it.
 // `is_placed` is false for a write that cannot go straight to its home.
@@ -50,7 +50,7 @@ static lw_status try_to_place(partition *p, const statement *placed, bool *is_pl
             return LW_OK;
         } else {
             p->known.duties[d->cut].is_statement = true;
-            TRY(place(p, &(statement){d->cut}));
+            TRY(place_value(p, d->cut));
         }
     }
 }
@@ -59,6 +59,16 @@ static lw_status place(partition *p, const statement *placed) {
     bool is_placed;
     TRY(try_to_place(p, placed, &is_placed));
     return is_placed ? LW_OK : FAIL(LW_ERROR_UNSUPPORTED, "the operation does not fit one kernel");
+}
+
+static lw_status place_value(partition *p, int32_t number) {
+    const entry *e = entry_at(p, number);
+    if (e->kind != NODE_JOIN) return place(p, &(statement){number});
+
+    statement piece = {number, .part = PIECE, .first_step = p->made->steps.count};
+    TRY(add_new_slot(p->known.slots, e->bytes, &p->known.homes[number]));
+    for (; piece.piece < e->use_count; piece.piece++) TRY(place(p, &piece));
+    return LW_OK;
 }
 
 // The bytes of the values of a write, or of its places.
@@ -76,10 +86,11 @@ static lw_status place_through_aside(partition *p, statement write) {
         TRY(add_new_slot(p->known.slots, bytes_of_input(p->known.segment, e, k),
                          &write.aside[k - WRITE_VALUES]));
 
-    write.phase = PUT_ASIDE;
+    write.first_step = p->made->steps.count;
+    write.part = PUT_ASIDE;
     TRY(place(p, &write));
     TRY(close_pass(p));
-    write.phase = WRITE_FROM_ASIDE;
+    write.part = WRITE_FROM_ASIDE;
     return place(p, &write);
 }
 
@@ -149,7 +160,7 @@ static lw_status place_all(partition *p) {
         if (entry_at(p, i)->kind == NODE_WRITE)
             TRY(place_write(p, i));
         else if (p->known.duties[i].is_statement && !is_blank(p, i))
-            TRY(place(p, &(statement){i}));
+ TRY(place_value(p, i));
     }
 
     p->known.position = s->entries.count;

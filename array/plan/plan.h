@@ -34,6 +34,7 @@ typedef struct cause {
 // An entry that is in a slot after a step.
 typedef struct arrival {
     int32_t entry, slot, step;
+    int32_t first_step; // Of its parts. Until the last is done, a failure falls back on what they read.
 } arrival;
 
 // A slot needs a buffer from its first step to its last. It is in one list of each of the two.

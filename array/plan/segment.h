@@ -22,7 +22,7 @@ typedef struct entry {
     uint16_t widest;      // Of a fold_order; 0 if it has none.
     bool has_several_sources;
     uint8_t kind, ndim, use_count;
-    uint8_t reason; // Of a check.
+    uint8_t detail; // The reason of a check, or the axis of a join.
     uint8_t skew;   // Of a buffer.
 
     bool exclusive, reverse; // Of a scan.
@@ -68,6 +68,11 @@ static inline const int64_t *strides_of_use(const segment *s, int32_t number) {
 static inline reach row_of_use(const segment *s, const entry *user, int32_t number) {
     const int64_t *row = strides_of_use(s, number) + user->ndim;
     return s->uses.at[number].has_rows ? (reach){row[0], row[1]} : (reach){0};
+}
+
+// Whether a use reaches its source at places that the user computes.
+static inline bool is_read_at_places(const segment *s, const entry *user, int32_t number) {
+    return s->uses.at[number].has_rows && user->kind != NODE_JOIN;
 }
 
 static inline void layout_of_use(const segment *s, const entry *user, int32_t number, layout *out) {

@@ -27,6 +27,8 @@ static const prices gpu_prices = {48, 4e6}, cpu_prices = {16, 2e4};
 // Inlining an entry in several places may add this many instructions to the kernels.
 enum { MOST_REPEATED_INSTRUCTIONS = 48 };
 
+enum { MOST_INLINED_PIECES = 4 };
+
 // One way in which an inlined entry is reached: from one statement, through one chain of views.
 // All uses of it in one context share a value.
 typedef struct context {
@@ -68,6 +70,7 @@ static int32_t cost_of_builtin(const lw_function *function) {
 int32_t cost_of_entry(const segment *s, int32_t number) {
     const entry *e = &s->entries.at[number];
     const lw_function *function = callee_function(s->callees.at[number]);
+    if (e->kind == NODE_JOIN) return GATHER_COST * e->use_count;
     if (!function) return e->kind == NODE_GATHER ? GATHER_COST : 1;
     if (is_builtin(function))
         return cost_of_builtin(function) * (is_complex(e->dtype) ? COMPLEX_FACTOR : 1);
@@ -106,7 +109,7 @@ static void look_at_entry(const choice *c, int32_t number) {
 
         duty *source = &c->duties[u->source];
         bool is_buffer = s->entries.at[u->source].kind == NODE_BUFFER;
-        if (u->has_rows || (is_write && k == WRITE_DESTINATION)) source->is_statement = !is_buffer;
+        if (is_read_at_places(s, e, e->first_use + k) || (is_write && k == WRITE_DESTINATION)) source->is_statement = !is_buffer;
 
         bool is_loaded = is_buffer || source->is_statement;
         guess->cost += repeats * (is_loaded ? LOAD_COST : c->estimates[u->source].cost);
@@ -152,7 +155,11 @@ static bool is_cheaper_stored(const choice *c, int32_t number) {
         (float)(guess->context_count - 1) * guess->instructions > MOST_REPEATED_INSTRUCTIONS)
         return true;
 
-    double size = result_size(&c->segment->entries.at[number]);
+    // An inlined join computes each of its pieces for every element.
+    const entry *e = &c->segment->entries.at[number];
+    if (e->kind == NODE_JOIN && e->use_count > MOST_INLINED_PIECES) return true;
+
+    double size = result_size(e);
     double repeated = -size;
     for (int32_t i = 0; i < guess->context_count; i++) repeated += guess->contexts[i].evaluations;
     return repeated > 0 && repeated * guess->cost > size * c->prices->store + c->prices->launch;
@@ -165,7 +172,7 @@ static uint32_t name_view(const segment *s, const entry *user, int32_t number) {
 
     layout seen;
     layout_of_use(s, user, number, &seen);
-    if (!user->is_unrolled && layout_is_contiguous(&seen, element_size) &&
+    if (!user->is_unrolled && user->kind != NODE_JOIN && layout_is_contiguous(&seen, element_size) &&
         layout_size(&seen) * element_size == source->bytes)
         return 0;
 
@@ -199,6 +206,8 @@ static void hand_down(const choice *c, int32_t number) {
 
         estimate *guess = &c->estimates[source];
         uint32_t view = name_view(s, e, k);
+        if (e->kind == NODE_JOIN && c->duties[number].is_statement)
+            repeats = (float)row_of_use(s, e, k).length / (float)shape_of_entry(s, e)[e->detail];
         if (own->depth >= guess->depth) guess->depth = own->depth + 1;
         for (const context *each = own->contexts; each < own->contexts + own->context_count; each++)
             add_context(guess, (context){each->name + view, each->evaluations * repeats});

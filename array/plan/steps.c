@@ -86,14 +86,18 @@ static lw_status add_arrivals(plan *made, const draft *d) {
         if (home == NO_SLOT) continue;
 
         TRY(add_result(made, d->finished, home, false));
-        TRY(vector_push(&made->arrivals, (arrival){each->entry, home, now}));
+        TRY(vector_push(&made->arrivals, (arrival){each->entry, home, now, now}));
     }
 
     for (const pending_write *each = d->writes; each < d->writes + d->count.writes; each++) {
-        bool is_aside = each->entry == NO_ENTRY;
-        bool is_part = !is_aside && !of->segment->entries.at[each->entry].covers;
+        const statement *own = &each->of;
+        bool is_part = own->part == PIECE ? own->piece > 0
+                                          : own->part != PUT_ASIDE && !of->segment->entries.at[own->entry].covers;
         TRY(add_result(made, d->finished, each->to.slot, is_part));
-        if (!is_aside) TRY(vector_push(&made->arrivals, (arrival){each->entry, each->to.slot, now}));
+        if (!is_last_part(of->segment, own)) continue;
+
+        int32_t first = own->part == WHOLE ? now : own->first_step;
+        TRY(vector_push(&made->arrivals, (arrival){own->entry, each->to.slot, now, first}));
     }
     return LW_OK;
 }
@@ -124,7 +128,8 @@ static lw_status check_room(const script *commands, const pass *p) {
 static void keep_older_values(plan *made, step *now, const draft *d) {
     const segment *s = d->planning->segment;
     for (const pending_write *each = d->writes; each < d->writes + d->count.writes; each++) {
-        int32_t older = each->entry == NO_ENTRY ? NO_ENTRY : older_value(s, &s->entries.at[each->entry]);
+        const entry *e = &s->entries.at[each->of.entry];
+ int32_t older = e->kind == NODE_WRITE ? older_value(s, e) : NO_ENTRY;
         if (older != NO_ENTRY) touch(made, now, d->planning->homes[older]);
     }
 }
@@ -222,8 +227,14 @@ lw_status end_steps(step_writer *w, const segment *s) {
     plan *made = w->made;
     TRY(end_list(w));
 
-    VECTOR_EACH (each, &made->arrivals)
+    VECTOR_EACH (each, &made->arrivals) {
         if (s->entries.at[each->entry].is_kept) made->lifetimes.at[each->slot].last_step = INT32_MAX;
+        if (each->first_step == each->step) continue;
+
+        VECTOR_EACH (life, &made->lifetimes)
+            if (life->last_step >= each->first_step && life->last_step < each->step)
+                life->last_step = each->step;
+    }
 
     for (int32_t slot = made->inputs.count; slot < made->lifetimes.count; slot++) {
         lifetime *life = &made->lifetimes.at[slot];

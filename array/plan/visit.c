@@ -35,15 +35,31 @@ bool has_room(draft *d) {
 
 // Visits
 
-static int64_t *view_of_visit(draft *d, int32_t number) {
-    return d->visited_views + (ptrdiff_t)number * (1 + d->pass->ndim);
+static bool is_in_piece(const draft *d, const layout *seen) {
+    return seen->ndim > d->pass->ndim;
+}
+
+static size_t view_words(const draft *d) {
+    return 3 + (size_t)d->pass->ndim;
+}
+
+// Writes the view where that of the next visit goes.
+static const int64_t *next_view(draft *d, const layout *elements) {
+    int64_t *view = d->visited_views + (size_t)d->count.visits * view_words(d);
+    int32_t ndim = d->pass->ndim;
+    view[0] = elements->offset;
+    view[1] = is_in_piece(d, elements) ? elements->strides[ndim] : 0;
+    view[2] = is_in_piece(d, elements) ? d->place : 0;
+    memcpy(view + 3, elements->strides, (size_t)ndim * sizeof *view);
+    return view;
 }
 
 static bool find_visit(draft *d, int32_t number, const layout *elements, value *out) {
-    size_t stride_bytes = (size_t)elements->ndim * sizeof(int64_t);
+    if (d->last_visits[number] < 0) return false;
+
+    const int64_t *view = next_view(d, elements);
     for (int32_t i = d->last_visits[number]; i >= 0; i = d->visits[i].earlier) {
-        const int64_t *view = view_of_visit(d, i);
-        if (view[0] == elements->offset && memcmp(view + 1, elements->strides, stride_bytes) == 0) {
+        if (memcmp(d->visited_views + (size_t)i * view_words(d), view, view_words(d) * sizeof *view) == 0) {
             *out = d->visits[i].result;
             return true;
         }
@@ -52,11 +68,9 @@ static bool find_visit(draft *d, int32_t number, const layout *elements, value *
 }
 
 bool note_visit(draft *d, int32_t number, const layout *elements, value result) {
-    if (d->count.visits == MAX_VISITS) return refuse(d, NEEDS_ROOM);
+    if (d->count.visits == MAX_VISITS - 1) return refuse(d, NEEDS_ROOM);
 
-    int64_t *view = view_of_visit(d, d->count.visits);
-    view[0] = elements->offset;
-    memcpy(view + 1, elements->strides, (size_t)elements->ndim * sizeof(int64_t));
+    next_view(d, elements);
     d->visits[d->count.visits] = (visit){number, d->last_visits[number], result};
     d->last_visits[number] = d->count.visits++;
     return true;
@@ -94,7 +108,8 @@ static finding look_at_writes(draft *d, int32_t version, const operand *from, va
     region read = region_of_operand(d->pass, from);
     for (int32_t i = d->count.writes - 1; i >= 0; i--) {
         const pending_write *write = &d->writes[i];
-        if (write->to.slot != from->slot || write->entry > version) continue;
+        if (write->to.slot != from->slot || write->of.entry > version) continue;
+        if (write->of.part == PIECE) return HALF_WRITTEN;
 
         region written = region_of_operand(d->pass, &write->to);
         if (!from->row.length && assume_same(d->planning->assumed, &read, &written)) {
@@ -133,12 +148,19 @@ OWN_FRAME static bool visit_stored(draft *d, int32_t user, int32_t number, const
     operand from;
     describe_operand(d->planning->slots, d->planning->homes[u->source], u->dtype, seen, &from);
     from.use = number;
-    from.row = row_of_use(s, entry_at(d, user), number);
+
+    bool at_places = is_read_at_places(s, entry_at(d, user), number);
+    if (at_places) from.row = row_of_use(s, entry_at(d, user), number);
+    if (is_in_piece(d, seen)) {
+        from.row = (reach){seen->strides[seen->ndim - 1], seen->shape[seen->ndim - 1]};
+        from.strides[seen->ndim - 1] = 0;
+        place = &d->place;
+    }
 
     finding found = look_at_writes(d, u->source, &from, out);
     if (found != IN_MEMORY) return found == IN_PASS || refuse(d, NEEDS_OWN_PASS);
 
-    opcode kind = !u->has_rows ? OP_LOAD : place ? OP_GATHER : OP_WHOLE;
+    opcode kind = place ? OP_GATHER : at_places ? OP_WHOLE : OP_LOAD;
     if (kind != OP_WHOLE && find_read(d, kind, &from, place, out)) return true;
 
     *out = kind == OP_LOAD     ? pass_load(d->pass, &from)
@@ -167,18 +189,21 @@ static bool in_elements(const layout *bytes, int64_t size, layout *out) {
     return true;
 }
 
-static bool visit_seen(draft *d, int32_t user, int32_t number, const layout *seen,
-                       const value *place, value *out) {
-    const use *u = &d->planning->segment->uses.at[number];
+static bool visit_seen(draft *d, int32_t user, int32_t number, layout *seen,
+ const value *place, value *out) {
+    const segment *s = d->planning->segment;
+    const use *u = &s->uses.at[number];
     if (!has_room(d)) return false;
     if (u->source == SCALAR) return visit_scalar(d, number, out);
+
+    if (is_in_piece(d, seen) && seen->strides[seen->ndim - 1] == 0) seen->ndim--;
     if (d->planning->homes[u->source] != NO_SLOT)
         return visit_stored(d, user, number, seen, place, out);
 
     lw_dtype whole = entry_at(d, u->source)->dtype;
     int64_t size = dtype_of(whole)->size;
     layout *elements = &d->levels[d->depth + 1].elements;
-    if (u->has_rows || !in_elements(seen, size, elements)) return refuse_without(d, u->source);
+    if (is_read_at_places(s, entry_at(d, user), number) || !in_elements(seen, size, elements)) return refuse_without(d, u->source);
 
     if (!find_visit(d, u->source, elements, out)) {
         if (d->planning->duties[u->source].is_statement) return refuse(d, NEEDS_OWN_PASS);
@@ -252,7 +277,7 @@ static bool visit_map(draft *d, int32_t number, const layout *elements, value *o
     switch (e->kind) {
     case NODE_ZIP: *out = pass_zip(p, e->dtype, e->use_count, inputs); break;
     case NODE_CHECK:
-        *out = pass_check(p, inputs[0], inputs[1], e->reason);
+        *out = pass_check(p, inputs[0], inputs[1], e->detail);
         p->origins[*out] = number;
         break;
     case NODE_GATHER: *out = inputs[1]; break;
@@ -291,13 +316,96 @@ static bool visit_unrolled(draft *d, int32_t number, const layout *elements, val
     return true;
 }
 
+// Joins
+
+OWN_FRAME static bool look_at_piece(const draft *d, int32_t join, int32_t number,
+                                    const layout *elements, layout *seen) {
+    const segment *s = d->planning->segment;
+    const entry *e = entry_at(d, join);
+    reach row = row_of_use(s, e, number);
+
+    layout piece;
+    layout_of_use(s, e, number, &piece);
+    piece.shape[e->detail] = row.length;
+    piece.strides[e->detail] = row.step;
+    return layout_compose(elements, &piece, seen);
+}
+
+bool visit_piece(draft *d, int32_t join, int32_t number, const layout *elements, value *out) {
+    layout *seen = &d->levels[d->depth].seen;
+    return look_at_piece(d, join, number, elements, seen) && visit_seen(d, join, number, seen, NULL, out);
+}
+
+// The index along the axis of a join, times `step`, less `first`.
+OWN_FRAME static bool count_along(draft *d, const entry *e, const layout *elements, int64_t step,
+                                  int64_t first, value *out) {
+    layout whole, seen;
+    layout_of_use(d->planning->segment, e, e->first_use, &whole);
+    whole.offset = -first;
+    for (int32_t axis = 0; axis < whole.ndim; axis++) whole.strides[axis] = axis == e->detail ? step : 0;
+    if (!layout_compose(elements, &whole, &seen)) return false;
+
+    operand counted;
+    lw_dtype dtype = whole.shape[e->detail] <= INT32_MAX ? LW_INT32 : LW_INT64;
+    describe_operand(d->planning->slots, NO_SLOT, dtype, &seen, &counted);
+    *out = pass_index(d->pass, &counted);
+    return true;
+}
+
+static value call_builtin(draft *d, builtin which, lw_dtype dtype, const value *inputs) {
+    lw_function *function = builtin_function(which);
+    return pass_call(d->pass, function, dtype, function->arity, inputs);
+}
+
+// Each element takes the last piece that starts at or before it.
+static bool visit_join(draft *d, int32_t number, const layout *elements, value *out) {
+    const entry *e = entry_at(d, number);
+    layout *seen = &d->levels[d->depth].seen;
+    value zero, place, piece;
+    if (elements->ndim == LW_MAX_DIMS || !count_along(d, e, elements, 0, 0, &zero))
+        return refuse_without(d, number);
+
+    int64_t first = 0;
+    for (int32_t k = e->first_use; k < e->first_use + e->use_count; k++) {
+        if (!has_room(d)) return false;
+        if (!count_along(d, e, elements, 1, first, &place) || !look_through(d, number, k, elements, seen))
+            return refuse_without(d, number);
+
+        reach row = row_of_use(d->planning->segment, e, k);
+        seen->shape[seen->ndim] = row.length;
+        seen->strides[seen->ndim++] = row.length > 1 ? row.step : 0;
+
+        value outer_place = d->place;
+        d->place = place;
+        bool is_visited = visit_seen(d, number, k, seen, NULL, &piece);
+        d->place = outer_place;
+        if (!is_visited) return false;
+
+        value has_begun = call_builtin(d, BUILTIN_greater_equal, LW_BOOL, (value[]){place, zero});
+        *out = first ? call_builtin(d, BUILTIN_where, e->dtype, (value[]){has_begun, piece, *out}) : piece;
+        first += row.length;
+    }
+    return true;
+}
+
+// Beyond its piece an operation meets zeros, which only the built-in functions are sure to take.
+static bool can_be_in_piece(const draft *d, int32_t number) {
+    const entry *e = entry_at(d, number);
+    const lw_function *function = callee_function(d->planning->segment->callees.at[number]);
+    return e->kind == NODE_ZIP || (function && is_builtin(function));
+}
+
+// Entries
+
 bool visit_entry(draft *d, int32_t number, const layout *elements, value *out) {
     const entry *e = entry_at(d, number);
     int32_t first = d->pass->instruction_count;
 
+    if (is_in_piece(d, elements) && !can_be_in_piece(d, number)) return refuse_without(d, number);
+
     if (e->kind == NODE_INDEX) {
         *out = visit_index(d, e, elements);
-    } else if (!(e->is_unrolled ? visit_unrolled : visit_map)(d, number, elements, out)) {
+    } else if (!(e->kind == NODE_JOIN ? visit_join : e->is_unrolled ? visit_unrolled : visit_map)(d, number, elements, out)) {
         if (d->cut == NO_ENTRY && d->depth > 0) d->cut = number;
         return false;
     }

@@ -105,12 +105,13 @@ static bool should_unroll(const node *n) {
 void derive_facts_locked(node *n) {
     facts *own = &n->facts;
     const node *first = NULL;
+    bool is_join = n->is.kind == NODE_JOIN;
     own->weight = 1;
     for (const input *in = n->inputs; in < n->inputs + n->input_count; in++) {
         if (!in->node) continue;
 
         const facts *source = &in->node->facts;
-        bool is_loaded = source->is_settled || in->has_rows ||
+        bool is_loaded = source->is_settled || (in->has_rows && !is_join) ||
                          (in->node->is.folded && !in->node->is_unrolled);
         int32_t widest = is_loaded ? dtype_of(in->dtype)->size : source->widest;
         if (widest > own->widest) own->widest = (int16_t)widest;
@@ -120,14 +121,16 @@ void derive_facts_locked(node *n) {
             first = in->node;
         }
         if (!is_loaded && own->weight < MOST_WEIGHT) own->weight += source->weight;
-        if (source->source_bytes > own->source_bytes) own->source_bytes = source->source_bytes;
+        if (is_join)
+ own->source_bytes += source->source_bytes < n->bytes ? source->source_bytes : n->bytes;
+ else if (source->source_bytes > own->source_bytes) own->source_bytes = source->source_bytes;
     }
 
     if (is_any_fold(n)) {
         find_distances(n);
         rank_distances(n);
         n->is_unrolled = n->is.kind == NODE_REDUCE && should_unroll(n);
-    } else if (n->ndim > 1) {
+    } else if (n->ndim > 1 && !is_join) {
         find_distances(n);
         own->is_reordered = has_other_order(n);
     }

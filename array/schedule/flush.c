@@ -245,7 +245,7 @@ static lw_status free_pinned_memory(lw_device *device) {
 
 lw_buffer *allocate_elements(lw_device *device, int64_t bytes) {
     TRY_NULL(check_not_lost(device));
-    if (is_too_much_pinned()) TRY_NULL(free_pinned_memory(device));
+    if (is_too_much_pinned() || are_pins_in_the_way(device, bytes)) TRY_NULL(free_pinned_memory(device));
 
     saved_error before = error_save();
     lw_buffer *buffer = lw_buffer_create(device, (uint64_t)bytes);

@@ -26,6 +26,7 @@ typedef struct operation {
     axis_set folded; // Of the inputs' shape.
     bool exclusive, reverse;
     fault_reason reason; // Of a check.
+    int32_t axis;        // Of a join.
 } operation;
 
 // What an operation has captured: a view of a node, or a scalar.

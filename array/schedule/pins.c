@@ -10,13 +10,14 @@ enum { FREE_VALUES = 2, FREE_BYTES = 4 << 20, LIMIT_DIVISOR = 16 };
 static LIST_HEAD(, node) pinned = LIST_HEAD_INITIALIZER(pinned);
 static int64_t total_bytes, largest_bytes, free_bytes;
 static int64_t tolerated_bytes; // What the last attempt to free memory has left.
-static atomic_bool is_too_much;
+static atomic_bool has_grown, is_too_much;
 
 static void weigh_pins(void) {
     if (total_bytes < tolerated_bytes) tolerated_bytes = total_bytes;
     if (total_bytes == tolerated_bytes) largest_bytes = 0;
 
     int64_t added = total_bytes - tolerated_bytes;
+    atomic_store_explicit(&has_grown, added > 0, memory_order_relaxed);
     atomic_store_explicit(&is_too_much, added > free_bytes && added > FREE_VALUES * largest_bytes,
                           memory_order_relaxed);
 }
@@ -43,6 +44,11 @@ void unpin_locked(node *n) {
 
 bool is_too_much_pinned(void) {
     return atomic_load_explicit(&is_too_much, memory_order_relaxed);
+}
+
+bool are_pins_in_the_way(const lw_device *device, int64_t bytes) {
+    return atomic_load_explicit(&has_grown, memory_order_relaxed) &&
+           device_live_bytes(device) + (uint64_t)bytes > device_pool_limit(device) / 2;
 }
 
 void recall_pinning_work(const lw_device *device) {

@@ -38,7 +38,7 @@ static int64_t *capture(node *n, const view *seen, int64_t *room, input *out) {
 
 static uint32_t token_of(const node *n) {
     const lw_function *function = callee_function(n->is.calls);
-    uint64_t bits = (uint64_t)n->is.dtype << 8 | (uint64_t)n->ndim << 3 | n->is.kind;
+    uint64_t bits = (uint64_t)n->is.dtype << 10 | (uint64_t)n->ndim << 4 | n->is.kind;
     for (int32_t i = 0; i < n->input_count; i++) bits = bits * 3 + 1 + (n->inputs[i].scalar != NULL);
 
     bits = (bits ^ (function ? function->fingerprint : 0)) * UINT64_C(0x9e3779b97f4a7c15);

@@ -83,6 +83,10 @@ const char *device_prelude(const lw_device *device) {
     return connection_of(device)->driver->prelude;
 }
 
+uint64_t device_live_bytes(const lw_device *device) {
+    return (uint64_t)connection_of(device)->counters[COUNTER_LIVE_BYTES];
+}
+
 uint64_t device_pool_limit(const lw_device *device) {
     return device->stream->shared->pool.limit_bytes;
 }

@@ -20,6 +20,9 @@ const lw_capabilities *device_capabilities(const lw_device *device);
 
 const char *device_prelude(const lw_device *device);
 
+// The "live_bytes" counter.
+uint64_t device_live_bytes(const lw_device *device);
+
 // The "pool_limit_bytes" counter.
 uint64_t device_pool_limit(const lw_device *device);
 

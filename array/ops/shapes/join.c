@@ -1,6 +1,8 @@
-// Joining arrays, each written straight into its region, and taking them apart.
+// Joining arrays, and taking them apart. A join of a few is one operation, which fuses. Otherwise each
+// array is written into its region.
 #include "array/axes.h"
 #include "array/ops/results.h"
+#include "array/primitives/cast.h"
 #include "array/primitives/write.h"
 #include "array/promote.h"
 #include "core/base/error.h"
@@ -46,6 +48,48 @@ static lw_status add_length(int64_t *total, int64_t length) {
     return FAIL(LW_ERROR_OVERFLOW, "together the arrays are too long: 2^63 elements or more");
 }
 
+// The pieces of one operation.
+typedef struct pieces {
+    int32_t count;
+    lw_array *at[LW_MAX_ARITY];
+} pieces;
+
+static void pieces_release(pieces *all) {
+    for (int32_t i = 0; i < all->count; i++) lw_array_release(all->at[i]);
+}
+
+static bool is_one_operation(int32_t count, lw_dtype dtype, const layout *like) {
+    return count <= LW_MAX_ARITY && !is_wide_element(dtype) && layout_size(like) > 0;
+}
+
+// A part that lacks the axis gets it here.
+static lw_status add_piece(lw_device *device, lw_dtype dtype, lw_array *part, int32_t ndim,
+                           int32_t axis, pieces *all) {
+    LW_AUTO(lw_array) *cast = part->device ? cast_if_needed(device, part, dtype)
+                                           : cast_like(device, part, dtype, &part->layout);
+    if (!cast) return lw_error_status();
+
+    layout where = layout_with(&cast->layout, cast->layout.ndim < ndim ? only_axis(axis) : 0);
+    all->at[all->count] = array_view(cast, &where);
+    return all->at[all->count++] ? LW_OK : lw_error_status();
+}
+
+static lw_array *join(lw_device *device, lw_dtype dtype, int32_t count, lw_array *const *parts,
+                      const layout *like, int32_t axis) {
+    __attribute__((cleanup(pieces_release))) pieces all = {0};
+    view inputs[LW_MAX_ARITY];
+    for (int32_t i = 0; i < count; i++) {
+        if (layout_size(&parts[i]->layout) == 0) continue;
+
+        TRY_NULL(add_piece(device, dtype, parts[i], like->ndim, axis, &all));
+        inputs[all.count - 1] = view_of_rows((rows[]){rows_along(all.at[all.count - 1], axis)});
+    }
+    if (all.count == 1) return cast_like(device, all.at[0], dtype, like);
+
+    return defer_on_views(&(operation){NODE_JOIN, dtype, device, .axis = axis}, like, like, all.count,
+                          inputs);
+}
+
 static lw_array *concat_flattened(lw_device *device, lw_dtype dtype, int32_t count,
                                   lw_array *const *parts) {
     int64_t length = 0;
@@ -75,6 +119,10 @@ static lw_array *concat_along(lw_device *device, lw_dtype dtype, int32_t count,
     TRY_NULL(check_shapes(count, parts, only_axis(axis)));
     for (int32_t i = 1; i < count; i++)
         TRY_NULL(add_length(&like.shape[axis], parts[i]->layout.shape[axis]));
+
+    TRY_NULL(check_new_array(device, dtype, like.ndim, like.shape, &(layout){0}));
+    if (is_one_operation(count, dtype, &like))
+        return AS_ONE_CALL(join(device, dtype, count, parts, &like, axis));
 
     LW_AUTO(lw_array) *whole = lw_empty(device, dtype, like.ndim, like.shape);
     if (!whole) return NULL;
@@ -111,6 +159,10 @@ lw_array *lw_stack(int32_t count, lw_array *const *arrays, int32_t axis) {
     layout like = first->layout;
     if (axis < 0) axis += like.ndim;
     like.shape[axis] = count;
+    TRY_NULL(check_new_array(device, dtype, like.ndim, like.shape, &(layout){0}));
+    if (is_one_operation(count, dtype, &like))
+        return AS_ONE_CALL(join(device, dtype, count, arrays, &like, axis));
+
     LW_AUTO(lw_array) *whole = lw_empty(device, dtype, like.ndim, like.shape);
     if (!whole) return NULL;
 

@@ -20,6 +20,7 @@ ARRAY_TEST(pending_parts_are_computed_into_their_places) {
     int64_t allocated = flushed_counter("allocated_bytes");
     lw_array *joined = keep(lw_concat(ARRAYS(keep(lw_negative(x)), keep(lw_add(x, x))), 0));
 
+    assert_ok(lw_evaluate(1, &joined));
     assert_int_equal(flushed_counter("launches") - launches, 1);
     assert_true(flushed_counter("allocated_bytes") - allocated < 9 << 16);
     const int32_t *elements = elements_of(joined);
