@@ -27,7 +27,7 @@ static const prices gpu_prices = {48, 4e6}, cpu_prices = {16, 2e4};
 // Inlining an entry in several places may add this many instructions to the kernels.
 enum { MOST_REPEATED_INSTRUCTIONS = 48 };
 
-enum { MOST_INLINED_PIECES = 4 };
+enum { MOST_INLINED_PIECES = 4, ELEMENTS_PER_THREAD = 8 };
 
 // One way in which an inlined entry is reached: from one statement, through one chain of views.
 // All uses of it in one context share a value.
@@ -55,6 +55,8 @@ typedef struct choice {
 
 static int32_t cost_of_builtin(const lw_function *function) {
     if (function == builtin_function(BUILTIN_pow)) return 2 * TRANSCENDENTAL_COST;
+    for (builtin each = BUILTIN_whole_power; each <= BUILTIN_inverse_half_power; each++)
+        if (function == builtin_function(each)) return 2 * DIVISION_COST;
     if (function == builtin_function(BUILTIN_sqrt)) return DIVISION_COST;
     if (function == builtin_function(BUILTIN_fma)) return 1;
 
@@ -72,6 +74,7 @@ int32_t cost_of_entry(const segment *s, int32_t number) {
     const lw_function *function = callee_function(s->callees.at[number]);
     if (e->kind == NODE_JOIN) return GATHER_COST * e->use_count;
     if (!function) return e->kind == NODE_GATHER ? GATHER_COST : 1;
+    if (function == builtin_function(BUILTIN_copy) && s->uses.at[e->first_use].dtype == e->dtype) return 0;
     if (is_builtin(function))
         return cost_of_builtin(function) * (is_complex(e->dtype) ? COMPLEX_FACTOR : 1);
 
@@ -162,7 +165,10 @@ static bool is_cheaper_stored(const choice *c, int32_t number) {
     double size = result_size(e);
     double repeated = -size;
     for (int32_t i = 0; i < guess->context_count; i++) repeated += guess->contexts[i].evaluations;
-    return repeated > 0 && repeated * guess->cost > size * c->prices->store + c->prices->launch;
+
+    // A stored value would be loaded as often. Threads compute a single value once for many elements.
+    double saved = (guess->cost - LOAD_COST) / (size == 1 ? ELEMENTS_PER_THREAD : 1);
+    return repeated > 0 && repeated * saved > size * c->prices->store + c->prices->launch;
 }
 
 // A name for the view through which a use sees its source; 0 if it takes each element in order.
