@@ -114,6 +114,8 @@ void derive_facts_locked(node *n) {
         bool is_loaded = source->is_settled || (in->has_rows && !is_join) ||
                          (in->node->is.folded && !in->node->is_unrolled);
         int32_t widest = is_loaded ? dtype_of(in->dtype)->size : source->widest;
+        int32_t least = least_widest(dtype_of(in->dtype)->size);
+        if (widest < least) widest = least;
         if (widest > own->widest) own->widest = (int16_t)widest;
         if (source->source_bytes > 0 && !(n->is.kind == NODE_SCAN && in > n->inputs)) {
             own->has_several_sources |=

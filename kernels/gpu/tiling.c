@@ -173,9 +173,12 @@ static tiling hold_whole_rows(const tile_problem *real, const tiling *walking) {
 }
 
 static tiling keep_order(const pass *p, int32_t first, const tile_problem *real) {
+    int64_t room = demand_of_fold(p, first, &p->order).held_bytes;
+    bool has_room = least_widest((int32_t)real->asks.widest_access) <= room;
+
     tiling wanted = solve_alone(p, first, &p->order, real);
     tiling out = real->asks.needs_whole_rows ? hold_whole_rows(real, &wanted) : wanted;
-    out.can_run = out.can_run && suits_all_folds(p, &p->order, real, &wanted) &&
+    out.can_run = out.can_run && has_room && suits_all_folds(p, &p->order, real, &wanted) &&
                   suits_all_totals(p, real, wanted);
     return out;
 }

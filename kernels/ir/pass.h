@@ -117,6 +117,12 @@ typedef struct fold_order {
     bool is_of_totals;        // The elements are those of the chunks of a split fold.
 } fold_order;
 
+// A tile that is sized for `widest` has no room for elements that are far wider. So each value on
+// the way from the sources to the fold makes it at least this much.
+static inline int32_t least_widest(int32_t element_size) {
+    return element_size > 32 ? (element_size + 15) / 16 : 0;
+}
+
 // Its functions and operators must outlive it.
 typedef struct pass {
     int32_t ndim;
@@ -157,8 +163,8 @@ void pass_shorten(pass *p, pass_length length);
 void describe_operand(const slot_list *slots, int32_t number, lw_dtype dtype, const layout *where,
                       operand *out);
 
-// Each of these appends an instruction, or finds an equal one. Scalars and reads of memory are never
-// merged, since their values and offsets may differ in a later run.
+// Each of these appends an instruction, or finds an equal one. Scalars and reads of memory are
+// never merged, since their values and offsets may differ in a later run.
 value pass_scalar(pass *p, lw_dtype dtype, int32_t origin);
 value pass_index(pass *p, const operand *counted);
 value pass_load(pass *p, const operand *from);

@@ -225,6 +225,19 @@ PASS_TEST(folds_that_want_their_axes_in_different_orders_cannot_share_a_pass) {
     assert_false(try_pass(p));
 }
 
+PASS_TEST(a_tile_for_floats_has_no_room_for_far_wider_elements) {
+    lw_dtype wide = lw_dtype_struct("wide", 1, (lw_field[]){{"at", LW_FLOAT32, 256}});
+    pass *p = pass_of(&(fold_case){1, {100}, 1});
+    fix_order(p);
+
+    operand own = new_operand(p, ALL, wide, 0, NULL);
+    operand copy = new_operand(p, ALL, wide, 0, NULL);
+    pass_store(p, &copy, pass_load(p, &own));
+    value x = load_elements(p, 100, ALONE);
+    store_new(p, 0, ALONE, pass_reduce(p, operator_predefined(SUM, LW_FLOAT32), x));
+    assert_false(try_pass(p));
+}
+
 PASS_TEST(two_sums_share_a_pass_and_keep_their_trees) {
     const fold_case asked = {1, {100003}, 1};
     lw_operator *sum = operator_predefined(SUM, LW_FLOAT32);
