@@ -192,7 +192,7 @@ static tiling give_one_group(const pass *p, const tile_problem *task) {
     int64_t elements = space_elements(task->space);
     int64_t usual = (int64_t)(task->tuned->lanes * task->tuned->tiles[SMALL_TILE].warps);
     int64_t wanted = !device->gpu ? 1 : elements <= usual ? usual : MAX_GROUP_ELEMENTS;
-    int32_t size = (int32_t)least(wanted, power_below((int64_t)device->max_group_size));
+    int32_t size = (int32_t)most(1, least(wanted, power_below((int64_t)device->max_group_size)));
     int32_t lanes = (int32_t)most(1, least(size, (int64_t)task->tuned->lanes));
 
     return (tiling){

@@ -109,7 +109,7 @@ def faults_of(run: Run, log: Path) -> list[str]:
 
     if result != expected:
         faults.append("The result differs from the host's.")
-    if run.plan and run.plan.encode() not in evaluate(run.formula, "x=-", "--explain", given=x):
+    if run.plan and run.plan.encode() not in evaluate(run.formula, "x=-", "--source", given=x):
         faults.append(f'The plan does not say "{run.plan}".')
     return faults
 
@@ -145,6 +145,8 @@ def main() -> int:
         print("Oclgrind is missing")
         return SKIPPED
 
+    # Oclgrind crashes if two threads compile at once, as they do with a second processor.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     os.environ.update(OCLGRIND, OCL_ICD_VENDORS=str(driver))
     outcomes = [case_passes(name) for name in sys.argv[1:] or CASES]
     return 0 if all(outcomes) else 1
