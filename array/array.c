@@ -37,6 +37,7 @@ static void array_init(storage *shared, lw_device *device, lw_dtype dtype, const
     out->device = lw_device_retain(device);
     out->dtype = dtype;
     out->is_weak = false;
+    out->argument_of = 0;
     bool repeats = layout_repeats(where) && layout_size(where) > 0;
     out->read_only_as = !device ? "a scalar" : repeats ? "a broadcast view" : NULL;
     layout_copy(where, &out->layout);
@@ -64,6 +65,7 @@ static lw_array *view_on(lw_device *device, const lw_array *x, const layout *whe
 
     array_init(x->storage, device, x->dtype, where, made);
     if (x->read_only_as) made->read_only_as = x->read_only_as;
+    made->argument_of = x->argument_of;
     reference_add(&x->storage->references);
     return made;
 }

@@ -14,6 +14,7 @@ struct lw_array {
     lw_dtype dtype;
     bool is_weak;
     const char *read_only_as; // What it is that forbids writing, in words; NULL if nothing does.
+    uint64_t argument_of;     // The recording from whose lw_recording_argument it comes, or 0.
     layout layout;
 };
 
@@ -47,6 +48,7 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
 // Holds no reference.
 static inline void capture_view(const lw_array *x, view *out) {
     out->storage = x->storage;
+    out->argument_of = x->argument_of;
     out->is_scalar = !x->device;
     out->dtype = x->dtype;
     out->has_rows = false;

@@ -32,12 +32,20 @@ static lw_status run_snapshot(const routine_call *call) {
     return call->outputs[0] ? LW_OK : lw_error_status();
 }
 
+static lw_array *snapshot_by(const routine *taking, lw_array *x) {
+    lw_array *taken = NULL;
+    if (x) call_routine(&(routine_call){taking, .input_count = 1, 1, &x, &taken});
+    return taken;
+}
+
 lw_array *array_snapshot(lw_array *x) {
     static const routine snapshot = {run_snapshot};
+    return snapshot_by(&snapshot, x);
+}
 
-    lw_array *taken = NULL;
-    if (x) call_routine(&(routine_call){&snapshot, .input_count = 1, 1, &x, &taken});
-    return taken;
+lw_array *array_of_constant(lw_array *constant) {
+    static const routine snapshot = {run_snapshot, .kind = MAKES_SOURCE};
+    return snapshot_by(&snapshot, constant);
 }
 
 static lw_array *stored_if(bool is_usable, lw_array *x) {

@@ -8,7 +8,10 @@
 // x, evaluated, in a storage of its own: its buffer stays as it is whatever another thread writes to x.
 lw_array *array_snapshot(lw_array *x);
 
-// The same, but of a pending array, only the elements that x views are computed, so the result may
+// The same for an array that nothing will write to.
+lw_array *array_of_constant(lw_array *constant);
+
+// array_snapshot, but of a pending array, only the elements that x views are computed, so the result may
 // be a copy with a layout of its own.
 lw_array *array_stored(lw_array *x);
 

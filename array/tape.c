@@ -13,6 +13,12 @@ static routine_call settings_of(const taped_item *item) {
 }
 
 static void recording_free(lw_recording *r) {
+    VECTOR_EACH (each, &r->scenes) {
+        for (int32_t i = 0; i < KEPT_REHEARSALS; i++) rehearsal_release(each->rehearsals[i]);
+        free(each->inputs.at);
+        free(each->outputs.at);
+        free(each->sources.at);
+    }
     VECTOR_EACH (each, &r->items) {
         if (each->routine && each->routine->hold)
             each->routine->hold((routine_call[]){settings_of(each)}, false);
@@ -24,6 +30,8 @@ static void recording_free(lw_recording *r) {
     VECTOR_EACH (each, &r->variables) lw_array_release(each->outer);
 
     hash_table_free(&r->numbers_of_storages, free);
+    free(r->outers.at);
+    free(r->scenes.at);
     free(r->variables.at);
     free(r->items.at);
     free(r->views.at);
@@ -67,7 +75,7 @@ static lw_status find_variable(lw_recording *r, storage *of, bool is_new, int32_
     *out = known ? *known : r->variables.count;
     if (known) return LW_OK;
 
-    TRY(vector_push(&r->variables, (variable){.argument = -1, .first_byte = INT64_MAX}));
+    TRY(vector_push(&r->variables, (variable){NULL, -1, 0, of->dtype, of->bytes, INT64_MAX}));
     if (!is_new) r->variables.at[*out].outer = array_of_storage(of);
     if (!is_new && !r->variables.at[*out].outer) return LW_ERROR_MEMORY;
 
@@ -93,17 +101,30 @@ static void note_reach(const view *seen, variable *of) {
     if (end > of->end_byte) of->end_byte = end;
 }
 
+// A handle of a later recording is one of ours too, as lw_recording_argument has looked at its source.
+static lw_status note_handle(const lw_recording *r, uint64_t argument_of, storage *reached,
+                             variable *own) {
+    if (!own->has_own_handle || own->outer || argument_of >= r->number) return LW_OK;
+
+    own->outer = array_of_storage(reached);
+    return own->outer ? LW_OK : LW_ERROR_MEMORY;
+}
+
 static lw_status add_view(lw_recording *r, const view *seen, bool is_new) {
     const layout *where = &seen->layout;
     taped_view added = {.dtype = seen->dtype, .is_scalar = seen->is_scalar, .has_rows = seen->has_rows,
                         .row = seen->row, .offset = where->offset, .ndim = where->ndim,
                         .first_number = r->numbers.count};
+    int32_t known = r->variables.count;
     TRY(find_variable(r, seen->storage, is_new, &added.variable));
+    if (added.variable == known && !is_new && !seen->is_scalar) TRY(vector_push(&r->outers, known));
     for (int32_t i = 0; i < where->ndim; i++) TRY(vector_push(&r->numbers, where->shape[i]));
     for (int32_t i = 0; i < where->ndim; i++) TRY(vector_push(&r->numbers, where->strides[i]));
 
-    r->variables.at[added.variable].last_item = r->items.count;
-    note_reach(seen, &r->variables.at[added.variable]);
+    variable *own = &r->variables.at[added.variable];
+    own->last_item = r->items.count;
+    note_reach(seen, own);
+    TRY(note_handle(r, seen->argument_of, seen->storage, own));
     return vector_push(&r->views, added);
 }
 
@@ -213,8 +234,27 @@ lw_recording *lw_record_begin(int32_t count, lw_array *const *arguments) {
     return open_recording = r;
 }
 
-lw_status lw_record_end(lw_recording *recording, int32_t count, lw_array *const *results) {
+lw_array *lw_recording_argument(lw_recording *recording, lw_array *argument) {
     ENTER();
+    if (!recording || !argument) return FAIL_EARLIER_NULL();
+
+    uint64_t name = name_of(argument->storage);
+    bool is_argument = false;
+    for (lw_recording *r = recording == open_recordings() ? recording : NULL; r; r = r->enclosing) {
+        const int32_t *number = hash_table_find(&r->numbers_of_storages, &name, sizeof name);
+        variable *own = number ? &r->variables.at[*number] : NULL;
+        if (own && r != recording) TRY_NULL(note_handle(r, argument->argument_of, argument->storage, own));
+        if (own && r == recording) is_argument = own->has_own_handle = own->argument >= 0;
+    }
+    if (!is_argument)
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "the array is no argument of the thread's latest recording");
+
+    lw_array *own = array_view(argument, &argument->layout);
+    if (own) own->argument_of = recording->number;
+    return own;
+}
+
+lw_status end_tape(lw_recording *recording, int32_t count, lw_array *const *results) {
     if (!recording) return fail_earlier();
     TRY(check_list(count, results));
     if (recording != open_recordings())
@@ -225,8 +265,10 @@ lw_status lw_record_end(lw_recording *recording, int32_t count, lw_array *const 
         if (recording->lacks_memory) break;
 
         int32_t number = recording->views.at[recording->views.count - 1].variable;
-        recording->variables.at[number].last_item = INT32_MAX;
+        recording->variables.at[number].last_item = IS_RESULT;
     }
+    VECTOR_EACH (each, &recording->variables)
+        if ((each->outer || each->argument >= 0) && each->last_item != IS_RESULT) each->last_item = OUTLIVES_TAPE;
 
     open_recording = recording->enclosing;
     recording->result_count = count;

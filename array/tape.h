@@ -1,7 +1,7 @@
 // Recording on request. While a thread records, each operation and each call that is more than
 // operations goes onto its tape, with a numbered variable in place of each storage.
 //
-// A replay puts the same operations into the log, so it is planned, cached and run as they were.
+// array/ops/replay plays it back.
 #ifndef LANEWISE_ARRAY_TAPE_H
 #define LANEWISE_ARRAY_TAPE_H
 
@@ -18,11 +18,19 @@ typedef struct routine_call {
     lw_array **outputs; // The caller releases them, after a failure too.
 } routine_call;
 
+typedef enum routine_kind {
+    RUNS_AT_ITS_CALL,
+    ONLY_RECORDS, // It only puts operations into the log.
+    MAKES_SOURCE, // It gives one new array, and could as well do so earlier.
+} routine_kind;
+
 typedef struct routine {
     lw_status (*run)(const routine_call *call);
 
     // Retains or releases the handles in the settings. May be NULL.
     void (*hold)(const routine_call *call, bool is_held);
+
+    routine_kind kind;
 } routine;
 
 extern _Thread_local struct lw_recording *open_recording;

@@ -90,7 +90,7 @@ lw_array *lw_from_host(lw_device *device, lw_dtype dtype, int32_t ndim, const in
     open_recording = NULL;
     LW_AUTO(lw_array) *constant = upload(device, dtype, ndim, shape, source);
     open_recording = paused;
-    return array_snapshot(constant);
+    return array_of_constant(constant);
 }
 
 lw_array *lw_to_device(lw_array *array, lw_device *device) {

@@ -243,7 +243,9 @@ static void hold_operators(const routine_call *call, bool is_held) {
 
 static lw_status tape_writes(int32_t count, const array_write *writes, lw_array **arrays,
                              taped_write *rest) {
-    static const routine writing = {run_taped_writes, hold_operators};
+    static const routine plain = {run_taped_writes, hold_operators, ONLY_RECORDS};
+    static const routine by_snippet = {run_taped_writes, hold_operators};
+    const routine *writing = &plain;
 
     for (int32_t i = 0; i < count; i++) {
         const array_write *each = &writes[i];
@@ -253,9 +255,10 @@ static lw_status tape_writes(int32_t count, const array_write *writes, lw_array 
         own[TAPED_VALUES] = each->values;
         own[TAPED_PLACES] = each->places;
         rest[i] = (taped_write){each->to.step, each->to.length, each->op};
+        if (users_function((callee){.op = each->op})) writing = &by_snippet;
         if (!own[TAPED_STARTS]) return lw_error_status();
     }
-    return call_routine(&(routine_call){&writing, NULL, rest, (size_t)count * sizeof *rest,
+    return call_routine(&(routine_call){writing, NULL, rest, (size_t)count * sizeof *rest,
                                         count * TAPED_COUNT, 0, arrays});
 }
 

@@ -5,11 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WEIGHT = 1 << 20 };
-
 // Many short rows are reduced one element after the other, which lets the reduce fuse as a map does.
-// Beyond the first length that is slow, unless the elements are computed from far fewer.
-enum { FEWEST_UNROLLED_ROWS = 256, SHORT_ROW = 4, LONGEST_UNROLLED_ROW = 16 };
+// That reads memory badly, so it is for elements that are computed from far fewer, or for a few very
+// short rows.
+enum { FEWEST_UNROLLED_ROWS = 256, LONGEST_UNROLLED_ROW = 16, SHORT_ROW = 4, FEW_ROWS = 1 << 16 };
 enum { MOST_UNROLLED_WEIGHT = 256 };
 
 void settle_facts(node *n) {
@@ -96,9 +95,10 @@ static bool should_unroll(const node *n) {
     for (int32_t axis = 0; axis < n->ndim; axis++)
         if (has_axis(n->is.folded, axis)) length *= n->shape[axis];
 
-    bool is_expanded = n->facts.source_bytes / length < n->bytes / 2;
-    return n->bytes / dtype_of(n->is.dtype)->size >= FEWEST_UNROLLED_ROWS &&
-           length <= (is_expanded ? LONGEST_UNROLLED_ROW : SHORT_ROW) &&
+    bool is_expanded = n->facts.source_bytes / length < n->bytes / dtype_of(n->is.dtype)->size * n->facts.widest / 2 || n->facts.source_bytes == 0;
+    int64_t rows = n->bytes / dtype_of(n->is.dtype)->size;
+    int64_t longest = is_expanded ? LONGEST_UNROLLED_ROW : rows <= FEW_ROWS ? SHORT_ROW : 0;
+    return rows >= FEWEST_UNROLLED_ROWS && length <= longest &&
            length * n->facts.weight <= MOST_UNROLLED_WEIGHT;
 }
 
@@ -122,11 +122,13 @@ void derive_facts_locked(node *n) {
                 (first && first != in->node) || (!is_loaded && source->has_several_sources);
             first = in->node;
         }
-        if (!is_loaded && own->weight < MOST_WEIGHT) own->weight += source->weight;
+        if (!is_loaded) own->weight += source->weight;
         if (is_join)
  own->source_bytes += source->source_bytes < n->bytes ? source->source_bytes : n->bytes;
  else if (source->source_bytes > own->source_bytes) own->source_bytes = source->source_bytes;
     }
+
+    if (own->weight > MOST_UNROLLED_WEIGHT) own->weight = MOST_UNROLLED_WEIGHT;
 
     if (is_any_fold(n)) {
         find_distances(n);

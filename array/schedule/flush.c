@@ -219,6 +219,7 @@ lw_status flush_if_due(work_log *log) {
     extent how_far = is_heavy_locked(log) ? ALL_OF_IT : FIRST_SEGMENT;
     bool is_due = how_far == ALL_OF_IT || log->length >= log->due_length;
     if (!is_due) log_rearm_locked(log, log->due_length);
+    is_due &= log->rehearsals == 0;
     graph_unlock();
 
     request wanted = {.frees_memory = is_too_much_pinned()};

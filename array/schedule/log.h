@@ -24,6 +24,7 @@ struct work_log {
     int32_t due_length;  // At which it is flushed unasked.
     int64_t heavy_bytes; // Of the large writes and folds since the last flush.
     atomic_bool is_due;
+    int32_t rehearsals; // Under way. They put off any flush.
 
     claim flushed_by; // It guards what follows.
     uint64_t runs;

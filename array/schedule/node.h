@@ -10,7 +10,7 @@
 
 #include "array/plan/kinds.h"
 #include "array/schedule/claim.h"
-#include "array/schedule/faults.h"
+#include "array/faults/faults.h"
 #include "kernels/ir/pass.h"
 
 #include <sys/queue.h>
@@ -139,6 +139,7 @@ typedef struct view {
     bool has_rows; // Each element starts a `row`, which is read or written at computed places.
     reach row;
     layout layout;
+    uint64_t argument_of; // As in its array.
 } view;
 
 void graph_lock(void);

@@ -1,6 +1,6 @@
 #include "array/schedule/run.h"
 
-#include "array/schedule/flags.h"
+#include "array/faults/flags.h"
 #include "array/schedule/overwriting.h"
 #include "core/base/error.h"
 #include "core/device/stream.h"
@@ -117,6 +117,13 @@ static lw_status begin_faults(run *r) {
     return LW_OK;
 }
 
+static const char *origin_of(const run *r, const cause *check) {
+    if (check->entry == NO_ENTRY) return "a snippet";
+
+    const node *n = r->stretch->nodes.at[check->entry];
+    return n ? n->call : present_call();
+}
+
 static lw_status foresee_faults(run *r, int32_t number, const fault_flag *flag) {
     const plan *p = r->plan;
     const result *written = &p->results.at[number];
@@ -132,7 +139,7 @@ static lw_status foresee_faults(run *r, int32_t number, const fault_flag *flag) 
         else
             words[count++] = (fault_word){
                 each->word,
-                each->entry == NO_ENTRY ? "a snippet" : r->stretch->nodes.at[each->entry]->call};
+                origin_of(r, each)};
     }
     return faults_add_words(own, &r->queue, flag, count, words);
 }
@@ -286,4 +293,14 @@ lw_status run_plan(work_log *log, plan *p, const stretch *s, progress *out) {
     int32_t failed = r.queue.has_failed ? r.done : r.added;
     *out = (progress){r.done, p->steps.at[failed < p->steps.count ? failed : failed - 1].entry};
     return status;
+}
+
+lw_status run_whole_plan(lw_device *device, plan *p, const stretch *s) {
+    __attribute__((cleanup(run_free))) run r = {p, s};
+    TRY(begin_run(&r, device));
+    while (r.added < p->steps.count) TRY(add_step(&r));
+    TRY(submit(&r));
+
+    free_dead_nodes(store_results(&r));
+    return LW_OK;
 }

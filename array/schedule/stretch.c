@@ -17,20 +17,23 @@ stretch *stretch_create(void) {
     return taken ? taken : allocate(sizeof *taken);
 }
 
-void stretch_release(stretch *unused) {
-    stretch *surplus = unused ? atomic_exchange(&spare, unused) : NULL;
-    if (!surplus) return;
+void stretch_free(stretch *unused) {
+    if (!unused) return;
 
-    segment *described = &surplus->described;
-    free((void *)surplus->chosen.at);
-    free((void *)surplus->nodes.at);
+    segment *described = &unused->described;
+    free((void *)unused->chosen.at);
+    free((void *)unused->nodes.at);
     free(described->entries.at);
     free(described->uses.at);
     free(described->numbers.at);
     free(described->offsets.at);
     free(described->scalars.at);
     free(described->callees.at);
-    free(surplus);
+    free(unused);
+}
+
+void stretch_release(stretch *unused) {
+    if (unused) stretch_free(atomic_exchange(&spare, unused));
 }
 
 // Room for a node, and for a buffer behind each of its inputs.

@@ -15,6 +15,9 @@ stretch *stretch_create(void);
 void stretch_release(stretch *unused);
 LW_DEFINE_AUTO(stretch)
 
+// For one that was simply allocated.
+void stretch_free(stretch *unused);
+
 // Describes the chosen nodes, and the buffers that they read.
 lw_status stretch_describe_locked(stretch *s);
 

@@ -26,6 +26,7 @@ device_tests += executable(
 device_tests += executable('test_apply', 'ops/test_apply.c', dependencies: raw_harness)
 
 device_tests += executable('test_routines', 'ops/test_routines.c', dependencies: harness)
+device_tests += executable('test_replay_arrays', 'ops/replay/test_replay_arrays.c', dependencies: harness)
 plain_tests += executable('test_routine_checks', 'ops/test_routine_checks.c', dependencies: harness)
 
 foreach path : [

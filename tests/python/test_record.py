@@ -211,3 +211,21 @@ def test_what_a_replay_could_not_repeat_is_refused():
         lw.record(lambda x: Body(x + 1, 1.0))(array(1))
     with pytest.raises(TypeError, match="takes a function"):
         lw.record(3)
+
+
+def test_a_global_that_was_the_first_argument_stays_the_global():
+    start = array(1, 2)
+    moved = counted(lambda x: x - start[:])
+
+    assert moved(start).tolist() == [0, 0]
+    assert moved(array(5, 5)).tolist() == [4, 3]
+    assert moved(array(7, 7)).tolist() == [6, 5]
+    assert moved(start).tolist() == [0, 0]
+    assert moved.runs == 2
+
+
+def test_an_argument_that_is_returned_is_the_same_object():
+    x = array(1, 2)
+    same = lw.record(lambda pair: pair[0])
+    assert same([x]) is x
+    assert same([x]) is x

@@ -62,7 +62,7 @@ static lw_status allocate_blank(const routine_call *call) {
 
 lw_array *lw_empty(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape) {
     ENTER();
-    static const routine allocation = {allocate_blank};
+    static const routine allocation = {allocate_blank, .kind = MAKES_SOURCE};
     blank wanted = {dtype};
     TRY_NULL(check_new_array(device, dtype, ndim, shape, &wanted.where));
 

@@ -3,11 +3,24 @@
 #include "array/selection.h"
 
 static PyTypeObject *recording_type;
-static _Thread_local bool is_recording;
+static _Thread_local lw_recording *open_recording;
 
 FUNCTION(_is_recording, "", "Whether this thread is within _record.") {
     READ({0});
-    return PyBool_FromLong(is_recording);
+    return PyBool_FromLong(open_recording != NULL);
+}
+
+FUNCTION(_own_handle, "argument, /",
+         "Within _record: a view of an argument, by which the function's uses of it are told from\n"
+         "those of a global with the same memory.") {
+    PyObject *argument;
+    lw_array *array;
+    READ(OBJECT(argument));
+    if (!as_array(argument, &array)) return NULL;
+
+    PyObject *made = array_object(CALLING(lw_recording_argument(open_recording, array)));
+    if (made) fields_of(made)->is_element = fields_of(argument)->is_element;
+    return made;
 }
 
 // A tuple that says for each of these Arrays whether it is an element.
@@ -21,9 +34,9 @@ static PyObject *element_flags(PyObject *arrays) {
 
 // The object keeps the flags of the results in the place of a recipe.
 static bool run_recorded(handle_object *recording, PyObject *function) {
-    is_recording = true;
+    open_recording = recording->handle;
     OWNED *listed = PyObject_CallNoArgs(function);
-    is_recording = false;
+    open_recording = NULL;
 
     ARRAY_LIST results = {0};
     OWNED *arrays = listed ? PySequence_Tuple(listed) : NULL;
@@ -82,7 +95,7 @@ bool add_recordings(PyObject *module) {
         {Py_tp_methods, methods},
         {0},
     };
-    static PyMethodDef functions[] = {ROW(_is_recording), ROW(_record), {0}};
+    static PyMethodDef functions[] = {ROW(_is_recording), ROW(_own_handle), ROW(_record), {0}};
 
     return PyModule_AddFunctions(module, functions) == 0 &&
            add_type(module, "lanewise._core._Recording", Py_TPFLAGS_DISALLOW_INSTANTIATION, slots,

@@ -145,25 +145,43 @@ class _Cache:
 # Recording
 
 
+def _with_own_handles(given: Any, made: dict[int, Array]) -> Any:
+    """`given` with a new handle for each array, but for those in the attributes of objects."""
+    if type(given) is Array and device_of(given):
+        if id(given) not in made:
+            made[id(given)] = _core._own_handle(given)
+        return made[id(given)]
+    if type(given) in (tuple, list):
+        return type(given)(_with_own_handles(each, made) for each in given)
+    if type(given) is dict:
+        return {name: _with_own_handles(each, made) for name, each in given.items()}
+    return given
+
+
 def _record_call(
     function: Callable[..., Any], positional: Any, keywords: Any
 ) -> tuple[Any, _Entry, list[Any]]:
     """Its result, an entry for the cache, and the objects that its key knows by their id."""
     key, arrays, objects = _core._flatten(positional, keywords)
-    known = [*arrays, *objects]
     outcome: list[Any] = []
 
     def run() -> list[Array]:
-        result = function(*positional, **keywords)
-        key_after, arrays_after, _ = _core._flatten(positional, keywords)
-        if key_after != key or not _are_the_same(arrays, arrays_after):
+        own_positional, own_keywords = _with_own_handles((positional, keywords), {})
+        own_key, own_arrays, _ = _core._flatten(own_positional, own_keywords)
+
+        result = function(*own_positional, **own_keywords)
+        key_after, arrays_after, _ = _core._flatten(own_positional, own_keywords)
+        if key_after != own_key or not _are_the_same(own_arrays, arrays_after):
             raise RuntimeError(
                 "the recorded function has changed an entry or an attribute of an argument, which "
                 "a replay would not do: write arrays in place, as in `x[...] = y`, or return them"
             )
 
-        outcome.extend((result, _builder_of(result, known)))
-        return known[len(arrays) + len(objects) :]
+        known = [*own_arrays, *objects]
+        build = _builder_of(result, known)
+        results = known[len(arrays) + len(objects) :]
+        outcome.extend((build(arrays + objects + results), build))
+        return results
 
     recording = _core._record(run, arrays)
     result, build = outcome

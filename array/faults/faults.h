@@ -2,8 +2,8 @@
 //
 // A kernel that meets a bad index raises a flag on the device and goes on. The flag travels with
 // all that is computed from its result, and a read looks at it.
-#ifndef LANEWISE_ARRAY_SCHEDULE_FAULTS_H
-#define LANEWISE_ARRAY_SCHEDULE_FAULTS_H
+#ifndef LANEWISE_ARRAY_FAULTS_FAULTS_H
+#define LANEWISE_ARRAY_FAULTS_FAULTS_H
 
 #include "kernels/ir/fault.h"
 

@@ -1,6 +1,6 @@
 // The device memory of flags. They are tiny and many, so those of one stream share pages.
-#ifndef LANEWISE_ARRAY_SCHEDULE_FLAGS_H
-#define LANEWISE_ARRAY_SCHEDULE_FLAGS_H
+#ifndef LANEWISE_ARRAY_FAULTS_FLAGS_H
+#define LANEWISE_ARRAY_FAULTS_FLAGS_H
 
 #include "kernels/ir/fault.h"
 

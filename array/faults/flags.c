@@ -1,4 +1,4 @@
-#include "array/schedule/flags.h"
+#include "array/faults/flags.h"
 
 #include "core/base/error.h"
 #include "core/base/hash.h"

@@ -1,6 +1,6 @@
-#include "array/schedule/faults.h"
+#include "array/faults/faults.h"
 
-#include "array/schedule/flags.h"
+#include "array/faults/flags.h"
 #include "core/base/error.h"
 #include "core/device/stream.h"
 #include "core/memory/buffer.h"
