@@ -34,7 +34,7 @@ static void array_init(storage *shared, lw_device *device, lw_dtype dtype, const
                        lw_array *out) {
     atomic_init(&out->references, 1);
     out->storage = shared;
-    out->device = lw_device_retain(device);
+    out->device = device == shared->home ? device : lw_device_retain(device);
     out->dtype = dtype;
     out->is_weak = false;
     out->argument_of = 0;
@@ -48,18 +48,21 @@ static storage *storage_create(node *n, lw_dtype dtype, int64_t bytes) {
     if (!first) return NULL;
 
     storage *made = (storage *)(first + 1);
-    *made = (storage){1, n, dtype, bytes};
+    *made = (storage){1, n, dtype, bytes, n ? lw_device_retain(n->is.device) : NULL};
     return made;
 }
 
 static void storage_release(storage *shared) {
     if (!reference_drop_unlisted(&shared->references)) return;
 
-    if (shared->node) node_leave_storage(shared->node);
+    if (shared->node) {
+        node_leave_storage(shared->node);
+        lw_device_release(shared->home);
+    }
     free(first_handle(shared));
 }
 
-static lw_array *view_on(lw_device *device, const lw_array *x, const layout *where) {
+lw_array *view_on(lw_device *device, const lw_array *x, const layout *where) {
     lw_array *made = allocate_uncleared(sizeof *made);
     if (!made) return NULL;
 
@@ -162,10 +165,9 @@ void lw_array_release(lw_array *array) {
     if (!array || !reference_drop_unlisted(&array->references)) return;
 
     storage *shared = array->storage;
-    lw_device *device = array->device;
+    if (array->device != shared->home) lw_device_release(array->device);
     if (array != first_handle(shared)) free(array);
     storage_release(shared);
-    lw_device_release(device);
 }
 
 // Bindings ask for these facts all the time, so only a failure opens a call.

@@ -33,6 +33,9 @@ lw_array *array_of_storage(storage *kept);
 
 lw_array *array_of_scalar(lw_dtype dtype, const void *element);
 
+// A view of x's storage whose work goes to the stream that `device` carries.
+lw_array *view_on(lw_device *device, const lw_array *x, const layout *where);
+
 // Another view of x's storage.
 lw_array *array_view(const lw_array *x, const layout *where);
 
@@ -41,7 +44,11 @@ lw_array *array_view(const lw_array *x, const layout *where);
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
                       int32_t count, lw_array *const *inputs);
 
-// The same for views, whose layouts this broadcasts in place.
+// The short way for a built-in function of floats or integers that need no promotion or broadcasting,
+// as most operations in a loop are. False if the operands, which may be NULL, are not such.
+bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array **out);
+
+// array_defer for views, whose layouts this broadcasts in place.
 lw_array *defer_on_views(const operation *is, const layout *domain, const layout *result,
                          int32_t count, view *inputs);
 

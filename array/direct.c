@@ -21,10 +21,8 @@ static lw_array *take_snapshot(const lw_array *x) {
     LW_AUTO(lw_array) *whole = array_of_node(n, &x->layout);
     if (!whole) return NULL;
 
-    lw_device_release(whole->device);
-    whole->device = lw_device_retain(x->device);
     whole->dtype = x->dtype;
-    return lw_array_retain(whole);
+    return view_on(x->device, whole, &x->layout);
 }
 
 static lw_status run_snapshot(const routine_call *call) {

@@ -33,6 +33,7 @@ array = static_library(
   'schedule/fixed.c',
   'faults/flags.c',
   'schedule/flush.c',
+  'schedule/graph_lock.c',
   'schedule/log.c',
   'schedule/node.c',
   'schedule/overwriting.c',

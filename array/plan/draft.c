@@ -12,6 +12,9 @@
 // and the kernel is slow to compile and short of registers.
 enum { MOST_SHARED_OPERANDS = 32, MOST_SHARED_FOLDS = 4, MOST_COST_BETWEEN_WRITES = 400 };
 
+// Writes of so few elements save no memory traffic by sharing a pass, and go half as far.
+enum { FEW_ELEMENTS = 4096 };
+
 static spares spare_drafts = {sizeof(draft)};
 
 draft *draft_create(planning *of) {
@@ -373,14 +376,20 @@ static bool writes_in_place_here(const draft *d) {
 }
 
 static bool is_worth_sharing(const draft *d, const draft_counts *before, int32_t position) {
+    if (d->planning->is_modest && !d->takes_member) return false;
+
     int32_t operands = d->pass->operand_count;
     for (const pending_write *each = d->writes; each < d->writes + d->count.writes; each++)
         operands += each->replaced_by < 0;
     for (const member *each = d->members; each < d->members + d->count.members; each++)
         operands += is_needed_from(d, each, position);
 
-    return operands <= MOST_SHARED_OPERANDS &&
-           (before->writes == 0 || d->count.cost <= MOST_COST_BETWEEN_WRITES);
+    if (before->writes == 0) return operands <= MOST_SHARED_OPERANDS;
+
+    int64_t elements = 1;
+    for (int32_t axis = 0; axis < d->pass->ndim; axis++) elements *= d->pass->shape[axis];
+    int32_t share = elements <= FEW_ELEMENTS ? 2 : 1;
+    return share * operands <= MOST_SHARED_OPERANDS && share * d->count.cost <= MOST_COST_BETWEEN_WRITES;
 }
 
 // Elements are overwritten only in the last stage of the last launch, when all loads are done. A row's
@@ -448,6 +457,7 @@ lw_status draft_add(draft *d, const statement *added, bool *has_joined) {
 
     d->depth = d->cut_length = 0;
     d->cut = NO_ENTRY;
+    d->takes_member = false;
     d->first_read = d->count.reads;
     *has_joined = add_statement(d, added);
     if (*has_joined) TRY(check_joined(d, added, &saved.count, has_joined));

@@ -20,6 +20,7 @@ typedef struct planning {
     guards *assumed;
     duty *duties;
     int32_t *homes;   // The slot of each entry, once it has one.
+    bool is_modest;   // See plan.h.
     int32_t position; // The statements before this entry have all been placed.
 } planning;
 
@@ -91,6 +92,7 @@ typedef struct draft {
 
     // Of the statement at hand.
     bool is_per_row;
+    bool takes_member; // It uses the value of an earlier statement of the pass.
     value place; // Along the piece of a join that the walk is in.
     int32_t first_read, depth;
     refusal refused;

@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+enum { FEWEST_IRREGULAR_KERNELS = 6 };
+
 typedef struct partition {
     planning known;
     plan *made;
@@ -191,16 +193,18 @@ static lw_status fill_plan(partition *p) {
     return p->known.assumed->failed ? LW_ERROR_MEMORY : LW_OK;
 }
 
-plan *plan_create(lw_device *device, const segment *s, explanation *explained, int32_t *blamed) {
+static plan *partition_segment(lw_device *device, const segment *s, bool is_modest, explanation *explained, int32_t *blamed) {
     plan *made = allocate(sizeof *made);
     if (!made) return NULL;
 
     script_init(device, s->offsets.at, &made->script);
+    made->is_modest = is_modest;
     made->script.explained = explained;
     made->assumed.offsets = s->offsets.at;
 
     size_t count = (size_t)s->entries.count;
     partition p = {{s, device, &made->script.slots, &made->assumed}, made};
+    p.known.is_modest = is_modest;
     p.known.duties = allocate_uncleared(count * sizeof(duty));
     p.known.homes = allocate_uncleared(count * sizeof(int32_t));
     p.open = draft_create(&p.known);
@@ -217,6 +221,20 @@ plan *plan_create(lw_device *device, const segment *s, explanation *explained, i
     return NULL;
 }
 
+static size_t missing_kernels(const plan *p) {
+    return p->script.wanted.count;
+}
+
+plan *plan_create(lw_device *device, const segment *s, explanation *explained, int32_t *blamed) {
+    plan *eager = partition_segment(device, s, false, explained, blamed);
+    if (!eager || missing_kernels(eager) < FEWEST_IRREGULAR_KERNELS) return eager;
+
+    plan *modest = partition_segment(device, s, true, NULL, blamed);
+    bool is_irregular = !modest || 2 * missing_kernels(modest) < missing_kernels(eager);
+    plan_release(is_irregular ? eager : modest);
+    return is_irregular ? modest : eager;
+}
+
 lw_status plan_build(plan **built, const segment *s, int32_t *blamed) {
     bool fits;
     int32_t failed;
@@ -229,7 +247,7 @@ lw_status plan_build(plan **built, const segment *s, int32_t *blamed) {
     if (status != LW_OK || fits) return status;
 
     LW_AUTO(plan) *unfit = *built;
-    *built = plan_create(unfit->script.device, s, NULL, blamed);
+    *built = partition_segment(unfit->script.device, s, unfit->is_modest, NULL, blamed);
     return *built ? plan_build(built, s, blamed) : lw_error_status();
 }
 

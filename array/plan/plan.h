@@ -44,6 +44,10 @@ typedef struct lifetime {
 } lifetime;
 
 typedef struct plan {
+    // Statements share a pass only to hand over a value. This is for irregular work, in which each
+    // other combination of statements would be a kernel to compile and be used but once.
+    bool is_modest;
+
     script script;
     guards assumed;
     VECTOR(int32_t) inputs; // The entries that are buffers, whose slots are the first.

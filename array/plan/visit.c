@@ -205,8 +205,10 @@ static bool visit_seen(draft *d, int32_t user, int32_t number, layout *seen,
     layout *elements = &d->levels[d->depth + 1].elements;
     if (is_read_at_places(s, entry_at(d, user), number) || !in_elements(seen, size, elements)) return refuse_without(d, u->source);
 
+    bool is_statement = d->planning->duties[u->source].is_statement;
+    d->takes_member |= is_statement;
     if (!find_visit(d, u->source, elements, out)) {
-        if (d->planning->duties[u->source].is_statement) return refuse(d, NEEDS_OWN_PASS);
+        if (is_statement) return refuse(d, NEEDS_OWN_PASS);
 
         d->depth++;
         bool is_visited = visit_entry(d, u->source, elements, out);

@@ -232,23 +232,7 @@ static lw_function *power_function(lw_dtype dtype, lw_array *exponent) {
     return builtin_function(number.imag == 0 ? power_for(dtype, number.real) : BUILTIN_pow);
 }
 
-// Arithmetic on floats of one dtype, which most calls are, has no types to work out.
-static bool is_plain_arithmetic(const lw_function *function, lw_array *const *arguments) {
-    type_rule rule = function->rule;
-    bool keeps_floats =
-        rule == ANY_NUMBER || rule == NOT_BOOL || rule == DIVISION || rule == FLOATING;
-    lw_dtype dtype = arguments[0]->dtype;
-    if (!keeps_floats || (dtype != LW_FLOAT32 && dtype != LW_FLOAT64)) return false;
-
-    const lw_array *other = function->arity == 2 ? arguments[1] : arguments[0];
-    return other->dtype == dtype && other->storage->dtype == dtype &&
-           arguments[0]->storage->dtype == dtype;
-}
-
 lw_array *map_builtin(lw_device *device, lw_function *function, lw_array *const *arguments) {
-    if (is_plain_arithmetic(function, arguments))
-        return map_exactly(device, function, arguments[0]->dtype, function->arity, arguments);
-
     call_types types = {0};
     TRY_NULL(builtin_signature(function, arguments, &types));
 

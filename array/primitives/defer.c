@@ -82,7 +82,7 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
     if (bytes == 0) return lw_empty(is->device, is->dtype, where.ndim, where.shape);
     if (has_wide_elements(is, count, inputs)) return defer_wide(is, domain, result, count, inputs);
 
-    node *recorded = record_operation(is, bytes, count, inputs, present_call());
+    node *recorded = record_on_views(is, bytes, count, inputs, present_call());
     lw_array *made = array_of_node(recorded, &where);
     if (made && is_recording()) {
         recorded->taped_in = recording_number();
@@ -92,6 +92,58 @@ lw_array *defer_on_views(const operation *is, const layout *domain, const layout
     if (!made || (is_fusing() && !(recorded->reads_foreign && open_calls == 0))) return made;
 
     return unless_failed(made, lw_evaluate(1, &made));
+}
+
+// Plain arithmetic
+
+static bool keeps_dtype(const lw_function *function, lw_dtype dtype) {
+    type_rule rule = function->rule;
+    if (dtype == LW_FLOAT32 || dtype == LW_FLOAT64)
+        return rule == ANY_NUMBER || rule == NOT_BOOL || rule == DIVISION || rule == FLOATING;
+    return (dtype == LW_INT32 || dtype == LW_INT64) && (rule == ANY_NUMBER || rule == NOT_BOOL);
+}
+
+// Whether x goes with `like`, an array on a device, just as it is or as its one element.
+static bool is_like(const lw_array *x, const lw_array *like) {
+    return x->dtype == like->dtype && x->storage->dtype == like->dtype &&
+           (!x->device || x->device == like->device) &&
+           (x == like || x->layout.ndim == 0 || layout_has_shape_of(&x->layout, &like->layout));
+}
+
+static source_view source_of_array(const lw_array *x) {
+    static const int64_t repeats[LW_MAX_DIMS];
+    const int64_t *strides = !x->device ? NULL : x->layout.ndim ? x->layout.strides : repeats;
+    return (source_view){x->storage, strides, NULL, x->layout.offset, x->dtype};
+}
+
+bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array **out) {
+    const lw_array *a = arguments[0], *b = arguments[function->arity - 1];
+    if (!a || !b) return false;
+
+    const lw_array *like = a->device && (a->layout.ndim > 0 || !b->device) ? a : b;
+    if (!like->device || !keeps_dtype(function, like->dtype) || !is_like(a, like) || !is_like(b, like) ||
+        is_recording() || !is_fusing())
+        return false;
+
+    layout where;
+    int64_t bytes = dtype_of(like->dtype)->size;
+    where.ndim = like->layout.ndim;
+    where.offset = 0;
+    for (int32_t axis = where.ndim - 1; axis >= 0; axis--) {
+        where.strides[axis] = bytes;
+        bytes *= where.shape[axis] = like->layout.shape[axis];
+    }
+    if (bytes == 0) return false;
+
+    const source_view sources[] = {source_of_array(a), source_of_array(b)};
+    node *recorded = record_operation(&(operation){NODE_MAP, like->dtype, like->device, {function}}, bytes,
+                                      &where, function->arity, sources, present_call());
+    *out = array_of_node(recorded, &where);
+    if (*out && recorded->reads_foreign) {
+        has_read_foreign = true;
+        *out = run_if_foreign(*out);
+    }
+    return true;
 }
 
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,

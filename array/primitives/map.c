@@ -93,6 +93,9 @@ lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *argument
         return FAIL_NULL(LW_ERROR_ARGUMENT, "%s takes %d arguments, not %d", function->name,
                          function->arity, count);
 
+    lw_array *plain;
+    if (!function->snippet && arguments && defer_if_plain(function, arguments, &plain)) return plain;
+
     lw_device *device;
     TRY_NULL(require_device(count, arguments, &device));
     if (!function->snippet) return AS_ONE_CALL(map_builtin(device, function, arguments));

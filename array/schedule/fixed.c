@@ -22,10 +22,8 @@ void unwatch_locked(node *n) {
     n->outside.is_watched = false;
 }
 
-bool may_change_locked(const node *n) {
-    if (is_pending_locked(n)) return n->reads_foreign;
-    if (!n->outside.was_fixed || n->outside.is_frozen) return false;
-    return n->outside.holds > 0 || buffer_is_mapped(n->buffer);
+bool may_change_outside_locked(const node *stored) {
+    return !stored->outside.is_frozen && (stored->outside.holds > 0 || buffer_is_mapped(stored->buffer));
 }
 
 static void fix_locked(node *n) {

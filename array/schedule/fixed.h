@@ -16,7 +16,11 @@ static inline bool is_fixed_locked(const node *n) {
 bool is_foreign(node *n);
 
 // Whether other code may change what a node is computed from.
-bool may_change_locked(const node *n);
+bool may_change_outside_locked(const node *stored);
+
+static inline bool may_change_locked(const node *n) {
+    return is_pending_locked(n) ? n->reads_foreign : n->outside.was_fixed && may_change_outside_locked(n);
+}
 
 // The first fixes a node for all of its life. The second also makes it foreign, until foreign_drop.
 void fix_shared(node *n);
@@ -35,7 +39,6 @@ lw_status run_small_readers(node *n, bool is_covered);
 lw_status make_way(node *written);
 
 // A node that has ever been fixed is watched while it may have readers.
-void watch_locked(node *n);
 void unwatch_locked(node *n);
 
 #endif

@@ -213,17 +213,17 @@ static lw_status flush_unasked(work_log *log, const request *wanted, extent how_
 }
 
 lw_status flush_if_due(work_log *log) {
-    if (!atomic_load_explicit(&log->is_due, memory_order_relaxed)) return LW_OK;
+    if (!is_due(log)) return LW_OK;
 
     graph_lock();
     extent how_far = is_heavy_locked(log) ? ALL_OF_IT : FIRST_SEGMENT;
-    bool is_due = how_far == ALL_OF_IT || log->length >= log->due_length;
-    if (!is_due) log_rearm_locked(log, log->due_length);
-    is_due &= log->rehearsals == 0;
+    bool flushes = how_far == ALL_OF_IT || log->length >= log->due_length;
+    if (!flushes) log_rearm_locked(log, log->due_length);
+    flushes &= log->rehearsals == 0;
     graph_unlock();
 
     request wanted = {.frees_memory = is_too_much_pinned()};
-    return is_due ? flush_unasked(log, &wanted, how_far) : LW_OK;
+    return flushes ? flush_unasked(log, &wanted, how_far) : LW_OK;
 }
 
 lw_status try_to_flush(lw_device *device) {

@@ -51,6 +51,10 @@ void recall_readers_locked(node *n);
 // Takes the nodes up to `position` off the log, as far as no listed node reads them.
 void log_retire_locked(work_log *log, uint64_t position);
 
+static inline bool is_due(const work_log *log) {
+    return atomic_load_explicit(&log->is_due, memory_order_relaxed);
+}
+
 // Whether so much heavy work waits that the device should get it now.
 bool is_heavy_locked(const work_log *log);
 

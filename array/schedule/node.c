@@ -5,25 +5,19 @@
 #include "array/schedule/log.h"
 #include "array/schedule/pins.h"
 #include "core/base/error.h"
-#include "core/base/lock.h"
 #include "core/device/device.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-STATIC_MUTEX(lock);
-
-void graph_lock(void) {
-    mutex_lock(&lock);
-}
-
-void graph_unlock(void) {
-    mutex_unlock(&lock);
-}
-
 uint64_t next_serial_locked(void) {
     static uint64_t last;
     return ++last;
+}
+
+// Any other node lives only as long as its storage or a reader on its stream, which hold the device.
+static bool holds_device(const node *n) {
+    return n->is.kind == NODE_BUFFER || n->is.kind == NODE_WRITE;
 }
 
 node *node_create(const operation *is, int64_t bytes, size_t tail_size) {
@@ -36,7 +30,7 @@ node *node_create(const operation *is, int64_t bytes, size_t tail_size) {
     n->is = *is;
     n->bytes = bytes;
     n->references = n->storages = 1;
-    lw_device_retain(is->device);
+    if (holds_device(n)) lw_device_retain(is->device);
     callee_retain(is->calls);
     return n;
 }
@@ -52,19 +46,17 @@ node *node_of_buffer(lw_device *device, lw_dtype dtype, lw_buffer *buffer) {
 }
 
 node *node_retain(node *n) {
-    LOCK(&lock);
-    return node_retain_locked(n);
+    graph_lock();
+    node_retain_locked(n);
+    graph_unlock();
+    return n;
 }
 
 node *node_of_storage(const storage *of) {
-    LOCK(&lock);
-    return node_retain_locked(of->node);
-}
-
-void link_input_locked(input *reader, node *source) {
-    reader->node = node_retain_locked(source);
-    LIST_INSERT_HEAD(&source->readers, reader, link);
-    if (source->outside.was_fixed) watch_locked(source);
+    graph_lock();
+    node *n = node_retain_locked(of->node);
+    graph_unlock();
+    return n;
 }
 
 void move_readers_locked(node *from, node *to) {
@@ -124,7 +116,7 @@ void free_dead_nodes(node *dead) {
             free(n->on_host);
         }
         callee_release(n->is.calls);
-        lw_device_release(n->is.device);
+        if (holds_device(n)) lw_device_release(n->is.device);
         free(n);
     }
 }
@@ -157,6 +149,7 @@ void node_store_locked(node *n, lw_buffer *buffer, const faults *raised, node **
     if (older && older->buffer == buffer) n->outside.was_fixed = older->outside.was_fixed;
     if (older && older->buffer && older->buffer != buffer) pin_if_left_locked(older);
 
+    if (!holds_device(n)) lw_device_retain(n->is.device);
     n->is.kind = NODE_BUFFER;
     n->buffer = lw_buffer_retain(buffer);
     if (raised) faults_copy(&n->faults, raised);
@@ -167,12 +160,15 @@ void node_store_locked(node *n, lw_buffer *buffer, const faults *raised, node **
 }
 
 lw_buffer *node_buffer(node *n) {
-    LOCK(&lock);
-    return n->buffer;
+    graph_lock();
+    lw_buffer *buffer = n->buffer;
+    graph_unlock();
+    return buffer;
 }
 
 void node_copy_faults(node *n, faults *out) {
     out->count = 0;
-    LOCK(&lock);
+    graph_lock();
     faults_copy(out, &n->faults);
+    graph_unlock();
 }

@@ -10,6 +10,7 @@
 
 #include "array/plan/kinds.h"
 #include "array/schedule/claim.h"
+#include "array/schedule/graph_lock.h"
 #include "array/faults/faults.h"
 #include "kernels/ir/pass.h"
 
@@ -126,6 +127,7 @@ typedef struct storage {
     node *node;
     lw_dtype dtype;
     int64_t bytes;
+    lw_device *home; // The device of its first node. Handles on the same stream share this reference.
     claim written_by;      // See begin_write.
     _Atomic uint64_t name; // By which tapes know it, or 0.
     _Alignas(8) char scalar[];
@@ -142,8 +144,19 @@ typedef struct view {
     uint64_t argument_of; // As in its array.
 } view;
 
-void graph_lock(void);
-void graph_unlock(void);
+// The same in short, for a layout whose shape is known.
+typedef struct source_view {
+    storage *storage;
+    const int64_t *strides; // NULL for a scalar.
+    const reach *row;       // NULL if it has none.
+    int64_t offset;
+    lw_dtype dtype;
+} source_view;
+
+static inline source_view source_of(const view *seen) {
+    return (source_view){seen->storage, seen->is_scalar ? NULL : seen->layout.strides,
+                         seen->has_rows ? &seen->row : NULL, seen->layout.offset, seen->dtype};
+}
 
 // A number that no mark or search has had.
 uint64_t next_serial_locked(void);
@@ -173,7 +186,13 @@ node *node_of_storage(const storage *of);
 void node_leave_storage(node *n);
 
 // Makes `reader` one of the readers of `source`, which it retains.
-void link_input_locked(input *reader, node *source);
+void watch_locked(node *n); // See fixed.h.
+
+static inline void link_input_locked(input *reader, node *source) {
+    reader->node = node_retain_locked(source);
+    LIST_INSERT_HEAD(&source->readers, reader, link);
+    if (source->outside.was_fixed) watch_locked(source);
+}
 
 // Has all readers of `from` read `to`. The caller holds `from`.
 void move_readers_locked(node *from, node *to);

@@ -16,22 +16,25 @@ static size_t padded_size(lw_dtype dtype) {
 }
 
 // Returns what follows the part of the node's tail that it has filled.
-static int64_t *capture(node *n, const view *seen, int64_t *room, input *out) {
-    *out = (input){.dtype = seen->dtype, .reader = n};
-    if (seen->is_scalar) {
-        size_t size = (size_t)dtype_of(seen->dtype)->size;
-        out->scalar = memcpy(room, seen->storage->scalar + seen->layout.offset, size);
+static int64_t *capture(node *n, const source_view *seen, int64_t *room, input *out) {
+    out->node = NULL;
+    out->dtype = seen->dtype;
+    out->has_rows = seen->row;
+    out->reader = n;
+    if (!seen->strides) {
+        out->offset = 0;
+        out->strides = NULL;
+        out->scalar = memcpy(room, seen->storage->scalar + seen->offset, (size_t)dtype_of(seen->dtype)->size);
         return room + padded_size(seen->dtype) / sizeof *room;
     }
 
-    out->has_rows = seen->has_rows;
-    out->offset = seen->layout.offset;
+    out->scalar = NULL;
+    out->offset = seen->offset;
     out->strides = room;
-    for (int32_t axis = 0; axis < n->ndim; axis++)
-        *room++ = n->shape[axis] > 1 ? seen->layout.strides[axis] : 0;
-    if (seen->has_rows) {
-        *room++ = seen->row.step;
-        *room++ = seen->row.length;
+    for (int32_t axis = 0; axis < n->ndim; axis++) *room++ = n->shape[axis] > 1 ? seen->strides[axis] : 0;
+    if (seen->row) {
+        *room++ = seen->row->step;
+        *room++ = seen->row->length;
     }
     return room;
 }
@@ -46,15 +49,16 @@ static uint32_t token_of(const node *n) {
 }
 
 // Its inputs are yet to be linked.
-static node *make_node(const operation *is, int64_t bytes, int32_t count, const view *inputs) {
+static node *make_node(const operation *is, int64_t bytes, const layout *domain, int32_t count,
+                       const source_view *inputs) {
     work_log *log = log_of(is->device);
     if (!log) return NULL;
 
-    int32_t ndim = count ? inputs->layout.ndim : 0;
-    size_t scalar_bytes = 0, numbers = 2 * (size_t)ndim;
-    for (const view *each = inputs; each < inputs + count; each++) {
-        scalar_bytes += each->is_scalar ? padded_size(each->dtype) : 0;
-        numbers += each->is_scalar ? 0 : (size_t)(ndim + 2 * each->has_rows);
+    int32_t ndim = domain->ndim;
+    size_t scalar_bytes = 0, numbers = (size_t)(2 + count) * (size_t)ndim;
+    for (const source_view *each = inputs; each < inputs + count; each++) {
+        if (!each->strides) scalar_bytes += padded_size(each->dtype);
+        if (each->row) numbers += 2;
     }
     if (scalar_bytes > MAX_SCALAR_BYTES)
         return FAIL_NULL(
@@ -69,21 +73,21 @@ static node *make_node(const operation *is, int64_t bytes, int32_t count, const 
     n->ndim = ndim;
     n->input_count = count;
     n->shape = (int64_t *)(n->inputs + count);
-    for (int32_t axis = 0; axis < ndim; axis++) n->shape[axis] = inputs->layout.shape[axis];
+    for (int32_t axis = 0; axis < ndim; axis++) n->shape[axis] = domain->shape[axis];
 
     int64_t *room = distances_of(n) + ndim;
     for (int32_t i = 0; i < count; i++) room = capture(n, &inputs[i], room, &n->inputs[i]);
     n->token = token_of(n);
-    n->is_doubtful = is_doubtful(is->calls) || (is->kind == NODE_REDUCE && layout_size(&inputs->layout) > LONG_REDUCE_ELEMENTS);
+    n->is_doubtful = is_doubtful(is->calls) || (is->kind == NODE_REDUCE && layout_size(domain) > LONG_REDUCE_ELEMENTS);
     n->thread = (uint32_t)thread_number();
     return n;
 }
 
 // Linking it
 
-static node *find_stranger_locked(const node *n, const view *inputs) {
+static node *find_stranger_locked(const node *n, const source_view *inputs) {
     for (int32_t i = 0; i < n->input_count; i++) {
-        node *source = inputs[i].is_scalar ? NULL : inputs[i].storage->node;
+        node *source = inputs[i].storage->node;
         if (source && is_pending_locked(source) && source->log != n->log) return source;
     }
     return NULL;
@@ -91,7 +95,7 @@ static node *find_stranger_locked(const node *n, const view *inputs) {
 
 // Takes the lock at a moment when no input is pending on another stream, and no other thread is
 // writing the destination by a call of its own.
-static lw_status lock_when_ready(const node *n, const view *inputs) {
+static lw_status lock_when_ready(const node *n, const source_view *inputs) {
     for (;;) {
         graph_lock();
         node *stranger = find_stranger_locked(n, inputs);
@@ -106,23 +110,24 @@ static lw_status lock_when_ready(const node *n, const view *inputs) {
 }
 
 static void link_source_locked(node *n, input *in, node *source) {
-    if (!source->is_listed) recall_locked(source);
+    if (is_pending_locked(source) && !source->is_listed) recall_locked(source);
     link_input_locked(in, source);
     n->reads_foreign |= may_change_locked(source);
     n->is_doubtful |= source->is_doubtful && is_pending_locked(source);
     n->may_fault |= may_fault_locked(source) || (n->is.kind == NODE_MAP && in->has_rows);
 }
 
-static void link_inputs_locked(node *n, int32_t first, const view *inputs) {
+static void link_inputs_locked(node *n, int32_t first, const source_view *inputs) {
     for (int32_t i = first; i < n->input_count; i++)
-        if (!inputs[i].is_scalar) link_source_locked(n, &n->inputs[i], inputs[i].storage->node);
+        if (inputs[i].strides) link_source_locked(n, &n->inputs[i], inputs[i].storage->node);
 }
 
-node *record_operation(const operation *is, int64_t bytes, int32_t count, const view *inputs, const char *call) {
-    node *n = make_node(is, bytes, count, inputs);
+__attribute__((flatten)) node *record_operation(const operation *is, int64_t bytes, const layout *domain,
+                                                int32_t count, const source_view *inputs, const char *call) {
+    node *n = make_node(is, bytes, domain, count, inputs);
     if (!n) return NULL;
 
-    if (flush_if_due(n->log) != LW_OK || lock_when_ready(n, inputs) != LW_OK) {
+    if ((is_due(n->log) && flush_if_due(n->log) != LW_OK) || lock_when_ready(n, inputs) != LW_OK) {
         node_release(n);
         return NULL;
     }
@@ -135,6 +140,13 @@ node *record_operation(const operation *is, int64_t bytes, int32_t count, const 
     log_append_locked(n);
     graph_unlock();
     return n;
+}
+
+node *record_on_views(const operation *is, int64_t bytes, int32_t count, const view *inputs, const char *call) {
+    static const layout no_axes = {0};
+    source_view sources[LW_MAX_ARITY];
+    for (int32_t i = 0; i < count; i++) sources[i] = source_of(&inputs[i]);
+    return record_operation(is, bytes, count ? &inputs->layout : &no_axes, count, sources, call);
 }
 
 // Writes
@@ -160,7 +172,7 @@ static node *find_older_locked(const node *write, node *present) {
 }
 
 // Returns the storage's reference to the value that it had.
-static node *replace_locked(storage *written, node *write, const view *inputs, bool is_undoable) {
+static node *replace_locked(storage *written, node *write, const source_view *inputs, bool is_undoable) {
     node *present = written->node;
     link_inputs_locked(write, WRITE_VALUES, inputs);
     node *older = is_undoable && (present->buffer || !write->covers) ? present
@@ -238,12 +250,14 @@ static bool covers(const view *destination) {
 
 lw_status record_write(const operation *is, int32_t count, const view *inputs, trial *undo) {
     storage *written = inputs[WRITE_DESTINATION].storage;
-    node *write = make_node(is, written->bytes, count, inputs);
+    source_view sources[WRITE_PLACES + 1];
+    for (int32_t i = 0; i < count; i++) sources[i] = source_of(&inputs[i]);
+    node *write = make_node(is, written->bytes, &inputs->layout, count, sources);
     if (!write) return lw_error_status();
 
     write->call = present_call();
     write->covers = covers(&inputs[WRITE_DESTINATION]);
-    lw_status status = lock_when_ready(write, inputs);
+    lw_status status = lock_when_ready(write, sources);
     if (status != LW_OK) {
         node_release(write);
         return status;
@@ -251,7 +265,7 @@ lw_status record_write(const operation *is, int32_t count, const view *inputs, t
 
     write->is_fixed = is_fixed_locked(written->node);
     if (written->node->is.kind != NODE_WRITE) recall_readers_locked(written->node);
-    node *former = replace_locked(written, write, inputs, undo || write->is_fixed);
+    node *former = replace_locked(written, write, sources, undo || write->is_fixed);
     if (write->is_fixed) {
         node_retain_locked(former);
         graph_unlock();

@@ -50,7 +50,7 @@ lw_status bind_node(const replay *now, int32_t number, node *made) {
         bound->storage = bound->owner->storage;
     } else {
         bound->storage = (storage *)bound->temporary;
-        *bound->storage = (storage){1, made, made->is.dtype, made->bytes};
+        *bound->storage = (storage){1, made, made->is.dtype, made->bytes, made->is.device};
     }
     return LW_OK;
 }
@@ -91,7 +91,7 @@ static lw_status replay_operation(const replay *now, const taped_item *item) {
     for (int32_t i = 0; i < item->input_count; i++) bind_view(now, &recorded[i], &inputs[i]);
 
     int32_t number = recorded[item->input_count].variable;
-    TRY(bind_node(now, number, record_operation(&item->is, item->bytes, item->input_count, inputs, item->call)));
+    TRY(bind_node(now, number, record_on_views(&item->is, item->bytes, item->input_count, inputs, item->call)));
 
     if (is_recording()) tape_operation(&item->is, item->input_count, inputs, now->bindings[number].storage);
     return LW_OK;
