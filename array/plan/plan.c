@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_IRREGULAR_KERNELS = 6 };
-
 typedef struct partition {
     planning known;
     plan *made;
@@ -221,18 +219,12 @@ static plan *partition_segment(lw_device *device, const segment *s, bool is_mode
     return NULL;
 }
 
-static size_t missing_kernels(const plan *p) {
-    return p->script.wanted.count;
+plan *plan_create(lw_device *device, const segment *s, explanation *explained, int32_t *blamed) {
+    return partition_segment(device, s, false, explained, blamed);
 }
 
-plan *plan_create(lw_device *device, const segment *s, explanation *explained, int32_t *blamed) {
-    plan *eager = partition_segment(device, s, false, explained, blamed);
-    if (!eager || missing_kernels(eager) < FEWEST_IRREGULAR_KERNELS) return eager;
-
-    plan *modest = partition_segment(device, s, true, NULL, blamed);
-    bool is_irregular = !modest || 2 * missing_kernels(modest) < missing_kernels(eager);
-    plan_release(is_irregular ? eager : modest);
-    return is_irregular ? modest : eager;
+plan *plan_create_modest(lw_device *device, const segment *s, int32_t *blamed) {
+    return partition_segment(device, s, true, NULL, blamed);
 }
 
 lw_status plan_build(plan **built, const segment *s, int32_t *blamed) {

@@ -62,6 +62,12 @@ typedef struct plan {
 // `blamed` is the entry to name after a failure.
 plan *plan_create(lw_device *device, const segment *s, explanation *explained, int32_t *blamed);
 
+plan *plan_create_modest(lw_device *device, const segment *s, int32_t *blamed);
+
+static inline int32_t missing_kernels(const plan *p) {
+    return (int32_t)p->script.wanted.count;
+}
+
 // Builds the kernels that it lacks. If that shows that it cannot run, it is replaced.
 lw_status plan_build(plan **built, const segment *s, int32_t *blamed);
 

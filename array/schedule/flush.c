@@ -10,6 +10,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_FRUITLESS_KERNELS = 10 };
+
 // One flush of one log, whose claim it has.
 typedef struct flush {
     work_log *log;
@@ -54,6 +56,22 @@ static node *find_segment_end_locked(flush *f, int32_t limit) {
     return end;
 }
 
+// If long segments keep needing kernels and never recur, the work is irregular.
+static lw_status consider_modest_plan(work_log *log, const stretch *s, plan **made) {
+    if (s->nodes.count < MAX_SEGMENT / 2) return LW_OK;
+
+    if (log->fruitless_kernels >= MOST_FRUITLESS_KERNELS) {
+        plan *modest = plan_create_modest(log->device, &s->described, &(int32_t){0});
+        if (!modest) return lw_error_status();
+
+        bool is_better = missing_kernels(modest) < missing_kernels(*made);
+        plan_release(is_better ? *made : modest);
+        if (is_better) *made = modest;
+    }
+    log->fruitless_kernels += missing_kernels(*made);
+    return LW_OK;
+}
+
 // Gives a plan that the cache holds, or that `own` does; or none, if the segment is to be shortened.
 static lw_status find_plan(flush *f, plan **found, plan **own, int32_t *shorter) {
     work_log *log = f->log;
@@ -64,6 +82,7 @@ static lw_status find_plan(flush *f, plan **found, plan **own, int32_t *shorter)
     bool has_cache = log->flushed_by.depth == 1;
     *found = has_cache ? plan_cache_find(&log->plans, key, s->described.offsets.at) : NULL;
     if (*found) {
+        if (!(*found)->is_modest) log->fruitless_kernels = 0;
         count_kernel_reuse(log->device, (*found)->script.commands.count);
         return LW_OK;
     }
@@ -73,7 +92,8 @@ static lw_status find_plan(flush *f, plan **found, plan **own, int32_t *shorter)
     *own = plan_create(log->device, &s->described, NULL, &blamed);
     if (!*own) return blame(lw_error_status(), s, blamed);
 
-    if (shorter && (*own)->script.gaps.count > 0)
+    if (missing_kernels(*own) > 0) TRY(consider_modest_plan(log, s, own));
+    if (shorter && missing_kernels(*own) > 0)
         *shorter = find_standard_cut(&log->loops, f->tokens, f->window_length);
     if (shorter && *shorter) return LW_OK;
 

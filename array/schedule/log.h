@@ -30,6 +30,7 @@ struct work_log {
     uint64_t runs;
     plan_cache plans;
     loop_history loops;
+    int32_t fruitless_kernels; // Those that long segments have needed since one last recurred.
 
     uint64_t searched_in;
     LIST_ENTRY(work_log) link;
