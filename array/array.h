@@ -44,8 +44,9 @@ lw_array *array_view(const lw_array *x, const layout *where);
 lw_array *array_defer(const operation *is, const layout *domain, const layout *result,
                       int32_t count, lw_array *const *inputs);
 
-// The short way for a built-in function of floats or integers that need no promotion or broadcasting,
-// as most operations in a loop are. False if the operands, which may be NULL, are not such.
+// The short way for a built-in function of floats or integers that need no promotion or
+// broadcasting, as most operations in a loop are. False if the operands, which may be NULL, are not
+// such.
 bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array **out);
 
 // array_defer for views, whose layouts this broadcasts in place.

@@ -5,14 +5,15 @@
 
 #include "array/array.h"
 
-// x, evaluated, in a storage of its own: its buffer stays as it is whatever another thread writes to x.
+// x, evaluated, in a storage of its own: its buffer stays as it is whatever another thread writes
+// to x.
 lw_array *array_snapshot(lw_array *x);
 
 // The same for an array that nothing will write to.
 lw_array *array_of_constant(lw_array *constant);
 
-// array_snapshot, but of a pending array, only the elements that x views are computed, so the result may
-// be a copy with a layout of its own.
+// array_snapshot, but of a pending array, only the elements that x views are computed, so the
+// result may be a copy with a layout of its own.
 lw_array *array_stored(lw_array *x);
 
 // The same, with the elements side by side in C order.
@@ -23,8 +24,8 @@ static inline lw_buffer *buffer_of(const lw_array *stored) {
     return stored->storage->node->buffer;
 }
 
-// Comes before anything hands out an array's values. Fails if it has been computed from a bad index,
-// and while the thread is recording. May wait.
+// Comes before anything hands out an array's values. Fails if it has been computed from a bad
+// index, and while the thread is recording. May wait.
 lw_status report_faults(const lw_array *stored);
 
 // Adds the faults of a stored node to a set.

@@ -52,7 +52,8 @@ static lw_status run_evaluation(const routine_call *call) {
 
 static lw_status evaluate(int32_t count, lw_array *const *arrays, bool leaves_no_mark) {
     static const routine evaluation = {run_evaluation};
-    return call_routine(&(routine_call){&evaluation, NULL, &leaves_no_mark, sizeof leaves_no_mark, count, 0, arrays});
+    return call_routine(&(routine_call){&evaluation, NULL, &leaves_no_mark, sizeof leaves_no_mark,
+                                        count, 0, arrays});
 }
 
 lw_status lw_evaluate(int32_t count, lw_array *const *arrays) {

@@ -13,8 +13,8 @@ enum { NO_VARIABLE = -1 };
 enum { OUTLIVES_TAPE = INT32_MAX - 1, IS_RESULT = INT32_MAX };
 
 typedef struct variable {
-    lw_array *outer;  // Keeps a storage that is neither an argument's nor made by the tape.
-    int32_t argument; // The first that views it, or -1.
+    lw_array *outer;   // Keeps a storage that is neither an argument's nor made by the tape.
+    int32_t argument;  // The first that views it, or -1.
     int32_t last_item; // That uses it.
     lw_dtype dtype;
     int64_t bytes;
@@ -50,7 +50,8 @@ typedef struct taped_item {
 
 enum { KEPT_REHEARSALS = 4 };
 
-// Items that follow each other on one stream, and can run as one plan: see array/ops/replay/scenes.c.
+// Items that follow each other on one stream, and can run as one plan: see
+// array/ops/replay/scenes.c.
 typedef struct scene {
     lw_device *device;
     int32_t first_item, end_item;

@@ -94,14 +94,16 @@ static void note_reach(const view *seen, variable *of) {
         !layout_measure(&seen->layout, dtype_of(seen->dtype)->size, &reached))
         return;
 
-    int64_t along_row = seen->has_rows && seen->row.length ? seen->row.step * (seen->row.length - 1) : 0;
+    int64_t along_row =
+        seen->has_rows && seen->row.length ? seen->row.step * (seen->row.length - 1) : 0;
     int64_t first = seen->layout.offset - reached.before + (along_row < 0 ? along_row : 0);
     int64_t end = seen->layout.offset + reached.after + (along_row > 0 ? along_row : 0);
     if (first < of->first_byte) of->first_byte = first;
     if (end > of->end_byte) of->end_byte = end;
 }
 
-// A handle of a later recording is one of ours too, as lw_recording_argument has looked at its source.
+// A handle of a later recording is one of ours too, as lw_recording_argument has looked at its
+// source.
 static lw_status note_handle(const lw_recording *r, uint64_t argument_of, storage *reached,
                              variable *own) {
     if (!own->has_own_handle || own->outer || argument_of >= r->number) return LW_OK;
@@ -112,8 +114,12 @@ static lw_status note_handle(const lw_recording *r, uint64_t argument_of, storag
 
 static lw_status add_view(lw_recording *r, const view *seen, bool is_new) {
     const layout *where = &seen->layout;
-    taped_view added = {.dtype = seen->dtype, .is_scalar = seen->is_scalar, .has_rows = seen->has_rows,
-                        .row = seen->row, .offset = where->offset, .ndim = where->ndim,
+    taped_view added = {.dtype = seen->dtype,
+                        .is_scalar = seen->is_scalar,
+                        .has_rows = seen->has_rows,
+                        .row = seen->row,
+                        .offset = where->offset,
+                        .ndim = where->ndim,
                         .first_number = r->numbers.count};
     int32_t known = r->variables.count;
     TRY(find_variable(r, seen->storage, is_new, &added.variable));
@@ -158,7 +164,8 @@ static lw_status add_operation(lw_recording *r, const operation *is, int32_t cou
                                const view *inputs, storage *result) {
     for (int32_t i = 0; i < count; i++) TRY(add_view(r, &inputs[i], false));
     TRY(add_view(r, &(view){result, .dtype = result->dtype}, true));
-    return add_item(r, (taped_item){*is, .bytes = result->bytes, .input_count = count, .output_count = 1});
+    return add_item(
+        r, (taped_item){*is, .bytes = result->bytes, .input_count = count, .output_count = 1});
 }
 
 static lw_status add_routine(lw_recording *r, const routine_call *call) {
@@ -173,8 +180,15 @@ static lw_status add_routine(lw_recording *r, const routine_call *call) {
 
     if (call->settings) memcpy(settings, call->settings, call->settings_size);
     if (call->routine->hold) call->routine->hold(call, true);
-    return add_item(r, (taped_item){{.device = call->device}, NULL, 0, call->routine, settings,
-                                    call->settings_size, 0, call->input_count, call->output_count});
+    return add_item(r, (taped_item){{.device = call->device},
+                                    NULL,
+                                    0,
+                                    call->routine,
+                                    settings,
+                                    call->settings_size,
+                                    0,
+                                    call->input_count,
+                                    call->output_count});
 }
 
 // The call has taken effect, so a failure to note it is left to lw_record_end.
@@ -243,11 +257,13 @@ lw_array *lw_recording_argument(lw_recording *recording, lw_array *argument) {
     for (lw_recording *r = recording == open_recordings() ? recording : NULL; r; r = r->enclosing) {
         const int32_t *number = hash_table_find(&r->numbers_of_storages, &name, sizeof name);
         variable *own = number ? &r->variables.at[*number] : NULL;
-        if (own && r != recording) TRY_NULL(note_handle(r, argument->argument_of, argument->storage, own));
+        if (own && r != recording)
+            TRY_NULL(note_handle(r, argument->argument_of, argument->storage, own));
         if (own && r == recording) is_argument = own->has_own_handle = own->argument >= 0;
     }
     if (!is_argument)
-        return FAIL_NULL(LW_ERROR_ARGUMENT, "the array is no argument of the thread's latest recording");
+        return FAIL_NULL(LW_ERROR_ARGUMENT,
+                         "the array is no argument of the thread's latest recording");
 
     lw_array *own = array_view(argument, &argument->layout);
     if (own) own->argument_of = recording->number;
@@ -258,7 +274,8 @@ lw_status end_tape(lw_recording *recording, int32_t count, lw_array *const *resu
     if (!recording) return fail_earlier();
     TRY(check_list(count, results));
     if (recording != open_recordings())
-        return FAIL(LW_ERROR_ARGUMENT, "this is not the latest recording that the thread has begun");
+        return FAIL(LW_ERROR_ARGUMENT,
+                    "this is not the latest recording that the thread has begun");
 
     for (int32_t i = 0; i < count && !recording->lacks_memory; i++) {
         recording->lacks_memory = add_array(recording, results[i], false) != LW_OK;
@@ -268,14 +285,16 @@ lw_status end_tape(lw_recording *recording, int32_t count, lw_array *const *resu
         recording->variables.at[number].last_item = IS_RESULT;
     }
     VECTOR_EACH (each, &recording->variables)
-        if ((each->outer || each->argument >= 0) && each->last_item != IS_RESULT) each->last_item = OUTLIVES_TAPE;
+        if ((each->outer || each->argument >= 0) && each->last_item != IS_RESULT)
+            each->last_item = OUTLIVES_TAPE;
 
     open_recording = recording->enclosing;
     recording->result_count = count;
     recording->state = ENDED;
     hash_table_free(&recording->numbers_of_storages, free);
-    return recording->lacks_memory ? FAIL(LW_ERROR_MEMORY, "the host has no memory for the recording")
-                                   : LW_OK;
+    return recording->lacks_memory
+               ? FAIL(LW_ERROR_MEMORY, "the host has no memory for the recording")
+               : LW_OK;
 }
 
 lw_recording *lw_recording_retain(lw_recording *recording) {

@@ -41,7 +41,8 @@ lw_status lw_array_read(lw_array *array, void *destination, uint64_t size) {
     }
 
     bool is_read = false;
-    if (layout_size(&array->layout) == 1 && !is_recording()) TRY(peek_at_element(array, destination, &is_read));
+    if (layout_size(&array->layout) == 1 && !is_recording())
+        TRY(peek_at_element(array, destination, &is_read));
     if (is_read) return LW_OK;
 
     LW_AUTO(lw_array) *elements = array_packed(array);

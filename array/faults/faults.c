@@ -127,7 +127,8 @@ static lw_status launch_merge(const word_list *all, lw_device *device, check *me
     merged->words[merged->word_count++] = added;
     TRY(describe_word(&slots, buffers, &merged->flag, added, &word));
     pass_store(p, &word, call(p, BUILTIN_add, least, stamp_at(p, MAX_FAULTS)));
-    return run_pass(&slots, p, &(bindings){buffers, .scalars = (const uint8_t *)stamps}, &(bool){true});
+    return run_pass(&slots, p, &(bindings){buffers, .scalars = (const uint8_t *)stamps},
+                    &(bool){true});
 }
 
 // A list holds as many words as a set does checks, so the results fit one flag.
@@ -175,8 +176,8 @@ static lw_status add_check(faults *into, command_queue *waiting, check *added) {
     return LW_OK;
 }
 
-lw_status faults_add_words(faults *into, command_queue *waiting, const fault_flag *flag, int32_t count,
-                           const fault_word *words) {
+lw_status faults_add_words(faults *into, command_queue *waiting, const fault_flag *flag,
+                           int32_t count, const fault_word *words) {
     if (count == 0) return LW_OK;
 
     LW_AUTO(check) *made = check_create(flag, count);

@@ -33,10 +33,10 @@ typedef struct fault_word {
 } fault_word;
 
 // These add words of a flag, and all of a set. A set that is full is first merged into one check,
-// by launches that follow those in `waiting`, which may also be just a device. So a flag whose kernel
-// is not among those must be the last that is added.
-lw_status faults_add_words(faults *into, command_queue *waiting, const fault_flag *flag, int32_t count,
-                           const fault_word *words);
+// by launches that follow those in `waiting`, which may also be just a device. So a flag whose
+// kernel is not among those must be the last that is added.
+lw_status faults_add_words(faults *into, command_queue *waiting, const fault_flag *flag,
+                           int32_t count, const fault_word *words);
 lw_status faults_add(faults *into, command_queue *waiting, const faults *from);
 
 // Fails if a flag has been raised. Waits, unless all have been seen before.

@@ -230,7 +230,8 @@ static lw_status apply(const routine_call *call) {
 
     for (operand_slot *slot = slots.at; slot < slots.at + slots.count; slot++)
         if (slot->update.node)
- commit_write(&slot->update, &found, keeps_bools_plain(&launched->signature, &slots, slot->array->storage));
+            commit_write(&slot->update, &found,
+                         keeps_bools_plain(&launched->signature, &slots, slot->array->storage));
     return LW_OK;
 }
 
@@ -256,5 +257,6 @@ lw_status lw_kernel_apply(lw_kernel *kernel, const lw_grid *grid, int32_t count,
     application settings = {kernel};
     TRY(options_read(&settings.grid, sizeof settings.grid, grid));
     settings.grid.size = sizeof settings.grid;
-    return call_routine(&(routine_call){&applying, NULL, &settings, sizeof settings, count, 0, arguments});
+    return call_routine(
+        &(routine_call){&applying, NULL, &settings, sizeof settings, count, 0, arguments});
 }

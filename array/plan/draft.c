@@ -64,7 +64,8 @@ static layout proper_axes(int32_t ndim, const int64_t *shape, axis_set left_out)
 }
 
 static bool have_one_shape(const layout *a, const layout *b) {
-    return a->ndim == b->ndim && memcmp(a->shape, b->shape, (size_t)a->ndim * sizeof *a->shape) == 0;
+    return a->ndim == b->ndim &&
+           memcmp(a->shape, b->shape, (size_t)a->ndim * sizeof *a->shape) == 0;
 }
 
 // Counts the elements of the pass in C order, or its rows.
@@ -93,7 +94,8 @@ static layout region_of_piece(const segment *s, const statement *piece) {
 
 static layout shape_of_statement(const segment *s, const statement *added) {
     const entry *e = &s->entries.at[added->entry];
-    if (e->kind == NODE_INDEX) return proper_axes(1, &(int64_t){e->bytes / dtype_of(e->dtype)->size}, 0);
+    if (e->kind == NODE_INDEX)
+        return proper_axes(1, &(int64_t){e->bytes / dtype_of(e->dtype)->size}, 0);
     if (added->part == PIECE) return proper_axes(e->ndim, region_of_piece(s, added).shape, 0);
 
     return proper_axes(e->ndim, shape_of_entry(s, e), e->is_unrolled ? e->folded : 0);
@@ -137,7 +139,7 @@ static bool take_rows(draft *d, const entry *e) {
     if (p->folded && (p->folded != folded || p->reversed != e->reverse)) return false;
     if (order.is_fixed && p->order.is_fixed &&
         (order.widest != p->order.widest ||
- (e->kind == NODE_SCAN && order.has_several_sources != p->order.has_several_sources) ||
+         (e->kind == NODE_SCAN && order.has_several_sources != p->order.has_several_sources) ||
          memcmp(order.distances, p->order.distances, sizeof order.distances) != 0))
         return false;
 
@@ -201,7 +203,7 @@ static bool spares_reads(draft *d, const operand *to) {
         bool is_own = !to->row.length && each->is_per_row == d->is_per_row &&
                       assume_same(d->planning->assumed, &read, &written);
         if (!is_own && !assume_disjoint(d->planning->assumed, &read, &written))
- return refuse(d, i >= d->first_read ? READS_ITS_DESTINATION : NEEDS_OWN_PASS);
+            return refuse(d, i >= d->first_read ? READS_ITS_DESTINATION : NEEDS_OWN_PASS);
     }
     return true;
 }
@@ -237,7 +239,8 @@ static bool visit_written(draft *d, const statement *write, write_input which,
     int32_t number = s->entries.at[write->entry].first_use + (int32_t)which;
     if (write->part != WRITE_FROM_ASIDE) return visit_use(d, write->entry, number, elements, out);
 
-    operand from = whole_slot(d, write->aside[which - WRITE_VALUES], s->uses.at[number].dtype, false);
+    operand from =
+        whole_slot(d, write->aside[which - WRITE_VALUES], s->uses.at[number].dtype, false);
     *out = pass_load(d->pass, &from);
     return true;
 }
@@ -251,7 +254,8 @@ static bool add_piece(draft *d, const statement *piece, const layout *elements) 
     const segment *s = d->planning->segment;
     const entry *e = &s->entries.at[piece->entry];
     value stored;
-    if (!visit_piece(d, piece->entry, e->first_use + piece->piece, elements, &stored) || !has_room(d))
+    if (!visit_piece(d, piece->entry, e->first_use + piece->piece, elements, &stored) ||
+        !has_room(d))
         return false;
 
     layout part = region_of_piece(s, piece), seen;
@@ -259,7 +263,8 @@ static bool add_piece(draft *d, const statement *piece, const layout *elements) 
 
     pending_write *added = &d->writes[d->count.writes++];
     *added = (pending_write){*piece, .stored = stored, .replaced_by = -1};
-    describe_operand(d->planning->slots, d->planning->homes[piece->entry], e->dtype, &seen, &added->to);
+    describe_operand(d->planning->slots, d->planning->homes[piece->entry], e->dtype, &seen,
+                     &added->to);
     return true;
 }
 
@@ -289,8 +294,7 @@ static bool add_write(draft *d, const statement *write, const layout *elements) 
     to.in_place = write->in_place;
     d->count.has_scatters |= scatters;
     d->count.has_row_writes |= d->is_per_row;
-    d->writes[d->count.writes++] =
-        (pending_write){*write, to, stored, place, -1};
+    d->writes[d->count.writes++] = (pending_write){*write, to, stored, place, -1};
     return true;
 }
 
@@ -389,11 +393,13 @@ static bool is_worth_sharing(const draft *d, const draft_counts *before, int32_t
     int64_t elements = 1;
     for (int32_t axis = 0; axis < d->pass->ndim; axis++) elements *= d->pass->shape[axis];
     int32_t share = elements <= FEW_ELEMENTS ? 2 : 1;
-    return share * operands <= MOST_SHARED_OPERANDS && share * d->count.cost <= MOST_COST_BETWEEN_WRITES;
+    return share * operands <= MOST_SHARED_OPERANDS &&
+           share * d->count.cost <= MOST_COST_BETWEEN_WRITES;
 }
 
-// Elements are overwritten only in the last stage of the last launch, when all loads are done. A row's
-// element is overwritten only if the fold stands between that and all other lanes' loads of it.
+// Elements are overwritten only in the last stage of the last launch, when all loads are done. A
+// row's element is overwritten only if the fold stands between that and all other lanes' loads of
+// it.
 static bool can_run_folds(const draft *d) {
     const pass *p = d->finished;
     const schedule *when = &d->planned.when;
@@ -412,7 +418,8 @@ static bool can_run_folds(const draft *d) {
 
 static lw_status check_joined(draft *d, const statement *added, const draft_counts *before,
                               bool *can_stay) {
-    bool is_placed = added->entry == d->planning->position && is_last_part(d->planning->segment, added);
+    bool is_placed =
+        added->entry == d->planning->position && is_last_part(d->planning->segment, added);
     int32_t position = d->planning->position + is_placed;
 
     *can_stay = !(writes_in_place_here(d) && may_take_long(d->pass)) &&

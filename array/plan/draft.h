@@ -24,8 +24,8 @@ typedef struct planning {
     int32_t position; // The statements before this entry have all been placed.
 } planning;
 
-// Most statements are added whole. A write whose values overlap its destination first puts them, and
-// any places, aside. A join is written piece by piece.
+// Most statements are added whole. A write whose values overlap its destination first puts them,
+// and any places, aside. A join is written piece by piece.
 typedef enum statement_part { WHOLE, PUT_ASIDE, WRITE_FROM_ASIDE, PIECE } statement_part;
 
 typedef struct statement {
@@ -40,8 +40,8 @@ typedef struct statement {
 typedef enum refusal {
     NEEDS_OWN_PASS,
     READS_ITS_DESTINATION, // And not just element by element.
-    NEEDS_ROOM, // `cut` is the largest part of it that had room, or NO_ENTRY.
-    NEEDS_CUT,  // `cut` must become a statement first.
+    NEEDS_ROOM,            // `cut` is the largest part of it that had room, or NO_ENTRY.
+    NEEDS_CUT,             // `cut` must become a statement first.
 } refusal;
 
 // A statement that the pass computes.
@@ -93,7 +93,7 @@ typedef struct draft {
     // Of the statement at hand.
     bool is_per_row;
     bool takes_member; // It uses the value of an earlier statement of the pass.
-    value place; // Along the piece of a join that the walk is in.
+    value place;       // Along the piece of a join that the walk is in.
     int32_t first_read, depth;
     refusal refused;
     int32_t cut, cut_length;
@@ -121,8 +121,8 @@ draft *draft_create(planning *of);
 void draft_release(draft *d);
 LW_DEFINE_AUTO(draft)
 
-// Adds the statement if it can join. A write or a join has its home. A refusal leaves the draft as it
-// was, but for `refused` and `cut`.
+// Adds the statement if it can join. A write or a join has its home. A refusal leaves the draft as
+// it was, but for `refused` and `cut`.
 lw_status draft_add(draft *d, const statement *added, bool *has_joined);
 
 bool draft_writes_to(const draft *d, int32_t slot);

@@ -124,7 +124,8 @@ static lw_status place_write(partition *p, int32_t number) {
 
     const segment *s = p->known.segment;
     int64_t aside = bytes_of_input(s, e, WRITE_VALUES) + bytes_of_input(s, e, WRITE_PLACES);
-    return e->is_fixed || aside < e->bytes ? place_through_aside(p, write) : place_elsewhere(p, number);
+    return e->is_fixed || aside < e->bytes ? place_through_aside(p, write)
+                                           : place_elsewhere(p, number);
 }
 
 // A fill that is then written to, as the result of a filter is.
@@ -152,15 +153,15 @@ static lw_status place_all(partition *p) {
     for (int32_t i = 0; i < s->entries.count; i++) {
         p->known.position = i;
         if (entry_at(p, i)->starts_turn) {
- TRY(close_pass(p));
- TRY(end_list(&p->steps));
-}
+            TRY(close_pass(p));
+            TRY(end_list(&p->steps));
+        }
         if (i == 0 || entry_at(p, i - 1)->kind == NODE_WRITE) TRY(place_blanks(p, i));
 
         if (entry_at(p, i)->kind == NODE_WRITE)
             TRY(place_write(p, i));
         else if (p->known.duties[i].is_statement && !is_blank(p, i))
- TRY(place_value(p, i));
+            TRY(place_value(p, i));
     }
 
     p->known.position = s->entries.count;
@@ -191,7 +192,8 @@ static lw_status fill_plan(partition *p) {
     return p->known.assumed->failed ? LW_ERROR_MEMORY : LW_OK;
 }
 
-static plan *partition_segment(lw_device *device, const segment *s, bool is_modest, explanation *explained, int32_t *blamed) {
+static plan *partition_segment(lw_device *device, const segment *s, bool is_modest,
+                               explanation *explained, int32_t *blamed) {
     plan *made = allocate(sizeof *made);
     if (!made) return NULL;
 

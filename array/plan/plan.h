@@ -1,5 +1,5 @@
-// A plan is all the work of a segment, as data: steps over numbered slots. It holds its kernels, and
-// nothing else of the segment that it was made from.
+// A plan is all the work of a segment, as data: steps over numbered slots. It holds its kernels,
+// and nothing else of the segment that it was made from.
 #ifndef LANEWISE_ARRAY_PLAN_PLAN_H
 #define LANEWISE_ARRAY_PLAN_PLAN_H
 
@@ -34,7 +34,8 @@ typedef struct cause {
 // An entry that is in a slot after a step.
 typedef struct arrival {
     int32_t entry, slot, step;
-    int32_t first_step; // Of its parts. Until the last is done, a failure falls back on what they read.
+    int32_t
+        first_step; // Of its parts. Until the last is done, a failure falls back on what they read.
 } arrival;
 
 // A slot needs a buffer from its first step to its last. It is in one list of each of the two.

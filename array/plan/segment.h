@@ -39,9 +39,9 @@ typedef struct entry {
 } entry;
 
 typedef struct use {
-    int64_t offset; // 0 for a view of stored elements. The origin of a scalar.
-    int32_t source; // An entry, NO_ENTRY or SCALAR.
-    lw_dtype dtype; // That of a field, if it is not the source's.
+    int64_t offset;       // 0 for a view of stored elements. The origin of a scalar.
+    int32_t source;       // An entry, NO_ENTRY or SCALAR.
+    lw_dtype dtype;       // That of a field, if it is not the source's.
     int32_t first_number; // The strides. The reach of its rows follows, if it has any.
     int32_t has_rows;     // Each element starts a row, which is used at computed places.
 } use;

@@ -74,7 +74,8 @@ int32_t cost_of_entry(const segment *s, int32_t number) {
     const lw_function *function = callee_function(s->callees.at[number]);
     if (e->kind == NODE_JOIN) return GATHER_COST * e->use_count;
     if (!function) return e->kind == NODE_GATHER ? GATHER_COST : 1;
-    if (function == builtin_function(BUILTIN_copy) && s->uses.at[e->first_use].dtype == e->dtype) return 0;
+    if (function == builtin_function(BUILTIN_copy) && s->uses.at[e->first_use].dtype == e->dtype)
+        return 0;
     if (is_builtin(function))
         return cost_of_builtin(function) * (is_complex(e->dtype) ? COMPLEX_FACTOR : 1);
 
@@ -99,8 +100,8 @@ static void look_at_entry(const choice *c, int32_t number) {
     estimate *guess = &c->estimates[number];
 
     bool is_write = e->kind == NODE_WRITE;
-    *own = (duty){is_write || is_real_fold(e) || (e->is_wanted && e->kind != NODE_BUFFER),
-                  number, NO_ENTRY};
+    *own = (duty){is_write || is_real_fold(e) || (e->is_wanted && e->kind != NODE_BUFFER), number,
+                  NO_ENTRY};
     guess->cost = (float)cost_of_entry(s, number);
     guess->instructions = 1;
     guess->depth = guess->context_count = 0;
@@ -112,7 +113,8 @@ static void look_at_entry(const choice *c, int32_t number) {
 
         duty *source = &c->duties[u->source];
         bool is_buffer = s->entries.at[u->source].kind == NODE_BUFFER;
-        if (is_read_at_places(s, e, e->first_use + k) || (is_write && k == WRITE_DESTINATION)) source->is_statement = !is_buffer;
+        if (is_read_at_places(s, e, e->first_use + k) || (is_write && k == WRITE_DESTINATION))
+            source->is_statement = !is_buffer;
 
         bool is_loaded = is_buffer || source->is_statement;
         guess->cost += repeats * (is_loaded ? LOAD_COST : c->estimates[u->source].cost);
@@ -166,7 +168,8 @@ static bool is_cheaper_stored(const choice *c, int32_t number) {
     double repeated = -size;
     for (int32_t i = 0; i < guess->context_count; i++) repeated += guess->contexts[i].evaluations;
 
-    // A stored value would be loaded as often. Threads compute a single value once for many elements.
+    // A stored value would be loaded as often. Threads compute a single value once for many
+    // elements.
     double saved = (guess->cost - LOAD_COST) / (size == 1 ? ELEMENTS_PER_THREAD : 1);
     return repeated > 0 && repeated * saved > size * c->prices->store + c->prices->launch;
 }
@@ -178,7 +181,8 @@ static uint32_t name_view(const segment *s, const entry *user, int32_t number) {
 
     layout seen;
     layout_of_use(s, user, number, &seen);
-    if (!user->is_unrolled && user->kind != NODE_JOIN && layout_is_contiguous(&seen, element_size) &&
+    if (!user->is_unrolled && user->kind != NODE_JOIN &&
+        layout_is_contiguous(&seen, element_size) &&
         layout_size(&seen) * element_size == source->bytes)
         return 0;
 

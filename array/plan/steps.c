@@ -29,7 +29,8 @@ static const step empty_step = {
 lw_status step_writer_init(plan *made, const segment *s, step_writer *out) {
     out->made = made;
     out->makes_lists = !s->reads_faults && !made->is_modest;
-    for (int32_t i = 0; i < s->entries.count; i++) out->makes_lists &= !makes_checks(s, &s->entries.at[i]);
+    for (int32_t i = 0; i < s->entries.count; i++)
+        out->makes_lists &= !makes_checks(s, &s->entries.at[i]);
 
     out->next = empty_step;
     out->listed = 0;
@@ -71,8 +72,9 @@ static lw_status add_result(plan *made, const pass *p, int32_t slot, bool keeps_
         if (has_operand(in) && in->opcode != OP_INDEX)
             TRY(vector_push(&made->causes, (cause){p->operands[in->subject].slot}));
         if (can_fault(in))
-            TRY(vector_push(&made->causes, (cause){NO_SLOT, in->word,
-                                                   in->opcode == OP_CHECK ? p->origins[i] : NO_ENTRY}));
+            TRY(vector_push(
+                &made->causes,
+                (cause){NO_SLOT, in->word, in->opcode == OP_CHECK ? p->origins[i] : NO_ENTRY}));
     }
     return vector_push(&made->results, (result){slot, keeps_faults, made->causes.count});
 }
@@ -91,8 +93,9 @@ static lw_status add_arrivals(plan *made, const draft *d) {
 
     for (const pending_write *each = d->writes; each < d->writes + d->count.writes; each++) {
         const statement *own = &each->of;
-        bool is_part = own->part == PIECE ? own->piece > 0
-                                          : own->part != PUT_ASIDE && !of->segment->entries.at[own->entry].covers;
+        bool is_part = own->part == PIECE
+                           ? own->piece > 0
+                           : own->part != PUT_ASIDE && !of->segment->entries.at[own->entry].covers;
         TRY(add_result(made, d->finished, each->to.slot, is_part));
         if (!is_last_part(of->segment, own)) continue;
 
@@ -129,7 +132,7 @@ static void keep_older_values(plan *made, step *now, const draft *d) {
     const segment *s = d->planning->segment;
     for (const pending_write *each = d->writes; each < d->writes + d->count.writes; each++) {
         const entry *e = &s->entries.at[each->of.entry];
- int32_t older = e->kind == NODE_WRITE ? older_value(s, e) : NO_ENTRY;
+        int32_t older = e->kind == NODE_WRITE ? older_value(s, e) : NO_ENTRY;
         if (older != NO_ENTRY) touch(made, now, d->planning->homes[older]);
     }
 }
@@ -228,7 +231,8 @@ lw_status end_steps(step_writer *w, const segment *s) {
     TRY(end_list(w));
 
     VECTOR_EACH (each, &made->arrivals) {
-        if (s->entries.at[each->entry].is_kept) made->lifetimes.at[each->slot].last_step = INT32_MAX;
+        if (s->entries.at[each->entry].is_kept)
+            made->lifetimes.at[each->slot].last_step = INT32_MAX;
         if (each->first_step == each->step) continue;
 
         VECTOR_EACH (life, &made->lifetimes)

@@ -59,7 +59,8 @@ static bool find_visit(draft *d, int32_t number, const layout *elements, value *
 
     const int64_t *view = next_view(d, elements);
     for (int32_t i = d->last_visits[number]; i >= 0; i = d->visits[i].earlier) {
-        if (memcmp(d->visited_views + (size_t)i * view_words(d), view, view_words(d) * sizeof *view) == 0) {
+        if (memcmp(d->visited_views + (size_t)i * view_words(d), view,
+                   view_words(d) * sizeof *view) == 0) {
             *out = d->visits[i].result;
             return true;
         }
@@ -189,8 +190,8 @@ static bool in_elements(const layout *bytes, int64_t size, layout *out) {
     return true;
 }
 
-static bool visit_seen(draft *d, int32_t user, int32_t number, layout *seen,
- const value *place, value *out) {
+static bool visit_seen(draft *d, int32_t user, int32_t number, layout *seen, const value *place,
+                       value *out) {
     const segment *s = d->planning->segment;
     const use *u = &s->uses.at[number];
     if (!has_room(d)) return false;
@@ -203,7 +204,8 @@ static bool visit_seen(draft *d, int32_t user, int32_t number, layout *seen,
     lw_dtype whole = entry_at(d, u->source)->dtype;
     int64_t size = dtype_of(whole)->size;
     layout *elements = &d->levels[d->depth + 1].elements;
-    if (is_read_at_places(s, entry_at(d, user), number) || !in_elements(seen, size, elements)) return refuse_without(d, u->source);
+    if (is_read_at_places(s, entry_at(d, user), number) || !in_elements(seen, size, elements))
+        return refuse_without(d, u->source);
 
     bool is_statement = d->planning->duties[u->source].is_statement;
     d->takes_member |= is_statement;
@@ -335,7 +337,8 @@ OWN_FRAME static bool look_at_piece(const draft *d, int32_t join, int32_t number
 
 bool visit_piece(draft *d, int32_t join, int32_t number, const layout *elements, value *out) {
     layout *seen = &d->levels[d->depth].seen;
-    return look_at_piece(d, join, number, elements, seen) && visit_seen(d, join, number, seen, NULL, out);
+    return look_at_piece(d, join, number, elements, seen) &&
+           visit_seen(d, join, number, seen, NULL, out);
 }
 
 // The index along the axis of a join, times `step`, less `first`.
@@ -344,7 +347,8 @@ OWN_FRAME static bool count_along(draft *d, const entry *e, const layout *elemen
     layout whole, seen;
     layout_of_use(d->planning->segment, e, e->first_use, &whole);
     whole.offset = -first;
-    for (int32_t axis = 0; axis < whole.ndim; axis++) whole.strides[axis] = axis == e->detail ? step : 0;
+    for (int32_t axis = 0; axis < whole.ndim; axis++)
+        whole.strides[axis] = axis == e->detail ? step : 0;
     if (!layout_compose(elements, &whole, &seen)) return false;
 
     operand counted;
@@ -370,7 +374,8 @@ static bool visit_join(draft *d, int32_t number, const layout *elements, value *
     int64_t first = 0;
     for (int32_t k = e->first_use; k < e->first_use + e->use_count; k++) {
         if (!has_room(d)) return false;
-        if (!count_along(d, e, elements, 1, first, &place) || !look_through(d, number, k, elements, seen))
+        if (!count_along(d, e, elements, 1, first, &place) ||
+            !look_through(d, number, k, elements, seen))
             return refuse_without(d, number);
 
         reach row = row_of_use(d->planning->segment, e, k);
@@ -384,7 +389,8 @@ static bool visit_join(draft *d, int32_t number, const layout *elements, value *
         if (!is_visited) return false;
 
         value has_begun = call_builtin(d, BUILTIN_greater_equal, LW_BOOL, (value[]){place, zero});
-        *out = first ? call_builtin(d, BUILTIN_where, e->dtype, (value[]){has_begun, piece, *out}) : piece;
+        *out = first ? call_builtin(d, BUILTIN_where, e->dtype, (value[]){has_begun, piece, *out})
+                     : piece;
         first += row.length;
     }
     return true;
@@ -407,7 +413,9 @@ bool visit_entry(draft *d, int32_t number, const layout *elements, value *out) {
 
     if (e->kind == NODE_INDEX) {
         *out = visit_index(d, e, elements);
-    } else if (!(e->kind == NODE_JOIN ? visit_join : e->is_unrolled ? visit_unrolled : visit_map)(d, number, elements, out)) {
+    } else if (!(e->kind == NODE_JOIN ? visit_join
+                 : e->is_unrolled     ? visit_unrolled
+                                      : visit_map)(d, number, elements, out)) {
         if (d->cut == NO_ENTRY && d->depth > 0) d->cut = number;
         return false;
     }

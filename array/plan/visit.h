@@ -2,8 +2,9 @@
 // gives a value, or says why the draft refuses and is false.
 //
 // Layouts here are over the axes of the pass. Those called `elements` count the elements of an
-// entry's own shape, in C order; the others count bytes. Within a piece of a join they have one more
-// axis, whose index is the draft's `place`. Loads there become gathers, which are safe beyond the piece.
+// entry's own shape, in C order; the others count bytes. Within a piece of a join they have one
+// more axis, whose index is the draft's `place`. Loads there become gathers, which are safe beyond
+// the piece.
 #ifndef LANEWISE_ARRAY_PLAN_VISIT_H
 #define LANEWISE_ARRAY_PLAN_VISIT_H
 

@@ -121,8 +121,8 @@ bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array 
     if (!a || !b) return false;
 
     const lw_array *like = a->device && (a->layout.ndim > 0 || !b->device) ? a : b;
-    if (!like->device || !keeps_dtype(function, like->dtype) || !is_like(a, like) || !is_like(b, like) ||
-        is_recording() || !is_fusing())
+    if (!like->device || !keeps_dtype(function, like->dtype) || !is_like(a, like) ||
+        !is_like(b, like) || is_recording() || !is_fusing())
         return false;
 
     layout where;
@@ -136,8 +136,8 @@ bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array 
     if (bytes == 0) return false;
 
     const source_view sources[] = {source_of_array(a), source_of_array(b)};
-    node *recorded = record_operation(&(operation){NODE_MAP, like->dtype, like->device, {function}}, bytes,
-                                      &where, function->arity, sources, present_call());
+    node *recorded = record_operation(&(operation){NODE_MAP, like->dtype, like->device, {function}},
+                                      bytes, &where, function->arity, sources, present_call());
     *out = array_of_node(recorded, &where);
     if (*out && recorded->reads_foreign) {
         has_read_foreign = true;

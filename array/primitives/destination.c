@@ -23,9 +23,9 @@ typedef enum need { NOTHING, MAKE_WAY, NEW_BUFFER } need;
 // The storage and the caller each have a reference.
 static need need_of(node *old) {
     graph_lock();
-    need found = is_fixed_locked(old)                   ? MAKE_WAY
+    need found = is_fixed_locked(old)                  ? MAKE_WAY
                  : old->buffer && old->references == 2 ? NOTHING
-                                                        : NEW_BUFFER;
+                                                       : NEW_BUFFER;
     graph_unlock();
     return found;
 }

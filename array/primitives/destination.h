@@ -9,12 +9,13 @@ lw_status check_writable(const lw_array *destination);
 // Whether the array views every element of its storage.
 bool covers_storage(const lw_array *destination);
 
-// Zeroed, it has not begun. Other threads' writes to the storage wait from its beginning to its end.
+// Zeroed, it has not begun. Other threads' writes to the storage wait from its beginning to its
+// end.
 typedef struct direct_write {
     storage *storage;
 
-    // It has a buffer, which nothing pending reads. It is the storage's own node or a new one, which
-    // has the old elements and faults unless the write covers them.
+    // It has a buffer, which nothing pending reads. It is the storage's own node or a new one,
+    // which has the old elements and faults unless the write covers them.
     node *node;
 } direct_write;
 

@@ -94,7 +94,8 @@ lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *argument
                          function->arity, count);
 
     lw_array *plain;
-    if (!function->snippet && arguments && defer_if_plain(function, arguments, &plain)) return plain;
+    if (!function->snippet && arguments && defer_if_plain(function, arguments, &plain))
+        return plain;
 
     lw_device *device;
     TRY_NULL(require_device(count, arguments, &device));

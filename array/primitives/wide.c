@@ -55,8 +55,7 @@ static lw_array *move_words(const operation *is, const layout *shape, int32_t co
 static lw_array *defer_with_stored(view *scalar, const operation *is, const layout *domain,
                                    const layout *result, int32_t count, view *inputs) {
     const storage *element = scalar->storage;
-    LW_AUTO(lw_array) *stored =
-        lw_from_host(is->device, element->dtype, 0, NULL, element->scalar);
+    LW_AUTO(lw_array) *stored = lw_from_host(is->device, element->dtype, 0, NULL, element->scalar);
     if (!stored) return NULL;
 
     scalar->storage = stored->storage;

@@ -62,8 +62,8 @@ static void look_at_memory(job *own) {
 }
 
 // x as an input of the write. A copy has its elements as they are now, whatever is written first.
-static lw_array *capture_operand(lw_device *device, lw_array *x, lw_dtype dtype, const layout *shape,
-                                 bool as_copy, view *out) {
+static lw_array *capture_operand(lw_device *device, lw_array *x, lw_dtype dtype,
+                                 const layout *shape, bool as_copy, view *out) {
     LW_AUTO(lw_array) *own =
         as_copy ? cast_like(device, x, dtype, shape) : cast_if_needed(device, x, dtype);
     if (!own) return NULL;
@@ -115,7 +115,8 @@ static lw_status read_job(job *own, bool has_company) {
 }
 
 static bool has_work(const job *own) {
-    return layout_size(&own->inputs[WRITE_DESTINATION].layout) > 0 && array_bytes(own->asked->to.array) > 0;
+    return layout_size(&own->inputs[WRITE_DESTINATION].layout) > 0 &&
+           array_bytes(own->asked->to.array) > 0;
 }
 
 static lw_status check_indices_of(lw_array *x) {
@@ -139,8 +140,8 @@ static lw_status prepare_fixed(const job *own) {
 
 static lw_status record_job(const job *own, trial *undo) {
     lw_array *destination = own->asked->to.array;
-    operation is = {NODE_WRITE, destination->storage->dtype, destination->device,
-                    {.op = own->asked->op}};
+    operation is = {
+        NODE_WRITE, destination->storage->dtype, destination->device, {.op = own->asked->op}};
     return record_write(&is, own->places ? 3 : 2, own->inputs, undo);
 }
 
@@ -202,7 +203,8 @@ static lw_status make_writes(int32_t count, const array_write *writes) {
     return status;
 }
 
-// Writes on a tape. Each has these arrays, of which the second views the starts of the first's rows.
+// Writes on a tape. Each has these arrays, of which the second views the starts of the first's
+// rows.
 enum { TAPED_ARRAY, TAPED_STARTS, TAPED_VALUES, TAPED_PLACES, TAPED_COUNT };
 
 typedef struct taped_write {
@@ -270,7 +272,8 @@ lw_status write_all(int32_t count, const array_write *writes) {
     taped_write *rest = allocate((size_t)count * sizeof *rest);
     lw_status status = arrays && rest ? tape_writes(count, writes, arrays, rest) : LW_ERROR_MEMORY;
 
-    for (int32_t i = 0; arrays && i < count; i++) lw_array_release(arrays[i * TAPED_COUNT + TAPED_STARTS]);
+    for (int32_t i = 0; arrays && i < count; i++)
+        lw_array_release(arrays[i * TAPED_COUNT + TAPED_STARTS]);
     free((void *)arrays);
     free(rest);
     return status;
@@ -303,7 +306,7 @@ lw_status lw_assign(lw_array *destination, lw_array *source) {
     array_write only;
     TRY(describe_assignment(destination, source, &only));
     return is_assigned_to_itself(destination, source) ? check_not_lost(source->device)
- : write_all(1, &only);
+                                                      : write_all(1, &only);
 }
 
 lw_status lw_assign_all(int32_t count, lw_array *const *destinations, lw_array *const *sources) {

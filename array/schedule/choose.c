@@ -77,7 +77,8 @@ static void use_inputs(const node *n, uint64_t serial) {
 }
 
 // Each node meets all of its chosen readers first.
-static lw_status choose_backwards(node *last, const request *wanted, uint64_t serial, stretch *out) {
+static lw_status choose_backwards(node *last, const request *wanted, uint64_t serial,
+                                  stretch *out) {
     for (node *n = last; n; n = TAILQ_PREV(n, node_queue, in_log)) {
         node_mark *own = mark_of(n, serial);
         bool is_write = n->is.kind == NODE_WRITE;

@@ -1,7 +1,7 @@
 // What a flush computes, and what of that it stores.
 //
-// It runs all writes and all that has been asked for. Any other value that can still be reached stays
-// pending, unless it is better stored now:
+// It runs all writes and all that has been asked for. Any other value that can still be reached
+// stays pending, unless it is better stored now:
 //
 //   1. It reads what a write overwrites, and is cheaper to keep than the old elements are.
 //   2. It keeps alive more memory than it takes, and memory is wanted back.

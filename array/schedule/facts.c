@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Many short rows are reduced one element after the other, which lets the reduce fuse as a map does.
-// That reads memory badly, so it is for elements that are computed from far fewer, or for a few very
-// short rows.
+// Many short rows are reduced one element after the other, which lets the reduce fuse as a map
+// does. That reads memory badly, so it is for elements that are computed from far fewer, or for a
+// few very short rows.
 enum { FEWEST_UNROLLED_ROWS = 256, LONGEST_UNROLLED_ROW = 16, SHORT_ROW = 4, FEW_ROWS = 1 << 16 };
 enum { MOST_UNROLLED_WEIGHT = 256 };
 
@@ -84,8 +84,8 @@ static void rank_distances(node *n) {
     for (int32_t axis = 0; axis < n->ndim; axis++) {
         ranks[axis] = 0;
         for (int32_t other = 0; other < n->ndim && distances[axis] > 0; other++)
-            ranks[axis] += n->shape[other] > 1 && distances[other] > 0 &&
-                           distances[other] <= distances[axis];
+            ranks[axis] +=
+                n->shape[other] > 1 && distances[other] > 0 && distances[other] <= distances[axis];
     }
     memcpy(distances, ranks, (size_t)n->ndim * sizeof *ranks);
 }
@@ -95,7 +95,9 @@ static bool should_unroll(const node *n) {
     for (int32_t axis = 0; axis < n->ndim; axis++)
         if (has_axis(n->is.folded, axis)) length *= n->shape[axis];
 
-    bool is_expanded = n->facts.source_bytes / length < n->bytes / dtype_of(n->is.dtype)->size * n->facts.widest / 2 || n->facts.source_bytes == 0;
+    bool is_expanded = n->facts.source_bytes / length <
+                           n->bytes / dtype_of(n->is.dtype)->size * n->facts.widest / 2 ||
+                       n->facts.source_bytes == 0;
     int64_t rows = n->bytes / dtype_of(n->is.dtype)->size;
     int64_t longest = is_expanded ? LONGEST_UNROLLED_ROW : rows <= FEW_ROWS ? SHORT_ROW : 0;
     return rows >= FEWEST_UNROLLED_ROWS && length <= longest &&
@@ -124,8 +126,9 @@ void derive_facts_locked(node *n) {
         }
         if (!is_loaded) own->weight += source->weight;
         if (is_join)
- own->source_bytes += source->source_bytes < n->bytes ? source->source_bytes : n->bytes;
- else if (source->source_bytes > own->source_bytes) own->source_bytes = source->source_bytes;
+            own->source_bytes += source->source_bytes < n->bytes ? source->source_bytes : n->bytes;
+        else if (source->source_bytes > own->source_bytes)
+            own->source_bytes = source->source_bytes;
     }
 
     if (own->weight > MOST_UNROLLED_WEIGHT) own->weight = MOST_UNROLLED_WEIGHT;

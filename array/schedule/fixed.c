@@ -23,7 +23,8 @@ void unwatch_locked(node *n) {
 }
 
 bool may_change_outside_locked(const node *stored) {
-    return !stored->outside.is_frozen && (stored->outside.holds > 0 || buffer_is_mapped(stored->buffer));
+    return !stored->outside.is_frozen &&
+           (stored->outside.holds > 0 || buffer_is_mapped(stored->buffer));
 }
 
 static void fix_locked(node *n) {

@@ -19,7 +19,8 @@ bool is_foreign(node *n);
 bool may_change_outside_locked(const node *stored);
 
 static inline bool may_change_locked(const node *n) {
-    return is_pending_locked(n) ? n->reads_foreign : n->outside.was_fixed && may_change_outside_locked(n);
+    return is_pending_locked(n) ? n->reads_foreign
+                                : n->outside.was_fixed && may_change_outside_locked(n);
 }
 
 // The first fixes a node for all of its life. The second also makes it foreign, until foreign_drop.

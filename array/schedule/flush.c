@@ -72,7 +72,8 @@ static lw_status consider_modest_plan(work_log *log, const stretch *s, plan **ma
     return LW_OK;
 }
 
-// Gives a plan that the cache holds, or that `own` does; or none, if the segment is to be shortened.
+// Gives a plan that the cache holds, or that `own` does; or none, if the segment is to be
+// shortened.
 static lw_status find_plan(flush *f, plan **found, plan **own, int32_t *shorter) {
     work_log *log = f->log;
     stretch *s = f->stretch;
@@ -137,7 +138,8 @@ static void end_segment(flush *f, uint64_t end, bool is_whole) {
     node *dead = NULL;
 
     graph_lock();
-    if (is_whole) VECTOR_EACH (each, &f->stretch->nodes) note_run(*each, &f->wanted);
+    if (is_whole)
+        VECTOR_EACH (each, &f->stretch->nodes) note_run(*each, &f->wanted);
     stretch_clear_locked(f->stretch, &dead);
     if (is_whole && !f->wanted.only_these) log_retire_locked(f->log, end);
     graph_unlock();
@@ -160,7 +162,8 @@ static lw_status run_segment(flush *f, int32_t limit) {
     int32_t shorter = 0;
     bool is_whole = status == LW_OK && f->stretch->nodes.count == 0;
     if (status == LW_OK && !is_whole)
-        status = run_stretch(f, wanted.stores_at_cut || wanted.only_these ? NULL : &shorter, &is_whole);
+        status =
+            run_stretch(f, wanted.stores_at_cut || wanted.only_these ? NULL : &shorter, &is_whole);
     end_segment(f, end, is_whole);
     return shorter ? run_segment(f, shorter) : status;
 }
@@ -266,7 +269,8 @@ static lw_status free_pinned_memory(lw_device *device) {
 
 lw_buffer *allocate_elements(lw_device *device, int64_t bytes) {
     TRY_NULL(check_not_lost(device));
-    if (is_too_much_pinned() || are_pins_in_the_way(device, bytes)) TRY_NULL(free_pinned_memory(device));
+    if (is_too_much_pinned() || are_pins_in_the_way(device, bytes))
+        TRY_NULL(free_pinned_memory(device));
 
     saved_error before = error_save();
     lw_buffer *buffer = lw_buffer_create(device, (uint64_t)bytes);
@@ -354,7 +358,8 @@ static lw_status explain_log(work_log *log, const request *wanted, explanation *
 }
 
 char *explain_nodes(int32_t count, node *const *nodes, bool with_sources) {
-    __attribute__((cleanup(explanation_free))) explanation explained = {.has_sources = with_sources};
+    __attribute__((cleanup(explanation_free)))
+    explanation explained = {.has_sources = with_sources};
 
     for (int32_t i = 0; i < count; i++) {
         work_log *log = log_if_any(nodes[i]->is.device);

@@ -11,7 +11,8 @@ extern atomic_bool is_graph_locked __attribute__((visibility("hidden")));
 void wait_for_graph_lock(void);
 
 static inline void graph_lock(void) {
-    if (atomic_exchange_explicit(&is_graph_locked, true, memory_order_acquire)) wait_for_graph_lock();
+    if (atomic_exchange_explicit(&is_graph_locked, true, memory_order_acquire))
+        wait_for_graph_lock();
 }
 
 static inline void graph_unlock(void) {

@@ -119,7 +119,8 @@ static bool has_listed_reader(const node *n) {
 
 void log_retire_locked(work_log *log, uint64_t position) {
     node *last = NULL;
-    for (node *n = TAILQ_FIRST(&log->nodes); n && n->position <= position; n = TAILQ_NEXT(n, in_log))
+    for (node *n = TAILQ_FIRST(&log->nodes); n && n->position <= position;
+         n = TAILQ_NEXT(n, in_log))
         last = n;
 
     for (node *n = last, *before; n; n = before) {

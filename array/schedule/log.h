@@ -1,8 +1,8 @@
 // The log of a stream: its pending nodes, in call order.
 //
 // A flush takes nodes off its front. One that stays pending, since nothing has asked for it, leaves
-// the log too, and is recalled when a later call concerns it. So a flush costs no more than what has
-// been recorded since the last one. The pending inputs of a listed node are listed before it.
+// the log too, and is recalled when a later call concerns it. So a flush costs no more than what
+// has been recorded since the last one. The pending inputs of a listed node are listed before it.
 #ifndef LANEWISE_ARRAY_SCHEDULE_LOG_H
 #define LANEWISE_ARRAY_SCHEDULE_LOG_H
 

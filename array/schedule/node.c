@@ -15,7 +15,8 @@ uint64_t next_serial_locked(void) {
     return ++last;
 }
 
-// Any other node lives only as long as its storage or a reader on its stream, which hold the device.
+// Any other node lives only as long as its storage or a reader on its stream, which hold the
+// device.
 static bool holds_device(const node *n) {
     return n->is.kind == NODE_BUFFER || n->is.kind == NODE_WRITE;
 }

@@ -8,10 +8,10 @@
 #ifndef LANEWISE_ARRAY_SCHEDULE_NODE_H
 #define LANEWISE_ARRAY_SCHEDULE_NODE_H
 
+#include "array/faults/faults.h"
 #include "array/plan/kinds.h"
 #include "array/schedule/claim.h"
 #include "array/schedule/graph_lock.h"
-#include "array/faults/faults.h"
 #include "kernels/ir/pass.h"
 
 #include <sys/queue.h>
@@ -127,7 +127,8 @@ typedef struct storage {
     node *node;
     lw_dtype dtype;
     int64_t bytes;
-    lw_device *home; // The device of its first node. Handles on the same stream share this reference.
+    lw_device
+        *home; // The device of its first node. Handles on the same stream share this reference.
     claim written_by;      // See begin_write.
     _Atomic uint64_t name; // By which tapes know it, or 0.
     _Alignas(8) char scalar[];

@@ -26,8 +26,9 @@ typedef struct loop_history {
     } loops[REMEMBERED_LOOPS];
 } loop_history;
 
-// For the tokens of a segment that needs new kernels. If they are a loop whose number of rounds keeps
-// changing, this gives a shorter length that holds one of a few standard numbers. Otherwise 0.
+// For the tokens of a segment that needs new kernels. If they are a loop whose number of rounds
+// keeps changing, this gives a shorter length that holds one of a few standard numbers. Otherwise
+// 0.
 int32_t find_standard_cut(loop_history *seen, const uint32_t *tokens, int32_t count);
 
 #endif

@@ -3,8 +3,8 @@
 #include "array/schedule/log.h"
 #include "core/device/device.h"
 
-// What may be pinned: some times the largest pinned value, or else a little, which is no more than a
-// part of the pool's limit.
+// What may be pinned: some times the largest pinned value, or else a little, which is no more than
+// a part of the pool's limit.
 enum { FREE_VALUES = 2, FREE_BYTES = 4 << 20, LIMIT_DIVISOR = 16 };
 
 static LIST_HEAD(, node) pinned = LIST_HEAD_INITIALIZER(pinned);

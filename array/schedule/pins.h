@@ -11,8 +11,8 @@ void unpin_locked(node *n);
 // Whether a few more arrays' worth is pinned than after the last call of recall_pinning_work.
 bool is_too_much_pinned(void);
 
-// Whether anything more is pinned, and `bytes` more would fill much of the pool. The pending work could
-// then lack the room that it would have had at its call.
+// Whether anything more is pinned, and `bytes` more would fill much of the pool. The pending work
+// could then lack the room that it would have had at its call.
 bool are_pins_in_the_way(const lw_device *device, int64_t bytes);
 
 // Puts all work that pins memory of `device` into its log.

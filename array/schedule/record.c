@@ -24,14 +24,16 @@ static int64_t *capture(node *n, const source_view *seen, int64_t *room, input *
     if (!seen->strides) {
         out->offset = 0;
         out->strides = NULL;
-        out->scalar = memcpy(room, seen->storage->scalar + seen->offset, (size_t)dtype_of(seen->dtype)->size);
+        out->scalar =
+            memcpy(room, seen->storage->scalar + seen->offset, (size_t)dtype_of(seen->dtype)->size);
         return room + padded_size(seen->dtype) / sizeof *room;
     }
 
     out->scalar = NULL;
     out->offset = seen->offset;
     out->strides = room;
-    for (int32_t axis = 0; axis < n->ndim; axis++) *room++ = n->shape[axis] > 1 ? seen->strides[axis] : 0;
+    for (int32_t axis = 0; axis < n->ndim; axis++)
+        *room++ = n->shape[axis] > 1 ? seen->strides[axis] : 0;
     if (seen->row) {
         *room++ = seen->row->step;
         *room++ = seen->row->length;
@@ -42,7 +44,8 @@ static int64_t *capture(node *n, const source_view *seen, int64_t *room, input *
 static uint32_t token_of(const node *n) {
     const lw_function *function = callee_function(n->is.calls);
     uint64_t bits = (uint64_t)n->is.dtype << 10 | (uint64_t)n->ndim << 4 | n->is.kind;
-    for (int32_t i = 0; i < n->input_count; i++) bits = bits * 3 + 1 + (n->inputs[i].scalar != NULL);
+    for (int32_t i = 0; i < n->input_count; i++)
+        bits = bits * 3 + 1 + (n->inputs[i].scalar != NULL);
 
     bits = (bits ^ (function ? function->fingerprint : 0)) * UINT64_C(0x9e3779b97f4a7c15);
     return ((uint32_t)(bits >> 32) & ~(uint32_t)WRITE_TOKEN) | (n->is.kind == NODE_WRITE);
@@ -78,7 +81,8 @@ static node *make_node(const operation *is, int64_t bytes, const layout *domain,
     int64_t *room = distances_of(n) + ndim;
     for (int32_t i = 0; i < count; i++) room = capture(n, &inputs[i], room, &n->inputs[i]);
     n->token = token_of(n);
-    n->is_doubtful = is_doubtful(is->calls) || (is->kind == NODE_REDUCE && layout_size(domain) > LONG_REDUCE_ELEMENTS);
+    n->is_doubtful = is_doubtful(is->calls) ||
+                     (is->kind == NODE_REDUCE && layout_size(domain) > LONG_REDUCE_ELEMENTS);
     n->thread = (uint32_t)thread_number();
     return n;
 }
@@ -122,8 +126,9 @@ static void link_inputs_locked(node *n, int32_t first, const source_view *inputs
         if (inputs[i].strides) link_source_locked(n, &n->inputs[i], inputs[i].storage->node);
 }
 
-__attribute__((flatten)) node *record_operation(const operation *is, int64_t bytes, const layout *domain,
-                                                int32_t count, const source_view *inputs, const char *call) {
+__attribute__((flatten)) node *record_operation(const operation *is, int64_t bytes,
+                                                const layout *domain, int32_t count,
+                                                const source_view *inputs, const char *call) {
     node *n = make_node(is, bytes, domain, count, inputs);
     if (!n) return NULL;
 
@@ -142,7 +147,8 @@ __attribute__((flatten)) node *record_operation(const operation *is, int64_t byt
     return n;
 }
 
-node *record_on_views(const operation *is, int64_t bytes, int32_t count, const view *inputs, const char *call) {
+node *record_on_views(const operation *is, int64_t bytes, int32_t count, const view *inputs,
+                      const char *call) {
     static const layout no_axes = {0};
     source_view sources[LW_MAX_ARITY];
     for (int32_t i = 0; i < count; i++) sources[i] = source_of(&inputs[i]);
@@ -160,8 +166,8 @@ static bool has_same_destination(const node *a, const node *b) {
            memcmp(first->strides, second->strides, size) == 0;
 }
 
-// The value that a write has to start from, or NULL if it needs none. A write that it hides, and that
-// nothing has read, is passed over.
+// The value that a write has to start from, or NULL if it needs none. A write that it hides, and
+// that nothing has read, is passed over.
 static node *find_older_locked(const node *write, node *present) {
     while (present && present->is.kind == NODE_WRITE && present->references == 1 &&
            (write->covers || has_same_destination(write, present)))
@@ -172,11 +178,13 @@ static node *find_older_locked(const node *write, node *present) {
 }
 
 // Returns the storage's reference to the value that it had.
-static node *replace_locked(storage *written, node *write, const source_view *inputs, bool is_undoable) {
+static node *replace_locked(storage *written, node *write, const source_view *inputs,
+                            bool is_undoable) {
     node *present = written->node;
     link_inputs_locked(write, WRITE_VALUES, inputs);
-    node *older = is_undoable && (present->buffer || !write->covers) ? present
-                                                                     : find_older_locked(write, present);
+    node *older = is_undoable && (present->buffer || !write->covers)
+                      ? present
+                      : find_older_locked(write, present);
 
     bool is_whole = write->covers && write->inputs[WRITE_DESTINATION].dtype == written->dtype;
     write->has_plain_bools = is_whole || present->has_plain_bools;

@@ -10,7 +10,8 @@ node *record_operation(const operation *is, int64_t bytes, const layout *domain,
                        const source_view *inputs, const char *call);
 
 // The same for views that have been broadcast.
-node *record_on_views(const operation *is, int64_t bytes, int32_t count, const view *inputs, const char *call);
+node *record_on_views(const operation *is, int64_t bytes, int32_t count, const view *inputs,
+                      const char *call);
 
 // A write that can still be taken back.
 typedef struct trial {
@@ -19,10 +20,11 @@ typedef struct trial {
     node *former; // The value that the storage had, and is held; NULL if the write has it as input.
 } trial;
 
-// Gives the storage of `inputs[WRITE_DESTINATION]` a newer value. A write to a fixed buffer is made before
-// this returns, and the caller has made way for it.
+// Gives the storage of `inputs[WRITE_DESTINATION]` a newer value. A write to a fixed buffer is made
+// before this returns, and the caller has made way for it.
 //
-// For a write that may have to be taken back, the caller gives `undo`, and passes that to end_trials.
+// For a write that may have to be taken back, the caller gives `undo`, and passes that to
+// end_trials.
 lw_status record_write(const operation *is, int32_t count, const view *inputs, trial *undo);
 
 lw_status run_trials(int32_t count, const trial *trials);

@@ -29,9 +29,11 @@ struct rehearsal {
 bool describe_stand_in(node *real, stand_in *out) {
     graph_lock();
     const facts known = real->facts;
-    *out = (stand_in){real->bytes, known.source_bytes, real->is.dtype, known.weight, known.widest,
-                      (uint8_t)(buffer_start(real->buffer) % WIDEST_ACCESS), known.is_settled,
-                      known.has_several_sources, real->has_plain_bools, has_unseen_faults(&real->faults)};
+    *out = (stand_in){real->bytes,           known.source_bytes,
+                      real->is.dtype,        known.weight,
+                      known.widest,          (uint8_t)(buffer_start(real->buffer) % WIDEST_ACCESS),
+                      known.is_settled,      known.has_several_sources,
+                      real->has_plain_bools, has_unseen_faults(&real->faults)};
     bool is_fold = !known.is_settled && real->is.folded && !real->is_unrolled;
     graph_unlock();
 
@@ -41,7 +43,8 @@ bool describe_stand_in(node *real, stand_in *out) {
 }
 
 stand_in plain_stand_in(const lw_device *device, lw_dtype dtype, int64_t bytes) {
-    return (stand_in){bytes, bytes, dtype, .skew = (uint8_t)(pool_buffer_start(device) % WIDEST_ACCESS),
+    return (stand_in){bytes, bytes, dtype,
+                      .skew = (uint8_t)(pool_buffer_start(device) % WIDEST_ACCESS),
                       .is_settled = true};
 }
 
@@ -98,7 +101,8 @@ static void find_ports_locked(rehearsal *r, const stand_in *inputs, node *const 
     for (int32_t i = 0; i < r->output_count; i++) {
         const node *n = outputs[i];
         if (is_pending_locked(n))
-            r->ports[r->input_count + i] = (port){n->mark.number, false, n->has_plain_bools, n->facts};
+            r->ports[r->input_count + i] =
+                (port){n->mark.number, false, n->has_plain_bools, n->facts};
     }
 }
 
@@ -124,7 +128,8 @@ static lw_status describe_work(rehearsal *r, const stand_in *inputs, node *const
 
 rehearsal *rehearsal_create(lw_device *device, int32_t input_count, const stand_in *inputs,
                             int32_t output_count, node *const *outputs) {
-    LW_AUTO(rehearsal) *r = allocate(sizeof *r + (size_t)(input_count + output_count) * sizeof(port));
+    LW_AUTO(rehearsal) *r =
+        allocate(sizeof *r + (size_t)(input_count + output_count) * sizeof(port));
     if (!r) return NULL;
 
     *r = (rehearsal){device, allocate(sizeof(stretch)), NULL, input_count, output_count};
@@ -166,7 +171,8 @@ static lw_status make_outputs(const rehearsal *r, node **outputs) {
         if (out->entry == NO_ENTRY) continue;
 
         const entry *e = &r->stretch->described.entries.at[out->entry];
-        outputs[i] = node_create(&(operation){NODE_MAP, e->dtype, r->device, .folded = e->folded}, e->bytes, 0);
+        outputs[i] = node_create(&(operation){NODE_MAP, e->dtype, r->device, .folded = e->folded},
+                                 e->bytes, 0);
         if (!outputs[i]) return lw_error_status();
 
         outputs[i]->facts = out->facts;

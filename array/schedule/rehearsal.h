@@ -1,5 +1,5 @@
-// A rehearsal is the plan for some operations that were recorded on stand-ins for their inputs. It can
-// then be performed on real inputs any number of times, without a node for each operation.
+// A rehearsal is the plan for some operations that were recorded on stand-ins for their inputs. It
+// can then be performed on real inputs any number of times, without a node for each operation.
 #ifndef LANEWISE_ARRAY_SCHEDULE_REHEARSAL_H
 #define LANEWISE_ARRAY_SCHEDULE_REHEARSAL_H
 
@@ -35,8 +35,8 @@ static inline bool can_be_performed(const node *output) {
     return !output->facts.is_reordered;
 }
 
-// Describes the work behind `outputs`, some of which may still be stand-ins, and then makes its plan.
-// The caller keeps the functions and operators of that work alive.
+// Describes the work behind `outputs`, some of which may still be stand-ins, and then makes its
+// plan. The caller keeps the functions and operators of that work alive.
 rehearsal *rehearsal_create(lw_device *device, int32_t input_count, const stand_in *inputs,
                             int32_t output_count, node *const *outputs);
 lw_status rehearsal_build(rehearsal *r);
@@ -47,8 +47,8 @@ LW_DEFINE_AUTO(rehearsal)
 // Whether it writes to the buffer of an input, which must then be the caller's alone.
 bool overwrites_input(const rehearsal *r, int32_t number);
 
-// Gives each output as the node of a new storage, or NULL for one that is still an input. One thread
-// at a time performs a rehearsal. After a failure, some of its writes may have been made.
+// Gives each output as the node of a new storage, or NULL for one that is still an input. One
+// thread at a time performs a rehearsal. After a failure, some of its writes may have been made.
 lw_status perform(rehearsal *r, node *const *inputs, node **outputs);
 
 #endif

@@ -18,8 +18,8 @@ typedef struct run {
     const stretch *stretch;
     command_queue queue;
 
-    int32_t added;    // The steps that have been given to the queue,
-    int32_t done;     // and those that the stream has taken.
+    int32_t added;       // The steps that have been given to the queue,
+    int32_t done;        // and those that the stream has taken.
     lw_buffer **buffers; // By slot. Each is held until its last step is done.
     VECTOR(lw_buffer *) idle;
     int64_t idle_bytes;
@@ -92,7 +92,8 @@ static lw_status give_buffers(run *r, const step *next) {
 // The list has room for all slots.
 static void note_idle(run *r, const step *added) {
     const plan *p = r->plan;
-    for (int32_t slot = added->first_dying; slot != NO_SLOT; slot = p->lifetimes.at[slot].next_dying) {
+    for (int32_t slot = added->first_dying; slot != NO_SLOT;
+         slot = p->lifetimes.at[slot].next_dying) {
         r->idle.at[r->idle.count++] = r->buffers[slot];
         r->idle_bytes += p->script.slots.all.at[slot].bytes;
     }
@@ -137,9 +138,7 @@ static lw_status foresee_faults(run *r, int32_t number, const fault_flag *flag) 
         if (each->slot != NO_SLOT)
             TRY(faults_add(own, &r->queue, &r->faults[r->faults_at[each->slot]]));
         else
-            words[count++] = (fault_word){
-                each->word,
-                origin_of(r, each)};
+            words[count++] = (fault_word){each->word, origin_of(r, each)};
     }
     return faults_add_words(own, &r->queue, flag, count, words);
 }

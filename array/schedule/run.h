@@ -5,16 +5,16 @@
 #include "array/schedule/stretch.h"
 
 typedef struct progress {
-    int32_t steps; // Those that have been queued.
+    int32_t steps;  // Those that have been queued.
     int32_t blamed; // The entry of the next.
 } progress;
 
-// It may end early, with or without a failure. The nodes then still stand for the same values: those
-// that the remaining work needs are stored, and that work is in the log as before.
+// It may end early, with or without a failure. The nodes then still stand for the same values:
+// those that the remaining work needs are stored, and that work is in the log as before.
 lw_status run_plan(work_log *log, plan *p, const stretch *s, progress *out);
 
-// For a stretch that has only the nodes of its buffers and of what it keeps, and a plan with no long
-// step. After a failure, none of them is stored.
+// For a stretch that has only the nodes of its buffers and of what it keeps, and a plan with no
+// long step. After a failure, none of them is stored.
 lw_status run_whole_plan(lw_device *device, plan *p, const stretch *s);
 
 #endif

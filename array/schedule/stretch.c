@@ -86,9 +86,11 @@ static void describe_input(segment *out, const node *n, const input *in) {
     }
 
     bool is_in_memory = !in->node || in->node->buffer || in->node->is.kind == NODE_WRITE ||
-                        (in->has_rows && n->is.kind != NODE_JOIN) || (n->is.kind == NODE_WRITE && in == n->inputs + WRITE_DESTINATION);
-    *own = (use){is_in_memory ? 0 : in->offset, in->node ? in->node->mark.number : NO_ENTRY,
-                 in->dtype, add_numbers(out, in->strides, n->ndim + 2 * in->has_rows), in->has_rows};
+                        (in->has_rows && n->is.kind != NODE_JOIN) ||
+                        (n->is.kind == NODE_WRITE && in == n->inputs + WRITE_DESTINATION);
+    *own =
+        (use){is_in_memory ? 0 : in->offset, in->node ? in->node->mark.number : NO_ENTRY, in->dtype,
+              add_numbers(out, in->strides, n->ndim + 2 * in->has_rows), in->has_rows};
 }
 
 static void describe_operation(stretch *s, node *n, bool starts_turn) {

@@ -27,10 +27,11 @@
 
 // Loops over the elements, with `each` pointing at one after the other.
 #define VECTOR_EACH(each, vector)                                                                  \
-    for (__auto_type each = (vector)->at;                                            \
-         (each) && (each) < (vector)->at + (vector)->count; (each)++)
+    for (__auto_type each = (vector)->at; (each) && (each) < (vector)->at + (vector)->count;       \
+         (each)++)
 
-static inline lw_status vector_grow(void *place_of_pointer, int32_t *capacity, int64_t least, size_t size) {
+static inline lw_status vector_grow(void *place_of_pointer, int32_t *capacity, int64_t least,
+                                    size_t size) {
     int64_t wanted = least + least / 2 + 8;
     if (wanted > INT32_MAX) return fail_host_memory((size_t)wanted * size);
 

@@ -131,36 +131,37 @@ typedef struct lw_text_options {
 // tuple. Computes only the elements that it shows, and waits. Free the text with lw_string_release.
 LW_API char *lw_array_text(lw_array *array, const lw_text_options *options);
 
-// A recording is a stretch of array calls, which can be replayed on other arrays. A replay does what
-// the calls would do, with the same bits, and without their checks of shapes and dtypes. It is mainly
-// for other languages, where each call is costly.
+// A recording is a stretch of array calls, which can be replayed on other arrays. A replay does
+// what the calls would do, with the same bits, and without their checks of shapes and dtypes. It is
+// mainly for other languages, where each call is costly.
 typedef struct lw_recording lw_recording;
 
 // Records this thread's array calls from here on. They also take effect as usual. Any view of an
 // argument's elements counts as that argument, unless lw_recording_argument is used.
 //
-// A call fails with LW_ERROR_ARGUMENT if it needs an array's values, as a read, an export or a result
-// of LW_FIT does, or if it fills an array from a buffer or another device. Calls on buffers and
-// streams are not recorded.
+// A call fails with LW_ERROR_ARGUMENT if it needs an array's values, as a read, an export or a
+// result of LW_FIT does, or if it fills an array from a buffer or another device. Calls on buffers
+// and streams are not recorded.
 LW_API lw_recording *lw_record_begin(int32_t count, lw_array *const *arguments);
 
-// A handle for the recorded calls to use in place of an argument. If they then reach its elements by
-// any handle that does not come from this one, as they may a global's, a replay takes no other array.
+// A handle for the recorded calls to use in place of an argument. If they then reach its elements
+// by any handle that does not come from this one, as they may a global's, a replay takes no other
+// array.
 LW_API lw_array *lw_recording_argument(lw_recording *recording, lw_array *argument);
 
 // Ends the latest recording that this thread has begun, and names what a replay returns.
 LW_API lw_status lw_record_end(lw_recording *recording, int32_t count, lw_array *const *results);
 
-// 1 if a replay takes these arguments, 0 if not, and -1 for a failure. They need the streams, dtypes,
-// shapes and strides of the recorded ones, and must share elements just where those did. A scalar, which
-// has no device, must also have the same value.
+// 1 if a replay takes these arguments, 0 if not, and -1 for a failure. They need the streams,
+// dtypes, shapes and strides of the recorded ones, and must share elements just where those did. A
+// scalar, which has no device, must also have the same value.
 LW_API int32_t lw_recording_accepts(const lw_recording *recording, int32_t count,
                                     lw_array *const *arguments);
 
-// Makes the recorded calls on `arguments`, writes to them included, and gives a new reference to each
-// result. Other arrays that the calls used are read and written as they are now; elements that came
-// from the host are those that were recorded. After a failure `results` are NULL, and some of the
-// writes may have been made. Several threads may replay one recording.
+// Makes the recorded calls on `arguments`, writes to them included, and gives a new reference to
+// each result. Other arrays that the calls used are read and written as they are now; elements that
+// came from the host are those that were recorded. After a failure `results` are NULL, and some of
+// the writes may have been made. Several threads may replay one recording.
 LW_API lw_status lw_replay(lw_recording *recording, int32_t count, lw_array *const *arguments,
                            lw_array **results);
 

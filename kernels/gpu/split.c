@@ -119,8 +119,7 @@ static lw_status split_reduces(const pass *whole, const schedule *when, slot_lis
     return LW_OK;
 }
 
-static lw_status split_scan(const pass *whole, const schedule *when, slot_list *slots,
-                            split *out) {
+static lw_status split_scan(const pass *whole, const schedule *when, slot_list *slots, split *out) {
     value scan = (value)find_opcode(whole, OP_SCAN);
     const instruction *in = &whole->instructions[scan];
     lw_operator *op = whole->callees[scan].op;
@@ -144,8 +143,8 @@ static lw_status split_scan(const pass *whole, const schedule *when, slot_list *
     return LW_OK;
 }
 
-lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled,
-                     slot_list *slots, split *out) {
+lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled, slot_list *slots,
+                     split *out) {
     out->chunks = pass_like(whole);
     out->partials = pass_over_chunks(whole, tiled);
     if (!out->chunks || !out->partials) return lw_error_status();

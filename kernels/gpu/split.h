@@ -16,8 +16,8 @@ typedef struct split {
 } split;
 
 // Adds the scratch memory to `slots`.
-lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled,
-                     slot_list *slots, split *out);
+lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled, slot_list *slots,
+                     split *out);
 
 void split_free(split *parts);
 

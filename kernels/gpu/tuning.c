@@ -21,8 +21,8 @@
         {[MAP_TILE] = {8, 2, 1},    [REDUCE_TILE] = {8, 4, 256}, [SCAN_TILE] = {8, 4, 32},         \
          [SMALL_TILE] = {8, 8, 32}, [LARGE_TILE] = {16, 16, 32}, [CHAIN_TILE] = {8, 11, 64, 6}},   \
     .crossed_row = 32, .bands = {64, 32, 32, 16, 8}, .rows_per_unit = 2048, .walk = 64,            \
-    .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3, .fused_products = 1 << 18,          \
-    .small_elements = 1 << 15, .tiny_elements = 1 << 15
+    .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3,          \
+    .fused_products = 1 << 18, .small_elements = 1 << 15, .tiny_elements = 1 << 15
 
 static const tuning gpus[] = {
     {"sm_90", GPU_TILES, .prefetch_bytes = 7 << 20, .resident_groups = 2, .signal_spacing = 16},

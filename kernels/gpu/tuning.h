@@ -59,7 +59,7 @@ typedef struct tuning {
     // replayed. So is one that reads each element once, unless this is 0.
     uint64_t fused_products;
 
-    uint64_t wide_index;      // Use 64-bit indices even where 32 bits are enough.
+    uint64_t wide_index; // Use 64-bit indices even where 32 bits are enough.
     uint64_t uploads; // Pass sizes and scalars through memory even where a launch could take them.
 } tuning;
 

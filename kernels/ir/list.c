@@ -15,7 +15,7 @@ bool can_be_listed(const pass *p) {
         if (has_places(in) || can_fault(in) || (function && !is_builtin(function))) return false;
     }
     return p->operand_count < MOST_LISTED_OPERANDS / 2 &&
- p->instruction_count < MOST_LISTED_INSTRUCTIONS / 2;
+           p->instruction_count < MOST_LISTED_INSTRUCTIONS / 2;
 }
 
 bool list_has_room(const pass *list, const pass *added) {

@@ -1,5 +1,5 @@
-// Several small passes as one, which a single group runs one after the other. That takes a quarter of
-// the time of a launch for each, whatever they read of each other's results.
+// Several small passes as one, which a single group runs one after the other. That takes a quarter
+// of the time of a launch for each, whatever they read of each other's results.
 #ifndef LANEWISE_KERNELS_IR_LIST_H
 #define LANEWISE_KERNELS_IR_LIST_H
 

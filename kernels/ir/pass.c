@@ -193,7 +193,8 @@ void pass_copy(const pass *from, pass *into) {
 
     bool is_needed[MAX_INSTRUCTIONS];
     for (int32_t i = 0; i < from->instruction_count; i++)
-        is_needed[i] = is_write(&from->instructions[i]) || from->instructions[i].opcode == OP_BARRIER;
+        is_needed[i] =
+            is_write(&from->instructions[i]) || from->instructions[i].opcode == OP_BARRIER;
     mark_inputs(from, is_needed);
 
     value copies[MAX_INSTRUCTIONS];

@@ -21,6 +21,7 @@ bool plan_can_run(const pass_plan *in) {
 
 void plan_smaller_groups(const lw_device *device, const pass *p, uint64_t group_limit,
                          pass_plan *planned) {
-    planned->tiled = tiling_for_smaller_groups(p, &planned->when, &planned->tiled,
-                                               device_capabilities(device), &planned->tuned, group_limit);
+    planned->tiled =
+        tiling_for_smaller_groups(p, &planned->when, &planned->tiled, device_capabilities(device),
+                                  &planned->tuned, group_limit);
 }

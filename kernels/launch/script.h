@@ -38,7 +38,8 @@ lw_status script_add_pass(script *s, const pass *p, const pass_plan *planned);
 // now. Then `fits` is false, and the script is to be written again while this one still exists.
 lw_status script_build(script *s, bool *fits, int32_t *failed);
 
-// Plans a pass over the slots that `s` has, and runs it if it can. `given` has a buffer for each of those.
+// Plans a pass over the slots that `s` has, and runs it if it can. `given` has a buffer for each of
+// those.
 lw_status run_pass(const script *s, pass *p, const bindings *given, bool *can_run);
 
 #endif

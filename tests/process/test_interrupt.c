@@ -75,8 +75,8 @@ INTERRUPT_TEST(an_interrupted_write_is_made_whole_or_not_at_all) {
 
     lw_set_interrupt_check(stop);
     bool is_queued = lw_assign(part, slow) == LW_OK;
-    assert_error(is_queued ? lw_device_synchronize(device) : lw_error_status(), LW_ERROR_INTERRUPTED,
-                 "interrupted");
+    assert_error(is_queued ? lw_device_synchronize(device) : lw_error_status(),
+                 LW_ERROR_INTERRUPTED, "interrupted");
 
     lw_set_interrupt_check(NULL);
     assert_elements(x, uint32_t, 9, is_queued ? STEPS + 1 : 4, 1);

@@ -56,7 +56,8 @@ static lw_status allocate_blank(const routine_call *call) {
     LW_AUTO(lw_buffer) *buffer = allocate_elements(call->device, bytes);
     if (!buffer) return lw_error_status();
 
-    call->outputs[0] = array_of_node(node_of_buffer(call->device, wanted->dtype, buffer), &wanted->where);
+    call->outputs[0] =
+        array_of_node(node_of_buffer(call->device, wanted->dtype, buffer), &wanted->where);
     return call->outputs[0] ? LW_OK : lw_error_status();
 }
 

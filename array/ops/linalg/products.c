@@ -75,15 +75,15 @@ static double distinct_elements(const lw_array *x) {
     return (double)layout_size(&distinct);
 }
 
-// An outer product is a map and an inner one a plain reduce. A library gains nothing either on a tiny
-// product, or where the speed is that of reading an operand once. All of those gain by fusing.
+// An outer product is a map and an inner one a plain reduce. A library gains nothing either on a
+// tiny product, or where the speed is that of reading an operand once. All of those gain by fusing.
 static bool is_better_fused(const matrix_product *product, const tuning *tuned) {
     if (product->depth == 1 || (product->rows == 1 && product->columns == 1)) return true;
 
     double products = (double)layout_size(&product->result) * (double)product->depth;
-    return tuned->fused_products > 0 &&
-           (products <= (double)tuned->fused_products || products <= distinct_elements(product->left) ||
-            products <= distinct_elements(product->right));
+    return tuned->fused_products > 0 && (products <= (double)tuned->fused_products ||
+                                         products <= distinct_elements(product->left) ||
+                                         products <= distinct_elements(product->right));
 }
 
 static lw_status run_product(const routine_call *call) {

@@ -43,7 +43,8 @@ static const char *mismatch(const lw_recording *r, lw_array *const *arguments, i
 
     if (!x->device) {
         size_t size = (size_t)dtype_of(x->dtype)->size;
-        bool is_same = memcmp(scalar_of(x), of->outer->storage->scalar + recorded->offset, size) == 0;
+        bool is_same =
+            memcmp(scalar_of(x), of->outer->storage->scalar + recorded->offset, size) == 0;
         return is_same ? NULL : "is a scalar of another value";
     }
 
@@ -82,8 +83,8 @@ int32_t lw_recording_accepts(const lw_recording *recording, int32_t count,
 
 lw_status check_arguments(const lw_recording *r, int32_t count, lw_array *const *arguments) {
     if (count != r->argument_count)
-        return FAIL(LW_ERROR_ARGUMENT, "the recording takes %d arguments, not %d", r->argument_count,
-                    count);
+        return FAIL(LW_ERROR_ARGUMENT, "the recording takes %d arguments, not %d",
+                    r->argument_count, count);
 
     for (int32_t i = 0; i < count; i++) {
         const char *found = mismatch(r, arguments, i);
@@ -91,8 +92,9 @@ lw_status check_arguments(const lw_recording *r, int32_t count, lw_array *const 
 
         layout recorded;
         layout_of_taped(r, &r->views.at[i], &recorded);
-        return FAIL(LW_ERROR_ARGUMENT, "argument %d %s: it is %s of shape %s, and was %s of shape %s",
-                    i, found, dtype_of(arguments[i]->dtype)->name, SHAPE_TEXT(&arguments[i]->layout),
+        return FAIL(LW_ERROR_ARGUMENT,
+                    "argument %d %s: it is %s of shape %s, and was %s of shape %s", i, found,
+                    dtype_of(arguments[i]->dtype)->name, SHAPE_TEXT(&arguments[i]->layout),
                     dtype_of(r->views.at[i].dtype)->name, SHAPE_TEXT(&recorded));
     }
     return LW_OK;

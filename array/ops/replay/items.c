@@ -91,9 +91,11 @@ static lw_status replay_operation(const replay *now, const taped_item *item) {
     for (int32_t i = 0; i < item->input_count; i++) bind_view(now, &recorded[i], &inputs[i]);
 
     int32_t number = recorded[item->input_count].variable;
-    TRY(bind_node(now, number, record_on_views(&item->is, item->bytes, item->input_count, inputs, item->call)));
+    TRY(bind_node(now, number,
+                  record_on_views(&item->is, item->bytes, item->input_count, inputs, item->call)));
 
-    if (is_recording()) tape_operation(&item->is, item->input_count, inputs, now->bindings[number].storage);
+    if (is_recording())
+        tape_operation(&item->is, item->input_count, inputs, now->bindings[number].storage);
     return LW_OK;
 }
 
@@ -104,9 +106,9 @@ static lw_status replay_routine(const replay *now, const taped_item *item) {
         now->pointers[i] = bind_array(now, &recorded[i], &now->arrays[i]);
     for (int32_t i = 0; i < item->output_count; i++) outputs[i] = NULL;
 
-    lw_status status =
-        call_routine(&(routine_call){item->routine, item->is.device, item->settings, item->settings_size,
-                                     item->input_count, item->output_count, now->pointers, outputs});
+    lw_status status = call_routine(&(routine_call){item->routine, item->is.device, item->settings,
+                                                    item->settings_size, item->input_count,
+                                                    item->output_count, now->pointers, outputs});
 
     for (int32_t i = 0; i < item->output_count; i++) {
         int32_t number = recorded[item->input_count + i].variable;
@@ -127,7 +129,8 @@ lw_status play_item(const replay *now, int32_t number) {
     TRY(item->routine ? replay_routine(now, item) : replay_operation(now, item));
 
     const taped_view *first = r->views.at + item->first_view;
-    for (const taped_view *each = first; each < first + item->input_count + item->output_count; each++)
+    for (const taped_view *each = first; each < first + item->input_count + item->output_count;
+         each++)
         if (each->variable != NO_VARIABLE && r->variables.at[each->variable].last_item == number)
             unbind(&now->bindings[each->variable]);
     return LW_OK;

@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-// Fewer items are better off in the log, where they fuse with what comes before and after. For larger
-// ones the device's time counts, and a scene could not be interrupted.
+// Fewer items are better off in the log, where they fuse with what comes before and after. For
+// larger ones the device's time counts, and a scene could not be interrupted.
 enum { FEWEST_ITEMS = 16, MOST_ITEMS = 1 << 14, MOST_ELEMENTS = 1 << 22 };
 
 // The new arrays of a scene are all made at its start.
@@ -38,15 +38,16 @@ static lw_device *stream_of_small(const lw_recording *r, const taped_item *item)
         layout seen;
         layout_of_taped(r, each, &seen);
         if (!device) device = each->device;
-        if (layout_size(&seen) > MOST_ELEMENTS || (each->device && each->device != device)) return NULL;
+        if (layout_size(&seen) > MOST_ELEMENTS || (each->device && each->device != device))
+            return NULL;
     }
     return device;
 }
 
 static scene longest_scene_from(const lw_recording *r, int32_t first) {
     scene found = {.first_item = first, .end_item = first};
-    for (int64_t source_bytes = 0; found.end_item < r->items.count && found.end_item - first < MOST_ITEMS;
-         found.end_item++) {
+    for (int64_t source_bytes = 0;
+         found.end_item < r->items.count && found.end_item - first < MOST_ITEMS; found.end_item++) {
         const taped_item *item = &r->items.at[found.end_item];
         if (makes_source(item)) {
             source_bytes += output_of(r, item)->bytes;
@@ -63,12 +64,15 @@ static scene longest_scene_from(const lw_recording *r, int32_t first) {
 
 // `listed_in` says for each variable which scene has listed it last.
 static lw_status list_variables(const lw_recording *r, scene *s, const scene **listed_in) {
-    for (const taped_item *item = r->items.at + s->first_item; item < r->items.at + s->end_item; item++) {
+    for (const taped_item *item = r->items.at + s->first_item; item < r->items.at + s->end_item;
+         item++) {
         if (makes_source(item)) TRY(vector_push(&s->sources, (int32_t)(item - r->items.at)));
 
-        for (int32_t i = 0; i < item->input_count + item->output_count && !makes_source(item); i++) {
+        for (int32_t i = 0; i < item->input_count + item->output_count && !makes_source(item);
+             i++) {
             const taped_view *each = &r->views.at[item->first_view + i];
-            if (each->variable == NO_VARIABLE || each->is_scalar || listed_in[each->variable] == s) continue;
+            if (each->variable == NO_VARIABLE || each->is_scalar || listed_in[each->variable] == s)
+                continue;
 
             listed_in[each->variable] = s;
             if (i < item->input_count) TRY(vector_push(&s->inputs, each->variable));
@@ -82,11 +86,13 @@ static lw_status list_variables(const lw_recording *r, scene *s, const scene **l
 static lw_status find_scenes(lw_recording *r) {
     for (int32_t first = 0; first < r->items.count;) {
         scene found = longest_scene_from(r, first);
-        if (found.device && found.end_item - first >= FEWEST_ITEMS) TRY(vector_push(&r->scenes, found));
+        if (found.device && found.end_item - first >= FEWEST_ITEMS)
+            TRY(vector_push(&r->scenes, found));
         first = found.end_item > first ? found.end_item : first + 1;
     }
 
-    const scene **listed_in = (const scene **)allocate(((size_t)r->variables.count + 1) * sizeof(scene *));
+    const scene **listed_in =
+        (const scene **)allocate(((size_t)r->variables.count + 1) * sizeof(scene *));
     lw_status status = listed_in ? LW_OK : LW_ERROR_MEMORY;
     VECTOR_EACH (each, &r->scenes)
         if (status == LW_OK) status = list_variables(r, each, listed_in);
@@ -106,7 +112,8 @@ typedef struct cast {
 static lw_status cast_init(const scene *s, cast *out) {
     size_t count = (size_t)s->inputs.count;
     size_t per_input = sizeof(stand_in) + sizeof(int64_t) + sizeof(direct_write) + sizeof(node *);
-    stand_in *memory = allocate(count * per_input + ((size_t)s->outputs.count + 1) * sizeof(node *));
+    stand_in *memory =
+        allocate(count * per_input + ((size_t)s->outputs.count + 1) * sizeof(node *));
     if (!memory) return LW_ERROR_MEMORY;
 
     *out = (cast){s->inputs.count, memory, (int64_t *)(memory + count)};
@@ -139,11 +146,13 @@ static int32_t find_digest(const digest *kept, digest wanted) {
 // Rehearsing
 
 // Gives no rehearsal if an output cannot be performed.
-static lw_status play_on_stand_ins(lw_recording *r, const scene *s, const cast *playing, rehearsal **out) {
+static lw_status play_on_stand_ins(lw_recording *r, const scene *s, const cast *playing,
+                                   rehearsal **out) {
     __attribute__((cleanup(replay_free))) replay trial;
     TRY(replay_init(r, &trial));
     for (int32_t i = 0; i < playing->count; i++) {
-        TRY(bind_node(&trial, s->inputs.at[i], stand_in_node(s->device, &playing->stand_ins[i], i)));
+        TRY(bind_node(&trial, s->inputs.at[i],
+                      stand_in_node(s->device, &playing->stand_ins[i], i)));
         trial.bindings[s->inputs.at[i]].shift = playing->shifts[i];
     }
     for (int32_t i = s->first_item; i < s->end_item; i++)
@@ -155,7 +164,8 @@ static lw_status play_on_stand_ins(lw_recording *r, const scene *s, const cast *
         if (!can_be_performed(outputs[i])) return LW_OK;
     }
 
-    *out = rehearsal_create(s->device, playing->count, playing->stand_ins, s->outputs.count, outputs);
+    *out =
+        rehearsal_create(s->device, playing->count, playing->stand_ins, s->outputs.count, outputs);
     return *out ? LW_OK : lw_error_status();
 }
 
@@ -190,7 +200,8 @@ lw_status prepare_scenes(lw_recording *r) {
         TRY(cast_init(each, &plain));
         for (int32_t i = 0; i < plain.count; i++) {
             const variable *input_variable = &r->variables.at[each->inputs.at[i]];
-            plain.stand_ins[i] = plain_stand_in(each->device, input_variable->dtype, input_variable->bytes);
+            plain.stand_ins[i] =
+                plain_stand_in(each->device, input_variable->dtype, input_variable->bytes);
         }
         TRY(rehearse(r, each, &plain));
     }
@@ -199,14 +210,16 @@ lw_status prepare_scenes(lw_recording *r) {
 
 // Performing
 
-// Stores the inputs. `can_perform` is false if one of them is better left pending, or has no stand-in.
+// Stores the inputs. `can_perform` is false if one of them is better left pending, or has no
+// stand-in.
 static lw_status cast_inputs(const replay *now, const scene *s, cast *out, bool *can_perform) {
     graph_lock();
     for (int32_t i = 0; i < out->count; i++) {
         const binding *bound = &now->bindings[s->inputs.at[i]];
         node *n = out->nodes[i] = node_retain_locked(bound->storage->node);
         out->shifts[i] = bound->shift;
-        *can_perform &= !is_pending_locked(n) || n->is.kind == NODE_WRITE || n->bytes <= MOST_SOURCE_BYTES;
+        *can_perform &=
+            !is_pending_locked(n) || n->is.kind == NODE_WRITE || n->bytes <= MOST_SOURCE_BYTES;
     }
     graph_unlock();
     if (*can_perform) TRY(evaluate_nodes(out->count, out->nodes));
@@ -273,7 +286,8 @@ static lw_status take_output(const replay *now, int32_t number, node *made) {
     return LW_OK;
 }
 
-static lw_status perform_cast(const replay *now, const scene *s, rehearsal *chosen, const cast *playing) {
+static lw_status perform_cast(const replay *now, const scene *s, rehearsal *chosen,
+                              const cast *playing) {
     node **outputs = playing->nodes + playing->count;
     announce_wait();
     lw_status status = perform(chosen, playing->nodes, outputs);

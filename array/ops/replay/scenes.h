@@ -5,7 +5,8 @@
 
 #include "array/ops/replay/items.h"
 
-// Finds the scenes of a tape that has ended, and rehearses them for inputs that lie in plain buffers.
+// Finds the scenes of a tape that has ended, and rehearses them for inputs that lie in plain
+// buffers.
 lw_status prepare_scenes(lw_recording *r);
 
 // As play_item for each of its items.

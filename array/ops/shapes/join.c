@@ -1,5 +1,5 @@
-// Joining arrays, and taking them apart. A join of a few is one operation, which fuses. Otherwise each
-// array is written into its region.
+// Joining arrays, and taking them apart. A join of a few is one operation, which fuses. Otherwise
+// each array is written into its region.
 #include "array/axes.h"
 #include "array/ops/results.h"
 #include "array/primitives/cast.h"
@@ -86,8 +86,8 @@ static lw_array *join(lw_device *device, lw_dtype dtype, int32_t count, lw_array
     }
     if (all.count == 1) return cast_like(device, all.at[0], dtype, like);
 
-    return defer_on_views(&(operation){NODE_JOIN, dtype, device, .axis = axis}, like, like, all.count,
-                          inputs);
+    return defer_on_views(&(operation){NODE_JOIN, dtype, device, .axis = axis}, like, like,
+                          all.count, inputs);
 }
 
 static lw_array *concat_flattened(lw_device *device, lw_dtype dtype, int32_t count,

@@ -106,7 +106,7 @@ static lw_status sort_rows(const sorting *call, lw_array *const *sources, lw_arr
 // `values` have the shape of the keys, or are NULL for their indices. Either output may be NULL.
 // The caller releases the outputs after a failure too.
 static lw_status sort_now(const sorting *call, lw_array *values, lw_array **sorted_keys,
-                      lw_array **sorted_values) {
+                          lw_array **sorted_values) {
     // Keys are sorted by their bits, and a copy of a bool is 0 or 1.
     bool are_bools = call->keys->dtype == LW_BOOL;
     LW_AUTO(lw_array) *keys = are_bools ? lw_copy(call->keys) : lw_array_retain(call->keys);
@@ -146,8 +146,9 @@ static lw_status sort(const sorting *call, lw_array *values, lw_array **sorted_k
     static const routine by_radix = {run_sort};
     sort_settings settings = {*call, sorted_keys, sorted_values};
     lw_array *outputs[2] = {0};
-    lw_status status = call_routine(&(routine_call){&by_radix, call->device, &settings, sizeof settings, 2, 2,
-                                                    (lw_array *[]){call->keys, values}, outputs});
+    lw_status status =
+        call_routine(&(routine_call){&by_radix, call->device, &settings, sizeof settings, 2, 2,
+                                     (lw_array *[]){call->keys, values}, outputs});
 
     if (sorted_keys) *sorted_keys = outputs[0];
     if (sorted_values) *sorted_values = outputs[1];

@@ -192,7 +192,8 @@ ARRAY_TEST(updates_and_a_reduce_of_them_share_one_pass) {
 
     int64_t launches = flushed_counter("launches");
     assert_ok(lw_assign_all(3, (lw_array *[]){x, r, norm}, sources));
-    if (is_real_gpu() || !property("gpu")) assert_int_equal(flushed_counter("launches"), launches + 1);
+    if (is_real_gpu() || !property("gpu"))
+        assert_int_equal(flushed_counter("launches"), launches + 1);
     assert_elements(keep(lw_index(x, 0, 255)), int32_t, 513);
     assert_elements(keep(lw_index(r, 0, 255)), int32_t, 3);
     assert_elements(norm, int64_t, 256 * 9);

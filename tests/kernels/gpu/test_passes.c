@@ -100,7 +100,8 @@ PASS_TEST(five_hundred_operations_and_their_sum_are_one_pass) {
     pass *p = pass_over(1, (int64_t[]){LENGTH}, 1);
     operand source;
     value x = load_new(p, 0, counting_from(0, LENGTH), &source);
-    for (int32_t i = 0; i < STEPS; i++) x = call_binary(p, BUILTIN_add, x, int32_scalar(p, i % 3 - 1));
+    for (int32_t i = 0; i < STEPS; i++)
+        x = call_binary(p, BUILTIN_add, x, int32_scalar(p, i % 3 - 1));
     operand result = store_new(p, ALL, x);
     operand total = store_new(p, 0, pass_reduce(p, sum(), x));
 
@@ -187,7 +188,11 @@ PASS_TEST(a_transposed_view_is_updated_in_place) {
 
 // The elements of `array` from `first` on, as a row of `length`.
 static operand row_from(const operand *array, int64_t first, int64_t length) {
-    return (operand){array->slot, array->skew, NO_USE, LW_INT32, .row = {sizeof(int32_t), length},
+    return (operand){array->slot,
+                     array->skew,
+                     NO_USE,
+                     LW_INT32,
+                     .row = {sizeof(int32_t), length},
                      .offset = array->offset + first * (int64_t)sizeof(int32_t)};
 }
 

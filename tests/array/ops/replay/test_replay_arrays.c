@@ -23,7 +23,8 @@ static lw_array *smooth(lw_array *x, int rounds) {
     const char *const names[] = {"x", "ends"};
 
     for (int i = 0; i < rounds; i++) {
-        LW_AUTO(lw_array) *inner = lw_eval(device, "(x[:-2] + x[2:]) * ends[0]", 2, names, (lw_array *[]){x, ends});
+        LW_AUTO(lw_array) *inner =
+            lw_eval(device, "(x[:-2] + x[2:]) * ends[0]", 2, names, (lw_array *[]){x, ends});
         assert_ok(lw_assign(part(x, 1, LENGTH - 1), inner));
         assert_ok(lw_assign(part(x, 0, 1), part(ends, 1, 2)));
         LW_AUTO(lw_array) *total = lw_sum(x, ALL_AXES, NULL);
