@@ -1,6 +1,6 @@
 // Arrays: making them, reading and writing them, and running what is deferred.
 //
-// Operations on arrays are deferred, so that several can run as one kernel, but a program behaves
+// Operations and writes are deferred, so that several can run as one kernel, but a program behaves
 // as if each had run at its call. Shape and dtype errors are reported at the call; compile errors
 // and a lack of memory, by the call that evaluates. Work runs on the stream of the first operand
 // that has a device (the destination, for a write). A new result is C-contiguous.
@@ -89,12 +89,12 @@ LW_API lw_status lw_assign(lw_array *destination, lw_array *source);
 
 // lw_assign for several pairs on one device. All sources are read before anything is written, in
 // one pass where they can share it. Destinations that overlap are written in their order. After a
-// failure, some may have been written.
+// failure, some may have been written if foreign memory takes part.
 LW_API lw_status lw_assign_all(int32_t count, lw_array *const *destinations,
                                lw_array *const *sources);
 
 // Hands the work that `arrays` need to the device, in shared passes where they can, and keeps the
-// results. Does not wait. After a failure the arrays still stand for the same values.
+// results. The deferred writes of their streams go with it. Does not wait. After a failure the arrays still stand for the same values.
 LW_API lw_status lw_evaluate(int32_t count, lw_array *const *arrays);
 
 // A pending operand that two evaluations need is stored by the second, in case there are more. This

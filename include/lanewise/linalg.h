@@ -20,7 +20,7 @@ typedef struct lw_matmul_options {
 //
 // Floats and complex numbers go to the backend's library (docs/backends.md), if it is installed.
 // That evaluates the operands and queues the product at the call, and a stream's first may wait.
-// All else is a deferred reduce.
+// All else is a deferred reduce, as are tiny products and those of a matrix and a vector.
 LW_API lw_array *lw_matmul(lw_array *x1, lw_array *x2, const lw_matmul_options *options);
 
 // Sums the products along axis `axes1[i]` of x1 and `axes2[i]` of x2, which have one extent, for
