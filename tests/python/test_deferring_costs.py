@@ -28,7 +28,7 @@ def test_a_loop_that_reads_nothing_holds_only_a_few_batches(consume):
     assert cost_of(consume, batch, 60).memory <= 10 * batch.nbytes
 
 
-@pytest.mark.parametrize(("consume", "expected"), [(list_means, 1)])
+@pytest.mark.parametrize(("consume", "expected"), [(add_up, 60), (list_means, 1)])
 def test_a_loop_that_fits_when_it_runs_at_once_fits_when_it_is_deferred(consume, expected):
     batch, device = np.ones(1 << 18, "f4"), lw.Device()
     lw.synchronize()

@@ -77,6 +77,13 @@ def red_and_black_points_with_ends(xp, steps, x, y, matrix):
     return [x]
 
 
+@loop(launches=1, kernels=6, arrays=4)
+def ring_by_concat(xp, steps, x, y, matrix):
+    for _ in range(steps):
+        x = x * 0.9 + xp.concat([x[-1:], x[:-1]]) * 0.1
+    return [x]
+
+
 @loop(launches=1, kernels=6, arrays=0)
 def ring_buffer_of_rows(xp, steps, x, y, matrix):
     for step in range(steps):
