@@ -19,7 +19,11 @@ MOST_HELD = 6
 TOLERANCE = 1e-3
 
 
-def execute(program, lw, hold=lambda value: value):
+def unchanged(value):
+    return value
+
+
+def execute(program, lw, hold=unchanged, record=None):
     """Gives the arrays that it checks. `lw` is NumPy or Lanewise."""
     checked, sizes = [], {}
     exec(program[0], sizes)
@@ -43,7 +47,7 @@ def execute(program, lw, hold=lambda value: value):
     dtype = sizes["dtype"]
     names = {each.__name__: each for each in (elements, at, window, check)}
     names |= {"lw": lw, "hold": hold, "copy": lambda x: lw.astype(x, dtype)}
-    names |= {"record": lambda step: step if lw is np else lw.record(step)}
+    names |= {"record": record or (unchanged if lw is np else lw.record)}
     try:
         exec(compile("\n".join(program), "<loop>", "exec"), names)
     finally:
@@ -77,6 +81,11 @@ def count_operations(program):
 
 def plainly(program, lw):
     yield execute(program, lw)
+
+
+def without_recording(program, lw):
+    if "@record" in program:
+        yield execute(program, lw, record=unchanged)
 
 
 def with_late_releases(program, lw):
@@ -127,6 +136,7 @@ def in_two_threads(program, lw):
 
 CONDITIONS = {
     "again": plainly,
+    "unrecorded": without_recording,
     "releases": with_late_releases,
     "flushes": with_flushes,
     "pool": in_a_small_pool,

@@ -9,12 +9,14 @@ on_a_gpu = {
   'test_random_programs': [],
   'test_narrow_programs': ['--narrow', '--programs', '30'],
   'test_random_loops': loops + ['20000'],
+  'test_recorded_loops': loops + ['10000', '--recorded'],
 }
 random_runs = {
   'host': {
     'test_random_programs': one_seed + ['1', '--programs', '2'],
     'test_narrow_programs': one_seed + ['1', '--programs', '12', '--narrow'],
     'test_random_loops': loops + ['8000'],
+    'test_recorded_loops': loops + ['3000', '--recorded'],
   },
   'pocl': {'test_narrow_programs': one_fused_seed + ['2', '--programs', '1', '--narrow']},
   'pocl-gpu': {'test_random_programs': one_fused_seed + ['21', '--programs', '2']},
