@@ -17,7 +17,7 @@ from digests import Digests, digest_of
 from libraries import LIBRARIES, Jax
 from suite import Program, make_inputs, read_inputs
 
-# A program is run again while both of these allow it.
+# A program is run again while both of these allow it. A run that compiled is not the last.
 MAX_RUNS = 9
 SECONDS = 0.4
 
@@ -76,7 +76,7 @@ class Worker:
 
     def time(self) -> dict[str, Any]:
         times: list[float] = []
-        while len(times) < MAX_RUNS and sum(times) < SECONDS * 1e3:
+        while len(times) < MAX_RUNS and (sum(times) < SECONDS * 1e3 or self.counts.get("compiles")):
             self.results = {}
             times.append(self.run(self.copies()))
         return {"ms": statistics.median_low(times), "runs": times, "counters": self.counts}
