@@ -216,6 +216,29 @@ class LoopGenerator:
         lines = [f"part = {self.place(shape)} * 3", "kept.append(lw.sum(part * part))"]
         return [*lines, "hold(part + 1)", self.one_of("del part", "hold(part)"), *self.update()]
 
+    def selection(self):
+        """Elements are chosen by a mask and put back by it, or by one that only looks the same."""
+        shape = self.one_of(*self.shapes[1:])
+        to, other = self.place(shape), self.operand(shape)
+        mask = f"({self.one_of(to, self.place(shape))} & 3) == 0"
+        if not self.is_exact:
+            mask = f"lw.arange({'n' if shape == LINE else 'k'}) % 3 == t % 3"
+
+        chosen = self.mixed(f"{to}[mask]", f"{other}[mask]")
+        between = self.one_of([], [], self.update(), ["mask[...] = mask[::-1]"])
+        total = self.scaled(self.scaled("lw.sum(chosen)"))
+        use = [f"{to}[mask] = chosen", f"{to}[mask[::-1]] = chosen", f"totals[t] = {total}"]
+        return [f"mask = {mask}", f"chosen = {chosen}", *between, self.one_of(use[0], *use)]
+
+    def product(self):
+        if not self.has_matrices:
+            return self.update()
+
+        shape = self.one_of(WINDOW, BLOCK)
+        left = self.operand(BLOCK) if self.is_exact else f"lw.sin({self.operand(BLOCK)})"
+        product = f"({3 if self.is_exact else 0.9} * {left} @ {self.operand(shape)})"
+        return [f"{self.place(shape)} = {self.scaled(product)}"]
+
     def reader(self):
         name, _ = self.one_of(*self.values)
         return [f"hold({name} * 3)"]
@@ -237,10 +260,11 @@ class LoopGenerator:
     def statements(self, count):
         kinds = {self.write: 5, self.update: 8, self.definition: 4, self.carry: 2, self.edges: 2}
         kinds |= {self.stencil: 2, self.self_assignment: 1, self.fill: 1, self.swap: 1}
-        kinds |= {self.seldom: 1, self.inner_loop: 1}
+        kinds |= {self.seldom: 1, self.inner_loop: 1, self.product: 1}
         if not self.is_in_step:
             kinds |= {self.history: 1 if self.is_exact else 6, self.reader: 1, self.read: 3}
-            kinds |= {self.exchange: 1, self.shared_sum: 0.5 if self.is_exact else 4}
+            kinds |= {self.selection: 3, self.exchange: 1}
+            kinds |= {self.shared_sum: 0.5 if self.is_exact else 4}
 
         lines = []
         for _ in range(count):
