@@ -124,7 +124,7 @@ static lw_status run_stretch(flush *f, int32_t *shorter, bool *is_whole) {
     *is_whole = made.steps == found->steps.count;
 
     // The steps that have run may have freed what the next one needs.
-    if (status == LW_ERROR_MEMORY && made.steps > 0) status = LW_OK;
+    if (status == LW_ERROR_MEMORY && made.has_stored) status = LW_OK;
     return error_settle(before, status) == LW_OK ? LW_OK : blame(status, f->stretch, made.blamed);
 }
 

@@ -23,6 +23,7 @@ typedef struct run {
     lw_buffer **buffers; // By slot. Each is held until its last step is done.
     VECTOR(lw_buffer *) idle;
     int64_t idle_bytes;
+    bool has_stored; // After an early end.
 
     // Both are NULL unless an index may be bad.
     faults *faults;     // Of each input, and then of each result.
@@ -210,7 +211,7 @@ static lw_status add_steps(run *r, bool overwrites) {
 
 // After an early end, the remaining work reads each slot as the last step that is done has left it.
 // What it needs of an older value, the newer one has too, or the write would have waited for it.
-static void store_for_remaining_work(const run *r, const arrival *stored, node **dead) {
+static void store_for_remaining_work(run *r, const arrival *stored, node **dead) {
     const segment *s = &r->stretch->described;
     const entry *e = &s->entries.at[stored->entry];
     node *const *nodes = r->stretch->nodes.at;
@@ -219,12 +220,13 @@ static void store_for_remaining_work(const run *r, const arrival *stored, node *
     node *older = e->kind == NODE_WRITE && !e->is_fixed && older_value(s, e) != NO_ENTRY
                       ? nodes[older_value(s, e)]
                       : NULL;
+    r->has_stored |= is_pending_locked(nodes[stored->entry]);
     node_store_locked(nodes[stored->entry], r->buffers[stored->slot], faults_of(r, stored), dead);
     if (older && older->buffer == r->buffers[stored->slot])
         move_readers_locked(older, nodes[stored->entry]);
 }
 
-static node *store_results(const run *r) {
+static node *store_results(run *r) {
     const stretch *s = r->stretch;
     bool is_whole = r->done == r->plan->steps.count;
     node *dead = NULL;
@@ -290,7 +292,8 @@ lw_status run_plan(work_log *log, plan *p, const stretch *s, progress *out) {
     free_dead_nodes(dead);
 
     int32_t failed = r.queue.has_failed ? r.done : r.added;
-    *out = (progress){r.done, p->steps.at[failed < p->steps.count ? failed : failed - 1].entry};
+    *out = (progress){r.done, p->steps.at[failed < p->steps.count ? failed : failed - 1].entry,
+                      r.has_stored};
     return status;
 }
 

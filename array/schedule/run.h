@@ -7,6 +7,7 @@
 typedef struct progress {
     int32_t steps;  // Those that have been queued.
     int32_t blamed; // The entry of the next.
+    bool has_stored; // After an early end: whether less work remains. A copy alone is done again.
 } progress;
 
 // It may end early, with or without a failure. The nodes then still stand for the same values:

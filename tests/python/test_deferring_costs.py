@@ -121,3 +121,26 @@ def test_a_sum_has_the_same_bits_whatever_becomes_of_other_readers_of_its_operan
 
     for elements in uniform(4, 300, 200) - np.float32(0.5):
         assert total(elements, meddle) == total(elements, lambda readers: None)
+
+
+def test_a_write_that_copies_its_array_and_then_lacks_memory_fails_or_finishes(run_python):
+    source = """
+        import numpy as np
+
+        for spare in range(0, 20000, 1000):
+            a = lw.asarray(np.arange(604))
+            lw.Device().set_memory_limit(lw.counters()["live_bytes"] + spare)
+            try:
+                reader = lw.astype(a[2:302], a.dtype)
+                for t in range(3):
+                    mask = (a[t : t + 600 : 2] & 3) == 0
+                    chosen = a[t : t + 300][mask] * 2
+                    a[2:302][mask] = chosen
+                a.tolist()
+                print("finished")
+            except MemoryError:
+                print("failed")
+            lw.Device().set_memory_limit(1 << 30)
+            lw.synchronize()
+    """
+    assert set(run_python(source).split()) == {"failed", "finished"}
