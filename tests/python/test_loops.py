@@ -91,10 +91,11 @@ def ring_buffer_of_rows(xp, steps, x, y, matrix):
     return [matrix]
 
 
-@loop(launches=1, kernels=4, arrays=0)
+# Short prefixes share launches, and each number of them that meet at a cut has its kernel.
+@loop(launches=1, kernels=20, arrays=0)
 def growing_prefix(xp, steps, x, y, matrix):
     for step in range(steps):
-        length = 2 + step % 500 * 8
+        length = 2 + step % STEPS * 6
         x[:length] = x[:length] * 0.99 + y[-length:] * 0.01
     return [x]
 

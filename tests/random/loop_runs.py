@@ -12,7 +12,7 @@ import compare
 import numpy as np
 from programs import SECONDS_TO_SHRINK
 
-SECONDS_FOR_A_PROGRAM = 600
+SECONDS_FOR_A_PROGRAM = 300
 MOST_HELD = 6
 
 # For floats, as a part of the largest element. It allows for other orders of summation.
