@@ -310,6 +310,11 @@ ARRAY_TEST(raw_kernels_have_the_same_guards) {
 }
 
 ARRAY_TEST(the_largest_group_of_a_kernel_with_large_variables_runs) {
+    if (property("gpu") && !is_real_gpu()) {
+        print_message("a CPU that is said to be a GPU gets no limit for its stack\n");
+        skip();
+    }
+
     LW_AUTO(lw_kernel) *f = kernel_of("lw_kernel void f(int32_t *x) {\n"
                                       "    int32_t own[2048];\n"
                                       "    for (int i = 0; i < 2048; i++) own[i] = i + x[1];\n"

@@ -1,7 +1,7 @@
 // A three-point stencil, back and forth between two short arrays.
 #include "tools/bench/programs/program.h"
 
-enum { LENGTH = 1024 };
+enum { LENGTH = 4096 };
 
 // to[1:-1] = (from[:-2] + from[1:-1] + from[2:]) * (1 / 3)
 static lw_status smooth(lw_array *to, lw_array *from) {
