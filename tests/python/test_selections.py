@@ -1,5 +1,7 @@
 """`x[mask]`, which waits for its length only when that is needed."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -146,6 +148,41 @@ def test_a_sum_has_the_same_bits_whether_or_not_two_masks_are_known_to_be_one():
         return [bytes(lw.sum(each)) for each in (both + 1, both, a, b)]
 
     assert sums(x > 0) == sums(lw.asarray(np.asarray(x) > 0))
+
+
+def test_nor_has_a_later_fold_of_their_product():
+    x, y, weights = stored(floats(3000), floats(3000), floats(6))
+
+    def sums(other_mask):
+        return bytes(lw.sum((x[x > 0.6] * y[other_mask])[:, None] * weights, axis=1))
+
+    assert sums(x > 0.6) == sums(lw.asarray(np.asarray(x) > 0.6))
+
+
+@pytest.mark.parametrize("use", [lambda chosen: chosen, lambda chosen: chosen * 3])
+def test_a_sum_in_another_thread_does_not_depend_on_the_makers_later_selections(use):
+    (x,) = stored(floats(8, 10_000))
+
+    def sums(later):
+        chosen = [row[row > -1] for row in x]
+        for _ in range(later):
+            x[x > 0]
+        with ThreadPoolExecutor(1) as pool:
+            return list(pool.map(lambda each: bytes(lw.sum(use(each))), chosen))
+
+    assert sums(0) == sums(100)
+
+
+def test_a_sum_is_the_same_after_a_recording_and_after_a_replay():
+    (x,) = stored(floats(8, 10_000))
+    recorded = lw.record(lambda: None)
+
+    def sums():
+        chosen = [row[row > -1] for row in x]
+        recorded()
+        return [bytes(lw.sum(each)) for each in chosen]
+
+    assert sums() == sums()
 
 
 def test_selections_that_are_kept_do_not_keep_their_arrays(live_bytes):

@@ -149,6 +149,9 @@ PyObject *device_object(lw_device *device);
 PyObject *dtype_object(lw_dtype dtype);
 PyObject *integer_tuple(int32_t count, const int64_t *integers);
 
+// Whether this thread is running a function for lanewise.record.
+bool is_within_record(void);
+
 // The module
 
 // Makes a type of handle objects, and adds it to the module. `name` is "lanewise.NAME".

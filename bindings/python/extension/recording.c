@@ -5,9 +5,13 @@
 static PyTypeObject *recording_type;
 static _Thread_local lw_recording *open_recording;
 
+bool is_within_record(void) {
+    return open_recording;
+}
+
 FUNCTION(_is_recording, "", "Whether this thread is within _record.") {
     READ({0});
-    return PyBool_FromLong(open_recording != NULL);
+    return PyBool_FromLong(is_within_record());
 }
 
 FUNCTION(_own_handle, "argument, /",
@@ -72,6 +76,9 @@ METHOD(replay, "arguments, /",
        "A list of the results, or None if the arguments do not fit the recording.") {
     ARRAY_LIST arguments = {0}, results = {0};
     READ(ARRAYS(arguments));
+
+    // As a recording does, since it may depend on other threads which of the two a call is.
+    realise_recent_selections();
 
     PyObject *are_elements = ((handle_object *)call->self)->recipe;
     lw_recording *recording = handle_of(call->self);

@@ -48,6 +48,13 @@ static bool still_has(PyObject *selected, PyObject *values) {
     return selection_of(selected) && selection_of(selected)->values == values;
 }
 
+// A function of selections by several masks is computed on their compact elements or on all, as
+// the masks are known or not. A filter leaves spare room, which must not tell later folds which.
+static lw_array *chosen_elements(lw_array *all, lw_array *mask, bool may_have_room) {
+    LW_AUTO(lw_array) *chosen = lw_get(all, 1, &(lw_subscript){LW_SUBSCRIPT_ARRAY, .array = mask});
+    return may_have_room ? lw_array_retain(chosen) : lw_copy(chosen);
+}
+
 // These two give false with the library's failure not yet raised, or with an exception.
 static bool compact(PyObject *selected) {
     for (selection *own; (own = selection_of(selected)) && own->mask;) {
@@ -55,9 +62,9 @@ static bool compact(PyObject *selected) {
         OWNED *values = Py_NewRef(own->values);
         OWNED *mask = Py_NewRef(own->mask);
 
-        lw_array *all = array_of(values);
-        lw_subscript by_mask = {LW_SUBSCRIPT_ARRAY, .array = array_of(mask)};
-        lw_array *chosen = CALLING(lw_get(all, 1, &by_mask));
+        lw_array *all = array_of(values), *choosing = array_of(mask);
+        bool may_have_room = !own->is_mixed;
+        lw_array *chosen = CALLING(chosen_elements(all, choosing, may_have_room));
         OWNED *made = chosen ? array_object(chosen) : NULL;
         if (!made) return false;
         if (!still_has(selected, values)) continue;
@@ -87,7 +94,12 @@ static bool try_to_realise(PyObject *selected) {
 }
 
 static void *raise_unless_raised(void) {
-    return PyErr_Occurred() ? NULL : raise_failure();
+    if (PyErr_Occurred()) return NULL;
+    if (!is_within_record() || lw_error_status() != LW_ERROR_ARGUMENT) return raise_failure();
+
+    return PyErr_Format(PyExc_ValueError,
+                        "this use of x[mask] needs its length, which cannot be recorded: "
+                        "use where(mask, x, y), or filter with a capacity");
 }
 
 lw_array *realise(PyObject *selected) {
@@ -102,7 +114,7 @@ PyObject *compact_elements(PyObject *array) {
 
 // Ageing
 
-static bool is_of_this_thread(const selection *each) {
+bool is_of_this_thread(const selection *each) {
     return each->made_at.thread == clock_of_thread.thread;
 }
 

@@ -32,6 +32,7 @@ typedef struct selection {
     int32_t depth;      // The elementwise functions behind it.
     uint64_t bytes;     // Of the x that it comes from.
     bool sums_in_place; // It comes from one `x[mask]`, and has met no other. It then has a mask.
+    bool is_mixed;      // It is a function of one that does not sum in place.
 
     selection_clock made_at;
     bool is_recent;
@@ -59,6 +60,9 @@ void selection_drop(PyObject *selected);
 // A new reference to an ordinary Array with the elements of any Array, only to be read. A selection
 // stays one.
 PyObject *compact_elements(PyObject *array);
+
+// Its own thread may realise it at any time, so no other may let a result depend on its being one.
+bool is_of_this_thread(const selection *each);
 
 // Realises those that this thread has made.
 void realise_recent_selections(void);

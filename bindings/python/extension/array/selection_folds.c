@@ -10,7 +10,7 @@ static bool names_all(const axis_list *axes, int32_t ndim) {
 static bool reduces_in_place(PyObject *array, const axis_list *axes, bool keeps_dims,
                              lw_dtype dtype) {
     const selection *own = selection_of(array);
-    if (!own || keeps_dims || !names_all(axes, own->ndim)) return false;
+    if (!own || !is_of_this_thread(own) || keeps_dims || !names_all(axes, own->ndim)) return false;
 
     bool rounds = is_floating(dtype == LW_INFER ? lw_array_dtype(stand_in_for(array)) : dtype);
     return own->sums_in_place || !rounds;

@@ -31,10 +31,12 @@ static bool plan_result(int32_t count, PyObject *const *operands, selection *out
         if (each ? each->ndim != out->ndim : lw_array_ndim(array_of(operands[i])) >= out->ndim)
             return false;
         if (!each) continue;
+        if (!is_of_this_thread(each)) return false;
 
         out->sums_in_place &= each->sums_in_place && each->mask == out->mask;
         if (each->depth > out->depth) out->depth = each->depth;
     }
+    out->is_mixed = !out->sums_in_place;
     return ++out->depth <= MAX_DEPTH;
 }
 
@@ -111,6 +113,7 @@ bool update_selection(const operation *op, PyObject *selected, PyObject *operand
     PyObject *old_values = own->values;
     own->values = result->values;
     own->depth = result->depth;
+    own->is_mixed = result->is_mixed;
     result->values = old_values;
     return true;
 }
