@@ -2,6 +2,8 @@
 
 import collections
 import dataclasses
+import functools
+import logging
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -137,6 +139,56 @@ def test_a_method_follows_its_object_and_the_attributes():
         assert each.move(array(1)) is each
     first.step, second.position = 0.5, array(7)
     assert [each.move(array(1)).position.item() for each in (first, second)] == [2.5, 8]
+
+
+@dataclasses.dataclass(slots=True)
+class Layer:
+    weight: lw.Array
+    owner: object
+
+
+class Model:
+    def __init__(self):
+        self.layers, self.log = [Layer(array(1), self)], logging.getLogger("model")
+
+    def __call__(self, x):
+        self.log.debug("a step")
+        return x * self.layers[0].weight
+
+    def train_by_binding(self):
+        self.layers[0].weight = self.layers[0].weight + 1
+
+
+@pytest.mark.parametrize(
+    "recorded",
+    [
+        lw.record,
+        lambda model: lw.record(model.__call__),
+        lambda model: functools.partial(lw.record(Model.__call__), model),
+        lambda model: functools.partial(lw.record(lambda f, x: f(x)), model.__call__),
+    ],
+)
+def test_attributes_are_followed_through_objects_slots_and_bound_methods(recorded):
+    model = Model()
+    f = recorded(model)
+    for weight in 1, 2, 3:
+        model.layers[0].weight = array(weight)
+        assert f(array(10)).item() == 10 * weight
+
+    with pytest.raises(RuntimeError, match="changed an entry or an attribute"):
+        lw.record(model.train_by_binding)()
+
+
+def test_a_global_stays_the_global_in_any_container():
+    start, state = array(1), collections.namedtuple("state", "u")
+    f = lw.record(lambda given: given[0] - start)
+    for wrap in state, lambda x: collections.OrderedDict({0: x}):
+        assert [f(wrap(x)).item() for x in (start, array(5))] == [0, 4]
+
+
+def test_a_use_of_a_selection_that_needs_its_length_says_so():
+    with pytest.raises(ValueError, match=r"x\[mask\] needs its length.*where"):
+        lw.record(lambda x: lw.max(x[x > 0]))(array(1))
 
 
 def test_the_cache_keeps_no_argument_alive():

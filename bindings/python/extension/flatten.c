@@ -52,7 +52,17 @@ static bool flatten_dict(PyObject *value, bool is_attribute, const flattened *ou
            flatten_tuple(PySequence_Tuple(values), is_attribute, out);
 }
 
+static Py_ssize_t place_among(PyObject *list, const PyObject *value) {
+    Py_ssize_t place = 0;
+    while (place < PyList_Size(list) && PyList_GetItem(list, place) != value) place++;
+    return place;
+}
+
+// Objects may refer to each other, so one that has been met stands as its place.
 static bool flatten_object(PyObject *value, bool is_attribute, const flattened *out) {
+    Py_ssize_t place = place_among(out->objects, value);
+    if (place < PyList_Size(out->objects)) return add_token(PyLong_FromSsize_t(place), out);
+
     PyObject *token, *attributes;
     int by_identity;
     OWNED *described = CONVERT("describe_argument", "Oi", value, is_attribute);

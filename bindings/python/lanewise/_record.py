@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import itertools
 import numbers
 import operator
+import sys
 import weakref
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, ParamSpec, TypeVar
 
 from . import _core, _elements, _operands
@@ -27,6 +29,9 @@ MOST_RECORDINGS = 32
 
 _CONSTANTS = (type(None), numbers.Number, str, bytes, Enum, _core.DType, _core.Device)
 
+# The state of their objects, such as a logger's, is no input. The three have plain namespaces.
+_OPAQUE_PACKAGES = (sys.stdlib_module_names - {"argparse", "builtins", "types"}) | {"lanewise"}
+
 
 # Arguments
 
@@ -37,6 +42,16 @@ def _is_hashable(given: Any) -> bool:
     except TypeError:
         return False
     return True
+
+
+def _attributes_of(given: Any, is_attribute: bool) -> Any:
+    package = type(given).__module__.partition(".")[0]
+    is_code = isinstance(given, type | ModuleType | FunctionType)
+    if is_code or (is_attribute and package in _OPAQUE_PACKAGES):
+        return None
+
+    has_any = hasattr(given, "__dict__") or hasattr(given, "__slots__")
+    return (object.__getstate__(given) or {}) if has_any else None
 
 
 def describe_argument(given: Any, is_attribute: bool) -> tuple[Hashable, bool, Any]:
@@ -51,12 +66,13 @@ def describe_argument(given: Any, is_attribute: bool) -> tuple[Hashable, bool, A
         return None, False, (given.start, given.stop, given.step)
     if isinstance(given, _core.Device):
         return given.stream, False, None
+    if isinstance(given, MethodType):
+        return None, False, (given.__func__, given.__self__)
     kind: Any = type(given)
     if kind.__hash__ is not object.__hash__ and _is_hashable(given):
         return given, False, None
 
-    is_code = isinstance(given, type | ModuleType | FunctionType)
-    attributes = None if is_attribute or is_code else getattr(given, "__dict__", None)
+    attributes = _attributes_of(given, is_attribute)
     if attributes is None and not is_attribute and not _is_hashable(given):
         raise TypeError(
             f"a recorded function cannot take the type {type(given).__name__}, whose changes it "
@@ -151,11 +167,16 @@ def _with_own_handles(given: Any, made: dict[int, Array]) -> Any:
         if id(given) not in made:
             made[id(given)] = _core._own_handle(given)
         return made[id(given)]
-    if type(given) in (tuple, list):
-        return type(given)(_with_own_handles(each, made) for each in given)
-    if type(given) is dict:
-        return {name: _with_own_handles(each, made) for name, each in given.items()}
-    return given
+    if type(given) is tuple or (isinstance(given, tuple) and hasattr(given, "_make")):
+        return getattr(given, "_make", tuple)(_with_own_handles(each, made) for each in given)
+    if not isinstance(given, list | dict):
+        return given
+
+    own = copy.copy(given)
+    for place, each in given.items() if isinstance(given, dict) else enumerate(given):
+        if (replaced := _with_own_handles(each, made)) is not each:
+            own[place] = replaced
+    return own
 
 
 def _record_call(
@@ -196,6 +217,10 @@ def record(function: Callable[_Parameters, _Result], /) -> Callable[_Parameters,
     """
     if not callable(function):
         raise TypeError(f"record() takes a function, not {type(function).__name__}")
+    if isinstance(function, MethodType):
+        return MethodType(record(function.__func__), function.__self__)
+    if isinstance(method := type(function).__call__, FunctionType):
+        return MethodType(record(method), function)
 
     cache, clock = _Cache(), itertools.count(1)
 
