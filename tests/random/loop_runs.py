@@ -19,6 +19,13 @@ MOST_HELD = 6
 TOLERANCE = 1e-3
 
 
+class ModelArray(np.ndarray):
+    """NumPy does not copy a row first that it assigns to a column which crosses it."""
+
+    def __setitem__(self, key, values):
+        super().__setitem__(key, np.array(values))
+
+
 def unchanged(value):
     return value
 
@@ -31,7 +38,8 @@ def execute(program, lw, hold=unchanged, record=None):
 
     def elements(*shape):
         drawn = random.integers(-(2**40), 2**40, shape)
-        return lw.asarray(drawn if sizes["dtype"] == "int64" else drawn * 2.0**-40, dtype=dtype)
+        made = (drawn if dtype == "int64" else drawn * 2.0**-40).astype(dtype)
+        return made.view(ModelArray) if lw is np else lw.asarray(made)
 
     def at(place):
         return place % sizes["places"] * sizes["pace"]
