@@ -13,7 +13,8 @@ typedef struct partition {
     plan *made;
     draft *open;
     step_writer steps;
-    int32_t last; // The latest statement that the open pass has taken.
+    int32_t last;    // The latest statement that the open pass has taken.
+    bool is_closing; // A failure is then that pass's, and not the next statement's.
 } partition;
 
 static const entry *entry_at(const partition *p, int32_t number) {
@@ -23,8 +24,10 @@ static const entry *entry_at(const partition *p, int32_t number) {
 static lw_status close_pass(partition *p) {
     if (p->open->count.statements == 0) return LW_OK;
 
+    p->is_closing = true;
     TRY(draft_finish(p->open));
     TRY(add_pass_step(&p->steps, p->open, p->last));
+    p->is_closing = false;
     draft_clear(p->open);
     return LW_OK;
 }
@@ -210,7 +213,7 @@ static plan *partition_segment(lw_device *device, const segment *s, bool is_mode
     p.open = draft_create(&p.known);
     lw_status status = p.known.duties && p.known.homes && p.open ? fill_plan(&p) : LW_ERROR_MEMORY;
 
-    *blamed = p.known.position < s->entries.count ? p.known.position : p.last;
+    *blamed = !p.is_closing && p.known.position < s->entries.count ? p.known.position : p.last;
     step_writer_free(&p.steps);
     draft_release(p.open);
     free(p.known.duties);

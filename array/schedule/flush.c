@@ -29,7 +29,7 @@ typedef struct flush {
 static lw_status blame(lw_status status, const stretch *s, int32_t number) {
     const char *call = s->nodes.at[number]->call;
     if (status != LW_ERROR_INTERRUPTED && call && call != present_call())
-        error_format("in the work of an earlier %s: %s", call, error_cause());
+        error_format("in the deferred work of %s: %s", call, error_cause());
     return status;
 }
 

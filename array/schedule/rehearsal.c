@@ -106,6 +106,14 @@ static void find_ports_locked(rehearsal *r, const stand_in *inputs, node *const 
     }
 }
 
+static lw_status keep_calls(stretch *s) {
+    s->calls = (const char **)allocate(((size_t)s->nodes.count + 1) * sizeof(char *));
+    if (!s->calls) return LW_ERROR_MEMORY;
+
+    for (int32_t i = 0; i < s->nodes.count; i++) s->calls[i] = s->nodes.at[i]->call;
+    return LW_OK;
+}
+
 static lw_status describe_work(rehearsal *r, const stand_in *inputs, node *const *outputs) {
     stretch *s = r->stretch;
     const request wanted = {r->output_count, outputs, .only_these = true, .leaves_no_mark = true};
@@ -115,6 +123,7 @@ static lw_status describe_work(rehearsal *r, const stand_in *inputs, node *const
     node *last = TAILQ_LAST(&log_if_any(r->device)->nodes, node_queue);
     lw_status status = last ? choose_locked(last, &wanted, s) : LW_OK;
     if (status == LW_OK) status = stretch_link(s);
+    if (status == LW_OK) status = keep_calls(s);
     if (status == LW_OK) find_ports_locked(r, inputs, outputs);
 
     VECTOR_EACH (each, &s->nodes) {

@@ -122,8 +122,8 @@ static lw_status begin_faults(run *r) {
 static const char *origin_of(const run *r, const cause *check) {
     if (check->entry == NO_ENTRY) return "a snippet";
 
-    const node *n = r->stretch->nodes.at[check->entry];
-    return n ? n->call : present_call();
+    const stretch *s = r->stretch;
+    return s->calls ? s->calls[check->entry] : s->nodes.at[check->entry]->call;
 }
 
 static lw_status foresee_faults(run *r, int32_t number, const fault_flag *flag) {
@@ -284,6 +284,17 @@ static lw_status begin_run(run *r, lw_device *device) {
     return begin_faults(r);
 }
 
+// Of the step that has failed: a value that got no buffer, or else its last statement.
+static int32_t blamed_entry(const run *r) {
+    const plan *p = r->plan;
+    int32_t failed = r->queue.has_failed ? r->done : r->added;
+    if (failed == p->steps.count) return p->steps.at[failed - 1].entry;
+
+    VECTOR_EACH (each, &p->arrivals)
+        if (each->step == failed && r->buffers && !r->buffers[each->slot]) return each->entry;
+    return p->steps.at[failed].entry;
+}
+
 lw_status run_plan(work_log *log, plan *p, const stretch *s, progress *out) {
     __attribute__((cleanup(run_free))) run r = {p, s};
     node *dead = NULL;
@@ -291,9 +302,7 @@ lw_status run_plan(work_log *log, plan *p, const stretch *s, progress *out) {
     if (status == LW_OK) status = run_steps(&r, log, &dead);
     free_dead_nodes(dead);
 
-    int32_t failed = r.queue.has_failed ? r.done : r.added;
-    *out = (progress){r.done, p->steps.at[failed < p->steps.count ? failed : failed - 1].entry,
-                      r.has_stored};
+    *out = (progress){r.done, blamed_entry(&r), r.has_stored};
     return status;
 }
 

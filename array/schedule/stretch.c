@@ -23,6 +23,7 @@ void stretch_free(stretch *unused) {
     segment *described = &unused->described;
     free((void *)unused->chosen.at);
     free((void *)unused->nodes.at);
+    free((void *)unused->calls);
     free(described->entries.at);
     free(described->uses.at);
     free(described->numbers.at);

@@ -8,6 +8,7 @@ typedef struct stretch {
     VECTOR(node *) chosen; // The latest first. They are marked, and not held.
     VECTOR(node *) nodes;  // Of each entry. They are held.
     segment described;
+    const char **calls; // Of each entry, for a stretch that outlives its nodes. Otherwise NULL.
 } stretch;
 
 // An empty one, in the memory of an earlier one.

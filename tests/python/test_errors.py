@@ -92,3 +92,31 @@ def test_a_message_keeps_the_names_in_paths_and_source():
         lw.load("lw_sum.npy")
     with pytest.raises(SyntaxError, match=r"lw_sqrt"):
         lw.Function("f", "#include <math.h>\nfloat f(float x) { return x; }")
+
+
+@pytest.mark.parametrize(
+    ("make", "name"),
+    [
+        (lambda x: lw.cumulative_sum(x)[-1] + 1, "cumulative_sum"),
+        (lw.abs, "an elementwise function"),
+        (lambda x: x.__iadd__(1), "an operator in place"),
+    ],
+)
+def test_a_lack_of_memory_names_the_call_whose_result_does_not_fit(make, name):
+    with pytest.raises(MemoryError, match=f"in the deferred work of {name}: "):
+        lw.evaluate(make(lw.zeros(2**42, dtype="int32")))
+
+
+def test_a_lack_of_memory_in_a_shared_pass_does_not_name_its_small_result():
+    device, counters = lw.Device(), lw.counters()
+    x = lw.arange(1 << 22, dtype="int32")
+    large = x * 3
+    total = lw.sum(large)
+
+    device.trim()
+    device.set_memory_limit(lw.counters()["pool_bytes"] + x.nbytes + (1 << 20))
+    try:
+        with pytest.raises(MemoryError, match="in the deferred work of (multiply|arange): "):
+            lw.evaluate(x, large, total)
+    finally:
+        device.set_memory_limit(counters["pool_limit_bytes"])

@@ -281,3 +281,17 @@ def test_an_argument_that_is_returned_is_the_same_object():
     same = lw.record(lambda pair: pair[0])
     assert same([x]) is x
     assert same([x]) is x
+
+
+@pytest.mark.parametrize("steps", [1, 20])
+def test_a_bad_index_in_a_replay_names_the_recorded_call(steps):
+    @lw.record
+    def f(x, indices):
+        for _ in range(steps):
+            x += 1
+        return lw.take(x, indices) + 1
+
+    assert f(array(0), lw.asarray([0])).item() == steps + 1
+    for _ in range(3):
+        with pytest.raises(IndexError, match="out of range in take"):
+            f(array(0), lw.asarray([1])).item()

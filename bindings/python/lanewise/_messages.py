@@ -15,9 +15,12 @@ _RENAMED = {
     "histogram_by_edges": "histogram",
     "histogram_with_edges": "histogram",
     "histogramdd_with_edges": "histogramdd",
+    "map": "an elementwise function",
     "operator_find": "the name of an operator",
+    "replay": "a recorded function",
     "set": "a subscript",
     "to_device": "to_device",
+    "update": "an operator in place",
 }
 
 _CALL = re.compile(r"lw_(\w+): ")
