@@ -9,10 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_COVERED = 4 * MAX_FAULTS };
+
+// The serials of the latest checks that have gone into a merged one, directly or not. Arrays that
+// feed each other in a loop would otherwise merge the same checks again at each operation.
+typedef struct coverage {
+    uint64_t serials[MOST_COVERED]; // Or 0.
+} coverage;
+
 // The words of one flag that some elements depend on.
 typedef struct check {
     references references;
     fault_flag flag;
+    uint64_t serial;
+    coverage *covered; // NULL unless it is merged.
     atomic_bool has_passed;
     int32_t word_count;
     fault_word words[];
@@ -36,6 +46,7 @@ static void check_release(check *own) {
     if (!own || !reference_drop(&own->references)) return;
 
     lw_buffer_release(own->flag.buffer);
+    free(own->covered);
     free(own);
 }
 
@@ -64,10 +75,12 @@ bool has_unseen_faults(const faults *set) {
 
 // It has room for `most` words, and none yet.
 static check *check_create(const fault_flag *flag, int32_t most) {
+    static atomic_uint_fast64_t last_serial;
+
     check *made = allocate(sizeof *made + (size_t)most * sizeof *made->words);
     if (!made) return NULL;
 
-    *made = (check){1, {lw_buffer_retain(flag->buffer), flag->stamp}};
+    *made = (check){1, {lw_buffer_retain(flag->buffer), flag->stamp}, ++last_serial};
     return made;
 }
 
@@ -148,6 +161,46 @@ static lw_status merge_words(const faults *set, lw_device *device, check *merged
     return next.count > 0 ? launch_merge(&next, device, merged) : LW_OK;
 }
 
+static void cover(coverage *own, uint64_t serial) {
+    uint64_t *earliest = own->serials;
+    for (uint64_t *each = own->serials; each < own->serials + MOST_COVERED; each++) {
+        if (*each == serial) return;
+        if (*each < *earliest) earliest = each;
+    }
+    if (serial > *earliest) *earliest = serial;
+}
+
+static lw_status cover_all(const faults *set, check *merged) {
+    merged->covered = allocate(sizeof(coverage));
+    if (!merged->covered) return LW_ERROR_MEMORY;
+
+    for (int32_t i = 0; i < set->count; i++) {
+        const check *each = set->checks[i];
+        cover(merged->covered, each->serial);
+        for (int32_t k = 0; each->covered && k < MOST_COVERED; k++)
+            cover(merged->covered, each->covered->serials[k]);
+    }
+    return LW_OK;
+}
+
+// Whether `own` fails whenever `other` does, as far as is known.
+static bool covers(const check *own, const check *other) {
+    for (int32_t i = 0; own->covered && i < MOST_COVERED; i++)
+        if (own->covered->serials[i] == other->serial) return true;
+    return own == other;
+}
+
+static void drop_covered(faults *set, const check *by) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < set->count; i++) {
+        if (covers(by, set->checks[i]))
+            check_release(set->checks[i]);
+        else
+            set->checks[kept++] = set->checks[i];
+    }
+    set->count = kept;
+}
+
 static lw_status merge(faults *set, command_queue *waiting) {
     lw_device *device = waiting->device;
     if (waiting->launches) TRY(command_queue_submit(waiting));
@@ -158,6 +211,7 @@ static lw_status merge(faults *set, command_queue *waiting) {
     lw_buffer_release(flag.buffer);
     if (!merged) return lw_error_status();
 
+    TRY(cover_all(set, merged));
     TRY(merge_words(set, device, merged));
     faults_clear(set);
     append(set, merged);
@@ -167,7 +221,8 @@ static lw_status merge(faults *set, command_queue *waiting) {
 static lw_status add_check(faults *into, command_queue *waiting, check *added) {
     if (added->has_passed) return LW_OK;
     for (int32_t i = 0; i < into->count; i++)
-        if (into->checks[i] == added) return LW_OK;
+        if (covers(into->checks[i], added)) return LW_OK;
+    drop_covered(into, added);
 
     // The first merge comes early, so that a loop does not compile in its thirteenth round.
     if (into->count == MAX_FAULTS || (into->count >= 2 && is_first_merge(waiting->device)))

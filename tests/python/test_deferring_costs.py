@@ -144,3 +144,22 @@ def test_a_write_that_copies_its_array_and_then_lacks_memory_fails_or_finishes(r
             lw.synchronize()
     """
     assert set(run_python(source).split()) == {"failed", "finished"}
+
+
+def test_arrays_that_feed_each_other_do_not_merge_their_unread_index_checks_at_each_step():
+    right, wrong = lw.asarray([1, 0]), lw.asarray([0, 2])
+
+    def mix(steps, bad_step=None):
+        a, b, c = (lw.asarray(uniform(2)) for _ in range(3))
+        for step in range(steps):
+            a += lw.take(b, wrong if step == bad_step else right)
+            b -= lw.take(c, right) * a
+            c += lw.take(a, right) * b
+            lw.evaluate(a, b, c)
+        return a, b, c
+
+    assert cost_of(mix, 100).launches <= 3 * 100 + 50
+    for bad_step in 0, 17, 38, 39:
+        for each in mix(40, bad_step):
+            with pytest.raises(IndexError, match="out of range"):
+                each.tolist()
