@@ -12,8 +12,9 @@ import compare
 import numpy as np
 from programs import SECONDS_TO_SHRINK
 
-SECONDS_FOR_A_PROGRAM = 300
+SECONDS_FOR_A_CONDITION = 300
 MOST_HELD = 6
+MOST_FLUSHES = 12  # Each may cut the loop at a new place, which takes new kernels.
 
 # For floats, as a part of the largest element. It allows for other orders of summation.
 TOLERANCE = 1e-3
@@ -108,10 +109,10 @@ def with_late_releases(program, lw):
 
 
 def with_flushes(program, lw):
-    random = Random(program[0])
+    random, flushes = Random(program[0]), itertools.count()
 
     def hold(value):
-        if random.random() < 0.03:
+        if random.random() < 0.03 and next(flushes) < MOST_FLUSHES:
             lw.synchronize()
         return value
 
@@ -175,11 +176,12 @@ def run_programs(report, device, programs):
 
     for program in programs:
         report(len(program))
-        faulthandler.dump_traceback_later(SECONDS_FOR_A_PROGRAM, exit=True)
+        faulthandler.dump_traceback_later(SECONDS_FOR_A_CONDITION, exit=True)
 
         first = execute(program, lw)
         compare_runs("against NumPy", first, execute(program, np), TOLERANCE)
         for title, condition in CONDITIONS.items():
+            faulthandler.dump_traceback_later(SECONDS_FOR_A_CONDITION, exit=True)
             for checked in condition(program, lw):
                 compare_runs(title, checked, first)
 
