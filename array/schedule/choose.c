@@ -59,7 +59,7 @@ static bool is_better_stored(const node *n, const request *wanted, uint64_t seri
     survey found = {next_serial_locked()};
     look_below(n, &found);
     if (found.operations > MOST_PENDING_OPERATIONS && (!is_computed || is_read_later)) return true;
-    if (wanted->frees_memory && n->bytes <= found.pinned_bytes) return true;
+    if (wanted->frees_memory && n->bytes < found.pinned_bytes) return true;
     return found.overwritten && !n->is_doubtful && makes_way_cheaply(n, found.overwritten, serial);
 }
 
@@ -84,7 +84,7 @@ static lw_status choose_backwards(node *last, const request *wanted, uint64_t se
         bool is_write = n->is.kind == NODE_WRITE;
         own->is_held = n->references > own->uses;
         own->is_kept |= own->is_held;
-        if (own->is_held && !own->is_wanted && !wanted->only_these)
+        if (own->is_held && !own->is_wanted && !wanted->only_these && is_of_thread(n, wanted->thread))
             own->is_wanted = is_write || is_better_stored(n, wanted, serial);
         if (!own->is_wanted && own->uses == 0) continue;
 

@@ -141,7 +141,7 @@ static void end_segment(flush *f, uint64_t end, bool is_whole) {
     if (is_whole)
         VECTOR_EACH (each, &f->stretch->nodes) note_run(*each, &f->wanted);
     stretch_clear_locked(f->stretch, &dead);
-    if (is_whole && !f->wanted.only_these) log_retire_locked(f->log, end);
+    if (is_whole && !f->wanted.only_these) log_retire_locked(f->log, end, f->wanted.thread);
     graph_unlock();
 
     free_dead_nodes(dead);
@@ -299,11 +299,15 @@ static lw_status satisfy(work_log *log, const request *wanted) {
     return error_settle(before, status);
 }
 
+// Running another thread's work at a chance moment would make each such moment need its own kernels.
 lw_status evaluate_request(const request *wanted) {
+    request own = *wanted;
+    own.thread = (uint32_t)thread_number();
+
     work_log *satisfied = NULL;
     for (int32_t i = 0; i < wanted->count; i++) {
         work_log *log = log_if_any(wanted->nodes[i]->is.device);
-        if (log && log != satisfied) TRY(satisfy(log, wanted));
+        if (log && log != satisfied) TRY(satisfy(log, &own));
         satisfied = log;
     }
     return LW_OK;

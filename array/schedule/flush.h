@@ -10,12 +10,13 @@ typedef struct request {
     int32_t count;
     node *const *nodes;  // Held by the caller. Those of other logs are passed over.
     bool only_these;     // Other writes stay in the log.
+    uint32_t thread;     // Unless 0, so does the work of other threads that these do not need.
     bool frees_memory;   // See rule 2 in choose.h,
     bool leaves_no_mark; // and rule 4, for which it does not count.
     bool stores_at_cut;  // What later nodes read is stored.
 } request;
 
-// Gives each of the nodes its buffer, and runs the writes of their streams. A write that fails, and
+// Gives each of the nodes its buffer, and runs this thread's writes on their streams. A write that fails, and
 // that they do not need, stays in its log for the next flush to report.
 lw_status evaluate_request(const request *wanted);
 

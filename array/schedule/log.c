@@ -117,7 +117,7 @@ static bool has_listed_reader(const node *n) {
     return false;
 }
 
-void log_retire_locked(work_log *log, uint64_t position) {
+void log_retire_locked(work_log *log, uint64_t position, uint32_t thread) {
     node *last = NULL;
     for (node *n = TAILQ_FIRST(&log->nodes); n && n->position <= position;
          n = TAILQ_NEXT(n, in_log))
@@ -125,7 +125,7 @@ void log_retire_locked(work_log *log, uint64_t position) {
 
     for (node *n = last, *before; n; n = before) {
         before = TAILQ_PREV(n, node_queue, in_log);
-        if (n->is.kind != NODE_WRITE && !has_listed_reader(n)) log_remove_locked(n);
+        if (n->is.kind != NODE_WRITE && is_of_thread(n, thread) && !has_listed_reader(n)) log_remove_locked(n);
     }
 }
 

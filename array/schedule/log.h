@@ -49,8 +49,13 @@ void log_remove_locked(node *n);
 void recall_locked(node *n);
 void recall_readers_locked(node *n);
 
-// Takes the nodes up to `position` off the log, as far as no listed node reads them.
-void log_retire_locked(work_log *log, uint64_t position);
+// 0 stands for all threads.
+static inline bool is_of_thread(const node *n, uint32_t thread) {
+    return !thread || n->thread == thread;
+}
+
+// Takes a thread's nodes up to `position` off the log, as far as no listed node reads them.
+void log_retire_locked(work_log *log, uint64_t position, uint32_t thread);
 
 static inline bool is_due(const work_log *log) {
     return atomic_load_explicit(&log->is_due, memory_order_relaxed);
