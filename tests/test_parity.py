@@ -20,8 +20,8 @@ HEADERS = """
 # Other spellings of functions that all three have.
 IN_FORMULAS_ALONE = {"array", "len", "unique"}
 
-# Python and formulas reach these by a subscript, or by an argument of another function. The last two
-# are parts of a fold.
+# Python and formulas reach these by a subscript, or by an argument of another function. The last
+# two are parts of a fold.
 IN_C_ALONE = """
     array_field get get_element index set slice reshape_view read_only
     histogram histogram_by_edges histogram_edges histogramdd

@@ -84,7 +84,8 @@ static lw_status choose_backwards(node *last, const request *wanted, uint64_t se
         bool is_write = n->is.kind == NODE_WRITE;
         own->is_held = n->references > own->uses;
         own->is_kept |= own->is_held;
-        if (own->is_held && !own->is_wanted && !wanted->only_these && is_of_thread(n, wanted->thread))
+        if (own->is_held && !own->is_wanted && !wanted->only_these &&
+            is_of_thread(n, wanted->thread))
             own->is_wanted = is_write || is_better_stored(n, wanted, serial);
         if (!own->is_wanted && own->uses == 0) continue;
 

@@ -299,7 +299,8 @@ static lw_status satisfy(work_log *log, const request *wanted) {
     return error_settle(before, status);
 }
 
-// Running another thread's work at a chance moment would make each such moment need its own kernels.
+// Running another thread's work at a chance moment would make each such moment need its own
+// kernels.
 lw_status evaluate_request(const request *wanted) {
     request own = *wanted;
     own.thread = (uint32_t)thread_number();

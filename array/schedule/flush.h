@@ -16,8 +16,8 @@ typedef struct request {
     bool stores_at_cut;  // What later nodes read is stored.
 } request;
 
-// Gives each of the nodes its buffer, and runs this thread's writes on their streams. A write that fails, and
-// that they do not need, stays in its log for the next flush to report.
+// Gives each of the nodes its buffer, and runs this thread's writes on their streams. A write that
+// fails, and that they do not need, stays in its log for the next flush to report.
 lw_status evaluate_request(const request *wanted);
 
 static inline lw_status evaluate_nodes(int32_t count, node *const *nodes) {

@@ -125,7 +125,8 @@ void log_retire_locked(work_log *log, uint64_t position, uint32_t thread) {
 
     for (node *n = last, *before; n; n = before) {
         before = TAILQ_PREV(n, node_queue, in_log);
-        if (n->is.kind != NODE_WRITE && is_of_thread(n, thread) && !has_listed_reader(n)) log_remove_locked(n);
+        if (n->is.kind != NODE_WRITE && is_of_thread(n, thread) && !has_listed_reader(n))
+            log_remove_locked(n);
     }
 }
 

@@ -5,8 +5,8 @@
 #include "array/schedule/stretch.h"
 
 typedef struct progress {
-    int32_t steps;  // Those that have been queued.
-    int32_t blamed; // The entry of the next.
+    int32_t steps;   // Those that have been queued.
+    int32_t blamed;  // The entry of the next.
     bool has_stored; // After an early end: whether less work remains. A copy alone is done again.
 } progress;
 

@@ -94,7 +94,8 @@ LW_API lw_status lw_assign_all(int32_t count, lw_array *const *destinations,
                                lw_array *const *sources);
 
 // Hands the work that `arrays` need to the device, in shared passes where they can, and keeps the
-// results. This thread's deferred writes on their streams go with it. Does not wait. After a failure the arrays still stand for the same values.
+// results. This thread's deferred writes on their streams go with it. Does not wait. After a
+// failure the arrays still stand for the same values.
 LW_API lw_status lw_evaluate(int32_t count, lw_array *const *arrays);
 
 // A pending operand that two evaluations need is stored by the second, in case there are more. This

@@ -9,8 +9,8 @@
 enum { LW_FLATTENED = INT32_MIN };
 
 // One or more arrays, one after another along `axis`, in which alone their shapes may differ. Their
-// dtypes are promoted. A pending part is computed straight into its place, and a join of a few arrays
-// also fuses with what uses it.
+// dtypes are promoted. A pending part is computed straight into its place, and a join of a few
+// arrays also fuses with what uses it.
 LW_API lw_array *lw_concat(int32_t count, lw_array *const *arrays, int32_t axis);
 
 // The same for arrays of one shape, along a new axis that is numbered as in the result.

@@ -28,7 +28,8 @@ LW_API lw_stream *lw_device_stream(lw_device *device);
 LW_API lw_device *lw_stream_device(lw_stream *stream);
 
 // Waits until the work on `stream`, or on all the streams of `device`, has finished. These two,
-// lw_event_record and lw_stream_native first queue the deferred writes to arrays, and fail if that does.
+// lw_event_record and lw_stream_native first queue the deferred writes to arrays, and fail if that
+// does.
 LW_API lw_status lw_stream_synchronize(lw_stream *stream);
 LW_API lw_status lw_device_synchronize(lw_device *device);
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from headers import Function, read_headers
 
 HANDLE = re.compile(
-    r"(?:const )?lw_(array|buffer|device|event|function|kernel|launch|operator|program|reader|recording"
-    r"|stream) \*"
+    r"(?:const )?lw_(array|buffer|device|event|function|kernel|launch|operator|program|reader"
+    r"|recording|stream) \*"
 )
 
 # Calls that cannot fail, and pointers that may be NULL. The headers say so of each.
