@@ -16,6 +16,7 @@ test_failures = executable(
   'steps.c',
   'array_programs.c',
   'kernel_programs.c',
+  'log_programs.c',
   'memory_programs.c',
   '../support/files.c',
   c_args: '-DWATCHED_PLUGINS="@0@"'.format(meson.current_build_dir()),

@@ -18,6 +18,7 @@ typedef struct program {
 
 // Each list ends with an entry of zeros.
 extern const program array_programs[];
+extern const program log_programs[];
 extern const program memory_programs[];
 extern const program kernel_programs[];
 

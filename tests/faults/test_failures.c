@@ -183,7 +183,7 @@ static bool is_wanted(const program *offered, const char *programs) {
 static int run_chosen_sweep(const char *programs) {
     struct CMUnitTest tests[MAX_PROGRAMS];
     size_t count = 0;
-    const program *const lists[] = {memory_programs, array_programs, kernel_programs};
+    const program *const lists[] = {memory_programs, array_programs, log_programs, kernel_programs};
     CMUnitTestFunction test =
         chosen->starts_afresh ? survives_each_failure_at_first_use : survives_each_failure;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
