@@ -256,8 +256,8 @@ lw_status try_to_flush(lw_device *device) {
 
 // Memory
 
-static lw_status free_pinned_memory(lw_device *device) {
-    recall_pinning_work(device);
+static lw_status free_pinned_memory(lw_device *device, which_pins which) {
+    recall_pinning_work(device, which);
 
     for (uint64_t search = 0;;) {
         LW_AUTO(lw_device) *busy = next_busy_stream(device, &search);
@@ -270,11 +270,11 @@ static lw_status free_pinned_memory(lw_device *device) {
 lw_buffer *allocate_elements(lw_device *device, int64_t bytes) {
     TRY_NULL(check_not_lost(device));
     if (is_too_much_pinned() || are_pins_in_the_way(device, bytes))
-        TRY_NULL(free_pinned_memory(device));
+        TRY_NULL(free_pinned_memory(device, NEW_PINS));
 
     saved_error before = error_save();
     lw_buffer *buffer = lw_buffer_create(device, (uint64_t)bytes);
-    if (!buffer && lw_error_status() == LW_ERROR_MEMORY && free_pinned_memory(device) == LW_OK)
+    if (!buffer && lw_error_status() == LW_ERROR_MEMORY && free_pinned_memory(device, ALL_PINS) == LW_OK)
         buffer = lw_buffer_create(device, (uint64_t)bytes);
     error_settle(before, buffer ? LW_OK : lw_error_status());
     return buffer;
@@ -286,10 +286,10 @@ static lw_status satisfy(work_log *log, const request *wanted) {
     saved_error before = error_save();
     lw_status status = flush_log(log, wanted, IF_ASKED);
     if (status == LW_ERROR_MEMORY) {
-        status = free_pinned_memory(log->device);
+        status = free_pinned_memory(log->device, ALL_PINS);
         if (status == LW_OK) status = flush_log(log, wanted, IF_ASKED);
     }
-    if (status == LW_OK && is_too_much_pinned()) status = free_pinned_memory(log->device);
+    if (status == LW_OK && is_too_much_pinned()) status = free_pinned_memory(log->device, NEW_PINS);
 
     if (status != LW_OK && status != LW_ERROR_INTERRUPTED && wanted->count > 0) {
         request alone = *wanted;

@@ -62,12 +62,18 @@ bool is_heavy_locked(const work_log *log) {
     return log->heavy_bytes >= HEAVY_LOG_BYTES && log->length >= SHORTEST_HEAVY_LOG;
 }
 
+static void note_reads(const node *reader, uint64_t position) {
+    for (const input *in = reader->inputs; in < reader->inputs + reader->input_count; in++)
+        if (in->node && in->node->read_until < position) in->node->read_until = position;
+}
+
 void log_append_locked(node *n) {
     work_log *log = n->log;
     TAILQ_INSERT_TAIL(&log->nodes, n, in_log);
     n->is_listed = true;
     n->position = ++log->last_position;
     log->length++;
+    note_reads(n, n->position);
 
     bool is_write = n->is.kind == NODE_WRITE;
     log->write_count += is_write;
@@ -111,12 +117,6 @@ void recall_readers_locked(node *n) {
     }
 }
 
-static bool has_listed_reader(const node *n) {
-    for (const input *each = LIST_FIRST(&n->readers); each; each = LIST_NEXT(each, link))
-        if (each->reader->is_listed) return true;
-    return false;
-}
-
 void log_retire_locked(work_log *log, uint64_t position, uint32_t thread) {
     node *last = NULL;
     for (node *n = TAILQ_FIRST(&log->nodes); n && n->position <= position;
@@ -125,7 +125,9 @@ void log_retire_locked(work_log *log, uint64_t position, uint32_t thread) {
 
     for (node *n = last, *before; n; n = before) {
         before = TAILQ_PREV(n, node_queue, in_log);
-        if (n->is.kind != NODE_WRITE && is_of_thread(n, thread) && !has_listed_reader(n))
+        if (n->is.kind == NODE_WRITE || !is_of_thread(n, thread) || n->read_until > position)
+            note_reads(n, position + 1);
+        else
             log_remove_locked(n);
     }
 }

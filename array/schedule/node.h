@@ -94,7 +94,7 @@ struct node {
     bool is_unrolled;     // These three are as in an entry.
     bool covers, is_fixed;
     bool is_listed; // In its log.
-    bool is_pinned; // See pins.h.
+    bool is_pinned, is_tolerated; // See pins.h.
 
     int32_t ndim; // All inputs have one shape.
     int32_t input_count;
@@ -102,6 +102,7 @@ struct node {
 
     work_log *log;
     uint64_t position; // In the log.
+    uint64_t read_until; // It stays listed, for its readers, until the log is retired up to here.
     uint32_t thread;   // That recorded it.
     uint32_t token;    // See period.h.
     union {

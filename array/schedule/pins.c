@@ -7,9 +7,13 @@
 // a part of the pool's limit.
 enum { FREE_VALUES = 2, FREE_BYTES = 4 << 20, LIMIT_DIVISOR = 16 };
 
+// The older pins are tried again once one in so many is newer than their last attempt.
+enum { PINS_PER_RETRY = 8 };
+
 static LIST_HEAD(, node) pinned = LIST_HEAD_INITIALIZER(pinned);
 static int64_t total_bytes, largest_bytes, free_bytes;
 static int64_t tolerated_bytes; // What the last attempt to free memory has left.
+static int64_t pin_count, pins_since_retry;
 static atomic_bool has_grown, is_too_much;
 
 static void weigh_pins(void) {
@@ -27,6 +31,9 @@ void pin_if_left_locked(node *n) {
 
     LIST_INSERT_HEAD(&pinned, n, among_pinned);
     n->is_pinned = true;
+    n->is_tolerated = false;
+    pin_count++;
+    pins_since_retry++;
     total_bytes += n->bytes;
     if (n->bytes > largest_bytes) largest_bytes = n->bytes;
 
@@ -38,6 +45,7 @@ void pin_if_left_locked(node *n) {
 void unpin_locked(node *n) {
     LIST_REMOVE(n, among_pinned);
     n->is_pinned = false;
+    pin_count--;
     total_bytes -= n->bytes;
     weigh_pins();
 }
@@ -51,10 +59,19 @@ bool are_pins_in_the_way(const lw_device *device, int64_t bytes) {
            device_live_bytes(device) + (uint64_t)bytes > device_pool_limit(device) / 2;
 }
 
-void recall_pinning_work(const lw_device *device) {
+// The latest pins come first.
+void recall_pinning_work(const lw_device *device, which_pins which) {
     graph_lock();
-    for (node *each = LIST_FIRST(&pinned); each; each = LIST_NEXT(each, among_pinned))
-        if (lw_device_equal(each->is.device, device)) recall_readers_locked(each);
+    bool retries = which == ALL_PINS || pins_since_retry >= pin_count / PINS_PER_RETRY;
+    if (retries) pins_since_retry = 0;
+
+    for (node *each = LIST_FIRST(&pinned); each; each = LIST_NEXT(each, among_pinned)) {
+        if (!lw_device_equal(each->is.device, device)) continue;
+        if (each->is_tolerated && !retries) break;
+
+        each->is_tolerated = true;
+        recall_readers_locked(each);
+    }
 
     tolerated_bytes = total_bytes;
     weigh_pins();
