@@ -94,7 +94,7 @@ lw_status run_small_readers(node *n, bool is_covered) {
 // readers on a stream move only between its flushes.
 static lw_status move_readers_on(lw_device *device, node *from, node *to) {
     work_log *log = log_if_any(device);
-    TRY(claim_take(&log->flushed_by, NULL));
+    TRY(log_claim(log));
 
     graph_lock();
     for (input *each = LIST_FIRST(&from->readers), *next; each; each = next) {

@@ -170,8 +170,10 @@ static lw_status run_segment(flush *f, int32_t limit) {
 
 // One log
 
+typedef enum extent { ONLY_IF_WANTED, IF_ASKED, ALL_OF_IT, FIRST_SEGMENT } extent;
+
 // Lists the nodes that are asked for, and says whether there is anything to do.
-static bool begin_flush(flush *f, bool is_asked) {
+static bool begin_flush(flush *f, extent how_far) {
     work_log *log = f->log;
     bool has_work = false;
 
@@ -183,7 +185,10 @@ static bool begin_flush(flush *f, bool is_asked) {
         recall_locked(n);
         has_work = true;
     }
-    has_work |= is_asked ? log->write_count > 0 && !f->wanted.only_these : log->length > 0;
+    if (how_far == IF_ASKED)
+        has_work |= log->write_count > 0 && !f->wanted.only_these;
+    else if (how_far != ONLY_IF_WANTED)
+        has_work |= log->length > 0;
     f->last = log->last_position;
     graph_unlock();
     return has_work;
@@ -200,24 +205,21 @@ static lw_status run_segments(flush *f, bool only_first) {
     return LW_OK;
 }
 
-typedef enum extent { IF_ASKED, ALL_OF_IT, FIRST_SEGMENT } extent;
-
 static lw_status flush_log(work_log *log, const request *wanted, extent how_far) {
     flush f; // Too large to clear.
     f.log = log;
     f.wanted = *wanted;
     f.settled = 0;
-    if (!begin_flush(&f, how_far == IF_ASKED)) return LW_OK;
+    if (!begin_flush(&f, how_far)) return LW_OK;
 
-    bool was_abandoned = false;
     announce_wait();
     TRY(check_not_lost(log->device));
-    TRY(claim_take(&log->flushed_by, &was_abandoned));
-    if (was_abandoned) plan_cache_init(&log->plans);
+    TRY(log_claim(log));
 
-    // Another thread's flush may have retired them meanwhile.
+    // Another thread may have retired the wanted nodes by now. A signal's handler may at any time.
     lw_status status = LW_OK;
-    if (begin_flush(&f, how_far == IF_ASKED)) status = run_segments(&f, how_far == FIRST_SEGMENT);
+    for (; status == LW_OK && begin_flush(&f, how_far); how_far = ONLY_IF_WANTED)
+        status = run_segments(&f, how_far == FIRST_SEGMENT);
 
     // Work that fails again and again is tried ever less often.
     graph_lock();

@@ -52,6 +52,14 @@ void log_free(void *unused) {
     free(log);
 }
 
+// A thread that a fork has left behind may have been changing the cache.
+lw_status log_claim(work_log *log) {
+    bool was_abandoned = false;
+    TRY(claim_take(&log->flushed_by, &was_abandoned));
+    if (was_abandoned) plan_cache_init(&log->plans);
+    return LW_OK;
+}
+
 static int64_t bytes_in_domain(const node *n) {
     int64_t bytes = dtype_of(n->inputs[0].dtype)->size;
     for (int32_t axis = 0; axis < n->ndim; axis++) bytes *= n->shape[axis];

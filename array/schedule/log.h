@@ -42,6 +42,9 @@ work_log *log_of(lw_device *device);
 
 void log_free(void *unused);
 
+// Takes `flushed_by`, which the caller ends.
+lw_status log_claim(work_log *log);
+
 void log_append_locked(node *n);
 void log_remove_locked(node *n);
 

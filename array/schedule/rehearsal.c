@@ -76,7 +76,7 @@ lw_status begin_rehearsing(lw_device *device) {
     work_log *log = log_of(device);
     if (!log) return LW_ERROR_MEMORY;
 
-    TRY(claim_take(&log->flushed_by, NULL));
+    TRY(log_claim(log));
     set_rehearsing(log, 1);
     return LW_OK;
 }

@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 
 def test_importing_opens_no_device_and_needs_no_numpy(run_python):
     source = """
@@ -197,6 +199,44 @@ def test_a_terminals_ctrl_c_during_a_compile_is_for_the_handler_to_judge(host, r
             compile_with_ctrl_c()
         """
     assert run_python(source, LANEWISE_BACKEND="host") == "[2]\n"
+
+
+SIGNALLING_COMPILER = """#!/bin/sh
+if mv armed taken 2>/dev/null; then
+    kill -USR1 "$(cat taken)"
+    while [ ! -e begun ]; do sleep 0.01; done
+fi
+exec cc "$@"
+"""
+
+
+@pytest.mark.parametrize(("work", "last"), [("pass", 3.0), ("x[1:] += x[:-1]", 5.0)])
+def test_a_read_goes_on_after_a_handler_has_read_another_array(
+    host, run_python, tmp_path, work, last
+):
+    compiler = tmp_path / "signalling-cc"
+    compiler.write_text(SIGNALLING_COMPILER)
+    compiler.chmod(0o755)
+    source = f"""
+        import os, pathlib, signal
+
+        def read_another(*_):
+            pathlib.Path("begun").touch()
+            print((y + 1).tolist())
+
+        signal.signal(signal.SIGUSR1, read_another)
+        x, y = lw.asarray([1.0, 2.0, 3.0]), lw.asarray([1, 2])
+        (y + 1).tolist()
+
+        table = x[:, None] * x
+        {work}
+        pathlib.Path("armed").write_text(str(os.getpid()))
+        print(table.tolist()[1], x.tolist()[2])
+        """
+    printed = run_python(
+        source, LANEWISE_BACKEND="host", LANEWISE_CC=str(compiler), LANEWISE_CACHE_DIR="cache"
+    )
+    assert printed == f"[2, 3]\n[2.0, 4.0, 6.0] {last}\n"
 
 
 def test_a_child_of_a_parent_that_only_imported_works(run_python):
