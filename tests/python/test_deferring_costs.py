@@ -42,6 +42,21 @@ def test_a_loop_that_fits_when_it_runs_at_once_fits_when_it_is_deferred(consume,
         device.set_memory_limit(counters["pool_limit_bytes"])
 
 
+def test_a_batch_is_freed_later_if_it_was_at_first_cheaper_than_its_reader():
+    def list_sums(batch, column):
+        sums = []
+        for _ in range(200):
+            table = lw.asarray(batch) * column
+            lw.evaluate(lw.asarray(batch) + 1)
+            sums.append(lw.sum(table))
+            del table
+            lw.synchronize()
+        return sums
+
+    batch, column = uniform(1 << 17), lw.asarray(uniform(8, 1))
+    assert cost_of(list_sums, batch, column).memory <= 60 * batch.nbytes
+
+
 def with_math_functions(a):
     return lw.sin(a) ** 2.5 + lw.log1p(a) * lw.cos(a)
 
