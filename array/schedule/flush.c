@@ -276,7 +276,8 @@ lw_buffer *allocate_elements(lw_device *device, int64_t bytes) {
 
     saved_error before = error_save();
     lw_buffer *buffer = lw_buffer_create(device, (uint64_t)bytes);
-    if (!buffer && lw_error_status() == LW_ERROR_MEMORY && free_pinned_memory(device, ALL_PINS) == LW_OK)
+    if (!buffer && lw_error_status() == LW_ERROR_MEMORY &&
+        free_pinned_memory(device, ALL_PINS) == LW_OK)
         buffer = lw_buffer_create(device, (uint64_t)bytes);
     error_settle(before, buffer ? LW_OK : lw_error_status());
     return buffer;

@@ -93,7 +93,7 @@ struct node {
     bool is_covered;      // of which no element is this one's.
     bool is_unrolled;     // These three are as in an entry.
     bool covers, is_fixed;
-    bool is_listed; // In its log.
+    bool is_listed;               // In its log.
     bool is_pinned, is_tolerated; // See pins.h.
 
     int32_t ndim; // All inputs have one shape.
@@ -101,10 +101,10 @@ struct node {
     int64_t *shape;
 
     work_log *log;
-    uint64_t position; // In the log.
+    uint64_t position;   // In the log.
     uint64_t read_until; // It stays listed, for its readers, until the log is retired up to here.
-    uint32_t thread;   // That recorded it.
-    uint32_t token;    // See period.h.
+    uint32_t thread;     // That recorded it.
+    uint32_t token;      // See period.h.
     union {
         TAILQ_ENTRY(node) in_log;
         node *next_dead;

@@ -15,8 +15,8 @@ bool is_too_much_pinned(void);
 // could then lack the room that it would have had at its call.
 bool are_pins_in_the_way(const lw_device *device, int64_t bytes);
 
-// A pin that has outlasted an attempt to free it is tolerated. Where there are many such, they count
-// among the new ones only now and then.
+// A pin that has outlasted an attempt to free it is tolerated. Where there are many such, they
+// count among the new ones only now and then.
 typedef enum which_pins { NEW_PINS, ALL_PINS } which_pins;
 
 // Puts the work that pins memory of `device` into its log.

@@ -72,18 +72,20 @@ static void set_rehearsing(work_log *log, int32_t change) {
     graph_unlock();
 }
 
-lw_status begin_rehearsing(lw_device *device) {
+lw_status begin_rehearsing(lw_device *device, overwriting *out) {
     work_log *log = log_of(device);
     if (!log) return LW_ERROR_MEMORY;
 
     TRY(log_claim(log));
+    *out = overwriting_begin(device);
     set_rehearsing(log, 1);
     return LW_OK;
 }
 
-void end_rehearsing(lw_device *device) {
+void end_rehearsing(lw_device *device, const overwriting *begun) {
     work_log *log = log_if_any(device);
     set_rehearsing(log, -1);
+    overwriting_end(begun);
     claim_end(&log->flushed_by);
 }
 

@@ -4,6 +4,7 @@
 #define LANEWISE_ARRAY_SCHEDULE_REHEARSAL_H
 
 #include "array/schedule/node.h"
+#include "array/schedule/overwriting.h"
 
 typedef struct rehearsal rehearsal;
 
@@ -23,9 +24,10 @@ bool describe_stand_in(node *real, stand_in *out);
 // For a new buffer from the pool.
 stand_in plain_stand_in(const lw_device *device, lw_dtype dtype, int64_t bytes);
 
-// Between these two, nothing that is recorded on the stream runs.
-lw_status begin_rehearsing(lw_device *device);
-void end_rehearsing(lw_device *device);
+// Between these two, nothing that is recorded on the stream runs. Stand-ins have no memory, so
+// neither a signal's handler nor a forked child may find their work in the log.
+lw_status begin_rehearsing(lw_device *device, overwriting *out);
+void end_rehearsing(lw_device *device, const overwriting *begun);
 
 // The node of a new storage, which stands for input `number`.
 node *stand_in_node(lw_device *device, const stand_in *played, int32_t number);

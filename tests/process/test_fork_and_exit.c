@@ -203,6 +203,44 @@ FILE_TEST(a_child_finds_an_array_whole_that_another_thread_was_using) {
     in_child(forks_beside_a_writer);
 }
 
+static void *keep_recording(void *counters) {
+    lw_array *argument = counters;
+    while (!is_over) {
+        LW_AUTO(lw_recording) *recording = lw_record_begin(1, &argument);
+        for (int i = 0; i < 100; i++) {
+            LW_AUTO(lw_array) *next = lw_negative(argument);
+            EXPECT(lw_assign(argument, next) == LW_OK);
+        }
+        EXPECT(lw_record_end(recording, 1, &argument) == LW_OK);
+        EXPECT(lw_evaluate(1, &argument) == LW_OK);
+        round_count++;
+    }
+    return NULL;
+}
+
+static void forks_beside_a_recorder(void) {
+    skip_unless_busy_forks_work();
+    LW_AUTO(lw_array) *counters = lw_eval(device, "zeros(1048576, dtype=int32)", 0, NULL, NULL);
+    LW_AUTO(lw_array) *few = lw_slice(counters, 0, 0, 8, 1);
+
+    pthread_t thread;
+    EXPECT(pthread_create(&thread, NULL, keep_recording, few) == 0);
+    while (round_count < 2) sched_yield();
+
+    for (int i = 0; i < 40; i++) {
+        pid_t child = fork();
+        if (child == 0) _exit(is_whole_and_writable(counters) ? EXIT_SUCCESS : EXIT_FAILURE);
+        expect_success_of(child);
+    }
+
+    is_over = true;
+    pthread_join(thread, NULL);
+}
+
+FILE_TEST(a_child_finds_no_part_of_the_planning_of_a_recording) {
+    in_child(forks_beside_a_recorder);
+}
+
 // Two streams take turns, so that each fill needs an event.
 static size_t heap_after_fills(lw_buffer *buffer, lw_stream *const streams[2], int32_t count) {
     for (int32_t i = 0; i < count; i++)

@@ -174,9 +174,10 @@ static lw_status rehearse(lw_recording *r, scene *s, const cast *playing) {
         if (is_doubtful(r->items.at[i].is.calls)) return LW_OK;
 
     LW_AUTO(rehearsal) *made = NULL;
-    TRY(begin_rehearsing(s->device));
+    overwriting begun;
+    TRY(begin_rehearsing(s->device, &begun));
     lw_status status = play_on_stand_ins(r, s, playing, &made);
-    end_rehearsing(s->device);
+    end_rehearsing(s->device, &begun);
     TRY(status);
     if (made) TRY(rehearsal_build(made));
 
