@@ -74,7 +74,16 @@ static PyObject *apply_adapted(const operation *op, PyObject *left, PyObject *ri
     return b ? apply_to_arrays(op, 2, (PyObject *[]){a, b}) : declined();
 }
 
+// The handle of an Array that is neither a selection nor a scalar, or else NULL.
+static lw_array *plain_handle(PyObject *given) {
+    if (!is_array(given) || fields_of(given)->selection) return NULL;
+    return lw_array_writable(fields_of(given)->handle) ? fields_of(given)->handle : NULL;
+}
+
 static PyObject *apply(const operation *op, PyObject *left, PyObject *right) {
+    lw_array *a = plain_handle(left), *b = a ? plain_handle(right) : NULL;
+    if (b) return array_object(CALLING(op->binary(a, b)));
+
     PyObject *made = apply_directly(op, 2, (PyObject *[]){left, right});
     return made || PyErr_Occurred() ? made : apply_adapted(op, left, right);
 }
