@@ -28,7 +28,8 @@ typedef unsigned long long uint64_t;
 // From sm_90 on, a graph starts a kernel as soon as the groups of the one before it have ended. So
 // each first waits for its predecessor's stores, and its symbol tells the backend that it does.
 // Starting earlier still, with launch_dependents, spreads groups unevenly and can cost 50%.
-#if __CUDA_ARCH__ >= 900
+// Long kernels gain nothing, and define LW_LATE_START.
+#if __CUDA_ARCH__ >= 900 && !defined(LW_LATE_START)
 #define LW_REFERENCE(index, type, name) type &name
 #define LW_NAME(index, type, name) name
 #define LW_KERNEL(name, group_size, PARAMETERS)                                                    \

@@ -60,7 +60,7 @@ static void write_source(const void *context, text *out) {
     const radix_source *source = context;
     const radix_variant *is = source->variant;
 
-    if (is->gpu) text_add(out, "#define LW_ATOMICS\n");
+    if (is->gpu) text_add(out, "#define LW_ATOMICS\n#define LW_LATE_START\n");
     text_add(out, source->prelude);
     define_types(is, out);
     define_constants(is, out);
