@@ -19,7 +19,8 @@ static void count_launch(__attribute__((unused)) const unsigned groups[3],
 
 static int set_up(void **state) {
     mock.on_launch = count_launch;
-    single_launches = mock.early_edges = mock.patched_nodes = 0;
+    single_launches = 0;
+    mock.early_edges = mock.patched_nodes = 0;
     setenv("LANEWISE_CAPABILITIES", "loaded_modules=2", true);
     if (open_device(state) != 0) return -1;
 

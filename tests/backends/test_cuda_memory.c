@@ -145,6 +145,7 @@ MOCK_TEST(the_next_owner_of_memory_whose_address_was_taken_does_so_too) {
     lw_buffer_release(buffer);
 
     LW_AUTO(lw_array) *next = four_bytes();
+    assert_made(next);
     assert_int_equal(mock.context_follows, 1);
 }
 
@@ -165,6 +166,7 @@ MOCK_TEST(each_use_of_exchanged_memory_follows_and_leads_the_context) {
     mock.context_follows = mock.context_leads = 0;
 
     LW_AUTO(lw_array) *sum = lw_add(x, imported);
+    assert_made(sum);
     assert_ok(lw_array_write(imported, "efgh", 4));
     assert_int_equal(mock.context_follows, 2);
     assert_int_equal(mock.context_leads, 2);
@@ -204,6 +206,7 @@ MOCK_TEST(the_first_use_of_an_allocators_memory_follows_the_whole_context) {
     assert_ok(lw_pool_set_allocator(device, &allocator));
 
     LW_AUTO(lw_array) *x = four_bytes();
+    assert_made(x);
     assert_int_equal(mock.context_follows, 1);
 }
 

@@ -243,8 +243,8 @@ static void routines_are_deferred(void) {
         "roll(x, 1) + arange(4) + linspace(0, 1, 4)",
         "tril(eye(4)) @ x",
         "searchsorted(x, x)[None, ::-1].T",
-        "trace(outer(x, x) + swapaxes(identity(4), 0, 1)) + dot(x, x) + inner(ravel(x), "
-        "flatten(x))",
+        "trace(outer(x, x) + swapaxes(identity(4), 0, 1))",
+        "dot(x, x) + inner(ravel(x), flatten(x))",
     };
     INPUT(x, 1, 2, 3, 4);
     for (size_t i = 0; i < COUNT_OF(formulas); i++) {

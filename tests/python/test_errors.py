@@ -77,7 +77,10 @@ def test_a_message_names_the_functions_of_python(call, message):
 
 def test_no_function_that_the_extension_calls_is_named():
     root = Path(__file__).parents[2]
-    patterns = "bindings/python/extension/*.c", "api/calls.h", "api/functions/*.ini"
+    if not (root / "api").is_dir():
+        pytest.skip("the sources are not here")
+
+    patterns = "bindings/python/extension/**/*.c", "api/calls.h", "api/functions/*.ini"
     source = "".join(path.read_text() for each in patterns for path in root.glob(each))
     names = set(re.findall(r"\blw_\w+(?=\()", source))
     assert len(names) > 100

@@ -75,7 +75,7 @@ def test_a_child_finds_arrays_whole_that_another_thread_was_writing(run_python):
         is_over.set()
         print(statuses)
         """
-    assert run_python(source) == "{0}\n"
+    assert run_python(source, LANEWISE_BACKEND="host") == "{0}\n"
 
 
 def test_a_fork_does_not_wait_for_a_thread_that_waits_for_a_pipe(run_python, tmp_path):
@@ -94,7 +94,7 @@ def test_a_fork_does_not_wait_for_a_thread_that_waits_for_a_pipe(run_python, tmp
             print(os.waitstatus_to_exitcode(os.wait()[1]))
             pipe.read()
         """
-    assert run_python(source) == "7\n"
+    assert run_python(source, LANEWISE_BACKEND="host") == "7\n"
 
 
 def test_a_child_is_told_of_a_device_that_it_has_lost(beside_host, run_python):
