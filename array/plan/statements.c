@@ -170,7 +170,7 @@ static bool is_cheaper_stored(const choice *c, int32_t number) {
 
     // A stored value would be loaded as often. Threads compute a single value once for many
     // elements.
-    double saved = (guess->cost - LOAD_COST) / (size == 1 ? ELEMENTS_PER_THREAD : 1);
+    double saved = (guess->cost - LOAD_COST) / (size == 1 ? (double)ELEMENTS_PER_THREAD : 1);
     return repeated > 0 && repeated * saved > size * c->prices->store + c->prices->launch;
 }
 

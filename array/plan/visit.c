@@ -367,10 +367,11 @@ static value call_builtin(draft *d, builtin which, lw_dtype dtype, const value *
 static bool visit_join(draft *d, int32_t number, const layout *elements, value *out) {
     const entry *e = entry_at(d, number);
     layout *seen = &d->levels[d->depth].seen;
-    value zero, place, piece;
+    value zero = 0, place = 0, piece = 0;
     if (elements->ndim == LW_MAX_DIMS || !count_along(d, e, elements, 0, 0, &zero))
         return refuse_without(d, number);
 
+    *out = zero;
     int64_t first = 0;
     for (int32_t k = e->first_use; k < e->first_use + e->use_count; k++) {
         if (!has_room(d)) return false;

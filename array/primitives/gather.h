@@ -19,8 +19,9 @@ typedef struct rows {
 rows rows_along(lw_array *x, int32_t axis);
 
 static inline view view_of_rows(const rows *in) {
-    return (view){in->array->storage,     false,      in->array->dtype,      true,
-                  {in->step, in->length}, in->starts, in->array->argument_of};
+    return (view){
+        in->array->storage,    false, true, in->array->dtype, {in->step, in->length}, in->starts,
+        in->array->argument_of};
 }
 
 // int32 if that can count to `length`, and else int64.

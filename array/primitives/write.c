@@ -100,7 +100,8 @@ static lw_status read_operands(job *own, bool has_company) {
         if (!own->places) return lw_error_status();
     }
 
-    as_copy |= needs_words(&(view){asked->values->storage, !asked->values->device, LW_BOOL});
+    as_copy |=
+        needs_words(&(view){asked->values->storage, !asked->values->device, .dtype = LW_BOOL});
     own->values = capture_operand(device, asked->values, destination->dtype, &to->layout, as_copy,
                                   &own->inputs[WRITE_VALUES]);
     return own->values ? LW_OK : lw_error_status();

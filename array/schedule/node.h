@@ -139,8 +139,8 @@ typedef struct storage {
 typedef struct view {
     storage *storage;
     bool is_scalar;
-    lw_dtype dtype;
     bool has_rows; // Each element starts a `row`, which is read or written at computed places.
+    lw_dtype dtype;
     reach row;
     layout layout;
     uint64_t argument_of; // As in its array.

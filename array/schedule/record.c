@@ -258,8 +258,8 @@ static bool covers(const view *destination) {
 
 lw_status record_write(const operation *is, int32_t count, const view *inputs, trial *undo) {
     storage *written = inputs[WRITE_DESTINATION].storage;
-    source_view sources[WRITE_PLACES + 1];
-    for (int32_t i = 0; i < count; i++) sources[i] = source_of(&inputs[i]);
+    source_view sources[WRITE_PLACES + 1] = {source_of(&inputs[0])};
+    for (int32_t i = 1; i < count; i++) sources[i] = source_of(&inputs[i]);
     node *write = make_node(is, written->bytes, &inputs->layout, count, sources);
     if (!write) return lw_error_status();
 

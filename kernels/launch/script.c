@@ -253,12 +253,12 @@ static void buffer_list_free(buffer_list *buffers) {
 // The slots from `given_count` on are scratch.
 static lw_status run_script(const script *s, int32_t given_count, bindings given) {
     __attribute__((cleanup(buffer_list_free))) buffer_list buffers = {0};
-    TRY(vector_reserve(&buffers, s->slots.all.count));
     for (int32_t i = 0; i < s->slots.all.count; i++) {
+        TRY(vector_push(&buffers, NULL));
         buffers.at[i] = i < given_count
                             ? lw_buffer_retain(given.buffers[i])
                             : lw_buffer_create(s->device, (uint64_t)s->slots.all.at[i].bytes);
-        if (!buffers.at[buffers.count++]) return lw_error_status();
+        if (!buffers.at[i]) return lw_error_status();
     }
     given.buffers = buffers.at;
 
