@@ -268,6 +268,15 @@ static bool add_piece(draft *d, const statement *piece, const layout *elements) 
     return true;
 }
 
+// A store that is replaced takes its bad indices with it, and only a write of the whole may do
+// that.
+static bool hides_checks(const draft *d, const entry *next) {
+    for (const pending_write *each = d->writes; each < d->writes + d->count.writes; each++)
+        if (each->replaced_by == d->count.writes)
+            return !next->covers && involves_checks(d->planning->segment);
+    return false;
+}
+
 static bool add_write(draft *d, const statement *write, const layout *elements) {
     const entry *e = &d->planning->segment->entries.at[write->entry];
     bool scatters = e->use_count > WRITE_PLACES;
@@ -289,7 +298,7 @@ static bool add_write(draft *d, const statement *write, const layout *elements) 
                         d->planning->homes[write->entry], elements, &to))
         return refuse(d, NEEDS_OWN_PASS);
     if (!spares_reads(d, &to)) return false;
-    if (!follows_writes(d, &to)) return refuse(d, NEEDS_OWN_PASS);
+    if (!follows_writes(d, &to) || hides_checks(d, e)) return refuse(d, NEEDS_OWN_PASS);
 
     to.in_place = write->in_place;
     d->count.has_scatters |= scatters;

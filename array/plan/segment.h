@@ -90,6 +90,12 @@ static inline bool makes_checks(const segment *s, const entry *e) {
     return e->kind == NODE_CHECK || (e->kind == NODE_MAP && reads_whole);
 }
 
+static inline bool involves_checks(const segment *s) {
+    bool found = s->reads_faults;
+    VECTOR_EACH (each, &s->entries) found |= makes_checks(s, each);
+    return found;
+}
+
 // The entry that a write replaces, or NO_ENTRY.
 static inline int32_t older_value(const segment *s, const entry *write) {
     return s->uses.at[write->first_use + WRITE_DESTINATION].source;

@@ -28,9 +28,7 @@ static const step empty_step = {
 
 lw_status step_writer_init(plan *made, const segment *s, step_writer *out) {
     out->made = made;
-    out->makes_lists = !s->reads_faults && !made->is_modest;
-    for (int32_t i = 0; i < s->entries.count; i++)
-        out->makes_lists &= !makes_checks(s, &s->entries.at[i]);
+    out->makes_lists = !made->is_modest && !involves_checks(s);
 
     out->next = empty_step;
     out->listed = 0;

@@ -167,10 +167,10 @@ static bool has_same_destination(const node *a, const node *b) {
 }
 
 // The value that a write has to start from, or NULL if it needs none. A write that it hides, and
-// that nothing has read, is passed over.
+// that nothing has read, is passed over. Only a write of the whole storage hides a bad index.
 static node *find_older_locked(const node *write, node *present) {
     while (present && present->is.kind == NODE_WRITE && present->references == 1 &&
-           (write->covers || has_same_destination(write, present)))
+           (write->covers || (has_same_destination(write, present) && !may_fault_locked(present))))
         present = present->inputs[WRITE_DESTINATION].node;
 
     bool is_computed = present && (present->buffer || present->is.kind == NODE_WRITE);

@@ -90,6 +90,18 @@ def test_no_function_that_the_extension_calls_is_named():
         assert "lw_" not in in_python_terms(message, False)
 
 
+@pytest.mark.parametrize("is_evaluated_between", [False, True])
+def test_a_bad_index_outlasts_a_later_write_to_the_same_part(is_evaluated_between):
+    x, destination = lw.asarray([10, 20, 30]), lw.asarray([0, 0, 0])
+    destination[:2] = lw.take(x, lw.asarray([2, 3]))
+    if is_evaluated_between:
+        lw.evaluate(destination)
+    destination[:2] = x[:2]
+
+    with pytest.raises(IndexError, match="take"):
+        destination.tolist()
+
+
 def test_a_message_keeps_the_names_in_paths_and_source():
     with pytest.raises(FileNotFoundError, match="lw_sum.npy"):
         lw.load("lw_sum.npy")
