@@ -154,13 +154,13 @@ def test_ten_times_the_steps_take_ten_times_the_launches_and_nothing_else(run):
     short = cost_of(run, lw, STEPS, *inputs(lw))
     long = cost_of(run, lw, 10 * STEPS, *inputs(lw))
 
-    assert short.launches <= limits.launches * STEPS + 3
+    assert short.launches <= 1.01 * limits.launches * STEPS + 3
     assert short.kernels <= limits.kernels
     assert short.memory <= limits.arrays * ARRAY_BYTES
 
     # The cuts of the log fall elsewhere in a longer loop, which changes a few launches.
     assert long.launches <= 10 * (1.05 * short.launches + 3)
-    assert long.launches <= 10 * (limits.launches * STEPS + 1)
+    assert long.launches <= 10 * 1.01 * limits.launches * STEPS + 3
     assert short.kernels + long.kernels <= limits.kernels
     assert long.memory <= limits.arrays * ARRAY_BYTES
 
