@@ -89,6 +89,7 @@ static node *make_node(const operation *is, int64_t bytes, const layout *domain,
 
 // Linking it
 
+// NOLINTBEGIN(clang-analyzer-core.*): it loses sight of input_count being the number of `inputs`.
 static node *find_stranger_locked(const node *n, const source_view *inputs) {
     for (int32_t i = 0; i < n->input_count; i++) {
         node *source = inputs[i].storage->node;
@@ -125,6 +126,7 @@ static void link_inputs_locked(node *n, int32_t first, const source_view *inputs
     for (int32_t i = first; i < n->input_count; i++)
         if (inputs[i].strides) link_source_locked(n, &n->inputs[i], inputs[i].storage->node);
 }
+// NOLINTEND(clang-analyzer-core.*)
 
 __attribute__((flatten)) node *record_operation(const operation *is, int64_t bytes,
                                                 const layout *domain, int32_t count,
@@ -258,8 +260,8 @@ static bool covers(const view *destination) {
 
 lw_status record_write(const operation *is, int32_t count, const view *inputs, trial *undo) {
     storage *written = inputs[WRITE_DESTINATION].storage;
-    source_view sources[WRITE_PLACES + 1] = {source_of(&inputs[0])};
-    for (int32_t i = 1; i < count; i++) sources[i] = source_of(&inputs[i]);
+    source_view sources[WRITE_PLACES + 1];
+    for (int32_t i = 0; i < count; i++) sources[i] = source_of(&inputs[i]);
     node *write = make_node(is, written->bytes, &inputs->layout, count, sources);
     if (!write) return lw_error_status();
 

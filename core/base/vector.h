@@ -33,12 +33,14 @@
 static inline lw_status vector_grow(void *place_of_pointer, int32_t *capacity, int64_t least,
                                     size_t size) {
     int64_t wanted = least + least / 2 + 8;
-    if (wanted > INT32_MAX) return fail_host_memory((size_t)wanted * size);
 
     void *elements;
     memcpy((void *)&elements, place_of_pointer, sizeof elements);
-    elements = realloc(elements, (size_t)wanted * size);
-    if (!elements) return fail_host_memory((size_t)wanted * size);
+    elements = wanted <= INT32_MAX ? realloc(elements, (size_t)wanted * size) : NULL;
+    if (!elements) {
+        fail_host_memory((size_t)wanted * size);
+        return LW_ERROR_MEMORY;
+    }
 
     memcpy(place_of_pointer, (void *)&elements, sizeof elements);
     *capacity = (int32_t)wanted;
