@@ -179,14 +179,10 @@ static bool is_whole_and_writable(lw_array *counters) {
            lw_array_write(counters, elements, sizeof elements) == LW_OK;
 }
 
-static void forks_beside_a_writer(void) {
-    skip_unless_busy_forks_work();
-    LW_AUTO(lw_array) *counters = lw_eval(device, "zeros(1048576, dtype=int32)", 0, NULL, NULL);
-    LW_AUTO(lw_buffer) *written_in_place = lw_array_buffer(counters, &(uint64_t){0});
-    EXPECT(written_in_place);
-
+// Each child checks `counters`, while a thread of the parent works on a part of them.
+static void fork_beside(void *(*work)(void *), lw_array *part, lw_array *counters) {
     pthread_t thread;
-    EXPECT(pthread_create(&thread, NULL, keep_counting, counters) == 0);
+    EXPECT(pthread_create(&thread, NULL, work, part) == 0);
     while (round_count < 2) sched_yield();
 
     for (int i = 0; i < 40; i++) {
@@ -197,6 +193,15 @@ static void forks_beside_a_writer(void) {
 
     is_over = true;
     pthread_join(thread, NULL);
+}
+
+static void forks_beside_a_writer(void) {
+    skip_unless_busy_forks_work();
+    LW_AUTO(lw_array) *counters = lw_eval(device, "zeros(1048576, dtype=int32)", 0, NULL, NULL);
+    LW_AUTO(lw_buffer) *written_in_place = lw_array_buffer(counters, &(uint64_t){0});
+    EXPECT(written_in_place);
+
+    fork_beside(keep_counting, counters, counters);
 }
 
 FILE_TEST(a_child_finds_an_array_whole_that_another_thread_was_using) {
@@ -223,18 +228,7 @@ static void forks_beside_a_recorder(void) {
     LW_AUTO(lw_array) *counters = lw_eval(device, "zeros(1048576, dtype=int32)", 0, NULL, NULL);
     LW_AUTO(lw_array) *few = lw_slice(counters, 0, 0, 8, 1);
 
-    pthread_t thread;
-    EXPECT(pthread_create(&thread, NULL, keep_recording, few) == 0);
-    while (round_count < 2) sched_yield();
-
-    for (int i = 0; i < 40; i++) {
-        pid_t child = fork();
-        if (child == 0) _exit(is_whole_and_writable(counters) ? EXIT_SUCCESS : EXIT_FAILURE);
-        expect_success_of(child);
-    }
-
-    is_over = true;
-    pthread_join(thread, NULL);
+    fork_beside(keep_recording, few, counters);
 }
 
 FILE_TEST(a_child_finds_no_part_of_the_planning_of_a_recording) {
