@@ -19,9 +19,12 @@ typedef struct rows {
 rows rows_along(lw_array *x, int32_t axis);
 
 static inline view view_of_rows(const rows *in) {
-    return (view){
-        in->array->storage,    false, true, in->array->dtype, {in->step, in->length}, in->starts,
-        in->array->argument_of};
+    return (view){.storage = in->array->storage,
+                  .has_rows = true,
+                  .dtype = in->array->dtype,
+                  .row = {in->step, in->length},
+                  .layout = in->starts,
+                  .argument_of = in->array->argument_of};
 }
 
 // int32 if that can count to `length`, and else int64.
