@@ -1,3 +1,5 @@
+subdir('cpu/loops')
+
 device_files = embed.process(
   'source/device/box_muller.h',
   'source/device/count_ones.h',
@@ -99,12 +101,16 @@ kernels = static_library(
   'gpu/emit/program.c',
   'gpu/emit/rounds.c',
   'gpu/emit/stages.c',
+  'cpu/loops/level.c',
+  'cpu/loops/loops.c',
+  'cpu/loops/widened.c',
   'cpu/runs.c',
   'cpu/tuning.c',
   'launch/command.c',
   'launch/explain.c',
   'launch/pass_plan.c',
   'launch/script.c',
+  link_whole: loop_libraries,
   include_directories: private_includes,
   pic: true,
 )
