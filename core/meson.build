@@ -59,6 +59,7 @@ core = static_library(
   'program/module_cache.c',
   'program/product.c',
   'program/request.c',
+  'program/stand_in.c',
   include_directories: private_includes,
   dependencies: [threads, libdl, libm],
   pic: true,

@@ -20,9 +20,20 @@ struct lw_driver_device {
     workers *pool;
 };
 
-// What LW_KERNEL exports, which counts groups along axis 0 first. A lw_driver_kernel pointer is one
-// of these, and a lw_driver_module pointer a handle from dlopen.
+// What LW_KERNEL exports, which counts groups along axis 0 first.
 typedef void kernel_function(void *const *arguments, uint64_t first_group, uint64_t end_group);
+
+struct lw_driver_kernel {
+    kernel_function *compiled; // NULL for a function of the core's, which the next two are.
+    lw_driver_function *wrapped;
+    const void *data;
+    lw_driver_kernel *next;
+};
+
+struct lw_driver_module {
+    void *library; // From dlopen, or NULL.
+    _Atomic(lw_driver_kernel *) kernels;
+};
 
 // lw_shape of the prelude.
 typedef struct kernel_shape {
@@ -33,7 +44,7 @@ typedef struct kernel_shape {
 
 // A kernel with its arguments, which it reads in place and so needs aligned.
 typedef struct kernel_call {
-    kernel_function *function;
+    lw_driver_kernel *kernel;
     kernel_shape shape;
     void *pointers[1 + MAX_ARGUMENTS]; // To the shape, then to each argument.
     _Alignas(MAX_ARGUMENT_ALIGNMENT) char values[2 * MAX_ARGUMENT_BYTES]; // Half may be padding.

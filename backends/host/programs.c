@@ -9,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdlib.h>
 
 enum { MAX_DYNAMIC_BYTES = 256 << 10 };
 
@@ -17,28 +18,40 @@ static lw_status compile(lw_driver_device *device, const lw_driver_source *sourc
     return compiler_run(device->tool, source, binary, log, error);
 }
 
-static lw_status module_load(UNUSED lw_driver_device *device, const void *binary, uint64_t size,
-                             lw_driver_module **module, lw_driver_error *error) {
-    void *library = NULL;
-    TRY(load_library(binary, size, &library, error));
+static void module_unload(lw_driver_module *module) {
+    for (lw_driver_kernel *each = module->kernels, *next; each; each = next) {
+        next = each->next;
+        free(each);
+    }
 
-    *module = library;
-    return LW_OK;
+    if (module->library) unload_library(module->library);
+    free(module);
 }
 
-static void module_unload(lw_driver_module *module) {
-    unload_library(module);
+static lw_status module_load(UNUSED lw_driver_device *device, const void *binary, uint64_t size,
+                             lw_driver_module **out, lw_driver_error *error) {
+    lw_driver_module *module = calloc(1, sizeof *module);
+    if (!module) return OUT_OF_HOST_MEMORY(error);
+
+    lw_status status = load_library(binary, size, &module->library, error);
+    if (status != LW_OK) {
+        free(module);
+        return status;
+    }
+
+    *out = module;
+    return LW_OK;
 }
 
 // The address and size of the module's own symbol of this ELF type, or NULL. By itself, dlsym
 // would also search the libraries that the module uses.
 static void *find_symbol(lw_driver_module *module, const char *name, int type, uint64_t *size) {
-    void *address = dlsym(module, name);
+    void *address = dlsym(module->library, name);
     void *own = NULL;
     void *holder = NULL;
     const ElfW(Sym) *symbol = NULL;
     Dl_info found;
-    if (!address || dlinfo(module, RTLD_DI_LINKMAP, &own) != 0 ||
+    if (!address || dlinfo(module->library, RTLD_DI_LINKMAP, &own) != 0 ||
         !dladdr1(address, &found, &holder, RTLD_DL_LINKMAP) || holder != own ||
         !dladdr1(address, &found, (void **)&symbol, RTLD_DL_SYMENT) || !symbol)
         return NULL;
@@ -53,15 +66,53 @@ static lw_status module_global(lw_driver_module *module, const char *name,
     return *memory ? LW_OK : FAIL(error, LW_ERROR_ARGUMENT, "dlsym found no variable \"%s\"", name);
 }
 
+static lw_status add_kernel(lw_driver_module *module, lw_driver_kernel wanted,
+                            lw_driver_kernel **out, lw_driver_limits *limits,
+                            lw_driver_error *error) {
+    lw_driver_kernel *added = malloc(sizeof *added);
+    if (!added) return OUT_OF_HOST_MEMORY(error);
+
+    *added = wanted;
+    added->next = atomic_exchange(&module->kernels, added);
+    publish_limits(limits, &(lw_driver_limits){.max_group_size = 1,
+                                               .max_dynamic_local_bytes = MAX_DYNAMIC_BYTES});
+    *out = added;
+    return LW_OK;
+}
+
 static lw_status kernel_find(lw_driver_module *module, const char *name, lw_driver_kernel **kernel,
                              lw_driver_limits *limits, lw_driver_error *error) {
     uint64_t size = 0;
-    *kernel = find_symbol(module, name, STT_FUNC, &size);
-    if (!*kernel) return FAIL(error, LW_ERROR_ARGUMENT, "dlsym found no kernel \"%s\"", name);
+    kernel_function *function = find_symbol(module, name, STT_FUNC, &size);
+    if (!function) return FAIL(error, LW_ERROR_ARGUMENT, "dlsym found no kernel \"%s\"", name);
 
-    publish_limits(limits, &(lw_driver_limits){.max_group_size = 1,
-                                               .max_dynamic_local_bytes = MAX_DYNAMIC_BYTES});
+    return add_kernel(module, (lw_driver_kernel){function}, kernel, limits, error);
+}
+
+static lw_status function_wrap(UNUSED lw_driver_device *device, lw_driver_function *run,
+                               const void *data, lw_driver_module **out, lw_driver_kernel **kernel,
+                               lw_driver_limits *limits, lw_driver_error *error) {
+    lw_driver_module *module = calloc(1, sizeof *module);
+    if (!module) return OUT_OF_HOST_MEMORY(error);
+
+    lw_status status =
+        add_kernel(module, (lw_driver_kernel){NULL, run, data}, kernel, limits, error);
+    if (status != LW_OK) {
+        free(module);
+        return status;
+    }
+
+    *out = module;
     return LW_OK;
+}
+
+static void call_kernel(lw_driver_kernel *kernel, void *const *arguments, uint64_t first,
+                        uint64_t end) {
+    if (kernel->compiled) {
+        kernel->compiled(arguments, first, end);
+    } else {
+        kernel->wrapped(kernel->data, arguments, first, end);
+    }
 }
 
 // A type's alignment divides its size.
@@ -99,7 +150,7 @@ static lw_status bind_arguments(kernel_call *call, const lw_driver_launch *reque
 
 static void run_groups(const void *context, uint64_t first, uint64_t end) {
     const kernel_call *call = context;
-    call->function(call->pointers + 1, first, end);
+    call_kernel(call->kernel, call->pointers + 1, first, end);
 }
 
 static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
@@ -107,7 +158,7 @@ static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
     TRY(stream_take_turn(stream, GIVEN(request, is_interrupted), error));
 
     kernel_call *call = &stream->call;
-    call->function = (kernel_function *)kernel;
+    call->kernel = kernel;
     call->pointers[0] = &call->shape;
     memcpy(call->shape.groups, request->groups, sizeof request->groups);
     memcpy(call->shape.group_size, request->group_size, sizeof request->group_size);
@@ -145,4 +196,6 @@ void programs_add_slots(lw_driver *table) {
     table->kernel_find = kernel_find;
     table->launch = launch;
     table->module_global = module_global;
+    table->function_wrap = function_wrap;
+    table->kernel_call = call_kernel;
 }

@@ -1,13 +1,31 @@
 #include "core/driver/connection.h"
 
+#include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/waiting.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static void set_name(connection *device) {
     (void)snprintf(device->name, sizeof device->name, "%s:%d", device->driver->name, device->index);
+}
+
+static lw_status read_compile_policy(compile_policy *out) {
+    static const char *const names[] = {
+        [COMPILE_HOT] = "hot", [COMPILE_NEVER] = "never", [COMPILE_ALWAYS] = "always"};
+
+    const char *chosen = getenv("LANEWISE_COMPILE");
+    if (!chosen || !*chosen) chosen = names[COMPILE_HOT];
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        *out = (compile_policy)i;
+        if (strcmp(chosen, names[i]) == 0) return LW_OK;
+    }
+    return FAIL(LW_ERROR_ARGUMENT, "LANEWISE_COMPILE is \"%s\", but must be hot, never or always",
+                chosen);
 }
 
 static lw_status finish_opening(connection *device) {
@@ -17,6 +35,7 @@ static lw_status finish_opening(connection *device) {
     }
 
     lw_status status = capabilities_settle(&device->capabilities, &device->switches);
+    if (status == LW_OK) status = read_compile_policy(&device->compile_policy);
     if (status != LW_OK) connection_close(device);
     return status;
 }

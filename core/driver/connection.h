@@ -25,6 +25,9 @@ typedef enum device_counter {
 // Work of about this many bytes or elements may keep a CPU busy for long enough to notice.
 enum { LONG_BACKLOG = 1 << 22 };
 
+// LANEWISE_COMPILE: which kernels are compiled, of those that have a stand-in.
+typedef enum compile_policy { COMPILE_HOT, COMPILE_NEVER, COMPILE_ALWAYS } compile_policy;
+
 typedef struct connection {
     const lw_driver *driver;
     lw_driver_device *handle;
@@ -35,6 +38,7 @@ typedef struct connection {
 
     lw_capabilities capabilities;
     test_switches switches;
+    compile_policy compile_policy;
     _Atomic int64_t counters[COUNTER_COUNT];
     _Atomic uint64_t backlog; // The work queued since the device was seen idle: see await.h.
 } connection;

@@ -319,6 +319,7 @@ void module_destroy(module *unused) {
     }
 
     unused->device->driver->module_unload(unused->handle);
+    if (unused->release_data) unused->release_data(unused->data);
     free(unused);
 }
 
@@ -364,17 +365,19 @@ static lw_status add_kernel(module *program, const char *name, kernel **out) {
     return LW_OK;
 }
 
-lw_status module_wrap(connection *device, void *native, const char *name, module **out) {
-    if (!device->driver->kernel_wrap)
-        return FAIL(LW_ERROR_UNSUPPORTED, "%s has no native kernel handles", device->name);
-
+// Around `run` and its `data` or, if that function is NULL, around the vendor's handle `data`.
+static lw_status wrap(connection *device, lw_driver_function *run, void *data, const char *name,
+                      module **out) {
     module *program = allocate(sizeof *program);
     kernel *only = kernel_create(device, name);
     lw_status status = LW_ERROR_MEMORY;
     if (program && only) {
+        const lw_driver *driver = device->driver;
         lw_driver_error error = {0};
-        status = device->driver->kernel_wrap(device->handle, native, &program->handle,
-                                             &only->handle, &only->limits, &error);
+        status = run ? driver->function_wrap(device->handle, run, data, &program->handle,
+                                             &only->handle, &only->limits, &error)
+                     : driver->kernel_wrap(device->handle, data, &program->handle, &only->handle,
+                                           &only->limits, &error);
         status = connection_result(device, status, &error);
     }
     if (status != LW_OK) {
@@ -387,6 +390,18 @@ lw_status module_wrap(connection *device, void *native, const char *name, module
     adopt_kernel(program, only);
     *out = program;
     return LW_OK;
+}
+
+lw_status module_wrap(connection *device, void *native, const char *name, module **out) {
+    if (!device->driver->kernel_wrap)
+        return FAIL(LW_ERROR_UNSUPPORTED, "%s has no native kernel handles", device->name);
+    return wrap(device, NULL, native, name, out);
+}
+
+lw_status module_of_function(connection *device, lw_driver_function *run, void *data,
+                             const char *name, module **out) {
+    TRY(driver_check_slot(device->driver, device->driver->function_wrap, "stand-ins"));
+    return wrap(device, run, data, name, out);
 }
 
 lw_status module_kernel(module *program, const char *name, kernel **out) {

@@ -23,6 +23,10 @@ typedef struct module {
     _Atomic(kernel *) kernels; // Those asked for so far.
     uint64_t number;           // Its name in the trace, or zero.
 
+    // What the function of module_of_function works on, if that is to go with the module.
+    void *data;
+    void (*release_data)(void *data);
+
     // For the cache of module_cache.h.
     bool is_cached;
     atomic_int users; // It stays loaded while there are any.
@@ -63,6 +67,10 @@ lw_status module_load(connection *device, const lw_driver_bytes *code, module **
 
 // A module whose one kernel is the vendor's handle `native`, and is called `name`.
 lw_status module_wrap(connection *device, void *native, const char *name, module **out);
+
+// A module whose one kernel calls `run`, for a driver with function_wrap.
+lw_status module_of_function(connection *device, lw_driver_function *run, void *data,
+                             const char *name, module **out);
 
 // No work uses the module any more.
 void module_destroy(module *unused);

@@ -216,6 +216,16 @@ lw_status kernel_get_loaded(lw_device *device, const kernel_request *request, ke
     return take_loaded(device->stream->shared, 1, request, out, &(size_t){0}, &(size_t){0});
 }
 
+lw_status kernel_add(lw_device *device, const kernel_request *request, module *created,
+                     kernel **out) {
+    shared_device *shared = device->stream->shared;
+    lw_status status = make_room(shared);
+    if (status == LW_OK) return take_new(shared, request, created, out);
+
+    module_destroy(created);
+    return status;
+}
+
 void count_kernel_reuse(lw_device *device, int32_t count) {
     connection_count(connection_of(device), COUNTER_MEMORY_CACHE_HITS, count);
 }

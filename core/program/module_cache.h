@@ -30,6 +30,11 @@ lw_status kernel_get_loaded(lw_device *device, const kernel_request *request, ke
 lw_status kernels_get(lw_device *device, size_t count, const kernel_request *requests, kernel **out,
                       size_t *failed);
 
+// As kernel_get, for a module that the caller has made. Takes that over, also on failure.
+struct module;
+lw_status kernel_add(lw_device *device, const kernel_request *request, struct module *created,
+                     kernel **out);
+
 // Counts kernels that a caller uses again without a request.
 void count_kernel_reuse(lw_device *device, int32_t count);
 

@@ -164,6 +164,12 @@ typedef struct lw_driver_product {
     lw_driver_check *is_interrupted; // As for a launch that is not disposable.
 } lw_driver_product;
 
+// Runs the groups from `first` up to `end` of a launch, on the host. `arguments` points at each
+// argument's value, which for memory is its address. Several threads may be in it at once, each
+// with 1.5 MiB of stack and the default floating-point mode.
+typedef void lw_driver_function(const void *data, void *const *arguments, uint64_t first,
+                                uint64_t end);
+
 typedef struct lw_driver {
     uint32_t size;
     uint32_t abi;        // LW_DRIVER_ABI.
@@ -333,6 +339,15 @@ typedef struct lw_driver {
                               lw_driver_error *error);
     // Work that is still queued runs to its end.
     void (*graph_destroy)(lw_driver_graph *graph);
+
+    // With these two, on a device that is the host, the core interprets new kernels and compiles
+    // only those that take long. The first makes a module of one kernel that calls `run`.
+    lw_status (*function_wrap)(lw_driver_device *device, lw_driver_function *run, const void *data,
+                               lw_driver_module **module, lw_driver_kernel **kernel,
+                               lw_driver_limits *limits, lw_driver_error *error);
+    // For such a function: has a compiled kernel run the groups that it was called for.
+    void (*kernel_call)(lw_driver_kernel *kernel, void *const *arguments, uint64_t first,
+                        uint64_t end);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

@@ -31,6 +31,7 @@ foreach path : [
   'program/test_module_cache',
   'program/test_launch',
   'program/test_batch',
+  'program/test_stand_in',
 ]
   plain_tests += executable(fs.name(path), path + '.c', dependencies: core_harness)
 endforeach

@@ -91,6 +91,9 @@ typedef lw_driver_graph graph;
     X(stream_adopt, (device *a, void *b, stream **c), (a, b, c), STREAM)                           \
     X(event_record, (stream *a, event **b), (a, b), EVENT)                                         \
     X(graph_create, (device *a, uint64_t b, graph **c), (a, b, c), GRAPH)                          \
+    X(function_wrap,                                                                               \
+      (device *a, lw_driver_function *b, const void *c, module **d, lw_driver_kernel **e,          \
+       lw_driver_limits *f), (a, b, c, d, e, f), MODULE)                                           \
     X(module_load, (device *a, const void *b, uint64_t c, module **d), (a, b, c, d), MODULE)
 
 // X(slot, its parameters, those as arguments, what it destroys)

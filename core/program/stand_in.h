@@ -1,0 +1,30 @@
+// A stand-in is a function of the library's own, such as an interpreter, that does a kernel's work
+// at once. If it comes to use much time, the kernel is compiled in the background and takes over.
+#ifndef LANEWISE_CORE_PROGRAM_STAND_IN_H
+#define LANEWISE_CORE_PROGRAM_STAND_IN_H
+
+#include "core/program/module_cache.h"
+
+// Runs the groups from `first_group` up to `end_group`, as lw_driver_function describes.
+typedef void host_function(const void *data, void *const *arguments, uint64_t first_group,
+                           uint64_t end_group);
+
+typedef struct stand_in {
+    host_function *run;
+    void *data;
+    void (*release)(void *data); // May be NULL. Called on any thread, once nothing uses `data`.
+
+    // Adds the whole program, whose kernel must give the same results as `run`: one launch may use
+    // both. It is called on any thread, also while `run` is. NULL keeps the stand-in for good.
+    void (*write_source)(const void *data, text *source);
+} stand_in;
+
+// False if the device runs no functions of the host, and with LANEWISE_COMPILE=always.
+bool takes_stand_ins(const lw_device *device);
+
+// As kernel_get, by the key and the name of `request`. Takes over `given->data`, also on failure or
+// if the key is loaded already.
+lw_status kernel_add_stand_in(lw_device *device, const kernel_request *request,
+                              const stand_in *given, kernel **out);
+
+#endif
