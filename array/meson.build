@@ -1,4 +1,4 @@
-recipes = embed.process(
+recipe_files = files(
   'primitives/places.kernel',
   'primitives/scaled.kernel',
   'ops/create/ramp.kernel',
@@ -15,6 +15,26 @@ recipes = embed.process(
   'ops/statistics/float_rank.kernel',
   'ops/statistics/moments.kernel',
 )
+recipes = embed.process(recipe_files)
+
+recipe_libraries = []
+foreach level, flags : vector_levels
+  source = custom_target(
+    output: f'recipe_loops_@level@.c',
+    command: [find_program('recipe_loops.py'), level, '@OUTPUT@'],
+    env: loop_environment,
+    depend_files: [loop_generator, recipe_files],
+  )
+  recipe_libraries += static_library(
+    'recipe_loops_' + level,
+    source,
+    c_args: loop_flags + flags,
+    override_options: loop_options,
+    include_directories: private_includes,
+    pic: true,
+  )
+endforeach
+
 array = static_library(
   'array',
   recipes,
@@ -145,6 +165,7 @@ array = static_library(
   'formula/parse.c',
   'formula/signature.c',
   'formula/value.c',
+  link_whole: recipe_libraries,
   include_directories: private_includes,
   dependencies: [threads, zip],
   pic: true,

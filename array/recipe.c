@@ -1,12 +1,16 @@
 #include "array/recipe.h"
 
+#include "array/recipe_loops.h"
 #include "core/base/error.h"
 #include "core/base/hash_table.h"
 #include "core/base/lock.h"
 #include "core/base/text.h"
 #include "core/types/dtype.h"
+#include "kernels/cpu/loops/level.h"
 #include "kernels/ir/function.h"
 #include "kernels/source/snippet/words.h"
+
+#include <string.h>
 
 // Has no padding.
 typedef struct recipe_key {
@@ -16,6 +20,23 @@ typedef struct recipe_key {
 
 STATIC_MUTEX(lock);
 static hash_table known;
+static int32_t count_without_loops;
+
+static lw_status attach_loop(lw_function *function, const alias *aliases) {
+    static const recipe_loop *const lists[] = AT_EACH_LEVEL(recipe_loops);
+
+    AUTO_TEXT(key);
+    text_add(&key, function->name);
+    for (const alias *each = aliases; each->name; each++)
+        if (each->dtype < END_OF_NUMBERS) text_format(&key, " %s", dtype_of(each->dtype)->name);
+    TRY(text_check(&key));
+
+    const recipe_loop *entry = lists[usable_vector_level()];
+    while (entry->key && strcmp(entry->key, text_string(&key)) != 0) entry++;
+    function->loop = entry->loop;
+    count_without_loops += !entry->loop;
+    return LW_OK;
+}
 
 static lw_function *read_recipe(const char *source, const char *name, const alias *aliases) {
     AUTO_TEXT(whole);
@@ -45,6 +66,12 @@ lw_function *recipe_function(const char *source, const char *name, const alias *
     LW_AUTO(lw_function) *made = read_recipe(source, name, aliases);
     if (!made) return NULL;
 
+    TRY_NULL(attach_loop(made, aliases));
     TRY_NULL(hash_table_add(&known, &key, sizeof key, made));
     return lw_function_retain(made);
+}
+
+int32_t recipes_without_loops(void) {
+    LOCK(&lock);
+    return count_without_loops;
 }

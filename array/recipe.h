@@ -14,10 +14,14 @@ enum { MAX_ALIASES = 6 };
 
 // The function `name` of `source`, an embedded file, after a typedef for each of `aliases`, whose
 // list ends with a zeroed one. It is read once, and needs no release. `source` and `name` are told
-// apart by their addresses.
+// apart by their addresses. recipe_loops.py must list it with these aliases, or a CPU will need a
+// compiler for it.
 lw_function *recipe_function(const char *source, const char *name, const alias *aliases);
 
 // `RECIPE(welford_text, "merge", {"T", LW_FLOAT32}, {"state", moments})`
 #define RECIPE(source, name, ...) recipe_function(source, name, (const alias[]){__VA_ARGS__, {0}})
+
+// How many of the functions so far are not in that list.
+int32_t recipes_without_loops(void);
 
 #endif

@@ -13,6 +13,14 @@ harness = declare_dependency(
   dependencies: [lanewise, cmocka, threads, libm],
 )
 
+# For tests that also call the library's hidden functions.
+inner_harness = declare_dependency(
+  sources: files('support/harness.c', 'support/arrays.c'),
+  link_whole: layers,
+  include_directories: private_includes,
+  dependencies: [cmocka, threads, libdl, libm, zip],
+)
+
 # Each folder adds its programs, named test_NAME, to these.
 device_tests = [] # Run on every device, and with the GPU shapes on PoCL.
 shape_tests = []  # Those of device_tests that also run with the shapes of a portable GPU.
@@ -56,7 +64,7 @@ first_on_pocl = {
   'pocl-portable': [],
   'pocl-tuned': [],
 }
-always_long = ['test_variants', 'test_number_code']
+always_long = ['test_variants', 'test_number_code', 'test_loops']
 
 # These compile hundreds of kernels for a few elements each, and are not about the kernels.
 unoptimised = ['test_formula', 'test_formula_functions', 'test_streaming', 'test_manual']

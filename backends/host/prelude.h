@@ -25,6 +25,13 @@ typedef __UINT64_TYPE__ uint64_t;
 #define LW_LOCAL
 #define LW_LOCAL_DATA
 #define LW_UNROLL
+
+// Before 12.3, gcc 12 fuses products into a sum and a difference that lie side by side, whatever
+// -ffp-contract says.
+#if __GNUC__ == 12 && __GNUC_MINOR__ < 3
+#define LW_UNFUSED(product) __builtin_assoc_barrier(product)
+#endif
+
 #define LW_MATH(name, x) _Generic((x), float : __builtin_##name##f, default : __builtin_##name)
 
 // The C library's keeps a loop from vectorising. This one errs by about 1 ulp: x is n ln 2 + r, the

@@ -16,6 +16,9 @@ struct lw_function {
     lw_function *lifted; // Of the function of an operator over segments: that over their elements.
     atomic_bool has_run; // So it compiles.
     references references;
+
+    // Of one of the library's own snippets: its element_loop (kernels/cpu/loops/loops.h).
+    void (*loop)(int64_t count, void *result, const void *const *inputs);
 };
 
 static inline bool is_builtin(const lw_function *function) {

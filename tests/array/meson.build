@@ -45,3 +45,5 @@ subdir('ops/sets')
 subdir('ops/linalg')
 subdir('exchange/npy')
 subdir('formula')
+
+plain_tests += executable('test_recipes', 'test_recipes.c', dependencies: inner_harness)

@@ -18,6 +18,7 @@ foreach path : ['gpu/test_fixed_order', 'gpu/test_passes']
 endforeach
 
 device_tests += executable('test_past_cache', 'cpu/test_past_cache.c', dependencies: harness)
+plain_tests += executable('test_loops', 'cpu/test_loops.c', dependencies: inner_harness)
 nvrtc_tests += executable('test_variants', 'gpu/test_variants.c', dependencies: harness)
 
 snippet_sources = ['source/test_snippet.c', '../support/describe.c']

@@ -61,7 +61,7 @@ lw_array *lw_random_bits(lw_device *device, lw_dtype dtype, int32_t ndim, const 
     TRY_NULL(check_kind(r.dtype, LW_KIND_UNSIGNED, LW_KIND_UNSIGNED, "an unsigned integer type"));
 
     const char *name = r.dtype == LW_UINT64 ? "wide_bits" : "narrow_bits";
-    return draw(&r, RECIPE(draw_integers_text, name, {"T", r.dtype}), NULL, NULL);
+    return draw(&r, RECIPE(draw_integers_text, name, {0}), NULL, NULL);
 }
 
 // Floats
@@ -73,7 +73,7 @@ static lw_status check_floats(const request *r) {
 
 static lw_function *float_recipe(lw_dtype dtype, const char *name) {
     const char *source = dtype == LW_FLOAT64 ? draw_float64_text : draw_float32_text;
-    return recipe_function(source, name, &(alias){0});
+    return RECIPE(source, name, {"T", computed_dtype(dtype)});
 }
 
 lw_array *lw_random_uniform(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
@@ -152,5 +152,5 @@ lw_array *lw_random_integers(lw_device *device, lw_dtype dtype, int32_t ndim, co
 
     LW_AUTO(lw_array) *start = lw_scalar(LW_UINT64, &(uint64_t){(uint64_t)from});
     LW_AUTO(lw_array) *span = lw_scalar(LW_UINT64, &(uint64_t){to - from + (endpoint != 0)});
-    return draw(&r, RECIPE(draw_integers_text, "integer", {"T", r.dtype}), start, span);
+    return draw(&r, RECIPE(draw_integers_text, "integer", {0}), start, span);
 }

@@ -46,7 +46,7 @@ static lw_operator *contest(lw_dtype field) {
     static const int64_t wide[] = {INT64_MIN, INT64_MAX};
 
     return lw_operator_create(
-        RECIPE(extremes_text, "winner", {"candidate", candidate_dtype(field)}),
+        RECIPE(extremes_text, "winner", {"R", field}, {"candidate", candidate_dtype(field)}),
         field == LW_INT32 ? (const void *)narrow : wide, LW_COMMUTATIVE);
 }
 

@@ -9,7 +9,8 @@ const loop_table *loops_of_level(vector_level level) {
 }
 
 element_loop *find_loop(const lw_function *function, lw_dtype taken, lw_dtype result) {
-    if (!is_builtin(function) || taken >= END_OF_NUMBERS) return NULL;
+    if (!is_builtin(function)) return function->loop;
+    if (taken >= END_OF_NUMBERS) return NULL;
 
     const loop_table *table = loops_of_level(usable_vector_level());
     return function->rule == COPY ? table->casts[taken][result]

@@ -23,7 +23,8 @@ if cc.get_id() == 'gcc'
   ]
 endif
 
-loop_generator = files('generate.py', 'number_types.py')
+loop_generator = files('builtin_loops.py', 'number_types.py')
+loop_environment = {'PYTHONDONTWRITEBYTECODE': '1', 'PYTHONPATH': meson.current_source_dir()}
 loop_libraries = []
 foreach level, flags : vector_levels
   names = []
@@ -33,8 +34,8 @@ foreach level, flags : vector_levels
 
   sources = custom_target(
     output: names,
-    command: [find_program('generate.py'), level, '@OUTDIR@'],
-    env: {'PYTHONDONTWRITEBYTECODE': '1'},
+    command: [find_program('builtin_loops.py'), level, '@OUTDIR@'],
+    env: loop_environment,
     depend_files: [loop_generator, files('../../ir/builtins.h')],
     depfile: level + '.d',
   )

@@ -1,4 +1,4 @@
-// The loops of the built-in functions at one vector level. generate.py writes the tables.
+// The loops of the built-in functions at one vector level. builtin_loops.py writes the tables.
 #ifndef LANEWISE_KERNELS_CPU_LOOPS_TABLE_H
 #define LANEWISE_KERNELS_CPU_LOOPS_TABLE_H
 

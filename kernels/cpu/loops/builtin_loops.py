@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the loops of the built-in functions for one vector level: generate.py LEVEL FOLDER.
+"""Writes the loops of the built-in functions for one vector level: builtin_loops.py LEVEL FOLDER.
 
 A loop is compiled for each level up to the last that makes it faster, and higher ones borrow that.
 """
@@ -65,8 +65,11 @@ class Loop:
     macro: str  # It defines the loop from its name and the arguments.
     arguments: tuple[str, ...]
 
+    def is_compiled_for(self, level: str) -> bool:
+        return LEVELS.index(level) <= LEVELS.index(self.last_level)
+
     def symbol(self, level: str) -> str:
-        return f"loop_{self.name}_{min(level, self.last_level, key=LEVELS.index)}"
+        return f"loop_{self.name}_{level if self.is_compiled_for(level) else self.last_level}"
 
     def definition(self, level: str) -> str:
         return f"{self.macro}({self.symbol(level)}, {', '.join(self.arguments)})\n"
@@ -165,7 +168,7 @@ def files_of(level: str) -> dict[str, str]:
         + "};\n"
     )
     for loop in loops:
-        if loop.symbol(level).endswith(level):
+        if loop.is_compiled_for(level):
             files[loop.file] += loop.definition(level)
     return files
 
