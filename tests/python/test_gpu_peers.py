@@ -163,8 +163,7 @@ def test_jax_follows_an_export(jax, slow_fives):
 
 
 def test_an_export_that_asks_for_no_order_gets_none(cupy, slow_fives):
-    with cupy.cuda.Stream(non_blocking=True):
-        cupy.zeros(COUNT, "i4").copy().tolist()
+    def read_unordered():
         x, filled = slow_fives()
 
         class Unordered:
@@ -173,8 +172,13 @@ def test_an_export_that_asks_for_no_order_gets_none(cupy, slow_fives):
             def __dlpack__(self, **options):
                 return x.__dlpack__(**{**options, "stream": -1})
 
-        assert cupy.from_dlpack(Unordered()).copy().tolist() != FIVES
+        seen = cupy.from_dlpack(Unordered()).copy().tolist()
         filled.synchronize()
+        return seen
+
+    # On a busy GPU the fill may happen to end first. An ordered export would always wait for it.
+    with cupy.cuda.Stream(non_blocking=True):
+        assert any(read_unordered() != FIVES for _ in range(20))
 
 
 # Ordering of imports
