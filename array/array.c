@@ -77,7 +77,7 @@ lw_array *array_view(const lw_array *x, const layout *where) {
     return view_on(x->device, x, where);
 }
 
-lw_array *array_of_node(node *n, const layout *where) {
+__attribute__((flatten)) lw_array *array_of_node(node *n, const layout *where) {
     if (!n) return NULL;
 
     storage *own = storage_create(n, n->is.dtype, n->bytes);
@@ -161,7 +161,7 @@ lw_array *lw_array_retain(lw_array *array) {
     return array;
 }
 
-void lw_array_release(lw_array *array) {
+__attribute__((flatten)) void lw_array_release(lw_array *array) {
     if (!array || !reference_drop_unlisted(&array->references)) return;
 
     storage *shared = array->storage;

@@ -1,4 +1,5 @@
 // The public function of each row of the table of built-ins.
+#include "array/primitives/map.h"
 #include "core/base/error.h"
 #include "kernels/ir/function.h"
 
@@ -14,7 +15,7 @@
 #define DEFINE(name, arity, rule)                                                                  \
     lw_array *lw_##name(PARAMETERS_##arity) {                                                      \
         ENTER();                                                                                   \
-        return lw_map(builtin_function(BUILTIN_##name), arity, (lw_array *[]){ARGUMENTS_##arity}); \
+        return map_any(builtin_function(BUILTIN_##name), (lw_array *[]){ARGUMENTS_##arity});       \
     }
 
 EACH_PUBLIC_BUILTIN(DEFINE)

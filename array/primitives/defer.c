@@ -104,7 +104,7 @@ static bool keeps_dtype(const lw_function *function, lw_dtype dtype) {
 }
 
 // Whether x goes with `like`, an array on a device, just as it is or as its one element.
-static bool is_like(const lw_array *x, const lw_array *like) {
+static inline bool is_like(const lw_array *x, const lw_array *like) {
     return x->dtype == like->dtype && x->storage->dtype == like->dtype &&
            (!x->device || x->device == like->device) &&
            (x == like || x->layout.ndim == 0 || layout_has_shape_of(&x->layout, &like->layout));

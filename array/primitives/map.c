@@ -86,6 +86,20 @@ lw_array *map_converted(lw_device *device, lw_function *function, const call_typ
     return result;
 }
 
+lw_array *map_any(lw_function *function, lw_array *const *arguments) {
+    lw_array *plain;
+    if (!function->snippet && arguments && defer_if_plain(function, arguments, &plain))
+        return plain;
+
+    lw_device *device;
+    TRY_NULL(require_device(function->arity, arguments, &device));
+    if (!function->snippet) return AS_ONE_CALL(map_builtin(device, function, arguments));
+
+    call_types types = {0};
+    TRY_NULL(user_signature(function->snippet, arguments, &types));
+    return AS_ONE_CALL(map_converted(device, function, &types, arguments));
+}
+
 lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *arguments) {
     ENTER();
     if (!function) return FAIL_EARLIER_NULL();
@@ -93,17 +107,7 @@ lw_array *lw_map(lw_function *function, int32_t count, lw_array *const *argument
         return FAIL_NULL(LW_ERROR_ARGUMENT, "%s takes %d arguments, not %d", function->name,
                          function->arity, count);
 
-    lw_array *plain;
-    if (!function->snippet && arguments && defer_if_plain(function, arguments, &plain))
-        return plain;
-
-    lw_device *device;
-    TRY_NULL(require_device(count, arguments, &device));
-    if (!function->snippet) return AS_ONE_CALL(map_builtin(device, function, arguments));
-
-    call_types types = {0};
-    TRY_NULL(user_signature(function->snippet, arguments, &types));
-    return AS_ONE_CALL(map_converted(device, function, &types, arguments));
+    return map_any(function, arguments);
 }
 
 static lw_status check_fields(const dtype_info *type, int32_t count, lw_array *const *fields) {

@@ -4,6 +4,9 @@
 
 #include "array/primitives/cast.h"
 
+// lw_map within a public call, for as many arguments as the function takes.
+lw_array *map_any(lw_function *function, lw_array *const *arguments);
+
 // `function` of `arguments`, which have the types that it takes, as an array of `dtype`.
 lw_array *map_exactly(lw_device *device, lw_function *function, lw_dtype dtype, int32_t count,
                       lw_array *const *arguments);

@@ -41,7 +41,7 @@ __attribute__((noinline)) static bool look_through(const input *in, int64_t *dis
 }
 
 // Takes the strides of the input that spans the most memory.
-static void find_distances(node *n) {
+__attribute__((noinline)) static void find_distances(node *n) {
     int64_t *distances = distances_of(n);
     int64_t widest_span = 0;
     for (int32_t axis = 0; axis < n->ndim; axis++) distances[axis] = 0;
@@ -78,7 +78,7 @@ static bool has_other_order(const node *n) {
 }
 
 // Only the order of the distances matters to a fold, and folds with equal ones can share a pass.
-static void rank_distances(node *n) {
+__attribute__((noinline)) static void rank_distances(node *n) {
     int64_t *distances = distances_of(n);
     int64_t ranks[LW_MAX_DIMS];
     for (int32_t axis = 0; axis < n->ndim; axis++) {

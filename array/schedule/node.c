@@ -26,7 +26,8 @@ node *node_create(const operation *is, int64_t bytes, size_t tail_size) {
     node *n = allocate_uncleared(sizeof *n + tail_size);
     if (!n) return NULL;
 
-    memset(n, 0, offsetof(node, faults));
+    // A memset of a known size becomes a string instruction, which is slow to start.
+    explicit_bzero(&n->call, offsetof(node, faults) - offsetof(node, call));
     n->faults.count = 0;
     n->is = *is;
     n->bytes = bytes;
@@ -132,7 +133,7 @@ void node_release(node *n) {
     free_dead_nodes(dead);
 }
 
-void node_leave_storage(node *n) {
+__attribute__((flatten)) void node_leave_storage(node *n) {
     node *dead = NULL;
     graph_lock();
     n->storages--;
