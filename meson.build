@@ -164,6 +164,7 @@ endif
 subdir('docs/examples')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
-if cmocka.found()
+mpfr = dependency('mpfr', static: true, required: get_option('tests'))
+if cmocka.found() and mpfr.found()
   subdir('tests')
 endif

@@ -22,7 +22,7 @@ build_product() {
 }
 
 build_with_tests() {
-    need "${build_packages[@]}" libcmocka-dev python3-dev libopenmpi-dev "$@"
+    need "${build_packages[@]}" libcmocka-dev libmpfr-dev python3-dev libopenmpi-dev "$@"
     configure -Dtests=enabled
     ninja -C "$build"
 }

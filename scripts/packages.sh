@@ -31,6 +31,7 @@ has_package() {
     libzip-dev) has_header zip.h ;;
     opencl-c-headers) has_header CL/cl.h ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
+    libmpfr-dev) pkg-config --exists mpfr ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*.a" ;;
     ocl-icd-libopencl1) has_library libOpenCL.so.1 ;;
     libclblast1) has_library libclblast.so.1 ;;

@@ -76,6 +76,6 @@ command_sanitize() {
 }
 
 command_fuzz() {
-    need "${build_packages[@]}" libcmocka-dev clang libclang-rt-dev
+    need "${build_packages[@]}" libcmocka-dev libmpfr-dev clang libclang-rt-dev
     "$root/tests/fuzz/run.sh" "$build/fuzz" "$@"
 }

@@ -52,6 +52,7 @@ command_bundle() {
     copy_system_library libcmocka.so.0 "$bundle/lib"
     copy_system_library libOpenCL.so.1 "$bundle/lib/fallback"
 
+    cp "$build/tests/array/ops/elementwise/every_float32" "$bundle/bin"
     for program in "$build/tests/peers/"{bare_driver,bare_product,scan_on_ranks}; do
         if [[ -x $program ]]; then cp "$program" "$bundle/bin"; fi
     done

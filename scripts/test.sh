@@ -29,7 +29,7 @@ command_test() {
 # Moves on to a folder of its own, for the C library and its tests built with these Meson options.
 enter_instrumented_build() {
     build=$build/$1
-    need "${build_packages[@]}" libcmocka-dev "${test_packages[@]}"
+    need "${build_packages[@]}" libcmocka-dev libmpfr-dev "${test_packages[@]}"
     configure -Dtests=enabled -Dpython=disabled -Dmpi=disabled -Doptimization=0 "${@:2}" >/dev/null
 }
 

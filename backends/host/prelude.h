@@ -34,30 +34,6 @@ typedef __UINT64_TYPE__ uint64_t;
 
 #define LW_MATH(name, x) _Generic((x), float : __builtin_##name##f, default : __builtin_##name)
 
-// The C library's keeps a loop from vectorising. This one errs by about 1 ulp: x is n ln 2 + r, the
-// series of exp(r) follows, and 2^n is applied in halves so that subnormals are rounded once.
-#define __builtin_expf lw_exp_in_line
-LW_FUNCTION float lw_exp_in_line(float x) {
-    x = 89 < x ? 89 : x;
-    x = -104 > x ? -104 : x;
-
-    const float shift = 0x1.8p23F; // Adding it leaves a number's nearest integer in the low bits.
-    union {
-        float value;
-        uint32_t bits;
-    } shifted = {x * 1.44269504F + shift}, lower, upper;
-    float n = shifted.value - shift;
-    float r = x - n * 0x1.62e4p-1F - n * 0x1.7f7d1cp-20F;
-
-    float square = r * r;
-    float high = 1 / 24.0F + r * (1 / 120.0F) + square * (1 / 720.0F + r * (1 / 5040.0F));
-    float series = 1 + (r + square * (0.5F + r * (1 / 6.0F) + square * high));
-
-    lower.bits = ((shifted.bits >> 1) + 127) << 23;
-    upper.bits = ((shifted.bits + 254) << 23) - lower.bits;
-    return series * lower.value * upper.value;
-}
-
 // A kernel is exported as a function that runs the groups from `first` up to `end`, which have
 // one thread each. `arguments` points at each argument's value.
 #define LW_PARAMETER(index, type, name) type name

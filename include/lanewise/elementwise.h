@@ -109,7 +109,12 @@ LW_API lw_array *lw_acosh(lw_array *x);
 LW_API lw_array *lw_atanh(lw_array *x);
 
 // Functions of floats alone.
+LW_API lw_array *lw_exp2(lw_array *x);
+LW_API lw_array *lw_cbrt(lw_array *x);
+LW_API lw_array *lw_rsqrt(lw_array *x); // 1 / sqrt(x)
 LW_API lw_array *lw_erf(lw_array *x);
+LW_API lw_array *lw_erfc(lw_array *x);   // 1 - erf(x)
+LW_API lw_array *lw_lgamma(lw_array *x); // log(abs(gamma(x)))
 LW_API lw_array *lw_atan2(lw_array *a, lw_array *b);
 LW_API lw_array *lw_hypot(lw_array *a, lw_array *b);
 LW_API lw_array *lw_copysign(lw_array *a, lw_array *b);

@@ -1,5 +1,6 @@
 // The table of built-in functions. A row gives the public function, its name in formulas and
-// bindings, and its type rule; the device code is `lw_NAME_DTYPE` in kernels/math/device/.
+// bindings, and its type rule; the device code is `lw_NAME_DTYPE` in kernels/math/device/ or
+// kernels/source/device/elementary/.
 #ifndef LANEWISE_KERNELS_IR_BUILTINS_H
 #define LANEWISE_KERNELS_IR_BUILTINS_H
 
@@ -97,6 +98,11 @@ typedef enum type_rule {
     ROW(acosh, 1, FLOATING)                                                                        \
     ROW(atanh, 1, FLOATING)                                                                        \
     ROW(erf, 1, REAL_FLOATING)                                                                     \
+    ROW(erfc, 1, REAL_FLOATING)                                                                    \
+    ROW(lgamma, 1, REAL_FLOATING)                                                                  \
+    ROW(exp2, 1, REAL_FLOATING)                                                                    \
+    ROW(cbrt, 1, REAL_FLOATING)                                                                    \
+    ROW(rsqrt, 1, REAL_FLOATING)                                                                   \
     ROW(atan2, 2, REAL_FLOATING)                                                                   \
     ROW(hypot, 2, REAL_FLOATING)                                                                   \
     ROW(logaddexp, 2, REAL_FLOATING)                                                               \

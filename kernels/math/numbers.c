@@ -1,7 +1,8 @@
 #include "kernels/math/numbers.h"
 
 #include "core/types/dtype.h"
-#include "kernels/math/prune.h"
+#include "kernels/source/elementary.h"
+#include "kernels/source/prune.h"
 
 #include "booleans.text.h"
 #include "comparisons.text.h"
@@ -54,6 +55,14 @@ static void note_needs(const pass *p, needs *all) {
     }
 }
 
+bool has_rare_path(const lw_function *function, lw_dtype dtype) {
+    if (function->snippet || function->lifted || dtype_of(dtype)->kind != LW_KIND_FLOAT)
+        return false;
+
+    const elementary *found = find_elementary(function->name);
+    return found && found->has_rare_path;
+}
+
 // The file's functions that the pass or a cast may call, with those that they call.
 static void add_called(const char *source, const needs *own, text *out) {
     AUTO_TEXT(callers);
@@ -66,9 +75,10 @@ static void add_called(const char *source, const needs *own, text *out) {
 }
 
 // A function of 16-bit floats, by way of the one of float32.
-static void add_widened(const lw_function *function, lw_dtype result, text *out) {
+static void add_widened(const lw_function *function, const char *ending, lw_dtype result,
+                        text *out) {
     char name[64];
-    (void)snprintf(name, sizeof name, "NAME(%s)", function->name);
+    (void)snprintf(name, sizeof name, "NAME(%s%s)", function->name, ending);
     if (strstr(short_floats_text, name)) return;
 
     const char *type = dtype_of(result)->c_name;
@@ -77,7 +87,7 @@ static void add_widened(const lw_function *function, lw_dtype result, text *out)
 
     text_add(out, ") {\n    return ");
     if (is_short_float(result)) text_format(out, "%s_from_float", type);
-    text_format(out, "(lw_%s_float32(", function->name);
+    text_format(out, "(lw_%s%s_float32(", function->name, ending);
     for (int i = 0; i < function->arity; i++) text_format(out, "%sWIDEN(x%d)", i ? ", " : "", i);
     text_add(out, "));\n}\n");
 }
@@ -85,8 +95,17 @@ static void add_widened(const lw_function *function, lw_dtype result, text *out)
 static void add_short_float(const dtype_info *type, const needs *own, text *out) {
     text_format(out, "#define WIDEN %s_to_float\n", type->c_name);
     add_called(short_floats_text, own, out);
-    for (builtin which = 0; which < ALL_BUILTIN_COUNT; which++)
-        if (own->results[which]) add_widened(builtin_function(which), own->results[which], out);
+    for (builtin which = 0; which < ALL_BUILTIN_COUNT; which++) {
+        const lw_function *function = builtin_function(which);
+        lw_dtype result = own->results[which];
+        if (!result) continue;
+
+        add_widened(function, "", result, out);
+        if (!has_rare_path(function, LW_FLOAT32)) continue;
+
+        add_widened(function, "_usual", result, out);
+        add_widened(function, "_is_rare", LW_BOOL, out);
+    }
     text_add(out, "#undef WIDEN\n");
 }
 
@@ -129,10 +148,44 @@ static void add_number(lw_dtype dtype, const needs *own, text *out) {
     text_add(out, "#undef NAME\n#undef T\n");
 }
 
+static void add_real_elementary(lw_dtype dtype, const needs *own, text *out) {
+    for (builtin which = 0; which < ALL_BUILTIN_COUNT; which++) {
+        const char *name = builtin_function(which)->name;
+        if ((own->results[which] || own->is_widened[which]) && find_elementary(name))
+            add_elementary(name, dtype, out);
+    }
+}
+
+// Those that the functions of a complex type call for its parts.
+static void add_complex_elementary(lw_dtype dtype, const needs *own, text *out) {
+    AUTO_TEXT(callers);
+    add_called(complex_numbers_text, own, &callers);
+    out->failed |= callers.failed;
+
+    for (const elementary *each = elementary_functions; each->name; each++) {
+        char call[64];
+        (void)snprintf(call, sizeof call, "PART(%s)", each->name);
+        if (strstr(text_string(&callers), call)) add_elementary(each->name, part_dtype(dtype), out);
+    }
+}
+
+static void add_elementary_functions(const needs *all, text *out) {
+    bool has_floats = all[LW_FLOAT32].is_used || all[LW_FLOAT64].is_used;
+    if (has_floats || all[LW_COMPLEX64].is_used || all[LW_COMPLEX128].is_used)
+        text_add(out, rounding_text);
+
+    for (lw_dtype dtype = LW_BOOL; dtype < END_OF_NUMBERS; dtype++) {
+        if (dtype == LW_FLOAT32 || dtype == LW_FLOAT64)
+            add_real_elementary(dtype, &all[dtype], out);
+        if (is_complex(dtype) && all[dtype].is_used)
+            add_complex_elementary(dtype, &all[dtype], out);
+    }
+}
+
 void generate_builtins(const pass *p, text *out) {
     needs all[END_OF_NUMBERS] = {0};
     note_needs(p, all);
-    if (all[LW_FLOAT32].is_used || all[LW_FLOAT64].is_used) text_add(out, rounding_text);
+    add_elementary_functions(all, out);
 
     // The 16-bit floats come last, since they call the functions of float32.
     text_format(out, "\n#define USES_FLOAT64 %d\n", all[LW_FLOAT64].is_used);

@@ -18,6 +18,11 @@ def test_elementwise_functions():
     assert lw.fma(x, 2, 3).tolist() == [3, 5]
     assert lw.make_complex(x, 2).tolist() == [2j, 1 + 2j]
     assert lw.erf(x).tolist() == pytest.approx([0, math.erf(1)])
+    assert lw.erfc(x).tolist() == pytest.approx([1, math.erfc(1)])
+    assert lw.lgamma(x + 4).tolist() == pytest.approx([math.log(6), math.log(24)])
+    assert lw.exp2(x).tolist() == [1, 2]
+    assert lw.cbrt(x * -27).tolist() == [0, -3]
+    assert lw.rsqrt(x * 4).tolist() == [math.inf, 0.5]
 
 
 def test_extremes_with_their_indices():

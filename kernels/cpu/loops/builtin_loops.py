@@ -14,6 +14,7 @@ from pathlib import Path
 from number_types import (
     BOOL,
     COMPLEX,
+    ELEMENTARY_FILES,
     FLOAT32,
     FLOAT64,
     FLOATS,
@@ -81,7 +82,8 @@ def without_sign(dtype: Number) -> Number:
 
 @cache
 def defined_names(dtype: Number) -> set[str]:
-    text = "".join((ROOT / file).read_text() for file in device_files(dtype))
+    files = [*device_files(dtype), *(ELEMENTARY_FILES if dtype in (FLOAT32, FLOAT64) else [])]
+    text = "".join((ROOT / file).read_text() for file in files)
     return set(re.findall(r"NAME\((\w+)\)", text))
 
 
@@ -180,7 +182,8 @@ def main(level: str, folder: Path) -> None:
         if not path.exists() or path.read_text() != text:
             path.write_text(text)
 
-    read = {str(ROOT / file).replace(" ", "\\ ") for each in NUMBERS for file in device_files(each)}
+    files = [*ELEMENTARY_FILES, *(file for each in NUMBERS for file in device_files(each))]
+    read = {str(ROOT / file).replace(" ", "\\ ") for file in files}
     (folder / f"{level}.d").write_text(f"{folder}/float32_{level}.c: {' '.join(sorted(read))}\n")
 
 

@@ -39,7 +39,12 @@ PREAMBLE = """\
 #include "kernels/cpu/loops/definitions.h"
 #include "kernels/math/device/functions.h"
 #include "kernels/source/device/rounding.h"
+#define WIDTH 32
+#include "kernels/source/device/elementary/all.h"
+#define WIDTH 64
+#include "kernels/source/device/elementary/all.h"
 """
+ELEMENTARY_FILES = sorted((ROOT / "kernels/source/device/elementary").glob("*.h"))
 
 
 def with_macros(macros: dict[str, str], body: str) -> str:

@@ -5,10 +5,12 @@
 // complex elementary functions". The sign of a zero chooses the side of a cut. Infinities and NaN
 // give what the Array API standard says, and are tested for only where a formula would not.
 //
-// Takes T, NAME(function), R: the type of a part, and R_BITS.
+// Takes T, NAME(function), R: the type of a part, and R_BITS. Follows the elementary functions that
+// it calls, which it spells with PART.
 
 #if R_BITS == 32
 #define LITERAL(digits) digits##f
+#define PART(function) lw_##function##_float32
 #define EPSILON 0x1p-23f
 #define TINY 0x1p-100f
 #define VAST 0x1p125f
@@ -16,6 +18,7 @@
 #define TANH_LIMIT 10 // From here on, tanh rounds to 1.
 #else
 #define LITERAL(digits) digits
+#define PART(function) lw_##function##_float64
 #define EPSILON 0x1p-52
 #define TINY 0x1p-960
 #define VAST 0x1p1021
@@ -43,7 +46,7 @@ LW_FUNCTION T NAME(of)(R real, R imag) {
 
 LW_FUNCTION R NAME(real)(T z) { return z.real; }
 LW_FUNCTION R NAME(imag)(T z) { return z.imag; }
-LW_FUNCTION R NAME(abs)(T z) { return lw_hypot(z.real, z.imag); }
+LW_FUNCTION R NAME(abs)(T z) { return PART(hypot)(z.real, z.imag); }
 
 LW_FUNCTION uint8_t NAME(isnan)(T z) { return lw_isnan(z.real) | lw_isnan(z.imag); }
 LW_FUNCTION uint8_t NAME(isinf)(T z) { return lw_isinf(z.real) | lw_isinf(z.imag); }
@@ -127,18 +130,18 @@ OUTLINED T NAME(sqrt)(T z) {
 
 // Exponentials
 
-LW_FUNCTION T NAME(cis)(R angle) { return NAME(of)(lw_cos(angle), lw_sin(angle)); }
+LW_FUNCTION T NAME(cis)(R angle) { return NAME(of)(PART(cos)(angle), PART(sin)(angle)); }
 
 // z * exp(power), which may be finite though exp(power) is not.
 LW_FUNCTION T NAME(times_exp)(T z, R power) {
     bool is_large = power > EXP_LIMIT;
-    R factor = lw_exp(is_large ? power / 4 : power);
+    R factor = PART(exp)(is_large ? power / 4 : power);
     for (int i = 0; i < (is_large ? 4 : 1); i++) z = NAME(scaled)(z, factor);
     return z;
 }
 
 OUTLINED T NAME(exp)(T z) {
-    if (z.imag == 0) return NAME(of)(lw_exp(z.real), z.imag);
+    if (z.imag == 0) return NAME(of)(PART(exp)(z.real), z.imag);
     if (lw_isinf(z.real) && !lw_isfinite(z.imag))
         return z.real < 0 ? NAME(of)(0, 0) : NAME(of)(z.real, LW_NAN);
 
@@ -149,8 +152,8 @@ OUTLINED T NAME(expm1)(T z) {
     T power = NAME(exp)(z);
     if (!(lw_abs(z.real) < 1)) return NAME(of)(power.real - 1, power.imag);
 
-    R half_sine = lw_sin(z.imag / 2);
-    R real = lw_expm1(z.real) * lw_cos(z.imag) - 2 * half_sine * half_sine;
+    R half_sine = PART(sin)(z.imag / 2);
+    R real = PART(expm1)(z.real) * PART(cos)(z.imag) - 2 * half_sine * half_sine;
     return NAME(of)(real + 0, power.imag); // The sum makes a zero positive.
 }
 
@@ -160,21 +163,21 @@ OUTLINED T NAME(expm1)(T z) {
 LW_FUNCTION R NAME(log_abs)(T z) {
     if (NAME(has_part_above)(z, 0.5f) && !NAME(has_part_above)(z, 2)) {
         T flat = lw_abs(z.imag) > lw_abs(z.real) ? NAME(swapped)(z) : z;
-        return lw_log1p(lw_fma(flat.imag, flat.imag, (flat.real - 1) * (flat.real + 1))) / 2;
+        return PART(log1p)(lw_fma(flat.imag, flat.imag, (flat.real - 1) * (flat.real + 1))) / 2;
     }
 
     R scale = NAME(safe_scale)(z);
-    return lw_log(NAME(abs)(NAME(scaled)(z, scale))) - lw_log(scale);
+    return PART(log)(NAME(abs)(NAME(scaled)(z, scale))) - PART(log)(scale);
 }
 
-OUTLINED T NAME(log)(T z) { return NAME(of)(NAME(log_abs)(z), lw_atan2(z.imag, z.real)); }
+OUTLINED T NAME(log)(T z) { return NAME(of)(NAME(log_abs)(z), PART(atan2)(z.imag, z.real)); }
 LW_FUNCTION T NAME(log2)(T z) { return NAME(scaled)(NAME(log)(z), LITERAL(1.4426950408889634)); }
 LW_FUNCTION T NAME(log10)(T z) { return NAME(scaled)(NAME(log)(z), LITERAL(0.4342944819032518)); }
 
 OUTLINED T NAME(log1p)(T z) {
     T result = NAME(log)(NAME(of)(1 + z.real, z.imag));
     if (!NAME(has_part_above)(z, 0.5f))
-        result.real = lw_log1p(lw_fma(z.imag, z.imag, z.real * (2 + z.real))) / 2;
+        result.real = PART(log1p)(lw_fma(z.imag, z.imag, z.real * (2 + z.real))) / 2;
     return result;
 }
 
@@ -232,8 +235,8 @@ OUTLINED T NAME(hyperbolic)(T z, bool is_sinh) {
     if (lw_isinf(z.real) && !lw_isfinite(z.imag)) return NAME(of)(LW_INFINITY, LW_NAN);
 
     bool is_large = lw_abs(z.real) > EXP_LIMIT;
-    R odd = is_large ? lw_copysign((R)0.5f, z.real) : lw_sinh(z.real);
-    R even = is_large ? (R)0.5f : lw_cosh(z.real);
+    R odd = is_large ? lw_copysign((R)0.5f, z.real) : PART(sinh)(z.real);
+    R even = is_large ? (R)0.5f : PART(cosh)(z.real);
     T turn = NAME(cis)(z.imag);
     T result = NAME(of)((is_sinh ? odd : even) * turn.real, (is_sinh ? even : odd) * turn.imag);
     return is_large ? NAME(times_exp)(result, lw_abs(z.real)) : result;
@@ -256,15 +259,15 @@ LW_FUNCTION T NAME(cosh)(T z) {
 OUTLINED T NAME(tanh)(T z) {
     R one = lw_copysign((R)1, z.real);
     if (lw_isinf(z.real)) return NAME(of)(one, lw_copysign((R)0, z.imag));
-    if (z.imag == 0) return NAME(of)(lw_tanh(z.real), z.imag);
+    if (z.imag == 0) return NAME(of)(PART(tanh)(z.real), z.imag);
 
-    R tangent = lw_tan(z.imag);
+    R tangent = PART(tan)(z.imag);
     R secant_squared = 1 + tangent * tangent;
     if (z.real == 0 || lw_isnan(tangent)) return NAME(of)(z.real == 0 ? z.real : tangent, tangent);
     if (lw_abs(z.real) > TANH_LIMIT)
-        return NAME(of)(one, 4 * tangent / secant_squared * lw_exp(-2 * lw_abs(z.real)));
+        return NAME(of)(one, 4 * tangent / secant_squared * PART(exp)(-2 * lw_abs(z.real)));
 
-    R sine = lw_sinh(z.real);
+    R sine = PART(sinh)(z.real);
     R divisor = 1 + secant_squared * sine * sine;
     return NAME(of)(secant_squared * lw_sqrt(1 + sine * sine) * sine / divisor, tangent / divisor);
 }
@@ -276,27 +279,27 @@ LW_FUNCTION T NAME(tan)(T z) { return NAME(swapped)(NAME(tanh)(NAME(swapped)(z))
 // Their inverses. Far from the origin, 1 is nothing beside z.
 
 OUTLINED T NAME(asin)(T z) {
-    if (z.real == 0) return NAME(of)(z.real, lw_asinh(z.imag));
+    if (z.real == 0) return NAME(of)(z.real, PART(asinh)(z.imag));
     if (NAME(has_part_above)(z, 1 / EPSILON))
-        return NAME(of)(lw_atan2(z.real, lw_abs(z.imag)),
+        return NAME(of)(PART(atan2)(z.real, lw_abs(z.imag)),
                         lw_copysign(NAME(log_abs)(z) + LN_2, z.imag));
 
     T minus = NAME(sqrt)(NAME(of)(1 - z.real, -z.imag));
     T plus = NAME(sqrt)(NAME(of)(1 + z.real, z.imag));
-    return NAME(of)(lw_atan2(z.real, minus.real * plus.real - minus.imag * plus.imag),
-                    lw_asinh(minus.real * plus.imag - minus.imag * plus.real));
+    return NAME(of)(PART(atan2)(z.real, minus.real * plus.real - minus.imag * plus.imag),
+                    PART(asinh)(minus.real * plus.imag - minus.imag * plus.real));
 }
 
 OUTLINED T NAME(acos)(T z) {
-    if (z.real == 0) return NAME(of)(HALF_PI, -lw_asinh(z.imag));
+    if (z.real == 0) return NAME(of)(HALF_PI, -PART(asinh)(z.imag));
     if (NAME(has_part_above)(z, 1 / EPSILON))
-        return NAME(of)(lw_atan2(lw_abs(z.imag), z.real),
+        return NAME(of)(PART(atan2)(lw_abs(z.imag), z.real),
                         -lw_copysign(NAME(log_abs)(z) + LN_2, z.imag));
 
     T minus = NAME(sqrt)(NAME(of)(1 - z.real, -z.imag));
     T plus = NAME(sqrt)(NAME(of)(1 + z.real, z.imag));
-    return NAME(of)(2 * lw_atan2(minus.real, plus.real),
-                    lw_asinh(plus.real * minus.imag - plus.imag * minus.real));
+    return NAME(of)(2 * PART(atan2)(minus.real, plus.real),
+                    PART(asinh)(plus.real * minus.imag - plus.imag * minus.real));
 }
 
 LW_FUNCTION T NAME(acosh)(T z) {
@@ -307,15 +310,15 @@ LW_FUNCTION T NAME(acosh)(T z) {
 OUTLINED T NAME(atanh)(T z) {
     R quarter_turn = lw_isnan(z.imag) ? z.imag : lw_copysign(HALF_PI, z.imag);
     if (NAME(isinf)(z)) return NAME(of)(lw_copysign((R)0, z.real), quarter_turn);
-    if (z.real == 0) return NAME(of)(z.real, lw_atan(z.imag));
+    if (z.real == 0) return NAME(of)(z.real, PART(atan)(z.imag));
     if (NAME(has_part_above)(z, 1 / EPSILON) && !NAME(isnan)(z))
         return NAME(of)(z.real / NAME(abs)(z) / NAME(abs)(z), quarter_turn);
 
     // At the pole, the square of a small imaginary part could vanish.
     R x = lw_abs(z.real), y = z.imag;
-    R real = x == 1 && lw_abs(y) < EPSILON ? (LN_2 - lw_log(lw_abs(y))) / 2
-                                           : lw_log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;
-    return NAME(of)(lw_copysign(real, z.real), lw_atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2);
+    R real = x == 1 && lw_abs(y) < EPSILON ? (LN_2 - PART(log)(lw_abs(y))) / 2
+                                           : PART(log1p)(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;
+    return NAME(of)(lw_copysign(real, z.real), PART(atan2)(2 * y, (1 - x) * (1 + x) - y * y) / 2);
 }
 
 LW_FUNCTION T NAME(asinh)(T z) { return NAME(swapped)(NAME(asin)(NAME(swapped)(z))); }
@@ -329,4 +332,5 @@ LW_FUNCTION T NAME(atan)(T z) { return NAME(swapped)(NAME(atanh)(NAME(swapped)(z
 #undef VAST
 #undef TINY
 #undef EPSILON
+#undef PART
 #undef LITERAL

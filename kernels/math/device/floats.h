@@ -1,4 +1,4 @@
-// The built-in functions of float32 or float64.
+// The built-in functions of float32 or float64, other than the elementary ones.
 // Takes T, NAME(function), and U: the unsigned type of T's size. Follows rounding.h.
 
 LW_FUNCTION T NAME(add)(T a, T b) { return a + b; }
@@ -52,12 +52,6 @@ LW_FUNCTION float NAME(to_odd_float)(T x) {
     return nearest.value;
 }
 
-// Equal operands may be infinite, and then have no difference.
-LW_FUNCTION T NAME(logaddexp)(T a, T b) {
-    T gap = a == b ? (T)0 : lw_abs(a - b);
-    return (a > b ? a : b) + lw_log1p(lw_exp(-gap));
-}
-
 LW_FUNCTION T NAME(remainder)(T a, T b) {
     T rest = lw_fmod(a, b);
     if (rest == 0) return lw_copysign((T)0, b);
@@ -83,31 +77,9 @@ LW_FUNCTION T NAME(ceil)(T x) { return lw_ceil(x); }
 LW_FUNCTION T NAME(trunc)(T x) { return lw_trunc(x); }
 LW_FUNCTION T NAME(round)(T x) { return lw_round(x); }
 LW_FUNCTION T NAME(sqrt)(T x) { return LW_SQRT(x); }
-LW_FUNCTION T NAME(exp)(T x) { return lw_exp(x); }
-LW_FUNCTION T NAME(expm1)(T x) { return lw_expm1(x); }
-LW_FUNCTION T NAME(log)(T x) { return lw_log(x); }
-LW_FUNCTION T NAME(log1p)(T x) { return lw_log1p(x); }
-LW_FUNCTION T NAME(log2)(T x) { return lw_log2(x); }
-LW_FUNCTION T NAME(log10)(T x) { return lw_log10(x); }
-LW_FUNCTION T NAME(sin)(T x) { return lw_sin(x); }
-LW_FUNCTION T NAME(cos)(T x) { return lw_cos(x); }
-LW_FUNCTION T NAME(tan)(T x) { return lw_tan(x); }
-LW_FUNCTION T NAME(asin)(T x) { return lw_asin(x); }
-LW_FUNCTION T NAME(acos)(T x) { return lw_acos(x); }
-LW_FUNCTION T NAME(atan)(T x) { return lw_atan(x); }
-LW_FUNCTION T NAME(sinh)(T x) { return lw_sinh(x); }
-LW_FUNCTION T NAME(cosh)(T x) { return lw_cosh(x); }
-LW_FUNCTION T NAME(tanh)(T x) { return lw_tanh(x); }
-LW_FUNCTION T NAME(asinh)(T x) { return lw_asinh(x); }
-LW_FUNCTION T NAME(acosh)(T x) { return lw_acosh(x); }
-LW_FUNCTION T NAME(atanh)(T x) { return lw_atanh(x); }
-LW_FUNCTION T NAME(erf)(T x) { return lw_erf(x); }
 
-LW_FUNCTION T NAME(atan2)(T a, T b) { return lw_atan2(a, b); }
 LW_FUNCTION T NAME(copysign)(T a, T b) { return lw_copysign(a, b); }
-LW_FUNCTION T NAME(hypot)(T a, T b) { return lw_hypot(a, b); }
 LW_FUNCTION T NAME(nextafter)(T a, T b) { return lw_nextafter(a, b); }
-LW_FUNCTION T NAME(pow)(T a, T b) { return lw_pow(a, b); }
 LW_FUNCTION T NAME(fma)(T a, T b, T c) { return lw_fma(a, b, c); }
 
 // Small powers, without a branch: see builtins.h. No partial product is further from 1 than the

@@ -1,4 +1,5 @@
-// What every program and snippet may use: the number types that C lacks, and the math.
+// What every program and snippet may use: the number types that C lacks, and the math that
+// IEEE 754 defines exactly.
 
 // A store to an address that other groups may also store to, where it does not matter who is last.
 #ifndef LW_RACING_STORE
@@ -88,32 +89,10 @@ LW_FUNCTION lw_bfloat16 lw_bfloat16_from_float(float x) {
 #define lw_trunc(x) LW_MATH(trunc, x)(x)
 #define lw_round(x) LW_MATH(rint, x)(x)
 #define lw_sqrt(x) LW_MATH(sqrt, x)(x)
-#define lw_exp(x) LW_MATH(exp, x)(x)
-#define lw_expm1(x) LW_MATH(expm1, x)(x)
-#define lw_log(x) LW_MATH(log, x)(x)
-#define lw_log1p(x) LW_MATH(log1p, x)(x)
-#define lw_log2(x) LW_MATH(log2, x)(x)
-#define lw_log10(x) LW_MATH(log10, x)(x)
-#define lw_sin(x) LW_MATH(sin, x)(x)
-#define lw_cos(x) LW_MATH(cos, x)(x)
-#define lw_tan(x) LW_MATH(tan, x)(x)
-#define lw_asin(x) LW_MATH(asin, x)(x)
-#define lw_acos(x) LW_MATH(acos, x)(x)
-#define lw_atan(x) LW_MATH(atan, x)(x)
-#define lw_sinh(x) LW_MATH(sinh, x)(x)
-#define lw_cosh(x) LW_MATH(cosh, x)(x)
-#define lw_tanh(x) LW_MATH(tanh, x)(x)
-#define lw_asinh(x) LW_MATH(asinh, x)(x)
-#define lw_acosh(x) LW_MATH(acosh, x)(x)
-#define lw_atanh(x) LW_MATH(atanh, x)(x)
-#define lw_erf(x) LW_MATH(erf, x)(x)
 
-#define lw_atan2(y, x) LW_MATH(atan2, y)(y, x)
 #define lw_copysign(x, y) LW_MATH(copysign, x)(x, y)
 #define lw_fmod(x, y) LW_MATH(fmod, x)(x, y)
-#define lw_hypot(x, y) LW_MATH(hypot, x)(x, y)
 #define lw_nextafter(x, y) LW_MATH(nextafter, x)(x, y)
-#define lw_pow(x, y) LW_MATH(pow, x)(x, y)
 #define lw_fma(x, y, z) LW_MATH(fma, x)(x, y, z)
 
 #define LW_INFINITY (1.0f / 0.0f)

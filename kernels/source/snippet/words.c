@@ -2,6 +2,7 @@
 
 #include "core/base/count_of.h"
 #include "core/types/dtype.h"
+#include "kernels/source/elementary.h"
 #include "kernels/source/snippet/tokens.h"
 
 #include "functions.text.h"
@@ -33,9 +34,7 @@ static const char vector_stems[] =
     "char uchar short ushort int uint long ulong longlong ulonglong half float double";
 
 // A variable of one of these names would hide the function that an lw_ macro expands to.
-static const char math_names[] =
-    "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh erf exp expm1 fabs floor fma "
-    "fmod hypot log log10 log1p log2 nextafter pow rint sin sinh sqrt tan tanh trunc";
+static const char math_names[] = "ceil copysign fabs floor fma fmod nextafter rint sqrt trunc";
 
 static const struct {
     const char *words;
@@ -153,12 +152,14 @@ bool is_library_function(const char *word) {
     size_t length = strlen(word);
     for (const char *at = next_library_function(functions_text); at; at = next_library_function(at))
         if (strncmp(at, word, length) == 0 && at[length] == '(') return true;
-    return false;
+    return starts_with(word, "lw_") && find_elementary(word + strlen("lw_"));
 }
 
 void list_library_functions(text *out) {
     for (const char *at = next_library_function(functions_text); at; at = next_library_function(at))
         text_format(out, " %.*s", (int)strcspn(at, "("), at);
+    for (const elementary *each = elementary_functions; each->name; each++)
+        text_format(out, " lw_%s", each->name);
 }
 
 const char *word_objection(const char *word) {

@@ -13,7 +13,8 @@ bool is_keyword(const char *word);
 bool is_library_function(const char *word);
 void list_library_functions(text *out);
 
-// Their source, with that of the number types. It follows the prelude.
+// Their source, with that of the number types. It follows the prelude. The elementary functions
+// are not in it: guard_source adds those that a source calls.
 void generate_snippet_library(text *out);
 
 // Why `word` cannot be used, and what can; NULL if it can.

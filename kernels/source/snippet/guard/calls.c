@@ -1,5 +1,6 @@
 // Calls of the source's own functions and of the lw_ ones.
 #include "core/base/count_of.h"
+#include "kernels/source/elementary.h"
 #include "kernels/source/snippet/guard/walk.h"
 
 #include <string.h>
@@ -137,8 +138,9 @@ static const c_type *call_count_ones(walker *w, argument_list *given) {
 // function of the same name keeps them, and are doubles otherwise.
 static const c_type *call_math(walker *w, argument_list *given) {
     token *name = given->name;
+    const elementary *own = find_elementary(name->text + strlen("lw_"));
     bool is_binary =
-        is_one_of(name->text, "lw_atan2 lw_copysign lw_fmod lw_hypot lw_nextafter lw_pow");
+        own ? own->arity == 2 : is_one_of(name->text, "lw_copysign lw_fmod lw_nextafter");
     check_count(w, given, token_is(name, "lw_fma") ? 3 : 1 + is_binary);
 
     lw_dtype dtype = LW_INT32;
@@ -159,6 +161,7 @@ static const c_type *call_math(walker *w, argument_list *given) {
 
     if (dtype == LW_FLOAT32 && token_is(name, "lw_sqrt"))
         cover_tokens(w, name, name, guard_function(w, "root", dtype, dtype));
+    if (own) cover_tokens(w, name, name, elementary_function(w, own->name, dtype));
 
     for (argument *each = given->first; each; each = each->next)
         convert_value(w, &each->is, type_of_dtype(w, dtype));

@@ -1,5 +1,6 @@
 #include "kernels/source/snippet/guard/walk.h"
 
+#include "kernels/source/elementary.h"
 #include "kernels/source/snippet/write.h"
 
 #include "guards.text.h"
@@ -182,5 +183,15 @@ const char *guard_function(walker *w, const char *operation, lw_dtype result, lw
     text_format(w->helpers, "LW_DEFINE_%s(%s, %s, %s, %s)\n", operation, name,
                 snippet_type_name(result), snippet_type_name(unsigned_dtype(result)),
                 snippet_type_name(other));
+    return name;
+}
+
+const char *elementary_function(walker *w, const char *operation, lw_dtype dtype) {
+    const char *name = spell_text(w, "lw_%s_%s", operation, dtype_of(dtype)->name);
+    if (name_table_find(&w->known_helpers, name)) return name;
+
+    add_guards_text(w);
+    check(w, name_table_add(&w->known_helpers, name, name));
+    add_elementary(operation, dtype, w->helpers);
     return name;
 }

@@ -165,6 +165,9 @@ void cover_tokens(walker *w, token *first, token *last, const char *replacement)
 
 // The name of a function of kernels/source/device/guards.h, which is then defined.
 const char *guard_function(walker *w, const char *operation, lw_dtype result, lw_dtype other);
+
+// The same for exp, sin or another elementary function of float32 or float64.
+const char *elementary_function(walker *w, const char *operation, lw_dtype dtype);
 void add_guards_text(walker *w);
 
 // types.c

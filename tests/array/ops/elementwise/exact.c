@@ -95,3 +95,27 @@ lw_array *all_of(lw_dtype dtype) {
     for (int bits = 0; bits <= UINT16_MAX; bits++) elements[bits] = (uint16_t)bits;
     return vector_of(dtype, UINT16_MAX + 1, elements);
 }
+
+long double *arguments_for(lw_dtype dtype, int64_t count) {
+    lw_float_info limits = limits_of(dtype);
+    const long double special[] = {
+        0, 1, 2, 0.5, 3, INFINITY, NAN, limits.max, limits.smallest_normal * limits.eps};
+    int reach = ilogbl(limits.max) + limits.fraction_bits;
+    uint32_t(*words)[4] = (uint32_t(*)[4])random_words(4 * count);
+
+    long double *numbers = scratch(count, sizeof *numbers);
+    for (int64_t i = 0; i < count; i++) {
+        long double fraction = 1 + words[i][0] * 0x1p-32L + words[i][1] * 0x1p-64L;
+        int pick = (int)(words[i][2] >> 8);
+        switch (words[i][3] >> 29) {
+        case 0: numbers[i] = special[pick % COUNT_OF(special)]; break;
+        case 1: numbers[i] = 1 + ldexpl(fraction - 1.5L, -(pick % limits.fraction_bits)); break;
+        case 2:
+        case 3: numbers[i] = ldexpl(fraction, pick % (2 * reach) - reach); break;
+        case 4: numbers[i] = ldexpl(fraction, pick % 80 - 40); break;
+        default: numbers[i] = ldexpl(fraction, pick % 16 - 5);
+        }
+        numbers[i] = nearest_in(dtype, words[i][3] & 2 ? numbers[i] : -numbers[i]);
+    }
+    return numbers;
+}

@@ -25,4 +25,7 @@ bool are_same(long double a, long double b);
 // Every number of a 16-bit float type, in the order of their bits.
 lw_array *all_of(lw_dtype dtype);
 
+// Arguments of every magnitude, of moderate size, and close to 1, with special values among them.
+long double *arguments_for(lw_dtype dtype, int64_t count);
+
 #endif

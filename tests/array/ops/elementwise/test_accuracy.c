@@ -1,4 +1,5 @@
 // The error bounds of docs/numbers.md, against long double, over the whole range of each type.
+// test_elementary.c has those of the elementary functions of float32 and float64.
 #include "tests/array/ops/elementwise/exact.h"
 
 #include <complex.h>
@@ -10,33 +11,12 @@ static long double logaddexp_exact(long double a, long double b) {
     return a == b ? a + logl(2) : fmaxl(a, b) + log1pl(expl(-fabsl(a - b)));
 }
 
-static long double fma_exact(long double a, long double b) {
-    return fmal(a, b, -a);
+static long double rsqrt_exact(long double x) {
+    return 1 / sqrtl(x);
 }
 
-// Arguments of every magnitude, of moderate size, and close to 1, with special values among them.
-static long double *arguments_for(lw_dtype dtype, int64_t count) {
-    lw_float_info limits = limits_of(dtype);
-    const long double special[] = {
-        0, 1, 2, 0.5, 3, INFINITY, NAN, limits.max, limits.smallest_normal * limits.eps};
-    int reach = ilogbl(limits.max) + limits.fraction_bits;
-    uint32_t(*words)[4] = (uint32_t(*)[4])random_words(4 * count);
-
-    long double *numbers = scratch(count, sizeof *numbers);
-    for (int64_t i = 0; i < count; i++) {
-        long double fraction = 1 + words[i][0] * 0x1p-32L + words[i][1] * 0x1p-64L;
-        int pick = (int)(words[i][2] >> 8);
-        switch (words[i][3] >> 29) {
-        case 0: numbers[i] = special[pick % COUNT_OF(special)]; break;
-        case 1: numbers[i] = 1 + ldexpl(fraction - 1.5L, -(pick % limits.fraction_bits)); break;
-        case 2:
-        case 3: numbers[i] = ldexpl(fraction, pick % (2 * reach) - reach); break;
-        case 4: numbers[i] = ldexpl(fraction, pick % 80 - 40); break;
-        default: numbers[i] = ldexpl(fraction, pick % 16 - 5);
-        }
-        numbers[i] = nearest_in(dtype, words[i][3] & 2 ? numbers[i] : -numbers[i]);
-    }
-    return numbers;
+static long double fma_exact(long double a, long double b) {
+    return fmal(a, b, -a);
 }
 
 // An infinity counts as the power of two after the largest number.
@@ -49,51 +29,57 @@ static long double distance(lw_dtype dtype, long double got, long double exact) 
 
 static const struct {
     const char *formula;
-    double ulps;
     long double (*of_one)(long double);
     long double (*of_two)(long double, long double);
     double least_magnitude; // The ulp is that of a result of at least this.
 } real_rows[] = {
-    {"sqrt(x)", 0.501, sqrtl},
-    {"fma(x, y, -x)", 0.501, .of_two = fma_exact},
-    {"exp(x)", 3, expl},
-    {"expm1(x)", 3, expm1l},
-    {"log(x)", 3, logl},
-    {"log1p(x)", 3, log1pl},
-    {"log2(x)", 3, log2l},
-    {"log10(x)", 3, log10l},
-    {"sin(x)", 4, sinl},
-    {"cos(x)", 4, cosl},
-    {"asin(x)", 4, asinl},
-    {"acos(x)", 4, acosl},
-    {"sinh(x)", 4, sinhl},
-    {"cosh(x)", 4, coshl},
-    {"asinh(x)", 4, asinhl},
-    {"acosh(x)", 4, acoshl},
-    {"hypot(x, y)", 4, .of_two = hypotl},
-    {"tan(x)", 5, tanl},
-    {"atan(x)", 5, atanl},
-    {"tanh(x)", 5, tanhl},
-    {"atanh(x)", 5, atanhl},
-    {"atan2(x, y)", 6, .of_two = atan2l},
-    {"logaddexp(x, y)", 6, .of_two = logaddexp_exact, .least_magnitude = 1},
-    {"erf(x)", 16, erfl},
-    {"pow(x, y)", 16, .of_two = powl},
+    {"sqrt(x)", sqrtl},
+    {"fma(x, y, -x)", .of_two = fma_exact},
+    {"exp(x)", expl},
+    {"expm1(x)", expm1l},
+    {"log(x)", logl},
+    {"log1p(x)", log1pl},
+    {"log2(x)", log2l},
+    {"log10(x)", log10l},
+    {"sin(x)", sinl},
+    {"cos(x)", cosl},
+    {"asin(x)", asinl},
+    {"acos(x)", acosl},
+    {"sinh(x)", sinhl},
+    {"cosh(x)", coshl},
+    {"asinh(x)", asinhl},
+    {"acosh(x)", acoshl},
+    {"hypot(x, y)", .of_two = hypotl},
+    {"tan(x)", tanl},
+    {"atan(x)", atanl},
+    {"tanh(x)", tanhl},
+    {"atanh(x)", atanhl},
+    {"atan2(x, y)", .of_two = atan2l},
+    {"logaddexp(x, y)", .of_two = logaddexp_exact, .least_magnitude = 1},
+    {"erf(x)", erfl},
+    {"erfc(x)", erfcl},
+    {"lgamma(x)", lgammal},
+    {"exp2(x)", exp2l},
+    {"cbrt(x)", cbrtl},
+    {"rsqrt(x)", rsqrt_exact},
+    {"pow(x, y)", .of_two = powl},
 };
 
-static void check_real(lw_dtype dtype) {
-    enum { ROW_COUNT = COUNT_OF(real_rows) };
+// The first rows, which are not elementary functions.
+enum { CORRECTLY_ROUNDED_COUNT = 2 };
+
+static void check_real(lw_dtype dtype, int row_count) {
     long double *x = arguments_for(dtype, COUNT);
     long double *y = arguments_for(dtype, COUNT);
 
-    const char *texts[ROW_COUNT];
-    for (int row = 0; row < ROW_COUNT; row++) texts[row] = real_rows[row].formula;
+    const char *texts[COUNT_OF(real_rows)];
+    for (int row = 0; row < row_count; row++) texts[row] = real_rows[row].formula;
     lw_array **results = formulas(array_of_numbers(dtype, COUNT, x),
-                                  array_of_numbers(dtype, COUNT, y), ROW_COUNT, texts);
+                                  array_of_numbers(dtype, COUNT, y), row_count, texts);
 
-    for (int row = 0; row < ROW_COUNT; row++) {
+    for (int row = 0; row < row_count; row++) {
         long double *got = numbers_of(results[row]);
-        double allowed = lw_dtype_size(dtype) == 2 ? 0.51 : real_rows[row].ulps;
+        double allowed = lw_dtype_size(dtype) == 2 ? 0.51 : 0.501;
 
         for (int i = 0; i < COUNT; i++) {
             long double exact = real_rows[row].of_one ? real_rows[row].of_one(x[i])
@@ -227,18 +213,18 @@ static void check_complex(lw_dtype dtype) {
 }
 
 ARRAY_TEST(functions_of_16_bit_floats_are_within_their_bounds) {
-    check_real(LW_FLOAT16);
-    check_real(LW_BFLOAT16);
+    check_real(LW_FLOAT16, COUNT_OF(real_rows));
+    check_real(LW_BFLOAT16, COUNT_OF(real_rows));
 }
 
-ARRAY_TEST(functions_of_float32_are_within_their_bounds) {
-    check_real(LW_FLOAT32);
+ARRAY_TEST(sqrt_and_fma_of_float32_are_correctly_rounded) {
+    check_real(LW_FLOAT32, CORRECTLY_ROUNDED_COUNT);
 }
 
-ARRAY_TEST(functions_of_float64_are_within_their_bounds) {
+ARRAY_TEST(sqrt_and_fma_of_float64_are_correctly_rounded) {
     if (!property("float64")) skip();
 
-    check_real(LW_FLOAT64);
+    check_real(LW_FLOAT64, CORRECTLY_ROUNDED_COUNT);
 }
 
 ARRAY_TEST(small_whole_and_half_powers_are_within_the_bound_of_pow) {

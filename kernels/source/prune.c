@@ -1,13 +1,7 @@
-#include "kernels/math/prune.h"
+#include "kernels/source/prune.h"
 
 #include <stdio.h>
 #include <string.h>
-
-typedef struct definition {
-    const char *start; // Of the comment above it, if it has one. NULL if there is no definition.
-    const char *end;
-    char name[64]; // As "NAME(sqrt)".
-} definition;
 
 static const char *start_of_line(const char *source, const char *at) {
     while (at > source && at[-1] != '\n') at--;
@@ -20,7 +14,7 @@ static const char *start_of_comment(const char *source, const char *line) {
     return line;
 }
 
-static definition first_definition(const char *source) {
+definition first_definition(const char *source) {
     const char *name = strstr(source, "NAME(");
     while (name && strchr("/}", *start_of_line(source, name))) name = strstr(name + 1, "NAME(");
     if (!name) return (definition){0};
@@ -28,13 +22,13 @@ static definition first_definition(const char *source) {
     const char *line_end = name + strcspn(name, "\n");
     const char *last_brace = line_end[-1] == '}' ? line_end - 1 : strstr(name, "\n}") + 1;
     definition found = {start_of_comment(source, start_of_line(source, name)),
-                        last_brace + strlen("}\n")};
+                        strchr(last_brace, '\n') + 1};
     (void)snprintf(found.name, sizeof found.name, "%.*s", (int)strcspn(name, ")") + 1, name);
     return found;
 }
 
 // From the last definition to the first, so that each is judged after all that could call it.
-static void follow_calls(const char *source, text *callers) {
+void follow_calls(const char *source, text *callers) {
     definition first = first_definition(source);
     if (!first.start) return;
 
