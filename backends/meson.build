@@ -65,6 +65,7 @@ backends = {
       'stream.c',
       'memory.c',
       'processor.c',
+      'janitor.c',
       'workspace.c',
       'compile.c',
       'load.c',

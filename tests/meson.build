@@ -79,7 +79,7 @@ gpu_shapes = {
     'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,chain_packs=3,chain_rounds=3,rows_per_unit=64,prefetch_bytes=1024,small_elements=0',
   },
   'portable': {
-    'LANEWISE_CAPABILITIES': 'gpu=1,allocation_offset=8',
+    'LANEWISE_CAPABILITIES': 'gpu=1,groups_keep_running=0,allocation_offset=8',
     'LANEWISE_TUNING': 'lanes=4,warps=2,packs=2,walk=2,wide_index=1,uploads=1,small_elements=0',
   },
 }

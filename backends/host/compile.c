@@ -35,6 +35,9 @@ static const char *const native_flags[] = {"-ffp-contract=fast", "-Wl,-Bsymbolic
 enum { MAX_FLAGS = 128 };
 
 struct compiler {
+    bool is_found;
+    lw_driver_error why_not;
+
     char path[PATH_MAX];
     uint64_t flags_hash;
     char *words; // What `flags` point into.
@@ -74,19 +77,24 @@ static bool find_program(const char *name, char path[PATH_MAX]) {
     return false;
 }
 
-static lw_status choose_program(compiler *tool, lw_driver_error *error) {
+static bool choose_program(compiler *tool) {
     const char *chosen = secure_getenv("LANEWISE_CC");
     if (chosen && *chosen) {
-        if (find_program(chosen, tool->path)) return LW_OK;
-        return FAIL(error, LW_ERROR_UNAVAILABLE,
-                    "LANEWISE_CC names the C compiler \"%s\", which was not found", chosen);
+        describe_failure(&tool->why_not,
+                         "this kernel needs a C compiler, and \"%s\", which LANEWISE_CC names, was "
+                         "not found",
+                         chosen);
+        return find_program(chosen, tool->path);
     }
 
+    describe_failure(&tool->why_not,
+                     "no C compiler was found, which snippets, raw kernels and "
+                     "LANEWISE_COMPILE=always need: install gcc or clang and put it on PATH, or "
+                     "name one in LANEWISE_CC");
     static const char *const names[] = {"cc", "gcc", "clang"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (find_program(names[i], tool->path)) return LW_OK;
-    return FAIL(error, LW_ERROR_UNAVAILABLE,
-                "no C compiler was found: put cc, gcc or clang on PATH, or set LANEWISE_CC");
+        if (find_program(names[i], tool->path)) return true;
+    return false;
 }
 
 // Going by the name saves a process. A gcc that is not recognised only makes slower code.
@@ -116,8 +124,8 @@ lw_status compiler_find(compiler **out, lw_driver_error *error) {
     compiler *tool = calloc(1, sizeof *tool);
     if (!tool) return OUT_OF_HOST_MEMORY(error);
 
-    lw_status status = choose_program(tool, error);
-    if (status == LW_OK) status = choose_flags(tool, error);
+    tool->is_found = choose_program(tool);
+    lw_status status = tool->is_found ? choose_flags(tool, error) : LW_OK;
     if (status != LW_OK) {
         compiler_destroy(tool);
         return status;
@@ -134,6 +142,11 @@ void compiler_destroy(compiler *tool) {
 
 // The file's size and date stand in for its version, which it would take a process to ask for.
 void compiler_identify(const compiler *tool, char *identity, size_t size) {
+    if (!tool->is_found) {
+        snprintf(identity, size, "no compiler");
+        return;
+    }
+
     struct stat file = {0};
     stat(tool->path, &file);
     snprintf(identity, size, "%.200s of %lld bytes from %lld, flags %016" PRIx64, tool->path,
@@ -160,8 +173,10 @@ static lw_status compile_in(const workspace *space, const compiler *tool,
 
 lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
                        lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
+    if (!tool->is_found) return FAIL(error, LW_ERROR_UNAVAILABLE, "%s", tool->why_not.message);
+
     workspace space;
-    TRY(workspace_create(&space, error));
+    TRY(workspace_create(source, &space, error));
 
     lw_status status = compile_in(&space, tool, source, binary, log, error);
     workspace_remove(&space);

@@ -9,7 +9,7 @@
 typedef struct compiler compiler;
 
 // Takes LANEWISE_CC, else the first of cc, gcc and clang on PATH, with LANEWISE_CFLAGS after the
-// standard flags. Runs nothing.
+// standard flags. Runs nothing. If there is no compiler, only compiler_run fails.
 lw_status compiler_find(compiler **out, lw_driver_error *error);
 void compiler_destroy(compiler *tool);
 

@@ -16,15 +16,8 @@ struct lw_driver_event {
     struct timespec time;
 };
 
-static lw_status device_count(int32_t gpus_only, int32_t *count, lw_driver_error *error) {
-    *count = 0;
-    if (gpus_only) return LW_OK;
-
-    compiler *tool = NULL;
-    TRY(compiler_find(&tool, error));
-    compiler_destroy(tool);
-
-    *count = 1;
+static lw_status device_count(int32_t gpus_only, int32_t *count, UNUSED lw_driver_error *error) {
+    *count = !gpus_only;
     return LW_OK;
 }
 
@@ -34,6 +27,7 @@ static lw_status describe(const lw_driver_device *device, lw_capabilities *capab
     lw_capabilities known = {
         .family = "cpu",
         .float64 = 1,
+        .groups_keep_running = 1,
         .addresses = 1,
         .compute_units = workers_thread_count(device->pool),
         .memory_bytes = memory_bytes,

@@ -67,7 +67,7 @@ void unload_library(void *library) {
     leave_loader(&callers);
 }
 
-static bool write_all(int file, const char *bytes, uint64_t size) {
+bool write_all(int file, const char *bytes, uint64_t size) {
     while (size > 0) {
         ssize_t written = TEMP_FAILURE_RETRY(write(file, bytes, size));
         if (written < 0) return false;

@@ -106,15 +106,6 @@ static lw_status function_wrap(UNUSED lw_driver_device *device, lw_driver_functi
     return LW_OK;
 }
 
-static void call_kernel(lw_driver_kernel *kernel, void *const *arguments, uint64_t first,
-                        uint64_t end) {
-    if (kernel->compiled) {
-        kernel->compiled(arguments, first, end);
-    } else {
-        kernel->wrapped(kernel->data, arguments, first, end);
-    }
-}
-
 // A type's alignment divides its size.
 static uint64_t safe_alignment(uint64_t size) {
     uint64_t capped = size | MAX_ARGUMENT_ALIGNMENT;
@@ -150,7 +141,12 @@ static lw_status bind_arguments(kernel_call *call, const lw_driver_launch *reque
 
 static void run_groups(const void *context, uint64_t first, uint64_t end) {
     const kernel_call *call = context;
-    call_kernel(call->kernel, call->pointers + 1, first, end);
+    const lw_driver_kernel *kernel = call->kernel;
+    if (kernel->compiled) {
+        kernel->compiled(call->pointers + 1, first, end);
+    } else {
+        kernel->wrapped(kernel->data, call->pointers + 1, first, end);
+    }
 }
 
 static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
@@ -197,5 +193,4 @@ void programs_add_slots(lw_driver *table) {
     table->launch = launch;
     table->module_global = module_global;
     table->function_wrap = function_wrap;
-    table->kernel_call = call_kernel;
 }

@@ -1,5 +1,6 @@
 #include "backends/host/workspace.h"
 
+#include "backends/host/load.h"
 #include "backends/plugin.h"
 
 #include <dirent.h>
@@ -9,6 +10,7 @@
 #include <spawn.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
@@ -28,19 +30,37 @@ static bool create_folder_in(const char *parent, workspace *space) {
     return length < (int)sizeof space->folder && mkdtemp(space->folder);
 }
 
-lw_status workspace_create(workspace *space, lw_driver_error *error) {
-    if (!create_folder_in(secure_getenv("TMPDIR"), space) && !create_folder_in("/tmp", space))
+static bool sets(const char *entry, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(entry, name, length) == 0 && entry[length] == '=';
+}
+
+// As secure_getenv would.
+static const char *chosen_parent(const char *const *environment) {
+    for (; environment && *environment && !getauxval(AT_SECURE); environment++)
+        if (sets(*environment, "TMPDIR")) return strchr(*environment, '=') + 1;
+    return NULL;
+}
+
+lw_status workspace_create(const lw_driver_source *source, workspace *space,
+                           lw_driver_error *error) {
+    space->environment = GIVEN(source, environment);
+    if (!space->environment) space->environment = (const char *const *)environ;
+
+    if (!create_folder_in(chosen_parent(space->environment), space) &&
+        !create_folder_in("/tmp", space))
         return FAIL(error, LW_ERROR_FILE, "the compiler needs a folder in TMPDIR or /tmp: %s",
                     strerror(errno));
 
     snprintf(space->source, sizeof space->source, "%s/kernel.c", space->folder);
     snprintf(space->binary, sizeof space->binary, "%s/kernel.so", space->folder);
     snprintf(space->log, sizeof space->log, "%s/log", space->folder);
+    space->janitor = janitor_start(space->folder);
     return LW_OK;
 }
 
 // The known files go first, as that needs neither memory nor a descriptor.
-void workspace_remove(const workspace *space) {
+static void remove_folder(const workspace *space) {
     unlink(space->source);
     unlink(space->binary);
     unlink(space->log);
@@ -55,24 +75,31 @@ void workspace_remove(const workspace *space) {
     rmdir(space->folder);
 }
 
-static bool write_file(const char *path, const char *text) {
-    FILE *file = fopen(path, "we");
-    if (!file) return false;
+void workspace_remove(const workspace *space) {
+    remove_folder(space);
+    janitor_dismiss(&space->janitor);
+}
 
-    bool written = fputs(text, file) >= 0;
-    return fclose(file) == 0 && written;
+// Neither of these two uses stdio, whose buffers the exit of a forked child would flush.
+
+static bool write_file(const char *path, const char *text) {
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0) return false;
+
+    bool written = write_all(file, text, strlen(text));
+    return close(file) == 0 && written;
 }
 
 // Leaves `bytes` alone if the file is missing or empty. A zero follows the last byte.
 static lw_status read_file(const char *path, lw_driver_bytes *bytes, lw_driver_error *error) {
-    FILE *file = fopen(path, "re");
-    if (!file) return errno == ENOMEM ? OUT_OF_HOST_MEMORY(error) : LW_OK;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return errno == ENOMEM ? OUT_OF_HOST_MEMORY(error) : LW_OK;
 
     struct stat facts;
-    size_t size = fstat(fileno(file), &facts) == 0 ? (size_t)facts.st_size : 0;
+    size_t size = fstat(file, &facts) == 0 ? (size_t)facts.st_size : 0;
     char *data = calloc(size + 1, 1);
-    bool whole = data && size > 0 && fread(data, 1, size, file) == size;
-    fclose(file);
+    bool whole = data && size > 0 && TEMP_FAILURE_RETRY(read(file, data, size)) == (ssize_t)size;
+    close(file);
     if (!data) return OUT_OF_HOST_MEMORY(error);
 
     if (whole) {
@@ -83,10 +110,10 @@ static lw_status read_file(const char *path, lw_driver_bytes *bytes, lw_driver_e
     return LW_OK;
 }
 
-// This process's environment, but with `temporary` for TMPDIR and with messages in plain ASCII.
-static const char **compiler_environment(const char *temporary) {
+// The `given` environment, but with `temporary` for TMPDIR and with messages in plain ASCII.
+static const char **compiler_environment(const char *const *given, const char *temporary) {
     size_t count = 0;
-    while (environ && environ[count]) count++;
+    while (given && given[count]) count++;
 
     const char **variables = calloc(count + 3, sizeof *variables);
     if (!variables) return NULL;
@@ -95,8 +122,7 @@ static const char **compiler_environment(const char *temporary) {
     *next++ = temporary;
     *next++ = "LC_ALL=C";
     for (size_t i = 0; i < count; i++)
-        if (strncmp(environ[i], "TMPDIR=", 7) != 0 && strncmp(environ[i], "LC_ALL=", 7) != 0)
-            *next++ = environ[i];
+        if (!sets(given[i], "TMPDIR") && !sets(given[i], "LC_ALL")) *next++ = given[i];
     return variables;
 }
 
@@ -104,7 +130,7 @@ static const char **compiler_environment(const char *temporary) {
 static int spawn(const char *const *command, const workspace *space, pid_t *child) {
     char temporary[PATH_MAX];
     snprintf(temporary, sizeof temporary, "TMPDIR=%s", space->folder);
-    const char **environment = compiler_environment(temporary);
+    const char **environment = compiler_environment(space->environment, temporary);
     if (!environment) return ENOMEM;
 
     posix_spawn_file_actions_t files;
@@ -112,9 +138,10 @@ static int spawn(const char *const *command, const workspace *space, pid_t *chil
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, space->source, O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, space->log, O_WRONLY | O_CREAT, 0600);
     posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+    close_other_files(&files);
 
-    // What Ctrl-C means is for the application to say, so the compiler gets a process group of its
-    // own, and blocks a SIGINT that comes before it has. If it inherited an ignored SIGCHLD, it
+    // What Ctrl-C means is for the application to say, so the compiler is in another process
+    // group, and blocks a SIGINT that comes before it has. If it inherited an ignored SIGCHLD, it
     // could not wait for its own children.
     sigset_t signals;
     posix_spawnattr_t attributes;
@@ -125,6 +152,7 @@ static int spawn(const char *const *command, const workspace *space, pid_t *chil
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
     posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setpgroup(&attributes, space->janitor.process);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
                                               POSIX_SPAWN_SETPGROUP);
 
@@ -150,10 +178,11 @@ static bool is_running(pid_t child) {
 }
 
 // Returns when the child has ended, or has been killed with its own children for an interrupt.
-static lw_status watch(pid_t child, lw_driver_check *is_interrupted, lw_driver_error *error) {
+static lw_status watch(pid_t child, pid_t group, lw_driver_check *is_interrupted,
+                       lw_driver_error *error) {
     while (is_interrupted && is_running(child)) {
         if (is_interrupted()) {
-            kill(-child, SIGKILL);
+            kill(-group, SIGKILL);
             wait_for(child);
             return INTERRUPTED(error);
         }
@@ -190,7 +219,8 @@ lw_status workspace_build(const workspace *space, const char *const *command,
         return FAIL(error, LW_ERROR_DRIVER, "posix_spawn of %s failed: %s", command[0],
                     strerror(failure));
 
-    TRY(watch(child, GIVEN(source, is_interrupted), error));
+    pid_t group = space->janitor.process ? space->janitor.process : child;
+    TRY(watch(child, group, GIVEN(source, is_interrupted), error));
     int outcome = wait_for(child);
     TRY(read_file(space->log, log, error));
     if (WIFSIGNALED(outcome))

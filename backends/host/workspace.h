@@ -2,6 +2,8 @@
 #ifndef LANEWISE_BACKENDS_HOST_WORKSPACE_H
 #define LANEWISE_BACKENDS_HOST_WORKSPACE_H
 
+#include "backends/host/janitor.h"
+
 #include <lanewise/driver.h>
 
 #include <limits.h>
@@ -11,9 +13,12 @@ typedef struct workspace {
     char source[PATH_MAX];
     char binary[PATH_MAX];
     char log[PATH_MAX];
+    const char *const *environment;
+    janitor janitor;
 } workspace;
 
-lw_status workspace_create(workspace *space, lw_driver_error *error);
+lw_status workspace_create(const lw_driver_source *source, workspace *space,
+                           lw_driver_error *error);
 
 // With whatever files the compiler has left in it.
 void workspace_remove(const workspace *space);

@@ -116,7 +116,7 @@ static void *run(void *argument) {
     return NULL;
 }
 
-static bool start(void *(*body)(void *argument), void *argument, pthread_t *thread) {
+bool errand_start_thread(void *(*body)(void *argument), void *argument, pthread_t *thread) {
     BLOCK_SIGNALS();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -166,7 +166,7 @@ lw_status errand_run(lw_status (*work)(void *context), void (*discard)(void *con
         sem_init(&wanted->ended, 0, 0);
 
         pthread_t thread;
-        if (start(run, wanted, &thread)) return await(wanted, thread);
+        if (errand_start_thread(run, wanted, &thread)) return await(wanted, thread);
         errand_free(wanted);
     }
 
@@ -201,7 +201,8 @@ void errand_spread(void (*share)(void *context), void *context, size_t wanted) {
     shared_work work = {own_errand, share, context};
     pthread_t helpers[MAX_HELPERS];
     size_t count = 0;
-    while (count + 1 < wanted && count < MAX_HELPERS && start(help, &work, &helpers[count]))
+    while (count + 1 < wanted && count < MAX_HELPERS &&
+           errand_start_thread(help, &work, &helpers[count]))
         count++;
 
     share(context);

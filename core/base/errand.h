@@ -5,7 +5,9 @@
 
 #include <lanewise/base.h>
 
+#include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 // Gives the status of `work`, whose failure becomes this thread's.
@@ -18,6 +20,9 @@ lw_status errand_run(lw_status (*work)(void *context), void (*discard)(void *con
 // For the work: calls `share` on this thread and on up to `wanted` - 1 others, as there are
 // processors for them, and waits for all. Those threads are part of the errand.
 void errand_spread(void (*share)(void *context), void *context, size_t wanted);
+
+// Starts a thread that is fit for such a call, and blocks signals as BLOCK_SIGNALS does.
+bool errand_start_thread(void *(*body)(void *argument), void *argument, pthread_t *thread);
 
 // For the work: whether its caller has stopped waiting.
 int32_t errand_is_abandoned(void);

@@ -20,6 +20,7 @@ static const char *const counter_names[ALL_COUNTERS] = {
     [COUNTER_LIVE_BYTES] = "live_bytes",
     [COUNTER_DRIVER_ALLOCATIONS] = "driver_allocations",
     [COUNTER_REPLAYS] = "replays",
+    [COUNTER_INTERPRETED_LAUNCHES] = "interpreted_launches",
     [POOL_BYTES] = "pool_bytes",
     [POOL_CACHED] = "pool_cached_bytes",
     [POOL_PEAK] = "pool_peak_bytes",

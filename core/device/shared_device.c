@@ -3,6 +3,7 @@
 #include "core/base/errand.h"
 #include "core/base/error.h"
 #include "core/device/deferred.h"
+#include "core/module/background.h"
 #include "core/stream/span.h"
 
 #include <stdlib.h>
@@ -55,6 +56,7 @@ static void device_close(shared_device *shared) {
     stream_destroy(&shared->own_stream);
     graph_cache_destroy(&shared->graphs);
     hash_table_free(&shared->modules, destroy_module);
+    background_finish(&shared->connection);
     mutex_destroy(&shared->modules_lock);
     registry_destroy(&shared->registry);
     pool_destroy(&shared->pool);

@@ -14,6 +14,10 @@
 // Far more than a program's inner loops use, and far fewer than a process can map.
 enum { LOADED_MODULES = 512 };
 
+// Far less than a compile takes, since that mostly runs on an idle processor and serves later
+// processes too.
+enum { HOT_MICROSECONDS = 4000 };
+
 static lw_status read_overrides(lw_capabilities *capabilities, test_switches *switches) {
     const setting settings[] = {
         {"gpu", &capabilities->gpu},
@@ -34,6 +38,8 @@ static lw_status read_overrides(lw_capabilities *capabilities, test_switches *sw
         {"epoch_limit", &switches->epoch_limit},
         {"exact_blocks", &switches->exact_blocks},
         {"loaded_modules", &switches->loaded_modules},
+        {"hot_microseconds", &switches->hot_microseconds},
+        {"interpreted_launches", &switches->interpreted_launches},
     };
     TRY(settings_read(VARIABLE, COUNT_OF(settings), settings));
 
@@ -77,5 +83,6 @@ lw_status capabilities_settle(lw_capabilities *capabilities, test_switches *swit
     settle_limit(&capabilities->max_product_extent, 0, INT64_MAX);
     settle_limit(&switches->epoch_limit, UINT32_MAX, UINT32_MAX);
     settle_limit(&switches->loaded_modules, LOADED_MODULES, UINT32_MAX);
+    settle_limit(&switches->hot_microseconds, HOT_MICROSECONDS, UINT32_MAX);
     return LW_OK;
 }

@@ -19,6 +19,7 @@ typedef enum device_counter {
     COUNTER_LIVE_BYTES,
     COUNTER_DRIVER_ALLOCATIONS,
     COUNTER_REPLAYS,
+    COUNTER_INTERPRETED_LAUNCHES,
     COUNTER_COUNT,
 } device_counter;
 
@@ -39,6 +40,7 @@ typedef struct connection {
     lw_capabilities capabilities;
     test_switches switches;
     compile_policy compile_policy;
+    atomic_int background_failures; // Of the latest compiles: see background.h.
     _Atomic int64_t counters[COUNTER_COUNT];
     _Atomic uint64_t backlog; // The work queued since the device was seen idle: see await.h.
 } connection;

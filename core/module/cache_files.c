@@ -7,6 +7,7 @@
 #include "core/module/cache_files.h"
 
 #include "core/base/settings.h"
+#include "core/module/environment.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -140,7 +141,7 @@ static void trim(int folder, uint64_t room) {
 
 static uint64_t read_limit(void) {
     uint64_t limit = DEFAULT_LIMIT;
-    const char *chosen = secure_getenv("LANEWISE_CACHE_BYTES");
+    const char *chosen = environment_get("LANEWISE_CACHE_BYTES");
     if (chosen) number_parse(chosen, strlen(chosen), &limit);
     return limit;
 }

@@ -1,6 +1,7 @@
 #include "core/module/disk_cache.h"
 
 #include "core/module/cache_files.h"
+#include "core/module/environment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,13 +34,13 @@ static bool join(char path[PATH_MAX], const char *start, const char *end) {
 }
 
 static bool find_folder(char path[PATH_MAX]) {
-    const char *chosen = secure_getenv("LANEWISE_CACHE_DIR");
+    const char *chosen = environment_get("LANEWISE_CACHE_DIR");
     if (chosen) return chosen[0] != '\0' && join(path, chosen, "");
 
-    const char *cache_home = secure_getenv("XDG_CACHE_HOME");
+    const char *cache_home = environment_get("XDG_CACHE_HOME");
     if (cache_home && cache_home[0] == '/') return join(path, cache_home, "/lanewise");
 
-    const char *home = secure_getenv("HOME");
+    const char *home = environment_get("HOME");
     return home && home[0] == '/' && join(path, home, "/.cache/lanewise");
 }
 

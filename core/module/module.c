@@ -170,12 +170,16 @@ static lw_status load_or_compile(order *own) {
     return LW_OK;
 }
 
-static void trace_build(module *loaded, bool has_compiled, int64_t start) {
-    static _Atomic uint64_t modules;
-    loaded->number = ++modules;
-    trace_write(&(trace_event){"build", has_compiled ? "compile" : "load", loaded->number,
+// Gives the program its number.
+static uint64_t trace_build(bool has_compiled, int64_t start) {
+    static _Atomic uint64_t programs;
+    if (!is_tracing()) return 0;
+
+    uint64_t number = ++programs;
+    trace_write(&(trace_event){"build", has_compiled ? "compile" : "load", number,
                                .side = TRACE_HOST, .track = gettid(), .start = start,
                                .duration = trace_now() - start});
+    return number;
 }
 
 static lw_status order_fill(void *wanted) {
@@ -184,7 +188,7 @@ static lw_status order_fill(void *wanted) {
     TRY(own->source.text ? load_or_compile(own)
                          : load(own->device, &own->built.code, &own->loaded));
 
-    if (is_tracing()) trace_build(own->loaded, own->has_compiled, start);
+    own->loaded->number = trace_build(own->has_compiled, start);
     return LW_OK;
 }
 
@@ -224,6 +228,55 @@ lw_status module_load(connection *device, const lw_driver_bytes *code, module **
     wanted->device = device;
     wanted->built.code = (lw_driver_bytes){memcpy(copy, code->data, code->size), code->size};
     return order_run(wanted, NULL, out);
+}
+
+lw_status build_ahead(connection *device, const lw_driver_source *source, lw_driver_bytes *code,
+                      uint64_t *number) {
+    int64_t start = trace_now();
+    build built = {0};
+    lw_status status = compile(device, source, &built);
+    free(built.log);
+    *code = built.code;
+    TRY(status);
+
+    digest key;
+    if (build_key(device, source, &key)) disk_cache_store(key, code);
+    *number = trace_build(true, start);
+    return LW_OK;
+}
+
+static lw_status load_order(void *wanted) {
+    order *own = wanted;
+    return load(own->device, &own->built.code, &own->loaded);
+}
+
+lw_status module_load_built(connection *device, const lw_driver_bytes *code, uint64_t number,
+                            module **out) {
+    order wanted = {device, .built.code = *code};
+    TRY(errand_run(load_order, NULL, &wanted));
+
+    wanted.loaded->number = number;
+    *out = wanted.loaded;
+    return LW_OK;
+}
+
+static lw_status load_order_if_cached(void *wanted) {
+    order *own = wanted;
+    int64_t start = trace_now();
+    digest key;
+    if (build_key(own->device, &own->source, &key) &&
+        load_cached(own->device, key, &own->built.code, &own->loaded))
+        own->loaded->number = trace_build(false, start);
+    return LW_OK;
+}
+
+bool module_load_cached(connection *device, const char *source, module **out) {
+    order wanted = {device, {sizeof wanted.source, source}};
+    (void)errand_run(load_order_if_cached, NULL, &wanted);
+    free(wanted.built.code.data);
+
+    *out = wanted.loaded;
+    return *out != NULL;
 }
 
 // Builds that several threads take in turn, until one has failed.
@@ -319,7 +372,7 @@ void module_destroy(module *unused) {
     }
 
     unused->device->driver->module_unload(unused->handle);
-    if (unused->release_data) unused->release_data(unused->data);
+    if (unused->tiers) unused->destroy_tiers(unused->tiers);
     free(unused);
 }
 

@@ -23,9 +23,9 @@ typedef struct module {
     _Atomic(kernel *) kernels; // Those asked for so far.
     uint64_t number;           // Its name in the trace, or zero.
 
-    // What the function of module_of_function works on, if that is to go with the module.
-    void *data;
-    void (*release_data)(void *data);
+    // For a module that stands in for a compiled one: see core/program/tiers.h.
+    struct tiers *tiers;
+    void (*destroy_tiers)(struct tiers *unused);
 
     // For the cache of module_cache.h.
     bool is_cached;
@@ -64,6 +64,15 @@ lw_status module_build(connection *device, const lw_driver_source *source, build
                        module **out);
 
 lw_status module_load(connection *device, const lw_driver_bytes *code, module **out);
+
+// Compiles for the disk cache and for module_load_built. `number` is the program's in the trace.
+lw_status build_ahead(connection *device, const lw_driver_source *source, lw_driver_bytes *code,
+                      uint64_t *number);
+
+// These two are brief, and cannot be interrupted. The second is false if the disk cache lacks it.
+lw_status module_load_built(connection *device, const lw_driver_bytes *code, uint64_t number,
+                            module **out);
+bool module_load_cached(connection *device, const char *source, module **out);
 
 // A module whose one kernel is the vendor's handle `native`, and is called `name`.
 lw_status module_wrap(connection *device, void *native, const char *name, module **out);

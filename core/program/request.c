@@ -1,6 +1,8 @@
 #include "core/program/request.h"
 
+#include "core/base/error.h"
 #include "core/base/interrupt.h"
+#include "core/program/tiers.h"
 #include "core/stream/span.h"
 
 // Rough, as they only decide whether a wait polls.
@@ -18,9 +20,9 @@ uint64_t request_weight(const connection *device, const lw_driver_launch *reques
     return work < LONG_BACKLOG ? (uint64_t)work : LONG_BACKLOG;
 }
 
-lw_status request_send(queue *target, launch_step *step) {
-    const kernel *launched = step->launched;
-    TRACE_SPAN(target, "kernel", step->operations ? step->operations : launched->name,
+static lw_status send_to(const kernel *launched, const char *kind, queue *target,
+                         launch_step *step) {
+    TRACE_SPAN(target, kind, step->operations ? step->operations : launched->name,
                launched->owner->number, step->bytes);
 
     lw_driver_launch *request = &step->request;
@@ -33,4 +35,25 @@ lw_status request_send(queue *target, launch_step *step) {
 
     if (request->is_interrupted) connection_add_backlog(device, request_weight(device, request));
     return connection_result(device, status, &error);
+}
+
+static lw_status send_to_a_tier(tiers *own, queue *target, launch_step *step) {
+    const uint32_t *groups = step->request.groups;
+    int64_t start = 0;
+    if (!own->compiled)
+        TRY(tiers_begin_launch(own, (uint64_t)groups[0] * groups[1] * groups[2], &start));
+
+    const kernel *compiled = own->compiled;
+    if (compiled) return send_to(compiled, "kernel", target, step);
+
+    TRY(send_to(step->launched, "interpreted", target, step));
+    connection_count(target->device, COUNTER_INTERPRETED_LAUNCHES, 1);
+    tiers_end_launch(own, start);
+    return LW_OK;
+}
+
+lw_status request_send(queue *target, launch_step *step) {
+    tiers *own = step->launched->owner->tiers;
+    return own ? send_to_a_tier(own, target, step)
+               : send_to(step->launched, "kernel", target, step);
 }

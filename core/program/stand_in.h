@@ -14,8 +14,8 @@ typedef struct stand_in {
     void *data;
     void (*release)(void *data); // May be NULL. Called on any thread, once nothing uses `data`.
 
-    // Adds the whole program, whose kernel must give the same results as `run`: one launch may use
-    // both. It is called on any thread, also while `run` is. NULL keeps the stand-in for good.
+    // Adds the whole program, whose kernel takes over between two launches. It is called by threads
+    // that launch, maybe twice, also while `run` is. NULL keeps the stand-in for good.
     void (*write_source)(const void *data, text *source);
 } stand_in;
 

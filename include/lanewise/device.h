@@ -51,8 +51,9 @@ LW_API lw_status lw_device_property(const lw_device *device, const char *name, i
 // A count that the device keeps while it is open, by name:
 //   "launches"             kernels launched
 //   "replays"              chains of those that were queued by one call, as a CUDA graph
+//   "interpreted_launches" launches that the host ran without compiled code
 //   "library_products"     batches of matrix products given to the backend's library
-//   "compiles"             programs built from source
+//   "compiles"             programs built from source, in the background too
 //   "memory_cache_hits"    kernels that were loaded already
 //   "disk_cache_hits"      programs loaded from the disk cache
 //   "allocated_bytes"      the sizes of all buffers ever made, temporary ones too

@@ -86,6 +86,10 @@ typedef struct lw_driver_source {
     // NULL, or says whether nobody waits any more: the slot may then fail with
     // LW_ERROR_INTERRUPTED.
     lw_driver_check *is_interrupted;
+
+    // NULL, or a copy of `environ` to be read in its place, as the application runs on meanwhile.
+    // Only a backend with function_wrap gets one.
+    const char *const *environment;
 } lw_driver_source;
 
 // What one kernel can take. The core zeroes this and sets `size`.
@@ -340,14 +344,12 @@ typedef struct lw_driver {
     // Work that is still queued runs to its end.
     void (*graph_destroy)(lw_driver_graph *graph);
 
-    // With these two, on a device that is the host, the core interprets new kernels and compiles
-    // only those that take long. The first makes a module of one kernel that calls `run`.
+    // Makes a module of one kernel that calls `run`, for a device that is the host and has run a
+    // launch when its slot returns. The core then interprets new kernels, and compiles only those
+    // that take long.
     lw_status (*function_wrap)(lw_driver_device *device, lw_driver_function *run, const void *data,
                                lw_driver_module **module, lw_driver_kernel **kernel,
                                lw_driver_limits *limits, lw_driver_error *error);
-    // For such a function: has a compiled kernel run the groups that it was called for.
-    void (*kernel_call)(lw_driver_kernel *kernel, void *const *arguments, uint64_t first,
-                        uint64_t end);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

@@ -38,16 +38,20 @@ static void launch_groups(rig_kernel built, uint32_t groups) {
     driver.memory_free(rig_device, out);
 }
 
-ISOLATED_TEST(a_missing_compiler_is_a_reason) {
-    int32_t count = 0;
-    rig_load("host");
+ISOLATED_TEST(a_missing_compiler_only_fails_compiles) {
+    lw_driver_bytes binary = {0};
+    lw_driver_bytes log = {0};
 
     unsetenv("LANEWISE_CC");
     setenv("PATH", "/nonexistent::", 1);
-    assert_slot_fails(LW_ERROR_UNAVAILABLE, "no C compiler", device_count, false, &count);
+    rig_open("host");
+    assert_slot_fails(LW_ERROR_UNAVAILABLE, "install gcc or clang", compile, rig_device,
+                      PORTABLE(""), &binary, &log);
 
     setenv("LANEWISE_CC", "absent-cc", 1);
-    assert_slot_fails(LW_ERROR_UNAVAILABLE, "\"absent-cc\"", device_count, false, &count);
+    rig_open("host");
+    assert_slot_fails(LW_ERROR_UNAVAILABLE, "\"absent-cc\"", compile, rig_device, PORTABLE(""),
+                      &binary, &log);
 }
 
 ISOLATED_TEST(a_compiler_found_by_a_relative_path_outlasts_a_change_of_folder) {

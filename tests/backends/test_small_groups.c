@@ -18,7 +18,8 @@ static lw_status find_limited(lw_driver_module *module, const char *name, lw_dri
 }
 
 static int register_limited(__attribute__((unused)) void **state) {
-    setenv("LANEWISE_CAPABILITIES", "gpu=1,max_group_size=384,local_memory_bytes=32768", 1);
+    setenv("LANEWISE_CAPABILITIES",
+           "gpu=1,groups_keep_running=0,max_group_size=384,local_memory_bytes=32768", 1);
     setenv("LANEWISE_BACKEND", "limited", 1);
     rig_load("opencl");
 

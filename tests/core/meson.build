@@ -32,6 +32,7 @@ foreach path : [
   'program/test_launch',
   'program/test_batch',
   'program/test_stand_in',
+  'program/test_tiers',
 ]
   plain_tests += executable(fs.name(path), path + '.c', dependencies: core_harness)
 endforeach

@@ -272,7 +272,7 @@ def test_without_float64_the_defaults_are_single(run_python):
     assert run_python(source, LANEWISE_CAPABILITIES="float64=0") == "[0.1]\n"
 
 
-def test_the_memory_of_the_host_is_exchanged_without_its_backend(beside_host, run_python):
+def test_the_memory_of_the_host_is_exchanged_without_its_backend(beside_host, run_python, tmp_path):
     source = """
         import numpy as np, pickle
 
@@ -293,7 +293,9 @@ def test_the_memory_of_the_host_is_exchanged_without_its_backend(beside_host, ru
         np.from_dlpack(shared, device="cpu", copy=True)[1] = 8
         print(shared)
         """
-    printed = run_python(source, LANEWISE_BACKEND=beside_host.name, LANEWISE_CC="/absent/cc")
+    (tmp_path / "lanewise-host.so").touch()
+    plugins = f"{tmp_path}:{os.environ.get('LANEWISE_PLUGIN_PATH', '')}"
+    printed = run_python(source, LANEWISE_BACKEND=beside_host.name, LANEWISE_PLUGIN_PATH=plugins)
     assert printed == "[0 1] [0 1] [0, 1]\n[0, 1] [0, 1]\n[7, 1]\n"
 
 

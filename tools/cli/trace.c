@@ -154,7 +154,7 @@ static void print_table(table *work, const table *builds, uint64_t most_rows) {
     row all = total_of(work), built = total_of(builds);
     if (work->count > 0) qsort(work->rows, work->count, sizeof(row), slowest_first);
 
-    printf("%10s %9s %9s %9s %9s %9s  %-7s  %s\n", "ms", "%", "calls", "us each", "GB/s",
+    printf("%10s %9s %9s %9s %9s %9s  %-11s  %s\n", "ms", "%", "calls", "us each", "GB/s",
            "build ms", "kind", "operations");
     for (size_t i = 0; i < work->count && i < most_rows; i++) {
         const row *each = &work->rows[i];
@@ -164,7 +164,7 @@ static void print_table(table *work, const table *builds, uint64_t most_rows) {
         print_if_known(each->microseconds, (double)each->calls);
         print_if_known(each->bytes, each->microseconds * 1e3);
         print_if_known(build_microseconds(builds, each->program), 1e3);
-        printf("  %-7s  %s\n", each->kind, each->name);
+        printf("  %-11s  %s\n", each->kind, each->name);
     }
 
     if (work->count > most_rows) printf("and %" PRIu64 " more\n", work->count - most_rows);

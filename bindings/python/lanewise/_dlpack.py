@@ -30,7 +30,7 @@ def is_in_host_memory(owner: Any) -> bool:
 
 
 def has_host_backend() -> bool:
-    """Without it, which is so where there is no C compiler, NumPy stands in for the exchange."""
+    """Without it, as in a build that leaves it out, NumPy stands in for the exchange."""
     return _core._device_count(_BACKENDS[_DLPACK_CPU]) > 0
 
 

@@ -31,7 +31,7 @@ FILE_TEST(a_run_leaves_its_kernels_copies_and_builds) {
     assert_contains(contents, "}\n]\n");
     free(contents);
 
-    assert_contains(lanewise("trace", "run.json").output, "kernel   sort_");
+    assert_contains(lanewise("trace", "run.json").output, "kernel       sort_");
 }
 
 FILE_TEST(each_process_can_have_a_file_of_its_own) {
@@ -59,9 +59,9 @@ FILE_TEST(the_table_sums_equal_work_and_puts_the_slowest_first) {
 
     assert_prints(
         lanewise("trace", "--rows", "2", "run.json"),
-        "        ms         %     calls   us each      GB/s  build ms  kind     operations\n"
-        "     1.000      50.0         2     500.0       6.0      90.0  kernel   add \"x\"\n"
-        "     0.900      45.0         1     900.0         -         -  kernel   sum\n"
+        "        ms         %     calls   us each      GB/s  build ms  kind         operations\n"
+        "     1.000      50.0         2     500.0       6.0      90.0  kernel       add \"x\"\n"
+        "     0.900      45.0         1     900.0         -         -  kernel       sum\n"
         "and 1 more\n\n"
         "On devices: 2.000 ms, calls: 4. Building: 90.0 ms, programs: 1.\n");
 }
