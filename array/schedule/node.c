@@ -27,7 +27,7 @@ node *node_create(const operation *is, int64_t bytes, size_t tail_size) {
     if (!n) return NULL;
 
     // A memset of a known size becomes a string instruction, which is slow to start.
-    explicit_bzero(&n->call, offsetof(node, faults) - offsetof(node, call));
+    explicit_bzero((char *)n + offsetof(node, call), offsetof(node, faults) - offsetof(node, call));
     n->faults.count = 0;
     n->is = *is;
     n->bytes = bytes;
