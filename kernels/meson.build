@@ -140,13 +140,35 @@ sort_files = embed.process(
   'sort/device/scatter.kernel',
   'sort/device/scatter_serial.kernel',
 )
+sort_loops = []
+foreach level, flags : vector_levels
+  sort_loops += static_library(
+    'key_loops_' + level,
+    'sort/host/key_loops.c',
+    c_args: flags + ['-DKEY_LOOPS=key_loops_' + level],
+    override_options: 'optimization=3',
+    include_directories: private_includes,
+    pic: true,
+  )
+endforeach
+sort_loops += static_library(
+  'sort_moves',
+  'sort/host/moves.c',
+  override_options: 'optimization=3',
+  include_directories: private_includes,
+  pic: true,
+)
 sort = static_library(
   'sort',
   sort_files,
+  'sort/host/launches.c',
+  'sort/host/serial.c',
+  'sort/host/steps.c',
   'sort/plan.c',
   'sort/program.c',
   'sort/radix.c',
   'sort/tuning.c',
+  link_whole: sort_loops,
   include_directories: private_includes,
   pic: true,
 )

@@ -40,6 +40,12 @@ static inline bool takes_one_launch(const radix_variant *is) {
     return is->method == COMPARED_ROWS || is->method == RANKED_ROWS;
 }
 
+// Of a float type; 0 for any other.
+uint64_t infinity_bits(lw_dtype dtype);
+
+// Inverting these bits of a key's order makes the task an ascending sort of unsigned numbers.
+uint64_t bits_to_flip(const radix_task *task);
+
 lw_status radix_plan_for(const lw_capabilities *device, const radix_task *task, radix_plan *out);
 
 #endif

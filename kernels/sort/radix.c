@@ -6,9 +6,10 @@
 #include "core/device/stream.h"
 #include "core/memory/buffer.h"
 #include "core/program/launch.h"
-#include "core/types/dtype.h"
+#include "core/program/stand_in.h"
 #include "kernels/gpu/sizes.h"
 #include "kernels/sort/device/arguments.h"
+#include "kernels/sort/host/launches.h"
 #include "kernels/sort/program.h"
 
 typedef enum sort_kernel {
@@ -28,12 +29,6 @@ typedef struct sorter {
     radix_elements elements[SORT_BUFFERS];
     sort_arguments arguments;
 } sorter;
-
-static uint64_t bits_to_flip(const radix_task *task) {
-    const dtype_info *key = dtype_of(task->key_dtype);
-    uint64_t sign = key->kind == LW_KIND_SIGNED ? (uint64_t)1 << (8 * key->size - 1) : 0;
-    return task->is_descending ? ~sign : sign;
-}
 
 static void release_kernels(sorter *s) {
     for (sort_kernel each = 0; each < SORT_KERNELS; each++) {
@@ -170,6 +165,8 @@ static lw_status sort_long_rows(sorter *s) {
 }
 
 lw_status radix_sort(lw_device *device, const radix_task *task) {
+    if (takes_stand_ins(device)) return sort_on_host(device, task);
+
     __attribute__((cleanup(release_kernels))) sorter s = {
         .device = device,
         .task = task,

@@ -1,8 +1,6 @@
 // What sorts refuse, and what they do with no elements.
 #include "tests/support/arrays.h"
 
-#include <stdlib.h>
-
 ARRAY_TEST(empty_arrays_keep_their_shape) {
     lw_array *x = keep(lw_empty(device, LW_FLOAT32, SHAPE(3, 0)));
     lw_array *structs = keep(lw_empty(device, affine_dtype(), SHAPE(3, 0)));
@@ -53,13 +51,6 @@ ARRAY_TEST(values_must_broadcast_to_the_keys) {
 ARRAY_TEST(a_null_array_keeps_the_earlier_error) {
     assert_error(!lw_sort(lw_index(INT32S(1), 5, 0), 0, NULL), LW_ERROR_INDEX, "lw_index");
     assert_error(lw_sort_by_key(INT32S(1), 0, NULL, NULL, NULL, NULL), LW_ERROR_INDEX, "lw_index");
-}
-
-ARRAY_TEST(a_tuning_beyond_its_limits_is_refused) {
-    setenv("LANEWISE_SORT_TUNING", "keys=0", 1);
-    lw_array *sorted = lw_sort(INT32S(1, 2), 0, NULL);
-    unsetenv("LANEWISE_SORT_TUNING");
-    assert_error(!sorted, LW_ERROR_ARGUMENT, "keys must be from 1");
 }
 
 int main(void) {

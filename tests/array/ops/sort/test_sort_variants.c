@@ -1,6 +1,8 @@
 // The sort's programs compile for a GPU, within its local memory. Nothing runs.
 #include "tests/support/arrays.h"
 
+#include <stdlib.h>
+
 static void assert_compiles(lw_dtype key, lw_dtype value, int64_t length) {
     lw_array *keys = keep(lw_empty(device, key, SHAPE(length)));
     int64_t launches = counter("launches");
@@ -26,6 +28,13 @@ ARRAY_TEST(long_rows_compile) {
     keep(lw_sort(keep(lw_empty(device, LW_UINT32, SHAPE(100000))), 0, NULL));
     assert_compiles(LW_FLOAT64, LW_INFER, 100000);
     assert_compiles(LW_INT8, LW_INT64, 100000);
+}
+
+ARRAY_TEST(a_tuning_beyond_its_limits_is_refused) {
+    setenv("LANEWISE_SORT_TUNING", "keys=0", 1);
+    lw_array *sorted = lw_sort(INT32S(1, 2), 0, NULL);
+    unsetenv("LANEWISE_SORT_TUNING");
+    assert_error(!sorted, LW_ERROR_ARGUMENT, "keys must be from 1");
 }
 
 int main(void) {

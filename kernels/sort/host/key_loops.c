@@ -1,0 +1,24 @@
+// Takes KEY_LOOPS: the name of the list for the vector level that this is compiled for.
+#include "kernels/sort/host/key_loops.h"
+
+#define NAME(function) function##_8
+#define KEY uint8_t
+#define WORD uint32_t
+#include "kernels/sort/host/key_width.h" // NOLINT(readability-duplicate-include)
+
+#define NAME(function) function##_16
+#define KEY uint16_t
+#define WORD uint32_t
+#include "kernels/sort/host/key_width.h" // NOLINT(readability-duplicate-include)
+
+#define NAME(function) function##_32
+#define KEY uint32_t
+#define WORD uint32_t
+#include "kernels/sort/host/key_width.h" // NOLINT(readability-duplicate-include)
+
+#define NAME(function) function##_64
+#define KEY uint64_t
+#define WORD uint64_t
+#include "kernels/sort/host/key_width.h" // NOLINT(readability-duplicate-include)
+
+const key_loops *const KEY_LOOPS[] = {&loops_8, &loops_16, &loops_32, &loops_64};

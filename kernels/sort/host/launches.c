@@ -1,0 +1,113 @@
+#include "kernels/sort/host/launches.h"
+
+#include "core/base/error.h"
+#include "core/device/device.h"
+#include "core/device/stream.h"
+#include "core/program/launch.h"
+#include "core/program/stand_in.h"
+#include "core/types/dtype.h"
+#include "kernels/cpu/loops/level.h"
+#include "kernels/gpu/sizes.h"
+#include "kernels/sort/host/serial.h"
+#include "kernels/sort/host/steps.h"
+#include "kernels/sort/plan.h"
+
+enum {
+    LEAST_SHARE = 1 << 13, // The elements that are worth waking a thread for.
+    BUCKET_LENGTH = 1 << 13,
+    BLOCKS_PER_UNIT = 4,
+};
+
+typedef struct sorter {
+    lw_device *device;
+    kernel *kernel;
+    sort_job job;
+    radix_elements elements[SORT_BUFFER_COUNT];
+    lw_buffer *scratch[SORT_BUFFER_COUNT];
+} sorter;
+
+static void release_sorter(sorter *s) {
+    kernel_release(s->kernel);
+    for (int i = 0; i < SORT_BUFFER_COUNT; i++) lw_buffer_release(s->scratch[i]);
+}
+
+static sort_format format_of(const radix_task *task) {
+    static const key_loops *const *const lists[] = AT_EACH_LEVEL(key_loops);
+    const dtype_info *key = dtype_of(task->key_dtype);
+    bool has_indices = task->sorted_values.buffer && !task->values.buffer;
+
+    return (sort_format){
+        .loops = lists[usable_vector_level()][__builtin_ctz((unsigned)key->size)],
+        .by = {.infinity = infinity_bits(task->key_dtype),
+               .flip = bits_to_flip(task),
+               .mask = UINT64_MAX >> (64 - task->bit_count) << task->first_bit},
+        .key_bytes = key->size,
+        .value_bytes = has_indices ? (int32_t)sizeof(int64_t) : task->value_bytes,
+        .fraction_bits = key->fraction_bits,
+    };
+}
+
+static lw_status find_kernel(sorter *s) {
+    static const char key[] = "host sort";
+    const kernel_request request = {key, sizeof key, "sort"};
+
+    TRY(kernel_get_loaded(s->device, &request, &s->kernel));
+    if (s->kernel) return LW_OK;
+    return kernel_add_stand_in(s->device, &request, &(stand_in){run_sort_step}, &s->kernel);
+}
+
+// The given keys stand in for the buffers that the sort does not use.
+static lw_status run(sorter *s, sort_step step) {
+    launch_argument arguments[SORT_BUFFER_COUNT + 1];
+    for (int i = 0; i < SORT_BUFFER_COUNT; i++) {
+        bool is_used = s->elements[i].buffer;
+        radix_elements elements = s->elements[is_used ? i : GIVEN_KEYS];
+        s->job.used_buffers |= (uint32_t)is_used << i;
+        arguments[i] = (launch_argument){.buffer = elements.buffer,
+                                         .written = is_used && i >= SORTED_KEYS,
+                                         .offset = (uint64_t)elements.offset};
+    }
+    arguments[SORT_BUFFER_COUNT] = (launch_argument){&s->job, sizeof s->job};
+
+    s->job.step = step;
+    int64_t groups = divide_up(s->job.rows, s->job.rows_per_group) * groups_per_row(&s->job);
+    launch_shape shape = {{(uint64_t)groups, 1, 1}, {1, 1, 1}, .is_disposable = true};
+    return launch(stream_of(s->device), s->kernel, &shape, SORT_BUFFER_COUNT + 1, arguments);
+}
+
+// Unless the task has that buffer.
+static lw_status create_scratch(sorter *s, sort_buffer which, int64_t row_bytes) {
+    if (s->elements[which].buffer || row_bytes == 0) return LW_OK;
+
+    s->scratch[which] = lw_buffer_create(s->device, (uint64_t)(s->job.rows * row_bytes));
+    s->elements[which].buffer = s->scratch[which];
+    return s->scratch[which] ? LW_OK : fail_earlier();
+}
+
+static lw_status sort_long_rows(sorter *s) {
+    sort_job *job = &s->job;
+    int64_t units = (int64_t)device_capabilities(s->device)->compute_units;
+    job->rows_per_group = 1;
+    job->blocks = least(divide_up(units * BLOCKS_PER_UNIT, job->rows), job->length / LEAST_SHARE);
+    job->buckets = least(divide_up(job->length, BUCKET_LENGTH), MOST_BUCKETS);
+
+    TRY(create_scratch(s, SORTED_KEYS, job->length * job->format.key_bytes));
+    TRY(create_scratch(s, SPARE_KEYS, job->length * job->format.key_bytes));
+    TRY(create_scratch(s, SPARE_VALUES, job->length * job->format.value_bytes));
+    TRY(create_scratch(s, BUCKET_MAPS, sizeof(bucket_map)));
+    TRY(create_scratch(s, BUCKET_PLACES, job->blocks * job->buckets * (int64_t)sizeof(int64_t)));
+
+    for (sort_step step = STEP_SAMPLE; step <= STEP_SORT_BUCKETS; step++) TRY(run(s, step));
+    return LW_OK;
+}
+
+lw_status sort_on_host(lw_device *device, const radix_task *task) {
+    __attribute__((cleanup(release_sorter))) sorter s = {
+        .device = device,
+        .job = {format_of(task), .rows = task->rows, .length = task->length,
+                .rows_per_group = divide_up(LEAST_SHARE, task->length)},
+        .elements = {task->keys, task->values, task->sorted_keys, task->sorted_values},
+    };
+    TRY(find_kernel(&s));
+    return task->length <= MOST_CACHED ? run(&s, STEP_SORT_ROWS) : sort_long_rows(&s);
+}
