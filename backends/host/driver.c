@@ -37,6 +37,7 @@ static lw_status describe(const lw_driver_device *device, lw_capabilities *capab
         .local_memory_bytes = LOCAL_MEMORY_BYTES,
         .max_argument_bytes = MAX_ARGUMENT_BYTES,
         .serial_group_size = 1024,
+        .serial_group_bytes = LOCAL_MEMORY_BYTES + (192 << 10), // Of the stack: see workers.h.
         .constant_bytes = 64 << 10,
         .atomics64 = 1,
         .max_product_extent = INT32_MAX,

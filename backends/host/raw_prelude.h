@@ -14,6 +14,10 @@ typedef struct lw_place {
     uint32_t group[3];
     uint32_t thread[3];
     char *dynamic_block;
+
+    // For a kernel that is resumed.
+    char *declared_block, *frame;
+    uint32_t *stop;
 } lw_place;
 
 LW_FUNCTION void lw_enter_group(lw_place *at, uint64_t group) {
@@ -53,6 +57,72 @@ LW_FUNCTION void lw_enter_group(lw_place *at, uint64_t group) {
 #define LW_GROUP_SIZE(axis) lw_here.shape.group_size[axis]
 #define LW_GROUP_COUNT(axis) lw_here.shape.groups[axis]
 #define LW_FULL_BARRIER() ((void)0)
+
+// A kernel with barriers runs in rounds. Each resumes every thread that has not ended, which runs
+// to its next barrier and leaves the number of that stop, or 0 at its end. A thread goes on from
+// its own stop, so threads that disagree about a barrier are safe.
+enum { LW_MIXED_STOPS = -1 };
+
+// The stop of all threads, if they have the same.
+LW_FUNCTION int32_t lw_common_stop(const uint32_t *stops, uint64_t count) {
+    uint32_t differences = 0;
+    for (uint64_t i = 0; i < count; i++) differences |= stops[i] ^ stops[0];
+    return differences ? LW_MIXED_STOPS : (int32_t)stops[0];
+}
+
+// A round from a common stop gets code of its own, which is a plain loop over the statements up to
+// the next barrier. Beyond 15 stops, that would take too long to compile.
+#define LW_ROUND_FROM(known, count, round, ...)                                                    \
+    if (known <= count && from == known)                                                           \
+        round(at, known, __VA_ARGS__);                                                             \
+    else
+#define LW_FOUR_ROUNDS(first, ...)                                                                 \
+    LW_ROUND_FROM(first, __VA_ARGS__)                                                              \
+    LW_ROUND_FROM(first + 1, __VA_ARGS__)                                                          \
+    LW_ROUND_FROM(first + 2, __VA_ARGS__) LW_ROUND_FROM(first + 3, __VA_ARGS__)
+#define LW_ROUND(count, round, ...)                                                                \
+    LW_FOUR_ROUNDS(0, count, round, __VA_ARGS__)                                                   \
+    LW_FOUR_ROUNDS(4, count, round, __VA_ARGS__)                                                   \
+    LW_FOUR_ROUNDS(8, count, round, __VA_ARGS__)                                                   \
+    LW_FOUR_ROUNDS(12, count, round, __VA_ARGS__) round(at, LW_MIXED_STOPS, __VA_ARGS__)
+
+#define LW_RESUMED_KERNEL(name, PARAMETERS, stop_count, most_threads, frame_bytes, declared_bytes) \
+    LW_FUNCTION void name##_thread(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA));          \
+    LW_FUNCTION void name##_round(lw_place at, int32_t from, uint32_t *stops,                      \
+                                  PARAMETERS(LW_PARAMETER, LW_COMMA)) {                            \
+        uint32_t stop;                                                                             \
+        at.stop = &stop;                                                                           \
+        LW_EACH_THREAD(at, 2)                                                                      \
+        LW_EACH_THREAD(at, 1)                                                                      \
+        LW_EACH_THREAD(at, 0) {                                                                    \
+            stop = from == LW_MIXED_STOPS ? *stops : from;                                         \
+            if (stop || from == 0) name##_thread(at, PARAMETERS(LW_NAME, LW_COMMA));               \
+            *stops++ = stop;                                                                       \
+            at.frame += frame_bytes;                                                               \
+        }                                                                                          \
+    }                                                                                              \
+    void name(void *const *arguments, uint64_t first, uint64_t end) {                              \
+        PARAMETERS(LW_FETCH, LW_NOTHING)                                                           \
+        _Alignas(64) char declared[declared_bytes + 1], frames[most_threads * frame_bytes + 1];    \
+        uint32_t stops[most_threads];                                                              \
+        lw_place at = {*(const lw_shape *)arguments[-1], .declared_block = declared,               \
+                       .frame = frames};                                                           \
+        at.dynamic_block = __builtin_alloca_with_align(at.shape.local_bytes + 1, 128);             \
+        uint64_t threads =                                                                         \
+            at.shape.group_size[0] * at.shape.group_size[1] * at.shape.group_size[2];              \
+        for (uint64_t group = first; group < end; group++) {                                       \
+            lw_enter_group(&at, group);                                                            \
+            int32_t from = 0;                                                                      \
+            do {                                                                                   \
+                LW_ROUND(stop_count, name##_round, stops, PARAMETERS(LW_NAME, LW_COMMA));          \
+            } while ((from = lw_common_stop(stops, threads)));                                     \
+        }                                                                                          \
+    }                                                                                              \
+    LW_FUNCTION void name##_thread(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA))
+
+#define LW_STOP (*lw_here.stop)
+#define LW_DECLARED_ADDRESS(offset) (lw_here.declared_block + (offset))
+#define LW_FRAME_ADDRESS(offset) (lw_here.frame + (offset))
 
 #endif
 

@@ -32,6 +32,7 @@ static lw_status read_overrides(lw_capabilities *capabilities, test_switches *sw
         {"max_group_size", &capabilities->max_group_size},
         {"max_groups", &capabilities->max_groups[0]},
         {"local_memory_bytes", &capabilities->local_memory_bytes},
+        {"serial_group_bytes", &capabilities->serial_group_bytes},
         {"max_argument_bytes", &capabilities->max_argument_bytes},
         {"max_product_extent", &capabilities->max_product_extent},
         {"allocation_offset", &switches->allocation_offset},

@@ -46,7 +46,7 @@ int main(void) {
                           LW_OPTIONS(lw_program_options, .template_count = 1, .templates = &tile));
     LW_AUTO(lw_kernel) *blur = lw_program_kernel(program, "blur", NULL);
 
-    // The loops work for a group of any size, so the host can run them with one thread.
+    // The loops work for a group of any size, so a device with small groups takes one thread.
     int64_t largest = 0;
     if (lw_kernel_property(blur, "max_group_size", &largest) != LW_OK) return fail();
     int64_t side = largest / TILE >= TILE ? TILE : 1;

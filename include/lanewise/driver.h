@@ -66,6 +66,10 @@ typedef struct lw_capabilities {
     uint64_t numbered_streams; // A stream's native handle is the number that DLPack passes for it.
 
     uint64_t memory_barriers; // The prelude has lw_memory_barrier.
+
+    // The prelude has LW_RESUMED_KERNEL, with which threads that run in turn have barriers. This is
+    // its room for a group's variables and declared local memory.
+    uint64_t serial_group_bytes;
 } lw_capabilities;
 
 // Bytes that a backend made with malloc and the core frees.

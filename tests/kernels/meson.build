@@ -50,3 +50,4 @@ foreach path : [
     dependencies: raw_harness,
   )
 endforeach
+device_tests += executable('test_barriers', 'source/test_barriers.c', dependencies: raw_harness)

@@ -8,6 +8,15 @@ executable(
   dependencies: [lanewise, libm],
 )
 
+# Raw kernels on the host beside PoCL.
+executable(
+  'barriers',
+  'barriers.c',
+  embed.process('barriers.kernel'),
+  include_directories: private_includes,
+  dependencies: [lanewise, libm],
+)
+
 # Programs that time Lanewise beside another library. They need a GPU to run, and find the library
 # both from here and from a bundle's bin.
 

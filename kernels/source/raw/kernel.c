@@ -31,11 +31,12 @@ static lw_status refuse_name(const raw_source *source, const char *name) {
                 text_string(&others));
 }
 
-// OpenCL on a CPU keeps the variables of a whole group on one thread's stack, of 8 MiB by default.
+// A CPU keeps the variables of a whole group on one thread's stack. OpenCL's has 8 MiB by default.
 static uint64_t stack_group_limit(const lw_device *device, const raw_entry *entry) {
     enum { MAX_GROUP_STACK_BYTES = 4 << 20 };
     const lw_capabilities *capabilities = device_capabilities(device);
-    if (capabilities->gpu || capabilities->serial_group_size > 0) return 0;
+    if (capabilities->serial_group_size > 0) return (uint64_t)entry->frame_count;
+    if (capabilities->gpu) return 0;
 
     return MAX_GROUP_STACK_BYTES / (uint64_t)(entry->private_bytes + 1);
 }
@@ -65,7 +66,7 @@ static lw_status find_portable(lw_kernel *out, const char *signature) {
 
     out->signature = entry->signature;
     out->stack_group_limit = stack_group_limit(program->device, entry);
-    out->has_barriers = entry->has_barriers;
+    out->runs_in_turn = !entry->has_barriers || entry->frame_count > 0;
     out->takes_offsets = !device_capabilities(program->device)->addresses;
     out->takes_constants = !device_has_globals(program->device);
 
@@ -81,6 +82,7 @@ static lw_status find_native(lw_kernel *out, const char *signature) {
         return FAIL(
             LW_ERROR_ARGUMENT,
             "a native kernel needs its signature, such as \"const float *x, float *y, int32_t n\"");
+    out->runs_in_turn = true;
     TRY(raw_signature_parse(signature, text_string(&program->typedefs), &program->structs,
                             &out->signature));
 
@@ -131,7 +133,7 @@ lw_status lw_kernel_property(const lw_kernel *kernel, const char *name, int64_t 
     if (!name || !value) return FAIL(LW_ERROR_ARGUMENT, "the name or the output is NULL");
 
     const lw_driver_limits *limits = kernel_limits(kernel->loaded);
-    uint64_t largest = group_limit(kernel->loaded, !kernel->has_barriers);
+    uint64_t largest = group_limit(kernel->loaded, kernel->runs_in_turn);
     if (kernel->stack_group_limit && kernel->stack_group_limit < largest)
         largest = kernel->stack_group_limit;
 

@@ -185,7 +185,7 @@ static lw_status bind(const lw_kernel *launched, const lw_grid *grid, int32_t co
 
     TRY(bind_grid(grid, &out->shape));
     TRY(check_stack(launched, &out->shape));
-    out->shape.has_no_barriers = !launched->has_barriers;
+    out->shape.has_no_barriers = launched->runs_in_turn;
     out->shape.is_disposable = false;
     out->shape.has_loops = !launched->program->is_portable || launched->program->source.has_loops;
     if (out->shape.local_bytes > 0 && launched->program->is_portable)

@@ -95,7 +95,8 @@ lw_program *lw_program_create(lw_device *device, const char *name, const char *s
 
     const lw_capabilities *capabilities = device_capabilities(device);
     raw_target target = {device_prelude(device), capabilities->addresses,
-                         device_has_globals(device)};
+                         device_has_globals(device), (int64_t)capabilities->serial_group_size,
+                         (int64_t)capabilities->serial_group_bytes};
     program->is_portable = true;
     TRY_NULL(raw_source_write(name, source, &chosen, &program->structs, &target, &program->source));
     if (program->source.has_float64 && !capabilities->float64)

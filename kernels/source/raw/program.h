@@ -38,9 +38,9 @@ struct lw_kernel {
     lw_program *program;
     struct kernel *loaded;
     uint64_t stack_group_limit; // The most threads whose variables fit one host stack; else 0.
-    bool has_barriers;
-    bool takes_offsets;   // See raw_target.
-    bool takes_constants; // Likewise.
+    bool runs_in_turn;          // It has no barriers, or is resumed after them.
+    bool takes_offsets;         // See raw_target.
+    bool takes_constants;       // Likewise.
     raw_signature signature;
     char name[];
 };

@@ -2,7 +2,7 @@
 // become variables that start from the real ones:
 //
 //     lw_kernel void f(float *x, int n) {
-//     LW_RAW_KERNEL(f_lw, LW_PARAMETERS_0) { LW_GLOBAL float *x = ...; int n = lw_given_1;
+//     LW_KERNEL_0 { LW_GLOBAL float *x = ...; int n = lw_given_1;
 #include "kernels/source/raw/source.h"
 
 #include "core/types/dtype.h"
@@ -15,6 +15,7 @@
 #include "functions.text.h"
 #include "raw.text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +37,11 @@ static bool is_kernel(const definition *defined) {
 
 static int32_t constant_parameter_count(const rewriter *r) {
     return r->target->has_globals ? 0 : r->out->constant_count;
+}
+
+// Whether the function of this name is to stop at barriers, and be resumed.
+static bool waits(const rewriter *r, const token *name) {
+    return r->target->serial_group_bytes > 0 && (traits_of(r->in, r->traits, name) & USES_BARRIER);
 }
 
 static lw_status copy_name(const token *name, char **out) {
@@ -118,8 +124,7 @@ static lw_status rewrite_parameter(const rewriter *r, const raw_signature *signa
 
 static lw_status rewrite_head(const rewriter *r, const definition *kernel, const raw_entry *entry) {
     AUTO_TEXT(head);
-    text_format(&head, "LW_RAW_KERNEL(%s" RAW_SUFFIX ", LW_PARAMETERS_%td) {", entry->name,
-                entry - r->out->entries);
+    text_format(&head, "LW_KERNEL_%td {", entry - r->out->entries);
     for (int32_t i = 0; i < constant_parameter_count(r); i++) {
         text_format(&head, " LW_FILLED char *" CONSTANT_SYMBOL " = ", i);
         add_address(r, entry->signature.count + i, &head);
@@ -163,6 +168,7 @@ static lw_status rewrite_kernel(const rewriter *r, const definition *kernel) {
     if (entry->signature.count == 0)
         return REFUSE(r->tokens, name->line, "a kernel needs at least one parameter");
     entry->has_barriers = traits_of(r->in, r->traits, name) & USES_BARRIER;
+    name->waits = waits(r, name);
 
     token *body = token_skip(name + 1);
     for (token *at = body + 1; at < body + body->span; at = token_skip(at))
@@ -188,6 +194,7 @@ static lw_status rewrite_qualifier(const rewriter *r, token *at) {
 
 // Adds the hidden parameters to a helper's head, or the hidden arguments to a call of it.
 static lw_status rewrite_call(const rewriter *r, token *name) {
+    name->waits = waits(r, name);
     const definition *first = outline_find(r->in, name->text);
     if (!first) return LW_OK;
 
@@ -262,6 +269,31 @@ static void define_parameters(const rewriter *r, int32_t entry, text *out) {
     text_add(out, "\n");
 }
 
+// The frames of a group share a stack with its local memory, and with the thread that is running.
+static int64_t count_frames(const raw_target *target, const definition *kernel) {
+    int64_t room = target->serial_group_bytes - kernel->needs.local_bytes - kernel->private_bytes;
+    int64_t count = room / (kernel->needs.frame_bytes + 1);
+    if (count > target->serial_group_size) return target->serial_group_size;
+    return count > 1 ? count : 1;
+}
+
+static void define_head(const rewriter *r, int32_t i, text *out) {
+    raw_entry *entry = &r->out->entries[i];
+    const definition *kernel = outline_find(r->in, entry->name);
+    bool is_resumed = waits(r, kernel->name);
+    entry->private_bytes = kernel->private_bytes;
+    entry->frame_count = is_resumed ? count_frames(r->target, kernel) : 0;
+
+    define_parameters(r, i, out);
+    text_format(out, "#define LW_KERNEL_%d %s(%s" RAW_SUFFIX ", LW_PARAMETERS_%d", i,
+                is_resumed ? "LW_RESUMED_KERNEL" : "LW_RAW_KERNEL", entry->name, i);
+    if (is_resumed)
+        text_format(out, ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64,
+                    kernel->needs.stop_count, entry->frame_count, kernel->needs.frame_bytes,
+                    kernel->needs.local_bytes);
+    text_add(out, ")\n");
+}
+
 static void define_context(const rewriter *r, text *out) {
     text_add(out, "#define LW_TAKE_CONTEXT lw_place lw_here");
     for (int32_t i = 0; i < constant_parameter_count(r); i++)
@@ -297,8 +329,6 @@ static lw_status write_program(const rewriter *r, text *out) {
     TRY(guard_source(r->in, RAW_SUFFIX, &helpers));
     TRY(text_check(&helpers));
     r->out->has_float64 |= r->in->computes_float64;
-    for (raw_entry *each = r->out->entries; each < r->out->entries + r->out->entry_count; each++)
-        each->private_bytes = outline_find(r->in, each->name)->private_bytes;
 
     if (uses_atomics(r->tokens)) text_add(out, "#define LW_ATOMICS\n");
     if (!r->out->has_float64) text_add(out, "#define LW_NO_FLOAT64\n");
@@ -307,7 +337,7 @@ static lw_status write_program(const rewriter *r, text *out) {
         declare_portable_struct(r->in->structs->dtypes[i], out);
 
     define_context(r, out);
-    for (int32_t i = 0; i < r->out->entry_count; i++) define_parameters(r, i, out);
+    for (int32_t i = 0; i < r->out->entry_count; i++) define_head(r, i, out);
 
     text_add(out, text_string(&helpers));
     snippet_write(r->in, RAW_SUFFIX, out);

@@ -22,12 +22,14 @@ typedef struct raw_target {
     const char *prelude;
     bool has_addresses;
     bool has_globals;
+    int64_t serial_group_size, serial_group_bytes; // As in lw_capabilities.
 } raw_target;
 
 typedef struct raw_entry {
     char *name;
     bool has_barriers;
     int64_t private_bytes; // Of a thread's variables.
+    int64_t frame_count;   // If it is resumed after barriers, the most threads in a group; else 0.
     raw_signature signature;
 } raw_entry;
 

@@ -28,13 +28,13 @@ static bool is_plain_word(const token *at) {
 }
 
 static traits built_in_traits(const token *word) {
-    if (token_is(word, "lw_barrier")) return USES_BARRIER;
+    if (token_is(word, "lw_barrier")) return USES_BARRIER | USES_CONTEXT;
     return is_one_of(word->text, RAW_ID_FUNCTIONS) ? USES_CONTEXT : 0;
 }
 
 traits traits_of(const outline *in, const traits *found, const token *word) {
     const definition *named = outline_find(in, word->text);
-    return named ? found[named - in->definitions] : 0;
+    return named ? found[named - in->definitions] : built_in_traits(word);
 }
 
 static void add_traits(graph *g, int32_t name, traits added) {

@@ -7,7 +7,7 @@
 typedef uint8_t traits;
 enum {
     USES_BARRIER = 1,
-    USES_CONTEXT = 2, // Ids or constant memory, which a helper gets through hidden parameters.
+    USES_CONTEXT = 2, // Ids, barriers or constant memory, for which a helper has hidden parameters.
 };
 
 // The functions that give ids, each after a space.
@@ -17,7 +17,7 @@ enum {
 // The traits of each name that the outline defines, which the caller frees.
 traits *traits_find(const outline *in);
 
-// The traits of whatever the program defines as `word`.
+// The traits of what is built in as `word`, or what the program defines so.
 traits traits_of(const outline *in, const traits *found, const token *word);
 
 #endif

@@ -13,11 +13,19 @@ typedef enum definition_kind {
     DEFINED_OTHER,       // A prototype, a constant, an enumerator or a tag.
 } definition_kind;
 
+// What a function that stops at barriers needs, with its helpers: see guard/waits.c.
+typedef struct group_needs {
+    int64_t stop_count;
+    int64_t frame_bytes; // For each thread.
+    int64_t local_bytes;
+} group_needs;
+
 typedef struct definition {
     definition_kind kind;
     token *first; // Of its declaration.
     token *name;
     int64_t private_bytes; // Of a function's variables and its helpers', once it is guarded.
+    group_needs needs;     // Likewise.
 
     // Those of one name are a list from the latest back, whose start the first of them holds.
     const struct definition *earlier, *latest;

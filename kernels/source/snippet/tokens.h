@@ -45,9 +45,10 @@ typedef struct token {
     int32_t span;   // For an opening bracket, the distance to the one that closes it.
 
     token_role role;
-    const char *qualifier;                       // Written before it, if not NULL.
-    const char *replacement;                     // Written in its place, if not NULL.
-    lw_dtype element_dtype;                      // T, if it stands for `lw_items(T)`.
+    bool waits;              // It names a function that is to stop at barriers: see guard/waits.c.
+    const char *qualifier;   // Written before it, if not NULL.
+    const char *replacement; // Written in its place, if not NULL.
+    lw_dtype element_dtype;  // T, if it stands for `lw_items(T)`.
     const struct lw_template_argument *constant; // If it names one that has a value.
     edit *edit;
 } token;

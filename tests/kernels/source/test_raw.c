@@ -52,7 +52,7 @@ static const char reverse_thrice[] =
 
 ARRAY_TEST(a_group_shares_static_and_dynamic_local_memory) {
     LW_AUTO(lw_kernel) *f = kernel_of(reverse_thrice, NULL);
-    int32_t size = is_backend("host") ? 1 : 256;
+    int32_t size = 256;
     assert_true(kernel_property(f, "max_group_size") >= size);
 
     int32_t expected[2 * 256];
@@ -75,18 +75,6 @@ ARRAY_TEST(a_group_shares_static_and_dynamic_local_memory) {
                                   WITH(LW_BUFFER(out, 0), LW_LOCAL_BYTES(most), LW_LOCAL_BYTES(4),
                                        LW_LOCAL_BYTES(4))),
                  LW_ERROR_ARGUMENT, "bytes of dynamic local memory");
-}
-
-ARRAY_TEST(the_host_refuses_barriers_in_larger_groups_and_names_the_way_out) {
-    if (!is_backend("host")) skip();
-
-    LW_AUTO(lw_kernel) *f = kernel_of(reverse_thrice, NULL);
-    LW_AUTO(lw_buffer) *out = zeroed(1024);
-    lw_argument local = LW_LOCAL_BYTES(1024);
-    assert_int_equal(kernel_property(f, "preferred_group_size"), 1);
-    assert_error(
-        lw_kernel_launch(f, stream, GRID(1, 256), WITH(LW_BUFFER(out, 0), local, local, local)),
-        LW_ERROR_UNSUPPORTED, "use an OpenCL device");
 }
 
 static lw_kernel *atomics_of(lw_dtype integer, lw_dtype real) {

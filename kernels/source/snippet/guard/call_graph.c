@@ -36,9 +36,20 @@ static void check_sizes(walker *w, const function *checked) {
         refuse_at(w, checked->name,
                   "`%s` has %" PRId64 " bytes of local memory, and the most is %d",
                   checked->name->text, checked->local_bytes, MAX_LOCAL_BYTES);
+}
 
-    definition *defined = name_table_find(&w->in->first_definitions, checked->name->text);
-    if (defined) defined->private_bytes = bytes;
+// Its callees are finished.
+static void finish(walker *w, function *finished) {
+    check_sizes(w, finished);
+    number_stops(w, finished);
+    lay_out_frame(w, finished);
+    finished->is_done = true;
+
+    definition *defined = name_table_find(&w->in->first_definitions, finished->name->text);
+    if (!defined) return;
+
+    defined->private_bytes = finished->private_bytes + finished->callee_bytes;
+    defined->needs = finished->needs;
 }
 
 // A depth-first search, whose stack is the chain of `caller`. It uses up the lists of calls.
@@ -48,8 +59,7 @@ static void search_from(walker *w, function *at) {
         function *callee = at->calls ? at->calls->callee : NULL;
 
         if (!callee) {
-            check_sizes(w, at);
-            at->is_done = true;
+            finish(w, at);
             at = at->caller;
         } else if (callee->is_done && callee->is_defined) {
             int64_t bytes = callee->private_bytes + callee->callee_bytes;

@@ -43,6 +43,13 @@ static void check_count(walker *w, const argument_list *given, int32_t count) {
                 given->count);
 }
 
+static void pass_once(walker *w, operand *x) {
+    if (!x->is_constant) surround(w, x->first, x->last, "LW_ONCE(", ")");
+    if (x->extent.count)
+        x->extent = (extent){spell_text(w, "LW_ONCE(%s)", x->extent.offset),
+                             spell_text(w, "LW_ONCE(%s)", x->extent.count)};
+}
+
 static const c_type *call_own(walker *w, argument_list *given, function *callee) {
     int32_t count = 0;
     for (const member *each = callee->parameters; each; each = each->next) count++;
@@ -53,6 +60,7 @@ static const c_type *call_own(walker *w, argument_list *given, function *callee)
          each = each->next, parameter = parameter->next) {
         operand *x = &each->is;
         convert_value(w, x, parameter->type);
+        if (given->name->waits) pass_once(w, x);
         if (has_extent(parameter->type))
             surround(w, x->first, x->last, "", spell_text(w, ", %s", spell_extent(w, x->extent)));
     }
@@ -200,6 +208,11 @@ __attribute__((noinline)) static void guard_call(walker *w, argument_list *given
     for (const argument *each = given->first; each && needs_order; each = each->next)
         first_steps = spell_text(w, "%s%s", first_steps, hoist_value(w, &each->is));
     if (*first_steps) surround(w, out->first, out->last, spell_text(w, "(%s", first_steps), ")");
+
+    if (!given->name->waits || !is_resumable(w)) return;
+
+    const symbol *named = find_symbol(w, given->name->text, false);
+    move_wait_to_step(w, out, named ? named->function : NULL);
 }
 
 void read_call(walker *w, operand *out) {

@@ -335,8 +335,10 @@ static void read_body(walker *w, function *defined, token *type_first) {
     w->function = defined;
     defined->is_defined = true;
     defined->end = open + open->span;
-    for (symbol *each = w->latest; each && each->scope == w->scope; each = each->earlier)
+    for (symbol *each = w->latest; each && each->scope == w->scope; each = each->earlier) {
         if (each->extent.count && is_addressed(w, each->name)) each->extent = (extent){0};
+        if (each->is_parameter && is_resumable(w)) keep_parameter(w, each);
+    }
     for (const token *at = open; at < defined->end; at++) defined->has_goto |= token_is(at, "goto");
     for (const member *each = defined->parameters; each; each = each->next)
         count_bytes(w, each->type, SPACE_PRIVATE);
@@ -348,6 +350,7 @@ static void read_body(walker *w, function *defined, token *type_first) {
     w->scratch = w->temporaries;
     w->temporaries = (text){0};
     surround(w, open, open, "", take_scratch(w));
+    if (is_resumable(w)) make_resumable(w, open, w->at - 1);
     w->function = NULL;
 }
 
@@ -359,7 +362,8 @@ static bool read_function(walker *w, symbol *declared, token *first) {
     open_scope(w);
     named->name = declared->name;
     named->result = declared->type;
-    named->parameters = read_parameters(w, token_is(first, "lw_kernel"));
+    named->is_kernel = token_is(first, "lw_kernel");
+    named->parameters = read_parameters(w, named->is_kernel);
 
     bool has_body = token_is(w->at, "{");
     if (has_body) read_body(w, named, first);
@@ -369,12 +373,13 @@ static bool read_function(walker *w, symbol *declared, token *first) {
 
 // Variables
 
-// C++ lets a jump pass the initializer of a number, but not that of an array or a struct.
-static void clear(walker *w, const symbol *variable) {
-    bool is_scalar = variable->type->kind == TYPE_NUMBER || variable->type->kind == TYPE_POINTER;
+// The initializer that a variable without one gets, or NULL. C++ lets a jump pass that of a number,
+// but not that of an array or a struct.
+static const char *zero_for(const walker *w, const symbol *variable) {
+    if (variable->type->kind == TYPE_NUMBER || variable->type->kind == TYPE_POINTER) return "0";
+
     bool may_be_passed = w->function && (w->function->has_goto || w->has_cases);
-    if (is_scalar || (!may_be_passed && variable->type->size <= MAX_CLEARED_BYTES))
-        surround(w, w->at - 1, w->at - 1, "", is_scalar ? " = 0" : " = {0}");
+    return !may_be_passed && variable->type->size <= MAX_CLEARED_BYTES ? "{0}" : NULL;
 }
 
 static void read_variable(walker *w, symbol *declared) {
@@ -385,11 +390,20 @@ static void read_variable(walker *w, symbol *declared) {
         declared->extent = add_extent(w);
 
     symbol *variable = add_symbol(w, declared, false);
+    slot *kept = choose_slot(w, variable);
+    token *end = w->at - 1;
+    const char *zero = NULL;
     if (take_token(w, "=")) {
         if (!is_private) refuse_at(w, w->at, "local memory has no initializer; assign to it");
         read_initializer(w, variable);
     } else if (is_private) {
-        clear(w, variable);
+        zero = zero_for(w, variable);
+    }
+
+    if (kept) {
+        move_to_slot(w, variable, kept, end, zero);
+    } else if (zero) {
+        surround(w, end, end, "", spell_text(w, " = %s", zero));
     }
 
     if (variable->type->size == 0)

@@ -28,6 +28,7 @@ static void read_variable(walker *w, const symbol *named, operand *out) {
     out->space = named->space;
     out->is_constant = named->is_constant;
     out->is_lvalue = !named->is_enumerator;
+    if (named->spelling) cover_tokens(w, out->first, out->first, named->spelling);
 
     // The dialects differ in whether one constant may be initialised from another.
     if (named->is_enumerator || (named->is_constant && !w->function)) write_constant(w, out);
@@ -181,6 +182,7 @@ static void read_compound_literal(walker *w, token *open, const c_type *type, op
     text_format(&w->temporaries, " LW_STORAGE(%s, %d)", storage, (int)type->size);
     surround(w, open, close, "LW_LITERAL", "");
     surround(w, open, out->last, spell_text(w, "LW_STORED(%s, (", storage), "))");
+    keep_literal(w, out);
     out->address_extent = own_extent(SPACE_PRIVATE);
     out->is_lvalue = out->has_effects = true;
 }
@@ -202,6 +204,7 @@ static void read_cast(walker *w, operand *out) {
 // The dialects give a character, a comparison and an enum different sizes.
 static void read_sizeof(walker *w, operand *out) {
     token *first = w->at++;
+    wait_point *waits = w->function ? w->function->waits : NULL;
     if (token_is(w->at, "(") && starts_type(w, w->at + 1)) {
         w->at++;
         out->type = read_type_name(w);
@@ -209,6 +212,10 @@ static void read_sizeof(walker *w, operand *out) {
     } else {
         read_unary(w, out);
     }
+
+    // The operand is not evaluated, so it waits for nothing.
+    take_steps_after(w, first);
+    if (w->function) w->function->waits = waits;
 
     if (out->type->size == 0) give_up(w, first, "this has no size");
     out->first = first;
@@ -298,6 +305,7 @@ typedef struct choice {
 LEAF void apply_choice(walker *w, choice *made, operand *x) {
     const operand *condition = &made->condition, *chosen = &made->chosen;
     use_value(w, x);
+    make_steps_conditional(w, condition, chosen->last, x->last);
     operand result = {condition->first, x->last, x->type};
     result.has_effects = condition->has_effects || chosen->has_effects || x->has_effects;
 
@@ -345,7 +353,7 @@ void read_assignment(walker *w, operand *out) {
     read_unary(w, out);
     read_binary(w, out, 0);
     read_choices(w, out);
-    if (!is_one_of(w->at->text, "= += -= *= /= %= <<= >>= &= |= ^=")) return;
+    if (!is_one_of(w->at->text, ASSIGNMENTS)) return;
 
     descend(w);
     token *operation = w->at++;
@@ -358,10 +366,11 @@ void read_assignment(walker *w, operand *out) {
 void read_expression(walker *w, operand *out) {
     read_assignment(w, out);
     while (take_token(w, ",")) {
-        token *first = out->first;
+        token *first = out->first, *last = out->last;
         bool has_effects = out->has_effects;
         read_assignment(w, out);
         use_value(w, out);
+        discard_in_step(w, first, last);
 
         out->first = first;
         out->has_effects |= has_effects;

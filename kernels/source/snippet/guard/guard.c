@@ -22,6 +22,7 @@ lw_status guard_source(outline *in, const char *suffix, text *helpers) {
     name_table_free(&w.names);
     name_table_free(&w.known_helpers);
     text_free(&w.temporaries);
+    text_free(&w.entry);
     text_free(&w.scratch);
     return w.status;
 }

@@ -83,6 +83,10 @@ const char *add_temporary(walker *w, lw_dtype dtype) {
 
 const char *hoist_value(walker *w, const operand *x) {
     if (x->is_constant || x->type->kind != TYPE_NUMBER) return "";
+    if (has_steps_after(w, x->last)) {
+        evaluate_in_step(w, x, x->last);
+        return "";
+    }
 
     const char *name = add_temporary(w, x->type->dtype);
     const char *assignment = spell_text(w, "%s = %s, ", name, spell_run(w, x->first, x->last));
@@ -316,6 +320,12 @@ void apply_binary(walker *w, token *operation, operand *left, operand *right) {
         return;
     }
 
+    if (is_one_of(operation->text, "&& ||") && has_steps_after(w, left->last)) {
+        use_value(w, left);
+        make_steps_conditional(w, left, *operation->text == '&' ? right->last : operation,
+                               right->last);
+    }
+
     // Compilers differ in which operand they evaluate first.
     bool has_effects = left->has_effects || right->has_effects;
     bool needs_order = has_effects && !left->is_constant && !right->is_constant &&
@@ -381,7 +391,9 @@ void apply_assignment(walker *w, token *operation, operand *left, operand *right
     if (is_plain) convert_value(w, right, left->type);
 
     // The value comes before its destination.
-    const char *first_step = left->has_effects || right->has_effects ? hoist_value(w, right) : "";
+    bool needs_order = left->has_effects || right->has_effects;
+    if (needs_order && has_steps_in(w, left)) evaluate_in_step(w, right, left->first - 1);
+    const char *first_step = needs_order ? hoist_value(w, right) : "";
     if (!is_plain && left->type->kind == TYPE_NUMBER) guard_update(w, operation, left, right);
 
     assign_extent(w, left, right, is_plain ? right->extent : (extent){0});

@@ -86,7 +86,7 @@ const c_type *array_of(walker *w, const token *at, const c_type *target, int64_t
     return array;
 }
 
-static int64_t aligned(int64_t offset, int32_t alignment) {
+int64_t aligned(int64_t offset, int32_t alignment) {
     return (offset + alignment - 1) / alignment * alignment;
 }
 

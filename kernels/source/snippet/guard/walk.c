@@ -165,12 +165,16 @@ void cover_tokens(walker *w, token *first, token *last, const char *replacement)
     *edit_of(w, first) = (edit){.cover = replacement, .covered_last = last};
 }
 
-void add_guards_text(walker *w) {
-    if (name_table_find(&w->known_helpers, "")) return;
+void add_helper_text(walker *w, const char *key, const char *source) {
+    if (name_table_find(&w->known_helpers, key)) return;
 
-    check(w, name_table_add(&w->known_helpers, "", guards_text));
-    text_add(w->helpers, rounding_text);
-    text_add(w->helpers, guards_text);
+    check(w, name_table_add(&w->known_helpers, key, source));
+    text_add(w->helpers, source);
+}
+
+void add_guards_text(walker *w) {
+    add_helper_text(w, "rounding", rounding_text);
+    add_helper_text(w, "guards", guards_text);
 }
 
 const char *guard_function(walker *w, const char *operation, lw_dtype result, lw_dtype other) {

@@ -75,14 +75,41 @@ typedef struct call {
     struct call *next;
 } call;
 
+// A call that may stop at a barrier: see waits.c.
+typedef struct wait_point {
+    int32_t number;
+    const struct function *callee; // NULL for lw_barrier.
+    struct wait_point *earlier;
+} wait_point;
+
+// Statements that have moved out of an expression. They run in the order of their places in it.
+typedef struct moved_step {
+    const token *place;
+    const char *statements;
+    struct moved_step *earlier;
+} moved_step;
+
+// The memory of an object that outlives a wait: see frames.c.
+typedef struct slot {
+    int32_t number;
+    const c_type *type; // NULL if it is not needed after all.
+    bool is_shared;     // It is local memory.
+    struct slot *earlier;
+} slot;
+
 typedef struct function {
     const token *name, *end;
     const c_type *result;
     member *parameters;
-    bool is_defined, has_goto, has_return;
+    bool is_kernel, is_defined, has_goto, has_return;
     int64_t private_bytes, local_bytes; // Of its own variables.
     call *calls;
     struct function *next;
+
+    // If it is resumable.
+    wait_point *waits;
+    slot *slots;
+    group_needs needs;
 
     // For the search of the call graph.
     struct function *caller;
@@ -99,6 +126,7 @@ typedef struct symbol {
     bool is_constant; // It has `value`.
     constant value;
     extent extent;
+    const char *spelling; // Of its uses, if that is not its name.
     function *function;
     c_type *record; // Of a tag, whose body may follow later.
 
@@ -118,6 +146,7 @@ typedef struct walker {
     name_table names;
     symbol *latest;
     int32_t scope;
+    const token *scope_end; // In a function, no earlier than the end of the scope at hand.
 
     function *functions, *function; // All, and the one whose body this is.
     const token *addressed;         // The nearest `&` that takes an address.
@@ -127,11 +156,15 @@ typedef struct walker {
 
     text *helpers;
     name_table known_helpers;
-    text temporaries; // The declarations that the function's guards need.
+    text temporaries;  // The declarations that the function's guards need.
+    text entry;        // What a resumable function does when it is called, and not resumed.
+    moved_step *steps; // Of the expression at hand, from the last back.
     int32_t made_names;
     int64_t filled_zeros;
     text scratch;
 } walker;
+
+#define ASSIGNMENTS "= += -= *= /= %= <<= >>= &= |= ^="
 
 #define PRINTS(at) __attribute__((format(printf, at, at + 1)))
 
@@ -169,6 +202,7 @@ const char *guard_function(walker *w, const char *operation, lw_dtype result, lw
 // The same for exp, sin or another elementary function of float32 or float64.
 const char *elementary_function(walker *w, const char *operation, lw_dtype dtype);
 void add_guards_text(walker *w);
+void add_helper_text(walker *w, const char *key, const char *source); // Once for each key.
 
 // types.c
 
@@ -177,6 +211,7 @@ const c_type *type_of_dtype(walker *w, lw_dtype dtype);
 const c_type *stored_type(walker *w, lw_dtype dtype); // The same, but a bool is a byte.
 const c_type *pointer_to(walker *w, const c_type *target, memory_space space);
 const c_type *array_of(walker *w, const token *at, const c_type *target, int64_t length);
+int64_t aligned(int64_t offset, int32_t alignment);
 void lay_out(walker *w, const token *at, c_type *record);
 const c_type *member_type(const c_type *record, const char *name); // NULL if there is none.
 
@@ -229,6 +264,46 @@ void set_extent(walker *w, const operand *x, extent variable, extent value);
 
 // Has the assignment of `right` to the pointer variable `left` end by setting its extent.
 void assign_extent(walker *w, const operand *left, const operand *right, extent value);
+
+// waits.c
+
+bool has_steps_after(const walker *w, const token *at);
+bool has_steps_in(const walker *w, const operand *x);
+const char *take_steps_after(walker *w, const token *at);
+
+// Has a number evaluated by a step at `place`: its last token or, with its own steps, an earlier
+// one.
+void evaluate_in_step(walker *w, const operand *x, const token *place);
+
+// For an operand that is followed by steps. The first is for that of a comma. With the second, the
+// steps up to `if_true_end` run if the condition holds, and those from there on if it does not.
+void discard_in_step(walker *w, token *first, token *last);
+void make_steps_conditional(walker *w, const operand *condition, const token *if_true_end,
+                            const token *if_false_end);
+
+void move_wait_to_step(walker *w, const operand *made, const function *callee);
+
+// For the body of the function at hand, once it has been read.
+void make_resumable(walker *w, token *open, token *close);
+
+// frames.c
+
+bool is_resumable(const walker *w); // The function at hand.
+const char *add_kept_temporary(walker *w, lw_dtype dtype);
+
+// Gives the statement that copies the variable `*name` to a new slot, and renames it to that.
+const char *keep_copy(walker *w, const char **name, const c_type *type);
+void keep_parameter(walker *w, symbol *parameter);
+void keep_literal(walker *w, const operand *literal);
+
+// Before and after a variable's initializer, for which `zero` may stand in. NULL if it needs no
+// slot.
+slot *choose_slot(walker *w, symbol *variable);
+void move_to_slot(walker *w, symbol *variable, slot *kept, token *declarator_end, const char *zero);
+
+// These find a function's needs, after those of its callees.
+void number_stops(walker *w, function *numbered);
+void lay_out_frame(walker *w, function *laid);
 
 // The grammar, each rule of which reads from `w->at` on.
 
