@@ -48,6 +48,7 @@ backends = {
       '../container.c',
       'symbols.c',
       'devices.c',
+      'pocl.c',
       'log.c',
       'compile.c',
       'memory.c',
@@ -61,6 +62,7 @@ backends = {
     'wanted': get_option('host').allowed(),
     'sources': [
       '../container.c',
+      'job.c',
       'workers.c',
       'stream.c',
       'memory.c',

@@ -11,7 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PUBLIC_FOLDERS = ("include", "distributed/include")
 MOST_FILES = 30
-FOR_EVERY_LAYER = ("core/base/count_of.h", "core/base/stack.h")  # They need nothing of the library.
+# They need nothing of the library.
+FOR_EVERY_LAYER = ("core/base/count_of.h", "core/base/float_mode.h", "core/base/stack.h")
 
 
 def within(parent: str, names: str) -> list[str]:

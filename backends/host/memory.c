@@ -13,7 +13,6 @@
 
 enum {
     ALIGNMENT = 128,
-    LINE_BYTES = 64,
     HUGE_PAGE_BYTES = 2 << 20,
     PART_BYTES = 256 << 10, // Less is not worth waking a thread for.
     STREAMING_BYTES = 16 << 20,
@@ -53,27 +52,57 @@ void block_free(void *block) {
 
 #else
 
+enum {
+    // Large blocks start at different offsets into their pages. The same elements of several arrays
+    // would otherwise compete for the same sets of the caches.
+    STAGGER_BYTES = 4096 + 256,
+    STAGGER_COUNT = 16,
+    PREFAULTED_BYTES = 32 << 10,
+};
+
 // Stands before each block.
 typedef struct block_header {
-    _Alignas(ALIGNMENT) size_t mapped_bytes; // Zero for a block from the heap.
+    _Alignas(ALIGNMENT) char *mapping; // NULL for a block from the heap.
+    size_t mapped_bytes;
 } block_header;
+
+// One call costs much less than a fault for each small page. It is best effort.
+static void prefault(char *start, size_t size) {
+#ifndef MADV_POPULATE_WRITE
+    enum { MADV_POPULATE_WRITE = 23 };
+#endif
+    size_t lead = (uintptr_t)start % (uintptr_t)sysconf(_SC_PAGESIZE);
+    if (size >= PREFAULTED_BYTES) madvise(start - lead, lead + size, MADV_POPULATE_WRITE);
+}
 
 static block_header *allocate_from_heap(size_t size) {
     void *start = NULL;
     if (posix_memalign(&start, ALIGNMENT, size) != 0) return NULL;
 
+    prefault(start, size);
     block_header *header = start;
-    header->mapped_bytes = 0;
+    *header = (block_header){0};
     return header;
 }
 
+// Only whole, aligned huge pages can be had. The rest of the mapping is never touched.
 static block_header *allocate_by_mapping(size_t size) {
-    block_header *header =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (header == MAP_FAILED) return NULL;
+    static atomic_uint serial;
+    size_t stagger = (size_t)(serial++ % STAGGER_COUNT) * STAGGER_BYTES;
+    size_t used = stagger + size;
+    size_t huge_bytes = (used + HUGE_PAGE_BYTES / 2) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    size_t mapped_bytes = HUGE_PAGE_BYTES + (used > huge_bytes ? used : huge_bytes);
 
-    madvise(header, size, MADV_HUGEPAGE); // Best effort: small pages are only slower.
-    header->mapped_bytes = size;
+    char *mapping =
+        mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) return NULL;
+
+    char *start = mapping + -(uintptr_t)mapping % HUGE_PAGE_BYTES;
+    madvise(start, huge_bytes, MADV_HUGEPAGE); // Best effort: small pages are only slower.
+    if (used > huge_bytes) prefault(start + huge_bytes, used - huge_bytes);
+
+    block_header *header = (void *)(start + stagger);
+    *header = (block_header){mapping, mapped_bytes};
     return header;
 }
 
@@ -89,8 +118,8 @@ void *block_allocate(uint64_t size) {
 
 void block_free(void *block) {
     block_header *header = (block_header *)block - 1;
-    if (header->mapped_bytes) {
-        munmap(header, header->mapped_bytes);
+    if (header->mapping) {
+        munmap(header->mapping, header->mapped_bytes);
     } else {
         free(header);
     }

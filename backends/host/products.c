@@ -185,6 +185,7 @@ static lw_status product(lw_driver_stream *stream, const lw_driver_product *work
         .is_interrupted = GIVEN(work, is_interrupted),
         .has_long_parts = terms > BRIEF_TERMS,
     };
+    workers_make_way(stream->pool);
     return stream_run(stream, &whole, error);
 }
 

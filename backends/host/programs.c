@@ -128,12 +128,15 @@ static lw_status bind_arguments(kernel_call *call, const lw_driver_launch *reque
             size = sizeof local_offset;
         }
 
-        used += -used % safe_alignment(size);
+        used += -used & (safe_alignment(size) - 1);
         if (i == MAX_ARGUMENTS || size > sizeof call->values - used)
             return FAIL(error, LW_ERROR_ARGUMENT, "a kernel takes at most %d arguments of %d bytes",
                         MAX_ARGUMENTS, MAX_ARGUMENT_BYTES);
 
-        call->pointers[1 + i] = memcpy(call->values + used, value, size);
+        // A copy of a size that is known here takes no call.
+        void *place = call->values + used;
+        call->pointers[1 + i] = size == sizeof(uint64_t) ? memcpy(place, value, sizeof(uint64_t))
+                                                         : memcpy(place, value, size);
         used += size;
     }
     return LW_OK;
@@ -173,6 +176,7 @@ static lw_status launch(lw_driver_stream *stream, lw_driver_kernel *kernel,
         .is_interrupted = GIVEN(request, is_interrupted),
         .is_disposable = GIVEN(request, is_disposable),
         .has_long_parts = GIVEN(request, has_loops),
+        .only_computes = GIVEN(request, is_disposable) && kernel->compiled,
     };
     return stream_run(stream, &groups, error);
 }

@@ -1,6 +1,8 @@
 #include "backends/host/stream.h"
 
 #include "backends/plugin.h"
+#include "core/base/float_mode.h"
+#include "core/base/stack.h"
 
 #include <stdlib.h>
 
@@ -84,13 +86,24 @@ static callers_share share_of(const stream_job *wanted) {
     return wanted->has_long_parts ? SHARE_NOTHING : SHARE_BRIEFLY;
 }
 
+static bool is_simply_called(const stream_job *wanted) {
+    return wanted->part_count == 1 && share_of(wanted) != SHARE_NOTHING &&
+           float_mode_is_default() && stack_has_room(WORK_STACK_BYTES);
+}
+
 lw_status stream_run(lw_driver_stream *stream, const stream_job *wanted, lw_driver_error *error) {
+    if (is_simply_called(wanted)) {
+        wanted->work(wanted->context, 0, 1);
+        stream_end_turn(stream);
+        return LW_OK;
+    }
+
     job *task = &stream->task;
     task->work = wanted->work;
     task->context = wanted->context;
     task->part_count = wanted->part_count;
     task->share = share_of(wanted);
-    task->only_computes = wanted->is_disposable && task->share == SHARE_NOTHING;
+    task->only_computes = wanted->only_computes && task->share == SHARE_NOTHING;
     uint64_t number = ++task->number;
     stream->is_disposable = wanted->is_disposable;
 

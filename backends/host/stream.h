@@ -22,6 +22,8 @@ typedef struct stream_job {
     lw_driver_check *is_interrupted;
     bool is_disposable;
     bool has_long_parts;
+
+    bool only_computes; // As in a job.
 } stream_job;
 
 // Runs the job, and ends the caller's turn.

@@ -1,10 +1,11 @@
+// A sleep and a waking take far longer than a small job, so helpers spin for a while after each.
+// They soon start to yield, since a compiler or a BLAS thread may want their processor.
 #include "backends/host/workers.h"
 
 #include "backends/container.h"
 #include "backends/plugin.h"
 #include "core/base/stack.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -15,124 +16,113 @@
 enum {
     MAX_THREADS = 1024,
     WORKER_STACK_BYTES = 8 << 20,
-    WORK_STACK_BYTES = 3 << 19,
-    // Long runs keep the prefetcher going; several for each thread even out a late or slow one.
-    RUNS_PER_THREAD = 16,
-    BRIEF_NANOSECONDS = 20 * 1000 * 1000,
-    SPIN_NANOSECONDS = 50 * 1000,
+    SPIN_NANOSECONDS = 500 * 1000,
+    // A yield can cost the processor for milliseconds, so the gaps within a loop pass without one.
+    UNYIELDING_NANOSECONDS = 50 * 1000,
 };
 
 typedef struct helper {
+    _Alignas(LINE_BYTES) atomic_bool is_called; // To look for a job, which it has not done yet.
+    uint32_t seat;                              // In the job that it was called for.
+    job *task;                                  // What it works on, or NULL.
+    bool is_cancelled; // Whoever has set this joins the thread, and leaves the job in its place.
+    STAILQ_ENTRY(helper) link;
+
     workers *pool;
     pthread_t thread;
-    job *task;         // What it works on, or NULL.
-    bool is_cancelled; // Whoever has set this joins the thread, and leaves the job in its place.
-    SLIST_ENTRY(helper) link;
+    pthread_cond_t called;
 } helper;
 
-typedef SLIST_HEAD(helper_list, helper) helper_list;
+typedef STAILQ_HEAD(helper_list, helper) helper_list;
 
 struct workers {
     uint32_t thread_count;
-    _Atomic uint64_t posted_count;
+    bool is_oversubscribed; // It has more threads than the process has processors.
+    atomic_bool is_crowded; // More threads than its own are at work, so spinners yield at once.
 
-    pthread_mutex_t lock; // Guards all below, the helpers, and each job's helper_count and link.
-    pthread_cond_t job_posted;
-    pthread_cond_t helper_left;
+    // Guards all below, the helpers, and each job's helper_count and link.
+    _Alignas(LINE_BYTES) pthread_mutex_t lock;
     job *latest_job;
     bool stopping;
     helper_list helpers;
     uint32_t started_count;
-    const helper *lingering; // One that will find the next job without being woken.
+    pthread_cond_t helper_left;
 };
 
-static int64_t nanoseconds_by(clockid_t clock) {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
+// Spinning
+
+static void relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
 }
 
-static bool is_dropped(const job *task) {
-    return atomic_load_explicit(&task->dropped_number, memory_order_relaxed) == task->number;
-}
+// Lets a moment of a wait pass, whose `start` is zero at first. False once it is time to sleep.
+static bool spin(const workers *pool, int64_t *start) {
+    int64_t now = nanoseconds_by(CLOCK_MONOTONIC);
+    if (*start == 0) *start = now;
 
-static bool has_parts_left(const job *task) {
-    return atomic_load_explicit(&task->next_part, memory_order_relaxed) < task->part_count &&
-           !is_dropped(task);
-}
-
-// Does up to `length` parts. False if there are none after those.
-static bool take_run(job *task, uint64_t length) {
-    uint64_t first = atomic_fetch_add_explicit(&task->next_part, length, memory_order_relaxed);
-    if (first >= task->part_count) return false;
-
-    uint64_t end = first + length;
-    task->work(task->context, first, end < task->part_count ? end : task->part_count);
-    return end < task->part_count;
-}
-
-// Runs grow only while they are brief, so that a job of any cost can be dropped or left in time.
-static void take_brief_runs(job *task, bool is_caller) {
-    int64_t start = nanoseconds_by(CLOCK_MONOTONIC_COARSE);
-    int64_t before = start;
-
-    for (uint64_t length = 1; !is_dropped(task) && take_run(task, length);) {
-        int64_t now = nanoseconds_by(CLOCK_MONOTONIC_COARSE);
-        if (is_caller && now - start >= BRIEF_NANOSECONDS) return;
-
-        if (now == before) length = 4 * length < task->run_length ? 4 * length : task->run_length;
-        if (now - before >= BRIEF_NANOSECONDS) length = 1 + length / 4;
-        before = now;
-    }
-}
-
-static void take_parts(job *task, bool is_caller) {
-    // A thread that flushes subnormals to zero would give other bits than its neighbours.
-    fenv_t environment;
-    fegetenv(&environment);
-    fesetenv(FE_DFL_ENV);
-
-    if (task->share == SHARE_TO_THE_END || task->part_count == 1) {
-        while (!is_dropped(task) && take_run(task, task->run_length)) continue;
+    if (pool->is_crowded || now - *start >= UNYIELDING_NANOSECONDS) {
+        sched_yield();
     } else {
-        take_brief_runs(task, is_caller);
+        relax();
     }
-
-    fesetenv(&environment);
+    return now - *start < SPIN_NANOSECONDS;
 }
 
-// For a loop that spins, since a sleep and a waking would take far longer than a small job.
-static bool may_spin(int64_t start) {
-    sched_yield();
-    return nanoseconds_by(CLOCK_MONOTONIC) - start < SPIN_NANOSECONDS;
+static void set_crowded(workers *pool, bool is_crowded) {
+    if (pool->is_crowded != is_crowded) pool->is_crowded = is_crowded;
 }
 
-// The lock is held. Whoever has handed over one job is likely to bring the next at once.
-static void linger(const helper *self) {
-    workers *pool = self->pool;
-    uint64_t seen = pool->posted_count;
-    pool->lingering = self;
+void workers_make_way(workers *pool) {
+    set_crowded(pool, true);
+}
+
+static void lock(workers *pool) {
+    for (int64_t start = 0; pthread_mutex_trylock(&pool->lock) != 0;) {
+        if (spin(pool, &start)) continue;
+
+        pthread_mutex_lock(&pool->lock);
+        return;
+    }
+}
+
+static void unlock(workers *pool) {
     pthread_mutex_unlock(&pool->lock);
+}
 
-    int64_t start = nanoseconds_by(CLOCK_MONOTONIC);
-    while (pool->posted_count == seen && may_spin(start)) continue;
+// Helpers
 
-    pthread_mutex_lock(&pool->lock);
-    if (pool->lingering == self) pool->lingering = NULL;
+// The lock is held.
+static void await_call(helper *self) {
+    unlock(self->pool);
+    for (int64_t start = 0; !self->is_called && spin(self->pool, &start);) continue;
+
+    lock(self->pool);
+    while (!self->is_called) pthread_cond_wait(&self->called, &self->pool->lock);
+}
+
+// The lock is held.
+static void call(helper *idle, uint32_t seat) {
+    idle->seat = seat;
+    idle->is_called = true;
+    pthread_cond_signal(&idle->called);
 }
 
 // The lock is held. A job that has no helper goes first, as its caller may not be working either.
 static job *choose_job(const workers *pool) {
     job *chosen = NULL;
     for (job *each = pool->latest_job; each; each = each->earlier)
-        if (has_parts_left(each) && (!chosen || each->helper_count == 0)) chosen = each;
+        if (job_has_parts_left(each) && (!chosen || each->helper_count == 0)) chosen = each;
     return chosen;
 }
 
 // NOLINTBEGIN(cert-pos47-c,concurrency-thread-canceltype-asynchronous): such work only computes.
-static void help_with(job *task) {
+static void help_with(job *task, uint32_t seat) {
     if (task->only_computes) pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
-    take_parts(task, false);
+    job_take_parts(task, seat, false);
     pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, NULL);
 }
 // NOLINTEND(cert-pos47-c,concurrency-thread-canceltype-asynchronous)
@@ -141,40 +131,47 @@ static void *help_until_stopped(void *argument) {
     helper *self = argument;
     workers *pool = self->pool;
 
-    pthread_mutex_lock(&pool->lock);
+    lock(pool);
     while (!pool->stopping) {
+        self->is_called = false;
         job *task = choose_job(pool);
         if (!task) {
-            pthread_cond_wait(&pool->job_posted, &pool->lock);
+            await_call(self);
             continue;
         }
 
-        bool was_handed_over = task->share == SHARE_NOTHING;
+        uint32_t seat = self->seat;
         self->task = task;
         task->helper_count++;
-        pthread_mutex_unlock(&pool->lock);
-        help_with(task);
-        pthread_mutex_lock(&pool->lock);
+        unlock(pool);
+        help_with(task, seat);
+        lock(pool);
         if (self->is_cancelled) break;
 
         self->task = NULL;
         if (--task->helper_count == 0) pthread_cond_broadcast(&pool->helper_left);
-        if (was_handed_over && !pool->lingering && !choose_job(pool)) linger(self);
     }
-    pthread_mutex_unlock(&pool->lock);
+    unlock(pool);
     return NULL;
 }
 
+static void helper_free(helper *ended) {
+    pthread_cond_destroy(&ended->called);
+    free(ended);
+}
+
 static bool start_helper(workers *pool, const pthread_attr_t *attributes) {
-    helper *added = calloc(1, sizeof *added);
-    if (added) added->pool = pool;
-    if (!added || pthread_create(&added->thread, attributes, help_until_stopped, added) != 0) {
-        free(added);
+    helper *added = NULL;
+    if (posix_memalign((void **)&added, _Alignof(helper), sizeof *added) != 0) return false;
+
+    *added = (helper){.pool = pool, .called = PTHREAD_COND_INITIALIZER};
+    if (pthread_create(&added->thread, attributes, help_until_stopped, added) != 0) {
+        helper_free(added);
         return false;
     }
 
     pthread_setname_np(added->thread, "lanewise");
-    SLIST_INSERT_HEAD(&pool->helpers, added, link);
+    STAILQ_INSERT_TAIL(&pool->helpers, added, link);
     return true;
 }
 
@@ -197,56 +194,61 @@ static void start_helpers(workers *pool, uint32_t count) {
 }
 
 static void free_helpers(helper_list *ended) {
-    for (helper *first; (first = SLIST_FIRST(ended));) {
-        SLIST_REMOVE_HEAD(ended, link);
-        free(first);
+    for (helper *first; (first = STAILQ_FIRST(ended));) {
+        STAILQ_REMOVE_HEAD(ended, link);
+        helper_free(first);
     }
 }
+
+// Jobs
 
 // The lock is held. With this many helpers, no job that is left to them waits for another's end.
 static uint32_t helpers_for_all_jobs(const workers *pool) {
     uint32_t count = 0;
     for (const job *each = pool->latest_job; each; each = each->earlier)
-        count += each->helper_count > 0 ? each->helper_count : has_parts_left(each);
+        count += each->helper_count > 0 ? each->helper_count : job_has_parts_left(each);
     return count;
 }
 
-// Has `helper_count` helpers look for jobs, with `task` among them unless it is NULL. False if not
-// one of them could be started.
-static bool post(workers *pool, job *task, uint32_t helper_count, bool is_left) {
-    pthread_mutex_lock(&pool->lock);
+// The lock is held. The same helpers come to the same seats each time, unless they are busy.
+static void call_helpers(workers *pool, uint32_t first_seat, uint32_t end_seat) {
+    uint32_t seat = first_seat;
+    for (helper *each = STAILQ_FIRST(&pool->helpers); each && seat < end_seat;
+         each = STAILQ_NEXT(each, link))
+        if (!each->task && !each->is_called) call(each, seat++);
+}
+
+// Has helpers come to `seat_count` seats, of which the first is the caller's unless the job is left
+// to them. `task` is NULL if it has been posted before. False if no helper could be started.
+static bool post(workers *pool, job *task, uint32_t seat_count, bool is_left) {
+    uint32_t first_seat = is_left ? 0 : 1;
+    lock(pool);
+    set_crowded(pool, is_left || pool->is_oversubscribed || (task && pool->latest_job));
+
     uint32_t needed = is_left ? helpers_for_all_jobs(pool) + (task != NULL) : 0;
-    if (needed < helper_count) needed = helper_count;
+    if (needed < seat_count - first_seat) needed = seat_count - first_seat;
     if (pool->started_count < needed) start_helpers(pool, needed);
 
-    uint32_t started_count = pool->started_count;
-    uint32_t woken_count = helper_count - (pool->lingering != NULL);
-    pool->lingering = NULL;
-    if (task && started_count > 0) {
+    bool has_helpers = pool->started_count > 0;
+    if (task && has_helpers) {
         task->earlier = pool->latest_job;
         pool->latest_job = task;
     }
-    pthread_mutex_unlock(&pool->lock);
-
-    pool->posted_count++;
-    if (woken_count >= started_count) {
-        pthread_cond_broadcast(&pool->job_posted);
-    } else {
-        for (uint32_t i = 0; i < woken_count; i++) pthread_cond_signal(&pool->job_posted);
-    }
-    return started_count > 0;
+    call_helpers(pool, first_seat, seat_count);
+    unlock(pool);
+    return has_helpers;
 }
 
 // The lock is held.
 static void cancel_helpers(workers *pool, const job *task, uint64_t number, helper_list *out) {
-    for (helper *each = SLIST_FIRST(&pool->helpers), *next; each; each = next) {
-        next = SLIST_NEXT(each, link);
+    for (helper *each = STAILQ_FIRST(&pool->helpers), *next; each; each = next) {
+        next = STAILQ_NEXT(each, link);
         if (each->task != task || task->number != number || !task->only_computes) continue;
 
         each->is_cancelled = true;
         pthread_cancel(each->thread);
-        SLIST_REMOVE(&pool->helpers, each, helper, link);
-        SLIST_INSERT_HEAD(out, each, link);
+        STAILQ_REMOVE(&pool->helpers, each, helper, link);
+        STAILQ_INSERT_HEAD(out, each, link);
         pool->started_count--;
     }
 }
@@ -254,32 +256,29 @@ static void cancel_helpers(workers *pool, const job *task, uint64_t number, help
 void workers_drop(workers *pool, job *task, uint64_t number) {
     task->dropped_number = number;
 
-    helper_list cancelled = SLIST_HEAD_INITIALIZER(cancelled);
-    pthread_mutex_lock(&pool->lock);
+    helper_list cancelled = STAILQ_HEAD_INITIALIZER(cancelled);
+    lock(pool);
     cancel_helpers(pool, task, number, &cancelled);
-    pthread_mutex_unlock(&pool->lock);
+    unlock(pool);
 
     const helper *each = NULL;
-    SLIST_FOREACH(each, &cancelled, link) pthread_join(each->thread, NULL);
+    STAILQ_FOREACH(each, &cancelled, link) pthread_join(each->thread, NULL);
 
-    pthread_mutex_lock(&pool->lock);
-    SLIST_FOREACH(each, &cancelled, link) task->helper_count--;
+    lock(pool);
+    STAILQ_FOREACH(each, &cancelled, link) task->helper_count--;
     free_helpers(&cancelled);
     pthread_cond_broadcast(&pool->helper_left);
-    pthread_mutex_unlock(&pool->lock);
+    unlock(pool);
 }
 
 static bool is_running(const job *task) {
-    return has_parts_left(task) || task->helper_count > 0;
+    return task->helper_count > 0 || job_has_parts_left(task);
 }
 
 bool workers_finish(workers *pool, job *task, const struct timespec *deadline) {
-    if (task->share == SHARE_NOTHING) {
-        int64_t start = nanoseconds_by(CLOCK_MONOTONIC);
-        while (is_running(task) && may_spin(start)) continue;
-    }
+    for (int64_t start = 0; is_running(task) && spin(pool, &start);) continue;
 
-    pthread_mutex_lock(&pool->lock);
+    lock(pool);
     for (int failure = 0; !failure && is_running(task);)
         failure = deadline ? pthread_cond_timedwait(&pool->helper_left, &pool->lock, deadline)
                            : pthread_cond_wait(&pool->helper_left, &pool->lock);
@@ -290,31 +289,28 @@ bool workers_finish(workers *pool, job *task, const struct timespec *deadline) {
         while (*link != task) link = &(*link)->earlier;
         *link = task->earlier;
     }
-    pthread_mutex_unlock(&pool->lock);
+    unlock(pool);
     return has_ended;
 }
 
 lw_status workers_start(workers *pool, job *task, bool *is_left, lw_driver_error *error) {
     uint64_t part_count = task->part_count;
-    task->run_length = 1 + part_count / ((uint64_t)pool->thread_count * RUNS_PER_THREAD);
-    atomic_init(&task->next_part, 0);
+    uint32_t useful = part_count < pool->thread_count ? (uint32_t)part_count : pool->thread_count;
+    job_divide(task, useful);
     atomic_init(&task->helper_count, 0);
 
     bool has_stack = stack_has_room(WORK_STACK_BYTES);
     bool caller_works = has_stack && task->share != SHARE_NOTHING;
-    uint32_t useful = part_count < pool->thread_count ? (uint32_t)part_count : pool->thread_count;
-    uint32_t helper_count = caller_works ? useful - 1 : useful;
-
-    bool is_posted = helper_count > 0 && post(pool, task, helper_count, !caller_works);
+    bool is_posted = (useful > 1 || !caller_works) && post(pool, task, useful, !caller_works);
     if (!is_posted && !has_stack)
         return FAIL(error, LW_ERROR_MEMORY,
                     "this thread's stack is too small for a kernel, and pthread_create failed");
 
     // A caller that stops early has one more helper take its place.
-    if (caller_works) take_parts(task, true);
-    if (caller_works && has_parts_left(task))
+    if (caller_works) job_take_parts(task, 0, true);
+    if (caller_works && job_has_parts_left(task))
         is_posted = post(pool, is_posted ? NULL : task, useful, true);
-    if (!is_posted && has_parts_left(task)) take_parts(task, false);
+    if (!is_posted && job_has_parts_left(task)) job_take_parts(task, 0, false);
 
     *is_left = is_posted && task->share != SHARE_TO_THE_END;
     if (is_posted && !*is_left) workers_finish(pool, task, NULL);
@@ -326,6 +322,8 @@ lw_status workers_run(workers *pool, uint64_t part_count, work_function *work, c
     job task = {work, context, part_count, SHARE_TO_THE_END, .number = 1};
     return workers_start(pool, &task, &(bool){false}, error);
 }
+
+// The pool
 
 static long usable_processors(void) {
     cpu_set_t allowed;
@@ -356,11 +354,9 @@ static lw_status choose_thread_count(uint32_t *count, lw_driver_error *error) {
 
 void workers_forget(workers *pool) {
     pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->job_posted, NULL);
     pthread_cond_init(&pool->helper_left, NULL);
     pool->latest_job = NULL;
-    pool->lingering = NULL;
-    SLIST_INIT(&pool->helpers); // The fork may have found the list half changed.
+    STAILQ_INIT(&pool->helpers); // The fork may have found the list half changed.
     pool->started_count = 0;
 }
 
@@ -368,10 +364,11 @@ lw_status workers_create(workers **out, lw_driver_error *error) {
     uint32_t thread_count = 0;
     TRY(choose_thread_count(&thread_count, error));
 
-    workers *pool = calloc(1, sizeof *pool);
-    if (!pool) return OUT_OF_HOST_MEMORY(error);
+    workers *pool = NULL;
+    if (posix_memalign((void **)&pool, _Alignof(workers), sizeof *pool) != 0)
+        return OUT_OF_HOST_MEMORY(error);
 
-    pool->thread_count = thread_count;
+    *pool = (workers){thread_count, .is_oversubscribed = thread_count > usable_processors()};
     workers_forget(pool);
     *out = pool;
     return LW_OK;
@@ -380,17 +377,16 @@ lw_status workers_create(workers **out, lw_driver_error *error) {
 void workers_destroy(workers *pool) {
     if (!pool) return;
 
-    pthread_mutex_lock(&pool->lock);
+    lock(pool);
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->job_posted);
-    pthread_mutex_unlock(&pool->lock);
+    helper *each = NULL;
+    STAILQ_FOREACH(each, &pool->helpers, link) call(each, 0);
+    unlock(pool);
 
-    const helper *each = NULL;
-    SLIST_FOREACH(each, &pool->helpers, link) pthread_join(each->thread, NULL);
+    STAILQ_FOREACH(each, &pool->helpers, link) pthread_join(each->thread, NULL);
     free_helpers(&pool->helpers);
 
     pthread_cond_destroy(&pool->helper_left);
-    pthread_cond_destroy(&pool->job_posted);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }

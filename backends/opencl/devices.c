@@ -1,6 +1,7 @@
 #include "backends/opencl/devices.h"
 
 #include "backends/container.h"
+#include "backends/opencl/pocl.h"
 #include "backends/plugin.h"
 
 #include <inttypes.h>
@@ -96,6 +97,9 @@ static void list_the_rest(void) {
 }
 
 lw_status devices_count(int32_t gpus_only, int32_t *count, lw_driver_error *error) {
+    *count = 0;
+    if (gpus_only && pocl_is_alone()) return LW_OK;
+
     pthread_once(&first_step, list_gpus_but_pocls);
     if (start_status != LW_OK) {
         *error = start_error;
@@ -227,6 +231,7 @@ lw_status device_describe(const listed_device *device, lw_capabilities *capabili
     TRY(describe_groups(device, &known, error));
     TRY(describe_kind(device, &known, error));
     if (!known.gpu) fit_container(&known);
+    if (!known.gpu && device->maker == MAKER_POCL) TRY(pocl_check_linker(device->platform, error));
     if (device->maker == MAKER_NVIDIA) TRY(describe_nvidia(device, &known, error));
 
     publish_capabilities(capabilities, &known);

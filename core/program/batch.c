@@ -138,9 +138,11 @@ lw_status batch_add(batch *pending, kernel *launched, const launch_shape *shape,
         bound[i].value = memcpy(copy, arguments[i].value, arguments[i].size);
     }
 
-    pending->steps[pending->step_count++] =
-        (launch_step){launched, request_of(shape, count, arguments, bound),
-                      note ? note->operations : NULL, note ? note->bytes : 0};
+    launch_step *step = &pending->steps[pending->step_count++];
+    step->launched = launched;
+    step->operations = note ? note->operations : NULL;
+    step->bytes = note ? note->bytes : 0;
+    request_fill(shape, count, arguments, bound, &step->request);
     return LW_OK;
 }
 

@@ -136,7 +136,8 @@ static lw_status submit(queue *target, kernel *launched, const launch_shape *sha
         history *past = bind_argument(&arguments[i], &bound[i]);
         if (past) uses[use_count++] = (memory_use){past, arguments[i].written};
     }
-    launch_step step = {launched, request_of(shape, count, arguments, bound)};
+    launch_step step = {launched};
+    request_fill(shape, count, arguments, bound, &step.request);
 
     TRY(uses_begin(target, use_count, uses));
     lw_status status = request_send(target, &step);

@@ -11,10 +11,12 @@ enum { ELEMENTS_PER_THREAD = 1024, GPU_SPEEDUP = 64 };
 uint64_t request_weight(const connection *device, const lw_driver_launch *request) {
     if (request->has_loops) return LONG_BACKLOG;
 
-    double work = ELEMENTS_PER_THREAD;
-    for (int i = 0; i < 3; i++) work *= (double)request->groups[i] * request->group_size[i];
-    for (uint32_t i = 0; i < request->argument_count; i++)
-        work += (double)request->arguments[i].size;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < request->argument_count; i++) bytes += request->arguments[i].size;
+
+    const uint32_t *groups = request->groups, *size = request->group_size;
+    double threads = (double)groups[0] * groups[1] * groups[2] * (size[0] * size[1] * size[2]);
+    double work = threads * ELEMENTS_PER_THREAD + (double)bytes;
 
     if (device->capabilities.gpu) work /= GPU_SPEEDUP;
     return work < LONG_BACKLOG ? (uint64_t)work : LONG_BACKLOG;

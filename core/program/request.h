@@ -28,23 +28,25 @@ static inline history *bind_argument(const launch_argument *argument, lw_driver_
     return &memory->history;
 }
 
-// `bound` has the `count` arguments as bind_argument gives them.
-static inline lw_driver_launch request_of(const launch_shape *shape, size_t count,
-                                          const launch_argument *arguments,
-                                          const lw_driver_argument *bound) {
+// `bound` has the `count` arguments as bind_argument gives them. The fields are set in place, since
+// copying a struct that has just been written stalls the processor.
+static inline void request_fill(const launch_shape *shape, size_t count,
+                                const launch_argument *arguments, const lw_driver_argument *bound,
+                                lw_driver_launch *out) {
     while (count > 0 && arguments[count - 1].role == ARGUMENT_IMPLICIT) count--;
 
-    const uint64_t *groups = shape->groups, *size = shape->group_size;
-    return (lw_driver_launch){
-        .size = sizeof(lw_driver_launch),
-        .groups = {(uint32_t)groups[0], (uint32_t)groups[1], (uint32_t)groups[2]},
-        .group_size = {(uint32_t)size[0], (uint32_t)size[1], (uint32_t)size[2]},
+    *out = (lw_driver_launch){
+        .size = sizeof *out,
         .argument_count = (uint32_t)count,
         .arguments = bound,
         .local_bytes = shape->local_bytes,
         .is_disposable = shape->is_disposable,
         .has_loops = shape->has_loops,
     };
+    for (int i = 0; i < 3; i++) {
+        out->groups[i] = (uint32_t)shape->groups[i];
+        out->group_size[i] = (uint32_t)shape->group_size[i];
+    }
 }
 
 // What a launch adds to the backlog, judged by its grid and by the memory within its reach.

@@ -151,6 +151,19 @@ TEST(physical_lines_in_a_log_become_those_of_the_directives) {
     free(log);
 }
 
+ISOLATED_TEST(pocl_without_a_linker_is_refused_or_works) {
+    setenv("PATH", "", 1);
+    setenv("POCL_KERNEL_CACHE", "0", 1);
+    LW_AUTO(lw_device) *opened = lw_device_open("opencl:0");
+    if (!opened) {
+        assert_error(true, LW_ERROR_UNAVAILABLE, "install binutils");
+        return;
+    }
+
+    rig_open("opencl:0");
+    assert_int_equal(rig_result(rig_build(STORE_KERNEL("value * 2")), 21), 42);
+}
+
 int main(void) {
     return run_all_tests(NULL, NULL);
 }
