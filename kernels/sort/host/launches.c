@@ -14,7 +14,6 @@
 
 enum {
     LEAST_SHARE = 1 << 13, // The elements that are worth waking a thread for.
-    BUCKET_LENGTH = 1 << 13,
     BLOCKS_PER_UNIT = 4,
 };
 
@@ -84,12 +83,19 @@ static lw_status create_scratch(sorter *s, sort_buffer which, int64_t row_bytes)
     return s->scratch[which] ? LW_OK : fail_earlier();
 }
 
+// Short buckets sort fastest, but a split into many is slow. So they first grow to what still fits
+// the cache if the sample is somewhat off.
+static int64_t bucket_count(int64_t length) {
+    enum { FEW_BUCKETS = 1024, SHORT = MOST_CACHED / 4, LONG = 3 * SHORT };
+    return most(least(divide_up(length, SHORT), FEW_BUCKETS), least(length / LONG, MOST_BUCKETS));
+}
+
 static lw_status sort_long_rows(sorter *s) {
     sort_job *job = &s->job;
     int64_t units = (int64_t)device_capabilities(s->device)->compute_units;
     job->rows_per_group = 1;
     job->blocks = least(divide_up(units * BLOCKS_PER_UNIT, job->rows), job->length / LEAST_SHARE);
-    job->buckets = least(divide_up(job->length, BUCKET_LENGTH), MOST_BUCKETS);
+    job->buckets = bucket_count(job->length);
 
     TRY(create_scratch(s, SORTED_KEYS, job->length * job->format.key_bytes));
     TRY(create_scratch(s, SPARE_KEYS, job->length * job->format.key_bytes));

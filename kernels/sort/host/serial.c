@@ -10,6 +10,7 @@
 enum {
     MOST_DIGIT_BITS = 11,
     EXTRA_BITS = 4, // Beyond those that count the keys. They leave one in 16 tied, at most.
+    RUN_BITS = 11, // Those that count the keys in a run of a split.
     TIES_AT_ONCE = 512,
 };
 
@@ -33,15 +34,16 @@ typedef struct digits {
     bool leave_ties;
 } digits;
 
-// A span beyond the cache is split by one digit, into runs that fit it. Floats crowd into a few
+// A span far beyond the cache is split by one digit, into runs that fit it. Floats crowd into a few
 // exponents, so most bits of those set nothing apart.
 static digits choose_digits(const sort_format *format, order_range range, int64_t count) {
     int32_t top = bit_width(range.high - range.low), bottom = __builtin_ctzll(range.varying);
     int64_t idle_bits = format->fraction_bits ? most(top - format->fraction_bits - 3, 0) : 0;
     int64_t count_bits = bit_width((uint64_t)count - 1);
 
-    int64_t widest = least(count_bits, MOST_DIGIT_BITS);
-    int64_t wanted = count > 4 * MOST_CACHED ? widest : count_bits + EXTRA_BITS + idle_bits;
+    bool is_split = count > 4 * MOST_CACHED;
+    int64_t widest = least(is_split ? count_bits - RUN_BITS : count_bits + 1, MOST_DIGIT_BITS);
+    int64_t wanted = is_split ? widest : count_bits + EXTRA_BITS + idle_bits;
     int64_t passes = divide_up(least(wanted, top - bottom), widest);
     int64_t bits = least(divide_up(top - bottom, passes), widest);
     int64_t shift = most(top - passes * bits, bottom);

@@ -65,6 +65,22 @@ ARRAY_TEST(equal_and_ordered_keys_sort) {
     }
 }
 
+// Nearly all keys share their leading bits, at several scales, so the host sorts in several rounds
+// and one of its buckets outgrows the cache.
+ARRAY_TEST(clustered_keys_sort) {
+    const int64_t lengths[] = {700, has_tiny_tiles() ? 1500 : 300007};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        uint64_t *elements = scratch(lengths[i], sizeof *elements);
+        const uint32_t *words = random_words(lengths[i]);
+        for (int64_t k = 0; k < lengths[i]; k++)
+            elements[k] = (uint64_t)(words[k] >> 14) << (k % 50 == 0 ? 46 : k % 3 == 0 ? 20 : 0);
+
+        lw_array *keys = keep(lw_from_host(device, LW_UINT64, SHAPE(1, lengths[i]), elements));
+        check_sort(keys, &descending);
+        check_argsort(keys, NULL);
+    }
+}
+
 ARRAY_TEST(only_the_given_bits_decide) {
     const int32_t ranges[][2] = {{0, 1}, {3, 8}, {5, 9}, {7, 20}, {13, 0}, {31, 1}, {0, 32}};
     const int64_t lengths[] = {5, has_tiny_tiles() ? 17 : 300, long_row()};
