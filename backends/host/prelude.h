@@ -34,6 +34,15 @@ typedef __UINT64_TYPE__ uint64_t;
 
 #define LW_MATH(name, x) _Generic((x), float : __builtin_##name##f, default : __builtin_##name)
 
+// AVX2 has no vector conversion of 64-bit integers to double. A sum of halves is rounded once too.
+#if defined(__AVX2__) && !defined(__AVX512DQ__)
+#define LW_BY_HALVES(upper, x) ((upper)((uint64_t)(x) >> 32) * 0x1p32 + (uint32_t)(x))
+#define LW_INTEGER_AS(T, x)                                                                        \
+    (sizeof(T) < 8           ? (T)(x)                                                              \
+     : (__typeof__(x))-1 < 0 ? (T)LW_BY_HALVES(int32_t, x)                                         \
+                             : (T)LW_BY_HALVES(uint32_t, x))
+#endif
+
 // A kernel is exported as a function that runs the groups from `first` up to `end`, which have
 // one thread each. `arguments` points at each argument's value.
 #define LW_PARAMETER(index, type, name) type name

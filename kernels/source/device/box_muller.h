@@ -49,12 +49,12 @@ LW_FUNCTION void NAME(series_sin_cos)(T x, T *sine, T *cosine) {
 }
 
 LW_FUNCTION void NAME(box_muller)(U radius_bits, U angle_bits, T *pair) {
-    T above_zero = lw_fma((T)radius_bits, UNIT, UNIT / 2);
+    T above_zero = lw_fma(LW_INTEGER_AS(T, radius_bits), UNIT, UNIT / 2);
     T radius = LW_SQRT(-2 * NAME(series_log)(above_zero));
 
     // The angle is a whole number of quarter turns, and up to half of one either way.
     uint32_t quarters = (uint32_t)((angle_bits + ((U)1 << (WIDTH - 3))) >> (WIDTH - 2));
-    T rest = (T)(S)(angle_bits << 2) * (UNIT * LITERAL(1.57079632679489661923));
+    T rest = LW_INTEGER_AS(T, (S)(angle_bits << 2)) * (UNIT * LITERAL(1.57079632679489661923));
     T sine, cosine;
     NAME(series_sin_cos)(rest, &sine, &cosine);
 

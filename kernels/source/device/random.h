@@ -3,6 +3,11 @@
 #ifndef LW_RANDOM
 #define LW_RANDOM
 
+// An integer as the nearest float of type T, for which a prelude may know a faster way.
+#ifndef LW_INTEGER_AS
+#define LW_INTEGER_AS(T, x) ((T)(x))
+#endif
+
 LW_FUNCTION void lw_philox_round(uint32_t *words, uint64_t key, uint32_t number) {
     const uint32_t first = words[0], first_factor = 0xD2511F53U;
     const uint32_t second = words[2], second_factor = 0xCD9E8D57U;

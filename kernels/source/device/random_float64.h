@@ -1,7 +1,8 @@
 // Random float64 numbers. Each takes two words of a sequence, and normals come in pairs.
 
 LW_FUNCTION double lw_random_uniform_float64(uint64_t seed, uint64_t sequence, uint64_t element) {
-    return (double)(int64_t)(lw_random_uint64(seed, sequence, element) >> 11) * 0x1p-53;
+    int64_t steps = (int64_t)(lw_random_uint64(seed, sequence, element) >> 11);
+    return LW_INTEGER_AS(double, steps) * 0x1p-53;
 }
 
 LW_FUNCTION void lw_random_normal_block_float64(uint64_t seed, uint64_t sequence, uint64_t block,
