@@ -4,7 +4,7 @@
 
 # Instrumented kernels are slow to compile, so a bare `./dev sanitize` runs these programs alone.
 common_programs=(error dtype device history pool module module_cache buffer native concurrency host
-    table raw barriers arguments assign foreign indexing faults sort interrupt)
+    table raw barriers arguments assign foreign indexing faults sort interrupt stand_in tiers)
 thread_programs=("${common_programs[@]}" lengths threads_under_load)
 address_programs=("${common_programs[@]}" text options settings plugin selection signals disk_cache
     cache_files span_tree launch process surroundings fork_and_exit box mapping checks

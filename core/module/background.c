@@ -123,11 +123,11 @@ static void *build_all(__attribute__((unused)) void *argument) {
 
 // Closing, exits and forks
 
-// NULL stands for all devices.
+// NULL stands for all devices at an exit, when no further build starts.
 static bool is_building_for(const connection *device) {
     LOCK(&builds_lock);
     for (const background_build *each = LIST_FIRST(&pending); each; each = LIST_NEXT(each, link))
-        if (each->is_running && (!device || each->device == device)) return true;
+        if (device ? each->device == device : each->is_running) return true;
     return false;
 }
 

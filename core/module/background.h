@@ -29,7 +29,7 @@ lw_status background_load(const background_build *done, module **out);
 // Stops the build if it is pending, and does not wait. Passes over NULL.
 void background_release(background_build *unwanted);
 
-// Before a device closes, whose builds have all been released: waits until they have stopped.
+// Waits until the device has no pending build, which is soon once all have been released.
 void background_finish(const connection *device);
 
 #endif

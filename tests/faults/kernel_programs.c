@@ -1,4 +1,10 @@
 // Programs that compile: raw kernels, and generated ones that the disk cache does not have yet.
+#include "core/base/error.h"
+#include "core/device/shared_device.h"
+#include "core/device/stream.h"
+#include "core/module/background.h"
+#include "core/program/launch.h"
+#include "core/program/stand_in.h"
 #include "tests/faults/programs.h"
 #include "tests/faults/steps.h"
 
@@ -74,10 +80,10 @@ static void native_source_is_compiled(void) {
     uint64_t size = 0;
     DO(lw_program_binary(compiled, &binary, &size));
     MAKE(lw_program, loaded, lw_program_load(device, binary, size, NULL));
-    MAKE(lw_kernel, mark, lw_program_kernel(loaded, "mark", "int32_t *x"));
+    MAKE(lw_kernel, marking, lw_program_kernel(loaded, "mark", "int32_t *x"));
 
     INPUT(x, 1, 2, 3);
-    DO(lw_kernel_apply(mark, &three_threads, 1, &x));
+    DO(lw_kernel_apply(marking, &three_threads, 1, &x));
     HOLDS_INT32(x, 7, 7, 7);
 }
 
@@ -93,11 +99,56 @@ static void a_snippet_is_mapped(void) {
     REFUSED(!lw_function_create("bump", "int32_t bump(", 0, NULL), LW_ERROR_SYNTAX);
 }
 
+static void store_seven(__attribute__((unused)) const void *data, void *const *arguments,
+                        uint64_t first, __attribute__((unused)) uint64_t end) {
+    if (first == 0) **(int32_t **)arguments[0] = 7;
+}
+
+static void write_store_seven(__attribute__((unused)) const void *data, text *source) {
+    text_add(source, "void pass(void *const *arguments, long first, long end) {\n"
+                     "    if (first == 0) **(int **)arguments[0] = 7;\n"
+                     "}\n");
+}
+
+// These two are named and entered as public calls are, since messages must start with one.
+static lw_status lw_add_store_seven(kernel **out) {
+    ENTER();
+    return kernel_add_stand_in(device, &(kernel_request){"seven", 5, "pass"},
+                               &(stand_in){store_seven, .write_source = write_store_seven}, out);
+}
+
+// So many groups make a kernel hot, though no other program's ever is.
+static lw_status lw_launch_and_await_build(kernel *launched, lw_buffer *out) {
+    ENTER();
+    lw_status status =
+        launch(stream_of(device), launched, &(launch_shape){{1 << 30, 1, 1}, {1, 1, 1}}, 1,
+               &(launch_argument){.buffer = out, .written = true});
+    background_finish(connection_of(device));
+    return status;
+}
+
+static void a_stand_in_is_replaced(void) {
+    if (!takes_stand_ins(device)) return;
+
+    LW_AUTO(kernel) *added = NULL;
+    DO(lw_add_store_seven(&added));
+
+    for (int round = 0; round < 2; round++) {
+        int32_t word = 0;
+        MAKE(lw_buffer, out, lw_buffer_create(device, sizeof word));
+        DO(lw_buffer_write(out, 0, &word, sizeof word, stream_of(device)));
+        DO(lw_launch_and_await_build(added, out));
+        DO(lw_buffer_read(out, 0, &word, sizeof word, stream_of(device)));
+        EXPECT(word == 7);
+    }
+}
+
 const program kernel_programs[] = {
     PROGRAM(a_raw_kernel_runs_on_buffers),
     {"constants_are_parameters", a_raw_kernel_runs_on_buffers, .is_bare = true},
     PROGRAM(a_raw_kernel_runs_on_arrays, .is_slow = true),
     PROGRAM(native_source_is_compiled, .is_cold = true),
     PROGRAM(a_snippet_is_mapped, .is_cold = true),
+    PROGRAM(a_stand_in_is_replaced, .is_cold = true),
     {0},
 };

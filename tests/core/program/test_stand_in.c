@@ -1,6 +1,8 @@
+#include "core/device/device.h"
 #include "core/program/stand_in.h"
 #include "tests/core/fixtures.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -32,6 +34,8 @@ static kernel *add_stand_in(int32_t key) {
 
 static int open_host(__attribute__((unused)) void **state) {
     releases = 0;
+    setenv("LANEWISE_THREADS", "5", 1);
+    unsetenv("LANEWISE_COMPILE");
     device = lw_device_open("host");
     return device ? 0 : -1;
 }
@@ -47,6 +51,31 @@ FIXTURE_TEST(a_stand_in_gets_each_group_once_and_the_arguments, open_host, close
     int32_t results[GROUPS];
     assert_ok(lw_buffer_read(words, 0, results, sizeof results, stream_of(device)));
     for (int i = 0; i < GROUPS; i++) assert_int_equal(results[i], 16);
+}
+
+static atomic_uint tickets, finished;
+
+static void follow_earlier(__attribute__((unused)) const void *data,
+                           __attribute__((unused)) void *const *arguments, uint64_t first,
+                           uint64_t end) {
+    for (; first < end; first++) {
+        for (unsigned ticket = tickets++; finished != ticket;) sched_yield();
+        finished++;
+    }
+}
+
+FIXTURE_TEST(a_group_may_wait_for_those_that_started_earlier, open_host, close_device) {
+    assert_true(device_capabilities(device)->groups_keep_running);
+    LW_AUTO(kernel) *added = NULL;
+    assert_ok(kernel_add_stand_in(device, &(kernel_request){"chain", 5, "pass"},
+                                  &(stand_in){follow_earlier}, &added));
+
+    for (uint64_t groups = 1; groups <= 40; groups++) {
+        tickets = finished = 0;
+        assert_ok(
+            launch(stream_of(device), added, &(launch_shape){{groups, 1, 1}, {1, 1, 1}}, 0, NULL));
+        assert_int_equal(finished, groups);
+    }
 }
 
 FIXTURE_TEST(stand_ins_are_cached_and_evicted_as_other_kernels_are, open_host, close_device) {
