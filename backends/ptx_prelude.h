@@ -1,5 +1,6 @@
 
-// The part of the dialect that is written in PTX, for CUDA and for NVIDIA's OpenCL.
+// The part of the dialect that is written in PTX, for CUDA and for NVIDIA's OpenCL. LW_PTX is the
+// major number of the GPU's compute capability.
 #ifdef LW_PTX
 
 #define lw_signal_load(signal) (*(volatile LW_GLOBAL uint64_t *)(signal))
@@ -65,5 +66,22 @@ LW_FUNCTION uint16_t lw_narrow_to_half(float wide) {
 
 #define LW_HALF_TO_FLOAT lw_widen_half
 #define LW_FLOAT_TO_HALF lw_narrow_to_half
+
+#if LW_PTX >= 8
+LW_FUNCTION float lw_float_maximum(float a, float b) {
+    float larger;
+    asm("max.NaN.f32 %0, %1, %2;" : "=f"(larger) : "f"(a), "f"(b));
+    return larger;
+}
+
+LW_FUNCTION float lw_float_minimum(float a, float b) {
+    float smaller;
+    asm("min.NaN.f32 %0, %1, %2;" : "=f"(smaller) : "f"(a), "f"(b));
+    return smaller;
+}
+
+#define LW_FLOAT_MAXIMUM lw_float_maximum
+#define LW_FLOAT_MINIMUM lw_float_minimum
+#endif
 
 #endif

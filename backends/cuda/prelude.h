@@ -55,4 +55,4 @@ typedef unsigned long long uint64_t;
 #define lw_atomic_increment(counter) atomicAdd(counter, 1U)
 #define lw_atomic_store(counter, value) atomicExch(counter, value)
 
-#define LW_PTX
+#define LW_PTX (__CUDA_ARCH__ / 100)

@@ -27,10 +27,16 @@ compiler compiler_for(const listed_device *device, cl_context context) {
         .maker = device->maker,
         .source_is_binary = device->maker == MAKER_POCL && pocl_keeps_kernels(),
     };
-    snprintf(tool.options, sizeof tool.options, "-cl-std=CL1.2 -w%s%s",
+
+    // NVIDIA's option ends with LW_PTX, which takes this value.
+    char generation[16] = "";
+    if (device->maker == MAKER_NVIDIA)
+        snprintf(generation, sizeof generation, "=%u", device_nvidia_generation(device));
+
+    snprintf(tool.options, sizeof tool.options, "-cl-std=CL1.2 -w%s%s%s",
              device_rounds_correctly(device) ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                              : " -DLW_INEXACT_DIVISION",
-             maker_options[device->maker]);
+             maker_options[device->maker], generation);
     return tool;
 }
 

@@ -243,3 +243,10 @@ bool device_rounds_correctly(const listed_device *device) {
     opencl.clGetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
     return (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
 }
+
+cl_uint device_nvidia_generation(const listed_device *device) {
+    cl_uint major = 0;
+    opencl.clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major,
+                           NULL);
+    return major;
+}

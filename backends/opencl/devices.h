@@ -27,4 +27,7 @@ lw_status device_describe(const listed_device *device, lw_capabilities *capabili
 // Whether float division and square roots can be asked to round correctly.
 bool device_rounds_correctly(const listed_device *device);
 
+// The major number of an NVIDIA GPU's compute capability; 0 if the driver does not tell.
+cl_uint device_nvidia_generation(const listed_device *device);
+
 #endif

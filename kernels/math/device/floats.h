@@ -25,12 +25,18 @@ LW_FUNCTION T NAME(unless_nan)(T a, T b, T result) {
 
 // A NaN wins, and -0 counts as below +0, so that the order of the operands never shows.
 LW_FUNCTION T NAME(maximum)(T a, T b) {
+#ifdef LW_FLOAT_MAXIMUM
+    if (sizeof(T) == 4) return LW_FLOAT_MAXIMUM(a, b);
+#endif
     NAME(either) first = {a}, second = {b};
     first.bits &= second.bits;
     return NAME(unless_nan)(a, b, a == b ? first.value : a > b ? a : b);
 }
 
 LW_FUNCTION T NAME(minimum)(T a, T b) {
+#ifdef LW_FLOAT_MINIMUM
+    if (sizeof(T) == 4) return LW_FLOAT_MINIMUM(a, b);
+#endif
     NAME(either) first = {a}, second = {b};
     first.bits |= second.bits;
     return NAME(unless_nan)(a, b, a == b ? first.value : a < b ? a : b);

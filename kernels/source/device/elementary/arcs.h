@@ -64,7 +64,7 @@ LW_FUNCTION T NAME(atan2)(T y, T x) {
     // Scaling leaves a b that is finite and not zero, and the ratio that the standard asks for.
     const T top = BY_WIDTH(0x1p124, 0x1p1020);
     T scale = b < (T)0x1p60f ? (T)0x1p60f : (T)0x1p-4f;
-    a = (b == LW_INFINITY) & (a < b) ? (T)0 : NAME(at_most)(a * scale, top);
+    a = ((b == LW_INFINITY) & (a < b)) ? (T)0 : NAME(at_most)(a * scale, top);
     b = NAME(at_least)(NAME(at_most)(b * scale, top), BY_WIDTH(0x1p-100, 0x1p-1020));
 
     T side = lw_copysign((T)1, x);

@@ -31,8 +31,8 @@
 #define FMA(a, b, c) lw_fma((T)(a), (T)(b), (T)(c))
 #define OUTLINED static __attribute__((noinline))
 
-// Adding this rounds a small number to a whole one, and leaves that in the low bits of the sum.
-#define ROUNDER BY_WIDTH(0x1.8p23, 0x1.8p52)
+// Adding this rounds a small number to a whole one, n, and leaves n + 2 BIAS in the sum's low bits.
+#define ROUNDER (BY_WIDTH(0x1.8p23, 0x1.8p52) + 2 * BIAS)
 
 // Below this, x^2 is nothing beside 1.
 #define SMALL BY_WIDTH(0x1p-12, 0x1p-27)

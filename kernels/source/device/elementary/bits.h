@@ -22,18 +22,35 @@ LW_FUNCTION T NAME(flipped)(T x, U bits) {
     return NAME(with_bits)(NAME(bits_of)(x) ^ (bits & (U)1 << (WIDTH - 1)));
 }
 
+LW_FUNCTION bool NAME(is_positive_finite)(T x) { return (x > 0) & (x < LW_INFINITY); }
+
 // These keep a NaN in x.
-LW_FUNCTION T NAME(at_most)(T x, T limit) { return limit < x ? limit : x; }
-LW_FUNCTION T NAME(at_least)(T x, T limit) { return limit > x ? limit : x; }
+LW_FUNCTION T NAME(at_most)(T x, T limit) {
+#if WIDTH == 32 && defined(LW_FLOAT_MINIMUM)
+    return LW_FLOAT_MINIMUM(x, limit);
+#else
+    return limit < x ? limit : x;
+#endif
+}
+
+LW_FUNCTION T NAME(at_least)(T x, T limit) {
+#if WIDTH == 32 && defined(LW_FLOAT_MAXIMUM)
+    return LW_FLOAT_MAXIMUM(x, limit);
+#else
+    return limit > x ? limit : x;
+#endif
+}
+
+LW_FUNCTION T NAME(within)(T x, T limit) { return NAME(at_most)(NAME(at_least)(x, -limit), limit); }
 
 // 2^(n + offset), which must be normal, where `rounded` is n + ROUNDER.
 LW_FUNCTION T NAME(power_of_two)(T rounded, int offset) {
-    return NAME(with_bits)((NAME(bits_of)(rounded) + (U)(BIAS + offset)) << FRACTION_BITS);
+    return NAME(with_bits)((NAME(bits_of)(rounded) + (U)(offset - BIAS)) << FRACTION_BITS);
 }
 
 // x 2^n, where `rounded` is n + ROUNDER. It goes in two halves, so n may reach beyond the range.
 LW_FUNCTION T NAME(times_power_of_two)(T x, T rounded) {
-    U fields = NAME(bits_of)(rounded) + 2 * BIAS;
+    U fields = NAME(bits_of)(rounded);
     U first = fields >> 1 << FRACTION_BITS;
     return x * NAME(with_bits)(first) * NAME(with_bits)((fields << FRACTION_BITS) - first);
 }

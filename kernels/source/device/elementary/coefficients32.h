@@ -95,18 +95,43 @@ LW_FUNCTION T NAME(cosh_polynomial)(T x) {
     return sum;
 }
 
-// (log(1 + x) - x) / x^2. Weighted error: 2^-27.
+// (tanh(r) - r) / r^3 for x = r^2. Weighted error: 2^-29.
+LW_FUNCTION T NAME(tanh_polynomial)(T x) {
+    T sum = 0x1.e26228p-14f;
+    sum = FMA(sum, x, -0x1.adb53ep-11f);
+    sum = FMA(sum, x, 0x1.8ffd64p-9f);
+    sum = FMA(sum, x, -0x1.1928aep-7f);
+    sum = FMA(sum, x, 0x1.64e0ecp-6f);
+    sum = FMA(sum, x, -0x1.b9fd3p-5f);
+    sum = FMA(sum, x, 0x1.111082p-3f);
+    sum = FMA(sum, x, -0x1.555554p-2f);
+    return sum;
+}
+
+// -2 / (1 + x). Weighted error: 2^-30.
+LW_FUNCTION T NAME(far_tanh_polynomial)(T x) {
+    T sum = 0x1.5af326p0f;
+    sum = FMA(sum, x, -0x1.e8b24ap0f);
+    sum = FMA(sum, x, 0x1.fe6b62p0f);
+    sum = FMA(sum, x, -0x1.fff382p0f);
+    sum = FMA(sum, x, 0x1.ffffdep0f);
+    sum = FMA(sum, x, -0x1p1f);
+    return sum;
+}
+
+// (log(1 + x) - x) / x^2. Weighted error: 2^-29.
 LW_FUNCTION T NAME(log_polynomial)(T x) {
     T square = x * x;
-    T even = -0x1.42256ap-4f;
-    even = FMA(even, square, -0x1.0db1fp-3f);
-    even = FMA(even, square, -0x1.54533p-3f);
-    even = FMA(even, square, -0x1.000322p-2f);
-    T odd = 0x1.097768p-3f;
-    odd = FMA(odd, square, 0x1.222f94p-3f);
-    odd = FMA(odd, square, 0x1.99a84cp-3f);
-    T sum = FMA(FMA(odd, x, even), x, 0x1.555546p-2f);
-    return FMA(sum, x, -0x1.fffffcp-2f);
+    T even = -0x1.e23d22p-4f;
+    even = FMA(even, square, -0x1.fb5ba4p-4f);
+    even = FMA(even, square, -0x1.55627ap-3f);
+    even = FMA(even, square, -0x1.ffffeep-3f);
+    T odd = 0x1.1b9d2cp-4f;
+    odd = FMA(odd, square, 0x1.e5c184p-4f);
+    odd = FMA(odd, square, 0x1.233fd6p-3f);
+    odd = FMA(odd, square, 0x1.99a476p-3f);
+    T sum = FMA(FMA(odd, x, even), x, 0x1.555548p-2f);
+    return FMA(sum, x, -0x1p-1f);
 }
 
 // 2 (atanh(r) - r - r^3 / 3) / r^5 for x = r^2. Weighted error: 2^-36.

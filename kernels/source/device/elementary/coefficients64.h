@@ -117,6 +117,43 @@ LW_FUNCTION T NAME(cosh_polynomial)(T x) {
     return sum;
 }
 
+// (tanh(r) - r) / r^3 for x = r^2. Weighted error: 2^-58.
+LW_FUNCTION T NAME(tanh_polynomial)(T x) {
+    T square = x * x;
+    T even = -0x1.0d92e96d6d17dp-22;
+    even = FMA(even, square, -0x1.48b27cdf127d1p-18);
+    even = FMA(even, square, -0x1.4104642d51848p-15);
+    even = FMA(even, square, -0x1.f509fc8dce7adp-13);
+    even = FMA(even, square, -0x1.7da2767ed6034p-10);
+    even = FMA(even, square, -0x1.226e34e6fb837p-7);
+    even = FMA(even, square, -0x1.ba1ba1ba0a713p-5);
+    T odd = 0x1.950ea2bba48bcp-26;
+    odd = FMA(odd, square, 0x1.66b28a0d7c256p-20);
+    odd = FMA(odd, square, 0x1.e5e9e79c339p-17);
+    odd = FMA(odd, square, 0x1.943d05dd5c321p-14);
+    odd = FMA(odd, square, 0x1.354f8f0b148e9p-11);
+    odd = FMA(odd, square, 0x1.d6d3beb7a74ddp-9);
+    odd = FMA(odd, square, 0x1.664f487eed4cdp-6);
+    T sum = FMA(FMA(odd, x, even), x, 0x1.111111111100ep-3);
+    return FMA(sum, x, -0x1.5555555555555p-2);
+}
+
+// -2 / (1 + x). Weighted error: 2^-56.
+LW_FUNCTION T NAME(far_tanh_polynomial)(T x) {
+    T square = x * x;
+    T even = -0x1.e96759e581dd2p-1;
+    even = FMA(even, square, -0x1.f23513b81bccap0);
+    even = FMA(even, square, -0x1.ffe16b5c1fc6bp0);
+    even = FMA(even, square, -0x1.fffff3be27d5fp0);
+    even = FMA(even, square, -0x1.ffffffff66f4dp0);
+    T odd = 0x1.b262afee90bc5p0;
+    odd = FMA(odd, square, 0x1.fe6b2647b3578p0);
+    odd = FMA(odd, square, 0x1.fffe7c0244cc8p0);
+    odd = FMA(odd, square, 0x1.ffffffc49ad08p0);
+    T sum = FMA(FMA(odd, x, even), x, 0x1.ffffffffff5d6p0);
+    return FMA(sum, x, -0x1.ffffffffffffep0);
+}
+
 // (log(1 + x) - x) / x^2. Weighted error: 2^-58.
 LW_FUNCTION T NAME(log_polynomial)(T x) {
     T square = x * x;

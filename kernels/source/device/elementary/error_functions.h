@@ -4,7 +4,7 @@
 LW_FUNCTION T NAME(erf)(T x) {
     T size = NAME(at_most)(lw_abs(x), BY_WIDTH(4.0, 6.0));
     T near = FMA(size, NAME(erf_polynomial)(size * size), size);
-    T far = 1 - NAME(exp)(NAME(log_erfc_polynomial)(size - 1));
+    T far = 1 - NAME(moderate_exp)(NAME(log_erfc_polynomial)(size - 1));
     return lw_copysign(size < 1 ? near : far, x);
 }
 

@@ -12,15 +12,22 @@ LW_FUNCTION PAIR NAME(less_doublings)(T x, T rounded) {
 // From here on, exp overflows and exp(-x) rounds to 0.
 LW_FUNCTION T NAME(exp_limit)(void) { return BY_WIDTH(104.0, 746.0); }
 
-LW_FUNCTION T NAME(within)(T x, T limit) { return lw_abs(x) > limit ? lw_copysign(limit, x) : x; }
+// exp(r)
+LW_FUNCTION T NAME(exp_of_rest)(T x, T rounded) {
+    T r = FMA(rounded - ROUNDER, -NAME(ln_2)().low, NAME(less_doublings)(x, rounded).high);
+    return FMA(FMA(NAME(exp_polynomial)(r), r, 1), r, 1);
+}
 
 LW_FUNCTION T NAME(exp)(T x) {
     x = NAME(within)(x, NAME(exp_limit)());
     T rounded = NAME(doublings_in)(x);
-    T r = FMA(rounded - ROUNDER, -NAME(ln_2)().low, NAME(less_doublings)(x, rounded).high);
+    return NAME(times_power_of_two)(NAME(exp_of_rest)(x, rounded), rounded);
+}
 
-    T series = FMA(FMA(NAME(exp_polynomial)(r), r, 1), r, 1);
-    return NAME(times_power_of_two)(series, rounded);
+// The same in fewer steps, for a result that is far from both ends of the range.
+LW_FUNCTION T NAME(moderate_exp)(T x) {
+    T rounded = NAME(doublings_in)(x);
+    return NAME(exp_of_rest)(x, rounded) * NAME(power_of_two)(rounded, 0);
 }
 
 LW_FUNCTION T NAME(exp2)(T x) {
@@ -44,21 +51,16 @@ LW_FUNCTION PAIR NAME(exp_of_pair)(PAIR x, T rounded) {
     return NAME(plus_low)(NAME(ordered_sum)(1, excess.high), excess.low);
 }
 
-// (exp(x) - 1) / 2, which is not tidy. Halving keeps 2^n in range. The caller chooses
-// the sign of x for which the low part must be good.
-LW_FUNCTION PAIR NAME(half_expm1)(T x, bool is_negative) {
-    T rounded = NAME(doublings_in)(x);
-    PAIR excess = NAME(expm1_of_reduced)(NAME(less_doublings)(x, rounded));
-    T power = NAME(power_of_two)(rounded, -1);
-
-    PAIR base = is_negative ? NAME(ordered_sum)(-0.5f, power) : NAME(ordered_sum)(power, -0.5f);
-    PAIR sum = NAME(plus_product)(base.high, power, excess.high);
-    return NAME(pair_of)(sum.high, FMA(power, excess.low, sum.low + base.low));
-}
-
+// It works on halves, since 2^n may overflow where the result does not.
 LW_FUNCTION T NAME(expm1)(T x) {
     T limited = NAME(at_most)(NAME(at_least)(x, -40), BY_WIDTH(88.8, 709.9));
-    T result = 2 * NAME(total)(NAME(half_expm1)(limited, false));
+    T rounded = NAME(doublings_in)(limited);
+    PAIR excess = NAME(expm1_of_reduced)(NAME(less_doublings)(limited, rounded));
+    T power = NAME(power_of_two)(rounded, -1);
+
+    PAIR base = NAME(ordered_sum)(power, -0.5f);
+    PAIR sum = NAME(plus_product)(base.high, power, excess.high);
+    T result = 2 * (sum.high + FMA(power, excess.low, sum.low + base.low));
     return lw_abs(x) < SMALL * SMALL ? x : result;
 }
 
@@ -75,10 +77,11 @@ LW_FUNCTION T NAME(mean_of_exps)(T x, T side) {
     T rising = NAME(power_of_two)(rounded, -2);
     T falling = NAME(rough_reciprocal)(NAME(at_most)(rising, 0x1p60f)) * (side / 16);
     PAIR value = NAME(ordered_sum)(rising, falling);
-    T slope = rising - falling;
+    PAIR slope = NAME(ordered_sum)(rising, -falling);
 
-    PAIR sum = NAME(plus_product)(value.high, slope, r.high);
-    T rest = FMA(value.high, cosh_rest, FMA(slope, sinh_rest, sum.low + value.low));
+    PAIR sum = NAME(plus_product)(value.high, slope.high, r.high);
+    sum.low += FMA(slope.low, r.high, value.low);
+    T rest = FMA(value.high, cosh_rest, FMA(slope.high, sinh_rest, sum.low));
     return 2 * (sum.high + rest);
 }
 
@@ -89,9 +92,12 @@ LW_FUNCTION T NAME(sinh)(T x) {
     return lw_abs(x) < SMALL ? x : result;
 }
 
-// With h = (exp(-2 |x|) - 1) / 2, its magnitude is -h / (1 + h).
+// An odd polynomial up to 1, and from there one in exp(-2 x), which takes the place of a division.
 LW_FUNCTION T NAME(tanh)(T x) {
-    PAIR h = NAME(tidied)(NAME(half_expm1)(-2 * NAME(at_most)(lw_abs(x), 20), true));
-    PAIR divisor = NAME(plus_low)(NAME(ordered_sum)(1, h.high), h.low);
-    return lw_copysign(NAME(total)(NAME(pair_quotient)(h, divisor)), x);
+    T size = NAME(at_most)(lw_abs(x), 20), square = size * size;
+    T near = FMA(size * square, NAME(tanh_polynomial)(square), size);
+
+    T decay = NAME(moderate_exp)(-2 * size);
+    T far = FMA(decay, NAME(far_tanh_polynomial)(decay), 1);
+    return lw_copysign(size < 1 ? near : far, x);
 }

@@ -36,7 +36,7 @@ LW_FUNCTION PAIR NAME(lgamma_of_positive)(T x) {
 LW_FUNCTION T NAME(lgamma_usual)(T x) {
     T result = NAME(total)(NAME(lgamma_of_positive)(x));
     T special = lw_isnan(x) ? x : LW_INFINITY;
-    return (x > 0) & (result < LW_INFINITY) ? result : special;
+    return ((x > 0) & (result < LW_INFINITY)) ? result : special;
 }
 
 // lgamma(-x) for x > 0, by the reflection formula: log(pi / |x sin(pi x)|) - lgamma(x).

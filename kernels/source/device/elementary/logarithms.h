@@ -1,24 +1,30 @@
 // Logarithms, and the inverse hyperbolic functions. log((1 + f) 2^k) is k ln 2 + log(1 + f).
 // The pairs that these give are not tidy.
 
-LW_FUNCTION PAIR NAME(log_of_factors)(FACTORS x) {
+// log(x) + extra, where that is tiny.
+LW_FUNCTION PAIR NAME(log_of_factors)(FACTORS x, T extra) {
     T f = x.fraction;
     PAIR sum = NAME(multiple_plus)(x.exponent, NAME(ln_2)(), f);
-    return NAME(pair_of)(sum.high, FMA(f * f, NAME(log_polynomial)(f), sum.low));
+    return NAME(pair_of)(sum.high, FMA(f * f, NAME(log_polynomial)(f), sum.low + extra));
+}
+
+// Adding -0 changes nothing, so compilers leave it out.
+LW_FUNCTION PAIR NAME(log_of_number)(T x) {
+    return NAME(log_of_factors)(NAME(factors_of)(x), -0.0f);
 }
 
 // `result` if x is positive and finite, and else the logarithm of x.
 LW_FUNCTION T NAME(log_or_special)(T x, T result) {
     T special = x == 0 ? -LW_INFINITY : x < 0 ? LW_NAN : x;
-    return (x > 0) & (x < LW_INFINITY) ? result : special;
+    return NAME(is_positive_finite)(x) ? result : special;
 }
 
 LW_FUNCTION T NAME(log)(T x) {
-    return NAME(log_or_special)(x, NAME(total)(NAME(log_of_factors)(NAME(factors_of)(x))));
+    return NAME(log_or_special)(x, NAME(total)(NAME(log_of_number)(x)));
 }
 
 LW_FUNCTION T NAME(log_times)(T x, PAIR factor) {
-    PAIR natural = NAME(tidied)(NAME(log_of_factors)(NAME(factors_of)(x)));
+    PAIR natural = NAME(tidied)(NAME(log_of_number)(x));
     T rest = FMA(natural.low, factor.high, natural.high * factor.low);
     return NAME(log_or_special)(x, FMA(natural.high, factor.high, rest));
 }
@@ -32,7 +38,7 @@ LW_FUNCTION PAIR NAME(log_of_pair)(PAIR x, T doublings) {
     PAIR f = NAME(plus_product)(parts.fraction, x.low * (T)0.5f, parts.twice_inverse);
     parts.fraction = f.high;
     parts.exponent += doublings;
-    return NAME(plus_low)(NAME(log_of_factors)(parts), FMA(-f.high, f.low, f.low));
+    return NAME(log_of_factors)(parts, FMA(-f.high, f.low, f.low));
 }
 
 LW_FUNCTION T NAME(log1p)(T x) {
@@ -63,12 +69,12 @@ LW_FUNCTION T NAME(log_with_root)(T x, T side) {
 LW_FUNCTION T NAME(asinh)(T x) {
     T size = lw_abs(x);
     T result = lw_copysign(NAME(log_with_root)(size, 1), x);
-    return (size >= SMALL) & (size < LW_INFINITY) ? result : x;
+    return ((size >= SMALL) & (size < LW_INFINITY)) ? result : x;
 }
 
 LW_FUNCTION T NAME(acosh)(T x) {
     T result = NAME(log_with_root)(x, -1), special = x < 1 ? LW_NAN : x;
-    return (x >= 1) & (x < LW_INFINITY) ? result : special;
+    return ((x >= 1) & (x < LW_INFINITY)) ? result : special;
 }
 
 LW_FUNCTION T NAME(atanh)(T x) {
@@ -77,5 +83,5 @@ LW_FUNCTION T NAME(atanh)(T x) {
     T result = NAME(total)(NAME(log_of_pair)(ratio, 0)) * (T)0.5f;
 
     T special = size == 1 ? LW_INFINITY : size < 1 ? size : LW_NAN;
-    return lw_copysign((size >= SMALL) & (size < 1) ? result : special, x);
+    return lw_copysign(((size >= SMALL) & (size < 1)) ? result : special, x);
 }

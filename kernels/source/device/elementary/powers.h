@@ -37,8 +37,10 @@ LW_FUNCTION T NAME(pow)(T x, T y) {
     // The distance from y to an even number: 1 if y is odd, and NaN if it is infinite.
     T oddness = lw_abs(FMA(lw_round(y * (T)0.5f), -2, y));
     result = oddness == 1 ? lw_copysign(result, x) : result;
-    result = (x < 0) & (x > -LW_INFINITY) & (oddness > 0) & (oddness < 1) ? LW_NAN : result;
-    return (y == 0) | (x == 1) | ((x == -1) & lw_isinf(y)) ? (T)1 : result;
+
+    bool is_complex = NAME(is_positive_finite)(-x) & (oddness > 0) & (oddness < 1);
+    bool is_one = (y == 0) | (x == 1) | ((x == -1) & lw_isinf(y));
+    return is_one ? (T)1 : is_complex ? LW_NAN : result;
 }
 
 LW_FUNCTION T NAME(hypot)(T x, T y) {
@@ -54,7 +56,7 @@ LW_FUNCTION T NAME(hypot)(T x, T y) {
     T sum = FMA(a, a, b * b);
     PAIR root = NAME(pair_root)(NAME(pair_of)(sum, FMA(b, b, FMA(a, a, -sum))));
     T result = NAME(total)(root) * NAME(rough_reciprocal)(scale);
-    return (x == LW_INFINITY) | (y == LW_INFINITY) ? LW_INFINITY : result;
+    return ((x == LW_INFINITY) | (y == LW_INFINITY)) ? LW_INFINITY : result;
 }
 
 // One step of Newton's method takes out the error of the two roundings.
@@ -87,5 +89,5 @@ LW_FUNCTION T NAME(cbrt)(T x) {
     PAIR square = NAME(exact_product)(root, root);
     T shortfall = FMA(-square.low, root, FMA(-square.high, root, m));
     root = FMA(shortfall, inverse * inverse * third, root) * NAME(power_of_two)(rounded, 0);
-    return (size > 0) & (size < LW_INFINITY) ? lw_copysign(root, x) : x;
+    return NAME(is_positive_finite)(size) ? lw_copysign(root, x) : x;
 }

@@ -11,8 +11,8 @@ LW_FUNCTION bool NAME(is_huge_angle)(T x) { return lw_abs(x) > BY_WIDTH(0x1p17, 
 // Cody and Waite's reduction, with pi / 2 in three parts. The first step is exact.
 LW_FUNCTION ANGLE NAME(usual_angle)(T x) {
     PAIR unit = NAME(half_pi)();
-    T rounded = FMA(x, BY_WIDTH(0.63661977, 0.63661977236758134), ROUNDER);
-    T n = rounded - ROUNDER;
+    T rounded = FMA(x, BY_WIDTH(0.63661977, 0.63661977236758134), ROUNDER - 2 * BIAS);
+    T n = rounded - (ROUNDER - 2 * BIAS);
     T first = FMA(n, -unit.high, x);
 
     ANGLE made;

@@ -29,11 +29,14 @@ typedef struct findings {
     worst of[REFERENCE_COUNT];
 } findings;
 
-// At least the error in ulp, or else infinite.
+static bool is_nearest(float got, double value) {
+    float nearest = (float)value;
+    return (got == nearest && !signbit(got) == !signbit(nearest)) || (isnan(got) && isnan(value));
+}
+
+// About the error in ulp and never much less, for a result that is not the nearest.
 static double quick_error(float got, double value, double least) {
-    if (isnan(got) && isnan(value)) return 0;
     if (least == 0 && !signbit(got) != !signbit(value)) return INFINITY;
-    if (got == (float)value) return 0.5;
 
     // Just under a power of two the ulp is smaller, and `value` may have been rounded up to it.
     double magnitude = fabs(value) * (1 - 0x1p-40), floor = least > 0 ? least : FLT_MIN;
@@ -48,10 +51,7 @@ static double quick_error(float got, double value, double least) {
 }
 
 static void judge(const reference *function, float x, float got, double value, worst *so_far) {
-    if (!isnan(value) && got == (float)value && got != 0) return;
-
-    double quick = quick_error(got, value, least_magnitude(function, x));
-    if (quick <= 0.5 || quick <= so_far->error) return;
+    if (quick_error(got, value, least_magnitude(function, x)) <= so_far->error) return;
 
     double error = error_in_ulp(function, LW_FLOAT32, x, 0, got);
     if (error > so_far->error) *so_far = (worst){error, x};
@@ -64,8 +64,8 @@ static void judge_block(const reference *function, const float *x, const float *
         double mirrored = function->parity == ODD    ? -value
                           : function->parity == EVEN ? value
                                                      : function->quick(x[i + 1]);
-        judge(function, x[i], got[i], value, out);
-        judge(function, x[i + 1], got[i + 1], mirrored, out);
+        if (!is_nearest(got[i], value)) judge(function, x[i], got[i], value, out);
+        if (!is_nearest(got[i + 1], mirrored)) judge(function, x[i + 1], got[i + 1], mirrored, out);
     }
 }
 
@@ -122,8 +122,11 @@ static bool report(int shares, const findings *found) {
             if (found[share].of[row].error > most.error) most = found[share].of[row];
 
         bool is_within = most.error < references[row].bound;
-        printf("%-7s %.4f ulp at %a%s\n", references[row].name, most.error, most.x,
-               is_within ? "" : ": beyond its bound");
+        if (most.error == 0)
+            printf("%-7s correctly rounded\n", references[row].name);
+        else
+            printf("%-7s %.4f ulp at %a%s\n", references[row].name, most.error, most.x,
+                   is_within ? "" : ": beyond its bound");
         are_within &= is_within;
     }
     return are_within;

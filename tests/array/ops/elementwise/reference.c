@@ -62,7 +62,7 @@ const reference references[REFERENCE_COUNT] = {
     OF_ONE(acosh, 1, NEITHER),
     OF_ONE(atanh, 1, ODD),
     OF_ONE(cbrt, 1, ODD),
-    OF_ONE(erf, 1, ODD),
+    OF_ONE(erf, 1.5, ODD),
     OF_ONE(erfc, 1.5, NEITHER),
     {"rsqrt", 1, lw_rsqrt, exact_rsqrt, quick_rsqrt},
     {"lgamma", 1, lw_lgamma, exact_lgamma, quick_lgamma},

@@ -227,7 +227,7 @@ ARRAY_TEST(sqrt_and_fma_of_float64_are_correctly_rounded) {
     check_real(LW_FLOAT64, CORRECTLY_ROUNDED_COUNT);
 }
 
-ARRAY_TEST(small_whole_and_half_powers_are_within_the_bound_of_pow) {
+ARRAY_TEST(small_whole_and_half_powers_are_within_their_bound) {
     check_small_powers(LW_FLOAT16);
     check_small_powers(LW_BFLOAT16);
     check_small_powers(LW_FLOAT32);
