@@ -52,13 +52,13 @@ typedef struct kernel_call {
 
 // See stream.h.
 struct lw_driver_stream {
+    job task;         // The latest.
     kernel_call call; // The context of `task` is this or the product.
     lw_driver_product product;
 
     workers *pool;
     pthread_mutex_t turn;
-    job task;                     // The latest.
-    _Atomic uint64_t left_number; // Its number while it is left to the pool, and else zero.
+    _Atomic uint64_t left_number; // That of `task` while it is left to the pool, and else zero.
     bool is_disposable;           // As its stream_job said.
     LIST_ENTRY(lw_driver_stream) link;
 };

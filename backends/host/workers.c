@@ -35,6 +35,7 @@ typedef struct helper {
 
 typedef STAILQ_HEAD(helper_list, helper) helper_list;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): spinners stay off the line of the lock.
 struct workers {
     uint32_t thread_count;
     bool is_oversubscribed; // It has more threads than the process has processors.

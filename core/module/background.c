@@ -62,6 +62,7 @@ static background_build *take_most_urgent(void) {
     LOCK(&builds_lock);
     background_build *chosen = NULL;
     for (background_build *each = LIST_FIRST(&pending); each; each = LIST_NEXT(each, link))
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not follow LIST_REMOVE.
         if (!each->is_running && (!chosen || each->urgency > chosen->urgency)) chosen = each;
 
     if (!chosen || is_exiting) {
