@@ -56,6 +56,7 @@ static lw_status send_to_a_tier(tiers *own, queue *target, launch_step *step) {
 
 lw_status request_send(queue *target, launch_step *step) {
     tiers *own = step->launched->owner->tiers;
-    return own ? send_to_a_tier(own, target, step)
-               : send_to(step->launched, "kernel", target, step);
+    bool has_two = own && own->given.write_source;
+    return has_two ? send_to_a_tier(own, target, step)
+                   : send_to(step->launched, "kernel", target, step);
 }

@@ -15,7 +15,8 @@ typedef struct stand_in {
     void (*release)(void *data); // May be NULL. Called on any thread, once nothing uses `data`.
 
     // Adds the whole program, whose kernel takes over between two launches. It is called by threads
-    // that launch, maybe twice, also while `run` is. NULL keeps the stand-in for good.
+    // that launch, maybe twice, also while `run` is. With NULL, `run` is the kernel for good, and
+    // does not count as interpreted.
     void (*write_source)(const void *data, text *source);
 } stand_in;
 

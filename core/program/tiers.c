@@ -41,10 +41,6 @@ static uint64_t hot_heat(const connection *device) {
     return device->switches.hot_microseconds * 1000;
 }
 
-static bool may_compile(const connection *device, const stand_in *given) {
-    return given->write_source && device->compile_policy != COMPILE_NEVER;
-}
-
 // Steps
 
 static lw_status write_source(const tiers *own, text *source) {
@@ -116,7 +112,7 @@ static lw_status compile_and_wait(tiers *own) {
 static lw_status switch_by_count(tiers *own) {
     const connection *device = own->interpreted->device;
     if (own->launch_count++ < device->switches.interpreted_launches) return LW_OK;
-    if (!may_compile(device, &own->given) || atomic_exchange(&own->is_advancing, true))
+    if (device->compile_policy == COMPILE_NEVER || atomic_exchange(&own->is_advancing, true))
         return LW_OK;
 
     lw_status status = compile_and_wait(own);
@@ -178,7 +174,8 @@ lw_status tiers_create(connection *device, const char *name, const stand_in *giv
         return status;
     }
 
-    created->due_heat = may_compile(device, given) ? hot_heat(device) / WARM_DIVISOR : NEVER;
+    created->due_heat =
+        device->compile_policy == COMPILE_NEVER ? NEVER : hot_heat(device) / WARM_DIVISOR;
     created->interpreted = (*out)->kernels;
     created->given = *given;
     (*out)->tiers = created;

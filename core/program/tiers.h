@@ -24,8 +24,8 @@ typedef struct tiers {
 // A module whose one kernel has tiers. Takes over `given->data`, also on failure.
 lw_status tiers_create(connection *device, const char *name, const stand_in *given, module **out);
 
-// Before a launch of so many groups, while nothing is compiled: may set `compiled`. Sets `start`
-// for tiers_end_launch. It fails only under the switch `interpreted_launches`.
+// Before a launch of so many groups, while the source is not compiled: may set `compiled`. Sets
+// `start` for tiers_end_launch. It fails only under the switch `interpreted_launches`.
 lw_status tiers_begin_launch(tiers *own, uint64_t group_count, int64_t *start);
 
 // After a launch of the stand-in.

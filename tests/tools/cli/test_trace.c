@@ -21,7 +21,9 @@ static void write_trace(const char *contents) {
 FILE_TEST(a_run_leaves_its_kernels_copies_and_builds) {
     write_npy("x.npy", 1, "{'descr': '<i4', 'fortran_order': False, 'shape': (3,)}",
               (int32_t[]){3, 1, 2}, 12);
+    setenv("LANEWISE_COMPILE", "always", 1);
     assert_prints(traced("run.json", "eval", "sort(x) * 2", "x=x.npy"), "[2, 4, 6]\n");
+    unsetenv("LANEWISE_COMPILE");
 
     char *contents = read_file("run.json", NULL);
     assert_contains(contents, "host:0 stream");
