@@ -60,7 +60,7 @@ typedef struct scene {
 
     claim played_by; // It guards what follows.
     rehearsal *rehearsals[KEPT_REHEARSALS];
-    digest casts[KEPT_REHEARSALS];  // Of their stand-ins.
+    digest casts[KEPT_REHEARSALS];  // Of their placeholders.
     digest missed[KEPT_REHEARSALS]; // Casts that were lately met, and had none.
     int32_t next_rehearsal, next_missed;
 } scene;

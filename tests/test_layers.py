@@ -30,7 +30,8 @@ CORE_API = public("base buffer device driver dtype mapping native pool stream")
 
 # From the bottom up. A folder that is not listed counts as a part of its parent.
 CORE = within("core", "base types driver stream pool module device memory program")
-KERNELS = within("kernels", "source source/snippet source/raw ir math gpu gpu/emit cpu launch sort")
+KERNELS = within("kernels", "source source/snippet source/raw ir math gpu gpu/emit")
+KERNELS += within("kernels", "cpu cpu/emit cpu/interpreter launch sort")
 OPERATIONS = within(
     "array/ops", ". create random shapes indexing sort sets statistics linalg replay"
 )

@@ -419,7 +419,7 @@ static bool can_run_folds(const draft *d) {
         const instruction *in = &p->instructions[i];
         if (!is_write(in) || !p->operands[in->subject].in_place) continue;
 
-        bool is_last = when->of[i].stage == last && (last > 0 || d->planned.tiled.chunks == 1);
+        bool is_last = when->of[i].stage == last && (last > 0 || plan_chunks(&d->planned) == 1);
         if (when->of[i].level == PER_ROW ? last > 0 : !is_last) return false;
     }
     return true;

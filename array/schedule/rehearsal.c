@@ -24,12 +24,12 @@ struct rehearsal {
     port ports[]; // The inputs, and then the outputs.
 };
 
-// Stand-ins
+// Placeholders
 
-bool describe_stand_in(node *real, stand_in *out) {
+bool describe_placeholder(node *real, placeholder *out) {
     graph_lock();
     const facts known = real->facts;
-    *out = (stand_in){real->bytes,           known.source_bytes,
+    *out = (placeholder){real->bytes,           known.source_bytes,
                       real->is.dtype,        known.weight,
                       known.widest,          (uint8_t)(buffer_start(real->buffer) % WIDEST_ACCESS),
                       known.is_settled,      known.has_several_sources,
@@ -42,13 +42,13 @@ bool describe_stand_in(node *real, stand_in *out) {
     return !known.is_reordered;
 }
 
-stand_in plain_stand_in(const lw_device *device, lw_dtype dtype, int64_t bytes) {
-    return (stand_in){bytes, bytes, dtype,
+placeholder plain_placeholder(const lw_device *device, lw_dtype dtype, int64_t bytes) {
+    return (placeholder){bytes, bytes, dtype,
                       .skew = (uint8_t)(pool_buffer_start(device) % WIDEST_ACCESS),
                       .is_settled = true};
 }
 
-node *stand_in_node(lw_device *device, const stand_in *played, int32_t number) {
+node *placeholder_node(lw_device *device, const placeholder *played, int32_t number) {
     LW_AUTO(lw_buffer) *none = lw_buffer_create(device, 0);
     node *n = none ? node_of_buffer(device, played->dtype, none) : NULL;
     if (!n) return NULL;
@@ -89,7 +89,7 @@ void end_rehearsing(lw_device *device, const overwriting *begun) {
     claim_end(&log->flushed_by);
 }
 
-static void find_ports_locked(rehearsal *r, const stand_in *inputs, node *const *outputs) {
+static void find_ports_locked(rehearsal *r, const placeholder *inputs, node *const *outputs) {
     segment *described = &r->stretch->described;
     for (int32_t i = 0; i < r->stretch->nodes.count; i++) {
         const node *n = r->stretch->nodes.at[i];
@@ -116,7 +116,7 @@ static lw_status keep_calls(stretch *s) {
     return LW_OK;
 }
 
-static lw_status describe_work(rehearsal *r, const stand_in *inputs, node *const *outputs) {
+static lw_status describe_work(rehearsal *r, const placeholder *inputs, node *const *outputs) {
     stretch *s = r->stretch;
     const request wanted = {r->output_count, outputs, .only_these = true, .leaves_no_mark = true};
     node *dead = NULL;
@@ -137,7 +137,7 @@ static lw_status describe_work(rehearsal *r, const stand_in *inputs, node *const
     return status;
 }
 
-rehearsal *rehearsal_create(lw_device *device, int32_t input_count, const stand_in *inputs,
+rehearsal *rehearsal_create(lw_device *device, int32_t input_count, const placeholder *inputs,
                             int32_t output_count, node *const *outputs) {
     LW_AUTO(rehearsal) *r =
         allocate(sizeof *r + (size_t)(input_count + output_count) * sizeof(port));

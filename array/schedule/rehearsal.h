@@ -1,4 +1,4 @@
-// A rehearsal is the plan for some operations that were recorded on stand-ins for their inputs. It
+// A rehearsal is the plan for some operations that were recorded on placeholders for their inputs. It
 // can then be performed on real inputs any number of times, without a node for each operation.
 #ifndef LANEWISE_ARRAY_SCHEDULE_REHEARSAL_H
 #define LANEWISE_ARRAY_SCHEDULE_REHEARSAL_H
@@ -9,37 +9,37 @@
 typedef struct rehearsal rehearsal;
 
 // All that a plan and its results' bits may depend on in an input. It has no padding.
-typedef struct stand_in {
+typedef struct placeholder {
     int64_t bytes, source_bytes;
     lw_dtype dtype;
     int32_t weight, widest;
     uint8_t skew;
     bool is_settled, has_several_sources, has_plain_bools;
     int64_t has_faults;
-} stand_in;
+} placeholder;
 
-// For a stored node. False if no stand-in can play it.
-bool describe_stand_in(node *real, stand_in *out);
+// For a stored node. False if no placeholder can play it.
+bool describe_placeholder(node *real, placeholder *out);
 
 // For a new buffer from the pool.
-stand_in plain_stand_in(const lw_device *device, lw_dtype dtype, int64_t bytes);
+placeholder plain_placeholder(const lw_device *device, lw_dtype dtype, int64_t bytes);
 
-// Between these two, nothing that is recorded on the stream runs. Stand-ins have no memory, so
+// Between these two, nothing that is recorded on the stream runs. Placeholders have no memory, so
 // neither a signal's handler nor a forked child may find their work in the log.
 lw_status begin_rehearsing(lw_device *device, overwriting *out);
 void end_rehearsing(lw_device *device, const overwriting *begun);
 
 // The node of a new storage, which stands for input `number`.
-node *stand_in_node(lw_device *device, const stand_in *played, int32_t number);
+node *placeholder_node(lw_device *device, const placeholder *played, int32_t number);
 
 // An output has its facts, but not the strides that would say how it is reordered.
 static inline bool can_be_performed(const node *output) {
     return !output->facts.is_reordered;
 }
 
-// Describes the work behind `outputs`, some of which may still be stand-ins, and then makes its
+// Describes the work behind `outputs`, some of which may still be placeholders, and then makes its
 // plan. The caller keeps the functions and operators of that work alive.
-rehearsal *rehearsal_create(lw_device *device, int32_t input_count, const stand_in *inputs,
+rehearsal *rehearsal_create(lw_device *device, int32_t input_count, const placeholder *inputs,
                             int32_t output_count, node *const *outputs);
 lw_status rehearsal_build(rehearsal *r);
 

@@ -66,6 +66,8 @@ typedef __UINT64_TYPE__ uint64_t;
 #define lw_atomic_store(counter, value) __atomic_store_n(counter, value, __ATOMIC_RELAXED)
 #define lw_signal_load(signal) __atomic_load_n(signal, __ATOMIC_RELAXED)
 #define lw_signal_store(signal, value) __atomic_store_n(signal, value, __ATOMIC_RELAXED)
+int sched_yield(void);
+#define lw_yield sched_yield
 #define lw_prefetch(address) __builtin_prefetch(address)
 
 // A processor stores a number at once anyway, but ThreadSanitizer must be told that this is meant.

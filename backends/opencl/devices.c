@@ -189,9 +189,6 @@ static lw_status describe_kind(const listed_device *device, lw_capabilities *kno
     known->gpu = (type & CL_DEVICE_TYPE_CPU) == 0;
     snprintf(known->family, sizeof known->family, "%s", known->gpu ? "gpu" : "cpu");
 
-    // A CPU's driver gives each group to a thread, which runs it to its end.
-    known->groups_keep_running = !known->gpu;
-
     cl_device_fp_config doubles = 0;
     known->float64 = QUERY(device, CL_DEVICE_DOUBLE_FP_CONFIG, doubles) == LW_OK && doubles != 0;
 

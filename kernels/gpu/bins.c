@@ -1,21 +1,10 @@
 #include "kernels/gpu/bins.h"
 
 #include "core/types/dtype.h"
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 
 // Bins come in a few sizes, so that few kernels serve all.
 enum { FEWEST_BINS = 256, MOST_BINS = 4096, BIN_GROWTH = 4 };
-
-// The elements from an operand's first to its last, if they lie in that order and a whole number
-// apart.
-static int64_t elements_spanned(const pass *p, const operand *of) {
-    int64_t size = dtype_of(of->dtype)->size;
-    int64_t all_steps = of->row.step;
-    for (int32_t axis = 0; axis < p->ndim; axis++) all_steps |= of->strides[axis];
-    if (all_steps < 0 || all_steps % size != 0) return INT64_MAX;
-
-    return operand_span(p, of) / size + 1;
-}
 
 local_bins bins_choose(const pass *p, const space *in, const lw_capabilities *device,
                        const tuning *tuned) {

@@ -1,7 +1,7 @@
 #include "kernels/gpu/demand.h"
 
 #include "core/types/dtype.h"
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 #include "kernels/gpu/space.h"
 
 // An operand's address and guards take this much more code than a built-in function.

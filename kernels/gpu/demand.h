@@ -3,7 +3,7 @@
 #ifndef LANEWISE_KERNELS_GPU_DEMAND_H
 #define LANEWISE_KERNELS_GPU_DEMAND_H
 
-#include "kernels/gpu/schedule.h"
+#include "kernels/ir/schedule.h"
 
 typedef struct demand {
     int32_t reduce_count, scan_count;

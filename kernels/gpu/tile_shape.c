@@ -1,6 +1,6 @@
 #include "kernels/gpu/tile_shape.h"
 
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 
 // A GPU unrolls a lane's loops and gives each element a register, however small. So small elements
 // and short packs may multiply the tuned counts only this far.
@@ -19,7 +19,7 @@ enum { LONGEST_CROSSING_PACK = 4 };
 // A scatter holds a place beside each element.
 enum { SPREAD_SLOTS = 8 };
 
-// The tiles of tiny passes know only these extents: 4, 32, 256 and so on.
+// The tiles of small passes know only these extents: 4, 32, 256 and so on.
 enum { LEAST_COARSE_EXTENT = 4, COARSE_EXTENT_GROWTH = 8 };
 
 int32_t chain_levels(int64_t chunks, int32_t lanes) {
@@ -29,7 +29,7 @@ int32_t chain_levels(int64_t chunks, int32_t lanes) {
 }
 
 static int64_t rounded_extent(const space *in, role of) {
-    if (!in->is_tiny || !in->axes[of]) return power_above(in->extents[of]);
+    if (!in->is_small || !in->axes[of]) return power_above(in->extents[of]);
 
     int64_t coarse = LEAST_COARSE_EXTENT;
     while (coarse < in->extents[of]) coarse *= COARSE_EXTENT_GROWTH;
@@ -40,27 +40,25 @@ static int64_t rounded_extent(const space *in, role of) {
 // then fall on fewer cache lines. But a scan crosses lanes for every element, which only votes are
 // quick enough for.
 static bool should_spread(const tile_problem *task) {
-    if (!task->device->gpu || task->has_bins || !task->asks.scatters) return false;
+    if (task->has_bins || !task->asks.scatters) return false;
 
     return task->asks.scan_count == 0 || (task->asks.scans_bools && task->device->shuffle_lanes);
 }
 
-// A pack stays within the last role. Its end may cut a pack, but a GPU allows that only once,
+// A pack stays within the last role. Its end may cut a pack, but only once,
 // because the rows after a cut pack are misaligned. Packs avoid the ends of the role's axes too,
 // unless those must not matter, or all axes make one row and some operand is flat.
 static int64_t fitting_pack(const tile_problem *task, int64_t wanted) {
     const space *in = task->space;
-    bool gpu = task->device->gpu;
-    if (gpu && in->is_small) return 1;
+    if (in->is_small) return 1;
 
     role last = last_role(in);
-    bool is_one_axis = in->axes[last] == 1 || in->is_small || task->asks.is_fixed;
+    bool is_one_axis = in->axes[last] == 1 || task->asks.is_fixed;
     if (is_one_axis && is_one_row(in)) return wanted;
-    if (is_one_axis && !gpu) return least(wanted, rounded_extent(in, last));
 
     int64_t extent = is_one_axis ? in->extents[last] : task->asks.last_extent;
     int64_t within = least(wanted, extent & -extent);
-    bool may_cross = gpu && is_one_row(in) && task->asks.has_flat_operand;
+    bool may_cross = is_one_row(in) && task->asks.has_flat_operand;
     return may_cross ? most(within, least(wanted, LONGEST_CROSSING_PACK)) : within;
 }
 
@@ -117,8 +115,6 @@ static int64_t count_slots(const tile_problem *task, tile_kind kind, int64_t lan
                            tile_tuning size) {
     int64_t pack_bytes = (int64_t)task->tuned->pack_bytes;
     int64_t slots = (int64_t)size.packs * pack_bytes / task->asks.held_bytes;
-    if (!task->device->gpu) return slots;
-
     slots = least(slots, most(MAX_GPU_PACKS, (int64_t)size.packs) * pack_bytes / REGISTER_BYTES);
     if (kind == SMALL_TILE) slots = least(slots, small_gpu_slots(task, lanes, size));
     if (kind != LARGE_TILE)
@@ -132,7 +128,7 @@ static tile_shape shape_tile(const tile_problem *task, tile_kind kind, int64_t l
     int64_t full_pack = (int64_t)task->tuned->pack_bytes / task->asks.widest_access;
     int64_t pack = fitting_pack(task, power_below(least(slots, full_pack)));
     int64_t packs = most(1, slots / pack);
-    if (task->device->gpu && !task->space->is_small)
+    if (!task->space->is_small)
         packs = least(packs, most(MAX_GPU_PACKS, (int64_t)size.packs));
     if (should_spread(task)) {
         packs = least(SPREAD_SLOTS, packs * pack);
@@ -155,7 +151,7 @@ static tile_shape shape_tile(const tile_problem *task, tile_kind kind, int64_t l
 }
 
 bool tile_can_chain(const tile_problem *task, const tile_shape *tile) {
-    return task->device->gpu && task->device->groups_keep_running && tile->lanes > 1 &&
+    return task->device->groups_keep_running && tile->lanes > 1 &&
            !task->space->has_lane_rows && task->asks.scan_count == 1 &&
            !task->asks.needs_whole_rows;
 }

@@ -1,14 +1,11 @@
 #include "kernels/gpu/tiling.h"
 
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 
 #include <string.h>
 
 // A walk this short is cheaper than the second launch that splitting it would take.
 enum { SHORTEST_WALK = 4, SHORTEST_SMALL_WALK = 8 };
-
-// A CPU reads a transposed operand much faster in runs of this many elements.
-enum { LONG_CROSSED_COLUMN = 256 };
 
 // With more code than this for an element, guards cost little beside it.
 enum { MAX_REPEATED_CODE_SIZE = 128 };
@@ -17,8 +14,6 @@ enum { MAX_REPEATED_CODE_SIZE = 128 };
 
 static tile_kind kind_of(const tile_problem *task) {
     const space *in = task->space;
-    if (!task->device->gpu && in->is_crossed && in->extents[OUTER] >= LONG_CROSSED_COLUMN)
-        return LARGE_TILE;
     if (in->has_lane_rows) return MAP_TILE;
     if (task->has_bins) return REDUCE_TILE;
     if (in->is_small) return SMALL_TILE;
@@ -28,10 +23,6 @@ static tile_kind kind_of(const tile_problem *task) {
 
 static bool holds_rows(const tile_problem *task, const tile_shape *tile) {
     return task->space->extents[ALONG] <= tile->extents[ALONG];
-}
-
-static bool gives_rows_to_lanes(const tile_problem *task, const tile_shape *tile) {
-    return task->space->has_lane_rows || (!task->device->gpu && tile_group_size(tile) == 1);
 }
 
 // A fold with a fixed order does not know whether its rows must be whole, so it takes the tile that
@@ -49,7 +40,7 @@ static tile_shape anticipate_whole_rows(const tile_problem *task, tile_shape usu
 
 // A larger tile than `usual` for longer rows, if they must fit or if a scan can fill the device.
 static tile_shape enlarge(const tile_problem *task, tile_shape usual) {
-    if (task->asks.may_need_whole_rows && !gives_rows_to_lanes(task, &usual))
+    if (task->asks.may_need_whole_rows && !task->space->has_lane_rows)
         usual = anticipate_whole_rows(task, usual);
     if (holds_rows(task, &usual)) return usual;
     if (task->asks.needs_whole_rows) return tile_choose(task, LARGE_TILE);
@@ -90,7 +81,7 @@ static tiling cover(const tile_problem *task, tile_shape tile) {
     bool chains = tile_can_chain(task, &tile);
     out.walks = has_folds(task)
                     ? !chains && !task->asks.needs_whole_rows && tile.extents[OUTER] == 1
-                    : !task->device->gpu || task->has_bins;
+                    : task->has_bins;
     out.walk = out.walks ? choose_walk(task, out.tiles) : 1;
     out.chunks = divide_up(out.tiles[ALONG], out.walk);
     out.chained = chains && out.chunks > 1;
@@ -161,13 +152,12 @@ static bool suits_all_totals(const pass *p, const tile_problem *real, tiling spl
     return true;
 }
 
-// Rows that must be whole keep the tree of a walk only as the blocks of one tile. A GPU's scan
+// Rows that must be whole keep the tree of a walk only as the blocks of one tile. A scan
 // has no blocks.
 static tiling hold_whole_rows(const tile_problem *real, const tiling *walking) {
     tile_shape tile = walking->tile;
     bool can_stack = walking->tiles[ALONG] > 1 && walking->chunks == 1 &&
-                     gives_rows_to_lanes(real, &tile) &&
-                     (!real->device->gpu || real->asks.scan_count == 0);
+                     real->space->has_lane_rows && real->asks.scan_count == 0;
     if (can_stack) tile_stack(real, &walking->tile, walking->tiles[ALONG], &tile);
     return cover(real, tile);
 }
@@ -191,7 +181,7 @@ static tiling give_one_group(const pass *p, const tile_problem *task) {
     const lw_capabilities *device = task->device;
     int64_t elements = space_elements(task->space);
     int64_t usual = (int64_t)(task->tuned->lanes * task->tuned->tiles[SMALL_TILE].warps);
-    int64_t wanted = !device->gpu ? 1 : elements <= usual ? usual : MAX_GROUP_ELEMENTS;
+    int64_t wanted = elements <= usual ? usual : MAX_GROUP_ELEMENTS;
     int32_t size = (int32_t)most(1, least(wanted, power_below((int64_t)device->max_group_size)));
     int32_t lanes = (int32_t)most(1, least(size, (int64_t)task->tuned->lanes));
 
@@ -227,7 +217,7 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
     tiling out = fixed < 0 ? solve(&task) : keep_order(p, fixed, &task);
     out.bins = bins;
     out.guards_all_tiles =
-        device->gpu && (in->is_small || task.asks.code_size > MAX_REPEATED_CODE_SIZE);
+        in->is_small || task.asks.code_size > MAX_REPEATED_CODE_SIZE;
     return out;
 }
 

@@ -26,6 +26,10 @@ typedef struct tiling {
     bool can_run;
 } tiling;
 
+static inline int64_t tiling_groups(const tiling *tiled) {
+    return tiled->tiles[OUTER] * tiled->chunks * tiled->tiles[INNER];
+}
+
 // Whether the rows are so short, and so many side by side, that lanes need not share them.
 bool suits_lane_rows(const pass *p, const schedule *when, const space *in,
                      const lw_capabilities *device, const tuning *tuned);

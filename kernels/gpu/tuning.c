@@ -22,7 +22,7 @@
          [SMALL_TILE] = {8, 8, 32}, [LARGE_TILE] = {16, 16, 32}, [CHAIN_TILE] = {8, 11, 64, 6}},   \
     .crossed_row = 32, .bands = {64, 32, 32, 16, 8}, .rows_per_unit = 2048, .walk = 64,            \
     .groups_per_unit = 32, .bin_bytes = 16 << 10, .bin_groups_per_unit = 16, .window = 3,          \
-    .fused_products = 1 << 18, .small_elements = 1 << 15, .tiny_elements = 1 << 15
+    .fused_products = 1 << 18, .small_elements = 1 << 15
 
 static const tuning gpus[] = {
     {"sm_90", GPU_TILES, .prefetch_bytes = 7 << 20, .resident_groups = 2, .signal_spacing = 16},
@@ -30,8 +30,6 @@ static const tuning gpus[] = {
 };
 
 static const tuning *row_for(const lw_capabilities *device) {
-    if (!device->gpu) return &cpu_tuning;
-
     const tuning *row = gpus;
     while (strncmp(row->family, device->family, strlen(row->family)) != 0) row++;
     return row;

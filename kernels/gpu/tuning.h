@@ -1,4 +1,4 @@
-// The numbers that make passes fast on a family of devices. None of them changes what is computed,
+// The numbers that make passes fast on a family of GPUs. None of them changes what is computed,
 // beyond the grouping of a float fold.
 #ifndef LANEWISE_KERNELS_GPU_TUNING_H
 #define LANEWISE_KERNELS_GPU_TUNING_H
@@ -35,15 +35,10 @@ typedef struct tuning {
     uint64_t crossed_row; // The elements along a tile of a map that transposes.
     uint64_t
         bands[BAND_SIZES]; // The most columns of a chain tile, for elements of 0, 4, 8... bytes.
-    uint64_t whole_rows;   // From this length on, a map's tiles follow its rows; 0 for never.
 
     // Up to this size, what counts is a quick launch and a kernel that serves all sizes and
     // offsets.
     uint64_t small_elements;
-
-    // Beyond this size the work counts too. Tiles then follow short extents closely, and a pass of
-    // one row is not small: the usual tile serves all its lengths.
-    uint64_t tiny_elements;
 
     uint64_t walk;            // The most tiles that one group takes.
     uint64_t groups_per_unit; // Walks are shortened to give each compute unit so many; 0 for never.
@@ -62,8 +57,6 @@ typedef struct tuning {
     uint64_t wide_index; // Use 64-bit indices even where 32 bits are enough.
     uint64_t uploads; // Pass sizes and scalars through memory even where a launch could take them.
 } tuning;
-
-extern const tuning cpu_tuning;
 
 // The device's row of the table, with the overrides of LANEWISE_TUNING.
 lw_status tuning_for(const lw_capabilities *device, tuning *out);

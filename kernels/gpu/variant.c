@@ -1,20 +1,11 @@
 #include "kernels/gpu/variant.h"
 
 #include "core/types/dtype.h"
-#include "kernels/gpu/device/grid.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { NARROWEST_ACCESS = 4, SHORTEST_UNEXCHANGED_PACK = 4 };
-
-// No less than pass_arguments in kernels/gpu/device/tile.h and the pointers beside it take.
-static size_t argument_bytes(const pass *p, const variant *is) {
-    size_t axes = (size_t)p->ndim;
-    size_t operand_bytes = (2 + axes) * sizeof(int64_t) + (is->has_places ? sizeof(reach) : 0);
-    return sizeof(pass_grid) + axes * sizeof(divisor) + (size_t)p->operand_count * operand_bytes +
-           (size_t)p->scalar_bytes + (size_t)(is->chained + is->can_fault) * sizeof(uint64_t);
-}
 
 // The size of the accesses in which packs of `width` neighbours can move, or 0 for one by one. They
 // follow one another across the axes from `first_even` on.
@@ -37,7 +28,6 @@ static row_kind kind_of_rows(const operand *of) {
     return of->row.step == dtype_of(of->dtype)->size ? DENSE_ROWS : STRIDED_ROWS;
 }
 
-// A CPU's compiler needs only the direction to vectorise.
 static access_class classify(const pass *p, const space *in, const operand *of, int64_t width,
                              bool in_words) {
     int32_t first = p->ndim - in->axes[last_role(in)];
@@ -77,7 +67,7 @@ static bool needs_wide_index(const pass *p, const tiling *tiled) {
 // With long packs, a warp spans several rows of the tile, and the cache does the exchange.
 static int32_t choose_exchanged(const pass *p, const tiling *tiled, const lw_capabilities *device) {
     const tile_shape *tile = &tiled->tile;
-    if (!tiled->space.is_crossed || !device->gpu || tiled->walks ||
+    if (!tiled->space.is_crossed || tiled->walks ||
         tile->pack >= SHORTEST_UNEXCHANGED_PACK)
         return -1;
 
@@ -121,7 +111,6 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
     out->resident_groups =
         tile->rounds > 1 && !folds_commute(p) ? (uint16_t)tuned->resident_groups : 0;
     out->exchanged = (int8_t)choose_exchanged(p, tiled, device);
-    out->gpu = device->gpu;
     out->shuffles = (uint64_t)tile->lanes == device->shuffle_lanes;
     out->walks = tiled->walks;
     out->chained = tiled->chained;
@@ -138,7 +127,7 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
 
         bool per_row = when->of[i].level == PER_ROW;
         int64_t width = per_row && !tiled->space.axes[INNER] ? 1 : tile->pack;
-        bool in_words = device->gpu && !tiled->space.is_small &&
+        bool in_words = !tiled->space.is_small &&
                         (in->opcode == OP_LOAD || in->opcode == OP_STORE);
         out->has_places |= has_places(in);
         out->per_row[in->subject] = per_row;
@@ -146,6 +135,4 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
             classify(p, &tiled->space, &p->operands[in->subject], width, in_words);
         out->accesses[in->subject].is_in_place = when->of[i].is_in_place;
     }
-    out->arguments_in_memory =
-        tuned->uploads || argument_bytes(p, out) > device->max_argument_bytes;
 }

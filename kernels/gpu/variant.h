@@ -25,24 +25,20 @@ typedef struct variant {
     uint16_t resident_groups;
     uint8_t axes[ROLE_COUNT];
     int8_t exchanged; // The load that goes through local memory, or -1.
-    bool gpu, shuffles, walks, chained;
+    bool shuffles, walks, chained, unused;
     bool prefetches, whole_packs, packs_cross, guards_all_tiles;
     bool wide_index, arguments_in_memory, has_places, can_fault;
     bool per_row[MAX_OPERANDS];
     access_class accesses[MAX_OPERANDS];
 } variant;
 
+// Leaves `arguments_in_memory` to the caller.
 void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
                     const lw_capabilities *device, const tuning *tuned, variant *out);
 
 static inline bool is_prefetched(const variant *is, const instruction *in) {
     return is->prefetches && in->opcode == OP_LOAD && !is->per_row[in->subject] &&
            is->accesses[in->subject].direction;
-}
-
-// Whether the elements of each of the operand's packs lie one stride apart.
-static inline bool has_even_packs(const variant *is, const instruction *in) {
-    return !is->packs_cross || is->accesses[in->subject].is_flat;
 }
 
 #endif

@@ -9,7 +9,7 @@ bool holds_bool(lw_dtype dtype) {
     return dtype == LW_BOOL;
 }
 
-static bool reads_bools(const instruction *in) {
+bool reads_bools(const instruction *in) {
     bool is_read = in->opcode == OP_SCALAR || in->opcode == OP_LOAD || in->opcode == OP_GATHER ||
                    in->opcode == OP_FIELD;
     return is_read && holds_bool(in->dtype);

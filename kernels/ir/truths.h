@@ -8,6 +8,9 @@
 
 bool holds_bool(lw_dtype dtype);
 
+// Whether an instruction's result comes from outside, and holds a bool.
+bool reads_bools(const instruction *in);
+
 // Defines those functions.
 void generate_truths(const pass *p, text *out);
 

@@ -5,17 +5,13 @@
 #include "core/memory/buffer.h"
 #include "core/program/trace.h"
 #include "core/types/dtype.h"
-#include "kernels/gpu/device/grid.h"
+#include "kernels/ir/device/run_state.h"
 #include "kernels/launch/explain.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 _Static_assert(MAX_OPERANDS + 4 <= MAX_LAUNCH_ARGUMENTS, "a launch takes any pass's arguments");
-
-// The second keeps the spacing of signals within half a percent of the result.
-enum { NARROW_TILE_ROWS = 4, ELEMENTS_PER_SIGNAL = 1024 };
 
 // Where an operand's memory and offset come from.
 typedef struct operand_source {
@@ -35,14 +31,14 @@ struct command {
     bool is_checked;
 
     bool can_fault, arguments_in_memory, is_aligned;
-    uint64_t signal_bytes; // Of a chained scan.
+    uint64_t signal_bytes; // Of a scan whose groups wait for each other.
 
     int32_t operand_count, scalar_count;
     operand_source *operands;
     scalar_source *scalars;
 
-    // These three point into the pass_arguments of kernels/gpu/device/tile.h, which follow.
-    pass_grid *grid;
+    // These three point into the kernel's struct of arguments, which follows.
+    run_state *state;
     int64_t *offsets;
     uint8_t *scalar_bytes;
     size_t argument_bytes;
@@ -50,93 +46,15 @@ struct command {
 
 // Making
 
-// Division by rounded-up reciprocal, as Granlund and Montgomery describe it.
-static divisor divisor_of(int64_t number) {
-    divisor out = {.value = number};
-    if (number > INT32_MAX) return out;
-
-    out.shift = number > 1 ? 64 - (uint32_t)__builtin_clzll((uint64_t)number - 1) : 0;
-    out.multiplier =
-        (uint32_t)(((((uint64_t)1 << out.shift) - (uint64_t)number) << 32) / (uint64_t)number + 1);
-    return out;
-}
-
-// The number of groups that read prefetch_bytes between them.
-static uint32_t groups_ahead(const program *what, const tuning *tuned) {
-    const variant *is = what->variant;
-    int64_t element_bytes = 0;
-    for (int32_t i = 0; i < what->pass->instruction_count; i++) {
-        const instruction *in = &what->pass->instructions[i];
-        if (is_prefetched(is, in)) element_bytes += dtype_of(in->dtype)->size;
-    }
-
-    return element_bytes ? (uint32_t)(tuned->prefetch_bytes /
-                                      (uint64_t)(element_bytes * tile_elements(&is->tile)))
-                         : 0;
-}
-
-static lw_status size_grid(const program *what, const tiling *tiled, const tuning *tuned,
-                           pass_grid *out) {
-    int64_t groups = tiled->tiles[OUTER] * tiled->chunks * tiled->tiles[INNER];
-    if (groups > INT32_MAX)
-        return FAIL(LW_ERROR_UNSUPPORTED,
-                    "a pass over shape %s needs %" PRId64 " groups, which is too many",
-                    SHAPE_TEXT(what->pass), groups);
-
-    *out = (pass_grid){
-        .outer = tiled->space.extents[OUTER],
-        .along = tiled->space.extents[ALONG],
-        .inner = tiled->space.extents[INNER],
-        .chunks = divisor_of(tiled->chunks),
-        .inner_tiles = divisor_of(tiled->tiles[INNER]),
-        .groups = (uint32_t)groups,
-        .walk = (uint32_t)tiled->walk,
-        .ahead = groups_ahead(what, tuned),
-    };
-    return LW_OK;
-}
-
-// Lays out the counter and the trees of kernels/gpu/device/chain.h, and gives their size. Spacing
-// keeps waiting groups off each other's cache lines. A window would cost a tile of many rows more
-// than it saves.
-static uint64_t lay_out_chain(const pass *p, const tiling *tiled, const tuning *tuned,
-                              pass_grid *grid) {
-    const instruction *scan = &p->instructions[find_opcode(p, OP_SCAN)];
-    uint64_t rows = (uint64_t)tiled->tile.extents[INNER];
-    uint32_t levels = (uint32_t)chain_levels(tiled->chunks, tiled->tile.lanes);
-    uint32_t words = ((uint32_t)dtype_of(scan->dtype)->size + 3) / 4;
-    bool is_narrow = rows <= NARROW_TILE_ROWS;
-
-    grid->window = is_narrow && levels > 1 ? (uint32_t)tuned->window : 0;
-    grid->parts = levels + grid->window;
-    uint64_t affordable =
-        (uint64_t)tile_elements(&tiled->tile) / rows * words / ELEMENTS_PER_SIGNAL;
-    uint64_t spacing = affordable < tuned->signal_spacing ? affordable : tuned->signal_spacing;
-    grid->signal_spacing = spacing > words ? (uint32_t)spacing : words;
-
-    return (1 + 2 * (uint64_t)grid->groups * rows) * grid->signal_spacing * sizeof(uint64_t);
-}
-
-static size_t argument_bytes(const program *what) {
-    const pass *p = what->pass;
-    size_t axes = (size_t)p->ndim;
-    size_t per_operand = (1 + axes) * sizeof(int64_t) + what->variant->has_places * sizeof(reach);
-    return sizeof(pass_grid) + axes * sizeof(divisor) + (size_t)p->operand_count * per_operand +
-           (size_t)p->scalar_bytes;
-}
-
-static void lay_out_arguments(const program *what, command *c) {
+static void lay_out_tail(const part *what, command *c) {
     const pass *p = what->pass;
     const operand *end = p->operands + p->operand_count;
-
-    divisor *extents = (divisor *)(c->grid + 1);
-    for (int32_t axis = 0; axis < p->ndim; axis++) extents[axis] = divisor_of(p->shape[axis]);
-    c->offsets = (int64_t *)(extents + p->ndim);
+    c->offsets = (int64_t *)((char *)c->state + part_head_bytes(what));
 
     int64_t *next = c->offsets + p->operand_count;
     for (const operand *each = p->operands; each < end; each++)
         for (int32_t axis = 0; axis < p->ndim; axis++) *next++ = each->strides[axis];
-    for (const operand *each = p->operands; each < end && what->variant->has_places; each++) {
+    for (const operand *each = p->operands; each < end && what->has_places; each++) {
         *next++ = each->row.step;
         *next++ = each->row.length;
     }
@@ -172,21 +90,21 @@ static uint64_t bytes_moved(const pass *p) {
     return total;
 }
 
-static lw_status describe_launch(const program *what, const tiling *tiled, const tuning *tuned,
-                                 command *c) {
+// Groups that wait for each other must all run, or they would leave their counter wrong.
+static lw_status describe_launch(const part *what, command *c) {
     const pass *p = what->pass;
-    TRY(size_grid(what, tiled, tuned, c->grid));
-    if (tiled->chained) c->signal_bytes = lay_out_chain(p, tiled, tuned, c->grid);
+    part_grid grid;
+    TRY(part_write_head(what, c->state, &grid));
 
-    c->can_fault = what->variant->can_fault;
-    c->arguments_in_memory = what->variant->arguments_in_memory;
-    for (int32_t i = 0; i < p->operand_count; i++)
-        c->is_aligned |= what->variant->accesses[i].alignment > 0;
+    c->signal_bytes = grid.signal_bytes;
+    c->can_fault = what->has.has_flag;
+    c->arguments_in_memory = what->has.arguments_in_memory;
+    c->is_aligned = part_is_aligned(what);
     c->shape = (launch_shape){
-        .groups = {c->grid->groups, 1, 1},
-        .group_size = {tile_group_size(&tiled->tile), 1, 1},
+        .groups = {grid.groups, 1, 1},
+        .group_size = {grid.group_size, 1, 1},
         .has_loops = calls_loops(p),
-        .is_disposable = !writes_in_place(p),
+        .is_disposable = !writes_in_place(p) && !grid.signal_bytes,
     };
 
     c->note.bytes = bytes_moved(p);
@@ -196,22 +114,21 @@ static lw_status describe_launch(const program *what, const tiling *tiled, const
     return c->note.operations ? LW_OK : LW_ERROR_MEMORY;
 }
 
-command *command_create(const program *what, const tiling *tiled, const tuning *tuned,
-                        const int64_t *offsets) {
+command *command_create(const part *what, const int64_t *offsets) {
     const pass *p = what->pass;
-    size_t arguments = argument_bytes(what);
+    size_t arguments = part_head_bytes(what) + tail_bytes(p, what->has_places);
     size_t operands = (size_t)p->operand_count * sizeof(operand_source);
     size_t scalars = (size_t)p->scalar_bytes / sizeof(int64_t) * sizeof(scalar_source);
     command *c = allocate(sizeof *c + arguments + operands + scalars);
     if (!c) return NULL;
 
     c->argument_bytes = arguments;
-    c->grid = (pass_grid *)(c + 1);
-    c->operands = (operand_source *)((char *)c->grid + arguments);
+    c->state = (run_state *)(c + 1);
+    c->operands = (operand_source *)((char *)c->state + arguments);
     c->scalars = (scalar_source *)(c->operands + p->operand_count);
-    lay_out_arguments(what, c);
+    lay_out_tail(what, c);
     list_sources(p, offsets, c);
-    if (describe_launch(what, tiled, tuned, c) == LW_OK) return c;
+    if (describe_launch(what, c) == LW_OK) return c;
 
     command_free(c);
     return NULL;
@@ -286,10 +203,10 @@ static void bind_operands(command *c, const bindings *given, argument_list *list
 static lw_status bind_signals(command_queue *queue, command *c, argument_list *list) {
     lw_buffer *signals;
     TRY(vector_reserve(&queue->held, 1));
-    TRY(stream_signals(stream_of(queue->device), c->signal_bytes, &signals, &c->grid->epoch));
+    TRY(stream_signals(stream_of(queue->device), c->signal_bytes, &signals, &c->state->epoch));
 
     queue->held.at[queue->held.count++] = signals;
-    c->grid->first_signal = (uint32_t)(buffer_start(signals) / sizeof(uint64_t));
+    c->state->first_signal = (uint32_t)(buffer_start(signals) / sizeof(uint64_t));
     add_buffer(list, signals, true);
     return LW_OK;
 }
@@ -304,7 +221,7 @@ static lw_status upload_arguments(command_queue *queue, const command *c, uint64
     *start = buffer_start(uploaded);
     add_buffer(list, uploaded, false);
     list->at[list->count++] = (launch_argument){start, sizeof *start};
-    return lw_buffer_write(uploaded, 0, c->grid, c->argument_bytes, stream_of(queue->device));
+    return lw_buffer_write(uploaded, 0, c->state, c->argument_bytes, stream_of(queue->device));
 }
 
 lw_status command_queue_add(command_queue *queue, command *c, const bindings *given) {
@@ -314,8 +231,8 @@ lw_status command_queue_add(command_queue *queue, command *c, const bindings *gi
 
     if (c->can_fault) {
         TRY(vector_push(&queue->held, lw_buffer_retain(given->flag.buffer)));
-        c->grid->stamp = given->flag.stamp;
-        c->grid->flag_start = buffer_start(given->flag.buffer);
+        c->state->stamp = given->flag.stamp;
+        c->state->flag_start = buffer_start(given->flag.buffer);
         add_buffer(&list, given->flag.buffer, true);
     }
     if (c->signal_bytes) TRY(bind_signals(queue, c, &list));
@@ -324,7 +241,7 @@ lw_status command_queue_add(command_queue *queue, command *c, const bindings *gi
     if (c->arguments_in_memory)
         TRY(upload_arguments(queue, c, &start, &list));
     else
-        list.at[list.count++] = (launch_argument){c->grid, c->argument_bytes};
+        list.at[list.count++] = (launch_argument){c->state, c->argument_bytes};
 
     if (!c->is_checked) TRY(launch_check(c->kernel, &c->shape, list.count, list.at));
     c->is_checked = true;

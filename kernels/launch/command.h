@@ -5,7 +5,7 @@
 
 #include "core/program/batch.h"
 #include "core/program/module_cache.h"
-#include "kernels/gpu/emit/program.h"
+#include "kernels/launch/part.h"
 
 typedef struct command command;
 
@@ -27,8 +27,7 @@ typedef struct command_queue {
 } command_queue;
 
 // `offsets` are those that the pass's operands were made with. The command has no kernel yet.
-command *command_create(const program *what, const tiling *tiled, const tuning *tuned,
-                        const int64_t *offsets);
+command *command_create(const part *what, const int64_t *offsets);
 void command_free(command *unused);
 
 // Takes over the hold on `found`.

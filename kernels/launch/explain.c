@@ -12,17 +12,23 @@ static const char *const opcode_names[] = {
     [OP_SCATTER] = "scatter", [OP_BARRIER] = "barrier",
 };
 
-static void explain_operand(const program *what, uint64_t number, text *out) {
-    const access_class *access = &what->variant->accesses[number];
+static void explain_operand(const part *what, int32_t i, text *out) {
+    uint64_t number = what->pass->instructions[i].subject;
     const operand *of = &what->pass->operands[number];
 
     text_format(out, ", strides %s", shape_text_of(what->pass->ndim, of->strides).string);
-    if (what->variant->per_row[number])
+    if (what->when->of[i].level == PER_ROW)
         text_add(out, of->per_chunk ? ", once a chunk" : ", once a row");
-    if (access->alignment) text_format(out, ", %d bytes at a time", access->alignment);
+
+    if (what->planned->is_tiled) {
+        int8_t alignment = what->tiled.accesses[number].alignment;
+        if (alignment) text_format(out, ", %d bytes at a time", alignment);
+    } else if (what->nested.accesses[number].is_streamed) {
+        text_add(out, ", past the caches");
+    }
 }
 
-static void explain_instruction(const program *what, int32_t i, text *out) {
+static void explain_instruction(const part *what, int32_t i, text *out) {
     const instruction *in = &what->pass->instructions[i];
     const callee *calls = &what->pass->callees[i];
 
@@ -31,29 +37,47 @@ static void explain_instruction(const program *what, int32_t i, text *out) {
     if (calls->function) text_format(out, " %s", calls->function->name);
     if (calls->op) text_format(out, " by %s", calls->op->combine->name);
     for (int k = 0; k < in->count; k++) text_format(out, " v%d", in->inputs[k]);
-    if (has_operand(in)) explain_operand(what, in->subject, out);
+    if (has_operand(in)) explain_operand(what, i, out);
     text_add(out, "\n");
 }
 
-void explain_launch(const program *what, const tiling *tiled, explanation *out) {
-    const int64_t *extents = tiled->space.extents;
+static void explain_tiles(const tiling *tiled, text *out) {
     const tile_shape *tile = &tiled->tile;
+
+    text_format(out, "  tile %d x %d x %d: %d warps of %d lanes, %d packs of %d\n",
+                tile->extents[OUTER], tile->extents[ALONG], tile->extents[INNER], tile->warps,
+                tile->lanes, tile->packs, tile->pack);
+    text_format(out, "  a row is %" PRId64 " %schunks of %" PRId64 " tiles\n", tiled->chunks,
+                tiled->chained ? "chained " : "", tiled->walk);
+}
+
+static void explain_nest(const pass *p, const nest_plan *nested, text *out) {
+    text_format(out, "  loops over %s: %" PRId64 " tiles, %" PRId64 " to a group; vectors on axis %d\n",
+                SHAPE_TEXT(p), nested->tiles, nested->tiles_per_group, nested->width_axis);
+    if (p->folded)
+        text_format(out, "  a row is %" PRId64 " %schunks, in segments of %" PRId64 "\n",
+                    nested->chunks, nested->is_relayed ? "relayed " : "", nested->segment);
+}
+
+void explain_launch(const part *what, explanation *out) {
+    const pass_plan *planned = what->planned;
+    const int64_t *extents =
+        planned->is_tiled ? planned->tiled.space.extents : planned->nested.in.extents;
     text *plans = &out->plans;
 
     text_format(plans,
                 "launch %d: outer x along x inner = %" PRId64 " x %" PRId64 " x %" PRId64 "\n",
                 ++out->launch_count, extents[OUTER], extents[ALONG], extents[INNER]);
-    text_format(plans, "  tile %d x %d x %d: %d warps of %d lanes, %d packs of %d\n",
-                tile->extents[OUTER], tile->extents[ALONG], tile->extents[INNER], tile->warps,
-                tile->lanes, tile->packs, tile->pack);
-    text_format(plans, "  a row is %" PRId64 " %schunks of %" PRId64 " tiles\n", tiled->chunks,
-                tiled->chained ? "chained " : "", tiled->walk);
+    if (planned->is_tiled)
+        explain_tiles(&planned->tiled, plans);
+    else
+        explain_nest(what->pass, &planned->nested, plans);
     for (int32_t i = 0; i < what->pass->instruction_count; i++) explain_instruction(what, i, plans);
     if (!out->has_sources) return;
 
     // A program takes what it has written so far for what it has declared, so it starts afresh.
     AUTO_TEXT(source);
-    generate_program(what, &source);
+    part_write_source(what, &source);
     text_format(&out->sources, "\n// ======== The source of launch %d ========\n%s",
                 out->launch_count, text_string(&source));
     out->sources.failed |= source.failed;

@@ -2,7 +2,7 @@
 #ifndef LANEWISE_KERNELS_LAUNCH_EXPLAIN_H
 #define LANEWISE_KERNELS_LAUNCH_EXPLAIN_H
 
-#include "kernels/gpu/emit/program.h"
+#include "kernels/launch/part.h"
 
 typedef struct explanation {
     int32_t launch_count;
@@ -11,7 +11,7 @@ typedef struct explanation {
     text sources;
 } explanation;
 
-void explain_launch(const program *what, const tiling *tiled, explanation *out);
+void explain_launch(const part *what, explanation *out);
 void explain_copy(int64_t bytes, explanation *out);
 
 // The plans and then the sources as one string, which the caller frees.

@@ -3,8 +3,16 @@
 #include "core/base/error.h"
 #include "core/device/device.h"
 
-lw_status plan_pass(const lw_device *device, pass *p, pass_plan *out) {
-    const lw_capabilities *capabilities = device_capabilities(device);
+static lw_status plan_nest(const lw_capabilities *capabilities, pass *p, pass_plan *out) {
+    TRY(cpu_tuning_read(&out->nested.tuned));
+
+    roles arranged = arrange_axes(p);
+    schedule_pass(p, &out->when);
+    nest_choose(p, &out->when, &arranged, capabilities, &out->nested);
+    return LW_OK;
+}
+
+static lw_status plan_tiles(const lw_capabilities *capabilities, pass *p, pass_plan *out) {
     TRY(tuning_for(capabilities, &out->tuned));
 
     space arranged = space_arrange(p, &out->tuned);
@@ -15,8 +23,10 @@ lw_status plan_pass(const lw_device *device, pass *p, pass_plan *out) {
     return LW_OK;
 }
 
-bool plan_can_run(const pass_plan *in) {
-    return in->tiled.can_run;
+lw_status plan_pass(const lw_device *device, pass *p, pass_plan *out) {
+    const lw_capabilities *capabilities = device_capabilities(device);
+    out->is_tiled = capabilities->gpu;
+    return out->is_tiled ? plan_tiles(capabilities, p, out) : plan_nest(capabilities, p, out);
 }
 
 void plan_smaller_groups(const lw_device *device, const pass *p, uint64_t group_limit,

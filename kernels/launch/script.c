@@ -3,15 +3,10 @@
 #include "core/base/error.h"
 #include "core/device/device.h"
 #include "core/memory/buffer.h"
-#include "kernels/gpu/split.h"
+#include "kernels/ir/split.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-_Static_assert(offsetof(variant, per_row) + MAX_OPERANDS == offsetof(variant, accesses) &&
-                   offsetof(instruction, inputs) + sizeof(value[LW_MAX_ARITY]) ==
-                       sizeof(instruction),
-               "a key leaves out only the ends of lists");
 
 typedef struct wanted_kernel {
     text source;
@@ -45,26 +40,9 @@ void script_free(script *unused) {
 
 // Finding kernels
 
-// Only what is in use, as a short key is much quicker to hash.
-static size_t write_key(const program *what, char *key) {
-    const variant *is = what->variant;
-    const pass *p = what->pass;
-
-    size_t size = offsetof(variant, per_row) + is->operand_count;
-    memcpy(key, is, size);
-    memcpy(key + size, is->accesses, is->operand_count * sizeof(access_class));
-    size += is->operand_count * sizeof(access_class);
-    for (int32_t i = 0; i < p->instruction_count; i++) {
-        memcpy(key + size, &p->instructions[i], sizeof(instruction));
-        size += offsetof(instruction, inputs) + p->instructions[i].count * sizeof(value);
-    }
-    return size;
-}
-
-static wanted_kernel *wanted_kernel_create(const program *what) {
-    size_t room = sizeof(variant) + (size_t)what->pass->instruction_count * sizeof(instruction);
-    wanted_kernel *wanted = allocate_uncleared(sizeof *wanted + room);
-    if (wanted) *wanted = (wanted_kernel){.key_size = write_key(what, wanted->key)};
+static wanted_kernel *wanted_kernel_create(const part *what) {
+    wanted_kernel *wanted = allocate_uncleared(sizeof *wanted + part_key_room(what));
+    if (wanted) *wanted = (wanted_kernel){.key_size = part_write_key(what, wanted->key)};
     return wanted;
 }
 
@@ -76,23 +54,22 @@ static kernel_request request_for(const wanted_kernel *wanted) {
     return (kernel_request){wanted->key, wanted->key_size, "pass", write_source, wanted};
 }
 
-// One launch with the tiling of a plan: of the whole pass, or of a part of a split one.
-typedef struct part {
-    program what;
+// A part, and the search for its kernel.
+typedef struct search {
+    part what;
     schedule when;
-    variant chosen;
     wanted_kernel *wanted;
     kernel *found; // NULL if it is not loaded.
-} part;
+} search;
 
-static void part_end(part *over) {
+static void search_end(search *over) {
     wanted_kernel_release(over->wanted);
     kernel_release(over->found);
 }
 
-// A part is too large to clear.
-#define AUTO_PART(name)                                                                            \
-    __attribute__((cleanup(part_end))) part name;                                                  \
+// A search is too large to clear.
+#define AUTO_SEARCH(name)                                                                          \
+    __attribute__((cleanup(search_end))) search name;                                              \
     (name).wanted = NULL;                                                                          \
     (name).found = NULL
 
@@ -103,12 +80,15 @@ typedef struct attempt {
     uint64_t group_limit; // The largest group that all kernels found so far can run.
 } attempt;
 
-static lw_status find_kernel(attempt *now, const pass *p, const schedule *when, part *out) {
+static lw_status try_interpreter(lw_device *device, const kernel_request *request, search *out) {
+    stand_in interpreter;
+    TRY(part_interpret(&out->what, &interpreter));
+    return interpreter.run ? kernel_add_stand_in(device, request, &interpreter, &out->found) : LW_OK;
+}
+
+static lw_status find_kernel(attempt *now, const pass *p, const schedule *when, search *out) {
     lw_device *device = now->script->device;
-    const pass_plan *planned = now->planned;
-    variant_choose(p, when, &planned->tiled, device_capabilities(device), &planned->tuned,
-                   &out->chosen);
-    out->what = (program){device_prelude(device), p, when, &out->chosen};
+    part_choose(device, p, when, now->planned, &out->what);
     if (now->script->explained) return LW_OK;
 
     out->wanted = wanted_kernel_create(&out->what);
@@ -116,27 +96,28 @@ static lw_status find_kernel(attempt *now, const pass *p, const schedule *when, 
 
     kernel_request request = request_for(out->wanted);
     TRY(kernel_get_loaded(device, &request, &out->found));
+    if (!out->found && takes_stand_ins(device)) TRY(try_interpreter(device, &request, out));
     if (out->found && group_limit(out->found, false) < now->group_limit)
         now->group_limit = group_limit(out->found, false);
     return LW_OK;
 }
 
-static lw_status find_kernel_of_part(attempt *now, const pass *p, part *out) {
+static lw_status find_kernel_of_part(attempt *now, const pass *p, search *out) {
     schedule_pass(p, &out->when);
     return find_kernel(now, p, &out->when, out);
 }
 
 static bool kernels_fit(const attempt *now) {
-    return tile_group_size(&now->planned->tiled.tile) <= now->group_limit;
+    return plan_group_size(now->planned) <= now->group_limit;
 }
 
 // Writing
 
-static lw_status note_gap(script *s, part *lacking) {
+static lw_status note_gap(script *s, search *lacking) {
     wanted_kernel *own = lacking->wanted;
     wanted_kernel *wanted = hash_table_find(&s->wanted, own->key, own->key_size);
     if (!wanted) {
-        generate_program(&lacking->what, &own->source);
+        part_write_source(&lacking->what, &own->source);
         TRY(text_check(&own->source));
         TRY(hash_table_add(&s->wanted, own->key, own->key_size, own));
         wanted = own;
@@ -145,16 +126,15 @@ static lw_status note_gap(script *s, part *lacking) {
     return vector_push(&s->gaps, (gap){s->commands.count - 1, wanted});
 }
 
-static lw_status add_command(const attempt *now, part *ready) {
+static lw_status add_command(const attempt *now, search *ready) {
     script *s = now->script;
-    const pass_plan *planned = now->planned;
     TRY(vector_reserve(&s->commands, 1));
-    command *added = command_create(&ready->what, &planned->tiled, &planned->tuned, s->offsets);
+    command *added = command_create(&ready->what, s->offsets);
     if (!added) return lw_error_status();
 
     s->commands.at[s->commands.count++] = added;
     if (s->explained) {
-        explain_launch(&ready->what, &planned->tiled, s->explained);
+        explain_launch(&ready->what, s->explained);
         return LW_OK;
     }
 
@@ -164,7 +144,7 @@ static lw_status add_command(const attempt *now, part *ready) {
 
 // These two add no command unless all of the tiling's kernels fit.
 static lw_status try_whole(attempt *now, const pass *p) {
-    AUTO_PART(only);
+    AUTO_SEARCH(only);
     TRY(find_kernel(now, p, &now->planned->when, &only));
     return kernels_fit(now) ? add_command(now, &only) : LW_OK;
 }
@@ -173,10 +153,10 @@ static lw_status try_split(attempt *now, const pass *p) {
     script *s = now->script;
     int32_t slot_count = s->slots.all.count;
     __attribute__((cleanup(split_free))) split passes = {0};
-    TRY(split_pass(p, &now->planned->when, &now->planned->tiled, &s->slots, &passes));
+    TRY(split_pass(p, &now->planned->when, plan_chunks(now->planned), &s->slots, &passes));
 
-    AUTO_PART(chunks);
-    AUTO_PART(rescan);
+    AUTO_SEARCH(chunks);
+    AUTO_SEARCH(rescan);
     TRY(find_kernel_of_part(now, passes.chunks, &chunks));
     if (passes.rescan) TRY(find_kernel_of_part(now, passes.rescan, &rescan));
     if (!kernels_fit(now)) {
@@ -196,8 +176,7 @@ static lw_status try_split(attempt *now, const pass *p) {
 lw_status script_add_pass(script *s, const pass *p, const pass_plan *planned) {
     attempt now = {s, planned, UINT64_MAX};
     for (pass_plan smaller;; now.planned = &smaller) {
-        const tiling *tiled = &now.planned->tiled;
-        bool is_whole = !p->folded || tiled->chunks == 1 || tiled->chained;
+        bool is_whole = !p->folded || plan_chunks(now.planned) == 1 || plan_has_waits(now.planned);
         TRY(is_whole ? try_whole(&now, p) : try_split(&now, p));
         if (kernels_fit(&now)) return LW_OK;
 

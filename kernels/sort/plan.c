@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/types/dtype.h"
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 #include "kernels/sort/device/arguments.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include "core/memory/buffer.h"
 #include "core/program/launch.h"
 #include "core/program/stand_in.h"
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 #include "kernels/sort/device/arguments.h"
 #include "kernels/sort/host/launches.h"
 #include "kernels/sort/program.h"

@@ -75,6 +75,9 @@ static double distinct_elements(const lw_array *x) {
     return (double)layout_size(&distinct);
 }
 
+// The library of a CPU is quick to call, so only the smallest products gain by fusing.
+enum { MOST_FUSED_ON_A_CPU = 1 << 9 };
+
 // An outer product is a map and an inner one a plain reduce. A library gains nothing either on a
 // tiny product, or where the speed is that of reading an operand once. All of those gain by fusing.
 static bool is_better_fused(const matrix_product *product, const tuning *tuned) {
@@ -105,6 +108,8 @@ static lw_array *multiply_matrices(const matrix_product *product) {
 
     tuning tuned;
     TRY_NULL(tuning_for(device_capabilities(product->device), &tuned));
+    if (!device_capabilities(product->device)->gpu && tuned.fused_products > MOST_FUSED_ON_A_CPU)
+        tuned.fused_products = MOST_FUSED_ON_A_CPU;
     if (is_better_fused(product, &tuned)) return generated_product(product);
 
     static const routine by_library = {run_product};

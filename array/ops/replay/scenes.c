@@ -103,7 +103,7 @@ static lw_status find_scenes(lw_recording *r) {
 // The inputs of one performance, in the order of the scene's.
 typedef struct cast {
     int32_t count;
-    stand_in *stand_ins;
+    placeholder *placeholders;
     int64_t *shifts;
     node **nodes;          // Held. The outputs follow.
     direct_write *updates; // Begun for those that are overwritten.
@@ -111,8 +111,8 @@ typedef struct cast {
 
 static lw_status cast_init(const scene *s, cast *out) {
     size_t count = (size_t)s->inputs.count;
-    size_t per_input = sizeof(stand_in) + sizeof(int64_t) + sizeof(direct_write) + sizeof(node *);
-    stand_in *memory =
+    size_t per_input = sizeof(placeholder) + sizeof(int64_t) + sizeof(direct_write) + sizeof(node *);
+    placeholder *memory =
         allocate(count * per_input + ((size_t)s->outputs.count + 1) * sizeof(node *));
     if (!memory) return LW_ERROR_MEMORY;
 
@@ -127,14 +127,14 @@ static void cast_free(cast *over) {
         node_release(over->nodes[i]);
         end_write(&over->updates[i]);
     }
-    free(over->stand_ins);
+    free(over->placeholders);
 }
 
 #define AUTO_CAST(name) __attribute__((cleanup(cast_free))) cast name = {0}
 
-// The shifts follow the stand-ins.
+// The shifts follow the placeholders.
 static digest digest_of_cast(const cast *of) {
-    return digest_bytes(of->stand_ins, (size_t)of->count * (sizeof(stand_in) + sizeof(int64_t)));
+    return digest_bytes(of->placeholders, (size_t)of->count * (sizeof(placeholder) + sizeof(int64_t)));
 }
 
 static int32_t find_digest(const digest *kept, digest wanted) {
@@ -146,13 +146,13 @@ static int32_t find_digest(const digest *kept, digest wanted) {
 // Rehearsing
 
 // Gives no rehearsal if an output cannot be performed.
-static lw_status play_on_stand_ins(lw_recording *r, const scene *s, const cast *playing,
+static lw_status play_on_placeholders(lw_recording *r, const scene *s, const cast *playing,
                                    rehearsal **out) {
     __attribute__((cleanup(replay_free))) replay trial;
     TRY(replay_init(r, &trial));
     for (int32_t i = 0; i < playing->count; i++) {
         TRY(bind_node(&trial, s->inputs.at[i],
-                      stand_in_node(s->device, &playing->stand_ins[i], i)));
+                      placeholder_node(s->device, &playing->placeholders[i], i)));
         trial.bindings[s->inputs.at[i]].shift = playing->shifts[i];
     }
     for (int32_t i = s->first_item; i < s->end_item; i++)
@@ -165,7 +165,7 @@ static lw_status play_on_stand_ins(lw_recording *r, const scene *s, const cast *
     }
 
     *out =
-        rehearsal_create(s->device, playing->count, playing->stand_ins, s->outputs.count, outputs);
+        rehearsal_create(s->device, playing->count, playing->placeholders, s->outputs.count, outputs);
     return *out ? LW_OK : lw_error_status();
 }
 
@@ -176,7 +176,7 @@ static lw_status rehearse(lw_recording *r, scene *s, const cast *playing) {
     LW_AUTO(rehearsal) *made = NULL;
     overwriting begun;
     TRY(begin_rehearsing(s->device, &begun));
-    lw_status status = play_on_stand_ins(r, s, playing, &made);
+    lw_status status = play_on_placeholders(r, s, playing, &made);
     end_rehearsing(s->device, &begun);
     TRY(status);
     if (made) TRY(rehearsal_build(made));
@@ -201,8 +201,8 @@ lw_status prepare_scenes(lw_recording *r) {
         TRY(cast_init(each, &plain));
         for (int32_t i = 0; i < plain.count; i++) {
             const variable *input_variable = &r->variables.at[each->inputs.at[i]];
-            plain.stand_ins[i] =
-                plain_stand_in(each->device, input_variable->dtype, input_variable->bytes);
+            plain.placeholders[i] =
+                plain_placeholder(each->device, input_variable->dtype, input_variable->bytes);
         }
         TRY(rehearse(r, each, &plain));
     }
@@ -212,7 +212,7 @@ lw_status prepare_scenes(lw_recording *r) {
 // Performing
 
 // Stores the inputs. `can_perform` is false if one of them is better left pending, or has no
-// stand-in.
+// placeholder.
 static lw_status cast_inputs(const replay *now, const scene *s, cast *out, bool *can_perform) {
     graph_lock();
     for (int32_t i = 0; i < out->count; i++) {
@@ -226,7 +226,7 @@ static lw_status cast_inputs(const replay *now, const scene *s, cast *out, bool 
     if (*can_perform) TRY(evaluate_nodes(out->count, out->nodes));
 
     for (int32_t i = 0; i < out->count && *can_perform; i++)
-        *can_perform = describe_stand_in(out->nodes[i], &out->stand_ins[i]);
+        *can_perform = describe_placeholder(out->nodes[i], &out->placeholders[i]);
     return LW_OK;
 }
 

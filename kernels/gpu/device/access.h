@@ -61,8 +61,3 @@ LW_FUNCTION void NAME(store_elements)(const tile *t, position at, const T *eleme
             *(LW_GLOBAL T *)NAME(address)(t, moved(at, i)) = elements[i];
     }
 }
-
-// Where packs cross axes, most do not, and it pays a CPU to ask.
-LW_FUNCTION bool NAME(is_even)(const tile *t, position at) {
-    return IS_EVEN || (!GPU && stays_in_axis(t, at));
-}

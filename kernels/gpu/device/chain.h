@@ -52,7 +52,7 @@ LW_FUNCTION LW_GLOBAL uint64_t *NAME(signal)(const tile *t, uint32_t row, uint32
 
 LW_FUNCTION void NAME(announce)(const tile *t, uint32_t row, uint32_t level, T total) {
     LW_GLOBAL uint64_t *signal = NAME(signal)(t, row, level, t->chunk >> RADIX_BITS * level);
-    uint64_t epoch = (uint64_t)t->arguments->grid.epoch << 32;
+    uint64_t epoch = (uint64_t)t->arguments->grid.run.epoch << 32;
     NAME(words) words = NAME(words_of)(total);
     EACH (i, WORDS) lw_signal_store(signal + i, epoch | words.word[i]);
 }
@@ -65,7 +65,7 @@ LW_FUNCTION T NAME(await)(const tile *t, uint32_t row, uint32_t level, uint32_t 
         has_come = true;
         EACH (i, WORDS) {
             uint64_t seen = lw_signal_load(signal + i);
-            has_come &= (uint32_t)(seen >> 32) == t->arguments->grid.epoch;
+            has_come &= (uint32_t)(seen >> 32) == t->arguments->grid.run.epoch;
             words.word[i] = (uint32_t)seen;
         }
     } while (!has_come);

@@ -1,5 +1,5 @@
-// The sizes of one launch of a pass. The host and the device both compile this file, and every
-// member has the same size and offset on both.
+// The sizes of one launch of a pass. The host and the device both compile this file, after
+// run_state.h, and every member has the same size and offset on both.
 #ifndef LANEWISE_KERNELS_GPU_DEVICE_GRID_H
 #define LANEWISE_KERNELS_GPU_DEVICE_GRID_H
 
@@ -13,10 +13,10 @@ typedef struct {
 // Groups are numbered by their tile of outer, then their chunk of the row, then their tile of
 // inner. A chunk is the `walk` tiles that one group takes in turn.
 typedef struct {
+    run_state run;
     int64_t outer, along, inner; // The extents of the three roles.
     divisor chunks;
     divisor inner_tiles;
-    uint64_t stamp, flag_start; // Of the flag for faults.
     uint32_t groups;
     uint32_t walk;
     uint32_t ahead; // How many groups on lies the tile to prefetch.
@@ -24,8 +24,6 @@ typedef struct {
     // For chain.h.
     uint32_t window;
     uint32_t parts; // The levels of the tree, and the window.
-    uint32_t epoch;
-    uint32_t first_signal; // These two count signals.
     uint32_t signal_spacing;
 } pass_grid;
 

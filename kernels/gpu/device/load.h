@@ -1,21 +1,20 @@
 // Loads a lane's packs. Follows access.h.
 
-// On a GPU only a flat array has a cut pack, which then also fills the packs beyond it.
+// Only a flat array has a cut pack, which then also fills the packs beyond it.
 LW_FUNCTION void NAME(load)(const tile *t, T *values, const bool whole) {
-    const bool has_last = !whole && !WHOLE_PACKS && GPU && IS_ONE_ROW && IS_EVEN && !ZERO_FILLED;
+    const bool has_last = !whole && !WHOLE_PACKS && IS_ONE_ROW && IS_EVEN && !ZERO_FILLED;
     T last[WIDTH];
     if (has_last) NAME(load_elements)(t, last_pack(t), last);
 
     EACH (pack, COUNT / WIDTH) {
         position at = NAME(position)(t, pack * WIDTH);
         T *elements = values + pack * WIDTH;
-        const bool is_even = NAME(is_even)(t, at);
 
-        if (!is_even && whole) {
+        if (!IS_EVEN && whole) {
             EACH (i, WIDTH) elements[i] = *(LW_GLOBAL T *)NAME(address)(t, moved(at, i));
         } else if (!whole && WHOLE_PACKS && IS_EVEN && !ZERO_FILLED) {
             NAME(load_pack)(t, NAME(address)(t, clamped(t, at, WIDTH)), elements);
-        } else if (is_even && (whole || is_inside(t, moved(at, WIDTH - 1)))) {
+        } else if (IS_EVEN && (whole || is_inside(t, moved(at, WIDTH - 1)))) {
             NAME(load_pack)(t, NAME(address)(t, at), elements);
         } else if (has_last) {
             EACH (i, WIDTH) elements[i] = last[i];

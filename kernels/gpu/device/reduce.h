@@ -3,11 +3,8 @@
 // In general each tile is folded level by level, in order, into the running totals. An operator
 // that commutes lets each lane fold its own elements of all tiles first, and cross lanes once.
 
-// A CPU keeps a partial total for each element of a pack, so that its loops vectorise.
-#define KEEPS_PACKS (COMMUTES && !GPU)
-
 typedef struct {
-    T at[KEEPS_PACKS ? ROWS * PACK_ALONG : ROWS];
+    T at[ROWS];
 } NAME(partials);
 
 // Folds the along part of each of `count` packs, which leaves PACK_INNER values for each.
@@ -48,42 +45,22 @@ LW_FUNCTION void NAME(fold_across_warps)(const tile *t, T *totals) {
 }
 
 LW_FUNCTION void NAME(start)(NAME(partials) * partials) {
-    EACH (i, (int)(sizeof partials->at / sizeof(T))) partials->at[i] = NAME(identity)();
+    EACH (i, ROWS) partials->at[i] = NAME(identity)();
 }
 
 // Takes in the totals of each block that the rows reach.
 LW_FUNCTION void NAME(extend)(const tile *t, NAME(partials) * partials, const T *totals) {
-    const int run = (KEEPS_PACKS ? PACK : PACK_INNER) * PACKS_INNER;
+    const int run = PACK_INNER * PACKS_INNER;
 
     EACH (block, BLOCKS) {
         if (block > 0 && block * (TILE_ALONG / BLOCKS) >= extents_of(t).along) continue;
 
-        EACH (i, (int)(sizeof partials->at / sizeof(T))) {
+        EACH (i, ROWS) {
             int own = BLOCKS == 1 ? i : (i / run * BLOCKS + block) * run + i % run;
             partials->at[i] = COMBINE(partials->at[i], totals[own]);
         }
     }
 }
-
-#if KEEPS_PACKS
-
-// For serial_runs.h, which leaves one pack of totals for each run of DEEPEST_RUN packs.
-LW_FUNCTION void NAME(continue_run)(T *total, const int step, T element) {
-    *total = step ? COMBINE(*total, element) : element;
-}
-
-LW_FUNCTION void NAME(add_runs)(const tile *t, T *totals, NAME(partials) * partials) {
-    NAME(fold_across_packs)(totals, PACK, PACKS_ALONG / DEEPEST_RUN, BLOCK_PACKS / DEEPEST_RUN);
-    NAME(extend)(t, partials, totals);
-}
-
-// Takes in one tile, and uses `elements` up. It makes the same runs, so an edge changes no tree.
-LW_FUNCTION void NAME(add)(const tile *t, T *elements, NAME(partials) * partials) {
-    NAME(fold_across_packs)(elements, PACK, PACKS_ALONG, DEEPEST_RUN);
-    NAME(add_runs)(t, elements, partials);
-}
-
-#else
 
 // Takes in one tile, and uses `elements` up. With COMMUTES, lanes do not meet here.
 LW_FUNCTION void NAME(add)(const tile *t, T *elements, NAME(partials) * partials) {
@@ -94,15 +71,10 @@ LW_FUNCTION void NAME(add)(const tile *t, T *elements, NAME(partials) * partials
     NAME(extend)(t, partials, elements);
 }
 
-#endif
-
 // Gives every lane the totals of its rows.
 LW_FUNCTION void NAME(finish)(const tile *t, NAME(partials) * partials, T *totals) {
-    if (KEEPS_PACKS) NAME(fold_within_packs)(partials->at, ROWS);
     if (COMMUTES) NAME(fold_across_lanes)(t, partials->at, ROWS);
     if (COMMUTES) NAME(fold_across_warps)(t, partials->at);
 
     EACH (row, ROWS) totals[row] = partials->at[row];
 }
-
-#undef KEEPS_PACKS

@@ -43,10 +43,7 @@ LW_FUNCTION void NAME(put)(const tile *t, int slot, PLACE place, T element, cons
     uint32_t offset =
         is_kept ? (uint32_t)NAME(distance_to)(t, slot, place, whole) : BINS * (uint32_t)sizeof(T);
     LW_LOCAL T *bin = (LW_LOCAL T *)(own + offset * BIN_COPIES);
-    if (GROUP_SIZE == 1)
-        *bin = COMBINE(*bin, element);
-    else
-        NAME(combine_into_bin)(bin, element);
+    NAME(combine_into_bin)(bin, element);
 #elif COMBINES
     if (is_kept) NAME(combine_into_memory)(NAME(element_at)(t, slot, place, whole), element);
 #else

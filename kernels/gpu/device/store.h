@@ -12,7 +12,7 @@ LW_FUNCTION void NAME(store)(const tile *t, const T *values, const bool whole) {
         position at = NAME(position)(t, pack * WIDTH);
         const T *elements = values + pack * WIDTH;
 
-        if (!NAME(is_even)(t, at)) {
+        if (!IS_EVEN) {
             NAME(store_elements)(t, at, elements);
         } else if (whole || is_inside(t, moved(at, WIDTH - 1))) {
             NAME(store_pack)(t, NAME(address)(t, at), elements);

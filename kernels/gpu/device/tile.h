@@ -11,8 +11,7 @@
 //
 // Each bit also belongs to one of the three roles, so a level splits into an inner, an along and
 // an outer part. A fold visits only the along parts, which makes rows, columns and flat arrays one
-// code. A pack lies within one role and, unless PACKS_CROSS, one axis. On a CPU there is one lane
-// and one warp.
+// code. A pack lies within one role and, unless PACKS_CROSS, one axis.
 //
 // A tile that lies within one long row, or one band of at most a warp's width, is simply elements
 // in order, so its PACKS and WARPS need not be powers of two. A chained tile is such, and each of
@@ -23,11 +22,7 @@
 //
 // A lane keeps a value in SLOTS registers, or in ROWS of them if it is the same all along a row.
 
-#if GPU
 #define EACH(i, count) LW_UNROLL for (int i = 0; i < (count); i++)
-#else
-#define EACH(i, count) for (int i = 0; i < (count); i++)
-#endif
 
 // On a backend without it, no result depends on the order of device memory within a group.
 #ifndef lw_memory_barrier
@@ -65,7 +60,6 @@ enum {
     IS_ONE_ROW = AXES == ALONG_AXES,
 
     BLOCK_PACKS = PACKS_ALONG / BLOCKS, // Along a row.
-    DEEPEST_RUN = MIN(BLOCK_PACKS, 8),  // See serial_runs.h.
 };
 
 #define GROUP_SIZE (LANES * WARPS)
@@ -227,13 +221,6 @@ LW_FUNCTION void unravel(const tile *t, index_t index, int first, int count, ind
         index = rest;
     }
     if (count > 0) indices[first] = index;
-}
-
-// Whether a pack that starts here ends within the same run of the last axis.
-LW_FUNCTION bool stays_in_axis(const tile *t, position at) {
-    divisor last = t->arguments->extents[AXES - 1];
-    index_t index = INNER_AXES ? at.inner : at.along;
-    return index - quotient(index, last) * (index_t)last.value + PACK <= (index_t)last.value;
 }
 
 // Moves a tile through the one row of a pass with barriers.

@@ -3,7 +3,6 @@
 #include "kernels/gpu/emit/program.h"
 
 #include "core/types/dtype.h"
-#include "kernels/gpu/emit/part.h"
 
 #include "access.text.h"
 #include "chain.text.h"
@@ -18,11 +17,6 @@
 #include "reduce.text.h"
 #include "scan.text.h"
 #include "scatter.text.h"
-#include "serial_access.text.h"
-#include "serial_index.text.h"
-#include "serial_runs.text.h"
-#include "serial_scan.text.h"
-#include "serial_scatter.text.h"
 #include "singles.text.h"
 #include "statements.text.h"
 #include "store.text.h"
@@ -113,11 +107,6 @@ static void include_operand(const program *in, int32_t i, text *out) {
     if (use->opcode == OP_INDEX) text_add(out, index_text);
     if (use->opcode == OP_LOAD || use->opcode == OP_STORE) include_access(in->variant, use, out);
     if (use->opcode == OP_GATHER || use->opcode == OP_SCATTER) include_places(in->pass, i, out);
-    if (takes_runs(in->variant) && in->when->of[i].level == PER_ELEMENT) {
-        if (use->opcode == OP_LOAD || use->opcode == OP_STORE) text_add(out, serial_access_text);
-        if (use->opcode == OP_INDEX) text_add(out, serial_index_text);
-        if (use->opcode == OP_SCATTER) text_add(out, serial_scatter_text);
-    }
     end_instance(out);
 }
 
@@ -149,7 +138,7 @@ static void define_whole(const pass *p, int32_t call, int k, text *out) {
                 dtype_of(p->instructions[whole].dtype)->c_name, whole);
     text_format(out, "        t->arguments->rows[%d].length,\n",
                 (int)p->instructions[whole].subject);
-    text_format(out, "        {is_real ? t->flag + %d : 0, t->arguments->grid.stamp}};\n",
+    text_format(out, "        {is_real ? t->flag + %d : 0, t->arguments->grid.run.stamp}};\n",
                 p->instructions[whole].word);
     text_add(out, "    return elements;\n}\n");
 }
@@ -177,15 +166,11 @@ static void include_fold(const program *in, int32_t i, text *out) {
 
     text_add(out, group_text);
     if (in->variant->chained) text_add(out, chain_text);
-    if (fold->opcode == OP_REDUCE)
-        text_add(out, reduce_text);
-    else
-        text_add(out, is_serial(in->variant) ? serial_scan_text : scan_text);
+    text_add(out, fold->opcode == OP_REDUCE ? reduce_text : scan_text);
     end_instance(out);
 }
 
 void generate_instances(const program *in, text *out) {
-    if (is_serial(in->variant)) text_add(out, serial_runs_text);
     if (in->when->has_barriers && in->variant->has_places) text_add(out, statements_text);
 
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {

@@ -6,6 +6,7 @@
 
 #include "grid.text.h"
 #include "pass.text.h"
+#include "run_state.text.h"
 #include "tile.text.h"
 
 // Whether lanes meet in local memory for each tile, and not only when the rows are finished.
@@ -30,7 +31,6 @@ static void define_constants(const program *in, text *out) {
     define("ALONG_AXES", is->axes[ALONG], out);
     define("INNER_AXES", is->axes[INNER], out);
     define("OPERANDS", is->operand_count, out);
-    define("GPU", is->gpu, out);
     define("SHUFFLES", is->shuffles, out);
     define("WALKS", is->walks, out);
     define("CHAINED", is->chained, out);
@@ -77,31 +77,6 @@ static void define_members(const program *in, text *out) {
     text_add(out, "\n\n");
 }
 
-// In the order in which command.c passes them: the operands, the flag, the signals, the arguments.
-static void define_parameters(const program *in, text *out) {
-    const variant *is = in->variant;
-    const operand *operands = in->pass->operands;
-    int number = 0;
-
-    text_add(out, "\n#define PARAMETERS(ONE, AND)");
-    for (int i = 0; i < is->operand_count; i++)
-        if (!operands[i].is_index)
-            text_format(out, " ONE(%d, LW_GLOBAL char *, data%d) AND()", number++, i);
-    if (is->can_fault) text_format(out, " ONE(%d, LW_GLOBAL char *, flag) AND()", number++);
-    if (is->chained) text_format(out, " ONE(%d, LW_GLOBAL uint64_t *, signals) AND()", number++);
-    if (is->arguments_in_memory) {
-        text_format(out, " ONE(%d, LW_GLOBAL char *, uploaded) AND()", number++);
-        text_format(out, " ONE(%d, uint64_t, start)\n", number);
-    } else {
-        text_format(out, " ONE(%d, const pass_arguments, given)\n", number);
-    }
-
-    text_add(out, "#define BIND_BUFFERS(t)");
-    for (int i = 0; i < is->operand_count; i++)
-        if (!operands[i].is_index) text_format(out, " t.data[%d] = data%d;", i, i);
-    text_add(out, "\n\n");
-}
-
 static bool needs_atomics(const pass *p) {
     for (int32_t i = 0; i < p->instruction_count; i++)
         if (p->instructions[i].opcode == OP_SCATTER && p->callees[i].op) return true;
@@ -119,11 +94,13 @@ void generate_program(const program *in, text *out) {
     define_constants(in, out);
     define_flat_operands(in->variant, out);
     define_members(in, out);
+    text_add(out, run_state_text);
     text_add(out, grid_text);
     text_add(out, tile_text);
 
     generate_instances(in, out);
     generate_stages(in, out);
-    define_parameters(in, out);
+    const variant *is = in->variant;
+    generate_parameters(in->pass, (extras){is->can_fault, is->chained, is->arguments_in_memory}, out);
     text_add(out, pass_text);
 }

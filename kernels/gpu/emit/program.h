@@ -5,6 +5,8 @@
 
 #include "core/base/text.h"
 #include "kernels/gpu/variant.h"
+#include "kernels/ir/parameters.h"
+#include "kernels/math/declarations.h"
 
 typedef struct program {
     const char *prelude;
@@ -16,14 +18,11 @@ typedef struct program {
 // The whole source, whose kernel is called "pass".
 void generate_program(const program *in, text *out);
 
-// Its first part: the types and functions that the instructions use.
-void generate_declarations(const pass *p, text *out);
-
-// Its second: a copy of some files of kernels/gpu/device for each instruction with an operand or a
+// After the declarations: a copy of some files of kernels/gpu/device for each instruction with an operand or a
 // fold.
 void generate_instances(const program *in, text *out);
 
-// Its third: `values`, and `begin`, `run_tile` and `finish` for kernels/gpu/device/pass.kernel.
+// Then `values`, and `begin`, `run_tile` and `finish` for kernels/gpu/device/pass.kernel.
 void generate_stages(const program *in, text *out);
 
 // The `run_tile` of a tile of several rounds.
@@ -39,12 +38,10 @@ void call_ending(const program *in, int32_t stage, text *out);
 // What an instruction does for one slot, between its loads and its stores.
 void generate_element_statement(const program *in, int32_t i, text *out);
 
-// The files of kernels/gpu/device take their parameters as macros.
-static inline void define(const char *name, long long number, text *out) {
-    text_format(out, "#define %s %lld\n", name, number);
+// Whether the slots beyond an edge hold zeros for an operand that is stored in place, and not
+// elements that another lane is replacing. But a function with loops might never end for a zero.
+static inline bool fills_with_zeros(const program *in) {
+    return !calls_loops(in->pass);
 }
-
-// The name of the function that `function` is for elements of `dtype`.
-void generate_function_name(const lw_function *function, lw_dtype dtype, text *out);
 
 #endif

@@ -3,15 +3,27 @@
 #include "kernels/gpu/emit/program.h"
 
 #include "core/types/dtype.h"
-#include "kernels/gpu/emit/part.h"
 #include "kernels/ir/truths.h"
-#include "kernels/math/numbers.h"
+
+// One level of one stage of a pass, which becomes a function with one loop.
+typedef struct part {
+    const program *program;
+    const pass *pass;
+    const schedule *when;
+    int32_t stage;
+    level level;
+} part;
 
 static const char *const level_names[] = {[PER_ROW] = "rows", [PER_ELEMENT] = "elements"};
 static const char *const level_counts[] = {[PER_ROW] = "ROWS", [PER_ELEMENT] = "SLOTS"};
 
 static const char *type_of(const pass *p, int32_t i) {
     return dtype_of(p->instructions[i].dtype)->c_name;
+}
+
+// Such a reduce takes in its elements within their stage, so they need never be held all at once.
+static bool is_commuting_reduce(const pass *p, int32_t i) {
+    return p->instructions[i].opcode == OP_REDUCE && p->callees[i].op->commutes;
 }
 
 // These fill an array before the loop.
@@ -37,14 +49,14 @@ static bool is_in(const part *here, int32_t i) {
            (is_fold(&here->pass->instructions[i]) || here->when->of[i].level == here->level);
 }
 
-int32_t part_members(const part *here, value *members) {
+static int32_t part_members(const part *here, value *members) {
     int32_t count = 0;
     for (int32_t i = 0; i < here->pass->instruction_count; i++)
         if (is_in(here, i)) members[count++] = (value)i;
     return count;
 }
 
-void add_variable(const part *here, value which, text *out) {
+static void add_variable(const part *here, value which, text *out) {
     const instruction *in = &here->pass->instructions[which];
     const char *index = here->when->of[which].level == here->level ? "i" : "row_of(i)";
 
@@ -53,29 +65,14 @@ void add_variable(const part *here, value which, text *out) {
     else if (here->when->of[which].escapes)
         text_format(out, "v->v%d[%s]", which, index);
     else
-        text_format(out, is_loaded(in) && !is_read_in_loop(here, which) ? "v%d[i]" : "v%d", which);
+        text_format(out, is_loaded(in) ? "v%d[i]" : "v%d", which);
 }
 
-void add_value(const part *here, value which, text *out) {
+static void add_value(const part *here, value which, text *out) {
     add_truths_name(&here->pass->instructions[which], out);
     text_add(out, "(");
     add_variable(here, which, out);
     text_add(out, ")");
-}
-
-static void add_cast(const part *here, const instruction *in, text *out) {
-    generate_cast(here->pass->instructions[in->inputs[0]].dtype, in->dtype, out);
-    text_add(out, "(");
-    add_value(here, in->inputs[0], out);
-    text_add(out, ")");
-}
-
-static void add_choice(const part *here, const instruction *in, text *out) {
-    add_value(here, in->inputs[0], out);
-    text_add(out, " ? ");
-    add_value(here, in->inputs[1], out);
-    text_add(out, " : ");
-    add_value(here, in->inputs[2], out);
 }
 
 // The condition that slot or row `i` is no filler beyond an edge.
@@ -83,7 +80,8 @@ static void add_is_real(const part *here, text *out) {
     text_format(out, "(whole || is_one_of_%s(t, i))", level_names[here->level]);
 }
 
-static void add_argument(const part *here, int32_t call, int k, text *out) {
+static void add_argument(const void *context, int32_t call, int k, text *out) {
+    const part *here = context;
     value given = here->pass->instructions[call].inputs[k];
     if (here->pass->instructions[given].opcode != OP_WHOLE) {
         add_value(here, given, out);
@@ -92,22 +90,6 @@ static void add_argument(const part *here, int32_t call, int k, text *out) {
 
     text_format(out, "whole_%d_%d(t, ", call, k);
     add_is_real(here, out);
-    text_add(out, ")");
-}
-
-static void add_call(const part *here, int32_t i, text *out) {
-    const instruction *in = &here->pass->instructions[i];
-    const lw_function *function = here->pass->callees[i].function;
-
-    if (function)
-        generate_function_name(function, here->pass->instructions[in->inputs[0]].dtype, out);
-    else
-        text_format(out, in->opcode == OP_ZIP ? "zip_%d" : "field_%d", i);
-
-    for (int k = 0; k < in->count; k++) {
-        text_add(out, k ? ", " : "(");
-        add_argument(here, i, k, out);
-    }
     text_add(out, ")");
 }
 
@@ -129,7 +111,6 @@ static void add_check(const part *here, int32_t i, text *out) {
 
 static void add_computation(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
-    const lw_function *function = here->pass->callees[i].function;
 
     if (!here->when->of[i].escapes) text_format(out, "%s ", type_of(here->pass, i));
     add_variable(here, (value)i, out);
@@ -139,12 +120,8 @@ static void add_computation(const part *here, int32_t i, text *out) {
         add_gather(here, i, out);
     else if (in->opcode == OP_CHECK)
         add_check(here, i, out);
-    else if (function == builtin_function(BUILTIN_copy))
-        add_cast(here, in, out);
-    else if (function == builtin_function(BUILTIN_where))
-        add_choice(here, in, out);
     else
-        add_call(here, i, out);
+        generate_operation(here->pass, i, add_argument, here, out);
 }
 
 static void add_write(const part *here, int32_t i, text *out) {
@@ -183,7 +160,7 @@ static void add_carry(const part *here, int32_t i, text *out) {
         text_format(out, "identity_%d()", i);
 }
 
-void add_before_loop(const part *here, int32_t i, text *out) {
+static void add_before_loop(const part *here, int32_t i, text *out) {
     const instruction *own = &here->pass->instructions[i];
     opcode code = own->opcode;
     const char *count = level_counts[here->level];
@@ -203,7 +180,7 @@ void add_before_loop(const part *here, int32_t i, text *out) {
         text_format(out, "    %s elements%d[SLOTS];\n", type_of(here->pass, i), i);
 }
 
-void add_in_loop(const part *here, int32_t i, text *out) {
+static void add_in_loop(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
     if (is_loaded(in) || (in->opcode == OP_REDUCE && here->level == PER_ROW)) return;
 
@@ -224,7 +201,7 @@ void generate_element_statement(const program *in, int32_t i, text *out) {
     add_in_loop(&(part){in, in->pass, in->when, in->when->of[i].stage, PER_ELEMENT}, i, out);
 }
 
-void add_after_loop(const part *here, int32_t i, text *out) {
+static void add_after_loop(const part *here, int32_t i, text *out) {
     const instruction *in = &here->pass->instructions[i];
 
     if (in->opcode == OP_STORE) text_format(out, "    store_%d(t, v%d, whole);\n", i, i);
@@ -233,7 +210,7 @@ void add_after_loop(const part *here, int32_t i, text *out) {
     if (in->opcode == OP_CHECK)
         text_format(
             out,
-            "    if (has_failed%d) LW_RACING_STORE(t->flag + %d, t->arguments->grid.stamp + %d);\n",
+            "    if (has_failed%d) LW_RACING_STORE(t->flag + %d, t->arguments->grid.run.stamp + %d);\n",
             i, in->word, (int)in->subject);
     if (here->level == PER_ELEMENT && is_commuting_reduce(here->pass, i))
         text_format(out, "    add_%d(t, elements%d, &v->partials%d);\n", i, i, i);
@@ -242,7 +219,6 @@ void add_after_loop(const part *here, int32_t i, text *out) {
 // Whether the part's stores replace elements that other lanes may have yet to load. Such a part has
 // only its guarded form, since PoCL miscompiles a barrier within a branch.
 static bool waits_for_loads(const part *here) {
-    if (is_serial(here->program->variant)) return false;
     if (here->level == PER_ELEMENT && fills_with_zeros(here->program)) return false;
 
     for (int32_t i = 0; i < here->pass->instruction_count; i++)
@@ -257,7 +233,6 @@ static void define_part(const program *in, int32_t stage, level at, text *out) {
     value members[MAX_INSTRUCTIONS];
     int32_t count = part_members(&here, members);
     if (count == 0) return;
-    if (at == PER_ELEMENT && takes_runs(in->variant)) define_runs(&here, out);
 
     text_format(out, "\nLW_FUNCTION void %s_%d(const tile *t, values *v, const bool whole) {\n",
                 level_names[at], stage);
@@ -281,10 +256,7 @@ void call_part(const program *in, int32_t stage, level at, text *out) {
         return;
     }
 
-    if (at == PER_ELEMENT && takes_runs(in->variant))
-        call_runs(&here, out);
-    else
-        text_format(out, "    if (has_all_%s(t)) %s_%d(t, v, true);\n", name, name, stage);
+    text_format(out, "    if (has_all_%s(t)) %s_%d(t, v, true);\n", name, name, stage);
     text_format(out, "    else %s_%d(t, v, false);\n", name, stage);
 }
 
@@ -314,8 +286,7 @@ static void define_values(const program *in, text *out) {
         const char *type = type_of(in->pass, i);
 
         if (in->when->of[i].level != PER_LAUNCH && in->when->of[i].escapes)
-            text_format(out, "    %s v%d[%s]%s;\n", type, i, level_counts[in->when->of[i].level],
-                        is_serial(in->variant) ? " __attribute__((aligned(LINE_BYTES)))" : "");
+            text_format(out, "    %s v%d[%s];\n", type, i, level_counts[in->when->of[i].level]);
         if (code == OP_SCAN) text_format(out, "    %s carries%d[ROWS];\n", type, i);
         if (code == OP_REDUCE) text_format(out, "    partials_%d partials%d;\n", i, i);
         if (code == OP_REDUCE && !is_commuting_reduce(in->pass, i))

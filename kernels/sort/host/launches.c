@@ -7,7 +7,7 @@
 #include "core/program/stand_in.h"
 #include "core/types/dtype.h"
 #include "kernels/cpu/loops/level.h"
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 #include "kernels/sort/host/serial.h"
 #include "kernels/sort/host/steps.h"
 #include "kernels/sort/plan.h"

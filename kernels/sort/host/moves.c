@@ -1,6 +1,6 @@
 #include "kernels/sort/host/moves.h"
 
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 
 #include <string.h>
 

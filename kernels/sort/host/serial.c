@@ -3,7 +3,7 @@
 // shortest by comparing all pairs. So the time hardly depends on the width of a key.
 #include "kernels/sort/host/serial.h"
 
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 
 #include <string.h>
 

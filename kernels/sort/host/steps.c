@@ -1,6 +1,6 @@
 #include "kernels/sort/host/steps.h"
 
-#include "kernels/gpu/sizes.h"
+#include "kernels/ir/sizes.h"
 #include "kernels/sort/host/serial.h"
 
 #include <string.h>

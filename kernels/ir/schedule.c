@@ -1,4 +1,4 @@
-#include "kernels/gpu/schedule.h"
+#include "kernels/ir/schedule.h"
 
 #include "core/types/dtype.h"
 

@@ -1,7 +1,8 @@
-#include "kernels/gpu/split.h"
+#include "kernels/ir/split.h"
 
 #include "core/base/error.h"
 #include "core/types/dtype.h"
+#include "kernels/ir/axes.h"
 
 #include <string.h>
 
@@ -56,13 +57,13 @@ static pass *pass_like(const pass *whole) {
 }
 
 // The same rows, with an element for each chunk.
-static pass *pass_over_chunks(const pass *whole, const tiling *tiled) {
+static pass *pass_over_chunks(const pass *whole, int64_t chunks) {
     pass *p = pass_like(whole);
     if (!p) return NULL;
 
     for (int32_t axis = 0; axis < p->ndim; axis++)
         if (has_axis(p->folded, axis))
-            p->shape[axis] = has_axis(p->folded, axis + 1) ? 1 : tiled->chunks;
+            p->shape[axis] = has_axis(p->folded, axis + 1) ? 1 : chunks;
 
     p->order = order_of_totals(whole);
     return p;
@@ -143,10 +144,10 @@ static lw_status split_scan(const pass *whole, const schedule *when, slot_list *
     return LW_OK;
 }
 
-lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled, slot_list *slots,
+lw_status split_pass(const pass *whole, const schedule *when, int64_t chunks, slot_list *slots,
                      split *out) {
     out->chunks = pass_like(whole);
-    out->partials = pass_over_chunks(whole, tiled);
+    out->partials = pass_over_chunks(whole, chunks);
     if (!out->chunks || !out->partials) return lw_error_status();
     if (when->scan_count == 0) return split_reduces(whole, when, slots, out);
 

@@ -4,19 +4,19 @@
 //
 //     reduces   the totals of each chunk; their totals, and what follows from them
 //     a scan    the total of each chunk; the exclusive scan of those; the scan, from these carries
-#ifndef LANEWISE_KERNELS_GPU_SPLIT_H
-#define LANEWISE_KERNELS_GPU_SPLIT_H
+#ifndef LANEWISE_KERNELS_IR_SPLIT_H
+#define LANEWISE_KERNELS_IR_SPLIT_H
 
-#include "kernels/gpu/tiling.h"
+#include "kernels/ir/schedule.h"
 
 typedef struct split {
-    pass *chunks;   // Runs with the tiling of the whole.
-    pass *partials; // Is to be arranged and tiled anew.
-    pass *rescan;   // Runs with the tiling of the whole. NULL for reduces.
+    pass *chunks;   // Runs with the plan of the whole.
+    pass *partials; // Is to be planned anew.
+    pass *rescan;   // Runs with the plan of the whole. NULL for reduces.
 } split;
 
 // Adds the scratch memory to `slots`.
-lw_status split_pass(const pass *whole, const schedule *when, const tiling *tiled, slot_list *slots,
+lw_status split_pass(const pass *whole, const schedule *when, int64_t chunks, slot_list *slots,
                      split *out);
 
 void split_free(split *parts);

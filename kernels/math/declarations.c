@@ -1,5 +1,4 @@
-// The types and functions that a pass uses: structs, snippets, and the built-ins of its dtypes.
-#include "kernels/gpu/emit/program.h"
+#include "kernels/math/declarations.h"
 
 #include "core/types/dtype.h"
 #include "kernels/math/numbers.h"
@@ -132,4 +131,25 @@ void generate_declarations(const pass *p, text *out) {
 
     generate_builtins(p, out);
     for (int32_t i = 0; i < p->instruction_count; i++) declare_lifted(p, i, out);
+}
+
+void generate_operation(const pass *p, int32_t i, input_writer *add_input, const void *context,
+                        text *out) {
+    const instruction *in = &p->instructions[i];
+    const lw_function *function = p->callees[i].function;
+    lw_dtype taken = p->instructions[in->inputs[0]].dtype;
+    bool is_choice = function == builtin_function(BUILTIN_where);
+
+    if (function == builtin_function(BUILTIN_copy))
+        generate_cast(taken, in->dtype, out);
+    else if (!function)
+        text_format(out, in->opcode == OP_ZIP ? "zip_%d" : "field_%d", i);
+    else if (!is_choice)
+        generate_function_name(function, taken, out);
+
+    for (int k = 0; k < in->count; k++) {
+        text_add(out, k == 0 ? "(" : !is_choice ? ", " : k == 1 ? " ? " : " : ");
+        add_input(context, i, k, out);
+    }
+    text_add(out, ")");
 }

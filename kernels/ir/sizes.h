@@ -1,6 +1,6 @@
 // Arithmetic on the sizes of tiles.
-#ifndef LANEWISE_KERNELS_GPU_SIZES_H
-#define LANEWISE_KERNELS_GPU_SIZES_H
+#ifndef LANEWISE_KERNELS_IR_SIZES_H
+#define LANEWISE_KERNELS_IR_SIZES_H
 
 #include <stdint.h>
 

@@ -6,8 +6,8 @@
 //
 // A pass may store to the very view that it loads, and the load then sees the old elements. Such a
 // store has its buffer, or is marked `in_place`, by the time that the pass is scheduled.
-#ifndef LANEWISE_KERNELS_GPU_SCHEDULE_H
-#define LANEWISE_KERNELS_GPU_SCHEDULE_H
+#ifndef LANEWISE_KERNELS_IR_SCHEDULE_H
+#define LANEWISE_KERNELS_IR_SCHEDULE_H
 
 #include "kernels/ir/pass.h"
 

@@ -1,0 +1,147 @@
+// What the generated loops over boxes are made of. Follows nest.h.
+
+// No element depends on another of its box. Some loops still cannot be vectorised.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+#define EACH(i, count) for (int64_t i = 0; i < (count); i++)
+#define IN_VECTORS(i, count) INDEPENDENT EACH (i, count)
+
+// A row of a box is cut into strips where results wait in arrays before they go to memory.
+enum { STRIP = 256 };
+
+#define EACH_STRIP(start, count, width, first)                                                     \
+    for (int64_t start = 0, count = MIN(first, width); count > 0;                                  \
+         start += count, count = MIN(STRIP, (width) - start))
+
+// The rows of a box that are staged together.
+#define EACH_BAND(top, band, height, width)                                                        \
+    for (int64_t top = 0, band = MIN(STAGED_ELEMENTS / (width), height); band > 0;                 \
+         top += band, band = MIN(band, (height) - top))
+
+// Counts in both widths, for indices.
+#define count64 ((uint64_t)i)
+#define EACH_ELEMENT(i, count)                                                                     \
+    count32 = 0;                                                                                   \
+    INDEPENDENT for (int64_t i = 0; i < (count); i++, count32++)
+
+// The bodies of the functions of nest.h that work on a fold's slots.
+
+#define SLOTS(T) ((T *)home_at(n, f.home))
+
+#define COPY_EACH(T, COMBINE) IN_VECTORS (i, count) SLOTS(T)[to + i] = SLOTS(T)[from + i];
+
+#define COMBINE_EACH(T, COMBINE)                                                                   \
+    {                                                                                              \
+        T *a = SLOTS(T) + earlier, *b = SLOTS(T) + later;                                          \
+        IN_VECTORS (i, count) a[i] = COMBINE(a[i], b[i]);                                          \
+    }
+
+#define PREFIX_EACH(T, COMBINE)                                                                    \
+    {                                                                                              \
+        const int64_t rows = rows_of(n);                                                           \
+        T *a = SLOTS(T) + before, *b = SLOTS(T) + elements;                                        \
+        if (form_of(n).fixed_rows == 1) {                                                          \
+            const T first = *a;                                                                    \
+            IN_VECTORS (i, length) b[i] = COMBINE(first, b[i]);                                    \
+        } else {                                                                                   \
+            EACH (k, length)                                                                       \
+                IN_VECTORS (i, rows) b[k * rows + i] = COMBINE(a[i], b[k * rows + i]);             \
+        }                                                                                          \
+    }
+
+#define SCAN_IN_TURN(T, COMBINE)                                                                   \
+    {                                                                                              \
+        const int64_t rows = rows_of(n);                                                           \
+        T *a = SLOTS(T) + elements, *b = a + rows;                                                 \
+        if (form_of(n).fixed_rows == 1) {                                                          \
+            T total = *a;                                                                          \
+            _Pragma("GCC unroll 16") EACH (i, length - 1) b[i] = total = COMBINE(total, b[i]);     \
+        } else {                                                                                   \
+            for (int64_t k = 1; k < length; k++, a = b, b += rows)                                 \
+                IN_VECTORS (i, rows) b[i] = COMBINE(a[i], b[i]);                                   \
+        }                                                                                          \
+    }
+
+// Copies `height` rows of a box, in whose operand the columns are contiguous. Taken row by row, its
+// cache lines could be evicted before they are used up.
+#define STAGE(T, staged, first, step, height, width)                                               \
+    EACH (i, width) {                                                                              \
+        LW_GLOBAL const T *column = (LW_GLOBAL const T *)((first) + i * (step));                   \
+        _Pragma("GCC unroll 8") EACH (k, height) staged[k * (width) + i] = column[k];              \
+    }
+
+// The length of a row's first strip that has the others start on a cache line of `first`.
+LW_FUNCTION int64_t first_strip(LW_GLOBAL const char *first, int64_t size) {
+    return STRIP - (int64_t)((uint64_t)first % LINE_BYTES) / size;
+}
+
+// A result that no cache can hold goes past them, which saves reading each line before it is
+// written. That pays only for whole lines.
+#ifdef lw_stream_store
+#define STREAM_OUT(T, to, from, count)                                                             \
+    {                                                                                              \
+        LW_GLOBAL T *into = (LW_GLOBAL T *)(to);                                                   \
+        const int64_t line = LINE_BYTES / sizeof(T);                                               \
+        int64_t k = 0;                                                                             \
+        for (; k < (count) && (uint64_t)(into + k) % LINE_BYTES != 0; k++) into[k] = from[k];      \
+        for (; k + line <= (count); k += line) {                                                   \
+            _Pragma("GCC unroll 4") for (int at = 0; at < LINE_BYTES; at += 16)                    \
+                lw_stream_store((LW_GLOBAL char *)(into + k) + at, (char *)(from + k) + at);       \
+        }                                                                                          \
+        for (; k < (count); k++) into[k] = from[k];                                                \
+    }
+#else
+#define STREAM_OUT(T, to, from, count) IN_VECTORS (k, count) ((LW_GLOBAL T *)(to))[k] = from[k];
+#define lw_stream_fence() (void)0
+#endif
+
+#define IS_IN_REACH(place, length) ((uint64_t)(int64_t)(place) < (uint64_t)(length))
+
+// A branch on each element would often be mispredicted. So, where all go to one row, those without
+// a place are written to that of the last element that has one, which then overwrites them.
+#define SCATTER_TO_ONE_ROW(T, PLACE, first, step, length, elements, places, count)                 \
+    {                                                                                              \
+        int any = 0;                                                                               \
+        IN_VECTORS (k, count) any |= IS_IN_REACH(places[k], length);                               \
+        if (any) {                                                                                 \
+            int64_t end = count;                                                                   \
+            while (!IS_IN_REACH(places[end - 1], length)) end--;                                   \
+                                                                                                   \
+            const PLACE spare = places[end - 1];                                                   \
+            IN_VECTORS (k, end) places[k] = IS_IN_REACH(places[k], length) ? places[k] : spare;    \
+            _Pragma("GCC unroll 8") EACH (k, end)                                                  \
+                LW_RACING_STORE((LW_GLOBAL T *)((first) + places[k] * (step)), elements[k]);       \
+        }                                                                                          \
+    }
+
+// Swaps the result in until no other thread has come between. The first guess is the identity, since
+// an operator may see nothing but that, elements and its own results.
+#define COMBINE_ATOMICALLY(T, BITS, COMBINE, identity, at, element)                                \
+    {                                                                                              \
+        union {                                                                                    \
+            T value;                                                                               \
+            BITS bits;                                                                             \
+        } seen = {identity}, guess, next;                                                          \
+        do {                                                                                       \
+            guess = seen;                                                                          \
+            next.value = COMBINE(guess.value, element);                                            \
+            seen.bits = lw_atomic_compare_exchange((LW_GLOBAL BITS *)(at), guess.bits, next.bits); \
+        } while (seen.bits != guess.bits);                                                         \
+    }
+
+// Adds the bins that a group has changed to the destination.
+#define EMPTY_BINS(T, BITS, COMBINE, identity, first)                                              \
+    EACH (bin, n->sizes->bins) {                                                                   \
+        union {                                                                                    \
+            T value;                                                                               \
+            BITS bits;                                                                             \
+        } total = {((T *)n->scratch)[bin]}, none = {identity};                                     \
+        if (total.bits != none.bits)                                                               \
+            COMBINE_ATOMICALLY(T, BITS, COMBINE, identity, (LW_GLOBAL T *)(first) + bin,           \
+                               total.value)                                                        \
+    }

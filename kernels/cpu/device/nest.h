@@ -1,0 +1,125 @@
+// A pass as a loop nest, which one thread of a CPU runs.
+//
+// The iteration space is cut into tiles, of which each group takes a few in turn. A tile is run as
+// boxes: two loops, of which the inner one vectorises. The tile of a map is one box. That of a fold
+// is a chunk of some rows, and its boxes lie in one of two ways:
+//
+//     along    there is one row, and both loops follow it
+//     across   the inner loop goes from row to row, and the outer one follows them
+//
+// What outlives a box waits in the group's scratch memory. Each such value has a home there: an
+// array of slots, which go by position along the rows, and then by row.
+//
+// The interpreter and generated kernels both include this file, segments.h, relay.h and walk.h, so
+// they visit and combine elements in one order. Each defines the functions declared here, and:
+//
+//     MOST_AXES, MOST_OPERANDS
+//     RELAYED              a scan may be relayed
+//     EACH_STAGE(action)   does it for each `stage` that has elements
+//     EACH_FOLD(action)    does it for each fold `f`
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+
+enum { NO_AXIS = -1 };
+
+// Constants, in a generated kernel.
+typedef struct {
+    int axes, operands, homes;
+    int first_along, end_along; // The folded axes, of which a map has none.
+    int height_axis, width_axis;
+    int fixed_rows; // The rows of every tile, or 0 if they vary.
+    int last_stage;
+    bool is_across, is_relayed, has_places;
+} nest_form;
+
+typedef struct {
+    int number; // Of its instruction.
+    int stage, home, size;
+    bool is_scan, is_exclusive, commutes;
+} fold;
+
+typedef struct {
+    int64_t height, width;
+    int64_t in_span, in_segment; // The slots that come before it there.
+} box;
+
+typedef struct {
+    const nest_sizes *sizes;
+    const int64_t *extents, *tile_extents, *tile_counts; // By axis.
+    const int64_t *homes;                                // In bytes, within the scratch.
+    const int64_t *offsets, *strides, *reaches;          // By operand.
+    const char *scalars;
+
+    LW_GLOBAL char *data[MOST_OPERANDS];
+    LW_GLOBAL uint64_t *flag, *signals;
+    char *scratch;
+
+    int64_t tile, rows;        // The number of the tile at hand, and its rows.
+    int64_t origin;            // The position at which its folds start.
+    int64_t corner[MOST_AXES]; // Of the box at hand.
+} nest;
+
+LW_FUNCTION nest_form form_of(const nest *n);
+
+// What a stage does once for each row, and for each element.
+LW_FUNCTION void run_rows(const nest *n, int stage, box b);
+LW_FUNCTION void run_elements(const nest *n, int stage, box b);
+
+LW_FUNCTION void begin_group(const nest *n);
+LW_FUNCTION void end_group(const nest *n);
+
+// These work on the slots of a fold's home. A `length` counts positions, and a `count` slots.
+LW_FUNCTION void copy_each(const nest *n, fold f, int64_t to, int64_t from, int64_t count);
+
+// Combines each of `earlier` with its fellow in `later`, and keeps the result.
+LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t later, int64_t count);
+
+// Puts the one position `before` ahead of each of `elements`.
+LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elements,
+                             int64_t length);
+
+// Replaces `elements` by their running totals, one after the other.
+LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length);
+
+LW_FUNCTION void read_arguments(nest *n, const nest_sizes *sizes) {
+    const nest_form form = form_of(n);
+
+    n->sizes = sizes;
+    n->extents = (const int64_t *)(sizes + 1);
+    n->tile_extents = n->extents + form.axes;
+    n->tile_counts = n->tile_extents + form.axes;
+    n->homes = n->tile_counts + form.axes;
+    n->offsets = n->homes + form.homes;
+    n->strides = n->offsets + form.operands;
+    n->reaches = n->strides + (int64_t)form.operands * form.axes;
+    n->scalars = (const char *)(n->reaches + (form.has_places ? 2 * form.operands : 0));
+}
+
+LW_FUNCTION int64_t rows_of(const nest *n) {
+    return form_of(n).fixed_rows ? form_of(n).fixed_rows : n->rows;
+}
+
+LW_FUNCTION int64_t stride_of(const nest *n, int which, int axis) {
+    return axis == NO_AXIS ? 0 : n->strides[which * form_of(n).axes + axis];
+}
+
+// Where the box at hand starts in an operand.
+LW_FUNCTION int64_t offset_of(const nest *n, int which) {
+    int64_t offset = n->offsets[which];
+    for (int axis = 0; axis < form_of(n).axes; axis++)
+        offset += n->corner[axis] * stride_of(n, which, axis);
+    return offset;
+}
+
+// The row that each element of an operand starts, for a gather or a scatter.
+LW_FUNCTION int64_t row_step_of(const nest *n, int64_t which) { return n->reaches[2 * which]; }
+LW_FUNCTION int64_t row_length_of(const nest *n, int64_t which) {
+    return n->reaches[2 * which + 1];
+}
+
+LW_FUNCTION char *home_at(const nest *n, int home) { return n->scratch + n->homes[home]; }
+
+// The slots at which a box has the elements of a reduce and of a scan. A scan leaves its results
+// where the elements were, and an exclusive one is read a position earlier.
+LW_FUNCTION int64_t reduced_at(const nest *n, box b) { return n->sizes->elements_at + b.in_segment; }
+LW_FUNCTION int64_t scanned_at(const nest *n, box b) { return n->sizes->elements_at + b.in_span; }

@@ -1,0 +1,33 @@
+// The sizes of one launch of a loop nest. The host and the device both compile this file, after
+// run_state.h.
+#ifndef LANEWISE_KERNELS_CPU_DEVICE_NEST_SIZES_H
+#define LANEWISE_KERNELS_CPU_DEVICE_NEST_SIZES_H
+
+enum {
+    PIECE_LENGTH = 16, // These two shape a fold's tree: see segments.h.
+    LEVEL_BITS = 4,
+
+    MOST_SCRATCH_BYTES = 320 << 10,
+    STAGED_ELEMENTS = 8192, // The most of a box that is transposed at once.
+    LINE_BYTES = 64,
+};
+
+// Lists of int64_t follow, in the order of the pointers of a `nest`, and then the scalars.
+typedef struct {
+    run_state run;
+    int64_t tiles, tiles_per_group;
+    int64_t scratch_bytes;
+    int64_t bins; // The elements of a scatter's destination, if each group has a copy of that.
+
+    // These count the positions along a row.
+    int64_t along;
+    int64_t chunk; // Those of one tile.
+    int64_t span;  // Those that go through all stages together.
+    int64_t segment_bits;
+
+    int64_t levels_at, prefixes_at, elements_at; // The slots at which a fold's lists start.
+    int64_t levels;
+    int64_t relay_distance, relay_signals; // From a tile to the next of its rows, and for each.
+} nest_sizes;
+
+#endif

@@ -1,0 +1,135 @@
+// The order in which a CPU folds a row. It follows from the length of a segment alone.
+//
+// A reduce whose operator commutes combines the two halves of a segment, element by element, until
+// one is left. Any other fold takes each piece of a segment in turn, and then the totals of the
+// pieces. The totals of the segments are added up as a counter counts: each level holds the total
+// of up to 2^LEVEL_BITS of the level below. So no total grows by a long run of small steps.
+//
+// A fold's home starts with its edge: what a scan starts from, or the result of a reduce.
+
+enum { EDGE = 0, LEVEL_SIZE = 1 << LEVEL_BITS };
+
+LW_FUNCTION int64_t segment_length(const nest *n) { return (int64_t)1 << n->sizes->segment_bits; }
+
+// The number of the segment that starts at `position`.
+LW_FUNCTION int64_t segment_at(const nest *n, int64_t position) {
+    return (position - n->origin) >> n->sizes->segment_bits;
+}
+
+LW_FUNCTION int64_t pieces_in(int64_t length) {
+    return (int64_t)(((uint64_t)length + PIECE_LENGTH - 1) / PIECE_LENGTH);
+}
+
+// A segment that lies `ahead` positions into its span has a list of what comes before each piece.
+// One more position follows, for its total.
+LW_FUNCTION int64_t prefixes_of(const nest *n, int64_t ahead) {
+    int64_t segments = ahead >> n->sizes->segment_bits;
+    return n->sizes->prefixes_at + segments * (pieces_in(segment_length(n)) + 1) * rows_of(n);
+}
+
+// The levels
+
+LW_FUNCTION int64_t level_at(const nest *n, int64_t rank) {
+    return n->sizes->levels_at + rank * rows_of(n);
+}
+
+LW_FUNCTION void add_total(const nest *n, fold f, int64_t segment, int64_t total) {
+    for (int64_t rank = 0;; rank++, segment >>= LEVEL_BITS) {
+        int64_t digit = segment & (LEVEL_SIZE - 1);
+        if (digit == 0)
+            copy_each(n, f, level_at(n, rank), total, rows_of(n));
+        else
+            combine_each(n, f, level_at(n, rank), total, rows_of(n));
+        if (digit != LEVEL_SIZE - 1) return;
+
+        total = level_at(n, rank);
+    }
+}
+
+// Adds the total of the first `segments` to the slots `into`, or puts it there if they are empty.
+LW_FUNCTION void sum_levels(const nest *n, fold f, int64_t segments, int64_t into, bool is_empty) {
+    for (int64_t rank = n->sizes->levels - 1; rank >= 0; rank--) {
+        if ((segments >> (LEVEL_BITS * rank) & (LEVEL_SIZE - 1)) == 0) continue;
+
+        if (is_empty)
+            copy_each(n, f, into, level_at(n, rank), rows_of(n));
+        else
+            combine_each(n, f, into, level_at(n, rank), rows_of(n));
+        is_empty = false;
+    }
+}
+
+// One segment
+
+LW_FUNCTION void fold_by_halves(const nest *n, fold f, int64_t elements, int64_t length) {
+    const int64_t rows = rows_of(n);
+    for (int64_t middle = segment_length(n) >> 1; middle > 0; middle >>= 1) {
+        if (middle >= length) continue;
+
+        combine_each(n, f, elements, elements + middle * rows, (length - middle) * rows);
+        length = middle;
+    }
+}
+
+// Gives the slot of the total.
+LW_FUNCTION int64_t scan_pieces(const nest *n, fold f, int64_t elements, int64_t length,
+                                int64_t prefixes) {
+    const int64_t rows = rows_of(n);
+    int64_t total = prefixes;
+    for (; length >= PIECE_LENGTH; length -= PIECE_LENGTH, elements += PIECE_LENGTH * rows) {
+        scan_in_turn(n, f, elements, PIECE_LENGTH);
+        copy_each(n, f, total += rows, elements + (PIECE_LENGTH - 1) * rows, rows);
+    }
+    if (length > 0) {
+        scan_in_turn(n, f, elements, length);
+        copy_each(n, f, total += rows, elements + (length - 1) * rows, rows);
+    }
+    return total;
+}
+
+// Takes in the segment from `position` on, which lies `ahead` positions into its span.
+LW_FUNCTION void take_segment(const nest *n, fold f, int64_t position, int64_t ahead,
+                              int64_t length) {
+    int64_t elements = n->sizes->elements_at + (f.is_scan ? ahead * rows_of(n) : 0);
+    int64_t total = elements;
+
+    if (f.commutes && !f.is_scan) {
+        fold_by_halves(n, f, elements, length);
+    } else {
+        int64_t prefixes = prefixes_of(n, f.is_scan ? ahead : 0);
+        total = scan_pieces(n, f, elements, length, prefixes);
+        scan_in_turn(n, f, prefixes + rows_of(n), pieces_in(length));
+    }
+    if (!f.is_scan) add_total(n, f, segment_at(n, position), total);
+}
+
+// Gives a reduce whose rows end at `end` its result.
+LW_FUNCTION void finish_reduce(const nest *n, fold f, int64_t end) {
+    sum_levels(n, f, segment_at(n, end - 1) + 1, EDGE, true);
+}
+
+// Finds what comes before each segment of a scan's span.
+LW_FUNCTION void find_starts(const nest *n, fold f, int64_t first, int64_t length) {
+    for (int64_t ahead = 0; ahead < length; ahead += segment_length(n)) {
+        int64_t start = prefixes_of(n, ahead), segment = segment_at(n, first + ahead);
+        int64_t pieces = pieces_in(MIN(segment_length(n), length - ahead));
+
+        copy_each(n, f, start, EDGE, rows_of(n));
+        sum_levels(n, f, segment, start, false);
+        add_total(n, f, segment, start + pieces * rows_of(n));
+    }
+}
+
+// Turns the running totals within the pieces of a segment into those of the whole row.
+LW_FUNCTION void finish_segment(const nest *n, fold f, int64_t ahead, int64_t length) {
+    const int64_t rows = rows_of(n);
+    int64_t prefix = prefixes_of(n, ahead), elements = n->sizes->elements_at + ahead * rows;
+    if (f.is_exclusive) copy_each(n, f, elements - rows, prefix, rows);
+
+    prefix_each(n, f, prefix, prefix + rows, pieces_in(length) - 1);
+    for (; length >= PIECE_LENGTH; length -= PIECE_LENGTH, prefix += rows) {
+        prefix_each(n, f, prefix, elements, PIECE_LENGTH);
+        elements += PIECE_LENGTH * rows;
+    }
+    prefix_each(n, f, prefix, elements, length);
+}

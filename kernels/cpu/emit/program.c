@@ -1,0 +1,172 @@
+#include "kernels/cpu/emit/program.h"
+
+#include "core/base/count_of.h"
+#include "core/types/dtype.h"
+#include "kernels/cpu/arguments.h"
+#include "kernels/cpu/emit/loops.h"
+#include "kernels/cpu/scratch.h"
+#include "kernels/ir/parameters.h"
+#include "kernels/ir/truths.h"
+#include "kernels/math/declarations.h"
+
+#include "boxes.text.h"
+#include "nest.text.h"
+#include "nest_sizes.text.h"
+#include "relay.text.h"
+#include "run_state.text.h"
+#include "segments.text.h"
+#include "tiles.text.h"
+#include "walk.text.h"
+
+static void define_constants(const nest_program *in, text *out) {
+    const nest_variant *is = in->variant;
+    bool has_scratch = is->end_along > 0 || is->scatters == SCATTER_INTO_BINS;
+
+    define("MOST_AXES", is->axes, out);
+    define("MOST_OPERANDS", is->operand_count, out);
+    define("SCRATCH_BYTES", has_scratch ? MOST_SCRATCH_BYTES : 1, out);
+    define("RELAYED", is->is_relayed, out);
+    define("CAN_FAULT", is->can_fault, out);
+    define("ARGUMENTS_IN_MEMORY", is->arguments_in_memory, out);
+}
+
+static void define_lists(const nest_program *in, text *out) {
+    text_add(out, "#define EACH_STAGE(action)");
+    for (int32_t stage = 0; stage <= in->when->last_element_stage; stage++)
+        text_format(out, " { const int stage = %d; action; }", stage);
+
+    text_add(out, "\n#define EACH_FOLD(action)");
+    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
+        const instruction *each = &in->pass->instructions[i];
+        if (!is_fold(each)) continue;
+
+        text_format(out, " { const fold f = {%d, %d, %d, %d, %d, %d, %d}; action; }", i,
+                    in->when->of[i].stage, home_of(in->when, i), dtype_of(each->dtype)->size,
+                    each->opcode == OP_SCAN, each->exclusive, in->pass->callees[i].op->commutes);
+    }
+    text_add(out, "\n\n");
+}
+
+static void define_form(const nest_program *in, text *out) {
+    const nest_variant *is = in->variant;
+
+    text_add(out, "\nLW_FUNCTION nest_form form_of(const nest *n) {\n");
+    text_format(out, "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d};\n",
+                is->axes, is->operand_count, home_of(in->when, in->pass->instruction_count),
+                is->first_along, is->end_along, is->height_axis, is->width_axis, fixed_rows(is),
+                in->when->last_element_stage, is->is_across, is->is_relayed, is->has_places);
+    text_add(out, "    return form;\n}\n");
+}
+
+static void define_identity(const lw_operator *op, int32_t i, text *out) {
+    const dtype_info *type = dtype_of(op->dtype);
+
+    text_format(out, "\nLW_FUNCTION %s identity%d(void) {\n", type->c_name, i);
+    text_format(out, "    union { uint32_t words[%d]; %s value; } identity = {{", (type->size + 3) / 4,
+                type->c_name);
+    for (int32_t word = 0; word * 4 < type->size; word++)
+        text_format(out, "0x%08xU, ", op->identity[word]);
+    text_add(out, "}};\n    return identity.value;\n}\n");
+}
+
+static void define_level(const nest_program *in, const char *name, level at, text *out) {
+    text_format(out, "\nLW_FUNCTION void %s(const nest *n, int stage, box b) {\n", name);
+    for (int32_t stage = 0; stage <= in->when->last_element_stage + 1; stage++)
+        generate_loops(in, stage, at, out);
+    text_add(out, "}\n");
+}
+
+// The functions that work on the slots of a fold, each from its body in boxes.h.
+static void define_slot_functions(const pass *p, text *out) {
+    static const struct {
+        const char *head, *body;
+    } functions[] = {
+        {"copy_each(const nest *n, fold f, int64_t to, int64_t from, int64_t count)", "COPY_EACH"},
+        {"combine_each(const nest *n, fold f, int64_t earlier, int64_t later, int64_t count)",
+         "COMBINE_EACH"},
+        {"prefix_each(const nest *n, fold f, int64_t before, int64_t elements, int64_t length)",
+         "PREFIX_EACH"},
+        {"scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length)", "SCAN_IN_TURN"},
+    };
+
+    for (size_t k = 0; k < COUNT_OF(functions); k++) {
+        text_format(out, "\nLW_FUNCTION void %s {\n", functions[k].head);
+        for (int32_t i = 0; i < p->instruction_count; i++) {
+            const lw_operator *op = p->callees[i].op;
+            if (!is_fold(&p->instructions[i])) continue;
+
+            text_format(out, "    if (f.number == %d) %s(%s, ", i, functions[k].body,
+                        dtype_of(op->dtype)->c_name);
+            generate_function_name(op->combine, op->dtype, out);
+            text_add(out, ")\n");
+        }
+        text_add(out, "}\n");
+    }
+}
+
+static bool streams(const nest_variant *is) {
+    for (int32_t i = 0; i < is->operand_count; i++)
+        if (is->accesses[i].is_streamed) return true;
+    return false;
+}
+
+static void define_group_ends(const nest_program *in, text *out) {
+    bool has_bins = in->variant->scatters == SCATTER_INTO_BINS;
+    int32_t last = in->pass->instruction_count - 1;
+    const instruction *scatter = &in->pass->instructions[last];
+
+    text_add(out, "\nLW_FUNCTION void begin_group(const nest *n) {\n");
+    if (has_bins)
+        text_format(out, "    EACH (bin, n->sizes->bins + 1) ((%s *)n->scratch)[bin] = identity%d();\n",
+                    dtype_of(scatter->dtype)->c_name, last);
+
+    text_add(out, "}\n\nLW_FUNCTION void end_group(const nest *n) {\n");
+    if (has_bins) {
+        text_add(out, "    EMPTY_BINS(");
+        add_combining(in->pass, last, out);
+        text_format(out, ", n->data[%d] + n->offsets[%d])\n", (int)scatter->subject,
+                    (int)scatter->subject);
+    }
+    if (streams(in->variant)) text_add(out, "    lw_stream_fence();\n");
+    text_add(out, "}\n\n");
+}
+
+static void define_arguments(const nest_program *in, text *out) {
+    const nest_variant *is = in->variant;
+    size_t bytes = nest_head_bytes(in->pass, in->when) + tail_bytes(in->pass, is->has_places);
+
+    text_format(out, "\ntypedef struct {\n    nest_sizes sizes;\n    int64_t lists[%zu];\n",
+                (bytes - sizeof(nest_sizes)) / sizeof(int64_t));
+    text_add(out, "} pass_arguments;\n");
+    generate_parameters(in->pass, (extras){is->can_fault, is->is_relayed, is->arguments_in_memory},
+                        out);
+}
+
+void generate_nest(const nest_program *in, text *out) {
+    const pass *p = in->pass;
+    if (in->variant->scatters != SCATTER_ALONE) text_add(out, "#define LW_ATOMICS\n");
+    text_add(out, in->prelude);
+    generate_declarations(p, out);
+    generate_truths(p, out);
+
+    define_constants(in, out);
+    define_lists(in, out);
+    text_add(out, run_state_text);
+    text_add(out, nest_sizes_text);
+    text_add(out, nest_text);
+    text_add(out, boxes_text);
+
+    define_form(in, out);
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (p->callees[i].op) define_identity(p->callees[i].op, i, out);
+    define_level(in, "run_rows", PER_ROW, out);
+    define_level(in, "run_elements", PER_ELEMENT, out);
+    define_slot_functions(p, out);
+    define_group_ends(in, out);
+
+    text_add(out, segments_text);
+    text_add(out, relay_text);
+    text_add(out, walk_text);
+    define_arguments(in, out);
+    text_add(out, tiles_text);
+}

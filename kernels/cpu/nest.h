@@ -1,0 +1,49 @@
+// Chooses the loop nest of a pass on a CPU: see kernels/cpu/device/nest.h.
+//
+// The length of a fold's segments and chunks follows from the extents of its roles and the size of
+// its elements. All else here changes only the speed, and may depend on the operands and threads.
+#ifndef LANEWISE_KERNELS_CPU_NEST_H
+#define LANEWISE_KERNELS_CPU_NEST_H
+
+#include "kernels/cpu/tuning.h"
+#include "kernels/ir/axes.h"
+#include "kernels/ir/schedule.h"
+
+#include <lanewise/driver.h>
+
+// How a scatter with an operator meets those of other groups.
+typedef enum scatter_way { SCATTER_ALONE, SCATTER_ATOMICALLY, SCATTER_INTO_BINS } scatter_way;
+
+typedef struct nest_plan {
+    cpu_tuning tuned;
+    roles in;
+    int32_t height_axis, width_axis; // The first may be -1.
+    bool is_across, is_relayed;
+    int64_t tile_extents[LW_MAX_DIMS], tile_counts[LW_MAX_DIMS];
+    int64_t tiles, tiles_per_group;
+
+    int64_t segment, span, chunk; // Of a fold, as in nest_sizes.h.
+    int64_t chunks;               // In a row. Several are relayed, or else the fold must be split.
+
+    scatter_way scatters;
+    int64_t bins;
+
+    // False if what its rows hold exceeds the scratch memory, if a fold would not keep its order, or
+    // if it has barriers. Loads, maps, one fold and a store of its result can always run.
+    bool can_run;
+} nest_plan;
+
+// `p` has been arranged into `in`, and `out` has its tuning.
+void nest_choose(const pass *p, const schedule *when, const roles *in,
+                 const lw_capabilities *device, nest_plan *out);
+
+static inline int64_t nest_elements(const nest_plan *planned) {
+    return planned->in.extents[OUTER] * planned->in.extents[ALONG] * planned->in.extents[INNER];
+}
+
+// The most rows that a fold's tile has.
+static inline int64_t nest_rows(const nest_plan *planned) {
+    return planned->is_across ? planned->tile_extents[planned->width_axis] : 1;
+}
+
+#endif

@@ -1,0 +1,59 @@
+#include "kernels/cpu/scratch.h"
+
+#include "core/types/dtype.h"
+#include "kernels/ir/sizes.h"
+
+int32_t home_of(const schedule *when, int32_t i) {
+    int32_t count = 0;
+    for (int32_t earlier = 0; earlier < i; earlier++) count += has_home(when, earlier);
+    return count;
+}
+
+// Lists start on whole vectors, of elements of four bytes.
+static int64_t padded(int64_t slots) {
+    return divide_up(slots, LINE_BYTES / 4) * (LINE_BYTES / 4);
+}
+
+// A fold's home has its edge, its levels, its prefixes, a position that only an exclusive scan
+// uses, and its elements.
+static void lay_out_folds(const schedule *when, const nest_plan *planned, nest_sizes *sizes) {
+    int64_t rows = nest_rows(planned), along = planned->in.extents[ALONG];
+    int64_t segments = divide_up(planned->is_relayed ? along : planned->chunk, planned->segment);
+    for (sizes->levels = 1; segments >> (LEVEL_BITS * sizes->levels);) sizes->levels++;
+
+    int64_t lists = when->scan_count ? divide_up(planned->span, planned->segment) : 1;
+    int64_t pieces = divide_up(least(planned->segment, planned->span), PIECE_LENGTH);
+    sizes->levels_at = padded(rows);
+    sizes->prefixes_at = sizes->levels_at + padded(sizes->levels * rows);
+    sizes->elements_at = sizes->prefixes_at + padded((lists * (pieces + 1) + 1) * rows);
+}
+
+static int64_t slots_of(const pass *p, const schedule *when, const nest_plan *planned, int32_t i,
+                        const nest_sizes *sizes) {
+    int64_t rows = nest_rows(planned);
+    switch (p->instructions[i].opcode) {
+    case OP_REDUCE: return sizes->elements_at + least(planned->segment, planned->span) * rows;
+    case OP_SCAN: return sizes->elements_at + planned->span * rows;
+    default: return when->of[i].level == PER_ROW ? rows : planned->span * rows;
+    }
+}
+
+void lay_out_scratch(const pass *p, const schedule *when, const nest_plan *planned,
+                     nest_sizes *sizes, int64_t *homes) {
+    sizes->scratch_bytes = 0;
+    if (!p->folded) {
+        const instruction *last = &p->instructions[p->instruction_count - 1];
+        if (planned->bins) sizes->scratch_bytes = (planned->bins + 1) * dtype_of(last->dtype)->size;
+        return;
+    }
+
+    lay_out_folds(when, planned, sizes);
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        if (!has_home(when, i)) continue;
+
+        int64_t size = dtype_of(p->instructions[i].dtype)->size;
+        if (homes) *homes++ = sizes->scratch_bytes;
+        sizes->scratch_bytes +=
+            divide_up(slots_of(p, when, planned, i, sizes) * size, LINE_BYTES) * LINE_BYTES;
+    }
+}

@@ -1,0 +1,120 @@
+#include "kernels/cpu/variant.h"
+
+#include "core/types/dtype.h"
+#include "kernels/cpu/scratch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Small passes share their kernels. Larger ones have their short steps and widths compiled in.
+enum { FEWEST_SPECIAL_ELEMENTS = 1 << 14, LONGEST_FIXED_STEP = 4, WIDEST_FIXED_BOX = 8 };
+
+// Lines that lie a multiple of this apart compete for few places in the cache.
+enum { CROWDED_STRIDE = 512 };
+
+enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 8 };
+
+// Shorter rows have too few whole cache lines.
+enum { SHORTEST_STREAMED_ROW = 256 };
+
+static bool is_special(const nest_plan *planned) {
+    return nest_elements(planned) >= FEWEST_SPECIAL_ELEMENTS;
+}
+
+static int64_t unit_of(const operand *of) {
+    return of->is_index ? 1 : dtype_of(of->dtype)->size;
+}
+
+static int8_t step_of(const operand *of, const nest_plan *planned) {
+    int64_t stride = of->strides[planned->width_axis], unit = unit_of(of);
+    int64_t longest = is_special(planned) ? LONGEST_FIXED_STEP : 1;
+    return (int8_t)(stride % unit == 0 && stride >= -unit && stride <= longest * unit ? stride / unit
+                                                                                      : ANY_STEP);
+}
+
+static bool should_stage(const operand *of, const nest_plan *planned) {
+    int64_t size = unit_of(of), stride = of->strides[planned->width_axis];
+    return is_special(planned) && planned->height_axis >= 0 && size <= WIDEST_STAGED_ELEMENT &&
+           of->strides[planned->height_axis] == size && stride != 0 && stride % CROWDED_STRIDE == 0 &&
+           (planned->is_across || planned->span == 1) &&
+           planned->tile_extents[planned->width_axis] <= STAGED_ELEMENTS / SHORTEST_STAGED_BAND;
+}
+
+static bool should_stream(const operand *of, const nest_plan *planned) {
+    int64_t size = unit_of(of);
+    return of->strides[planned->width_axis] == size && LINE_BYTES % size == 0 &&
+           (uint64_t)(nest_elements(planned) * size) >= planned->tuned.cached_bytes;
+}
+
+// A value of a row would differ along the one loop.
+static bool reads_rows(const pass *p, const schedule *when, int32_t i) {
+    const instruction *in = &p->instructions[i];
+    for (int k = 0; k < (in->opcode == OP_SCAN ? 1 : in->count); k++)
+        if (when->of[in->inputs[k]].level == PER_ROW) return true;
+    return false;
+}
+
+static bool can_flatten(const pass *p, const schedule *when, const nest_plan *planned) {
+    int64_t width = p->shape[planned->width_axis];
+    if (!planned->is_across || nest_rows(planned) < width) return false;
+
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        if (when->of[i].level != PER_ELEMENT && !is_fold(in)) continue;
+        if (reads_rows(p, when, i)) return false;
+
+        const int64_t *strides = has_operand(in) ? p->operands[in->subject].strides : NULL;
+        if (strides && strides[planned->height_axis] != strides[planned->width_axis] * width)
+            return false;
+    }
+    return true;
+}
+
+static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,
+                            nest_variant *out) {
+    bool has_long_rows = out->is_flat || p->shape[planned->width_axis] >= SHORTEST_STREAMED_ROW;
+    int32_t staged = 0;
+
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        out->can_fault |= can_fault(in);
+        if (!has_operand(in)) continue;
+
+        const operand *of = &p->operands[in->subject];
+        nest_access *own = &out->accesses[in->subject];
+        *own = (nest_access){
+            .step = step_of(of, planned),
+            .has_dense_rows = has_places(in) && of->row.step == unit_of(of),
+            .is_per_row = when->of[i].level == PER_ROW,
+            .is_in_place = when->of[i].is_in_place,
+        };
+        out->has_places |= has_places(in);
+        if (own->is_per_row || own->is_in_place) continue;
+
+        own->is_staged = in->opcode == OP_LOAD && staged < MOST_STAGED && should_stage(of, planned);
+        own->is_streamed = in->opcode == OP_STORE && has_long_rows && should_stream(of, planned);
+        staged += own->is_staged;
+    }
+}
+
+void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *planned,
+                         nest_variant *out) {
+    int32_t first_along = p->folded ? planned->in.axes[OUTER] : 0;
+    int64_t width = p->shape[planned->width_axis];
+    bool is_fixed = planned->is_across && is_special(planned) && width <= WIDEST_FIXED_BOX &&
+                    nest_rows(planned) == width;
+
+    memset(out, 0, offsetof(nest_variant, accesses));
+    out->axes = (int8_t)p->ndim;
+    out->operand_count = (int8_t)p->operand_count;
+    out->first_along = (int8_t)first_along;
+    out->end_along = (int8_t)(p->folded ? first_along + planned->in.axes[ALONG] : 0);
+    out->height_axis = (int8_t)planned->height_axis;
+    out->width_axis = (int8_t)planned->width_axis;
+    out->fixed_width = (int8_t)(is_fixed ? width : 0);
+    out->scatters = (uint8_t)planned->scatters;
+    out->is_across = planned->is_across;
+    out->is_relayed = planned->is_relayed;
+    out->is_flat = is_special(planned) && can_flatten(p, when, planned);
+    choose_accesses(p, when, planned, out);
+}

@@ -1,0 +1,54 @@
+// All that the code of a loop nest depends on, beside its instructions. None of it changes a result.
+#ifndef LANEWISE_KERNELS_CPU_VARIANT_H
+#define LANEWISE_KERNELS_CPU_VARIANT_H
+
+#include "kernels/cpu/nest.h"
+
+// A step that the kernel reads from its arguments.
+enum { ANY_STEP = INT8_MIN };
+
+typedef struct nest_access {
+    int8_t step;       // The elements from one to the next in a box's inner loop.
+    bool is_staged;    // A load that is transposed into an array first.
+    bool is_streamed;  // A store that goes past the caches.
+    bool has_dense_rows; // Of an operand that is used at computed places.
+
+    // These two are as the schedule has them, which makes that part of the key.
+    bool is_per_row, is_in_place;
+} nest_access;
+
+// Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
+typedef struct nest_variant {
+    int8_t axes, operand_count;
+    int8_t first_along, end_along, height_axis, width_axis;
+    int8_t fixed_width; // That of every box, or 0.
+    uint8_t scatters;   // A scatter_way.
+    bool is_across, is_relayed;
+    bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
+    bool has_places, can_fault, arguments_in_memory;
+    nest_access accesses[MAX_OPERANDS];
+} nest_variant;
+
+// All that a tier needs to make a kernel.
+typedef struct nest_program {
+    const char *prelude;
+    const pass *pass;
+    const schedule *when;
+    const nest_variant *variant;
+} nest_program;
+
+// Leaves `arguments_in_memory` to the caller.
+void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *planned,
+                         nest_variant *out);
+
+// The bytes that are in use.
+static inline size_t nest_variant_size(const nest_variant *is) {
+    return offsetof(nest_variant, accesses) + (size_t)is->operand_count * sizeof(nest_access);
+}
+
+// The rows of every tile, or 0 if they vary.
+static inline int fixed_rows(const nest_variant *is) {
+    return is->is_across ? is->fixed_width : 1;
+}
+
+#endif
