@@ -61,7 +61,7 @@ sanitize_thread() (
     enter_sanitizer_build thread thread
 
     # With tiny tiles even a small array takes many groups, which the threads share out.
-    export LANEWISE_THREADS=4 LANEWISE_TUNING=packs=2,walk=16
+    export LANEWISE_THREADS=4 LANEWISE_CPU_TUNING=segment=64,chunk_segments=4,group_work=256
     export LANEWISE_SORT_TUNING=keys=64,pair_keys=64,row_keys=64
     run_on_host "${@:-${thread_programs[@]}}"
 )

@@ -56,9 +56,11 @@ has_pocl = 'opencl' in plugins and 'pocl' in found
 without_pocl = has_pocl ? '' : 'PoCL or the OpenCL backend is missing'
 without_host = 'host' in plugins ? '' : 'the host backend is not built'
 
-# PoCL compiles slowly. All its programs but these are also in the suite `long`, which a bare
-# `./dev test` leaves out.
-first_on_pocl = {
+# These suites compile every kernel. All their programs but these are also in the suite `long`, which
+# a bare `./dev test` leaves out.
+first_compiled = {
+  'host-compiled': ['test_passes', 'test_past_cache'],
+  'host-tiny-compiled': [],
   'pocl': ['test_opencl', 'test_table', 'test_check'],
   'pocl-gpu': ['test_pitfalls', 'test_faults'],
   'pocl-portable': [],
@@ -84,6 +86,13 @@ gpu_shapes = {
   },
 }
 
+# The same for a CPU's loop nests.
+tiny_nests = {
+  'LANEWISE_BACKEND': 'host',
+  'LANEWISE_THREADS': '3',
+  'LANEWISE_CPU_TUNING': 'segment=32,chunk_segments=2,group_work=64,cached_bytes=2048,uploads=1',
+}
+
 # A suite with a reason to `skip` says so.
 suites = {
   'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
@@ -92,6 +101,17 @@ suites = {
     'scripts': broad_scripts,
     'skip': without_host,
     'env': {'LANEWISE_BACKEND': 'host'},
+  },
+  'host-compiled': {
+    'programs': device_tests,
+    'skip': without_host,
+    'env': {'LANEWISE_BACKEND': 'host', 'LANEWISE_COMPILE': 'always'},
+  },
+  'host-tiny': {'programs': shape_tests, 'skip': without_host, 'env': tiny_nests},
+  'host-tiny-compiled': {
+    'programs': shape_tests,
+    'skip': without_host,
+    'env': tiny_nests + {'LANEWISE_COMPILE': 'always'},
   },
   'pocl': {'programs': device_tests + pocl_tests, 'skip': without_pocl, 'env': on_pocl},
   'pocl-gpu': {
@@ -178,7 +198,7 @@ foreach name, suite : suites
 
   foreach program : suite['programs']
     title = program.name()
-    is_long = title in always_long or title not in first_on_pocl.get(name, [title])
+    is_long = title in always_long or title not in first_compiled.get(name, [title])
 
     own_variables = variables
     if title in unoptimised

@@ -28,7 +28,8 @@ static const step empty_step = {
 
 lw_status step_writer_init(plan *made, const segment *s, step_writer *out) {
     out->made = made;
-    out->makes_lists = device_capabilities(made->script.device)->gpu && !made->is_modest && !involves_checks(s);
+    out->makes_lists =
+        device_capabilities(made->script.device)->gpu && !made->is_modest && !involves_checks(s);
 
     out->next = empty_step;
     out->listed = 0;

@@ -29,7 +29,8 @@ struct rehearsal {
 bool describe_placeholder(node *real, placeholder *out) {
     graph_lock();
     const facts known = real->facts;
-    *out = (placeholder){real->bytes,           known.source_bytes,
+    *out =
+        (placeholder){real->bytes,           known.source_bytes,
                       real->is.dtype,        known.weight,
                       known.widest,          (uint8_t)(buffer_start(real->buffer) % WIDEST_ACCESS),
                       known.is_settled,      known.has_several_sources,
@@ -44,8 +45,8 @@ bool describe_placeholder(node *real, placeholder *out) {
 
 placeholder plain_placeholder(const lw_device *device, lw_dtype dtype, int64_t bytes) {
     return (placeholder){bytes, bytes, dtype,
-                      .skew = (uint8_t)(pool_buffer_start(device) % WIDEST_ACCESS),
-                      .is_settled = true};
+                         .skew = (uint8_t)(pool_buffer_start(device) % WIDEST_ACCESS),
+                         .is_settled = true};
 }
 
 node *placeholder_node(lw_device *device, const placeholder *played, int32_t number) {

@@ -1,5 +1,5 @@
-// A rehearsal is the plan for some operations that were recorded on placeholders for their inputs. It
-// can then be performed on real inputs any number of times, without a node for each operation.
+// A rehearsal is the plan for some operations that were recorded on placeholders for their inputs.
+// It can then be performed on real inputs any number of times, without a node for each operation.
 #ifndef LANEWISE_ARRAY_SCHEDULE_REHEARSAL_H
 #define LANEWISE_ARRAY_SCHEDULE_REHEARSAL_H
 

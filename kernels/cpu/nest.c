@@ -139,11 +139,11 @@ static int64_t row_count(const nest_plan *planned) {
 
 static void choose_chunk(const problem *task, nest_plan *out) {
     int64_t along = out->in.extents[ALONG];
-    int64_t usual = most(out->segment * (int64_t)out->tuned.chunk_segments,
-                         (int64_t)out->tuned.segment);
-    bool is_split = task->when->reduce_count > 0 ||
-                    (!task->device->groups_keep_running && along > SHORTEST_SPLIT_SCAN &&
-                     row_count(out) < FEW_ROWS);
+    int64_t usual =
+        most(out->segment * (int64_t)out->tuned.chunk_segments, (int64_t)out->tuned.segment);
+    bool is_split =
+        task->when->reduce_count > 0 || (!task->device->groups_keep_running &&
+                                         along > SHORTEST_SPLIT_SCAN && row_count(out) < FEW_ROWS);
 
     out->chunk = is_split ? least(usual, along) : along;
     bool is_whole = task->when->needs_whole_rows || task->when->scan_count == 0;

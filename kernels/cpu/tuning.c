@@ -30,7 +30,8 @@ static lw_status override(cpu_tuning *out) {
                     (int)usual.segment);
     if (out->chunk_segments < 1 || out->chunk_segments > usual.chunk_segments ||
         out->group_work < 1 || out->group_work > INT32_MAX)
-        return FAIL(LW_ERROR_ARGUMENT, "%s: chunk_segments or group_work is out of range", variable);
+        return FAIL(LW_ERROR_ARGUMENT, "%s: chunk_segments or group_work is out of range",
+                    variable);
     return LW_OK;
 }
 

@@ -11,7 +11,7 @@ typedef struct cpu_tuning {
 
     uint64_t group_work;   // A thread is woken for no less, in operations on one vector.
     uint64_t cached_bytes; // A result of this size or more is written past the caches.
-    uint64_t uploads;      // Pass sizes and scalars through memory even if a launch could take them.
+    uint64_t uploads; // Pass sizes and scalars through memory even if a launch could take them.
 } cpu_tuning;
 
 // With the overrides of LANEWISE_CPU_TUNING.

@@ -28,15 +28,16 @@ static int64_t unit_of(const operand *of) {
 static int8_t step_of(const operand *of, const nest_plan *planned) {
     int64_t stride = of->strides[planned->width_axis], unit = unit_of(of);
     int64_t longest = is_special(planned) ? LONGEST_FIXED_STEP : 1;
-    return (int8_t)(stride % unit == 0 && stride >= -unit && stride <= longest * unit ? stride / unit
-                                                                                      : ANY_STEP);
+    return (int8_t)(stride % unit == 0 && stride >= -unit && stride <= longest * unit
+                        ? stride / unit
+                        : ANY_STEP);
 }
 
 static bool should_stage(const operand *of, const nest_plan *planned) {
     int64_t size = unit_of(of), stride = of->strides[planned->width_axis];
     return is_special(planned) && planned->height_axis >= 0 && size <= WIDEST_STAGED_ELEMENT &&
-           of->strides[planned->height_axis] == size && stride != 0 && stride % CROWDED_STRIDE == 0 &&
-           (planned->is_across || planned->span == 1) &&
+           of->strides[planned->height_axis] == size && stride != 0 &&
+           stride % CROWDED_STRIDE == 0 && (planned->is_across || planned->span == 1) &&
            planned->tile_extents[planned->width_axis] <= STAGED_ELEMENTS / SHORTEST_STAGED_BAND;
 }
 

@@ -1,4 +1,5 @@
-// All that the code of a loop nest depends on, beside its instructions. None of it changes a result.
+// All that the code of a loop nest depends on, beside its instructions. None of it changes a
+// result.
 #ifndef LANEWISE_KERNELS_CPU_VARIANT_H
 #define LANEWISE_KERNELS_CPU_VARIANT_H
 
@@ -8,9 +9,9 @@
 enum { ANY_STEP = INT8_MIN };
 
 typedef struct nest_access {
-    int8_t step;       // The elements from one to the next in a box's inner loop.
-    bool is_staged;    // A load that is transposed into an array first.
-    bool is_streamed;  // A store that goes past the caches.
+    int8_t step;         // The elements from one to the next in a box's inner loop.
+    bool is_staged;      // A load that is transposed into an array first.
+    bool is_streamed;    // A store that goes past the caches.
     bool has_dense_rows; // Of an operand that is used at computed places.
 
     // These two are as the schedule has them, which makes that part of the key.

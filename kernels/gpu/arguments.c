@@ -35,8 +35,8 @@ static uint32_t groups_ahead(const pass *p, const variant *is, const tuning *tun
                          : 0;
 }
 
-static lw_status size_grid(const pass *p, const variant *is, const tiling *tiled, const tuning *tuned,
-                           pass_grid *out) {
+static lw_status size_grid(const pass *p, const variant *is, const tiling *tiled,
+                           const tuning *tuned, pass_grid *out) {
     int64_t groups = tiling_groups(tiled);
     if (groups > INT32_MAX)
         return FAIL(LW_ERROR_UNSUPPORTED,

@@ -1,8 +1,8 @@
 #include "kernels/gpu/demand.h"
 
 #include "core/types/dtype.h"
-#include "kernels/ir/sizes.h"
 #include "kernels/gpu/space.h"
+#include "kernels/ir/sizes.h"
 
 // An operand's address and guards take this much more code than a built-in function.
 enum { OPERAND_CODE_SIZE = 3 };

@@ -31,8 +31,8 @@ static inline int64_t space_elements(const space *in) {
 // As arrange_axes, but a map that transposes keeps only its closest axes in `along`.
 space space_arrange(pass *p, const tuning *tuned);
 
-// What arranging a pass over the totals of the `chunks` of each row gives, but for the counts of its
-// axes.
+// What arranging a pass over the totals of the `chunks` of each row gives, but for the counts of
+// its axes.
 space space_of_totals(const space *whole, int64_t chunks, const tuning *tuned);
 
 // Makes all kept axes `inner`, for a fold in which each lane walks rows of its own.

@@ -128,8 +128,7 @@ static tile_shape shape_tile(const tile_problem *task, tile_kind kind, int64_t l
     int64_t full_pack = (int64_t)task->tuned->pack_bytes / task->asks.widest_access;
     int64_t pack = fitting_pack(task, power_below(least(slots, full_pack)));
     int64_t packs = most(1, slots / pack);
-    if (!task->space->is_small)
-        packs = least(packs, most(MAX_GPU_PACKS, (int64_t)size.packs));
+    if (!task->space->is_small) packs = least(packs, most(MAX_GPU_PACKS, (int64_t)size.packs));
     if (should_spread(task)) {
         packs = least(SPREAD_SLOTS, packs * pack);
         pack = 1;
@@ -151,9 +150,8 @@ static tile_shape shape_tile(const tile_problem *task, tile_kind kind, int64_t l
 }
 
 bool tile_can_chain(const tile_problem *task, const tile_shape *tile) {
-    return task->device->groups_keep_running && tile->lanes > 1 &&
-           !task->space->has_lane_rows && task->asks.scan_count == 1 &&
-           !task->asks.needs_whole_rows;
+    return task->device->groups_keep_running && tile->lanes > 1 && !task->space->has_lane_rows &&
+           task->asks.scan_count == 1 && !task->asks.needs_whole_rows;
 }
 
 // No less than group_memory in kernels/gpu/device/tile.h takes.

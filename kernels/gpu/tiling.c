@@ -216,8 +216,7 @@ tiling tiling_choose(const pass *p, const schedule *when, const space *in,
     int32_t fixed = next_fixed_fold(p, 0);
     tiling out = fixed < 0 ? solve(&task) : keep_order(p, fixed, &task);
     out.bins = bins;
-    out.guards_all_tiles =
-        in->is_small || task.asks.code_size > MAX_REPEATED_CODE_SIZE;
+    out.guards_all_tiles = in->is_small || task.asks.code_size > MAX_REPEATED_CODE_SIZE;
     return out;
 }
 

@@ -67,8 +67,7 @@ static bool needs_wide_index(const pass *p, const tiling *tiled) {
 // With long packs, a warp spans several rows of the tile, and the cache does the exchange.
 static int32_t choose_exchanged(const pass *p, const tiling *tiled, const lw_capabilities *device) {
     const tile_shape *tile = &tiled->tile;
-    if (!tiled->space.is_crossed || tiled->walks ||
-        tile->pack >= SHORTEST_UNEXCHANGED_PACK)
+    if (!tiled->space.is_crossed || tiled->walks || tile->pack >= SHORTEST_UNEXCHANGED_PACK)
         return -1;
 
     for (const instruction *in = p->instructions; in < p->instructions + p->instruction_count;
@@ -127,8 +126,7 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
 
         bool per_row = when->of[i].level == PER_ROW;
         int64_t width = per_row && !tiled->space.axes[INNER] ? 1 : tile->pack;
-        bool in_words = !tiled->space.is_small &&
-                        (in->opcode == OP_LOAD || in->opcode == OP_STORE);
+        bool in_words = !tiled->space.is_small && (in->opcode == OP_LOAD || in->opcode == OP_STORE);
         out->has_places |= has_places(in);
         out->per_row[in->subject] = per_row;
         out->accesses[in->subject] =

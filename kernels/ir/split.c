@@ -62,8 +62,7 @@ static pass *pass_over_chunks(const pass *whole, int64_t chunks) {
     if (!p) return NULL;
 
     for (int32_t axis = 0; axis < p->ndim; axis++)
-        if (has_axis(p->folded, axis))
-            p->shape[axis] = has_axis(p->folded, axis + 1) ? 1 : chunks;
+        if (has_axis(p->folded, axis)) p->shape[axis] = has_axis(p->folded, axis + 1) ? 1 : chunks;
 
     p->order = order_of_totals(whole);
     return p;

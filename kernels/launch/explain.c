@@ -52,7 +52,8 @@ static void explain_tiles(const tiling *tiled, text *out) {
 }
 
 static void explain_nest(const pass *p, const nest_plan *nested, text *out) {
-    text_format(out, "  loops over %s: %" PRId64 " tiles, %" PRId64 " to a group; vectors on axis %d\n",
+    text_format(out,
+                "  loops over %s: %" PRId64 " tiles, %" PRId64 " to a group; vectors on axis %d\n",
                 SHAPE_TEXT(p), nested->tiles, nested->tiles_per_group, nested->width_axis);
     if (p->folded)
         text_format(out, "  a row is %" PRId64 " %schunks, in segments of %" PRId64 "\n",

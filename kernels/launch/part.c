@@ -25,7 +25,8 @@ static nest_program nested_program(const part *what) {
 
 // With the pointers beside the struct.
 static bool exceeds_arguments(const part *what, const lw_capabilities *device) {
-    size_t pointers = (size_t)what->pass->operand_count + what->has.has_flag + what->has.has_signals;
+    size_t pointers =
+        (size_t)what->pass->operand_count + what->has.has_flag + what->has.has_signals;
     return part_head_bytes(what) + tail_bytes(what->pass, what->has_places) +
                pointers * sizeof(uint64_t) >
            device->max_argument_bytes;

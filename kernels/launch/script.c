@@ -83,7 +83,8 @@ typedef struct attempt {
 static lw_status try_interpreter(lw_device *device, const kernel_request *request, search *out) {
     stand_in interpreter;
     TRY(part_interpret(&out->what, &interpreter));
-    return interpreter.run ? kernel_add_stand_in(device, request, &interpreter, &out->found) : LW_OK;
+    return interpreter.run ? kernel_add_stand_in(device, request, &interpreter, &out->found)
+                           : LW_OK;
 }
 
 static lw_status find_kernel(attempt *now, const pass *p, const schedule *when, search *out) {

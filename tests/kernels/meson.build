@@ -7,7 +7,7 @@ endforeach
 # These build passes by hand, so they link the layers in place of the shared library.
 pass_harness = declare_dependency(
   sources: files('gpu/passes.c'),
-  link_with: kernels,
+  link_with: [kernels, interpreter],
   dependencies: core_harness,
 )
 foreach path : ['gpu/test_fixed_order', 'gpu/test_passes']
@@ -18,7 +18,11 @@ foreach path : ['gpu/test_fixed_order', 'gpu/test_passes']
 endforeach
 
 device_tests += executable('test_past_cache', 'cpu/test_past_cache.c', dependencies: harness)
-plain_tests += executable('test_loops', 'cpu/test_loops.c', dependencies: inner_harness)
+plain_tests += executable(
+  'test_element_loops',
+  'cpu/test_element_loops.c',
+  dependencies: inner_harness,
+)
 nvrtc_tests += executable('test_variants', 'gpu/test_variants.c', dependencies: harness)
 
 snippet_sources = ['source/test_snippet.c', '../support/describe.c']

@@ -111,7 +111,8 @@ typedef struct cast {
 
 static lw_status cast_init(const scene *s, cast *out) {
     size_t count = (size_t)s->inputs.count;
-    size_t per_input = sizeof(placeholder) + sizeof(int64_t) + sizeof(direct_write) + sizeof(node *);
+    size_t per_input =
+        sizeof(placeholder) + sizeof(int64_t) + sizeof(direct_write) + sizeof(node *);
     placeholder *memory =
         allocate(count * per_input + ((size_t)s->outputs.count + 1) * sizeof(node *));
     if (!memory) return LW_ERROR_MEMORY;
@@ -134,7 +135,8 @@ static void cast_free(cast *over) {
 
 // The shifts follow the placeholders.
 static digest digest_of_cast(const cast *of) {
-    return digest_bytes(of->placeholders, (size_t)of->count * (sizeof(placeholder) + sizeof(int64_t)));
+    return digest_bytes(of->placeholders,
+                        (size_t)of->count * (sizeof(placeholder) + sizeof(int64_t)));
 }
 
 static int32_t find_digest(const digest *kept, digest wanted) {
@@ -147,7 +149,7 @@ static int32_t find_digest(const digest *kept, digest wanted) {
 
 // Gives no rehearsal if an output cannot be performed.
 static lw_status play_on_placeholders(lw_recording *r, const scene *s, const cast *playing,
-                                   rehearsal **out) {
+                                      rehearsal **out) {
     __attribute__((cleanup(replay_free))) replay trial;
     TRY(replay_init(r, &trial));
     for (int32_t i = 0; i < playing->count; i++) {
@@ -164,8 +166,8 @@ static lw_status play_on_placeholders(lw_recording *r, const scene *s, const cas
         if (!can_be_performed(outputs[i])) return LW_OK;
     }
 
-    *out =
-        rehearsal_create(s->device, playing->count, playing->placeholders, s->outputs.count, outputs);
+    *out = rehearsal_create(s->device, playing->count, playing->placeholders, s->outputs.count,
+                            outputs);
     return *out ? LW_OK : lw_error_status();
 }
 

@@ -16,12 +16,12 @@ enum { STRIP = 256 };
 
 #define EACH_STRIP(start, count, width, first)                                                     \
     for (int64_t start = 0, count = MIN(first, width); count > 0;                                  \
-         start += count, count = MIN(STRIP, (width) - start))
+         start += count, count = MIN(STRIP, (width)-start))
 
 // The rows of a box that are staged together.
 #define EACH_BAND(top, band, height, width)                                                        \
     for (int64_t top = 0, band = MIN(STAGED_ELEMENTS / (width), height); band > 0;                 \
-         top += band, band = MIN(band, (height) - top))
+         top += band, band = MIN(band, (height)-top))
 
 // Counts in both widths, for indices.
 #define count64 ((uint64_t)i)
@@ -33,7 +33,8 @@ enum { STRIP = 256 };
 
 #define SLOTS(T) ((T *)home_at(n, f.home))
 
-#define COPY_EACH(T, COMBINE) IN_VECTORS (i, count) SLOTS(T)[to + i] = SLOTS(T)[from + i];
+#define COPY_EACH(T, COMBINE)                                                                      \
+    IN_VECTORS (i, count) SLOTS(T)[to + i] = SLOTS(T)[from + i];
 
 #define COMBINE_EACH(T, COMBINE)                                                                   \
     {                                                                                              \
@@ -96,7 +97,8 @@ LW_FUNCTION int64_t first_strip(LW_GLOBAL const char *first, int64_t size) {
         for (; k < (count); k++) into[k] = from[k];                                                \
     }
 #else
-#define STREAM_OUT(T, to, from, count) IN_VECTORS (k, count) ((LW_GLOBAL T *)(to))[k] = from[k];
+#define STREAM_OUT(T, to, from, count)                                                             \
+    IN_VECTORS (k, count) ((LW_GLOBAL T *)(to))[k] = from[k];
 #define lw_stream_fence() (void)0
 #endif
 
@@ -119,8 +121,8 @@ LW_FUNCTION int64_t first_strip(LW_GLOBAL const char *first, int64_t size) {
         }                                                                                          \
     }
 
-// Swaps the result in until no other thread has come between. The first guess is the identity, since
-// an operator may see nothing but that, elements and its own results.
+// Swaps the result in until no other thread has come between. The first guess is the identity,
+// since an operator may see nothing but that, elements and its own results.
 #define COMBINE_ATOMICALLY(T, BITS, COMBINE, identity, at, element)                                \
     {                                                                                              \
         union {                                                                                    \

@@ -121,5 +121,7 @@ LW_FUNCTION char *home_at(const nest *n, int home) { return n->scratch + n->home
 
 // The slots at which a box has the elements of a reduce and of a scan. A scan leaves its results
 // where the elements were, and an exclusive one is read a position earlier.
-LW_FUNCTION int64_t reduced_at(const nest *n, box b) { return n->sizes->elements_at + b.in_segment; }
+LW_FUNCTION int64_t reduced_at(const nest *n, box b) {
+    return n->sizes->elements_at + b.in_segment;
+}
 LW_FUNCTION int64_t scanned_at(const nest *n, box b) { return n->sizes->elements_at + b.in_span; }

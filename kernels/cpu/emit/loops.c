@@ -1,5 +1,5 @@
-// Instruction 7 leaves its result in `v7`. Its operand lies at `at7` and its home at `home7`, and what
-// waits for the end of a strip does so in `strip7`.
+// Instruction 7 leaves its result in `v7`. Its operand lies at `at7` and its home at `home7`, and
+// what waits for the end of a strip does so in `strip7`.
 #include "kernels/cpu/emit/loops.h"
 
 #include "core/types/dtype.h"
@@ -59,7 +59,7 @@ static bool is_guessed(const part *here, const move *m) {
 // A wrong guess must reach no function that could fault or run on.
 static bool can_guess(const part *here) {
     bool has_guess = false;
-    EACH_MOVE (m, here) {
+    EACH_MOVE(m, here) {
         const lw_function *function = here->pass->callees[m->owner].function;
         if (m->kind == COMPUTE && function && function->snippet) return false;
         has_guess |= is_guessed(here, m);
@@ -86,11 +86,11 @@ static bool move_varies(const part *here, const move *m) {
 }
 
 static void study(part *here) {
-    EACH_MOVE (m, here)
-        if (m->kind != WRITE) here->varies[m->owner] = move_varies(here, m);
+    EACH_MOVE(m, here)
+    if (m->kind != WRITE) here->varies[m->owner] = move_varies(here, m);
 
     here->has_strips = here->guesses = can_guess(here);
-    EACH_MOVE (m, here) {
+    EACH_MOVE(m, here) {
         here->has_strips |= waits_in_strip(here, m);
         here->has_bands |= is_of(here, m, OP_LOAD) && access_of(here, m->owner)->is_staged;
     }
@@ -153,7 +153,8 @@ static void declare_wholes(const part *here, value call) {
                     "        (LW_GLOBAL const %s *)(n->data[%d] + n->offsets[%d]),\n"
                     "        row_length_of(n, %d), {n->flag + %d, n->sizes->run.stamp}};\n",
                     here->pass->callees[call].function->snippet->whole_types[k], call, k,
-                    type_of(here, whole), number, number, number, instruction_of(here, whole)->word);
+                    type_of(here, whole), number, number, number,
+                    instruction_of(here, whole)->word);
     }
 }
 
@@ -181,8 +182,9 @@ static void declare(const part *here, const move *m) {
 // Within them. Element `i` of a strip is element `start + i` of its row.
 
 static void add_address(const part *here, value i, bool varies) {
-    text_format(here->out, varies ? "at%d + h * pitch%d + (start + i) * step%d" : "at%d + h * pitch%d",
-                i, i, i);
+    text_format(here->out,
+                varies ? "at%d + h * pitch%d + (start + i) * step%d" : "at%d + h * pitch%d", i, i,
+                i);
 }
 
 static void add_element(const part *here, const move *m, bool varies) {
@@ -206,8 +208,8 @@ static void add_index(const part *here, value i) {
 
     text_format(here->out, "(%s)((uint%d_t)(at%d + h * pitch%d)", type_of(here, i), bits, i, i);
     if (here->varies[i])
-        text_format(here->out, " + ((uint%d_t)start + count%d) * (uint%d_t)step%d", bits, bits, bits,
-                    i);
+        text_format(here->out, " + ((uint%d_t)start + count%d) * (uint%d_t)step%d", bits, bits,
+                    bits, i);
     text_add(here->out, ")");
 }
 
@@ -289,12 +291,12 @@ static void add_write(const part *here, const move *m) {
 }
 
 static void add_inner_loop(const part *here, bool guesses) {
-    EACH_MOVE (m, here)
-        if (is_of(here, m, OP_CHECK) && here->varies[m->owner])
-            text_format(here->out, "        fails%d = 0;\n", m->owner);
+    EACH_MOVE(m, here)
+    if (is_of(here, m, OP_CHECK) && here->varies[m->owner])
+        text_format(here->out, "        fails%d = 0;\n", m->owner);
 
     text_add(here->out, "        EACH_ELEMENT (i, count) {\n");
-    EACH_MOVE (m, here) {
+    EACH_MOVE(m, here) {
         if (m->kind == WRITE)
             add_write(here, m);
         else if (here->varies[m->owner])
@@ -326,8 +328,9 @@ static void add_scattered_element(const part *here, value i) {
         text_format(out, "            %s *at = (%s *)(n->scratch + (is_there ? offset : spare));\n",
                     type, type);
     } else {
-        text_format(out, "if (!is_there) continue;\n            LW_GLOBAL %s *at = (LW_GLOBAL %s *)to;\n",
-                    type, type);
+        text_format(
+            out, "if (!is_there) continue;\n            LW_GLOBAL %s *at = (LW_GLOBAL %s *)to;\n",
+            type, type);
     }
 
     if (!op) {
@@ -355,7 +358,9 @@ static void add_scatter(const part *here, value i) {
         return;
     }
 
-    text_format(out, "        for (int64_t i = 0, spare = n->sizes->bins * sizeof(%s); i < count; i++) {\n", type);
+    text_format(
+        out, "        for (int64_t i = 0, spare = n->sizes->bins * sizeof(%s); i < count; i++) {\n",
+        type);
     text_format(out, "            bool is_there = IS_IN_REACH(places%d[i], length%d);\n", i, i);
     text_add(out, "            LW_GLOBAL char *to = ");
     add_address(here, i, true);
@@ -393,7 +398,7 @@ static void open_rows(const part *here) {
     }
 
     text_add(out, "    EACH_BAND (top, band, height, width) {\n");
-    EACH_MOVE (m, here) {
+    EACH_MOVE(m, here) {
         value i = m->owner;
         if (is_of(here, m, OP_LOAD) && access_of(here, i)->is_staged)
             text_format(out, "    STAGE(%s, staged%d, at%d + top * pitch%d, step%d, band, width)\n",
@@ -431,7 +436,7 @@ static void add_strip(const part *here) {
     }
     add_inner_loop(here, false);
     if (here->guesses) text_add(here->out, "        }\n");
-    EACH_MOVE (m, here) end_strip(here, m);
+    EACH_MOVE(m, here) end_strip(here, m);
 }
 
 static void add_extents(const part *here) {
@@ -446,10 +451,10 @@ static void add_loops(const part *here) {
     text *out = here->out;
     add_extents(here);
     text_add(out, "    uint32_t count32;\n");
-    EACH_MOVE (m, here) declare(here, m);
+    EACH_MOVE(m, here) declare(here, m);
 
     open_rows(here);
-    EACH_MOVE (m, here) {
+    EACH_MOVE(m, here) {
         if (is_of(here, m, OP_CHECK)) text_format(out, "        int fails%d = 0;\n", m->owner);
         if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
     }
@@ -457,12 +462,13 @@ static void add_loops(const part *here) {
     add_strip(here);
     text_add(out, here->has_bands ? "    }}}\n" : "    }}\n");
 
-    EACH_MOVE (m, here) {
+    EACH_MOVE(m, here) {
         const instruction *in = instruction_of(here, m->owner);
         if (is_of(here, m, OP_CHECK))
-            text_format(out,
-                        "    if (has_failed%d) LW_RACING_STORE(n->flag + %d, n->sizes->run.stamp + %d);\n",
-                        m->owner, in->word, (int)in->subject);
+            text_format(
+                out,
+                "    if (has_failed%d) LW_RACING_STORE(n->flag + %d, n->sizes->run.stamp + %d);\n",
+                m->owner, in->word, (int)in->subject);
     }
 }
 

@@ -51,7 +51,8 @@ static void define_form(const nest_program *in, text *out) {
     const nest_variant *is = in->variant;
 
     text_add(out, "\nLW_FUNCTION nest_form form_of(const nest *n) {\n");
-    text_format(out, "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d};\n",
+    text_format(out,
+                "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d};\n",
                 is->axes, is->operand_count, home_of(in->when, in->pass->instruction_count),
                 is->first_along, is->end_along, is->height_axis, is->width_axis, fixed_rows(is),
                 in->when->last_element_stage, is->is_across, is->is_relayed, is->has_places);
@@ -62,8 +63,8 @@ static void define_identity(const lw_operator *op, int32_t i, text *out) {
     const dtype_info *type = dtype_of(op->dtype);
 
     text_format(out, "\nLW_FUNCTION %s identity%d(void) {\n", type->c_name, i);
-    text_format(out, "    union { uint32_t words[%d]; %s value; } identity = {{", (type->size + 3) / 4,
-                type->c_name);
+    text_format(out, "    union { uint32_t words[%d]; %s value; } identity = {{",
+                (type->size + 3) / 4, type->c_name);
     for (int32_t word = 0; word * 4 < type->size; word++)
         text_format(out, "0x%08xU, ", op->identity[word]);
     text_add(out, "}};\n    return identity.value;\n}\n");
@@ -117,7 +118,8 @@ static void define_group_ends(const nest_program *in, text *out) {
 
     text_add(out, "\nLW_FUNCTION void begin_group(const nest *n) {\n");
     if (has_bins)
-        text_format(out, "    EACH (bin, n->sizes->bins + 1) ((%s *)n->scratch)[bin] = identity%d();\n",
+        text_format(out,
+                    "    EACH (bin, n->sizes->bins + 1) ((%s *)n->scratch)[bin] = identity%d();\n",
                     dtype_of(scatter->dtype)->c_name, last);
 
     text_add(out, "}\n\nLW_FUNCTION void end_group(const nest *n) {\n");

@@ -45,8 +45,8 @@ static bool is_better_turned(block_view to, block_view from, block_shape shape) 
     enum { SHORT_LOOP = 8 };
     if (shape.height < SHORT_LOOP) return false;
 
-    return shape.width < SHORT_LOOP ||
-           (from.pitch != 0 && llabs(to.step) + llabs(from.step) > llabs(to.pitch) + llabs(from.pitch));
+    return shape.width < SHORT_LOOP || (from.pitch != 0 && llabs(to.step) + llabs(from.step) >
+                                                               llabs(to.pitch) + llabs(from.pitch));
 }
 
 void copy_block(block_view to, block_view from, block_shape shape, int64_t size) {
@@ -63,7 +63,8 @@ void copy_block(block_view to, block_view from, block_shape shape, int64_t size)
 // Values
 
 // The host is little-endian, so a narrower integer is the start of a wider one.
-INLINED void count_rows(char *to, int64_t first, block_view counted, block_shape shape, size_t size) {
+INLINED void count_rows(char *to, int64_t first, block_view counted, block_shape shape,
+                        size_t size) {
     for (int64_t h = 0; h < shape.height; h++, first += counted.pitch) {
         for (int64_t i = 0, index = first; i < shape.width; i++, index += counted.step, to += size)
             memcpy(to, &index, size < sizeof index ? size : sizeof index);
@@ -131,15 +132,14 @@ INLINED char *place_at(const placed_block *in, block_shape shape, int64_t h, int
 INLINED void gather_rows(char *to, placed_block from, block_shape shape, size_t size) {
     static const char zeros[MAX_VALUE_SIZE];
     const char *at;
-    EACH_PLACE (at, from, shape) {
+    EACH_PLACE(at, from, shape) {
         memmove(to, at ? at : zeros, size);
         to += size;
     }
 }
 
-void gather_block(void *to, const placed_block *from, block_shape shape, int64_t size) {
-    BY_SIZE(size, gather_rows, to, *from, shape)
-}
+void gather_block(void *to, const placed_block *from, block_shape shape,
+                  int64_t size){BY_SIZE(size, gather_rows, to, *from, shape)}
 
 // Threads may race for a place. An element of several numbers races only with its equals.
 INLINED void store_racing(char *to, const char *from, size_t size) {
@@ -157,7 +157,7 @@ INLINED void store_racing(char *to, const char *from, size_t size) {
 // An element that has no place goes to a spare one, which saves a branch.
 INLINED void scatter_rows(placed_block to, const char *from, block_shape shape, size_t size) {
     _Alignas(8) char spare[MAX_VALUE_SIZE], *at;
-    EACH_PLACE (at, to, shape) {
+    EACH_PLACE(at, to, shape) {
         store_racing(at ? at : spare, from, size);
         from += size;
     }
@@ -231,7 +231,7 @@ void scatter_combining(const placed_block *to, const void *from, block_shape sha
                        const combiner *by, bool is_atomic) {
     const char *element = from;
     char *at;
-    EACH_PLACE (at, *to, shape) {
+    EACH_PLACE(at, *to, shape) {
         if (at && is_atomic)
             combine_atomically(by, at, element);
         else if (at)

@@ -30,9 +30,9 @@ enum { NO_STEP = -1, REGISTER_BYTES = 64 << 10 };
 
 typedef struct step {
     uint8_t action, site;
-    bool has_view;    // It reads or writes at its site.
-    bool has_bools;   // Which are made 0 or 1.
-    value owner;      // As in a move.
+    bool has_view;  // It reads or writes at its site.
+    bool has_bools; // Which are made 0 or 1.
+    value owner;    // As in a move.
     value moved;
     int16_t home;     // Of its owner, if the site is there.
     int16_t straight; // The write to whose site its result may go without a register, or NO_STEP.
@@ -70,6 +70,7 @@ typedef struct routine {
 } routine;
 
 // A host_function, whose data is a routine.
-void run_routine(const void *data, void *const *arguments, uint64_t first_group, uint64_t end_group);
+void run_routine(const void *data, void *const *arguments, uint64_t first_group,
+                 uint64_t end_group);
 
 #endif

@@ -248,7 +248,8 @@ static void run_box(const nest *n, step_range range, box b) {
     block part;
     for (part.top = 0; part.top < b.height; part.top += height) {
         for (part.left = 0; part.left < b.width; part.left += width) {
-            part.shape = (block_shape){MIN(height, b.height - part.top), MIN(width, b.width - part.left)};
+            part.shape =
+                (block_shape){MIN(height, b.height - part.top), MIN(width, b.width - part.left)};
             part.count = part.shape.height * part.shape.width;
             run_block(m, steps, count, &part);
         }
@@ -321,8 +322,8 @@ LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elem
     if (at_once > 1) {
         const block_shape shape = {at_once, rows};
         char *repeated = machine_of(n)->registers;
-        copy_block(dense_view(repeated, shape, f.size), (block_view){first, 0, rows > 1 ? f.size : 0},
-                   shape, f.size);
+        copy_block(dense_view(repeated, shape, f.size),
+                   (block_view){first, 0, rows > 1 ? f.size : 0}, shape, f.size);
         first = repeated;
     }
     for (; length > 0; length -= at_once, next += at_once * row_bytes)
@@ -406,7 +407,8 @@ void run_routine(const void *data, void *const *arguments, uint64_t first_group,
     m.registers = registers;
     m.values = (const void **)alloca((size_t)r->instruction_count * sizeof(void *));
     m.views = alloca((size_t)r->steps.count * sizeof(block_view));
-    m.nest.scratch =
-        __builtin_alloca_with_align((size_t)m.nest.sizes->scratch_bytes + 1, (size_t)8 * LINE_BYTES);
-    for (uint64_t group = first_group; group < end_group; group++) run_group(&m.nest, (int64_t)group);
+    m.nest.scratch = __builtin_alloca_with_align((size_t)m.nest.sizes->scratch_bytes + 1,
+                                                 (size_t)8 * LINE_BYTES);
+    for (uint64_t group = first_group; group < end_group; group++)
+        run_group(&m.nest, (int64_t)group);
 }

@@ -74,7 +74,8 @@ static void connect_writes(const schedule *when, step *steps, int32_t count) {
         int32_t source = first_write - 1;
         while (steps[source].owner != steps[write].moved) source--;
 
-        bool is_in_place = steps[write].site == IN_OPERAND && when->of[steps[write].owner].is_in_place;
+        bool is_in_place =
+            steps[write].site == IN_OPERAND && when->of[steps[write].owner].is_in_place;
         bool is_last = source == first_write - 1 && count == first_write + 1;
         if (steps[write].action == PUT && steps[source].action == CALL && (!is_in_place || is_last))
             steps[source].straight = (int16_t)write;
@@ -113,7 +114,8 @@ static int32_t allocate_registers(const pass *p, step *steps, int32_t count) {
 
     for (int32_t k = 0; k < count && !is_writing(&steps[k]); k++) {
         int32_t size = steps[k].size, own = 0;
-        while (own < all.count && (all.registers[own].size != size || all.registers[own].free_after >= k))
+        while (own < all.count &&
+               (all.registers[own].size != size || all.registers[own].free_after >= k))
             own++;
         if (own == all.count) {
             all.registers[all.count].room = all.bytes;
@@ -130,7 +132,8 @@ static int32_t allocate_registers(const pass *p, step *steps, int32_t count) {
 static bool size_block(routine *r, int32_t element_bytes) {
     enum { SHORTEST_BLOCK = 8 };
     r->block = most(SHORTEST_BLOCK, least(LONGEST_BLOCK, power_below(NEAR_BYTES / element_bytes)));
-    if (r->block < LONGEST_BLOCK / 8) r->block = most(r->block, power_below(REGISTER_BYTES / 2 / element_bytes));
+    if (r->block < LONGEST_BLOCK / 8)
+        r->block = most(r->block, power_below(REGISTER_BYTES / 2 / element_bytes));
 
     VECTOR_EACH (each, &r->steps) each->room *= (int32_t)r->block;
     return r->block * element_bytes <= REGISTER_BYTES;
@@ -179,7 +182,8 @@ static lw_status translate(const nest_program *in, routine *r, bool *has_all_loo
 static routine *routine_create(const nest_program *in) {
     const pass *p = in->pass;
     size_t count = (size_t)p->instruction_count;
-    routine *r = allocate(sizeof *r + count * (sizeof(instruction) + sizeof(callee) + sizeof(timing)));
+    routine *r =
+        allocate(sizeof *r + count * (sizeof(instruction) + sizeof(callee) + sizeof(timing)));
     if (!r) return NULL;
 
     memcpy(&r->variant, in->variant, nest_variant_size(in->variant));

@@ -101,6 +101,7 @@ void generate_program(const program *in, text *out) {
     generate_instances(in, out);
     generate_stages(in, out);
     const variant *is = in->variant;
-    generate_parameters(in->pass, (extras){is->can_fault, is->chained, is->arguments_in_memory}, out);
+    generate_parameters(in->pass, (extras){is->can_fault, is->chained, is->arguments_in_memory},
+                        out);
     text_add(out, pass_text);
 }

@@ -18,8 +18,8 @@ typedef struct program {
 // The whole source, whose kernel is called "pass".
 void generate_program(const program *in, text *out);
 
-// After the declarations: a copy of some files of kernels/gpu/device for each instruction with an operand or a
-// fold.
+// After the declarations: a copy of some files of kernels/gpu/device for each instruction with an
+// operand or a fold.
 void generate_instances(const program *in, text *out);
 
 // Then `values`, and `begin`, `run_tile` and `finish` for kernels/gpu/device/pass.kernel.

@@ -208,10 +208,10 @@ static void add_after_loop(const part *here, int32_t i, text *out) {
     if (in->opcode == OP_SCATTER)
         text_format(out, "    scatter_%d(t, v%d, places%d, whole);\n", i, i, i);
     if (in->opcode == OP_CHECK)
-        text_format(
-            out,
-            "    if (has_failed%d) LW_RACING_STORE(t->flag + %d, t->arguments->grid.run.stamp + %d);\n",
-            i, in->word, (int)in->subject);
+        text_format(out,
+                    "    if (has_failed%d) LW_RACING_STORE(t->flag + %d, "
+                    "t->arguments->grid.run.stamp + %d);\n",
+                    i, in->word, (int)in->subject);
     if (here->level == PER_ELEMENT && is_commuting_reduce(here->pass, i))
         text_format(out, "    add_%d(t, elements%d, &v->partials%d);\n", i, i, i);
 }

@@ -10,7 +10,7 @@
 enum {
     MOST_DIGIT_BITS = 11,
     EXTRA_BITS = 4, // Beyond those that count the keys. They leave one in 16 tied, at most.
-    RUN_BITS = 11, // Those that count the keys in a run of a split.
+    RUN_BITS = 11,  // Those that count the keys in a run of a split.
     TIES_AT_ONCE = 512,
 };
 
