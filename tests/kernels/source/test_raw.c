@@ -32,6 +32,20 @@ ARRAY_TEST(ids_count_threads_and_groups_in_three_dimensions) {
     assert_holds_at(out, expected, sizeof expected);
 }
 
+// The sine is of a huge angle, whose reduction reads a table.
+ARRAY_TEST(a_kernel_has_the_elementary_functions) {
+    LW_AUTO(lw_kernel) *f = kernel_of("lw_kernel void f(float *x) {\n"
+                                      "    x[0] = lw_cbrt(x[0]);\n"
+                                      "    lw_barrier();\n"
+                                      "    x[1] = lw_sin(x[1]);\n"
+                                      "}",
+                                      NULL);
+
+    LW_AUTO(lw_buffer) *x = HOLDING(float, -27, 0x1p100F);
+    assert_ok(lw_kernel_launch(f, stream, GRID(1, 1), WITH(LW_BUFFER(x, 0))));
+    assert_holds(x, float, -3, (float)sin(0x1p100));
+}
+
 static const char reverse_thrice[] =
     "void trade(lw_local int32_t *tile, int32_t *mine) {\n"
     "    tile[lw_item_id(0)] = *mine;\n"

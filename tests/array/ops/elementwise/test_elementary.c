@@ -14,22 +14,13 @@ typedef struct sample {
     long double *x, *y;
 } sample;
 
-// Every pair of these, with either sign.
+// Every pair of the special numbers, with either sign.
 static int64_t add_special_pairs(sample *to) {
     lw_float_info limits = limits_of(to->dtype);
-    const long double special[] = {0,
-                                   0.5,
-                                   1,
-                                   2,
-                                   3,
-                                   8,
-                                   1000,
-                                   2 / limits.eps - 1,
-                                   limits.max,
-                                   INFINITY,
-                                   NAN,
-                                   limits.smallest_normal,
-                                   limits.smallest_normal * limits.eps};
+    long double last_odd = 2 / limits.eps - 1, normal = limits.smallest_normal;
+    long double least = normal * limits.eps, most = limits.max;
+    const long double special[] = {0, least, normal,   0.5,  1,        2,  3,
+                                   8, 1000,  last_odd, most, INFINITY, NAN};
     enum { SIGNED = 2 * COUNT_OF(special) };
 
     for (int i = 0; i < SIGNED * SIGNED; i++) {
@@ -40,42 +31,34 @@ static int64_t add_special_pairs(sample *to) {
     return SIGNED * SIGNED;
 }
 
-// The neighbours of numbers at which a result leaves the range, a method changes, or a reduction
-// cancels most. The last two are the floats nearest to a multiple of pi / 2.
-static int64_t add_edges(sample *to, int64_t at) {
-    lw_float_info limits = limits_of(to->dtype);
-    long double most = limits.max, least = limits.smallest_normal * limits.eps / 2;
-    const long double edges[] = {
-        logl(most),
-        logl(2 * most),
-        logl(least),
-        log2l(most),
-        log2l(least),
-        logl(limits.eps) / 2,
-        0.5,
-        1,
-        2,
-        3,
-        4,
-        6,
-        2.4570247382208006,
-        10.0541949,
-        27.2260171,
-        0x1p17,
-        0x1p40,
-        most / (logl(most / logl(most)) - 1),
-        0x1.f37c8ap95,
-        0x1.6ac5b262ca1ffp849,
-    };
-
-    for (size_t i = 0; i < COUNT_OF(edges); i++) {
+// Of each number, with either sign. Returns the position after them.
+static int64_t add_neighbours(sample *to, int64_t at, int32_t count, const long double *numbers) {
+    for (int32_t i = 0; i < count; i++) {
         for (int step = -2; step <= 2; step++) {
-            long double near = nearest_in(to->dtype, edges[i] + step * ulp_of(to->dtype, edges[i]));
-            to->x[at++] = near;
-            to->x[at++] = -near;
+            long double near = numbers[i] + step * ulp_of(to->dtype, numbers[i]);
+            to->x[at++] = nearest_in(to->dtype, near);
+            to->x[at++] = nearest_in(to->dtype, -near);
         }
     }
     return at;
+}
+
+static int64_t add_edges(sample *to, int64_t at) {
+    lw_float_info limits = limits_of(to->dtype);
+    long double most = limits.max, least = limits.smallest_normal * limits.eps / 2;
+
+    // Where a result leaves the range. The last three are for erfc and lgamma.
+    at = add_neighbours(to, at, LIST(long double, logl(most), logl(2 * most), logl(least)));
+    at = add_neighbours(to, at, LIST(long double, log2l(most), log2l(least)));
+    at = add_neighbours(to, at, LIST(long double, 10.0541949, 27.2260171));
+    at = add_neighbours(to, at, LIST(long double, most / (logl(most / logl(most)) - 1)));
+
+    // Where the method changes.
+    at = add_neighbours(to, at, LIST(long double, 0.5, 1, 2, 3, 4, 6, 0x1p17, 0x1p40));
+
+    // A zero of lgamma, and the float32 and float64 that are nearest to a multiple of pi / 2.
+    return add_neighbours(
+        to, at, LIST(long double, 2.4570247382208006, 0x1.f37c8ap95, 0x1.6ac5b262ca1ffp849));
 }
 
 // Of the random arguments, every eighth is near a multiple of pi / 2, and as many have a power that
@@ -192,6 +175,11 @@ ARRAY_TEST(two_snippets_and_a_built_in_can_call_one_function_in_one_kernel) {
 
     lw_array *powers = keep(lw_map(first, ARRAYS(FLOAT32S(1, 2, 3))));
     assert_elements(keep(lw_exp2(keep(lw_map(second, ARRAYS(powers))))), float, 2, 4, 16);
+}
+
+ARRAY_TEST(a_function_with_a_rare_path_comes_with_its_usual_one) {
+    lw_array *y = formula("sin(astype(x, float16))", FLOAT32S(1, 2, 3), NULL);
+    assert_true(plan_has(y, "lw_sin_usual_float32(") && plan_has(y, "lw_sin_is_rare_float32("));
 }
 
 ARRAY_TEST(a_program_holds_only_the_functions_that_it_calls) {
