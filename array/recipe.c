@@ -5,6 +5,7 @@
 #include "core/base/hash_table.h"
 #include "core/base/lock.h"
 #include "core/base/text.h"
+#include "core/base/vector.h"
 #include "core/types/dtype.h"
 #include "kernels/cpu/loops/level.h"
 #include "kernels/ir/function.h"
@@ -20,7 +21,7 @@ typedef struct recipe_key {
 
 STATIC_MUTEX(lock);
 static hash_table known;
-static int32_t count_without_loops;
+static VECTOR(lw_function *) in_order;
 
 static lw_status attach_loop(lw_function *function, const alias *aliases) {
     static const recipe_loop *const lists[] = AT_EACH_LEVEL(recipe_loops);
@@ -34,7 +35,6 @@ static lw_status attach_loop(lw_function *function, const alias *aliases) {
     const recipe_loop *entry = lists[usable_vector_level()];
     while (entry->key && strcmp(entry->key, text_string(&key)) != 0) entry++;
     function->loop = entry->loop;
-    count_without_loops += !entry->loop;
     return LW_OK;
 }
 
@@ -67,11 +67,13 @@ lw_function *recipe_function(const char *source, const char *name, const alias *
     if (!made) return NULL;
 
     TRY_NULL(attach_loop(made, aliases));
+    TRY_NULL(vector_reserve(&in_order, 1));
     TRY_NULL(hash_table_add(&known, &key, sizeof key, made));
+    in_order.at[in_order.count++] = made;
     return lw_function_retain(made);
 }
 
-int32_t recipes_without_loops(void) {
+lw_function *recipe_used(int32_t number) {
     LOCK(&lock);
-    return count_without_loops;
+    return number < in_order.count ? in_order.at[number] : NULL;
 }

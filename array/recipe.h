@@ -21,7 +21,7 @@ lw_function *recipe_function(const char *source, const char *name, const alias *
 // `RECIPE(welford_text, "merge", {"T", LW_FLOAT32}, {"state", moments})`
 #define RECIPE(source, name, ...) recipe_function(source, name, (const alias[]){__VA_ARGS__, {0}})
 
-// How many of the functions so far are not in that list.
-int32_t recipes_without_loops(void);
+// For tests: the functions that have been asked for, from number 0 on, and then NULL.
+lw_function *recipe_used(int32_t number);
 
 #endif

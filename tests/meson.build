@@ -66,7 +66,7 @@ first_compiled = {
   'pocl-portable': [],
   'pocl-tuned': [],
 }
-always_long = ['test_variants', 'test_number_code', 'test_loops']
+always_long = ['test_variants', 'test_number_code', 'test_element_loops']
 
 # These compile hundreds of kernels for a few elements each, and are not about the kernels.
 unoptimised = ['test_formula', 'test_formula_functions', 'test_streaming', 'test_manual']

@@ -57,6 +57,9 @@ SIGN_BLIND = """add subtract multiply negative positive square whole_power conj 
     bitwise_left_shift"""
 SERIAL = "floor_divide remainder pow"
 
+# The other functions of complex numbers are too long and too rare to compile twice.
+COMMON_COMPLEX = "add subtract multiply square abs exp"
+
 
 @dataclass(frozen=True)
 class Loop:
@@ -99,6 +102,8 @@ def place_of(function: str, dtype: Number) -> tuple[str, str]:
     """A built-in's file and its last level."""
     if dtype in (FLOAT32, FLOAT64):
         return dtype.name, "avx512"
+    if dtype in COMPLEX and function in COMMON_COMPLEX.split():
+        return "others", "avx2"
     if dtype in COMPLEX + SHORT_FLOATS or function in SERIAL.split():
         return "others", "baseline"
     return "integers", "avx512" if dtype.size >= 4 else "avx2"

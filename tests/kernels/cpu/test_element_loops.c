@@ -5,6 +5,7 @@
 #include "tests/support/arrays.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Every pair of the notable numbers, and then others. No vector's length divides the count.
@@ -190,5 +191,6 @@ TEST(a_users_snippet_has_no_loop) {
 }
 
 int main(void) {
+    setenv("LANEWISE_COMPILE", "always", 1);
     return run_all_tests(open_device, close_device);
 }
