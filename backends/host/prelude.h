@@ -29,7 +29,7 @@ typedef __UINT64_TYPE__ uint64_t;
 // Before 12.3, gcc 12 fuses products into a sum and a difference that lie side by side, whatever
 // -ffp-contract says.
 #if __GNUC__ == 12 && __GNUC_MINOR__ < 3
-#define LW_UNFUSED(product) __builtin_assoc_barrier(product)
+#define lw_unfused(product) __builtin_assoc_barrier(product)
 #endif
 
 #define LW_MATH(name, x) _Generic((x), float : __builtin_##name##f, default : __builtin_##name)

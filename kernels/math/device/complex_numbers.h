@@ -29,11 +29,6 @@
 // A copy of a long function for each element of a tile would take seconds to compile.
 #define OUTLINED static __attribute__((noinline))
 
-// A product that is rounded before it is added, for a compiler that must be told.
-#ifndef LW_UNFUSED
-#define LW_UNFUSED(product) (product)
-#endif
-
 #define HALF_PI LITERAL(1.5707963267948966)
 #define LN_2 LITERAL(0.6931471805599453)
 
@@ -75,8 +70,8 @@ LW_FUNCTION T NAME(add)(T a, T b) { return NAME(of)(a.real + b.real, a.imag + b.
 LW_FUNCTION T NAME(subtract)(T a, T b) { return NAME(of)(a.real - b.real, a.imag - b.imag); }
 
 LW_FUNCTION T NAME(multiply)(T a, T b) {
-    return NAME(of)(LW_UNFUSED(a.real * b.real) - LW_UNFUSED(a.imag * b.imag),
-                    LW_UNFUSED(a.real * b.imag) + LW_UNFUSED(a.imag * b.real));
+    return NAME(of)(lw_unfused(a.real * b.real) - lw_unfused(a.imag * b.imag),
+                    lw_unfused(a.real * b.imag) + lw_unfused(a.imag * b.real));
 }
 
 LW_FUNCTION T NAME(square)(T z) { return NAME(multiply)(z, z); }
@@ -100,8 +95,8 @@ LW_FUNCTION T NAME(divide)(T a, T b) {
 
     R slope = bottom.imag / bottom.real;
     R divisor = bottom.real + bottom.imag * slope;
-    T quotient = NAME(of)((top.real + LW_UNFUSED(top.imag * slope)) / divisor,
-                          (top.imag - LW_UNFUSED(top.real * slope)) / divisor);
+    T quotient = NAME(of)((top.real + lw_unfused(top.imag * slope)) / divisor,
+                          (top.imag - lw_unfused(top.real * slope)) / divisor);
     return NAME(scaled)(quotient, b_scale / a_scale);
 }
 

@@ -6,6 +6,11 @@
 #define LW_RACING_STORE(at, value) (*(at) = (value))
 #endif
 
+// A product that is rounded before it is added, for a compiler that must be told.
+#ifndef lw_unfused
+#define lw_unfused(product) (product)
+#endif
+
 // Structs, so that no arithmetic on their bits compiles by mistake.
 typedef struct {
     uint16_t bits;

@@ -35,7 +35,8 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
     AUTO_OUTLINE(read, &out->structs);
     TRY(tokens_read(name, source, &read.tokens));
     TRY(outline_read(&read));
-    TRY(snippet_check(&read, ITEMS_FUNCTIONS, &out->has_float64));
+    const char *more_functions = out->is_guarded ? ITEMS_FUNCTIONS : ITEMS_FUNCTIONS " lw_unfused";
+    TRY(snippet_check(&read, more_functions, &out->has_float64));
     out->has_loops = out->is_guarded && tokens_have_loops(&read.tokens);
 
     char suffix[sizeof "_0123456789abcdef"];
