@@ -18,6 +18,7 @@ typedef struct lw_place {
     // For a kernel that is resumed.
     char *declared_block, *frame;
     uint32_t *stop;
+    bool is_alone;
 } lw_place;
 
 LW_FUNCTION void lw_enter_group(lw_place *at, uint64_t group) {
@@ -71,7 +72,9 @@ LW_FUNCTION int32_t lw_common_stop(const uint32_t *stops, uint64_t count) {
 }
 
 // A round from a common stop gets code of its own, which is a plain loop over the statements up to
-// the next barrier. Beyond 15 stops, that would take too long to compile.
+// the next barrier. Beyond 15 stops, that would take too long to compile. And gcc may give each
+// such loop stack of its own, so a kernel with large variables gets none.
+enum { LW_FEW_BYTES = 2048 };
 #define LW_ROUND_FROM(known, count, round, ...)                                                    \
     if (known <= count && from == known)                                                           \
         round(at, known, __VA_ARGS__);                                                             \
@@ -84,22 +87,38 @@ LW_FUNCTION int32_t lw_common_stop(const uint32_t *stops, uint64_t count) {
     LW_FOUR_ROUNDS(0, count, round, __VA_ARGS__)                                                   \
     LW_FOUR_ROUNDS(4, count, round, __VA_ARGS__)                                                   \
     LW_FOUR_ROUNDS(8, count, round, __VA_ARGS__)                                                   \
-    LW_FOUR_ROUNDS(12, count, round, __VA_ARGS__) round(at, LW_MIXED_STOPS, __VA_ARGS__)
+    LW_FOUR_ROUNDS(12, count, round, __VA_ARGS__) round(at, from, __VA_ARGS__)
 
-#define LW_RESUMED_KERNEL(name, PARAMETERS, stop_count, most_threads, frame_bytes, declared_bytes) \
+// A round vectorises only with signed counters.
+#define LW_ALONG(axis, id) for (int32_t id = 0; id < (int32_t)at.shape.group_size[axis]; id++)
+
+#define LW_RESUMED_KERNEL(name, PARAMETERS, stop_count, most_threads, frame_bytes, declared_bytes, \
+                          private_bytes)                                                           \
     LW_FUNCTION void name##_thread(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA));          \
     LW_FUNCTION void name##_round(lw_place at, int32_t from, uint32_t *stops,                      \
                                   PARAMETERS(LW_PARAMETER, LW_COMMA)) {                            \
-        uint32_t stop;                                                                             \
-        at.stop = &stop;                                                                           \
-        LW_EACH_THREAD(at, 2)                                                                      \
-        LW_EACH_THREAD(at, 1)                                                                      \
-        LW_EACH_THREAD(at, 0) {                                                                    \
-            stop = from == LW_MIXED_STOPS ? *stops : from;                                         \
-            if (stop || from == 0) name##_thread(at, PARAMETERS(LW_NAME, LW_COMMA));               \
-            *stops++ = stop;                                                                       \
+        LW_ALONG(2, z) LW_ALONG(1, y) LW_ALONG(0, x) {                                             \
+            at.thread[0] = x, at.thread[1] = y, at.thread[2] = z;                                  \
+            *at.stop = from == LW_MIXED_STOPS ? *stops : from;                                     \
+            if (*at.stop || from == 0) name##_thread(at, PARAMETERS(LW_NAME, LW_COMMA));           \
+            *stops++ = *at.stop;                                                                   \
             at.frame += frame_bytes;                                                               \
         }                                                                                          \
+    }                                                                                              \
+    LW_FUNCTION void name##_group(lw_place at, uint32_t *stops,                                    \
+                                  PARAMETERS(LW_PARAMETER, LW_COMMA)) {                            \
+        const uint32_t *size = at.shape.group_size, threads = size[0] * size[1] * size[2];         \
+        at.stop = &(uint32_t){0};                                                                  \
+        if (threads == 1 && private_bytes <= LW_FEW_BYTES) {                                       \
+            at.is_alone = true;                                                                    \
+            name##_thread(at, PARAMETERS(LW_NAME, LW_COMMA));                                      \
+            return;                                                                                \
+        }                                                                                          \
+        int32_t from = 0;                                                                          \
+        do {                                                                                       \
+            LW_ROUND((private_bytes <= LW_FEW_BYTES ? stop_count : -1), name##_round, stops,       \
+                     PARAMETERS(LW_NAME, LW_COMMA));                                               \
+        } while ((from = lw_common_stop(stops, threads)));                                         \
     }                                                                                              \
     void name(void *const *arguments, uint64_t first, uint64_t end) {                              \
         PARAMETERS(LW_FETCH, LW_NOTHING)                                                           \
@@ -108,18 +127,14 @@ LW_FUNCTION int32_t lw_common_stop(const uint32_t *stops, uint64_t count) {
         lw_place at = {*(const lw_shape *)arguments[-1], .declared_block = declared,               \
                        .frame = frames};                                                           \
         at.dynamic_block = __builtin_alloca_with_align(at.shape.local_bytes + 1, 128);             \
-        uint64_t threads =                                                                         \
-            at.shape.group_size[0] * at.shape.group_size[1] * at.shape.group_size[2];              \
         for (uint64_t group = first; group < end; group++) {                                       \
             lw_enter_group(&at, group);                                                            \
-            int32_t from = 0;                                                                      \
-            do {                                                                                   \
-                LW_ROUND(stop_count, name##_round, stops, PARAMETERS(LW_NAME, LW_COMMA));          \
-            } while ((from = lw_common_stop(stops, threads)));                                     \
+            name##_group(at, stops, PARAMETERS(LW_NAME, LW_COMMA));                                \
         }                                                                                          \
     }                                                                                              \
     LW_FUNCTION void name##_thread(lw_place lw_here, PARAMETERS(LW_PARAMETER, LW_COMMA))
 
+#define LW_IS_ALONE lw_here.is_alone
 #define LW_STOP (*lw_here.stop)
 #define LW_DECLARED_ADDRESS(offset) (lw_here.declared_block + (offset))
 #define LW_FRAME_ADDRESS(offset) (lw_here.frame + (offset))

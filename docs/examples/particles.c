@@ -201,9 +201,10 @@ static void sort_into_cells(simulation *s, lw_array *is_alive) {
 }
 
 static lw_array *neighbour_forces(simulation *s) {
-    int64_t largest = 0;
-    if (lw_kernel_property(s->repel, "max_group_size", &largest) != LW_OK) return NULL;
-    lw_grid grid = {sizeof grid, 1, {s->cell_count}, {largest < 32 ? largest : 32}};
+    // A cell has few particles, and a CPU would spend time on each thread that is without one.
+    int64_t is_gpu = 0;
+    if (lw_device_property(s->device, "gpu", &is_gpu) != LW_OK) return NULL;
+    lw_grid grid = {sizeof grid, 1, {s->cell_count}, {is_gpu ? 32 : 1}};
 
     LW_AUTO(lw_array) *forces = lw_zeros_like(s->particles, s->structs[VECTOR]);
     if (lw_kernel_apply(s->repel, &grid, LW_ARRAYS(forces, s->particles, s->starts, s->world)) !=

@@ -27,6 +27,8 @@ static lw_status device_open(UNUSED int32_t index, lw_driver_device **device,
     capabilities->memory_bytes = next_memory_bytes;
     capabilities->max_buffer_bytes = next_memory_bytes;
     capabilities->max_argument_bytes = 4096;
+    capabilities->serial_group_size = 1024;
+    capabilities->serial_group_bytes = 1 << 20;
 
     *device = stateless;
     return LW_OK;

@@ -1,5 +1,6 @@
 // Times the raw kernels of barriers.kernel on the host and on an OpenCL device, which is meant to
-// be PoCL on the same processor. A time is the least of rounds that take the two in turn.
+// be PoCL on the same processor. A time is the processor time of all threads, in the best of
+// several rounds that take the two devices in turn.
 //
 //     barriers [OPENCL_DEVICE]
 #include "core/base/count_of.h"
@@ -69,7 +70,7 @@ static void close_runner(const runner *opened) {
 
 static double milliseconds(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 

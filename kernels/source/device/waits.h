@@ -16,8 +16,10 @@
     }
 
 #define LW_WAIT_AT_BARRIER(n)                                                                      \
-    LW_STOP = lw_stops_before_##n + 1;                                                             \
-    goto lw_leave;                                                                                 \
+    if (!LW_IS_ALONE) {                                                                            \
+        LW_STOP = lw_stops_before_##n + 1;                                                         \
+        goto lw_leave;                                                                             \
+    }                                                                                              \
     lw_resume_##n : LW_STOP = 0;
 
 // An argument is not evaluated again for a call that is resumed.

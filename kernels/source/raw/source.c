@@ -288,9 +288,9 @@ static void define_head(const rewriter *r, int32_t i, text *out) {
     text_format(out, "#define LW_KERNEL_%d %s(%s" RAW_SUFFIX ", LW_PARAMETERS_%d", i,
                 is_resumed ? "LW_RESUMED_KERNEL" : "LW_RAW_KERNEL", entry->name, i);
     if (is_resumed)
-        text_format(out, ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64,
+        text_format(out, ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64,
                     kernel->needs.stop_count, entry->frame_count, kernel->needs.frame_bytes,
-                    kernel->needs.local_bytes);
+                    kernel->needs.local_bytes, kernel->private_bytes);
     text_add(out, ")\n");
 }
 

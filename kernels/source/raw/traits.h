@@ -10,10 +10,6 @@ enum {
     USES_CONTEXT = 2, // Ids, barriers or constant memory, for which a helper has hidden parameters.
 };
 
-// The functions that give ids, each after a space.
-#define RAW_ID_FUNCTIONS                                                                           \
-    " lw_item_id lw_group_id lw_global_id lw_group_size lw_group_count lw_global_size"
-
 // The traits of each name that the outline defines, which the caller frees.
 traits *traits_find(const outline *in);
 

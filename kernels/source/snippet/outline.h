@@ -6,6 +6,10 @@
 #include "kernels/source/snippet/snippet.h"
 #include "kernels/source/snippet/tokens.h"
 
+// The functions that give a raw kernel its ids, each after a space.
+#define RAW_ID_FUNCTIONS                                                                           \
+    " lw_item_id lw_group_id lw_global_id lw_group_size lw_group_count lw_global_size"
+
 typedef enum definition_kind {
     DEFINED_TYPEDEF,
     DEFINED_FUNCTION,    // With its body.

@@ -113,6 +113,9 @@ ARRAY_TEST(each_thread_keeps_its_variables_across_barriers) {
          6},
         {"int a = i; { int a = 5; WAIT; i += a; } WAIT; return i + (i - a);", 10},
         {"int t[] = {i, 2, 3}, m[2][2] = {[1][1] = 4}; WAIT; return t[0] + t[9] + m[1][1];", 7},
+        {"int a = lw_item_id(0), b = 2 * a + 1, c = b; (c)++; { int a = b; WAIT; i = c - a; } "
+         "return i + a;",
+         1},
         {"int t[100]; t[99] = i; WAIT; return t[99];", 0},
         {"int a = i, *p = &a, **q = &p; WAIT; **q += 1; WAIT; return a;", 1},
         {"int t[2] = {1, i}, *p = t + 1, *none; WAIT; return p[5] + p[-7] + !none;", 2},
@@ -225,6 +228,16 @@ ARRAY_TEST(a_kernel_may_have_the_most_local_memory_and_variables_at_once) {
     assert_ok(lw_kernel_launch(f, stream, GRID(1, kernel_property(f, "max_group_size")),
                                WITH(LW_BUFFER(out, 0), LW_LOCAL_BYTES(4 << 16))));
     assert_holds(out, int32_t, 7);
+}
+
+ARRAY_TEST(results_too_large_to_keep_across_barriers_are_refused) {
+    require_host();
+    const char *source =
+        "typedef struct { int a[10000]; } large;\n"
+        "large g(void) { large made = {0}; lw_barrier(); return made; }\n"
+        "lw_kernel void f(int *x) { *x = g().a[0] + g().a[1] + g().a[2] + g().a[3]; }";
+    assert_error(!lw_program_create(device, "test", source, NULL), LW_ERROR_SYNTAX,
+                 "have helpers write large results through a pointer");
 }
 
 ARRAY_TEST(a_compile_error_after_barriers_shows_the_users_own_line) {

@@ -5,13 +5,16 @@
 //
 // A variable's declaration stays, as that of a pointer, to give the slot its type:
 //
-//     const int i = 3 * j;        const int (*i) = LW_KEEP(i, 7, 3 * j);
+//     const int i = y[0];         const int (*i) = LW_KEEP(i, 7, y[0]);
 //     x[i] = 0;                   x[LW_KEPT(i, 7)] = 0;
 #include "kernels/source/snippet/guard/walk.h"
 
 #include <inttypes.h>
 
 enum { FRAME_ALIGNMENT = 8, LOCAL_ALIGNMENT = 16 };
+
+// A little more than the variables may take, as the results of calls have slots too.
+enum { MAX_FRAME_BYTES = 160 << 10 };
 
 bool is_resumable(const walker *w) {
     return w->function && w->function->name->waits;
@@ -51,13 +54,10 @@ static void pass_brackets(const token **before, const token **after) {
     for (; token_is(*before, "(") && token_is(*after, ")"); --*before) ++*after;
 }
 
-// Parameters
-
-static bool may_change(const walker *w, const symbol *parameter) {
-    if (parameter->type->kind == TYPE_RECORD) return true;
-
-    for (const token *at = w->at; at < w->function->end; at++) {
-        if (!token_is(at, parameter->name->text)) continue;
+// Whether the variable of this name may be written from `at` on, in the scope that ends at `end`.
+static bool may_change(const token *name, const token *at, const token *end) {
+    for (; at < end; at++) {
+        if (!token_is(at, name->text)) continue;
 
         const token *before = at - 1, *after = at + 1;
         pass_brackets(&before, &after);
@@ -67,9 +67,15 @@ static bool may_change(const walker *w, const symbol *parameter) {
     return false;
 }
 
+// Parameters
+
 // A kernel is given its arguments each time that it is resumed, and a helper only once.
 void keep_parameter(walker *w, symbol *parameter) {
-    if (w->function->is_kernel && !may_change(w, parameter)) return;
+    if (w->function->is_kernel && parameter->type->kind != TYPE_RECORD &&
+        !may_change(parameter->name, w->at, w->function->end)) {
+        parameter->is_known_at_entry = parameter->type->kind == TYPE_NUMBER;
+        return;
+    }
 
     text *entry = &w->entry;
     parameter->spelling = spell_name(w, parameter);
@@ -108,6 +114,36 @@ slot *choose_slot(walker *w, symbol *variable) {
     return kept;
 }
 
+static bool is_known_at_entry(const walker *w, const token *at) {
+    if (is_one_of(at->text, "/ %")) return at[1].kind == TOKEN_NUMBER || at[1].constant;
+    if (token_is(at, "*")) return !token_is(at + 1, ")"); // That would be a pointer's type.
+    if (at->kind == TOKEN_PUNCTUATION) return is_one_of(at->text, "( ) + - << >> & | ^ ~");
+    if (at->kind != TOKEN_WORD || at->constant) return true;
+
+    const symbol *named = find_symbol(w, at->text, false);
+    if (!named) return dtype_spelled(at->text) || is_one_of(at->text, RAW_ID_FUNCTIONS);
+    return named->is_known_at_entry || named->is_enumerator ||
+           (named->is_constant && named->space == SPACE_CONSTANT);
+}
+
+// Whether a variable always equals its initializer, which has just been read from `first` on, and
+// that is plain arithmetic on constants, ids and the kernel's arguments.
+static bool is_cheap_to_repeat(const walker *w, const symbol *variable, const token *first) {
+    if (variable->type->kind != TYPE_NUMBER || may_change(variable->name, w->at, w->scope_end))
+        return false;
+
+    while (first < w->at && is_known_at_entry(w, first)) first++;
+    return first == w->at;
+}
+
+// The compiler then sees how an index follows the thread's id, and can vectorise over the threads.
+static void compute_at_entry(walker *w, symbol *variable, const token *first) {
+    variable->is_known_at_entry = true;
+    variable->spelling = spell_text(w, "lw_repeated_%d", w->made_names++);
+    text_format(&w->temporaries, " const %s %s = %s;", snippet_type_name(variable->type->dtype),
+                variable->spelling, spell_run(w, first, w->at - 1));
+}
+
 // No statement can stand between declarators, so the declaration ends there and starts again.
 static void run_steps_after(walker *w, token *declarator_end) {
     if (!has_steps_after(w, declarator_end)) return;
@@ -120,10 +156,8 @@ static void run_steps_after(walker *w, token *declarator_end) {
 
 void move_to_slot(walker *w, symbol *variable, slot *kept, token *declarator_end,
                   const char *zero) {
-    if (variable->is_constant && !is_addressed(w, variable->name)) {
-        lw_dtype dtype = variable->type->dtype;
-        constant_spell(snippet_type_name(dtype), dtype, variable->value, &w->scratch);
-        variable->spelling = take_scratch(w);
+    if (token_is(declarator_end + 1, "=") && is_cheap_to_repeat(w, variable, declarator_end + 2)) {
+        compute_at_entry(w, variable, declarator_end + 2);
         kept->type = NULL;
         return;
     }
@@ -167,4 +201,9 @@ void lay_out_frame(walker *w, function *laid) {
         text_format(w->helpers, "enum { lw_slot_%d = %" PRId64 " };\n", each->number, offset);
     }
     needs->frame_bytes = aligned(needs->frame_bytes, FRAME_ALIGNMENT);
+    if (needs->frame_bytes > MAX_FRAME_BYTES)
+        refuse_at(w, laid->name,
+                  "`%s` keeps %" PRId64 " bytes across barriers, and the most is %d; "
+                  "have helpers write large results through a pointer",
+                  laid->name->text, needs->frame_bytes, MAX_FRAME_BYTES);
 }

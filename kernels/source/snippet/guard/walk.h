@@ -126,7 +126,8 @@ typedef struct symbol {
     bool is_constant; // It has `value`.
     constant value;
     extent extent;
-    const char *spelling; // Of its uses, if that is not its name.
+    const char *spelling;   // Of its uses, if that is not its name.
+    bool is_known_at_entry; // Each time that its function is resumed: see frames.c.
     function *function;
     c_type *record; // Of a tag, whose body may follow later.
 
