@@ -38,6 +38,12 @@ sweeps = {
     'env': on_host,
     'skip': without_host,
   },
+  'test_failures while kernels are compiled': {
+    'arguments': ['quick', 'driver'],
+    'suite': ['host', 'long'],
+    'env': on_host + {'LANEWISE_COMPILE': 'always'},
+    'skip': without_host,
+  },
   'test_failures of slow programs': {
     'arguments': ['slow', 'driver', 'host-warm'],
     'suite': ['host', 'long'],
