@@ -155,7 +155,8 @@ def instance(recipe: Recipe, number: int, level: str) -> tuple[str, dict[str, Lo
 
 
 def source(level: str) -> str:
-    code, loops = START, {}
+    code = START
+    loops: dict[str, Loop] = {}
     for number, recipe in enumerate(recipes()):
         own_code, own_loops = instance(recipe, number, level)
         code += own_code

@@ -260,6 +260,22 @@ test(
   depends: needed,
 )
 
+if without_host == ''
+  test(
+    'test_sort_at_baseline',
+    sort_types_test,
+    env: {
+      'LANEWISE_BACKEND': 'host',
+      'LANEWISE_PLUGIN_PATH': plugin_folder,
+      'LANEWISE_CACHE_DIR': meson.current_build_dir() / 'kernel-cache/plain',
+      'LANEWISE_VECTORS': 'baseline',
+    },
+    suite: 'plain',
+    depends: needed,
+    timeout: 900,
+  )
+endif
+
 test('test_layers', find_program('test_layers.py'), suite: 'plain')
 
 if has_python and without_host == ''

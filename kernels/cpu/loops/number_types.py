@@ -44,7 +44,7 @@ PREAMBLE = """\
 #define WIDTH 64
 #include "kernels/source/device/elementary/all.h"
 """
-ELEMENTARY_FILES = sorted((ROOT / "kernels/source/device/elementary").glob("*.h"))
+ELEMENTARY_FILES = sorted(map(str, (ROOT / "kernels/source/device/elementary").glob("*.h")))
 
 
 def with_macros(macros: dict[str, str], body: str) -> str:

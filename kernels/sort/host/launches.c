@@ -61,7 +61,7 @@ static lw_status run(sorter *s, sort_step step) {
     for (int i = 0; i < SORT_BUFFER_COUNT; i++) {
         bool is_used = s->elements[i].buffer;
         radix_elements elements = s->elements[is_used ? i : GIVEN_KEYS];
-        s->job.used_buffers |= (uint32_t)is_used << i;
+        s->job.is_used[i] = is_used;
         arguments[i] = (launch_argument){.buffer = elements.buffer,
                                          .written = is_used && i >= SORTED_KEYS,
                                          .offset = (uint64_t)elements.offset};

@@ -26,23 +26,29 @@ static span span_of(const sort_format *format, room *own) {
 }
 
 static void *part_of(void *const *arguments, sort_buffer which, int64_t offset) {
+    return *(char **)arguments[which] + offset;
+}
+
+static void *part_if_used(void *const *arguments, sort_buffer which, int64_t offset) {
     const sort_job *job = arguments[SORT_BUFFER_COUNT];
-    return job->used_buffers >> which & 1 ? *(char **)arguments[which] + offset : NULL;
+    return job->is_used[which] ? part_of(arguments, which, offset) : NULL;
 }
 
 static row row_at(void *const *arguments, int64_t number) {
     const sort_job *job = arguments[SORT_BUFFER_COUNT];
     int64_t keys = number * job->length * job->format.key_bytes;
     int64_t values = number * job->length * job->format.value_bytes;
+    int64_t maps = job->buckets ? number : 0;
     int64_t places = number * job->blocks * job->buckets;
 
     return (row){
         job,
         &job->format,
-        {part_of(arguments, GIVEN_KEYS, keys), part_of(arguments, GIVEN_VALUES, values)},
-        {part_of(arguments, SORTED_KEYS, keys), part_of(arguments, SORTED_VALUES, values)},
-        {part_of(arguments, SPARE_KEYS, keys), part_of(arguments, SPARE_VALUES, values)},
-        part_of(arguments, BUCKET_MAPS, number * (int64_t)sizeof(bucket_map)),
+        {part_of(arguments, GIVEN_KEYS, keys), part_if_used(arguments, GIVEN_VALUES, values)},
+        {part_if_used(arguments, SORTED_KEYS, keys),
+         part_if_used(arguments, SORTED_VALUES, values)},
+        {part_if_used(arguments, SPARE_KEYS, keys), part_if_used(arguments, SPARE_VALUES, values)},
+        part_of(arguments, BUCKET_MAPS, maps * (int64_t)sizeof(bucket_map)),
         part_of(arguments, BUCKET_PLACES, places * (int64_t)sizeof(int64_t)),
     };
 }

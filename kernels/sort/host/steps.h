@@ -34,7 +34,7 @@ typedef enum sort_buffer {
 typedef struct sort_job {
     sort_format format;
     sort_step step;
-    uint32_t used_buffers; // A bit for each.
+    bool is_used[SORT_BUFFER_COUNT];
     int64_t rows, length, rows_per_group;
     int64_t blocks, buckets; // Of one row.
 } sort_job;

@@ -70,7 +70,10 @@ static void check_at_level(const call *c, vector_level level, const char *expect
     element_loop *loop = c->function->rule == COPY
                              ? table->casts[c->taken][given]
                              : table->builtins[c->function->fingerprint][c->taken];
-    if (!loop) fail_msg("%s has no loop for %s", c->function->name, dtype_of(c->taken)->name);
+    if (!loop) {
+        fail_msg("%s has no loop for %s", c->function->name, dtype_of(c->taken)->name);
+        return;
+    }
 
     size_t size = (size_t)dtype_of(given)->size;
     char *got = scratch(COUNT, size);
