@@ -57,6 +57,7 @@ device_files = embed.process(
   'cpu/device/nest_sizes.h',
   'cpu/device/relay.h',
   'cpu/device/segments.h',
+  'cpu/device/slots.h',
   'cpu/device/tiles.kernel',
   'cpu/device/walk.h',
 )
@@ -133,6 +134,7 @@ kernels = static_library(
   'cpu/scratch.c',
   'cpu/tuning.c',
   'cpu/variant.c',
+  'cpu/emit/folds.c',
   'cpu/emit/loops.c',
   'cpu/emit/program.c',
   'launch/command.c',

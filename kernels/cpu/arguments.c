@@ -13,7 +13,7 @@ size_t nest_head_bytes(const pass *p, const schedule *when) {
 static uint64_t lay_out_relay(const pass *p, const nest_plan *planned, nest_sizes *sizes) {
     const int64_t line = LINE_BYTES / sizeof(uint64_t);
     int64_t size = dtype_of(p->instructions[find_opcode(p, OP_SCAN)].dtype)->size;
-    int64_t words = divide_up(sizes->levels * nest_rows(planned) * size, sizeof(uint32_t));
+    int64_t words = sizes->levels * nest_rows(planned) * divide_up(size, sizeof(uint32_t));
 
     sizes->relay_signals = divide_up(words, line) * line;
     sizes->relay_distance = 1;

@@ -26,14 +26,16 @@ static void lay_out_folds(const schedule *when, const nest_plan *planned, nest_s
     sizes->levels_at = padded(rows);
     sizes->prefixes_at = sizes->levels_at + padded(sizes->levels * rows);
     sizes->elements_at = sizes->prefixes_at + padded((lists * (pieces + 1) + 1) * rows);
+    sizes->reduce_slots = sizes->elements_at + padded(least(planned->segment, planned->span) * rows);
+    sizes->scan_slots = sizes->elements_at + padded(planned->span * rows);
 }
 
 static int64_t slots_of(const pass *p, const schedule *when, const nest_plan *planned, int32_t i,
                         const nest_sizes *sizes) {
     int64_t rows = nest_rows(planned);
     switch (p->instructions[i].opcode) {
-    case OP_REDUCE: return sizes->elements_at + least(planned->segment, planned->span) * rows;
-    case OP_SCAN: return sizes->elements_at + planned->span * rows;
+    case OP_REDUCE: return sizes->reduce_slots;
+    case OP_SCAN: return sizes->scan_slots;
     default: return when->of[i].level == PER_ROW ? rows : planned->span * rows;
     }
 }

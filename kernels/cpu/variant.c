@@ -9,13 +9,14 @@
 // Small passes share their kernels. Larger ones have their short steps and widths compiled in.
 enum { FEWEST_SPECIAL_ELEMENTS = 1 << 14, LONGEST_FIXED_STEP = 4, WIDEST_FIXED_BOX = 8 };
 
-// Lines that lie a multiple of this apart compete for few places in the cache.
-enum { CROWDED_STRIDE = 512 };
+// Elements that lie farther apart than the first are staged. The second is what a core's own cache
+// holds.
+enum { LONGEST_UNSTAGED_STRIDE = 448, NEAR_BYTES = 1 << 20 };
 
 enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 8 };
 
 // Shorter rows have too few whole cache lines.
-enum { SHORTEST_STREAMED_ROW = 256 };
+enum { SHORTEST_STREAMED_ROW = 128 };
 
 static bool is_special(const nest_plan *planned) {
     return nest_elements(planned) >= FEWEST_SPECIAL_ELEMENTS;
@@ -34,11 +35,25 @@ static int8_t step_of(const operand *of, const nest_plan *planned) {
 }
 
 static bool should_stage(const operand *of, const nest_plan *planned) {
-    int64_t size = unit_of(of), stride = of->strides[planned->width_axis];
+    int64_t size = unit_of(of), width = planned->tile_extents[planned->width_axis];
     return is_special(planned) && planned->height_axis >= 0 && size <= WIDEST_STAGED_ELEMENT &&
-           of->strides[planned->height_axis] == size && stride != 0 &&
-           stride % CROWDED_STRIDE == 0 && (planned->is_across || planned->span == 1) &&
-           planned->tile_extents[planned->width_axis] <= STAGED_ELEMENTS / SHORTEST_STAGED_BAND;
+           of->strides[planned->height_axis] == size &&
+           llabs(of->strides[planned->width_axis]) > LONGEST_UNSTAGED_STRIDE &&
+           (planned->is_across || planned->span == 1) &&
+           width + STAGED_PADDING <= STAGED_ELEMENTS / SHORTEST_STAGED_BAND;
+}
+
+static look_ahead choose_ahead(const pass *p, const operand *of, const nest_plan *planned) {
+    int64_t size = unit_of(of), step = llabs(of->strides[planned->width_axis]);
+    int64_t pitch = planned->height_axis < 0 ? 0 : llabs(of->strides[planned->height_axis]);
+    if (!p->folded || operand_span(p, of) < NEAR_BYTES) return NOT_AHEAD;
+
+    if (step != size)
+        return planned->is_across && pitch == size && step == size * planned->in.extents[ALONG]
+                   ? AHEAD_IN_MEMORY
+                   : NOT_AHEAD;
+    if (planned->height_axis < 0) return AHEAD_IN_MEMORY;
+    return planned->is_across && pitch == size * nest_rows(planned) ? AHEAD_IN_MEMORY : AHEAD_IN_ROWS;
 }
 
 static bool should_stream(const operand *of, const nest_plan *planned) {
@@ -90,10 +105,12 @@ static void choose_accesses(const pass *p, const schedule *when, const nest_plan
             .is_in_place = when->of[i].is_in_place,
         };
         out->has_places |= has_places(in);
-        if (own->is_per_row || own->is_in_place) continue;
+        if (own->is_per_row || (in->opcode != OP_LOAD && in->opcode != OP_STORE)) continue;
 
-        own->is_staged = in->opcode == OP_LOAD && staged < MOST_STAGED && should_stage(of, planned);
-        own->is_streamed = in->opcode == OP_STORE && has_long_rows && should_stream(of, planned);
+        bool is_store = in->opcode == OP_STORE;
+        own->is_staged = staged < MOST_STAGED && should_stage(of, planned);
+        own->is_streamed = is_store && !own->is_in_place && has_long_rows && should_stream(of, planned);
+        own->ahead = (uint8_t)(is_store || own->is_staged ? NOT_AHEAD : choose_ahead(p, of, planned));
         staged += own->is_staged;
     }
 }
@@ -116,6 +133,7 @@ void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *p
     out->scatters = (uint8_t)planned->scatters;
     out->is_across = planned->is_across;
     out->is_relayed = planned->is_relayed;
+    out->has_whole_rows = when->needs_whole_rows;
     out->is_flat = is_special(planned) && can_flatten(p, when, planned);
     choose_accesses(p, when, planned, out);
 }

@@ -18,62 +18,50 @@ enum { STRIP = 256 };
     for (int64_t start = 0, count = MIN(first, width); count > 0;                                  \
          start += count, count = MIN(STRIP, (width)-start))
 
-// The rows of a box that are staged together.
-#define EACH_BAND(top, band, height, width)                                                        \
-    for (int64_t top = 0, band = MIN(STAGED_ELEMENTS / (width), height); band > 0;                 \
-         top += band, band = MIN(band, (height)-top))
-
 // Counts in both widths, for indices.
 #define count64 ((uint64_t)i)
 #define EACH_ELEMENT(i, count)                                                                     \
     count32 = 0;                                                                                   \
     INDEPENDENT for (int64_t i = 0; i < (count); i++, count32++)
 
-// The bodies of the functions of nest.h that work on a fold's slots.
+// Asks the cache for `bytes` that a later box will read. The processor does that only while loads
+// keep coming, and not while a fold computes.
+LW_FUNCTION void look_ahead(LW_GLOBAL const char *first, int64_t bytes) {
+    _Pragma("GCC unroll 4") for (int64_t at = 0; at < bytes; at += LINE_BYTES) lw_prefetch(first + at);
+}
 
-#define SLOTS(T) ((T *)home_at(n, f.home))
+// The slots from a box to the one that a pass looks ahead to.
+LW_FUNCTION int64_t slots_ahead(const nest *n, bool has_whole_rows) {
+    enum { NEAREST = 1024 };
+    int64_t segment = (int64_t)1 << n->sizes->segment_bits;
+    int64_t slots = (has_whole_rows ? n->sizes->span : MIN(segment, n->sizes->span)) * rows_of(n);
+    return slots < NEAREST ? NEAREST : slots;
+}
 
-#define COPY_EACH(T, COMBINE)                                                                      \
-    IN_VECTORS (i, count) SLOTS(T)[to + i] = SLOTS(T)[from + i];
+// An operand whose columns are contiguous goes through an array, a band of rows at a time. Taken
+// row by row, its cache lines would come slowly, and could be evicted before they are used up.
+enum { COLUMNS_AHEAD = 8 };
 
-#define COMBINE_EACH(T, COMBINE)                                                                   \
-    {                                                                                              \
-        T *a = SLOTS(T) + earlier, *b = SLOTS(T) + later;                                          \
-        IN_VECTORS (i, count) a[i] = COMBINE(a[i], b[i]);                                          \
-    }
+#define STAGED_PITCH(width) ((width) + STAGED_PADDING)
 
-#define PREFIX_EACH(T, COMBINE)                                                                    \
-    {                                                                                              \
-        const int64_t rows = rows_of(n);                                                           \
-        T *a = SLOTS(T) + before, *b = SLOTS(T) + elements;                                        \
-        if (form_of(n).fixed_rows == 1) {                                                          \
-            const T first = *a;                                                                    \
-            IN_VECTORS (i, length) b[i] = COMBINE(first, b[i]);                                    \
-        } else {                                                                                   \
-            EACH (k, length)                                                                       \
-                IN_VECTORS (i, rows) b[k * rows + i] = COMBINE(a[i], b[k * rows + i]);             \
-        }                                                                                          \
-    }
+#define EACH_BAND(top, band, height, width)                                                        \
+    for (int64_t top = 0, band = MIN(STAGED_ELEMENTS / STAGED_PITCH(width), height); band > 0;     \
+         top += band, band = MIN(band, (height) - top))
 
-#define SCAN_IN_TURN(T, COMBINE)                                                                   \
-    {                                                                                              \
-        const int64_t rows = rows_of(n);                                                           \
-        T *a = SLOTS(T) + elements, *b = a + rows;                                                 \
-        if (form_of(n).fixed_rows == 1) {                                                          \
-            T total = *a;                                                                          \
-            _Pragma("GCC unroll 16") EACH (i, length - 1) b[i] = total = COMBINE(total, b[i]);     \
-        } else {                                                                                   \
-            for (int64_t k = 1; k < length; k++, a = b, b += rows)                                 \
-                IN_VECTORS (i, rows) b[i] = COMBINE(a[i], b[i]);                                   \
-        }                                                                                          \
-    }
-
-// Copies `height` rows of a box, in whose operand the columns are contiguous. Taken row by row, its
-// cache lines could be evicted before they are used up.
-#define STAGE(T, staged, first, step, height, width)                                               \
+#define EACH_STAGED(T, first, step, band, width)                                                   \
     EACH (i, width) {                                                                              \
-        LW_GLOBAL const T *column = (LW_GLOBAL const T *)((first) + i * (step));                   \
-        _Pragma("GCC unroll 8") EACH (k, height) staged[k * (width) + i] = column[k];              \
+        LW_GLOBAL T *column = (LW_GLOBAL T *)((first) + i * (step));                               \
+        int64_t ahead = i + COLUMNS_AHEAD < (width) ? COLUMNS_AHEAD * (step)                       \
+                                : (COLUMNS_AHEAD - (width)) * (step) + (band) * (int64_t)sizeof(T); \
+        look_ahead((LW_GLOBAL char *)column + ahead, (band) * sizeof(T));                          \
+        _Pragma("GCC unroll 8") EACH (k, band)
+
+#define STAGE_IN(T, staged, first, step, band, width)                                              \
+    EACH_STAGED (T, first, step, band, width) staged[k * STAGED_PITCH(width) + i] = column[k];     \
+    }
+
+#define STAGE_OUT(T, staged, first, step, band, width)                                             \
+    EACH_STAGED (T, first, step, band, width) column[k] = staged[k * STAGED_PITCH(width) + i];     \
     }
 
 // The length of a row's first strip that has the others start on a cache line of `first`.

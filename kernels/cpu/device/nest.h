@@ -78,8 +78,12 @@ LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t la
 LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elements,
                              int64_t length);
 
-// Replaces `elements` by their running totals, one after the other.
-LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length);
+// Replaces each of `runs` of `elements`, which follow each other, by its running totals.
+LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length,
+                              int64_t runs);
+
+LW_FUNCTION void read_slot(const nest *n, fold f, int64_t slot, void *element);
+LW_FUNCTION void write_slot(const nest *n, fold f, int64_t slot, const void *element);
 
 LW_FUNCTION void read_arguments(nest *n, const nest_sizes *sizes) {
     const nest_form form = form_of(n);

@@ -8,7 +8,8 @@ enum {
     LEVEL_BITS = 4,
 
     MOST_SCRATCH_BYTES = 320 << 10,
-    STAGED_ELEMENTS = 8192, // The most of a box that is transposed at once.
+    STAGED_ELEMENTS = 9216, // The most of a box that is transposed at once,
+    STAGED_PADDING = 16,    // with so many after each row, which spreads the rows over the cache.
     LINE_BYTES = 64,
 };
 
@@ -26,6 +27,7 @@ typedef struct {
     int64_t segment_bits;
 
     int64_t levels_at, prefixes_at, elements_at; // The slots at which a fold's lists start.
+    int64_t reduce_slots, scan_slots;          // All that its home has.
     int64_t levels;
     int64_t relay_distance, relay_signals; // From a tile to the next of its rows, and for each.
 } nest_sizes;

@@ -14,7 +14,7 @@
 #define lw_yield() (void)0
 #endif
 
-enum { SPINS_BEFORE_YIELDING = 2000 };
+enum { SPINS_BEFORE_YIELDING = 2000, LARGEST_ELEMENT_WORDS = 256 };
 
 // The first line of the signals holds the counter. The last group leaves it at zero.
 LW_FUNCTION int64_t take_ticket(const nest *n) {
@@ -28,31 +28,38 @@ LW_FUNCTION LW_GLOBAL uint64_t *signals_of(const nest *n, int64_t tile) {
     return n->signals + LINE_BYTES / sizeof(uint64_t) + tile * n->sizes->relay_signals;
 }
 
-LW_FUNCTION uint32_t *level_words(const nest *n, fold f) {
-    return (uint32_t *)(home_at(n, f.home) + n->sizes->levels_at * f.size);
+LW_FUNCTION uint32_t await_word(const nest *n, LW_GLOBAL uint64_t *signal) {
+    for (int spins = 0;; spins += spins < SPINS_BEFORE_YIELDING) {
+        uint64_t seen = lw_signal_load(signal);
+        if (seen >> 32 == n->sizes->run.epoch) return (uint32_t)seen;
+        if (spins == SPINS_BEFORE_YIELDING) lw_yield();
+    }
 }
 
-LW_FUNCTION int64_t level_word_count(const nest *n, fold f) {
-    return (n->sizes->levels * rows_of(n) * f.size + 3) / 4;
-}
+typedef union {
+    uint32_t words[LARGEST_ELEMENT_WORDS];
+    uint64_t alignment;
+} relayed_element;
 
+// The first tile of its rows has nothing to wait for, and only clears what it will hand on.
 LW_FUNCTION void receive_levels(const nest *n, fold f, bool is_first) {
-    LW_GLOBAL uint64_t *signals = signals_of(n, is_first ? 0 : n->tile - n->sizes->relay_distance);
-    for (int64_t i = 0; i < level_word_count(n, f); i++) {
-        uint64_t seen = 0;
-        for (int spins = 0; !is_first; spins += spins < SPINS_BEFORE_YIELDING) {
-            seen = lw_signal_load(signals + i);
-            if (seen >> 32 == n->sizes->run.epoch) break;
-            if (spins == SPINS_BEFORE_YIELDING) lw_yield();
-        }
-        level_words(n, f)[i] = (uint32_t)seen;
+    LW_GLOBAL uint64_t *next = signals_of(n, is_first ? 0 : n->tile - n->sizes->relay_distance);
+    for (int64_t slot = 0; slot < n->sizes->levels * rows_of(n); slot++) {
+        relayed_element got;
+        for (int i = 0; 4 * i < f.size; i++) got.words[i] = is_first ? 0 : await_word(n, next++);
+        write_slot(n, f, n->sizes->levels_at + slot, &got);
     }
 }
 
 LW_FUNCTION void send_levels(const nest *n, fold f) {
-    LW_GLOBAL uint64_t *signals = signals_of(n, n->tile);
-    for (int64_t i = 0; i < level_word_count(n, f); i++)
-        lw_signal_store(signals + i, (uint64_t)n->sizes->run.epoch << 32 | level_words(n, f)[i]);
+    LW_GLOBAL uint64_t *next = signals_of(n, n->tile);
+    for (int64_t slot = 0; slot < n->sizes->levels * rows_of(n); slot++) {
+        relayed_element sent;
+        sent.words[(f.size - 1) / 4] = 0;
+        read_slot(n, f, n->sizes->levels_at + slot, &sent);
+        for (int i = 0; 4 * i < f.size; i++)
+            lw_signal_store(next++, (uint64_t)n->sizes->run.epoch << 32 | sent.words[i]);
+    }
 }
 
 #else

@@ -76,12 +76,12 @@ LW_FUNCTION int64_t scan_pieces(const nest *n, fold f, int64_t elements, int64_t
                                 int64_t prefixes) {
     const int64_t rows = rows_of(n);
     int64_t total = prefixes;
-    for (; length >= PIECE_LENGTH; length -= PIECE_LENGTH, elements += PIECE_LENGTH * rows) {
-        scan_in_turn(n, f, elements, PIECE_LENGTH);
+    scan_in_turn(n, f, elements, PIECE_LENGTH, (int64_t)((uint64_t)length / PIECE_LENGTH));
+    for (; length >= PIECE_LENGTH; length -= PIECE_LENGTH, elements += PIECE_LENGTH * rows)
         copy_each(n, f, total += rows, elements + (PIECE_LENGTH - 1) * rows, rows);
-    }
+
     if (length > 0) {
-        scan_in_turn(n, f, elements, length);
+        scan_in_turn(n, f, elements, length, 1);
         copy_each(n, f, total += rows, elements + (length - 1) * rows, rows);
     }
     return total;
@@ -98,7 +98,7 @@ LW_FUNCTION void take_segment(const nest *n, fold f, int64_t position, int64_t a
     } else {
         int64_t prefixes = prefixes_of(n, f.is_scan ? ahead : 0);
         total = scan_pieces(n, f, elements, length, prefixes);
-        scan_in_turn(n, f, prefixes + rows_of(n), pieces_in(length));
+        scan_in_turn(n, f, prefixes + rows_of(n), pieces_in(length), 1);
     }
     if (!f.is_scan) add_total(n, f, segment_at(n, position), total);
 }

@@ -13,6 +13,7 @@ typedef struct part {
     const pass *pass;
     const schedule *when;
     const nest_variant *variant;
+    int32_t stage;
     level level;
 
     const move *moves, *end;
@@ -85,14 +86,22 @@ static bool move_varies(const part *here, const move *m) {
     return varies;
 }
 
+// Whole rows leave the memory idle after their first stage, so that is when they ask for the next.
+static bool looks_ahead(const part *here, value i) {
+    return instruction_of(here, i)->opcode == OP_LOAD && access_of(here, i)->ahead != NOT_AHEAD &&
+           here->level == PER_ELEMENT &&
+           here->stage == (here->variant->has_whole_rows ? 1 : here->when->of[i].stage);
+}
+
 static void study(part *here) {
     EACH_MOVE(m, here)
     if (m->kind != WRITE) here->varies[m->owner] = move_varies(here, m);
 
     here->has_strips = here->guesses = can_guess(here);
+    for (value i = 0; i < here->pass->instruction_count; i++) here->has_strips |= looks_ahead(here, i);
     EACH_MOVE(m, here) {
         here->has_strips |= waits_in_strip(here, m);
-        here->has_bands |= is_of(here, m, OP_LOAD) && access_of(here, m->owner)->is_staged;
+        here->has_bands |= uses_operand(here, m) && access_of(here, m->owner)->is_staged;
     }
 }
 
@@ -136,8 +145,11 @@ static void declare_home(const part *here, const move *m) {
     const char *type = type_of(here, m->owner);
     bool is_earlier = m->kind == READ && instruction_of(here, m->owner)->exclusive;
 
-    text_format(here->out, "    %s *home%d = (%s *)home_at(n, %d) + %s%s;\n", type, m->owner, type,
-                home_of(here->when, m->owner), slots[m->site], is_earlier ? " - rows_of(n)" : "");
+    if (!is_fold(instruction_of(here, m->owner)))
+        text_format(here->out, "    %s *home%d = (%s *)home_at(n, %d);\n", type, m->owner, type,
+                    home_of(here->when, m->owner));
+    text_format(here->out, "    const int64_t slot%d = %s%s;\n", m->owner, slots[m->site],
+                is_earlier ? " - rows_of(n)" : "");
 }
 
 // What a call gets for each argument that is a whole row.
@@ -187,14 +199,23 @@ static void add_address(const part *here, value i, bool varies) {
                 i);
 }
 
+static void add_slot(const part *here, const move *m, bool varies) {
+    text_format(here->out, "slot%d%s%s", m->owner, m->site == IN_ROWS ? "" : " + h * width",
+                varies ? " + start + i" : "");
+}
+
+static bool is_at_fold(const part *here, const move *m) {
+    return m->site >= IN_SPAN && is_fold(instruction_of(here, m->owner));
+}
+
 static void add_element(const part *here, const move *m, bool varies) {
     value i = m->owner;
-    if (m->site == IN_ROWS) {
-        text_format(here->out, varies ? "home%d[start + i]" : "home%d[0]", i);
-    } else if (m->site != IN_OPERAND) {
-        text_format(here->out, "home%d[h * width + start + i]", i);
+    if (m->site != IN_OPERAND) {
+        text_format(here->out, is_at_fold(here, m) ? "get%d(n, " : "home%d[", i);
+        add_slot(here, m, varies);
+        text_add(here->out, is_at_fold(here, m) ? ")" : "]");
     } else if (access_of(here, i)->is_staged) {
-        text_format(here->out, "staged%d[(h - top) * width + start + i]", i);
+        text_format(here->out, "staged%d[(h - top) * STAGED_PITCH(width) + start + i]", i);
     } else {
         text_format(here->out, "*(LW_GLOBAL %s *)(", type_of(here, i));
         add_address(here, i, varies);
@@ -279,6 +300,13 @@ static void add_value(const part *here, const move *m, bool guesses) {
 
 static void add_write(const part *here, const move *m) {
     text_add(here->out, "        ");
+    if (is_at_fold(here, m)) {
+        text_format(here->out, "put%d(n, ", m->owner);
+        add_slot(here, m, true);
+        text_format(here->out, ", v%d);\n", m->moved);
+        return;
+    }
+
     if (waits_in_strip(here, m))
         text_format(here->out, "strip%d[i]", m->owner);
     else
@@ -390,21 +418,46 @@ static void end_strip(const part *here, const move *m) {
 
 // The loops
 
+static void add_staging(const part *here, opcode code) {
+    EACH_MOVE (m, here) {
+        value i = m->owner;
+        if (is_of(here, m, code) && access_of(here, i)->is_staged)
+            text_format(here->out, "    STAGE_%s(%s, staged%d, at%d + top * pitch%d, step%d, band, width)\n",
+                        code == OP_LOAD ? "IN" : "OUT", type_of(here, i), i, i, i, i);
+    }
+}
+
 static void open_rows(const part *here) {
-    text *out = here->out;
     if (!here->has_bands) {
-        text_add(out, "    EACH (h, height) {\n");
+        text_add(here->out, "    EACH (h, height) {\n");
         return;
     }
 
-    text_add(out, "    EACH_BAND (top, band, height, width) {\n");
-    EACH_MOVE(m, here) {
-        value i = m->owner;
-        if (is_of(here, m, OP_LOAD) && access_of(here, i)->is_staged)
-            text_format(out, "    STAGE(%s, staged%d, at%d + top * pitch%d, step%d, band, width)\n",
-                        type_of(here, i), i, i, i, i);
-    }
-    text_add(out, "    for (int64_t h = top; h < top + band; h++) {\n");
+    text_add(here->out, "    EACH_BAND (top, band, height, width) {\n");
+    add_staging(here, OP_LOAD);
+    text_add(here->out, "    for (int64_t h = top; h < top + band; h++) {\n");
+}
+
+static void close_rows(const part *here) {
+    text_add(here->out, "    }\n");
+    add_staging(here, OP_STORE);
+    if (here->has_bands) text_add(here->out, "    }\n");
+}
+
+// Each strip asks for its share of a later box.
+static void add_look_ahead(const part *here, value i) {
+    const nest_access *access = access_of(here, i);
+    int size = dtype_of(instruction_of(here, i)->dtype)->size;
+    bool is_reversed = access->step < 0 && access->step != ANY_STEP;
+
+    text_format(here->out, "        look_ahead(ahead%d ", i);
+    if (access->ahead == AHEAD_IN_ROWS)
+        text_format(here->out, "+ (h + height) * stride_of(n, %d, %d) %s (start", operand_of(here, i),
+                    here->variant->height_axis, is_reversed ? "-" : "+");
+    else
+        text_format(here->out, "%s (slots_ahead(n, %d) + h * width + start", is_reversed ? "-" : "+",
+                    here->variant->has_whole_rows);
+    text_format(here->out, "%s) * %d, count * %d);\n", is_reversed ? " + count" : "", size, size);
 }
 
 static void open_strips(const part *here) {
@@ -451,7 +504,11 @@ static void add_loops(const part *here) {
     text *out = here->out;
     add_extents(here);
     text_add(out, "    uint32_t count32;\n");
-    EACH_MOVE(m, here) declare(here, m);
+    EACH_MOVE (m, here) declare(here, m);
+    for (value i = 0; i < here->pass->instruction_count; i++)
+        if (looks_ahead(here, i))
+            text_format(out, "    LW_GLOBAL char *ahead%d = n->data[%d] + offset_of(n, %d);\n", i,
+                        operand_of(here, i), operand_of(here, i));
 
     open_rows(here);
     EACH_MOVE(m, here) {
@@ -459,8 +516,11 @@ static void add_loops(const part *here) {
         if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
     }
     open_strips(here);
+    for (value i = 0; i < here->pass->instruction_count; i++)
+        if (looks_ahead(here, i)) add_look_ahead(here, i);
     add_strip(here);
-    text_add(out, here->has_bands ? "    }}}\n" : "    }}\n");
+    text_add(out, "        }\n");
+    close_rows(here);
 
     EACH_MOVE(m, here) {
         const instruction *in = instruction_of(here, m->owner);
@@ -477,7 +537,7 @@ void generate_loops(const nest_program *in, int32_t stage, level at, text *out) 
     int32_t count = list_moves(in->pass, in->when, stage, at, moves);
     if (count == 0) return;
 
-    part here = {in->pass, in->when, in->variant, at, moves, moves + count, .out = out};
+    part here = {in->pass, in->when, in->variant, stage, at, moves, moves + count, .out = out};
     study(&here);
     text_format(out, "  if (stage == %d) {\n", stage);
     add_loops(&here);

@@ -1,8 +1,8 @@
 #include "kernels/cpu/emit/program.h"
 
-#include "core/base/count_of.h"
 #include "core/types/dtype.h"
 #include "kernels/cpu/arguments.h"
+#include "kernels/cpu/emit/folds.h"
 #include "kernels/cpu/emit/loops.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/ir/parameters.h"
@@ -59,50 +59,11 @@ static void define_form(const nest_program *in, text *out) {
     text_add(out, "    return form;\n}\n");
 }
 
-static void define_identity(const lw_operator *op, int32_t i, text *out) {
-    const dtype_info *type = dtype_of(op->dtype);
-
-    text_format(out, "\nLW_FUNCTION %s identity%d(void) {\n", type->c_name, i);
-    text_format(out, "    union { uint32_t words[%d]; %s value; } identity = {{",
-                (type->size + 3) / 4, type->c_name);
-    for (int32_t word = 0; word * 4 < type->size; word++)
-        text_format(out, "0x%08xU, ", op->identity[word]);
-    text_add(out, "}};\n    return identity.value;\n}\n");
-}
-
 static void define_level(const nest_program *in, const char *name, level at, text *out) {
     text_format(out, "\nLW_FUNCTION void %s(const nest *n, int stage, box b) {\n", name);
     for (int32_t stage = 0; stage <= in->when->last_element_stage + 1; stage++)
         generate_loops(in, stage, at, out);
     text_add(out, "}\n");
-}
-
-// The functions that work on the slots of a fold, each from its body in boxes.h.
-static void define_slot_functions(const pass *p, text *out) {
-    static const struct {
-        const char *head, *body;
-    } functions[] = {
-        {"copy_each(const nest *n, fold f, int64_t to, int64_t from, int64_t count)", "COPY_EACH"},
-        {"combine_each(const nest *n, fold f, int64_t earlier, int64_t later, int64_t count)",
-         "COMBINE_EACH"},
-        {"prefix_each(const nest *n, fold f, int64_t before, int64_t elements, int64_t length)",
-         "PREFIX_EACH"},
-        {"scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length)", "SCAN_IN_TURN"},
-    };
-
-    for (size_t k = 0; k < COUNT_OF(functions); k++) {
-        text_format(out, "\nLW_FUNCTION void %s {\n", functions[k].head);
-        for (int32_t i = 0; i < p->instruction_count; i++) {
-            const lw_operator *op = p->callees[i].op;
-            if (!is_fold(&p->instructions[i])) continue;
-
-            text_format(out, "    if (f.number == %d) %s(%s, ", i, functions[k].body,
-                        dtype_of(op->dtype)->c_name);
-            generate_function_name(op->combine, op->dtype, out);
-            text_add(out, ")\n");
-        }
-        text_add(out, "}\n");
-    }
 }
 
 static bool streams(const nest_variant *is) {
@@ -159,11 +120,9 @@ void generate_nest(const nest_program *in, text *out) {
     text_add(out, boxes_text);
 
     define_form(in, out);
-    for (int32_t i = 0; i < p->instruction_count; i++)
-        if (p->callees[i].op) define_identity(p->callees[i].op, i, out);
+    generate_folds(in, out);
     define_level(in, "run_rows", PER_ROW, out);
     define_level(in, "run_elements", PER_ELEMENT, out);
-    define_slot_functions(p, out);
     define_group_ends(in, out);
 
     text_add(out, segments_text);

@@ -330,13 +330,44 @@ LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elem
         combine_elements(combiner_at(n, f), next, first, next, MIN(at_once, length) * rows);
 }
 
-LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length) {
-    const combiner *by = combiner_at(n, f);
-    const int64_t rows = rows_of(n), row_bytes = rows * f.size;
+// Few rows are taken from all runs at once, by way of the registers.
+static void scan_side_by_side(const nest *n, fold f, char *first, int64_t length, int64_t runs) {
+    const block_shape shape = {runs, rows_of(n)};
+    const int64_t count = runs * shape.width, row_bytes = shape.width * f.size;
+    block_view totals = dense_view(machine_of(n)->registers, shape, f.size);
+    block_view next = dense_view(totals.first + REGISTER_BYTES / 2, shape, f.size);
+    block_view position = {first, length * row_bytes, f.size};
 
+    copy_block(totals, position, shape, f.size);
+    for (int64_t k = 1; k < length; k++) {
+        position.first += row_bytes;
+        copy_block(next, position, shape, f.size);
+        combine_elements(combiner_at(n, f), totals.first, totals.first, next.first, count);
+        copy_block(position, totals, shape, f.size);
+    }
+}
+
+LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length,
+                              int64_t runs) {
+    enum { FEW_ROWS = 4, MANY_RUNS = 8 };
+    const int64_t rows = rows_of(n), row_bytes = rows * f.size;
     char *earlier = slot_at(n, f, elements);
-    for (int64_t k = 1; k < length; k++, earlier += row_bytes)
-        combine_elements(by, earlier + row_bytes, earlier, earlier + row_bytes, rows);
+    if (rows <= FEW_ROWS && runs >= MANY_RUNS && runs * row_bytes <= REGISTER_BYTES / 2) {
+        scan_side_by_side(n, f, earlier, length, runs);
+        return;
+    }
+
+    for (; runs > 0; runs--, earlier += row_bytes)
+        for (int64_t k = 1; k < length; k++, earlier += row_bytes)
+            combine_elements(combiner_at(n, f), earlier + row_bytes, earlier, earlier + row_bytes, rows);
+}
+
+LW_FUNCTION void read_slot(const nest *n, fold f, int64_t slot, void *element) {
+    memcpy(element, slot_at(n, f, slot), (size_t)f.size);
+}
+
+LW_FUNCTION void write_slot(const nest *n, fold f, int64_t slot, const void *element) {
+    memcpy(slot_at(n, f, slot), element, (size_t)f.size);
 }
 
 // The outer loops

@@ -28,18 +28,18 @@ LW_FUNCTION T NAME(maximum)(T a, T b) {
 #ifdef LW_FLOAT_MAXIMUM
     if (sizeof(T) == 4) return LW_FLOAT_MAXIMUM(a, b);
 #endif
-    NAME(either) first = {a}, second = {b};
+    NAME(either) first = {a > b ? a : b}, second = {b > a ? b : a};
     first.bits &= second.bits;
-    return NAME(unless_nan)(a, b, a == b ? first.value : a > b ? a : b);
+    return NAME(unless_nan)(a, b, first.value);
 }
 
 LW_FUNCTION T NAME(minimum)(T a, T b) {
 #ifdef LW_FLOAT_MINIMUM
     if (sizeof(T) == 4) return LW_FLOAT_MINIMUM(a, b);
 #endif
-    NAME(either) first = {a}, second = {b};
+    NAME(either) first = {a < b ? a : b}, second = {b < a ? b : a};
     first.bits |= second.bits;
-    return NAME(unless_nan)(a, b, a == b ? first.value : a < b ? a : b);
+    return NAME(unless_nan)(a, b, first.value);
 }
 
 LW_FUNCTION T NAME(clip)(T x, T low, T high) { return NAME(minimum)(NAME(maximum)(x, low), high); }

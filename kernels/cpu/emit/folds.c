@@ -1,0 +1,119 @@
+#include "kernels/cpu/emit/folds.h"
+
+#include "core/base/count_of.h"
+#include "core/types/dtype.h"
+#include "kernels/cpu/scratch.h"
+#include "kernels/math/declarations.h"
+
+#include "slots.text.h"
+
+enum { MOST_PARTED_FIELDS = 8 };
+
+static void define_identity(const lw_operator *op, int32_t i, text *out) {
+    const dtype_info *type = dtype_of(op->dtype);
+
+    text_format(out, "\nLW_FUNCTION %s identity%d(void) {\n", type->c_name, i);
+    text_format(out, "    union { uint32_t words[%d]; %s value; } identity = {{",
+                (type->size + 3) / 4, type->c_name);
+    for (int32_t word = 0; word * 4 < type->size; word++)
+        text_format(out, "0x%08xU, ", op->identity[word]);
+    text_add(out, "}};\n    return identity.value;\n}\n");
+}
+
+// Whether each field has an array of its own, which lets loops over them vectorise.
+static bool is_parted(const dtype_info *type) {
+    for (int32_t k = 0; k < type->field_count; k++)
+        if (type->fields[k].length) return false;
+    return type->field_count > 0 && type->field_count <= MOST_PARTED_FIELDS;
+}
+
+// The place of a slot's field `k`, or of the whole element.
+static void add_place(const nest_program *in, int32_t i, int32_t k, text *out) {
+    const instruction *own = &in->pass->instructions[i];
+    const dtype_info *type = dtype_of(own->dtype);
+    bool is_field = is_parted(type);
+
+    text_format(out, "((%s *)(home_at(n, %d) + n->sizes->%s_slots * %d))[slot]",
+                is_field ? dtype_of(type->fields[k].dtype)->c_name : type->c_name,
+                home_of(in->when, i), own->opcode == OP_SCAN ? "scan" : "reduce",
+                is_field ? type->offsets[k] : 0);
+}
+
+// A field may have the name of a macro by now, so it is reached by its offset.
+static void add_field(const dtype_info *type, int32_t k, text *out) {
+    if (is_parted(type))
+        text_format(out, "*(%s *)((char *)&element + %d)", dtype_of(type->fields[k].dtype)->c_name,
+                    type->offsets[k]);
+    else
+        text_add(out, "element");
+}
+
+static void define_access(const nest_program *in, int32_t i, text *out) {
+    const dtype_info *type = dtype_of(in->pass->instructions[i].dtype);
+    int32_t parts = is_parted(type) ? type->field_count : 1;
+
+    text_format(out, "\nLW_FUNCTION %s get%d(const nest *n, int64_t slot) {\n    %s element;\n",
+                type->c_name, i, type->c_name);
+    for (int32_t k = 0; k < parts; k++) {
+        text_add(out, "    ");
+        add_field(type, k, out);
+        text_add(out, " = ");
+        add_place(in, i, k, out);
+        text_add(out, ";\n");
+    }
+
+    text_add(out, "    return element;\n}\n");
+    text_format(out, "\nLW_FUNCTION void put%d(const nest *n, int64_t slot, %s element) {\n", i,
+                type->c_name);
+    for (int32_t k = 0; k < parts; k++) {
+        text_add(out, "    ");
+        add_place(in, i, k, out);
+        text_add(out, " = ");
+        add_field(type, k, out);
+        text_add(out, ";\n");
+    }
+    text_add(out, "}\n");
+}
+
+typedef struct slot_function {
+    const char *name, *parameters;
+    const char *body, *body_for_words; // Macros of slots.h. The second is for one row of such.
+} slot_function;
+
+static const slot_function slot_functions[] = {
+    {"copy_each", "int64_t to, int64_t from, int64_t count", "COPY_EACH"},
+    {"combine_each", "int64_t earlier, int64_t later, int64_t count", "COMBINE_EACH"},
+    {"prefix_each", "int64_t before, int64_t elements, int64_t length", "PREFIX_EACH"},
+    {"scan_in_turn", "int64_t elements, int64_t length, int64_t runs", "SCAN_IN_TURN",
+     "SCAN_WORDS_IN_TURN"},
+    {"read_slot", "int64_t slot, void *element", "READ_SLOT"},
+    {"write_slot", "int64_t slot, const void *element", "WRITE_SLOT"},
+};
+
+static void define_slot_function(const nest_program *in, const slot_function *own, text *out) {
+    text_format(out, "\nLW_FUNCTION void %s(const nest *n, fold f, %s) {\n", own->name,
+                own->parameters);
+    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
+        const lw_operator *op = in->pass->callees[i].op;
+        if (!is_fold(&in->pass->instructions[i])) continue;
+
+        const dtype_info *type = dtype_of(op->dtype);
+        bool has_words = type->size == 4 && op->is_predefined && fixed_rows(in->variant) == 1;
+        text_format(out, "    if (f.number == %d) %s(%s, ", i,
+                    has_words && own->body_for_words ? own->body_for_words : own->body, type->c_name);
+        generate_function_name(op->combine, op->dtype, out);
+        text_format(out, ", get%d, put%d)\n", i, i);
+    }
+    text_add(out, "}\n");
+}
+
+void generate_folds(const nest_program *in, text *out) {
+    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
+        if (in->pass->callees[i].op) define_identity(in->pass->callees[i].op, i, out);
+        if (is_fold(&in->pass->instructions[i])) define_access(in, i, out);
+    }
+
+    text_add(out, slots_text);
+    for (size_t k = 0; k < COUNT_OF(slot_functions); k++)
+        define_slot_function(in, &slot_functions[k], out);
+}
