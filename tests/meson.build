@@ -68,9 +68,6 @@ first_compiled = {
 }
 always_long = ['test_variants', 'test_number_code', 'test_element_loops']
 
-# These compile hundreds of kernels for a few elements each, and are not about the kernels.
-unoptimised = ['test_formula', 'test_formula_functions', 'test_streaming', 'test_manual']
-
 # These start first, so that no processor idles while the last of them ends.
 slowest = always_long + ['test_shapes', 'test_lengths', 'test_segments', 'test_clblast']
 
@@ -199,17 +196,11 @@ foreach name, suite : suites
   foreach program : suite['programs']
     title = program.name()
     is_long = title in always_long or title not in first_compiled.get(name, [title])
-
-    own_variables = variables
-    if title in unoptimised
-      own_variables.append('LANEWISE_CFLAGS', '-O0', separator: ' ')
-    endif
-
     test(
       title,
       program,
       suite: is_long ? [name, 'long'] : [name],
-      env: own_variables,
+      env: variables,
       depends: depends,
       priority: title in slowest ? 1 : 0,
       timeout: 900,

@@ -21,6 +21,7 @@ static const char *const counter_names[ALL_COUNTERS] = {
     [COUNTER_DRIVER_ALLOCATIONS] = "driver_allocations",
     [COUNTER_REPLAYS] = "replays",
     [COUNTER_INTERPRETED_LAUNCHES] = "interpreted_launches",
+    [COUNTER_MEMORY_CACHE_MISSES] = "memory_cache_misses",
     [POOL_BYTES] = "pool_bytes",
     [POOL_CACHED] = "pool_cached_bytes",
     [POOL_PEAK] = "pool_peak_bytes",

@@ -20,6 +20,7 @@ typedef enum device_counter {
     COUNTER_DRIVER_ALLOCATIONS,
     COUNTER_REPLAYS,
     COUNTER_INTERPRETED_LAUNCHES,
+    COUNTER_MEMORY_CACHE_MISSES,
     COUNTER_COUNT,
 } device_counter;
 

@@ -40,6 +40,7 @@ static module *keep_first(shared_device *shared, const kernel_request *request, 
 
     TRY_NULL(hash_table_add(&shared->modules, request->key, request->key_size, created));
     created->is_cached = true;
+    connection_count(&shared->connection, COUNTER_MEMORY_CACHE_MISSES, 1);
     return use(shared, created);
 }
 

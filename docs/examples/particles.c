@@ -266,7 +266,7 @@ static lw_status step(simulation *s) {
 static void print_counters(lw_device *device, const char *when) {
     printf("%s: %" PRId64 " launches, %" PRId64 " programs, %" PRId64 " driver allocations\n", when,
            counter(device, "launches"),
-           counter(device, "compiles") + counter(device, "disk_cache_hits"),
+           counter(device, "memory_cache_misses"),
            counter(device, "driver_allocations"));
 }
 

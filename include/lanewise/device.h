@@ -55,6 +55,7 @@ LW_API lw_status lw_device_property(const lw_device *device, const char *name, i
 //   "library_products"     batches of matrix products given to the backend's library
 //   "compiles"             programs built from source, in the background too
 //   "memory_cache_hits"    kernels that were loaded already
+//   "memory_cache_misses"  kernels that were new: compiled, found on disk or interpreted
 //   "disk_cache_hits"      programs loaded from the disk cache
 //   "allocated_bytes"      the sizes of all buffers ever made, temporary ones too
 //   "live_bytes"           the sizes of the buffers that exist now

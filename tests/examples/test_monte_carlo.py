@@ -76,8 +76,8 @@ class MonteCarlo(ExampleTest):
         self.check(output)
 
     def test_a_second_process_compiles_nothing(self) -> None:
-        self.output_of(paths=PATHS)
-        self.assertEqual(numbers(self.output_of(paths=PATHS), "# compiles"), [0])
+        outputs = [self.launch(0, {"LANEWISE_COMPILE": "always"}, paths=PATHS) for _ in range(2)]
+        self.assertEqual(numbers(outputs[1], "# compiles"), [0])
 
 
 if __name__ == "__main__":

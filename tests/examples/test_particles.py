@@ -112,10 +112,10 @@ class Particles(ExampleTest):
         for seen, wanted in zip(sums, sum(expected.bulks, expected.density), strict=True):
             self.assertAlmostEqual(seen, wanted, delta=1e-5)
 
-    def test_a_long_run_stops_compiling_and_allocating(self) -> None:
+    def test_a_long_run_stops_making_kernels_and_allocating(self) -> None:
         self.assertEqual(self.counters(200), self.counters(400))
 
-    def test_only_the_first_step_compiles_or_allocates(self) -> None:
+    def test_only_the_first_step_makes_kernels_or_allocates(self) -> None:
         counters = self.counters(200)
         self.assertEqual(counters[2:], counters[:2])
 

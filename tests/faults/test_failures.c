@@ -205,7 +205,7 @@ int main(int argument_count, char **arguments) {
 
     setenv("LANEWISE_CACHE_DIR", "cache", true);
     setenv("LANEWISE_CAPABILITIES", "hot_microseconds=1000000000", false); // No time decides.
-    tune_also("fused_products=0");
+    add_settings("LANEWISE_TUNING", "fused_products=0");
     setenv("LANEWISE_CFLAGS", "-O0", false);
     for (int i = 2; i < argument_count; i++) {
         chosen = find_sweep(arguments[i]);

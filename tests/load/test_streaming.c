@@ -2,6 +2,8 @@
 #include "tests/faults/heap/heap.h"
 #include "tests/support/arrays.h"
 
+#include <stdlib.h>
+
 enum {
     BATCH_ELEMENTS = 1 << 16,
     BATCHES_THAT_FIT = 8,
@@ -17,10 +19,6 @@ static lw_array *make_batch(int32_t round) {
     return lw_from_host(device, LW_INT32, SHAPE(BATCH_ELEMENTS), elements);
 }
 
-static int64_t loaded_programs(void) {
-    return counter("compiles") + counter("disk_cache_hits");
-}
-
 // `step` is a formula for the next total, in the total x and the batch y. It adds `first` for the
 // first batch, and `rise` more for each later one.
 static void stream(const char *step, int64_t first, int64_t rise) {
@@ -32,7 +30,7 @@ static void stream(const char *step, int64_t first, int64_t rise) {
     lw_array *total = lw_zeros(device, LW_INT64, 0, NULL);
     for (int32_t round = 0; round < BATCH_COUNT; round++) {
         if (round == BATCH_COUNT / 2) {
-            programs = loaded_programs();
+            programs = kernels_made();
             host_bytes = heap_in_use().bytes;
         }
 
@@ -42,7 +40,7 @@ static void stream(const char *step, int64_t first, int64_t rise) {
                                     (lw_array *[]){earlier, batch}));
     }
 
-    assert_int_equal(loaded_programs(), programs);
+    assert_int_equal(kernels_made(), programs);
     assert_true(heap_in_use().bytes <= host_bytes + HOST_SLACK_BYTES);
     assert_true(counter("allocated_bytes") - allocated >= 10 * LIMIT_BYTES);
     assert_in_range(counter("pool_peak_bytes"), 0, LIMIT_BYTES);
@@ -80,5 +78,8 @@ ARRAY_TEST(a_sort_finds_room_among_pending_sums) {
 }
 
 int main(void) {
+    // A build in the background would add its source to the host's memory, at no fixed time.
+    setenv("LANEWISE_COMPILE", "never", false);
+
     return run_all_tests(open_device, close_device);
 }

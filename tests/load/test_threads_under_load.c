@@ -129,20 +129,20 @@ static int64_t rounds_of_a_phase(void) {
     return 1 + operations / (OPERATIONS_OF_A_ROUND * THREAD_COUNT * PHASE_COUNT);
 }
 
-TEST(memory_stays_flat_and_compiling_stops) {
+TEST(memory_stays_flat_and_new_kernels_stop) {
     hire_workers();
 
-    // Alone at first, or each thread would compile each kernel.
+    // Alone at first, or each thread would make each kernel.
     for (int i = 0; i < WARM_UP_ROUNDS; i++) assert_ok(play_round(workers));
     run_phase(WARM_UP_ROUNDS);
-    int64_t programs = counter("compiles") + counter("disk_cache_hits");
+    int64_t programs = kernels_made();
     int64_t host_bytes = heap_in_use().bytes;
     int64_t pool_bytes = counter("pool_bytes");
 
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         run_phase(rounds_of_a_phase());
         // Threads of one stream may cut each other's work in a way that the warm-up did not see.
-        assert_in_range(counter("compiles") + counter("disk_cache_hits"), programs, 2 * programs);
+        assert_in_range(kernels_made(), programs, 2 * programs);
         assert_true(heap_in_use().bytes <= host_bytes + HOST_SLACK_BYTES);
         assert_in_range(counter("pool_bytes"), 0, pool_bytes + DEVICE_SLACK_BYTES);
         assert_in_range(counter("pool_peak_bytes"), 0, pool_bytes + DEVICE_SLACK_BYTES);
@@ -153,5 +153,9 @@ TEST(memory_stays_flat_and_compiling_stops) {
 }
 
 int main(void) {
+    // A build in the background holds its source for as long as timing has it. This way the host's
+    // kernels are compiled while all threads use them, and nothing is held between phases.
+    add_settings("LANEWISE_CAPABILITIES", "interpreted_launches=100");
+
     return run_all_tests(open_device, close_device);
 }

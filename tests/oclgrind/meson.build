@@ -11,7 +11,6 @@ foreach name, shapes : gpu_shapes
     env: shapes + tool_paths + {
       'LANEWISE_CAPABILITIES': shapes['LANEWISE_CAPABILITIES'] + ',exact_blocks=1',
       'LANEWISE_CACHE_DIR': meson.current_build_dir() / '../kernel-cache/oclgrind',
-      'LANEWISE_CFLAGS': '-O0',
       'LANEWISE_PLUGIN_PATH': plugin_folder,
     },
     suite: ['oclgrind', 'long'],

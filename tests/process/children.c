@@ -9,7 +9,8 @@
 enum { EXIT_SKIPPED = 77 };
 
 int enter_scratch_with_cache(void **state) {
-    return enter_scratch(state) | setenv("LANEWISE_CACHE_DIR", "cache", 1);
+    return enter_scratch(state) | setenv("LANEWISE_CACHE_DIR", "cache", 1) |
+           setenv("LANEWISE_COMPILE", "always", 1);
 }
 
 pid_t start_child(void (*work)(void)) {

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-// A scratch folder, in which "cache" is the disk cache.
+// A scratch folder, in which "cache" is the disk cache. Every kernel is compiled before it runs.
 int enter_scratch_with_cache(void **state);
 #define CACHE_TEST(name) FIXTURE_TEST(name, enter_scratch_with_cache, leave_scratch)
 

@@ -152,7 +152,9 @@ FILE_TEST(a_compiler_that_never_ends_is_stopped_and_leaves_no_file) {
 }
 
 int main(void) {
-    unsetenv("LANEWISE_TUNING"); // In tiny tiles, a fold of hours would not fit in memory.
+    // In tiny tiles, a fold of hours would not fit in memory.
+    unsetenv("LANEWISE_TUNING");
+    unsetenv("LANEWISE_CPU_TUNING");
 
     return run_all_tests(open_device, close_device);
 }

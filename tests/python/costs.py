@@ -27,5 +27,5 @@ def cost_of(work, *arguments):
     lw.synchronize()
 
     spent = {name: count - before[name] for name, count in lw.counters().items()}
-    kernels = spent["compiles"] + spent["disk_cache_hits"]
+    kernels = spent["memory_cache_misses"]
     return Cost(spent["launches"], kernels, spent["allocated_bytes"], spent["pool_bytes"])

@@ -22,13 +22,13 @@ def test_operations_run_as_one_kernel_when_they_are_evaluated():
     assert launches() == before + 1
 
 
-def test_a_new_number_compiles_nothing():
+def test_a_new_number_needs_no_new_kernel():
     x = lw.asarray([1, 2, 3])
     lw.evaluate(x + 5)
     before = lw.counters()
     assert (x + 6).tolist() == [7, 8, 9]
     assert lw.counters()["memory_cache_hits"] == before["memory_cache_hits"] + 1
-    assert lw.counters()["compiles"] == before["compiles"]
+    assert lw.counters()["memory_cache_misses"] == before["memory_cache_misses"]
 
 
 def test_assign_reads_all_before_it_writes():

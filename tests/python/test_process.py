@@ -233,9 +233,8 @@ def test_a_read_goes_on_after_a_handler_has_read_another_array(
         pathlib.Path("armed").write_text(str(os.getpid()))
         print(table.tolist()[1], x.tolist()[2])
         """
-    printed = run_python(
-        source, LANEWISE_BACKEND="host", LANEWISE_CC=str(compiler), LANEWISE_CACHE_DIR="cache"
-    )
+    settings = {"LANEWISE_COMPILE": "always", "LANEWISE_CC": str(compiler)}
+    printed = run_python(source, LANEWISE_BACKEND="host", LANEWISE_CACHE_DIR="cache", **settings)
     assert printed == f"[2, 3]\n[2.0, 4.0, 6.0] {last}\n"
 
 

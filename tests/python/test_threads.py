@@ -170,5 +170,6 @@ def test_the_gil_is_free_during_a_compile(host, run_python, tmp_path, call):
         threading.Thread(target=answer, daemon=True).start()
         {call}
         """
-    run_python(source, LANEWISE_BACKEND="host", LANEWISE_CC=str(compiler), LANEWISE_CACHE_DIR="")
+    settings = {"LANEWISE_COMPILE": "always", "LANEWISE_CC": str(compiler)}
+    run_python(source, LANEWISE_BACKEND="host", LANEWISE_CACHE_DIR="", **settings)
     assert (tmp_path / "answer").read_text() == "go on"

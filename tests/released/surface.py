@@ -15,7 +15,12 @@ from headers import INCLUDE_FOLDERS, ROOT, Header, Struct
 COMPILER = shlex.split(os.environ.get("CC", "cc"))
 
 # These serve tests and tuning, and may change with any release.
-UNPROMISED_VARIABLES = {"LANEWISE_CAPABILITIES", "LANEWISE_TUNING", "LANEWISE_SORT_TUNING"}
+UNPROMISED_VARIABLES = {
+    "LANEWISE_CAPABILITIES",
+    "LANEWISE_TUNING",
+    "LANEWISE_CPU_TUNING",
+    "LANEWISE_SORT_TUNING",
+}
 
 
 def output_of(*command: str | Path) -> str:

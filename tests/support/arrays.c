@@ -118,7 +118,7 @@ void check_shape(lw_array *array, int32_t ndim, const int64_t *shape, const char
 }
 
 bool is_real_gpu(void) {
-    return property("gpu") && !getenv("LANEWISE_TUNING");
+    return property("gpu") && !has_tiny_tiles();
 }
 
 affine compose(affine first, affine then) {

@@ -35,11 +35,11 @@ int close_device(__attribute__((unused)) void **state) {
     return 0;
 }
 
-void tune_also(const char *settings) {
-    const char *given = getenv("LANEWISE_TUNING");
+void add_settings(const char *variable, const char *settings) {
+    const char *given = getenv(variable);
     char all[512];
     (void)snprintf(all, sizeof all, "%s%s%s", given ? given : "", given ? "," : "", settings);
-    setenv("LANEWISE_TUNING", all, true);
+    setenv(variable, all, true);
 }
 
 int64_t counter(const char *name) {
@@ -57,6 +57,14 @@ int64_t property(const char *name) {
     int64_t value = 0;
     assert_ok(lw_device_property(device, name, &value));
     return value;
+}
+
+int64_t kernels_made(void) {
+    return counter("memory_cache_misses");
+}
+
+bool has_tiny_tiles(void) {
+    return getenv(property("gpu") ? "LANEWISE_TUNING" : "LANEWISE_CPU_TUNING");
 }
 
 void check_succeeded(bool succeeded, const char *file, int line) {

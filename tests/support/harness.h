@@ -38,12 +38,22 @@ extern lw_device *device;
 int open_device(void **state);
 int close_device(void **state);
 
-// Adds to LANEWISE_TUNING, before the library has read that.
-void tune_also(const char *settings);
+// Adds to a variable such as LANEWISE_TUNING, before the library has read that.
+void add_settings(const char *variable, const char *settings);
 
 int64_t counter(const char *name);
 int64_t flushed_counter(const char *name); // After all writes have been queued.
 int64_t property(const char *name);
+
+// The kernels that the device has had to make so far, whether it compiles or interprets them.
+int64_t kernels_made(void);
+
+// Whether the suite shrinks the device's tiles, which puts their boundaries within small arrays.
+bool has_tiny_tiles(void);
+
+// Skips the test unless the condition holds, and prints the reason.
+#define skip_unless(condition, reason)                                                             \
+    ((condition) ? (void)0 : (print_message("%s\n", reason), skip()))
 
 // The call gave LW_OK, or a handle.
 #define assert_ok(call) check_succeeded((call) == LW_OK, __FILE__, __LINE__)

@@ -1,4 +1,4 @@
-// What the counters show of deferred evaluation: launches, compiles and bytes allocated.
+// What the counters show of deferred evaluation: launches, new kernels and bytes allocated.
 #include "tests/support/arrays.h"
 
 #include <stdlib.h>
@@ -6,17 +6,17 @@
 enum { COUNT = 1 << 17, BYTES = 4 * COUNT };
 
 typedef struct cost {
-    int64_t launches, compiles, bytes;
+    int64_t launches, kernels, bytes;
 } cost;
 
 static cost cost_so_far(void) {
-    return (cost){counter("launches"), counter("compiles") + counter("disk_cache_hits"),
+    return (cost){counter("launches"), kernels_made(),
                   counter("allocated_bytes")};
 }
 
 static cost cost_since(cost before) {
     cost now = cost_so_far();
-    return (cost){now.launches - before.launches, now.compiles - before.compiles,
+    return (cost){now.launches - before.launches, now.kernels - before.kernels,
                   now.bytes - before.bytes};
 }
 
@@ -34,7 +34,7 @@ static lw_array *filled(float number) {
 
 // Scratch memory grows as tiles shrink, and the tiniest that tests force take an eighth.
 static int64_t scratch_limit(void) {
-    return getenv("LANEWISE_TUNING") ? BYTES / 4 : BYTES / 100;
+    return has_tiny_tiles() ? BYTES / 4 : BYTES / 100;
 }
 
 ARRAY_TEST(nothing_runs_until_it_is_needed) {
@@ -45,7 +45,7 @@ ARRAY_TEST(nothing_runs_until_it_is_needed) {
     assert_true(plan_has(result, "LW_KERNEL(pass"));
 
     cost spent = cost_since(before);
-    assert_int_equal(spent.launches + spent.compiles + spent.bytes, 0);
+    assert_int_equal(spent.launches + spent.kernels + spent.bytes, 0);
 }
 
 ARRAY_TEST(distance_allocates_no_temporary) {
@@ -130,16 +130,16 @@ ARRAY_TEST(what_a_second_evaluation_reaches_is_stored) {
     assert_int_equal(cost_of(1, &shared).launches, 0);
 }
 
-ARRAY_TEST(new_scalars_and_lengths_compile_nothing) {
+ARRAY_TEST(new_scalars_and_lengths_need_no_new_kernel) {
     lw_array *x = filled(3);
     cost_of(ARRAYS(formula("x * 2 + 2", x, NULL)));
 
     lw_array *other = formula("x[:70001] * 0.25 + 7", x, NULL);
-    assert_int_equal(cost_of(1, &other).compiles, 0);
+    assert_int_equal(cost_of(1, &other).kernels, 0);
     assert_elements(formula("x[1000]", other, NULL), float, 7.75F);
 }
 
-ARRAY_TEST(a_steady_loop_stops_compiling) {
+ARRAY_TEST(a_steady_loop_stops_making_kernels) {
     lw_array *step = INT32S(1, 2);
     lw_array *total = lw_array_retain(step);
     cost warm = {0};
@@ -151,7 +151,7 @@ ARRAY_TEST(a_steady_loop_stops_compiling) {
         if (round == 3000) warm = cost_so_far();
     }
 
-    assert_int_equal(cost_since(warm).compiles, 0);
+    assert_int_equal(cost_since(warm).kernels, 0);
     assert_in_range(cost_since(warm).launches, 1, 20000 / 256);
     assert_elements(keep(total), int32_t, 20000, 40000);
 }

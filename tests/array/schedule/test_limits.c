@@ -45,7 +45,8 @@ static void check_sums_with(const char *capabilities) {
 
 CLOSING_TEST(folds_fit_small_groups_and_little_local_memory) {
     check_sums_with("gpu=1,max_group_size=1");
-    if (open_device(NULL) == 0 && property("max_group_size") < 64) skip();
+    assert_int_equal(open_device(NULL), 0);
+    skip_unless(property("max_group_size") >= 64, "The device has no larger groups to limit.");
     close_after(NULL);
 
     check_sums_with("gpu=1,max_group_size=12");
@@ -90,7 +91,7 @@ CLOSING_TEST(a_long_expression_needs_no_room_for_its_elements) {
     assert_elements(keep(lw_max(x, ALL_AXES, NULL)), int32_t, CHAIN);
 }
 
-// Runs this program again, for the value of one counter after a fused expression.
+// Runs this program again, for the value of one counter after it has compiled a fused expression.
 static int count_in_child(const char *name) {
     char *arguments[] = {"/proc/self/exe", (char *)name, NULL};
     pid_t child = 0;
@@ -103,6 +104,7 @@ static int count_in_child(const char *name) {
 }
 
 static int run_as_child(const char *name) {
+    setenv("LANEWISE_COMPILE", "always", 1);
     if (open_device(NULL) != 0) return 255;
 
     assert_elements(formula("cumsum(x * x - x)", FLOAT32S(1, 2, 3), NULL), float, 0, 2, 8);

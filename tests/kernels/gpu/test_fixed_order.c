@@ -139,10 +139,6 @@ static void assert_one_tree_each(size_t count, const fold_case *cases) {
         assert_one_tree(&cases[i], operator_predefined(SUM, LW_FLOAT32));
 }
 
-static bool has_tuned_tiles(void) {
-    return !getenv("LANEWISE_TUNING");
-}
-
 // A sum that does not say that it commutes.
 static lw_operator *ordered_sum(void) {
     LW_AUTO(lw_function) *add =
@@ -150,11 +146,12 @@ static lw_operator *ordered_sum(void) {
     return lw_operator_create(add, &(float){0}, 0);
 }
 
-PASS_TEST(without_a_fixed_order_the_company_shows) {
+PASS_TEST(without_a_fixed_order_the_company_shows_on_a_gpu_alone) {
     const fold_case asked = {2, {300, 333}, 3};
     lw_operator *sum = operator_predefined(SUM, LW_FLOAT32);
-    assert_false(have_same_bits(&asked, fold_in(&asked, sum, UNFIXED),
-                                fold_in(&asked, sum, UNFIXED | PADDED | CROWDED)));
+    bool shows = !have_same_bits(&asked, fold_in(&asked, sum, UNFIXED),
+                                 fold_in(&asked, sum, UNFIXED | PADDED | CROWDED));
+    assert_int_equal(shows, property("gpu"));
 }
 
 PASS_TEST(a_reduce_keeps_its_tree) {
@@ -182,14 +179,14 @@ PASS_TEST(an_operator_that_does_not_commute_keeps_its_tree) {
 }
 
 PASS_TEST(rows_of_softmax_are_whole) {
-    const fold_case rows = {2, {20, has_tuned_tiles() ? 2000 : 30}, 2};
+    const fold_case rows = {2, {20, has_tiny_tiles() ? 30 : 2000}, 2};
     assert_true(assert_one_tree(&rows, operator_predefined(SUM, LW_FLOAT32)));
 }
 
 PASS_TEST(so_are_many_short_rows_side_by_side) {
-    const fold_case rows = {3, {8, 3, has_tuned_tiles() ? 40000 : 1000}, 2};
+    const fold_case rows = {3, {8, 3, has_tiny_tiles() ? 1000 : 40000}, 2};
     bool are_whole = assert_one_tree(&rows, operator_predefined(SUM, LW_FLOAT32));
-    if (has_tuned_tiles()) assert_true(are_whole);
+    if (!has_tiny_tiles()) assert_true(are_whole);
 }
 
 PASS_TEST(rows_that_no_tile_holds_cannot_be_whole) {
@@ -226,17 +223,22 @@ PASS_TEST(folds_that_want_their_axes_in_different_orders_cannot_share_a_pass) {
     assert_false(try_pass(p));
 }
 
-PASS_TEST(a_tile_for_floats_has_no_room_for_far_wider_elements) {
+PASS_TEST(far_wider_elements_fit_a_cpus_loops_for_floats_but_no_gpus_tile) {
     lw_dtype wide = lw_dtype_struct("wide", 1, (lw_field[]){{"at", LW_FLOAT32, 256}});
-    pass *p = pass_of(&(fold_case){1, {100}, 1});
+    const fold_case asked = {1, {100}, 1};
+    lw_operator *sum = operator_predefined(SUM, LW_FLOAT32);
+    pass *p = pass_of(&asked);
     fix_order(p);
 
     operand own = new_operand(p, ALL, wide, 0, NULL);
     operand copy = new_operand(p, ALL, wide, 0, NULL);
     pass_store(p, &copy, pass_load(p, &own));
-    value x = load_elements(p, 100, ALONE);
-    store_new(p, 0, ALONE, pass_reduce(p, operator_predefined(SUM, LW_FLOAT32), x));
-    assert_false(try_pass(p));
+    operand total = store_new(p, 0, ALONE, pass_reduce(p, sum, load_elements(p, 100, ALONE)));
+    assert_int_equal(try_pass(p), !property("gpu"));
+    if (property("gpu")) return;
+
+    assert_true(
+        have_same_bits(&asked, operand_elements(p, 0, &total), fold_in(&asked, sum, ALONE)));
 }
 
 PASS_TEST(two_sums_share_a_pass_and_keep_their_trees) {

@@ -8,7 +8,7 @@
 
 // Enough for three levels of a chain of the largest tiles, or for a split.
 static int64_t longest(void) {
-    return (int64_t)1 << (is_real_gpu() ? 26 : getenv("LANEWISE_TUNING") ? 14 : 20);
+    return (int64_t)1 << (is_real_gpu() ? 26 : has_tiny_tiles() ? 14 : 20);
 }
 
 // Every length up to 70; then each power of two and the middle after it, and their neighbours.

@@ -29,14 +29,11 @@ static lw_operator *sum(void) {
 
 // Small passes
 
-static int64_t kernels_made(void) {
-    return counter("compiles") + counter("disk_cache_hits");
-}
-
 static void need_small_tiles(void) {
     tuning tuned;
     assert_ok(tuning_for(device_capabilities(device), &tuned));
-    if (tuned.small_elements == 0) skip();
+    skip_unless(property("gpu") ? tuned.small_elements > 0 : !has_tiny_tiles(),
+                "In tiny tiles no pass is small.");
 }
 
 PASS_TEST(a_map_of_any_small_length_and_offset_is_one_kernel) {
@@ -186,6 +183,10 @@ PASS_TEST(a_transposed_view_is_updated_in_place) {
 
 // Barriers
 
+static void need_barriers(void) {
+    skip_unless(property("gpu"), "Only a GPU's passes have barriers.");
+}
+
 // The elements of `array` from `first` on, as a row of `length`.
 static operand row_from(const operand *array, int64_t first, int64_t length) {
     return (operand){array->slot,
@@ -224,12 +225,14 @@ static void assert_steps_follow_each_other(int64_t length) {
 }
 
 PASS_TEST(statements_of_different_lengths_see_each_others_writes) {
+    need_barriers();
     assert_steps_follow_each_other(7);
     assert_steps_follow_each_other(300);
     assert_steps_follow_each_other(MAX_GROUP_ELEMENTS);
 }
 
 PASS_TEST(a_load_is_repeated_after_a_barrier) {
+    need_barriers();
     enum { LENGTH = 1000 };
     pass *p = pass_over(1, (int64_t[]){LENGTH}, 0);
     operand own = new_operand(p, ALL, LW_INT32, 0, counting_from(0, LENGTH));
@@ -249,8 +252,9 @@ PASS_TEST(a_load_is_repeated_after_a_barrier) {
     for (int i = 0; i < LENGTH; i++) assert_int_equal(found[i], LENGTH - 1 - i + 6);
 }
 
+// A CPU's group is one thread.
 PASS_TEST(a_pass_that_no_group_holds_has_no_barriers) {
-    pass *p = pass_over(1, (int64_t[]){MAX_GROUP_ELEMENTS + 1}, 0);
+    pass *p = pass_over(1, (int64_t[]){property("gpu") ? MAX_GROUP_ELEMENTS + 1 : 2}, 0);
     store_new(p, ALL, int32_scalar(p, 1));
     pass_barrier(p);
     store_new(p, ALL, int32_scalar(p, 2));

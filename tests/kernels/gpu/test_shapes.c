@@ -61,7 +61,7 @@ ARRAY_TEST(rows_and_columns_fold_at_every_level_of_a_tile) {
 }
 
 ARRAY_TEST(rows_and_columns_fold_in_the_tiles_of_a_gpu) {
-    if (!is_real_gpu()) skip();
+    skip_unless(is_real_gpu(), "This takes a GPU's own tiles.");
 
     for (size_t i = 0; i < COUNT_OF(large_boxes); i++) check_box(large_boxes[i]);
 }

@@ -15,6 +15,6 @@ ARRAY_TEST(a_vector_goes_to_the_generated_reduce) {
 }
 
 int main(void) {
-    tune_also("fused_products=0");
+    add_settings("LANEWISE_TUNING", "fused_products=0");
     return run_all_tests(open_device, close_device);
 }

@@ -138,6 +138,6 @@ ARRAY_TEST(a_failure_is_named_but_a_refusal_leads_to_a_kernel) {
 }
 
 int main(void) {
-    tune_also("fused_products=0");
+    add_settings("LANEWISE_TUNING", "fused_products=0");
     return run_all_tests(open_device, tear_down);
 }

@@ -249,6 +249,6 @@ TEST_BOTH_WAYS(operands_may_have_the_most_dimensions) {
 }
 
 int main(void) {
-    tune_also("fused_products=0");
+    add_settings("LANEWISE_TUNING", "fused_products=0");
     return run_all_tests(NULL, close_device);
 }

@@ -60,6 +60,6 @@ ARRAY_TEST(a_named_cblas_that_is_missing_is_an_error) {
 }
 
 int main(void) {
-    tune_also("fused_products=0");
+    add_settings("LANEWISE_TUNING", "fused_products=0");
     return run_all_tests(open_device, close_device);
 }

@@ -104,9 +104,9 @@ ARRAY_TEST(a_sum_of_ten_million_needs_no_temporary_and_a_new_seed_no_kernel) {
     float sum = sum_of_uniforms(0, NULL);
     assert_in_range(counter("allocated_bytes") - allocated, 0, 2000000);
 
-    int64_t kernels = counter("compiles") + counter("disk_cache_hits");
+    int64_t kernels = kernels_made();
     float other_sum = sum_of_uniforms(seed, PLACED);
-    assert_int_equal(counter("compiles") + counter("disk_cache_hits"), kernels);
+    assert_int_equal(kernels_made(), kernels);
 
     // Four standard deviations.
     assert_float_equal(sum, 5e6, 3650);

@@ -70,16 +70,17 @@ ARRAY_TEST(a_replay_has_the_bits_of_the_calls) {
     check_replays(LONG_TAPE);
 }
 
-ARRAY_TEST(a_long_recording_runs_at_its_replay_and_compiles_nothing_then) {
+ARRAY_TEST(a_long_recording_runs_at_its_replay_and_makes_no_kernel_then) {
     LW_AUTO(lw_recording) *recording = record_smoothing(uneven(3), LONG_TAPE);
     lw_array *x = uneven(5);
     assert_ok(lw_evaluate(1, &x));
-    int64_t programs = flushed_counter("compiles") + counter("disk_cache_hits");
+    assert_ok(lw_device_synchronize(device));
+    int64_t programs = kernels_made();
     int64_t launches = counter("launches");
 
     replayed(recording, 1, &x);
     assert_true(counter("launches") > launches);
-    assert_int_equal(counter("compiles") + counter("disk_cache_hits"), programs);
+    assert_int_equal(kernels_made(), programs);
 }
 
 ARRAY_TEST(an_argument_may_be_any_part_of_an_array_or_exported) {

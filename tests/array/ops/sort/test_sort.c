@@ -3,13 +3,14 @@
 
 #include <stdlib.h>
 
-static bool has_tiny_tiles(void) {
-    return getenv("LANEWISE_TUNING") != NULL;
+// A CPU's sort keeps its sizes in tiny loop nests.
+static bool has_tiny_sorts(void) {
+    return property("gpu") && has_tiny_tiles();
 }
 
 // More than two of any tile.
 static int64_t long_row(void) {
-    return has_tiny_tiles() ? 333 : 70001;
+    return has_tiny_sorts() ? 333 : 70001;
 }
 
 static void check_all_forms(int64_t rows, int64_t length) {
@@ -26,19 +27,19 @@ ARRAY_TEST(every_short_length_sorts) {
 
 ARRAY_TEST(lengths_around_whole_tiles_sort) {
     const int64_t tiles[] = {256, 4096, 6144, 7168, 12288, 14336, 16384, 32768};
-    for (size_t i = 0; i < (has_tiny_tiles() ? 1 : COUNT_OF(tiles)); i++)
+    for (size_t i = 0; i < (has_tiny_sorts() ? 1 : COUNT_OF(tiles)); i++)
         for (int64_t length = tiles[i] - 1; length <= tiles[i] + 1; length++)
             check_all_forms(1, length);
 }
 
 ARRAY_TEST(a_row_of_many_tiles_sorts) {
-    check_all_forms(1, is_real_gpu() ? 5000011 : has_tiny_tiles() ? 20011 : 400009);
+    check_all_forms(1, is_real_gpu() ? 5000011 : has_tiny_sorts() ? 20011 : 400009);
 }
 
 ARRAY_TEST(rows_stay_apart) {
     const int64_t lengths[] = {1, 2, 3, 6, 7, 13, 20, 21, 32, 40, 41, 64, 65, 100, 1000};
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
-        check_all_forms((has_tiny_tiles() ? 1000 : 40000) / lengths[i] + 2, lengths[i]);
+        check_all_forms((has_tiny_sorts() ? 1000 : 40000) / lengths[i] + 2, lengths[i]);
     check_all_forms(3, long_row());
 }
 
@@ -68,7 +69,7 @@ ARRAY_TEST(equal_and_ordered_keys_sort) {
 // Nearly all keys share their leading bits, at several scales, so the host sorts in several rounds
 // and one of its buckets outgrows the cache.
 ARRAY_TEST(clustered_keys_sort) {
-    const int64_t lengths[] = {700, has_tiny_tiles() ? 1500 : 300007};
+    const int64_t lengths[] = {700, has_tiny_sorts() ? 1500 : 300007};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         uint64_t *elements = scratch(lengths[i], sizeof *elements);
         const uint32_t *words = random_words(lengths[i]);
@@ -83,7 +84,7 @@ ARRAY_TEST(clustered_keys_sort) {
 
 ARRAY_TEST(only_the_given_bits_decide) {
     const int32_t ranges[][2] = {{0, 1}, {3, 8}, {5, 9}, {7, 20}, {13, 0}, {31, 1}, {0, 32}};
-    const int64_t lengths[] = {5, has_tiny_tiles() ? 17 : 300, long_row()};
+    const int64_t lengths[] = {5, has_tiny_sorts() ? 17 : 300, long_row()};
     for (size_t i = 0; i < COUNT_OF(ranges); i++) {
         lw_sort_options options = {sizeof options, i % 2 == 1, ranges[i][0], ranges[i][1]};
         for (size_t k = 0; k < COUNT_OF(lengths); k++) {
