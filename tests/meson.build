@@ -26,6 +26,7 @@ device_tests = [] # Run on every device, and with the GPU shapes on PoCL.
 shape_tests = []  # Those of device_tests that also run with the shapes of a portable GPU.
 tuned_gpu_tests = [] # Those that also run on PoCL with a GPU's own tiles, the small ones too.
 broad_tests = []  # Compile many kernels, so they run on the host and on real GPUs, not on PoCL.
+nest_tests = []   # Of the CPU's loop nests. Run on the host, interpreted and compiled.
 plain_tests = []  # Run once, on the host.
 pocl_tests = []   # Run once, with PoCL as the only OpenCL platform.
 nvrtc_tests = []  # Run once, on the CUDA backend with a mock driver: kernels compile but do nothing.
@@ -94,17 +95,17 @@ tiny_nests = {
 suites = {
   'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
   'host': {
-    'programs': device_tests + broad_tests,
+    'programs': device_tests + broad_tests + nest_tests,
     'scripts': broad_scripts,
     'skip': without_host,
     'env': {'LANEWISE_BACKEND': 'host'},
   },
   'host-compiled': {
-    'programs': device_tests,
+    'programs': device_tests + nest_tests,
     'skip': without_host,
     'env': {'LANEWISE_BACKEND': 'host', 'LANEWISE_COMPILE': 'always'},
   },
-  'host-tiny': {'programs': shape_tests, 'skip': without_host, 'env': tiny_nests},
+  'host-tiny': {'programs': shape_tests + nest_tests, 'skip': without_host, 'env': tiny_nests},
   'host-tiny-compiled': {
     'programs': shape_tests,
     'skip': without_host,

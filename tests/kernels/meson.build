@@ -17,6 +17,14 @@ foreach path : ['gpu/test_fixed_order', 'gpu/test_passes']
   tuned_gpu_tests += program
 endforeach
 
+tier_harness = declare_dependency(
+  link_with: static_library('tiers', 'cpu/tiers.c', dependencies: harness),
+  dependencies: harness,
+)
+foreach name : ['nest_maps', 'nest_folds', 'nest_places', 'relayed_scans', 'streamed_stores']
+  nest_tests += executable('test_' + name, 'cpu/test_@0@.c'.format(name), dependencies: tier_harness)
+endforeach
+
 device_tests += executable('test_past_cache', 'cpu/test_past_cache.c', dependencies: harness)
 plain_tests += executable(
   'test_element_loops',

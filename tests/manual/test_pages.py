@@ -6,12 +6,16 @@ Usage: test_pages.py BUILD_FOLDER PREFIX BINDIR LIBDIR
 test_manual.c runs its fragments of C, and tests/python its Python.
 """
 
+import ast
+import math
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -62,11 +66,13 @@ def whole_programs_and_quotations_are_those_of_the_tree():
             assert block.text in examples, f"{block.page.name} has a program of its own"
 
 
-def commands_run_against_an_install():
+@contextmanager
+def install():
+    """Gives a folder to work in, and the variables that find an install in it."""
     build, prefix, bindir, libdir = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
-        install = ["meson", "install", "-C", build, "--no-rebuild", "--quiet", "--destdir", folder]
-        subprocess.run(install, check=True)
+        command = ["meson", "install", "-C", build, "--no-rebuild", "--quiet", "--destdir", folder]
+        subprocess.run(command, check=True)
         shutil.copytree(pages.ROOT / "docs", Path(folder, "docs"))
         for source in "tests/plugins/tiny.c", "docs/examples/running_energy.c":
             shutil.copy(pages.ROOT / source, folder)
@@ -77,13 +83,39 @@ def commands_run_against_an_install():
             "PATH": f"{installed}/{bindir}:{os.environ['PATH']}",
             "PKG_CONFIG_PATH": f"{installed}/{libdir}/pkgconfig",
         }
-        has_mpi = Path(installed, libdir, "pkgconfig/lanewise-mpi.pc").exists()
+        yield folder, variables
+
+
+def commands_run_against_an_install():
+    with install() as (folder, variables):
+        has_mpi = Path(variables["PKG_CONFIG_PATH"], "lanewise-mpi.pc").exists()
 
         inputs = [f"lanewise eval 'ones((5, 3))' -o {name}.npy" for name in "xy"]
         for block in pages.blocks("sh"):
             for line in inputs + list(commands_of(block, has_mpi)):
                 print("$", line, flush=True)
                 subprocess.run(["bash", "-ec", line], cwd=folder, env=variables, check=True)
+
+
+def the_readmes_program_runs_with_an_empty_path():
+    """Only the line that builds it has a compiler. No backend is named, and no kernel is cached."""
+    blocks = [block for block in pages.blocks("sh") if block.page.name == "README.md"]
+    build, *lines = (line for block in blocks for line in commands_of(block, has_mpi=False))
+
+    with install() as (folder, variables):
+        subprocess.run(["bash", "-ec", build], cwd=folder, env=variables, check=True)
+
+        cli = shlex.quote(shutil.which("lanewise", path=variables["PATH"]))
+        script = "\n".join([f'lanewise() {{ {cli} "$@"; }}', *lines])
+        bare = {"PATH": "", "LANEWISE_CACHE_DIR": ""}
+        printed = subprocess.check_output(
+            [shutil.which("bash"), "-ec", script], cwd=folder, env=bare, text=True
+        )
+
+    squares = [(i / 999) ** 2 for i in range(500, 1000)]
+    last_sums = ast.literal_eval(printed.splitlines()[0])
+    for found, count in zip(last_sums, (498, 499, 500), strict=True):
+        assert math.isclose(found, sum(squares[:count]), rel_tol=1e-6), printed
 
 
 def commands_of(block, has_mpi):
@@ -98,6 +130,7 @@ for test in (
     the_functions_that_it_names_exist,
     whole_programs_and_quotations_are_those_of_the_tree,
     commands_run_against_an_install,
+    the_readmes_program_runs_with_an_empty_path,
 ):
     print(f"[ RUN      ] {test.__name__}", flush=True)
     test()

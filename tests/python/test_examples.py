@@ -29,6 +29,14 @@ def test_the_quickstart_sums_the_large_squares():
     assert float(names["y"][-1]) == pytest.approx(squares[squares > 0.25].sum(), rel=1e-5)
 
 
+def test_the_quickstart_gives_the_same_sum_with_an_empty_path(host, run_python):
+    source = (EXAMPLES / "quickstart.py").read_text() + "print(float(y[-1]).hex())\n"
+    on_host = {"LANEWISE_BACKEND": "host", "LANEWISE_CC": ""}
+    compiled = run_python(source, LANEWISE_COMPILE="always", **on_host)
+    bare = run_python(source, PATH="", LANEWISE_COMPILE="", LANEWISE_CACHE_DIR="", **on_host)
+    assert bare.splitlines()[-1] == compiled.splitlines()[-1]
+
+
 def test_the_claims_in_the_manuals_page_hold():
     blocks = python_blocks(ROOT / "docs/python.md")
     assert sum(block.count("assert") for block in blocks) >= len(blocks) > 0

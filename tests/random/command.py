@@ -7,6 +7,10 @@ shrunk and printed, and --replay runs a file with that text.
 With --loops the programs are loops of thousands of operations, whose float sums need only be near
 NumPy's. But each runs again with a warm cache, with other releases and flushes, in a small pool
 and beside another thread, and must then give the bits that it gave at first.
+
+With --tiers they run on the host: interpreted, compiled and switching between the two, and on
+several numbers of threads. They then also have math functions, float sums and histograms, whose
+bits must be the same each time.
 """
 
 import argparse
@@ -25,11 +29,14 @@ import compare
 import loop_runs
 import numpy as np
 import programs
+import tiers
 from generate import Generator
 from loops import LoopGenerator
 from narrow import NarrowGenerator
+from rough import RoughGenerator
 
-MODES = {"fused": 1, "unfused": 0}  # The values of LANEWISE_FUSE.
+MODES = {"fused": {"LANEWISE_FUSE": "1"}, "unfused": {"LANEWISE_FUSE": "0"}}
+TIERS = {"all": list(tiers.SETTINGS), "interpreted": tiers.INTERPRETED}
 SWITCHES = ("_CAPABILITIES", "_TUNING")
 COUNTS = (
     "seeds",
@@ -37,8 +44,7 @@ COUNTS = (
     "operations",
     "reads",
     "elements",
-    "launches",
-    "compiles",
+    *compare.DEVICE_COUNTS,
     "failures",
 )
 
@@ -55,6 +61,7 @@ def read_options():
     add("--narrow", action="store_true", help="unrelated programs of few functions and one dtype")
     add("--loops", action="store_true", help="loops over windows that slide and collide")
     add("--recorded", action="store_true", help="with --loops: they also call a recorded step")
+    add("--tiers", choices=TIERS, help="compare the bits of these tiers and of thread counts")
     add("--modes", nargs="+", choices=MODES, default=list(MODES), help="by default both")
     add("--seconds", type=float, default=float("inf"), help="start no seed after so long")
     add("--replay", type=Path, metavar="FILE", help="run this program instead")
@@ -68,7 +75,8 @@ def programs_of(device, seed, options):
     if options.narrow:
         return [NarrowGenerator(device, random).generate(60) for _ in range(options.programs)]
 
-    first = Generator(device, random).generate(random.choice([20, 40, 60]))
+    generator = RoughGenerator if options.tiers else Generator
+    first = generator(device, random).generate(random.choice([20, 40, 60]))
     return [first] + [programs.varied(device, first, random) for _ in range(options.programs - 1)]
 
 
@@ -76,11 +84,12 @@ def test(device, options, title, family):
     """Gives the counts of each mode, up to the first that fails."""
     runner = loop_runs.run_programs if options.loops else compare.run_programs
     shrunk = loop_runs.shrunk if options.loops else programs.shrunk
+    run_family = partial(tiers.run, TIERS[options.tiers]) if options.tiers else compare.run
 
     counts = {}
     for mode in options.modes:
-        run = partial(compare.run, runner, device, MODES[mode])
-        counts[mode], failure = run(family)
+        run = partial(run_family, runner, device, MODES[mode])
+        counts[mode], failure, _ = run(family)
         counts[mode].update(seeds=1, failures=1 if failure else 0)
         if failure:
             program, reason = shrunk(device, failure, run)
@@ -108,6 +117,9 @@ def families(device, options):
 def main():
     options = read_options()
     device = compare.find_device()
+    if options.tiers and not device.is_host:
+        raise SystemExit(f"--tiers is for LANEWISE_BACKEND=host, not for {device.title}")
+
     switches = [f"{name}={text}" for name, text in os.environ.items() if name.endswith(SWITCHES)]
     print("Random programs on", device.title, *switches, flush=True)
 

@@ -7,14 +7,17 @@ import faulthandler
 import multiprocessing
 import os
 from collections import Counter, namedtuple
+from unittest.mock import patch
 
 import model
 import numpy as np
 
 Device = namedtuple("Device", "title is_host has_float64")
 Failure = namedtuple("Failure", "program reason")
+Read = namedtuple("Read", "program elements")  # Of a result that the model cannot pin down.
 
 SECONDS_FOR_A_STATEMENT = 120
+DEVICE_COUNTS = ("launches", "interpreted_launches", "compiles")
 
 
 def differing(found, expected):
@@ -28,8 +31,8 @@ def differing(found, expected):
     return ~(is_same | (np.isnan(found) & np.isnan(expected)))
 
 
-def check(read, array, modelled):
-    """Returns the count of elements compared."""
+def check(report, read, array, modelled):
+    """Returns the count of elements compared. Rough ones are reported instead."""
     try:
         found, expected = read(array), modelled.elements
     except IndexError:
@@ -41,6 +44,10 @@ def check(read, array, modelled):
     assert (found.dtype, found.shape) == (expected.dtype, expected.shape), (
         f"{found.dtype} {found.shape} should be {expected.dtype} {expected.shape}"
     )
+    if modelled.memory.is_rough:
+        report(found)
+        return found.size
+
     wrong = np.argwhere(differing(found, expected))
     assert len(wrong) == 0, (
         f"{len(wrong)} of {found.size} elements differ: at {wrong[0].tolist()},"
@@ -65,13 +72,18 @@ def run_programs(report, device, programs):
             exec(statement, model_names)
             exec(statement, names)
             if arrays:
-                counts.update(reads=1, elements=check(library.read, arrays.pop(), modelled.pop()))
+                compared = check(report, library.read, arrays.pop(), modelled.pop())
+                counts.update(reads=1, elements=compared)
 
         counts["operations"] = count_operations(program)
         report(counts)
 
-    counters = library.lw.counters()
-    report(Counter({name: counters[name] for name in ("launches", "compiles")}))
+    report(device_counts(library.lw))
+
+
+def device_counts(lw):
+    counters = lw.counters()
+    return Counter({name: counters[name] for name in DEVICE_COUNTS})
 
 
 def count_operations(program):
@@ -100,19 +112,26 @@ def in_new_process(function, *arguments):
         yield f"Crash: the process ended with status {process.exitcode}"
 
 
-def run(runner, device, fuse, programs):
-    """Gives the counts, and the first failure or None. Its program ends where it failed."""
-    os.environ["LANEWISE_FUSE"] = str(fuse)
-    counts, number = Counter(), 0
-    for message in list(in_new_process(runner, device, programs)):
+def run(runner, device, variables, programs):
+    """Gives the counts, the first failure or None, and the reads of rough results.
+
+    The program of a failure or a read ends with its statement.
+    """
+    with patch.dict(os.environ, variables):
+        messages = list(in_new_process(runner, device, programs))
+
+    counts, number, reads = Counter(), 0, []
+    for message in messages:
+        so_far = programs[min(counts["programs"], len(programs) - 1)][: number + 1]
         if isinstance(message, str):
-            program = programs[min(counts["programs"], len(programs) - 1)]
-            return counts, Failure(program[: number + 1], message)
-        if isinstance(message, Counter):
+            return counts, Failure(so_far, message), reads
+        if isinstance(message, np.ndarray):
+            reads.append(Read(so_far, message))
+        elif isinstance(message, Counter):
             counts += message
         else:
             number = message
-    return counts, None
+    return counts, None, reads
 
 
 def find_device():

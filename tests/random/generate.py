@@ -167,10 +167,10 @@ class Generator(Expressions):
         )
 
     @kind(6)
-    def scan(self, x=None):
+    def scan(self, x=None, op=None):
         x = x or self.operand()
         axis = self.axis(x)
-        op, elements = self.operator(x)
+        op, elements = (op, x) if op else self.operator(x)
         options = [f"axis={axis}", f"reverse={self.chance(0.4)}"]
         if self.chance(0.25):
             shape = f"{x}.shape[:{axis}] + {x}.shape[{axis + 1}:]"

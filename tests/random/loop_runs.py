@@ -180,6 +180,9 @@ def run_programs(report, device, programs):
 
         first = execute(program, lw)
         compare_runs("against NumPy", first, execute(program, np), TOLERANCE)
+        for elements in first:
+            report(elements)
+
         for title, condition in CONDITIONS.items():
             faulthandler.dump_traceback_later(SECONDS_FOR_A_CONDITION, exit=True)
             for checked in condition(program, lw):
@@ -188,8 +191,7 @@ def run_programs(report, device, programs):
         counts = {"reads": len(first), "elements": sum(each.size for each in first)}
         report(Counter(counts, programs=1, operations=count_operations(program)))
 
-    counters = lw.counters()
-    report(Counter({name: counters[name] for name in ("launches", "compiles")}))
+    report(compare.device_counts(lw))
 
 
 # Shrinking

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import model_elements
 import model_folds
 import model_moves
+import model_rough
 import numpy as np
 import samples
 from samples import Refused, bounded, require
@@ -22,6 +23,7 @@ class Memory:
 
     size: int
     is_faulty: bool = False  # It comes from an index that was out of range.
+    is_rough: bool = False  # It has no exact value, so the model's elements mean nothing.
     is_on_host: bool = False
     was_lent: bool = False
     frozen: list = field(default_factory=list)
@@ -91,6 +93,10 @@ def is_faulty(*values):
     return any(each.memory.is_faulty for each in arrays_in(values))
 
 
+def is_rough(*values):
+    return any(each.memory.is_rough for each in arrays_in(values))
+
+
 def pick(elements, key):
     require(elements.size)
     bounded([elements.size // max(elements.shape), *(np.size(each) for each in key[-1:])])
@@ -100,17 +106,23 @@ def pick(elements, key):
 # Results
 
 
-def computed(function, waits=False):
+def computed(function, waits=False, is_exact=True):
     def call(*arguments, **options):
         operands = arrays_in([arguments, list(options.values())])
         faulty = is_faulty(operands)
         require(not faulty or (not waits and all(each.size for each in operands)))
+        rough = not is_exact or is_rough(operands)
+        require(not (rough and waits))
+
+        def result(elements):
+            elements = np.zeros_like(elements) if rough else elements
+            return Array(elements, is_faulty=faulty, is_rough=rough)
 
         made = function(*plain(arguments), **{name: plain(each) for name, each in options.items()})
         if isinstance(made, tuple):
             require(not faulty)
-            return tuple(map(Array, made))
-        return Array(made, is_faulty=faulty)
+            return tuple(map(result, made))
+        return result(made)
 
     return call
 
@@ -136,7 +148,7 @@ def diagonal(elements, offset):
 
 def take_astray(x, axis):
     require(x.size and axis < x.ndim)
-    return Array(x.elements, is_faulty=True)
+    return Array(x.elements, is_faulty=True, is_rough=is_rough(x))
 
 
 # Writes
@@ -154,10 +166,11 @@ def assign(destinations, sources):
         require_writable(destination, source)
         require(np.can_cast(np.result_type(plain(source)), destination.dtype, "same_kind"))
         values = np.broadcast_to(np.array(plain(source), destination.dtype), destination.shape)
-        writes.append((destination, values, is_faulty(source)))
+        writes.append((destination, values, is_faulty(source), is_rough(source)))
 
-    for destination, values, faulty in writes:
+    for destination, values, faulty, rough in writes:
         destination.elements[...] = values
+        destination.memory.is_rough |= rough
         is_partial = destination.elements.nbytes < destination.memory.size
         destination.memory.is_faulty = faulty or (is_partial and destination.memory.is_faulty)
 
@@ -172,6 +185,7 @@ def scatter_to(choose, x, values, operands, op=None, mask=None):
     elements = values.elements if isinstance(values, Array) else np.array(values, x.dtype)
     x.elements[...] = model_folds.scattered(x.elements, places, elements, op, plain(mask))
     x.memory.is_faulty |= faulty
+    x.memory.is_rough |= is_rough(values, operands, mask)
 
 
 def scatter_like(take):
@@ -197,13 +211,13 @@ def alias(x):
     return lend(x)
 
 
-def on_host(elements):
-    return Array(elements, is_on_host=True, was_lent=True)
+def on_host(elements, **facts):
+    return Array(elements, is_on_host=True, was_lent=True, **facts)
 
 
 def to_shared(x):
     require(not is_faulty(x))
-    return on_host(x.elements)
+    return on_host(x.elements, is_rough=is_rough(x))
 
 
 def scribble(host, seed):
@@ -240,6 +254,7 @@ VIEWS = {
 def namespace(device):
     functions = model_elements.FUNCTIONS | model_folds.FUNCTIONS | model_moves.FUNCTIONS
     calls = {name: computed(each, name in WAITING) for name, each in functions.items()}
+    calls |= {name: computed(each, is_exact=False) for name, each in model_rough.FUNCTIONS.items()}
     if not device.has_float64:
         calls |= {name: without_float64(calls[name]) for name in model_elements.FUNCTIONS}
 

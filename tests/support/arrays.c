@@ -60,13 +60,17 @@ lw_array *counting(int32_t ndim, const int64_t *shape) {
     return made;
 }
 
-uint32_t *random_words(int64_t count) {
-    static uint64_t state = 1;
+static uint64_t random_state = 1;
 
+void restart_random_words(void) {
+    random_state = 1;
+}
+
+uint32_t *random_words(int64_t count) {
     uint32_t *words = scratch(count, sizeof *words);
     for (int64_t i = 0; i < count; i++) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        words[i] = (uint32_t)(state >> 32) | 1;
+        random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+        words[i] = (uint32_t)(random_state >> 32) | 1;
     }
     return words;
 }

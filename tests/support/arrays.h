@@ -34,6 +34,7 @@ lw_array *vector_of(lw_dtype dtype, int64_t count, const void *elements);
 // 0, 1, 2 and so on as int32; and odd random uint32 words, the same on every run.
 lw_array *counting(int32_t ndim, const int64_t *shape);
 uint32_t *random_words(int64_t count);
+void restart_random_words(void);
 
 // The value of a formula in x and y, of which y may be NULL.
 lw_array *formula(const char *text, lw_array *x, lw_array *y);
