@@ -91,6 +91,25 @@ tiny_nests = {
   'LANEWISE_CPU_TUNING': 'segment=32,chunk_segments=2,group_work=64,cached_bytes=2048,uploads=1',
 }
 
+# These are about the built-in operations, and also run where there is no compiler.
+built_in = [
+  'accuracy', 'complex', 'create', 'elementwise', 'faults', 'formula', 'formula_functions',
+  'histogram', 'indexing', 'matmul', 'products', 'random', 'random_dtypes', 'rearrange',
+  'relayed_scans', 'replay_arrays', 'routines', 'scatter', 'select', 'sets', 'short_floats', 'sort',
+  'sort_types', 'statistics', 'subscripts', 'view',
+]
+
+# Broad tests that also run compiled, since their loops are of kinds that few others have.
+broad_but_compiled = ['histogram', 'scatter', 'select', 'statistics']
+
+built_in_tests = []
+compiled_tests = device_tests + nest_tests
+foreach program : device_tests + broad_tests + nest_tests + plain_tests
+  subject = program.name().substring(5)
+  built_in_tests += subject in built_in ? program : []
+  compiled_tests += subject in broad_but_compiled ? program : []
+endforeach
+
 # A suite with a reason to `skip` says so.
 suites = {
   'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
@@ -100,8 +119,13 @@ suites = {
     'skip': without_host,
     'env': {'LANEWISE_BACKEND': 'host'},
   },
+  'host-bare': {
+    'programs': built_in_tests,
+    'skip': without_host,
+    'env': {'LANEWISE_BACKEND': 'host', 'LANEWISE_CC': '', 'PATH': ''},
+  },
   'host-compiled': {
-    'programs': device_tests + nest_tests,
+    'programs': compiled_tests,
     'skip': without_host,
     'env': {'LANEWISE_BACKEND': 'host', 'LANEWISE_COMPILE': 'always'},
   },

@@ -113,14 +113,19 @@ def test_an_update_of_a_slice_is_one_launch_and_allocates_nothing():
     assert a.tolist() == [1, 22, 33, 4]
 
 
-def test_a_loop_that_is_read_after_any_number_of_steps_has_a_handful_of_kernels():
-    def smooth(s):
+def test_a_loop_that_is_read_after_any_number_of_steps_compiles_a_handful_of_kernels(run_python):
+    """The host's interpreter needs no cuts, since a new kernel costs it little."""
+    source = """
+        import numpy as np
+
+        s = lw.asarray(np.ones(1000, "f4"))
         for steps in np.random.default_rng(0).integers(1, 41, 60):
             for _ in range(steps):
                 s = s * 0.99 + 0.01
             assert float(s[0]) <= 1
-
-    assert cost_of(smooth, lw.asarray(uniform(1000))).kernels <= 10
+        print(lw.counters()["memory_cache_misses"])
+        """
+    assert int(run_python(source, LANEWISE_COMPILE="always")) <= 10
 
 
 @pytest.mark.parametrize("meddle", [list.clear, lambda readers: lw.evaluate(*readers)])

@@ -1,10 +1,11 @@
 random_programs = find_program('../test_random_programs.py')
 broad_scripts += {'test_random_programs': random_programs}
 
-# Nearly all of the time goes into compiling, so these are as long as their kernels allow.
+# Where kernels are compiled, nearly all of the time goes into that, so those runs are short.
 one_seed = ['--operations', '1', '--seed']
 one_fused_seed = ['--modes', 'fused'] + one_seed
 loops = ['--loops', '--modes', 'fused', '--programs', '3', '--operations']
+all_tiers = ['--tiers', 'all', '--programs', '12']
 on_a_gpu = {
   'test_random_programs': [],
   'test_narrow_programs': ['--narrow', '--programs', '30'],
@@ -18,6 +19,9 @@ random_runs = {
     'test_random_loops': loops + ['8000'],
     'test_recorded_loops': loops + ['3000', '--recorded'],
   },
+  'host-tiny': {'test_random_threads': one_fused_seed + ['3', '--tiers', 'interpreted']},
+  'host-compiled': {'test_random_tiers': one_fused_seed + ['4'] + all_tiers},
+  'host-tiny-compiled': {'test_random_tiers': one_fused_seed + ['5'] + all_tiers},
   'pocl': {'test_narrow_programs': one_fused_seed + ['2', '--programs', '1', '--narrow']},
   'pocl-gpu': {'test_random_programs': one_fused_seed + ['21', '--programs', '2']},
   'pocl-portable': {'test_random_programs': one_fused_seed + ['22', '--programs', '1']},
@@ -35,15 +39,20 @@ foreach name, runs : random_runs
     'PYTHONDONTWRITEBYTECODE': '1',
     'LANEWISE_PLUGIN_PATH': plugin_folder,
     'LANEWISE_CACHE_DIR': meson.project_build_root() / 'tests/kernel-cache' / name,
-    'LANEWISE_CFLAGS': '-O0',
     'POCL_CACHE_DIR': meson.project_build_root() / 'tests/pocl-cache',
   }
+
+  # Only users' snippets are compiled here, and the other suites have those optimised.
+  if name in ['host', 'host-tiny']
+    variables += {'LANEWISE_COMPILE': 'never', 'LANEWISE_CFLAGS': '-O0'}
+  endif
+
   foreach title, arguments : runs
     test(
       title,
       random_programs,
       args: arguments,
-      suite: name.startswith('pocl') ? [name, 'long'] : [name],
+      suite: name in first_compiled ? [name, 'long'] : [name],
       env: variables,
       depends: needed,
       timeout: 900,

@@ -37,12 +37,15 @@ def first_difference(title, reads, expected_reads):
 
 
 def run(titles, runner, device, variables, programs):
-    """As its namesake in compare.py, in each of these settings. Their counts are added up."""
+    """As its namesake in compare.py, in each of these settings. The device's counts add up."""
     total, first_reads = Counter(), None
     for title in titles:
         counts, failure, reads = compare.run(runner, device, variables | SETTINGS[title], programs)
-        total += counts
-        first_reads = reads if first_reads is None else first_reads
+        if first_reads is None:
+            total, first_reads = counts, reads
+        else:
+            total.update({name: counts[name] for name in compare.DEVICE_COUNTS})
+
         if failure:
             return total, failure._replace(reason=f"{title}: {failure.reason}"), reads
         if failure := first_difference(title, reads, first_reads):

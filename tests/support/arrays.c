@@ -134,6 +134,8 @@ lw_dtype affine_dtype(void) {
 }
 
 lw_operator *affine_operator(void) {
+    need_compiler();
+
     const char *source = "affine compose(affine first, affine then) {\n"
                          "    affine both = {first.a * then.a, first.b * then.a + then.b};\n"
                          "    return both;\n"

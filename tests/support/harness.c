@@ -67,6 +67,11 @@ bool has_tiny_tiles(void) {
     return getenv(property("gpu") ? "LANEWISE_TUNING" : "LANEWISE_CPU_TUNING");
 }
 
+void need_compiler(void) {
+    const char *path = getenv("PATH");
+    skip_unless(!path || *path, "A user's snippet needs a compiler.");
+}
+
 void check_succeeded(bool succeeded, const char *file, int line) {
     if (succeeded) return;
 

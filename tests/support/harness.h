@@ -51,6 +51,9 @@ int64_t kernels_made(void);
 // Whether the suite shrinks the device's tiles, which puts their boundaries within small arrays.
 bool has_tiny_tiles(void);
 
+// For a test with a user's snippet, which is skipped in the suite whose PATH is empty.
+void need_compiler(void);
+
 // Skips the test unless the condition holds, and prints the reason.
 #define skip_unless(condition, reason)                                                             \
     ((condition) ? (void)0 : (print_message("%s\n", reason), skip()))

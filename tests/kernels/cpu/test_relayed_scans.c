@@ -44,7 +44,9 @@ static void scan_row(const scan_case *asked, int64_t outer, int64_t inner, affin
 
 static const affine *random_maps(lw_dtype dtype, int64_t count) {
     affine *maps = (affine *)random_words(2 * count);
-    for (int64_t i = 0; i < count && dtype != affine_dtype(); i++) maps[i].a = 1;
+    if (dtype == affine_dtype()) return maps;
+
+    for (int64_t i = 0; i < count; i++) maps[i].a = 1;
     return maps;
 }
 

@@ -26,6 +26,7 @@ static uint64_t hash_of(const void *bytes, size_t size) {
 
 // The three lines for "philox4x32 10" in tests/kat_vectors of D. E. Shaw Research's Random123.
 ARRAY_TEST(blocks_are_the_known_answers_of_random123) {
+    need_compiler();
     lw_array *words = map_of("const uint64_t keys[] = {0, UINT64_MAX, 0x299f31d0a4093822};\n"
                              "const uint64_t highs[] = {0, UINT64_MAX, 0x0370734413198a2e};\n"
                              "const uint64_t lows[] = {0, UINT64_MAX, 0x85a308d3243f6a88};\n"

@@ -110,6 +110,7 @@ ARRAY_TEST(a_view_far_into_a_huge_array_computes_only_itself) {
 }
 
 ARRAY_TEST(snippets_draw_the_arrays_numbers_singly_and_by_blocks) {
+    need_compiler();
     LW_AUTO(lw_function) *function =
         lw_function_create("f",
                            "bool f(int i, float narrow, double wide) {\n"
