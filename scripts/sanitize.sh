@@ -2,15 +2,19 @@
 # Runs tests under the sanitizers, which watch the library, the plugins and the host's generated
 # kernels. Any report, of a leak too, ends its program with a failure.
 
-# Instrumented kernels are slow to compile, so a bare `./dev sanitize` runs these programs alone.
+# A bare `./dev sanitize` runs these programs alone.
 common_programs=(error dtype device history pool module module_cache buffer native concurrency host
     table raw barriers arguments assign foreign indexing faults sort interrupt stand_in tiers)
-thread_programs=("${common_programs[@]}" lengths threads_under_load)
+thread_programs=("${common_programs[@]}" lengths threads_under_load relayed_scans nest_places)
 address_programs=("${common_programs[@]}" text options settings plugin selection signals disk_cache
     cache_files span_tree launch process surroundings fork_and_exit box mapping checks
     npy_load npy_save type_rules random_checks routine_checks indexing_checks sort_checks
     sets_checks product_checks product_bounds formula native_programs snippet shapes view limits
-    dlpack lifetime apply npz records given_handles)
+    dlpack lifetime apply npz records given_handles relayed_scans nest_maps nest_places)
+
+# Those mostly run in the interpreter. These run again with every kernel compiled, which is slow.
+compiled_thread_programs=(lengths nest_places)
+compiled_address_programs=(shapes indexing assign nest_maps streamed_stores)
 
 # The other two backends' own code: on PoCL, and on the mock CUDA driver.
 backend_programs=(table opencl cuda cuda_memory cublas box mapping native concurrency)
@@ -54,6 +58,7 @@ sanitize_address() (
     run_on_host "${@:-${address_programs[@]}}"
     if [[ ${1:-all} == all ]]; then
         run_tests --suite pocl --suite nvrtc "${backend_programs[@]/#/test_}"
+        run_tests --suite host-compiled "${compiled_address_programs[@]/#/test_}"
     fi
 )
 
@@ -64,6 +69,9 @@ sanitize_thread() (
     export LANEWISE_THREADS=4 LANEWISE_CPU_TUNING=segment=64,chunk_segments=4,group_work=256
     export LANEWISE_SORT_TUNING=keys=64,pair_keys=64,row_keys=64
     run_on_host "${@:-${thread_programs[@]}}"
+    if [[ ${1:-all} == all ]]; then
+        run_tests --suite host-compiled "${compiled_thread_programs[@]/#/test_}"
+    fi
 )
 
 command_sanitize() {

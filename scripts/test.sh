@@ -40,7 +40,7 @@ command_coverage() {
     find "$build" -name '*.gcda' -delete
 
     # The kernels' own lines are not counted, so they may as well compile quickly.
-    (($# > 0)) || set -- --suite plain --suite host --suite oclgrind
+    (($# > 0)) || set -- --suite plain --suite host --suite host-tiny-compiled --suite oclgrind
     LANEWISE_CFLAGS=-O1 run_tests --no-rebuild "$@"
     "$root/tests/support/summarize_coverage.py" "$build" $least_coverage core kernels array
 }

@@ -265,8 +265,7 @@ static lw_status step(simulation *s) {
 
 static void print_counters(lw_device *device, const char *when) {
     printf("%s: %" PRId64 " launches, %" PRId64 " programs, %" PRId64 " driver allocations\n", when,
-           counter(device, "launches"),
-           counter(device, "memory_cache_misses"),
+           counter(device, "launches"), counter(device, "memory_cache_misses"),
            counter(device, "driver_allocations"));
 }
 

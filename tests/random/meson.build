@@ -20,7 +20,10 @@ random_runs = {
     'test_recorded_loops': loops + ['3000', '--recorded'],
   },
   'host-tiny': {'test_random_threads': one_fused_seed + ['3', '--tiers', 'interpreted']},
-  'host-compiled': {'test_random_tiers': one_fused_seed + ['4'] + all_tiers},
+  'host-compiled': {
+    'test_random_tiers': one_fused_seed + ['4'] + all_tiers,
+    'test_random_loops': loops + ['8000'], # Loops are cut otherwise where kernels must be compiled.
+  },
   'host-tiny-compiled': {'test_random_tiers': one_fused_seed + ['5'] + all_tiers},
   'pocl': {'test_narrow_programs': one_fused_seed + ['2', '--programs', '1', '--narrow']},
   'pocl-gpu': {'test_random_programs': one_fused_seed + ['21', '--programs', '2']},
@@ -41,19 +44,15 @@ foreach name, runs : random_runs
     'LANEWISE_CACHE_DIR': meson.project_build_root() / 'tests/kernel-cache' / name,
     'POCL_CACHE_DIR': meson.project_build_root() / 'tests/pocl-cache',
   }
-
-  # Only users' snippets are compiled here, and the other suites have those optimised.
-  if name in ['host', 'host-tiny']
-    variables += {'LANEWISE_COMPILE': 'never', 'LANEWISE_CFLAGS': '-O0'}
-  endif
-
   foreach title, arguments : runs
+    # Only the comparison of tiers is about the generated code.
+    flags = title == 'test_random_tiers' ? '' : '-O0'
     test(
       title,
       random_programs,
       args: arguments,
       suite: name in first_compiled ? [name, 'long'] : [name],
-      env: variables,
+      env: variables + {'LANEWISE_CFLAGS': flags},
       depends: needed,
       timeout: 900,
     )

@@ -10,8 +10,7 @@ typedef struct cost {
 } cost;
 
 static cost cost_so_far(void) {
-    return (cost){counter("launches"), kernels_made(),
-                  counter("allocated_bytes")};
+    return (cost){counter("launches"), kernels_made(), counter("allocated_bytes")};
 }
 
 static cost cost_since(cost before) {
