@@ -100,20 +100,31 @@ static bool keeps_dtype(const lw_function *function, lw_dtype dtype) {
     type_rule rule = function->rule;
     if (dtype == LW_FLOAT32 || dtype == LW_FLOAT64)
         return rule == ANY_NUMBER || rule == NOT_BOOL || rule == DIVISION || rule == FLOATING;
-    return (dtype == LW_INT32 || dtype == LW_INT64) && (rule == ANY_NUMBER || rule == NOT_BOOL);
+    return is_integer(dtype) && (rule == ANY_NUMBER || rule == NOT_BOOL || rule == BITS || rule == SHIFT);
+}
+
+// Hosts are little-endian, so a weak integer that a narrower type holds starts with that.
+static bool fits_as_it_is(const lw_array *x, lw_dtype dtype) {
+    if (!x->is_weak || x->dtype != LW_INT64 || x->layout.ndim > 0 || !is_integer(dtype)) return false;
+
+    int64_t number;
+    memcpy(&number, scalar_of(x), sizeof number);
+    int bits = 8 * dtype_of(dtype)->size - (dtype_of(dtype)->kind == LW_KIND_SIGNED);
+    return number >= 0 && (bits == 64 || number >> bits == 0);
 }
 
 // Whether x goes with `like`, an array on a device, just as it is or as its one element.
 static inline bool is_like(const lw_array *x, const lw_array *like) {
-    return x->dtype == like->dtype && x->storage->dtype == like->dtype &&
-           (!x->device || x->device == like->device) &&
+    if (x->dtype != like->dtype) return fits_as_it_is(x, like->dtype);
+
+    return x->storage->dtype == like->dtype && (!x->device || x->device == like->device) &&
            (x == like || x->layout.ndim == 0 || layout_has_shape_of(&x->layout, &like->layout));
 }
 
-static source_view source_of_array(const lw_array *x) {
+static source_view source_of_array(const lw_array *x, lw_dtype dtype) {
     static const int64_t repeats[LW_MAX_DIMS];
     const int64_t *strides = !x->device ? NULL : x->layout.ndim ? x->layout.strides : repeats;
-    return (source_view){x->storage, strides, NULL, x->layout.offset, x->dtype};
+    return (source_view){x->storage, strides, NULL, x->layout.offset, dtype};
 }
 
 bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array **out) {
@@ -135,7 +146,7 @@ bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array 
     }
     if (bytes == 0) return false;
 
-    const source_view sources[] = {source_of_array(a), source_of_array(b)};
+    const source_view sources[] = {source_of_array(a, like->dtype), source_of_array(b, like->dtype)};
     node *recorded = record_operation(&(operation){NODE_MAP, like->dtype, like->device, {function}},
                                       bytes, &where, function->arity, sources, present_call());
     *out = array_of_node(recorded, &where);

@@ -20,8 +20,8 @@ enum { LONGEST_SHORT_ROW = 96, FEWEST_SHORT_ROWS = 4 };
 
 enum { SHORTEST_SEGMENT = 8, LARGEST_SEGMENT_BYTES = 32 << 10 };
 
-// What a thread should hold: the elements of a segment, and the bytes of a relayed span.
-enum { NEAR_ELEMENTS = 4096, RELAYED_BYTES = 128 << 10 };
+// What a thread should hold: of one fold's segment, and of a relayed span.
+enum { NEAR_BYTES = 16 << 10, RELAYED_BYTES = 128 << 10 };
 
 // Without a relay, the scan of a few rows is split if they are longer than any that can be whole.
 enum { FEW_ROWS = 8, SHORTEST_SPLIT_SCAN = MOST_SCRATCH_BYTES };
@@ -159,18 +159,27 @@ static int32_t crossing_row_axis(const pass *p) {
     return crossing >= 0 && !has_axis(p->folded, crossing) ? crossing : -1;
 }
 
+// Narrower elements count as floats, whose rows are long enough.
+static int64_t widest_fold(const pass *p) {
+    int64_t widest = sizeof(float);
+    for (const instruction *in = p->instructions; in < p->instructions + p->instruction_count; in++)
+        if (is_fold(in)) widest = most(widest, dtype_of(in->dtype)->size);
+    return widest;
+}
+
 // Gives the rows that a tile should have.
 static int64_t choose_direction(const pass *p, nest_plan *out) {
     const roles *in = &out->in;
     int32_t last_outer = in->axes[OUTER] - 1, last_along = last_outer + in->axes[ALONG];
-    int64_t near = NEAR_ELEMENTS / least(out->segment, in->extents[ALONG]);
+    int64_t near = NEAR_BYTES / widest_fold(p) / least(out->segment, in->extents[ALONG]);
     int64_t longest_short = in->axes[ALONG] == 1 ? LONGEST_SHORT_ROW : LONG_LOOP;
 
     out->is_across = true;
     out->height_axis = last_along;
     if (in->axes[INNER]) {
         out->width_axis = p->ndim - 1;
-        return crossing_axis(p) >= 0 ? least(near, CROSSED_TILE) : near;
+        return most(crossing_axis(p) >= 0 ? least(near, CROSSED_TILE) : near,
+                    least(in->extents[INNER], 2 * FAR_ROWS));
     }
 
     out->width_axis = nest_elements(out) > CACHED_ELEMENTS ? crossing_row_axis(p) : -1;

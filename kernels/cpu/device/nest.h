@@ -74,6 +74,9 @@ LW_FUNCTION void copy_each(const nest *n, fold f, int64_t to, int64_t from, int6
 // Combines each of `earlier` with its fellow in `later`, and keeps the result.
 LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t later, int64_t count);
 
+// Combines the halves of eight times `count` elements, and then twice more those of what is left.
+LW_FUNCTION void combine_eighths(const nest *n, fold f, int64_t elements, int64_t count);
+
 // Puts the one position `before` ahead of each of `elements`.
 LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elements,
                              int64_t length);

@@ -63,12 +63,13 @@ LW_FUNCTION void sum_levels(const nest *n, fold f, int64_t segments, int64_t int
 
 LW_FUNCTION void fold_by_halves(const nest *n, fold f, int64_t elements, int64_t length) {
     const int64_t rows = rows_of(n);
-    for (int64_t middle = segment_length(n) >> 1; middle > 0; middle >>= 1) {
-        if (middle >= length) continue;
+    int64_t power = segment_length(n);
+    while (power > length) power >>= 1;
 
-        combine_each(n, f, elements, elements + middle * rows, (length - middle) * rows);
-        length = middle;
-    }
+    if (power < length) combine_each(n, f, elements, elements + power * rows, (length - power) * rows);
+    for (; power >= 8; power >>= 3) combine_eighths(n, f, elements, (power >> 3) * rows);
+    for (; power > 1; power >>= 1)
+        combine_each(n, f, elements, elements + (power >> 1) * rows, (power >> 1) * rows);
 }
 
 // Gives the slot of the total.

@@ -6,6 +6,21 @@
 #define COMBINE_EACH(T, COMBINE, GET, PUT)                                                         \
     IN_VECTORS (i, count) PUT(n, earlier + i, COMBINE(GET(n, earlier + i), GET(n, later + i)));
 
+#define PAIR_OF_EIGHTHS(COMBINE, GET, k)                                                           \
+    COMBINE(GET(n, elements + (k) * count + i), GET(n, elements + ((k) + 4) * count + i))
+
+#define COMBINE_EIGHTHS(T, COMBINE, GET, PUT)                                                      \
+    IN_VECTORS (i, count) {                                                                        \
+        T even = COMBINE(PAIR_OF_EIGHTHS(COMBINE, GET, 0), PAIR_OF_EIGHTHS(COMBINE, GET, 2));      \
+        T odd = COMBINE(PAIR_OF_EIGHTHS(COMBINE, GET, 1), PAIR_OF_EIGHTHS(COMBINE, GET, 3));       \
+        PUT(n, elements + i, COMBINE(even, odd));                                                  \
+    }
+
+// For an operator that is too long to write out seven times.
+#define COMBINE_HALVES_THRICE(T, COMBINE, GET, PUT)                                                \
+    _Pragma("GCC unroll 1") for (int64_t left = 4 * count; left >= count; left /= 2)               \
+        combine_each(n, f, elements, elements + left, left);
+
 #define PREFIX_EACH(T, COMBINE, GET, PUT)                                                          \
     {                                                                                              \
         if (form_of(n).fixed_rows == 1) {                                                          \

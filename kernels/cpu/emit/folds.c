@@ -77,18 +77,30 @@ static void define_access(const nest_program *in, int32_t i, text *out) {
 
 typedef struct slot_function {
     const char *name, *parameters;
-    const char *body, *body_for_words; // Macros of slots.h. The second is for one row of such.
+
+    // Macros of slots.h: for any operator, and if it has better ones, for a predefined operator and
+    // for one row of such numbers of four bytes.
+    const char *body, *predefined_body, *word_body;
 } slot_function;
 
 static const slot_function slot_functions[] = {
     {"copy_each", "int64_t to, int64_t from, int64_t count", "COPY_EACH"},
     {"combine_each", "int64_t earlier, int64_t later, int64_t count", "COMBINE_EACH"},
+    {"combine_eighths", "int64_t elements, int64_t count", "COMBINE_HALVES_THRICE",
+     "COMBINE_EIGHTHS"},
     {"prefix_each", "int64_t before, int64_t elements, int64_t length", "PREFIX_EACH"},
-    {"scan_in_turn", "int64_t elements, int64_t length, int64_t runs", "SCAN_IN_TURN",
+    {"scan_in_turn", "int64_t elements, int64_t length, int64_t runs", "SCAN_IN_TURN", NULL,
      "SCAN_WORDS_IN_TURN"},
     {"read_slot", "int64_t slot, void *element", "READ_SLOT"},
     {"write_slot", "int64_t slot, const void *element", "WRITE_SLOT"},
 };
+
+static const char *body_for(const slot_function *own, const lw_operator *op, const nest_variant *is) {
+    if (!op->is_predefined) return own->body;
+    if (own->word_body && dtype_of(op->dtype)->size == 4 && fixed_rows(is) == 1) return own->word_body;
+
+    return own->predefined_body ? own->predefined_body : own->body;
+}
 
 static void define_slot_function(const nest_program *in, const slot_function *own, text *out) {
     text_format(out, "\nLW_FUNCTION void %s(const nest *n, fold f, %s) {\n", own->name,
@@ -97,10 +109,8 @@ static void define_slot_function(const nest_program *in, const slot_function *ow
         const lw_operator *op = in->pass->callees[i].op;
         if (!is_fold(&in->pass->instructions[i])) continue;
 
-        const dtype_info *type = dtype_of(op->dtype);
-        bool has_words = type->size == 4 && op->is_predefined && fixed_rows(in->variant) == 1;
-        text_format(out, "    if (f.number == %d) %s(%s, ", i,
-                    has_words && own->body_for_words ? own->body_for_words : own->body, type->c_name);
+        text_format(out, "    if (f.number == %d) %s(%s, ", i, body_for(own, op, in->variant),
+                    dtype_of(op->dtype)->c_name);
         generate_function_name(op->combine, op->dtype, out);
         text_format(out, ", get%d, put%d)\n", i, i);
     }

@@ -312,6 +312,11 @@ LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t la
     combine_elements(combiner_at(n, f), totals, totals, slot_at(n, f, later), count);
 }
 
+LW_FUNCTION void combine_eighths(const nest *n, fold f, int64_t elements, int64_t count) {
+    for (int64_t left = 4 * count; left >= count; left /= 2)
+        combine_each(n, f, elements, elements + left, left);
+}
+
 // Few rows are repeated in the registers first, which are free between boxes.
 LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elements,
                              int64_t length) {
