@@ -43,17 +43,11 @@ static bool should_stage(const operand *of, const nest_plan *planned) {
            width + STAGED_PADDING <= STAGED_ELEMENTS / SHORTEST_STAGED_BAND;
 }
 
-static look_ahead choose_ahead(const pass *p, const operand *of, const nest_plan *planned) {
-    int64_t size = unit_of(of), step = llabs(of->strides[planned->width_axis]);
-    int64_t pitch = planned->height_axis < 0 ? 0 : llabs(of->strides[planned->height_axis]);
-    if (!p->folded || operand_span(p, of) < NEAR_BYTES) return NOT_AHEAD;
-
-    if (step != size)
-        return planned->is_across && pitch == size && step == size * planned->in.extents[ALONG]
-                   ? AHEAD_IN_MEMORY
-                   : NOT_AHEAD;
-    if (planned->height_axis < 0) return AHEAD_IN_MEMORY;
-    return planned->is_across && pitch == size * nest_rows(planned) ? AHEAD_IN_MEMORY : AHEAD_IN_ROWS;
+static bool should_look_ahead(const pass *p, const operand *of, const nest_plan *planned) {
+    int64_t size = unit_of(of);
+    return planned->is_across && llabs(of->strides[planned->width_axis]) == size &&
+           llabs(of->strides[planned->height_axis]) > size * nest_rows(planned) &&
+           operand_span(p, of) >= NEAR_BYTES;
 }
 
 static bool should_stream(const operand *of, const nest_plan *planned) {
@@ -110,7 +104,7 @@ static void choose_accesses(const pass *p, const schedule *when, const nest_plan
         bool is_store = in->opcode == OP_STORE;
         own->is_staged = staged < MOST_STAGED && should_stage(of, planned);
         own->is_streamed = is_store && !own->is_in_place && has_long_rows && should_stream(of, planned);
-        own->ahead = (uint8_t)(is_store || own->is_staged ? NOT_AHEAD : choose_ahead(p, of, planned));
+        own->looks_ahead = !is_store && should_look_ahead(p, of, planned);
         staged += own->is_staged;
     }
 }
@@ -133,7 +127,6 @@ void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *p
     out->scatters = (uint8_t)planned->scatters;
     out->is_across = planned->is_across;
     out->is_relayed = planned->is_relayed;
-    out->has_whole_rows = when->needs_whole_rows;
     out->is_flat = is_special(planned) && can_flatten(p, when, planned);
     choose_accesses(p, when, planned, out);
 }

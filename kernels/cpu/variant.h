@@ -8,12 +8,9 @@
 // A step that the kernel reads from its arguments.
 enum { ANY_STEP = INT8_MIN };
 
-// Where the elements lie that a load will take next, if it should ask the cache for them.
-typedef enum look_ahead { NOT_AHEAD, AHEAD_IN_MEMORY, AHEAD_IN_ROWS } look_ahead;
-
 typedef struct nest_access {
     int8_t step;         // The elements from one to the next in a box's inner loop.
-    uint8_t ahead; // A look_ahead.
+    bool looks_ahead; // A load that asks the cache for the rows of the next box.
     bool is_staged; // It is transposed through an array.
     bool is_streamed;    // A store that goes past the caches.
     bool has_dense_rows; // Of an operand that is used at computed places.
@@ -28,7 +25,7 @@ typedef struct nest_variant {
     int8_t first_along, end_along, height_axis, width_axis;
     int8_t fixed_width; // That of every box, or 0.
     uint8_t scatters;   // A scatter_way.
-    bool is_across, is_relayed, has_whole_rows;
+    bool is_across, is_relayed;
     bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
     bool has_places, can_fault, arguments_in_memory;
     nest_access accesses[MAX_OPERANDS];

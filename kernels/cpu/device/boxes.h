@@ -24,18 +24,15 @@ enum { STRIP = 256 };
     count32 = 0;                                                                                   \
     INDEPENDENT for (int64_t i = 0; i < (count); i++, count32++)
 
-// Asks the cache for `bytes` that a later box will read. The processor does that only while loads
-// keep coming, and not while a fold computes.
+// Asks the cache for `bytes` that will be needed soon.
 LW_FUNCTION void look_ahead(LW_GLOBAL const char *first, int64_t bytes) {
     _Pragma("GCC unroll 4") for (int64_t at = 0; at < bytes; at += LINE_BYTES) lw_prefetch(first + at);
 }
 
-// The slots from a box to the one that a pass looks ahead to.
-LW_FUNCTION int64_t slots_ahead(const nest *n, bool has_whole_rows) {
-    enum { NEAREST = 1024 };
-    int64_t segment = (int64_t)1 << n->sizes->segment_bits;
-    int64_t slots = (has_whole_rows ? n->sizes->span : MIN(segment, n->sizes->span)) * rows_of(n);
-    return slots < NEAREST ? NEAREST : slots;
+// The rows of a box across are short runs that lie far apart, which the processor does not foresee.
+LW_FUNCTION void look_at_next_rows(LW_GLOBAL const char *first, int64_t pitch, int64_t step, box b) {
+    if (step < 0) first += b.width * step;
+    EACH (h, b.height) look_ahead(first + (b.height + h) * pitch, b.width * (step < 0 ? -step : step));
 }
 
 // An operand whose columns are contiguous goes through an array, a band of rows at a time. Taken

@@ -13,7 +13,6 @@ typedef struct part {
     const pass *pass;
     const schedule *when;
     const nest_variant *variant;
-    int32_t stage;
     level level;
 
     const move *moves, *end;
@@ -86,19 +85,11 @@ static bool move_varies(const part *here, const move *m) {
     return varies;
 }
 
-// Whole rows leave the memory idle after their first stage, so that is when they ask for the next.
-static bool looks_ahead(const part *here, value i) {
-    return instruction_of(here, i)->opcode == OP_LOAD && access_of(here, i)->ahead != NOT_AHEAD &&
-           here->level == PER_ELEMENT &&
-           here->stage == (here->variant->has_whole_rows ? 1 : here->when->of[i].stage);
-}
-
 static void study(part *here) {
     EACH_MOVE(m, here)
     if (m->kind != WRITE) here->varies[m->owner] = move_varies(here, m);
 
     here->has_strips = here->guesses = can_guess(here);
-    for (value i = 0; i < here->pass->instruction_count; i++) here->has_strips |= looks_ahead(here, i);
     EACH_MOVE(m, here) {
         here->has_strips |= waits_in_strip(here, m);
         here->has_bands |= uses_operand(here, m) && access_of(here, m->owner)->is_staged;
@@ -444,22 +435,6 @@ static void close_rows(const part *here) {
     if (here->has_bands) text_add(here->out, "    }\n");
 }
 
-// Each strip asks for its share of a later box.
-static void add_look_ahead(const part *here, value i) {
-    const nest_access *access = access_of(here, i);
-    int size = dtype_of(instruction_of(here, i)->dtype)->size;
-    bool is_reversed = access->step < 0 && access->step != ANY_STEP;
-
-    text_format(here->out, "        look_ahead(ahead%d ", i);
-    if (access->ahead == AHEAD_IN_ROWS)
-        text_format(here->out, "+ (h + height) * stride_of(n, %d, %d) %s (start", operand_of(here, i),
-                    here->variant->height_axis, is_reversed ? "-" : "+");
-    else
-        text_format(here->out, "%s (slots_ahead(n, %d) + h * width + start", is_reversed ? "-" : "+",
-                    here->variant->has_whole_rows);
-    text_format(here->out, "%s) * %d, count * %d);\n", is_reversed ? " + count" : "", size, size);
-}
-
 static void open_strips(const part *here) {
     if (!here->has_strips) {
         text_add(here->out, "        const int64_t start = 0, count = width; {\n");
@@ -505,10 +480,6 @@ static void add_loops(const part *here) {
     add_extents(here);
     text_add(out, "    uint32_t count32;\n");
     EACH_MOVE (m, here) declare(here, m);
-    for (value i = 0; i < here->pass->instruction_count; i++)
-        if (looks_ahead(here, i))
-            text_format(out, "    LW_GLOBAL char *ahead%d = n->data[%d] + offset_of(n, %d);\n", i,
-                        operand_of(here, i), operand_of(here, i));
 
     open_rows(here);
     EACH_MOVE(m, here) {
@@ -516,11 +487,12 @@ static void add_loops(const part *here) {
         if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
     }
     open_strips(here);
-    for (value i = 0; i < here->pass->instruction_count; i++)
-        if (looks_ahead(here, i)) add_look_ahead(here, i);
     add_strip(here);
     text_add(out, "        }\n");
     close_rows(here);
+    EACH_MOVE (m, here)
+        if (is_of(here, m, OP_LOAD) && access_of(here, m->owner)->looks_ahead)
+            text_format(out, "    look_at_next_rows(at%d, pitch%d, step%d, b);\n", m->owner, m->owner, m->owner);
 
     EACH_MOVE(m, here) {
         const instruction *in = instruction_of(here, m->owner);
@@ -537,7 +509,7 @@ void generate_loops(const nest_program *in, int32_t stage, level at, text *out) 
     int32_t count = list_moves(in->pass, in->when, stage, at, moves);
     if (count == 0) return;
 
-    part here = {in->pass, in->when, in->variant, stage, at, moves, moves + count, .out = out};
+    part here = {in->pass, in->when, in->variant, at, moves, moves + count, .out = out};
     study(&here);
     text_format(out, "  if (stage == %d) {\n", stage);
     add_loops(&here);
