@@ -58,6 +58,7 @@ device_files = embed.process(
   'cpu/device/relay.h',
   'cpu/device/segments.h',
   'cpu/device/slots.h',
+  'cpu/device/staging.h',
   'cpu/device/tiles.kernel',
   'cpu/device/walk.h',
 )

@@ -32,6 +32,7 @@ uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *p
         .along = planned->in.extents[ALONG],
         .chunk = planned->chunk,
         .span = planned->span,
+        .stretch = planned->stretch,
         .segment_bits = __builtin_ctzll((uint64_t)planned->segment),
     };
 

@@ -1,5 +1,6 @@
 #include "kernels/cpu/nest.h"
 
+#include "core/base/count_of.h"
 #include "core/types/dtype.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/ir/sizes.h"
@@ -9,11 +10,12 @@
 // A loop shorter than the first fills no vector, and one of the second length repays its start.
 enum { SHORT_LOOP = 8, LONG_LOOP = 16 };
 
+// A pass with no more elements than the first stays in the cache in any order. The tile of a larger
+// one should have runs of the second length in each operand, and no more bytes of one than the third.
+enum { CACHED_ELEMENTS = 1 << 14, RUN_BYTES = 512, TILE_BYTES = 96 << 10 };
+
 // A loop along a far axis takes so many elements, whose cache lines the nearer axes then use up.
 enum { FAR_LOOP = 512, FAR_ROWS = 32 };
-
-// A transposing map with more elements than the first takes square tiles.
-enum { CACHED_ELEMENTS = 1 << 14, CROSSED_TILE = 128 };
 
 // Rows up to this length are taken across, since folding each by itself would cost more.
 enum { LONGEST_SHORT_ROW = 96, FEWEST_SHORT_ROWS = 4 };
@@ -73,37 +75,102 @@ static int64_t even_part(int64_t extent, int64_t wanted) {
     return least(extent, part < LONG_LOOP ? part : divide_up(part, LONG_LOOP) * LONG_LOOP);
 }
 
-// Maps
+// Runs
 
-static int32_t last_long_axis(const pass *p) {
-    int32_t axis = p->ndim - 1;
-    while (axis >= 0 && p->shape[axis] < LONG_LOOP) axis--;
+// Those of a tile, beyond the first. Only three of them can be loops.
+typedef struct tile_axes {
+    int32_t count;
+    int32_t at[3];
+} tile_axes;
+
+static bool has_tile_axis(const tile_axes *chosen, int32_t axis) {
+    for (int32_t i = 0; i < chosen->count; i++)
+        if (chosen->at[i] == axis) return true;
+    return false;
+}
+
+// Widens the tile along an operand's closest axis that is not `used`, if it is not to leave most of
+// each cache line untouched. Gives the bytes of its runs if it has taken the whole axis.
+static int64_t lengthen_run(const pass *p, const operand *of, int64_t run, axis_set *used,
+                            tile_axes *chosen, int64_t *extents) {
+    int32_t axis = closest_axis(p, of->strides, (only_axis(p->ndim) - 1) & ~*used);
+    int64_t stride = axis < 0 ? 0 : llabs(of->strides[axis]);
+    if (stride == 0 || stride > most(2 * run, LINE_BYTES)) return RUN_BYTES;
+    if (!has_tile_axis(chosen, axis)) {
+        if (chosen->count == COUNT_OF(chosen->at)) return RUN_BYTES;
+        chosen->at[chosen->count++] = axis;
+    }
+
+    *used |= only_axis(axis);
+    extents[axis] = most(extents[axis], least(p->shape[axis], divide_up(RUN_BYTES, stride)));
+    return extents[axis] * stride;
+}
+
+// Has the tile's extents give each large operand long runs. Those that are written come first.
+static void find_runs(const pass *p, tile_axes *chosen, int64_t *extents) {
+    for (const operand *each = p->operands + p->operand_count - 1; each >= p->operands; each--) {
+        if (each->is_index || operand_span(p, each) < TILE_BYTES) continue;
+
+        axis_set used = 0;
+        for (int64_t run = 0; run < RUN_BYTES / 2;) run = lengthen_run(p, each, run, &used, chosen, extents);
+    }
+}
+
+static int64_t widest_element(const pass *p) {
+    int64_t widest = 1;
+    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++)
+        widest = most(widest, each->is_index ? 1 : dtype_of(each->dtype)->size);
+    return widest;
+}
+
+// Takes the first of the axes that is long enough for a loop, or else the longest; or gives -1.
+static int32_t take_loop(const pass *p, tile_axes *left) {
+    if (left->count == 0) return -1;
+
+    int32_t best = 0;
+    for (int32_t i = 1; i < left->count && p->shape[left->at[best]] < SHORT_LOOP; i++)
+        if (p->shape[left->at[i]] > p->shape[left->at[best]]) best = i;
+
+    int32_t axis = left->at[best];
+    for (left->count--; best < left->count; best++) left->at[best] = left->at[best + 1];
     return axis;
 }
 
+// Maps
+
+static int64_t extent_or_one(const int64_t *extents, int32_t axis) {
+    return axis < 0 ? 1 : extents[axis];
+}
+
+static void widen(const pass *p, int32_t axis, int64_t wanted, int64_t *extents) {
+    if (axis >= 0) extents[axis] = even_part(p->shape[axis], most(extents[axis], wanted));
+}
+
+// The last two axes serve, unless the last is short or an operand lies the other way.
 static void tile_map(const problem *task, nest_plan *out) {
     const pass *p = task->pass;
+    int64_t *extents = out->tile_extents;
     int32_t last = p->ndim - 1;
-    int32_t crossing = nest_elements(out) > CACHED_ELEMENTS ? crossing_axis(p) : -1;
-    int64_t width = task->group_elements, elements = task->group_elements;
+    bool is_crossed = nest_elements(out) > CACHED_ELEMENTS && crossing_axis(p) >= 0;
+    bool is_plain = !is_crossed && p->shape[last] >= SHORT_LOOP;
 
-    out->width_axis = last;
-    out->height_axis = last - 1;
-    if (p->shape[last] < SHORT_LOOP && last_long_axis(p) >= 0) {
-        out->width_axis = last_long_axis(p);
-        out->height_axis = last;
-        width = FAR_LOOP;
-        elements = (int64_t)FAR_LOOP * 2 * SHORT_LOOP;
-    } else if (crossing >= 0) {
-        out->height_axis = crossing;
-        width = p->shape[crossing] < LONG_LOOP ? FAR_LOOP : CROSSED_TILE;
-        elements = (int64_t)CROSSED_TILE * CROSSED_TILE;
-    }
+    tile_axes left = {1, {last}};
+    if (is_crossed) find_runs(p, &left, extents);
+    for (int32_t axis = last - 1; axis >= 0 && left.count < (is_plain || is_crossed ? 2 : 3); axis--)
+        left.at[left.count++] = axis;
 
-    width = out->tile_extents[out->width_axis] = even_part(p->shape[out->width_axis], width);
-    if (out->height_axis >= 0)
-        out->tile_extents[out->height_axis] =
-            even_part(p->shape[out->height_axis], elements / width);
+    out->width_axis = take_loop(p, &left);
+    out->height_axis = take_loop(p, &left);
+    out->stack_axis = take_loop(p, &left);
+    if (!is_plain && !is_crossed)
+        for (int32_t axis = out->width_axis + 1; axis <= last; axis++) extents[axis] = p->shape[axis];
+
+    int64_t elements = is_plain ? task->group_elements : TILE_BYTES / widest_element(p);
+    int64_t others = extent_or_one(extents, out->height_axis) * extent_or_one(extents, out->stack_axis);
+    widen(p, out->width_axis, is_plain ? elements : least(FAR_LOOP, elements / others), extents);
+
+    others = extents[out->width_axis] * extent_or_one(extents, out->stack_axis);
+    widen(p, out->height_axis, (is_crossed ? elements : least(elements, task->group_elements)) / others, extents);
 }
 
 // The order of folds
@@ -153,12 +220,6 @@ static void choose_chunk(const problem *task, nest_plan *out) {
 
 // The rows of a tile
 
-// A kept axis along which some operand lies closer than along its rows, or -1.
-static int32_t crossing_row_axis(const pass *p) {
-    int32_t crossing = crossing_axis(p);
-    return crossing >= 0 && !has_axis(p->folded, crossing) ? crossing : -1;
-}
-
 // Narrower elements count as floats, whose rows are long enough.
 static int64_t widest_fold(const pass *p) {
     int64_t widest = sizeof(float);
@@ -167,30 +228,47 @@ static int64_t widest_fold(const pass *p) {
     return widest;
 }
 
-// Gives the rows that a tile should have.
-static int64_t choose_direction(const pass *p, nest_plan *out) {
-    const roles *in = &out->in;
-    int32_t last_outer = in->axes[OUTER] - 1, last_along = last_outer + in->axes[ALONG];
-    int64_t near = NEAR_BYTES / widest_fold(p) / least(out->segment, in->extents[ALONG]);
-    int64_t longest_short = in->axes[ALONG] == 1 ? LONGEST_SHORT_ROW : LONG_LOOP;
+static void go_along(const pass *p, nest_plan *out) {
+    int32_t last_along = out->in.axes[OUTER] + out->in.axes[ALONG] - 1;
+    out->width_axis = last_along;
+    out->height_axis = out->in.axes[ALONG] > 1 ? last_along - 1 : -1;
+    for (int32_t axis = 0; axis < p->ndim; axis++) out->tile_extents[axis] = 1;
+}
 
-    out->is_across = true;
-    out->height_axis = last_along;
-    if (in->axes[INNER]) {
-        out->width_axis = p->ndim - 1;
-        return most(crossing_axis(p) >= 0 ? least(near, CROSSED_TILE) : near,
-                    least(in->extents[INNER], 2 * FAR_ROWS));
+// Boxes go across where some operand has short runs without that, or where the rows are short.
+static void choose_direction(const pass *p, const schedule *when, nest_plan *out) {
+    const roles *in = &out->in;
+    int64_t *extents = out->tile_extents;
+    int32_t last_outer = in->axes[OUTER] - 1, last_along = last_outer + in->axes[ALONG];
+    bool has_short_rows = p->shape[last_along] <= (in->axes[ALONG] == 1 ? LONGEST_SHORT_ROW : LONG_LOOP);
+
+    tile_axes left = {1, {last_along}};
+    if (in->axes[INNER]) left.at[left.count++] = p->ndim - 1;
+    if (!in->axes[INNER] && has_short_rows && last_outer >= 0 && p->shape[last_outer] >= FEWEST_SHORT_ROWS)
+        left.at[left.count++] = last_outer;
+    if (nest_elements(out) > CACHED_ELEMENTS) find_runs(p, &left, extents);
+    if (left.count == 2 && in->axes[INNER] > 1 && p->shape[p->ndim - 1] < SHORT_LOOP)
+        left.at[left.count++] = p->ndim - 2;
+
+    tile_axes kept = {0};
+    for (int32_t i = 0; i < left.count; i++)
+        if (!has_axis(p->folded, left.at[i])) kept.at[kept.count++] = left.at[i];
+    out->is_across = kept.count > 0;
+    if (!out->is_across) {
+        go_along(p, out);
+        return;
     }
 
-    out->width_axis = nest_elements(out) > CACHED_ELEMENTS ? crossing_row_axis(p) : -1;
-    if (out->width_axis < 0 && p->shape[last_along] <= longest_short) out->width_axis = last_outer;
-    if (out->width_axis >= 0 && p->shape[out->width_axis] >= FEWEST_SHORT_ROWS)
-        return most(near, FAR_ROWS);
+    out->height_axis = last_along;
+    out->width_axis = take_loop(p, &kept);
+    out->stack_axis = take_loop(p, &kept);
+    if (out->stack_axis > out->width_axis && p->shape[out->stack_axis] < SHORT_LOOP)
+        extents[out->stack_axis] = p->shape[out->stack_axis];
 
-    out->is_across = false;
-    out->width_axis = last_along;
-    out->height_axis = in->axes[ALONG] > 1 ? last_along - 1 : -1;
-    return 1;
+    if (when->reduce_count == 0 && !when->needs_whole_rows && crossing_axis(p) == last_along) {
+        out->stretch = divide_up(extents[last_along], out->segment) * out->segment;
+        out->span = least(out->stretch, in->extents[ALONG]);
+    }
 }
 
 static int64_t scratch_bytes(const problem *task, const nest_plan *planned) {
@@ -200,15 +278,24 @@ static int64_t scratch_bytes(const problem *task, const nest_plan *planned) {
 }
 
 // Fewer rows make more tiles for the threads, and need less scratch memory.
-static void choose_rows(const problem *task, int64_t wanted, nest_plan *out) {
-    int64_t extent = task->pass->shape[out->width_axis];
-    int64_t *rows = &out->tile_extents[out->width_axis];
-    int64_t others = row_count(out) / extent * divide_up(out->in.extents[ALONG], out->chunk);
-    int64_t shared = extent * others / ((int64_t)task->device->compute_units * 2);
-    int64_t worthwhile = most(task->group_elements / out->chunk, 2 * FAR_ROWS);
+static void choose_rows(const problem *task, nest_plan *out) {
+    const pass *p = task->pass;
+    int64_t *width = &out->tile_extents[out->width_axis], extent = p->shape[out->width_axis];
+    int64_t layers = extent_or_one(out->tile_extents, out->stack_axis);
+    int64_t near = NEAR_BYTES / widest_fold(p) / least(out->stretch, out->in.extents[ALONG]) / layers;
 
-    *rows = even_part(extent, least(wanted, most(shared, worthwhile)));
-    while (*rows > 1 && scratch_bytes(task, out) > MOST_SCRATCH_BYTES) *rows = (*rows + 1) / 2;
+    int64_t others = row_count(out) / extent / layers * divide_up(out->in.extents[ALONG], out->chunk);
+    int64_t shared = extent * others / ((int64_t)task->device->compute_units * 2);
+    int64_t worthwhile = most(task->group_elements / out->chunk, (int64_t)2 * FAR_ROWS);
+    int64_t wanted = most(most(near, *width), out->stack_axis < 0 ? FAR_ROWS : LONG_LOOP);
+    *width = even_part(extent, least(wanted, most(shared, worthwhile)));
+
+    while (nest_rows(out) > 1 && scratch_bytes(task, out) > MOST_SCRATCH_BYTES) {
+        int64_t *longer = extent_or_one(out->tile_extents, out->stack_axis) > *width
+                              ? &out->tile_extents[out->stack_axis]
+                              : width;
+        *longer = (*longer + 1) / 2;
+    }
 }
 
 // Threads share the rows of a scan where these are too few to go round.
@@ -220,10 +307,10 @@ static void consider_relay(const problem *task, nest_plan *out) {
         return;
 
     nest_plan relayed = *out;
-    int64_t segments = most(1, RELAYED_BYTES / scratch_bytes(task, out));
-    int64_t worthwhile = 2 * task->group_elements / (out->segment * nest_rows(out));
+    int64_t stretches = most(1, RELAYED_BYTES / scratch_bytes(task, out));
+    int64_t worthwhile = 2 * task->group_elements / (out->stretch * nest_rows(out));
     relayed.is_relayed = true;
-    relayed.chunk = relayed.span = out->segment * most(1, least(segments, worthwhile));
+    relayed.chunk = relayed.span = out->stretch * most(1, least(stretches, worthwhile));
 
     int64_t tiles = nest_elements(out) / (relayed.chunk * nest_rows(out));
     if (along > 2 * relayed.chunk && tiles < MOST_GROUPS &&
@@ -235,8 +322,9 @@ static void tile_fold(const problem *task, nest_plan *out) {
     choose_segment(task->pass, out);
     choose_chunk(task, out);
 
-    int64_t rows = choose_direction(task->pass, out);
-    if (out->is_across) choose_rows(task, rows, out);
+    out->stretch = out->segment;
+    choose_direction(task->pass, task->when, out);
+    if (out->is_across) choose_rows(task, out);
     consider_relay(task, out);
 
     out->chunks = divide_up(out->in.extents[ALONG], out->chunk);
@@ -307,7 +395,8 @@ void nest_choose(const pass *p, const schedule *when, const roles *in,
 
     out->in = *in;
     out->is_across = out->is_relayed = false;
-    out->segment = out->span = out->chunk = out->chunks = 1;
+    out->stack_axis = -1;
+    out->segment = out->stretch = out->span = out->chunk = out->chunks = 1;
     out->scatters = SCATTER_ALONE;
     out->bins = 0;
     out->can_run = !when->has_barriers;

@@ -17,12 +17,12 @@ typedef enum scatter_way { SCATTER_ALONE, SCATTER_ATOMICALLY, SCATTER_INTO_BINS 
 typedef struct nest_plan {
     cpu_tuning tuned;
     roles in;
-    int32_t height_axis, width_axis; // The first may be -1.
+    int32_t stack_axis, height_axis, width_axis; // The first two may be -1.
     bool is_across, is_relayed;
     int64_t tile_extents[LW_MAX_DIMS], tile_counts[LW_MAX_DIMS];
     int64_t tiles, tiles_per_group;
 
-    int64_t segment, span, chunk; // Of a fold, as in nest_sizes.h.
+    int64_t segment, stretch, span, chunk; // Of a fold, as in nest_sizes.h.
     int64_t chunks;               // In a row. Several are relayed, or else the fold must be split.
 
     scatter_way scatters;
@@ -43,7 +43,10 @@ static inline int64_t nest_elements(const nest_plan *planned) {
 
 // The most rows that a fold's tile has.
 static inline int64_t nest_rows(const nest_plan *planned) {
-    return planned->is_across ? planned->tile_extents[planned->width_axis] : 1;
+    if (!planned->is_across) return 1;
+
+    int64_t layers = planned->stack_axis < 0 ? 1 : planned->tile_extents[planned->stack_axis];
+    return layers * planned->tile_extents[planned->width_axis];
 }
 
 #endif

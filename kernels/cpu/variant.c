@@ -9,14 +9,15 @@
 // Small passes share their kernels. Larger ones have their short steps and widths compiled in.
 enum { FEWEST_SPECIAL_ELEMENTS = 1 << 14, LONGEST_FIXED_STEP = 4, WIDEST_FIXED_BOX = 8 };
 
-// Elements that lie farther apart than the first are staged. The second is what a core's own cache
-// holds.
-enum { LONGEST_UNSTAGED_STRIDE = 448, NEAR_BYTES = 1 << 20 };
+// What a core's own cache holds.
+enum { NEAR_BYTES = 1 << 20 };
 
-enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 8 };
+enum { LONG_LOOP = 128 };
+
+enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 4 };
 
 // Shorter rows have too few whole cache lines.
-enum { SHORTEST_STREAMED_ROW = 128 };
+enum { SHORTEST_STREAMED_ROW = 64 };
 
 static bool is_special(const nest_plan *planned) {
     return nest_elements(planned) >= FEWEST_SPECIAL_ELEMENTS;
@@ -36,18 +37,18 @@ static int8_t step_of(const operand *of, const nest_plan *planned) {
 
 static bool should_stage(const operand *of, const nest_plan *planned) {
     int64_t size = unit_of(of), width = planned->tile_extents[planned->width_axis];
+    int64_t step = llabs(of->strides[planned->width_axis]);
     return is_special(planned) && planned->height_axis >= 0 && size <= WIDEST_STAGED_ELEMENT &&
-           of->strides[planned->height_axis] == size &&
-           llabs(of->strides[planned->width_axis]) > LONGEST_UNSTAGED_STRIDE &&
+           of->strides[planned->height_axis] == size && step >= (size == 4 ? 4 * size : 448) &&
            (planned->is_across || planned->span == 1) &&
            width + STAGED_PADDING <= STAGED_ELEMENTS / SHORTEST_STAGED_BAND;
 }
 
 static bool should_look_ahead(const pass *p, const operand *of, const nest_plan *planned) {
     int64_t size = unit_of(of);
-    return planned->is_across && llabs(of->strides[planned->width_axis]) == size &&
-           llabs(of->strides[planned->height_axis]) > size * nest_rows(planned) &&
-           operand_span(p, of) >= NEAR_BYTES;
+    if (llabs(of->strides[planned->width_axis]) != size || operand_span(p, of) < NEAR_BYTES) return false;
+
+    return !planned->is_across || llabs(of->strides[planned->height_axis]) > size * nest_rows(planned);
 }
 
 static bool should_stream(const operand *of, const nest_plan *planned) {
@@ -66,7 +67,7 @@ static bool reads_rows(const pass *p, const schedule *when, int32_t i) {
 
 static bool can_flatten(const pass *p, const schedule *when, const nest_plan *planned) {
     int64_t width = p->shape[planned->width_axis];
-    if (!planned->is_across || nest_rows(planned) < width) return false;
+    if (!planned->is_across || planned->stack_axis >= 0 || nest_rows(planned) < width) return false;
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
@@ -82,7 +83,7 @@ static bool can_flatten(const pass *p, const schedule *when, const nest_plan *pl
 
 static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,
                             nest_variant *out) {
-    bool has_long_rows = out->is_flat || p->shape[planned->width_axis] >= SHORTEST_STREAMED_ROW;
+    bool has_long_rows = out->is_flat || (planned->is_across || !p->folded ? planned->tile_extents : p->shape)[planned->width_axis] >= SHORTEST_STREAMED_ROW;
     int32_t staged = 0;
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
@@ -114,19 +115,21 @@ void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *p
     int32_t first_along = p->folded ? planned->in.axes[OUTER] : 0;
     int64_t width = p->shape[planned->width_axis];
     bool is_fixed = planned->is_across && is_special(planned) && width <= WIDEST_FIXED_BOX &&
-                    nest_rows(planned) == width;
+                    nest_rows(planned) == width && planned->stack_axis < 0;
 
     memset(out, 0, offsetof(nest_variant, accesses));
     out->axes = (int8_t)p->ndim;
     out->operand_count = (int8_t)p->operand_count;
     out->first_along = (int8_t)first_along;
     out->end_along = (int8_t)(p->folded ? first_along + planned->in.axes[ALONG] : 0);
+    out->stack_axis = (int8_t)planned->stack_axis;
     out->height_axis = (int8_t)planned->height_axis;
     out->width_axis = (int8_t)planned->width_axis;
     out->fixed_width = (int8_t)(is_fixed ? width : 0);
     out->scatters = (uint8_t)planned->scatters;
     out->is_across = planned->is_across;
     out->is_relayed = planned->is_relayed;
+    out->has_long_loops = is_special(planned) && width >= LONG_LOOP;
     out->is_flat = is_special(planned) && can_flatten(p, when, planned);
     choose_accesses(p, when, planned, out);
 }

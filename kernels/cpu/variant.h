@@ -10,7 +10,7 @@ enum { ANY_STEP = INT8_MIN };
 
 typedef struct nest_access {
     int8_t step;         // The elements from one to the next in a box's inner loop.
-    bool looks_ahead; // A load that asks the cache for the rows of the next box.
+    bool looks_ahead; // A load that asks the cache for the elements of the next box.
     bool is_staged; // It is transposed through an array.
     bool is_streamed;    // A store that goes past the caches.
     bool has_dense_rows; // Of an operand that is used at computed places.
@@ -22,10 +22,10 @@ typedef struct nest_access {
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
 typedef struct nest_variant {
     int8_t axes, operand_count;
-    int8_t first_along, end_along, height_axis, width_axis;
+    int8_t first_along, end_along, stack_axis, height_axis, width_axis;
     int8_t fixed_width; // That of every box, or 0.
     uint8_t scatters;   // A scatter_way.
-    bool is_across, is_relayed;
+    bool is_across, is_relayed, has_long_loops;
     bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
     bool has_places, can_fault, arguments_in_memory;
     nest_access accesses[MAX_OPERANDS];

@@ -55,8 +55,7 @@ static int64_t distance(const int64_t *strides, int32_t axis) {
     return strides[axis] ? llabs(strides[axis]) : INT64_MAX;
 }
 
-// The one of `axes` along which the elements lie closest, or -1 if there is none.
-static int32_t closest_axis(const pass *p, const int64_t *strides, axis_set axes) {
+int32_t closest_axis(const pass *p, const int64_t *strides, axis_set axes) {
     int32_t closest = -1;
     for (int32_t axis = 0; axis < p->ndim; axis++)
         if (has_axis(axes, axis) &&

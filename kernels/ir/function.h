@@ -27,6 +27,13 @@ static inline bool is_builtin(const lw_function *function) {
 
 lw_function *builtin_function(builtin which);
 
+// Whether it is a built-in function with a long chain of operations, such as exp.
+static inline bool is_elementary(const lw_function *function) {
+    uint64_t which = function->fingerprint;
+    return is_builtin(function) &&
+           (which == BUILTIN_pow || (which >= BUILTIN_exp && which <= BUILTIN_logaddexp));
+}
+
 // lw_function_create for the library's own snippets. Their arithmetic is plain C's and costs no
 // checks, so they must avoid all that C leaves undefined, and give math functions floats alone.
 lw_function *unguarded_function(const char *name, const char *source, int32_t struct_count,

@@ -24,9 +24,31 @@ enum { STRIP = 256 };
     count32 = 0;                                                                                   \
     INDEPENDENT for (int64_t i = 0; i < (count); i++, count32++)
 
+// A long chain of operations leaves the processor waiting, unless those of several vectors take
+// turns. gcc has them do that only if the loop also has narrower elements, so it is given some.
+#ifdef __clang__
+#define EACH_COSTLY_ELEMENT(i, count)                                                              \
+    count32 = 0;                                                                                   \
+    _Pragma("clang loop vectorize(assume_safety) interleave_count(4)")                             \
+    for (int64_t i = 0; i < (count); i++, count32++)
+#define DECLARE_PACE(T)
+#define KEEP_PACE(i)
+#define END_PACE()
+#else
+#define EACH_COSTLY_ELEMENT EACH_ELEMENT
+#define DECLARE_PACE(T) T pace[STRIP]
+#define KEEP_PACE(i) pace[i] = 0
+#define END_PACE() __asm__ volatile("" : : "m"(pace))
+#endif
+
 // Asks the cache for `bytes` that will be needed soon.
 LW_FUNCTION void look_ahead(LW_GLOBAL const char *first, int64_t bytes) {
     _Pragma("GCC unroll 4") for (int64_t at = 0; at < bytes; at += LINE_BYTES) lw_prefetch(first + at);
+}
+
+LW_FUNCTION void look_along_row(const nest *n, int which, int64_t left, int64_t count, int64_t step) {
+    int64_t ahead = 2 * n->sizes->stretch - left + (step < 0 ? count : 0);
+    look_ahead(n->data[which] + offset_of(n, which) + ahead * step, count * (step < 0 ? -step : step));
 }
 
 // The rows of a box across are short runs that lie far apart, which the processor does not foresee.
@@ -34,32 +56,6 @@ LW_FUNCTION void look_at_next_rows(LW_GLOBAL const char *first, int64_t pitch, i
     if (step < 0) first += b.width * step;
     EACH (h, b.height) look_ahead(first + (b.height + h) * pitch, b.width * (step < 0 ? -step : step));
 }
-
-// An operand whose columns are contiguous goes through an array, a band of rows at a time. Taken
-// row by row, its cache lines would come slowly, and could be evicted before they are used up.
-enum { COLUMNS_AHEAD = 8 };
-
-#define STAGED_PITCH(width) ((width) + STAGED_PADDING)
-
-#define EACH_BAND(top, band, height, width)                                                        \
-    for (int64_t top = 0, band = MIN(STAGED_ELEMENTS / STAGED_PITCH(width), height); band > 0;     \
-         top += band, band = MIN(band, (height) - top))
-
-#define EACH_STAGED(T, first, step, band, width)                                                   \
-    EACH (i, width) {                                                                              \
-        LW_GLOBAL T *column = (LW_GLOBAL T *)((first) + i * (step));                               \
-        int64_t ahead = i + COLUMNS_AHEAD < (width) ? COLUMNS_AHEAD * (step)                       \
-                                : (COLUMNS_AHEAD - (width)) * (step) + (band) * (int64_t)sizeof(T); \
-        look_ahead((LW_GLOBAL char *)column + ahead, (band) * sizeof(T));                          \
-        _Pragma("GCC unroll 8") EACH (k, band)
-
-#define STAGE_IN(T, staged, first, step, band, width)                                              \
-    EACH_STAGED (T, first, step, band, width) staged[k * STAGED_PITCH(width) + i] = column[k];     \
-    }
-
-#define STAGE_OUT(T, staged, first, step, band, width)                                             \
-    EACH_STAGED (T, first, step, band, width) column[k] = staged[k * STAGED_PITCH(width) + i];     \
-    }
 
 // The length of a row's first strip that has the others start on a cache line of `first`.
 LW_FUNCTION int64_t first_strip(LW_GLOBAL const char *first, int64_t size) {

@@ -1,8 +1,9 @@
 // A pass as a loop nest, which one thread of a CPU runs.
 //
 // The iteration space is cut into tiles, of which each group takes a few in turn. A tile is run as
-// boxes: two loops, of which the inner one vectorises. The tile of a map is one box. That of a fold
-// is a chunk of some rows, and its boxes lie in one of two ways:
+// boxes: two loops, of which the inner one vectorises. Where those two axes would leave cache lines
+// partly used, a tile is a stack of boxes along a third. The tile of a fold is a chunk of some
+// rows, and its boxes lie in one of two ways:
 //
 //     along    there is one row, and both loops follow it
 //     across   the inner loop goes from row to row, and the outer one follows them
@@ -26,7 +27,7 @@ enum { NO_AXIS = -1 };
 typedef struct {
     int axes, operands, homes;
     int first_along, end_along; // The folded axes, of which a map has none.
-    int height_axis, width_axis;
+    int stack_axis, height_axis, width_axis;
     int fixed_rows; // The rows of every tile, or 0 if they vary.
     int last_stage;
     bool is_across, is_relayed, has_places;
@@ -40,7 +41,7 @@ typedef struct {
 
 typedef struct {
     int64_t height, width;
-    int64_t in_span, in_segment; // The slots that come before it there.
+    int64_t in_rows, in_span, in_segment; // The slots that come before it there.
 } box;
 
 typedef struct {
@@ -54,7 +55,9 @@ typedef struct {
     LW_GLOBAL uint64_t *flag, *signals;
     char *scratch;
 
-    int64_t tile, rows;        // The number of the tile at hand, and its rows.
+    int64_t tile;               // The number of the tile at hand,
+    int64_t layers, width;      // and its extents, of which those of a fold multiply to its rows.
+    int64_t first_layer;
     int64_t origin;            // The position at which its folds start.
     int64_t corner[MOST_AXES]; // Of the box at hand.
 } nest;
@@ -103,7 +106,13 @@ LW_FUNCTION void read_arguments(nest *n, const nest_sizes *sizes) {
 }
 
 LW_FUNCTION int64_t rows_of(const nest *n) {
-    return form_of(n).fixed_rows ? form_of(n).fixed_rows : n->rows;
+    if (form_of(n).fixed_rows) return form_of(n).fixed_rows;
+    return form_of(n).stack_axis == NO_AXIS ? n->width : n->layers * n->width;
+}
+
+// From one row of a box to the next.
+LW_FUNCTION int64_t slot_pitch(const nest *n, box b) {
+    return form_of(n).is_across ? rows_of(n) : b.width;
 }
 
 LW_FUNCTION int64_t stride_of(const nest *n, int which, int axis) {

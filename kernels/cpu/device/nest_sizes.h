@@ -24,6 +24,7 @@ typedef struct {
     int64_t along;
     int64_t chunk; // Those of one tile.
     int64_t span;  // Those that go through all stages together.
+    int64_t stretch; // Those whose elements are computed before a fold takes their segments.
     int64_t segment_bits;
 
     int64_t levels_at, prefixes_at, elements_at; // The slots at which a fold's lists start.

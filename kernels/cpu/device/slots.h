@@ -1,5 +1,5 @@
 // The bodies of the functions of nest.h that work on a fold's slots, for generated kernels. Each
-// takes the fold's type and operator, and the functions that get and put a slot. Follows boxes.h.
+// takes the fold's type and operator, and the functions that get and put a slot. Follows staging.h.
 
 #define COPY_EACH(T, COMBINE, GET, PUT) IN_VECTORS (i, count) PUT(n, to + i, GET(n, from + i));
 
@@ -36,6 +36,7 @@
 #define SCAN_IN_TURN(T, COMBINE, GET, PUT)                                                         \
     for (const int64_t rows = rows_of(n); runs > 0; runs--, elements += length * rows) {           \
         if (form_of(n).fixed_rows == 1) {                                                          \
+            if (length == PIECE_LENGTH) keep_loading(n, runs * PIECE_LENGTH, PIECE_LENGTH);        \
             T total = GET(n, elements);                                                            \
             _Pragma("GCC unroll 16") for (int64_t i = 1; i < length; i++) {                        \
                 total = COMBINE(total, GET(n, elements + i));                                      \
@@ -52,23 +53,7 @@
 #define WRITE_SLOT(T, COMBINE, GET, PUT) PUT(n, slot, *(const T *)element);
 
 // Numbers of four bytes are scanned four pieces at a time, with each piece in a lane of the vectors.
-// No compiler finds the shuffles by itself.
-#ifdef __has_builtin
-#if __has_builtin(__builtin_shufflevector)
-
-#define TRANSPOSE(quad, q)                                                                         \
-    {                                                                                              \
-        quad low = __builtin_shufflevector(q[0].all, q[1].all, 0, 4, 1, 5);                        \
-        quad high = __builtin_shufflevector(q[0].all, q[1].all, 2, 6, 3, 7);                       \
-        quad next_low = __builtin_shufflevector(q[2].all, q[3].all, 0, 4, 1, 5);                   \
-        quad next_high = __builtin_shufflevector(q[2].all, q[3].all, 2, 6, 3, 7);                  \
-        q[0].all = __builtin_shufflevector(low, next_low, 0, 1, 4, 5);                             \
-        q[1].all = __builtin_shufflevector(low, next_low, 2, 3, 6, 7);                             \
-        q[2].all = __builtin_shufflevector(high, next_high, 0, 1, 4, 5);                           \
-        q[3].all = __builtin_shufflevector(high, next_high, 2, 3, 6, 7);                           \
-    }
-
-#define EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++)
+#ifdef TRANSPOSE
 
 // gcc would unroll the loop first, and then not vectorise it.
 #ifdef __clang__
@@ -81,6 +66,7 @@
     {                                                                                              \
         typedef T quad __attribute__((vector_size(16), aligned(4)));                               \
         for (; length == PIECE_LENGTH && runs >= 4; runs -= 4, elements += 4 * PIECE_LENGTH) {     \
+            keep_loading(n, runs * PIECE_LENGTH, 4 * PIECE_LENGTH);                                \
             quad *pieces = (quad *)((T *)home_at(n, f.home) + elements);                           \
             union {                                                                                \
                 quad all;                                                                          \
@@ -88,22 +74,19 @@
             } q[4], total, next;                                                                   \
             EACH_OF_FOUR (step) {                                                                  \
                 EACH_OF_FOUR (k) q[k].all = pieces[4 * k + step];                                  \
-                TRANSPOSE(quad, q)                                                                 \
+                TRANSPOSE(quad, q[0].all, q[1].all, q[2].all, q[3].all)                                                                 \
                 EACH_OF_FOUR (k) {                                                                 \
                     next.all = q[k].all;                                                           \
                     if (step + k > 0) EACH_LANE (i) next.at[i] = COMBINE(total.at[i], next.at[i]); \
                     q[k].all = total.all = next.all;                                               \
                 }                                                                                  \
-                TRANSPOSE(quad, q)                                                                 \
+                TRANSPOSE(quad, q[0].all, q[1].all, q[2].all, q[3].all)                                                                 \
                 EACH_OF_FOUR (k) pieces[4 * k + step] = q[k].all;                                  \
             }                                                                                      \
         }                                                                                          \
         SCAN_IN_TURN(T, COMBINE, GET, PUT)                                                         \
     }
 
-#endif
-#endif
-
-#ifndef SCAN_WORDS_IN_TURN
+#else
 #define SCAN_WORDS_IN_TURN SCAN_IN_TURN
 #endif

@@ -1,5 +1,5 @@
 // The outer loops of a nest: the tiles of a group, the spans of a tile, the stages of a span, its
-// segments, and their boxes.
+// stretches, and their boxes.
 
 // Moves the corner to a position along the rows.
 LW_FUNCTION void move_along(nest *n, int64_t position) {
@@ -11,14 +11,37 @@ LW_FUNCTION void move_along(nest *n, int64_t position) {
     n->corner[form.first_along] = position;
 }
 
+LW_FUNCTION int64_t layers_of(const nest *n) {
+    return form_of(n).stack_axis == NO_AXIS ? 1 : n->layers;
+}
+
+LW_FUNCTION int64_t width_of(const nest *n) {
+    return form_of(n).fixed_rows ? form_of(n).fixed_rows : n->width;
+}
+
+// Moves the corner to a layer of the stack, and gives a box's like there.
+LW_FUNCTION box in_layer(nest *n, box b, int64_t layer) {
+    if (form_of(n).stack_axis == NO_AXIS) return b;
+
+    n->corner[form_of(n).stack_axis] = n->first_layer + layer;
+    b.in_rows += layer * b.width;
+    b.in_span += layer * b.width;
+    b.in_segment += layer * b.width;
+    return b;
+}
+
+LW_FUNCTION void run_layers(nest *n, int stage, box b) {
+    for (int64_t layer = 0; layer < layers_of(n); layer++) run_elements(n, stage, in_layer(n, b, layer));
+}
+
 // An operand that has an element for each chunk counts those on the last folded axis.
 LW_FUNCTION void run_row_stage(nest *n, int stage, int64_t chunk) {
     const nest_form form = form_of(n);
     for (int axis = form.first_along; axis < form.end_along; axis++)
         n->corner[axis] = axis == form.end_along - 1 ? chunk : 0;
 
-    box all = {1, rows_of(n), 0, 0};
-    run_rows(n, stage, all);
+    box all = {1, width_of(n), 0, 0, 0};
+    for (int64_t layer = 0; layer < layers_of(n); layer++) run_rows(n, stage, in_layer(n, all, layer));
 }
 
 // The largest box of at most `length` positions that starts at the corner.
@@ -27,20 +50,20 @@ LW_FUNCTION box next_box(const nest *n, int64_t length) {
     const int last = form.end_along - 1;
     int64_t run = MIN(length, n->extents[last] - n->corner[last]);
 
-    box next = {form.is_across ? run : 1, form.is_across ? rows_of(n) : run, 0, 0};
+    box next = {form.is_across ? run : 1, form.is_across ? width_of(n) : run, 0, 0, 0};
     if (!form.is_across && form.height_axis != NO_AXIS && run == n->extents[last])
         next.height = MIN(length / run, n->extents[form.height_axis] - n->corner[form.height_axis]);
     return next;
 }
 
-LW_FUNCTION void run_segment(nest *n, int stage, int64_t position, int64_t ahead, int64_t length) {
+LW_FUNCTION void run_stretch(nest *n, int stage, int64_t position, int64_t ahead, int64_t length) {
     for (int64_t done = 0; done < length;) {
         move_along(n, position + done);
         box b = next_box(n, length - done);
         b.in_span = (ahead + done) * rows_of(n);
         b.in_segment = done * rows_of(n);
 
-        run_elements(n, stage, b);
+        run_layers(n, stage, b);
         done += form_of(n).is_across ? b.height : b.height * b.width;
     }
 }
@@ -51,14 +74,24 @@ LW_FUNCTION void carry_scan(const nest *n, fold f, int64_t first, int64_t length
     if (form_of(n).is_relayed) send_levels(n, f);
 }
 
-// A span of a reduce is a whole chunk.
-LW_FUNCTION void run_stage(nest *n, int stage, int64_t chunk, int64_t first, int64_t length) {
-    for (int64_t ahead = 0; ahead < length; ahead += segment_length(n)) {
-        int64_t own = MIN(segment_length(n), length - ahead);
+LW_FUNCTION void take_segments(const nest *n, fold f, int64_t first, int64_t ahead, int64_t end) {
+    for (; ahead < end; ahead += segment_length(n))
+        take_segment(n, f, first + ahead, ahead, MIN(segment_length(n), end - ahead));
+}
 
-        EACH_FOLD(if (f.is_scan && f.stage + 1 == stage) finish_segment(n, f, ahead, own))
-        run_segment(n, stage, first + ahead, ahead, own);
-        EACH_FOLD(if (f.stage == stage) take_segment(n, f, first + ahead, ahead, own))
+LW_FUNCTION void finish_segments(const nest *n, fold f, int64_t ahead, int64_t end) {
+    for (; ahead < end; ahead += segment_length(n))
+        finish_segment(n, f, ahead, MIN(segment_length(n), end - ahead));
+}
+
+// The span of a reduce is a whole chunk, and its stretch one segment.
+LW_FUNCTION void run_stage(nest *n, int stage, int64_t chunk, int64_t first, int64_t length) {
+    for (int64_t ahead = 0; ahead < length; ahead += n->sizes->stretch) {
+        int64_t end = MIN(ahead + n->sizes->stretch, length);
+
+        EACH_FOLD(if (f.is_scan && f.stage + 1 == stage) finish_segments(n, f, ahead, end))
+        run_stretch(n, stage, first + ahead, ahead, end - ahead);
+        EACH_FOLD(if (f.stage == stage) take_segments(n, f, first, ahead, end))
     }
 
     EACH_FOLD(if (f.stage == stage && f.is_scan) carry_scan(n, f, first, length))
@@ -73,7 +106,6 @@ LW_FUNCTION int64_t tile_extent(const nest *n, int axis) {
 
 LW_FUNCTION void run_chunk(nest *n, int64_t chunk) {
     int64_t start = chunk * n->sizes->chunk, end = MIN(start + n->sizes->chunk, n->sizes->along);
-    n->rows = form_of(n).is_across ? tile_extent(n, form_of(n).width_axis) : 1;
     n->origin = form_of(n).is_relayed ? 0 : start;
 
     run_row_stage(n, 0, chunk);
@@ -88,11 +120,15 @@ LW_FUNCTION void run_tile(nest *n, const int64_t *indices) {
     for (int axis = 0; axis < form.axes; axis++)
         n->corner[axis] = indices[axis] * n->tile_extents[axis];
 
+    n->width = form.is_across || form.end_along == 0 ? tile_extent(n, form.width_axis) : 1;
+    n->layers = tile_extent(n, form.stack_axis);
+    n->first_layer = form.stack_axis == NO_AXIS ? 0 : n->corner[form.stack_axis];
+
     if (form.end_along > 0) {
         run_chunk(n, indices[form.first_along]);
     } else {
-        box all = {tile_extent(n, form.height_axis), tile_extent(n, form.width_axis), 0, 0};
-        run_elements(n, 0, all);
+        box all = {tile_extent(n, form.height_axis), n->width, 0, 0, 0};
+        run_layers(n, 0, all);
     }
 }
 

@@ -9,6 +9,9 @@
 #include "kernels/math/declarations.h"
 #include "kernels/math/numbers.h"
 
+#define MAX(a,b) ((a)>(b)?(a):(b))
+#include <stdlib.h>
+#define PACE (getenv("PACE")?atoi(getenv("PACE")):4)
 typedef struct part {
     const pass *pass;
     const schedule *when;
@@ -18,6 +21,7 @@ typedef struct part {
     const move *moves, *end;
     bool varies[MAX_INSTRUCTIONS]; // In the inner loop. All else is computed ahead of that.
     bool has_strips, has_bands;
+    int pace_bytes; // Not zero if several vectors are to go side by side: see boxes.h.
     bool guesses; // It takes the usual path of each function first, and a strip again if need be.
     text *out;
 } part;
@@ -85,11 +89,23 @@ static bool move_varies(const part *here, const move *m) {
     return varies;
 }
 
+static int choose_pace(const part *here) {
+    int widest = 0;
+    EACH_MOVE (m, here) {
+        const lw_function *function = here->pass->callees[m->owner].function;
+        if (m->kind == COMPUTE && function && is_elementary(function) && here->varies[m->owner])
+            widest = MAX(widest, dtype_of(instruction_of(here, m->owner)->dtype)->size);
+    }
+    return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
+}
+
 static void study(part *here) {
     EACH_MOVE(m, here)
     if (m->kind != WRITE) here->varies[m->owner] = move_varies(here, m);
 
-    here->has_strips = here->guesses = can_guess(here);
+    here->guesses = can_guess(here);
+    here->pace_bytes = choose_pace(here);
+    here->has_strips = here->guesses || here->pace_bytes;
     EACH_MOVE(m, here) {
         here->has_strips |= waits_in_strip(here, m);
         here->has_bands |= uses_operand(here, m) && access_of(here, m->owner)->is_staged;
@@ -130,7 +146,7 @@ static void declare_operand(const part *here, value i) {
 
 static void declare_home(const part *here, const move *m) {
     static const char *const slots[] = {[IN_SPAN] = "b.in_span",
-                                        [IN_ROWS] = "0",
+                                        [IN_ROWS] = "b.in_rows",
                                         [IN_REDUCED] = "reduced_at(n, b)",
                                         [IN_SCANNED] = "scanned_at(n, b)"};
     const char *type = type_of(here, m->owner);
@@ -191,7 +207,7 @@ static void add_address(const part *here, value i, bool varies) {
 }
 
 static void add_slot(const part *here, const move *m, bool varies) {
-    text_format(here->out, "slot%d%s%s", m->owner, m->site == IN_ROWS ? "" : " + h * width",
+    text_format(here->out, "slot%d%s%s", m->owner, m->site == IN_ROWS ? "" : " + h * slot_pitch(n, b)",
                 varies ? " + start + i" : "");
 }
 
@@ -314,7 +330,8 @@ static void add_inner_loop(const part *here, bool guesses) {
     if (is_of(here, m, OP_CHECK) && here->varies[m->owner])
         text_format(here->out, "        fails%d = 0;\n", m->owner);
 
-    text_add(here->out, "        EACH_ELEMENT (i, count) {\n");
+    text_format(here->out, "        EACH_%sELEMENT (i, count) {\n", here->pace_bytes ? "COSTLY_" : "");
+    if (here->pace_bytes) text_add(here->out, "        KEEP_PACE(i);\n");
     EACH_MOVE(m, here) {
         if (m->kind == WRITE)
             add_write(here, m);
@@ -464,6 +481,7 @@ static void add_strip(const part *here) {
     }
     add_inner_loop(here, false);
     if (here->guesses) text_add(here->out, "        }\n");
+    if (here->pace_bytes) text_add(here->out, "        END_PACE();\n");
     EACH_MOVE(m, here) end_strip(here, m);
 }
 
@@ -479,6 +497,7 @@ static void add_loops(const part *here) {
     text *out = here->out;
     add_extents(here);
     text_add(out, "    uint32_t count32;\n");
+    if (here->pace_bytes) text_format(out, "    DECLARE_PACE(uint%d_t);\n", 8 * here->pace_bytes);
     EACH_MOVE (m, here) declare(here, m);
 
     open_rows(here);
@@ -491,7 +510,7 @@ static void add_loops(const part *here) {
     text_add(out, "        }\n");
     close_rows(here);
     EACH_MOVE (m, here)
-        if (is_of(here, m, OP_LOAD) && access_of(here, m->owner)->looks_ahead)
+        if (is_of(here, m, OP_LOAD) && access_of(here, m->owner)->looks_ahead && here->variant->is_across)
             text_format(out, "    look_at_next_rows(at%d, pitch%d, step%d, b);\n", m->owner, m->owner, m->owner);
 
     EACH_MOVE(m, here) {

@@ -15,6 +15,7 @@
 #include "relay.text.h"
 #include "run_state.text.h"
 #include "segments.text.h"
+#include "staging.text.h"
 #include "tiles.text.h"
 #include "walk.text.h"
 
@@ -52,9 +53,9 @@ static void define_form(const nest_program *in, text *out) {
 
     text_add(out, "\nLW_FUNCTION nest_form form_of(const nest *n) {\n");
     text_format(out,
-                "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d};\n",
+                "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d};\n",
                 is->axes, is->operand_count, home_of(in->when, in->pass->instruction_count),
-                is->first_along, is->end_along, is->height_axis, is->width_axis, fixed_rows(is),
+                is->first_along, is->end_along, is->stack_axis, is->height_axis, is->width_axis, fixed_rows(is),
                 in->when->last_element_stage, is->is_across, is->is_relayed, is->has_places);
     text_add(out, "    return form;\n}\n");
 }
@@ -118,6 +119,7 @@ void generate_nest(const nest_program *in, text *out) {
     text_add(out, nest_sizes_text);
     text_add(out, nest_text);
     text_add(out, boxes_text);
+    text_add(out, staging_text);
 
     define_form(in, out);
     generate_folds(in, out);

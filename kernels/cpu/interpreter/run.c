@@ -60,12 +60,12 @@ static block_view view_of(const nest *n, const step *s, box b) {
     case IN_OPERAND: return view_of_operand(n, (int)in->subject);
     case IN_SCALARS: return (block_view){(char *)n->scalars + in->subject};
     case IN_IDENTITY: return (block_view){(char *)r->callees[s->owner].op->identity};
-    case IN_ROWS: return (block_view){home_at(n, s->home), 0, r->variant.is_across ? s->size : 0};
+    case IN_ROWS: return (block_view){home_at(n, s->home) + b.in_rows * s->size, 0, r->variant.is_across ? s->size : 0};
     case IN_SPAN: slot = b.in_span; break;
     case IN_REDUCED: slot = reduced_at(n, b); break;
     case IN_SCANNED: slot = scanned_at(n, b) - (s->action != PUT && in->exclusive) * rows_of(n);
     }
-    return (block_view){home_at(n, s->home) + slot * s->size, b.width * s->size, s->size};
+    return (block_view){home_at(n, s->home) + slot * s->size, slot_pitch(n, b) * s->size, s->size};
 }
 
 // A block, and where it starts within its box.
@@ -409,7 +409,7 @@ static fold fold_at(const nest *n, int32_t number) {
 static nest_form form_of_routine(const routine *r) {
     const nest_variant *is = &r->variant;
     return (nest_form){is->axes,      is->operand_count, r->home_count,  is->first_along,
-                       is->end_along, is->height_axis,   is->width_axis, fixed_rows(is),
+                       is->end_along, is->stack_axis, is->height_axis,   is->width_axis, fixed_rows(is),
                        r->last_stage, is->is_across,     is->is_relayed, is->has_places};
 }
 

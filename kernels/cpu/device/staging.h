@@ -1,0 +1,96 @@
+// Transposes the boxes of an operand whose columns are contiguous, through an array and a band of
+// rows at a time. Taken row by row, its elements would move one by one, and its cache lines would
+// come slowly and could be evicted before they are used up. Follows boxes.h.
+
+#define STAGED_PITCH(width) ((width) + STAGED_PADDING)
+
+#define EACH_BAND(top, band, height, width)                                                        \
+    for (int64_t top = 0, band = MIN(STAGED_ELEMENTS / STAGED_PITCH(width), height); band > 0;     \
+         top += band, band = MIN(band, (height) - top))
+
+#define EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++)
+
+// No compiler finds the shuffles by itself.
+#ifdef __has_builtin
+#if __has_builtin(__builtin_shufflevector)
+#define TRANSPOSE(quad, a, b, c, d)                                                                \
+    {                                                                                              \
+        quad low = __builtin_shufflevector(a, b, 0, 4, 1, 5);                                      \
+        quad high = __builtin_shufflevector(a, b, 2, 6, 3, 7);                                     \
+        quad next_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);                                 \
+        quad next_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);                                \
+        a = __builtin_shufflevector(low, next_low, 0, 1, 4, 5);                                    \
+        b = __builtin_shufflevector(low, next_low, 2, 3, 6, 7);                                    \
+        c = __builtin_shufflevector(high, next_high, 0, 1, 4, 5);                                  \
+        d = __builtin_shufflevector(high, next_high, 2, 3, 6, 7);                                  \
+    }
+#endif
+#endif
+
+// Each of these moves the element at `memory` of a column, and at `array` of a row; or the square
+// of four columns and rows that starts there.
+
+#define MOVE_IN(memory, array) *(array) = *(memory)
+#define MOVE_OUT(memory, array) *(memory) = *(array)
+
+#define MOVE_EACH_OF_SQUARE(T, MOVE, memory, step, array, pitch)                                   \
+    EACH_OF_FOUR (j) EACH_OF_FOUR (l)                                                              \
+        MOVE((LW_GLOBAL T *)((LW_GLOBAL char *)(memory) + j * (step)) + l, (array) + l * (pitch) + j);
+
+#ifdef TRANSPOSE
+typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
+
+#define COLUMN_OF_SQUARE(memory, step, j)                                                          \
+    *(LW_GLOBAL four_words *)((LW_GLOBAL char *)(memory) + (j) * (step))
+#define ROW_OF_SQUARE(array, pitch, j) *(four_words *)((array) + (j) * (pitch))
+
+#define MOVE_SQUARE(T, MOVE, is_in, memory, step, array, pitch)                                    \
+    if (sizeof(T) == 4) {                                                                          \
+        four_words q[4];                                                                           \
+        EACH_OF_FOUR (j)                                                                           \
+            q[j] = is_in ? COLUMN_OF_SQUARE(memory, step, j) : ROW_OF_SQUARE(array, pitch, j);     \
+        TRANSPOSE(four_words, q[0], q[1], q[2], q[3])                                              \
+        EACH_OF_FOUR (j) {                                                                         \
+            if (is_in) ROW_OF_SQUARE(array, pitch, j) = q[j];                                      \
+            if (!is_in) COLUMN_OF_SQUARE(memory, step, j) = q[j];                                  \
+        }                                                                                          \
+    } else {                                                                                       \
+        MOVE_EACH_OF_SQUARE(T, MOVE, memory, step, array, pitch)                                   \
+    }
+#else
+#define MOVE_SQUARE(T, MOVE, is_in, memory, step, array, pitch)                                    \
+    MOVE_EACH_OF_SQUARE(T, MOVE, memory, step, array, pitch)
+#endif
+
+// Asks for a later column, or for the next band of an early one, unless the columns follow each
+// other closely enough for the processor to foresee them.
+LW_FUNCTION void look_at_column(LW_GLOBAL const char *first, int64_t step, int64_t bytes, int64_t i,
+                                int64_t width) {
+    enum { COLUMNS_AHEAD = 8 };
+    if (step >= 0 && step <= bytes + LINE_BYTES) return;
+
+    i += COLUMNS_AHEAD;
+    look_ahead(first + (i < width ? i * step : (i - width) * step + bytes), bytes + LINE_BYTES - 1);
+}
+
+#define STAGE(T, MOVE, is_in, staged, first, step, band, width)                                    \
+    {                                                                                              \
+        const int64_t pitch = STAGED_PITCH(width), squared = (band) & ~(int64_t)3;                 \
+        int64_t i = 0;                                                                             \
+        for (; i + 4 <= (width); i += 4) {                                                         \
+            LW_GLOBAL T *column = (LW_GLOBAL T *)((first) + i * (step));                           \
+            EACH_OF_FOUR (j) look_at_column(first, step, (band) * sizeof(T), i + j, width);        \
+            for (int64_t k = 0; k < squared; k += 4)                                               \
+                MOVE_SQUARE(T, MOVE, is_in, column + k, step, staged + k * pitch + i, pitch)       \
+            for (int64_t k = squared; k < (band); k++)                                             \
+                EACH_OF_FOUR (j)                                                                   \
+                    MOVE((LW_GLOBAL T *)((first) + (i + j) * (step)) + k, staged + k * pitch + i + j); \
+        }                                                                                          \
+        for (; i < (width); i++)                                                                   \
+            EACH (k, band) MOVE((LW_GLOBAL T *)((first) + i * (step)) + k, staged + k * pitch + i); \
+    }
+
+#define STAGE_IN(T, staged, first, step, band, width)                                              \
+    STAGE(T, MOVE_IN, true, staged, first, step, band, width)
+#define STAGE_OUT(T, staged, first, step, band, width)                                             \
+    STAGE(T, MOVE_OUT, false, staged, first, step, band, width)
