@@ -46,8 +46,8 @@ LW_FUNCTION void look_ahead(LW_GLOBAL const char *first, int64_t bytes) {
     _Pragma("GCC unroll 4") for (int64_t at = 0; at < bytes; at += LINE_BYTES) lw_prefetch(first + at);
 }
 
-LW_FUNCTION void look_along_row(const nest *n, int which, int64_t left, int64_t count, int64_t step) {
-    int64_t ahead = 2 * n->sizes->stretch - left + (step < 0 ? count : 0);
+LW_FUNCTION void look_along_row(const nest *n, int which, int64_t ahead, int64_t count, int64_t step) {
+    if (step < 0) ahead += count;
     look_ahead(n->data[which] + offset_of(n, which) + ahead * step, count * (step < 0 ? -step : step));
 }
 

@@ -33,10 +33,13 @@
         }                                                                                          \
     }
 
+// From the start of a segment to the same place in the next, for the run at hand.
+#define NEXT_SEGMENT (2 * n->sizes->stretch - runs * PIECE_LENGTH)
+
 #define SCAN_IN_TURN(T, COMBINE, GET, PUT)                                                         \
     for (const int64_t rows = rows_of(n); runs > 0; runs--, elements += length * rows) {           \
         if (form_of(n).fixed_rows == 1) {                                                          \
-            if (length == PIECE_LENGTH) keep_loading(n, runs * PIECE_LENGTH, PIECE_LENGTH);        \
+            if (length == PIECE_LENGTH) keep_loading(n, NEXT_SEGMENT, PIECE_LENGTH);        \
             T total = GET(n, elements);                                                            \
             _Pragma("GCC unroll 16") for (int64_t i = 1; i < length; i++) {                        \
                 total = COMBINE(total, GET(n, elements + i));                                      \
@@ -66,7 +69,7 @@
     {                                                                                              \
         typedef T quad __attribute__((vector_size(16), aligned(4)));                               \
         for (; length == PIECE_LENGTH && runs >= 4; runs -= 4, elements += 4 * PIECE_LENGTH) {     \
-            keep_loading(n, runs * PIECE_LENGTH, 4 * PIECE_LENGTH);                                \
+            keep_loading(n, NEXT_SEGMENT, 4 * PIECE_LENGTH);                                \
             quad *pieces = (quad *)((T *)home_at(n, f.home) + elements);                           \
             union {                                                                                \
                 quad all;                                                                          \

@@ -62,32 +62,39 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
     MOVE_EACH_OF_SQUARE(T, MOVE, memory, step, array, pitch)
 #endif
 
-// Asks for a later column, or for the next band of an early one, unless the columns follow each
-// other closely enough for the processor to foresee them.
+// Asks for a later column, or for the next band of an early one.
 LW_FUNCTION void look_at_column(LW_GLOBAL const char *first, int64_t step, int64_t bytes, int64_t i,
                                 int64_t width) {
     enum { COLUMNS_AHEAD = 8 };
-    if (step >= 0 && step <= bytes + LINE_BYTES) return;
-
     i += COLUMNS_AHEAD;
     look_ahead(first + (i < width ? i * step : (i - width) * step + bytes), bytes + LINE_BYTES - 1);
 }
 
+#define STAGED_COLUMN(T, first, step, i) ((LW_GLOBAL T *)((first) + (i) * (step)))
+
+// Columns that follow each other closely are in the nearest cache together, so the longer loop can
+// be the inner one. What the squares leave is moved last.
 #define STAGE(T, MOVE, is_in, staged, first, step, band, width)                                    \
     {                                                                                              \
-        const int64_t pitch = STAGED_PITCH(width), squared = (band) & ~(int64_t)3;                 \
-        int64_t i = 0;                                                                             \
-        for (; i + 4 <= (width); i += 4) {                                                         \
-            LW_GLOBAL T *column = (LW_GLOBAL T *)((first) + i * (step));                           \
-            EACH_OF_FOUR (j) look_at_column(first, step, (band) * sizeof(T), i + j, width);        \
-            for (int64_t k = 0; k < squared; k += 4)                                               \
-                MOVE_SQUARE(T, MOVE, is_in, column + k, step, staged + k * pitch + i, pitch)       \
-            for (int64_t k = squared; k < (band); k++)                                             \
-                EACH_OF_FOUR (j)                                                                   \
-                    MOVE((LW_GLOBAL T *)((first) + (i + j) * (step)) + k, staged + k * pitch + i + j); \
+        const int64_t pitch = STAGED_PITCH(width), bytes = (band) * sizeof(T);                     \
+        const int64_t rows = (band) & ~(int64_t)3, columns = (width) & ~(int64_t)3;                \
+        const bool are_close = (step) >= 0 && (step) <= bytes + LINE_BYTES;                        \
+                                                                                                   \
+        for (int64_t k = 0; are_close && k < rows; k += 4)                                         \
+            for (int64_t i = 0; i < columns; i += 4)                                               \
+                MOVE_SQUARE(T, MOVE, is_in, STAGED_COLUMN(T, first, step, i) + k, step,            \
+                            staged + k * pitch + i, pitch)                                         \
+        for (int64_t i = 0; !are_close && i < columns; i += 4) {                                   \
+            EACH_OF_FOUR (j) look_at_column(first, step, bytes, i + j, width);                     \
+            for (int64_t k = 0; k < rows; k += 4)                                                  \
+                MOVE_SQUARE(T, MOVE, is_in, STAGED_COLUMN(T, first, step, i) + k, step,            \
+                            staged + k * pitch + i, pitch)                                         \
         }                                                                                          \
-        for (; i < (width); i++)                                                                   \
-            EACH (k, band) MOVE((LW_GLOBAL T *)((first) + i * (step)) + k, staged + k * pitch + i); \
+                                                                                                   \
+        for (int64_t k = rows; k < (band); k++)                                                    \
+            EACH (i, columns) MOVE(STAGED_COLUMN(T, first, step, i) + k, staged + k * pitch + i);  \
+        for (int64_t i = columns; i < (width); i++)                                                \
+            EACH (k, band) MOVE(STAGED_COLUMN(T, first, step, i) + k, staged + k * pitch + i);     \
     }
 
 #define STAGE_IN(T, staged, first, step, band, width)                                              \

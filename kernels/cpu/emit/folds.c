@@ -117,17 +117,17 @@ static void define_slot_function(const nest_program *in, const slot_function *ow
     text_add(out, "}\n");
 }
 
-// The processor fetches ahead only while loads keep coming. So a scan along a row calls this, with
-// the positions that it has `left` of a segment, to ask for `count` of the next.
+// The processor fetches ahead only while loads keep coming. So long computations along a row call
+// this, to ask for `count` elements that lie `ahead` of the box at hand.
 static void define_keep_loading(const nest_program *in, text *out) {
-    text_add(out, "\nLW_FUNCTION void keep_loading(const nest *n, int64_t left, int64_t count) {\n");
+    text_add(out, "\nLW_FUNCTION void keep_loading(const nest *n, int64_t ahead, int64_t count) {\n");
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
         const instruction *each = &in->pass->instructions[i];
         if (each->opcode != OP_LOAD || in->variant->is_across) continue;
 
         const nest_access *access = &in->variant->accesses[each->subject];
         if (access->looks_ahead)
-            text_format(out, "    look_along_row(n, %d, left, count, %d);\n", (int)each->subject,
+            text_format(out, "    look_along_row(n, %d, ahead, count, %d);\n", (int)each->subject,
                         access->step * dtype_of(each->dtype)->size);
     }
     text_add(out, "}\n");

@@ -5,13 +5,14 @@
 #include "core/types/dtype.h"
 #include "kernels/cpu/moves.h"
 #include "kernels/cpu/scratch.h"
+#include "kernels/ir/sizes.h"
 #include "kernels/ir/truths.h"
 #include "kernels/math/declarations.h"
 #include "kernels/math/numbers.h"
 
-#define MAX(a,b) ((a)>(b)?(a):(b))
-#include <stdlib.h>
-#define PACE (getenv("PACE")?atoi(getenv("PACE")):4)
+// The vectors that go side by side in a loop with an elementary function.
+enum { PACE = 4 };
+
 typedef struct part {
     const pass *pass;
     const schedule *when;
@@ -20,6 +21,7 @@ typedef struct part {
 
     const move *moves, *end;
     bool varies[MAX_INSTRUCTIONS]; // In the inner loop. All else is computed ahead of that.
+    bool is_between_folds; // So it works on whole rows, and reads no memory.
     bool has_strips, has_bands;
     int pace_bytes; // Not zero if several vectors are to go side by side: see boxes.h.
     bool guesses; // It takes the usual path of each function first, and a strip again if need be.
@@ -94,7 +96,7 @@ static int choose_pace(const part *here) {
     EACH_MOVE (m, here) {
         const lw_function *function = here->pass->callees[m->owner].function;
         if (m->kind == COMPUTE && function && is_elementary(function) && here->varies[m->owner])
-            widest = MAX(widest, dtype_of(instruction_of(here, m->owner)->dtype)->size);
+            widest = (int)most(widest, dtype_of(instruction_of(here, m->owner)->dtype)->size);
     }
     return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
 }
@@ -506,6 +508,7 @@ static void add_loops(const part *here) {
         if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
     }
     open_strips(here);
+    if (here->is_between_folds && here->has_strips) text_add(out, "        keep_loading(n, n->sizes->span + start, count);\n");
     add_strip(here);
     text_add(out, "        }\n");
     close_rows(here);
@@ -529,6 +532,7 @@ void generate_loops(const nest_program *in, int32_t stage, level at, text *out) 
     if (count == 0) return;
 
     part here = {in->pass, in->when, in->variant, at, moves, moves + count, .out = out};
+    here.is_between_folds = at == PER_ELEMENT && stage == 1 && in->when->last_element_stage > 1;
     study(&here);
     text_format(out, "  if (stage == %d) {\n", stage);
     add_loops(&here);
