@@ -26,9 +26,8 @@ static const char standard_flags[] =
     "--param=max-completely-peel-times=4 "
     "-fno-strict-aliasing -fPIC -shared -pipe -Werror=implicit-function-declaration";
 
-// The first two keep chains of selects from becoming branches, which vectorise badly or not at all. And
-// short copies are quicker in line than through memmove.
-static const char gcc_flags[] = "-fno-tree-pre -fno-thread-jumps -fno-tree-loop-distribute-patterns";
+// These keep chains of selects from becoming branches, which vectorise badly or not at all.
+static const char gcc_flags[] = "-fno-tree-pre -fno-thread-jumps";
 
 // Without the second, a variable such as `step` would be bound to the C library's symbol.
 static const char *const native_flags[] = {"-ffp-contract=fast", "-Wl,-Bsymbolic"};

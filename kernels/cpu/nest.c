@@ -17,8 +17,8 @@ enum { CACHED_ELEMENTS = 1 << 14, RUN_BYTES = 512, TILE_BYTES = 96 << 10 };
 // A loop along a far axis takes so many elements, whose cache lines the nearer axes then use up.
 enum { FAR_LOOP = 512, FAR_ROWS = 32 };
 
-// Rows up to this length are taken across, since folding each by itself would cost more.
-enum { LONGEST_SHORT_ROW = 96, FEWEST_SHORT_ROWS = 4 };
+// Rows up to this size are taken across, since folding each by itself would cost more.
+enum { LONGEST_SHORT_ROW_BYTES = 384, FEWEST_SHORT_ROWS = 4 };
 
 enum { SHORTEST_SEGMENT = 8, LARGEST_SEGMENT_BYTES = 32 << 10 };
 
@@ -240,7 +240,7 @@ static void choose_direction(const pass *p, const schedule *when, nest_plan *out
     const roles *in = &out->in;
     int64_t *extents = out->tile_extents;
     int32_t last_outer = in->axes[OUTER] - 1, last_along = last_outer + in->axes[ALONG];
-    bool has_short_rows = p->shape[last_along] <= (in->axes[ALONG] == 1 ? LONGEST_SHORT_ROW : LONG_LOOP);
+    bool has_short_rows = p->shape[last_along] <= (in->axes[ALONG] == 1 ? LONGEST_SHORT_ROW_BYTES / widest_fold(p) : LONG_LOOP);
 
     tile_axes left = {1, {last_along}};
     if (in->axes[INNER]) left.at[left.count++] = p->ndim - 1;

@@ -12,7 +12,7 @@ enum { FEWEST_SPECIAL_ELEMENTS = 1 << 14, LONGEST_FIXED_STEP = 4, WIDEST_FIXED_B
 // What a core's own cache holds.
 enum { NEAR_BYTES = 1 << 20 };
 
-enum { LONG_LOOP = 128 };
+enum { LONG_LOOP = 128, FAR_STEP = 512 };
 
 enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 4 };
 
@@ -35,20 +35,33 @@ static int8_t step_of(const operand *of, const nest_plan *planned) {
                         : ANY_STEP);
 }
 
-static bool should_stage(const operand *of, const nest_plan *planned) {
-    int64_t size = unit_of(of), width = planned->tile_extents[planned->width_axis];
-    int64_t step = llabs(of->strides[planned->width_axis]);
-    return is_special(planned) && planned->height_axis >= 0 && size <= WIDEST_STAGED_ELEMENT &&
-           of->strides[planned->height_axis] == size && step >= (size == 4 ? 4 * size : 448) &&
-           (planned->is_across || planned->span == 1) &&
-           width + STAGED_PADDING <= STAGED_ELEMENTS / SHORTEST_STAGED_BAND;
+// Only staging gains by knowing it.
+static int8_t pitch_of(const operand *of, const nest_plan *planned, bool is_staged) {
+    return (int8_t)(is_staged && of->strides[planned->height_axis] == unit_of(of) ? 1 : ANY_STEP);
 }
 
-static bool should_look_ahead(const pass *p, const operand *of, const nest_plan *planned) {
-    int64_t size = unit_of(of);
-    if (llabs(of->strides[planned->width_axis]) != size || operand_span(p, of) < NEAR_BYTES) return false;
+// Words move four at a time, which pays even where the steps are short.
+static bool should_stage(const operand *of, const nest_plan *planned) {
+    int64_t size = unit_of(of), width = planned->tile_extents[planned->width_axis];
+    if (!is_special(planned) || planned->height_axis < 0 || size > WIDEST_STAGED_ELEMENT ||
+        (!planned->is_across && planned->span > 1) ||
+        width + STAGED_PADDING > STAGED_ELEMENTS / SHORTEST_STAGED_BAND)
+        return false;
 
-    return !planned->is_across || llabs(of->strides[planned->height_axis]) > size * nest_rows(planned);
+    int64_t pitch = of->strides[planned->height_axis], step = llabs(of->strides[planned->width_axis]);
+    bool has_words = size == 4 && pitch == size;
+    return pitch > 0 && pitch < LINE_BYTES && step >= (has_words ? 4 * size : FAR_STEP);
+}
+
+static bool should_look_ahead(const pass *p, const instruction *in, const nest_plan *planned) {
+    const operand *of = &p->operands[in->subject];
+    int64_t size = unit_of(of), step = of->strides[planned->width_axis];
+    if (operand_span(p, of) < NEAR_BYTES) return false;
+    if (!planned->is_across) return in->opcode == OP_LOAD && llabs(step) == size;
+
+    int64_t pitch = llabs(of->strides[planned->height_axis]);
+    if (llabs(step) == size) return in->opcode == OP_LOAD && pitch > size * nest_rows(planned);
+    return pitch == size && step >= LINE_BYTES && step <= size * planned->span + LINE_BYTES;
 }
 
 static bool should_stream(const operand *of, const nest_plan *planned) {
@@ -95,6 +108,7 @@ static void choose_accesses(const pass *p, const schedule *when, const nest_plan
         nest_access *own = &out->accesses[in->subject];
         *own = (nest_access){
             .step = step_of(of, planned),
+            .pitch = ANY_STEP,
             .has_dense_rows = has_places(in) && of->row.step == unit_of(of),
             .is_per_row = when->of[i].level == PER_ROW,
             .is_in_place = when->of[i].is_in_place,
@@ -105,7 +119,8 @@ static void choose_accesses(const pass *p, const schedule *when, const nest_plan
         bool is_store = in->opcode == OP_STORE;
         own->is_staged = staged < MOST_STAGED && should_stage(of, planned);
         own->is_streamed = is_store && !own->is_in_place && has_long_rows && should_stream(of, planned);
-        own->looks_ahead = !is_store && should_look_ahead(p, of, planned);
+        own->looks_ahead = should_look_ahead(p, in, planned);
+        own->pitch = pitch_of(of, planned, own->is_staged);
         staged += own->is_staged;
     }
 }

@@ -51,10 +51,17 @@ LW_FUNCTION void look_along_row(const nest *n, int which, int64_t ahead, int64_t
     look_ahead(n->data[which] + offset_of(n, which) + ahead * step, count * (step < 0 ? -step : step));
 }
 
-// The rows of a box across are short runs that lie far apart, which the processor does not foresee.
-LW_FUNCTION void look_at_next_rows(LW_GLOBAL const char *first, int64_t pitch, int64_t step, box b) {
-    if (step < 0) first += b.width * step;
-    EACH (h, b.height) look_ahead(first + (b.height + h) * pitch, b.width * (step < 0 ? -step : step));
+// The processor does not foresee the next box across. That has either further rows, which are short
+// runs that lie far apart, or further columns, which are one run that is taken out of order.
+LW_FUNCTION void look_at_next_box(LW_GLOBAL const char *first, int64_t pitch, int64_t step, box b) {
+    int64_t row_bytes = b.width * (step < 0 ? -step : step);
+    if (row_bytes > b.width * (pitch < 0 ? -pitch : pitch)) {
+        look_ahead(first + row_bytes, row_bytes);
+        return;
+    }
+
+    if (step < 0) first -= row_bytes;
+    EACH (h, b.height) look_ahead(first + (b.height + h) * pitch, row_bytes);
 }
 
 // The length of a row's first strip that has the others start on a cache line of `first`.

@@ -1,4 +1,4 @@
-// Transposes the boxes of an operand whose columns are contiguous, through an array and a band of
+// Transposes the boxes of an operand whose elements lie closest within columns, through an array and a band of
 // rows at a time. Taken row by row, its elements would move one by one, and its cache lines would
 // come slowly and could be evicted before they are used up. Follows boxes.h.
 
@@ -33,9 +33,9 @@
 #define MOVE_IN(memory, array) *(array) = *(memory)
 #define MOVE_OUT(memory, array) *(memory) = *(array)
 
-#define MOVE_EACH_OF_SQUARE(T, MOVE, memory, step, array, pitch)                                   \
+#define MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)                                   \
     EACH_OF_FOUR (j) EACH_OF_FOUR (l)                                                              \
-        MOVE((LW_GLOBAL T *)((LW_GLOBAL char *)(memory) + j * (step)) + l, (array) + l * (pitch) + j);
+        MOVE((LW_GLOBAL T *)((LW_GLOBAL char *)(memory) + j * (step) + l * (down)), (array) + l * (pitch) + j);
 
 #ifdef TRANSPOSE
 typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
@@ -44,8 +44,8 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
     *(LW_GLOBAL four_words *)((LW_GLOBAL char *)(memory) + (j) * (step))
 #define ROW_OF_SQUARE(array, pitch, j) *(four_words *)((array) + (j) * (pitch))
 
-#define MOVE_SQUARE(T, MOVE, is_in, memory, step, array, pitch)                                    \
-    if (sizeof(T) == 4) {                                                                          \
+#define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                                    \
+    if (sizeof(T) == 4 && (down) == 4) {                                                                          \
         four_words q[4];                                                                           \
         EACH_OF_FOUR (j)                                                                           \
             q[j] = is_in ? COLUMN_OF_SQUARE(memory, step, j) : ROW_OF_SQUARE(array, pitch, j);     \
@@ -55,11 +55,11 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
             if (!is_in) COLUMN_OF_SQUARE(memory, step, j) = q[j];                                  \
         }                                                                                          \
     } else {                                                                                       \
-        MOVE_EACH_OF_SQUARE(T, MOVE, memory, step, array, pitch)                                   \
+        MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)                                   \
     }
 #else
-#define MOVE_SQUARE(T, MOVE, is_in, memory, step, array, pitch)                                    \
-    MOVE_EACH_OF_SQUARE(T, MOVE, memory, step, array, pitch)
+#define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                                    \
+    MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)
 #endif
 
 // Asks for a later column, or for the next band of an early one.
@@ -70,34 +70,35 @@ LW_FUNCTION void look_at_column(LW_GLOBAL const char *first, int64_t step, int64
     look_ahead(first + (i < width ? i * step : (i - width) * step + bytes), bytes + LINE_BYTES - 1);
 }
 
-#define STAGED_COLUMN(T, first, step, i) ((LW_GLOBAL T *)((first) + (i) * (step)))
+#define STAGED_AT(T, first, down, step, k, i) ((LW_GLOBAL T *)((first) + (k) * (down) + (i) * (step)))
 
-// Columns that follow each other closely are in the nearest cache together, so the longer loop can
-// be the inner one. What the squares leave is moved last.
-#define STAGE(T, MOVE, is_in, staged, first, step, band, width)                                    \
+// `down` is the bytes from one element of a column to the next. Columns that follow each other
+// closely are in the nearest cache together, so the longer loop can be the inner one. What the
+// squares leave is moved last.
+#define STAGE(T, MOVE, is_in, staged, first, down, step, band, width)                              \
     {                                                                                              \
-        const int64_t pitch = STAGED_PITCH(width), bytes = (band) * sizeof(T);                     \
+        const int64_t pitch = STAGED_PITCH(width), bytes = (band) * (down);                        \
         const int64_t rows = (band) & ~(int64_t)3, columns = (width) & ~(int64_t)3;                \
         const bool are_close = (step) >= 0 && (step) <= bytes + LINE_BYTES;                        \
                                                                                                    \
         for (int64_t k = 0; are_close && k < rows; k += 4)                                         \
             for (int64_t i = 0; i < columns; i += 4)                                               \
-                MOVE_SQUARE(T, MOVE, is_in, STAGED_COLUMN(T, first, step, i) + k, step,            \
+                MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
                             staged + k * pitch + i, pitch)                                         \
         for (int64_t i = 0; !are_close && i < columns; i += 4) {                                   \
             EACH_OF_FOUR (j) look_at_column(first, step, bytes, i + j, width);                     \
             for (int64_t k = 0; k < rows; k += 4)                                                  \
-                MOVE_SQUARE(T, MOVE, is_in, STAGED_COLUMN(T, first, step, i) + k, step,            \
+                MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
                             staged + k * pitch + i, pitch)                                         \
         }                                                                                          \
                                                                                                    \
         for (int64_t k = rows; k < (band); k++)                                                    \
-            EACH (i, columns) MOVE(STAGED_COLUMN(T, first, step, i) + k, staged + k * pitch + i);  \
+            EACH (i, columns) MOVE(STAGED_AT(T, first, down, step, k, i), staged + k * pitch + i); \
         for (int64_t i = columns; i < (width); i++)                                                \
-            EACH (k, band) MOVE(STAGED_COLUMN(T, first, step, i) + k, staged + k * pitch + i);     \
+            EACH (k, band) MOVE(STAGED_AT(T, first, down, step, k, i), staged + k * pitch + i);    \
     }
 
-#define STAGE_IN(T, staged, first, step, band, width)                                              \
-    STAGE(T, MOVE_IN, true, staged, first, step, band, width)
-#define STAGE_OUT(T, staged, first, step, band, width)                                             \
-    STAGE(T, MOVE_OUT, false, staged, first, step, band, width)
+#define STAGE_IN(T, staged, first, down, step, band, width)                                        \
+    STAGE(T, MOVE_IN, true, staged, first, down, step, band, width)
+#define STAGE_OUT(T, staged, first, down, step, band, width)                                       \
+    STAGE(T, MOVE_OUT, false, staged, first, down, step, band, width)

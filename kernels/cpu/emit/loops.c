@@ -116,6 +116,16 @@ static void study(part *here) {
 
 // Before the loops
 
+static void declare_stride(const part *here, value i, const char *name, int elements, int axis) {
+    const instruction *in = instruction_of(here, i);
+
+    text_format(here->out, "    const int64_t %s%d = ", name, i);
+    if (elements == ANY_STEP)
+        text_format(here->out, "stride_of(n, %d, %d);\n", operand_of(here, i), axis);
+    else
+        text_format(here->out, "%d;\n", elements * (in->opcode == OP_INDEX ? 1 : dtype_of(in->dtype)->size));
+}
+
 static void declare_operand(const part *here, value i) {
     const instruction *in = instruction_of(here, i);
     const nest_access *access = access_of(here, i);
@@ -127,12 +137,8 @@ static void declare_operand(const part *here, value i) {
         text_format(here->out, "    LW_GLOBAL char *at%d = n->data[%d] + offset_of(n, %d);\n", i,
                     number, number);
 
-    text_format(here->out, "    const int64_t pitch%d = stride_of(n, %d, %d), step%d = ", i, number,
-                here->variant->height_axis, i);
-    if (access->step == ANY_STEP)
-        text_format(here->out, "stride_of(n, %d, %d);\n", number, here->variant->width_axis);
-    else
-        text_format(here->out, "%d;\n", access->step * (in->opcode == OP_INDEX ? 1 : size));
+    declare_stride(here, i, "pitch", access->pitch, here->variant->height_axis);
+    declare_stride(here, i, "step", access->step, here->variant->width_axis);
 
     if (has_places(in)) {
         text_format(here->out, "    const int64_t length%d = row_length_of(n, %d), next%d = ", i,
@@ -431,9 +437,10 @@ static void end_strip(const part *here, const move *m) {
 static void add_staging(const part *here, opcode code) {
     EACH_MOVE (m, here) {
         value i = m->owner;
-        if (is_of(here, m, code) && access_of(here, i)->is_staged)
-            text_format(here->out, "    STAGE_%s(%s, staged%d, at%d + top * pitch%d, step%d, band, width)\n",
-                        code == OP_LOAD ? "IN" : "OUT", type_of(here, i), i, i, i, i);
+        if (!is_of(here, m, code) || !access_of(here, i)->is_staged) continue;
+
+        text_format(here->out, "    STAGE_%s(%s, staged%d, at%d + top * pitch%d, pitch%d, step%d, band, width)\n",
+                    code == OP_LOAD ? "IN" : "OUT", type_of(here, i), i, i, i, i, i);
     }
 }
 
@@ -512,9 +519,11 @@ static void add_loops(const part *here) {
     add_strip(here);
     text_add(out, "        }\n");
     close_rows(here);
-    EACH_MOVE (m, here)
-        if (is_of(here, m, OP_LOAD) && access_of(here, m->owner)->looks_ahead && here->variant->is_across)
-            text_format(out, "    look_at_next_rows(at%d, pitch%d, step%d, b);\n", m->owner, m->owner, m->owner);
+    EACH_MOVE (m, here) {
+        value i = m->owner;
+        if (uses_operand(here, m) && access_of(here, i)->looks_ahead && here->variant->is_across)
+            text_format(out, "    look_at_next_box(at%d, pitch%d, step%d, b);\n", i, i, i);
+    }
 
     EACH_MOVE(m, here) {
         const instruction *in = instruction_of(here, m->owner);
