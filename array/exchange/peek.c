@@ -55,7 +55,8 @@ static bool compute_locked(search *s, const node *n, void *out) {
 
     _Alignas(LARGEST_NUMBER) char numbers[4][LARGEST_NUMBER];
     for (int32_t i = 0; i < n->input_count; i++)
-        if (n->inputs[i].dtype >= END_OF_NUMBERS || !find_input_locked(s, &n->inputs[i], numbers[i]))
+        if (n->inputs[i].dtype >= END_OF_NUMBERS ||
+            !find_input_locked(s, &n->inputs[i], numbers[i]))
             return false;
 
     element_loop *loop = find_loop(function, n->inputs->dtype, n->is.dtype);
@@ -128,7 +129,8 @@ lw_status peek_at_element(const lw_array *x, void *destination, bool *is_read) {
 
         graph_lock();
         *is_read = find_locked(&s, x->storage->node, x->layout.offset, x->dtype, destination);
-        LW_AUTO(node) *n = s.missing && fetches < MOST_FETCHES ? node_retain_locked(s.missing) : NULL;
+        LW_AUTO(node) *n =
+            s.missing && fetches < MOST_FETCHES ? node_retain_locked(s.missing) : NULL;
         bool is_first = n && !n->on_host;
         graph_unlock();
         if (!n) return LW_OK;

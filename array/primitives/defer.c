@@ -100,12 +100,14 @@ static bool keeps_dtype(const lw_function *function, lw_dtype dtype) {
     type_rule rule = function->rule;
     if (dtype == LW_FLOAT32 || dtype == LW_FLOAT64)
         return rule == ANY_NUMBER || rule == NOT_BOOL || rule == DIVISION || rule == FLOATING;
-    return is_integer(dtype) && (rule == ANY_NUMBER || rule == NOT_BOOL || rule == BITS || rule == SHIFT);
+    return is_integer(dtype) &&
+           (rule == ANY_NUMBER || rule == NOT_BOOL || rule == BITS || rule == SHIFT);
 }
 
 // Hosts are little-endian, so a weak integer that a narrower type holds starts with that.
 static bool fits_as_it_is(const lw_array *x, lw_dtype dtype) {
-    if (!x->is_weak || x->dtype != LW_INT64 || x->layout.ndim > 0 || !is_integer(dtype)) return false;
+    if (!x->is_weak || x->dtype != LW_INT64 || x->layout.ndim > 0 || !is_integer(dtype))
+        return false;
 
     int64_t number;
     memcpy(&number, scalar_of(x), sizeof number);
@@ -146,7 +148,8 @@ bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array 
     }
     if (bytes == 0) return false;
 
-    const source_view sources[] = {source_of_array(a, like->dtype), source_of_array(b, like->dtype)};
+    const source_view sources[] = {source_of_array(a, like->dtype),
+                                   source_of_array(b, like->dtype)};
     node *recorded = record_operation(&(operation){NODE_MAP, like->dtype, like->device, {function}},
                                       bytes, &where, function->arity, sources, present_call());
     *out = array_of_node(recorded, &where);

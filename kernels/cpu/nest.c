@@ -11,7 +11,8 @@
 enum { SHORT_LOOP = 8, LONG_LOOP = 16 };
 
 // A pass with no more elements than the first stays in the cache in any order. The tile of a larger
-// one should have runs of the second length in each operand, and no more bytes of one than the third.
+// one should have runs of the second length in each operand, and no more bytes of one than the
+// third.
 enum { CACHED_ELEMENTS = 1 << 14, RUN_BYTES = 512, TILE_BYTES = 96 << 10 };
 
 // A loop along a far axis takes so many elements, whose cache lines the nearer axes then use up.
@@ -33,7 +34,7 @@ enum { TILES_PER_THREAD = 4, MOST_GROUPS = 1 << 24 };
 // Atomic operations are so slow that fewer threads than this do better to leave the work to one.
 enum { FEWEST_ATOMIC_THREADS = 8 };
 
-enum { VECTOR_BYTES = 32, SCALAR_WORK = 32, COSTLY_WORK = 24 };
+enum { VECTOR_BYTES = 32, SCALAR_WORK = 32, COSTLY_WORK = 24, DIVISION_WORK = 4 };
 
 typedef struct problem {
     const pass *pass;
@@ -52,12 +53,10 @@ static int64_t work_of(const pass *p, int32_t i) {
 
     if (has_places(in) || in->opcode == OP_SCAN) return size + SCALAR_WORK;
     if (!function) return in->opcode == OP_SCALAR ? 0 : size;
-    if (!is_builtin(function)) return size * COSTLY_WORK * (function->has_run ? 1 : 2);
+    if (!is_builtin(function)) return size * COSTLY_WORK;
 
-    type_rule rule = function->rule;
-    bool is_costly = rule == FLOATING || rule == REAL_FLOATING || rule == MODULAR ||
-                     function == builtin_function(BUILTIN_pow);
-    return size * (is_costly ? COSTLY_WORK : rule == DIVISION ? 4 : 1);
+    if (is_elementary(function) || function->rule == MODULAR) return size * COSTLY_WORK;
+    return size * (function->rule == DIVISION || function->rule == FLOATING ? DIVISION_WORK : 1);
 }
 
 // A user's loop may take any time, so each few elements should be a group.
@@ -112,7 +111,8 @@ static void find_runs(const pass *p, tile_axes *chosen, int64_t *extents) {
         if (each->is_index || operand_span(p, each) < TILE_BYTES) continue;
 
         axis_set used = 0;
-        for (int64_t run = 0; run < RUN_BYTES / 2;) run = lengthen_run(p, each, run, &used, chosen, extents);
+        for (int64_t run = 0; run < RUN_BYTES / 2;)
+            run = lengthen_run(p, each, run, &used, chosen, extents);
     }
 }
 
@@ -156,21 +156,25 @@ static void tile_map(const problem *task, nest_plan *out) {
 
     tile_axes left = {1, {last}};
     if (is_crossed) find_runs(p, &left, extents);
-    for (int32_t axis = last - 1; axis >= 0 && left.count < (is_plain || is_crossed ? 2 : 3); axis--)
+    for (int32_t axis = last - 1; axis >= 0 && left.count < (is_plain || is_crossed ? 2 : 3);
+         axis--)
         left.at[left.count++] = axis;
 
     out->width_axis = take_loop(p, &left);
     out->height_axis = take_loop(p, &left);
     out->stack_axis = take_loop(p, &left);
     if (!is_plain && !is_crossed)
-        for (int32_t axis = out->width_axis + 1; axis <= last; axis++) extents[axis] = p->shape[axis];
+        for (int32_t axis = out->width_axis + 1; axis <= last; axis++)
+            extents[axis] = p->shape[axis];
 
     int64_t elements = is_plain ? task->group_elements : TILE_BYTES / widest_element(p);
-    int64_t others = extent_or_one(extents, out->height_axis) * extent_or_one(extents, out->stack_axis);
+    int64_t others =
+        extent_or_one(extents, out->height_axis) * extent_or_one(extents, out->stack_axis);
     widen(p, out->width_axis, is_plain ? elements : least(FAR_LOOP, elements / others), extents);
 
     others = extents[out->width_axis] * extent_or_one(extents, out->stack_axis);
-    widen(p, out->height_axis, (is_crossed ? elements : least(elements, task->group_elements)) / others, extents);
+    widen(p, out->height_axis,
+          (is_crossed ? elements : least(elements, task->group_elements)) / others, extents);
 }
 
 // The order of folds
@@ -240,11 +244,14 @@ static void choose_direction(const pass *p, const schedule *when, nest_plan *out
     const roles *in = &out->in;
     int64_t *extents = out->tile_extents;
     int32_t last_outer = in->axes[OUTER] - 1, last_along = last_outer + in->axes[ALONG];
-    bool has_short_rows = p->shape[last_along] <= (in->axes[ALONG] == 1 ? LONGEST_SHORT_ROW_BYTES / widest_fold(p) : LONG_LOOP);
+    bool has_short_rows =
+        p->shape[last_along] <=
+        (in->axes[ALONG] == 1 ? LONGEST_SHORT_ROW_BYTES / widest_fold(p) : LONG_LOOP);
 
     tile_axes left = {1, {last_along}};
     if (in->axes[INNER]) left.at[left.count++] = p->ndim - 1;
-    if (!in->axes[INNER] && has_short_rows && last_outer >= 0 && p->shape[last_outer] >= FEWEST_SHORT_ROWS)
+    if (!in->axes[INNER] && has_short_rows && last_outer >= 0 &&
+        p->shape[last_outer] >= FEWEST_SHORT_ROWS)
         left.at[left.count++] = last_outer;
     if (nest_elements(out) > CACHED_ELEMENTS) find_runs(p, &left, extents);
     if (left.count == 2 && in->axes[INNER] > 1 && p->shape[p->ndim - 1] < SHORT_LOOP)
@@ -282,9 +289,11 @@ static void choose_rows(const problem *task, nest_plan *out) {
     const pass *p = task->pass;
     int64_t *width = &out->tile_extents[out->width_axis], extent = p->shape[out->width_axis];
     int64_t layers = extent_or_one(out->tile_extents, out->stack_axis);
-    int64_t near = NEAR_BYTES / widest_fold(p) / least(out->stretch, out->in.extents[ALONG]) / layers;
+    int64_t near =
+        NEAR_BYTES / widest_fold(p) / least(out->stretch, out->in.extents[ALONG]) / layers;
 
-    int64_t others = row_count(out) / extent / layers * divide_up(out->in.extents[ALONG], out->chunk);
+    int64_t others =
+        row_count(out) / extent / layers * divide_up(out->in.extents[ALONG], out->chunk);
     int64_t shared = extent * others / ((int64_t)task->device->compute_units * 2);
     int64_t worthwhile = most(task->group_elements / out->chunk, (int64_t)2 * FAR_ROWS);
     int64_t wanted = most(most(near, *width), out->stack_axis < 0 ? FAR_ROWS : LONG_LOOP);

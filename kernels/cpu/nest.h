@@ -23,7 +23,7 @@ typedef struct nest_plan {
     int64_t tiles, tiles_per_group;
 
     int64_t segment, stretch, span, chunk; // Of a fold, as in nest_sizes.h.
-    int64_t chunks;               // In a row. Several are relayed, or else the fold must be split.
+    int64_t chunks; // In a row. Several are relayed, or else the fold must be split.
 
     scatter_way scatters;
     int64_t bins;

@@ -26,7 +26,8 @@ static void lay_out_folds(const schedule *when, const nest_plan *planned, nest_s
     sizes->levels_at = padded(rows);
     sizes->prefixes_at = sizes->levels_at + padded(sizes->levels * rows);
     sizes->elements_at = sizes->prefixes_at + padded((lists * (pieces + 1) + 1) * rows);
-    sizes->reduce_slots = sizes->elements_at + padded(least(planned->segment, planned->span) * rows);
+    sizes->reduce_slots =
+        sizes->elements_at + padded(least(planned->segment, planned->span) * rows);
     sizes->scan_slots = sizes->elements_at + padded(planned->span * rows);
 }
 

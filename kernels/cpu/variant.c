@@ -48,7 +48,8 @@ static bool should_stage(const operand *of, const nest_plan *planned) {
         width + STAGED_PADDING > STAGED_ELEMENTS / SHORTEST_STAGED_BAND)
         return false;
 
-    int64_t pitch = of->strides[planned->height_axis], step = llabs(of->strides[planned->width_axis]);
+    int64_t pitch = of->strides[planned->height_axis],
+            step = llabs(of->strides[planned->width_axis]);
     bool has_words = size == 4 && pitch == size;
     return pitch > 0 && pitch < LINE_BYTES && step >= (has_words ? 4 * size : FAR_STEP);
 }
@@ -96,7 +97,10 @@ static bool can_flatten(const pass *p, const schedule *when, const nest_plan *pl
 
 static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,
                             nest_variant *out) {
-    bool has_long_rows = out->is_flat || (planned->is_across || !p->folded ? planned->tile_extents : p->shape)[planned->width_axis] >= SHORTEST_STREAMED_ROW;
+    bool has_long_rows =
+        out->is_flat ||
+        (planned->is_across || !p->folded ? planned->tile_extents
+                                          : p->shape)[planned->width_axis] >= SHORTEST_STREAMED_ROW;
     int32_t staged = 0;
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
@@ -118,7 +122,8 @@ static void choose_accesses(const pass *p, const schedule *when, const nest_plan
 
         bool is_store = in->opcode == OP_STORE;
         own->is_staged = staged < MOST_STAGED && should_stage(of, planned);
-        own->is_streamed = is_store && !own->is_in_place && has_long_rows && should_stream(of, planned);
+        own->is_streamed =
+            is_store && !own->is_in_place && has_long_rows && should_stream(of, planned);
         own->looks_ahead = should_look_ahead(p, in, planned);
         own->pitch = pitch_of(of, planned, own->is_staged);
         staged += own->is_staged;

@@ -10,9 +10,9 @@ enum { ANY_STEP = INT8_MIN };
 
 typedef struct nest_access {
     int8_t step;         // The elements from one to the next in a box's inner loop.
-    int8_t pitch;  // The same in its outer loop.
-    bool looks_ahead; // It asks the cache for the elements of the next box.
-    bool is_staged; // It is transposed through an array.
+    int8_t pitch;        // The same in its outer loop.
+    bool looks_ahead;    // It asks the cache for the elements of the next box.
+    bool is_staged;      // It is transposed through an array.
     bool is_streamed;    // A store that goes past the caches.
     bool has_dense_rows; // Of an operand that is used at computed places.
 

@@ -109,7 +109,7 @@ void variant_choose(const pass *p, const schedule *when, const tiling *tiled,
     out->operand_count = (uint16_t)p->operand_count;
     out->resident_groups =
         tile->rounds > 1 && !folds_commute(p) ? (uint16_t)tuned->resident_groups : 0;
-    out->exchanged = (int8_t)choose_exchanged(p, tiled, device);
+    out->exchanged = (int16_t)choose_exchanged(p, tiled, device);
     out->shuffles = (uint64_t)tile->lanes == device->shuffle_lanes;
     out->walks = tiled->walks;
     out->chained = tiled->chained;

@@ -23,9 +23,9 @@ typedef struct variant {
     local_bins bins;
     uint16_t operand_count;
     uint16_t resident_groups;
+    int16_t exchanged; // The load that goes through local memory, or -1.
     uint8_t axes[ROLE_COUNT];
-    int8_t exchanged; // The load that goes through local memory, or -1.
-    bool shuffles, walks, chained, unused;
+    bool shuffles, walks, chained;
     bool prefetches, whole_packs, packs_cross, guards_all_tiles;
     bool wide_index, arguments_in_memory, has_places, can_fault;
     bool per_row[MAX_OPERANDS];

@@ -29,7 +29,8 @@ roles regroup_axes(pass *p, int32_t count, const axis_group *groups);
 // The order of a pass over the totals of the chunks of each row of an arranged one.
 fold_order order_of_totals(const pass *whole);
 
-// The one of `axes` along which `strides` are shortest, or -1 if there is none. Zero counts as long.
+// The one of `axes` along which `strides` are shortest, or -1 if there is none. Zero counts as
+// long.
 int32_t closest_axis(const pass *p, const int64_t *strides, axis_set axes);
 
 // The axis along which an operand lies closer than along the last, though it moves there too; or

@@ -29,8 +29,9 @@ enum { STRIP = 256 };
 #ifdef __clang__
 #define EACH_COSTLY_ELEMENT(i, count)                                                              \
     count32 = 0;                                                                                   \
-    _Pragma("clang loop vectorize(assume_safety) interleave_count(4)")                             \
-    for (int64_t i = 0; i < (count); i++, count32++)
+    _Pragma("clang loop vectorize(assume_safety) interleave_count(4)") for (int64_t i = 0;         \
+                                                                            i < (count);           \
+                                                                            i++, count32++)
 #define DECLARE_PACE(T)
 #define KEEP_PACE(i)
 #define END_PACE()
@@ -43,12 +44,15 @@ enum { STRIP = 256 };
 
 // Asks the cache for `bytes` that will be needed soon.
 LW_FUNCTION void look_ahead(LW_GLOBAL const char *first, int64_t bytes) {
-    _Pragma("GCC unroll 4") for (int64_t at = 0; at < bytes; at += LINE_BYTES) lw_prefetch(first + at);
+    _Pragma("GCC unroll 4") for (int64_t at = 0; at < bytes; at += LINE_BYTES)
+        lw_prefetch(first + at);
 }
 
-LW_FUNCTION void look_along_row(const nest *n, int which, int64_t ahead, int64_t count, int64_t step) {
+LW_FUNCTION void look_along_row(const nest *n, int which, int64_t ahead, int64_t count,
+                                int64_t step) {
     if (step < 0) ahead += count;
-    look_ahead(n->data[which] + offset_of(n, which) + ahead * step, count * (step < 0 ? -step : step));
+    look_ahead(n->data[which] + offset_of(n, which) + ahead * step,
+               count * (step < 0 ? -step : step));
 }
 
 // The processor does not foresee the next box across. That has either further rows, which are short

@@ -55,8 +55,8 @@ typedef struct {
     LW_GLOBAL uint64_t *flag, *signals;
     char *scratch;
 
-    int64_t tile;               // The number of the tile at hand,
-    int64_t layers, width;      // and its extents, of which those of a fold multiply to its rows.
+    int64_t tile;          // The number of the tile at hand,
+    int64_t layers, width; // and its extents, of which those of a fold multiply to its rows.
     int64_t first_layer;
     int64_t origin;            // The position at which its folds start.
     int64_t corner[MOST_AXES]; // Of the box at hand.

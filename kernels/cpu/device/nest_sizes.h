@@ -22,13 +22,13 @@ typedef struct {
 
     // These count the positions along a row.
     int64_t along;
-    int64_t chunk; // Those of one tile.
-    int64_t span;  // Those that go through all stages together.
+    int64_t chunk;   // Those of one tile.
+    int64_t span;    // Those that go through all stages together.
     int64_t stretch; // Those whose elements are computed before a fold takes their segments.
     int64_t segment_bits;
 
     int64_t levels_at, prefixes_at, elements_at; // The slots at which a fold's lists start.
-    int64_t reduce_slots, scan_slots;          // All that its home has.
+    int64_t reduce_slots, scan_slots;            // All that its home has.
     int64_t levels;
     int64_t relay_distance, relay_signals; // From a tile to the next of its rows, and for each.
 } nest_sizes;

@@ -66,7 +66,8 @@ LW_FUNCTION void fold_by_halves(const nest *n, fold f, int64_t elements, int64_t
     int64_t power = segment_length(n);
     while (power > length) power >>= 1;
 
-    if (power < length) combine_each(n, f, elements, elements + power * rows, (length - power) * rows);
+    if (power < length)
+        combine_each(n, f, elements, elements + power * rows, (length - power) * rows);
     for (; power >= 8; power >>= 3) combine_eighths(n, f, elements, (power >> 3) * rows);
     for (; power > 1; power >>= 1)
         combine_each(n, f, elements, elements + (power >> 1) * rows, (power >> 1) * rows);

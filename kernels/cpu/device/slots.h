@@ -1,13 +1,14 @@
 // The bodies of the functions of nest.h that work on a fold's slots, for generated kernels. Each
 // takes the fold's type and operator, and the functions that get and put a slot. Follows staging.h.
 
-#define COPY_EACH(T, COMBINE, GET, PUT) IN_VECTORS (i, count) PUT(n, to + i, GET(n, from + i));
+#define COPY_EACH(T, COMBINE, GET, PUT)                                                            \
+    IN_VECTORS (i, count) PUT(n, to + i, GET(n, from + i));
 
 #define COMBINE_EACH(T, COMBINE, GET, PUT)                                                         \
     IN_VECTORS (i, count) PUT(n, earlier + i, COMBINE(GET(n, earlier + i), GET(n, later + i)));
 
 #define PAIR_OF_EIGHTHS(COMBINE, GET, k)                                                           \
-    COMBINE(GET(n, elements + (k) * count + i), GET(n, elements + ((k) + 4) * count + i))
+    COMBINE(GET(n, elements + (k)*count + i), GET(n, elements + ((k) + 4) * count + i))
 
 #define COMBINE_EIGHTHS(T, COMBINE, GET, PUT)                                                      \
     IN_VECTORS (i, count) {                                                                        \
@@ -39,7 +40,7 @@
 #define SCAN_IN_TURN(T, COMBINE, GET, PUT)                                                         \
     for (const int64_t rows = rows_of(n); runs > 0; runs--, elements += length * rows) {           \
         if (form_of(n).fixed_rows == 1) {                                                          \
-            if (length == PIECE_LENGTH) keep_loading(n, NEXT_SEGMENT, PIECE_LENGTH);        \
+            if (length == PIECE_LENGTH) keep_loading(n, NEXT_SEGMENT, PIECE_LENGTH);               \
             T total = GET(n, elements);                                                            \
             _Pragma("GCC unroll 16") for (int64_t i = 1; i < length; i++) {                        \
                 total = COMBINE(total, GET(n, elements + i));                                      \
@@ -55,7 +56,8 @@
 #define READ_SLOT(T, COMBINE, GET, PUT) *(T *)element = GET(n, slot);
 #define WRITE_SLOT(T, COMBINE, GET, PUT) PUT(n, slot, *(const T *)element);
 
-// Numbers of four bytes are scanned four pieces at a time, with each piece in a lane of the vectors.
+// Numbers of four bytes are scanned four pieces at a time, with each piece in a lane of the
+// vectors.
 #ifdef TRANSPOSE
 
 // gcc would unroll the loop first, and then not vectorise it.
@@ -69,7 +71,7 @@
     {                                                                                              \
         typedef T quad __attribute__((vector_size(16), aligned(4)));                               \
         for (; length == PIECE_LENGTH && runs >= 4; runs -= 4, elements += 4 * PIECE_LENGTH) {     \
-            keep_loading(n, NEXT_SEGMENT, 4 * PIECE_LENGTH);                                \
+            keep_loading(n, NEXT_SEGMENT, 4 * PIECE_LENGTH);                                       \
             quad *pieces = (quad *)((T *)home_at(n, f.home) + elements);                           \
             union {                                                                                \
                 quad all;                                                                          \
@@ -77,13 +79,14 @@
             } q[4], total, next;                                                                   \
             EACH_OF_FOUR (step) {                                                                  \
                 EACH_OF_FOUR (k) q[k].all = pieces[4 * k + step];                                  \
-                TRANSPOSE(quad, q[0].all, q[1].all, q[2].all, q[3].all)                                                                 \
+                TRANSPOSE(quad, q[0].all, q[1].all, q[2].all, q[3].all)                            \
                 EACH_OF_FOUR (k) {                                                                 \
                     next.all = q[k].all;                                                           \
-                    if (step + k > 0) EACH_LANE (i) next.at[i] = COMBINE(total.at[i], next.at[i]); \
+                    if (step + k > 0)                                                              \
+                        EACH_LANE (i) next.at[i] = COMBINE(total.at[i], next.at[i]);               \
                     q[k].all = total.all = next.all;                                               \
                 }                                                                                  \
-                TRANSPOSE(quad, q[0].all, q[1].all, q[2].all, q[3].all)                                                                 \
+                TRANSPOSE(quad, q[0].all, q[1].all, q[2].all, q[3].all)                            \
                 EACH_OF_FOUR (k) pieces[4 * k + step] = q[k].all;                                  \
             }                                                                                      \
         }                                                                                          \

@@ -1,12 +1,12 @@
-// Transposes the boxes of an operand whose elements lie closest within columns, through an array and a band of
-// rows at a time. Taken row by row, its elements would move one by one, and its cache lines would
-// come slowly and could be evicted before they are used up. Follows boxes.h.
+// Transposes the boxes of an operand whose elements lie closest within columns, through an array
+// and a band of rows at a time. Taken row by row, its elements would move one by one, and its cache
+// lines would come slowly and could be evicted before they are used up. Follows boxes.h.
 
 #define STAGED_PITCH(width) ((width) + STAGED_PADDING)
 
 #define EACH_BAND(top, band, height, width)                                                        \
     for (int64_t top = 0, band = MIN(STAGED_ELEMENTS / STAGED_PITCH(width), height); band > 0;     \
-         top += band, band = MIN(band, (height) - top))
+         top += band, band = MIN(band, (height)-top))
 
 #define EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++)
 
@@ -33,9 +33,11 @@
 #define MOVE_IN(memory, array) *(array) = *(memory)
 #define MOVE_OUT(memory, array) *(memory) = *(array)
 
-#define MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)                                   \
-    EACH_OF_FOUR (j) EACH_OF_FOUR (l)                                                              \
-        MOVE((LW_GLOBAL T *)((LW_GLOBAL char *)(memory) + j * (step) + l * (down)), (array) + l * (pitch) + j);
+#define MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)                             \
+    EACH_OF_FOUR (j)                                                                               \
+        EACH_OF_FOUR (l)                                                                           \
+            MOVE((LW_GLOBAL T *)((LW_GLOBAL char *)(memory) + j * (step) + l * (down)),            \
+                 (array) + l * (pitch) + j);
 
 #ifdef TRANSPOSE
 typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
@@ -44,8 +46,8 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
     *(LW_GLOBAL four_words *)((LW_GLOBAL char *)(memory) + (j) * (step))
 #define ROW_OF_SQUARE(array, pitch, j) *(four_words *)((array) + (j) * (pitch))
 
-#define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                                    \
-    if (sizeof(T) == 4 && (down) == 4) {                                                                          \
+#define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                              \
+    if (sizeof(T) == 4 && (down) == 4) {                                                           \
         four_words q[4];                                                                           \
         EACH_OF_FOUR (j)                                                                           \
             q[j] = is_in ? COLUMN_OF_SQUARE(memory, step, j) : ROW_OF_SQUARE(array, pitch, j);     \
@@ -55,10 +57,10 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
             if (!is_in) COLUMN_OF_SQUARE(memory, step, j) = q[j];                                  \
         }                                                                                          \
     } else {                                                                                       \
-        MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)                                   \
+        MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)                             \
     }
 #else
-#define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                                    \
+#define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                              \
     MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)
 #endif
 
@@ -70,7 +72,8 @@ LW_FUNCTION void look_at_column(LW_GLOBAL const char *first, int64_t step, int64
     look_ahead(first + (i < width ? i * step : (i - width) * step + bytes), bytes + LINE_BYTES - 1);
 }
 
-#define STAGED_AT(T, first, down, step, k, i) ((LW_GLOBAL T *)((first) + (k) * (down) + (i) * (step)))
+#define STAGED_AT(T, first, down, step, k, i)                                                      \
+    ((LW_GLOBAL T *)((first) + (k) * (down) + (i) * (step)))
 
 // `down` is the bytes from one element of a column to the next. Columns that follow each other
 // closely are in the nearest cache together, so the longer loop can be the inner one. What the

@@ -31,7 +31,8 @@ LW_FUNCTION box in_layer(nest *n, box b, int64_t layer) {
 }
 
 LW_FUNCTION void run_layers(nest *n, int stage, box b) {
-    for (int64_t layer = 0; layer < layers_of(n); layer++) run_elements(n, stage, in_layer(n, b, layer));
+    for (int64_t layer = 0; layer < layers_of(n); layer++)
+        run_elements(n, stage, in_layer(n, b, layer));
 }
 
 // An operand that has an element for each chunk counts those on the last folded axis.
@@ -41,7 +42,8 @@ LW_FUNCTION void run_row_stage(nest *n, int stage, int64_t chunk) {
         n->corner[axis] = axis == form.end_along - 1 ? chunk : 0;
 
     box all = {1, width_of(n), 0, 0, 0};
-    for (int64_t layer = 0; layer < layers_of(n); layer++) run_rows(n, stage, in_layer(n, all, layer));
+    for (int64_t layer = 0; layer < layers_of(n); layer++)
+        run_rows(n, stage, in_layer(n, all, layer));
 }
 
 // The largest box of at most `length` positions that starts at the corner.

@@ -95,9 +95,11 @@ static const slot_function slot_functions[] = {
     {"write_slot", "int64_t slot, const void *element", "WRITE_SLOT"},
 };
 
-static const char *body_for(const slot_function *own, const lw_operator *op, const nest_variant *is) {
+static const char *body_for(const slot_function *own, const lw_operator *op,
+                            const nest_variant *is) {
     if (!op->is_predefined) return own->body;
-    if (own->word_body && dtype_of(op->dtype)->size == 4 && fixed_rows(is) == 1) return own->word_body;
+    if (own->word_body && dtype_of(op->dtype)->size == 4 && fixed_rows(is) == 1)
+        return own->word_body;
 
     return own->predefined_body ? own->predefined_body : own->body;
 }
@@ -120,7 +122,8 @@ static void define_slot_function(const nest_program *in, const slot_function *ow
 // The processor fetches ahead only while loads keep coming. So long computations along a row call
 // this, to ask for `count` elements that lie `ahead` of the box at hand.
 static void define_keep_loading(const nest_program *in, text *out) {
-    text_add(out, "\nLW_FUNCTION void keep_loading(const nest *n, int64_t ahead, int64_t count) {\n");
+    text_add(out,
+             "\nLW_FUNCTION void keep_loading(const nest *n, int64_t ahead, int64_t count) {\n");
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
         const instruction *each = &in->pass->instructions[i];
         if (each->opcode != OP_LOAD || in->variant->is_across) continue;

@@ -132,7 +132,7 @@ INLINED char *place_at(const placed_block *in, block_shape shape, int64_t h, int
 INLINED void gather_rows(char *to, placed_block from, block_shape shape, size_t size) {
     static const char zeros[MAX_VALUE_SIZE];
     const char *at;
-    EACH_PLACE(at, from, shape) {
+    EACH_PLACE (at, from, shape) {
         memmove(to, at ? at : zeros, size);
         to += size;
     }
@@ -157,7 +157,7 @@ INLINED void store_racing(char *to, const char *from, size_t size) {
 // An element that has no place goes to a spare one, which saves a branch.
 INLINED void scatter_rows(placed_block to, const char *from, block_shape shape, size_t size) {
     _Alignas(8) char spare[MAX_VALUE_SIZE], *at;
-    EACH_PLACE(at, to, shape) {
+    EACH_PLACE (at, to, shape) {
         store_racing(at ? at : spare, from, size);
         from += size;
     }
@@ -231,7 +231,7 @@ void scatter_combining(const placed_block *to, const void *from, block_shape sha
                        const combiner *by, bool is_atomic) {
     const char *element = from;
     char *at;
-    EACH_PLACE(at, *to, shape) {
+    EACH_PLACE (at, *to, shape) {
         if (at && is_atomic)
             combine_atomically(by, at, element);
         else if (at)

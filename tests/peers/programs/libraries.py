@@ -8,6 +8,8 @@ from suite import Program, execute
 
 Array = Any
 
+NUMBA_SUFFIXES = ("_numba_npr", "_numba_np", "_numba_n")
+
 
 class NumPy:
     def __init__(self) -> None:
@@ -75,6 +77,21 @@ class Jax(NumPy):
         self.jax.block_until_ready(values)
 
 
+class Numba(NumPy):
+    def __init__(self) -> None:
+        import numba
+
+        self.version = numba.__version__
+        self.as_numpy = numpy
+
+    def load(self, program: Program) -> dict[str, Any]:
+        """The most parallel of the suite's versions that compile to machine code."""
+        suffixes = [each for each in NUMBA_SUFFIXES if program.file(each).exists()]
+        if not suffixes:
+            raise LookupError(f"{program.name} has no such version for Numba")
+        return execute(program.compile(suffixes[0]))
+
+
 class Lanewise(NumPy):
     def __init__(self) -> None:
         import numpy_names
@@ -104,5 +121,12 @@ class Recorded(Lanewise):
         return execute(compile_with_step(program), self.as_numpy, record=self.lw.record)
 
 
-LIBRARIES = {"Lanewise": Lanewise, "recorded": Recorded, "NumPy": NumPy, "CuPy": CuPy, "JAX": Jax}
+LIBRARIES = {
+    "Lanewise": Lanewise,
+    "recorded": Recorded,
+    "NumPy": NumPy,
+    "CuPy": CuPy,
+    "JAX": Jax,
+    "Numba": Numba,
+}
 OURS = ("Lanewise", "recorded")

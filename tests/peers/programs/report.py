@@ -61,7 +61,7 @@ def cells_of(row: Row, ours: str, peers: list[str]) -> dict[str, float | None]:
     record = row.get(ours, {})
     return {
         "launches": record.get("counters", {}).get("launches"),
-        "kernels": record.get("first_counters", {}).get("compiles"),
+        "compiles": record.get("first_counters", {}).get("compiles"),
         "ours, ms": record.get("ms"),
         **{peer: row.get(peer, {}).get("ms") for peer in peers},
         **{f"x {peer}": ratio(row, ours, peer) for peer in peers},
@@ -96,6 +96,16 @@ def print_means(rows: dict[str, Row], ours: str, peers: list[str]) -> None:
                 print_mean(f"{peer}'s {title} over ours", ratios)
 
 
+def print_first_runs(rows: dict[str, Row], ours: str) -> None:
+    """The goal on a CPU is a first run of at most 1.5 times NumPy's and 50 ms more."""
+    margins = {
+        name: 1.5 * (row["NumPy"]["first_ms"] + 50) / row[ours]["first_ms"]
+        for name, row in rows.items()
+        if ratio(row, ours, "NumPy", "first_ms")
+    }
+    print_mean("The goal for a first run over ours", margins)
+
+
 def print_report(report: Record) -> None:
     rows: dict[str, Row] = dict(sorted(report["programs"].items()))
     present = [each for each in LIBRARIES if any(each in row for row in rows.values())]
@@ -105,6 +115,7 @@ def print_report(report: Record) -> None:
         own_rows = {name: row for name, row in rows.items() if ours in row}
         print_table(own_rows, ours, peers)
         print_means(own_rows, ours, peers)
+        print_first_runs(own_rows, ours)
 
     print()
     us = dict(report["calls"]["us"])

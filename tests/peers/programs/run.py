@@ -2,6 +2,7 @@
 """Times the programs of NPBench (github.com/spcl/npbench) on Lanewise and on its peers.
 
 Lanewise, NumPy and CuPy run the unchanged *_numpy.py files, and JAX runs *_jax.py with float64.
+Numba, which runs only if --libraries names it, has versions of its own too.
 "recorded" is Lanewise with one time step in `lanewise.record`. A time covers the call and the wait
 for its results, after one warm-up. That warm-up is the first run, and has an empty cache.
 

@@ -1,0 +1,65 @@
+#include "kernels/cpu/emit/box_code.h"
+
+#include "kernels/ir/sizes.h"
+#include "kernels/math/numbers.h"
+
+// The vectors that go side by side in a loop with an elementary function.
+enum { PACE = 4 };
+
+bool is_guessed(const box_code *here, const move *m) {
+    const lw_function *function = here->pass->callees[m->owner].function;
+    return m->kind == COMPUTE && function && here->varies[m->owner] &&
+           has_rare_path(function, instruction_of(here, m->owner)->dtype);
+}
+
+// A wrong guess must reach no function that could fault or run on.
+static bool can_guess(const box_code *here) {
+    bool has_guess = false;
+    EACH_MOVE (m, here) {
+        const lw_function *function = here->pass->callees[m->owner].function;
+        if (m->kind == COMPUTE && function && function->snippet) return false;
+        has_guess |= is_guessed(here, m);
+    }
+    return has_guess;
+}
+
+bool waits_in_strip(const box_code *here, const move *m) {
+    if (is_of(here, m, OP_SCATTER)) return true;
+    if (!is_of(here, m, OP_STORE)) return false;
+
+    const nest_access *access = access_of(here, m->owner);
+    return access->is_streamed || (here->guesses && access->is_in_place);
+}
+
+static bool move_varies(const box_code *here, const move *m) {
+    const instruction *in = instruction_of(here, m->owner);
+    if (m->site == IN_SCALARS || m->site == IN_IDENTITY) return false;
+    if (m->site != IN_OPERAND) return m->site != IN_ROWS || here->variant->is_across;
+
+    bool varies = has_operand(in) && access_of(here, m->owner)->step != 0;
+    for (int k = 0; k < in->count; k++) varies |= here->varies[in->inputs[k]];
+    return varies;
+}
+
+static int choose_pace(const box_code *here) {
+    int widest = 0;
+    EACH_MOVE (m, here) {
+        const lw_function *function = here->pass->callees[m->owner].function;
+        if (m->kind == COMPUTE && function && is_elementary(function) && here->varies[m->owner])
+            widest = (int)most(widest, dtype_of(instruction_of(here, m->owner)->dtype)->size);
+    }
+    return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
+}
+
+void study(box_code *here) {
+    EACH_MOVE (m, here)
+        if (m->kind != WRITE) here->varies[m->owner] = move_varies(here, m);
+
+    here->guesses = can_guess(here);
+    here->pace_bytes = choose_pace(here);
+    here->has_strips = here->guesses || here->pace_bytes;
+    EACH_MOVE (m, here) {
+        here->has_strips |= waits_in_strip(here, m);
+        here->has_bands |= uses_operand(here, m) && access_of(here, m->owner)->is_staged;
+    }
+}
