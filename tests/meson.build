@@ -325,7 +325,7 @@ endif
 
 # What `./dev bundle` takes, as lines of "LIST PATH".
 bundled = []
-foreach list, programs : {'device': device_tests + broad_tests, 'shape': shape_tests}
+foreach list, programs : {'device': device_tests + broad_tests + nest_tests, 'shape': shape_tests}
   foreach program : programs
     bundled += list + ' ' + program.full_path()
   endforeach

@@ -43,6 +43,7 @@ COUNTS = (
     "programs",
     "operations",
     "reads",
+    "rough_reads",
     "elements",
     *compare.DEVICE_COUNTS,
     "failures",

@@ -127,6 +127,7 @@ def run(runner, device, variables, programs):
             return counts, Failure(so_far, message), reads
         if isinstance(message, np.ndarray):
             reads.append(Read(so_far, message))
+            counts.update(rough_reads=1)
         elif isinstance(message, Counter):
             counts += message
         else:

@@ -12,6 +12,7 @@ static int next_agreed;
 static void open_with_threads(const char *threads) {
     setenv("LANEWISE_THREADS", threads, true);
     assert_int_equal(open_device(NULL), 0);
+    skip_unless(strcmp(lw_device_name(device), "host:0") == 0, "Only the host has tiers.");
     assert_int_equal(property("compute_units"), strtol(threads, NULL, 10));
 }
 
