@@ -59,6 +59,7 @@ device_files = embed.process(
   'cpu/device/segments.h',
   'cpu/device/slots.h',
   'cpu/device/staging.h',
+  'cpu/device/tier.h',
   'cpu/device/tiles.kernel',
   'cpu/device/walk.h',
 )

@@ -12,12 +12,8 @@
 // array of slots, which go by position along the rows, and then by row.
 //
 // The interpreter and generated kernels both include this file, segments.h, relay.h and walk.h, so
-// they visit and combine elements in one order. Each defines the functions declared here, and:
-//
-//     MOST_AXES, MOST_OPERANDS
-//     RELAYED              a scan may be relayed
-//     EACH_STAGE(action)   does it for each `stage` that has elements
-//     EACH_FOLD(action)    does it for each fold `f`
+// they visit and combine elements in one order. Each defines MOST_AXES, MOST_OPERANDS and
+// `form_of`, and what tier.h declares.
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 
@@ -63,33 +59,6 @@ typedef struct {
 } nest;
 
 LW_FUNCTION nest_form form_of(const nest *n);
-
-// What a stage does once for each row, and for each element.
-LW_FUNCTION void run_rows(const nest *n, int stage, box b);
-LW_FUNCTION void run_elements(const nest *n, int stage, box b);
-
-LW_FUNCTION void begin_group(const nest *n);
-LW_FUNCTION void end_group(const nest *n);
-
-// These work on the slots of a fold's home. A `length` counts positions, and a `count` slots.
-LW_FUNCTION void copy_each(const nest *n, fold f, int64_t to, int64_t from, int64_t count);
-
-// Combines each of `earlier` with its fellow in `later`, and keeps the result.
-LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t later, int64_t count);
-
-// Combines the halves of eight times `count` elements, and then twice more those of what is left.
-LW_FUNCTION void combine_eighths(const nest *n, fold f, int64_t elements, int64_t count);
-
-// Puts the one position `before` ahead of each of `elements`.
-LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elements,
-                             int64_t length);
-
-// Replaces each of `runs` of `elements`, which follow each other, by its running totals.
-LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length,
-                              int64_t runs);
-
-LW_FUNCTION void read_slot(const nest *n, fold f, int64_t slot, void *element);
-LW_FUNCTION void write_slot(const nest *n, fold f, int64_t slot, const void *element);
 
 LW_FUNCTION void read_arguments(nest *n, const nest_sizes *sizes) {
     const nest_form form = form_of(n);

@@ -1,4 +1,4 @@
-// The bodies of the functions of nest.h that work on a fold's slots, for generated kernels. Each
+// The bodies of the functions of tier.h that work on a fold's slots, for generated kernels. Each
 // takes the fold's type and operator, and the functions that get and put a slot. Follows staging.h.
 
 #define COPY_EACH(T, COMBINE, GET, PUT)                                                            \

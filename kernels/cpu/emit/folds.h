@@ -6,7 +6,7 @@
 #include "kernels/cpu/variant.h"
 
 // For fold 7, `get7(n, slot)` and `put7(n, slot, element)`; and for each operator, `identity7()`.
-// Then the functions on slots that nest.h declares.
+// Then the functions on slots that tier.h declares.
 void generate_folds(const nest_program *in, text *out);
 
 #endif

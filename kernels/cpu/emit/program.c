@@ -16,6 +16,7 @@
 #include "run_state.text.h"
 #include "segments.text.h"
 #include "staging.text.h"
+#include "tier.text.h"
 #include "tiles.text.h"
 #include "walk.text.h"
 
@@ -119,6 +120,7 @@ void generate_nest(const nest_program *in, text *out) {
     text_add(out, run_state_text);
     text_add(out, nest_sizes_text);
     text_add(out, nest_text);
+    text_add(out, tier_text);
     text_add(out, boxes_text);
     text_add(out, staging_text);
 

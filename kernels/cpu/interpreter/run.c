@@ -1,6 +1,8 @@
 // Runs a routine, within the same outer loops as a generated kernel has.
 #include "kernels/cpu/interpreter/machine.h"
 
+#include "kernels/cpu/device/tier.h"
+
 #include <alloca.h>
 #include <string.h>
 

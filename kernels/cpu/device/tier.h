@@ -1,0 +1,33 @@
+// What the interpreter and a generated kernel each define for segments.h, relay.h and walk.h.
+// Besides these functions, that is:
+//
+//     RELAYED              a scan may be relayed
+//     EACH_STAGE(action)   does it for each `stage` that has elements
+//     EACH_FOLD(action)    does it for each fold `f`
+
+// What a stage does once for each row, and for each element.
+LW_FUNCTION void run_rows(const nest *n, int stage, box b);
+LW_FUNCTION void run_elements(const nest *n, int stage, box b);
+
+LW_FUNCTION void begin_group(const nest *n);
+LW_FUNCTION void end_group(const nest *n);
+
+// These work on the slots of a fold's home. A `length` counts positions, and a `count` slots.
+LW_FUNCTION void copy_each(const nest *n, fold f, int64_t to, int64_t from, int64_t count);
+
+// Combines each of `earlier` with its fellow in `later`, and keeps the result.
+LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t later, int64_t count);
+
+// Combines the halves of eight times `count` elements, and then twice more those of what is left.
+LW_FUNCTION void combine_eighths(const nest *n, fold f, int64_t elements, int64_t count);
+
+// Puts the one position `before` ahead of each of `elements`.
+LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elements,
+                             int64_t length);
+
+// Replaces each of `runs` of `elements`, which follow each other, by its running totals.
+LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length,
+                              int64_t runs);
+
+LW_FUNCTION void read_slot(const nest *n, fold f, int64_t slot, void *element);
+LW_FUNCTION void write_slot(const nest *n, fold f, int64_t slot, const void *element);
