@@ -1,8 +1,8 @@
 // The built-in functions of float32 or float64, other than the elementary ones.
 // Takes T, NAME(function), and U: the unsigned type of T's size. Follows rounding.h.
 
-LW_FUNCTION T NAME(add)(T a, T b) { return a + b; }
-LW_FUNCTION T NAME(subtract)(T a, T b) { return a - b; }
+LW_FUNCTION T NAME(add)(T a, T b) { return lw_unfused(a) + lw_unfused(b); }
+LW_FUNCTION T NAME(subtract)(T a, T b) { return lw_unfused(a) - lw_unfused(b); }
 LW_FUNCTION T NAME(multiply)(T a, T b) { return a * b; }
 LW_FUNCTION T NAME(divide)(T a, T b) { return LW_DIVIDE(a, b); }
 LW_FUNCTION T NAME(positive)(T x) { return x; }

@@ -38,6 +38,9 @@
         return number < highest ? (T)number : LW_HIGHEST(T, U);                                    \
     }
 
+#define LW_DEFINE_product(name, T, U, V)                                                           \
+    LW_FUNCTION T name(T a, T b) { return lw_unfused(a * b); }
+
 // These two are the device's own operations, wherever those round correctly.
 #define LW_DEFINE_ratio(name, T, U, V)                                                             \
     LW_FUNCTION T name(T a, T b) { return LW_DIVIDE(a, b); }

@@ -254,6 +254,7 @@ static const char *guard_of(walker *w, const char *operation, lw_dtype dtype,
     }
 
     if (dtype == LW_FLOAT32 && *operation == '/') return guard_function(w, "ratio", dtype, dtype);
+    if (is_real(dtype) && *operation == '*') return guard_function(w, "product", dtype, dtype);
     if (is_real(dtype) || !is_one_of(operation, "/ %")) return NULL;
     if (right->is_constant && right->value.bits != 0 && right->value.bits != UINT64_MAX)
         return NULL;
