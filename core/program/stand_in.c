@@ -4,9 +4,12 @@
 #include "core/device/shared_device.h"
 #include "core/program/tiers.h"
 
+bool runs_host_functions(const lw_device *device) {
+    return connection_of(device)->driver->function_wrap;
+}
+
 bool takes_stand_ins(const lw_device *device) {
-    const connection *opened = connection_of(device);
-    return opened->driver->function_wrap && opened->compile_policy != COMPILE_ALWAYS;
+    return runs_host_functions(device) && connection_of(device)->compile_policy != COMPILE_ALWAYS;
 }
 
 lw_status kernel_add_stand_in(lw_device *device, const kernel_request *request,

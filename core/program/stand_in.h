@@ -20,7 +20,9 @@ typedef struct stand_in {
     void (*write_source)(const void *data, text *source);
 } stand_in;
 
-// False if the device runs no functions of the host, and with LANEWISE_COMPILE=always.
+bool runs_host_functions(const lw_device *device);
+
+// The same for a function that has a source, which LANEWISE_COMPILE=always rules out.
 bool takes_stand_ins(const lw_device *device);
 
 // As kernel_get, by the key and the name of `request`. Takes over `given->data`, also on failure or

@@ -165,7 +165,7 @@ static lw_status sort_long_rows(sorter *s) {
 }
 
 lw_status radix_sort(lw_device *device, const radix_task *task) {
-    if (takes_stand_ins(device)) return sort_on_host(device, task);
+    if (runs_host_functions(device)) return sort_on_host(device, task);
 
     __attribute__((cleanup(release_kernels))) sorter s = {
         .device = device,

@@ -87,6 +87,8 @@ static exit_code run_bench(int count, char **arguments) {
     exit_code code = read_arguments(&asked, count, arguments);
     if (code != EXIT_OK) return code;
 
+    // A case is over before a compile in the background would be.
+    setenv("LANEWISE_COMPILE", "always", false);
     LW_AUTO(lw_device) *device = lw_device_open(NULL);
     if (!device) return report_library_failure();
 
@@ -104,6 +106,7 @@ const command bench_command = {
         "The inputs have N = 2^LOG2 elements: 2^28 on a GPU and 2^25 elsewhere, unless told.\n"
         "A share of 1 means that a case reads its inputs and writes its result as fast as\n"
         "the device copies. Every result is checked against the host's, exactly or in float64.\n"
+        "The host's kernels are compiled first. LANEWISE_COMPILE=never times its interpreter.\n"
         "\n"
         "--programs times whole programs instead: loops of small operations, plain and recorded.\n"
         "\n"
