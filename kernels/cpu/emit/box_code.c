@@ -51,7 +51,7 @@ static int choose_pace(const box_code *here) {
     return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
 }
 
-void study(box_code *here) {
+void shape_loops(box_code *here) {
     EACH_MOVE (m, here)
         if (m->kind != WRITE) here->varies[m->owner] = move_varies(here, m);
 

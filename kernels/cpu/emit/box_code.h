@@ -53,7 +53,7 @@ static inline bool is_of(const box_code *here, const move *m, opcode code) {
 }
 
 // Decides the shape of the loops, from the members up to `end`.
-void study(box_code *here);
+void shape_loops(box_code *here);
 
 // Whether a function takes its usual path, if the code `guesses`.
 bool is_guessed(const box_code *here, const move *m);
@@ -61,7 +61,7 @@ bool is_guessed(const box_code *here, const move *m);
 bool waits_in_strip(const box_code *here, const move *m);
 
 // What a move needs before the loops.
-void declare(const box_code *here, const move *m);
+void declare_move(const box_code *here, const move *m);
 
 // Where an element lies in its operand. Unless it `varies`, it is the first of the row.
 void add_address(const box_code *here, value i, bool varies);

@@ -126,7 +126,7 @@ static void add_loops(const box_code *here) {
     add_extents(here);
     text_add(out, "    uint32_t count32;\n");
     if (here->pace_bytes) text_format(out, "    DECLARE_PACE(uint%d_t);\n", 8 * here->pace_bytes);
-    EACH_MOVE (m, here) declare(here, m);
+    EACH_MOVE (m, here) declare_move(here, m);
 
     open_rows(here);
     EACH_MOVE (m, here) {
@@ -149,7 +149,7 @@ void generate_loops(const nest_program *in, int32_t stage, level at, text *out) 
 
     box_code here = {in->pass, in->when, in->variant, at, moves, moves + count, .out = out};
     here.is_between_folds = at == PER_ELEMENT && stage == 1 && in->when->last_element_stage > 1;
-    study(&here);
+    shape_loops(&here);
     text_format(out, "  if (stage == %d) {\n", stage);
     add_loops(&here);
     text_add(out, "  }\n");

@@ -78,7 +78,7 @@ static void declare_wholes(const box_code *here, value call) {
     }
 }
 
-void declare(const box_code *here, const move *m) {
+void declare_move(const box_code *here, const move *m) {
     const char *type = type_of(here, m->owner);
 
     if (uses_operand(here, m))
