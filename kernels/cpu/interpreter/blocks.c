@@ -215,11 +215,11 @@ void combine_elements(const combiner *by, void *to, const void *earlier, const v
 
 #define SWAP_IN(T)                                                                                 \
     for (T seen = __atomic_load_n((T *)at, __ATOMIC_RELAXED), next;                                \
-         combine_elements(by, &next, &seen, element, 1),                                           \
+         by->loop(1, &next, (const void *[]){&seen, element}),                                     \
            !__atomic_compare_exchange_n((T *)at, &seen, next, true, __ATOMIC_RELAXED,              \
                                         __ATOMIC_RELAXED);)
 
-// Only elements of 4 and 8 bytes are scattered with an operator.
+// Only elements of 4 and 8 bytes are scattered with an operator, and never with a lifted one.
 void combine_atomically(const combiner *by, void *at, const void *element) {
     if (by->size == 4)
         SWAP_IN(uint32_t) continue;
