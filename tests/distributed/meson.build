@@ -25,11 +25,13 @@ foreach subject : ['folds', 'exchange', 'failures', 'costs']
 endforeach
 
 foreach run : runs
+  # Each rank compiles the snippets for itself, and only one subject repays an optimiser.
+  flags = run[0] == 'huge' ? '' : '-O0'
   test(
     'test_mpi_@0@ on @1@ of @2@'.format(run[0], run[1], run[2]),
     on_ranks,
     args: [run[1].to_string(), mpi_tests[run[0]]],
-    env: mpi_variables + {'RANK_BACKENDS': run[2]},
+    env: mpi_variables + {'RANK_BACKENDS': run[2], 'LANEWISE_CFLAGS': flags},
     suite: ['mpi'] + run[3],
     depends: needed,
     timeout: 900,

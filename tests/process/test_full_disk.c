@@ -1,5 +1,5 @@
-// The host backend, its cache and files, on a file system that is really full. It is a small one
-// in memory, which only the child that mounts it can see.
+// The host backend, its cache and files, on a file system that is really full or runs no code. It
+// is a small one in memory, which only the child that mounts it can see.
 #include "tests/process/children.h"
 
 #include <fcntl.h>
@@ -60,6 +60,22 @@ static void compiles_on_a_full_disk(void) {
 
 CACHE_TEST(a_full_temporary_folder_is_named_and_the_work_succeeds_once_there_is_room) {
     in_child(compiles_on_a_full_disk);
+}
+
+static void uses_a_disk_that_runs_no_code(void) {
+    mount_small_disk();
+    EXPECT(mount(NULL, "disk", NULL, MS_REMOUNT | MS_NOEXEC, NULL) == 0);
+    setenv("TMPDIR", "disk", 1);
+    setenv("LANEWISE_CACHE_DIR", "disk/cache", 1);
+    compiles_sample();
+
+    close_device(NULL);
+    EXPECT(open_device(NULL) == 0);
+    finds_sample_cached();
+}
+
+CACHE_TEST(the_temporary_folder_and_the_cache_may_be_mounted_noexec) {
+    in_child(uses_a_disk_that_runs_no_code);
 }
 
 static void saves_on_a_full_disk(void) {

@@ -51,8 +51,12 @@ class Array:
         if arrays_in(key):
             return computed(pick, waits=True)(self, key)
 
-        is_value = isinstance(self.elements[key], np.number | np.bool)
-        return computed(np.copy)(self.view(key)) if is_value else self.view(key)
+        if not isinstance(self.elements[key], np.number | np.bool):
+            return self.view(key)
+
+        element = computed(np.copy)(self.view(key))
+        element.elements.flags.writeable = False
+        return element
 
     def __setitem__(self, key, values):
         if not arrays_in(key):
