@@ -272,8 +272,11 @@ static void choose_direction(const pass *p, const schedule *when, nest_plan *out
     if (out->stack_axis > out->width_axis && p->shape[out->stack_axis] < SHORT_LOOP)
         extents[out->stack_axis] = p->shape[out->stack_axis];
 
-    if (when->reduce_count == 0 && !when->needs_whole_rows && crossing_axis(p) == last_along) {
-        out->stretch = divide_up(extents[last_along], out->segment) * out->segment;
+    // A reduce has room for one segment, and a scan that is split starts with a reduce.
+    bool only_scans = when->reduce_count == 0 && out->chunk == in->extents[ALONG];
+    if (only_scans && !when->needs_whole_rows && crossing_axis(p) == last_along) {
+        int64_t run = least(extents[last_along], LARGEST_SEGMENT_BYTES / widest_fold(p));
+        out->stretch = divide_up(run, out->segment) * out->segment;
         out->span = least(out->stretch, in->extents[ALONG]);
     }
 }

@@ -26,6 +26,7 @@ foreach name : ['nest_maps', 'nest_folds', 'nest_places', 'relayed_scans', 'stre
 endforeach
 
 device_tests += executable('test_past_cache', 'cpu/test_past_cache.c', dependencies: harness)
+device_tests += executable('test_nest_room', 'cpu/test_nest_room.c', dependencies: harness)
 plain_tests += executable(
   'test_element_loops',
   'cpu/test_element_loops.c',

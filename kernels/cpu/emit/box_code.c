@@ -6,10 +6,18 @@
 // The vectors that go side by side in a loop with an elementary function.
 enum { PACE = 4 };
 
+enum { LARGEST_WAITING_ELEMENT = 32 };
+
 bool is_guessed(const box_code *here, const move *m) {
     const lw_function *function = here->pass->callees[m->owner].function;
     return m->kind == COMPUTE && function && here->varies[m->owner] &&
            has_rare_path(function, instruction_of(here, m->owner)->dtype);
+}
+
+// The results that replace their inputs wait on the stack, until a guess is known to be right.
+static bool is_too_large_to_wait(const box_code *here, const move *m) {
+    return is_of(here, m, OP_STORE) && access_of(here, m->owner)->is_in_place &&
+           dtype_of(instruction_of(here, m->owner)->dtype)->size > LARGEST_WAITING_ELEMENT;
 }
 
 // A wrong guess must reach no function that could fault or run on.
@@ -18,6 +26,8 @@ static bool can_guess(const box_code *here) {
     EACH_MOVE (m, here) {
         const lw_function *function = here->pass->callees[m->owner].function;
         if (m->kind == COMPUTE && function && function->snippet) return false;
+        if (is_too_large_to_wait(here, m)) return false;
+
         has_guess |= is_guessed(here, m);
     }
     return has_guess;

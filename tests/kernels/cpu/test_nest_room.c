@@ -1,0 +1,109 @@
+// Passes that ask the most of a loop nest's scratch memory and stack.
+#include "tests/support/arrays.h"
+
+#include <pthread.h>
+
+// The largest element that a function may take.
+typedef struct bulky {
+    uint32_t words[256];
+} bulky;
+
+static lw_dtype bulky_dtype(void) {
+    return lw_dtype_struct("bulky", 1, (lw_field[]){{"words", LW_UINT32, 256}});
+}
+
+static lw_function *bulky_function(const char *name, const char *source) {
+    return lw_function_create(name, source, LIST(lw_dtype, bulky_dtype()));
+}
+
+static lw_array *random_bytes(int64_t rows, int64_t columns) {
+    return keep(
+        lw_from_host(device, LW_UINT8, SHAPE(rows, columns), random_words(rows * columns / 4 + 1)));
+}
+
+// To use up the cache lines of a transposed operand, a scan takes many positions at once.
+
+ARRAY_TEST(a_scan_of_a_few_long_columns_reads_a_transposed_operand) {
+    enum { ALONG = 330001, COLUMNS = 5, COUNT = ALONG * COLUMNS };
+    uint32_t *sums = random_words(COUNT);
+    lw_array *x = keep(lw_from_host(device, LW_UINT32, SHAPE(ALONG, COLUMNS), sums));
+    lw_array *y = random_bytes(COLUMNS, ALONG);
+
+    const uint8_t *bytes = elements_of(y);
+    for (int i = 0; i < COUNT; i++)
+        sums[i] += bytes[i % COLUMNS * ALONG + i / COLUMNS] + (i < COLUMNS ? 0 : sums[i - COLUMNS]);
+    assert_elements_at(formula("cumsum(x + y.T, axis=0, dtype=uint32)", x, y), sums,
+                       COUNT * sizeof *sums);
+}
+
+ARRAY_TEST(so_does_a_scan_of_the_largest_elements) {
+    need_compiler();
+    skip_unless(!property("gpu"), "A GPU has no loop nests.");
+
+    enum { ALONG = 520, COLUMNS = 48, COUNT = ALONG * COLUMNS, PITCH = 2100 };
+    const uint32_t *words = random_words(COUNT);
+    lw_array *x = keep(lw_from_host(device, LW_UINT32, SHAPE(ALONG, COLUMNS), words));
+    lw_array *wide = random_bytes(COLUMNS, PITCH);
+    lw_array *y = keep(lw_matrix_transpose(keep(lw_slice(wide, 1, 0, ALONG, 1))));
+
+    const uint8_t *bytes = elements_of(wide);
+    bulky *sums = scratch(COUNT, sizeof *sums);
+    for (int i = 0; i < COUNT; i++)
+        sums[i].words[0] = words[i] + bytes[i % COLUMNS * PITCH + i / COLUMNS] +
+                           (i < COLUMNS ? 0 : sums[i - COLUMNS].words[0]);
+
+    LW_AUTO(lw_function) *start =
+        bulky_function("start", "bulky start(uint32_t x) { bulky b = {{x}}; return b; }");
+    LW_AUTO(lw_function) *add = bulky_function(
+        "add", "bulky add(bulky a, bulky b) { a.words[0] += b.words[0]; return a; }");
+    LW_AUTO(lw_operator) *op = lw_operator_create(add, &(bulky){0}, 0);
+    lw_array *terms = keep(lw_map(start, ARRAYS(formula("x + y", x, y))));
+    assert_elements_at(keep(lw_scan(op, terms, 0, NULL)), sums, COUNT * sizeof *sums);
+}
+
+enum { TARGETS = 14 };
+
+static void *evaluate_targets(void *targets) {
+    return lw_evaluate(TARGETS, targets) == LW_OK ? targets : NULL;
+}
+
+// Two megabytes are enough for a thread to run kernels itself.
+static void evaluate_on_modest_stack(lw_array **targets) {
+    pthread_attr_t modest;
+    pthread_attr_init(&modest);
+    pthread_attr_setstacksize(&modest, 2 << 20);
+
+    pthread_t thread;
+    void *evaluated;
+    assert_int_equal(pthread_create(&thread, &modest, evaluate_targets, (void *)targets), 0);
+    pthread_join(thread, &evaluated);
+    pthread_attr_destroy(&modest);
+    assert_non_null(evaluated);
+}
+
+ARRAY_TEST(many_of_the_largest_elements_are_replaced_by_a_choice_on_a_sine) {
+    skip_unless(!property("gpu"), "A GPU has no loop nests.");
+
+    enum { COUNT = 4500 };
+    const bulky *given = (bulky *)random_words(COUNT * COUNT_OF(given->words));
+    lw_array *y = vector_of(bulky_dtype(), COUNT, given);
+    bulky *expected = scratch(COUNT, sizeof *expected);
+    lw_array *targets[TARGETS];
+    for (int k = 0; k < TARGETS; k++) targets[k] = vector_of(bulky_dtype(), COUNT, expected);
+
+    lw_array *is_chosen =
+        formula("sin(astype(x % 2 * 3 + 1, float32)) > 0", counting(SHAPE(COUNT)), NULL);
+    for (int k = 0; k < TARGETS; k++) {
+        LW_AUTO(lw_array) *chosen = lw_where(is_chosen, y, targets[k]);
+        assert_ok(lw_assign(targets[k], chosen));
+    }
+    evaluate_on_modest_stack(targets);
+
+    for (int i = 0; i < COUNT; i += 2) expected[i] = given[i];
+    for (int k = 0; k < TARGETS; k++)
+        assert_elements_at(targets[k], expected, COUNT * sizeof *expected);
+}
+
+int main(void) {
+    return run_all_tests(open_device, close_device);
+}
