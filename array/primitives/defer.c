@@ -105,7 +105,7 @@ static bool keeps_dtype(const lw_function *function, lw_dtype dtype) {
 }
 
 // Hosts are little-endian, so a weak integer that a narrower type holds starts with that.
-static bool fits_as_it_is(const lw_array *x, lw_dtype dtype) {
+__attribute__((noinline)) static bool fits_as_it_is(const lw_array *x, lw_dtype dtype) {
     if (!x->is_weak || x->dtype != LW_INT64 || x->layout.ndim > 0 || !is_integer(dtype))
         return false;
 
@@ -129,7 +129,13 @@ static source_view source_of_array(const lw_array *x, lw_dtype dtype) {
     return (source_view){x->storage, strides, NULL, x->layout.offset, dtype};
 }
 
-bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array **out) {
+__attribute__((noinline)) static lw_array *note_foreign_read(lw_array *result) {
+    has_read_foreign = true;
+    return run_if_foreign(result);
+}
+
+__attribute__((flatten)) bool defer_if_plain(lw_function *function, lw_array *const *arguments,
+                                             lw_array **out) {
     const lw_array *a = arguments[0], *b = arguments[function->arity - 1];
     if (!a || !b) return false;
 
@@ -153,10 +159,7 @@ bool defer_if_plain(lw_function *function, lw_array *const *arguments, lw_array 
     node *recorded = record_operation(&(operation){NODE_MAP, like->dtype, like->device, {function}},
                                       bytes, &where, function->arity, sources, present_call());
     *out = array_of_node(recorded, &where);
-    if (*out && recorded->reads_foreign) {
-        has_read_foreign = true;
-        *out = run_if_foreign(*out);
-    }
+    if (*out && recorded->reads_foreign) *out = note_foreign_read(*out);
     return true;
 }
 

@@ -41,11 +41,10 @@ static int64_t *capture(node *n, const source_view *seen, int64_t *room, input *
     return room;
 }
 
-static uint32_t token_of(const node *n) {
+static uint32_t token_of(const node *n, int32_t count) {
     const lw_function *function = callee_function(n->is.calls);
     uint64_t bits = (uint64_t)n->is.dtype << 10 | (uint64_t)n->ndim << 4 | n->is.kind;
-    for (int32_t i = 0; i < n->input_count; i++)
-        bits = bits * 3 + 1 + (n->inputs[i].scalar != NULL);
+    for (int32_t i = 0; i < count; i++) bits = bits * 3 + 1 + (n->inputs[i].scalar != NULL);
 
     bits = (bits ^ (function ? function->fingerprint : 0)) * UINT64_C(0x9e3779b97f4a7c15);
     return ((uint32_t)(bits >> 32) & ~(uint32_t)WRITE_TOKEN) | (n->is.kind == NODE_WRITE);
@@ -79,8 +78,9 @@ static node *make_node(const operation *is, int64_t bytes, const layout *domain,
     for (int32_t axis = 0; axis < ndim; axis++) n->shape[axis] = domain->shape[axis];
 
     int64_t *room = distances_of(n) + ndim;
+#pragma GCC unroll 2
     for (int32_t i = 0; i < count; i++) room = capture(n, &inputs[i], room, &n->inputs[i]);
-    n->token = token_of(n);
+    n->token = token_of(n, count);
     n->is_doubtful = is_doubtful(is->calls) ||
                      (is->kind == NODE_REDUCE && layout_size(domain) > LONG_REDUCE_ELEMENTS);
     n->thread = (uint32_t)thread_number();
@@ -128,9 +128,8 @@ static void link_inputs_locked(node *n, int32_t first, const source_view *inputs
 }
 // NOLINTEND(clang-analyzer-core.*)
 
-__attribute__((flatten)) node *record_operation(const operation *is, int64_t bytes,
-                                                const layout *domain, int32_t count,
-                                                const source_view *inputs, const char *call) {
+static node *record(const operation *is, int64_t bytes, const layout *domain, int32_t count,
+                    const source_view *inputs, const char *call) {
     node *n = make_node(is, bytes, domain, count, inputs);
     if (!n) return NULL;
 
@@ -147,6 +146,14 @@ __attribute__((flatten)) node *record_operation(const operation *is, int64_t byt
     log_append_locked(n);
     graph_unlock();
     return n;
+}
+
+// Most operations have two inputs, whose loops are worth unrolling.
+__attribute__((flatten)) node *record_operation(const operation *is, int64_t bytes,
+                                                const layout *domain, int32_t count,
+                                                const source_view *inputs, const char *call) {
+    return count == 2 ? record(is, bytes, domain, 2, inputs, call)
+                      : record(is, bytes, domain, count, inputs, call);
 }
 
 node *record_on_views(const operation *is, int64_t bytes, int32_t count, const view *inputs,
