@@ -195,6 +195,17 @@ sort = static_library(
   include_directories: private_includes,
   pic: true,
 )
+word_loops = []
+foreach level, flags : vector_levels
+  word_loops += static_library(
+    'word_loops_' + level,
+    'cpu/interpreter/word_loops.c',
+    c_args: flags + ['-O3', '-DWORD_LOOPS=word_loops_' + level],
+    include_directories: private_includes,
+    pic: true,
+  )
+endforeach
+
 # Its loops over blocks must vectorise, and it sees the same bytes as several types.
 interpreter = static_library(
   'interpreter',
@@ -203,6 +214,7 @@ interpreter = static_library(
   'cpu/interpreter/steps.c',
   'cpu/interpreter/translate.c',
   c_args: ['-O3', '-fno-strict-aliasing'],
+  link_whole: word_loops,
   include_directories: private_includes,
   pic: true,
 )

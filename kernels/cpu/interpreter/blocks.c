@@ -1,6 +1,7 @@
 #include "kernels/cpu/interpreter/blocks.h"
 
 #include "core/types/dtype.h"
+#include "kernels/cpu/interpreter/word_loops.h"
 #include "kernels/ir/truths.h"
 
 #include <stdlib.h>
@@ -21,8 +22,14 @@
 
 // Copies
 
-INLINED void fill_row(char *restrict to, const char *restrict element, int64_t count, size_t size) {
-    for (int64_t i = 0; i < count; i++) memcpy(to + (size_t)i * size, element, size);
+// The number of a size among those of word_loops, or -1.
+static int word_number(size_t size) {
+    return (size & (size - 1)) == 0 && size < 1 << WORD_SIZES ? __builtin_ctzll(size) : -1;
+}
+
+static const word_loops *best_word_loops(void) {
+    static const word_loops *const by_level[] = AT_EACH_LEVEL(&word_loops);
+    return by_level[usable_vector_level()];
 }
 
 INLINED void copy_rows(block_view to, block_view from, block_shape shape, size_t size) {
@@ -31,8 +38,9 @@ INLINED void copy_rows(block_view to, block_view from, block_shape shape, size_t
     for (int64_t h = 0; h < shape.height; h++, to.first += to.pitch, from.first += from.pitch) {
         if (is_even && from.step == to.step) {
             memmove(to.first, from.first, (size_t)shape.width * size);
-        } else if (is_even && from.step == 0) {
-            fill_row(to.first, from.first, shape.width, size);
+        } else if (is_even && from.step == 0 && word_number(size) >= 0) {
+            best_word_loops()->fill[word_number(size)](shape.width, to.first,
+                                                       (const void *[]){from.first});
         } else {
             for (int64_t i = 0; i < shape.width; i++)
                 memmove(to.first + i * to.step, from.first + i * from.step, size);
@@ -75,30 +83,15 @@ void count_block(void *to, int64_t first, block_view counted, block_shape shape,
     BY_SIZE(size, count_rows, to, first, counted, shape)
 }
 
-#define CHOOSE_BITS(T)                                                                             \
-    for (int64_t i = 0; i < count; i++) {                                                          \
-        T first = ((const T *)if_true)[i], second = ((const T *)if_false)[i];                      \
-        ((T *)to)[i] = conditions[i] ? first : second;                                             \
-    }
-
-// The elements may be aligned to less than their size.
-typedef uint16_t loose16 __attribute__((aligned(1), may_alias));
-typedef uint32_t loose32 __attribute__((aligned(1), may_alias));
-typedef uint64_t loose64 __attribute__((aligned(1), may_alias));
-
 void choose_elements(void *to, const void *const *inputs, int64_t count, int64_t size) {
-    const uint8_t *conditions = inputs[0];
-    const char *if_true = inputs[1], *if_false = inputs[2];
-
-    switch (size) {
-    case 1: CHOOSE_BITS(uint8_t) break;
-    case 2: CHOOSE_BITS(loose16) break;
-    case 4: CHOOSE_BITS(loose32) break;
-    case 8: CHOOSE_BITS(loose64) break;
-    default:
-        for (int64_t i = 0, at = 0; i < count; i++, at += size)
-            memmove((char *)to + at, (conditions[i] ? if_true : if_false) + at, (size_t)size);
+    if (word_number((size_t)size) >= 0) {
+        best_word_loops()->choose[word_number((size_t)size)](count, to, inputs);
+        return;
     }
+
+    const uint8_t *conditions = inputs[0];
+    for (int64_t i = 0, at = 0; i < count; i++, at += size)
+        memcpy((char *)to + at, (const char *)inputs[conditions[i] ? 1 : 2] + at, (size_t)size);
 }
 
 void tidy_bools(char *elements, int64_t count, lw_dtype dtype) {
@@ -138,8 +131,14 @@ INLINED void gather_rows(char *to, placed_block from, block_shape shape, size_t 
     }
 }
 
-void gather_block(void *to, const placed_block *from, block_shape shape,
-                  int64_t size){BY_SIZE(size, gather_rows, to, *from, shape)}
+void gather_block(void *to, const placed_block *from, block_shape shape, int64_t size) {
+    BY_SIZE(size, gather_rows, to, *from, shape)
+}
+
+// The elements may be aligned to less than their size.
+typedef uint16_t loose16 __attribute__((aligned(1), may_alias));
+typedef uint32_t loose32 __attribute__((aligned(1), may_alias));
+typedef uint64_t loose64 __attribute__((aligned(1), may_alias));
 
 // Threads may race for a place. An element of several numbers races only with its equals.
 INLINED void store_racing(char *to, const char *from, size_t size) {

@@ -31,6 +31,7 @@ typedef struct machine {
     const routine *routine;
     char *registers;
     const void **values; // By instruction: the block at hand, whose elements lie side by side.
+    int32_t *repeated;   // By step: the elements that its register has, if it REPEATs.
     block_view *views;   // By step of the range at hand: where its box lies.
 } machine;
 

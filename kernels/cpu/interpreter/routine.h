@@ -13,6 +13,7 @@
 typedef enum action {
     FETCH,
     FETCH_COPY, // The same into a register, for elements that are changed or overwritten.
+    REPEAT,     // A scalar, whose register is its own and so is filled only once.
     COUNT,      // An index.
     CALL,
     CALL_WITH_ROWS,
@@ -26,7 +27,7 @@ typedef enum action {
     SCATTER,
 } action;
 
-enum { NO_STEP = -1, REGISTER_BYTES = 64 << 10 };
+enum { NO_STEP = -1, REGISTER_BYTES = 64 << 10, REPEATED_BYTES = 32 << 10 };
 
 typedef struct step {
     uint8_t action, site;

@@ -185,7 +185,7 @@ static void take_arguments(machine *m, void *const *arguments) {
 void run_routine(const void *data, void *const *arguments, uint64_t first_group,
                  uint64_t end_group) {
     const routine *r = data;
-    _Alignas(LINE_BYTES) char registers[REGISTER_BYTES];
+    _Alignas(LINE_BYTES) char registers[REGISTER_BYTES + REPEATED_BYTES];
 
     machine m; // Too large to clear for each launch.
     m.routine = r;
@@ -194,6 +194,8 @@ void run_routine(const void *data, void *const *arguments, uint64_t first_group,
 
     m.registers = registers;
     m.values = (const void **)alloca((size_t)r->instruction_count * sizeof(void *));
+    m.repeated = memset(alloca((size_t)r->steps.count * sizeof(int32_t)), 0,
+                        (size_t)r->steps.count * sizeof(int32_t));
     m.views = alloca((size_t)r->steps.count * sizeof(block_view));
     m.nest.scratch = __builtin_alloca_with_align((size_t)m.nest.sizes->scratch_bytes + 1,
                                                  (size_t)8 * LINE_BYTES);

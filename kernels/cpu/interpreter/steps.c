@@ -143,6 +143,12 @@ static char *read_block(const machine *m, const step *s, block_view whole, const
         return room;
     }
 
+    if (s->action == REPEAT) {
+        int32_t *repeated = &m->repeated[s - m->routine->steps.at];
+        if (*repeated >= part->count) return room;
+        *repeated = (int32_t)part->count;
+    }
+
     block_view seen = view_in(whole, part);
     if (s->action == FETCH && is_dense(seen, part->shape, s->size)) return seen.first;
 

@@ -13,7 +13,7 @@
 #include <string.h>
 
 // The registers of a block should fit the nearest cache, beside what the block reads and writes.
-enum { LONGEST_BLOCK = 1024, NEAR_BYTES = 16 << 10 };
+enum { LONGEST_BLOCK = 1024, NEAR_BYTES = 24 << 10 };
 
 // Steps
 
@@ -128,6 +128,20 @@ static int32_t allocate_registers(const pass *p, step *steps, int32_t count) {
     return all.bytes;
 }
 
+// Their registers follow the others, as far as there is room.
+static void repeat_scalars(routine *r) {
+    int64_t used = 0;
+    VECTOR_EACH (each, &r->steps) {
+        int64_t bytes = r->block * each->size;
+        if (each->action != FETCH || each->site != IN_SCALARS || used + bytes > REPEATED_BYTES)
+            continue;
+
+        each->action = REPEAT;
+        each->room = (int32_t)(REGISTER_BYTES + used);
+        used += bytes;
+    }
+}
+
 // A block of 8 elements or more keeps each register aligned for any type.
 static bool size_block(routine *r, int32_t element_bytes) {
     enum { SHORTEST_BLOCK = 8 };
@@ -136,6 +150,7 @@ static bool size_block(routine *r, int32_t element_bytes) {
         r->block = most(r->block, power_below(REGISTER_BYTES / 2 / element_bytes));
 
     VECTOR_EACH (each, &r->steps) each->room *= (int32_t)r->block;
+    repeat_scalars(r);
     return r->block * element_bytes <= REGISTER_BYTES;
 }
 
