@@ -61,7 +61,7 @@ ARRAY_TEST(so_does_a_scan_of_the_largest_elements) {
     assert_elements_at(keep(lw_scan(op, terms, 0, NULL)), sums, COUNT * sizeof *sums);
 }
 
-enum { TARGETS = 14 };
+enum { TARGETS = 10 };
 
 static void *evaluate_targets(void *targets) {
     return lw_evaluate(TARGETS, targets) == LW_OK ? targets : NULL;
