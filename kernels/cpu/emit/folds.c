@@ -78,9 +78,9 @@ static void define_access(const nest_program *in, int32_t i, text *out) {
 typedef struct slot_function {
     const char *name, *parameters;
 
-    // Macros of slots.h: for any operator, and if it has better ones, for a predefined operator and
-    // for one row of such numbers of four bytes.
-    const char *body, *predefined_body, *word_body;
+    // Macros of slots.h: for any operator and, if it has better ones, for a brief operator and for a
+    // predefined one on one row of numbers of four bytes.
+    const char *body, *brief_body, *word_body;
 } slot_function;
 
 static const slot_function slot_functions[] = {
@@ -97,11 +97,10 @@ static const slot_function slot_functions[] = {
 
 static const char *body_for(const slot_function *own, const lw_operator *op,
                             const nest_variant *is) {
-    if (!op->is_predefined) return own->body;
-    if (own->word_body && dtype_of(op->dtype)->size == 4 && fixed_rows(is) == 1)
-        return own->word_body;
+    int32_t size = dtype_of(op->dtype)->size;
+    if (own->word_body && op->is_predefined && size == 4 && fixed_rows(is) == 1) return own->word_body;
 
-    return own->predefined_body ? own->predefined_body : own->body;
+    return own->brief_body && (op->is_predefined || op->is_exact) ? own->brief_body : own->body;
 }
 
 static void define_slot_function(const nest_program *in, const slot_function *own, text *out) {
