@@ -24,7 +24,7 @@ enum { LONGEST_SHORT_ROW_BYTES = 384, FEWEST_SHORT_ROWS = 4 };
 enum { SHORTEST_SEGMENT = 8, LARGEST_SEGMENT_BYTES = 32 << 10 };
 
 // What a thread should hold: of one fold's segment, and of a relayed span.
-enum { NEAR_BYTES = 16 << 10, RELAYED_BYTES = 128 << 10 };
+enum { NEAR_BYTES = 32 << 10, RELAYED_BYTES = 128 << 10 };
 
 // Without a relay, the scan of a few rows is split if they are longer than any that can be whole.
 enum { FEW_ROWS = 8, SHORTEST_SPLIT_SCAN = MOST_SCRATCH_BYTES };

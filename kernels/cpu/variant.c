@@ -12,6 +12,8 @@ enum { FEWEST_SPECIAL_ELEMENTS = 1 << 14, LONGEST_FIXED_STEP = 4, WIDEST_FIXED_B
 // What a core's own cache holds.
 enum { NEAR_BYTES = 1 << 20 };
 
+enum { MOST_REPEATED_INSTRUCTIONS = 20 };
+
 enum { LONG_LOOP = 128, FAR_STEP = 512 };
 
 enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 4 };
@@ -95,6 +97,30 @@ static bool can_flatten(const pass *p, const schedule *when, const nest_plan *pl
     return true;
 }
 
+static bool is_brief(const pass *p, const schedule *when, const nest_variant *is, int32_t i) {
+    const instruction *in = &p->instructions[i];
+    const callee *calls = &p->callees[i];
+    if (is_fold(in)) return in->opcode == OP_REDUCE && calls->op->commutes && !users_function(*calls);
+    if (when->of[i].level != PER_ELEMENT) return !can_fault(in);
+    if (in->opcode == OP_LOAD) return !is->accesses[in->subject].is_staged;
+
+    return !is_write(in) && !can_fault(in) && !has_places(in) && !users_function(*calls) &&
+           !(calls->function && is_elementary(calls->function));
+}
+
+// That writes the code of an element out eight times.
+static bool can_fold_at_once(const pass *p, const schedule *when, const nest_plan *planned,
+                             const nest_variant *is) {
+    if (!is_special(planned) || when->reduce_count == 0 || when->last_element_stage > 0 ||
+        planned->in.axes[ALONG] > 1 || planned->segment < 8 || planned->chunk < planned->segment ||
+        p->instruction_count > MOST_REPEATED_INSTRUCTIONS)
+        return false;
+
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (!is_brief(p, when, is, i)) return false;
+    return true;
+}
+
 static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,
                             nest_variant *out) {
     bool has_long_rows =
@@ -152,4 +178,5 @@ void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *p
     out->has_long_loops = is_special(planned) && width >= LONG_LOOP;
     out->is_flat = is_special(planned) && can_flatten(p, when, planned);
     choose_accesses(p, when, planned, out);
+    out->folds_at_once = can_fold_at_once(p, when, planned, out);
 }

@@ -28,6 +28,7 @@ typedef struct nest_variant {
     uint8_t scatters;   // A scatter_way.
     bool is_across, is_relayed, has_long_loops;
     bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
+    bool folds_at_once; // A reduce takes eight elements at a time through its registers.
     bool has_places, can_fault, arguments_in_memory;
     nest_access accesses[MAX_OPERANDS];
 } nest_variant;

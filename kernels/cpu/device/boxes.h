@@ -18,6 +18,13 @@ enum { STRIP = 256 };
     for (int64_t start = 0, count = MIN(first, width); count > 0;                                  \
          start += count, count = MIN(STRIP, (width)-start))
 
+#define EACH_OF_EIGHT(k) _Pragma("GCC unroll 8") for (int k = 0; k < 8; k++)
+
+// As three steps of fold_by_halves.
+#define TOTAL_OF_EIGHT(COMBINE, e)                                                                 \
+    COMBINE(COMBINE(COMBINE(e[0], e[4]), COMBINE(e[2], e[6])),                                     \
+            COMBINE(COMBINE(e[1], e[5]), COMBINE(e[3], e[7])))
+
 // Counts in both widths, for indices.
 #define count64 ((uint64_t)i)
 #define EACH_ELEMENT(i, count)                                                                     \

@@ -27,6 +27,7 @@ typedef struct {
     int fixed_rows; // The rows of every tile, or 0 if they vary.
     int last_stage;
     bool is_across, is_relayed, has_places;
+    bool folds_at_once; // It has run_eighths.
 } nest_form;
 
 typedef struct {

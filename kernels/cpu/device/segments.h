@@ -105,6 +105,12 @@ LW_FUNCTION void take_segment(const nest *n, fold f, int64_t position, int64_t a
     if (!f.is_scan) add_total(n, f, segment_at(n, position), total);
 }
 
+// The same for a whole segment of which only an eighth is left.
+LW_FUNCTION void take_eighth(const nest *n, fold f, int64_t position) {
+    fold_by_halves(n, f, n->sizes->elements_at, segment_length(n) / 8);
+    add_total(n, f, segment_at(n, position), n->sizes->elements_at);
+}
+
 // Gives a reduce whose rows end at `end` its result.
 LW_FUNCTION void finish_reduce(const nest *n, fold f, int64_t end) {
     sum_levels(n, f, segment_at(n, end - 1) + 1, EDGE, true);

@@ -7,14 +7,11 @@
 #define COMBINE_EACH(T, COMBINE, GET, PUT)                                                         \
     IN_VECTORS (i, count) PUT(n, earlier + i, COMBINE(GET(n, earlier + i), GET(n, later + i)));
 
-#define PAIR_OF_EIGHTHS(COMBINE, GET, k)                                                           \
-    COMBINE(GET(n, elements + (k)*count + i), GET(n, elements + ((k) + 4) * count + i))
-
 #define COMBINE_EIGHTHS(T, COMBINE, GET, PUT)                                                      \
     IN_VECTORS (i, count) {                                                                        \
-        T even = COMBINE(PAIR_OF_EIGHTHS(COMBINE, GET, 0), PAIR_OF_EIGHTHS(COMBINE, GET, 2));      \
-        T odd = COMBINE(PAIR_OF_EIGHTHS(COMBINE, GET, 1), PAIR_OF_EIGHTHS(COMBINE, GET, 3));       \
-        PUT(n, elements + i, COMBINE(even, odd));                                                  \
+        T eight[8];                                                                                \
+        EACH_OF_EIGHT (k) eight[k] = GET(n, elements + k * count + i);                             \
+        PUT(n, elements + i, TOTAL_OF_EIGHT(COMBINE, eight));                                      \
     }
 
 // For an operator that is too long to write out seven times.

@@ -9,6 +9,9 @@
 LW_FUNCTION void run_rows(const nest *n, int stage, box b);
 LW_FUNCTION void run_elements(const nest *n, int stage, box b);
 
+// For a box that is a whole segment, run_elements and combine_eighths in one.
+LW_FUNCTION void run_eighths(const nest *n, box b);
+
 LW_FUNCTION void begin_group(const nest *n);
 LW_FUNCTION void end_group(const nest *n);
 

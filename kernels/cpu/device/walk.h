@@ -86,10 +86,22 @@ LW_FUNCTION void finish_segments(const nest *n, fold f, int64_t ahead, int64_t e
         finish_segment(n, f, ahead, MIN(segment_length(n), end - ahead));
 }
 
+// Most elements of a plain reduce then never leave the registers.
+LW_FUNCTION void fold_segment_at_once(nest *n, int64_t position) {
+    move_along(n, position);
+    box all = next_box(n, segment_length(n));
+    for (int64_t layer = 0; layer < layers_of(n); layer++) run_eighths(n, in_layer(n, all, layer));
+    EACH_FOLD(take_eighth(n, f, position))
+}
+
 // The span of a reduce is a whole chunk, and its stretch one segment.
 LW_FUNCTION void run_stage(nest *n, int stage, int64_t chunk, int64_t first, int64_t length) {
     for (int64_t ahead = 0; ahead < length; ahead += n->sizes->stretch) {
         int64_t end = MIN(ahead + n->sizes->stretch, length);
+        if (form_of(n).folds_at_once && end - ahead == segment_length(n)) {
+            fold_segment_at_once(n, first + ahead);
+            continue;
+        }
 
         EACH_FOLD(if (f.is_scan && f.stage + 1 == stage) finish_segments(n, f, ahead, end))
         run_stretch(n, stage, first + ahead, ahead, end - ahead);

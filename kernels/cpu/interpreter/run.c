@@ -15,6 +15,9 @@ LW_FUNCTION void run_elements(const nest *n, int stage, box b) {
     run_box(n, machine_of(n)->routine->ranges.at[2 * (ptrdiff_t)stage + 1], b);
 }
 
+// No routine folds at once.
+LW_FUNCTION void run_eighths(__attribute__((unused)) const nest *n, __attribute__((unused)) box b) {}
+
 // Bins
 
 // That of the last instruction, if the pass has bins.
