@@ -100,12 +100,21 @@ static bool can_flatten(const pass *p, const schedule *when, const nest_plan *pl
 static bool is_brief(const pass *p, const schedule *when, const nest_variant *is, int32_t i) {
     const instruction *in = &p->instructions[i];
     const callee *calls = &p->callees[i];
-    if (is_fold(in)) return in->opcode == OP_REDUCE && calls->op->commutes && !users_function(*calls);
+    if (is_fold(in))
+        return in->opcode == OP_REDUCE && calls->op->commutes && !users_function(*calls);
     if (when->of[i].level != PER_ELEMENT) return !can_fault(in);
     if (in->opcode == OP_LOAD) return !is->accesses[in->subject].is_staged;
 
     return !is_write(in) && !can_fault(in) && !has_places(in) && !users_function(*calls) &&
            !(calls->function && is_elementary(calls->function));
+}
+
+// The eighths of a segment that is one run are read out of order, so it must ask for the next. That
+// pays for one operand only.
+static bool reads_eighths_well(const nest_variant *is) {
+    int32_t asking = 0;
+    for (int32_t i = 0; i < is->operand_count; i++) asking += is->accesses[i].looks_ahead;
+    return is->is_across ? !is->is_flat : asking <= 1;
 }
 
 // That writes the code of an element out eight times.
@@ -118,7 +127,7 @@ static bool can_fold_at_once(const pass *p, const schedule *when, const nest_pla
 
     for (int32_t i = 0; i < p->instruction_count; i++)
         if (!is_brief(p, when, is, i)) return false;
-    return true;
+    return reads_eighths_well(is);
 }
 
 static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,

@@ -78,8 +78,8 @@ static void define_access(const nest_program *in, int32_t i, text *out) {
 typedef struct slot_function {
     const char *name, *parameters;
 
-    // Macros of slots.h: for any operator and, if it has better ones, for a brief operator and for a
-    // predefined one on one row of numbers of four bytes.
+    // Macros of slots.h: for any operator and, if it has better ones, for a brief operator and for
+    // a predefined one on one row of numbers of four bytes.
     const char *body, *brief_body, *word_body;
 } slot_function;
 
@@ -98,7 +98,8 @@ static const slot_function slot_functions[] = {
 static const char *body_for(const slot_function *own, const lw_operator *op,
                             const nest_variant *is) {
     int32_t size = dtype_of(op->dtype)->size;
-    if (own->word_body && op->is_predefined && size == 4 && fixed_rows(is) == 1) return own->word_body;
+    if (own->word_body && op->is_predefined && size == 4 && fixed_rows(is) == 1)
+        return own->word_body;
 
     return own->brief_body && (op->is_predefined || op->is_exact) ? own->brief_body : own->body;
 }

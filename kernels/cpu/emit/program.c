@@ -54,10 +54,12 @@ static void define_form(const nest_program *in, text *out) {
 
     text_add(out, "\nLW_FUNCTION nest_form form_of(const nest *n) {\n");
     text_format(
-        out, "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d};\n",
+        out,
+        "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d};\n",
         is->axes, is->operand_count, home_of(in->when, in->pass->instruction_count),
         is->first_along, is->end_along, is->stack_axis, is->height_axis, is->width_axis,
-        fixed_rows(is), in->when->last_element_stage, is->is_across, is->is_relayed, is->has_places, is->folds_at_once);
+        fixed_rows(is), in->when->last_element_stage, is->is_across, is->is_relayed, is->has_places,
+        is->folds_at_once);
     text_add(out, "    return form;\n}\n");
 }
 

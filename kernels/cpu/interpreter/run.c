@@ -16,7 +16,8 @@ LW_FUNCTION void run_elements(const nest *n, int stage, box b) {
 }
 
 // No routine folds at once.
-LW_FUNCTION void run_eighths(__attribute__((unused)) const nest *n, __attribute__((unused)) box b) {}
+LW_FUNCTION void run_eighths(__attribute__((unused)) const nest *n, __attribute__((unused)) box b) {
+}
 
 // Bins
 
