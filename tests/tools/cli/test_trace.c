@@ -27,13 +27,14 @@ FILE_TEST(a_run_leaves_its_kernels_copies_and_builds) {
 
     char *contents = read_file("run.json", NULL);
     assert_contains(contents, "host:0 stream");
-    assert_contains(contents, "\"cat\":\"build\",\"args\":{\"program\":2,");
-    assert_contains(contents, "\"cat\":\"kernel\",\"args\":{\"program\":2,");
+    assert_contains(contents, "\"cat\":\"build\",\"args\":{\"program\":1,");
+    assert_contains(contents, "\"cat\":\"kernel\",\"args\":{\"program\":1,");
     assert_contains(contents, "\"bytes\":12},\"name\":\"to the host\"");
     assert_contains(contents, "}\n]\n");
     free(contents);
 
-    assert_contains(lanewise("trace", "run.json").output, "kernel       sort_");
+    assert_contains(lanewise("trace", "run.json").output, "kernel       sort\n");
+    assert_contains(lanewise("trace", "run.json").output, "kernel       multiply\n");
 }
 
 FILE_TEST(each_process_can_have_a_file_of_its_own) {
