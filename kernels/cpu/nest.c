@@ -292,8 +292,8 @@ static void choose_rows(const problem *task, nest_plan *out) {
     const pass *p = task->pass;
     int64_t *width = &out->tile_extents[out->width_axis], extent = p->shape[out->width_axis];
     int64_t layers = extent_or_one(out->tile_extents, out->stack_axis);
-    int64_t near =
-        NEAR_BYTES / widest_fold(p) / least(out->stretch, out->in.extents[ALONG]) / layers;
+    int64_t bytes = task->when->scan_count ? NEAR_BYTES / 2 : NEAR_BYTES; // A scan also writes.
+    int64_t near = bytes / widest_fold(p) / least(out->stretch, out->in.extents[ALONG]) / layers;
 
     int64_t others =
         row_count(out) / extent / layers * divide_up(out->in.extents[ALONG], out->chunk);

@@ -18,8 +18,9 @@ enum { LONG_LOOP = 128, FAR_STEP = 512 };
 
 enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 4 };
 
-// Shorter rows have too few whole cache lines.
-enum { SHORTEST_STREAMED_ROW = 64 };
+// A shorter run has too few whole cache lines to stream; the second is for one that starts on a
+// line.
+enum { SHORTEST_STREAMED_BYTES = 2048, SHORTEST_ALIGNED_BYTES = 256 };
 
 static bool is_special(const nest_plan *planned) {
     return nest_elements(planned) >= FEWEST_SPECIAL_ELEMENTS;
@@ -67,10 +68,22 @@ static bool should_look_ahead(const pass *p, const instruction *in, const nest_p
     return pitch == size && step >= LINE_BYTES && step <= size * planned->span + LINE_BYTES;
 }
 
-static bool should_stream(const operand *of, const nest_plan *planned) {
+static bool has_long_runs(const pass *p, const operand *of, const nest_plan *planned) {
+    const int64_t *extents = planned->is_across || !p->folded ? planned->tile_extents : p->shape;
+    int64_t bytes = extents[planned->width_axis] * unit_of(of), all_strides = bytes;
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (axis != planned->width_axis) all_strides |= of->strides[axis];
+
+    int64_t wanted = all_strides % LINE_BYTES ? SHORTEST_STREAMED_BYTES : SHORTEST_ALIGNED_BYTES;
+    return bytes >= wanted || (uint64_t)bytes >= planned->tuned.cached_bytes / 8;
+}
+
+static bool should_stream(const pass *p, const operand *of, const nest_plan *planned,
+                          bool is_flat) {
     int64_t size = unit_of(of);
     return of->strides[planned->width_axis] == size && LINE_BYTES % size == 0 &&
-           (uint64_t)(nest_elements(planned) * size) >= planned->tuned.cached_bytes;
+           (uint64_t)(nest_elements(planned) * size) >= planned->tuned.cached_bytes &&
+           (is_flat || has_long_runs(p, of, planned));
 }
 
 // A value of a row would differ along the one loop.
@@ -132,10 +145,6 @@ static bool can_fold_at_once(const pass *p, const schedule *when, const nest_pla
 
 static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,
                             nest_variant *out) {
-    bool has_long_rows =
-        out->is_flat ||
-        (planned->is_across || !p->folded ? planned->tile_extents
-                                          : p->shape)[planned->width_axis] >= SHORTEST_STREAMED_ROW;
     int32_t staged = 0;
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
@@ -158,7 +167,7 @@ static void choose_accesses(const pass *p, const schedule *when, const nest_plan
         bool is_store = in->opcode == OP_STORE;
         own->is_staged = staged < MOST_STAGED && should_stage(of, planned);
         own->is_streamed =
-            is_store && !own->is_in_place && has_long_rows && should_stream(of, planned);
+            is_store && !own->is_in_place && should_stream(p, of, planned, out->is_flat);
         own->looks_ahead = should_look_ahead(p, in, planned);
         own->pitch = pitch_of(of, planned, own->is_staged);
         staged += own->is_staged;

@@ -1,6 +1,10 @@
 // The bodies of the functions of tier.h that work on a fold's slots, for generated kernels. Each
 // takes the fold's type and operator, and the functions that get and put a slot. Follows staging.h.
 
+// The part at `offset` of the element in `slot`. Each has an array with room for all `slots`.
+#define SLOT_PART(T, home, slots, offset)                                                          \
+    (T *)(home_at(n, home) + n->sizes->slots * (offset)) + slot
+
 #define COPY_EACH(T, COMBINE, GET, PUT)                                                            \
     IN_VECTORS (i, count) PUT(n, to + i, GET(n, from + i));
 

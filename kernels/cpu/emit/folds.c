@@ -7,7 +7,7 @@
 
 #include "slots.text.h"
 
-enum { MOST_PARTED_FIELDS = 8 };
+enum { MOST_PARTS = 8, VECTOR_BYTES = 16 };
 
 static void define_identity(const lw_operator *op, int32_t i, text *out) {
     const dtype_info *type = dtype_of(op->dtype);
@@ -20,58 +20,58 @@ static void define_identity(const lw_operator *op, int32_t i, text *out) {
     text_add(out, "}};\n    return identity.value;\n}\n");
 }
 
-// Whether each field has an array of its own, which lets loops over them vectorise.
-static bool is_parted(const dtype_info *type) {
-    for (int32_t k = 0; k < type->field_count; k++)
-        if (type->fields[k].length) return false;
-    return type->field_count > 0 && type->field_count <= MOST_PARTED_FIELDS;
-}
+// What of an element has an array of its own, which lets loops over elements vectorise.
+typedef struct parts {
+    int32_t count;
+    struct {
+        const char *type;
+        int32_t offset;
+    } at[MOST_PARTS];
+} parts;
 
-// The place of a slot's field `k`, or of the whole element.
-static void add_place(const nest_program *in, int32_t i, int32_t k, text *out) {
-    const instruction *own = &in->pass->instructions[i];
-    const dtype_info *type = dtype_of(own->dtype);
-    bool is_field = is_parted(type);
+// Each number of a struct, unless they are many or an array of them fills a vector as it is.
+static parts parts_of(const dtype_info *type) {
+    const parts whole = {1, {{type->c_name, 0}}};
+    parts found = {0};
+    for (int32_t k = 0; k < type->field_count; k++) {
+        const lw_field *field = &type->fields[k];
+        const dtype_info *own = dtype_of(field->dtype);
+        if (field->length && type->size % VECTOR_BYTES == 0) return whole;
 
-    text_format(out, "((%s *)(home_at(n, %d) + n->sizes->%s_slots * %d))[slot]",
-                is_field ? dtype_of(type->fields[k].dtype)->c_name : type->c_name,
-                home_of(in->when, i), own->opcode == OP_SCAN ? "scan" : "reduce",
-                is_field ? type->offsets[k] : 0);
+        for (int32_t i = 0; i < (field->length ? field->length : 1); i++) {
+            if (found.count == MOST_PARTS) return whole;
+
+            found.at[found.count].type = own->c_name;
+            found.at[found.count++].offset = type->offsets[k] + i * own->size;
+        }
+    }
+    return found.count ? found : whole;
 }
 
 // A field may have the name of a macro by now, so it is reached by its offset.
-static void add_field(const dtype_info *type, int32_t k, text *out) {
-    if (is_parted(type))
-        text_format(out, "*(%s *)((char *)&element + %d)", dtype_of(type->fields[k].dtype)->c_name,
-                    type->offsets[k]);
-    else
-        text_add(out, "element");
+static void add_moves(const nest_program *in, int32_t i, bool gets, text *out) {
+    const instruction *own = &in->pass->instructions[i];
+    const parts all = parts_of(dtype_of(own->dtype));
+
+    for (int32_t k = 0; k < all.count; k++)
+        text_format(
+            out, "    MOVE_%s(SLOT_PART(%s, %d, %s_slots, %d), (%s *)((char *)&element + %d));\n",
+            gets ? "IN" : "OUT", all.at[k].type, home_of(in->when, i),
+            own->opcode == OP_SCAN ? "scan" : "reduce", all.at[k].offset, all.at[k].type,
+            all.at[k].offset);
 }
 
 static void define_access(const nest_program *in, int32_t i, text *out) {
-    const dtype_info *type = dtype_of(in->pass->instructions[i].dtype);
-    int32_t parts = is_parted(type) ? type->field_count : 1;
+    const char *type = dtype_of(in->pass->instructions[i].dtype)->c_name;
 
     text_format(out, "\nLW_FUNCTION %s get%d(const nest *n, int64_t slot) {\n    %s element;\n",
-                type->c_name, i, type->c_name);
-    for (int32_t k = 0; k < parts; k++) {
-        text_add(out, "    ");
-        add_field(type, k, out);
-        text_add(out, " = ");
-        add_place(in, i, k, out);
-        text_add(out, ";\n");
-    }
-
+                type, i, type);
+    add_moves(in, i, true, out);
     text_add(out, "    return element;\n}\n");
+
     text_format(out, "\nLW_FUNCTION void put%d(const nest *n, int64_t slot, %s element) {\n", i,
-                type->c_name);
-    for (int32_t k = 0; k < parts; k++) {
-        text_add(out, "    ");
-        add_place(in, i, k, out);
-        text_add(out, " = ");
-        add_field(type, k, out);
-        text_add(out, ";\n");
-    }
+                type);
+    add_moves(in, i, false, out);
     text_add(out, "}\n");
 }
 
@@ -137,13 +137,13 @@ static void define_keep_loading(const nest_program *in, text *out) {
 }
 
 void generate_folds(const nest_program *in, text *out) {
+    text_add(out, slots_text);
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
         if (in->pass->callees[i].op) define_identity(in->pass->callees[i].op, i, out);
         if (is_fold(&in->pass->instructions[i])) define_access(in, i, out);
     }
 
     define_keep_loading(in, out);
-    text_add(out, slots_text);
     for (size_t k = 0; k < COUNT_OF(slot_functions); k++)
         define_slot_function(in, &slot_functions[k], out);
 }
