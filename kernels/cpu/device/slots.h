@@ -38,10 +38,18 @@
 // From the start of a segment to the same place in the next, for the run at hand.
 #define NEXT_SEGMENT (2 * n->sizes->stretch - runs * PIECE_LENGTH)
 
+// gcc would vectorise across the runs, and take minutes over the shuffles of narrow fields.
+#ifdef __clang__
+#define ONE_RUN_AT_A_TIME() (void)0
+#else
+#define ONE_RUN_AT_A_TIME() __asm__ volatile("")
+#endif
+
 #define SCAN_IN_TURN(T, COMBINE, GET, PUT)                                                         \
     for (const int64_t rows = rows_of(n); runs > 0; runs--, elements += length * rows) {           \
         if (form_of(n).fixed_rows == 1) {                                                          \
             if (length == PIECE_LENGTH) keep_loading(n, NEXT_SEGMENT, PIECE_LENGTH);               \
+            ONE_RUN_AT_A_TIME();                                                                   \
             T total = GET(n, elements);                                                            \
             _Pragma("GCC unroll 16") for (int64_t i = 1; i < length; i++) {                        \
                 total = COMBINE(total, GET(n, elements + i));                                      \

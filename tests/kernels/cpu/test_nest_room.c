@@ -1,4 +1,4 @@
-// Passes that ask the most of a loop nest's scratch memory and stack.
+// Passes that ask the most of a loop nest's scratch memory, stack and compiler.
 #include "tests/support/arrays.h"
 
 #include <pthread.h>
@@ -102,6 +102,25 @@ ARRAY_TEST(many_of_the_largest_elements_are_replaced_by_a_choice_on_a_sine) {
     for (int i = 0; i < COUNT; i += 2) expected[i] = given[i];
     for (int k = 0; k < TARGETS; k++)
         assert_elements_at(targets[k], expected, COUNT * sizeof *expected);
+}
+
+// gcc does not finish this if it is left to vectorise across the pieces of a row.
+ARRAY_TEST(a_scan_of_structs_of_bytes_is_compiled) {
+    need_compiler();
+
+    enum { COUNT = 1000, FIELDS = 3 };
+    lw_dtype colour = lw_dtype_struct(
+        "colour", FIELDS, (lw_field[]){{"r", LW_UINT8}, {"g", LW_UINT8}, {"b", LW_UINT8}});
+    LW_AUTO(lw_function) *blend = lw_function_create(
+        "blend",
+        "colour blend(colour p, colour q) { p.r += q.r; p.g += q.g; p.b += q.b; return p; }",
+        LIST(lw_dtype, colour));
+    LW_AUTO(lw_operator) *op = lw_operator_create(blend, (uint8_t[FIELDS]){0}, 0);
+
+    uint8_t *sums = (uint8_t *)random_words(COUNT);
+    lw_array *x = vector_of(colour, COUNT, sums);
+    for (int i = FIELDS; i < COUNT * FIELDS; i++) sums[i] += sums[i - FIELDS];
+    assert_elements_at(keep(lw_scan(op, x, 0, NULL)), sums, (size_t)COUNT * FIELDS);
 }
 
 int main(void) {
