@@ -23,13 +23,16 @@
     _Pragma("GCC unroll 1") for (int64_t left = 4 * count; left >= count; left /= 2)               \
         combine_each(n, f, elements, elements + left, left);
 
+// clang would write out a vectorised loop for each position of a piece, and take seconds over it.
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
+
 #define PREFIX_EACH(T, COMBINE, GET, PUT)                                                          \
     {                                                                                              \
         if (form_of(n).fixed_rows == 1) {                                                          \
             const T first = GET(n, before);                                                        \
             IN_VECTORS (i, length) PUT(n, elements + i, COMBINE(first, GET(n, elements + i)));     \
         } else {                                                                                   \
-            for (int64_t k = 0, at = elements; k < length; k++, at += rows_of(n))                  \
+            NOT_UNROLLED for (int64_t k = 0, at = elements; k < length; k++, at += rows_of(n))     \
                 IN_VECTORS (i, rows_of(n))                                                         \
                     PUT(n, at + i, COMBINE(GET(n, before + i), GET(n, at + i)));                   \
         }                                                                                          \
@@ -56,7 +59,7 @@
                 PUT(n, elements + i, total);                                                       \
             }                                                                                      \
         } else {                                                                                   \
-            for (int64_t k = 1, at = elements; k < length; k++, at += rows)                        \
+            NOT_UNROLLED for (int64_t k = 1, at = elements; k < length; k++, at += rows)           \
                 IN_VECTORS (i, rows)                                                               \
                     PUT(n, at + rows + i, COMBINE(GET(n, at + i), GET(n, at + rows + i)));         \
         }                                                                                          \
