@@ -38,7 +38,7 @@ static bool find_locked(search *s, node *n, int64_t offset, lw_dtype dtype, void
 static bool find_input_locked(search *s, const input *in, void *out) {
     if (in->has_rows || (holds_bool(in->dtype) && in->dtype != LW_BOOL)) return false;
 
-    if (in->scalar)
+    if (!in->node)
         memcpy(out, in->scalar, (size_t)dtype_of(in->dtype)->size);
     else if (!find_locked(s, in->node, in->offset, in->dtype, out))
         return false;

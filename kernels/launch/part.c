@@ -91,7 +91,7 @@ void part_write_source(const part *what, text *out) {
 }
 
 lw_status part_interpret(const part *what, stand_in *out) {
-    out->run = NULL;
+    *out = (stand_in){0};
     return what->planned->is_tiled ? LW_OK
                                    : interpret_nest((nest_program[]){nested_program(what)}, out);
 }

@@ -8,14 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+// It has either a source or a stand-in, whose data goes to its kernel when that is made.
 typedef struct wanted_kernel {
+    stand_in interpreter;
+    kernel *interpreted;
     text source;
     size_t key_size;
     char key[];
 } wanted_kernel;
 
 static void wanted_kernel_release(wanted_kernel *unused) {
-    if (unused) text_free(&unused->source);
+    if (!unused) return;
+
+    if (unused->interpreter.data) unused->interpreter.release(unused->interpreter.data);
+    kernel_release(unused->interpreted);
+    text_free(&unused->source);
     free(unused);
 }
 
@@ -80,13 +87,6 @@ typedef struct attempt {
     uint64_t group_limit; // The largest group that all kernels found so far can run.
 } attempt;
 
-static lw_status try_interpreter(lw_device *device, const kernel_request *request, search *out) {
-    stand_in interpreter;
-    TRY(part_interpret(&out->what, &interpreter));
-    return interpreter.run ? kernel_add_stand_in(device, request, &interpreter, &out->found)
-                           : LW_OK;
-}
-
 static lw_status find_kernel(attempt *now, const pass *p, const schedule *when, search *out) {
     lw_device *device = now->script->device;
     part_choose(device, p, when, now->planned, &out->what);
@@ -97,7 +97,6 @@ static lw_status find_kernel(attempt *now, const pass *p, const schedule *when, 
 
     kernel_request request = request_for(out->wanted);
     TRY(kernel_get_loaded(device, &request, &out->found));
-    if (!out->found && takes_stand_ins(device)) TRY(try_interpreter(device, &request, out));
     if (out->found && group_limit(out->found, false) < now->group_limit)
         now->group_limit = group_limit(out->found, false);
     return LW_OK;
@@ -118,7 +117,8 @@ static lw_status note_gap(script *s, search *lacking) {
     wanted_kernel *own = lacking->wanted;
     wanted_kernel *wanted = hash_table_find(&s->wanted, own->key, own->key_size);
     if (!wanted) {
-        part_write_source(&lacking->what, &own->source);
+        if (takes_stand_ins(s->device)) TRY(part_interpret(&lacking->what, &own->interpreter));
+        if (!own->interpreter.run) part_write_source(&lacking->what, &own->source);
         TRY(text_check(&own->source));
         TRY(hash_table_add(&s->wanted, own->key, own->key_size, own));
         wanted = own;
@@ -188,6 +188,28 @@ lw_status script_add_pass(script *s, const pass *p, const pass_plan *planned) {
 
 // Building
 
+// Fills the gaps that have stand-ins, and leaves the others in the list.
+static lw_status add_stand_ins(script *s, int32_t *failed) {
+    int32_t left = 0;
+    VECTOR_EACH (each, &s->gaps) {
+        wanted_kernel *wanted = each->wanted;
+        if (wanted->interpreter.data) {
+            kernel_request request = request_for(wanted);
+            stand_in given = wanted->interpreter;
+            wanted->interpreter.data = NULL;
+            *failed = each->command;
+            TRY(kernel_add_stand_in(s->device, &request, &given, &wanted->interpreted));
+        }
+
+        if (wanted->interpreted)
+            command_set_kernel(s->commands.at[each->command], kernel_retain(wanted->interpreted));
+        else
+            s->gaps.at[left++] = *each;
+    }
+    s->gaps.count = left;
+    return LW_OK;
+}
+
 static lw_status fill_gaps(script *s, kernel_request *requests, kernel **built, bool *fits,
                            int32_t *failed) {
     for (int32_t i = 0; i < s->gaps.count; i++) requests[i] = request_for(s->gaps.at[i].wanted);
@@ -203,15 +225,10 @@ static lw_status fill_gaps(script *s, kernel_request *requests, kernel **built, 
         *fits &= command_fits(each);
     }
     s->gaps.count = 0;
-    hash_table_free(&s->wanted, free_wanted);
     return LW_OK;
 }
 
-lw_status script_build(script *s, bool *fits, int32_t *failed) {
-    *fits = true;
-    *failed = 0;
-    if (s->gaps.count == 0) return LW_OK;
-
+static lw_status compile_kernels(script *s, bool *fits, int32_t *failed) {
     kernel_request *requests = allocate((size_t)s->gaps.count * sizeof *requests);
     kernel **built = (kernel **)allocate((size_t)s->gaps.count * sizeof(kernel *));
     lw_status status =
@@ -219,6 +236,17 @@ lw_status script_build(script *s, bool *fits, int32_t *failed) {
     free(requests);
     free((void *)built);
     return status;
+}
+
+lw_status script_build(script *s, bool *fits, int32_t *failed) {
+    *fits = true;
+    *failed = 0;
+    if (s->gaps.count == 0) return LW_OK;
+
+    TRY(add_stand_ins(s, failed));
+    if (s->gaps.count > 0) TRY(compile_kernels(s, fits, failed));
+    hash_table_free(&s->wanted, free_wanted);
+    return LW_OK;
 }
 
 // A pass by itself

@@ -114,7 +114,6 @@ def test_an_update_of_a_slice_is_one_launch_and_allocates_nothing():
 
 
 def test_a_loop_that_is_read_after_any_number_of_steps_compiles_a_handful_of_kernels(run_python):
-    """The host's interpreter needs no cuts, since a new kernel costs it little."""
     source = """
         import numpy as np
 
@@ -125,7 +124,7 @@ def test_a_loop_that_is_read_after_any_number_of_steps_compiles_a_handful_of_ker
             assert float(s[0]) <= 1
         print(lw.counters()["memory_cache_misses"])
         """
-    assert int(run_python(source, LANEWISE_COMPILE="always")) <= 10
+    assert int(run_python(source)) <= 10
 
 
 @pytest.mark.parametrize("meddle", [list.clear, lambda readers: lw.evaluate(*readers)])

@@ -19,6 +19,7 @@ enum { SPINS_BEFORE_YIELDING = 2000, LARGEST_ELEMENT_WORDS = 256 };
 // The first line of the signals holds the counter. The last group leaves it at zero.
 LW_FUNCTION int64_t take_ticket(const nest *n) {
     LW_GLOBAL uint32_t *counter = (LW_GLOBAL uint32_t *)n->signals;
+    // NOLINTNEXTLINE(clang-analyzer-core.*): a relayed launch has signals.
     uint32_t ticket = lw_atomic_increment(counter);
     if (ticket == n->sizes->tiles - 1) lw_atomic_store(counter, 0U);
     return ticket;

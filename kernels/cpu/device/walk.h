@@ -132,6 +132,7 @@ LW_FUNCTION void run_chunk(nest *n, int64_t chunk) {
 LW_FUNCTION void run_tile(nest *n, const int64_t *indices) {
     const nest_form form = form_of(n);
     for (int axis = 0; axis < form.axes; axis++)
+        // NOLINTNEXTLINE(clang-analyzer-core.*): it takes the form for one that may change.
         n->corner[axis] = indices[axis] * n->tile_extents[axis];
 
     n->width = form.is_across || form.end_along == 0 ? tile_extent(n, form.width_axis) : 1;

@@ -109,7 +109,7 @@ static void define_slot_function(const nest_program *in, const slot_function *ow
                 own->parameters);
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
         const lw_operator *op = in->pass->callees[i].op;
-        if (!is_fold(&in->pass->instructions[i])) continue;
+        if (!op || !is_fold(&in->pass->instructions[i])) continue;
 
         text_format(out, "    if (f.number == %d) %s(%s, ", i, body_for(own, op, in->variant),
                     dtype_of(op->dtype)->c_name);

@@ -182,8 +182,8 @@ static void take_arguments(machine *m, void *const *arguments) {
     const void *given = arguments[0];
     if (is->arguments_in_memory) given = *(char **)arguments[0] + *(uint64_t *)arguments[1];
     read_arguments(n, given);
-    if (flag) n->flag = (uint64_t *)(flag + n->sizes->run.flag_start);
-    if (signals) n->signals = signals + n->sizes->run.first_signal;
+    n->flag = flag ? (uint64_t *)(flag + n->sizes->run.flag_start) : NULL;
+    n->signals = signals ? signals + n->sizes->run.first_signal : NULL;
 }
 
 void run_routine(const void *data, void *const *arguments, uint64_t first_group,

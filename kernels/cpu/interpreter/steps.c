@@ -88,9 +88,10 @@ static void call_with_rows(const machine *m, const step *s, const void **inputs,
     s->loop(count, to, inputs);
 }
 
-static void zip(const dtype_info *type, const void *const *fields, char *to, int64_t count) {
+static void zip(const dtype_info *type, int32_t field_count, const void *const *fields, char *to,
+                int64_t count) {
     const block_shape row = {1, count};
-    for (int32_t k = 0; k < type->field_count; k++) {
+    for (int32_t k = 0; k < field_count; k++) {
         int64_t size = dtype_of(type->fields[k].dtype)->size;
         copy_block((block_view){to + type->offsets[k], 0, type->size},
                    dense_view(fields[k], row, size), row, size);
@@ -114,7 +115,7 @@ static void compute(const machine *m, const step *s, char *to, int64_t count) {
     case CALL: s->loop(count, to, inputs); break;
     case CALL_WITH_ROWS: call_with_rows(m, s, inputs, to, count); break;
     case CHOOSE: choose_elements(to, inputs, count, s->size); break;
-    case ZIP: zip(dtype_of(in->dtype), inputs, to, count); break;
+    case ZIP: zip(dtype_of(in->dtype), in->count, inputs, to, count); break;
     case TAKE_FIELD:
         copy_block(dense_view(to, row, s->size),
                    (block_view){(char *)inputs[0] + in->subject, 0,

@@ -184,10 +184,10 @@ static lw_status translate(const nest_program *in, routine *r, bool *has_all_loo
     VECTOR_EACH (each, &r->steps)
         *has_all_loops &= each->loop || (each->action != CALL && each->action != CALL_WITH_ROWS);
 
-    for (value i = 0; i < r->instruction_count; i++) {
+    for (int32_t i = 0; i < r->instruction_count; i++) {
         if (!r->callees[i].op) continue;
 
-        combining added = {i, (int16_t)home_of(in->when, i)};
+        combining added = {(value)i, (int16_t)home_of(in->when, i)};
         *has_all_loops &= find_combiner(r->callees[i].op, &added.by);
         TRY(vector_push(&r->combinings, added));
     }
