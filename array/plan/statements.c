@@ -17,12 +17,13 @@ enum {
     COMPLEX_FACTOR = 3,
 };
 
-// Writing an element and reading it back, and one more launch.
+// Writing an element and reading it back; one more launch; and a gather in place of a load, which
+// keeps a CPU from using vectors.
 typedef struct prices {
-    double store, launch;
+    double store, launch, gather;
 } prices;
 
-static const prices gpu_prices = {48, 4e6}, cpu_prices = {16, 2e4};
+static const prices gpu_prices = {48, 4e6, 0}, cpu_prices = {16, 2e4, 32};
 
 // Inlining an entry in several places may add this many instructions to the kernels.
 enum { MOST_REPEATED_INSTRUCTIONS = 48 };
@@ -164,7 +165,10 @@ static bool is_cheaper_stored(const choice *c, int32_t number) {
     const entry *e = &c->segment->entries.at[number];
     if (e->kind == NODE_JOIN && e->use_count > MOST_INLINED_PIECES) return true;
 
-    double size = result_size(e);
+    double size = result_size(e), pieces = e->kind == NODE_JOIN ? e->use_count : 0;
+    if (size * (pieces * c->prices->gather - c->prices->store) > pieces * c->prices->launch)
+        return true;
+
     double repeated = -size;
     for (int32_t i = 0; i < guess->context_count; i++) repeated += guess->contexts[i].evaluations;
 

@@ -1,12 +1,17 @@
-// A roll is one gather, whose rows run over all axes from the first that moves to the last.
+// A roll is one gather, whose rows run over all axes from the first that moves to the last. But a
+// CPU gathers slowly, so there a large roll is a join of two slices for each axis.
 #include "array/axes.h"
 #include "array/primitives/gather.h"
 #include "array/recipe.h"
 #include "core/base/error.h"
+#include "core/device/device.h"
 #include "roll.text.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/shape.h>
+#include <lanewise/view.h>
+
+enum { FEWEST_JOINED_ELEMENTS = 1024 };
 
 // From 0 to extent - 1, or 0 if there are no elements.
 static int64_t wrapped(int64_t shift, int64_t extent) {
@@ -39,12 +44,28 @@ static lw_array *merged(lw_array *x, axis_set spanned) {
     return lw_reshape(x, like.ndim, like.shape);
 }
 
+static lw_array *roll_by_joins(lw_array *x, const int64_t *shifts) {
+    lw_array *rolled = lw_array_retain(x);
+    for (int32_t axis = 0; axis < x->layout.ndim; axis++) {
+        if (!shifts[axis]) continue;
+
+        int64_t extent = x->layout.shape[axis], cut = extent - shifts[axis];
+        LW_AUTO(lw_array) *earlier = rolled;
+        LW_AUTO(lw_array) *end = lw_slice(earlier, axis, cut, extent, 1);
+        LW_AUTO(lw_array) *start = lw_slice(earlier, axis, 0, cut, 1);
+        rolled = lw_concat(2, (lw_array *[]){end, start}, axis);
+    }
+    return rolled;
+}
+
 // `shifts` has a wrapped one for each axis.
 static lw_array *roll_each_axis(lw_array *x, const int64_t *shifts) {
     axis_set moved = 0;
     for (int32_t axis = 0; axis < x->layout.ndim; axis++)
         if (shifts[axis]) moved |= only_axis(axis);
     if (!moved || layout_size(&x->layout) == 0) return lw_copy(x);
+    if (!device_capabilities(x->device)->gpu && layout_size(&x->layout) >= FEWEST_JOINED_ELEMENTS)
+        return roll_by_joins(x, shifts);
 
     int32_t first = __builtin_ctzll(moved);
     axis_set spanned = only_axis(64 - __builtin_clzll(moved)) - only_axis(first);
