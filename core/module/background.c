@@ -15,7 +15,7 @@
 
 enum {
     // Beside a thread that computes, the compiler then gets a quarter of a processor.
-    NICENESS = 5,
+    NICENESS = 15,
     UNITS_PER_THREAD = 4,
     MAX_THREADS = 4,
     MAX_FAILURES_IN_A_ROW = 3,

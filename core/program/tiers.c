@@ -21,6 +21,14 @@ enum {
     BRIEF_NANOSECONDS = 2000,
     LAUNCHES_PER_SAMPLE = 32,
     UNTIMED = -1,
+
+    // A compile gets little of a processor that has other work, so that short programs never wait
+    // for one. A kernel of so many times the hot heat has cost as much as a compile, and from then
+    // on pauses after each launch for as long as that took, until the second bound.
+    FIRST_PAUSING_HEAT = 200,
+    LAST_PAUSING_HEAT = 2000,
+    SHORTEST_PAUSE_NANOSECONDS = 50 * 1000,
+    LONGEST_PAUSE_NANOSECONDS = 20 * 1000 * 1000,
 };
 
 static uint64_t peek(const _Atomic uint64_t *shared) {
@@ -138,6 +146,16 @@ lw_status tiers_begin_launch(tiers *own, uint64_t group_count, int64_t *start) {
     return LW_OK;
 }
 
+static void make_way_for_compile(const tiers *own, uint64_t heat, uint64_t nanoseconds) {
+    uint64_t hot = hot_heat(own->interpreted->device);
+    bool is_building = peek(&own->due_heat) == 0 && !own->compiled;
+    if (!is_building || heat < FIRST_PAUSING_HEAT * hot || heat > LAST_PAUSING_HEAT * hot) return;
+
+    if (nanoseconds > LONGEST_PAUSE_NANOSECONDS) nanoseconds = LONGEST_PAUSE_NANOSECONDS;
+    if (nanoseconds > SHORTEST_PAUSE_NANOSECONDS)
+        nanosleep(&(struct timespec){0, (long)nanoseconds}, NULL);
+}
+
 void tiers_end_launch(tiers *own, int64_t start) {
     if (start == UNTIMED) return;
 
@@ -149,6 +167,7 @@ void tiers_end_launch(tiers *own, int64_t start) {
 
     // A kernel that is never launched again should still reach the disk cache.
     if (heat >= hot_heat(own->interpreted->device)) advance_if_due(own, heat);
+    make_way_for_compile(own, heat, nanoseconds);
 }
 
 // Creating and destroying

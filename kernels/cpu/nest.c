@@ -355,6 +355,14 @@ static void count_tiles(const pass *p, nest_plan *out) {
     }
 }
 
+static bool scatters_in_order(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const lw_operator *op = p->callees[i].op;
+        if (p->instructions[i].opcode == OP_SCATTER && op && !op->commutes) return true;
+    }
+    return false;
+}
+
 static int32_t count_combining_scatters(const pass *p) {
     int32_t count = 0;
     for (int32_t i = 0; i < p->instruction_count; i++)
@@ -375,7 +383,7 @@ static int64_t count_bins(const pass *p) {
 // Gives the groups that there should be, of at most `groups`.
 static int64_t choose_scatter_way(const problem *task, int64_t groups, nest_plan *out) {
     int64_t threads = (int64_t)task->device->compute_units;
-    if (groups == 1 || threads == 1) return 1;
+    if (groups == 1 || threads == 1 || scatters_in_order(task->pass)) return 1;
 
     int64_t bins = count_bins(task->pass);
     int64_t binned = bins ? least(groups, nest_elements(out) / (bins * SCALAR_WORK)) : 0;
@@ -411,7 +419,7 @@ void nest_choose(const pass *p, const schedule *when, const roles *in,
     out->segment = out->stretch = out->span = out->chunk = out->chunks = 1;
     out->scatters = SCATTER_ALONE;
     out->bins = 0;
-    out->can_run = !when->has_barriers;
+    out->can_run = !when->has_barriers && !(p->folded && scatters_in_order(p));
     for (int32_t axis = 0; axis < p->ndim; axis++) out->tile_extents[axis] = 1;
 
     if (p->folded)

@@ -28,8 +28,9 @@ typedef struct nest_plan {
     scatter_way scatters;
     int64_t bins;
 
-    // False if what its rows hold exceeds the scratch memory, if a fold would not keep its order,
-    // or if it has barriers. Loads, maps, one fold and a store of its result can always run.
+    // False if what its rows hold exceeds the scratch memory, if a fold or a scatter would not keep
+    // its order, or if it has barriers. Loads, maps, one fold and a store of its result can always
+    // run.
     bool can_run;
 } nest_plan;
 

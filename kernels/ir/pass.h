@@ -180,7 +180,8 @@ value pass_scan(pass *p, lw_operator *op, bool exclusive, int32_t count, const v
 // Appends a store, and gives the number of its operand.
 int32_t pass_store(pass *p, const operand *to, value stored);
 
-// The same for a scatter, whose `op` may be NULL.
+// The same for a scatter, whose `op` may be NULL. Only a CPU takes one that does not commute, whose
+// elements may meet along one axis. A single thread then combines them in order.
 int32_t pass_scatter(pass *p, const operand *to, lw_operator *op, value stored, value place);
 
 // Makes later loads and gathers see the earlier stores and scatters, and later writes wait for

@@ -19,7 +19,7 @@ ARRAY_BYTES = 4 * LENGTH  # Of the matrix too.
 STEPS = 600
 
 # The most launches for each step, kernels in all, and memory in arrays.
-Limits = namedtuple("Limits", "launches kernels arrays")
+Limits = namedtuple("Limits", "launches kernels arrays launches_on_a_cpu", defaults=[None])
 LOOPS = {}
 
 
@@ -77,7 +77,8 @@ def red_and_black_points_with_ends(xp, steps, x, y, matrix):
     return [x]
 
 
-@loop(launches=1, kernels=6, arrays=4)
+# A CPU stores the pieces, since it would gather them slowly.
+@loop(launches=1, launches_on_a_cpu=3, kernels=6, arrays=5)
 def ring_by_concat(xp, steps, x, y, matrix):
     for _ in range(steps):
         x = x * 0.9 + xp.concat([x[-1:], x[:-1]]) * 0.1
@@ -154,7 +155,8 @@ def test_ten_times_the_steps_take_ten_times_the_launches_and_nothing_else(run):
     short = cost_of(run, lw, STEPS, *inputs(lw))
     long = cost_of(run, lw, 10 * STEPS, *inputs(lw))
 
-    assert short.launches <= 1.01 * limits.launches * STEPS + 3
+    launches = (not lw.Device().get_property("gpu") and limits.launches_on_a_cpu) or limits.launches
+    assert short.launches <= 1.01 * launches * STEPS + 3
     assert short.kernels <= limits.kernels
     assert short.memory <= limits.arrays * ARRAY_BYTES
 

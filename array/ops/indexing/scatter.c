@@ -10,6 +10,7 @@
 #include "array/promote.h"
 #include "core/base/error.h"
 #include "core/base/options.h"
+#include "core/device/device.h"
 #include "core/types/dtype.h"
 
 #include <lanewise/elementwise.h>
@@ -243,6 +244,18 @@ static lw_status write_last(const lined_up *line) {
                : write_sorted(line, NULL);
 }
 
+// One thread of a CPU adds faster than all of them sort. A float64 has the digits for a long run.
+static bool is_added_in_turn(const lw_array *destination, const lw_operator *op) {
+    return predefined_of(op) == SUM && op->dtype == LW_FLOAT64 &&
+           !device_capabilities(destination->device)->gpu;
+}
+
+// See pass_scatter.
+static lw_status add_in_turn(const lined_up *line, const lw_operator *sum) {
+    LW_AUTO(lw_operator) *in_turn = operator_create(sum->combine, sum->dtype, sum->identity, false);
+    return in_turn ? write_one(&line->to, line->places, line->values, in_turn) : lw_error_status();
+}
+
 lw_status scatter(const selection *to, lw_array *values, const lw_scatter_options *options) {
     lw_array *destination = to->rows.array;
     LW_AUTO(lw_array) *converted = cast_if_needed(destination->device, values, destination->dtype);
@@ -265,5 +278,7 @@ lw_status scatter(const selection *to, lw_array *values, const lw_scatter_option
 
     __attribute__((cleanup(lined_up_cleanup))) lined_up line = {0};
     TRY(line_up(to, whole, meeting, &line));
-    return op ? write_sorted(&line, op) : write_last(&line);
+    if (!op) return write_last(&line);
+
+    return is_added_in_turn(destination, op) ? add_in_turn(&line, op) : write_sorted(&line, op);
 }
