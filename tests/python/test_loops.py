@@ -162,7 +162,7 @@ def test_ten_times_the_steps_take_ten_times_the_launches_and_nothing_else(run):
 
     # The cuts of the log fall elsewhere in a longer loop, which changes a few launches.
     assert long.launches <= 10 * (1.05 * short.launches + 3)
-    assert long.launches <= 10 * 1.01 * limits.launches * STEPS + 3
+    assert long.launches <= 10 * 1.01 * launches * STEPS + 3
     assert short.kernels + long.kernels <= limits.kernels
     assert long.memory <= limits.arrays * ARRAY_BYTES
 
