@@ -1,5 +1,6 @@
 #include "array/array.h"
 
+#include "array/schedule/log.h"
 #include "core/base/error.h"
 #include "core/base/fork.h"
 #include "core/device/device.h"
@@ -43,22 +44,19 @@ static void array_init(storage *shared, lw_device *device, lw_dtype dtype, const
     layout_copy(where, &out->layout);
 }
 
-static storage *storage_create(node *n, lw_dtype dtype, int64_t bytes) {
+static storage *storage_create(node *n, work_log *log, lw_dtype dtype, int64_t bytes) {
     lw_array *first = allocate_uncleared(sizeof *first + sizeof(storage) + (n ? 0 : (size_t)bytes));
     if (!first) return NULL;
 
     storage *made = (storage *)(first + 1);
-    *made = (storage){1, n, dtype, bytes, n ? lw_device_retain(n->is.device) : NULL};
+    *made = (storage){1, n, dtype, bytes, n ? n->is.device : NULL, log};
     return made;
 }
 
 static void storage_release(storage *shared) {
     if (!reference_drop_unlisted(&shared->references)) return;
 
-    if (shared->node) {
-        node_leave_storage(shared->node);
-        lw_device_release(shared->home);
-    }
+    if (shared->node) node_leave_counted_storage(shared->node, shared->home_log);
     free(first_handle(shared));
 }
 
@@ -77,17 +75,34 @@ lw_array *array_view(const lw_array *x, const layout *where) {
     return view_on(x->device, x, where);
 }
 
-__attribute__((flatten)) lw_array *array_of_node(node *n, const layout *where) {
-    if (!n) return NULL;
-
-    storage *own = storage_create(n, n->is.dtype, n->bytes);
+static lw_array *array_of_counted(node *n, work_log *log, const layout *where) {
+    storage *own = storage_create(n, log, n->is.dtype, n->bytes);
     if (!own) {
-        node_leave_storage(n);
+        node_leave_counted_storage(n, log);
         return NULL;
     }
 
     array_init(own, n->is.device, n->is.dtype, where, first_handle(own));
     return first_handle(own);
+}
+
+__attribute__((flatten)) lw_array *array_of_recorded(node *n, const layout *where) {
+    return n ? array_of_counted(n, n->log, where) : NULL;
+}
+
+lw_array *array_of_node(node *n, const layout *where) {
+    if (!n) return NULL;
+
+    work_log *log = log_of(n->is.device);
+    if (!log) {
+        node_leave_storage(n);
+        return NULL;
+    }
+
+    graph_lock();
+    count_storage_locked(log);
+    graph_unlock();
+    return array_of_counted(n, log, where);
 }
 
 lw_array *array_of_storage(storage *kept) {
@@ -97,7 +112,7 @@ lw_array *array_of_storage(storage *kept) {
 
 lw_array *array_of_scalar(lw_dtype dtype, const void *element) {
     static const layout no_axes = {0};
-    storage *own = storage_create(NULL, dtype, dtype_of(dtype)->size);
+    storage *own = storage_create(NULL, NULL, dtype, dtype_of(dtype)->size);
     if (!own) return NULL;
 
     memcpy(own->scalar, element, (size_t)own->bytes);

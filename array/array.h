@@ -28,6 +28,9 @@ lw_status check_new_array(const lw_device *device, lw_dtype dtype, int32_t ndim,
 // An array with a storage of its own. Takes over `n`, and passes on the failure if that is NULL.
 lw_array *array_of_node(node *n, const layout *where);
 
+// The same for a node from record_operation.
+lw_array *array_of_recorded(node *n, const layout *where);
+
 // A handle that only keeps a storage alive.
 lw_array *array_of_storage(storage *kept);
 

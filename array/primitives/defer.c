@@ -158,7 +158,7 @@ __attribute__((flatten)) bool defer_if_plain(lw_function *function, lw_array *co
                                    source_of_array(b, like->dtype)};
     node *recorded = record_operation(&(operation){NODE_MAP, like->dtype, like->device, {function}},
                                       bytes, &where, function->arity, sources, present_call());
-    *out = array_of_node(recorded, &where);
+    *out = array_of_recorded(recorded, &where);
     if (*out && recorded->reads_foreign) *out = note_foreign_read(*out);
     return true;
 }

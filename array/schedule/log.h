@@ -21,6 +21,10 @@ struct work_log {
     int32_t length, write_count;
     uint64_t last_position;
 
+    // Those that began on the stream. They share one reference to it, since a count under the
+    // graph's lock costs an operation far less than an atomic one.
+    int64_t storages;
+
     int32_t due_length;  // At which it is flushed unasked.
     int64_t heavy_bytes; // Of the large writes and folds since the last flush.
     atomic_bool is_due;
@@ -44,6 +48,10 @@ void log_free(void *unused);
 
 // Takes `flushed_by`, which the caller ends.
 lw_status log_claim(work_log *log);
+
+static inline void count_storage_locked(work_log *log) {
+    if (log->storages++ == 0) lw_device_retain(log->device);
+}
 
 void log_append_locked(node *n);
 void log_remove_locked(node *n);

@@ -133,14 +133,31 @@ void node_release(node *n) {
     free_dead_nodes(dead);
 }
 
-__attribute__((flatten)) void node_leave_storage(node *n) {
-    node *dead = NULL;
-    graph_lock();
+static void leave_storage_locked(node *n, node **dead) {
     n->storages--;
     if (n->buffer || n->is.kind == NODE_WRITE) pin_if_left_locked(n);
-    node_release_locked(n, &dead);
+    node_release_locked(n, dead);
+}
+
+void node_leave_storage(node *n) {
+    node *dead = NULL;
+    graph_lock();
+    leave_storage_locked(n, &dead);
     graph_unlock();
     free_dead_nodes(dead);
+}
+
+__attribute__((flatten)) void node_leave_counted_storage(node *n, work_log *home_log) {
+    lw_device *home = home_log->device;
+    node *dead = NULL;
+
+    graph_lock();
+    leave_storage_locked(n, &dead);
+    bool was_last = --home_log->storages == 0;
+    graph_unlock();
+
+    free_dead_nodes(dead);
+    if (was_last) lw_device_release(home);
 }
 
 void node_store_locked(node *n, lw_buffer *buffer, const faults *raised, node **dead) {

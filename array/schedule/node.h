@@ -128,9 +128,9 @@ typedef struct storage {
     node *node;
     lw_dtype dtype;
     int64_t bytes;
-    lw_device
-        *home; // The device of its first node. Handles on the same stream share this reference.
-    claim written_by;      // See begin_write.
+    lw_device *home;    // The device of its first node. Handles on that stream need no reference,
+    work_log *home_log; // since its log counts the storage.
+    claim written_by;   // See begin_write.
     _Atomic uint64_t name; // By which tapes know it, or 0.
     _Alignas(8) char scalar[];
 } storage;
@@ -186,6 +186,9 @@ node *node_of_storage(const storage *of);
 
 // Drops the reference of a storage that is gone.
 void node_leave_storage(node *n);
+
+// The same for one that `home_log` has counted.
+void node_leave_counted_storage(node *n, work_log *home_log);
 
 // Makes `reader` one of the readers of `source`, which it retains.
 void watch_locked(node *n); // See fixed.h.

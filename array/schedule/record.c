@@ -129,7 +129,7 @@ static void link_inputs_locked(node *n, int32_t first, const source_view *inputs
 // NOLINTEND(clang-analyzer-core.*)
 
 static node *record(const operation *is, int64_t bytes, const layout *domain, int32_t count,
-                    const source_view *inputs, const char *call) {
+                    const source_view *inputs, const char *call, bool counts_storage) {
     node *n = make_node(is, bytes, domain, count, inputs);
     if (!n) return NULL;
 
@@ -144,6 +144,7 @@ static node *record(const operation *is, int64_t bytes, const layout *domain, in
     link_inputs_locked(n, 0, inputs);
     derive_facts_locked(n);
     log_append_locked(n);
+    if (counts_storage) count_storage_locked(n->log);
     graph_unlock();
     return n;
 }
@@ -152,16 +153,16 @@ static node *record(const operation *is, int64_t bytes, const layout *domain, in
 __attribute__((flatten)) node *record_operation(const operation *is, int64_t bytes,
                                                 const layout *domain, int32_t count,
                                                 const source_view *inputs, const char *call) {
-    return count == 2 ? record(is, bytes, domain, 2, inputs, call)
-                      : record(is, bytes, domain, count, inputs, call);
+    return count == 2 ? record(is, bytes, domain, 2, inputs, call, true)
+                      : record(is, bytes, domain, count, inputs, call, true);
 }
 
-node *record_on_views(const operation *is, int64_t bytes, int32_t count, const view *inputs,
-                      const char *call) {
+__attribute__((flatten)) node *record_on_views(const operation *is, int64_t bytes, int32_t count,
+                                               const view *inputs, const char *call) {
     static const layout no_axes = {0};
     source_view sources[LW_MAX_ARITY];
     for (int32_t i = 0; i < count; i++) sources[i] = source_of(&inputs[i]);
-    return record_operation(is, bytes, count ? &inputs->layout : &no_axes, count, sources, call);
+    return record(is, bytes, count ? &inputs->layout : &no_axes, count, sources, call, false);
 }
 
 // Writes

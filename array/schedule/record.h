@@ -5,11 +5,11 @@
 
 #include "array/schedule/node.h"
 
-// The node of a new storage. `call` is what messages about it name.
+// The node of a new storage, which its log has counted. `call` is what messages about it name.
 node *record_operation(const operation *is, int64_t bytes, const layout *domain, int32_t count,
                        const source_view *inputs, const char *call);
 
-// The same for views that have been broadcast.
+// The same for views that have been broadcast, but the storage is not counted.
 node *record_on_views(const operation *is, int64_t bytes, int32_t count, const view *inputs,
                       const char *call);
 
