@@ -122,12 +122,19 @@ static bool is_brief(const pass *p, const schedule *when, const nest_variant *is
            !(calls->function && is_elementary(calls->function));
 }
 
-// The eighths of a segment that is one run are read out of order, so it must ask for the next. That
+// Far eighths of a segment that is one run are read out of order, so it must ask for the next. That
 // pays for one operand only.
-static bool reads_eighths_well(const nest_variant *is) {
+static eighths_way choose_eighths(const pass *p, const nest_plan *planned, const nest_variant *is) {
+    if (is->is_across) return is->is_flat ? NO_EIGHTHS : FAR_EIGHTHS;
+
+    bool is_exact = true;
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        is_exact &= !p->callees[i].op || p->callees[i].op->is_exact;
+    if (is_exact && planned->segment >= (int64_t)8 * NEIGHBOURING_RUN) return NEIGHBOURING_EIGHTHS;
+
     int32_t asking = 0;
     for (int32_t i = 0; i < is->operand_count; i++) asking += is->accesses[i].looks_ahead;
-    return is->is_across ? !is->is_flat : asking <= 1;
+    return asking <= 1 ? FAR_EIGHTHS : NO_EIGHTHS;
 }
 
 // That writes the code of an element out eight times.
@@ -140,7 +147,7 @@ static bool can_fold_at_once(const pass *p, const schedule *when, const nest_pla
 
     for (int32_t i = 0; i < p->instruction_count; i++)
         if (!is_brief(p, when, is, i)) return false;
-    return reads_eighths_well(is);
+    return true;
 }
 
 static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,
@@ -196,5 +203,6 @@ void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *p
     out->has_long_loops = is_special(planned) && width >= LONG_LOOP;
     out->is_flat = is_special(planned) && can_flatten(p, when, planned);
     choose_accesses(p, when, planned, out);
-    out->folds_at_once = can_fold_at_once(p, when, planned, out);
+    if (can_fold_at_once(p, when, planned, out))
+        out->eighths = (uint8_t)choose_eighths(p, planned, out);
 }

@@ -20,6 +20,9 @@ typedef struct nest_access {
     bool is_per_row, is_in_place;
 } nest_access;
 
+// Whether a reduce takes eight elements at a time through its registers, and which.
+typedef enum eighths_way { NO_EIGHTHS, FAR_EIGHTHS, NEIGHBOURING_EIGHTHS } eighths_way;
+
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
 typedef struct nest_variant {
     int8_t axes, operand_count;
@@ -28,7 +31,7 @@ typedef struct nest_variant {
     uint8_t scatters;   // A scatter_way.
     bool is_across, is_relayed, has_long_loops;
     bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
-    bool folds_at_once; // A reduce takes eight elements at a time through its registers.
+    uint8_t eighths; // An eighths_way.
     bool has_places, can_fault, arguments_in_memory;
     nest_access accesses[MAX_OPERANDS];
 } nest_variant;

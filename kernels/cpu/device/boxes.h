@@ -20,6 +20,18 @@ enum { STRIP = 256 };
 
 #define EACH_OF_EIGHT(k) _Pragma("GCC unroll 8") for (int k = 0; k < 8; k++)
 
+// Opens two loops over the first eighth of a box, in runs. If the order of a fold cannot show,
+// eight short runs that follow each other are taken instead, so that memory is read in order.
+#define EACH_EIGHTH(row, i, are_neighbours)                                                        \
+    const bool is_across = form_of(n).is_across;                                                   \
+    const int64_t run = is_across ? width : (are_neighbours) ? NEIGHBOURING_RUN : width / 8;       \
+    EACH (row, is_across ? height / 8 : (are_neighbours) ? width / (8 * NEIGHBOURING_RUN) : 1) {   \
+        EACH_ELEMENT(i, run)
+
+#define FIND_EIGHTH(row, k)                                                                        \
+    const int64_t h = is_across ? (k) * (height / 8) + (row) : 0;                                  \
+    const int64_t start = is_across ? 0 : (8 * (row) + (k)) * run
+
 // As three steps of fold_by_halves.
 #define TOTAL_OF_EIGHT(COMBINE, e)                                                                 \
     COMBINE(COMBINE(COMBINE(e[0], e[4]), COMBINE(e[2], e[6])),                                     \

@@ -10,6 +10,7 @@ enum {
     MOST_SCRATCH_BYTES = 320 << 10,
     STAGED_ELEMENTS = 9216, // The most of a box that is transposed at once,
     STAGED_PADDING = 16,    // with so many after each row, which spreads the rows over the cache.
+    NEIGHBOURING_RUN = 16,  // See EACH_EIGHTH in boxes.h.
     LINE_BYTES = 64,
 };
 

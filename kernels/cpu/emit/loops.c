@@ -161,8 +161,10 @@ void generate_loops(const nest_program *in, int32_t stage, level at, text *out) 
 static void add_eighths_total(const box_code *here, value fold) {
     const lw_operator *op = here->pass->callees[fold].op;
 
-    text_format(here->out, "        put%d(n, slot%d + row * slot_pitch(n, b) + i, TOTAL_OF_EIGHT(",
-                fold, fold);
+    text_format(
+        here->out,
+        "        put%d(n, slot%d + row * (is_across ? rows_of(n) : run) + i, TOTAL_OF_EIGHT(", fold,
+        fold);
     generate_function_name(op->combine, op->dtype, here->out);
     text_format(here->out, ", eight%d));\n", fold);
 }
@@ -179,16 +181,12 @@ void generate_eighths(const nest_program *in, text *out) {
     text_add(out, "    uint32_t count32;\n");
     EACH_MOVE (m, here) declare_move(here, m);
 
-    text_format(out, "    const bool by_rows = %d;\n",
-                in->variant->is_across && !in->variant->is_flat);
-    text_add(out, "    EACH (row, by_rows ? height / 8 : 1) {\n"
-                  "        EACH_ELEMENT (i, by_rows ? width : width / 8) {\n");
+    text_format(out, "    EACH_EIGHTH (row, i, %d) {\n",
+                in->variant->eighths == NEIGHBOURING_EIGHTHS);
     EACH_MOVE (m, here)
         if (m->kind == WRITE)
             text_format(out, "        %s eight%d[8];\n", type_of(here, m->owner), m->owner);
-    text_add(out, "        EACH_OF_EIGHT (k) {\n"
-                  "        const int64_t h = by_rows ? k * (height / 8) + row : 0;\n"
-                  "        const int64_t start = by_rows ? 0 : k * (width / 8);\n");
+    text_add(out, "        EACH_OF_EIGHT (k) {\n        FIND_EIGHTH(row, k);\n");
     EACH_MOVE (m, here) {
         if (m->kind == WRITE)
             text_format(out, "        eight%d[k] = v%d;\n", m->owner, m->moved);
@@ -198,6 +196,7 @@ void generate_eighths(const nest_program *in, text *out) {
     text_add(out, "        }\n");
     EACH_MOVE (m, here)
         if (m->kind == WRITE) add_eighths_total(here, m->owner);
-    text_add(out, "    }}\n    keep_loading(n, width, width);\n");
+    text_add(out, "    }}\n");
+    if (in->variant->eighths == FAR_EIGHTHS) text_add(out, "    keep_loading(n, width, width);\n");
     EACH_MOVE (m, here) end_box(here, m);
 }

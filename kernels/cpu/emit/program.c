@@ -59,7 +59,7 @@ static void define_form(const nest_program *in, text *out) {
         is->axes, is->operand_count, home_of(in->when, in->pass->instruction_count),
         is->first_along, is->end_along, is->stack_axis, is->height_axis, is->width_axis,
         fixed_rows(is), in->when->last_element_stage, is->is_across, is->is_relayed, is->has_places,
-        is->folds_at_once);
+        is->eighths != NO_EIGHTHS);
     text_add(out, "    return form;\n}\n");
 }
 
@@ -130,7 +130,7 @@ void generate_nest(const nest_program *in, text *out) {
     define_level(in, "run_rows", PER_ROW, out);
     define_level(in, "run_elements", PER_ELEMENT, out);
     text_add(out, "\nLW_FUNCTION void run_eighths(const nest *n, box b) {\n");
-    if (in->variant->folds_at_once) generate_eighths(in, out);
+    if (in->variant->eighths != NO_EIGHTHS) generate_eighths(in, out);
     text_add(out, "}\n");
     define_group_ends(in, out);
 
