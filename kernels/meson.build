@@ -79,6 +79,7 @@ kernels = static_library(
   'source/snippet/check.c',
   'source/snippet/extras.c',
   'source/snippet/items.c',
+  'source/snippet/loops.c',
   'source/snippet/macros.c',
   'source/snippet/outline.c',
   'source/snippet/signature.c',

@@ -9,6 +9,7 @@ typedef struct trial {
     const bench_case *chosen;
     inputs *shared;
     measurement measured;
+    measurement copy; // Timed just before, since the speed of a shared machine drifts.
     double error; // The largest relative one, or infinity for a NaN or a wrong exact result.
 
     // The element two thirds into the last result, or its last field. By this, another library's

@@ -56,8 +56,8 @@ static void print_start(const suite *run) {
     puts("");
 }
 
-static void print_trial(const suite *run, const trial *done) {
-    print_speed(done->chosen->name, NAME_WIDTH, &done->measured, &run->copy);
+static void print_trial(const trial *done) {
+    print_speed(done->chosen->name, NAME_WIDTH, &done->measured, &done->copy);
     printf(" %9.1e%s\n", done->error, passed(done) ? "" : "  WRONG");
     (void)fflush(stdout);
 }
@@ -66,7 +66,7 @@ static void print_json(const suite *run) {
     open_json_run(run->asked, &run->copy);
     for (int i = 0; i < run->count; i++) {
         const trial *done = &run->trials[i];
-        open_json_case(done->chosen->name, &done->measured, &run->copy);
+        open_json_case(done->chosen->name, &done->measured, &done->copy);
         print_json_member("error", done->error);
         print_json_member("sample", done->sample);
         close_json_case(passed(done), i + 1 == run->count);
@@ -74,20 +74,24 @@ static void print_json(const suite *run) {
     close_json_run();
 }
 
+static lw_status time_copy(const suite *run, measurement *out) {
+    return measure_copy(run->shared.device, run->shared.length * sizeof(float), TIME_CAREFULLY, out);
+}
+
 static exit_code measure_all(suite *run) {
     if (prepare_trials(run->trials, run->count) != LW_OK)
         return report_failure("inputs: %s", library_failure());
-    if (measure_copy(run->shared.device, run->shared.length * sizeof(float), &run->copy) != LW_OK)
+    if (time_copy(run, &run->copy) != LW_OK)
         return report_failure("copy: %s", library_failure());
     if (!run->asked->as_json) print_start(run);
 
     exit_code code = EXIT_OK;
     for (trial *each = run->trials; each < run->trials + run->count; each++) {
         const bench_case *chosen = each->chosen;
-        if (measure_trial(each) != LW_OK)
+        if (time_copy(run, &each->copy) != LW_OK || measure_trial(each) != LW_OK)
             return report_failure("%s: %s", chosen->name, library_failure());
 
-        if (!run->asked->as_json) print_trial(run, each);
+        if (!run->asked->as_json) print_trial(each);
         if (!passed(each))
             code = report_failure("%s is wrong: its relative error is %.3g, and may be %.3g",
                                   chosen->name, each->error, chosen->tolerance);

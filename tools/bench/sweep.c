@@ -19,6 +19,7 @@ typedef struct entry {
     bool is_checked;
     bool is_right;
     measurement measured;
+    measurement copy; // Timed just before, since the speed of a shared machine drifts.
 } entry;
 
 typedef struct sweep {
@@ -68,11 +69,13 @@ static lw_status prepare(sweep *run) {
     for (int i = 0; i < ELEMENT_TYPE_COUNT; i++) TRY(stock_fill(&run->stocks[i]));
 
     in_parallel(try_to_check, run->entries, run->count, sizeof(entry));
-    return measure_copy(run->asked->device, sizeof(float) << run->asked->log2_size, &run->copy);
+    return measure_copy(run->asked->device, sizeof(float) << run->asked->log2_size, TIME_CAREFULLY, &run->copy);
 }
 
-static lw_status measure(entry *self) {
+static lw_status measure(const request *asked, entry *self) {
     if (!self->is_checked) TRY(check_case(&self->chosen, self->from, &self->is_right));
+
+    TRY(measure_copy(asked->device, sizeof(float) << asked->log2_size, TIME_BRIEFLY, &self->copy));
     return time_case(&self->chosen, self->from, &self->measured);
 }
 
@@ -82,7 +85,7 @@ static exit_code measure_all(sweep *run) {
     int kept = 0;
 
     for (entry *each = run->entries; each < run->entries + run->count; each++) {
-        if (measure(each) != LW_OK) {
+        if (measure(run->asked, each) != LW_OK) {
             code = report_failure("%s: %s", each->name, library_failure());
             continue;
         }
@@ -97,9 +100,12 @@ static exit_code measure_all(sweep *run) {
 
 // Output, from the slowest case on
 
-static int compare_speeds(const void *a, const void *b) {
-    double difference = gigabytes_per_second(&((const entry *)a)->measured) -
-                        gigabytes_per_second(&((const entry *)b)->measured);
+static double share_of_entry(const entry *self) {
+    return share_of(&self->measured, &self->copy);
+}
+
+static int compare_shares(const void *a, const void *b) {
+    double difference = share_of_entry(a) - share_of_entry(b);
     return (difference > 0) - (difference < 0);
 }
 
@@ -115,7 +121,7 @@ static void print_summary(const sweep *run, operation which) {
     for (const entry *each = run->entries; each < run->entries + run->count; each++) {
         if (each->chosen.operation != which) continue;
 
-        double share = share_of(&each->measured, &run->copy);
+        double share = share_of_entry(each);
         if (rank == 0) worst = share;
         if (rank++ == count / 2) median = share;
         cliffs += share < least_good_share;
@@ -132,7 +138,7 @@ static void print_table(const sweep *run) {
 
     for (int i = 0; i < run->count && i < SHOWN_COUNT; i++) {
         const entry *each = &run->entries[i];
-        print_speed(each->name, NAME_WIDTH, &each->measured, &run->copy);
+        print_speed(each->name, NAME_WIDTH, &each->measured, &each->copy);
         puts(each->is_right ? "" : "  WRONG");
     }
 
@@ -143,7 +149,7 @@ static void print_table(const sweep *run) {
 static void print_json(const sweep *run) {
     open_json_run(run->asked, &run->copy);
     for (int i = 0; i < run->count; i++) {
-        open_json_case(run->entries[i].name, &run->entries[i].measured, &run->copy);
+        open_json_case(run->entries[i].name, &run->entries[i].measured, &run->entries[i].copy);
         close_json_case(run->entries[i].is_right, i + 1 == run->count);
     }
     close_json_run();
@@ -153,7 +159,7 @@ static exit_code measure_and_print(sweep *run) {
     if (prepare(run) != LW_OK) return report_failure("inputs: %s", library_failure());
 
     exit_code code = measure_all(run);
-    qsort(run->entries, run->count, sizeof(entry), compare_speeds);
+    qsort(run->entries, run->count, sizeof(entry), compare_shares);
     (run->asked->as_json ? print_json : print_table)(run);
     return code;
 }

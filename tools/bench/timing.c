@@ -62,7 +62,7 @@ static lw_status start_copy(const void *context) {
     return lw_buffer_copy(self->destination, 0, self->source, 0, size, self->stream);
 }
 
-lw_status measure_copy(lw_device *device, uint64_t size, measurement *out) {
+lw_status measure_copy(lw_device *device, uint64_t size, patience how, measurement *out) {
     LW_AUTO(lw_stream) *stream = lw_device_stream(device);
     LW_AUTO(lw_buffer) *source = lw_buffer_create(device, size);
     LW_AUTO(lw_buffer) *destination = lw_buffer_create(device, size);
@@ -73,7 +73,7 @@ lw_status measure_copy(lw_device *device, uint64_t size, measurement *out) {
 
     *out = (measurement){.bytes = 2 * (double)size};
     job timed = {device, start_copy, &(transfer){stream, source, destination}};
-    return time_job(&timed, TIME_CAREFULLY, &out->seconds);
+    return time_job(&timed, how, &out->seconds);
 }
 
 double gigabytes_per_second(const measurement *measured) {

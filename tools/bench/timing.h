@@ -20,7 +20,7 @@ typedef enum patience { TIME_CAREFULLY, TIME_BRIEFLY } patience;
 lw_status time_job(const job *timed, patience how, double *seconds);
 
 // A copy of `size` bytes within the device, which is the speed to reach.
-lw_status measure_copy(lw_device *device, uint64_t size, measurement *out);
+lw_status measure_copy(lw_device *device, uint64_t size, patience how, measurement *out);
 
 double gigabytes_per_second(const measurement *measured);
 double share_of(const measurement *measured, const measurement *copy);

@@ -8,6 +8,7 @@
 #include "core/types/dtype.h"
 #include "kernels/source/raw/template.h"
 #include "kernels/source/raw/traits.h"
+#include "kernels/source/snippet/loops.h"
 #include "kernels/source/snippet/check.h"
 #include "kernels/source/snippet/guard/guard.h"
 #include "kernels/source/snippet/write.h"
@@ -351,7 +352,7 @@ lw_status raw_source_write(const char *name, const char *source, const lw_progra
     TRY(tokens_read(name, source, &read.tokens));
     TRY(templates_substitute(options, &read.tokens, &out->has_float64));
     TRY(outline_read(&read));
-    out->has_loops = tokens_have_loops(&read.tokens);
+    out->has_loops = has_long_loops(read.tokens.code);
     for (int32_t i = 0; i < structs->count; i++)
         out->has_float64 |= dtype_of(structs->dtypes[i])->has_float64;
 

@@ -1,3 +1,4 @@
+#include "kernels/source/snippet/loops.h"
 #include "kernels/source/snippet/snippet.h"
 
 #include "core/base/hash.h"
@@ -37,7 +38,7 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
     TRY(outline_read(&read));
     const char *more_functions = out->is_guarded ? ITEMS_FUNCTIONS : ITEMS_FUNCTIONS " lw_unfused";
     TRY(snippet_check(&read, more_functions, &out->has_float64));
-    out->has_loops = out->is_guarded && tokens_have_loops(&read.tokens);
+    out->has_loops = out->is_guarded && has_long_loops(read.tokens.code);
 
     char suffix[sizeof "_0123456789abcdef"];
     out->fingerprint = fingerprint_of(name, source, out);

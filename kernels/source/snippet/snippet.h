@@ -31,7 +31,7 @@ typedef struct snippet {
     struct_list structs; // These must be declared before `source`.
     bool has_float64;    // It names a type that holds a double, or a function that gives one.
     bool is_guarded;     // What C leaves undefined has a meaning (guard/guard.h).
-    bool has_loops;      // Of the user's: those of the library's own snippets are short.
+    bool has_loops;      // That may be long, which those of the library's own snippets are not.
 } snippet;
 
 // Reads the arguments of lw_function_create, and checks them all. On failure `out` is empty.

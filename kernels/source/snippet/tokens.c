@@ -58,12 +58,6 @@ token *token_skip(token *at) {
     return at + at->span + 1;
 }
 
-bool tokens_have_loops(const token_lists *tokens) {
-    token *at = token_next(tokens, NULL);
-    while (at && !is_one_of(at->text, "for while goto")) at = token_next(tokens, at);
-    return at != NULL;
-}
-
 token *token_find(token *at, token *end, const char *spelling) {
     while (at < end && !token_is(at, spelling)) at = token_skip(at);
     return at < end ? at : end;

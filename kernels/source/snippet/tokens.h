@@ -81,9 +81,6 @@ __attribute__((format(printf, 3, 4))) lw_status token_replace(token_lists *token
 // NULL, and NULL after the last.
 token *token_next(const token_lists *tokens, token *at);
 
-// Whether the source has a loop, and so may run for any length of time.
-bool tokens_have_loops(const token_lists *tokens);
-
 // The first token with this spelling in [at, end) that is outside all brackets; else `end`.
 token *token_find(token *at, token *end, const char *spelling);
 
