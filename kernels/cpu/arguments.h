@@ -3,11 +3,11 @@
 #ifndef LANEWISE_KERNELS_CPU_ARGUMENTS_H
 #define LANEWISE_KERNELS_CPU_ARGUMENTS_H
 
-#include "kernels/cpu/nest.h"
+#include "kernels/cpu/variant.h"
 
 size_t nest_head_bytes(const pass *p, const schedule *when);
 
 // Gives the bytes of signals that the launch needs.
-uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *planned, void *head);
+uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *planned, const nest_variant *is, void *head);
 
 #endif

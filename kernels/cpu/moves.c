@@ -64,14 +64,19 @@ static void add_write_to_home(listing *list, value i) {
         add(list, WRITE, IN_ROWS, i, in->count == 2 ? in->inputs[1] : i);
 }
 
+// A listing is too large to clear.
+static void begin(listing *list, const pass *p, const schedule *when, move *moves) {
+    list->pass = p;
+    list->when = when;
+    list->next = moves;
+    memset(list->is_there, false, (size_t)p->instruction_count);
+}
+
 int32_t list_moves(const pass *p, const schedule *when, int32_t stage, level at, move *moves) {
-    listing list; // Too large to clear.
-    list.pass = p;
-    list.when = when;
+    listing list;
+    begin(&list, p, when, moves);
     list.stage = stage;
     list.level = at;
-    list.next = moves;
-    memset(list.is_there, false, (size_t)p->instruction_count);
 
     for (value i = 0; i < p->instruction_count; i++)
         if (is_member(&list, i)) add_values_of(&list, i);
@@ -79,6 +84,26 @@ int32_t list_moves(const pass *p, const schedule *when, int32_t stage, level at,
         if (is_member(&list, i) && when->of[i].escapes) add_write_to_home(&list, i);
     for (value i = 0; i < p->instruction_count; i++)
         if (is_member(&list, i) && is_write(&p->instructions[i]))
+            add(&list, WRITE, IN_OPERAND, i, p->instructions[i].inputs[0]);
+    return (int32_t)(list.next - moves);
+}
+
+int32_t list_moves_through_scan(const pass *p, const schedule *when, int32_t stage, move *moves) {
+    listing list;
+    begin(&list, p, when, moves);
+    list.level = PER_ELEMENT;
+
+    for (value i = 0; i < p->instruction_count; i++) {
+        if (when->of[i].level != PER_ELEMENT || when->of[i].stage > stage) continue;
+
+        add_values_of(&list, i);
+        if (p->instructions[i].opcode != OP_SCAN) continue;
+
+        add(&list, COMPUTE, IN_SCANNED, i, i);
+        list.is_there[i] = true;
+    }
+    for (value i = 0; i < p->instruction_count && stage > 0; i++)
+        if (when->of[i].level == PER_ELEMENT && is_write(&p->instructions[i]))
             add(&list, WRITE, IN_OPERAND, i, p->instructions[i].inputs[0]);
     return (int32_t)(list.next - moves);
 }

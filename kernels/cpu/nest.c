@@ -2,6 +2,7 @@
 
 #include "core/base/count_of.h"
 #include "core/types/dtype.h"
+#include "kernels/cpu/direct.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/ir/sizes.h"
 
@@ -21,15 +22,18 @@ enum { FAR_LOOP = 512, FAR_ROWS = 32 };
 // Rows up to this size are taken across, since folding each by itself would cost more.
 enum { LONGEST_SHORT_ROW_BYTES = 384, FEWEST_SHORT_ROWS = 4 };
 
-enum { SHORTEST_SEGMENT = 8, LARGEST_SEGMENT_BYTES = 32 << 10 };
+enum { SHORTEST_SEGMENT = PIECE_LENGTH, LAPS = 16, LARGEST_SEGMENT_BYTES = 32 << 10 };
 
 // What a thread should hold: of one fold's segment, and of a relayed span.
 enum { NEAR_BYTES = 32 << 10, RELAYED_BYTES = 128 << 10 };
 
+// Direct loops hold little, and so can have long runs.
+enum { DIRECT_RUN_BYTES = 4 << 10 };
+
 // Without a relay, the scan of a few rows is split if they are longer than any that can be whole.
 enum { FEW_ROWS = 8, SHORTEST_SPLIT_SCAN = MOST_SCRATCH_BYTES };
 
-enum { TILES_PER_THREAD = 4, MOST_GROUPS = 1 << 24 };
+enum { TILES_PER_THREAD = 4, RELAYED_TILES_PER_GROUP = 16, MOST_GROUPS = 1 << 24 };
 
 // Atomic operations are so slow that fewer threads than this do better to leave the work to one.
 enum { FEWEST_ATOMIC_THREADS = 8 };
@@ -175,6 +179,7 @@ static void tile_map(const problem *task, nest_plan *out) {
     others = extents[out->width_axis] * extent_or_one(extents, out->stack_axis);
     widen(p, out->height_axis,
           (is_crossed ? elements : least(elements, task->group_elements)) / others, extents);
+    choose_direct_loops(p, task->when, out);
 }
 
 // The order of folds
@@ -202,6 +207,9 @@ static void choose_segment(const pass *p, nest_plan *out) {
         if (op->commutes && out->in.is_unsorted) out->can_run = false;
     }
     if (longest_fixed > out->segment) out->can_run = false;
+
+    int64_t along = out->in.extents[ALONG];
+    out->lap = along <= LAPS ? 1 : most(1, least(out->segment / LAPS, power_below(along / 2)));
 }
 
 static int64_t row_count(const nest_plan *planned) {
@@ -300,6 +308,9 @@ static void choose_rows(const problem *task, nest_plan *out) {
     int64_t shared = extent * others / ((int64_t)task->device->compute_units * 2);
     int64_t worthwhile = most(task->group_elements / out->chunk, (int64_t)2 * FAR_ROWS);
     int64_t wanted = most(most(near, *width), out->stack_axis < 0 ? FAR_ROWS : LONG_LOOP);
+    if (out->direct_stages && !out->is_turned && layers == 1 &&
+        (uint64_t)(nest_elements(out) * widest_fold(p)) >= out->tuned.cached_bytes)
+        wanted = most(wanted, DIRECT_RUN_BYTES / widest_fold(p));
     *width = even_part(extent, least(wanted, most(shared, worthwhile)));
 
     while (nest_rows(out) > 1 && scratch_bytes(task, out) > MOST_SCRATCH_BYTES) {
@@ -322,6 +333,7 @@ static void consider_relay(const problem *task, nest_plan *out) {
     int64_t stretches = most(1, RELAYED_BYTES / scratch_bytes(task, out));
     int64_t worthwhile = 2 * task->group_elements / (out->stretch * nest_rows(out));
     relayed.is_relayed = true;
+    adapt_direct_loops_to_relay(&relayed);
     relayed.chunk = relayed.span = out->stretch * most(1, least(stretches, worthwhile));
 
     int64_t tiles = nest_elements(out) / (relayed.chunk * nest_rows(out));
@@ -336,6 +348,7 @@ static void tile_fold(const problem *task, nest_plan *out) {
 
     out->stretch = out->segment;
     choose_direction(task->pass, task->when, out);
+    choose_direct_loops(task->pass, task->when, out);
     if (out->is_across) choose_rows(task, out);
     consider_relay(task, out);
 
@@ -406,7 +419,11 @@ static void choose_groups(const problem *task, nest_plan *out) {
         else
             groups = choose_scatter_way(task, groups, out);
     }
-    out->tiles_per_group = out->is_relayed ? 1 : divide_up(out->tiles, groups);
+    if (out->is_relayed) {
+        int64_t shares = (int64_t)task->device->compute_units * TILES_PER_THREAD;
+        groups = most(shares, out->tiles / RELAYED_TILES_PER_GROUP);
+    }
+    out->tiles_per_group = divide_up(out->tiles, groups);
 }
 
 void nest_choose(const pass *p, const schedule *when, const roles *in,
@@ -414,9 +431,10 @@ void nest_choose(const pass *p, const schedule *when, const roles *in,
     const problem task = {p, when, device, elements_per_group(p, &out->tuned)};
 
     out->in = *in;
-    out->is_across = out->is_relayed = false;
+    out->is_across = out->is_relayed = out->is_turned = false;
+    out->direct_stages = 0;
     out->stack_axis = -1;
-    out->segment = out->stretch = out->span = out->chunk = out->chunks = 1;
+    out->segment = out->lap = out->stretch = out->span = out->chunk = out->chunks = 1;
     out->scatters = SCATTER_ALONE;
     out->bins = 0;
     out->can_run = !when->has_barriers && !(p->folded && scatters_in_order(p));

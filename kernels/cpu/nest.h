@@ -1,6 +1,6 @@
 // Chooses the loop nest of a pass on a CPU: see kernels/cpu/device/nest.h.
 //
-// The length of a fold's segments and chunks follows from the extents of its roles and the size of
+// The length of a fold's laps, segments and chunks follows from the extents of its roles and the size of
 // its elements. All else here changes only the speed, and may depend on the operands and threads.
 #ifndef LANEWISE_KERNELS_CPU_NEST_H
 #define LANEWISE_KERNELS_CPU_NEST_H
@@ -14,6 +14,9 @@
 // How a scatter with an operator meets those of other groups.
 typedef enum scatter_way { SCATTER_ALONE, SCATTER_ATOMICALLY, SCATTER_INTO_BINS } scatter_way;
 
+// The direct stages of a scan that is one loop. Otherwise only the second stage can be direct.
+enum { SECOND_STAGE = 2, BOTH_STAGES = 3 };
+
 typedef struct nest_plan {
     cpu_tuning tuned;
     roles in;
@@ -22,8 +25,12 @@ typedef struct nest_plan {
     int64_t tile_extents[LW_MAX_DIMS], tile_counts[LW_MAX_DIMS];
     int64_t tiles, tiles_per_group;
 
-    int64_t segment, stretch, span, chunk; // Of a fold, as in nest_sizes.h.
+    int64_t segment, lap, stretch, span, chunk; // Of a fold, as in nest_sizes.h.
     int64_t chunks; // In a row. Several are relayed, or else the fold must be split.
+
+    // For a compiled kernel. A box that is turned has its inner loop go down, not across.
+    uint32_t direct_stages;
+    bool is_turned;
 
     scatter_way scatters;
     int64_t bins;
@@ -40,6 +47,12 @@ void nest_choose(const pass *p, const schedule *when, const roles *in,
 
 static inline int64_t nest_elements(const nest_plan *planned) {
     return planned->in.extents[OUTER] * planned->in.extents[ALONG] * planned->in.extents[INNER];
+}
+
+// Small passes share their kernels. A large one has one that suits its steps and short extents.
+static inline bool nest_is_large(const nest_plan *planned) {
+    enum { FEWEST_ELEMENTS = 1 << 14 };
+    return nest_elements(planned) >= FEWEST_ELEMENTS;
 }
 
 // The most rows that a fold's tile has.

@@ -15,7 +15,7 @@ static int64_t padded(int64_t slots) {
 }
 
 // A fold's home has its edge, its levels, its prefixes, a position that only an exclusive scan
-// uses, and its elements.
+// uses, and its elements. A reduce of one segment leaves its result where its first element was.
 static void lay_out_folds(const schedule *when, const nest_plan *planned, nest_sizes *sizes) {
     int64_t rows = nest_rows(planned), along = planned->in.extents[ALONG];
     int64_t segments = divide_up(planned->is_relayed ? along : planned->chunk, planned->segment);
@@ -29,6 +29,10 @@ static void lay_out_folds(const schedule *when, const nest_plan *planned, nest_s
     sizes->reduce_slots =
         sizes->elements_at + padded(least(planned->segment, planned->span) * rows);
     sizes->scan_slots = sizes->elements_at + padded(planned->span * rows);
+    if (when->scan_count > 0 || segments > 1) return;
+
+    sizes->prefixes_at = padded(planned->span * rows);
+    sizes->levels_at = sizes->elements_at = 0;
 }
 
 static int64_t slots_of(const pass *p, const schedule *when, const nest_plan *planned, int32_t i,

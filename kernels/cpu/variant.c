@@ -1,18 +1,18 @@
 #include "kernels/cpu/variant.h"
 
 #include "core/types/dtype.h"
-#include "kernels/cpu/scratch.h"
+#include "kernels/cpu/direct.h"
+#include "kernels/cpu/footprint.h"
+#include "kernels/ir/sizes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// Small passes share their kernels. Larger ones have their short steps and widths compiled in.
-enum { FEWEST_SPECIAL_ELEMENTS = 1 << 14, LONGEST_FIXED_STEP = 4, WIDEST_FIXED_BOX = 8 };
+// A large pass has its short steps and widths compiled in.
+enum { LONGEST_FIXED_STEP = 4, WIDEST_FIXED_BOX = 8, LARGEST_BUNDLE = SERIAL_BAND };
 
 // What a core's own cache holds.
 enum { NEAR_BYTES = 1 << 20 };
-
-enum { MOST_REPEATED_INSTRUCTIONS = 20 };
 
 enum { LONG_LOOP = 128, FAR_STEP = 512 };
 
@@ -22,31 +22,34 @@ enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 4 };
 // line.
 enum { SHORTEST_STREAMED_BYTES = 2048, SHORTEST_ALIGNED_BYTES = 256 };
 
-static bool is_special(const nest_plan *planned) {
-    return nest_elements(planned) >= FEWEST_SPECIAL_ELEMENTS;
-}
+// Rows that follow each other are joined in an outbox, which takes a moment for each.
+enum { SHORTEST_JOINED_BYTES = 128, MOST_STREAMED_AT_ONCE = 32 << 10 };
 
 static int64_t unit_of(const operand *of) {
     return of->is_index ? 1 : dtype_of(of->dtype)->size;
 }
 
-static int8_t step_of(const operand *of, const nest_plan *planned) {
-    int64_t stride = of->strides[planned->width_axis], unit = unit_of(of);
-    int64_t longest = is_special(planned) ? LONGEST_FIXED_STEP : 1;
-    return (int8_t)(stride % unit == 0 && stride >= -unit && stride <= longest * unit
-                        ? stride / unit
-                        : ANY_STEP);
+static int8_t fixed_step(int64_t stride, int64_t unit, int64_t longest) {
+    bool is_short = stride % unit == 0 && stride >= -unit && stride <= longest * unit;
+    return (int8_t)(is_short ? stride / unit : ANY_STEP);
 }
 
-// Only staging gains by knowing it.
+static int8_t step_of(const operand *of, const nest_plan *planned) {
+    int64_t longest = planned->is_turned ? PIECE_LENGTH : LONGEST_FIXED_STEP;
+    return fixed_step(of->strides[planned->width_axis], unit_of(of),
+                      nest_is_large(planned) ? longest : 1);
+}
+
+// Only staging and turning gain by knowing it.
 static int8_t pitch_of(const operand *of, const nest_plan *planned, bool is_staged) {
-    return (int8_t)(is_staged && of->strides[planned->height_axis] == unit_of(of) ? 1 : ANY_STEP);
+    if (!is_staged && !planned->is_turned) return ANY_STEP;
+    return fixed_step(of->strides[planned->height_axis], unit_of(of), is_staged ? 1 : LARGEST_BUNDLE);
 }
 
 // Words move four at a time, which pays even where the steps are short.
 static bool should_stage(const operand *of, const nest_plan *planned) {
     int64_t size = unit_of(of), width = planned->tile_extents[planned->width_axis];
-    if (!is_special(planned) || planned->height_axis < 0 || size > WIDEST_STAGED_ELEMENT ||
+    if (!nest_is_large(planned) || planned->is_turned || planned->height_axis < 0 || size > WIDEST_STAGED_ELEMENT ||
         (!planned->is_across && planned->span > 1) ||
         width + STAGED_PADDING > STAGED_ELEMENTS / SHORTEST_STAGED_BAND)
         return false;
@@ -57,15 +60,44 @@ static bool should_stage(const operand *of, const nest_plan *planned) {
     return pitch > 0 && pitch < LINE_BYTES && step >= (has_words ? 4 * size : FAR_STEP);
 }
 
-static bool should_look_ahead(const pass *p, const instruction *in, const nest_plan *planned) {
-    const operand *of = &p->operands[in->subject];
-    int64_t size = unit_of(of), step = of->strides[planned->width_axis];
-    if (operand_span(p, of) < NEAR_BYTES) return false;
-    if (!planned->is_across) return in->opcode == OP_LOAD && llabs(step) == size;
+// Cursors and outboxes
 
-    int64_t pitch = llabs(of->strides[planned->height_axis]);
-    if (llabs(step) == size) return in->opcode == OP_LOAD && pitch > size * nest_rows(planned);
-    return pitch == size && step >= LINE_BYTES && step <= size * planned->span + LINE_BYTES;
+static int64_t box_height(const pass *p, const nest_plan *planned) {
+    return p->folded ? least(planned->segment, planned->chunk)
+                     : planned->tile_extents[planned->height_axis];
+}
+
+// Whether the elements of a box follow each other row by row, or column by column.
+static bool is_dense_across(const operand *of, const nest_plan *planned) {
+    int64_t width = planned->tile_extents[planned->width_axis];
+    return of->strides[planned->width_axis] == unit_of(of) && planned->height_axis >= 0 &&
+           of->strides[planned->height_axis] == width * unit_of(of);
+}
+
+static bool is_dense_down(const pass *p, const operand *of, const nest_plan *planned) {
+    return of->strides[planned->height_axis] == unit_of(of) &&
+           of->strides[planned->width_axis] == box_height(p, planned) * unit_of(of) &&
+           p->shape[planned->height_axis] == box_height(p, planned);
+}
+
+// The processor foresees one loop that goes through memory in order.
+static bool is_foreseen(const pass *p, const schedule *when, const operand *of,
+                        const nest_plan *planned) {
+    if (planned->stack_axis >= 0 && (p->folded || of->strides[planned->stack_axis])) return false;
+    if (planned->is_turned)
+        return !planned->is_relayed && (is_dense_down(p, of, planned) || is_dense_across(of, planned));
+    if (!p->folded) return crossing_axis(p) < 0 && planned->width_axis == p->ndim - 1;
+
+    bool is_one_loop = (planned->direct_stages & 1) && !when->needs_whole_rows && !planned->is_relayed;
+    return is_one_loop && (planned->is_across ? is_dense_across(of, planned)
+                                              : of->strides[planned->width_axis] == unit_of(of));
+}
+
+static bool should_have_cursor(const pass *p, const schedule *when, const operand *of,
+                               const nest_plan *planned) {
+    return operand_span(p, of) >= NEAR_BYTES && (!p->folded || planned->in.axes[ALONG] == 1) &&
+           !is_foreseen(p, when, of, planned) &&
+           find_footprint(p, when, planned, of, &(footprint){0});
 }
 
 static bool has_long_runs(const pass *p, const operand *of, const nest_plan *planned) {
@@ -78,13 +110,39 @@ static bool has_long_runs(const pass *p, const operand *of, const nest_plan *pla
     return bytes >= wanted || (uint64_t)bytes >= planned->tuned.cached_bytes / 8;
 }
 
-static bool should_stream(const pass *p, const operand *of, const nest_plan *planned,
-                          bool is_flat) {
-    int64_t size = unit_of(of);
-    return of->strides[planned->width_axis] == size && LINE_BYTES % size == 0 &&
-           (uint64_t)(nest_elements(planned) * size) >= planned->tuned.cached_bytes &&
-           (is_flat || has_long_runs(p, of, planned));
+// A band of a turned box takes its room at once.
+static bool can_stream_turned(const pass *p, const operand *of, const nest_plan *planned) {
+    int64_t height = box_height(p, planned), width = p->shape[planned->width_axis];
+    int64_t band = least(width, height <= PIECE_LENGTH ? SHORT_SERIAL_BAND : SERIAL_BAND);
+    bool is_one_band = width <= SERIAL_BAND && planned->tile_extents[planned->width_axis] == width;
+
+    return (is_dense_down(p, of, planned) || (is_one_band && is_dense_across(of, planned))) &&
+           band * height * unit_of(of) <= MOST_STREAMED_AT_ONCE;
 }
+
+static bool should_stream(const pass *p, const operand *of, const nest_plan *planned,
+                          const nest_access *own, bool is_one_loop) {
+    int64_t size = unit_of(of);
+    int64_t count = nest_elements(planned) / (own->is_per_row ? planned->in.extents[ALONG] : 1);
+    if (own->is_in_place || size > LINE_BYTES ||
+        (uint64_t)(count * size) < planned->tuned.cached_bytes)
+        return false;
+    if (planned->is_turned && !own->is_per_row) return can_stream_turned(p, of, planned);
+    if (of->strides[planned->width_axis] != size) return false;
+    if (own->is_per_row) return planned->is_across && !of->per_chunk && planned->stack_axis < 0;
+
+    if (planned->direct_stages && !planned->is_across &&
+        planned->segment * size > MOST_STREAMED_AT_ONCE)
+        return false;
+
+    bool is_joined = p->folded && !planned->is_across
+                         ? is_flat(p, of, 0)
+                         : is_dense_across(of, planned) &&
+                               of->strides[planned->height_axis] >= SHORTEST_JOINED_BYTES;
+    return is_one_loop || is_joined || has_long_runs(p, of, planned);
+}
+
+// Boxes
 
 // A value of a row would differ along the one loop.
 static bool reads_rows(const pass *p, const schedule *when, int32_t i) {
@@ -97,6 +155,8 @@ static bool reads_rows(const pass *p, const schedule *when, int32_t i) {
 static bool can_flatten(const pass *p, const schedule *when, const nest_plan *planned) {
     int64_t width = p->shape[planned->width_axis];
     if (!planned->is_across || planned->stack_axis >= 0 || nest_rows(planned) < width) return false;
+    if (planned->direct_stages && (planned->is_turned || when->scan_count || planned->lap == 1))
+        return false;
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
@@ -110,49 +170,9 @@ static bool can_flatten(const pass *p, const schedule *when, const nest_plan *pl
     return true;
 }
 
-static bool is_brief(const pass *p, const schedule *when, const nest_variant *is, int32_t i) {
-    const instruction *in = &p->instructions[i];
-    const callee *calls = &p->callees[i];
-    if (is_fold(in))
-        return in->opcode == OP_REDUCE && calls->op->commutes && !users_function(*calls);
-    if (when->of[i].level != PER_ELEMENT) return !can_fault(in);
-    if (in->opcode == OP_LOAD) return !is->accesses[in->subject].is_staged;
-
-    return !is_write(in) && !can_fault(in) && !has_places(in) && !users_function(*calls) &&
-           !(calls->function && is_elementary(calls->function));
-}
-
-// Far eighths of a segment that is one run are read out of order, so it must ask for the next. That
-// pays for one operand only.
-static eighths_way choose_eighths(const pass *p, const nest_plan *planned, const nest_variant *is) {
-    if (is->is_across) return is->is_flat ? NO_EIGHTHS : FAR_EIGHTHS;
-
-    bool is_exact = true;
-    for (int32_t i = 0; i < p->instruction_count; i++)
-        is_exact &= !p->callees[i].op || p->callees[i].op->is_exact;
-    if (is_exact && planned->segment >= (int64_t)8 * NEIGHBOURING_RUN) return NEIGHBOURING_EIGHTHS;
-
-    int32_t asking = 0;
-    for (int32_t i = 0; i < is->operand_count; i++) asking += is->accesses[i].looks_ahead;
-    return asking <= 1 ? FAR_EIGHTHS : NO_EIGHTHS;
-}
-
-// That writes the code of an element out eight times.
-static bool can_fold_at_once(const pass *p, const schedule *when, const nest_plan *planned,
-                             const nest_variant *is) {
-    if (!is_special(planned) || when->reduce_count == 0 || when->last_element_stage > 0 ||
-        planned->in.axes[ALONG] > 1 || planned->segment < 8 || planned->chunk < planned->segment ||
-        p->instruction_count > MOST_REPEATED_INSTRUCTIONS)
-        return false;
-
-    for (int32_t i = 0; i < p->instruction_count; i++)
-        if (!is_brief(p, when, is, i)) return false;
-    return true;
-}
-
 static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,
                             nest_variant *out) {
-    int32_t staged = 0;
+    int32_t staged = 0, cursors = 0, outboxes = 0;
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
@@ -169,23 +189,48 @@ static void choose_accesses(const pass *p, const schedule *when, const nest_plan
             .is_in_place = when->of[i].is_in_place,
         };
         out->has_places |= has_places(in);
-        if (own->is_per_row || (in->opcode != OP_LOAD && in->opcode != OP_STORE)) continue;
+        if (!own->is_per_row) own->pitch = pitch_of(of, planned, false);
+        if (in->opcode != OP_LOAD && in->opcode != OP_STORE) continue;
 
-        bool is_store = in->opcode == OP_STORE;
+        own->is_streamed = in->opcode == OP_STORE && outboxes < MOST_OUTBOXES &&
+                           should_stream(p, of, planned, own, out->is_flat);
+        outboxes += own->is_streamed;
+        if (own->is_per_row) continue;
+
         own->is_staged = staged < MOST_STAGED && should_stage(of, planned);
-        own->is_streamed =
-            is_store && !own->is_in_place && should_stream(p, of, planned, out->is_flat);
-        own->looks_ahead = should_look_ahead(p, in, planned);
         own->pitch = pitch_of(of, planned, own->is_staged);
         staged += own->is_staged;
+
+        bool is_fetched = in->opcode == OP_LOAD || !(own->is_streamed || own->is_in_place);
+        if (is_fetched && cursors < MOST_CURSORS && should_have_cursor(p, when, of, planned))
+            own->cursor = (uint8_t)++cursors;
     }
+}
+
+// A serial loop of a scan or a map has no laps.
+static void describe_direct_loops(const pass *p, const schedule *when, const nest_plan *planned,
+                                  nest_variant *out) {
+    out->direct_stages = (uint8_t)planned->direct_stages;
+    out->is_turned = planned->is_turned;
+    if (planned->direct_stages && (planned->is_turned || !planned->is_across))
+        out->serial_lap = (int8_t)(when->reduce_count ? planned->lap : 1);
+
+    int64_t width = p->shape[planned->width_axis];
+    bool is_bundled = planned->is_turned && when->scan_count && width <= LARGEST_BUNDLE &&
+                      planned->tile_extents[planned->width_axis] == width &&
+                      !lies_downwards(p, when, planned);
+    out->bundle = (int8_t)(is_bundled ? width : 1);
+
+    int64_t height = planned->is_turned ? p->shape[planned->height_axis] : 0;
+    if (height && height <= PIECE_LENGTH && height == box_height(p, planned))
+        out->fixed_height = (int8_t)height;
 }
 
 void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *planned,
                          nest_variant *out) {
     int32_t first_along = p->folded ? planned->in.axes[OUTER] : 0;
     int64_t width = p->shape[planned->width_axis];
-    bool is_fixed = planned->is_across && is_special(planned) && width <= WIDEST_FIXED_BOX &&
+    bool is_fixed = planned->is_across && nest_is_large(planned) && width <= WIDEST_FIXED_BOX &&
                     nest_rows(planned) == width && planned->stack_axis < 0;
 
     memset(out, 0, offsetof(nest_variant, accesses));
@@ -200,9 +245,8 @@ void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *p
     out->scatters = (uint8_t)planned->scatters;
     out->is_across = planned->is_across;
     out->is_relayed = planned->is_relayed;
-    out->has_long_loops = is_special(planned) && width >= LONG_LOOP;
-    out->is_flat = is_special(planned) && can_flatten(p, when, planned);
+    out->has_long_loops = nest_is_large(planned) && width >= LONG_LOOP;
+    out->is_flat = nest_is_large(planned) && can_flatten(p, when, planned);
+    describe_direct_loops(p, when, planned, out);
     choose_accesses(p, when, planned, out);
-    if (can_fold_at_once(p, when, planned, out))
-        out->eighths = (uint8_t)choose_eighths(p, planned, out);
 }

@@ -11,7 +11,7 @@ enum { ANY_STEP = INT8_MIN };
 typedef struct nest_access {
     int8_t step;         // The elements from one to the next in a box's inner loop.
     int8_t pitch;        // The same in its outer loop.
-    bool looks_ahead;    // It asks the cache for the elements of the next box.
+    uint8_t cursor;      // The number of the one that fetches it ahead, from 1; or 0.
     bool is_staged;      // It is transposed through an array.
     bool is_streamed;    // A store that goes past the caches.
     bool has_dense_rows; // Of an operand that is used at computed places.
@@ -19,9 +19,6 @@ typedef struct nest_access {
     // These two are as the schedule has them, which makes that part of the key.
     bool is_per_row, is_in_place;
 } nest_access;
-
-// Whether a reduce takes eight elements at a time through its registers, and which.
-typedef enum eighths_way { NO_EIGHTHS, FAR_EIGHTHS, NEIGHBOURING_EIGHTHS } eighths_way;
 
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
 typedef struct nest_variant {
@@ -31,7 +28,11 @@ typedef struct nest_variant {
     uint8_t scatters;   // A scatter_way.
     bool is_across, is_relayed, has_long_loops;
     bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
-    uint8_t eighths; // An eighths_way.
+    uint8_t direct_stages;
+    bool is_turned;
+    int8_t fixed_height; // That of every box that is turned, or 0.
+    int8_t bundle;       // The rows that a serial loop takes side by side.
+    int8_t serial_lap;   // As in a nest_form.
     bool has_places, can_fault, arguments_in_memory;
     nest_access accesses[MAX_OPERANDS];
 } nest_variant;
@@ -51,6 +52,16 @@ void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *p
 // The bytes that are in use.
 static inline size_t nest_variant_size(const nest_variant *is) {
     return offsetof(nest_variant, accesses) + (size_t)is->operand_count * sizeof(nest_access);
+}
+
+static inline bool scans_directly(const nest_program *in) {
+    return in->when->scan_count > 0 && in->variant->direct_stages == BOTH_STAGES;
+}
+
+static inline bool has_cursors(const nest_variant *is) {
+    for (int32_t i = 0; i < is->operand_count; i++)
+        if (is->accesses[i].cursor) return true;
+    return false;
 }
 
 // The rows of every tile, or 0 if they vary.

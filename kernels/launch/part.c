@@ -111,7 +111,7 @@ lw_status part_write_head(const part *what, void *head, part_grid *out) {
 
     const nest_plan *nested = &planned->nested;
     *out = (part_grid){(uint64_t)divide_up(nested->tiles, nested->tiles_per_group), 1,
-                       nest_write_head(what->pass, what->when, nested, head)};
+                       nest_write_head(what->pass, what->when, nested, &what->nested, head)};
     if (((const nest_sizes *)head)->scratch_bytes <= MOST_SCRATCH_BYTES) return LW_OK;
 
     return FAIL(LW_ERROR_UNSUPPORTED,

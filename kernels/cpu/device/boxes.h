@@ -8,34 +8,24 @@
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+#ifdef __clang__
+#define NOT_IN_VECTORS() (void)0
+#else
+#define NOT_IN_VECTORS() __asm__ volatile("")
+#endif
+
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
+#define WRITTEN_OUT _Pragma("GCC unroll 16")
+
 #define EACH(i, count) for (int64_t i = 0; i < (count); i++)
 #define IN_VECTORS(i, count) INDEPENDENT EACH (i, count)
 
 // A row of a box is cut into strips where results wait in arrays before they go to memory.
 enum { STRIP = 256 };
 
-#define EACH_STRIP(start, count, width, first)                                                     \
-    for (int64_t start = 0, count = MIN(first, width); count > 0;                                  \
-         start += count, count = MIN(STRIP, (width)-start))
-
-#define EACH_OF_EIGHT(k) _Pragma("GCC unroll 8") for (int k = 0; k < 8; k++)
-
-// Opens two loops over the first eighth of a box, in runs. If the order of a fold cannot show,
-// eight short runs that follow each other are taken instead, so that memory is read in order.
-#define EACH_EIGHTH(row, i, are_neighbours)                                                        \
-    const bool is_across = form_of(n).is_across;                                                   \
-    const int64_t run = is_across ? width : (are_neighbours) ? NEIGHBOURING_RUN : width / 8;       \
-    EACH (row, is_across ? height / 8 : (are_neighbours) ? width / (8 * NEIGHBOURING_RUN) : 1) {   \
-        EACH_ELEMENT(i, run)
-
-#define FIND_EIGHTH(row, k)                                                                        \
-    const int64_t h = is_across ? (k) * (height / 8) + (row) : 0;                                  \
-    const int64_t start = is_across ? 0 : (8 * (row) + (k)) * run
-
-// As three steps of fold_by_halves.
-#define TOTAL_OF_EIGHT(COMBINE, e)                                                                 \
-    COMBINE(COMBINE(COMBINE(e[0], e[4]), COMBINE(e[2], e[6])),                                     \
-            COMBINE(COMBINE(e[1], e[5]), COMBINE(e[3], e[7])))
+#define EACH_STRIP(start, count, width, length) \
+    for (int64_t start = 0, count = MIN(length, width); count > 0; \
+         start += count, count = MIN(length, (width)-start))
 
 // Counts in both widths, for indices.
 #define count64 ((uint64_t)i)
@@ -61,57 +51,48 @@ enum { STRIP = 256 };
 #define END_PACE() __asm__ volatile("" : : "m"(pace))
 #endif
 
-// Asks the cache for `bytes` that will be needed soon.
-LW_FUNCTION void look_ahead(LW_GLOBAL const char *first, int64_t bytes) {
-    _Pragma("GCC unroll 4") for (int64_t at = 0; at < bytes; at += LINE_BYTES)
-        lw_prefetch(first + at);
-}
+// The same for a loop of at most 16 elements, which is written out.
+#define EACH_OF_FEW(i, first, count) \
+    count32 = first; \
+    WRITTEN_OUT for (int64_t i = first; i < (count); i++, count32++)
 
-LW_FUNCTION void look_along_row(const nest *n, int which, int64_t ahead, int64_t count,
-                                int64_t step) {
-    if (step < 0) ahead += count;
-    look_ahead(n->data[which] + offset_of(n, which) + ahead * step,
-               count * (step < 0 ? -step : step));
-}
+// Where the strip at hand of a direct loop has its `totals`, and whether it starts them. What is left
+// after the last whole lap stays by itself.
+#define FIND_LAP(totals, is_first) \
+    const bool is_left = h >= (height & -lap), is_first = h < lap || is_left; \
+    const int64_t totals = reduced_at(n, b) + (is_left ? h : h & (lap - 1)) * rows_of(n) + start
 
-// The processor does not foresee the next box across. That has either further rows, which are short
-// runs that lie far apart, or further columns, which are one run that is taken out of order.
-LW_FUNCTION void look_at_next_box(LW_GLOBAL const char *first, int64_t pitch, int64_t step, box b) {
-    int64_t row_bytes = b.width * (step < 0 ? -step : step);
-    if (row_bytes > b.width * (pitch < 0 ? -pitch : pitch)) {
-        look_ahead(first + row_bytes, row_bytes);
-        return;
+#define FIND_FLAT_LAP(totals, is_first) \
+    const bool is_left = count < lap * rows_of(n), is_first = start == 0 || is_left; \
+    const int64_t totals = reduced_at(n, b) + (is_left ? start : 0)
+
+#define FIND_PIECE(totals, is_first) \
+    const bool is_first = h == 0; \
+    const int64_t totals = b.in_segment + start
+
+// Halves the totals of a serial reduce.
+#define HALVE_LAP(COMBINE, TAKE, PLACE, totals, lap, half) \
+    IN_VECTORS (i, half) \
+        PLACE(totals, lap, i, COMBINE(TAKE(totals, lap, i), TAKE(totals, lap, (half) + i)));
+
+#define EACH_IN_TURN(i, first, count) \
+    count32 = first; \
+    NOT_UNROLLED for (int64_t i = first; i < (count); i++, count32++)
+
+// A serial scan takes a bundle of rows from `row` on, so that no total waits for the one before.
+#define EACH_OF_BUNDLE(k, h, bundle) WRITTEN_OUT for (int64_t k = 0, h = row; k < (bundle); k++, h++)
+
+#define BEGIN_SEGMENT(T, GET, bundle) \
+    T first[bundle], before[bundle], total[bundle], piece[bundle]; \
+    EACH_OF_BUNDLE (k, h, bundle) first[k] = before[k] = total[k] = GET(n, b.in_span + h);
+
+#define END_PIECE(COMBINE, bundle) \
+    EACH_OF_BUNDLE (k, h, bundle) { \
+        total[k] = start == 0 ? piece[k] : COMBINE(total[k], piece[k]); \
+        before[k] = COMBINE(first[k], total[k]); \
     }
 
-    if (step < 0) first -= row_bytes;
-    EACH (h, b.height) look_ahead(first + (b.height + h) * pitch, row_bytes);
-}
-
-// The length of a row's first strip that has the others start on a cache line of `first`.
-LW_FUNCTION int64_t first_strip(LW_GLOBAL const char *first, int64_t size) {
-    return STRIP - (int64_t)((uint64_t)first % LINE_BYTES) / size;
-}
-
-// A result that no cache can hold goes past them, which saves reading each line before it is
-// written. That pays only for whole lines.
-#ifdef lw_stream_store
-#define STREAM_OUT(T, to, from, count)                                                             \
-    {                                                                                              \
-        LW_GLOBAL T *into = (LW_GLOBAL T *)(to);                                                   \
-        const int64_t line = LINE_BYTES / sizeof(T);                                               \
-        int64_t k = 0;                                                                             \
-        for (; k < (count) && (uint64_t)(into + k) % LINE_BYTES != 0; k++) into[k] = from[k];      \
-        for (; k + line <= (count); k += line) {                                                   \
-            _Pragma("GCC unroll 4") for (int at = 0; at < LINE_BYTES; at += 16)                    \
-                lw_stream_store((LW_GLOBAL char *)(into + k) + at, (char *)(from + k) + at);       \
-        }                                                                                          \
-        for (; k < (count); k++) into[k] = from[k];                                                \
-    }
-#else
-#define STREAM_OUT(T, to, from, count)                                                             \
-    IN_VECTORS (k, count) ((LW_GLOBAL T *)(to))[k] = from[k];
-#define lw_stream_fence() (void)0
-#endif
+#define END_SEGMENT(PUT, bundle) EACH_OF_BUNDLE (k, h, bundle) PUT(n, b.in_segment + h, total[k]);
 
 #define IS_IN_REACH(place, length) ((uint64_t)(int64_t)(place) < (uint64_t)(length))
 

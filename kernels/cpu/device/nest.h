@@ -11,9 +11,9 @@
 // What outlives a box waits in the group's scratch memory. Each such value has a home there: an
 // array of slots, which go by position along the rows, and then by row.
 //
-// The interpreter and generated kernels both include this file, segments.h, relay.h and walk.h, so
-// they visit and combine elements in one order. Each defines MOST_AXES, MOST_OPERANDS and
-// `form_of`, and what tier.h declares.
+// The interpreter and generated kernels both include this file, segments.h, relay.h, corner.h,
+// direct.h and walk.h, so they combine elements in one order. Each defines MOST_AXES, MOST_OPERANDS
+// and `form_of`, and what tier.h declares.
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 
@@ -27,7 +27,11 @@ typedef struct {
     int fixed_rows; // The rows of every tile, or 0 if they vary.
     int last_stage;
     bool is_across, is_relayed, has_places;
-    bool folds_at_once; // It has run_eighths.
+
+    // Only a generated kernel has these: see traffic.h and direct.h.
+    bool looks_ahead, has_scan;
+    int direct_stages; // A bit for each.
+    int serial_lap;    // The positions in a lap, if its direct loops are serial; or 0.
 } nest_form;
 
 typedef struct {
@@ -51,12 +55,14 @@ typedef struct {
     LW_GLOBAL char *data[MOST_OPERANDS];
     LW_GLOBAL uint64_t *flag, *signals;
     char *scratch;
+    struct traffic *traffic;
 
     int64_t tile;          // The number of the tile at hand,
     int64_t layers, width; // and its extents, of which those of a fold multiply to its rows.
     int64_t first_layer;
-    int64_t origin;            // The position at which its folds start.
-    int64_t corner[MOST_AXES]; // Of the box at hand.
+    int64_t origin, end;            // The positions at which its folds start, and its chunk ends.
+    int64_t corner[MOST_AXES];      // Of the box at hand,
+    int64_t next_corner[MOST_AXES]; // and of the next tile, if it `looks_ahead`.
 } nest;
 
 LW_FUNCTION nest_form form_of(const nest *n);
@@ -80,6 +86,13 @@ LW_FUNCTION int64_t rows_of(const nest *n) {
     return form_of(n).stack_axis == NO_AXIS ? n->width : n->layers * n->width;
 }
 
+// The positions in a lap of a segment: see segments.h.
+LW_FUNCTION int64_t lap_for(const nest *n, int64_t length) {
+    int64_t lap = n->sizes->lap;
+    while (lap > length) lap >>= 1;
+    return lap;
+}
+
 // From one row of a box to the next.
 LW_FUNCTION int64_t slot_pitch(const nest *n, box b) {
     return form_of(n).is_across ? rows_of(n) : b.width;
@@ -89,13 +102,15 @@ LW_FUNCTION int64_t stride_of(const nest *n, int which, int axis) {
     return axis == NO_AXIS ? 0 : n->strides[which * form_of(n).axes + axis];
 }
 
-// Where the box at hand starts in an operand.
-LW_FUNCTION int64_t offset_of(const nest *n, int which) {
+LW_FUNCTION int64_t offset_at(const nest *n, int which, const int64_t *corner) {
     int64_t offset = n->offsets[which];
     for (int axis = 0; axis < form_of(n).axes; axis++)
-        offset += n->corner[axis] * stride_of(n, which, axis);
+        offset += corner[axis] * stride_of(n, which, axis);
     return offset;
 }
+
+// Where the box at hand starts in an operand.
+LW_FUNCTION int64_t offset_of(const nest *n, int which) { return offset_at(n, which, n->corner); }
 
 // The row that each element of an operand starts, for a gather or a scatter.
 LW_FUNCTION int64_t row_step_of(const nest *n, int64_t which) { return n->reaches[2 * which]; }

@@ -10,9 +10,22 @@ enum {
     MOST_SCRATCH_BYTES = 320 << 10,
     STAGED_ELEMENTS = 9216, // The most of a box that is transposed at once,
     STAGED_PADDING = 16,    // with so many after each row, which spreads the rows over the cache.
-    NEIGHBOURING_RUN = 16,  // See EACH_EIGHTH in boxes.h.
     LINE_BYTES = 64,
+
+    MOST_CURSORS = 3, // See traffic.h.
+    MOST_OUTBOXES = 8,
+    ALL_OUTBOXES_BYTES = 384 << 10,
+    SERIAL_BAND = 16, // The rows for which a serial loop takes room in an outbox,
+    SHORT_SERIAL_BAND = 64, // and the same if they have a fixed length.
 };
+
+// The cache lines of an operand that a cursor fetches: layers of runs, each `run_gap` bytes after
+// the end of the last, and a further `layer_gap` between layers.
+typedef struct {
+    int64_t lowest; // In bytes from the corner.
+    int64_t lines, runs, layers;
+    int64_t run_gap, layer_gap;
+} footprint;
 
 // Lists of int64_t follow, in the order of the pointers of a `nest`, and then the scalars.
 typedef struct {
@@ -26,12 +39,16 @@ typedef struct {
     int64_t chunk;   // Those of one tile.
     int64_t span;    // Those that go through all stages together.
     int64_t stretch; // Those whose elements are computed before a fold takes their segments.
+    int64_t foresight; // Those that a cursor fetches.
+    int64_t lap;
     int64_t segment_bits;
 
     int64_t levels_at, prefixes_at, elements_at; // The slots at which a fold's lists start.
     int64_t reduce_slots, scan_slots;            // All that its home has.
     int64_t levels;
     int64_t relay_distance, relay_signals; // From a tile to the next of its rows, and for each.
+
+    footprint footprints[MOST_CURSORS];
 } nest_sizes;
 
 #endif

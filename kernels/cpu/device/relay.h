@@ -16,7 +16,7 @@
 
 enum { SPINS_BEFORE_YIELDING = 2000, LARGEST_ELEMENT_WORDS = 256 };
 
-// The first line of the signals holds the counter. The last group leaves it at zero.
+// The first line of the signals holds the counter. The last ticket leaves it at zero.
 LW_FUNCTION int64_t take_ticket(const nest *n) {
     LW_GLOBAL uint32_t *counter = (LW_GLOBAL uint32_t *)n->signals;
     // NOLINTNEXTLINE(clang-analyzer-core.*): a relayed launch has signals.
@@ -70,3 +70,9 @@ LW_FUNCTION void send_levels(const nest *n, fold f) {
 #define send_levels(n, f) (void)0
 
 #endif
+
+LW_FUNCTION void carry_scan(const nest *n, fold f, int64_t first, int64_t length) {
+    if (form_of(n).is_relayed) receive_levels(n, f, first == 0);
+    find_starts(n, f, first, length);
+    if (form_of(n).is_relayed) send_levels(n, f);
+}

@@ -1,8 +1,9 @@
-// The order in which a CPU folds a row. It follows from the length of a segment alone.
+// The order in which a CPU folds a row. It follows from the lengths of a segment and a lap alone.
 //
-// A reduce whose operator commutes combines the two halves of a segment, element by element, until
-// one is left. Any other fold takes each piece of a segment in turn, and then the totals of the
-// pieces. The totals of the segments are added up as a counter counts: each level holds the total
+// A reduce whose operator commutes goes through a segment in laps, and has a total for each position
+// of a lap. It then combines the two halves of those until one is left. What the last lap left over
+// joins in on the way, in blocks of the halves' length. Any other fold takes each piece of a segment
+// in turn, and then the totals of the pieces. The totals of the segments are added up as a counter counts: each level holds the total
 // of up to 2^LEVEL_BITS of the level below. So no total grows by a long run of small steps.
 //
 // A fold's home starts with its edge: what a scan starts from, or the result of a reduce.
@@ -33,11 +34,16 @@ LW_FUNCTION int64_t level_at(const nest *n, int64_t rank) {
     return n->sizes->levels_at + rank * rows_of(n);
 }
 
+// The lists of a reduce of one segment all start at its edge.
+LW_FUNCTION void move_total(const nest *n, fold f, int64_t to, int64_t from) {
+    if (to != from) copy_each(n, f, to, from, rows_of(n));
+}
+
 LW_FUNCTION void add_total(const nest *n, fold f, int64_t segment, int64_t total) {
     for (int64_t rank = 0;; rank++, segment >>= LEVEL_BITS) {
         int64_t digit = segment & (LEVEL_SIZE - 1);
         if (digit == 0)
-            copy_each(n, f, level_at(n, rank), total, rows_of(n));
+            move_total(n, f, level_at(n, rank), total);
         else
             combine_each(n, f, level_at(n, rank), total, rows_of(n));
         if (digit != LEVEL_SIZE - 1) return;
@@ -52,7 +58,7 @@ LW_FUNCTION void sum_levels(const nest *n, fold f, int64_t segments, int64_t int
         if ((segments >> (LEVEL_BITS * rank) & (LEVEL_SIZE - 1)) == 0) continue;
 
         if (is_empty)
-            copy_each(n, f, into, level_at(n, rank), rows_of(n));
+            move_total(n, f, into, level_at(n, rank));
         else
             combine_each(n, f, into, level_at(n, rank), rows_of(n));
         is_empty = false;
@@ -61,16 +67,23 @@ LW_FUNCTION void sum_levels(const nest *n, fold f, int64_t segments, int64_t int
 
 // One segment
 
-LW_FUNCTION void fold_by_halves(const nest *n, fold f, int64_t elements, int64_t length) {
-    const int64_t rows = rows_of(n);
-    int64_t power = segment_length(n);
-    while (power > length) power >>= 1;
+LW_FUNCTION void fold_laps(const nest *n, fold f, int64_t elements, int64_t length) {
+    const int64_t lap = lap_for(n, length);
+    combine_laps(n, f, elements, lap * rows_of(n), (length & -lap) * rows_of(n));
+}
 
-    if (power < length)
-        combine_each(n, f, elements, elements + power * rows, (length - power) * rows);
-    for (; power >= 8; power >>= 3) combine_eighths(n, f, elements, (power >> 3) * rows);
-    for (; power > 1; power >>= 1)
-        combine_each(n, f, elements, elements + (power >> 1) * rows, (power >> 1) * rows);
+// The totals of the laps have taken the place of the first.
+LW_FUNCTION void fold_by_halves(const nest *n, fold f, int64_t elements, int64_t length) {
+    const int64_t rows = rows_of(n), lap = lap_for(n, length);
+    int64_t rest = elements + (length & -lap) * rows;
+
+    for (int64_t half = lap >> 1; half > 0; half >>= 1) {
+        combine_each(n, f, elements, elements + half * rows, half * rows);
+        if (!(length & half)) continue;
+
+        combine_each(n, f, elements, rest, half * rows);
+        rest += half * rows;
+    }
 }
 
 // Gives the slot of the total.
@@ -78,6 +91,11 @@ LW_FUNCTION int64_t scan_pieces(const nest *n, fold f, int64_t elements, int64_t
                                 int64_t prefixes) {
     const int64_t rows = rows_of(n);
     int64_t total = prefixes;
+    int64_t done = scan_pieces_in_vectors(n, f, elements, length, total + rows);
+    total += done / PIECE_LENGTH;
+    elements += done;
+    length -= done;
+
     scan_in_turn(n, f, elements, PIECE_LENGTH, (int64_t)((uint64_t)length / PIECE_LENGTH));
     for (; length >= PIECE_LENGTH; length -= PIECE_LENGTH, elements += PIECE_LENGTH * rows)
         copy_each(n, f, total += rows, elements + (PIECE_LENGTH - 1) * rows, rows);
@@ -96,6 +114,7 @@ LW_FUNCTION void take_segment(const nest *n, fold f, int64_t position, int64_t a
     int64_t total = elements;
 
     if (f.commutes && !f.is_scan) {
+        fold_laps(n, f, elements, length);
         fold_by_halves(n, f, elements, length);
     } else {
         int64_t prefixes = prefixes_of(n, f.is_scan ? ahead : 0);
@@ -105,36 +124,42 @@ LW_FUNCTION void take_segment(const nest *n, fold f, int64_t position, int64_t a
     if (!f.is_scan) add_total(n, f, segment_at(n, position), total);
 }
 
-// The same for a whole segment of which only an eighth is left.
-LW_FUNCTION void take_eighth(const nest *n, fold f, int64_t position) {
-    fold_by_halves(n, f, n->sizes->elements_at, segment_length(n) / 8);
-    add_total(n, f, segment_at(n, position), n->sizes->elements_at);
-}
-
 // Gives a reduce whose rows end at `end` its result.
 LW_FUNCTION void finish_reduce(const nest *n, fold f, int64_t end) {
     sum_levels(n, f, segment_at(n, end - 1) + 1, EDGE, true);
 }
 
-// Finds what comes before each segment of a scan's span.
+// Puts what comes before a segment of a scan into the slots `start`.
+LW_FUNCTION void find_start(const nest *n, fold f, int64_t segment, int64_t start) {
+    copy_each(n, f, start, EDGE, rows_of(n));
+    sum_levels(n, f, segment, start, false);
+}
+
+// Does so for each segment of a span.
 LW_FUNCTION void find_starts(const nest *n, fold f, int64_t first, int64_t length) {
     for (int64_t ahead = 0; ahead < length; ahead += segment_length(n)) {
         int64_t start = prefixes_of(n, ahead), segment = segment_at(n, first + ahead);
         int64_t pieces = pieces_in(MIN(segment_length(n), length - ahead));
 
-        copy_each(n, f, start, EDGE, rows_of(n));
-        sum_levels(n, f, segment, start, false);
+        find_start(n, f, segment, start);
         add_total(n, f, segment, start + pieces * rows_of(n));
     }
+}
+
+// Gives the slot of the list of what comes before each piece of a segment, which has its start.
+LW_FUNCTION int64_t find_prefixes(const nest *n, fold f, int64_t ahead, int64_t length) {
+    const int64_t first = prefixes_of(n, ahead);
+    prefix_each(n, f, first, first + rows_of(n), pieces_in(length) - 1);
+    return first;
 }
 
 // Turns the running totals within the pieces of a segment into those of the whole row.
 LW_FUNCTION void finish_segment(const nest *n, fold f, int64_t ahead, int64_t length) {
     const int64_t rows = rows_of(n);
-    int64_t prefix = prefixes_of(n, ahead), elements = n->sizes->elements_at + ahead * rows;
+    int64_t prefix = find_prefixes(n, f, ahead, length);
+    int64_t elements = n->sizes->elements_at + ahead * rows;
     if (f.is_exclusive) copy_each(n, f, elements - rows, prefix, rows);
 
-    prefix_each(n, f, prefix, prefix + rows, pieces_in(length) - 1);
     for (; length >= PIECE_LENGTH; length -= PIECE_LENGTH, prefix += rows) {
         prefix_each(n, f, prefix, elements, PIECE_LENGTH);
         elements += PIECE_LENGTH * rows;

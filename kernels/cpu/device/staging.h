@@ -1,6 +1,6 @@
 // Transposes the boxes of an operand whose elements lie closest within columns, through an array
 // and a band of rows at a time. Taken row by row, its elements would move one by one, and its cache
-// lines would come slowly and could be evicted before they are used up. Follows boxes.h.
+// lines would come slowly and could be evicted before they are used up. Follows traffic.h.
 
 #define STAGED_PITCH(width) ((width) + STAGED_PADDING)
 
@@ -13,16 +13,16 @@
 // No compiler finds the shuffles by itself.
 #ifdef __has_builtin
 #if __has_builtin(__builtin_shufflevector)
-#define TRANSPOSE(quad, a, b, c, d)                                                                \
+#define TRANSPOSE(quad, SHUFFLE, a, b, c, d)                                                                \
     {                                                                                              \
-        quad low = __builtin_shufflevector(a, b, 0, 4, 1, 5);                                      \
-        quad high = __builtin_shufflevector(a, b, 2, 6, 3, 7);                                     \
-        quad next_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);                                 \
-        quad next_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);                                \
-        a = __builtin_shufflevector(low, next_low, 0, 1, 4, 5);                                    \
-        b = __builtin_shufflevector(low, next_low, 2, 3, 6, 7);                                    \
-        c = __builtin_shufflevector(high, next_high, 0, 1, 4, 5);                                  \
-        d = __builtin_shufflevector(high, next_high, 2, 3, 6, 7);                                  \
+        quad low = SHUFFLE(a, b, 0, 4, 1, 5);                                      \
+        quad high = SHUFFLE(a, b, 2, 6, 3, 7);                                     \
+        quad next_low = SHUFFLE(c, d, 0, 4, 1, 5);                                 \
+        quad next_high = SHUFFLE(c, d, 2, 6, 3, 7);                                \
+        a = SHUFFLE(low, next_low, 0, 1, 4, 5);                                    \
+        b = SHUFFLE(low, next_low, 2, 3, 6, 7);                                    \
+        c = SHUFFLE(high, next_high, 0, 1, 4, 5);                                  \
+        d = SHUFFLE(high, next_high, 2, 3, 6, 7);                                  \
     }
 #endif
 #endif
@@ -51,7 +51,7 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
         four_words q[4];                                                                           \
         EACH_OF_FOUR (j)                                                                           \
             q[j] = is_in ? COLUMN_OF_SQUARE(memory, step, j) : ROW_OF_SQUARE(array, pitch, j);     \
-        TRANSPOSE(four_words, q[0], q[1], q[2], q[3])                                              \
+        TRANSPOSE(four_words, __builtin_shufflevector, q[0], q[1], q[2], q[3])                                              \
         EACH_OF_FOUR (j) {                                                                         \
             if (is_in) ROW_OF_SQUARE(array, pitch, j) = q[j];                                      \
             if (!is_in) COLUMN_OF_SQUARE(memory, step, j) = q[j];                                  \
@@ -63,14 +63,6 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
 #define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                              \
     MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)
 #endif
-
-// Asks for a later column, or for the next band of an early one.
-LW_FUNCTION void look_at_column(LW_GLOBAL const char *first, int64_t step, int64_t bytes, int64_t i,
-                                int64_t width) {
-    enum { COLUMNS_AHEAD = 8 };
-    i += COLUMNS_AHEAD;
-    look_ahead(first + (i < width ? i * step : (i - width) * step + bytes), bytes + LINE_BYTES - 1);
-}
 
 #define STAGED_AT(T, first, down, step, k, i)                                                      \
     ((LW_GLOBAL T *)((first) + (k) * (down) + (i) * (step)))
@@ -88,8 +80,8 @@ LW_FUNCTION void look_at_column(LW_GLOBAL const char *first, int64_t step, int64
             for (int64_t i = 0; i < columns; i += 4)                                               \
                 MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
                             staged + k * pitch + i, pitch)                                         \
-        for (int64_t i = 0; !are_close && i < columns; i += 4) {                                   \
-            EACH_OF_FOUR (j) look_at_column(first, step, bytes, i + j, width);                     \
+        for (int64_t i = 0; !are_close && i < columns; i += 4) { \
+            keep_moving(n, 2 * (band)); \
             for (int64_t k = 0; k < rows; k += 4)                                                  \
                 MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
                             staged + k * pitch + i, pitch)                                         \

@@ -1,4 +1,4 @@
-// What the interpreter and a generated kernel each define for segments.h, relay.h and walk.h.
+// What the interpreter and a generated kernel each define for the files that they share.
 // Besides these functions, that is:
 //
 //     RELAYED              a scan may be relayed
@@ -9,8 +9,11 @@
 LW_FUNCTION void run_rows(const nest *n, int stage, box b);
 LW_FUNCTION void run_elements(const nest *n, int stage, box b);
 
-// For a box that is a whole segment, run_elements and combine_eighths in one.
-LW_FUNCTION void run_eighths(const nest *n, box b);
+// The same for a stage that is direct, with its folds: see direct.h.
+LW_FUNCTION void run_directly(const nest *n, int stage, box b);
+
+// Has the cursors fetch what starts at `corner`: see traffic.h.
+LW_FUNCTION void aim_cursors(const nest *n, const int64_t *corner);
 
 LW_FUNCTION void begin_group(const nest *n);
 LW_FUNCTION void end_group(const nest *n);
@@ -21,8 +24,8 @@ LW_FUNCTION void copy_each(const nest *n, fold f, int64_t to, int64_t from, int6
 // Combines each of `earlier` with its fellow in `later`, and keeps the result.
 LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t later, int64_t count);
 
-// Combines the halves of eight times `count` elements, and then twice more those of what is left.
-LW_FUNCTION void combine_eighths(const nest *n, fold f, int64_t elements, int64_t count);
+// Combines the first `lap` of `count` elements with each further lap in turn.
+LW_FUNCTION void combine_laps(const nest *n, fold f, int64_t elements, int64_t lap, int64_t count);
 
 // Puts the one position `before` ahead of each of `elements`.
 LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elements,
@@ -31,6 +34,10 @@ LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elem
 // Replaces each of `runs` of `elements`, which follow each other, by its running totals.
 LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length,
                               int64_t runs);
+
+// May do that for some of the first pieces of one row, and list their `totals`. Gives their length.
+LW_FUNCTION int64_t scan_pieces_in_vectors(const nest *n, fold f, int64_t elements, int64_t length,
+                                           int64_t totals);
 
 LW_FUNCTION void read_slot(const nest *n, fold f, int64_t slot, void *element);
 LW_FUNCTION void write_slot(const nest *n, fold f, int64_t slot, const void *element);

@@ -44,9 +44,10 @@ bool waits_in_strip(const box_code *here, const move *m) {
 static bool move_varies(const box_code *here, const move *m) {
     const instruction *in = instruction_of(here, m->owner);
     if (m->site == IN_SCALARS || m->site == IN_IDENTITY) return false;
-    if (m->site != IN_OPERAND) return m->site != IN_ROWS || here->variant->is_across;
+    if (m->site == IN_ROWS) return here->variant->is_across && !here->is_serial;
+    if (m->site != IN_OPERAND) return true;
 
-    bool varies = has_operand(in) && access_of(here, m->owner)->step != 0;
+    bool varies = has_operand(in) && (here->is_serial || access_of(here, m->owner)->step != 0);
     for (int k = 0; k < in->count; k++) varies |= here->varies[in->inputs[k]];
     return varies;
 }
@@ -67,7 +68,7 @@ void shape_loops(box_code *here) {
 
     here->guesses = can_guess(here);
     here->pace_bytes = choose_pace(here);
-    here->has_strips = here->guesses || here->pace_bytes;
+    here->has_strips = here->guesses || here->pace_bytes || (here->is_busiest && has_cursors(here->variant));
     EACH_MOVE (m, here) {
         here->has_strips |= waits_in_strip(here, m);
         here->has_bands |= uses_operand(here, m) && access_of(here, m->owner)->is_staged;

@@ -12,6 +12,7 @@
 #include "kernels/cpu/variant.h"
 
 typedef struct box_code {
+    const nest_program *program;
     const pass *pass;
     const schedule *when;
     const nest_variant *variant;
@@ -19,7 +20,8 @@ typedef struct box_code {
 
     const move *moves, *end;
     bool varies[MAX_INSTRUCTIONS]; // In the inner loop. All else is computed ahead of that.
-    bool is_between_folds;         // So it works on whole rows, and reads no memory.
+    bool is_direct, is_serial;     // See device/direct.h.
+    bool is_busiest;               // It keeps cursors and outboxes moving.
     bool has_strips, has_bands;
     int pace_bytes; // Not zero if several vectors are to go side by side: see boxes.h.
     bool guesses;   // It takes the usual path of each function first, and a strip again if need be.
@@ -72,6 +74,21 @@ void add_element(const box_code *here, const move *m, bool varies);
 // The statements of a move that gives a value, and of a write.
 void add_value(const box_code *here, const move *m, bool guesses);
 void add_write(const box_code *here, const move *m);
+
+// Either of those, within the inner loop of a direct stage.
+void add_element_move(const box_code *here, const move *m);
+
+void add_operator_name(const box_code *here, value fold);
+
+// Gives a scan its value, from two expressions.
+void add_prefixed(const box_code *here, value scan, const char *before, const char *in_piece);
+
+// For a store that is streamed, these point its strip of `count` elements into its outbox, and send
+// that on.
+void take_room(const box_code *here, const move *m, const char *count);
+void send_outbox(const box_code *here, const move *m);
+
+void add_serial_loops(const box_code *here);
 
 // Scatters a strip.
 void add_scatter(const box_code *here, value i);

@@ -54,53 +54,43 @@ static void add_moves(const nest_program *in, int32_t i, bool gets, text *out) {
     const parts all = parts_of(dtype_of(own->dtype));
 
     for (int32_t k = 0; k < all.count; k++)
-        text_format(
-            out, "    MOVE_%s(SLOT_PART(%s, %d, %s_slots, %d), (%s *)((char *)&element + %d));\n",
-            gets ? "IN" : "OUT", all.at[k].type, home_of(in->when, i),
-            own->opcode == OP_SCAN ? "scan" : "reduce", all.at[k].offset, all.at[k].type,
-            all.at[k].offset);
+        text_format(out, "    MOVE_%s(SLOT_PART(%s, %d), (%s *)((char *)&element + %d));\n",
+                    gets ? "IN" : "OUT", all.at[k].type, all.at[k].offset, all.at[k].type,
+                    all.at[k].offset);
 }
 
 static void define_access(const nest_program *in, int32_t i, text *out) {
-    const char *type = dtype_of(in->pass->instructions[i].dtype)->c_name;
+    const instruction *own = &in->pass->instructions[i];
+    const char *type = dtype_of(own->dtype)->c_name;
 
-    text_format(out, "\nLW_FUNCTION %s get%d(const nest *n, int64_t slot) {\n    %s element;\n",
-                type, i, type);
+    text_format(out, "\nLW_FUNCTION %s take%d(SLOT_PARAMETERS) {\n    %s element;\n", type, i, type);
     add_moves(in, i, true, out);
     text_add(out, "    return element;\n}\n");
 
-    text_format(out, "\nLW_FUNCTION void put%d(const nest *n, int64_t slot, %s element) {\n", i,
-                type);
+    text_format(out, "\nLW_FUNCTION void place%d(SLOT_PARAMETERS, %s element) {\n", i, type);
     add_moves(in, i, false, out);
-    text_add(out, "}\n");
+    text_format(out, "}\n\nDEFINE_GET_AND_PUT(%s, %d, %d, %s_slots)\n", type, i, home_of(in->when, i),
+                own->opcode == OP_SCAN ? "scan" : "reduce");
 }
 
 typedef struct slot_function {
     const char *name, *parameters;
 
-    // Macros of slots.h: for any operator and, if it has better ones, for a brief operator and for
-    // a predefined one on one row of numbers of four bytes.
-    const char *body, *brief_body, *word_body;
+    // Macros of slots.h: for any operator and, if it has a better one, for a brief operator.
+    const char *body, *brief_body;
 } slot_function;
 
 static const slot_function slot_functions[] = {
     {"copy_each", "int64_t to, int64_t from, int64_t count", "COPY_EACH"},
     {"combine_each", "int64_t earlier, int64_t later, int64_t count", "COMBINE_EACH"},
-    {"combine_eighths", "int64_t elements, int64_t count", "COMBINE_HALVES_THRICE",
-     "COMBINE_EIGHTHS"},
+    {"combine_laps", "int64_t elements, int64_t lap, int64_t count", "COMBINE_LAPS", "COMBINE_LAPS_IN_FIVES"},
     {"prefix_each", "int64_t before, int64_t elements, int64_t length", "PREFIX_EACH"},
-    {"scan_in_turn", "int64_t elements, int64_t length, int64_t runs", "SCAN_IN_TURN", NULL,
-     "SCAN_WORDS_IN_TURN"},
+    {"scan_in_turn", "int64_t elements, int64_t length, int64_t runs", "SCAN_IN_TURN"},
     {"read_slot", "int64_t slot, void *element", "READ_SLOT"},
     {"write_slot", "int64_t slot, const void *element", "WRITE_SLOT"},
 };
 
-static const char *body_for(const slot_function *own, const lw_operator *op,
-                            const nest_variant *is) {
-    int32_t size = dtype_of(op->dtype)->size;
-    if (own->word_body && op->is_predefined && size == 4 && fixed_rows(is) == 1)
-        return own->word_body;
-
+static const char *body_for(const slot_function *own, const lw_operator *op) {
     return own->brief_body && (op->is_predefined || op->is_exact) ? own->brief_body : own->body;
 }
 
@@ -111,7 +101,7 @@ static void define_slot_function(const nest_program *in, const slot_function *ow
         const lw_operator *op = in->pass->callees[i].op;
         if (!op || !is_fold(&in->pass->instructions[i])) continue;
 
-        text_format(out, "    if (f.number == %d) %s(%s, ", i, body_for(own, op, in->variant),
+        text_format(out, "    if (f.number == %d) %s(%s, ", i, body_for(own, op),
                     dtype_of(op->dtype)->c_name);
         generate_function_name(op->combine, op->dtype, out);
         text_format(out, ", get%d, put%d)\n", i, i);
@@ -119,21 +109,21 @@ static void define_slot_function(const nest_program *in, const slot_function *ow
     text_add(out, "}\n");
 }
 
-// The processor fetches ahead only while loads keep coming. So long computations along a row call
-// this, to ask for `count` elements that lie `ahead` of the box at hand.
-static void define_keep_loading(const nest_program *in, text *out) {
-    text_add(out,
-             "\nLW_FUNCTION void keep_loading(const nest *n, int64_t ahead, int64_t count) {\n");
-    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
-        const instruction *each = &in->pass->instructions[i];
-        if (each->opcode != OP_LOAD || in->variant->is_across) continue;
+// For a predefined operator on one row of numbers of four bytes.
+static void define_vector_scan(const nest_program *in, text *out) {
+    text_add(out, "\nLW_FUNCTION int64_t scan_pieces_in_vectors(const nest *n, fold f, "
+                  "int64_t elements, int64_t length, int64_t totals) {\n    int64_t done = 0;\n");
+    for (int32_t i = 0; i < in->pass->instruction_count && fixed_rows(in->variant) == 1; i++) {
+        const lw_operator *op = in->pass->callees[i].op;
+        if (in->pass->instructions[i].opcode != OP_SCAN || !op->is_predefined ||
+            dtype_of(op->dtype)->size != 4)
+            continue;
 
-        const nest_access *access = &in->variant->accesses[each->subject];
-        if (access->looks_ahead)
-            text_format(out, "    look_along_row(n, %d, ahead, count, %d);\n", (int)each->subject,
-                        access->step * dtype_of(each->dtype)->size);
+        text_format(out, "    if (f.number == %d) SCAN_WORDS(%s, ", i, dtype_of(op->dtype)->c_name);
+        generate_function_name(op->combine, op->dtype, out);
+        text_add(out, ")\n");
     }
-    text_add(out, "}\n");
+    text_add(out, "    return done;\n}\n");
 }
 
 void generate_folds(const nest_program *in, text *out) {
@@ -143,7 +133,7 @@ void generate_folds(const nest_program *in, text *out) {
         if (is_fold(&in->pass->instructions[i])) define_access(in, i, out);
     }
 
-    define_keep_loading(in, out);
     for (size_t k = 0; k < COUNT_OF(slot_functions); k++)
         define_slot_function(in, &slot_functions[k], out);
+    define_vector_scan(in, out);
 }

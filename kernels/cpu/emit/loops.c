@@ -1,7 +1,50 @@
 #include "kernels/cpu/emit/loops.h"
 
 #include "kernels/cpu/emit/box_code.h"
-#include "kernels/math/declarations.h"
+#include "kernels/cpu/emit/traffic.h"
+
+#include <stdio.h>
+
+// The totals of a direct fold start with the elements of the first lap, or the first position.
+static void add_direct_fold(const box_code *here, const move *m, bool is_first) {
+    const value i = m->owner, element = instruction_of(here, i)->inputs[0];
+
+    text_format(here->out, "        const %s total%d = ", type_of(here, i), i);
+    if (!is_first) {
+        add_operator_name(here, i);
+        text_format(here->out, "(get%d(n, totals + i), ", i);
+    }
+    text_format(here->out, is_first ? "v%d;\n" : "v%d);\n", element);
+    text_format(here->out, "        put%d(n, totals + i, total%d);\n", i, i);
+    if (m->site != IN_SCANNED) return;
+
+    char before[48], total[16];
+    (void)snprintf(before, sizeof before, "get%d(n, b.in_span + start + i)", i);
+    (void)snprintf(total, sizeof total, "total%d", i);
+    add_prefixed(here, i, before, total);
+}
+
+static void add_direct_loop(const box_code *here, bool is_first) {
+    text_add(here->out, "        EACH_ELEMENT (i, count) {\n");
+    EACH_MOVE (m, here) {
+        if (m->site == IN_REDUCED || m->site == IN_SCANNED)
+            add_direct_fold(here, m, is_first);
+        else
+            add_element_move(here, m);
+    }
+    text_add(here->out, "        }\n");
+}
+
+static void add_direct_loops(const box_code *here) {
+    const char *finder = here->when->scan_count    ? "FIND_PIECE"
+                         : here->variant->is_flat ? "FIND_FLAT_LAP"
+                                                  : "FIND_LAP";
+    text_format(here->out, "        %s(totals, is_first);\n        if (is_first) {\n", finder);
+    add_direct_loop(here, true);
+    text_add(here->out, "        } else {\n");
+    add_direct_loop(here, false);
+    text_add(here->out, "        }\n");
+}
 
 static void add_inner_loop(const box_code *here, bool guesses) {
     EACH_MOVE (m, here)
@@ -29,9 +72,7 @@ static void end_strip(const box_code *here, const move *m) {
     if (is_of(here, m, OP_SCATTER)) {
         add_scatter(here, i);
     } else if (access_of(here, i)->is_streamed) {
-        text_format(here->out,
-                    "        STREAM_OUT(%s, at%d + h * pitch%d + start * step%d, strip%d, count)\n",
-                    type_of(here, i), i, i, i, i);
+        send_outbox(here, m);
     } else {
         text_add(here->out, "        IN_VECTORS (i, count) ");
         add_element(here, m, true);
@@ -69,24 +110,16 @@ static void close_rows(const box_code *here) {
 }
 
 static void open_strips(const box_code *here) {
-    if (!here->has_strips) {
+    if (here->is_direct && here->variant->is_flat)
+        text_add(here->out, "        EACH_STRIP (start, count, width, lap * rows_of(n)) {\n");
+    else if (here->has_strips)
+        text_add(here->out, "        EACH_STRIP (start, count, width, STRIP) {\n");
+    else
         text_add(here->out, "        const int64_t start = 0, count = width; {\n");
-        return;
-    }
 
-    text_add(here->out, "        EACH_STRIP (start, count, width, ");
-    const move *streamed = here->moves;
-    while (streamed < here->end &&
-           !(is_of(here, streamed, OP_STORE) && access_of(here, streamed->owner)->is_streamed))
-        streamed++;
-
-    if (streamed == here->end) {
-        text_add(here->out, "STRIP) {\n");
-        return;
-    }
-    text_add(here->out, "first_strip(");
-    add_address(here, streamed->owner, false);
-    text_format(here->out, ", step%d)) {\n", streamed->owner);
+    if (here->is_busiest)
+        text_format(here->out, "        keep_moving(n, count%s);\n", here->has_bands ? " / 2" : "");
+    EACH_MOVE (m, here) take_room(here, m, "count");
 }
 
 static void add_strip(const box_code *here) {
@@ -95,7 +128,10 @@ static void add_strip(const box_code *here) {
         add_inner_loop(here, true);
         text_add(here->out, "        if (is_rare) {\n");
     }
-    add_inner_loop(here, false);
+    if (here->is_direct)
+        add_direct_loops(here);
+    else
+        add_inner_loop(here, false);
     if (here->guesses) text_add(here->out, "        }\n");
     if (here->pace_bytes) text_add(here->out, "        END_PACE();\n");
     EACH_MOVE (m, here) end_strip(here, m);
@@ -107,14 +143,13 @@ static void add_extents(const box_code *here) {
         text_add(here->out, "    const int64_t height = 1, width = b.height * b.width;\n");
     else
         text_add(here->out, "    const int64_t height = b.height, width = b.width;\n");
+    if (here->is_direct) text_add(here->out, "    const int64_t lap = lap_for(n, b.height);\n");
 }
 
 static void end_box(const box_code *here, const move *m) {
     value i = m->owner;
     const instruction *in = instruction_of(here, i);
 
-    if (uses_operand(here, m) && access_of(here, i)->looks_ahead && here->variant->is_across)
-        text_format(here->out, "    look_at_next_box(at%d, pitch%d, step%d, b);\n", i, i, i);
     if (is_of(here, m, OP_CHECK))
         text_format(
             here->out,
@@ -135,68 +170,38 @@ static void add_loops(const box_code *here) {
         if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
     }
     open_strips(here);
-    if (here->is_between_folds && here->has_strips)
-        text_add(out, "        keep_loading(n, n->sizes->span + start, count);\n");
     add_strip(here);
     text_add(out, "        }\n");
     close_rows(here);
     EACH_MOVE (m, here) end_box(here, m);
 }
 
+static void add_stage(box_code *here, int32_t stage) {
+    here->is_busiest = here->level == PER_ELEMENT && stage == busiest_stage(here->program);
+    shape_loops(here);
+
+    text_format(here->out, "  if (stage == %d) {\n", stage);
+    if (here->is_serial)
+        add_serial_loops(here);
+    else
+        add_loops(here);
+    text_add(here->out, "  }\n");
+}
+
 void generate_loops(const nest_program *in, int32_t stage, level at, text *out) {
     move moves[MAX_MOVES];
     int32_t count = list_moves(in->pass, in->when, stage, at, moves);
-    if (count == 0) return;
-
-    box_code here = {in->pass, in->when, in->variant, at, moves, moves + count, .out = out};
-    here.is_between_folds = at == PER_ELEMENT && stage == 1 && in->when->last_element_stage > 1;
-    shape_loops(&here);
-    text_format(out, "  if (stage == %d) {\n", stage);
-    add_loops(&here);
-    text_add(out, "  }\n");
+    if (count > 0)
+        add_stage(&(box_code){in, in->pass, in->when, in->variant, at, moves, moves + count, .out = out},
+                  stage);
 }
 
-// Eighths
-
-static void add_eighths_total(const box_code *here, value fold) {
-    const lw_operator *op = here->pass->callees[fold].op;
-
-    text_format(
-        here->out,
-        "        put%d(n, slot%d + row * (is_across ? rows_of(n) : run) + i, TOTAL_OF_EIGHT(", fold,
-        fold);
-    generate_function_name(op->combine, op->dtype, here->out);
-    text_format(here->out, ", eight%d));\n", fold);
-}
-
-void generate_eighths(const nest_program *in, text *out) {
+void generate_direct_loops(const nest_program *in, int32_t stage, text *out) {
     move moves[MAX_MOVES];
-    int32_t count = list_moves(in->pass, in->when, 0, PER_ELEMENT, moves);
-    box_code code = {in->pass, in->when,      in->variant, PER_ELEMENT,
-                     moves,    moves + count, .out = out};
-    const box_code *here = &code;
-    shape_loops(&code);
+    int32_t count = scans_directly(in) ? list_moves_through_scan(in->pass, in->when, stage, moves)
+                                         : list_moves(in->pass, in->when, stage, PER_ELEMENT, moves);
 
-    add_extents(here);
-    text_add(out, "    uint32_t count32;\n");
-    EACH_MOVE (m, here) declare_move(here, m);
-
-    text_format(out, "    EACH_EIGHTH (row, i, %d) {\n",
-                in->variant->eighths == NEIGHBOURING_EIGHTHS);
-    EACH_MOVE (m, here)
-        if (m->kind == WRITE)
-            text_format(out, "        %s eight%d[8];\n", type_of(here, m->owner), m->owner);
-    text_add(out, "        EACH_OF_EIGHT (k) {\n        FIND_EIGHTH(row, k);\n");
-    EACH_MOVE (m, here) {
-        if (m->kind == WRITE)
-            text_format(out, "        eight%d[k] = v%d;\n", m->owner, m->moved);
-        else
-            add_value(here, m, false);
-    }
-    text_add(out, "        }\n");
-    EACH_MOVE (m, here)
-        if (m->kind == WRITE) add_eighths_total(here, m->owner);
-    text_add(out, "    }}\n");
-    if (in->variant->eighths == FAR_EIGHTHS) text_add(out, "    keep_loading(n, width, width);\n");
-    EACH_MOVE (m, here) end_box(here, m);
+    add_stage(&(box_code){in, in->pass, in->when, in->variant, PER_ELEMENT, moves, moves + count,
+                          .is_direct = true, .is_serial = in->variant->serial_lap > 0, .out = out},
+              stage);
 }

@@ -8,8 +8,8 @@
 // Adds them as a block that sees `n`, the box `b` and `stage`, unless they have nothing to do.
 void generate_loops(const nest_program *in, int32_t stage, level at, text *out);
 
-// The body of run_eighths.
-void generate_eighths(const nest_program *in, text *out);
+// The same for a stage of run_directly.
+void generate_direct_loops(const nest_program *in, int32_t stage, text *out);
 
 // The arguments that the macros of boxes.h take for a scatter with an operator: its type, its bits,
 // its function and its identity.

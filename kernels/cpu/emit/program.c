@@ -4,12 +4,15 @@
 #include "kernels/cpu/arguments.h"
 #include "kernels/cpu/emit/folds.h"
 #include "kernels/cpu/emit/loops.h"
+#include "kernels/cpu/emit/traffic.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/ir/parameters.h"
 #include "kernels/ir/truths.h"
 #include "kernels/math/declarations.h"
 
 #include "boxes.text.h"
+#include "corner.text.h"
+#include "direct.text.h"
 #include "nest.text.h"
 #include "nest_sizes.text.h"
 #include "relay.text.h"
@@ -53,13 +56,13 @@ static void define_form(const nest_program *in, text *out) {
     const nest_variant *is = in->variant;
 
     text_add(out, "\nLW_FUNCTION nest_form form_of(const nest *n) {\n");
-    text_format(
-        out,
-        "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d};\n",
-        is->axes, is->operand_count, home_of(in->when, in->pass->instruction_count),
-        is->first_along, is->end_along, is->stack_axis, is->height_axis, is->width_axis,
-        fixed_rows(is), in->when->last_element_stage, is->is_across, is->is_relayed, is->has_places,
-        is->eighths != NO_EIGHTHS);
+    text_format(out, "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, ", is->axes,
+                is->operand_count, home_of(in->when, in->pass->instruction_count), is->first_along,
+                is->end_along, is->stack_axis, is->height_axis, is->width_axis, fixed_rows(is),
+                in->when->last_element_stage);
+    text_format(out, "%d, %d, %d, %d, %d, %d, %d};\n", is->is_across, is->is_relayed, is->has_places,
+                has_cursors(is), in->when->scan_count > 0, is->direct_stages,
+                is->serial_lap);
     text_add(out, "    return form;\n}\n");
 }
 
@@ -70,10 +73,11 @@ static void define_level(const nest_program *in, const char *name, level at, tex
     text_add(out, "}\n");
 }
 
-static bool streams(const nest_variant *is) {
-    for (int32_t i = 0; i < is->operand_count; i++)
-        if (is->accesses[i].is_streamed) return true;
-    return false;
+static void define_direct_stages(const nest_program *in, text *out) {
+    text_add(out, "\nLW_FUNCTION void run_directly(const nest *n, int stage, box b) {\n");
+    for (int32_t stage = 0; in->variant->direct_stages >> stage; stage++)
+        if (in->variant->direct_stages >> stage & 1) generate_direct_loops(in, stage, out);
+    text_add(out, "}\n");
 }
 
 static void define_group_ends(const nest_program *in, text *out) {
@@ -94,8 +98,7 @@ static void define_group_ends(const nest_program *in, text *out) {
         text_format(out, ", n->data[%d] + n->offsets[%d])\n", (int)scatter->subject,
                     (int)scatter->subject);
     }
-    if (streams(in->variant)) text_add(out, "    lw_stream_fence();\n");
-    text_add(out, "}\n\n");
+    text_add(out, "    end_traffic(n);\n}\n\n");
 }
 
 static void define_arguments(const nest_program *in, text *out) {
@@ -123,19 +126,20 @@ void generate_nest(const nest_program *in, text *out) {
     text_add(out, nest_text);
     text_add(out, tier_text);
     text_add(out, boxes_text);
+    generate_traffic(in, out);
     text_add(out, staging_text);
 
     define_form(in, out);
     generate_folds(in, out);
     define_level(in, "run_rows", PER_ROW, out);
     define_level(in, "run_elements", PER_ELEMENT, out);
-    text_add(out, "\nLW_FUNCTION void run_eighths(const nest *n, box b) {\n");
-    if (in->variant->eighths != NO_EIGHTHS) generate_eighths(in, out);
-    text_add(out, "}\n");
+    define_direct_stages(in, out);
     define_group_ends(in, out);
 
     text_add(out, segments_text);
     text_add(out, relay_text);
+    text_add(out, corner_text);
+    text_add(out, direct_text);
     text_add(out, walk_text);
     define_arguments(in, out);
     text_add(out, tiles_text);

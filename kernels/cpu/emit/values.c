@@ -1,9 +1,12 @@
 // The declarations and statements of single moves.
 #include "kernels/cpu/emit/box_code.h"
 
+#include "kernels/cpu/emit/traffic.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/ir/truths.h"
 #include "kernels/math/declarations.h"
+
+#include <stdio.h>
 
 // Before the loops
 
@@ -30,8 +33,9 @@ static void declare_operand(const box_code *here, value i) {
         text_format(here->out, "    LW_GLOBAL char *at%d = n->data[%d] + offset_of(n, %d);\n", i,
                     number, number);
 
-    declare_stride(here, i, "pitch", access->pitch, here->variant->height_axis);
-    declare_stride(here, i, "step", access->step, here->variant->width_axis);
+    bool is_turned = here->is_serial && here->variant->is_turned;
+    declare_stride(here, i, is_turned ? "step" : "pitch", access->pitch, here->variant->height_axis);
+    declare_stride(here, i, is_turned ? "pitch" : "step", access->step, here->variant->width_axis);
 
     if (has_places(in)) {
         text_format(here->out, "    const int64_t length%d = row_length_of(n, %d), next%d = ", i,
@@ -78,6 +82,10 @@ static void declare_wholes(const box_code *here, value call) {
     }
 }
 
+static bool is_streamed(const box_code *here, const move *m) {
+    return is_of(here, m, OP_STORE) && access_of(here, m->owner)->is_streamed;
+}
+
 void declare_move(const box_code *here, const move *m) {
     const char *type = type_of(here, m->owner);
 
@@ -93,7 +101,8 @@ void declare_move(const box_code *here, const move *m) {
     else if (is_of(here, m, OP_CHECK))
         text_format(here->out, "    int has_failed%d = 0;\n", m->owner);
 
-    if (waits_in_strip(here, m)) text_format(here->out, "    %s strip%d[STRIP];\n", type, m->owner);
+    if (waits_in_strip(here, m) && !is_streamed(here, m))
+        text_format(here->out, "    %s strip%d[STRIP];\n", type, m->owner);
     if (is_of(here, m, OP_SCATTER))
         text_format(here->out, "    %s places%d[STRIP];\n",
                     type_of(here, instruction_of(here, m->owner)->inputs[1]), m->owner);
@@ -108,6 +117,10 @@ void add_address(const box_code *here, value i, bool varies) {
 }
 
 static void add_slot(const box_code *here, const move *m, bool varies) {
+    if (m->site == IN_ROWS && here->is_serial) {
+        text_format(here->out, "slot%d + h", m->owner);
+        return;
+    }
     text_format(here->out, "slot%d%s%s", m->owner,
                 m->site == IN_ROWS ? "" : " + h * slot_pitch(n, b)", varies ? " + start + i" : "");
 }
@@ -215,7 +228,10 @@ void add_write(const box_code *here, const move *m) {
         return;
     }
 
-    if (waits_in_strip(here, m))
+    if (is_streamed(here, m) && here->is_serial)
+        text_format(here->out, "*(%s *)((char *)strip%d + (h - top) * pitch%d + (start + i) * step%d)",
+                    type_of(here, m->owner), m->owner, m->owner, m->owner);
+    else if (waits_in_strip(here, m))
         text_format(here->out, "strip%d[i]", m->owner);
     else
         add_element(here, m, true);
@@ -224,4 +240,46 @@ void add_write(const box_code *here, const move *m) {
     if (is_of(here, m, OP_SCATTER))
         text_format(here->out, "        places%d[i] = v%d;\n", m->owner,
                     instruction_of(here, m->owner)->inputs[1]);
+}
+
+void add_element_move(const box_code *here, const move *m) {
+    if (m->kind == WRITE)
+        add_write(here, m);
+    else if (here->varies[m->owner])
+        add_value(here, m, false);
+}
+
+void add_operator_name(const box_code *here, value fold) {
+    const lw_operator *op = here->pass->callees[fold].op;
+    generate_function_name(op->combine, op->dtype, here->out);
+}
+
+void add_prefixed(const box_code *here, value scan, const char *before, const char *in_piece) {
+    text_format(here->out, "        const %s v%d = ", type_of(here, scan), scan);
+    add_operator_name(here, scan);
+    text_format(here->out, "(%s, %s);\n", before, in_piece);
+}
+
+// Outboxes
+
+void take_room(const box_code *here, const move *m, const char *count) {
+    if (!is_streamed(here, m)) return;
+
+    const value i = m->owner;
+    const char *type = type_of(here, i);
+    char arguments[256];
+    (void)snprintf(arguments, sizeof arguments,
+                   here->is_serial ? "at%1$d + top * pitch%1$d, %2$s * %3$d"
+                                   : "at%1$d + h * pitch%1$d + start * step%1$d, %2$s * %3$d",
+                   i, count, dtype_of(instruction_of(here, i)->dtype)->size);
+
+    text_format(here->out, "        %s *strip%d = (%s *)", type, i, type);
+    add_outbox_call(here->program, i, "room_for", arguments, here->out);
+}
+
+void send_outbox(const box_code *here, const move *m) {
+    if (!is_streamed(here, m) || is_sent_later(here->program, m->owner)) return;
+
+    text_add(here->out, "        ");
+    add_outbox_call(here->program, m->owner, "send_lines", "OUTBOX_BYTES", here->out);
 }

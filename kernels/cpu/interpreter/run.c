@@ -15,9 +15,10 @@ LW_FUNCTION void run_elements(const nest *n, int stage, box b) {
     run_box(n, machine_of(n)->routine->ranges.at[2 * (ptrdiff_t)stage + 1], b);
 }
 
-// No routine folds at once.
-LW_FUNCTION void run_eighths(__attribute__((unused)) const nest *n, __attribute__((unused)) box b) {
-}
+// No routine has direct stages or cursors.
+#define UNUSED __attribute__((unused))
+LW_FUNCTION void run_directly(UNUSED const nest *n, UNUSED int stage, UNUSED box b) {}
+LW_FUNCTION void aim_cursors(UNUSED const nest *n, UNUSED const int64_t *corner) {}
 
 // Bins
 
@@ -66,9 +67,8 @@ LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t la
     combine_elements(combiner_at(n, f), totals, totals, slot_at(n, f, later), count);
 }
 
-LW_FUNCTION void combine_eighths(const nest *n, fold f, int64_t elements, int64_t count) {
-    for (int64_t left = 4 * count; left >= count; left /= 2)
-        combine_each(n, f, elements, elements + left, left);
+LW_FUNCTION void combine_laps(const nest *n, fold f, int64_t elements, int64_t lap, int64_t count) {
+    for (int64_t at = lap; at < count; at += lap) combine_each(n, f, elements, elements + at, lap);
 }
 
 // Few rows are repeated in the registers first, which are free between boxes.
@@ -122,6 +122,11 @@ LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t l
                              rows);
 }
 
+LW_FUNCTION int64_t scan_pieces_in_vectors(UNUSED const nest *n, UNUSED fold f, UNUSED int64_t elements,
+                                           UNUSED int64_t length, UNUSED int64_t totals) {
+    return 0;
+}
+
 LW_FUNCTION void read_slot(const nest *n, fold f, int64_t slot, void *element) {
     memcpy(element, slot_at(n, f, slot), (size_t)f.size);
 }
@@ -158,7 +163,10 @@ static fold fold_at(const nest *n, int32_t number) {
 
 #include "kernels/cpu/device/segments.h"
 
+#include "kernels/cpu/device/corner.h"
 #include "kernels/cpu/device/relay.h"
+
+#include "kernels/cpu/device/direct.h"
 #include "kernels/cpu/device/walk.h"
 
 static nest_form form_of_routine(const routine *r) {

@@ -1,0 +1,105 @@
+// Folds whose elements go straight from memory into their totals, and from there to memory again.
+// That spares the passes over a segment in scratch memory, and keeps the order of segments.h. Only
+// generated kernels have such loops, of which there are two kinds:
+//
+//     serial      one row after another, with its totals in registers
+//     otherwise   a position of all rows at a time, with their totals in scratch memory
+
+LW_FUNCTION bool is_direct(const nest *n, int stage) {
+    return stage < 8 && (form_of(n).direct_stages >> stage & 1);
+}
+
+LW_FUNCTION void run_layers_directly(nest *n, int stage, box b) {
+    for (int64_t layer = 0; layer < layers_of(n); layer++)
+        run_directly(n, stage, in_layer(n, b, layer));
+}
+
+LW_FUNCTION box box_at(nest *n, int64_t position, int64_t length) {
+    move_along(n, position);
+    return next_box(n, length);
+}
+
+// A serial loop needs a whole lap.
+LW_FUNCTION bool can_run_directly(const nest *n, int stage, int64_t length) {
+    return is_direct(n, stage) && (form_of(n).serial_lap <= 1 || length >= form_of(n).serial_lap);
+}
+
+// A serial loop has halved them too.
+LW_FUNCTION void take_laps(const nest *n, fold f, int64_t position, int64_t length) {
+    if (!form_of(n).serial_lap) fold_by_halves(n, f, n->sizes->elements_at, length);
+    add_total(n, f, segment_at(n, position), n->sizes->elements_at);
+}
+
+LW_FUNCTION void reduce_directly(nest *n, int stage, int64_t position, int64_t ahead,
+                                 int64_t length) {
+    box all = box_at(n, position, length);
+    all.in_span = ahead * rows_of(n);
+    run_layers_directly(n, stage, all);
+
+    EACH_FOLD(if (f.stage == stage) take_laps(n, f, position, length))
+}
+
+// The second stage of a scan that holds its pieces adds what comes before each, which the box has at
+// `in_segment`.
+LW_FUNCTION void finish_directly(nest *n, fold f, int64_t position, int64_t ahead, int64_t length) {
+    box all = box_at(n, position, length);
+    all.in_span = ahead;
+    all.in_segment = find_prefixes(n, f, ahead, length);
+    run_directly(n, 1, all);
+}
+
+// The box of a scan has what comes before it at `in_span`, and leaves its total at `in_segment`.
+// Stage 0 finds only the total, and stage 1 also does all that follows the scan.
+LW_FUNCTION void scan_box(nest *n, int stage, int64_t position, int64_t length, int64_t before,
+                          int64_t total) {
+    box all = box_at(n, position, length);
+    all.in_span = before;
+    all.in_segment = total;
+    run_layers_directly(n, stage, all);
+}
+
+LW_FUNCTION void scan_segment(nest *n, fold f, int stage, int64_t position, int64_t length,
+                              int64_t start, int64_t total) {
+    if (form_of(n).serial_lap) {
+        scan_box(n, stage, position, length, start, total);
+        return;
+    }
+
+    const int64_t rows = rows_of(n), piece = n->sizes->elements_at, before = piece - rows;
+    for (int64_t done = 0; done < length; done += PIECE_LENGTH) {
+        if (done > 0 && stage > 0) {
+            copy_each(n, f, before, start, rows);
+            combine_each(n, f, before, total, rows);
+        }
+        scan_box(n, stage, position + done, MIN(PIECE_LENGTH, length - done), done ? before : start,
+                 done ? piece : total);
+        if (done > 0) combine_each(n, f, total, piece, rows);
+    }
+}
+
+// The starts of the segments are known, if it is relayed.
+LW_FUNCTION void scan_span(nest *n, fold f, int stage, int64_t first, int64_t length) {
+    const bool is_relayed = form_of(n).is_relayed;
+
+    for (int64_t ahead = 0; ahead < length; ahead += segment_length(n)) {
+        int64_t own = MIN(segment_length(n), length - ahead), position = first + ahead;
+        int64_t start = prefixes_of(n, is_relayed ? ahead : 0), segment = segment_at(n, position);
+        int64_t total = start + pieces_in(own) * rows_of(n);
+        if (stage == 0 || !is_relayed) look_beyond(n, position, ahead);
+
+        if (!is_relayed && segment == 0) start = EDGE;
+        if (!is_relayed && segment > 0) find_start(n, f, segment, start);
+        scan_segment(n, f, stage, position, own, start, total);
+        if (!is_relayed && position + own < n->end) add_total(n, f, segment, total);
+    }
+}
+
+LW_FUNCTION void scan_directly(nest *n, fold f, int64_t chunk, int64_t first, int64_t length) {
+    if (form_of(n).is_relayed) {
+        scan_span(n, f, 0, first, length);
+        carry_scan(n, f, first, length);
+    }
+    run_row_stage(n, 1, chunk);
+    scan_span(n, f, 1, first, length);
+    run_row_stage(n, 2, chunk);
+}

@@ -1,0 +1,131 @@
+#include "kernels/cpu/direct.h"
+
+#include "core/types/dtype.h"
+#include "kernels/cpu/scratch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A direct loop is written out several times, and one that is serial may not vectorise.
+enum { MOST_BRIEF_INSTRUCTIONS = 20, LONGEST_BRIEF_SOURCE = 2048, MOST_LIGHT_CALLS = 4 };
+
+enum { LAST_DIRECT_STAGE = 7, WORD_BYTES = 4 };
+
+static bool is_per_element(const pass *p, const schedule *when, int32_t i) {
+    return when->of[i].level == PER_ELEMENT || is_fold(&p->instructions[i]);
+}
+
+static bool is_brief(const pass *p, int32_t i) {
+    const instruction *in = &p->instructions[i];
+    const lw_function *function = p->callees[i].function, *users = users_function(p->callees[i]);
+    if (can_fault(in) || has_places(in) || (function && is_elementary(function))) return false;
+
+    return !users ||
+           (!users->snippet->has_loops && strlen(users->snippet->source) <= LONGEST_BRIEF_SOURCE);
+}
+
+static bool is_brief_stage(const pass *p, const schedule *when, int32_t stage) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        if (when->of[i].stage != stage || !is_per_element(p, when, i)) continue;
+        if (!is_brief(p, i)) return false;
+        count++;
+    }
+    return count <= MOST_BRIEF_INSTRUCTIONS;
+}
+
+// Whether one element at a time keeps up with memory. A choice might become a branch.
+static bool is_light(const pass *p, const schedule *when) {
+    int32_t calls = 0;
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        const lw_function *function = callee_function(p->callees[i]);
+        if (!is_per_element(p, when, i)) continue;
+        if (dtype_of(in->dtype)->size < WORD_BYTES) return false;
+        if (!function) continue;
+
+        bool is_users = users_function(p->callees[i]) == function;
+        if (!is_users && (!is_builtin(function) || function->rule == CHOICE)) return false;
+        calls++;
+    }
+    return calls <= MOST_LIGHT_CALLS;
+}
+
+bool lies_downwards(const pass *p, const schedule *when, const nest_plan *planned) {
+    const operand *leader = NULL;
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        if ((in->opcode != OP_LOAD && in->opcode != OP_STORE) || when->of[i].level != PER_ELEMENT)
+            continue;
+
+        const operand *of = &p->operands[in->subject];
+        if (!leader || in->opcode == OP_STORE || operand_span(p, of) > operand_span(p, leader))
+            leader = of;
+    }
+
+    int64_t pitch = leader ? llabs(leader->strides[planned->height_axis]) : 0;
+    return pitch > 0 && pitch < llabs(leader->strides[planned->width_axis]);
+}
+
+static void choose_for_map(const pass *p, const schedule *when, nest_plan *out) {
+    int32_t axis = out->height_axis;
+    out->is_turned = axis >= 0 && p->shape[axis] <= PIECE_LENGTH &&
+                     out->tile_extents[axis] == p->shape[axis] && lies_downwards(p, when, out) &&
+                     is_brief_stage(p, when, 0) && is_light(p, when);
+    out->direct_stages = out->is_turned;
+}
+
+static bool has_commuting_reduces(const pass *p, const schedule *when, int32_t stage) {
+    bool has_any = false;
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        if (p->instructions[i].opcode != OP_REDUCE || when->of[i].stage != stage) continue;
+        if (!p->callees[i].op->commutes) return false;
+        has_any = true;
+    }
+    return has_any;
+}
+
+static void choose_for_reduces(const pass *p, const schedule *when, nest_plan *out) {
+    for (int32_t stage = 0; stage <= when->last_element_stage && stage <= LAST_DIRECT_STAGE; stage++)
+        if (has_commuting_reduces(p, when, stage) && is_brief_stage(p, when, stage))
+            out->direct_stages |= 1 << stage;
+
+    out->is_turned = out->is_across && out->direct_stages && when->last_element_stage == 0 &&
+                     lies_downwards(p, when, out) && is_light(p, when);
+}
+
+// A few rows side by side would each wait for their last total to come back from memory. A long row
+// of numbers of four bytes is quicker in vectors: see slots.h.
+static void choose_for_scan(const pass *p, const schedule *when, nest_plan *out) {
+    int32_t scan = find_opcode(p, OP_SCAN);
+    const lw_operator *op = p->callees[scan].op;
+    int64_t size = dtype_of(op->dtype)->size;
+    if (when->needs_whole_rows || when->reduce_count > 0 || when->last_element_stage != 1 ||
+        p->instructions[scan].exclusive || !is_brief_stage(p, when, 1))
+        return;
+
+    bool is_serial = !out->is_across || p->shape[out->width_axis] * size < LINE_BYTES ||
+                     lies_downwards(p, when, out);
+    bool has_words = !out->is_across && size == WORD_BYTES && op->is_predefined;
+    if (is_brief_stage(p, when, 0) && !has_words && (!is_serial || is_light(p, when))) {
+        out->direct_stages = BOTH_STAGES;
+        out->is_turned = out->is_across && is_serial;
+    } else if (!out->is_across) {
+        out->direct_stages = SECOND_STAGE;
+    }
+}
+
+void adapt_direct_loops_to_relay(nest_plan *planned) {
+    if (!planned->is_across) planned->direct_stages &= SECOND_STAGE;
+}
+
+void choose_direct_loops(const pass *p, const schedule *when, nest_plan *planned) {
+    if (!nest_is_large(planned) || (p->folded && planned->in.axes[ALONG] > 1)) return;
+
+    if (!p->folded)
+        choose_for_map(p, when, planned);
+    else if (when->scan_count > 0)
+        choose_for_scan(p, when, planned);
+    else
+        choose_for_reduces(p, when, planned);
+}

@@ -1,0 +1,216 @@
+// The direct loops that take one row after another: see device/direct.h.
+//
+// Row `h` is a row of the fold, or a short row of a map, and `start + i` is a position along it. A
+// box that is turned has its rows across.
+#include "kernels/cpu/emit/box_code.h"
+
+#include "kernels/cpu/scratch.h"
+
+#include <stdio.h>
+
+static bool is_fixed(const box_code *here) {
+    return here->variant->fixed_height > 0;
+}
+
+static void add_tick(const box_code *here, const char *elements) {
+    if (here->is_busiest && !is_fixed(here))
+        text_format(here->out, "        keep_moving(n, %s);\n", elements);
+}
+
+static bool is_reduced(const move *m) {
+    return m->kind == WRITE && m->site == IN_REDUCED;
+}
+
+// Reduces
+
+static void add_lap_write(const box_code *here, const move *m, bool is_first) {
+    value i = m->owner;
+    int lap = here->variant->serial_lap;
+
+    text_format(here->out, "        place%d(totals%d, %d, i, ", i, i, lap);
+    if (!is_first) {
+        add_operator_name(here, i);
+        text_format(here->out, "(take%d(totals%d, %d, i), ", i, i, lap);
+    }
+    text_format(here->out, is_first ? "v%d);\n" : "v%d));\n", m->moved);
+}
+
+// Takes in so many elements from `start` on.
+static void add_block(const box_code *here, int count, bool is_first) {
+    text_format(here->out, "        EACH_ELEMENT (i, %d) {\n", count);
+    EACH_MOVE (m, here) {
+        if (is_reduced(m))
+            add_lap_write(here, m, is_first);
+        else
+            add_element_move(here, m);
+    }
+    text_format(here->out, "        }\n        start += %d;\n", count);
+}
+
+static void add_halving(const box_code *here, int half) {
+    EACH_MOVE (m, here) {
+        if (!is_reduced(m)) continue;
+
+        text_add(here->out, "        HALVE_LAP(");
+        add_operator_name(here, m->owner);
+        text_format(here->out, ", take%d, place%d, totals%d, %d, %d)\n", m->owner, m->owner,
+                    m->owner, here->variant->serial_lap, half);
+    }
+    text_format(here->out, "        if (width & %d) {\n", half);
+    add_block(here, half, false);
+    text_add(here->out, "        }\n");
+}
+
+static void add_reduced_row(const box_code *here) {
+    int lap = here->variant->serial_lap;
+    char elements[16];
+    (void)snprintf(elements, sizeof elements, "%d", lap);
+
+    text_add(here->out, "        int64_t start = 0;\n");
+    EACH_MOVE (m, here)
+        if (is_reduced(m))
+            text_format(here->out, "        %s totals%d[%d];\n", type_of(here, m->owner), m->owner,
+                        lap);
+
+    add_tick(here, lap < PIECE_LENGTH ? "width" : elements);
+    add_block(here, lap, true);
+    text_format(here->out, "        %s while (start + %d <= width) {\n",
+                is_fixed(here) ? "WRITTEN_OUT" : "NOT_UNROLLED", lap);
+    if (lap >= PIECE_LENGTH) add_tick(here, elements);
+    add_block(here, lap, false);
+    text_add(here->out, "        }\n");
+
+    for (int half = lap / 2; half > 0; half /= 2) add_halving(here, half);
+    EACH_MOVE (m, here)
+        if (is_reduced(m))
+            text_format(here->out, "        put%d(n, slot%d + h, take%d(totals%d, %d, 0));\n",
+                        m->owner, m->owner, m->owner, m->owner, lap);
+}
+
+// Scans
+
+// Opens a loop over the rows of a bundle.
+static void open_bundle(const box_code *here) {
+    text_format(here->out, "        EACH_OF_BUNDLE (k, h, %d) {\n", here->variant->bundle);
+}
+
+static void add_scanned_position(const box_code *here, bool is_first) {
+    open_bundle(here);
+    EACH_MOVE (m, here) {
+        if (m->kind == WRITE) {
+            add_write(here, m);
+        } else if (m->site != IN_SCANNED) {
+            add_value(here, m, false);
+        } else {
+            text_add(here->out, "        piece[k] = ");
+            if (!is_first) add_operator_name(here, m->owner);
+            text_format(here->out, is_first ? "v%d;\n" : "(piece[k], v%d);\n",
+                        instruction_of(here, m->owner)->inputs[0]);
+            add_prefixed(here, m->owner, "before[k]", "piece[k]");
+        }
+    }
+    text_add(here->out, "        }}\n");
+}
+
+static void add_scanned_rows(const box_code *here, value scan) {
+    const int bundle = here->variant->bundle;
+    char elements[24];
+    (void)snprintf(elements, sizeof elements, "count * %d", bundle);
+    text *out = here->out;
+
+    text_format(out, "        BEGIN_SEGMENT(%s, get%d, %d)\n", type_of(here, scan), scan, bundle);
+    text_add(out, "        EACH_STRIP (start, count, width, PIECE_LENGTH) {\n");
+    add_tick(here, elements);
+    text_add(out, "        EACH_OF_FEW (i, 0, 1) {\n");
+    add_scanned_position(here, true);
+    text_format(out, "        EACH_%s (i, 1, count) {\n", bundle > 1 ? "IN_TURN" : "OF_FEW");
+    add_scanned_position(here, false);
+
+    text_add(out, "        END_PIECE(");
+    add_operator_name(here, scan);
+    text_format(out, ", %d)\n        }\n", bundle);
+    if (!is_fixed(here)) text_format(out, "        END_SEGMENT(put%d, %d)\n", scan, bundle);
+}
+
+// The rest of a scan whose pieces have been scanned, with `count` elements of one.
+static void add_finished_piece(const box_code *here, value scan, const char *count) {
+    char element[48];
+    (void)snprintf(element, sizeof element, "get%d(n, slot%d + start + i)", scan, scan);
+
+    text_format(here->out, "        const %s before = get%d(n, prefix++);\n", type_of(here, scan),
+                scan);
+    text_format(here->out, "        EACH_ELEMENT (i, %s) {\n", count);
+    EACH_MOVE (m, here) {
+        if (m->site == IN_SCANNED)
+            add_prefixed(here, scan, "before", element);
+        else
+            add_element_move(here, m);
+    }
+    text_add(here->out, "        }}\n");
+}
+
+static void add_finished_row(const box_code *here, value scan) {
+    text_add(here->out, "        int64_t start = 0, prefix = b.in_segment;\n");
+    text_add(here->out, "        for (; start + PIECE_LENGTH <= width; start += PIECE_LENGTH) {\n");
+    add_finished_piece(here, scan, "PIECE_LENGTH");
+    text_add(here->out, "        if (start < width) {\n");
+    add_finished_piece(here, scan, "width - start");
+}
+
+// Maps
+
+static void add_mapped_row(const box_code *here) {
+    text_add(here->out, "        const int64_t start = 0;\n        EACH_OF_FEW (i, 0, width) {\n");
+    EACH_MOVE (m, here) add_element_move(here, m);
+    text_add(here->out, "        }\n");
+}
+
+// Bands of rows
+
+static void add_extents(const box_code *here) {
+    const nest_variant *is = here->variant;
+    if (is->fixed_height)
+        text_format(here->out, "    const int64_t height = b.width, width = %d;\n", is->fixed_height);
+    else if (is->is_turned)
+        text_add(here->out, "    const int64_t height = b.width, width = b.height;\n");
+    else
+        text_add(here->out, "    const int64_t height = 1, width = b.width;\n");
+}
+
+static void add_row(const box_code *here) {
+    value scan = (value)find_opcode(here->pass, OP_SCAN);
+    if (scans_directly(here->program)) {
+        add_scanned_rows(here, scan);
+        return;
+    }
+
+    text_add(here->out, "        const int64_t h = row;\n");
+    EACH_MOVE (m, here)
+        if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
+    if (here->when->scan_count)
+        add_finished_row(here, scan);
+    else if (here->when->reduce_count)
+        add_reduced_row(here);
+    else
+        add_mapped_row(here);
+}
+
+void add_serial_loops(const box_code *here) {
+    text *out = here->out;
+    add_extents(here);
+    text_add(out, "    uint32_t count32;\n");
+    EACH_MOVE (m, here) declare_move(here, m);
+
+    text_format(out, "    EACH_STRIP (top, band, height, %sSERIAL_BAND) {\n",
+                is_fixed(here) ? "SHORT_" : "");
+    if (here->is_busiest && is_fixed(here)) text_add(out, "    keep_moving(n, band * width);\n");
+    EACH_MOVE (m, here) take_room(here, m, "band * width");
+
+    text_format(out, "    %s for (int64_t row = top; row < top + band; row += %d) {\n",
+                is_fixed(here) ? "INDEPENDENT" : "", here->variant->bundle);
+    add_row(here);
+    text_add(out, "    }\n");
+
+    EACH_MOVE (m, here) send_outbox(here, m);
+    text_add(out, "    }\n");
+}

@@ -1,0 +1,101 @@
+#include "kernels/cpu/emit/traffic.h"
+
+#include "core/types/dtype.h"
+#include "kernels/cpu/scratch.h"
+#include "kernels/ir/sizes.h"
+#include "kernels/ir/parameters.h"
+
+#include "traffic.text.h"
+
+#include <stdio.h>
+
+int32_t busiest_stage(const nest_program *in) {
+    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
+        const lw_function *function = in->pass->callees[i].function;
+        if (function && is_elementary(function) && in->when->of[i].level == PER_ELEMENT)
+            return in->when->of[i].stage;
+    }
+    if (in->when->scan_count == 0) return 0;
+    return scans_directly(in) ? 1 : BUSY_SCANNING;
+}
+
+// The stages of a direct scan are one loop.
+bool is_sent_later(const nest_program *in, value store) {
+    if (scans_directly(in)) return false;
+    return in->when->of[store].level == PER_ELEMENT &&
+           in->when->of[store].stage != busiest_stage(in);
+}
+
+static const nest_access *access_at(const nest_program *in, int32_t i) {
+    static const nest_access none = {0};
+    const instruction *own = &in->pass->instructions[i];
+    return own->opcode == OP_LOAD || own->opcode == OP_STORE ? &in->variant->accesses[own->subject]
+                                                             : &none;
+}
+
+static int size_at(const nest_program *in, int32_t i) {
+    return dtype_of(in->pass->instructions[i].dtype)->size;
+}
+
+static int outboxes_before(const nest_program *in, int32_t end) {
+    int count = 0;
+    for (int32_t i = 0; i < end; i++) count += access_at(in, i)->is_streamed;
+    return count;
+}
+
+void add_outbox_call(const nest_program *in, value store, const char *function,
+                     const char *arguments, text *out) {
+    bool has_words = dtype_of(in->pass->instructions[store].dtype)->alignment % 4 == 0;
+    text_format(out, "%s(n, %d, %s%s%d);\n", function, outboxes_before(in, store), arguments,
+                *arguments ? ", " : "", has_words ? 4 : 1);
+}
+
+static void define_aim(const nest_program *in, text *out) {
+    text_add(out, "\nLW_FUNCTION void aim_cursors(const nest *n, const int64_t *corner) {\n");
+    for (int32_t i = 0; i < in->pass->instruction_count; i++)
+        if (access_at(in, i)->cursor)
+            text_format(out, "    aim_cursor(n, %d, %d, corner);\n", access_at(in, i)->cursor - 1,
+                        (int)in->pass->instructions[i].subject);
+    text_add(out, "}\n");
+}
+
+static void define_keep_moving(const nest_program *in, text *out) {
+    text_add(out, "\nLW_FUNCTION void keep_moving(const nest *n, int64_t elements) {\n");
+    for (value i = 0; i < in->pass->instruction_count; i++) {
+        const nest_access *access = access_at(in, i);
+        char lines[48];
+        (void)snprintf(lines, sizeof lines, "lines_in(elements * %d)", size_at(in, i));
+
+        if (access->cursor)
+            text_format(out, "    fetch_lines(n, %d, %s);\n", access->cursor - 1, lines);
+        if (!access->is_streamed || !is_sent_later(in, i)) continue;
+
+        text_add(out, "    ");
+        add_outbox_call(in, i, "send_lines", lines, out);
+    }
+    text_format(out, "}\n\n#define keep_scan_moving(n, elements) %s\n",
+                busiest_stage(in) == BUSY_SCANNING ? "keep_moving(n, elements)" : "(void)0");
+}
+
+static void define_end(const nest_program *in, text *out) {
+    text_add(out, "\nLW_FUNCTION void end_traffic(const nest *n) {\n");
+    for (value i = 0; i < in->pass->instruction_count; i++) {
+        if (!access_at(in, i)->is_streamed) continue;
+
+        text_add(out, "    ");
+        add_outbox_call(in, i, "empty_outbox", "", out);
+    }
+    if (outboxes_before(in, in->pass->instruction_count)) text_add(out, "    lw_stream_fence();\n");
+    text_add(out, "}\n");
+}
+
+void generate_traffic(const nest_program *in, text *out) {
+    int outboxes = outboxes_before(in, in->pass->instruction_count);
+    define("OUTBOXES", outboxes, out);
+    define("OUTBOX_BYTES", ALL_OUTBOXES_BYTES / power_above(most(1, outboxes)), out);
+    text_add(out, traffic_text);
+
+    define_aim(in, out);
+    define_keep_moving(in, out);
+    define_end(in, out);
+}
