@@ -4,10 +4,9 @@
 #include "kernels/cpu/scratch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // A direct loop is written out several times, and one that is serial may not vectorise.
-enum { MOST_BRIEF_INSTRUCTIONS = 20, LONGEST_BRIEF_SOURCE = 2048, MOST_LIGHT_CALLS = 4 };
+enum { MOST_BRIEF_INSTRUCTIONS = 20, MOST_LIGHT_CALLS = 4 };
 
 enum { LAST_DIRECT_STAGE = 7, WORD_BYTES = 4 };
 
@@ -20,8 +19,7 @@ static bool is_brief(const pass *p, int32_t i) {
     const lw_function *function = p->callees[i].function, *users = users_function(p->callees[i]);
     if (can_fault(in) || has_places(in) || (function && is_elementary(function))) return false;
 
-    return !users ||
-           (!users->snippet->has_loops && strlen(users->snippet->source) <= LONGEST_BRIEF_SOURCE);
+    return !users || users->snippet->is_brief;
 }
 
 static bool is_brief_stage(const pass *p, const schedule *when, int32_t stage) {
@@ -94,8 +92,12 @@ static void choose_for_reduces(const pass *p, const schedule *when, nest_plan *o
                      lies_downwards(p, when, out) && is_light(p, when);
 }
 
-// A few rows side by side would each wait for their last total to come back from memory. A long row
-// of numbers of four bytes is quicker in vectors: see slots.h.
+// So few rows side by side would each wait for their last total to come back from memory.
+static bool is_narrow(int64_t rows, int64_t size) {
+    return rows <= SERIAL_BAND && rows * size <= 3 * (int64_t)LINE_BYTES;
+}
+
+// A long row of numbers of four bytes is quicker in vectors: see slots.h.
 static void choose_for_scan(const pass *p, const schedule *when, nest_plan *out) {
     int32_t scan = find_opcode(p, OP_SCAN);
     const lw_operator *op = p->callees[scan].op;
@@ -104,7 +106,7 @@ static void choose_for_scan(const pass *p, const schedule *when, nest_plan *out)
         p->instructions[scan].exclusive || !is_brief_stage(p, when, 1))
         return;
 
-    bool is_serial = !out->is_across || p->shape[out->width_axis] * size < LINE_BYTES ||
+    bool is_serial = !out->is_across || is_narrow(p->shape[out->width_axis], size) ||
                      lies_downwards(p, when, out);
     bool has_words = !out->is_across && size == WORD_BYTES && op->is_predefined;
     if (is_brief_stage(p, when, 0) && !has_words && (!is_serial || is_light(p, when))) {

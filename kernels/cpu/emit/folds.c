@@ -29,14 +29,14 @@ typedef struct parts {
     } at[MOST_PARTS];
 } parts;
 
-// Each number of a struct, unless they are many or an array of them fills a vector as it is.
+// Each number of a struct, unless they are many or an array of them suits vectors as it is.
 static parts parts_of(const dtype_info *type) {
     const parts whole = {1, {{type->c_name, 0}}};
     parts found = {0};
     for (int32_t k = 0; k < type->field_count; k++) {
         const lw_field *field = &type->fields[k];
         const dtype_info *own = dtype_of(field->dtype);
-        if (field->length && type->size % VECTOR_BYTES == 0) return whole;
+        if (field->length && (type->field_count == 1 || type->size % VECTOR_BYTES == 0)) return whole;
 
         for (int32_t i = 0; i < (field->length ? field->length : 1); i++) {
             if (found.count == MOST_PARTS) return whole;

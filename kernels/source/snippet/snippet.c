@@ -1,3 +1,4 @@
+#include "kernels/source/elementary.h"
 #include "kernels/source/snippet/loops.h"
 #include "kernels/source/snippet/snippet.h"
 
@@ -32,6 +33,16 @@ static uint64_t fingerprint_of(const char *name, const char *source, const snipp
     return hash;
 }
 
+static bool is_brief(const token *code) {
+    enum { MOST_TOKENS = 200 };
+    for (const token *at = code; at->kind != TOKEN_END; at++) {
+        bool is_ours = strncmp(at->text, "lw_", strlen("lw_")) == 0;
+        if (at - code == MOST_TOKENS || (is_ours && find_elementary(at->text + strlen("lw_"))))
+            return false;
+    }
+    return true;
+}
+
 static lw_status fill_snippet(const char *name, const char *source, snippet *out) {
     AUTO_OUTLINE(read, &out->structs);
     TRY(tokens_read(name, source, &read.tokens));
@@ -39,6 +50,7 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
     const char *more_functions = out->is_guarded ? ITEMS_FUNCTIONS : ITEMS_FUNCTIONS " lw_unfused";
     TRY(snippet_check(&read, more_functions, &out->has_float64));
     out->has_loops = out->is_guarded && has_long_loops(read.tokens.code);
+    out->is_brief = !out->has_loops && is_brief(read.tokens.code);
 
     char suffix[sizeof "_0123456789abcdef"];
     out->fingerprint = fingerprint_of(name, source, out);

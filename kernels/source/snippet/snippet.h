@@ -32,6 +32,7 @@ typedef struct snippet {
     bool has_float64;    // It names a type that holds a double, or a function that gives one.
     bool is_guarded;     // What C leaves undefined has a meaning (guard/guard.h).
     bool has_loops;      // That may be long, which those of the library's own snippets are not.
+    bool is_brief;       // It compiles and runs quickly enough to be written out several times.
 } snippet;
 
 // Reads the arguments of lw_function_create, and checks them all. On failure `out` is empty.
