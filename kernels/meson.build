@@ -53,6 +53,7 @@ device_files = embed.process(
   'gpu/device/tile.h',
   'ir/device/run_state.h',
   'cpu/device/boxes.h',
+  'cpu/device/collecting.h',
   'cpu/device/corner.h',
   'cpu/device/direct.h',
   'cpu/device/nest.h',

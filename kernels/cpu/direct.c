@@ -107,7 +107,7 @@ static void choose_for_scan(const pass *p, const schedule *when, nest_plan *out)
         return;
 
     bool is_serial = !out->is_across || is_narrow(p->shape[out->width_axis], size) ||
-                     lies_downwards(p, when, out);
+                     (lies_downwards(p, when, out) && out->chunk <= out->segment);
     bool has_words = !out->is_across && size == WORD_BYTES && op->is_predefined;
     if (is_brief_stage(p, when, 0) && !has_words && (!is_serial || is_light(p, when))) {
         out->direct_stages = BOTH_STAGES;

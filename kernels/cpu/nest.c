@@ -12,9 +12,14 @@
 enum { SHORT_LOOP = 8, LONG_LOOP = 16 };
 
 // A pass with no more elements than the first stays in the cache in any order. The tile of a larger
-// one should have runs of the second length in each operand, and no more bytes of one than the
-// third.
-enum { CACHED_ELEMENTS = 1 << 14, RUN_BYTES = 512, TILE_BYTES = 96 << 10 };
+// one should have about the second number of bytes of an operand.
+enum { CACHED_ELEMENTS = 1 << 14, TILE_BYTES = 96 << 10 };
+
+// Memory gives runs of the first length at full speed. Those that are written should be longer.
+enum { RUN_BYTES = 256, WRITTEN_RUN_BYTES = 2048 };
+
+// The runs of an operand that has one element for each row of this length do not matter.
+enum { LONG_ROW = 256 };
 
 // A loop along a far axis takes so many elements, whose cache lines the nearer axes then use up.
 enum { FAR_LOOP = 512, FAR_ROWS = 32 };
@@ -104,18 +109,26 @@ static int64_t lengthen_run(const pass *p, const operand *of, int64_t run, axis_
         chosen->at[chosen->count++] = axis;
     }
 
+    int64_t wanted = of->written ? WRITTEN_RUN_BYTES : RUN_BYTES;
     *used |= only_axis(axis);
-    extents[axis] = most(extents[axis], least(p->shape[axis], divide_up(RUN_BYTES, stride)));
+    extents[axis] = most(extents[axis], least(p->shape[axis], divide_up(wanted, stride)));
     return extents[axis] * stride;
+}
+
+static bool has_long_rows(const pass *p, const operand *of) {
+    int64_t row = 1;
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (has_axis(p->folded, axis) && of->strides[axis] == 0) row *= p->shape[axis];
+    return row >= LONG_ROW;
 }
 
 // Has the tile's extents give each large operand long runs. Those that are written come first.
 static void find_runs(const pass *p, tile_axes *chosen, int64_t *extents) {
     for (const operand *each = p->operands + p->operand_count - 1; each >= p->operands; each--) {
-        if (each->is_index || operand_span(p, each) < TILE_BYTES) continue;
+        if (each->is_index || operand_span(p, each) < TILE_BYTES || has_long_rows(p, each)) continue;
 
         axis_set used = 0;
-        for (int64_t run = 0; run < RUN_BYTES / 2;)
+        for (int64_t run = 0; run < RUN_BYTES;)
             run = lengthen_run(p, each, run, &used, chosen, extents);
     }
 }
@@ -275,9 +288,12 @@ static void choose_direction(const pass *p, const schedule *when, nest_plan *out
     }
 
     out->height_axis = last_along;
+    if (kept.count > 1 && p->shape[kept.at[0]] < 2 * (int64_t)LONG_LOOP &&
+        p->shape[kept.at[1]] > p->shape[kept.at[0]])
+        kept = (tile_axes){kept.count, {kept.at[1], kept.at[0], kept.at[2]}};
     out->width_axis = take_loop(p, &kept);
     out->stack_axis = take_loop(p, &kept);
-    if (out->stack_axis > out->width_axis && p->shape[out->stack_axis] < SHORT_LOOP)
+    if (out->stack_axis > out->width_axis && p->shape[out->stack_axis] < 2 * (int64_t)LONG_LOOP)
         extents[out->stack_axis] = p->shape[out->stack_axis];
 
     // A reduce has room for one segment, and a scan that is split starts with a reduce.
@@ -308,7 +324,7 @@ static void choose_rows(const problem *task, nest_plan *out) {
     int64_t shared = extent * others / ((int64_t)task->device->compute_units * 2);
     int64_t worthwhile = most(task->group_elements / out->chunk, (int64_t)2 * FAR_ROWS);
     int64_t wanted = most(most(near, *width), out->stack_axis < 0 ? FAR_ROWS : LONG_LOOP);
-    if (out->direct_stages && !out->is_turned && layers == 1 &&
+    if (out->direct_stages && !out->is_turned && layers == 1 && out->stretch == out->segment &&
         (uint64_t)(nest_elements(out) * widest_fold(p)) >= out->tuned.cached_bytes)
         wanted = most(wanted, DIRECT_RUN_BYTES / widest_fold(p));
     *width = even_part(extent, least(wanted, most(shared, worthwhile)));

@@ -20,10 +20,10 @@ enum { MOST_STAGED = 2, WIDEST_STAGED_ELEMENT = 16, SHORTEST_STAGED_BAND = 4 };
 
 // A shorter run has too few whole cache lines to stream; the second is for one that starts on a
 // line.
-enum { SHORTEST_STREAMED_BYTES = 2048, SHORTEST_ALIGNED_BYTES = 256 };
+enum { SHORTEST_STREAMED_BYTES = 1024, SHORTEST_ALIGNED_BYTES = 256 };
 
 // Rows that follow each other are joined in an outbox, which takes a moment for each.
-enum { SHORTEST_JOINED_BYTES = 128, MOST_STREAMED_AT_ONCE = 32 << 10 };
+enum { SHORTEST_JOINED_BYTES = 128 };
 
 static int64_t unit_of(const operand *of) {
     return of->is_index ? 1 : dtype_of(of->dtype)->size;
@@ -51,7 +51,7 @@ static bool should_stage(const operand *of, const nest_plan *planned) {
     int64_t size = unit_of(of), width = planned->tile_extents[planned->width_axis];
     if (!nest_is_large(planned) || planned->is_turned || planned->height_axis < 0 || size > WIDEST_STAGED_ELEMENT ||
         (!planned->is_across && planned->span > 1) ||
-        width + STAGED_PADDING > STAGED_ELEMENTS / SHORTEST_STAGED_BAND)
+        (width + STAGED_PADDING) * size > STAGED_BYTES / SHORTEST_STAGED_BAND)
         return false;
 
     int64_t pitch = of->strides[planned->height_axis],
@@ -127,6 +127,7 @@ static bool should_stream(const pass *p, const operand *of, const nest_plan *pla
     if (own->is_in_place || size > LINE_BYTES ||
         (uint64_t)(count * size) < planned->tuned.cached_bytes)
         return false;
+    if (own->is_collected) return true;
     if (planned->is_turned && !own->is_per_row) return can_stream_turned(p, of, planned);
     if (of->strides[planned->width_axis] != size) return false;
     if (own->is_per_row) return planned->is_across && !of->per_chunk && planned->stack_axis < 0;
@@ -140,6 +141,23 @@ static bool should_stream(const pass *p, const operand *of, const nest_plan *pla
                          : is_dense_across(of, planned) &&
                                of->strides[planned->height_axis] >= SHORTEST_JOINED_BYTES;
     return is_one_loop || is_joined || has_long_runs(p, of, planned);
+}
+
+// The store of a direct scan may lie along the rows, and that of a row may lie across the layers.
+static bool should_collect(const pass *p, const schedule *when, const operand *of,
+                           const nest_plan *planned, const nest_access *own) {
+    int32_t axis = own->is_per_row ? planned->stack_axis : planned->height_axis;
+    if (!planned->is_across || axis < 0 || of->strides[axis] != unit_of(of) || own->is_in_place ||
+        of->per_chunk || operand_span(p, of) < NEAR_BYTES)
+        return false;
+
+    int64_t run = own->is_per_row ? planned->tile_extents[axis] : planned->span;
+    int64_t rows = own->is_per_row ? planned->tile_extents[planned->width_axis] : nest_rows(planned);
+    bool suits = own->is_per_row ? when->scan_count == 0
+                                 : when->scan_count > 0 && planned->direct_stages == BOTH_STAGES &&
+                                       planned->chunk > planned->segment;
+    return suits && run * unit_of(of) >= LINE_BYTES && run * unit_of(of) <= MOST_STREAMED_AT_ONCE &&
+           rows * (run * unit_of(of) + 2 * (int64_t)LINE_BYTES) <= COLLECTED_BYTES;
 }
 
 // Boxes
@@ -173,6 +191,7 @@ static bool can_flatten(const pass *p, const schedule *when, const nest_plan *pl
 static void choose_accesses(const pass *p, const schedule *when, const nest_plan *planned,
                             nest_variant *out) {
     int32_t staged = 0, cursors = 0, outboxes = 0;
+    bool has_collected = false;
 
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
@@ -192,12 +211,15 @@ static void choose_accesses(const pass *p, const schedule *when, const nest_plan
         if (!own->is_per_row) own->pitch = pitch_of(of, planned, false);
         if (in->opcode != OP_LOAD && in->opcode != OP_STORE) continue;
 
+        own->is_collected = in->opcode == OP_STORE && !has_collected &&
+                            should_collect(p, when, of, planned, own);
         own->is_streamed = in->opcode == OP_STORE && outboxes < MOST_OUTBOXES &&
                            should_stream(p, of, planned, own, out->is_flat);
+        has_collected |= own->is_collected;
         outboxes += own->is_streamed;
         if (own->is_per_row) continue;
 
-        own->is_staged = staged < MOST_STAGED && should_stage(of, planned);
+        own->is_staged = staged < MOST_STAGED && !own->is_collected && should_stage(of, planned);
         own->pitch = pitch_of(of, planned, own->is_staged);
         staged += own->is_staged;
 

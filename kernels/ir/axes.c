@@ -24,15 +24,16 @@ int64_t operand_span(const pass *p, const operand *of) {
     return starts_span(p, of) + (of->row.length ? llabs(of->row.step) * (of->row.length - 1) : 0);
 }
 
-static void undo_reversal(pass *p) {
-    for (int32_t axis = 0; axis < p->ndim; axis++) {
-        if (!has_axis(p->folded, axis)) continue;
-
-        for (operand *each = p->operands; each < p->operands + p->operand_count; each++) {
-            each->offset += each->strides[axis] * (p->shape[axis] - 1);
-            each->strides[axis] = -each->strides[axis];
-        }
+static void turn_round(pass *p, int32_t axis) {
+    for (operand *each = p->operands; each < p->operands + p->operand_count; each++) {
+        each->offset += each->strides[axis] * (p->shape[axis] - 1);
+        each->strides[axis] = -each->strides[axis];
     }
+}
+
+static void undo_reversal(pass *p) {
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (has_axis(p->folded, axis)) turn_round(p, axis);
     p->reversed = false;
 }
 
@@ -48,6 +49,15 @@ static const operand *leading_operand(const pass *p) {
         }
     }
     return leader;
+}
+
+// The rows of a reduce can come in any order, and so its largest operand is read forwards.
+static void turn_rows_forwards(pass *p) {
+    if (find_opcode(p, OP_REDUCE) < 0 || find_opcode(p, OP_SCATTER) >= 0) return;
+
+    const operand *leader = leading_operand(p);
+    for (int32_t axis = 0; axis < p->ndim; axis++)
+        if (!has_axis(p->folded, axis) && leader->strides[axis] < 0) turn_round(p, axis);
 }
 
 // How far apart the elements of an axis lie. Where they do not move counts as farthest.
@@ -159,6 +169,7 @@ static roles apply(pass *p, const ordering *order) {
 
 roles arrange_axes(pass *p) {
     if (p->reversed) undo_reversal(p);
+    turn_rows_forwards(p);
 
     ordering order = order_axes(p);
     return apply(p, &order);

@@ -61,6 +61,7 @@ typedef struct {
     int64_t layers, width; // and its extents, of which those of a fold multiply to its rows.
     int64_t first_layer;
     int64_t origin, end;            // The positions at which its folds start, and its chunk ends.
+    int64_t first; // That at which the span at hand starts.
     int64_t corner[MOST_AXES];      // Of the box at hand,
     int64_t next_corner[MOST_AXES]; // and of the next tile, if it `looks_ahead`.
 } nest;

@@ -8,13 +8,14 @@ enum {
     LEVEL_BITS = 4,
 
     MOST_SCRATCH_BYTES = 320 << 10,
-    STAGED_ELEMENTS = 9216, // The most of a box that is transposed at once,
-    STAGED_PADDING = 16,    // with so many after each row, which spreads the rows over the cache.
+    STAGED_BYTES = 144 << 10, // The most of a box that is transposed at once,
+    STAGED_PADDING = 16,    // with so many elements after each row, which spreads the rows over the cache.
     LINE_BYTES = 64,
 
     MOST_CURSORS = 3, // See traffic.h.
     MOST_OUTBOXES = 8,
-    ALL_OUTBOXES_BYTES = 384 << 10,
+    MOST_STREAMED_AT_ONCE = 32 << 10,
+    COLLECTED_BYTES = 160 << 10,
     SERIAL_BAND = 16, // The rows for which a serial loop takes room in an outbox,
     SHORT_SERIAL_BAND = 64, // and the same if they have a fixed length.
 };

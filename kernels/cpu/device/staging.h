@@ -4,8 +4,8 @@
 
 #define STAGED_PITCH(width) ((width) + STAGED_PADDING)
 
-#define EACH_BAND(top, band, height, width)                                                        \
-    for (int64_t top = 0, band = MIN(STAGED_ELEMENTS / STAGED_PITCH(width), height); band > 0;     \
+#define EACH_BAND(top, band, height, width, size)                                                        \
+    for (int64_t top = 0, band = MIN(STAGED_BYTES / (size) / STAGED_PITCH(width), height); band > 0;     \
          top += band, band = MIN(band, (height)-top))
 
 #define EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++)
@@ -76,10 +76,12 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
         const int64_t rows = (band) & ~(int64_t)3, columns = (width) & ~(int64_t)3;                \
         const bool are_close = (step) >= 0 && (step) <= bytes + LINE_BYTES;                        \
                                                                                                    \
-        for (int64_t k = 0; are_close && k < rows; k += 4)                                         \
-            for (int64_t i = 0; i < columns; i += 4)                                               \
-                MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
-                            staged + k * pitch + i, pitch)                                         \
+        for (int64_t k = 0; are_close && k < rows; k += 4) { \
+            keep_moving(n, 2 * (width)); \
+            for (int64_t i = 0; i < columns; i += 4) \
+                MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step, \
+                            staged + k * pitch + i, pitch) \
+        } \
         for (int64_t i = 0; !are_close && i < columns; i += 4) { \
             keep_moving(n, 2 * (band)); \
             for (int64_t k = 0; k < rows; k += 4)                                                  \

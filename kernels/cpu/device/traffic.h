@@ -21,6 +21,7 @@ typedef struct {
 typedef struct traffic {
     cursor cursors[MOST_CURSORS];
     outbox outboxes[MOST_OUTBOXES];
+    char *collected;
 } traffic;
 
 LW_FUNCTION int64_t lines_in(int64_t bytes) {
@@ -102,6 +103,16 @@ LW_FUNCTION void send_lines(const nest *n, int which, int64_t lines, int unit) {
 LW_FUNCTION void empty_outbox(const nest *n, int which, int unit) {
     send_lines(n, which, OUTBOX_BYTES / LINE_BYTES, unit);
     send_plainly(&n->traffic->outboxes[which], n->traffic->outboxes[which].filled, unit);
+}
+
+// Runs of `size` bytes lie `pitch` apart. This fetches the lines that a later one fills only in part.
+LW_FUNCTION void look_at_ends(LW_GLOBAL const char *run, int64_t pitch, int64_t size) {
+    enum { RUNS_AHEAD = 3 };
+    if (pitch == size || pitch == 0) return;
+
+    run += RUNS_AHEAD * pitch;
+    if ((uint64_t)run % LINE_BYTES) lw_prefetch(run);
+    if ((uint64_t)(run + size) % LINE_BYTES) lw_prefetch(run + size);
 }
 
 // Where to write `size` bytes that are meant for `to`. An outbox that has sent all its whole lines

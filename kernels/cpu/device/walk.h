@@ -60,11 +60,13 @@ LW_FUNCTION void run_chunk(nest *n, int64_t chunk) {
     run_row_stage(n, 0, chunk);
     for (int64_t first = start; first < n->end; first += n->sizes->span) {
         int64_t length = MIN(n->sizes->span, n->end - first);
+        n->first = first;
         if (form_of(n).has_scan && is_direct(n, 0)) {
             EACH_FOLD(scan_directly(n, f, chunk, first, length))
         } else {
             EACH_STAGE(run_stage(n, stage, chunk, first, length))
         }
+        send_collected(n, length);
     }
 }
 

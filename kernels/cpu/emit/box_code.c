@@ -17,7 +17,7 @@ bool is_guessed(const box_code *here, const move *m) {
 // The results that replace their inputs wait on the stack, until a guess is known to be right.
 static bool is_too_large_to_wait(const box_code *here, const move *m) {
     return is_of(here, m, OP_STORE) && access_of(here, m->owner)->is_in_place &&
-           dtype_of(instruction_of(here, m->owner)->dtype)->size > LARGEST_WAITING_ELEMENT;
+           size_of(here, m->owner) > LARGEST_WAITING_ELEMENT;
 }
 
 // A wrong guess must reach no function that could fault or run on.
@@ -37,8 +37,7 @@ bool waits_in_strip(const box_code *here, const move *m) {
     if (is_of(here, m, OP_SCATTER)) return true;
     if (!is_of(here, m, OP_STORE)) return false;
 
-    const nest_access *access = access_of(here, m->owner);
-    return access->is_streamed || (here->guesses && access->is_in_place);
+    return is_streamed(here, m) || (here->guesses && access_of(here, m->owner)->is_in_place);
 }
 
 static bool move_varies(const box_code *here, const move *m) {
@@ -57,7 +56,7 @@ static int choose_pace(const box_code *here) {
     EACH_MOVE (m, here) {
         const lw_function *function = here->pass->callees[m->owner].function;
         if (m->kind == COMPUTE && function && is_elementary(function) && here->varies[m->owner])
-            widest = (int)most(widest, dtype_of(instruction_of(here, m->owner)->dtype)->size);
+            widest = (int)most(widest, size_of(here, m->owner));
     }
     return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
 }
@@ -71,6 +70,7 @@ void shape_loops(box_code *here) {
     here->has_strips = here->guesses || here->pace_bytes || (here->is_busiest && has_cursors(here->variant));
     EACH_MOVE (m, here) {
         here->has_strips |= waits_in_strip(here, m);
-        here->has_bands |= uses_operand(here, m) && access_of(here, m->owner)->is_staged;
+        if (uses_operand(here, m) && access_of(here, m->owner)->is_staged)
+            here->staged_size = (int)most(here->staged_size, size_of(here, m->owner));
     }
 }

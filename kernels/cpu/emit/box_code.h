@@ -22,7 +22,8 @@ typedef struct box_code {
     bool varies[MAX_INSTRUCTIONS]; // In the inner loop. All else is computed ahead of that.
     bool is_direct, is_serial;     // See device/direct.h.
     bool is_busiest;               // It keeps cursors and outboxes moving.
-    bool has_strips, has_bands;
+    bool has_strips;
+    int staged_size; // Of the widest element that is staged, or 0.
     int pace_bytes; // Not zero if several vectors are to go side by side: see boxes.h.
     bool guesses;   // It takes the usual path of each function first, and a strip again if need be.
     text *out;
@@ -36,6 +37,10 @@ static inline const instruction *instruction_of(const box_code *here, value i) {
 
 static inline const char *type_of(const box_code *here, value i) {
     return dtype_of(instruction_of(here, i)->dtype)->c_name;
+}
+
+static inline int size_of(const box_code *here, value i) {
+    return dtype_of(instruction_of(here, i)->dtype)->size;
 }
 
 static inline int operand_of(const box_code *here, value i) {
@@ -52,6 +57,12 @@ static inline bool uses_operand(const box_code *here, const move *m) {
 
 static inline bool is_of(const box_code *here, const move *m, opcode code) {
     return m->site == IN_OPERAND && instruction_of(here, m->owner)->opcode == code;
+}
+
+// Whether it writes into an outbox.
+static inline bool is_streamed(const box_code *here, const move *m) {
+    return is_of(here, m, OP_STORE) && access_of(here, m->owner)->is_streamed &&
+           !access_of(here, m->owner)->is_collected;
 }
 
 // Decides the shape of the loops, from the members up to `end`.

@@ -71,7 +71,7 @@ static void end_strip(const box_code *here, const move *m) {
 
     if (is_of(here, m, OP_SCATTER)) {
         add_scatter(here, i);
-    } else if (access_of(here, i)->is_streamed) {
+    } else if (is_streamed(here, m)) {
         send_outbox(here, m);
     } else {
         text_add(here->out, "        IN_VECTORS (i, count) ");
@@ -93,12 +93,12 @@ static void add_staging(const box_code *here, opcode code) {
 }
 
 static void open_rows(const box_code *here) {
-    if (!here->has_bands) {
+    if (!here->staged_size) {
         text_add(here->out, "    EACH (h, height) {\n");
         return;
     }
 
-    text_add(here->out, "    EACH_BAND (top, band, height, width) {\n");
+    text_format(here->out, "    EACH_BAND (top, band, height, width, %d) {\n", here->staged_size);
     add_staging(here, OP_LOAD);
     text_add(here->out, "    for (int64_t h = top; h < top + band; h++) {\n");
 }
@@ -106,10 +106,15 @@ static void open_rows(const box_code *here) {
 static void close_rows(const box_code *here) {
     text_add(here->out, "    }\n");
     add_staging(here, OP_STORE);
-    if (here->has_bands) text_add(here->out, "    }\n");
+    if (here->staged_size) text_add(here->out, "    }\n");
 }
 
 static void open_strips(const box_code *here) {
+    EACH_MOVE (m, here)
+        if (is_streamed(here, m) && here->level == PER_ELEMENT)
+            text_format(here->out, "        look_at_ends(at%1$d + h * pitch%1$d, pitch%1$d, width * step%1$d);\n",
+                        m->owner);
+
     if (here->is_direct && here->variant->is_flat)
         text_add(here->out, "        EACH_STRIP (start, count, width, lap * rows_of(n)) {\n");
     else if (here->has_strips)
@@ -118,7 +123,7 @@ static void open_strips(const box_code *here) {
         text_add(here->out, "        const int64_t start = 0, count = width; {\n");
 
     if (here->is_busiest)
-        text_format(here->out, "        keep_moving(n, count%s);\n", here->has_bands ? " / 2" : "");
+        text_format(here->out, "        keep_moving(n, count%s);\n", here->staged_size ? " / 2" : "");
     EACH_MOVE (m, here) take_room(here, m, "count");
 }
 

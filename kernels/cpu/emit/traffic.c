@@ -2,12 +2,15 @@
 
 #include "core/types/dtype.h"
 #include "kernels/cpu/scratch.h"
-#include "kernels/ir/sizes.h"
 #include "kernels/ir/parameters.h"
 
+#include "collecting.text.h"
 #include "traffic.text.h"
 
 #include <stdio.h>
+
+// One or two outboxes each have room for most spans.
+enum { SPAN_BYTES = 128 << 10 };
 
 int32_t busiest_stage(const nest_program *in) {
     for (int32_t i = 0; i < in->pass->instruction_count; i++) {
@@ -37,6 +40,10 @@ static int size_at(const nest_program *in, int32_t i) {
     return dtype_of(in->pass->instructions[i].dtype)->size;
 }
 
+static int unit_at(const nest_program *in, int32_t i) {
+    return dtype_of(in->pass->instructions[i].dtype)->alignment % 4 == 0 ? 4 : 1;
+}
+
 static int outboxes_before(const nest_program *in, int32_t end) {
     int count = 0;
     for (int32_t i = 0; i < end; i++) count += access_at(in, i)->is_streamed;
@@ -45,9 +52,8 @@ static int outboxes_before(const nest_program *in, int32_t end) {
 
 void add_outbox_call(const nest_program *in, value store, const char *function,
                      const char *arguments, text *out) {
-    bool has_words = dtype_of(in->pass->instructions[store].dtype)->alignment % 4 == 0;
     text_format(out, "%s(n, %d, %s%s%d);\n", function, outboxes_before(in, store), arguments,
-                *arguments ? ", " : "", has_words ? 4 : 1);
+                *arguments ? ", " : "", unit_at(in, store));
 }
 
 static void define_aim(const nest_program *in, text *out) {
@@ -68,13 +74,30 @@ static void define_keep_moving(const nest_program *in, text *out) {
 
         if (access->cursor)
             text_format(out, "    fetch_lines(n, %d, %s);\n", access->cursor - 1, lines);
-        if (!access->is_streamed || !is_sent_later(in, i)) continue;
+        if (!access->is_streamed || access->is_collected || !is_sent_later(in, i)) continue;
 
         text_add(out, "    ");
         add_outbox_call(in, i, "send_lines", lines, out);
     }
     text_format(out, "}\n\n#define keep_scan_moving(n, elements) %s\n",
                 busiest_stage(in) == BUSY_SCANNING ? "keep_moving(n, elements)" : "(void)0");
+}
+
+static int32_t find_collected(const nest_program *in) {
+    int32_t i = in->pass->instruction_count - 1;
+    while (i >= 0 && !access_at(in, i)->is_collected) i--;
+    return i;
+}
+
+static void define_send_collected(const nest_program *in, text *out) {
+    int32_t i = find_collected(in);
+    text_add(out, "\nLW_FUNCTION void send_collected(const nest *n, int64_t length) {\n");
+    if (i >= 0)
+        text_format(out, "    SEND_COLLECTED(%s, %d, %d, %d, %d)\n",
+                    dtype_of(in->pass->instructions[i].dtype)->c_name,
+                    (int)in->pass->instructions[i].subject, access_at(in, i)->is_per_row,
+                    access_at(in, i)->is_streamed ? outboxes_before(in, i) : -1, unit_at(in, i));
+    text_add(out, "}\n");
 }
 
 static void define_end(const nest_program *in, text *out) {
@@ -92,10 +115,13 @@ static void define_end(const nest_program *in, text *out) {
 void generate_traffic(const nest_program *in, text *out) {
     int outboxes = outboxes_before(in, in->pass->instruction_count);
     define("OUTBOXES", outboxes, out);
-    define("OUTBOX_BYTES", ALL_OUTBOXES_BYTES / power_above(most(1, outboxes)), out);
+    define("OUTBOX_BYTES", (outboxes > 2 ? MOST_STREAMED_AT_ONCE : SPAN_BYTES) + LINE_BYTES, out);
+    define("COLLECTS", find_collected(in) >= 0, out);
     text_add(out, traffic_text);
+    text_add(out, collecting_text);
 
     define_aim(in, out);
     define_keep_moving(in, out);
+    define_send_collected(in, out);
     define_end(in, out);
 }

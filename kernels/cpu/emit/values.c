@@ -46,7 +46,7 @@ static void declare_operand(const box_code *here, value i) {
     if (in->opcode == OP_GATHER)
         text_format(here->out, "    const %s zero%d = {0};\n", type_of(here, i), i);
     if (access->is_staged)
-        text_format(here->out, "    %s staged%d[STAGED_ELEMENTS];\n", type_of(here, i), i);
+        text_format(here->out, "    %s staged%d[STAGED_BYTES / %d];\n", type_of(here, i), i, here->staged_size);
 }
 
 static void declare_home(const box_code *here, const move *m) {
@@ -80,10 +80,6 @@ static void declare_wholes(const box_code *here, value call) {
                     type_of(here, whole), number, number, number,
                     instruction_of(here, whole)->word);
     }
-}
-
-static bool is_streamed(const box_code *here, const move *m) {
-    return is_of(here, m, OP_STORE) && access_of(here, m->owner)->is_streamed;
 }
 
 void declare_move(const box_code *here, const move *m) {
@@ -135,6 +131,10 @@ void add_element(const box_code *here, const move *m, bool varies) {
         text_format(here->out, is_at_fold(here, m) ? "get%d(n, " : "home%d[", i);
         add_slot(here, m, varies);
         text_add(here->out, is_at_fold(here, m) ? ")" : "]");
+    } else if (access_of(here, i)->is_collected) {
+        text_format(here->out, "*(%s *)collected_at(n, b, %d, %d, %s)", type_of(here, i),
+                    here->level == PER_ROW, size_of(here, i),
+                    here->is_serial ? "start + i, h" : "h, start + i");
     } else if (access_of(here, i)->is_staged) {
         text_format(here->out, "staged%d[(h - top) * STAGED_PITCH(width) + start + i]", i);
     } else {
@@ -271,7 +271,7 @@ void take_room(const box_code *here, const move *m, const char *count) {
     (void)snprintf(arguments, sizeof arguments,
                    here->is_serial ? "at%1$d + top * pitch%1$d, %2$s * %3$d"
                                    : "at%1$d + h * pitch%1$d + start * step%1$d, %2$s * %3$d",
-                   i, count, dtype_of(instruction_of(here, i)->dtype)->size);
+                   i, count, size_of(here, i));
 
     text_format(here->out, "        %s *strip%d = (%s *)", type, i, type);
     add_outbox_call(here->program, i, "room_for", arguments, here->out);

@@ -15,10 +15,11 @@ LW_FUNCTION void run_elements(const nest *n, int stage, box b) {
     run_box(n, machine_of(n)->routine->ranges.at[2 * (ptrdiff_t)stage + 1], b);
 }
 
-// No routine has direct stages or cursors.
+// No routine has direct stages or traffic.
 #define UNUSED __attribute__((unused))
 LW_FUNCTION void run_directly(UNUSED const nest *n, UNUSED int stage, UNUSED box b) {}
 LW_FUNCTION void aim_cursors(UNUSED const nest *n, UNUSED const int64_t *corner) {}
+LW_FUNCTION void send_collected(UNUSED const nest *n, UNUSED int64_t length) {}
 
 // Bins
 
