@@ -27,7 +27,8 @@ static const char standard_flags[] =
     "-fno-strict-aliasing -fPIC -shared -pipe -Werror=implicit-function-declaration";
 
 // These keep chains of selects from becoming branches, which vectorise badly or not at all.
-static const char gcc_flags[] = "-fno-tree-pre -fno-thread-jumps -fno-tree-loop-distribute-patterns";
+static const char gcc_flags[] =
+    "-fno-tree-pre -fno-thread-jumps -fno-tree-loop-distribute-patterns";
 
 // Without the second, a variable such as `step` would be bound to the C library's symbol.
 static const char *const native_flags[] = {"-ffp-contract=fast", "-Wl,-Bsymbolic"};

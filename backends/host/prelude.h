@@ -98,9 +98,10 @@ typedef lw_sixteen lw_loose_sixteen __attribute__((aligned(1)));
 #if defined(__AVX__) && !defined(__clang__)
 typedef long long lw_half_line __attribute__((vector_size(32)));
 typedef lw_half_line lw_loose_half_line __attribute__((aligned(1)));
-#define lw_stream_line(to, from) \
-    for (int lw_i = 0; lw_i < 2; lw_i++) \
-    __builtin_ia32_movntdq256((lw_half_line *)(to) + lw_i, ((const lw_loose_half_line *)(from))[lw_i])
+#define lw_stream_line(to, from)                                                                   \
+    for (int lw_i = 0; lw_i < 2; lw_i++)                                                           \
+    __builtin_ia32_movntdq256((lw_half_line *)(to) + lw_i,                                         \
+                              ((const lw_loose_half_line *)(from))[lw_i])
 #endif
 #define lw_stream_fence() __builtin_ia32_sfence()
 #endif

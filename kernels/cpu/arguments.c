@@ -22,7 +22,8 @@ static uint64_t lay_out_relay(const pass *p, const nest_plan *planned, nest_size
     return (uint64_t)(line + planned->tiles * sizes->relay_signals) * sizeof(uint64_t);
 }
 
-uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *planned, const nest_variant *is, void *head) {
+uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *planned,
+                         const nest_variant *is, void *head) {
     nest_sizes *sizes = head;
     *sizes = (nest_sizes){
         .tiles = planned->tiles,
@@ -32,14 +33,14 @@ uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *p
         .chunk = planned->chunk,
         .span = planned->span,
         .stretch = planned->stretch,
-        .foresight = foresight_of(when, planned),
+        .foresight = planned->foresight,
         .lap = planned->lap,
         .segment_bits = __builtin_ctzll((uint64_t)planned->segment),
     };
 
     for (int32_t i = 0; i < p->operand_count; i++)
         if (is->accesses[i].cursor)
-            find_footprint(p, when, planned, &p->operands[i],
+            find_footprint(p, planned, &p->operands[i],
                            &sizes->footprints[is->accesses[i].cursor - 1]);
 
     int64_t *next = (int64_t *)(sizes + 1);

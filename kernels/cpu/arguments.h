@@ -8,6 +8,7 @@
 size_t nest_head_bytes(const pass *p, const schedule *when);
 
 // Gives the bytes of signals that the launch needs.
-uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *planned, const nest_variant *is, void *head);
+uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *planned,
+                         const nest_variant *is, void *head);
 
 #endif

@@ -4,11 +4,7 @@
 
 #include "kernels/cpu/scratch.h"
 
-// The positions along the rows of a fold that a cursor fetches at once.
-int64_t foresight_of(const schedule *when, const nest_plan *planned);
-
-// That of a map's tile, or of those positions of a fold's. False if it has no runs or is too large.
-bool find_footprint(const pass *p, const schedule *when, const nest_plan *planned,
-                    const operand *of, footprint *out);
+// That of a map's tile, or of the `foresight` of a fold's. False if it has no runs or is too large.
+bool find_footprint(const pass *p, const nest_plan *planned, const operand *of, footprint *out);
 
 #endif

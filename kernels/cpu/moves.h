@@ -30,8 +30,8 @@ enum { MAX_MOVES = 3 * MAX_INSTRUCTIONS };
 // Gives their count. All writes come last, and those to operands last of all.
 int32_t list_moves(const pass *p, const schedule *when, int32_t stage, level at, move *moves);
 
-// The same for the elements of both stages around a pass's one scan, in one loop. The scan is a move
-// that computes IN_SCANNED. Stage 0 leaves out the writes.
+// The same for the elements of both stages around a pass's one scan, in one loop. The scan is a
+// move that computes IN_SCANNED. Stage 0 leaves out the writes.
 int32_t list_moves_through_scan(const pass *p, const schedule *when, int32_t stage, move *moves);
 
 #endif

@@ -1,13 +1,15 @@
 // Chooses the loop nest of a pass on a CPU: see kernels/cpu/device/nest.h.
 //
-// The length of a fold's laps, segments and chunks follows from the extents of its roles and the size of
-// its elements. All else here changes only the speed, and may depend on the operands and threads.
+// The length of a fold's laps, segments and chunks follows from the extents of its roles and the
+// size of its elements. All else here changes only the speed, and may depend on the operands and
+// threads.
 #ifndef LANEWISE_KERNELS_CPU_NEST_H
 #define LANEWISE_KERNELS_CPU_NEST_H
 
 #include "kernels/cpu/tuning.h"
 #include "kernels/ir/axes.h"
 #include "kernels/ir/schedule.h"
+#include "kernels/ir/sizes.h"
 
 #include <lanewise/driver.h>
 
@@ -21,11 +23,12 @@ typedef struct nest_plan {
     cpu_tuning tuned;
     roles in;
     int32_t stack_axis, height_axis, width_axis; // The first two may be -1.
+    int32_t quickest_axis;                       // From one tile to the next.
     bool is_across, is_relayed;
     int64_t tile_extents[LW_MAX_DIMS], tile_counts[LW_MAX_DIMS];
     int64_t tiles, tiles_per_group;
 
-    int64_t segment, lap, stretch, span, chunk; // Of a fold, as in nest_sizes.h.
+    int64_t segment, lap, foresight, stretch, span, chunk; // Of a fold, as in nest_sizes.h.
     int64_t chunks; // In a row. Several are relayed, or else the fold must be split.
 
     // For a compiled kernel. A box that is turned has its inner loop go down, not across.
@@ -49,10 +52,16 @@ static inline int64_t nest_elements(const nest_plan *planned) {
     return planned->in.extents[OUTER] * planned->in.extents[ALONG] * planned->in.extents[INNER];
 }
 
-// Small passes share their kernels. A large one has one that suits its steps and short extents.
+// Small passes share their kernels, and stay in the cache in any order. A large one has a kernel
+// that suits its steps and short extents.
 static inline bool nest_is_large(const nest_plan *planned) {
-    enum { FEWEST_ELEMENTS = 1 << 14 };
-    return nest_elements(planned) >= FEWEST_ELEMENTS;
+    return (uint64_t)nest_elements(planned) >= planned->tuned.large_elements;
+}
+
+// The most that the outer loop of a box covers, where the inner one goes across.
+static inline int64_t nest_box_height(const pass *p, const nest_plan *planned) {
+    return p->folded ? least(planned->segment, planned->chunk)
+                     : planned->tile_extents[planned->height_axis];
 }
 
 // The most rows that a fold's tile has.

@@ -13,6 +13,7 @@ static const cpu_tuning usual = {
     .segment = 1024,
     .chunk_segments = 32,
     .group_work = 1 << 14,
+    .large_elements = 1 << 14,
     .cached_bytes = 16 << 20,
 };
 
@@ -20,7 +21,7 @@ static lw_status override(cpu_tuning *out) {
     const setting settings[] = {
         {"segment", &out->segment},       {"chunk_segments", &out->chunk_segments},
         {"group_work", &out->group_work}, {"cached_bytes", &out->cached_bytes},
-        {"uploads", &out->uploads},
+        {"uploads", &out->uploads},       {"large_elements", &out->large_elements},
     };
     TRY(settings_read(variable, COUNT_OF(settings), settings));
 

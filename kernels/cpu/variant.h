@@ -13,7 +13,7 @@ typedef struct nest_access {
     int8_t pitch;        // The same in its outer loop.
     uint8_t cursor;      // The number of the one that fetches it ahead, from 1; or 0.
     bool is_staged;      // It is transposed through an array.
-    bool is_collected;   // A store that lies the other way, and waits for the end of its span.
+    bool is_collected;   // A store that lies the other way, and waits until it has long runs.
     bool is_streamed;    // A store that goes past the caches.
     bool has_dense_rows; // Of an operand that is used at computed places.
 
@@ -24,7 +24,7 @@ typedef struct nest_access {
 // Has no padding: its bytes, up to the last operand's, are part of the kernel's key.
 typedef struct nest_variant {
     int8_t axes, operand_count;
-    int8_t first_along, end_along, stack_axis, height_axis, width_axis;
+    int8_t first_along, end_along, stack_axis, height_axis, width_axis, quickest_axis;
     int8_t fixed_width; // That of every box, or 0.
     uint8_t scatters;   // A scatter_way.
     bool is_across, is_relayed, has_long_loops;

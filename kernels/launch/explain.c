@@ -12,6 +12,13 @@ static const char *const opcode_names[] = {
     [OP_SCATTER] = "scatter", [OP_BARRIER] = "barrier",
 };
 
+static void explain_access(const nest_access *access, text *out) {
+    if (access->cursor) text_add(out, ", prefetched");
+    if (access->is_staged) text_add(out, ", transposed in blocks");
+    if (access->is_collected) text_add(out, ", collected into runs");
+    if (access->is_streamed) text_add(out, ", past the caches");
+}
+
 static void explain_operand(const part *what, int32_t i, text *out) {
     uint64_t number = what->pass->instructions[i].subject;
     const operand *of = &what->pass->operands[number];
@@ -23,8 +30,8 @@ static void explain_operand(const part *what, int32_t i, text *out) {
     if (what->planned->is_tiled) {
         int8_t alignment = what->tiled.accesses[number].alignment;
         if (alignment) text_format(out, ", %d bytes at a time", alignment);
-    } else if (what->nested.accesses[number].is_streamed) {
-        text_add(out, ", past the caches");
+    } else {
+        explain_access(&what->nested.accesses[number], out);
     }
 }
 
@@ -52,9 +59,11 @@ static void explain_tiles(const tiling *tiled, text *out) {
 }
 
 static void explain_nest(const pass *p, const nest_plan *nested, text *out) {
-    text_format(out,
-                "  loops over %s: %" PRId64 " tiles, %" PRId64 " to a group; vectors on axis %d\n",
-                SHAPE_TEXT(p), nested->tiles, nested->tiles_per_group, nested->width_axis);
+    const char *kind = nested->is_turned ? "turned " : nested->direct_stages ? "direct " : "";
+    text_format(out, "  %sloops over %s: %" PRId64 " tiles of %s, ", kind, SHAPE_TEXT(p),
+                nested->tiles, shape_text_of(p->ndim, nested->tile_extents).string);
+    text_format(out, "%" PRId64 " to a group; vectors on axis %d\n", nested->tiles_per_group,
+                nested->width_axis);
     if (p->folded)
         text_format(out, "  a row is %" PRId64 " %schunks, in segments of %" PRId64 "\n",
                     nested->chunks, nested->is_relayed ? "relayed " : "", nested->segment);

@@ -21,7 +21,14 @@ tier_harness = declare_dependency(
   link_with: static_library('tiers', 'cpu/tiers.c', dependencies: harness),
   dependencies: harness,
 )
-foreach name : ['nest_maps', 'nest_folds', 'nest_places', 'relayed_scans', 'streamed_stores']
+foreach name : [
+  'direct_loops',
+  'nest_folds',
+  'nest_maps',
+  'nest_places',
+  'relayed_scans',
+  'streamed_stores',
+]
   nest_tests += executable('test_' + name, 'cpu/test_@0@.c'.format(name), dependencies: tier_harness)
 endforeach
 

@@ -10,7 +10,7 @@ typedef struct trial {
     inputs *shared;
     measurement measured;
     measurement copy; // Timed just before, since the speed of a shared machine drifts.
-    double error; // The largest relative one, or infinity for a NaN or a wrong exact result.
+    double error;     // The largest relative one, or infinity for a NaN or a wrong exact result.
 
     // The element two thirds into the last result, or its last field. By this, another library's
     // result can be told to be of the same work.

@@ -75,14 +75,14 @@ static void print_json(const suite *run) {
 }
 
 static lw_status time_copy(const suite *run, measurement *out) {
-    return measure_copy(run->shared.device, run->shared.length * sizeof(float), TIME_CAREFULLY, out);
+    return measure_copy(run->shared.device, run->shared.length * sizeof(float), TIME_CAREFULLY,
+                        out);
 }
 
 static exit_code measure_all(suite *run) {
     if (prepare_trials(run->trials, run->count) != LW_OK)
         return report_failure("inputs: %s", library_failure());
-    if (time_copy(run, &run->copy) != LW_OK)
-        return report_failure("copy: %s", library_failure());
+    if (time_copy(run, &run->copy) != LW_OK) return report_failure("copy: %s", library_failure());
     if (!run->asked->as_json) print_start(run);
 
     exit_code code = EXIT_OK;

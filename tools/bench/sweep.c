@@ -69,7 +69,8 @@ static lw_status prepare(sweep *run) {
     for (int i = 0; i < ELEMENT_TYPE_COUNT; i++) TRY(stock_fill(&run->stocks[i]));
 
     in_parallel(try_to_check, run->entries, run->count, sizeof(entry));
-    return measure_copy(run->asked->device, sizeof(float) << run->asked->log2_size, TIME_CAREFULLY, &run->copy);
+    return measure_copy(run->asked->device, sizeof(float) << run->asked->log2_size, TIME_CAREFULLY,
+                        &run->copy);
 }
 
 static lw_status measure(const request *asked, entry *self) {

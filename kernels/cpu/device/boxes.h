@@ -23,8 +23,8 @@
 // A row of a box is cut into strips where results wait in arrays before they go to memory.
 enum { STRIP = 256 };
 
-#define EACH_STRIP(start, count, width, length) \
-    for (int64_t start = 0, count = MIN(length, width); count > 0; \
+#define EACH_STRIP(start, count, width, length)                                                    \
+    for (int64_t start = 0, count = MIN(length, width); count > 0;                                 \
          start += count, count = MIN(length, (width)-start))
 
 // Counts in both widths, for indices.
@@ -52,47 +52,50 @@ enum { STRIP = 256 };
 #endif
 
 // The same for a loop of at most 16 elements, which is written out.
-#define EACH_OF_FEW(i, first, count) \
-    count32 = first; \
+#define EACH_OF_FEW(i, first, count)                                                               \
+    count32 = first;                                                                               \
     WRITTEN_OUT for (int64_t i = first; i < (count); i++, count32++)
 
-// Where the strip at hand of a direct loop has its `totals`, and whether it starts them. What is left
-// after the last whole lap stays by itself.
-#define FIND_LAP(totals, is_first) \
-    const bool is_left = h >= (height & -lap), is_first = h < lap || is_left; \
-    const int64_t totals = reduced_at(n, b) + (is_left ? h : h & (lap - 1)) * rows_of(n) + start
+// Where the strip at hand of a direct loop has its `totals`, and whether it starts them. What is
+// left after the last whole lap stays by itself.
+#define FIND_LAP(totals, is_first)                                                                 \
+    const int64_t position = b.top + h;                                                            \
+    const bool is_left = position >= (b.length & -lap), is_first = position < lap || is_left;      \
+    const int64_t totals =                                                                         \
+        reduced_at(n, b) + (is_left ? position : position & (lap - 1)) * rows_of(n) + start
 
-#define FIND_FLAT_LAP(totals, is_first) \
-    const bool is_left = count < lap * rows_of(n), is_first = start == 0 || is_left; \
+#define FIND_FLAT_LAP(totals, is_first)                                                            \
+    const bool is_left = count < lap * rows_of(n), is_first = start == 0 || is_left;               \
     const int64_t totals = reduced_at(n, b) + (is_left ? start : 0)
 
-#define FIND_PIECE(totals, is_first) \
-    const bool is_first = h == 0; \
+#define FIND_PIECE(totals, is_first)                                                               \
+    const bool is_first = b.top + h == 0;                                                          \
     const int64_t totals = b.in_segment + start
 
 // Halves the totals of a serial reduce.
-#define HALVE_LAP(COMBINE, TAKE, PLACE, totals, lap, half) \
-    IN_VECTORS (i, half) \
+#define HALVE_LAP(COMBINE, TAKE, PLACE, totals, lap, half)                                         \
+    IN_VECTORS (i, half)                                                                           \
         PLACE(totals, lap, i, COMBINE(TAKE(totals, lap, i), TAKE(totals, lap, (half) + i)));
 
-#define EACH_IN_TURN(i, first, count) \
-    count32 = first; \
+#define EACH_IN_TURN(i, first, count)                                                              \
+    count32 = first;                                                                               \
     NOT_UNROLLED for (int64_t i = first; i < (count); i++, count32++)
 
 // A serial scan takes a bundle of rows from `row` on, so that no total waits for the one before.
-#define EACH_OF_BUNDLE(k, h, bundle) WRITTEN_OUT for (int64_t k = 0, h = row; k < (bundle); k++, h++)
+#define EACH_OF_BUNDLE(k, h, bundle)                                                               \
+    WRITTEN_OUT for (int64_t k = 0, h = row; k < (bundle); k++, h++)
 
-#define BEGIN_SEGMENT(T, GET, bundle) \
-    T first[bundle], before[bundle], total[bundle], piece[bundle]; \
-    EACH_OF_BUNDLE (k, h, bundle) first[k] = before[k] = total[k] = GET(n, b.in_span + h);
+#define BEGIN_SEGMENT(T, GET, bundle)                                                              \
+    T first[bundle], before[bundle], total[bundle], piece[bundle];                                 \
+    EACH_OF_BUNDLE(k, h, bundle) first[k] = before[k] = total[k] = GET(n, b.in_span + h);
 
-#define END_PIECE(COMBINE, bundle) \
-    EACH_OF_BUNDLE (k, h, bundle) { \
-        total[k] = start == 0 ? piece[k] : COMBINE(total[k], piece[k]); \
-        before[k] = COMBINE(first[k], total[k]); \
+#define END_PIECE(COMBINE, bundle)                                                                 \
+    EACH_OF_BUNDLE(k, h, bundle) {                                                                 \
+        total[k] = start == 0 ? piece[k] : COMBINE(total[k], piece[k]);                            \
+        before[k] = COMBINE(first[k], total[k]);                                                   \
     }
 
-#define END_SEGMENT(PUT, bundle) EACH_OF_BUNDLE (k, h, bundle) PUT(n, b.in_segment + h, total[k]);
+#define END_SEGMENT(PUT, bundle) EACH_OF_BUNDLE(k, h, bundle) PUT(n, b.in_segment + h, total[k]);
 
 #define IS_IN_REACH(place, length) ((uint64_t)(int64_t)(place) < (uint64_t)(length))
 

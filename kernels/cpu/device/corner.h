@@ -57,11 +57,11 @@ LW_FUNCTION box next_box(const nest *n, int64_t length) {
     return next;
 }
 
-// Has the cursors fetch what follows the stretch at `position`, which lies `ahead` into its span. A
-// relay does not know its next tile.
-LW_FUNCTION void look_beyond(const nest *n, int64_t position, int64_t ahead) {
+// Has the cursors fetch what follows the `foresight` positions from this one on. A relay does not
+// know its next tile.
+LW_FUNCTION void look_beyond(const nest *n, int64_t position) {
     const nest_form form = form_of(n);
-    if (!form.looks_ahead || (ahead > 0 && ahead % n->sizes->foresight != 0)) return;
+    if (!form.looks_ahead) return;
 
     int64_t next = position + n->sizes->foresight, corner[MOST_AXES];
     for (int axis = 0; axis < form.axes; axis++)

@@ -9,9 +9,18 @@ LW_FUNCTION bool is_direct(const nest *n, int stage) {
     return stage < 8 && (form_of(n).direct_stages >> stage & 1);
 }
 
+// Layers that share their cache lines go through a position together.
 LW_FUNCTION void run_layers_directly(nest *n, int stage, box b) {
-    for (int64_t layer = 0; layer < layers_of(n); layer++)
-        run_directly(n, stage, in_layer(n, b, layer));
+    const nest_form form = form_of(n);
+    const bool are_interleaved = !form.serial_lap && form.stack_axis > form.width_axis;
+    b.length = b.height;
+    if (are_interleaved) b.height = 1;
+
+    for (b.top = 0; b.top < b.length; b.top += b.height) {
+        for (int64_t layer = 0; layer < layers_of(n); layer++)
+            run_directly(n, stage, in_layer(n, b, layer));
+        if (are_interleaved) n->corner[form.height_axis]++;
+    }
 }
 
 LW_FUNCTION box box_at(nest *n, int64_t position, int64_t length) {
@@ -39,8 +48,8 @@ LW_FUNCTION void reduce_directly(nest *n, int stage, int64_t position, int64_t a
     EACH_FOLD(if (f.stage == stage) take_laps(n, f, position, length))
 }
 
-// The second stage of a scan that holds its pieces adds what comes before each, which the box has at
-// `in_segment`.
+// The second stage of a scan that holds its pieces adds what comes before each, which the box has
+// at `in_segment`.
 LW_FUNCTION void finish_directly(nest *n, fold f, int64_t position, int64_t ahead, int64_t length) {
     box all = box_at(n, position, length);
     all.in_span = ahead;
@@ -55,7 +64,13 @@ LW_FUNCTION void scan_box(nest *n, int stage, int64_t position, int64_t length, 
     box all = box_at(n, position, length);
     all.in_span = before;
     all.in_segment = total;
+    if (position == n->first && (stage == 0 || !form_of(n).is_relayed)) look_beyond(n, position);
     run_layers_directly(n, stage, all);
+
+    int64_t end = position + length;
+    if (end < n->first + n->sizes->foresight && end < n->end) return;
+    if (stage > 0) send_collected(n, end - n->first);
+    n->first = end;
 }
 
 LW_FUNCTION void scan_segment(nest *n, fold f, int stage, int64_t position, int64_t length,
@@ -80,12 +95,12 @@ LW_FUNCTION void scan_segment(nest *n, fold f, int stage, int64_t position, int6
 // The starts of the segments are known, if it is relayed.
 LW_FUNCTION void scan_span(nest *n, fold f, int stage, int64_t first, int64_t length) {
     const bool is_relayed = form_of(n).is_relayed;
+    n->first = first;
 
     for (int64_t ahead = 0; ahead < length; ahead += segment_length(n)) {
         int64_t own = MIN(segment_length(n), length - ahead), position = first + ahead;
         int64_t start = prefixes_of(n, is_relayed ? ahead : 0), segment = segment_at(n, position);
         int64_t total = start + pieces_in(own) * rows_of(n);
-        if (stage == 0 || !is_relayed) look_beyond(n, position, ahead);
 
         if (!is_relayed && segment == 0) start = EDGE;
         if (!is_relayed && segment > 0) find_start(n, f, segment, start);

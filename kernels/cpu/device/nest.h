@@ -24,7 +24,8 @@ typedef struct {
     int axes, operands, homes;
     int first_along, end_along; // The folded axes, of which a map has none.
     int stack_axis, height_axis, width_axis;
-    int fixed_rows; // The rows of every tile, or 0 if they vary.
+    int quickest_axis; // From one tile to the next.
+    int fixed_rows;    // The rows of every tile, or 0 if they vary.
     int last_stage;
     bool is_across, is_relayed, has_places;
 
@@ -43,6 +44,7 @@ typedef struct {
 typedef struct {
     int64_t height, width;
     int64_t in_rows, in_span, in_segment; // The slots that come before it there.
+    int64_t top, length; // Of a direct loop: its first position in its segment or piece, and all.
 } box;
 
 typedef struct {
@@ -61,7 +63,7 @@ typedef struct {
     int64_t layers, width; // and its extents, of which those of a fold multiply to its rows.
     int64_t first_layer;
     int64_t origin, end;            // The positions at which its folds start, and its chunk ends.
-    int64_t first; // That at which the span at hand starts.
+    int64_t first;                  // That from which results have been collected.
     int64_t corner[MOST_AXES];      // Of the box at hand,
     int64_t next_corner[MOST_AXES]; // and of the next tile, if it `looks_ahead`.
 } nest;

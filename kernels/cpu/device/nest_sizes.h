@@ -9,14 +9,15 @@ enum {
 
     MOST_SCRATCH_BYTES = 320 << 10,
     STAGED_BYTES = 144 << 10, // The most of a box that is transposed at once,
-    STAGED_PADDING = 16,    // with so many elements after each row, which spreads the rows over the cache.
+    STAGED_PADDING =
+        16, // with so many elements after each row, which spreads the rows over the cache.
     LINE_BYTES = 64,
 
     MOST_CURSORS = 3, // See traffic.h.
     MOST_OUTBOXES = 8,
     MOST_STREAMED_AT_ONCE = 32 << 10,
     COLLECTED_BYTES = 160 << 10,
-    SERIAL_BAND = 16, // The rows for which a serial loop takes room in an outbox,
+    SERIAL_BAND = 16,       // The rows for which a serial loop takes room in an outbox,
     SHORT_SERIAL_BAND = 64, // and the same if they have a fixed length.
 };
 
@@ -37,9 +38,9 @@ typedef struct {
 
     // These count the positions along a row.
     int64_t along;
-    int64_t chunk;   // Those of one tile.
-    int64_t span;    // Those that go through all stages together.
-    int64_t stretch; // Those whose elements are computed before a fold takes their segments.
+    int64_t chunk;     // Those of one tile.
+    int64_t span;      // Those that go through all stages together.
+    int64_t stretch;   // Those whose elements are computed before a fold takes their segments.
     int64_t foresight; // Those that a cursor fetches.
     int64_t lap;
     int64_t segment_bits;

@@ -1,10 +1,11 @@
 // The order in which a CPU folds a row. It follows from the lengths of a segment and a lap alone.
 //
-// A reduce whose operator commutes goes through a segment in laps, and has a total for each position
-// of a lap. It then combines the two halves of those until one is left. What the last lap left over
-// joins in on the way, in blocks of the halves' length. Any other fold takes each piece of a segment
-// in turn, and then the totals of the pieces. The totals of the segments are added up as a counter counts: each level holds the total
-// of up to 2^LEVEL_BITS of the level below. So no total grows by a long run of small steps.
+// A reduce whose operator commutes goes through a segment in laps, and has a total for each
+// position of a lap. It then combines the two halves of those until one is left. What the last lap
+// left over joins in on the way, in blocks of the halves' length. Any other fold takes each piece
+// of a segment in turn, and then the totals of the pieces. The totals of the segments are added up
+// as a counter counts: each level holds the total of up to 2^LEVEL_BITS of the level below. So no
+// total grows by a long run of small steps.
 //
 // A fold's home starts with its edge: what a scan starts from, or the result of a reduce.
 

@@ -1,18 +1,18 @@
 // The bodies of the functions of tier.h that work on a fold's slots, for generated kernels. Each
 // takes the fold's type and operator, and the functions that get and put a slot. Follows staging.h.
 
-// The part at `offset` of the element in `slot` of an `array`. The parts of all its `slots` lie side
-// by side.
+// The part at `offset` of the element in `slot` of an `array`. The parts of all its `slots` lie
+// side by side.
 #define SLOT_PART(T, offset) (T *)((char *)array + slots * (offset)) + slot
 
 #define SLOT_PARAMETERS void *array, int64_t slots, int64_t slot
 
-#define DEFINE_GET_AND_PUT(T, number, home, slots) \
-    LW_FUNCTION T get##number(const nest *n, int64_t slot) { \
-        return take##number(home_at(n, home), n->sizes->slots, slot); \
-    } \
-    LW_FUNCTION void put##number(const nest *n, int64_t slot, T element) { \
-        place##number(home_at(n, home), n->sizes->slots, slot, element); \
+#define DEFINE_GET_AND_PUT(T, number, home, slots)                                                 \
+    LW_FUNCTION T get##number(const nest *n, int64_t slot) {                                       \
+        return take##number(home_at(n, home), n->sizes->slots, slot);                              \
+    }                                                                                              \
+    LW_FUNCTION void put##number(const nest *n, int64_t slot, T element) {                         \
+        place##number(home_at(n, home), n->sizes->slots, slot, element);                           \
     }
 
 #define COPY_EACH(T, COMBINE, GET, PUT)                                                            \
@@ -21,22 +21,22 @@
 #define COMBINE_EACH(T, COMBINE, GET, PUT)                                                         \
     IN_VECTORS (i, count) PUT(n, earlier + i, COMBINE(GET(n, earlier + i), GET(n, later + i)));
 
-#define COMBINE_LAPS(T, COMBINE, GET, PUT) \
-    NOT_UNROLLED for (int64_t at = lap; at < count; at += lap) \
+#define COMBINE_LAPS(T, COMBINE, GET, PUT)                                                         \
+    NOT_UNROLLED for (int64_t at = lap; at < count; at += lap)                                     \
         combine_each(n, f, elements, elements + at, lap);
 
 // For an operator that is brief enough to be written out five times.
-#define COMBINE_LAPS_IN_FIVES(T, COMBINE, GET, PUT) \
-    { \
-        int64_t at = lap; \
-        NOT_UNROLLED for (; at + 5 * lap <= count; at += 5 * lap) \
-            IN_VECTORS (i, lap) { \
-                T total = GET(n, elements + i); \
-                _Pragma("GCC unroll 5") for (int k = 0; k < 5; k++) \
-                    total = COMBINE(total, GET(n, elements + at + k * lap + i)); \
-                PUT(n, elements + i, total); \
-            } \
-        NOT_UNROLLED for (; at < count; at += lap) combine_each(n, f, elements, elements + at, lap); \
+#define COMBINE_LAPS_IN_FIVES(T, COMBINE, GET, PUT)                                                \
+    {                                                                                              \
+        int64_t at = lap;                                                                          \
+        NOT_UNROLLED for (; at + 5 * lap <= count; at += 5 * lap) IN_VECTORS (i, lap) {            \
+            T total = GET(n, elements + i);                                                        \
+            _Pragma("GCC unroll 5") for (int k = 0; k < 5; k++) total =                            \
+                COMBINE(total, GET(n, elements + at + k * lap + i));                               \
+            PUT(n, elements + i, total);                                                           \
+        }                                                                                          \
+        NOT_UNROLLED for (; at < count; at += lap)                                                 \
+            combine_each(n, f, elements, elements + at, lap);                                      \
     }
 
 // Unless told otherwise, clang writes out a vectorised loop for each position of a piece, and takes
@@ -57,20 +57,20 @@
 #define SCAN_IN_TURN(T, COMBINE, GET, PUT)                                                         \
     for (const int64_t rows = rows_of(n); runs > 0; runs--, elements += length * rows) {           \
         if (form_of(n).fixed_rows == 1) {                                                          \
-            keep_scan_moving(n, length); \
-            NOT_IN_VECTORS();                                                                   \
+            keep_scan_moving(n, length);                                                           \
+            NOT_IN_VECTORS();                                                                      \
             T total = GET(n, elements);                                                            \
             _Pragma("GCC unroll 16") for (int64_t i = 1; i < length; i++) {                        \
                 total = COMBINE(total, GET(n, elements + i));                                      \
                 PUT(n, elements + i, total);                                                       \
             }                                                                                      \
-        } else { \
-            NOT_UNROLLED for (int64_t k = 1, at = elements; k < length; k++, at += rows) { \
-                if (!form_of(n).fixed_rows) keep_scan_moving(n, rows); \
-                IN_VECTORS (i, rows) \
-                    PUT(n, at + rows + i, COMBINE(GET(n, at + i), GET(n, at + rows + i))); \
-            } \
-            keep_scan_moving(n, form_of(n).fixed_rows ? length * rows : rows); \
+        } else {                                                                                   \
+            NOT_UNROLLED for (int64_t k = 1, at = elements; k < length; k++, at += rows) {         \
+                if (!form_of(n).fixed_rows) keep_scan_moving(n, rows);                             \
+                IN_VECTORS (i, rows)                                                               \
+                    PUT(n, at + rows + i, COMBINE(GET(n, at + i), GET(n, at + rows + i)));         \
+            }                                                                                      \
+            keep_scan_moving(n, form_of(n).fixed_rows ? length *rows : rows);                      \
         }                                                                                          \
     }
 
@@ -84,13 +84,13 @@
 #ifdef __AVX2__
 #define LANES 8
 #define GET_QUADS(at) __builtin_shufflevector((at)[0], (at)[PIECE_LENGTH], 0, 1, 2, 3, 4, 5, 6, 7)
-#define PUT_QUADS(at, both) \
-    ((at)[0] = __builtin_shufflevector(both, both, 0, 1, 2, 3), \
+#define PUT_QUADS(at, both)                                                                        \
+    ((at)[0] = __builtin_shufflevector(both, both, 0, 1, 2, 3),                                    \
      (at)[PIECE_LENGTH] = __builtin_shufflevector(both, both, 4, 5, 6, 7))
-#define SHUFFLE_QUADS(a, b, i, j, k, l) \
-    __builtin_shufflevector(a, b, WIDE(i), WIDE(j), WIDE(k), WIDE(l), WIDE(i) + 4, WIDE(j) + 4, \
+#define SHUFFLE_QUADS(a, b, i, j, k, l)                                                            \
+    __builtin_shufflevector(a, b, WIDE(i), WIDE(j), WIDE(k), WIDE(l), WIDE(i) + 4, WIDE(j) + 4,    \
                             WIDE(k) + 4, WIDE(l) + 4)
-#define WIDE(index) ((index) + ((index) & 4))
+#define WIDE(index) ((index) + ((index)&4))
 #else
 #define LANES 4
 #define GET_QUADS(at) *(at)
@@ -105,29 +105,30 @@
 #define EACH_LANE(i) NOT_UNROLLED for (int i = 0; i < LANES; i++)
 #endif
 
-#define SCAN_WORDS(T, COMBINE) \
+#define SCAN_WORDS(T, COMBINE)                                                                     \
     for (; done + LANES * PIECE_LENGTH <= length; done += LANES * PIECE_LENGTH, totals += LANES) { \
-        typedef T quad __attribute__((vector_size(16), aligned(4))); \
-        typedef T lanes __attribute__((vector_size(4 * LANES), aligned(4))); \
-        quad *pieces = (quad *)((T *)home_at(n, f.home) + elements + done); \
-        union { \
-            lanes all; \
-            T at[LANES]; \
-        } q[4], total, next; \
- \
-        keep_scan_moving(n, LANES * PIECE_LENGTH); \
-        EACH_OF_FOUR (step) { \
-            EACH_OF_FOUR (k) q[k].all = GET_QUADS(pieces + 4 * k + step); \
-            TRANSPOSE(lanes, SHUFFLE_QUADS, q[0].all, q[1].all, q[2].all, q[3].all) \
-            EACH_OF_FOUR (k) { \
-                next.all = q[k].all; \
-                if (step + k > 0) EACH_LANE (i) next.at[i] = COMBINE(total.at[i], next.at[i]); \
-                q[k].all = total.all = next.all; \
-            } \
-            TRANSPOSE(lanes, SHUFFLE_QUADS, q[0].all, q[1].all, q[2].all, q[3].all) \
-            EACH_OF_FOUR (k) PUT_QUADS(pieces + 4 * k + step, q[k].all); \
-        } \
-        *(lanes *)((T *)home_at(n, f.home) + totals) = total.all; \
+        typedef T quad __attribute__((vector_size(16), aligned(4)));                               \
+        typedef T lanes __attribute__((vector_size(4 * LANES), aligned(4)));                       \
+        quad *pieces = (quad *)((T *)home_at(n, f.home) + elements + done);                        \
+        union {                                                                                    \
+            lanes all;                                                                             \
+            T at[LANES];                                                                           \
+        } q[4], total, next;                                                                       \
+                                                                                                   \
+        keep_scan_moving(n, LANES *PIECE_LENGTH);                                                  \
+        EACH_OF_FOUR (step) {                                                                      \
+            EACH_OF_FOUR (k) q[k].all = GET_QUADS(pieces + 4 * k + step);                          \
+            TRANSPOSE(lanes, SHUFFLE_QUADS, q[0].all, q[1].all, q[2].all, q[3].all)                \
+            EACH_OF_FOUR (k) {                                                                     \
+                next.all = q[k].all;                                                               \
+                if (step + k > 0)                                                                  \
+                    EACH_LANE (i) next.at[i] = COMBINE(total.at[i], next.at[i]);                   \
+                q[k].all = total.all = next.all;                                                   \
+            }                                                                                      \
+            TRANSPOSE(lanes, SHUFFLE_QUADS, q[0].all, q[1].all, q[2].all, q[3].all)                \
+            EACH_OF_FOUR (k) PUT_QUADS(pieces + 4 * k + step, q[k].all);                           \
+        }                                                                                          \
+        *(lanes *)((T *)home_at(n, f.home) + totals) = total.all;                                  \
     }
 
 #else

@@ -4,25 +4,25 @@
 
 #define STAGED_PITCH(width) ((width) + STAGED_PADDING)
 
-#define EACH_BAND(top, band, height, width, size)                                                        \
-    for (int64_t top = 0, band = MIN(STAGED_BYTES / (size) / STAGED_PITCH(width), height); band > 0;     \
-         top += band, band = MIN(band, (height)-top))
+#define EACH_BAND(top, band, height, width, size)                                                  \
+    for (int64_t top = 0, band = MIN(STAGED_BYTES / (size) / STAGED_PITCH(width), height);         \
+         band > 0; top += band, band = MIN(band, (height)-top))
 
 #define EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++)
 
 // No compiler finds the shuffles by itself.
 #ifdef __has_builtin
 #if __has_builtin(__builtin_shufflevector)
-#define TRANSPOSE(quad, SHUFFLE, a, b, c, d)                                                                \
+#define TRANSPOSE(quad, SHUFFLE, a, b, c, d)                                                       \
     {                                                                                              \
-        quad low = SHUFFLE(a, b, 0, 4, 1, 5);                                      \
-        quad high = SHUFFLE(a, b, 2, 6, 3, 7);                                     \
-        quad next_low = SHUFFLE(c, d, 0, 4, 1, 5);                                 \
-        quad next_high = SHUFFLE(c, d, 2, 6, 3, 7);                                \
-        a = SHUFFLE(low, next_low, 0, 1, 4, 5);                                    \
-        b = SHUFFLE(low, next_low, 2, 3, 6, 7);                                    \
-        c = SHUFFLE(high, next_high, 0, 1, 4, 5);                                  \
-        d = SHUFFLE(high, next_high, 2, 3, 6, 7);                                  \
+        quad low = SHUFFLE(a, b, 0, 4, 1, 5);                                                      \
+        quad high = SHUFFLE(a, b, 2, 6, 3, 7);                                                     \
+        quad next_low = SHUFFLE(c, d, 0, 4, 1, 5);                                                 \
+        quad next_high = SHUFFLE(c, d, 2, 6, 3, 7);                                                \
+        a = SHUFFLE(low, next_low, 0, 1, 4, 5);                                                    \
+        b = SHUFFLE(low, next_low, 2, 3, 6, 7);                                                    \
+        c = SHUFFLE(high, next_high, 0, 1, 4, 5);                                                  \
+        d = SHUFFLE(high, next_high, 2, 3, 6, 7);                                                  \
     }
 #endif
 #endif
@@ -51,7 +51,7 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
         four_words q[4];                                                                           \
         EACH_OF_FOUR (j)                                                                           \
             q[j] = is_in ? COLUMN_OF_SQUARE(memory, step, j) : ROW_OF_SQUARE(array, pitch, j);     \
-        TRANSPOSE(four_words, __builtin_shufflevector, q[0], q[1], q[2], q[3])                                              \
+        TRANSPOSE(four_words, __builtin_shufflevector, q[0], q[1], q[2], q[3])                     \
         EACH_OF_FOUR (j) {                                                                         \
             if (is_in) ROW_OF_SQUARE(array, pitch, j) = q[j];                                      \
             if (!is_in) COLUMN_OF_SQUARE(memory, step, j) = q[j];                                  \
@@ -76,14 +76,14 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
         const int64_t rows = (band) & ~(int64_t)3, columns = (width) & ~(int64_t)3;                \
         const bool are_close = (step) >= 0 && (step) <= bytes + LINE_BYTES;                        \
                                                                                                    \
-        for (int64_t k = 0; are_close && k < rows; k += 4) { \
-            keep_moving(n, 2 * (width)); \
-            for (int64_t i = 0; i < columns; i += 4) \
-                MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step, \
-                            staged + k * pitch + i, pitch) \
-        } \
-        for (int64_t i = 0; !are_close && i < columns; i += 4) { \
-            keep_moving(n, 2 * (band)); \
+        for (int64_t k = 0; are_close && k < rows; k += 4) {                                       \
+            keep_moving(n, 2 * (width));                                                           \
+            for (int64_t i = 0; i < columns; i += 4)                                               \
+                MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
+                            staged + k * pitch + i, pitch)                                         \
+        }                                                                                          \
+        for (int64_t i = 0; !are_close && i < columns; i += 4) {                                   \
+            keep_moving(n, 2 * (band));                                                            \
             for (int64_t k = 0; k < rows; k += 4)                                                  \
                 MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
                             staged + k * pitch + i, pitch)                                         \

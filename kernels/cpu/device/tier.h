@@ -15,7 +15,7 @@ LW_FUNCTION void run_directly(const nest *n, int stage, box b);
 // Has the cursors fetch what starts at `corner`: see traffic.h.
 LW_FUNCTION void aim_cursors(const nest *n, const int64_t *corner);
 
-// Ends a span of `length` positions: see collecting.h.
+// Sends the results of `length` positions: see collecting.h.
 LW_FUNCTION void send_collected(const nest *n, int64_t length);
 
 LW_FUNCTION void begin_group(const nest *n);

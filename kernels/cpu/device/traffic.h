@@ -71,13 +71,14 @@ LW_FUNCTION void aim_cursor(const nest *n, int which, int operand, const int64_t
 // Outboxes
 
 #ifndef lw_stream_store
-#define lw_stream_store(to, from) EACH (lw_k, 16) (to)[lw_k] = (from)[lw_k]
+#define lw_stream_store(to, from)                                                                  \
+    EACH (lw_k, 16) (to)[lw_k] = (from)[lw_k]
 #define lw_stream_fence() (void)0
 #endif
 
 #ifndef lw_stream_line
-#define lw_stream_line(to, from) \
-    _Pragma("GCC unroll 4") for (int lw_at = 0; lw_at < LINE_BYTES; lw_at += 16) \
+#define lw_stream_line(to, from)                                                                   \
+    _Pragma("GCC unroll 4") for (int lw_at = 0; lw_at < LINE_BYTES; lw_at += 16)                   \
         lw_stream_store((to) + lw_at, (from) + lw_at)
 #endif
 
@@ -105,7 +106,8 @@ LW_FUNCTION void empty_outbox(const nest *n, int which, int unit) {
     send_plainly(&n->traffic->outboxes[which], n->traffic->outboxes[which].filled, unit);
 }
 
-// Runs of `size` bytes lie `pitch` apart. This fetches the lines that a later one fills only in part.
+// Runs of `size` bytes lie `pitch` apart. This fetches the lines that a later one fills only in
+// part.
 LW_FUNCTION void look_at_ends(LW_GLOBAL const char *run, int64_t pitch, int64_t size) {
     enum { RUNS_AHEAD = 3 };
     if (pitch == size || pitch == 0) return;

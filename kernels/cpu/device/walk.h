@@ -27,7 +27,8 @@ LW_FUNCTION void finish_segments(const nest *n, fold f, int64_t ahead, int64_t e
 LW_FUNCTION void run_stage(nest *n, int stage, int64_t chunk, int64_t first, int64_t length) {
     for (int64_t ahead = 0; ahead < length; ahead += n->sizes->stretch) {
         int64_t end = MIN(ahead + n->sizes->stretch, length);
-        if (stage == 0) look_beyond(n, first + ahead, ahead);
+        if (stage == 0 && (ahead == 0 || n->sizes->foresight < n->sizes->span))
+            look_beyond(n, first + ahead);
         if (can_run_directly(n, stage, end - ahead)) {
             if (form_of(n).has_scan) {
                 EACH_FOLD(finish_directly(n, f, first + ahead, ahead, end - ahead))
@@ -60,22 +61,38 @@ LW_FUNCTION void run_chunk(nest *n, int64_t chunk) {
     run_row_stage(n, 0, chunk);
     for (int64_t first = start; first < n->end; first += n->sizes->span) {
         int64_t length = MIN(n->sizes->span, n->end - first);
-        n->first = first;
         if (form_of(n).has_scan && is_direct(n, 0)) {
             EACH_FOLD(scan_directly(n, f, chunk, first, length))
         } else {
             EACH_STAGE(run_stage(n, stage, chunk, first, length))
+            n->first = first;
+            send_collected(n, length);
         }
-        send_collected(n, length);
     }
+}
+
+// The axis that comes at this `rank` in the order of tiles, from the quickest on.
+LW_FUNCTION int axis_of_rank(const nest *n, int rank) {
+    const int quickest = form_of(n).quickest_axis, usual = form_of(n).axes - rank;
+    return rank == 0 ? quickest : usual > quickest ? usual : usual - 1;
 }
 
 // On the first folded axis, the `indices` of a tile count chunks.
 LW_FUNCTION void find_tile(const nest *n, int64_t tile, int64_t *indices) {
-    for (int axis = form_of(n).axes - 1; axis >= 0; axis--) {
+    for (int rank = 0; rank < form_of(n).axes; rank++) {
+        const int axis = axis_of_rank(n, rank);
         bool wraps = tile >= n->tile_counts[axis];
         indices[axis] = wraps ? tile % n->tile_counts[axis] : tile;
         tile = wraps ? tile / n->tile_counts[axis] : 0;
+    }
+}
+
+LW_FUNCTION void go_to_next_tile(const nest *n, int64_t *indices) {
+    for (int rank = 0; rank < form_of(n).axes; rank++) {
+        const int axis = axis_of_rank(n, rank);
+        if (++indices[axis] < n->tile_counts[axis]) return;
+
+        indices[axis] = 0;
     }
 }
 
@@ -93,8 +110,7 @@ LW_FUNCTION void run_tile(nest *n, int64_t *indices) {
     const int64_t chunk = indices[form.first_along];
 
     find_corner(n, indices, n->corner);
-    for (int axis = form.axes - 1; axis >= 0 && ++indices[axis] == n->tile_counts[axis]; axis--)
-        indices[axis] = 0;
+    go_to_next_tile(n, indices);
     if (form.looks_ahead) find_corner(n, indices, n->next_corner);
 
     n->width = form.is_across || form.end_along == 0 ? tile_extent(n, form.width_axis) : 1;

@@ -24,8 +24,8 @@ typedef struct box_code {
     bool is_busiest;               // It keeps cursors and outboxes moving.
     bool has_strips;
     int staged_size; // Of the widest element that is staged, or 0.
-    int pace_bytes; // Not zero if several vectors are to go side by side: see boxes.h.
-    bool guesses;   // It takes the usual path of each function first, and a strip again if need be.
+    int pace_bytes;  // Not zero if several vectors are to go side by side: see boxes.h.
+    bool guesses; // It takes the usual path of each function first, and a strip again if need be.
     text *out;
 } box_code;
 

@@ -36,7 +36,8 @@ static parts parts_of(const dtype_info *type) {
     for (int32_t k = 0; k < type->field_count; k++) {
         const lw_field *field = &type->fields[k];
         const dtype_info *own = dtype_of(field->dtype);
-        if (field->length && (type->field_count == 1 || type->size % VECTOR_BYTES == 0)) return whole;
+        if (field->length && (type->field_count == 1 || type->size % VECTOR_BYTES == 0))
+            return whole;
 
         for (int32_t i = 0; i < (field->length ? field->length : 1); i++) {
             if (found.count == MOST_PARTS) return whole;
@@ -63,14 +64,15 @@ static void define_access(const nest_program *in, int32_t i, text *out) {
     const instruction *own = &in->pass->instructions[i];
     const char *type = dtype_of(own->dtype)->c_name;
 
-    text_format(out, "\nLW_FUNCTION %s take%d(SLOT_PARAMETERS) {\n    %s element;\n", type, i, type);
+    text_format(out, "\nLW_FUNCTION %s take%d(SLOT_PARAMETERS) {\n    %s element;\n", type, i,
+                type);
     add_moves(in, i, true, out);
     text_add(out, "    return element;\n}\n");
 
     text_format(out, "\nLW_FUNCTION void place%d(SLOT_PARAMETERS, %s element) {\n", i, type);
     add_moves(in, i, false, out);
-    text_format(out, "}\n\nDEFINE_GET_AND_PUT(%s, %d, %d, %s_slots)\n", type, i, home_of(in->when, i),
-                own->opcode == OP_SCAN ? "scan" : "reduce");
+    text_format(out, "}\n\nDEFINE_GET_AND_PUT(%s, %d, %d, %s_slots)\n", type, i,
+                home_of(in->when, i), own->opcode == OP_SCAN ? "scan" : "reduce");
 }
 
 typedef struct slot_function {
@@ -83,7 +85,8 @@ typedef struct slot_function {
 static const slot_function slot_functions[] = {
     {"copy_each", "int64_t to, int64_t from, int64_t count", "COPY_EACH"},
     {"combine_each", "int64_t earlier, int64_t later, int64_t count", "COMBINE_EACH"},
-    {"combine_laps", "int64_t elements, int64_t lap, int64_t count", "COMBINE_LAPS", "COMBINE_LAPS_IN_FIVES"},
+    {"combine_laps", "int64_t elements, int64_t lap, int64_t count", "COMBINE_LAPS",
+     "COMBINE_LAPS_IN_FIVES"},
     {"prefix_each", "int64_t before, int64_t elements, int64_t length", "PREFIX_EACH"},
     {"scan_in_turn", "int64_t elements, int64_t length, int64_t runs", "SCAN_IN_TURN"},
     {"read_slot", "int64_t slot, void *element", "READ_SLOT"},

@@ -36,7 +36,7 @@ static void add_direct_loop(const box_code *here, bool is_first) {
 }
 
 static void add_direct_loops(const box_code *here) {
-    const char *finder = here->when->scan_count    ? "FIND_PIECE"
+    const char *finder = here->when->scan_count   ? "FIND_PIECE"
                          : here->variant->is_flat ? "FIND_FLAT_LAP"
                                                   : "FIND_LAP";
     text_format(here->out, "        %s(totals, is_first);\n        if (is_first) {\n", finder);
@@ -112,8 +112,10 @@ static void close_rows(const box_code *here) {
 static void open_strips(const box_code *here) {
     EACH_MOVE (m, here)
         if (is_streamed(here, m) && here->level == PER_ELEMENT)
-            text_format(here->out, "        look_at_ends(at%1$d + h * pitch%1$d, pitch%1$d, width * step%1$d);\n",
-                        m->owner);
+            text_format(
+                here->out,
+                "        look_at_ends(at%1$d + h * pitch%1$d, pitch%1$d, width * step%1$d);\n",
+                m->owner);
 
     if (here->is_direct && here->variant->is_flat)
         text_add(here->out, "        EACH_STRIP (start, count, width, lap * rows_of(n)) {\n");
@@ -123,7 +125,8 @@ static void open_strips(const box_code *here) {
         text_add(here->out, "        const int64_t start = 0, count = width; {\n");
 
     if (here->is_busiest)
-        text_format(here->out, "        keep_moving(n, count%s);\n", here->staged_size ? " / 2" : "");
+        text_format(here->out, "        keep_moving(n, count%s);\n",
+                    here->staged_size ? " / 2" : "");
     EACH_MOVE (m, here) take_room(here, m, "count");
 }
 
@@ -148,7 +151,7 @@ static void add_extents(const box_code *here) {
         text_add(here->out, "    const int64_t height = 1, width = b.height * b.width;\n");
     else
         text_add(here->out, "    const int64_t height = b.height, width = b.width;\n");
-    if (here->is_direct) text_add(here->out, "    const int64_t lap = lap_for(n, b.height);\n");
+    if (here->is_direct) text_add(here->out, "    const int64_t lap = lap_for(n, b.length);\n");
 }
 
 static void end_box(const box_code *here, const move *m) {
@@ -197,14 +200,15 @@ void generate_loops(const nest_program *in, int32_t stage, level at, text *out) 
     move moves[MAX_MOVES];
     int32_t count = list_moves(in->pass, in->when, stage, at, moves);
     if (count > 0)
-        add_stage(&(box_code){in, in->pass, in->when, in->variant, at, moves, moves + count, .out = out},
-                  stage);
+        add_stage(
+            &(box_code){in, in->pass, in->when, in->variant, at, moves, moves + count, .out = out},
+            stage);
 }
 
 void generate_direct_loops(const nest_program *in, int32_t stage, text *out) {
     move moves[MAX_MOVES];
     int32_t count = scans_directly(in) ? list_moves_through_scan(in->pass, in->when, stage, moves)
-                                         : list_moves(in->pass, in->when, stage, PER_ELEMENT, moves);
+                                       : list_moves(in->pass, in->when, stage, PER_ELEMENT, moves);
 
     add_stage(&(box_code){in, in->pass, in->when, in->variant, PER_ELEMENT, moves, moves + count,
                           .is_direct = true, .is_serial = in->variant->serial_lap > 0, .out = out},

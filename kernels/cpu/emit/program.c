@@ -56,12 +56,12 @@ static void define_form(const nest_program *in, text *out) {
     const nest_variant *is = in->variant;
 
     text_add(out, "\nLW_FUNCTION nest_form form_of(const nest *n) {\n");
-    text_format(out, "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, ", is->axes,
-                is->operand_count, home_of(in->when, in->pass->instruction_count), is->first_along,
-                is->end_along, is->stack_axis, is->height_axis, is->width_axis, fixed_rows(is),
-                in->when->last_element_stage);
-    text_format(out, "%d, %d, %d, %d, %d, %d, %d};\n", is->is_across, is->is_relayed, is->has_places,
-                has_cursors(is), in->when->scan_count > 0, is->direct_stages,
+    text_format(out, "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, ",
+                is->axes, is->operand_count, home_of(in->when, in->pass->instruction_count),
+                is->first_along, is->end_along, is->stack_axis, is->height_axis, is->width_axis,
+                is->quickest_axis, fixed_rows(is), in->when->last_element_stage);
+    text_format(out, "%d, %d, %d, %d, %d, %d, %d};\n", is->is_across, is->is_relayed,
+                is->has_places, has_cursors(is), in->when->scan_count > 0, is->direct_stages,
                 is->serial_lap);
     text_add(out, "    return form;\n}\n");
 }

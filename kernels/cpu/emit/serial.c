@@ -124,6 +124,7 @@ static void add_scanned_rows(const box_code *here, value scan) {
     text_add(out, "        EACH_OF_FEW (i, 0, 1) {\n");
     add_scanned_position(here, true);
     text_format(out, "        EACH_%s (i, 1, count) {\n", bundle > 1 ? "IN_TURN" : "OF_FEW");
+    if (bundle > 1) text_add(out, "        NOT_IN_VECTORS();\n");
     add_scanned_position(here, false);
 
     text_add(out, "        END_PIECE(");
@@ -170,7 +171,8 @@ static void add_mapped_row(const box_code *here) {
 static void add_extents(const box_code *here) {
     const nest_variant *is = here->variant;
     if (is->fixed_height)
-        text_format(here->out, "    const int64_t height = b.width, width = %d;\n", is->fixed_height);
+        text_format(here->out, "    const int64_t height = b.width, width = %d;\n",
+                    is->fixed_height);
     else if (is->is_turned)
         text_add(here->out, "    const int64_t height = b.width, width = b.height;\n");
     else

@@ -91,12 +91,13 @@ static int32_t find_collected(const nest_program *in) {
 
 static void define_send_collected(const nest_program *in, text *out) {
     int32_t i = find_collected(in);
+    if (i >= 0) text_add(out, collecting_text);
     text_add(out, "\nLW_FUNCTION void send_collected(const nest *n, int64_t length) {\n");
     if (i >= 0)
-        text_format(out, "    SEND_COLLECTED(%s, %d, %d, %d, %d)\n",
-                    dtype_of(in->pass->instructions[i].dtype)->c_name,
+        text_format(out, "    send_runs(n, %d, %d, %d, length, %d, %d);\n",
                     (int)in->pass->instructions[i].subject, access_at(in, i)->is_per_row,
-                    access_at(in, i)->is_streamed ? outboxes_before(in, i) : -1, unit_at(in, i));
+                    size_at(in, i), access_at(in, i)->is_streamed ? outboxes_before(in, i) : -1,
+                    unit_at(in, i));
     text_add(out, "}\n");
 }
 
@@ -118,7 +119,6 @@ void generate_traffic(const nest_program *in, text *out) {
     define("OUTBOX_BYTES", (outboxes > 2 ? MOST_STREAMED_AT_ONCE : SPAN_BYTES) + LINE_BYTES, out);
     define("COLLECTS", find_collected(in) >= 0, out);
     text_add(out, traffic_text);
-    text_add(out, collecting_text);
 
     define_aim(in, out);
     define_keep_moving(in, out);

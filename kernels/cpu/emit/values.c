@@ -34,7 +34,8 @@ static void declare_operand(const box_code *here, value i) {
                     number, number);
 
     bool is_turned = here->is_serial && here->variant->is_turned;
-    declare_stride(here, i, is_turned ? "step" : "pitch", access->pitch, here->variant->height_axis);
+    declare_stride(here, i, is_turned ? "step" : "pitch", access->pitch,
+                   here->variant->height_axis);
     declare_stride(here, i, is_turned ? "pitch" : "step", access->step, here->variant->width_axis);
 
     if (has_places(in)) {
@@ -46,7 +47,8 @@ static void declare_operand(const box_code *here, value i) {
     if (in->opcode == OP_GATHER)
         text_format(here->out, "    const %s zero%d = {0};\n", type_of(here, i), i);
     if (access->is_staged)
-        text_format(here->out, "    %s staged%d[STAGED_BYTES / %d];\n", type_of(here, i), i, here->staged_size);
+        text_format(here->out, "    %s staged%d[STAGED_BYTES / %d];\n", type_of(here, i), i,
+                    here->staged_size);
 }
 
 static void declare_home(const box_code *here, const move *m) {
@@ -229,7 +231,8 @@ void add_write(const box_code *here, const move *m) {
     }
 
     if (is_streamed(here, m) && here->is_serial)
-        text_format(here->out, "*(%s *)((char *)strip%d + (h - top) * pitch%d + (start + i) * step%d)",
+        text_format(here->out,
+                    "*(%s *)((char *)strip%d + (h - top) * pitch%d + (start + i) * step%d)",
                     type_of(here, m->owner), m->owner, m->owner, m->owner);
     else if (waits_in_strip(here, m))
         text_format(here->out, "strip%d[i]", m->owner);

@@ -17,9 +17,12 @@ LW_FUNCTION void run_elements(const nest *n, int stage, box b) {
 
 // No routine has direct stages or traffic.
 #define UNUSED __attribute__((unused))
-LW_FUNCTION void run_directly(UNUSED const nest *n, UNUSED int stage, UNUSED box b) {}
-LW_FUNCTION void aim_cursors(UNUSED const nest *n, UNUSED const int64_t *corner) {}
-LW_FUNCTION void send_collected(UNUSED const nest *n, UNUSED int64_t length) {}
+LW_FUNCTION void run_directly(UNUSED const nest *n, UNUSED int stage, UNUSED box b) {
+}
+LW_FUNCTION void aim_cursors(UNUSED const nest *n, UNUSED const int64_t *corner) {
+}
+LW_FUNCTION void send_collected(UNUSED const nest *n, UNUSED int64_t length) {
+}
 
 // Bins
 
@@ -123,8 +126,9 @@ LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t l
                              rows);
 }
 
-LW_FUNCTION int64_t scan_pieces_in_vectors(UNUSED const nest *n, UNUSED fold f, UNUSED int64_t elements,
-                                           UNUSED int64_t length, UNUSED int64_t totals) {
+LW_FUNCTION int64_t scan_pieces_in_vectors(UNUSED const nest *n, UNUSED fold f,
+                                           UNUSED int64_t elements, UNUSED int64_t length,
+                                           UNUSED int64_t totals) {
     return 0;
 }
 
@@ -172,10 +176,10 @@ static fold fold_at(const nest *n, int32_t number) {
 
 static nest_form form_of_routine(const routine *r) {
     const nest_variant *is = &r->variant;
-    return (nest_form){is->axes,       is->operand_count, r->home_count,   is->first_along,
-                       is->end_along,  is->stack_axis,    is->height_axis, is->width_axis,
-                       fixed_rows(is), r->last_stage,     is->is_across,   is->is_relayed,
-                       is->has_places};
+    return (nest_form){is->axes,          is->operand_count, r->home_count,   is->first_along,
+                       is->end_along,     is->stack_axis,    is->height_axis, is->width_axis,
+                       is->quickest_axis, fixed_rows(is),    r->last_stage,   is->is_across,
+                       is->is_relayed,    is->has_places};
 }
 
 // They come in the order that kernels/ir/parameters.h gives.

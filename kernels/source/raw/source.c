@@ -8,9 +8,9 @@
 #include "core/types/dtype.h"
 #include "kernels/source/raw/template.h"
 #include "kernels/source/raw/traits.h"
-#include "kernels/source/snippet/loops.h"
 #include "kernels/source/snippet/check.h"
 #include "kernels/source/snippet/guard/guard.h"
+#include "kernels/source/snippet/loops.h"
 #include "kernels/source/snippet/write.h"
 
 #include "functions.text.h"

@@ -1,6 +1,6 @@
+#include "kernels/source/snippet/snippet.h"
 #include "kernels/source/elementary.h"
 #include "kernels/source/snippet/loops.h"
-#include "kernels/source/snippet/snippet.h"
 
 #include "core/base/hash.h"
 #include "core/types/dtype.h"

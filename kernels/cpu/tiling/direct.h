@@ -1,6 +1,6 @@
-// Chooses the loops of a compiled kernel that fold straight from memory: see device/direct.h.
-#ifndef LANEWISE_KERNELS_CPU_DIRECT_H
-#define LANEWISE_KERNELS_CPU_DIRECT_H
+// Chooses the loops of a compiled kernel that fold straight from memory: see ../device/direct.h.
+#ifndef LANEWISE_KERNELS_CPU_TILING_DIRECT_H
+#define LANEWISE_KERNELS_CPU_TILING_DIRECT_H
 
 #include "kernels/cpu/nest.h"
 

@@ -1,4 +1,4 @@
-#include "kernels/cpu/direct.h"
+#include "kernels/cpu/tiling/direct.h"
 
 #include "core/types/dtype.h"
 #include "kernels/cpu/scratch.h"
@@ -84,7 +84,8 @@ static bool has_commuting_reduces(const pass *p, const schedule *when, int32_t s
 }
 
 static void choose_for_reduces(const pass *p, const schedule *when, nest_plan *out) {
-    for (int32_t stage = 0; stage <= when->last_element_stage && stage <= LAST_DIRECT_STAGE; stage++)
+    for (int32_t stage = 0; stage <= when->last_element_stage && stage <= LAST_DIRECT_STAGE;
+         stage++)
         if (has_commuting_reduces(p, when, stage) && is_brief_stage(p, when, stage))
             out->direct_stages |= 1 << stage;
 
@@ -94,7 +95,7 @@ static void choose_for_reduces(const pass *p, const schedule *when, nest_plan *o
 
 // So few rows side by side would each wait for their last total to come back from memory.
 static bool is_narrow(int64_t rows, int64_t size) {
-    return rows <= SERIAL_BAND && rows * size <= 3 * (int64_t)LINE_BYTES;
+    return rows <= SERIAL_BAND && rows * size <= (size > 8 ? LINE_BYTES : 2 * LINE_BYTES);
 }
 
 // A long row of numbers of four bytes is quicker in vectors: see slots.h.
