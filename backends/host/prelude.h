@@ -43,6 +43,14 @@ typedef __UINT64_TYPE__ uint64_t;
                              : (T)LW_BY_HALVES(uint32_t, x))
 #endif
 
+// gcc makes one instruction of `x < limit ? x : limit` only if it does not know the limit. It
+// does not see that these two names are one variable.
+#if defined(__SSE2__) && !defined(__clang__)
+__attribute__((used, weak, visibility("hidden"))) const float lw_one = 1;
+__attribute__((visibility("hidden"))) extern const float lw_unknown_one __asm__("lw_one");
+#define LW_LIMIT(constant) (lw_unknown_one * (constant))
+#endif
+
 // A kernel is exported as a function that runs the groups from `first` up to `end`, which have
 // one thread each. `arguments` points at each argument's value.
 #define LW_PARAMETER(index, type, name) type name

@@ -189,6 +189,8 @@ static void choose_for_elements(const pass *p, const schedule *when, const opera
     own->is_staged =
         so_far->staged < MOST_STAGED && !own->is_collected && should_stage(p, of, planned);
     so_far->staged += own->is_staged;
+    own->is_reloaded = when->needs_whole_rows && when->scan_count == 0 && own->step == 1 &&
+                       !own->is_staged && !own->is_in_place;
 
     bool is_fetched = !of->written || !(own->is_streamed || own->is_in_place);
     if (is_fetched && so_far->cursors < MOST_CURSORS && should_have_cursor(p, when, of, planned))

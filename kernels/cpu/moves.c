@@ -5,6 +5,7 @@
 typedef struct listing {
     const pass *pass;
     const schedule *when;
+    const nest_access *accesses;
     int32_t stage;
     level level;
 
@@ -16,7 +17,13 @@ static void add(listing *list, move_kind kind, site where, value owner, value mo
     *list->next++ = (move){(uint8_t)kind, (uint8_t)where, owner, moved};
 }
 
+static bool is_reloaded(const listing *list, value i) {
+    const instruction *in = &list->pass->instructions[i];
+    return in->opcode == OP_LOAD && list->accesses[in->subject].is_reloaded;
+}
+
 static site home_site(const listing *list, value i) {
+    if (is_reloaded(list, i)) return IN_OPERAND;
     if (list->pass->instructions[i].opcode == OP_SCAN) return IN_SCANNED;
     return list->when->of[i].level == PER_ROW ? IN_ROWS : IN_SPAN;
 }
@@ -65,32 +72,37 @@ static void add_write_to_home(listing *list, value i) {
 }
 
 // A listing is too large to clear.
-static void begin(listing *list, const pass *p, const schedule *when, move *moves) {
-    list->pass = p;
-    list->when = when;
+static void begin(listing *list, const nest_program *in, move *moves) {
+    list->pass = in->pass;
+    list->when = in->when;
+    list->accesses = in->variant->accesses;
     list->next = moves;
-    memset(list->is_there, false, (size_t)p->instruction_count);
+    memset(list->is_there, false, (size_t)in->pass->instruction_count);
 }
 
-int32_t list_moves(const pass *p, const schedule *when, int32_t stage, level at, move *moves) {
+int32_t list_moves(const nest_program *in, int32_t stage, level at, move *moves) {
+    const pass *p = in->pass;
     listing list;
-    begin(&list, p, when, moves);
+    begin(&list, in, moves);
     list.stage = stage;
     list.level = at;
 
     for (value i = 0; i < p->instruction_count; i++)
         if (is_member(&list, i)) add_values_of(&list, i);
     for (value i = 0; i < p->instruction_count; i++)
-        if (is_member(&list, i) && when->of[i].escapes) add_write_to_home(&list, i);
+        if (is_member(&list, i) && in->when->of[i].escapes && !is_reloaded(&list, i))
+            add_write_to_home(&list, i);
     for (value i = 0; i < p->instruction_count; i++)
         if (is_member(&list, i) && is_write(&p->instructions[i]))
             add(&list, WRITE, IN_OPERAND, i, p->instructions[i].inputs[0]);
     return (int32_t)(list.next - moves);
 }
 
-int32_t list_moves_through_scan(const pass *p, const schedule *when, int32_t stage, move *moves) {
+int32_t list_moves_through_scan(const nest_program *in, int32_t stage, move *moves) {
+    const pass *p = in->pass;
+    const schedule *when = in->when;
     listing list;
-    begin(&list, p, when, moves);
+    begin(&list, in, moves);
     list.level = PER_ELEMENT;
 
     for (value i = 0; i < p->instruction_count; i++) {

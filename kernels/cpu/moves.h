@@ -3,7 +3,7 @@
 #ifndef LANEWISE_KERNELS_CPU_MOVES_H
 #define LANEWISE_KERNELS_CPU_MOVES_H
 
-#include "kernels/ir/schedule.h"
+#include "kernels/cpu/variant.h"
 
 typedef enum move_kind { READ, COMPUTE, WRITE } move_kind;
 
@@ -28,10 +28,10 @@ typedef struct move {
 enum { MAX_MOVES = 3 * MAX_INSTRUCTIONS };
 
 // Gives their count. All writes come last, and those to operands last of all.
-int32_t list_moves(const pass *p, const schedule *when, int32_t stage, level at, move *moves);
+int32_t list_moves(const nest_program *in, int32_t stage, level at, move *moves);
 
 // The same for the elements of both stages around a pass's one scan, in one loop. The scan is a
 // move that computes IN_SCANNED. Stage 0 leaves out the writes.
-int32_t list_moves_through_scan(const pass *p, const schedule *when, int32_t stage, move *moves);
+int32_t list_moves_through_scan(const nest_program *in, int32_t stage, move *moves);
 
 #endif

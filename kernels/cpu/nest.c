@@ -5,7 +5,8 @@
 #include "kernels/cpu/tiling/tiling.h"
 #include "kernels/ir/sizes.h"
 
-enum { RELAYED_TILES_PER_GROUP = 16 };
+// A long group has so many times the least work that is worth one.
+enum { LONG_GROUP = 32, GROUPS_PER_THREAD = 32, RELAYED_TILES_PER_GROUP = 16 };
 
 // The elements of a group, if each may take any time.
 enum { MOST_LOOPING_ELEMENTS = 512 };
@@ -95,8 +96,16 @@ static int64_t choose_scatter_way(const problem *task, int64_t groups, nest_plan
     return groups;
 }
 
+// A group starts with nothing fetched, and ends by waiting for its stores. So it should be long,
+// while each thread still has enough of them to even out the work.
+static int64_t count_groups(const problem *task, const nest_plan *planned) {
+    int64_t groups = least(most(1, nest_elements(planned) / task->group_elements), MOST_GROUPS);
+    int64_t enough = (int64_t)task->device->compute_units * GROUPS_PER_THREAD;
+    return calls_loops(task->pass) ? groups : least(groups, most(enough, groups / LONG_GROUP));
+}
+
 static void choose_groups(const problem *task, nest_plan *out) {
-    int64_t groups = least(most(1, nest_elements(out) / task->group_elements), MOST_GROUPS);
+    int64_t groups = count_groups(task, out);
     if (count_combining_scatters(task->pass) > 0) {
         if (out->is_relayed)
             out->scatters = SCATTER_ATOMICALLY;

@@ -13,6 +13,7 @@ typedef struct nest_access {
     int8_t pitch;        // The same in its outer loop.
     uint8_t cursor;      // The number of the one that fetches it ahead, from 1; or 0.
     bool is_staged;      // It is transposed through an array.
+    bool is_reloaded;    // A load that later stages repeat, which is quicker than keeping it.
     bool is_collected;   // A store that lies the other way, and waits until it has long runs.
     bool is_streamed;    // A store that goes past the caches.
     bool has_dense_rows; // Of an operand that is used at computed places.

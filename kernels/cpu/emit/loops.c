@@ -198,7 +198,7 @@ static void add_stage(box_code *here, int32_t stage) {
 
 void generate_loops(const nest_program *in, int32_t stage, level at, text *out) {
     move moves[MAX_MOVES];
-    int32_t count = list_moves(in->pass, in->when, stage, at, moves);
+    int32_t count = list_moves(in, stage, at, moves);
     if (count > 0)
         add_stage(
             &(box_code){in, in->pass, in->when, in->variant, at, moves, moves + count, .out = out},
@@ -207,8 +207,8 @@ void generate_loops(const nest_program *in, int32_t stage, level at, text *out) 
 
 void generate_direct_loops(const nest_program *in, int32_t stage, text *out) {
     move moves[MAX_MOVES];
-    int32_t count = scans_directly(in) ? list_moves_through_scan(in->pass, in->when, stage, moves)
-                                       : list_moves(in->pass, in->when, stage, PER_ELEMENT, moves);
+    int32_t count = scans_directly(in) ? list_moves_through_scan(in, stage, moves)
+                                       : list_moves(in, stage, PER_ELEMENT, moves);
 
     add_stage(&(box_code){in, in->pass, in->when, in->variant, PER_ELEMENT, moves, moves + count,
                           .is_direct = true, .is_serial = in->variant->serial_lap > 0, .out = out},

@@ -22,11 +22,9 @@ int32_t busiest_stage(const nest_program *in) {
     return scans_directly(in) ? 1 : BUSY_SCANNING;
 }
 
-// The stages of a direct scan are one loop.
+// Only the loops that scan pieces leave memory idle for long enough.
 bool is_sent_later(const nest_program *in, value store) {
-    if (scans_directly(in)) return false;
-    return in->when->of[store].level == PER_ELEMENT &&
-           in->when->of[store].stage != busiest_stage(in);
+    return in->when->of[store].level == PER_ELEMENT && busiest_stage(in) == BUSY_SCANNING;
 }
 
 static const nest_access *access_at(const nest_program *in, int32_t i) {

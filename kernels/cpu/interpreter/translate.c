@@ -159,7 +159,7 @@ static bool size_block(routine *r, int32_t element_bytes) {
 static lw_status add_steps(const nest_program *in, int32_t stage, level at, routine *r,
                            int32_t *element_bytes) {
     move moves[MAX_MOVES];
-    int32_t count = list_moves(in->pass, in->when, stage, at, moves);
+    int32_t count = list_moves(in, stage, at, moves);
     TRY(vector_push(&r->ranges, (step_range){r->steps.count, r->steps.count + count}));
     if (count == 0) return LW_OK;
 

@@ -20,7 +20,7 @@ typedef union {
 LW_FUNCTION T NAME(unless_nan)(T a, T b, T result) {
     NAME(either) quiet;
     quiet.bits = (U)(sizeof(T) == 4 ? 0x7fc00000 : 0x7ff8000000000000);
-    return (a != a) | (b != b) ? quiet.value : result;
+    return (a <= b) | (a > b) ? result : quiet.value;
 }
 
 // A NaN wins, and -0 counts as below +0, so that the order of the operands never shows.

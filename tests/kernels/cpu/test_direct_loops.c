@@ -73,7 +73,7 @@ TIER_TEST(so_are_columns) {
 }
 
 TIER_TEST(short_rows_are_reduced_one_after_another) {
-    check(sum, (layout){9001, 3, 1}, "turned loops");
+    check(sum, (layout){3001, 13, 1}, "turned loops");
     check(sum, (layout){1003, 31, 1}, "turned loops");
 }
 

@@ -24,12 +24,16 @@ LW_FUNCTION T NAME(flipped)(T x, U bits) {
 
 LW_FUNCTION bool NAME(is_positive_finite)(T x) { return (x > 0) & (x < LW_INFINITY); }
 
+#ifndef LW_LIMIT
+#define LW_LIMIT(constant) (constant)
+#endif
+
 // These keep a NaN in x.
 LW_FUNCTION T NAME(at_most)(T x, T limit) {
 #if WIDTH == 32 && defined(LW_FLOAT_MINIMUM)
     return LW_FLOAT_MINIMUM(x, limit);
 #else
-    return limit < x ? limit : x;
+    return LW_LIMIT(limit) < x ? LW_LIMIT(limit) : x;
 #endif
 }
 
@@ -37,7 +41,7 @@ LW_FUNCTION T NAME(at_least)(T x, T limit) {
 #if WIDTH == 32 && defined(LW_FLOAT_MAXIMUM)
     return LW_FLOAT_MAXIMUM(x, limit);
 #else
-    return limit > x ? limit : x;
+    return LW_LIMIT(limit) > x ? LW_LIMIT(limit) : x;
 #endif
 }
 
