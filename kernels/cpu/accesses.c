@@ -65,6 +65,20 @@ static bool should_stage(const pass *p, const operand *of, const nest_plan *plan
     return pitch > 0 && pitch < LINE_BYTES && step >= (has_words ? 4 * size : FAR_STEP);
 }
 
+// Short columns of a map may go on from one layer to the next.
+static bool should_stage_stack(const pass *p, const operand *of, const nest_plan *planned) {
+    if (p->folded || planned->stack_axis < 0 || planned->is_turned || !nest_is_large(planned))
+        return false;
+
+    const int64_t *extents = planned->tile_extents;
+    int64_t size = unit_of(of), height = p->shape[planned->height_axis];
+    int64_t rows = height * extents[planned->stack_axis];
+    return of->strides[planned->height_axis] == size && of->strides[planned->width_axis] != 0 &&
+           of->strides[planned->stack_axis] == height * size &&
+           extents[planned->height_axis] == height && rows >= 2 * (int64_t)SHORTEST_STAGED_COLUMN &&
+           rows * (extents[planned->width_axis] + STAGED_PADDING) * size <= COLLECTED_BYTES;
+}
+
 // Cursors, outboxes and collected results
 
 static bool is_far(const pass *p, const operand *of, const nest_plan *planned) {
@@ -186,8 +200,9 @@ static void choose_for_store(const pass *p, const schedule *when, const operand 
 // A store that goes through the cache is fetched too, unless a load has the same elements.
 static void choose_for_elements(const pass *p, const schedule *when, const operand *of,
                                 const nest_plan *planned, taken *so_far, nest_access *own) {
-    own->is_staged =
-        so_far->staged < MOST_STAGED && !own->is_collected && should_stage(p, of, planned);
+    own->is_stack_staged = !so_far->collected && should_stage_stack(p, of, planned);
+    own->is_staged = so_far->staged < MOST_STAGED && !own->is_collected && !own->is_stack_staged && should_stage(p, of, planned);
+    so_far->collected += own->is_stack_staged;
     so_far->staged += own->is_staged;
     own->is_reloaded = when->needs_whole_rows && when->scan_count == 0 && own->step == 1 &&
                        !own->is_staged && !own->is_in_place;
@@ -221,6 +236,6 @@ void choose_accesses(const pass *p, const schedule *when, const nest_plan *plann
 
         if (in->opcode == OP_LOAD || in->opcode == OP_STORE)
             choose_for_elements(p, when, of, planned, &so_far, own);
-        own->pitch = pitch_of(of, planned, own->is_staged);
+        own->pitch = pitch_of(of, planned, own->is_staged || own->is_stack_staged);
     }
 }

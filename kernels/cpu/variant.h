@@ -13,6 +13,7 @@ typedef struct nest_access {
     int8_t pitch;        // The same in its outer loop.
     uint8_t cursor;      // The number of the one that fetches it ahead, from 1; or 0.
     bool is_staged;      // It is transposed through an array.
+    bool is_stack_staged; // The same, for all boxes of a stack at once.
     bool is_reloaded;    // A load that later stages repeat, which is quicker than keeping it.
     bool is_collected;   // A store that lies the other way, and waits until it has long runs.
     bool is_streamed;    // A store that goes past the caches.
@@ -63,6 +64,12 @@ static inline bool scans_directly(const nest_program *in) {
 static inline bool has_cursors(const nest_variant *is) {
     for (int32_t i = 0; i < is->operand_count; i++)
         if (is->accesses[i].cursor) return true;
+    return false;
+}
+
+static inline bool stages_stack(const nest_variant *is) {
+    for (int32_t i = 0; i < is->operand_count; i++)
+        if (is->accesses[i].is_stack_staged) return true;
     return false;
 }
 

@@ -99,3 +99,16 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
     STAGE(T, MOVE_IN, true, staged, first, down, step, band, width)
 #define STAGE_OUT(T, staged, first, down, step, band, width)                                       \
     STAGE(T, MOVE_OUT, false, staged, first, down, step, band, width)
+
+// Where each column goes on in the next layer, the whole stack is staged at once: before its first
+// box or after its last. `first` is where the box at hand starts.
+#define LAYER_AT_HAND (n->corner[form_of(n).stack_axis] - n->first_layer)
+#define STAGED_LAYER(T) ((T *)n->traffic->collected + LAYER_AT_HAND * height * STAGED_PITCH(width))
+
+#define STAGE_STACK_IN(T, first, step) \
+    if (LAYER_AT_HAND == 0) \
+        STAGE_IN(T, ((T *)n->traffic->collected), first, (int64_t)sizeof(T), step, n->layers * height, width)
+
+#define STAGE_STACK_OUT(T, first, step) \
+    if (LAYER_AT_HAND == n->layers - 1) \
+        STAGE_OUT(T, ((T *)n->traffic->collected), first - LAYER_AT_HAND * height * (int64_t)sizeof(T), (int64_t)sizeof(T), step, n->layers * height, width)

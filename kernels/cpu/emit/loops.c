@@ -92,7 +92,15 @@ static void add_staging(const box_code *here, opcode code) {
     }
 }
 
+static void add_stack_staging(const box_code *here, opcode code) {
+    EACH_MOVE (m, here)
+        if (is_of(here, m, code) && access_of(here, m->owner)->is_stack_staged)
+            text_format(here->out, "    STAGE_STACK_%1$s(%2$s, at%3$d, step%3$d)\n",
+                        code == OP_LOAD ? "IN" : "OUT", type_of(here, m->owner), m->owner);
+}
+
 static void open_rows(const box_code *here) {
+    add_stack_staging(here, OP_LOAD);
     if (!here->staged_size) {
         text_add(here->out, "    EACH (h, height) {\n");
         return;
@@ -107,6 +115,7 @@ static void close_rows(const box_code *here) {
     text_add(here->out, "    }\n");
     add_staging(here, OP_STORE);
     if (here->staged_size) text_add(here->out, "    }\n");
+    add_stack_staging(here, OP_STORE);
 }
 
 static void open_strips(const box_code *here) {
@@ -126,7 +135,7 @@ static void open_strips(const box_code *here) {
 
     if (here->is_busiest)
         text_format(here->out, "        keep_moving(n, count%s);\n",
-                    here->staged_size ? " / 2" : "");
+                    here->staged_size || stages_stack(here->variant) ? " / 2" : "");
     EACH_MOVE (m, here) take_room(here, m, "count");
 }
 

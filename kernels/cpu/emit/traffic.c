@@ -115,7 +115,7 @@ void generate_traffic(const nest_program *in, text *out) {
     int outboxes = outboxes_before(in, in->pass->instruction_count);
     define("OUTBOXES", outboxes, out);
     define("OUTBOX_BYTES", (outboxes > 2 ? MOST_STREAMED_AT_ONCE : SPAN_BYTES) + LINE_BYTES, out);
-    define("COLLECTS", find_collected(in) >= 0, out);
+    define("COLLECTS", find_collected(in) >= 0 || stages_stack(in->variant), out);
     text_add(out, traffic_text);
 
     define_aim(in, out);

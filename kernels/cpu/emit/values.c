@@ -49,6 +49,8 @@ static void declare_operand(const box_code *here, value i) {
     if (access->is_staged)
         text_format(here->out, "    %s staged%d[STAGED_BYTES / %d];\n", type_of(here, i), i,
                     here->staged_size);
+    if (access->is_stack_staged)
+        text_format(here->out, "    %1$s *staged%2$d = STAGED_LAYER(%1$s);\n", type_of(here, i), i);
 }
 
 static void declare_home(const box_code *here, const move *m) {
@@ -139,6 +141,8 @@ void add_element(const box_code *here, const move *m, bool varies) {
                     here->is_serial ? "start + i, h" : "h, start + i");
     } else if (access_of(here, i)->is_staged) {
         text_format(here->out, "staged%d[(h - top) * STAGED_PITCH(width) + start + i]", i);
+    } else if (access_of(here, i)->is_stack_staged) {
+        text_format(here->out, "staged%d[h * STAGED_PITCH(width) + start + i]", i);
     } else {
         text_format(here->out, "*(LW_GLOBAL %s *)(", type_of(here, i));
         add_address(here, i, varies);
