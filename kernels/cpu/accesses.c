@@ -20,10 +20,10 @@ enum { NEAR_SHARE = 16 };
 
 // A shorter run has too few whole cache lines to stream; the second is for one that starts on a
 // line.
-enum { SHORTEST_STREAMED_BYTES = 1024, SHORTEST_ALIGNED_BYTES = 256 };
+enum { SHORTEST_STREAMED_BYTES = 512, SHORTEST_ALIGNED_BYTES = 256 };
 
 // Rows that follow each other are joined in an outbox, which takes a moment for each.
-enum { SHORTEST_JOINED_BYTES = 128 };
+enum { SHORTEST_JOINED_BYTES = 64 };
 
 // Steps and staging
 
@@ -59,7 +59,8 @@ static bool should_stage(const pass *p, const operand *of, const nest_plan *plan
     int64_t pitch = of->strides[planned->height_axis],
             step = llabs(of->strides[planned->width_axis]);
     int64_t shortest = step % CLASHING_STEP ? SHORTEST_STAGED_COLUMN : SHORTEST_STAGED_BAND;
-    if (p->shape[planned->height_axis] < shortest) return false;
+    bool takes_single_rows = planned->direct_stages && planned->stack_axis > planned->width_axis;
+    if (p->shape[planned->height_axis] < shortest || takes_single_rows) return false;
 
     bool has_words = size == 4 && pitch == size;
     return pitch > 0 && pitch < LINE_BYTES && step >= (has_words ? 4 * size : FAR_STEP);

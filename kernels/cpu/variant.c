@@ -7,7 +7,7 @@
 #include <string.h>
 
 // A large pass has its width compiled in, if that is no more than the first.
-enum { WIDEST_FIXED_BOX = 8, LONG_LOOP = 128 };
+enum { WIDEST_FIXED_BOX = 32, LONG_LOOP = 128 };
 
 // A value of a row would differ along the one loop.
 static bool reads_rows(const pass *p, const schedule *when, int32_t i) {
@@ -46,7 +46,7 @@ static void describe_direct_loops(const pass *p, const schedule *when, const nes
     int64_t width = p->shape[planned->width_axis];
     bool is_bundled = planned->is_turned && when->scan_count && width <= SERIAL_BAND &&
                       planned->tile_extents[planned->width_axis] == width &&
-                      !lies_downwards(p, when, planned);
+                      (planned->in.extents[ALONG] > planned->segment || !lies_downwards(p, when, planned));
     out->bundle = (int8_t)(is_bundled ? width : 1);
 
     int64_t height = planned->is_turned ? p->shape[planned->height_axis] : 0;

@@ -27,23 +27,32 @@ LW_FUNCTION LW_GLOBAL char *collected_place(const nest *n, int operand, int64_t 
     return n->data[operand] + offset_at(n, operand, corner);
 }
 
+LW_FUNCTION void send_at_once(LW_GLOBAL char *to, char *from, int64_t size, int unit) {
+    const int64_t ahead = (int64_t)((uint64_t)to % LINE_BYTES);
+    outbox own = {from - ahead, to - ahead, ahead, ahead + size};
+    send_whole_lines(&own, lines_in(size), unit);
+    send_plainly(&own, own.filled, unit);
+}
+
 // It goes through an `outbox` unless that is negative.
 LW_FUNCTION void send_runs(const nest *n, int operand, bool is_per_row, int64_t size,
                            int64_t length, int outbox, int unit) {
     const int64_t run = is_per_row ? n->layers : length;
     const int64_t step = stride_of(n, operand, form_of(n).width_axis);
-    const char *from = n->traffic->collected;
+    char *from = n->traffic->collected;
     EACH (layer, is_per_row ? 1 : n->layers) {
         LW_GLOBAL char *to = collected_place(n, operand, layer);
         EACH (row, n->width) {
             keep_moving(n, run / 2);
             if (outbox < 0) {
                 IN_VECTORS (i, run * size) to[i] = from[i];
-            } else {
+            } else if (step != run * size) {
                 look_at_ends(to, step, run * size);
+                send_at_once(to, from, run * size, unit);
+            } else {
                 char *room = room_for(n, outbox, to, run * size, unit);
                 IN_VECTORS (i, run * size) room[i] = from[i];
-                send_lines(n, outbox, OUTBOX_BYTES, unit);
+                send_batch(n, outbox, unit);
             }
             to += step;
             from += collected_pitch(n, is_per_row, size);

@@ -91,14 +91,25 @@ LW_FUNCTION void send_plainly(outbox *o, int64_t end, int unit) {
     }
 }
 
-LW_FUNCTION void send_lines(const nest *n, int which, int64_t lines, int unit) {
-    outbox *o = &n->traffic->outboxes[which];
+LW_FUNCTION void send_whole_lines(outbox *o, int64_t lines, int unit) {
     if (o->filled < LINE_BYTES) return;
     if (o->sent > 0) send_plainly(o, LINE_BYTES, unit);
 
-    int64_t end = MIN(o->sent + lines * LINE_BYTES, o->filled & -LINE_BYTES);
-    for (; o->sent < end; o->sent += LINE_BYTES)
-        lw_stream_line(o->to + o->sent, o->bytes + o->sent);
+    const outbox now = *o;
+    const int64_t end = MIN(now.sent + lines * LINE_BYTES, now.filled & -LINE_BYTES);
+    for (int64_t at = now.sent; at < end; at += LINE_BYTES) lw_stream_line(now.to + at, now.bytes + at);
+    o->sent = end > now.sent ? end : now.sent;
+}
+
+LW_FUNCTION void send_lines(const nest *n, int which, int64_t lines, int unit) {
+    send_whole_lines(&n->traffic->outboxes[which], lines, unit);
+}
+
+// To read what has only just been written, in other pieces, would stall the processor.
+LW_FUNCTION void send_batch(const nest *n, int which, int unit) {
+    enum { BATCH_BYTES = 960 };
+    outbox *o = &n->traffic->outboxes[which];
+    if (o->filled - o->sent >= BATCH_BYTES) send_whole_lines(o, OUTBOX_BYTES, unit);
 }
 
 LW_FUNCTION void empty_outbox(const nest *n, int which, int unit) {

@@ -288,5 +288,5 @@ void send_outbox(const box_code *here, const move *m) {
     if (!is_streamed(here, m) || is_sent_later(here->program, m->owner)) return;
 
     text_add(here->out, "        ");
-    add_outbox_call(here->program, m->owner, "send_lines", "OUTBOX_BYTES", here->out);
+    add_outbox_call(here->program, m->owner, "send_batch", "", here->out);
 }

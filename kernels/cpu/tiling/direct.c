@@ -95,7 +95,7 @@ static void choose_for_reduces(const pass *p, const schedule *when, nest_plan *o
 
 // So few rows side by side would each wait for their last total to come back from memory.
 static bool is_narrow(int64_t rows, int64_t size) {
-    return rows <= SERIAL_BAND && rows * size <= (size > 8 ? LINE_BYTES : 2 * LINE_BYTES);
+    return rows <= SERIAL_BAND && rows * size <= LINE_BYTES;
 }
 
 // A long row of numbers of four bytes is quicker in vectors: see slots.h.

@@ -85,6 +85,14 @@ static void go_along(const pass *p, nest_plan *out) {
     for (int32_t axis = 0; axis < p->ndim; axis++) out->tile_extents[axis] = 1;
 }
 
+// The results of a scan are better written in order than its elements read in order.
+static void prefer_stored_axis(const pass *p, tile_axes *kept) {
+    const operand *last = &p->operands[p->operand_count - 1];
+    if (kept->count > 1 && last->written && crossing_axis_of(p, last) == kept->at[1] &&
+        p->shape[kept->at[1]] >= LONG_LOOP)
+        *kept = (tile_axes){2, {kept->at[1], kept->at[0]}};
+}
+
 // Boxes go across where some operand has short runs without that, or where the rows are short.
 static void choose_direction(const pass *p, const schedule *when, nest_plan *out) {
     const roles *in = &out->in;
@@ -114,6 +122,7 @@ static void choose_direction(const pass *p, const schedule *when, nest_plan *out
 
     out->height_axis = last_along;
     prefer_longer_loop(p, &kept);
+    if (when->scan_count > 0) prefer_stored_axis(p, &kept);
     out->width_axis = take_loop(p, &kept);
     out->stack_axis = take_loop(p, &kept);
     if (out->stack_axis > out->width_axis && p->shape[out->stack_axis] < 2 * (int64_t)LONG_LOOP)
@@ -144,7 +153,8 @@ static void choose_rows(const problem *task, nest_plan *out) {
 
     int64_t others =
         row_count(out) / extent / layers * divide_up(out->in.extents[ALONG], out->chunk);
-    int64_t shared = extent * others / ((int64_t)task->device->compute_units * 2);
+    int64_t shares = out->direct_stages == BOTH_STAGES && task->when->scan_count ? 1 : 2;
+    int64_t shared = divide_up(extent * others, (int64_t)task->device->compute_units * shares);
     int64_t worthwhile = most(task->group_elements / out->chunk, (int64_t)2 * FAR_ROWS);
     int64_t wanted = most(most(near, *width), out->stack_axis < 0 ? FAR_ROWS : LONG_LOOP);
     if (out->direct_stages && !out->is_turned && out->stretch == out->segment &&
@@ -162,6 +172,15 @@ static void choose_rows(const problem *task, nest_plan *out) {
     }
 }
 
+// Results that lie along the rows should all have room to be collected.
+static void limit_stretch(const pass *p, nest_plan *out) {
+    int64_t room = (COLLECTED_BYTES / nest_rows(out) - 2 * (int64_t)LINE_BYTES) / widest_fold(p);
+    if (out->stretch <= most(room, out->segment)) return;
+
+    out->stretch = most(1, room / out->segment) * out->segment;
+    out->span = least(out->stretch, out->in.extents[ALONG]);
+}
+
 // A relay has a direct scan do its work twice.
 static int64_t enough_tiles(int64_t threads, const nest_plan *planned) {
     return planned->direct_stages == BOTH_STAGES ? threads / 2 + 1 : TILES_PER_THREAD * threads;
@@ -172,7 +191,7 @@ static void consider_relay(const problem *task, nest_plan *out) {
     int64_t threads = (int64_t)task->device->compute_units, along = out->in.extents[ALONG];
     if (task->when->scan_count == 0 || task->when->needs_whole_rows || threads == 1 ||
         !task->device->groups_keep_running || calls_loops(task->pass) ||
-        row_count(out) / nest_rows(out) >= enough_tiles(threads, out))
+        divide_up(row_count(out), nest_rows(out)) >= enough_tiles(threads, out))
         return;
 
     nest_plan relayed = *out;
@@ -207,6 +226,7 @@ void tile_fold(const problem *task, nest_plan *out) {
     choose_direction(task->pass, task->when, out);
     choose_direct_loops(task->pass, task->when, out);
     if (out->is_across) choose_rows(task, out);
+    limit_stretch(task->pass, out);
     consider_relay(task, out);
     choose_foresight(task, out);
 

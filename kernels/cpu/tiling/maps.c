@@ -37,7 +37,7 @@ static void choose_axes(const pass *p, bool is_plain, bool is_crossed, nest_plan
     if (is_crossed) prefer_longer_loop(p, &left);
     out->width_axis = take_loop(p, &left);
 
-    int32_t closest = is_crossed ? crossing_axis(p) : -1;
+    int32_t closest = is_crossed ? crossing_axis(p) : nest_is_large(out) ? last : -1;
     bool is_second = left.count == 2 && (left.at[0] == closest || left.at[1] == closest);
     out->height_axis = is_second ? closest : take_loop(p, &left);
     out->stack_axis = is_second ? left.at[left.at[0] == closest] : take_loop(p, &left);
