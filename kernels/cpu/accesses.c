@@ -59,24 +59,37 @@ static bool should_stage(const pass *p, const operand *of, const nest_plan *plan
     int64_t pitch = of->strides[planned->height_axis],
             step = llabs(of->strides[planned->width_axis]);
     int64_t shortest = step % CLASHING_STEP ? SHORTEST_STAGED_COLUMN : SHORTEST_STAGED_BAND;
-    bool takes_single_rows = planned->direct_stages && planned->stack_axis > planned->width_axis;
-    if (p->shape[planned->height_axis] < shortest || takes_single_rows) return false;
+    if (p->shape[planned->height_axis] < shortest || planned->is_interleaved) return false;
 
     bool has_words = size == 4 && pitch == size;
     return pitch > 0 && pitch < LINE_BYTES && step >= (has_words ? 4 * size : FAR_STEP);
 }
 
-// Short columns of a map may go on from one layer to the next.
-static bool should_stage_stack(const pass *p, const operand *of, const nest_plan *planned) {
-    if (p->folded || planned->stack_axis < 0 || planned->is_turned || !nest_is_large(planned))
+// The height of the boxes whose columns go on from one layer to the next, or 0.
+static int64_t stacked_height(const pass *p, const schedule *when, const operand *of,
+                              const nest_plan *planned) {
+    if (p->folded) {
+        bool is_all_direct = when->last_element_stage == 0 ||
+                             (when->scan_count > 0 && planned->direct_stages == BOTH_STAGES);
+        return is_all_direct && planned->is_interleaved && !of->written &&
+               llabs(of->strides[planned->width_axis]) >= LINE_BYTES;
+    }
+
+    int64_t height = p->shape[planned->height_axis];
+    bool is_whole = !planned->is_turned && planned->tile_extents[planned->height_axis] == height;
+    return is_whole && of->strides[planned->height_axis] == unit_of(of) ? height : 0;
+}
+
+static bool should_stage_stack(const pass *p, const schedule *when, const operand *of,
+                               const nest_plan *planned) {
+    if (planned->stack_axis < 0 || !nest_is_large(planned) || !of->strides[planned->width_axis])
         return false;
 
     const int64_t *extents = planned->tile_extents;
-    int64_t size = unit_of(of), height = p->shape[planned->height_axis];
+    int64_t size = unit_of(of), height = stacked_height(p, when, of, planned);
     int64_t rows = height * extents[planned->stack_axis];
-    return of->strides[planned->height_axis] == size && of->strides[planned->width_axis] != 0 &&
-           of->strides[planned->stack_axis] == height * size &&
-           extents[planned->height_axis] == height && rows >= 2 * (int64_t)SHORTEST_STAGED_COLUMN &&
+    return of->strides[planned->stack_axis] == height * size && rows * size >= LINE_BYTES / 2 &&
+           rows >= SHORTEST_STAGED_BAND &&
            rows * (extents[planned->width_axis] + STAGED_PADDING) * size <= COLLECTED_BYTES;
 }
 
@@ -201,8 +214,9 @@ static void choose_for_store(const pass *p, const schedule *when, const operand 
 // A store that goes through the cache is fetched too, unless a load has the same elements.
 static void choose_for_elements(const pass *p, const schedule *when, const operand *of,
                                 const nest_plan *planned, taken *so_far, nest_access *own) {
-    own->is_stack_staged = !so_far->collected && should_stage_stack(p, of, planned);
-    own->is_staged = so_far->staged < MOST_STAGED && !own->is_collected && !own->is_stack_staged && should_stage(p, of, planned);
+    own->is_stack_staged = !so_far->collected && should_stage_stack(p, when, of, planned);
+    own->is_staged = so_far->staged < MOST_STAGED && !own->is_collected && !own->is_stack_staged &&
+                     should_stage(p, of, planned);
     so_far->collected += own->is_stack_staged;
     so_far->staged += own->is_staged;
     own->is_reloaded = when->needs_whole_rows && when->scan_count == 0 && own->step == 1 &&

@@ -124,7 +124,7 @@ void nest_choose(const pass *p, const schedule *when, const roles *in,
     const problem task = {p, when, device, elements_per_group(p, &out->tuned)};
 
     out->in = *in;
-    out->is_across = out->is_relayed = out->is_turned = false;
+    out->is_across = out->is_relayed = out->is_turned = out->is_interleaved = false;
     out->direct_stages = 0;
     out->stack_axis = -1;
     out->quickest_axis = p->ndim - 1;

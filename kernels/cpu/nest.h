@@ -34,6 +34,7 @@ typedef struct nest_plan {
     // For a compiled kernel. A box that is turned has its inner loop go down, not across.
     uint32_t direct_stages;
     bool is_turned;
+    bool is_interleaved; // All layers go through one position before any takes the next.
 
     scatter_way scatters;
     int64_t bins;

@@ -9,15 +9,15 @@
 enum { ANY_STEP = INT8_MIN };
 
 typedef struct nest_access {
-    int8_t step;         // The elements from one to the next in a box's inner loop.
-    int8_t pitch;        // The same in its outer loop.
-    uint8_t cursor;      // The number of the one that fetches it ahead, from 1; or 0.
-    bool is_staged;      // It is transposed through an array.
+    int8_t step;          // The elements from one to the next in a box's inner loop.
+    int8_t pitch;         // The same in its outer loop.
+    uint8_t cursor;       // The number of the one that fetches it ahead, from 1; or 0.
+    bool is_staged;       // It is transposed through an array.
     bool is_stack_staged; // The same, for all boxes of a stack at once.
-    bool is_reloaded;    // A load that later stages repeat, which is quicker than keeping it.
-    bool is_collected;   // A store that lies the other way, and waits until it has long runs.
-    bool is_streamed;    // A store that goes past the caches.
-    bool has_dense_rows; // Of an operand that is used at computed places.
+    bool is_reloaded;     // A load that later stages repeat, which is quicker than keeping it.
+    bool is_collected;    // A store that lies the other way, and waits until it has long runs.
+    bool is_streamed;     // A store that goes past the caches.
+    bool has_dense_rows;  // Of an operand that is used at computed places.
 
     // These two are as the schedule has them, which makes that part of the key.
     bool is_per_row, is_in_place;
@@ -32,7 +32,7 @@ typedef struct nest_variant {
     bool is_across, is_relayed, has_long_loops;
     bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
     uint8_t direct_stages;
-    bool is_turned;
+    bool is_turned, is_interleaved;
     int8_t fixed_height; // That of every box that is turned, or 0.
     int8_t bundle;       // The rows that a serial loop takes side by side.
     int8_t serial_lap;   // As in a nest_form.

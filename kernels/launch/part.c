@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/device/device.h"
 #include "kernels/cpu/arguments.h"
-#include "kernels/cpu/emit/program.h"
 #include "kernels/cpu/interpreter/interpreter.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/gpu/arguments.h"
@@ -87,7 +86,7 @@ void part_write_source(const part *what, text *out) {
     if (what->planned->is_tiled)
         generate_program((program[]){tiled_program(what)}, out);
     else
-        generate_nest((nest_program[]){nested_program(what)}, out);
+        write_nest_source((nest_program[]){nested_program(what)}, out);
 }
 
 lw_status part_interpret(const part *what, stand_in *out) {

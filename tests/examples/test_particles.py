@@ -115,9 +115,13 @@ class Particles(ExampleTest):
     def test_a_long_run_stops_making_kernels_and_allocating(self) -> None:
         self.assertEqual(self.counters(200), self.counters(400))
 
-    def test_only_the_first_step_makes_kernels_or_allocates(self) -> None:
+    def test_only_the_first_step_allocates(self) -> None:
         counters = self.counters(200)
-        self.assertEqual(counters[2:], counters[:2])
+        self.assertEqual(counters[3], counters[1])
+
+    def test_only_the_first_two_make_kernels(self) -> None:
+        """The second fuses more, since its snippets are by then known to compile."""
+        self.assertEqual(self.counters(200)[2], self.counters(2)[2])
 
 
 if __name__ == "__main__":

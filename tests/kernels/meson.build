@@ -41,6 +41,8 @@ plain_tests += executable(
 )
 nvrtc_tests += executable('test_variants', 'gpu/test_variants.c', dependencies: harness)
 
+plain_tests += executable('test_long_loops', 'source/test_long_loops.c', dependencies: inner_harness)
+
 snippet_sources = ['source/test_snippet.c', '../support/describe.c']
 device_tests += executable('test_snippet', snippet_sources, dependencies: harness)
 nvrtc_tests += executable(

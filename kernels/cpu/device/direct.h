@@ -12,14 +12,18 @@ LW_FUNCTION bool is_direct(const nest *n, int stage) {
 // Layers that share their cache lines go through a position together.
 LW_FUNCTION void run_layers_directly(nest *n, int stage, box b) {
     const nest_form form = form_of(n);
-    const bool are_interleaved = !form.serial_lap && form.stack_axis > form.width_axis;
     b.length = b.height;
-    if (are_interleaved) b.height = 1;
+    if (form.is_interleaved) b.height = 1;
 
     for (b.top = 0; b.top < b.length; b.top += b.height) {
+        if (form.is_interleaved && b.top > 0 && n->sizes->foresight == 1)
+            look_beyond(n, n->corner[form.height_axis]);
         for (int64_t layer = 0; layer < layers_of(n); layer++)
             run_directly(n, stage, in_layer(n, b, layer));
-        if (are_interleaved) n->corner[form.height_axis]++;
+        if (!form.is_interleaved) continue;
+
+        n->corner[form.height_axis]++;
+        if (!form.has_scan) b.in_span += rows_of(n);
     }
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     bool is_across, is_relayed, has_places;
 
     // Only a generated kernel has these: see traffic.h and direct.h.
-    bool looks_ahead, has_scan;
+    bool looks_ahead, has_scan, is_interleaved;
     int direct_stages; // A bit for each.
     int serial_lap;    // The positions in a lap, if its direct loops are serial; or 0.
 } nest_form;

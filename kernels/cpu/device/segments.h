@@ -78,12 +78,12 @@ LW_FUNCTION void fold_by_halves(const nest *n, fold f, int64_t elements, int64_t
     const int64_t rows = rows_of(n), lap = lap_for(n, length);
     int64_t rest = elements + (length & -lap) * rows;
 
-    for (int64_t half = lap >> 1; half > 0; half >>= 1) {
-        combine_each(n, f, elements, elements + half * rows, half * rows);
-        if (!(length & half)) continue;
+    for (int64_t count = lap >> 1; count > 0; count >>= 1) {
+        combine_each(n, f, elements, elements + count * rows, count * rows);
+        if (!(length & count)) continue;
 
-        combine_each(n, f, elements, rest, half * rows);
-        rest += half * rows;
+        combine_each(n, f, elements, rest, count * rows);
+        rest += count * rows;
     }
 }
 

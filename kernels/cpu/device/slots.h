@@ -107,9 +107,9 @@
 
 #define SCAN_WORDS(T, COMBINE)                                                                     \
     for (; done + LANES * PIECE_LENGTH <= length; done += LANES * PIECE_LENGTH, totals += LANES) { \
-        typedef T quad __attribute__((vector_size(16), aligned(4)));                               \
+        typedef T four __attribute__((vector_size(16), aligned(4)));                               \
         typedef T lanes __attribute__((vector_size(4 * LANES), aligned(4)));                       \
-        quad *pieces = (quad *)((T *)home_at(n, f.home) + elements + done);                        \
+        four *pieces = (four *)((T *)home_at(n, f.home) + elements + done);                        \
         union {                                                                                    \
             lanes all;                                                                             \
             T at[LANES];                                                                           \

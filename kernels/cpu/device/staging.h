@@ -13,12 +13,12 @@
 // No compiler finds the shuffles by itself.
 #ifdef __has_builtin
 #if __has_builtin(__builtin_shufflevector)
-#define TRANSPOSE(quad, SHUFFLE, a, b, c, d)                                                       \
+#define TRANSPOSE(four, SHUFFLE, a, b, c, d)                                                       \
     {                                                                                              \
-        quad low = SHUFFLE(a, b, 0, 4, 1, 5);                                                      \
-        quad high = SHUFFLE(a, b, 2, 6, 3, 7);                                                     \
-        quad next_low = SHUFFLE(c, d, 0, 4, 1, 5);                                                 \
-        quad next_high = SHUFFLE(c, d, 2, 6, 3, 7);                                                \
+        four low = SHUFFLE(a, b, 0, 4, 1, 5);                                                      \
+        four high = SHUFFLE(a, b, 2, 6, 3, 7);                                                     \
+        four next_low = SHUFFLE(c, d, 0, 4, 1, 5);                                                 \
+        four next_high = SHUFFLE(c, d, 2, 6, 3, 7);                                                \
         a = SHUFFLE(low, next_low, 0, 1, 4, 5);                                                    \
         b = SHUFFLE(low, next_low, 2, 3, 6, 7);                                                    \
         c = SHUFFLE(high, next_high, 0, 1, 4, 5);                                                  \
@@ -105,10 +105,13 @@ typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
 #define LAYER_AT_HAND (n->corner[form_of(n).stack_axis] - n->first_layer)
 #define STAGED_LAYER(T) ((T *)n->traffic->collected + LAYER_AT_HAND * height * STAGED_PITCH(width))
 
-#define STAGE_STACK_IN(T, first, step) \
-    if (LAYER_AT_HAND == 0) \
-        STAGE_IN(T, ((T *)n->traffic->collected), first, (int64_t)sizeof(T), step, n->layers * height, width)
+#define STAGE_STACK_IN(T, first, step)                                                             \
+    if (LAYER_AT_HAND == 0)                                                                        \
+    STAGE_IN(T, ((T *)n->traffic->collected), first, (int64_t)sizeof(T), step, n->layers *height,  \
+             width)
 
-#define STAGE_STACK_OUT(T, first, step) \
-    if (LAYER_AT_HAND == n->layers - 1) \
-        STAGE_OUT(T, ((T *)n->traffic->collected), first - LAYER_AT_HAND * height * (int64_t)sizeof(T), (int64_t)sizeof(T), step, n->layers * height, width)
+#define STAGE_STACK_OUT(T, first, step)                                                            \
+    if (LAYER_AT_HAND == n->layers - 1)                                                            \
+    STAGE_OUT(T, ((T *)n->traffic->collected),                                                     \
+              first - LAYER_AT_HAND * height * (int64_t)sizeof(T), (int64_t)sizeof(T), step,       \
+              n->layers * height, width)

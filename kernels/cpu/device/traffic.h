@@ -97,7 +97,8 @@ LW_FUNCTION void send_whole_lines(outbox *o, int64_t lines, int unit) {
 
     const outbox now = *o;
     const int64_t end = MIN(now.sent + lines * LINE_BYTES, now.filled & -LINE_BYTES);
-    for (int64_t at = now.sent; at < end; at += LINE_BYTES) lw_stream_line(now.to + at, now.bytes + at);
+    for (int64_t at = now.sent; at < end; at += LINE_BYTES)
+        lw_stream_line(now.to + at, now.bytes + at);
     o->sent = end > now.sent ? end : now.sent;
 }
 

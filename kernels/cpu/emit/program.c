@@ -1,5 +1,6 @@
 #include "kernels/cpu/emit/program.h"
 
+#include "core/base/count_of.h"
 #include "core/types/dtype.h"
 #include "kernels/cpu/arguments.h"
 #include "kernels/cpu/emit/folds.h"
@@ -54,16 +55,36 @@ static void define_lists(const nest_program *in, text *out) {
 
 static void define_form(const nest_program *in, text *out) {
     const nest_variant *is = in->variant;
+    const struct {
+        const char *name;
+        int value;
+    } members[] = {
+        {"axes", is->axes},
+        {"operands", is->operand_count},
+        {"homes", home_of(in->when, in->pass->instruction_count)},
+        {"first_along", is->first_along},
+        {"end_along", is->end_along},
+        {"stack_axis", is->stack_axis},
+        {"height_axis", is->height_axis},
+        {"width_axis", is->width_axis},
+        {"quickest_axis", is->quickest_axis},
+        {"fixed_rows", fixed_rows(is)},
+        {"last_stage", in->when->last_element_stage},
+        {"is_across", is->is_across},
+        {"is_relayed", is->is_relayed},
+        {"has_places", is->has_places},
+        {"looks_ahead", has_cursors(is)},
+        {"has_scan", in->when->scan_count > 0},
+        {"is_interleaved", is->is_interleaved},
+        {"direct_stages", is->direct_stages},
+        {"serial_lap", is->serial_lap},
+    };
 
-    text_add(out, "\nLW_FUNCTION nest_form form_of(const nest *n) {\n");
-    text_format(out, "    const nest_form form = {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, ",
-                is->axes, is->operand_count, home_of(in->when, in->pass->instruction_count),
-                is->first_along, is->end_along, is->stack_axis, is->height_axis, is->width_axis,
-                is->quickest_axis, fixed_rows(is), in->when->last_element_stage);
-    text_format(out, "%d, %d, %d, %d, %d, %d, %d};\n", is->is_across, is->is_relayed,
-                is->has_places, has_cursors(is), in->when->scan_count > 0, is->direct_stages,
-                is->serial_lap);
-    text_add(out, "    return form;\n}\n");
+    text_add(out,
+             "\nLW_FUNCTION nest_form form_of(const nest *n) {\n    const nest_form form = {\n");
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        text_format(out, "        .%s = %d,\n", members[i].name, members[i].value);
+    text_add(out, "    };\n    return form;\n}\n");
 }
 
 static void define_level(const nest_program *in, const char *name, level at, text *out) {

@@ -59,6 +59,7 @@ typedef struct routine {
 
     // Of the pass and its schedule, for the steps and to write its source later.
     int32_t instruction_count, scalar_bytes, last_stage, home_count;
+    char schedule_facts[sizeof(schedule) - offsetof(schedule, last_element_stage)];
     instruction *instructions;
     callee *callees;
     timing *timings;

@@ -206,6 +206,8 @@ static routine *routine_create(const nest_program *in) {
     r->instruction_count = p->instruction_count;
     r->scalar_bytes = p->scalar_bytes;
     r->last_stage = in->when->last_element_stage;
+    memcpy(r->schedule_facts, (const char *)in->when + offsetof(schedule, last_element_stage),
+           sizeof r->schedule_facts);
     r->home_count = home_of(in->when, p->instruction_count);
     r->instructions = memcpy(r + 1, p->instructions, count * sizeof(instruction));
     r->callees = memcpy(r->instructions + count, p->callees, count * sizeof(callee));
@@ -250,9 +252,19 @@ static void write_routine(const void *data, text *source) {
     memcpy(p->callees, r->callees, count * sizeof(callee));
     for (int32_t i = 0; i < p->operand_count; i++) p->operands[i].is_index = r->is_index[i];
 
-    schedule when = {.last_element_stage = r->last_stage};
+    schedule when;
+    memcpy((char *)&when + offsetof(schedule, last_element_stage), r->schedule_facts,
+           sizeof r->schedule_facts);
     memcpy(when.of, r->timings, count * sizeof(timing));
     generate_nest(&(nest_program){r->prelude, p, &when, &r->variant}, source);
+}
+
+void write_nest_source(const nest_program *in, text *source) {
+    LW_AUTO(routine) *r = routine_create(in);
+    if (r)
+        write_routine(r, source);
+    else
+        source->failed = true;
 }
 
 lw_status interpret_nest(const nest_program *in, stand_in *out) {

@@ -107,8 +107,10 @@ static void choose_for_scan(const pass *p, const schedule *when, nest_plan *out)
         p->instructions[scan].exclusive || !is_brief_stage(p, when, 1))
         return;
 
+    // One row at a time would take a single element from each line of an operand that lies across.
+    int64_t longest_row = crossing_axis(p) < 0 ? out->segment : least(out->segment, PIECE_LENGTH);
     bool is_serial = !out->is_across || is_narrow(p->shape[out->width_axis], size) ||
-                     (lies_downwards(p, when, out) && out->chunk <= out->segment);
+                     (lies_downwards(p, when, out) && out->chunk <= longest_row);
     bool has_words = !out->is_across && size == WORD_BYTES && op->is_predefined;
     if (is_brief_stage(p, when, 0) && !has_words && (!is_serial || is_light(p, when))) {
         out->direct_stages = BOTH_STAGES;
@@ -116,6 +118,14 @@ static void choose_for_scan(const pass *p, const schedule *when, nest_plan *out)
     } else if (!out->is_across) {
         out->direct_stages = SECOND_STAGE;
     }
+}
+
+static bool layers_share_lines(const pass *p, const nest_plan *planned) {
+    if (planned->stack_axis < 0) return false;
+
+    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++)
+        if (!each->written && crossing_axis_of(p, each) == planned->stack_axis) return true;
+    return planned->stack_axis > planned->width_axis;
 }
 
 void adapt_direct_loops_to_relay(nest_plan *planned) {
@@ -131,4 +141,6 @@ void choose_direct_loops(const pass *p, const schedule *when, nest_plan *planned
         choose_for_scan(p, when, planned);
     else
         choose_for_reduces(p, when, planned);
+    planned->is_interleaved =
+        planned->direct_stages && !planned->is_turned && layers_share_lines(p, planned);
 }

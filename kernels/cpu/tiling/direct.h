@@ -4,7 +4,7 @@
 
 #include "kernels/cpu/nest.h"
 
-// The boxes of `planned` have their axes. Sets `direct_stages` and `is_turned`.
+// The boxes of `planned` have their axes. Sets `direct_stages`, `is_turned` and `is_interleaved`.
 void choose_direct_loops(const pass *p, const schedule *when, nest_plan *planned);
 
 // A relay of one row reads it once, and holds it.

@@ -14,6 +14,9 @@ enum { LONGEST_SHORT_ROW_BYTES = 384, FEWEST_SHORT_ROWS = 4 };
 // A tile that goes across has at least so many rows. Direct loops hold little, and can have more.
 enum { FAR_ROWS = 32, DIRECT_RUN_BYTES = 4 << 10 };
 
+// Interleaved layers are read in runs, but written in longer ones.
+enum { WIDTH_PER_LAYER = 6 };
+
 // What a thread should hold of a relayed span.
 enum { RELAYED_BYTES = 128 << 10 };
 
@@ -165,7 +168,9 @@ static void choose_rows(const problem *task, nest_plan *out) {
     if (crossing_axis(p) >= 0) keep_lines_near(p, out);
 
     while (nest_rows(out) > 1 && scratch_bytes(task, out) > MOST_SCRATCH_BYTES) {
-        int64_t *longer = extent_or_one(out->tile_extents, out->stack_axis) > *width
+        int64_t *longer = extent_or_one(out->tile_extents, out->stack_axis) *
+                                      (out->is_interleaved ? WIDTH_PER_LAYER : 1) >
+                                  *width
                               ? &out->tile_extents[out->stack_axis]
                               : width;
         *longer = (*longer + 1) / 2;
@@ -207,9 +212,15 @@ static void consider_relay(const problem *task, nest_plan *out) {
         *out = relayed;
 }
 
-// A scan that takes a piece at a time needs no more than the runs of its operands.
+// Wide layers are fetched a position ahead. A scan that takes a piece at a time needs no more than
+// the runs of its operands.
 static void choose_foresight(const problem *task, nest_plan *out) {
     out->foresight = task->when->needs_whole_rows ? out->span : out->stretch;
+    if (out->is_interleaved && crossing_axis(task->pass) != out->height_axis &&
+        nest_rows(out) * widest_fold(task->pass) >= DIRECT_RUN_BYTES) {
+        out->foresight = 1;
+        return;
+    }
     if (task->when->scan_count == 0 || out->direct_stages != BOTH_STAGES || !out->is_across ||
         out->is_turned || crossing_axis(task->pass) < 0)
         return;

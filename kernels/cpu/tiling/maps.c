@@ -57,7 +57,8 @@ static bool tile_against_result(const pass *p, nest_plan *out) {
     out->stack_axis = out->quickest_axis = last - 1;
     out->tile_extents[last] = p->shape[last];
     widen(p, last - 1, JOINED_BYTES / short_bytes, out->tile_extents);
-    widen(p, closest, TILE_BYTES / 2 / (short_bytes * out->tile_extents[last - 1]), out->tile_extents);
+    widen(p, closest, TILE_BYTES / 2 / (short_bytes * out->tile_extents[last - 1]),
+          out->tile_extents);
     return true;
 }
 

@@ -66,6 +66,16 @@ TIER_TEST(long_rows_are_reduced_straight_from_memory) {
     check(sum, (layout){7, 3001, 1, FLIPPED}, "direct loops");
 }
 
+TIER_TEST(a_row_that_is_reloaded_has_its_old_elements_even_if_it_is_overwritten) {
+    const layout is = {9, 4099, 1};
+    lw_array *x = random_floats(is);
+    const char *softmax = "exp(x - max(x, axis=1, keepdims=True)) / sum(x, axis=1, keepdims=True)";
+    const float *apart = agreed_elements(formula(softmax, x, NULL));
+
+    assert_ok(lw_assign(x, formula(softmax, x, NULL)));
+    assert_elements_at(x, apart, (size_t)elements_in(is) * sizeof *apart);
+}
+
 TIER_TEST(so_are_columns) {
     check(sum, (layout){1, 10007, 3}, "direct loops");
     check(sum, (layout){3, 77, 301}, "direct loops");
@@ -86,7 +96,7 @@ TIER_TEST(rows_and_columns_are_scanned_straight_from_memory) {
 
 TIER_TEST(short_rows_and_few_columns_are_scanned_one_after_another) {
     check(cumsum, (layout){9001, 3, 1}, "turned loops");
-    check(cumsum, (layout){1003, 37, 1}, "turned loops");
+    check(cumsum, (layout){1003, 29, 1}, "turned loops");
     check(cumsum, (layout){1, 50021, 3}, "turned loops");
 }
 
@@ -100,16 +110,39 @@ TIER_TEST(operands_that_are_not_read_in_order_are_prefetched) {
     check(sum, (layout){1, 67, 2003}, "prefetched");
 }
 
-TIER_TEST(a_transpose_of_a_few_rows_is_one_turned_loop) {
-    enum { ROWS = 3, COLUMNS = 20011 };
-    const uint32_t *words = random_words(ROWS * COLUMNS);
-    lw_array *x = keep(lw_from_host(device, LW_UINT32, SHAPE(ROWS, COLUMNS), words));
-    lw_array *negated = keep(lw_negative(keep(lw_permute_dims(x, ALL_AXES))));
+TIER_TEST(layers_that_share_their_lines_are_transposed_together) {
+    check(cumsum, (layout){100, 19, 70, TRANSPOSED}, "transposed in blocks");
+    check(cumsum, (layout){37, 2, 1021, TRANSPOSED}, "transposed in blocks");
+}
 
-    uint32_t *expected = scratch(ROWS * COLUMNS, sizeof *expected);
-    for (int i = 0; i < ROWS * COLUMNS; i++) expected[i] = -words[i % ROWS * COLUMNS + i / ROWS];
-    assert_true(plan_has(negated, "turned loops"));
-    assert_elements_at(negated, expected, sizeof *expected * ROWS * COLUMNS);
+TIER_TEST(such_layers_keep_their_elements_for_a_later_stage) {
+    const layout is = {25, 187, 8, TRANSPOSED};
+    lw_array *x = random_floats(is);
+    agreed_elements(formula("2 * x / sum(2 * x, axis=1, keepdims=True)", x, NULL));
+    agreed_elements(formula("x - max(x, axis=0, keepdims=True)", x, NULL));
+}
+
+static void check_transpose(int64_t outer, int64_t middle, int64_t inner, const char *words) {
+    const layout is = {outer, middle, inner, TRANSPOSED};
+    const uint32_t *stored = random_words(elements_in(is));
+    lw_array *negated = keep(lw_negative(array_in(is, LW_UINT32, stored)));
+
+    uint32_t *expected = scratch(elements_in(is), sizeof *expected);
+    for (int64_t i = 0; i < elements_in(is); i++)
+        expected[i] =
+            -stored[(i % inner * middle + i / inner % middle) * outer + i / inner / middle];
+    assert_true(plan_has(negated, words));
+    assert_elements_at(negated, expected, (size_t)elements_in(is) * sizeof *expected);
+}
+
+TIER_TEST(so_is_a_short_axis_with_its_neighbour) {
+    check_transpose(301, 67, 3, "transposed in blocks");
+    check_transpose(155, 21, 18, "transposed in blocks");
+    check_transpose(3, 67, 301, "transposed in blocks");
+}
+
+TIER_TEST(a_transpose_of_a_few_rows_is_one_turned_loop) {
+    check_transpose(20011, 1, 3, "turned loops");
 }
 
 int main(void) {
