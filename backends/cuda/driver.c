@@ -10,6 +10,7 @@
 #include "backends/cuda/products.h"
 #include "backends/cuda/programs.h"
 #include "backends/cuda/symbols.h"
+#include "backends/plans.h"
 #include "backends/plugin.h"
 
 #include <stdlib.h>
@@ -249,5 +250,6 @@ void lw_plugin_init(lw_driver *driver) {
     programs_add_slots(&table);
     graphs_add_slots(&table);
     products_add_slots(&table);
+    plans_add_slots(&table);
     publish_table(driver, &table);
 }

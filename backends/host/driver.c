@@ -6,6 +6,7 @@
 #include "backends/host/products.h"
 #include "backends/host/programs.h"
 #include "backends/host/stream.h"
+#include "backends/plans.h"
 #include "backends/plugin.h"
 
 #include <inttypes.h>
@@ -222,5 +223,6 @@ void lw_plugin_init(lw_driver *driver) {
     stream_add_slots(&table);
     programs_add_slots(&table);
     products_add_slots(&table);
+    plans_add_slots(&table);
     publish_table(driver, &table);
 }

@@ -7,6 +7,7 @@
 #include "backends/opencl/products.h"
 #include "backends/opencl/programs.h"
 #include "backends/opencl/symbols.h"
+#include "backends/plans.h"
 #include "backends/plugin.h"
 
 #include <stdlib.h>
@@ -248,5 +249,6 @@ void lw_plugin_init(lw_driver *driver) {
     memory_add_slots(&table);
     programs_add_slots(&table);
     products_add_slots(&table);
+    plans_add_slots(&table);
     publish_table(driver, &table);
 }

@@ -17,6 +17,7 @@ lw_status lw_pool_trim(lw_device *device) {
     TRY(find_pool(device, &blocks));
 
     TRY(queues_await(blocks->queues));
+    routine_plans_clear(&device->stream->shared->plans);
     return pool_trim(blocks);
 }
 

@@ -41,6 +41,7 @@ static lw_status device_init(shared_device *out) {
     mutex_init(&out->modules_lock);
     TAILQ_INIT(&out->modules_by_use);
     graph_cache_init(&out->graphs);
+    routine_plans_init(&out->plans);
     return LW_OK;
 }
 
@@ -55,6 +56,8 @@ static void device_close(shared_device *shared) {
 
     stream_destroy(&shared->own_stream);
     graph_cache_destroy(&shared->graphs);
+    routine_plans_destroy(&shared->plans);
+    if (shared->host) shared_device_release(shared->host);
     hash_table_free(&shared->modules, destroy_module);
     background_finish(&shared->connection);
     mutex_destroy(&shared->modules_lock);

@@ -9,6 +9,7 @@
 #include "core/base/hash_table.h"
 #include "core/base/lock.h"
 #include "core/module/graph_cache.h"
+#include "core/module/routine_plans.h"
 #include "core/pool/registry.h"
 
 #include <lanewise/stream.h>
@@ -44,6 +45,8 @@ struct shared_device {
     hash_table modules;         // By the key of a kernel_request.
     module_list modules_by_use; // The latest last.
     graph_cache graphs;
+    routine_plans plans;
+    _Atomic(shared_device *) host; // NULL until that has run a routine in this device's place.
 
     lw_stream own_stream;
     shared_device *next_open;

@@ -25,6 +25,7 @@ typedef struct lw_driver_event lw_driver_event;
 typedef struct lw_driver_module lw_driver_module;
 typedef struct lw_driver_kernel lw_driver_kernel;
 typedef struct lw_driver_graph lw_driver_graph;
+typedef struct lw_driver_plan lw_driver_plan;
 
 // A slot that fails writes why: the vendor's call and its name for the code, where there are such.
 typedef struct lw_driver_error {
@@ -171,6 +172,82 @@ typedef struct lw_driver_product {
     lw_driver_matrices result;
     lw_driver_check *is_interrupted; // As for a launch that is not disposable.
 } lw_driver_product;
+
+// The routines of vendors' libraries. Each is given here with its extents, and then its operands
+// in order. An operand holds `count` items without gaps.
+typedef int32_t lw_routine_kind;
+enum {
+    // Fourier transforms, which are not scaled. The extents are those of the signal, in C order.
+    // The spectrum of a real signal has n / 2 + 1 elements along the last axis.
+    LW_ROUTINE_FFT = 1,           // The complex input; the output. LW_ROUTINE_INVERSE.
+    LW_ROUTINE_FFT_FROM_REAL = 2, // The signal; its spectrum.
+    LW_ROUTINE_FFT_TO_REAL = 3,   // The spectrum, which may be overwritten; its signal.
+
+    // Linear algebra, as in the LAPACK routine that is named. Matrices lie column by column, and k
+    // is the lesser of m and n. Pivots count from 1. They and `info`, of which each matrix has one,
+    // are int32_t. The matrices of the last three routines are finite.
+
+    // getrf (m, n): the matrix, which becomes its factors; k pivots; info.
+    LW_ROUTINE_LU = 16,
+    // getrs (n, columns): the factors; n pivots; the right sides, which become the solutions.
+    LW_ROUTINE_LU_SOLVE = 17,
+    // potrf (n): the matrix, whose lower triangle becomes its factor; info.
+    LW_ROUTINE_CHOLESKY = 18,
+    // trsm (n, columns): the triangle; the right sides, which become the solutions.
+    // LW_ROUTINE_UPPER, LW_ROUTINE_UNIT_DIAGONAL.
+    LW_ROUTINE_TRIANGULAR_SOLVE = 19,
+    // geqrf (m, n): the matrix, which becomes R and the reflectors; their k scales.
+    LW_ROUTINE_QR = 20,
+    // orgqr (m, n, reflectors), none more than the one before: the reflectors, which become n
+    // columns of Q; their scales.
+    LW_ROUTINE_QR_EXPAND = 21,
+    // syevd (n): the matrix, of which the lower triangle is read, and which becomes the vectors;
+    // n real values, rising; info. LW_ROUTINE_VECTORS.
+    LW_ROUTINE_EIGH = 22,
+    // geev (n): the matrix, which is overwritten; n complex values; the right vectors, which for a
+    // real matrix are real and imaginary parts in neighbouring columns; info. LW_ROUTINE_VECTORS.
+    LW_ROUTINE_EIG = 23,
+    // gesdd (m, n): the matrix, which is overwritten; k real values, falling; U, m x k; V itself,
+    // n x k; info. LW_ROUTINE_VECTORS, and with that LW_ROUTINE_FULL for square U and V.
+    LW_ROUTINE_SVD = 24,
+};
+
+enum {
+    LW_ROUTINE_INVERSE = 1,
+    LW_ROUTINE_UPPER = 2,
+    LW_ROUTINE_UNIT_DIAGONAL = 4,
+    LW_ROUTINE_VECTORS = 8, // Without this, an operand that would hold only vectors is absent.
+    LW_ROUTINE_FULL = 16,
+};
+
+// What a plan is made for. It has no padding, so its bytes serve as a key.
+typedef struct lw_driver_routine {
+    uint64_t size;
+    lw_routine_kind kind;
+    lw_dtype dtype; // Of the signal or the matrix: float32, float64, complex64 or complex128.
+    uint32_t options;
+    uint32_t rank;       // The number of extents, from 1 to 3.
+    uint64_t extents[3]; // Zero beyond the rank.
+    uint64_t count;
+} lw_driver_routine;
+
+// `size` bytes of `memory` from `offset` on, which is a multiple of 16. All zero if it is absent.
+typedef struct lw_driver_operand {
+    lw_driver_memory *memory;
+    uint64_t offset;
+    uint64_t size;
+} lw_driver_operand;
+
+enum { LW_ROUTINE_OPERANDS = 8 };
+
+// What a plan runs on. What it writes overlaps nothing, and holds any bits before unless it is
+// read.
+typedef struct lw_driver_operands {
+    uint64_t size;
+    lw_driver_operand at[LW_ROUTINE_OPERANDS];
+    lw_driver_operand workspace;     // Its offset is a multiple of 128.
+    lw_driver_check *is_interrupted; // As for a launch that is not disposable.
+} lw_driver_operands;
 
 // Runs the groups from `first` up to `end` of a launch, on the host. `arguments` points at each
 // argument's value, which for memory is its address. Several threads may be in it at once, each
@@ -354,6 +431,18 @@ typedef struct lw_driver {
     lw_status (*function_wrap)(lw_driver_device *device, lw_driver_function *run, const void *data,
                                lw_driver_module **module, lw_driver_kernel **kernel,
                                lw_driver_limits *limits, lw_driver_error *error);
+
+    // Routines, with the same bits on every run. Planning may load a library. It is
+    // LW_ERROR_UNSUPPORTED for a kind, an option or a size that the backend does not have, and for
+    // a library that is missing, which the message then names. The core keeps plans for reuse.
+    lw_status (*routine_plan)(lw_driver_device *device, const lw_driver_routine *routine,
+                              lw_driver_plan **plan, uint64_t *workspace_bytes,
+                              lw_driver_error *error);
+    // One thread uses a plan at a time, and its runs that have not ended are all on one stream.
+    lw_status (*routine_run)(lw_driver_stream *stream, lw_driver_plan *plan,
+                             const lw_driver_operands *operands, lw_driver_error *error);
+    // No work uses the plan any more.
+    void (*plan_destroy)(lw_driver_plan *plan);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

@@ -1,0 +1,6 @@
+// Which file plans which routines.
+#include "backends/plans.h"
+
+const routine_family routine_families[] = {
+    {0},
+};
