@@ -2,6 +2,8 @@
 """Writes what is derived from the table of array functions.
 
 Usage: generate.py python|stub|formula|index FILE
+
+The stub _core.pyi has the functions of no namespace, and _NAME.pyi those of the namespace NAME.
 """
 
 from __future__ import annotations
@@ -20,6 +22,14 @@ NOTICE = "Generated from api/functions by api/generate.py."
 
 # A parameter may be named like one of C's types or functions.
 C_START = f'// {NOTICE}\n#pragma GCC diagnostic ignored "-Wshadow"'
+
+NAMESPACE_STUB_START = f"""# {NOTICE}
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from ._array import Array
+from ._core import _DeviceLike, _DTypeLike, _Ints, _Operand
+"""
 
 INDEX_START = f"""<!-- {NOTICE} -->
 # Functions by name
@@ -54,6 +64,19 @@ def c_body(wrapper: Wrapper, language: Language) -> Iterator[str]:
     yield Template(give).substitute(call=wrapper.call, of=wrapper.result_of)
 
 
+def python_module(namespace: str, functions: list[Function]) -> Iterator[str]:
+    """Adds a namespace's functions to the module that its file of Python imports them from."""
+    table, module = f"{namespace or 'core'}_functions", namespace or "core"
+    yield f"    static PyMethodDef {table}[] = {{"
+    for each in functions:
+        if each.namespace == namespace:
+            yield f'        NAMED_ROW("{each.short_name}", {each.identifier}, 0),'
+    yield "        {0},\n    };"
+    if namespace:
+        yield f'    PyObject *{module} = PyImport_AddModule("lanewise._{namespace}");'
+    yield f"    if (!{module} || PyModule_AddFunctions({module}, {table}) < 0) return false;"
+
+
 def python_wrappers(functions: list[Function]) -> Iterator[str]:
     wrappers = [(each, each.python) for each in functions if each.python]
     yield C_START
@@ -62,18 +85,18 @@ def python_wrappers(functions: list[Function]) -> Iterator[str]:
         yield f'#include "bindings/python/extension/{header}.h"'
     for function, wrapper in wrappers:
         doc = json.dumps(f"{function.doc}\n\n{function.note}".strip())
-        yield f'\nFUNCTION({function.name}, "{wrapper.signature}", {doc}) {{'
+        head = f"{function.short_name}({wrapper.signature})"
+        yield f'\nDEFINE_CALLABLE(py_{function.identifier}, "{head}", {doc}) {{'
         yield from (f"    {line}" for line in c_body(wrapper, "python"))
         yield "}"
 
-    yield "\nbool add_array_functions(PyObject *module) {"
-    yield "    static PyMethodDef functions[] = {"
-    yield from (f"        ROW({function.name})," for function, _ in wrappers)
-    yield "        {0},\n    };"
-    yield "    return PyModule_AddFunctions(module, functions) == 0;\n}"
+    yield "\nbool add_array_functions(PyObject *core) {"
+    for namespace in sorted({function.namespace for function, _ in wrappers}):
+        yield from python_module(namespace, [function for function, _ in wrappers])
+    yield "    return true;\n}"
 
 
-def formula_row(name: str, wrapper: Wrapper) -> str:
+def formula_row(function: Function, wrapper: Wrapper) -> str:
     parameters = wrapper.parameters
     positional = wrapper.entries.index("*") if "*" in wrapper.entries else len(parameters)
     positional = next((i + 1 for i, each in enumerate(parameters) if each.gathers), positional)
@@ -83,24 +106,25 @@ def formula_row(name: str, wrapper: Wrapper) -> str:
     needs = {None: "REQUIRED", "None": "NONE_BY_DEFAULT"}
     listed = "".join(f'{{"{p.name}", {needs.get(p.default, "OPTIONAL")}}}, ' for p in parameters)
     return (
-        f'{{"{name}", "{wrapper.signature}", call_{name}, {positional}, {rule}, '
-        f"{len(parameters)}, (const parameter[]){{{listed}}}}},"
+        f'{{"{function.name}", "{wrapper.signature}", call_{function.identifier}, {positional}, '
+        f"{rule}, {len(parameters)}, (const parameter[]){{{listed}}}}},"
     )
 
 
 def formula_entries(functions: list[Function]) -> Iterator[str]:
-    wrappers = {each.name: each.formula for each in functions if each.formula}
+    wrappers = [(each, each.formula) for each in functions if each.formula]
     yield C_START
     for header in "api/calls", "array/formula/numpy", "array/formula/parameter", "core/base/error":
         yield f'#include "{header}.h"'
-    for name, wrapper in wrappers.items():
+    for function, wrapper in wrappers:
+        name = function.identifier
         yield f"\nstatic lw_status call_{name}(const formula_call *call, formula_value *out) {{"
         yield "    __attribute__((unused)) lw_device *device = call->device;"
         yield from (f"    {line}" for line in c_body(wrapper, "formula"))
         yield "}"
 
     yield "\nconst callable callables[] = {"
-    yield from (f"    {formula_row(name, wrapper)}" for name, wrapper in wrappers.items())
+    yield from (f"    {formula_row(function, wrapper)}" for function, wrapper in wrappers)
     yield "    {0},\n};"
 
 
@@ -126,16 +150,21 @@ def stub_of(name: str, wrapper: Wrapper) -> Iterator[str]:
         yield f"{re.sub('(?<=capacity: )[^,)]*', capacity, head)} -> {gives}: ..."
 
 
-def stub(functions: list[Function]) -> Iterator[str]:
+def core_stub_start() -> Iterator[str]:
     handwritten = (ROOT / "bindings/python/handwritten.pyi").read_text()
     yield handwritten
     yield f"# {NOTICE}\n"
     for name, operands in read_builtins().items():
         if f"\ndef {name}(" not in handwritten:
             yield f"def {name}({': _Operand, '.join(operands)}: _Operand, /) -> Array: ..."
+
+
+def stub(functions: list[Function], module: str) -> Iterator[str]:
+    namespace = "" if module == "_core" else module.removeprefix("_")
+    yield from [NAMESPACE_STUB_START] if namespace else core_stub_start()
     for function in functions:
-        if function.python:
-            yield from stub_of(function.name, function.python)
+        if function.python and function.namespace == namespace:
+            yield from stub_of(function.short_name, function.python)
 
 
 def index(functions: list[Function]) -> Iterator[str]:
@@ -145,7 +174,8 @@ def index(functions: list[Function]) -> Iterator[str]:
         for name in re.findall(r"^LW_API .*?(\w+)\(", path.read_text(), re.MULTILINE)
     }
     rows = {name: (f"lw_{name}", "Elementwise.") for name in read_builtins()}
-    rows |= {each.name: (each.c_name, each.doc) for each in functions if each.name[0] != "_"}
+    public = [each for each in functions if not each.short_name.startswith("_")]
+    rows |= {each.name: (each.c_name, each.doc) for each in public}
 
     yield INDEX_START
     for name, (c_name, doc) in sorted(rows.items()):
@@ -154,6 +184,7 @@ def index(functions: list[Function]) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    writers = {"python": python_wrappers, "stub": stub, "formula": formula_entries, "index": index}
-    what, file = sys.argv[1:]
-    Path(file).write_text("".join(f"{line}\n" for line in writers[what](read_table())))
+    what, file = sys.argv[1], Path(sys.argv[2])
+    writers = {"python": python_wrappers, "formula": formula_entries, "index": index}
+    lines = stub(read_table(), file.stem) if what == "stub" else writers[what](read_table())
+    file.write_text("".join(f"{line}\n" for line in lines))

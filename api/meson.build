@@ -13,6 +13,7 @@ api_table = files(
   'kinds.py',
   'table.py',
 )
+api_namespaces = ['linalg']
 formula_functions = custom_target(
   output: 'formula_functions.c',
   command: [generate_api, 'formula', '@OUTPUT@'],

@@ -65,12 +65,24 @@ class Wrapper:
 
 @dataclass(frozen=True)
 class Function:
-    name: str
+    name: str  # With its namespace, as in `linalg.solve`.
     doc: str
     note: str
     c_name: str
     python: Wrapper | None
     formula: Wrapper | None
+
+    @property
+    def namespace(self) -> str:
+        return self.name.rpartition(".")[0]
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def identifier(self) -> str:
+        return self.name.replace(".", "_")
 
 
 def read_parameter(text: str, inherited: dict[str, Parameter]) -> Parameter:
@@ -97,7 +109,8 @@ def by_variable(entries: list[Parameter | str]) -> dict[str, Parameter]:
 
 
 def read_function(name: str, row: dict[str, str]) -> Function:
-    c_name = row.get("c", f"lw_{name}")
+    short_name = name.rpartition(".")[2]
+    c_name = row.get("c", f"lw_{short_name}")
     python = read_entries(row.get("takes", ""), {})
     formula = read_entries(row.get("formula takes", ""), by_variable(python)) or [
         each for each in python if (each == "*" if isinstance(each, str) else each.kind.formula)
@@ -110,7 +123,7 @@ def read_function(name: str, row: dict[str, str]) -> Function:
         if not call:
             return None
 
-        call = Template(" ".join(call.split())).substitute(name=name, c=c_name)
+        call = Template(" ".join(call.split())).substitute(name=short_name, c=c_name)
         needed = set(re.findall(r"\w+", call)) - set(by_variable(own))
         absent = [each for each in by_variable(other).values() if each.variable in needed]
         result, _, of = row.get(f"{language} gives", row.get("gives", "array")).partition("(")

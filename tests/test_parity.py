@@ -11,7 +11,7 @@ import lanewise as lw
 
 ROOT = Path(__file__).resolve().parents[1]
 INDEX = (ROOT / "docs/functions.md").read_text()
-C_NAMES = dict(re.findall(r"^\| `(\w+)` \| \[`lw_(\w+)`\]", INDEX, re.MULTILINE))
+C_NAMES = dict(re.findall(r"^\| `([\w.]+)` \| \[`lw_(\w+)`\]", INDEX, re.MULTILINE))
 
 HEADERS = """
     create elementwise fold histogram indexing linalg random select sets shape sort statistics view
@@ -57,6 +57,9 @@ def formulas_have_each_function():
 
 def python_has_each_function_and_no_other():
     public = {name: each for name, each in vars(lw).items() if not name.startswith("_")}
+    for space in {name.partition(".")[0] for name in C_NAMES if "." in name}:
+        members = vars(public[space]).items()
+        public |= {f"{space}.{name}": each for name, each in members if not name.startswith("_")}
     functions = {name for name, each in public.items() if callable(each) and name.islower()}
     expected = set(C_NAMES) - IN_FORMULAS_ALONE | set(IN_PYTHON_ALONE.split())
     assert functions == expected, functions ^ expected

@@ -49,6 +49,21 @@ const callable *find_callable(const char *name) {
     return NULL;
 }
 
+// What follows the dot in the row's name, if the row is in that namespace; else NULL.
+static const char *name_within(const callable *row, const char *space) {
+    size_t length = strlen(space);
+    bool is_within = strncmp(row->name, space, length) == 0 && row->name[length] == '.';
+    return is_within ? row->name + length + 1 : NULL;
+}
+
+const callable *find_in_namespace(const char *space, const char *name) {
+    for (const callable *row = callables; row->name; row++) {
+        const char *own = name_within(row, space);
+        if (own && strcmp(own, name) == 0) return row;
+    }
+    return NULL;
+}
+
 bool names_builtin(const char *name) {
     for (int32_t i = 0; i < lw_builtin_count(); i++)
         if (strcmp(lw_builtin_name(i), name) == 0) return true;
@@ -64,8 +79,6 @@ lw_status check_not_foreign(const char *name) {
     } foreign[] = {
         {"random", "give a seed to random_uniform, random_normal, random_integers or random_bits, "
                    "as in random_normal((2, 3), seed=1)"},
-        {"linalg", "there are matmul, tensordot, vecdot, dot, outer and trace, and a norm is "
-                   "sqrt(sum(abs(x) ** 2))"},
         {"partition", "use sort(x), or partition_by_mask(x, mask)"},
         {"put", "scatter(x, index, values) gives an updated copy"},
         {"range", "use arange"},
@@ -74,11 +87,19 @@ lw_status check_not_foreign(const char *name) {
     for (size_t i = 0; i < COUNT_OF(foreign); i++)
         if (strcmp(foreign[i].name, name) == 0)
             return FAIL(LW_ERROR_SYNTAX, "there is no \"%s\"; %s", name, foreign[i].advice);
-    return LW_OK;
+
+    AUTO_TEXT(members);
+    for (const callable *row = callables; row->name; row++)
+        if (name_within(row, name))
+            text_format(&members, "%s%s", members.length ? ", " : "", name_within(row, name));
+    if (!members.length) return LW_OK;
+    return FAIL(LW_ERROR_SYNTAX, "\"%s.\" must be followed by a call of one of %s", name,
+                text_string(&members));
 }
 
 static void add_if_alike(text *out, const char *name, const char *known) {
-    if (strncasecmp(name, known, ALIKE_LETTERS) == 0)
+    const char *dot = strchr(known, '.');
+    if (strncasecmp(name, dot ? dot + 1 : known, ALIKE_LETTERS) == 0)
         text_format(out, "%s%s", out->length ? ", " : ". Alike are ", known);
 }
 

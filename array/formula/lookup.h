@@ -10,9 +10,13 @@ const char *standard_name(const char *name);
 // NULL if there is none.
 const callable *find_callable(const char *name);
 
+// The function `name` of the namespace `space`, whose own name is both. NULL if there is none.
+const callable *find_in_namespace(const char *space, const char *name);
+
 bool names_builtin(const char *name);
 
-// Fails, with what to write in its place, for a part of NumPy or Python that people reach for.
+// Fails, with what to write in its place, for a part of NumPy or Python that people reach for,
+// and for a namespace.
 lw_status check_not_foreign(const char *name);
 
 lw_status fail_unknown_function(const char *name);

@@ -2,10 +2,11 @@
 //
 //     expression := (unary-operator expression | primary) (binary-operator expression)*
 //     primary    := atom ('[' subscripts ']' | '.' name ['(' arguments ')'])*
-//     atom       := number | string | '...' | ['np.'] name ['(' arguments ')']
+//     atom       := number | string | '...' | ['np.'] [namespace '.'] name ['(' arguments ')']
 //                 | '(' list ')' | '[' list ']'
 #include "array/formula/parse.h"
 
+#include "array/formula/lookup.h"
 #include "core/base/error.h"
 
 #include <stdlib.h>
@@ -241,11 +242,28 @@ static lw_status parse_binding(parser *in, precedence loosest) {
     return LW_OK;
 }
 
+// Makes one lexeme of the three in a name such as `linalg.solve`, where it is called.
+static void join_namespaces(lexemes *in) {
+    lexeme *kept = in->list;
+    for (const lexeme *at = in->list; at < in->list + in->count; at++, kept++) {
+        *kept = *at;
+        bool is_call = at->kind == LEXEME_NAME && is(at + 1, ".") && at[2].kind == LEXEME_NAME &&
+                       is(at + 3, "(");
+        const callable *function = is_call ? find_in_namespace(at->text, at[2].text) : NULL;
+        if (!function) continue;
+
+        kept->text = function->name;
+        at += 2;
+    }
+    in->count = (int32_t)(kept - in->list);
+}
+
 lw_status parse_formula(const char *formula, parsed_formula *out) {
     *out = (parsed_formula){0};
     TRY(lex(formula, &out->lexemes));
     if (out->lexemes.count == 1) return FAIL(LW_ERROR_SYNTAX, "the formula is empty");
 
+    join_namespaces(&out->lexemes);
     out->steps = allocate(sizeof *out->steps * out->lexemes.count * MAX_STEPS_OF_A_LEXEME);
     if (!out->steps) return LW_ERROR_MEMORY;
 

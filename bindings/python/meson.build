@@ -16,13 +16,16 @@ extension = shared_module(
   install_rpath: '$ORIGIN/lib',
 )
 
-stub = custom_target(
-  output: '_core.pyi',
-  command: [generate_api, 'stub', '@OUTPUT@'],
-  depend_files: [api_table, 'handwritten.pyi'],
-  install: is_wheel,
-  install_dir: package_folder,
-)
+stubs = []
+foreach module : ['core'] + api_namespaces
+  stubs += custom_target(
+    output: '_@0@.pyi'.format(module),
+    command: [generate_api, 'stub', '@OUTPUT@'],
+    depend_files: [api_table, 'handwritten.pyi'],
+    install: is_wheel,
+    install_dir: package_folder,
+  )
+endforeach
 
 if is_wheel
   python.install_sources(package_sources, subdir: 'lanewise', pure: false)
@@ -32,7 +35,7 @@ endif
 # With this folder on PYTHONPATH, the package is imported from the build tree.
 python_path = meson.current_build_dir()
 python_package = custom_target(
-  input: [library, cli, extension, stub, package_sources],
+  input: [library, cli, extension, stubs, package_sources],
   output: 'links.txt',
   command: [find_program('link_package.sh'), '@OUTDIR@/lanewise', '@INPUT@'],
   capture: true,

@@ -10,7 +10,14 @@ import pytest
 import lanewise as lw
 from lanewise import _core
 
-STUBS = ast.parse(Path(lw.__file__).with_name("_core.pyi").read_text())
+NAMESPACES = {"linalg": lw.linalg}
+
+
+def stubs_of(module):
+    return ast.parse(Path(lw.__file__).with_name(f"_{module}.pyi").read_text())
+
+
+STUBS = stubs_of("core")
 
 
 def public(owner):
@@ -37,6 +44,9 @@ def stub_signature(function, skipped):
 
 def stubbed_callables():
     """The object, its stub, and how many of the first parameters stand for it or its class."""
+    for name, space in NAMESPACES.items():
+        yield from ((getattr(space, node.name), node, 0) for node in definitions(stubs_of(name)))
+
     for node in definitions(STUBS):
         owner = getattr(_core, node.name)
         if isinstance(node, ast.FunctionDef):
@@ -60,11 +70,13 @@ def test_it_is_the_namespace_of_its_arrays():
 
 
 def test_no_helper_module_is_public():
-    assert [name for name, each in public(lw).items() if inspect.ismodule(each)] == []
+    assert [name for name, each in public(lw).items() if inspect.ismodule(each)] == [*NAMESPACES]
 
 
 def test_everything_public_has_a_docstring():
     everything = {name: each for name, each in public(lw).items() if callable(each)}
+    for space in NAMESPACES.values():
+        everything |= {f"{space.__name__}.{name}": each for name, each in public(space).items()}
     for name, kind in list(everything.items()):
         if inspect.isclass(kind) and not issubclass(kind, Exception):
             everything |= {f"{name}.{member}": each for member, each in public(kind).items()}

@@ -57,9 +57,11 @@ def plausible(name):
 
 def callables():
     owners = [lw, _core, X, STRUCT, lw.Device(), lw.Device().stream, EVENT, PROGRAM]
-    for owner in owners:
+    spaces = [each for name, each in vars(lw).items() if inspect.ismodule(each) and name[0] != "_"]
+    for owner in owners + spaces:
         for name in dir(owner):
             label = name if inspect.ismodule(owner) else f"{type(owner).__name__}.{name}"
+            label = f"{owner.__name__}.{name}" if any(owner is x for x in spaces) else label
             is_wanted = not name.startswith("__") or (owner is X and name != "__class__")
             if is_wanted and callable(inspect.getattr_static(owner, name)):
                 yield label, getattr(owner, name)

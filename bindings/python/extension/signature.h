@@ -100,9 +100,10 @@ bool read_again(const python_call *call, int index, PyObject *given, const param
 
 // A row of a PyMethodDef table, for either of those.
 #define ROW(name) ROW_WITH(name, 0)
-#define ROW_WITH(name, flags)                                                                      \
+#define ROW_WITH(name, flags) NAMED_ROW(#name, name, flags)
+#define NAMED_ROW(text, name, flags)                                                               \
     {                                                                                              \
-#name, (PyCFunction)(void (*)(void))py_##name##_entry,                                     \
+        text, (PyCFunction)(void (*)(void))py_##name##_entry,                                      \
             METH_FASTCALL | METH_KEYWORDS | (flags), py_##name##_doc                               \
     }
 

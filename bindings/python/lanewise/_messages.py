@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import sys
 
+_NAMESPACES = "fft", "linalg"
+
 # Where Python's name is not C's without its "lw_".
 _RENAMED = {
     "array_field": "a subscript",
@@ -39,7 +41,10 @@ _WAY_TO_WRITE = (
 
 
 def _python_name(name: str) -> str | None:
-    return name if callable(getattr(sys.modules["lanewise"], name, None)) else _RENAMED.get(name)
+    package = sys.modules["lanewise"]
+    owners = [package, *(getattr(package, each, None) for each in _NAMESPACES)]
+    is_known = any(callable(getattr(owner, name, None)) for owner in owners)
+    return name if is_known else _RENAMED.get(name)
 
 
 def in_python_terms(message: str, quotes_source: bool) -> str:

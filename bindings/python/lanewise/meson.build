@@ -17,5 +17,6 @@ package_sources = files(
   '_printing.py',
   '_record.py',
   '_sets.py',
+  'linalg.py',
   'py.typed',
 )
