@@ -13,6 +13,9 @@
 // Any further threads share stretches.
 enum { MAX_STRETCHES = 32, LINE_BYTES = 64, WORK_STACK_BYTES = 3 << 19 };
 
+// For work that asks for it. The pool's threads have more.
+enum { DEEP_STACK_BYTES = 6 << 20 };
+
 // Does the parts from `first` up to `end`. It has WORK_STACK_BYTES of stack, and the default
 // floating-point mode whatever the caller's is. A part that has started may wait for one that
 // started earlier, since that runs to its end unless all are stopped.
@@ -34,6 +37,7 @@ typedef struct job {
     callers_share share;
     bool only_computes; // It takes no lock or memory, so it can be stopped at any instruction.
     uint64_t number;    // Not zero, and new each time that the job is used again.
+    bool needs_deep_stack;
 
     _Atomic uint64_t dropped_number;
     uint64_t run_length; // The most parts that a thread takes at a time.

@@ -1,21 +1,13 @@
 #include "backends/host/products.h"
 
-#include "backends/container.h"
-#include "backends/host/load.h"
+#include "backends/host/libraries.h"
 #include "backends/host/stream.h"
 #include "backends/plugin.h"
-
-#include <dlfcn.h>
-#include <stdlib.h>
 
 enum { ROW_MAJOR = 101, AS_IT_IS = 111, TRANSPOSED = 112 };
 
 // A product of no more terms ends too soon to be worth interrupting.
 enum { BRIEF_TERMS = 1 << 28 };
-
-// Only tuned libraries: libblas.so.3 is often the reference one, which is no faster than a reduce.
-static const char *const usual_libraries[] = {"libopenblas.so.0", "libblis.so.4",
-                                              "libflexiblas.so.3"};
 
 static const float complex64_one[2] = {1, 0};
 static const double complex128_one[2] = {1, 0};
@@ -41,55 +33,23 @@ static struct { EACH_TYPE(FIELDS) } cblas;
 static lw_status load_status;
 static lw_driver_error load_error;
 
-// Shared by the calls of the library. An exit waits for them.
-static pthread_rwlock_t calls_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-
 // Loading
 
-static void await_calls(void) {
-    pthread_rwlock_wrlock(&calls_lock);
-    pthread_rwlock_unlock(&calls_lock);
-}
-
-// OpenBLAS starts a thread for each processor of the machine, whatever a container allows.
-static void limit_threads(void *library) {
-    int (*get_count)(void) = dlsym(library, "openblas_get_num_threads");
-    void (*set_count)(int) = dlsym(library, "openblas_set_num_threads");
-    if (get_count && set_count && !getenv("OPENBLAS_NUM_THREADS"))
-        set_count((int)container_processors((uint64_t)get_count()));
-}
-
-static bool load_from(const char *name) {
+static void load(void) {
 #define SYMBOLS(dtype, letter, ...)                                                                \
     {"cblas_" #letter "gemm", &cblas.letter##gemm}, {"cblas_" #letter "gemv", &cblas.letter##gemv},
     static const wanted_symbol symbols[] = {EACH_TYPE(SYMBOLS)};
 
-    bool is_applications = dlopen(name, RTLD_LAZY | RTLD_NOLOAD) != NULL;
-    void *library = open_library(name);
-    if (find_symbols(library, COUNT_OF(symbols), symbols)) return false;
-    if (!is_applications) limit_threads(library);
-
-    // Being the later ones, these handlers run before the library's own, which stop its threads.
-    (void)atexit(await_calls);
-    streams_watch_for_forks();
-    return true;
-}
-
-static lw_status load(lw_driver_error *error) {
-    const char *named = secure_getenv("LANEWISE_BLAS");
-    if (named && *named) {
-        if (load_from(named)) return LW_OK;
-        return FAIL(error, LW_ERROR_UNAVAILABLE, "LANEWISE_BLAS names no usable CBLAS: %s",
-                    dlerror());
-    }
-
-    for (size_t i = 0; i < COUNT_OF(usual_libraries); i++)
-        if (load_from(usual_libraries[i])) return LW_OK;
-    return FAIL(error, LW_ERROR_UNSUPPORTED, "no CBLAS was found");
-}
-
-static void load_once(void) {
-    load_status = load(&load_error);
+    // Only tuned libraries: libblas.so.3 is often the reference one, and no faster than a reduce.
+    static const wanted_library blas = {
+        "CBLAS",
+        "LANEWISE_BLAS",
+        {"libopenblas.so.0", "libblis.so.4", "libflexiblas.so.3"},
+        "install Debian's libopenblas0-pthread",
+        COUNT_OF(symbols),
+        symbols,
+    };
+    load_status = library_find(&blas, &load_error);
 }
 
 static lw_status product_prepare(UNUSED lw_driver_device *device, lw_dtype dtype,
@@ -99,7 +59,7 @@ static lw_status product_prepare(UNUSED lw_driver_device *device, lw_dtype dtype
         return FAIL(error, LW_ERROR_UNSUPPORTED, "CBLAS has no products of dtype %d", dtype);
 
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_once);
+    pthread_once(&once, load);
 
     if (load_status != LW_OK) *error = load_error;
     return load_status;
@@ -161,12 +121,12 @@ static void multiply_all(const void *context, UNUSED uint64_t first, UNUSED uint
     const lw_driver_product *batch = context;
     bool has_vectors = batch->rows == 1 || batch->columns == 1;
 
-    pthread_rwlock_rdlock(&calls_lock);
+    library_enter();
     for (uint64_t i = 0; i < batch->count; i++) {
         lw_driver_product one = part_of_batch(batch, i, 1);
         (has_vectors ? matrix_times_vector : matrix_times_matrix)(&one);
     }
-    pthread_rwlock_unlock(&calls_lock);
+    library_leave();
 }
 
 // The library has threads of its own. As a job of one part, it gets a kernel's stack and

@@ -88,7 +88,8 @@ static callers_share share_of(const stream_job *wanted) {
 
 static bool is_simply_called(const stream_job *wanted) {
     return wanted->part_count == 1 && share_of(wanted) != SHARE_NOTHING &&
-           float_mode_is_default() && stack_has_room(WORK_STACK_BYTES);
+           float_mode_is_default() &&
+           stack_has_room(wanted->needs_deep_stack ? DEEP_STACK_BYTES : WORK_STACK_BYTES);
 }
 
 lw_status stream_run(lw_driver_stream *stream, const stream_job *wanted, lw_driver_error *error) {
@@ -104,6 +105,7 @@ lw_status stream_run(lw_driver_stream *stream, const stream_job *wanted, lw_driv
     task->part_count = wanted->part_count;
     task->share = share_of(wanted);
     task->only_computes = wanted->only_computes && task->share == SHARE_NOTHING;
+    task->needs_deep_stack = wanted->needs_deep_stack;
     uint64_t number = ++task->number;
     stream->is_disposable = wanted->is_disposable;
 

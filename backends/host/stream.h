@@ -23,7 +23,7 @@ typedef struct stream_job {
     bool is_disposable;
     bool has_long_parts;
 
-    bool only_computes; // As in a job.
+    bool only_computes, needs_deep_stack; // As in a job.
 } stream_job;
 
 // Runs the job, and ends the caller's turn.

@@ -300,7 +300,7 @@ lw_status workers_start(workers *pool, job *task, bool *is_left, lw_driver_error
     job_divide(task, useful);
     atomic_init(&task->helper_count, 0);
 
-    bool has_stack = stack_has_room(WORK_STACK_BYTES);
+    bool has_stack = stack_has_room(task->needs_deep_stack ? DEEP_STACK_BYTES : WORK_STACK_BYTES);
     bool caller_works = has_stack && task->share != SHARE_NOTHING;
     bool is_posted = (useful > 1 || !caller_works) && post(pool, task, useful, !caller_works);
     if (!is_posted && !has_stack)

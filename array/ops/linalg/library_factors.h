@@ -7,7 +7,9 @@
 #ifndef LANEWISE_ARRAY_OPS_LINALG_LIBRARY_FACTORS_H
 #define LANEWISE_ARRAY_OPS_LINALG_LIBRARY_FACTORS_H
 
-#include "array/array.h"
+#include <lanewise/array.h>
+
+#include <stdbool.h>
 
 // `info` is an int32 array with the shape of the batch, which no call waits for. It is zero for a
 // matrix that went well, and otherwise as each call says. The other results of such a matrix are

@@ -1,0 +1,56 @@
+#include "backends/host/libraries.h"
+
+#include "backends/container.h"
+#include "backends/host/load.h"
+#include "backends/host/stream.h"
+
+#include <stdlib.h>
+
+// Shared by the calls of the libraries. An exit waits for them.
+static pthread_rwlock_t calls_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+void library_enter(void) {
+    pthread_rwlock_rdlock(&calls_lock);
+}
+
+void library_leave(void) {
+    pthread_rwlock_unlock(&calls_lock);
+}
+
+static void await_calls(void) {
+    pthread_rwlock_wrlock(&calls_lock);
+    pthread_rwlock_unlock(&calls_lock);
+}
+
+// OpenBLAS starts a thread for each processor of the machine, whatever a container allows.
+static void limit_threads(void *library) {
+    int (*get_count)(void) = dlsym(library, "openblas_get_num_threads");
+    void (*set_count)(int) = dlsym(library, "openblas_set_num_threads");
+    if (get_count && set_count && !getenv("OPENBLAS_NUM_THREADS"))
+        set_count((int)container_processors((uint64_t)get_count()));
+}
+
+static bool load_from(const char *file, const wanted_library *wanted) {
+    bool was_loaded = dlopen(file, RTLD_LAZY | RTLD_NOLOAD) != NULL;
+    void *library = open_library(file);
+    if (find_symbols(library, wanted->symbol_count, wanted->symbols)) return false;
+    if (!was_loaded) limit_threads(library);
+
+    // Being the later ones, these handlers run before the library's own, which stop its threads.
+    (void)atexit(await_calls);
+    streams_watch_for_forks();
+    return true;
+}
+
+lw_status library_find(const wanted_library *wanted, lw_driver_error *error) {
+    const char *named = secure_getenv(wanted->variable);
+    if (named && *named) {
+        if (load_from(named, wanted)) return LW_OK;
+        return FAIL(error, LW_ERROR_UNAVAILABLE, "%s names no usable %s: %s", wanted->variable,
+                    wanted->what, dlerror());
+    }
+
+    for (size_t i = 0; i < COUNT_OF(wanted->usual_files) && wanted->usual_files[i]; i++)
+        if (load_from(wanted->usual_files[i], wanted)) return LW_OK;
+    return FAIL(error, LW_ERROR_UNSUPPORTED, "no %s was found: %s", wanted->what, wanted->way_out);
+}
