@@ -17,7 +17,7 @@ typedef struct matrices {
 } matrices;
 
 #define AT(x, i, row, column) (x).values[((i) * (x).rows + (row)) * (x).columns + (column)]
-#define EACH_ELEMENT(x)                                                                            \
+#define EACH_PLACE(x)                                                                              \
     for (int i = 0; i < (x).count; i++)                                                            \
         for (int row = 0; row < (x).rows; row++)                                                   \
             for (int column = 0; column < (x).columns; column++)
@@ -35,7 +35,7 @@ static matrices zeros(int count, int rows, int columns) {
 static matrices random_matrices(int count, int rows, int columns) {
     matrices x = zeros(count, rows, columns);
     const uint32_t *word = random_words(2 * (int64_t)count * rows * columns);
-    EACH_ELEMENT (x) {
+    EACH_PLACE (x) {
         double real = (*word++ >> 20) / 2048.0 - 1;
         double imaginary = (*word++ >> 20) / 2048.0 - 1;
         AT(x, i, row, column) = CMPLX(real, is_complex(dtype) ? imaginary : 0);
@@ -45,7 +45,7 @@ static matrices random_matrices(int count, int rows, int columns) {
 
 static matrices product(matrices a, matrices b) {
     matrices out = zeros(a.count, a.rows, b.columns);
-    EACH_ELEMENT (out)
+    EACH_PLACE (out)
         for (int k = 0; k < a.columns; k++)
             AT(out, i, row, column) += AT(a, i, row, k) * AT(b, i, k, column);
     return out;
@@ -53,14 +53,14 @@ static matrices product(matrices a, matrices b) {
 
 static matrices adjoint(matrices a) {
     matrices out = zeros(a.count, a.columns, a.rows);
-    EACH_ELEMENT (a) AT(out, i, column, row) = conj(AT(a, i, row, column));
+    EACH_PLACE (a) AT(out, i, column, row) = conj(AT(a, i, row, column));
     return out;
 }
 
 // The corner of a triangle of `a`, with `other` beyond the diagonal.
 static matrices triangle(matrices a, int rows, int columns, bool is_upper, double other) {
     matrices out = zeros(a.count, rows, columns);
-    EACH_ELEMENT (out) {
+    EACH_PLACE (out) {
         bool is_kept = is_upper ? row <= column : row >= column;
         AT(out, i, row, column) = is_kept ? AT(a, i, row, column) : other;
     }
@@ -68,7 +68,7 @@ static matrices triangle(matrices a, int rows, int columns, bool is_upper, doubl
 }
 
 static matrices with_diagonal(matrices a, double value) {
-    EACH_ELEMENT (a)
+    EACH_PLACE (a)
         if (row == column) AT(a, i, row, column) = value;
     return a;
 }
@@ -76,14 +76,14 @@ static matrices with_diagonal(matrices a, double value) {
 // Of values in one row each.
 static matrices diagonal(matrices values, int rows, int columns) {
     matrices out = zeros(values.count, rows, columns);
-    EACH_ELEMENT (values) AT(out, i, column, column) = AT(values, i, row, column);
+    EACH_PLACE (values) AT(out, i, column, column) = AT(values, i, row, column);
     return out;
 }
 
 // Positive definite, as its diagonal dominates.
 static matrices hermitian(void) {
     matrices a = random_matrices(tested.count, tested.rows, tested.rows);
-    EACH_ELEMENT (a)
+    EACH_PLACE (a)
         if (row < column) AT(a, i, row, column) = conj(AT(a, i, column, row));
     return with_diagonal(a, 2 * a.rows);
 }
@@ -147,7 +147,7 @@ static void expect_close(matrices found, matrices wanted, const char *what) {
     double epsilon = part_dtype(dtype) == LW_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
     double scale = 1;
     double error = 0;
-    EACH_ELEMENT (wanted) {
+    EACH_PLACE (wanted) {
         double off = cabs(AT(found, i, row, column) - AT(wanted, i, row, column));
         error = isnan(off) || off > error ? off : error;
         scale = fmax(scale, cabs(AT(wanted, i, row, column)));
@@ -172,7 +172,7 @@ static void expect_info(const factors *made, int of_last) {
 
 static void expect_ordered(matrices values, double sign) {
     bool is_ordered = true;
-    EACH_ELEMENT (values) {
+    EACH_PLACE (values) {
         double complex earlier = AT(values, i, row, column > 0 ? column - 1 : 0);
         is_ordered = is_ordered && sign * creal(AT(values, i, row, column) - earlier) >= 0;
     }
@@ -192,7 +192,7 @@ static void lu_multiplies_back(void) {
 
     matrices lu = fetched(made.left);
     matrices pivots = fetched(made.pivots);
-    EACH_ELEMENT (a) {
+    EACH_PLACE (a) {
         int other = row < pivots.columns ? (int)creal(AT(pivots, i, 0, row)) : row;
         if (!expect(other >= row && other < a.rows, "a pivot")) return;
 
@@ -209,7 +209,7 @@ static void lu_multiplies_back(void) {
 static void lu_solves(void) {
     // Its large elements lie off the diagonal, so it needs its pivots.
     matrices a = random_matrices(tested.count, tested.rows, tested.rows);
-    EACH_ELEMENT (a)
+    EACH_PLACE (a)
         if (column == (row + 1) % a.rows) AT(a, i, row, column) = 2 * a.rows;
     AUTO_FACTORS(made);
     if (!succeeds(library_lu(uploaded(a), &made))) return;
@@ -240,7 +240,7 @@ static void triangles_solve(void) {
         bool is_upper = variant & 1;
         bool is_unit = variant & 2;
         matrices a = random_matrices(tested.count, tested.rows, tested.rows);
-        EACH_ELEMENT (a) AT(a, i, row, column) = row == column ? 2 : AT(a, i, row, column) / 64;
+        EACH_PLACE (a) AT(a, i, row, column) = row == column ? 2 : AT(a, i, row, column) / 64;
         matrices b = random_matrices(a.count, a.rows, tested.columns);
 
         AUTO_FACTORS(made);
