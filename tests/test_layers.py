@@ -54,7 +54,7 @@ LAYERS = {
     "array/formula": [*ARRAY, *CORE, *API, "api"],
     "backends": DRIVER,
     **{
-        f"backends/{folder.name}": ["backends/plugin.h", "backends/container.h", *DRIVER]
+        f"backends/{folder.name}": [*within("backends", "plugin.h plans.h container.h"), *DRIVER]
         for folder in (ROOT / "backends").iterdir()
         if folder.is_dir()
     },

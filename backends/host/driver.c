@@ -1,9 +1,9 @@
 // The host backend's table.
 #include "backends/container.h"
 #include "backends/host/compile.h"
+#include "backends/host/linalg/products.h"
 #include "backends/host/memory.h"
 #include "backends/host/processor.h"
-#include "backends/host/products.h"
 #include "backends/host/programs.h"
 #include "backends/host/stream.h"
 #include "backends/plans.h"

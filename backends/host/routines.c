@@ -1,5 +1,5 @@
 // Which file plans which routines.
-#include "backends/host/factors.h"
+#include "backends/host/linalg/factors.h"
 #include "backends/plans.h"
 
 const routine_family routine_families[] = {

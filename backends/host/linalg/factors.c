@@ -1,9 +1,9 @@
 // Small matrices are shared among the pool's threads, and large ones are left to the library's own.
 // Each matrix is one call either way, so the pool's threads never change a bit.
-#include "backends/host/factors.h"
+#include "backends/host/linalg/factors.h"
 
-#include "backends/host/lapack.h"
-#include "backends/host/libraries.h"
+#include "backends/host/linalg/lapack.h"
+#include "backends/host/linalg/libraries.h"
 #include "backends/host/stream.h"
 
 #include <stdlib.h>

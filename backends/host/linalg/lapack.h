@@ -1,6 +1,6 @@
 // LAPACK's routines on one matrix, from a library that is found at run time.
-#ifndef LANEWISE_BACKENDS_HOST_LAPACK_H
-#define LANEWISE_BACKENDS_HOST_LAPACK_H
+#ifndef LANEWISE_BACKENDS_HOST_LINALG_LAPACK_H
+#define LANEWISE_BACKENDS_HOST_LINALG_LAPACK_H
 
 #include <lanewise/driver.h>
 

@@ -1,6 +1,6 @@
-#include "backends/host/products.h"
+#include "backends/host/linalg/products.h"
 
-#include "backends/host/libraries.h"
+#include "backends/host/linalg/libraries.h"
 #include "backends/host/stream.h"
 #include "backends/plugin.h"
 

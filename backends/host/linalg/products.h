@@ -1,6 +1,6 @@
 // The slots for matrix products, through a CBLAS that is loaded at the first of them.
-#ifndef LANEWISE_BACKENDS_HOST_PRODUCTS_H
-#define LANEWISE_BACKENDS_HOST_PRODUCTS_H
+#ifndef LANEWISE_BACKENDS_HOST_LINALG_PRODUCTS_H
+#define LANEWISE_BACKENDS_HOST_LINALG_PRODUCTS_H
 
 #include <lanewise/driver.h>
 

@@ -1,6 +1,6 @@
 // Batches of factorisations and solves, through LAPACK.
-#ifndef LANEWISE_BACKENDS_HOST_FACTORS_H
-#define LANEWISE_BACKENDS_HOST_FACTORS_H
+#ifndef LANEWISE_BACKENDS_HOST_LINALG_FACTORS_H
+#define LANEWISE_BACKENDS_HOST_LINALG_FACTORS_H
 
 #include "backends/plans.h"
 

@@ -1,7 +1,7 @@
 // Fortran takes every argument by its address, and after them the length of each text.
-#include "backends/host/lapack.h"
+#include "backends/host/linalg/lapack.h"
 
-#include "backends/host/libraries.h"
+#include "backends/host/linalg/libraries.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "backends/host/libraries.h"
+#include "backends/host/linalg/libraries.h"
 
 #include "backends/container.h"
 #include "backends/host/load.h"

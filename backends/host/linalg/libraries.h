@@ -1,7 +1,7 @@
 // Libraries that have threads of their own, as BLAS and LAPACK do: loading them, and keeping forks
 // and exits out of their calls.
-#ifndef LANEWISE_BACKENDS_HOST_LIBRARIES_H
-#define LANEWISE_BACKENDS_HOST_LIBRARIES_H
+#ifndef LANEWISE_BACKENDS_HOST_LINALG_LIBRARIES_H
+#define LANEWISE_BACKENDS_HOST_LINALG_LIBRARIES_H
 
 #include "backends/plugin.h"
 
