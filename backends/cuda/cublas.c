@@ -1,66 +1,16 @@
 #include "backends/cuda/cublas.h"
 
-#include "backends/cuda/devices.h"
 #include "backends/cuda/toolkit.h"
 #include "backends/plugin.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
+#define SYMBOL(result, name, ...) {#name, offsetof(cublas_functions, name)},
+static const toolkit_symbol symbols[] = {CUBLAS_FUNCTIONS(SYMBOL)};
+static toolkit_library library = {"cublas", .lag = 0, symbols, COUNT_OF(symbols)};
 
-// cuBLAS 13 has no code for GPUs before sm_75.
-enum { MAJOR_FOR_TURING = 13, TURING = 75 };
-
-enum { MAX_MAJORS = 32 };
-
-// One for each major version, as GPUs of different ages may need different ones.
-static struct {
-    cublas_functions functions;
-    bool was_tried, is_loaded;
-} libraries[MAX_MAJORS];
-static pthread_mutex_t libraries_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static atomic_bool has_ended;
-
-static void note_end(void) {
-    has_ended = true;
-}
-
-static bool load(int major, cublas_functions *out) {
-#define SYMBOL(result, name, ...) {#name, &out->name},
-    const wanted_symbol symbols[] = {CUBLAS_FUNCTIONS(SYMBOL)};
-    if (find_symbols(toolkit_open("cublas", major), COUNT_OF(symbols), symbols)) return false;
-
-    // Handlers run in reverse: this one, then the library's, then the application's earlier ones.
-    atexit(note_end);
-    return true;
-}
-
-static const cublas_functions *library_of(int major) {
-    if (major >= MAX_MAJORS) return NULL;
-
-    pthread_mutex_lock(&libraries_lock);
-    if (!libraries[major].was_tried)
-        libraries[major].is_loaded = load(major, &libraries[major].functions);
-    libraries[major].was_tried = true;
-    bool is_loaded = libraries[major].is_loaded;
-    pthread_mutex_unlock(&libraries_lock);
-
-    return is_loaded ? &libraries[major].functions : NULL;
-}
-
-lw_status cublas_find(const listed_device *device, const cublas_functions **out,
+lw_status cublas_find(const struct listed_device *device, const cublas_functions **out,
                       lw_driver_error *error) {
-    int newest =
-        device->architecture < TURING ? MAJOR_FOR_TURING - 1 : device->driver_version / 1000;
-
-    *out = library_of(device->tool.major);
-    for (int major = newest; major >= OLDEST_MAJOR && !*out; major--) *out = library_of(major);
+    *out = toolkit_find(&library, device);
     return *out ? LW_OK : FAIL(error, LW_ERROR_UNSUPPORTED, "no usable cuBLAS was found");
-}
-
-bool cublas_has_ended(void) {
-    return has_ended;
 }
 
 static lw_status status_of(unsigned code) {

@@ -57,13 +57,9 @@ typedef struct cublas_functions {
     CUBLAS_FUNCTIONS(CUBLAS_FIELD)
 } cublas_functions;
 
-// The library for a GPU, which stays loaded: the one of its NVRTC's major version, or else the
-// newest that the driver and the GPU can run. LW_ERROR_UNSUPPORTED without one.
+// The library for a GPU, as toolkit_find chooses it. LW_ERROR_UNSUPPORTED without one.
 lw_status cublas_find(const struct listed_device *device, const cublas_functions **out,
                       lw_driver_error *error);
-
-// Whether the process is exiting, and cuBLAS may have torn itself down.
-bool cublas_has_ended(void);
 
 // LW_OK for success; else a failure that names `call` and the code.
 lw_status cublas_check(const cublas_functions *cublas, unsigned code, const char *call,

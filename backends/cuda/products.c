@@ -4,6 +4,7 @@
 
 #include "backends/cuda/cublas.h"
 #include "backends/cuda/objects.h"
+#include "backends/cuda/toolkit.h"
 #include "backends/plugin.h"
 
 #include <pthread.h>
@@ -100,7 +101,7 @@ void products_close_device(lw_driver_device *device) {
     IN_CONTEXT(device->context);
     for (multiplier *each = device->multipliers, *next; each; each = next) {
         next = each->next;
-        if (!cublas_has_ended()) each->cublas->cublasDestroy_v2(each->handle);
+        if (!toolkit_has_ended()) each->cublas->cublasDestroy_v2(each->handle);
         pthread_mutex_destroy(&each->turn);
         free(each);
     }
