@@ -20,7 +20,7 @@ has_cuda = cc.has_header_symbol(
 # From the plugin in a wheel, the loader also searches NVIDIA's wheels in the same site-packages.
 # Those of CUDA 13 share a folder, and those of CUDA 12 have one each.
 nvidia_wheels = []
-foreach folder : is_wheel ? ['cu13', 'cuda_nvrtc', 'cublas'] : []
+foreach folder : is_wheel ? ['cu13', 'cuda_nvrtc', 'cublas', 'cusolver'] : []
   nvidia_wheels += '$ORIGIN/../../../nvidia' / folder / 'lib'
 endforeach
 
@@ -36,6 +36,10 @@ backends = {
       'programs.c',
       'graphs.c',
       'cublas.c',
+      'linalg/cusolver.c',
+      'linalg/handles.c',
+      'linalg/solvers.c',
+      'linalg/factors.c',
       'products.c',
       '../plans.c',
       'routines.c',

@@ -24,6 +24,13 @@ typedef struct routine_family {
 // Each backend defines this in its routines.c. A row of zeros ends it.
 extern const routine_family routine_families[];
 
+// Reserves `size` bytes in a workspace of which `*used` are taken, and keeps that aligned.
+static inline uint64_t reserve_workspace(uint64_t *used, uint64_t size, uint64_t alignment) {
+    uint64_t offset = *used;
+    *used += (size + alignment - 1) / alignment * alignment;
+    return offset;
+}
+
 void plans_add_slots(lw_driver *table);
 
 #endif

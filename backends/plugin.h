@@ -82,6 +82,19 @@ static inline uint64_t product_element_size(lw_dtype dtype) {
     }
 }
 
+// A one of such a dtype, and a zero of any, for a library that takes a scale by its address. Those
+// of the 16-bit floats are float32.
+static inline const void *scalar_one(lw_dtype dtype) {
+    static _Alignas(16) const float float_one[2] = {1, 0};
+    static _Alignas(16) const double double_one[2] = {1, 0};
+    return dtype == LW_FLOAT64 || dtype == LW_COMPLEX128 ? (const void *)double_one : float_one;
+}
+
+static inline const void *scalar_zero(void) {
+    static _Alignas(16) const double zero[2] = {0, 0};
+    return zero;
+}
+
 // The products of a batch from number `first` on, and no more than `most`, as a batch of their own.
 static inline lw_driver_product part_of_batch(const lw_driver_product *batch, uint64_t first,
                                               uint64_t most) {

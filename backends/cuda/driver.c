@@ -5,6 +5,7 @@
 #include "backends/cuda/compile.h"
 #include "backends/cuda/devices.h"
 #include "backends/cuda/graphs.h"
+#include "backends/cuda/linalg/handles.h"
 #include "backends/cuda/memory.h"
 #include "backends/cuda/objects.h"
 #include "backends/cuda/products.h"
@@ -66,7 +67,7 @@ static lw_status device_adopt(void *context, UNUSED void *id, int32_t *index,
 }
 
 static void device_close(lw_driver_device *device) {
-    products_close_device(device);
+    handles_close_device(device);
     if (!device->is_adopted) cuda.cuDevicePrimaryCtxRelease(device->listed.id);
     free(device);
 }
@@ -112,7 +113,7 @@ static lw_status stream_adopt(lw_driver_device *device, void *native, lw_driver_
 }
 
 static void stream_destroy(lw_driver_stream *stream) {
-    products_leave_stream(stream);
+    handles_leave_stream(stream);
 
     IN_CONTEXT(stream->context);
     if (!stream->is_adopted) cuda.cuStreamDestroy(stream->handle);

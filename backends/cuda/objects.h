@@ -4,13 +4,11 @@
 
 #include "backends/cuda/devices.h"
 
-typedef struct multiplier multiplier;
-
 struct lw_driver_device {
     listed_device listed;
     CUcontext context;
     bool is_adopted;
-    _Atomic(multiplier *) multipliers; // See products.c.
+    _Atomic(struct handle_set *) handle_sets; // See linalg/handles.h.
 };
 
 struct lw_driver_stream {
@@ -19,7 +17,7 @@ struct lw_driver_stream {
     CUdevice id;
     bool is_adopted;
     lw_driver_device *device;
-    _Atomic(multiplier *) multiplier; // NULL until its first product.
+    _Atomic(struct handle_set *) handles; // NULL until a library first needs them.
 };
 
 // Whether the context had to be pushed. If that fails, the call that needs it says why.

@@ -6,8 +6,4 @@
 
 void products_add_slots(lw_driver *table);
 
-// Each is called before its object is destroyed.
-void products_leave_stream(lw_driver_stream *stream);
-void products_close_device(lw_driver_device *device);
-
 #endif

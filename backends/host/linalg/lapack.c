@@ -2,6 +2,7 @@
 #include "backends/host/linalg/lapack.h"
 
 #include "backends/host/linalg/libraries.h"
+#include "backends/plans.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -94,6 +95,7 @@ static void load(void) {
 // With a `work_count` of -1, a routine only writes the count that it wants to `work`.
 typedef struct lapack_call {
     const lapack_functions *lapack;
+    lw_dtype dtype;
     uint32_t options;
     bool is_complex, is_double;
     size_t element_size, real_size;
@@ -112,6 +114,7 @@ static lapack_call call_for(const lw_driver_routine *routine) {
     bool is_double = routine->dtype == LW_FLOAT64 || routine->dtype == LW_COMPLEX128;
     return (lapack_call){
         .lapack = &by_dtype[routine->dtype],
+        .dtype = routine->dtype,
         .options = routine->options,
         .is_complex = routine->dtype >= LW_COMPLEX64,
         .is_double = is_double,
@@ -138,14 +141,9 @@ static void cholesky(const lapack_call *call) {
 }
 
 static void substitute(const lapack_call *call, uint32_t options, char *sides) {
-    // These serve as real numbers and as complex ones.
-    static const float float_one[2] = {1, 0};
-    static const double double_one[2] = {1, 0};
-
-    const void *one = call->is_double ? (const void *)double_one : float_one;
     call->lapack->trsm("L", options & LW_ROUTINE_UPPER ? "U" : "L", "N",
-                       options & LW_ROUTINE_UNIT_DIAGONAL ? "U" : "N", &call->m, &call->n, one,
-                       call->at[0], &call->m, sides, &call->m, 1, 1, 1, 1);
+                       options & LW_ROUTINE_UNIT_DIAGONAL ? "U" : "N", &call->m, &call->n,
+                       scalar_one(call->dtype), call->at[0], &call->m, sides, &call->m, 1, 1, 1, 1);
 }
 
 static void triangular_solve(const lapack_call *call) {
@@ -289,6 +287,8 @@ static const struct {
 
 // Workspaces
 
+enum { ALIGNMENT = 64 };
+
 // LAPACK counts its workspace in an int, without a check. The divide-and-conquer routines need up
 // to this many squares of the lesser extent for their vectors.
 enum { EIGH_SQUARES = 3, SVD_SQUARES = 7 };
@@ -344,9 +344,7 @@ static int ask_for_elements(lw_routine_kind kind, lapack_call call) {
 }
 
 static uint64_t reserve(uint64_t *used, uint64_t count, uint64_t size) {
-    uint64_t offset = *used;
-    *used += (count * size + 63) / 64 * 64;
-    return offset;
+    return reserve_workspace(used, count * size, ALIGNMENT);
 }
 
 lw_status lapack_measure(const lw_driver_routine *routine, lapack_room *out,
