@@ -31,6 +31,7 @@ foreach path : [
   'program/test_module_cache',
   'program/test_launch',
   'program/test_batch',
+  'program/test_routine',
   'program/test_stand_in',
   'program/test_tiers',
 ]

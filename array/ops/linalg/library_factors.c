@@ -5,6 +5,7 @@
 #include "array/ops/linalg/matrix_product.h"
 #include "core/base/count_of.h"
 #include "core/base/error.h"
+#include "core/device/device.h"
 #include "core/types/dtype.h"
 
 #include <lanewise/lanewise.h>
@@ -246,6 +247,58 @@ static lw_status iterate(const lw_driver_routine *wanted, lw_array *a, int info_
     return out->at[info_index] ? LW_OK : fail_earlier();
 }
 
+// The Jacobi methods of a GPU's library square the elements, which between these bounds neither
+// overflows nor underflows. LAPACK scales a matrix by itself.
+static const double least_unscaled = 0x1p-20, most_unscaled = 0x1p20;
+
+// For each matrix, along two axes of extent 1: one, or else its largest part.
+static lw_array *scales_of(lw_array *a) {
+    LW_AUTO(lw_array) *real = lw_real(a);
+    LW_AUTO(lw_array) *imaginary = lw_imag(a);
+    LW_AUTO(lw_array) *real_size = lw_abs(real);
+    LW_AUTO(lw_array) *imaginary_size = lw_abs(imaginary);
+    LW_AUTO(lw_array) *size = lw_maximum(real_size, imaginary_size);
+    lw_reduce_options keeping = {sizeof keeping, .keepdims = 1};
+    LW_AUTO(lw_array) *largest = lw_max(size, 2, (int32_t[]){-2, -1}, &keeping);
+
+    LW_AUTO(lw_array) *zero = lw_int(0);
+    LW_AUTO(lw_array) *one = lw_int(1);
+    LW_AUTO(lw_array) *least = lw_float(least_unscaled);
+    LW_AUTO(lw_array) *most = lw_float(most_unscaled);
+    LW_AUTO(lw_array) *bounded = lw_clip(largest, least, most);
+    LW_AUTO(lw_array) *is_bounded = lw_equal(largest, bounded);
+    LW_AUTO(lw_array) *is_zero = lw_equal(largest, zero);
+    LW_AUTO(lw_array) *stays = lw_logical_or(is_bounded, is_zero);
+    return lw_where(stays, one, largest);
+}
+
+static lw_array *divide_parts(lw_array *x, lw_array *divisor) {
+    if (!is_complex(x->dtype)) return lw_divide(x, divisor);
+
+    LW_AUTO(lw_array) *real = lw_real(x);
+    LW_AUTO(lw_array) *imaginary = lw_imag(x);
+    LW_AUTO(lw_array) *new_real = lw_divide(real, divisor);
+    LW_AUTO(lw_array) *new_imaginary = lw_divide(imaginary, divisor);
+    return lw_make_complex(new_real, new_imaginary);
+}
+
+// As `iterate`, where the result at `values_index` is real and in proportion to the matrix.
+static lw_status iterate_in_range(const lw_driver_routine *wanted, lw_array *a, int values_index,
+                                  int info_index, raw_results *out) {
+    if (!a) return fail_earlier();
+    if (!device_capabilities(a->device)->gpu || layout_size(&a->layout) == 0)
+        return iterate(wanted, a, info_index, out);
+
+    LW_AUTO(lw_array) *scales = scales_of(a);
+    LW_AUTO(lw_array) *scaled = divide_parts(a, scales);
+    TRY(iterate(wanted, scaled, info_index, out));
+
+    LW_AUTO(lw_array) *along_values = lw_index(scales, -1, 0);
+    LW_AUTO(lw_array) *values = out->at[values_index];
+    out->at[values_index] = lw_multiply(values, along_values);
+    return out->at[values_index] ? LW_OK : fail_earlier();
+}
+
 lw_status library_eigh(lw_array *a, bool is_upper, bool wants_vectors, factors *out) {
     *out = (factors){0};
     if (!a) return fail_earlier();
@@ -255,7 +308,7 @@ lw_status library_eigh(lw_array *a, bool is_upper, bool wants_vectors, factors *
     LW_AUTO(lw_array) *lower = lw_tril(whole, 0);
     lw_driver_routine wanted =
         square_routine(LW_ROUTINE_EIGH, a, wants_vectors ? LW_ROUTINE_VECTORS : 0);
-    TRY(iterate(&wanted, lower, 2, &raw));
+    TRY(iterate_in_range(&wanted, lower, 1, 2, &raw));
 
     if (wants_vectors) out->left = lw_matrix_transpose(raw.at[0]);
     out->values = lw_array_retain(raw.at[1]);
@@ -335,7 +388,7 @@ lw_status library_svd(lw_array *a, vectors_wanted wanted, factors *out) {
 
     AUTO_RAW(raw);
     decomposing = routine_for(LW_ROUTINE_SVD, source, options[wanted]);
-    TRY(iterate(&decomposing, source, 3, &raw));
+    TRY(iterate_in_range(&decomposing, source, 0, 3, &raw));
 
     if (wanted == COMPLETE_VECTORS && (rows_of(a) == 0 || columns_of(a) == 0)) {
         out->left = identities(a, rows_of(a), rows_of(a));

@@ -158,7 +158,7 @@ static lw_status measure(lw_driver_device *device, factor_plan *plan, lw_driver_
 
     size_t host_bytes = plan->call.room.host_bytes;
     if (status != LW_OK || host_bytes == 0) return status;
-    return CALL(error, cuMemHostAlloc, &plan->call.host_work, host_bytes, 0);
+    return CALL(error, cuMemHostAlloc, &plan->call.host_work, host_bytes, CU_MEMHOSTALLOC_PORTABLE);
 }
 
 static uint64_t lay_out_workspace(factor_plan *plan) {

@@ -15,3 +15,12 @@ if is_variable('mock_cublas')
     link_with: [mock_cuda, mock_cublas],
   )
 endif
+
+if is_variable('mock_cusolver')
+  nvrtc_tests += executable(
+    'test_cusolver',
+    'test_cusolver.c',
+    dependencies: core_harness,
+    link_with: [mock_cuda, mock_cublas, mock_cusolver],
+  )
+endif

@@ -2,6 +2,8 @@
 // library's calls for one matrix, for a batch of small ones, and for a few larger ones. A shape
 // that fails is named, and the others still run.
 #include "array/ops/linalg/library_factors.h"
+#include "core/device/stream.h"
+#include "core/program/routine.h"
 #include "core/types/dtype.h"
 #include "tests/support/arrays.h"
 
@@ -86,6 +88,26 @@ static matrices hermitian(void) {
     EACH_PLACE (a)
         if (row < column) AT(a, i, row, column) = conj(AT(a, i, column, row));
     return with_diagonal(a, 2 * a.rows);
+}
+
+// Each of these is hard for an iteration in its own way. The first matrices of `a` become them.
+enum { HUGE_MATRIX = 1, TINY_MATRIX, ZERO_MATRIX, EQUAL_ELEMENTS };
+
+static double scale_of(int number) {
+    int exponent = part_dtype(dtype) == LW_FLOAT32 ? 80 : 600;
+    return ldexp(1, number == HUGE_MATRIX ? exponent : number == TINY_MATRIX ? -exponent : 0);
+}
+
+static matrices with_hard_ones(matrices a) {
+    EACH_PLACE (a)
+        if (i == ZERO_MATRIX || i == EQUAL_ELEMENTS) AT(a, i, row, column) = i == EQUAL_ELEMENTS;
+    return a;
+}
+
+static matrices scaled(matrices a, int power) {
+    matrices out = zeros(a.count, a.rows, a.columns);
+    EACH_PLACE (a) AT(out, i, row, column) = AT(a, i, row, column) * pow(scale_of(i), power);
+    return out;
 }
 
 // To the device and back
@@ -185,8 +207,11 @@ static int lesser_extent(void) {
 
 // The routines
 
+// The last matrix is singular.
 static void lu_multiplies_back(void) {
     matrices a = random_matrices(tested.count, tested.rows, tested.columns);
+    int place = lesser_extent() / 2;
+    for (int row = 0; row < a.rows; row++) AT(a, a.count - 1, row, place) = 0;
     AUTO_FACTORS(made);
     if (!succeeds(library_lu(uploaded(a), &made))) return;
 
@@ -203,7 +228,7 @@ static void lu_multiplies_back(void) {
 
     matrices lower = with_diagonal(triangle(lu, a.rows, lesser_extent(), false, 0), 1);
     expect_close(product(lower, triangle(lu, lesser_extent(), a.columns, true, 0)), a, "L U");
-    expect_info(&made, 0);
+    expect_info(&made, place + 1);
 }
 
 static void lu_solves(void) {
@@ -274,13 +299,13 @@ static void qr_multiplies_back(void) {
 }
 
 static void eigh_reads_one_triangle(void) {
-    matrices a = hermitian();
+    matrices a = with_hard_ones(hermitian());
     AUTO_FACTORS(made);
-    lw_array *lower = uploaded(triangle(a, a.rows, a.rows, false, NAN));
+    lw_array *lower = uploaded(triangle(scaled(a, 1), a.rows, a.rows, false, NAN));
     if (!succeeds(library_eigh(lower, false, true, &made))) return;
 
     matrices vectors = fetched(made.left);
-    matrices values = fetched(made.values);
+    matrices values = scaled(fetched(made.values), -1);
     expect_orthonormal(vectors, "V^H V");
     expect_close(product(a, vectors), product(vectors, diagonal(values, a.rows, a.rows)), "a V");
     expect_ordered(values, 1);
@@ -313,16 +338,16 @@ static void eig_gives_unit_vectors(void) {
 }
 
 static void svd_multiplies_back(void) {
-    matrices a = random_matrices(tested.count, tested.rows, tested.columns);
+    matrices a = with_hard_ones(random_matrices(tested.count, tested.rows, tested.columns));
     AUTO_FACTORS(bare);
     if (!succeeds(library_svd(uploaded(a), NO_VECTORS, &bare))) return;
 
     for (vectors_wanted wanted = REDUCED_VECTORS; wanted <= COMPLETE_VECTORS; wanted++) {
         AUTO_FACTORS(made);
-        if (!succeeds(library_svd(uploaded(a), wanted, &made))) return;
+        if (!succeeds(library_svd(uploaded(scaled(a, 1)), wanted, &made))) return;
 
         matrices u = fetched(made.left);
-        matrices values = fetched(made.values);
+        matrices values = scaled(fetched(made.values), -1);
         matrices vh = fetched(made.right);
         bool is_full = wanted == COMPLETE_VECTORS;
         expect(u.columns == (is_full ? a.rows : lesser_extent()), "the shape of U");
@@ -344,13 +369,18 @@ static void bad_matrices_show_in_the_info(void) {
     lw_array *singular = uploaded(a);
 
     factors made[6] = {0};
-    if (succeeds(library_lu(singular, &made[0]))) expect_info(&made[0], place + 1);
     if (succeeds(library_cholesky(singular, false, &made[1]))) expect_info(&made[1], place + 1);
     if (succeeds(library_triangular_solve(singular, singular, true, false, &made[2])))
         expect_info(&made[2], place + 1);
 
     AT(a, last, place, 0) = a.rows % 2 ? NAN : INFINITY;
     lw_array *not_finite = uploaded(a);
+    if (succeeds(library_lu(not_finite, &made[0]))) {
+        double complex sum = 0;
+        matrices lu = fetched(made[0].left);
+        EACH_PLACE (lu) sum += AT(lu, i, row, column);
+        expect(!isfinite(cabs(sum)), "the factors of a matrix that is not finite");
+    }
     if (succeeds(library_eigh(not_finite, false, true, &made[3])))
         expect_info(&made[3], INFO_NOT_FINITE);
     if (succeeds(library_eig(not_finite, false, &made[4]))) expect_info(&made[4], INFO_NOT_FINITE);
@@ -369,7 +399,7 @@ typedef struct routine_case {
 static void check_every_shape(void **state) {
     static const matrices shapes[] = {
         {1, 70, 45}, {1, 9, 14}, {1, 1, 1},   {50, 7, 7},
-        {20, 8, 5},  {20, 5, 8}, {2, 40, 40}, {9, 36, 34},
+        {20, 8, 5},  {20, 5, 8}, {2, 40, 40}, {5, 34, 34},
     };
     const routine_case *own = *state;
     skip_unless(property("float64") || part_dtype(own->dtype) == LW_FLOAT32, "it has no float64");
@@ -390,6 +420,24 @@ static void check_every_shape(void **state) {
 #define IN_EACH_DTYPE(check)                                                                       \
     IN_DTYPE(check, FLOAT32)                                                                       \
     IN_DTYPE(check, FLOAT64) IN_DTYPE(check, COMPLEX64) IN_DTYPE(check, COMPLEX128)
+
+TEST(a_backend_with_a_library_leaves_nothing_to_the_host) {
+    skip_unless(property("cuda_memory") || property("host_memory"), "the backend has no library");
+
+    for (lw_routine_kind kind = LW_ROUTINE_LU; kind <= LW_ROUTINE_SVD; kind++) {
+        bool is_square =
+            kind == LW_ROUTINE_CHOLESKY || kind == LW_ROUTINE_EIGH || kind == LW_ROUTINE_EIG;
+        lw_driver_routine wanted = {0, kind, LW_FLOAT32};
+        wanted.rank = is_square ? 1 : kind == LW_ROUTINE_QR_EXPAND ? 3 : 2;
+        for (uint32_t axis = 0; axis < wanted.rank; axis++) wanted.extents[axis] = 9;
+
+        for (wanted.count = 1; wanted.count <= 2; wanted.count++) {
+            bool is_taken = false;
+            assert_ok(routine_is_taken(stream_of(device), &wanted, &is_taken));
+            if (!is_taken) fail_msg("routine %d is not taken for %d", kind, (int)wanted.count);
+        }
+    }
+}
 
 IN_EACH_DTYPE(lu_multiplies_back)
 IN_EACH_DTYPE(lu_solves)
