@@ -28,6 +28,8 @@ TEST(any_other_loop_may_be_long) {
         "do x--; while (x);",
         "again: goto again;",
         "for (;;) x++;",
+        "for (int i = 0; i < 3; i++)",
+        "for (int i = 0; i < 3; i++) for",
         "for (int i = 0; i < x; i++) y++;",
         "for (int i = 0; i < 257; i++) y++;",
         "for (int i = 0; i < 1e9; i++) y++;",
