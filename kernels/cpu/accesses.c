@@ -145,14 +145,24 @@ static bool has_long_runs(const pass *p, const operand *of, const nest_plan *pla
     return bytes >= wanted || (uint64_t)bytes >= planned->tuned.cached_bytes / 8;
 }
 
-// A band of a turned box takes its room at once.
-static bool can_stream_turned(const pass *p, const operand *of, const nest_plan *planned) {
-    int64_t height = nest_box_height(p, planned), width = p->shape[planned->width_axis];
-    int64_t band = least(width, height <= PIECE_LENGTH ? SHORT_SERIAL_BAND : SERIAL_BAND);
-    bool is_one_band = width <= SERIAL_BAND && planned->tile_extents[planned->width_axis] == width;
+// The most elements for which a loop takes room in an outbox: a band of a turned box, a segment of
+// a direct row, a lap of a box that is one direct loop, or else a strip.
+static int64_t streamed_at_once(const pass *p, const nest_plan *planned, bool is_one_loop) {
+    if (planned->is_turned) {
+        int64_t height = nest_box_height(p, planned);
+        int64_t band = height <= PIECE_LENGTH ? SHORT_SERIAL_BAND : SERIAL_BAND;
+        return least(band, p->shape[planned->width_axis]) * height;
+    }
+    if (!planned->direct_stages) return STRIP;
+    if (!planned->is_across) return planned->segment;
+    return is_one_loop ? planned->lap * nest_rows(planned) : STRIP;
+}
 
-    return (is_dense_down(p, of, planned) || (is_one_band && is_dense_across(of, planned))) &&
-           band * height * unit_of(of) <= MOST_STREAMED_AT_ONCE;
+// Whether each band of a turned box is one run.
+static bool has_dense_bands(const pass *p, const operand *of, const nest_plan *planned) {
+    int64_t width = p->shape[planned->width_axis];
+    bool is_one_band = width <= SERIAL_BAND && planned->tile_extents[planned->width_axis] == width;
+    return is_dense_down(p, of, planned) || (is_one_band && is_dense_across(of, planned));
 }
 
 static bool should_stream(const pass *p, const operand *of, const nest_plan *planned,
@@ -163,19 +173,27 @@ static bool should_stream(const pass *p, const operand *of, const nest_plan *pla
         (uint64_t)(count * size) < planned->tuned.cached_bytes)
         return false;
     if (own->is_collected) return true;
-    if (planned->is_turned && !own->is_per_row) return can_stream_turned(p, of, planned);
-    if (of->strides[planned->width_axis] != size) return false;
-    if (own->is_per_row) return planned->is_across && !of->per_chunk && planned->stack_axis < 0;
 
-    if (planned->direct_stages && !planned->is_across &&
-        planned->segment * size > MOST_STREAMED_AT_ONCE)
-        return false;
+    bool is_dense = of->strides[planned->width_axis] == size;
+    if (own->is_per_row)
+        return is_dense && planned->is_across && !of->per_chunk && planned->stack_axis < 0;
+    if (streamed_at_once(p, planned, is_one_loop) * size > MOST_STREAMED_AT_ONCE) return false;
+    if (planned->is_turned) return has_dense_bands(p, of, planned);
+    if (!is_dense) return false;
 
     bool is_joined = p->folded && !planned->is_across
                          ? is_flat(p, of, 0)
                          : is_dense_across(of, planned) &&
                                of->strides[planned->height_axis] >= SHORTEST_JOINED_BYTES;
     return is_one_loop || is_joined || has_long_runs(p, of, planned);
+}
+
+// The run of a direct scan must have room for a whole box, which is at least a piece.
+static bool can_collect_elements(const pass *p, const schedule *when, const operand *of,
+                                 const nest_plan *planned) {
+    return when->scan_count > 0 && planned->direct_stages == BOTH_STAGES &&
+           planned->foresight >= least(planned->segment, PIECE_LENGTH) &&
+           !(planned->is_turned && is_dense_down(p, of, planned));
 }
 
 // The store of a direct scan may lie along the rows, and that of a row may lie across the layers.
@@ -189,9 +207,8 @@ static bool should_collect(const pass *p, const schedule *when, const operand *o
     int64_t run = own->is_per_row ? planned->tile_extents[axis] : planned->foresight;
     int64_t rows =
         own->is_per_row ? planned->tile_extents[planned->width_axis] : nest_rows(planned);
-    bool suits = own->is_per_row ? when->scan_count == 0
-                                 : when->scan_count > 0 && planned->direct_stages == BOTH_STAGES &&
-                                       !(planned->is_turned && is_dense_down(p, of, planned));
+    bool suits =
+        own->is_per_row ? when->scan_count == 0 : can_collect_elements(p, when, of, planned);
     return suits && run * unit_of(of) >= LINE_BYTES && run * unit_of(of) <= MOST_STREAMED_AT_ONCE &&
            rows * (run * unit_of(of) + 2 * (int64_t)LINE_BYTES) <= COLLECTED_BYTES;
 }

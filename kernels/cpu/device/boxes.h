@@ -21,8 +21,6 @@
 #define IN_VECTORS(i, count) INDEPENDENT EACH (i, count)
 
 // A row of a box is cut into strips where results wait in arrays before they go to memory.
-enum { STRIP = 256 };
-
 #define EACH_STRIP(start, count, width, length)                                                    \
     for (int64_t start = 0, count = MIN(length, width); count > 0;                                 \
          start += count, count = MIN(length, (width)-start))

@@ -8,10 +8,11 @@ enum {
     LEVEL_BITS = 4,
 
     MOST_SCRATCH_BYTES = 320 << 10,
-    STAGED_BYTES = 144 << 10, // The most of a box that is transposed at once,
-    STAGED_PADDING =
-        16, // with so many elements after each row, which spreads the rows over the cache.
     LINE_BYTES = 64,
+    STRIP = 256, // The most elements that wait in an array: see boxes.h.
+
+    STAGED_BYTES = 144 << 10, // The most of a box that is transposed at once.
+    STAGED_PADDING = 16, // The elements after each of its rows, which spread them in the cache.
 
     MOST_CURSORS = 3, // See traffic.h.
     MOST_OUTBOXES = 8,

@@ -146,6 +146,16 @@ static int64_t scratch_bytes(const problem *task, const nest_plan *planned) {
     return sizes.scratch_bytes;
 }
 
+// The tile has several rows.
+static void halve_rows(nest_plan *out) {
+    int64_t *extents = out->tile_extents, layers = extent_or_one(extents, out->stack_axis);
+    int64_t weight = out->is_interleaved ? WIDTH_PER_LAYER : 1;
+    bool is_deep = layers > 1 && layers * weight > extents[out->width_axis];
+
+    int32_t axis = is_deep ? out->stack_axis : out->width_axis;
+    extents[axis] = (extents[axis] + 1) / 2;
+}
+
 // Fewer rows make more tiles for the threads, and need less scratch memory.
 static void choose_rows(const problem *task, nest_plan *out) {
     const pass *p = task->pass;
@@ -167,14 +177,7 @@ static void choose_rows(const problem *task, nest_plan *out) {
 
     if (crossing_axis(p) >= 0) keep_lines_near(p, out);
 
-    while (nest_rows(out) > 1 && scratch_bytes(task, out) > MOST_SCRATCH_BYTES) {
-        int64_t *longer = extent_or_one(out->tile_extents, out->stack_axis) *
-                                      (out->is_interleaved ? WIDTH_PER_LAYER : 1) >
-                                  *width
-                              ? &out->tile_extents[out->stack_axis]
-                              : width;
-        *longer = (*longer + 1) / 2;
-    }
+    while (nest_rows(out) > 1 && scratch_bytes(task, out) > MOST_SCRATCH_BYTES) halve_rows(out);
 }
 
 // Results that lie along the rows should all have room to be collected.

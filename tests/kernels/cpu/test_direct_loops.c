@@ -122,6 +122,70 @@ TIER_TEST(such_layers_keep_their_elements_for_a_later_stage) {
     agreed_elements(formula("x - max(x, axis=0, keepdims=True)", x, NULL));
 }
 
+// The same elements, with the last two axes swapped in memory.
+static lw_array *with_rows_together(lw_array *x) {
+    lw_array *swapped = keep(lw_permute_dims(x, AXES(0, 2, 1)));
+    lw_array *stored = keep(
+        lw_from_host(device, lw_array_dtype(x), 3, lw_array_shape(swapped), elements_of(swapped)));
+    return keep(lw_permute_dims(stored, AXES(0, 2, 1)));
+}
+
+TIER_TEST(their_tile_narrows_to_one_row_if_that_is_all_that_fits) {
+    lw_array *x = with_rows_together(random_floats((layout){3, 30000, 4}));
+    lw_array *y = keep(lw_permute_dims(random_floats((layout){30000, 4, 3}), AXES(2, 0, 1)));
+    agreed_elements(formula("x * y / sum(x * y, axis=1, keepdims=True)", x, y));
+}
+
+TIER_TEST(their_results_may_each_fill_a_cache_line) {
+    enum { WORDS = 8 };
+    static const char source[] = "line spread(uint64_t x, uint64_t y) {\n"
+                                 "    line all;\n"
+                                 "    for (int i = 0; i < 8; i++) all.at[i] = x + y;\n"
+                                 "    return all;\n"
+                                 "}\n"
+                                 "line add(line a, line b) {\n"
+                                 "    for (int i = 0; i < 8; i++) a.at[i] += b.at[i];\n"
+                                 "    return a;\n"
+                                 "}\n";
+    need_compiler();
+    const lw_dtype line = lw_dtype_struct("line", 1, &(lw_field){"at", LW_UINT64, WORDS});
+    LW_AUTO(lw_function) *spread = lw_function_create("spread", source, 1, &line);
+    LW_AUTO(lw_function) *add = lw_function_create("add", source, 1, &line);
+    LW_AUTO(lw_operator) *op = lw_operator_create(add, (uint64_t[WORDS]){0}, 0);
+
+    const layout is = {40, 30, 50, TRANSPOSED};
+    lw_array *x = with_rows_together(random_array(LW_UINT64, SHAPE(40, 30, 50)));
+    lw_array *y = array_in(is, LW_UINT64, random_words(2 * elements_in(is)));
+    lw_array *room = with_rows_together(random_array(line, SHAPE(40, 30, 50)));
+    assert_ok(lw_assign(room, keep(lw_scan(op, keep(lw_map(spread, ARRAYS(x, y))), 1, NULL))));
+
+    const uint64_t *found = elements_of(room);
+    const uint64_t *expected = elements_of(formula("cumsum(x + y, axis=1)", x, y));
+    for (int64_t i = 0; i < elements_in(is) * WORDS; i++)
+        assert_int_equal(found[i], expected[i / WORDS]);
+}
+
+// The sum has long laps, as its elements come from no memory, and the rooms make its box one loop.
+TIER_TEST(wide_results_beside_a_reduce_do_not_overrun_their_outboxes) {
+    enum { ROWS = 60, LENGTH = 1024, RESULTS = 3 };
+    lw_array *x =
+        formula("astype(reshape(arange(1024 * 60), (1024, 60)), float32).T", INT32S(0), NULL);
+    lw_array *results[RESULTS + 1] = {[RESULTS] = formula(sum, x, NULL)}, *sources[RESULTS];
+    for (int k = 0; k < RESULTS; k++) {
+        lw_array *room = keep(lw_empty(device, LW_COMPLEX128, SHAPE(LENGTH, ROWS)));
+        results[k] = keep(lw_permute_dims(room, ALL_AXES));
+        sources[k] = formula("astype(x + y, complex128)", x, FLOAT32S((float)k));
+    }
+    assert_ok(lw_assign_all(RESULTS, results, sources));
+    assert_ok(lw_evaluate(RESULTS + 1, results));
+
+    for (int k = 0; k < RESULTS; k++) {
+        const double *found = elements_of(keep(lw_permute_dims(results[k], ALL_AXES)));
+        for (int64_t i = 0; i < (int64_t)ROWS * LENGTH; i++)
+            assert_true(found[2 * i] == (double)(i + k) && found[2 * i + 1] == 0);
+    }
+}
+
 static void check_transpose(int64_t outer, int64_t middle, int64_t inner, const char *words) {
     const layout is = {outer, middle, inner, TRANSPOSED};
     const uint32_t *stored = random_words(elements_in(is));
@@ -135,7 +199,7 @@ static void check_transpose(int64_t outer, int64_t middle, int64_t inner, const 
     assert_elements_at(negated, expected, (size_t)elements_in(is) * sizeof *expected);
 }
 
-TIER_TEST(so_is_a_short_axis_with_its_neighbour) {
+TIER_TEST(a_short_axis_is_transposed_with_its_neighbour) {
     check_transpose(301, 67, 3, "transposed in blocks");
     check_transpose(155, 21, 18, "transposed in blocks");
     check_transpose(3, 67, 301, "transposed in blocks");
