@@ -16,6 +16,12 @@ typedef struct axis_list {
     int32_t items[LW_MAX_DIMS];
 } axis_list;
 
+// Two numbers for each axis, or for all.
+typedef struct pair_list {
+    int32_t count;
+    int64_t items[2 * LW_MAX_DIMS];
+} pair_list;
+
 // The axes that a product sums over: those that are listed or, if none are, the first's count.
 typedef struct summed_axes {
     bool are_listed;

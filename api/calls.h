@@ -4,6 +4,7 @@
 #define LANEWISE_API_CALLS_H
 
 #include "api/arguments.h"
+#include "api/routine_calls.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,13 +14,18 @@ static inline lw_array *refuse(lw_status status, const char *message) {
     return NULL;
 }
 
-static inline lw_status choose(const char *given, const char *first, const char *second,
-                               int32_t *is_second) {
-    *is_second = strcmp(given, second) == 0;
-    if (*is_second || strcmp(given, first) == 0) return LW_OK;
+// `words` are two or more, and end with NULL.
+static inline lw_status choose(const char *given, const char *const *words, int32_t *place) {
+    for (*place = 0; words[*place]; ++*place)
+        if (strcmp(given, words[*place]) == 0) return LW_OK;
 
-    char message[128];
-    snprintf(message, sizeof message, "'%.32s' must be '%s' or '%s'", given, first, second);
+    char message[512];
+    snprintf(message, sizeof message, "'%.32s' must be '%s'", given, *words);
+    while (*++words) {
+        size_t length = strlen(message);
+        snprintf(message + length, sizeof message - length, words[1] ? ", '%s'" : " or '%s'",
+                 *words);
+    }
     return lw_error_set(LW_ERROR_ARGUMENT, message);
 }
 

@@ -57,7 +57,7 @@ def word(declare: str, reader: str, finish: str) -> Reading:
 
 ARRAY = Reading(OWNED, "read_array")
 ARRAYS = "AUTO_ARRAYS($name);"
-CHOOSE = "choose(given_$name, $of, &$name)"
+CHOOSE = "choose(given_$name, (const char *[]){$of, NULL}, &$name)"
 
 KINDS = {
     # Arrays. Where the default is a number, the variable is NULL for it.
@@ -95,6 +95,11 @@ KINDS = {
         Reading("ARRAY_LIST $name = {0};", "INPUTS"),
         Reading(ARRAYS, "read_arrays"),
     ),
+    "operands": Kind(
+        "Sequence[_Operand]",
+        Reading("ARRAY_LIST $name = {0};", "OPERANDS"),
+        Reading(ARRAYS, "read_arrays"),
+    ),
     "sample": Kind(
         "_Operand", Reading("ARRAY_LIST $name = {0};", "SAMPLE"), Reading(ARRAYS, "read_sample")
     ),
@@ -108,17 +113,26 @@ KINDS = {
     "unsigned": plain("int", "uint64_t $name = $initial;", "UNSIGNED", "read_unsigned"),
     "real": plain("float", "double $name = $initial;", "REAL", "read_real"),
     "integers": plain("_Ints", "integer_list $name;", "EXTENTS", "read_integers"),
+    "integers_or_none": plain("_Ints", "integer_list $name = {0};", "EXTENTS", "read_integers"),
+    "pairs": plain("_Ints | Sequence[_Ints]", "pair_list $name = {0};", "PAIRS", "read_pairs"),
     "common_shape": plain("_Ints", "integer_list $name = {0};", "COMMON_SHAPE", "read_shapes"),
     "integer_or": Kind(
         "int",
         python_object(INT64, "given_$name ? as_integer(given_$name, &$name) : ($name = $of, true)"),
         formula_object(INT64, "read_integer_or(given_$name, $of, &$name)"),
     ),
-    # 0 for the first of the two words $of, and 1 for the second.
+    # The place of a word among those of $of.
     "choice": Kind(
         "Literal[$of]",
         word("int32_t $name;", "TEXT", f"succeeded({CHOOSE})"),
         word("int32_t $name;", "read_word", CHOOSE),
+    ),
+    "text": plain("str", "const char *$name = $initial;", "TEXT", "read_word"),
+    # NumPy has it, and it makes no difference here.
+    "ignored": Kind(
+        "object",
+        Reading("PyObject *$name;", "OBJECT"),
+        Reading("const formula_value *$name;", "read_as_written"),
     ),
     "sort_kind": Kind("str", None, Reading("const char *$name;", "read_sort_kind")),
     # Axes
@@ -255,6 +269,12 @@ RESULTS = {
         "tuple[Array, ...]",
         PYTHON_LIST % ("$of", "array_list_finish"),
         FORMULA_LIST % ("$of", "make_results"),
+    ),
+    # The same, but a single array is given as it is.
+    "array_or_arrays": Result(
+        "Any",
+        PYTHON_LIST % ("$of", "one_or_all"),
+        FORMULA_LIST % ("$of", "make_one_or_all"),
     ),
     "array_and_arrays": Result(
         "tuple[Array, tuple[Array, ...]]",

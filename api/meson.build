@@ -3,10 +3,12 @@ generate_api = find_program('generate.py')
 api_table = files(
   '../kernels/ir/builtins.h',
   'functions/create.ini',
+  'functions/einsum.ini',
   'functions/elements.ini',
   'functions/folds.ini',
   'functions/indexing.ini',
   'functions/linalg.ini',
+  'functions/numerical.ini',
   'functions/order.ini',
   'functions/shapes.ini',
   'generate.py',

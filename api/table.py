@@ -100,7 +100,7 @@ def read_parameter(text: str, inherited: dict[str, Parameter]) -> Parameter:
 
 
 def read_entries(text: str, inherited: dict[str, Parameter]) -> list[Parameter | str]:
-    entries = OUTER_COMMA.split(text) if text else []
+    entries = OUTER_COMMA.split(" ".join(text.split())) if text else []
     return [each if each in ("/", "*") else read_parameter(each, inherited) for each in entries]
 
 

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/fork.h"
 #include "core/device/device.h"
+#include "core/memory/buffer.h"
 #include "core/types/dtype.h"
 
 #include <stdlib.h>
@@ -161,6 +162,14 @@ lw_status require_device(int32_t count, lw_array *const *arrays, lw_device **dev
 
     return FAIL(LW_ERROR_ARGUMENT,
                 "scalars alone have no device to run on: give one a device with lw_to_device");
+}
+
+// The pool's memory is aligned for every dtype, but other code's need not be.
+bool is_aligned_to(const storage *of, int64_t offset, int32_t alignment) {
+    graph_lock();
+    uint64_t start = of->node->buffer ? buffer_start(of->node->buffer) : 0;
+    graph_unlock();
+    return (start | (uint64_t)offset) % (uint64_t)alignment == 0;
 }
 
 int64_t array_bytes(const lw_array *x) {

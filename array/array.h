@@ -96,6 +96,10 @@ lw_status check_operands(int32_t count, lw_array *const *arrays, lw_device **dev
 // As check_operands, but the work needs a device to run on.
 lw_status require_device(int32_t count, lw_array *const *arrays, lw_device **device);
 
+// Whether the byte at `offset` has an address that is a multiple of `alignment`, wherever the
+// storage's elements lie now or later.
+bool is_aligned_to(const storage *of, int64_t offset, int32_t alignment);
+
 int64_t array_bytes(const lw_array *x);
 bool array_is_contiguous(const lw_array *x);
 

@@ -23,7 +23,9 @@ static bool is_plain_copy(const node *n) {
         return false;
 
     const input *in = n->inputs;
-    if (!in->node || in->dtype != n->is.dtype || in->node->bytes != n->bytes) return false;
+    if (!in->node || in->dtype != n->is.dtype || in->node->is.dtype != n->is.dtype ||
+        in->node->bytes != n->bytes)
+        return false;
 
     layout seen;
     layout_of_input(in, &seen);

@@ -44,6 +44,7 @@ class Recipe:
 def float_recipes(real: Number, whole: Number, word: Number, rank: Number) -> Iterator[Recipe]:
     draws = "uniform normal" + " coarse_uniform" * (real == FLOAT32)
     yield Recipe(f"ops/random/draw_{real.name}", draws, {"T": real})
+    yield Recipe("ops/numerical/interp", "interpolated", {"T": real}, "avx2")
     yield Recipe("ops/sets/even_bin", "even_bin", {"T": real}, "baseline")
     yield Recipe("ops/sets/even_edge", "even_edge", {"T": real}, "baseline")
     yield Recipe("ops/statistics/float_rank", "rank_of", {"T": real, "R": rank})
@@ -79,6 +80,8 @@ def place_recipes(place: Number) -> Iterator[Recipe]:
 def recipes() -> Iterator[Recipe]:
     yield Recipe("ops/create/ramp", "fixed_ramp", {}, "baseline")
     yield Recipe("ops/random/draw_integers", "narrow_bits wide_bits integer", {})
+    yield Recipe("ops/random/shuffle", "sorted_word", {"T": UINT64})
+    yield Recipe("ops/random/shuffle", "untied", {"T": UINT64}, "baseline")
     yield Recipe("ops/shapes/repeat", "add_lengths first_copy", {"T": INT64}, "avx2")
     for count in INTEGERS:
         yield Recipe("ops/shapes/repeat", "length_of", {"T": count}, "baseline")

@@ -19,6 +19,7 @@ typedef struct variable {
     lw_dtype dtype;
     int64_t bytes;
     int64_t first_byte, end_byte; // That the tape reaches.
+    int32_t alignment;            // The greatest among its views.
 
     // Once an argument has a handle of lw_recording_argument, any other that reaches it binds the
     // recording to its storage, which `outer` then keeps.

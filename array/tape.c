@@ -75,7 +75,7 @@ static lw_status find_variable(lw_recording *r, storage *of, bool is_new, int32_
     *out = known ? *known : r->variables.count;
     if (known) return LW_OK;
 
-    TRY(vector_push(&r->variables, (variable){NULL, -1, 0, of->dtype, of->bytes, INT64_MAX}));
+    TRY(vector_push(&r->variables, (variable){NULL, -1, 0, of->dtype, of->bytes, INT64_MAX, 0, 1}));
     if (!is_new) r->variables.at[*out].outer = array_of_storage(of);
     if (!is_new && !r->variables.at[*out].outer) return LW_ERROR_MEMORY;
 
@@ -93,6 +93,9 @@ static void note_reach(const view *seen, variable *of) {
     if (layout_size(&seen->layout) == 0 ||
         !layout_measure(&seen->layout, dtype_of(seen->dtype)->size, &reached))
         return;
+
+    int32_t alignment = dtype_of(seen->dtype)->alignment;
+    if (alignment > of->alignment) of->alignment = alignment;
 
     int64_t along_row =
         seen->has_rows && seen->row.length ? seen->row.step * (seen->row.length - 1) : 0;

@@ -97,6 +97,7 @@ built_in = [
   'histogram', 'indexing', 'matmul', 'products', 'random', 'random_dtypes', 'rearrange',
   'relayed_scans', 'replay_arrays', 'routines', 'scatter', 'select', 'sets', 'short_floats', 'sort',
   'sort_types', 'statistics', 'subscripts', 'view',
+  'numerical',
 ]
 
 # Broad tests that also run compiled, since their loops are of kinds that few others have.

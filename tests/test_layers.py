@@ -35,6 +35,7 @@ KERNELS += within("kernels", "cpu cpu/emit cpu/interpreter launch sort")
 OPERATIONS = within(
     "array/ops", ". create random shapes indexing sort sets statistics linalg replay"
 )
+OPERATIONS += within("array/ops", "einsum numerical")
 ARRAY = [*within("array", "plan faults schedule . primitives"), *OPERATIONS]
 ARRAY += within("array/exchange", ". dlpack npy")
 

@@ -15,6 +15,7 @@ C_NAMES = dict(re.findall(r"^\| `([\w.]+)` \| \[`lw_(\w+)`\]", INDEX, re.MULTILI
 
 HEADERS = """
     create elementwise fold histogram indexing linalg random select sets shape sort statistics view
+    einsum numerical
 """
 
 # Other spellings of functions that all three have.

@@ -40,6 +40,8 @@ static const char *const causes[FAULT_REASON_COUNT] = {
     [FAULT_OFFSETS] = "offsets were out of order or beyond their axis",
     [FAULT_NEGATIVE] = "a count or a bin was negative",
     [FAULT_EDGES] = "the edges of bins were out of order",
+    [FAULT_WEIGHTS] = "a weight was negative or not finite, or a frequency was a fraction",
+    [FAULT_NO_WEIGHT] = "too few weights were positive",
 };
 
 static void check_release(check *own) {

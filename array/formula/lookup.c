@@ -35,6 +35,7 @@ static const struct {
     {"right_shift", "bitwise_right_shift"},
     {"transpose", "permute_dims"},
     {"true_divide", "divide"},
+    {"view", "view_as"},
 };
 
 const char *standard_name(const char *name) {
@@ -77,8 +78,8 @@ lw_status check_not_foreign(const char *name) {
         const char *name;
         const char *advice;
     } foreign[] = {
-        {"random", "give a seed to random_uniform, random_normal, random_integers or random_bits, "
-                   "as in random_normal((2, 3), seed=1)"},
+        {"random", "give a seed to random_uniform, random_normal, random_integers, random_bits, "
+                   "random_permutation or random_choice, as in random_normal((2, 3), seed=1)"},
         {"partition", "use sort(x), or partition_by_mask(x, mask)"},
         {"put", "scatter(x, index, values) gives an updated copy"},
         {"range", "use arange"},

@@ -161,6 +161,20 @@ lw_status read_shapes(const argument *in) {
     return LW_OK;
 }
 
+static lw_status read_one_pair(const argument *in, const formula_value *given) {
+    integer_list numbers;
+    TRY(value_as_integers(given, in->name, &numbers));
+    return add_pair(in->variable, &numbers);
+}
+
+lw_status read_pairs(const argument *in) {
+    const sequence *list = in->given->sequence;
+    if (!list || list->count == 0 || !has_axes(list->entries)) return read_one_pair(in, in->given);
+
+    for (int32_t i = 0; i < list->count; i++) TRY(read_one_pair(in, &list->entries[i]));
+    return LW_OK;
+}
+
 lw_status read_integer_or(const formula_value *given, int64_t usual, int64_t *out) {
     *out = usual;
     return given ? value_as_integer(given, "an extent", out) : LW_OK;

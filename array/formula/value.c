@@ -71,6 +71,10 @@ lw_status make_results(int32_t count, lw_array *const *arrays, formula_value *ou
     return LW_OK;
 }
 
+lw_status make_one_or_all(int32_t count, lw_array *const *arrays, formula_value *out) {
+    return count == 1 ? set_array(out, lw_array_retain(*arrays)) : make_results(count, arrays, out);
+}
+
 lw_status make_first_and_rest(int32_t count, lw_array *const *arrays, formula_value *out) {
     TRY(new_sequence(VALUE_TUPLE, 2, out));
     TRY(set_array(&out->sequence->entries[0], lw_array_retain(arrays[0])));

@@ -1,5 +1,6 @@
 // Launches a raw kernel on arrays.
 #include "array/direct.h"
+#include "array/plan/parts.h"
 #include "array/primitives/destination.h"
 #include "array/primitives/map.h"
 #include "array/promote.h"
@@ -57,7 +58,7 @@ static bool needs_plain_bools(const raw_parameter *parameter, const lw_array *x)
     graph_lock();
     bool are_plain = x->storage->node->has_plain_bools;
     graph_unlock();
-    return !are_plain;
+    return !are_plain || !takes_parts(&x->layout, x->dtype, x->storage->dtype);
 }
 
 static lw_array *with_plain_bools(lw_array *x, bool is_written) {
@@ -166,9 +167,12 @@ static bool writes_foreign(const operand_slots *slots) {
 // Through a pointer without a type, a kernel may write any byte.
 static bool keeps_bools_plain(const raw_signature *signature, const operand_slots *slots,
                               const storage *written) {
-    for (int32_t i = 0; i < slots->count; i++)
-        if (slots->at[i].array->storage == written && signature->parameters[i].dtype == LW_INFER)
+    for (int32_t i = 0; i < slots->count; i++) {
+        const lw_array *x = slots->at[i].array;
+        if (x->storage == written && (signature->parameters[i].dtype == LW_INFER ||
+                                      !takes_parts(&x->layout, x->dtype, written->dtype)))
             return false;
+    }
     return true;
 }
 

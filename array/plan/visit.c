@@ -1,5 +1,6 @@
 #include "array/plan/visit.h"
 
+#include "array/plan/parts.h"
 #include "core/types/dtype.h"
 
 #include <string.h>
@@ -179,15 +180,10 @@ OWN_FRAME static value visit_index(draft *d, const entry *e, const layout *eleme
 
 // Views
 
-// Fails for a view that steps within an element, through a field that is an array.
-static bool in_elements(const layout *bytes, int64_t size, layout *out) {
+static void count_elements(const layout *bytes, int64_t size, layout *out) {
     layout_copy(bytes, out);
     out->offset /= size;
-    for (int32_t axis = 0; axis < out->ndim; axis++) {
-        if (out->strides[axis] % size != 0) return false;
-        out->strides[axis] /= size;
-    }
-    return true;
+    for (int32_t axis = 0; axis < out->ndim; axis++) out->strides[axis] /= size;
 }
 
 static bool visit_seen(draft *d, int32_t user, int32_t number, layout *seen, const value *place,
@@ -204,8 +200,9 @@ static bool visit_seen(draft *d, int32_t user, int32_t number, layout *seen, con
     lw_dtype whole = entry_at(d, u->source)->dtype;
     int64_t size = dtype_of(whole)->size;
     layout *elements = &d->levels[d->depth + 1].elements;
-    if (is_read_at_places(s, entry_at(d, user), number) || !in_elements(seen, size, elements))
+    if (is_read_at_places(s, entry_at(d, user), number) || !takes_parts(seen, u->dtype, whole))
         return refuse_without(d, u->source);
+    count_elements(seen, size, elements);
 
     bool is_statement = d->planning->duties[u->source].is_statement;
     d->takes_member |= is_statement;

@@ -1,6 +1,7 @@
 #include "array/primitives/builtin.h"
 
 #include "array/host_number.h"
+#include "array/plan/parts.h"
 #include "array/primitives/map.h"
 #include "array/promote.h"
 #include "core/base/error.h"
@@ -173,7 +174,9 @@ static lw_array *part_of(lw_array *x, bool is_imaginary) {
 }
 
 static bool is_part_of_pending(const lw_array *x) {
-    return x->dtype != x->storage->dtype && is_complex(x->storage->dtype) && !is_settled(x);
+    lw_dtype whole = x->storage->dtype;
+    return x->dtype != whole && is_complex(whole) && takes_parts(&x->layout, x->dtype, whole) &&
+           !is_settled(x);
 }
 
 // Maps with argument i, a part of a pending array, taken by a call on the whole elements. Through

@@ -135,7 +135,7 @@ typedef struct storage {
     _Alignas(8) char scalar[];
 } storage;
 
-// Elements of a storage; a field of them, if `dtype` is not the storage's.
+// Elements of a storage. If `dtype` is not the storage's, see array/plan/parts.h.
 typedef struct view {
     storage *storage;
     bool is_scalar;

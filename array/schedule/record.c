@@ -1,11 +1,13 @@
 #include "array/schedule/record.h"
 
+#include "array/plan/parts.h"
 #include "array/schedule/facts.h"
 #include "array/schedule/fixed.h"
 #include "array/schedule/flush.h"
 #include "array/schedule/log.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
+#include "kernels/ir/truths.h"
 
 #include <string.h>
 
@@ -187,6 +189,18 @@ static node *find_older_locked(const node *write, node *present) {
     return write->covers && !is_computed ? NULL : present;
 }
 
+// Through a view as another dtype, a bool can be given any byte.
+static bool keeps_bools_plain(const node *write) {
+    if (!holds_bool(write->is.dtype)) return true;
+
+    const input *to = &write->inputs[WRITE_DESTINATION];
+    int64_t row_step = to->has_rows ? to->strides[write->ndim] : 0;
+    layout where;
+    layout_of_input(to, &where);
+    return takes_parts(&where, to->dtype, write->is.dtype) &&
+           row_step % dtype_of(write->is.dtype)->size == 0;
+}
+
 // Returns the storage's reference to the value that it had.
 static node *replace_locked(storage *written, node *write, const source_view *inputs,
                             bool is_undoable) {
@@ -197,7 +211,7 @@ static node *replace_locked(storage *written, node *write, const source_view *in
                       : find_older_locked(write, present);
 
     bool is_whole = write->covers && write->inputs[WRITE_DESTINATION].dtype == written->dtype;
-    write->has_plain_bools = is_whole || present->has_plain_bools;
+    write->has_plain_bools = is_whole || (present->has_plain_bools && keeps_bools_plain(write));
     settle_facts(write);
 
     if (older) {

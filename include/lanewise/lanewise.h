@@ -10,6 +10,7 @@
 #include <lanewise/device.h>
 #include <lanewise/dlpack.h>
 #include <lanewise/dtype.h>
+#include <lanewise/einsum.h>
 #include <lanewise/elementwise.h>
 #include <lanewise/fold.h>
 #include <lanewise/foreign.h>
@@ -21,6 +22,7 @@
 #include <lanewise/mapping.h>
 #include <lanewise/native.h>
 #include <lanewise/npy.h>
+#include <lanewise/numerical.h>
 #include <lanewise/pool.h>
 #include <lanewise/program.h>
 #include <lanewise/random.h>

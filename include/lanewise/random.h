@@ -2,7 +2,7 @@
 //
 // There is no state: an element depends only on the seed, the sequence and its own number, which
 // counts in C order. It is the same on every backend and in every release (docs/random.md). The
-// arrays read no memory and fuse with what uses them, and a new seed compiles nothing.
+// arrays of numbers read no memory and fuse with what uses them. A new seed compiles nothing.
 //
 // Calls with the same seed and sequence draw on the same bits, so give independent arrays a
 // sequence each.
@@ -42,5 +42,32 @@ LW_API lw_array *lw_random_integers(lw_device *device, lw_dtype dtype, int32_t n
                                     const int64_t *shape, uint64_t seed, lw_array *low,
                                     lw_array *high, int32_t endpoint,
                                     const lw_random_options *options);
+
+// The int64 indices from 0 to `count` - 1 in a random order, of which all are equally likely.
+// lw_take shuffles an array by them. They come from a sort, which runs at the call.
+LW_API lw_array *lw_random_permutation(lw_device *device, int64_t count, uint64_t seed,
+                                       const lw_random_options *options);
+
+enum { LW_CHOICE_WEIGHTS = 1 };
+
+typedef struct lw_choice_options {
+    uint32_t size;
+    uint32_t flags;    // Any of LW_CHOICE_*.
+    uint64_t sequence; // These two are as in lw_random_options.
+    uint64_t first_item;
+
+    // 1-d, on the device: each index is as likely as its share of their total. If one is negative
+    // or not finite, or too few are positive, each read of the result fails.
+    lw_array *weights;
+
+    // Nonzero: each element is chosen among the indices that the earlier ones have left. That takes
+    // a sort, which runs at the call, and with weights a device that has float64.
+    int32_t without_replacement;
+} lw_choice_options;
+
+// Random int64 indices from 0 to `count` - 1, for lw_take. It never waits.
+LW_API lw_array *lw_random_choice(lw_device *device, int64_t count, int32_t ndim,
+                                  const int64_t *shape, uint64_t seed,
+                                  const lw_choice_options *options);
 
 #endif

@@ -44,6 +44,39 @@ LW_API lw_array *lw_repeat(lw_array *x, int32_t axis, lw_array *repeats, int64_t
 LW_API lw_array *lw_roll(lw_array *x, int32_t axis_count, const int32_t *axes,
                          const int64_t *shifts);
 
+// What a border holds. The examples put two elements before 1 2 3 4.
+typedef int32_t lw_pad_mode;
+enum {
+    LW_PAD_CONSTANT = 0,    // 0 0, or the values in the options.
+    LW_PAD_EDGE = 1,        // 1 1
+    LW_PAD_LINEAR_RAMP = 2, // Even steps from 0, or from those values. Integers are rounded down.
+    LW_PAD_REFLECT = 3,     // 3 2
+    LW_PAD_SYMMETRIC = 4,   // 2 1
+    LW_PAD_WRAP = 5,        // 3 4
+    LW_PAD_MAXIMUM = 6,     // This and the rest are statistics of each row along the axis.
+    LW_PAD_MINIMUM = 7,
+    LW_PAD_MEAN = 8, // Integers are rounded to the nearest.
+};
+
+enum { LW_PAD_VALUES = 1 };
+
+typedef struct lw_pad_options {
+    uint32_t size;
+    uint32_t flags; // LW_PAD_VALUES, or 0.
+    lw_pad_mode mode;
+    int32_t is_odd; // Nonzero: a mirrored border is also mirrored in value, about the edge.
+
+    // They broadcast to shape (ndim, 2), for the two ends of each axis, and are cast to x's dtype.
+    lw_array *values;
+
+    // As `widths`: how many elements at that end a statistic takes. By default it takes all.
+    const int64_t *stat_lengths;
+} lw_pad_options;
+
+// x with `widths[2 * i]` elements before axis i and `widths[2 * i + 1]` after it. The axes are
+// padded in order, each with the borders of the earlier ones. Only a constant pads an empty axis.
+LW_API lw_array *lw_pad(lw_array *x, const int64_t *widths, const lw_pad_options *options);
+
 enum { LW_DIFF_PREPEND = 1, LW_DIFF_APPEND = 2 };
 
 // The two arrays are each read with their flag only, and are joined to x as by lw_concat. One that

@@ -21,6 +21,10 @@ LW_API lw_array *lw_sort(lw_array *x, int32_t axis, const lw_sort_options *optio
 // The int64 indices along `axis` that would sort x.
 LW_API lw_array *lw_argsort(lw_array *x, int32_t axis, const lw_sort_options *options);
 
+// The int64 indices along `axis` that sort by the last of `keys`, where that ties by the one before
+// it, and so on. There are one or more keys, of one shape.
+LW_API lw_array *lw_lexsort(int32_t count, lw_array *const *keys, int32_t axis);
+
 // Sorts `keys`, and moves `values` with them. These have any dtype, and broadcast to the shape of
 // the keys. Either output may be NULL, and is NULL after a failure.
 LW_API lw_status lw_sort_by_key(lw_array *keys, int32_t axis, lw_array *values,

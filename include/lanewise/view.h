@@ -55,6 +55,18 @@ LW_API lw_array *lw_squeeze(lw_array *x, int32_t axis_count, const int32_t *axes
 // Reverses the order of the elements along the given axes.
 LW_API lw_array *lw_flip(lw_array *x, int32_t axis_count, const int32_t *axes);
 
+// Each run of `window_shape[i]` neighbours along `axes[i]`, which may name an axis several times.
+// That axis then counts the windows, and a new last axis goes through each. With LW_ALL_AXES there
+// is a length for each axis. The windows overlap, so they are read-only; a write to x shows in
+// them.
+LW_API lw_array *lw_sliding_window_view(lw_array *x, int32_t axis_count, const int32_t *axes,
+                                        const int64_t *window_shape);
+
+// x's bytes as elements of `dtype`, which must be aligned for it. If its size is another, the last
+// axis must be contiguous, and changes its extent. Pending elements are stored before they are read
+// in this way, so work does not fuse across the view.
+LW_API lw_array *lw_view_as(lw_array *x, lw_dtype dtype);
+
 // The same elements, which neither the result nor its views can write.
 LW_API lw_array *lw_read_only(lw_array *x);
 

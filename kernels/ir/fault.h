@@ -5,10 +5,12 @@
 #include <lanewise/buffer.h>
 
 typedef enum fault_reason {
-    FAULT_INDEX,    // An index is out of range.
-    FAULT_OFFSETS,  // Offsets are not in order, or lie beyond the axis.
-    FAULT_NEGATIVE, // A count or a bin is negative.
-    FAULT_EDGES,    // The edges of bins are not in order.
+    FAULT_INDEX,     // An index is out of range.
+    FAULT_OFFSETS,   // Offsets are not in order, or lie beyond the axis.
+    FAULT_NEGATIVE,  // A count or a bin is negative.
+    FAULT_EDGES,     // The edges of bins are not in order.
+    FAULT_WEIGHTS,   // A weight is negative or not finite, or a frequency is a fraction.
+    FAULT_NO_WEIGHT, // Too few weights are positive.
     FAULT_REASON_COUNT,
 } fault_reason;
 

@@ -43,6 +43,7 @@ subdir('ops/indexing')
 subdir('ops/sort')
 subdir('ops/sets')
 subdir('ops/linalg')
+subdir('ops/numerical')
 subdir('exchange/npy')
 subdir('formula')
 

@@ -30,7 +30,7 @@ static void call_folds_and_searches(void) {
         for (lw_dtype dtype = LW_BOOL; dtype < END_OF_NUMBERS; dtype++) {
             lw_array *x = ones(dtype, lengths[i]), *y = ones(dtype, 3);
             CALL(x, y, "prod(x)", "var(x)", "roll(x, 1)", "searchsorted(x, y)");
-            if (!is_complex(dtype)) CALL(x, y, "argmin(x)");
+            if (!is_complex(dtype)) CALL(x, y, "argmin(x)", "interp(y, y, y)");
         }
     }
 }
@@ -55,6 +55,7 @@ static void call_random_numbers(void) {
     lw_array *low = keep(lw_int(0)), *high = keep(lw_int(9));
     for (lw_dtype dtype = LW_INT8; dtype <= LW_UINT64; dtype++)
         keep(lw_random_integers(device, dtype, SHAPE(3), 1, low, high, false, NULL));
+    keep(lw_random_permutation(device, 3, 1, NULL));
     for (lw_dtype dtype = LW_UINT8; dtype <= LW_UINT64; dtype++)
         keep(lw_random_bits(device, dtype, SHAPE(3), 1, NULL));
     for (lw_dtype dtype = LW_FLOAT16; dtype <= LW_FLOAT64; dtype++) {

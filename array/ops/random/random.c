@@ -1,29 +1,16 @@
 // Random arrays, which are maps of their elements' numbers.
 #include "array/host_number.h"
-#include "array/primitives/cast.h"
+#include "array/ops/random/draw.h"
 #include "array/recipe.h"
 #include "core/base/error.h"
-#include "core/base/options.h"
 #include "core/types/dtype.h"
 
 #include "draw_float32.text.h"
 #include "draw_float64.text.h"
-#include "draw_integers.text.h"
 
 #include <lanewise/random.h>
-#include <lanewise/view.h>
 
 #include <inttypes.h>
-
-// What every call is given.
-typedef struct request {
-    lw_device *device;
-    lw_dtype dtype;
-    int32_t ndim;
-    const int64_t *shape;
-    uint64_t seed;
-    const lw_random_options *options;
-} request;
 
 static lw_status check_kind(lw_dtype dtype, lw_kind kind, lw_kind other_kind, const char *wanted) {
     TRY(dtype_check(dtype));
@@ -33,40 +20,19 @@ static lw_status check_kind(lw_dtype dtype, lw_kind kind, lw_kind other_kind, co
     return FAIL(LW_ERROR_DTYPE, "the dtype is %s, but must be %s", type->name, wanted);
 }
 
-// `recipe` takes an index, the first element, the seed, the sequence, and as many of `a` and `b` as
-// its arity has room for.
-static lw_array *draw(const request *r, lw_function *recipe, lw_array *a, lw_array *b) {
-    layout where;
-    lw_random_options own;
-    if (!recipe) return NULL;
-    TRY_NULL(check_new_array(r->device, r->dtype, r->ndim, r->shape, &where));
-    TRY_NULL(options_read(&own, sizeof own, r->options));
-
-    LW_AUTO(lw_array) *flat = lw_iota(r->device, LW_INT64, layout_size(&where));
-    LW_AUTO(lw_array) *indices = lw_reshape(flat, r->ndim, r->shape);
-    LW_AUTO(lw_array) *first = lw_scalar(LW_UINT64, &own.first_item);
-    LW_AUTO(lw_array) *seed = lw_scalar(LW_UINT64, &r->seed);
-    LW_AUTO(lw_array) *sequence = lw_scalar(LW_UINT64, &own.sequence);
-
-    lw_array *arguments[] = {indices, first, seed, sequence, a, b};
-    LW_AUTO(lw_array) *drawn = lw_map(recipe, lw_function_arity(recipe), arguments);
-    return drawn ? cast_if_needed(r->device, drawn, r->dtype) : NULL;
-}
-
 lw_array *lw_random_bits(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
                          uint64_t seed, const lw_random_options *options) {
     ENTER();
-    request r = {device, dtype == LW_INFER ? LW_UINT64 : dtype, ndim, shape, seed, options};
+    random_request r = {device, dtype == LW_INFER ? LW_UINT64 : dtype, ndim, shape, seed, options};
     if (!device) return FAIL_EARLIER_NULL();
     TRY_NULL(check_kind(r.dtype, LW_KIND_UNSIGNED, LW_KIND_UNSIGNED, "an unsigned integer type"));
 
-    const char *name = r.dtype == LW_UINT64 ? "wide_bits" : "narrow_bits";
-    return draw(&r, RECIPE(draw_integers_text, name, {0}), NULL, NULL);
+    return draw_bits(&r);
 }
 
 // Floats
 
-static lw_status check_floats(const request *r) {
+static lw_status check_floats(const random_request *r) {
     if (!r->device) return fail_earlier();
     return check_kind(r->dtype, LW_KIND_FLOAT, LW_KIND_FLOAT, "a real float type");
 }
@@ -79,21 +45,21 @@ static lw_function *float_recipe(lw_dtype dtype, const char *name) {
 lw_array *lw_random_uniform(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
                             uint64_t seed, const lw_random_options *options) {
     ENTER();
-    request r = {device, dtype == LW_INFER ? LW_FLOAT64 : dtype, ndim, shape, seed, options};
+    random_request r = {device, dtype == LW_INFER ? LW_FLOAT64 : dtype, ndim, shape, seed, options};
     TRY_NULL(check_floats(&r));
-    if (!is_short_float(r.dtype)) return draw(&r, float_recipe(r.dtype, "uniform"), NULL, NULL);
+    if (!is_short_float(r.dtype)) return draw(&r, float_recipe(r.dtype, "uniform"), NULL);
 
     LW_AUTO(lw_array) *steps = lw_int(2 << dtype_of(r.dtype)->fraction_bits);
-    return draw(&r, float_recipe(r.dtype, "coarse_uniform"), steps, NULL);
+    return draw(&r, float_recipe(r.dtype, "coarse_uniform"), &steps);
 }
 
 lw_array *lw_random_normal(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
                            uint64_t seed, const lw_random_options *options) {
     ENTER();
-    request r = {device, dtype == LW_INFER ? LW_FLOAT64 : dtype, ndim, shape, seed, options};
+    random_request r = {device, dtype == LW_INFER ? LW_FLOAT64 : dtype, ndim, shape, seed, options};
     TRY_NULL(check_floats(&r));
 
-    return draw(&r, float_recipe(r.dtype, "normal"), NULL, NULL);
+    return draw(&r, float_recipe(r.dtype, "normal"), NULL);
 }
 
 // Integers
@@ -141,7 +107,7 @@ lw_array *lw_random_integers(lw_device *device, lw_dtype dtype, int32_t ndim, co
                              uint64_t seed, lw_array *low, lw_array *high, int32_t endpoint,
                              const lw_random_options *options) {
     ENTER();
-    request r = {device, dtype == LW_INFER ? LW_INT64 : dtype, ndim, shape, seed, options};
+    random_request r = {device, dtype == LW_INFER ? LW_INT64 : dtype, ndim, shape, seed, options};
     if (!device || !low || !high) return FAIL_EARLIER_NULL();
     TRY_NULL(check_kind(r.dtype, LW_KIND_SIGNED, LW_KIND_UNSIGNED, "an integer type"));
 
@@ -152,5 +118,5 @@ lw_array *lw_random_integers(lw_device *device, lw_dtype dtype, int32_t ndim, co
 
     LW_AUTO(lw_array) *start = lw_scalar(LW_UINT64, &(uint64_t){(uint64_t)from});
     LW_AUTO(lw_array) *span = lw_scalar(LW_UINT64, &(uint64_t){to - from + (endpoint != 0)});
-    return draw(&r, RECIPE(draw_integers_text, "integer", {0}), start, span);
+    return draw_integers(&r, start, span);
 }

@@ -58,6 +58,9 @@ static const char *mismatch(const lw_recording *r, lw_array *const *arguments, i
         shift != first->layout.offset - r->views.at[of->argument].offset)
         return "does not share elements with an earlier argument as it did";
 
+    if (!is_aligned_to(x->storage, shift, of->alignment))
+        return "is not aligned for a view as another dtype that the recording takes";
+
     bool is_within = of->first_byte > of->end_byte ||
                      (of->first_byte + shift >= 0 && of->end_byte + shift <= x->storage->bytes);
     return is_within ? NULL : "lacks elements beside its own that the recording uses";

@@ -1,6 +1,6 @@
 #include "array/ops/sets/lookup.h"
 
-#include "array/primitives/cast.h"
+#include "array/ops/operands.h"
 #include "array/primitives/gather.h"
 #include "array/promote.h"
 #include "array/recipe.h"
@@ -33,8 +33,7 @@ lw_status compared_dtype(lw_array *a, lw_array *b, lw_dtype *out) {
     return LW_OK;
 }
 
-// The elements of a 1-d array, in the shape of `places`.
-static lw_array *take_places(lw_array *x, lw_array *places) {
+lw_array *take_places(lw_array *x, lw_array *places) {
     if (!places) return NULL;
 
     rows row = rows_along(x, 0);
@@ -95,10 +94,6 @@ lw_array *find_places(lw_array *sorted, int64_t length, lw_array *values, bool s
     LW_AUTO(lw_array) *imaginary_elements = lw_imag(sorted);
     LW_AUTO(lw_array) *imaginary_values = lw_imag(values);
     return bisect(imaginary_elements, imaginary_values, first, end, skips_equal);
-}
-
-static lw_array *on_device_as(lw_device *device, lw_array *x, lw_dtype dtype) {
-    return x->device ? cast_if_needed(device, x, dtype) : cast_like(device, x, dtype, &x->layout);
 }
 
 static lw_array *taken_in_order(lw_array *x, lw_array *sorter) {

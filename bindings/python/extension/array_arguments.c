@@ -179,6 +179,11 @@ PyObject *first_and_rest(array_list *list, lw_status status) {
     return Py_BuildValue("ON", PyTuple_GetItem(all, 0), PyTuple_GetSlice(all, 1, PY_SSIZE_T_MAX));
 }
 
+PyObject *one_or_all(array_list *list, lw_status status) {
+    OWNED *all = array_list_finish(list, status);
+    return Py_XNewRef(all && PyTuple_Size(all) == 1 ? PyTuple_GetItem(all, 0) : all);
+}
+
 PyObject *rows_tuple(lw_array *x, int32_t axis) {
     LW_AUTO(lw_array) *rows = lw_moveaxis(x, 1, &axis, (int32_t[]){0});
     if (!rows) return raise_failure();

@@ -160,6 +160,24 @@ bool as_summed_axes(PyObject *given, void *out) {
                         axes->second.count);
 }
 
+static bool as_one_pair(PyObject *given, pair_list *pairs) {
+    integer_list numbers;
+    return as_extents(given, &numbers) && succeeded(add_pair(pairs, &numbers));
+}
+
+bool as_pairs(PyObject *given, void *out) {
+    if (sequence_length(given) < 0) return as_one_pair(given, out);
+
+    OWNED *entries = PySequence_Tuple(given);
+    if (!entries) return false;
+    if (PyTuple_Size(entries) == 0 || sequence_length(PyTuple_GetItem(entries, 0)) < 0)
+        return as_one_pair(entries, out);
+
+    for (Py_ssize_t i = 0; i < PyTuple_Size(entries); i++)
+        if (!as_one_pair(PyTuple_GetItem(entries, i), out)) return false;
+    return true;
+}
+
 bool as_common_shape(PyObject *given, void *out) {
     for (Py_ssize_t i = 0; i < PyTuple_Size(given); i++) {
         integer_list shape;

@@ -11,7 +11,7 @@ from . import _core, _dlpack, _elements, _interfaces, _pickling, _printing
 from ._placing import place
 
 if TYPE_CHECKING:
-    from ._core import _DeviceLike
+    from ._core import _DeviceLike, _DTypeLike
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
@@ -54,6 +54,10 @@ class Array(_core._ArrayBase):
         if stream is not None and stream.device != target:
             raise ValueError(f"the stream is of {stream.device}, not of {target}")
         return place(self, None, target if stream is None else stream.device, None)
+
+    def view(self, dtype: _DTypeLike) -> Array:
+        """view_as, by NumPy's name: the same bytes as elements of another dtype."""
+        return _core.view_as(self, dtype)
 
     # Python's values
 

@@ -1,0 +1,1 @@
+device_tests += executable('test_numerical', 'test_numerical.c', dependencies: harness)
