@@ -53,7 +53,8 @@ static lw_status bind_all(const formula_value *arguments, int32_t count, formula
     int32_t last = function->positional - 1;
     bool has_more = unnamed > function->positional;
     if (function->last_rule == GATHERS || (function->last_rule == SPREADS && has_more)) {
-        TRY(make_sequence(VALUE_TUPLE, arguments + last, unnamed - last, gathered));
+        int32_t first = unnamed < last ? unnamed : last;
+        TRY(make_sequence(VALUE_TUPLE, arguments + first, unnamed - first, gathered));
         out->arguments[last] = gathered;
     } else if (has_more) {
         return FAIL(LW_ERROR_SYNTAX, "too many arguments are given without a name");

@@ -99,6 +99,11 @@ def test_it_fuses_with_the_work_around_it():
     assert (cost.launches, cost.allocated < x.nbytes / 4) == (1, True)
 
 
+def test_a_formula_without_subscripts_is_told_so():
+    with pytest.raises(SyntaxError, match="subscripts is missing"):
+        lw.formula("einsum()")
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
