@@ -94,6 +94,34 @@ static inline lw_status broadcast_with(integer_list *common, const integer_list 
                                common->items);
 }
 
+// Fourier transforms
+
+// `given` is NULL for the default.
+static inline lw_status choose_norm(const char *given, lw_fft_norm *out) {
+    static const char *const names[] = {
+        [LW_FFT_BACKWARD] = "backward", [LW_FFT_ORTHO] = "ortho", [LW_FFT_FORWARD] = "forward"};
+    for (*out = LW_FFT_BACKWARD; *out <= LW_FFT_FORWARD; ++*out)
+        if (!given || strcmp(given, names[*out]) == 0) return LW_OK;
+
+    char message[128];
+    snprintf(message, sizeof message, "'%.32s' must be 'backward', 'ortho' or 'forward'", given);
+    return lw_error_set(LW_ERROR_ARGUMENT, message);
+}
+
+// Lengths without axes are those of the last axes.
+static inline lw_array *transform_axes(__typeof__(lw_fftn) *transform, lw_array *x,
+                                       const integer_list *lengths, axis_list *axes,
+                                       lw_fft_norm norm) {
+    if (lengths->count == LW_ALL_AXES) return transform(x, axes->count, axes->items, NULL, norm);
+
+    if (axes->count == LW_ALL_AXES)
+        for (axes->count = 0; axes->count < lengths->count; axes->count++)
+            axes->items[axes->count] = axes->count - lengths->count;
+    if (axes->count != lengths->count)
+        return refuse(LW_ERROR_ARGUMENT, "s must have one length for each of the axes");
+    return transform(x, axes->count, axes->items, lengths->items, norm);
+}
+
 // Options
 
 #define FLAG_IF(condition, flag) ((condition) ? (flag) : 0)

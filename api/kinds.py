@@ -115,6 +115,9 @@ KINDS = {
     "integers": plain("_Ints", "integer_list $name;", "EXTENTS", "read_integers"),
     "integers_or_none": plain("_Ints", "integer_list $name = {0};", "EXTENTS", "read_integers"),
     "pairs": plain("_Ints | Sequence[_Ints]", "pair_list $name = {0};", "PAIRS", "read_pairs"),
+    "lengths": plain(
+        "_Ints", "integer_list $name = $initial;", "EXTENTS", "read_integers", none="{LW_ALL_AXES}"
+    ),
     "common_shape": plain("_Ints", "integer_list $name = {0};", "COMMON_SHAPE", "read_shapes"),
     "integer_or": Kind(
         "int",
@@ -133,6 +136,11 @@ KINDS = {
         "object",
         Reading("PyObject *$name;", "OBJECT"),
         Reading("const formula_value *$name;", "read_as_written"),
+    ),
+    "fft_norm": Kind(
+        'Literal["backward", "ortho", "forward"]',
+        word("lw_fft_norm $name;", "TEXT", "succeeded(choose_norm(given_$name, &$name))"),
+        word("lw_fft_norm $name;", "read_word", "choose_norm(given_$name, &$name)"),
     ),
     "sort_kind": Kind("str", None, Reading("const char *$name;", "read_sort_kind")),
     # Axes

@@ -5,6 +5,7 @@ api_table = files(
   'functions/create.ini',
   'functions/einsum.ini',
   'functions/elements.ini',
+  'functions/fft.ini',
   'functions/folds.ini',
   'functions/indexing.ini',
   'functions/linalg.ini',
@@ -15,7 +16,7 @@ api_table = files(
   'kinds.py',
   'table.py',
 )
-api_namespaces = ['linalg']
+api_namespaces = ['fft', 'linalg']
 formula_functions = custom_target(
   output: 'formula_functions.c',
   command: [generate_api, 'formula', '@OUTPUT@'],

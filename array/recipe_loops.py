@@ -30,6 +30,7 @@ INT32, INT64 = PLACES = SIGNED[2:]
 UINT32, UINT64 = UNSIGNED[2:]
 
 DEFINITION = re.compile(r"^(?:static )?((\w+) (\w+)\(([^{;]*)\)) \{", re.MULTILINE)
+ITEMS = re.compile(r"lw_items\((\w+)\)")
 TYPEDEF = re.compile(r"^\} (\w+);", re.MULTILINE)
 
 
@@ -45,6 +46,8 @@ def float_recipes(real: Number, whole: Number, word: Number, rank: Number) -> It
     draws = "uniform normal" + " coarse_uniform" * (real == FLOAT32)
     yield Recipe(f"ops/random/draw_{real.name}", draws, {"T": real})
     yield Recipe("ops/numerical/interp", "interpolated", {"T": real}, "avx2")
+    steps = "spare_angle root_of_unity combine_terms"
+    yield Recipe("ops/fft/stockham", steps, {"T": real, "C": whole}, "baseline")
     yield Recipe("ops/sets/even_bin", "even_bin", {"T": real}, "baseline")
     yield Recipe("ops/sets/even_edge", "even_edge", {"T": real}, "baseline")
     yield Recipe("ops/statistics/float_rank", "rank_of", {"T": real, "R": rank})
@@ -138,7 +141,8 @@ def instance(recipe: Recipe, number: int, level: str) -> tuple[str, dict[str, Lo
     for name, meaning in recipe.aliases.items():
         spelled = meaning.c_name if isinstance(meaning, Number) else f"struct {{ {meaning} }}"
         code += f"typedef {'bool' if meaning == BOOL else spelled} {name};\n"
-    if "lw_items" in text and isinstance(element := recipe.aliases["T"], Number):
+    listed = ITEMS.search(text)
+    if listed and isinstance(element := recipe.aliases[listed[1]], Number):
         members = f"const {element.c_name} *lw_first; int64_t lw_count; lw_fault_flag lw_flag;"
         code += f"typedef struct {{ {members} }} items;\n"
     code += "".join(f"LW_FUNCTION {signature};\n" for signature, *_ in definitions)

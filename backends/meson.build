@@ -20,7 +20,7 @@ has_cuda = cc.has_header_symbol(
 # From the plugin in a wheel, the loader also searches NVIDIA's wheels in the same site-packages.
 # Those of CUDA 13 share a folder, and those of CUDA 12 have one each.
 nvidia_wheels = []
-foreach folder : is_wheel ? ['cu13', 'cuda_nvrtc', 'cublas', 'cusolver'] : []
+foreach folder : is_wheel ? ['cu13', 'cuda_nvrtc', 'cublas', 'cusolver', 'cufft'] : []
   nvidia_wheels += '$ORIGIN/../../../nvidia' / folder / 'lib'
 endforeach
 
@@ -35,6 +35,7 @@ backends = {
       'memory.c',
       'programs.c',
       'graphs.c',
+      'transforms.c',
       'cublas.c',
       'linalg/cusolver.c',
       'linalg/handles.c',
@@ -79,6 +80,7 @@ backends = {
       'workspace.c',
       'compile.c',
       'load.c',
+      'fft/transforms.c',
       'programs.c',
       'linalg/libraries.c',
       'linalg/lapack.c',
@@ -118,6 +120,37 @@ foreach name, backend : backends
     ),
   }
 endforeach
+
+# PocketFFT is one header of C++. Where it has no package of its own, Pythran's has a copy.
+pocketfft_header = ''
+if 'host' in plugins and add_languages('cpp', native: false, required: get_option('pocketfft'))
+  foreach header : [
+    '/usr/lib/python3/dist-packages/pythran/pythonic/numpy/fft/pocketfft.hpp',
+    'pocketfft_hdronly.h',
+  ]
+    pocketfft_header = meson.get_compiler('cpp').has_header(header) ? header : pocketfft_header
+  endforeach
+endif
+has_pocketfft = get_option('pocketfft').require(
+  pocketfft_header != '',
+  error_message: 'install libpocketfft-dev, or python3-pythran on Debian 12',
+).allowed()
+
+fft_modules = []
+if has_pocketfft
+  fft_modules += shared_module(
+    'pocketfft',
+    'host/fft/pocketfft.cpp',
+    name_prefix: '',
+    include_directories: private_includes,
+    cpp_args: [f'-DPOCKETFFT_HEADER=<@pocketfft_header@>', '-ffp-contract=off'],
+    link_args: '-Wl,--wrap=__cxa_atexit',
+    gnu_symbol_visibility: 'inlineshidden',
+    override_options: ['cpp_std=c++14', 'optimization=3', 'debug=false', 'werror=false'],
+    install: true,
+    install_dir: libdir / 'lanewise',
+  )
+endif
 
 # The library looks in lanewise/ beside itself, in the build tree as in an install.
 plugin_folder = meson.current_build_dir()

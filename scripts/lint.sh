@@ -19,7 +19,7 @@ sources() {
 
 find_sources() {
     cd "$root"
-    mapfile -t c_files < <(sources '*.c' '*.h' '*.cu')
+    mapfile -t c_files < <(sources '*.c' '*.h' '*.cpp' '*.cu')
     mapfile -t kernel_files < <(sources '*.kernel')
     mapfile -t python_files < <(sources '*.py' '*.pyi')
     mapfile -t shell_files < <(sources '*.sh' ':!scripts/' dev .ci/run tests/run-tests '*/on-ranks')

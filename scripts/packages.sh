@@ -21,6 +21,11 @@ has_library() {
     python3 -c 'import ctypes, sys; ctypes.CDLL(sys.argv[1])' "$1"
 }
 
+has_pocketfft() {
+    echo '#include <pocketfft_hdronly.h>' | "${CXX:-c++}" -E -x c++ - ||
+        [[ -f /usr/lib/python3/dist-packages/pythran/pythonic/numpy/fft/pocketfft.hpp ]]
+}
+
 # Looks for what the Debian package provides, so that any other source of it counts too.
 has_package() {
     case $1 in
@@ -37,6 +42,7 @@ has_package() {
     libclblast1) has_library libclblast.so.1 ;;
     libopenblas0-pthread) has_library libopenblas.so.0 ;;
     pocl-opencl-icd) compgen -G '/etc/OpenCL/vendors/pocl*.icd' ;;
+    libpocketfft-dev) has_pocketfft ;;
     libopenmpi-dev) command -v mpicc ;;
     openmpi-bin) command -v mpirun ;;
     python3-dev) has_python_header ;;
@@ -61,6 +67,10 @@ need() {
 
     echo "Installing ${missing[*]}"
     "${as_root[@]}" apt-get update -qq
+
+    # Debian 12 has PocketFFT only as a part of Pythran.
+    apt-cache show libpocketfft-dev >/dev/null 2>&1 ||
+        missing=("${missing[@]/#libpocketfft-dev/python3-pythran}")
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends "${missing[@]}"
 }

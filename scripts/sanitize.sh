@@ -10,14 +10,15 @@ address_programs=("${common_programs[@]}" text options settings plugin selection
     cache_files span_tree launch process surroundings fork_and_exit box mapping checks
     npy_load npy_save type_rules random_checks routine_checks indexing_checks sort_checks
     sets_checks product_checks product_bounds formula native_programs snippet shapes view limits
-    dlpack lifetime apply npz records given_handles relayed_scans nest_maps nest_places)
+    dlpack lifetime apply npz records given_handles relayed_scans nest_maps nest_places fft
+    fft_by_maps)
 
 # Those mostly run in the interpreter. These run again with every kernel compiled, which is slow.
 compiled_thread_programs=(lengths nest_places)
 compiled_address_programs=(shapes indexing assign nest_maps streamed_stores)
 
 # The other two backends' own code: on PoCL, and on the mock CUDA driver.
-backend_programs=(table opencl cuda cuda_memory cublas box mapping native concurrency)
+backend_programs=(table opencl cuda cuda_memory cublas cufft box mapping native concurrency)
 
 # What `all` leaves out. The first is too slow for unoptimised kernels; the others load the library
 # into programs that have no sanitizer.

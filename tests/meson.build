@@ -93,7 +93,8 @@ tiny_nests = {
 
 # These are about the built-in operations, and also run where there is no compiler.
 built_in = [
-  'accuracy', 'complex', 'create', 'elementwise', 'faults', 'formula', 'formula_functions',
+  'accuracy', 'complex', 'create', 'elementwise', 'faults', 'fft', 'fft_by_maps',
+  'formula', 'formula_functions',
   'histogram', 'indexing', 'matmul', 'products', 'random', 'random_dtypes', 'rearrange',
   'relayed_scans', 'replay_arrays', 'routines', 'scatter', 'select', 'sets', 'short_floats', 'sort',
   'sort_types', 'statistics', 'subscripts', 'view',
@@ -171,7 +172,7 @@ foreach name, backend : {'cuda': 'cuda', 'opencl-gpu': 'opencl'}
   endif
 endforeach
 
-needed = []
+needed = fft_modules
 foreach name, plugin : plugins
   needed += plugin
 endforeach

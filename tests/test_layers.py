@@ -33,7 +33,7 @@ CORE = within("core", "base types driver stream pool module device memory progra
 KERNELS = within("kernels", "source source/snippet source/raw ir math gpu gpu/emit")
 KERNELS += within("kernels", "cpu cpu/emit cpu/interpreter launch sort")
 OPERATIONS = within(
-    "array/ops", ". create random shapes indexing sort sets statistics linalg replay"
+    "array/ops", ". create random shapes indexing sort sets statistics fft linalg replay"
 )
 OPERATIONS += within("array/ops", "einsum numerical")
 ARRAY = [*within("array", "plan faults schedule . primitives"), *OPERATIONS]

@@ -14,8 +14,8 @@ INDEX = (ROOT / "docs/functions.md").read_text()
 C_NAMES = dict(re.findall(r"^\| `([\w.]+)` \| \[`lw_(\w+)`\]", INDEX, re.MULTILINE))
 
 HEADERS = """
-    create elementwise fold histogram indexing linalg random select sets shape sort statistics view
-    einsum numerical
+    create elementwise fft fold histogram indexing linalg random select sets shape sort statistics
+    view einsum numerical
 """
 
 # Other spellings of functions that all three have.

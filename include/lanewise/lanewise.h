@@ -12,6 +12,7 @@
 #include <lanewise/dtype.h>
 #include <lanewise/einsum.h>
 #include <lanewise/elementwise.h>
+#include <lanewise/fft.h>
 #include <lanewise/fold.h>
 #include <lanewise/foreign.h>
 #include <lanewise/formula.h>

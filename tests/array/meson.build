@@ -38,6 +38,7 @@ foreach path : [
 endforeach
 
 subdir('ops/elementwise')
+subdir('ops/fft')
 subdir('ops/random')
 subdir('ops/indexing')
 subdir('ops/sort')

@@ -64,7 +64,12 @@ static void call_random_numbers(void) {
     }
 }
 
+static void call_transforms(void) {
+    CALL(ones(LW_FLOAT32, 6), ones(LW_FLOAT64, 6), "fft.fft(x)", "fft.fft(y)");
+}
+
 static void call_everything(void) {
+    call_transforms();
     call_folds_and_searches();
     call_indexing();
     call_filters_repeats_and_bins();
@@ -154,5 +159,6 @@ ARRAY_TEST(their_loops_give_the_bits_of_kernels) {
 
 int main(void) {
     setenv("LANEWISE_COMPILE", "always", 1);
+    setenv("LANEWISE_FFT_LIBRARY", "0", 1);
     return run_all_tests(open_device, close_device);
 }

@@ -10,7 +10,7 @@ import pytest
 import lanewise as lw
 from lanewise import _core
 
-NAMESPACES = {"linalg": lw.linalg}
+NAMESPACES = {"fft": lw.fft, "linalg": lw.linalg}
 
 
 def stubs_of(module):

@@ -22,7 +22,7 @@ OPTIONAL = re.compile(
     | lw_device_open.*\.(name|backend) | lw_program_kernel\.signature
     | lw_stream_from_native\.native
     | lw_(dlpack_device|dtype_field|kernel_parameter)\..* | lw_npy_describe\.(dtype|ndim|shape)
-    | lw_histogram_with_edges\.range
+    | lw_histogram_with_edges\.range | lw_i?r?fftn\.lengths
     | lw_reader_(load.*|describe)\.(name|dtype|ndim|shape)
     | lw_kernel_from_native\.signature  # The host refuses this call before it reads that.
     """,

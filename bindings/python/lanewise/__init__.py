@@ -15,6 +15,7 @@ from math import nan as nan
 from math import pi as pi
 
 from . import _conversions, _core  # noqa: F401 (the first completes the second)
+from . import fft as fft
 from . import linalg as linalg
 from ._array import API_VERSIONS as _API_VERSIONS
 from ._array import Array as Array

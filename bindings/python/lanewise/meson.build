@@ -17,6 +17,7 @@ package_sources = files(
   '_printing.py',
   '_record.py',
   '_sets.py',
+  'fft.py',
   'linalg.py',
   'py.typed',
 )

@@ -39,3 +39,14 @@ if is_variable('mock_cublas') and cc.has_header('cusolverDn.h', dependencies: cu
     soversion: (cuda_version.to_int() / 1000 - 1).to_string(),
   )
 endif
+
+if cc.has_header('cufft.h', dependencies: cuda_headers)
+  mock_cufft = shared_library(
+    'cufft',
+    'mock_cufft.c',
+    include_directories: private_includes,
+    dependencies: [cuda_headers, libm],
+    link_with: mock_cuda,
+    soversion: cc.get_define('CUFFT_VER_MAJOR', prefix: '#include <cufft.h>', dependencies: cuda_headers),
+  )
+endif
