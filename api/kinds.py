@@ -162,10 +162,10 @@ KINDS = {
     ),
     # None flattens the array $of.
     "axis_or_flat": Kind(
-        "int",
+        "int | None",
         Reading(
             f"{INT32} LW_AUTO(lw_array) *flat = NULL;",
-            "AXIS",
+            "FLAT_AXIS",
             "flatten_without_axis(&$of, &$name, &flat)",
         ),
         Reading(INT32, "read_flat_axis", "flatten_without_axis(&$of, &$name)"),

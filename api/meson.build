@@ -11,6 +11,7 @@ api_table = files(
   'functions/linalg.ini',
   'functions/numerical.ini',
   'functions/order.ini',
+  'functions/quantiles.ini',
   'functions/shapes.ini',
   'generate.py',
   'kinds.py',

@@ -14,9 +14,10 @@ recipe_files = files(
   'ops/sets/even_edge.kernel',
   'ops/shapes/repeat.kernel',
   'ops/shapes/roll.kernel',
+  'ops/sort/float_rank.kernel',
   'ops/statistics/extremes.kernel',
-  'ops/statistics/float_rank.kernel',
   'ops/statistics/moments.kernel',
+  'ops/statistics/quantiles.kernel',
 )
 recipes = embed.process(recipe_files)
 
@@ -149,9 +150,15 @@ array = static_library(
   'ops/shapes/view_as.c',
   'ops/shapes/windows.c',
   'ops/sort/lexsort.c',
+  'ops/sort/key_rows.c',
+  'ops/sort/ranks.c',
+  'ops/sort/signed_order.c',
   'ops/sort/sort.c',
+  'ops/sort/top_k.c',
   'ops/statistics/extremes.c',
   'ops/statistics/moments.c',
+  'ops/statistics/nan_folds.c',
+  'ops/statistics/quantiles.c',
   'ops/statistics/reduction.c',
   'ops/statistics/truth.c',
   'exchange/buffer_copy.c',

@@ -50,12 +50,15 @@ def float_recipes(real: Number, whole: Number, word: Number, rank: Number) -> It
     yield Recipe("ops/fft/stockham", steps, {"T": real, "C": whole}, "baseline")
     yield Recipe("ops/sets/even_bin", "even_bin", {"T": real}, "baseline")
     yield Recipe("ops/sets/even_edge", "even_edge", {"T": real}, "baseline")
-    yield Recipe("ops/statistics/float_rank", "rank_of", {"T": real, "R": rank})
+    yield Recipe("ops/sort/float_rank", "rank_of", {"T": real, "R": rank})
     yield Recipe(
         "ops/statistics/moments",
-        "moments_of merge squares_of",
+        "moments_of moments_if merge squares_of corrected",
         {"T": real, "moments": "T pivot, offset, squares, count;"},
     )
+    roundings = "as_it_is rounded_down rounded_up to_nearest to_nearest_from_one"
+    blends = "halfway up_or_halfway between mean_of_two"
+    yield Recipe("ops/statistics/quantiles", f"{roundings} {blends}", {"T": real}, "avx2")
 
     for exponent in PLACES if real == FLOAT32 else [INT64]:
         aliases: dict[str, Number | str] = {"T": real, "C": whole, "word": word, "wide": exponent}

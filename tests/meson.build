@@ -99,6 +99,7 @@ built_in = [
   'relayed_scans', 'replay_arrays', 'routines', 'scatter', 'select', 'sets', 'short_floats', 'sort',
   'sort_types', 'statistics', 'subscripts', 'view',
   'numerical',
+  'sort_types', 'statistics', 'subscripts', 'top_k', 'view',
 ]
 
 # Broad tests that also run compiled, since their loops are of kinds that few others have.

@@ -42,6 +42,8 @@ static const char *const causes[FAULT_REASON_COUNT] = {
     [FAULT_EDGES] = "the edges of bins were out of order",
     [FAULT_WEIGHTS] = "a weight was negative or not finite, or a frequency was a fraction",
     [FAULT_NO_WEIGHT] = "too few weights were positive",
+    [FAULT_QUANTILE] = "a quantile was not from 0 to 1, or a percentile not from 0 to 100",
+    [FAULT_ALL_NAN] = "all elements of a row were NaN",
 };
 
 static void check_release(check *own) {

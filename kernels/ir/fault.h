@@ -11,6 +11,8 @@ typedef enum fault_reason {
     FAULT_EDGES,     // The edges of bins are not in order.
     FAULT_WEIGHTS,   // A weight is negative or not finite, or a frequency is a fraction.
     FAULT_NO_WEIGHT, // Too few weights are positive.
+    FAULT_QUANTILE,  // A quantile is not from 0 to 1.
+    FAULT_ALL_NAN,   // A row has only NaNs, which are left out.
     FAULT_REASON_COUNT,
 } fault_reason;
 

@@ -10,10 +10,10 @@ enum {
     MAX_NARROW = 1 << 30, // A signal has two bits of state beside its count.
 };
 
-uint64_t bits_to_flip(const radix_task *task) {
-    const dtype_info *key = dtype_of(task->key_dtype);
+uint64_t bits_to_flip(lw_dtype dtype, bool is_descending) {
+    const dtype_info *key = dtype_of(dtype);
     uint64_t sign = key->kind == LW_KIND_SIGNED ? (uint64_t)1 << (8 * key->size - 1) : 0;
-    return task->is_descending ? ~sign : sign;
+    return is_descending ? ~sign : sign;
 }
 
 uint64_t infinity_bits(lw_dtype dtype) {

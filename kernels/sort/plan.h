@@ -43,8 +43,8 @@ static inline bool takes_one_launch(const radix_variant *is) {
 // Of a float type; 0 for any other.
 uint64_t infinity_bits(lw_dtype dtype);
 
-// Inverting these bits of a key's order makes the task an ascending sort of unsigned numbers.
-uint64_t bits_to_flip(const radix_task *task);
+// Inverting these bits of a key's order makes any sort an ascending one of unsigned numbers.
+uint64_t bits_to_flip(lw_dtype dtype, bool is_descending);
 
 lw_status radix_plan_for(const lw_capabilities *device, const radix_task *task, radix_plan *out);
 

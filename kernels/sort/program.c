@@ -7,6 +7,7 @@
 #include "chain.text.h"
 #include "count.text.h"
 #include "keys.text.h"
+#include "order.text.h"
 #include "rank.text.h"
 #include "rows.text.h"
 #include "scatter.text.h"
@@ -64,7 +65,7 @@ static void write_source(const void *context, text *out) {
     text_add(out, source->prelude);
     define_types(is, out);
     define_constants(is, out);
-    text_format(out, "%s%s", arguments_text, keys_text);
+    text_format(out, "%s%s%s", arguments_text, order_text, keys_text);
 
     if (takes_one_launch(is)) {
         text_format(out, "%s%s", rank_text, rows_text);

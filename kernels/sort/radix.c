@@ -180,7 +180,7 @@ lw_status radix_sort(lw_device *device, const radix_task *task) {
     s.arguments = (sort_arguments){
         .rows = (uint64_t)task->rows,
         .length = (uint64_t)task->length,
-        .flip = bits_to_flip(task),
+        .flip = bits_to_flip(task->key_dtype, task->is_descending),
         .share = (uint32_t)s.plan.share,
         .ahead = (uint32_t)s.plan.ahead,
         .first_bit = (uint8_t)task->first_bit,

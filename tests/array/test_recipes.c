@@ -35,6 +35,16 @@ static void call_folds_and_searches(void) {
     }
 }
 
+static void call_quantiles_and_nan_statistics(void) {
+    for (lw_dtype dtype = LW_FLOAT16; dtype <= LW_FLOAT64; dtype++) {
+        CALL(ones(dtype, 4), NULL, "nanvar(x)", "median(x)", "quantile(x, 0.3)",
+             "quantile(x, 0.3, method='lower')", "quantile(x, 0.3, method='higher')",
+             "quantile(x, 0.3, method='nearest')", "quantile(x, 0.3, method='midpoint')",
+             "quantile(x, 0.3, method='averaged_inverted_cdf')",
+             "quantile(x, 0.3, method='closest_observation')");
+    }
+}
+
 static void call_indexing(void) {
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         lw_array *x = ones(LW_INT8, lengths[i]);
@@ -71,6 +81,7 @@ static void call_transforms(void) {
 static void call_everything(void) {
     call_transforms();
     call_folds_and_searches();
+    call_quantiles_and_nan_statistics();
     call_indexing();
     call_filters_repeats_and_bins();
     call_random_numbers();

@@ -11,6 +11,7 @@ Cast = Callable[[Array, str], Array]
 
 BIN_COUNT = 256
 CENTRE_COUNT = 64
+TOP_COUNT = 100
 MEDIAN_PRODUCT = 0.1867
 WORD = 0xFFFFFFFF
 

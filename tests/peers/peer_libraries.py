@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from peer_inputs import BIN_COUNT, MEDIAN_PRODUCT, RULES, SMALL_ROW, Array
+from peer_inputs import BIN_COUNT, MEDIAN_PRODUCT, RULES, SMALL_ROW, TOP_COUNT, Array
 
 Work = Callable[..., Any]
 
@@ -35,6 +35,10 @@ def numpy_style_rows(xp: Any, cumsum: Work) -> dict[str, Work]:
         order = xp.argsort(keys)
         return keys[order], values[order]
 
+    def top_k(x: Array) -> tuple[Array, Array]:
+        indices = xp.argpartition(x, x.size - TOP_COUNT)[-TOP_COUNT:]
+        return indices, x[indices]
+
     return {
         "axpy": lambda x, y: 2.5 * x + y,
         "sum": lambda x: xp.sum(x),
@@ -59,6 +63,7 @@ def numpy_style_rows(xp: Any, cumsum: Work) -> dict[str, Work]:
         "nearest": nearest,
         "sort": lambda x: xp.sort(x),
         "sort-pairs": sort_pairs,
+        "top-k": top_k,
         SMALL_ROW: lambda x, y: x + y,
     }
 
@@ -143,6 +148,7 @@ class PyTorch(NumPy):
             "nearest": nearest,
             "sort": lambda x: torch.sort(x).values,
             "sort-pairs": sort_pairs,
+            "top-k": lambda x: tuple(torch.topk(x, TOP_COUNT, sorted=False))[::-1],
         }
 
     def indices(self, start: int, stop: int) -> Array:
@@ -167,7 +173,7 @@ class PyTorch(NumPy):
 
 class CompiledPyTorch(PyTorch):
     # For these it would only call the eager kernels.
-    UNCOMPILED = ("histogram", "sort", "sort-pairs")
+    UNCOMPILED = ("histogram", "sort", "sort-pairs", "top-k")
 
     def __init__(self, on_gpu: bool) -> None:
         super().__init__(on_gpu)
@@ -198,6 +204,7 @@ class Jax(NumPy):
         rows = numpy_style_rows(self.xp, self.xp.cumsum) | {
             "transpose": lambda x: x.T,
             "sort-pairs": self.jax.lax.sort_key_val,
+            "top-k": lambda x: tuple(self.jax.lax.top_k(x, TOP_COUNT))[::-1],
         }
 
         # A length that depends on data cannot be compiled, and x[mask] would go through the host.

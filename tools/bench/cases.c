@@ -114,6 +114,13 @@ static lw_array *sort_pairs(const operands *in) {
     return lw_sort_by_key(in->x, 0, in->y, NULL, &keys, in->second) == LW_OK ? keys : NULL;
 }
 
+static lw_array *top_k(const operands *in) {
+    lw_array *indices = NULL;
+    lw_top_k(in->x, 0, TOP_COUNT, LW_OPTIONS(lw_top_k_options, .unsorted = 1), in->second,
+             &indices);
+    return indices;
+}
+
 // The references
 
 static void expect_x(const slab *out) {
@@ -246,6 +253,7 @@ const bench_case bench_cases[] = {
     {"nearest", nearest, X(SMALL_NARROW), Y(CENTRES), 1e-6, .judge = judge_nearest},
     {"sort", sort, {INPUT_BITS}, .judge = judge_sort},
     {"sort-pairs", sort_pairs, {INPUT_BITS}, {INPUT_RUNS}, .judge = judge_sort},
+    {"top-k", top_k, X(FLAT), .judge = judge_top_k},
 };
 // clang-format on
 

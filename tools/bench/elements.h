@@ -10,7 +10,7 @@
 #define ELEMENT_RULE static inline
 #endif
 
-enum { BIN_COUNT = 256, CENTRE_COUNT = 64 };
+enum { BIN_COUNT = 256, CENTRE_COUNT = 64, TOP_COUNT = 100 };
 
 // Half of all products of two uniform numbers are greater.
 #define MEDIAN_PRODUCT 0.1867

@@ -20,6 +20,7 @@ typedef struct span {
     bool (*keeps)(int64_t index);
     int64_t kept, kept_before;
     uint64_t fingerprint;
+    int64_t worst, better;
 } span;
 
 static void cut(const answer *given, span spans[MAX_PARTS]) {
@@ -321,5 +322,42 @@ lw_status judge_sort(const answer *given, double *error) {
     uint64_t difference = 0;
     for (int i = 0; i < MAX_PARTS; i++) difference += spans[i].fingerprint;
     *error += unless(difference == 0);
+    return LW_OK;
+}
+
+// Top-k
+
+static bool is_better(int64_t index, int64_t other) {
+    return x_at(index) > x_at(other) || (x_at(index) == x_at(other) && index < other);
+}
+
+static void count_better(void *part) {
+    span *self = part;
+    for (int64_t i = self->start; i < self->end; i++) self->better += is_better(i, self->worst);
+}
+
+// The indices must rise, and no element but the chosen ones may beat the worst of those.
+lw_status judge_top_k(const answer *given, double *error) {
+    float elements[TOP_COUNT];
+    int64_t indices[TOP_COUNT];
+    TRY(lw_array_read(given->second, elements, sizeof elements));
+    TRY(lw_array_read(given->result, indices, sizeof indices));
+
+    int64_t worst = indices[0];
+    *error = 0;
+    for (int i = 0; i < TOP_COUNT; i++) {
+        *error += unless(indices[i] > (i > 0 ? indices[i - 1] : -1) && indices[i] < given->rows &&
+                         elements[i] == x_at(indices[i]));
+        if (is_better(worst, indices[i])) worst = indices[i];
+    }
+
+    span spans[MAX_PARTS];
+    cut(given, spans);
+    for (int i = 0; i < MAX_PARTS; i++) spans[i].worst = worst;
+    visit(spans, count_better);
+
+    int64_t better = 0;
+    for (int i = 0; i < MAX_PARTS; i++) better += spans[i].better;
+    *error += unless(better == TOP_COUNT - 1);
     return LW_OK;
 }

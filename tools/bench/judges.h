@@ -7,5 +7,6 @@
 judgement judge_argmax, judge_variance, judge_histogram, judge_nearest;
 judgement judge_select, judge_filter;
 judgement judge_sort; // With or without values.
+judgement judge_top_k;
 
 #endif

@@ -1,15 +1,13 @@
 // Sorts of arrays. The axis is moved last and the elements are packed, which gives the radix sort
 // its rows. Values that it cannot move are gathered afterwards.
 #include "array/axes.h"
-#include "array/direct.h"
+#include "array/ops/sort/key_rows.h"
 #include "array/primitives/gather.h"
 #include "array/tape.h"
 #include "core/base/error.h"
 #include "core/base/options.h"
 #include "core/types/dtype.h"
-#include "kernels/sort/radix.h"
 
-#include <lanewise/elementwise.h>
 #include <lanewise/sort.h>
 #include <lanewise/view.h>
 
@@ -51,35 +49,6 @@ static lw_status check_sorting(int32_t count, lw_array *const *operands, int32_t
     return check_keys(dtype_of(out->keys->dtype), &out->options);
 }
 
-// Exchanges `axis` with the last one, which a second call undoes.
-static lw_array *swap_with_last(lw_array *x, int32_t axis) {
-    if (!x) return NULL;
-
-    int32_t axes[LW_MAX_DIMS], last = x->layout.ndim - 1;
-    for (int32_t i = 0; i <= last; i++) axes[i] = i == axis ? last : i == last ? axis : i;
-    return lw_permute_dims(x, x->layout.ndim, axes);
-}
-
-static lw_array *to_rows(const sorting *call, lw_array *x) {
-    LW_AUTO(lw_array) *swapped = swap_with_last(x, call->axis);
-    return array_packed(swapped);
-}
-
-static lw_status from_rows(const sorting *call, lw_array *sorted, lw_array **out) {
-    if (!out) return LW_OK;
-
-    LW_AUTO(lw_array) *swapped = swap_with_last(sorted, call->axis);
-    if (!swapped) return fail_earlier();
-
-    *out = call->axis == sorted->layout.ndim - 1 ? lw_array_retain(sorted) : lw_copy(swapped);
-    return *out ? LW_OK : fail_earlier();
-}
-
-static radix_elements elements_of(const lw_array *packed) {
-    return packed ? (radix_elements){buffer_of(packed), packed->layout.offset}
-                  : (radix_elements){0};
-}
-
 // `sources` are the packed keys and values. Each of those and of the outputs may be NULL, as in a
 // radix_task.
 static lw_status sort_rows(const sorting *call, lw_array *const *sources, lw_array *sorted_keys,
@@ -107,11 +76,8 @@ static lw_status sort_rows(const sorting *call, lw_array *const *sources, lw_arr
 // The caller releases the outputs after a failure too.
 static lw_status sort_now(const sorting *call, lw_array *values, lw_array **sorted_keys,
                           lw_array **sorted_values) {
-    // Keys are sorted by their bits, and a copy of a bool is 0 or 1.
-    bool are_bools = call->keys->dtype == LW_BOOL;
-    LW_AUTO(lw_array) *keys = are_bools ? lw_copy(call->keys) : lw_array_retain(call->keys);
-    LW_AUTO(lw_array) *key_rows = to_rows(call, keys);
-    LW_AUTO(lw_array) *value_rows = key_rows && values ? to_rows(call, values) : NULL;
+    LW_AUTO(lw_array) *key_rows = to_key_rows(call->keys, call->axis);
+    LW_AUTO(lw_array) *value_rows = key_rows && values ? to_rows(values, call->axis) : NULL;
     if (!key_rows || (values && !value_rows)) return fail_earlier();
 
     lw_array *sources[] = {key_rows, value_rows};
@@ -125,8 +91,8 @@ static lw_status sort_now(const sorting *call, lw_array *values, lw_array **sort
     if ((sorted_keys && !new_keys) || (sorted_values && !new_values)) return fail_earlier();
 
     TRY(sort_rows(call, sources, new_keys, new_values));
-    TRY(from_rows(call, new_keys, sorted_keys));
-    return from_rows(call, new_values, sorted_values);
+    TRY(from_rows(new_keys, call->axis, sorted_keys));
+    return from_rows(new_values, call->axis, sorted_values);
 }
 
 typedef struct sort_settings {

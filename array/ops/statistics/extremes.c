@@ -1,6 +1,7 @@
 // Where the least and the greatest elements are. Elements become ranks, signed integers of which
 // the highest wins, so one operator for each width serves all dtypes and both directions.
 #include "array/ops/results.h"
+#include "array/ops/sort/signed_order.h"
 #include "array/ops/statistics/reduction.h"
 #include "array/primitives/fold.h"
 #include "array/primitives/gather.h"
@@ -8,32 +9,9 @@
 #include "core/base/error.h"
 #include "core/types/dtype.h"
 #include "extremes.text.h"
-#include "float_rank.text.h"
 
 #include <lanewise/elementwise.h>
 #include <lanewise/statistics.h>
-
-static lw_array *float_ranks(lw_array *x, predefined which, lw_dtype rank) {
-    LW_AUTO(lw_array) *wide = converted(x, computed_dtype(x->dtype));
-    LW_AUTO(lw_array) *turned = which == MIN ? lw_negative(wide) : lw_array_retain(wide);
-    return lw_map(RECIPE(float_rank_text, "rank_of", {"T", computed_dtype(x->dtype)}, {"R", rank}),
-                  1, &turned);
-}
-
-// Flipping the top bit puts unsigned integers in signed order, and flipping all reverses it.
-static lw_array *integer_ranks(lw_array *x, predefined which, lw_dtype rank) {
-    int64_t top_bit = x->dtype == LW_UINT64 ? INT64_MIN : x->dtype == LW_UINT32 ? INT32_MIN : 0;
-    LW_AUTO(lw_array) *flipped = lw_int(which == MIN ? ~top_bit : top_bit);
-    LW_AUTO(lw_array) *wrapped = converted(x, rank);
-    return lw_bitwise_xor(wrapped, flipped);
-}
-
-static lw_array *ranks_of(lw_array *x, predefined which) {
-    const dtype_info *type = dtype_of(x->dtype);
-    lw_dtype rank = type->size == sizeof(int64_t) ? LW_INT64 : LW_INT32;
-    return type->kind == LW_KIND_FLOAT ? float_ranks(x, which, rank)
-                                       : integer_ranks(x, which, rank);
-}
 
 // The fields have one type, which lets a CPU's compiler vectorise the struct.
 static lw_dtype candidate_dtype(lw_dtype field) {
@@ -59,10 +37,19 @@ static lw_status check_has_extremes(const reduction *asked) {
     return layout_size(&asked->row) > 0 ? LW_OK : fail_without_elements(x);
 }
 
+// An element that is left out gets a rank below that of any float.
+static lw_array *ranks_in(const reduction *asked, predefined which) {
+    LW_AUTO(lw_array) *ranks = signed_order_of(asked->elements, which);
+    if (!ranks || !asked->is_number) return lw_array_retain(ranks);
+
+    LW_AUTO(lw_array) *lowest = lw_int(ranks->dtype == LW_INT64 ? INT64_MIN : INT32_MIN);
+    return lw_where(asked->is_number, ranks, lowest);
+}
+
 // `which` is MIN or MAX.
 static lw_array *index_of(const reduction *asked, predefined which) {
     TRY_NULL(check_has_extremes(asked));
-    LW_AUTO(lw_array) *ranks = ranks_of(asked->elements, which);
+    LW_AUTO(lw_array) *ranks = ranks_in(asked, which);
     if (!ranks) return NULL;
 
     int64_t count = layout_size(&asked->row);
@@ -115,4 +102,28 @@ lw_status lw_max_and_index(lw_array *x, int32_t axis_count, const int32_t *axes,
                            const lw_reduce_options *options, lw_array **item, lw_array **index) {
     ENTER();
     return extreme_and_index(MAX, x, axis_count, axes, options, item, index);
+}
+
+static lw_array *index_of_number(const reduction *asked, predefined which) {
+    LW_AUTO(lw_array) *index = index_of(asked, which);
+    if (!index || !asked->is_number) return lw_array_retain(index);
+
+    LW_AUTO(lw_array) *has_numbers = reduce_in(asked, MAX, LW_BOOL, asked->is_number);
+    return insist(index, has_numbers, FAULT_ALL_NAN);
+}
+
+lw_array *lw_nanargmin(lw_array *x, int32_t axis_count, const int32_t *axes,
+                       const lw_reduce_options *options) {
+    ENTER();
+    defer_foreign_reads();
+    AUTO_REDUCTION asked = reduction_of_numbers(x, 0, axis_count, axes, options);
+    return end_one_call(index_of_number(&asked, MIN));
+}
+
+lw_array *lw_nanargmax(lw_array *x, int32_t axis_count, const int32_t *axes,
+                       const lw_reduce_options *options) {
+    ENTER();
+    defer_foreign_reads();
+    AUTO_REDUCTION asked = reduction_of_numbers(x, 0, axis_count, axes, options);
+    return end_one_call(index_of_number(&asked, MAX));
 }

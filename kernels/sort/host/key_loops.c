@@ -1,6 +1,8 @@
 // Takes KEY_LOOPS: the name of the list for the vector level that this is compiled for.
 #include "kernels/sort/host/key_loops.h"
 
+#include "kernels/sort/host/packing.h"
+
 #define NAME(function) function##_8
 #define KEY uint8_t
 #define WORD uint32_t

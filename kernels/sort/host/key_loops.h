@@ -1,5 +1,5 @@
-// The loops of the host's sort that look into keys. They vectorise, and are compiled for each
-// level.
+// The loops of the host's sort and select that look into keys. They vectorise, and are compiled for
+// each level.
 //
 // Keys are only ever moved. Their order, an unsigned number, is worked out whenever it is needed.
 #ifndef LANEWISE_KERNELS_SORT_HOST_KEY_LOOPS_H
@@ -34,6 +34,11 @@ typedef struct bucket_map {
     uint32_t bins[BINS]; // The first step of a bin in the upper half, and its steps in the lower.
 } bucket_map;
 
+// How many keys lie below a range of orders, and how many within it.
+typedef struct key_tally {
+    int64_t below, within;
+} key_tally;
+
 enum { MOST_RANKED = 64 };
 
 // Each takes `count` keys, and at least one.
@@ -49,6 +54,18 @@ typedef struct key_loops {
 
     // The place of each in a stable sort, for up to MOST_RANKED.
     void (*ranks)(ordering by, const void *keys, int64_t count, int64_t *places);
+
+    // For the orders from `low` to `high`, and fewer than 2^32 keys.
+    key_tally (*tally)(ordering by, const void *keys, int64_t count, uint64_t low, uint64_t high);
+
+    // Marks the keys of that range with 1 and the others with 0, and counts those below it.
+    int64_t (*mark)(ordering by, const void *keys, int64_t count, uint64_t low, uint64_t high,
+                    uint8_t *marks);
+
+    // Puts the elements that have the mark `wanted` side by side, and counts them. `out` has room
+    // for all, and is apart from `elements` or starts no later.
+    int64_t (*pack)(const void *elements, int64_t count, const uint8_t *marks, uint8_t wanted,
+                    void *out);
 } key_loops;
 
 // For keys of 1, 2, 4 and 8 bytes.

@@ -12,11 +12,6 @@
 #include "kernels/sort/host/steps.h"
 #include "kernels/sort/plan.h"
 
-enum {
-    LEAST_SHARE = 1 << 13, // The elements that are worth waking a thread for.
-    BLOCKS_PER_UNIT = 4,
-};
-
 typedef struct sorter {
     lw_device *device;
     kernel *kernel;
@@ -30,15 +25,19 @@ static void release_sorter(sorter *s) {
     for (int i = 0; i < SORT_BUFFER_COUNT; i++) lw_buffer_release(s->scratch[i]);
 }
 
-static sort_format format_of(const radix_task *task) {
+const key_loops *key_loops_for(int32_t key_bytes) {
     static const key_loops *const *const lists[] = AT_EACH_LEVEL(key_loops);
+    return lists[usable_vector_level()][__builtin_ctz((unsigned)key_bytes)];
+}
+
+static sort_format format_of(const radix_task *task) {
     const dtype_info *key = dtype_of(task->key_dtype);
     bool has_indices = task->sorted_values.buffer && !task->values.buffer;
 
     return (sort_format){
-        .loops = lists[usable_vector_level()][__builtin_ctz((unsigned)key->size)],
+        .loops = key_loops_for(key->size),
         .by = {.infinity = infinity_bits(task->key_dtype),
-               .flip = bits_to_flip(task),
+               .flip = bits_to_flip(task->key_dtype, task->is_descending),
                .mask = UINT64_MAX >> (64 - task->bit_count) << task->first_bit},
         .key_bytes = key->size,
         .value_bytes = has_indices ? (int32_t)sizeof(int64_t) : task->value_bytes,
@@ -46,13 +45,11 @@ static sort_format format_of(const radix_task *task) {
     };
 }
 
-static lw_status find_kernel(sorter *s) {
-    static const char key[] = "host sort";
-    const kernel_request request = {key, sizeof key, "sort"};
+lw_status find_host_kernel(lw_device *device, const char *name, host_function *run, kernel **out) {
+    const kernel_request request = {&run, sizeof run, name};
 
-    TRY(kernel_get_loaded(s->device, &request, &s->kernel));
-    if (s->kernel) return LW_OK;
-    return kernel_add_stand_in(s->device, &request, &(stand_in){run_sort_step}, &s->kernel);
+    TRY(kernel_get_loaded(device, &request, out));
+    return *out ? LW_OK : kernel_add_stand_in(device, &request, &(stand_in){run}, out);
 }
 
 // The given keys stand in for the buffers that the sort does not use.
@@ -114,6 +111,6 @@ lw_status sort_on_host(lw_device *device, const radix_task *task) {
                 .rows_per_group = divide_up(LEAST_SHARE, task->length)},
         .elements = {task->keys, task->values, task->sorted_keys, task->sorted_values},
     };
-    TRY(find_kernel(&s));
+    TRY(find_host_kernel(device, "sort", run_sort_step, &s.kernel));
     return task->length <= MOST_CACHED ? run(&s, STEP_SORT_ROWS) : sort_long_rows(&s);
 }

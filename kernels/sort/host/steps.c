@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MOST_SAMPLES = 1 << 14, KEYS_PER_SAMPLE = 64 };
-
 // A job, with its memory from the start of one row on.
 typedef struct row {
     const sort_job *job;
@@ -69,15 +67,13 @@ static void sort_rows(const row *first, int64_t count, room *spare) {
     }
 }
 
-// Takes one key from each stretch of the row, at places that no period of the keys can follow.
-static int64_t take_sample(const row *own, char *sample) {
-    int64_t count = least(own->job->length / KEYS_PER_SAMPLE, MOST_SAMPLES);
-    int64_t stretch = own->job->length / count, size = own->format->key_bytes;
+int64_t take_sample(const char *keys, int64_t length, int64_t size, char *sample) {
+    int64_t count = least(length / KEYS_PER_SAMPLE, MOST_SAMPLES), stretch = length / count;
 
     for (int64_t i = 0; i < count; i++) {
         uint64_t scrambled = (uint64_t)(i * i) * 0x9E3779B97F4A7C15U >> 32;
         int64_t place = i * stretch + (int64_t)(scrambled % (uint64_t)stretch);
-        memcpy(sample + i * size, own->given.keys + place * size, (size_t)size);
+        memcpy(sample + i * size, keys + place * size, (size_t)size);
     }
     return count;
 }
@@ -85,7 +81,8 @@ static int64_t take_sample(const row *own, char *sample) {
 // Gives each bin buckets in proportion to its share of the sample.
 static void map_buckets(const row *own, room *spare) {
     const sort_format *format = own->format;
-    int64_t count = take_sample(own, (char *)spare->keys);
+    int64_t count =
+        take_sample(own->given.keys, own->job->length, format->key_bytes, (char *)spare->keys);
     order_range range = format->loops->range(format->by, spare->keys, count);
     format->loops->orders(format->by, spare->keys, count, spare->values);
 

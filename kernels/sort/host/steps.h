@@ -44,6 +44,12 @@ static inline int64_t groups_per_row(const sort_job *job) {
     return job->step == STEP_SORT_BUCKETS ? job->buckets : 1;
 }
 
+enum { MOST_SAMPLES = 1 << 14, KEYS_PER_SAMPLE = 64 };
+
+// Takes one key of `size` bytes from each stretch of a row, at places that no period of the keys
+// can follow, and counts them. The row has at least KEYS_PER_SAMPLE.
+int64_t take_sample(const char *keys, int64_t length, int64_t size, char *sample);
+
 // A host_function.
 void run_sort_step(const void *data, void *const *arguments, uint64_t first_group,
                    uint64_t end_group);

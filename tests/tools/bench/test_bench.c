@@ -29,12 +29,13 @@ static bool case_has(outcome ran, const char *name, const char *fragment) {
 
 FILE_TEST(every_case_of_the_suite_is_right_and_counts_its_fewest_bytes) {
     outcome ran = bench("--size", "13", "--json");
-    assert_all_pass(ran, 25);
+    assert_all_pass(ran, 26);
 
     assert_true(case_has(ran, "keyed-scan", "\"bytes\": 98304,"));
     assert_true(case_has(ran, "histogram", "\"bytes\": 34816,"));
     assert_true(case_has(ran, "nearest", "\"bytes\": 4096,"));
     assert_true(case_has(ran, "sort-pairs", "\"bytes\": 131072,"));
+    assert_true(case_has(ran, "top-k", "\"bytes\": 33968,"));
 }
 
 FILE_TEST(a_sweep_runs_the_cases_that_are_described) {

@@ -4,6 +4,10 @@ program = executable('test_sort', 'test_sort.c', sort_reference, dependencies: h
 device_tests += program
 shape_tests += program
 
+program = executable('test_top_k', 'test_top_k.c', sort_reference, dependencies: harness)
+device_tests += program
+shape_tests += program
+
 sort_types_test = executable(
   'test_sort_types',
   'test_sort_types.c',

@@ -85,7 +85,7 @@ static int compare_entries(const void *first, const void *second) {
     return order ? direction * order : COMPARE(a->index, b->index);
 }
 
-static int64_t *expected_indices(lw_array *keys, const lw_sort_options *options) {
+int64_t *expected_indices(lw_array *keys, const lw_sort_options *options) {
     lw_sort_options given = options ? *options : (lw_sort_options){0};
     lw_dtype dtype = lw_array_dtype(keys);
     size_t count = (size_t)lw_array_size(keys), length = (size_t)lw_array_shape(keys)[1];

@@ -8,6 +8,9 @@
 // infinity or an extreme of either sign.
 lw_array *random_elements(lw_dtype dtype, int64_t rows, int64_t length);
 
+// What lw_argsort must give for the rows of 2-d keys. `options` may be NULL.
+int64_t *expected_indices(lw_array *keys, const lw_sort_options *options);
+
 // Each sorts the rows of 2-d keys. `options` may be NULL.
 void check_sort(lw_array *keys, const lw_sort_options *options);
 void check_argsort(lw_array *keys, const lw_sort_options *options);

@@ -30,6 +30,17 @@ ARRAY_TEST(long_rows_compile) {
     assert_compiles(LW_INT8, LW_INT64, 100000);
 }
 
+ARRAY_TEST(selects_compile) {
+    const lw_dtype dtypes[] = {LW_INT8, LW_FLOAT16, LW_FLOAT64};
+    const int64_t lengths[] = {10, 100, 1000, 100000};
+    for (size_t i = 0; i < COUNT_OF(dtypes) * COUNT_OF(lengths); i++) {
+        lw_array *keys = keep(lw_empty(device, dtypes[i % 3], SHAPE(lengths[i / 3])));
+        int64_t launches = counter("launches");
+        keep(lw_argpartition(keys, 0, 1, &(int64_t){5}));
+        assert_true(counter("launches") > launches);
+    }
+}
+
 ARRAY_TEST(a_tuning_beyond_its_limits_is_refused) {
     setenv("LANEWISE_SORT_TUNING", "keys=0", 1);
     lw_array *sorted = lw_sort(INT32S(1, 2), 0, NULL);
