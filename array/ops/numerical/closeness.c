@@ -29,13 +29,6 @@ static lw_array *is_same(lw_array *a, lw_array *b, bool equal_nan) {
     return lw_logical_or(is_equal, are_nan);
 }
 
-// The dtype that x is compared in. Integers become floats, whose difference cannot wrap.
-static lw_dtype compared_as(lw_device *device, const lw_array *x, lw_dtype common) {
-    lw_dtype own = x->is_weak ? common : x->dtype;
-    bool is_narrowed = x->is_weak && own == LW_FLOAT64;
-    return keeps_kind(own, LW_INT64) || is_narrowed ? widest_float(device) : own;
-}
-
 static lw_array *isclose(lw_array *a, lw_array *b, lw_array *rtol, lw_array *atol, bool equal_nan) {
     lw_device *device;
     lw_dtype common;
@@ -44,9 +37,11 @@ static lw_array *isclose(lw_array *a, lw_array *b, lw_array *rtol, lw_array *ato
     TRY_NULL(check_real(rtol, "the tolerances"));
     TRY_NULL(check_real(atol, "the tolerances"));
 
-    LW_AUTO(lw_array) *first =
-        on_device_as(device, a, a->is_weak ? compared_as(device, a, common) : a->dtype);
-    LW_AUTO(lw_array) *second = on_device_as(device, b, compared_as(device, b, common));
+    // Integers become floats, whose difference cannot wrap.
+    if (keeps_kind(common, LW_INT64) || common == LW_FLOAT64) common = widest_float(device);
+
+    LW_AUTO(lw_array) *first = on_device_as(device, a, common);
+    LW_AUTO(lw_array) *second = on_device_as(device, b, common);
     LW_AUTO(lw_array) *within = is_within(first, second, rtol, atol);
     LW_AUTO(lw_array) *same = is_same(first, second, equal_nan);
     return lw_logical_or(within, same);

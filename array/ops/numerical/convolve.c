@@ -1,30 +1,43 @@
 // Convolutions and correlations: the sums of products of the shorter operand, the kernel, with each
 // sliding window of the longer one, the signal.
 #include "array/ops/operands.h"
+#include "array/primitives/gather.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
 
+#include <lanewise/create.h>
 #include <lanewise/elementwise.h>
 #include <lanewise/numerical.h>
 #include <lanewise/shape.h>
+
+// With so many sums it is faster to make them side by side, as the columns of the products.
+enum { FEWEST_SIDE_BY_SIDE = 32 };
 
 typedef struct convolution {
     lw_array *signal, *kernel; // Of the dtype that is computed in.
     int64_t length;            // Of the kernel.
 } convolution;
 
-static lw_array *windows_of(const convolution *c, lw_array *x) {
-    return lw_sliding_window_view(x, LW_ALL_AXES, NULL, &c->length);
+// The windows of x, with the elements of each along `axis`.
+static lw_array *windows_of(const convolution *c, lw_array *x, int32_t axis) {
+    LW_AUTO(lw_array) *in_rows = lw_sliding_window_view(x, LW_ALL_AXES, NULL, &c->length);
+    return lw_swapaxes(in_rows, axis, 1);
 }
 
-static lw_array *products_with(const convolution *c, lw_array *x) {
-    LW_AUTO(lw_array) *windows = windows_of(c, x);
-    return lw_multiply(windows, c->kernel);
-}
+// The products for an element of x count only if `is_counted`, unless that is NULL.
+static lw_array *window_sums(const convolution *c, lw_array *x, lw_array *is_counted) {
+    int32_t axis = lw_array_size(x) - c->length + 1 < FEWEST_SIDE_BY_SIDE ? 1 : 0;
+    LW_AUTO(lw_array) *windows = windows_of(c, x, axis);
+    LW_AUTO(lw_array) *factors = laid_along(c->kernel, 2, axis);
+    LW_AUTO(lw_array) *products = lw_multiply(windows, factors);
 
-static lw_array *row_sums(const convolution *c, lw_array *products) {
-    return lw_sum(products, 1, &(int32_t){1},
-                  LW_OPTIONS(lw_reduce_options, .dtype = c->kernel->dtype));
+    lw_reduce_options options = {sizeof options, .dtype = c->kernel->dtype};
+    if (!is_counted) return lw_sum(products, 1, &axis, &options);
+
+    LW_AUTO(lw_array) *mask = windows_of(c, is_counted, axis);
+    LW_AUTO(lw_array) *zero = lw_bool(false);
+    LW_AUTO(lw_array) *counted = lw_where(mask, products, zero);
+    return lw_sum(counted, 1, &axis, &options);
 }
 
 // The sums for the windows that reach beyond one end of the signal, by 1 to `count` elements. The
@@ -36,20 +49,14 @@ static lw_array *partial_sums(const convolution *c, bool is_at_end, int64_t coun
     int64_t inside = c->length - 1, first = is_at_end ? c->signal->layout.shape[0] - inside : 0;
     LW_AUTO(lw_array) *end = lw_slice(c->signal, 0, first, first + inside, 1);
     LW_AUTO(lw_array) *padded = lw_pad(end, widths, NULL);
-    LW_AUTO(lw_array) *products = products_with(c, padded);
 
-    LW_AUTO(lw_array) *line = lw_iota(c->signal->device, LW_INT64, inside + count);
-    LW_AUTO(lw_array) *places = windows_of(c, line);
-    LW_AUTO(lw_array) *is_within = is_at_end ? with_integer(lw_less, places, inside)
-                                             : with_integer(lw_greater_equal, places, count);
-    LW_AUTO(lw_array) *zero = lw_bool(false);
-    LW_AUTO(lw_array) *kept = lw_where(is_within, products, zero);
-    return row_sums(c, kept);
+    LW_AUTO(lw_array) *all = lw_ones_like(end, LW_BOOL);
+    LW_AUTO(lw_array) *is_within = lw_pad(all, widths, NULL);
+    return is_within ? window_sums(c, padded, is_within) : NULL;
 }
 
 static lw_array *sums_of(const convolution *c, int64_t before, int64_t after) {
-    LW_AUTO(lw_array) *products = products_with(c, c->signal);
-    LW_AUTO(lw_array) *middle = row_sums(c, products);
+    LW_AUTO(lw_array) *middle = window_sums(c, c->signal, NULL);
     if (before + after == 0) return lw_array_retain(middle);
 
     LW_AUTO(lw_array) *start = partial_sums(c, false, before);
