@@ -1,5 +1,5 @@
 // For the calls that work on buffers themselves, and not through a pass: copies, sorts and the
-// vendors' matrix products. They run at their call.
+// vendors' libraries. They run at their call.
 #ifndef LANEWISE_ARRAY_DIRECT_H
 #define LANEWISE_ARRAY_DIRECT_H
 

@@ -18,7 +18,7 @@ compiled_thread_programs=(lengths nest_places)
 compiled_address_programs=(shapes indexing assign nest_maps streamed_stores)
 
 # The other two backends' own code: on PoCL, and on the mock CUDA driver.
-backend_programs=(table opencl cuda cuda_memory cublas cufft box mapping native concurrency)
+backend_programs=(table opencl cuda cuda_memory cublas cusolver cufft box mapping native concurrency)
 
 # What `all` leaves out. The first is too slow for unoptimised kernels; the others load the library
 # into programs that have no sanitizer.

@@ -35,9 +35,9 @@ typedef struct job {
     const void *context;
     uint64_t part_count;
     callers_share share;
+    bool needs_deep_stack;
     bool only_computes; // It takes no lock or memory, so it can be stopped at any instruction.
     uint64_t number;    // Not zero, and new each time that the job is used again.
-    bool needs_deep_stack;
 
     _Atomic uint64_t dropped_number;
     uint64_t run_length; // The most parts that a thread takes at a time.

@@ -72,7 +72,7 @@ lw_status routine_plans_take(routine_plans *plans, queue *target, const lw_drive
     const lw_driver *driver = target->device->driver;
     bool has_slots = driver->routine_plan && driver->routine_run && driver->plan_destroy;
     TRY(connection_check(target->device));
-    TRY(driver_check_slot(driver, has_slots, "the routines of libraries"));
+    TRY(driver_check_slot(driver, has_slots, "this routine"));
 
     announce_wait();
     *out = take_idle(plans, target, routine);

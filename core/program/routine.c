@@ -9,6 +9,8 @@
 #include "core/memory/transfer.h"
 #include "core/stream/span.h"
 
+#include <stdio.h>
+
 enum { OPERAND_ALIGNMENT = 16, WORKSPACE_ALIGNMENT = 128 };
 
 // One routine on its way from a caller to a driver.
@@ -54,36 +56,53 @@ static lw_status plan_on(lw_stream *runner, routine_work *work) {
     return routine_plans_take(&runner->shared->plans, runner->queue, &work->routine, &work->plan);
 }
 
-// Leaves `work` without a plan, and no error, if the device does not take it.
-static lw_status try_to_plan(lw_stream *stream, routine_work *work) {
-    saved_error saved = error_save();
-    lw_status status = plan_on(stream, work);
-    return error_settle(saved, status == LW_ERROR_UNSUPPORTED ? LW_OK : status);
-}
-
 // The host then stays open as long as the device, with its threads and its plans.
-static lw_status plan_on_host(shared_device *shared, routine_work *work) {
-    if (shared->host) return plan_on(&shared->host->own_stream, work);
-
-    shared_device *host = NULL;
-    if (select_device("host", &host) != LW_OK)
-        return FAIL(lw_error_status(), "%s has no %s, and leaves that to the host: %s",
-                    shared->connection.name, work->operands.name, error_cause());
+static lw_status find_host(shared_device *shared, shared_device **out) {
+    *out = shared->host;
+    if (*out) return LW_OK;
 
     shared_device *none = NULL;
-    bool is_kept = host != shared && atomic_compare_exchange_strong(&shared->host, &none, host);
-    if (!is_kept) shared_device_release(host);
-    return plan_on(shared->host ? &shared->host->own_stream : &shared->own_stream, work);
+    TRY(select_device("host", out));
+    if (*out != shared && atomic_compare_exchange_strong(&shared->host, &none, *out)) return LW_OK;
+
+    // It is the device itself, or another thread has kept it.
+    shared_device_release(*out);
+    return LW_OK;
+}
+
+// The last error says why the device has not taken the routine.
+static lw_status plan_on_host(shared_device *shared, routine_work *work) {
+    char reason[sizeof(lw_driver_error)];
+    (void)snprintf(reason, sizeof reason, "%s", error_cause());
+
+    shared_device *host = NULL;
+    lw_status status = find_host(shared, &host);
+    if (host == shared) return FAIL(LW_ERROR_UNSUPPORTED, "%s", reason);
+
+    if (status == LW_OK) status = plan_on(&host->own_stream, work);
+    if (status == LW_OK) return LW_OK;
+    return FAIL(status, "%s, and the host cannot run %s in its place: %s", reason,
+                work->operands.name, error_cause());
+}
+
+static lw_status plan_anywhere(lw_stream *stream, routine_work *work) {
+    saved_error saved = error_save();
+    lw_status status = plan_on(stream, work);
+    if (status == LW_ERROR_UNSUPPORTED) status = plan_on_host(stream->shared, work);
+
+    error_settle(saved, status);
+    return status;
 }
 
 lw_status routine_is_taken(lw_stream *stream, const lw_driver_routine *routine, bool *is_taken) {
     *is_taken = false;
     AUTO_WORK(work);
     TRY(describe(routine, &work));
-    TRY(try_to_plan(stream, &work));
 
-    *is_taken = work.plan != NULL;
-    return LW_OK;
+    saved_error saved = error_save();
+    lw_status status = plan_on(stream, &work);
+    *is_taken = status == LW_OK;
+    return error_settle(saved, status == LW_ERROR_UNSUPPORTED ? LW_OK : status);
 }
 
 // Memory
@@ -187,9 +206,7 @@ lw_status routine_run(lw_stream *stream, const lw_driver_routine *routine,
     AUTO_WORK(work);
     TRY(describe(routine, &work));
     TRY(check_places(stream, &work, places));
-
-    TRY(try_to_plan(stream, &work));
-    if (!work.plan) TRY(plan_on_host(stream->shared, &work));
+    TRY(plan_anywhere(stream, &work));
 
     for (int32_t i = 0; i < work.operands.count; i++)
         if (work.sizes[i] > 0) TRY(bring_operand(stream, &work, i, &places[i]));

@@ -21,7 +21,7 @@ lw_status routine_is_taken(lw_stream *stream, const lw_driver_routine *routine, 
 // operands that leave their buffers. What is written overlaps nothing.
 //
 // A routine that the device does not take runs on the host, and the call then waits for it. If the
-// host does not take it either, that is LW_ERROR_UNSUPPORTED, with the host's reason.
+// host does not take it either, that is LW_ERROR_UNSUPPORTED, with the reasons of both.
 lw_status routine_run(lw_stream *stream, const lw_driver_routine *routine,
                       const operand_place *places);
 

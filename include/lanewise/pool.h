@@ -4,7 +4,8 @@
 
 #include <lanewise/device.h>
 
-// Gives back all of the pool's memory that no buffer uses. Waits for the work on that memory.
+// Gives back all of the pool's memory that no buffer uses, and the plans of vendors' libraries.
+// Waits for the work on those.
 LW_API lw_status lw_pool_trim(lw_device *device);
 
 // From now on an allocation fails if even a trimmed pool would hold more than `bytes`. With 0, the

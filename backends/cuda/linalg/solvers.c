@@ -181,8 +181,8 @@ static lw_status measure_svd(const solver_call *call, solver_room *out, lw_drive
 }
 
 static lw_status svd(const solver_call *call, lw_driver_error *error) {
-    signed char with_vectors = call->options & LW_ROUTINE_FULL ? 'A' : 'S';
-    signed char job = wants_vectors(call) ? with_vectors : 'N';
+    int with_vectors = call->options & LW_ROUTINE_FULL ? 'A' : 'S';
+    signed char job = (signed char)(wants_vectors(call) ? with_vectors : 'N');
     TRY(SOLVE(gesvd, job, job, call->m, call->n, call->at[0], call->m, call->at[1], call->at[2],
               call->m, call->spare, call->n, call->work, call->room.work_count, NULL, call->at[4]));
 

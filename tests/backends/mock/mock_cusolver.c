@@ -20,7 +20,8 @@ struct cusolverDnContext {
 
 #define DEFINE_OBJECT(type, create, destroy)                                                       \
     MOCKED create(__typeof__(type) *out) {                                                         \
-        *out = calloc(1, sizeof(struct cusolverDnContext));                                        \
+        void *made = calloc(1, sizeof(struct cusolverDnContext));                                  \
+        *out = made;                                                                               \
         mock_cusolver.objects++;                                                                   \
         return mock_current_context() ? 0 : INVALID_VALUE;                                         \
     }                                                                                              \
@@ -89,7 +90,9 @@ static void svd_with_adjoint(lw_dtype dtype, int job, int m, int n, void *a, voi
     free(v);
 }
 
-#pragma GCC diagnostic ignored "-Wunused-parameter" // By the calls that only measure.
+// The calls that only measure look at few of their arguments.
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
 
 // clang-format off
 #define DEFINE(L, dtype, orgqr, syevd, syevj)                                                      \
@@ -223,3 +226,5 @@ MOCKED cusolverDnXgeev(solver_handle handle, solver_settings settings, unsigned 
                  OPERANDS(a, values, right, info));
     return 0;
 }
+
+// NOLINTEND(misc-unused-parameters)

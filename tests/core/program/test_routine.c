@@ -1,5 +1,6 @@
 // What the core does around a driver's routines, seen through one whose only routine is a
 // "transform" that copies its input to its output.
+#include "core/memory/buffer.h"
 #include "core/module/routine_plans.h"
 #include "core/program/routine.h"
 #include "tests/core/fixtures.h"
@@ -223,6 +224,16 @@ ROUTINE_TEST(the_host_runs_what_a_driver_refuses_or_is_too_old_for) {
     check_cholesky_on_host(old);
     assert_ok(routine_is_taken(stream_of(old), &wanted, &is_taken));
     assert_false(is_taken);
+}
+
+ROUTINE_TEST(a_routine_that_nobody_takes_fails_with_both_reasons) {
+    const lw_driver_routine wide = {0, LW_ROUTINE_QR, LW_FLOAT32, 0, 2, {1, 1 << 26}, 1};
+    LW_AUTO(lw_buffer) *unused = buffer_wrap(device, NULL, 0, UINT64_C(1) << 30, NULL, NULL);
+    lw_status status = routine_run(stream_of(device), &wide, (operand_place[]){{unused}, {unused}});
+
+    assert_error(status, LW_ERROR_UNSUPPORTED, "routines:0");
+    assert_error(status, LW_ERROR_UNSUPPORTED, "the host cannot run qr in its place");
+    assert_error(status, LW_ERROR_UNSUPPORTED, "LAPACK");
 }
 
 int main(void) {

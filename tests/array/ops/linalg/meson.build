@@ -3,6 +3,7 @@ reference = declare_dependency(sources: files('reference.c'), dependencies: [har
 device_tests += executable('test_products', 'test_products.c', dependencies: reference)
 broad_tests += executable('test_matmul', 'test_matmul.c', dependencies: reference)
 broad_tests += executable('test_library_factors', 'test_library_factors.c', dependencies: inner_harness)
+plain_tests += executable('test_factor_calls', 'test_factor_calls.c', dependencies: inner_harness)
 plain_tests += executable('test_product_checks', 'test_product_checks.c', dependencies: reference)
 plain_tests += executable('test_product_bounds', 'test_product_bounds.c', dependencies: core_harness)
 pocl_tests += executable('test_clblast', 'test_clblast.c', dependencies: reference)

@@ -104,15 +104,17 @@ static void compare_with_host(const lw_driver_routine *routine) {
     assert_true(is_taken);
 
     routine_operands operands;
-    void *found[LW_ROUTINE_OPERANDS];
-    void *wanted[LW_ROUTINE_OPERANDS];
+    void *found[LW_ROUTINE_OPERANDS] = {0};
+    void *wanted[LW_ROUTINE_OPERANDS] = {0};
     assert_ok(list_routine_operands(routine, &operands));
     assert_ok(run_on(stream_of(device), routine, found));
     assert_ok(run_on(stream_of(host), routine, wanted));
 
     for (int32_t i = 0; i < operands.count; i++) {
         const routine_operand *item = &operands.at[i];
-        size_t count = is_result(item) ? operand_bytes(item, routine->count) / part_size(item) : 0;
+        size_t count = is_result(item) && found[i] && wanted[i]
+                           ? operand_bytes(item, routine->count) / part_size(item)
+                           : 0;
         for (size_t at = 0; at < count; at++) {
             if (fabs(part_at(found[i], item, at) - part_at(wanted[i], item, at)) < 1e-3) continue;
             fail_msg("%s of %s in dtype %d differs at %zu", item->name, operands.name,

@@ -40,7 +40,7 @@ static matrices random_matrices(int count, int rows, int columns) {
     EACH_PLACE (x) {
         double real = (*word++ >> 20) / 2048.0 - 1;
         double imaginary = (*word++ >> 20) / 2048.0 - 1;
-        AT(x, i, row, column) = CMPLX(real, is_complex(dtype) ? imaginary : 0);
+        AT(x, i, row, column) = real + (is_complex(dtype) ? imaginary : 0) * I;
     }
     return x;
 }
@@ -142,8 +142,8 @@ static matrices fetched(lw_array *x) {
     const void *elements = elements_of(x);
     lw_dtype type = lw_array_dtype(x);
     for (int i = 0; i < lw_array_size(x); i++) {
-        out.values[i] = is_complex(type) ? CMPLX(part_at(elements, type, 2 * i),
-                                                 part_at(elements, type, 2 * i + 1))
+        out.values[i] = is_complex(type) ? part_at(elements, type, 2 * i) +
+                                               part_at(elements, type, 2 * i + 1) * I
                                          : part_at(elements, type, i);
     }
     return out;
