@@ -16,7 +16,7 @@
 // How a scatter with an operator meets those of other groups.
 typedef enum scatter_way { SCATTER_ALONE, SCATTER_ATOMICALLY, SCATTER_INTO_BINS } scatter_way;
 
-// The direct stages of a scan that is one loop. Otherwise only the second stage can be direct.
+// The `direct_stages` that a scan can have, as bits. With both, it is one loop.
 enum { SECOND_STAGE = 2, BOTH_STAGES = 3 };
 
 typedef struct nest_plan {

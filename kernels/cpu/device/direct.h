@@ -37,7 +37,7 @@ LW_FUNCTION bool can_run_directly(const nest *n, int stage, int64_t length) {
     return is_direct(n, stage) && (form_of(n).serial_lap <= 1 || length >= form_of(n).serial_lap);
 }
 
-// A serial loop has halved them too.
+// Adds the totals of the laps to the levels. A serial loop has already combined them into one.
 LW_FUNCTION void take_laps(const nest *n, fold f, int64_t position, int64_t length) {
     if (!form_of(n).serial_lap) fold_by_halves(n, f, n->sizes->elements_at, length);
     add_total(n, f, segment_at(n, position), n->sizes->elements_at);

@@ -168,13 +168,15 @@ TIER_TEST(their_results_may_each_fill_a_cache_line) {
 // The sum has long laps, as its elements come from no memory, and the rooms make its box one loop.
 TIER_TEST(wide_results_beside_a_reduce_do_not_overrun_their_outboxes) {
     enum { ROWS = 60, LENGTH = 1024, RESULTS = 3 };
+    static const char *const widened[RESULTS] = {
+        "astype(x + 0, complex128)", "astype(x + 1, complex128)", "astype(x + 2, complex128)"};
     lw_array *x =
         formula("astype(reshape(arange(1024 * 60), (1024, 60)), float32).T", INT32S(0), NULL);
     lw_array *results[RESULTS + 1] = {[RESULTS] = formula(sum, x, NULL)}, *sources[RESULTS];
     for (int k = 0; k < RESULTS; k++) {
         lw_array *room = keep(lw_empty(device, LW_COMPLEX128, SHAPE(LENGTH, ROWS)));
         results[k] = keep(lw_permute_dims(room, ALL_AXES));
-        sources[k] = formula("astype(x + y, complex128)", x, FLOAT32S((float)k));
+        sources[k] = formula(widened[k], x, NULL);
     }
     assert_ok(lw_assign_all(RESULTS, results, sources));
     assert_ok(lw_evaluate(RESULTS + 1, results));
