@@ -202,7 +202,6 @@ sort = static_library(
   sort_files,
   'sort/host/launches.c',
   'sort/host/select_launches.c',
-  'sort/host/select_serial.c',
   'sort/host/select_steps.c',
   'sort/host/serial.c',
   'sort/host/steps.c',

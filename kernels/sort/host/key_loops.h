@@ -5,6 +5,7 @@
 #ifndef LANEWISE_KERNELS_SORT_HOST_KEY_LOOPS_H
 #define LANEWISE_KERNELS_SORT_HOST_KEY_LOOPS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct ordering {
@@ -39,7 +40,27 @@ typedef struct key_tally {
     int64_t below, within;
 } key_tally;
 
-enum { MOST_RANKED = 64 };
+// A row is cut at the key of this order that has `ties` equal ones before it.
+typedef struct key_cut {
+    uint64_t order;
+    int64_t ties;
+} key_cut;
+
+// A row and the results of a select, either of which may be NULL.
+typedef struct select_row {
+    const char *keys;
+    char *chosen_keys;
+    int64_t *chosen_places;
+    int64_t rank;
+    bool keeps_rest; // It is a partition.
+} select_row;
+
+enum { MOST_RANKED = 64, MOST_SEARCHED = 1 << 15 };
+
+typedef union search_room {
+    int32_t narrow[MOST_SEARCHED + 8];
+    int64_t wide[MOST_SEARCHED + 8];
+} search_room;
 
 // Each takes `count` keys, and at least one.
 typedef struct key_loops {
@@ -55,17 +76,21 @@ typedef struct key_loops {
     // The place of each in a stable sort, for up to MOST_RANKED.
     void (*ranks)(ordering by, const void *keys, int64_t count, int64_t *places);
 
-    // For the orders from `low` to `high`, and fewer than 2^32 keys.
-    key_tally (*tally)(ordering by, const void *keys, int64_t count, uint64_t low, uint64_t high);
+    // For the one order `wanted`, and fewer than 2^32 keys.
+    key_tally (*tally)(ordering by, const void *keys, int64_t count, uint64_t wanted);
 
-    // Marks the keys of that range with 1 and the others with 0, and counts those below it.
-    int64_t (*mark)(ordering by, const void *keys, int64_t count, uint64_t low, uint64_t high,
-                    uint8_t *marks);
+    // Copies those whose orders are from `low` to `high` to `out`, which may be `keys`.
+    key_tally (*keep)(ordering by, const void *keys, int64_t count, uint64_t low, uint64_t high,
+                      void *out);
 
-    // Puts the elements that have the mark `wanted` side by side, and counts them. `out` has room
-    // for all, and is apart from `elements` or starts no later.
-    int64_t (*pack)(const void *elements, int64_t count, const uint8_t *marks, uint8_t wanted,
-                    void *out);
+    // The cut at `rank`, for up to MOST_SEARCHED.
+    key_cut (*search)(ordering by, const void *keys, int64_t count, int64_t rank,
+                      search_room *room);
+
+    // Moves a row's keys from `first` up to `end`, if any, to its results. `before` is the tally of
+    // the earlier ones for the cut.
+    void (*move)(ordering by, const select_row *row, key_cut cut, int64_t first, int64_t end,
+                 key_tally before);
 } key_loops;
 
 // For keys of 1, 2, 4 and 8 bytes.

@@ -1,6 +1,6 @@
 // The key_loops of one width.
-// Takes NAME(function), KEY: the unsigned type of that width, and WORD: the same, of 32 bits or
-// more.
+// Takes NAME(function), KEY: the unsigned type of that width, WORD: the same, of 32 bits or more,
+// and SIGNED: the signed type of that size.
 
 #define WORD_BITS (8 * (int)sizeof(WORD))
 
@@ -91,48 +91,14 @@ static void NAME(ranks)(ordering by, const void *keys, int64_t count, int64_t *r
     }
 }
 
-static key_tally NAME(tally)(ordering by, const void *keys, int64_t count, uint64_t low,
-                             uint64_t high) {
-    WORD below = 0, above = 0;
-    for (int64_t i = 0; i < count; i++) {
-        WORD order = NAME(order_at)(by, keys, i);
-        below += order < (WORD)low;
-        above += order > (WORD)high;
-    }
-    return (key_tally){(int64_t)below, count - (int64_t)(below + above)};
-}
+#include "kernels/sort/host/select_width.h"
 
-static int64_t NAME(mark)(ordering by, const void *keys, int64_t count, uint64_t low, uint64_t high,
-                          uint8_t *restrict marks) {
-    WORD below = 0;
-    for (int64_t i = 0; i < count; i++) {
-        WORD order = NAME(order_at)(by, keys, i);
-        below += order < (WORD)low;
-        marks[i] = order - (WORD)low <= (WORD)(high - low);
-    }
-    return (int64_t)below;
-}
-
-static int64_t NAME(pack)(const void *elements, int64_t count, const uint8_t *marks, uint8_t wanted,
-                          void *out) {
-    const KEY *from = elements;
-    KEY *to = out;
-
-    int64_t i = 0;
-    for (; i + 8 <= count; i += 8)
-        to += pack_eight(from + i, sizeof(KEY), bits_of_marks(marks + i, wanted), to);
-    for (; i < count; i++) {
-        *to = from[i];
-        to += marks[i] == wanted;
-    }
-    return to - (KEY *)out;
-}
-
-static const key_loops NAME(loops) = {NAME(orders),  NAME(range), NAME(digits),
-                                      NAME(buckets), NAME(ties),  NAME(ranks),
-                                      NAME(tally),   NAME(mark),  NAME(pack)};
+static const key_loops NAME(loops) = {NAME(orders), NAME(range), NAME(digits), NAME(buckets),
+                                      NAME(ties),   NAME(ranks), NAME(tally),  NAME(keep),
+                                      NAME(search), NAME(move)};
 
 #undef WORD_BITS
+#undef SIGNED
 #undef WORD
 #undef KEY
 #undef NAME

@@ -1,19 +1,27 @@
-// Puts the chosen ones of eight elements side by side, with the vectors that this is compiled for.
+// Steps on eight elements at once, with the vectors that this is compiled for. A set of the eight
+// is a bit for each.
 #ifndef LANEWISE_KERNELS_SORT_HOST_PACKING_H
 #define LANEWISE_KERNELS_SORT_HOST_PACKING_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-// A bit for each of eight marks, which are 0 or 1, that is `wanted`.
-static inline uint32_t bits_of_marks(const uint8_t *marks, uint8_t wanted) {
-    uint64_t bytes;
-    memcpy(&bytes, marks, sizeof bytes);
-    return (uint32_t)(bytes * 0x0102040810204080U >> 56) ^ (wanted ? 0 : 0xff);
+// All eight if `count` is more.
+static inline uint32_t first_bits(int64_t count) {
+    return count < 8 ? (1U << count) - 1 : 0xff;
+}
+
+// The number of the set bit that has `earlier` set ones before it.
+static inline int set_bit_at(uint32_t set, int64_t earlier) {
+    for (; earlier > 0; earlier--) set &= set - 1;
+    return __builtin_ctz(set);
 }
 
 #ifdef __AVX2__
 #include <immintrin.h>
+
+enum { VECTOR_BYTES = 32 };
 
 // For each set of eight bits, the numbers of those that are set, in a byte each.
 #define SET_BIT(set, bit)                                                                          \
@@ -34,10 +42,61 @@ static inline int64_t pack_words(const void *from, uint32_t chosen, void *to) {
     _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32(_mm256_loadu_si256(from), lanes));
     return __builtin_popcount(chosen);
 }
+
+static inline uint32_t compare_eight(const void *numbers, int64_t size, int64_t bound,
+                                     bool is_above) {
+    uint32_t set = 0;
+    for (int64_t half = 0; half < size / 4; half++) {
+        __m256i given = _mm256_loadu_si256((const __m256i *)numbers + half);
+        __m256i bounds = size == 4 ? _mm256_set1_epi32((int32_t)bound) : _mm256_set1_epi64x(bound);
+        __m256i high = is_above ? given : bounds, low = is_above ? bounds : given;
+        int found = size == 4 ? _mm256_movemask_ps((__m256)_mm256_cmpgt_epi32(high, low))
+                              : _mm256_movemask_pd((__m256d)_mm256_cmpgt_epi64(high, low));
+        set |= (uint32_t)found << 4 * half;
+    }
+    return set;
+}
+
+// Writes `first` plus the number of each chosen one, side by side, and may write eight in all.
+static inline void pack_places(int64_t first, uint32_t chosen, int64_t *to) {
+    for (int64_t half = 0; half < 2; half++) {
+        __m128i numbers = _mm_cvtsi32_si128((int32_t)(set_bits[chosen] >> 32 * half));
+        __m256i places = _mm256_add_epi64(_mm256_cvtepu8_epi64(numbers), _mm256_set1_epi64x(first));
+        _mm256_storeu_si256((__m256i *)to + half, places);
+    }
+}
+#else
+enum { VECTOR_BYTES = 16 };
+
+static inline uint32_t compare_eight(const void *numbers, int64_t size, int64_t bound,
+                                     bool is_above) {
+    uint32_t set = 0;
+    for (int i = 0; i < 8; i++) {
+        int64_t given = size == 4 ? ((const int32_t *)numbers)[i] : ((const int64_t *)numbers)[i];
+        set |= (uint32_t)(is_above ? given > bound : given < bound) << i;
+    }
+    return set;
+}
+
+static inline void pack_places(int64_t first, uint32_t chosen, int64_t *to) {
+    for (int i = 0; i < 8; i++) {
+        *to = first + i;
+        to += chosen >> i & 1;
+    }
+}
 #endif
 
-// Counts them. It may write to all eight places of `to`, which starts no later than `from` if the
-// two overlap.
+// Those of eight signed numbers, of 4 or 8 bytes, that are less than `bound`, or greater.
+static inline uint32_t bits_below(const void *numbers, int64_t size, int64_t bound) {
+    return compare_eight(numbers, size, bound, false);
+}
+
+static inline uint32_t bits_above(const void *numbers, int64_t size, int64_t bound) {
+    return compare_eight(numbers, size, bound, true);
+}
+
+// Puts the chosen ones side by side, and counts them. It may write to all eight places of `to`,
+// which starts no later than `from` if the two overlap.
 static inline int64_t pack_eight(const void *from, int64_t size, uint32_t chosen, void *to) {
     const char *source = from;
     char *target = to;

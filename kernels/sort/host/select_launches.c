@@ -7,7 +7,6 @@
 #include "kernels/ir/sizes.h"
 #include "kernels/sort/host/launches.h"
 #include "kernels/sort/host/select_steps.h"
-#include "kernels/sort/host/serial.h"
 #include "kernels/sort/plan.h"
 
 typedef struct selector {
@@ -50,9 +49,9 @@ static lw_status select_in_long_rows(selector *s, const select_task *task) {
     select_job *job = &s->job;
     int64_t units = (int64_t)device_capabilities(s->device)->compute_units;
     int64_t busy = units > 1 ? divide_up(units * BLOCKS_PER_UNIT, job->rows) : 1;
-    job->blocks = most(least(busy, job->length / MOST_CACHED), divide_up(job->length, INT32_MAX));
+    job->blocks = least(busy, job->length / MOST_SEARCHED);
 
-    TRY(create_scratch(s, CANDIDATES, job->length * job->format.key_bytes));
+    TRY(create_scratch(s, CANDIDATES, job->length * job->key_bytes));
     TRY(create_scratch(s, ROW_SEARCHES, sizeof(row_search)));
     TRY(create_scratch(s, BLOCK_TALLIES, job->blocks * (int64_t)sizeof(key_tally)));
 
@@ -64,22 +63,18 @@ static lw_status select_in_long_rows(selector *s, const select_task *task) {
 
 lw_status select_on_host(lw_device *device, const select_task *task) {
     int32_t key_bytes = dtype_of(task->key_dtype)->size;
-    select_format format = {
-        .loops = key_loops_for(key_bytes),
-        .place_loops = key_loops_for(sizeof(int64_t)),
-        .by = {.infinity = infinity_bits(task->key_dtype),
-               .flip = bits_to_flip(task->key_dtype, task->is_descending),
-               .mask = UINT64_MAX >> (64 - 8 * key_bytes)},
-        .key_bytes = key_bytes,
-        .keeps_rest = task->goal == SELECT_PARTITION,
-    };
+    ordering by = {.infinity = infinity_bits(task->key_dtype),
+                   .flip = bits_to_flip(task->key_dtype, task->is_descending),
+                   .mask = UINT64_MAX >> (64 - 8 * key_bytes)};
 
     __attribute__((cleanup(release_selector))) selector s = {
         .device = device,
-        .job = {format, .rows = task->rows, .length = task->length, .width = task->width,
-                .rank = task->rank, .rows_per_group = divide_up(LEAST_SHARE, task->length)},
+        .job = {key_loops_for(key_bytes), by, key_bytes,
+                .keeps_rest = task->goal == SELECT_PARTITION, .rows = task->rows,
+                .length = task->length, .width = task->width, .rank = task->rank,
+                .rows_per_group = divide_up(LEAST_SHARE, task->length)},
         .elements = {task->keys, task->ranks, task->chosen_keys, task->chosen_places},
     };
     TRY(find_host_kernel(device, "select", run_select_step, &s.kernel));
-    return task->length <= MOST_CACHED ? run(&s, SELECT_ROWS) : select_in_long_rows(&s, task);
+    return task->length <= MOST_SEARCHED ? run(&s, SELECT_ROWS) : select_in_long_rows(&s, task);
 }

@@ -6,11 +6,11 @@
 #ifndef LANEWISE_KERNELS_SORT_HOST_SELECT_STEPS_H
 #define LANEWISE_KERNELS_SORT_HOST_SELECT_STEPS_H
 
-#include "kernels/sort/host/select_serial.h"
+#include "kernels/sort/host/key_loops.h"
 
 // With what each has a group for.
 typedef enum select_step {
-    SELECT_ROWS,    // `rows_per_group` rows of up to MOST_CACHED keys.
+    SELECT_ROWS,    // `rows_per_group` rows of up to MOST_SEARCHED keys.
     SELECT_BOUNDS,  // A row.
     SELECT_COLLECT, // A block.
     SELECT_CUT,     // A row.
@@ -36,12 +36,16 @@ typedef struct row_search {
 } row_search;
 
 typedef struct select_job {
-    select_format format;
+    const key_loops *loops;
+    ordering by;
+    int64_t key_bytes;
+    bool keeps_rest;
+
     select_step step;
     bool is_used[SELECT_BUFFER_COUNT];
     int64_t rows, length, width, rank;
     int64_t rows_per_group;
-    int64_t blocks; // Of a long row. Each has fewer than 2^32 keys.
+    int64_t blocks; // Of a long row.
     int64_t search; // Which of its ranks a long row is searched for.
 } select_job;
 
