@@ -28,6 +28,13 @@ typedef struct summed_axes {
     axis_list first, second;
 } summed_axes;
 
+// The order of a norm: a word, a number or, if it is zeroed, None.
+typedef struct norm_order {
+    const char *word;
+    bool is_number;
+    double number;
+} norm_order;
+
 // The bins along each axis of a histogram, whose arrays it owns.
 typedef struct bin_grid {
     lw_axis_bins axes[LW_MAX_DIMS];

@@ -6,6 +6,7 @@
 #include "api/arguments.h"
 #include "api/routine_calls.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -148,6 +149,42 @@ static inline int32_t as_bits(int64_t count) {
 #define SORT_OPTIONS(descends, first, count)                                                       \
     LW_OPTIONS(lw_sort_options, .descending = (descends), .first_bit = as_bits(first),             \
                .bit_count = as_bits(count))
+
+// Norms
+
+static inline lw_array *matrix_norm(lw_array *x, const norm_order *order, int32_t keepdims) {
+    int32_t is_nuclear = 0;
+    static const char *const words[] = {"fro", "nuc", NULL};
+    if (order->word && choose(order->word, words, &is_nuclear) != LW_OK) return NULL;
+    if (!order->is_number)
+        return lw_matrix_norm(x, is_nuclear ? LW_NORM_NUCLEAR : LW_NORM_FROBENIUS, keepdims);
+
+    double size = fabs(order->number);
+    if (size != 1 && size != 2 && size != INFINITY)
+        return refuse(
+            LW_ERROR_ARGUMENT,
+            "the order of a matrix's norm is 'fro', 'nuc', 1, 2, inf or a negative of those");
+
+    lw_norm_order which = size == 1 ? LW_NORM_1 : size == 2 ? LW_NORM_2 : LW_NORM_INFINITY;
+    return lw_matrix_norm(x, order->number < 0 ? -which : which, keepdims);
+}
+
+// NumPy's norm is that of matrices if it is given an order and has two axes to reduce.
+static inline lw_array *norm(lw_array *x, const norm_order *order, const axis_list *axes,
+                             int32_t keepdims) {
+    int32_t count = axes->count == LW_ALL_AXES ? lw_array_ndim(x) : axes->count;
+    if (!order->word && (!order->is_number || count == 1))
+        return lw_vector_norm(x, axes->count, axes->items, order->is_number ? order->number : 2,
+                              LW_OPTIONS(lw_reduce_options, .keepdims = keepdims));
+    if (count != 2)
+        return refuse(LW_ERROR_ARGUMENT, "this order needs the two axes of a matrix, or a number "
+                                         "and one axis. vector_norm takes any axes");
+    if (axes->count == LW_ALL_AXES) return matrix_norm(x, order, keepdims);
+
+    LW_AUTO(lw_array) *matrices = lw_moveaxis(x, 2, axes->items, (int32_t[]){-2, -1});
+    LW_AUTO(lw_array) *norms = matrix_norm(matrices, order, 0);
+    return keepdims ? lw_expand_dims(norms, 2, axes->items) : lw_array_retain(norms);
+}
 
 // Sets and histograms
 

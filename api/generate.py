@@ -27,6 +27,7 @@ NAMESPACE_STUB_START = f"""# {NOTICE}
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from . import $namespace
 from ._array import Array
 from ._core import _DeviceLike, _DTypeLike, _Ints, _Operand
 """
@@ -61,7 +62,7 @@ def c_body(wrapper: Wrapper, language: Language) -> Iterator[str]:
     readers = (each.fill(Template(read).substitute(vars(way))) for each, way in ways)
     yield f"READ({', '.join(readers)});"
     yield from (check.format(each.fill(way.finish)) for each, way in ways if way.finish)
-    yield Template(give).substitute(call=wrapper.call, of=wrapper.result_of)
+    yield wrapper.fill(give)
 
 
 def python_module(namespace: str, functions: list[Function]) -> Iterator[str]:
@@ -142,7 +143,7 @@ def stub_of(name: str, wrapper: Wrapper) -> Iterator[str]:
     entries = (each if isinstance(each, str) else annotated(each) for each in wrapper.entries)
     head, result = f"def {name}({', '.join(entries)})", wrapper.result
     if not result.counted_stub:
-        yield f"{head} -> {result.stub}: ..."
+        yield f"{head} -> {wrapper.fill(result.stub)}: ..."
         return
 
     for capacity, gives in ("None = None", result.stub), ("int", result.counted_stub):
@@ -161,7 +162,10 @@ def core_stub_start() -> Iterator[str]:
 
 def stub(functions: list[Function], module: str) -> Iterator[str]:
     namespace = "" if module == "_core" else module.removeprefix("_")
-    yield from [NAMESPACE_STUB_START] if namespace else core_stub_start()
+    if namespace:
+        yield Template(NAMESPACE_STUB_START).substitute(namespace=namespace)
+    else:
+        yield from core_stub_start()
     for function in functions:
         if function.python and function.namespace == namespace:
             yield from stub_of(function.short_name, function.python)

@@ -143,6 +143,13 @@ KINDS = {
         word("lw_fft_norm $name;", "read_word", "choose_norm(given_$name, &$name)"),
     ),
     "sort_kind": Kind("str", None, Reading("const char *$name;", "read_sort_kind")),
+    "norm_order": Kind(
+        "float | Literal['fro', 'nuc'] | None",
+        Reading("norm_order $name = $initial;", "NORM_ORDER"),
+        Reading("norm_order $name = $initial;", "read_norm_order"),
+        none="{0}",
+        default="{$default}",
+    ),
     # Axes
     "axis": plain("int", INT32, "AXIS", "read_axis"),
     "flat_axis": plain("int | None", INT32, "FLAT_AXIS", "read_flat_axis", none="LW_FLATTENED"),
@@ -288,6 +295,14 @@ RESULTS = {
         "tuple[Array, tuple[Array, ...]]",
         PYTHON_LIST % ("1 + $of", "first_and_rest"),
         FORMULA_LIST % ("1 + $of", "make_first_and_rest"),
+    ),
+    # It fills `results`. $of is a named tuple of the namespace's module, and then its fields.
+    "named": Result(
+        "$namespace.$type",
+        PYTHON_LIST.replace("&results, CALLING", '"$namespace", "$type", &results, CALLING')
+        % ("$count", "named_results"),
+        FORMULA_LIST.replace("(results.count", "((const char *[]){$fields}, results.count")
+        % ("$count", "make_named_results"),
     ),
     # As an array and a pair, for a call that takes `capacity` and `count`.
     "counted_array": Result(

@@ -10,6 +10,7 @@ api_table = files(
   'functions/indexing.ini',
   'functions/linalg.ini',
   'functions/numerical.ini',
+  'functions/matrices.ini',
   'functions/order.ini',
   'functions/quantiles.ini',
   'functions/shapes.ini',

@@ -53,6 +53,7 @@ class Wrapper:
     call: str
     result: Result
     result_of: str
+    namespace: str
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -61,6 +62,13 @@ class Wrapper:
     @property
     def signature(self) -> str:
         return ", ".join(map(str, self.entries))
+
+    def fill(self, template: str) -> str:
+        """One of its result's templates, as it is for this function."""
+        first, *fields = self.result_of.split(", ")
+        quoted = ", ".join(f'"{each}"' for each in fields)
+        named = {"namespace": self.namespace, "type": first, "fields": quoted, "count": len(fields)}
+        return Template(template).substitute(named, call=self.call, of=self.result_of)
 
 
 @dataclass(frozen=True)
@@ -109,7 +117,7 @@ def by_variable(entries: list[Parameter | str]) -> dict[str, Parameter]:
 
 
 def read_function(name: str, row: dict[str, str]) -> Function:
-    short_name = name.rpartition(".")[2]
+    namespace, _, short_name = name.rpartition(".")
     c_name = row.get("c", f"lw_{short_name}")
     python = read_entries(row.get("takes", ""), {})
     formula = read_entries(row.get("formula takes", ""), by_variable(python)) or [
@@ -127,7 +135,7 @@ def read_function(name: str, row: dict[str, str]) -> Function:
         needed = set(re.findall(r"\w+", call)) - set(by_variable(own))
         absent = [each for each in by_variable(other).values() if each.variable in needed]
         result, _, of = row.get(f"{language} gives", row.get("gives", "array")).partition("(")
-        return Wrapper(own, absent, call, RESULTS[result], of[:-1])
+        return Wrapper(own, absent, call, RESULTS[result], of[:-1], namespace)
 
     wrappers = wrapper("python", python, formula), wrapper("formula", formula, python)
     return Function(name, row["doc"], row.get("note", ""), c_name, *wrappers)

@@ -30,6 +30,9 @@ static lw_status attach_loop(lw_function *function, const alias *aliases) {
     text_add(&key, function->name);
     for (const alias *each = aliases; each->name; each++)
         if (each->dtype < END_OF_NUMBERS) text_format(&key, " %s", dtype_of(each->dtype)->name);
+    for (const alias *each = aliases; each->name; each++)
+        if (each->dtype >= END_OF_NUMBERS)
+            text_format(&key, " %d", dtype_of(each->dtype)->field_count);
     TRY(text_check(&key));
 
     const recipe_loop *entry = lists[usable_vector_level()];
@@ -38,7 +41,8 @@ static lw_status attach_loop(lw_function *function, const alias *aliases) {
     return LW_OK;
 }
 
-static lw_function *read_recipe(const char *source, const char *name, const alias *aliases) {
+static lw_function *read_recipe(const char *preface, const char *source, const char *name,
+                                const alias *aliases) {
     AUTO_TEXT(whole);
     lw_dtype structs[MAX_ALIASES];
     int32_t struct_count = 0;
@@ -47,12 +51,17 @@ static lw_function *read_recipe(const char *source, const char *name, const alia
         text_format(&whole, "typedef %s %s; ", snippet_type_name(each->dtype), each->name);
         if (dtype_of(each->dtype)->kind == LW_KIND_STRUCT) structs[struct_count++] = each->dtype;
     }
-    text_add(&whole, source);
+    text_format(&whole, "%s%s", preface, source);
     TRY_NULL(text_check(&whole));
     return unguarded_function(name, text_string(&whole), struct_count, structs);
 }
 
 lw_function *recipe_function(const char *source, const char *name, const alias *aliases) {
+    return recipe_after("", source, name, aliases);
+}
+
+lw_function *recipe_after(const char *preface, const char *source, const char *name,
+                          const alias *aliases) {
     recipe_key key = {source, name};
     for (int i = 0; aliases[i].name; i++) {
         TRY_NULL(dtype_check(aliases[i].dtype));
@@ -63,7 +72,7 @@ lw_function *recipe_function(const char *source, const char *name, const alias *
     lw_function *found = hash_table_find(&known, &key, sizeof key);
     if (found) return found;
 
-    LW_AUTO(lw_function) *made = read_recipe(source, name, aliases);
+    LW_AUTO(lw_function) *made = read_recipe(preface, source, name, aliases);
     if (!made) return NULL;
 
     TRY_NULL(attach_loop(made, aliases));

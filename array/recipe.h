@@ -18,6 +18,10 @@ enum { MAX_ALIASES = 6 };
 // compiler for it.
 lw_function *recipe_function(const char *source, const char *name, const alias *aliases);
 
+// The same for a source that follows `preface`, which is one too and may be shared.
+lw_function *recipe_after(const char *preface, const char *source, const char *name,
+                          const alias *aliases);
+
 // `RECIPE(welford_text, "merge", {"T", LW_FLOAT32}, {"state", moments})`
 #define RECIPE(source, name, ...) recipe_function(source, name, (const alias[]){__VA_ARGS__, {0}})
 

@@ -5,8 +5,8 @@
 #include "kernels/cpu/loops/loops.h"
 
 typedef struct recipe_loop {
-    const char
-        *key; // The function, and those of its aliases that are numbers: "bisect bool int32".
+    // The function, its aliases that are numbers, and how many fields the others have.
+    const char *key; // "winner int32 2"
     element_loop *loop;
 } recipe_loop;
 

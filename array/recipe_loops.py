@@ -30,8 +30,9 @@ INT32, INT64 = PLACES = SIGNED[2:]
 UINT32, UINT64 = UNSIGNED[2:]
 
 DEFINITION = re.compile(r"^(?:static )?((\w+) (\w+)\(([^{;]*)\)) \{", re.MULTILINE)
-ITEMS = re.compile(r"lw_items\((\w+)\)")
 TYPEDEF = re.compile(r"^\} (\w+);", re.MULTILINE)
+ENUM = re.compile(r"^enum \{([^}]*)\}", re.MULTILINE)
+ITEMS = re.compile(r"lw_items\((\w+)\)")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Recipe:
     functions: str
     aliases: dict[str, Number | str]  # The numbers in the caller's order, and the structs' members.
     last_level: str = LEVELS[-1]
+    preface: str = ""  # A file that comes first.
 
 
 def float_recipes(real: Number, whole: Number, word: Number, rank: Number) -> Iterator[Recipe]:
@@ -83,6 +85,25 @@ def place_recipes(place: Number) -> Iterator[Recipe]:
         yield Recipe("ops/sets/bisect", "bisect", {"T": element, "P": place}, "baseline")
 
 
+def packed(field: str, count: int) -> str:
+    return f"{field} {', '.join(f'field{i}' for i in range(count))};"
+
+
+def matrix_recipes(entry: Number, real: Number) -> Iterator[Recipe]:
+    def recipe(file: str, functions: str, **structs: str) -> Recipe:
+        aliases: dict[str, Number | str] = {"T": entry, "R": real, **structs}
+        return Recipe(f"ops/linalg/{file}", functions, aliases, "baseline", "ops/linalg/entries")
+
+    yield recipe("flaws", "unless_flawed")
+    steps = "span_of_two span_of_both ends_of_whole ends_of_halves"
+    span, ends, halves = packed("T", 10), packed("T", 4), packed("ends", 2)
+    yield recipe("tridiagonal", steps, span=span, ends=ends, halves=halves)
+    for order in range(1, 9):
+        vector, matrix = packed("T", order), packed("vector", order)
+        eliminations = "signed_pivots solution inverse cholesky_factor"
+        yield recipe("small_matrices", eliminations, vector=vector, matrix=matrix)
+
+
 def recipes() -> Iterator[Recipe]:
     yield Recipe("ops/create/ramp", "fixed_ramp", {}, "baseline")
     yield Recipe("ops/random/draw_integers", "narrow_bits wide_bits integer", {})
@@ -94,6 +115,8 @@ def recipes() -> Iterator[Recipe]:
 
     yield from float_recipes(FLOAT32, COMPLEX[0], UINT32, INT32)
     yield from float_recipes(FLOAT64, COMPLEX[1], UINT64, INT64)
+    for entry, real in zip([FLOAT32, FLOAT64, *COMPLEX], [FLOAT32, FLOAT64] * 2, strict=True):
+        yield from matrix_recipes(entry, real)
     for place in PLACES:
         yield from place_recipes(place)
 
@@ -123,6 +146,10 @@ START = f"""{PREAMBLE}
 #define INFINITY LW_INFINITY
 #define NAN LW_NAN
 #define lw_items(T) items
+
+// Unrolling would make the many small matrices take four times as long to build.
+#undef LW_UNROLL
+#define LW_UNROLL _Pragma("GCC unroll 1")
 """
 
 
@@ -135,33 +162,35 @@ def argument(parameter: str, k: int) -> str:
 
 def instance(recipe: Recipe, number: int, level: str) -> tuple[str, dict[str, Loop]]:
     """The recipe's code, under names of its own, and its loops by their keys."""
-    path = f"array/{recipe.file}.kernel"
-    text = (ROOT / path).read_text()
+    paths = [f"array/{file}.kernel" for file in (recipe.preface, recipe.file) if file]
+    text = "".join((ROOT / path).read_text() for path in paths)
     definitions = DEFINITION.findall(text)
     numbers = [each.name for each in recipe.aliases.values() if isinstance(each, Number)]
+    structs = [each for each in recipe.aliases.values() if isinstance(each, str)]
+    field_counts = [str(each.count(",") + each.count(";")) for each in structs]
 
     code = ""
     for name, meaning in recipe.aliases.items():
         spelled = meaning.c_name if isinstance(meaning, Number) else f"struct {{ {meaning} }}"
         code += f"typedef {'bool' if meaning == BOOL else spelled} {name};\n"
-    listed = ITEMS.search(text)
-    if listed and isinstance(element := recipe.aliases[listed[1]], Number):
-        members = f"const {element.c_name} *lw_first; int64_t lw_count; lw_fault_flag lw_flag;"
+    if whole := ITEMS.search(text):
+        members = f"const {whole[1]} *lw_first; int64_t lw_count; lw_fault_flag lw_flag;"
         code += f"typedef struct {{ {members} }} items;\n"
-    code += "".join(f"LW_FUNCTION {signature};\n" for signature, *_ in definitions)
-    code += f'#include "{path}"\n'
+    code += DEFINITION.sub(r"LW_FUNCTION \1 {", text)
 
     loops = {}
     for _, result, name, parameters in definitions:
         if name in recipe.functions.split():
             arguments = ", ".join(argument(each, k) for k, each in enumerate(parameters.split(",")))
             value = result, f"{name}({arguments})"
-            loop = Loop(f"recipe_{number}_{name}", path, recipe.last_level, "LOOP", value)
-            loops[" ".join([name, *numbers])] = loop
+            loop = Loop(f"recipe_{number}_{name}", paths[-1], recipe.last_level, "LOOP", value)
+            loops[" ".join([name, *numbers, *field_counts])] = loop
             code += loop.definition(level) if loop.is_compiled_for(level) else ""
 
     names = ["items", *recipe.aliases, *TYPEDEF.findall(text), *(each[2] for each in definitions)]
-    return with_macros({name: f"{name}_{number}" for name in names}, code), loops
+    names += [each.split()[0] for found in ENUM.findall(text) for each in found.split(",")]
+    is_needed = any(loop.is_compiled_for(level) for loop in loops.values())
+    return with_macros({name: f"{name}_{number}" for name in names}, code) * is_needed, loops
 
 
 def source(level: str) -> str:

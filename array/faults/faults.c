@@ -6,6 +6,7 @@
 #include "core/memory/buffer.h"
 #include "kernels/launch/script.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,14 @@ static const char *const causes[FAULT_REASON_COUNT] = {
     [FAULT_NO_WEIGHT] = "too few weights were positive",
     [FAULT_QUANTILE] = "a quantile was not from 0 to 1, or a percentile not from 0 to 100",
     [FAULT_ALL_NAN] = "all elements of a row were NaN",
+};
+
+static const char *const flaws[FLAW_COUNT] = {
+    [FLAW_NONE] = "was at fault",
+    [FLAW_NOT_FINITE] = "had a NaN or an infinity",
+    [FLAW_SINGULAR] = "was singular",
+    [FLAW_INDEFINITE] = "was not positive definite",
+    [FLAW_UNCONVERGED] = "did not converge",
 };
 
 static void check_release(check *own) {
@@ -92,6 +101,10 @@ static uint64_t offset_of(fault_word word) {
     return (uint64_t)word.number * sizeof(uint64_t);
 }
 
+static fault_word detail_of(fault_word word) {
+    return (fault_word){word.number + MAX_FLAG_WORDS};
+}
+
 // Gives the word a slot of its own, so that one kernel serves whatever flags it comes from.
 static lw_status describe_word(script *slots, lw_buffer **buffers, const fault_flag *flag,
                                fault_word word, operand *out) {
@@ -112,6 +125,12 @@ static value call(pass *p, builtin which, value a, value b) {
     return pass_call(p, builtin_function(which), LW_UINT64, 2, (value[]){a, b});
 }
 
+static value choose_if_less(pass *p, value a, value b, value if_less, value otherwise) {
+    value is_less = pass_call(p, builtin_function(BUILTIN_less), LW_BOOL, 2, (value[]){a, b});
+    return pass_call(p, builtin_function(BUILTIN_where), LW_UINT64, 3,
+                     (value[]){is_less, if_less, otherwise});
+}
+
 static const char *common_origin(const word_list *all) {
     for (int32_t i = 1; i < all->count; i++)
         if (all->words[i].origin != all->words[0].origin) return NULL;
@@ -119,31 +138,38 @@ static const char *common_origin(const word_list *all) {
 }
 
 // Gives `merged` one more word. A word less its stamp is a reason or a far greater number, so the
-// least of those says it all. A short list is gone through again, so that one kernel serves all.
+// least of those says it all, with its detail. A short list is gone through again, so that one
+// kernel serves all.
 static lw_status launch_merge(const word_list *all, lw_device *device, check *merged) {
     LW_AUTO(pass) *p = pass_create();
     if (!p) return lw_error_status();
 
     __attribute__((cleanup(script_free))) script slots;
     script_init(device, NULL, &slots);
-    lw_buffer *buffers[MAX_FAULTS + 1];
+    lw_buffer *buffers[2 * (MAX_FAULTS + 1)];
     uint64_t stamps[MAX_FAULTS + 2] = {[MAX_FAULTS] = merged->flag.stamp, FAULT_REASON_COUNT};
 
     operand word;
-    value least = stamp_at(p, MAX_FAULTS + 1);
+    value least = stamp_at(p, MAX_FAULTS + 1), detail = least;
     for (int32_t i = 0; i < MAX_FAULTS; i++) {
         const fault_flag *flag = all->flags[i % all->count];
         TRY(describe_word(&slots, buffers, flag, all->words[i % all->count], &word));
 
         stamps[i] = flag->stamp;
         value raised = pass_load(p, &word);
-        least = call(p, BUILTIN_minimum, least, call(p, BUILTIN_subtract, raised, stamp_at(p, i)));
+        value reason = call(p, BUILTIN_subtract, raised, stamp_at(p, i));
+
+        TRY(describe_word(&slots, buffers, flag, detail_of(all->words[i % all->count]), &word));
+        detail = choose_if_less(p, reason, least, pass_load(p, &word), detail);
+        least = call(p, BUILTIN_minimum, least, reason);
     }
 
     fault_word added = {merged->word_count, common_origin(all)};
     merged->words[merged->word_count++] = added;
     TRY(describe_word(&slots, buffers, &merged->flag, added, &word));
     pass_store(p, &word, call(p, BUILTIN_add, least, stamp_at(p, MAX_FAULTS)));
+    TRY(describe_word(&slots, buffers, &merged->flag, detail_of(added), &word));
+    pass_store(p, &word, detail);
     return run_pass(&slots, p, &(bindings){buffers, .scalars = (const uint8_t *)stamps},
                     &(bool){true});
 }
@@ -252,14 +278,32 @@ lw_status faults_add(faults *into, command_queue *waiting, const faults *from) {
     return LW_OK;
 }
 
+static lw_status report_matrix(uint64_t detail, const char *origin) {
+    const char *found = flaws[detail % FLAW_COUNT];
+    if (detail < FLAW_COUNT)
+        return FAIL(LW_ERROR_MATRIX, "the matrix %s in %s, which this array comes from", found,
+                    origin);
+
+    return FAIL(LW_ERROR_MATRIX,
+                "matrix %" PRIu64 " of the batch %s in %s, which this array comes from",
+                detail / FLAW_COUNT - 1, found, origin);
+}
+
 static lw_status report_word(const fault_flag *flag, fault_word word, lw_device *device) {
     uint64_t bits;
     TRY(lw_buffer_read(flag->buffer, offset_of(word), &bits, sizeof bits, stream_of(device)));
 
     uint64_t reason = bits - flag->stamp;
     if (reason >= FAULT_REASON_COUNT) return LW_OK;
-    return FAIL(LW_ERROR_INDEX, "%s in %s, which this array comes from", causes[reason],
-                word.origin ? word.origin : "earlier work");
+
+    const char *origin = word.origin ? word.origin : "earlier work";
+    if (reason != FAULT_MATRIX)
+        return FAIL(LW_ERROR_INDEX, "%s in %s, which this array comes from", causes[reason],
+                    origin);
+
+    uint64_t at = offset_of(detail_of(word));
+    TRY(lw_buffer_read(flag->buffer, at, &bits, sizeof bits, stream_of(device)));
+    return report_matrix(bits, origin);
 }
 
 lw_status faults_report(const faults *set, lw_device *device) {

@@ -1,7 +1,7 @@
 // The checks that a buffer's elements depend on, and that nobody has seen pass yet.
 //
-// A kernel that meets a bad index raises a flag on the device and goes on. The flag travels with
-// all that is computed from its result, and a read looks at it.
+// A kernel that meets a bad index or matrix raises a flag on the device and goes on. The flag
+// travels with all that is computed from its result, and a read looks at it.
 #ifndef LANEWISE_ARRAY_FAULTS_FAULTS_H
 #define LANEWISE_ARRAY_FAULTS_FAULTS_H
 

@@ -12,7 +12,7 @@
 #include <sys/queue.h>
 #include <time.h>
 
-enum { FLAG_BYTES = MAX_FLAG_WORDS * sizeof(uint64_t), PAGE_FLAGS = 128 };
+enum { FLAG_BYTES = 2 * sizeof(uint64_t) * MAX_FLAG_WORDS, PAGE_FLAGS = 128 };
 
 typedef struct page page;
 

@@ -127,15 +127,15 @@ static lw_status give_parts(const array_list *parts, formula_value *out) {
     static const char *const names[PART_COUNT] = {"values", "indices", "inverse_indices", "counts"};
 
     lw_array *present[PART_COUNT];
+    const char *their_names[PART_COUNT];
     int32_t count = 0;
-    for (int i = 0; i < PART_COUNT; i++)
+    for (int i = 0; i < PART_COUNT; i++) {
+        their_names[count] = names[i];
         if (parts->items[i]) present[count++] = parts->items[i];
-    if (count == 1) return set_array(out, lw_array_retain(present[0]));
+    }
 
-    TRY(make_results(count, present, out));
-    for (int i = 0, place = 0; i < PART_COUNT; i++)
-        if (parts->items[i]) out->sequence->entries[place++].label = names[i];
-    return LW_OK;
+    if (count == 1) return set_array(out, lw_array_retain(present[0]));
+    return make_named_results(their_names, count, present, out);
 }
 
 lw_status unique_parts(lw_array *x, int64_t capacity, uint32_t wanted, formula_value *out) {

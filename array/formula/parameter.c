@@ -224,6 +224,14 @@ lw_status read_word(const argument *in) {
     return LW_OK;
 }
 
+lw_status read_norm_order(const argument *in) {
+    norm_order *order = in->variable;
+    value_kind kind = in->given->kind;
+    *order = (norm_order){.word = kind == VALUE_STRING ? in->given->string : NULL,
+                          .is_number = kind != VALUE_STRING && kind != VALUE_NONE};
+    return order->is_number ? value_as_real(in->given, in->name, &order->number) : LW_OK;
+}
+
 // The one sort, which is stable, does for each of NumPy's kinds.
 lw_status read_sort_kind(const argument *in) {
     static const char *const kinds[] = {"quicksort", "mergesort", "heapsort", "stable"};

@@ -14,6 +14,7 @@ argument_reader read_arrays, read_sample;
 argument_reader read_integer, read_count, read_saturated, read_unsigned, read_real, read_flag;
 argument_reader read_integers, read_shapes, read_axis, read_flat_axis, read_axes, read_summed_axes;
 argument_reader read_pairs, read_word, read_sort_kind, read_dtype, read_as_written;
+argument_reader read_norm_order;
 
 // The rest need other arguments too, and so run when all have been read. `given` and `name` are
 // NULL for a default.

@@ -81,6 +81,13 @@ lw_status make_first_and_rest(int32_t count, lw_array *const *arrays, formula_va
     return make_results(count - 1, arrays + 1, &out->sequence->entries[1]);
 }
 
+lw_status make_named_results(const char *const *names, int32_t count, lw_array *const *arrays,
+                             formula_value *out) {
+    TRY(make_results(count, arrays, out));
+    for (int32_t i = 0; i < count; i++) out->sequence->entries[i].label = names[i];
+    return LW_OK;
+}
+
 lw_status make_rows(lw_array *x, int32_t axis, formula_value *out) {
     if (!x) return fail_earlier();
 

@@ -62,6 +62,10 @@ lw_status make_rows(lw_array *x, int32_t axis, formula_value *out);
 // make_results, but one array is given as it is.
 lw_status make_one_or_all(int32_t count, lw_array *const *arrays, formula_value *out);
 
+// make_results, whose entries are also attributes. The names are static text.
+lw_status make_named_results(const char *const *names, int32_t count, lw_array *const *arrays,
+                             formula_value *out);
+
 // A pair of the first array and a tuple of the others.
 lw_status make_first_and_rest(int32_t count, lw_array *const *arrays, formula_value *out);
 

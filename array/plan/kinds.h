@@ -6,7 +6,7 @@ typedef enum node_kind {
     NODE_BUFFER,
     NODE_INDEX, // Each element is its own number.
     NODE_MAP,
-    NODE_ZIP,
+    NODE_ZIP,    // Of the fields. With folded axes: of one array, whose rows become structs.
     NODE_CHECK,  // Of the elements, and whether each is right.
     NODE_GATHER, // Of the places, and the rows.
     NODE_JOIN,   // Of pieces, which follow each other along an axis. Each is given as rows.

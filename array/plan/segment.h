@@ -26,9 +26,9 @@ typedef struct entry {
     uint8_t skew;   // Of a buffer.
 
     bool exclusive, reverse; // Of a scan.
-    bool is_unrolled;        // A reduce that takes one element after the other, as a map would.
-    bool covers;             // A write of all elements.
-    bool is_fixed;           // A write that must go to the older value's own buffer.
+    bool is_unrolled; // A reduce or a zip that takes a row's elements in turn, as a map would.
+    bool covers;      // A write of all elements.
+    bool is_fixed;    // A write that must go to the older value's own buffer.
 
     bool is_kept;   // Work beyond the segment may need its value.
     bool is_wanted; // It is kept, and is to be stored.

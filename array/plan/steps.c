@@ -71,9 +71,7 @@ static lw_status add_result(plan *made, const pass *p, int32_t slot, bool keeps_
         if (has_operand(in) && in->opcode != OP_INDEX)
             TRY(vector_push(&made->causes, (cause){p->operands[in->subject].slot}));
         if (can_fault(in))
-            TRY(vector_push(
-                &made->causes,
-                (cause){NO_SLOT, in->word, in->opcode == OP_CHECK ? p->origins[i] : NO_ENTRY}));
+            TRY(vector_push(&made->causes, (cause){NO_SLOT, in->word, p->origins[i]}));
     }
     return vector_push(&made->results, (result){slot, keeps_faults, made->causes.count});
 }

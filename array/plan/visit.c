@@ -144,11 +144,11 @@ static bool find_read(draft *d, opcode kind, const operand *from, const value *p
 
 // A gather reads the row at `place`. Without that, a function gets the row whole.
 OWN_FRAME static bool visit_stored(draft *d, int32_t user, int32_t number, const layout *seen,
-                                   const value *place, value *out) {
+                                   lw_dtype dtype, const value *place, value *out) {
     const segment *s = d->planning->segment;
     const use *u = &s->uses.at[number];
     operand from;
-    describe_operand(d->planning->slots, d->planning->homes[u->source], u->dtype, seen, &from);
+    describe_operand(d->planning->slots, d->planning->homes[u->source], dtype, seen, &from);
     from.use = number;
 
     bool at_places = is_read_at_places(s, entry_at(d, user), number);
@@ -168,6 +168,8 @@ OWN_FRAME static bool visit_stored(draft *d, int32_t user, int32_t number, const
     *out = kind == OP_LOAD     ? pass_load(d->pass, &from)
            : kind == OP_GATHER ? pass_gather(d->pass, &from, *place)
                                : pass_whole(d->pass, &from);
+    if (kind == OP_WHOLE)
+        d->pass->origins[*out] = users_function(s->callees.at[user]) ? NO_ENTRY : user;
     d->reads[d->count.reads++] = (memory_read){*out, d->is_per_row};
     return true;
 }
@@ -195,7 +197,7 @@ static bool visit_seen(draft *d, int32_t user, int32_t number, layout *seen, con
 
     if (is_in_piece(d, seen) && seen->strides[seen->ndim - 1] == 0) seen->ndim--;
     if (d->planning->homes[u->source] != NO_SLOT)
-        return visit_stored(d, user, number, seen, place, out);
+        return visit_stored(d, user, number, seen, u->dtype, place, out);
 
     lw_dtype whole = entry_at(d, u->source)->dtype;
     int64_t size = dtype_of(whole)->size;
@@ -302,7 +304,7 @@ OWN_FRAME static bool look_at_slice(const draft *d, const entry *e, const layout
 }
 
 // The operator is called on one slice of the rows after another, which makes the reduce a map.
-static bool visit_unrolled(draft *d, int32_t number, const layout *elements, value *out) {
+static bool visit_unrolled_reduce(draft *d, int32_t number, const layout *elements, value *out) {
     const entry *e = entry_at(d, number);
     lw_function *combine = d->planning->segment->callees.at[number].op->combine;
     layout *slice = &d->levels[d->depth].seen;
@@ -315,6 +317,37 @@ static bool visit_unrolled(draft *d, int32_t number, const layout *elements, val
         *out = i ? pass_call(d->pass, combine, e->dtype, 2, both) : both[1];
     }
     return true;
+}
+
+// The struct of `dtype` that an unrolled zip makes of each row's elements from `first` on. Those of
+// a stored row lie side by side, and are loaded as one.
+static bool visit_packed(draft *d, int32_t number, const layout *elements, lw_dtype dtype,
+                         int64_t first, value *out) {
+    const entry *e = entry_at(d, number);
+    const use *u = &d->planning->segment->uses.at[e->first_use];
+    layout *slice = &d->levels[d->depth].seen;
+    if (!look_at_slice(d, e, elements, first, slice, &(int64_t){0}))
+        return refuse_without(d, number);
+
+    if (dtype == u->dtype) return visit_seen(d, number, e->first_use, slice, NULL, out);
+    if (d->planning->homes[u->source] != NO_SLOT)
+        return has_room(d) && visit_stored(d, number, e->first_use, slice, dtype, NULL, out);
+
+    const dtype_info *type = dtype_of(dtype);
+    value fields[LW_MAX_ARITY];
+    for (int32_t i = 0; i < type->field_count; i++) {
+        int64_t own = first + type->offsets[i] / dtype_of(u->dtype)->size;
+        if (!visit_packed(d, number, elements, type->fields[i].dtype, own, &fields[i]))
+            return false;
+    }
+    *out = pass_zip(d->pass, dtype, type->field_count, fields);
+    return true;
+}
+
+static bool visit_unrolled(draft *d, int32_t number, const layout *elements, value *out) {
+    const entry *e = entry_at(d, number);
+    return e->kind == NODE_ZIP ? visit_packed(d, number, elements, e->dtype, 0, out)
+                               : visit_unrolled_reduce(d, number, elements, out);
 }
 
 // Joins
@@ -398,7 +431,7 @@ static bool visit_join(draft *d, int32_t number, const layout *elements, value *
 static bool can_be_in_piece(const draft *d, int32_t number) {
     const entry *e = entry_at(d, number);
     const lw_function *function = callee_function(d->planning->segment->callees.at[number]);
-    return e->kind == NODE_ZIP || (function && is_builtin(function));
+    return (e->kind == NODE_ZIP && !e->is_unrolled) || (function && is_builtin(function));
 }
 
 // Entries

@@ -6,8 +6,8 @@
 #include <string.h>
 
 // Many short rows are reduced one element after the other, which lets the reduce fuse as a map
-// does. That reads memory badly, so it is for elements that are computed from far fewer, or for a
-// few very short rows.
+// does. That reads memory badly, so it is for elements that are computed from far fewer or a whole
+// row at a time, or for a few very short rows.
 enum { FEWEST_UNROLLED_ROWS = 256, LONGEST_UNROLLED_ROW = 16, SHORT_ROW = 4, FEW_ROWS = 1 << 16 };
 enum { MOST_UNROLLED_WEIGHT = 256 };
 
@@ -99,7 +99,8 @@ static bool should_unroll(const node *n) {
                            n->bytes / dtype_of(n->is.dtype)->size * n->facts.widest / 2 ||
                        n->facts.source_bytes == 0;
     int64_t rows = n->bytes / dtype_of(n->is.dtype)->size;
-    int64_t longest = is_expanded ? LONGEST_UNROLLED_ROW : rows <= FEW_ROWS ? SHORT_ROW : 0;
+    bool reads_little = is_expanded || n->facts.is_from_packed_rows;
+    int64_t longest = reads_little ? LONGEST_UNROLLED_ROW : rows <= FEW_ROWS ? SHORT_ROW : 0;
     return rows >= FEWEST_UNROLLED_ROWS && length <= longest &&
            length * n->facts.weight <= MOST_UNROLLED_WEIGHT;
 }
@@ -125,6 +126,7 @@ void derive_facts_locked(node *n) {
             first = in->node;
         }
         if (!is_loaded) own->weight += source->weight;
+        if (!is_loaded) own->is_from_packed_rows |= source->is_from_packed_rows;
         if (is_join)
             own->source_bytes += source->source_bytes < n->bytes ? source->source_bytes : n->bytes;
         else if (source->source_bytes > own->source_bytes)
@@ -137,6 +139,8 @@ void derive_facts_locked(node *n) {
         find_distances(n);
         rank_distances(n);
         n->is_unrolled = n->is.kind == NODE_REDUCE && should_unroll(n);
+    } else if (n->is.folded) {
+        n->is_unrolled = own->is_from_packed_rows = true;
     } else if (n->ndim > 1 && !is_join) {
         find_distances(n);
         own->is_reordered = has_other_order(n);

@@ -49,7 +49,8 @@ typedef struct facts {
     bool is_settled;   // It has been evaluated on request, written to, or was made as a buffer.
     bool is_reordered; // Its largest source lies in another order: see distances_of.
     bool has_several_sources;
-    int16_t widest;       // The largest element size among its sources.
+    bool is_from_packed_rows; // It is computed from a zip of rows, which is not settled.
+    int16_t widest;           // The largest element size among its sources.
     int32_t weight;       // Its operations since the settled values, with shared ones counted anew.
     int64_t source_bytes; // The largest of those values.
 } facts;

@@ -21,6 +21,7 @@ _Subscript: TypeAlias = SupportsIndex | slice | EllipsisType | Array | Sequence[
 _version: str
 
 class CompileError(RuntimeError): ...
+class LinAlgError(ValueError): ...
 
 # Dtypes
 

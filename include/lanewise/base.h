@@ -55,6 +55,7 @@ enum {
     LW_ERROR_UNSUPPORTED = 12, // Something that this device cannot do.
     LW_ERROR_DRIVER = 13,      // A failure inside the vendor's driver.
     LW_ERROR_INTERRUPTED = 14, // A call that was ended early: see lw_set_interrupt_check.
+    LW_ERROR_MATRIX = 15,      // A matrix that is singular, indefinite or not finite.
 };
 
 // DLPack's numbers for kinds of memory, which backends report and dlpack.h exchanges.

@@ -140,7 +140,8 @@ typedef struct pass {
     callee callees[MAX_INSTRUCTIONS];
     operand operands[MAX_OPERANDS];
 
-    // Of a scalar: where its bytes lie among those that a run is given. Of a check: the caller's.
+    // Of a scalar: where its bytes lie among those that a run is given. Of what can fault: the
+    // caller's.
     int32_t origins[MAX_INSTRUCTIONS];
 } pass;
 

@@ -1,6 +1,7 @@
 // The public products: their checks, and how each becomes matrices or a sum.
 #include "array/axes.h"
 #include "array/ops/linalg/library_product.h"
+#include "array/ops/linalg/small_matrices.h"
 #include "array/ops/linalg/summed_products.h"
 #include "array/primitives/cast.h"
 #include "array/promote.h"
@@ -78,10 +79,17 @@ static double distinct_elements(const lw_array *x) {
 // The library of a CPU is quick to call, so only the smallest products gain by fusing.
 enum { MOST_FUSED_ON_A_CPU = 1 << 9 };
 
+static bool has_small_matrices(const matrix_product *product) {
+    return product->rows <= LARGEST_SMALL_ORDER && product->depth <= LARGEST_SMALL_ORDER &&
+           product->columns <= LARGEST_SMALL_ORDER;
+}
+
 // An outer product is a map and an inner one a plain reduce. A library gains nothing either on a
-// tiny product, or where the speed is that of reading an operand once. All of those gain by fusing.
+// tiny product, on many small ones, or where the speed is that of reading an operand once. All of
+// those gain by fusing.
 static bool is_better_fused(const matrix_product *product, const tuning *tuned) {
     if (product->depth == 1 || (product->rows == 1 && product->columns == 1)) return true;
+    if (tuned->fused_products > 0 && has_small_matrices(product)) return true;
 
     double products = (double)layout_size(&product->result) * (double)product->depth;
     return tuned->fused_products > 0 && (products <= (double)tuned->fused_products ||

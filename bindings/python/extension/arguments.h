@@ -24,7 +24,8 @@ bool expected(const char *what, PyObject *given);
 // Numbers and text
 
 converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_text, as_axis,
-    as_flat_axis, as_extents, as_axes, as_capacity, as_summed_axes, as_common_shape, as_pairs;
+    as_flat_axis, as_extents, as_axes, as_capacity, as_summed_axes, as_common_shape, as_pairs,
+    as_norm_order;
 
 #define OBJECT(variable) PARAMETER(as_object, PyObject *, variable) // Borrowed.
 #define FLAG(variable) PARAMETER(as_flag, int32_t, variable)
@@ -39,6 +40,7 @@ converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_
 #define COMMON_SHAPE(variable) PARAMETER(as_common_shape, integer_list, variable)
 #define PAIRS(variable) PARAMETER(as_pairs, pair_list, variable)
 #define SUMMED_AXES(variable) PARAMETER(as_summed_axes, summed_axes, variable)
+#define NORM_ORDER(variable) PARAMETER(as_norm_order, norm_order, variable)
 #define AXES(variable) PARAMETER(as_axes, axis_list, variable)
 #define CAPACITY(variable) PARAMETER(as_capacity, int64_t, variable) // Never negative.
 
@@ -99,6 +101,9 @@ PyObject *first_and_rest(array_list *list, lw_status status);
 
 // The same, but a list of one gives that array.
 PyObject *one_or_all(array_list *list, lw_status status);
+
+// The same as the named tuple `type` of one of the package's modules.
+PyObject *named_results(const char *module, const char *type, array_list *list, lw_status status);
 
 // A tuple of x's views along `axis`. For NULL it raises the last failure.
 PyObject *rows_tuple(lw_array *x, int32_t axis);

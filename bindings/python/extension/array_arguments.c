@@ -184,6 +184,11 @@ PyObject *one_or_all(array_list *list, lw_status status) {
     return Py_XNewRef(all && PyTuple_Size(all) == 1 ? PyTuple_GetItem(all, 0) : all);
 }
 
+PyObject *named_results(const char *module, const char *type, array_list *list, lw_status status) {
+    OWNED *all = array_list_finish(list, status);
+    return all ? CONVERT("named_results", "ssO", module, type, all) : NULL;
+}
+
 PyObject *rows_tuple(lw_array *x, int32_t axis) {
     LW_AUTO(lw_array) *rows = lw_moveaxis(x, 1, &axis, (int32_t[]){0});
     if (!rows) return raise_failure();

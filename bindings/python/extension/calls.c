@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static PyObject *compile_error;
+static PyObject *compile_error, *matrix_error;
 
 // Signals
 
@@ -69,6 +69,7 @@ static PyObject *exception_for(lw_status status) {
     case LW_ERROR_OVERFLOW: return PyExc_OverflowError;
     case LW_ERROR_SYNTAX: return PyExc_SyntaxError;
     case LW_ERROR_COMPILE: return compile_error;
+    case LW_ERROR_MATRIX: return matrix_error;
     case LW_ERROR_MEMORY: return PyExc_MemoryError;
     case LW_ERROR_FILE: return PyExc_OSError;
     case LW_ERROR_UNSUPPORTED: return PyExc_NotImplementedError;
@@ -127,5 +128,10 @@ bool add_calls(PyObject *module) {
     compile_error = PyErr_NewExceptionWithDoc(
         "lanewise.CompileError", "The device's compiler refused a snippet or a program.",
         PyExc_RuntimeError, NULL);
-    return compile_error && PyModule_AddObjectRef(module, "CompileError", compile_error) == 0;
+    if (PyModule_AddObjectRef(module, "CompileError", compile_error) < 0) return false;
+
+    matrix_error = PyErr_NewExceptionWithDoc(
+        "lanewise.LinAlgError", "An array comes from a singular, indefinite or non-finite matrix.",
+        PyExc_ValueError, NULL);
+    return PyModule_AddObjectRef(module, "LinAlgError", matrix_error) == 0;
 }

@@ -186,3 +186,11 @@ bool as_common_shape(PyObject *given, void *out) {
     }
     return true;
 }
+
+bool as_norm_order(PyObject *given, void *out) {
+    norm_order *order = out;
+    *order = (norm_order){.is_number = given != Py_None && !PyUnicode_Check(given)};
+    if (given == Py_None) return true;
+
+    return order->is_number ? as_real(given, &order->number) : as_text(given, &order->word);
+}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import sys
 from typing import Any
 
 from . import _core, _dtypes, _elements, _messages, _operands, _pickling, _printing, _record
@@ -45,9 +46,14 @@ def values(given: Any, x: Array) -> Array:
     return asarray(given, dtype=x.dtype if is_untyped else None, device=x.device)
 
 
+def named_results(module: str, kind: str, results: tuple[Array, ...]) -> Any:
+    return getattr(sys.modules[f"lanewise.{module}"], kind)(*results)
+
+
 # What the extension's CONVERT finds by name.
 _FUNCTIONS: tuple[Any, ...] = (
     item_bytes,
+    named_results,
     subscript,
     values,
     _dtypes.Field,

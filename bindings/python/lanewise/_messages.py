@@ -30,8 +30,8 @@ _CALL = re.compile(r"lw_(\w+): ")
 # A name that stands alone. One in quotes, in a path or before a bracket is the user's text.
 _MENTION = re.compile(r"(?<= )lw_(\w+)(?=[,:;.]?(?: |$))")
 
-# The call that an index out of range comes from, which may be any.
-_ORIGIN = re.compile(r"(?<= in )lw_\w+(?=, which this array comes from)")
+# The call that a bad index or matrix comes from, which may be any.
+_ORIGIN = re.compile(r"(?<= in )lw_(\w+)(?=, which this array comes from)")
 
 # What the library says of the only two kinds of arrays that this package makes read-only.
 _READ_ONLY = re.compile("(an element|a view that was made so) is read-only: write to a copy")
@@ -47,6 +47,11 @@ def _python_name(name: str) -> str | None:
     return name if is_known else _RENAMED.get(name)
 
 
+def _origin(call: re.Match[str]) -> str:
+    """Only the functions of matrices are sure to be called by their names."""
+    return call[1] if hasattr(sys.modules["lanewise.linalg"], call[1]) else "earlier work"
+
+
 def in_python_terms(message: str, quotes_source: bool) -> str:
     """The call that failed is left out if Python has none like it.
 
@@ -59,5 +64,5 @@ def in_python_terms(message: str, quotes_source: bool) -> str:
     call = _CALL.match(message)
     name = call and _python_name(call[1])
     cause = _MENTION.sub(renamed, message[call.end() :] if call else message)
-    cause = _READ_ONLY.sub(_WAY_TO_WRITE, _ORIGIN.sub("earlier work", cause))
+    cause = _READ_ONLY.sub(_WAY_TO_WRITE, _ORIGIN.sub(_origin, cause))
     return f"{name}: {cause}" if name and name.isidentifier() else cause

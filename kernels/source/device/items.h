@@ -18,8 +18,21 @@ LW_FUNCTION int64_t lw_checked_index(int64_t index, bool is_unsigned, int64_t co
     return 0;
 }
 
+// For the library's own snippets. The numbers are FAULT_MATRIX and MAX_FLAG_WORDS of
+// kernels/ir/fault.h. Of several who race, one leaves its detail.
+LW_FUNCTION void lw_store_flaw(lw_fault_flag flag, uint64_t detail) {
+    if (!flag.at) return;
+
+    LW_RACING_STORE(flag.at, flag.stamp + 4);
+    LW_RACING_STORE(flag.at + 64, detail);
+}
+
+#define lw_raise_flaw(elements, detail) lw_store_flaw((elements).lw_flag, detail)
+
 // Does not evaluate `x`, and does not compile unless it is an integer.
 #define LW_IS_UNSIGNED(x) ((1 ? 0 : (x) | 0) - 1 > 0)
+
+#define lw_unrolled(i, first, end) LW_UNROLL for (int32_t i = first; i < (end); i++)
 
 #define lw_length(elements) ((elements).lw_count + 0)
 #define lw_at(elements, i)                                                                         \

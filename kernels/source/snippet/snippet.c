@@ -15,6 +15,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// What the library's own snippets may call besides.
+#define OWN_FUNCTIONS ITEMS_FUNCTIONS " lw_unfused lw_unrolled lw_raise_flaw"
+
 static bool is_identifier(const char *name) {
     static const char characters[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
@@ -47,7 +50,7 @@ static lw_status fill_snippet(const char *name, const char *source, snippet *out
     AUTO_OUTLINE(read, &out->structs);
     TRY(tokens_read(name, source, &read.tokens));
     TRY(outline_read(&read));
-    const char *more_functions = out->is_guarded ? ITEMS_FUNCTIONS : ITEMS_FUNCTIONS " lw_unfused";
+    const char *more_functions = out->is_guarded ? ITEMS_FUNCTIONS : OWN_FUNCTIONS;
     TRY(snippet_check(&read, more_functions, &out->has_float64));
     out->has_loops = out->is_guarded && has_long_loops(read.tokens.code);
     out->is_brief = !out->has_loops && is_brief(read.tokens.code);

@@ -1,6 +1,7 @@
 reference = declare_dependency(sources: files('reference.c'), dependencies: [harness, libdl])
 
 device_tests += executable('test_products', 'test_products.c', dependencies: reference)
+device_tests += executable('test_matrices', 'test_matrices.c', dependencies: harness)
 broad_tests += executable('test_matmul', 'test_matmul.c', dependencies: reference)
 broad_tests += executable('test_library_factors', 'test_library_factors.c', dependencies: inner_harness)
 plain_tests += executable('test_factor_calls', 'test_factor_calls.c', dependencies: inner_harness)
