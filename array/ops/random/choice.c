@@ -45,14 +45,14 @@ static lw_array *permuted(const random_request *r, int64_t count, int64_t length
 
     random_request all = line_of(r, LW_UINT64, &count);
     LW_AUTO(lw_array) *words =
-        draw(&all, RECIPE(shuffle_text, "sorted_word", {"T", LW_UINT64}), &mask);
+        draw(&all, RECIPE(shuffle_text, "sorted_word", {"T", LW_UINT64}), 1, &mask);
     LW_AUTO(lw_array) *sorted =
         lw_sort(words, 0, LW_OPTIONS(lw_sort_options, .first_bit = index_bits));
 
     random_request wanted = line_of(r, LW_INT64, &length);
     LW_AUTO(lw_array) *end = lw_int(count);
     return draw(&wanted, RECIPE(shuffle_text, "untied", {"T", LW_UINT64}),
-                (lw_array *[]){mask, sorted, end});
+                LW_ARRAYS(mask, sorted, end));
 }
 
 lw_array *lw_random_permutation(lw_device *device, int64_t count, uint64_t seed,

@@ -11,7 +11,8 @@
 
 enum { COMMON_PARAMETERS = 4 };
 
-lw_array *draw(const random_request *r, lw_function *recipe, lw_array *const *others) {
+lw_array *draw(const random_request *r, lw_function *recipe, int32_t count,
+               lw_array *const *others) {
     layout where;
     lw_random_options own;
     if (!recipe) return NULL;
@@ -24,20 +25,18 @@ lw_array *draw(const random_request *r, lw_function *recipe, lw_array *const *ot
     LW_AUTO(lw_array) *seed = lw_scalar(LW_UINT64, &r->seed);
     LW_AUTO(lw_array) *sequence = lw_scalar(LW_UINT64, &own.sequence);
 
-    int32_t arity = lw_function_arity(recipe);
     lw_array *arguments[LW_MAX_ARITY] = {indices, first, seed, sequence};
-    for (int32_t i = COMMON_PARAMETERS; others && i < arity; i++)
-        arguments[i] = others[i - COMMON_PARAMETERS];
+    for (int32_t i = 0; i < count; i++) arguments[COMMON_PARAMETERS + i] = others[i];
 
-    LW_AUTO(lw_array) *drawn = lw_map(recipe, arity, arguments);
+    LW_AUTO(lw_array) *drawn = lw_map(recipe, COMMON_PARAMETERS + count, arguments);
     return drawn ? cast_if_needed(r->device, drawn, r->dtype) : NULL;
 }
 
 lw_array *draw_bits(const random_request *r) {
     const char *name = r->dtype == LW_UINT64 ? "wide_bits" : "narrow_bits";
-    return draw(r, RECIPE(draw_integers_text, name, {0}), NULL);
+    return draw(r, RECIPE(draw_integers_text, name, {0}), 0, NULL);
 }
 
 lw_array *draw_integers(const random_request *r, lw_array *low, lw_array *span) {
-    return draw(r, RECIPE(draw_integers_text, "integer", {0}), (lw_array *[]){low, span});
+    return draw(r, RECIPE(draw_integers_text, "integer", {0}), LW_ARRAYS(low, span));
 }

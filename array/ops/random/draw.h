@@ -15,9 +15,9 @@ typedef struct random_request {
     const lw_random_options *options;
 } random_request;
 
-// `recipe` takes an index, the first element, the seed, the sequence, and then `others`, which
-// may be NULL if it takes no more.
-lw_array *draw(const random_request *r, lw_function *recipe, lw_array *const *others);
+// `recipe` takes an index, the first element, the seed, the sequence, and then `count` others.
+lw_array *draw(const random_request *r, lw_function *recipe, int32_t count,
+               lw_array *const *others);
 
 // Unsigned integers with every bit random.
 lw_array *draw_bits(const random_request *r);

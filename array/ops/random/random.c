@@ -47,10 +47,10 @@ lw_array *lw_random_uniform(lw_device *device, lw_dtype dtype, int32_t ndim, con
     ENTER();
     random_request r = {device, dtype == LW_INFER ? LW_FLOAT64 : dtype, ndim, shape, seed, options};
     TRY_NULL(check_floats(&r));
-    if (!is_short_float(r.dtype)) return draw(&r, float_recipe(r.dtype, "uniform"), NULL);
+    if (!is_short_float(r.dtype)) return draw(&r, float_recipe(r.dtype, "uniform"), 0, NULL);
 
     LW_AUTO(lw_array) *steps = lw_int(2 << dtype_of(r.dtype)->fraction_bits);
-    return draw(&r, float_recipe(r.dtype, "coarse_uniform"), &steps);
+    return draw(&r, float_recipe(r.dtype, "coarse_uniform"), 1, &steps);
 }
 
 lw_array *lw_random_normal(lw_device *device, lw_dtype dtype, int32_t ndim, const int64_t *shape,
@@ -59,7 +59,7 @@ lw_array *lw_random_normal(lw_device *device, lw_dtype dtype, int32_t ndim, cons
     random_request r = {device, dtype == LW_INFER ? LW_FLOAT64 : dtype, ndim, shape, seed, options};
     TRY_NULL(check_floats(&r));
 
-    return draw(&r, float_recipe(r.dtype, "normal"), NULL);
+    return draw(&r, float_recipe(r.dtype, "normal"), 0, NULL);
 }
 
 // Integers
