@@ -79,7 +79,7 @@ static inline lw_status spread_pairs(pair_list *pairs, int32_t ndim) {
 // `mode` is one of LW_PAD_* or, beyond them, NumPy's 'empty', for which any elements will do.
 static inline lw_array *pad(lw_array *x, pair_list *widths, int32_t mode, lw_array *constants,
                             lw_array *ends, pair_list *lengths, int32_t is_odd) {
-    lw_pad_options options = {sizeof options, .mode = mode > LW_PAD_MEAN ? LW_PAD_CONSTANT : mode,
+    lw_pad_options options = {sizeof options, .mode = mode > LW_PAD_MEDIAN ? LW_PAD_CONSTANT : mode,
                               .values = constants ? constants : ends, .is_odd = is_odd,
                               .stat_lengths = lengths->count ? lengths->items : NULL};
     if ((constants && mode != LW_PAD_CONSTANT) || (ends && mode != LW_PAD_LINEAR_RAMP)) {

@@ -55,7 +55,8 @@ enum {
     LW_PAD_WRAP = 5,        // 3 4
     LW_PAD_MAXIMUM = 6,     // This and the rest are statistics of each row along the axis.
     LW_PAD_MINIMUM = 7,
-    LW_PAD_MEAN = 8, // Integers are rounded to the nearest.
+    LW_PAD_MEAN = 8, // In these two, integers are rounded to the nearest.
+    LW_PAD_MEDIAN = 9,
 };
 
 enum { LW_PAD_VALUES = 1 };

@@ -28,7 +28,7 @@ CONVOLUTIONS = [
     *("convolve(v, f)", "convolve(u, u)", "convolve(v > 1, v > 1, 'same')", "convolve(s, v)"),
     *("correlate(z, z[:2])", "correlate(z[:2], z, 'same')", "convolve(h, h[::-2])"),
     *("convolve(g, odd[:2])", "correlate(odd, g[:3], mode='full')"),
-    *("convolve(long, f)", "correlate(long, long[:70], 'same')"),
+    *("convolve(long, f)", "correlate(long, long[:70], 'same')", "convolve(long[:99], long[:90])"),
 ]
 INTERPOLATIONS = [
     *("interp(m * 3, g, f)", "interp(g, g, v)", "interp(odd, g, f, -1, right=7.5)"),
@@ -69,7 +69,11 @@ PADDINGS = [
     *("pad(m, (2, 3), 'linear_ramp')", "pad(v, 3, 'linear_ramp', end_values=(-4.5, 9))"),
     *("pad(z, 2, 'linear_ramp', end_values=1j)", "pad(m, 1, 'maximum')", "pad(k[0], 2, 'mean')"),
     *("pad(m, 1, 'minimum', stat_length=((1, 2), (3, 9)))", "pad(z, 1, 'mean', stat_length=2)"),
-    *("pad(v, 2, 'empty')[2:-2]", "pad(long, 5, 'wrap')"),
+    *(
+        "pad(v, 2, 'empty')[2:-2]",
+        "pad(long, 5, 'wrap')",
+        "pad(k[0], (1, 2), 'median', stat_length=4)",
+    ),
 ]
 
 

@@ -36,12 +36,13 @@ static lw_array *value_at(const padding *p, side at) {
 
 // Borders that are computed from the ends of x
 
-static lw_array *mean_of(const padding *p, lw_array *elements) {
+static lw_array *middle_of(const padding *p, lw_array *elements) {
     bool is_whole = keeps_kind(elements->dtype, LW_INT64);
     lw_reduce_options options = {sizeof options, .keepdims = 1,
                                  .dtype = is_whole ? widest_float(elements->device) : LW_INFER};
-    LW_AUTO(lw_array) *mean = lw_mean(elements, 1, &p->axis, &options);
-    return is_integer(elements->dtype) ? lw_round(mean) : lw_array_retain(mean);
+    LW_AUTO(lw_array) *middle =
+        (p->options->mode == LW_PAD_MEAN ? lw_mean : lw_median)(elements, 1, &p->axis, &options);
+    return is_integer(elements->dtype) ? lw_round(middle) : lw_array_retain(middle);
 }
 
 static lw_array *statistic(const padding *p, lw_array *x, side at) {
@@ -53,7 +54,7 @@ static lw_array *statistic(const padding *p, lw_array *x, side at) {
 
     LW_AUTO(lw_array) *elements = near_end(p, x, at, 0, length < p->extent ? length : p->extent);
     if (!elements) return NULL;
-    if (p->options->mode == LW_PAD_MEAN) return mean_of(p, elements);
+    if (p->options->mode >= LW_PAD_MEAN) return middle_of(p, elements);
 
     return (p->options->mode == LW_PAD_MAXIMUM ? lw_max : lw_min)(
         elements, 1, &p->axis, LW_OPTIONS(lw_reduce_options, .keepdims = 1));
@@ -86,7 +87,8 @@ static lw_array *filling(const padding *p, lw_array *x, side at, const layout *b
     case LW_PAD_LINEAR_RAMP: return ramp(p, x, at, border);
     case LW_PAD_MAXIMUM:
     case LW_PAD_MINIMUM:
-    case LW_PAD_MEAN: return statistic(p, x, at);
+    case LW_PAD_MEAN:
+    case LW_PAD_MEDIAN: return statistic(p, x, at);
     default: return near_end(p, x, at, 0, 1);
     }
 }
@@ -193,7 +195,7 @@ static lw_status check_widths(const lw_array *x, const int64_t *widths) {
 
 static lw_status check_mode(const lw_pad_options *options) {
     lw_pad_mode mode = options->mode;
-    if (mode < LW_PAD_CONSTANT || mode > LW_PAD_MEAN)
+    if (mode < LW_PAD_CONSTANT || mode > LW_PAD_MEDIAN)
         return FAIL(LW_ERROR_ARGUMENT, "the mode %d is none of LW_PAD_*", mode);
     if (options->values && mode != LW_PAD_CONSTANT && mode != LW_PAD_LINEAR_RAMP)
         return FAIL(LW_ERROR_ARGUMENT, "only a constant and a linear ramp take values");
