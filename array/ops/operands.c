@@ -44,17 +44,13 @@ lw_status check_vector(const lw_array *x, const char *role, int64_t length) {
                 SHAPE_TEXT(&x->layout));
 }
 
-lw_status check_weights(const lw_device *device, const lw_array *weights, int64_t count) {
+lw_status check_weights(const lw_array *weights, int64_t count) {
     TRY(check_real(weights, "the weights"));
-    TRY(check_vector(weights, "the weights", count));
-    if (!weights->device || lw_device_equal(weights->device, device)) return LW_OK;
-
-    return FAIL(LW_ERROR_ARGUMENT, "the weights are on %s, not on %s: move them with lw_to_device",
-                lw_device_name(weights->device), lw_device_name(device));
+    return check_vector(weights, "the weights", count);
 }
 
 lw_array *checked_weights(lw_device *device, lw_array *weights, int64_t count, lw_dtype dtype) {
-    TRY_NULL(check_weights(device, weights, count));
+    TRY_NULL(check_weights(weights, count));
 
     LW_AUTO(lw_array) *floats = on_device_as(device, weights, dtype);
     LW_AUTO(lw_array) *is_finite = lw_isfinite(floats);
@@ -69,6 +65,10 @@ lw_dtype widest_float(const lw_device *device) {
 
 lw_array *on_device_as(lw_device *device, lw_array *x, lw_dtype dtype) {
     if (!x) return FAIL_EARLIER_NULL();
+    if (x->device && !lw_device_equal(x->device, device))
+        return FAIL_NULL(LW_ERROR_ARGUMENT,
+                         "the arrays are on %s and %s: move one with lw_to_device",
+                         lw_device_name(device), lw_device_name(x->device));
 
     return x->device ? cast_if_needed(device, x, dtype) : cast_like(device, x, dtype, &x->layout);
 }

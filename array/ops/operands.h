@@ -18,8 +18,8 @@ lw_status check_real(const lw_array *x, const char *role);
 // Fails unless x is 1-d with `length` elements.
 lw_status check_vector(const lw_array *x, const char *role, int64_t length);
 
-// Fails unless the weights are `count` real numbers on `device`.
-lw_status check_weights(const lw_device *device, const lw_array *weights, int64_t count);
+// Fails unless the weights are `count` real numbers.
+lw_status check_weights(const lw_array *weights, int64_t count);
 
 // The same, and gives them as floats of `dtype`. If one is negative or not finite, each read of
 // what is computed from them fails.
@@ -28,7 +28,8 @@ lw_array *checked_weights(lw_device *device, lw_array *weights, int64_t count, l
 // float64, or float32 on a device without it.
 lw_dtype widest_float(const lw_device *device);
 
-// cast_if_needed, which also gives a scalar the device. Passes on the failure of a NULL x.
+// cast_if_needed, which also gives a scalar the device. It refuses an x on another, and passes on
+// the failure of a NULL one.
 lw_array *on_device_as(lw_device *device, lw_array *x, lw_dtype dtype);
 
 // A function of two arrays, such as lw_add, for x and a weak number.

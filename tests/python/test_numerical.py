@@ -120,6 +120,21 @@ def test_it_fuses_with_the_work_around_it(work):
     assert cost_of(lambda: lw.sum(work(x))).allocated < x.size
 
 
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda x, other: lw.interp(x, x, x, left=other[0]),
+        lambda x, other: lw.gradient(x, other),
+        lambda x, other: lw.cov(x, fweights=other),
+        lambda x, other: lw.pad(x, 1, constant_values=other[0]),
+    ],
+    ids=["interp", "gradient", "cov", "pad"],
+)
+def test_an_option_on_another_device_is_refused(work, host, beside_host):
+    with pytest.raises(ValueError, match="move one"):
+        work(lw.ones(3, device=beside_host), lw.arange(3, device=host))
+
+
 def test_a_recording_replays_them():
     def work(x, y):
         smooth = lw.convolve(lw.gradient(x, y), lw.pad(y, 2, "reflect"))

@@ -178,7 +178,7 @@ lw_array *lw_random_choice(lw_device *device, int64_t count, int32_t ndim, const
     TRY_NULL(options_read(&own, sizeof own, options));
     TRY_NULL(check_flagged_arrays(own.flags, LW_ARRAYS(own.weights)));
     TRY_NULL(check_count(count));
-    if (own.weights) TRY_NULL(check_weights(device, own.weights, count));
+    if (own.weights) TRY_NULL(check_weights(own.weights, count));
 
     int64_t length = layout_size(&where);
     if (length > count && (own.without_replacement || count == 0))
