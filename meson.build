@@ -134,7 +134,7 @@ subdir('backends')
 subdir('tools')
 
 summary('python', has_python, section: 'Other parts', bool_yn: true)
-summary('pocketfft', has_pocketfft, section: 'Other parts', bool_yn: true)
+summary({'pocketfft': has_pocketfft, 'vkfft': has_vkfft}, section: 'Other parts', bool_yn: true)
 if has_python
   subdir('bindings/python')
 endif

@@ -24,6 +24,24 @@ foreach folder : is_wheel ? ['cu13', 'cuda_nvrtc', 'cublas', 'cusolver', 'cufft'
   nvidia_wheels += '$ORIGIN/../../../nvidia' / folder / 'lib'
 endforeach
 
+# VkFFT mostly writes kernels, so its many lines may as well compile quickly.
+has_opencl = cc.has_header('CL/cl.h', required: get_option('opencl'))
+has_vkfft = has_opencl and cc.has_header('vkFFT.h', required: get_option('vkfft'))
+vkfft = []
+if has_vkfft
+  vkfft = declare_dependency(
+    compile_args: '-DHAS_VKFFT',
+    link_with: static_library(
+      'vkfft',
+      'opencl/transforms.c',
+      include_directories: private_includes,
+      override_options: ['optimization=0', 'debug=false'],
+      pic: true,
+    ),
+    dependencies: libm,
+  )
+endif
+
 backends = {
   'cuda': {
     'wanted': has_cuda,
@@ -50,7 +68,7 @@ backends = {
     'rpath': ':'.join(nvidia_wheels),
   },
   'opencl': {
-    'wanted': cc.has_header('CL/cl.h', required: get_option('opencl')),
+    'wanted': has_opencl,
     'sources': [
       '../container.c',
       'symbols.c',
@@ -65,7 +83,7 @@ backends = {
       'routines.c',
       'driver.c',
     ],
-    'dependencies': [],
+    'dependencies': [vkfft],
   },
   'host': {
     'wanted': get_option('host').allowed(),

@@ -43,6 +43,7 @@ has_package() {
     libopenblas0-pthread) has_library libopenblas.so.0 ;;
     pocl-opencl-icd) compgen -G '/etc/OpenCL/vendors/pocl*.icd' ;;
     libpocketfft-dev) has_pocketfft ;;
+    libvkfft-dev) "${compiler[@]}" -E -DVKFFT_BACKEND=3 -include vkFFT.h -x c /dev/null ;;
     libopenmpi-dev) command -v mpicc ;;
     openmpi-bin) command -v mpirun ;;
     python3-dev) has_python_header ;;

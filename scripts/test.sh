@@ -3,7 +3,7 @@
 
 test_packages=(ocl-icd-libopencl1 pocl-opencl-icd oclgrind libclblast1 libopenblas0-pthread luajit
     cmake git openmpi-bin g++)
-test_packages+=(libpocketfft-dev)
+test_packages+=(libpocketfft-dev libvkfft-dev)
 least_coverage=90
 
 # The arguments are for `meson test`, which first builds what the chosen tests need. Each run

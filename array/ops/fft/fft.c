@@ -1,7 +1,7 @@
 // The public transforms, which check their arguments and bring their input to size.
 #include "array/axes.h"
-#include "array/ops/fft/library_transform.h"
 #include "array/ops/fft/terms.h"
+#include "array/ops/fft/transform.h"
 #include "array/primitives/cast.h"
 #include "core/base/error.h"
 #include "core/types/dtype.h"
@@ -137,7 +137,7 @@ static lw_array *compute(lw_array *x, const sized_transform *sized) {
         return lw_empty(x->device, result_dtype(plan), sized->result.ndim, sized->result.shape);
 
     LW_AUTO(lw_array) *brought = brought_to(x, input_dtype(plan), &sized->input);
-    return brought ? transform_by_best_means(brought, plan) : NULL;
+    return transform_of(brought, plan);
 }
 
 static lw_array *compute_hermitian(lw_array *x, const sized_transform *sized) {

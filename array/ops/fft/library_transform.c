@@ -2,7 +2,6 @@
 // other axes and the scaling are deferred, so they fuse with the work on either side.
 #include "array/ops/fft/library_transform.h"
 
-#include "array/ops/fft/stockham.h"
 #include "array/ops/fft/terms.h"
 #include "array/ops/library_routine.h"
 #include "array/primitives/gather.h"
@@ -16,9 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HIGHEST_RANK = 3 };
-
-static const int32_t last_axes[HIGHEST_RANK] = {-3, -2, -1};
+static const int32_t last_axes[HIGHEST_LIBRARY_RANK] = {-3, -2, -1};
 
 // The spectrum of a real signal
 
@@ -27,7 +24,7 @@ static lw_array *hermitian_part(lw_array *x, int64_t index, int32_t count) {
     LW_AUTO(lw_array) *plane = lw_slice(x, -1, index, index + 1, 1);
     if (count == 0) return lw_real(plane);
 
-    const int32_t *axes = last_axes + HIGHEST_RANK - 1 - count;
+    const int32_t *axes = last_axes + HIGHEST_LIBRARY_RANK - 1 - count;
     LW_AUTO(lw_array) *half = scaled_by(plane, 0.5);
     LW_AUTO(lw_array) *flipped = lw_flip(half, count, axes);
     LW_AUTO(lw_array) *opposite = lw_roll(flipped, count, axes, (int64_t[]){1, 1});
@@ -73,7 +70,7 @@ static lw_driver_routine routine_of(const transform *plan) {
 }
 
 static lw_array *by_library(lw_array *x, const transform *plan, const layout *batch) {
-    const int32_t *last = last_axes + HIGHEST_RANK - plan->rank;
+    const int32_t *last = last_axes + HIGHEST_LIBRARY_RANK - plan->rank;
     LW_AUTO(lw_array) *moved = lw_moveaxis(x, plan->rank, plan->axes, last);
     if (!moved) return NULL;
 
@@ -101,9 +98,9 @@ static bool may_use_library(void) {
     return known;
 }
 
-static lw_array *in_one_call(lw_array *x, const transform *plan) {
+lw_status library_transform(lw_array *x, const transform *plan, lw_array **out) {
     bool has_work = plan->rank > 0 && plan->lengths[plan->rank - 1] > 1;
-    if (!has_work || !may_use_library()) return transform_by_maps(x, plan);
+    if (!has_work || !may_use_library()) return LW_OK;
 
     axis_set transformed = 0;
     for (int32_t i = 0; i < plan->rank; i++) transformed |= only_axis(plan->axes[i]);
@@ -111,24 +108,9 @@ static lw_array *in_one_call(lw_array *x, const transform *plan) {
 
     bool is_taken = false;
     lw_driver_routine wanted = routine_of(plan);
-    TRY_NULL(library_takes(x->device, &wanted, &batch, &is_taken));
-    return is_taken ? by_library(x, plan, &batch) : transform_by_maps(x, plan);
-}
+    TRY(library_takes(x->device, &wanted, &batch, &is_taken));
+    if (!is_taken) return LW_OK;
 
-lw_array *transform_by_best_means(lw_array *x, const transform *plan) {
-    if (!x) return NULL;
-    if (plan->rank <= HIGHEST_RANK) return in_one_call(x, plan);
-
-    transform leading = *plan, trailing = *plan;
-    leading.kind = is_inverse(plan) ? COMPLEX_INVERSE : COMPLEX_FORWARD;
-    leading.scale = 1;
-    leading.rank -= HIGHEST_RANK;
-    trailing.rank = HIGHEST_RANK;
-    memcpy(trailing.axes, plan->axes + leading.rank, HIGHEST_RANK * sizeof *plan->axes);
-    memcpy(trailing.lengths, plan->lengths + leading.rank, HIGHEST_RANK * sizeof *plan->lengths);
-
-    // A real signal is at the very start of a forward transform, and the end of an inverse one.
-    LW_AUTO(lw_array) *partial =
-        transform_by_best_means(x, is_inverse(plan) ? &leading : &trailing);
-    return transform_by_best_means(partial, is_inverse(plan) ? &trailing : &leading);
+    *out = by_library(x, plan, &batch);
+    return *out ? LW_OK : fail_earlier();
 }

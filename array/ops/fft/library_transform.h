@@ -4,7 +4,9 @@
 
 #include "array/ops/fft/transform.h"
 
-// As transform_by_maps, which this leaves only what the library does not take.
-lw_array *transform_by_best_means(lw_array *x, const transform *plan);
+enum { HIGHEST_LIBRARY_RANK = 3 };
+
+// transform_of for a plan of no more axes than that. Leaves `*out` alone if no library takes it.
+lw_status library_transform(lw_array *x, const transform *plan, lw_array **out);
 
 #endif

@@ -1,4 +1,4 @@
-// A Fourier transform whose arguments have been checked.
+// Fourier transforms whose arguments have been checked, and the choice of how to compute them.
 #ifndef LANEWISE_ARRAY_OPS_FFT_TRANSFORM_H
 #define LANEWISE_ARRAY_OPS_FFT_TRANSFORM_H
 
@@ -39,5 +39,12 @@ static inline lw_dtype input_dtype(const transform *plan) {
 static inline lw_dtype result_dtype(const transform *plan) {
     return plan->kind == REAL_INVERSE ? part_dtype(plan->dtype) : plan->dtype;
 }
+
+// A new array of the transform of x, which has elements, and the extents and the type that the plan
+// reads. Passes on the failure of a NULL x.
+lw_array *transform_of(lw_array *x, const transform *plan);
+
+// The same for all of one axis of a complex x, without scaling.
+lw_array *transform_along(lw_array *x, int32_t axis, bool is_inverse);
 
 #endif
