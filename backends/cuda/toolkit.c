@@ -45,12 +45,12 @@ bool toolkit_has_ended(void) {
 
 static void *load(const toolkit_library *library, int major) {
     void *opened = toolkit_open(library->name, major - library->lag);
-    char *functions = calloc(library->symbol_count, sizeof(void *));
+    void *functions = calloc(library->symbol_count, sizeof(void *));
 
     for (size_t i = 0; i < library->symbol_count && functions; i++) {
         const toolkit_symbol *symbol = &library->symbols[i];
-        if (!find_symbols(opened, 1, &(wanted_symbol){symbol->name, functions + symbol->offset}))
-            continue;
+        void *field = (char *)functions + symbol->offset;
+        if (!find_symbols(opened, 1, &(wanted_symbol){symbol->name, field})) continue;
 
         free(functions);
         return NULL;

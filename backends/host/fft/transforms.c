@@ -79,8 +79,8 @@ static lw_status transform_lines(workers *pool, const fft_lines *whole, lw_drive
 
     atomic_bool has_failed = false;
     sweep work = {*whole, .has_failed = &has_failed};
-    work.block_columns = lesser(rounded_up(lines, FEWEST_COLUMNS), whole->columns);
-    work.block_rows = (lines - 1) / work.block_columns + 1;
+    work.block_columns = rounded_up(lines, FEWEST_COLUMNS);
+    work.block_rows = (lines - 1) / whole->columns + 1;
     work.blocks_across = (whole->columns - 1) / work.block_columns + 1;
 
     uint64_t block_count = work.blocks_across * ((whole->rows - 1) / work.block_rows + 1);

@@ -32,8 +32,8 @@ CUFFT_FUNCTIONS(SAME_SIGNATURE)
 enum { MAX_PLANS = 256, WORKSPACE_BYTES = 1000 };
 
 typedef struct known_plan {
-    bool lends_workspace;
     void *workspace, *stream;
+    bool lends_workspace;
     cufftType type;
     long long lengths[3]; // With ones in front.
     long long count;
