@@ -6,34 +6,39 @@
 #include <math.h>
 #include <string.h>
 
-// A job, with its memory from the start of one row on. What the job does not use is NULL.
+// A job, with its memory from the start of one row on.
 typedef struct row {
     const select_job *job;
     select_row moved;
-    const int64_t *ranks;
+    const int64_t *ranks; // NULL unless they are searched for.
     char *candidates;
     row_search *search;
     key_tally *tallies;
 } row;
 
 static void *part_of(void *const *arguments, select_buffer which, int64_t offset) {
+    return *(char **)arguments[which] + offset;
+}
+
+static void *part_if_used(void *const *arguments, select_buffer which, int64_t offset) {
     const select_job *job = arguments[SELECT_BUFFER_COUNT];
-    return job->is_used[which] ? *(char **)arguments[which] + offset : NULL;
+    return job->is_used[which] ? part_of(arguments, which, offset) : NULL;
 }
 
 static row row_at(void *const *arguments, int64_t number) {
     const select_job *job = arguments[SELECT_BUFFER_COUNT];
     int64_t size = job->key_bytes, results = number * job->width;
+    int64_t long_rows = job->blocks ? number : 0;
 
     return (row){
         job,
-        {*(char **)arguments[ROW_KEYS] + number * job->length * size,
-         part_of(arguments, RESULT_KEYS, results * size),
-         part_of(arguments, RESULT_PLACES, results * (int64_t)sizeof(int64_t)), job->rank,
+        {part_of(arguments, ROW_KEYS, number * job->length * size),
+         part_if_used(arguments, RESULT_KEYS, results * size),
+         part_if_used(arguments, RESULT_PLACES, results * (int64_t)sizeof(int64_t)), job->rank,
          job->keeps_rest},
-        part_of(arguments, ROW_RANKS, results * (int64_t)sizeof(int64_t)),
-        part_of(arguments, CANDIDATES, number * job->length * size),
-        part_of(arguments, ROW_SEARCHES, number * (int64_t)sizeof(row_search)),
+        part_if_used(arguments, ROW_RANKS, results * (int64_t)sizeof(int64_t)),
+        part_of(arguments, CANDIDATES, long_rows * job->length * size),
+        part_of(arguments, ROW_SEARCHES, long_rows * (int64_t)sizeof(row_search)),
         part_of(arguments, BLOCK_TALLIES, number * job->blocks * (int64_t)sizeof(key_tally)),
     };
 }
@@ -45,6 +50,8 @@ static int64_t rank_of(const row *own, int64_t search) {
 
 // Undoes the order. Of the two zeros it gives the positive one.
 static void give_key(const row *own, int64_t search, key_cut cut) {
+    if (!own->moved.chosen_keys) return;
+
     ordering by = own->job->by;
     int64_t size = own->job->key_bytes;
     uint64_t key = (cut.order ^ by.flip) & by.mask, sign = by.mask - by.mask / 2;
