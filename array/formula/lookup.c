@@ -80,7 +80,6 @@ lw_status check_not_foreign(const char *name) {
     } foreign[] = {
         {"random", "give a seed to random_uniform, random_normal, random_integers, random_bits, "
                    "random_permutation or random_choice, as in random_normal((2, 3), seed=1)"},
-        {"partition", "use sort(x), or partition_by_mask(x, mask)"},
         {"put", "scatter(x, index, values) gives an updated copy"},
         {"range", "use arange"},
     };

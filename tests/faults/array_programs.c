@@ -188,6 +188,21 @@ static void a_long_row_is_sorted(void) {
     HOLDS(first, uint16_t, 19999, 19998);
 }
 
+static void a_long_row_is_selected_from(void) {
+    ARRAY(numbers, lw_iota(device, LW_UINT16, 40000));
+    LW_AUTO(lw_array) *best = NULL;
+    LW_AUTO(lw_array) *indices = NULL;
+    DO(lw_top_k(numbers, 0, 2, NULL, &best, &indices));
+    HOLDS(best, uint16_t, 39999, 39998);
+    HOLDS(indices, int64_t, 39999, 39998);
+}
+
+static void a_median_skips_nans(void) {
+    INPUT(x, 4, -1, 9, 1);
+    ARRAY(middle, eval("nanmedian(sqrt(float32(x)))", x, NULL));
+    HOLDS(middle, float, 2);
+}
+
 static void distinct_numbers_are_counted(void) {
     INPUT(x, 7, 3, 7, 7);
     LW_AUTO(lw_array) *values = NULL;
@@ -276,6 +291,8 @@ const program array_programs[] = {
     PROGRAM(a_mask_filters),
     PROGRAM(keys_are_sorted),
     PROGRAM(a_long_row_is_sorted),
+    PROGRAM(a_long_row_is_selected_from),
+    PROGRAM(a_median_skips_nans, .is_slow = true),
     PROGRAM(distinct_numbers_are_counted, .is_slow = true),
     PROGRAM(matrices_are_multiplied),
     {"matrices_are_multiplied_without_a_library", matrices_are_multiplied, .is_bare = true},

@@ -82,6 +82,11 @@ CASES = {
         Run("sort(x)", (203,)),
         Run("argsort(uint16(x))", (2, 101)),
     ],
+    "rows_of_every_length_are_selected_from": [
+        Run("argpartition(x % 4, 2)", (9, 5)),
+        Run("top_k(uint16(x), 9, sorted=False)[1]", (5, 37)),
+        Run("partition(uint16(x % 300), 70)", (203,)),
+    ],
 }
 
 

@@ -268,7 +268,7 @@ TEST(wrong_names_and_calls_say_what_there_is) {
         {"frob(x)", LW_ERROR_SYNTAX, "docs/formulas.md lists them"},
         {"cummsum(x)", LW_ERROR_SYNTAX, "cumsum, cumprod"},
         {"np.random.rand(3)", LW_ERROR_SYNTAX, "give a seed to random_uniform"},
-        {"partition(x, 1)", LW_ERROR_SYNTAX, "partition_by_mask(x, mask)"},
+        {"put(x, 1, 2)", LW_ERROR_SYNTAX, "scatter(x, index, values)"},
         {"x.sum", LW_ERROR_SYNTAX, "x.sum()"},
         {"sqrt(x, x)", LW_ERROR_SYNTAX, "sqrt: it takes 1 argument, not 2"},
         {"sum()", LW_ERROR_SYNTAX, "x is missing"},
