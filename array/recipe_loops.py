@@ -148,8 +148,8 @@ START = f"""{PREAMBLE}
 #define lw_items(T) items
 
 // Unrolling would make the many small matrices take four times as long to build.
-#undef LW_UNROLL
-#define LW_UNROLL _Pragma("GCC unroll 1")
+#undef lw_unrolled
+#define lw_unrolled(i, first, end) _Pragma("GCC unroll 1") for (int32_t i = first; i < (end); i++)
 """
 
 

@@ -87,6 +87,7 @@ void generate_program(const program *in, text *out) {
     if (needs_atomics(in->pass)) text_add(out, "#define LW_ATOMICS\n");
     if (in->variant->resident_groups)
         define("LW_RESIDENT_GROUPS", in->variant->resident_groups, out);
+    text_add(out, "#define LW_IN_TILES\n");
     text_add(out, in->prelude);
     generate_declarations(in->pass, out);
     generate_truths(in->pass, out);

@@ -32,7 +32,13 @@ LW_FUNCTION void lw_store_flaw(lw_fault_flag flag, uint64_t detail) {
 // Does not evaluate `x`, and does not compile unless it is an integer.
 #define LW_IS_UNSIGNED(x) ((1 ? 0 : (x) | 0) - 1 > 0)
 
+// A GPU keeps an array in registers only if all its indices are constants. For a CPU, unrolling
+// would mostly add to the time that a kernel takes to compile.
+#ifdef LW_IN_TILES
 #define lw_unrolled(i, first, end) LW_UNROLL for (int32_t i = first; i < (end); i++)
+#else
+#define lw_unrolled(i, first, end) for (int32_t i = first; i < (end); i++)
+#endif
 
 #define lw_length(elements) ((elements).lw_count + 0)
 #define lw_at(elements, i)                                                                         \
