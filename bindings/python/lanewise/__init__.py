@@ -1,6 +1,6 @@
 """Arrays on CUDA, OpenCL or the CPU, whose operations are deferred and fused.
 
-This is a namespace of the Array API standard, without its extensions. The default device is the
+This is a namespace of the Array API standard, with both its extensions. The default device is the
 one that LANEWISE_BACKEND names, or else the best there is.
 
 >>> import lanewise as lw
