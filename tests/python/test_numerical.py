@@ -116,7 +116,7 @@ def test_a_border_may_be_wider_than_the_array(mode, options, host):
     ids=["convolve", "interp", "isclose"],
 )
 def test_it_fuses_with_the_work_around_it(work):
-    x = lw.asarray(np.arange(100_000.0))
+    x = lw.asarray(np.arange(1e6))
     assert cost_of(lambda: lw.sum(work(x))).allocated < x.size
 
 
