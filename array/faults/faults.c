@@ -297,9 +297,10 @@ static lw_status report_word(const fault_flag *flag, fault_word word, lw_device 
     if (reason >= FAULT_REASON_COUNT) return LW_OK;
 
     const char *origin = word.origin ? word.origin : "earlier work";
+    bool is_of_values = reason == FAULT_QUANTILE || reason == FAULT_ALL_NAN;
     if (reason != FAULT_MATRIX)
-        return FAIL(LW_ERROR_INDEX, "%s in %s, which this array comes from", causes[reason],
-                    origin);
+        return FAIL(is_of_values ? LW_ERROR_ARGUMENT : LW_ERROR_INDEX,
+                    "%s in %s, which this array comes from", causes[reason], origin);
 
     uint64_t at = offset_of(detail_of(word));
     TRY(lw_buffer_read(flag->buffer, at, &bits, sizeof bits, stream_of(device)));

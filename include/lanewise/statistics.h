@@ -82,7 +82,8 @@ LW_API lw_array *lw_nanvar(lw_array *x, int32_t axis_count, const int32_t *axes,
 LW_API lw_array *lw_nanstd(lw_array *x, int32_t axis_count, const int32_t *axes, double correction,
                            const lw_reduce_options *options);
 
-// If all elements of a row are NaN, each read of what is computed from the result fails.
+// If all elements of a row are NaN, each read of what is computed from the result fails with
+// LW_ERROR_ARGUMENT.
 LW_API lw_array *lw_nanargmin(lw_array *x, int32_t axis_count, const int32_t *axes,
                               const lw_reduce_options *options);
 LW_API lw_array *lw_nanargmax(lw_array *x, int32_t axis_count, const int32_t *axes,
@@ -116,7 +117,7 @@ typedef struct lw_quantile_options {
 
 // For each of `q`, the number below which that share of the elements lies. The axes of q come first
 // in the result. A scalar q that is not from 0 to 1 fails at the call. With an array of such, each
-// read of what is computed from the result fails.
+// read of what is computed from the result fails with LW_ERROR_ARGUMENT.
 LW_API lw_array *lw_quantile(lw_array *x, lw_array *q, int32_t axis_count, const int32_t *axes,
                              const lw_quantile_options *options);
 LW_API lw_array *lw_nanquantile(lw_array *x, lw_array *q, int32_t axis_count, const int32_t *axes,

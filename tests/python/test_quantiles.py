@@ -69,6 +69,15 @@ def test_a_median_of_zeros_is_positive_on_every_device(length):
     assert not lw.signbit(lw.median(lw.full(length, -0.0)))
 
 
+def test_a_device_without_float64_has_quantiles(host, run_python):
+    source = """
+        x = lw.astype(lw.arange(101), lw.float32)
+        print(lw.nanpercentile(x, [25, 50]).tolist(), lw.median(x[1:]).tolist())
+        """
+    printed = run_python(source, LANEWISE_BACKEND="host", LANEWISE_CAPABILITIES="float64=0")
+    assert printed == "[25.0, 50.0] 50.5\n"
+
+
 def test_no_elements_give_nan():
     check("median", np.zeros((2, 0)), axis=1)
     check("median", np.zeros((0, 40)), axis=1)
@@ -88,7 +97,7 @@ def test_bad_quantiles_are_refused():
     with pytest.raises(TypeError, match="complex128 has no order"):
         lw.median(x + 1j)
     for q in -0.1, 1.1, np.nan:
-        with pytest.raises(IndexError, match="a quantile was not from 0 to 1"):
+        with pytest.raises(ValueError, match="a quantile was not from 0 to 1"):
             lw.quantile(x, [0.5, q], method="lower").tolist()
 
 
@@ -121,7 +130,7 @@ def test_scans_and_indices_leave_nans_out(name, dtype, axis):
 def test_the_index_of_an_extreme_is_never_that_of_a_nan():
     assert lw.nanargmin(lw.asarray([np.nan, np.inf])) == 1
     assert lw.nanargmax(lw.asarray([np.nan, -np.inf])) == 1
-    with pytest.raises(IndexError, match="all elements of a row were NaN"):
+    with pytest.raises(ValueError, match="all elements of a row were NaN"):
         lw.nanargmax(lw.asarray([[1, 2], [np.nan, np.nan]]), axis=1).tolist()
 
 

@@ -249,8 +249,12 @@ static lw_array *shares_of(const samples *from, lw_array *q, double whole) {
 static lw_dtype quantile_dtype(const reduction *asked, lw_array *q, const method *how) {
     if (how->picks_one) return asked->elements->dtype;
 
+    // A device without float64 cannot promote integers with floats.
+    if (q->is_weak || !device_capabilities(asked->elements->device)->float64)
+        return real_result(asked);
+
     lw_dtype common = lw_result_type(2, (lw_array *[]){asked->elements, q});
-    return !q->is_weak && lw_dtype_kind(common) == LW_KIND_FLOAT ? common : real_result(asked);
+    return lw_dtype_kind(common) == LW_KIND_FLOAT ? common : real_result(asked);
 }
 
 static lw_array *quantiles(lw_array *x, bool skips_nans, lw_array *q, double whole,

@@ -156,9 +156,10 @@ static inline void NAME(put)(const select_row *row, int64_t to, const KEY *keys,
     if (row->chosen_places) memcpy(row->chosen_places + to, places, (size_t)count * sizeof *places);
 }
 
-static void NAME(move)(ordering by, const select_row *given, key_cut cut, int64_t first,
-                       int64_t end, key_tally before) {
-    const select_row row = *given;
+__attribute__((always_inline)) static inline void NAME(move_in_row)(ordering by,
+                                                                    const select_row row,
+                                                                    key_cut cut, int64_t first,
+                                                                    int64_t end, key_tally before) {
     const KEY *keys = (const KEY *)row.keys;
     int64_t ties = cut.ties - before.within; // Negative once the key at the cut has been passed.
     int64_t next_front = before.below + least(before.within, cut.ties + !row.keeps_rest);
@@ -197,6 +198,17 @@ static void NAME(move)(ordering by, const select_row *given, key_cut cut, int64_
         if (row.keeps_rest) NAME(put)(&row, next_back, back.keys, back.places, behind);
         next_front += in_front;
         next_back += behind;
+    }
+}
+
+// A partition of the keys alone gets a loop of its own, without the other cases' tests.
+static void NAME(move)(ordering by, const select_row *row, key_cut cut, int64_t first, int64_t end,
+                       key_tally before) {
+    if (row->keeps_rest && row->chosen_keys && !row->chosen_places) {
+        select_row plain = {row->keys, row->chosen_keys, .rank = row->rank, .keeps_rest = true};
+        NAME(move_in_row)(by, plain, cut, first, end, before);
+    } else {
+        NAME(move_in_row)(by, *row, cut, first, end, before);
     }
 }
 
