@@ -1,7 +1,7 @@
 """Linear algebra, on the last two axes of an array. The other axes are a batch of matrices.
 
-No call waits. A singular, indefinite or non-finite matrix raises LinAlgError when a result that
-comes from it is read.
+A singular, indefinite or non-finite matrix raises LinAlgError, not at the call, but when a result
+that comes from it is read.
 """
 
 from typing import NamedTuple as _NamedTuple
