@@ -35,7 +35,7 @@ static inline lw_status gradients(lw_array *x, int32_t spacing_count, lw_array *
         return lw_error_set(LW_ERROR_ARGUMENT, "edge_order must be 1 or 2");
 
     for (int32_t i = 0; i < count; i++) {
-        lw_gradient_options options = {sizeof options, .edge_order = (int32_t)edge_order};
+        lw_gradient_options options = {sizeof options, .edge_order = edge_order};
         if (spacing_count > 0) options.spacing = spacings[is_shared ? 0 : i];
 
         results[i] = lw_gradient(x, axes->count == LW_ALL_AXES ? i : axes->items[i], &options);

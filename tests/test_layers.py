@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PUBLIC_FOLDERS = ("include", "distributed/include")
 MOST_FILES = 30
+PUBLIC_HEADERS = "include/lanewise"  # Programs spell out this folder, so it cannot be split.
 # They need nothing of the library.
 FOR_EVERY_LAYER = ("core/base/count_of.h", "core/base/float_mode.h", "core/base/stack.h")
 
@@ -102,7 +103,9 @@ def main() -> int:
     faults = [f"{layer} has no files" for layer in LAYERS if not files_in(layer)]
     faults += [fault for source in sources for fault in wrong_includes(source)]
     faults += [
-        f"{name} has {size} files: split it" for name, size in sizes.items() if size > MOST_FILES
+        f"{name} has {size} files: split it"
+        for name, size in sizes.items()
+        if size > MOST_FILES and not str(name).endswith(PUBLIC_HEADERS)
     ]
     print("\n".join(faults) or f"All {len(sources)} files keep to their layers.")
     return 1 if faults else 0

@@ -48,7 +48,7 @@ static const routine_rule rules[] = {
     [LW_ROUTINE_FFT_TO_REAL] = {"irfft", 0, 0, {
         {"the spectrum", OPERAND_SPOILED, COMPLEX, {SPECTRUM}},
         {"the signal", OPERAND_WRITTEN, REAL, {SIGNAL}}}},
-    [LW_ROUTINE_LU] = {"lu", 2, 0, {
+    [LW_ROUTINE_LU] = {"lu", 2, LW_ROUTINE_MAY_STOP, {
         {"the matrix", OPERAND_UPDATED, SAME, {SECOND, FIRST}},
         {"the pivots", OPERAND_WRITTEN, INTEGER, {LESSER}},
         INFO}},

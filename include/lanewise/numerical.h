@@ -46,7 +46,7 @@ typedef struct lw_gradient_options {
     uint32_t size;
     uint32_t flags;     // Any of LW_GRADIENT_*.
     lw_array *spacing;  // 0-d: the distance between elements, by default 1. 1-d: their coordinates.
-    int32_t edge_order; // Of the one-sided differences at the ends: 1, which is the default, or 2.
+    int64_t edge_order; // Of the one-sided differences at the ends: 1, which is the default, or 2.
 } lw_gradient_options;
 
 // The derivative along `axis`, by central differences of second order. The axis is longer than the

@@ -62,7 +62,7 @@ typedef struct lw_choice_options {
 
     // Nonzero: each element is chosen among the indices that the earlier ones have left. That takes
     // a sort, which runs at the call, and with weights a device that has float64.
-    int32_t without_replacement;
+    int64_t without_replacement;
 } lw_choice_options;
 
 // Random int64 indices from 0 to `count` - 1, for lw_take. It never waits.

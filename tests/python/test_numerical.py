@@ -117,7 +117,7 @@ def test_a_border_may_be_wider_than_the_array(mode, options, host):
 )
 def test_it_fuses_with_the_work_around_it(work):
     x = lw.asarray(np.arange(1e6))
-    assert cost_of(lambda: lw.sum(work(x))).allocated < x.size
+    assert cost_of(lambda: lw.sum(work(x))).allocated < 4 * x.size  # Half of one temporary.
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,9 @@
 
 #include <lanewise/lanewise.h>
 
+#include <float.h>
+#include <math.h>
+
 enum { MAX_RESULTS = 4 };
 
 // As library_routine gives them.
@@ -100,18 +103,42 @@ static lw_status factor(const lw_driver_routine *wanted, lw_array *a, raw_result
 
 // LU and Cholesky
 
-lw_status library_lu(lw_array *a, factors *out) {
+// A GPU's library takes a NaN for a zero pivot, and may leave no trace of it.
+static lw_status keep_nans(lw_array *a, factors *out) {
+    LW_AUTO(lw_array) *are_nans = lw_isnan(a);
+    LW_AUTO(lw_array) *has_nan = lw_any(are_nans, 2, (int32_t[]){-2, -1}, NULL);
+    LW_AUTO(lw_array) *of_each = lw_expand_dims(has_nan, 2, (int32_t[]){-2, -1});
+    LW_AUTO(lw_array) *nan = lw_float(NAN);
+    LW_AUTO(lw_array) *zero = lw_int(0);
+
+    LW_AUTO(lw_array) *left = out->left;
+    LW_AUTO(lw_array) *info = out->info;
+    out->left = lw_where(of_each, nan, left);
+    out->info = lw_where(has_nan, zero, info);
+    return end_factors(out->left && out->info, out);
+}
+
+static lw_status find_lu(lw_array *a, uint32_t options, factors *out) {
     *out = (factors){0};
     if (!a) return fail_earlier();
 
     AUTO_RAW(raw);
-    lw_driver_routine wanted = routine_for(LW_ROUTINE_LU, a, 0);
+    lw_driver_routine wanted = routine_for(LW_ROUTINE_LU, a, options);
     TRY(factor(&wanted, a, &raw));
 
     out->left = lw_matrix_transpose(raw.at[0]);
     out->pivots = plus(raw.at[1], -1);
     out->info = lw_array_retain(raw.at[2]);
-    return end_factors(out->left && out->pivots, out);
+    TRY(end_factors(out->left && out->pivots, out));
+    return device_capabilities(a->device)->gpu ? keep_nans(a, out) : LW_OK;
+}
+
+lw_status library_lu(lw_array *a, factors *out) {
+    return find_lu(a, 0, out);
+}
+
+lw_status library_regular_lu(lw_array *a, factors *out) {
+    return find_lu(a, LW_ROUTINE_MAY_STOP, out);
 }
 
 lw_status library_cholesky(lw_array *a, bool is_upper, factors *out) {
@@ -299,13 +326,33 @@ static lw_status iterate_in_range(const lw_driver_routine *wanted, lw_array *a, 
     return out->at[values_index] ? LW_OK : fail_earlier();
 }
 
+// What is left of a matrix of low rank can shrink at each step of the reduction to three diagonals,
+// until its squares underflow and a GPU's library gives vectors that are not orthogonal. So half of
+// the elements below the diagonal move by a rounding error, and the rest stays of that size.
+static lw_array *dithered_triangle(lw_array *a) {
+    enum { FEWEST_ROWS = 5 };
+    LW_AUTO(lw_array) *lower = lw_tril(a, 0);
+    if (!lower || !device_capabilities(a->device)->gpu || rows_of(a) < FEWEST_ROWS)
+        return lw_array_retain(lower);
+
+    lw_dtype real = part_dtype(a->dtype);
+    const int64_t shape[] = {rows_of(a), rows_of(a)};
+    LW_AUTO(lw_array) *fractions = lw_random_uniform(a->device, real, 2, shape, 0, NULL);
+    LW_AUTO(lw_array) *below = lw_tril(fractions, -1);
+    LW_AUTO(lw_array) *epsilon = lw_float(real == LW_FLOAT32 ? FLT_EPSILON : DBL_EPSILON);
+    LW_AUTO(lw_array) *errors = lw_multiply(below, epsilon);
+    LW_AUTO(lw_array) *one = lw_int(1);
+    LW_AUTO(lw_array) *divisors = lw_add(errors, one);
+    return divide_parts(lower, divisors);
+}
+
 lw_status library_eigh(lw_array *a, bool is_upper, bool wants_vectors, factors *out) {
     *out = (factors){0};
     if (!a) return fail_earlier();
 
     AUTO_RAW(raw);
     LW_AUTO(lw_array) *whole = is_upper ? adjoint(a) : lw_array_retain(a);
-    LW_AUTO(lw_array) *lower = lw_tril(whole, 0);
+    LW_AUTO(lw_array) *lower = dithered_triangle(whole);
     lw_driver_routine wanted =
         square_routine(LW_ROUTINE_EIGH, a, wants_vectors ? LW_ROUTINE_VECTORS : 0);
     TRY(iterate_in_range(&wanted, lower, 1, 2, &raw));

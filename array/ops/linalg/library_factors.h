@@ -32,6 +32,9 @@ void factors_release(factors *made);
 // zero on the diagonal of U.
 lw_status library_lu(lw_array *a, factors *out);
 
+// The same, and quicker for a batch, where the factors of a singular matrix are not needed.
+lw_status library_regular_lu(lw_array *a, factors *out);
+
 // The x of a x = b, from the factors of a square a. b has two axes or more, and the batches
 // broadcast. Pivots of any integer type are clipped to the rows that there are.
 lw_array *library_lu_solve(lw_array *lu, lw_array *pivots, lw_array *b);

@@ -21,12 +21,17 @@ static lw_array *signed_pivots(lw_array *x) {
     if (are_small(matrices)) return small_pivots(matrices);
 
     AUTO_FACTORS(lu);
-    TRY_NULL(library_lu(matrices, &lu));
+    TRY_NULL(library_regular_lu(matrices, &lu));
     LW_AUTO(lw_array) *rows = lw_iota(matrices->device, LW_INT32, row_count(matrices));
     LW_AUTO(lw_array) *has_stayed = lw_equal(lu.pivots, rows);
     LW_AUTO(lw_array) *pivots = lw_diagonal(lu.left, 0);
     LW_AUTO(lw_array) *negated = lw_negative(pivots);
-    return lw_where(has_stayed, pivots, negated);
+    LW_AUTO(lw_array) *found = lw_where(has_stayed, pivots, negated);
+
+    LW_AUTO(lw_array) *zero = lw_int(0);
+    LW_AUTO(lw_array) *info = lw_expand_dims(lu.info, 1, &(int32_t){-1});
+    LW_AUTO(lw_array) *is_regular = lw_equal(info, zero);
+    return lw_where(is_regular, found, zero);
 }
 
 // Adding zero turns the -0 of a singular matrix into 0.
@@ -60,7 +65,7 @@ lw_status lw_slogdet(lw_array *x, lw_array **sign, lw_array **logabsdet) {
 
 static lw_array *solve_by_library(lw_array *matrices, lw_array *sides) {
     AUTO_FACTORS(lu);
-    TRY_NULL(library_lu(matrices, &lu));
+    TRY_NULL(library_regular_lu(matrices, &lu));
     LW_AUTO(lw_array) *solved = library_lu_solve(lu.left, lu.pivots, sides);
     LW_AUTO(lw_array) *flaws = flaws_of(lu.info, FLAW_SINGULAR, matrices);
     return unless_flawed(solved, 2, flaws);

@@ -126,13 +126,13 @@ lw_array *lw_gradient(lw_array *x, int32_t axis, const lw_gradient_options *opti
     TRY_NULL(check_flagged_arrays(own.flags, LW_ARRAYS(own.spacing)));
     TRY_NULL(check_axis(&axis, x->layout.ndim));
 
-    int32_t order = own.edge_order ? own.edge_order : 1;
+    int64_t order = own.edge_order ? own.edge_order : 1;
     if (order != 1 && order != 2)
-        return FAIL_NULL(LW_ERROR_ARGUMENT, "the edge order must be 1 or 2, not %d", order);
+        return FAIL_NULL(LW_ERROR_ARGUMENT, "the edge order must be 1 or 2, not %" PRId64, order);
     if (x->layout.shape[axis] <= order)
         return FAIL_NULL(LW_ERROR_SHAPE,
                          "axis %d has %" PRId64 " elements, and edge order %d needs %d or more",
-                         axis, x->layout.shape[axis], order, order + 1);
+                         axis, x->layout.shape[axis], (int)order, (int)order + 1);
 
     return AS_ONE_CALL(gradient(x, axis, own.spacing, order == 2));
 }

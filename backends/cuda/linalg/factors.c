@@ -118,7 +118,9 @@ static lw_status describe_call(const lw_driver_routine *routine, factor_plan *pl
     if (routine->kind == LW_ROUTINE_SVD && m < n)
         return FAIL(error, LW_ERROR_UNSUPPORTED, "cuSOLVER has no SVD of wide matrices");
 
-    plan->chosen = solver_for(routine->kind, (int)m, (int)n, routine->count);
+    // The batched LU gives wrong factors for a singular matrix.
+    bool can_batch = routine->kind != LW_ROUTINE_LU || routine->options & LW_ROUTINE_MAY_STOP;
+    plan->chosen = solver_for(routine->kind, (int)m, (int)n, can_batch ? routine->count : 1);
     uint64_t piece = plan->chosen->largest_extent > 0 ? LARGEST_PIECE : 1;
     uint64_t lesser = m < n ? m : n;
     plan->call = (solver_call){

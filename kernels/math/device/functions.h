@@ -11,6 +11,11 @@
 #define lw_unfused(product) (product)
 #endif
 
+// A constant to clamp to, for a compiler that does that better if it does not know it.
+#ifndef LW_LIMIT
+#define LW_LIMIT(constant) (constant)
+#endif
+
 // Structs, so that no arithmetic on their bits compiles by mistake.
 typedef struct {
     uint16_t bits;

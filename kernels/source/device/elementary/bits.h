@@ -24,10 +24,6 @@ LW_FUNCTION T NAME(flipped)(T x, U bits) {
 
 LW_FUNCTION bool NAME(is_positive_finite)(T x) { return (x > 0) & (x < LW_INFINITY); }
 
-#ifndef LW_LIMIT
-#define LW_LIMIT(constant) (constant)
-#endif
-
 // These keep a NaN in x.
 LW_FUNCTION T NAME(at_most)(T x, T limit) {
 #if WIDTH == 32 && defined(LW_FLOAT_MINIMUM)

@@ -231,13 +231,21 @@ static void lu_multiplies_back(void) {
     expect_info(&made, place + 1);
 }
 
+static void a_regular_lu_finds_what_is_singular(void) {
+    matrices a = hermitian();
+    for (int row = 0; row < a.rows; row++) AT(a, a.count - 1, row, a.rows / 2) = 0;
+
+    AUTO_FACTORS(made);
+    if (succeeds(library_regular_lu(uploaded(a), &made))) expect_info(&made, a.rows / 2 + 1);
+}
+
 static void lu_solves(void) {
     // Its large elements lie off the diagonal, so it needs its pivots.
     matrices a = random_matrices(tested.count, tested.rows, tested.rows);
     EACH_PLACE (a)
         if (column == (row + 1) % a.rows) AT(a, i, row, column) = 2 * a.rows;
     AUTO_FACTORS(made);
-    if (!succeeds(library_lu(uploaded(a), &made))) return;
+    if (!succeeds(library_regular_lu(uploaded(a), &made))) return;
 
     for (int is_vector = 0; is_vector < 2; is_vector++) {
         matrices b = random_matrices(a.count, a.rows, is_vector ? 1 : 2 * tested.columns);
@@ -440,6 +448,7 @@ TEST(a_backend_with_a_library_leaves_nothing_to_the_host) {
 }
 
 IN_EACH_DTYPE(lu_multiplies_back)
+IN_EACH_DTYPE(a_regular_lu_finds_what_is_singular)
 IN_EACH_DTYPE(lu_solves)
 IN_EACH_DTYPE(cholesky_reads_one_triangle)
 IN_EACH_DTYPE(triangles_solve)
