@@ -2,7 +2,7 @@
 
 #include "backends/plugin.h"
 
-enum { KNOWN_OPTIONS = 2 * LW_ROUTINE_FULL - 1 };
+enum { KNOWN_OPTIONS = 2 * LW_ROUTINE_MAY_STOP - 1 };
 
 static lw_status routine_plan(lw_driver_device *device, const lw_driver_routine *routine,
                               lw_driver_plan **plan, uint64_t *workspace_bytes,

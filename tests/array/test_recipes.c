@@ -132,7 +132,7 @@ static lw_array *map_both_ways(lw_function *function, char **looped) {
     const snippet *code = function->snippet;
     const void *inputs[LW_MAX_ARITY];
     lw_array *arrays[LW_MAX_ARITY];
-    whole_row row;
+    whole_row rows[LW_MAX_ARITY];
 
     for (int32_t k = 0; k < code->arity; k++) {
         int32_t size = dtype_of(code->parameters[k])->size;
@@ -140,8 +140,8 @@ static lw_array *map_both_ways(lw_function *function, char **looped) {
         for (int i = 0; i < COUNT; i++) write_small(code->parameters[k], elements + i * size);
 
         arrays[k] = vector_of(code->parameters[k], COUNT, elements);
-        if (code->is_whole[k]) row = (whole_row){elements, COUNT};
-        inputs[k] = code->is_whole[k] ? (void *)&row : elements;
+        if (code->is_whole[k]) rows[k] = (whole_row){elements, COUNT};
+        inputs[k] = code->is_whole[k] ? (void *)&rows[k] : elements;
     }
 
     *looped = scratch(COUNT, (size_t)dtype_of(code->result)->size);

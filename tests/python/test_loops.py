@@ -136,7 +136,7 @@ def residual_read_in_each_step(xp, steps, x, y, matrix):
     return [x]
 
 
-@loop(launches=2, kernels=6, arrays=10)
+@loop(launches=2, kernels=6, arrays=12)
 def gather_and_running_sum(xp, steps, x, y, matrix):
     order = xp.arange(LENGTH, dtype="int32") * 5 % LENGTH
     for _ in range(steps):

@@ -167,7 +167,7 @@ FILE_TEST(bench_checks_every_case) {
 
     int passed = 0;
     for (const char *at = ran.output; (at = strstr(at, "\"passed\": true")); at++) passed++;
-    assert_int_equal(passed, 25);
+    assert_int_equal(passed, 26);
 }
 
 FILE_TEST(bench_runs_the_cases_that_are_named) {
