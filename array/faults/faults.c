@@ -297,7 +297,8 @@ static lw_status report_word(const fault_flag *flag, fault_word word, lw_device 
     if (reason >= FAULT_REASON_COUNT) return LW_OK;
 
     const char *origin = word.origin ? word.origin : "earlier work";
-    bool is_of_values = reason == FAULT_QUANTILE || reason == FAULT_ALL_NAN;
+    bool is_of_values = reason == FAULT_WEIGHTS || reason == FAULT_NO_WEIGHT ||
+                        reason == FAULT_QUANTILE || reason == FAULT_ALL_NAN;
     if (reason != FAULT_MATRIX)
         return FAIL(is_of_values ? LW_ERROR_ARGUMENT : LW_ERROR_INDEX,
                     "%s in %s, which this array comes from", causes[reason], origin);

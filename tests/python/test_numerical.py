@@ -186,3 +186,8 @@ def test_a_recording_replays_them():
 )
 def test_a_wrong_call_is_refused(text, message):
     check_refusal(text, ARRAYS, message)
+
+
+def test_bad_weights_are_a_value_error():
+    with pytest.raises(ValueError, match="a weight was negative"):
+        lw.cov(lw.arange(2), aweights=[2, -1]).tolist()

@@ -129,3 +129,9 @@ def test_a_recording_replays_them():
 )
 def test_a_wrong_call_is_refused(text, message):
     check_refusal(text, {}, message)
+
+
+@pytest.mark.parametrize("weights", [[2, -1], [0, 0]])
+def test_bad_weights_are_a_value_error(weights):
+    with pytest.raises(ValueError, match="weight"):
+        lw.random_choice(2, p=weights, seed=1).tolist()
