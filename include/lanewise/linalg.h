@@ -120,7 +120,8 @@ LW_API lw_array *lw_eigvals(lw_array *x);
 typedef struct lw_rank_options {
     uint32_t size;
     // A singular value counts as zero if it is at most this times the largest. It broadcasts with
-    // the batch. NULL stands for max(m, n) times the dtype's epsilon.
+    // the batch. NULL stands for max(m, n) times the dtype's epsilon, and a negative number for
+    // that epsilon itself, as in LAPACK.
     lw_array *rtol;
 } lw_rank_options;
 

@@ -240,6 +240,14 @@ def test_least_squares_see_the_rank(library, dtype, rows, columns):
         assert found.rank.item() == 2
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_negative_tolerance_stands_for_epsilon(library, dtype):
+    x, side = np.diag([2, 1e-20, 0]).astype(dtype), np.ones(3, dtype)
+    found, expected = linalg.lstsq(x, side, rcond=-1), np.linalg.lstsq(x, side, rcond=-1)
+    assert_close(found.solution, expected[0])
+    assert found.rank.item() == expected[2] == 1
+
+
 # Norms and products
 
 

@@ -1,5 +1,6 @@
 // Ranks, pseudo-inverses and least squares, all from the singular value decomposition.
 #include "array/ops/linalg/operands.h"
+#include "array/ops/operands.h"
 #include "array/primitives/cast.h"
 #include "core/base/error.h"
 #include "core/base/options.h"
@@ -15,15 +16,18 @@ static lw_array *tolerance_for(const lw_array *x, lw_array *values,
                                const lw_rank_options *options) {
     lw_rank_options own;
     TRY_NULL(options_read(&own, sizeof own, options));
+    double epsilon = values->dtype == LW_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
     if (!own.rtol) {
         int64_t longest = row_count(x) > column_count(x) ? row_count(x) : column_count(x);
-        return lw_float((double)longest *
-                        (values->dtype == LW_FLOAT32 ? FLT_EPSILON : DBL_EPSILON));
+        return lw_float((double)longest * epsilon);
     }
 
     TRY_NULL(require_device(2, (lw_array *[]){values, own.rtol}, &(lw_device *){NULL}));
     TRY_NULL(check_conversion(own.rtol, values->dtype, "the tolerance"));
-    LW_AUTO(lw_array) *tolerance = cast_if_needed(values->device, own.rtol, values->dtype);
+    LW_AUTO(lw_array) *given = on_device_as(values->device, own.rtol, values->dtype);
+    LW_AUTO(lw_array) *is_negative = with_integer(lw_less, given, 0);
+    LW_AUTO(lw_array) *fallback = lw_float(epsilon);
+    LW_AUTO(lw_array) *tolerance = lw_where(is_negative, fallback, given);
     return with_last_axes(tolerance, 1);
 }
 
