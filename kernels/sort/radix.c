@@ -68,7 +68,7 @@ static lw_status run(sorter *s, sort_kernel which, int64_t groups) {
     for (int i = 0; i < SORT_BUFFERS; i++) {
         bool is_used = s->elements[i].buffer;
         radix_elements elements = is_used ? s->elements[i] : s->task->keys;
-        s->arguments.starts[i] = buffer_start(elements.buffer) + (uint64_t)elements.offset;
+        s->arguments.starts[i] = start_of(elements);
         arguments[i] = (launch_argument){.buffer = elements.buffer,
                                          .written = is_used && i != KEYS_IN && i != VALUES_IN};
     }

@@ -2,6 +2,8 @@
 #ifndef LANEWISE_KERNELS_SORT_RADIX_H
 #define LANEWISE_KERNELS_SORT_RADIX_H
 
+#include "core/memory/buffer.h"
+
 #include <lanewise/buffer.h>
 #include <lanewise/dtype.h>
 
@@ -12,6 +14,11 @@ typedef struct radix_elements {
     lw_buffer *buffer;
     int64_t offset;
 } radix_elements;
+
+// How far they lie beyond the pointer that `launch` has for their buffer.
+static inline uint64_t start_of(radix_elements elements) {
+    return buffer_start(elements.buffer) + (uint64_t)elements.offset;
+}
 
 // No output overlaps anything else, and there is at least one.
 typedef struct radix_task {

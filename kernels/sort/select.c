@@ -139,7 +139,7 @@ static lw_status run(selector *s, select_kernel which, int64_t groups) {
         [SELECT_BUFFERS] = {&s->arguments, sizeof s->arguments}};
     for (int i = 0; i < SELECT_BUFFERS; i++) {
         radix_elements elements = s->elements[s->elements[i].buffer ? i : ALL_KEYS];
-        s->arguments.starts[i] = buffer_start(elements.buffer) + (uint64_t)elements.offset;
+        s->arguments.starts[i] = start_of(elements);
         arguments[i].buffer = elements.buffer;
         arguments[i].written = s->elements[i].buffer && i >= CHOSEN_KEYS;
     }

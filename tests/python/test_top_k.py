@@ -105,3 +105,15 @@ def test_formulas_have_them():
     x = lw.asarray([3, 9, 1, 7])
     assert lw.formula("top_k(x, 2, mode='smallest')[1]", x=x).tolist() == [2, 0]
     assert lw.formula("partition(x, 2)", x=x).tolist() == [3, 1, 7, 9]
+
+
+@pytest.mark.parametrize("length", [9, 200_000])
+def test_imported_memory_may_start_anywhere(length):
+    memory = np.random.default_rng(7).permutation(length + 2)
+    for given in memory[1:-1], memory[2:]:
+        x, places = lw.from_dlpack(given), np.argsort(given)
+        assert np.array_equal(lw.sort(x), given[places])
+        assert np.array_equal(lw.sort_by_key(-x, x)[1], given[places[::-1]])
+        assert lw.top_k(x, 3, mode="smallest")[1].tolist() == places[:3].tolist()
+        assert lw.partition(x, 4)[4].item() == given[places[4]]
+        assert lw.median(x).item() == np.median(given)

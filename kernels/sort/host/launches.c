@@ -61,7 +61,7 @@ static lw_status run(sorter *s, sort_step step) {
         s->job.is_used[i] = is_used;
         arguments[i] = (launch_argument){.buffer = elements.buffer,
                                          .written = is_used && i >= SORTED_KEYS,
-                                         .offset = (uint64_t)elements.offset};
+                                         .offset = start_of(elements)};
     }
     arguments[SORT_BUFFER_COUNT] = (launch_argument){&s->job, sizeof s->job};
 

@@ -30,7 +30,7 @@ static lw_status run(selector *s, select_step step) {
         job->is_used[i] = s->elements[i].buffer;
         radix_elements elements = s->elements[job->is_used[i] ? i : ROW_KEYS];
         arguments[i].buffer = elements.buffer;
-        arguments[i].offset = (uint64_t)elements.offset;
+        arguments[i].offset = start_of(elements);
         arguments[i].written = job->is_used[i] && i >= RESULT_KEYS;
     }
 
