@@ -27,7 +27,7 @@ NAMESPACE_STUB_START = f"""# {NOTICE}
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from . import $namespace
+from . import $namespace as _module
 from ._array import Array
 from ._core import _DeviceLike, _DTypeLike, _Ints, _Operand
 """

@@ -298,7 +298,7 @@ RESULTS = {
     ),
     # It fills `results`. $of is a named tuple of the namespace's module, and then its fields.
     "named": Result(
-        "$namespace.$type",
+        "_module.$type",
         PYTHON_LIST.replace("&results, CALLING", '"$namespace", "$type", &results, CALLING')
         % ("$count", "named_results"),
         FORMULA_LIST.replace("(results.count", "((const char *[]){$fields}, results.count")

@@ -114,7 +114,7 @@ static void choose_groups(const problem *task, nest_plan *out) {
     }
     if (out->is_relayed) {
         int64_t shares = (int64_t)task->device->compute_units * TILES_PER_THREAD;
-        groups = most(shares, out->tiles / RELAYED_TILES_PER_GROUP);
+        groups = most(shares, 1 + out->tiles / RELAYED_TILES_PER_GROUP);
     }
     out->tiles_per_group = divide_up(out->tiles, groups);
 }

@@ -42,14 +42,14 @@ static void describe_direct_loops(const pass *p, const schedule *when, const nes
     out->is_turned = planned->is_turned;
     out->is_interleaved = planned->is_interleaved;
     if (planned->direct_stages && (planned->is_turned || !planned->is_across))
-        out->serial_lap = (int8_t)(when->reduce_count ? planned->lap : 1);
+        out->serial_lap = (uint8_t)(when->reduce_count ? planned->lap : 1);
 
     int64_t width = p->shape[planned->width_axis];
     bool is_bundled =
         planned->is_turned && when->scan_count && width <= SERIAL_BAND &&
         planned->tile_extents[planned->width_axis] == width &&
         (planned->in.extents[ALONG] > planned->segment || !lies_downwards(p, when, planned));
-    out->bundle = (int8_t)(is_bundled ? width : 1);
+    out->bundle = (uint8_t)(is_bundled ? width : 1);
 
     int64_t height = planned->is_turned ? p->shape[planned->height_axis] : 0;
     if (height && height <= PIECE_LENGTH && height == nest_box_height(p, planned))

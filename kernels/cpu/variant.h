@@ -34,8 +34,8 @@ typedef struct nest_variant {
     uint8_t direct_stages;
     bool is_turned, is_interleaved;
     int8_t fixed_height; // That of every box that is turned, or 0.
-    int8_t bundle;       // The rows that a serial loop takes side by side.
-    int8_t serial_lap;   // As in a nest_form.
+    uint8_t bundle;      // The rows that a serial loop takes side by side.
+    uint8_t serial_lap;  // As in a nest_form.
     bool has_places, can_fault, arguments_in_memory;
     nest_access accesses[MAX_OPERANDS];
 } nest_variant;
