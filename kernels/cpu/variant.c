@@ -56,8 +56,8 @@ static void describe_direct_loops(const pass *p, const schedule *when, const nes
         out->fixed_height = (int8_t)height;
 }
 
-void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *planned,
-                         nest_variant *out) {
+static void describe(const pass *p, const schedule *when, const nest_plan *planned,
+                     nest_variant *out) {
     int32_t first_along = p->folded ? planned->in.axes[OUTER] : 0;
     int64_t width = p->shape[planned->width_axis];
     bool is_fixed = planned->is_across && nest_is_large(planned) && width <= WIDEST_FIXED_BOX &&
@@ -80,4 +80,19 @@ void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *p
     out->is_flat = nest_is_large(planned) && can_flatten(p, when, planned);
     describe_direct_loops(p, when, planned, out);
     choose_accesses(p, when, planned, out);
+}
+
+// The parts of a split fold share its plan, but the first is a reduce even if the whole is a scan.
+void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *planned,
+                         nest_variant *out) {
+    if (planned->chunks == 1 || when->scan_count > 0) {
+        describe(p, when, planned, out);
+        return;
+    }
+
+    nest_plan of_totals = *planned;
+    of_totals.direct_stages = 0;
+    of_totals.is_turned = of_totals.is_interleaved = false;
+    choose_direct_loops(p, when, &of_totals);
+    describe(p, when, &of_totals, out);
 }

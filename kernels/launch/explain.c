@@ -58,8 +58,9 @@ static void explain_tiles(const tiling *tiled, text *out) {
                 tiled->chained ? "chained " : "", tiled->walk);
 }
 
-static void explain_nest(const pass *p, const nest_plan *nested, text *out) {
-    const char *kind = nested->is_turned ? "turned " : nested->direct_stages ? "direct " : "";
+static void explain_nest(const pass *p, const nest_plan *nested, const nest_variant *is,
+                         text *out) {
+    const char *kind = is->is_turned ? "turned " : is->direct_stages ? "direct " : "";
     text_format(out, "  %sloops over %s: %" PRId64 " tiles of %s, ", kind, SHAPE_TEXT(p),
                 nested->tiles, shape_text_of(p->ndim, nested->tile_extents).string);
     text_format(out, "%" PRId64 " to a group; vectors on axis %d\n", nested->tiles_per_group,
@@ -81,7 +82,7 @@ void explain_launch(const part *what, explanation *out) {
     if (planned->is_tiled)
         explain_tiles(&planned->tiled, plans);
     else
-        explain_nest(what->pass, &planned->nested, plans);
+        explain_nest(what->pass, &planned->nested, &what->nested, plans);
     for (int32_t i = 0; i < what->pass->instruction_count; i++) explain_instruction(what, i, plans);
     if (!out->has_sources) return;
 

@@ -5,7 +5,7 @@ foreach name, plugin : plugins
     name_prefix: '',
     objects: plugin.extract_all_objects(recursive: false),
     link_args: wrap_arguments,
-    dependencies: [threads, libdl, libm],
+    dependencies: [threads, libdl, libm] + backends[name]['dependencies'],
   )
 endforeach
 
