@@ -33,7 +33,7 @@ uint64_t nest_write_head(const pass *p, const schedule *when, const nest_plan *p
         .chunk = planned->chunk,
         .span = planned->span,
         .stretch = planned->stretch,
-        .foresight = planned->foresight,
+        .block = planned->block,
         .lap = planned->lap,
         .segment_bits = __builtin_ctzll((uint64_t)planned->segment),
     };

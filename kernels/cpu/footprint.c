@@ -11,7 +11,7 @@ enum { MOST_FETCHED_BYTES = 224 << 10 };
 enum { BOX_AXES = 3 };
 
 static int64_t extent_of(const pass *p, const nest_plan *planned, int32_t axis) {
-    return has_axis(p->folded, axis) ? least(planned->foresight, p->shape[axis])
+    return has_axis(p->folded, axis) ? least(planned->block, p->shape[axis])
                                      : planned->tile_extents[axis];
 }
 
@@ -37,7 +37,10 @@ bool find_footprint(const pass *p, const nest_plan *planned, const operand *of, 
     }
 
     // A run may start anywhere in a line. If there is only one, the next footprint has its end.
+    // Layers that have no room are left out.
     int64_t lines = divide_up(levels ? run + LINE_BYTES - 1 : run, LINE_BYTES);
+    int64_t room = MOST_FETCHED_BYTES / (lines * LINE_BYTES * counts[0]);
+    counts[1] = most(1, least(counts[1], room));
     *out = (footprint){lowest,
                        lines,
                        counts[0],

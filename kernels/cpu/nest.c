@@ -124,21 +124,24 @@ void nest_choose(const pass *p, const schedule *when, const roles *in,
     const problem task = {p, when, device, elements_per_group(p, &out->tuned)};
 
     out->in = *in;
-    out->is_across = out->is_relayed = out->is_turned = out->is_interleaved = false;
+    out->is_across = out->is_relayed = out->is_turned = out->is_joined = false;
     out->direct_stages = 0;
     out->stack_axis = -1;
     out->quickest_axis = p->ndim - 1;
-    out->segment = out->lap = out->foresight = out->stretch = 1;
+    out->segment = out->lap = out->block = out->stretch = 1;
     out->span = out->chunk = out->chunks = 1;
     out->scatters = SCATTER_ALONE;
     out->bins = 0;
+    out->has_room = true;
     out->can_run = !when->has_barriers && !(p->folded && scatters_in_order(p));
     for (int32_t axis = 0; axis < p->ndim; axis++) out->tile_extents[axis] = 1;
 
-    if (p->folded)
+    if (p->folded) {
+        order_fold(&task, out);
         tile_fold(&task, out);
-    else
+    } else {
         tile_map(&task, out);
+    }
     count_tiles(p, out);
     choose_groups(&task, out);
 }

@@ -28,13 +28,13 @@ typedef struct nest_plan {
     int64_t tile_extents[LW_MAX_DIMS], tile_counts[LW_MAX_DIMS];
     int64_t tiles, tiles_per_group;
 
-    int64_t segment, lap, foresight, stretch, span, chunk; // Of a fold, as in nest_sizes.h.
+    int64_t segment, lap, block, stretch, span, chunk; // As in nest_sizes.h.
     int64_t chunks; // In a row. Several are relayed, or else the fold must be split.
 
     // For a compiled kernel. A box that is turned has its inner loop go down, not across.
     uint32_t direct_stages;
     bool is_turned;
-    bool is_interleaved; // All layers go through one position before any takes the next.
+    bool is_joined; // The layers of a stack are one wide box, if its operands can be staged for it.
 
     scatter_way scatters;
     int64_t bins;
@@ -43,14 +43,19 @@ typedef struct nest_plan {
     // its order, or if it has barriers. Loads, maps, one fold and a store of its result can always
     // run.
     bool can_run;
+    bool has_room; // False in the first of those cases.
 } nest_plan;
 
 // `p` has been arranged into `in`, and `out` has its tuning.
 void nest_choose(const pass *p, const schedule *when, const roles *in,
                  const lw_capabilities *device, nest_plan *out);
 
+static inline int64_t nest_row_count(const nest_plan *planned) {
+    return planned->in.extents[OUTER] * planned->in.extents[INNER];
+}
+
 static inline int64_t nest_elements(const nest_plan *planned) {
-    return planned->in.extents[OUTER] * planned->in.extents[ALONG] * planned->in.extents[INNER];
+    return nest_row_count(planned) * planned->in.extents[ALONG];
 }
 
 // Small passes share their kernels, and stay in the cache in any order. A large one has a kernel
@@ -71,6 +76,27 @@ static inline int64_t nest_rows(const nest_plan *planned) {
 
     int64_t layers = planned->stack_axis < 0 ? 1 : planned->tile_extents[planned->stack_axis];
     return layers * planned->tile_extents[planned->width_axis];
+}
+
+// The most that the inner loop of a box covers, where it goes across.
+static inline int64_t nest_box_width(const nest_plan *planned) {
+    return planned->is_joined ? nest_rows(planned) : planned->tile_extents[planned->width_axis];
+}
+
+// The same, if a tile were to have all of its axes.
+static inline int64_t nest_full_width(const pass *p, const nest_plan *planned) {
+    return p->shape[planned->width_axis] * (planned->is_joined ? p->shape[planned->stack_axis] : 1);
+}
+
+// Whether the cache of a core cannot keep an operand.
+static inline bool nest_is_far(const pass *p, const operand *of, const nest_plan *planned) {
+    enum { SHARE_OF_CORE = 16 };
+    return (uint64_t)operand_span(p, of) >= planned->tuned.cached_bytes / SHARE_OF_CORE;
+}
+
+// Whether no cache can keep so many bytes.
+static inline bool nest_exceeds_caches(const nest_plan *planned, int64_t bytes) {
+    return (uint64_t)bytes >= planned->tuned.cached_bytes;
 }
 
 #endif

@@ -3,6 +3,9 @@
 #include "core/types/dtype.h"
 #include "kernels/ir/sizes.h"
 
+// The interpreter holds whole segments where a direct scan holds none. This is on its stack.
+enum { MOST_INTERPRETED_BYTES = 1280 << 10 };
+
 int32_t home_of(const schedule *when, int32_t i) {
     int32_t count = 0;
     for (int32_t earlier = 0; earlier < i; earlier++) count += has_home(when, earlier);
@@ -29,6 +32,7 @@ static void lay_out_folds(const schedule *when, const nest_plan *planned, nest_s
     sizes->reduce_slots =
         sizes->elements_at + padded(least(planned->segment, planned->span) * rows);
     sizes->scan_slots = sizes->elements_at + padded(planned->span * rows);
+    sizes->direct_slots = sizes->elements_at + padded(rows);
     if (when->scan_count > 0 || segments > 1) return;
 
     sizes->prefixes_at = padded(planned->span * rows);
@@ -45,22 +49,39 @@ static int64_t slots_of(const pass *p, const schedule *when, const nest_plan *pl
     }
 }
 
-void lay_out_scratch(const pass *p, const schedule *when, const nest_plan *planned,
+static int64_t bytes_of(const pass *p, int32_t i, int64_t slots) {
+    return divide_up(slots * dtype_of(p->instructions[i].dtype)->size, LINE_BYTES) * LINE_BYTES;
+}
+
+// A direct scan has no use for what follows the start of its own home.
+static int rank_of(const pass *p, const schedule *when, int32_t i) {
+    return when->of[i].level == PER_ROW ? 0 : is_fold(&p->instructions[i]) ? 1 : 2;
+}
+
+bool lay_out_scratch(const pass *p, const schedule *when, const nest_plan *planned,
                      nest_sizes *sizes, int64_t *homes) {
     sizes->scratch_bytes = 0;
     if (!p->folded) {
         const instruction *last = &p->instructions[p->instruction_count - 1];
         if (planned->bins) sizes->scratch_bytes = (planned->bins + 1) * dtype_of(last->dtype)->size;
-        return;
+        return true;
     }
 
+    int64_t direct_bytes = 0;
     lay_out_folds(when, planned, sizes);
-    for (int32_t i = 0; i < p->instruction_count; i++) {
-        if (!has_home(when, i)) continue;
+    for (int rank = 0; rank < 3; rank++) {
+        for (int32_t i = 0, home = 0; i < p->instruction_count; home += has_home(when, i++)) {
+            if (!has_home(when, i) || rank_of(p, when, i) != rank) continue;
 
-        int64_t size = dtype_of(p->instructions[i].dtype)->size;
-        if (homes) *homes++ = sizes->scratch_bytes;
-        sizes->scratch_bytes +=
-            divide_up(slots_of(p, when, planned, i, sizes) * size, LINE_BYTES) * LINE_BYTES;
+            if (homes) homes[home] = sizes->scratch_bytes;
+            if (rank == 1)
+                direct_bytes = sizes->scratch_bytes + bytes_of(p, i, sizes->direct_slots);
+            sizes->scratch_bytes += bytes_of(p, i, slots_of(p, when, planned, i, sizes));
+        }
     }
+
+    if (when->scan_count == 0 || planned->direct_stages != BOTH_STAGES ||
+        (planned->chunk < planned->in.extents[ALONG] && !planned->is_relayed))
+        return sizes->scratch_bytes <= MOST_SCRATCH_BYTES;
+    return direct_bytes <= MOST_SCRATCH_BYTES && sizes->scratch_bytes <= MOST_INTERPRETED_BYTES;
 }

@@ -15,7 +15,13 @@ static inline bool has_home(const schedule *when, int32_t i) {
 int32_t home_of(const schedule *when, int32_t i);
 
 // Sets the members of `sizes` that describe the scratch, and `homes` unless that is NULL.
-void lay_out_scratch(const pass *p, const schedule *when, const nest_plan *planned,
+// Gives whether there is room for it.
+bool lay_out_scratch(const pass *p, const schedule *when, const nest_plan *planned,
                      nest_sizes *sizes, int64_t *homes);
+
+static inline bool has_scratch_room(const pass *p, const schedule *when, const nest_plan *planned) {
+    nest_sizes sizes;
+    return lay_out_scratch(p, when, planned, &sizes, NULL);
+}
 
 #endif

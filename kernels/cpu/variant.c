@@ -2,12 +2,13 @@
 
 #include "kernels/cpu/accesses.h"
 #include "kernels/cpu/scratch.h"
+#include "kernels/cpu/staging.h"
 #include "kernels/cpu/tiling/direct.h"
 
 #include <string.h>
 
 // A large pass has its width compiled in, if that is no more than the first.
-enum { WIDEST_FIXED_BOX = 32, LONG_LOOP = 128 };
+enum { WIDEST_FIXED_BOX = 64, LONG_LOOP = 128 };
 
 // A value of a row would differ along the one loop.
 static bool reads_rows(const pass *p, const schedule *when, int32_t i) {
@@ -17,9 +18,16 @@ static bool reads_rows(const pass *p, const schedule *when, int32_t i) {
     return false;
 }
 
+// Whether each box covers all rows of its tile, and the tile all of its axes.
+static bool has_all_rows(const pass *p, const nest_plan *planned) {
+    return planned->is_across && (planned->is_joined || planned->stack_axis < 0) &&
+           nest_rows(planned) == nest_full_width(p, planned);
+}
+
 static bool can_flatten(const pass *p, const schedule *when, const nest_plan *planned) {
-    int64_t width = p->shape[planned->width_axis];
-    if (!planned->is_across || planned->stack_axis >= 0 || nest_rows(planned) < width) return false;
+    const int64_t width = nest_rows(planned);
+    if (!has_all_rows(p, planned)) return false;
+    if (planned->block < least(planned->segment, planned->span)) return false;
     if (planned->direct_stages && (planned->is_turned || when->scan_count || planned->lap == 1))
         return false;
 
@@ -35,19 +43,30 @@ static bool can_flatten(const pass *p, const schedule *when, const nest_plan *pl
     return true;
 }
 
+// An outbox has room for several positions only if they make one run.
+static bool can_jam(const pass *p, const schedule *when, const nest_plan *planned,
+                    const nest_variant *is) {
+    if (!is->direct_stages || is->serial_lap || is->is_flat) return false;
+
+    for (int32_t i = 0; i < p->operand_count; i++)
+        if (has_outbox(&is->accesses[i]) && !is->accesses[i].is_per_row &&
+            !has_short_dense_rows(&p->operands[i], planned))
+            return false;
+    return (when->scan_count > 0 || planned->lap == 1) && is_light(p, when);
+}
+
 // A serial loop of a scan or a map has no laps.
 static void describe_direct_loops(const pass *p, const schedule *when, const nest_plan *planned,
                                   nest_variant *out) {
     out->direct_stages = (uint8_t)planned->direct_stages;
     out->is_turned = planned->is_turned;
-    out->is_interleaved = planned->is_interleaved;
     if (planned->direct_stages && (planned->is_turned || !planned->is_across))
         out->serial_lap = (uint8_t)(when->reduce_count ? planned->lap : 1);
 
-    int64_t width = p->shape[planned->width_axis];
+    int64_t width = nest_box_width(planned);
     bool is_bundled =
         planned->is_turned && when->scan_count && width <= SERIAL_BAND &&
-        planned->tile_extents[planned->width_axis] == width &&
+        width == nest_full_width(p, planned) &&
         (planned->in.extents[ALONG] > planned->segment || !lies_downwards(p, when, planned));
     out->bundle = (uint8_t)(is_bundled ? width : 1);
 
@@ -59,9 +78,10 @@ static void describe_direct_loops(const pass *p, const schedule *when, const nes
 static void describe(const pass *p, const schedule *when, const nest_plan *planned,
                      nest_variant *out) {
     int32_t first_along = p->folded ? planned->in.axes[OUTER] : 0;
-    int64_t width = p->shape[planned->width_axis];
-    bool is_fixed = planned->is_across && nest_is_large(planned) && width <= WIDEST_FIXED_BOX &&
-                    nest_rows(planned) == width && planned->stack_axis < 0;
+    int64_t width = nest_full_width(p, planned);
+    bool is_fixed = nest_is_large(planned) &&
+                    (p->folded ? planned->is_across : planned->stack_axis >= 0) &&
+                    width <= WIDEST_FIXED_BOX && nest_box_width(planned) == width;
 
     memset(out, 0, offsetof(nest_variant, accesses));
     out->axes = (int8_t)p->ndim;
@@ -76,23 +96,22 @@ static void describe(const pass *p, const schedule *when, const nest_plan *plann
     out->scatters = (uint8_t)planned->scatters;
     out->is_across = planned->is_across;
     out->is_relayed = planned->is_relayed;
+    out->is_joined = planned->is_joined;
     out->has_long_loops = nest_is_large(planned) && width >= LONG_LOOP;
-    out->is_flat = nest_is_large(planned) && can_flatten(p, when, planned);
     describe_direct_loops(p, when, planned, out);
+
     choose_accesses(p, when, planned, out);
+    out->is_flat = nest_is_large(planned) && !stages_elements(out) && can_flatten(p, when, planned);
+    choose_traffic(p, when, planned, out);
+    out->is_jammed = can_jam(p, when, planned, out);
 }
 
-// The parts of a split fold share its plan, but the first is a reduce even if the whole is a scan.
+// The parts of a split fold share its tiles, and each has the loops that suit its own instructions.
 void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *planned,
                          nest_variant *out) {
-    if (planned->chunks == 1 || when->scan_count > 0) {
-        describe(p, when, planned, out);
-        return;
-    }
-
-    nest_plan of_totals = *planned;
-    of_totals.direct_stages = 0;
-    of_totals.is_turned = of_totals.is_interleaved = false;
-    choose_direct_loops(p, when, &of_totals);
-    describe(p, when, &of_totals, out);
+    nest_plan own = *planned;
+    if (own.chunks > 1 && !own.is_relayed) choose_direct_loops(p, when, &own);
+    if (p->folded && own.block < least(own.segment, own.span)) own.is_turned = false;
+    own.is_joined = own.is_joined && can_join_layers(p, when, &own);
+    describe(p, when, &own, out);
 }

@@ -9,15 +9,15 @@
 enum { ANY_STEP = INT8_MIN };
 
 typedef struct nest_access {
-    int8_t step;          // The elements from one to the next in a box's inner loop.
-    int8_t pitch;         // The same in its outer loop.
-    uint8_t cursor;       // The number of the one that fetches it ahead, from 1; or 0.
-    bool is_staged;       // It is transposed through an array.
-    bool is_stack_staged; // The same, for all boxes of a stack at once.
-    bool is_reloaded;     // A load that later stages repeat, which is quicker than keeping it.
-    bool is_collected;    // A store that lies the other way, and waits until it has long runs.
-    bool is_streamed;     // A store that goes past the caches.
-    bool has_dense_rows;  // Of an operand that is used at computed places.
+    int8_t step;         // The elements from one to the next in a box's inner loop.
+    int8_t pitch;        // The same in its outer loop.
+    uint8_t cursor;      // The number of the one that fetches it ahead, from 1; or 0.
+    bool is_reloaded;    // A load that later stages repeat, which is quicker than keeping it.
+    bool is_streamed;    // A store that goes past the caches.
+    bool has_dense_rows; // Of an operand that is used at computed places.
+
+    // It waits in an array, a block at a time. The others are as in device/staging.h.
+    bool is_staged, lies_in_rows, is_stack_closer;
 
     // These two are as the schedule has them, which makes that part of the key.
     bool is_per_row, is_in_place;
@@ -32,7 +32,8 @@ typedef struct nest_variant {
     bool is_across, is_relayed, has_long_loops;
     bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
     uint8_t direct_stages;
-    bool is_turned, is_interleaved;
+    bool is_turned, is_joined;
+    bool is_jammed;      // A direct loop that goes across takes several positions at a time.
     int8_t fixed_height; // That of every box that is turned, or 0.
     uint8_t bundle;      // The rows that a serial loop takes side by side.
     uint8_t serial_lap;  // As in a nest_form.
@@ -67,15 +68,20 @@ static inline bool has_cursors(const nest_variant *is) {
     return false;
 }
 
-static inline bool stages_stack(const nest_variant *is) {
+static inline bool stages_elements(const nest_variant *is) {
     for (int32_t i = 0; i < is->operand_count; i++)
-        if (is->accesses[i].is_stack_staged) return true;
+        if (is->accesses[i].is_staged && !is->accesses[i].is_per_row) return true;
     return false;
+}
+
+static inline bool has_outbox(const nest_access *access) {
+    return access->is_streamed && !access->is_staged;
 }
 
 // The rows of every tile, or 0 if they vary.
 static inline int fixed_rows(const nest_variant *is) {
-    return is->is_across ? is->fixed_width : 1;
+    if (!is->is_across) return 1;
+    return is->stack_axis < 0 || is->is_joined ? is->fixed_width : 0;
 }
 
 #endif

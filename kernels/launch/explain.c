@@ -14,8 +14,7 @@ static const char *const opcode_names[] = {
 
 static void explain_access(const nest_access *access, text *out) {
     if (access->cursor) text_add(out, ", prefetched");
-    if (access->is_staged || access->is_stack_staged) text_add(out, ", transposed in blocks");
-    if (access->is_collected) text_add(out, ", collected into runs");
+    if (access->is_staged) text_add(out, ", staged");
     if (access->is_streamed) text_add(out, ", past the caches");
 }
 

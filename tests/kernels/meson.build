@@ -23,6 +23,7 @@ tier_harness = declare_dependency(
 )
 foreach name : [
   'direct_loops',
+  'layouts',
   'nest_folds',
   'nest_maps',
   'nest_places',

@@ -9,29 +9,6 @@ LW_FUNCTION bool is_direct(const nest *n, int stage) {
     return stage < 8 && (form_of(n).direct_stages >> stage & 1);
 }
 
-// Layers that share their cache lines go through a position together.
-LW_FUNCTION void run_layers_directly(nest *n, int stage, box b) {
-    const nest_form form = form_of(n);
-    b.length = b.height;
-    if (form.is_interleaved) b.height = 1;
-
-    for (b.top = 0; b.top < b.length; b.top += b.height) {
-        if (form.is_interleaved && b.top > 0 && n->sizes->foresight == 1)
-            look_beyond(n, n->corner[form.height_axis]);
-        for (int64_t layer = 0; layer < layers_of(n); layer++)
-            run_directly(n, stage, in_layer(n, b, layer));
-        if (!form.is_interleaved) continue;
-
-        n->corner[form.height_axis]++;
-        if (!form.has_scan) b.in_span += rows_of(n);
-    }
-}
-
-LW_FUNCTION box box_at(nest *n, int64_t position, int64_t length) {
-    move_along(n, position);
-    return next_box(n, length);
-}
-
 // A serial loop needs a whole lap.
 LW_FUNCTION bool can_run_directly(const nest *n, int stage, int64_t length) {
     return is_direct(n, stage) && (form_of(n).serial_lap <= 1 || length >= form_of(n).serial_lap);
@@ -45,9 +22,8 @@ LW_FUNCTION void take_laps(const nest *n, fold f, int64_t position, int64_t leng
 
 LW_FUNCTION void reduce_directly(nest *n, int stage, int64_t position, int64_t ahead,
                                  int64_t length) {
-    box all = box_at(n, position, length);
-    all.in_span = ahead * rows_of(n);
-    run_layers_directly(n, stage, all);
+    const box slots = {.in_span = ahead * rows_of(n)};
+    run_boxes(n, stage, true, position, length, slots);
 
     EACH_FOLD(if (f.stage == stage) take_laps(n, f, position, length))
 }
@@ -55,7 +31,8 @@ LW_FUNCTION void reduce_directly(nest *n, int stage, int64_t position, int64_t a
 // The second stage of a scan that holds its pieces adds what comes before each, which the box has
 // at `in_segment`.
 LW_FUNCTION void finish_directly(nest *n, fold f, int64_t position, int64_t ahead, int64_t length) {
-    box all = box_at(n, position, length);
+    move_along(n, position);
+    box all = next_box(n, length);
     all.in_span = ahead;
     all.in_segment = find_prefixes(n, f, ahead, length);
     run_directly(n, 1, all);
@@ -65,16 +42,8 @@ LW_FUNCTION void finish_directly(nest *n, fold f, int64_t position, int64_t ahea
 // Stage 0 finds only the total, and stage 1 also does all that follows the scan.
 LW_FUNCTION void scan_box(nest *n, int stage, int64_t position, int64_t length, int64_t before,
                           int64_t total) {
-    box all = box_at(n, position, length);
-    all.in_span = before;
-    all.in_segment = total;
-    if (position == n->first && (stage == 0 || !form_of(n).is_relayed)) look_beyond(n, position);
-    run_layers_directly(n, stage, all);
-
-    int64_t end = position + length;
-    if (end < n->first + n->sizes->foresight && end < n->end) return;
-    if (stage > 0) send_collected(n, end - n->first);
-    n->first = end;
+    const box slots = {.in_span = before, .in_segment = total};
+    run_boxes(n, stage, true, position, length, slots);
 }
 
 LW_FUNCTION void scan_segment(nest *n, fold f, int stage, int64_t position, int64_t length,
@@ -99,7 +68,7 @@ LW_FUNCTION void scan_segment(nest *n, fold f, int stage, int64_t position, int6
 // The starts of the segments are known, if it is relayed.
 LW_FUNCTION void scan_span(nest *n, fold f, int stage, int64_t first, int64_t length) {
     const bool is_relayed = form_of(n).is_relayed;
-    n->first = first;
+    begin_blocks(n, first, length);
 
     for (int64_t ahead = 0; ahead < length; ahead += segment_length(n)) {
         int64_t own = MIN(segment_length(n), length - ahead), position = first + ahead;

@@ -12,10 +12,11 @@
 // array of slots, which go by position along the rows, and then by row.
 //
 // The interpreter and generated kernels both include this file, segments.h, relay.h, corner.h,
-// direct.h and walk.h, so they combine elements in one order. Each defines MOST_AXES, MOST_OPERANDS
-// and `form_of`, and what tier.h declares.
+// blocks.h, direct.h and walk.h, so they combine elements in one order. Each defines MOST_AXES,
+// MOST_OPERANDS and `form_of`, and what tier.h declares.
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 enum { NO_AXIS = -1 };
 
@@ -29,8 +30,10 @@ typedef struct {
     int last_stage;
     bool is_across, is_relayed, has_places;
 
-    // Only a generated kernel has these: see traffic.h and direct.h.
-    bool looks_ahead, has_scan, is_interleaved;
+    // Only a generated kernel has these: see blocks.h and direct.h.
+    bool looks_ahead, is_staged, has_scan;
+    bool is_joined;    // The layers of a stack are one wide box.
+    int fixed_width;   // That of every box that goes across, or 0.
     int direct_stages; // A bit for each.
     int serial_lap;    // The positions in a lap, if its direct loops are serial; or 0.
 } nest_form;
@@ -62,8 +65,12 @@ typedef struct {
     int64_t tile;          // The number of the tile at hand,
     int64_t layers, width; // and its extents, of which those of a fold multiply to its rows.
     int64_t first_layer;
-    int64_t origin, end;            // The positions at which its folds start, and its chunk ends.
-    int64_t first;                  // That from which results have been collected.
+    int64_t next_tile, tiles_left; // Of a group that is relayed.
+
+    int64_t origin, end; // The positions at which its folds start, and its chunk ends.
+    int64_t span_end, block_end;
+    int64_t block_top, block_height; // On the axis of a box's outer loop.
+
     int64_t corner[MOST_AXES];      // Of the box at hand,
     int64_t next_corner[MOST_AXES]; // and of the next tile, if it `looks_ahead`.
 } nest;

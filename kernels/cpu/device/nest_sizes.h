@@ -11,13 +11,12 @@ enum {
     LINE_BYTES = 64,
     STRIP = 256, // The most elements that wait in an array: see boxes.h.
 
-    STAGED_BYTES = 144 << 10, // The most of a box that is transposed at once.
-    STAGED_PADDING = 16, // The elements after each of its rows, which spread them in the cache.
+    BLOCK_BYTES = 128 << 10, // The most of an operand that is staged at once: see staging.h.
+    MOST_STAGED = 3,
 
     MOST_CURSORS = 3, // See traffic.h.
     MOST_OUTBOXES = 8,
     MOST_STREAMED_AT_ONCE = 32 << 10,
-    COLLECTED_BYTES = 160 << 10,
     SERIAL_BAND = 16,       // The rows for which a serial loop takes room in an outbox,
     SHORT_SERIAL_BAND = 64, // and the same if they have a fixed length.
 };
@@ -39,15 +38,16 @@ typedef struct {
 
     // These count the positions along a row.
     int64_t along;
-    int64_t chunk;     // Those of one tile.
-    int64_t span;      // Those that go through all stages together.
-    int64_t stretch;   // Those whose elements are computed before a fold takes their segments.
-    int64_t foresight; // Those that a cursor fetches.
+    int64_t chunk;   // Those of one tile.
+    int64_t span;    // Those that go through all stages together.
+    int64_t stretch; // Those whose elements are computed before a fold takes their segments.
+    int64_t block;   // Those that are fetched and staged together. A map has them too.
     int64_t lap;
     int64_t segment_bits;
 
     int64_t levels_at, prefixes_at, elements_at; // The slots at which a fold's lists start.
-    int64_t reduce_slots, scan_slots;            // All that its home has.
+    int64_t reduce_slots, scan_slots;            // All that its home has,
+    int64_t direct_slots;                        // and what a direct scan uses of those.
     int64_t levels;
     int64_t relay_distance, relay_signals; // From a tile to the next of its rows, and for each.
 

@@ -4,7 +4,7 @@
 // tile before, adds its own totals and hands the levels on. That is little work, and it is just
 // what one thread would do alone, so the bits are the same.
 //
-// Tiles go to groups in the order in which those start, so a wait is always for a running group.
+// Tiles go to groups in the order in which those ask, so a wait is always for a running group.
 // Each word travels with the epoch of its launch, and so needs no fence.
 
 #if RELAYED
@@ -71,8 +71,19 @@ LW_FUNCTION void send_levels(const nest *n, fold f) {
 
 #endif
 
-LW_FUNCTION void carry_scan(const nest *n, fold f, int64_t first, int64_t length) {
+// A relay then takes its next ticket, to fetch that tile while it finishes this one.
+LW_FUNCTION void carry_scan(nest *n, fold f, int64_t first, int64_t length) {
     if (form_of(n).is_relayed) receive_levels(n, f, first == 0);
     find_starts(n, f, first, length);
-    if (form_of(n).is_relayed) send_levels(n, f);
+    if (!form_of(n).is_relayed) return;
+
+    send_levels(n, f);
+    if (n->tiles_left == 0) return;
+
+    int64_t indices[MOST_AXES];
+    n->next_tile = take_ticket(n);
+    if (!form_of(n).looks_ahead) return;
+
+    find_tile(n, n->next_tile, indices);
+    find_corner(n, indices, n->next_corner);
 }

@@ -1,117 +1,206 @@
-// Transposes the boxes of an operand whose elements lie closest within columns, through an array
-// and a band of rows at a time. Taken row by row, its elements would move one by one, and its cache
-// lines would come slowly and could be evicted before they are used up. Follows traffic.h.
+// An operand that does not lie as the loops go is staged: its part of a block waits in an array
+// that does. Taken where they are, its elements would move one by one, and its cache lines could be
+// evicted before they are used up. Follows traffic.h and patches.h.
 
-#define STAGED_PITCH(width) ((width) + STAGED_PADDING)
+// The array has rows along its `inner` axis, in sheets along its `outer` one.
+typedef struct {
+    int operand, number, size;
+    int inner, middle, outer;
+    bool is_dense;        // The rows of a sheet make one, for the loop of a box that is joined.
+    bool lies_in_rows;    // The operand lies closest along the inner axis.
+    bool is_outer_closer; // It lies closer along the outer axis than along the middle one.
+} staging;
 
-#define EACH_BAND(top, band, height, width, size)                                                  \
-    for (int64_t top = 0, band = MIN(STAGED_BYTES / (size) / STAGED_PITCH(width), height);         \
-         band > 0; top += band, band = MIN(band, (height)-top))
+// A cursor moves on after each patch.
+enum { STAGED_BYTES = BLOCK_BYTES / 2 * 3, PATCH_BYTES = 2 << 10 };
 
-#define EACH_OF_FOUR(i) _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++)
+// The array
 
-// No compiler finds the shuffles by itself.
-#ifdef __has_builtin
-#if __has_builtin(__builtin_shufflevector)
-#define TRANSPOSE(four, SHUFFLE, a, b, c, d)                                                       \
+// Long rows start on whole vectors, but those of a round length would compete for a few sets of the
+// cache. Rows that are only copied stay as they are, so that they may make one run.
+LW_FUNCTION int64_t padded_length(staging s, int64_t length) {
+    const int64_t vector = 32 / MIN(s.size & -s.size, 32);
+    if (s.lies_in_rows || length < 4 * vector) return length;
+
+    length = (length + vector - 1) & -vector;
+    return length + (length * s.size % 256 ? 0 : vector);
+}
+
+LW_FUNCTION int64_t most_in_block(const nest *n, int axis) {
+    if (axis == NO_AXIS) return 1;
+    return axis == form_of(n).height_axis ? n->sizes->block : n->tile_extents[axis];
+}
+
+// What a broadcast operand repeats from sheet to sheet or from row to row is staged once.
+LW_FUNCTION bool is_repeated(const nest *n, staging s, int axis) {
+    return axis != s.inner && !s.is_dense && stride_of(n, s.operand, axis) == 0;
+}
+
+// In elements.
+LW_FUNCTION int64_t staged_pitch(const nest *n, staging s, int axis) {
+    const int64_t length = most_in_block(n, s.inner), rows = most_in_block(n, s.middle);
+    if (axis == s.inner) return 1;
+    if (is_repeated(n, s, axis)) return 0;
+    if (axis == s.middle) return s.is_dense ? length : padded_length(s, length);
+    if (axis != s.outer) return 0;
+
+    return s.is_dense ? padded_length(s, rows * length) : rows * padded_length(s, length);
+}
+
+LW_FUNCTION char *staged_array(const nest *n, staging s) {
+    return n->traffic->staged + s.number * STAGED_BYTES;
+}
+
+// Where the block at hand starts along one of its axes.
+LW_FUNCTION int64_t block_start(const nest *n, staging s, int axis) {
+    if (axis == form_of(n).stack_axis) return n->first_layer;
+
+    bool is_own = axis == s.inner || axis == s.middle || axis == s.outer;
+    return is_own && axis == form_of(n).height_axis ? n->block_top : n->corner[axis];
+}
+
+// Where the box at hand starts in the array.
+LW_FUNCTION char *staged_box(const nest *n, staging s) {
+    int64_t elements = 0;
+    for (int axis = 0; axis < form_of(n).axes; axis++)
+        elements += (n->corner[axis] - block_start(n, s, axis)) * staged_pitch(n, s, axis);
+    return staged_array(n, s) + elements * s.size;
+}
+
+// The block, as sheets of rows and columns
+
+typedef struct {
+    int64_t count, stride, pitch;
+} side;
+
+typedef struct {
+    LW_GLOBAL char *first;
+    side columns, rows, sheets;
+} block;
+
+LW_FUNCTION side side_along(const nest *n, staging s, int axis) {
+    const nest_form form = form_of(n);
+    side along = {1, stride_of(n, s.operand, axis), staged_pitch(n, s, axis)};
+    if (axis == NO_AXIS || is_repeated(n, s, axis)) return along;
+
+    if (axis == form.width_axis) along.count = n->width;
+    if (axis == form.height_axis) along.count = n->block_height;
+    if (axis == form.stack_axis) along.count = n->layers;
+    return along;
+}
+
+// Makes one side of two, if the second goes on where the first ends.
+LW_FUNCTION void merge_sides(side *near, side *far) {
+    if (far->stride != near->count * near->stride || far->pitch != near->count * near->pitch)
+        return;
+
+    near->count *= far->count;
+    far->count = 1;
+}
+
+LW_FUNCTION block block_of(const nest *n, staging s) {
+    int64_t corner[MOST_AXES];
+    for (int axis = 0; axis < form_of(n).axes; axis++) corner[axis] = block_start(n, s, axis);
+
+    block b = {n->data[s.operand] + offset_at(n, s.operand, corner), side_along(n, s, s.inner),
+               side_along(n, s, s.is_outer_closer ? s.outer : s.middle),
+               side_along(n, s, s.is_outer_closer ? s.middle : s.outer)};
+    merge_sides(&b.rows, &b.sheets);
+    if (s.lies_in_rows) merge_sides(&b.columns, &b.rows);
+    return b;
+}
+
+// A patch has about PATCH_BYTES, and takes up to `run` bytes of what lies together in memory.
+LW_FUNCTION patch largest_patch(block b, staging s, int64_t run) {
+    const int64_t elements = PATCH_BYTES / s.size;
+    patch p = {0, 0, b.rows.stride, b.columns.stride, b.rows.pitch};
+    if (s.lies_in_rows) {
+        p.columns = MIN(b.columns.count, elements);
+        p.rows = elements / p.columns;
+    } else {
+        p.rows = MIN(b.rows.count, MAX(run / s.size, elements / b.columns.count) & ~(int64_t)3);
+        p.columns = MAX(4, elements / p.rows & ~(int64_t)3);
+    }
+    return p;
+}
+
+// Opens loops over the patches `p`, each of which starts at `memory` and at `array`.
+#define BEGIN_PATCHES(T, s, run)                                                                   \
     {                                                                                              \
-        four low = SHUFFLE(a, b, 0, 4, 1, 5);                                                      \
-        four high = SHUFFLE(a, b, 2, 6, 3, 7);                                                     \
-        four next_low = SHUFFLE(c, d, 0, 4, 1, 5);                                                 \
-        four next_high = SHUFFLE(c, d, 2, 6, 3, 7);                                                \
-        a = SHUFFLE(low, next_low, 0, 1, 4, 5);                                                    \
-        b = SHUFFLE(low, next_low, 2, 3, 6, 7);                                                    \
-        c = SHUFFLE(high, next_high, 0, 1, 4, 5);                                                  \
-        d = SHUFFLE(high, next_high, 2, 3, 6, 7);                                                  \
-    }
-#endif
-#endif
+        const block b = block_of(n, s);                                                            \
+        const patch largest = largest_patch(b, s, run);                                            \
+        NOT_UNROLLED EACH (sheet, b.sheets.count)                                                  \
+            EACH_STRIP(top, rows, b.rows.count, largest.rows)                                      \
+                EACH_STRIP(left, columns, b.columns.count, largest.columns) {                      \
+            const patch p = {rows, columns, largest.down, largest.step, largest.pitch};            \
+            LW_GLOBAL char *memory =                                                               \
+                b.first + sheet * b.sheets.stride + top * p.down + left * p.step;                  \
+            T *array = (T *)staged_array(n, s) + sheet * b.sheets.pitch + top * p.pitch + left;    \
+            keep_moving(n, p.rows *p.columns);
 
-// Each of these moves the element at `memory` of a column, and at `array` of a row; or the square
-// of four columns and rows that starts there.
-
-#define MOVE_IN(memory, array) *(array) = *(memory)
-#define MOVE_OUT(memory, array) *(memory) = *(array)
-
-#define MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)                             \
-    EACH_OF_FOUR (j)                                                                               \
-        EACH_OF_FOUR (l)                                                                           \
-            MOVE((LW_GLOBAL T *)((LW_GLOBAL char *)(memory) + j * (step) + l * (down)),            \
-                 (array) + l * (pitch) + j);
-
-#ifdef TRANSPOSE
-typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
-
-#define COLUMN_OF_SQUARE(memory, step, j)                                                          \
-    *(LW_GLOBAL four_words *)((LW_GLOBAL char *)(memory) + (j) * (step))
-#define ROW_OF_SQUARE(array, pitch, j) *(four_words *)((array) + (j) * (pitch))
-
-#define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                              \
-    if (sizeof(T) == 4 && (down) == 4) {                                                           \
-        four_words q[4];                                                                           \
-        EACH_OF_FOUR (j)                                                                           \
-            q[j] = is_in ? COLUMN_OF_SQUARE(memory, step, j) : ROW_OF_SQUARE(array, pitch, j);     \
-        TRANSPOSE(four_words, __builtin_shufflevector, q[0], q[1], q[2], q[3])                     \
-        EACH_OF_FOUR (j) {                                                                         \
-            if (is_in) ROW_OF_SQUARE(array, pitch, j) = q[j];                                      \
-            if (!is_in) COLUMN_OF_SQUARE(memory, step, j) = q[j];                                  \
-        }                                                                                          \
-    } else {                                                                                       \
-        MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)                             \
-    }
-#else
-#define MOVE_SQUARE(T, MOVE, is_in, memory, down, step, array, pitch)                              \
-    MOVE_EACH_OF_SQUARE(T, MOVE, memory, down, step, array, pitch)
-#endif
-
-#define STAGED_AT(T, first, down, step, k, i)                                                      \
-    ((LW_GLOBAL T *)((first) + (k) * (down) + (i) * (step)))
-
-// `down` is the bytes from one element of a column to the next. Columns that follow each other
-// closely are in the nearest cache together, so the longer loop can be the inner one. What the
-// squares leave is moved last.
-#define STAGE(T, MOVE, is_in, staged, first, down, step, band, width)                              \
-    {                                                                                              \
-        const int64_t pitch = STAGED_PITCH(width), bytes = (band) * (down);                        \
-        const int64_t rows = (band) & ~(int64_t)3, columns = (width) & ~(int64_t)3;                \
-        const bool are_close = (step) >= 0 && (step) <= bytes + LINE_BYTES;                        \
-                                                                                                   \
-        for (int64_t k = 0; are_close && k < rows; k += 4) {                                       \
-            keep_moving(n, 2 * (width));                                                           \
-            for (int64_t i = 0; i < columns; i += 4)                                               \
-                MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
-                            staged + k * pitch + i, pitch)                                         \
-        }                                                                                          \
-        for (int64_t i = 0; !are_close && i < columns; i += 4) {                                   \
-            keep_moving(n, 2 * (band));                                                            \
-            for (int64_t k = 0; k < rows; k += 4)                                                  \
-                MOVE_SQUARE(T, MOVE, is_in, STAGED_AT(T, first, down, step, k, i), down, step,     \
-                            staged + k * pitch + i, pitch)                                         \
-        }                                                                                          \
-                                                                                                   \
-        for (int64_t k = rows; k < (band); k++)                                                    \
-            EACH (i, columns) MOVE(STAGED_AT(T, first, down, step, k, i), staged + k * pitch + i); \
-        for (int64_t i = columns; i < (width); i++)                                                \
-            EACH (k, band) MOVE(STAGED_AT(T, first, down, step, k, i), staged + k * pitch + i);    \
+#define END_PATCHES                                                                                \
+    }                                                                                              \
     }
 
-#define STAGE_IN(T, staged, first, down, step, band, width)                                        \
-    STAGE(T, MOVE_IN, true, staged, first, down, step, band, width)
-#define STAGE_OUT(T, staged, first, down, step, band, width)                                       \
-    STAGE(T, MOVE_OUT, false, staged, first, down, step, band, width)
+enum { MOVED_RUN_BYTES = 256 };
 
-// Where each column goes on in the next layer, the whole stack is staged at once: before its first
-// box or after its last. `first` is where the box at hand starts.
-#define LAYER_AT_HAND (n->corner[form_of(n).stack_axis] - n->first_layer)
-#define STAGED_LAYER(T) ((T *)n->traffic->collected + LAYER_AT_HAND * height * STAGED_PITCH(width))
+#define STAGE(T, s, move)                                                                          \
+    BEGIN_PATCHES(T, s, MOVED_RUN_BYTES)                                                           \
+    move(memory, array, rows, columns, &largest);                                                  \
+    END_PATCHES
 
-#define STAGE_STACK_IN(T, first, step)                                                             \
-    if (LAYER_AT_HAND == 0)                                                                        \
-    STAGE_IN(T, ((T *)n->traffic->collected), first, (int64_t)sizeof(T), step, n->layers *height,  \
-             width)
+// Results that go past the caches
 
-#define STAGE_STACK_OUT(T, first, step)                                                            \
-    if (LAYER_AT_HAND == n->layers - 1)                                                            \
-    STAGE_OUT(T, ((T *)n->traffic->collected),                                                     \
-              first - LAYER_AT_HAND * height * (int64_t)sizeof(T), (int64_t)sizeof(T), step,       \
-              n->layers * height, width)
+// `from` has `size` bytes for `to`, and later runs follow `step` apart. Elements have a multiple of
+// `unit` bytes. Any cursor is moved on by `pace` elements for each patch.
+LW_FUNCTION void send_run(const nest *n, LW_GLOBAL char *to, char *from, int64_t size, int64_t step,
+                          int unit, int pace) {
+    const int64_t ahead = (int64_t)((uint64_t)to % LINE_BYTES);
+    outbox run = {from - ahead, to - ahead, ahead, ahead + size};
+    fetch_ends(to, step, size);
+    do {
+        if (pace) keep_moving(n, MIN(run.filled - run.sent, PATCH_BYTES) / pace);
+        send_whole_lines(&run, PATCH_BYTES / LINE_BYTES, unit);
+    } while (run.filled - run.sent >= LINE_BYTES);
+    send_plainly(&run, run.filled, unit);
+}
+
+// Long rows go as they are. Gives false if they are short, and make a longer run together.
+LW_FUNCTION bool send_rows(const nest *n, staging s, int unit) {
+    const block b = block_of(n, s);
+    const int64_t size = b.columns.count * s.size;
+    if (!s.lies_in_rows || (size < PATCH_BYTES / 4 && b.rows.stride == size)) return false;
+
+    NOT_UNROLLED EACH (sheet, b.sheets.count) NOT_UNROLLED EACH (row, b.rows.count)
+        send_run(n, b.first + sheet * b.sheets.stride + row * b.rows.stride,
+                 staged_array(n, s) + (sheet * b.sheets.pitch + row * b.rows.pitch) * s.size, size,
+                 b.rows.stride, unit, s.size);
+    return true;
+}
+
+// The same patch, with no gaps between its elements.
+LW_FUNCTION patch packed_patch(staging s, patch p) {
+    p.down = s.lies_in_rows ? p.columns * s.size : s.size;
+    p.step = s.lies_in_rows ? s.size : p.rows * s.size;
+    return p;
+}
+
+// The patch is packed at `from`. Its columns make one run if they do so in memory.
+LW_FUNCTION void send_patch(const nest *n, staging s, LW_GLOBAL char *to, char *from, patch p,
+                            int unit) {
+    const bool is_one_run = s.lies_in_rows || p.step == p.rows * s.size;
+    const int64_t size = (is_one_run ? p.columns : 1) * p.rows * s.size;
+    NOT_UNROLLED EACH (i, is_one_run ? 1 : p.columns)
+        send_run(n, to + i * p.step, from + i * size, size, is_one_run ? size : p.step, unit, 0);
+}
+
+// For an operand that is dense along the axis where it lies closest.
+#define SEND(T, s, move, unit)                                                                     \
+    if (!send_rows(n, s, unit)) {                                                                  \
+        BEGIN_PATCHES(T, s, PATCH_BYTES)                                                           \
+        T packed[4 * PATCH_BYTES / sizeof(T)];                                                     \
+        const patch own = packed_patch(s, p);                                                      \
+        move((char *)packed, array, rows, columns, &own);                                          \
+        send_patch(n, s, memory, (char *)packed, p, unit);                                         \
+        END_PATCHES                                                                                \
+    }

@@ -15,8 +15,9 @@ LW_FUNCTION void run_directly(const nest *n, int stage, box b);
 // Has the cursors fetch what starts at `corner`: see traffic.h.
 LW_FUNCTION void aim_cursors(const nest *n, const int64_t *corner);
 
-// Sends the results of `length` positions: see collecting.h.
-LW_FUNCTION void send_collected(const nest *n, int64_t length);
+// These move the block at hand for the loads and the stores of a stage: see staging.h.
+LW_FUNCTION void stage_loads(const nest *n, int stage);
+LW_FUNCTION void stage_stores(const nest *n, int stage, bool is_per_row);
 
 LW_FUNCTION void begin_group(const nest *n);
 LW_FUNCTION void end_group(const nest *n);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct traffic {
     cursor cursors[MOST_CURSORS];
     outbox outboxes[MOST_OUTBOXES];
-    char *collected;
+    char *staged; // See staging.h.
 } traffic;
 
 LW_FUNCTION int64_t lines_in(int64_t bytes) {
@@ -120,13 +120,16 @@ LW_FUNCTION void empty_outbox(const nest *n, int which, int unit) {
 
 // Runs of `size` bytes lie `pitch` apart. This fetches the lines that a later one fills only in
 // part.
-LW_FUNCTION void look_at_ends(LW_GLOBAL const char *run, int64_t pitch, int64_t size) {
-    enum { RUNS_AHEAD = 3 };
-    if (pitch == size || pitch == 0) return;
-
+LW_FUNCTION void fetch_ends(LW_GLOBAL const char *run, int64_t pitch, int64_t size) {
+    enum { RUNS_AHEAD = 4 };
     run += RUNS_AHEAD * pitch;
     if ((uint64_t)run % LINE_BYTES) lw_prefetch(run);
     if ((uint64_t)(run + size) % LINE_BYTES) lw_prefetch(run + size);
+}
+
+// The same for an outbox, which joins the runs that follow each other.
+LW_FUNCTION void look_at_ends(LW_GLOBAL const char *run, int64_t pitch, int64_t size) {
+    if (pitch != size && pitch != 0) fetch_ends(run, pitch, size);
 }
 
 // Where to write `size` bytes that are meant for `to`. An outbox that has sent all its whole lines

@@ -1,18 +1,6 @@
 // The outer loops of a nest: the tiles of a group, the spans of a tile, the stages of a span, its
 // stretches, and their boxes.
 
-LW_FUNCTION void run_stretch(nest *n, int stage, int64_t position, int64_t ahead, int64_t length) {
-    for (int64_t done = 0; done < length;) {
-        move_along(n, position + done);
-        box b = next_box(n, length - done);
-        b.in_span = (ahead + done) * rows_of(n);
-        b.in_segment = done * rows_of(n);
-
-        run_layers(n, stage, b);
-        done += form_of(n).is_across ? b.height : b.height * b.width;
-    }
-}
-
 LW_FUNCTION void take_segments(const nest *n, fold f, int64_t first, int64_t ahead, int64_t end) {
     for (; ahead < end; ahead += segment_length(n))
         take_segment(n, f, first + ahead, ahead, MIN(segment_length(n), end - ahead));
@@ -25,10 +13,9 @@ LW_FUNCTION void finish_segments(const nest *n, fold f, int64_t ahead, int64_t e
 
 // The span of a reduce is a whole chunk, and its stretch one segment.
 LW_FUNCTION void run_stage(nest *n, int stage, int64_t chunk, int64_t first, int64_t length) {
+    begin_blocks(n, first, length);
     for (int64_t ahead = 0; ahead < length; ahead += n->sizes->stretch) {
         int64_t end = MIN(ahead + n->sizes->stretch, length);
-        if (stage == 0 && (ahead == 0 || n->sizes->foresight < n->sizes->span))
-            look_beyond(n, first + ahead);
         if (can_run_directly(n, stage, end - ahead)) {
             if (form_of(n).has_scan) {
                 EACH_FOLD(finish_directly(n, f, first + ahead, ahead, end - ahead))
@@ -38,8 +25,9 @@ LW_FUNCTION void run_stage(nest *n, int stage, int64_t chunk, int64_t first, int
             continue;
         }
 
+        const box slots = {.in_span = ahead * rows_of(n)};
         EACH_FOLD(if (f.is_scan && f.stage + 1 == stage) finish_segments(n, f, ahead, end))
-        run_stretch(n, stage, first + ahead, ahead, end - ahead);
+        run_boxes(n, stage, false, first + ahead, end - ahead, slots);
         EACH_FOLD(if (f.stage == stage) take_segments(n, f, first, ahead, end))
     }
 
@@ -65,42 +53,7 @@ LW_FUNCTION void run_chunk(nest *n, int64_t chunk) {
             EACH_FOLD(scan_directly(n, f, chunk, first, length))
         } else {
             EACH_STAGE(run_stage(n, stage, chunk, first, length))
-            n->first = first;
-            send_collected(n, length);
         }
-    }
-}
-
-// The axis that comes at this `rank` in the order of tiles, from the quickest on.
-LW_FUNCTION int axis_of_rank(const nest *n, int rank) {
-    const int quickest = form_of(n).quickest_axis, usual = form_of(n).axes - rank;
-    return rank == 0 ? quickest : usual > quickest ? usual : usual - 1;
-}
-
-// On the first folded axis, the `indices` of a tile count chunks.
-LW_FUNCTION void find_tile(const nest *n, int64_t tile, int64_t *indices) {
-    for (int rank = 0; rank < form_of(n).axes; rank++) {
-        const int axis = axis_of_rank(n, rank);
-        bool wraps = tile >= n->tile_counts[axis];
-        indices[axis] = wraps ? tile % n->tile_counts[axis] : tile;
-        tile = wraps ? tile / n->tile_counts[axis] : 0;
-    }
-}
-
-LW_FUNCTION void go_to_next_tile(const nest *n, int64_t *indices) {
-    for (int rank = 0; rank < form_of(n).axes; rank++) {
-        const int axis = axis_of_rank(n, rank);
-        if (++indices[axis] < n->tile_counts[axis]) return;
-
-        indices[axis] = 0;
-    }
-}
-
-LW_FUNCTION void find_corner(const nest *n, const int64_t *indices, int64_t *corner) {
-    for (int axis = 0; axis < form_of(n).axes; axis++) {
-        bool counts_chunks = form_of(n).end_along > 0 && axis == form_of(n).first_along;
-        // NOLINTNEXTLINE(clang-analyzer-core.*): it takes the form for one that may change.
-        corner[axis] = indices[axis] * (counts_chunks ? n->sizes->chunk : n->tile_extents[axis]);
     }
 }
 
@@ -116,29 +69,25 @@ LW_FUNCTION void run_tile(nest *n, int64_t *indices) {
     n->width = form.is_across || form.end_along == 0 ? tile_extent(n, form.width_axis) : 1;
     n->layers = tile_extent(n, form.stack_axis);
     n->first_layer = form.stack_axis == NO_AXIS ? 0 : n->corner[form.stack_axis];
-    if (form.end_along > 0) {
+    if (form.end_along > 0)
         run_chunk(n, chunk);
-        return;
-    }
-
-    box all = {tile_extent(n, form.height_axis), n->width, 0, 0, 0};
-    if (form.looks_ahead) aim_cursors(n, n->next_corner);
-    if (is_direct(n, 0))
-        run_layers_directly(n, 0, all);
     else
-        run_layers(n, 0, all);
+        run_mapped_block(n, tile_extent(n, form.height_axis));
 }
 
 // A relayed group has as many tiles as any other, but takes a ticket for each.
 LW_FUNCTION void run_group(nest *n, int64_t group) {
+    const bool is_relayed = form_of(n).is_relayed;
     const int64_t first = group * n->sizes->tiles_per_group;
     const int64_t end = MIN(first + n->sizes->tiles_per_group, n->sizes->tiles);
     int64_t indices[MOST_AXES];
 
     begin_group(n);
+    if (is_relayed) n->next_tile = take_ticket(n);
     for (int64_t tile = first; tile < end; tile++) {
-        n->tile = form_of(n).is_relayed ? take_ticket(n) : tile;
-        if (form_of(n).is_relayed || tile == first) find_tile(n, n->tile, indices);
+        n->tile = is_relayed ? n->next_tile : tile;
+        n->tiles_left = end - tile - 1;
+        if (is_relayed || tile == first) find_tile(n, n->tile, indices);
         run_tile(n, indices);
     }
     end_group(n);

@@ -69,9 +69,5 @@ void shape_loops(box_code *here) {
     here->pace_bytes = choose_pace(here);
     here->has_strips =
         here->guesses || here->pace_bytes || (here->is_busiest && has_cursors(here->variant));
-    EACH_MOVE (m, here) {
-        here->has_strips |= waits_in_strip(here, m);
-        if (uses_operand(here, m) && access_of(here, m->owner)->is_staged)
-            here->staged_size = (int)most(here->staged_size, size_of(here, m->owner));
-    }
+    EACH_MOVE (m, here) here->has_strips |= waits_in_strip(here, m);
 }

@@ -23,9 +23,8 @@ typedef struct box_code {
     bool is_direct, is_serial;     // See device/direct.h.
     bool is_busiest;               // It keeps cursors and outboxes moving.
     bool has_strips;
-    int staged_size; // Of the widest element that is staged, or 0.
-    int pace_bytes;  // Not zero if several vectors are to go side by side: see boxes.h.
-    bool guesses; // It takes the usual path of each function first, and a strip again if need be.
+    int pace_bytes; // Not zero if several vectors are to go side by side: see boxes.h.
+    bool guesses;   // It takes the usual path of each function first, and a strip again if need be.
     text *out;
 } box_code;
 
@@ -61,8 +60,7 @@ static inline bool is_of(const box_code *here, const move *m, opcode code) {
 
 // Whether it writes into an outbox.
 static inline bool is_streamed(const box_code *here, const move *m) {
-    return is_of(here, m, OP_STORE) && access_of(here, m->owner)->is_streamed &&
-           !access_of(here, m->owner)->is_collected;
+    return is_of(here, m, OP_STORE) && has_outbox(access_of(here, m->owner));
 }
 
 // Decides the shape of the loops, from the members up to `end`.

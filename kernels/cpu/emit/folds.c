@@ -72,7 +72,10 @@ static void define_access(const nest_program *in, int32_t i, text *out) {
     text_format(out, "\nLW_FUNCTION void place%d(SLOT_PARAMETERS, %s element) {\n", i, type);
     add_moves(in, i, false, out);
     text_format(out, "}\n\nDEFINE_GET_AND_PUT(%s, %d, %d, %s_slots)\n", type, i,
-                home_of(in->when, i), own->opcode == OP_SCAN ? "scan" : "reduce");
+                home_of(in->when, i),
+                scans_directly(in)       ? "direct"
+                : own->opcode == OP_SCAN ? "scan"
+                                         : "reduce");
 }
 
 typedef struct slot_function {

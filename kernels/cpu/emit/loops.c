@@ -2,47 +2,78 @@
 
 #include "kernels/cpu/emit/box_code.h"
 #include "kernels/cpu/emit/traffic.h"
+#include "kernels/cpu/scratch.h"
 
 #include <stdio.h>
+
+enum { JAMMED_POSITIONS = 4, SHORTEST_STRIP = 16, FETCHED_AT_ONCE = 1 << 10 };
+
+static bool is_direct_fold(const move *m) {
+    return m->site == IN_REDUCED || m->site == IN_SCANNED;
+}
 
 // The totals of a direct fold start with the elements of the first lap, or the first position.
 static void add_direct_fold(const box_code *here, const move *m, bool is_first) {
     const value i = m->owner, element = instruction_of(here, i)->inputs[0];
 
-    text_format(here->out, "        const %s total%d = ", type_of(here, i), i);
+    text_format(here->out, "        total%d = ", i);
     if (!is_first) {
         add_operator_name(here, i);
-        text_format(here->out, "(get%d(n, totals + i), ", i);
+        text_format(here->out, "(total%d, ", i);
     }
     text_format(here->out, is_first ? "v%d;\n" : "v%d);\n", element);
-    text_format(here->out, "        put%d(n, totals + i, total%d);\n", i, i);
     if (m->site != IN_SCANNED) return;
 
-    char before[48], total[16];
-    (void)snprintf(before, sizeof before, "get%d(n, b.in_span + start + i)", i);
+    char total[16];
     (void)snprintf(total, sizeof total, "total%d", i);
-    add_prefixed(here, i, before, total);
+    add_prefixed(here, i, "before", total);
 }
 
-static void add_direct_loop(const box_code *here, bool is_first) {
-    text_add(here->out, "        EACH_ELEMENT (i, count) {\n");
+static void add_direct_position(const box_code *here, int offset, bool is_first) {
+    text_format(here->out, "        { const int64_t h = top + %d;\n", offset);
     EACH_MOVE (m, here) {
-        if (m->site == IN_REDUCED || m->site == IN_SCANNED)
+        if (is_direct_fold(m))
             add_direct_fold(here, m, is_first);
+        else if (m->kind == WRITE)
+            add_write(here, m);
         else
-            add_element_move(here, m);
+            add_value(here, m, false);
     }
     text_add(here->out, "        }\n");
 }
 
-static void add_direct_loops(const box_code *here) {
+// Takes so many `positions` from `top` on, with the totals in registers.
+static void add_direct_loop(const box_code *here, int positions, bool is_first) {
+    text *out = here->out;
+    text_add(out, "        EACH_ELEMENT (i, count) {\n");
+    EACH_MOVE (m, here) {
+        if (!is_direct_fold(m)) continue;
+
+        const char *type = type_of(here, m->owner);
+        text_format(out,
+                    is_first ? "        %1$s total%2$d;\n"
+                             : "        %1$s total%2$d = get%2$d(n, totals + i);\n",
+                    type, m->owner);
+        if (m->site == IN_SCANNED)
+            text_format(out, "        const %s before = get%d(n, b.in_span + start + i);\n", type,
+                        m->owner);
+    }
+
+    for (int k = 0; k < positions; k++) add_direct_position(here, k, is_first && k == 0);
+    EACH_MOVE (m, here)
+        if (is_direct_fold(m))
+            text_format(out, "        put%1$d(n, totals + i, total%1$d);\n", m->owner);
+    text_add(out, "        }\n");
+}
+
+static void add_direct_loops(const box_code *here, int positions) {
     const char *finder = here->when->scan_count   ? "FIND_PIECE"
                          : here->variant->is_flat ? "FIND_FLAT_LAP"
                                                   : "FIND_LAP";
     text_format(here->out, "        %s(totals, is_first);\n        if (is_first) {\n", finder);
-    add_direct_loop(here, true);
+    add_direct_loop(here, positions, true);
     text_add(here->out, "        } else {\n");
-    add_direct_loop(here, false);
+    add_direct_loop(here, positions, false);
     text_add(here->out, "        }\n");
 }
 
@@ -80,73 +111,52 @@ static void end_strip(const box_code *here, const move *m) {
     }
 }
 
-static void add_staging(const box_code *here, opcode code) {
-    EACH_MOVE (m, here) {
-        value i = m->owner;
-        if (!is_of(here, m, code) || !access_of(here, i)->is_staged) continue;
-
-        text_format(
-            here->out,
-            "    STAGE_%s(%s, staged%d, at%d + top * pitch%d, pitch%d, step%d, band, width)\n",
-            code == OP_LOAD ? "IN" : "OUT", type_of(here, i), i, i, i, i, i);
-    }
-}
-
-static void add_stack_staging(const box_code *here, opcode code) {
+static bool has_outboxes(const box_code *here) {
     EACH_MOVE (m, here)
-        if (is_of(here, m, code) && access_of(here, m->owner)->is_stack_staged)
-            text_format(here->out, "    STAGE_STACK_%1$s(%2$s, at%3$d, step%3$d)\n",
-                        code == OP_LOAD ? "IN" : "OUT", type_of(here, m->owner), m->owner);
+        if (is_streamed(here, m)) return true;
+    return false;
 }
 
-static void open_rows(const box_code *here) {
-    add_stack_staging(here, OP_LOAD);
-    if (!here->staged_size) {
-        text_add(here->out, "    EACH (h, height) {\n");
-        return;
-    }
+// A processor drops the prefetches that it has no room for, so each strip asks for only a few.
+static int64_t strip_length(const box_code *here, int positions) {
+    int64_t bytes = 0;
+    for (value i = 0; i < here->pass->instruction_count && here->is_busiest; i++)
+        if (access_at(here->program, i)->cursor) bytes += (int64_t)size_of(here, i) * positions;
+    if (bytes == 0 || here->pace_bytes) return STRIP;
 
-    text_format(here->out, "    EACH_BAND (top, band, height, width, %d) {\n", here->staged_size);
-    add_staging(here, OP_LOAD);
-    text_add(here->out, "    for (int64_t h = top; h < top + band; h++) {\n");
+    return least(STRIP, most(SHORTEST_STRIP, power_below(FETCHED_AT_ONCE / bytes)));
 }
 
-static void close_rows(const box_code *here) {
-    text_add(here->out, "    }\n");
-    add_staging(here, OP_STORE);
-    if (here->staged_size) text_add(here->out, "    }\n");
-    add_stack_staging(here, OP_STORE);
-}
-
-static void open_strips(const box_code *here) {
+static void open_strips(const box_code *here, int positions) {
+    text *out = here->out;
     EACH_MOVE (m, here)
         if (is_streamed(here, m) && here->level == PER_ELEMENT)
             text_format(
-                here->out,
-                "        look_at_ends(at%1$d + h * pitch%1$d, pitch%1$d, width * step%1$d);\n",
+                out, "        look_at_ends(at%1$d + h * pitch%1$d, pitch%1$d, width * step%1$d);\n",
                 m->owner);
 
     if (here->is_direct && here->variant->is_flat)
-        text_add(here->out, "        EACH_STRIP (start, count, width, lap * rows_of(n)) {\n");
-    else if (here->has_strips)
-        text_add(here->out, "        EACH_STRIP (start, count, width, STRIP) {\n");
+        text_add(out, "        EACH_STRIP (start, count, width, lap * rows_of(n)) {\n");
+    else if (here->has_strips && !(positions > 1 && has_outboxes(here)))
+        text_format(out, "        EACH_STRIP (start, count, width, %d) {\n",
+                    (int)strip_length(here, positions));
     else
-        text_add(here->out, "        const int64_t start = 0, count = width; {\n");
+        text_add(out, "        const int64_t start = 0, count = width; {\n");
 
-    if (here->is_busiest)
-        text_format(here->out, "        keep_moving(n, count%s);\n",
-                    here->staged_size || stages_stack(here->variant) ? " / 2" : "");
-    EACH_MOVE (m, here) take_room(here, m, "count");
+    char elements[16];
+    (void)snprintf(elements, sizeof elements, "%d * count", positions);
+    if (here->is_busiest) text_format(out, "        keep_moving(n, %s);\n", elements);
+    EACH_MOVE (m, here) take_room(here, m, elements);
 }
 
-static void add_strip(const box_code *here) {
+static void add_strip(const box_code *here, int positions) {
     if (here->guesses) {
         text_add(here->out, "        int is_rare = 0;\n");
         add_inner_loop(here, true);
         text_add(here->out, "        if (is_rare) {\n");
     }
     if (here->is_direct)
-        add_direct_loops(here);
+        add_direct_loops(here, positions);
     else
         add_inner_loop(here, false);
     if (here->guesses) text_add(here->out, "        }\n");
@@ -174,6 +184,21 @@ static void end_box(const box_code *here, const move *m) {
             in->word, (int)in->subject);
 }
 
+// The rows of a box from `top` on, so many at a time while there are enough.
+static void add_rows(const box_code *here, int positions) {
+    text *out = here->out;
+    text_format(out, "    NOT_UNROLLED for (; top + %1$d <= height; top += %1$d) {\n", positions);
+    text_add(out, "        const int64_t h = top;\n");
+    EACH_MOVE (m, here) {
+        if (is_of(here, m, OP_CHECK)) text_format(out, "        int fails%d = 0;\n", m->owner);
+        if (m->kind != WRITE && !here->varies[m->owner] && !here->is_direct)
+            add_value(here, m, false);
+    }
+    open_strips(here, positions);
+    add_strip(here, positions);
+    text_add(out, "        }\n    }\n");
+}
+
 static void add_loops(const box_code *here) {
     text *out = here->out;
     add_extents(here);
@@ -181,15 +206,9 @@ static void add_loops(const box_code *here) {
     if (here->pace_bytes) text_format(out, "    DECLARE_PACE(uint%d_t);\n", 8 * here->pace_bytes);
     EACH_MOVE (m, here) declare_move(here, m);
 
-    open_rows(here);
-    EACH_MOVE (m, here) {
-        if (is_of(here, m, OP_CHECK)) text_format(out, "        int fails%d = 0;\n", m->owner);
-        if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
-    }
-    open_strips(here);
-    add_strip(here);
-    text_add(out, "        }\n");
-    close_rows(here);
+    text_add(out, "    int64_t top = 0;\n");
+    if (here->is_direct && here->variant->is_jammed) add_rows(here, JAMMED_POSITIONS);
+    add_rows(here, 1);
     EACH_MOVE (m, here) end_box(here, m);
 }
 

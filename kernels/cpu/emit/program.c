@@ -5,12 +5,14 @@
 #include "kernels/cpu/arguments.h"
 #include "kernels/cpu/emit/folds.h"
 #include "kernels/cpu/emit/loops.h"
+#include "kernels/cpu/emit/staging.h"
 #include "kernels/cpu/emit/traffic.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/ir/parameters.h"
 #include "kernels/ir/truths.h"
 #include "kernels/math/declarations.h"
 
+#include "blocks.text.h"
 #include "boxes.text.h"
 #include "corner.text.h"
 #include "direct.text.h"
@@ -19,7 +21,6 @@
 #include "relay.text.h"
 #include "run_state.text.h"
 #include "segments.text.h"
-#include "staging.text.h"
 #include "tier.text.h"
 #include "tiles.text.h"
 #include "walk.text.h"
@@ -75,7 +76,9 @@ static void define_form(const nest_program *in, text *out) {
         {"has_places", is->has_places},
         {"looks_ahead", has_cursors(is)},
         {"has_scan", in->when->scan_count > 0},
-        {"is_interleaved", is->is_interleaved},
+        {"is_staged", stages_elements(is)},
+        {"is_joined", is->is_joined},
+        {"fixed_width", is->fixed_width},
         {"direct_stages", is->direct_stages},
         {"serial_lap", is->serial_lap},
     };
@@ -148,7 +151,7 @@ void generate_nest(const nest_program *in, text *out) {
     text_add(out, tier_text);
     text_add(out, boxes_text);
     generate_traffic(in, out);
-    text_add(out, staging_text);
+    generate_staging(in, out);
 
     define_form(in, out);
     generate_folds(in, out);
@@ -158,8 +161,9 @@ void generate_nest(const nest_program *in, text *out) {
     define_group_ends(in, out);
 
     text_add(out, segments_text);
-    text_add(out, relay_text);
     text_add(out, corner_text);
+    text_add(out, relay_text);
+    text_add(out, blocks_text);
     text_add(out, direct_text);
     text_add(out, walk_text);
     define_arguments(in, out);

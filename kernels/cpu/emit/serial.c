@@ -35,9 +35,19 @@ static void add_lap_write(const box_code *here, const move *m, bool is_first) {
     text_format(here->out, is_first ? "v%d);\n" : "v%d));\n", m->moved);
 }
 
+// A loop over a few of those would leave them in memory.
+static bool has_odd_totals(const box_code *here) {
+    EACH_MOVE (m, here)
+        if (is_reduced(m) && size_of(here, m->owner) & (size_of(here, m->owner) - 1)) return true;
+    return false;
+}
+
 // Takes in so many elements from `start` on.
 static void add_block(const box_code *here, int count, bool is_first) {
-    text_format(here->out, "        EACH_ELEMENT (i, %d) {\n", count);
+    text_format(here->out,
+                count <= 8 && has_odd_totals(here) ? "        EACH_OF_FEW (i, 0, %d) {\n"
+                                                   : "        EACH_ELEMENT (i, %d) {\n",
+                count);
     EACH_MOVE (m, here) {
         if (is_reduced(m))
             add_lap_write(here, m, is_first);

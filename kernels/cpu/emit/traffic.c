@@ -4,7 +4,6 @@
 #include "kernels/cpu/scratch.h"
 #include "kernels/ir/parameters.h"
 
-#include "collecting.text.h"
 #include "traffic.text.h"
 
 #include <stdio.h>
@@ -27,7 +26,7 @@ bool is_sent_later(const nest_program *in, value store) {
     return in->when->of[store].level == PER_ELEMENT && busiest_stage(in) == BUSY_SCANNING;
 }
 
-static const nest_access *access_at(const nest_program *in, int32_t i) {
+const nest_access *access_at(const nest_program *in, int32_t i) {
     static const nest_access none = {0};
     const instruction *own = &in->pass->instructions[i];
     return own->opcode == OP_LOAD || own->opcode == OP_STORE ? &in->variant->accesses[own->subject]
@@ -38,13 +37,13 @@ static int size_at(const nest_program *in, int32_t i) {
     return dtype_of(in->pass->instructions[i].dtype)->size;
 }
 
-static int unit_at(const nest_program *in, int32_t i) {
+int unit_at(const nest_program *in, int32_t i) {
     return dtype_of(in->pass->instructions[i].dtype)->alignment % 4 == 0 ? 4 : 1;
 }
 
 static int outboxes_before(const nest_program *in, int32_t end) {
     int count = 0;
-    for (int32_t i = 0; i < end; i++) count += access_at(in, i)->is_streamed;
+    for (int32_t i = 0; i < end; i++) count += has_outbox(access_at(in, i));
     return count;
 }
 
@@ -63,16 +62,18 @@ static void define_aim(const nest_program *in, text *out) {
     text_add(out, "}\n");
 }
 
+// An element that is staged comes by at least twice.
 static void define_keep_moving(const nest_program *in, text *out) {
+    const int turns = stages_elements(in->variant) ? 2 : 1;
     text_add(out, "\nLW_FUNCTION void keep_moving(const nest *n, int64_t elements) {\n");
     for (value i = 0; i < in->pass->instruction_count; i++) {
         const nest_access *access = access_at(in, i);
         char lines[48];
-        (void)snprintf(lines, sizeof lines, "lines_in(elements * %d)", size_at(in, i));
+        (void)snprintf(lines, sizeof lines, "lines_in(elements * %d / %d)", size_at(in, i), turns);
 
         if (access->cursor)
             text_format(out, "    fetch_lines(n, %d, %s);\n", access->cursor - 1, lines);
-        if (!access->is_streamed || access->is_collected || !is_sent_later(in, i)) continue;
+        if (!has_outbox(access) || !is_sent_later(in, i)) continue;
 
         text_add(out, "    ");
         add_outbox_call(in, i, "send_lines", lines, out);
@@ -81,45 +82,26 @@ static void define_keep_moving(const nest_program *in, text *out) {
                 busiest_stage(in) == BUSY_SCANNING ? "keep_moving(n, elements)" : "(void)0");
 }
 
-static int32_t find_collected(const nest_program *in) {
-    int32_t i = in->pass->instruction_count - 1;
-    while (i >= 0 && !access_at(in, i)->is_collected) i--;
-    return i;
-}
-
-static void define_send_collected(const nest_program *in, text *out) {
-    int32_t i = find_collected(in);
-    if (i >= 0) text_add(out, collecting_text);
-    text_add(out, "\nLW_FUNCTION void send_collected(const nest *n, int64_t length) {\n");
-    if (i >= 0)
-        text_format(out, "    send_runs(n, %d, %d, %d, length, %d, %d);\n",
-                    (int)in->pass->instructions[i].subject, access_at(in, i)->is_per_row,
-                    size_at(in, i), access_at(in, i)->is_streamed ? outboxes_before(in, i) : -1,
-                    unit_at(in, i));
-    text_add(out, "}\n");
-}
-
 static void define_end(const nest_program *in, text *out) {
+    bool streams = false;
     text_add(out, "\nLW_FUNCTION void end_traffic(const nest *n) {\n");
     for (value i = 0; i < in->pass->instruction_count; i++) {
-        if (!access_at(in, i)->is_streamed) continue;
+        streams |= access_at(in, i)->is_streamed;
+        if (!has_outbox(access_at(in, i))) continue;
 
         text_add(out, "    ");
         add_outbox_call(in, i, "empty_outbox", "", out);
     }
-    if (outboxes_before(in, in->pass->instruction_count)) text_add(out, "    lw_stream_fence();\n");
-    text_add(out, "}\n");
+    text_add(out, streams ? "    lw_stream_fence();\n}\n" : "}\n");
 }
 
 void generate_traffic(const nest_program *in, text *out) {
     int outboxes = outboxes_before(in, in->pass->instruction_count);
     define("OUTBOXES", outboxes, out);
     define("OUTBOX_BYTES", (outboxes > 2 ? MOST_STREAMED_AT_ONCE : SPAN_BYTES) + LINE_BYTES, out);
-    define("COLLECTS", find_collected(in) >= 0 || stages_stack(in->variant), out);
     text_add(out, traffic_text);
 
     define_aim(in, out);
     define_keep_moving(in, out);
-    define_send_collected(in, out);
     define_end(in, out);
 }

@@ -15,7 +15,10 @@ static void declare_stride(const box_code *here, value i, const char *name, int 
     const instruction *in = instruction_of(here, i);
 
     text_format(here->out, "    const int64_t %s%d = ", name, i);
-    if (elements == ANY_STEP)
+    if (access_of(here, i)->is_staged)
+        text_format(here->out, "staged_pitch(n, staging%d(), %d) * %d;\n", i, axis,
+                    size_of(here, i));
+    else if (elements == ANY_STEP)
         text_format(here->out, "stride_of(n, %d, %d);\n", operand_of(here, i), axis);
     else
         text_format(here->out, "%d;\n",
@@ -29,6 +32,8 @@ static void declare_operand(const box_code *here, value i) {
 
     if (in->opcode == OP_INDEX)
         text_format(here->out, "    const int64_t at%d = offset_of(n, %d);\n", i, number);
+    else if (access->is_staged)
+        text_format(here->out, "    char *at%d = staged_box(n, staging%d());\n", i, i);
     else
         text_format(here->out, "    LW_GLOBAL char *at%d = n->data[%d] + offset_of(n, %d);\n", i,
                     number, number);
@@ -46,11 +51,6 @@ static void declare_operand(const box_code *here, value i) {
     }
     if (in->opcode == OP_GATHER)
         text_format(here->out, "    const %s zero%d = {0};\n", type_of(here, i), i);
-    if (access->is_staged)
-        text_format(here->out, "    %s staged%d[STAGED_BYTES / %d];\n", type_of(here, i), i,
-                    here->staged_size);
-    if (access->is_stack_staged)
-        text_format(here->out, "    %1$s *staged%2$d = STAGED_LAYER(%1$s);\n", type_of(here, i), i);
 }
 
 static void declare_home(const box_code *here, const move *m) {
@@ -135,16 +135,9 @@ void add_element(const box_code *here, const move *m, bool varies) {
         text_format(here->out, is_at_fold(here, m) ? "get%d(n, " : "home%d[", i);
         add_slot(here, m, varies);
         text_add(here->out, is_at_fold(here, m) ? ")" : "]");
-    } else if (access_of(here, i)->is_collected) {
-        text_format(here->out, "*(%s *)collected_at(n, b, %d, %d, %s)", type_of(here, i),
-                    here->level == PER_ROW, size_of(here, i),
-                    here->is_serial ? "start + i, h" : "h, start + i");
-    } else if (access_of(here, i)->is_staged) {
-        text_format(here->out, "staged%d[(h - top) * STAGED_PITCH(width) + start + i]", i);
-    } else if (access_of(here, i)->is_stack_staged) {
-        text_format(here->out, "staged%d[h * STAGED_PITCH(width) + start + i]", i);
     } else {
-        text_format(here->out, "*(LW_GLOBAL %s *)(", type_of(here, i));
+        text_format(here->out, "*(%s%s *)(", access_of(here, i)->is_staged ? "" : "LW_GLOBAL ",
+                    type_of(here, i));
         add_address(here, i, varies);
         text_add(here->out, ")");
     }
@@ -239,7 +232,8 @@ void add_write(const box_code *here, const move *m) {
                     "*(%s *)((char *)strip%d + (h - top) * pitch%d + (start + i) * step%d)",
                     type_of(here, m->owner), m->owner, m->owner, m->owner);
     else if (waits_in_strip(here, m))
-        text_format(here->out, "strip%d[i]", m->owner);
+        text_format(here->out, here->is_direct ? "strip%d[(h - top) * count + i]" : "strip%d[i]",
+                    m->owner);
     else
         add_element(here, m, true);
     text_format(here->out, " = v%d;\n", m->moved);

@@ -21,7 +21,9 @@ LW_FUNCTION void run_directly(UNUSED const nest *n, UNUSED int stage, UNUSED box
 }
 LW_FUNCTION void aim_cursors(UNUSED const nest *n, UNUSED const int64_t *corner) {
 }
-LW_FUNCTION void send_collected(UNUSED const nest *n, UNUSED int64_t length) {
+LW_FUNCTION void stage_loads(UNUSED const nest *n, UNUSED int stage) {
+}
+LW_FUNCTION void stage_stores(UNUSED const nest *n, UNUSED int stage, UNUSED bool is_per_row) {
 }
 
 // Bins
@@ -171,15 +173,18 @@ static fold fold_at(const nest *n, int32_t number) {
 #include "kernels/cpu/device/corner.h"
 #include "kernels/cpu/device/relay.h"
 
+#include "kernels/cpu/device/blocks.h"
+
 #include "kernels/cpu/device/direct.h"
 #include "kernels/cpu/device/walk.h"
 
 static nest_form form_of_routine(const routine *r) {
     const nest_variant *is = &r->variant;
-    return (nest_form){is->axes,          is->operand_count, r->home_count,   is->first_along,
-                       is->end_along,     is->stack_axis,    is->height_axis, is->width_axis,
-                       is->quickest_axis, fixed_rows(is),    r->last_stage,   is->is_across,
-                       is->is_relayed,    is->has_places};
+    const int rows = is->is_joined ? 0 : fixed_rows(is); // It takes the layers one by one.
+    return (nest_form){
+        is->axes,       is->operand_count, r->home_count,  is->first_along,   is->end_along,
+        is->stack_axis, is->height_axis,   is->width_axis, is->quickest_axis, rows,
+        r->last_stage,  is->is_across,     is->is_relayed, is->has_places};
 }
 
 // They come in the order that kernels/ir/parameters.h gives.

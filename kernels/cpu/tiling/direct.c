@@ -32,8 +32,8 @@ static bool is_brief_stage(const pass *p, const schedule *when, int32_t stage) {
     return count <= MOST_BRIEF_INSTRUCTIONS;
 }
 
-// Whether one element at a time keeps up with memory. A choice might become a branch.
-static bool is_light(const pass *p, const schedule *when) {
+// A choice might become a branch.
+bool is_light(const pass *p, const schedule *when) {
     int32_t calls = 0;
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const instruction *in = &p->instructions[i];
@@ -67,9 +67,10 @@ bool lies_downwards(const pass *p, const schedule *when, const nest_plan *planne
 
 static void choose_for_map(const pass *p, const schedule *when, nest_plan *out) {
     int32_t axis = out->height_axis;
-    out->is_turned = axis >= 0 && p->shape[axis] <= PIECE_LENGTH &&
-                     out->tile_extents[axis] == p->shape[axis] && lies_downwards(p, when, out) &&
-                     is_brief_stage(p, when, 0) && is_light(p, when);
+    out->is_turned = axis >= 0 && (out->stack_axis < 0 || crossing_axis(p) < 0) &&
+                     p->shape[axis] <= PIECE_LENGTH && out->tile_extents[axis] == p->shape[axis] &&
+                     lies_downwards(p, when, out) && is_brief_stage(p, when, 0) &&
+                     is_light(p, when);
     out->direct_stages = out->is_turned;
 }
 
@@ -90,12 +91,28 @@ static void choose_for_reduces(const pass *p, const schedule *when, nest_plan *o
             out->direct_stages |= 1 << stage;
 
     out->is_turned = out->is_across && out->direct_stages && when->last_element_stage == 0 &&
-                     lies_downwards(p, when, out) && is_light(p, when);
+                     out->in.axes[INNER] == 0 && lies_downwards(p, when, out) && is_light(p, when);
 }
 
-// So few rows side by side would each wait for their last total to come back from memory.
-static bool is_narrow(int64_t rows, int64_t size) {
-    return rows <= SERIAL_BAND && rows * size <= LINE_BYTES;
+// So few rows side by side would each wait for their last total to come back from memory. Vectors
+// win sooner where they have nothing left over, and later where the results lie along the rows.
+static bool is_narrow(const pass *p, const schedule *when, const nest_plan *planned,
+                      const dtype_info *type) {
+    const int64_t rows = nest_full_width(p, planned), numbers = rows * type->size / type->alignment;
+    if (rows > SERIAL_BAND || rows * type->size > LINE_BYTES) return false;
+
+    return lies_downwards(p, when, planned) || numbers < (numbers % 4 ? 12 : 8);
+}
+
+static bool can_finish_directly(const pass *p, const schedule *when) {
+    return when->scan_count > 0 && !when->needs_whole_rows && when->reduce_count == 0 &&
+           when->last_element_stage == 1 && !p->instructions[find_opcode(p, OP_SCAN)].exclusive &&
+           is_brief_stage(p, when, 1);
+}
+
+bool can_scan_directly(const pass *p, const schedule *when, const nest_plan *planned) {
+    return planned->in.axes[ALONG] == 1 && can_finish_directly(p, when) &&
+           is_brief_stage(p, when, 0);
 }
 
 // A long row of numbers of four bytes is quicker in vectors: see slots.h.
@@ -103,14 +120,12 @@ static void choose_for_scan(const pass *p, const schedule *when, nest_plan *out)
     int32_t scan = find_opcode(p, OP_SCAN);
     const lw_operator *op = p->callees[scan].op;
     int64_t size = dtype_of(op->dtype)->size;
-    if (when->needs_whole_rows || when->reduce_count > 0 || when->last_element_stage != 1 ||
-        p->instructions[scan].exclusive || !is_brief_stage(p, when, 1))
-        return;
+    if (!can_finish_directly(p, when)) return;
 
-    // One row at a time would take a single element from each line of an operand that lies across.
-    int64_t longest_row = crossing_axis(p) < 0 ? out->segment : least(out->segment, PIECE_LENGTH);
-    bool is_serial = !out->is_across || is_narrow(p->shape[out->width_axis], size) ||
-                     (lies_downwards(p, when, out) && out->chunk <= longest_row);
+    bool has_short_rows = out->stack_axis < 0 && crossing_axis(p) < 0 &&
+                          lies_downwards(p, when, out) && out->chunk <= out->segment;
+    bool is_serial =
+        !out->is_across || has_short_rows || is_narrow(p, when, out, dtype_of(op->dtype));
     bool has_words = !out->is_across && size == WORD_BYTES && op->is_predefined;
     if (is_brief_stage(p, when, 0) && !has_words && (!is_serial || is_light(p, when))) {
         out->direct_stages = BOTH_STAGES;
@@ -120,19 +135,13 @@ static void choose_for_scan(const pass *p, const schedule *when, nest_plan *out)
     }
 }
 
-static bool layers_share_lines(const pass *p, const nest_plan *planned) {
-    if (planned->stack_axis < 0) return false;
-
-    for (const operand *each = p->operands; each < p->operands + p->operand_count; each++)
-        if (!each->written && crossing_axis_of(p, each) == planned->stack_axis) return true;
-    return planned->stack_axis > planned->width_axis;
-}
-
 void adapt_direct_loops_to_relay(nest_plan *planned) {
     if (!planned->is_across) planned->direct_stages &= SECOND_STAGE;
 }
 
 void choose_direct_loops(const pass *p, const schedule *when, nest_plan *planned) {
+    planned->direct_stages = 0;
+    planned->is_turned = false;
     if (!nest_is_large(planned) || (p->folded && planned->in.axes[ALONG] > 1)) return;
 
     if (!p->folded)
@@ -141,6 +150,4 @@ void choose_direct_loops(const pass *p, const schedule *when, nest_plan *planned
         choose_for_scan(p, when, planned);
     else
         choose_for_reduces(p, when, planned);
-    planned->is_interleaved =
-        planned->direct_stages && !planned->is_turned && layers_share_lines(p, planned);
 }

@@ -8,8 +8,8 @@
 // A loop along a far axis takes so many elements, whose cache lines the nearer axes then use up.
 enum { FAR_LOOP = 512 };
 
-// A tile writes runs of this size where the next tile goes on with them.
-enum { JOINED_BYTES = 256 };
+// A tile has several boxes, if they are smaller than this.
+enum { SMALLEST_BOX_BYTES = 2 << 10 };
 
 static void widen(const pass *p, int32_t axis, int64_t wanted, int64_t *extents) {
     if (axis >= 0) extents[axis] = even_part(p->shape[axis], most(extents[axis], wanted));
@@ -26,61 +26,77 @@ static void follow_runs(const pass *p, nest_plan *out) {
             out->quickest_axis = closest_axis(p, each->strides, unfinished);
 }
 
-// The last two axes serve, unless the last is short or an operand lies the other way.
-static void choose_axes(const pass *p, bool is_plain, bool is_crossed, nest_plan *out) {
-    int32_t last = p->ndim - 1, wanted = is_plain || is_crossed ? 2 : 3;
-    tile_axes left = {1, {last}};
-    if (is_crossed) find_runs(p, &left, out->tile_extents);
-    for (int32_t axis = last - 1; axis >= 0 && left.count < wanted; axis--)
-        left.at[left.count++] = axis;
+// The tile is a block of up to three axes, in which each operand has long runs.
+static void tile_for_runs(const problem *task, nest_plan *out) {
+    const pass *p = task->pass;
+    int64_t share = nest_elements(out) / ((int64_t)task->device->compute_units * TILES_PER_THREAD);
+    int64_t elements = least(block_elements(p), most(task->group_elements, share));
+    tile_axes left = {2, {p->ndim - 1, crossing_axis(p)}};
+    find_runs(p, (block_limits){elements, elements}, &left, out->tile_extents);
 
-    if (is_crossed) prefer_longer_loop(p, &left);
-    out->width_axis = take_loop(p, &left);
-
-    int32_t closest = is_crossed ? crossing_axis(p) : nest_is_large(out) ? last : -1;
-    bool is_second = left.count == 2 && (left.at[0] == closest || left.at[1] == closest);
-    out->height_axis = is_second ? closest : take_loop(p, &left);
-    out->stack_axis = is_second ? left.at[left.at[0] == closest] : take_loop(p, &left);
+    out->width_axis = take_inner_loop(p, out->tile_extents, &left);
+    out->height_axis = take_loop(p, &left);
+    out->stack_axis = take_loop(p, &left);
+    follow_runs(p, out);
 }
 
-// A last axis that is too short for a loop is staged together with the one before it, and the inner
-// loop follows the operand that lies the other way.
-static bool tile_against_result(const pass *p, nest_plan *out) {
-    int32_t last = p->ndim - 1, closest = crossing_axis(p);
-    int64_t size = widest_element(p), short_bytes = p->shape[last] * size;
-    if (closest >= last - 1 || short_bytes >= 2 * (int64_t)LINE_BYTES ||
-        p->shape[closest] < LONG_LOOP)
-        return false;
+// The axes of a tile's loops: across, down, and through its stack.
+static void take_axes(int32_t width, int32_t height, int32_t stack, nest_plan *out) {
+    out->width_axis = width;
+    out->height_axis = height;
+    out->stack_axis = stack < 0 ? -1 : stack;
+}
 
-    out->width_axis = closest;
-    out->height_axis = last;
-    out->stack_axis = out->quickest_axis = last - 1;
-    out->tile_extents[last] = p->shape[last];
-    widen(p, last - 1, JOINED_BYTES / short_bytes, out->tile_extents);
-    widen(p, closest, TILE_BYTES / 2 / (short_bytes * out->tile_extents[last - 1]),
-          out->tile_extents);
-    return true;
+// A large pass turns a last axis that is too short for vectors, if the axes before it are long.
+static void choose_axes_of_large(const pass *p, nest_plan *out) {
+    const int32_t last = p->ndim - 1;
+    const int64_t size = widest_element(p), length = p->shape[last];
+    const int64_t before = extent_or_one(p->shape, last - 1);
+    const bool is_short = length < SHORT_LOOP || (length < LONG_LOOP && length * size < LINE_BYTES);
+
+    if (last > 0 && is_short && (before >= LONG_LOOP || last == 1))
+        take_axes(last - 1, last, -1, out);
+    else if (last > 1 && length * before <= LONG_LOOP && p->shape[last - 2] >= LONG_LOOP)
+        take_axes(last - 2, last, last - 1, out);
+    else
+        take_axes(last, last - 1, length * before * size < SMALLEST_BOX_BYTES ? last - 2 : -1, out);
+}
+
+// If the last axis is short, a third joins the last two, and the longest loop goes across.
+static void choose_axes_of_small(const pass *p, nest_plan *out) {
+    const int32_t last = p->ndim - 1, wanted = p->shape[last] < SHORT_LOOP ? 3 : 2;
+    tile_axes left = {0};
+    for (int32_t axis = last; axis >= 0 && left.count < wanted; axis--)
+        left.at[left.count++] = axis;
+
+    out->width_axis = take_loop(p, &left);
+    out->height_axis = take_loop(p, &left);
+    out->stack_axis = take_loop(p, &left);
+}
+
+static void tile_in_order(const problem *task, nest_plan *out) {
+    const pass *p = task->pass;
+    (nest_is_large(out) ? choose_axes_of_large : choose_axes_of_small)(p, out);
+
+    int64_t *extents = out->tile_extents;
+    for (int32_t axis = out->width_axis + 1; axis < p->ndim; axis++) extents[axis] = p->shape[axis];
+
+    const int64_t usual = block_elements(p), elements = least(usual, task->group_elements);
+    const int64_t layers = extent_or_one(extents, out->stack_axis);
+    const int64_t far = least(FAR_LOOP, usual / layers / extent_or_one(extents, out->height_axis));
+    widen(p, out->width_axis, out->width_axis == p->ndim - 1 ? task->group_elements : far, extents);
+    widen(p, out->height_axis, elements / layers / extents[out->width_axis], extents);
+
+    int64_t in_box = extents[out->width_axis] * extent_or_one(extents, out->height_axis);
+    widen(p, out->stack_axis, least(elements, NEAR_BYTES / 2 / widest_element(p)) / in_box,
+          extents);
 }
 
 void tile_map(const problem *task, nest_plan *out) {
-    const pass *p = task->pass;
-    int64_t *extents = out->tile_extents, usual = TILE_BYTES / widest_element(p);
-    bool is_crossed = nest_is_large(out) && crossing_axis(p) >= 0;
-    bool is_plain = !is_crossed && p->shape[p->ndim - 1] >= SHORT_LOOP;
-
-    if (is_crossed && tile_against_result(p, out)) return;
-
-    choose_axes(p, is_plain, is_crossed, out);
-    for (int32_t axis = out->width_axis + 1; axis < p->ndim && !is_crossed; axis++)
-        extents[axis] = p->shape[axis];
-
-    int64_t layers = extent_or_one(extents, out->stack_axis);
-    int64_t far = least(FAR_LOOP, usual / layers / extent_or_one(extents, out->height_axis));
-    widen(p, out->width_axis, is_plain ? task->group_elements : far, extents);
-    if (is_crossed) keep_lines_near(p, out);
-
-    int64_t elements = is_crossed ? usual : least(usual, task->group_elements);
-    widen(p, out->height_axis, elements / layers / extents[out->width_axis], extents);
-    if (is_crossed) follow_runs(p, out);
-    choose_direct_loops(p, task->when, out);
+    if (nest_is_large(out) && crossing_axis(task->pass) >= 0)
+        tile_for_runs(task, out);
+    else
+        tile_in_order(task, out);
+    out->block = extent_or_one(out->tile_extents, out->height_axis);
+    choose_direct_loops(task->pass, task->when, out);
 }

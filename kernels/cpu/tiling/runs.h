@@ -8,8 +8,12 @@
 // A loop shorter than the first fills no vector, and one of the second length repays its start.
 enum { SHORT_LOOP = 8, LONG_LOOP = 16 };
 
-// About what a tile should have of an operand, and what the nearest cache holds.
-enum { TILE_BYTES = 96 << 10, NEAR_BYTES = 32 << 10 };
+// A loop over fewer bytes than the first spends much of its time in starting, and one over the
+// second hardly any.
+enum { SHORT_LOOP_BYTES = 128, LONG_LOOP_BYTES = 256 };
+
+// What the nearest cache holds.
+enum { NEAR_BYTES = 32 << 10 };
 
 // The axes along which a tile has more than one element. Only three can be loops.
 typedef struct tile_axes {
@@ -17,21 +21,40 @@ typedef struct tile_axes {
     int32_t at[3];
 } tile_axes;
 
-// Adds axes to those `chosen`, and widens the tile's `extents`, until each large operand has runs.
-void find_runs(const pass *p, tile_axes *chosen, int64_t *extents);
+typedef struct block_limits {
+    int64_t elements;
+    int64_t rows; // The same for the axes that are not folded.
+} block_limits;
 
-// Puts the second axis first, if the first is too short to be worth a loop.
-void prefer_longer_loop(const pass *p, tile_axes *axes);
+// Widens the `extents` of a block where that most lengthens the runs of the large operands, and
+// adds axes to those `chosen` where that pays. It adds no folded ones.
+void find_runs(const pass *p, block_limits limits, tile_axes *chosen, int64_t *extents);
+
+// Whether each large operand lies closer along each axis than along those before it.
+bool lies_in_order(const pass *p);
+
+// What the ends of a block's runs cost, in bytes that could be moved meanwhile, for each element.
+float cost_of_runs(const pass *p, const int64_t *extents);
+
+// The most elements that a block should have.
+int64_t block_elements(const pass *p);
+
+// Whether the two `axes` make one loop in some operand, where the closer is short by itself. That
+// one is then put first.
+bool find_joined_axes(const pass *p, const int64_t *extents, tile_axes *axes);
+
+// Takes the axis for the inner loop of a block: one that is long, and along which the most operands
+// lie closest.
+int32_t take_inner_loop(const pass *p, const int64_t *extents, tile_axes *left);
 
 // Takes the first of the axes that is long enough for a loop, or else the longest; or gives -1.
 int32_t take_loop(const pass *p, tile_axes *left);
 
-// Narrows a box that uses only a part of each cache line, so that the rest is still near when the
-// next layer of the stack wants it.
-void keep_lines_near(const pass *p, nest_plan *out);
-
 // The length of the parts, of at most about `wanted`, that cut an extent most evenly.
 int64_t even_part(int64_t extent, int64_t wanted);
+
+// The same, for parts of no more than `room`.
+int64_t largest_part(int64_t extent, int64_t room);
 
 // In bytes, of all operands.
 int64_t widest_element(const pass *p);

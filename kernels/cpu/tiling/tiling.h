@@ -13,6 +13,9 @@ typedef struct problem {
     int64_t group_elements; // The fewest that are worth a group.
 } problem;
 
+// Sets a fold's segments, laps and chunks. Its tiles then change no bit.
+void order_fold(const problem *task, nest_plan *out);
+
 // `out` starts with tiles of one element.
 void tile_map(const problem *task, nest_plan *out);
 void tile_fold(const problem *task, nest_plan *out);

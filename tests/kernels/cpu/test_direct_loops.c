@@ -100,19 +100,19 @@ TIER_TEST(short_rows_and_few_columns_are_scanned_one_after_another) {
     check(cumsum, (layout){1, 50021, 3}, "turned loops");
 }
 
-TIER_TEST(results_that_lie_the_other_way_are_collected) {
-    check(cumsum, (layout){301, 211, 1, TRANSPOSED}, "collected");
-    check(sum, (layout){301, 3, 211, TRANSPOSED}, "collected");
+TIER_TEST(results_that_lie_the_other_way_are_staged) {
+    check(cumsum, (layout){301, 211, 1, TRANSPOSED}, "staged");
+    check(sum, (layout){301, 3, 211, TRANSPOSED}, "staged");
 }
 
 TIER_TEST(operands_that_are_not_read_in_order_are_prefetched) {
-    check(cumsum, (layout){37, 41, 43, TRANSPOSED}, "prefetched");
+    check(cumsum, (layout){150, 5, 143, TRANSPOSED}, "prefetched");
     check(sum, (layout){1, 67, 2003}, "prefetched");
 }
 
 TIER_TEST(layers_that_share_their_lines_are_transposed_together) {
-    check(cumsum, (layout){100, 19, 70, TRANSPOSED}, "transposed in blocks");
-    check(cumsum, (layout){37, 2, 1021, TRANSPOSED}, "transposed in blocks");
+    check(cumsum, (layout){100, 19, 70, TRANSPOSED}, "staged");
+    check(cumsum, (layout){37, 2, 1021, TRANSPOSED}, "staged");
 }
 
 TIER_TEST(such_layers_keep_their_elements_for_a_later_stage) {
@@ -202,9 +202,9 @@ static void check_transpose(int64_t outer, int64_t middle, int64_t inner, const 
 }
 
 TIER_TEST(a_short_axis_is_transposed_with_its_neighbour) {
-    check_transpose(301, 67, 3, "transposed in blocks");
-    check_transpose(155, 21, 18, "transposed in blocks");
-    check_transpose(3, 67, 301, "transposed in blocks");
+    check_transpose(301, 67, 3, "staged");
+    check_transpose(155, 21, 18, "staged");
+    check_transpose(3, 67, 301, "staged");
 }
 
 TIER_TEST(a_transpose_of_a_few_rows_is_one_turned_loop) {
