@@ -74,7 +74,9 @@ static bool is_better_sent_later(const pass *p, const schedule *when, const oper
     if (planned->is_turned)
         return of->strides[planned->height_axis] == size &&
                p->shape[planned->height_axis] > planned->segment;
-    return is_dense && !has_short_dense_rows(of, planned) && row_bytes < LONGEST_SHORT_ROW_BYTES;
+    const bool is_one_run =
+        (planned->stack_axis < 0 || planned->is_joined) && has_short_dense_rows(of, planned);
+    return is_dense && !is_one_run && row_bytes < LONGEST_SHORT_ROW_BYTES;
 }
 
 static bool should_stage(const pass *p, const schedule *when, int32_t i, const nest_plan *planned) {

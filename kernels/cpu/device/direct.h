@@ -55,10 +55,7 @@ LW_FUNCTION void scan_segment(nest *n, fold f, int stage, int64_t position, int6
 
     const int64_t rows = rows_of(n), piece = n->sizes->elements_at, before = piece - rows;
     for (int64_t done = 0; done < length; done += PIECE_LENGTH) {
-        if (done > 0 && stage > 0) {
-            copy_each(n, f, before, start, rows);
-            combine_each(n, f, before, total, rows);
-        }
+        if (done > 0 && stage > 0) combine_into(n, f, before, start, total, rows);
         scan_box(n, stage, position + done, MIN(PIECE_LENGTH, length - done), done ? before : start,
                  done ? piece : total);
         if (done > 0) combine_each(n, f, total, piece, rows);

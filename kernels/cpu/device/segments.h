@@ -9,7 +9,7 @@
 //
 // A fold's home starts with its edge: what a scan starts from, or the result of a reduce.
 
-enum { EDGE = 0, LEVEL_SIZE = 1 << LEVEL_BITS };
+enum { EDGE = 0, NO_SLOTS = -1, LEVEL_SIZE = 1 << LEVEL_BITS };
 
 LW_FUNCTION int64_t segment_length(const nest *n) { return (int64_t)1 << n->sizes->segment_bits; }
 
@@ -53,17 +53,16 @@ LW_FUNCTION void add_total(const nest *n, fold f, int64_t segment, int64_t total
     }
 }
 
-// Adds the total of the first `segments` to the slots `into`, or puts it there if they are empty.
-LW_FUNCTION void sum_levels(const nest *n, fold f, int64_t segments, int64_t into, bool is_empty) {
+// Puts the total of the slots `first`, unless that is NO_SLOTS, and of the first `segments` into
+// the slots `into`.
+LW_FUNCTION void sum_levels(const nest *n, fold f, int64_t first, int64_t segments, int64_t into) {
     for (int64_t rank = n->sizes->levels - 1; rank >= 0; rank--) {
         if ((segments >> (LEVEL_BITS * rank) & (LEVEL_SIZE - 1)) == 0) continue;
 
-        if (is_empty)
-            move_total(n, f, into, level_at(n, rank));
-        else
-            combine_each(n, f, into, level_at(n, rank), rows_of(n));
-        is_empty = false;
+        if (first != NO_SLOTS) combine_into(n, f, into, first, level_at(n, rank), rows_of(n));
+        first = first == NO_SLOTS ? level_at(n, rank) : into;
     }
+    move_total(n, f, into, first);
 }
 
 // One segment
@@ -127,13 +126,12 @@ LW_FUNCTION void take_segment(const nest *n, fold f, int64_t position, int64_t a
 
 // Gives a reduce whose rows end at `end` its result.
 LW_FUNCTION void finish_reduce(const nest *n, fold f, int64_t end) {
-    sum_levels(n, f, segment_at(n, end - 1) + 1, EDGE, true);
+    sum_levels(n, f, NO_SLOTS, segment_at(n, end - 1) + 1, EDGE);
 }
 
 // Puts what comes before a segment of a scan into the slots `start`.
 LW_FUNCTION void find_start(const nest *n, fold f, int64_t segment, int64_t start) {
-    copy_each(n, f, start, EDGE, rows_of(n));
-    sum_levels(n, f, segment, start, false);
+    sum_levels(n, f, EDGE, segment, start);
 }
 
 // Does so for each segment of a span.

@@ -18,8 +18,8 @@
 #define COPY_EACH(T, COMBINE, GET, PUT)                                                            \
     IN_VECTORS (i, count) PUT(n, to + i, GET(n, from + i));
 
-#define COMBINE_EACH(T, COMBINE, GET, PUT)                                                         \
-    IN_VECTORS (i, count) PUT(n, earlier + i, COMBINE(GET(n, earlier + i), GET(n, later + i)));
+#define COMBINE_INTO(T, COMBINE, GET, PUT)                                                         \
+    IN_VECTORS (i, count) PUT(n, to + i, COMBINE(GET(n, earlier + i), GET(n, later + i)));
 
 #define COMBINE_LAPS(T, COMBINE, GET, PUT)                                                         \
     NOT_UNROLLED for (int64_t at = lap; at < count; at += lap)                                     \

@@ -25,8 +25,14 @@ LW_FUNCTION void end_group(const nest *n);
 // These work on the slots of a fold's home. A `length` counts positions, and a `count` slots.
 LW_FUNCTION void copy_each(const nest *n, fold f, int64_t to, int64_t from, int64_t count);
 
-// Combines each of `earlier` with its fellow in `later`, and keeps the result.
-LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t later, int64_t count);
+// Combines each of `earlier` with its fellow in `later`. The results may replace the earlier ones.
+LW_FUNCTION void combine_into(const nest *n, fold f, int64_t to, int64_t earlier, int64_t later,
+                              int64_t count);
+
+LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t later,
+                              int64_t count) {
+    combine_into(n, f, earlier, earlier, later, count);
+}
 
 // Combines the first `lap` of `count` elements with each further lap in turn.
 LW_FUNCTION void combine_laps(const nest *n, fold f, int64_t elements, int64_t lap, int64_t count);

@@ -121,7 +121,7 @@ LW_FUNCTION void empty_outbox(const nest *n, int which, int unit) {
 // Runs of `size` bytes lie `pitch` apart. This fetches the lines that a later one fills only in
 // part.
 LW_FUNCTION void fetch_ends(LW_GLOBAL const char *run, int64_t pitch, int64_t size) {
-    enum { RUNS_AHEAD = 4 };
+    enum { RUNS_AHEAD = 8 };
     run += RUNS_AHEAD * pitch;
     if ((uint64_t)run % LINE_BYTES) lw_prefetch(run);
     if ((uint64_t)(run + size) % LINE_BYTES) lw_prefetch(run + size);

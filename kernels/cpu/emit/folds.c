@@ -87,7 +87,7 @@ typedef struct slot_function {
 
 static const slot_function slot_functions[] = {
     {"copy_each", "int64_t to, int64_t from, int64_t count", "COPY_EACH"},
-    {"combine_each", "int64_t earlier, int64_t later, int64_t count", "COMBINE_EACH"},
+    {"combine_into", "int64_t to, int64_t earlier, int64_t later, int64_t count", "COMBINE_INTO"},
     {"combine_laps", "int64_t elements, int64_t lap, int64_t count", "COMBINE_LAPS",
      "COMBINE_LAPS_IN_FIVES"},
     {"prefix_each", "int64_t before, int64_t elements, int64_t length", "PREFIX_EACH"},

@@ -67,10 +67,10 @@ LW_FUNCTION void copy_each(const nest *n, fold f, int64_t to, int64_t from, int6
     memcpy(slot_at(n, f, to), slot_at(n, f, from), (size_t)(count * f.size));
 }
 
-LW_FUNCTION void combine_each(const nest *n, fold f, int64_t earlier, int64_t later,
+LW_FUNCTION void combine_into(const nest *n, fold f, int64_t to, int64_t earlier, int64_t later,
                               int64_t count) {
-    char *totals = slot_at(n, f, earlier);
-    combine_elements(combiner_at(n, f), totals, totals, slot_at(n, f, later), count);
+    combine_elements(combiner_at(n, f), slot_at(n, f, to), slot_at(n, f, earlier),
+                     slot_at(n, f, later), count);
 }
 
 LW_FUNCTION void combine_laps(const nest *n, fold f, int64_t elements, int64_t lap, int64_t count) {

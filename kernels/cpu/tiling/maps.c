@@ -5,6 +5,8 @@
 #include "kernels/cpu/tiling/tiling.h"
 #include "kernels/ir/sizes.h"
 
+#include <stdlib.h>
+
 // A loop along a far axis takes so many elements, whose cache lines the nearer axes then use up.
 enum { FAR_LOOP = 512 };
 
@@ -26,7 +28,8 @@ static void follow_runs(const pass *p, nest_plan *out) {
             out->quickest_axis = closest_axis(p, each->strides, unfinished);
 }
 
-// The tile is a block of up to three axes, in which each operand has long runs.
+// The tile is a block of up to three axes, in which each operand has long runs. Its boxes follow
+// the results.
 static void tile_for_runs(const problem *task, nest_plan *out) {
     const pass *p = task->pass;
     int64_t share = nest_elements(out) / ((int64_t)task->device->compute_units * TILES_PER_THREAD);
@@ -35,6 +38,9 @@ static void tile_for_runs(const problem *task, nest_plan *out) {
     find_runs(p, (block_limits){elements, elements}, &left, out->tile_extents);
 
     out->width_axis = take_inner_loop(p, out->tile_extents, &left);
+    const int64_t *stored = p->operands[p->operand_count - 1].strides;
+    if (left.count == 2 && llabs(stored[left.at[1]]) < llabs(stored[left.at[0]]))
+        left = (tile_axes){2, {left.at[1], left.at[0]}};
     out->height_axis = take_loop(p, &left);
     out->stack_axis = take_loop(p, &left);
     follow_runs(p, out);

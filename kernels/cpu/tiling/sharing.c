@@ -10,7 +10,7 @@
 enum { RELAYED_BYTES = BLOCK_BYTES, MOST_RELAYED_BYTES = 3 * BLOCK_BYTES };
 
 // Threads take turns rather than have less than this of each position, if there are enough turns.
-enum { SHORTEST_SHARED_BYTES = 1 << 10, FEWEST_RELAYED_SEGMENTS = 16 };
+enum { SHORTEST_SHARED_BYTES = 640, FEWEST_RELAYED_SEGMENTS = 16 };
 
 static int64_t count_tiles(const pass *p, const nest_plan *planned) {
     int64_t tiles = divide_up(planned->in.extents[ALONG], planned->chunk);
