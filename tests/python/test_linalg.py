@@ -1,5 +1,7 @@
 """The linalg namespace against NumPy, on both sides of the size up to which matrices are small."""
 
+import contextlib
+
 import numpy as np
 import pytest
 from costs import cost_of
@@ -225,7 +227,7 @@ def test_eigenvectors_belong_to_their_values(library, dtype):
 
 
 @pytest.mark.parametrize("dtype", SOME_DTYPES)
-@pytest.mark.parametrize(("rows", "columns"), [(7, 4), (4, 7)])
+@pytest.mark.parametrize(("rows", "columns"), [(7, 4), (4, 7), (30, 4)])
 def test_least_squares_see_the_rank(library, dtype, rows, columns):
     x, sides = draw((rows, 2), dtype) @ draw((2, columns), dtype, 1), draw((rows, 3), dtype, 2)
     assert linalg.matrix_rank(x).item() == 2
@@ -348,6 +350,27 @@ def test_determinants_and_right_sides_may_be_anything(order):
     assert [each[1, 1].item() for each in linalg.slogdet(spoilt(order, 0))] == [0, -np.inf]
     assert np.isnan(linalg.det(spoilt(order, np.nan))[1, 1].item())
     assert lw.all(lw.isnan(linalg.solve(lw.eye(order), lw.full(order, lw.nan))))
+
+
+@pytest.mark.parametrize(("dtype", "scale"), [("float32", 1e-40), ("float64", 1e-310)])
+def test_subnormal_pivots_give_a_solution_or_an_error(library, dtype, scale):
+    x = (np.ones((9, 9)) + 9 * np.eye(9)).astype(dtype) * scale
+    for solve, read in (linalg.solve, x), (linalg.solve_triangular, np.triu(x)):
+        with contextlib.suppress(linalg.LinAlgError):
+            assert np.allclose(solve(x, read).tolist(), np.eye(9), atol=1e-3)
+    assert float(linalg.det(x)) == 0
+
+
+def test_the_factors_of_subnormal_numbers_are_right(host, library):
+    x = (np.ones((9, 9)) + 9 * np.eye(9)) * 1e-310
+    _, lower, upper = (np.asarray(each) for each in linalg.lu(x))
+    assert np.allclose(lower @ upper / 1e-310, x / 1e-310)
+
+
+def test_a_tall_fit_keeps_a_nan_to_its_right_side(library):
+    x, sides = draw((2, 30, 4)), draw((2, 30, 3), seed=1)
+    sides[1, 5, 1] = np.nan
+    assert_close(linalg.lstsq(x, sides).solution[..., ::2], np.linalg.pinv(x) @ sides[..., ::2])
 
 
 def test_equal_rows_are_singular():

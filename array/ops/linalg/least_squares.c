@@ -1,4 +1,5 @@
 // Ranks, pseudo-inverses and least squares, all from the singular value decomposition.
+#include "array/ops/linalg/library_factors.h"
 #include "array/ops/linalg/operands.h"
 #include "array/ops/operands.h"
 #include "array/primitives/cast.h"
@@ -8,6 +9,7 @@
 
 #include <lanewise/elementwise.h>
 #include <lanewise/linalg.h>
+#include <lanewise/shape.h>
 #include <lanewise/statistics.h>
 
 #include <float.h>
@@ -89,18 +91,42 @@ static lw_array *residuals_of(const linear_system *given, lw_array *solution) {
     return lw_sum(squares, 1, &(int32_t){-2}, NULL);
 }
 
+// A tall system has the solutions and the singular values of a square one: the top of the triangle
+// that a QR decomposition leaves of its two sides together. That spares the tall factor.
+static lw_status shorten(const linear_system *given, linear_system *out) {
+    lw_array *matrices = given->matrices, *sides = given->right_sides;
+    const int64_t unknowns = column_count(matrices);
+    const layout batch = batch_of(matrices, 2), batch_of_sides = batch_of(sides, 2);
+    if (row_count(matrices) < 2 * unknowns || column_count(sides) > unknowns ||
+        !layout_has_shape_of(&batch, &batch_of_sides)) {
+        *out = (linear_system){lw_array_retain(matrices), lw_array_retain(sides)};
+        return LW_OK;
+    }
+
+    AUTO_FACTORS(found);
+    LW_AUTO(lw_array) *both = lw_concat(2, (lw_array *[]){matrices, sides}, -1);
+    TRY(library_qr(both, NO_VECTORS, &found));
+
+    LW_AUTO(lw_array) *top = lw_slice(found.right, -2, 0, unknowns, 1);
+    out->matrices = lw_slice(top, -1, 0, unknowns, 1);
+    out->right_sides = lw_slice(top, -1, unknowns, INT64_MAX, 1);
+    return out->matrices && out->right_sides ? LW_OK : fail_earlier();
+}
+
 enum { SOLUTION, RESIDUALS, RANK, SINGULAR_VALUES, RESULT_COUNT };
 
 static lw_status fit(lw_array *x1, lw_array *x2, const lw_rank_options *options,
                      bool wants_residuals, lw_array **out) {
     AUTO_SYSTEM(given);
+    AUTO_SYSTEM(shortened);
     LW_AUTO(lw_array) *u = NULL, *vh = NULL;
     TRY(read_system(x1, x2, &given));
-    TRY(lw_svd(given.matrices, false, &u, &out[SINGULAR_VALUES], &vh));
+    TRY(shorten(&given, &shortened));
+    TRY(lw_svd(shortened.matrices, false, &u, &out[SINGULAR_VALUES], &vh));
 
     LW_AUTO(lw_array) *significant = are_significant(x1, out[SINGULAR_VALUES], options);
     LW_AUTO(lw_array) *uh = adjoint(u);
-    LW_AUTO(lw_array) *coordinates = lw_matmul(uh, given.right_sides, NULL);
+    LW_AUTO(lw_array) *coordinates = lw_matmul(uh, shortened.right_sides, NULL);
     LW_AUTO(lw_array) *solution =
         from_coordinates(coordinates, out[SINGULAR_VALUES], significant, vh);
     out[SOLUTION] = shaped_as_given(solution, x2);

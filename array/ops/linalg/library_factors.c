@@ -189,11 +189,14 @@ lw_array *library_lu_solve(lw_array *lu, lw_array *pivots, lw_array *b) {
     return solve(&wanted, lu, from_one, b);
 }
 
+// A library multiplies by reciprocals, so a subnormal number counts as zero.
 static lw_array *first_zero_on_diagonal(lw_array *a) {
     const int32_t last_axis = -1;
     LW_AUTO(lw_array) *zero = lw_int(0);
     LW_AUTO(lw_array) *diagonal = lw_diagonal(a, 0);
-    LW_AUTO(lw_array) *is_zero = lw_equal(diagonal, zero);
+    LW_AUTO(lw_array) *sizes = lw_abs(diagonal);
+    LW_AUTO(lw_array) *least = lw_float(part_dtype(a->dtype) == LW_FLOAT32 ? FLT_MIN : DBL_MIN);
+    LW_AUTO(lw_array) *is_zero = lw_less(sizes, least);
     LW_AUTO(lw_array) *has_zero = lw_any(is_zero, 1, &last_axis, NULL);
     LW_AUTO(lw_array) *index = lw_argmax(is_zero, 1, &last_axis, NULL);
     LW_AUTO(lw_array) *place = plus(index, 1);

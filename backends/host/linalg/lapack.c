@@ -7,6 +7,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <pthread.h>
 
 // The library
@@ -17,6 +18,7 @@ typedef const int *number;
 // Where the real and the complex routine differ in their parameters, each has a field.
 typedef struct lapack_functions {
     void (*getrf)(number m, number n, void *a, number pitch, void *pivots, void *info);
+    void (*getrf2)(number m, number n, void *a, number pitch, void *pivots, void *info);
     void (*getrs)(letter operation, number n, number columns, const void *a, number a_pitch,
                   const void *pivots, void *b, number b_pitch, int *info, size_t);
     void (*potrf)(letter triangle, number n, void *a, number pitch, void *info, size_t);
@@ -60,7 +62,7 @@ static lw_driver_error load_error;
 #define SHARED_SYMBOLS(dtype, prefix)                                                              \
     SYMBOL(dtype, prefix, getrf, getrf), SYMBOL(dtype, prefix, getrs, getrs),                      \
     SYMBOL(dtype, prefix, potrf, potrf), SYMBOL(dtype, prefix, trsm, trsm),                        \
-    SYMBOL(dtype, prefix, geqrf, geqrf)
+    SYMBOL(dtype, prefix, geqrf, geqrf), SYMBOL(dtype, prefix, getrf2, getrf2)
 #define REAL_SYMBOLS(dtype, prefix)                                                                \
     SHARED_SYMBOLS(dtype, prefix),                                                                 \
     SYMBOL(dtype, prefix, orgqr, orgqr), SYMBOL(dtype, prefix, syevd, syevd),                      \
@@ -132,8 +134,25 @@ static bool wants_vectors(const lapack_call *call) {
 
 // Solves
 
+static bool is_pivot_subnormal(const lapack_call *call, int i) {
+    const char *pivot = call->at[0] + (size_t)i * ((size_t)call->m + 1) * call->element_size;
+    for (const char *part = pivot; part < pivot + call->element_size; part += call->real_size) {
+        bool is_tiny = call->is_double ? fabs(*(const double *)part) < DBL_MIN
+                                       : fabsf(*(const float *)part) < FLT_MIN;
+        if (!is_tiny) return false;
+    }
+    return true;
+}
+
+// OpenBLAS's getrf multiplies by the reciprocal of a pivot, and a subnormal one has none. Such a
+// pivot counts as zero. Factors that must be right in any case come from getrf2, which divides.
 static void lu(const lapack_call *call) {
-    call->lapack->getrf(&call->m, &call->n, call->at[0], &call->m, call->at[1], call->at[2]);
+    int *info = (int *)call->at[2];
+    (call->options & LW_ROUTINE_MAY_STOP ? call->lapack->getrf : call->lapack->getrf2)(
+        &call->m, &call->n, call->at[0], &call->m, call->at[1], info);
+
+    for (int i = 0; i < call->k && *info == 0; i++)
+        if (is_pivot_subnormal(call, i)) *info = i + 1;
 }
 
 static void cholesky(const lapack_call *call) {
