@@ -138,8 +138,8 @@ KINDS = {
         Reading("const formula_value *$name;", "read_as_written"),
     ),
     "fft_norm": Kind(
-        'Literal["backward", "ortho", "forward"]',
-        word("lw_fft_norm $name;", "TEXT", "succeeded(choose_norm(given_$name, &$name))"),
+        'Literal["backward", "ortho", "forward"] | None',
+        word("lw_fft_norm $name;", "TEXT_OR_NONE", "succeeded(choose_norm(given_$name, &$name))"),
         word("lw_fft_norm $name;", "read_word", "choose_norm(given_$name, &$name)"),
     ),
     "sort_kind": Kind("str", None, Reading("const char *$name;", "read_sort_kind")),

@@ -18,16 +18,6 @@ lw_array *numpy_asarray(lw_device *device, const formula_value *object, lw_dtype
     return value_as_typed(object, "obj", device, dtype);
 }
 
-lw_array *numpy_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
-                         int64_t count, bool endpoint) {
-    if (dtype == LW_INFER || !is_integer(dtype))
-        return lw_linspace(device, dtype, start, stop, count, endpoint);
-
-    LW_AUTO(lw_array) *points = lw_linspace(device, LW_INFER, start, stop, count, endpoint);
-    LW_AUTO(lw_array) *floors = lw_floor(points);
-    return lw_astype(floors, dtype);
-}
-
 lw_array *numpy_clip(lw_array *x, lw_array *low, lw_array *high) {
     lw_dtype dtype = lw_result_type(LW_ARRAYS(x, low ? low : x, high ? high : x));
     if (dtype == LW_DTYPE_FAILED) return NULL;

@@ -9,10 +9,6 @@
 lw_array *numpy_asarray(lw_device *device, const formula_value *object, lw_dtype dtype,
                         int32_t copy);
 
-// Integers are rounded down.
-lw_array *numpy_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
-                         int64_t count, bool endpoint);
-
 // The bounds take part in the dtype.
 lw_array *numpy_clip(lw_array *x, lw_array *low, lw_array *high);
 

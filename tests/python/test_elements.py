@@ -50,6 +50,13 @@ def test_an_element_is_a_value(pick):
     assert x.tolist() == [[1, 2], [9, 4]]
 
 
+def test_the_element_of_a_0_d_array_is_a_plain_copy():
+    x = lw.asarray(1)
+    element = x[()]
+    lw.expand_dims(element, axis=0)[0] = 7
+    assert (int(x), int(element)) == (1, 7)
+
+
 @pytest.mark.parametrize(
     "write",
     [

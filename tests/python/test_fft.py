@@ -28,7 +28,7 @@ def check(name, x, view=lambda x: x, **options):
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_one_axis_is_cut_padded_and_scaled(name, dtype):
     x = noise(name, (6, 7), dtype)
-    for n, axis, norm in (None, -1, "backward"), (4, 0, "ortho"), (17, 1, "forward"):
+    for n, axis, norm in (None, -1, "backward"), (3, 1, None), (4, 0, "ortho"), (17, 1, "forward"):
         check(name, x, n=n, axis=axis, norm=norm)
 
 

@@ -127,10 +127,10 @@ static lw_array *spaced(lw_device *device, double start, double stop, int64_t co
 }
 
 static lw_status check_spaced_dtype(lw_dtype dtype, bool has_imag) {
-    if (has_imag ? is_complex(dtype) : is_inexact(dtype)) return LW_OK;
+    if (has_imag ? is_complex(dtype) : is_inexact(dtype) || is_integer(dtype)) return LW_OK;
 
     return FAIL(LW_ERROR_DTYPE, "the elements are %s, not %s: cast them if that is meant",
-                has_imag ? "complex" : "floats or complex", dtype_of(dtype)->name);
+                has_imag ? "complex" : "numbers", dtype_of(dtype)->name);
 }
 
 lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
@@ -151,7 +151,8 @@ lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_arr
 
     int64_t intervals = endpoint && count > 1 ? count - 1 : count;
     LW_AUTO(lw_array) *real = spaced(device, from.real, to.real, count, intervals);
-    if (!has_imag) return lw_astype(real, dtype);
+    LW_AUTO(lw_array) *rounded = is_integer(dtype) ? lw_floor(real) : lw_array_retain(real);
+    if (!has_imag) return lw_astype(rounded, dtype);
 
     LW_AUTO(lw_array) *imag = spaced(device, from.imag, to.imag, count, intervals);
     LW_AUTO(lw_array) *elements = lw_make_complex(real, imag);

@@ -79,7 +79,7 @@ lw_array *lw_get_element(lw_array *x, int32_t count, const int64_t *indices) {
     if (!element || !x->device) return lw_array_retain(element);
 
     lw_array *made = cast_like(x->device, element, x->dtype, &where);
-    if (made) made->read_only_as = "an element";
+    if (made && count > 0) made->read_only_as = "an element";
     return made;
 }
 

@@ -23,9 +23,9 @@ bool expected(const char *what, PyObject *given);
 
 // Numbers and text
 
-converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_text, as_axis,
-    as_flat_axis, as_extents, as_axes, as_capacity, as_summed_axes, as_common_shape, as_pairs,
-    as_norm_order;
+converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_text,
+    as_text_or_none, as_axis, as_flat_axis, as_extents, as_axes, as_capacity, as_summed_axes,
+    as_common_shape, as_pairs, as_norm_order;
 
 #define OBJECT(variable) PARAMETER(as_object, PyObject *, variable) // Borrowed.
 #define FLAG(variable) PARAMETER(as_flag, int32_t, variable)
@@ -34,6 +34,7 @@ converter as_object, as_flag, as_integer, as_diagonal, as_unsigned, as_real, as_
 #define UNSIGNED(variable) PARAMETER(as_unsigned, uint64_t, variable)
 #define REAL(variable) PARAMETER(as_real, double, variable)
 #define TEXT(variable) PARAMETER(as_text, const char *, variable)
+#define TEXT_OR_NONE(variable) PARAMETER(as_text_or_none, const char *, variable) // Or NULL.
 #define AXIS(variable) PARAMETER(as_axis, int32_t, variable)
 #define FLAT_AXIS(variable) PARAMETER(as_flat_axis, int32_t, variable)  // None is LW_FLATTENED.
 #define EXTENTS(variable) PARAMETER(as_extents, integer_list, variable) // Or one integer.

@@ -59,6 +59,11 @@ bool as_text(PyObject *given, void *out) {
     return false;
 }
 
+bool as_text_or_none(PyObject *given, void *out) {
+    *(const char **)out = NULL;
+    return given == Py_None || as_text(given, out);
+}
+
 static bool narrow_axis(int64_t axis, int32_t *out) {
     *out = (int32_t)axis;
     if (axis == *out && axis != LW_FLATTENED) return true;

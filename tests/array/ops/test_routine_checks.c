@@ -24,7 +24,7 @@ ARRAY_TEST(ranges_refuse_dtypes_that_cannot_hold_them) {
                  "-1 does not fit uint64");
     assert_error(!lw_arange(device, LW_INT32, INT(0), INT(2), FLOAT(0.5)), LW_ERROR_DTYPE, "int32");
     assert_error(!lw_arange(device, LW_INFER, INT(0), complex, INT(1)), LW_ERROR_DTYPE, "real");
-    assert_error(!lw_linspace(device, LW_INT32, INT(0), INT(2), 3, true), LW_ERROR_DTYPE, "int32");
+    assert_error(!lw_linspace(device, LW_BOOL, INT(0), INT(2), 3, true), LW_ERROR_DTYPE, "bool");
     assert_error(!lw_linspace(device, LW_FLOAT32, INT(0), complex, 3, true), LW_ERROR_DTYPE,
                  "are complex");
 }
