@@ -24,10 +24,10 @@ LW_API lw_array *lw_full_like(lw_array *x, lw_dtype dtype, lw_array *filling);
 LW_API lw_array *lw_arange(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
                            lw_array *step);
 
-// `count` evenly spaced numbers from `start`, computed as lw_arange's are. If
-// `endpoint` is nonzero the last of several is exactly `stop`, and else it is one step short. The
-// two are finite and 0-d. LW_INFER gives complex128 if either is complex, and else float64.
-// Integers are rounded down.
+// `count` evenly spaced numbers from `start`, computed as lw_arange's floats are. If `endpoint` is
+// nonzero the last of several is exactly `stop`, and else it is one step short. The two are finite
+// and 0-d. LW_INFER gives complex128 if either is complex, and else float64. Integers are rounded
+// down from float64, which the device must have, and converted as by lw_astype.
 LW_API lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_array *stop,
                              int64_t count, int32_t endpoint);
 

@@ -4,6 +4,7 @@
 #include "array/primitives/gather.h"
 #include "array/promote.h"
 #include "core/base/error.h"
+#include "core/device/device.h"
 #include "core/types/dtype.h"
 
 #include <lanewise/create.h>
@@ -126,7 +127,12 @@ static lw_array *spaced(lw_device *device, double start, double stop, int64_t co
     return with_element(elements, intervals, stop);
 }
 
-static lw_status check_spaced_dtype(lw_dtype dtype, bool has_imag) {
+static lw_status check_spaced_dtype(lw_device *device, lw_dtype dtype, bool has_imag) {
+    // An element that is rounded to float32 first may come out as another integer.
+    if (is_integer(dtype) && !device_capabilities(device)->float64)
+        return FAIL(LW_ERROR_UNSUPPORTED,
+                    "%s has no float64, which evenly spaced integers need: use arange",
+                    lw_device_name(device));
     if (has_imag ? is_complex(dtype) : is_inexact(dtype) || is_integer(dtype)) return LW_OK;
 
     return FAIL(LW_ERROR_DTYPE, "the elements are %s, not %s: cast them if that is meant",
@@ -146,7 +152,7 @@ lw_array *lw_linspace(lw_device *device, lw_dtype dtype, lw_array *start, lw_arr
     bool has_imag = from.is_complex || to.is_complex;
     if (dtype == LW_INFER) dtype = has_imag ? LW_COMPLEX128 : LW_FLOAT64;
     TRY_NULL(check_new_array(device, dtype, 1, &count, &(layout){0}));
-    TRY_NULL(check_spaced_dtype(dtype, has_imag));
+    TRY_NULL(check_spaced_dtype(device, dtype, has_imag));
     if (count == 0) return lw_empty(device, dtype, 1, &count);
 
     int64_t intervals = endpoint && count > 1 ? count - 1 : count;

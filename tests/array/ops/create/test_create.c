@@ -73,6 +73,14 @@ ARRAY_TEST(the_span_of_spaced_elements_may_overflow) {
     assert_elements(SPACED(LW_INFER, -DBL_MAX, DBL_MAX, 3, true), double, -DBL_MAX, 0, DBL_MAX);
 }
 
+ARRAY_TEST(spaced_integers_are_rounded_down) {
+    if (!property("float64")) skip();
+
+    assert_elements(SPACED(LW_INT8, -1, 1, 4, true), int8_t, -1, -1, 0, 1);
+    assert_elements(SPACED(LW_INT32, 1e9, 1e9 + 3, 3, true), int32_t, 1000000000, 1000000001,
+                    1000000003);
+}
+
 ARRAY_TEST(complex_numbers_are_spaced_in_both_parts) {
     lw_array *stop = keep(lw_scalar(LW_COMPLEX64, (float[]){3, -1}));
     assert_elements(keep(lw_linspace(device, LW_COMPLEX64, INT(1), stop, 3, true)), float, 1, 0, 2,
@@ -137,6 +145,11 @@ TEST_FUNCTION(integer_means_need_float64_or_a_dtype) {
     assert_elements(keep(lw_std(INT32S(1, 2), ALL_AXES, 0, in_float32)), float, 0.5F);
 }
 
+TEST_FUNCTION(spaced_integers_need_float64) {
+    assert_error(!lw_linspace(device, LW_INT32, INT(1000000001), INT(1000000003), 3, true),
+                 LW_ERROR_UNSUPPORTED, "no float64");
+}
+
 int main(void) {
     const struct CMUnitTest without_float64[] = {
         cmocka_unit_test_teardown(ranges_have_numpys_lengths, release_kept),
@@ -144,6 +157,7 @@ int main(void) {
         cmocka_unit_test_teardown(complex_numbers_are_spaced_in_both_parts, release_kept),
         cmocka_unit_test_teardown(long_float_ranges_stay_accurate, release_kept),
         cmocka_unit_test_teardown(integer_means_need_float64_or_a_dtype, release_kept),
+        cmocka_unit_test_teardown(spaced_integers_need_float64, release_kept),
     };
 
     int failures = run_all_tests(open_device, close_device);
