@@ -61,7 +61,7 @@ typedef struct lw_cov_options {
     lw_array *y;    // More variables, which follow those of x.
 
     // 1-d: how often each observation was made, and how much it counts. If one is negative or not
-    // finite, or a frequency is a fraction, each read of the result fails.
+    // finite, a frequency is a fraction, or no observation counts, each read of the result fails.
     lw_array *fweights;
     lw_array *aweights;
 

@@ -168,6 +168,8 @@ def test_a_recording_replays_them():
         ("cov(m, aweights=v[1:])", "weights must have shape"),
         ("cov(m, aweights=g)", "a weight was negative"),
         ("cov(m, fweights=abs(g))", "a frequency was a fraction"),
+        ("cov(m, aweights=g * 0)", "too few weights were positive"),
+        ("cov(m, fweights=[1, 0, 0, 0, 0], aweights=[0, 1, 1, 1, 1])", "too few weights"),
         ("isclose(v, v, 1j)", "must be real"),
         ("allclose(v, k)", "broadcast"),
         ("lexsort([])", "no keys"),

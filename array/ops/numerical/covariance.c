@@ -63,6 +63,13 @@ static lw_array *weighted_sums(lw_array *x, lw_array *weights) {
     return lw_sum(weighted, 1, &(int32_t){-1}, LW_OPTIONS(lw_reduce_options, .keepdims = 1));
 }
 
+// The sum of the weights, by which the means are divided.
+static lw_array *total_of(lw_array *weights) {
+    LW_AUTO(lw_array) *total = weighted_sums(weights, NULL);
+    LW_AUTO(lw_array) *can_divide = with_integer(lw_not_equal, total, 0);
+    return insist(total, can_divide, FAULT_NO_WEIGHT);
+}
+
 // The covariances
 
 // The sums of products of the deviations. `weights` may be NULL, and `total` is their sum.
@@ -93,7 +100,7 @@ static lw_array *weighted_covariances(lw_array *variables, double correction,
     LW_AUTO(lw_array) *weights = lw_multiply(frequencies, importances);
     if (!weights) return NULL;
 
-    LW_AUTO(lw_array) *total = weighted_sums(weights, NULL);
+    LW_AUTO(lw_array) *total = total_of(weights);
     LW_AUTO(lw_array) *all_importance = weighted_sums(importances, weights);
     LW_AUTO(lw_array) *mean_importance = lw_divide(all_importance, total);
     LW_AUTO(lw_array) *lost = with_float(lw_multiply, mean_importance, correction);
