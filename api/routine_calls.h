@@ -24,6 +24,16 @@ static inline int32_t count_of_axes(const lw_array *x, const axis_list *axes) {
     return axes->count == LW_ALL_AXES ? lw_array_ndim(x) : axes->count;
 }
 
+static inline bool names_an_axis_twice(const lw_array *x, const axis_list *axes) {
+    int32_t from_first[LW_MAX_DIMS];
+    for (int32_t i = 0; i < axes->count; i++) {
+        from_first[i] = axes->items[i] + (axes->items[i] < 0 ? lw_array_ndim(x) : 0);
+        for (int32_t earlier = 0; earlier < i; earlier++)
+            if (from_first[earlier] == from_first[i]) return true;
+    }
+    return false;
+}
+
 // `results` receives one for each axis.
 static inline lw_status gradients(lw_array *x, int32_t spacing_count, lw_array *const *spacings,
                                   const axis_list *axes, int64_t edge_order, lw_array **results) {
@@ -33,6 +43,8 @@ static inline lw_status gradients(lw_array *x, int32_t spacing_count, lw_array *
         return lw_error_set(LW_ERROR_ARGUMENT, "give one distance, or a spacing for each axis");
     if (edge_order != 1 && edge_order != 2)
         return lw_error_set(LW_ERROR_ARGUMENT, "edge_order must be 1 or 2");
+    if (names_an_axis_twice(x, axes))
+        return lw_error_set(LW_ERROR_ARGUMENT, "an axis is named twice");
 
     for (int32_t i = 0; i < count; i++) {
         lw_gradient_options options = {sizeof options, .edge_order = edge_order};

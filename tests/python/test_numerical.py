@@ -162,6 +162,8 @@ def test_a_recording_replays_them():
         ("gradient(m, g)", "a spacing for each axis"),
         ("gradient(v, g[1:])", "coordinates must have shape"),
         ("gradient(v, axis=1)", "axis 1"),
+        ("gradient(m, axis=(1, 1))", "named twice"),
+        ("gradient(m, 2, 3, axis=(0, -2))", "named twice"),
         ("cov(k)", "at most 2 dimensions"),
         ("cov(m, v[1:])", "x has 5 observations, and y has 4"),
         ("cov(m, dtype=int32)", "must be a float"),
