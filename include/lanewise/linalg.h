@@ -60,7 +60,8 @@ LW_API lw_array *lw_trace(lw_array *x, int64_t offset, lw_dtype dtype);
 // matrix at fault. Only lw_det, lw_slogdet and the norms that are sums take any matrix.
 //
 // Up to 8 x 8, the next six calls are deferred, and fuse. Factorisations otherwise come from the
-// backend's library, are queued at the call, and fail with LW_ERROR_UNAVAILABLE if it is missing.
+// backend's library, are queued at the call, and fail with LW_ERROR_UNSUPPORTED if it is missing,
+// or with LW_ERROR_UNAVAILABLE if LANEWISE_LAPACK names one that cannot be used.
 //
 // Of several results, any may be NULL if it is not wanted. After a failure all receive NULL.
 
