@@ -218,9 +218,7 @@ enum {
     LW_ROUTINE_UNIT_DIAGONAL = 4,
     LW_ROUTINE_VECTORS = 8, // Without this, an operand that would hold only vectors is absent.
     LW_ROUTINE_FULL = 16,
-
-    // An LU may end at a zero or subnormal pivot, and leave only its info right.
-    LW_ROUTINE_MAY_STOP = 32,
+    LW_ROUTINE_MAY_STOP = 32, // An LU may end at a zero pivot, and leave only its info right.
 };
 
 // What a plan is made for. It has no padding, so its bytes serve as a key.

@@ -1,7 +1,5 @@
 """The linalg namespace against NumPy, on both sides of the size up to which matrices are small."""
 
-import contextlib
-
 import numpy as np
 import pytest
 from costs import cost_of
@@ -353,11 +351,11 @@ def test_determinants_and_right_sides_may_be_anything(order):
 
 
 @pytest.mark.parametrize(("dtype", "scale"), [("float32", 1e-40), ("float64", 1e-310)])
-def test_subnormal_pivots_give_a_solution_or_an_error(library, dtype, scale):
+def test_subnormal_pivots_are_singular_to_a_solve(library, dtype, scale):
     x = (np.ones((9, 9)) + 9 * np.eye(9)).astype(dtype) * scale
     for solve, read in (linalg.solve, x), (linalg.solve_triangular, np.triu(x)):
-        with contextlib.suppress(linalg.LinAlgError):
-            assert np.allclose(solve(x, read).tolist(), np.eye(9), atol=1e-3)
+        with pytest.raises(linalg.LinAlgError, match="singular"):
+            solve(x, read).tolist()
     assert float(linalg.det(x)) == 0
 
 
@@ -365,6 +363,7 @@ def test_the_factors_of_subnormal_numbers_are_right(host, library):
     x = (np.ones((9, 9)) + 9 * np.eye(9)) * 1e-310
     _, lower, upper = (np.asarray(each) for each in linalg.lu(x))
     assert np.allclose(lower @ upper / 1e-310, x / 1e-310)
+    assert np.isclose(float(linalg.det(np.diag([1e300, 1e-310, *[1] * 7]))), 1e-10, atol=0)
 
 
 def test_a_tall_fit_keeps_a_nan_to_its_right_side(library):

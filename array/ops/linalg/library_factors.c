@@ -189,8 +189,9 @@ lw_array *library_lu_solve(lw_array *lu, lw_array *pivots, lw_array *b) {
     return solve(&wanted, lu, from_one, b);
 }
 
-// A library multiplies by reciprocals, so a subnormal number counts as zero.
-static lw_array *first_zero_on_diagonal(lw_array *a) {
+lw_array *first_zero_on_diagonal(lw_array *a) {
+    if (rows_of(a) == 0) return zero_info(a);
+
     const int32_t last_axis = -1;
     LW_AUTO(lw_array) *zero = lw_int(0);
     LW_AUTO(lw_array) *diagonal = lw_diagonal(a, 0);
@@ -215,7 +216,7 @@ lw_status library_triangular_solve(lw_array *a, lw_array *b, bool is_upper, bool
     out->left = solve(&wanted, a, NULL, b);
     if (!out->left) return fail_earlier();
 
-    out->info = has_unit_diagonal || rows_of(a) == 0 ? zero_info(a) : first_zero_on_diagonal(a);
+    out->info = has_unit_diagonal ? zero_info(a) : first_zero_on_diagonal(a);
     return end_factors(true, out);
 }
 

@@ -69,4 +69,8 @@ lw_status library_eig(lw_array *a, bool wants_vectors, factors *out);
 // The k real `values`, falling. `left` is U, m x k, and `right` is V^H, k x n; or both are square.
 lw_status library_svd(lw_array *a, vectors_wanted wanted, factors *out);
 
+// An `info` for the divisors of a solve. A library multiplies by their reciprocals, so a subnormal
+// one counts as zero.
+lw_array *first_zero_on_diagonal(lw_array *a);
+
 #endif

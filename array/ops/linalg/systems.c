@@ -67,7 +67,9 @@ static lw_array *solve_by_library(lw_array *matrices, lw_array *sides) {
     AUTO_FACTORS(lu);
     TRY_NULL(library_regular_lu(matrices, &lu));
     LW_AUTO(lw_array) *solved = library_lu_solve(lu.left, lu.pivots, sides);
-    LW_AUTO(lw_array) *flaws = flaws_of(lu.info, FLAW_SINGULAR, matrices);
+    LW_AUTO(lw_array) *vanishing = first_zero_on_diagonal(lu.left);
+    LW_AUTO(lw_array) *info = lw_maximum(lu.info, vanishing);
+    LW_AUTO(lw_array) *flaws = flaws_of(info, FLAW_SINGULAR, matrices);
     return unless_flawed(solved, 2, flaws);
 }
 

@@ -7,7 +7,6 @@
 #include <float.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
 #include <pthread.h>
 
 // The library
@@ -134,25 +133,23 @@ static bool wants_vectors(const lapack_call *call) {
 
 // Solves
 
-static bool is_pivot_subnormal(const lapack_call *call, int i) {
-    const char *pivot = call->at[0] + (size_t)i * ((size_t)call->m + 1) * call->element_size;
-    for (const char *part = pivot; part < pivot + call->element_size; part += call->real_size) {
-        bool is_tiny = call->is_double ? fabs(*(const double *)part) < DBL_MIN
-                                       : fabsf(*(const float *)part) < FLT_MIN;
-        if (!is_tiny) return false;
+#define DEFINE_HAS_TINY(name, type, least)                                                         \
+    static bool name(const void *numbers, size_t count) {                                          \
+        bool found = false;                                                                        \
+        for (const type *each = numbers; count > 0; count--, each++)                               \
+            found |= (*each != 0) & (*each < (least)) & (-*each < (least));                        \
+        return found;                                                                              \
     }
-    return true;
-}
+DEFINE_HAS_TINY(has_tiny_floats, float, FLT_MIN / FLT_EPSILON)
+DEFINE_HAS_TINY(has_tiny_doubles, double, DBL_MIN / DBL_EPSILON)
 
-// OpenBLAS's getrf multiplies by the reciprocal of a pivot, and a subnormal one has none. Such a
-// pivot counts as zero. Factors that must be right in any case come from getrf2, which divides.
+// OpenBLAS's getrf multiplies by the reciprocal of a pivot, and a subnormal one has none. So a
+// matrix with numbers that nearly underflow goes to getrf2, which is slower and divides.
 static void lu(const lapack_call *call) {
-    int *info = (int *)call->at[2];
-    (call->options & LW_ROUTINE_MAY_STOP ? call->lapack->getrf : call->lapack->getrf2)(
-        &call->m, &call->n, call->at[0], &call->m, call->at[1], info);
-
-    for (int i = 0; i < call->k && *info == 0; i++)
-        if (is_pivot_subnormal(call, i)) *info = i + 1;
+    size_t numbers = (size_t)call->m * (size_t)call->n * (call->is_complex ? 2 : 1);
+    bool has_tiny = (call->is_double ? has_tiny_doubles : has_tiny_floats)(call->at[0], numbers);
+    (has_tiny ? call->lapack->getrf2 : call->lapack->getrf)(&call->m, &call->n, call->at[0],
+                                                            &call->m, call->at[1], call->at[2]);
 }
 
 static void cholesky(const lapack_call *call) {
