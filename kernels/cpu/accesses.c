@@ -167,7 +167,7 @@ void choose_accesses(const pass *p, const schedule *when, const nest_plan *plann
         const bool is_per_row = when->of[i].level == PER_ROW;
         out->accesses[in->subject] = (nest_access){
             .step = step_of(of, planned),
-            .pitch = is_per_row ? (int8_t)ANY_STEP : pitch_of(of, planned),
+            .pitch = (int8_t)(is_per_row ? ANY_STEP : pitch_of(of, planned)),
             .has_dense_rows = has_places(in) && of->row.step == unit_of(of),
             .is_per_row = is_per_row,
             .is_in_place = when->of[i].is_in_place,

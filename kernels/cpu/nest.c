@@ -132,7 +132,6 @@ void nest_choose(const pass *p, const schedule *when, const roles *in,
     out->span = out->chunk = out->chunks = 1;
     out->scatters = SCATTER_ALONE;
     out->bins = 0;
-    out->has_room = true;
     out->can_run = !when->has_barriers && !(p->folded && scatters_in_order(p));
     for (int32_t axis = 0; axis < p->ndim; axis++) out->tile_extents[axis] = 1;
 

@@ -1,8 +1,8 @@
 // Chooses the loop nest of a pass on a CPU: see kernels/cpu/device/nest.h.
 //
 // The length of a fold's laps, segments and chunks follows from the extents of its roles and the
-// size of its elements. All else here changes only the speed, and may depend on the operands and
-// threads.
+// size of its elements, unless its operator is exact. All else here changes only the speed, and may
+// depend on the operands and threads.
 #ifndef LANEWISE_KERNELS_CPU_NEST_H
 #define LANEWISE_KERNELS_CPU_NEST_H
 
@@ -43,7 +43,6 @@ typedef struct nest_plan {
     // its order, or if it has barriers. Loads, maps, one fold and a store of its result can always
     // run.
     bool can_run;
-    bool has_room; // False in the first of those cases.
 } nest_plan;
 
 // `p` has been arranged into `in`, and `out` has its tuning.

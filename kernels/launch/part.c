@@ -4,6 +4,7 @@
 #include "core/device/device.h"
 #include "kernels/cpu/arguments.h"
 #include "kernels/cpu/interpreter/interpreter.h"
+#include "kernels/cpu/scratch.h"
 #include "kernels/gpu/arguments.h"
 #include "kernels/gpu/emit/program.h"
 #include "kernels/ir/sizes.h"
@@ -110,7 +111,7 @@ lw_status part_write_head(const part *what, void *head, part_grid *out) {
     const nest_plan *nested = &planned->nested;
     *out = (part_grid){(uint64_t)divide_up(nested->tiles, nested->tiles_per_group), 1,
                        nest_write_head(what->pass, what->when, nested, &what->nested, head)};
-    if (nested->has_room) return LW_OK;
+    if (has_scratch_room(what->pass, what->when, nested)) return LW_OK;
 
     return FAIL(LW_ERROR_UNSUPPORTED,
                 "a fold holds too many large elements at once: evaluate its operand first");

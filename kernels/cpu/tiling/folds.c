@@ -195,6 +195,5 @@ void tile_fold(const problem *task, nest_plan *out) {
 
     out->block = choose_block(task, out, is_shaped);
     out->chunks = divide_up(out->in.extents[ALONG], out->chunk);
-    out->has_room = has_scratch_room(p, task->when, out);
-    out->can_run &= out->has_room;
+    out->can_run &= has_scratch_room(p, task->when, out);
 }

@@ -128,9 +128,9 @@ void find_runs(const pass *p, block_limits limits, tile_axes *chosen, int64_t *e
     for (;;) {
         int32_t best = -1;
         float greatest = 0;
-        for (int32_t axis = p->ndim - 1; axis >= 0; axis--) {
+        for (int32_t axis = 0; axis < p->ndim; axis++) {
             float saving = saving_along(p, limits, chosen, extents, axis);
-            if (saving <= greatest) continue;
+            if (saving == 0 || saving < greatest) continue;
 
             best = axis;
             greatest = saving;

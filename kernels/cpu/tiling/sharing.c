@@ -24,7 +24,7 @@ static int64_t count_tiles(const pass *p, const nest_plan *planned) {
 
 // The extent that cuts an axis into more parts than now.
 static int64_t finer_part(int64_t extent, int64_t part) {
-    return least(part - 1, divide_up(extent, divide_up(extent, part) + 1));
+    return part <= 1 ? 1 : least(part - 1, divide_up(extent, divide_up(extent, part) + 1));
 }
 
 static float cost_of_cut(const pass *p, nest_plan *planned, int32_t axis) {
@@ -38,10 +38,10 @@ static float cost_of_cut(const pass *p, nest_plan *planned, int32_t axis) {
 }
 
 static bool is_shared_evenly(const problem *task, const nest_plan *planned) {
-    int64_t groups = most(1, nest_elements(planned) / task->group_elements);
+    int64_t groups = nest_elements(planned) / task->group_elements;
     int64_t threads = least((int64_t)task->device->compute_units, groups);
     int64_t tiles = count_tiles(task->pass, planned);
-    return tiles % threads == 0 || tiles >= threads * TILES_PER_THREAD;
+    return threads <= 1 || tiles % threads == 0 || tiles >= threads * TILES_PER_THREAD;
 }
 
 void share_rows(const problem *task, nest_plan *out) {
