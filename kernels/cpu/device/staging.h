@@ -31,9 +31,10 @@ LW_FUNCTION int64_t most_in_block(const nest *n, int axis) {
     return axis == form_of(n).height_axis ? n->sizes->block : n->tile_extents[axis];
 }
 
-// What a broadcast operand repeats from sheet to sheet or from row to row is staged once.
+// What a broadcast operand repeats from sheet to sheet or from row to row is staged once. The loop
+// of a joined box could not follow that, since it takes even steps through all layers.
 LW_FUNCTION bool is_repeated(const nest *n, staging s, int axis) {
-    return axis != s.inner && !s.is_dense && stride_of(n, s.operand, axis) == 0;
+    return axis != s.inner && !form_of(n).is_joined && stride_of(n, s.operand, axis) == 0;
 }
 
 // In elements.

@@ -100,6 +100,22 @@ TIER_TEST(short_rows_and_few_columns_are_scanned_one_after_another) {
     check(cumsum, (layout){1, 50021, 3}, "turned loops");
 }
 
+TIER_TEST(few_columns_on_two_axes_take_an_operand_that_is_broadcast_along_either) {
+    enum { LENGTH = 9001, LAYERS = 2, WIDTH = 3, ROWS = LAYERS * WIDTH };
+    lw_array *x = random_array(LW_UINT64, SHAPE(LENGTH, LAYERS, WIDTH));
+    lw_array *factors[] = {random_array(LW_UINT64, SHAPE(LENGTH, 1, WIDTH)),
+                           random_array(LW_UINT64, SHAPE(LENGTH, LAYERS, 1))};
+
+    for (size_t k = 0; k < COUNT_OF(factors); k++) {
+        uint64_t *running = elements_of(formula("x * y", x, factors[k]));
+        for (int i = ROWS; i < LENGTH * ROWS; i++) running[i] += running[i - ROWS];
+
+        lw_array *found = formula("cumsum(x * y, axis=0)", x, factors[k]);
+        assert_true(plan_has(found, "turned loops") && plan_has(found, "staged"));
+        assert_elements_at(found, running, sizeof(uint64_t[LENGTH][ROWS]));
+    }
+}
+
 TIER_TEST(results_that_lie_the_other_way_are_staged) {
     check(cumsum, (layout){301, 211, 1, TRANSPOSED}, "staged");
     check(sum, (layout){301, 3, 211, TRANSPOSED}, "staged");
