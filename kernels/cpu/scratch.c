@@ -3,7 +3,8 @@
 #include "core/types/dtype.h"
 #include "kernels/ir/sizes.h"
 
-// The interpreter holds whole segments where a direct scan holds none. This is on its stack.
+// The interpreter holds a whole span where a direct scan holds one position, so it may have more
+// than MOST_SCRATCH_BYTES. With its registers, that must fit the host backend's WORK_STACK_BYTES.
 enum { MOST_INTERPRETED_BYTES = 1280 << 10 };
 
 int32_t home_of(const schedule *when, int32_t i) {
@@ -53,7 +54,8 @@ static int64_t bytes_of(const pass *p, int32_t i, int64_t slots) {
     return divide_up(slots * dtype_of(p->instructions[i].dtype)->size, LINE_BYTES) * LINE_BYTES;
 }
 
-// A direct scan has no use for what follows the start of its own home.
+// Homes lie in the order of their ranks. A direct scan uses only those of its rows and the start of
+// its own, so all that it needs comes first.
 static int rank_of(const pass *p, const schedule *when, int32_t i) {
     return when->of[i].level == PER_ROW ? 0 : is_fold(&p->instructions[i]) ? 1 : 2;
 }

@@ -107,6 +107,7 @@ static void describe(const pass *p, const schedule *when, const nest_plan *plann
 }
 
 // The parts of a split fold share its tiles, and each has the loops that suit its own instructions.
+// A turned loop takes a whole segment, which a shorter block does not have.
 void nest_variant_choose(const pass *p, const schedule *when, const nest_plan *planned,
                          nest_variant *out) {
     nest_plan own = *planned;

@@ -16,7 +16,8 @@ typedef struct nest_access {
     bool is_streamed;    // A store that goes past the caches.
     bool has_dense_rows; // Of an operand that is used at computed places.
 
-    // It waits in an array, a block at a time. The others are as in device/staging.h.
+    // It waits in an array, a block at a time: see device/staging.h. It may then lie closest along
+    // the inner loop, and closer through the stack than along the outer loop.
     bool is_staged, lies_in_rows, is_stack_closer;
 
     // These two are as the schedule has them, which makes that part of the key.

@@ -28,7 +28,7 @@ LW_FUNCTION void fetch_next_block(const nest *n, int stage) {
 }
 
 // The corner is at `position`. The second stage of a direct scan also does the work of the first,
-// whose loads a relay of one block has already staged.
+// and so needs its loads. Those are still in their arrays if a relay's span is one block.
 LW_FUNCTION void open_block(nest *n, int stage, int64_t position) {
     const nest_form form = form_of(n);
     int64_t length = MIN(n->sizes->block, n->span_end - position);

@@ -11,7 +11,8 @@ typedef struct {
     bool is_outer_closer; // It lies closer along the outer axis than along the middle one.
 } staging;
 
-// A cursor moves on after each patch.
+// An array has room for a block and the padding of its rows. A block moves in patches, so that the
+// cursors can go on between those.
 enum { STAGED_BYTES = BLOCK_BYTES / 2 * 3, PATCH_BYTES = 2 << 10 };
 
 // The array
@@ -166,7 +167,8 @@ LW_FUNCTION void send_run(const nest *n, LW_GLOBAL char *to, char *from, int64_t
     send_plainly(&run, run.filled, unit);
 }
 
-// Long rows go as they are. Gives false if they are short, and make a longer run together.
+// Sends the rows straight from the array. Gives false if they must be packed first: the operand
+// lies the other way, or they are short and make a longer run together.
 LW_FUNCTION bool send_rows(const nest *n, staging s, int unit) {
     const block b = block_of(n, s);
     const int64_t size = b.columns.count * s.size;

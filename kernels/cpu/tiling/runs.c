@@ -23,6 +23,7 @@ static bool has_tile_axis(const tile_axes *chosen, int32_t axis) {
     return false;
 }
 
+// How often each element of a broadcast operand is used.
 static int64_t uses_of(const pass *p, const operand *of) {
     int64_t uses = 1;
     for (int32_t axis = 0; axis < p->ndim; axis++)
@@ -93,7 +94,7 @@ static float cost_of_block(const pass *p, const tile_axes *chosen, const int64_t
            (longest ? (float)LOOP_COST / (float)longest : 0);
 }
 
-// About twice the extent at hand, or no more than that if the block is full.
+// About twice the extent at hand, or as much as the limits leave. That may be no gain.
 static int64_t next_extent(const pass *p, block_limits limits, const int64_t *extents,
                            int32_t axis) {
     int64_t room = limits.elements / product_of(p, extents, only_axis(axis));

@@ -30,7 +30,7 @@ typedef struct block_limits {
 // adds axes to those `chosen` where that pays. It adds no folded ones.
 void find_runs(const pass *p, block_limits limits, tile_axes *chosen, int64_t *extents);
 
-// Whether each large operand lies closer along each axis than along those before it.
+// Whether each large operand lies at least as close along each axis as along those before it.
 bool lies_in_order(const pass *p);
 
 // What the ends of a block's runs cost, in bytes that could be moved meanwhile, for each element.
