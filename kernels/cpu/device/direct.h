@@ -38,6 +38,45 @@ LW_FUNCTION void finish_directly(nest *n, fold f, int64_t position, int64_t ahea
     run_directly(n, 1, all);
 }
 
+// A relay of one row finishes a tile while it takes in its next, a segment of each in turn. The new
+// segment then finds its slots in the nearest cache, and memory is read and written all the while.
+LW_FUNCTION bool is_overlapped(const nest *n) {
+    return form_of(n).is_relayed && form_of(n).axes == 1 && is_direct(n, 1) && !is_direct(n, 0);
+}
+
+LW_FUNCTION void exchange_segments(nest *n, fold f, int64_t first, int64_t length) {
+    const int64_t segment = segment_length(n);
+    begin_blocks(n, first, length);
+    for (int64_t ahead = 0; ahead < MAX(length, n->held_length); ahead += segment) {
+        if (ahead < n->held_length)
+            finish_directly(n, f, n->held_first + ahead, ahead,
+                            MIN(segment, n->held_length - ahead));
+        if (ahead >= length) continue;
+
+        const box slots = {.in_span = ahead};
+        run_boxes(n, 0, false, first + ahead, MIN(segment, length - ahead), slots);
+        take_segment(n, f, first + ahead, ahead, MIN(segment, length - ahead));
+    }
+    n->held_first = first;
+    n->held_length = length;
+}
+
+// The last tile of a group is then exchanged for nothing.
+LW_FUNCTION void scan_overlapped(nest *n, fold f, int64_t chunk, int64_t first, int64_t length) {
+    for (;; length = 0) {
+        exchange_segments(n, f, first, length);
+        if (length == 0) return;
+
+        carry_scan(n, f, first, length);
+        run_row_stage(n, 1, chunk);
+        run_row_stage(n, 2, chunk);
+        if (n->tiles_left == 0) continue;
+
+        if (form_of(n).looks_ahead) aim_cursors(n, n->next_corner);
+        return;
+    }
+}
+
 // The box of a scan has what comes before it at `in_span`, and leaves its total at `in_segment`.
 // Stage 0 finds only the total, and stage 1 also does all that follows the scan.
 LW_FUNCTION void scan_box(nest *n, int stage, int64_t position, int64_t length, int64_t before,

@@ -65,7 +65,8 @@ typedef struct {
     int64_t tile;          // The number of the tile at hand,
     int64_t layers, width; // and its extents, of which those of a fold multiply to its rows.
     int64_t first_layer;
-    int64_t next_tile, tiles_left; // Of a group that is relayed.
+    int64_t next_tile, tiles_left;   // Of a group that is relayed,
+    int64_t held_first, held_length; // and the positions that it has yet to finish.
 
     int64_t origin, end; // The positions at which its folds start, and its chunk ends.
     int64_t span_end, block_end;

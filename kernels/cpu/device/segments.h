@@ -86,13 +86,13 @@ LW_FUNCTION void fold_by_halves(const nest *n, fold f, int64_t elements, int64_t
     }
 }
 
-// Gives the slot of the total.
+// Also lists the running totals of the pieces, after `prefixes`. Gives the slot of the last.
 LW_FUNCTION int64_t scan_pieces(const nest *n, fold f, int64_t elements, int64_t length,
                                 int64_t prefixes) {
-    const int64_t rows = rows_of(n);
-    int64_t total = prefixes;
-    int64_t done = scan_pieces_in_vectors(n, f, elements, length, total + rows);
-    total += done / PIECE_LENGTH;
+    const int64_t rows = rows_of(n), pieces = pieces_in(length);
+    const int64_t done = scan_pieces_in_vectors(n, f, elements, length, prefixes + rows);
+    const int64_t last_known = MAX(1, done / PIECE_LENGTH);
+    int64_t total = prefixes + done / PIECE_LENGTH;
     elements += done;
     length -= done;
 
@@ -104,6 +104,7 @@ LW_FUNCTION int64_t scan_pieces(const nest *n, fold f, int64_t elements, int64_t
         scan_in_turn(n, f, elements, length, 1);
         copy_each(n, f, total += rows, elements + (length - 1) * rows, rows);
     }
+    scan_in_turn(n, f, prefixes + last_known * rows, pieces - last_known + 1, 1);
     return total;
 }
 
@@ -117,9 +118,7 @@ LW_FUNCTION void take_segment(const nest *n, fold f, int64_t position, int64_t a
         fold_laps(n, f, elements, length);
         fold_by_halves(n, f, elements, length);
     } else {
-        int64_t prefixes = prefixes_of(n, f.is_scan ? ahead : 0);
-        total = scan_pieces(n, f, elements, length, prefixes);
-        scan_in_turn(n, f, prefixes + rows_of(n), pieces_in(length), 1);
+        total = scan_pieces(n, f, elements, length, prefixes_of(n, f.is_scan ? ahead : 0));
     }
     if (!f.is_scan) add_total(n, f, segment_at(n, position), total);
 }

@@ -78,15 +78,17 @@
 #define WRITE_SLOT(T, COMBINE, GET, PUT) PUT(n, slot, *(const T *)element);
 
 // Numbers of four bytes are scanned several pieces at a time, with each piece in a lane of the
-// vectors. Those are loaded in quads, of which a wide one has two that lie four pieces apart.
+// vectors. Those are loaded in quads, of which a wide one has two that lie four pieces apart, and
+// stored in pairs. The running total of the pieces is added up meanwhile, as that is a long chain;
+// its stores are volatile, or gcc would shuffle them into a vector.
 #ifdef TRANSPOSE
 
 #ifdef __AVX2__
 #define LANES 8
 #define GET_QUADS(at) __builtin_shufflevector((at)[0], (at)[PIECE_LENGTH], 0, 1, 2, 3, 4, 5, 6, 7)
-#define PUT_QUADS(at, both)                                                                        \
-    ((at)[0] = __builtin_shufflevector(both, both, 0, 1, 2, 3),                                    \
-     (at)[PIECE_LENGTH] = __builtin_shufflevector(both, both, 4, 5, 6, 7))
+#define PUT_QUADS(at, a, b)                                                                        \
+    (*(lanes *)(at) = __builtin_shufflevector(a, b, 0, 1, 2, 3, 8, 9, 10, 11),                     \
+     *(lanes *)((at) + PIECE_LENGTH) = __builtin_shufflevector(a, b, 4, 5, 6, 7, 12, 13, 14, 15))
 #define SHUFFLE_QUADS(a, b, i, j, k, l)                                                            \
     __builtin_shufflevector(a, b, WIDE(i), WIDE(j), WIDE(k), WIDE(l), WIDE(i) + 4, WIDE(j) + 4,    \
                             WIDE(k) + 4, WIDE(l) + 4)
@@ -94,7 +96,7 @@
 #else
 #define LANES 4
 #define GET_QUADS(at) *(at)
-#define PUT_QUADS(at, one) *(at) = (one)
+#define PUT_QUADS(at, a, b) ((at)[0] = (a), (at)[1] = (b))
 #define SHUFFLE_QUADS __builtin_shufflevector
 #endif
 
@@ -113,7 +115,7 @@
         union {                                                                                    \
             lanes all;                                                                             \
             T at[LANES];                                                                           \
-        } q[4], total, next;                                                                       \
+        } q[4], held[4], total, next;                                                              \
                                                                                                    \
         keep_scan_moving(n, LANES *PIECE_LENGTH);                                                  \
         EACH_OF_FOUR (step) {                                                                      \
@@ -126,9 +128,19 @@
                 q[k].all = total.all = next.all;                                                   \
             }                                                                                      \
             TRANSPOSE(lanes, SHUFFLE_QUADS, q[0].all, q[1].all, q[2].all, q[3].all)                \
-            EACH_OF_FOUR (k) PUT_QUADS(pieces + 4 * k + step, q[k].all);                           \
+            EACH_OF_FOUR (k) {                                                                     \
+                if (step % 2) PUT_QUADS(pieces + 4 * k + step - 1, held[k].all, q[k].all);         \
+                held[k].all = q[k].all;                                                            \
+            }                                                                                      \
         }                                                                                          \
-        *(lanes *)((T *)home_at(n, f.home) + totals) = total.all;                                  \
+                                                                                                   \
+        T *running = (T *)home_at(n, f.home) + totals;                                             \
+        *(lanes *)running = total.all;                                                             \
+        T sum = done ? COMBINE(running[-1], running[0]) : running[0];                              \
+        running[0] = sum;                                                                          \
+        WRITTEN_OUT for (int i = 1; i < LANES; i++) {                                              \
+            ((volatile T *)running)[i] = sum = COMBINE(sum, running[i]);                           \
+        }                                                                                          \
     }
 
 #else

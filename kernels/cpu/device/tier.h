@@ -45,7 +45,8 @@ LW_FUNCTION void prefix_each(const nest *n, fold f, int64_t before, int64_t elem
 LW_FUNCTION void scan_in_turn(const nest *n, fold f, int64_t elements, int64_t length,
                               int64_t runs);
 
-// May do that for some of the first pieces of one row, and list their `totals`. Gives their length.
+// May do that for some of the first pieces of one row, and list their running `totals`. Gives
+// their length.
 LW_FUNCTION int64_t scan_pieces_in_vectors(const nest *n, fold f, int64_t elements, int64_t length,
                                            int64_t totals);
 

@@ -51,6 +51,8 @@ LW_FUNCTION void run_chunk(nest *n, int64_t chunk) {
         int64_t length = MIN(n->sizes->span, n->end - first);
         if (form_of(n).has_scan && is_direct(n, 0)) {
             EACH_FOLD(scan_directly(n, f, chunk, first, length))
+        } else if (is_overlapped(n)) {
+            EACH_FOLD(scan_overlapped(n, f, chunk, first, length))
         } else {
             EACH_STAGE(run_stage(n, stage, chunk, first, length))
         }
@@ -83,6 +85,7 @@ LW_FUNCTION void run_group(nest *n, int64_t group) {
     int64_t indices[MOST_AXES];
 
     begin_group(n);
+    n->held_length = 0;
     if (is_relayed) n->next_tile = take_ticket(n);
     for (int64_t tile = first; tile < end; tile++) {
         n->tile = is_relayed ? n->next_tile : tile;
