@@ -361,9 +361,23 @@ def test_subnormal_pivots_are_singular_to_a_solve(library, dtype, scale):
 
 def test_the_factors_of_subnormal_numbers_are_right(host, library):
     x = (np.ones((9, 9)) + 9 * np.eye(9)) * 1e-310
-    _, lower, upper = (np.asarray(each) for each in linalg.lu(x))
+    _, lower, upper = (np.asarray(each) for each in linalg.lu(lw.asarray(x, device=host)))
     assert np.allclose(lower @ upper / 1e-310, x / 1e-310)
-    assert np.isclose(float(linalg.det(np.diag([1e300, 1e-310, *[1] * 7]))), 1e-10, atol=0)
+    diagonal = lw.asarray(np.diag([1e300, 1e-310, *[1] * 7]), device=host)
+    assert np.isclose(float(linalg.det(diagonal)), 1e-10, atol=0)
+
+
+def test_factors_that_overflow_are_reported(library):
+    with pytest.raises(linalg.LinAlgError, match="infinit"):
+        linalg.lu(np.array([[1, 1e308], [-1, 1e308]]))[2].tolist()
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex64"])
+def test_qr_takes_columns_of_any_scale(library, dtype):
+    scales = np.array([3e37, 1, 1e-30], "float32")
+    x = draw((2, 5, 3), dtype)
+    q, r = (np.asarray(each.tolist()) for each in linalg.qr(x * scales))
+    assert np.allclose(q @ (r / scales), x, atol=1e-4)
 
 
 def test_a_tall_fit_keeps_a_nan_to_its_right_side(library):

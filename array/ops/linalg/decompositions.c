@@ -73,7 +73,7 @@ static lw_status find_lu(lw_array *x, bool wants_permutation, lw_array **out) {
     TRY(library_lu(matrices, &lu));
 
     LW_AUTO(lw_array) *no_failures = lw_zeros_like(lu.info, LW_INFER);
-    LW_AUTO(lw_array) *flaws = flaws_of(no_failures, FLAW_NONE, matrices);
+    LW_AUTO(lw_array) *flaws = flaws_of(no_failures, FLAW_NONE, lu.left);
     LW_AUTO(lw_array) *permutation = wants_permutation ? permutation_of(&lu) : NULL;
     LW_AUTO(lw_array) *lower = unit_lower_triangle(lu.left, column_count(lu.pivots));
     LW_AUTO(lw_array) *rows = lw_slice(lu.left, -2, 0, column_count(lu.pivots), 1);

@@ -220,6 +220,50 @@ lw_status library_triangular_solve(lw_array *a, lw_array *b, bool is_upper, bool
     return end_factors(true, out);
 }
 
+// Scaling
+
+// A GPU's library squares the elements, which between these bounds neither
+// overflows nor underflows. LAPACK scales a matrix by itself.
+static const double least_unscaled = 0x1p-20, most_unscaled = 0x1p20;
+
+static bool needs_scaling(const lw_array *a) {
+    return device_capabilities(a->device)->gpu && layout_size(&a->layout) > 0;
+}
+
+// For each matrix, or each of its columns, in an array of as many axes: one, or else its largest
+// part.
+static lw_array *scales_of(lw_array *a, bool by_column) {
+    LW_AUTO(lw_array) *real = lw_real(a);
+    LW_AUTO(lw_array) *imaginary = lw_imag(a);
+    LW_AUTO(lw_array) *real_size = lw_abs(real);
+    LW_AUTO(lw_array) *imaginary_size = lw_abs(imaginary);
+    LW_AUTO(lw_array) *size = lw_maximum(real_size, imaginary_size);
+    lw_reduce_options keeping = {sizeof keeping, .keepdims = 1};
+    LW_AUTO(lw_array) *largest = lw_max(size, by_column ? 1 : 2, (int32_t[]){-2, -1}, &keeping);
+
+    LW_AUTO(lw_array) *zero = lw_int(0);
+    LW_AUTO(lw_array) *one = lw_int(1);
+    LW_AUTO(lw_array) *least = lw_float(least_unscaled);
+    LW_AUTO(lw_array) *most = lw_float(most_unscaled);
+    LW_AUTO(lw_array) *bounded = lw_clip(largest, least, most);
+    LW_AUTO(lw_array) *is_bounded = lw_equal(largest, bounded);
+    LW_AUTO(lw_array) *is_zero = lw_equal(largest, zero);
+    LW_AUTO(lw_array) *stays = lw_logical_or(is_bounded, is_zero);
+    return lw_where(stays, one, largest);
+}
+
+// Multiplies or divides both parts of complex numbers by real ones, so an infinity stays in its
+// part.
+static lw_array *scale_parts(__typeof__(lw_divide) *apply, lw_array *x, lw_array *by) {
+    if (!x || !is_complex(x->dtype)) return apply(x, by);
+
+    LW_AUTO(lw_array) *real = lw_real(x);
+    LW_AUTO(lw_array) *imaginary = lw_imag(x);
+    LW_AUTO(lw_array) *new_real = apply(real, by);
+    LW_AUTO(lw_array) *new_imaginary = apply(imaginary, by);
+    return lw_make_complex(new_real, new_imaginary);
+}
+
 // QR
 
 // The first `width` columns of Q, from the results of LW_ROUTINE_QR.
@@ -242,19 +286,25 @@ static lw_array *expand_reflectors(const lw_array *a, const raw_results *factore
     return lw_matrix_transpose(raw.at[0]);
 }
 
+// The scale of a column changes only that column of R.
 lw_status library_qr(lw_array *a, vectors_wanted wanted, factors *out) {
     *out = (factors){0};
     if (!a) return fail_earlier();
 
     AUTO_RAW(raw);
+    LW_AUTO(lw_array) *scales = needs_scaling(a) ? scales_of(a, true) : NULL;
+    LW_AUTO(lw_array) *scaled =
+        needs_scaling(a) ? scale_parts(lw_divide, a, scales) : lw_array_retain(a);
     lw_driver_routine reflecting = routine_for(LW_ROUTINE_QR, a, 0);
-    TRY(factor(&reflecting, a, &raw));
+    TRY(factor(&reflecting, scaled, &raw));
 
     bool is_cut = wanted != COMPLETE_VECTORS && columns_of(a) < rows_of(a);
     int64_t width = is_cut ? columns_of(a) : rows_of(a);
     LW_AUTO(lw_array) *whole = lw_matrix_transpose(raw.at[0]);
     LW_AUTO(lw_array) *top = lw_slice(whole, -2, 0, width, 1);
-    out->right = lw_triu(top, 0);
+    LW_AUTO(lw_array) *restored =
+        scales ? scale_parts(lw_multiply, top, scales) : lw_array_retain(top);
+    out->right = lw_triu(restored, 0);
     if (wanted != NO_VECTORS) out->left = expand_reflectors(a, &raw, width);
     out->info = zero_info(a);
     return end_factors(out->right && (out->left || wanted == NO_VECTORS), out);
@@ -278,50 +328,14 @@ static lw_status iterate(const lw_driver_routine *wanted, lw_array *a, int info_
     return out->at[info_index] ? LW_OK : fail_earlier();
 }
 
-// The Jacobi methods of a GPU's library square the elements, which between these bounds neither
-// overflows nor underflows. LAPACK scales a matrix by itself.
-static const double least_unscaled = 0x1p-20, most_unscaled = 0x1p20;
-
-// For each matrix, along two axes of extent 1: one, or else its largest part.
-static lw_array *scales_of(lw_array *a) {
-    LW_AUTO(lw_array) *real = lw_real(a);
-    LW_AUTO(lw_array) *imaginary = lw_imag(a);
-    LW_AUTO(lw_array) *real_size = lw_abs(real);
-    LW_AUTO(lw_array) *imaginary_size = lw_abs(imaginary);
-    LW_AUTO(lw_array) *size = lw_maximum(real_size, imaginary_size);
-    lw_reduce_options keeping = {sizeof keeping, .keepdims = 1};
-    LW_AUTO(lw_array) *largest = lw_max(size, 2, (int32_t[]){-2, -1}, &keeping);
-
-    LW_AUTO(lw_array) *zero = lw_int(0);
-    LW_AUTO(lw_array) *one = lw_int(1);
-    LW_AUTO(lw_array) *least = lw_float(least_unscaled);
-    LW_AUTO(lw_array) *most = lw_float(most_unscaled);
-    LW_AUTO(lw_array) *bounded = lw_clip(largest, least, most);
-    LW_AUTO(lw_array) *is_bounded = lw_equal(largest, bounded);
-    LW_AUTO(lw_array) *is_zero = lw_equal(largest, zero);
-    LW_AUTO(lw_array) *stays = lw_logical_or(is_bounded, is_zero);
-    return lw_where(stays, one, largest);
-}
-
-static lw_array *divide_parts(lw_array *x, lw_array *divisor) {
-    if (!is_complex(x->dtype)) return lw_divide(x, divisor);
-
-    LW_AUTO(lw_array) *real = lw_real(x);
-    LW_AUTO(lw_array) *imaginary = lw_imag(x);
-    LW_AUTO(lw_array) *new_real = lw_divide(real, divisor);
-    LW_AUTO(lw_array) *new_imaginary = lw_divide(imaginary, divisor);
-    return lw_make_complex(new_real, new_imaginary);
-}
-
 // As `iterate`, where the result at `values_index` is real and in proportion to the matrix.
 static lw_status iterate_in_range(const lw_driver_routine *wanted, lw_array *a, int values_index,
                                   int info_index, raw_results *out) {
     if (!a) return fail_earlier();
-    if (!device_capabilities(a->device)->gpu || layout_size(&a->layout) == 0)
-        return iterate(wanted, a, info_index, out);
+    if (!needs_scaling(a)) return iterate(wanted, a, info_index, out);
 
-    LW_AUTO(lw_array) *scales = scales_of(a);
-    LW_AUTO(lw_array) *scaled = divide_parts(a, scales);
+    LW_AUTO(lw_array) *scales = scales_of(a, false);
+    LW_AUTO(lw_array) *scaled = scale_parts(lw_divide, a, scales);
     TRY(iterate(wanted, scaled, info_index, out));
 
     LW_AUTO(lw_array) *along_values = lw_index(scales, -1, 0);
@@ -347,7 +361,7 @@ static lw_array *dithered_triangle(lw_array *a) {
     LW_AUTO(lw_array) *errors = lw_multiply(below, epsilon);
     LW_AUTO(lw_array) *one = lw_int(1);
     LW_AUTO(lw_array) *divisors = lw_add(errors, one);
-    return divide_parts(lower, divisors);
+    return scale_parts(lw_divide, lower, divisors);
 }
 
 lw_status library_eigh(lw_array *a, bool is_upper, bool wants_vectors, factors *out) {
