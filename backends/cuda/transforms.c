@@ -95,6 +95,9 @@ static lw_status fill_plan(const transform_plan *plan, const lw_driver_routine *
 lw_status transforms_plan(lw_driver_device *device, const lw_driver_routine *routine,
                           lw_driver_plan **plan, uint64_t *workspace_bytes,
                           lw_driver_error *error) {
+    if (routine->options & LW_ROUTINE_NORMALISED)
+        return FAIL(error, LW_ERROR_UNSUPPORTED, "cuFFT does not normalise");
+
     const cufft_functions *cufft = toolkit_find(&library, &device->listed);
     if (!cufft) return FAIL(error, LW_ERROR_UNSUPPORTED, "no usable cuFFT was found");
 

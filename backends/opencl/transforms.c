@@ -147,6 +147,8 @@ static void destroy(lw_driver_plan *plan) {
 lw_status transforms_plan(lw_driver_device *device, const lw_driver_routine *routine,
                           lw_driver_plan **plan, uint64_t *workspace_bytes,
                           lw_driver_error *error) {
+    if (routine->options & LW_ROUTINE_NORMALISED)
+        return FAIL(error, LW_ERROR_UNSUPPORTED, "VkFFT's transforms are not normalised");
     if (!suits_vkfft(device->listed.id, routine))
         return FAIL(error, LW_ERROR_UNSUPPORTED, "VkFFT does not serve for these sizes");
 

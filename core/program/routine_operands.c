@@ -39,13 +39,13 @@ typedef struct routine_rule {
 #define INFO {"the info", OPERAND_WRITTEN, INTEGER}
 
 static const routine_rule rules[] = {
-    [LW_ROUTINE_FFT] = {"fft", 0, LW_ROUTINE_INVERSE, {
+    [LW_ROUTINE_FFT] = {"fft", 0, LW_ROUTINE_INVERSE | LW_ROUTINE_NORMALISED, {
         {"the input", OPERAND_READ, COMPLEX, {SIGNAL}},
         {"the output", OPERAND_WRITTEN, COMPLEX, {SIGNAL}}}},
     [LW_ROUTINE_FFT_FROM_REAL] = {"rfft", 0, 0, {
         {"the signal", OPERAND_READ, REAL, {SIGNAL}},
         {"the spectrum", OPERAND_WRITTEN, COMPLEX, {SPECTRUM}}}},
-    [LW_ROUTINE_FFT_TO_REAL] = {"irfft", 0, 0, {
+    [LW_ROUTINE_FFT_TO_REAL] = {"irfft", 0, LW_ROUTINE_NORMALISED, {
         {"the spectrum", OPERAND_SPOILED, COMPLEX, {SPECTRUM}},
         {"the signal", OPERAND_WRITTEN, REAL, {SIGNAL}}}},
     [LW_ROUTINE_LU] = {"lu", 2, LW_ROUTINE_MAY_STOP, {

@@ -219,6 +219,11 @@ enum {
     LW_ROUTINE_VECTORS = 8, // Without this, an operand that would hold only vectors is absent.
     LW_ROUTINE_FULL = 16,
     LW_ROUTINE_MAY_STOP = 32, // An LU may end at a zero pivot, and leave only its info right.
+
+    // An inverse Fourier transform also divides by the number of elements in its signal, and
+    // ignores what no real signal's spectrum can have. A driver may refuse it, and the core then
+    // does both.
+    LW_ROUTINE_NORMALISED = 64,
 };
 
 // What a plan is made for. It has no padding, so its bytes serve as a key.

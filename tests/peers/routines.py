@@ -2,10 +2,12 @@
 """Times factorisations and Fourier transforms beside CuPy's on CUDA, or else beside NumPy's.
 
 A figure is the median of a few runs after two warm-ups, each with the wait for its results.
+On the host, each kernel is compiled at its first call, and not in the background meanwhile.
 An argument such as 4 divides each matrix's side by that.
 """
 
 import importlib
+import os
 import statistics
 import sys
 import time
@@ -17,6 +19,9 @@ import numpy as np
 import lanewise as lw
 
 RUNS, SYSTEMS = 5, 10**6
+
+# Seconds for the threads of the other side's OpenBLAS to stop spinning.
+PAUSE = 0.3
 
 # A title, a function of a namespace, and its arguments.
 Case = tuple[str, str, list[Any]]
@@ -40,6 +45,7 @@ def cases(side: int) -> Iterator[Case]:
 
     signals = general.astype("c8")
     yield f"fft, {side}", "fft.fft", [signals]
+    yield f"ifft, {side}", "fft.ifft", [signals]
     yield f"fftn, {side}", "fft.fftn", [signals]
     yield f"rfft, {side}", "fft.rfft", [general]
     yield f"irfft, {side}", "fft.irfft", [signals[:, : half + 1]]
@@ -50,6 +56,7 @@ def milliseconds(xp: Any, name: str, inputs: list[Any], wait: Callable[[Any], ob
     call = getattr(getattr(xp, namespace), function)
     arrays = [xp.asarray(each.copy()) for each in inputs]
 
+    time.sleep(PAUSE)
     times = []
     for _ in range(2 + RUNS):
         start = time.perf_counter()
@@ -64,6 +71,7 @@ def wait_for_ours(results: Any) -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("LANEWISE_COMPILE", "always")
     is_cuda = lw.Device().get_property("cuda_memory")
     peer = importlib.import_module("cupy" if is_cuda else "numpy")
 

@@ -1,4 +1,4 @@
-// A library transforms up to three last axes of a packed array, and does not scale. The moves of
+// A library transforms up to three last axes of a packed array, and may not scale. The moves of
 // other axes and the scaling are deferred, so they fuse with the work on either side.
 #include "array/ops/fft/library_transform.h"
 
@@ -69,22 +69,29 @@ static lw_driver_routine routine_of(const transform *plan) {
     return wanted;
 }
 
-static lw_array *by_library(lw_array *x, const transform *plan, const layout *batch) {
+static lw_array *by_library(lw_array *x, const transform *plan, const lw_driver_routine *wanted,
+                            const layout *batch) {
     const int32_t *last = last_axes + HIGHEST_LIBRARY_RANK - plan->rank;
     LW_AUTO(lw_array) *moved = lw_moveaxis(x, plan->rank, plan->axes, last);
     if (!moved) return NULL;
 
-    bool is_scaled_first = plan->kind == REAL_INVERSE;
+    bool is_normalised = wanted->options & LW_ROUTINE_NORMALISED;
+    bool is_scaled_first = plan->kind == REAL_INVERSE && !is_normalised;
     LW_AUTO(lw_array) *given =
         is_scaled_first ? proper_spectrum(moved, plan) : lw_array_retain(moved);
     LW_AUTO(lw_array) *output = NULL;
-    lw_driver_routine wanted = routine_of(plan);
-    TRY_NULL(library_routine(x->device, &wanted, batch, &given, &output));
+    TRY_NULL(library_routine(x->device, wanted, batch, &given, &output));
 
     LW_AUTO(lw_array) *sums = lw_moveaxis(output, plan->rank, last, plan->axes);
     if (!sums) return NULL;
-    if (!is_scaled_first && plan->scale != 1) return scaled_by(sums, plan->scale);
+    if (!is_normalised && !is_scaled_first && plan->scale != 1) return scaled_by(sums, plan->scale);
     return array_is_contiguous(sums) ? lw_array_retain(sums) : lw_copy(sums);
+}
+
+static bool is_plain_inverse(const transform *plan) {
+    double size = 1;
+    for (int32_t i = 0; i < plan->rank; i++) size *= (double)plan->lengths[i];
+    return is_inverse(plan) && plan->scale == 1 / size;
 }
 
 // LANEWISE_FFT_LIBRARY is read once.
@@ -108,9 +115,16 @@ lw_status library_transform(lw_array *x, const transform *plan, lw_array **out) 
 
     bool is_taken = false;
     lw_driver_routine wanted = routine_of(plan);
-    TRY(library_takes(x->device, &wanted, &batch, &is_taken));
+    if (is_plain_inverse(plan)) {
+        wanted.options |= LW_ROUTINE_NORMALISED;
+        TRY(library_takes(x->device, &wanted, &batch, &is_taken));
+    }
+    if (!is_taken) {
+        wanted = routine_of(plan);
+        TRY(library_takes(x->device, &wanted, &batch, &is_taken));
+    }
     if (!is_taken) return LW_OK;
 
-    *out = by_library(x, plan, &batch);
+    *out = by_library(x, plan, &wanted, &batch);
     return *out ? LW_OK : fail_earlier();
 }

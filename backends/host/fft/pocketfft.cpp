@@ -29,7 +29,7 @@ template <typename real> void transform(const fft_lines &lines) {
     if (!lines.is_real) {
         pocketfft::c2c(shape, spectrum, spectrum, {axis}, !lines.is_inverse,
                        static_cast<const complex *>(lines.input),
-                       static_cast<complex *>(lines.output), real(1));
+                       static_cast<complex *>(lines.output), real(lines.scale));
         return;
     }
 
@@ -37,11 +37,11 @@ template <typename real> void transform(const fft_lines &lines) {
     if (lines.is_inverse) {
         pocketfft::c2r(shape, spectrum, signal, axis, pocketfft::BACKWARD,
                        static_cast<const complex *>(lines.input), static_cast<real *>(lines.output),
-                       real(1));
+                       real(lines.scale));
     } else {
         pocketfft::r2c(shape, signal, spectrum, axis, pocketfft::FORWARD,
                        static_cast<const real *>(lines.input), static_cast<complex *>(lines.output),
-                       real(1));
+                       real(lines.scale));
     }
 }
 

@@ -88,17 +88,25 @@ static lw_status transform_lines(workers *pool, const fft_lines *whole, lw_drive
     return has_failed ? OUT_OF_HOST_MEMORY(error) : LW_OK;
 }
 
+static double scale_of(const lw_driver_routine *routine) {
+    double size = 1;
+    for (uint32_t axis = 0; axis < routine->rank; axis++) size *= (double)routine->extents[axis];
+    return routine->options & LW_ROUTINE_NORMALISED ? 1 / size : 1;
+}
+
 static fft_lines lines_along(const lw_driver_routine *routine, uint32_t axis, const void *input,
                              void *output) {
     uint32_t last = routine->rank - 1;
     bool is_real = routine->kind != LW_ROUTINE_FFT;
     fft_lines lines = {
         .is_double = routine->dtype == LW_FLOAT64 || routine->dtype == LW_COMPLEX128,
-        .is_inverse = routine->kind == LW_ROUTINE_FFT_TO_REAL || routine->options,
+        .is_inverse =
+            routine->kind == LW_ROUTINE_FFT_TO_REAL || routine->options & LW_ROUTINE_INVERSE,
         .is_real = is_real && axis == last,
         .rows = routine->count,
         .length = routine->extents[axis],
         .columns = 1,
+        .scale = axis == last ? scale_of(routine) : 1,
         .input = input,
         .output = output,
     };
