@@ -40,13 +40,7 @@ static int8_t pitch_of(const operand *of, const nest_plan *planned) {
 
 // Cursors and outboxes
 
-// Whether the elements of a box follow each other row by row, or column by column.
-static bool is_dense_across(const operand *of, const nest_plan *planned) {
-    int64_t width = nest_box_width(planned);
-    return of->strides[planned->width_axis] == unit_of(of) && planned->height_axis >= 0 &&
-           of->strides[planned->height_axis] == width * unit_of(of);
-}
-
+// Whether the elements of a box follow each other column by column.
 static bool is_dense_down(const pass *p, const operand *of, const nest_plan *planned) {
     return of->strides[planned->height_axis] == unit_of(of) &&
            of->strides[planned->width_axis] == nest_box_height(p, planned) * unit_of(of) &&

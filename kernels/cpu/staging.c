@@ -32,10 +32,14 @@ static bool can_stage(const pass *p, const instruction *in, const nest_plan *pla
     return size <= LINE_BYTES && rows * positions * size <= BLOCK_BYTES;
 }
 
+bool is_dense_across(const operand *of, const nest_plan *planned) {
+    return of->strides[planned->width_axis] == size_of(of) && planned->height_axis >= 0 &&
+           of->strides[planned->height_axis] == nest_box_width(planned) * size_of(of);
+}
+
 bool has_short_dense_rows(const operand *of, const nest_plan *planned) {
-    const int64_t bytes = nest_box_width(planned) * size_of(of);
-    return of->strides[planned->width_axis] == size_of(of) &&
-           of->strides[planned->height_axis] == bytes && bytes <= LONGEST_SHORT_ROW_BYTES;
+    return is_dense_across(of, planned) &&
+           of->strides[planned->height_axis] <= LONGEST_SHORT_ROW_BYTES;
 }
 
 // The reasons to stage

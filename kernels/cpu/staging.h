@@ -11,7 +11,10 @@ bool can_join_layers(const pass *p, const schedule *when, const nest_plan *plann
 void choose_staging(const pass *p, const schedule *when, const nest_plan *planned,
                     nest_access *accesses);
 
-// Whether a box of an operand is one run, of rows so short that several should go at once.
+// Whether the elements of a box follow each other row by row.
+bool is_dense_across(const operand *of, const nest_plan *planned);
+
+// The same, with rows so short that several should go at once.
 bool has_short_dense_rows(const operand *of, const nest_plan *planned);
 
 #endif
