@@ -1,5 +1,6 @@
 #include "core/base/interrupt.h"
 
+#include "core/base/clock.h"
 #include "core/base/error.h"
 
 #include <stdatomic.h>
@@ -36,9 +37,7 @@ lw_status check_interrupt(void) {
 lw_status check_interrupt_when_due(void) {
     static _Thread_local int64_t due;
 
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
-    int64_t now = time.tv_sec * 1000000000 + time.tv_nsec;
+    int64_t now = nanoseconds_by(CLOCK_MONOTONIC_COARSE);
     if (now < due) return LW_OK;
 
     due = now + INTERRUPT_PERIOD_NANOSECONDS;

@@ -2,6 +2,7 @@
 // what it has built: the loader's lock may be held by a thread that is closing the device.
 #include "core/module/background.h"
 
+#include "core/base/clock.h"
 #include "core/base/errand.h"
 #include "core/base/error.h"
 #include "core/base/lock.h"
@@ -14,8 +15,10 @@
 #include <unistd.h>
 
 enum {
-    // Beside a thread that computes, the compiler then gets a quarter of a processor.
+    // Beside a thread that computes, the compiler still gets a quarter of a processor or more.
     NICENESS = 15,
+    LOAD_SAMPLE_NANOSECONDS = 25 * 1000 * 1000, // Several ticks of the clock that counts it.
+    HOT_TIMES_IN_A_BUILD = 200,
     UNITS_PER_THREAD = 4,
     MAX_THREADS = 4,
     MAX_FAILURES_IN_A_ROW = 3,
@@ -55,7 +58,37 @@ bool background_is_usable(const connection *device) {
     return device->background_failures < MAX_FAILURES_IN_A_ROW;
 }
 
+uint64_t background_build_cost(const connection *device) {
+    return HOT_TIMES_IN_A_BUILD * device->switches.hot_microseconds * 1000;
+}
+
 // The threads
+
+// How many processors the device has, or 0 if a build need not wait for a spare one.
+static uint64_t processors_to_share(void) {
+    LOCK(&builds_lock);
+    uint64_t units = 0;
+    for (const background_build *each = LIST_FIRST(&pending); each; each = LIST_NEXT(each, link)) {
+        if (each->is_running) continue;
+
+        units = each->device->capabilities.compute_units;
+        if (each->urgency * units >= background_build_cost(each->device)) return 0;
+    }
+    return is_exiting ? 0 : units;
+}
+
+// A program that ends soon would lose more to a compile than it gains. So while the process keeps
+// all processors busy, a build waits until its kernel has used as much of them as it will itself.
+static void wait_for_spare_processor(void) {
+    for (uint64_t units; (units = processors_to_share());) {
+        int64_t start = nanoseconds_by(CLOCK_MONOTONIC);
+        int64_t used = nanoseconds_by(CLOCK_PROCESS_CPUTIME_ID);
+        nanosleep(&(struct timespec){.tv_nsec = LOAD_SAMPLE_NANOSECONDS}, NULL);
+
+        used = nanoseconds_by(CLOCK_PROCESS_CPUTIME_ID) - used;
+        if (2 * used < (int64_t)(2 * units - 1) * (nanoseconds_by(CLOCK_MONOTONIC) - start)) return;
+    }
+}
 
 // NULL ends the thread.
 static background_build *take_most_urgent(void) {
@@ -117,9 +150,13 @@ static void lower_priority(void) {
 static void *build_all(__attribute__((unused)) void *argument) {
     pthread_setname_np(pthread_self(), "lanewise-build");
     lower_priority();
-    for (background_build *taken; (taken = take_most_urgent());)
+    for (;;) {
+        wait_for_spare_processor();
+        background_build *taken = take_most_urgent();
+        if (!taken) return NULL;
+
         end_build(taken, compile(taken) ? BUILD_DONE : BUILD_FAILED);
-    return NULL;
+    }
 }
 
 // Closing, exits and forks

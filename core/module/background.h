@@ -17,6 +17,9 @@ typedef enum build_outcome {
 // False once the device's compiler has proved to be missing or broken.
 bool background_is_usable(const connection *device);
 
+// About the time that a compile takes, in nanoseconds. An urgency counts in the same unit.
+uint64_t background_build_cost(const connection *device);
+
 // Takes over the text of `source`. NULL on failure.
 background_build *background_start(connection *device, text *source, uint64_t urgency);
 

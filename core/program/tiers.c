@@ -3,6 +3,7 @@
 // built.
 #include "core/program/tiers.h"
 
+#include "core/base/clock.h"
 #include "core/base/error.h"
 
 #include <stdlib.h>
@@ -23,10 +24,9 @@ enum {
     UNTIMED = -1,
 
     // A compile gets little of a processor that has other work, so that short programs never wait
-    // for one. A kernel of so many times the hot heat has cost as much as a compile, and from then
-    // on pauses after each launch for as long as that took, until the second bound.
-    FIRST_PAUSING_HEAT = 200,
-    LAST_PAUSING_HEAT = 2000,
+    // for one. A kernel that has cost as much as a compile pauses after each launch for as long as
+    // that took, until it has cost so many.
+    BUILDS_WORTH_PAUSING = 10,
     SHORTEST_PAUSE_NANOSECONDS = 50 * 1000,
     LONGEST_PAUSE_NANOSECONDS = 20 * 1000 * 1000,
 };
@@ -37,12 +37,6 @@ static uint64_t peek(const _Atomic uint64_t *shared) {
 
 static void poke(_Atomic uint64_t *shared, uint64_t value) {
     atomic_store_explicit(shared, value, memory_order_relaxed);
-}
-
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
 }
 
 static uint64_t hot_heat(const connection *device) {
@@ -142,14 +136,14 @@ lw_status tiers_begin_launch(tiers *own, uint64_t group_count, int64_t *start) {
     }
 
     advance_if_due(own, peek(&own->heat) + (group_count - 1) * GROUP_NANOSECONDS);
-    *start = now();
+    *start = nanoseconds_by(CLOCK_MONOTONIC);
     return LW_OK;
 }
 
 static void make_way_for_compile(const tiers *own, uint64_t heat, uint64_t nanoseconds) {
-    uint64_t hot = hot_heat(own->interpreted->device);
+    uint64_t cost = background_build_cost(own->interpreted->device);
     bool is_building = peek(&own->due_heat) == 0 && !own->compiled;
-    if (!is_building || heat < FIRST_PAUSING_HEAT * hot || heat > LAST_PAUSING_HEAT * hot) return;
+    if (!is_building || heat < cost || heat > BUILDS_WORTH_PAUSING * cost) return;
 
     if (nanoseconds > LONGEST_PAUSE_NANOSECONDS) nanoseconds = LONGEST_PAUSE_NANOSECONDS;
     if (nanoseconds > SHORTEST_PAUSE_NANOSECONDS)
@@ -159,7 +153,7 @@ static void make_way_for_compile(const tiers *own, uint64_t heat, uint64_t nanos
 void tiers_end_launch(tiers *own, int64_t start) {
     if (start == UNTIMED) return;
 
-    uint64_t nanoseconds = (uint64_t)(now() - start);
+    uint64_t nanoseconds = (uint64_t)(nanoseconds_by(CLOCK_MONOTONIC) - start);
     uint64_t paid_count = nanoseconds < BRIEF_NANOSECONDS ? LAUNCHES_PER_SAMPLE : 1;
     uint64_t heat = peek(&own->heat) + paid_count * nanoseconds;
     poke(&own->untimed_count, paid_count - 1);

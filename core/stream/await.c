@@ -1,5 +1,6 @@
 #include "core/stream/await.h"
 
+#include "core/base/clock.h"
 #include "core/base/error.h"
 #include "core/base/interrupt.h"
 #include "core/base/waiting.h"
@@ -10,12 +11,6 @@
 // A wait spins at first, as the drivers' own do. Later it sleeps for this part of the time that has
 // passed, which bounds how late it ends.
 enum { SPIN_NANOSECONDS = 2 * 1000 * 1000, SLEEP_DIVISOR = 128, LONGEST_SLEEP = 10 * 1000 * 1000 };
-
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
-}
 
 static void rest(int64_t waited) {
     int64_t sleep = waited / SLEEP_DIVISOR;
@@ -30,14 +25,14 @@ static void rest(int64_t waited) {
 static lw_status poll_until(lw_status (*query)(const void *subject, int32_t *reached),
                             const void *subject) {
     announce_wait();
-    int64_t start = now();
+    int64_t start = nanoseconds_by(CLOCK_MONOTONIC);
     int64_t last_check = 0;
     for (;;) {
         int32_t reached = 0;
         TRY(query(subject, &reached));
         if (reached) return LW_OK;
 
-        int64_t waited = now() - start;
+        int64_t waited = nanoseconds_by(CLOCK_MONOTONIC) - start;
         if (waited - last_check >= INTERRUPT_PERIOD_NANOSECONDS) {
             TRY(check_interrupt());
             last_check = waited;

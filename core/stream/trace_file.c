@@ -1,5 +1,6 @@
 #include "core/stream/trace_file.h"
 
+#include "core/base/clock.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -25,9 +26,7 @@ bool is_tracing(void) {
 }
 
 int64_t trace_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec - origin;
+    return nanoseconds_by(CLOCK_MONOTONIC) - origin;
 }
 
 // One write keeps the lines of several threads apart.

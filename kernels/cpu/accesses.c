@@ -47,6 +47,13 @@ static bool is_dense_down(const pass *p, const operand *of, const nest_plan *pla
            p->shape[planned->height_axis] == nest_box_height(p, planned);
 }
 
+// Such a loop is so long that the processor runs only a few loads ahead of it.
+static bool reduces_structs(const pass *p) {
+    for (const instruction *in = p->instructions; in < p->instructions + p->instruction_count; in++)
+        if (in->opcode == OP_REDUCE && in->dtype >= END_OF_NUMBERS) return true;
+    return false;
+}
+
 // The processor foresees one loop that goes through memory in order.
 static bool is_foreseen(const pass *p, const schedule *when, const operand *of,
                         const nest_plan *planned) {
@@ -59,8 +66,8 @@ static bool is_foreseen(const pass *p, const schedule *when, const operand *of,
         return crossing_axis(p) < 0 && planned->width_axis == p->ndim - 1 &&
                (p->ndim == 1 || of->strides[planned->width_axis] >= 0);
 
-    bool is_one_loop =
-        (planned->direct_stages & 1) && !when->needs_whole_rows && !planned->is_relayed;
+    bool is_one_loop = (planned->direct_stages & 1) && !when->needs_whole_rows &&
+                       !planned->is_relayed && !reduces_structs(p);
     return is_one_loop && (planned->is_across ? is_dense_across(of, planned)
                                               : of->strides[planned->width_axis] == unit_of(of));
 }

@@ -10,6 +10,9 @@
 // A large pass has its width compiled in, if that is no more than the first.
 enum { WIDEST_FIXED_BOX = 64, LONG_LOOP = 128 };
 
+// The last of so many hardly counts.
+enum { MANY_SEGMENTS = 8 };
+
 // A value of a row would differ along the one loop.
 static bool reads_rows(const pass *p, const schedule *when, int32_t i) {
     const instruction *in = &p->instructions[i];
@@ -62,6 +65,9 @@ static void describe_direct_loops(const pass *p, const schedule *when, const nes
     out->is_turned = planned->is_turned;
     if (planned->direct_stages && (planned->is_turned || !planned->is_across))
         out->serial_lap = (uint8_t)(when->reduce_count ? planned->lap : 1);
+
+    const int64_t along = planned->in.extents[ALONG];
+    out->takes_whole_laps = out->serial_lap > 1 && along >= MANY_SEGMENTS * planned->segment;
 
     int64_t width = nest_box_width(planned);
     bool is_bundled =

@@ -37,7 +37,8 @@ typedef struct nest_variant {
     bool is_jammed;      // A direct loop that goes across takes several positions at a time.
     int8_t fixed_height; // That of every box that is turned, or 0.
     uint8_t bundle;      // The rows that a serial loop takes side by side.
-    uint8_t serial_lap;  // As in a nest_form.
+    uint8_t serial_lap;  // These two are as in a nest_form.
+    bool takes_whole_laps;
     bool has_places, can_fault, arguments_in_memory;
     nest_access accesses[MAX_OPERANDS];
 } nest_variant;

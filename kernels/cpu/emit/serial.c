@@ -66,6 +66,8 @@ static void add_halving(const box_code *here, int half) {
         text_format(here->out, ", take%d, place%d, totals%d, %d, %d)\n", m->owner, m->owner,
                     m->owner, here->variant->serial_lap, half);
     }
+    if (here->variant->takes_whole_laps) return;
+
     text_format(here->out, "        if (width & %d) {\n", half);
     add_block(here, half, false);
     text_add(here->out, "        }\n");

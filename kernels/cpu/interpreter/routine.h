@@ -13,7 +13,7 @@
 typedef enum action {
     FETCH,
     FETCH_COPY, // The same into a register, for elements that are changed or overwritten.
-    REPEAT,     // A scalar, whose register is its own and so is filled only once.
+    REPEAT,     // One element for a whole row. Its own register is filled only when that changes.
     COUNT,      // An index.
     CALL,
     CALL_WITH_ROWS,

@@ -74,7 +74,10 @@ LW_FUNCTION void combine_into(const nest *n, fold f, int64_t to, int64_t earlier
 }
 
 LW_FUNCTION void combine_laps(const nest *n, fold f, int64_t elements, int64_t lap, int64_t count) {
-    for (int64_t at = lap; at < count; at += lap) combine_each(n, f, elements, elements + at, lap);
+    const combiner *by = combiner_at(n, f);
+    char *totals = slot_at(n, f, elements);
+    for (int64_t at = lap; at < count; at += lap)
+        combine_elements(by, totals, totals, totals + at * f.size, lap);
 }
 
 // Few rows are repeated in the registers first, which are free between boxes.

@@ -136,6 +136,18 @@ static void count_indices(const machine *m, const step *s, block_view seen, cons
                 s->size);
 }
 
+// If not, the caller fills the register.
+static bool is_still_repeated(const machine *m, const step *s, block_view seen, const block *part,
+                              const char *room) {
+    int32_t *repeated = &m->repeated[s - m->routine->steps.at];
+    bool is_one_element = seen.pitch == 0 || part->shape.height == 1;
+    if (is_one_element && *repeated >= part->count && !memcmp(room, seen.first, (size_t)s->size))
+        return true;
+
+    *repeated = is_one_element ? (int32_t)part->count : 0;
+    return false;
+}
+
 // For the steps that read at their site. Gives where the elements are then.
 static char *read_block(const machine *m, const step *s, block_view whole, const block *part,
                         char *room) {
@@ -144,14 +156,9 @@ static char *read_block(const machine *m, const step *s, block_view whole, const
         return room;
     }
 
-    if (s->action == REPEAT) {
-        int32_t *repeated = &m->repeated[s - m->routine->steps.at];
-        if (*repeated >= part->count) return room;
-        *repeated = (int32_t)part->count;
-    }
-
     block_view seen = view_in(whole, part);
     if (s->action == FETCH && is_dense(seen, part->shape, s->size)) return seen.first;
+    if (s->action == REPEAT && is_still_repeated(m, s, seen, part, room)) return room;
 
     if (s->action == GATHER) {
         placed_block places = places_of(m, &m->routine->instructions[s->owner], seen);

@@ -77,7 +77,8 @@ static void connect_writes(const schedule *when, step *steps, int32_t count) {
         bool is_in_place =
             steps[write].site == IN_OPERAND && when->of[steps[write].owner].is_in_place;
         bool is_last = source == first_write - 1 && count == first_write + 1;
-        if (steps[write].action == PUT && steps[source].action == CALL && (!is_in_place || is_last))
+        bool is_elementwise = steps[source].action == CALL || steps[source].action == CHOOSE;
+        if (steps[write].action == PUT && is_elementwise && (!is_in_place || is_last))
             steps[source].straight = (int16_t)write;
     }
 
@@ -128,12 +129,18 @@ static int32_t allocate_registers(const pass *p, step *steps, int32_t count) {
     return all.bytes;
 }
 
+static bool is_same_along_rows(const routine *r, const step *s) {
+    if (s->site == IN_OPERAND)
+        return r->variant.accesses[r->instructions[s->owner].subject].step == 0;
+    return s->site == IN_SCALARS || (s->site == IN_ROWS && !r->variant.is_across);
+}
+
 // Their registers follow the others, as far as there is room.
-static void repeat_scalars(routine *r) {
+static void keep_repeated(routine *r) {
     int64_t used = 0;
     VECTOR_EACH (each, &r->steps) {
         int64_t bytes = r->block * each->size;
-        if (each->action != FETCH || each->site != IN_SCALARS || used + bytes > REPEATED_BYTES)
+        if (each->action != FETCH || !is_same_along_rows(r, each) || used + bytes > REPEATED_BYTES)
             continue;
 
         each->action = REPEAT;
@@ -150,7 +157,7 @@ static bool size_block(routine *r, int32_t element_bytes) {
         r->block = most(r->block, power_below(REGISTER_BYTES / 2 / element_bytes));
 
     VECTOR_EACH (each, &r->steps) each->room *= (int32_t)r->block;
-    repeat_scalars(r);
+    keep_repeated(r);
     return r->block * element_bytes <= REGISTER_BYTES;
 }
 
