@@ -67,7 +67,7 @@ static bool is_foreseen(const pass *p, const schedule *when, const operand *of,
                (p->ndim == 1 || of->strides[planned->width_axis] >= 0);
 
     bool is_one_loop = (planned->direct_stages & 1) && !when->needs_whole_rows &&
-                       !planned->is_relayed && !reduces_structs(p);
+                       !planned->is_relayed && (planned->is_across || !reduces_structs(p));
     return is_one_loop && (planned->is_across ? is_dense_across(of, planned)
                                               : of->strides[planned->width_axis] == unit_of(of));
 }

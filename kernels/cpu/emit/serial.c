@@ -209,6 +209,17 @@ static void add_row(const box_code *here) {
         add_mapped_row(here);
 }
 
+// gcc would take several in a vector, by more shuffles than they have elements.
+static bool has_long_reversed_rows(const box_code *here) {
+    enum { LONG_ROW_BYTES = 64 };
+    EACH_MOVE (m, here)
+        if (instruction_of(here, m->owner)->opcode == OP_LOAD &&
+            access_of(here, m->owner)->pitch == -1 &&
+            here->variant->fixed_height * size_of(here, m->owner) >= LONG_ROW_BYTES)
+            return true;
+    return false;
+}
+
 void add_serial_loops(const box_code *here) {
     text *out = here->out;
     add_extents(here);
@@ -222,6 +233,7 @@ void add_serial_loops(const box_code *here) {
 
     text_format(out, "    %s for (int64_t row = top; row < top + band; row += %d) {\n",
                 is_fixed(here) ? "INDEPENDENT" : "", here->variant->bundle);
+    if (is_fixed(here) && has_long_reversed_rows(here)) text_add(out, "    NOT_IN_VECTORS();\n");
     add_row(here);
     text_add(out, "    }\n");
 
