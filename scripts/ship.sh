@@ -32,7 +32,7 @@ bundle_libzip() {
 bundle_python() {
     local package=$1/python/lanewise
     mkdir -p "$package"
-    cp -L "$build/bindings/python/lanewise/"*.* "$package"
+    cp -RL "$build/bindings/python/lanewise/"{*.*,numpy} "$package"
     ln -s ../../bin ../../lib "$package"
 
     cp -R "$root/tests/python" "$root/tests/random" "$1/tests"

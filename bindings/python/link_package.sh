@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Lays the package out as a wheel does, in links, so that an edited module needs no build.
 #
-# Usage: link_package.sh FOLDER LIBRARY PROGRAM FILE...
+# Usage: link_package.sh FOLDER LIBRARY PROGRAM FILE_OR_FOLDER...
 set -euo pipefail
 
 folder=$1 library=$2 program=$3

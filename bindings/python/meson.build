@@ -1,6 +1,7 @@
 subdir('extension')
 subdir('lanewise')
 package_sources += files('lanewise/__main__.py')
+numpy_folder = meson.current_source_dir() / 'lanewise/numpy'
 
 # Not python.extension_module, which knows the stable ABI only from Meson 1.3 on.
 extension = shared_module(
@@ -29,6 +30,11 @@ endforeach
 
 if is_wheel
   python.install_sources(package_sources, subdir: 'lanewise', pure: false)
+  install_subdir(
+    numpy_folder,
+    install_dir: package_folder,
+    exclude_directories: ['__pycache__', 'lib/__pycache__', 'random/__pycache__'],
+  )
   subdir_done()
 endif
 
@@ -37,7 +43,7 @@ python_path = meson.current_build_dir()
 python_package = custom_target(
   input: [library, cli, extension, stubs, package_sources],
   output: 'links.txt',
-  command: [find_program('link_package.sh'), '@OUTDIR@/lanewise', '@INPUT@'],
+  command: [find_program('link_package.sh'), '@OUTDIR@/lanewise', '@INPUT@', numpy_folder],
   capture: true,
   build_by_default: true,
 )

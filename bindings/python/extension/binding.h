@@ -113,8 +113,9 @@ typedef struct array_fields {
     PyObject ob_base;
     lw_array *handle; // NULL while it is a selection: see array/selection.h.
     struct selection *selection;
-    bool is_element; // An index of integers for all axes gave it.
+    bool is_element; // It is like NumPy's scalars, and an operator in place leaves it as it is.
     PyObject *weak_references, *loan;
+    PyObject *former; // NULL, or a dict of its handles from before its shape was set, by shape.
 } array_fields;
 
 static inline bool is_array(PyObject *object) {
@@ -123,6 +124,16 @@ static inline bool is_array(PyObject *object) {
 
 static inline array_fields *fields_of(PyObject *array) {
     return (array_fields *)array;
+}
+
+static inline bool is_single(PyObject *array) {
+    return fields_of(array)->handle && lw_array_ndim(fields_of(array)->handle) == 0;
+}
+
+// Gives a new Array back, as an element if it is 0-d. Passes NULL on.
+static inline PyObject *made_value(PyObject *made) {
+    if (made && is_single(made)) fields_of(made)->is_element = true;
+    return made;
 }
 
 lw_array *realise(PyObject *selected);
@@ -162,7 +173,7 @@ bool add_type(PyObject *module, const char *name, unsigned flags, PyType_Slot *s
 typedef bool module_part(PyObject *module);
 module_part add_calls, add_dtypes, add_devices, add_streams, add_arrays, add_functions,
     add_operator_type, add_host_memory, add_foreign, add_dlpack, add_programs, add_files,
-    add_flatten, add_recordings;
+    add_flatten, add_recordings, add_shortcuts;
 
 // This one is generated from api/functions.
 module_part add_array_functions;

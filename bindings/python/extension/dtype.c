@@ -86,6 +86,23 @@ static PyObject *get_numpy_dtype(PyObject *self, UNUSED void *closure) {
     return CONVERT("to_numpy", "(O)", self);
 }
 
+static PyObject *get_kind(PyObject *self, UNUSED void *closure) {
+    static const char letters[] = {
+        [LW_KIND_BOOL] = 'b',  [LW_KIND_SIGNED] = 'i',  [LW_KIND_UNSIGNED] = 'u',
+        [LW_KIND_FLOAT] = 'f', [LW_KIND_COMPLEX] = 'c', [LW_KIND_STRUCT] = 'V',
+    };
+    return PyUnicode_FromOrdinal(letters[lw_dtype_kind(number_of(self))]);
+}
+
+// The closure names an attribute of NumPy's dtype.
+static PyObject *get_as_numpy(PyObject *self, void *name) {
+    OWNED *dtype = get_numpy_dtype(self, NULL);
+    return dtype ? PyObject_GetAttrString(dtype, name) : NULL;
+}
+
+#define AS_NUMPY(name)                                                                             \
+    { name, get_as_numpy, NULL, "As for NumPy's dtype.", name }
+
 static PyObject *dtype_repr(PyObject *self) {
     return CONVERT("dtype_repr", "(O)", self);
 }
@@ -195,6 +212,17 @@ bool add_dtypes(PyObject *module) {
         {"itemsize", get_itemsize, NULL, "The bytes of one item."},
         {"fields", get_fields, NULL, "A Field for each field of a struct. A number has none."},
         {"declaration", get_declaration, NULL, "A struct's declaration, for native source."},
+        {"kind", get_kind, NULL, "NumPy's letter: b, i, u, f, c, or V for a struct."},
+        AS_NUMPY("type"),
+        AS_NUMPY("str"),
+        AS_NUMPY("char"),
+        AS_NUMPY("names"),
+        AS_NUMPY("shape"),
+        AS_NUMPY("ndim"),
+        AS_NUMPY("byteorder"),
+        AS_NUMPY("isnative"),
+        AS_NUMPY("hasobject"),
+        AS_NUMPY("metadata"),
         {"__numpy_dtype__", get_numpy_dtype, NULL, "What numpy.dtype gives, from NumPy 2.4 on."},
         {0},
     };

@@ -25,6 +25,7 @@ extension_sources = files(
   'program.c',
   'recipes.c',
   'recording.c',
+  'shortcut.c',
   'signature.c',
   'stream.c',
 )

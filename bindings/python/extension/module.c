@@ -12,9 +12,10 @@ PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
     static module_part *const parts[] = {
-        add_calls,     add_dtypes,        add_devices,         add_streams,     add_arrays,
-        add_functions, add_operator_type, add_array_functions, add_host_memory, add_foreign,
-        add_dlpack,    add_programs,      add_files,           add_flatten,     add_recordings,
+        add_calls,       add_dtypes,    add_devices,       add_streams,
+        add_arrays,      add_functions, add_operator_type, add_array_functions,
+        add_host_memory, add_foreign,   add_dlpack,        add_programs,
+        add_files,       add_flatten,   add_recordings,    add_shortcuts,
     };
 
     OWNED *module = PyModule_Create(&definition);

@@ -193,6 +193,9 @@ def _flatten(obj: Any, tuples_are_elements: bool) -> tuple[tuple[int, ...], list
     shape: list[int] = []
     level = [obj]
     while any(issubclass(kind, nesting) for kind in set(map(type, level))):
+        if any(getattr(row, "ndim", 0) for row in level):
+            break  # Lists beside arrays each become one.
+
         lengths = {len(row) if isinstance(row, nesting) else None for row in level}
         if len(lengths) > 1:
             raise ValueError(f"the lists along axis {len(shape)} are not all equally long")

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import operator
 import sys
+from types import MethodType
 from typing import Any
 
 from . import _core, _dtypes, _elements, _messages, _operands, _pickling, _printing, _record
 from ._array import Array
 from ._asarray import asarray
 from ._core import DType
+from ._placing import device_of
 
 
 def item_bytes(given: Any, dtype: DType) -> bytes:
@@ -46,14 +48,31 @@ def values(given: Any, x: Array) -> Array:
     return asarray(given, dtype=x.dtype if is_untyped else None, device=x.device)
 
 
+def lowered_values(given: Any, own: Array, x: Array) -> Array:
+    """The same where they are of a higher kind than x. `own` is `given` as an Array."""
+    if isinstance(given, int | float):
+        given = bool(given) if x.dtype.kind == "b" else int(given)
+        return _elements.scalar(given, x.dtype)
+    return own if x.dtype.fields else asarray(own, dtype=x.dtype, device=device_of(own) or x.device)
+
+
+def new_array(*arguments: Any, **keywords: Any) -> Array:
+    from .numpy import empty
+
+    return empty(*arguments, **keywords)
+
+
 def named_results(module: str, kind: str, results: tuple[Array, ...]) -> Any:
     return getattr(sys.modules[f"lanewise.{module}"], kind)(*results)
 
 
 # What the extension's CONVERT finds by name.
 _FUNCTIONS: tuple[Any, ...] = (
+    MethodType,
     item_bytes,
+    lowered_values,
     named_results,
+    new_array,
     subscript,
     values,
     _dtypes.Field,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import zlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -35,15 +36,23 @@ def dtype(like: _DTypeLike, /) -> DType:
         return like
     if isinstance(like, str):
         return _NUMBERS.get(like) or _core._find_dtype(like)
-    if isinstance(like, type) and like in _OF_PYTHON_TYPES:
-        return _NUMBERS[_OF_PYTHON_TYPES[like]]
-    if isinstance(like, type) and hasattr(like, "dtype"):
-        import numpy
-
-        return _from_numpy(numpy.dtype(like), _UNNAMED)
-    if _is_numpy_dtype(like):
-        return _from_numpy(like, _UNNAMED)
+    if isinstance(like, type) or _is_numpy_dtype(like):
+        return _of_object(like)
     raise TypeError(f"{like!r} is not a dtype")
+
+
+@functools.lru_cache(maxsize=256, typed=True)
+def _of_object(like: Any) -> DType:
+    if not isinstance(like, type):
+        return _from_numpy(like, _UNNAMED)
+    if like in _OF_PYTHON_TYPES:
+        return _NUMBERS[_OF_PYTHON_TYPES[like]]
+    if not hasattr(like, "dtype"):
+        raise TypeError(f"{like!r} is not a dtype")
+
+    import numpy
+
+    return _from_numpy(numpy.dtype(like), _UNNAMED)
 
 
 def is_spelled(own: DType, like: object) -> bool:
@@ -110,6 +119,7 @@ def _from_numpy(given: Any, name: str) -> DType:
     return struct_dtype(name, fields)
 
 
+@functools.cache
 def to_numpy(given: DType) -> Any:
     """NumPy's dtype of the same layout."""
     import numpy

@@ -34,8 +34,8 @@ def device_of(x: Array) -> Device | None:
 
 
 def is_value(x: Array) -> bool:
-    """Whether x is a read-only element. Like NumPy's scalars, it is copied to become an array."""
-    return not x.writable and x._is_element and not x.dtype.fields
+    """Whether x is like NumPy's scalars, and so is copied to become an array."""
+    return x._is_element and not x.dtype.fields
 
 
 def lend_to_host(x: Array) -> _Loan | None:

@@ -80,12 +80,28 @@ static lw_array *plain_handle(PyObject *given) {
     return lw_array_writable(fields_of(given)->handle) ? fields_of(given)->handle : NULL;
 }
 
-static PyObject *apply(const operation *op, PyObject *left, PyObject *right) {
+static PyObject *apply_to_any(const operation *op, PyObject *left, PyObject *right) {
     lw_array *a = plain_handle(left), *b = a ? plain_handle(right) : NULL;
     if (b) return array_object(CALLING(op->binary(a, b)));
 
     PyObject *made = apply_directly(op, 2, (PyObject *[]){left, right});
     return made || PyErr_Occurred() ? made : apply_adapted(op, left, right);
+}
+
+static bool is_element(PyObject *given) {
+    return is_array(given) && fields_of(given)->is_element;
+}
+
+// What an operator makes of elements is another, as with NumPy's scalars.
+static PyObject *apply(const operation *op, PyObject *left, PyObject *right) {
+    PyObject *made = apply_to_any(op, left, right);
+    bool may_be_value = is_element(left) || is_element(right) || !op->is_map;
+    return may_be_value && made && is_array(made) ? made_value(made) : made;
+}
+
+static PyObject *apply_unary(const operation *op, PyObject *self) {
+    PyObject *made = apply_to_arrays(op, 1, &self);
+    return is_element(self) ? made_value(made) : made;
 }
 
 static PyObject *refuse_in_place(PyObject *given) {
@@ -119,8 +135,7 @@ static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *r
 
 #define DEFINE_UNARY(slot, function)                                                               \
     PyObject *array_##slot(PyObject *self) {                                                       \
-        return apply_to_arrays(&(const operation){#function, 1, true, .unary = lw_##function}, 1,  \
-                               &self);                                                             \
+        return apply_unary(&(const operation){#function, 1, true, .unary = lw_##function}, self);  \
     }
 
 #define DEFINE_BINARY(slot, function)                                                              \

@@ -135,13 +135,27 @@ PyObject *array_get(PyObject *self, PyObject *key) {
     return part ? array_object(part) : raise_subscript_failure();
 }
 
-static PyObject *read_values(PyObject *self, PyObject *given) {
+static PyObject *read_operand(PyObject *self, PyObject *given) {
     PyObject *direct = direct_operand(given, self);
     if (direct || PyErr_Occurred()) return direct;
 
     bool is_number = PyLong_Check(given) || PyFloat_Check(given) || PyComplex_Check(given);
     return is_number ? operand_of(given, is_floating(lw_array_dtype(stand_in_for(self))))
                      : CONVERT("values", "OO", given, self);
+}
+
+static bool is_of_higher_kind(lw_dtype dtype, lw_dtype than) {
+    return is_floating(dtype) ? !is_floating(than) : than == LW_BOOL && dtype != LW_BOOL;
+}
+
+// The library lowers no kind unasked, where NumPy's assignments do.
+static PyObject *read_values(PyObject *self, PyObject *given) {
+    OWNED *own = read_operand(self, given);
+    if (!own ||
+        !is_of_higher_kind(lw_array_dtype(stand_in_for(own)), lw_array_dtype(stand_in_for(self))))
+        return Py_XNewRef(own);
+
+    return CONVERT("lowered_values", "OOO", given, own, self);
 }
 
 int array_set(PyObject *self, PyObject *key, PyObject *values) {

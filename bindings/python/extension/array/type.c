@@ -36,9 +36,15 @@ static void array_destroy(PyObject *self) {
     if (own->weak_references) PyObject_ClearWeakRefs(self);
 
     Py_XDECREF(own->loan);
+    Py_XDECREF(own->former);
     CALLING(lw_array_release(own->handle));
     PyObject_Free(self);
     Py_DECREF(array_type);
+}
+
+static PyObject *array_create(PyTypeObject *type, PyObject *positional, PyObject *keywords) {
+    if (type != array_type) return PyErr_Format(PyExc_TypeError, "Array cannot be subclassed");
+    return PyObject_Call(PyDict_GetItemString(conversions, "new_array"), positional, keywords);
 }
 
 FUNCTION(_set_conversions, "functions, /", "Keeps the package's conversions.") {
@@ -65,6 +71,36 @@ static PyObject *get_ndim(PyObject *self, UNUSED void *closure) {
 static PyObject *get_shape(PyObject *self, UNUSED void *closure) {
     lw_array *x = array_of(self);
     return x ? integer_tuple(lw_array_ndim(x), lw_array_shape(x)) : NULL;
+}
+
+// A call on another thread may still use the handle that the array had, so that is kept, and serves
+// again if the array returns to its shape.
+static int trade_handles(PyObject *self, PyObject *view) {
+    array_fields *own = fields_of(self);
+    OWNED *old_shape = get_shape(self, NULL), *new_shape = get_shape(view, NULL);
+    if (!old_shape || !new_shape || (!own->former && !(own->former = PyDict_New()))) return -1;
+    if (PyObject_RichCompareBool(old_shape, new_shape, Py_EQ)) return 0;
+
+    PyObject *known = PyDict_GetItem(own->former, new_shape), *other = known ? known : view;
+    if (PyDict_SetItem(own->former, old_shape, other) < 0) return -1;
+
+    lw_array *handle = fields_of(other)->handle;
+    fields_of(other)->handle = own->handle;
+    own->handle = handle;
+    return known ? PyDict_DelItem(own->former, new_shape) : 0;
+}
+
+static int set_shape(PyObject *self, PyObject *shape, UNUSED void *closure) {
+    if (!shape || fields_of(self)->is_element) {
+        PyErr_SetString(PyExc_AttributeError,
+                        "the shape of an element cannot be set, and none deleted");
+        return -1;
+    }
+
+    integer_list extents;
+    lw_array *x = as_extents(shape, &extents) ? array_of(self) : NULL;
+    OWNED *view = x ? array_object(lw_reshape_view(x, extents.count, extents.items)) : NULL;
+    return view ? trade_handles(self, view) : -1;
 }
 
 static PyObject *get_strides(PyObject *self, UNUSED void *closure) {
@@ -193,14 +229,14 @@ bool add_arrays(PyObject *module) {
         {"dtype", get_dtype, NULL, "The type of its items."},
         {"device", get_device, NULL, "Its device, which carries its stream."},
         {"ndim", get_ndim, NULL, "The number of its axes."},
-        {"shape", get_shape, NULL, "The extent of each axis."},
+        {"shape", get_shape, set_shape, "The extent of each axis."},
         {"strides", get_strides, NULL, "The bytes from one item to the next along each axis."},
         {"size", get_size, NULL, "The number of its items."},
         {"writable", get_writable, NULL,
          "False for an element, a broadcast view or a read-only import."},
         {"T", get_transpose, NULL, "A view with the axes reversed."},
         {"mT", get_matrix_transpose, NULL, "A view with the last two axes swapped."},
-        {"_is_element", get_is_element, NULL, "Whether integers for all axes gave it."},
+        {"_is_element", get_is_element, NULL, "Whether it is like one of NumPy's scalars."},
         {0},
     };
     static PyMemberDef members[] = {
@@ -218,6 +254,7 @@ bool add_arrays(PyObject *module) {
     };
     // clang-format off
     static PyType_Slot slots[] = {
+        {Py_tp_new, array_create},
         {Py_tp_dealloc, array_destroy},
         {Py_tp_members, members},
         {Py_tp_getset, attributes},
@@ -248,8 +285,7 @@ bool add_arrays(PyObject *module) {
         {0},
     };
 
-    PyType_Spec spec = {"lanewise.Array", sizeof(array_fields), 0,
-                        Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    PyType_Spec spec = {"lanewise.Array", sizeof(array_fields), 0, Py_TPFLAGS_BASETYPE, slots};
     conversions = PyDict_New();
     if (!conversions) return false;
 
