@@ -33,6 +33,7 @@ bundle_python() {
     local package=$1/python/lanewise
     mkdir -p "$package"
     cp -RL "$build/bindings/python/lanewise/"{*.*,numpy} "$package"
+    cp -RL "$build/bindings/python/"{_lanewise_dask.py,lanewise.dist-info} "$1/python"
     ln -s ../../bin ../../lib "$package"
 
     cp -R "$root/tests/python" "$root/tests/random" "$1/tests"

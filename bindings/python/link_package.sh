@@ -16,3 +16,11 @@ mkdir -p "$folder/lib" "$folder/bin"
 link "$library" "$folder/lib/liblanewise.so.0"
 link "$program" "$folder/bin"
 link "$@" "$folder"
+
+# Dask finds the package by its entry points.
+here=$(dirname "$0") site=$(dirname "$folder")
+link --force "$here/_lanewise_dask.py" "$site"
+mkdir -p "$site/lanewise.dist-info"
+echo "Name: lanewise" >"$site/lanewise.dist-info/METADATA"
+sed -nE '/^\[project\.entry-points/,/^$/ { s/project\.entry-points\.|"//g; p }' \
+    "$here/../../pyproject.toml" >"$site/lanewise.dist-info/entry_points.txt"

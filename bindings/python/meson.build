@@ -30,6 +30,7 @@ endforeach
 
 if is_wheel
   python.install_sources(package_sources, subdir: 'lanewise', pure: false)
+  python.install_sources('_lanewise_dask.py', pure: false)
   install_subdir(
     numpy_folder,
     install_dir: package_folder,
@@ -43,6 +44,7 @@ python_path = meson.current_build_dir()
 python_package = custom_target(
   input: [library, cli, extension, stubs, package_sources],
   output: 'links.txt',
+  depend_files: meson.project_source_root() / 'pyproject.toml',
   command: [find_program('link_package.sh'), '@OUTDIR@/lanewise', '@INPUT@', numpy_folder],
   capture: true,
   build_by_default: true,

@@ -63,8 +63,12 @@ typedef struct builtin {
     char doc[256];
 } builtin;
 
-static PyObject *call_builtin(PyObject *holder, PyObject *const *arguments, Py_ssize_t count) {
+static PyObject *call_builtin(PyObject *holder, PyObject *const *arguments, Py_ssize_t count,
+                              PyObject *keywords) {
     const operation *op = &((const builtin *)PyModule_GetState(holder))->op;
+    if (keywords && Py_SIZE(keywords) > 0)
+        return PyErr_Format(PyExc_TypeError, "%s() takes no keyword arguments", op->name);
+
     PyObject *made = apply_directly(op, count, arguments);
     if (made || PyErr_Occurred()) return made;
 
@@ -84,8 +88,8 @@ static bool add_builtin(PyObject *module, const char *name) {
     lw_function *function = lw_function_find(name);
     bool gives_view = strcmp(name, "real") == 0 || strcmp(name, "imag") == 0;
     own->op = (operation){name, lw_function_arity(function), !gives_view, .function = function};
-    own->definition =
-        (PyMethodDef){name, (PyCFunction)(void (*)(void))call_builtin, METH_FASTCALL, own->doc};
+    own->definition = (PyMethodDef){name, (PyCFunction)(void (*)(void))call_builtin,
+                                    METH_FASTCALL | METH_KEYWORDS, own->doc};
 
     const char *signature = signatures[own->op.arity];
     if (strcmp(name, "where") == 0) signature = "condition, x1, x2";

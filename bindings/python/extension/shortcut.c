@@ -71,7 +71,7 @@ static PyObject *call_with_tuple(PyObject *self, PyObject *positional, PyObject 
 
 // As a method.
 static PyObject *bind(PyObject *self, PyObject *instance, UNUSED PyObject *owner) {
-    return instance ? CONVERT("MethodType", "OO", self, instance) : Py_NewRef(self);
+    return instance ? CONVERT("bound_method", "OO", self, instance) : Py_NewRef(self);
 }
 
 // The objects

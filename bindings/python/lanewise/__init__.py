@@ -9,6 +9,7 @@ one that LANEWISE_BACKEND names, or else the best there is.
 14.0
 """
 
+import sys as _sys
 from math import e as e
 from math import inf as inf
 from math import nan as nan
@@ -67,3 +68,6 @@ float32 = dtype("float32")
 float64 = dtype("float64")
 complex64 = dtype("complex64")
 complex128 = dtype("complex128")
+
+if "dask.array" in _sys.modules:
+    from . import _dask  # noqa: F401

@@ -2,31 +2,54 @@
 
 from __future__ import annotations
 
+import functools
+import importlib
 import sys
-from collections.abc import Iterator
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from collections.abc import Callable, Collection, Iterator
+from types import GenericAlias, ModuleType
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _core, _dlpack, _elements, _interfaces, _pickling, _printing
-from ._placing import place
+from ._merging import merged_into_base
+from ._placing import is_value, place
 
 if TYPE_CHECKING:
-    from ._core import _DeviceLike, _DTypeLike
+    from . import numpy as np
+    from ._core import _DeviceLike, _DTypeLike, _Operand
+    from .numpy import _methods
+    from .numpy._layouts import Flags
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
-_Class = TypeVar("_Class", bound=type)
+_NUMPY_METHODS = """
+    all any argmax argmin argpartition argsort astype choose clip compress conj conjugate copy
+    cumprod cumsum diagonal dot fill flatten max mean min nonzero partition prod put ravel
+    repeat reshape round searchsorted sort squeeze std sum swapaxes take tobytes tofile trace
+    transpose var
+"""
 
 
-def _merged_into_base(methods: _Class) -> _Class:
-    """The base, with all that the class defines. A subclass's objects would cost twice as much."""
-    for name, value in vars(methods).items():
-        if name != "__slots__":
-            setattr(_core._ArrayBase, name, value)
-    return cast(_Class, _core._ArrayBase)
+class _NumPyMethod:
+    """Stands for a function of lanewise.numpy until it is first used, as that imports NumPy."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, x: Array | None, owner: type) -> Any:
+        from . import numpy
+        from .numpy import _methods
+
+        method = getattr(_methods, self.name, None) or getattr(numpy, self.name)
+        setattr(Array, self.name, method)
+        return getattr(owner if x is None else x, self.name)
 
 
-@_merged_into_base
+@functools.cache
+def _dispatch() -> Any:
+    return importlib.import_module("lanewise.numpy._dispatch")
+
+
+@merged_into_base
 class Array(_core._ArrayBase):
     """An n-dimensional array on a device. asarray, zeros and their kin make one.
 
@@ -37,9 +60,8 @@ class Array(_core._ArrayBase):
     __module__ = "lanewise"
     __slots__ = ()
 
-    # Above NumPy's scalars, which then leave `scalar * x` to x. Below its arrays, since they would
-    # leave `ndarray += x` to x too, and so not be written.
-    __array_priority__ = -1.0
+    # Above NumPy's arrays, where Dask and others choose the kind of a result.
+    __array_priority__ = 1.0
 
     @property
     def nbytes(self) -> int:
@@ -55,9 +77,98 @@ class Array(_core._ArrayBase):
             raise ValueError(f"the stream is of {stream.device}, not of {target}")
         return place(self, None, target if stream is None else stream.device, None)
 
-    def view(self, dtype: _DTypeLike) -> Array:
-        """view_as, by NumPy's name: the same bytes as elements of another dtype."""
-        return _core.view_as(self, dtype)
+    # NumPy's attributes and methods
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes of one element."""
+        return self.dtype.itemsize
+
+    @property
+    def real(self) -> Array:
+        """A view of the real parts."""
+        return _core._as_value(_core.real(self)) if self._is_element else _core.real(self)
+
+    @real.setter
+    def real(self, values: _Operand) -> None:
+        self.real[...] = values
+
+    @property
+    def imag(self) -> Array:
+        """A view of the imaginary parts."""
+        return _core._as_value(_core.imag(self)) if self._is_element else _core.imag(self)
+
+    @imag.setter
+    def imag(self, values: _Operand) -> None:
+        self.imag[...] = values
+
+    @property
+    def flat(self) -> _methods.Flat:
+        """The elements in C order, to read and to write."""
+        from .numpy._methods import Flat
+
+        return Flat(self)
+
+    @flat.setter
+    def flat(self, values: _Operand) -> None:
+        self.flat[:] = values
+
+    @property
+    def flags(self) -> Flags:
+        """Whether it is contiguous, and whether it can be written."""
+        from .numpy._layouts import flags_of
+
+        return flags_of(self)
+
+    def view(self, dtype: _DTypeLike | None = None) -> Array:
+        """The same bytes, as elements of the same dtype or of another."""
+        return self[...] if dtype is None else _core.view_as(self, dtype)
+
+    if TYPE_CHECKING:
+        all = np.all
+        any = np.any
+        argmax = np.argmax
+        argmin = np.argmin
+        argpartition = np.argpartition
+        argsort = np.argsort
+        astype = _methods.astype
+        choose = np.choose
+        clip = _methods.clip
+        compress = _methods.compress
+        conj = _methods.conj
+        conjugate = _methods.conjugate
+        copy = _methods.copy
+        cumprod = np.cumprod
+        cumsum = np.cumsum
+        diagonal = np.diagonal
+        dot = np.dot
+        fill = _methods.fill
+        flatten = _methods.flatten
+        max = np.max
+        mean = np.mean
+        min = np.min
+        nonzero = np.nonzero
+        partition = _methods.partition
+        prod = np.prod
+        put = np.put
+        ravel = np.ravel
+        repeat = np.repeat
+        reshape = _methods.reshape
+        round = np.round
+        searchsorted = np.searchsorted
+        sort = _methods.sort
+        squeeze = np.squeeze
+        std = np.std
+        sum = np.sum
+        swapaxes = np.swapaxes
+        take = np.take
+        tobytes = _methods.tobytes
+        tofile = _methods.tofile
+        trace = np.trace
+        transpose = _methods.transpose
+        var = np.var
+    else:
+        vars().update({name: _NumPyMethod(name) for name in _NUMPY_METHODS.split()})
 
     # Python's values
 
@@ -67,6 +178,23 @@ class Array(_core._ArrayBase):
 
     def __complex__(self) -> complex:
         return complex(self._number())
+
+    def __round__(self, ndigits: int | None = None) -> Any:
+        return round(self._number()) if ndigits is None else self.round(ndigits)
+
+    def __divmod__(self, other: _Operand) -> tuple[Array, Array]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: _Operand) -> tuple[Array, Array]:
+        return other // self, other % self
+
+    def __hash__(self) -> int:
+        if not is_value(self):
+            raise TypeError("unhashable type: 'Array', unless it is an element")
+        return hash(self._number())
+
+    def __class_getitem__(cls, parameters: Any) -> GenericAlias:
+        return GenericAlias(cls, parameters)
 
     def __bytes__(self) -> bytes:
         is_count = self.ndim == 0 and _core._is_kind(self.dtype, "integral")
@@ -85,13 +213,13 @@ class Array(_core._ArrayBase):
         return _printing.describe(self)
 
     def __str__(self) -> str:
-        return _core._array_text(self, 0)
+        return _printing.as_text(self)
 
     def __format__(self, spec: str) -> str:
         return format(self._number(), spec) if spec else str(self)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _pickling.array_recipe(self)
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        return _pickling.array_recipe(self, int(protocol))
 
     def __copy__(self) -> Array:
         return _pickling.duplicate(self)
@@ -119,6 +247,18 @@ class Array(_core._ArrayBase):
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return _core._dlpack_device(self.device)[:2]
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **keywords: Any) -> Any:
+        return _dispatch().call_ufunc(ufunc, method, inputs, keywords)
+
+    def __array_function__(
+        self,
+        function: Callable[..., Any],
+        types: Collection[type],
+        arguments: tuple[Any, ...],
+        keywords: dict[str, Any],
+    ) -> Any:
+        return _dispatch().call_function(function, types, arguments, keywords, self)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return _interfaces.to_numpy(self, dtype, copy)

@@ -62,13 +62,17 @@ def new_array(*arguments: Any, **keywords: Any) -> Array:
     return empty(*arguments, **keywords)
 
 
+def bound_method(function: Any, instance: object) -> MethodType:
+    return MethodType(function, instance)
+
+
 def named_results(module: str, kind: str, results: tuple[Array, ...]) -> Any:
     return getattr(sys.modules[f"lanewise.{module}"], kind)(*results)
 
 
 # What the extension's CONVERT finds by name.
 _FUNCTIONS: tuple[Any, ...] = (
-    MethodType,
+    bound_method,
     item_bytes,
     lowered_values,
     named_results,

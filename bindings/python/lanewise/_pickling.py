@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import pickle
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _elements
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from ._array import Array
 
 
-def _axes_in_memory(x: Array) -> tuple[int, ...] | None:
+def axes_in_memory(x: Array) -> tuple[int, ...] | None:
     """From the outermost axis inwards, or None if that is C order or x repeats elements."""
     steps = [abs(step) for step, extent in zip(x.strides, x.shape, strict=True) if extent > 1]
     if 0 in steps or steps == sorted(steps, reverse=True):
@@ -23,17 +24,19 @@ def _axes_in_memory(x: Array) -> tuple[int, ...] | None:
 
 def duplicate(x: Array) -> Array:
     """A copy whose axes lie in memory as those of x do. A scalar cannot change, so needs none."""
-    if axes := _axes_in_memory(x):
+    if axes := axes_in_memory(x):
         return load_permuted(_core.copy(_core.permute_dims(x, axes)), axes)
     return _core.copy(x) if device_of(x) else x
 
 
-def array_recipe(x: Array) -> tuple[Any, ...]:
-    if axes := _axes_in_memory(x):
+def array_recipe(x: Array, protocol: int) -> tuple[Any, ...]:
+    """From protocol 5 on, the elements can travel beside the pickle, with no further copy."""
+    if axes := axes_in_memory(x):
         return load_permuted, (_core.permute_dims(x, axes), axes)
 
-    device = device_of(x)
-    return load_array, (_elements.download(x), x.dtype, x.shape, device and device.name)
+    device, elements = device_of(x), _elements.download(x)
+    buffer = pickle.PickleBuffer(elements) if protocol >= 5 else elements
+    return load_array, (buffer, x.dtype, x.shape, device and device.name)
 
 
 def load_array(

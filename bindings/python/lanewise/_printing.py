@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 from . import _core
@@ -13,6 +15,14 @@ if TYPE_CHECKING:
 
 _MOST_ELEMENTS = 1000  # Beyond these the library abridges, so the shape no longer shows.
 _WIDTH = 80
+
+# Takes the place of the library's, once NumPy's options for printing are in use.
+formatter: ContextVar[Callable[[Array], str] | None] = ContextVar("formatter", default=None)
+
+
+def as_text(x: Array) -> str:
+    chosen = formatter.get()
+    return chosen(x) if chosen else _core._array_text(x, 0)
 
 
 def dtype_repr(dtype: DType) -> str:

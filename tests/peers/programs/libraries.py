@@ -94,12 +94,10 @@ class Numba(NumPy):
 
 class Lanewise(NumPy):
     def __init__(self) -> None:
-        import numpy_names
-
-        import lanewise
+        import lanewise.numpy
 
         self.lw = lanewise
-        self.as_numpy = numpy_names.make_module()
+        self.as_numpy = lanewise.numpy
         self.version = f"{lanewise.__version__} on {lanewise.Device().model}"
 
     def upload(self, x: numpy.ndarray) -> Array:

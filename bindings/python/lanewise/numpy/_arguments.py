@@ -32,6 +32,10 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _WEAK = (bool, int, float, complex)
 
 
+# A pickle has it by its name, as it has a function.
+setattr(_core._Shortcut, "__reduce__", lambda self: self.__name__)  # noqa: B010
+
+
 def shortcut(
     plain: Callable[..., Any], count: int, *keywords: str, values: bool = False
 ) -> Callable[[_Function], _Function]:
@@ -98,6 +102,13 @@ def integers(given: Any, device: DeviceLike, role: str = "indices") -> Array:
     return converted(made, lw.int64)
 
 
+def mask_for(x: Array, where: Any) -> Array:
+    mask = operand(where, x.device)
+    if mask.dtype is not lw.bool and hasattr(where, "dtype"):
+        raise TypeError(f"a mask must be bool, not {mask.dtype}")
+    return converted(mask, lw.bool)
+
+
 def converted(x: Array, dtype: DTypeLike, casting: Casting = "unsafe") -> Array:
     """x itself for None, or if it has that dtype."""
     if dtype is None or x.dtype is (wanted := lw.dtype(dtype)):
@@ -112,7 +123,7 @@ def check_cast(source: lw.DType, target: lw.DType, casting: Casting) -> None:
         raise TypeError(f"{source} cannot be cast to {target} by the rule {casting!r}")
 
 
-def inexact(x: Array) -> Array:
+def as_floats(x: Array) -> Array:
     """Bools and integers become the default float."""
     return x if x.dtype.kind in "fc" else lw.astype(x, lw.asarray(0.0, device=x.device).dtype)
 
