@@ -82,7 +82,7 @@ static void load(void) {
     static const wanted_library lapack = {
         "LAPACK",
         "LANEWISE_LAPACK",
-        {"libopenblas.so.0", "libflexiblas.so.3", "liblapack.so.3"},
+        {SCIPY_OPENBLAS, "libopenblas.so.0", "libflexiblas.so.3", "liblapack.so.3"},
         "install libopenblas.so.0, which is in Debian's libopenblas0-pthread and conda's "
         "libopenblas, or name a library in LANEWISE_LAPACK",
         COUNT_OF(symbols),

@@ -22,19 +22,37 @@ static void await_calls(void) {
     pthread_rwlock_unlock(&calls_lock);
 }
 
+// As find_symbols, with `prefix` before each name.
+static bool find_prefixed(void *library, const char *prefix, size_t count,
+                          const wanted_symbol *symbols) {
+    for (size_t i = 0; i < count; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s%s", prefix, symbols[i].name);
+        if (find_symbols(library, 1, &(wanted_symbol){name, symbols[i].field})) return false;
+    }
+    return true;
+}
+
 // OpenBLAS starts a thread for each processor of the machine, whatever a container allows.
-static void limit_threads(void *library) {
-    int (*get_count)(void) = dlsym(library, "openblas_get_num_threads");
-    void (*set_count)(int) = dlsym(library, "openblas_set_num_threads");
-    if (get_count && set_count && !getenv("OPENBLAS_NUM_THREADS"))
+static void limit_threads(void *library, const char *prefix) {
+    int (*get_count)(void) = NULL;
+    void (*set_count)(int) = NULL;
+    const wanted_symbol symbols[] = {{"openblas_get_num_threads", &get_count},
+                                     {"openblas_set_num_threads", &set_count}};
+    if (!find_prefixed(library, prefix, COUNT_OF(symbols), symbols)) return;
+    if (!getenv("OPENBLAS_NUM_THREADS"))
         set_count((int)container_processors((uint64_t)get_count()));
 }
 
 static bool load_from(const char *file, const wanted_library *wanted) {
     bool was_loaded = dlopen(file, RTLD_LAZY | RTLD_NOLOAD) != NULL;
     void *library = open_library(file);
-    if (find_symbols(library, wanted->symbol_count, wanted->symbols)) return false;
-    if (!was_loaded) limit_threads(library);
+    if (!library) return false;
+
+    // SciPy's build of OpenBLAS renames every function.
+    const char *prefix = dlsym(library, "scipy_openblas_get_config") ? "scipy_" : "";
+    if (!find_prefixed(library, prefix, wanted->symbol_count, wanted->symbols)) return false;
+    if (!was_loaded) limit_threads(library, prefix);
 
     // Being the later ones, these handlers run before the library's own, which stop its threads.
     (void)atexit(await_calls);

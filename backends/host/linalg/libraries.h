@@ -5,6 +5,10 @@
 
 #include "backends/plugin.h"
 
+// That of the Python package's dependency scipy-openblas32. In a wheel, the plugin's run path leads
+// the loader to it.
+#define SCIPY_OPENBLAS "libscipy_openblas.so"
+
 typedef struct wanted_library {
     const char *what;     // For messages.
     const char *variable; // Of the environment. If it is set, only the file that it names is tried.

@@ -44,7 +44,7 @@ static void load(void) {
     static const wanted_library blas = {
         "CBLAS",
         "LANEWISE_BLAS",
-        {"libopenblas.so.0", "libblis.so.4", "libflexiblas.so.3"},
+        {SCIPY_OPENBLAS, "libopenblas.so.0", "libblis.so.4", "libflexiblas.so.3"},
         "install Debian's libopenblas0-pthread",
         COUNT_OF(symbols),
         symbols,
