@@ -14,11 +14,15 @@ typedef struct janitor {
 janitor janitor_start(const char *folder);
 void janitor_dismiss(const janitor *watching);
 
+// glibc has this from 2.34 on, and a wheel runs on later ones than it was built with.
+// NOLINTNEXTLINE(readability-redundant-declaration)
+__attribute__((weak)) int posix_spawn_file_actions_addclosefrom_np(posix_spawn_file_actions_t *,
+                                                                   int);
+
 // For any child: it must not hold the application's pipes and sockets open.
-static inline void close_other_files(__attribute__((unused)) posix_spawn_file_actions_t *files) {
-#if __GLIBC_PREREQ(2, 34)
-    posix_spawn_file_actions_addclosefrom_np(files, 3);
-#endif
+static inline void close_other_files(posix_spawn_file_actions_t *files) {
+    if (posix_spawn_file_actions_addclosefrom_np)
+        posix_spawn_file_actions_addclosefrom_np(files, 3);
 }
 
 #endif
