@@ -26,6 +26,15 @@ add_project_arguments(
 # Direct calls, which show in the time of a small operation.
 add_project_arguments('-fno-semantic-interposition', '-fno-plt', language: 'c')
 
+# glibc has this function only from 2.30 on.
+if not cc.has_function('gettid')
+  add_project_arguments(
+    '-includesys/syscall.h',
+    '-Dgettid()=((pid_t)syscall(SYS_gettid))',
+    language: 'c',
+  )
+endif
+
 public_includes = include_directories('include')
 private_includes = include_directories('include', '.')
 threads = dependency('threads')
@@ -48,12 +57,13 @@ if has_python
   python_headers = declare_dependency(compile_args: ['-isystem', python.get_variable('INCLUDEPY')])
 
   # The stable ABI has this from Python 3.11 on.
-  has_python = cc.has_header_symbol(
-    'Python.h',
-    'PyType_GetName',
-    dependencies: python_headers,
-    required: wants_python,
-  )
+  has_python = cc.has_header_symbol('Python.h', 'PyType_GetName', dependencies: python_headers)
+  if not has_python and (is_wheel or get_option('python').enabled())
+    error(
+      'Python.h of Python 3.11 or later was not found:',
+      'install python3-dev (Debian, Ubuntu) or python3-devel (Fedora)',
+    )
+  endif
 endif
 
 # A wheel holds the whole install inside its package. It cannot hold links, so there the library's
@@ -70,22 +80,6 @@ else
   libdir = get_option('libdir')
   includedir = get_option('includedir')
   library_version = meson.project_version()
-endif
-
-# A wheel brings its own libzip, and what that needs.
-if is_wheel
-  zip_folder = meson.current_build_dir() / 'zip'
-  zip_copies = run_command(
-    'scripts/copy_libraries.sh',
-    zip.get_variable('libdir') / 'libzip.so',
-    zip_folder,
-    check: true,
-  ).stdout().strip().split('\n')
-  install_data(zip_copies, install_dir: libdir)
-  zip = declare_dependency(
-    dependencies: zip.partial_dependency(compile_args: true),
-    link_args: zip_copies[0],
-  )
 endif
 
 # Turns a source file into `static const char NAME_text[]`, in NAME.text.h.
@@ -110,10 +104,8 @@ library = shared_library(
   link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   version: library_version,
   soversion: '0',
-  build_rpath: is_wheel ? zip_folder : '',
   install: true,
   install_dir: libdir,
-  install_rpath: is_wheel ? '$ORIGIN' : '',
 )
 lanewise = declare_dependency(link_with: library, include_directories: public_includes)
 
@@ -134,12 +126,37 @@ subdir('backends')
 subdir('tools')
 
 summary('python', has_python, section: 'Other parts', bool_yn: true)
-summary({'pocketfft': has_pocketfft, 'vkfft': has_vkfft}, section: 'Other parts', bool_yn: true)
 if has_python
   subdir('bindings/python')
 endif
 
 if is_wheel
+  # The libraries that are compiled in from headers, whose licences ask for a notice.
+  compiled_in = {'xxhash': ['xxhash.h', 'c']}
+  if has_vkfft
+    compiled_in += {'vkfft': ['vkFFT.h', 'c']}
+  endif
+  if has_pocketfft
+    compiled_in += {'pocketfft': [pocketfft_header, 'cpp']}
+  endif
+
+  foreach name, used : compiled_in
+    header = used[0]
+    language = used[1]
+    custom_target(
+      output: name + '.txt',
+      command: [
+        find_program('scripts/header_notice.py'),
+        header,
+        meson.get_compiler(language).cmd_array(),
+        get_option(language + '_args'),
+        '-x' + language.replace('pp', '++'),
+      ],
+      capture: true,
+      install: true,
+      install_dir: package_folder / 'licenses',
+    )
+  endforeach
   subdir_done()
 endif
 

@@ -1,32 +1,67 @@
 # A plugin needs its vendor's headers to build, but links none of the vendor's libraries.
 
+# What to tell whoever builds without a part's headers.
+lacks = {
+  'cuda': 'the headers of CUDA 12.0 or later were not found: install the CUDA Toolkit, and set '
+  + 'CUDA_HOME to its folder',
+  'opencl': 'CL/cl.h was not found: install opencl-c-headers (Debian, Ubuntu) or opencl-headers '
+  + '(Fedora)',
+  'vkfft': 'vkFFT.h or the OpenCL backend is missing: install libvkfft-dev (Debian, Ubuntu)',
+  'pocketfft': 'PocketFFT, a C++ compiler or the host backend is missing: install g++ and '
+  + 'libpocketfft-dev, or python3-pythran on Debian 12',
+}
+refusals = {}
+foreach part, lack : lacks
+  option = (is_wheel ? '--config-settings=setup-args=' : '') + f'-D@part@=disabled'
+  refusals += {part: f'@lack@. To build without it, pass @option@'}
+endforeach
+
 cuda_home = get_option('toolkit')
+cuda_includes = []
 if cuda_home == ''
   cuda_home = run_command(
     'sh', '-c', 'printf %s "${CUDA_HOME:-${CUDA_PATH:-/usr/local/cuda}}"',
     check: true,
   ).stdout()
+
+  # pip has put NVIDIA's wheels, which pyproject.toml requires, somewhere on Python's path.
+  if is_wheel
+    python_folders = run_command(python, '-Pc', 'import sys; print(*sys.path, sep="\\n")', check: true)
+    foreach folder : python_folders.stdout().strip().split('\n')
+      foreach wheel : ['cuda_runtime', 'cuda_nvrtc']
+        cuda_includes += '-isystem' + folder / 'nvidia' / wheel / 'include'
+      endforeach
+    endforeach
+  endif
 endif
-cuda_headers = declare_dependency(compile_args: ['-isystem', cuda_home / 'include'])
+cuda_includes += '-isystem' + cuda_home / 'include'
+cuda_headers = declare_dependency(compile_args: cuda_includes)
 
 # A toolkit before 12.0 lacks this signature.
-has_cuda = cc.has_header_symbol(
-  'cudaTypedefs.h',
-  'PFN_cuGetProcAddress_v12000',
-  dependencies: cuda_headers,
-  required: get_option('cuda'),
-) and cc.has_header('nvrtc.h', dependencies: cuda_headers, required: get_option('cuda'))
+has_cuda = get_option('cuda').require(
+  cc.has_header_symbol('cudaTypedefs.h', 'PFN_cuGetProcAddress_v12000', dependencies: cuda_headers)
+  and cc.has_header('nvrtc.h', dependencies: cuda_headers),
+  error_message: refusals['cuda'],
+).allowed()
 
-# From the plugin in a wheel, the loader also searches NVIDIA's wheels in the same site-packages.
-# Those of CUDA 13 share a folder, and those of CUDA 12 have one each.
+has_opencl = get_option('opencl').require(
+  cc.has_header('CL/cl.h'),
+  error_message: refusals['opencl'],
+).allowed()
+
+# From a plugin in a wheel, the loader also searches other wheels in the same site-packages.
+# NVIDIA's for CUDA 13 share a folder, and those for CUDA 12 have one each.
+site_packages = '$ORIGIN/../../..'
 nvidia_wheels = []
-foreach folder : is_wheel ? ['cu13', 'cuda_nvrtc', 'cublas', 'cusolver', 'cufft'] : []
-  nvidia_wheels += '$ORIGIN/../../../nvidia' / folder / 'lib'
+foreach folder : ['cu13', 'cuda_nvrtc', 'cublas', 'cusolver', 'cufft']
+  nvidia_wheels += site_packages / 'nvidia' / folder / 'lib'
 endforeach
 
 # VkFFT mostly writes kernels, so its many lines may as well compile quickly.
-has_opencl = cc.has_header('CL/cl.h', required: get_option('opencl'))
-has_vkfft = has_opencl and cc.has_header('vkFFT.h', required: get_option('vkfft'))
+has_vkfft = get_option('vkfft').require(
+  has_opencl and cc.has_header('vkFFT.h'),
+  error_message: refusals['vkfft'],
+).allowed()
 vkfft = []
 if has_vkfft
   vkfft = declare_dependency(
@@ -109,12 +144,12 @@ backends = {
       'driver.c',
     ],
     'dependencies': [libm],
+    'rpath': site_packages / 'scipy_openblas32/lib',
   },
 }
 
 plugins = {}
 foreach name, backend : backends
-  summary(name, backend['wanted'], section: 'Backends', bool_yn: true)
   if not backend['wanted']
     continue
   endif
@@ -134,14 +169,15 @@ foreach name, backend : backends
       link_args: '-Wl,-z,nodelete',
       install: true,
       install_dir: libdir / 'lanewise',
-      install_rpath: backend.get('rpath', ''),
+      install_rpath: is_wheel ? backend.get('rpath', '') : '',
     ),
   }
 endforeach
 
 # PocketFFT is one header of C++. Where it has no package of its own, Pythran's has a copy.
 pocketfft_header = ''
-if 'host' in plugins and add_languages('cpp', native: false, required: get_option('pocketfft'))
+wants_pocketfft = 'host' in plugins and get_option('pocketfft').allowed()
+if wants_pocketfft and add_languages('cpp', native: false, required: false)
   foreach header : [
     '/usr/lib/python3/dist-packages/pythran/pythonic/numpy/fft/pocketfft.hpp',
     'pocketfft_hdronly.h',
@@ -151,7 +187,7 @@ if 'host' in plugins and add_languages('cpp', native: false, required: get_optio
 endif
 has_pocketfft = get_option('pocketfft').require(
   pocketfft_header != '',
-  error_message: 'install libpocketfft-dev, or python3-pythran on Debian 12',
+  error_message: refusals['pocketfft'],
 ).allowed()
 
 fft_modules = []
@@ -161,7 +197,12 @@ if has_pocketfft
     'host/fft/pocketfft.cpp',
     name_prefix: '',
     include_directories: private_includes,
-    cpp_args: [f'-DPOCKETFFT_HEADER=<@pocketfft_header@>', '-ffp-contract=off'],
+    cpp_args: [
+      f'-DPOCKETFFT_HEADER=<@pocketfft_header@>',
+      '-ffp-contract=off',
+      # Later versions of Meson turn these on, and they need a recent libstdc++.
+      '-U_GLIBCXX_ASSERTIONS',
+    ],
     link_args: '-Wl,--wrap=__cxa_atexit',
     gnu_symbol_visibility: 'inlineshidden',
     override_options: ['cpp_std=c++14', 'optimization=3', 'debug=false', 'werror=false'],
@@ -169,6 +210,21 @@ if has_pocketfft
     install_dir: libdir / 'lanewise',
   )
 endif
+
+foreach part, is_built : {
+  'cuda': has_cuda,
+  'opencl': has_opencl,
+  'host': 'host' in plugins,
+  'pocketfft': has_pocketfft,
+  'vkfft': has_vkfft,
+}
+  summary(
+    part,
+    is_built or get_option(part).disabled() ? is_built : [false, lacks[part]],
+    section: part in backends ? 'Backends' : 'Other parts',
+    bool_yn: true,
+  )
+endforeach
 
 # The library looks in lanewise/ beside itself, in the build tree as in an install.
 plugin_folder = meson.current_build_dir()

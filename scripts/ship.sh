@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Makes what leaves the build folder: an install, a wheel or the bundle of tests.
+# Makes what leaves the build folder: an install or the bundle of tests.
 
 install_into() {
     rm -rf "$build/stage"
@@ -74,25 +74,6 @@ command_bundle() {
     if has_python_package; then bundle_python "$bundle"; fi
 
     echo "Made $bundle ($(du -sh "$bundle" | cut -f1)). Copy it anywhere and run its run-tests."
-}
-
-command_wheel() {
-    local folder=${1:-$root/dist} made=$build/wheel wheel options
-    need "${build_packages[@]}" python3-dev
-    enter_venv
-    pip install --quiet 'pip>=23.1' # Earlier ones keep only the last of several options.
-
-    rm -rf "$made"
-    read -ra options <<<"${LANEWISE_MESON_OPTIONS:-}"
-    pip wheel --quiet --no-deps --wheel-dir "$made" \
-        "${options[@]/#/--config-settings=setup-args=}" "$root"
-    wheel=$(basename "$made"/*.whl)
-    mkdir -p "$folder"
-    cp "$made/$wheel" "$folder"
-
-    echo "Made $folder/$wheel, with the backends:"
-    python3 -m zipfile --list "$made/$wheel" | sed -nE 's|.*/lanewise-(\w+)\.so .*|  \1|p'
-    [[ $wheel == *-cp311-* ]] || echo "Build with Python 3.11 for a wheel that installs there too."
 }
 
 command_install() {
