@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: copy_libraries.sh LIBRARY FOLDER
 #
-# Copies a shared library into FOLDER, with all that it needs but glibc, and prints the copies'
-# paths, its own first. The copies find each other by names that no other library in a process has.
+# Copies a shared library into FOLDER, with all that it needs but glibc. The copies find each other
+# by names that no other library in a process has.
 set -euo pipefail
 
 library=$1 folder=$2
@@ -20,7 +20,6 @@ copy() {
     for name in "${!needed[@]}"; do
         patchelf --replace-needed "$name" "lanewise_$name" "$copied"
     done
-    echo "$copied"
 }
 
 copy "$(patchelf --print-soname "$library")" "$library"

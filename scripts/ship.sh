@@ -20,7 +20,7 @@ bundle_libzip() {
     local library soname
     library=$(pkg-config --variable=libdir libzip)/libzip.so
     soname=$(patchelf --print-soname "$library")
-    "$root/scripts/copy_libraries.sh" "$library" "$1/lib" >/dev/null
+    "$root/scripts/copy_libraries.sh" "$library" "$1/lib"
 
     find "$1/lib" "$1/tests" -type f \( -name 'liblanewise.so*' -o -name 'test_*' \) ! -name '*.py' \
         -exec patchelf --replace-needed "$soname" "lanewise_$soname" {} \;

@@ -24,7 +24,7 @@ enter_old_toolchain() {
 
     unset CC CXX PKG_CONFIG_PATH
     export PATH=$1/bin:$PATH C_INCLUDE_PATH=$1/include CPLUS_INCLUDE_PATH=$1/include
-    export LDFLAGS=-Wl,-rpath-link,${1@Q}/lib
+    export LDFLAGS="-Wl,--strip-debug -Wl,-rpath-link,${1@Q}/lib"
     export PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
     pip install --quiet "${wheel_tools[@]}"
 }

@@ -258,7 +258,7 @@ if has_python
   test(
     'test_wheel',
     find_program('test_wheel.sh'),
-    args: [meson.project_source_root(), get_variable('mock_cuda_folder', ''), plugins.keys()],
+    args: [meson.project_source_root(), get_variable('mock_cuda_folder', '')],
     suite: ['wheel', 'long'],
     depends: get_variable('mock_cuda', []),
     priority: 2,

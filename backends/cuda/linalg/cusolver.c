@@ -33,8 +33,8 @@ lw_status cusolver_find(const struct listed_device *device, solver_libraries *ou
     out->cusolver = out->cublas ? toolkit_find(&solver, device) : NULL;
     if (!out->cusolver) {
         return FAIL(error, LW_ERROR_UNSUPPORTED,
-                    "no usable cuSOLVER was found: install the CUDA Toolkit, or the wheel "
-                    "nvidia-cusolver (for CUDA 12, nvidia-cusolver-cu12)");
+                    "no usable cuSOLVER was found: install the CUDA Toolkit, or for "
+                    "Python lanewise[cuda]");
     }
 
     out->newer = toolkit_find(&newer, device);
