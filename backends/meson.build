@@ -1,21 +1,5 @@
 # A plugin needs its vendor's headers to build, but links none of the vendor's libraries.
 
-# What to tell whoever builds without a part's headers.
-lacks = {
-  'cuda': 'the headers of CUDA 12.0 or later were not found: install the CUDA Toolkit, and set '
-  + 'CUDA_HOME to its folder',
-  'opencl': 'CL/cl.h was not found: install opencl-c-headers (Debian, Ubuntu) or opencl-headers '
-  + '(Fedora)',
-  'vkfft': 'vkFFT.h or the OpenCL backend is missing: install libvkfft-dev (Debian, Ubuntu)',
-  'pocketfft': 'PocketFFT, a C++ compiler or the host backend is missing: install g++ and '
-  + 'libpocketfft-dev, or python3-pythran on Debian 12',
-}
-refusals = {}
-foreach part, lack : lacks
-  option = (is_wheel ? '--config-settings=setup-args=' : '') + f'-D@part@=disabled'
-  refusals += {part: f'@lack@. To build without it, pass @option@'}
-endforeach
-
 cuda_home = get_option('toolkit')
 cuda_includes = []
 if cuda_home == ''
@@ -26,8 +10,8 @@ if cuda_home == ''
 
   # pip has put NVIDIA's wheels, which pyproject.toml requires, somewhere on Python's path.
   if is_wheel
-    python_folders = run_command(python, '-Pc', 'import sys; print(*sys.path, sep="\\n")', check: true)
-    foreach folder : python_folders.stdout().strip().split('\n')
+    search_path = run_command(python, '-Pc', 'import sys; print(*sys.path, sep=":")', check: true)
+    foreach folder : search_path.stdout().strip().split(':')
       foreach wheel : ['cuda_runtime', 'cuda_nvrtc']
         cuda_includes += '-isystem' + folder / 'nvidia' / wheel / 'include'
       endforeach
@@ -38,16 +22,11 @@ cuda_includes += '-isystem' + cuda_home / 'include'
 cuda_headers = declare_dependency(compile_args: cuda_includes)
 
 # A toolkit before 12.0 lacks this signature.
-has_cuda = get_option('cuda').require(
-  cc.has_header_symbol('cudaTypedefs.h', 'PFN_cuGetProcAddress_v12000', dependencies: cuda_headers)
-  and cc.has_header('nvrtc.h', dependencies: cuda_headers),
-  error_message: refusals['cuda'],
-).allowed()
-
-has_opencl = get_option('opencl').require(
-  cc.has_header('CL/cl.h'),
-  error_message: refusals['opencl'],
-).allowed()
+has_cuda = get_option('cuda').allowed() and cc.has_header_symbol(
+  'cudaTypedefs.h',
+  'PFN_cuGetProcAddress_v12000',
+  dependencies: cuda_headers,
+) and cc.has_header('nvrtc.h', dependencies: cuda_headers)
 
 # From a plugin in a wheel, the loader also searches other wheels in the same site-packages.
 # NVIDIA's for CUDA 13 share a folder, and those for CUDA 12 have one each.
@@ -58,10 +37,8 @@ foreach folder : ['cu13', 'cuda_nvrtc', 'cublas', 'cusolver', 'cufft']
 endforeach
 
 # VkFFT mostly writes kernels, so its many lines may as well compile quickly.
-has_vkfft = get_option('vkfft').require(
-  has_opencl and cc.has_header('vkFFT.h'),
-  error_message: refusals['vkfft'],
-).allowed()
+has_opencl = get_option('opencl').allowed() and cc.has_header('CL/cl.h')
+has_vkfft = has_opencl and get_option('vkfft').allowed() and cc.has_header('vkFFT.h')
 vkfft = []
 if has_vkfft
   vkfft = declare_dependency(
@@ -185,10 +162,7 @@ if wants_pocketfft and add_languages('cpp', native: false, required: false)
     pocketfft_header = meson.get_compiler('cpp').has_header(header) ? header : pocketfft_header
   endforeach
 endif
-has_pocketfft = get_option('pocketfft').require(
-  pocketfft_header != '',
-  error_message: refusals['pocketfft'],
-).allowed()
+has_pocketfft = pocketfft_header != ''
 
 fft_modules = []
 if has_pocketfft
@@ -211,16 +185,27 @@ if has_pocketfft
   )
 endif
 
-foreach part, is_built : {
-  'cuda': has_cuda,
-  'opencl': has_opencl,
-  'host': 'host' in plugins,
-  'pocketfft': has_pocketfft,
-  'vkfft': has_vkfft,
+# Whether each part is built, and otherwise what it needs.
+foreach part, state : {
+  'cuda': [has_cuda, 'the headers of CUDA 12.0 or later: install the CUDA Toolkit, and set CUDA_HOME'],
+  'opencl': [has_opencl, 'CL/cl.h: install opencl-c-headers (Debian) or opencl-headers (Fedora)'],
+  'host': ['host' in plugins, ''],
+  'pocketfft': [
+    has_pocketfft,
+    'the host backend and PocketFFT: install g++ and libpocketfft-dev (python3-pythran on Debian 12)',
+  ],
+  'vkfft': [has_vkfft, 'the OpenCL backend and vkFFT.h: install libvkfft-dev (Debian)'],
 }
+  is_built = state[0]
+  needs = 'needs ' + state[1]
+  if get_option(part).enabled() and not is_built
+    through_pip = is_wheel ? '--config-settings=setup-args=' : ''
+    error(f'@part@ @needs@. To build without it, pass @through_pip@-D@part@=disabled')
+  endif
+
   summary(
     part,
-    is_built or get_option(part).disabled() ? is_built : [false, lacks[part]],
+    is_built or get_option(part).disabled() ? is_built : [false, needs],
     section: part in backends ? 'Backends' : 'Other parts',
     bool_yn: true,
   )

@@ -157,7 +157,7 @@ the_cuda_extra_has_every_library_of_nvidia() {
     [[ -n $mock_cuda ]] && can_hide nvrtc.h || return $skipped
     if without_toolkit python3 "${nvrtc[@]}" 2>/dev/null; then return $skipped; fi
 
-    on_mock_driver "$venv/bin/lanewise" devices | grep -F 'lanewise[cuda]'
+    on_mock_driver LANEWISE_BACKEND= "$venv/bin/lanewise" devices | grep -F 'lanewise[cuda]'
 
     install_into "$venv" "${wheels[0]}[cuda]"
     assert_nvrtc_is_found 12 cuda_nvrtc

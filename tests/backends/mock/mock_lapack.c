@@ -7,9 +7,9 @@
 
 // In place of the host backend's, which also looks after its streams.
 lw_status library_find(const wanted_library *wanted, lw_driver_error *error) {
-    void *library = dlopen(wanted->usual_files[0], RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
     if (!find_symbols(library, wanted->symbol_count, wanted->symbols)) return LW_OK;
-    return FAIL(error, LW_ERROR_UNSUPPORTED, "%s is missing", wanted->usual_files[0]);
+    return FAIL(error, LW_ERROR_UNSUPPORTED, "libopenblas.so.0 is missing");
 }
 
 void mock_routine(lw_routine_kind kind, lw_dtype dtype, uint32_t options, const int extents[3],
