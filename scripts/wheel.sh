@@ -22,7 +22,7 @@ enter_old_toolchain() {
     find /usr/include -maxdepth 1 \( -name 'xxh*.h' -o -name CL -o -name 'pocketfft*' \
         -o -name 'vkFFT*' \) -exec ln -s {} "$1/include" \;
 
-    unset CC CXX PKG_CONFIG_PATH
+    unset CC CXX PKG_CONFIG_PATH CUDA_HOME CUDA_PATH
     export PATH=$1/bin:$PATH C_INCLUDE_PATH=$1/include CPLUS_INCLUDE_PATH=$1/include
     export LDFLAGS="-Wl,--strip-debug -Wl,-rpath-link,${1@Q}/lib"
     export PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
