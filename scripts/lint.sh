@@ -5,7 +5,7 @@ python_linters=(ruff==0.14.0 mypy==1.18.2)
 
 need_python_linters() {
     enter_venv
-    pip install --quiet "${python_linters[@]}"
+    pip install --quiet "${python_linters[@]}" "$numpy"
     export RUFF_CACHE_DIR=$build/venv/ruff-cache MYPY_CACHE_DIR=$build/venv/mypy-cache
 }
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import importlib
 import math
 import sys
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lanewise import Array
+
+# A result with more parts is taken for the rows of a bag, and is not searched for arrays.
+_MOST_PARTS = 32
 
 
 def register(sizeof: Any) -> None:
@@ -21,8 +20,7 @@ def register(sizeof: Any) -> None:
     def register_array() -> None:
         sizeof.register(sys.modules["lanewise"].Array, _evaluated_size)
 
-    Callback(posttask=lambda key, result, *state: _evaluate(result)).register()  # type: ignore[no-untyped-call]
-    sys.meta_path.insert(0, _ArraysWatcher())
+    Callback(posttask=lambda key, result, *state: _evaluate(result)).register()
 
 
 # A pending result would keep the task's inputs alive, where Dask does not count them. A worker of
@@ -50,26 +48,3 @@ def _arrays_in(result: Any, kind: type[Array]) -> list[Array]:
 
     parts = result.values() if isinstance(result, dict) else result
     return [x for part in parts for x in _arrays_in(part, kind)]
-
-
-# More are the rows of a bag.
-_MOST_PARTS = 32
-
-
-class _ArraysWatcher:
-    """dask.array has no entry point for chunk types, and cannot be imported as early as this is."""
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name == "dask.array" else None
-        if spec and spec.loader:
-            run = spec.loader.exec_module
-
-            def run_and_register(module: ModuleType) -> None:
-                run(module)
-                if "lanewise" in sys.modules:
-                    importlib.import_module("lanewise._dask")
-
-            spec.loader.exec_module = run_and_register  # type: ignore[method-assign]
-        return spec

@@ -3,7 +3,6 @@
 import ast
 import inspect
 from pathlib import Path
-from types import FunctionType
 
 import pytest
 
@@ -54,7 +53,7 @@ def stubbed_callables():
             continue
 
         for method in definitions(node):
-            if method.name == "__new__":
+            if method.name == "__new__" and not node.name.startswith("_"):
                 yield owner, method, 1
             elif not method.name.startswith("__") and callable(getattr(owner, method.name)):
                 yield getattr(owner, method.name), method, 0
@@ -70,7 +69,8 @@ def test_it_is_the_namespace_of_its_arrays():
 
 
 def test_no_helper_module_is_public():
-    assert [name for name, each in public(lw).items() if inspect.ismodule(each)] == [*NAMESPACES]
+    modules = {name for name, each in public(lw).items() if inspect.ismodule(each)}
+    assert modules - {"numpy"} == {*NAMESPACES}
 
 
 def test_everything_public_has_a_docstring():
@@ -93,7 +93,11 @@ def test_the_stubs_have_the_names_of_the_extension():
             stubbed = {method.name for method in definitions(node)}
             stubbed |= {each.target.id for each in node.body if isinstance(each, ast.AnnAssign)}
             members = vars(getattr(_core, node.name)).items()
-            in_c = {name for name, each in members if not isinstance(each, FunctionType | property)}
+            in_c = {
+                name
+                for name, each in members
+                if hasattr(each, "__objclass__") or isinstance(each, staticmethod)
+            }
             assert own_names(stubbed) == own_names(in_c), node.name
 
 

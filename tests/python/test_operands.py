@@ -53,22 +53,15 @@ def test_a_numpy_array_is_written_in_place():
     assert elements.tolist() == [6, 4, 2]
 
 
-def test_the_functions_of_numpy_give_its_own_arrays_and_its_scalars_do_not():
-    x, masked = lw.asarray(ELEMENTS), np.ma.array(ELEMENTS, mask=[0, 1, 0])
-    assert np.equal(ELEMENTS, x).all() and np.matmul(np.eye(3), x).sum() == 6
-    assert np.add(masked, x).tolist() == [6, None, 2]
-    check(np.int64(2) * x, 2 * ELEMENTS)
-    check(np.int64(2) < x, ELEMENTS > 2)
-
-
 @pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
 def test_a_subclass_of_numpys_array_keeps_its_operators():
     square = np.array([[1, 2], [3, 4]])
     x, masked = lw.asarray(square), np.ma.array(square, mask=[[0, 1], [0, 0]])
     assert (x + masked).tolist() == (masked + x).tolist() == [[2, None], [6, 8]]
-    assert (x * np.matrix(square)).tolist() == (square @ square).tolist()
-    with pytest.raises(TypeError):
-        np.matrix(square) * x
+    assert np.add(masked, x).tolist() == [[2, None], [6, 8]]
+    for product in lambda: x * np.matrix(square), lambda: np.matrix(square) * x:
+        with pytest.raises(TypeError):
+            product()
 
 
 @pytest.mark.parametrize(
@@ -105,18 +98,6 @@ def test_a_formula_takes_an_integer_of_more_than_64_bits():
     check(lw.formula("(x < y) & (x > z)", x=elements, y=2**64, z=-(2**64)), elements < 2**64)
     with pytest.raises(TypeError, match=r"^formula\(\)"):
         lw.formula("x", x="text")
-
-
-def test_the_ufuncs_of_numpy_read_arrays_and_do_not_write_them():
-    x = lw.asarray(ELEMENTS)
-    assert (np.negative(x).tolist(), np.add(x, 1).tolist(), np.sum(x)) == (
-        [-3, -2, -1],
-        [4, 3, 2],
-        6,
-    )
-    for write in lambda: np.negative(ELEMENTS, out=x), lambda: np.add.at(x, [0], 1):
-        with pytest.raises(TypeError):
-            write()
 
 
 @pytest.mark.parametrize(

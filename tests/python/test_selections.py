@@ -127,8 +127,8 @@ def test_errors_name_the_compact_shapes_and_come_from_their_call():
         x[x > 1] + x[x > 2]
     with pytest.raises(ValueError, match=r"\(2,\)"):
         x[x > 1] = x[x > 2]
-    with pytest.raises(TypeError, match="takes int64"):
-        x[x > 1] = lw.astype(x, "float32")[x > 1]
+    with pytest.raises(TypeError, match="real"):
+        x[x > 1] = lw.astype(x, "complex64")[x > 1]
     assert x.tolist() == [1, 2, 3, 4]
 
 

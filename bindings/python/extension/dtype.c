@@ -100,6 +100,11 @@ static PyObject *get_as_numpy(PyObject *self, void *name) {
     return dtype ? PyObject_GetAttrString(dtype, name) : NULL;
 }
 
+// xarray and Dask take nothing but NumPy's dtypes, which they tell by `isinstance`.
+static PyObject *get_class(PyObject *self, UNUSED void *closure) {
+    return CONVERT("apparent_class", "(O)", self);
+}
+
 #define AS_NUMPY(name)                                                                             \
     { name, get_as_numpy, NULL, "As for NumPy's dtype.", name }
 
@@ -223,6 +228,7 @@ bool add_dtypes(PyObject *module) {
         AS_NUMPY("isnative"),
         AS_NUMPY("hasobject"),
         AS_NUMPY("metadata"),
+        {"__class__", get_class, NULL, "That of NumPy's dtype, if that is loaded and has it."},
         {"__numpy_dtype__", get_numpy_dtype, NULL, "What numpy.dtype gives, from NumPy 2.4 on."},
         {0},
     };

@@ -46,14 +46,15 @@ static PyObject *call_general(const shortcut *own, PyObject *const *arguments, P
     return PyObject_Call(own->general, positional, named);
 }
 
-// NumPy takes more types of arguments than the plain function does.
+// NumPy takes more types of arguments than the plain function does, and an axis of a 0-d array.
 static PyObject *shortcut_entry(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
                                 PyObject *keywords) {
     const shortcut *own = (shortcut *)self;
     if (is_plain_call(own, count, keywords)) {
         PyObject *made = own->plain_entry(own->plain_self, arguments, count, keywords);
         if (made) return own->gives_values && is_array(made) ? made_value(made) : made;
-        if (!PyErr_ExceptionMatches(PyExc_TypeError)) return NULL;
+        if (!PyErr_ExceptionMatches(PyExc_TypeError) && !PyErr_ExceptionMatches(PyExc_IndexError))
+            return NULL;
 
         PyErr_Clear();
     }
@@ -85,7 +86,7 @@ static bool as_plain(PyObject *given, void *out) {
 
 SLOT_FUNCTION(_Shortcut, "general, plain, count, keywords, gives_values, /",
               "Calls `plain` where that has `count` positional arguments and only such keywords,\n"
-              "and `general` otherwise, or if `plain` raises a TypeError.") {
+              "and `general` otherwise, or if `plain` refuses a type or an axis.") {
     PyObject *general, *plain, *keywords;
     int64_t count;
     int32_t gives_values;

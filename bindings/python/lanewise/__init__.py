@@ -9,13 +9,12 @@ one that LANEWISE_BACKEND names, or else the best there is.
 14.0
 """
 
-import sys as _sys
 from math import e as e
 from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 
-from . import _conversions, _core  # noqa: F401 (the first completes the second)
+from . import _conversions, _core, _partners  # noqa: F401 (the first completes the second)
 from . import fft as fft
 from . import linalg as linalg
 from ._array import API_VERSIONS as _API_VERSIONS
@@ -69,5 +68,17 @@ float64 = dtype("float64")
 complex64 = dtype("complex64")
 complex128 = dtype("complex128")
 
-if "dask.array" in _sys.modules:
-    from . import _dask  # noqa: F401
+
+def _borrow(name: str) -> object:
+    """xarray and Dask look for these of NumPy's names in the namespace of an array."""
+    if name not in ("cross", "lib", "random", "transpose"):
+        raise AttributeError(f"module 'lanewise' has no attribute {name!r}")
+
+    from . import numpy
+
+    return getattr(numpy, name)
+
+
+vars().update(__getattr__=_borrow)  # A type checker would take that to give every name.
+
+_partners.watch()

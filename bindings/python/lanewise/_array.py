@@ -14,6 +14,8 @@ from ._merging import merged_into_base
 from ._placing import is_value, place
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from . import numpy as np
     from ._core import _DeviceLike, _DTypeLike, _Operand
     from .numpy import _methods
@@ -176,6 +178,10 @@ class Array(_core._ArrayBase):
         """The elements as Python's numbers, in nested lists. A struct is a tuple."""
         return _elements.nest(_elements.unpack(_elements.download(self), self.dtype), self.shape)
 
+    def to_numpy(self) -> NDArray[Any]:
+        """A copy of the elements in one of NumPy's arrays."""
+        return _interfaces.to_numpy(self, None, True)  # type: ignore[no-any-return]
+
     def __complex__(self) -> complex:
         return complex(self._number())
 
@@ -183,10 +189,10 @@ class Array(_core._ArrayBase):
         return round(self._number()) if ndigits is None else self.round(ndigits)
 
     def __divmod__(self, other: _Operand) -> tuple[Array, Array]:
-        return self // other, self % other
+        return _core.floor_divide(self, other), _core.remainder(self, other)
 
     def __rdivmod__(self, other: _Operand) -> tuple[Array, Array]:
-        return other // self, other % self
+        return _core.floor_divide(other, self), _core.remainder(other, self)
 
     def __hash__(self) -> int:
         if not is_value(self):

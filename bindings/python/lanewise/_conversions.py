@@ -80,6 +80,7 @@ _FUNCTIONS: tuple[Any, ...] = (
     subscript,
     values,
     _dtypes.Field,
+    _dtypes.apparent_class,
     _dtypes.dtype,
     _dtypes.is_spelled,
     _dtypes.to_numpy,

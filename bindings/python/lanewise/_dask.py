@@ -42,9 +42,6 @@ dispatch.empty_lookup.register(Array, lanewise.numpy.empty)
 dispatch.percentile_lookup.register(Array, backends.percentile)
 dispatch.to_numpy_dispatch.register(Array, numpy.asarray)
 
-# Dask looks for a bit generator's `default_rng` under the first name of its module.
-vars(lanewise)["random"] = lanewise.numpy.random
-
 
 def _creator(name: str, keyword: str) -> Any:
     """Dask's function of this name, which takes a sample of its chunks as `keyword`."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import sys
 import zlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -138,6 +139,11 @@ def to_numpy(given: DType) -> Any:
         for name, element, length, _ in given.fields
     ]
     return numpy.dtype(fields, align=True)
+
+
+def apparent_class(given: DType) -> type:
+    is_known = "numpy" in sys.modules and not given.fields and given.name in TYPE_CODES
+    return type(to_numpy(given)) if is_known else DType
 
 
 # The array interfaces' names for the numbers, without the byte order.

@@ -90,9 +90,9 @@ ELEMENTS = lines("""
 
 TYPES = [
     *each(
-        """bool bool_ int8 byte int16 short int32 intc int64 int_ intp long longlong uint8 ubyte uint16
-        ushort uint32 uintc uint64 uint uintp ulong ulonglong float16 half float32 single float64
-        double complex64 csingle complex128 cdouble""",
+        """bool bool_ int8 byte int16 short int32 intc int64 int_ intp long longlong uint8 ubyte
+        uint16 ushort uint32 uintc uint64 uint uintp ulong ulonglong float16 half float32 single
+        float64 double complex64 csingle complex128 cdouble""",
         "np.$(n), np.$(np.abs(r)), isinstance(np.$(n), np.$), np.dtype(np.$), r.dtype == np.$",
     ),
     *lines("""
@@ -164,7 +164,8 @@ SHAPES = lines("""
     np.append(x, y), np.append(m, m, k)
     np.delete(x[None], k, some)
     np.delete(m, places, 0), np.delete(v, np.s_[::2]), np.delete(v, u > 0)
-    np.insert(m, k, 7, 1), np.insert(v, 1, w), np.insert(m, 0, v, 1), np.insert(m, [0], v[:, None], 1)
+    np.insert(m, k, 7, 1), np.insert(v, 1, w)
+    np.insert(m, 0, v, 1), np.insert(m, [0], v[:, None], 1)
     np.insert(v, places, np.arange(len(places))), np.insert(v, np.s_[::2], 0)
     np.trim_zeros(v // 3, "fb" if flag else "b"), np.trim_zeros(m // 4)
     np.pad(r, n), np.pad(m, (1, 2), "edge"), np.pad(v, 2, constant_values=1.5), np.pad(m, {-1: 2})
@@ -193,8 +194,14 @@ INDEXING = lines("""
 """)
 
 REDUCTIONS = [
-    *each("sum prod mean", "np.$(x, axes, keepdims=flag)", "np.$(f, axes, complex, where=b), np.$(r, axes, float)"),
+    *each(
+        "sum prod mean",
+        "np.$(x, axes, keepdims=flag)",
+        "np.$(f, axes, complex, where=b), np.$(r, axes, float)",
+    ),
     *each("sum prod", "np.$(r, axes, dtype, where=b)"),
+    *each("sum prod mean cumsum", "np.$(f, dtype=dtype if dtype != 'i4' else None, axis=some)"),
+    *each("var std", "np.$(r, dtype=float, ddof=0)"),
     *each("sum prod nansum nanprod", "np.$(h, axes, initial=2)"),
     *each("all any", "np.$(x, axes, keepdims=flag), np.$(r, where=b)"),
     *each(
@@ -256,11 +263,13 @@ NUMERICAL = lines("""
     np.convolve(z, w, "same"), np.correlate(z, w, "full")
     np.unwrap(v * 2.0), np.unwrap(m, axis=0, period=3)
     np.vander(v, n, flag), np.polyval(w, s), np.polyadd(v, w), np.polysub(v, w), np.polymul(v, w)
+    np.polydiv(v, [2, 1, 3])
     np.polyder(v, n % 3), np.polyint(v, n % 3, 1), np.poly(w), np.poly([1j, -1j])
     np.sort(np.roots([0, 1, -3, 2, 0])), np.sort(np.roots([1, 0, 4]).imag)
     np.polyfit(np.arange(len(m)), m * 1.0, 0, w=np.abs(v) + 1.0, full=flag)
     np.polyfit(np.arange(5), [1, 3, 2, 7, 9], 1, cov=True)
-    np.apply_along_axis(lambda row: row[:2] + row.sum(), k, t), np.apply_over_axes(np.sum, t, [0, 2])
+    np.apply_along_axis(lambda row: row[:2] + row.sum(), k, t)
+    np.apply_over_axes(np.sum, t, [0, 2])
     np.vectorize(lambda p, q: p if p > q else q, [float])(r, s), np.vectorize(divmod)(places, 3)
     list(np.ndenumerate(m))
     np.fromiter(range(n), float), np.frombuffer(bytes(8)), np.fromstring("1 2", sep=" ")
@@ -308,13 +317,15 @@ METHODS = [
         t.reshape(6, -1), t.reshape((4, 6), order=order), t.transpose(1, 0, 2), t.swapaxes(0, k)
         r.clip(0, s), m.compress(v > 0, 0), m.diagonal(k), m.trace(), v.dot(m), v.nonzero()
         v.repeat(n), m.take(places, 0), v.argsort(stable=True), (i % 2).choose([r, s])
-        m.sort(k // 2); v.partition(0); r.fill(s); u.put(places, 1); v[1:].sort(); u.argpartition(0).size
+        m.sort(k // 2); v.partition(0); r.fill(s); u.put(places, 1); v[1:].sort()
+        u[u.argpartition(0)[0]]
         v.sort(); v.searchsorted(s)
         x.real = 1; out.flat = w; m.flat[::2] = 0; m.flat[-1], list(t.flat), t.flat[places]
         a = t.copy(); a.shape = 24; a.shape = (-1, 2); a.shape = 24; a[0] = 1; a
         x.flags.c_contiguous, x.flags["F_CONTIGUOUS"], x.flags.writeable
         divmod(r, 3), divmod(7, v), round(v[0] / 3), round(v[0] / 3, 1), {v[0]: 1}[v[0].item()]
-        total = x.sum(); kept = total; total += 1; twice = v[0] * 2; also = twice; twice -= 1; kept, also
+        total = x.sum(); kept = total; total += 1; kept
+        twice = v[0] * 2; kept = twice; twice -= 1; kept
     """),
 ]
 

@@ -97,7 +97,9 @@ class Drawer:
     t = property(lambda s: s.array(NUMBERS, (2, 3, 4)))
 
     # Others
-    axis = property(lambda s: int(s.rng.integers(-len(s.shape), len(s.shape) + s.pick([0] * 7 + [1]) or 1)))
+    axis = property(
+        lambda s: int(s.rng.integers(-len(s.shape), len(s.shape) + s.pick([0] * 7 + [1]) or 1))
+    )
     some = property(lambda s: s.pick([None, s.axis, s.axis]))
     axes = property(lambda s: s.pick([None, s.some_axes(), s.axis if s.shape else ()]))
     dtype = property(lambda s: s.pick([None, "i4", "f4", float, complex]))
@@ -156,7 +158,9 @@ def assert_same(got, expected, loose):
         assert got == expected
     else:
         got, expected = numpy.asarray(got), numpy.asarray(expected)
-        assert (got.shape, got.dtype) == (expected.shape, expected.dtype), f"{got!r} for {expected!r}"
+        assert (got.shape, got.dtype) == (expected.shape, expected.dtype), (
+            f"{got!r} for {expected!r}"
+        )
         if expected.dtype.kind not in "fc":
             numpy.testing.assert_array_equal(got, expected)
             return
@@ -170,9 +174,16 @@ def assert_same_error(got, expected):
     """An axis that is out of range is a ValueError and an IndexError to NumPy, and so is a shape
     one or the other.
     """
-    kinds = [kind for kind in type(expected).__mro__[:-3] if kind is getattr(builtins, kind.__name__, None)]
+    kinds = [
+        kind
+        for kind in type(expected).__mro__[:-3]
+        if kind is getattr(builtins, kind.__name__, None)
+    ]
     of_shapes = ValueError, IndexError
-    assert isinstance(got, of_shapes if isinstance(expected, of_shapes) else tuple(kinds)), (got, expected)
+    assert isinstance(got, of_shapes if isinstance(expected, of_shapes) else tuple(kinds)), (
+        got,
+        expected,
+    )
 
 
 def check(line):

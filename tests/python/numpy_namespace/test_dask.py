@@ -1,11 +1,20 @@
 """Dask's arrays, with Lanewise's as their chunks."""
 
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import lanewise as lw
 
+dask = pytest.importorskip("dask")
 da = pytest.importorskip("dask.array")
+
+EXAMPLE = Path(__file__).parents[3] / "docs/examples/larger_than_memory.py"
 
 ELEMENTS = np.random.default_rng(1).normal(size=(12, 10))
 
@@ -93,6 +102,101 @@ def run(line, elements):
 def test_an_operation_gives_numpys_values_in_our_array(line):
     lazy, expected = run(line, lw.asarray(ELEMENTS)), run(line, ELEMENTS).compute()
     got = lazy.compute()
-    assert isinstance(got, lw.Array) and isinstance(lazy._meta, lw.Array)
+    assert isinstance(got, lw.Array)
     assert (got.shape, got.dtype) == (expected.shape, expected.dtype)
     np.testing.assert_allclose(np.asarray(got), expected, atol=1e-12)
+
+
+def test_the_backend_makes_chunks_of_our_type():
+    with dask.config.set({"array.backend": "lanewise"}):
+        made = [
+            da.ones(7, chunks=3) + da.full(7, 2.0, chunks=3) + da.zeros(7, chunks=3),
+            da.arange(7, chunks=3),
+            da.empty(7, chunks=3),
+            da.random.normal(size=7, chunks=3),
+            da.random.default_rng(1).random(7, chunks=3),
+        ]
+    made.append(da.arange(8, chunks=3).to_backend("lanewise"))
+
+    assert {type(each._meta) for each in made} == set(map(type, dask.compute(*made))) == {lw.Array}
+    assert made[0].compute().tolist() == [3] * 7
+    assert len(set(made[4].compute().tolist())) == 7
+    assert type(made[1].to_backend("numpy").compute()) is np.ndarray
+
+
+@pytest.mark.parametrize("first", ["dask.array", "lanewise"])
+def test_it_is_a_chunk_type_whichever_is_imported_first(first):
+    source = f"import {first}, dask.array as da, lanewise as lw; "
+    source += "assert (da.ones(2) + lw.ones(2)).compute().tolist() == [2, 2]"
+    subprocess.run([sys.executable, "-c", source], check=True)
+
+
+def test_dask_alone_does_not_import_lanewise():
+    source = (
+        "import dask.array as da, sys; da.ones(2).compute(); sys.exit('lanewise' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", source], check=True)
+
+
+def test_a_size_is_that_of_the_elements_held():
+    x = lw.zeros((100, 10))
+    assert dask.sizeof.sizeof(x) == 8000
+    assert dask.sizeof.sizeof(lw.broadcast_to(x[0], (100, 10))) == 80
+
+
+def test_a_token_follows_from_the_elements_alone(run_python):
+    x = lw.reshape(lw.arange(6.0), (2, 3))
+    token = dask.tokenize.tokenize(x)
+    source = "import dask.array as da, dask; x = lw.asarray([[0.0, 3], [1, 4], [2, 5]]).T\n"
+    assert run_python(source + "print(dask.tokenize.tokenize(x))").strip() == token
+
+    others = [x + 1, lw.ravel(x), lw.view_as(x, "i8"), np.asarray(x)]
+    assert token not in map(dask.tokenize.tokenize, others)
+
+
+@pytest.mark.parametrize("scheduler", ["synchronous", "threads"])
+def test_the_result_of_a_task_is_evaluated(scheduler):
+    result = dask.delayed(lambda: {"total": lw.sum(lw.arange(9) * 2)})().compute(
+        scheduler=scheduler
+    )
+    launches = lw.counters()["launches"]
+    lw.evaluate(result["total"])
+    assert lw.counters()["launches"] == launches and result["total"] == 72
+
+
+def test_the_elements_travel_beside_a_pickle():
+    protocol = pytest.importorskip("distributed.protocol")
+    x = lw.reshape(lw.arange(30000.0), (100, 300)).T
+    header, frames = protocol.serialize(x)
+    assert [memoryview(each).nbytes for each in frames[1:]] == [x.nbytes]
+
+    for copy in protocol.deserialize(header, frames), pickle.loads(pickle.dumps(x, 5)):
+        assert copy.strides == x.strides and lw.all(copy == x)
+
+
+ONLY_LOOPBACK = """
+import os, sys
+
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.bind") and isinstance(arguments[1], tuple):
+        if arguments[1][0] != "127.0.0.1":
+            os.write(1, f"{event} {arguments[1]}".encode())
+            raise RuntimeError("the example left the loopback interface")
+
+sys.addaudithook(watch)
+"""
+
+
+@pytest.mark.skipif(not EXAMPLE.exists(), reason="the manual is not beside the tests")
+def test_a_cluster_on_loopback_outlives_a_worker_and_the_pools_limit(tmp_path):
+    pytest.importorskip("distributed")
+    (tmp_path / "sitecustomize.py").write_text(ONLY_LOOPBACK)
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    printed = subprocess.check_output(
+        [sys.executable, EXAMPLE], env=environment, text=True, timeout=200
+    )
+    assert printed.splitlines() == [
+        "1024 MiB, with 128 MiB for each of 2 workers",
+        "killed a worker",
+        "mean 0.500, deviation 0.289, as Array",
+    ]

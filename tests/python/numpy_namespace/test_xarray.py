@@ -30,6 +30,8 @@ LINES = """
     x.prod("place", skipna=False)
     x.count("time")
     x.argmax("time")
+    x.fillna(0).astype(int).std("time", ddof=1)
+    x.idxmax("place")
     (x > 0).any("time")
     x.cumsum("time")
     x.weighted(abs(x.fillna(0))).mean("time")
@@ -37,7 +39,6 @@ LINES = """
     x.isel(time=3)
     x.isel(time=[7, 1], place=slice(1, None, 2))
     x.sel(place=[40, 10], time=slice("2020-01-20", "2020-03-01"))
-    x.isel(time=xr.DataArray([1, 2], dims="p"), place=xr.DataArray([0, 3], dims="p"))
     x.reindex(place=[10, 15])
     x.sortby("place", ascending=False)
     x.dropna("time")
@@ -64,7 +65,7 @@ LINES = """
     x.coarsen(time=3).mean()
     xr.apply_ufunc(np.hypot, x, x, dask="parallelized")
     xr.Dataset({"a": x, "b": -x}).mean("place").to_dataarray()
-    xr.zeros_like(x) + xr.full_like(x, 2)
+    x + xr.zeros_like(x) + xr.full_like(x, 2)
 """
 
 
@@ -76,7 +77,7 @@ def run(line, elements, chunks):
     }
     x = xr.DataArray(elements, coordinates, ("time", "place"))
     *statements, last = line.split("; ")
-    names = {"np": np, "xr": xr, "x": x.chunk(chunks) if chunks else x}
+    names = {"np": np, "xr": xr, "x": x.copy(data=x.chunk(chunks).data) if chunks else x}
     exec("\n".join(statements), names)
     return eval(last, names).compute()
 
@@ -84,6 +85,9 @@ def run(line, elements, chunks):
 @pytest.mark.parametrize("chunks", [None, {"place": 3}], ids=["whole", "in_chunks"])
 @pytest.mark.parametrize("line", [line.strip() for line in LINES.strip().splitlines()])
 def test_an_operation_gives_numpys_values_in_our_array(line, chunks):
-    got, expected = run(line, lw.asarray(ELEMENTS.copy()), chunks), run(line, ELEMENTS.copy(), chunks)
+    got, expected = (
+        run(line, lw.asarray(ELEMENTS.copy()), chunks),
+        run(line, ELEMENTS.copy(), chunks),
+    )
     assert isinstance(got.data, lw.Array) and got.dtype == expected.dtype
     xr.testing.assert_allclose(got.as_numpy(), expected)

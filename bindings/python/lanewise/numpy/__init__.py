@@ -25,7 +25,7 @@ from ._applying import *
 from ._calculus import *
 from ._creation import *
 from ._elementwise import *
-from ._exports import exports
+from ._exports import publish
 from ._grids import *
 from ._histograms import *
 from ._host import *
@@ -41,4 +41,4 @@ from ._statistics import *
 from ._types import *
 from ._ufuncs import *
 
-__all__, __dir__, __getattr__ = exports(globals())
+publish(globals())

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import operator
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
 import numpy
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
@@ -28,26 +27,7 @@ else:
 
 Casting: TypeAlias = Literal["no", "equiv", "safe", "same_kind", "unsafe"]
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 _WEAK = (bool, int, float, complex)
-
-
-# A pickle has it by its name, as it has a function.
-setattr(_core._Shortcut, "__reduce__", lambda self: self.__name__)  # noqa: B010
-
-
-def shortcut(
-    plain: Callable[..., Any], count: int, *keywords: str, values: bool = False
-) -> Callable[[_Function], _Function]:
-    """Leaves a call to the main namespace's function, if it has `count` positional arguments and
-    no other keywords than these. With `values`, a 0-d result is like NumPy's scalars.
-    """
-
-    def decorate(general: _Function) -> _Function:
-        made: Any = _core._Shortcut(general, plain, count, keywords, values)
-        return cast(_Function, functools.update_wrapper(made, general))
-
-    return decorate
 
 
 # Operands
@@ -119,7 +99,7 @@ def converted(x: Array, dtype: DTypeLike, casting: Casting = "unsafe") -> Array:
 
 
 def check_cast(source: lw.DType, target: lw.DType, casting: Casting) -> None:
-    if casting != "unsafe" and not numpy.can_cast(source, target, casting):  # type: ignore[arg-type]
+    if casting != "unsafe" and not numpy.can_cast(source, target, casting):
         raise TypeError(f"{source} cannot be cast to {target} by the rule {casting!r}")
 
 

@@ -24,9 +24,9 @@ from ._arguments import (
     operand,
     operands,
     promoted,
-    shortcut,
 )
 from ._layouts import is_packed
+from ._shortcuts import shortcut
 
 # Of other objects
 
@@ -58,7 +58,7 @@ def asarray(
         a = list(a)
 
     x = lw.asarray(a, dtype=dtype, device=_device(device, like), copy=copy and None)
-    if order not in (None, "K", "A") and not is_packed(x, order):
+    if order is not None and order not in ("K", "A") and not is_packed(x, order):
         forbid_copy(copy, f"the elements are not in the order {order!r}")
         return _copy_in_order(x, order)
 
@@ -110,7 +110,7 @@ def _made_in_order(make: Callable[..., Array], shape: Ints, order: str, **keywor
     return make(shape, **keywords) if order == "C" else make(extents(shape)[::-1], **keywords).T
 
 
-@shortcut(lw.empty, 1, "dtype")
+@shortcut
 def empty(
     shape: Ints,
     dtype: DTypeLike = None,
@@ -122,7 +122,7 @@ def empty(
     return _made_in_order(lw.empty, shape, order, dtype=dtype, device=_device(device, like))
 
 
-@shortcut(lw.zeros, 1, "dtype")
+@shortcut
 def zeros(
     shape: Ints,
     dtype: DTypeLike = None,
@@ -134,7 +134,7 @@ def zeros(
     return _made_in_order(lw.zeros, shape, order, dtype=dtype, device=_device(device, like))
 
 
-@shortcut(lw.ones, 1, "dtype")
+@shortcut
 def ones(
     shape: Ints,
     dtype: DTypeLike = None,
@@ -178,7 +178,7 @@ def _like(
     }
 
 
-@shortcut(lw.empty_like, 1, "dtype")
+@shortcut
 def empty_like(
     prototype: ArrayLike,
     /,
@@ -192,7 +192,7 @@ def empty_like(
     return empty(**_like(prototype, dtype, order, shape, device))
 
 
-@shortcut(lw.zeros_like, 1, "dtype")
+@shortcut
 def zeros_like(
     a: ArrayLike,
     dtype: DTypeLike = None,
@@ -205,7 +205,7 @@ def zeros_like(
     return zeros(**_like(a, dtype, order, shape, device))
 
 
-@shortcut(lw.ones_like, 1, "dtype")
+@shortcut
 def ones_like(
     a: ArrayLike,
     dtype: DTypeLike = None,

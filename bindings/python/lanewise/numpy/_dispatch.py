@@ -42,6 +42,12 @@ def _is_left_to_numpy(inputs: tuple[Any, ...], outs: tuple[Any, ...]) -> bool:
     return any(map(has_own_operators, (*inputs, *outs))) and Array not in map(type, outs)
 
 
+def _broadcast_each(*given: Any, subok: bool = False) -> tuple[Any, ...]:
+    """What is no Array stays NumPy's: Matplotlib has colours and None among them."""
+    shape = numpy.broadcast_shapes(*map(numpy.shape, given))
+    return tuple(numpy.broadcast_to(each, shape, subok) for each in given)
+
+
 def call_function(
     function: Callable[..., Any],
     types: Collection[type],
@@ -51,6 +57,9 @@ def call_function(
 ) -> Any:
     if not all(map(_is_known, types)):
         return NotImplemented
+
+    if function is numpy.broadcast_arrays:
+        return _broadcast_each(*arguments, **keywords)
 
     own = _counterpart(function)
     if _takes_like(own):

@@ -21,12 +21,12 @@ from ._arguments import (
     operand,
     operands,
     promoted,
-    shortcut,
     weak_operands,
 )
+from ._shortcuts import shortcut
 
 
-@shortcut(lw.where, 3)
+@shortcut
 def where(condition: ArrayLike, /, *choices: ArrayLike) -> Any:
     if not choices:
         return lw.nonzero(operand(condition))

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
 from lanewise import _core
 
+# These of NumPy's serve as they are. They are slow to import, and seldom used.
+_HOST_MODULES = ("testing", "typing")
 
-def exports(
-    names: dict[str, Any],
-) -> tuple[list[str], Callable[[], list[str]], Callable[[str], NoReturn]]:
-    """`__all__`, `__dir__` and `__getattr__` for the module that has these globals."""
+
+def publish(names: dict[str, Any]) -> None:
+    """Gives the module with these globals its `__all__`, `__dir__` and `__getattr__`."""
     module = names["__name__"]
     original = module.removeprefix("lanewise.")
     numpy_names = importlib.import_module(original).__all__
@@ -27,11 +27,14 @@ def exports(
     if "__path__" in names:
         _forget_helpers(names, public)
 
-    def refuse(name: str) -> NoReturn:
+    def find(name: str) -> Any:
+        if module == "lanewise.numpy" and name in _HOST_MODULES:
+            return importlib.import_module(f"numpy.{name}")
+
         way_out = f": {original}.{name} can run on numpy.asarray(x), on the host"
         raise AttributeError(f"{module} has no {name!r}{way_out if name in numpy_names else ''}")
 
-    return public, lambda: public, refuse
+    names.update(__all__=public, __dir__=lambda: public, __getattr__=find)
 
 
 def _is_own_function(given: Any) -> bool:

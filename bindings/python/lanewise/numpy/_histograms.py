@@ -10,6 +10,7 @@ import lanewise as lw
 from lanewise import Array
 
 from ._arguments import ArrayLike, as_floats, converted, integers, operand, operands, refuse
+from ._shapes import ndim
 
 
 def bincount(x: ArrayLike, /, weights: ArrayLike | None = None, minlength: int = 0) -> Array:
@@ -44,9 +45,14 @@ _WIDTHS: dict[str, Callable[[Array], float]] = {
 }
 
 
-def _bins_for(x: Array, bins: Any, bounds: Any, weights: ArrayLike | None) -> Any:
-    if not isinstance(bins, str):
-        return bins
+def _bins_for(x: Array, bins: Any, bounds: Any, weights: ArrayLike | None) -> dict[str, Any]:
+    """Edges take the place of a range."""
+    if isinstance(bins, str):
+        bins = _count_by_rule(x, bins, bounds, weights)
+    return {"bins": bins, "range": bounds if ndim(bins) == 0 else None}
+
+
+def _count_by_rule(x: Array, bins: str, bounds: Any, weights: ArrayLike | None) -> int:
     if weights is not None:
         raise TypeError("a rule for the bins takes no weights")
     if bins not in _WIDTHS:
@@ -69,7 +75,7 @@ def histogram_bin_edges(
     a: ArrayLike, bins: Any = 10, range: Any = None, weights: ArrayLike | None = None
 ) -> Array:
     x = _numbers(a)
-    return lw.histogram_bin_edges(x, _bins_for(x, bins, range, weights), range=range)
+    return lw.histogram_bin_edges(x, **_bins_for(x, bins, range, weights))
 
 
 def histogram(
@@ -81,7 +87,7 @@ def histogram(
 ) -> tuple[Array, Array]:
     x = _numbers(a)
     own = None if weights is None else operand(weights, x.device)
-    counts, edges = lw.histogram(x, _bins_for(x, bins, range, own), range=range, weights=own)
+    counts, edges = lw.histogram(x, weights=own, **_bins_for(x, bins, range, own))
     counts = converted(counts, None if own is None else own.dtype)
     if density:
         counts = counts / converted(lw.diff(edges), lw.float64) / lw.sum(counts)

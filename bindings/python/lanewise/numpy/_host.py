@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy
+from numpy import base_repr as base_repr
+from numpy import binary_repr as binary_repr
+from numpy import format_float_positional as format_float_positional
+from numpy import format_float_scientific as format_float_scientific
 from numpy import get_printoptions as get_printoptions
+from numpy import geterr as geterr
 
 import lanewise as lw
 from lanewise import Array, _printing
@@ -48,11 +52,12 @@ def _with_suffix(file: Any, suffix: str) -> Any:
 
 
 def _reader(parse: Callable[..., Any]) -> Callable[..., Array]:
-    @functools.wraps(parse, assigned=("__name__", "__qualname__"), updated=())
-    def read(*arguments: Any, **keywords: Any) -> Array:
-        keywords.pop("like", None)
-        return lw.asarray(parse(*arguments, **keywords))
+    def read(*arguments: Any, like: Array | None = None, **keywords: Any) -> Array:
+        return lw.asarray(
+            parse(*arguments, **keywords), device=like.device if like is not None else None
+        )
 
+    read.__name__ = read.__qualname__ = parse.__name__
     return read
 
 

@@ -135,7 +135,7 @@ def copyto(
     dst: Array, src: ArrayLike, casting: Casting = "same_kind", where: ArrayLike = True
 ) -> None:
     check_destination(dst)
-    if is_weak(src) and lw.result_type(dst.dtype, src) == dst.dtype:  # type: ignore[arg-type]
+    if is_weak(src) and lw.result_type(dst.dtype, src) == dst.dtype:
         src = lw.scalar(src, dst.dtype)
 
     old, new = operands(dst, src)

@@ -27,9 +27,9 @@ from ._arguments import (
     operand,
     operands,
     part,
-    shortcut,
 )
 from ._shapes import atleast_1d, atleast_2d, atleast_3d
+from ._shortcuts import shortcut
 
 Arrays = Sequence[ArrayLike] | Array
 
@@ -42,8 +42,8 @@ def _parts(arrays: Arrays, out: Out, dtype: DTypeLike, casting: Casting) -> list
     return [converted(each, dtype, casting) for each in operands(*arrays)]
 
 
-@shortcut(lw.concat, 1, "axis")
-def concatenate(
+@shortcut
+def concat(
     arrays: Arrays,
     /,
     axis: int | None = 0,
@@ -55,10 +55,10 @@ def concatenate(
     return deliver(lw.concat(_parts(arrays, out, dtype, casting), axis=axis), out, casting)
 
 
-concat = concatenate
+concatenate = concat
 
 
-@shortcut(lw.stack, 1, "axis")
+@shortcut
 def stack(
     arrays: Arrays,
     axis: int = 0,
@@ -70,12 +70,12 @@ def stack(
     return deliver(lw.stack(_parts(arrays, out, dtype, casting), axis=axis), out, casting)
 
 
-@shortcut(lw.vstack, 1)
+@shortcut
 def vstack(tup: Arrays, *, dtype: DTypeLike = None, casting: Casting = "same_kind") -> Array:
     return lw.vstack(_parts(tup, None, dtype, casting))
 
 
-@shortcut(lw.hstack, 1)
+@shortcut
 def hstack(tup: Arrays, *, dtype: DTypeLike = None, casting: Casting = "same_kind") -> Array:
     return lw.hstack(_parts(tup, None, dtype, casting))
 

@@ -80,7 +80,9 @@ def conj(self: Array) -> Array:
     return deliver(lw.conj(self)) if self.dtype.kind == "c" else self
 
 
-conjugate = conj
+def conjugate(self: Array) -> Array:
+    """The complex conjugates."""
+    return conj(self)
 
 
 def fill(self: Array, value: Any) -> None:

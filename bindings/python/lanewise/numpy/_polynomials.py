@@ -59,6 +59,19 @@ def polymul(a1: ArrayLike, a2: ArrayLike) -> Array:
     return lw.convolve(first, second)
 
 
+def polydiv(u: ArrayLike, v: ArrayLike) -> tuple[Array, Array]:
+    dividend, divisor = map(as_floats, atleast_1d(u, v))
+    rest = lw.astype(dividend, lw.result_type(dividend, divisor))
+    quotient = lw.zeros(max(len(rest) - len(divisor) + 1, 1), dtype=rest.dtype, device=rest.device)
+    for k in range(len(rest) - len(divisor) + 1):
+        quotient[k] = rest[k] / divisor[0]
+        rest[k : k + len(divisor)] -= quotient[k] * divisor
+
+    # What is left of a term that has been taken out is only rounding.
+    counts = lw.flatnonzero(~lw.isclose(rest[:-1], 0))
+    return quotient, rest[counts[0] if counts.size else -1 :]
+
+
 def polyder(p: ArrayLike, m: int = 1) -> Array:
     if m < 0:
         raise ValueError(f"the order of a derivative cannot be negative, as {m} is")

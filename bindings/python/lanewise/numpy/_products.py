@@ -20,11 +20,11 @@ from ._arguments import (
     operands,
     promoted,
     refuse,
-    shortcut,
 )
+from ._shortcuts import shortcut, shortcut_to_value
 
 
-@shortcut(lw.matmul, 2, values=True)
+@shortcut_to_value
 def matmul(
     x1: ArrayLike,
     x2: ArrayLike,
@@ -57,7 +57,7 @@ def _conjugate(x: Array) -> Array:
     return lw.conj(x) if x.dtype.kind == "c" else x
 
 
-@shortcut(lw.dot, 2, values=True)
+@shortcut_to_value
 def dot(a: ArrayLike, b: ArrayLike, out: Out = None) -> Array:
     return deliver(lw.dot(*operands(a, b)), out, "no")
 
@@ -70,7 +70,7 @@ def inner(a: ArrayLike, b: ArrayLike, /) -> Array:
     return deliver(lw.inner(*operands(a, b)))
 
 
-@shortcut(lw.outer, 2)
+@shortcut
 def outer(a: ArrayLike, b: ArrayLike, out: Out = None) -> Array:
     return deliver(lw.outer(*map(lw.ravel, operands(a, b))), out)
 

@@ -16,9 +16,9 @@ from ._arguments import (
     deliver,
     flat_unless,
     operand,
-    shortcut,
 )
 from ._shapes import atleast_1d
+from ._shortcuts import shortcut, shortcut_to_value
 
 
 def _filled(a: ArrayLike, filling: bool) -> Array:
@@ -30,7 +30,7 @@ def _filled(a: ArrayLike, filling: bool) -> Array:
 # Sums and products
 
 
-@shortcut(lw.sum, 1, "axis", "dtype", "keepdims", values=True)
+@shortcut_to_value
 def sum(
     a: ArrayLike,
     axis: Axes = None,
@@ -43,7 +43,7 @@ def sum(
     return _ufuncs.add.reduce(a, axis, dtype, out, keepdims, initial, where)
 
 
-@shortcut(lw.prod, 1, "axis", "dtype", "keepdims", values=True)
+@shortcut_to_value
 def prod(
     a: ArrayLike,
     axis: Axes = None,
@@ -80,7 +80,7 @@ def nanprod(
     return prod(_filled(a, True), axis, dtype, out, keepdims, initial, where)
 
 
-@shortcut(lw.cumsum, 1, "axis", "dtype")
+@shortcut
 def cumsum(
     a: ArrayLike, axis: int | None = None, dtype: DTypeLike = None, out: Out = None
 ) -> Array:
@@ -88,7 +88,7 @@ def cumsum(
     return deliver(lw.cumsum(x, axis=axis, dtype=dtype), out, "unsafe")
 
 
-@shortcut(lw.cumprod, 1, "axis", "dtype")
+@shortcut
 def cumprod(
     a: ArrayLike, axis: int | None = None, dtype: DTypeLike = None, out: Out = None
 ) -> Array:
@@ -141,7 +141,7 @@ def cumulative_prod(
 # Truths
 
 
-@shortcut(lw.all, 1, "axis", "keepdims", values=True)
+@shortcut_to_value
 def all(
     a: ArrayLike,
     axis: Axes = None,
@@ -153,7 +153,7 @@ def all(
     return _ufuncs.logical_and.reduce(a, axis, None, out, keepdims, None, where)
 
 
-@shortcut(lw.any, 1, "axis", "keepdims", values=True)
+@shortcut_to_value
 def any(
     a: ArrayLike,
     axis: Axes = None,
@@ -165,7 +165,7 @@ def any(
     return _ufuncs.logical_or.reduce(a, axis, None, out, keepdims, None, where)
 
 
-@shortcut(lw.count_nonzero, 1, "axis", "keepdims", values=True)
+@shortcut_to_value
 def count_nonzero(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) -> Array:
     return sum(operand(a) != 0, axis, None, None, keepdims)
 
@@ -173,7 +173,7 @@ def count_nonzero(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) ->
 # Extremes
 
 
-@shortcut(lw.max, 1, "axis", "keepdims", values=True)
+@shortcut_to_value
 def max(
     a: ArrayLike,
     axis: Axes = None,
@@ -185,7 +185,7 @@ def max(
     return _ufuncs.maximum.reduce(a, axis, None, out, keepdims, initial, where)
 
 
-@shortcut(lw.min, 1, "axis", "keepdims", values=True)
+@shortcut_to_value
 def min(
     a: ArrayLike,
     axis: Axes = None,
@@ -240,14 +240,14 @@ def _index_by(
     return deliver(find(x, axis=axis, keepdims=keepdims), out)
 
 
-@shortcut(lw.argmax, 1, "axis", "keepdims", values=True)
+@shortcut_to_value
 def argmax(
     a: ArrayLike, axis: int | None = None, out: Out = None, *, keepdims: bool = False
 ) -> Array:
     return _index_by(lw.argmax, a, axis, out, keepdims)
 
 
-@shortcut(lw.argmin, 1, "axis", "keepdims", values=True)
+@shortcut_to_value
 def argmin(
     a: ArrayLike, axis: int | None = None, out: Out = None, *, keepdims: bool = False
 ) -> Array:

@@ -19,9 +19,9 @@ from ._arguments import (
     one_of,
     operand,
     operands,
-    shortcut,
 )
 from ._layouts import is_packed
+from ._shortcuts import shortcut
 
 
 def shape(a: Any) -> tuple[int, ...]:
@@ -42,7 +42,7 @@ def _goes_by_columns(x: Array, order: str | None) -> bool:
     return order == "F" or (order == "A" and not is_packed(x, "C") and is_packed(x, "F"))
 
 
-@shortcut(lw.reshape, 2, "copy")
+@shortcut
 def reshape(
     a: ArrayLike, /, shape: Ints, order: str | None = "C", *, copy: bool | None = None
 ) -> Array:
@@ -52,7 +52,7 @@ def reshape(
     return lw.reshape(x, extents(shape), copy=copy)
 
 
-@shortcut(lw.ravel, 1)
+@shortcut
 def ravel(a: ArrayLike, order: str | None = "C") -> Array:
     x = operand(a)
     if order == "K":
@@ -70,24 +70,24 @@ def resize(a: ArrayLike, new_shape: Ints) -> Array:
 # Axes
 
 
-@shortcut(lw.permute_dims, 2)
-def transpose(a: ArrayLike, axes: Axes = None) -> Array:
+@shortcut
+def permute_dims(a: ArrayLike, axes: Axes = None) -> Array:
     return operand(a).T if axes is None else lw.permute_dims(operand(a), extents(axes))
 
 
-permute_dims = transpose
+transpose = permute_dims
 
 
 def matrix_transpose(x: ArrayLike, /) -> Array:
     return operand(x).mT
 
 
-@shortcut(lw.swapaxes, 3)
+@shortcut
 def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> Array:
     return lw.swapaxes(operand(a), axis1, axis2)
 
 
-@shortcut(lw.moveaxis, 3)
+@shortcut
 def moveaxis(a: ArrayLike, source: Ints, destination: Ints) -> Array:
     return lw.moveaxis(operand(a), source, destination)
 
@@ -98,7 +98,7 @@ def rollaxis(a: ArrayLike, axis: int, start: int = 0) -> Array:
     return lw.moveaxis(x, axis, before - (axis < before))
 
 
-@shortcut(lw.expand_dims, 2)
+@shortcut
 def expand_dims(a: ArrayLike, axis: Ints) -> Array:
     return lw.expand_dims(operand(a), axis)
 
@@ -157,7 +157,7 @@ def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> Array:
 # Turning
 
 
-@shortcut(lw.flip, 1, "axis")
+@shortcut
 def flip(m: ArrayLike, axis: Axes = None) -> Array:
     return lw.flip(operand(m), axis=axis)
 
@@ -170,7 +170,7 @@ def flipud(m: ArrayLike) -> Array:
     return flip(m, axis_of(operand(m), 0))
 
 
-@shortcut(lw.roll, 2, "axis")
+@shortcut
 def roll(a: ArrayLike, shift: Ints, axis: Axes = None) -> Array:
     return lw.roll(operand(a), shift, axis=axis)
 

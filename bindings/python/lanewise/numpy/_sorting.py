@@ -18,13 +18,13 @@ from ._arguments import (
     operand,
     operands,
     refuse,
-    shortcut,
 )
+from ._shortcuts import shortcut
 
 _KINDS = None, "quicksort", "mergesort", "heapsort", "stable"
 
 
-@shortcut(lw.sort, 1, "axis")
+@shortcut
 def sort(
     a: ArrayLike,
     axis: int | None = -1,

@@ -21,8 +21,8 @@ from ._arguments import (
     operand,
     operands,
     refuse,
-    shortcut,
 )
+from ._shortcuts import shortcut_to_value
 
 # Means
 
@@ -51,7 +51,7 @@ def _mean(
     return converted(_mean_of(x, _counted(x, where, skips_nans), axis, keepdims), dtype)
 
 
-@shortcut(lw.mean, 1, "axis", "keepdims", values=True)
+@shortcut_to_value
 def mean(
     a: ArrayLike,
     axis: Axes = None,
@@ -141,7 +141,7 @@ def _variance(
     return converted(variance, x.real.dtype if dtype is None and skips_nans else dtype)
 
 
-@shortcut(lw.var, 1, "axis", "keepdims", "correction", values=True)
+@shortcut_to_value
 def var(
     a: ArrayLike,
     axis: Axes = None,
@@ -158,7 +158,7 @@ def var(
     return deliver(variance, out, "unsafe")
 
 
-@shortcut(lw.std, 1, "axis", "keepdims", "correction", values=True)
+@shortcut_to_value
 def std(
     a: ArrayLike,
     axis: Axes = None,

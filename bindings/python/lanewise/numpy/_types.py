@@ -6,9 +6,13 @@ import builtins
 from typing import TYPE_CHECKING, Any
 
 import numpy
+from numpy import False_ as False_
+from numpy import True_ as True_
+from numpy import character as character
 from numpy import complexfloating as complexfloating
 from numpy import dtype as dtype
 from numpy import finfo as finfo
+from numpy import flexible as flexible
 from numpy import floating as floating
 from numpy import generic as generic
 from numpy import iinfo as iinfo
@@ -17,8 +21,10 @@ from numpy import integer as integer
 from numpy import issubdtype as issubdtype
 from numpy import iterable as iterable
 from numpy import number as number
+from numpy import object_ as object_
 from numpy import promote_types as promote_types
 from numpy import signedinteger as signedinteger
+from numpy import str_ as str_
 from numpy import unsignedinteger as unsignedinteger
 
 import lanewise as lw
@@ -34,8 +40,8 @@ class _ScalarType(type):
     dtype: numpy.dtype[Any]
 
     def __call__(cls, *given: Any) -> Any:
-        if given and isinstance(given[0], Array | list | tuple | numpy.ndarray):
-            return deliver(lw.astype(*given, cls.dtype))
+        if len(given) == 1 and isinstance(given[0], Array | list | tuple | numpy.ndarray):
+            return deliver(lw.asarray(given[0], dtype=cls.dtype, copy=True))
         return cls.dtype.type(*given)
 
     def __instancecheck__(cls, given: object) -> builtins.bool:

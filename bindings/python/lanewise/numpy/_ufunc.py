@@ -171,7 +171,7 @@ def define(
 ) -> ufunc:
     """`apply` is given Arrays and Python's numbers, and may be of the main namespace."""
     plain = apply if getattr(apply, "__module__", "") == _core.__name__ else None
-    made = ufunc(lambda *given, **named: _call(made, *given, **named), plain, nin, (), True)
+    made: ufunc = ufunc(lambda *given, **named: _call(made, *given, **named), plain, nin, (), True)
     vars(made).update(__name__=name, nin=nin, nout=nout, _apply=apply, _algebra=algebra)
     return made
 

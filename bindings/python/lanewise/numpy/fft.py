@@ -9,7 +9,7 @@ import lanewise as lw
 from lanewise import Array
 
 from ._arguments import ArrayLike, Axes, DeviceLike, Ints, Out, deliver, extents, operand
-from ._exports import exports
+from ._exports import publish
 
 _Norm = Literal["backward", "ortho", "forward"] | None
 
@@ -130,4 +130,4 @@ def ifftshift(x: ArrayLike, axes: Ints | None = None) -> Array:
     return lw.fft.ifftshift(operand(x), axes=axes)
 
 
-__all__, __dir__, __getattr__ = exports(globals())
+publish(globals())

@@ -21,7 +21,7 @@ from lanewise.linalg import svdvals as svdvals
 from lanewise.linalg import tensordot as tensordot
 
 from ._arguments import ArrayLike, Axes, DTypeLike, Ints, deliver, one_of, operand, operands
-from ._exports import exports
+from ._exports import publish
 from ._products import matmul as matmul
 from ._products import vecdot as vecdot
 
@@ -87,7 +87,8 @@ def _are_real(values: Array, x: Array) -> bool:
 def eig(a: ArrayLike) -> lw.linalg.EigResult:
     x = _squares(a)
     found = lw.linalg.eig(x)
-    return found._make(each.real for each in found) if _are_real(found[0], x) else found
+    values, vectors = found
+    return lw.linalg.EigResult(values.real, vectors.real) if _are_real(values, x) else found
 
 
 def eigvals(a: ArrayLike) -> Array:
@@ -247,4 +248,4 @@ def cond(x: ArrayLike, p: Any = None) -> Array:
     return deliver(lw.where(is_singular, math.inf, product))
 
 
-__all__, __dir__, __getattr__ = exports(globals())
+publish(globals())

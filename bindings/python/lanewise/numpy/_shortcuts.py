@@ -1,0 +1,40 @@
+"""Leaves the plainest calls of a function to the main namespace's of the same name.
+
+Such a call has the arguments that that requires, and no keywords but those that both have. It then
+costs no more than there.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import lanewise as lw
+from lanewise import _core
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# A pickle has it by its name, as it has a function.
+cast(Any, _core._Shortcut).__reduce__ = lambda self: self.__name__
+
+
+def shortcut(general: _Function) -> _Function:
+    return cast(_Function, _make(general, gives_values=False))
+
+
+def shortcut_to_value(general: _Function) -> _Function:
+    """A 0-d result is then like NumPy's scalars."""
+    return cast(_Function, _make(general, gives_values=True))
+
+
+def _make(general: Callable[..., Any], gives_values: bool) -> Any:
+    plain = getattr(lw, general.__name__)
+    parameters = inspect.signature(plain).parameters.values()
+    required = sum(each.default is each.empty for each in parameters)
+
+    optional = {each.name for each in parameters if each.default is not each.empty}
+    keywords = optional & inspect.signature(general).parameters.keys() - {"device"}
+    made: Any = _core._Shortcut(general, plain, required, tuple(keywords), gives_values)
+    return functools.update_wrapper(made, general)
