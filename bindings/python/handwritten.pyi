@@ -147,6 +147,7 @@ class _ArrayBase:
     def with_stream(self, stream: Stream, /) -> Array: ...
     def item(self) -> Any: ...
     def _number(self) -> Any: ...
+    def __array_ufunc__(self, ufunc: Any, method: str, /, *inputs: Any, **keywords: Any) -> Any: ...
     def __bool__(self) -> bool: ...
     def __int__(self) -> int: ...
     def __float__(self) -> float: ...
@@ -244,16 +245,31 @@ class Operator:
 @disjoint_base
 class _Shortcut:
     def __new__(
-        cls, general: Any, plain: Any, count: int, keywords: tuple[str, ...], gives_values: bool, /
+        cls,
+        general: Any,
+        plain: Any,
+        count: int,
+        keywords: tuple[str, ...],
+        leading: int,
+        gives_values: bool,
+        /,
     ) -> Self: ...
 
 @disjoint_base
 class _UFuncBase:
     def __new__(
-        cls, general: Any, plain: Any, count: int, keywords: tuple[str, ...], gives_values: bool, /
+        cls,
+        general: Any,
+        plain: Any,
+        count: int,
+        keywords: tuple[str, ...],
+        leading: int,
+        gives_values: bool,
+        /,
     ) -> Self: ...
     def __call__(self, *arguments: Any, **keywords: Any) -> Any: ...
 
+def _stand_for(own: _UFuncBase, original: object, /) -> None: ...
 def _as_value(x: Array, /) -> Array: ...
 
 # Recordings

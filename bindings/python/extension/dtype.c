@@ -22,8 +22,25 @@ PyObject *dtype_object(lw_dtype dtype) {
     return made && PyDict_SetItem(objects_by_number, number, made) == 0 ? Py_NewRef(made) : NULL;
 }
 
+// Classes such as `float` and `numpy.float32` are found again without a call of Python.
+static PyObject *dtype_for(PyObject *given) {
+    enum { MOST_CLASSES = 48 };
+    static struct { PyObject *given, *dtype; } classes[MOST_CLASSES];
+    static int count;
+
+    for (int i = 0; i < count; i++)
+        if (classes[i].given == given) return Py_NewRef(classes[i].dtype);
+
+    PyObject *found = CONVERT("dtype", "(O)", given);
+    if (found && PyType_Check(given) && count < MOST_CLASSES) {
+        classes[count].given = Py_NewRef(given);
+        classes[count++].dtype = Py_NewRef(found);
+    }
+    return found;
+}
+
 bool as_dtype(PyObject *given, void *out) {
-    OWNED *own = Py_IS_TYPE(given, dtype_type) ? Py_NewRef(given) : CONVERT("dtype", "(O)", given);
+    OWNED *own = Py_IS_TYPE(given, dtype_type) ? Py_NewRef(given) : dtype_for(given);
     if (own) *(lw_dtype *)out = number_of(own);
     return own != NULL;
 }

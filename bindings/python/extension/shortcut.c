@@ -1,5 +1,7 @@
 // Callables that spare the plainest calls of lanewise.numpy a function in Python.
 #include "arguments.h"
+#include "array/operators.h"
+#include "array/scalars.h"
 
 #include <stddef.h>
 #include <structmember.h>
@@ -21,21 +23,34 @@ typedef struct shortcut {
     PyObject *plain_self;
     Py_ssize_t count;   // The positional arguments of a call that `plain` may take,
     PyObject *keywords; // and a tuple of the keywords that it may have.
+    Py_ssize_t leading; // So many of those, from the first on, may also come by position.
     int32_t gives_values;
 } shortcut;
+
+// By the ufunc of NumPy's that each stands for.
+static PyObject *own_ufuncs;
 
 // Calls
 
 static bool is_plain_call(const shortcut *own, Py_ssize_t count, PyObject *keywords) {
-    if (!own->plain_entry || count != own->count) return false;
+    if (!own->plain_entry || count < own->count || count > own->count + own->leading) return false;
 
     for (Py_ssize_t i = 0; keywords && i < Py_SIZE(keywords); i++)
         if (PySequence_Contains(own->keywords, PyTuple_GetItem(keywords, i)) != 1) return false;
     return true;
 }
 
-static PyObject *call_general(const shortcut *own, PyObject *const *arguments, Py_ssize_t count,
-                              PyObject *keywords) {
+static PyObject *call_plain(const shortcut *own, PyObject *const *arguments, Py_ssize_t count,
+                            PyObject *keywords) {
+    if (count == own->count) return own->plain_entry(own->plain_self, arguments, count, keywords);
+
+    OWNED *first = PyTuple_GetSlice(own->keywords, 0, count - own->count);
+    OWNED *names = first && keywords ? PySequence_Concat(first, keywords) : Py_XNewRef(first);
+    return names ? own->plain_entry(own->plain_self, arguments, own->count, names) : NULL;
+}
+
+static PyObject *call_with_keywords(PyObject *function, PyObject *const *arguments,
+                                    Py_ssize_t count, PyObject *keywords) {
     OWNED *positional = tuple_of(count, arguments);
     OWNED *named = positional && keywords ? PyDict_New() : NULL;
     if (!positional || (keywords && !named)) return NULL;
@@ -43,7 +58,7 @@ static PyObject *call_general(const shortcut *own, PyObject *const *arguments, P
     for (Py_ssize_t i = 0; keywords && i < Py_SIZE(keywords); i++)
         if (PyDict_SetItem(named, PyTuple_GetItem(keywords, i), arguments[count + i]) < 0)
             return NULL;
-    return PyObject_Call(own->general, positional, named);
+    return PyObject_Call(function, positional, named);
 }
 
 // NumPy takes more types of arguments than the plain function does, and an axis of a 0-d array.
@@ -51,14 +66,14 @@ static PyObject *shortcut_entry(PyObject *self, PyObject *const *arguments, Py_s
                                 PyObject *keywords) {
     const shortcut *own = (shortcut *)self;
     if (is_plain_call(own, count, keywords)) {
-        PyObject *made = own->plain_entry(own->plain_self, arguments, count, keywords);
+        PyObject *made = call_plain(own, arguments, count, keywords);
         if (made) return own->gives_values && is_array(made) ? made_value(made) : made;
         if (!PyErr_ExceptionMatches(PyExc_TypeError) && !PyErr_ExceptionMatches(PyExc_IndexError))
             return NULL;
 
         PyErr_Clear();
     }
-    return call_general(own, arguments, count, keywords);
+    return call_with_keywords(own->general, arguments, count, keywords);
 }
 
 static PyObject *call_with_vector(PyObject *self, PyObject *const *arguments, size_t counted,
@@ -84,14 +99,14 @@ static bool as_plain(PyObject *given, void *out) {
     return has_entry || given == Py_None || expected("a function of this module", given);
 }
 
-SLOT_FUNCTION(_Shortcut, "general, plain, count, keywords, gives_values, /",
+SLOT_FUNCTION(_Shortcut, "general, plain, count, keywords, leading, gives_values, /",
               "Calls `plain` where that has `count` positional arguments and only such keywords,\n"
               "and `general` otherwise, or if `plain` refuses a type or an axis.") {
     PyObject *general, *plain, *keywords;
-    int64_t count;
+    int64_t count, leading;
     int32_t gives_values;
     READ(OBJECT(general), PARAMETER(as_plain, PyObject *, plain), INTEGER(count), OBJECT(keywords),
-         FLAG(gives_values));
+         INTEGER(leading), FLAG(gives_values));
     if (!PyTuple_CheckExact(keywords)) return expected("a tuple", keywords), NULL;
 
     shortcut *made = (shortcut *)PyType_GenericAlloc((PyTypeObject *)call->self, 0);
@@ -106,6 +121,7 @@ SLOT_FUNCTION(_Shortcut, "general, plain, count, keywords, gives_values, /",
     }
     made->count = count;
     made->keywords = Py_NewRef(keywords);
+    made->leading = leading;
     made->gives_values = gives_values;
     return (PyObject *)made;
 }
@@ -120,6 +136,37 @@ static void shortcut_destroy(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
     PyObject_Free(self);
     Py_DECREF(type);
+}
+
+// NumPy's ufuncs
+
+static bool are_arrays_or_scalars(Py_ssize_t count, PyObject *const *inputs) {
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!is_array(inputs[i]) && numpy_scalar_dtype(inputs[i]) == LW_INFER) return false;
+    return true;
+}
+
+// An operator with one of NumPy's scalars on its left comes this way, so that must be quick.
+PyObject *array_ufunc(UNUSED PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                      PyObject *keywords) {
+    PyObject *own = count > 2 && !keywords ? PyDict_GetItem(own_ufuncs, arguments[0]) : NULL;
+    if (own && PyUnicode_Check(arguments[1]) &&
+        PyUnicode_CompareWithASCIIString(arguments[1], "__call__") == 0 &&
+        are_arrays_or_scalars(count - 2, arguments + 2))
+        return shortcut_entry(own, arguments + 2, count - 2, NULL);
+    if (PyErr_Occurred()) return NULL;
+
+    return call_with_keywords(PyDict_GetItemString(conversions, "call_ufunc"), arguments, count,
+                              keywords);
+}
+
+FUNCTION(_stand_for, "own, original, /", "Has NumPy's ufunc call this one, for Arrays.") {
+    PyObject *own, *original;
+    READ(OBJECT(own), OBJECT(original));
+    if (PyType_GetSlot(Py_TYPE(own), Py_tp_dealloc) != (void *)shortcut_destroy)
+        return expected("a ufunc of this package", own), NULL;
+
+    return PyDict_SetItem(own_ufuncs, original, own) == 0 ? Py_NewRef(Py_None) : NULL;
 }
 
 FUNCTION(_as_value, "x, /", "x, or if that is 0-d, a value such as an element is.") {
@@ -159,8 +206,9 @@ static bool add_shortcut_type(PyObject *module, const char *name, const char *pu
 }
 
 bool add_shortcuts(PyObject *module) {
-    static PyMethodDef functions[] = {ROW(_as_value), {0}};
-    return add_shortcut_type(module, "_Shortcut", "lanewise._core._Shortcut", true) &&
+    static PyMethodDef functions[] = {ROW(_stand_for), ROW(_as_value), {0}};
+    own_ufuncs = PyDict_New();
+    return own_ufuncs && add_shortcut_type(module, "_Shortcut", "lanewise._core._Shortcut", true) &&
            add_shortcut_type(module, "_UFuncBase", "lanewise.numpy.ufunc", false) &&
            PyModule_AddFunctions(module, functions) == 0;
 }

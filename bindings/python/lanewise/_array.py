@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-import importlib
 import sys
 from collections.abc import Callable, Collection, Iterator
 from types import GenericAlias, ModuleType
@@ -44,11 +42,6 @@ class _NumPyMethod:
         method = getattr(_methods, self.name, None) or getattr(numpy, self.name)
         setattr(Array, self.name, method)
         return getattr(owner if x is None else x, self.name)
-
-
-@functools.cache
-def _dispatch() -> Any:
-    return importlib.import_module("lanewise.numpy._dispatch")
 
 
 @merged_into_base
@@ -254,9 +247,6 @@ class Array(_core._ArrayBase):
     def __dlpack_device__(self) -> tuple[int, int]:
         return _core._dlpack_device(self.device)[:2]
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **keywords: Any) -> Any:
-        return _dispatch().call_ufunc(ufunc, method, inputs, keywords)
-
     def __array_function__(
         self,
         function: Callable[..., Any],
@@ -264,7 +254,9 @@ class Array(_core._ArrayBase):
         arguments: tuple[Any, ...],
         keywords: dict[str, Any],
     ) -> Any:
-        return _dispatch().call_function(function, types, arguments, keywords, self)
+        from .numpy._dispatch import call_function
+
+        return call_function(function, types, arguments, keywords, self)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return _interfaces.to_numpy(self, dtype, copy)

@@ -177,6 +177,9 @@ def _dtype_of_buffer(view: memoryview) -> DType:
 
 
 def _from_values(obj: Any, dtype: DType | None, device: Device) -> Array:
+    if dtype is None and (type(obj) is float or (type(obj) is int and abs(obj) < 2**63)):
+        return _core.full((), obj, device=device)
+
     shape, values = _flatten(obj, tuples_are_elements=bool(dtype and dtype.fields))
     types = set(map(type, values))
     if dtype and dtype.fields and types <= {tuple}:

@@ -62,6 +62,12 @@ def new_array(*arguments: Any, **keywords: Any) -> Array:
     return empty(*arguments, **keywords)
 
 
+def call_ufunc(ufunc: Any, method: str, /, *inputs: Any, **keywords: Any) -> Any:
+    from .numpy import _dispatch
+
+    return _dispatch.call_ufunc(ufunc, method, inputs, keywords)
+
+
 def bound_method(function: Any, instance: object) -> MethodType:
     return MethodType(function, instance)
 
@@ -73,6 +79,7 @@ def named_results(module: str, kind: str, results: tuple[Array, ...]) -> Any:
 # What the extension's CONVERT finds by name.
 _FUNCTIONS: tuple[Any, ...] = (
     bound_method,
+    call_ufunc,
     item_bytes,
     lowered_values,
     named_results,

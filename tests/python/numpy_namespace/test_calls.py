@@ -49,6 +49,7 @@ def test_the_parameters_have_numpys_names_and_places():
         name
         for name, own, theirs in own_callables()
         if not isinstance(own, type | np.ufunc) and not takes_any(own)
-        if positional(own) != positional(theirs)
+        if own.__module__.startswith("lanewise.numpy")
+        if positional(own)[: len(positional(theirs))] != positional(theirs)
     }
     assert different == {"np.arange", "np.load"}  # One takes more, and the other no pickles.

@@ -58,6 +58,9 @@ PyObject *array_power(PyObject *left, PyObject *right, PyObject *modulus);
 PyObject *array_inplace_power(PyObject *self, PyObject *right, PyObject *modulus);
 PyObject *array_compare(PyObject *self, PyObject *other, int op);
 
+PyObject *array_ufunc(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
+                      PyObject *keywords);
+
 PyObject *array_get(PyObject *self, PyObject *key);
 int array_set(PyObject *self, PyObject *key, PyObject *values);
 

@@ -246,6 +246,8 @@ bool add_arrays(PyObject *module) {
     };
     static PyMethodDef methods[] = {
         ROW(with_stream),
+        {"__array_ufunc__", (PyCFunction)(void (*)(void))array_ufunc,
+         METH_FASTCALL | METH_KEYWORDS},
         {"item", array_item, METH_NOARGS,
          "item($self, /)\n--\n\nThe only element, as tolist gives it."},
         {"_number", array_number, METH_NOARGS,

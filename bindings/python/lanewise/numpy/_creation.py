@@ -54,6 +54,13 @@ def asarray(
     copy: bool | None = None,
     like: Array | None = None,
 ) -> Array:
+    if (
+        type(a) is Array
+        and dtype is order is device is copy is like is None
+        and not a._is_element
+        and a.writable
+    ):
+        return a
     if isinstance(a, Sequence) and not isinstance(a, list | tuple | range | str | memoryview):
         a = list(a)
 
@@ -262,6 +269,11 @@ def linspace(
 ) -> Any:
     if operator.index(num) < 0:
         raise ValueError(f"the number of samples cannot be negative, as {num} is")
+    is_plain = type(start) in (int, float) and type(stop) in (int, float) and axis == 0
+    if is_plain and not retstep and (dtype is None or lw.dtype(dtype) is lw.float64):
+        return lw.linspace(
+            start, stop, num, dtype=dtype, endpoint=endpoint, device=_device(device, None)
+        )
     if device is not None:
         start = asarray(start, device=device)
 

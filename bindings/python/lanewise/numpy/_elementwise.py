@@ -80,6 +80,9 @@ def clip(
 
     x = operand(a)
     low, high = (min, max) if a_min is None and a_max is None else (a_min, a_max)
+    if x.dtype.kind == "f" and {type(low), type(high)} <= {int, float} and not keywords:
+        return deliver(lw.clip(x, low, high), out)
+
     x, *bounds = weak_operands(x, *(each for each in (low, high) if each is not None))
     floats = [each for each in bounds if not is_weak(each) or not isinstance(each, int)]
     x = converted(x, lw.result_type(x, *(bounds if x.dtype is lw.bool else floats)))

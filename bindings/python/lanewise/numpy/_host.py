@@ -114,6 +114,9 @@ def errstate(**actions: Any) -> numpy.errstate:
     return numpy.errstate(**actions)
 
 
-def seterr(all: Any = None, **actions: Any) -> Any:
-    _require_silence("seterr", {"all": all, **actions})
-    return numpy.seterr(all, **actions)
+def seterr(
+    all: Any = None, divide: Any = None, over: Any = None, under: Any = None, invalid: Any = None
+) -> Any:
+    actions = {"all": all, "divide": divide, "over": over, "under": under, "invalid": invalid}
+    _require_silence("seterr", actions)
+    return numpy.seterr(**actions)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 
 import lanewise as lw
-from lanewise import Array
+from lanewise import Array, _core
 
 from . import _creation, _elementwise, _indexing, _shapes, _sorting
 from ._arguments import ArrayLike, Casting, DTypeLike, Ints, Out, check_cast, deliver
@@ -27,6 +27,9 @@ def astype(
     copy: bool = True,
 ) -> Array:
     """The elements in another dtype."""
+    if dtype is not None and casting == "unsafe" and order == "K" and copy and self.writable:
+        return _like_self(_core._astype(self, dtype), self)
+
     wanted = lw.dtype(float if dtype is None else dtype)
     check_cast(self.dtype, wanted, casting)
     result = lw.astype(self, wanted, copy=copy)

@@ -1,6 +1,6 @@
 """Leaves the plainest calls of a function to the main namespace's of the same name.
 
-Such a call has the arguments that that requires, and no keywords but those that both have. It then
+Such a call has the arguments that that requires, and no others but those that both have. It then
 costs no more than there.
 """
 
@@ -35,6 +35,14 @@ def _make(general: Callable[..., Any], gives_values: bool) -> Any:
     required = sum(each.default is each.empty for each in parameters)
 
     optional = {each.name for each in parameters if each.default is not each.empty}
-    keywords = optional & inspect.signature(general).parameters.keys() - {"device"}
-    made: Any = _core._Shortcut(general, plain, required, tuple(keywords), gives_values)
+    own = list(inspect.signature(general).parameters.values())[required:]
+    shared = [each for each in own if each.name in optional - {"device"}]
+    leading = [
+        each
+        for each, at in zip(shared, own, strict=False)
+        if each is at and each.kind < each.KEYWORD_ONLY
+    ]
+
+    keywords = tuple(each.name for each in shared)
+    made: Any = _core._Shortcut(general, plain, required, keywords, len(leading), gives_values)
     return functools.update_wrapper(made, general)

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy
+
 import lanewise as lw
 from lanewise import Array, _core
 from lanewise._merging import merged_into_base
@@ -171,8 +173,11 @@ def define(
 ) -> ufunc:
     """`apply` is given Arrays and Python's numbers, and may be of the main namespace."""
     plain = apply if getattr(apply, "__module__", "") == _core.__name__ else None
-    made: ufunc = ufunc(lambda *given, **named: _call(made, *given, **named), plain, nin, (), True)
+    made: ufunc = ufunc(
+        lambda *given, **named: _call(made, *given, **named), plain, nin, (), 0, True
+    )
     vars(made).update(__name__=name, nin=nin, nout=nout, _apply=apply, _algebra=algebra)
+    _core._stand_for(made, getattr(numpy, name))
     return made
 
 
