@@ -7,7 +7,8 @@ Numba, which runs only if --libraries names it, has versions of its own too.
 for its results, after one warm-up. That warm-up is the first run, and has an empty cache.
 
 Each program has a process for each library. Those that fit in memory together warm up side by
-side, which makes the first runs' times rough unless --jobs is 1. Then each is timed alone.
+side, which makes the first runs' times rough unless --jobs is 1. Then each is timed alone, when
+no process compiles in the background.
 LANEWISE_BACKEND picks the device. The exit code is 1 if Lanewise failed or gave a wrong result.
 """
 
@@ -57,6 +58,19 @@ class Process:
     def kill(self) -> None:
         if self.child.poll() is None:
             os.killpg(self.child.pid, signal.SIGKILL)
+
+    def is_compiling(self) -> bool:
+        threads = Path(f"/proc/{self.child.pid}/task").glob("*/comm")
+        try:
+            return any(name.read_text() == "lanewise-build\n" for name in threads)
+        except OSError:
+            return self.child.poll() is None
+
+    def settle(self, seconds: float) -> None:
+        """Waits for its compiles in the background, which would slow whatever is timed next."""
+        deadline = time.monotonic() + seconds
+        while self.is_compiling() and time.monotonic() < deadline:
+            time.sleep(0.02)
 
     def complaint(self) -> str:
         self.kill()
@@ -178,12 +192,14 @@ class Run:
         process = Process(command, environment, self.rows[str(program)][library])
         self.processes[program, library] = process
         process.ask("warm", self.seconds_left())
+        process.settle(self.seconds_left())
 
     def time(self, program: Program) -> None:
         figures = []
         for library in self.libraries_of(program):
             process = self.processes[program, library]
             process.ask("time", self.seconds_left())
+            process.settle(self.seconds_left())
             outcome = process.record.get("failure") or f"{figure(process.record['ms'])} ms"
             figures.append(f"{library} {outcome}")
         self.announce(f"{program!s:<20} {', '.join(figures)}")
