@@ -37,8 +37,9 @@ def test_the_quickstart_gives_the_same_sum_with_an_empty_path(host, run_python):
     assert bare.splitlines()[-1] == compiled.splitlines()[-1]
 
 
-def test_the_claims_in_the_manuals_page_hold():
-    blocks = python_blocks(ROOT / "docs/python.md")
+@pytest.mark.parametrize("page", ["python", "numpy"])
+def test_the_claims_in_a_page_of_the_manual_hold(page):
+    blocks = python_blocks(ROOT / f"docs/{page}.md")
     assert sum(block.count("assert") for block in blocks) >= len(blocks) > 0
 
     names = {}
