@@ -101,7 +101,11 @@ library = shared_library(
   'lanewise',
   link_whole: layers,
   dependencies: [threads, libdl, libm],
-  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
+  link_args: [
+    '-Wl,-z,nodelete',
+    '-Wl,-Bsymbolic-functions',
+    '-Wl,--version-script=' + meson.current_source_dir() / 'api/exports.map',
+  ],
   version: library_version,
   soversion: '0',
   install: true,

@@ -28,3 +28,24 @@ run_target(
   'update-index',
   command: [generate_api, 'index', meson.project_source_root() / 'docs/functions.md'],
 )
+
+public_headers = run_command(
+  'sh', '-c', 'printf "%s\\n" "$0"/*.h', meson.project_source_root() / 'include/lanewise',
+  check: true,
+).stdout().strip().split('\n')
+
+# The exported functions. Code that is built with `unscoped` defines and calls those inside them.
+generate_entries = find_program('entries.py')
+entry_functions = custom_target(
+  output: 'entries.c',
+  command: [generate_entries, 'functions'],
+  capture: true,
+  depend_files: public_headers,
+)
+unscoped_names = custom_target(
+  output: 'unscoped.h',
+  command: [generate_entries, 'names'],
+  capture: true,
+  depend_files: public_headers,
+)
+unscoped = declare_dependency(sources: unscoped_names, compile_args: '-includeapi/unscoped.h')

@@ -39,7 +39,9 @@ static void array_init(storage *shared, lw_device *device, lw_dtype dtype, const
     out->device = device == shared->home ? device : lw_device_retain(device);
     out->dtype = dtype;
     out->is_weak = false;
+    atomic_init(&out->place_in_scope, 0);
     out->argument_of = 0;
+    out->twin = out->twin_of = NULL;
     bool repeats = layout_repeats(where) && layout_size(where) > 0;
     out->read_only_as = !device ? "a scalar" : repeats ? "a broadcast view" : NULL;
     layout_copy(where, &out->layout);
@@ -181,13 +183,15 @@ bool array_is_contiguous(const lw_array *x) {
 }
 
 lw_array *lw_array_retain(lw_array *array) {
-    if (array) reference_add(&array->references);
+    if (array) reference_add(&(array->twin_of ? array->twin_of : array)->references);
     return array;
 }
 
 __attribute__((flatten)) void lw_array_release(lw_array *array) {
+    if (array && array->twin_of) array = array->twin_of;
     if (!array || !reference_drop_unlisted(&array->references)) return;
 
+    if (array->twin) free(array->twin);
     storage *shared = array->storage;
     if (array->device != shared->home) lw_device_release(array->device);
     if (array != first_handle(shared)) free(array);

@@ -13,8 +13,13 @@ struct lw_array {
     lw_device *device; // NULL for a scalar.
     lw_dtype dtype;
     bool is_weak;
+    _Atomic int32_t place_in_scope; // Where to look for it among a thread's scoped handles.
     const char *read_only_as; // What it is that forbids writing, in words; NULL if nothing does.
     uint64_t argument_of;     // The recording from whose lw_recording_argument it comes, or 0.
+
+    // A twin is a second address of a handle, which owns it and counts for both: see retain_twin.
+    lw_array *twin, *twin_of;
+
     layout layout;
 };
 

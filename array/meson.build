@@ -185,6 +185,7 @@ array = static_library(
   'exchange/shared.c',
   'exchange/text.c',
   'exchange/transfer.c',
+  'exchange/typed.c',
   'exchange/dlpack/export.c',
   'exchange/dlpack/import.c',
   'exchange/dlpack/terms.c',
@@ -201,6 +202,7 @@ array = static_library(
   'exchange/npy/reader.c',
   'exchange/npy/save.c',
   'exchange/npy/zip_io.c',
+  'scopes/scope.c',
   formula_functions,
   'formula/call.c',
   'formula/formula.c',
@@ -208,6 +210,7 @@ array = static_library(
   'formula/lex.c',
   'formula/literal.c',
   'formula/lookup.c',
+  'formula/names.c',
   'formula/number.c',
   'formula/numpy.c',
   'formula/parameter.c',
@@ -216,7 +219,10 @@ array = static_library(
   'formula/value.c',
   link_whole: recipe_libraries,
   include_directories: private_includes,
-  dependencies: [threads, zip],
+  dependencies: [threads, zip, unscoped],
   pic: true,
 )
-layers += array
+
+# The exported functions, which are shells around those of the layers: see scopes/scope.h.
+entries = static_library('entries', entry_functions, include_directories: private_includes, pic: true)
+layers += [array, entries]

@@ -67,7 +67,7 @@ core = static_library(
   'program/stand_in.c',
   'program/tiers.c',
   include_directories: private_includes,
-  dependencies: [threads, libdl, libm],
+  dependencies: [threads, libdl, libm, unscoped],
   pic: true,
 )
 layers += core

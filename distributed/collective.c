@@ -1,5 +1,7 @@
 #include "collective.h"
 
+#include <lanewise/view.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -156,7 +158,13 @@ lw_status collective_end(collective *call) {
     return agree(call) ? LW_OK : fail(call->status, "%s: %s", call->terms[CALL], call->message);
 }
 
-lw_array *collective_result(collective *call, lw_array *result) {
+lw_array *fresh_handle(lw_array *x) {
+    return lw_expand_dims(x, 0, NULL);
+}
+
+lw_array *collective_result(collective *call, lw_array *made) {
+    lw_array *result = fresh_handle(made);
+    lw_array_release(made);
     note(call, status_of(result));
     if (collective_end(call) == LW_OK) return result;
 

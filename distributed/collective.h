@@ -55,7 +55,10 @@ bool agree(collective *call);
 // A last `agree`, whose failure becomes the thread's.
 lw_status collective_end(collective *call);
 
-// The same, which takes over `result`, and gives it or NULL.
-lw_array *collective_result(collective *call, lw_array *result);
+// The same, which takes over `made`, and gives its fresh handle or NULL.
+lw_array *collective_result(collective *call, lw_array *made);
+
+// A new handle of x, which the caller's scope holds, as it would not hold a retained one.
+lw_array *fresh_handle(lw_array *x);
 
 #endif

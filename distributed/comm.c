@@ -13,14 +13,23 @@ static bool is_mpi_running(void) {
     return has_started && !has_ended;
 }
 
+static void release_device(void *device) {
+    lw_device_release(device);
+}
+
+// The caller's scope may hold the same device, and is to go on holding it. A release takes the
+// innermost count, so this one is put into a scope first.
+void stage_clear(const stage *kept) {
+    LW_SCOPE;
+    if (kept->device) lw_device_release(lw_scope_add(kept->device, release_device));
+    lw_buffer_release(kept->buffer);
+}
+
 static void comm_clear(lw_mpi_comm *comm) {
     if (is_mpi_running()) MPI_Comm_free(&comm->ranks);
 
-    const stage stages[] = {comm->outgoing, comm->incoming};
-    for (int i = 0; i < 2; i++) {
-        lw_buffer_release(stages[i].buffer);
-        lw_device_release(stages[i].device);
-    }
+    stage_clear(&comm->outgoing);
+    stage_clear(&comm->incoming);
     free(comm->lengths);
     free(comm->counts);
     free(comm->places);
@@ -32,10 +41,14 @@ lw_mpi_comm *lw_mpi_comm_retain(lw_mpi_comm *comm) {
 }
 
 void lw_mpi_comm_release(lw_mpi_comm *comm) {
-    if (!comm || --comm->references > 0) return;
+    if (!lw_keep(comm) || --comm->references > 0) return;
 
     comm_clear(comm);
     free(comm);
+}
+
+static void release_comm(void *comm) {
+    lw_mpi_comm_release(comm);
 }
 
 static lw_status duplicate(MPI_Comm ranks, lw_mpi_comm *out) {
@@ -103,7 +116,7 @@ lw_mpi_comm *lw_mpi_comm_create(MPI_Comm ranks, const lw_mpi_comm_options *optio
                  MPI_Allreduce(MPI_IN_PLACE, &own.piece_bytes, 1, MPI_INT64_T, MPI_MIN, own.ranks));
     if (collective_end(&call) == LW_OK && made) {
         *made = own;
-        return made;
+        return lw_scope_add(made, release_comm);
     }
 
     comm_clear(&own);

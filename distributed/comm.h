@@ -4,6 +4,7 @@
 
 #include <lanewise/buffer.h>
 #include <lanewise/mpi.h>
+#include <lanewise/scope.h>
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -13,6 +14,8 @@ typedef struct stage {
     lw_device *device;
     lw_buffer *buffer;
 } stage;
+
+void stage_clear(const stage *kept);
 
 struct lw_mpi_comm {
     atomic_int references;

@@ -39,9 +39,8 @@ static lw_status provide_stage(stage *kept, lw_device *device, uint64_t bytes) {
     lw_buffer *larger = lw_buffer_create_pinned(device, bytes > 2 * present ? bytes : 2 * present);
     TRY(status_of(larger));
 
-    lw_buffer_release(kept->buffer);
-    lw_device_release(kept->device);
-    *kept = (stage){lw_device_retain(device), larger};
+    stage_clear(kept);
+    *kept = (stage){lw_device_retain(device), lw_keep(larger)};
     return LW_OK;
 }
 

@@ -148,8 +148,14 @@ lw_array *lw_mpi_scan(lw_mpi_comm *comm, lw_operator *op, lw_array *part, int32_
     lw_array **wanted_total = own.total;
     if (wanted_total) own.total = &total;
 
-    lw_array *result = collective_result(&call, axis == 0 ? scan_across(&call, &work, &own)
-                                                          : lw_scan(op, part, axis, &own));
-    if (result && wanted_total) *wanted_total = lw_array_retain(total);
+    lw_array *scanned = axis == 0 ? scan_across(&call, &work, &own) : lw_scan(op, part, axis, &own);
+    lw_array *last = scanned && total ? fresh_handle(total) : NULL;
+    if (scanned && total) note(&call, status_of(last));
+
+    lw_array *result = collective_result(&call, scanned);
+    if (result && wanted_total)
+        *wanted_total = last;
+    else
+        lw_array_release(last);
     return result;
 }

@@ -166,6 +166,7 @@ kernels = static_library(
   'launch/pass_plan.c',
   'launch/script.c',
   link_whole: loop_libraries,
+  dependencies: unscoped,
   include_directories: private_includes,
   pic: true,
 )
@@ -216,6 +217,7 @@ sort = static_library(
   'sort/select.c',
   'sort/tuning.c',
   link_whole: sort_loops,
+  dependencies: unscoped,
   include_directories: private_includes,
   pic: true,
 )
@@ -239,6 +241,7 @@ interpreter = static_library(
   'cpu/interpreter/translate.c',
   c_args: ['-O3', '-fno-strict-aliasing'],
   link_whole: word_loops,
+  dependencies: unscoped,
   include_directories: private_includes,
   pic: true,
 )

@@ -8,21 +8,29 @@
 #include "core/base/error.h"
 #include "core/base/hash_table.h"
 #include "core/base/text.h"
+#include "core/base/vector.h"
 
 #include <lanewise/formula.h>
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The arguments of lw_eval.
-typedef struct scope {
+typedef struct local {
+    const char *name;
+    formula_value value;
+} local;
+
+// The arguments of lw_eval, and the names that the formula has defined so far.
+typedef struct name_space {
     lw_device *device;
     int32_t count;
     const char *const *names;
     lw_array *const *arrays;
     name_table positions; // Of each name in `names`.
-} scope;
+    VECTOR(local) locals;
+} name_space;
 
 typedef struct value_stack {
     formula_value *values;
@@ -46,7 +54,7 @@ static const struct {
 
 // Names
 
-static lw_status read_scope(scope *in) {
+static lw_status read_names(name_space *in) {
     if (!in->device) return fail_earlier();
     if (in->count < 0) return FAIL(LW_ERROR_ARGUMENT, "the count of arrays is %d", in->count);
     if (in->count > 0 && (!in->names || !in->arrays))
@@ -69,11 +77,52 @@ static lw_status read_scope(scope *in) {
     return LW_OK;
 }
 
-static void scope_free(scope *in) {
-    name_table_free(&in->positions);
+static void forget_locals(name_space *in) {
+    while (in->locals.count > 0) value_release(&in->locals.at[--in->locals.count].value);
 }
 
-static lw_status read_given(const scope *in, int32_t index, formula_value *out) {
+static void name_space_free(name_space *in) {
+    name_table_free(&in->positions);
+    forget_locals(in);
+    free(in->locals.at);
+}
+
+static local *find_local(const name_space *in, const char *name) {
+    VECTOR_EACH (each, &in->locals)
+        if (strcmp(each->name, name) == 0) return each;
+    return NULL;
+}
+
+static lw_status define(name_space *in, const char *name, const formula_value *given) {
+    if (!find_local(in, name)) TRY(vector_push(&in->locals, (local){name, {VALUE_NONE}}));
+
+    formula_value *place = &find_local(in, name)->value;
+    value_release(place);
+    *place = value_retain(given);
+    return LW_OK;
+}
+
+// `names` are lexemes, with commas between them. As in Python, an array gives its rows.
+static lw_status unpack(name_space *in, const lexeme *names, const formula_value *given) {
+    int32_t count = 1;
+    for (const lexeme *at = names + 1; at->text[0] == ','; at += 2) count++;
+
+    bool has_rows = given->kind == VALUE_ARRAY && lw_array_ndim(given->array) > 0;
+    if (!has_rows && !given->sequence)
+        return fail_value(given, "the value of several names", "a tuple or an array with axes");
+
+    int64_t length = has_rows ? lw_array_shape(given->array)[0] : given->sequence->count;
+    if (length != count)
+        return FAIL(LW_ERROR_SHAPE, "there are %d names for %" PRId64 " values", count, length);
+
+    AUTO_VALUE(rows);
+    if (has_rows) TRY(make_rows(given->array, 0, &rows));
+    const formula_value *entries = (has_rows ? &rows : given)->sequence->entries;
+    for (int32_t i = 0; i < count; i++, names += 2) TRY(define(in, names->text, &entries[i]));
+    return LW_OK;
+}
+
+static lw_status read_given(const name_space *in, int32_t index, formula_value *out) {
     lw_array *array = in->arrays[index];
     if (array->is_weak) {
         *out = (formula_value){VALUE_NUMBER};
@@ -86,11 +135,12 @@ static lw_status read_given(const scope *in, int32_t index, formula_value *out) 
                 in->names[index], lw_device_name(array->device), lw_device_name(in->device));
 }
 
-static lw_status fail_unknown_name(const scope *in, const char *name) {
+static lw_status fail_unknown_name(const name_space *in, const char *name) {
     TRY(check_not_foreign(name));
 
     AUTO_TEXT(known);
     for (int32_t i = 0; i < in->count; i++) text_format(&known, "%s, ", in->names[i]);
+    VECTOR_EACH (each, &in->locals) text_format(&known, "%s, ", each->name);
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++)
         text_format(&known, "%s, ", constants[i].name);
 
@@ -98,7 +148,7 @@ static lw_status fail_unknown_name(const scope *in, const char *name) {
                 name, text_string(&known));
 }
 
-static lw_status look_up_built_in(const scope *in, const char *name, formula_value *out) {
+static lw_status look_up_built_in(const name_space *in, const char *name, formula_value *out) {
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++) {
         if (strcmp(constants[i].name, name) != 0) continue;
 
@@ -110,7 +160,13 @@ static lw_status look_up_built_in(const scope *in, const char *name, formula_val
     return out->dtype ? LW_OK : fail_unknown_name(in, name);
 }
 
-static lw_status look_up(const scope *in, const char *name, formula_value *out) {
+static lw_status look_up(const name_space *in, const char *name, formula_value *out) {
+    const local *defined = find_local(in, name);
+    if (defined) {
+        *out = value_retain(&defined->value);
+        return LW_OK;
+    }
+
     const char *const *found = name_table_find(&in->positions, name);
     if (found) return read_given(in, (int32_t)(found - in->names), out);
     return look_up_built_in(in, name, out);
@@ -118,14 +174,14 @@ static lw_status look_up(const scope *in, const char *name, formula_value *out) 
 
 // Steps
 
-static lw_status run_step(const scope *in, const formula_step *step, formula_value *operands,
+static lw_status run_step(name_space *in, const formula_step *step, formula_value *operands,
                           formula_value *out) {
     const char *word = step->source->text;
     int32_t count = step->operand_count;
 
     switch (step->kind) {
     case STEP_NAME: return look_up(in, word, out);
-    case STEP_NUMPY_NAME: return look_up_built_in(&(scope){in->device}, word, out);
+    case STEP_NUMPY_NAME: return look_up_built_in(&(name_space){in->device}, word, out);
     case STEP_OPERATOR: return call_operator(in->device, step->which, operands, count, out);
     case STEP_CALL: return call_function(in->device, word, operands, count, out);
     case STEP_METHOD: return call_method(in->device, word, operands, count, out);
@@ -134,6 +190,8 @@ static lw_status run_step(const scope *in, const formula_step *step, formula_val
     case STEP_SLICE: return make_slice(operands, out);
     case STEP_INDEX: return index_value(in->device, operands, operands + 1, out);
     case STEP_ATTRIBUTE: return read_attribute(operands, word, out);
+    case STEP_DEFINE: return define(in, word, operands);
+    case STEP_UNPACK: return unpack(in, step->source, operands);
 
     case STEP_NUMBER: *out = (formula_value){VALUE_NUMBER, .number = step->source->number}; break;
     case STEP_STRING: *out = (formula_value){VALUE_STRING, .string = word}; break;
@@ -160,7 +218,7 @@ static lw_array *as_result(const formula_value *last, lw_device *device) {
                      last->sequence->count);
 }
 
-static lw_array *run_steps(const scope *in, const parsed_formula *parsed, value_stack *stack) {
+static lw_array *run_steps(name_space *in, const parsed_formula *parsed, value_stack *stack) {
     for (int32_t i = 0; i < parsed->step_count; i++) {
         const formula_step *step = &parsed->steps[i];
         formula_value *operands = stack->values + stack->height - step->operand_count;
@@ -172,9 +230,11 @@ static lw_array *run_steps(const scope *in, const parsed_formula *parsed, value_
         }
 
         pop(stack, step->operand_count);
-        stack->values[stack->height++] = value_retain(&result);
+        if (step->kind != STEP_DEFINE && step->kind != STEP_UNPACK)
+            stack->values[stack->height++] = value_retain(&result);
     }
 
+    forget_locals(in); // So that none is stored for being held.
     lw_array *result = as_result(stack->values, in->device);
     if (!result) fail_at_column(parsed->steps[parsed->step_count - 1].source->column);
     return result;
@@ -183,8 +243,8 @@ static lw_array *run_steps(const scope *in, const parsed_formula *parsed, value_
 lw_array *lw_eval(lw_device *device, const char *formula, int32_t count, const char *const *names,
                   lw_array *const *arrays) {
     ENTER();
-    __attribute__((cleanup(scope_free))) scope given = {device, count, names, arrays};
-    TRY_NULL(read_scope(&given));
+    __attribute__((cleanup(name_space_free))) name_space given = {device, count, names, arrays};
+    TRY_NULL(read_names(&given));
     if (!formula) return FAIL_NULL(LW_ERROR_ARGUMENT, "the formula is NULL");
 
     __attribute__((cleanup(parsed_formula_free))) parsed_formula parsed = {0};

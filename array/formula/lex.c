@@ -25,8 +25,8 @@ static const struct {
 
 // The longer of two that start alike comes first.
 static const char *const symbols[] = {
-    "...", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+", "-", "*", "/", "%",
-    "&",   "|",  "^",  "~",  "<",  ">",  "(",  ")",  "[",  "]",  ",",  ":", ".", "=", "@", "!"};
+    "...", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+", "-", "*", "/", "%", "&",
+    "|",   "^",  "~",  "<",  ">",  "(",  ")",  "[",  "]",  ",",  ":",  ".", "=", "@", "!", ";"};
 
 lw_status fail_at_column(int32_t column) {
     error_format("column %d: %s", column, error_cause());

@@ -1,5 +1,6 @@
 // Precedence climbing over Python's grammar of expressions:
 //
+//     formula    := (name (',' name)* '=' expression ';')* expression [';']
 //     expression := (unary-operator expression | primary) (binary-operator expression)*
 //     primary    := atom ('[' subscripts ']' | '.' name ['(' arguments ')'])*
 //     atom       := number | string | '...' | ['np.'] [namespace '.'] name ['(' arguments ')']
@@ -32,7 +33,7 @@ static const struct {
     {"not", "write ~(a) for arrays"},
     {"!", "write ~(a) for arrays"},
     {"if", "write where(condition, a, b) for arrays"},
-    {"=", "a formula is one expression, and equality is written =="},
+    {"=", "equality is written ==, and a local name is defined as in d = x - y; d * d"},
     {"for", "there are no loops; compute with whole arrays, such as arange(n)"},
 };
 
@@ -242,6 +243,37 @@ static lw_status parse_binding(parser *in, precedence loosest) {
     return LW_OK;
 }
 
+// Statements
+
+// The '=' after the names that start here, or NULL.
+static const lexeme *end_of_names(const lexeme *at) {
+    while (at->kind == LEXEME_NAME && !advice_on(at) && is(at + 1, ",")) at += 2;
+    return at->kind == LEXEME_NAME && !advice_on(at) && is(at + 1, "=") ? at + 1 : NULL;
+}
+
+static lw_status parse_definition(parser *in) {
+    const lexeme *name = in->at;
+    in->at = end_of_names(name) + 1;
+    TRY(parse_expression(in));
+    add_step(in, is(name + 1, "=") ? STEP_DEFINE : STEP_UNPACK, 1, name);
+
+    bool has_semicolon = take(in, ";");
+    if (in->at->kind == LEXEME_END)
+        return FAIL_HERE(in, "a formula ends with its result, as in d = x - y; d * d. Equality is "
+                             "written ==");
+    return has_semicolon ? LW_OK : fail_expecting(in, "an operator or ';'");
+}
+
+static lw_status parse_statements(parser *in) {
+    while (end_of_names(in->at)) TRY(parse_definition(in));
+    TRY(parse_expression(in));
+
+    bool has_semicolon = take(in, ";");
+    if (in->at->kind == LEXEME_END) return LW_OK;
+    if (!has_semicolon) return fail_expecting(in, "an operator");
+    return FAIL_HERE(in, "the value before ';' has no name; give it one, as in d = x - y; d * d");
+}
+
 // Makes one lexeme of the three in a name such as `linalg.solve`, where it is called.
 static void join_namespaces(lexemes *in) {
     lexeme *kept = in->list;
@@ -268,8 +300,7 @@ lw_status parse_formula(const char *formula, parsed_formula *out) {
     if (!out->steps) return LW_ERROR_MEMORY;
 
     parser in = {.at = out->lexemes.list, .out = out};
-    TRY(parse_expression(&in));
-    return in.at->kind == LEXEME_END ? LW_OK : fail_expecting(&in, "an operator");
+    return parse_statements(&in);
 }
 
 void parsed_formula_free(parsed_formula *in) {

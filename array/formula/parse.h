@@ -21,6 +21,8 @@ typedef enum step_kind {
     STEP_KEYWORD,   // Names one value as an argument.
     STEP_CALL,
     STEP_METHOD, // Of an object, and then the arguments.
+    STEP_DEFINE, // Gives one value a local name, and leaves nothing.
+    STEP_UNPACK, // The same for its entries, and the names up to the '='.
 } step_kind;
 
 typedef struct formula_step {

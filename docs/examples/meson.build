@@ -1,6 +1,7 @@
 executable('quickstart', 'quickstart.c', dependencies: lanewise)
 word_count = executable('word_count', 'word_count.c', dependencies: lanewise)
 blur = executable('blur', 'blur.c', dependencies: lanewise)
+executable('lattice_boltzmann', 'lattice_boltzmann.c', dependencies: [lanewise, libm])
 
 applications = {}
 foreach name : ['particles', 'csv_totals', 'kmeans', 'conjugate_gradient', 'monte_carlo']

@@ -3,7 +3,7 @@
 // Handles are opaque and counted. The caller owns every handle returned and gives it up with
 // lw_TYPE_release. lw_TYPE_retain takes one more count and gives its argument. Both ignore NULL.
 // Arguments are only borrowed. A handle keeps what it needs alive, so handles may be released in
-// any order and from any thread.
+// any order and from any thread. While a scope is open, it owns the new handles: see scope.h.
 //
 // A function that makes one handle returns it or NULL. One that gives a count or a like fact gives
 // -1 on failure, unless it says otherwise, and any other that can fail returns an lw_status. A NULL

@@ -10,4 +10,14 @@
 LW_API lw_array *lw_eval(lw_device *device, const char *formula, int32_t count,
                          const char *const *names, lw_array *const *arrays);
 
+// The same with the names in one text, between commas. Only the end of each entry counts, so
+// "x, state->y, *z" gives the names x, y and z.
+LW_API lw_array *lw_eval_named(lw_device *device, const char *formula, const char *names,
+                               int32_t count, lw_array *const *arrays);
+
+// Optional sugar, in C, for a formula of one or more variables by their own names:
+// `LW_EVAL(device, "x + y", x, state->y)`.
+#define LW_EVAL(device, formula, ...)                                                              \
+    lw_eval_named(device, formula, #__VA_ARGS__, LW_ARRAYS(__VA_ARGS__))
+
 #endif

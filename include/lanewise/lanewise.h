@@ -27,12 +27,14 @@
 #include <lanewise/pool.h>
 #include <lanewise/program.h>
 #include <lanewise/random.h>
+#include <lanewise/scope.h>
 #include <lanewise/select.h>
 #include <lanewise/sets.h>
 #include <lanewise/shape.h>
 #include <lanewise/sort.h>
 #include <lanewise/statistics.h>
 #include <lanewise/stream.h>
+#include <lanewise/typed.h>
 #include <lanewise/view.h>
 
 #endif

@@ -14,6 +14,8 @@ foreach path : [
 endforeach
 device_tests += executable('test_lifetime', 'schedule/test_lifetime.c', dependencies: harness)
 plain_tests += executable('test_given_handles', 'primitives/test_given_handles.c', dependencies: harness)
+device_tests += executable('test_scopes', 'scopes/test_scopes.c', dependencies: harness)
+device_tests += executable('test_typed', 'exchange/test_typed.c', dependencies: harness)
 plain_tests += executable('test_checks', 'test_checks.c', dependencies: harness)
 
 device_tests += executable(

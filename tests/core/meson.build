@@ -5,12 +5,12 @@ core_fixtures = static_library(
   'fixtures.c',
   'lazy_driver.c',
   include_directories: private_includes,
-  dependencies: [cmocka, threads],
+  dependencies: [cmocka, threads, unscoped],
 )
 core_harness = declare_dependency(
   link_with: [core_fixtures, core],
   include_directories: private_includes,
-  dependencies: [cmocka, threads, libdl, libm],
+  dependencies: [cmocka, threads, libdl, libm, unscoped],
 )
 
 foreach path : [

@@ -36,6 +36,35 @@ ARRAY_TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total) {
     }
 }
 
+static int64_t own_live_bytes(void) {
+    int64_t bytes = -1;
+    assert_ok(lw_device_counter(own_device, "live_bytes", &bytes));
+    return bytes;
+}
+
+// The first round leaves the communicator its staging memory.
+ARRAY_TEST(calls_nest_in_a_scope) {
+    lw_array *part = part_of(INT32S(1, 2, 3, 4, 5, 6), EVEN);
+    int64_t live_bytes[2];
+    for (int round = 0; round < 2; round++) {
+        lw_scope scope = lw_scope_begin();
+        lw_operator *sum = lw_operator_find("sum", LW_INT32);
+        lw_array *squares = lw_square(part), *total;
+        assert_ok(lw_evaluate(1, &squares));
+        assert_made(
+            lw_mpi_scan(comm, sum, squares, 0, LW_OPTIONS(lw_scan_options, .total = &total)));
+
+        lw_mpi_comm *other = lw_mpi_comm_create(MPI_COMM_WORLD, NULL);
+        int twice = 0;
+        assert_ok(
+            LW_READ(lw_add(total, lw_mpi_reduce(other, sum, squares, ALL_AXES, NULL)), &twice, 1));
+        assert_int_equal(twice, 182);
+        lw_scope_end(scope);
+        live_bytes[round] = own_live_bytes();
+    }
+    assert_int_equal(live_bytes[1], live_bytes[0]);
+}
+
 ARRAY_TEST(a_carry_is_used_without_its_flag) {
     lw_operator *sum = keep_operator("sum", LW_INT32);
     lw_array *part = part_of(INT32S(1, 2, 3, 4), EVEN);

@@ -40,7 +40,7 @@ class Header:
         self.macros += map(_on_one_line, re.findall(r"^#define LW_\w+\(.*", code, re.MULTILINE))
         self.auto_types = re.findall(r"^LW_DEFINE_AUTO\((\w+)\)", code, re.MULTILINE)
 
-        code = re.sub(r"^(#|LW_DEFINE_AUTO).*", "", code, flags=re.MULTILINE)
+        code = re.sub(r"^(#|LW_DEFINE_AUTO).*|^static inline [^}]*}", "", code, flags=re.MULTILINE)
         for declaration in re.findall(r"((?:[^;{]|\{[^}]*\})+);", code):
             self._read(_on_one_line(declaration))
 

@@ -1,9 +1,5 @@
 # What users of the latest release rely on: its API, its programs, and the files that they stored.
 readers = files('headers.py', 'promises.py')
-public_headers = run_command(
-  'sh', '-c', 'printf "%s\\n" "$0"/*.h', meson.project_source_root() / 'include/lanewise',
-  check: true,
-).stdout().strip().split('\n')
 
 null_calls = custom_target(
   output: 'null_calls.h',

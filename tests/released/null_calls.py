@@ -15,6 +15,7 @@ HANDLE = re.compile(
 NEVER_FAILS = re.compile(
     r".*_(retain|release)|lw_dlpack_(delete.*|mark_copy)"
     r"|lw_error_set|lw_set_interrupt_check|lw_set_wait_hook|lw_plugin_init"
+    r"|lw_keep|lw_escape"
 )
 OPTIONAL = re.compile(
     r"""
@@ -30,10 +31,10 @@ OPTIONAL = re.compile(
 )
 
 # Pointers that another call gives, so that their NULL is passed on as a handle's is.
-CHAINED = {"backend", "tensor"}
+CHAINED = {"backend", "handle", "tensor"}
 
 # These lists receive results, and other results may each be left out.
-REQUIRED_OUTPUTS = {"grids", "parts", "views"}
+REQUIRED_OUTPUTS = {"grids", "owner", "parts", "views"}
 
 # The other arguments are good ones, or else pass each check that comes before that of the pointer.
 # They are found by "function.parameter", by the parameter's name, or by its type.
@@ -49,6 +50,8 @@ ARGUMENTS = {
     "lw_random_bits.dtype": "LW_UINT32",
     "lw_random_integers.dtype": "LW_INT32",
     "lw_map.count": "2",
+    "lw_scope_add.release": "free",
+    "lw_eval_named.names": '"first"',
     "lw_device_property.name": '"gpu"',
     "lw_device_counter.name": '"launches"',
     "lw_kernel_property.name": '"max_group_size"',

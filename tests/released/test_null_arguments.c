@@ -6,6 +6,7 @@
 #include <lanewise/lanewise.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 

@@ -54,7 +54,7 @@ static void loan_destroy(PyObject *self) {
 static lw_status export_address(loan *own) {
     uint64_t offset, start;
     void *memory;
-    own->exported = lw_array_buffer(own->array, &offset);
+    own->exported = lw_keep(lw_array_buffer(own->array, &offset));
     lw_status status = lw_buffer_native(own->exported, &memory, &start);
     if (status == LW_OK) status = lw_buffer_expose(own->exported);
     if (status != LW_OK) return status;

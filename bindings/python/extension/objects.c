@@ -10,7 +10,7 @@ PyObject *handle_object_create(PyTypeObject *type, void *handle, void (*release)
         return NULL;
     }
 
-    made->handle = handle;
+    made->handle = lw_keep(handle); // A program that embeds Python may have a scope open.
     made->release = release;
     return (PyObject *)made;
 }

@@ -226,6 +226,53 @@ TEST(functions_have_numpys_names_too) {
     assert_examples(examples);
 }
 
+TEST(local_names_stand_for_any_value) {
+    const example examples[] = {
+        {"d = x - 1; d * d", "float32[3] 0 9 64"},
+        {"x = x + 1;\n x = x * 2;\n x;", "float32[3] 4 10 20"},
+        {"half = 1 / 2; x * half", "float32[3] 0.5 2 4.5"},
+        {"pi = 3; np.pi > pi", "bool[] 1"},
+        {"axis = 1; type = int8; sum(m, axis=axis, dtype=type)", "int8[2] 6 15"},
+        {"rows, columns = m.shape; rows * 10 + columns", "int64[] 23"},
+        {"least, where_ = min_and_index(k); where_ - least", "int64[] 1"},
+        {"a, b = m; a, b = (b, a); a - b", "int32[3] 3 3 3"},
+    };
+    assert_examples(examples);
+
+    const mistake mistakes[] = {
+        {"x = 1", LW_ERROR_SYNTAX, "column 6: a formula ends with its result"},
+        {"d = x;", LW_ERROR_SYNTAX, "a formula ends with its result"},
+        {"d = x\nd", LW_ERROR_SYNTAX, "expected an operator or ';'"},
+        {"d = d; d", LW_ERROR_SYNTAX, "column 5: there is no name \"d\""},
+        {"total = x; totl", LW_ERROR_SYNTAX, "total, True"},
+        {"x[0] = 1; x", LW_ERROR_SYNTAX, "a local name is defined as in"},
+        {"a, b = x; a", LW_ERROR_SHAPE, "there are 2 names for 3 values"},
+        {"a, b = 1; a", LW_ERROR_ARGUMENT, "not an integer"},
+    };
+    assert_mistakes(mistakes);
+}
+
+TEST(variables_go_by_their_own_names) {
+    LW_SCOPE;
+    struct {
+        lw_array *y, *z;
+    } all[] = {{lw_int(20), lw_int(300)}}, *first = all;
+    lw_array *x = lw_int(1), **w = &x;
+
+    int sum = 0;
+    assert_ok(
+        LW_READ(LW_EVAL(device, "w + x + y + z", x, first->y, all[(void)1, 0].z, *w), &sum, 1));
+    assert_int_equal(sum, 322);
+    assert_made(lw_eval_named(device, "x + y", " x ,\ny ", LW_ARRAYS(x, x)));
+    assert_made(lw_eval_named(device, "1", "", 0, NULL));
+
+    assert_error(!LW_EVAL(device, "x", x, lw_add(x, x)), LW_ERROR_ARGUMENT,
+                 "\"lw_add(x, x)\" does not end in a name");
+    assert_error(!LW_EVAL(device, "y", first->y, all->y), LW_ERROR_ARGUMENT, "given twice");
+    assert_error(!lw_eval_named(device, "x", "x y", LW_ARRAYS(x, x)), LW_ERROR_ARGUMENT,
+                 "has 1 names, but there are 2 arrays");
+}
+
 TEST(typeset_text_means_what_it_shows) {
     const example examples[] = {
         {"\u22122\u00a0\u00d7\u00a03 \u2264 \u20136", "bool[] 1"},
@@ -256,7 +303,7 @@ TEST(syntax_errors_give_the_column_and_a_way_out) {
         {"010", LW_ERROR_SYNTAX, "leading zero"},
         {"[i for i in x]", LW_ERROR_SYNTAX, "there are no loops"},
         {"p['u]", LW_ERROR_SYNTAX, "never closed"},
-        {"x; x", LW_ERROR_SYNTAX, "';' has no meaning"},
+        {"x; x", LW_ERROR_SYNTAX, "column 4: the value before ';' has no name"},
     };
     assert_mistakes(mistakes);
 }

@@ -24,7 +24,7 @@ PyObject *array_object(lw_array *array) {
 
     PyObject *made = array_object_without_elements();
     if (made)
-        fields_of(made)->handle = array;
+        fields_of(made)->handle = lw_keep(array);
     else
         CALLING(lw_array_release(array));
     return made;
