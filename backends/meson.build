@@ -106,6 +106,7 @@ backends = {
       'stream.c',
       'memory.c',
       'processor.c',
+      'targets.c',
       'janitor.c',
       'workspace.c',
       'compile.c',

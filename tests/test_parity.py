@@ -34,6 +34,7 @@ IN_PYTHON_ALONE = """
     can_cast dtype finfo iinfo isdtype scalar struct_dtype zip formula
     counters devices evaluate explain record synchronize assign
     load save savez savez_compressed freeze from_dlpack thaw to_shared
+    save_kernels use_saved_kernels
 """
 
 

@@ -34,6 +34,7 @@ extern const command list_command;
 extern const command bench_command;
 extern const command check_command;
 extern const command trace_command;
+extern const command ship_command;
 
 // Each of these writes a message to stderr and returns the code to exit with.
 __attribute__((format(printf, 1, 2))) exit_code report_failure(const char *format, ...);

@@ -33,6 +33,7 @@ cli = executable(
   'cli/list.c',
   'cli/main.c',
   'cli/print_array.c',
+  'cli/ship.c',
   'cli/trace.c',
   embed.process(
     'check/kernels/arguments.kernel',

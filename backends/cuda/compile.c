@@ -72,8 +72,23 @@ static lw_status choose_target(compiler *tool, int architecture, lw_driver_error
     return LW_OK;
 }
 
-lw_status compiler_find(int driver_version, int architecture, compiler *tool,
-                        lw_driver_error *error) {
+static lw_status find_named(const char *name, int driver_version, int architecture, compiler *tool,
+                            lw_driver_error *error) {
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return FAIL(error, LW_ERROR_UNAVAILABLE,
+                    "the NVRTC that LANEWISE_NVRTC names was not found: %s", dlerror());
+
+    TRY(load_functions(library, tool, error));
+    if (tool->major < OLDEST_MAJOR || tool->major > driver_version / 1000)
+        return FAIL(error, LW_ERROR_UNAVAILABLE,
+                    "LANEWISE_NVRTC names NVRTC %d.%d, and this driver needs one from %d to %d",
+                    tool->major, tool->minor, OLDEST_MAJOR, driver_version / 1000);
+    return choose_target(tool, architecture, error);
+}
+
+static lw_status find_newest(int driver_version, int architecture, compiler *tool,
+                             lw_driver_error *error) {
     int driver_major = driver_version / 1000;
     lw_status status = FAIL(error, LW_ERROR_UNAVAILABLE,
                             "libnvrtc.so.%d was not found, and a driver for CUDA %d.%d runs the "
@@ -88,9 +103,19 @@ lw_status compiler_find(int driver_version, int architecture, compiler *tool,
         status = load_functions(library, tool, error);
         if (status == LW_OK) status = choose_target(tool, architecture, error);
     }
-
-    if (status == LW_OK) open_builtins(tool);
     return status;
+}
+
+compiler compiler_find(int driver_version, int architecture) {
+    compiler tool = {0};
+    lw_driver_error error = {0};
+    const char *name = secure_getenv("LANEWISE_NVRTC");
+    lw_status status = name && *name ? find_named(name, driver_version, architecture, &tool, &error)
+                                     : find_newest(driver_version, architecture, &tool, &error);
+    if (status != LW_OK) return (compiler){.why_not = error};
+
+    open_builtins(&tool);
+    return tool;
 }
 
 // Best effort: the build's own status says what happened.
@@ -169,6 +194,8 @@ static lw_status build(const compiler *tool, nvrtcProgram program, const lw_driv
 
 lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
                        lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
+    if (!is_found(tool)) return FAIL(error, LW_ERROR_UNAVAILABLE, "%s", tool->why_not.message);
+
     nvrtcProgram program = NULL;
     TRY(CALL_NVRTC(tool, error, nvrtcCreateProgram, &program, source->text, "kernel", 0, NULL,
                    NULL));

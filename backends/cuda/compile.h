@@ -30,11 +30,17 @@ typedef struct compiler {
     int major;
     int minor;
     char target[32]; // "-arch=sm_90".
+
+    lw_driver_error why_not; // Empty, or all else is zero.
 } compiler;
 
-// `driver_version` is 12040 for 12.4, and `architecture` 90 for sm_90.
-lw_status compiler_find(int driver_version, int architecture, compiler *tool,
-                        lw_driver_error *error);
+static inline bool is_found(const compiler *tool) {
+    return tool->why_not.message[0] == '\0';
+}
+
+// `driver_version` is 12040 for 12.4, and `architecture` 90 for sm_90. If there is no NVRTC for
+// them, only compiler_run fails.
+compiler compiler_find(int driver_version, int architecture);
 
 // The `compile` slot.
 lw_status compiler_run(const compiler *tool, const lw_driver_source *source,

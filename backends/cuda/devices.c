@@ -1,5 +1,6 @@
 #include "backends/cuda/devices.h"
 
+#include "backends/cuda/toolkit.h"
 #include "backends/plugin.h"
 
 // Later drivers take more, but not 12.0.
@@ -18,20 +19,45 @@ lw_status devices_get(int32_t index, listed_device *device, lw_driver_error *err
              device->id));
     device->architecture = 10 * major + minor;
 
-    return compiler_find(device->driver_version, device->architecture, &device->tool, error);
+    device->tool = compiler_find(device->driver_version, device->architecture);
+    return LW_OK;
 }
 
-lw_status devices_count(UNUSED int32_t gpus_only, int32_t *count, lw_driver_error *error) {
+lw_status devices_count_for_saved(UNUSED int32_t gpus_only, int32_t *count,
+                                  lw_driver_error *error) {
     TRY(cuda_start(error));
-    TRY(CALL(error, cuDeviceGetCount, count));
+    return CALL(error, cuDeviceGetCount, count);
+}
+
+lw_status devices_count(int32_t gpus_only, int32_t *count, lw_driver_error *error) {
+    TRY(devices_count_for_saved(gpus_only, count, error));
 
     lw_status status = LW_OK;
     for (int32_t index = 0; index < *count; index++) {
         listed_device device;
         status = devices_get(index, &device, error);
+        if (status == LW_OK && !is_found(&device.tool))
+            status = FAIL(error, LW_ERROR_UNAVAILABLE, "%s", device.tool.why_not.message);
         if (status == LW_OK) break;
     }
     return status;
+}
+
+static void add_target(char *list, size_t size, int architecture, int major) {
+    size_t length = strlen(list);
+    snprintf(list + length, size - length, "%ssm_%d-cuda%d", length > 0 ? " " : "", architecture,
+             major);
+}
+
+// A driver takes the code of each toolkit up to its own major version.
+void device_list_targets(const listed_device *device, lw_driver_targets *out) {
+    int newest = device->driver_version / 1000;
+    for (int major = newest; major >= OLDEST_MAJOR; major--)
+        add_target(out->runnable, sizeof out->runnable, device->architecture, major);
+
+    add_target(out->saved, sizeof out->saved, device->architecture,
+               is_found(&device->tool) ? device->tool.major : newest);
+    out->missing_compiler = device->tool.why_not;
 }
 
 static lw_status describe_limits(CUdevice id, lw_capabilities *known, lw_driver_error *error) {

@@ -15,10 +15,15 @@ typedef struct listed_device {
 // The `device_count` slot. Fails if no NVRTC can compile for any of the GPUs.
 lw_status devices_count(int32_t gpus_only, int32_t *count, lw_driver_error *error);
 
+// The slot that counts them all the same.
+lw_status devices_count_for_saved(int32_t gpus_only, int32_t *count, lw_driver_error *error);
+
 // Creates no context.
 lw_status devices_get(int32_t index, listed_device *device, lw_driver_error *error);
 
 lw_status device_describe(const listed_device *device, lw_capabilities *capabilities,
                           lw_driver_error *error);
+
+void device_list_targets(const listed_device *device, lw_driver_targets *out);
 
 #endif

@@ -227,6 +227,7 @@ void lw_plugin_init(lw_driver *driver) {
         .abi = LW_DRIVER_ABI,
         .name = "cuda",
         .device_count = devices_count,
+        .device_count_for_saved = devices_count_for_saved,
         .device_open = device_open,
         .device_close = device_close,
         .stream_create = stream_create,

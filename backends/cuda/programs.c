@@ -24,8 +24,16 @@ static lw_status compile(lw_driver_device *device, const lw_driver_source *sourc
     return compiler_run(&device->listed.tool, source, binary, log, error);
 }
 
+static lw_status device_targets(lw_driver_device *device, UNUSED const char *processors,
+                                lw_driver_targets *targets, UNUSED lw_driver_error *error) {
+    device_list_targets(&device->listed, targets);
+    return LW_OK;
+}
+
 // A driver that refuses sound code is usually older than the compiler.
 static void append_versions(const listed_device *device, lw_driver_error *error) {
+    if (!is_found(&device->tool)) return;
+
     size_t length = strlen(error->message);
     snprintf(error->message + length, sizeof error->message - length,
              " on code from NVRTC %d.%d, with a driver for CUDA %d.%d", device->tool.major,
@@ -253,6 +261,7 @@ __attribute__((constructor)) static void join_prelude(void) {
 void programs_add_slots(lw_driver *table) {
     table->prelude = prelude;
     table->compile = compile;
+    table->device_targets = device_targets;
     table->module_load = module_load;
     table->module_unload = module_unload;
     table->kernel_find = kernel_find;

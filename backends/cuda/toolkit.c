@@ -76,7 +76,7 @@ const void *toolkit_find(toolkit_library *library, const listed_device *device) 
     int newest =
         device->architecture < TURING ? MAJOR_FOR_TURING - 1 : device->driver_version / 1000;
 
-    const void *found = functions_of(library, device->tool.major);
+    const void *found = is_found(&device->tool) ? functions_of(library, device->tool.major) : NULL;
     for (int major = newest; major >= OLDEST_MAJOR && !found; major--)
         found = functions_of(library, major);
     return found;

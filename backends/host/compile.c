@@ -1,5 +1,6 @@
 #include "backends/host/compile.h"
 
+#include "backends/host/targets.h"
 #include "backends/host/workspace.h"
 #include "backends/plugin.h"
 
@@ -22,7 +23,7 @@
 // The two -fno-*-math flags change no result; without them sqrt and selects do not vectorise.
 // Nor do loops over a pack once gcc has unrolled them, which the parameter keeps it from doing.
 static const char standard_flags[] =
-    "-std=gnu11 -O3 " THIS_PROCESSOR " -ffp-contract=off -fno-math-errno -fno-trapping-math "
+    "-std=gnu11 -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math "
     "--param=max-completely-peel-times=4 "
     "-fno-strict-aliasing -fPIC -shared -pipe -Werror=implicit-function-declaration";
 
@@ -154,21 +155,49 @@ void compiler_identify(const compiler *tool, char *identity, size_t size) {
              (long long)file.st_size, (long long)file.st_mtime, tool->flags_hash);
 }
 
+const lw_driver_error *compiler_lack(const compiler *tool) {
+    return tool->is_found ? NULL : &tool->why_not;
+}
+
+// A file of options may hold any.
+static bool may_add_instructions(const char *flag) {
+    static const char *const harmless[] = {"-mno-", "-mtune=", "-mprefer-"};
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (strncmp(flag, harmless[i], strlen(harmless[i])) == 0) return false;
+    return strncmp(flag, "-m", 2) == 0 || flag[0] == '@';
+}
+
+static lw_status check_flags_keep_to(const char *level, const char *const *flags,
+                                     lw_driver_error *error) {
+    for (; *flags; flags++)
+        if (may_add_instructions(*flags))
+            return FAIL(error, LW_ERROR_ARGUMENT,
+                        "code that is built with %s may not run on every %s processor: drop that "
+                        "flag, or save kernels for the processor \"native\"",
+                        *flags, level);
+    return LW_OK;
+}
+
 static lw_status compile_in(const workspace *space, const compiler *tool,
                             const lw_driver_source *source, lw_driver_bytes *binary,
                             lw_driver_bytes *log, lw_driver_error *error) {
     if (source->option_count > MAX_FLAGS)
         return FAIL(error, LW_ERROR_ARGUMENT, "the compiler takes at most %d options", MAX_FLAGS);
 
+    const char *target = GIVEN(source, target);
+    char processor_flag[64] = THIS_PROCESSOR;
+    if (is_level(target)) snprintf(processor_flag, sizeof processor_flag, "-march=%s", target);
+
     // The user's options come last, where they can name libraries too.
     const char *files[] = {"-x", "c", "-", "-x", "none", "-o", space->binary, "-lm"};
-    const char *command[2 + 2 * MAX_FLAGS + COUNT_OF(native_flags) + COUNT_OF(files)] = {
-        tool->path};
-    const char **next = mempcpy(command + 1, tool->flags, tool->flag_count * sizeof *tool->flags);
+    const char *command[3 + 2 * MAX_FLAGS + COUNT_OF(native_flags) + COUNT_OF(files)] = {
+        tool->path, processor_flag};
+    const char **next = mempcpy(command + 2, tool->flags, tool->flag_count * sizeof *tool->flags);
     if (source->native) next = mempcpy(next, native_flags, sizeof native_flags);
     next = mempcpy(next, files, sizeof files);
     for (uint32_t i = 0; i < source->option_count; i++) *next++ = source->options[i];
 
+    if (is_level(target)) TRY(check_flags_keep_to(target, command + 2, error));
     return workspace_build(space, command, source, binary, log, error);
 }
 

@@ -16,6 +16,9 @@ void compiler_destroy(compiler *tool);
 // Writes a line that changes when the compiler or its flags do.
 void compiler_identify(const compiler *tool, char *identity, size_t size);
 
+// Why there is no compiler, or NULL.
+const lw_driver_error *compiler_lack(const compiler *tool);
+
 // The `compile` slot. Leaves no file behind.
 lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
                        lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error);

@@ -22,8 +22,7 @@ static lw_status device_count(int32_t gpus_only, int32_t *count, UNUSED lw_drive
     return LW_OK;
 }
 
-static lw_status describe(const lw_driver_device *device, lw_capabilities *capabilities,
-                          lw_driver_error *error) {
+static void describe(const lw_driver_device *device, lw_capabilities *capabilities) {
     uint64_t memory_bytes = container_memory_bytes(physical_memory_bytes());
     lw_capabilities known = {
         .family = "cpu",
@@ -46,17 +45,14 @@ static lw_status describe(const lw_driver_device *device, lw_capabilities *capab
         .host_memory = 1,
     };
 
-    processor facts;
-    TRY(processor_describe(&facts, error));
-
+    const processor *facts = &device->facts;
     char tool[320];
     compiler_identify(device->tool, tool, sizeof tool);
-    snprintf(known.model, sizeof known.model, "%s", facts.model);
-    snprintf(known.identity, sizeof known.identity, "%s, features %016" PRIx64 "; %s", facts.model,
-             facts.features_hash, tool);
+    snprintf(known.model, sizeof known.model, "%s", facts->model);
+    snprintf(known.identity, sizeof known.identity, "%s, features %016" PRIx64 "; %s", facts->model,
+             facts->features_hash, tool);
 
     publish_capabilities(capabilities, &known);
-    return LW_OK;
 }
 
 static void device_close(lw_driver_device *device) {
@@ -74,12 +70,13 @@ static lw_status device_open(int32_t index, lw_driver_device **out, lw_capabilit
 
     lw_status status = compiler_find(&device->tool, error);
     if (status == LW_OK) status = workers_create(&device->pool, error);
-    if (status == LW_OK) status = describe(device, capabilities, error);
+    if (status == LW_OK) status = processor_describe(&device->facts, error);
     if (status != LW_OK) {
         device_close(device);
         return status;
     }
 
+    describe(device, capabilities);
     *out = device;
     return LW_OK;
 }

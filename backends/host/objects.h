@@ -3,6 +3,7 @@
 #define LANEWISE_BACKENDS_HOST_OBJECTS_H
 
 #include "backends/host/compile.h"
+#include "backends/host/processor.h"
 #include "backends/host/workers.h"
 
 #include <pthread.h>
@@ -16,6 +17,7 @@ enum {
 };
 
 struct lw_driver_device {
+    processor facts;
     compiler *tool;
     workers *pool;
 };

@@ -2,6 +2,7 @@
 
 #include "backends/host/load.h"
 #include "backends/host/stream.h"
+#include "backends/host/targets.h"
 #include "backends/plugin.h"
 
 #include "prelude.text.h"
@@ -16,6 +17,13 @@ enum { MAX_DYNAMIC_BYTES = 256 << 10 };
 static lw_status compile(lw_driver_device *device, const lw_driver_source *source,
                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error) {
     return compiler_run(device->tool, source, binary, log, error);
+}
+
+static lw_status device_targets(lw_driver_device *device, const char *processors,
+                                lw_driver_targets *targets, lw_driver_error *error) {
+    const lw_driver_error *lack = compiler_lack(device->tool);
+    if (lack) targets->missing_compiler = *lack;
+    return targets_list(&device->facts, processors, targets, error);
 }
 
 static void module_unload(lw_driver_module *module) {
@@ -191,6 +199,7 @@ __attribute__((constructor)) static void join_prelude(void) {
 void programs_add_slots(lw_driver *table) {
     table->prelude = prelude;
     table->compile = compile;
+    table->device_targets = device_targets;
     table->module_load = module_load;
     table->module_unload = module_unload;
     table->kernel_find = kernel_find;

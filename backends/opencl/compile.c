@@ -161,7 +161,11 @@ lw_status compiler_run(const compiler *tool, const lw_driver_source *source,
     char *options = join_options(tool, source);
     if (!options) return OUT_OF_HOST_MEMORY(error);
 
-    lw_status status = compile_with(tool, options, source->text, binary, log, error);
+    // PoCL's cache does not go where saved kernels do.
+    compiler own = *tool;
+    if (GIVEN(source, target)) own.source_is_binary = false;
+
+    lw_status status = compile_with(&own, options, source->text, binary, log, error);
     free(options);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/device/deferred.h"
 #include "core/module/background.h"
+#include "core/module/saved_kernels.h"
 #include "core/stream/span.h"
 
 #include <stdlib.h>
@@ -29,7 +30,8 @@ void stream_destroy(lw_stream *stream) {
 // The connection is open, and is closed if this fails.
 static lw_status device_init(shared_device *out) {
     queue *own = NULL;
-    lw_status status = queues_take(&out->queues, &out->connection, &own);
+    lw_status status = saved_kernels_attach(&out->connection);
+    if (status == LW_OK) status = queues_take(&out->queues, &out->connection, &own);
     if (status != LW_OK) {
         connection_close(&out->connection);
         return status;
@@ -128,6 +130,11 @@ lw_status shared_device_adopt(const lw_driver *driver, void *context, void *id,
     shared_device *opened = allocate(sizeof *opened);
     if (!opened) return LW_ERROR_MEMORY;
     return finish_opening(opened, connection_adopt(driver, context, id, &opened->connection), out);
+}
+
+bool is_any_device_open(void) {
+    LOCK(&open_devices_lock);
+    return open_devices != NULL;
 }
 
 shared_device *shared_device_retain(shared_device *shared) {

@@ -63,6 +63,8 @@ lw_status shared_device_open(const lw_driver *driver, int32_t index, shared_devi
 lw_status shared_device_adopt(const lw_driver *driver, void *context, void *id,
                               shared_device **out);
 
+bool is_any_device_open(void);
+
 shared_device *shared_device_retain(shared_device *shared);
 
 // The last release waits for the device and closes it.

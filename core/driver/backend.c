@@ -6,6 +6,7 @@
 #include "core/base/fork.h"
 #include "core/base/lock.h"
 #include "core/driver/plugin.h"
+#include "core/driver/shipping.h"
 
 #include <lanewise/device.h>
 
@@ -115,9 +116,12 @@ typedef struct census {
 
 static lw_status take_census(void *context) {
     census *own = context;
+    const lw_driver *driver = own->driver;
     lw_driver_error error = {0};
-    return driver_result(NULL, own->driver->device_count(own->gpus_only, &own->count, &error),
-                         &error);
+    lw_status status = shipping_is_in_use() && driver->device_count_for_saved
+                           ? driver->device_count_for_saved(own->gpus_only, &own->count, &error)
+                           : driver->device_count(own->gpus_only, &own->count, &error);
+    return driver_result(NULL, status, &error);
 }
 
 static bool is_first_census(const census *wanted) {

@@ -3,8 +3,11 @@
 #include "core/base/count_of.h"
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/base/hash.h"
 #include "core/base/waiting.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +31,33 @@ static lw_status read_compile_policy(compile_policy *out) {
                 chosen);
 }
 
+// The target's name starts with the model, for people to read.
+static void make_target_of_identity(const lw_capabilities *known, lw_driver_targets *out) {
+    if (known->identity[0] == '\0') return;
+
+    (void)snprintf(out->runnable, sizeof out->runnable, "%.64s-%016" PRIx64, known->model,
+                   hash_bytes(known->identity, strlen(known->identity)));
+    for (char *at = out->runnable; *at; at++)
+        if (!isascii(*at) || !isalnum(*at)) *at = '-';
+    memcpy(out->saved, out->runnable, sizeof out->runnable);
+}
+
+static lw_status read_targets(connection *device) {
+    TRY(shipping_read(&device->shipped));
+
+    lw_driver_targets *targets = &device->targets;
+    targets->size = sizeof *targets;
+    if (!device->driver->device_targets) {
+        make_target_of_identity(&device->capabilities, targets);
+        return LW_OK;
+    }
+
+    lw_driver_error error = {0};
+    lw_status status =
+        device->driver->device_targets(device->handle, device->shipped.processors, targets, &error);
+    return connection_result(device, status, &error);
+}
+
 static lw_status finish_opening(connection *device) {
     const lw_driver *driver = device->driver;
     if (driver->device_native) {
@@ -36,6 +66,7 @@ static lw_status finish_opening(connection *device) {
 
     lw_status status = capabilities_settle(&device->capabilities, &device->switches);
     if (status == LW_OK) status = read_compile_policy(&device->compile_policy);
+    if (status == LW_OK) status = read_targets(device);
     if (status != LW_OK) connection_close(device);
     return status;
 }

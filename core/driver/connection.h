@@ -4,6 +4,7 @@
 
 #include "core/base/fork.h"
 #include "core/driver/capabilities.h"
+#include "core/driver/shipping.h"
 #include "core/driver/table.h"
 
 #include <stdatomic.h>
@@ -21,6 +22,8 @@ typedef enum device_counter {
     COUNTER_REPLAYS,
     COUNTER_INTERPRETED_LAUNCHES,
     COUNTER_MEMORY_CACHE_MISSES,
+    COUNTER_SAVED_KERNEL_HITS,
+    COUNTER_SAVED_KERNEL_MISSES,
     COUNTER_COUNT,
 } device_counter;
 
@@ -41,6 +44,8 @@ typedef struct connection {
     lw_capabilities capabilities;
     test_switches switches;
     compile_policy compile_policy;
+    shipping shipped;
+    lw_driver_targets targets;
     atomic_int background_failures; // Of the latest compiles: see background.h.
     _Atomic int64_t counters[COUNTER_COUNT];
     _Atomic uint64_t backlog; // The work queued since the device was seen idle: see await.h.
@@ -54,6 +59,10 @@ void connection_close(connection *device);
 // Fails in a forked child that has lost the device.
 static inline lw_status connection_check(const connection *device) {
     return driver_is_lost(device->driver) ? check_driver(device->driver) : LW_OK;
+}
+
+static inline bool has_compiler(const connection *device) {
+    return device->targets.missing_compiler.message[0] == '\0';
 }
 
 static inline void connection_add_backlog(connection *device, uint64_t work) {

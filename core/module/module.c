@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/interrupt.h"
 #include "core/module/disk_cache.h"
+#include "core/module/saved_kernels.h"
 #include "core/stream/trace_file.h"
 
 #include <ctype.h>
@@ -27,17 +28,22 @@ static bool may_read_files(const lw_driver_source *source) {
     return source->native && strstr(source->text, "include");
 }
 
+static digest digest_source(const lw_driver_source *source) {
+    digest all = digest_pair(digest_string(source->native ? "native" : "portable"),
+                             digest_string(source->text));
+    for (uint32_t i = 0; i < source->option_count; i++)
+        all = digest_pair(all, digest_string(source->options[i]));
+    return all;
+}
+
 bool build_key(const connection *device, const lw_driver_source *source, digest *key) {
     const digest parts[] = {
         digest_string(lw_version()),
         digest_string(device->driver->name),
         digest_string(device->capabilities.identity),
-        digest_string(source->native ? "native" : "portable"),
-        digest_string(source->text),
+        digest_source(source),
     };
     *key = digest_bytes(parts, sizeof parts);
-    for (uint32_t i = 0; i < source->option_count; i++)
-        *key = digest_pair(*key, digest_string(source->options[i]));
 
     // A device that does not say what its binaries depend on can share none.
     return device->capabilities.identity[0] != '\0' && !may_read_files(source);
@@ -112,6 +118,7 @@ typedef struct order {
     connection *device;
     lw_driver_source source; // Has no text if `built.code` is only to be loaded.
     bool caches_log;
+    bool is_only_saved; // It may end with nothing loaded.
     build built;
     bool has_compiled;
     module *loaded;
@@ -149,8 +156,75 @@ static void order_discard(void *unwanted) {
     free(own);
 }
 
+static lw_status save_for(order *own, const char *target, digest key) {
+    lw_driver_source source = own->source;
+    source.target = target;
+    own->has_compiled = true;
+
+    build built = {0};
+    lw_status status = compile(own->device, &source, &built);
+    if (status == LW_OK) status = saved_kernel_store(own->device, target, key, &built.code);
+
+    free(built.code.data);
+    free(own->built.log);
+    own->built.log = built.log;
+    return status;
+}
+
+static lw_status save(order *own, digest key) {
+    const connection *device = own->device;
+    if (device->targets.saved[0] == '\0')
+        return FAIL(LW_ERROR_UNSUPPORTED,
+                    "%s does not say what its binaries depend on, so they cannot be saved",
+                    device->name);
+
+    char target[TARGET_SIZE];
+    for (const char *rest = device->targets.saved; take_target(&rest, target);) {
+        if (may_read_files(&own->source) || !saved_kernel_exists(device, target, key))
+            TRY(save_for(own, target, key));
+        TRY(saved_kernels_note_units(device, target));
+    }
+    return LW_OK;
+}
+
+static lw_status load_saved(order *own, digest key) {
+    lw_driver_bytes code = {0};
+    TRY(saved_kernel_read(own->device, key, &code));
+
+    if (load(own->device, &code, &own->loaded) == LW_OK) {
+        own->built.code = code;
+        return LW_OK;
+    }
+
+    free(code.data);
+    return FAIL(LW_ERROR_UNAVAILABLE, "the kernel that is saved in %s does not load here: %s",
+                own->device->shipped.folder, error_cause());
+}
+
+// Fails only if saving does. A miss leaves its reason in `why_not`.
+static lw_status save_and_look_up(order *own, text *why_not) {
+    connection *device = own->device;
+    digest key = digest_source(&own->source);
+    if (device->shipped.is_saving) TRY(save(own, key));
+
+    // The files may have changed since.
+    if (has_compiler(device) && may_read_files(&own->source)) return LW_OK;
+    if (own->is_only_saved && device->compile_policy == COMPILE_NEVER) return LW_OK;
+
+    saved_error before = error_save();
+    bool is_hit = load_saved(own, key) == LW_OK;
+    if (!is_hit) text_add(why_not, error_cause());
+    error_restore(before);
+
+    connection_count(device, is_hit ? COUNTER_SAVED_KERNEL_HITS : COUNTER_SAVED_KERNEL_MISSES, 1);
+    return LW_OK;
+}
+
 static lw_status load_or_compile(order *own) {
     build *kept = &own->built;
+    free(kept->log);
+    kept->log = NULL;
+
     digest key;
     bool is_cacheable = build_key(own->device, &own->source, &key);
     if (is_cacheable && load_cached(own->device, key, &kept->code, &own->loaded)) {
@@ -170,6 +244,16 @@ static lw_status load_or_compile(order *own) {
     return LW_OK;
 }
 
+static lw_status find_or_compile(order *own) {
+    AUTO_TEXT(why_not);
+    if (uses_saved_kernels(own->device)) TRY(save_and_look_up(own, &why_not));
+    if (own->loaded || own->is_only_saved) return LW_OK;
+
+    lw_status status = load_or_compile(own);
+    if (status != LW_ERROR_UNAVAILABLE || why_not.length == 0) return status;
+    return FAIL(status, "%s. Nor can it be compiled on %s", text_string(&why_not), error_cause());
+}
+
 // Gives the program its number.
 static uint64_t trace_build(bool has_compiled, int64_t start) {
     static _Atomic uint64_t programs;
@@ -185,10 +269,10 @@ static uint64_t trace_build(bool has_compiled, int64_t start) {
 static lw_status order_fill(void *wanted) {
     order *own = wanted;
     int64_t start = trace_now();
-    TRY(own->source.text ? load_or_compile(own)
+    TRY(own->source.text ? find_or_compile(own)
                          : load(own->device, &own->built.code, &own->loaded));
 
-    own->loaded->number = trace_build(own->has_compiled, start);
+    if (own->loaded) own->loaded->number = trace_build(own->has_compiled, start);
     return LW_OK;
 }
 
@@ -215,6 +299,14 @@ lw_status module_build(connection *device, const lw_driver_source *source, build
 
     wanted->caches_log = true;
     return order_run(wanted, kept, out);
+}
+
+lw_status module_load_saved(connection *device, const char *source, module **out) {
+    order *wanted = order_create(device, &(lw_driver_source){sizeof(lw_driver_source), source});
+    if (!wanted) return LW_ERROR_MEMORY;
+
+    wanted->is_only_saved = true;
+    return order_run(wanted, NULL, out);
 }
 
 lw_status module_load(connection *device, const lw_driver_bytes *code, module **out) {

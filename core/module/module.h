@@ -1,4 +1,5 @@
-// A program loaded on a device, from the disk cache or through the compiler, and its kernels.
+// A program loaded on a device, from saved kernels, the disk cache or the compiler, and its
+// kernels.
 #ifndef LANEWISE_CORE_MODULE_MODULE_H
 #define LANEWISE_CORE_MODULE_MODULE_H
 
@@ -55,13 +56,17 @@ bool build_key(const connection *device, const lw_driver_source *source, digest 
 // Builds `count` modules at once, on several threads. Source that does not compile is
 // LW_ERROR_COMPILE, with the compiler's log in the message. On failure, `failed` is the first that
 // failed, and `out` has those that were built all the same, and NULL for the others.
-// This and the next two can be interrupted.
+// This and the next three can be interrupted.
 lw_status modules_create(connection *device, size_t count, const text *sources, module **out,
                          size_t *failed);
 
 // Builds a user's source. `kept` is zeroed, and is to be freed after a failure too.
 lw_status module_build(connection *device, const lw_driver_source *source, build *kept,
                        module **out);
+
+// Only loads a saved kernel, and leaves `out` NULL at a miss. While kernels are being saved, it
+// saves this one first, as the two calls above do.
+lw_status module_load_saved(connection *device, const char *source, module **out);
 
 lw_status module_load(connection *device, const lw_driver_bytes *code, module **out);
 

@@ -1,10 +1,11 @@
-// All steps are taken by threads that launch the kernel. A warm kernel is looked for in the disk
-// cache. A hot one goes to the background, and is loaded at the first launch after it has been
-// built.
+// A saved kernel takes over before the first launch. All other steps are taken by threads that
+// launch the kernel. A warm kernel is looked for in the disk cache. A hot one goes to the
+// background, and is loaded at the first launch after it has been built.
 #include "core/program/tiers.h"
 
 #include "core/base/clock.h"
 #include "core/base/error.h"
+#include "core/module/saved_kernels.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -56,6 +57,19 @@ static lw_status take_over(tiers *own) {
 
     own->compiled = found;
     return LW_OK;
+}
+
+static lw_status take_saved(tiers *own) {
+    connection *device = own->interpreted->device;
+    if (!uses_saved_kernels(device) || !own->given.write_source) return LW_OK;
+
+    AUTO_TEXT(source);
+    TRY(write_source(own, &source));
+    TRY(module_load_saved(device, text_string(&source), &own->program));
+    if (!own->program) return LW_OK;
+
+    own->due_heat = NEVER;
+    return take_over(own);
 }
 
 // These two give the heat at which the next step is due.
@@ -193,5 +207,8 @@ lw_status tiers_create(connection *device, const char *name, const stand_in *giv
     created->given = *given;
     (*out)->tiers = created;
     (*out)->destroy_tiers = tiers_destroy;
-    return LW_OK;
+
+    status = take_saved(created);
+    if (status != LW_OK) module_destroy(*out);
+    return status;
 }

@@ -57,6 +57,8 @@ LW_API lw_status lw_device_property(const lw_device *device, const char *name, i
 //   "memory_cache_hits"    kernels that were loaded already
 //   "memory_cache_misses"  kernels that were new: compiled, found on disk or interpreted
 //   "disk_cache_hits"      programs loaded from the disk cache
+//   "saved_kernel_hits"    programs loaded from the folder of saved kernels
+//   "saved_kernel_misses"  programs that were looked for there in vain
 //   "allocated_bytes"      the sizes of all buffers ever made, temporary ones too
 //   "live_bytes"           the sizes of the buffers that exist now
 //   "driver_allocations"   allocations that the pool could not serve by itself
@@ -79,5 +81,20 @@ LW_API const char *lw_backend_name(int32_t index);
 // Counts a backend's devices. One that is unusable, or has none, fails and gives the reason. A NULL
 // name acts as a NULL handle does.
 LW_API lw_status lw_backend_device_count(const char *backend, int32_t *count);
+
+// Saved kernels let a program run where there is no compiler: see docs/shipping.md. These two calls
+// are for the whole process, and are LW_ERROR_ARGUMENT while any device is open. The latest counts,
+// and a folder of "" undoes it. LANEWISE_SAVE_KERNELS, which `lanewise ship` sets, overrides both.
+// The folder holds code, so it is LW_ERROR_FILE if another user could have written it.
+
+// Adds each kernel that the process comes to use to `folder`, which is created if need be. If one
+// cannot be saved, the call that needs it fails. `processors` lists those that the host's kernels
+// are for, as in "x86-64-v4,x86-64", and is checked when that device opens. NULL or "" serves every
+// processor of the architecture.
+LW_API lw_status lw_save_kernels(const char *folder, const char *processors);
+
+// Looks for each kernel in `folder` before compiling it, in place of LANEWISE_KERNELS. Nothing is
+// written there.
+LW_API lw_status lw_use_saved_kernels(const char *folder);
 
 #endif

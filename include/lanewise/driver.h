@@ -95,7 +95,19 @@ typedef struct lw_driver_source {
     // NULL, or a copy of `environ` to be read in its place, as the application runs on meanwhile.
     // Only a backend with function_wrap gets one.
     const char *const *environment;
+
+    // NULL, or the binary is to be saved, and must run wherever this is among the runnable targets.
+    const char *target;
 } lw_driver_source;
+
+// What saved kernels are built for. A target is a name of up to 95 letters, digits, - and _, and a
+// list has blanks between its names. The core zeroes this and sets `size`.
+typedef struct lw_driver_targets {
+    uint64_t size;
+    char runnable[512]; // Those whose code is safe to load and run on the device, the best first.
+    char saved[512];    // Those that a kernel is to be saved for.
+    lw_driver_error missing_compiler; // Empty, or why `compile` is LW_ERROR_UNAVAILABLE.
+} lw_driver_targets;
 
 // What one kernel can take. The core zeroes this and sets `size`.
 typedef struct lw_driver_limits {
@@ -318,8 +330,8 @@ typedef struct lw_driver {
     // Faulty source is LW_ERROR_COMPILE. The compiler's messages, if any, go to `log` as text.
     lw_status (*compile)(lw_driver_device *device, const lw_driver_source *source,
                          lw_driver_bytes *binary, lw_driver_bytes *log, lw_driver_error *error);
-    // `binary` is what `compile` gave, maybe in another process, for the same identity, or the
-    // user's own. Each load makes a new module, with globals of its own.
+    // `binary` is what `compile` gave, maybe in another process, for the same identity or for a
+    // runnable target, or the user's own. Each load makes a new module, with globals of its own.
     lw_status (*module_load)(lw_driver_device *device, const void *binary, uint64_t size,
                              lw_driver_module **module, lw_driver_error *error);
     // No work uses the module any more. Its kernels go with it.
@@ -449,6 +461,14 @@ typedef struct lw_driver {
                              const lw_driver_operands *operands, lw_driver_error *error);
     // No work uses the plan any more.
     void (*plan_destroy)(lw_driver_plan *plan);
+
+    // Called once the device is open. `processors` is the user's list of those to save kernels for,
+    // or "". A backend that offers no such choice ignores it. Without this slot, saved kernels
+    // serve only devices of the same identity.
+    lw_status (*device_targets)(lw_driver_device *device, const char *processors,
+                                lw_driver_targets *targets, lw_driver_error *error);
+    // Takes the place of device_count while saved kernels are in use, and needs no compiler.
+    lw_status (*device_count_for_saved)(int32_t gpus_only, int32_t *count, lw_driver_error *error);
 } lw_driver;
 
 // A plugin's one symbol. `driver` is zeroed but for `size`, the room that the core has. The plugin

@@ -7,6 +7,7 @@
 #include "core/program/stand_in.h"
 #include "tests/faults/programs.h"
 #include "tests/faults/steps.h"
+#include "tests/shipping/folders.h"
 
 #include <string.h>
 
@@ -143,6 +144,26 @@ static void a_stand_in_is_replaced(void) {
     }
 }
 
+static void forget_saved_kernels(__attribute__((unused)) const int *scope) {
+    close_device(NULL);
+    allow_failures(false);
+    lw_use_saved_kernels("");
+    if (count_paths("kernels/*/*") > 0) for_each_path("kernels/*/*", remove_file);
+    allow_failures(true);
+}
+
+static void kernels_are_saved_and_loaded(void) {
+    __attribute__((cleanup(forget_saved_kernels))) int scope = 0;
+    for (int is_saving = 1; is_saving >= 0; is_saving--) {
+        close_device(NULL);
+        DO(is_saving ? lw_save_kernels("kernels", "native") : lw_use_saved_kernels("kernels"));
+        STEP((device = lw_device_open("failing")) != NULL);
+
+        MAKE(lw_program, scale, create_scale());
+        EXPECT(count_paths("kernels/*/*.lanewise") == 1);
+    }
+}
+
 const program kernel_programs[] = {
     PROGRAM(a_raw_kernel_runs_on_buffers),
     {"constants_are_parameters", a_raw_kernel_runs_on_buffers, .is_bare = true},
@@ -150,5 +171,6 @@ const program kernel_programs[] = {
     PROGRAM(native_source_is_compiled, .is_cold = true),
     PROGRAM(a_snippet_is_mapped, .is_cold = true),
     PROGRAM(a_stand_in_is_replaced, .is_cold = true),
+    PROGRAM(kernels_are_saved_and_loaded, .is_slow = true),
     {0},
 };

@@ -18,6 +18,7 @@ test_failures = executable(
   'kernel_programs.c',
   'log_programs.c',
   'memory_programs.c',
+  '../shipping/folders.c',
   '../support/files.c',
   c_args: '-DWATCHED_PLUGINS="@0@"'.format(meson.current_build_dir()),
   dependencies: watched_library,

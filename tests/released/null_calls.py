@@ -21,7 +21,7 @@ OPTIONAL = re.compile(
     r"""
     .*\.(options|release|.*pitches|strides|allocator) | (?!lw_device_native).*\.(context|id)
     | lw_device_open.*\.(name|backend) | lw_program_kernel\.signature
-    | lw_stream_from_native\.native
+    | lw_stream_from_native\.native | lw_save_kernels\.processors
     | lw_(dlpack_device|dtype_field|kernel_parameter)\..* | lw_npy_describe\.(dtype|ndim|shape)
     | lw_histogram_with_edges\.range | lw_i?r?fftn\.lengths
     | lw_reader_(load.*|describe)\.(name|dtype|ndim|shape)

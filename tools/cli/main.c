@@ -7,7 +7,8 @@
 #include <string.h>
 
 static const command *const commands[] = {&devices_command, &eval_command,  &list_command,
-                                          &bench_command,   &check_command, &trace_command};
+                                          &bench_command,   &check_command, &trace_command,
+                                          &ship_command};
 
 static const command *find_command(const char *name) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -43,7 +44,7 @@ static exit_code run(int count, char **arguments) {
     const command *chosen = find_command(name);
     if (!chosen) return report_usage(NULL, "there is no command \"%s\"", name);
 
-    for (int i = 1; i < count; i++) {
+    for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++) {
         if (strcmp(arguments[i], "--help") != 0) continue;
 
         printf("usage: lanewise %s %s\n\n%s\n", chosen->name, chosen->arguments, chosen->help);

@@ -159,6 +159,34 @@ FUNCTION(counters, "device=None",
     return Py_XNewRef(counts);
 }
 
+// Gives the bytes of a path, or NULL.
+static PyObject *encode_path(PyObject *given) {
+    PyObject *bytes = NULL;
+    return PyUnicode_FSConverter(given, &bytes) ? bytes : NULL;
+}
+
+FUNCTION(save_kernels, "folder, /, *, processors=None",
+         "Adds each kernel that the process comes to use to a folder, for use_saved_kernels.\n\n"
+         "Call it before any device is used. `processors` lists those that the host's kernels are\n"
+         "for, as in 'x86-64-v4,x86-64'. By default they serve all of this architecture.") {
+    PyObject *folder;
+    const char *processors;
+    READ(OBJECT(folder), TEXT_OR_NONE(processors));
+
+    OWNED *path = encode_path(folder);
+    return path ? none_unless_failed(lw_save_kernels(PyBytes_AsString(path), processors)) : NULL;
+}
+
+FUNCTION(use_saved_kernels, "folder, /",
+         "Loads kernels from a folder that save_kernels or `lanewise ship` has filled, so that no\n"
+         "compiler is needed for them. Call it before any device is used.") {
+    PyObject *folder;
+    READ(OBJECT(folder));
+
+    OWNED *path = encode_path(folder);
+    return path ? none_unless_failed(lw_use_saved_kernels(PyBytes_AsString(path))) : NULL;
+}
+
 FUNCTION(_backends, "", "The names of the backends, usable or not.") {
     PyObject *names = PyList_New(0);
     for (int32_t i = 0; names && i < lw_backend_count(); i++) {
@@ -193,7 +221,13 @@ bool add_devices(PyObject *module) {
         {Py_tp_hash, device_hash}, {0},
     };
     static PyMethodDef functions[] = {
-        ROW(synchronize), ROW(counters), ROW(_backends), ROW(_device_count), {0},
+        ROW(synchronize),
+        ROW(counters),
+        ROW(save_kernels),
+        ROW(use_saved_kernels),
+        ROW(_backends),
+        ROW(_device_count),
+        {0},
     };
 
     pthread_atfork(NULL, NULL, forget_names);
