@@ -8,6 +8,12 @@ plain_tests += executable(
   shipping_support,
   dependencies: harness,
 )
+plain_tests += executable(
+  'test_privileged',
+  'test_privileged.c',
+  '../support/files.c',
+  dependencies: core_harness,
+)
 
 if 'cuda' in plugins
   nvrtc_tests += executable(
