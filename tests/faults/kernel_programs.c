@@ -153,7 +153,7 @@ static void forget_saved_kernels(__attribute__((unused)) const int *scope) {
 }
 
 static void kernels_are_saved_and_loaded(void) {
-    __attribute__((cleanup(forget_saved_kernels))) int scope = 0;
+    __attribute__((cleanup(forget_saved_kernels), unused)) int scope = 0;
     for (int is_saving = 1; is_saving >= 0; is_saving--) {
         close_device(NULL);
         DO(is_saving ? lw_save_kernels("kernels", "native") : lw_use_saved_kernels("kernels"));

@@ -1,7 +1,8 @@
 """Kernels that one Python process saves serve another, which has no compiler."""
 
-import lanewise as lw
 import pytest
+
+import lanewise as lw
 
 WORK = """
     x = lw.asarray([1, 2], dtype=lw.float32)

@@ -146,6 +146,7 @@ SAVING_TEST(the_folder_is_chosen_before_a_device_is_open) {
     assert_error(lw_use_saved_kernels("absent"), LW_ERROR_FILE, "absent: No such file");
 
     LW_AUTO(lw_device) *host = lw_device_open("host");
+    assert_made(host);
     assert_error(lw_save_kernels("kernels", NULL), LW_ERROR_ARGUMENT, "a device is open");
     assert_error(lw_use_saved_kernels("."), LW_ERROR_ARGUMENT, "a device is open");
 }
