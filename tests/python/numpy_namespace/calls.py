@@ -254,7 +254,7 @@ NUMERICAL = lines("""
     np.matmul(v, m), np.matmul(m.T, m, dtype=dtype), np.matvec(m.T, z), np.vecmat(z, m)
     np.dot(x, y)
     np.tensordot(t, t.T, 1), np.tensordot(t, t, ([0, 2], [0, 2])), np.kron(x, y)
-    np.cross(t[0].T, t[1, :, 0]), np.cross(t, t[::-1], axis=1), np.cross(t[0, 0, :2], [1, 2])
+    np.cross(t[0].T, t[1, :, 0]), np.cross(t, t[::-1], axis=1)
     np.einsum("ij,i->j", m, z), np.einsum(m, [0, 1], m, [0, 2]), np.einsum("ii", M, optimize=True)
     np.diff(x, n % 3, axis), np.diff(v, prepend=0, append=[1, 2]), np.ediff1d(v, 1, [2, 3])
     np.gradient(m * 1.0), np.gradient(v, 0.5)
@@ -287,7 +287,7 @@ LINALG = [
         q = np.linalg.qr(A); q.Q @ q.R, np.abs(np.linalg.qr(M, "r"))
         np.linalg.svd(A, False).S, np.linalg.svd(M, compute_uv=False, hermitian=flag)
         np.linalg.eigh(A, "U").eigenvalues, np.linalg.eigvalsh(A)
-        np.sort(np.abs(np.linalg.eigvals(A))), np.linalg.eig(np.triu(M))[0].dtype
+        np.sort(np.abs(np.linalg.eigvals(A))), np.sort(np.linalg.eig(np.triu(M))[0].real)
         np.linalg.norm(x), np.linalg.norm(m, [1, 2, np.inf][k], 0, flag), np.linalg.norm(M, "nuc")
         np.linalg.matrix_norm(A, ord=1), np.linalg.vector_norm(x, axis=axes, ord=3)
         np.linalg.matrix_rank(A), np.linalg.matrix_rank(m, 0.01), np.linalg.matrix_rank(v)

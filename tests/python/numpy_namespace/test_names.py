@@ -106,6 +106,12 @@ def test_methods_fuse_and_keep_a_selection_lazy():
     assert float(mean) == pytest.approx(numpy.sqrt(numpy.arange(50, 100)).mean())
 
 
+def test_what_numpy_dropped_after_version_2_4_stays():
+    assert np.cross([1, 2], [3, 4]) == -2 and np.cross([1, 2], [0, 0, 1]).tolist() == [2, -1, 0]
+    assert np.linalg.eig(np.eye(2)).eigenvalues.dtype == float
+    assert np.linalg.eigvals([[0, 1], [-1, 0]]).dtype == complex
+
+
 def test_functions_and_types_pickle_by_name():
     for each in np.add, np.fmod, np.sum, np.cross, np.linalg.inv, np.float32:
         assert pickle.loads(pickle.dumps(each)) is each
