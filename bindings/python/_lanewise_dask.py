@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lanewise import Array
 
-# A result with more parts is taken for the rows of a bag, and is not searched for arrays.
-_MOST_PARTS = 32
+# A result with more parts or levels is some other data, and is not searched for arrays.
+_MOST_PARTS, _MOST_LEVELS = 32, 2
 
 
 def register(sizeof: Any) -> None:
@@ -20,7 +20,12 @@ def register(sizeof: Any) -> None:
     def register_array() -> None:
         sizeof.register(sys.modules["lanewise"].Array, _evaluated_size)
 
-    Callback(posttask=lambda key, result, *state: _evaluate(result)).register()
+    # Dask takes the callbacks away while it computes, and two threads could then lose them.
+    callback: Any = Callback(
+        start=lambda graph: callback.register(),
+        posttask=lambda key, result, *state: _evaluate(result),
+    )
+    callback.register()
 
 
 # A pending result would keep the task's inputs alive, where Dask does not count them. A worker of
@@ -39,12 +44,12 @@ def _evaluate(result: object) -> None:
         lanewise.evaluate(*_arrays_in(result, lanewise.Array))
 
 
-def _arrays_in(result: Any, kind: type[Array]) -> list[Array]:
+def _arrays_in(result: Any, kind: type[Array], levels: int = _MOST_LEVELS) -> list[Array]:
     """Reductions give their parts in dicts and tuples."""
     if isinstance(result, kind):
         return [result]
-    if type(result) not in (dict, tuple, list) or len(result) > _MOST_PARTS:
+    if levels == 0 or type(result) not in (dict, tuple, list) or len(result) > _MOST_PARTS:
         return []
 
     parts = result.values() if isinstance(result, dict) else result
-    return [x for part in parts for x in _arrays_in(part, kind)]
+    return [x for part in parts for x in _arrays_in(part, kind, levels - 1)]

@@ -161,6 +161,16 @@ static inline bool is_floating(lw_dtype dtype) {
     return dtype >= LW_FLOAT16 && dtype <= LW_COMPLEX128;
 }
 
+static inline bool is_integer_dtype(lw_dtype dtype) {
+    return dtype >= LW_INT8 && dtype <= LW_UINT64;
+}
+
+// Whether it is an Array that is like one of NumPy's integer scalars.
+static inline bool is_integer_value(PyObject *given) {
+    return is_array(given) && fields_of(given)->is_element &&
+           is_integer_dtype(lw_array_dtype(array_of(given)));
+}
+
 static inline bool holds_structs(const lw_array *x) {
     return lw_array_dtype(x) > LW_COMPLEX128;
 }

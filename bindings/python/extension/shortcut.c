@@ -15,7 +15,7 @@ typedef PyObject *vector_call(PyObject *self, PyObject *const *arguments, size_t
 typedef struct shortcut {
     PyObject ob_base;
     vector_call *enter;
-    PyObject *attributes;
+    PyObject *attributes, *weak_references;
 
     PyObject *general; // Takes any call.
     PyObject *plain;   // One of this module's functions, or None.
@@ -32,11 +32,22 @@ static PyObject *own_ufuncs;
 
 // Calls
 
-static bool is_plain_call(const shortcut *own, Py_ssize_t count, PyObject *keywords) {
+static bool has_keyword(const shortcut *own, Py_ssize_t first, PyObject *name) {
+    for (Py_ssize_t i = first; i < Py_SIZE(own->keywords); i++)
+        if (PyUnicode_Compare(PyTuple_GetItem(own->keywords, i), name) == 0) return true;
+    return false;
+}
+
+// The plain function would give a view of a value, where NumPy's gives a copy.
+static bool is_plain_call(const shortcut *own, PyObject *const *arguments, Py_ssize_t count,
+                          PyObject *keywords) {
     if (!own->plain_entry || count < own->count || count > own->count + own->leading) return false;
+    if (!own->gives_values && count > 0 && is_array(arguments[0]) &&
+        fields_of(arguments[0])->is_element)
+        return false;
 
     for (Py_ssize_t i = 0; keywords && i < Py_SIZE(keywords); i++)
-        if (PySequence_Contains(own->keywords, PyTuple_GetItem(keywords, i)) != 1) return false;
+        if (!has_keyword(own, count - own->count, PyTuple_GetItem(keywords, i))) return false;
     return true;
 }
 
@@ -65,7 +76,7 @@ static PyObject *call_with_keywords(PyObject *function, PyObject *const *argumen
 static PyObject *shortcut_entry(PyObject *self, PyObject *const *arguments, Py_ssize_t count,
                                 PyObject *keywords) {
     const shortcut *own = (shortcut *)self;
-    if (is_plain_call(own, count, keywords)) {
+    if (is_plain_call(own, arguments, count, keywords)) {
         PyObject *made = call_plain(own, arguments, count, keywords);
         if (made) return own->gives_values && is_array(made) ? made_value(made) : made;
         if (!PyErr_ExceptionMatches(PyExc_TypeError) && !PyErr_ExceptionMatches(PyExc_IndexError))
@@ -128,6 +139,7 @@ SLOT_FUNCTION(_Shortcut, "general, plain, count, keywords, leading, gives_values
 
 static void shortcut_destroy(PyObject *self) {
     shortcut *own = (shortcut *)self;
+    if (own->weak_references) PyObject_ClearWeakRefs(self);
     Py_XDECREF(own->attributes);
     Py_DECREF(own->general);
     Py_DECREF(own->plain);
@@ -184,6 +196,7 @@ static bool add_shortcut_type(PyObject *module, const char *name, const char *pu
                               bool is_function) {
     static PyMemberDef members[] = {
         {"__vectorcalloffset__", T_PYSSIZET, offsetof(shortcut, enter), READONLY},
+        {"__weaklistoffset__", T_PYSSIZET, offsetof(shortcut, weak_references), READONLY},
         {"__dictoffset__", T_PYSSIZET, offsetof(shortcut, attributes), READONLY},
         {0},
     };

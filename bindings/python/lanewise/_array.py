@@ -171,9 +171,9 @@ class Array(_core._ArrayBase):
         """The elements as Python's numbers, in nested lists. A struct is a tuple."""
         return _elements.nest(_elements.unpack(_elements.download(self), self.dtype), self.shape)
 
-    def to_numpy(self) -> NDArray[Any]:
+    def to_numpy(self, dtype: Any = None) -> NDArray[Any]:
         """A copy of the elements in one of NumPy's arrays."""
-        return _interfaces.to_numpy(self, None, True)  # type: ignore[no-any-return]
+        return _interfaces.to_numpy(self, dtype, True)  # type: ignore[no-any-return]
 
     def __complex__(self) -> complex:
         return complex(self._number())
@@ -181,11 +181,18 @@ class Array(_core._ArrayBase):
     def __round__(self, ndigits: int | None = None) -> Any:
         return round(self._number()) if ndigits is None else self.round(ndigits)
 
+    def __trunc__(self) -> int:
+        return int(self)
+
+    def is_integer(self) -> bool:
+        """Whether a 0-d array holds a whole number."""
+        return float(self).is_integer()
+
     def __divmod__(self, other: _Operand) -> tuple[Array, Array]:
-        return _core.floor_divide(self, other), _core.remainder(self, other)
+        return self // other, self % other
 
     def __rdivmod__(self, other: _Operand) -> tuple[Array, Array]:
-        return _core.floor_divide(other, self), _core.remainder(other, self)
+        return self.__rfloordiv__(other), self.__rmod__(other)
 
     def __hash__(self) -> int:
         if not is_value(self):

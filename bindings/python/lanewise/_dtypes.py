@@ -39,6 +39,10 @@ def dtype(like: _DTypeLike, /) -> DType:
         return _NUMBERS.get(like) or _core._find_dtype(like)
     if isinstance(like, type) or _is_numpy_dtype(like):
         return _of_object(like)
+    if isinstance(like, list):
+        import numpy
+
+        return _of_object(numpy.dtype(like))
     raise TypeError(f"{like!r} is not a dtype")
 
 

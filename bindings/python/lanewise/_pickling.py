@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core, _elements
 from ._core import Device, DType, Function, Operator
-from ._placing import device_of
+from ._placing import device_of, is_value
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -24,6 +24,8 @@ def axes_in_memory(x: Array) -> tuple[int, ...] | None:
 
 def duplicate(x: Array) -> Array:
     """A copy whose axes lie in memory as those of x do. A scalar cannot change, so needs none."""
+    if is_value(x):
+        return x
     if axes := axes_in_memory(x):
         return load_permuted(_core.copy(_core.permute_dims(x, axes)), axes)
     return _core.copy(x) if device_of(x) else x
@@ -31,6 +33,8 @@ def duplicate(x: Array) -> Array:
 
 def array_recipe(x: Array, protocol: int) -> tuple[Any, ...]:
     """From protocol 5 on, the elements can travel beside the pickle, with no further copy."""
+    if is_value(x):
+        return load_value, (_core.copy(x),)
     if axes := axes_in_memory(x):
         return load_permuted, (_core.permute_dims(x, axes), axes)
 
@@ -50,6 +54,10 @@ def load_array(
         with contextlib.suppress(RuntimeError, ValueError):
             return _core._upload(elements, dtype, shape, Device(candidate))
     return _core._upload(elements, dtype, shape, Device("host"))
+
+
+def load_value(x: Array) -> Array:
+    return _core._as_value(x)
 
 
 def load_permuted(x: Array, axes: tuple[int, ...]) -> Array:

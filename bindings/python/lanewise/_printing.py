@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._core import DType
-from ._placing import device_of
+from ._placing import device_of, is_value
 
 if TYPE_CHECKING:
     from ._array import Array
@@ -22,6 +22,8 @@ formatter: ContextVar[Callable[[Array], str] | None] = ContextVar("formatter", d
 
 def as_text(x: Array) -> str:
     chosen = formatter.get()
+    if is_value(x) and x.dtype.name in ("float64", "complex128"):
+        return str(x.item())  # With all its digits.
     return chosen(x) if chosen else _core._array_text(x, 0)
 
 

@@ -324,6 +324,17 @@ METHODS = [
         a = t.copy(); a.shape = 24; a.shape = (-1, 2); a.shape = 24; a[0] = 1; a
         x.flags.c_contiguous, x.flags["F_CONTIGUOUS"], x.flags.writeable
         divmod(r, 3), divmod(7, v), round(v[0] / 3), round(v[0] / 3, 1), {v[0]: 1}[v[0].item()]
+        k0 = np.argmax(v); m[k0][0] += 1; row = m[k0]; row -= 1; t[:, k0 % 3].fill(2)
+        a = 0 + v[v.argmax()]; kept = a; a += 1; kept, np.isscalar(m[v.argmin(), 0])
+        a = 0 + np.where(v[0] > 1, 1, 2); kept = a; a += 1; kept, np.isscalar(divmod(v[0], 2)[0])
+        a = v.sum(); np.ravel(a).fill(9); a[None].fill(8); a.reshape(1).fill(7); a
+        v[0].reshape(1).fill(6), m[[0], v.argmax() * 0]
+        [0] * (v > 0).sum(), len((v > 0).sum() * (1, 2)), str(v[0] * np.float64(1234567.891))
+        a = v[0].squeeze(); c = v[0].T; kept = a, c; a += 1; c += 1; kept
+        m[:, 0].ravel().fill(9); u[::2].ravel().fill(9); np.ravel(t).fill(9)
+        np.mean(m, dtype=int), np.mean(abs(m) * 25, 0, np.uint8), v[0].astype(float).is_integer()
+        np.array(["1.5", None], float), np.array("7 8".split(), int), np.common_type(x * 1, f)
+        np.sum(m, 0, axis=1)  # An error
         total = x.sum(); kept = total; total += 1; kept
         twice = v[0] * 2; kept = twice; twice -= 1; kept
     """),

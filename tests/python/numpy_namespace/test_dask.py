@@ -164,6 +164,21 @@ def test_the_result_of_a_task_is_evaluated(scheduler):
     assert lw.counters()["launches"] == launches and result["total"] == 72
 
 
+def test_a_result_may_refer_to_itself():
+    def loop():
+        result = []
+        result.append(result)
+        return result
+
+    result = dask.delayed(loop)().compute()
+    assert result[0] is result
+
+
+def test_a_computation_leaves_the_callback_for_others():
+    count = dask.delayed(lambda: len(dask.callbacks.Callback.active))()
+    assert count.compute() == 1
+
+
 def test_the_elements_travel_beside_a_pickle():
     protocol = pytest.importorskip("distributed.protocol")
     x = lw.reshape(lw.arange(30000.0), (100, 300)).T

@@ -1,5 +1,7 @@
 """What lanewise.numpy lacks or refuses, its files and settings, and NumPy's own functions."""
 
+import collections
+import copy
 import pickle
 import re
 from pathlib import Path
@@ -164,3 +166,57 @@ def test_the_options_for_printing_take_effect(run_python):
 
 def test_the_main_namespace_does_not_import_numpy(run_python):
     assert run_python("import sys; lw.sum(lw.ones(2)); print('numpy' in sys.modules)") == "False\n"
+
+
+def test_a_value_stays_one_in_a_copy_or_a_pickle():
+    total = np.ones(2).sum()
+    for each in copy.copy(total), copy.deepcopy(total), pickle.loads(pickle.dumps(total)):
+        assert np.isscalar(each) and each == 2
+
+
+def test_a_recording_refuses_a_write_to_a_row_that_a_value_chose():
+    @lw.record
+    def row_of(m, v, writes):
+        row = m[v.argmax()]
+        if writes:
+            row += 1
+        return row
+
+    m = np.arange(4).reshape(2, 2)
+    assert [row_of(m, np.array(v), False).tolist() for v in ([0, 1], [1, 0])] == [[2, 3], [0, 1]]
+    with pytest.raises(ValueError, match="read-only"):
+        row_of(m, np.array([0, 1]), True)
+
+
+@pytest.mark.parametrize("side", [2, 20])
+def test_a_bad_matrix_raises_at_the_call(side):
+    matrices = np.stack([np.eye(side), np.zeros((side, side))])
+    for call in np.linalg.cholesky, np.linalg.inv, lambda a: np.linalg.solve(a, np.ones(side)):
+        with pytest.raises(np.linalg.LinAlgError):
+            call(matrices)
+
+
+def test_the_assertions_compare_elements():
+    x = np.arange(6)
+    np.testing.assert_equal({"x": x, "sum": x.sum()}, {"x": x, "sum": 15})
+    with pytest.raises(AssertionError):
+        np.testing.assert_almost_equal(x, x + 1)
+
+
+def test_an_array_serves_as_indices_into_one_of_numpys():
+    host, places = numpy.zeros(3), np.array([0, 2, 2])
+    numpy.add.at(host, places, 1)
+    numpy.putmask(host, places == 0, 7)
+    assert host.tolist() == [7, 0, 2] and not numpy.may_share_memory(host, places)
+
+
+def test_a_single_draw_is_a_number_of_python():
+    rng = np.random.default_rng(1)
+    assert (np.ones(2, "f4") * rng.normal() * np.random.rand()).dtype == "f4"
+    assert type(np.random.randint(5)) is type(rng.poisson(3)) is int
+    assert set(np.random.choice(["H", "T"], 99)) == {"H", "T"} and rng.choice(["H"]) == "H"
+
+
+def test_other_sequences_and_lists_of_fields_are_taken():
+    assert np.mean(collections.deque([1, 2, 6])) == 3
+    assert np.zeros(2, [("x", "f8"), ("n", "i4")])["n"].tolist() == [0, 0]

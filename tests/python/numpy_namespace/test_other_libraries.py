@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import lanewise as lw
+import lanewise.numpy
 
 ELEMENTS = np.random.default_rng(1).uniform(1, 2, size=(100, 3))
 
@@ -52,6 +53,7 @@ def test_einops_gives_numpys_values_in_our_array(module, line):
         axes.pcolormesh(x)
         axes.contourf(x)
         axes.quiver(x[:4], x[4:8])
+        axes.figure.add_subplot(projection="3d").scatter(*x.T)
         axes.pie(x[0])
         axes.step(x[:9, 0], x[:9, 1]), axes.stem(x[0])
         axes.text(x[0, 0] / 4, x[0, 1] / 4, f"{x[0, 2]:.2f}")
@@ -82,7 +84,7 @@ def test_matplotlib_draws_the_same_picture(line):
         table[table["a"] > x[:, 1]]
         table.iloc[x[:, 0].argsort()]
         table["a"] + x[:, 1]
-        table["a"] - x.mean()
+        table - x.mean()
         x[:, 1] * table["a"]
         pd.Series(pd.cut(x[:, 0], 3, labels=False))
     """),
@@ -92,3 +94,26 @@ def test_pandas_gets_numpys_values(line):
     names = {"pd": pd, "table": pd.DataFrame(ELEMENTS, columns=list("abc"))}
     got, expected = (eval(line, {**names, "x": x}) for x in (lw.asarray(ELEMENTS), ELEMENTS))
     pd.testing.assert_frame_equal(pd.DataFrame(got), pd.DataFrame(expected))
+
+
+@pytest.mark.parametrize(
+    "line",
+    lines("""
+        np.sqrt(series.sort_values()) - series
+        np.mean(series.where(series > 1.5)) + np.clip(series, 1.2, 1.7)
+        np.round(np.maximum(series, np.ones(100) * 1.5), 1)
+        np.cos(labelled.a) * labelled + np.abs(labelled.T)
+        np.squeeze(labelled) - np.sum(labelled)
+        np.where(np.exp(lazy) > 4, np.concatenate([lazy[50:], lazy[:50]]), np.mean(lazy))
+    """),
+)
+def test_a_function_of_ours_keeps_labels_and_laziness(line):
+    pd, xr, da = map(pytest.importorskip, ["pandas", "xarray", "dask.array"])
+    names = {
+        "series": pd.Series(ELEMENTS[:, 0]),
+        "labelled": xr.DataArray(ELEMENTS[:3], dims=("a", "b")),
+        "lazy": da.from_array(ELEMENTS, 30),
+    }
+    got, expected = (eval(line, {**names, "np": module}) for module in (lanewise.numpy, np))
+    assert type(got) is type(expected)
+    np.testing.assert_allclose(np.asarray(got), np.asarray(expected), strict=True)

@@ -120,14 +120,13 @@ def test_other_shapes_and_dtypes_are_numpys(call):
 
 
 @pytest.mark.parametrize("name", PARAMETERS)
-def test_one_number_is_a_value(name, rng):
-    drawn = other = getattr(rng, name)(*PARAMETERS[name])
-    other += 1
-    assert type(drawn) is lw.Array and other is not drawn
+def test_one_number_is_of_the_kind_that_numpy_gives(name, rng):
+    drawn = getattr(rng, name)(*PARAMETERS[name])
+    assert drawn._is_element if name == "integers" else type(drawn) in (int, float)
 
 
 def test_the_older_functions_take_extents_one_by_one():
-    assert (random.rand().shape, random.randn(2, 3).shape) == ((), (2, 3))
+    assert (type(random.rand()), random.randn(2, 3).shape) == (float, (2, 3))
 
 
 @pytest.mark.parametrize(

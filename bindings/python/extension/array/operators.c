@@ -61,7 +61,15 @@ static PyObject *declined(void) {
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
 }
 
+// As for NumPy's scalars, `[0] * n` is left to the list.
+static bool repeats_sequence(const operation *op, PyObject *count, PyObject *sequence) {
+    return op->binary == lw_multiply && is_integer_value(count) &&
+           (PyList_Check(sequence) || PyTuple_Check(sequence));
+}
+
 static PyObject *apply_adapted(const operation *op, PyObject *left, PyObject *right) {
+    if (repeats_sequence(op, left, right) || repeats_sequence(op, right, left)) return declined();
+
     OWNED *declines = CONVERT("has_own_operators", "(O)", is_array(left) ? right : left);
     if (declines != Py_False) return declined();
 
@@ -88,20 +96,10 @@ static PyObject *apply_to_any(const operation *op, PyObject *left, PyObject *rig
     return made || PyErr_Occurred() ? made : apply_adapted(op, left, right);
 }
 
-static bool is_element(PyObject *given) {
-    return is_array(given) && fields_of(given)->is_element;
-}
-
-// What an operator makes of elements is another, as with NumPy's scalars.
+// A 0-d result is like NumPy's scalars.
 static PyObject *apply(const operation *op, PyObject *left, PyObject *right) {
     PyObject *made = apply_to_any(op, left, right);
-    bool may_be_value = is_element(left) || is_element(right) || !op->is_map;
-    return may_be_value && made && is_array(made) ? made_value(made) : made;
-}
-
-static PyObject *apply_unary(const operation *op, PyObject *self) {
-    PyObject *made = apply_to_arrays(op, 1, &self);
-    return is_element(self) ? made_value(made) : made;
+    return made && is_array(made) ? made_value(made) : made;
 }
 
 static PyObject *refuse_in_place(PyObject *given) {
@@ -135,7 +133,8 @@ static PyObject *apply_in_place(const operation *op, PyObject *self, PyObject *r
 
 #define DEFINE_UNARY(slot, function)                                                               \
     PyObject *array_##slot(PyObject *self) {                                                       \
-        return apply_unary(&(const operation){#function, 1, true, .unary = lw_##function}, self);  \
+        return made_value(apply_to_arrays(                                                         \
+            &(const operation){#function, 1, true, .unary = lw_##function}, 1, &self));            \
     }
 
 #define DEFINE_BINARY(slot, function)                                                              \

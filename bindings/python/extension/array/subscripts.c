@@ -10,13 +10,14 @@ enum { MAX_SUBSCRIPTS = 2 * LW_MAX_DIMS + 1 };
 
 typedef struct subscript_list {
     int32_t count, array_count, integer_count;
+    int32_t value_count; // The arrays that are like NumPy's integer scalars.
     lw_subscript items[MAX_SUBSCRIPTS];
 } subscript_list;
 
 // Leaves the items uncleared.
 #define SUBSCRIPT_LIST(name)                                                                       \
     __attribute__((cleanup(subscript_list_cleanup))) subscript_list name;                          \
-    (name).count = (name).array_count = (name).integer_count = 0
+    (name).count = (name).array_count = (name).integer_count = (name).value_count = 0
 
 static void subscript_list_cleanup(subscript_list *list) {
     for (int32_t i = 0; list->array_count > 0 && i < list->count; i++)
@@ -36,11 +37,6 @@ static bool read_integer(PyObject *given, lw_subscript *out) {
     return out->index != -1 || !PyErr_Occurred();
 }
 
-static bool is_numpy_integer(PyObject *given) {
-    lw_dtype dtype = numpy_scalar_dtype(given);
-    return dtype >= LW_INT8 && dtype <= LW_UINT64;
-}
-
 static bool read_subscript(PyObject *self, PyObject *given, lw_subscript *out) {
     if (PyLong_CheckExact(given)) return read_integer(given, out);
     if (PySlice_Check(given)) return read_slice(given, out);
@@ -48,7 +44,8 @@ static bool read_subscript(PyObject *self, PyObject *given, lw_subscript *out) {
         *out = (lw_subscript){given == Py_None ? LW_SUBSCRIPT_NEW_AXIS : LW_SUBSCRIPT_ELLIPSIS};
         return true;
     }
-    if (!is_array(given) && is_numpy_integer(given)) return read_integer(given, out);
+    if (!is_array(given) && is_integer_dtype(numpy_scalar_dtype(given)))
+        return read_integer(given, out);
     if (PyErr_Occurred()) return false;
 
     OWNED *own = is_array(given) ? Py_NewRef(given) : CONVERT("subscript", "OO", given, self);
@@ -68,9 +65,10 @@ static bool read_key(PyObject *self, PyObject *key, subscript_list *out) {
 
     for (; out->count < count; out->count++) {
         lw_subscript *next = &out->items[out->count];
-        if (!read_subscript(self, is_tuple ? PyTuple_GetItem(key, out->count) : key, next))
-            return false;
+        PyObject *given = is_tuple ? PyTuple_GetItem(key, out->count) : key;
+        if (!read_subscript(self, given, next)) return false;
 
+        out->value_count += next->kind == LW_SUBSCRIPT_ARRAY && is_integer_value(given);
         out->array_count += next->kind == LW_SUBSCRIPT_ARRAY;
         out->integer_count += next->kind == LW_SUBSCRIPT_INTEGER;
     }
@@ -121,18 +119,61 @@ static bool names_field(PyObject *key) {
     return !PyTuple_CheckExact(key) && PyUnicode_Check(key);
 }
 
+// Waits for them.
+static bool turn_values_into_integers(subscript_list *key) {
+    for (lw_subscript *each = key->items; each < key->items + key->count; each++) {
+        if (each->kind != LW_SUBSCRIPT_ARRAY) continue;
+
+        OWNED *value = array_object(lw_array_retain(each->array));
+        lw_subscript integer;
+        if (!value || !read_integer(value, &integer)) return false;
+
+        lw_array_release(each->array);
+        *each = integer;
+    }
+    key->integer_count += key->value_count;
+    key->array_count = key->value_count = 0;
+    return true;
+}
+
+static PyObject *get_part(lw_array *x, const subscript_list *key) {
+    lw_array *part = CALLING(lw_get(x, key->count, key->items));
+    return part ? array_object(part) : raise_subscript_failure();
+}
+
+static PyObject *get_by_integers(lw_array *x, const subscript_list *key) {
+    bool is_element = key->integer_count == key->count && key->count == lw_array_ndim(x);
+    return is_element ? get_element(x, key) : get_part(x, key);
+}
+
+// Such indices give what integers give. Only for a view must their values be known. A recording
+// cannot wait for those, and gets a copy that refuses writes.
+static PyObject *get_by_values(lw_array *x, subscript_list *key) {
+    bool is_number = key->integer_count + key->value_count == key->count &&
+                     key->count == lw_array_ndim(x) && !holds_structs(x);
+    if (is_number) return made_value(get_part(x, key));
+    if (!is_within_record()) return turn_values_into_integers(key) ? get_by_integers(x, key) : NULL;
+
+    OWNED *copy = get_part(x, key);
+    return copy ? array_object(lw_read_only(array_of(copy))) : NULL;
+}
+
 PyObject *array_get(PyObject *self, PyObject *key) {
     if (names_field(key)) return get_field(self, key);
 
     SUBSCRIPT_LIST(subscripts);
     lw_array *x = array_of(self);
     if (!x || !read_key(self, key, &subscripts)) return NULL;
-    if (subscripts.integer_count == subscripts.count && subscripts.count == lw_array_ndim(x))
-        return get_element(x, &subscripts);
-    if (is_selecting(x, &subscripts)) return select_lazily(x, subscripts.items[0].array);
 
-    lw_array *part = CALLING(lw_get(x, subscripts.count, subscripts.items));
-    return part ? array_object(part) : raise_subscript_failure();
+    // No write to a part of a value changes that.
+    bool is_value = fields_of(self)->is_element && !holds_structs(x) && subscripts.count > 0;
+    OWNED *copy = is_value ? array_object(CALLING(lw_copy(x))) : NULL;
+    if (is_value && !(x = copy ? array_of(copy) : NULL)) return NULL;
+
+    if (subscripts.array_count == 0) return get_by_integers(x, &subscripts);
+    if (subscripts.array_count == subscripts.value_count) return get_by_values(x, &subscripts);
+    return is_selecting(x, &subscripts) ? select_lazily(x, subscripts.items[0].array)
+                                        : get_part(x, &subscripts);
 }
 
 static PyObject *read_operand(PyObject *self, PyObject *given) {

@@ -122,6 +122,8 @@ static PyObject *get_is_element(PyObject *self, UNUSED void *closure) {
 }
 
 static PyObject *get_transpose(PyObject *self, UNUSED void *closure) {
+    if (fields_of(self)->is_element) return Py_NewRef(self);
+
     lw_array *x = array_of(self);
     return x ? array_object(lw_permute_dims(x, LW_ALL_AXES, NULL)) : NULL;
 }

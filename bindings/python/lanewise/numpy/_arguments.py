@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
 import numpy
@@ -12,6 +12,8 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 import lanewise as lw
 from lanewise import Array, _core
 from lanewise._placing import device_of
+
+from ._deferring import refuse_foreign
 
 if TYPE_CHECKING:
     from lanewise._core import _DeviceLike, _DTypeLike, _Ints, _Operand
@@ -42,7 +44,21 @@ def operand(given: Any, device: DeviceLike = None) -> Array:
     """An Array on a device. One that is there already is not copied, even if it is an element."""
     if type(given) is Array and (given.writable or device_of(given)):
         return given
-    return lw.asarray(given, device=device)
+
+    refuse_foreign(given)
+    return lw.asarray(listed(given), device=device)
+
+
+def listed(given: Any) -> Any:
+    """NumPy takes any sequence, such as a deque."""
+    is_known = isinstance(given, list | tuple | range | str | bytes | memoryview)
+    return given if is_known or not isinstance(given, Sequence) else list(given)
+
+
+def viewed(given: Any) -> Array:
+    """An operand of which a view is made. No write to that may change a value."""
+    x = operand(given)
+    return lw.copy(x) if x._is_element else x
 
 
 def device_among(given: Iterable[Any]) -> lw.Device | None:

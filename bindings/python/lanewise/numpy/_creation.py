@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
+
+import numpy
 
 import lanewise as lw
 from lanewise import Array, _pickling
@@ -20,6 +22,7 @@ from ._arguments import (
     deliver,
     extents,
     is_weak,
+    listed,
     one_of,
     operand,
     operands,
@@ -54,17 +57,18 @@ def asarray(
     copy: bool | None = None,
     like: Array | None = None,
 ) -> Array:
-    if (
-        type(a) is Array
-        and dtype is order is device is copy is like is None
-        and not a._is_element
-        and a.writable
-    ):
+    is_unchanged = dtype is None and order is None and device is None and like is None and not copy
+    if is_unchanged and type(a) is Array and a.writable and not a._is_element:
         return a
-    if isinstance(a, Sequence) and not isinstance(a, list | tuple | range | str | memoryview):
-        a = list(a)
 
-    x = lw.asarray(a, dtype=dtype, device=_device(device, like), copy=copy and None)
+    try:
+        x = lw.asarray(listed(a), dtype=dtype, device=_device(device, like), copy=copy and None)
+    except TypeError:
+        if dtype is None or not isinstance(a, list | tuple | str):
+            raise
+        # NumPy reads numbers from text, and None as NaN.
+        x = lw.asarray(numpy.array(a, lw.dtype(dtype), copy=copy), device=_device(device, like))
+
     if order is not None and order not in ("K", "A") and not is_packed(x, order):
         forbid_copy(copy, f"the elements are not in the order {order!r}")
         return _copy_in_order(x, order)
@@ -176,7 +180,7 @@ def _like(
 ) -> dict[str, Any]:
     x = operand(a)
     one_of("order", order, *"CFAK")
-    is_column_major = order in "AK" and not is_packed(x, "C") and is_packed(x, "F")
+    is_column_major = order == "A" and not is_packed(x, "C") and is_packed(x, "F")
     return {
         "shape": x.shape if shape is None else shape,
         "dtype": x.dtype if dtype is None else dtype,
@@ -269,8 +273,8 @@ def linspace(
 ) -> Any:
     if operator.index(num) < 0:
         raise ValueError(f"the number of samples cannot be negative, as {num} is")
-    is_plain = type(start) in (int, float) and type(stop) in (int, float) and axis == 0
-    if is_plain and not retstep and (dtype is None or lw.dtype(dtype) is lw.float64):
+    is_plain = axis == 0 and not retstep and (dtype is None or lw.dtype(dtype) is lw.float64)
+    if is_plain and isinstance(start, int | float) and isinstance(stop, int | float):
         return lw.linspace(
             start, stop, num, dtype=dtype, endpoint=endpoint, device=_device(device, None)
         )

@@ -38,8 +38,27 @@ def _is_known(kind: type) -> bool:
 
 
 def _is_left_to_numpy(inputs: tuple[Any, ...], outs: tuple[Any, ...]) -> bool:
-    """Only NumPy knows what an operator means for a subclass of its array, such as a masked one."""
-    return any(map(has_own_operators, (*inputs, *outs))) and Array not in map(type, outs)
+    """A subclass of NumPy's array, such as a masked one, and pandas work only on the host."""
+    is_on_host = (
+        has_own_operators(each) or hasattr(each, "__pandas_priority__") for each in (*inputs, *outs)
+    )
+    return any(is_on_host) and Array not in map(type, outs)
+
+
+def on_host(given: Any) -> Any:
+    """With NumPy's arrays and scalars for the Arrays, at any depth."""
+    if type(given) in (list, tuple):
+        return type(given)(map(on_host, given))
+    if type(given) is dict:
+        return {key: on_host(each) for key, each in given.items()}
+    if type(given) is not Array:
+        return given
+    return given.to_numpy()[()] if given._is_element else numpy.asarray(given)
+
+
+# These work on the host for one of NumPy's arrays: they write to it, or ask about its memory.
+_IN_PLACE = (numpy.fill_diagonal, numpy.place, numpy.put, numpy.put_along_axis, numpy.putmask)
+_ABOUT_MEMORY = (numpy.may_share_memory, numpy.shares_memory)
 
 
 def _broadcast_each(*given: Any, subok: bool = False) -> tuple[Any, ...]:
@@ -58,6 +77,11 @@ def call_function(
     if not all(map(_is_known, types)):
         return NotImplemented
 
+    is_theirs = [type(each) is numpy.ndarray for each in arguments]
+    if (function in _IN_PLACE and any(is_theirs[:1])) or (
+        function in _ABOUT_MEMORY and any(is_theirs)
+    ):
+        return function(*on_host(arguments), **on_host(keywords))
     if function is numpy.broadcast_arrays:
         return _broadcast_each(*arguments, **keywords)
 
@@ -71,9 +95,10 @@ def call_ufunc(
     function: numpy.ufunc, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]
 ) -> Any:
     outs = keywords.get("out", ())
+    if method == "at" and isinstance(inputs[0], numpy.ndarray):
+        return function.at(*on_host(inputs))
     if method == "__call__" and _is_left_to_numpy(inputs, outs):
-        on_host = (numpy.asarray(each) if type(each) is Array else each for each in inputs)
-        return function(*on_host, **keywords)
+        return function(*on_host(inputs), **on_host(keywords))
 
     for each in (*inputs, *outs):
         if not _is_known(type(each)) and hasattr(each, "__array_ufunc__"):

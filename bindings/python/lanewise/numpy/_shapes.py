@@ -14,14 +14,17 @@ from ._arguments import (
     Ints,
     axes_of,
     axis_of,
+    deliver,
     extents,
     integers,
     one_of,
     operand,
     operands,
+    viewed,
 )
 from ._layouts import is_packed
 from ._shortcuts import shortcut
+from ._types import isscalar
 
 
 def shape(a: Any) -> tuple[int, ...]:
@@ -46,18 +49,21 @@ def _goes_by_columns(x: Array, order: str | None) -> bool:
 def reshape(
     a: ArrayLike, /, shape: Ints, order: str | None = "C", *, copy: bool | None = None
 ) -> Array:
-    x = operand(a)
+    x = viewed(a)
     if _goes_by_columns(x, order):
         return lw.reshape(x.T, extents(shape)[::-1], copy=copy).T
     return lw.reshape(x, extents(shape), copy=copy)
 
 
-@shortcut
 def ravel(a: ArrayLike, order: str | None = "C") -> Array:
-    x = operand(a)
+    x = viewed(a)
     if order == "K":
-        return lw.ravel(lw.permute_dims(x, _pickling.axes_in_memory(x) or range(x.ndim)))
-    return lw.ravel(x.T if _goes_by_columns(x, order) else x)
+        x = lw.permute_dims(x, _pickling.axes_in_memory(x) or range(x.ndim))
+    elif order != "C" and _goes_by_columns(x, order):
+        x = x.T
+
+    flat = lw.ravel(x)  # NumPy's is a view only of elements that follow each other.
+    return flat if flat.size < 2 or flat.strides[0] == flat.itemsize else lw.copy(flat)
 
 
 def resize(a: ArrayLike, new_shape: Ints) -> Array:
@@ -72,42 +78,42 @@ def resize(a: ArrayLike, new_shape: Ints) -> Array:
 
 @shortcut
 def permute_dims(a: ArrayLike, axes: Axes = None) -> Array:
-    return operand(a).T if axes is None else lw.permute_dims(operand(a), extents(axes))
+    return viewed(a).T if axes is None else lw.permute_dims(viewed(a), extents(axes))
 
 
 transpose = permute_dims
 
 
 def matrix_transpose(x: ArrayLike, /) -> Array:
-    return operand(x).mT
+    return viewed(x).mT
 
 
 @shortcut
 def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> Array:
-    return lw.swapaxes(operand(a), axis1, axis2)
+    return lw.swapaxes(viewed(a), axis1, axis2)
 
 
 @shortcut
 def moveaxis(a: ArrayLike, source: Ints, destination: Ints) -> Array:
-    return lw.moveaxis(operand(a), source, destination)
+    return lw.moveaxis(viewed(a), source, destination)
 
 
 def rollaxis(a: ArrayLike, axis: int, start: int = 0) -> Array:
-    x = operand(a)
+    x = viewed(a)
     axis, before = axis_of(x, axis), start if start == x.ndim else axis_of(x, start)
     return lw.moveaxis(x, axis, before - (axis < before))
 
 
 @shortcut
 def expand_dims(a: ArrayLike, axis: Ints) -> Array:
-    return lw.expand_dims(operand(a), axis)
+    return lw.expand_dims(viewed(a), axis)
 
 
 def squeeze(a: ArrayLike, axis: Axes = None) -> Array:
-    x = operand(a)
+    x = viewed(a)
     if axis is None or (x.ndim == 0 and axis in (0, -1)):
         axis = [i for i, extent in enumerate(x.shape) if extent == 1]
-    return lw.squeeze(x, axis)
+    return deliver(x) if isscalar(a) else lw.squeeze(x, axis)
 
 
 def _each_padded(arrays: tuple[ArrayLike, ...], *keys: Any) -> Any:
@@ -159,7 +165,7 @@ def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> Array:
 
 @shortcut
 def flip(m: ArrayLike, axis: Axes = None) -> Array:
-    return lw.flip(operand(m), axis=axis)
+    return lw.flip(viewed(m), axis=axis)
 
 
 def fliplr(m: ArrayLike) -> Array:

@@ -11,13 +11,21 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy
+
 import lanewise as lw
 from lanewise import _core
 
+from ._deferring import deferring
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Keywords that mean something else there, beside `device`.
+_UNLIKE = {"mean": "dtype", "var": "dtype", "std": "dtype"}
 
 # A pickle has it by its name, as it has a function.
 cast(Any, _core._Shortcut).__reduce__ = lambda self: self.__name__
+cast(Any, _core._Shortcut).__repr__ = lambda self: repr(self.__wrapped__)
 
 
 def shortcut(general: _Function) -> _Function:
@@ -36,7 +44,9 @@ def _make(general: Callable[..., Any], gives_values: bool) -> Any:
 
     optional = {each.name for each in parameters if each.default is not each.empty}
     own = list(inspect.signature(general).parameters.values())[required:]
-    shared = [each for each in own if each.name in optional - {"device"}]
+    shared = [
+        each for each in own if each.name in optional - {"device", _UNLIKE.get(general.__name__)}
+    ]
     leading = [
         each
         for each, at in zip(shared, own, strict=False)
@@ -44,5 +54,6 @@ def _make(general: Callable[..., Any], gives_values: bool) -> Any:
     ]
 
     keywords = tuple(each.name for each in shared)
-    made: Any = _core._Shortcut(general, plain, required, keywords, len(leading), gives_values)
+    call = deferring(general, getattr(numpy, general.__name__))
+    made: Any = _core._Shortcut(call, plain, required, keywords, len(leading), gives_values)
     return functools.update_wrapper(made, general)

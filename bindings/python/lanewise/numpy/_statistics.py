@@ -43,7 +43,13 @@ def _mean_of(x: Array, mask: Array, axis: Axes, keepdims: bool, correction: floa
 def _mean(
     a: ArrayLike, axis: Axes, dtype: DTypeLike, keepdims: bool, where: ArrayLike, skips_nans: bool
 ) -> Array:
-    x = as_floats(converted(operand(a), dtype))
+    x = converted(operand(a), dtype)
+    if dtype is not None and x.dtype.kind not in "fc":
+        mask = _counted(x, where, False)
+        total = lw.sum(x * mask, axis=axis, keepdims=keepdims, dtype=dtype)
+        return converted(total / lw.sum(mask, axis=axis, keepdims=keepdims), dtype)
+
+    x = as_floats(x)
     if where is True:
         return converted(
             (lw.nanmean if skips_nans else lw.mean)(x, axis=axis, keepdims=keepdims), dtype
@@ -128,6 +134,8 @@ def _variance(
 ) -> Array:
     if correction is not None and ddof != 0:
         raise ValueError("give either `ddof` or `correction`")
+    if dtype is not None and lw.dtype(dtype).kind not in "fc":
+        raise NotImplementedError(f"a variance is computed in floats, not in {lw.dtype(dtype)}")
 
     x, correction = as_floats(operand(a)), ddof if correction is None else correction
     x = converted(x, None if dtype is None else lw.result_type(x, dtype))

@@ -110,6 +110,10 @@ def can_cast(from_: Any, to: Any, casting: Casting = "safe") -> builtins.bool:
     return numpy.can_cast(_dtype_if_array(from_), to, casting)
 
 
+def common_type(*arrays: Any) -> Any:
+    return numpy.common_type(*(numpy.empty(0, each.dtype) for each in arrays))
+
+
 def isscalar(element: object) -> builtins.bool:
     return element._is_element if isinstance(element, Array) else numpy.isscalar(element)
 

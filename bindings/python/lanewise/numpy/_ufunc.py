@@ -36,6 +36,7 @@ from ._arguments import (
     weak_operands,
     written,
 )
+from ._deferring import is_foreign
 
 _Fold = Literal["sum", "prod", "min", "max"]
 
@@ -199,6 +200,10 @@ def _call(
     name, count = function.__name__, function.nin
     if not count <= len(arguments) <= function.nargs or (out is not None and arguments[count:]):
         raise TypeError(f"{name}() takes {count} operands, and then where to put its result")
+    if any(map(is_foreign, arguments)):
+        given = {"out": out, "dtype": dtype, "where": None if where is True else where}
+        keywords = {keyword: value for keyword, value in given.items() if value is not None}
+        return getattr(numpy, name)(*arguments, **keywords, **others)
     if others or order != "K":
         refuse(name, **dict.fromkeys(others, True), order=order == "F")
         one_of("order", order, "A", "C")

@@ -1,7 +1,4 @@
-"""Linear algebra, with the signatures of numpy.linalg.
-
-A bad matrix raises LinAlgError when a result that comes from it is read, not at the call.
-"""
+"""Linear algebra, with the signatures of numpy.linalg."""
 
 from __future__ import annotations
 
@@ -11,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import lanewise as lw
-from lanewise import Array
+from lanewise import Array, _core
 from lanewise.linalg import LinAlgError as LinAlgError
 from lanewise.linalg import cross as cross
 from lanewise.linalg import diagonal as diagonal
@@ -40,11 +37,19 @@ def _squares(a: ArrayLike) -> Array:
     return x
 
 
+def _checked(result: Array) -> Array:
+    """Waits for it, so that a bad matrix raises at the call. A recording cannot wait."""
+    if result.size and not _core._is_recording():
+        lw.evaluate(result)
+        result[(0,) * result.ndim].item()
+    return result
+
+
 # Factorisations
 
 
 def cholesky(a: ArrayLike, /, *, upper: bool = False) -> Array:
-    return lw.linalg.cholesky(_squares(a), upper=upper)
+    return _checked(lw.linalg.cholesky(_squares(a), upper=upper))
 
 
 def qr(a: ArrayLike, mode: Any = "reduced") -> Any:
@@ -102,11 +107,11 @@ def eigvals(a: ArrayLike) -> Array:
 
 def solve(a: ArrayLike, b: ArrayLike) -> Array:
     matrices, sides = operands(a, b)
-    return lw.linalg.solve(_squares(matrices), sides)
+    return _checked(lw.linalg.solve(_squares(matrices), sides))
 
 
 def inv(a: ArrayLike) -> Array:
-    return lw.linalg.inv(_squares(a))
+    return _checked(lw.linalg.inv(_squares(a)))
 
 
 def lstsq(a: ArrayLike, b: ArrayLike, rcond: float | None = None) -> lw.linalg.LstsqResult:

@@ -14,12 +14,21 @@ import lanewise as lw
 from lanewise import Array
 
 from .._arguments import Ints, axis_of, deliver, device_among, operand
-from ._draws import Draws
+from ._draws import Draws, as_sample
 from ._parameters import real_array, require, result_shape
 from ._philox import Philox
 
 
-def choice(philox: Philox, a: Any, size: Ints | None, replace: bool, p: Any, axis: int) -> Array:
+def holds_text(a: Any) -> bool:
+    is_listed = isinstance(a, list | tuple) and any(isinstance(each, str) for each in a)
+    return is_listed or (isinstance(a, numpy.ndarray) and a.dtype.kind in "OSU")
+
+
+def choice(philox: Philox, a: Any, size: Ints | None, replace: bool, p: Any, axis: int) -> Any:
+    if holds_text(a):  # Only the indices can be on a device.
+        places = choice(philox, numpy.shape(a)[axis], size, replace, p, 0)
+        return numpy.take(a, numpy.asarray(places), axis)
+
     device = device_among((a, p))
     source = a if isinstance(a, int) else operand(a, device)
     if isinstance(source, Array) and source.ndim > 0:
@@ -42,7 +51,7 @@ def choice(philox: Philox, a: Any, size: Ints | None, replace: bool, p: Any, axi
     chosen = lw.random_choice(
         source, shape, bool(replace), weights, axis, seed=key, sequence=sequence, device=device
     )
-    return deliver(chosen)
+    return as_sample(chosen) if isinstance(source, int) else deliver(chosen)
 
 
 def _weights(given: Array, count: int) -> Array:

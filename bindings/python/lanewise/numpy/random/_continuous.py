@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import lanewise as lw
 from lanewise import Array
 
-from .._arguments import ArrayLike, Ints, deliver
-from ._draws import Draws, Sampler
+from .._arguments import ArrayLike, Ints
+from ._draws import Draws, Sampler, as_sample
 from ._gamma import gamma, gamma_ratio
 from ._parameters import Real, forbid, require_non_negative, require_positive
 from ._rejection import REJECTED, by_rejection
@@ -19,7 +20,7 @@ class Continuous(Sampler):
 
     def triangular(
         self, left: ArrayLike, mode: ArrayLike, right: ArrayLike, size: Ints | None = None
-    ) -> Array:
+    ) -> Any:
         """A density that rises in a line from `left` to `mode`, and falls in one to `right`."""
         draws, (start, peak, end) = self._prepare(size, left, mode, right)
         forbid(start > peak, "mode must not be less than left", peak)
@@ -30,85 +31,81 @@ class Continuous(Sampler):
         rising_share = (peak - start) / base
         rising = start + base * lw.sqrt(uniform * rising_share)
         falling = end - base * lw.sqrt((1 - uniform) * (1 - rising_share))
-        return deliver(lw.where(uniform < rising_share, rising, falling))
+        return as_sample(lw.where(uniform < rising_share, rising, falling))
 
-    def standard_cauchy(self, size: Ints | None = None) -> Array:
+    def standard_cauchy(self, size: Ints | None = None) -> Any:
         """A density proportional to `1 / (1 + x^2)`."""
         draws, _ = self._prepare(size)
-        return deliver(lw.tan(math.pi * (draws.uniform() - 0.5)))
+        return as_sample(lw.tan(math.pi * (draws.uniform() - 0.5)))
 
     def laplace(
         self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Ints | None = None
-    ) -> Array:
+    ) -> Any:
         """A density proportional to `exp(-|x - loc| / scale)`."""
         draws, center, spread = self._prepare_scaled(size, loc, scale)
         uniform = draws.open_uniform()
         distance = lw.log(2 * lw.minimum(uniform, 1 - uniform))
-        return deliver(center + spread * lw.copysign(distance, uniform - 0.5))
+        return as_sample(center + spread * lw.copysign(distance, uniform - 0.5))
 
     def logistic(
         self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Ints | None = None
-    ) -> Array:
+    ) -> Any:
         """The distribution function is `1 / (1 + exp((loc - x) / scale))`."""
         draws, center, spread = self._prepare_scaled(size, loc, scale)
         uniform = draws.open_uniform()
-        return deliver(center + spread * lw.log(uniform / (1 - uniform)))
+        return as_sample(center + spread * lw.log(uniform / (1 - uniform)))
 
     # From exponentials
 
-    def exponential(self, scale: ArrayLike = 1.0, size: Ints | None = None) -> Array:
+    def exponential(self, scale: ArrayLike = 1.0, size: Ints | None = None) -> Any:
         """Waiting times whose mean is `scale`."""
         draws, _, mean = self._prepare_scaled(size, 0.0, scale)
-        return deliver(mean * draws.exponential())
+        return as_sample(mean * draws.exponential())
 
-    def gumbel(
-        self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Ints | None = None
-    ) -> Array:
+    def gumbel(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Ints | None = None) -> Any:
         """The distribution function is `exp(-exp((loc - x) / scale))`."""
         draws, center, spread = self._prepare_scaled(size, loc, scale)
-        return deliver(center - spread * lw.log(draws.exponential()))
+        return as_sample(center - spread * lw.log(draws.exponential()))
 
-    def rayleigh(self, scale: ArrayLike = 1.0, size: Ints | None = None) -> Array:
+    def rayleigh(self, scale: ArrayLike = 1.0, size: Ints | None = None) -> Any:
         """Lengths of vectors of two normals whose standard deviation is `scale`."""
         draws, _, spread = self._prepare_scaled(size, 0.0, scale)
-        return deliver(spread * lw.sqrt(2 * draws.exponential()))
+        return as_sample(spread * lw.sqrt(2 * draws.exponential()))
 
-    def pareto(self, a: ArrayLike, size: Ints | None = None) -> Array:
+    def pareto(self, a: ArrayLike, size: Ints | None = None) -> Any:
         """Pareto's second kind, which starts at 0: `x` is exceeded with chance `(1 + x)^-a`."""
         draws, (exponent,) = self._prepare_positive(size, a=a)
-        return deliver(lw.expm1(draws.exponential() / exponent))
+        return as_sample(lw.expm1(draws.exponential() / exponent))
 
-    def power(self, a: ArrayLike, size: Ints | None = None) -> Array:
+    def power(self, a: ArrayLike, size: Ints | None = None) -> Any:
         """The distribution function is `x^a`, from 0 to 1."""
         draws, (exponent,) = self._prepare_positive(size, a=a)
-        return deliver(lw.exp(-draws.exponential() / exponent))
+        return as_sample(lw.exp(-draws.exponential() / exponent))
 
-    def weibull(self, a: ArrayLike, size: Ints | None = None) -> Array:
+    def weibull(self, a: ArrayLike, size: Ints | None = None) -> Any:
         """`x` is exceeded with chance `exp(-x^a)`. An `a` of 0 gives 0."""
         draws, (exponent,) = self._prepare(size, a)
         require_non_negative("a", exponent)
 
         exponent = draws.array(exponent)
-        return deliver(lw.where(exponent == 0, 0.0, draws.exponential() ** (1 / exponent)))
+        return as_sample(lw.where(exponent == 0, 0.0, draws.exponential() ** (1 / exponent)))
 
     # From normals
 
-    def normal(
-        self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Ints | None = None
-    ) -> Array:
+    def normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Ints | None = None) -> Any:
         """Normals with the mean `loc` and the standard deviation `scale`."""
         draws, center, spread = self._prepare_scaled(size, loc, scale)
-        return deliver(center + spread * draws.normal())
+        return as_sample(center + spread * draws.normal())
 
     def lognormal(
         self, mean: ArrayLike = 0.0, sigma: ArrayLike = 1.0, size: Ints | None = None
-    ) -> Array:
+    ) -> Any:
         """Numbers whose logarithms are normal, with this mean and standard deviation."""
         draws, (center, spread) = self._prepare(size, mean, sigma)
         require_non_negative("sigma", spread)
-        return deliver(lw.exp(center + spread * draws.normal()))
+        return as_sample(lw.exp(center + spread * draws.normal()))
 
-    def wald(self, mean: ArrayLike, scale: ArrayLike, size: Ints | None = None) -> Array:
+    def wald(self, mean: ArrayLike, scale: ArrayLike, size: Ints | None = None) -> Any:
         """The inverse Gaussian distribution, whose variance is `mean^3 / scale`."""
         draws, (center, shape) = self._prepare_positive(size, mean=mean, scale=scale)
 
@@ -117,46 +114,44 @@ class Continuous(Sampler):
         half = lw.square(draws.normal()) * (center / shape / 2)
         factor = 1 + half + lw.sqrt(half) * lw.sqrt(half + 2)
         takes_greater = draws.open_uniform() * (1 + factor) < 1
-        return deliver(lw.where(takes_greater, center * factor, center / factor))
+        return as_sample(lw.where(takes_greater, center * factor, center / factor))
 
     # From gammas
 
-    def gamma(self, shape: ArrayLike, scale: ArrayLike = 1.0, size: Ints | None = None) -> Array:
+    def gamma(self, shape: ArrayLike, scale: ArrayLike = 1.0, size: Ints | None = None) -> Any:
         """A density proportional to `x^(shape - 1) exp(-x / scale)`."""
         draws, order, spread = self._prepare_scaled(size, shape, scale)
         require_non_negative("shape", order)
-        return deliver(spread * gamma(draws, order))
+        return as_sample(spread * gamma(draws, order))
 
-    def beta(self, a: ArrayLike, b: ArrayLike, size: Ints | None = None) -> Array:
+    def beta(self, a: ArrayLike, b: ArrayLike, size: Ints | None = None) -> Any:
         """A density proportional to `x^(a - 1) (1 - x)^(b - 1)`, from 0 to 1."""
         draws, (first, second) = self._prepare_positive(size, a=a, b=b)
 
         # Each form keeps all digits at its own end of the interval.
         odds = gamma_ratio(draws, first, second)
-        return deliver(lw.where(odds < 1, odds / (1 + odds), 1 - 1 / (1 + odds)))
+        return as_sample(lw.where(odds < 1, odds / (1 + odds), 1 - 1 / (1 + odds)))
 
-    def chisquare(self, df: ArrayLike, size: Ints | None = None) -> Array:
+    def chisquare(self, df: ArrayLike, size: Ints | None = None) -> Any:
         """Sums of the squares of `df` standard normals. `df` need not be whole."""
         draws, (freedom,) = self._prepare_positive(size, df=df)
-        return deliver(2 * gamma(draws, freedom / 2))
+        return as_sample(2 * gamma(draws, freedom / 2))
 
-    def noncentral_chisquare(
-        self, df: ArrayLike, nonc: ArrayLike, size: Ints | None = None
-    ) -> Array:
+    def noncentral_chisquare(self, df: ArrayLike, nonc: ArrayLike, size: Ints | None = None) -> Any:
         """As `chisquare`, of normals whose squared means add up to `nonc`."""
         draws, (freedom, shift) = self._prepare(size, df, nonc)
         require_positive("df", freedom)
         require_non_negative("nonc", shift)
-        return deliver(_noncentral_chisquare(draws, freedom, shift))
+        return as_sample(_noncentral_chisquare(draws, freedom, shift))
 
-    def f(self, dfnum: ArrayLike, dfden: ArrayLike, size: Ints | None = None) -> Array:
+    def f(self, dfnum: ArrayLike, dfden: ArrayLike, size: Ints | None = None) -> Any:
         """Quotients of two chi-square variates, each divided by its degrees of freedom."""
         draws, (above, below) = self._prepare_positive(size, dfnum=dfnum, dfden=dfden)
-        return deliver(gamma_ratio(draws, above / 2, below / 2) * (below / above))
+        return as_sample(gamma_ratio(draws, above / 2, below / 2) * (below / above))
 
     def noncentral_f(
         self, dfnum: ArrayLike, dfden: ArrayLike, nonc: ArrayLike, size: Ints | None = None
-    ) -> Array:
+    ) -> Any:
         """As `f`, with a noncentral numerator."""
         draws, (above, below, shift) = self._prepare(size, dfnum, dfden, nonc)
         require_positive("dfnum", above)
@@ -164,16 +159,16 @@ class Continuous(Sampler):
         require_non_negative("nonc", shift)
 
         numerator = _noncentral_chisquare(draws, above, shift) / above
-        return deliver(numerator / (2 * gamma(draws, below / 2) / below))
+        return as_sample(numerator / (2 * gamma(draws, below / 2) / below))
 
-    def standard_t(self, df: ArrayLike, size: Ints | None = None) -> Array:
+    def standard_t(self, df: ArrayLike, size: Ints | None = None) -> Any:
         """Student's distribution with `df` degrees of freedom."""
         draws, (freedom,) = self._prepare_positive(size, df=df)
-        return deliver(draws.normal() * lw.rsqrt(2 * gamma(draws, freedom / 2) / freedom))
+        return as_sample(draws.normal() * lw.rsqrt(2 * gamma(draws, freedom / 2) / freedom))
 
     # On the circle
 
-    def vonmises(self, mu: ArrayLike, kappa: ArrayLike, size: Ints | None = None) -> Array:
+    def vonmises(self, mu: ArrayLike, kappa: ArrayLike, size: Ints | None = None) -> Any:
         """Angles from -pi to pi, with a density proportional to `exp(kappa cos(x - mu))`."""
         draws, (center, concentration) = self._prepare(size, mu, kappa)
         require_non_negative("kappa", concentration)
@@ -181,7 +176,7 @@ class Continuous(Sampler):
         distance = by_rejection(_propose_angle, draws, concentration)
         angle = center + lw.copysign(distance, draws.uniform() - 0.5)
         wrapped = (angle + math.pi) % math.tau - math.pi
-        return deliver(lw.where(lw.abs(angle) <= math.pi, angle, wrapped))
+        return as_sample(lw.where(lw.abs(angle) <= math.pi, angle, wrapped))
 
     # Parameters
 

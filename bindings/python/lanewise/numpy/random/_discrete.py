@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import lanewise as lw
 from lanewise import Array
 
-from .._arguments import ArrayLike, Ints, converted, deliver, device_among
+from .._arguments import ArrayLike, Ints, converted, device_among
 from ._counts import GREATEST_MEAN, binomial, poisson
-from ._draws import Draws, Sampler
+from ._draws import Draws, Sampler, as_sample
 from ._gamma import gamma
 from ._parameters import counts, real, require, require_probability, result_shape
 from ._rejection import REJECTED, by_rejection
@@ -19,23 +20,23 @@ _MOST_OF_A_KIND = 10**9 - 1
 
 
 class Discrete(Sampler):
-    def poisson(self, lam: ArrayLike = 1.0, size: Ints | None = None) -> Array:
+    def poisson(self, lam: ArrayLike = 1.0, size: Ints | None = None) -> Any:
         """Counts of independent events, of which `lam` are expected."""
         draws, (mean,) = self._prepare(size, lam)
         require(
             (mean >= 0) & (mean <= GREATEST_MEAN), f"lam must be from 0 to {GREATEST_MEAN}", mean
         )
-        return deliver(poisson(draws, mean))
+        return as_sample(poisson(draws, mean))
 
-    def binomial(self, n: ArrayLike, p: ArrayLike, size: Ints | None = None) -> Array:
+    def binomial(self, n: ArrayLike, p: ArrayLike, size: Ints | None = None) -> Any:
         """Successes in `n` trials, each of which has the chance `p`."""
         device = device_among((n, p))
         trials, chance = counts("n", n, device), real(p, device)
         draws = Draws(self._philox, result_shape(size, trials, chance), device)
         require_probability("p", chance)
-        return deliver(binomial(draws, trials, chance))
+        return as_sample(binomial(draws, trials, chance))
 
-    def negative_binomial(self, n: ArrayLike, p: ArrayLike, size: Ints | None = None) -> Array:
+    def negative_binomial(self, n: ArrayLike, p: ArrayLike, size: Ints | None = None) -> Any:
         """Failures before `n` successes, each of which has the chance `p`."""
         draws, (successes, chance) = self._prepare(size, n, p)
         require(successes > 0, "n must be positive", successes)
@@ -46,15 +47,15 @@ class Discrete(Sampler):
         require(reach <= GREATEST_MEAN, "p must be so large that counts fit in int64", chance)
 
         means = lw.minimum(odds * gamma(draws, successes), GREATEST_MEAN)
-        return deliver(poisson(draws, means))
+        return as_sample(poisson(draws, means))
 
-    def geometric(self, p: ArrayLike, size: Ints | None = None) -> Array:
+    def geometric(self, p: ArrayLike, size: Ints | None = None) -> Any:
         """Trials up to and with the first success, or the greatest int64 if they are more."""
         draws, (chance,) = self._prepare(size, p)
         require((chance > 0) & (chance <= 1), "p must be above 0 and at most 1", chance)
-        return deliver(_trials_until_success(draws, lw.log1p(-draws.array(chance))))
+        return as_sample(_trials_until_success(draws, lw.log1p(-draws.array(chance))))
 
-    def logseries(self, p: ArrayLike, size: Ints | None = None) -> Array:
+    def logseries(self, p: ArrayLike, size: Ints | None = None) -> Any:
         """Each `k` from 1 on, with a chance proportional to `p^k / k`."""
         draws, (ratio,) = self._prepare(size, p)
         require((ratio >= 0) & (ratio < 1), "p must be at least 0 and below 1", ratio)
@@ -64,17 +65,17 @@ class Discrete(Sampler):
         log_failure = lw.where(
             log_success < -1, lw.log1p(-lw.exp(log_success)), lw.log(-lw.expm1(log_success))
         )
-        return deliver(_trials_until_success(draws, log_failure))
+        return as_sample(_trials_until_success(draws, log_failure))
 
-    def zipf(self, a: ArrayLike, size: Ints | None = None) -> Array:
+    def zipf(self, a: ArrayLike, size: Ints | None = None) -> Any:
         """Each `k` from 1 to the end of int64, with a chance proportional to `k^-a`."""
         draws, (exponent,) = self._prepare(size, a)
         require(exponent > 1, "a must be greater than 1", exponent)
-        return deliver(by_rejection(_propose_zipf, draws, exponent - 1))
+        return as_sample(by_rejection(_propose_zipf, draws, exponent - 1))
 
     def hypergeometric(
         self, ngood: ArrayLike, nbad: ArrayLike, nsample: ArrayLike, size: Ints | None = None
-    ) -> Array:
+    ) -> Any:
         """The good items among `nsample` that are drawn without replacement."""
         device = device_among((ngood, nbad, nsample))
         good, bad = counts("ngood", ngood, device), counts("nbad", nbad, device)
@@ -86,7 +87,7 @@ class Discrete(Sampler):
         require(sample <= good + bad, "nsample must be at most ngood + nbad", sample)
 
         urn = [converted(draws.array(each), lw.float64) for each in (good, bad, sample)]
-        return deliver(by_rejection(_propose_hypergeometric, draws, *urn))
+        return as_sample(by_rejection(_propose_hypergeometric, draws, *urn))
 
 
 def _trials_until_success(draws: Draws, log_failure: Array) -> Array:
@@ -106,7 +107,7 @@ def _propose_zipf(draws: Draws, decay: Array) -> Array:
 def _propose_hypergeometric(draws: Draws, good: Array, bad: Array, sample: Array) -> Array:
     """The ratio of uniforms, with the hat of Stadlober (1989)."""
 
-    def log_weight(count: Array) -> Array:
+    def log_weight(count: Array) -> Any:
         drawn = lw.lgamma(count + 1) + lw.lgamma(sample - count + 1)
         left = lw.lgamma(good - count + 1) + lw.lgamma(bad - sample + count + 1)
         return -(drawn + left)

@@ -8,12 +8,17 @@ from typing import Any
 import lanewise as lw
 from lanewise import Array
 
-from .._arguments import DTypeLike, Ints, device_among
+from .._arguments import DTypeLike, Ints, Out, deliver, device_among
 from ._parameters import Real, real, result_shape
 from ._philox import Philox
 
 # Half the step between float64 uniforms.
 _LEAST_UNIFORM = 2.0**-54
+
+
+def as_sample(drawn: Array, out: Out = None) -> Any:
+    """A single draw is a number of Python, which takes the dtype of the arrays that it meets."""
+    return drawn.item() if drawn.ndim == 0 and out is None else deliver(drawn, out)
 
 
 class Draws:

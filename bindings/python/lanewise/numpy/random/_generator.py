@@ -25,7 +25,7 @@ from .._arguments import (
 from . import _choices
 from ._continuous import Continuous
 from ._discrete import Discrete
-from ._draws import Draws, Sampler
+from ._draws import Draws, Sampler, as_sample
 from ._gamma import gamma
 from ._multivariate import Multivariate
 from ._parameters import forbid, real, require_non_negative, result_shape
@@ -67,23 +67,23 @@ class Generator(Continuous, Discrete, Multivariate):
 
     # Floats of a chosen dtype
 
-    def random(self, size: Ints | None = None, dtype: DTypeLike = None, out: Out = None) -> Array:
+    def random(self, size: Ints | None = None, dtype: DTypeLike = None, out: Out = None) -> Any:
         """Floats from 0 up to but never 1."""
         if dtype is None and out is None:
             return self._plain(lw.random_uniform, size)
 
         draws, dtype = self._prepare_floats(size, dtype, out)
-        return deliver(draws.uniform(dtype), out)
+        return as_sample(draws.uniform(dtype), out)
 
     def standard_normal(
         self, size: Ints | None = None, dtype: DTypeLike = None, out: Out = None
-    ) -> Array:
+    ) -> Any:
         """Normals with mean 0 and variance 1."""
         if dtype is None and out is None:
             return self._plain(lw.random_normal, size)
 
         draws, dtype = self._prepare_floats(size, dtype, out)
-        return deliver(draws.normal(dtype), out)
+        return as_sample(draws.normal(dtype), out)
 
     def standard_exponential(
         self,
@@ -91,15 +91,15 @@ class Generator(Continuous, Discrete, Multivariate):
         dtype: DTypeLike = None,
         method: str = "zig",
         out: Out = None,
-    ) -> Array:
+    ) -> Any:
         """Waiting times with mean 1. Both methods invert the distribution function."""
         one_of("method", method, "zig", "inv")
         draws, dtype = self._prepare_floats(size, dtype, out)
-        return deliver(converted(draws.exponential(), dtype), out)
+        return as_sample(converted(draws.exponential(), dtype), out)
 
     def standard_gamma(
         self, shape: ArrayLike, size: Ints | None = None, dtype: DTypeLike = None, out: Out = None
-    ) -> Array:
+    ) -> Any:
         """A density proportional to `x^(shape - 1) exp(-x)`."""
         sized, dtype = self._prepare_floats(size, dtype, out)
         device = device_among((shape, out))
@@ -108,12 +108,12 @@ class Generator(Continuous, Discrete, Multivariate):
 
         wanted = size if out is None else sized.shape
         draws = Draws(self._philox, result_shape(wanted, order), device)
-        return deliver(converted(gamma(draws, order), dtype), out)
+        return as_sample(converted(gamma(draws, order), dtype), out)
 
-    def _plain(self, function: Callable[..., Array], size: Ints | None) -> Array:
+    def _plain(self, function: Callable[..., Array], size: Ints | None) -> Any:
         """The shortest way to the main namespace, for the most common calls."""
         key, sequence = self._philox._take_sequence()
-        return deliver(function(() if size is None else size, seed=key, sequence=sequence))
+        return as_sample(function(() if size is None else size, seed=key, sequence=sequence))
 
     def _prepare_floats(
         self, size: Ints | None, dtype: DTypeLike, out: Out
@@ -135,9 +135,7 @@ class Generator(Continuous, Discrete, Multivariate):
 
     # Ranges
 
-    def uniform(
-        self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Ints | None = None
-    ) -> Array:
+    def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Ints | None = None) -> Any:
         """Floats from `low` up to `high`, which only rounding may give."""
         draws, (start, end) = self._prepare(size, low, high)
         forbid(end < start, "high must not be less than low", end)
@@ -168,7 +166,7 @@ class Generator(Continuous, Discrete, Multivariate):
         p: ArrayLike | None = None,
         axis: int = 0,
         shuffle: bool = True,
-    ) -> Array:
+    ) -> Any:
         """A sample of a's slices along an axis or, for an integer, of the indices below it.
 
         `p` has their chances. A false `shuffle` permits any order, and this one is always random.

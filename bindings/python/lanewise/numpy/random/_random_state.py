@@ -13,8 +13,10 @@ import lanewise as lw
 from lanewise import Array
 
 from .._arguments import ArrayLike, DTypeLike, Ints, device_among, operand
+from ._choices import holds_text
 from ._continuous import Continuous
 from ._discrete import Discrete
+from ._draws import as_sample
 from ._generator import Generator
 from ._multivariate import Multivariate
 from ._philox import Philox
@@ -57,36 +59,34 @@ class RandomState(Continuous, Discrete, Multivariate):
 
     # Floats
 
-    def random(self, size: Ints | None = None) -> Array:
+    def random(self, size: Ints | None = None) -> Any:
         """Floats from 0 up to but never 1."""
         return self._generator.random(size)
 
     random_sample = random
 
-    def rand(self, *args: int) -> Array:
+    def rand(self, *args: int) -> Any:
         """As `random`, with the extents one by one."""
         return self._generator.random(args)
 
-    def uniform(
-        self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Ints | None = None
-    ) -> Array:
+    def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Ints | None = None) -> Any:
         """Floats from `low` towards `high`, which may be the lesser."""
         draws, (start, end) = self._prepare(size, low, high)
         return floats_between(draws, start, end)
 
-    def standard_normal(self, size: Ints | None = None) -> Array:
+    def standard_normal(self, size: Ints | None = None) -> Any:
         """Normals with mean 0 and variance 1."""
         return self._generator.standard_normal(size)
 
-    def randn(self, *args: int) -> Array:
+    def randn(self, *args: int) -> Any:
         """As `standard_normal`, with the extents one by one."""
         return self._generator.standard_normal(args)
 
-    def standard_exponential(self, size: Ints | None = None) -> Array:
+    def standard_exponential(self, size: Ints | None = None) -> Any:
         """Waiting times with mean 1."""
         return self._generator.standard_exponential(size)
 
-    def standard_gamma(self, shape: ArrayLike, size: Ints | None = None) -> Array:
+    def standard_gamma(self, shape: ArrayLike, size: Ints | None = None) -> Any:
         """A density proportional to `x^(shape - 1) exp(-x)`."""
         return self._generator.standard_gamma(shape, size)
 
@@ -109,9 +109,10 @@ class RandomState(Continuous, Discrete, Multivariate):
         high: ArrayLike | None = None,
         size: Ints | None = None,
         dtype: DTypeLike = int,
-    ) -> Array:
+    ) -> Any:
         """Integers from `low` up to but never `high`, or from 0 up to `low`."""
-        return integers_between(self._philox, low, high, size, dtype, False)
+        drawn = integers_between(self._philox, low, high, size, dtype, False)
+        return as_sample(drawn) if dtype is int else drawn
 
     def random_integers(
         self, low: ArrayLike, high: ArrayLike | None = None, size: Ints | None = None
@@ -121,7 +122,7 @@ class RandomState(Continuous, Discrete, Multivariate):
         first, last = (1, low) if high is None else (low, high)
         return integers_between(self._philox, first, last, size, lw.int64, True)
 
-    def tomaxint(self, size: Ints | None = None) -> Array:
+    def tomaxint(self, size: Ints | None = None) -> Any:
         """Integers from 0 to the greatest int64."""
         return self.randint(2**63, size=size)
 
@@ -137,9 +138,9 @@ class RandomState(Continuous, Discrete, Multivariate):
         size: Ints | None = None,
         replace: bool = True,
         p: ArrayLike | None = None,
-    ) -> Array:
+    ) -> Any:
         """A sample of a 1-d array or, for an integer, of the indices below it."""
-        source = a if isinstance(a, int) else operand(a, device_among((a, p)))
+        source = a if isinstance(a, int) or holds_text(a) else operand(a, device_among((a, p)))
         if isinstance(source, Array) and source.ndim > 1:
             raise ValueError(f"a must be 1-d, but has the shape {source.shape}")
         return self._generator.choice(source, size, replace, p)

@@ -13,16 +13,16 @@ import lanewise as lw
 from lanewise import Array
 
 from .._arguments import DTypeLike, Ints, converted, deliver, device_among, operand
-from ._draws import Draws
+from ._draws import Draws, as_sample
 from ._parameters import NUMBERS, Real, require, result_shape
 from ._philox import Philox
 
 
-def floats_between(draws: Draws, low: Real, high: Real) -> Array:
+def floats_between(draws: Draws, low: Real, high: Real) -> Any:
     width = high - low
     is_finite = (width > -math.inf) & (width < math.inf)
     require(is_finite, "high - low must be finite", width, OverflowError)
-    return deliver(low + width * draws.uniform())
+    return as_sample(low + width * draws.uniform())
 
 
 def random_bytes(philox: Philox, length: int) -> bytes:
