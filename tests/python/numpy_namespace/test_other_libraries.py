@@ -85,6 +85,7 @@ def test_matplotlib_draws_the_same_picture(line):
         table.iloc[x[:, 0].argsort()]
         table["a"] + x[:, 1]
         table - x.mean()
+        table["a"] / x.std()
         x[:, 1] * table["a"]
         pd.Series(pd.cut(x[:, 0], 3, labels=False))
     """),

@@ -38,11 +38,17 @@ def _is_known(kind: type) -> bool:
 
 
 def _is_left_to_numpy(inputs: tuple[Any, ...], outs: tuple[Any, ...]) -> bool:
-    """A subclass of NumPy's array, such as a masked one, and pandas work only on the host."""
-    is_on_host = (
-        has_own_operators(each) or hasattr(each, "__pandas_priority__") for each in (*inputs, *outs)
-    )
-    return any(is_on_host) and Array not in map(type, outs)
+    """pandas and the subclasses of NumPy's array, such as a masked one, work only on the host. And
+    a 0-d operand is read there, rather than move a whole array from the host.
+    """
+    given = (*inputs, *outs)
+    if Array in map(type, outs):
+        return False
+    if any(has_own_operators(each) or hasattr(each, "__pandas_priority__") for each in given):
+        return True
+
+    kinds = {type(each) for each in inputs if getattr(each, "ndim", 0) > 0}
+    return kinds == {numpy.ndarray}
 
 
 def on_host(given: Any) -> Any:
