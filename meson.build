@@ -50,7 +50,7 @@ if not zip.found()
 endif
 
 is_wheel = get_option('wheel')
-wants_python = is_wheel ? true : get_option('python')
+wants_python = is_wheel ? true : get_option('python').disable_auto_if(meson.is_subproject())
 python = import('python').find_installation('python3', required: wants_python)
 has_python = python.found()
 if has_python
@@ -117,7 +117,7 @@ install_subdir('include/lanewise', install_dir: includedir)
 
 # An install refers to its own parts by relative paths alone, so that it can be moved.
 up_from = {}
-foreach folder : ['bindir', 'libdir']
+foreach folder : ['bindir', 'datadir', 'libdir']
   steps = []
   foreach step : get_option(folder).split('/')
     steps += '..'
@@ -128,6 +128,7 @@ program_rpath = is_wheel ? '$ORIGIN/../lib' : '$ORIGIN' / up_from['bindir'] / li
 
 subdir('backends')
 subdir('tools')
+subdir('bindings/cpp')
 
 summary('python', has_python, section: 'Other parts', bool_yn: true)
 if has_python
@@ -164,23 +165,16 @@ if is_wheel
   subdir_done()
 endif
 
-pkg_config_values = {
-  'up_from_libdir': up_from['libdir'],
-  'libdir': libdir,
-  'includedir': includedir,
-  'version': meson.project_version(),
-}
-configure_file(
-  input: 'lanewise.pc.in',
-  output: 'lanewise.pc',
-  configuration: pkg_config_values,
-  install_dir: libdir / 'pkgconfig',
-)
+subdir('packaging')
 
 mpi = dependency('mpi', language: 'c', include_type: 'system', required: get_option('mpi'))
 summary('mpi', mpi.found(), section: 'Other parts', bool_yn: true)
 if mpi.found()
   subdir('distributed')
+endif
+
+if meson.is_subproject()
+  subdir_done()
 endif
 
 subdir('docs/examples')

@@ -42,8 +42,6 @@ typedef struct bin_grid {
 
 enum { USUAL_BIN_COUNT = 10 };
 
-#define AUTO_GRID(name) __attribute__((cleanup(bin_grid_free))) bin_grid name = {0}
-
 static inline void bin_grid_free(bin_grid *grid) {
     for (lw_axis_bins *bins = grid->axes; bins < grid->axes + LW_MAX_DIMS; bins++) {
         lw_array_release(bins->low);

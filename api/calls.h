@@ -1,5 +1,6 @@
 // What the table's rows call where a call of the C library takes more than one expression. It is
-// compiled into both the formulas and the Python extension, and so uses the public headers alone.
+// compiled into the formulas, the Python extension and the C++ header. So it uses the public
+// headers alone, and is also C++17 but for LW_OPTIONS and LW_ARRAYS, which cpp.py translates.
 #ifndef LANEWISE_API_CALLS_H
 #define LANEWISE_API_CALLS_H
 
@@ -90,17 +91,16 @@ static inline lw_array *roll(lw_array *x, axis_list *axes, integer_list *shifts)
 // Broadcasts `common` with one more shape.
 static inline lw_status broadcast_with(integer_list *common, const integer_list *shape) {
     integer_list before = *common;
-    return lw_broadcast_shapes(2, (int32_t[]){before.count, shape->count},
-                               (const int64_t *[]){before.items, shape->items}, &common->count,
-                               common->items);
+    int32_t counts[] = {before.count, shape->count};
+    const int64_t *shapes[] = {before.items, shape->items};
+    return lw_broadcast_shapes(2, counts, shapes, &common->count, common->items);
 }
 
 // Fourier transforms
 
 // `given` is NULL for the default.
 static inline lw_status choose_norm(const char *given, lw_fft_norm *out) {
-    static const char *const names[] = {
-        [LW_FFT_BACKWARD] = "backward", [LW_FFT_ORTHO] = "ortho", [LW_FFT_FORWARD] = "forward"};
+    static const char *const names[] = {"backward", "ortho", "forward"}; // As LW_FFT_* count.
     for (*out = LW_FFT_BACKWARD; *out <= LW_FFT_FORWARD; ++*out)
         if (!given || strcmp(given, names[*out]) == 0) return LW_OK;
 
@@ -181,7 +181,8 @@ static inline lw_array *norm(lw_array *x, const norm_order *order, const axis_li
                                          "and one axis. vector_norm takes any axes");
     if (axes->count == LW_ALL_AXES) return matrix_norm(x, order, keepdims);
 
-    LW_AUTO(lw_array) *matrices = lw_moveaxis(x, 2, axes->items, (int32_t[]){-2, -1});
+    const int32_t last_two[] = {-2, -1};
+    LW_AUTO(lw_array) *matrices = lw_moveaxis(x, 2, axes->items, last_two);
     LW_AUTO(lw_array) *norms = matrix_norm(matrices, order, 0);
     return keepdims ? lw_expand_dims(norms, 2, axes->items) : lw_array_retain(norms);
 }
@@ -193,6 +194,12 @@ static inline lw_status unique_in_a_row(lw_array *x, bool indices, bool inverse,
                                         lw_array **out) {
     return lw_unique(x, LW_FIT, out, indices ? out + 1 : NULL, inverse ? out + 1 + indices : NULL,
                      counts ? out + 1 + indices + inverse : NULL, NULL);
+}
+
+static inline lw_array *distinct_values(lw_array *x) {
+    lw_array *values = NULL;
+    lw_unique(x, LW_FIT, &values, NULL, NULL, NULL, NULL);
+    return values;
 }
 
 static inline lw_status check_sample(const lw_array *points) {
@@ -236,7 +243,8 @@ static inline lw_array *bin_edges(lw_array *x, const lw_axis_bins *bins) {
 static inline lw_status histogram(lw_array *x, const lw_axis_bins *bins, lw_array *weights,
                                   lw_dtype dtype, bool density, lw_array **counts,
                                   lw_array **edges) {
-    lw_histogram_options options = {sizeof options, .weights = weights, .dtype = dtype};
+    lw_histogram_options options =
+        *LW_OPTIONS(lw_histogram_options, .weights = weights, .dtype = dtype);
     lw_array *range[] = {bins->low, bins->high};
     if (bins->edges) {
         *counts = lw_histogram_by_edges(x, bins->edges, &options);
@@ -253,7 +261,8 @@ static inline lw_status histogram(lw_array *x, const lw_axis_bins *bins, lw_arra
 static inline lw_status histogramdd(int32_t ndim, lw_array *const *coordinates,
                                     const lw_axis_bins *bins, lw_array *weights, lw_dtype dtype,
                                     bool density, lw_array **results) {
-    lw_histogram_options options = {sizeof options, .weights = weights, .dtype = dtype};
+    lw_histogram_options options =
+        *LW_OPTIONS(lw_histogram_options, .weights = weights, .dtype = dtype);
     lw_status status =
         lw_histogramdd_with_edges(ndim, coordinates, bins, &options, results, results + 1);
     return status == LW_OK && density ? to_density(results, ndim, results + 1) : status;

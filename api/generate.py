@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Writes what is derived from the table of array functions.
 
-Usage: generate.py python|stub|formula|index FILE
+Usage: generate.py python|stub|formula|cpp|index FILE
 
 The stub _core.pyi has the functions of no namespace, and _NAME.pyi those of the namespace NAME.
+C++ has two files, calls.hpp and functions.hpp.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
+from cpp import cpp_header
 from kinds import Reading
 from table import ROOT, Function, Language, Parameter, Wrapper, read_builtins, read_table
 
@@ -190,5 +192,7 @@ def index(functions: list[Function]) -> Iterator[str]:
 if __name__ == "__main__":
     what, file = sys.argv[1], Path(sys.argv[2])
     writers = {"python": python_wrappers, "formula": formula_entries, "index": index}
-    lines = stub(read_table(), file.stem) if what == "stub" else writers[what](read_table())
+    by_name = {"stub": stub, "cpp": cpp_header}
+    table = read_table()
+    lines = by_name[what](table, file.stem) if what in by_name else writers[what](table)
     file.write_text("".join(f"{line}\n" for line in lines))

@@ -34,7 +34,7 @@ INT32 = "int32_t $name = $initial;"
 INT64 = "int64_t $name = $initial;"
 DTYPE = "lw_dtype $name = $initial;"
 OPERATOR = "LW_AUTO(lw_operator) *$name = NULL;"
-GRID = "AUTO_GRID(grid);"
+GRID = "__attribute__((cleanup(bin_grid_free))) bin_grid grid = {0};"
 
 
 def plain(stub: str, declare: str, python: str, formula: str, none: str = "0") -> Kind:
@@ -331,6 +331,8 @@ RESULTS = {
     "shape": Result(
         "tuple[int, ...]", "return integer_tuple($call);", "return make_shape($call, out);"
     ),
+    # It gives a dtype. Only C++ has this.
+    "dtype": Result("", "", ""),
     # It makes the language's own result: a Python object, or a formula's `out` and a status.
     "object": Result("Any", "return $call;", "return $call;"),
 }

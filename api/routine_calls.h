@@ -47,7 +47,7 @@ static inline lw_status gradients(lw_array *x, int32_t spacing_count, lw_array *
         return lw_error_set(LW_ERROR_ARGUMENT, "an axis is named twice");
 
     for (int32_t i = 0; i < count; i++) {
-        lw_gradient_options options = {sizeof options, .edge_order = edge_order};
+        lw_gradient_options options = *LW_OPTIONS(lw_gradient_options, .edge_order = edge_order);
         if (spacing_count > 0) options.spacing = spacings[is_shared ? 0 : i];
 
         results[i] = lw_gradient(x, axes->count == LW_ALL_AXES ? i : axes->items[i], &options);
@@ -91,9 +91,10 @@ static inline lw_status spread_pairs(pair_list *pairs, int32_t ndim) {
 // `mode` is one of LW_PAD_* or, beyond them, NumPy's 'empty', for which any elements will do.
 static inline lw_array *pad(lw_array *x, pair_list *widths, int32_t mode, lw_array *constants,
                             lw_array *ends, pair_list *lengths, int32_t is_odd) {
-    lw_pad_options options = {sizeof options, .mode = mode > LW_PAD_MEDIAN ? LW_PAD_CONSTANT : mode,
-                              .values = constants ? constants : ends, .is_odd = is_odd,
-                              .stat_lengths = lengths->count ? lengths->items : NULL};
+    lw_pad_options options =
+        *LW_OPTIONS(lw_pad_options, .mode = mode > LW_PAD_MEDIAN ? LW_PAD_CONSTANT : mode,
+                    .values = constants ? constants : ends, .is_odd = is_odd,
+                    .stat_lengths = lengths->count ? lengths->items : NULL);
     if ((constants && mode != LW_PAD_CONSTANT) || (ends && mode != LW_PAD_LINEAR_RAMP)) {
         lw_error_set(LW_ERROR_ARGUMENT, "constant_values are for the mode 'constant', and "
                                         "end_values for 'linear_ramp'");
@@ -109,7 +110,8 @@ static inline lw_array *pad(lw_array *x, pair_list *widths, int32_t mode, lw_arr
 
 static inline lw_status count_population(lw_array *x, int32_t axis, int64_t *count) {
     if (lw_array_ndim(x) > 0) {
-        LW_AUTO(lw_array) *slices = lw_moveaxis(x, 1, &axis, (int32_t[]){0});
+        const int32_t first = 0;
+        LW_AUTO(lw_array) *slices = lw_moveaxis(x, 1, &axis, &first);
         if (slices) *count = lw_array_shape(slices)[0];
         return slices ? LW_OK : lw_error_status();
     }

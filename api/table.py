@@ -26,11 +26,15 @@ PARAMETER = re.compile(
 class Parameter:
     name: str
     variable: str  # Its name in the row's call.
-    kind: Kind
+    kind_name: str
     of: str
     default: str | None
     gathers: bool  # It is a tuple of the remaining arguments, as `*arrays` is.
     spreads: bool  # Its entries may be given one by one, as in `x.reshape(2, 3)`.
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.kind_name]
 
     def __str__(self) -> str:
         return "*" * self.gathers + self.name + (f"={self.default}" if self.default else "")
@@ -51,9 +55,13 @@ class Wrapper:
     entries: list[Parameter | str]  # With "/" and "*" in their places.
     absent: list[Parameter]  # The other language's, which the call gets with their defaults.
     call: str
-    result: Result
+    result_name: str
     result_of: str
     namespace: str
+
+    @property
+    def result(self) -> Result:
+        return RESULTS[self.result_name]
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -79,6 +87,7 @@ class Function:
     c_name: str
     python: Wrapper | None
     formula: Wrapper | None
+    cpp: Wrapper | None
 
     @property
     def namespace(self) -> str:
@@ -100,9 +109,12 @@ def read_parameter(text: str, inherited: dict[str, Parameter]) -> Parameter:
 
     variable = found["variable"]
     if found["kind"]:
-        kind, of = KINDS[found["kind"]], found["of"] or ""
+        kind, of = found["kind"], found["of"] or ""
     else:
-        kind, of = inherited[variable].kind, inherited[variable].of
+        kind, of = inherited[variable].kind_name, inherited[variable].of
+    if kind not in KINDS:
+        raise ValueError(f"`{kind}` is no kind of parameter")
+
     name, gathers, spreads = found["name"] or variable, bool(found["star"]), bool(found["dots"])
     return Parameter(name, variable, kind, of, found["default"], gathers, spreads)
 
@@ -125,7 +137,7 @@ def read_function(name: str, row: dict[str, str]) -> Function:
     ]
 
     def wrapper(
-        language: Language, own: list[Parameter | str], other: list[Parameter | str]
+        language: str, own: list[Parameter | str], other: list[Parameter | str]
     ) -> Wrapper | None:
         call = row.get(f"{language} call", row.get("call"))
         if not call:
@@ -135,10 +147,13 @@ def read_function(name: str, row: dict[str, str]) -> Function:
         needed = set(re.findall(r"\w+", call)) - set(by_variable(own))
         absent = [each for each in by_variable(other).values() if each.variable in needed]
         result, _, of = row.get(f"{language} gives", row.get("gives", "array")).partition("(")
-        return Wrapper(own, absent, call, RESULTS[result], of[:-1], namespace)
+        if result not in RESULTS:
+            raise ValueError(f"`{result}` is no kind of result")
+        return Wrapper(own, absent, call, result, of[:-1], namespace)
 
-    wrappers = wrapper("python", python, formula), wrapper("formula", formula, python)
-    return Function(name, row["doc"], row.get("note", ""), c_name, *wrappers)
+    in_python, in_formulas = wrapper("python", python, formula), wrapper("formula", formula, python)
+    in_cpp = wrapper("cpp", python, formula) or in_python
+    return Function(name, row["doc"], row.get("note", ""), c_name, in_python, in_formulas, in_cpp)
 
 
 def read_table() -> list[Function]:

@@ -186,6 +186,11 @@ if has_pocketfft
   )
 endif
 
+loaded_modules = fft_modules
+foreach name, plugin : plugins
+  loaded_modules += plugin
+endforeach
+
 # Whether each part is built, and otherwise what it needs.
 foreach part, state : {
   'cuda': [has_cuda, 'the headers of CUDA 12.0 or later: install the CUDA Toolkit, and set CUDA_HOME'],

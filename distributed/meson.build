@@ -28,10 +28,15 @@ lanewise_mpi = declare_dependency(
   dependencies: [lanewise, mpi],
 )
 
+meson.override_dependency(
+  'lanewise-mpi',
+  declare_dependency(dependencies: [lanewise_mpi, lanewise_dep], version: meson.project_version()),
+)
+
 install_headers('include/lanewise/mpi.h', subdir: 'lanewise')
 configure_file(
   input: 'lanewise-mpi.pc.in',
   output: 'lanewise-mpi.pc',
-  configuration: pkg_config_values,
+  configuration: package_values,
   install_dir: libdir / 'pkgconfig',
 )

@@ -19,7 +19,7 @@ sources() {
 
 find_sources() {
     cd "$root"
-    mapfile -t c_files < <(sources '*.c' '*.h' '*.cpp' '*.cu')
+    mapfile -t c_files < <(sources '*.c' '*.h' '*.cpp' '*.hpp' '*.cu')
     mapfile -t kernel_files < <(sources '*.kernel')
     mapfile -t python_files < <(sources '*.py' '*.pyi')
     mapfile -t shell_files < <(sources '*.sh' ':!scripts/' dev .ci/run tests/run-tests '*/on-ranks')
@@ -40,7 +40,7 @@ run_clang_tidy() {
     mkdir -p "$build/tidy"
     list_each_file_once >"$commands"
 
-    sources '*.c' | while read -r file; do
+    sources '*.c' '*.cpp' ':!backends/*.cpp' | while read -r file; do
         if grep -qF "/$file\"" "$commands"; then
             echo "$file"
         else

@@ -11,7 +11,7 @@ address_programs=("${common_programs[@]}" text options settings plugin selection
     npy_load npy_save type_rules random_checks routine_checks indexing_checks sort_checks
     sets_checks product_checks product_bounds formula native_programs snippet shapes view limits
     dlpack lifetime apply npz records given_handles relayed_scans nest_maps nest_places fft
-    fft_by_maps)
+    fft_by_maps cpp)
 
 # Those mostly run in the interpreter. These run again with every kernel compiled, which is slow.
 compiled_thread_programs=(lengths nest_places)

@@ -80,5 +80,6 @@ command_install() {
     (($# == 1)) || fail "install takes one argument, the prefix"
     build_product
     install_into "$1"
-    echo "Installed. Build against it with PKG_CONFIG_PATH=$(realpath "$1")/lib/pkgconfig"
+    echo "Installed. Build against it with PKG_CONFIG_PATH=$(realpath "$1")/lib/pkgconfig,"
+    echo "or with CMAKE_PREFIX_PATH=$(realpath "$1")"
 }

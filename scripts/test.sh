@@ -2,7 +2,7 @@
 # Runs the tests, as they are or counting the lines that they reach.
 
 test_packages=(ocl-icd-libopencl1 pocl-opencl-icd oclgrind libclblast1 libopenblas0-pthread luajit
-    cmake git openmpi-bin g++)
+    cmake git openmpi-bin g++ clang)
 test_packages+=(libpocketfft-dev libvkfft-dev)
 least_coverage=90
 

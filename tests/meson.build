@@ -38,6 +38,7 @@ subdir('kernels')
 subdir('array')
 subdir('tools')
 subdir('examples')
+subdir('cpp')
 subdir('manual')
 subdir('process')
 subdir('shipping')
@@ -174,10 +175,7 @@ foreach name, backend : {'cuda': 'cuda', 'opencl-gpu': 'opencl'}
   endif
 endforeach
 
-needed = fft_modules
-foreach name, plugin : plugins
-  needed += plugin
-endforeach
+needed = loaded_modules + cpp_headers
 
 tool_paths = {}
 tools = {'LANEWISE_CLI': 'cli', 'LANEWISE_BLUR': 'blur', 'LANEWISE_WORD_COUNT': 'word_count'}
@@ -240,20 +238,7 @@ foreach name, suite : suites
   endforeach
 endforeach
 
-test(
-  'test_install',
-  find_program('test_install.sh'),
-  args: [
-    meson.project_build_root(),
-    meson.project_source_root() / 'docs/examples/quickstart.c',
-    get_option('prefix'),
-    get_option('bindir'),
-    get_option('libdir'),
-  ],
-  suite: 'plain',
-  depends: needed + [library],
-  timeout: 900,
-)
+subdir('install')
 
 if has_python
   test(

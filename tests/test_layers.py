@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PUBLIC_FOLDERS = ("include", "distributed/include")
+PUBLIC_FOLDERS = ("include", "distributed/include", "bindings/cpp")
 MOST_FILES = 30
 PUBLIC_HEADERS = "include/lanewise"  # Programs spell out this folder, so it cannot be split.
 # They need nothing of the library.
@@ -62,8 +62,9 @@ LAYERS = {
     },
     **stacked(within("tools", ". bench check cli"), API),
     "bindings": [*API, "api"],
+    "bindings/cpp": API,
     "distributed": API,
-    "docs/examples": [*API, "distributed"],
+    "docs/examples": [*API, "distributed", "bindings/cpp"],
 }
 PRODUCT = sorted({layer.split("/")[0] for layer in LAYERS} - {"docs"})
 
@@ -97,7 +98,8 @@ def wrong_includes(source: str) -> Iterator[str]:
 
 
 def main() -> int:
-    sources = [file for file in files_in(*PRODUCT, "docs/examples") if file.endswith((".c", ".h"))]
+    endings = ".c", ".h", ".cpp", ".hpp"
+    sources = [file for file in files_in(*PRODUCT, "docs/examples") if file.endswith(endings)]
     sizes = Counter(os.path.dirname(file) for file in files_in(*PRODUCT))
 
     faults = [f"{layer} has no files" for layer in LAYERS if not files_in(layer)]

@@ -35,6 +35,7 @@
 #include <lanewise/statistics.h>
 #include <lanewise/stream.h>
 #include <lanewise/typed.h>
+#include <lanewise/version.h>
 #include <lanewise/view.h>
 
 #endif

@@ -1,4 +1,25 @@
-# A project of its own, which test_install.sh builds against an install.
-project('quickstart', 'c', default_options: ['c_std=c11'])
+# client/ is a project of its own, which these build outside the tree.
+test(
+  'test_install',
+  find_program('test_install.sh'),
+  args: [
+    meson.project_build_root(),
+    meson.project_version(),
+    get_option('prefix'),
+    get_option('bindir'),
+    get_option('libdir'),
+    get_option('datadir'),
+  ],
+  suite: 'plain',
+  depends: needed + [library],
+  timeout: 900,
+)
 
-executable('quickstart', 'quickstart.c', dependencies: dependency('lanewise', version: '>=0.1'))
+test(
+  'test_subproject',
+  find_program('test_subproject.sh'),
+  args: meson.project_version(),
+  suite: ['subproject', 'long'],
+  priority: 1,
+  timeout: 900,
+)
