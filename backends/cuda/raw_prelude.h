@@ -19,6 +19,8 @@ enum { lw_here };
 #define LW_GROUP_SIZE(axis) LW_ALONG(axis, blockDim)
 #define LW_GROUP_COUNT(axis) LW_ALONG(axis, gridDim)
 #define LW_FULL_BARRIER() __syncthreads()
+#define LW_WARP_SHUFFLE(members, word, lane) __shfl_sync(members, word, lane)
+#define LW_WARP_BALLOT(members, condition) __ballot_sync(members, condition)
 
 #endif
 

@@ -25,6 +25,7 @@ typedef __UINT64_TYPE__ uint64_t;
 #define LW_LOCAL
 #define LW_LOCAL_DATA
 #define LW_UNROLL
+#define LW_UNROLL_BY(count) LW_PRAGMA(GCC unroll count)
 
 // Before 12.3, gcc 12 fuses products into a sum and a difference that lie side by side, whatever
 // -ffp-contract says.

@@ -160,13 +160,7 @@ static void add_real_elementary(lw_dtype dtype, const needs *own, text *out) {
 static void add_complex_elementary(lw_dtype dtype, const needs *own, text *out) {
     AUTO_TEXT(callers);
     add_called(complex_numbers_text, own, &callers);
-    out->failed |= callers.failed;
-
-    for (const elementary *each = elementary_functions; each->name; each++) {
-        char call[64];
-        (void)snprintf(call, sizeof call, "PART(%s)", each->name);
-        if (strstr(text_string(&callers), call)) add_elementary(each->name, part_dtype(dtype), out);
-    }
+    add_elementary_parts(&callers, part_dtype(dtype), out);
 }
 
 static void add_elementary_functions(const needs *all, text *out) {

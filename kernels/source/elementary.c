@@ -1,6 +1,7 @@
 #include "kernels/source/elementary.h"
 
 #include "core/base/count_of.h"
+#include "core/types/dtype.h"
 #include "kernels/source/prune.h"
 
 #include "arcs.text.h"
@@ -8,6 +9,7 @@
 #include "bits.text.h"
 #include "coefficients32.text.h"
 #include "coefficients64.text.h"
+#include "complex_numbers.text.h"
 #include "end.text.h"
 #include "error_functions.text.h"
 #include "exponentials.text.h"
@@ -69,4 +71,30 @@ void add_elementary(const char *name, lw_dtype dtype, text *out) {
             if (strstr(text_string(&callers), d.name)) add_once(&d, width, out);
     }
     text_add(out, end_text);
+}
+
+void add_elementary_parts(const text *callers, lw_dtype dtype, text *out) {
+    out->failed |= callers->failed;
+    for (const elementary *each = elementary_functions; each->name; each++) {
+        char call[64];
+        (void)snprintf(call, sizeof call, "PART(%s)", each->name);
+        if (strstr(text_string(callers), call)) add_elementary(each->name, dtype, out);
+    }
+}
+
+// The elementary functions come first, as they define T and NAME for themselves.
+void add_complex_function(const char *operation, lw_dtype dtype, const char *ending, text *out) {
+    AUTO_TEXT(callers);
+    AUTO_TEXT(needed);
+    text_format(&callers, "NAME(%s)", operation);
+    add_pruned(complex_numbers_text, &callers, &needed);
+    add_elementary_parts(&needed, part_dtype(dtype), out);
+
+    const dtype_info *part = dtype_of(part_dtype(dtype));
+    text_format(out,
+                "#define T %s\n#define R %s\n#define R_BITS %d\n"
+                "#define NAME(function) lw_##function##_%s\n"
+                "%s#undef NAME\n#undef R_BITS\n#undef R\n#undef T\n",
+                dtype_of(dtype)->c_name, part->c_name, 8 * part->size, ending,
+                text_string(&needed));
 }

@@ -23,4 +23,10 @@ const elementary *find_elementary(const char *name);
 // and rounding.h. A program may hold any number of such texts, also of the same function.
 void add_elementary(const char *name, lw_dtype dtype, text *out);
 
+// Defines those that a text of complex functions calls for their parts, as `PART(name)`.
+void add_elementary_parts(const text *callers, lw_dtype dtype, text *out);
+
+// Defines `lw_OPERATION_ENDING`, a built-in function of a complex dtype, with all that it calls.
+void add_complex_function(const char *operation, lw_dtype dtype, const char *ending, text *out);
+
 #endif

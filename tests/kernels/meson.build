@@ -59,6 +59,8 @@ foreach path : [
   'source/test_arguments',
   'source/test_native_programs',
   'source/test_guards',
+  'source/test_collectives',
+  'source/test_complex',
 ]
   source = path + '.c'
   program = executable(fs.name(path), source, dependencies: raw_harness)

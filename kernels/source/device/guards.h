@@ -61,6 +61,11 @@
         return count == 0 ? index : (T)((U)(at < 0 ? 0 : at < count ? at : count - 1) - offset);   \
     }
 
+#define LW_PRAGMA(words) _Pragma(#words)
+#ifndef LW_UNROLL_BY
+#define LW_UNROLL_BY(count) LW_PRAGMA(unroll count)
+#endif
+
 // LW_LITERAL stands before the braces of a compound literal. In C++ that would be a temporary, so
 // it is copied to storage that lasts. C++ also needs help to convert a `void *`.
 #ifdef __cplusplus

@@ -66,6 +66,7 @@ static lw_status find_portable(lw_kernel *out, const char *signature) {
 
     out->signature = entry->signature;
     out->stack_group_limit = stack_group_limit(program->device, entry);
+    out->cell_bytes = (uint64_t)entry->cell_bytes;
     out->runs_in_turn = !entry->has_barriers || entry->frame_count > 0;
     out->takes_offsets = !device_capabilities(program->device)->addresses;
     out->takes_constants = !device_has_globals(program->device);
@@ -136,6 +137,8 @@ lw_status lw_kernel_property(const lw_kernel *kernel, const char *name, int64_t 
     uint64_t largest = group_limit(kernel->loaded, kernel->runs_in_turn);
     if (kernel->stack_group_limit && kernel->stack_group_limit < largest)
         largest = kernel->stack_group_limit;
+    if (largest * kernel->cell_bytes > dynamic_local_limit(kernel->loaded))
+        largest = dynamic_local_limit(kernel->loaded) / kernel->cell_bytes;
 
     uint64_t preferred =
         limits->preferred_group_size ? limits->preferred_group_size : USUAL_GROUP_SIZE;

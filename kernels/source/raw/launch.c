@@ -18,7 +18,7 @@ typedef struct bound_launch {
     launch_shape shape;
     size_t count;
     size_t offset_count;
-    launch_argument arguments[MAX_PARAMETERS + MAX_GLOBALS + MAX_OFFSETS];
+    launch_argument arguments[MAX_PARAMETERS + MAX_GLOBALS + MAX_OFFSETS + 1];
     uint64_t offsets[MAX_OFFSETS];
 } bound_launch;
 
@@ -152,6 +152,11 @@ static void bind_hidden(const lw_kernel *launched, bound_launch *out) {
 
     for (size_t i = 0; i < out->offset_count; i++)
         out->arguments[out->count++] = (launch_argument){&out->offsets[i], sizeof out->offsets[i]};
+
+    const uint64_t *size = out->shape.group_size;
+    if (launched->cell_bytes > 0)
+        out->arguments[out->count++] = (launch_argument){
+            .size = size[0] * size[1] * size[2] * launched->cell_bytes, .role = ARGUMENT_LOCAL};
 
     for (int32_t i = 0; i < global_count && !launched->takes_constants; i++) {
         out->arguments[out->count++] = (launch_argument){

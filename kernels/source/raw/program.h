@@ -38,6 +38,7 @@ struct lw_kernel {
     lw_program *program;
     struct kernel *loaded;
     uint64_t stack_group_limit; // The most threads whose variables fit one host stack; else 0.
+    uint64_t cell_bytes;        // See raw_entry.
     bool runs_in_turn;          // It has no barriers, or is resumed after them.
     bool takes_offsets;         // See raw_target.
     bool takes_constants;       // Likewise.

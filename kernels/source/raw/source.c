@@ -21,7 +21,7 @@
 #include <string.h>
 
 static const char raw_functions[] =
-    RAW_ID_FUNCTIONS " lw_barrier lw_atomic_add lw_atomic_min lw_atomic_max lw_atomic_and "
+    RAW_ID_FUNCTIONS COLLECTIVE_FUNCTIONS " lw_barrier lw_atomic_add lw_atomic_min lw_atomic_max lw_atomic_and "
                      "lw_atomic_or lw_atomic_xor lw_atomic_exchange lw_atomic_compare_exchange";
 
 typedef struct rewriter {
@@ -30,6 +30,7 @@ typedef struct rewriter {
     const traits *traits;
     const raw_target *target;
     raw_source *out;
+    bool has_cells; // Any function calls a collective.
 } rewriter;
 
 static bool is_kernel(const definition *defined) {
@@ -131,6 +132,9 @@ static lw_status rewrite_head(const rewriter *r, const definition *kernel, const
         add_address(r, entry->signature.count + i, &head);
         text_add(&head, ";");
     }
+    if (r->has_cells)
+        text_format(&head, " LW_LOCAL char *lw_cells = %s;",
+                    entry->has_cells ? "(LW_LOCAL char *)LW_LOCAL_ADDRESS(lw_given_cells)" : "0");
     TRY(text_check(&head));
 
     token *open = kernel->name + 1;
@@ -169,6 +173,7 @@ static lw_status rewrite_kernel(const rewriter *r, const definition *kernel) {
     if (entry->signature.count == 0)
         return REFUSE(r->tokens, name->line, "a kernel needs at least one parameter");
     entry->has_barriers = traits_of(r->in, r->traits, name) & USES_BARRIER;
+    entry->has_cells = traits_of(r->in, r->traits, name) & USES_CELLS;
     name->waits = waits(r, name);
 
     token *body = token_skip(name + 1);
@@ -267,6 +272,8 @@ static void define_parameters(const rewriter *r, int32_t entry, text *out) {
     for (int32_t i = 0; i < given_count && !r->target->has_addresses; i++)
         if (i >= signature->count || takes_buffer(&signature->parameters[i]))
             text_format(out, " AND() ONE(%d, uint64_t, lw_offset_%d)", next++, i);
+    if (r->out->entries[entry].has_cells)
+        text_format(out, " AND() ONE(%d, LW_LOCAL_ARGUMENT, lw_given_cells)", next);
     text_add(out, "\n");
 }
 
@@ -278,12 +285,18 @@ static int64_t count_frames(const raw_target *target, const definition *kernel) 
     return count > 1 ? count : 1;
 }
 
+// So much that the second cells, after those of all threads, are aligned for any type.
+static int64_t cell_bytes(const rewriter *r) {
+    return r->in->cell_bytes <= 4 ? 4 : (r->in->cell_bytes + 7) / 8 * 8;
+}
+
 static void define_head(const rewriter *r, int32_t i, text *out) {
     raw_entry *entry = &r->out->entries[i];
     const definition *kernel = outline_find(r->in, entry->name);
     bool is_resumed = waits(r, kernel->name);
     entry->private_bytes = kernel->private_bytes;
     entry->frame_count = is_resumed ? count_frames(r->target, kernel) : 0;
+    if (entry->has_cells) entry->cell_bytes = (is_resumed ? 2 : 1) * cell_bytes(r);
 
     define_parameters(r, i, out);
     text_format(out, "#define LW_KERNEL_%d %s(%s" RAW_SUFFIX ", LW_PARAMETERS_%d", i,
@@ -299,10 +312,13 @@ static void define_context(const rewriter *r, text *out) {
     text_add(out, "#define LW_TAKE_CONTEXT lw_place lw_here");
     for (int32_t i = 0; i < constant_parameter_count(r); i++)
         text_format(out, ", LW_FILLED char *" CONSTANT_SYMBOL, i);
+    if (r->has_cells) text_add(out, ", LW_LOCAL char *lw_cells");
 
     text_add(out, "\n#define LW_PASS_CONTEXT lw_here");
     for (int32_t i = 0; i < constant_parameter_count(r); i++)
         text_format(out, ", " CONSTANT_SYMBOL, i);
+    if (r->has_cells) text_format(out, ", lw_cells\n#define LW_CELL_BYTES %" PRId64, cell_bytes(r));
+    if (r->target->serial_group_bytes > 0) text_add(out, "\n#define LW_RESUMES");
     text_add(out, "\n");
 }
 
@@ -360,6 +376,8 @@ lw_status raw_source_write(const char *name, const char *source, const lw_progra
     if (!found) return LW_ERROR_MEMORY;
 
     rewriter r = {&read, &read.tokens, found, target, out};
+    for (int32_t i = 0; i < read.definition_count; i++) r.has_cells |= found[i] & USES_CELLS;
+
     lw_status status = rewrite(&r);
     if (status == LW_OK) status = snippet_check(&read, raw_functions, &out->has_float64);
     if (status == LW_OK) status = write_program(&r, &out->program);

@@ -17,7 +17,8 @@
 enum { MAX_CONSTANTS = 8 }; // As many such parameters as every OpenCL device takes.
 
 // A kernel's parameters are its signature's; then the constants, if they are parameters; then, if
-// the device has no addresses, a uint64_t offset for each buffer among those.
+// the device has no addresses, a uint64_t offset for each buffer among those; and last, if it
+// calls collectives, local memory for their cells.
 typedef struct raw_target {
     const char *prelude;
     bool has_addresses;
@@ -27,7 +28,8 @@ typedef struct raw_target {
 
 typedef struct raw_entry {
     char *name;
-    bool has_barriers;
+    bool has_barriers, has_cells;
+    int64_t cell_bytes;    // The local memory that its collectives need for each thread.
     int64_t private_bytes; // Of a thread's variables.
     int64_t frame_count;   // If it is resumed after barriers, the most threads in a group; else 0.
     raw_signature signature;

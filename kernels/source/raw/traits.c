@@ -21,7 +21,7 @@ typedef struct graph {
     int32_t grown_count;
 } graph;
 
-enum { TRAIT_COUNT = 2 };
+enum { TRAIT_COUNT = 3 };
 
 static bool is_plain_word(const token *at) {
     return at->kind == TOKEN_WORD && at->role == ROLE_PLAIN;
@@ -29,6 +29,7 @@ static bool is_plain_word(const token *at) {
 
 static traits built_in_traits(const token *word) {
     if (token_is(word, "lw_barrier")) return USES_BARRIER | USES_CONTEXT;
+    if (is_one_of(word->text, COLLECTIVE_FUNCTIONS)) return USES_BARRIER | USES_CONTEXT | USES_CELLS;
     return is_one_of(word->text, RAW_ID_FUNCTIONS) ? USES_CONTEXT : 0;
 }
 

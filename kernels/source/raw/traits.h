@@ -8,6 +8,7 @@ typedef uint8_t traits;
 enum {
     USES_BARRIER = 1,
     USES_CONTEXT = 2, // Ids, barriers or constant memory, for which a helper has hidden parameters.
+    USES_CELLS = 4,   // A collective, which exchanges values through local memory.
 };
 
 // The traits of each name that the outline defines, which the caller frees.

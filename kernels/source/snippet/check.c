@@ -11,9 +11,11 @@ static lw_status check_call(const outline *in, const char *more_functions, const
     const char *name = callee->text;
     if (is_keyword(name) || outline_find(in, name) || is_library_function(name)) return LW_OK;
     if (is_extra_function(name) || is_one_of(name, more_functions)) return LW_OK;
+    if (is_one_of(name, NUMBER_FUNCTIONS COMPLEX_FUNCTIONS)) return LW_OK;
 
     AUTO_TEXT(library);
     list_library_functions(&library);
+    text_add(&library, NUMBER_FUNCTIONS COMPLEX_FUNCTIONS);
     list_extra_functions(&library);
     text_add(&library, more_functions);
     return REFUSE(&in->tokens, callee->line,

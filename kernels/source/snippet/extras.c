@@ -1,13 +1,12 @@
 #include "kernels/source/snippet/extras.h"
 
 #include "box_muller.text.h"
-#include "count_ones.text.h"
 #include "random.text.h"
 #include "random_float32.text.h"
 #include "random_float64.text.h"
 #include "rounding.text.h"
 
-typedef enum extra { COUNT_ONES, RANDOM_BITS, RANDOM_FLOAT32, RANDOM_FLOAT64, EXTRA_COUNT } extra;
+typedef enum extra { RANDOM_BITS, RANDOM_FLOAT32, RANDOM_FLOAT64, EXTRA_COUNT } extra;
 
 static const char box_muller_float32[] = "#define T float\n"
                                          "#define NAME(function) lw_##function##_float32\n"
@@ -27,7 +26,6 @@ static const struct {
     const char *functions;
     const char *texts[6]; // Up to a NULL.
 } extras[EXTRA_COUNT] = {
-    [COUNT_ONES] = {"lw_count_ones", {count_ones_text}},
     [RANDOM_BITS] = {"lw_random_block lw_random_uint32 lw_random_uint64", {random_text}},
     [RANDOM_FLOAT32] = {"lw_random_uniform_float32 lw_random_normal_float32 "
                         "lw_random_normal_block_float32",

@@ -90,7 +90,20 @@ static lw_status define_macro(expander *x, token *name, bool is_undefined) {
     return read_parameters(x, defined);
 }
 
-static lw_status read_directive(expander *x) {
+// Puts the count, from `first` to before `end`, into the code, where its macros are expanded.
+static lw_status push_unroll(expander *x, const token *first, const token *end, token_stack *code) {
+    int32_t line = first[-1].line;
+    TRY(push(x, code, &(token){")", TOKEN_PUNCTUATION, .line = line}));
+    while (end > first) {
+        token moved = *--end;
+        moved.is_in_directive = false;
+        TRY(push(x, code, &moved));
+    }
+    TRY(push(x, code, &(token){"(", TOKEN_PUNCTUATION, .line = line}));
+    return push(x, code, &(token){UNROLL_TOKEN, TOKEN_PUNCTUATION, .line = line});
+}
+
+static lw_status read_directive(expander *x, token_stack *code) {
     token *hash = x->next_directive, *verb = hash + 1, *end = verb;
     while (end->kind != TOKEN_END) end++;
     x->next_directive = end + 1;
@@ -100,9 +113,11 @@ static lw_status read_directive(expander *x) {
         return REFUSE(x->tokens, hash->line,
                       "remove the #include: bool, the stdint types and math such as lw_sqrt(x) "
                       "need none");
+    if (token_is(verb, "pragma") && token_is(verb + 1, "unroll"))
+        return push_unroll(x, verb + 2, end, code);
     if (!is_one_of(verb->text, "define undef"))
-        return REFUSE(x->tokens, hash->line, "#%s: the only directives are #define and #undef",
-                      verb->text);
+        return REFUSE(x->tokens, hash->line,
+                      "#%s: the only directives are #define, #undef and #pragma unroll", verb->text);
 
     TRY(outline_check_name(x->in, hash, verb + 1));
     for (const token *at = verb + 1; at < end; at++) TRY(snippet_check_token(x->tokens, at));
@@ -111,9 +126,9 @@ static lw_status read_directive(expander *x) {
     return define_macro(x, verb + 1, token_is(verb, "undef"));
 }
 
-static lw_status read_directives_before(expander *x, int32_t line) {
+static lw_status read_directives_before(expander *x, int32_t line, token_stack *code) {
     while (x->next_directive->kind != TOKEN_END && x->next_directive->line < line)
-        TRY(read_directive(x));
+        TRY(read_directive(x, code));
     return LW_OK;
 }
 
@@ -234,8 +249,8 @@ static lw_status replace(expander *x, input *from, macro *called, const token *n
 
 static lw_status expand(expander *x, input *from, token_stack *out) {
     for (const token *next; (next = peek(x, from));) {
-        if (next == x->next_code) TRY(read_directives_before(x, next->line));
-        token name = *next;
+        if (next == x->next_code) TRY(read_directives_before(x, next->line, &from->pending));
+        token name = *peek(x, from);
         TRY(take(x, from, out));
 
         macro *called = macro_named(x, &name);
@@ -253,11 +268,25 @@ static lw_status expand(expander *x, input *from, token_stack *out) {
 static lw_status expand_code(expander *x, input *code, token_stack *out) {
     TRY(push(x, out, &(token){0}));
     TRY(expand(x, code, out));
-    TRY(read_directives_before(x, INT32_MAX));
+    TRY(read_directives_before(x, INT32_MAX, &code->pending));
+    TRY(expand(x, code, out));
 
     // A reader may look at the token after the end.
     TRY(push(x, out, &(token){0}));
     return push(x, out, &(token){0});
+}
+
+// Only the guards write anything in their places.
+static lw_status check_unrolls(const token_lists *tokens) {
+    for (token *at = tokens->code; at->kind != TOKEN_END; at++) {
+        if (!token_is(at, UNROLL_TOKEN)) continue;
+
+        const token *loop = token_skip(at + 1);
+        if (!is_one_of(loop->text, "for while do"))
+            return REFUSE(tokens, at->line, "#pragma unroll must stand right before a loop");
+        for (token *each = at; each < loop; each++) each->replacement = "";
+    }
+    return LW_OK;
 }
 
 lw_status macros_expand(outline *in) {
@@ -271,8 +300,11 @@ lw_status macros_expand(outline *in) {
 
     stack_free(&code.pending);
     name_table_free(&x.macros);
-    if (status == LW_OK) return tokens_adopt(tokens, expanded.tokens);
+    if (status != LW_OK) {
+        stack_free(&expanded);
+        return status;
+    }
 
-    stack_free(&expanded);
-    return status;
+    TRY(tokens_adopt(tokens, expanded.tokens));
+    return check_unrolls(tokens);
 }

@@ -8,7 +8,14 @@
 
 // The functions that give a raw kernel its ids, each after a space.
 #define RAW_ID_FUNCTIONS                                                                           \
-    " lw_item_id lw_group_id lw_global_id lw_group_size lw_group_count lw_global_size"
+    " lw_item_id lw_group_id lw_global_id lw_group_size lw_group_count lw_global_size lw_lane_id"
+
+// Those that a group's threads call together, to exchange values. The folds take a function's name.
+#define GROUP_FOLDS " lw_group_reduce lw_group_inclusive_scan lw_group_exclusive_scan"
+#define COLLECTIVE_FUNCTIONS                                                                       \
+    " lw_shuffle lw_shuffle_up lw_shuffle_down lw_shuffle_xor lw_ballot lw_warp_any lw_warp_all"   \
+    " lw_group_any lw_group_all lw_group_broadcast lw_group_sum lw_group_min lw_group_max"         \
+    " lw_group_inclusive_sum lw_group_exclusive_sum" GROUP_FOLDS
 
 typedef enum definition_kind {
     DEFINED_TYPEDEF,
@@ -45,6 +52,7 @@ typedef struct outline {
     name_table struct_names, field_names;
 
     bool computes_float64; // A guard has made doubles of integers.
+    int64_t cell_bytes;    // The size of the largest value that a collective takes.
 
     // Why the source is not to compile, and where, if the guards have found that.
     const char *flaw;

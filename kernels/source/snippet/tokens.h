@@ -8,6 +8,9 @@
 
 #include <stdbool.h>
 
+// `#pragma unroll COUNT` stands in the code as this token, which no source can spell, and `(COUNT)`.
+#define UNROLL_TOKEN "#unroll"
+
 typedef enum token_kind {
     TOKEN_END,
     TOKEN_WORD,

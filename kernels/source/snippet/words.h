@@ -9,7 +9,14 @@
 // A keyword or a number type of the snippet language.
 bool is_keyword(const char *word);
 
-// The lw_ functions that a snippet may call. The list has a space before each.
+// The functions that the guards define for the types of their arguments, each after a space. A name
+// without `lw_` gives way to the source's own.
+#define NUMBER_FUNCTIONS                                                                           \
+    " lw_min lw_max lw_ldexp min max ldexp lw_count_ones lw_count_leading_zeros"                   \
+    " lw_count_trailing_zeros"
+#define COMPLEX_FUNCTIONS " lw_complex lw_conj"
+
+// The other lw_ functions that a snippet may call. The list has a space before each.
 bool is_library_function(const char *word);
 void list_library_functions(text *out);
 

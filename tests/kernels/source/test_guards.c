@@ -76,6 +76,93 @@ ARRAY_TEST(integer_division_by_zero_gives_zero_and_by_minus_one_wraps) {
     assert_samples(divide_macro, divisions);
 }
 
+static const char bits_helpers[] =
+    "uint32_t bits(float x) { union { float f; uint32_t u; } both = {x}; return both.u; }\n";
+
+static const sample extremes[] = {
+    {"return 10 * min(one, 5) + lw_max(-one, 7);", 17},
+    {"return min(-one, (uint32_t)one);", -1},
+    {"return max(-one, (uint32_t)one);", 1},
+    {"return min((uint32_t)-one, most) == most;", 1},
+    {"return max(UINT64_MAX - zero, -1) == UINT64_MAX && min(UINT64_MAX, -wide) == -1;", 1},
+    {"return min((uint32_t)-one, 31) - 32 > 0;", 1},
+    {"return max(least, (int8_t)-one) + sizeof min(one, wide);", 7},
+    {"return 4 * max(one, 1.5f);", 6},
+    {"return bits(min(real * NAN, real)) == 0x7fc00000 && lw_isnan(max(real, -NAN));", 1},
+    {"float z = zero; return bits(min(z, -z)) == bits(-z) && bits(max(-z, z)) == 0;", 1},
+    {"int a = one; int b = min(a++, 5); return 10 * a + b;", 21},
+    {"int min = one, max = 2, ldexp = 3; return lw_max(min, max) + ldexp;", 5},
+};
+
+static const sample namesakes[] = {{"return min(one, 2) + max(one, 2) + ldexp(one);", 115}};
+
+ARRAY_TEST(min_and_max_compare_exactly_and_give_way_to_the_sources_own) {
+    assert_samples(bits_helpers, extremes);
+    assert_samples("int min(int a, int b) { return a + b; }\n#define max(a, b) 12\n"
+                   "int ldexp(int a) { return 100 * a; }",
+                   namesakes);
+}
+
+static const sample bit_counts[] = {
+    {"return lw_count_leading_zeros(zero) + 100 * lw_count_trailing_zeros(zero);", 3232},
+    {"return lw_count_leading_zeros(wide - 1) + 100 * lw_count_trailing_zeros(wide - 1);", 6464},
+    {"uint8_t z = zero; return lw_count_leading_zeros(z) + 100 * lw_count_trailing_zeros(z);", 808},
+    {"return lw_count_leading_zeros((int16_t)-one) + lw_count_leading_zeros((int16_t)one);", 15},
+    {"return lw_count_trailing_zeros(least) + 100 * lw_count_leading_zeros(most);", 131},
+    {"int n = 0; for (int i = 0; i < 64; i++) n += lw_count_leading_zeros(wide << i) == 63 - i &&"
+     "lw_count_trailing_zeros(-wide << i) == i; return n;",
+     64},
+};
+
+ARRAY_TEST(bits_are_counted_at_the_width_of_their_type) {
+    assert_samples("", bit_counts);
+}
+
+static const sample scalings[] = {
+    {"return ldexp(3 * real, 4) + lw_ldexp(8 * real, -2);", 50},
+    {"return bits(ldexp(real, -149));", 1},
+    {"return bits(ldexp(real, -150)) + 10 * bits(ldexp(1.5f * real, -150));", 10},
+    {"return bits(ldexp(0x1.7ffffep0f * real, -149));", 1},
+    {"return ldexp(0x1p-149f * real, 276) == 0x1p127f;", 1},
+    {"return bits(ldexp(FLT_MAX * real, -277));", 1},
+    {"return ldexp(real, most) == INFINITY && ldexp(-real, UINT64_MAX) == -INFINITY;", 1},
+    {"return bits(ldexp(-FLT_MAX * real, INT64_MIN));", 0x80000000},
+    {"return ldexp(real - 1, INT64_MAX) == 0 && ldexp(real * INFINITY, least) == INFINITY;", 1},
+};
+
+static const sample wide_scalings[] = {
+    {"return ldexp(one, 40);", INT64_C(1) << 40},
+    {"return ldexp(ldexp(1.0 * one, -1074), 2097) == 0x1p1023 && ldexp(DBL_MAX, least) == 0;", 1},
+};
+
+ARRAY_TEST(ldexp_rounds_once_and_takes_any_exponent) {
+    assert_samples(bits_helpers, scalings);
+    if (property("float64")) assert_samples("", wide_scalings);
+}
+
+static const sample unrolled_loops[] = {
+    {"int n = 0;\n#pragma unroll\nfor (int i = 0; i < 4; i++) n += i * one; return n;", 6},
+    {"int n = 0;\n#pragma unroll 2 * TWO\nwhile (n < 7 * one) n++; return n;", 7},
+    {"int n = 0; if (zero)\n#pragma unroll(2)\ndo n++; while (n < 3); return n;", 0},
+    {"int n = 0;\n#pragma unroll 2\nfor (;;) if (++n > one) return n;", 2},
+    {"int n = 0;\n#pragma unroll\nEACH(i)\n#pragma unroll 1\nEACH(j) n += one; return n;", 4},
+};
+
+ARRAY_TEST(an_unrolled_loop_does_the_same) {
+    assert_samples("#define TWO 2\n#define EACH(i) for (int i = 0; i < TWO; i++)", unrolled_loops);
+
+    static const char *const refused[][2] = {
+        {"int f(int x) {\n#pragma unroll\nreturn x; }", "line 2: #pragma unroll must stand"},
+        {"int f(int x) { return x; }\n#pragma unroll", "right before a loop"},
+        {"int f(int x) {\n#pragma unroll x\nwhile (x) x--; return x; }", "a constant integer"},
+        {"int f(int x) {\n#pragma unroll 0\nwhile (x) x--; return x; }", "from 1 to 1024"},
+        {"#pragma once\nint f(int x) { return x; }", "the only directives"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_error(!lw_function_create("f", refused[i][0], 0, NULL), LW_ERROR_SYNTAX,
+                     refused[i][1]);
+}
+
 static const sample overflows[] = {
     {"return most + one > most;", 0},
     {"return most * 2 / 2;", -1},

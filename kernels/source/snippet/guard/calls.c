@@ -5,17 +5,6 @@
 
 #include <string.h>
 
-typedef struct argument {
-    operand is;
-    struct argument *next;
-} argument;
-
-typedef struct argument_list {
-    token *name;
-    argument *first;
-    int32_t count;
-} argument_list;
-
 // The lw_ functions of fixed types. A further parameter points at 4 elements, which are written.
 static const struct {
     const char *names;
@@ -37,10 +26,18 @@ static const struct {
     {"lw_barrier"},
 };
 
-static void check_count(walker *w, const argument_list *given, int32_t count) {
+void check_count(walker *w, const argument_list *given, int32_t count) {
     if (given->count != count)
         give_up(w, given->name, "`%s` takes %d arguments, not %d", given->name->text, count,
                 given->count);
+}
+
+void note_call(walker *w, function *callee, const token *at) {
+    if (!w->function) return;
+
+    call *added = walk_allocate(w, sizeof *added);
+    *added = (call){callee, at->line, w->function->calls};
+    w->function->calls = added;
 }
 
 static void pass_once(walker *w, operand *x) {
@@ -65,11 +62,7 @@ static const c_type *call_own(walker *w, argument_list *given, function *callee)
             surround(w, x->first, x->last, "", spell_text(w, ", %s", spell_extent(w, x->extent)));
     }
 
-    if (w->function) {
-        call *added = walk_allocate(w, sizeof *added);
-        *added = (call){callee, given->name->line, w->function->calls};
-        w->function->calls = added;
-    }
+    note_call(w, callee, given->name);
     return callee->result;
 }
 
@@ -114,6 +107,11 @@ static const c_type *call_atomic(walker *w, argument_list *given) {
 }
 
 static const c_type *call_id(walker *w, argument_list *given) {
+    if (token_is(given->name, "lw_lane_id")) {
+        check_count(w, given, 0);
+        return type_of_dtype(w, LW_INT32);
+    }
+
     check_count(w, given, 1);
     clamp_index(w, &given->first->is, 2);
     return type_of_dtype(w, is_one_of(given->name->text, "lw_item_id lw_group_size") ? LW_INT32
@@ -133,18 +131,12 @@ static const c_type *call_elements(walker *w, argument_list *given) {
     return elements->target;
 }
 
-// It goes by the size of its argument, which C++ may see otherwise.
-static const c_type *call_count_ones(walker *w, argument_list *given) {
-    check_count(w, given, 1);
-    operand *x = &given->first->is;
-    lw_dtype dtype = use_number(w, x);
-    surround(w, x->first, x->last, spell_text(w, "(%s)(", snippet_type_name(dtype)), ")");
-    return type_of_dtype(w, LW_INT32);
-}
-
 // The arguments meet in one type, as an operator's do. Integers stay exact where the built-in
 // function of the same name keeps them, and are doubles otherwise.
 static const c_type *call_math(walker *w, argument_list *given) {
+    for (const argument *each = given->first; each; each = each->next)
+        if (is_complex_value(&each->is)) return call_complex_function(w, given);
+
     token *name = given->name;
     const elementary *own = find_elementary(name->text + strlen("lw_"));
     bool is_binary =
@@ -185,10 +177,13 @@ static const c_type *call_function(walker *w, argument_list *given) {
     for (size_t row = 0; row < COUNT_OF(fixed_functions); row++)
         if (is_one_of(name, fixed_functions[row].names)) return call_fixed(w, given, row);
 
+    if (is_one_of(name, NUMBER_FUNCTIONS) && !outline_find(w->in, name))
+        return call_number_function(w, given);
     if (strncmp(name, "lw_", 3) != 0) give_up(w, given->name, "`%s` is not declared yet", name);
     if (is_library_function(name)) return call_math(w, given);
     if (is_one_of(name, "lw_at lw_length")) return call_elements(w, given);
-    if (strcmp(name, "lw_count_ones") == 0) return call_count_ones(w, given);
+    if (is_one_of(name, COMPLEX_FUNCTIONS)) return call_complex_function(w, given);
+    if (is_one_of(name, COLLECTIVE_FUNCTIONS)) return call_collective(w, given);
     return strncmp(name, "lw_atomic_", 10) == 0 ? call_atomic(w, given) : call_id(w, given);
 }
 
@@ -211,8 +206,20 @@ __attribute__((noinline)) static void guard_call(walker *w, argument_list *given
 
     if (!given->name->waits || !is_resumable(w)) return;
 
+    // A collective is resumed as a helper with one barrier is.
+    static const function collective = {.needs.stop_count = 1};
     const symbol *named = find_symbol(w, given->name->text, false);
-    move_wait_to_step(w, out, named ? named->function : NULL);
+    const function *callee = named ? named->function : &collective;
+    move_wait_to_step(w, out, token_is(given->name, "lw_barrier") ? NULL : callee);
+}
+
+// It counts as a constant, which nothing evaluates.
+static void read_operator_name(walker *w, operand *out) {
+    if (w->at->kind != TOKEN_WORD || !is_one_of(w->at[1].text, ", )"))
+        refuse_at(w, w->at, "the name of a function `T f(T a, T b)` is needed here");
+
+    *out = (operand){w->at, w->at, &void_type, .is_constant = true};
+    w->at++;
 }
 
 void read_call(walker *w, operand *out) {
@@ -227,7 +234,11 @@ void read_call(walker *w, operand *out) {
             refuse_at(w, w->at, "a call has at most %d arguments", MAX_ARGUMENTS);
 
         *next = walk_allocate(w, sizeof **next);
-        read_assignment(w, &(*next)->is);
+        if (given->count == 2 && is_one_of(given->name->text, GROUP_FOLDS)) {
+            read_operator_name(w, &(*next)->is);
+        } else {
+            read_assignment(w, &(*next)->is);
+        }
     }
     guard_call(w, given, out);
 }

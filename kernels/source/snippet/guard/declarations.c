@@ -306,24 +306,27 @@ static function *function_named(walker *w, const token *name) {
     if (found) return found;
 
     found = walk_allocate(w, sizeof *found);
-    *found = (function){name, .next = w->functions};
+    *found = (function){.name = name, .next = w->functions};
     return w->functions = found;
 }
 
-// A function whose end is reached returns zero. `type_first` starts the tokens of that type.
-static void guard_end(walker *w, const function *ended, token *type_first) {
+const char *spell_result_type(walker *w, const function *defined) {
+    const char *qualifier = defined->first->qualifier;
+    defined->first->qualifier = NULL;
+    const char *spelling = spell_run(w, defined->first, defined->result_last);
+    defined->first->qualifier = qualifier;
+    return spelling;
+}
+
+// A function whose end is reached returns zero.
+static void guard_end(walker *w, const function *ended) {
     const token *name = ended->name;
     if (ended->result->kind == TYPE_VOID) return;
     if (!ended->has_return) refuse_at(w, name, "`%s` has no return statement", name->text);
 
     const char *ending = "return 0; ";
-    if (ended->result->kind != TYPE_NUMBER && ended->result->kind != TYPE_POINTER) {
-        const char *qualifier = type_first->qualifier;
-        type_first->qualifier = NULL;
-        ending = spell_text(w, "{ %s lw_zero = {0}; return lw_zero; } ",
-                            spell_run(w, type_first, name - 1));
-        type_first->qualifier = qualifier;
-    }
+    if (ended->result->kind != TYPE_NUMBER && ended->result->kind != TYPE_POINTER)
+        ending = spell_text(w, "{ %s lw_zero = {0}; return lw_zero; } ", spell_result_type(w, ended));
     surround(w, w->at - 1, w->at - 1, ending, "");
 }
 
@@ -334,6 +337,8 @@ static void read_body(walker *w, function *defined, token *type_first) {
 
     w->function = defined;
     defined->is_defined = true;
+    defined->first = type_first;
+    defined->result_last = defined->name - 1;
     defined->end = open + open->span;
     for (symbol *each = w->latest; each && each->scope == w->scope; each = each->earlier) {
         if (each->extent.count && is_addressed(w, each->name)) each->extent = (extent){0};
@@ -345,7 +350,7 @@ static void read_body(walker *w, function *defined, token *type_first) {
     count_bytes(w, defined->result, SPACE_PRIVATE);
 
     read_block(w);
-    guard_end(w, defined, type_first);
+    guard_end(w, defined);
 
     w->scratch = w->temporaries;
     w->temporaries = (text){0};

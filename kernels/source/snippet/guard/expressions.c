@@ -190,12 +190,13 @@ static void read_compound_literal(walker *w, token *open, const c_type *type, op
 static void read_cast(walker *w, operand *out) {
     token *open = w->at++;
     const c_type *type = read_type_name(w);
-    expect_token(w, ")");
+    token *close = expect_token(w, ")");
     if (token_is(w->at, "{")) {
         read_compound_literal(w, open, type, out);
         return;
     }
 
+    if (is_complex(type->dtype)) cover_tokens(w, open, close, ""); // C casts to no struct.
     read_unary(w, out);
     cast_value(w, out, type);
     out->first = open;
@@ -305,6 +306,7 @@ typedef struct choice {
 LEAF void apply_choice(walker *w, choice *made, operand *x) {
     const operand *condition = &made->condition, *chosen = &made->chosen;
     use_value(w, x);
+    if (is_complex_value(chosen) || is_complex_value(x)) meet_as_complex(w, &made->chosen, x);
     make_steps_conditional(w, condition, chosen->last, x->last);
     operand result = {condition->first, x->last, x->type};
     result.has_effects = condition->has_effects || chosen->has_effects || x->has_effects;

@@ -84,6 +84,7 @@ static bool read_element(walker *w, const c_type *type, operand *value);
 // Gives `value` to an object. True if it is for the first number in that, and others may follow.
 static bool fill(walker *w, const c_type *type, operand *value) {
     bool is_whole = value->type == type || (type->dtype && value->type->dtype == type->dtype);
+    is_whole |= is_complex(type->dtype) && is_complex_value(value);
     if (!is_aggregate(type) || (is_whole && type->kind == TYPE_RECORD)) {
         convert_value(w, value, type);
         if (!w->function && !value->is_constant && type->kind == TYPE_NUMBER)
@@ -216,6 +217,7 @@ void read_initializer(walker *w, symbol *declared) {
             declared->type = array_of(w, w->at, type->target, count);
     } else {
         read_assignment(w, value);
+        if (is_complex(type->dtype)) convert_value(w, value, type);
         if (is_aggregate(type) && value->type->kind != TYPE_RECORD)
             give_up(w, value->first, "this needs braces");
         if (!is_aggregate(type)) fill(w, type, value);

@@ -77,12 +77,13 @@ void set_constant(walker *w, operand *x, lw_dtype dtype, constant value) {
 
 const char *add_temporary(walker *w, lw_dtype dtype) {
     const char *name = spell_text(w, "lw_value_%d", w->made_names++);
-    text_format(&w->temporaries, " %s %s = 0;", snippet_type_name(dtype), name);
+    text_format(&w->temporaries, " %s %s = %s;", snippet_type_name(dtype), name,
+                is_complex(dtype) ? "{0}" : "0");
     return name;
 }
 
 const char *hoist_value(walker *w, const operand *x) {
-    if (x->is_constant || x->type->kind != TYPE_NUMBER) return "";
+    if (x->is_constant || !is_arithmetic(x->type)) return "";
     if (has_steps_after(w, x->last)) {
         evaluate_in_step(w, x, x->last);
         return "";
@@ -155,6 +156,7 @@ void convert_value(walker *w, operand *x, const c_type *to) {
     }
     if (to->kind == TYPE_NUMBER) convert_number(w, x, to->dtype);
     if (to->kind == TYPE_POINTER) convert_pointer(w, x, to);
+    if (is_complex(to->dtype)) convert_to_complex(w, x, to->dtype);
 }
 
 void cast_value(walker *w, operand *x, const c_type *to) {
@@ -163,6 +165,7 @@ void cast_value(walker *w, operand *x, const c_type *to) {
 
     bool is_numeric = to->kind == TYPE_NUMBER && x->type->kind == TYPE_NUMBER;
     if (is_numeric) convert_number(w, x, to->dtype);
+    if (is_complex(to->dtype)) convert_to_complex(w, x, to->dtype);
     x->is_constant &= is_numeric;
 
     bool stays_pointer = to->kind == TYPE_POINTER && x->type->kind == TYPE_POINTER;
@@ -179,6 +182,11 @@ static bool wraps(const walker *w, const char *operation, lw_dtype dtype) {
 
 void apply_unary(walker *w, token *operation, operand *x) {
     use_value(w, x);
+    if (is_complex_value(x)) {
+        apply_complex_unary(w, operation, x);
+        return;
+    }
+
     bool is_not = token_is(operation, "!");
     lw_dtype from = is_not && !x->is_constant ? LW_BOOL : promoted(number_dtype(w, x));
     if (token_is(operation, "~") && is_real(from)) give_up(w, operation, "`~` takes an integer");
@@ -292,8 +300,10 @@ static const c_type *guard_arithmetic(walker *w, token *operation, operand *left
     return type_of_dtype(w, dtype);
 }
 
-static const c_type *guard_operation(walker *w, token *operation, operand *left,
-                                     const operand *right) {
+static const c_type *guard_operation(walker *w, token *operation, operand *left, operand *right) {
+    if (is_complex_value(left) || is_complex_value(right))
+        return guard_complex_operation(w, operation, left, right);
+
     bool is_test = is_one_of(operation->text, "&& || < <= > >= == !=");
     if (!is_test && left->type->kind == TYPE_NUMBER && right->type->kind == TYPE_NUMBER)
         return guard_arithmetic(w, operation, left, right);
@@ -346,8 +356,8 @@ void apply_binary(walker *w, token *operation, operand *left, operand *right) {
 
 // Assignments
 
-// Defines a function for `*at OPERATION= value`, so that `at` is evaluated once.
-static const char *define_update(walker *w, const char *operation, const char *guard,
+// What `*at OPERATION= value` stores.
+static const char *spell_update(walker *w, const char *operation, const char *guard,
                                  const operand *left, const operand *right) {
     lw_dtype dtype = working_dtype(w, operation, left, right);
     const char *old = is_byte(left) ? "(*at != 0)" : "*at";
@@ -358,28 +368,40 @@ static const char *define_update(walker *w, const char *operation, const char *g
     } else if (!guard) {
         result = spell_text(w, "%s %s value", old, operation);
     }
+    return spell_text(w, "%s(%s)", converter(w, dtype, left->type->dtype), result);
+}
 
+// Has a new function store `result`, so that the destination is evaluated once.
+static void update_by_call(walker *w, token *assignment, const char *result, const operand *left,
+                           const operand *right) {
     const char *type = snippet_type_name(left->type->dtype);
     const char *pointer_type =
         spell_text(w, "%s %s *", space_qualifiers[left->space], is_byte(left) ? "uint8_t" : type);
     const char *name = spell_text(w, "lw_update_%d%s", w->made_names++, w->suffix);
-    const char *conversion = converter(w, dtype, left->type->dtype);
-    text_format(w->helpers, "LW_FUNCTION %s %s(%sat, %s value) { return *at = %s(%s); }\n", type,
-                name, pointer_type, snippet_type_name(right->type->dtype), conversion, result);
-    return spell_text(w, "%s(%s&(", name, is_byte(left) ? spell_text(w, "(%s)", pointer_type) : "");
+    text_format(w->helpers, "LW_FUNCTION %s %s(%sat, %s value) { return *at = %s; }\n", type, name,
+                pointer_type, snippet_type_name(right->type->dtype), result);
+
+    const char *cast = is_byte(left) ? spell_text(w, "(%s)", pointer_type) : "";
+    cover_tokens(w, assignment, assignment, "),");
+    surround(w, left->first, right->last, spell_text(w, "%s(%s&(", name, cast), ")");
 }
 
 static void guard_update(walker *w, token *assignment, const operand *left, const operand *right) {
     const char *operation =
         spell_text(w, "%.*s", (int)strlen(assignment->text) - 1, assignment->text);
+    if (is_complex_value(left)) {
+        update_by_call(w, assignment, spell_complex_update(w, assignment, operation, left, right),
+                       left, right);
+        return;
+    }
+
     lw_dtype dtype = working_dtype(w, operation, left, right);
     const char *guard = guard_of(w, operation, dtype, right);
     bool saturates = is_real(dtype) && is_integer(left->type->dtype);
     bool is_wrapped = wraps(w, operation, dtype);
 
     if (guard || saturates || is_byte(left) || (is_wrapped && is_shift(operation))) {
-        cover_tokens(w, assignment, assignment, "),");
-        surround(w, left->first, right->last, define_update(w, operation, guard, left, right), ")");
+        update_by_call(w, assignment, spell_update(w, operation, guard, left, right), left, right);
     } else if (is_wrapped) {
         surround_by_cast(w, right, unsigned_dtype(dtype));
     }
@@ -395,7 +417,7 @@ void apply_assignment(walker *w, token *operation, operand *left, operand *right
     bool needs_order = left->has_effects || right->has_effects;
     if (needs_order && has_steps_in(w, left)) evaluate_in_step(w, right, left->first - 1);
     const char *first_step = needs_order ? hoist_value(w, right) : "";
-    if (!is_plain && left->type->kind == TYPE_NUMBER) guard_update(w, operation, left, right);
+    if (!is_plain && is_arithmetic(left->type)) guard_update(w, operation, left, right);
 
     assign_extent(w, left, right, is_plain ? right->extent : (extent){0});
 

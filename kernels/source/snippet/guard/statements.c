@@ -140,6 +140,30 @@ static void read_for(walker *w) {
     w->scope_end = outer_end;
 }
 
+// A loop that is rewritten to wait gets no hint, nor does one without a test, which gcc refuses.
+static void read_unrolled(walker *w) {
+    enum { MOST_COPIES = 1024 };
+    token *pragma = w->at - 1;
+    const char *hint = "LW_UNROLL";
+    expect_token(w, "(");
+    if (!token_is(w->at, ")")) {
+        operand *count = walk_allocate(w, sizeof *count);
+        read_integer_constant(w, count, "the count of #pragma unroll");
+        if (count->value.bits < 1 || count->value.bits > MOST_COPIES)
+            refuse_at(w, pragma, "#pragma unroll takes a count from 1 to %d", MOST_COPIES);
+        hint = spell_text(w, "LW_UNROLL_BY(%d)", (int)count->value.bits);
+    }
+
+    token *close = expect_token(w, ")"), *head = close + 2;
+    const wait_point *waits = w->function->waits;
+    read_statement(w);
+
+    bool lacks_test =
+        token_is(close + 1, "for") && token_is(token_find(head + 1, w->at, ";") + 1, ";");
+    add_guards_text(w);
+    cover_tokens(w, pragma, close, w->function->waits != waits || lacks_test ? "" : hint);
+}
+
 // Other statements
 
 static void read_if(walker *w) {
@@ -217,6 +241,8 @@ static void read_statement(walker *w) {
         read_while(w);
     } else if (take_token(w, "do")) {
         read_do(w);
+    } else if (take_token(w, UNROLL_TOKEN)) {
+        read_unrolled(w);
     } else if (take_token(w, "switch")) {
         read_switch(w);
     } else if (take_token(w, "return")) {

@@ -119,6 +119,10 @@ const c_type *member_type(const c_type *record, const char *name) {
     return NULL;
 }
 
+bool is_arithmetic(const c_type *type) {
+    return type->kind == TYPE_NUMBER || is_complex(type->dtype);
+}
+
 lw_dtype promoted(lw_dtype dtype) {
     return numbers[dtype].size < 4 ? LW_INT32 : dtype;
 }

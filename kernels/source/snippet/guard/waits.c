@@ -44,12 +44,22 @@ const char *take_steps_after(walker *w, const token *at) {
 }
 
 void evaluate_in_step(walker *w, const operand *x, const token *place) {
-    if (x->is_constant || x->type->kind != TYPE_NUMBER) return;
+    if (x->is_constant || !is_arithmetic(x->type)) return;
 
     const char *kept = add_kept_temporary(w, x->type->dtype);
     const char *earlier = place < x->first ? take_steps_after(w, x->first - 2) : "";
     add_step(w, place,
              spell_text(w, "%s %s = (%s);", earlier, kept, spell_run(w, x->first, x->last)));
+    cover_tokens(w, x->first, x->last, kept);
+}
+
+void keep_in_step(walker *w, const operand *x) {
+    if (x->is_constant) return;
+
+    const char *kept = spell_text(w, "lw_given_value_%d", w->made_names++);
+    const char *declaration =
+        spell_text(w, "__auto_type %s = (%s);", kept, spell_run(w, x->first, x->last));
+    add_step(w, x->last, spell_text(w, "%s%s", declaration, keep_copy(w, &kept, x->type)));
     cover_tokens(w, x->first, x->last, kept);
 }
 

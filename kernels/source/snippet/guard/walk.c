@@ -165,11 +165,15 @@ void cover_tokens(walker *w, token *first, token *last, const char *replacement)
     *edit_of(w, first) = (edit){.cover = replacement, .covered_last = last};
 }
 
-void add_helper_text(walker *w, const char *key, const char *source) {
-    if (name_table_find(&w->known_helpers, key)) return;
+bool is_new_helper(walker *w, const char *key) {
+    if (name_table_find(&w->known_helpers, key)) return false;
 
-    check(w, name_table_add(&w->known_helpers, key, source));
-    text_add(w->helpers, source);
+    check(w, name_table_add(&w->known_helpers, key, key));
+    return true;
+}
+
+void add_helper_text(walker *w, const char *key, const char *source) {
+    if (is_new_helper(w, key)) text_add(w->helpers, source);
 }
 
 void add_guards_text(walker *w) {
@@ -180,10 +184,9 @@ void add_guards_text(walker *w) {
 const char *guard_function(walker *w, const char *operation, lw_dtype result, lw_dtype other) {
     const char *name = spell_text(w, "lw_%s_%s_%s%s", operation, dtype_of(result)->name,
                                   dtype_of(other)->name, w->suffix);
-    if (name_table_find(&w->known_helpers, name)) return name;
+    if (!is_new_helper(w, name)) return name;
 
     add_guards_text(w);
-    check(w, name_table_add(&w->known_helpers, name, name));
     text_format(w->helpers, "LW_DEFINE_%s(%s, %s, %s, %s)\n", operation, name,
                 snippet_type_name(result), snippet_type_name(unsigned_dtype(result)),
                 snippet_type_name(other));
@@ -192,10 +195,9 @@ const char *guard_function(walker *w, const char *operation, lw_dtype result, lw
 
 const char *elementary_function(walker *w, const char *operation, lw_dtype dtype) {
     const char *name = spell_text(w, "lw_%s_%s", operation, dtype_of(dtype)->name);
-    if (name_table_find(&w->known_helpers, name)) return name;
+    if (!is_new_helper(w, name)) return name;
 
     add_guards_text(w);
-    check(w, name_table_add(&w->known_helpers, name, name));
     add_elementary(operation, dtype, w->helpers);
     return name;
 }

@@ -69,6 +69,17 @@ typedef struct operand {
     bool is_widened; // Its text gives the unsigned type of its size, until use_value casts it back.
 } operand;
 
+typedef struct argument {
+    operand is;
+    struct argument *next;
+} argument;
+
+typedef struct argument_list {
+    token *name;
+    argument *first;
+    int32_t count;
+} argument_list;
+
 typedef struct call {
     struct function *callee;
     int32_t line;
@@ -98,7 +109,8 @@ typedef struct slot {
 } slot;
 
 typedef struct function {
-    const token *name, *end;
+    token *first, *end; // Of its definition.
+    const token *name, *result_last;
     const c_type *result;
     member *parameters;
     bool is_kernel, is_defined, has_goto, has_return;
@@ -203,6 +215,7 @@ const char *guard_function(walker *w, const char *operation, lw_dtype result, lw
 // The same for exp, sin or another elementary function of float32 or float64.
 const char *elementary_function(walker *w, const char *operation, lw_dtype dtype);
 void add_guards_text(walker *w);
+bool is_new_helper(walker *w, const char *key); // True once for each key.
 void add_helper_text(walker *w, const char *key, const char *source); // Once for each key.
 
 // types.c
@@ -216,6 +229,7 @@ int64_t aligned(int64_t offset, int32_t alignment);
 void lay_out(walker *w, const token *at, c_type *record);
 const c_type *member_type(const c_type *record, const char *name); // NULL if there is none.
 
+bool is_arithmetic(const c_type *type); // A real or a complex number.
 lw_dtype promoted(lw_dtype dtype);
 lw_dtype common_dtype(lw_dtype a, lw_dtype b);
 lw_dtype unsigned_dtype(lw_dtype dtype);
@@ -237,6 +251,30 @@ void apply_unary(walker *w, token *operation, operand *x);
 void apply_step(walker *w, token *operation, operand *x);
 void apply_binary(walker *w, token *operation, operand *left, operand *right);
 void apply_assignment(walker *w, token *operation, operand *left, operand *right);
+
+// complex.c. The operators are for operands of which one is complex.
+
+bool is_complex_value(const operand *x);
+void convert_to_complex(walker *w, operand *x, lw_dtype to);
+lw_dtype meet_as_complex(walker *w, operand *a, operand *b); // Converts both to what it returns.
+void apply_complex_unary(walker *w, token *operation, operand *x);
+const c_type *guard_complex_operation(walker *w, token *operation, operand *left, operand *right);
+const char *complex_sum_function(walker *w, lw_dtype dtype);
+
+// What `*at OPERATION= value` stores.
+const char *spell_complex_update(walker *w, const token *assignment, const char *operation,
+                                 const operand *left, const operand *right);
+
+// calls.c, and the files that it leaves some functions to. They return the type of the result.
+
+void check_count(walker *w, const argument_list *given, int32_t count);
+void note_call(walker *w, function *callee, const token *at);
+const c_type *call_complex_function(walker *w, argument_list *given);
+const c_type *call_number_function(walker *w, argument_list *given);
+const c_type *call_collective(walker *w, argument_list *given);
+
+// The name of lw_min or lw_max for two numbers of this dtype, which is then defined.
+const char *extreme_function(walker *w, bool is_minimum, lw_dtype dtype);
 
 // bounds.c
 
@@ -275,6 +313,9 @@ const char *take_steps_after(walker *w, const token *at);
 // Has a number evaluated by a step at `place`: its last token or, with its own steps, an earlier
 // one.
 void evaluate_in_step(walker *w, const operand *x, const token *place);
+
+// The same for a value of any type.
+void keep_in_step(walker *w, const operand *x);
 
 // For an operand that is followed by steps. The first is for that of a comma. With the second, the
 // steps up to `if_true_end` run if the condition holds, and those from there on if it does not.
@@ -316,6 +357,7 @@ void read_integer_constant(walker *w, operand *out, const char *what);
 // Gives `declared` its value if it is a constant, and its length if it is an array without one.
 void read_initializer(walker *w, symbol *declared);
 
+const char *spell_result_type(walker *w, const function *defined);
 bool starts_type(const walker *w, const token *at);
 const c_type *read_type_name(walker *w);
 void read_declaration(walker *w);
