@@ -35,18 +35,16 @@ static void slots_release(operand_slots *slots) {
     }
 }
 
-static lw_status check_dtype(const lw_array *x, lw_dtype dtype) {
-    if (dtype == LW_INFER || x->dtype == dtype) return LW_OK;
-    return FAIL(LW_ERROR_DTYPE, "it takes %s, not %s", dtype_of(dtype)->name,
-                dtype_of(x->dtype)->name);
-}
+static lw_array *scalar_for(const raw_parameter *parameter, lw_array *x) {
+    lw_dtype dtype = parameter->dtype;
+    if (parameter->vector_length == 2 && dtype == LW_FLOAT32) dtype = LW_COMPLEX64;
+    if (parameter->vector_length == 2 && dtype == LW_FLOAT64) dtype = LW_COMPLEX128;
 
-static lw_array *scalar_for(lw_array *x, lw_dtype dtype) {
     if (x->device)
         return FAIL_NULL(LW_ERROR_ARGUMENT, "it takes a scalar, not an array on a device");
     if (x->is_weak && keeps_kind(x->dtype, dtype)) return weak_as(x, dtype);
 
-    TRY_NULL(check_dtype(x, dtype));
+    TRY_NULL(check_parameter_dtype(parameter, x->dtype));
     return lw_array_retain(x);
 }
 
@@ -77,7 +75,7 @@ static lw_array *elements_for(const lw_kernel *launched, const raw_parameter *pa
     if (!lw_device_equal(x->device, device))
         return FAIL_NULL(LW_ERROR_ARGUMENT, "the array is on %s, and the kernel on %s",
                          lw_device_name(x->device), lw_device_name(device));
-    TRY_NULL(check_dtype(x, parameter->dtype));
+    TRY_NULL(check_parameter_dtype(parameter, x->dtype));
 
     bool is_written = parameter->kind == LW_PARAMETER_WRITTEN;
     if (is_written) TRY_NULL(check_writable(x));
@@ -93,8 +91,9 @@ static lw_array *elements_for(const lw_kernel *launched, const raw_parameter *pa
 
 static lw_array *operand_for(const lw_kernel *launched, const raw_parameter *parameter,
                              lw_array *x) {
+    static const raw_parameter byte_count = {LW_PARAMETER_VALUE, LW_UINT64};
     if (takes_buffer(parameter)) return elements_for(launched, parameter, x);
-    return scalar_for(x, parameter->kind == LW_PARAMETER_VALUE ? parameter->dtype : LW_UINT64);
+    return scalar_for(parameter->kind == LW_PARAMETER_VALUE ? parameter : &byte_count, x);
 }
 
 static lw_status fill_slots(const lw_kernel *launched, int32_t count, lw_array *const *arguments,
@@ -179,9 +178,11 @@ static bool keeps_bools_plain(const raw_signature *signature, const operand_slot
 static lw_argument argument_for(const raw_parameter *parameter, const operand_slot *slot,
                                 lw_buffer *empty) {
     const lw_array *x = slot->array;
+    if (takes_buffer(parameter) && !has_elements(x)) return LW_BUFFER(empty, 0);
     if (takes_buffer(parameter))
-        return has_elements(x) ? LW_BUFFER(slot->elements->buffer, (uint64_t)x->layout.offset)
-                               : LW_BUFFER(empty, 0);
+        return (lw_argument){LW_ARGUMENT_BUFFER, .buffer = slot->elements->buffer,
+                             .offset = (uint64_t)x->layout.offset,
+                             .size = (uint64_t)array_bytes(x)};
     if (parameter->kind == LW_PARAMETER_VALUE) return LW_VALUE(x->dtype, scalar_of(x));
 
     uint64_t bytes = 0;

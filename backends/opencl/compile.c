@@ -3,8 +3,11 @@
 #include "backends/opencl/log.h"
 #include "backends/plugin.h"
 
+#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 static const char *const maker_options[] = {
     [MAKER_OTHER] = "",
@@ -44,6 +47,15 @@ static bool may_include_files(const lw_driver_source *source) {
     return source->native && strstr(source->text, "include");
 }
 
+// Spaces part the options, so a folder that has one gets quotes, which `build` takes away.
+static void add_option(const char *option, FILE *out) {
+    if (strncmp(option, "-I", 2) == 0 && strchr(option, ' ') && !strchr(option, '"')) {
+        fprintf(out, " -I\"%s\"", option + 2);
+    } else {
+        fprintf(out, " %s", option);
+    }
+}
+
 // All the options in one string, which the caller frees; NULL without memory.
 static char *join_options(const compiler *tool, const lw_driver_source *source) {
     char *options = NULL;
@@ -52,7 +64,7 @@ static char *join_options(const compiler *tool, const lw_driver_source *source) 
     if (!out) return NULL;
 
     fputs(source->native ? maker_options[tool->maker] : tool->options, out);
-    for (uint32_t i = 0; i < source->option_count; i++) fprintf(out, " %s", source->options[i]);
+    for (uint32_t i = 0; i < source->option_count; i++) add_option(source->options[i], out);
 
     // NVIDIA's own cache does not look into included files.
     if (tool->maker == MAKER_NVIDIA && may_include_files(source)) {
@@ -66,7 +78,34 @@ static char *join_options(const compiler *tool, const lw_driver_source *source) 
 }
 
 static lw_status build(const compiler *tool, cl_program program, const char *options,
+                       lw_driver_error *error);
+
+// Not every driver reads quotes, so the folder between these two goes by a file descriptor.
+static lw_status build_with_folder(const compiler *tool, cl_program program, const char *options,
+                                   const char *open_quote, const char *close_quote,
+                                   lw_driver_error *error) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s", (int)(close_quote - open_quote - 1), open_quote + 1);
+    int folder = open(path, O_PATH | O_CLOEXEC);
+
+    char *plain = NULL;
+    int size = asprintf(&plain, "%.*s/proc/self/fd/%d%s", (int)(open_quote - options), options,
+                        folder, close_quote + 1);
+    lw_status status = size < 0 ? OUT_OF_HOST_MEMORY(error) : build(tool, program, plain, error);
+
+    if (size >= 0) free(plain);
+    if (folder >= 0) close(folder);
+    return status;
+}
+
+static lw_status build(const compiler *tool, cl_program program, const char *options,
                        lw_driver_error *error) {
+    const char *quoted = options ? strstr(options, " -I\"") : NULL;
+    const char *open_quote = quoted ? strchr(quoted, '"') : NULL;
+    const char *close_quote = quoted ? strchr(open_quote + 1, '"') : NULL;
+    if (close_quote)
+        return build_with_folder(tool, program, options, open_quote, close_quote, error);
+
     cl_int code = opencl.clBuildProgram(program, 1, &tool->device, options, NULL, NULL);
     lw_status status = opencl_check(code, "clBuildProgram", error);
     return code == CL_INVALID_BUILD_OPTIONS ? LW_ERROR_COMPILE : status;

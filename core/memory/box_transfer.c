@@ -1,6 +1,7 @@
 // The public copies of boxes, and their checks.
 #include "core/base/error.h"
 #include "core/memory/box.h"
+#include "core/memory/buffer.h"
 #include "core/memory/transfer.h"
 
 #include <inttypes.h>

@@ -27,6 +27,9 @@ lw_buffer *buffer_alias(const lw_buffer *buffer, uint64_t offset, uint64_t size,
 // Whether the two have a byte in common, however each came by its memory.
 bool buffers_overlap(const lw_buffer *a, const lw_buffer *b);
 
+// The same. If they have, `lead` is how far `a` starts after `b`.
+bool buffers_meet(const lw_buffer *a, const lw_buffer *b, int64_t *lead);
+
 // Whether the host may be writing the memory, through this buffer or another.
 bool buffer_is_mapped(const lw_buffer *buffer);
 

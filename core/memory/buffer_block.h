@@ -37,9 +37,6 @@ lw_status buffer_hold(const lw_buffer *buffer);
 // Records a write that the driver has not been given by the core.
 lw_status buffer_touch(const lw_buffer *buffer, queue *target);
 
-// Whether the two have a byte in common. If so, `lead` is how far `a` starts after `b`.
-bool buffers_meet(const lw_buffer *a, const lw_buffer *b, int64_t *lead);
-
 // Fails for a size that the device cannot have in one piece.
 lw_status check_buffer_size(const connection *device, uint64_t size);
 

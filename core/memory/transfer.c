@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/memory/box.h"
+#include "core/memory/buffer.h"
 #include "core/stream/await.h"
 #include "core/stream/span.h"
 

@@ -41,7 +41,7 @@ typedef struct lw_program_options {
     int32_t template_count;
     const lw_template_argument *templates;
     int32_t compiler_option_count;
-    const char *const *compiler_options; // For the backend's compiler, one word each.
+    const char *const *compiler_options; // For the backend's compiler, one option each.
 } lw_program_options;
 
 // Compiles portable source, or finds it in a cache. Errors give `name` and the source's own line
@@ -74,7 +74,7 @@ LW_API lw_buffer *lw_program_global(lw_program *program, const char *name);
 // Kernels
 
 // The kernel `name`. A portable one has its signature in its source, and takes NULL. A native one
-// needs its parameters, written as a portable kernel's are: "const float *x, float *y, int32_t n".
+// needs its parameters, "__global const float *x, uint n", or its whole head, as in its source.
 LW_API lw_kernel *lw_program_kernel(lw_program *program, const char *name, const char *signature);
 
 // The kernel's CUfunction or cl_kernel, which is valid as long as the handle.
@@ -101,7 +101,7 @@ enum {
 };
 
 // The number of parameters, and the facts about one. Any output may be NULL. The name lives as long
-// as the handle, and the dtype of a `void *` is LW_INFER.
+// as the handle, the dtype of a `void *` is LW_INFER, and that of a vector is its elements'.
 LW_API int32_t lw_kernel_parameter_count(const lw_kernel *kernel);
 LW_API lw_status lw_kernel_parameter(const lw_kernel *kernel, int32_t index, const char **name,
                                      lw_parameter_kind *kind, lw_dtype *dtype);
@@ -141,7 +141,9 @@ typedef struct lw_argument {
 
 // Queues the kernel on `stream`, after whatever its buffers must wait for. The grid and the
 // arguments' number, types, devices, ranges and alignments are checked first; the indices that the
-// kernel computes are not. Values have been read when this returns.
+// kernel computes are not. Values have been read when this returns. A buffer at an offset that a
+// native kernel cannot take goes through a copy; each buffer's `size`, unless it is 0, must then
+// cover all that the kernel touches.
 LW_API lw_status lw_kernel_launch(lw_kernel *kernel, lw_stream *stream, const lw_grid *grid,
                                   int32_t count, const lw_argument *arguments);
 

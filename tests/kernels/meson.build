@@ -60,7 +60,7 @@ foreach path : [
   'source/test_native_programs',
   'source/test_guards',
   'source/test_collectives',
-  'source/test_complex',
+  'source/test_complex_operators',
 ]
   source = path + '.c'
   program = executable(fs.name(path), source, dependencies: raw_harness)

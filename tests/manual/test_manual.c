@@ -70,6 +70,12 @@ ARRAY_TEST(snippets_map_elements_and_read_whole_arrays) {
     assert_elements(keep(lw_map(count_below, ARRAYS(x, FLOAT32S(1, 2, 40)))), int64_t, 0, 2);
 }
 
+ARRAY_TEST(a_snippet_computes_with_complex_numbers) {
+    LW_AUTO(lw_function) *step = lw_function_create("step", SNIPPETS_3_TEXT, 0, NULL);
+    lw_array *z = vector_of(LW_COMPLEX64, 1, (float[]){1, 2});
+    assert_elements(keep(lw_map(step, ARRAYS(z, FLOAT32S(0)))), float, -1, 4);
+}
+
 static lw_buffer *buffer_of(const void *bytes, uint64_t size, lw_stream *stream) {
     lw_buffer *made = lw_buffer_create(device, size);
     assert_ok(lw_buffer_write(made, 0, bytes, size, stream));
@@ -93,8 +99,31 @@ ARRAY_TEST(a_raw_kernel_is_launched) {
     assert_true(float_at(y, 1, stream) == 26);
 }
 
+ARRAY_TEST(a_group_sums_its_values) {
+    LW_AUTO(lw_program) *program = lw_program_create(device, "normalize", KERNELS_2_TEXT, NULL);
+    LW_AUTO(lw_kernel) *normalize = lw_program_kernel(program, "normalize", NULL);
+
+    lw_array *x = FLOAT32S(1, 3, 4);
+    lw_grid grid = {.size = sizeof grid, .groups = {1}, .group_size = {5}};
+    assert_ok(lw_kernel_apply(normalize, &grid, ARRAYS(x, keep(lw_int(3)))));
+    assert_elements(x, float, 0.125f, 0.375f, 0.5f);
+}
+
+ARRAY_TEST(a_signature_is_pasted) {
+    const char *source = "#if defined(__OPENCL_VERSION__)\n"
+                         "kernel\n"
+                         "#elif defined(__CUDACC__)\n"
+                         "__global__\n"
+                         "#endif\n"
+                         "void blend() {}";
+    LW_AUTO(lw_program) *program = lw_program_create_native(device, "blend", source, NULL);
+#include "kernels_4.fragment"
+    assert_int_equal(lw_kernel_parameter_count(blend), 3);
+    lw_kernel_release(blend);
+}
+
 ARRAY_TEST(templates_name_a_type_and_a_size) {
-#include "kernels_2.fragment"
+#include "kernels_3.fragment"
     const char *source = "lw_kernel void f(T *x) { T row[TILE] = {0}; x[0] = sizeof row; }";
     LW_AUTO(lw_program) *program = lw_program_create(device, "f", source, &options);
     LW_AUTO(lw_kernel) *kernel = lw_program_kernel(program, "f", NULL);

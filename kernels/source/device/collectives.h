@@ -33,7 +33,8 @@
     }                                                                                              \
     LW_STOP = 0;                                                                                   \
     if (rank == 0) __builtin_memcpy(cells, posted, LW_THREADS * sizeof(T))
-#define LW_EACH_OWN_WARP(start) for (int32_t start = 0; rank == 0 && start < LW_THREADS; start += 32)
+#define LW_EACH_OWN_WARP(start)                                                                    \
+    for (int32_t start = 0; rank == 0 && start < LW_THREADS; start += 32)
 #define LW_PUBLISH()
 
 #else
@@ -67,7 +68,7 @@
 // Leaves the scan of the warp in `x`, and that of the lane before in `previous`.
 #define LW_SCAN_WARPS(T, combine, x, previous)                                                     \
     LW_UNROLL for (int32_t s = 1; s < 32; s *= 2) {                                                \
-        LW_FETCH_LANE(T, previous, x, lane & s ? (lane & -s) - 1 : lane)                           \
+        LW_FETCH_LANE(T, previous, x, lane &s ? (lane & -s) - 1 : lane)                            \
         if (lane & s) x = combine(previous, x);                                                    \
     }                                                                                              \
     LW_FETCH_LANE(T, previous, x, lane > 0 ? lane - 1 : 0)                                         \
@@ -173,8 +174,7 @@
     }
 
 #define LW_DEFINE_exclusive_sum(name, T, combine)                                                  \
-    LW_DEFINE_exclusive_scan(name##_from, T, combine)                                              \
-    LW_FUNCTION T name(LW_TAKE_CONTEXT, T x) {                                                     \
+    LW_DEFINE_exclusive_scan(name##_from, T, combine) LW_FUNCTION T name(LW_TAKE_CONTEXT, T x) {   \
         const T zero = {0};                                                                        \
         return name##_from(LW_PASS_CONTEXT, x, zero);                                              \
     }

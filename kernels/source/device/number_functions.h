@@ -1,4 +1,5 @@
-// min, max, ldexp and the bit counts of a user's source, in the form of guards.h, which this follows.
+// min, max, ldexp and the bit counts of a user's source, in the form of guards.h, which this
+// follows.
 #ifndef LW_NUMBER_FUNCTIONS
 #define LW_NUMBER_FUNCTIONS
 
@@ -25,17 +26,20 @@
 
 // The integer of type T that is nearest to one of the other signedness.
 #define LW_DEFINE_nearest(name, T, U, V)                                                           \
-    LW_FUNCTION T name(V x) { return x < 0 ? (T)0 : (U)x > (U)LW_HIGHEST(T, U) ? LW_HIGHEST(T, U) : (T)x; }
+    LW_FUNCTION T name(V x) {                                                                      \
+        return x < 0 ? (T)0 : (U)x > (U)LW_HIGHEST(T, U) ? LW_HIGHEST(T, U) : (T)x;                \
+    }
 
 // x 2^n, as a product with up to three normal powers of two. A step down ends a significand's
 // length above the subnormals, so if it rounds, the result is zero anyway.
 #define LW_DEFINE_ldexp(name, T, U, V)                                                             \
     LW_FUNCTION T name(T x, V exponent) {                                                          \
-        const int32_t fraction_bits = sizeof(T) == 4 ? 23 : 52, most = sizeof(T) == 4 ? 127 : 1023; \
+        const int32_t fraction_bits = sizeof(T) == 4 ? 23 : 52,                                    \
+                      most = sizeof(T) == 4 ? 127 : 1023;                                          \
         const int32_t least = 1 - most, down = least + fraction_bits + 1, limit = 3 * most;        \
-        int32_t n = exponent > (V)limit                           ? limit                          \
+        int32_t n = exponent > (V)limit                          ? limit                           \
                     : LW_SIGNED(V) && (int64_t)exponent < -limit ? -limit                          \
-                                                                  : (int32_t)exponent;             \
+                                                                 : (int32_t)exponent;              \
         for (int32_t i = 0; i < 3; i++) {                                                          \
             int32_t step = n > most ? most : n >= least ? n : i < 2 ? down : least;                \
             union {                                                                                \
@@ -49,7 +53,8 @@
     }
 
 // In the bit counts, V is unsigned.
-#define LW_ONES(V, x) (lw_popcount((uint32_t)(V)(x)) + lw_popcount((uint32_t)((uint64_t)(V)(x) >> 32)))
+#define LW_ONES(V, x)                                                                              \
+    (lw_popcount((uint32_t)(V)(x)) + lw_popcount((uint32_t)((uint64_t)(V)(x) >> 32)))
 
 #define LW_DEFINE_count_ones(name, T, U, V)                                                        \
     LW_FUNCTION T name(V x) { return (T)LW_ONES(V, x); }

@@ -18,6 +18,7 @@
 #define lw_group_count(axis) ((int64_t)LW_GROUP_COUNT(axis))
 #define lw_global_id(axis) (lw_group_id(axis) * lw_group_size(axis) + lw_item_id(axis))
 #define lw_global_size(axis) (lw_group_count(axis) * lw_group_size(axis))
-#define LW_RANK ((lw_item_id(2) * lw_group_size(1) + lw_item_id(1)) * lw_group_size(0) + lw_item_id(0))
+#define LW_RANK                                                                                    \
+    ((lw_item_id(2) * lw_group_size(1) + lw_item_id(1)) * lw_group_size(0) + lw_item_id(0))
 #define lw_lane_id() (LW_RANK % 32)
 #define lw_barrier() LW_FULL_BARRIER()

@@ -2,6 +2,7 @@
 #include "core/base/count_of.h"
 #include "core/device/device.h"
 #include "core/program/launch.h"
+#include "kernels/source/raw/native_signature.h"
 #include "kernels/source/raw/program.h"
 
 #include <inttypes.h>
@@ -84,8 +85,8 @@ static lw_status find_native(lw_kernel *out, const char *signature) {
             LW_ERROR_ARGUMENT,
             "a native kernel needs its signature, such as \"const float *x, float *y, int32_t n\"");
     out->runs_in_turn = true;
-    TRY(raw_signature_parse(signature, text_string(&program->typedefs), &program->structs,
-                            &out->signature));
+    TRY(native_signature_parse(signature, text_string(&program->typedefs), &program->structs,
+                               &out->signature));
 
     lw_status status = instance_kernel(program->loaded, out->name, &out->loaded);
     return status == LW_OK ? LW_OK : FAIL(status, "kernel \"%s\": %s", out->name, error_cause());

@@ -1,11 +1,12 @@
 // Checks a user's arguments against a kernel's signature, and hands them to the core's launch.
-// Nothing on that way allocates or takes a lock.
+// Nothing on that way allocates or takes a lock, unless a buffer must be realigned.
 #include "kernels/source/raw/launch.h"
 
 #include "core/base/options.h"
 #include "core/memory/buffer.h"
 #include "core/program/launch.h"
 #include "core/types/dtype.h"
+#include "kernels/source/raw/realign.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ typedef struct bound_launch {
     size_t offset_count;
     launch_argument arguments[MAX_PARAMETERS + MAX_GLOBALS + MAX_OFFSETS + 1];
     uint64_t offsets[MAX_OFFSETS];
+    uint64_t padded_vectors[MAX_PARAMETERS][4];
 } bound_launch;
 
 struct lw_launch {
@@ -80,13 +82,8 @@ static lw_status check_type(const raw_parameter *parameter, const lw_argument *a
     if (argument->kind != wanted)
         return FAIL(LW_ERROR_ARGUMENT, "it takes %s, not %s", nouns[wanted], nouns[argument->kind]);
 
-    bool is_open = wanted != LW_ARGUMENT_VALUE &&
-                   (argument->dtype == LW_INFER || parameter->dtype == LW_INFER);
-    if (is_open || argument->dtype == parameter->dtype) return LW_OK;
-
-    TRY(dtype_check(argument->dtype));
-    return FAIL(LW_ERROR_DTYPE, "it takes %s, not %s", dtype_of(parameter->dtype)->name,
-                dtype_of(argument->dtype)->name);
+    bool is_open = wanted != LW_ARGUMENT_VALUE && argument->dtype == LW_INFER;
+    return is_open ? LW_OK : check_parameter_dtype(parameter, argument->dtype);
 }
 
 static lw_status check_range(const raw_parameter *parameter, const lw_argument *argument) {
@@ -115,11 +112,20 @@ static void bind_buffer(const lw_kernel *launched, lw_buffer *buffer, uint64_t o
     };
 }
 
-// Any byte but 0 is true, and a native kernel takes a bool for 0 or 1.
-static const void *value_of(const raw_parameter *parameter, const lw_argument *argument) {
+static void bind_value(const raw_parameter *parameter, const lw_argument *argument,
+                       bound_launch *out) {
+    launch_argument bound = {argument->value, (size_t)dtype_of(argument->dtype)->size};
+
+    // Any byte but 0 is true, and a native kernel takes a bool for 0 or 1.
     static const uint8_t truth = 1;
-    bool is_true = parameter->dtype == LW_BOOL && *(const uint8_t *)argument->value != 0;
-    return is_true ? &truth : argument->value;
+    if (parameter->dtype == LW_BOOL && *(const uint8_t *)argument->value != 0) bound.value = &truth;
+
+    if (parameter->vector_length == 3) {
+        void *padded = memset(out->padded_vectors[out->count], 0, sizeof *out->padded_vectors);
+        bound.value = memcpy(padded, bound.value, bound.size);
+        bound.size = (size_t)vector_bytes(parameter);
+    }
+    out->arguments[out->count++] = bound;
 }
 
 static lw_status bind_argument(const lw_kernel *launched, const raw_parameter *parameter,
@@ -128,8 +134,7 @@ static lw_status bind_argument(const lw_kernel *launched, const raw_parameter *p
 
     if (parameter->kind == LW_PARAMETER_VALUE) {
         if (!argument->value) return FAIL(LW_ERROR_ARGUMENT, "the value is NULL");
-        out->arguments[out->count++] =
-            (launch_argument){value_of(parameter, argument), (size_t)parameter->size};
+        bind_value(parameter, argument, out);
     } else if (parameter->kind == LW_PARAMETER_LOCAL) {
         // OpenCL takes no empty local memory.
         size_t size = argument->size > 0 ? argument->size : 1;
@@ -208,6 +213,22 @@ static lw_status bind(const lw_kernel *launched, const lw_grid *grid, int32_t co
     return LW_OK;
 }
 
+static lw_status bind_realigned(const lw_kernel *launched, const lw_grid *grid,
+                                const lw_argument *arguments, realigned *moved, bound_launch *out) {
+    TRY(realign(launched, arguments, moved));
+    TRY(bind(launched, grid, launched->signature.count, moved->arguments, out));
+    return launch_check(launched->loaded, &out->shape, out->count, out->arguments);
+}
+
+static lw_status launch_realigned(const lw_kernel *launched, lw_stream *stream, const lw_grid *grid,
+                                  const lw_argument *arguments, bound_launch *bound) {
+    AUTO_REALIGNED(moved);
+    TRY(bind_realigned(launched, grid, arguments, &moved, bound));
+    TRY(realigned_fill(&moved, stream));
+    TRY(launch(stream, launched->loaded, &bound->shape, bound->count, bound->arguments));
+    return realigned_write_back(&moved, stream);
+}
+
 lw_status lw_kernel_launch(lw_kernel *kernel, lw_stream *stream, const lw_grid *grid, int32_t count,
                            const lw_argument *arguments) {
     ENTER();
@@ -215,6 +236,8 @@ lw_status lw_kernel_launch(lw_kernel *kernel, lw_stream *stream, const lw_grid *
 
     bound_launch bound;
     TRY(bind(kernel, grid, count, arguments, &bound));
+    if (needs_realigning(kernel, arguments))
+        return launch_realigned(kernel, stream, grid, arguments, &bound);
     return launch(stream, kernel->loaded, &bound.shape, bound.count, bound.arguments);
 }
 
@@ -236,15 +259,16 @@ void lw_launch_release(lw_launch *launch) {
 }
 
 // A value's room, which keeps the next one aligned.
-static size_t value_bytes(const raw_parameter *parameter) {
-    return parameter->kind == LW_PARAMETER_VALUE ? ((size_t)parameter->size + 7) / 8 * 8 : 0;
+static size_t value_bytes(const lw_argument *argument) {
+    if (argument->kind != LW_ARGUMENT_VALUE) return 0;
+    return ((size_t)dtype_of(argument->dtype)->size + 7) / 8 * 8;
 }
 
 static lw_launch *keep_arguments(lw_kernel *kernel, const lw_argument *arguments) {
     const raw_signature *signature = &kernel->signature;
     size_t size = sizeof(lw_launch);
     for (int32_t i = 0; i < signature->count; i++)
-        size += sizeof *arguments + value_bytes(&signature->parameters[i]);
+        size += sizeof *arguments + value_bytes(&arguments[i]);
 
     lw_launch *prepared = allocate(size);
     if (!prepared) return NULL;
@@ -253,13 +277,12 @@ static lw_launch *keep_arguments(lw_kernel *kernel, const lw_argument *arguments
 
     char *values = (char *)(prepared->arguments + signature->count);
     for (int32_t i = 0; i < signature->count; i++) {
-        const raw_parameter *parameter = &signature->parameters[i];
         lw_argument *kept = &prepared->arguments[i];
         *kept = arguments[i];
         if (kept->kind == LW_ARGUMENT_BUFFER) lw_buffer_retain(kept->buffer);
         if (kept->kind == LW_ARGUMENT_VALUE)
-            kept->value = memcpy(values, kept->value, (size_t)parameter->size);
-        values += value_bytes(parameter);
+            kept->value = memcpy(values, kept->value, (size_t)dtype_of(kept->dtype)->size);
+        values += value_bytes(kept);
     }
     return prepared;
 }
@@ -270,8 +293,11 @@ lw_launch *lw_launch_create(lw_kernel *kernel, const lw_grid *grid, int32_t coun
     if (!kernel) return FAIL_EARLIER_NULL();
 
     bound_launch bound;
+    AUTO_REALIGNED(moved);
     TRY_NULL(bind(kernel, grid, count, arguments, &bound));
-    TRY_NULL(launch_check(kernel->loaded, &bound.shape, bound.count, bound.arguments));
+    TRY_NULL(needs_realigning(kernel, arguments)
+                 ? bind_realigned(kernel, grid, arguments, &moved, &bound)
+                 : launch_check(kernel->loaded, &bound.shape, bound.count, bound.arguments));
 
     LW_AUTO(lw_launch) *prepared = keep_arguments(kernel, arguments);
     if (!prepared) return NULL;

@@ -2,6 +2,7 @@
 
 #include "core/base/options.h"
 #include "core/device/device.h"
+#include "kernels/source/raw/compiler_input.h"
 #include "kernels/source/raw/globals.h"
 #include "kernels/source/raw/template.h"
 
@@ -74,14 +75,16 @@ static lw_program *start_from_source(lw_device *device, const char *name, const 
 
 static lw_status compile(lw_program *program, const text *source,
                          const lw_program_options *options) {
+    AUTO_COMPILER_INPUT(input);
     TRY(text_check(source));
+    TRY(compiler_input_make(text_string(source), options, &input));
 
     lw_driver_source request = {
         .size = sizeof request,
-        .text = text_string(source),
+        .text = text_string(&input.source),
         .native = !program->is_portable,
-        .option_count = (uint32_t)options->compiler_option_count,
-        .options = options->compiler_options,
+        .option_count = input.option_count,
+        .options = (const char *const *)input.options,
     };
     return instance_compile(program->device, &request, &program->loaded);
 }

@@ -31,7 +31,7 @@ static lw_parameter_kind kind_of(token *first, token *star, const token *name) {
     return token_find(first, star, "const") < star ? LW_PARAMETER_READ : LW_PARAMETER_WRITTEN;
 }
 
-static lw_status read_parameter(const outline *in, token *first, token *end, raw_parameter *out) {
+lw_status raw_parameter_read(const outline *in, token *first, token *end, raw_parameter *out) {
     token *name = end - 1;
     token *star = token_find(first, name, "*");
     TRY(check_form(in, first, star, name));
@@ -49,7 +49,8 @@ static lw_status read_parameter(const outline *in, token *first, token *end, raw
     return LW_OK;
 }
 
-lw_status raw_signature_read(const outline *in, token *open, raw_signature *out) {
+lw_status raw_signature_read_by(parameter_reader *reader, const outline *in, token *open,
+                                raw_signature *out) {
     out->count = 0;
     if (open->span == 1 || (open->span == 2 && token_is(open + 1, "void"))) return LW_OK;
 
@@ -59,25 +60,36 @@ lw_status raw_signature_read(const outline *in, token *open, raw_signature *out)
             return REFUSE(&in->tokens, first->line,
                           "the kernel has more than %d parameters; put some in a struct",
                           MAX_PARAMETERS);
-        TRY(read_parameter(in, first, token_find(first, close, ","),
-                           &out->parameters[out->count++]));
+        TRY(reader(in, first, token_find(first, close, ","), &out->parameters[out->count++]));
     }
     return LW_OK;
 }
 
-lw_status raw_signature_parse(const char *parameters, const char *typedefs,
-                              const struct_list *structs, raw_signature *out) {
-    AUTO_TEXT(prototype);
-    text_format(&prototype, "%svoid _(%s\n);", typedefs, parameters);
-    TRY(text_check(&prototype));
+lw_status raw_signature_read(const outline *in, token *open, raw_signature *out) {
+    return raw_signature_read_by(raw_parameter_read, in, open, out);
+}
 
-    AUTO_OUTLINE(read, structs);
-    TRY(tokens_read("signature", text_string(&prototype), &read.tokens));
-    TRY(outline_read(&read));
+static bool consists_of(lw_dtype dtype, lw_dtype element) {
+    const dtype_info *type = dtype_of(dtype);
+    for (int32_t i = 0; i < type->field_count; i++)
+        if (!consists_of(type->fields[i].dtype, element)) return false;
+    return type->field_count > 0 || (is_complex(dtype) ? part_dtype(dtype) : dtype) == element;
+}
 
-    token *open = read.tokens.code;
-    while (!token_is(open, "(")) open++;
-    if (token_skip(open)[1].kind != TOKEN_END)
-        return REFUSE(&read.tokens, 1, "give the parameters alone, without brackets");
-    return raw_signature_read(&read, open, out);
+lw_status check_parameter_dtype(const raw_parameter *parameter, lw_dtype dtype) {
+    bool needs_vector = parameter->kind == LW_PARAMETER_VALUE && parameter->vector_length > 0;
+    if (parameter->dtype == LW_INFER || (dtype == parameter->dtype && !needs_vector)) return LW_OK;
+
+    TRY(dtype_check(dtype));
+    const char *wanted = dtype_of(parameter->dtype)->name;
+    const dtype_info *given = dtype_of(dtype);
+    if (parameter->vector_length == 0)
+        return FAIL(LW_ERROR_DTYPE, "it takes %s, not %s", wanted, given->name);
+
+    bool has_size = given->size == vector_bytes(parameter) ||
+                    given->size == parameter->vector_length * parameter->size;
+    if (has_size && consists_of(dtype, parameter->dtype)) return LW_OK;
+    return FAIL(LW_ERROR_DTYPE, "it takes %s%sa struct dtype of %d %s, not %s",
+                needs_vector ? "" : wanted, needs_vector ? "" : " or ", parameter->vector_length,
+                wanted, given->name);
 }

@@ -20,9 +20,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char raw_functions[] =
-    RAW_ID_FUNCTIONS COLLECTIVE_FUNCTIONS " lw_barrier lw_atomic_add lw_atomic_min lw_atomic_max lw_atomic_and "
-                     "lw_atomic_or lw_atomic_xor lw_atomic_exchange lw_atomic_compare_exchange";
+static const char raw_functions[] = RAW_ID_FUNCTIONS COLLECTIVE_FUNCTIONS
+    " lw_barrier lw_atomic_add lw_atomic_min lw_atomic_max lw_atomic_and "
+    "lw_atomic_or lw_atomic_xor lw_atomic_exchange lw_atomic_compare_exchange";
 
 typedef struct rewriter {
     outline *in;

@@ -29,7 +29,8 @@ static bool is_plain_word(const token *at) {
 
 static traits built_in_traits(const token *word) {
     if (token_is(word, "lw_barrier")) return USES_BARRIER | USES_CONTEXT;
-    if (is_one_of(word->text, COLLECTIVE_FUNCTIONS)) return USES_BARRIER | USES_CONTEXT | USES_CELLS;
+    if (is_one_of(word->text, COLLECTIVE_FUNCTIONS))
+        return USES_BARRIER | USES_CONTEXT | USES_CELLS;
     return is_one_of(word->text, RAW_ID_FUNCTIONS) ? USES_CONTEXT : 0;
 }
 
@@ -58,7 +59,7 @@ static void read_uses(graph *g, const definition *defined) {
         add_traits(g, user, built_in_traits(at));
 
         const definition *used = outline_find(in, at->text);
-        if (!used) continue;
+        if (!used || (used->kind != DEFINED_HOST_FILLED && !token_is(at + 1, "("))) continue;
 
         int32_t *last = &g->last_uses[used - in->definitions];
         g->uses[++g->use_count] = (use){user, *last};

@@ -30,7 +30,8 @@ static bool is_counted(const token *at) {
 
 // The last token of a block, of a `for` or of an expression; or NULL for any other statement.
 static token *end_of_statement(token *at) {
-    while (is_one_of(at->text, "for " UNROLL_TOKEN) && token_is(at + 1, "(")) at = token_skip(at + 1);
+    while (is_one_of(at->text, "for " UNROLL_TOKEN) && token_is(at + 1, "("))
+        at = token_skip(at + 1);
     if (at->kind == TOKEN_END) return NULL;
     if (token_is(at, "{")) return at + at->span;
     if (is_one_of(at->text, "if switch do while") || token_is(at + 1, ":")) return NULL;

@@ -117,7 +117,8 @@ static lw_status read_directive(expander *x, token_stack *code) {
         return push_unroll(x, verb + 2, end, code);
     if (!is_one_of(verb->text, "define undef"))
         return REFUSE(x->tokens, hash->line,
-                      "#%s: the only directives are #define, #undef and #pragma unroll", verb->text);
+                      "#%s: the only directives are #define, #undef and #pragma unroll",
+                      verb->text);
 
     TRY(outline_check_name(x->in, hash, verb + 1));
     for (const token *at = verb + 1; at < end; at++) TRY(snippet_check_token(x->tokens, at));

@@ -8,7 +8,8 @@
 
 #include <stdbool.h>
 
-// `#pragma unroll COUNT` stands in the code as this token, which no source can spell, and `(COUNT)`.
+// `#pragma unroll COUNT` stands in the code as this token, which no source can spell, and
+// `(COUNT)`.
 #define UNROLL_TOKEN "#unroll"
 
 typedef enum token_kind {

@@ -43,7 +43,8 @@ static void check_groups(const char *helpers, const char *body, int columns, ref
     LW_AUTO(lw_kernel) *f = kernel_of(source, NULL);
     assert_in_range(kernel_property(f, "max_group_size"), 105, INT32_MAX);
 
-    static const int64_t shapes[][3] = {{1, 1, 1}, {33, 1, 1}, {3, 5, 7}, {16, 16, 1}, {1024, 1, 1}};
+    static const int64_t shapes[][3] = {
+        {1, 1, 1}, {33, 1, 1}, {3, 5, 7}, {16, 16, 1}, {1024, 1, 1}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         check_shape_of_group(f, shapes[i], columns, expect);
 }

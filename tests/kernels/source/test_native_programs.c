@@ -83,26 +83,195 @@ ARRAY_TEST(ptx_is_loaded) {
     assert_holds(x, int32_t, 42);
 }
 
-ARRAY_TEST(a_buffer_is_passed_from_an_offset_that_the_device_takes) {
+ARRAY_TEST(an_option_may_contain_a_space) {
+    LW_AUTO(lw_program) *defined = native_with(two_kernels(), "-DVALUE=(unsigned char)257 + 2");
+    LW_AUTO(lw_program) *apart = lw_program_create_native(
+        device, "native", two_kernels(),
+        LW_OPTIONS(lw_program_options, .compiler_option_count = 2,
+                   .compiler_options = (const char *[]){"-D", "VALUE=1 + 3"}));
+    assert_stores(defined, 3);
+    assert_stores(apart, 4);
+
+    char folder[] = "/tmp/lanewise headers XXXXXX", path[64], option[64], source[512];
+    assert_non_null(mkdtemp(folder));
+    snprintf(path, sizeof path, "%s/value.h", folder);
+    snprintf(option, sizeof option, "-I %s", folder);
+    snprintf(source, sizeof source, "#include \"value.h\"\n%s", two_kernels());
+
+    FILE *header = fopen(path, "w");
+    assert_non_null(header);
+    fputs("#define VALUE 5\n", header);
+    fclose(header);
+    LW_AUTO(lw_program) *included = native_with(source, option);
+    unlink(path);
+    rmdir(folder);
+    assert_stores(included, 5);
+}
+
+ARRAY_TEST(a_buffer_is_passed_from_any_offset) {
     LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
     LW_AUTO(lw_buffer) *x = zeroed(8192);
     run(program, "store", x, 4096);
-    int32_t expected[1025] = {[1024] = 1};
-    assert_holds_at(x, expected, sizeof expected);
-    if (!is_backend("opencl")) return;
+    run(program, "store", x, 4);
 
-    LW_AUTO(lw_kernel) *store = lw_program_kernel(program, "store", "int32_t *x");
-    assert_error(lw_kernel_launch(store, stream, GRID(1, 1), WITH(LW_BUFFER(x, 4))),
-                 LW_ERROR_UNSUPPORTED, "pass the offset as a value");
+    LW_AUTO(lw_kernel) *twice = lw_program_kernel(program, "twice", "int32_t *x");
+    LW_AUTO(lw_launch) *prepared = lw_launch_create(twice, GRID(1, 1), WITH(LW_BUFFER(x, 4)));
+    assert_ok(lw_launch_run(prepared, stream));
+    assert_ok(lw_launch_run(prepared, stream));
+    int32_t expected[1025] = {[1] = 4, [1024] = 1};
+    assert_holds_at(x, expected, sizeof expected);
 }
 
-ARRAY_TEST(a_missing_kernel_or_a_bad_signature_is_refused) {
+// It reads back what it has written, and so shows whether its pointers alias.
+static lw_kernel *chain_kernel(void) {
+#define CHAIN "{ a[0] += 10; b[1] += b[0]; a[2] = c[1]; }"
+    LW_AUTO(lw_program) *program = lw_program_create_native(
+        device, "native",
+        by_backend(
+            "__global__ void chain(int *a, int *b, const int *c) " CHAIN,
+            "kernel void chain(global int *a, global int *b, global const int *c) " CHAIN,
+            "static void body(int *a, int *b, const int *c) " CHAIN "\n" HOST_KERNEL(
+                chain) " { int **const *p = (void *)arguments; body(*p[0], *p[1], *p[2]); }"),
+        NULL);
+    return lw_program_kernel(program, "chain", "int *a, int *b, const int *c");
+}
+
+static lw_array *three_from(lw_array *x, int64_t start) {
+    return keep(lw_slice(x, 0, start, start + 3, 1));
+}
+
+static void assert_first_ten(lw_array *x, const int32_t *expected) {
+#ifdef COMPILE_ONLY
+    (void)expected;
+    assert_ok(lw_evaluate(1, &x));
+#else
+    assert_elements_at(x, expected, 10 * sizeof *expected);
+#endif
+}
+
+ARRAY_TEST(views_at_any_offset_are_written_and_alias) {
+    LW_AUTO(lw_kernel) *chain = chain_kernel();
+    lw_array *x = counting(SHAPE(10)), *view = three_from(x, 1);
+    assert_ok(lw_kernel_apply(chain, GRID(1, 1), ARRAYS(view, view, view)));
+    assert_first_ten(x, (int32_t[]){0, 11, 13, 13, 4, 5, 6, 7, 8, 9});
+
+    x = counting(SHAPE(10));
+    assert_ok(lw_kernel_apply(chain, GRID(1, 1),
+                              ARRAYS(three_from(x, 1), three_from(x, 4), three_from(x, 7))));
+    assert_first_ten(x, (int32_t[]){0, 11, 2, 8, 4, 9, 6, 7, 8, 9});
+
+    x = counting(SHAPE(10));
+    lw_status status = lw_kernel_apply(
+        chain, GRID(1, 1), ARRAYS(three_from(x, 2), three_from(x, 1), three_from(x, 1)));
+    if (is_backend("opencl")) {
+        assert_error(status, LW_ERROR_UNSUPPORTED, "writes memory that `a` and `b` share");
+        assert_first_ten(x, (int32_t[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
+    } else {
+        assert_ok(status);
+        assert_first_ten(x, (int32_t[]){0, 1, 13, 3, 13, 5, 6, 7, 8, 9});
+    }
+}
+
+ARRAY_TEST(vectors_are_passed_by_value_and_from_any_offset) {
+#define SCALE "{ x->x *= by.x; x->y *= by.y; x->z *= by.z; x->w = shift.x + 2 * shift.y; }"
+    const char *heads[] = {
+        "extern \"C\" __global__ void __launch_bounds__(32)\n"
+        "scale(float4 *__restrict__ x, float3 by, const float2 shift)",
+        "__kernel __attribute__((vec_type_hint(float4)))\n"
+        "void scale(__global float4 *restrict x, float3 by, const float2 shift)",
+        "static void body(float4 *x, float3 by, const float2 shift)",
+    };
+    const char *head = by_backend(heads[0], heads[1], heads[2]);
+    char source[1024];
+    snprintf(source, sizeof source, "%s%s " SCALE "\n%s",
+             by_backend("", "",
+                        "typedef struct { _Alignas(16) float x; float y, z, w; } float4;\n"
+                        "typedef struct { float x, y, z; } float3;\n"
+                        "typedef struct { float x, y; } float2;\n"),
+             head,
+             by_backend("", "",
+                        HOST_KERNEL(scale) "{ float4 *x = *(float4 **)arguments[0];\n"
+                                           "if ((long)x % 16 == 0) body(x, *(float3 *)arguments[1],"
+                                           "*(float2 *)arguments[2]); }"));
+    LW_AUTO(lw_program) *program = lw_program_create_native(device, "native", source, NULL);
+    LW_AUTO(lw_kernel) *scale = lw_program_kernel(program, "scale", head);
+
+    lw_dtype triple = lw_dtype_struct("triple", 1, &(lw_field){"v", LW_FLOAT32, 3});
+    const float numbers[] = {2, 3, 4};
+    LW_AUTO(lw_buffer) *x = HOLDING(float, 1, 2, 3, 4, 5, 6);
+    assert_ok(lw_kernel_launch(
+        scale, stream, GRID(1, 1),
+        WITH(LW_BUFFER(x, 4), LW_VALUE(triple, numbers), LW_VALUE(LW_COMPLEX64, numbers))));
+    assert_holds(x, float, 1, 4, 9, 16, 8, 6);
+
+    assert_error(lw_kernel_launch(scale, stream, GRID(1, 1),
+                                  WITH(LW_BUFFER(x, 0), LW_VALUE(LW_FLOAT32, numbers),
+                                       LW_VALUE(LW_COMPLEX64, numbers))),
+                 LW_ERROR_DTYPE, "a struct dtype of 3 float32, not float32");
+}
+
+ARRAY_TEST(a_signature_is_read_as_people_write_it) {
+    enum { VALUE = LW_PARAMETER_VALUE, READ, WRITTEN, LOCAL };
+    static const struct {
+        const char *text;
+        lw_parameter_kind kind;
+        lw_dtype dtype;
+    } forms[] = {
+        {"__global const uint *restrict x", READ, LW_UINT32},
+        {"float const * const __restrict__ x // The input, or {}.", READ, LW_FLOAT32},
+        {"/* a, b */ volatile global\r\n unsigned long long int *const x", WRITTEN, LW_UINT64},
+        {"__constant uchar16 *x", READ, LW_UINT8},
+        {"__local double2 *x", LOCAL, LW_FLOAT64},
+        {"const __half2 x[]", READ, LW_FLOAT16},
+        {"__nv_bfloat16 x[4]", WRITTEN, LW_BFLOAT16},
+        {"char *x __attribute__((unused))", WRITTEN, LW_INT8},
+        {"const void *x", READ, LW_INFER},
+        {"const cuda::std::complex<double> *x", READ, LW_COMPLEX128},
+        {"float _Complex x", VALUE, LW_COMPLEX64},
+        {"const std::size_t x = 0", VALUE, LW_UINT64},
+        {"short unsigned x", VALUE, LW_UINT16},
+        {"(long x)", VALUE, LW_INT64},
+        {"kernel void store(constant int *x) {\n", READ, LW_INT32},
+        {"template <class A, int B> __global__ void store(unsigned x);", VALUE, LW_UINT32},
+    };
+    LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        LW_AUTO(lw_kernel) *kernel = lw_program_kernel(program, "store", forms[i].text);
+        const char *name = NULL;
+        lw_parameter_kind kind = 0;
+        lw_dtype dtype = 0;
+        assert_ok(lw_kernel_parameter(kernel, 0, &name, &kind, &dtype));
+        assert_int_equal(lw_kernel_parameter_count(kernel), 1);
+        assert_string_equal(name, "x");
+        assert_int_equal(kind, forms[i].kind);
+        assert_int_equal(dtype, forms[i].dtype);
+    }
+
+    static const char *const refused[][2] = {
+        {"real x", "`real` in the signature is no dtype"},
+        {"float5 *x", "no dtype"},
+        {"GLOBAL_MEM float *x", "write out any macros"},
+        {"long double x", "is not known"},
+        {"float *", "and a name"},
+        {"unsigned long", "and a name"},
+        {"float *__restrict__", "and a name"},
+        {"int x,", "and a name"},
+        {"float **x", "point at elements"},
+        {"float &x", "point at elements"},
+        {"float x[4][4]", "point at elements"},
+        {"void f(int x) { } void g(float x)", "without a body"},
+        {"int x\n#if WIDE\n, int y\n#endif", "no directives"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_error(!lw_program_kernel(program, "store", refused[i][0]), LW_ERROR_SYNTAX,
+                     refused[i][1]);
+}
+
+ARRAY_TEST(a_missing_kernel_or_signature_is_refused) {
     LW_AUTO(lw_program) *program = native_with(two_kernels(), "-DVALUE=1");
     assert_error(!lw_program_kernel(program, "free", "int32_t *x"), LW_ERROR_ARGUMENT, "\"free\"");
     assert_error(!lw_program_kernel(program, "store", NULL), LW_ERROR_ARGUMENT,
                  "needs its signature");
-    assert_error(!lw_program_kernel(program, "store", "size_t n"), LW_ERROR_SYNTAX, "no dtype");
-    assert_error(!lw_program_kernel(program, "store", "float *"), LW_ERROR_SYNTAX, "and a name");
 }
 
 ARRAY_TEST(the_log_has_the_users_lines_and_survives_the_caches) {

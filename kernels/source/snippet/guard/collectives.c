@@ -111,9 +111,10 @@ static function *take_operator(walker *w, argument_list *given) {
     const symbol *named = find_symbol(w, name->text, false);
     function *found = named ? named->function : NULL;
     if (!found || !found->is_defined || !is_operator(found))
-        refuse_at(w, name,
-                  "`%s` takes a function `T f(T a, T b)` that is defined above it, and `%s` is none",
-                  given->name->text, name->text);
+        refuse_at(
+            w, name,
+            "`%s` takes a function `T f(T a, T b)` that is defined above it, and `%s` is none",
+            given->name->text, name->text);
 
     // Its head has hidden parameters then. On some devices one thread calls it for the others.
     if (found->result_last[2].replacement)

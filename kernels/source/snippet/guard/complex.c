@@ -82,7 +82,8 @@ lw_dtype meet_as_complex(walker *w, operand *a, operand *b) {
 static const char *operator_name(walker *w, const token *at, const char *spelling) {
     for (size_t i = 0; i < COUNT_OF(operators); i++)
         if (strcmp(operators[i].spelling, spelling) == 0) return operators[i].name;
-    give_up(w, at, "`%s` does not take a complex number; use its real or imag, or lw_abs", at->text);
+    give_up(w, at, "`%s` does not take a complex number; use its real or imag, or lw_abs",
+            at->text);
 }
 
 const char *complex_sum_function(walker *w, lw_dtype dtype) {

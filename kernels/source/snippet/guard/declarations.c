@@ -326,7 +326,8 @@ static void guard_end(walker *w, const function *ended) {
 
     const char *ending = "return 0; ";
     if (ended->result->kind != TYPE_NUMBER && ended->result->kind != TYPE_POINTER)
-        ending = spell_text(w, "{ %s lw_zero = {0}; return lw_zero; } ", spell_result_type(w, ended));
+        ending =
+            spell_text(w, "{ %s lw_zero = {0}; return lw_zero; } ", spell_result_type(w, ended));
     surround(w, w->at - 1, w->at - 1, ending, "");
 }
 

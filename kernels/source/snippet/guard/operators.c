@@ -358,7 +358,7 @@ void apply_binary(walker *w, token *operation, operand *left, operand *right) {
 
 // What `*at OPERATION= value` stores.
 static const char *spell_update(walker *w, const char *operation, const char *guard,
-                                 const operand *left, const operand *right) {
+                                const operand *left, const operand *right) {
     lw_dtype dtype = working_dtype(w, operation, left, right);
     const char *old = is_byte(left) ? "(*at != 0)" : "*at";
     lw_dtype as = is_signed(dtype) ? unsigned_dtype(dtype) : dtype;

@@ -215,7 +215,7 @@ const char *guard_function(walker *w, const char *operation, lw_dtype result, lw
 // The same for exp, sin or another elementary function of float32 or float64.
 const char *elementary_function(walker *w, const char *operation, lw_dtype dtype);
 void add_guards_text(walker *w);
-bool is_new_helper(walker *w, const char *key); // True once for each key.
+bool is_new_helper(walker *w, const char *key);                       // True once for each key.
 void add_helper_text(walker *w, const char *key, const char *source); // Once for each key.
 
 // types.c

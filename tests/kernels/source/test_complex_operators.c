@@ -47,7 +47,8 @@ ARRAY_TEST(operators_give_the_bits_of_the_built_in_functions) {
                  "(2 * x - real(y)) / y + 1");
     assert_gives(LW_COMPLEX64, "return x == y ? 0 : x != 0 ? (C)x.imag * lw_complex(0, 1) : y;",
                  "where(x == y, 0, where(x != 0, imag(x) * 1j, y))");
-    if (property("float64")) assert_gives(LW_COMPLEX128, "return x * y / (x - 0.5);", "x * y / (x - 0.5)");
+    if (property("float64"))
+        assert_gives(LW_COMPLEX128, "return x * y / (x - 0.5);", "x * y / (x - 0.5)");
 }
 
 ARRAY_TEST(functions_give_the_bits_of_the_built_in_ones) {
