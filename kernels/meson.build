@@ -79,6 +79,7 @@ kernels = static_library(
   'source/raw/kernel.c',
   'source/raw/launch.c',
   'source/raw/native_signature.c',
+  'source/raw/offset_twin.c',
   'source/raw/program.c',
   'source/raw/realign.c',
   'source/raw/signature.c',

@@ -37,8 +37,8 @@ static void slots_release(operand_slots *slots) {
 
 static lw_array *scalar_for(const raw_parameter *parameter, lw_array *x) {
     lw_dtype dtype = parameter->dtype;
-    if (parameter->vector_length == 2 && dtype == LW_FLOAT32) dtype = LW_COMPLEX64;
-    if (parameter->vector_length == 2 && dtype == LW_FLOAT64) dtype = LW_COMPLEX128;
+    bool is_pair = parameter->vector_length == 2 && is_complex(x->dtype);
+    if (is_pair) dtype = dtype == LW_FLOAT64 ? LW_COMPLEX128 : LW_COMPLEX64;
 
     if (x->device)
         return FAIL_NULL(LW_ERROR_ARGUMENT, "it takes a scalar, not an array on a device");

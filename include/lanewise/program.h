@@ -142,8 +142,8 @@ typedef struct lw_argument {
 // Queues the kernel on `stream`, after whatever its buffers must wait for. The grid and the
 // arguments' number, types, devices, ranges and alignments are checked first; the indices that the
 // kernel computes are not. Values have been read when this returns. A buffer at an offset that a
-// native kernel cannot take goes through a copy; each buffer's `size`, unless it is 0, must then
-// cover all that the kernel touches.
+// native kernel cannot take may cost a compile or go through a copy. Each buffer's `size`, unless
+// it is 0, must then cover all that the kernel touches.
 LW_API lw_status lw_kernel_launch(lw_kernel *kernel, lw_stream *stream, const lw_grid *grid,
                                   int32_t count, const lw_argument *arguments);
 

@@ -45,4 +45,5 @@ void compiler_input_free(compiler_input *in) {
     for (uint32_t i = 0; i < in->option_count; i++) free(in->options[i]);
     free((void *)in->options);
     text_free(&in->source);
+    *in = (compiler_input){0};
 }

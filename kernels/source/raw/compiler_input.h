@@ -12,8 +12,6 @@ typedef struct compiler_input {
     char **options;
 } compiler_input;
 
-#define AUTO_COMPILER_INPUT(name)                                                                  \
-    __attribute__((cleanup(compiler_input_free))) compiler_input name = {0}
 void compiler_input_free(compiler_input *in);
 
 // Joins -D and -I to their values, which may follow a space or be the next option. A definition

@@ -20,6 +20,7 @@ lw_kernel *lw_kernel_retain(lw_kernel *kernel) {
 void lw_kernel_release(lw_kernel *kernel) {
     if (!kernel || !reference_drop(&kernel->references)) return;
 
+    if (kernel->offset_twin != kernel) lw_kernel_release(kernel->offset_twin);
     lw_program_release(kernel->program);
     free(kernel);
 }

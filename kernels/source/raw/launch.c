@@ -6,6 +6,7 @@
 #include "core/memory/buffer.h"
 #include "core/program/launch.h"
 #include "core/types/dtype.h"
+#include "kernels/source/raw/offset_twin.h"
 #include "kernels/source/raw/realign.h"
 
 #include <inttypes.h>
@@ -213,17 +214,19 @@ static lw_status bind(const lw_kernel *launched, const lw_grid *grid, int32_t co
     return LW_OK;
 }
 
-static lw_status bind_realigned(const lw_kernel *launched, const lw_grid *grid,
+// Binds the arguments again, for a kernel that takes them: `*launched` may become its twin.
+static lw_status bind_realigned(lw_kernel **launched, const lw_grid *grid,
                                 const lw_argument *arguments, realigned *moved, bound_launch *out) {
-    TRY(realign(launched, arguments, moved));
-    TRY(bind(launched, grid, launched->signature.count, moved->arguments, out));
-    return launch_check(launched->loaded, &out->shape, out->count, out->arguments);
+    TRY(offset_twin_of(*launched, launched));
+    TRY(realign(*launched, arguments, moved));
+    TRY(bind(*launched, grid, (*launched)->signature.count, moved->arguments, out));
+    return launch_check((*launched)->loaded, &out->shape, out->count, out->arguments);
 }
 
-static lw_status launch_realigned(const lw_kernel *launched, lw_stream *stream, const lw_grid *grid,
+static lw_status launch_realigned(lw_kernel *launched, lw_stream *stream, const lw_grid *grid,
                                   const lw_argument *arguments, bound_launch *bound) {
     AUTO_REALIGNED(moved);
-    TRY(bind_realigned(launched, grid, arguments, &moved, bound));
+    TRY(bind_realigned(&launched, grid, arguments, &moved, bound));
     TRY(realigned_fill(&moved, stream));
     TRY(launch(stream, launched->loaded, &bound->shape, bound->count, bound->arguments));
     return realigned_write_back(&moved, stream);
@@ -296,7 +299,7 @@ lw_launch *lw_launch_create(lw_kernel *kernel, const lw_grid *grid, int32_t coun
     AUTO_REALIGNED(moved);
     TRY_NULL(bind(kernel, grid, count, arguments, &bound));
     TRY_NULL(needs_realigning(kernel, arguments)
-                 ? bind_realigned(kernel, grid, arguments, &moved, &bound)
+                 ? bind_realigned(&(lw_kernel *){kernel}, grid, arguments, &moved, &bound)
                  : launch_check(kernel->loaded, &bound.shape, bound.count, bound.arguments));
 
     LW_AUTO(lw_launch) *prepared = keep_arguments(kernel, arguments);

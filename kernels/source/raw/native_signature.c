@@ -17,7 +17,8 @@ static const char idle_words[] = "global __global lw_global private __private re
                                  "__grid_constant__";
 static const char integer_words[] = "signed unsigned char short int long";
 
-// Every backend has 64-bit longs and pointers. The rows with `has_vectors` may end in a length.
+// Every backend has 64-bit longs and pointers. The words of a type are run together here, and a
+// name in a row with `has_vectors` may be followed by a length.
 static const struct {
     const char *names;
     lw_dtype dtype;
@@ -39,8 +40,10 @@ static const struct {
     {"_Float16", LW_FLOAT16},
     {"ptrdiff_t ssize_t intptr_t", LW_INT64},
     {"size_t uintptr_t", LW_UINT64},
-    {"cuComplex cuFloatComplex cfloat_t complex<float> float_Complex _Complexfloat", LW_COMPLEX64},
-    {"cuDoubleComplex cdouble_t complex<double> double_Complex _Complexdouble", LW_COMPLEX128},
+    {"cuComplex cuFloatComplex cfloat_t complex<float> floatcomplex float_Complex _Complexfloat",
+     LW_COMPLEX64},
+    {"cuDoubleComplex cdouble_t complex<double> doublecomplex double_Complex _Complexdouble",
+     LW_COMPLEX128},
 };
 
 // What the tokens of a parameter say.
@@ -75,6 +78,7 @@ static void read_tokens(token *first, token *end, declared *out) {
 
     for (token *at = first; at < end; at = next_token(at)) {
         if (at == out->name || (at->kind == TOKEN_WORD && !is_plain_word(at))) continue;
+        if (token_is(at, "[") && token_is(at + 1, "[")) continue; // An attribute of C++.
 
         if (is_one_of(at->text, "* [")) {
             out->pointer_count++;

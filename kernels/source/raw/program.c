@@ -2,8 +2,8 @@
 
 #include "core/base/options.h"
 #include "core/device/device.h"
-#include "kernels/source/raw/compiler_input.h"
 #include "kernels/source/raw/globals.h"
+#include "kernels/source/raw/offset_twin.h"
 #include "kernels/source/raw/template.h"
 
 #include <stdlib.h>
@@ -21,6 +21,7 @@ void lw_program_release(lw_program *program) {
     globals_free(program);
     instance_release(program->loaded);
     raw_source_free(&program->source);
+    compiler_input_free(&program->input);
     text_free(&program->typedefs);
     mutex_destroy(&program->globals_lock);
     lw_device_release(program->device);
@@ -75,18 +76,21 @@ static lw_program *start_from_source(lw_device *device, const char *name, const 
 
 static lw_status compile(lw_program *program, const text *source,
                          const lw_program_options *options) {
-    AUTO_COMPILER_INPUT(input);
+    compiler_input *input = &program->input;
     TRY(text_check(source));
-    TRY(compiler_input_make(text_string(source), options, &input));
+    TRY(compiler_input_make(text_string(source), options, input));
 
     lw_driver_source request = {
         .size = sizeof request,
-        .text = text_string(&input.source),
+        .text = text_string(&input->source),
         .native = !program->is_portable,
-        .option_count = input.option_count,
-        .options = (const char *const *)input.options,
+        .option_count = input->option_count,
+        .options = (const char *const *)input->options,
     };
-    return instance_compile(program->device, &request, &program->loaded);
+    TRY(instance_compile(program->device, &request, &program->loaded));
+
+    if (!allows_twins(program)) compiler_input_free(input);
+    return LW_OK;
 }
 
 lw_program *lw_program_create(lw_device *device, const char *name, const char *source,

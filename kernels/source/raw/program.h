@@ -5,6 +5,7 @@
 #include "core/base/lock.h"
 #include "core/base/references.h"
 #include "core/program/instance.h"
+#include "kernels/source/raw/compiler_input.h"
 #include "kernels/source/raw/source.h"
 
 enum { MAX_GLOBALS = 32 };
@@ -22,6 +23,8 @@ struct lw_program {
     bool is_portable;
     raw_source source; // Of a portable program, without its text.
 
+    compiler_input input; // Kept only for the twins of offset_twin.h.
+
     // What a native kernel's signature may name.
     struct_list structs;
     text typedefs;
@@ -37,11 +40,12 @@ struct lw_kernel {
     references references;
     lw_program *program;
     struct kernel *loaded;
-    uint64_t stack_group_limit; // The most threads whose variables fit one host stack; else 0.
-    uint64_t cell_bytes;        // See raw_entry.
-    bool runs_in_turn;          // It has no barriers, or is resumed after them.
-    bool takes_offsets;         // See raw_target.
-    bool takes_constants;       // Likewise.
+    uint64_t stack_group_limit;     // The most threads whose variables fit one host stack; else 0.
+    uint64_t cell_bytes;            // See raw_entry.
+    bool runs_in_turn;              // It has no barriers, or is resumed after them.
+    bool takes_offsets;             // See raw_target.
+    bool takes_constants;           // Likewise.
+    lw_kernel *_Atomic offset_twin; // Once it has been asked for. It may be this kernel.
     raw_signature signature;
     char name[];
 };

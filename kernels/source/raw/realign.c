@@ -21,8 +21,8 @@ static uint64_t alignment_for(const lw_kernel *launched, int32_t i) {
     uint64_t own = (uint64_t)parameter->alignment;
     if (parameter->vector_length > 0 && parameter->vector_length != 3)
         own = (uint64_t)vector_bytes(parameter);
-    if (capabilities->addresses || capabilities->offset_alignment < own) return own;
-    return capabilities->offset_alignment;
+    bool takes_any = capabilities->addresses || launched->takes_offsets;
+    return takes_any || capabilities->offset_alignment < own ? own : capabilities->offset_alignment;
 }
 
 static bool is_misaligned(const lw_kernel *launched, const lw_argument *arguments, int32_t i) {

@@ -1,5 +1,6 @@
 // A native kernel cannot take every offset: OpenCL's sub-buffers start at multiples of the device's
-// base alignment, and a vector must be aligned to its size. Other memory goes through a copy.
+// base alignment, and a vector must be aligned to its size. Where offset_twin.h does not help, the
+// memory goes through a copy.
 #ifndef LANEWISE_KERNELS_SOURCE_RAW_REALIGN_H
 #define LANEWISE_KERNELS_SOURCE_RAW_REALIGN_H
 

@@ -111,10 +111,11 @@ void snippet_write_run(const outline *in, const char *suffix, const token *first
 
 void snippet_write(const outline *in, const char *suffix, text *out) {
     add_called_extras(&in->tokens, out);
+
+    // A flaw comes first, as the compiler may also object to what only the guards make valid.
+    if (in->flaw)
+        text_format(out, "#line %d \"%s\"\n#error %s\n", in->flaw_line, in->tokens.name, in->flaw);
     text_format(out, "#line 1 \"%s\"\n", in->tokens.name);
     write_run(&(writer){in, suffix, out, .line = 1}, in->tokens.code, NULL);
-
-    if (in->flaw)
-        text_format(out, "\n#line %d \"%s\"\n#error %s", in->flaw_line, in->tokens.name, in->flaw);
     text_add(out, "\n#line 1 \"lanewise\"\n");
 }

@@ -123,17 +123,18 @@ ARRAY_TEST(a_buffer_is_passed_from_any_offset) {
 }
 
 // It reads back what it has written, and so shows whether its pointers alias.
-static lw_kernel *chain_kernel(void) {
+static lw_program *chain_program(void) {
 #define CHAIN "{ a[0] += 10; b[1] += b[0]; a[2] = c[1]; }"
-    LW_AUTO(lw_program) *program = lw_program_create_native(
+    return lw_program_create_native(
         device, "native",
         by_backend(
             "__global__ void chain(int *a, int *b, const int *c) " CHAIN,
-            "kernel void chain(global int *a, global int *b, global const int *c) " CHAIN,
+            "// chain(a, b, c) {\n"
+            "kernel void chain(global int *const a, /* ), */ volatile global int b[4],\n"
+            "                  global const int *c __attribute__((unused)))\n" CHAIN,
             "static void body(int *a, int *b, const int *c) " CHAIN "\n" HOST_KERNEL(
                 chain) " { int **const *p = (void *)arguments; body(*p[0], *p[1], *p[2]); }"),
         NULL);
-    return lw_program_kernel(program, "chain", "int *a, int *b, const int *c");
 }
 
 static lw_array *three_from(lw_array *x, int64_t start) {
@@ -149,8 +150,8 @@ static void assert_first_ten(lw_array *x, const int32_t *expected) {
 #endif
 }
 
-ARRAY_TEST(views_at_any_offset_are_written_and_alias) {
-    LW_AUTO(lw_kernel) *chain = chain_kernel();
+static void check_views(lw_program *program, bool must_copy) {
+    LW_AUTO(lw_kernel) *chain = lw_program_kernel(program, "chain", "int *a, int *b, const int *c");
     lw_array *x = counting(SHAPE(10)), *view = three_from(x, 1);
     assert_ok(lw_kernel_apply(chain, GRID(1, 1), ARRAYS(view, view, view)));
     assert_first_ten(x, (int32_t[]){0, 11, 13, 13, 4, 5, 6, 7, 8, 9});
@@ -163,13 +164,24 @@ ARRAY_TEST(views_at_any_offset_are_written_and_alias) {
     x = counting(SHAPE(10));
     lw_status status = lw_kernel_apply(
         chain, GRID(1, 1), ARRAYS(three_from(x, 2), three_from(x, 1), three_from(x, 1)));
-    if (is_backend("opencl")) {
+    if (must_copy) {
         assert_error(status, LW_ERROR_UNSUPPORTED, "writes memory that `a` and `b` share");
         assert_first_ten(x, (int32_t[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
     } else {
         assert_ok(status);
         assert_first_ten(x, (int32_t[]){0, 1, 13, 3, 13, 5, 6, 7, 8, 9});
     }
+}
+
+ARRAY_TEST(views_at_any_offset_are_written_and_alias) {
+    LW_AUTO(lw_program) *built = chain_program();
+    check_views(built, false);
+
+    const void *binary = NULL;
+    uint64_t size = 0;
+    assert_ok(lw_program_binary(built, &binary, &size));
+    LW_AUTO(lw_program) *loaded = lw_program_load(device, binary, size, NULL);
+    check_views(loaded, is_backend("opencl"));
 }
 
 ARRAY_TEST(vectors_are_passed_by_value_and_from_any_offset) {
@@ -230,6 +242,7 @@ ARRAY_TEST(a_signature_is_read_as_people_write_it) {
         {"float _Complex x", VALUE, LW_COMPLEX64},
         {"const std::size_t x = 0", VALUE, LW_UINT64},
         {"short unsigned x", VALUE, LW_UINT16},
+        {"[[maybe_unused]] bool x", VALUE, LW_BOOL},
         {"(long x)", VALUE, LW_INT64},
         {"kernel void store(constant int *x) {\n", READ, LW_INT32},
         {"template <class A, int B> __global__ void store(unsigned x);", VALUE, LW_UINT32},

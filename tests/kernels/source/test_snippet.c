@@ -297,7 +297,7 @@ TEST(what_differs_between_backends_is_refused_with_a_way_out) {
     static const refusal cases[] = {
         {"\n#include <math.h>\n", "snippet \"f\", line 2: remove the #include"},
         {"#include \"mine.h\"\n", "remove the #include"},
-        {"#ifdef A\n#endif\n", "only directives are #define and #undef"},
+        {"#ifdef A\n#endif\n", "only directives are #define, #undef"},
         {"#define JOIN(a, b) a##b\n", "'##' cannot be used"},
         {"int f(int x) {\n long y = x; return y; }", "line 2: `long` cannot be used"},
         {"#define WIDE long long\n", "use int64_t"},
