@@ -52,7 +52,7 @@ typedef struct declared {
     int32_t pointer_count;
     text type; // Its words run together, without qualifiers and namespaces.
     int32_t type_words, integer_word_count;
-    token *name;
+    token *name; // The end, if there is none.
 } declared;
 
 static bool is_attribute(const token *at) {
@@ -135,7 +135,7 @@ static const char *portable_type(const outline *in, const declared *given, int32
 static lw_status check_declared(const outline *in, token *first, token *end,
                                 const declared *given) {
     const token *name = given->name;
-    if (!name || given->type_words == 0 || is_one_of(name->text, integer_words) ||
+    if (name == end || given->type_words == 0 || is_one_of(name->text, integer_words) ||
         token_find(given->name, end, "*") < end || strncmp(name->text, "__restrict", 10) == 0)
         return REFUSE(&in->tokens, first->line, "each parameter needs a type and a name");
     if (given->pointer_count > 1 || strpbrk(text_string(&given->type), "(&"))
@@ -156,7 +156,7 @@ static void declared_free(declared *in) {
 
 static lw_status read_parameter(const outline *in, token *first, token *end, raw_parameter *out) {
     end = token_find(first, end, "="); // A default of C++.
-    __attribute__((cleanup(declared_free))) declared given = {0};
+    __attribute__((cleanup(declared_free))) declared given = {.name = end};
     read_tokens(first, end, &given);
     TRY(text_check(&given.type));
     TRY(check_declared(in, first, end, &given));

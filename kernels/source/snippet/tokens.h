@@ -44,15 +44,15 @@ typedef struct token {
     token_kind kind;
     bool is_in_directive;
     bool is_final;  // It names a macro, but came from that macro, and so is not expanded.
+    bool waits;     // It names a function that is to stop at barriers: see guard/waits.c.
     int32_t line;   // In a directive, the line of its `#`.
     int32_t spaces; // The blanks before it.
     int32_t span;   // For an opening bracket, the distance to the one that closes it.
 
     token_role role;
-    bool waits;              // It names a function that is to stop at barriers: see guard/waits.c.
-    const char *qualifier;   // Written before it, if not NULL.
-    const char *replacement; // Written in its place, if not NULL.
-    lw_dtype element_dtype;  // T, if it stands for `lw_items(T)`.
+    const char *qualifier;                       // Written before it, if not NULL.
+    const char *replacement;                     // Written in its place, if not NULL.
+    lw_dtype element_dtype;                      // T, if it stands for `lw_items(T)`.
     const struct lw_template_argument *constant; // If it names one that has a value.
     edit *edit;
 } token;
