@@ -1,7 +1,7 @@
 #include "core/base/interrupt.h"
 
-#include "core/base/clock.h"
 #include "core/base/error.h"
+#include "core/base/waiting.h"
 
 #include <stdatomic.h>
 #include <time.h>

@@ -2,10 +2,10 @@
 // what it has built: the loader's lock may be held by a thread that is closing the device.
 #include "core/module/background.h"
 
-#include "core/base/clock.h"
 #include "core/base/errand.h"
 #include "core/base/error.h"
 #include "core/base/lock.h"
+#include "core/base/waiting.h"
 #include "core/module/environment.h"
 
 #include <errno.h>

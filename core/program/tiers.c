@@ -3,8 +3,8 @@
 // background, and is loaded at the first launch after it has been built.
 #include "core/program/tiers.h"
 
-#include "core/base/clock.h"
 #include "core/base/error.h"
+#include "core/base/waiting.h"
 #include "core/module/saved_kernels.h"
 
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 #include "core/stream/await.h"
 
-#include "core/base/clock.h"
 #include "core/base/error.h"
 #include "core/base/interrupt.h"
 #include "core/base/waiting.h"

@@ -1,8 +1,8 @@
 #include "core/stream/trace_file.h"
 
-#include "core/base/clock.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 
 #include <errno.h>
 #include <fcntl.h>

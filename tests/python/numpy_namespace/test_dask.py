@@ -138,6 +138,11 @@ def test_dask_alone_does_not_import_lanewise():
     subprocess.run([sys.executable, "-c", source], check=True)
 
 
+def test_an_array_of_ours_takes_no_lazy_indices():
+    with pytest.raises(TypeError, match="asarray"):
+        np.take(lw.ones(3), da.arange(2))
+
+
 def test_a_size_is_that_of_the_elements_held():
     x = lw.zeros((100, 10))
     assert dask.sizeof.sizeof(x) == 8000

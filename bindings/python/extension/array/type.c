@@ -248,8 +248,9 @@ bool add_arrays(PyObject *module) {
     };
     static PyMethodDef methods[] = {
         ROW(with_stream),
-        {"__array_ufunc__", (PyCFunction)(void (*)(void))array_ufunc,
-         METH_FASTCALL | METH_KEYWORDS},
+        {"__array_ufunc__", (PyCFunction)(void (*)(void))array_ufunc, METH_FASTCALL | METH_KEYWORDS,
+         "__array_ufunc__($self, ufunc, method, /, *inputs, **keywords)\n--\n\nHow NumPy's ufuncs "
+         "reach lanewise.numpy."},
         {"item", array_item, METH_NOARGS,
          "item($self, /)\n--\n\nThe only element, as tolist gives it."},
         {"_number", array_number, METH_NOARGS,

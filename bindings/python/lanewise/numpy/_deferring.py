@@ -22,7 +22,9 @@ class ForeignError(TypeError):
 def is_foreign(given: object) -> bool:
     """What has memory to share, such as one of CuPy's arrays, is simply imported."""
     kind = type(given)
-    return hasattr(kind, "__array_ufunc__") and not hasattr(kind, "__dlpack__")
+    return (
+        kind is not Array and hasattr(kind, "__array_ufunc__") and not hasattr(kind, "__dlpack__")
+    )
 
 
 def refuse_foreign(given: object) -> None:
@@ -37,12 +39,7 @@ def deferring(own: Callable[..., Any], theirs: Any) -> Callable[..., Any]:
     @functools.wraps(own)
     def call(*arguments: Any, **keywords: Any) -> Any:
         try:
-            if (
-                calls_method
-                and arguments
-                and type(arguments[0]) is not Array
-                and is_foreign(arguments[0])
-            ):
+            if calls_method and arguments and is_foreign(arguments[0]):
                 refuse_foreign(arguments[0])
                 return theirs.__wrapped__(*arguments, **keywords)
             return own(*arguments, **keywords)

@@ -62,9 +62,13 @@ def on_host(given: Any) -> Any:
     return given.to_numpy()[()] if given._is_element else numpy.asarray(given)
 
 
-# These work on the host for one of NumPy's arrays: they write to it, or ask about its memory.
-_IN_PLACE = (numpy.fill_diagonal, numpy.place, numpy.put, numpy.put_along_axis, numpy.putmask)
-_ABOUT_MEMORY = (numpy.may_share_memory, numpy.shares_memory)
+def _concerns_their_memory(function: Any, arguments: tuple[Any, ...]) -> bool:
+    """Whether it writes to one of NumPy's arrays, or asks where that lies."""
+    if function in (numpy.may_share_memory, numpy.shares_memory):
+        return numpy.ndarray in map(type, arguments)
+
+    writers = numpy.fill_diagonal, numpy.place, numpy.put, numpy.put_along_axis, numpy.putmask
+    return function in writers and numpy.ndarray in map(type, arguments[:1])
 
 
 def _broadcast_each(*given: Any, subok: bool = False) -> tuple[Any, ...]:
@@ -83,15 +87,12 @@ def call_function(
     if not all(map(_is_known, types)):
         return NotImplemented
 
-    is_theirs = [type(each) is numpy.ndarray for each in arguments]
-    if (function in _IN_PLACE and any(is_theirs[:1])) or (
-        function in _ABOUT_MEMORY and any(is_theirs)
-    ):
+    if _concerns_their_memory(function, arguments):
         return function(*on_host(arguments), **on_host(keywords))
     if function is numpy.broadcast_arrays:
         return _broadcast_each(*arguments, **keywords)
 
-    own = _counterpart(function)
+    own = inspect.unwrap(_counterpart(function))  # It must not leave the call to NumPy again.
     if _takes_like(own):
         keywords = {**keywords, "like": like}
     return own(*arguments, **keywords)
