@@ -38,7 +38,7 @@ OPERATIONS = within(
 )
 OPERATIONS += within("array/ops", "einsum numerical")
 ARRAY = [*within("array", "plan faults schedule . primitives"), *OPERATIONS]
-ARRAY += within("array/exchange", ". dlpack npy")
+ARRAY += [*within("array/exchange", ". dlpack npy"), "array/scopes"]
 
 
 def stacked(folders: list[str], below: list[str]) -> dict[str, list[str]]:

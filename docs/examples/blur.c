@@ -38,32 +38,34 @@ int main(void) {
     static const float weights[3][3] = {{1, 2, 1}, {2, 4, 2}, {1, 2, 1}};
     float image[HEIGHT][WIDTH] = {[0][0] = 1, [2][TILE] = 2};
 
-    LW_AUTO(lw_device) *device = lw_device_open(NULL);
-    LW_AUTO(lw_stream) *stream = lw_device_stream(device);
+    LW_SCOPE;
+    lw_device *device = lw_device_open(NULL);
+    lw_stream *stream = lw_device_stream(device);
     lw_template_argument tile = {"TILE", LW_INT32, &(int32_t){TILE}};
-    LW_AUTO(lw_program) *program =
+    lw_program *program =
         lw_program_create(device, "blur", source,
                           LW_OPTIONS(lw_program_options, .template_count = 1, .templates = &tile));
-    LW_AUTO(lw_kernel) *blur = lw_program_kernel(program, "blur", NULL);
+    lw_kernel *blur = lw_program_kernel(program, "blur", NULL);
 
     // The loops work for a group of any size, so a device with small groups takes one thread.
     int64_t largest = 0;
     if (lw_kernel_property(blur, "max_group_size", &largest) != LW_OK) return fail();
     int64_t side = largest / TILE >= TILE ? TILE : 1;
-    lw_grid grid = {
-        sizeof grid, 2, {(WIDTH + TILE - 1) / TILE, (HEIGHT + TILE - 1) / TILE}, {side, side}};
+    const lw_grid *grid =
+        LW_OPTIONS(lw_grid, .ndim = 2, .group_size = {side, side},
+                   .groups = {(WIDTH + TILE - 1) / TILE, (HEIGHT + TILE - 1) / TILE});
 
-    LW_AUTO(lw_buffer) *constant = lw_program_global(program, "weights");
-    LW_AUTO(lw_buffer) *in = lw_buffer_create(device, sizeof image);
-    LW_AUTO(lw_buffer) *out = lw_buffer_create(device, sizeof image);
+    lw_buffer *in = lw_buffer_create(device, sizeof image);
+    lw_buffer *out = lw_buffer_create(device, sizeof image);
     const lw_argument arguments[] = {LW_BUFFER(out, 0), LW_BUFFER(in, 0),
                                      LW_VALUE(LW_INT32, &(int32_t){HEIGHT}),
                                      LW_VALUE(LW_INT32, &(int32_t){WIDTH})};
 
-    if (lw_buffer_write(constant, 0, weights, sizeof weights, stream) != LW_OK ||
-        lw_buffer_write(in, 0, image, sizeof image, stream) != LW_OK ||
-        lw_kernel_launch(blur, stream, &grid, 4, arguments) != LW_OK ||
-        lw_buffer_read(out, 0, image, sizeof image, stream) != LW_OK)
+    if (lw_buffer_write(lw_program_global(program, "weights"), 0, weights, sizeof weights,
+                        stream) ||
+        lw_buffer_write(in, 0, image, sizeof image, stream) ||
+        lw_kernel_launch(blur, stream, grid, 4, arguments) ||
+        lw_buffer_read(out, 0, image, sizeof image, stream))
         return fail();
 
     for (int row = 0; row < HEIGHT; row++) {

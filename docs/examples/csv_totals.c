@@ -5,7 +5,7 @@
 // every byte at once. The file is indexed in chunks while it is still being read. It stays on the
 // device, where the fields are then parsed, sorted by key and summed. Keys are compared byte for
 // byte, and empty rows are left out.
-#include "example.h"
+#include "command_line.h"
 
 #include <errno.h>
 
@@ -94,15 +94,16 @@ typedef struct table {
 
 static lw_dtype tally_dtype(void) {
     return lw_dtype_struct(
-        "tally", 3, (lw_field[]){{"sum", LW_INT64}, {"count", LW_INT64}, {"first", LW_INT64}});
+        "tally", 3,
+        (lw_field[]){{"sum", LW_INT64, 0}, {"count", LW_INT64, 0}, {"first", LW_INT64, 0}});
 }
 
 static lw_function *function_named(const char *name) {
     lw_dtype field = lw_dtype_struct("field", 4,
-                                     (lw_field[]){{"hash", LW_UINT64},
-                                                  {"value", LW_INT64},
-                                                  {"is_number", LW_BOOL},
-                                                  {"is_blank", LW_BOOL}});
+                                     (lw_field[]){{"hash", LW_UINT64, 0},
+                                                  {"value", LW_INT64, 0},
+                                                  {"is_number", LW_BOOL, 0},
+                                                  {"is_blank", LW_BOOL, 0}});
     return lw_function_create(name, source, 2, (lw_dtype[]){field, tally_dtype()});
 }
 
@@ -110,37 +111,30 @@ static lw_function *function_named(const char *name) {
 
 // Which bytes end a field: those after which the machine is BETWEEN fields, as it was at first.
 static lw_array *find_delimiters(table *t, lw_array *bytes) {
-    LW_AUTO(lw_function) *transition_of = function_named("transition_of");
-    LW_AUTO(lw_function) *compose = function_named("compose");
-    LW_AUTO(lw_operator) *in_turn = lw_operator_create(compose, &(uint8_t){NO_CHANGE}, 0);
-
+    lw_operator *in_turn = lw_operator_create(function_named("compose"), &(uint8_t){NO_CHANGE}, 0);
     lw_array *last = NULL;
-    LW_AUTO(lw_array) *transitions = lw_map(transition_of, LW_ARRAYS(bytes));
-    LW_AUTO(lw_array) *so_far = lw_scan(
-        in_turn, transitions, 0,
+    lw_array *so_far = lw_scan(
+        in_turn, lw_map(function_named("transition_of"), 1, &bytes), 0,
         LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_CARRY, .carry = t->state, .total = &last));
-    replace(&t->state, last);
-    return EVAL(t->device, "so_far & 3 == 0", so_far);
+    lw_replace(&t->state, last);
+    return LW_EVAL(t->device, "so_far & 3 == 0", so_far);
 }
 
 // Ends that do not fit are dropped, but counted.
-static lw_status append_ends(table *t, lw_device *device, lw_array *is_end, int64_t offset) {
-    lw_array *count = NULL;
-    LW_AUTO(lw_array) *slots =
+static lw_status append_ends(table *t, lw_device *device, lw_array *bytes, int64_t offset) {
+    LW_SCOPE;
+    lw_array *is_end = find_delimiters(t, bytes), *count = NULL;
+    lw_array *slots =
         lw_cumulative_sum(is_end, 0,
                           LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_EXCLUSIVE | LW_SCAN_CARRY,
                                      .carry = t->count, .total = &count));
-    replace(&t->count, count);
+    if (lw_replace(&t->count, count) != LW_OK) return lw_error_status();
 
-    LW_AUTO(lw_array) *first = lw_int(t->start + offset);
-    LW_AUTO(lw_array) *indices = lw_iota(device, LW_INT64, lw_array_size(is_end));
-    LW_AUTO(lw_array) *positions = lw_add(indices, first);
-    LW_AUTO(lw_array) *fits = EVAL(device, "is_end & (slots < ends.size)", is_end, slots, t->ends);
-
-    LW_AUTO(lw_stream) *stream = lw_device_stream(device);
-    LW_AUTO(lw_array) *ends = lw_array_with_stream(t->ends, stream);
+    lw_array *positions =
+        lw_add(lw_iota(device, LW_INT64, lw_array_size(bytes)), lw_int(t->start + offset));
+    lw_array *fits = LW_EVAL(device, "is_end & (slots < ends.size)", is_end, slots, t->ends);
     uint32_t flags = LW_SCATTER_MASK | LW_SCATTER_UNORDERED;
-    return lw_scatter(ends, 0, slots, positions,
+    return lw_scatter(lw_array_with_stream(t->ends, lw_device_stream(device)), 0, slots, positions,
                       LW_OPTIONS(lw_scatter_options, .flags = flags, .mask = fits));
 }
 
@@ -157,32 +151,29 @@ static lw_array *upload_chunk(lw_device *device, lw_buffer *pinned, FILE *file, 
 
 static lw_status index_chunk(table *t, lw_stream *stream, lw_buffer *pinned, FILE *file,
                              int64_t offset, int64_t size) {
-    LW_AUTO(lw_device) *device = lw_stream_device(stream);
-    LW_AUTO(lw_array) *bytes = upload_chunk(device, pinned, file, size);
-    LW_AUTO(lw_array) *is_end = find_delimiters(t, bytes);
-    if (!is_end || append_ends(t, device, is_end, offset) != LW_OK ||
-        lw_evaluate(LW_ARRAYS(t->state, t->count)) != LW_OK)
+    LW_SCOPE;
+    lw_device *device = lw_stream_device(stream);
+    lw_array *bytes = upload_chunk(device, pinned, file, size);
+    if (append_ends(t, device, bytes, offset) || lw_evaluate(LW_ARRAYS(t->state, t->count)))
         return lw_error_status();
 
-    LW_AUTO(lw_array) *text = lw_array_with_stream(t->text, stream);
-    LW_AUTO(lw_array) *region = lw_slice(text, 0, offset, offset + size, 1);
-    return lw_assign(region, bytes);
+    lw_array *text = lw_array_with_stream(t->text, stream);
+    return lw_assign(lw_slice(text, 0, offset, offset + size, 1), bytes);
 }
 
 // Two streams take turns, so that one chunk is read and copied while the other is scanned. The
 // library puts events between them where they share an array.
 static lw_status index_file(table *t, FILE *file, int64_t chunk) {
-    LW_AUTO(lw_stream) *even = lw_stream_create(t->device), *odd = lw_stream_create(t->device);
-    LW_AUTO(lw_buffer) *even_pinned = lw_buffer_create_pinned(t->device, chunk);
-    LW_AUTO(lw_buffer) *odd_pinned = lw_buffer_create_pinned(t->device, chunk);
+    LW_SCOPE;
+    lw_stream *streams[] = {lw_stream_create(t->device), lw_stream_create(t->device)};
+    lw_buffer *pinned[] = {lw_buffer_create_pinned(t->device, chunk),
+                           lw_buffer_create_pinned(t->device, chunk)};
 
     int64_t size = lw_array_size(t->text);
-    for (int64_t offset = 0; offset < size; offset += chunk) {
-        bool is_odd = offset / chunk % 2;
-        if (index_chunk(t, is_odd ? odd : even, is_odd ? odd_pinned : even_pinned, file, offset,
+    for (int64_t offset = 0, turn = 0; offset < size; offset += chunk, turn = !turn)
+        if (index_chunk(t, streams[turn], pinned[turn], file, offset,
                         size - offset < chunk ? size - offset : chunk) != LW_OK)
             return lw_error_status();
-    }
     return LW_OK;
 }
 
@@ -191,75 +182,46 @@ static lw_status index_file(table *t, FILE *file, int64_t chunk) {
 // The number of the first row that has other than three fields, or no amount; else INT64_MAX. Empty
 // rows do not count as bad, and `is_used` marks the fields of the others.
 static lw_array *first_bad_row(table *t, lw_array *fields, lw_array **is_used) {
-    LW_AUTO(lw_array) *start = lw_int(t->start), *last = lw_int(COLUMNS - 1);
-    LW_AUTO(lw_array) *indices = lw_subtract(t->ends, start);
-    LW_AUTO(lw_array) *delimiters = lw_take(t->text, 0, indices);
-    LW_AUTO(lw_array) *ends_row = EVAL(t->device, "delimiters == 10", delimiters);
-    LW_AUTO(lw_array) *starts_row = lw_roll(ends_row, LW_ALL_AXES, NULL, (int64_t[]){1});
-
-    LW_AUTO(lw_array) *row = EVAL(t->device, "cumsum(starts_row)", starts_row);
+    lw_array *start = lw_int(t->start), *last = lw_int(COLUMNS - 1);
+    lw_array *ends_row = LW_EVAL(t->device, "text[ends - start] == 10", t->text, t->ends, start);
+    lw_array *starts_row = lw_roll(ends_row, LW_ALL_AXES, NULL, (int64_t[]){1});
+    lw_array *row = lw_cumulative_sum(starts_row, 0, NULL);
     *is_used =
-        EVAL(t->device, "bincount(row, ~fields['is_blank'], dtype=int64)[row] > 0", row, fields);
+        LW_EVAL(t->device, "bincount(row, ~fields['is_blank'], dtype=int64)[row] > 0", row, fields);
 
-    LW_AUTO(lw_array) *ones = lw_ones_like(t->ends, LW_INT32);
-    LW_AUTO(lw_array) *column =
-        lw_cumulative_sum(ones, 0,
-                          LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_EXCLUSIVE | LW_SCAN_BY_FLAGS,
-                                     .segments = starts_row));
-    LW_AUTO(lw_array) *is_odd =
-        EVAL(t->device, "(ends_row != (column == last)) | (column == 1) & ~fields['is_number']",
-             ends_row, column, last, fields);
-
-    LW_AUTO(lw_array) *bad_rows =
-        EVAL(t->device, "where(is_odd & is_used, row, 2**63 - 1)", is_odd, *is_used, row);
-    LW_AUTO(lw_operator) *least = lw_operator_find("min", LW_INT64);
-    return lw_reduce(least, bad_rows, LW_ALL_AXES, NULL, NULL);
-}
-
-static lw_array *field_lengths(table *t) {
-    LW_AUTO(lw_array) *before = lw_int(t->start - 1);
-    LW_AUTO(lw_array) *gaps = lw_diff(
-        t->ends, 0, 1, LW_OPTIONS(lw_diff_options, .flags = LW_DIFF_PREPEND, .prepend = before));
-    return EVAL(t->device, "gaps - 1", gaps);
-}
-
-static lw_array *parse_fields(table *t, lw_array *starts, lw_array *lengths) {
-    LW_AUTO(lw_function) *parse = function_named("parse");
-    LW_AUTO(lw_array) *start = lw_int(t->start);
-    LW_AUTO(lw_array) *indices = lw_subtract(starts, start);
-    return lw_map(parse, LW_ARRAYS(indices, lengths, t->text));
+    return LW_EVAL(t->device,
+                   "column = cumsum(ones_like(row, int32), exclusive=True, flags=starts_row);"
+                   "is_odd = (ends_row != (column == last)) | (column == 1) & ~fields['is_number'];"
+                   "reduce('min', where(is_odd & is_used, row, 2**63 - 1))",
+                   row, starts_row, ends_row, last, fields, *is_used);
 }
 
 // Keys are told apart by their hashes alone.
 static lw_status total_by_key(table *t, lw_array *fields, lw_array *starts, lw_array **hashes,
                               lw_array **totals) {
-    LW_AUTO(lw_array) *keys = EVAL(t->device, "fields['hash'][0::3]", fields);
-    LW_AUTO(lw_array) *amounts = EVAL(t->device, "fields['value'][1::3]", fields);
-    LW_AUTO(lw_array) *firsts = EVAL(t->device, "starts[0::3]", starts);
-    LW_AUTO(lw_array) *one = lw_int(1);
-    LW_AUTO(lw_array) *tallies = lw_zip(tally_dtype(), LW_ARRAYS(amounts, one, firsts));
+    lw_array *keys = LW_EVAL(t->device, "fields['hash'][0::3]", fields);
+    lw_array *amounts = LW_EVAL(t->device, "fields['value'][1::3]", fields);
+    lw_array *firsts = LW_EVAL(t->device, "starts[0::3]", starts);
+    lw_array *tallies = lw_zip(tally_dtype(), LW_ARRAYS(amounts, lw_int(1), firsts));
 
-    LW_AUTO(lw_array) *sorted_keys = NULL, *sorted = NULL;
+    lw_array *sorted_keys, *sorted;
     if (lw_sort_by_key(keys, 0, tallies, NULL, &sorted_keys, &sorted)) return lw_error_status();
 
-    LW_AUTO(lw_function) *add_tallies = function_named("add_tallies");
-    LW_AUTO(lw_operator) *add = lw_operator_create(add_tallies, &(tally){0}, 0);
+    lw_operator *add = lw_operator_create(function_named("add_tallies"), &(tally){0}, 0);
     return lw_reduce_by_key(add, sorted, 0, sorted_keys, LW_FIT, hashes, totals, NULL);
 }
 
-static lw_status print_largest(lw_array *totals, int64_t count) {
-    LW_AUTO(lw_array) *sums = lw_array_field(totals, "sum");
-    LW_AUTO(lw_array) *order = lw_argsort(sums, 0, LW_OPTIONS(lw_sort_options, .descending = 1));
-    LW_AUTO(lw_array) *chosen = lw_slice(order, 0, 0, count, 1);
-    LW_AUTO(lw_array) *largest = lw_take(totals, 0, chosen);
+static lw_status print_largest(table *t, lw_array *totals, lw_array *top) {
+    lw_array *largest =
+        LW_EVAL(t->device, "totals[argsort(totals['sum'], descending=True)[:top]]", totals, top);
     if (!largest) return lw_error_status();
 
     for (int64_t i = 0; i < lw_array_size(largest); i++) {
-        LW_AUTO(lw_array) *element = lw_index(largest, 0, i);
-        tally t;
-        if (lw_array_read(element, &t, sizeof t) != LW_OK) return lw_error_status();
-        printf("key at byte %" PRId64 ": %" PRId64 " in %" PRId64 " rows\n", t.first, t.sum,
-               t.count);
+        tally each;
+        if (lw_array_read_as(lw_index(largest, 0, i), tally_dtype(), &each, 1))
+            return lw_error_status();
+        printf("key at byte %" PRId64 ": %" PRId64 " in %" PRId64 " rows\n", each.first, each.sum,
+               each.count);
     }
     return LW_OK;
 }
@@ -279,34 +241,34 @@ static int refuse_row(int64_t row, const settings *s) {
 }
 
 static int summarize(table *t, const settings *s) {
-    LW_AUTO(lw_array) *is_open = EVAL(t->device, "state & 3 != 0", t->state);
-    int64_t count, bad_row;
+    int64_t count, bad_row, launches;
     bool in_quotes;
-    if (lw_array_read(t->count, &count, sizeof count) || lw_array_read(is_open, &in_quotes, 1))
-        return fail();
+    if (LW_READ(t->count, &count, 1) ||
+        LW_READ(LW_EVAL(t->device, "state & 3 != 0", t->state), &in_quotes, 1))
+        return exit_status(lw_error_status());
     if (in_quotes) return refuse("a quote is never closed in field", count + 1);
     if (count > lw_array_size(t->ends)) return refuse("the capacity must be at least", count);
-    replace(&t->ends, lw_slice(t->ends, 0, 0, count, 1));
+    lw_replace(&t->ends, lw_slice(t->ends, 0, 0, count, 1));
 
-    LW_AUTO(lw_array) *lengths = field_lengths(t);
-    LW_AUTO(lw_array) *starts = lw_subtract(t->ends, lengths);
-    LW_AUTO(lw_array) *fields = parse_fields(t, starts, lengths);
-    LW_AUTO(lw_array) *is_used = NULL;
-    LW_AUTO(lw_array) *first_bad = first_bad_row(t, fields, &is_used);
-    if (lw_array_read(first_bad, &bad_row, sizeof bad_row) != LW_OK) return fail();
+    lw_array *start = lw_int(t->start), *is_used, *hashes, *totals;
+    lw_array *lengths = LW_EVAL(t->device, "diff(ends, prepend=start - 1) - 1", t->ends, start);
+    lw_array *starts = lw_subtract(t->ends, lengths);
+    lw_array *fields =
+        lw_map(function_named("parse"), LW_ARRAYS(lw_subtract(starts, start), lengths, t->text));
+    if (LW_READ(first_bad_row(t, fields, &is_used), &bad_row, 1))
+        return exit_status(lw_error_status());
     if (bad_row != INT64_MAX) return refuse_row(bad_row, s);
 
-    replace(&fields, lw_filter(fields, 0, is_used, LW_FIT, NULL));
-    replace(&starts, lw_filter(starts, 0, is_used, LW_FIT, NULL));
-
-    LW_AUTO(lw_array) *hashes = NULL, *totals = NULL;
-    if (total_by_key(t, fields, starts, &hashes, &totals) || print_largest(totals, s->top) ||
-        save_in(s->output, "ends", t->ends) || save_in(s->output, "hashes", hashes) ||
-        save_in(s->output, "totals", totals))
-        return fail();
+    lw_replace(&fields, lw_filter(fields, 0, is_used, LW_FIT, NULL));
+    lw_replace(&starts, lw_filter(starts, 0, is_used, LW_FIT, NULL));
+    if (total_by_key(t, fields, starts, &hashes, &totals) ||
+        print_largest(t, totals, lw_int(s->top)) || save_in(s->output, "ends", t->ends) ||
+        save_in(s->output, "hashes", hashes) || save_in(s->output, "totals", totals) ||
+        lw_device_counter(t->device, "launches", &launches))
+        return exit_status(lw_error_status());
 
     printf("%" PRId64 " rows, %" PRId64 " keys, %" PRId64 " launches\n",
-           lw_array_size(fields) / COLUMNS, lw_array_size(totals), counter(t->device, "launches"));
+           lw_array_size(fields) / COLUMNS, lw_array_size(totals), launches);
     return 0;
 }
 
@@ -336,25 +298,17 @@ static int64_t measure(FILE *file, int64_t start) {
 }
 
 static int run(FILE *file, int64_t size, const settings *s) {
+    LW_SCOPE;
     int64_t capacity = s->capacity ? s->capacity : size / 4 + 1024;
-    LW_AUTO(lw_device) *device = lw_device_open(NULL);
-    table t = {device, s->start};
+    lw_device *device = lw_device_open(NULL);
+    table t = {.device = device, .start = s->start};
     t.text = lw_empty(device, LW_UINT8, 1, &size);
     t.ends = lw_empty(device, LW_INT64, 1, &capacity);
     t.state = lw_from_host(device, LW_UINT8, 0, NULL, &(uint8_t){NO_CHANGE});
     t.count = lw_from_host(device, LW_INT64, 0, NULL, &(int64_t){0});
 
-    int code;
-    if (!t.text || index_file(&t, file, s->chunk) != LW_OK)
-        code = fail();
-    else if (ferror(file))
-        code = refuse("cannot read on from byte", ftello(file));
-    else
-        code = summarize(&t, s);
-
-    lw_array *arrays[] = {t.text, t.ends, t.state, t.count};
-    for (int i = 0; i < LENGTH(arrays); i++) lw_array_release(arrays[i]);
-    return code;
+    if (!t.text || index_file(&t, file, s->chunk) != LW_OK) return exit_status(lw_error_status());
+    return ferror(file) ? refuse("cannot read on from byte", ftello(file)) : summarize(&t, s);
 }
 
 int main(int argument_count, char **arguments) {
@@ -362,10 +316,10 @@ int main(int argument_count, char **arguments) {
     const option options[] = {
         {"input", .text = &s.input},
         {"output", .text = &s.output},
-        {"start", &s.start},
-        {"chunk", &s.chunk, 1},
-        {"capacity", &s.capacity},
-        {"top", &s.top},
+        {"start", .number = &s.start},
+        {"chunk", .number = &s.chunk, .least = 1},
+        {"capacity", .number = &s.capacity},
+        {"top", .number = &s.top},
         {0},
     };
     if (!read_options(argument_count, arguments, options)) return 2;

@@ -1,11 +1,14 @@
-executable('quickstart', 'quickstart.c', dependencies: lanewise)
-word_count = executable('word_count', 'word_count.c', dependencies: lanewise)
-blur = executable('blur', 'blur.c', dependencies: lanewise)
-executable('lattice_boltzmann', 'lattice_boltzmann.c', dependencies: [lanewise, libm])
+# The project's own code leaves fields out, which a user's -Wextra reports.
+example = declare_dependency(compile_args: '-Wmissing-field-initializers', dependencies: lanewise)
+
+executable('quickstart', 'quickstart.c', dependencies: example)
+word_count = executable('word_count', 'word_count.c', dependencies: example)
+blur = executable('blur', 'blur.c', dependencies: example)
+lattice_boltzmann = executable('lattice_boltzmann', 'lattice_boltzmann.c', dependencies: [example, libm])
 
 applications = {}
 foreach name : ['particles', 'csv_totals', 'kmeans', 'conjugate_gradient', 'monte_carlo']
-  applications += {name: executable(name, name + '.c', dependencies: [lanewise, threads, libm])}
+  applications += {name: executable(name, name + '.c', dependencies: [example, threads, libm])}
 endforeach
 
 has_cpp = add_languages('cpp', native: false, required: false)
@@ -21,5 +24,5 @@ if has_cpp
 endif
 
 if mpi.found()
-  executable('running_energy', 'running_energy.c', dependencies: lanewise_mpi)
+  executable('running_energy', 'running_energy.c', dependencies: [example, lanewise_mpi])
 endif

@@ -3,7 +3,9 @@
 // Each step sorts the particles by the cell that they are in, so that a raw kernel finds all their
 // neighbours in 27 stretches of one array. The time step and the number of particles that are left
 // stay on the device: no step waits.
-#include "example.h"
+#include "command_line.h"
+
+#include <stddef.h>
 
 typedef struct particle {
     float position[3], velocity[3];
@@ -110,24 +112,28 @@ typedef struct simulation {
     int64_t slot_count, cell_count;
     lw_dtype structs[STRUCT_COUNT];
     lw_function *key_of, *advance, *bulk_of;
-    lw_operator *add_bulks, *add_floats;
+    lw_operator *add_bulks;
     lw_kernel *repel;
 
     lw_array *world;
     lw_array *particles, *count; // The first `count` slots are in use.
     lw_array *density;           // Of each cell, summed over time.
-
-    lw_array *keys, *order, *starts, *bulks; // What the last step found.
 } simulation;
 
+// What a step finds. The particles of cell c are those from starts[c] up to starts[c + 1].
+typedef struct cells {
+    lw_array *keys, *order, *starts, *bulks;
+} cells;
+
 static void describe_structs(lw_dtype *structs) {
-    structs[PARTICLE] = lw_dtype_struct(
-        "particle", 3,
-        (lw_field[]){{"position", LW_FLOAT32, 3}, {"velocity", LW_FLOAT32, 3}, {"id", LW_UINT32}});
-    structs[WORLD] =
-        lw_dtype_struct("world", 2, (lw_field[]){{"side", LW_INT32}, {"stiffness", LW_FLOAT32}});
-    structs[BULK] =
-        lw_dtype_struct("bulk", 2, (lw_field[]){{"mass", LW_FLOAT32}, {"momentum", LW_FLOAT32, 3}});
+    structs[PARTICLE] = lw_dtype_struct("particle", 3,
+                                        (lw_field[]){{"position", LW_FLOAT32, 3},
+                                                     {"velocity", LW_FLOAT32, 3},
+                                                     {"id", LW_UINT32, 0}});
+    structs[WORLD] = lw_dtype_struct(
+        "world", 2, (lw_field[]){{"side", LW_INT32, 0}, {"stiffness", LW_FLOAT32, 0}});
+    structs[BULK] = lw_dtype_struct(
+        "bulk", 2, (lw_field[]){{"mass", LW_FLOAT32, 0}, {"momentum", LW_FLOAT32, 3}});
     structs[VECTOR] = lw_dtype_struct("vector", 1, (lw_field[]){{"along", LW_FLOAT32, 3}});
 }
 
@@ -143,12 +149,10 @@ static void create_functions(simulation *s) {
     s->advance = lw_function_create("advance", functions, STRUCT_COUNT, s->structs);
     s->bulk_of = lw_function_create("bulk_of", functions, STRUCT_COUNT, s->structs);
 
-    LW_AUTO(lw_function) *add =
-        lw_function_create("add_bulks", functions, STRUCT_COUNT, s->structs);
+    lw_function *add = lw_function_create("add_bulks", functions, STRUCT_COUNT, s->structs);
     s->add_bulks = lw_operator_create(add, &(bulk){0}, LW_COMMUTATIVE);
-    s->add_floats = lw_operator_find("sum", LW_FLOAT32);
 
-    LW_AUTO(lw_program) *program = lw_program_create(
+    lw_program *program = lw_program_create(
         s->device, "forces", force_kernel,
         LW_OPTIONS(lw_program_options, .struct_count = STRUCT_COUNT, .structs = s->structs));
     s->repel = lw_program_kernel(program, "repel", NULL);
@@ -187,143 +191,124 @@ static void create_state(simulation *s, int64_t count, int64_t side) {
     s->density = lw_zeros(s->device, LW_FLOAT32, 1, &s->cell_count);
 }
 
-// Afterwards the particles of cell c are those from starts[c] up to starts[c + 1].
-static void sort_into_cells(simulation *s, lw_array *is_alive) {
+static cells sort_into_cells(simulation *s, lw_array *is_alive) {
     int32_t key_bits = 1;
     while (s->cell_count >> key_bits) key_bits++;
 
-    replace(&s->keys, lw_map(s->key_of, LW_ARRAYS(s->particles, is_alive, s->world)));
-    replace(&s->order, lw_argsort(s->keys, 0, LW_OPTIONS(lw_sort_options, .bit_count = key_bits)));
-    replace(&s->particles, lw_take(s->particles, 0, s->order));
+    lw_array *keys = lw_map(s->key_of, LW_ARRAYS(s->particles, is_alive, s->world));
+    lw_array *order = lw_argsort(keys, 0, LW_OPTIONS(lw_sort_options, .bit_count = key_bits));
+    lw_replace(&s->particles, lw_take(s->particles, 0, order));
 
-    LW_AUTO(lw_array) *counts = lw_bincount(s->keys, s->cell_count, NULL);
-    replace(&s->starts, EVAL(s->device, "cumulative_sum(counts, include_initial=True)", counts));
+    lw_array *starts =
+        lw_cumulative_sum(lw_bincount(keys, s->cell_count, NULL), 0,
+                          LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_INCLUDE_INITIAL));
+    LW_AUTO(lw_array) *each = lw_map(s->bulk_of, LW_ARRAYS(s->particles));
+    return (cells){keys, order, starts, lw_reduce_by_offsets(s->add_bulks, each, 0, starts)};
 }
 
-static lw_array *neighbour_forces(simulation *s) {
+static lw_array *neighbour_forces(simulation *s, lw_array *starts) {
     // A cell has few particles, and a CPU would spend time on each thread that is without one.
     int64_t is_gpu = 0;
     if (lw_device_property(s->device, "gpu", &is_gpu) != LW_OK) return NULL;
-    lw_grid grid = {sizeof grid, 1, {s->cell_count}, {is_gpu ? 32 : 1}};
+    const lw_grid *grid =
+        LW_OPTIONS(lw_grid, .groups = {s->cell_count}, .group_size = {is_gpu ? 32 : 1});
 
-    LW_AUTO(lw_array) *forces = lw_zeros_like(s->particles, s->structs[VECTOR]);
-    if (lw_kernel_apply(s->repel, &grid, LW_ARRAYS(forces, s->particles, s->starts, s->world)) !=
-        LW_OK)
-        return NULL;
-    return lw_array_retain(forces);
+    lw_array *forces = lw_zeros_like(s->particles, s->structs[VECTOR]);
+    return lw_kernel_apply(s->repel, grid, LW_ARRAYS(forces, s->particles, starts, s->world))
+               ? NULL
+               : forces;
 }
 
 // The fastest particle moves a tenth of a cell along an axis.
 static lw_array *time_step(simulation *s) {
-    LW_AUTO(lw_array) *velocity = lw_array_field(s->particles, "velocity");
-    return EVAL(s->device, "0.1 / float32(world['side']) / maximum(max(abs(velocity)), 0.01)",
-                s->world, velocity);
+    return LW_EVAL(s->device,
+                   "fastest = max(abs(particles['velocity']));"
+                   "0.1 / float32(world['side']) / maximum(fastest, 0.01)",
+                   s->world, s->particles);
 }
 
-static lw_status measure_cells(simulation *s, lw_array *is_alive, lw_array *dt) {
-    LW_AUTO(lw_array) *bulks = lw_map(s->bulk_of, LW_ARRAYS(s->particles));
-    replace(&s->bulks, lw_reduce_by_offsets(s->add_bulks, bulks, 0, s->starts));
-    if (lw_evaluate(1, &s->bulks) != LW_OK) return lw_error_status();
-
+static lw_status add_density(simulation *s, lw_array *keys, lw_array *is_alive, lw_array *dt) {
     uint32_t flags = LW_SCATTER_MASK | LW_SCATTER_COMBINE | LW_SCATTER_UNORDERED;
-    return lw_scatter(
-        s->density, 0, s->keys, dt,
-        LW_OPTIONS(lw_scatter_options, .flags = flags, .mask = is_alive, .op = s->add_floats));
+    lw_operator *add = lw_operator_find("sum", LW_FLOAT32);
+    return lw_scatter(s->density, 0, keys, dt,
+                      LW_OPTIONS(lw_scatter_options, .flags = flags, .mask = is_alive, .op = add));
 }
 
 // Given a capacity, the filter leaves its count on the device.
 static void drop_escaped(simulation *s, lw_array *is_alive) {
-    LW_AUTO(lw_array) *position = lw_array_field(s->particles, "position");
-    LW_AUTO(lw_array) *stays = EVAL(
-        s->device, "is_alive & min((position >= 0) & (position < 1), axis=1)", is_alive, position);
-
+    LW_SCOPE;
     lw_array *count = NULL;
-    replace(&s->particles, lw_filter(s->particles, 0, stays, s->slot_count, &count));
-    replace(&s->count, count);
+    lw_array *stays =
+        LW_EVAL(s->device, "x = particles['position']; is_alive & min((x >= 0) & (x < 1), axis=1)",
+                s->particles, is_alive);
+    lw_replace(&s->particles, lw_filter(s->particles, 0, stays, s->slot_count, &count));
+    lw_replace(&s->count, count);
 }
 
-// Their memory then serves the next step.
-static void forget_findings(simulation *s) {
-    lw_array **findings[] = {&s->keys, &s->order, &s->starts, &s->bulks};
-    for (int i = 0; i < LENGTH(findings); i++) replace(findings[i], NULL);
-}
+static lw_status step(simulation *s, cells *found) {
+    lw_array *is_alive = lw_less(lw_iota(s->device, LW_INT64, s->slot_count), s->count);
+    *found = sort_into_cells(s, is_alive);
 
-static lw_status step(simulation *s) {
-    forget_findings(s);
-    LW_AUTO(lw_array) *slots = lw_iota(s->device, LW_INT64, s->slot_count);
-    LW_AUTO(lw_array) *is_alive = lw_less(slots, s->count);
-    sort_into_cells(s, is_alive);
+    lw_array *forces = neighbour_forces(s, found->starts), *dt = time_step(s);
+    if (lw_evaluate(1, &found->bulks) || add_density(s, found->keys, is_alive, dt))
+        return lw_error_status();
 
-    LW_AUTO(lw_array) *forces = neighbour_forces(s);
-    LW_AUTO(lw_array) *dt = time_step(s);
-    if (measure_cells(s, is_alive, dt) != LW_OK) return lw_error_status();
-
-    replace(&s->particles, lw_map(s->advance, LW_ARRAYS(s->particles, forces, dt)));
+    lw_replace(&s->particles, lw_map(s->advance, LW_ARRAYS(s->particles, forces, dt)));
     drop_escaped(s, is_alive);
     return lw_evaluate(LW_ARRAYS(s->particles, s->count));
 }
 
 static void print_counters(lw_device *device, const char *when) {
+    int64_t launches = 0, programs = 0, allocations = 0;
+    lw_device_counter(device, "launches", &launches);
+    lw_device_counter(device, "memory_cache_misses", &programs);
+    lw_device_counter(device, "driver_allocations", &allocations);
     printf("%s: %" PRId64 " launches, %" PRId64 " programs, %" PRId64 " driver allocations\n", when,
-           counter(device, "launches"), counter(device, "memory_cache_misses"),
-           counter(device, "driver_allocations"));
+           launches, programs, allocations);
 }
 
-static int run(simulation *s, int64_t steps, const char *output) {
-    if (lw_evaluate(LW_ARRAYS(s->particles, s->density)) != LW_OK) return fail();
-    for (int64_t i = 0; i < steps; i++) {
-        if (step(s) != LW_OK) return fail();
-        if (i == 0) print_counters(s->device, "first step");
-    }
+static lw_status report(simulation *s, const cells *last, const char *output) {
     print_counters(s->device, "last step");
 
     int64_t count;
-    if (lw_array_read(s->count, &count, sizeof count) != LW_OK) return fail();
+    if (LW_READ(s->count, &count, 1) || save_in(output, "particles", s->particles) ||
+        save_in(output, "keys", last->keys) || save_in(output, "order", last->order) ||
+        save_in(output, "starts", last->starts) || save_in(output, "bulks", last->bulks))
+        return lw_error_status();
     printf("particles left: %" PRId64 "\n", count);
-
-    if (save_in(output, "particles", s->particles) || save_in(output, "keys", s->keys) ||
-        save_in(output, "order", s->order) || save_in(output, "starts", s->starts) ||
-        save_in(output, "bulks", s->bulks) || save_in(output, "density", s->density))
-        return fail();
-    return 0;
+    return save_in(output, "density", s->density);
 }
 
-static void release_simulation(simulation *s) {
-    forget_findings(s);
-    lw_array *arrays[] = {s->world, s->particles, s->count, s->density};
-    for (int i = 0; i < LENGTH(arrays); i++) lw_array_release(arrays[i]);
+static lw_status run(int64_t count, int64_t side, int64_t steps, const char *output) {
+    LW_SCOPE;
+    simulation s = {.device = lw_device_open(NULL)};
+    describe_structs(s.structs);
+    if (!host_layout_agrees(s.structs[PARTICLE]))
+        return lw_error_set(LW_ERROR_DTYPE, "the fields do not describe struct particle");
 
-    lw_function_release(s->key_of);
-    lw_function_release(s->advance);
-    lw_function_release(s->bulk_of);
-    lw_operator_release(s->add_bulks);
-    lw_operator_release(s->add_floats);
-    lw_kernel_release(s->repel);
+    create_functions(&s);
+    create_state(&s, count, side);
+    if (lw_evaluate(LW_ARRAYS(s.particles, s.density)) != LW_OK) return lw_error_status();
+
+    for (int64_t i = 1;; i++) {
+        LW_SCOPE; // The memory of one step serves the next.
+        cells found;
+        if (step(&s, &found) != LW_OK) return lw_error_status();
+        if (i == 1) print_counters(s.device, "first step");
+        if (i == steps) return report(&s, &found, output);
+    }
 }
 
 int main(int argument_count, char **arguments) {
     int64_t count = 10000000, side = 100, steps = 1000;
     const char *output = NULL;
     const option options[] = {
-        {"particles", &count, 1},
-        {"side", &side, 1},
-        {"steps", &steps, 1},
+        {"particles", .number = &count, .least = 1},
+        {"side", .number = &side, .least = 1},
+        {"steps", .number = &steps, .least = 1},
         {"output", .text = &output},
         {0},
     };
     if (!read_options(argument_count, arguments, options)) return 2;
-
-    LW_AUTO(lw_device) *device = lw_device_open(NULL);
-    simulation s = {device};
-    describe_structs(s.structs);
-    if (!host_layout_agrees(s.structs[PARTICLE])) {
-        fprintf(stderr, "the fields do not describe struct particle\n");
-        return 1;
-    }
-
-    create_functions(&s);
-    create_state(&s, count, side);
-    int code = run(&s, steps, output);
-    release_simulation(&s);
-    return code;
+    return exit_status(run(count, side, steps, output));
 }

@@ -4,11 +4,11 @@
 #include <stdio.h>
 
 static lw_status run(lw_mpi_comm *comm, const char *input, const char *output) {
-    LW_AUTO(lw_device) *device = lw_mpi_device_open(comm, NULL); // a node's GPUs, in turn
-    LW_AUTO(lw_array) *x = lw_mpi_load(comm, device, input);     // this rank's rows
-    LW_AUTO(lw_array) *squares = lw_square(x);                   // never stored
-    LW_AUTO(lw_operator) *sum = lw_operator_find("sum", lw_array_dtype(x));
-    LW_AUTO(lw_array) *y = lw_mpi_scan(comm, sum, squares, 0, NULL);
+    LW_SCOPE;
+    lw_device *device = lw_mpi_device_open(comm, NULL); // a node's GPUs, in turn
+    lw_array *x = lw_mpi_load(comm, device, input);     // this rank's rows
+    lw_operator *sum = lw_operator_find("sum", lw_array_dtype(x));
+    lw_array *y = lw_mpi_scan(comm, sum, lw_square(x), 0, NULL); // the squares are never stored
     return lw_mpi_save(comm, y, output); // any rank's failure shows here, on all of them
 }
 

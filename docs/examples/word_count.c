@@ -21,9 +21,10 @@ typedef struct summary {
 } summary;
 
 static const lw_field summary_fields[] = {
-    {"lines", LW_INT64}, {"words", LW_INT64}, {"longest", LW_INT64}, {"tail", LW_INT64},
-    {"lead", LW_INT64},  {"rest", LW_INT64},  {"has_tab", LW_BOOL},  {"has_break", LW_BOOL},
-    {"first", LW_UINT8}, {"last", LW_UINT8},
+    {"lines", LW_INT64, 0},  {"words", LW_INT64, 0},    {"longest", LW_INT64, 0},
+    {"tail", LW_INT64, 0},   {"lead", LW_INT64, 0},     {"rest", LW_INT64, 0},
+    {"has_tab", LW_BOOL, 0}, {"has_break", LW_BOOL, 0}, {"first", LW_UINT8, 0},
+    {"last", LW_UINT8, 0},
 };
 
 static const char source[] =
@@ -75,11 +76,12 @@ static int fail(const char *what, const char *why) {
 static int print_counts(FILE *file, const char *path) {
     static uint8_t piece[1 << 24];
 
-    LW_AUTO(lw_device) *device = lw_device_open(NULL);
+    LW_SCOPE;
+    lw_device *device = lw_device_open(NULL);
     lw_dtype dtype = lw_dtype_struct("summary", 10, summary_fields);
-    LW_AUTO(lw_function) *summarize = lw_function_create("summarize", source, 1, &dtype);
-    LW_AUTO(lw_function) *join = lw_function_create("join", source, 1, &dtype);
-    LW_AUTO(lw_operator) *joining = lw_operator_create(join, &(summary){0}, 0);
+    lw_function *summarize = lw_function_create("summarize", source, 1, &dtype);
+    lw_function *join = lw_function_create("join", source, 1, &dtype);
+    lw_operator *joining = lw_operator_create(join, &(summary){0}, 0);
 
     // A byte order mark is no part of the text.
     int64_t size = (int64_t)fread(piece, 1, 3, file);
@@ -89,18 +91,18 @@ static int print_counts(FILE *file, const char *path) {
 
     // The file passes through in pieces, so it may be larger than the device's memory. A line break
     // is imagined before it, so that its first line is measured like the others.
-    LW_AUTO(lw_array) *total = lw_from_host(device, dtype, 0, NULL, &(summary){.has_break = true});
+    lw_array *total = lw_from_host(device, dtype, 0, NULL, &(summary){.has_break = true});
     for (; (size += (int64_t)fread(piece + size, 1, sizeof piece - size, file)) > 0; size = 0) {
-        LW_AUTO(lw_array) *bytes = lw_from_host(device, LW_UINT8, 1, &size, piece);
-        LW_AUTO(lw_array) *summaries = lw_map(summarize, 1, &bytes); // Never stored.
-        LW_AUTO(lw_array) *part = lw_reduce(joining, summaries, LW_ALL_AXES, NULL, NULL);
-        LW_AUTO(lw_array) *so_far = lw_map(join, 2, (lw_array *[]){total, part});
-        if (lw_assign(total, so_far) != LW_OK) return fail(path, lw_error_message());
+        LW_SCOPE;
+        lw_array *bytes = lw_from_host(device, LW_UINT8, 1, &size, piece);
+        lw_array *part = lw_reduce(joining, lw_map(summarize, 1, &bytes), LW_ALL_AXES, NULL, NULL);
+        if (lw_assign(total, lw_map(join, LW_ARRAYS(total, part))))
+            return fail(path, lw_error_message());
     }
     if (ferror(file)) return fail(path, strerror(errno));
 
     summary s;
-    if (lw_array_read(total, &s, sizeof s) != LW_OK) return fail(path, lw_error_message());
+    if (lw_array_read_as(total, dtype, &s, 1) != LW_OK) return fail(path, lw_error_message());
 
     printf("%" PRId64 " %" PRId64 " %" PRId64 " %s\n", s.lines, s.words, s.longest, path);
     return fflush(stdout) == 0 ? 0 : fail("standard output", strerror(errno));

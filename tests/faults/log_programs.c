@@ -137,6 +137,21 @@ static void a_recording_is_replayed(void) {
     }
 }
 
+// The scope's stack grows, and a result needs a handle of its own.
+static void a_scope_holds_what_calls_give(void) {
+    INPUT(x, 1, 2);
+    lw_array *made = NULL, *rows[2];
+    int64_t wide[2];
+
+    LW_SCOPE;
+    STEP(lw_operator_find("sum", LW_INT32) != NULL);
+    for (int i = 0; i < 5; i++) DO(lw_unstack(x, 0, 2, rows));
+    STEP((made = LW_EVAL(device, "same = x; same", x)) != NULL);
+    STEP((made = lw_add(lw_multiply(x, x), lw_int(1))) != NULL);
+    DO(LW_READ(made, wide, 2));
+    EXPECT(wide[0] == 2 && wide[1] == 5);
+}
+
 const program log_programs[] = {
     PROGRAM(writes_read_what_they_overwrite, .is_slow = true),
     PROGRAM(a_reader_outlasts_a_write),
@@ -145,5 +160,6 @@ const program log_programs[] = {
     PROGRAM(a_scatter_adds_an_array_to_itself, .is_slow = true),
     PROGRAM(the_log_fills_up, .is_slow = true),
     PROGRAM(a_recording_is_replayed, .is_slow = true),
+    PROGRAM(a_scope_holds_what_calls_give),
     {0},
 };

@@ -12,16 +12,18 @@
 
 ARRAY_TEST(the_guide_gives_the_values_in_its_comments) {
 #include "guide_1.fragment"
-    assert_memory_equal(totals, ((float[]){12, 30}), sizeof totals);
+    assert_memory_equal(totals, ((double[]){12, 30}), sizeof totals);
 #include "guide_2.fragment"
+    assert_elements(y, float, 3, 7, 13, 21, 31, 43);
+#include "guide_3.fragment"
     assert_elements(x, float, 3, 2, 1, 4, 5, 6);
     assert_elements(negated, float, -1, -2, -3, -4, -5, -6);
-#include "guide_3.fragment"
-    assert_elements(t, float, 2, 10, 56);
 #include "guide_4.fragment"
+    assert_elements(t, float, 2, 10, 56);
+#include "guide_5.fragment"
     assert_elements(run_totals, float, 12, 56, 0, 0);
     assert_elements(count, int64_t, 2);
-#include "guide_5.fragment"
+#include "guide_6.fragment"
     assert_elements(roots, float, sqrtf(3), sqrtf(2), 1, 2, sqrtf(5), sqrtf(6));
 }
 
@@ -37,8 +39,9 @@ FILE_TEST(a_file_is_loaded_and_saved) {
 
 ARRAY_TEST(a_formula_gives_distances) {
     lw_array *x = counting(SHAPE(2, 2)), *y = INT32S(1, 1);
+    LW_SCOPE;
 #include "formulas_1.fragment"
-    assert_elements(d, int64_t, 1, 5);
+    assert_elements(distances, int64_t, 1, 5);
 }
 
 ARRAY_TEST(subscripts_are_numpys) {

@@ -266,8 +266,8 @@ TEST(variables_go_by_their_own_names) {
     assert_made(lw_eval_named(device, "x + y", " x ,\ny ", LW_ARRAYS(x, x)));
     assert_made(lw_eval_named(device, "1", "", 0, NULL));
 
-    assert_error(!LW_EVAL(device, "x", x, lw_add(x, x)), LW_ERROR_ARGUMENT,
-                 "\"lw_add(x, x)\" does not end in a name");
+    assert_error(!LW_EVAL(device, "x", x, lw_int(2)), LW_ERROR_ARGUMENT,
+                 "\"lw_int(2)\" does not end in a name");
     assert_error(!LW_EVAL(device, "y", first->y, all->y), LW_ERROR_ARGUMENT, "given twice");
     assert_error(!lw_eval_named(device, "x", "x y", LW_ARRAYS(x, x)), LW_ERROR_ARGUMENT,
                  "has 1 names, but there are 2 arrays");
