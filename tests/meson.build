@@ -186,7 +186,7 @@ foreach variable, target : tools
   endif
 endforeach
 
-needed += counting_plugin
+needed += [counting_plugin, lattice_boltzmann]
 foreach name, application : applications
   needed += application
 endforeach

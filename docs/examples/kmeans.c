@@ -73,12 +73,15 @@ static lw_status find_nearest(lw_device *device, lw_array *x, lw_array *centres,
 // points stays where it is.
 static lw_status move_centres(lw_device *device, lw_array *x, lw_array *labels, lw_array *centres) {
     LW_SCOPE;
+    lw_operator *add = lw_operator_find("sum", LW_FLOAT32);
+    lw_array *sums = lw_zeros_like(centres, LW_INFER);
+    if (lw_scatter(sums, 0, labels, x,
+                   LW_OPTIONS(lw_scatter_options, .flags = LW_SCATTER_COMBINE, .op = add)))
+        return lw_error_status();
+
     lw_array *counts = lw_bincount(labels, lw_array_shape(centres)[0], NULL);
-    return lw_assign(centres, LW_EVAL(device,
-                                      "sums = scatter(zeros_like(centres), labels, x, op='sum');"
-                                      "n = float32(counts[:, None]);"
-                                      "where(n > 0, sums / n, centres)",
-                                      centres, labels, x, counts));
+    const char *means = "n = float32(counts[:, None]); where(n > 0, sums / n, centres)";
+    return lw_assign(centres, LW_EVAL(device, means, counts, sums, centres));
 }
 
 // Gives the points new `labels`, moves the centres, and counts the labels that changed.

@@ -202,8 +202,7 @@ static cells sort_into_cells(simulation *s, lw_array *is_alive) {
     lw_array *starts =
         lw_cumulative_sum(lw_bincount(keys, s->cell_count, NULL), 0,
                           LW_OPTIONS(lw_scan_options, .flags = LW_SCAN_INCLUDE_INITIAL));
-    LW_AUTO(lw_array) *each = lw_map(s->bulk_of, LW_ARRAYS(s->particles));
-    return (cells){keys, order, starts, lw_reduce_by_offsets(s->add_bulks, each, 0, starts)};
+    return (cells){keys, order, starts, NULL};
 }
 
 static lw_array *neighbour_forces(simulation *s, lw_array *starts) {
@@ -227,10 +226,14 @@ static lw_array *time_step(simulation *s) {
                    s->world, s->particles);
 }
 
-static lw_status add_density(simulation *s, lw_array *keys, lw_array *is_alive, lw_array *dt) {
+static lw_status measure_cells(simulation *s, cells *found, lw_array *is_alive, lw_array *dt) {
+    found->bulks =
+        lw_reduce_by_offsets(s->add_bulks, lw_map(s->bulk_of, 1, &s->particles), 0, found->starts);
+    if (lw_evaluate(1, &found->bulks) != LW_OK) return lw_error_status();
+
     uint32_t flags = LW_SCATTER_MASK | LW_SCATTER_COMBINE | LW_SCATTER_UNORDERED;
     lw_operator *add = lw_operator_find("sum", LW_FLOAT32);
-    return lw_scatter(s->density, 0, keys, dt,
+    return lw_scatter(s->density, 0, found->keys, dt,
                       LW_OPTIONS(lw_scatter_options, .flags = flags, .mask = is_alive, .op = add));
 }
 
@@ -250,8 +253,7 @@ static lw_status step(simulation *s, cells *found) {
     *found = sort_into_cells(s, is_alive);
 
     lw_array *forces = neighbour_forces(s, found->starts), *dt = time_step(s);
-    if (lw_evaluate(1, &found->bulks) || add_density(s, found->keys, is_alive, dt))
-        return lw_error_status();
+    if (measure_cells(s, found, is_alive, dt) != LW_OK) return lw_error_status();
 
     lw_replace(&s->particles, lw_map(s->advance, LW_ARRAYS(s->particles, forces, dt)));
     drop_escaped(s, is_alive);

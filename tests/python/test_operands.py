@@ -95,6 +95,7 @@ def test_a_list_of_floats_is_not_scattered_into_integers():
 
 def test_a_formula_takes_an_integer_of_more_than_64_bits():
     elements = np.array([0, 2**64 - 1], "u8")
+    check(lw.formula("top = y - 1; x <= top", x=elements, y=2**64), elements < 2**64)
     check(lw.formula("(x < y) & (x > z)", x=elements, y=2**64, z=-(2**64)), elements < 2**64)
     with pytest.raises(TypeError, match=r"^formula\(\)"):
         lw.formula("x", x="text")

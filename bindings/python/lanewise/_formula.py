@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from typing import TYPE_CHECKING, Any
 
 from . import _core
@@ -22,7 +21,8 @@ def formula(text: str, /, **operands: _Operand) -> Array:
     """
     wide = {name: each for name, each in operands.items() if _is_wide(each)}
     if wide:
-        text = _with_literals(text, wide)
+        # No scalar has more than 64 bits, but a number in the text may.
+        text = "".join(f"{name} = {each:d}; " for name, each in wide.items()) + text
         operands = {name: each for name, each in operands.items() if name not in wide}
 
     devices = (device_of(each) for each in operands.values() if isinstance(each, Array))
@@ -32,12 +32,3 @@ def formula(text: str, /, **operands: _Operand) -> Array:
 
 def _is_wide(given: Any) -> bool:
     return isinstance(given, int) and not -(2**63) <= given < 2**64
-
-
-def _with_literals(text: str, integers: dict[str, Any]) -> str:
-    """No scalar has more than 64 bits, but a number in the text may."""
-    tree = ast.parse(text.strip(), "<formula>", "eval")
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and node.id in integers:
-            node.id = f"({integers[node.id]:d})"
-    return ast.unparse(tree)
