@@ -65,13 +65,15 @@ class Entry:
                 yield f"scan_outputs({name})"
 
     def holding(self) -> Iterator[str]:
+        failed = "!result" if self.handle else "result != LW_OK"
         if outputs := list(self.outputs()):
-            yield f"if (!holds || {'!result' if self.handle else 'result != LW_OK'}) return result;"
+            yield f"if (!scopes || {failed}) return result;"
             yield f"const outputs made[] = {{{', '.join(outputs)}}};"
-            hold = f"hold_arrays({len(outputs)}, made)"
+            hold = f"hold_arrays(scopes, {len(outputs)}, made)"
             yield f"return {hold} == LW_OK ? result : NULL;" if self.handle else f"return {hold};"
         elif self.handle:
-            yield f"return holds && result ? hold_handle(result, release_{self.handle}) : result;"
+            yield f"if (!scopes || {failed}) return result;"
+            yield f"return hold_handle(scopes, result, release_{self.handle});"
         elif self.result != "void ":
             yield "return result;"
 
@@ -82,10 +84,10 @@ class Entry:
 
         if (kind := self.name.removesuffix("_release")) in HANDLES:
             yield f"{'keep_array' if kind == 'lw_array' else 'lw_keep'}({arguments});"
-        yield "bool holds = suspend_scope();"
+        yield "scope_stack *scopes = suspend_scope();"
         variable = "" if self.result == "void " else f"{self.result}result = "
         yield f"{variable}unscoped_{self.name}({arguments});"
-        yield "resume_scope(holds);"
+        yield "resume_scope(scopes);"
         yield from self.holding()
 
     def shell(self) -> str:

@@ -12,6 +12,11 @@
 
 enum { MOST_FRUITLESS_KERNELS = 10 };
 
+// Heavy work in a longer log waits for nothing.
+enum { LONGEST_POSTPONING_LOG = 256 };
+
+static flush_postponer *postpones;
+
 // One flush of one log, whose claim it has.
 typedef struct flush {
     work_log *log;
@@ -237,6 +242,10 @@ static lw_status flush_unasked(work_log *log, const request *wanted, extent how_
     return error_settle(before, status == LW_ERROR_INTERRUPTED ? status : LW_OK);
 }
 
+void set_flush_postponer(flush_postponer *postponer) {
+    postpones = postponer;
+}
+
 lw_status flush_if_due(work_log *log) {
     if (!is_due(log)) return LW_OK;
 
@@ -245,7 +254,9 @@ lw_status flush_if_due(work_log *log) {
     bool flushes = how_far == ALL_OF_IT || log->length >= log->due_length;
     if (!flushes) log_rearm_locked(log, log->due_length);
     flushes &= log->rehearsals == 0;
+    bool may_wait = log->length < LONGEST_POSTPONING_LOG;
     graph_unlock();
+    if (flushes && may_wait && postpones && postpones()) return LW_OK;
 
     request wanted = {.frees_memory = is_too_much_pinned()};
     return flushes ? flush_unasked(log, &wanted, how_far) : LW_OK;

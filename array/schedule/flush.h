@@ -40,4 +40,9 @@ char *explain_nodes(int32_t count, node *const *nodes, bool with_sources);
 // it, that work runs first.
 lw_buffer *allocate_elements(lw_device *device, int64_t bytes);
 
+// Gives true if this thread is soon to release temporaries. A flush for heavy work then waits for
+// that, since it would have to store those that read what a write overwrites.
+typedef bool flush_postponer(void);
+void set_flush_postponer(flush_postponer *postponer);
+
 #endif

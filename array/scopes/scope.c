@@ -3,6 +3,7 @@
 
 #include "array/array.h"
 #include "array/recording.h"
+#include "array/schedule/flush.h"
 #include "core/base/error.h"
 #include "core/base/vector.h"
 
@@ -12,12 +13,15 @@ typedef struct held {
     int64_t depth;
 } held;
 
-typedef struct scope_stack {
+struct scope_stack {
     VECTOR(held) handles;
     int64_t depth;
     bool holds;     // The innermost scope is neither paused nor suspended.
     bool has_added; // lw_scope_add may have brought arrays that do not know their places.
-} scope_stack;
+
+    int64_t awaited_depth; // Of the scope for whose end a flush waits, or 0.
+    bool has_awaited_ended;
+};
 
 atomic_bool any_scope_was_opened;
 static _Thread_local scope_stack own;
@@ -104,6 +108,7 @@ void lw_scope_end(lw_scope scope) {
 
     s->depth = outer_depth;
     s->holds = scope % 2;
+    s->has_awaited_ended |= s->awaited_depth > outer_depth;
 
     // What has escaped to where nothing is held is the caller's.
     while (!s->holds && reaches(s, s->depth)) s->handles.count--;
@@ -114,21 +119,37 @@ void lw_scope_end(lw_scope scope) {
 }
 
 // This is a pause that needs no release at its end.
-bool suspend_scope(void) {
+scope_stack *suspend_scope(void) {
     scope_stack *s = &own;
-    if (!s->holds) return false;
+    if (!s->holds) return NULL;
 
     s->holds = false;
     s->depth++;
+    return s;
+}
+
+void resume_scope(scope_stack *s) {
+    if (!s) return;
+
+    s->holds = true;
+    s->depth--;
+}
+
+// This is asked within a call, whose suspension counts as a scope.
+static bool will_release_temporaries(void) {
+    scope_stack *s = &own;
+    if (s->has_awaited_ended || s->handles.count == 0) {
+        s->awaited_depth = 0;
+        s->has_awaited_ended = false;
+        return false;
+    }
+
+    if (!s->awaited_depth) s->awaited_depth = s->depth - 1;
     return true;
 }
 
-void resume_scope(bool holds) {
-    if (!holds) return;
-
-    scope_stack *s = &own;
-    s->holds = true;
-    s->depth--;
+__attribute__((constructor)) static void tell_the_scheduler(void) {
+    set_flush_postponer(will_release_temporaries);
 }
 
 // Holding
@@ -175,15 +196,15 @@ static void drop_list(const outputs *list) {
     }
 }
 
-lw_status hold_arrays(int32_t count, const outputs *lists) {
+lw_status hold_arrays(scope_stack *s, int32_t count, const outputs *lists) {
     lw_status status = LW_OK;
-    for (int32_t i = 0; i < count && status == LW_OK; i++) status = hold_list(&own, &lists[i]);
+    for (int32_t i = 0; i < count && status == LW_OK; i++) status = hold_list(s, &lists[i]);
     for (int32_t i = 0; i < count && status != LW_OK; i++) drop_list(&lists[i]);
     return status;
 }
 
-void *hold_handle(void *handle, lw_release_function *release) {
-    if (push(&own, handle, release) == LW_OK) return handle;
+void *hold_handle(scope_stack *s, void *handle, lw_release_function *release) {
+    if (push(s, handle, release) == LW_OK) return handle;
 
     release(handle);
     return NULL;
@@ -196,7 +217,7 @@ void *lw_scope_add(void *handle, lw_release_function *release) {
     if (!own.holds) return handle;
 
     own.has_added = true;
-    return hold_handle(handle, release);
+    return hold_handle(&own, handle, release);
 }
 
 // Giving up
@@ -268,8 +289,8 @@ lw_status lw_replace(lw_array **owner, lw_array *array) {
     ENTER();
     if (!owner) return FAIL(LW_ERROR_ARGUMENT, "the address of the variable is NULL");
 
-    bool holds = suspend_scope();
+    scope_stack *suspended = suspend_scope();
     lw_status status = replace(&own, owner, array);
-    resume_scope(holds);
+    resume_scope(suspended);
     return status;
 }

@@ -19,10 +19,12 @@ static inline bool may_have_scope(void) {
     return atomic_load_explicit(&any_scope_was_opened, memory_order_relaxed);
 }
 
-// A call runs between these two, so that its callbacks keep what they make. The first gives whether
-// the thread's innermost scope holds handles.
-bool suspend_scope(void);
-void resume_scope(bool holds);
+typedef struct scope_stack scope_stack;
+
+// A call runs between these two, so that its callbacks keep what they make. The first gives the
+// thread's scopes, or NULL unless the innermost one holds handles.
+scope_stack *suspend_scope(void);
+void resume_scope(scope_stack *s);
 
 // Where a call has put arrays. `at` may be NULL.
 typedef struct outputs {
@@ -35,8 +37,8 @@ outputs replay_outputs(const lw_recording *recording, lw_array **results);
 
 // These give what a call has made to the innermost scope. On failure they release all of it, and
 // the first leaves NULLs.
-lw_status hold_arrays(int32_t count, const outputs *lists);
-void *hold_handle(void *handle, lw_release_function *release);
+lw_status hold_arrays(scope_stack *s, int32_t count, const outputs *lists);
+void *hold_handle(scope_stack *s, void *handle, lw_release_function *release);
 
 // lw_array_retain. For an array that a scope holds it gives the twin, whose release then leaves the
 // scope its count.

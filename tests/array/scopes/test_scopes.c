@@ -314,6 +314,22 @@ SCOPE_TEST(a_loop_costs_no_more_than_with_releases_by_hand) {
     }
 }
 
+// Such writes flush the log unasked, and would do so amid the scope.
+SCOPE_TEST(large_writes_in_one_scope_stay_in_place) {
+    LW_SCOPE;
+    lw_array *x = lw_zeros(device, LW_FLOAT32, SHAPE(1 << 20));
+    assert_ok(lw_evaluate(1, &x));
+    int64_t allocated = counter("allocated_bytes"), launches = counter("launches");
+
+    for (int i = 0; i < 12; i++) {
+        LW_SCOPE;
+        for (int k = 0; k < 3; k++) assert_ok(lw_assign(x, lw_add(lw_positive(x), lw_float(1))));
+    }
+    assert_true(counter("launches") > launches);
+    assert_int_equal(flushed_counter("allocated_bytes"), allocated);
+    assert_true(first_of(x) == 36);
+}
+
 int main(void) {
     return run_all_tests(open_device, close_device);
 }
