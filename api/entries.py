@@ -69,11 +69,11 @@ class Entry:
         if outputs := list(self.outputs()):
             yield f"if (!scopes || {failed}) return result;"
             yield f"const outputs made[] = {{{', '.join(outputs)}}};"
-            hold = f"hold_arrays(scopes, {len(outputs)}, made)"
+            hold = f'hold_arrays(scopes, "{self.name}", {len(outputs)}, made)'
             yield f"return {hold} == LW_OK ? result : NULL;" if self.handle else f"return {hold};"
         elif self.handle:
             yield f"if (!scopes || {failed}) return result;"
-            yield f"return hold_handle(scopes, result, release_{self.handle});"
+            yield f'return hold_handle(scopes, "{self.name}", result, release_{self.handle});'
         elif self.result != "void ":
             yield "return result;"
 

@@ -23,7 +23,7 @@ struct scope_stack {
     bool has_awaited_ended;
 };
 
-atomic_bool any_scope_was_opened;
+atomic_int threads_in_scopes;
 static _Thread_local scope_stack own;
 
 // The stack
@@ -74,9 +74,9 @@ static bool reaches(const scope_stack *s, int64_t depth) {
 // Opening and ending. An lw_scope is the state to go back to: the depth, and then `holds`.
 
 static lw_scope open_scope(bool holds) {
-    if (!may_have_scope()) atomic_store_explicit(&any_scope_was_opened, true, memory_order_relaxed);
-
     scope_stack *s = &own;
+    if (s->depth == 0) atomic_fetch_add_explicit(&threads_in_scopes, 1, memory_order_relaxed);
+
     lw_scope outer = 2 * s->depth++ + s->holds;
     s->holds = holds;
     return outer;
@@ -115,7 +115,8 @@ void lw_scope_end(lw_scope scope) {
     if (s->depth > 0) return;
 
     free(s->handles.at);
-    *s = (scope_stack){0};
+    *s = (scope_stack){.has_awaited_ended = s->has_awaited_ended};
+    atomic_fetch_sub_explicit(&threads_in_scopes, 1, memory_order_relaxed);
 }
 
 // This is a pause that needs no release at its end.
@@ -196,16 +197,26 @@ static void drop_list(const outputs *list) {
     }
 }
 
-lw_status hold_arrays(scope_stack *s, int32_t count, const outputs *lists) {
+// The call has returned by now, so the message lacks its name.
+static void name_failure(const char *call) {
+    __attribute__((cleanup(call_leave), unused)) public_call *entered = call_enter(call);
+    error_format("%s", error_cause());
+}
+
+lw_status hold_arrays(scope_stack *s, const char *call, int32_t count, const outputs *lists) {
     lw_status status = LW_OK;
     for (int32_t i = 0; i < count && status == LW_OK; i++) status = hold_list(s, &lists[i]);
-    for (int32_t i = 0; i < count && status != LW_OK; i++) drop_list(&lists[i]);
+    if (status == LW_OK) return LW_OK;
+
+    name_failure(call);
+    for (int32_t i = 0; i < count; i++) drop_list(&lists[i]);
     return status;
 }
 
-void *hold_handle(scope_stack *s, void *handle, lw_release_function *release) {
+void *hold_handle(scope_stack *s, const char *call, void *handle, lw_release_function *release) {
     if (push(s, handle, release) == LW_OK) return handle;
 
+    name_failure(call);
     release(handle);
     return NULL;
 }
@@ -217,7 +228,7 @@ void *lw_scope_add(void *handle, lw_release_function *release) {
     if (!own.holds) return handle;
 
     own.has_added = true;
-    return hold_handle(&own, handle, release);
+    return hold_handle(&own, __func__, handle, release);
 }
 
 // Giving up

@@ -12,11 +12,11 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-// It spares a program without scopes the look at its thread's variables.
-extern __attribute__((visibility("hidden"))) atomic_bool any_scope_was_opened;
+// While there are none, a call is spared the look at its thread's variables.
+extern __attribute__((visibility("hidden"))) atomic_int threads_in_scopes;
 
 static inline bool may_have_scope(void) {
-    return atomic_load_explicit(&any_scope_was_opened, memory_order_relaxed);
+    return atomic_load_explicit(&threads_in_scopes, memory_order_relaxed) > 0;
 }
 
 typedef struct scope_stack scope_stack;
@@ -35,10 +35,10 @@ typedef struct outputs {
 outputs scan_outputs(const lw_scan_options *options);
 outputs replay_outputs(const lw_recording *recording, lw_array **results);
 
-// These give what a call has made to the innermost scope. On failure they release all of it, and
+// These give what `call` has made to the innermost scope. On failure they release all of it, and
 // the first leaves NULLs.
-lw_status hold_arrays(scope_stack *s, int32_t count, const outputs *lists);
-void *hold_handle(scope_stack *s, void *handle, lw_release_function *release);
+lw_status hold_arrays(scope_stack *s, const char *call, int32_t count, const outputs *lists);
+void *hold_handle(scope_stack *s, const char *call, void *handle, lw_release_function *release);
 
 // lw_array_retain. For an array that a scope holds it gives the twin, whose release then leaves the
 // scope its count.

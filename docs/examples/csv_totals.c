@@ -250,7 +250,7 @@ static int summarize(table *t, const settings *s) {
     if (count > lw_array_size(t->ends)) return refuse("the capacity must be at least", count);
     lw_replace(&t->ends, lw_slice(t->ends, 0, 0, count, 1));
 
-    lw_array *start = lw_int(t->start), *is_used, *hashes, *totals;
+    lw_array *start = lw_int(t->start), *is_used, *hashes = NULL, *totals = NULL;
     lw_array *lengths = LW_EVAL(t->device, "diff(ends, prepend=start - 1) - 1", t->ends, start);
     lw_array *starts = lw_subtract(t->ends, lengths);
     lw_array *fields =

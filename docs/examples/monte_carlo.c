@@ -304,7 +304,7 @@ static lw_status run(job *j) {
         workers[i].end = j->settings.paths * (i + 1) / count;
         prepare(&workers[i]);
     }
-    if (lw_error_status() != LW_OK) return lw_error_status();
+    if (count <= 0 || lw_error_status() != LW_OK) return lw_error_status();
     if (!run_workers(workers, count)) return lw_error_set(LW_ERROR_DRIVER, "a device has failed");
 
     for (int i = 1; i < count; i++)

@@ -67,6 +67,7 @@ SCOPE_TEST(ending_a_scope_ends_those_inside_it) {
 
     lw_scope_end(inner);
     LW_AUTO(lw_array) *own = stored();
+    assert_made(own);
     lw_scope_end(lw_scope_begin());
     assert_int_equal(live_arrays(), 1);
 }
@@ -79,6 +80,7 @@ SCOPE_TEST(a_release_by_hand_is_the_only_one) {
         LW_SCOPE;
         LW_AUTO(lw_array) *automatic = stored();
         LW_AUTO(lw_buffer) *buffer = lw_buffer_create(device, BYTES);
+        assert_made(buffer);
         retained = lw_array_retain(automatic);
         lw_array_release(outer);
         assert_int_equal(live_arrays(), 2);
@@ -127,6 +129,7 @@ static lw_array *escaping(void) {
 
 SCOPE_TEST(a_kept_handle_leaves_all_scopes_and_an_escaping_one_the_innermost) {
     LW_AUTO(lw_array) *without_scope = escaping(), *kept = NULL, *retained = NULL;
+    assert_made(without_scope);
     {
         LW_SCOPE;
         escaping();
