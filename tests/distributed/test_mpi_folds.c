@@ -38,13 +38,16 @@ ARRAY_TEST(a_scan_is_exclusive_or_reversed_from_a_carry_and_gives_its_total) {
 
 static int64_t own_live_bytes(void) {
     int64_t bytes = -1;
+    assert_ok(lw_device_synchronize(own_device));
     assert_ok(lw_device_counter(own_device, "live_bytes", &bytes));
     return bytes;
 }
 
-// The first round leaves the communicator its staging memory.
+// The first round may leave the communicator its staging memory.
 ARRAY_TEST(calls_nest_in_a_scope) {
     lw_array *part = part_of(INT32S(1, 2, 3, 4, 5, 6), EVEN);
+    assert_ok(lw_evaluate(1, &part));
+
     int64_t live_bytes[2];
     for (int round = 0; round < 2; round++) {
         lw_scope scope = lw_scope_begin();
