@@ -1,9 +1,19 @@
 // What the generated loops over boxes are made of. Follows nest.h.
 
 // No element depends on another of its box. Some loops still cannot be vectorised.
+//
+// A snippet's variable that stays in memory, such as an array, is one place for all elements. Told
+// to assume safety, clang would let the lanes of a vector share it, so there it has to check.
+// gcc vectorises no store to a fixed place, which leaves only a user's array that starts unset.
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"
+#if MEMORY_VARIABLES
+#define INDEPENDENT _Pragma("clang loop vectorize(enable)")
+#else
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#endif
+#elif USERS_SUBSCRIPTS
+#define INDEPENDENT
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
@@ -36,9 +46,8 @@
 #ifdef __clang__
 #define EACH_COSTLY_ELEMENT(i, count)                                                              \
     count32 = 0;                                                                                   \
-    _Pragma("clang loop vectorize(assume_safety) interleave_count(4)") for (int64_t i = 0;         \
-                                                                            i < (count);           \
-                                                                            i++, count32++)
+    INDEPENDENT _Pragma("clang loop interleave_count(4)") for (int64_t i = 0; i < (count);         \
+                                                               i++, count32++)
 #define DECLARE_PACE(T)
 #define KEEP_PACE(i)
 #define END_PACE()

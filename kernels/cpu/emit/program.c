@@ -25,6 +25,26 @@
 #include "tiles.text.h"
 #include "walk.text.h"
 
+#include <string.h>
+
+// Whether a snippet has subscripts or takes addresses, and so may keep a variable in memory.
+static bool may_have_memory_variables(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const lw_function *function = callee_function(p->callees[i]);
+        if (function && function->lifted) function = function->lifted;
+        if (function && function->snippet && strpbrk(function->snippet->source, "[&")) return true;
+    }
+    return false;
+}
+
+static bool has_users_subscripts(const pass *p) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const lw_function *function = users_function(p->callees[i]);
+        if (function && strchr(function->snippet->source, '[')) return true;
+    }
+    return false;
+}
+
 static void define_constants(const nest_program *in, text *out) {
     const nest_variant *is = in->variant;
     bool has_scratch = is->end_along > 0 || is->scatters == SCATTER_INTO_BINS;
@@ -35,6 +55,8 @@ static void define_constants(const nest_program *in, text *out) {
     define("RELAYED", is->is_relayed, out);
     define("CAN_FAULT", is->can_fault, out);
     define("ARGUMENTS_IN_MEMORY", is->arguments_in_memory, out);
+    define("MEMORY_VARIABLES", may_have_memory_variables(in->pass), out);
+    define("USERS_SUBSCRIPTS", has_users_subscripts(in->pass), out);
 }
 
 static void define_lists(const nest_program *in, text *out) {

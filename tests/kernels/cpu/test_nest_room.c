@@ -21,6 +21,38 @@ static lw_array *random_bytes(int64_t rows, int64_t columns) {
         lw_from_host(device, LW_UINT8, SHAPE(rows, columns), random_words(rows * columns / 4 + 1)));
 }
 
+// Long enough for the loops of a large pass, and for those of a small one.
+static void assert_picks_by_low_bits(const char *source) {
+    need_compiler();
+    LW_AUTO(lw_function) *pick = lw_function_create("pick", source, 0, NULL);
+
+    const int64_t counts[] = {1000, 1 << 20};
+    for (size_t k = 0; k < COUNT_OF(counts); k++) {
+        uint32_t *words = random_words(counts[k]);
+        lw_array *x = vector_of(LW_UINT32, counts[k], words);
+        lw_array *picked = keep(lw_map(pick, ARRAYS(x)));
+
+        for (int64_t i = 0; i < counts[k]; i++) words[i] += words[i] % 4 * 100;
+        assert_elements_at(picked, words, (size_t)counts[k] * sizeof *words);
+    }
+}
+
+ARRAY_TEST(each_element_has_a_snippets_array_to_itself) {
+    assert_picks_by_low_bits("uint32_t pick(uint32_t x) {\n"
+                             "    uint32_t choices[4] = {x, x + 100, x + 200, x + 300};\n"
+                             "    return choices[x % 4];\n"
+                             "}");
+}
+
+ARRAY_TEST(and_the_variables_that_it_points_at) {
+    assert_picks_by_low_bits("uint32_t pick(uint32_t x) {\n"
+                             "    uint32_t even = x, odd = 0;\n"
+                             "    uint32_t *chosen = x % 2 ? &odd : &even;\n"
+                             "    *chosen += x % 4 * 100;\n"
+                             "    return even + odd;\n"
+                             "}");
+}
+
 // To use up the cache lines of a transposed operand, a scan takes many positions at once.
 
 ARRAY_TEST(a_scan_of_a_few_long_columns_reads_a_transposed_operand) {
