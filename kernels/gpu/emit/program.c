@@ -53,14 +53,24 @@ static void define_flat_operands(const variant *is, text *out) {
     text_add(out, ")\n");
 }
 
-static void define_members(const program *in, text *out) {
-    const pass *p = in->pass;
+// The padding at the end is spelled out, since some drivers leave it out of a parameter's size.
+static void define_scalars(const pass *p, text *out) {
+    int32_t padding = 0;
 
     text_add(out, "#define SCALARS");
-    for (int32_t i = 0; i < p->instruction_count; i++)
-        if (p->instructions[i].opcode == OP_SCALAR)
-            text_format(out, " %s v%d __attribute__((aligned(8)));",
-                        dtype_of(p->instructions[i].dtype)->c_name, i);
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        if (p->instructions[i].opcode != OP_SCALAR) continue;
+
+        const dtype_info *type = dtype_of(p->instructions[i].dtype);
+        text_format(out, " %s v%d __attribute__((aligned(8)));", type->c_name, i);
+        padding = (8 - type->size % 8) % 8;
+    }
+    if (padding > 0) text_format(out, " char padding[%d];", padding);
+}
+
+static void define_members(const program *in, text *out) {
+    const pass *p = in->pass;
+    define_scalars(p, out);
 
     text_add(out, "\n#define GROUP_MEMORY");
     for (int32_t i = 0; i < p->instruction_count; i++) {
