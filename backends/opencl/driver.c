@@ -4,9 +4,11 @@
 #include "backends/opencl/devices.h"
 #include "backends/opencl/memory.h"
 #include "backends/opencl/objects.h"
+#include "backends/opencl/probe.h"
 #include "backends/opencl/products.h"
 #include "backends/opencl/programs.h"
 #include "backends/opencl/symbols.h"
+#include "backends/opencl/waits.h"
 #include "backends/plans.h"
 #include "backends/plugin.h"
 
@@ -52,8 +54,12 @@ static lw_status open_in(cl_context given, int32_t index, lw_driver_device **out
     if (!device) return OUT_OF_HOST_MEMORY(error);
     device->listed = listed;
 
+    bool is_unknown_cpu = !capabilities->gpu && listed.maker == MAKER_OTHER;
+    if (is_unknown_cpu) waits_may_run_kernels();
+
     lw_status status = given ? retain_context(device, given, error) : create_context(device, error);
     if (status == LW_OK) status = create_queue(device, &device->allocations, error);
+    if (status == LW_OK && is_unknown_cpu) status = probe_loops(device, error);
     if (status != LW_OK) {
         device_close(device);
         return status;
@@ -156,7 +162,7 @@ static void *stream_native(lw_driver_stream *stream) {
 }
 
 static lw_status stream_synchronize(lw_driver_stream *stream, lw_driver_error *error) {
-    return CALL(error, clFinish, stream->queue);
+    return opencl_check(wait_for_queue(stream->queue), "clFinish", error);
 }
 
 static lw_status stream_wait(lw_driver_stream *stream, lw_driver_event *event,
@@ -189,7 +195,7 @@ static void event_destroy(lw_driver_event *event) {
 }
 
 static lw_status event_synchronize(lw_driver_event *event, lw_driver_error *error) {
-    return CALL(error, clWaitForEvents, 1, &(cl_event){(cl_event)event});
+    return opencl_check(wait_for_event((cl_event)event), "clWaitForEvents", error);
 }
 
 // Seeing that an event is complete does not make its writes visible, as a wait does. A status below
@@ -212,8 +218,26 @@ static lw_status time_of(lw_driver_event *event, cl_ulong *nanoseconds, lw_drive
                 sizeof *nanoseconds, nanoseconds, NULL);
 }
 
+// A device without a clock still answers with times, which mean nothing.
+static lw_status require_clock(lw_driver_event *event, lw_driver_error *error) {
+    cl_context context = NULL;
+    cl_device_id members[MAX_CONTEXT_DEVICES];
+    size_t resolution = 0;
+    TRY(CALL(error, clGetEventInfo, (cl_event)event, CL_EVENT_CONTEXT, sizeof context, &context,
+             NULL));
+    TRY(CALL(error, clGetContextInfo, context, CL_CONTEXT_DEVICES, sizeof members, members, NULL));
+    TRY(CALL(error, clGetDeviceInfo, members[0], CL_DEVICE_PROFILING_TIMER_RESOLUTION,
+             sizeof resolution, &resolution, NULL));
+
+    if (resolution > 0) return LW_OK;
+    return FAIL(error, LW_ERROR_UNSUPPORTED,
+                "the driver has no clock for events: synchronize, and read the host's clock");
+}
+
 static lw_status event_elapsed(lw_driver_event *start, lw_driver_event *end, double *seconds,
                                lw_driver_error *error) {
+    TRY(require_clock(start, error));
+
     cl_ulong start_time = 0;
     cl_ulong end_time = 0;
     TRY(time_of(start, &start_time, error));

@@ -1,5 +1,6 @@
 #include "backends/opencl/memory.h"
 
+#include "backends/opencl/waits.h"
 #include "backends/plugin.h"
 
 #include <inttypes.h>
@@ -23,7 +24,7 @@ static lw_status force_allocation(const lw_driver_device *device, cl_mem buffer,
     const char *call = "clEnqueueMigrateMemObjects";
     cl_int code = opencl.clEnqueueMigrateMemObjects(
         device->allocations, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
-    if (code == CL_SUCCESS) code = opencl.clFinish(device->allocations);
+    if (code == CL_SUCCESS) code = wait_for_queue(device->allocations);
 
     lw_status status = opencl_check(code, call, error);
     return code == CL_OUT_OF_RESOURCES ? LW_ERROR_MEMORY : status;
@@ -64,8 +65,9 @@ static lw_status pinned_allocate(lw_driver_device *device, uint64_t size, lw_dri
     TRY(create_buffer(device, CL_MEM_ALLOC_HOST_PTR, size, NULL, &buffer, error));
 
     cl_int code = CL_SUCCESS;
-    *address = opencl.clEnqueueMapBuffer(device->allocations, buffer, CL_TRUE,
+    *address = opencl.clEnqueueMapBuffer(device->allocations, buffer, CL_FALSE,
                                          CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &code);
+    if (code == CL_SUCCESS) code = wait_for_queue(device->allocations);
     if (code != CL_SUCCESS) {
         opencl.clReleaseMemObject(buffer);
         return opencl_check(code, "clEnqueueMapBuffer", error);
@@ -77,7 +79,7 @@ static lw_status pinned_allocate(lw_driver_device *device, uint64_t size, lw_dri
 
 static void pinned_free(lw_driver_device *device, lw_driver_memory *memory, void *address) {
     opencl.clEnqueueUnmapMemObject(device->allocations, (cl_mem)memory, address, 0, NULL, NULL);
-    opencl.clFinish(device->allocations);
+    wait_for_queue(device->allocations);
     opencl.clReleaseMemObject((cl_mem)memory);
 }
 
@@ -117,14 +119,14 @@ static lw_status memory_check(lw_driver_device *device, lw_driver_memory *memory
 
 static lw_status memory_write(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
                               const void *source, uint64_t size, lw_driver_error *error) {
-    return CALL(error, clEnqueueWriteBuffer, stream->queue, (cl_mem)memory, CL_TRUE, offset, size,
-                source, 0, NULL, NULL);
+    cl_int code = wait_for_write(stream->queue, (cl_mem)memory, offset, size, source);
+    return opencl_check(code, "clEnqueueWriteBuffer", error);
 }
 
 static lw_status memory_read(lw_driver_stream *stream, lw_driver_memory *memory, uint64_t offset,
                              void *destination, uint64_t size, lw_driver_error *error) {
-    return CALL(error, clEnqueueReadBuffer, stream->queue, (cl_mem)memory, CL_TRUE, offset, size,
-                destination, 0, NULL, NULL);
+    cl_int code = wait_for_read(stream->queue, (cl_mem)memory, offset, size, destination);
+    return opencl_check(code, "clEnqueueReadBuffer", error);
 }
 
 static lw_status memory_copy(lw_driver_stream *stream, lw_driver_memory *destination,

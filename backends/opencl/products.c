@@ -1,6 +1,7 @@
 // CLBlast's products of 16-bit floats also sum in 16 bits, so they are not used.
 #include "backends/opencl/products.h"
 
+#include "backends/opencl/ample_stack.h"
 #include "backends/opencl/objects.h"
 #include "backends/plugin.h"
 
@@ -87,7 +88,16 @@ static unsigned operation_of(const lw_driver_matrices *side) {
     return side->transposed ? TRANSPOSED : AS_IT_IS;
 }
 
-static cl_int multiply(cl_command_queue queue, const lw_driver_product *work) {
+typedef struct queued_product {
+    cl_command_queue queue;
+    lw_driver_product work;
+} queued_product;
+
+// CLBlast compiles its kernels within the call that first needs them.
+static cl_int multiply(void *context) {
+    cl_command_queue queue = ((queued_product *)context)->queue;
+    const lw_driver_product *work = &((queued_product *)context)->work;
+
 #define SIZES                                                                                      \
     ROW_MAJOR, operation_of(&work->left), operation_of(&work->right), work->rows, work->columns,   \
         work->depth
@@ -116,8 +126,8 @@ static lw_status product(lw_driver_stream *stream, const lw_driver_product *work
 
     uint64_t most = products_per_call(work);
     for (uint64_t first = 0; first < work->count; first += most) {
-        lw_driver_product part = part_of_batch(work, first, most);
-        cl_int code = multiply(stream->queue, &part);
+        queued_product part = {stream->queue, part_of_batch(work, first, most)};
+        cl_int code = run_on_ample_stack(multiply, &part);
         if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE)
             return FAIL(error, LW_ERROR_UNSUPPORTED,
                         "CLBlast's groups are too large for the device");

@@ -22,6 +22,7 @@
     X(clEnqueueCopyBufferRect)                                                                     \
     X(clEnqueueFillBuffer)                                                                         \
     X(clEnqueueMapBuffer)                                                                          \
+    X(clEnqueueMarkerWithWaitList)                                                                 \
     X(clEnqueueMigrateMemObjects)                                                                  \
     X(clEnqueueNDRangeKernel)                                                                      \
     X(clEnqueueReadBuffer)                                                                         \

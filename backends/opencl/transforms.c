@@ -1,5 +1,6 @@
 #include "backends/opencl/transforms.h"
 
+#include "backends/opencl/ample_stack.h"
 #include "backends/opencl/objects.h"
 #include "backends/opencl/vkfft.h"
 #include "backends/plugin.h"
@@ -91,8 +92,16 @@ static VkFFTConfiguration configuration_of(const lw_driver_routine *routine, tra
     return wanted;
 }
 
-// It prints numbers into its kernels.
-static VkFFTResult initialize(const lw_driver_routine *routine, transform_plan *plan) {
+typedef struct planning {
+    const lw_driver_routine *routine;
+    transform_plan *plan;
+} planning;
+
+// It prints numbers into its kernels, and compiles them.
+static int32_t initialize(void *context) {
+    const lw_driver_routine *routine = ((planning *)context)->routine;
+    transform_plan *plan = ((planning *)context)->plan;
+
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return VKFFT_ERROR_MALLOC_FAILED;
 
@@ -161,7 +170,7 @@ lw_status transforms_plan(lw_driver_device *device, const lw_driver_routine *rou
     made->device = device->listed.id;
     made->context = device->context;
 
-    VkFFTResult result = initialize(routine, made);
+    int32_t result = run_on_ample_stack(initialize, &(planning){routine, made});
     if (result != VKFFT_SUCCESS) {
         free(made);
         return FAIL(error, LW_ERROR_UNSUPPORTED, "initializeVkFFT failed with error %d", result);

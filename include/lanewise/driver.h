@@ -323,7 +323,7 @@ typedef struct lw_driver {
                               lw_driver_error *error);
     void (*event_destroy)(lw_driver_event *event);
     lw_status (*event_synchronize)(lw_driver_event *event, lw_driver_error *error);
-    // Both events have been waited for.
+    // Both events have been waited for. A device without a clock is LW_ERROR_UNSUPPORTED.
     lw_status (*event_elapsed)(lw_driver_event *start, lw_driver_event *end, double *seconds,
                                lw_driver_error *error);
 

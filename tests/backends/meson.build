@@ -15,6 +15,15 @@ pocl_tests += executable(
 )
 pocl_tests += executable('test_small_groups', 'test_small_groups.c', dependencies: rig)
 
+if 'opencl' in plugins
+  pocl_tests += executable(
+    'test_flawed_opencl',
+    'test_flawed_opencl.c',
+    objects: plugins['opencl'].extract_all_objects(recursive: false),
+    dependencies: [rig, vkfft],
+  )
+endif
+
 if 'cuda' in plugins
   subdir('mock')
   nvrtc_tests += executable(

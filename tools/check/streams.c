@@ -51,7 +51,7 @@ verdict check_event_times(lw_device *device, lw_stream *stream) {
     LW_AUTO(lw_event) *end = lw_event_record(stream);
 
     double seconds = 0;
-    MUST(lw_event_elapsed(start, end, &seconds));
+    MAY(lw_event_elapsed(start, end, &seconds));
 
     // No device fills 256 MiB in a microsecond. The two clocks need not quite agree.
     double most = 2 * (now() - started);
