@@ -68,6 +68,7 @@ first_compiled = {
   'pocl-gpu': ['test_pitfalls', 'test_faults'],
   'pocl-portable': [],
   'pocl-tuned': [],
+  'intel': [],
 }
 always_long = ['test_variants', 'test_number_code', 'test_element_loops']
 
@@ -107,15 +108,23 @@ built_in = [
 # Broad tests that also run compiled, since their loops are of kinds that few others have.
 broad_but_compiled = ['histogram', 'scatter', 'select', 'statistics']
 
+# What has shown a difference between OpenCL runtimes, and what is quick.
+on_intel = [
+  'arguments', 'box', 'buffer', 'check', 'mapping', 'matrices', 'native', 'native_programs',
+  'nest_room', 'random', 'raw', 'small_stack', 'snippet', 'table',
+]
+
+intel_tests = []
 built_in_tests = []
 compiled_tests = device_tests + nest_tests
 foreach program : device_tests + broad_tests + nest_tests + plain_tests
   subject = program.name().substring(5)
   built_in_tests += subject in built_in ? program : []
+  intel_tests += subject in on_intel ? program : []
   compiled_tests += subject in broad_but_compiled ? program : []
 endforeach
 
-# A suite with a reason to `skip` says so.
+# A suite with a reason to `skip` says so. A `wrapper` gets a folder of its own, and each program.
 suites = {
   'plain': {'programs': plain_tests, 'skip': without_host, 'env': {'LANEWISE_BACKEND': 'host'}},
   'host': {
@@ -155,6 +164,12 @@ suites = {
     'programs': tuned_gpu_tests,
     'skip': without_pocl,
     'env': on_pocl + {'LANEWISE_CAPABILITIES': 'gpu=1,groups_keep_running=1'},
+  },
+  'intel': {
+    'programs': intel_tests,
+    'skip': 'opencl' in plugins ? '' : 'the OpenCL backend is not built',
+    'env': {'LANEWISE_BACKEND': 'opencl:0'},
+    'wrapper': find_program('backends/with-intel-opencl'),
   },
   'nvrtc': {
     'programs': nvrtc_tests,
@@ -225,7 +240,8 @@ foreach name, suite : suites
     is_long = title in always_long or title not in first_compiled.get(name, [title])
     test(
       title,
-      program,
+      suite.get('wrapper', program),
+      args: 'wrapper' in suite ? [meson.project_build_root() / name, program] : [],
       suite: is_long ? [name, 'long'] : [name],
       env: variables,
       depends: depends,
