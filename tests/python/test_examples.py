@@ -37,7 +37,7 @@ def test_the_quickstart_gives_the_same_sum_with_an_empty_path(host, run_python):
     assert bare.splitlines()[-1] == compiled.splitlines()[-1]
 
 
-@pytest.mark.parametrize("page", ["python", "numpy"])
+@pytest.mark.parametrize("page", ["python", "numpy", "porting"])
 def test_the_claims_in_a_page_of_the_manual_hold(page):
     blocks = python_blocks(ROOT / f"docs/{page}.md")
     assert sum(block.count("assert") for block in blocks) >= len(blocks) > 0
