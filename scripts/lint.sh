@@ -22,7 +22,8 @@ find_sources() {
     mapfile -t c_files < <(sources '*.c' '*.h' '*.cpp' '*.hpp' '*.cu')
     mapfile -t kernel_files < <(sources '*.kernel')
     mapfile -t python_files < <(sources '*.py' '*.pyi')
-    mapfile -t shell_files < <(sources '*.sh' ':!scripts/' dev .ci/run tests/run-tests '*/on-ranks')
+    mapfile -t shell_files < <(sources '*.sh' ':!scripts/' dev .ci/run tests/run-tests '*/on-ranks' \
+        'tests/backends/with-*')
 }
 
 # clang-tidy checks a file once for each program that it is part of, unless it is told of only one.

@@ -25,7 +25,7 @@ LW_FUNCTION T NAME(zero)(void) {
 LW_FUNCTION index_t NAME(stride)(const tile *t, int axis) {
     if (NEXT && axis == AXES - 1) return NEXT;
 
-    return (uint64_t)MOVES >> axis & 1 ? (index_t)t->arguments->strides[OPERAND][axis] : 0;
+    return (uint64_t)MOVES >> axis & 1 ? (index_t)t->arguments->strides[OPERAND * AXES + axis] : 0;
 }
 
 // From the operand's first element.

@@ -12,7 +12,7 @@ LW_FUNCTION bool has_place(const tile *t, int operand, int64_t place) {
 
 LW_FUNCTION LW_GLOBAL char *place_address(const tile *t, int operand, int64_t place) {
     return t->data[operand] + t->arguments->offsets[operand] +
-           own_element(t) * t->arguments->strides[operand][0] +
+           own_element(t) * t->arguments->strides[operand * AXES] +
            place * t->arguments->rows[operand].step;
 }
 

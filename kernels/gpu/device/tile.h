@@ -67,8 +67,8 @@ enum {
 typedef struct {
     pass_grid grid;
     divisor extents[AXES];
-    int64_t offsets[OPERANDS]; // These two count bytes.
-    int64_t strides[OPERANDS][AXES];
+    int64_t offsets[OPERANDS];        // These two count bytes.
+    int64_t strides[OPERANDS * AXES]; // Flat, since some drivers get a nested array's size wrong.
 #if HAS_PLACES
     struct {
         int64_t step, length;
