@@ -34,7 +34,7 @@ if is_wheel
   install_subdir(
     numpy_folder,
     install_dir: package_folder,
-    exclude_directories: ['__pycache__', 'lib/__pycache__', 'random/__pycache__'],
+    exclude_directories: ['__pycache__', '_ufuncs/__pycache__', 'lib/__pycache__', 'random/__pycache__'],
   )
   subdir_done()
 endif

@@ -14,7 +14,7 @@ import lanewise as lw
 from lanewise import Array, _core
 from lanewise._merging import merged_into_base
 
-from ._arguments import (
+from .._arguments import (
     ArrayLike,
     Axes,
     Casting,
@@ -36,7 +36,7 @@ from ._arguments import (
     weak_operands,
     written,
 )
-from ._deferring import is_foreign
+from .._deferring import is_foreign
 
 _Fold = Literal["sum", "prod", "min", "max"]
 

@@ -9,7 +9,7 @@ from typing import Any
 import lanewise as lw
 from lanewise import Array
 
-from ._arguments import converted, integers, operands, promoted
+from .._arguments import converted, integers, operands, promoted
 
 # Euclid's steps between two looks at whether any element needs more.
 _STEPS_AT_ONCE = 8
