@@ -40,7 +40,6 @@ int main(void) {
 
     LW_SCOPE;
     lw_device *device = lw_device_open(NULL);
-    lw_stream *stream = lw_device_stream(device);
     lw_template_argument tile = {"TILE", LW_INT32, &(int32_t){TILE}};
     lw_program *program =
         lw_program_create(device, "blur", source,
@@ -51,20 +50,20 @@ int main(void) {
     int64_t largest = 0;
     if (lw_kernel_property(blur, "max_group_size", &largest) != LW_OK) return fail();
     int64_t side = largest / TILE >= TILE ? TILE : 1;
-    const lw_grid *grid =
-        LW_OPTIONS(lw_grid, .ndim = 2, .group_size = {side, side},
-                   .groups = {(WIDTH + TILE - 1) / TILE, (HEIGHT + TILE - 1) / TILE});
+    int64_t across = (WIDTH + TILE - 1) / TILE, down = (HEIGHT + TILE - 1) / TILE;
+    lw_grid grid = {sizeof grid, 2, {across, down}, {side, side}, 0};
 
+    lw_stream *stream = lw_device_stream(device);
+    lw_buffer *constant = lw_program_global(program, "weights");
     lw_buffer *in = lw_buffer_create(device, sizeof image);
     lw_buffer *out = lw_buffer_create(device, sizeof image);
     const lw_argument arguments[] = {LW_BUFFER(out, 0), LW_BUFFER(in, 0),
                                      LW_VALUE(LW_INT32, &(int32_t){HEIGHT}),
                                      LW_VALUE(LW_INT32, &(int32_t){WIDTH})};
 
-    if (lw_buffer_write(lw_program_global(program, "weights"), 0, weights, sizeof weights,
-                        stream) ||
+    if (lw_buffer_write(constant, 0, weights, sizeof weights, stream) ||
         lw_buffer_write(in, 0, image, sizeof image, stream) ||
-        lw_kernel_launch(blur, stream, grid, 4, arguments) ||
+        lw_kernel_launch(blur, stream, &grid, 4, arguments) ||
         lw_buffer_read(out, 0, image, sizeof image, stream))
         return fail();
 

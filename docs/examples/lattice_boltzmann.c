@@ -24,9 +24,11 @@ static lw_array *equilibrium(lw_array *rho, lw_array *ux, lw_array *uy) {
 static lw_array *step(lw_array *f) {
     LW_SCOPE;
     lw_array *rho = LW_EVAL(device, "f.sum(0)", f), *tau = lw_float(3 * VISCOSITY + 0.5);
-    lw_array *target = equilibrium(rho, LW_EVAL(device, "(cx * f).sum(0) / rho", cx, f, rho),
-                                   LW_EVAL(device, "(cy * f).sum(0) / rho", cy, f, rho));
-    lw_array *collided = lw_add(f, lw_divide(lw_subtract(target, f), tau)), *moved[9];
+    lw_array *ux = LW_EVAL(device, "(cx * f).sum(0) / rho", cx, f, rho);
+    lw_array *uy = LW_EVAL(device, "(cy * f).sum(0) / rho", cy, f, rho), *moved[9];
+    lw_evaluate(LW_ARRAYS(rho, ux, uy)); // Stored once, as all nine moves read them.
+
+    lw_array *collided = lw_add(f, lw_divide(lw_subtract(equilibrium(rho, ux, uy), f), tau));
     for (int i = 0; i < 9; i++)
         moved[i] = lw_roll(lw_index(collided, 0, i), 2, (int32_t[]){0, 1}, moves[i]);
     return lw_escape(lw_stack(9, moved, 0));
