@@ -113,7 +113,7 @@ def _is_public(name: str, given: Any) -> bool:
     if not name.endswith("__"):
         return not name.startswith("_")
     if callable(given):
-        return not name.startswith(("__init__", "__new__", "__annotate", "__class_getitem__"))
+        return not name.startswith(("__init__", "__new__", "__annotate", "__class"))
     return bool(re.search("array|numpy|version", name))
 
 

@@ -224,6 +224,9 @@ class Array(_core._ArrayBase):
     def __format__(self, spec: str) -> str:
         return format(self._number(), spec) if spec else str(self)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.__reduce_ex__(0)
+
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         return _pickling.array_recipe(self, int(protocol))
 
