@@ -25,14 +25,35 @@
 #include "tiles.text.h"
 #include "walk.text.h"
 
+#include <ctype.h>
 #include <string.h>
+
+// An `&` takes no address if it is half of `&&`, stands before a number, or follows a name.
+static bool may_take_addresses(const char *source) {
+    for (const char *at = strchr(source, '&'); at; at = strchr(at + 1, '&')) {
+        const char *before = at;
+        while (before > source && before[-1] == ' ') before--;
+
+        bool follows_return = before - source >= 6 && strncmp(before - 6, "return", 6) == 0;
+        bool follows_name = before > source && isalnum((unsigned char)before[-1]);
+        if (at[1] == '&') {
+            at++;
+        } else if (!isdigit((unsigned char)at[1 + strspn(at + 1, " ")])) {
+            if (follows_return || !follows_name) return true;
+        }
+    }
+    return false;
+}
 
 // Whether a snippet has subscripts or takes addresses, and so may keep a variable in memory.
 static bool may_have_memory_variables(const pass *p) {
     for (int32_t i = 0; i < p->instruction_count; i++) {
         const lw_function *function = callee_function(p->callees[i]);
         if (function && function->lifted) function = function->lifted;
-        if (function && function->snippet && strpbrk(function->snippet->source, "[&")) return true;
+        if (!function || !function->snippet) continue;
+
+        const char *source = function->snippet->source;
+        if (strchr(source, '[') || may_take_addresses(source)) return true;
     }
     return false;
 }

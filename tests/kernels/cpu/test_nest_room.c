@@ -53,6 +53,17 @@ ARRAY_TEST(and_the_variables_that_it_points_at) {
                              "}");
 }
 
+ARRAY_TEST(also_if_a_helper_gives_the_pointer) {
+    assert_picks_by_low_bits("uint32_t *either(bool is_odd, uint32_t *odd, uint32_t *even) {\n"
+                             "    return is_odd ? odd : even;\n"
+                             "}\n"
+                             "uint32_t pick(uint32_t x) {\n"
+                             "    uint32_t even = x, odd = 0;\n"
+                             "    *either(x & 1, &odd, &even) += (x & 3) * 100;\n"
+                             "    return even + odd;\n"
+                             "}");
+}
+
 // To use up the cache lines of a transposed operand, a scan takes many positions at once.
 
 ARRAY_TEST(a_scan_of_a_few_long_columns_reads_a_transposed_operand) {
