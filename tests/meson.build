@@ -110,8 +110,8 @@ broad_but_compiled = ['histogram', 'scatter', 'select', 'statistics']
 
 # What has shown a difference between OpenCL runtimes, and what is quick.
 on_intel = [
-  'arguments', 'box', 'buffer', 'check', 'mapping', 'matrices', 'native', 'native_programs',
-  'nest_room', 'random', 'raw', 'small_stack', 'snippet', 'table',
+  'arguments', 'box', 'buffer', 'check', 'complex_operators', 'mapping', 'matrices', 'native',
+  'native_programs', 'nest_room', 'random', 'raw', 'small_stack', 'snippet', 'table',
 ]
 
 intel_tests = []

@@ -23,6 +23,14 @@ typedef ulong uint64_t;
 #define LW_UNROLL _Pragma("unroll")
 #define LW_MATH(name, x) name
 
+// Intel's compiler for CPUs, which alone has this extension, drops a complex product's terms that
+// have a constant factor of zero, and with them NaNs and signs. This hides the pattern from it.
+#if defined(cl_intel_vec_len_hint) && defined(__has_builtin)
+#if __has_builtin(__builtin_elementwise_canonicalize)
+#define lw_unfused(product) __builtin_elementwise_canonicalize(product)
+#endif
+#endif
+
 #define LW_PARAMETER(index, type, name) type name
 #define LW_COMMA() ,
 #define LW_KERNEL(name, group_size, PARAMETERS)                                                    \
