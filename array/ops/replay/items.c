@@ -78,6 +78,7 @@ lw_array *bind_array(const replay *now, const taped_view *recorded, lw_array *ou
     out->dtype = recorded->dtype;
     out->is_weak = recorded->is_weak;
     out->read_only_as = recorded->read_only_as;
+    out->twin = out->twin_of = NULL;
     layout_of_taped(now->recording, recorded, &out->layout);
     out->layout.offset += bound->shift;
     return out;
