@@ -276,12 +276,13 @@ void *lw_escape(void *handle) {
     return handle;
 }
 
-static lw_status replace(scope_stack *s, lw_array **owner, lw_array *array) {
+// While a scope holds what calls make, none of them gives a second count under a held address.
+static lw_status replace(scope_stack *s, bool holds, lw_array **owner, lw_array *array) {
     lw_array *old = *owner;
-    bool is_same_count = array == old && array && array->references == 1;
+    held *of_old = find_array(s, old);
+    bool is_same_count = array == old && array && (array->references == 1 || (holds && of_old));
     if (is_same_count) return LW_OK;
 
-    held *of_old = find_array(s, old);
     if (of_old) of_old->handle = NULL;
     keep_array(array);
 
@@ -301,7 +302,7 @@ lw_status lw_replace(lw_array **owner, lw_array *array) {
     if (!owner) return FAIL(LW_ERROR_ARGUMENT, "the address of the variable is NULL");
 
     scope_stack *suspended = suspend_scope();
-    lw_status status = replace(&own, owner, array);
+    lw_status status = replace(&own, suspended != NULL, owner, array);
     resume_scope(suspended);
     return status;
 }

@@ -176,6 +176,18 @@ SCOPE_TEST(a_replacement_belongs_where_the_old_array_did) {
     assert_null(own);
 }
 
+SCOPE_TEST(a_retained_array_may_replace_itself) {
+    LW_AUTO(lw_array) *retained = NULL;
+    {
+        LW_SCOPE;
+        lw_array *x = stored(), *same = x;
+        retained = lw_array_retain(x);
+        assert_ok(lw_replace(&x, same));
+    }
+    assert_int_equal(live_arrays(), 1);
+    assert_true(first_of(retained) == 0);
+}
+
 // Some of these give their argument back where no scope is open.
 SCOPE_TEST(a_result_is_never_confused_with_its_argument) {
     LW_AUTO(lw_array) *x = stored();
