@@ -57,9 +57,10 @@ static lw_status convert(const char *source, lw_dtype from, char *destination, l
     TRY(check_range(source, from, to, count));
 
     size_t from_size = (size_t)dtype_of(from)->size, to_size = (size_t)dtype_of(to)->size;
-    bool is_whole = is_integer(to);
+    bool is_whole = is_integer(to), is_single = part_dtype(to) == LW_FLOAT32;
     for (int64_t i = 0; i < count; i++, source += from_size, destination += to_size) {
         host_number each = number_at(source, from);
+        if (each.is_whole && is_single) each.real = (float)each.whole; // A double would round too.
         if (is_whole)
             memcpy(destination, &each.whole, to_size);
         else

@@ -17,6 +17,12 @@ ARRAY_TEST(integers_are_read_as_their_values) {
     assert_memory_equal(wide, ((int64_t[]){16777216, -2, 1}), sizeof wide);
 }
 
+ARRAY_TEST(a_long_integer_is_rounded_once) {
+    float nearest;
+    assert_ok(LW_READ(keep(lw_int((1LL << 60) + (1LL << 36) + 1)), &nearest, 1));
+    assert_true(nearest == 0x1.000002p60F);
+}
+
 ARRAY_TEST(each_kind_is_read_as_the_higher_ones) {
     unsigned char truth;
     double complex z;
