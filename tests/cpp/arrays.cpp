@@ -201,6 +201,23 @@ static void values_outlive_a_scope_of_c(void **) {
     assert_int_equal(live_bytes(), before);
 }
 
+static void a_value_that_ends_in_a_pause_leaves_a_scope_its_count(void **) {
+    static int releases;
+    {
+        LW_SCOPE;
+        lw_device *scopes = lw_device_open(nullptr);
+        lw_scope_add(lw_keep(scopes), [](void *held) {
+            releases++;
+            lw_device_release(static_cast<lw_device *>(held));
+        });
+
+        lw_scope pause = lw_scope_pause();
+        assert_true(lw::device::share(scopes).has_value());
+        lw_scope_end(pause);
+    }
+    assert_int_equal(releases, 1);
+}
+
 static void snippets_map_and_combine(void **) {
     lw::function gate("gate", "float gate(float x, float low) { return x > low ? x : 0; }");
     lw::function times("times", "float times(float a, float b) { return a * b; }");
@@ -223,6 +240,7 @@ int test_arrays() {
         cmocka_unit_test(a_failure_throws_its_status_and_message),
         cmocka_unit_test(handles_are_adopted_lent_and_given_back),
         cmocka_unit_test(values_outlive_a_scope_of_c),
+        cmocka_unit_test(a_value_that_ends_in_a_pause_leaves_a_scope_its_count),
         cmocka_unit_test(snippets_map_and_combine),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

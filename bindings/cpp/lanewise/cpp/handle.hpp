@@ -26,12 +26,16 @@ template <class Self, class Raw, Raw *(*retain)(Raw *), void (*give_up)(Raw *)> 
     }
 
     ~handle() {
-        // Only an array has an address of its own for a count. The release of another kind would
-        // take a scope's count of the same handle, and so the scope first gets this one.
         if (!raw_) return;
-        if constexpr (!std::is_same_v<Raw, lw_array>)
-            if (!lw_scope_add(raw_, [](void *held) { give_up(static_cast<Raw *>(held)); })) return;
-        give_up(raw_);
+        if constexpr (std::is_same_v<Raw, lw_array>) {
+            give_up(raw_);
+        } else {
+            // Only an array has an address of its own for a count. The release of another kind
+            // takes the innermost scope's count of that handle, so this one first gets a scope.
+            LW_SCOPE;
+            if (lw_scope_add(raw_, [](void *held) { give_up(static_cast<Raw *>(held)); }))
+                give_up(raw_);
+        }
     }
 
     // Takes over what a C call has just returned. For NULL it throws that call's failure.
