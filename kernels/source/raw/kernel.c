@@ -79,6 +79,14 @@ static lw_status find_portable(lw_kernel *out, const char *signature) {
     return instance_kernel(program->loaded, text_string(&symbol), &out->loaded);
 }
 
+// OpenCL's vectors of three lie in memory as those of four do. CUDA's have no padding.
+static void pad_triples(raw_signature *signature) {
+    for (int32_t i = 0; i < signature->count; i++) {
+        raw_parameter *each = &signature->parameters[i];
+        if (takes_buffer(each) && each->vector_length == 3) each->vector_length = 4;
+    }
+}
+
 static lw_status find_native(lw_kernel *out, const char *signature) {
     const lw_program *program = out->program;
     if (!signature)
@@ -88,6 +96,7 @@ static lw_status find_native(lw_kernel *out, const char *signature) {
     out->runs_in_turn = true;
     TRY(native_signature_parse(signature, text_string(&program->typedefs), &program->structs,
                                &out->signature));
+    if (!device_capabilities(program->device)->addresses) pad_triples(&out->signature);
 
     lw_status status = instance_kernel(program->loaded, out->name, &out->loaded);
     return status == LW_OK ? LW_OK : FAIL(status, "kernel \"%s\": %s", out->name, error_cause());

@@ -86,7 +86,7 @@ lw_status check_parameter_dtype(const raw_parameter *parameter, lw_dtype dtype) 
     if (parameter->vector_length == 0)
         return FAIL(LW_ERROR_DTYPE, "it takes %s, not %s", wanted, given->name);
 
-    bool has_size = given->size == vector_bytes(parameter) ||
+    bool has_size = (needs_vector && given->size == vector_bytes(parameter)) ||
                     given->size == parameter->vector_length * parameter->size;
     if (has_size && consists_of(dtype, parameter->dtype)) return LW_OK;
     return FAIL(LW_ERROR_DTYPE, "it takes %s%sa struct dtype of %d %s, not %s",

@@ -222,6 +222,29 @@ ARRAY_TEST(vectors_are_passed_by_value_and_from_any_offset) {
                  LW_ERROR_DTYPE, "a struct dtype of 3 float32, not float32");
 }
 
+ARRAY_TEST(vectors_of_three_lie_as_the_dialect_has_them) {
+    LW_AUTO(lw_program) *program = lw_program_create_native(
+        device, "native",
+        by_backend("__global__ void add(float3 *x) { x[1].x += 1, x[1].y += 2, x[1].z += 3; }",
+                   "kernel void add(global float3 *x) { x[1] += (float3)(1, 2, 3); }",
+                   HOST_KERNEL(add) "{ float *x = *(float **)arguments[0];"
+                                    "x[3] += 1, x[4] += 2, x[5] += 3; }"),
+        NULL);
+    LW_AUTO(lw_kernel) *add = lw_program_kernel(program, "add", "float3 *x");
+    bool is_padded = is_backend("opencl");
+
+    LW_AUTO(lw_buffer) *x = zeroed(9 * sizeof(float));
+    assert_ok(lw_kernel_launch(add, stream, GRID(1, 1), WITH(LW_BUFFER(x, 4))));
+    float found[9];
+    assert_ok(lw_buffer_read(x, 0, found, sizeof found, stream));
+    assert_memory_equal(found + 4 + is_padded, ((float[]){1, 2, 3}), 3 * sizeof(float));
+
+    lw_argument misfit = LW_BUFFER(x, 0);
+    misfit.dtype = lw_dtype_struct("misfit", 1, &(lw_field){"v", LW_FLOAT32, is_padded ? 3 : 4});
+    assert_error(lw_kernel_launch(add, stream, GRID(1, 1), 1, &misfit), LW_ERROR_DTYPE,
+                 "a struct dtype of");
+}
+
 ARRAY_TEST(a_signature_is_read_as_people_write_it) {
     enum { VALUE = LW_PARAMETER_VALUE, READ, WRITTEN, LOCAL };
     static const struct {
