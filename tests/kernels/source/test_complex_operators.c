@@ -93,6 +93,8 @@ ARRAY_TEST(what_complex_numbers_lack_is_named) {
         {"z[0] = z[0] < z[1];", "`<` does not take a complex number"},
         {"z[0] = lw_floor(z[1]);", "`lw_floor` does not take a complex number"},
         {"float x = z[0];", "a number is needed"},
+        {"lw_complex64 a[2] = {1, 2};", "would be an imaginary part"},
+        {"struct { lw_complex64 z; float w; } s = {1, 2};", "would be an imaginary part"},
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         char source[256];

@@ -96,8 +96,11 @@ static bool fill(walker *w, const c_type *type, operand *value) {
     descend(w);
     subobject at = first_subobject(type);
     fill(w, at.type, value);
-    for (advance(&at); at.type && !type->is_union && take_further_value(w); advance(&at))
+    for (advance(&at); at.type && !type->is_union && take_further_value(w); advance(&at)) {
+        if (is_complex(type->dtype))
+            refuse_at(w, w->at, "this would be an imaginary part; write {re, im} or {re}");
         read_element(w, at.type, value);
+    }
     ascend(w);
     return true;
 }
