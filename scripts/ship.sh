@@ -39,7 +39,7 @@ bundle_python() {
     cp -R "$root/tests/python" "$root/tests/random" "$1/tests"
     cp -R "$root/tests/peers/programs" "$root/pyproject.toml" "$1"
     enter_venv
-    pip install --quiet --no-compile --target "$1/python" "$pytest"
+    pip install --quiet --no-compile --target "$1/python" "$pytest" "$pytest_xdist"
 }
 
 command_bundle() {

@@ -6,6 +6,7 @@ Each case is marked as cmocka does it, which is what the summaries count.
 
 import re
 import sys
+from collections import defaultdict
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,19 +20,22 @@ LABELS = {
 
 
 class Marks:
+    def __init__(self):
+        self.outcomes = defaultdict(set)  # By case, since pytest-xdist runs several at once.
+
     def mark(self, outcome, nodeid):
         name = re.sub(r"\W+", "_", nodeid.rpartition("python/")[2])
         print(LABELS[outcome], name, flush=True)
 
     def pytest_runtest_logstart(self, nodeid):
-        self.outcomes = set()
         self.mark("started", nodeid)
 
     def pytest_runtest_logreport(self, report):
-        self.outcomes.add(report.outcome)
+        self.outcomes[report.nodeid].add(report.outcome)
 
     def pytest_runtest_logfinish(self, nodeid):
-        worst = (outcome for outcome in ("failed", "skipped") if outcome in self.outcomes)
+        outcomes = self.outcomes.pop(nodeid, ())
+        worst = (outcome for outcome in ("failed", "skipped") if outcome in outcomes)
         self.mark(next(worst, "passed"), nodeid)
 
     def pytest_collectreport(self, report):
