@@ -73,7 +73,7 @@ ARRAY_TEST(a_kernel_converts_and_updates_in_any_memory) {
                   "lw_kernel void f(lw_complex64 *z) {\n"
                   "    lw_local lw_complex64 shared[1];\n"
                   "    lw_complex128 wide = z[0];\n"
-                  "    lw_complex64 table[] = {1, 2, wide};\n"
+                  "    lw_complex64 table[] = {{1, 2}, wide};\n"
                   "    int n = 0;\n"
                   "    shared[0] = 1;\n"
                   "    shared[0] += table[0] * table[1];\n"
@@ -93,8 +93,6 @@ ARRAY_TEST(what_complex_numbers_lack_is_named) {
         {"z[0] = z[0] < z[1];", "`<` does not take a complex number"},
         {"z[0] = lw_floor(z[1]);", "`lw_floor` does not take a complex number"},
         {"float x = z[0];", "a number is needed"},
-        {"lw_complex64 a[2] = {1, 2};", "would be an imaginary part"},
-        {"struct { lw_complex64 z; float w; } s = {1, 2};", "would be an imaginary part"},
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         char source[256];
@@ -102,6 +100,16 @@ ARRAY_TEST(what_complex_numbers_lack_is_named) {
         assert_error(!lw_program_create(device, "test", source, NULL), LW_ERROR_COMPILE,
                      refused[i][1]);
     }
+}
+
+ARRAY_TEST(an_imaginary_part_needs_braces) {
+    static const char *const sources[] = {
+        "lw_kernel void f(void) { lw_complex64 a[2] = {1, 2}; }",
+        "typedef struct { lw_complex64 z; float w; } S; lw_kernel void f(void) { S s = {1, 2}; }",
+    };
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        assert_error(!lw_program_create(device, "test", sources[i], NULL), LW_ERROR_SYNTAX,
+                     "would be an imaginary part");
 }
 
 int main(void) {

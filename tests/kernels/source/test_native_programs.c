@@ -235,9 +235,10 @@ ARRAY_TEST(vectors_of_three_lie_as_the_dialect_has_them) {
 
     LW_AUTO(lw_buffer) *x = zeroed(9 * sizeof(float));
     assert_ok(lw_kernel_launch(add, stream, GRID(1, 1), WITH(LW_BUFFER(x, 4))));
-    float found[9];
-    assert_ok(lw_buffer_read(x, 0, found, sizeof found, stream));
-    assert_memory_equal(found + 4 + is_padded, ((float[]){1, 2, 3}), 3 * sizeof(float));
+    if (is_padded)
+        assert_holds(x, float, 0, 0, 0, 0, 0, 1, 2, 3);
+    else
+        assert_holds(x, float, 0, 0, 0, 0, 1, 2, 3, 0);
 
     lw_argument misfit = LW_BUFFER(x, 0);
     misfit.dtype = lw_dtype_struct("misfit", 1, &(lw_field){"v", LW_FLOAT32, is_padded ? 3 : 4});
