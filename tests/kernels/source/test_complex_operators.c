@@ -104,8 +104,8 @@ ARRAY_TEST(what_complex_numbers_lack_is_named) {
 
 ARRAY_TEST(an_imaginary_part_needs_braces) {
     static const char *const sources[] = {
-        "lw_kernel void f(void) { lw_complex64 a[2] = {1, 2}; }",
-        "typedef struct { lw_complex64 z; float w; } S; lw_kernel void f(void) { S s = {1, 2}; }",
+        "lw_kernel void f(int n) { lw_complex64 a[2] = {1, 2}; }",
+        "typedef struct { lw_complex64 z; float w; } S; lw_kernel void f(int n) { S s = {1, 2}; }",
     };
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         assert_error(!lw_program_create(device, "test", sources[i], NULL), LW_ERROR_SYNTAX,
