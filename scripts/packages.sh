@@ -2,7 +2,7 @@
 # Finds and installs what the commands need.
 
 pytest=pytest==9.2.0
-pytest_xdist=pytest-xdist==3.9.0
+pytest_xdist="pytest-xdist==3.9.0"
 numpy=numpy==2.4.6
 python_references=("$numpy" ml_dtypes==0.7.0)
 python_references+=(dask==2026.11.0 distributed==2026.11.0 xarray==2026.9.0 pandas==3.1.2)

@@ -96,13 +96,10 @@ tiny_nests = {
 
 # These are about the built-in operations, and also run where there is no compiler.
 built_in = [
-  'accuracy', 'complex', 'create', 'elementwise', 'faults', 'fft', 'fft_by_maps',
-  'formula', 'formula_functions',
-  'histogram', 'indexing', 'matmul', 'products', 'random', 'random_dtypes', 'rearrange',
-  'relayed_scans', 'replay_arrays', 'routines', 'scatter', 'select', 'sets', 'short_floats', 'sort',
-  'sort_types', 'statistics', 'subscripts', 'view',
-  'numerical',
-  'sort_types', 'statistics', 'subscripts', 'top_k', 'view',
+  'accuracy', 'complex', 'create', 'elementwise', 'faults', 'fft', 'fft_by_maps', 'formula',
+  'formula_functions', 'histogram', 'indexing', 'matmul', 'numerical', 'products', 'random',
+  'random_dtypes', 'rearrange', 'relayed_scans', 'replay_arrays', 'routines', 'scatter', 'select',
+  'sets', 'short_floats', 'sort', 'sort_types', 'statistics', 'subscripts', 'top_k', 'view',
 ]
 
 # Broad tests that also run compiled, since their loops are of kinds that few others have.
@@ -250,7 +247,7 @@ foreach name, suite : suites
     )
   endforeach
   foreach title, script : suite.get('scripts', {})
-    test(title, script, suite: name, env: variables, depends: depends, timeout: 900)
+    test(title, script, suite: name, env: variables, depends: depends, priority: 2, timeout: 900)
   endforeach
 endforeach
 
