@@ -195,7 +195,7 @@ void choose_traffic(const pass *p, const schedule *when, const nest_plan *planne
         own->is_reloaded =
             when->needs_whole_rows && when->scan_count == 0 && own->step == 1 && !own->is_in_place;
         bool is_fetched = !of->written || !(own->is_streamed || own->is_in_place);
-        if (is_fetched && cursors < MOST_CURSORS &&
+        if (is_fetched && !is_paired(out) && cursors < MOST_CURSORS &&
             should_have_cursor(p, when, of, planned, own->is_staged))
             own->cursor = (uint8_t)++cursors;
     }

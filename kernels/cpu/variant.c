@@ -58,6 +58,25 @@ static bool can_jam(const pass *p, const schedule *when, const nest_plan *planne
     return (when->scan_count > 0 || planned->lap == 1) && is_light(p, when);
 }
 
+// Whether a serial reduce would otherwise read one stream from memory: see device/direct.h. A pair
+// may take a segment twice, and so must write nothing. Its totals wait in the slots of a segment.
+static bool should_pair(const pass *p, const schedule *when, const nest_plan *planned) {
+    if (planned->is_across || when->last_element_stage > 0 ||
+        planned->chunk > planned->segment * planned->segment)
+        return false;
+
+    int32_t streams = 0;
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        if (when->of[i].level != PER_ELEMENT) continue;
+        if (is_write(in)) return false;
+
+        streams += in->opcode == OP_LOAD &&
+                   nest_exceeds_caches(planned, operand_span(p, &p->operands[in->subject]));
+    }
+    return streams == 1;
+}
+
 // A serial loop of a scan or a map has no laps.
 static void describe_direct_loops(const pass *p, const schedule *when, const nest_plan *planned,
                                   nest_variant *out) {
@@ -75,6 +94,7 @@ static void describe_direct_loops(const pass *p, const schedule *when, const nes
         width == nest_full_width(p, planned) &&
         (planned->in.extents[ALONG] > planned->segment || !lies_downwards(p, when, planned));
     out->bundle = (uint8_t)(is_bundled ? width : 1);
+    if (out->takes_whole_laps && should_pair(p, when, planned)) out->bundle = 2;
 
     int64_t height = planned->is_turned ? p->shape[planned->height_axis] : 0;
     if (height && height <= PIECE_LENGTH && height == nest_box_height(p, planned))

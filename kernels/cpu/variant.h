@@ -64,6 +64,11 @@ static inline bool scans_directly(const nest_program *in) {
     return in->when->scan_count > 0 && in->variant->direct_stages == BOTH_STAGES;
 }
 
+// Whether the bundle of a serial loop is two segments of one row.
+static inline bool is_paired(const nest_variant *is) {
+    return is->bundle > 1 && !is->is_across;
+}
+
 static inline bool has_cursors(const nest_variant *is) {
     for (int32_t i = 0; i < is->operand_count; i++)
         if (is->accesses[i].cursor) return true;

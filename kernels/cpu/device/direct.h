@@ -29,6 +29,24 @@ LW_FUNCTION void reduce_directly(nest *n, int stage, int64_t position, int64_t a
     EACH_FOLD(if (f.stage == stage) take_laps(n, f, position, length))
 }
 
+// A processor reads two streams quicker than one. So each segment of the first half of a span goes
+// side by side with one of the second half, and their totals wait for their turn. Gives the
+// positions that this has taken. A segment that is left makes a pair with itself.
+LW_FUNCTION int64_t reduce_in_pairs(nest *n, int64_t first, int64_t length) {
+    const int64_t segment = segment_length(n), pairs = length / segment / 2;
+    for (int64_t pair = 0; pair < pairs; pair++) {
+        move_along(n, first + pair * segment);
+        const box both = {1, segment, .in_segment = 2 * pair, .apart = pairs * segment};
+        run_directly(n, 0, both);
+    }
+
+    for (int64_t k = 0; k < 2 * pairs; k++) {
+        const int64_t total = n->sizes->elements_at + (k < pairs ? 2 * k : 2 * (k - pairs) + 1);
+        EACH_FOLD(add_total(n, f, segment_at(n, first) + k, total))
+    }
+    return 2 * pairs * segment;
+}
+
 // The second stage of a scan that holds its pieces adds what comes before each, which the box has
 // at `in_segment`.
 LW_FUNCTION void finish_directly(nest *n, fold f, int64_t position, int64_t ahead, int64_t length) {

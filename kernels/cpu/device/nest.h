@@ -37,6 +37,7 @@ typedef struct {
     int direct_stages;     // A bit for each.
     int serial_lap;        // The positions in a lap, if its direct loops are serial; or 0.
     bool takes_whole_laps; // Those have no code for what a lap leaves over, and so compile sooner.
+    bool is_paired;        // They take two segments of a row side by side.
 } nest_form;
 
 typedef struct {
@@ -49,6 +50,7 @@ typedef struct {
     int64_t height, width;
     int64_t in_rows, in_span, in_segment; // The slots that come before it there.
     int64_t top, length; // Of a direct loop: its first position in its segment or piece, and all.
+    int64_t apart;       // The positions from one segment of a pair to the other.
 } box;
 
 typedef struct {

@@ -14,7 +14,8 @@ LW_FUNCTION void finish_segments(const nest *n, fold f, int64_t ahead, int64_t e
 // The span of a reduce is a whole chunk, and its stretch one segment.
 LW_FUNCTION void run_stage(nest *n, int stage, int64_t chunk, int64_t first, int64_t length) {
     begin_blocks(n, first, length);
-    for (int64_t ahead = 0; ahead < length; ahead += n->sizes->stretch) {
+    const int64_t paired = form_of(n).is_paired ? reduce_in_pairs(n, first, length) : 0;
+    for (int64_t ahead = paired; ahead < length; ahead += n->sizes->stretch) {
         int64_t end = MIN(ahead + n->sizes->stretch, length);
         if (can_run_directly(n, stage, end - ahead)) {
             if (form_of(n).has_scan) {

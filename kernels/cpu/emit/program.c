@@ -125,6 +125,7 @@ static void define_form(const nest_program *in, text *out) {
         {"direct_stages", is->direct_stages},
         {"serial_lap", is->serial_lap},
         {"takes_whole_laps", is->takes_whole_laps},
+        {"is_paired", is_paired(is)},
     };
 
     text_add(out,

@@ -21,16 +21,21 @@ static bool is_reduced(const move *m) {
     return m->kind == WRITE && m->site == IN_REDUCED;
 }
 
+// Opens a loop over the rows of a bundle.
+static void open_bundle(const box_code *here) {
+    text_format(here->out, "        EACH_OF_BUNDLE (k, h, %d) {\n", here->variant->bundle);
+}
+
 // Reduces
 
 static void add_lap_write(const box_code *here, const move *m, bool is_first) {
     value i = m->owner;
     int lap = here->variant->serial_lap;
 
-    text_format(here->out, "        place%d(totals%d, %d, i, ", i, i, lap);
+    text_format(here->out, "        place%d(totals%d[k], %d, i, ", i, i, lap);
     if (!is_first) {
         add_operator_name(here, i);
-        text_format(here->out, "(take%d(totals%d, %d, i), ", i, i, lap);
+        text_format(here->out, "(take%d(totals%d[k], %d, i), ", i, i, lap);
     }
     text_format(here->out, is_first ? "v%d);\n" : "v%d));\n", m->moved);
 }
@@ -44,6 +49,7 @@ static bool has_odd_totals(const box_code *here) {
 
 // Takes in so many elements from `start` on.
 static void add_block(const box_code *here, int count, bool is_first) {
+    open_bundle(here);
     text_format(here->out,
                 count <= 8 && has_odd_totals(here) ? "        EACH_OF_FEW (i, 0, %d) {\n"
                                                    : "        EACH_ELEMENT (i, %d) {\n",
@@ -54,16 +60,17 @@ static void add_block(const box_code *here, int count, bool is_first) {
         else
             add_element_move(here, m);
     }
-    text_format(here->out, "        }\n        start += %d;\n", count);
+    text_format(here->out, "        }}\n        start += %d;\n", count);
 }
 
 static void add_halving(const box_code *here, int half) {
     EACH_MOVE (m, here) {
         if (!is_reduced(m)) continue;
 
+        open_bundle(here);
         text_add(here->out, "        HALVE_LAP(");
         add_operator_name(here, m->owner);
-        text_format(here->out, ", take%d, place%d, totals%d, %d, %d)\n", m->owner, m->owner,
+        text_format(here->out, ", take%d, place%d, totals%d[k], %d, %d) }\n", m->owner, m->owner,
                     m->owner, here->variant->serial_lap, half);
     }
     if (here->variant->takes_whole_laps) return;
@@ -81,8 +88,8 @@ static void add_reduced_row(const box_code *here) {
     text_add(here->out, "        int64_t start = 0;\n");
     EACH_MOVE (m, here)
         if (is_reduced(m))
-            text_format(here->out, "        %s totals%d[%d];\n", type_of(here, m->owner), m->owner,
-                        lap);
+            text_format(here->out, "        %s totals%d[%d][%d];\n", type_of(here, m->owner),
+                        m->owner, here->variant->bundle, lap);
 
     add_tick(here, lap < PIECE_LENGTH ? "width" : elements);
     add_block(here, lap, true);
@@ -93,18 +100,15 @@ static void add_reduced_row(const box_code *here) {
     text_add(here->out, "        }\n");
 
     for (int half = lap / 2; half > 0; half /= 2) add_halving(here, half);
+    open_bundle(here);
     EACH_MOVE (m, here)
         if (is_reduced(m))
-            text_format(here->out, "        put%d(n, slot%d + h, take%d(totals%d, %d, 0));\n",
+            text_format(here->out, "        put%d(n, slot%d + h, take%d(totals%d[k], %d, 0));\n",
                         m->owner, m->owner, m->owner, m->owner, lap);
+    text_add(here->out, "        }\n");
 }
 
 // Scans
-
-// Opens a loop over the rows of a bundle.
-static void open_bundle(const box_code *here) {
-    text_format(here->out, "        EACH_OF_BUNDLE (k, h, %d) {\n", here->variant->bundle);
-}
 
 static void add_scanned_position(const box_code *here, bool is_first) {
     open_bundle(here);

@@ -39,9 +39,12 @@ static void declare_operand(const box_code *here, value i) {
                     number, number);
 
     bool is_turned = here->is_serial && here->variant->is_turned;
-    declare_stride(here, i, is_turned ? "step" : "pitch", access->pitch,
-                   here->variant->height_axis);
     declare_stride(here, i, is_turned ? "pitch" : "step", access->step, here->variant->width_axis);
+    if (here->is_serial && is_paired(here->variant))
+        text_format(here->out, "    const int64_t pitch%1$d = b.apart * step%1$d;\n", i);
+    else
+        declare_stride(here, i, is_turned ? "step" : "pitch", access->pitch,
+                       here->variant->height_axis);
 
     if (has_places(in)) {
         text_format(here->out, "    const int64_t length%d = row_length_of(n, %d), next%d = ", i,
