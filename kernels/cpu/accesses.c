@@ -4,6 +4,7 @@
 #include "kernels/cpu/footprint.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/cpu/staging.h"
+#include "kernels/cpu/tiling/direct.h"
 
 // A large pass has its short steps compiled in.
 enum { LONGEST_FIXED_STEP = 4 };
@@ -14,6 +15,9 @@ enum { SHORTEST_STREAMED_BYTES = 192, SHORTEST_ALIGNED_BYTES = 128 };
 
 // Rows that follow each other are joined in an outbox, which takes a moment for each.
 enum { SHORTEST_JOINED_BYTES = 32 };
+
+// A processor finds each of several runs by itself, if they are as long as this.
+enum { SHORTEST_FORESEEN_BYTES = 4 << 10 };
 
 // Steps
 
@@ -54,6 +58,13 @@ static bool reduces_structs(const pass *p) {
     return false;
 }
 
+// A direct reduce that goes across reads several positions side by side.
+static bool reduces_long_runs(const pass *p, const schedule *when, const operand *of,
+                              const nest_plan *planned) {
+    return when->reduce_count > 0 && of->strides[planned->width_axis] == unit_of(of) &&
+           nest_box_width(planned) * unit_of(of) >= SHORTEST_FORESEEN_BYTES && is_light(p, when);
+}
+
 // The processor foresees one loop that goes through memory in order.
 static bool is_foreseen(const pass *p, const schedule *when, const operand *of,
                         const nest_plan *planned) {
@@ -68,8 +79,9 @@ static bool is_foreseen(const pass *p, const schedule *when, const operand *of,
 
     bool is_one_loop = (planned->direct_stages & 1) && !when->needs_whole_rows &&
                        !planned->is_relayed && (planned->is_across || !reduces_structs(p));
-    return is_one_loop && (planned->is_across ? is_dense_across(of, planned)
-                                              : of->strides[planned->width_axis] == unit_of(of));
+    if (!is_one_loop) return false;
+    if (!planned->is_across) return of->strides[planned->width_axis] == unit_of(of);
+    return is_dense_across(of, planned) || reduces_long_runs(p, when, of, planned);
 }
 
 static bool should_have_cursor(const pass *p, const schedule *when, const operand *of,

@@ -13,7 +13,7 @@ enum { LONGEST_SHORT_ROW_BYTES = 384, FEWEST_SHORT_ROWS = 4 };
 enum { SMALLEST_TILE_BYTES = 256 };
 
 // A tile that goes across has at least so many rows. Direct loops hold little, and can have more.
-enum { FAR_ROWS = 32, DIRECT_RUN_BYTES = 4 << 10 };
+enum { FAR_ROWS = 32, SCANNED_RUN_BYTES = 4 << 10, REDUCED_RUN_BYTES = 16 << 10 };
 
 // Layers that are narrower than this are joined, even if all operands must be staged for it.
 enum { NARROWEST_LAYER_BYTES = 24 };
@@ -84,7 +84,7 @@ static int64_t plain_width(const problem *task, const nest_plan *planned) {
     int64_t wanted = most(near, planned->stack_axis < 0 ? FAR_ROWS : LONG_LOOP);
     if (planned->direct_stages && !planned->is_turned &&
         nest_exceeds_caches(planned, nest_elements(planned) * size))
-        wanted = most(wanted, DIRECT_RUN_BYTES / size);
+        wanted = most(wanted, (is_scan ? SCANNED_RUN_BYTES : REDUCED_RUN_BYTES) / size);
 
     int64_t shares = is_scan && planned->direct_stages == BOTH_STAGES ? 1 : 2;
     int64_t rows = nest_row_count(planned) / layers * divide_up(along, planned->chunk);
