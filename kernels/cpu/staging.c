@@ -110,6 +110,16 @@ bool can_join_layers(const pass *p, const schedule *when, const nest_plan *plann
     return staged <= MOST_STAGED;
 }
 
+bool can_join_rows(const pass *p, const schedule *when, const nest_plan *planned) {
+    for (int32_t i = 0; i < p->instruction_count; i++) {
+        const instruction *in = &p->instructions[i];
+        if (has_operand(in) && when->of[i].level == PER_ROW &&
+            parts_layers(&p->operands[in->subject], planned))
+            return false;
+    }
+    return true;
+}
+
 static void stage(const operand *of, const nest_plan *planned, nest_access *own) {
     const bool is_turned = planned->is_turned && !own->is_per_row;
     const int64_t across = distance(of, planned->width_axis);

@@ -7,6 +7,9 @@
 // Whether all operands that need it can be staged, for a plan that `is_joined`.
 bool can_join_layers(const pass *p, const schedule *when, const nest_plan *planned);
 
+// Whether its operands that have an element for each row take even steps through the layers.
+bool can_join_rows(const pass *p, const schedule *when, const nest_plan *planned);
+
 // Sets the members of the `accesses` that are about staging.
 void choose_staging(const pass *p, const schedule *when, const nest_plan *planned,
                     nest_access *accesses);

@@ -123,6 +123,7 @@ static void describe(const pass *p, const schedule *when, const nest_plan *plann
     out->is_across = planned->is_across;
     out->is_relayed = planned->is_relayed;
     out->is_joined = planned->is_joined;
+    out->joins_rows = planned->is_joined && can_join_rows(p, when, planned);
     out->has_long_loops = nest_is_large(planned) && width >= LONG_LOOP;
     describe_direct_loops(p, when, planned, out);
 

@@ -81,8 +81,8 @@ LW_FUNCTION void run_row_stage(nest *n, int stage, int64_t chunk) {
     for (int axis = form.first_along; axis < form.end_along; axis++)
         n->corner[axis] = axis == form.end_along - 1 ? chunk : 0;
 
-    box all = {1, width_of(n), 0, 0, 0};
-    for (int64_t layer = 0; layer < layers_of(n); layer++)
+    box all = {1, form.joins_rows ? rows_of(n) : width_of(n), 0, 0, 0};
+    for (int64_t layer = 0; layer < (form.joins_rows ? 1 : layers_of(n)); layer++)
         run_rows(n, stage, in_layer(n, all, layer));
     stage_stores(n, stage, true);
 }

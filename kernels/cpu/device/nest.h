@@ -32,7 +32,8 @@ typedef struct {
 
     // Only a generated kernel has these: see blocks.h and direct.h.
     bool looks_ahead, is_staged, has_scan;
-    bool is_joined;        // The layers of a stack are one wide box.
+    bool is_joined;        // The layers of a stack are one wide box,
+    bool joins_rows;       // also for what is done once for each row.
     int fixed_width;       // That of every box that goes across, or 0.
     int direct_stages;     // A bit for each.
     int serial_lap;        // The positions in a lap, if its direct loops are serial; or 0.

@@ -121,6 +121,7 @@ static void define_form(const nest_program *in, text *out) {
         {"has_scan", in->when->scan_count > 0},
         {"is_staged", stages_elements(is)},
         {"is_joined", is->is_joined},
+        {"joins_rows", is->joins_rows},
         {"fixed_width", is->fixed_width},
         {"direct_stages", is->direct_stages},
         {"serial_lap", is->serial_lap},

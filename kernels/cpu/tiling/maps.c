@@ -80,6 +80,7 @@ static void choose_axes_of_small(const pass *p, nest_plan *out) {
     out->stack_axis = take_loop(p, &left);
 }
 
+// The layers of a stack share their cache lines, which should stay in the nearest cache meanwhile.
 static void tile_in_order(const problem *task, nest_plan *out) {
     const pass *p = task->pass;
     (nest_is_large(out) ? choose_axes_of_large : choose_axes_of_small)(p, out);
@@ -89,13 +90,14 @@ static void tile_in_order(const problem *task, nest_plan *out) {
 
     const int64_t usual = block_elements(p), elements = least(usual, task->group_elements);
     const int64_t layers = extent_or_one(extents, out->stack_axis);
-    const int64_t far = least(FAR_LOOP, usual / layers / extent_or_one(extents, out->height_axis));
+    const int64_t near = NEAR_BYTES / 2 / widest_element(p),
+                  room = layers > 1 ? near / layers : usual;
+    const int64_t far = least(FAR_LOOP, room / extent_or_one(extents, out->height_axis));
     widen(p, out->width_axis, out->width_axis == p->ndim - 1 ? task->group_elements : far, extents);
     widen(p, out->height_axis, elements / layers / extents[out->width_axis], extents);
 
     int64_t in_box = extents[out->width_axis] * extent_or_one(extents, out->height_axis);
-    widen(p, out->stack_axis, least(elements, NEAR_BYTES / 2 / widest_element(p)) / in_box,
-          extents);
+    widen(p, out->stack_axis, least(elements, near) / in_box, extents);
 }
 
 void tile_map(const problem *task, nest_plan *out) {
