@@ -61,7 +61,7 @@ static bool can_jam(const pass *p, const schedule *when, const nest_plan *planne
 // Whether a serial reduce would otherwise read one stream from memory: see device/direct.h. A pair
 // may take a segment twice, and so must write nothing. Its totals wait in the slots of a segment.
 static bool should_pair(const pass *p, const schedule *when, const nest_plan *planned) {
-    if (planned->is_across || when->last_element_stage > 0 ||
+    if (planned->is_across || when->last_element_stage > 0 || is_costly_stage(p, when, 0) ||
         planned->chunk > planned->segment * planned->segment)
         return false;
 
@@ -85,8 +85,9 @@ static void describe_direct_loops(const pass *p, const schedule *when, const nes
     if (planned->direct_stages && (planned->is_turned || !planned->is_across))
         out->serial_lap = (uint8_t)(when->reduce_count ? planned->lap : 1);
 
-    const int64_t along = planned->in.extents[ALONG];
-    out->takes_whole_laps = out->serial_lap > 1 && along >= MANY_SEGMENTS * planned->segment;
+    const bool is_long = planned->in.extents[ALONG] >= MANY_SEGMENTS * planned->segment;
+    for (int32_t stage = 0; out->serial_lap > 1 && planned->direct_stages >> stage; stage++)
+        if (is_long || is_costly_stage(p, when, stage)) out->whole_lap_stages |= 1 << stage;
 
     int64_t width = nest_box_width(planned);
     bool is_bundled =
@@ -94,7 +95,7 @@ static void describe_direct_loops(const pass *p, const schedule *when, const nes
         width == nest_full_width(p, planned) &&
         (planned->in.extents[ALONG] > planned->segment || !lies_downwards(p, when, planned));
     out->bundle = (uint8_t)(is_bundled ? width : 1);
-    if (out->takes_whole_laps && should_pair(p, when, planned)) out->bundle = 2;
+    if (out->serial_lap > 1 && is_long && should_pair(p, when, planned)) out->bundle = 2;
 
     int64_t height = planned->is_turned ? p->shape[planned->height_axis] : 0;
     if (height && height <= PIECE_LENGTH && height == nest_box_height(p, planned))

@@ -38,7 +38,7 @@ typedef struct nest_variant {
     int8_t fixed_height; // That of every box that is turned, or 0.
     uint8_t bundle;      // The rows that a serial loop takes side by side.
     uint8_t serial_lap;  // These two are as in a nest_form.
-    bool takes_whole_laps;
+    uint8_t whole_lap_stages;
     bool has_places, can_fault, arguments_in_memory;
     nest_access accesses[MAX_OPERANDS];
 } nest_variant;

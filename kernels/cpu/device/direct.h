@@ -12,7 +12,9 @@ LW_FUNCTION bool is_direct(const nest *n, int stage) {
 // A serial loop needs a whole lap.
 LW_FUNCTION bool can_run_directly(const nest *n, int stage, int64_t length) {
     const int lap = MAX(1, form_of(n).serial_lap);
-    return is_direct(n, stage) && (form_of(n).takes_whole_laps ? length % lap == 0 : length >= lap);
+    if (!is_direct(n, stage)) return false;
+
+    return form_of(n).whole_lap_stages >> stage & 1 ? length % lap == 0 : length >= lap;
 }
 
 // Adds the totals of the laps to the levels. A serial loop has already combined them into one.

@@ -37,8 +37,8 @@ typedef struct {
     int fixed_width;       // That of every box that goes across, or 0.
     int direct_stages;     // A bit for each.
     int serial_lap;        // The positions in a lap, if its direct loops are serial; or 0.
-    bool takes_whole_laps; // Those have no code for what a lap leaves over, and so compile sooner.
-    bool is_paired;        // They take two segments of a row side by side.
+    int whole_lap_stages;  // These have no code for what a lap leaves over, to compile sooner.
+    bool is_paired;        // Its serial loops take two segments of a row side by side.
 } nest_form;
 
 typedef struct {

@@ -19,6 +19,7 @@ typedef struct box_code {
     level level;
 
     const move *moves, *end;
+    int32_t stage;
     bool varies[MAX_INSTRUCTIONS]; // In the inner loop. All else is computed ahead of that.
     bool is_direct, is_serial;     // See device/direct.h.
     bool is_busiest;               // It keeps cursors and outboxes moving.
@@ -71,8 +72,8 @@ bool is_guessed(const box_code *here, const move *m);
 
 bool waits_in_strip(const box_code *here, const move *m);
 
-// What a move needs before the loops.
-void declare_move(const box_code *here, const move *m);
+// What the moves need before the loops.
+void declare_moves(const box_code *here);
 
 // Where an element lies in its operand. Unless it `varies`, it is the first of the row.
 void add_address(const box_code *here, value i, bool varies);

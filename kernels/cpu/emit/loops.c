@@ -202,9 +202,7 @@ static void add_rows(const box_code *here, int positions) {
 static void add_loops(const box_code *here) {
     text *out = here->out;
     add_extents(here);
-    text_add(out, "    uint32_t count32;\n");
-    if (here->pace_bytes) text_format(out, "    DECLARE_PACE(uint%d_t);\n", 8 * here->pace_bytes);
-    EACH_MOVE (m, here) declare_move(here, m);
+    declare_moves(here);
 
     text_add(out, "    int64_t top = 0;\n");
     if (here->is_direct && here->variant->is_jammed) add_rows(here, JAMMED_POSITIONS);
@@ -213,6 +211,7 @@ static void add_loops(const box_code *here) {
 }
 
 static void add_stage(box_code *here, int32_t stage) {
+    here->stage = stage;
     here->is_busiest = here->level == PER_ELEMENT && stage == busiest_stage(here->program);
     shape_loops(here);
 

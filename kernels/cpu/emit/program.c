@@ -125,7 +125,7 @@ static void define_form(const nest_program *in, text *out) {
         {"fixed_width", is->fixed_width},
         {"direct_stages", is->direct_stages},
         {"serial_lap", is->serial_lap},
-        {"takes_whole_laps", is->takes_whole_laps},
+        {"whole_lap_stages", is->whole_lap_stages},
         {"is_paired", is_paired(is)},
     };
 

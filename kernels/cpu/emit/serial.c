@@ -50,10 +50,12 @@ static bool has_odd_totals(const box_code *here) {
 // Takes in so many elements from `start` on.
 static void add_block(const box_code *here, int count, bool is_first) {
     open_bundle(here);
-    text_format(here->out,
-                count <= 8 && has_odd_totals(here) ? "        EACH_OF_FEW (i, 0, %d) {\n"
-                                                   : "        EACH_ELEMENT (i, %d) {\n",
-                count);
+    if (count <= 8 && has_odd_totals(here))
+        text_format(here->out, "        EACH_OF_FEW (i, 0, %d) {\n", count);
+    else if (here->pace_bytes)
+        text_format(here->out, "        EACH_COSTLY_ELEMENT (i, %d) { KEEP_PACE(i);\n", count);
+    else
+        text_format(here->out, "        EACH_ELEMENT (i, %d) {\n", count);
     EACH_MOVE (m, here) {
         if (is_reduced(m))
             add_lap_write(here, m, is_first);
@@ -73,7 +75,7 @@ static void add_halving(const box_code *here, int half) {
         text_format(here->out, ", take%d, place%d, totals%d[k], %d, %d) }\n", m->owner, m->owner,
                     m->owner, here->variant->serial_lap, half);
     }
-    if (here->variant->takes_whole_laps) return;
+    if (here->variant->whole_lap_stages >> here->stage & 1) return;
 
     text_format(here->out, "        if (width & %d) {\n", half);
     add_block(here, half, false);
@@ -97,7 +99,7 @@ static void add_reduced_row(const box_code *here) {
                 is_fixed(here) ? "WRITTEN_OUT" : "NOT_UNROLLED", lap);
     if (lap >= PIECE_LENGTH) add_tick(here, elements);
     add_block(here, lap, false);
-    text_add(here->out, "        }\n");
+    text_add(here->out, here->pace_bytes ? "        }\n        END_PACE();\n" : "        }\n");
 
     for (int half = lap / 2; half > 0; half /= 2) add_halving(here, half);
     open_bundle(here);
@@ -227,8 +229,7 @@ static bool has_long_reversed_rows(const box_code *here) {
 void add_serial_loops(const box_code *here) {
     text *out = here->out;
     add_extents(here);
-    text_add(out, "    uint32_t count32;\n");
-    EACH_MOVE (m, here) declare_move(here, m);
+    declare_moves(here);
 
     text_format(out, "    EACH_STRIP (top, band, height, %sSERIAL_BAND) {\n",
                 is_fixed(here) ? "SHORT_" : "");

@@ -89,7 +89,7 @@ static void declare_wholes(const box_code *here, value call) {
     }
 }
 
-void declare_move(const box_code *here, const move *m) {
+static void declare_move(const box_code *here, const move *m) {
     const char *type = type_of(here, m->owner);
 
     if (uses_operand(here, m))
@@ -109,6 +109,13 @@ void declare_move(const box_code *here, const move *m) {
     if (is_of(here, m, OP_SCATTER))
         text_format(here->out, "    %s places%d[STRIP];\n",
                     type_of(here, instruction_of(here, m->owner)->inputs[1]), m->owner);
+}
+
+void declare_moves(const box_code *here) {
+    text_add(here->out, "    uint32_t count32;\n");
+    if (here->pace_bytes)
+        text_format(here->out, "    DECLARE_PACE(uint%d_t);\n", 8 * here->pace_bytes);
+    EACH_MOVE (m, here) declare_move(here, m);
 }
 
 // Within them

@@ -2,6 +2,7 @@
 
 #include "core/types/dtype.h"
 #include "kernels/cpu/scratch.h"
+#include "kernels/math/numbers.h"
 
 #include <stdlib.h>
 
@@ -14,22 +15,39 @@ static bool is_per_element(const pass *p, const schedule *when, int32_t i) {
     return when->of[i].level == PER_ELEMENT || is_fold(&p->instructions[i]);
 }
 
-static bool is_brief(const pass *p, int32_t i) {
+static bool is_elementary_call(const pass *p, int32_t i) {
+    return p->callees[i].function && is_elementary(p->callees[i].function);
+}
+
+// A direct loop cannot go back to take a rare path.
+static bool can_be_direct(const pass *p, int32_t i) {
     const instruction *in = &p->instructions[i];
-    const lw_function *function = p->callees[i].function, *users = users_function(p->callees[i]);
-    if (can_fault(in) || has_places(in) || (function && is_elementary(function))) return false;
+    const lw_function *users = users_function(p->callees[i]);
+    if (can_fault(in) || has_places(in)) return false;
+    if (is_elementary_call(p, i)) return !has_rare_path(p->callees[i].function, in->dtype);
 
     return !users || users->snippet->is_brief;
 }
 
-static bool is_brief_stage(const pass *p, const schedule *when, int32_t stage) {
+static bool is_short_stage(const pass *p, const schedule *when, int32_t stage) {
     int32_t count = 0;
     for (int32_t i = 0; i < p->instruction_count; i++) {
         if (when->of[i].stage != stage || !is_per_element(p, when, i)) continue;
-        if (!is_brief(p, i)) return false;
+        if (!can_be_direct(p, i)) return false;
         count++;
     }
     return count <= MOST_BRIEF_INSTRUCTIONS;
+}
+
+bool is_costly_stage(const pass *p, const schedule *when, int32_t stage) {
+    for (int32_t i = 0; i < p->instruction_count; i++)
+        if (when->of[i].stage == stage && is_per_element(p, when, i) && is_elementary_call(p, i))
+            return true;
+    return false;
+}
+
+static bool is_brief_stage(const pass *p, const schedule *when, int32_t stage) {
+    return is_short_stage(p, when, stage) && !is_costly_stage(p, when, stage);
 }
 
 // A choice might become a branch.
@@ -84,10 +102,13 @@ static bool has_commuting_reduces(const pass *p, const schedule *when, int32_t s
     return has_any;
 }
 
+// Only the laps of a long row have enough vectors to go side by side through a costly function.
 static void choose_for_reduces(const pass *p, const schedule *when, nest_plan *out) {
+    const bool has_long_laps = !out->is_across && out->in.extents[ALONG] >= out->segment;
     for (int32_t stage = 0; stage <= when->last_element_stage && stage <= LAST_DIRECT_STAGE;
          stage++)
-        if (has_commuting_reduces(p, when, stage) && is_brief_stage(p, when, stage))
+        if (has_commuting_reduces(p, when, stage) && is_short_stage(p, when, stage) &&
+            (has_long_laps || !is_costly_stage(p, when, stage)))
             out->direct_stages |= 1 << stage;
 
     out->is_turned = out->is_across && out->direct_stages && when->last_element_stage == 0 &&

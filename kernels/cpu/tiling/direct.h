@@ -17,6 +17,9 @@ void adapt_direct_loops_to_relay(nest_plan *planned);
 // that is stored, or else the largest.
 bool lies_downwards(const pass *p, const schedule *when, const nest_plan *planned);
 
+// Whether it calls an elementary function for each element.
+bool is_costly_stage(const pass *p, const schedule *when, int32_t stage);
+
 // Whether one element at a time keeps up with memory.
 bool is_light(const pass *p, const schedule *when);
 
