@@ -64,6 +64,7 @@ device_files = embed.process(
   'cpu/device/segments.h',
   'cpu/device/slots.h',
   'cpu/device/staging.h',
+  'cpu/device/straight.h',
   'cpu/device/tier.h',
   'cpu/device/tiles.kernel',
   'cpu/device/traffic.h',

@@ -32,13 +32,13 @@ typedef struct {
 
     // Only a generated kernel has these: see blocks.h and direct.h.
     bool looks_ahead, is_staged, has_scan;
-    bool is_joined;        // The layers of a stack are one wide box,
-    bool joins_rows;       // also for what is done once for each row.
-    int fixed_width;       // That of every box that goes across, or 0.
-    int direct_stages;     // A bit for each.
-    int serial_lap;        // The positions in a lap, if its direct loops are serial; or 0.
-    int whole_lap_stages;  // These have no code for what a lap leaves over, to compile sooner.
-    bool is_paired;        // Its serial loops take two segments of a row side by side.
+    bool is_joined;       // The layers of a stack are one wide box,
+    bool joins_rows;      // also for what is done once for each row.
+    int fixed_width;      // That of every box that goes across, or 0.
+    int direct_stages;    // A bit for each.
+    int serial_lap;       // The positions in a lap, if its direct loops are serial; or 0.
+    int whole_lap_stages; // These have no code for what a lap leaves over, to compile sooner.
+    bool is_paired;       // Its serial loops take two segments of a row side by side.
 } nest_form;
 
 typedef struct {

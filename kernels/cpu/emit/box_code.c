@@ -1,5 +1,6 @@
 #include "kernels/cpu/emit/box_code.h"
 
+#include "kernels/cpu/emit/traffic.h"
 #include "kernels/ir/sizes.h"
 #include "kernels/math/numbers.h"
 
@@ -7,6 +8,9 @@
 enum { PACE = 4 };
 
 enum { LARGEST_WAITING_ELEMENT = 32 };
+
+// The loop of a straight store is written out twice.
+enum { MOST_STRAIGHT_MOVES = 24, LARGEST_STRAIGHT_ELEMENT = 16 };
 
 bool is_guessed(const box_code *here, const move *m) {
     const lw_function *function = here->pass->callees[m->owner].function;
@@ -61,6 +65,29 @@ static int choose_pace(const box_code *here) {
     return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
 }
 
+static bool can_go_straight(const box_code *here, const move *m) {
+    const int size = size_of(here, m->owner);
+    return is_streamed(here, m) && !is_sent_later(here->program, m->owner) &&
+           LARGEST_STRAIGHT_ELEMENT % size == 0;
+}
+
+// Nothing else may wait for the end of a strip.
+static const move *find_straight_store(const box_code *here) {
+    if (here->level != PER_ELEMENT || !here->variant->has_long_loops || here->is_direct ||
+        here->guesses || here->pace_bytes || here->end - here->moves > MOST_STRAIGHT_MOVES ||
+        here->variant->can_fault || calls_loops(here->pass))
+        return NULL;
+
+    const move *found = NULL;
+    EACH_MOVE (m, here) {
+        if (!waits_in_strip(here, m)) continue;
+        if (found || !can_go_straight(here, m)) return NULL;
+
+        found = m;
+    }
+    return found;
+}
+
 void shape_loops(box_code *here) {
     EACH_MOVE (m, here)
         if (m->kind != WRITE) here->varies[m->owner] = move_varies(here, m);
@@ -70,4 +97,5 @@ void shape_loops(box_code *here) {
     here->has_strips =
         here->guesses || here->pace_bytes || (here->is_busiest && has_cursors(here->variant));
     EACH_MOVE (m, here) here->has_strips |= waits_in_strip(here, m);
+    here->straight = find_straight_store(here);
 }

@@ -26,6 +26,7 @@ typedef struct box_code {
     bool has_strips;
     int pace_bytes; // Not zero if several vectors are to go side by side: see boxes.h.
     bool guesses;   // It takes the usual path of each function first, and a strip again if need be.
+    const move *straight; // The store that needs no outbox, or NULL: see device/straight.h.
     text *out;
 } box_code;
 

@@ -127,6 +127,22 @@ static int64_t strip_length(const box_code *here, int positions) {
     return least(STRIP, most(SHORTEST_STRIP, power_below(FETCHED_AT_ONCE / bytes)));
 }
 
+static void open_lined_strips(const box_code *here) {
+    const value i = here->straight->owner;
+    text_format(here->out,
+                "        EACH_LINED_STRIP (start, count, width, %d, at%d + h * pitch%d, %d) {\n",
+                (int)strip_length(here, 1), i, i, size_of(here, i));
+}
+
+static void add_straight_loop(const box_code *here) {
+    static const char call[] = "        %1$s_STRAIGHT(%2$s, strip%3$d, at%3$d + h * pitch%3$d)\n";
+    const value i = here->straight->owner;
+
+    text_format(here->out, call, "BEGIN", type_of(here, i), i);
+    add_inner_loop(here, false);
+    text_format(here->out, call, "END", type_of(here, i), i);
+}
+
 static void open_strips(const box_code *here, int positions) {
     text *out = here->out;
     EACH_MOVE (m, here)
@@ -135,7 +151,9 @@ static void open_strips(const box_code *here, int positions) {
                 out, "        look_at_ends(at%1$d + h * pitch%1$d, pitch%1$d, width * step%1$d);\n",
                 m->owner);
 
-    if (here->is_direct && here->variant->is_flat)
+    if (here->straight)
+        open_lined_strips(here);
+    else if (here->is_direct && here->variant->is_flat)
         text_add(out, "        EACH_STRIP (start, count, width, lap * rows_of(n)) {\n");
     else if (here->has_strips && !(positions > 1 && has_outboxes(here)))
         text_format(out, "        EACH_STRIP (start, count, width, %d) {\n",
@@ -146,6 +164,7 @@ static void open_strips(const box_code *here, int positions) {
     char elements[16];
     (void)snprintf(elements, sizeof elements, "%d * count", positions);
     if (here->is_busiest) text_format(out, "        keep_moving(n, %s);\n", elements);
+    if (here->straight) add_straight_loop(here);
     EACH_MOVE (m, here) take_room(here, m, elements);
 }
 

@@ -4,6 +4,7 @@
 #include "kernels/cpu/scratch.h"
 #include "kernels/ir/parameters.h"
 
+#include "straight.text.h"
 #include "traffic.text.h"
 
 #include <stdio.h>
@@ -100,6 +101,7 @@ void generate_traffic(const nest_program *in, text *out) {
     define("OUTBOXES", outboxes, out);
     define("OUTBOX_BYTES", (outboxes > 2 ? MOST_STREAMED_AT_ONCE : SPAN_BYTES) + LINE_BYTES, out);
     text_add(out, traffic_text);
+    text_add(out, straight_text);
 
     define_aim(in, out);
     define_keep_moving(in, out);

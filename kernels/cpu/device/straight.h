@@ -1,0 +1,36 @@
+// A brief loop whose result goes past the caches sends it straight from the registers, two lines at
+// a time, while it computes the next ones. Only the ends of a `row`, which fill their lines in
+// part, go through the outbox. Follows traffic.h.
+
+enum { STRAIGHT_BYTES = 2 * LINE_BYTES, SHORTEST_STRAIGHT_ROW_BYTES = 768 };
+
+// The elements of the strip at `start`. The first one ends where a line does.
+LW_FUNCTION int64_t lined_strip(LW_GLOBAL char *row, int64_t start, int64_t width, int64_t length,
+                                int size) {
+    const int64_t head = (int64_t)(-(uint64_t)(row + start * size) % LINE_BYTES);
+    const int64_t left = width - start, at_once = STRAIGHT_BYTES / size;
+    if (width * size < SHORTEST_STRAIGHT_ROW_BYTES || head % size || left < at_once)
+        return MIN(left, length);
+
+    return head ? head / size : MIN(left, MAX(length, at_once)) & -at_once;
+}
+
+#define EACH_LINED_STRIP(start, count, width, length, row, size)                                   \
+    for (int64_t start = 0, count = lined_strip(row, 0, width, length, size); count > 0;           \
+         start += count, count = lined_strip(row, start, width, length, size))
+
+// If the strip at hand is whole lines, these loop over its parts and go on to the next strip.
+// Between them, `start` and `count` are those of a part.
+#define BEGIN_STRAIGHT(T, strip, row)                                                              \
+    if ((uint64_t)((row) + start * sizeof(T)) % LINE_BYTES == 0 &&                                 \
+        count * sizeof(T) % STRAIGHT_BYTES == 0) {                                                 \
+        const int64_t first = start, end = start + count, count = STRAIGHT_BYTES / sizeof(T);      \
+        NOT_UNROLLED for (int64_t start = first; start < end; start += count) {                    \
+            T strip[STRAIGHT_BYTES / sizeof(T)] __attribute__((aligned(LINE_BYTES)));
+
+#define END_STRAIGHT(T, strip, row)                                                                \
+    WRITTEN_OUT for (int line = 0; line < STRAIGHT_BYTES; line += LINE_BYTES)                      \
+        lw_stream_line((row) + start * sizeof(T) + line, (char *)strip + line);                    \
+    }                                                                                              \
+    continue;                                                                                      \
+    }
