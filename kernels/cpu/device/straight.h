@@ -19,18 +19,38 @@ LW_FUNCTION int64_t lined_strip(LW_GLOBAL char *row, int64_t start, int64_t widt
     for (int64_t start = 0, count = lined_strip(row, 0, width, length, size); count > 0;           \
          start += count, count = lined_strip(row, start, width, length, size))
 
-// If the strip at hand is whole lines, these loop over its parts and go on to the next strip.
-// Between them, `start` and `count` are those of a part.
+// Whether `count` elements from `start` on are whole `parts`, and start a line.
+#define IS_STRAIGHT(T, row, start, count, part)                                                    \
+    ((uint64_t)((row) + (start) * sizeof(T)) % LINE_BYTES == 0 && (count) % (part) == 0)
+
+#define DECLARE_PART(T, strip, part) T strip[part] __attribute__((aligned(LINE_BYTES)))
+
+#define SEND_PART(T, strip, row)                                                                   \
+    WRITTEN_OUT for (uint64_t line = 0; line < sizeof strip; line += LINE_BYTES)                   \
+        lw_stream_line((row) + start * sizeof(T) + line, (char *)strip + line)
+
+// If the strip at hand is straight, these loop over its parts and go on to the next strip. Between
+// them, `start` and `count` are those of a part.
 #define BEGIN_STRAIGHT(T, strip, row)                                                              \
-    if ((uint64_t)((row) + start * sizeof(T)) % LINE_BYTES == 0 &&                                 \
-        count * sizeof(T) % STRAIGHT_BYTES == 0) {                                                 \
+    if (IS_STRAIGHT(T, row, start, count, STRAIGHT_BYTES / sizeof(T))) {                           \
         const int64_t first = start, end = start + count, count = STRAIGHT_BYTES / sizeof(T);      \
         NOT_UNROLLED for (int64_t start = first; start < end; start += count) {                    \
-            T strip[STRAIGHT_BYTES / sizeof(T)] __attribute__((aligned(LINE_BYTES)));
+            DECLARE_PART(T, strip, STRAIGHT_BYTES / sizeof(T));
 
 #define END_STRAIGHT(T, strip, row)                                                                \
-    WRITTEN_OUT for (int line = 0; line < STRAIGHT_BYTES; line += LINE_BYTES)                      \
-        lw_stream_line((row) + start * sizeof(T) + line, (char *)strip + line);                    \
+    SEND_PART(T, strip, row);                                                                      \
     }                                                                                              \
     continue;                                                                                      \
+    }
+
+// The same for the pieces of a scan's segment, after which its box is done.
+#define BEGIN_STRAIGHT_PIECES(T, strip, row)                                                       \
+    if (IS_STRAIGHT(T, row, 0, width, PIECE_LENGTH)) {                                             \
+        for (int64_t start = 0, prefix = b.in_segment; start < width; start += PIECE_LENGTH) {     \
+            DECLARE_PART(T, strip, PIECE_LENGTH);
+
+#define END_STRAIGHT_PIECES(T, strip, row)                                                         \
+    SEND_PART(T, strip, row);                                                                      \
+    }                                                                                              \
+    return;                                                                                        \
     }

@@ -1,6 +1,7 @@
 #include "kernels/cpu/emit/box_code.h"
 
 #include "kernels/cpu/emit/traffic.h"
+#include "kernels/cpu/scratch.h"
 #include "kernels/ir/sizes.h"
 #include "kernels/math/numbers.h"
 
@@ -65,16 +66,20 @@ static int choose_pace(const box_code *here) {
     return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
 }
 
+// The only direct loop that gains is that which finishes a scan. Its pieces must be whole lines.
 static bool can_go_straight(const box_code *here, const move *m) {
     const int size = size_of(here, m->owner);
-    return is_streamed(here, m) && !is_sent_later(here->program, m->owner) &&
-           LARGEST_STRAIGHT_ELEMENT % size == 0;
+    if (!is_streamed(here, m) || LARGEST_STRAIGHT_ELEMENT % size) return false;
+    if (!here->is_direct) return !is_sent_later(here->program, m->owner);
+
+    return here->when->scan_count > 0 && !scans_directly(here->program) &&
+           PIECE_LENGTH * size % LINE_BYTES == 0;
 }
 
 // Nothing else may wait for the end of a strip.
 static const move *find_straight_store(const box_code *here) {
-    if (here->level != PER_ELEMENT || !here->variant->has_long_loops || here->is_direct ||
-        here->guesses || here->pace_bytes || here->end - here->moves > MOST_STRAIGHT_MOVES ||
+    if (here->level != PER_ELEMENT || !here->variant->has_long_loops || here->guesses ||
+        here->pace_bytes || here->end - here->moves > MOST_STRAIGHT_MOVES ||
         here->variant->can_fault || calls_loops(here->pass))
         return NULL;
 

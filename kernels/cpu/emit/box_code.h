@@ -99,6 +99,9 @@ void add_prefixed(const box_code *here, value scan, const char *before, const ch
 void take_room(const box_code *here, const move *m, const char *count);
 void send_outbox(const box_code *here, const move *m);
 
+// One of device/straight.h, for the store that is `straight`.
+void add_straight_macro(const box_code *here, const char *name);
+
 void add_serial_loops(const box_code *here);
 
 // Scatters a strip.

@@ -135,12 +135,9 @@ static void open_lined_strips(const box_code *here) {
 }
 
 static void add_straight_loop(const box_code *here) {
-    static const char call[] = "        %1$s_STRAIGHT(%2$s, strip%3$d, at%3$d + h * pitch%3$d)\n";
-    const value i = here->straight->owner;
-
-    text_format(here->out, call, "BEGIN", type_of(here, i), i);
+    add_straight_macro(here, "BEGIN_STRAIGHT");
     add_inner_loop(here, false);
-    text_format(here->out, call, "END", type_of(here, i), i);
+    add_straight_macro(here, "END_STRAIGHT");
 }
 
 static void open_strips(const box_code *here, int positions) {

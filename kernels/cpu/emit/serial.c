@@ -21,6 +21,12 @@ static bool is_reduced(const move *m) {
     return m->kind == WRITE && m->site == IN_REDUCED;
 }
 
+static void add_row_values(const box_code *here, const char *row) {
+    text_format(here->out, "        const int64_t h = %s;\n", row);
+    EACH_MOVE (m, here)
+        if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
+}
+
 // Opens a loop over the rows of a bundle.
 static void open_bundle(const box_code *here) {
     text_format(here->out, "        EACH_OF_BUNDLE (k, h, %d) {\n", here->variant->bundle);
@@ -165,15 +171,29 @@ static void add_finished_piece(const box_code *here, value scan, const char *cou
         else
             add_element_move(here, m);
     }
-    text_add(here->out, "        }}\n");
+    text_add(here->out, "        }\n");
+}
+
+// The results go where those of any other loop's strip would.
+static void add_straight_pieces(const box_code *here) {
+    box_code plain = *here;
+    plain.is_direct = plain.is_serial = false;
+
+    text_add(here->out, "    {\n");
+    add_row_values(here, "0");
+    add_straight_macro(here, "BEGIN_STRAIGHT_PIECES");
+    add_finished_piece(&plain, (value)find_opcode(here->pass, OP_SCAN), "PIECE_LENGTH");
+    add_straight_macro(here, "END_STRAIGHT_PIECES");
+    text_add(here->out, "    }\n");
 }
 
 static void add_finished_row(const box_code *here, value scan) {
     text_add(here->out, "        int64_t start = 0, prefix = b.in_segment;\n");
     text_add(here->out, "        for (; start + PIECE_LENGTH <= width; start += PIECE_LENGTH) {\n");
     add_finished_piece(here, scan, "PIECE_LENGTH");
-    text_add(here->out, "        if (start < width) {\n");
+    text_add(here->out, "        }\n        if (start < width) {\n");
     add_finished_piece(here, scan, "width - start");
+    text_add(here->out, "        }\n");
 }
 
 // Maps
@@ -204,9 +224,7 @@ static void add_row(const box_code *here) {
         return;
     }
 
-    text_add(here->out, "        const int64_t h = row;\n");
-    EACH_MOVE (m, here)
-        if (m->kind != WRITE && !here->varies[m->owner]) add_value(here, m, false);
+    add_row_values(here, "row");
     if (here->when->scan_count)
         add_finished_row(here, scan);
     else if (here->when->reduce_count)
@@ -230,6 +248,7 @@ void add_serial_loops(const box_code *here) {
     text *out = here->out;
     add_extents(here);
     declare_moves(here);
+    if (here->straight) add_straight_pieces(here);
 
     text_format(out, "    EACH_STRIP (top, band, height, %sSERIAL_BAND) {\n",
                 is_fixed(here) ? "SHORT_" : "");

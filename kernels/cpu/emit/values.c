@@ -294,3 +294,9 @@ void send_outbox(const box_code *here, const move *m) {
     text_add(here->out, "        ");
     add_outbox_call(here->program, m->owner, "send_batch", "", here->out);
 }
+
+void add_straight_macro(const box_code *here, const char *name) {
+    const value i = here->straight->owner;
+    text_format(here->out, "        %1$s(%2$s, strip%3$d, at%3$d + h * pitch%3$d)\n", name,
+                type_of(here, i), i);
+}
