@@ -60,6 +60,7 @@ static void explain_tiles(const tiling *tiled, text *out) {
 static void explain_nest(const pass *p, const nest_plan *nested, const nest_variant *is,
                          text *out) {
     const char *kind = is->is_turned ? "turned " : is->direct_stages ? "direct " : "";
+    if (is_paired(is)) kind = "paired direct ";
     text_format(out, "  %sloops over %s: %" PRId64 " tiles of %s, ", kind, SHAPE_TEXT(p),
                 nested->tiles, shape_text_of(p->ndim, nested->tile_extents).string);
     text_format(out, "%" PRId64 " to a group; vectors on axis %d\n", nested->tiles_per_group,

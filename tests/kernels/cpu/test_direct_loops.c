@@ -66,6 +66,40 @@ TIER_TEST(long_rows_are_reduced_straight_from_memory) {
     check(sum, (layout){7, 3001, 1, FLIPPED}, "direct loops");
 }
 
+// The last chunk has an even or an odd number of segments, and then some elements or none.
+TIER_TEST(the_halves_of_a_very_long_row_are_reduced_side_by_side) {
+    static const int64_t lengths[] = {8192, 9216, 9280, 10301, 32768 + 1024, 3 * 32768 + 2049};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) check(sum, (layout){3, lengths[i], 1}, "paired");
+    check(sum, (layout){2, 40003, 1, FLIPPED}, "paired");
+}
+
+TIER_TEST(each_half_has_its_own_indices_and_the_values_of_its_row) {
+    enum { ROWS = 4, LENGTH = 20480 };
+    static const int64_t firsts[ROWS] = {3, LENGTH / 2 - 1, LENGTH / 2 + 1029, LENGTH - 2};
+    float *peaks = random_fractions((int64_t)ROWS * LENGTH);
+    for (int64_t row = 0; row < ROWS; row++)
+        peaks[row * LENGTH + firsts[row]] = peaks[row * LENGTH + LENGTH - 1] = 2;
+
+    lw_array *x = array_in((layout){ROWS, LENGTH, 1}, LW_FLOAT32, peaks);
+    lw_array *found = formula("argmax(x, axis=1)", x, NULL);
+    assert_true(plan_has(found, "paired"));
+    assert_elements_at(found, firsts, sizeof firsts);
+
+    found = formula("sum(x * y, axis=1)", x, random_floats((layout){ROWS, 1, 1}));
+    assert_true(plan_has(found, "paired"));
+    agreed_elements(found);
+}
+
+TIER_TEST(a_long_row_is_reduced_straight_from_an_elementary_function) {
+    static const int64_t lengths[] = {1024, 1089, 4160, 70001};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        lw_array *x = random_floats((layout){1 + 20000 / lengths[i], lengths[i], 1});
+        lw_array *found = formula("sum(exp(x), axis=1)", x, NULL);
+        assert_true(plan_has(found, "direct loops"));
+        agreed_elements(found);
+    }
+}
+
 TIER_TEST(a_row_that_is_reloaded_has_its_old_elements_even_if_it_is_overwritten) {
     const layout is = {9, 4099, 1};
     lw_array *x = random_floats(is);
@@ -114,6 +148,17 @@ TIER_TEST(few_columns_on_two_axes_take_an_operand_that_is_broadcast_along_either
         assert_true(plan_has(found, "turned loops") && plan_has(found, "staged"));
         assert_elements_at(found, running, sizeof(uint64_t[LENGTH][ROWS]));
     }
+}
+
+TIER_TEST(short_layers_are_started_and_ended_in_one_loop) {
+    lw_array *x = random_array(LW_UINT64, SHAPE(3, 3001, 2));
+    lw_array *flipped = keep(lw_flip(x, AXES(2)));
+
+    uint64_t *running = elements_of(flipped);
+    const size_t layer = 3001 * 2;
+    for (size_t i = layer; i < 3 * layer; i++) running[i] += running[i - layer];
+    assert_elements_at(formula("cumsum(x, axis=0)", flipped, NULL), running, 3 * layer * 8);
+    assert_elements_at(formula("sum(x, axis=0)", flipped, NULL), running + 2 * layer, layer * 8);
 }
 
 TIER_TEST(results_that_lie_the_other_way_are_staged) {

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { ROWS = 5, PITCH = 1111, WIDTH = 901, ROOM = ROWS * PITCH };
+// So many elements get a kernel that sends its lines straight: see kernels/cpu/device/straight.h.
+enum { ROWS = 21, PITCH = 1111, WIDTH = 901, ROOM = ROWS * PITCH };
 
 static lw_array *columns_from(lw_array *x, int64_t first) {
     return keep(lw_slice(x, 1, first, first + WIDTH, 1));
@@ -66,6 +67,17 @@ TIER_TEST(running_sums_are_written_at_an_odd_offset) {
     LW_AUTO(lw_array) *running = lw_cumulative_sum(x, 1, NULL);
     assert_ok(lw_assign(columns_from(room, 5), running));
     assert_elements_at(room, expected, ROOM * sizeof *sums);
+}
+
+// Each eighth row starts on a line, and the last segment of every row ends within a piece.
+TIER_TEST(running_sums_of_long_rows_are_written_wherever_those_start) {
+    enum { LENGTH = 2050, COUNT = ROWS * LENGTH };
+    lw_array *x = random_array(LW_UINT32, SHAPE(ROWS, LENGTH));
+
+    uint32_t *sums = elements_of(x);
+    for (int i = 0; i < COUNT; i++) sums[i] += i % LENGTH ? sums[i - 1] : 0;
+    LW_AUTO(lw_operator) *sum = lw_operator_find("sum", LW_UINT32);
+    assert_elements_at(keep(lw_scan(sum, x, 1, NULL)), sums, COUNT * sizeof *sums);
 }
 
 int main(void) {
