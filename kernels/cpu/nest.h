@@ -63,6 +63,10 @@ static inline bool nest_is_large(const nest_plan *planned) {
     return (uint64_t)nest_elements(planned) >= planned->tuned.large_elements;
 }
 
+static inline bool calls_elementary(const pass *p, int32_t i) {
+    return p->callees[i].function && is_elementary(p->callees[i].function);
+}
+
 // The most that the outer loop of a box covers, where the inner one goes across.
 static inline int64_t nest_box_height(const pass *p, const nest_plan *planned) {
     return p->folded ? least(planned->segment, planned->chunk)

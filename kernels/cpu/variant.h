@@ -33,10 +33,11 @@ typedef struct nest_variant {
     bool is_across, is_relayed, has_long_loops;
     bool is_flat; // The rows of a box follow each other evenly in all operands, and make one loop.
     uint8_t direct_stages;
-    bool is_turned, is_joined, joins_rows;
+    bool is_turned, is_joined;
+    bool joins_rows;     // As in a nest_form.
     bool is_jammed;      // A direct loop that goes across takes several positions at a time.
     int8_t fixed_height; // That of every box that is turned, or 0.
-    uint8_t bundle;      // The rows that a serial loop takes side by side.
+    uint8_t bundle;      // The rows, or segments of one, that a serial loop takes side by side.
     uint8_t serial_lap;  // These two are as in a nest_form.
     uint8_t whole_lap_stages;
     bool has_places, can_fault, arguments_in_memory;

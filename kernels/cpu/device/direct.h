@@ -33,7 +33,7 @@ LW_FUNCTION void reduce_directly(nest *n, int stage, int64_t position, int64_t a
 
 // A processor reads two streams quicker than one. So each segment of the first half of a span goes
 // side by side with one of the second half, and their totals wait for their turn. Gives the
-// positions that this has taken. A segment that is left makes a pair with itself.
+// positions that this has taken.
 LW_FUNCTION int64_t reduce_in_pairs(nest *n, int64_t first, int64_t length) {
     const int64_t segment = segment_length(n), pairs = length / segment / 2;
     for (int64_t pair = 0; pair < pairs; pair++) {

@@ -51,7 +51,7 @@ typedef struct {
     int64_t height, width;
     int64_t in_rows, in_span, in_segment; // The slots that come before it there.
     int64_t top, length; // Of a direct loop: its first position in its segment or piece, and all.
-    int64_t apart;       // The positions from one segment of a pair to the other.
+    int64_t apart; // From one segment of a pair to the other; one that is left is taken twice.
 } box;
 
 typedef struct {

@@ -4,7 +4,8 @@
 
 enum { STRAIGHT_BYTES = 2 * LINE_BYTES, SHORTEST_STRAIGHT_ROW_BYTES = 768 };
 
-// The elements of the strip at `start`. The first one ends where a line does.
+// The elements of the strip at `start`. The first one ends where a line does, and those after it
+// are whole parts. The tail is a plain strip, and so is all of a row that is short or misaligned.
 LW_FUNCTION int64_t lined_strip(LW_GLOBAL char *row, int64_t start, int64_t width, int64_t length,
                                 int size) {
     const int64_t head = (int64_t)(-(uint64_t)(row + start * size) % LINE_BYTES);
@@ -29,28 +30,17 @@ LW_FUNCTION int64_t lined_strip(LW_GLOBAL char *row, int64_t start, int64_t widt
     WRITTEN_OUT for (uint64_t line = 0; line < sizeof strip; line += LINE_BYTES)                   \
         lw_stream_line((row) + start * sizeof(T) + line, (char *)strip + line)
 
-// If the strip at hand is straight, these loop over its parts and go on to the next strip. Between
-// them, `start` and `count` are those of a part.
-#define BEGIN_STRAIGHT(T, strip, row)                                                              \
+// These open a test and a loop over the parts: of the strip at hand, or of a scan's segment. Within
+// that loop, `start` and `count` are those of a part.
+#define IF_STRAIGHT_EACH_PART(T, strip, row)                                                       \
     if (IS_STRAIGHT(T, row, start, count, STRAIGHT_BYTES / sizeof(T))) {                           \
-        const int64_t first = start, end = start + count, count = STRAIGHT_BYTES / sizeof(T);      \
-        NOT_UNROLLED for (int64_t start = first; start < end; start += count) {                    \
-            DECLARE_PART(T, strip, STRAIGHT_BYTES / sizeof(T));
+        const int64_t first = start, end = start + count;                                          \
+        NOT_UNROLLED for (int64_t start = first; start < end;                                      \
+                          start += STRAIGHT_BYTES / sizeof(T)) {                                   \
+            const int64_t count = STRAIGHT_BYTES / sizeof(T);                                      \
+            DECLARE_PART(T, strip, STRAIGHT_BYTES / sizeof(T))
 
-#define END_STRAIGHT(T, strip, row)                                                                \
-    SEND_PART(T, strip, row);                                                                      \
-    }                                                                                              \
-    continue;                                                                                      \
-    }
-
-// The same for the pieces of a scan's segment, after which its box is done.
-#define BEGIN_STRAIGHT_PIECES(T, strip, row)                                                       \
+#define IF_STRAIGHT_EACH_PIECE(T, strip, row)                                                      \
     if (IS_STRAIGHT(T, row, 0, width, PIECE_LENGTH)) {                                             \
         for (int64_t start = 0, prefix = b.in_segment; start < width; start += PIECE_LENGTH) {     \
-            DECLARE_PART(T, strip, PIECE_LENGTH);
-
-#define END_STRAIGHT_PIECES(T, strip, row)                                                         \
-    SEND_PART(T, strip, row);                                                                      \
-    }                                                                                              \
-    return;                                                                                        \
-    }
+            DECLARE_PART(T, strip, PIECE_LENGTH)

@@ -58,11 +58,9 @@ static bool move_varies(const box_code *here, const move *m) {
 
 static int choose_pace(const box_code *here) {
     int widest = 0;
-    EACH_MOVE (m, here) {
-        const lw_function *function = here->pass->callees[m->owner].function;
-        if (m->kind == COMPUTE && function && is_elementary(function) && here->varies[m->owner])
+    EACH_MOVE (m, here)
+        if (m->kind == COMPUTE && calls_elementary(here->pass, m->owner) && here->varies[m->owner])
             widest = (int)most(widest, size_of(here, m->owner));
-    }
     return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
 }
 

@@ -135,9 +135,10 @@ static void open_lined_strips(const box_code *here) {
 }
 
 static void add_straight_loop(const box_code *here) {
-    add_straight_macro(here, "BEGIN_STRAIGHT");
+    add_straight_macro(here, "IF_STRAIGHT_EACH_PART");
     add_inner_loop(here, false);
-    add_straight_macro(here, "END_STRAIGHT");
+    add_straight_macro(here, "SEND_PART");
+    text_add(here->out, "        }\n        continue;\n        }\n");
 }
 
 static void open_strips(const box_code *here, int positions) {

@@ -1,7 +1,7 @@
 // The direct loops that take one row after another: see device/direct.h.
 //
 // Row `h` is a row of the fold, or a short row of a map, and `start + i` is a position along it. A
-// box that is turned has its rows across.
+// box that is turned has its rows across, and one that is paired has a segment for each `h`.
 #include "kernels/cpu/emit/box_code.h"
 
 #include "kernels/cpu/scratch.h"
@@ -174,17 +174,17 @@ static void add_finished_piece(const box_code *here, value scan, const char *cou
     text_add(here->out, "        }\n");
 }
 
-// The results go where those of any other loop's strip would.
+// Its results go to `strip[i]`, as those of a loop that is not direct do.
 static void add_straight_pieces(const box_code *here) {
     box_code plain = *here;
     plain.is_direct = plain.is_serial = false;
 
     text_add(here->out, "    {\n");
     add_row_values(here, "0");
-    add_straight_macro(here, "BEGIN_STRAIGHT_PIECES");
+    add_straight_macro(here, "IF_STRAIGHT_EACH_PIECE");
     add_finished_piece(&plain, (value)find_opcode(here->pass, OP_SCAN), "PIECE_LENGTH");
-    add_straight_macro(here, "END_STRAIGHT_PIECES");
-    text_add(here->out, "    }\n");
+    add_straight_macro(here, "SEND_PART");
+    text_add(here->out, "        }\n        return;\n        }\n    }\n");
 }
 
 static void add_finished_row(const box_code *here, value scan) {

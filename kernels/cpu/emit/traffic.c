@@ -13,11 +13,9 @@
 enum { SPAN_BYTES = 128 << 10 };
 
 int32_t busiest_stage(const nest_program *in) {
-    for (int32_t i = 0; i < in->pass->instruction_count; i++) {
-        const lw_function *function = in->pass->callees[i].function;
-        if (function && is_elementary(function) && in->when->of[i].level == PER_ELEMENT)
+    for (int32_t i = 0; i < in->pass->instruction_count; i++)
+        if (calls_elementary(in->pass, i) && in->when->of[i].level == PER_ELEMENT)
             return in->when->of[i].stage;
-    }
     if (in->when->scan_count == 0) return 0;
     return scans_directly(in) ? 1 : BUSY_SCANNING;
 }

@@ -297,6 +297,6 @@ void send_outbox(const box_code *here, const move *m) {
 
 void add_straight_macro(const box_code *here, const char *name) {
     const value i = here->straight->owner;
-    text_format(here->out, "        %1$s(%2$s, strip%3$d, at%3$d + h * pitch%3$d)\n", name,
+    text_format(here->out, "        %1$s(%2$s, strip%3$d, at%3$d + h * pitch%3$d);\n", name,
                 type_of(here, i), i);
 }

@@ -15,21 +15,17 @@ static bool is_per_element(const pass *p, const schedule *when, int32_t i) {
     return when->of[i].level == PER_ELEMENT || is_fold(&p->instructions[i]);
 }
 
-static bool is_elementary_call(const pass *p, int32_t i) {
-    return p->callees[i].function && is_elementary(p->callees[i].function);
-}
-
 // A direct loop cannot go back to take a rare path.
 static bool can_be_direct(const pass *p, int32_t i) {
     const instruction *in = &p->instructions[i];
     const lw_function *users = users_function(p->callees[i]);
     if (can_fault(in) || has_places(in)) return false;
-    if (is_elementary_call(p, i)) return !has_rare_path(p->callees[i].function, in->dtype);
+    if (calls_elementary(p, i)) return !has_rare_path(p->callees[i].function, in->dtype);
 
     return !users || users->snippet->is_brief;
 }
 
-static bool is_short_stage(const pass *p, const schedule *when, int32_t stage) {
+static bool fits_direct_loop(const pass *p, const schedule *when, int32_t stage) {
     int32_t count = 0;
     for (int32_t i = 0; i < p->instruction_count; i++) {
         if (when->of[i].stage != stage || !is_per_element(p, when, i)) continue;
@@ -41,13 +37,13 @@ static bool is_short_stage(const pass *p, const schedule *when, int32_t stage) {
 
 bool is_costly_stage(const pass *p, const schedule *when, int32_t stage) {
     for (int32_t i = 0; i < p->instruction_count; i++)
-        if (when->of[i].stage == stage && is_per_element(p, when, i) && is_elementary_call(p, i))
+        if (when->of[i].stage == stage && is_per_element(p, when, i) && calls_elementary(p, i))
             return true;
     return false;
 }
 
 static bool is_brief_stage(const pass *p, const schedule *when, int32_t stage) {
-    return is_short_stage(p, when, stage) && !is_costly_stage(p, when, stage);
+    return fits_direct_loop(p, when, stage) && !is_costly_stage(p, when, stage);
 }
 
 // A choice might become a branch.
@@ -107,7 +103,7 @@ static void choose_for_reduces(const pass *p, const schedule *when, nest_plan *o
     const bool has_long_laps = !out->is_across && out->in.extents[ALONG] >= out->segment;
     for (int32_t stage = 0; stage <= when->last_element_stage && stage <= LAST_DIRECT_STAGE;
          stage++)
-        if (has_commuting_reduces(p, when, stage) && is_short_stage(p, when, stage) &&
+        if (has_commuting_reduces(p, when, stage) && fits_direct_loop(p, when, stage) &&
             (has_long_laps || !is_costly_stage(p, when, stage)))
             out->direct_stages |= 1 << stage;
 
