@@ -100,6 +100,22 @@ static void assignment_to_a_subscript_writes(void **) {
     assert_throws(x(0) = 0.5, LW_ERROR_DTYPE, "int32");
 }
 
+static void a_write_through_a_subscript_is_not_lost_in_a_copy(void **) {
+    array x = table();
+    const int values[] = {7, 8};
+    x(x > 3).assign(9);
+    x(0, 0).assign(6);
+    x(0, lw::asarray({2, 1})).write(values, 2);
+    x(1, 0).write(values, 1);
+    assert_array(x, "int32 [[6, 8, 7], [7, 9, 9]]");
+
+    auto chosen = x(x == 9), row = x(0);
+    chosen.assign(0);
+    row.assign(1);
+    assert_array(chosen, "int32 [0, 0]");
+    assert_array(x, "int32 [[1, 1, 1], [7, 9, 9]]");
+}
+
 static void a_row_is_a_view_and_an_element_is_a_copy(void **) {
     array x = table(), row = x(0);
     auto element = x(0, 0);
@@ -234,6 +250,7 @@ int test_arrays() {
         cmocka_unit_test(a_copy_shares_elements_and_assignment_writes_none),
         cmocka_unit_test(subscripts_read),
         cmocka_unit_test(assignment_to_a_subscript_writes),
+        cmocka_unit_test(a_write_through_a_subscript_is_not_lost_in_a_copy),
         cmocka_unit_test(a_row_is_a_view_and_an_element_is_a_copy),
         cmocka_unit_test(reads_convert_or_refuse),
         cmocka_unit_test(the_hosts_elements_keep_their_type),

@@ -203,6 +203,26 @@ class part : public array {
     // `row.assign(y)`. Otherwise declare `array row = x(0)`.
     void operator=(const array &) & = delete;
 
+    // `x(...).assign(y)` and `x(...).write(...)` write x too, even where `x(...)` is a copy. A part
+    // in a variable is written as any array is.
+    void assign(const array &values) && {
+        std::move(*this) = values;
+    }
+
+    void assign(const array &values) & {
+        array::assign(values);
+    }
+
+    template <class Element> void write(const Element *source, integer count) && {
+        array values = adopt(lw_copy(require()));
+        values.write(source, count);
+        std::move(*this) = values;
+    }
+
+    template <class Element> void write(const Element *source, integer count) & {
+        array::write(source, count);
+    }
+
   private:
     array whole_;
     std::vector<subscript> subscripts_;
