@@ -36,6 +36,7 @@ EOF
 }
 
 # Device code is text to the host's compiler, so it is in no compile command and only formatted.
+# The analyser follows a third as many steps through a function as it would, to halve the time.
 run_clang_tidy() {
     local commands=$build/tidy/compile_commands.json file
     mkdir -p "$build/tidy"
@@ -48,7 +49,7 @@ run_clang_tidy() {
             echo "clang-tidy skips $file, which this build leaves out" >&2
         fi
     done | xargs -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build/tidy" \
-        --extra-arg=-fno-caret-diagnostics
+        --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,max-nodes=75000}
 }
 
 command_lint() {

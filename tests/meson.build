@@ -111,6 +111,16 @@ on_intel = [
   'native_programs', 'nest_room', 'random', 'raw', 'small_stack', 'snippet', 'table',
 ]
 
+# Left out of `pocl`, where they compile for long. They still run with the same loop nests in
+# `host-compiled`, and through the same backend in `pocl-gpu`.
+not_on_pocl = [
+  'assign', 'fft_steps', 'fixed_order', 'fusion', 'indexing', 'limits', 'matrices', 'numerical',
+  'passes', 'pitfalls', 'products', 'routines', 'segments', 'sort', 'top_k', 'view',
+]
+foreach program : device_tests
+  pocl_tests += program.name().substring(5) in not_on_pocl ? [] : program
+endforeach
+
 intel_tests = []
 built_in_tests = []
 compiled_tests = device_tests + nest_tests
@@ -146,7 +156,7 @@ suites = {
     'skip': without_host,
     'env': tiny_nests + {'LANEWISE_COMPILE': 'always'},
   },
-  'pocl': {'programs': device_tests + pocl_tests, 'skip': without_pocl, 'env': on_pocl},
+  'pocl': {'programs': pocl_tests, 'skip': without_pocl, 'env': on_pocl},
   'pocl-gpu': {
     'programs': device_tests,
     'skip': without_pocl,

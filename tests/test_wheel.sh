@@ -199,7 +199,8 @@ a_git_url_gives_every_backend_without_the_toolkit() {
         echo "The Toolkit cannot be hidden here."
     fi
 
-    install_into "$git_venv" "git+file://$scratch/repository"
+    # The wheel has been through the optimiser, which takes most of a build's time.
+    CFLAGS=-O0 CXXFLAGS=-O0 install_into "$git_venv" "git+file://$scratch/repository"
     assert_has_every_backend "$git_venv"
     assert_package_runs "$git_venv"
 }

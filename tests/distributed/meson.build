@@ -14,13 +14,14 @@ mpi_variables = {
   'OCL_ICD_VENDORS': pocl_vendors + '/',
 }
 
-# Ranks take their backends from a list in turn. PoCL compiles slowly, so its runs are long.
+# Ranks take their backends from a list in turn. PoCL compiles slowly, so its runs are long. Those of
+# one subject stand apart, so that the later ones find their kernels in the cache.
 mixed = has_pocl ? 'opencl,host' : 'host'
 runs = [['huge', 2, 'host', ['long']]]
-foreach subject : ['folds', 'exchange', 'failures', 'costs']
-  runs += [[subject, 3, 'host', []]]
-  foreach count : [1, 2, 3, 4]
+foreach count : [1, 2, 3, 4]
+  foreach subject : ['folds', 'exchange', 'failures', 'costs']
     runs += [[subject, count, mixed, ['long']]]
+    runs += count == 3 ? [[subject, count, 'host', []]] : []
   endforeach
 endforeach
 

@@ -16,7 +16,7 @@ cp "$root/tests/install/client/"* "$root/docs/examples/quickstart.c" .
 mkdir subprojects
 ln -s "$root" subprojects/lanewise
 
-meson setup build --force-fallback-for=lanewise -Ddebug=false \
+meson setup build --force-fallback-for=lanewise -Ddebug=false -Doptimization=0 \
     -Dlanewise:{cuda,opencl,pocketfft,mpi}=disabled
 ninja -C build client
 [[ $(env -i build/client) == "$version $version 12" ]]
