@@ -54,6 +54,14 @@ static int64_t bytes_of(const pass *p, int32_t i, int64_t slots) {
     return divide_up(slots * dtype_of(p->instructions[i].dtype)->size, LINE_BYTES) * LINE_BYTES;
 }
 
+// A direct scan has its running totals where its elements would start. That is put on a new page,
+// for the reason in device/tiles.kernel.
+static int64_t gap_before(const pass *p, int32_t scan, const nest_sizes *sizes) {
+    int64_t lines = sizes->elements_at * dtype_of(p->instructions[scan].dtype)->size / LINE_BYTES;
+    int64_t start = sizes->scratch_bytes + lines * LINE_BYTES;
+    return divide_up(start, PAGE_BYTES) * PAGE_BYTES - start;
+}
+
 // Homes lie in the order of their ranks. A direct scan uses only those of its rows and the start of
 // its own, so all that it needs comes first.
 static int rank_of(const pass *p, const schedule *when, int32_t i) {
@@ -69,12 +77,14 @@ bool lay_out_scratch(const pass *p, const schedule *when, const nest_plan *plann
         return true;
     }
 
+    const bool is_direct_scan = when->scan_count > 0 && planned->direct_stages == BOTH_STAGES;
     int64_t direct_bytes = 0;
     lay_out_folds(when, planned, sizes);
     for (int rank = 0; rank < 3; rank++) {
         for (int32_t i = 0, home = 0; i < p->instruction_count; home += has_home(when, i++)) {
             if (!has_home(when, i) || rank_of(p, when, i) != rank) continue;
 
+            if (rank == 1 && is_direct_scan) sizes->scratch_bytes += gap_before(p, i, sizes);
             if (homes) homes[home] = sizes->scratch_bytes;
             if (rank == 1)
                 direct_bytes = sizes->scratch_bytes + bytes_of(p, i, sizes->direct_slots);
@@ -82,8 +92,7 @@ bool lay_out_scratch(const pass *p, const schedule *when, const nest_plan *plann
         }
     }
 
-    if (when->scan_count == 0 || planned->direct_stages != BOTH_STAGES ||
-        (planned->chunk < planned->in.extents[ALONG] && !planned->is_relayed))
+    if (!is_direct_scan || (planned->chunk < planned->in.extents[ALONG] && !planned->is_relayed))
         return sizes->scratch_bytes <= MOST_SCRATCH_BYTES;
     return direct_bytes <= MOST_SCRATCH_BYTES && sizes->scratch_bytes <= MOST_INTERPRETED_BYTES;
 }

@@ -130,7 +130,8 @@ LW_FUNCTION void scan_span(nest *n, fold f, int stage, int64_t first, int64_t le
     for (int64_t ahead = 0; ahead < length; ahead += segment_length(n)) {
         int64_t own = MIN(segment_length(n), length - ahead), position = first + ahead;
         int64_t start = prefixes_of(n, is_relayed ? ahead : 0), segment = segment_at(n, position);
-        int64_t total = start + pieces_in(own) * rows_of(n);
+        int64_t total = stage > 0 && own <= PIECE_LENGTH ? n->sizes->elements_at
+                                                         : start + pieces_in(own) * rows_of(n);
 
         if (!is_relayed && segment == 0) start = EDGE;
         if (!is_relayed && segment > 0) find_start(n, f, segment, start);

@@ -5,6 +5,7 @@
 
 enum {
     PIECE_LENGTH = 16, // These two shape a fold's tree: see segments.h.
+    PAGE_BYTES = 4 << 10,
     LEVEL_BITS = 4,
 
     MOST_SCRATCH_BYTES = 320 << 10,

@@ -64,14 +64,16 @@ static int choose_pace(const box_code *here) {
     return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
 }
 
-// The only direct loop that gains is that which finishes a scan. Its pieces must be whole lines.
+// Of the direct loops, those gain that scan one position of many rows at a time, and those that
+// finish the scan of one row, in pieces of whole lines.
 static bool can_go_straight(const box_code *here, const move *m) {
     const int size = size_of(here, m->owner);
     if (!is_streamed(here, m) || LARGEST_STRAIGHT_ELEMENT % size) return false;
     if (!here->is_direct) return !is_sent_later(here->program, m->owner);
 
-    return here->when->scan_count > 0 && !scans_directly(here->program) &&
-           PIECE_LENGTH * size % LINE_BYTES == 0;
+    if (scans_directly(here->program)) return !here->is_serial && !here->variant->is_jammed;
+
+    return here->when->scan_count > 0 && PIECE_LENGTH * size % LINE_BYTES == 0;
 }
 
 // Nothing else may wait for the end of a strip.

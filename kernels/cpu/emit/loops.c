@@ -66,15 +66,17 @@ static void add_direct_loop(const box_code *here, int positions, bool is_first) 
     text_add(out, "        }\n");
 }
 
-static void add_direct_loops(const box_code *here, int positions) {
+// A part that is sent within its branch stays in registers.
+static void add_direct_loops(const box_code *here, int positions, bool sends_part) {
     const char *finder = here->when->scan_count   ? "FIND_PIECE"
                          : here->variant->is_flat ? "FIND_FLAT_LAP"
                                                   : "FIND_LAP";
     text_format(here->out, "        %s(totals, is_first);\n        if (is_first) {\n", finder);
-    add_direct_loop(here, positions, true);
-    text_add(here->out, "        } else {\n");
-    add_direct_loop(here, positions, false);
-    text_add(here->out, "        }\n");
+    for (int is_first = 1; is_first >= 0; is_first--) {
+        add_direct_loop(here, positions, is_first);
+        if (sends_part) add_straight_macro(here, "SEND_PART");
+        text_add(here->out, is_first ? "        } else {\n" : "        }\n");
+    }
 }
 
 static void add_inner_loop(const box_code *here, bool guesses) {
@@ -136,8 +138,12 @@ static void open_lined_strips(const box_code *here) {
 
 static void add_straight_loop(const box_code *here) {
     add_straight_macro(here, "IF_STRAIGHT_EACH_PART");
-    add_inner_loop(here, false);
-    add_straight_macro(here, "SEND_PART");
+    if (here->is_direct) {
+        add_direct_loops(here, 1, true);
+    } else {
+        add_inner_loop(here, false);
+        add_straight_macro(here, "SEND_PART");
+    }
     text_add(here->out, "        }\n        continue;\n        }\n");
 }
 
@@ -173,7 +179,7 @@ static void add_strip(const box_code *here, int positions) {
         text_add(here->out, "        if (is_rare) {\n");
     }
     if (here->is_direct)
-        add_direct_loops(here, positions);
+        add_direct_loops(here, positions, false);
     else
         add_inner_loop(here, false);
     if (here->guesses) text_add(here->out, "        }\n");

@@ -97,7 +97,7 @@ static void define_end(const nest_program *in, text *out) {
 void generate_traffic(const nest_program *in, text *out) {
     int outboxes = outboxes_before(in, in->pass->instruction_count);
     define("OUTBOXES", outboxes, out);
-    define("OUTBOX_BYTES", (outboxes > 2 ? MOST_STREAMED_AT_ONCE : SPAN_BYTES) + LINE_BYTES, out);
+    define("OUTBOX_BYTES", (outboxes > 2 ? MOST_STREAMED_AT_ONCE : SPAN_BYTES) + PAGE_BYTES, out);
     text_add(out, traffic_text);
     text_add(out, straight_text);
 
