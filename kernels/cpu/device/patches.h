@@ -32,35 +32,52 @@ typedef struct {
 
 #ifdef TRANSPOSE
 typedef uint32_t four_words __attribute__((vector_size(16), aligned(1)));
+typedef uint64_t four_longs __attribute__((vector_size(32), aligned(1)));
 
-#define MOVE_SQUARE(is_in, SPACE, there, here)                                                     \
+#define TURN_four_words(a, b, c, d) TRANSPOSE(four_words, __builtin_shufflevector, a, b, c, d)
+
+// A shuffle is quick if it stays within the halves of a vector, or moves them whole.
+#define TURN_four_longs(a, b, c, d)                                                                \
     {                                                                                              \
-        four_words q[4];                                                                           \
+        four_longs even = __builtin_shufflevector(a, b, 0, 4, 2, 6);                               \
+        four_longs odd = __builtin_shufflevector(a, b, 1, 5, 3, 7);                                \
+        four_longs next_even = __builtin_shufflevector(c, d, 0, 4, 2, 6);                          \
+        four_longs next_odd = __builtin_shufflevector(c, d, 1, 5, 3, 7);                           \
+        a = __builtin_shufflevector(even, next_even, 0, 1, 4, 5);                                  \
+        b = __builtin_shufflevector(odd, next_odd, 0, 1, 4, 5);                                    \
+        c = __builtin_shufflevector(even, next_even, 2, 3, 6, 7);                                  \
+        d = __builtin_shufflevector(odd, next_odd, 2, 3, 6, 7);                                    \
+    }
+
+#define MOVE_SQUARE(four, is_in, SPACE, there, here)                                               \
+    {                                                                                              \
+        four q[4];                                                                                 \
         EACH_OF_FOUR (j)                                                                           \
-            q[j] = is_in ? *(SPACE four_words *)((there) + j * p.step)                             \
-                         : *(four_words *)((here) + j * p.pitch);                                  \
-        TRANSPOSE(four_words, __builtin_shufflevector, q[0], q[1], q[2], q[3])                     \
+            q[j] =                                                                                 \
+                is_in ? *(SPACE four *)((there) + j * p.step) : *(four *)((here) + j * p.pitch);   \
+        TURN_##four(q[0], q[1], q[2], q[3]);                                                       \
         EACH_OF_FOUR (j) {                                                                         \
-            if (is_in) *(four_words *)((here) + j * p.pitch) = q[j];                               \
-            if (!is_in) *(SPACE four_words *)((there) + j * p.step) = q[j];                        \
+            if (is_in) *(four *)((here) + j * p.pitch) = q[j];                                     \
+            if (!is_in) *(SPACE four *)((there) + j * p.step) = q[j];                              \
         }                                                                                          \
     }
 
 // The last square of each loop overlaps the one before it, if need be.
-#define RETURN_IF_SQUARES_MOVE(T, is_in, SPACE)                                                    \
-    if (sizeof(T) == 4 && p.down == 4 && p.rows >= 4 && p.columns >= 4) {                          \
+#define RETURN_IF_SQUARES_MOVE(T, four, is_in, SPACE)                                              \
+    if (sizeof(four) == 4 * sizeof(T) && p.down == sizeof(T) && p.rows >= 4 && p.columns >= 4) {   \
         NOT_UNROLLED for (int64_t next = 0; next < p.columns; next += 4) {                         \
             const int64_t i = MIN(next, p.columns - 4), last = p.rows - 4;                         \
-            SPACE char *column = memory + i * p.step, *there = column;                             \
-            NOT_UNROLLED for (T *here = array + i; there < column + 4 * last;                      \
-                              there += 16, here += 4 * p.pitch)                                    \
-                MOVE_SQUARE(is_in, SPACE, there, here)                                             \
-                    MOVE_SQUARE(is_in, SPACE, column + 4 * last, array + i + last * p.pitch)       \
+            SPACE char *there = memory + i * p.step, *end = there + last * sizeof(T);              \
+            NOT_UNROLLED for (T *here = array + i; there < end;                                    \
+                              there += sizeof(four), here += 4 * p.pitch) {                        \
+                MOVE_SQUARE(four, is_in, SPACE, there, here);                                      \
+            }                                                                                      \
+            MOVE_SQUARE(four, is_in, SPACE, end, array + i + last * p.pitch);                      \
         }                                                                                          \
         return;                                                                                    \
     }
 #else
-#define RETURN_IF_SQUARES_MOVE(T, is_in, SPACE)
+#define RETURN_IF_SQUARES_MOVE(T, four, is_in, SPACE)
 #endif
 
 #define MOVE_DENSE_ROWS(T, MOVE, SPACE)                                                            \
@@ -107,7 +124,8 @@ LW_FUNCTION bool goes_by_rows(patch p, bool lies_in_rows) {
         patch p = {rows, columns, like->down, like->step, like->pitch};                            \
         const bool by_rows = goes_by_rows(p, lies_in_rows);                                        \
         if (!lies_in_rows) {                                                                       \
-            RETURN_IF_SQUARES_MOVE(T, is_in, SPACE)                                                \
+            RETURN_IF_SQUARES_MOVE(T, four_words, is_in, SPACE)                                    \
+            RETURN_IF_SQUARES_MOVE(T, four_longs, is_in, SPACE)                                    \
         } else if (by_rows && p.step == sizeof(T)) {                                               \
             MOVE_DENSE_ROWS(T, MOVE, SPACE)                                                        \
             return;                                                                                \
