@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 // What it costs to start a run, an inner loop and a block, in bytes that could be moved meanwhile.
-enum { READ_RUN_COST = 160, WRITTEN_RUN_COST = 256, LOOP_COST = 64, BLOCK_COST = 1024 };
+enum { READ_RUN_COST = 160, WRITTEN_RUN_COST = 512, LOOP_COST = 64, BLOCK_COST = 1024 };
 
 // An operand that is smaller stays in the cache, and has no runs to care for.
 enum { SMALLEST_UNCACHED_BYTES = 48 << 10 };
