@@ -54,8 +54,8 @@ static int64_t bytes_of(const pass *p, int32_t i, int64_t slots) {
     return divide_up(slots * dtype_of(p->instructions[i].dtype)->size, LINE_BYTES) * LINE_BYTES;
 }
 
-// A direct scan has its running totals where its elements would start. That is put on a new page,
-// for the reason in device/tiles.kernel.
+// A direct scan has its running totals where its elements would start. The gap before its home
+// puts them at the start of a page: see device/tiles.kernel.
 static int64_t gap_before(const pass *p, int32_t scan, const nest_sizes *sizes) {
     int64_t lines = sizes->elements_at * dtype_of(p->instructions[scan].dtype)->size / LINE_BYTES;
     int64_t start = sizes->scratch_bytes + lines * LINE_BYTES;

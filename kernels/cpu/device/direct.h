@@ -122,7 +122,8 @@ LW_FUNCTION void scan_segment(nest *n, fold f, int stage, int64_t position, int6
     }
 }
 
-// The starts of the segments are known, if it is relayed.
+// The starts of the segments are known, if it is relayed. A segment of one piece that has results
+// to write keeps its total at the start of a page: see tiles.kernel.
 LW_FUNCTION void scan_span(nest *n, fold f, int stage, int64_t first, int64_t length) {
     const bool is_relayed = form_of(n).is_relayed;
     begin_blocks(n, first, length);

@@ -5,11 +5,11 @@
 
 enum {
     PIECE_LENGTH = 16, // These two shape a fold's tree: see segments.h.
-    PAGE_BYTES = 4 << 10,
     LEVEL_BITS = 4,
 
     MOST_SCRATCH_BYTES = 320 << 10,
     LINE_BYTES = 64,
+    PAGE_BYTES = 4 << 10,
     STRIP = 256, // The most elements that wait in an array: see boxes.h.
 
     BLOCK_BYTES = 128 << 10, // The most of an operand that is staged at once: see staging.h.

@@ -1,8 +1,8 @@
 // Lets several threads scan the same rows, and read them only once.
 //
 // Each takes a tile that fits its cache, and scans the pieces. It then waits for the levels of the
-// tiles before, adds its own totals and hands on those that changed. That is little work, and it is just
-// what one thread would do alone, so the bits are the same.
+// tiles before, adds its own totals and hands on the levels that changed. That is little work, and
+// it is just what one thread would do alone, so the bits are the same.
 //
 // Tiles go to groups in the order in which those ask, so a wait is always for a running group.
 // Each word travels with the epoch of its launch, and so needs no fence.

@@ -112,6 +112,12 @@ TIER_TEST(one_row_and_a_few_rows_or_columns_are_relayed) {
     check_each_box(0);
 }
 
+// Segments of many columns are short, so these have four levels, and tiles that end with one.
+TIER_TEST(each_level_comes_from_the_tile_that_last_changed_it) {
+    check_scan(LW_UINT32, (box){1, 16 * 4096 + 4099, 33}, 0);
+    check_scan(LW_UINT16, (box){1, 16 * 256 + 515, 127}, LW_SCAN_EXCLUSIVE | LW_SCAN_CARRY);
+}
+
 TIER_TEST(an_exclusive_scan_starts_each_tile_with_the_total_before) {
     check_each_box(LW_SCAN_EXCLUSIVE);
 }

@@ -69,6 +69,23 @@ TIER_TEST(running_sums_are_written_at_an_odd_offset) {
     assert_elements_at(room, expected, ROOM * sizeof *sums);
 }
 
+// The rows start at every place in a line, and are more than a piece.
+TIER_TEST(so_are_the_running_sums_of_columns) {
+    lw_array *x = random_array(LW_UINT32, SHAPE(ROWS, WIDTH));
+    uint32_t *sums = elements_of(x);
+    for (int i = WIDTH; i < ROWS * WIDTH; i++) sums[i] += sums[i - WIDTH];
+
+    LW_AUTO(lw_operator) *sum = lw_operator_find("sum", LW_UINT32);
+    lw_array *running = keep(lw_scan(sum, x, 0, NULL));
+    assert_true(plan_has(running, "direct loops") && plan_has(running, "past the caches"));
+    assert_elements_at(running, sums, sizeof(uint32_t[ROWS][WIDTH]));
+
+    lw_array *room = random_array(LW_UINT32, SHAPE(ROWS, PITCH));
+    const char *expected = with_rows(room, 5, sums);
+    assert_ok(lw_assign(columns_from(room, 5), keep(lw_scan(sum, x, 0, NULL))));
+    assert_elements_at(room, expected, ROOM * sizeof *sums);
+}
+
 // Each eighth row starts on a line, and the last segment of every row ends within a piece.
 TIER_TEST(running_sums_of_long_rows_are_written_wherever_those_start) {
     enum { LENGTH = 2050, COUNT = ROWS * LENGTH };
