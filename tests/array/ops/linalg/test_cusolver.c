@@ -91,10 +91,14 @@ static lw_status run_on(lw_stream *stream, const lw_driver_routine *routine, voi
     return status;
 }
 
+static void free_contents(void **contents) {
+    for (int i = 0; i < LW_ROUTINE_OPERANDS; i++) free(contents[i]);
+}
+
 static lw_status run_once(lw_stream *stream, const lw_driver_routine *routine) {
     void *contents[LW_ROUTINE_OPERANDS] = {0};
     lw_status status = run_on(stream, routine, contents);
-    for (int i = 0; i < LW_ROUTINE_OPERANDS; i++) free(contents[i]);
+    free_contents(contents);
     return status;
 }
 
@@ -120,9 +124,9 @@ static void compare_with_host(const lw_driver_routine *routine) {
             fail_msg("%s of %s in dtype %d differs at %zu", item->name, operands.name,
                      routine->dtype, at);
         }
-        free(found[i]);
-        free(wanted[i]);
     }
+    free_contents(found);
+    free_contents(wanted);
 }
 
 TEST(every_routine_gives_what_the_host_gives) {
