@@ -14,14 +14,17 @@ mpi_variables = {
   'OCL_ICD_VENDORS': pocl_vendors + '/',
 }
 
-# Ranks take their backends from a list in turn. PoCL compiles slowly, so its runs are long. Those of
-# one subject stand apart, so that the later ones find their kernels in the cache.
+# Ranks take their backends from a list in turn. PoCL compiles slowly, so its runs are long. The
+# runs of one subject are spread out, so that the later ones find their kernels in the cache.
 mixed = has_pocl ? 'opencl,host' : 'host'
 runs = [['huge', 2, 'host', ['long']]]
+subjects = ['folds', 'exchange', 'failures', 'costs']
+foreach subject : subjects
+  runs += [[subject, 3, 'host', []]]
+endforeach
 foreach count : [1, 2, 3, 4]
-  foreach subject : ['folds', 'exchange', 'failures', 'costs']
+  foreach subject : subjects
     runs += [[subject, count, mixed, ['long']]]
-    runs += count == 3 ? [[subject, count, 'host', []]] : []
   endforeach
 endforeach
 

@@ -64,8 +64,8 @@ static int choose_pace(const box_code *here) {
     return here->variant->has_long_loops && (widest == 4 || widest == 8) ? widest / PACE : 0;
 }
 
-// Of the direct loops, those gain that scan one position of many rows at a time, and those that
-// finish the scan of one row, in pieces of whole lines.
+// Two kinds of direct loop gain by it: one that scans many rows side by side, a position at a time,
+// and one that finishes the scan of a single row, if its pieces are whole cache lines.
 static bool can_go_straight(const box_code *here, const move *m) {
     const int size = size_of(here, m->owner);
     if (!is_streamed(here, m) || LARGEST_STRAIGHT_ELEMENT % size) return false;

@@ -66,7 +66,7 @@ static void add_direct_loop(const box_code *here, int positions, bool is_first) 
     text_add(out, "        }\n");
 }
 
-// A part that is sent within its branch stays in registers.
+// With `sends_part`, each branch stores its own results, so that they can stay in registers.
 static void add_direct_loops(const box_code *here, int positions, bool sends_part) {
     const char *finder = here->when->scan_count   ? "FIND_PIECE"
                          : here->variant->is_flat ? "FIND_FLAT_LAP"

@@ -112,7 +112,7 @@ TIER_TEST(one_row_and_a_few_rows_or_columns_are_relayed) {
     check_each_box(0);
 }
 
-// Segments of many columns are short, so these have four levels, and tiles that end with one.
+// Many columns make the segments short, so that these scans have several levels of totals.
 TIER_TEST(each_level_comes_from_the_tile_that_last_changed_it) {
     check_scan(LW_UINT32, (box){1, 16 * 4096 + 4099, 33}, 0);
     check_scan(LW_UINT16, (box){1, 16 * 256 + 515, 127}, LW_SCAN_EXCLUSIVE | LW_SCAN_CARRY);

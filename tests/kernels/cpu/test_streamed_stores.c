@@ -69,7 +69,7 @@ TIER_TEST(running_sums_are_written_at_an_odd_offset) {
     assert_elements_at(room, expected, ROOM * sizeof *sums);
 }
 
-// The rows start at every place in a line, and are more than a piece.
+// The rows start at every offset in a cache line, and a column is longer than one piece.
 TIER_TEST(so_are_the_running_sums_of_columns) {
     lw_array *x = random_array(LW_UINT32, SHAPE(ROWS, WIDTH));
     uint32_t *sums = elements_of(x);
